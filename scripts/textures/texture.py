@@ -53,6 +53,8 @@ class Texture:
             image[..., 3] *= np.tile(_margin(height // rows), rows)[:, None]
         if self.edges is Edges.CLEAR:
             image[..., 3] *= np.tile(_margin(width // columns), columns)
+        if self.edges is not Edges.KEEP:
+            _dither_tail(image[..., 3])
         for row in np.vsplit(image, rows):
             for cell in np.hsplit(row, columns):
                 _bleed(cell)
@@ -89,6 +91,14 @@ def save(image: Array, path: Path) -> None:
 def _margin(size: int) -> Array:
     index = np.arange(size, dtype=float)
     return smooth(0.0, max(2.0, size / 32), np.minimum(index, size - 1 - index))
+
+
+def _dither_tail(alpha: Array) -> None:
+    """In linear light the last few steps of alpha show as rings unless dithered."""
+    rows, columns = np.indices(alpha.shape)
+    threshold = (0.7548777 * columns + 0.5698403 * rows) % 1.0
+    faint = (alpha > 0.05 / 255) & (alpha < 4 / 255)
+    alpha[faint] = np.floor(alpha * 255 + threshold)[faint] / 255
 
 
 def _bleed(cell: Array) -> None:
