@@ -62,12 +62,12 @@ def blur(field: Array, sigma: float) -> Array:
 
 def rgb(colour: str) -> Array:
     """A `#rrggbb` colour as three floats."""
-    return np.array(ImageColor.getrgb(colour)[:3]) / 255
+    return np.asarray(np.divide(ImageColor.getrgb(colour)[:3], 255))
 
 
 def mix(first: Array, second: Array, amount: Array) -> Array:
     """Blend two colours, or fields of colours, by a field."""
-    return first + (second - first) * unit(amount)[..., None]
+    return np.asarray(first + (second - first) * unit(amount)[..., None])
 
 
 def ramp(field: Array, stops: dict[float, str]) -> Array:

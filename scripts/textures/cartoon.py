@@ -24,7 +24,7 @@ from texture import texture
 
 def _oval(x: Array, y: Array, width: float, height: float) -> Array:
     """1 on the outline and less within."""
-    return np.hypot(x / width, y / height)
+    return np.asarray(np.hypot(x / width, y / height))
 
 
 def _fill(oval: Array, colour: Array, opacity: float = 1.0) -> Array:
@@ -114,17 +114,15 @@ def _puff(t: float) -> Array:
     spread = 1 - (1 - t) ** 3
     layers = []
     for i in range(8):
-        turns = (0, 1, 6, 2, 5, 3, 4, 0)[i] / 7 + rng.uniform(-0.02, 0.02)
+        turns = (0, 1, 6, 2, 5, 3, 4, 0)[i] / 7 + rng.uniform(-0.035, 0.035)
         way = heading(turns) * (i < 7)
-        centre = way * (0.15 + 0.52 * spread)
-        radius = rng.uniform(0.3, 0.38) * (1.2 if i == 7 else 1.0)
+        away = way or 0.7 + 0.7j
+        radius = (0.42, 0.27, 0.3, 0.38, 0.4, 0.24, 0.33, 0.44)[i]
+        centre = way * (0.15 + 0.52 * spread) * (1.3 - radius)
         radius *= float((0.5 + 0.5 * smooth(0, 0.2, t)) * (1 - 0.7 * smooth(0.2, 1, t)))
         u, v = (x - centre.real) / radius, (y - centre.imag) / radius
-        bite = float(smooth(0.28, 1.08 if i < 7 else 0.55, t))
-        hole = (
-            np.hypot(u + 0.8 * way.real, v + 0.8 * way.imag)
-            - (1.85 if i < 7 else 1.1) * bite
-        )
+        bite = float(smooth(0.28, 0.45 + 1.7 * radius if i < 7 else 0.6, t))
+        hole = np.hypot(u + away.real, v + away.imag) - 2.05 * bite
         alpha = smooth(1.02, 0.98, np.hypot(u, v)) * (hole > 0)
         layers.append(
             grey(alpha, 0.76 + 0.24 * smooth(1.0, 0.96, np.hypot(u + 0.14, v - 0.24)))
@@ -141,4 +139,4 @@ def puff_cartoon() -> Array:
 @texture()
 def puff_cartoon_4x4() -> Array:
     """The same cloud popping and breaking up; play once."""
-    return sheet([shrink(_puff(i / 16), 2) for i in range(16)], 4)
+    return sheet([shrink(_puff(i / 21.5), 2) for i in range(16)], 4)

@@ -42,7 +42,7 @@ class Burner:
     """
 
     def __init__(self, seed: int, turbulence: float) -> None:
-        self._eddies = [Noise(seed + i, lowest=5, decay=2.0) for i in range(2)]
+        self._eddies = [Noise(seed + i, lowest=6, decay=1.9) for i in range(2)]
         self._fuel = Noise(seed + 2, lowest=8, decay=1.3)
         self._turbulence = turbulence
 
@@ -65,7 +65,7 @@ class Burner:
             ) * len(x)
         u, v = (columns + 0.5) / len(x) * 2 - 1, 1 - (rows + 0.5) / len(x) * 2
         rise = (v + 0.85) / 1.7
-        width = 0.66 - 0.24 * unit(rise)
+        width = 0.66 - 0.32 * unit(rise)
         pockets = self._fuel(u / _PERIOD * 1.4, v / _PERIOD * 0.42 - phase)
         fuel = (
             1 - (u / width) ** 2 - 0.95 * unit(rise) + (0.05 + 0.34 * height) * pockets
@@ -79,8 +79,8 @@ def _burn(burners: list[Burner], x: Array, y: Array, phase: float) -> Array:
     light = np.zeros_like(x)
     for burner in burners:
         fuel = burner.fuel(x, y, phase)
-        front = smooth(-0.05, 0.1, fuel) * np.exp(-unit(fuel) / 0.22)
-        light += 0.55 * front + 1.15 * unit(fuel) ** 1.2
+        front = smooth(-0.1, 0.12, fuel) * np.exp(-unit(fuel) / 0.17)
+        light += 0.68 * front + 1.15 * unit(fuel) ** 1.2
     light *= smooth(-1.0, -0.4, y) * (1 - 0.35 * smooth(-0.2, 0.9, y))
     light = light / len(burners)
     light = 0.92 * light + 0.12 * blur(light, x.shape[0] / 40)
@@ -91,7 +91,7 @@ def _burn(burners: list[Burner], x: Array, y: Array, phase: float) -> Array:
 def flame_8x8() -> Array:
     """A whole licking flame that loops (about 30 frames a second); grey is heat."""
     x, y = plane(128)
-    burners = [Burner(seed, 0.00032) for seed in (60, 70, 80)]
+    burners = [Burner(seed, 0.0008) for seed in (60, 70, 80)]
     return sheet([_burn(burners, x, y, i / 64) for i in range(64)], 8)
 
 
@@ -101,14 +101,14 @@ def flame_tongues_4x4() -> Array:
     x, y = plane(128)
     cells = []
     for i in range(16):
-        burners = [Burner(100 + 7 * i + 3 * k, 0.00045) for k in range(2)]
+        burners = [Burner(100 + 7 * i + 3 * k, 0.00095) for k in range(2)]
         cells.append(_burn(burners, x, y, 0.0))
     return sheet(cells, 4)
 
 
 def _fireball(cloud: Cloud, density: Array, warmth: float) -> list[Array]:
     """Opacity, light and heat. Lobes cool first, leaving fire in the creases."""
-    heat = warmth + 1.3 * np.clip(cloud.depth, 0, 0.22) - 2.7 * cloud.relief
+    heat = warmth + 1.3 * np.clip(cloud.depth, 0, 0.22) - 3.3 * cloud.relief
     heat -= 0.6 * (np.maximum(cloud.distance, 0.55) - 0.75)
     return cloud.view(density, cloud.light(density), unit(heat))
 
@@ -118,13 +118,16 @@ def explosion_8x8() -> Array:
     """A coloured fireball that billows, cools to soot and clears; play once."""
     frames = []
     for t in np.linspace(0, 1, 64).tolist():
-        radius = 0.24 + 0.44 * (1 - 0.5 ** (t / 0.06)) + 0.15 * t
-        cloud = Cloud(91, 128, 40, radius, 1.05 * t**0.7)
+        radius = 0.28 + 0.52 * (1 - 0.5 ** (t / 0.06)) + 0.12 * t
+        cloud = Cloud(91, 128, 48, radius, 0.85 * t**0.7)
         fade = float(smooth(0.35, 1.05, t))
-        density = cloud.density(0.09 + 0.14 * fade, 30 * (1 - fade) ** 2 + 1.5, fade)
-        alpha, light, heat = _fireball(cloud, density, 1.02 - 1.45 * t**0.8)
+        density = cloud.density(0.06 + 0.14 * fade, 40 * (1 - fade) ** 2 + 1.5, fade)
+        alpha, light, heat = _fireball(
+            cloud, density, 1.08 - 1.45 * t**0.8 - 0.6 * fade
+        )
         soot = (0.04 + (0.36 + 0.1 * fade) * light) * smooth(0.55, 0.0, heat)
         colour = ramp(heat * (0.85 + 0.25 * light), FIRE) + soot[..., None]
+        colour = np.round(colour * 85) / 85  # Unseen in this texture, and packs better.
         frames.append(coloured(alpha * smooth(1.01, 0.75, t), colour))
     return sheet(frames, 8)
 

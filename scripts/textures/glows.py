@@ -15,7 +15,7 @@ def ray(along: Array, across: Array, length: float, width: float) -> Array:
 
 def halo(radius: Array, core: float) -> Array:
     """An inverse-square falloff that reaches zero at radius 1."""
-    return unit(1 - radius**2) ** 3 / (1 + (radius / core) ** 2)
+    return unit(unit(1 - radius**2) ** 3 / (1 + (radius / core) ** 2))
 
 
 @texture()

@@ -17,7 +17,7 @@ def noise_clouds() -> Array:
     """Opaque cloud noise; tiles both ways."""
     x, y = plane(256)
     warp = Noise(300, decay=1.8)
-    u, v = x / 2 + 0.02 * warp(x / 2, y / 2), y / 2 + 0.02 * warp(y / 2, x / 2 + 0.3)
+    u, v = x / 2 + 0.006 * warp(x / 2, y / 2), y / 2 + 0.006 * warp(y / 2, x / 2 + 0.3)
     return _opaque(Noise(301, decay=0.9)(u, v))
 
 

@@ -43,7 +43,7 @@ def cell_distances(seed: int, count: int, *position: Array) -> tuple[Array, Arra
     """Distances to the nearest two of `count` scattered points, in cell widths."""
     dimensions = len(position)
     points = np.random.default_rng(seed).random((count, dimensions))
-    tree = spatial.KDTree(points, boxsize=1.0)
+    tree = spatial.KDTree(points, boxsize=np.ones(dimensions))
     distances, _ = tree.query(np.stack(position, axis=-1) % 1.0, k=2)
     scaled = np.asarray(distances) * count ** (1 / dimensions)
     return scaled[..., 0], scaled[..., 1]

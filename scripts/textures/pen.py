@@ -47,4 +47,4 @@ class Pen:
         self._draw.polygon([self._pixel(point) for point in points], int(ink * 255))
 
     def field(self) -> Array:
-        return np.asarray(self._picture.reduce(_OVERSAMPLE)) / 255
+        return np.asarray(self._picture.reduce(_OVERSAMPLE), dtype=np.float64) / 255

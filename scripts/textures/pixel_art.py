@@ -62,7 +62,7 @@ def pixel_explosion_4x2() -> Array:
         t = frame / 7
         depth, light = _balls(t)
         heat = (
-            6.6 - 5.4 * t + 1.8 * depth + 0.7 * light - 2.2 * np.hypot(x, y) * (1 - t)
+            6.6 - 6.2 * t + 1.8 * depth + 0.7 * light - 2.2 * np.hypot(x, y) * (1 - t)
         )
         level = np.where(depth > 0, np.maximum(heat, 0), -1.0)
         frames.append(_cell(level, _SMOKE[:2] + _FIRE))
@@ -110,7 +110,7 @@ def pixel_coin_4x2() -> Array:
     frames = []
     for frame, width in enumerate((0.76, 0.68, 0.52, 0.36, 0.18, 0.36, 0.52, 0.68)):
         inside = np.hypot(x / width, y / 0.86) < 1
-        rim = inside & ~ndimage.binary_erosion(inside)
+        rim = inside & ~ndimage.binary_erosion(inside) & (width > 0.2)
         light = y - x / width * (1 if frame < 5 else 0.6)
         level = np.clip(2.5 + 0.8 * light, 1, 3.5)
         level[(abs(x) < 0.2 * width) & (abs(y) < 0.4)] = 1

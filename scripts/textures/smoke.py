@@ -43,6 +43,7 @@ def smoke_8x8() -> Array:
         cloud = Cloud(31, 128, 36, 0.86 - 0.32 * (1 - t) ** 2.5, 0.9 * t**0.85)
         density = cloud.density(0.12 + 0.2 * t, 18 * (1 - t) ** 1.7 + 1.0, t)
         frame = _lit(cloud, density)
+        frame[..., :3] *= 1 - 0.16 * t  # Thin smoke lets more light in; keep it level.
         frame[..., 3] *= smooth(1.01, 0.75, t)
         frames.append(frame)
     return sheet(frames, 8)

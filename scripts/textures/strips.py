@@ -22,8 +22,8 @@ def trail_soft() -> Array:
 def trail_smoke() -> Array:
     """A billowing strip of smoke."""
     x, y = plane(512, 128)
-    warp, clouds = Noise(210, lowest=5, decay=1.4), Noise(211, (512, 512), 9)
-    u, v = x / 2 + 0.01 * warp(x / 2, y / 8), y / 8 + 0.01 * warp(x / 2, y / 8 + 0.5)
+    warp, clouds = Noise(210, lowest=5, decay=1.4), Noise(211, (512, 512), 7, 1.15)
+    u, v = x / 2 + 0.003 * warp(x / 2, y / 8), y / 8 + 0.003 * warp(x / 2, y / 8 + 0.5)
     here = clouds(u, v)
     density = unit(0.85 - 8 * abs(v) + 0.17 * here) ** 1.5 * smooth(1, 0.6, abs(y))
     return grey(1 - np.exp(-2.4 * density), 0.86 + 0.07 * (here - clouds(u, v + 0.012)))
@@ -45,9 +45,9 @@ def trail_energy() -> Array:
 def trail_water() -> Array:
     """Long broken fibres: waterfalls, tornado bands, jets of flame."""
     x, y = plane(256, 128)
-    fibres = Noise(250, lowest=2.5, decay=0.45)(x / 2, y * 0.9)
-    fine = Noise(251, lowest=3, decay=1.4)(x / 2, y * 2.7)
-    alpha = smooth(-1.6, 2.4, 0.6 * fibres + 0.8 * fine) * smooth(1, 0.3, abs(y))
+    fibres = Noise(250, lowest=1.2, decay=0.7)(x / 2, y * 0.6)
+    fine = Noise(251, lowest=1.5, decay=1.4)(x / 2, y * 3.5)
+    alpha = smooth(-2.2, 2.6, 0.6 * fibres + 0.8 * fine) * smooth(1, 0.3, abs(y))
     return grey(alpha, 0.8 + 0.25 * alpha)
 
 
@@ -110,8 +110,8 @@ def slash() -> Array:
     radius, angle = polar(256)
     t = unit((angle + 2.1) / 3.9)
     body = unit(np.sin(np.pi * t**1.7))
-    inward = (0.9 - radius) / (0.008 + 0.42 * body)
+    inward = (0.9 - radius) / (0.008 + 0.55 * body)
     fibres = Noise(280, lowest=12, decay=0.6)(angle / TAU * 0.2, radius * 0.9)
-    blade = unit(1 - inward) ** 1.6 * smooth(-2.2, 1.6, fibres + 1.5 * (1 - 2 * inward))
+    blade = unit(1 - inward) ** 1.1 * smooth(-2.2, 1.6, fibres + 1.5 * (1 - 2 * inward))
     alpha = (blade + 0.5 * bell(inward, 0.12)) * smooth(0.915, 0.895, radius)
     return grey(alpha * t**0.8 * smooth(0, 0.15, body), 0.6 + 0.45 * blade)

@@ -14,6 +14,7 @@ from canvas import (
     polar,
     rgb,
     sheet,
+    shrink,
     smooth,
     unit,
 )
@@ -25,12 +26,12 @@ from texture import texture
 @texture()
 def droplet() -> Array:
     """A glassy drop, round end up, to stretch along velocity."""
-    x, y = plane(64)
+    x, y = plane(256)
     width = 0.52 * (1 - unit((0.3 - y) / 1.25) ** 1.6) + 1e-3
-    radius = np.hypot(x / width, unit((y - 0.3) / 0.56))
+    radius = np.hypot(x / width, np.maximum(y - 0.3, 0) / 0.56)
     shine = bell(np.hypot(x + 0.18, (y - 0.46) * 0.7), 0.13)
     alpha = (0.42 + 0.5 * unit(radius) ** 3 + shine) * smooth(1.04, 0.88, radius)
-    return grey(alpha, 0.8 + 0.12 * unit(radius) + 0.3 * shine)
+    return shrink(grey(alpha, 0.8 + 0.12 * unit(radius) + 0.3 * shine), 4)
 
 
 @texture()
@@ -114,7 +115,7 @@ def spray_2x2() -> Array:
                 [at, at * 1.035], 0.006 + 0.026 * rng.random() ** 5, rng.uniform(0.3, 1)
             )
         alpha = (
-            0.85 * smooth(0, 0.9, body) + 0.8 * pen.field() + 0.1 * bell(radius, 0.48)
+            0.85 * smooth(0, 0.9, body) + 0.8 * pen.field() + 0.1 * bell(radius, 0.4)
         )
         cells.append(grey(alpha, 0.92 + 0.03 * froth))
     return sheet(cells, 2)
@@ -125,12 +126,14 @@ def foam() -> Array:
     """A lacy patch of foam, to lay on water."""
     x, y = plane(256)
     warp = Noise(150, lowest=5, decay=1.4)
-    u, v = x / 2 + 0.014 * warp(x / 2, y / 2), y / 2 + 0.014 * warp(y / 2, x / 2 + 0.4)
+    u, v = x / 2 + 0.004 * warp(x / 2, y / 2), y / 2 + 0.004 * warp(y / 2, x / 2 + 0.4)
     body = 1 - np.hypot(x, y) * 1.15 + 0.09 * warp(x / 3 + 0.5, y / 3)
     lace = unit(body * 2.2)
-    for count in (70, 520):
+    for count in (90, 700):
         nearest, second = cell_distances(count, count, u, v)
-        lace *= 0.2 + 0.8 * smooth(0.05, 0.7, nearest / second - 0.3 + 0.45 * body)
+        lace *= 0.2 + 0.8 * smooth(
+            0.05, 0.7, (nearest / second) ** 2 - 0.1 + 0.4 * body
+        )
     return grey(lace * smooth(0.98, 0.8, np.hypot(x, y)))
 
 
