@@ -1,0 +1,1 @@
+//! Finds, checks and embeds the images and meshes of MoteFX effects, and saves files safely.

@@ -1,0 +1,139 @@
+//! Images and meshes, named or embedded.
+
+use std::fmt;
+use std::sync::Arc;
+
+use crate::limits;
+
+/// Where an image or a mesh comes from. Embedded data is shared, so cloning is cheap.
+#[derive(Clone, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Asset {
+    /// Nothing. As a texture it is plain white.
+    #[default]
+    None,
+    /// One that comes with the editor, by name.
+    Builtin(String),
+    /// A path relative to the effect's file, with `/` separators.
+    File(String),
+    /// The bytes of a PNG, JPEG or TGA file.
+    Image(Arc<[u8]>),
+    /// Triangles, ready to use.
+    Mesh(Arc<Mesh>),
+    /// An image's alpha, ready to emit from.
+    Stencil(Arc<Stencil>),
+}
+
+impl Asset {
+    /// The built-in asset called `name`.
+    pub fn builtin(name: &str) -> Self {
+        Self::Builtin(name.to_owned())
+    }
+}
+
+impl fmt::Display for Asset {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::None => write!(out, "none"),
+            Self::Builtin(name) => write!(out, "builtin:{name}"),
+            Self::File(path) => write!(out, "{path}"),
+            Self::Image(bytes) => write!(out, "embedded image ({} kB)", bytes.len().div_ceil(1000)),
+            Self::Mesh(mesh) => write!(out, "embedded mesh ({} triangles)", mesh.indices.len() / 3),
+            Self::Stencil(stencil) => write!(out, "embedded stencil ({}x{})", stencil.width, stencil.height),
+        }
+    }
+}
+
+impl fmt::Debug for Asset {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, out)
+    }
+}
+
+/// Indexed triangles whose front faces wind anticlockwise.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mesh {
+    positions: Vec<[f32; 3]>,
+    normals: Vec<[f32; 3]>,
+    uvs: Vec<[f32; 2]>,
+    indices: Vec<u32>,
+}
+
+// No mesh holds a NaN, and `Eq` lets `Arc` compare by address first.
+impl Eq for Mesh {}
+
+impl Mesh {
+    /// Makes a mesh with a normal and a texture coordinate for each position, or says what is wrong with it.
+    pub fn new(
+        positions: Vec<[f32; 3]>,
+        normals: Vec<[f32; 3]>,
+        uvs: Vec<[f32; 2]>,
+        indices: Vec<u32>,
+    ) -> Result<Self, String> {
+        let numbers = positions.as_flattened().iter().chain(normals.as_flattened()).chain(uvs.as_flattened());
+        if indices.is_empty() || !indices.len().is_multiple_of(3) {
+            Err("the mesh has no whole triangles".into())
+        } else if (indices.len() / 3).max(positions.len()) > limits::MESH_TRIANGLES {
+            Err(format!("the mesh is over the limit of {} triangles or vertices", limits::MESH_TRIANGLES))
+        } else if normals.len() != positions.len() || uvs.len() != positions.len() {
+            Err("the mesh needs one normal and one texture coordinate for each position".into())
+        } else if indices.iter().any(|&index| index as usize >= positions.len()) {
+            Err("a triangle of the mesh names a vertex that is not there".into())
+        } else if !numbers.into_iter().all(|number| number.abs() <= 1e6) {
+            Err("the mesh has a coordinate that is not a number between -1000000 and 1000000".into())
+        } else {
+            Ok(Self { positions, normals, uvs, indices })
+        }
+    }
+
+    /// Each vertex's place, in metres for a particle of size 1.
+    pub fn positions(&self) -> &[[f32; 3]] {
+        &self.positions
+    }
+
+    /// Each vertex's normal.
+    pub fn normals(&self) -> &[[f32; 3]] {
+        &self.normals
+    }
+
+    /// Each vertex's texture coordinate, from the image's top left.
+    pub fn uvs(&self) -> &[[f32; 2]] {
+        &self.uvs
+    }
+
+    /// Three vertex numbers for each triangle.
+    pub fn indices(&self) -> &[u32] {
+        &self.indices
+    }
+}
+
+/// The alpha of an image, so that a runtime can emit from it without an image decoder.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Stencil {
+    width: u32,
+    height: u32,
+    alpha: Vec<u8>,
+}
+
+impl Stencil {
+    /// Makes a stencil from rows of alpha, top first, or says what is wrong with them.
+    pub fn new(width: u32, height: u32, alpha: Vec<u8>) -> Result<Self, String> {
+        if width.min(height) == 0 || width.max(height) > limits::STENCIL_SIDE {
+            Err(format!("a stencil's sides must be from 1 to {} pixels", limits::STENCIL_SIDE))
+        } else if alpha.len() != (width * height) as usize {
+            Err(format!("a {width}x{height} stencil needs {} bytes, not {}", width * height, alpha.len()))
+        } else {
+            Ok(Self { width, height, alpha })
+        }
+    }
+
+    /// Its width and height in pixels.
+    pub fn size(&self) -> [u32; 2] {
+        [self.width, self.height]
+    }
+
+    /// Its rows, top first.
+    pub fn alpha(&self) -> &[u8] {
+        &self.alpha
+    }
+}

@@ -1,0 +1,103 @@
+//! The list of embedded data that ends a file. Fields name its items, so shared data is stored once.
+
+use std::sync::Arc;
+
+use base64::Engine;
+use base64::engine::general_purpose::{STANDARD, STANDARD_PAD_INDIFFERENT};
+use serde_json::{Value as Json, json};
+
+use super::read::{Object, expected, only_keys, required, string};
+use crate::{Asset, Mesh, Path, Problem, Stencil};
+
+pub(super) const TABLE_KEY: &str = "embedded";
+pub(super) const PREFIX: &str = "embedded:";
+
+pub(super) fn read_table(table: Option<Json>) -> Result<Vec<Asset>, Problem> {
+    let path = Path::default().key(TABLE_KEY);
+    match table {
+        None => Ok(Vec::new()),
+        Some(Json::Array(items)) => {
+            items.iter().enumerate().map(|(index, item)| read_item(item, &path.index(index))).collect()
+        }
+        Some(other) => Err(expected(&path, "a list, in [ ]", &other)),
+    }
+}
+
+fn read_item(json: &Json, path: &Path) -> Result<Asset, Problem> {
+    let invalid = |message| Problem::error(path, message);
+    match (json, json["type"].as_str()) {
+        (Json::String(uri), _) => read_image(uri, path),
+        (Json::Object(object), Some("mesh")) => {
+            only_keys(object, &["type", "positions", "normals", "uvs", "indices"], path)?;
+            let (positions, normals) = (floats(object, "positions", path)?, floats(object, "normals", path)?);
+            let indices = words::<1>(object, "indices", path)?.into_flattened();
+            let mesh = Mesh::new(positions, normals, floats(object, "uvs", path)?, indices).map_err(invalid)?;
+            Ok(Asset::Mesh(Arc::new(mesh)))
+        }
+        (Json::Object(object), Some("stencil")) => {
+            only_keys(object, &["type", "width", "height", "alpha"], path)?;
+            let side = |key: &str| json[key].as_u64().and_then(|side| u32::try_from(side).ok()).unwrap_or(0);
+            let stencil =
+                Stencil::new(side("width"), side("height"), bytes(object, "alpha", path)?).map_err(invalid)?;
+            Ok(Asset::Stencil(Arc::new(stencil)))
+        }
+        _ => Err(expected(path, "an image's data URI, or an object whose type is \"mesh\" or \"stencil\"", json)),
+    }
+}
+
+pub(super) fn read_image(uri: &str, path: &Path) -> Result<Asset, Problem> {
+    match uri.split_once(";base64,") {
+        Some((head, data)) if head.starts_with("data:") => Ok(Asset::Image(decode(data, path)?.into())),
+        _ => Err(Problem::error(path, "an embedded image begins like \"data:image/png;base64,\"")),
+    }
+}
+
+fn decode(text: &str, path: &Path) -> Result<Vec<u8>, Problem> {
+    STANDARD_PAD_INDIFFERENT
+        .decode(text)
+        .map_err(|error| Problem::error(path, format!("the base64 data is damaged: {error}")))
+}
+
+fn bytes(object: &Object, key: &'static str, path: &Path) -> Result<Vec<u8>, Problem> {
+    let (json, path) = required(object, key, path)?;
+    decode(string(json, &path)?, &path)
+}
+
+fn words<const N: usize>(object: &Object, key: &'static str, path: &Path) -> Result<Vec<[u32; N]>, Problem> {
+    let bytes = bytes(object, key, path)?;
+    if !bytes.len().is_multiple_of(4 * N) {
+        return Err(Problem::error(&path.key(key), format!("the data is not in whole groups of {} bytes", 4 * N)));
+    }
+    Ok(bytes.as_chunks::<4>().0.as_chunks::<N>().0.iter().map(|group| group.map(u32::from_le_bytes)).collect())
+}
+
+fn floats<const N: usize>(object: &Object, key: &'static str, path: &Path) -> Result<Vec<[f32; N]>, Problem> {
+    Ok(words::<N>(object, key, path)?.into_iter().map(|group| group.map(f32::from_bits)).collect())
+}
+
+pub(super) fn write_item(asset: &Asset) -> Json {
+    let floats =
+        |numbers: &[f32]| STANDARD.encode(numbers.iter().flat_map(|number| number.to_le_bytes()).collect::<Vec<_>>());
+    match asset {
+        Asset::Image(bytes) => {
+            let format = match bytes[..] {
+                [0x89, b'P', ..] => "png",
+                [0xff, 0xd8, ..] => "jpeg",
+                _ => "x-tga",
+            };
+            format!("data:image/{format};base64,{}", STANDARD.encode(bytes)).into()
+        }
+        Asset::Mesh(mesh) => json!({
+            "type": "mesh",
+            "positions": floats(mesh.positions().as_flattened()),
+            "normals": floats(mesh.normals().as_flattened()),
+            "uvs": floats(mesh.uvs().as_flattened()),
+            "indices": STANDARD.encode(mesh.indices().iter().flat_map(|index| index.to_le_bytes()).collect::<Vec<_>>()),
+        }),
+        Asset::Stencil(stencil) => {
+            let [width, height] = stencil.size();
+            json!({ "type": "stencil", "width": width, "height": height, "alpha": STANDARD.encode(stencil.alpha()) })
+        }
+        Asset::None | Asset::Builtin(_) | Asset::File(_) => Json::Null,
+    }
+}

@@ -1,0 +1,115 @@
+//! From JSON values to numbers, colours, tracks and the grammar of values.
+
+use serde_json::Value as Json;
+
+use super::read::{Object, expected, only_keys, required, select, string};
+use crate::param::{Info, Kind};
+use crate::{Channel, Color, Components, IntoComponents, Key, Path, Problem, Profile, Track, Value, limits, validate};
+
+fn number(json: &Json, path: &Path) -> Result<f32, Problem> {
+    if let Some(number) = json.as_f64() {
+        // Adding zero turns -0 into 0, so that equal effects save as equal text.
+        return Ok(number as f32 + 0.0);
+    }
+    let mut problem = expected(path, "a number", json);
+    if let Some(meant) = json.as_str().and_then(|text| text.trim().replace(',', ".").parse::<f32>().ok()) {
+        problem.message += &format!("; write {meant} with no quotes");
+    }
+    Err(problem)
+}
+
+pub(super) fn integer(info: &Info, json: &Json, path: &Path) -> Result<u32, Problem> {
+    let whole = json.as_f64().filter(|number| number.fract() == 0.0);
+    let whole = whole.ok_or_else(|| expected(path, "a whole number", json))?;
+    validate::check_number(info, whole, path).map(|()| whole as u32)
+}
+
+pub(super) fn numbers(out: &mut [f32], json: &Json, path: &Path) -> Result<(), Problem> {
+    if let [only] = out {
+        *only = number(json, path)?;
+        return Ok(());
+    }
+    let Some(items) = json.as_array().filter(|items| items.len() == out.len()) else {
+        let mut problem = expected(path, &format!("a list of {} numbers", out.len()), json);
+        if json.as_array().is_some_and(|items| items.len() > out.len()) {
+            problem.message += "; a decimal takes a point, not a comma";
+        }
+        return Err(problem);
+    };
+    for (index, (slot, item)) in out.iter_mut().zip(items).enumerate() {
+        *slot = number(item, &path.index(index))?;
+    }
+    Ok(())
+}
+
+pub(super) fn color(json: &Json, path: &Path) -> Result<Color, Problem> {
+    json.as_str()
+        .and_then(Color::from_hex)
+        .ok_or_else(|| expected(path, "a colour as \"#rrggbb\" or \"#rrggbbaa\"", json))
+}
+
+fn components(kind: Kind, json: &Json, path: &Path) -> Result<Components, Problem> {
+    if kind == Kind::Color { color(json, path).map(Color::into_components) } else { plain(kind, json, path) }
+}
+
+fn plain(kind: Kind, json: &Json, path: &Path) -> Result<Components, Problem> {
+    let mut out = [0.0; 4];
+    numbers(&mut out[..kind.components()], json, path).map(|()| out)
+}
+
+pub(super) fn value(info: &Info, json: &Json, path: &Path) -> Result<Value, Problem> {
+    let Some(object) = json.as_object() else { return components(info.kind, json, path).map(Value::constant) };
+    only_keys(object, &["min", "max", "keys", "value", "parameter"], path)?;
+    let parameter = object.get("parameter").map(|name| string(name, &path.key("parameter"))).transpose()?;
+    let end = |key| required(object, key, path).and_then(|(json, path)| channel(info.kind, json, &path));
+    let ranged = object.contains_key("min") || object.contains_key("max");
+    let (min, max) = match (ranged, object.get("keys"), object.get("value")) {
+        (true, None, None) => (end("min")?, Some(end("max")?)),
+        (false, Some(keys), None) => (Channel::Keyed(track(info.kind, keys, &path.key("keys"))?), None),
+        (false, None, Some(_)) => (end("value")?, None),
+        (false, None, None) if parameter.is_some() => {
+            (Channel::Constant(std::array::from_fn(|c| f32::from(c < info.kind.components()))), None)
+        }
+        _ => return Err(Problem::error(path, "give just one of: \"min\" and \"max\", \"keys\", or \"value\"")),
+    };
+    Ok(Value { min, max, parameter: parameter.map(str::to_owned) })
+}
+
+fn channel(kind: Kind, json: &Json, path: &Path) -> Result<Channel, Problem> {
+    let Some(object) = json.as_object() else { return components(kind, json, path).map(Channel::Constant) };
+    only_keys(object, &["keys"], path)?;
+    let (keys, path) = required(object, "keys", path)?;
+    track(kind, keys, &path).map(Channel::Keyed)
+}
+
+pub(super) fn profile(info: &Info, json: &Json, path: &Path) -> Result<Profile, Problem> {
+    let Some(object) = json.as_object() else { return track(info.kind, json, path).map(Profile::from) };
+    only_keys(object, &["min", "max"], path)?;
+    let end = |key| required(object, key, path).and_then(|(json, path)| track(info.kind, json, &path));
+    Ok(Profile::between(end("min")?, end("max")?))
+}
+
+fn track(kind: Kind, json: &Json, path: &Path) -> Result<Track, Problem> {
+    let items = json.as_array().ok_or_else(|| expected(path, "a list of keys, in [ ]", json))?;
+    if items.len() > limits::KEYS {
+        return Err(Problem::error(path, format!("{} keys are over the limit of {}", items.len(), limits::KEYS)));
+    }
+    let keys = items.iter().enumerate().map(|(index, item)| {
+        let path = path.index(index);
+        key(kind, item.as_object().ok_or_else(|| expected(&path, "a key, in { }", item))?, &path)
+    });
+    keys.collect::<Result<Vec<_>, _>>().map(Track::new)
+}
+
+fn key(kind: Kind, object: &Object, path: &Path) -> Result<Key, Problem> {
+    let value_key = if kind == Kind::Color { "color" } else { "value" };
+    only_keys(object, &["t", value_key, "interpolation", "in", "out"], path)?;
+    let t = required(object, "t", path).and_then(|(json, path)| number(json, &path))?;
+    let value = required(object, value_key, path).and_then(|(json, path)| components(kind, json, &path))?;
+    let slope = |name| object.get(name).map(|json| plain(kind, json, &path.key(name))).transpose();
+    let mut key = Key { slope_in: slope("in")?, slope_out: slope("out")?, ..Key::new(t, value) };
+    if let Some(json) = object.get("interpolation") {
+        select(&mut key.interpolation, json, &path.key("interpolation"))?;
+    }
+    Ok(key)
+}

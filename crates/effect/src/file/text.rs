@@ -1,0 +1,234 @@
+//! From bytes to JSON values, and from a place in those back to a line.
+
+use std::borrow::Cow;
+
+use jsonc_parser::common::Ranged;
+use jsonc_parser::errors::{ParseError, ParseErrorKind};
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, ast, parse_to_ast};
+use serde_json::{Map, Value as Json};
+
+use crate::problem::{Step, excerpt};
+use crate::{Error, Path, Problem, limits};
+
+/// Decodes UTF-8 or UTF-16, with or without a byte-order mark.
+pub fn decode_text(file: &[u8]) -> Result<Cow<'_, str>, Problem> {
+    let root = Path::default();
+    if file.len() > limits::FILE_BYTES {
+        return Err(Problem::error(&root, format!("the file is over the limit of {} MiB", limits::FILE_BYTES >> 20)));
+    }
+    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
+        let (pairs, rest) = bytes.as_chunks();
+        let text: Result<String, _> = char::decode_utf16(pairs.iter().map(|&pair| unit(pair))).collect();
+        let damaged = || Problem::error(&root, "the file looks like UTF-16 text but is damaged; save it as UTF-8");
+        text.ok().filter(|_| rest.is_empty()).map(Cow::Owned).ok_or_else(damaged)
+    };
+    match file {
+        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
+        [1..=127, 0, _, 0, ..] => utf16(file, u16::from_le_bytes),
+        [0, 1..=127, 0, ..] => utf16(file, u16::from_be_bytes),
+        _ => match str::from_utf8(file) {
+            Ok(text) => Ok(Cow::Borrowed(text.trim_start_matches('\u{feff}'))),
+            Err(error) => Err(Problem {
+                line: Some(line_at(file, error.valid_up_to())),
+                ..Problem::error(&root, "the file is not UTF-8 or UTF-16 text; if it is an effect, save it as UTF-8")
+            }),
+        },
+    }
+}
+
+/// Reads JSON that may have comments and trailing commas, but no repeated key. Returns it with any warnings.
+pub fn parse_json(file: &[u8]) -> Result<(Json, Vec<Problem>), Error> {
+    let text = decode_text(file)?;
+    let warnings = scan(&text)?;
+    Ok((convert(parse_tree(&text)?, &Path::default(), &text)?, warnings))
+}
+
+fn line_at(text: &[u8], offset: usize) -> usize {
+    // Old Mac editors end lines with a lone carriage return.
+    let ending = if text.contains(&b'\n') { b'\n' } else { b'\r' };
+    1 + text.iter().take(offset).filter(|&&byte| byte == ending).count()
+}
+
+fn error_at(text: &str, offset: usize, path: &Path, message: impl Into<String>) -> Problem {
+    Problem { line: Some(line_at(text.as_bytes(), offset)), ..Problem::error(path, message) }
+}
+
+/// One level of nesting, as far as [`scan`] has come.
+enum Open<'a> {
+    Object(Option<Cow<'a, str>>),
+    List(usize),
+}
+
+fn path_of(stack: &[Open<'_>]) -> Path {
+    stack.iter().fold(Path::default(), |path, open| match open {
+        Open::Object(Some(key)) => path.key(excerpt(key)),
+        Open::Object(None) => path,
+        Open::List(index) => path.index(*index),
+    })
+}
+
+/// Refuses, in constant memory, what would be too large as a tree. It also catches the mistakes that need a path or
+/// their neighbours to be explained.
+fn scan(text: &str) -> Result<Vec<Problem>, Problem> {
+    let mut scanner = Scanner::new(text, &ScannerOptions::default());
+    let (mut stack, mut values, mut comment) = (Vec::new(), 0, None);
+    let (mut previous, mut string) = (None, None);
+    loop {
+        let token = match scanner.scan() {
+            Ok(Some(token)) => token,
+            Ok(None) => break,
+            Err(error) => return Err(syntax_error(text, &error, &path_of(&stack))),
+        };
+        let (start, end) = (scanner.token_start(), scanner.token_end());
+        let fail = |stack: &[Open<'_>], message: String| Err(error_at(text, start, &path_of(stack), message));
+        match token {
+            Token::CommentLine(_) | Token::CommentBlock(_) => comment = comment.or(Some(start)),
+            Token::OpenBrace => stack.push(Open::Object(None)),
+            Token::OpenBracket => stack.push(Open::List(0)),
+            Token::CloseBrace | Token::CloseBracket => drop(stack.pop()),
+            Token::Comma => {
+                if let Some(Open::List(index)) = stack.last_mut() {
+                    *index += 1;
+                }
+                continue;
+            }
+            Token::Colon => {
+                if let Some(Open::Object(key)) = stack.last_mut() {
+                    *key = string.take();
+                }
+                continue;
+            }
+            Token::String(content) => string = Some(content),
+            Token::Number(fraction) => {
+                if let (Some(Open::Object(_)), Some((whole, whole_end))) = (stack.last(), previous)
+                    && &text[whole_end..start] == ","
+                {
+                    let (whole, fraction) = (excerpt(whole), excerpt(fraction));
+                    let fix = format!("write {whole}.{fraction} for a decimal, and no separators in thousands");
+                    return fail(&stack, format!("{whole},{fraction} has a comma in it; {fix}"));
+                }
+                previous = Some((fraction, end));
+            }
+            Token::Word(word) => {
+                let message =
+                    format!("{} is not JSON; words go in double quotes, except true, false and null", excerpt(word));
+                return fail(&stack, message);
+            }
+            Token::Boolean(_) | Token::Null => {}
+        }
+        values += 1;
+        if values > limits::JSON_VALUES {
+            return fail(&[], format!("the file is over the limit of {} JSON values", limits::JSON_VALUES));
+        }
+        if stack.len() > limits::JSON_DEPTH {
+            return fail(&[], format!("the file is nested deeper than the limit of {} levels", limits::JSON_DEPTH));
+        }
+    }
+    if !stack.is_empty() {
+        let message = "the file ends before a } or ] closes this; it may have been cut short";
+        return Err(error_at(text, text.trim_end().len(), &path_of(&stack), message));
+    }
+    let warn = |offset| Problem {
+        line: Some(line_at(text.as_bytes(), offset)),
+        ..Problem::warning(&Path::default(), "the file has comments, which saving drops")
+    };
+    Ok(comment.map(warn).into_iter().collect())
+}
+
+fn syntax_error(text: &str, error: &ParseError, path: &Path) -> Problem {
+    let offset = error.range().start;
+    let advice = match (error.kind(), text.get(offset..).and_then(|rest| rest.chars().next())) {
+        (_, Some('“' | '”' | '„')) => "; use straight quotes",
+        (_, Some('−' | '–')) => "; use a plain minus sign",
+        (ParseErrorKind::String(_), Some('\\')) => "; in a path, write / in place of \\",
+        _ => "",
+    };
+    let cause = error.kind().to_string().to_lowercase();
+    error_at(text, offset, path, format!("not valid JSON at column {}: {cause}{advice}", error.column_display()))
+}
+
+fn parse_tree(text: &str) -> Result<ast::Value<'_>, Problem> {
+    let options = ParseOptions {
+        allow_loose_object_property_names: false,
+        allow_missing_commas: false,
+        allow_hexadecimal_numbers: false,
+        allow_non_finite_numbers: false,
+        allow_extended_string_escapes: false,
+        ..ParseOptions::default()
+    };
+    let root = Path::default();
+    let parsed = parse_to_ast(text, &CollectOptions::default(), &options);
+    let value = parsed.map_err(|error| syntax_error(text, &error, &root))?.value;
+    value.ok_or_else(|| Problem::error(&root, "the file is empty"))
+}
+
+fn convert(node: ast::Value<'_>, path: &Path, text: &str) -> Result<Json, Problem> {
+    Ok(match node {
+        ast::Value::NullKeyword(_) => Json::Null,
+        ast::Value::BooleanLit(flag) => flag.value.into(),
+        ast::Value::StringLit(string) => string.value.into(),
+        ast::Value::NumberLit(number) => match number.value.parse::<f64>() {
+            Ok(whole) if whole.fract() == 0.0 && whole.abs() < 1e15 => (whole as i64).into(),
+            Ok(finite) if finite.is_finite() => finite.into(),
+            _ => {
+                return Err(error_at(
+                    text,
+                    number.range.start,
+                    path,
+                    format!("{} is too large a number", excerpt(number.value)),
+                ));
+            }
+        },
+        ast::Value::Array(list) => {
+            let items = list.elements.into_iter().enumerate();
+            Json::Array(items.map(|(index, item)| convert(item, &path.index(index), text)).collect::<Result<_, _>>()?)
+        }
+        ast::Value::Object(object) => {
+            let mut map = Map::with_capacity(object.properties.len());
+            for property in object.properties {
+                let key = property.name.into_string();
+                let here = path.key(excerpt(&key));
+                if map.insert(key, convert(property.value, &here, text)?).is_some() {
+                    return Err(error_at(
+                        text,
+                        property.range.start,
+                        &here,
+                        "this key is repeated; keep one of the two",
+                    ));
+                }
+            }
+            Json::Object(map)
+        }
+    })
+}
+
+/// The offset of the deepest part of `path` that the file spells out.
+fn offset_of(mut node: &ast::Value<'_>, path: &Path) -> usize {
+    let mut offset = node.start();
+    for step in path.steps() {
+        let found = match (step, node) {
+            (Step::Key(key), ast::Value::Object(object)) => object.get(key).map(|entry| (entry.start(), &entry.value)),
+            (Step::Index(index), ast::Value::Array(list)) => list.elements.get(*index).map(|item| (item.start(), item)),
+            _ => None,
+        };
+        let Some(found) = found else { break };
+        (offset, node) = found;
+    }
+    offset
+}
+
+impl Problem {
+    /// Adds line numbers to `problems` from the file that their effect was read from.
+    pub fn locate(problems: &mut [Self], file: &[u8]) {
+        if problems.iter().all(|problem| problem.line.is_some()) {
+            return;
+        }
+        let Some(text) = decode_text(file).ok().filter(|text| scan(text).is_ok()) else { return };
+        let Ok(tree) = parse_tree(&text) else { return };
+        for problem in problems.iter_mut().filter(|problem| problem.line.is_none()) {
+            problem.line = Some(line_at(text.as_bytes(), offset_of(&tree, &problem.path)));
+        }
+    }
+}

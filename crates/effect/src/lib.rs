@@ -1,0 +1,39 @@
+//! The MoteFX effect file: types, parameter descriptors, reading, writing and validation.
+//!
+//! Every parameter is declared once, in [`model`]. Reading, writing, range checks, the JSON Schema, the reference page
+//! and the editor's inspector all walk those declarations through [`param`].
+//!
+//! ```
+//! use motefx_effect::Effect;
+//!
+//! let effect = Effect::parse(br#"{ "version": 1, "emitters": [{ "speed": { "min": 1, "max": 3 } }] }"#)?.effect;
+//! assert_eq!(Effect::parse(effect.to_json().as_bytes())?.effect, effect);
+//! # Ok::<(), motefx_effect::Error>(())
+//! ```
+
+#[macro_use]
+mod declare;
+
+mod asset;
+mod color;
+#[cfg(feature = "docs")]
+pub mod docs;
+mod edit;
+mod file;
+pub mod limits;
+pub mod model;
+pub mod param;
+mod problem;
+mod track;
+mod validate;
+mod value;
+
+pub use asset::{Asset, Mesh, Stencil};
+pub use color::Color;
+pub use file::{FORMAT_VERSION, Parsed};
+#[doc(hidden)]
+pub use file::{decode_text, parse_json, pretty_json, record_from_json, record_to_json, short_number};
+pub use model::Effect;
+pub use problem::{Error, Path, Problem, Severity};
+pub use track::{Components, Interpolation, IntoComponents, Key, Piece, Profile, Track};
+pub use value::{Channel, Value};

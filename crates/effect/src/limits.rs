@@ -1,0 +1,32 @@
+//! The most that an effect may hold. Anything past a limit is refused by name.
+
+/// Bytes in an effect file, an image file or a mesh file.
+pub const FILE_BYTES: usize = 64 << 20;
+/// JSON values and keys in a file. It bounds the memory that parsing takes.
+pub const JSON_VALUES: usize = 1_000_000;
+/// Levels of nested JSON lists and objects.
+pub const JSON_DEPTH: usize = 64;
+/// Emitters in an effect.
+pub const EMITTERS: usize = 256;
+/// Modules on an emitter.
+pub const MODULES: usize = 64;
+/// Named parameters in an effect.
+pub const PARAMETERS: usize = 64;
+/// Bursts in one cycle of an emitter, repeats included.
+pub const BURSTS: usize = 4096;
+/// Keys in a track, curve or gradient.
+pub const KEYS: usize = 1024;
+/// Particles alive at once. Each point of a trail or beam counts as one.
+pub const PARTICLES: u64 = 1 << 25;
+/// Generations of sub-emitters below an emitter.
+pub const SUB_EMITTER_DEPTH: usize = 8;
+/// Pixels along either side of an image.
+pub const IMAGE_SIDE: u32 = 8192;
+/// Pixels along either side of the stencil that an image shape is reduced to.
+pub const STENCIL_SIDE: u32 = 512;
+/// Triangles, and vertices, in a mesh.
+pub const MESH_TRIANGLES: usize = 500_000;
+/// Seconds in a lifetime, a cycle or a delay.
+pub const SECONDS: f32 = 3600.0;
+/// Bytes in a name or a description.
+pub const TEXT_BYTES: usize = 4096;

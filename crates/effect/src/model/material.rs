@@ -1,0 +1,141 @@
+//! How geometry is shaded.
+
+use super::prelude::*;
+
+const TEXTURE: Info = field().kind(Kind::Texture).always_saved();
+const TILING: Info = number(Unit::NONE, -4.0, 4.0).limit(-1000.0, 1000.0);
+const SCROLL: Info = number(Unit::PER_SECOND, -2.0, 2.0).limit(-1000.0, 1000.0);
+const CELLS: Info = number(Unit::NONE, 1.0, 16.0).limit(1.0, 64.0).always_saved();
+
+record! {
+    /// The shading of a particle type or a trail.
+    pub struct Material {
+        /// A built-in texture, or a PNG, JPEG or TGA file. Without one it is plain white.
+        texture: Asset = Asset::builtin("soft_dot") => TEXTURE,
+        /// How it combines with what is behind it, in linear light.
+        blend: Blend = Blend::Alpha => field().always_saved(),
+        /// Multiplies its light. Above 1 it is brighter than white, and blooms.
+        intensity: Value = value(1.0) => number(Unit::NONE, 0.0, 10.0).limit(0.0, 1000.0).each_tick(),
+        /// How the texture is enlarged.
+        filter: Filter = Filter::Smooth => field(),
+        /// The order of its particles.
+        sort: Sort = Sort::Automatic => field(),
+        /// Emitters with a higher order draw over those with a lower one.
+        order: f32 = 0.0 => number(Unit::NONE, -10.0, 10.0),
+        /// Plays the texture as a sheet of frames.
+        flipbook: Option<Flipbook> = None => field(),
+        /// How many times the texture repeats along U and V.
+        tiling: [f32; 2] = [1.0; 2] => TILING,
+        /// How fast the texture slides along U and V, in repeats.
+        scroll: [f32; 2] = [0.0; 2] => SCROLL,
+        /// A second texture that multiplies alpha.
+        mask: Option<Mask> = None => field(),
+        /// Recolours the texture by its brightness.
+        gradient_map: Option<GradientMap> = None => field(),
+        /// Eats the texture away as particles age.
+        erosion: Option<Erosion> = None => field(),
+        /// It fades out over this distance in front of solid things, to hide where it cuts them.
+        soft_distance: Value = value(0.0) => number(Unit::METRES, 0.0, 2.0).each_tick(),
+        /// It fades out within this distance of the camera.
+        near_fade: Value = value(0.0) => LENGTH.each_tick(),
+        /// How much it is shaded by the scene's light. Sprites are lit as if they were round.
+        lighting: Value = value(0.0) => FRACTION.each_tick(),
+        /// Above 0 it draws no colour, and shifts what is behind it by up to this distance, as heat does. The
+        /// texture's red and green, about their middle, give the direction.
+        distortion: Value = value(0.0) => number(Unit::METRES, 0.0, 0.3).each_tick(),
+    }
+
+    /// A texture as a grid of frames, read row by row from the top left.
+    pub struct Flipbook {
+        /// Frames across.
+        columns: u32 = 4 => CELLS,
+        /// Frames down.
+        rows: u32 = 4 => CELLS,
+        /// How many of the cells are used. At 0 all are.
+        frames: u32 = 0 => number(Unit::NONE, 0.0, 64.0).limit(0.0, 4096.0),
+        /// Passes through the frames in a particle's life. At 0, with no frame rate, each keeps its first frame.
+        cycles: f32 = 1.0 => number(Unit::NONE, 0.0, 8.0).limit(0.0, 1000.0),
+        /// Frames a second. Above 0 it takes the place of cycles.
+        frame_rate: f32 = 0.0 => number(Unit::PER_SECOND, 0.0, 60.0).limit(0.0, 1000.0),
+        /// Starts each particle on a random frame.
+        random_start: bool = false => field(),
+        /// Fades from each frame to the next.
+        blend_frames: bool = false => field(),
+    }
+
+    /// A second, sliding texture. Each particle sees it from its own random offset.
+    pub struct Mask {
+        /// Its red times its alpha multiplies the particle's alpha.
+        texture: Asset = Asset::builtin("noise_clouds") => TEXTURE,
+        /// How many times it repeats along U and V.
+        tiling: [f32; 2] = [1.0; 2] => TILING,
+        /// How fast it slides along U and V, in repeats.
+        scroll: [f32; 2] = [0.0, 0.3] => SCROLL,
+        /// How much it acts.
+        strength: Value = value(1.0) => FRACTION.each_tick(),
+    }
+
+    /// Colours for the texture's brightness.
+    pub struct GradientMap {
+        /// Read at the texture's brightness times its alpha. Its alpha multiplies the texture's.
+        gradient: Profile = Profile::ramp(Color([200, 30, 0, 255]), Color([255, 240, 160, 255])) => color().always_saved(),
+    }
+
+    /// A threshold on the texture's alpha.
+    pub struct Erosion {
+        /// The alpha below which the texture is gone, over life.
+        curve: Profile = Profile::ramp(0.0, 1.0) => FRACTION.always_saved(),
+        /// The range of alpha above that over which it fades in.
+        softness: Value = value(0.2) => FRACTION.each_tick(),
+    }
+}
+
+choice! {
+    /// How a particle combines with what is behind it.
+    pub enum Blend {
+        /// It covers it.
+        Alpha = "alpha",
+        /// It adds light.
+        Additive = "additive",
+        /// The texture's colour is already multiplied by its alpha, so one image can both cover and glow.
+        Premultiplied = "premultiplied",
+        /// It darkens and tints it.
+        Multiply = "multiply",
+    }
+
+    /// How a texture is enlarged.
+    pub enum Filter {
+        /// Smoothly, with mipmaps.
+        Smooth = "smooth",
+        /// As sharp squares, for pixel art.
+        Nearest = "nearest",
+    }
+
+    /// The order that an emitter's particles draw in.
+    pub enum Sort {
+        /// By depth if the blend needs an order, and otherwise not at all.
+        Automatic = "auto",
+        /// The furthest first. Ties go by id.
+        Depth = "depth",
+        /// The newest on top.
+        Newest = "newest_on_top",
+        /// The oldest on top.
+        Oldest = "oldest_on_top",
+        /// In any order, which is the fastest.
+        None = "none",
+    }
+}
+
+impl Material {
+    pub(super) fn untextured() -> Self {
+        Self { texture: Asset::None, ..Self::default() }
+    }
+}
+
+impl Flipbook {
+    /// How many frames it plays.
+    pub fn frame_count(&self) -> u32 {
+        let cells = self.columns.saturating_mul(self.rows).max(1);
+        if self.frames == 0 { cells } else { self.frames.min(cells) }
+    }
+}

@@ -1,0 +1,182 @@
+//! Forces, and other ways to move particles.
+
+use super::super::prelude::*;
+use super::Frame;
+
+const STRENGTH: Info = number(Unit::ACCELERATION, -20.0, 20.0).each_tick().random();
+const AXIS: Info = DIRECTION.each_tick();
+const REACH: Info = number(Unit::METRES, 0.0, 10.0).each_tick();
+
+record! {
+    /// A steady acceleration.
+    pub struct Gravity {
+        /// In the world's axes, or the effect's for an emitter in local space.
+        acceleration: Value = value([0.0, -9.81, 0.0]) => vector(Unit::ACCELERATION, 20.0).each_tick().random().always_saved(),
+    }
+
+    /// Resistance in proportion to speed.
+    pub struct Drag {
+        /// The k in dv/dt = -k v.
+        coefficient: Value = value(1.0) => number(Unit::PER_SECOND, 0.0, 10.0).each_tick().random().always_saved(),
+    }
+
+    /// Moving air.
+    pub struct Wind {
+        /// The air's velocity, in the world's axes, or the effect's for an emitter in local space.
+        velocity: Value = value([1.0, 0.0, 0.0]) => vector(Unit::SPEED, 10.0).each_tick().random().always_saved(),
+        /// How quickly particles take it on: the k in dv/dt = k (wind - v).
+        grip: Value = value(1.0) => number(Unit::PER_SECOND, 0.0, 10.0).each_tick().random(),
+    }
+
+    /// A smooth random vector at every place and time.
+    pub struct NoiseField {
+        /// The width of its largest swirls.
+        scale: f32 = 1.0 => number(Unit::METRES, 0.05, 10.0).limit(0.001, 1e6),
+        /// How often it changes.
+        frequency: f32 = 0.3 => number(Unit::PER_SECOND, 0.0, 3.0).limit(0.0, 100.0),
+        /// Layers of ever finer detail.
+        octaves: u32 = 1 => number(Unit::NONE, 1.0, 4.0).bounded(),
+        /// Multiplies it along each axis. Set Z to 0 for a 2D effect.
+        axes: Value = value([1.0; 3]) => vector(Unit::NONE, 1.0).limit(-100.0, 100.0).each_tick(),
+    }
+
+    /// A random force.
+    pub struct Noise {
+        /// Its typical size.
+        strength: Value = value(3.0) => STRENGTH.always_saved(),
+        /// Its pattern.
+        field: NoiseField = NoiseField::default() => field().flattened(),
+        /// Multiplies it over life.
+        curve: Profile = Profile::flat(1.0) => FACTOR_CURVE,
+    }
+
+    /// A random flow.
+    pub struct CurlNoise {
+        /// Its typical speed.
+        speed: Value = value(0.5) => number(Unit::SPEED, 0.0, 5.0).each_tick().random().always_saved(),
+        /// Its pattern.
+        field: NoiseField = NoiseField::default() => field().flattened(),
+        /// Multiplies it over life.
+        curve: Profile = Profile::flat(1.0) => FACTOR_CURVE,
+    }
+
+    /// Roaming that is each particle's own.
+    pub struct Wander {
+        /// The furthest that it strays along each axis, either side of the middle of its roaming.
+        reach: Value = value([0.3; 3]) => number(Unit::METRES, 0.0, 2.0).kind(Kind::Vector).each_tick().random().always_saved(),
+        /// About how often it turns back.
+        frequency: Value = value(1.0) => number(Unit::PER_SECOND, 0.0, 5.0).limit(0.0, 100.0).each_tick().random(),
+    }
+
+    /// A pull towards a point.
+    pub struct Attractor {
+        /// What the position is measured from.
+        frame: Frame = Frame::Emitter => field(),
+        /// The point.
+        position: Value = value(UP) => POINT,
+        /// The pull. Below 0 it pushes.
+        strength: Value = value(5.0) => STRENGTH.always_saved(),
+        /// The distance at which the pull has halved; beyond it, it falls with the square. At 0 it never weakens.
+        range: Value = value(0.0) => REACH,
+    }
+
+    /// A whirl round an axis.
+    pub struct Vortex {
+        /// What the position and axis are measured from.
+        frame: Frame = Frame::Emitter => field(),
+        /// A point on the axis.
+        position: Value = value(ORIGIN) => POINT,
+        /// The axis.
+        axis: Value = value(UP) => AXIS,
+        /// The push round the axis, anticlockwise as seen from its tip.
+        swirl: Value = value(5.0) => STRENGTH.always_saved(),
+        /// The pull towards the axis.
+        pull: Value = value(5.0) => STRENGTH,
+        /// The push along the axis.
+        lift: Value = value(0.0) => STRENGTH,
+        /// The distance from the axis at which all three have halved. At 0 they never weaken.
+        range: Value = value(0.0) => REACH,
+    }
+
+    /// A push away from a point.
+    pub struct RadialAcceleration {
+        /// What the position is measured from.
+        frame: Frame = Frame::Emitter => field(),
+        /// The point.
+        position: Value = value(ORIGIN) => POINT,
+        /// The push. Below 0 it pulls.
+        acceleration: Value = value(2.0) => STRENGTH.always_saved(),
+        /// Multiplies it over life.
+        curve: Profile = Profile::flat(1.0) => FACTOR_CURVE,
+    }
+
+    /// A push round an axis.
+    pub struct TangentialAcceleration {
+        /// What the position and axis are measured from.
+        frame: Frame = Frame::Emitter => field(),
+        /// A point on the axis.
+        position: Value = value(ORIGIN) => POINT,
+        /// The axis. For a 2D effect it is +Z.
+        axis: Value = value(UP) => AXIS,
+        /// The push, anticlockwise as seen from the axis's tip.
+        acceleration: Value = value(2.0) => STRENGTH.always_saved(),
+        /// Multiplies it over life.
+        curve: Profile = Profile::flat(1.0) => FACTOR_CURVE,
+    }
+
+    /// A push along the velocity.
+    pub struct Thrust {
+        /// The push. Below 0 it brakes.
+        acceleration: Value = value(2.0) => STRENGTH.always_saved(),
+        /// Multiplies it over life.
+        curve: Profile = Profile::flat(1.0) => FACTOR_CURVE,
+    }
+
+    /// Circling round an axis.
+    pub struct Orbit {
+        /// What the position and axis are measured from.
+        frame: Frame = Frame::Emitter => field(),
+        /// A point on the axis.
+        position: Value = value(ORIGIN) => POINT,
+        /// The axis. For a 2D effect it is +Z.
+        axis: Value = value(UP) => AXIS,
+        /// The rate of turn, anticlockwise as seen from the axis's tip.
+        speed: Value = value(90.0) => number(Unit::TURN_RATE, -720.0, 720.0).each_tick().random().always_saved(),
+        /// How fast the circle widens. Below 0 it closes in, and stops at the axis.
+        outward: Value = value(0.0) => number(Unit::SPEED, -5.0, 5.0).each_tick().random(),
+        /// The distance from the axis at which the rate of turn has halved. At 0 all turn together.
+        range: Value = value(0.0) => REACH,
+        /// Multiplies the rate of turn over life.
+        curve: Profile = Profile::flat(1.0) => FACTOR_CURVE,
+    }
+
+    /// A factor on movement.
+    pub struct SpeedOverLife {
+        /// The factor, over life.
+        curve: Profile = Profile::ramp(1.0, 0.0) => FACTOR_CURVE.always_saved(),
+    }
+
+    /// An added velocity.
+    pub struct VelocityOverLife {
+        /// What its axes are measured from.
+        frame: Frame = Frame::Emitter => field(),
+        /// The velocity.
+        velocity: Value = value(UP) => vector(Unit::SPEED, 10.0).each_tick().random().always_saved(),
+        /// Multiplies it over life.
+        curve: Profile = Profile::ramp(0.0, 1.0) => FACTOR_CURVE.always_saved(),
+    }
+
+    /// A top speed.
+    pub struct SpeedLimit {
+        /// The fastest that forces can make a particle go.
+        limit: Value = value(2.0) => number(Unit::SPEED, 0.0, 20.0).each_tick().random().always_saved(),
+    }
+
+    /// Braking that is the same at any speed.
+    pub struct Damping {
+        /// The speed lost in a second.
+        deceleration: Value = value(1.0) => number(Unit::ACCELERATION, 0.0, 20.0).each_tick().random().always_saved(),
+        /// Multiplies it over life.
+        curve: Profile = Profile::flat(1.0) => FACTOR_CURVE,
+    }
+}

@@ -1,0 +1,20 @@
+//! The checks that an effect must pass to play.
+
+mod ranges;
+mod relations;
+
+pub(crate) use ranges::{check_length, check_limits, check_number};
+
+use crate::{Effect, Problem};
+
+impl Effect {
+    /// Everything that is wrong with the effect, errors and warnings alike. Images and meshes are not opened.
+    pub fn validate(&self) -> Vec<Problem> {
+        let mut effect = self.clone();
+        let mut problems = check_limits(&mut effect);
+        if problems.is_empty() {
+            relations::check(&mut effect, &mut problems);
+        }
+        problems
+    }
+}

@@ -1,0 +1,166 @@
+//! Rules that span several fields.
+
+use std::collections::HashSet;
+
+use crate::model::{Emitter, ModuleKind, Parameter, ParameterKind, Renderer, Trigger};
+use crate::param::{Kind, Param, walk};
+use crate::problem::{excerpt, suggest};
+use crate::{Channel, Effect, Path, Problem, limits};
+
+pub(super) fn check(effect: &mut Effect, problems: &mut Vec<Problem>) {
+    let parameters = effect.parameters.clone();
+    check_parameters(&parameters, problems);
+    check_values(effect, &parameters, problems);
+    if effect.prewarm && !effect.looping && !effect.seamless {
+        problems.push(Problem::warning(&Path::default().key("prewarm"), "only a looping effect can be prewarmed"));
+    }
+    let mut ids = HashSet::new();
+    for (index, emitter) in effect.emitters.iter().enumerate() {
+        let path = Path::emitter(index);
+        check_id(emitter.id, &mut ids, &path, problems);
+        check_emitter(effect, emitter, &path, problems);
+    }
+    problems.extend(effect.generations().err());
+}
+
+fn check_id(id: u32, seen: &mut HashSet<u32>, path: &Path, problems: &mut Vec<Problem>) {
+    if id != 0 && !seen.insert(id) {
+        problems.push(Problem::error(&path.key("id"), format!("id {id} is used twice; remove one to have it chosen")));
+    }
+}
+
+fn check_parameters(parameters: &[Parameter], problems: &mut Vec<Problem>) {
+    for (index, parameter) in parameters.iter().enumerate() {
+        let path = Path::default().key("parameters").index(index);
+        if parameter.name.is_empty() || parameters[..index].iter().any(|other| other.name == parameter.name) {
+            problems.push(Problem::error(&path.key("name"), "each parameter needs a name of its own"));
+        }
+        if let ParameterKind::Number(number) = &parameter.kind
+            && !(number.min..=number.max).contains(&number.default)
+        {
+            let message = format!("{} is not between min {} and max {}", number.default, number.min, number.max);
+            problems.push(Problem::error(&path.key("default"), message));
+        }
+    }
+}
+
+fn check_values(effect: &mut Effect, parameters: &[Parameter], problems: &mut Vec<Problem>) {
+    walk(effect, &Path::default(), &mut |path, info, param| {
+        let Param::Value(value) = param else { return };
+        if let (Kind::Number, Channel::Constant([min, ..]), Some(Channel::Constant([max, ..]))) =
+            (info.kind, &value.min, &value.max)
+            && min > max
+        {
+            problems.push(Problem::error(path, format!("min {min} is above max {max}; swap them")));
+        }
+        let Some(name) = &value.parameter else { return };
+        let message = match parameters.iter().find(|parameter| parameter.name == *name) {
+            Some(parameter) if parameter.kind.fits(info.kind) => return,
+            Some(parameter) => {
+                format!("\"{}\" is a {}, which cannot multiply this", excerpt(name), parameter.kind.tag())
+            }
+            None => {
+                let advice = suggest(name, parameters.iter().map(|parameter| parameter.name.as_str()));
+                format!("no parameter is called \"{}\"; {advice}", excerpt(name))
+            }
+        };
+        problems.push(Problem::error(&path.key("parameter"), message));
+    });
+}
+
+fn check_emitter(effect: &Effect, emitter: &Emitter, path: &Path, problems: &mut Vec<Problem>) {
+    let (timing, bursts) = (&emitter.timing, &emitter.emission.bursts);
+    if timing.period > 0.0 && timing.period < 0.01 {
+        problems.push(Problem::error(&path.key("timing").key("period"), "a period is 0, or at least 0.01 s"));
+    }
+    let bursts_path = path.key("emission").key("bursts");
+    if bursts.iter().map(|burst| burst.repeats as usize + 1).sum::<usize>() > limits::BURSTS {
+        let message = format!("with their repeats, the bursts are over the limit of {}", limits::BURSTS);
+        problems.push(Problem::error(&bursts_path, message));
+    }
+    let cycle = if timing.period > 0.0 { timing.period } else { effect.duration };
+    let active = if timing.length > 0.0 { timing.length.min(cycle) } else { cycle };
+    if let Some(index) = bursts.iter().position(|burst| burst.time > active) {
+        let message = format!("this burst never fires, since the emitter is active for {active} s of each cycle");
+        problems.push(Problem::warning(&bursts_path.index(index).key("time"), message));
+    }
+    if effect.is_child(emitter.id) {
+        if matches!(emitter.renderer, Renderer::Ribbon(_)) {
+            let message = "a sub-emitter's particles have no order to join in; give the parent a trail instead";
+            problems.push(Problem::error(&path.key("renderer"), message));
+        }
+        if emitter.emission.cap > 0 {
+            let message = "a cap does not apply to an emitter that a sub-emitter names";
+            problems.push(Problem::warning(&path.key("emission").key("cap"), message));
+        }
+    }
+    check_modules(effect, emitter, &path.key("modules"), problems);
+}
+
+fn check_modules(effect: &Effect, emitter: &Emitter, path: &Path, problems: &mut Vec<Problem>) {
+    let collides = emitter.active_modules().any(|module| matches!(module.kind, ModuleKind::Collider(_)));
+    let (mut ids, mut has_trail) = (HashSet::new(), false);
+    for (index, module) in emitter.modules.iter().enumerate() {
+        let path = path.index(index);
+        check_id(module.id, &mut ids, &path, problems);
+        match &module.kind {
+            ModuleKind::Trail(_) if module.enabled && std::mem::replace(&mut has_trail, true) => {
+                problems.push(Problem::error(&path, "an emitter has one trail at most; switch one off"));
+            }
+            ModuleKind::SubEmitter(sub) => problems.extend(match sub.emitter.0 {
+                None => {
+                    Some(Problem::warning(&path.key("emitter"), "the sub-emitter names no emitter, so it does nothing"))
+                }
+                Some(id) if effect.emitter_index(id).is_none() => {
+                    Some(Problem::error(&path.key("emitter"), format!("no emitter has id {id}")))
+                }
+                Some(_) => (module.enabled && sub.trigger == Trigger::Collision && !collides).then(|| {
+                    Problem::warning(&path.key("trigger"), "the emitter has no collider, so this never fires")
+                }),
+            }),
+            _ => {}
+        }
+    }
+}
+
+impl Effect {
+    /// For each emitter, the longest chain of sub-emitters above it. It fails on a cycle, or on too long a chain.
+    pub fn generations(&self) -> Result<Vec<usize>, Problem> {
+        let children: Vec<Vec<usize>> = self
+            .emitters
+            .iter()
+            .map(|emitter| emitter.children().filter_map(|id| self.emitter_index(id)).collect())
+            .collect();
+        let mut generations = vec![0; children.len()];
+        (0..children.len()).try_for_each(|root| self.descend(&mut vec![root], &children, &mut generations))?;
+        Ok(generations)
+    }
+
+    fn descend(
+        &self,
+        chain: &mut Vec<usize>,
+        children: &[Vec<usize>],
+        generations: &mut [usize],
+    ) -> Result<(), Problem> {
+        let parent = chain[chain.len() - 1];
+        for &child in &children[parent] {
+            let repeat = chain.iter().position(|&ancestor| ancestor == child);
+            chain.push(child);
+            if repeat.is_some() || chain.len() > limits::SUB_EMITTER_DEPTH + 1 {
+                let names: Vec<_> =
+                    chain[repeat.unwrap_or(0)..].iter().map(|&at| excerpt(&self.emitters[at].name)).collect();
+                let too_deep = format!("are nested deeper than the limit of {}", limits::SUB_EMITTER_DEPTH);
+                let fault = if repeat.is_some() { "form a cycle" } else { &too_deep };
+                let path = Path::emitter(parent).key("modules");
+                return Err(Problem::error(&path, format!("sub-emitters {fault}: {}", names.join(" -> "))));
+            }
+            // Each emitter is entered again only at a greater depth, which keeps a dense graph cheap.
+            if generations[child] < chain.len() - 1 {
+                generations[child] = chain.len() - 1;
+                self.descend(chain, children, generations)?;
+            }
+            chain.pop();
+        }
+        Ok(())
+    }
+}

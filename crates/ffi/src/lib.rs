@@ -1,0 +1,1 @@
+//! The MoteFX simulator as a C library and as WebAssembly.

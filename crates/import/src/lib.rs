@@ -1,0 +1,1 @@
+//! Converts Particle Designer, Godot, libGDX and Pixi effects to MoteFX.

@@ -1,0 +1,1 @@
+//! Draws MoteFX effects with wgpu, and simulates them on the GPU.

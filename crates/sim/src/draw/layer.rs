@@ -1,0 +1,62 @@
+//! What does not change about the way that an emitter is drawn.
+
+use std::sync::Arc;
+
+use motefx_effect::Mesh;
+use motefx_effect::model::{Facing, Material, Sizing};
+
+/// An emitter's particles, or their trails.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Layer {
+    /// The emitter's place in the effect's list.
+    pub emitter: usize,
+    /// What each record becomes.
+    pub geometry: Geometry,
+    /// The shading as authored. Take what can be keyed from the batch's [`Shading`](crate::Shading) instead.
+    pub material: Material,
+    /// The texture's place in [`Program::textures`](crate::Program::textures). Without one it is white.
+    pub texture: Option<usize>,
+    /// The mask's place there.
+    pub mask: Option<usize>,
+    /// Whether it shifts what is behind it, and draws no colour.
+    pub distorts: bool,
+    /// Whether the flipbook's last frame blends into its first, rather than holding.
+    pub flipbook_loops: bool,
+}
+
+/// What the records of a batch become.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Geometry {
+    /// One pixel for each particle.
+    Point,
+    /// A square on the screen, turned by the particle's rotation.
+    Sprite {
+        /// Whether the size is in pixels or in metres.
+        sizing: Sizing,
+        /// The least and the most pixels, for a size in metres.
+        pixels: [f32; 2],
+    },
+    /// A quad in the world, turned within its plane by the particle's rotation.
+    Billboard {
+        /// Which way it faces.
+        facing: Facing,
+        /// The place on it that sits on the particle, in widths to the right and heights up from its middle.
+        pivot: [f32; 2],
+    },
+    /// A line one pixel wide, from the particle back along its velocity, where its alpha reaches 0.
+    Line,
+    /// A band through strip points.
+    Strip {
+        /// Whether it turns to the camera, or lies across the batch's normal.
+        face_camera: bool,
+    },
+    /// A mesh for each particle.
+    Mesh {
+        /// The triangles.
+        mesh: Arc<Mesh>,
+        /// Whether it writes depth and leaves out back faces.
+        solid: bool,
+    },
+}

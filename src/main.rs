@@ -1,0 +1,2 @@
+//! MoteFX.
+fn main() {}
