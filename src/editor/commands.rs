@@ -1,0 +1,137 @@
+//! Everything that menus, shortcuts and the palette can ask for.
+
+use egui::{Context, Event, Id, Key, KeyboardShortcut, Modifiers};
+
+const PLAIN: Modifiers = Modifiers::NONE;
+const SHIFT: Modifiers = Modifiers::SHIFT;
+const CTRL: Modifiers = Modifiers::COMMAND;
+const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+macro_rules! commands {
+    ($($name:ident $label:literal $($modifiers:ident + $key:ident)*,)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Command {
+            $($name,)+
+        }
+
+        impl Command {
+            pub const ALL: &[Self] = &[$(Self::$name,)+];
+
+            pub fn label(self) -> &'static str {
+                match self {
+                    $(Self::$name => $label,)+
+                }
+            }
+
+            /// Its shortcuts. Menus show the first.
+            pub fn shortcuts(self) -> &'static [KeyboardShortcut] {
+                match self {
+                    $(Self::$name => const { &[$(KeyboardShortcut::new($modifiers, Key::$key),)*] },)+
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    New "New" CTRL + N,
+    Open "Open…" CTRL + O,
+    BrowsePresets "Browse presets…" CTRL + L,
+    Import "Import…" CTRL + I,
+    Save "Save" CTRL + S,
+    SaveAs "Save as…" CTRL_SHIFT + S,
+    SaveAsPreset "Save to my presets",
+    Export "Export as one file…" CTRL + E,
+    ExportWithFolder "Export with an assets folder…" CTRL_SHIFT + E,
+    Bake "Bake sprites…" CTRL + B,
+    CloseTab "Close tab" CTRL + W,
+    NextTab "Next tab" CTRL + PageDown CTRL + Tab,
+    PreviousTab "Previous tab" CTRL + PageUp CTRL_SHIFT + Tab,
+    Quit "Quit" CTRL + Q,
+
+    Undo "Undo" CTRL + Z,
+    Redo "Redo" CTRL_SHIFT + Z CTRL + Y,
+    Cut "Cut" CTRL + X,
+    Copy "Copy" CTRL + C,
+    Paste "Paste" CTRL + V,
+    Duplicate "Duplicate" CTRL + D,
+    Delete "Delete" PLAIN + Delete PLAIN + Backspace,
+    SelectAll "Select all" CTRL + A,
+    Rename "Rename emitter" PLAIN + F2,
+    FindField "Find a setting" CTRL + F,
+    Palette "Command palette…" CTRL + K CTRL + P CTRL_SHIFT + P,
+
+    AddEmitter "Add emitter…" SHIFT + A,
+    AddModule "Add module…" SHIFT + M,
+    ToggleHidden "Hide or show emitter" SHIFT + H,
+    MoveUp "Move up" CTRL + ArrowUp,
+    MoveDown "Move down" CTRL + ArrowDown,
+    Reroll "Reroll seed" SHIFT + R,
+    EffectSettings "Effect settings" CTRL + Comma,
+    Rescale "Scale or retime effect…",
+
+    TogglePlay "Play or pause" PLAIN + Space,
+    Restart "Go to start" PLAIN + Home,
+    GoToEnd "Go to end" PLAIN + End,
+    StepBack "Previous frame" PLAIN + ArrowLeft,
+    StepForward "Next frame" PLAIN + ArrowRight,
+    PreviousKey "Previous key" SHIFT + ArrowLeft,
+    NextKey "Next key" SHIFT + ArrowRight,
+    ToggleLoop "Loop playback" PLAIN + L,
+    ToggleGraph "Graph view",
+
+    FrameAll "Frame all" PLAIN + F,
+    ViewFront "Front view" PLAIN + Num1,
+    ViewSide "Side view" PLAIN + Num3,
+    ViewTop "Top view" PLAIN + Num7,
+    ToggleProjection "Perspective or orthographic" PLAIN + Num5,
+    SaveCamera "Save this view in the effect",
+    SelectTool "Select tool" PLAIN + Q,
+    MoveTool "Move tool" PLAIN + W,
+    RotateTool "Rotate tool" PLAIN + E,
+    ScaleTool "Scale tool" PLAIN + R,
+    ToggleGrid "Grid" PLAIN + G,
+    ToggleGizmos "Gizmos and handles" PLAIN + H,
+    ToggleEmitters "Emitter list",
+    ToggleInspector "Inspector",
+    ToggleTimeline "Timeline",
+    ResetLayout "Reset layout",
+    ZoomIn "Larger interface" CTRL + Plus CTRL + Equals CTRL_SHIFT + Plus,
+    ZoomOut "Smaller interface" CTRL + Minus,
+    ZoomReset "Actual size" CTRL + Num0,
+
+    Shortcuts "Keyboard shortcuts" PLAIN + F1,
+    About "About MoteFX",
+}
+
+impl Command {
+    /// Asks for it to be carried out once the panels are drawn.
+    pub fn send(self, ctx: &Context) {
+        ctx.data_mut(|data| data.get_temp_mut_or_default::<Vec<Self>>(Id::NULL).push(self));
+        ctx.request_repaint();
+    }
+
+    /// The commands sent since the last call.
+    pub fn take_sent(ctx: &Context) -> Vec<Self> {
+        ctx.data_mut(|data| data.remove_temp(Id::NULL)).unwrap_or_default()
+    }
+
+    /// The command that an input event asks for.
+    pub fn for_event(event: &Event) -> Option<Self> {
+        match event {
+            Event::Copy => Some(Self::Copy),
+            Event::Cut => Some(Self::Cut),
+            Event::Key { key, pressed: true, modifiers, .. } => Self::ALL.iter().copied().find(|command| {
+                let mut shortcuts = command.shortcuts().iter();
+                shortcuts.any(|shortcut| shortcut.logical_key == *key && modifiers.matches_exact(shortcut.modifiers))
+            }),
+            _ => None,
+        }
+    }
+
+    /// Its first shortcut as this system writes it, or nothing.
+    pub fn shortcut_text(self, ctx: &Context) -> String {
+        let text = self.shortcuts().first().map(|shortcut| ctx.format_shortcut(shortcut)).unwrap_or_default();
+        text.replace("Comma", ",").replace("Plus", "+").replace("Minus", "−")
+    }
+}

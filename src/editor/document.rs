@@ -1,0 +1,220 @@
+//! An open effect, with its selection and its history.
+//!
+//! Panels change [`Document::effect`] directly. [`Document::end_frame`] is the one place that turns changes into undo
+//! steps, so no edit needs an inverse and none can be missed.
+
+use std::collections::VecDeque;
+use std::path::{Path, PathBuf};
+
+use motefx_effect::Effect;
+use motefx_effect::model::Emitter;
+
+/// Steps past this many are forgotten, oldest first, which bounds memory over a long day.
+const MOST_STEPS: usize = 1024;
+
+/// What the inspector shows and commands act on.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Selection {
+    /// Ids, with the primary one last. With none, the effect itself is selected.
+    pub emitters: Vec<u32>,
+    /// The ids of the primary emitter and of one of its modules.
+    module: Option<(u32, u32)>,
+}
+
+impl Selection {
+    pub fn primary(&self) -> Option<u32> {
+        self.emitters.last().copied()
+    }
+
+    /// The id of the selected module of the primary emitter.
+    pub fn module(&self) -> Option<u32> {
+        self.module.filter(|(emitter, _)| self.primary() == Some(*emitter)).map(|(_, module)| module)
+    }
+
+    pub fn contains(&self, id: u32) -> bool {
+        self.emitters.contains(&id)
+    }
+
+    pub fn select(&mut self, ids: impl IntoIterator<Item = u32>) {
+        *self = Self { emitters: ids.into_iter().collect(), module: None };
+    }
+
+    pub fn toggle(&mut self, id: u32) {
+        if self.contains(id) {
+            self.emitters.retain(|&other| other != id);
+        } else {
+            self.emitters.push(id);
+        }
+        self.module = None;
+    }
+
+    pub fn select_module(&mut self, module: Option<u32>) {
+        self.module = self.primary().zip(module);
+    }
+}
+
+#[derive(Clone)]
+struct State {
+    effect: Effect,
+    selection: Selection,
+}
+
+struct Step {
+    label: String,
+    state: State,
+}
+
+pub struct Document {
+    pub effect: Effect,
+    pub selection: Selection,
+    path: Option<PathBuf>,
+    /// What is on disk, or in the library. Nothing is, for an import or recovered work.
+    saved: Option<Effect>,
+    /// The state from before the gesture in progress.
+    committed: State,
+    label: Option<String>,
+    undo: VecDeque<Step>,
+    redo: Vec<Step>,
+}
+
+impl Document {
+    /// A document that can be closed without loss until it is edited.
+    pub fn new(effect: Effect, path: Option<PathBuf>) -> Self {
+        Self { saved: Some(effect.clone()), ..Self::unsaved(effect, path) }
+    }
+
+    /// A document that holds work which no file does.
+    pub fn unsaved(effect: Effect, path: Option<PathBuf>) -> Self {
+        let mut selection = Selection::default();
+        selection.select(effect.emitters.first().map(|emitter| emitter.id));
+        let committed = State { effect: effect.clone(), selection: selection.clone() };
+        Self { effect, selection, path, saved: None, committed, label: None, undo: VecDeque::new(), redo: Vec::new() }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// The folder that the effect's paths are relative to.
+    pub fn folder(&self) -> Option<&Path> {
+        self.path()?.parent()
+    }
+
+    pub fn title(&self) -> String {
+        match self.path().and_then(Path::file_stem) {
+            Some(stem) => stem.to_string_lossy().into_owned(),
+            None if self.effect.name.trim().is_empty() => "Untitled".into(),
+            None => self.effect.name.clone(),
+        }
+    }
+
+    pub fn emitter(&self, id: u32) -> Option<&Emitter> {
+        self.effect.emitters.iter().find(|emitter| emitter.id == id)
+    }
+
+    pub fn emitter_mut(&mut self, id: u32) -> Option<&mut Emitter> {
+        self.effect.emitters.iter_mut().find(|emitter| emitter.id == id)
+    }
+
+    pub fn is_modified(&self) -> bool {
+        self.saved.as_ref() != Some(&self.effect)
+    }
+
+    /// Whether it has no file and was never edited, so that another document may take its place.
+    pub fn is_untouched(&self) -> bool {
+        self.path.is_none() && self.undo.is_empty() && self.redo.is_empty() && !self.is_modified()
+    }
+
+    /// Records what the file at `path` now holds, or with `None` that it is gone or unreadable.
+    pub fn set_saved(&mut self, path: PathBuf, effect: Option<Effect>) {
+        self.path = Some(path);
+        self.saved = effect;
+    }
+
+    pub fn saved(&self) -> Option<&Effect> {
+        self.saved.as_ref()
+    }
+
+    /// Changes the effect and all its history alike, without making a step.
+    pub fn rewrite(&mut self, mut change: impl FnMut(&mut Effect)) {
+        let history = self.undo.iter_mut().chain(&mut self.redo).map(|step| &mut step.state.effect);
+        history.chain([&mut self.effect, &mut self.committed.effect]).for_each(&mut change);
+    }
+
+    /// Names the step that the present changes will make.
+    pub fn describe(&mut self, label: impl Into<String>) {
+        self.label = Some(label.into());
+    }
+
+    /// Makes one step of all changes since the last, unless a gesture is still making them.
+    pub fn end_frame(&mut self, gesture_active: bool) {
+        let effect = &self.effect;
+        self.selection.emitters.retain(|&id| effect.emitter_index(id).is_some());
+        let module = self.selection.module();
+        let emitter = self.selection.primary().and_then(|id| self.emitter(id));
+        if !emitter.is_some_and(|emitter| emitter.modules.iter().any(|other| Some(other.id) == module)) {
+            self.selection.select_module(None);
+        }
+        if gesture_active {
+            return;
+        }
+        let label = self.label.take();
+        if self.effect == self.committed.effect {
+            self.committed.selection.clone_from(&self.selection);
+            return;
+        }
+        let now = State { effect: self.effect.clone(), selection: self.selection.clone() };
+        let state = std::mem::replace(&mut self.committed, now);
+        self.undo.push_back(Step { label: label.unwrap_or_else(|| "Edit".into()), state });
+        if self.undo.len() > MOST_STEPS {
+            self.undo.pop_front();
+        }
+        self.redo.clear();
+    }
+
+    /// Restores the state from before the gesture in progress. Returns whether it had changed anything.
+    pub fn abort_gesture(&mut self) -> bool {
+        let changed = self.effect != self.committed.effect;
+        if changed {
+            self.restore();
+        }
+        changed
+    }
+
+    /// The names of the steps that can be undone, latest first.
+    pub fn undo_labels(&self) -> impl Iterator<Item = &str> {
+        self.undo.iter().rev().map(|step| step.label.as_str())
+    }
+
+    pub fn redo_label(&self) -> Option<&str> {
+        self.redo.last().map(|step| step.label.as_str())
+    }
+
+    pub fn undo(&mut self) {
+        self.end_frame(false);
+        if let Some(step) = self.undo.pop_back() {
+            let step = self.exchange(step);
+            self.redo.push(step);
+        }
+    }
+
+    pub fn redo(&mut self) {
+        self.end_frame(false);
+        if let Some(step) = self.redo.pop() {
+            let step = self.exchange(step);
+            self.undo.push_back(step);
+        }
+    }
+
+    /// Goes to the step's state, and returns the step that leads back.
+    fn exchange(&mut self, mut step: Step) -> Step {
+        std::mem::swap(&mut step.state, &mut self.committed);
+        self.restore();
+        step
+    }
+
+    fn restore(&mut self) {
+        State { effect: self.effect, selection: self.selection } = self.committed.clone();
+        self.label = None;
+    }
+}

@@ -1,0 +1,29 @@
+//! Characters of the Phosphor icon font, which the text font falls back to.
+
+pub const ADD: &str = "\u{E3D4}";
+pub const BAKE: &str = "\u{E792}";
+pub const BIND: &str = "\u{E2E6}";
+pub const CAMERA: &str = "\u{E10E}";
+pub const CHECK: &str = "\u{E182}";
+pub const CLOSE: &str = "\u{E4F6}";
+pub const COLLAPSED: &str = "\u{E13A}";
+pub const EXPANDED: &str = "\u{E136}";
+pub const CHILD: &str = "\u{E046}";
+pub const DELETE: &str = "\u{E4A6}";
+pub const DICE: &str = "\u{E1EE}";
+pub const DUPLICATE: &str = "\u{E1CA}";
+pub const EFFECT: &str = "\u{E6A2}";
+pub const ERROR: &str = "\u{E4E4}";
+pub const FOLDER: &str = "\u{E256}";
+pub const HIDDEN: &str = "\u{E224}";
+pub const VISIBLE: &str = "\u{E220}";
+pub const INFO: &str = "\u{E2CE}";
+pub const KEY: &str = "\u{E1EC}";
+pub const LIBRARY: &str = "\u{E464}";
+pub const MORE: &str = "\u{E1FE}";
+pub const RANDOM: &str = "\u{E422}";
+pub const RESET: &str = "\u{E038}";
+pub const SEARCH: &str = "\u{E30C}";
+pub const WARNING: &str = "\u{E4E0}";
+pub const PLAY: &str = "\u{E3D0}";
+pub const PAUSE: &str = "\u{E39E}";

@@ -1,0 +1,11 @@
+//! The controls that every panel is made of.
+
+mod buttons;
+mod color;
+mod number;
+mod text;
+
+pub use buttons::*;
+pub use color::*;
+pub use number::*;
+pub use text::*;
