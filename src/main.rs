@@ -1,2 +1,5 @@
-//! MoteFX.
-fn main() {}
+//! The MoteFX editor and command line.
+
+fn main() -> std::process::ExitCode {
+    motefx::cli::run()
+}

@@ -1,1 +1,41 @@
 //! Finds, checks and embeds the images and meshes of MoteFX effects, and saves files safely.
+//!
+//! An effect as saved names its assets. A [`Loader`] turns it into one that holds them, which is what the simulator
+//! and the renderer take, and what an export contains.
+//!
+//! ```
+//! use motefx_assets::Loader;
+//! use motefx_effect::Effect;
+//!
+//! let file = br#"{ "version": 1, "emitters": [{ "renderer": { "type": "mesh", "mesh": "builtin:rock" } }] }"#;
+//! let embedded = Loader::new(&[], ".").embed(&Effect::parse(file)?.effect)?;
+//! assert!(embedded.to_json().contains("\"positions\""));
+//! # Ok::<(), motefx_effect::Error>(())
+//! ```
+
+mod disk;
+mod export;
+mod images;
+mod loader;
+mod mesh;
+mod paths;
+mod rebase;
+
+pub use disk::{protect_inputs, read_file, save_effect, write_file, write_files};
+pub use export::{Export, Packaging};
+pub use images::{IMAGE_EXTENSIONS, TOTAL_PIXELS, decode_image};
+pub use loader::Loader;
+pub use mesh::{BUILTIN_MESHES, MESH_EXTENSIONS};
+pub use paths::{find_file, folder_of};
+
+use motefx_effect::param::{Kind, Param, walk};
+use motefx_effect::{Asset, Effect, Path};
+
+/// Calls `visitor` with every image and mesh that the effect names or holds, and its place in the file.
+fn each_asset(effect: &mut Effect, mut visitor: impl FnMut(&Path, Kind, &mut Asset)) {
+    walk(effect, &Path::default(), &mut |path, info, param| {
+        if let Param::Asset(asset) = param {
+            visitor(path, info.kind, asset);
+        }
+    });
+}

@@ -34,6 +34,8 @@ pub use file::{FORMAT_VERSION, Parsed};
 #[doc(hidden)]
 pub use file::{decode_text, parse_json, pretty_json, record_from_json, record_to_json, short_number};
 pub use model::Effect;
+#[doc(hidden)]
+pub use problem::suggest;
 pub use problem::{Error, Path, Problem, Severity};
 pub use track::{Components, Interpolation, IntoComponents, Key, Piece, Profile, Track};
 pub use value::{Channel, Value};

@@ -63,7 +63,7 @@ pub(crate) fn excerpt(text: &str) -> String {
 }
 
 /// Advice for a word that is not among `known`: the nearest, or else all of them.
-pub(crate) fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<_> = known.into_iter().collect();
     let word = excerpt(word).to_lowercase();
     let nearest = known.iter().map(|name| (strsim::osa_distance(&word, &excerpt(name).to_lowercase()), name)).min();

@@ -1,0 +1,212 @@
+//! Turns named assets into embedded ones, reading each once.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
+use std::time::SystemTime;
+
+use motefx_effect::param::Kind;
+use motefx_effect::{Asset, Effect, Error, Problem, suggest};
+
+use crate::images::{chequers, count_pixels, stencil_of};
+use crate::paths::{absolute, canonical};
+use crate::{BUILTIN_MESHES, TOTAL_PIXELS, decode_image, each_asset, find_file, mesh, read_file};
+
+/// Past this many entries, the cache keeps only what the latest effect uses.
+const SPARE_ENTRIES: usize = 128;
+
+/// Embeds the images and meshes of effects. The same asset gives the same shared data until its file changes.
+#[derive(Clone)]
+pub struct Loader {
+    builtin_images: &'static [(&'static str, &'static [u8])],
+    folder: PathBuf,
+    cache: HashMap<Key, Entry>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Key {
+    origin: Origin,
+    is_mesh: bool,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Origin {
+    Builtin(String),
+    File(PathBuf),
+    /// The address of an embedded image, which its entry keeps alive.
+    Embedded(usize),
+}
+
+#[derive(Clone)]
+struct Entry {
+    files: Vec<Watched>,
+    loaded: Result<Asset, String>,
+    /// Known from an image's header, so that a total can be refused before anything is decoded.
+    pixels: u64,
+    decodes: Option<Result<(), String>>,
+    stencil: Option<Result<Asset, String>>,
+}
+
+/// A file, with its length and time of change just before it was read.
+#[derive(Clone, PartialEq)]
+struct Watched {
+    path: PathBuf,
+    stamp: Option<(u64, Option<SystemTime>)>,
+}
+
+impl Watched {
+    fn now(path: &Path) -> Self {
+        let stamp = path.metadata().ok().map(|metadata| (metadata.len(), metadata.modified().ok()));
+        Self { path: path.to_owned(), stamp }
+    }
+}
+
+impl Loader {
+    /// Makes a loader that finds `builtin:NAME` images in the table of names and PNGs, and files from `folder`.
+    pub fn new(builtin_images: &'static [(&'static str, &'static [u8])], folder: impl Into<PathBuf>) -> Self {
+        Self { builtin_images, folder: absolute(&folder.into()), cache: HashMap::new() }
+    }
+
+    /// The folder that paths start from.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Changes the folder that paths start from.
+    pub fn set_folder(&mut self, folder: impl Into<PathBuf>) {
+        self.folder = absolute(&folder.into());
+    }
+
+    /// The effect with every asset embedded and checked.
+    pub fn embed(&mut self, effect: &Effect) -> Result<Effect, Error> {
+        let (embedded, problems) = self.embed_lenient(effect);
+        Error::check(problems).map(|_| embedded)
+    }
+
+    /// Like [`Loader::embed`], but with chequers or a cube in place of what fails, so that an editor can keep drawing.
+    pub fn embed_lenient(&mut self, effect: &Effect) -> (Effect, Vec<Problem>) {
+        let mut embedded = effect.clone();
+        let mut problems = Vec::from_iter(self.survey(&mut embedded).err());
+        let too_large = !problems.is_empty();
+        each_asset(&mut embedded, |path, kind, asset| {
+            *asset = if too_large {
+                self.stand_in(kind)
+            } else {
+                self.load(asset, kind).unwrap_or_else(|message| {
+                    problems.push(Problem::error(path, message));
+                    self.stand_in(kind)
+                })
+            };
+        });
+        (embedded, problems)
+    }
+
+    /// One asset, embedded and checked for use as a [`Kind::Texture`], [`Kind::Stencil`] or [`Kind::Mesh`].
+    pub fn load(&mut self, asset: &Asset, kind: Kind) -> Result<Asset, String> {
+        let Some(key) = self.key(asset, kind) else { return Ok(asset.clone()) };
+        let name = || asset.to_string().chars().filter(|letter| !letter.is_control()).take(200).collect::<String>();
+        self.entry(key, asset).ready(kind).map_err(|cause| format!("{}: {cause}", name()))
+    }
+
+    /// Forgets the files that have changed, appeared or gone since they were read. Returns whether there were any.
+    pub fn refresh(&mut self) -> bool {
+        let before = self.cache.len();
+        self.cache.retain(|_, entry| entry.files.iter().all(|file| *file == Watched::now(&file.path)));
+        self.cache.len() < before
+    }
+
+    /// The files that the effect names and, once it has been embedded, the buffers that its glTF files name.
+    pub fn files(&self, effect: &Effect) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        each_asset(&mut effect.clone(), |_, kind, asset| {
+            let Some(key) = self.key(asset, kind) else { return };
+            files.extend(self.cache.get(&key).iter().flat_map(|entry| &entry.files).map(|file| file.path.clone()));
+            if let Origin::File(path) = key.origin {
+                files.push(path);
+            }
+        });
+        files.sort();
+        files.dedup();
+        files
+    }
+
+    /// Reads the headers of the effect's images, checks their total, and trims the cache.
+    fn survey(&mut self, effect: &mut Effect) -> Result<(), Problem> {
+        let (mut used, mut pixels, mut outcome) = (HashSet::new(), 0, Ok(()));
+        each_asset(effect, |path, kind, asset| {
+            let Some(key) = self.key(asset, kind).filter(|key| outcome.is_ok() && used.insert(key.clone())) else {
+                return;
+            };
+            pixels += self.entry(key, asset).pixels;
+            if pixels > TOTAL_PIXELS {
+                let message =
+                    format!("together the images are over the limit of {TOTAL_PIXELS} pixels; scale some down");
+                outcome = Err(Problem::error(path, message));
+            }
+        });
+        if self.cache.len() > used.len() + SPARE_ENTRIES {
+            self.cache.retain(|key, _| used.contains(key) || matches!(key.origin, Origin::Builtin(_)));
+        }
+        outcome
+    }
+
+    fn key(&self, asset: &Asset, kind: Kind) -> Option<Key> {
+        let origin = match asset {
+            Asset::Builtin(name) => Origin::Builtin(name.clone()),
+            Asset::File(written) => Origin::File(canonical(&find_file(&self.folder, written))),
+            Asset::Image(bytes) if kind != Kind::Mesh => Origin::Embedded(bytes.as_ptr().addr()),
+            _ => return None,
+        };
+        Some(Key { origin, is_mesh: kind == Kind::Mesh })
+    }
+
+    fn entry(&mut self, key: Key, asset: &Asset) -> &mut Entry {
+        let builtin_images = self.builtin_images;
+        self.cache.entry(key).or_insert_with_key(|key| {
+            let mut files = Vec::new();
+            let mut read = |path: &Path| {
+                files.push(Watched::now(path));
+                read_file(path)
+            };
+            let loaded = match (&key.origin, key.is_mesh) {
+                (Origin::Builtin(name), true) => mesh::builtin(name)
+                    .unwrap_or_else(|| Err(no_builtin("mesh", name, BUILTIN_MESHES.iter().copied())))
+                    .map(|mesh| Asset::Mesh(mesh.into())),
+                (Origin::Builtin(name), false) => match builtin_images.iter().find(|(known, _)| known == name) {
+                    Some(&(_, png)) => Ok(Asset::Image(png.into())),
+                    None => Err(no_builtin("texture", name, builtin_images.iter().map(|(known, _)| *known))),
+                },
+                (Origin::File(path), true) => mesh::load(path, &mut read).map(|mesh| Asset::Mesh(mesh.into())),
+                (Origin::File(path), false) => read(path).map(|bytes| Asset::Image(bytes.into())),
+                (Origin::Embedded(_), _) => Ok(asset.clone()),
+            };
+            let pixels = if let Ok(Asset::Image(bytes)) = &loaded { count_pixels(bytes).unwrap_or(0) } else { 0 };
+            // The host's own images are known to decode.
+            let decodes = matches!(key.origin, Origin::Builtin(_)).then_some(Ok(()));
+            Entry { files, loaded, pixels, decodes, stencil: None }
+        })
+    }
+
+    fn stand_in(&mut self, kind: Kind) -> Asset {
+        static CHEQUERS: LazyLock<Asset> =
+            LazyLock::new(|| chequers().map_or(Asset::None, |png| Asset::Image(png.into())));
+        let asset = if kind == Kind::Mesh { &Asset::builtin("cube") } else { &*CHEQUERS };
+        self.load(asset, kind).unwrap_or_default()
+    }
+}
+
+impl Entry {
+    fn ready(&mut self, kind: Kind) -> Result<Asset, String> {
+        let Ok(Asset::Image(bytes)) = &self.loaded else { return self.loaded.clone() };
+        if kind == Kind::Stencil {
+            let reduce = || Ok(Asset::Stencil(Arc::new(stencil_of(&decode_image(bytes)?)?)));
+            return self.stencil.get_or_insert_with(reduce).clone();
+        }
+        self.decodes.get_or_insert_with(|| decode_image(bytes).map(drop)).clone()?;
+        self.loaded.clone()
+    }
+}
+
+fn no_builtin<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
+    format!("there is no such built-in {what}; {}", suggest(name, known))
+}

@@ -1,0 +1,8 @@
+//! The inside of the `motefx` program. It is a library only so that its tests can reach it, and it promises nothing:
+//! games use `motefx-sim` and `motefx-render`.
+
+#![doc(hidden)]
+
+pub mod cli;
+pub mod editor;
+pub mod library;

@@ -1,0 +1,4 @@
+//! The program's tests: the command line, baking and the editor.
+
+mod cli;
+mod support;
