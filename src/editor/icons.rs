@@ -1,5 +1,31 @@
 //! Characters of the Phosphor icon font, which the text font falls back to.
 
+// Playback, keys and the viewport.
+pub const TO_START: &str = "\u{E5A4}";
+pub const TO_END: &str = "\u{E5A6}";
+pub const STEP_BACK: &str = "\u{E138}";
+pub const STEP_FORWARD: &str = "\u{E13A}";
+pub const LOOP: &str = "\u{E3F6}";
+pub const REGION: &str = "\u{E85E}";
+pub const STOP: &str = "\u{E244}";
+pub const SNAP: &str = "\u{E680}";
+pub const GRAPH: &str = "\u{EB00}";
+pub const FIT: &str = "\u{EB06}";
+pub const SOLO: &str = "\u{E2A6}";
+pub const MUTE: &str = "\u{E45A}";
+pub const REVERSE: &str = "\u{ED6A}";
+pub const PASTE: &str = "\u{E198}";
+pub const FRAME: &str = "\u{E1D0}";
+pub const SWING: &str = "\u{E634}";
+pub const SCENE: &str = "\u{E7AE}";
+pub const GIZMOS: &str = "\u{E6CE}";
+pub const PROJECTION: &str = "\u{EBE6}";
+pub const SELECT: &str = "\u{E1DC}";
+pub const MOVE: &str = "\u{E0A4}";
+pub const ROTATE: &str = "\u{E094}";
+pub const SCALE: &str = "\u{ED6E}";
+
+// Everything else.
 pub const ADD: &str = "\u{E3D4}";
 pub const BAKE: &str = "\u{E792}";
 pub const BIND: &str = "\u{E2E6}";

@@ -42,6 +42,12 @@ fn icon_control(ui: &mut Ui, icon: &str, label: &str, on: Option<bool>) -> Respo
     response
 }
 
+/// An upright line between groups of buttons.
+pub fn divider(ui: &mut Ui) {
+    let (rect, _) = ui.allocate_exact_size(vec2(5.0, theme::ICON), Sense::hover());
+    ui.painter().vline(ui.painter().round_to_pixel_center(rect.center().x), rect.y_range(), (1.0, theme::LINE_STRONG));
+}
+
 /// Paints a control's fill and its focus ring.
 pub fn paint_state(ui: &Ui, response: &Response, idle: Color32) {
     let fill = match (response.is_pointer_button_down_on(), response.hovered()) {

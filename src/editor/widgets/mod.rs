@@ -2,6 +2,8 @@
 
 mod buttons;
 mod color;
+pub mod curve;
+pub mod gradient;
 mod number;
 mod text;
 
