@@ -1,0 +1,382 @@
+//! A document as it plays, through the same crates that a game links.
+
+mod census;
+mod player;
+mod swing;
+mod transport;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
+
+use egui::{Context, Rangef};
+use glam::Vec3;
+use motefx_assets::Loader;
+use motefx_effect::model::Camera;
+use motefx_effect::{Components, Effect, Problem};
+use motefx_sim::{DrawData, Program, View};
+
+use self::census::Census;
+pub use self::census::Counts;
+use self::player::{Inputs, Player};
+pub use self::swing::{Swing, SwingPath};
+pub use self::transport::Span;
+use crate::library;
+
+/// The simulation that one frame of the window waits for. A heavier seek goes on over the next frames.
+const FRAME_BUDGET: Duration = Duration::from_millis(30);
+/// After a longer stall than this the effect falls behind the wall clock, rather than jumping.
+const LONGEST_FRAME: f64 = 0.1;
+
+/// What one emitter costs at the moment.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct EmitterCost {
+    pub id: u32,
+    pub live: usize,
+    pub capacity: usize,
+    pub dropped: u64,
+    /// The simulation time of a frame of playback, smoothed.
+    pub milliseconds: f32,
+    pub draw_calls: usize,
+}
+
+pub struct Preview {
+    /// Whether playback goes round again at the end.
+    pub looping: bool,
+    pub speed: f32,
+    /// The part of the pass that looping keeps to.
+    pub region: Option<Rangef>,
+    /// The viewport's camera, once it has shown this document.
+    pub camera: Option<Camera>,
+    /// The part of the timeline in view. Without one, all of it is.
+    pub zoom: Option<Rangef>,
+
+    time: f64,
+    origin: f64,
+    span: Span,
+    playing: bool,
+    /// The window's clock when the effect's last ran.
+    last_frame: Option<f64>,
+
+    loader: Loader,
+    /// What was last compiled, whether or not that worked.
+    source: Option<(Effect, Option<PathBuf>)>,
+    program: Option<Arc<Program>>,
+    error: Option<String>,
+    warnings: Vec<Problem>,
+
+    inputs: Inputs,
+    player: Option<(Player, Inputs)>,
+    catching_up: bool,
+    /// Whether the last frame's simulation overran its budget.
+    heavy: bool,
+    muted: BTreeSet<u32>,
+    solo: BTreeSet<u32>,
+    data: DrawData,
+    identity: u64,
+    revision: u64,
+    costs: Vec<EmitterCost>,
+    /// The count that is under way or done, and the time that it starts from.
+    census: Option<(Census, f64)>,
+    counts: Counts,
+}
+
+/// A number that no other call returns.
+fn unique() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
+fn toggle(set: &mut BTreeSet<u32>, id: u32) {
+    if !set.remove(&id) {
+        set.insert(id);
+    }
+}
+
+fn threads() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+impl Default for Preview {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Preview {
+    pub fn new() -> Self {
+        Self {
+            looping: true,
+            speed: 1.0,
+            region: None,
+            camera: None,
+            zoom: None,
+            time: 0.0,
+            origin: 0.0,
+            span: Span::default(),
+            playing: true,
+            last_frame: None,
+            loader: library::loader(None),
+            source: None,
+            program: None,
+            error: None,
+            warnings: Vec::new(),
+            inputs: Inputs::default(),
+            player: None,
+            catching_up: false,
+            heavy: false,
+            muted: BTreeSet::new(),
+            solo: BTreeSet::new(),
+            data: DrawData::new(),
+            identity: unique(),
+            revision: unique(),
+            costs: Vec::new(),
+            census: None,
+            counts: Counts::default(),
+        }
+    }
+
+    /// Follows the document and the clock. Call it once a frame, after the panels that edit and before the viewport.
+    pub fn update(&mut self, ctx: &Context, effect: &Effect, folder: Option<&Path>) {
+        let revision = self.revision;
+        let edited = !self.source.as_ref().is_some_and(|source| source.0 == *effect && source.1.as_deref() == folder);
+        let compiled = edited && self.compile(effect, folder);
+        if compiled || self.player.as_ref().is_some_and(|(_, inputs)| *inputs != self.inputs) {
+            self.replace_player();
+        }
+        let now = ctx.input(|input| input.time);
+        if let Some(last) = self.last_frame.filter(|_| self.playing && !self.catching_up) {
+            let longest = if self.heavy { self.span.frame } else { LONGEST_FRAME };
+            self.run_clock((now - last).clamp(0.0, longest) * f64::from(self.speed));
+        }
+        self.last_frame = self.playing.then_some(now);
+        self.simulate();
+        let counted = self.count(ctx);
+        // The panels were drawn before this, so a change needs one more frame to reach them.
+        if self.playing || self.catching_up || edited || counted || self.revision != revision {
+            ctx.request_repaint();
+        }
+    }
+
+    /// Reads again any texture or mesh that has changed on disk. Returns whether one had.
+    pub fn reload_assets(&mut self) -> bool {
+        let changed = self.loader.refresh();
+        self.source.take_if(|_| changed);
+        changed
+    }
+
+    fn compile(&mut self, effect: &Effect, folder: Option<&Path>) -> bool {
+        let before = self.source.replace((effect.clone(), folder.map(Path::to_owned)));
+        if effect.camera.is_some() && before.is_some_and(|(before, _)| before.camera != effect.camera) {
+            self.camera.clone_from(&effect.camera);
+        }
+        if let Some(folder) = folder.filter(|&folder| folder != self.loader.folder()) {
+            self.loader.set_folder(folder);
+        }
+        self.solo.retain(|&id| effect.emitter_index(id).is_some());
+        self.muted.retain(|&id| effect.emitter_index(id).is_some());
+        self.inputs.parameters.retain(|name, _| effect.parameters.iter().any(|parameter| parameter.name == *name));
+        let (embedded, missing) = self.loader.embed_lenient(effect);
+        self.warnings = missing;
+        match Program::compile(&embedded) {
+            Ok(program) => {
+                self.warnings.extend_from_slice(program.warnings());
+                (self.program, self.error) = (Some(program), None);
+            }
+            Err(error) => self.error = Some(error.to_string()),
+        }
+        self.error.is_none()
+    }
+
+    fn replace_player(&mut self) {
+        let Some(program) = &self.program else { return };
+        let (playhead, before) = (self.time - self.origin, self.span);
+        self.span = Span::of(program, self.inputs.stop_time);
+        // The old pools go first, so that a large effect is never held twice.
+        (self.player, self.census) = (None, None);
+        match Player::new(program, &self.inputs, threads()) {
+            Ok(player) => self.player = Some((player, self.inputs.clone())),
+            Err(error) => self.error = Some(error.to_string()),
+        }
+        let carried = |id| {
+            self.costs.iter().find(|cost| cost.id == id).copied().unwrap_or(EmitterCost { id, ..Default::default() })
+        };
+        self.costs = program.effect().emitters.iter().map(|emitter| carried(emitter.id)).collect();
+        if (before.seconds, before.endless) != (self.span.seconds, self.span.endless) {
+            // The playhead keeps its place on the ruler, in the pass of the same number if there is one.
+            let pass = if self.span.endless { (self.origin / before.seconds).round() } else { 0.0 };
+            self.origin = pass * self.span.seconds;
+            self.time = self.origin + playhead;
+        }
+    }
+
+    fn simulate(&mut self) {
+        self.catching_up = false;
+        let Some((player, _)) = self.player.as_mut().filter(|(player, _)| !player.shows(self.time)) else { return };
+        let spent: Vec<u64> = (0..self.costs.len()).map(|index| player.stats(index).nanoseconds).collect();
+        let (is_playback, began) = (player.is_just_before(self.time), Instant::now());
+        self.catching_up = !player.go_to(self.time, &|| began.elapsed() < FRAME_BUDGET);
+        self.heavy = is_playback && began.elapsed() > FRAME_BUDGET;
+        if self.catching_up {
+            return;
+        }
+        self.revision = unique();
+        for (index, (cost, spent)) in self.costs.iter_mut().zip(spent).enumerate() {
+            let stats = player.stats(index);
+            (cost.live, cost.capacity, cost.dropped) = (stats.live, stats.capacity, stats.dropped);
+            if is_playback {
+                cost.milliseconds += 0.1 * (stats.nanoseconds.saturating_sub(spent) as f32 / 1e6 - cost.milliseconds);
+            }
+        }
+    }
+
+    /// Keeps the plot of the live count up to date. Returns whether it has just changed.
+    fn count(&mut self, ctx: &Context) -> bool {
+        let Some(program) = self.program.as_ref().filter(|_| self.player.is_some() && !self.catching_up) else {
+            return false;
+        };
+        // Once the first particles have had time to die, one pass looks much like the next.
+        let from = self.origin.min((program.linger() / self.span.seconds).ceil() * self.span.seconds);
+        self.census.take_if(|(_, counted_from)| (*counted_from - from).abs() > 1e-6);
+        let start = || (Census::start(ctx, program, &self.inputs, from, self.span.seconds), from);
+        self.census.get_or_insert_with(start).0.finished().map(|counts| self.counts = counts).is_some()
+    }
+
+    /// What to draw from `view`. While a seek is under way it is what was last drawn.
+    pub fn draw_data(&mut self, view: &View) -> &DrawData {
+        if let Some((player, _)) = self.player.as_ref().filter(|_| !self.catching_up) {
+            player.fill(&mut self.data, view);
+            let shown: Vec<bool> = self.costs.iter().map(|cost| self.is_shown(cost.id)).collect();
+            self.data.retain(|batch| shown[batch.layer().emitter]);
+        }
+        &self.data
+    }
+
+    /// Records the draw calls that each batch of the last [`Self::draw_data`] took.
+    pub fn count_draw_calls(&mut self, of_batch: impl Fn(usize) -> usize) {
+        if !self.catching_up && self.player.is_some() {
+            self.costs.iter_mut().for_each(|cost| cost.draw_calls = 0);
+            for (index, batch) in self.data.batches().iter().enumerate() {
+                self.costs[batch.layer().emitter].draw_calls += of_batch(index);
+            }
+        }
+    }
+
+    /// The emitter of each particle or strip point that was last drawn, with its place and its width.
+    pub fn drawn(&self) -> impl Iterator<Item = (u32, [f32; 3], f32)> {
+        self.data.batches().iter().flat_map(move |batch| {
+            let id = batch.program.effect().emitters[batch.layer().emitter].id;
+            let is_strip = matches!(batch.layer().geometry, motefx_sim::Geometry::Strip { .. });
+            batch.records.clone().map(move |record| match record as usize {
+                record if is_strip => {
+                    (id, self.data.strip_points()[record].position, self.data.strip_points()[record].width)
+                }
+                record => (id, self.data.particles()[record].position, self.data.particles()[record].size),
+            })
+        })
+    }
+
+    /// A box round the effect over a whole pass, or over as much of one as can be played in a moment.
+    pub fn bounds(&self) -> Option<(Vec3, Vec3)> {
+        const SAMPLES: u32 = 16;
+        let (program, began) = (self.program.as_ref()?, Instant::now());
+        let from = if self.span.endless { program.linger().min(self.span.seconds) } else { 0.0 };
+        let mut scout = Player::new(program, &self.inputs, threads()).ok()?;
+        let in_time = || began.elapsed() < 8 * FRAME_BUDGET;
+        let times = (1..=SAMPLES).map(|sample| from + self.span.seconds * f64::from(sample) / f64::from(SAMPLES));
+        let scouted = times.map_while(|time| (in_time() && scout.go_to(time, &in_time)).then(|| scout.bounds()));
+        let now = self.player.as_ref().and_then(|(player, _)| player.bounds());
+        let boxes = scouted.flatten().chain(now).map(|bounds| (Vec3::from(bounds.min), Vec3::from(bounds.max)));
+        boxes.reduce(|(low, high), (min, max)| (low.min(min), high.max(max)))
+    }
+
+    /// Tells one document's preview from another's.
+    pub fn identity(&self) -> u64 {
+        self.identity
+    }
+
+    /// Changes whenever the picture does.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The simulator's hash of the state on show, which `motefx sim` prints for the same time.
+    pub fn hash(&self) -> Option<u64> {
+        self.player.as_ref().filter(|_| !self.catching_up).map(|(player, _)| player.hash())
+    }
+
+    pub fn is_muted(&self, id: u32) -> bool {
+        self.muted.contains(&id)
+    }
+
+    pub fn is_solo(&self, id: u32) -> bool {
+        self.solo.contains(&id)
+    }
+
+    /// Whether mute and solo let the emitter be drawn. It is simulated either way, since it may have children.
+    pub fn is_shown(&self, id: u32) -> bool {
+        if self.solo.is_empty() { !self.is_muted(id) } else { self.is_solo(id) }
+    }
+
+    pub fn toggle_mute(&mut self, id: u32) {
+        toggle(&mut self.muted, id);
+        self.revision = unique();
+    }
+
+    pub fn toggle_solo(&mut self, id: u32) {
+        toggle(&mut self.solo, id);
+        self.revision = unique();
+    }
+
+    /// What the preview sets a named parameter to, unless it leaves the default.
+    pub fn parameter(&self, name: &str) -> Option<Components> {
+        self.inputs.parameters.get(name).copied()
+    }
+
+    pub fn set_parameter(&mut self, name: &str, value: Option<Components>) {
+        match value {
+            Some(value) => self.inputs.parameters.insert(name.to_owned(), value),
+            None => self.inputs.parameters.remove(name),
+        };
+    }
+
+    pub fn swing(&self) -> Swing {
+        self.inputs.swing
+    }
+
+    pub fn set_swing(&mut self, swing: Swing) {
+        self.inputs.swing = swing;
+    }
+
+    /// Why the document does not play. The last version that did stays on show.
+    pub fn error(&self) -> Option<&str> {
+        self.error.as_deref()
+    }
+
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
+    }
+
+    pub fn live(&self) -> usize {
+        self.costs.iter().map(|cost| cost.live).sum()
+    }
+
+    pub fn costs(&self) -> &[EmitterCost] {
+        &self.costs
+    }
+
+    /// The live count over the pass. After an edit it is the old one until the new is ready.
+    pub fn counts(&self) -> &Counts {
+        &self.counts
+    }
+
+    pub fn is_catching_up(&self) -> bool {
+        self.catching_up
+    }
+
+    pub fn program(&self) -> Option<&Arc<Program>> {
+        self.program.as_ref()
+    }
+}

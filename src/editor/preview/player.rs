@@ -1,0 +1,132 @@
+//! The editor's only use of the simulator's `Instance`.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock};
+use std::time::Instant;
+
+use motefx_effect::Components;
+use motefx_sim::{Bounds, DrawData, EmitterStats, Instance, Options, PlayError, Program, View};
+
+use super::Swing;
+
+/// A step forward no longer than this is played, and a longer one is sought.
+const LONGEST_STRIDE: f64 = 0.11;
+/// The particle-steps done between two looks at the clock.
+const WORK: u64 = 200_000;
+/// How often a swinging effect is told where it is.
+const SWING_STEP: f64 = 1.0 / 60.0;
+
+/// What a game would feed the effect.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Inputs {
+    pub parameters: BTreeMap<String, Components>,
+    pub stop_time: Option<f32>,
+    pub swing: Swing,
+}
+
+/// One program, played with one set of inputs.
+pub struct Player {
+    instance: Instance,
+    swing: Swing,
+    /// The time that the instance shows, unless it is in the middle of a seek.
+    reached: Option<f64>,
+}
+
+fn nanoseconds() -> u64 {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed().as_nanos() as u64
+}
+
+impl Player {
+    pub fn new(program: &Arc<Program>, inputs: &Inputs, threads: usize) -> Result<Self, PlayError> {
+        let mut options = Options::default();
+        options.threads = threads;
+        options.clock = Some(nanoseconds);
+        let mut instance = Instance::with_options(program, &options)?;
+        for parameter in &program.effect().parameters {
+            if let Some(value) = inputs.parameters.get(&parameter.name) {
+                instance.set_parameter(&parameter.name, &value[..parameter.kind.kind().components()])?;
+            }
+        }
+        instance.set_stop_time(inputs.stop_time.map(f64::from));
+        Ok(Self { instance, swing: inputs.swing, reached: None })
+    }
+
+    pub fn shows(&self, time: f64) -> bool {
+        self.reached == Some(time)
+    }
+
+    /// Whether getting to `time` takes no more than playing a frame.
+    pub fn is_just_before(&self, time: f64) -> bool {
+        self.reached.is_some_and(|reached| (0.0..=LONGEST_STRIDE).contains(&(time - reached)))
+    }
+
+    /// Works towards `time` for as long as `keep_going` allows. Returns whether it got there.
+    pub fn go_to(&mut self, time: f64, keep_going: &dyn Fn() -> bool) -> bool {
+        if self.swing.moves() {
+            return self.swing_to(time, keep_going);
+        }
+        if !self.is_just_before(time) {
+            return self.seek(time, keep_going);
+        }
+        self.play_to(time);
+        true
+    }
+
+    fn play_to(&mut self, time: f64) {
+        self.instance.advance_to(time);
+        self.reached = Some(time);
+    }
+
+    fn seek(&mut self, time: f64, keep_going: &dyn Fn() -> bool) -> bool {
+        self.reached = None;
+        while !self.instance.seek_within(time, WORK) {
+            if !keep_going() {
+                return false;
+            }
+        }
+        self.reached = Some(time);
+        true
+    }
+
+    /// A seek holds the effect still, so the path is replayed from before the oldest particle was born.
+    fn swing_to(&mut self, time: f64, keep_going: &dyn Fn() -> bool) -> bool {
+        let from = (time - self.instance.program().linger() - LONGEST_STRIDE).max(0.0);
+        if !self.reached.is_some_and(|reached| (from..=time).contains(&reached)) {
+            // The paths are finite and their scale is 1, so no place on them is refused.
+            self.instance.teleport(self.swing.place(from)).ok();
+            if !self.seek(from, keep_going) {
+                return false;
+            }
+        }
+        while let Some(reached) = self.reached.filter(|&reached| reached < time) {
+            let next = time.min(reached + SWING_STEP);
+            self.instance.set_transform(self.swing.place(next)).ok();
+            self.play_to(next);
+            if next < time && !keep_going() {
+                return false;
+            }
+        }
+        true
+    }
+
+    pub fn fill(&self, data: &mut DrawData, view: &View) {
+        data.fill([&self.instance], view);
+    }
+
+    pub fn live(&self) -> usize {
+        self.instance.live()
+    }
+
+    pub fn stats(&self, emitter: usize) -> EmitterStats {
+        self.instance.stats(emitter)
+    }
+
+    pub fn bounds(&self) -> Option<Bounds> {
+        self.instance.bounds()
+    }
+
+    pub fn hash(&self) -> u64 {
+        self.instance.hash()
+    }
+}

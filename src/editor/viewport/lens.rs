@@ -1,0 +1,74 @@
+//! Between the world and the viewport's points.
+
+use egui::{Pos2, Rect, vec2};
+use glam::Vec3;
+use motefx_effect::model::{Camera, Projection};
+use motefx_render::Viewpoint;
+
+/// How far in front of a perspective camera a line is cut, in metres.
+const NEAR: f32 = 0.01;
+
+/// The camera as the stage uses it, placed on the screen.
+#[derive(Clone, Copy)]
+pub struct Lens {
+    pub viewpoint: Viewpoint,
+    pub rect: Rect,
+    pixels_per_point: f32,
+    perspective: bool,
+}
+
+impl Lens {
+    pub fn new(camera: &Camera, rect: Rect, pixels_per_point: f32) -> Self {
+        let size = [rect.width(), rect.height()].map(|side| ((side * pixels_per_point).round() as u32).max(1));
+        let perspective = camera.projection == Projection::Perspective;
+        Self { viewpoint: Viewpoint::orbit(camera, size), rect, pixels_per_point, perspective }
+    }
+
+    /// Where a point shows, unless it is behind the camera.
+    pub fn project(&self, point: Vec3) -> Option<Pos2> {
+        let [x, y] = self.viewpoint.project(point.to_array())?;
+        Some(self.rect.min + vec2(x, y) / self.pixels_per_point).filter(|at| at.is_finite())
+    }
+
+    /// The part of a line that is in front of the camera.
+    pub fn project_line(&self, mut ends: [Vec3; 2]) -> Option<[Pos2; 2]> {
+        if self.perspective {
+            let depths = ends.map(|end| (end - Vec3::from(self.viewpoint.position())).dot(self.forward()) - NEAR);
+            if (depths[0] < 0.0) != (depths[1] < 0.0) {
+                ends[usize::from(depths[1] < 0.0)] = ends[0].lerp(ends[1], depths[0] / (depths[0] - depths[1]));
+            }
+        }
+        Some([self.project(ends[0])?, self.project(ends[1])?])
+    }
+
+    /// Where the line of sight through `at` meets a plane, unless it only does so behind the camera.
+    pub fn on_plane(&self, at: Pos2, point: Vec3, normal: Vec3) -> Option<Vec3> {
+        let (origin, direction) = self.viewpoint.ray(((at - self.rect.min) * self.pixels_per_point).into());
+        let (origin, direction) = (Vec3::from(origin), Vec3::from(direction));
+        let distance = (point - origin).dot(normal) / direction.dot(normal);
+        (distance.is_finite() && (distance > 0.0 || !self.perspective)).then(|| origin + direction * distance)
+    }
+
+    /// The metres that one point of the screen covers at `point`.
+    pub fn metres_per_point(&self, point: Vec3) -> f32 {
+        self.viewpoint.metres_per_pixel(point.to_array()) * self.pixels_per_point
+    }
+
+    /// The direction in which the camera sees `point`.
+    pub fn sight(&self, point: Vec3) -> Vec3 {
+        let from_camera = point - Vec3::from(self.viewpoint.position());
+        if self.perspective { from_camera.normalize_or(self.forward()) } else { self.forward() }
+    }
+
+    pub fn right(&self) -> Vec3 {
+        self.viewpoint.right().into()
+    }
+
+    pub fn up(&self) -> Vec3 {
+        self.viewpoint.up().into()
+    }
+
+    pub fn forward(&self) -> Vec3 {
+        self.viewpoint.forward().into()
+    }
+}

@@ -1,0 +1,157 @@
+//! The outline and the handles of each shape that emits.
+
+use glam::{Affine3A, Quat, Vec3, vec3};
+use motefx_effect::model::Shape;
+use motefx_effect::{Asset, Value};
+
+use super::sketch::{Reading, Sketch, arc};
+
+/// How long a cone's sides are drawn, in points.
+const CONE_LENGTH: f32 = 110.0;
+/// A mesh's box is taken from no more vertices than this.
+const MESH_SAMPLES: usize = 2048;
+
+impl Sketch<'_> {
+    fn shape_value(&self, name: &'static str, value: &Value) -> Reading {
+        self.read(&["shape", name], value)
+    }
+
+    /// Adds a handle on the -X side, and returns the radius.
+    fn radius(&mut self, name: &'static str, value: &Value) -> f32 {
+        let radius = self.shape_value("radius", value);
+        self.length(name, &radius, 0, Vec3::ZERO, Vec3::NEG_X);
+        radius.value.x
+    }
+
+    /// Adds the handles of a hole and an arc, and returns the hole's radius and the arc.
+    fn hole_and_arc(&mut self, inner: Option<&Value>, sweep: &Value, radius: f32) -> (f32, f32) {
+        let sweep = self.shape_value("arc", sweep);
+        let arm = radius + self.on_screen(Vec3::ZERO, 14.0);
+        self.angle("Shape arc", &sweep, Vec3::ZERO, Vec3::Y, Vec3::X * arm);
+        let inner = inner.map(|inner| self.shape_value("inner_radius", inner));
+        if let Some(inner) = &inner {
+            self.length("Shape inner radius", inner, 0, Vec3::ZERO, Vec3::NEG_Z);
+        }
+        (inner.map_or(0.0, |inner| inner.value.x), sweep.value.x)
+    }
+
+    fn sector(&mut self, centre: Vec3, [inner, outer]: [f32; 2], degrees: f32) {
+        self.circle(centre, outer, degrees);
+        self.circle(centre, inner, degrees);
+        for edge in [0.0, degrees].into_iter().filter(|_| degrees < 360.0) {
+            let outward = Quat::from_rotation_y(edge.to_radians()) * Vec3::X;
+            self.line([centre + outward * inner, centre + outward * outer]);
+        }
+    }
+
+    /// The shape as the preview has it, with its mesh or image loaded.
+    fn embedded_shape(&self) -> Option<&Shape> {
+        let effect = self.preview.program()?.effect();
+        Some(&effect.emitters[effect.emitter_index(self.emitter.id)?].shape)
+    }
+
+    pub fn shape(&mut self) {
+        let (shape, emitter_space) = (&self.emitter.shape, self.space);
+        if self.emitter.launch.flat {
+            if matches!(shape, Shape::Rectangle(_) | Shape::Circle(_) | Shape::Torus(_)) {
+                self.space *= Affine3A::from_rotation_x(std::f32::consts::FRAC_PI_2);
+            } else {
+                self.space *= Affine3A::from_scale(vec3(1.0, 1.0, 0.0));
+            }
+        }
+        match shape {
+            Shape::Cone(cone) => {
+                let (radius, angle) =
+                    (self.radius("Shape radius", &cone.radius), self.shape_value("angle", &cone.angle));
+                let length = self.on_screen(Vec3::ZERO, CONE_LENGTH);
+                let (sine, cosine) = angle.value.x.to_radians().sin_cos();
+                let (top, top_radius) = (Vec3::Y * length * cosine, radius + length * sine);
+                self.circle(Vec3::ZERO, radius, 360.0);
+                self.circle(top, top_radius, 360.0);
+                for side in [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z] {
+                    self.line([side * radius, top + side * top_radius]);
+                }
+                self.angle("Cone angle", &angle, Vec3::NEG_X * radius, Vec3::Z, Vec3::Y * length);
+            }
+            Shape::Line(line) => {
+                let length = self.shape_value("length", &line.length);
+                self.cuboid(Vec3::ZERO, Vec3::X * length.value.x);
+                self.length("Shape length", &length, 0, Vec3::ZERO, Vec3::X * -0.5);
+            }
+            Shape::Rectangle(rectangle) => {
+                let [width, depth] =
+                    [self.shape_value("width", &rectangle.width), self.shape_value("depth", &rectangle.depth)];
+                self.cuboid(Vec3::ZERO, vec3(width.value.x, 0.0, depth.value.x));
+                self.length("Shape width", &width, 0, Vec3::ZERO, Vec3::X * -0.5);
+                self.length("Shape depth", &depth, 0, Vec3::ZERO, Vec3::Z * -0.5);
+            }
+            Shape::Circle(circle) => {
+                let radius = self.radius("Shape radius", &circle.radius);
+                let (inner, degrees) = self.hole_and_arc(Some(&circle.inner_radius), &circle.arc, radius);
+                self.sector(Vec3::ZERO, [inner, radius], degrees);
+            }
+            Shape::Sphere(ball) | Shape::Hemisphere(ball) => {
+                let radius = self.radius("Shape radius", &ball.radius);
+                self.ball(Vec3::ZERO, radius, if matches!(shape, Shape::Sphere(_)) { 360.0 } else { 180.0 });
+            }
+            Shape::Box(cuboid) => self.box_size("Shape size", &self.shape_value("size", &cuboid.size)),
+            Shape::Cylinder(cylinder) => {
+                let (radius, height) =
+                    (self.radius("Shape radius", &cylinder.radius), self.shape_value("height", &cylinder.height));
+                let (inner, degrees) = self.hole_and_arc(Some(&cylinder.inner_radius), &cylinder.arc, radius);
+                let top = Vec3::Y * height.value.x / 2.0;
+                self.sector(top, [inner, radius], degrees);
+                self.sector(-top, [inner, radius], degrees);
+                for side in quarters(degrees) {
+                    self.line([side * radius + top, side * radius - top]);
+                }
+                self.length("Shape height", &height, 0, Vec3::ZERO, Vec3::Y * -0.5);
+            }
+            Shape::Torus(torus) => {
+                let (radius, tube) =
+                    (self.radius("Shape radius", &torus.radius), self.shape_value("tube_radius", &torus.tube_radius));
+                let (_, degrees) = self.hole_and_arc(None, &torus.arc, radius + tube.value.x);
+                self.circle(Vec3::ZERO, radius + tube.value.x, degrees);
+                self.circle(Vec3::ZERO, radius - tube.value.x, degrees);
+                for side in quarters(degrees) {
+                    self.line(arc(side * radius, side * tube.value.x, Vec3::Y * tube.value.x, 360.0));
+                }
+                self.length("Shape tube radius", &tube, 0, Vec3::NEG_X * radius, Vec3::NEG_X);
+            }
+            Shape::Mesh(mesh) => {
+                let size = self.shape_value("size", &mesh.size);
+                let (low, high) = self.mesh_bounds().unwrap_or((Vec3::splat(-0.5), Vec3::splat(0.5)));
+                self.cuboid((low + high) / 2.0 * size.value.x, (high - low) * size.value.x);
+                self.length("Shape size", &size, 0, Vec3::ZERO, Vec3::X * low.x.min(-0.1));
+            }
+            Shape::Image(image) => {
+                let width = self.shape_value("width", &image.width);
+                self.cuboid(Vec3::ZERO, vec3(1.0, self.image_height().unwrap_or(1.0), 0.0) * width.value.x);
+                self.length("Shape width", &width, 0, Vec3::ZERO, Vec3::X * -0.5);
+            }
+            _ => {}
+        }
+        self.space = emitter_space;
+    }
+
+    fn mesh_bounds(&self) -> Option<(Vec3, Vec3)> {
+        let Shape::Mesh(shape) = self.embedded_shape()? else { return None };
+        let Asset::Mesh(mesh) = &shape.mesh else { return None };
+        let points = mesh.positions().iter().step_by(mesh.positions().len().div_ceil(MESH_SAMPLES));
+        points
+            .map(|&point| (Vec3::from(point), Vec3::from(point)))
+            .reduce(|(low, high), (point, _)| (low.min(point), high.max(point)))
+    }
+
+    /// An image shape's height over its width.
+    fn image_height(&self) -> Option<f32> {
+        let Shape::Image(shape) = self.embedded_shape()? else { return None };
+        let Asset::Stencil(stencil) = &shape.image else { return None };
+        Some(stencil.size()[1] as f32 / stencil.size()[0] as f32)
+    }
+}
+
+/// The directions that split an arc about Y into four.
+fn quarters(degrees: f32) -> impl Iterator<Item = Vec3> {
+    (0..=4).map(move |quarter| Quat::from_rotation_y(degrees.to_radians() * quarter as f32 / 4.0) * Vec3::X)
+}
