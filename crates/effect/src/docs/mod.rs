@@ -44,6 +44,16 @@ fn each_field(record: &mut dyn Record, visitor: &mut dyn FnMut(&'static Info, Pa
     });
 }
 
+/// Gives a group the defaults that its keys have in a file, which its owner's default for the whole group may not be.
+/// Returns the keys that this changed, with what they were.
+fn reset_fields(record: &mut dyn Record) -> Vec<(&'static str, Json)> {
+    let mut fields = Vec::new();
+    record.visit(&mut |info, param| fields.extend(default_of(info, param).map(|json| (info.name, json))));
+    fields.retain(|(name, _)| !record.is_default(name));
+    fields.iter().for_each(|(name, _)| record.reset(name));
+    fields
+}
+
 /// A limit as the shortest JSON number.
 fn limit(number: f64) -> Json {
     if number.fract() == 0.0 { (number as i64).into() } else { number.into() }

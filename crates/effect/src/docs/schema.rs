@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value as Json, json};
 
-use super::{default_of, each_field, limit, variants_of};
+use super::{default_of, each_field, limit, reset_fields, variants_of};
 use crate::param::{Choice, Info, Kind, Param, Record};
 use crate::{Effect, FORMAT_VERSION, Interpolation, limits, pretty_json};
 
@@ -147,7 +147,10 @@ impl Schema {
             }
             Param::Asset(_) => json!({ "type": ["string", "null"] }),
             Param::Emitter(_) => json!({ "type": ["string", "integer", "null"] }),
-            Param::Group(group) => self.record(group),
+            Param::Group(group) => {
+                reset_fields(group);
+                self.record(group)
+            }
             Param::Optional(optional) => json!({ "anyOf": [self.record(optional.add()), { "type": "null" }] }),
             Param::List(list) => {
                 json!({ "type": "array", "maxItems": limit(info.limit[1]), "items": self.record(list.add()) })

@@ -126,7 +126,7 @@ impl Reader {
         } else if text.starts_with("data:") && kind != Kind::Mesh {
             embedded::read_image(text, path)
         } else {
-            Ok(Asset::File(text.replace('\\', "/")))
+            Ok(Asset::File(with_slashes(text)))
         }
     }
 
@@ -149,6 +149,12 @@ impl Reader {
             }
         }
     }
+}
+
+/// A path with `/` separators. In a pasted `art\textures\fire.png`, JSON has already read `\t` and `\f` as escapes.
+fn with_slashes(path: &str) -> String {
+    let separators = [('\\', "/"), ('\u{8}', "/b"), ('\u{c}', "/f"), ('\n', "/n"), ('\r', "/r"), ('\t', "/t")];
+    separators.iter().fold(path.to_owned(), |path, &(written, meant)| path.replace(written, meant))
 }
 
 pub(super) fn select(choice: &mut dyn Choice, json: &Json, path: &Path) -> Result<(), Problem> {

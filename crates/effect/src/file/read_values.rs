@@ -8,6 +8,9 @@ use crate::{Channel, Color, Components, IntoComponents, Key, Path, Problem, Prof
 
 fn number(json: &Json, path: &Path) -> Result<f32, Problem> {
     if let Some(number) = json.as_f64() {
+        if (number as f32).is_infinite() {
+            return Err(Problem::error(path, format!("{number:e} is too large a number")));
+        }
         // Adding zero turns -0 into 0, so that equal effects save as equal text.
         return Ok(number as f32 + 0.0);
     }

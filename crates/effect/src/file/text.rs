@@ -101,6 +101,9 @@ fn scan(text: &str) -> Result<Vec<Problem>, Problem> {
                 continue;
             }
             Token::String(content) => string = Some(content),
+            Token::Number(word) if word.contains(['N', 'I']) => {
+                return fail(&stack, format!("{} cannot be used; write an ordinary number", excerpt(word)));
+            }
             Token::Number(fraction) => {
                 if let (Some(Open::Object(_)), Some((whole, whole_end))) = (stack.last(), previous)
                     && &text[whole_end..start] == ","
@@ -158,10 +161,12 @@ fn parse_tree(text: &str) -> Result<ast::Value<'_>, Problem> {
         allow_extended_string_escapes: false,
         ..ParseOptions::default()
     };
-    let root = Path::default();
-    let parsed = parse_to_ast(text, &CollectOptions::default(), &options);
-    let value = parsed.map_err(|error| syntax_error(text, &error, &root))?.value;
-    value.ok_or_else(|| Problem::error(&root, "the file is empty"))
+    let parsed = parse_to_ast(text, &CollectOptions::default(), &options).map_err(|error| {
+        // The text before the mistake ends inside the place that holds it.
+        let unfinished = text.get(..error.range().start).and_then(|before| scan(before).err());
+        syntax_error(text, &error, &unfinished.map(|problem| problem.path).unwrap_or_default())
+    });
+    parsed?.value.ok_or_else(|| Problem::error(&Path::default(), "the file is empty"))
 }
 
 fn convert(node: ast::Value<'_>, path: &Path, text: &str) -> Result<Json, Problem> {

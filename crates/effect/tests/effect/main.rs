@@ -1,0 +1,10 @@
+//! The effect file: what it declares, how it is read and written, and what is refused.
+
+mod bad_input;
+mod declarations;
+mod editing;
+mod fuzz;
+mod ordinary_files;
+mod round_trip;
+mod support;
+mod tracks;
