@@ -37,7 +37,7 @@ meshes! {
     "disc" => [lid([0.0, 0.0], [0.5, 0.0])],
     "plane" => [side(Vec3::X, -Vec3::Z)],
     "quad" => [side(Vec3::X, Vec3::Y)],
-    "tetrahedron" => [spindle(3, &[[0.0, 0.816_497], [0.577_350, 0.0]], 0.0)],
+    "tetrahedron" => [spindle(3, &[[0.0, 0.816_497], [0.577_350, 0.0], [0.0, 0.0]], 0.0)],
     "octahedron" => [spindle(4, &[[0.0, 0.5], [0.5, 0.0], [0.0, -0.5]], 0.0)],
     "rock" => [spindle(7, &[[0.0, 0.4], [0.3, 0.33], [0.5, 0.08], [0.44, -0.2], [0.22, -0.36], [0.0, -0.38]], 0.17)],
     "shard" => [spindle(4, &[[0.0, 0.5], [0.15, -0.15], [0.0, -0.5]], 0.13)],
@@ -112,10 +112,9 @@ fn lid(from: [f32; 2], to: [f32; 2]) -> Part {
 
 /// A closed, flat-faced solid through rings of a radius and a height, with its corners moved by up to `roughness`.
 fn spindle(sides: u32, rings: &[[f32; 2]], roughness: f32) -> Part {
-    let rows = rings.len() as u32;
+    let rows = rings.len() as u32 - 1;
     let smooth = grid(sides, rows, |uv| {
-        let row = (uv.y * rows as f32).round() as usize;
-        let ring = rings.get(row).map_or(vec2(0.0, rings[rings.len() - 1][1]), |&ring| ring.into());
+        let ring = Vec2::from(rings[(uv.y * rows as f32).round() as usize]);
         let point = turned(ring, uv.x);
         let scramble = |axis: Vec3| sin_cos(point.dot(axis) * 37.0).x;
         let offset = vec3(scramble(vec3(1.0, 2.3, 3.1)), scramble(vec3(2.9, 1.1, 1.7)), scramble(vec3(1.3, 3.7, 0.7)));

@@ -1,0 +1,168 @@
+//! OBJ, glTF and GLB.
+
+use std::sync::Arc;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use glam::Vec3;
+use motefx_effect::param::Kind;
+use motefx_effect::{Asset, Mesh};
+use serde_json::{Value as Json, json};
+
+use crate::support::{Folder, assert_fails, damaged_copies, effect};
+
+const SQUARE: [[f32; 3]; 4] = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [1.0, 1.0, 0.0]];
+const OBJ: &str = "mtllib gone.mtl\no Square\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0.25\nvn 0 0 2\n\
+                   usemtl red\nf 1/1/1 2/2/1 3/2/1 -1/1/1 # a quad\n";
+
+fn load(folder: &Folder, name: &str, bytes: impl AsRef<[u8]>) -> Result<Arc<Mesh>, String> {
+    folder.write(name, bytes);
+    match folder.loader("").load(&Asset::File(name.into()), Kind::Mesh)? {
+        Asset::Mesh(mesh) => Ok(mesh),
+        other => panic!("{other} is not a mesh"),
+    }
+}
+
+/// The square's positions, then its first triangle as 16-bit indices.
+fn buffer() -> Vec<u8> {
+    SQUARE.as_flattened().iter().flat_map(|number| number.to_le_bytes()).chain([0, 0, 1, 0, 2, 0, 0, 0]).collect()
+}
+
+fn gltf() -> Json {
+    json!({
+        "asset": { "version": "2.0" },
+        "scenes": [{ "nodes": [0] }],
+        "nodes": [{ "mesh": 0 }],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "indices": 1 }] }],
+        "accessors": [
+            { "bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3" },
+            { "bufferView": 0, "byteOffset": 48, "componentType": 5123, "count": 3, "type": "SCALAR" },
+        ],
+        "bufferViews": [{ "buffer": 0, "byteLength": 56 }],
+        "buffers": [{ "byteLength": 56, "uri": format!("data:application/octet-stream;base64,{}", STANDARD.encode(buffer())) }],
+    })
+}
+
+fn glb() -> Vec<u8> {
+    let mut json = gltf();
+    json["buffers"] = json!([{ "byteLength": 56 }]);
+    let chunk = |kind: &[u8], bytes: &[u8]| [&(bytes.len() as u32).to_le_bytes(), kind, bytes].concat();
+    let chunks = [chunk(b"JSON", json.to_string().as_bytes()), chunk(b"BIN\0", &buffer())].concat();
+    [b"glTF\x02\0\0\0".as_slice(), &(chunks.len() as u32 + 12).to_le_bytes(), &chunks].concat()
+}
+
+fn changed(change: impl FnOnce(&mut Json)) -> Result<Arc<Mesh>, String> {
+    let mut json = gltf();
+    change(&mut json);
+    load(&Folder::new(), "model.gltf", json.to_string())
+}
+
+fn corners(mesh: &Mesh) -> Vec<[f32; 3]> {
+    mesh.indices().iter().map(|&index| mesh.positions()[index as usize]).collect()
+}
+
+#[test]
+fn an_obj_is_triangulated_with_v_from_the_top() {
+    let folder = Folder::new();
+    let mesh = load(&folder, "square.OBJ", OBJ).unwrap();
+    assert_eq!(corners(&mesh), [0, 1, 3, 0, 3, 2].map(|index| SQUARE[index]));
+    assert_eq!((&mesh.uvs()[..2], mesh.normals()), (&[[0.0, 1.0], [1.0, 0.75]][..], &[[0.0, 0.0, 1.0]; 4][..]));
+    for untidy in
+        [format!("\u{feff}{}", OBJ.replace('\n', "\r\n")).into_bytes(), [b"# caf\xe9\n", OBJ.as_bytes()].concat()]
+    {
+        assert_eq!(load(&folder, "untidy.obj", untidy), Ok(mesh.clone()));
+    }
+}
+
+#[test]
+fn missing_normals_keep_sharp_edges_and_smooth_gentle_ones() {
+    let fold = |height: f32| {
+        let file = format!("v 0 0 0\nv 0 1 0\nv 1 0 {height}\nv -1 0 {height}\nf 1 3 2\nf 1 2 4\n");
+        load(&Folder::new(), "fold.obj", file).unwrap()
+    };
+    let (gentle, sharp) = (fold(0.1), fold(1.0));
+    assert_eq!((gentle.normals().len(), gentle.normals()[0]), (4, [0.0, 0.0, 1.0]));
+    assert_eq!(sharp.normals().len(), 6);
+    assert!(Vec3::from(sharp.normals()[0]).abs_diff_eq(Vec3::new(-1.0, 0.0, 1.0).normalize(), 1e-6));
+}
+
+#[test]
+fn a_gltf_is_the_same_with_its_data_inside_beside_or_in_a_glb() {
+    let (folder, inside) = (Folder::new(), changed(|_| {}).unwrap());
+    assert_eq!((corners(&inside), inside.uvs()), (SQUARE[..3].to_vec(), &[[0.0, 1.0], [1.0, 1.0], [0.0, 0.0]][..]));
+    assert_eq!(load(&folder, "model.glb", glb()), Ok(inside.clone()));
+
+    let mut json = gltf();
+    json["buffers"][0]["uri"] = "data/my%20square.bin".into();
+    folder.write("data/my square.bin", buffer());
+    assert_eq!(load(&folder, "model.gltf", json.to_string()), Ok(inside));
+
+    let (mut loader, effect) =
+        (folder.loader(""), effect(json!([{ "renderer": { "type": "mesh", "mesh": "model.gltf" } }])));
+    loader.embed(&effect).unwrap();
+    assert!(loader.files(&effect).iter().any(|file| file.ends_with("my square.bin")));
+    folder.write("data/my square.bin", "");
+    assert!(loader.refresh());
+}
+
+#[test]
+fn nodes_place_their_meshes_and_a_mirror_keeps_the_front() {
+    let half = 0.5_f32.sqrt();
+    let nodes = json!([{ "translation": [0, 0, 5], "rotation": [0, 0, half, half], "children": [1] }, { "scale": [-2, 1, 1], "mesh": 0 }]);
+    let mesh = changed(|json| json["nodes"] = nodes).unwrap();
+    for (corner, expected) in corners(&mesh).into_iter().zip([[0.0, 0.0, 5.0], [-1.0, 0.0, 5.0], [0.0, -2.0, 5.0]]) {
+        assert!(Vec3::from(corner).abs_diff_eq(expected.into(), 1e-5), "{corner:?}");
+    }
+    assert!(mesh.normals().iter().all(|normal| normal[2] > 0.999));
+}
+
+#[test]
+fn strips_fans_and_sparse_accessors_are_read() {
+    let in_mode = |mode: u8| {
+        changed(|json| json["meshes"][0]["primitives"] = json!([{ "attributes": { "POSITION": 0 }, "mode": mode }]))
+    };
+    assert_eq!(corners(&in_mode(5).unwrap()), [0, 1, 2, 1, 3, 2].map(|index| SQUARE[index]));
+    assert_eq!(corners(&in_mode(6).unwrap()), [1, 2, 0, 2, 3, 0].map(|index| SQUARE[index]));
+    assert_fails(in_mode(1), "no whole triangles");
+    let sparse = json!({ "count": 1, "indices": { "bufferView": 0, "byteOffset": 48, "componentType": 5123 },
+        "values": { "bufferView": 0, "byteOffset": 36 } });
+    assert_eq!(corners(&changed(|json| json["accessors"][0]["sparse"] = sparse).unwrap())[0], SQUARE[3]);
+}
+
+#[test]
+fn a_gltf_cannot_carry_off_a_file_from_outside_its_folder() {
+    let (folder, mut json) = (Folder::new(), gltf());
+    let secret = folder.write("secret.bin", buffer());
+    for uri in ["../secret.bin", "%2e%2e/secret.bin", secret.to_str().unwrap(), "file:///secret.bin"] {
+        json["buffers"][0]["uri"] = uri.into();
+        assert_fails(load(&folder, "models/model.gltf", json.to_string()), "outside the model's folder");
+    }
+}
+
+#[test]
+fn a_broken_or_huge_mesh_is_refused_by_name() {
+    assert_fails(changed(|json| json["accessors"][0]["count"] = 1_000_000_000_000_u64.into()), "limit of 500000");
+    assert_fails(changed(|json| json["accessors"][0]["count"] = 5.into()), "cut short");
+    assert_fails(changed(|json| json["accessors"][0]["count"] = 2.into()), "vertex that is not there");
+    assert_fails(changed(|json| json["nodes"][0]["children"] = json!([0])), "more than one parent");
+    assert_fails(
+        changed(|json| json["extensionsRequired"] = json!(["KHR_draco_mesh_compression"])),
+        "without compression",
+    );
+    let folder = Folder::new();
+    assert_fails(load(&folder, "a.obj", "v 0 0 0\nf 1 2 3\n"), "damaged");
+    assert_fails(load(&folder, "a.obj", "v nan 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"), "not a number");
+    assert_fails(load(&folder, "a.obj", format!("v 0 0 0\nf{}", " 1".repeat(500_003))), "limit of 500000");
+    assert_fails(load(&folder, "a.obj", "Dear diary"), "no whole triangles");
+}
+
+#[test]
+fn no_damage_panics() {
+    let folder = Folder::new();
+    for (name, file) in
+        [("a.obj", OBJ.as_bytes().to_vec()), ("a.gltf", gltf().to_string().into_bytes()), ("a.glb", glb())]
+    {
+        let read = damaged_copies(&file, 1500).filter(|copy| load(&folder, name, copy).is_ok()).count();
+        assert!((1..1500).contains(&read), "{name}: the damage should sometimes matter, and sometimes not");
+    }
+}
