@@ -39,11 +39,11 @@ impl Span {
                 let seconds = (waits.fold(duration, f64::max) / duration).ceil() * duration;
                 return Self { seconds, endless: true, frame };
             }
-            (Some(stop), _) => {
-                let last_births = timings.filter(|timing| timing.phase != Phase::Loop).map(|timing| {
+            (Some(stop), end) => {
+                let stop = if end.is_some() { stop.min(duration) } else { stop };
+                let last_births = timings.filter(|timing| timing.phase == Phase::Stop).map(|timing| {
                     let active = [timing.length, timing.period].into_iter().find(|&seconds| seconds > 0.0);
-                    let begins = f64::from(timing.delay) + if timing.phase == Phase::Stop { stop } else { 0.0 };
-                    begins + active.map_or(duration, f64::from)
+                    stop + f64::from(timing.delay) + active.map_or(duration, f64::from)
                 });
                 (last_births.fold(stop, f64::max) + program.linger()).max(duration)
             }

@@ -28,7 +28,7 @@ impl Clock {
         let cycle = if timing.period > 0.0 { timing.period } else { effect.duration };
         let stop =
             preview.stop_time().unwrap_or(f32::INFINITY).min(if looping { f32::INFINITY } else { effect.duration });
-        let repeats = timing.phase == Phase::Loop && (looping || cycle < effect.duration);
+        let repeats = timing.phase == Phase::Loop && (looping || timing.period > 0.0);
         let start = match timing.phase {
             Phase::Stop => timing.delay + if stop.is_finite() { stop } else { effect.duration },
             // A cycle of its own falls differently in each pass.
@@ -44,7 +44,7 @@ impl Clock {
             active: if timing.length > 0.0 { timing.length.min(cycle) } else { cycle },
             repeats,
             under_way: repeats && (preview.origin() > 0.0 || effect.prewarm || effect.seamless),
-            until: if timing.phase == Phase::Loop { stop } else { f32::INFINITY },
+            until: if timing.phase == Phase::Stop { f32::INFINITY } else { stop },
         }
     }
 
