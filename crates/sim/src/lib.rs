@@ -1,1 +1,36 @@
-//! The MoteFX particle simulator: plays an effect and produces draw data, with no GPU, UI or file access.
+//! The MoteFX particle simulator. It plays an effect and produces draw data, with no GPU, UI or file access.
+//!
+//! An effect is a pure function of its file, its seed and the time: playing at any frame rate and seeking give the
+//! same particles, bit for bit, on every platform. A playing [`Instance`] allocates nothing.
+//!
+//! ```
+//! use motefx_sim::{DrawData, Instance, Program, View};
+//!
+//! let program = Program::load(br#"{ "version": 1, "emitters": [{ "emission": { "rate": 100 } }] }"#)?;
+//! let mut sparks = Instance::new(&program)?;
+//! let mut draw = DrawData::new();
+//!
+//! sparks.advance(0.5);
+//! draw.fill([&sparks], &View::default());
+//! assert_eq!(draw.particles().len(), 50);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#[macro_use]
+mod lanes;
+
+mod compile;
+mod cpu;
+mod draw;
+mod modules;
+mod play;
+mod pose;
+mod random;
+mod time;
+
+pub use compile::Program;
+pub use cpu::{Bounds, CpuPools, EmitterStats, Event, EventKind, Options, ParticleState};
+pub use draw::{Batch, Detail, DrawData, Geometry, Layer, Particle, Shading, StripPoint, View};
+pub use play::{Instance, PlayError};
+pub use pose::Transform;
+pub use time::MAX_TIME;

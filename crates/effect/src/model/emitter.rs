@@ -88,7 +88,8 @@ record! {
         bursts: Vec<Burst> = Vec::new() => field().at_most(limits::BURSTS),
         /// The most alive at once: each birth past it retires the oldest. At 0 there is no cap.
         cap: u32 = 0 => COUNT,
-        /// Extra room in the pool for births that the game causes, by moving the effect or by emitting at will.
+        /// Extra room in the pool for births that the game causes, by moving the effect or by emitting at will. At 0,
+        /// an emitter that goes by distance has room to be moved at 20 m/s.
         budget: u32 = 0 => COUNT,
     }
 

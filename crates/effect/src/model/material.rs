@@ -57,6 +57,8 @@ record! {
         cycles: f32 = 1.0 => number(Unit::NONE, 0.0, 8.0).limit(0.0, 1000.0),
         /// Frames a second. Above 0 it takes the place of cycles.
         frame_rate: f32 = 0.0 => number(Unit::PER_SECOND, 0.0, 60.0).limit(0.0, 1000.0),
+        /// The frame that each particle starts on, from 0.
+        first_frame: u32 = 0 => number(Unit::NONE, 0.0, 63.0).limit(0.0, 4095.0),
         /// Starts each particle on a random frame.
         random_start: bool = false => field(),
         /// Fades from each frame to the next.

@@ -148,6 +148,8 @@ record! {
         range: Value = value(0.0) => REACH,
         /// Multiplies the rate of turn over life.
         curve: Profile = Profile::flat(1.0) => FACTOR_CURVE,
+        /// Widens or narrows the circle in proportion to this, over life. Ending at 0 spirals in to the axis at death.
+        radius: Profile = Profile::flat(1.0) => FACTOR_CURVE.limit(0.0, 1000.0),
     }
 
     /// A factor on movement.

@@ -1,0 +1,90 @@
+//! What a pool stores about each particle: only what its emitter uses.
+
+use super::Field;
+
+/// When it was born, in units. Times wrap, so only differences between them mean anything.
+pub const BORN: usize = 0;
+/// When it dies.
+pub const END: usize = 1;
+/// What all its randomness is drawn from.
+pub const KEY: usize = 2;
+/// The low half of its id.
+pub const SERIAL: usize = 3;
+/// Three columns. They keep what it was born with if its path has a closed form, and are stepped otherwise.
+pub const POSITION: usize = 4;
+/// Three columns, likewise.
+pub const VELOCITY: usize = 7;
+const ALWAYS: usize = 10;
+
+/// A value that a particle keeps from birth. It has columns only if it cannot be drawn again from the key.
+#[derive(Clone, Copy, Debug)]
+pub struct Kept {
+    pub field: Field,
+    pub column: Option<usize>,
+}
+
+/// The first column of each thing that is recorded about collisions.
+#[derive(Clone, Copy, Debug)]
+pub struct ContactColumns {
+    /// How many impacts it has had, with [`Self::STUCK`].
+    pub hits: usize,
+    /// The age at which it came to rest and stopped turning.
+    pub rest_age: usize,
+    /// The age at its latest impact, where that was, and the normal there.
+    pub age: usize,
+    pub position: usize,
+    pub normal: usize,
+}
+
+impl ContactColumns {
+    pub const STUCK: i32 = 1 << 30;
+}
+
+/// A ring of past positions. Sample `n` is taken at tick `n * stride` into place `n % samples`.
+#[derive(Clone, Copy, Debug)]
+pub struct History {
+    pub column: usize,
+    pub samples: usize,
+    pub stride: i64,
+    /// How far back the trail reaches, in units.
+    pub duration: i64,
+}
+
+impl History {
+    pub fn column_of(&self, sample: i64) -> usize {
+        self.column + 3 * sample.rem_euclid(self.samples as i64) as usize
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Columns {
+    pub count: usize,
+    /// Its position when the tick began. Drawing goes along the line from there.
+    pub previous: Option<usize>,
+    /// The lifetime that it was given, where something can end it sooner.
+    pub life: Option<usize>,
+    pub contact: Option<ContactColumns>,
+    pub history: Option<History>,
+}
+
+impl Columns {
+    pub fn new() -> Self {
+        Self { count: ALWAYS, previous: None, life: None, contact: None, history: None }
+    }
+
+    /// Adds `width` columns, and returns the first.
+    pub fn add(&mut self, width: usize) -> usize {
+        self.count += width;
+        self.count - width
+    }
+
+    pub fn add_contact(&mut self) -> ContactColumns {
+        ContactColumns {
+            hits: self.add(1),
+            rest_age: self.add(1),
+            age: self.add(1),
+            position: self.add(3),
+            normal: self.add(3),
+        }
+    }
+}

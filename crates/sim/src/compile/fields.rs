@@ -1,0 +1,180 @@
+//! A document's values, flattened into numbered slots that kernels read.
+
+use std::array::from_fn;
+
+use glam::Vec3;
+use motefx_effect::model::{Parameter, ParameterKind};
+use motefx_effect::param::Kind;
+use motefx_effect::{Channel, Components, Value};
+
+use crate::lanes::*;
+use crate::random::{component, purpose, uniform, uniform_lanes};
+
+/// A value at one moment: `min + range * random`.
+#[derive(Clone, Copy, Debug)]
+pub struct Slot {
+    pub min: Components,
+    pub range: Components,
+}
+
+/// Where a value is among its emitter's slots.
+#[derive(Clone, Copy, Debug)]
+pub struct Field {
+    pub slot: u32,
+    /// What its random number is drawn for, or 0 if all particles share it.
+    pub purpose: u32,
+}
+
+impl Field {
+    /// The number that all particles share.
+    #[inline(always)]
+    pub fn shared(self, slots: &[Slot]) -> f32 {
+        slots[self.slot as usize].min[0]
+    }
+
+    /// The vector that all particles share.
+    #[inline(always)]
+    pub fn shared_vector(self, slots: &[Slot]) -> Vec3 {
+        Vec3::from_slice(&slots[self.slot as usize].min)
+    }
+
+    /// One component, for the particle with this key.
+    pub fn one(self, slots: &[Slot], key: u32, index: usize) -> f32 {
+        let slot = &slots[self.slot as usize];
+        slot.min[index] + slot.range[index] * uniform(key, component(self.purpose, index))
+    }
+
+    #[inline(always)]
+    fn lanes<S: Simd>(self, slots: &[Slot], key: U<S>, index: usize) -> F<S> {
+        let slot = &slots[self.slot as usize];
+        if self.purpose == 0 {
+            return splat(key.simd, slot.min[index]);
+        }
+        slot.min[index] + slot.range[index] * uniform_lanes(key, component(self.purpose, index))
+    }
+
+    #[inline(always)]
+    pub fn number<S: Simd>(self, slots: &[Slot], key: U<S>) -> F<S> {
+        self.lanes(slots, key, 0)
+    }
+
+    #[inline(always)]
+    pub fn vector<S: Simd>(self, slots: &[Slot], key: U<S>) -> V3<S> {
+        V3::new(self.lanes(slots, key, 0), self.lanes(slots, key, 1), self.lanes(slots, key, 2))
+    }
+
+    /// A colour lies on the line between its two ends, so its channels share one random number.
+    #[inline(always)]
+    pub fn color<S: Simd>(self, slots: &[Slot], key: U<S>) -> [F<S>; 4] {
+        let Slot { min, range } = slots[self.slot as usize];
+        let share = if self.purpose == 0 { splat(key.simd, 0.0) } else { uniform_lanes(key, self.purpose) };
+        [min[0] + range[0] * share, min[1] + range[1] * share, min[2] + range[2] * share, min[3] + range[3] * share]
+    }
+}
+
+/// The range that a value is held to after keys and parameters have had their say.
+pub type Limit = [f32; 2];
+pub const SIGNED: Limit = [-1e6, 1e6];
+pub const POSITIVE: Limit = [0.0, 1e6];
+pub const SHARE: Limit = [0.0, 1.0];
+
+/// A value as it can change, with what is needed to refresh its slot.
+#[derive(Clone, Debug)]
+pub struct Source {
+    pub slot: usize,
+    min: Channel,
+    max: Option<Channel>,
+    /// The parameter's place, and whether it is a single number.
+    parameter: Option<(usize, bool)>,
+    kind: Kind,
+    limit: Limit,
+}
+
+impl Source {
+    pub fn sample(&self, seconds: f32, parameters: &[Components]) -> Slot {
+        let factor = match self.parameter {
+            // A number dims a colour and leaves its alpha.
+            Some((index, true)) => {
+                from_fn(|c| if c == 3 && self.kind == Kind::Color { 1.0 } else { parameters[index][0] })
+            }
+            Some((index, false)) => parameters[index],
+            None => [1.0; 4],
+        };
+        let end = |channel: &Channel| -> Components {
+            let value = channel.sample(seconds);
+            from_fn(|c| (value[c] * factor[c]).clamp(self.limit[0], self.limit[1]))
+        };
+        let min = end(&self.min);
+        let max = self.max.as_ref().map_or(min, end);
+        Slot { min, range: from_fn(|c| max[c] - min[c]) }
+    }
+}
+
+/// Collects an emitter's slots as its parts are compiled.
+pub struct Fields<'a> {
+    parameters: &'a [Parameter],
+    defaults: &'a [Components],
+    /// Every slot as it is at the start.
+    pub slots: Vec<Slot>,
+    /// The values that are keyed or bound.
+    pub animated: Vec<Source>,
+    module: u32,
+    next_field: u32,
+}
+
+impl<'a> Fields<'a> {
+    pub fn new(parameters: &'a [Parameter], defaults: &'a [Components]) -> Self {
+        Self { parameters, defaults, slots: Vec::new(), animated: Vec::new(), module: 0, next_field: 0 }
+    }
+
+    /// Starts on the fields of the module with this id. Their randomness follows from it and from their order, so a
+    /// new field must be added after the existing ones.
+    pub fn enter(&mut self, module: u32) {
+        (self.module, self.next_field) = (module, 0);
+    }
+
+    pub fn next_purpose(&mut self) -> u32 {
+        self.next_field += 1;
+        purpose(self.module, self.next_field)
+    }
+
+    pub fn number(&mut self, value: &Value, limit: Limit) -> Field {
+        self.add(value, Kind::Number, limit)
+    }
+
+    pub fn vector(&mut self, value: &Value) -> Field {
+        self.add(value, Kind::Vector, SIGNED)
+    }
+
+    pub fn add(&mut self, value: &Value, kind: Kind, limit: Limit) -> Field {
+        let parameter = self.parameter(value).map(|index| (index, self.parameters[index].kind.kind() == Kind::Number));
+        let source =
+            Source { slot: self.slots.len(), min: value.min.clone(), max: value.max.clone(), parameter, kind, limit };
+        let purpose = self.next_purpose();
+        let field = Field { slot: source.slot as u32, purpose: if value.max.is_some() { purpose } else { 0 } };
+        self.slots.push(source.sample(0.0, self.defaults));
+        if value.is_animated() {
+            self.animated.push(source);
+        }
+        field
+    }
+
+    pub fn parameter(&self, value: &Value) -> Option<usize> {
+        self.parameters.iter().position(|parameter| Some(&parameter.name) == value.parameter.as_ref())
+    }
+
+    /// The least and the most that the parameter bound to a number can multiply it by.
+    pub fn gains(&self, value: &Value) -> [f32; 2] {
+        match self.parameter(value).map(|index| &self.parameters[index].kind) {
+            Some(ParameterKind::Number(number)) => [number.min, number.max],
+            _ => [1.0; 2],
+        }
+    }
+
+    /// The least and the most that a number can ever be.
+    pub fn extent(&self, value: &Value, [low, high]: Limit) -> [f32; 2] {
+        let ends = value.channels().flat_map(|channel| <[Components; 2]>::from(channel.extent()));
+        let products = ends.flat_map(|end| self.gains(value).map(|gain| (end[0] * gain).clamp(low, high)));
+        products.fold([high, low], |[least, most], product| [least.min(product), most.max(product)])
+    }
+}

@@ -1,0 +1,276 @@
+//! How an emitter is drawn, flattened.
+
+use glam::Vec3;
+use motefx_effect::model::{Beam, Blend, Emitter, Facing, Flipbook, Frame, Material, Renderer, Sort, Strip};
+use motefx_effect::{Asset, Path, Problem, Value};
+
+use super::fields::{POSITIVE, SHARE};
+use super::plan::trail_of;
+use super::{Curve, Field, Fields, Plan};
+use crate::time::Calendar;
+use crate::{Geometry, Layer};
+
+/// Stands for the renderer where a module would give its id.
+const RENDERER_ID: u32 = u32::MAX;
+
+/// What the records of a layer are made from.
+#[derive(Clone, Debug)]
+pub enum Form {
+    /// A particle each, and no details.
+    Plain,
+    /// Details that hold the velocity.
+    Moving,
+    /// Details that hold the layer's axis.
+    Upright,
+    /// Details that hold the turn into the plane across the layer's axis.
+    Lying,
+    /// Details that hold a mesh's turn.
+    Solid {
+        align: bool,
+        radius: f32,
+    },
+    Trail {
+        strip: StripPlan,
+        inherit_color: bool,
+    },
+    Ribbon(StripPlan),
+    Beam(StripPlan, BeamPlan),
+}
+
+#[derive(Clone, Debug)]
+pub struct StripPlan {
+    pub width: Curve,
+    pub tint: Curve,
+    pub widest: f32,
+    pub tile_length: f32,
+}
+
+#[derive(Clone, Debug)]
+pub struct BeamPlan {
+    pub frame: Frame,
+    pub end: Field,
+    pub jitter: Field,
+    pub segments: u32,
+    pub jitter_rate: f32,
+}
+
+/// The place in the flipbook is `start + per_life * life + per_second * age`, in passes.
+#[derive(Clone, Copy, Debug)]
+pub struct FlipbookPlan {
+    pub frames: u32,
+    pub start: f32,
+    pub per_life: f32,
+    pub per_second: f32,
+    pub random_start: bool,
+    /// Whether it can go past its last frame, and so comes round to its first.
+    pub loops: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct LayerPlan {
+    pub form: Form,
+    /// Never automatic.
+    pub sort: Sort,
+    pub flipbook: Option<FlipbookPlan>,
+    pub records_per_particle: usize,
+    /// A billboard's axis or a ribbon's normal, in the emitter's axes.
+    pub axis: Field,
+    pub has_normal: bool,
+    /// Intensity, soft distance, near fade, lighting, distortion, mask strength, erosion softness, aspect and stretch.
+    pub shading: [Field; 9],
+    /// Repeats a second of the texture's U and V, and then the mask's.
+    pub scroll: [f64; 4],
+}
+
+impl Form {
+    pub fn strip(&self) -> Option<&StripPlan> {
+        match self {
+            Self::Trail { strip, .. } | Self::Ribbon(strip) | Self::Beam(strip, _) => Some(strip),
+            _ => None,
+        }
+    }
+
+    pub fn has_details(&self) -> bool {
+        matches!(self, Self::Moving | Self::Upright | Self::Lying | Self::Solid { .. })
+    }
+}
+
+/// What a particle type or a trail contributes to its layer.
+struct Look<'a> {
+    material: &'a Material,
+    geometry: Geometry,
+    form: Form,
+    records_per_particle: usize,
+    axis: Option<&'a Value>,
+    aspect: Option<&'a Value>,
+    stretch: Option<&'a Value>,
+}
+
+impl<'a> Look<'a> {
+    fn new(material: &'a Material, geometry: Geometry, form: Form) -> Self {
+        Self { material, geometry, form, records_per_particle: 1, axis: None, aspect: None, stretch: None }
+    }
+}
+
+/// The emitter's trail, if it has one, and then its particles, if they are drawn.
+pub fn compile(
+    emitter: &Emitter,
+    plan: &Plan,
+    calendar: &Calendar,
+    fields: &mut Fields<'_>,
+    textures: &mut Vec<Asset>,
+) -> Result<Vec<(Layer, LayerPlan)>, Problem> {
+    let mut layers = Vec::new();
+    if !emitter.enabled {
+        return Ok(layers);
+    }
+    if let (Some((id, trail)), Some(history)) = (trail_of(emitter), plan.columns.history) {
+        fields.enter(id);
+        let form = Form::Trail { strip: strip(&trail.strip, fields), inherit_color: trail.inherit_color };
+        let look = Look::new(&trail.material, Geometry::Strip { face_camera: true }, form);
+        layers.push(layer(
+            Look { records_per_particle: history.samples + 1, ..look },
+            plan,
+            calendar,
+            fields,
+            textures,
+        ));
+    }
+    fields.enter(RENDERER_ID);
+    if let Some(look) = look(&emitter.renderer, plan, fields)? {
+        layers.push(layer(look, plan, calendar, fields, textures));
+    }
+    Ok(layers)
+}
+
+fn look<'a>(renderer: &'a Renderer, plan: &Plan, fields: &mut Fields<'_>) -> Result<Option<Look<'a>>, Problem> {
+    let stretched = plan.looks.size_axes.column.is_some()
+        || plan.looks.size_axes.field.purpose != 0
+        || plan.looks.size_axes.field.shared_vector(&fields.slots) != Vec3::ONE
+        || plan.painters.iter().any(|painter| painter.scales_one_axis());
+    let flat_form = if stretched { Form::Moving } else { Form::Plain };
+    Ok(Some(match renderer {
+        Renderer::Point(point) => Look::new(&point.material, Geometry::Point, Form::Plain),
+        Renderer::PointSprite(sprite) => {
+            let pixels = [sprite.min_pixels.min(sprite.max_pixels), sprite.max_pixels];
+            Look::new(&sprite.material, Geometry::Sprite { sizing: sprite.sizing, pixels }, Form::Plain)
+        }
+        Renderer::Billboard(quad) => {
+            let form = match quad.facing {
+                Facing::Velocity => Form::Moving,
+                Facing::Axis => Form::Upright,
+                Facing::Plane => Form::Lying,
+                _ => flat_form,
+            };
+            let look = Look::new(&quad.material, Geometry::Billboard { facing: quad.facing, pivot: quad.pivot }, form);
+            let stretch = (quad.facing == Facing::Velocity).then_some(&quad.stretch);
+            Look { axis: Some(&quad.axis), aspect: Some(&quad.aspect), stretch, ..look }
+        }
+        Renderer::Line(line) => {
+            Look { stretch: Some(&line.stretch), ..Look::new(&line.material, Geometry::Line, Form::Moving) }
+        }
+        Renderer::Ribbon(ribbon) => {
+            let geometry = Geometry::Strip { face_camera: ribbon.face_camera };
+            Look {
+                axis: Some(&ribbon.normal),
+                ..Look::new(&ribbon.material, geometry, Form::Ribbon(strip(&ribbon.strip, fields)))
+            }
+        }
+        Renderer::Beam(beam) => {
+            let form = Form::Beam(strip(&beam.strip, fields), beam_plan(beam, fields));
+            let look = Look::new(&beam.material, Geometry::Strip { face_camera: true }, form);
+            Look { records_per_particle: beam.segments as usize + 1, ..look }
+        }
+        Renderer::Mesh(solid) => {
+            let Asset::Mesh(mesh) = &solid.mesh else {
+                return Err(crate::modules::not_embedded(
+                    &solid.mesh,
+                    &Path::emitter(plan.index).key("renderer").key("mesh"),
+                ));
+            };
+            let radius = mesh.positions().iter().map(|&position| Vec3::from(position).length()).fold(0.0, f32::max);
+            let geometry = Geometry::Mesh { mesh: mesh.clone(), solid: solid.solid };
+            Look::new(&solid.material, geometry, Form::Solid { align: solid.align, radius })
+        }
+        _ => return Ok(None),
+    }))
+}
+
+fn strip(strip: &Strip, fields: &mut Fields<'_>) -> StripPlan {
+    let (width, tint) = (Curve::new(&strip.width, fields), Curve::new(&strip.tint, fields));
+    StripPlan { width, tint, widest: strip.width.min.extent().1[0], tile_length: strip.tile_length }
+}
+
+fn beam_plan(beam: &Beam, fields: &mut Fields<'_>) -> BeamPlan {
+    let (end, jitter) = (fields.vector(&beam.end), fields.number(&beam.jitter, POSITIVE));
+    BeamPlan { frame: beam.frame, end, jitter, segments: beam.segments, jitter_rate: beam.jitter_rate }
+}
+
+fn flipbook_plan(flipbook: &Flipbook) -> FlipbookPlan {
+    let frames = flipbook.frame_count();
+    let per_life = if flipbook.frame_rate > 0.0 { 0.0 } else { flipbook.cycles };
+    let (start, random_start) = ((flipbook.first_frame % frames) as f32 / frames as f32, flipbook.random_start);
+    let per_second = flipbook.frame_rate / frames as f32;
+    FlipbookPlan {
+        frames,
+        start,
+        per_life,
+        per_second,
+        random_start,
+        loops: random_start || per_second > 0.0 || start + per_life > 1.0,
+    }
+}
+
+fn layer(
+    look: Look<'_>,
+    plan: &Plan,
+    calendar: &Calendar,
+    fields: &mut Fields<'_>,
+    textures: &mut Vec<Asset>,
+) -> (Layer, LayerPlan) {
+    let Look { material, geometry, form, records_per_particle, axis, aspect, stretch } = look;
+    let has_normal = geometry == Geometry::Strip { face_camera: false };
+    let textured = !matches!(geometry, Geometry::Point | Geometry::Line);
+    let mut place_of = |texture: &Asset| {
+        (textured && *texture != Asset::None).then(|| {
+            textures.iter().position(|known| known == texture).unwrap_or_else(|| {
+                textures.push(texture.clone());
+                textures.len() - 1
+            })
+        })
+    };
+    let (texture, mask) =
+        (place_of(&material.texture), material.mask.as_ref().and_then(|mask| place_of(&mask.texture)));
+    let distorts = fields.extent(&material.distortion, POSITIVE)[1] > 0.0;
+    let covers = matches!(material.blend, Blend::Alpha | Blend::Premultiplied)
+        || matches!(geometry, Geometry::Mesh { solid: true, .. });
+    let sort = match (material.sort, &form) {
+        (_, Form::Ribbon(_)) => Sort::Oldest,
+        (Sort::Automatic, _) if covers || distorts => Sort::Depth,
+        (Sort::Automatic, _) => Sort::None,
+        (chosen, _) => chosen,
+    };
+    let flipbook = material.flipbook.as_ref().map(flipbook_plan);
+    let flipbook_loops = flipbook.is_some_and(|book| book.loops);
+
+    let (zero, one) = (Value::constant(0.0), Value::constant(1.0));
+    let shading = [
+        (&material.intensity, [0.0, 1e3]),
+        (&material.soft_distance, POSITIVE),
+        (&material.near_fade, POSITIVE),
+        (&material.lighting, SHARE),
+        (&material.distortion, POSITIVE),
+        (material.mask.as_ref().map_or(&zero, |mask| &mask.strength), SHARE),
+        (material.erosion.as_ref().map_or(&zero, |erosion| &erosion.softness), SHARE),
+        (aspect.unwrap_or(&one), [1e-3, 1e3]),
+        (stretch.unwrap_or(&zero), [0.0, 100.0]),
+    ];
+    let shading = shading.map(|(value, limit)| fields.number(value, limit));
+    let axis = fields.vector(axis.unwrap_or(&Value::constant([0.0, 1.0, 0.0])));
+    let ([u, v], [mask_u, mask_v]) = (material.scroll, material.mask.as_ref().map_or([0.0; 2], |mask| mask.scroll));
+    let scroll = [u, v, mask_u, mask_v].map(|speed| calendar.periodic(speed));
+    (
+        Layer { emitter: plan.index, geometry, material: material.clone(), texture, mask, distorts, flipbook_loops },
+        LayerPlan { form, sort, flipbook, records_per_particle, axis, has_normal, shading, scroll },
+    )
+}

@@ -1,0 +1,204 @@
+//! From a document to a flat program, which any number of instances share.
+
+mod capacity;
+pub mod columns;
+mod curve;
+pub mod fields;
+mod layers;
+mod plan;
+mod schedule;
+mod warnings;
+
+use std::sync::Arc;
+
+pub use columns::{Columns, ContactColumns, History, Kept};
+pub use curve::Curve;
+pub use fields::{Field, Fields, Slot};
+pub use layers::{BeamPlan, FlipbookPlan, Form, LayerPlan, StripPlan};
+use motefx_effect::{Asset, Components, Effect, Error, Path, Problem, limits};
+pub use plan::Plan;
+pub use schedule::{BIRTH_BITS, Gain, ONE_BIRTH, Schedule};
+
+use crate::Layer;
+use crate::time::{Calendar, seconds};
+
+/// An effect that is ready to play. It never changes, so any number of instances and threads can share it.
+#[derive(Debug)]
+pub struct Program {
+    effect: Effect,
+    warnings: Vec<Problem>,
+    textures: Vec<Asset>,
+    layers: Vec<Layer>,
+    pub(crate) layer_plans: Vec<LayerPlan>,
+    pub(crate) calendar: Calendar,
+    pub(crate) plans: Vec<Plan>,
+    /// The places of the emitters that can have particles, with parents before their children.
+    pub(crate) order: Vec<usize>,
+    pub(crate) capacities: Vec<usize>,
+    pub(crate) parameter_defaults: Vec<Components>,
+    /// The longest reach of any emitter, in units.
+    pub(crate) reach: i64,
+}
+
+impl Program {
+    /// Reads and compiles an exported effect. Errors give their lines.
+    pub fn load(file: &[u8]) -> Result<Arc<Self>, Error> {
+        Self::compile(&Effect::parse(file)?.effect).map_err(|error| error.located_in(file))
+    }
+
+    /// Validates and compiles an effect. Its meshes and image shapes must be embedded, as they are in an export;
+    /// textures are only passed on to the renderer, so they may be of any form.
+    pub fn compile(effect: &Effect) -> Result<Arc<Self>, Error> {
+        let mut warnings = Error::check(effect.validate())?;
+        let mut effect = effect.clone();
+        effect.assign_ids();
+        let parameter_defaults: Vec<_> =
+            effect.parameters.iter().map(|parameter| parameter.kind.default_value()).collect();
+        let mut calendar = Calendar::new(&effect);
+
+        let (mut plans, mut drawn, mut textures) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, emitter) in effect.emitters.iter().enumerate() {
+            let mut fields = Fields::new(&effect.parameters, &parameter_defaults);
+            let plan = Plan::new(&effect, index, &calendar, &mut fields)?;
+            drawn.extend(layers::compile(emitter, &plan, &calendar, &mut fields, &mut textures)?);
+            plans.push(Plan { slots: fields.slots, animated: fields.animated, ..plan });
+        }
+        drawn.sort_by(|(a, _), (b, _)| a.material.order.total_cmp(&b.material.order));
+        let (layers, layer_plans): (Vec<_>, Vec<_>) = drawn.into_iter().unzip();
+
+        let generations = effect.generations()?;
+        let mut order: Vec<usize> = (0..plans.len()).collect();
+        order.sort_by_key(|&index| generations[index]);
+        let capacities = size_pools(&plans, &order, &calendar, &layers, &layer_plans)?;
+        order.retain(|&index| capacities[index] > 0);
+        for &index in order.iter().rev() {
+            plans[index].children.retain(|link| capacities[link.child] > 0);
+            let longest_child = plans[index].children.iter().map(|link| plans[link.child].reach).max().unwrap_or(0);
+            plans[index].reach = plans[index].lifetimes[1] + longest_child.max(plans[index].afterlife());
+        }
+        let reach = plans.iter().map(|plan| plan.reach).max().unwrap_or(0);
+        if calendar.seamless || (effect.prewarm && effect.looping) {
+            let settled =
+                |Plan { schedule, .. }: &Plan| schedule.delay + if schedule.repeats { 0 } else { schedule.period };
+            let until_full = plans.iter().map(settled).max().unwrap_or(0) + reach + 3 * calendar.tick;
+            calendar.origin = (until_full / calendar.duration + 1) * calendar.duration;
+        }
+
+        warnings.extend(warnings::check(&effect, &plans, &capacities, &layers));
+        let program = Self {
+            effect,
+            warnings,
+            textures,
+            layers,
+            layer_plans,
+            calendar,
+            plans,
+            order,
+            capacities,
+            parameter_defaults,
+            reach,
+        };
+        Ok(Arc::new(program))
+    }
+
+    /// The effect that it was compiled from.
+    pub fn effect(&self) -> &Effect {
+        &self.effect
+    }
+
+    /// The length of one cycle in seconds. A seamless loop may be a hair shorter than its file says.
+    pub fn duration(&self) -> f64 {
+        seconds(self.calendar.duration)
+    }
+
+    /// Whether emission repeats until it is stopped.
+    pub fn looping(&self) -> bool {
+        self.calendar.looping
+    }
+
+    /// The longest in seconds from a birth until nothing is left of that particle, its trail or its descendants. A seek
+    /// simulates this much time.
+    pub fn linger(&self) -> f64 {
+        seconds(self.reach)
+    }
+
+    /// For an effect that does not loop, the time by which it is surely over. It is never before its duration.
+    pub fn end_time(&self) -> Option<f64> {
+        let over = |plan: &Plan| Some(self.last_birth(plan, None)? + plan.reach);
+        let last = self.order.iter().map(|&index| &self.plans[index]).filter(|plan| plan.emits).filter_map(over).max();
+        (!self.looping()).then(|| seconds(last.unwrap_or(0).max(self.calendar.duration)))
+    }
+
+    /// The most particles that an instance can hold.
+    pub fn capacity(&self) -> usize {
+        self.capacities.iter().sum()
+    }
+
+    /// The most particles of the emitter at this place in the list.
+    pub fn emitter_capacity(&self, emitter: usize) -> usize {
+        self.capacities.get(emitter).copied().unwrap_or(0)
+    }
+
+    /// What there is to draw, in order.
+    pub fn layers(&self) -> &[Layer] {
+        &self.layers
+    }
+
+    /// Each texture that the layers use, once.
+    pub fn textures(&self) -> &[Asset] {
+        &self.textures
+    }
+
+    /// What plays, but perhaps not as meant.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
+    }
+
+    /// The time after which an emitter's schedule gives no more births, unless it has yet to begin.
+    pub(crate) fn last_birth(&self, plan: &Plan, stop: Option<i64>) -> Option<i64> {
+        let (start, end) = plan.schedule.span(&self.calendar, stop)?;
+        let by_distance = plan.per_metre > 0.0;
+        Some(if plan.schedule.repeats || by_distance { end } else { end.min(start + plan.schedule.last_birth()) })
+    }
+
+    /// The capacity of each pool in one of this many shards.
+    pub(crate) fn shard_capacities(&self, shards: usize) -> Vec<usize> {
+        match shards {
+            1 => self.capacities.clone(),
+            _ => capacity::capacities(&self.plans, &self.calendar, shards)
+                .into_iter()
+                .map(|size| size as usize)
+                .collect(),
+        }
+    }
+}
+
+/// The capacities, unless together they are past the limit.
+fn size_pools(
+    plans: &[Plan],
+    order: &[usize],
+    calendar: &Calendar,
+    layers: &[Layer],
+    layer_plans: &[LayerPlan],
+) -> Result<Vec<usize>, Problem> {
+    if capacity::count_chains(plans, order) > capacity::MOST_CHAINS {
+        let message = format!("the sub-emitters form more chains than the limit of {}", capacity::MOST_CHAINS);
+        return Err(Problem::error(&Path::default().key("emitters"), message));
+    }
+    let capacities = capacity::capacities(plans, calendar, 1);
+    let mut weights = capacities.clone();
+    for (layer, plan) in layers.iter().zip(layer_plans) {
+        weights[layer.emitter] += capacities[layer.emitter] * (plan.records_per_particle - 1) as f64;
+    }
+    let total: f64 = weights.iter().sum();
+    if total > limits::PARTICLES as f64 {
+        let heaviest = (0..weights.len()).max_by(|&a, &b| weights[a].total_cmp(&weights[b])).unwrap_or(0);
+        let message = format!(
+            "the effect can have {total:.3e} particles at once, most of them here, which is over the limit of {} \
+             (each point of a trail or beam counts); lower a rate, a count or a lifetime",
+            limits::PARTICLES
+        );
+        return Err(Problem::error(&Path::emitter(heaviest).key("emission"), message));
+    }
+    Ok(capacities.into_iter().map(|capacity| capacity as usize).collect())
+}

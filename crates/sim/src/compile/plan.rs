@@ -1,0 +1,193 @@
+//! One emitter, flattened for the kernels.
+
+use motefx_effect::model::{Emitter, ModuleKind, Renderer, Sizing, Space, Trail};
+use motefx_effect::param::Kind;
+use motefx_effect::{Effect, Path, Problem, Value, limits};
+
+use super::fields::{Limit, POSITIVE, SHARE, SIGNED, Source};
+use super::{Columns, Field, Fields, History, Kept, Schedule, Slot};
+use crate::modules::{Collider, Launch, Modules, Mover, Painter, SubEmitter};
+use crate::random::mix;
+use crate::time::{Calendar, seconds, units};
+
+const LIFETIMES: Limit = [0.0, limits::SECONDS];
+
+/// With no budget of its own, an emitter that goes by distance has room for the game to move it this fast, in m/s.
+const ASSUMED_SPEED: f64 = 20.0;
+
+/// The looks that a particle is born with.
+#[derive(Clone, Debug)]
+pub struct Looks {
+    pub size: Kept,
+    pub size_axes: Kept,
+    pub rotation: Kept,
+    pub spin: Kept,
+    pub tilt: Kept,
+    pub tumble: Kept,
+    pub color: Kept,
+    pub opacity: Kept,
+}
+
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// Its place in the effect's list.
+    pub index: usize,
+    /// What sets its randomness apart from other emitters'.
+    pub salt: u32,
+    /// Whether it emits by its own schedule: it is neither hidden nor a sub-emitter's.
+    pub emits: bool,
+    pub is_child: bool,
+    pub local: bool,
+    /// Whether its sizes are on the screen, where no scale applies.
+    pub sized_in_pixels: bool,
+    pub schedule: Schedule,
+    pub cap: Option<u32>,
+    pub budget: u32,
+    pub per_metre: f32,
+    /// The shortest and the longest that a particle can live, in units.
+    pub lifetimes: [i64; 2],
+    /// The longest from a birth until nothing of that particle or its descendants is left.
+    pub reach: i64,
+    pub slots: Vec<Slot>,
+    pub animated: Vec<Source>,
+    /// Position, rotation and scale.
+    pub transform: [Field; 3],
+    pub lifetime: Field,
+    pub inherit_velocity: Field,
+    pub inherits_velocity: bool,
+    pub launch: Launch,
+    pub looks: Looks,
+    pub columns: Columns,
+    /// The forces, and then whatever else moves particles.
+    pub movers: Vec<Mover>,
+    pub colliders: Vec<Collider>,
+    pub painters: Vec<Painter>,
+    pub children: Vec<SubEmitter>,
+}
+
+impl Plan {
+    /// Compiles all but the drawing. The slots are left in `fields`, so that layers can add theirs.
+    pub fn new(effect: &Effect, index: usize, calendar: &Calendar, fields: &mut Fields<'_>) -> Result<Self, Problem> {
+        let emitter = &effect.emitters[index];
+        let salt = mix(emitter.id, emitter.seed);
+        let is_child = effect.is_child(emitter.id);
+        let place = &emitter.transform;
+        let transform =
+            [fields.vector(&place.position), fields.vector(&place.rotation), fields.number(&place.scale, [1e-3, 1e3])];
+        let lifetime = fields.number(&emitter.lifetime, LIFETIMES);
+        let inherit_velocity = fields.number(&emitter.inherit_velocity, [-10.0, 10.0]);
+        let mut columns = Columns::new();
+        let looks = Looks::new(effect, emitter, fields, &mut columns);
+        let launch = Launch::new(emitter, fields, &Path::emitter(index))?;
+        let Modules { movers, colliders, painters, children, steady } =
+            Modules::new(effect, index, salt, calendar, fields);
+
+        // Gravity turns and scales with the emitter, and a closed form cannot follow that.
+        let local = emitter.space == Space::Local;
+        let axes_change = place.scale.is_animated() || (local && place.rotation.is_animated());
+        let trail = trail_of(emitter).map(|(_, trail)| trail);
+        if !steady || (axes_change && !movers.is_empty()) || !colliders.is_empty() || trail.is_some() {
+            columns.previous = Some(columns.add(3));
+        }
+        if !colliders.is_empty() {
+            (columns.life, columns.contact) = (Some(columns.add(1)), Some(columns.add_contact()));
+        }
+        columns.history = trail.map(|trail| history(trail, calendar, &mut columns));
+
+        let [shortest, longest] = fields.extent(&emitter.lifetime, LIFETIMES).map(crate::play::lifetime_units);
+        // A little slack covers the rounding of a lifetime drawn in 32 bits.
+        let lifetimes = [(shortest - shortest / 1_000_000 - 1).max(0), longest + longest / 1_000_000 + 1];
+        let emission = &emitter.emission;
+        let assumed_budget = (f64::from(emission.per_metre) * ASSUMED_SPEED * seconds(longest)).min(1e4) as u32;
+        let emits = emitter.enabled && !is_child;
+        Ok(Self {
+            index,
+            salt,
+            emits,
+            is_child,
+            local,
+            sized_in_pixels: matches!(&emitter.renderer, Renderer::PointSprite(sprite) if sprite.sizing == Sizing::Pixels),
+            schedule: Schedule::new(emitter, calendar, fields),
+            cap: Some(emission.cap).filter(|&cap| cap > 0 && emits),
+            budget: if emission.budget > 0 { emission.budget } else { assumed_budget },
+            per_metre: emission.per_metre,
+            lifetimes,
+            reach: 0,
+            slots: Vec::new(),
+            animated: Vec::new(),
+            transform,
+            inherits_velocity: !local && emitter.inherit_velocity.as_constant() != Some([0.0; 4]),
+            lifetime,
+            inherit_velocity,
+            launch,
+            looks,
+            columns,
+            movers,
+            colliders,
+            painters,
+            children,
+        })
+    }
+
+    /// Whether its particles are moved tick by tick. Otherwise their paths have a closed form.
+    #[inline]
+    pub fn is_stepped(&self) -> bool {
+        self.columns.previous.is_some()
+    }
+
+    /// How long a dead particle stays for its trail to run out.
+    #[inline]
+    pub fn afterlife(&self) -> i64 {
+        self.columns.history.map_or(0, |history| history.duration)
+    }
+
+    /// The longest that a particle holds its slot.
+    pub fn stay(&self, calendar: &Calendar) -> i64 {
+        self.lifetimes[1] + self.afterlife() + calendar.tick
+    }
+}
+
+/// The emitter's trail, with its module's id.
+pub fn trail_of(emitter: &Emitter) -> Option<(u32, &Trail)> {
+    emitter.active_modules().find_map(|module| match &module.kind {
+        ModuleKind::Trail(trail) => Some((module.id, trail)),
+        _ => None,
+    })
+}
+
+fn history(trail: &Trail, calendar: &Calendar, columns: &mut Columns) -> History {
+    let duration = units(trail.duration);
+    let mut stride = (duration - 1) / (calendar.tick * i64::from(trail.segments)) + 1;
+    if calendar.seamless {
+        let ticks = calendar.duration / calendar.tick;
+        stride = (stride..=2 * stride).chain((1..stride).rev()).find(|stride| ticks % stride == 0).unwrap_or(1);
+    }
+    // One more sample may be newer than the time drawn, and one must be older than the tail.
+    let samples = ((duration + calendar.tick - 1) / (stride * calendar.tick) + 3) as usize;
+    History { column: columns.add(3 * samples), samples, stride, duration }
+}
+
+impl Looks {
+    fn new(effect: &Effect, emitter: &Emitter, fields: &mut Fields<'_>, columns: &mut Columns) -> Self {
+        let links = effect.emitters.iter().flat_map(Emitter::active_modules).filter_map(|module| match &module.kind {
+            ModuleKind::SubEmitter(link) if link.emitter.0 == Some(emitter.id) => Some(link),
+            _ => None,
+        });
+        let (inherits_size, inherits_color) =
+            links.fold((false, false), |(size, color), link| (size || link.inherit_size, color || link.inherit_color));
+        let mut keep = |value: &Value, kind: Kind, limit: Limit, inherited: bool| Kept {
+            field: fields.add(value, kind, limit),
+            column: (inherited || value.is_animated()).then(|| columns.add(kind.components())),
+        };
+        Self {
+            size: keep(&emitter.size, Kind::Number, POSITIVE, inherits_size),
+            size_axes: keep(&emitter.size_axes, Kind::Vector, [0.0, 1e3], false),
+            rotation: keep(&emitter.rotation, Kind::Number, SIGNED, false),
+            spin: keep(&emitter.spin, Kind::Number, SIGNED, false),
+            tilt: keep(&emitter.tilt, Kind::Vector, SIGNED, false),
+            tumble: keep(&emitter.tumble, Kind::Vector, SIGNED, false),
+            color: keep(&emitter.color, Kind::Color, SHARE, inherits_color),
+            opacity: keep(&emitter.opacity, Kind::Number, SHARE, false),
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! When an emitter's particles are born: a table of one cycle, from which any time's count follows.
+
+use glam::Vec3;
+use motefx_effect::model::{Emitter, Phase};
+use motefx_effect::{Channel, Components};
+
+use super::Fields;
+use crate::time::{Calendar, UNITS_PER_SECOND, decimal, nearest_divisor, seconds, units};
+
+/// Cumulative emission is counted in whole fractions of a birth, so that adding up ticks equals jumping ahead.
+pub const BIRTH_BITS: u32 = 20;
+pub const ONE_BIRTH: i64 = 1 << BIRTH_BITS;
+
+/// Keyed rates are tabulated twice a tick, or in this many cells if that is fewer.
+const MOST_CELLS: i64 = 8192;
+
+/// A burst. One of no particles marks a jump in the emitter's transform, which births must not be spread across.
+#[derive(Clone, Copy, Debug)]
+pub struct Shot {
+    pub time: i64,
+    pub count: u32,
+    /// The particles of this and all earlier shots of the cycle.
+    pub through: u64,
+}
+
+/// Times are in units.
+#[derive(Clone, Debug)]
+pub struct Schedule {
+    pub phase: Phase,
+    pub delay: i64,
+    pub period: i64,
+    /// How much of each period it emits for.
+    pub length: i64,
+    pub repeats: bool,
+    /// In a seamless loop, how many periods pass before the randomness repeats.
+    pub periods_per_loop: Option<i64>,
+    pub shots: Vec<Shot>,
+    /// The parameter that multiplies the rate.
+    parameter: Option<usize>,
+    largest_gain: f64,
+    /// Births by the start of each equal cell of the length, and by its end: from the rate, and from keyed movement.
+    table: Vec<[f64; 2]>,
+}
+
+/// How the table is scaled for the parameters as they are now.
+#[derive(Clone, Copy, Debug)]
+pub struct Gain {
+    factors: [f64; 2],
+    /// What a whole cycle emits steadily, in fractions of a birth.
+    pub per_cycle: i64,
+}
+
+impl Schedule {
+    pub fn new(emitter: &Emitter, calendar: &Calendar, fields: &Fields<'_>) -> Self {
+        let timing = &emitter.timing;
+        let looped = timing.phase == Phase::Loop;
+        let mut period = if timing.period > 0.0 { units(timing.period) } else { calendar.duration };
+        if calendar.seamless && looped {
+            period = nearest_divisor(calendar.duration, period).unwrap_or(calendar.duration);
+        }
+        let length = if timing.length > 0.0 { units(timing.length).clamp(1, period) } else { period };
+        let jumps = jumps(emitter);
+        Self {
+            phase: timing.phase,
+            delay: units(timing.delay),
+            period,
+            length,
+            repeats: looped && (calendar.looping || timing.period > 0.0),
+            periods_per_loop: (calendar.seamless && looped).then(|| calendar.duration / period),
+            shots: shots(emitter, &jumps, length),
+            parameter: fields.parameter(&emitter.emission.rate),
+            largest_gain: decimal(fields.gains(&emitter.emission.rate)[1].max(0.0)),
+            table: table(emitter, &jumps, length, calendar.tick),
+        }
+    }
+
+    /// When its first cycle begins and when it must stop, given when the effect stops. `None` if it has yet to begin.
+    #[inline]
+    pub fn span(&self, calendar: &Calendar, stop: Option<i64>) -> Option<(i64, i64)> {
+        let end = stop.unwrap_or(i64::MAX).min(if calendar.looping { i64::MAX } else { calendar.duration });
+        let (start, end) = match self.phase {
+            Phase::Stop => (Some(end).filter(|&end| end != i64::MAX)? + self.delay, i64::MAX),
+            // In a seamless loop every cycle is alike, so the start is over before the first.
+            Phase::Start if !calendar.seamless => (calendar.origin + self.delay, end),
+            _ => (self.delay, end),
+        };
+        Some((start, if self.repeats { end } else { end.min(start + self.period) }))
+    }
+
+    /// The time on its own clock, which its keys are read at.
+    pub fn clock(&self, calendar: &Calendar, stop: Option<i64>, moment: i64) -> f32 {
+        let elapsed = self.span(calendar, stop).map_or(0, |(start, _)| (moment - start).max(0));
+        seconds(if self.repeats { elapsed % self.period } else { elapsed }) as f32
+    }
+
+    #[inline]
+    pub fn gain(&self, parameters: &[Components]) -> Gain {
+        let mut factors = [self.parameter.map_or(1.0, |index| f64::from(parameters[index][0].max(0.0))), 1.0];
+        let [by_rate, by_distance] = self.table[self.table.len() - 1];
+        let mut total = by_rate * factors[0] + by_distance;
+        if self.periods_per_loop.is_some() && total > 0.0 {
+            let whole = libm::round(total).max(1.0);
+            (factors, total) = (factors.map(|factor| factor * whole / total), whole);
+        }
+        // Rounding up lets three thirds of a birth make one.
+        let per_cycle = (total * ONE_BIRTH as f64 + 0.99) as i64;
+        Gain { factors: factors.map(|factor| factor * ONE_BIRTH as f64), per_cycle }
+    }
+
+    /// What a cycle has emitted steadily by `time`, in fractions of a birth.
+    #[inline]
+    pub fn emitted_by(&self, time: i64, gain: &Gain) -> i64 {
+        if time >= self.length {
+            return gain.per_cycle;
+        }
+        let place = (time.max(0) * (self.table.len() as i64 - 1)) as f64 / self.length as f64;
+        let cell = place as usize;
+        let (before, after, share) = (self.table[cell], self.table[cell + 1], place - cell as f64);
+        let part = |index: usize| (before[index] + (after[index] - before[index]) * share) * gain.factors[index];
+        ((part(0) + part(1) + 0.5) as i64).min(gain.per_cycle)
+    }
+
+    /// How many shots of a cycle have fired by `time`.
+    #[inline]
+    pub fn shots_by(&self, time: i64) -> usize {
+        self.shots.partition_point(|shot| shot.time <= time)
+    }
+
+    /// How many particles the first `shots` of a cycle make.
+    pub fn fired(&self, shots: usize) -> u64 {
+        shots.checked_sub(1).map_or(0, |last| self.shots[last].through)
+    }
+
+    /// The last time in a cycle at which a particle can be born.
+    pub fn last_birth(&self) -> i64 {
+        let steady = self.table[self.table.len() - 1] != [0.0; 2];
+        if steady { self.length } else { self.shots.iter().rfind(|shot| shot.count > 0).map_or(0, |shot| shot.time) }
+    }
+
+    /// The most that can be born within any stretch of time as long as `window`.
+    pub fn most_births(&self, window: i64, calendar: &Calendar) -> f64 {
+        let window = if calendar.looping || !self.repeats { window } else { window.min(calendar.duration) };
+        let cycles = if self.repeats { (window / self.period + 2) as f64 } else { 1.0 };
+        let weigh = |[by_rate, by_distance]: [f64; 2]| by_rate * self.largest_gain + by_distance;
+        let per_cell = self.table.windows(2).map(|pair| weigh(pair[1]) - weigh(pair[0])).fold(0.0, f64::max);
+        let peak = per_cell * (self.table.len() - 1) as f64 / self.length as f64;
+        let total = weigh(self.table[self.table.len() - 1]);
+        let rounding = if self.periods_per_loop.is_some() { cycles + 1.0 } else { 1.0 };
+        let steady = if total > 0.0 { libm::ceil((peak * window as f64).min(total * cycles) + rounding) } else { 0.0 };
+        steady + self.most_fired(window)
+    }
+
+    fn most_fired(&self, window: i64) -> f64 {
+        let per_cycle = self.fired(self.shots.len());
+        let fired_by = |time: i64| match self.repeats {
+            true => {
+                (time / self.period) as f64 * per_cycle as f64 + self.fired(self.shots_by(time % self.period)) as f64
+            }
+            false => self.fired(self.shots_by(time)) as f64,
+        };
+        let from_each =
+            self.shots.iter().map(|shot| fired_by(shot.time + window) - (shot.through - u64::from(shot.count)) as f64);
+        from_each.fold(0.0, f64::max)
+    }
+}
+
+/// The times at which a step key moves or turns the emitter.
+fn jumps(emitter: &Emitter) -> Vec<i64> {
+    let channels = [&emitter.transform.position.min, &emitter.transform.rotation.min];
+    let tracks =
+        channels.into_iter().filter_map(|channel| if let Channel::Keyed(track) = channel { Some(track) } else { None });
+    let steps = tracks.flat_map(|track| track.pieces()).filter(|piece| piece.from == piece.to);
+    let mut times: Vec<_> = steps.map(|piece| units(piece.to)).collect();
+    times.sort_unstable();
+    times
+}
+
+fn shots(emitter: &Emitter, jumps: &[i64], length: i64) -> Vec<Shot> {
+    let bursts = emitter.emission.bursts.iter().flat_map(|burst| {
+        let (time, interval) = (units(burst.time), units(burst.interval));
+        (0..=i64::from(burst.repeats)).map(move |repeat| (time + repeat * interval, burst.count))
+    });
+    let mut all: Vec<_> =
+        bursts.chain(jumps.iter().map(|&time| (time, 0))).filter(|&(time, _)| time <= length).collect();
+    all.sort_by_key(|&(time, _)| time);
+    let mut through = 0;
+    let numbered = all.into_iter().map(|(time, count)| {
+        through += u64::from(count);
+        Shot { time, count, through }
+    });
+    numbered.collect()
+}
+
+fn table(emitter: &Emitter, jumps: &[i64], length: i64, tick: i64) -> Vec<[f64; 2]> {
+    let (rate, path) = (&emitter.emission.rate, &emitter.transform.position);
+    let per_metre = if path.is_keyed() { decimal(emitter.emission.per_metre) } else { 0.0 };
+    let cells = if rate.is_keyed() || per_metre > 0.0 { (2 * length / tick).clamp(1, MOST_CELLS) } else { 1 };
+    let cell_units = length as f64 / cells as f64;
+    let time_at = |place: f64| (place * cell_units / UNITS_PER_SECOND as f64) as f32;
+    let place_at = |cell: i64| Vec3::from_slice(&path.min.sample(time_at(cell as f64)));
+    let mut sum = [0.0; 2];
+    let ends = (0..cells).map(|cell| {
+        let per_second = rate.min.sample(time_at(cell as f64 + 0.5))[0].max(0.0);
+        let per_second = if rate.is_keyed() { per_second.into() } else { decimal(per_second) };
+        sum[0] += per_second * cell_units / UNITS_PER_SECOND as f64;
+        let next_jump = jumps.get(jumps.partition_point(|&time| time as f64 <= cell as f64 * cell_units));
+        if next_jump.is_none_or(|&time| time as f64 > (cell + 1) as f64 * cell_units) {
+            sum[1] += per_metre * f64::from(place_at(cell).distance(place_at(cell + 1)));
+        }
+        sum
+    });
+    std::iter::once([0.0; 2]).chain(ends).collect()
+}

@@ -1,0 +1,169 @@
+//! Giving birth from the events of parent particles.
+
+use glam::Vec3;
+use motefx_effect::model::Trigger;
+
+use super::evaluate::Showing;
+use super::events::{Happening, happening, impact};
+use super::pool::{Group, Pool, Row};
+use super::spawn::{Newborn, fill};
+use super::step::Stint;
+use crate::compile::Plan;
+use crate::compile::columns::{BORN, KEY, SERIAL};
+use crate::lanes::*;
+use crate::modules::{Ordinal, SubEmitter};
+use crate::play::{EmitterState, Tick};
+use crate::pose::Pose;
+use crate::random::uniform;
+
+/// Gathers children until they fill a group of their pool, so that they are launched sixteen at a time.
+struct Nursery<'a, S: Simd> {
+    pool: Pool<'a>,
+    plan: &'a Plan,
+    state: &'a EmitterState,
+    link: &'a SubEmitter,
+    /// In the lanes that they will take. `axes[1]` holds the direction to align with, until they are launched.
+    waiting: Newborn<S>,
+    count: usize,
+    /// From the parent's pool space into the child's.
+    child_from_parent: Pose,
+}
+
+/// Adds the children that `link` gives for the last tick.
+pub fn bear<S: Simd>(
+    simd: S,
+    parents: &Showing<'_>,
+    link: &SubEmitter,
+    pool: Pool<'_>,
+    plan: &Plan,
+    state: &EmitterState,
+    tick: &Tick,
+) {
+    kernel!(simd, {
+        let (ones, bits) = (V3::splat(simd, Vec3::ONE), U::splat(simd, 0));
+        let waiting = Newborn {
+            key: bits,
+            serial: bits,
+            born: bits.bitcast(),
+            lead: splat(simd, 0.0),
+            ordinal: Ordinal { number: bits, count: link.count },
+            axes: [ones; 3],
+            centre: ones,
+            velocity: ones,
+            size: ones.x,
+            tint: ones,
+        };
+        let child_from_parent = state.latched.pool_from_world.after(&parents.latched.world_from_pool);
+        let mut nursery = Nursery { pool, plan, state, link, waiting, count: 0, child_from_parent };
+        for (group, used) in parents.groups() {
+            if link.trigger != Trigger::Path {
+                let mut event = happening(simd, parents, group, link.trigger);
+                event.lanes &= used & event.number.simd_le(link.collisions as i32).to_bitmask();
+                nursery.receive(parents, group, &event);
+                continue;
+            }
+            // Along the path, events fall at every whole number of intervals of age.
+            let (stint, interval) = (Stint::new(simd, group, tick.end as i32, tick.length), link.interval as i32);
+            let mut number = divide(stint.from, interval) + 1;
+            loop {
+                let age = number * interval;
+                let lanes = used & age.simd_le(stint.from + stint.length).to_bitmask();
+                if lanes == 0 {
+                    break;
+                }
+                nursery.receive(parents, group, &Happening { lanes, age, number });
+                number += 1;
+            }
+        }
+        nursery.launch();
+    });
+}
+
+/// Whole-number division of ages, by a guess in floats and its correction.
+#[inline(always)]
+fn divide<S: Simd>(ages: I<S>, divisor: i32) -> I<S> {
+    let ages = ages.max(0).min(i32::MAX / 4 * 3);
+    let per_divisor = 1.0 / divisor as f32;
+    let rough = to_whole(to_float(ages) * per_divisor);
+    let guess = rough + to_whole(to_float(ages - rough * divisor) * per_divisor);
+    let rest = ages - guess * divisor;
+    rest.simd_lt(0).select(guess - 1, rest.simd_ge(divisor).select(guess + 1, guess))
+}
+
+impl<S: Simd> Nursery<'_, S> {
+    #[inline(always)]
+    fn receive(&mut self, parents: &Showing<'_>, group: &[Row], event: &Happening<S>) {
+        if event.lanes != 0 {
+            kernel!(event.age.simd, self.receive_some(parents, group, event));
+        }
+    }
+
+    #[inline(always)]
+    fn receive_some(&mut self, parents: &Showing<'_>, group: &[Row], event: &Happening<S>) {
+        let (simd, link, pose) = (event.age.simd, self.link, self.child_from_parent);
+        let parent = parents.at(group, event.age);
+        let (position, heading) =
+            impact(simd, parents, group, link.trigger).unwrap_or((parent.position, parent.velocity));
+        let position = position.within(FARTHEST).turned(pose.axes()) + pose.position;
+        let velocity =
+            parent.velocity.within(FARTHEST).turned(pose.axes()) * link.inherit_velocity.shared(parents.slots);
+        let heading = if link.align { heading.within(FARTHEST).turned(pose.turn.axes()) } else { heading };
+        let born = group.whole(simd, BORN) + event.age;
+        let (probability, [red, green, blue, _]) = (link.probability.shared(parents.slots), parent.look.color);
+        for from in set_lanes(event.lanes) {
+            let [key, serial] = link.lineage(group[KEY].0[from], group[SERIAL].0[from], event.number[from] as u32);
+            if probability < 1.0 && uniform(key, link.purpose) >= probability {
+                continue;
+            }
+            let count = link.count.min((self.pool.room() - self.count) as u32);
+            self.pool.head.dropped += u64::from(link.count - count);
+            for number in 0..count {
+                let (waiting, lane) = (&mut self.waiting, (self.pool.head.len + self.count) % LANES);
+                waiting.key[lane] = SubEmitter::descendant(key, number, self.state.seed);
+                waiting.serial[lane] = SubEmitter::descendant(serial, number, self.state.seed);
+                waiting.born[lane] = born[from];
+                waiting.ordinal.number[lane] = number;
+                waiting.centre.set_lane(lane, position.lane(from));
+                waiting.velocity.set_lane(lane, velocity.lane(from));
+                if link.align {
+                    waiting.axes[1].set_lane(lane, heading.lane(from));
+                }
+                if link.inherit_size {
+                    waiting.size[lane] = parent.look.size[from];
+                }
+                if link.inherit_color {
+                    waiting.tint.set_lane(lane, Vec3::new(red[from], green[from], blue[from]));
+                }
+                self.count += 1;
+                if lane == LANES - 1 {
+                    self.launch();
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn launch(&mut self) {
+        if self.count == 0 {
+            return;
+        }
+        let (simd, latched, waiting) = (self.waiting.key.simd, &self.state.latched, &mut self.waiting);
+        let count = std::mem::take(&mut self.count);
+        kernel!(simd, {
+            // The child's own position is an offset from the event, and its rotation and scale apply to its shape.
+            let [x, y, z] = latched.pool_from_emitter.axes();
+            let offset =
+                latched.pool_from_emitter.position - latched.pool_from(motefx_effect::model::Frame::Effect).position;
+            waiting.axes = if self.link.align {
+                let [x, y, z] = waiting.axes[1].direction().basis();
+                let scale = latched.pool_from_emitter.scale;
+                [x * scale, y * scale, z * scale]
+            } else {
+                [V3::splat(simd, x), V3::splat(simd, y), V3::splat(simd, z)]
+            };
+            waiting.centre = (waiting.centre + offset).within(FARTHEST);
+            let (group, mask) = self.pool.append(simd, count);
+            fill(group, mask, self.plan, latched, waiting, 1.0);
+        });
+    }
+}

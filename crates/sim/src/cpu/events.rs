@@ -1,0 +1,108 @@
+//! What happened to particles in a tick: for their children, and for the game.
+
+use motefx_effect::model::Trigger;
+
+use super::evaluate::Showing;
+use super::pool::{Group, Row};
+use super::step::{Stint, lifetime};
+use crate::compile::ContactColumns;
+use crate::compile::columns::{BORN, END};
+use crate::lanes::*;
+
+/// Something that happened to a particle, for a game to answer with a sound, a decal or damage.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// What happened.
+    pub kind: EventKind,
+    /// The emitter's place in the effect's list.
+    pub emitter: usize,
+    /// The particle's id.
+    pub id: u64,
+    /// Where, in the world.
+    pub position: [f32; 3],
+    /// The particle's velocity: after a bounce, and otherwise as it arrived.
+    pub velocity: [f32; 3],
+    /// The unit normal of the surface at a collision, and otherwise zero.
+    pub normal: [f32; 3],
+}
+
+/// What can happen to a particle.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EventKind {
+    /// It died of age, on a collider or in a kill volume.
+    Death,
+    /// It hit a collider. Resting and sliding do not count.
+    Collision,
+}
+
+/// The particles of a group that something happened to.
+pub struct Happening<S: Simd> {
+    pub lanes: u64,
+    /// Their ages then, in units.
+    pub age: I<S>,
+    /// Which of their events of that kind it was.
+    pub number: I<S>,
+}
+
+/// A particle's births, deaths or collisions in the last tick. Each has at most one of a kind.
+#[inline(always)]
+pub fn happening<S: Simd>(simd: S, particles: &Showing<'_>, group: &[Row], trigger: Trigger) -> Happening<S> {
+    let stint = Stint::new(simd, group, particles.tick_end as i32, particles.tick_length);
+    let zero = I::splat(simd, 0);
+    let (age, number) = match (trigger, &particles.plan.columns.contact) {
+        (Trigger::Birth, _) => (zero, zero),
+        (Trigger::Death, _) => (group.whole(simd, END) - group.whole(simd, BORN), zero),
+        (_, Some(contact)) => {
+            (group.whole(simd, contact.age), group.whole(simd, contact.hits) & (ContactColumns::STUCK - 1))
+        }
+        (_, None) => return Happening { lanes: 0, age: zero, number: zero },
+    };
+    let in_tick = age.simd_le(stint.age) & age.simd_gt(stint.age - particles.tick_length);
+    Happening { lanes: (in_tick & lifetime(simd, particles.plan, group).simd_gt(0)).to_bitmask(), age, number }
+}
+
+/// The point and the normal of each particle's latest impact.
+#[inline(always)]
+pub fn impact<S: Simd>(simd: S, particles: &Showing<'_>, group: &[Row], trigger: Trigger) -> Option<(V3<S>, V3<S>)> {
+    match (trigger, &particles.plan.columns.contact) {
+        (Trigger::Collision, Some(contact)) => {
+            Some((group.vector(simd, contact.position), group.vector(simd, contact.normal)))
+        }
+        _ => None,
+    }
+}
+
+/// Adds the last tick's events to `events` as far as its capacity goes. Returns how many did not fit.
+pub fn report<S: Simd>(simd: S, particles: &Showing<'_>, events: &mut Vec<Event>) -> u64 {
+    let (pose, mut missed) = (&particles.latched.world_from_pool, 0);
+    kernel!(simd, {
+        for (group, used) in particles.groups() {
+            for (kind, trigger) in [(EventKind::Collision, Trigger::Collision), (EventKind::Death, Trigger::Death)] {
+                let Happening { lanes, age, .. } = happening(simd, particles, group, trigger);
+                if lanes & used == 0 {
+                    continue;
+                }
+                let drawn = particles.at(group, age);
+                let (position, normal) =
+                    impact(simd, particles, group, trigger).unwrap_or((drawn.position, drawn.position * 0.0));
+                for lane in set_lanes(lanes & used) {
+                    if events.len() == events.capacity() {
+                        missed += 1;
+                        continue;
+                    }
+                    events.push(Event {
+                        kind,
+                        emitter: particles.plan.index,
+                        id: particles.id(group, lane),
+                        position: pose.point(position.lane(lane)).into(),
+                        velocity: pose.vector(drawn.velocity.lane(lane)).into(),
+                        normal: (pose.turn.apply(normal.lane(lane)) + 0.0).into(),
+                    });
+                }
+            }
+        }
+    });
+    missed
+}

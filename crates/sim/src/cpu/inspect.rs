@@ -1,0 +1,213 @@
+//! Questions about an instance at its present time.
+
+use glam::Vec3;
+
+use super::evaluate::Showing;
+use super::{CpuPools, Event};
+use crate::compile::Plan;
+use crate::lanes::*;
+use crate::play::Shard;
+use crate::{DrawData, Instance, View};
+
+/// What one emitter costs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct EmitterStats {
+    /// Its particles that are alive now.
+    pub live: usize,
+    /// The most that its pool can hold.
+    pub capacity: usize,
+    /// Births that the game asked for and that were past the budget.
+    pub dropped: u64,
+    /// The time spent simulating it so far, if the instance was given a clock.
+    pub nanoseconds: u64,
+}
+
+/// A box along the world's axes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    /// Its least corner.
+    pub min: [f32; 3],
+    /// Its greatest corner.
+    pub max: [f32; 3],
+}
+
+/// One particle as it is drawn, in the world.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ParticleState {
+    /// The emitter's place in the effect's list.
+    pub emitter: usize,
+    /// Its birth number in that emitter, from 0; or for a child, a hash of its parent's id and the event.
+    pub id: u64,
+    /// In seconds.
+    pub age: f64,
+    /// In metres.
+    pub position: [f32; 3],
+    /// In metres a second.
+    pub velocity: [f32; 3],
+    /// Its full width.
+    pub size: f32,
+    /// sRGB and alpha, from 0 to 1.
+    pub color: [f32; 4],
+    /// In degrees.
+    pub rotation: f32,
+}
+
+/// The 64-bit finaliser of MurmurHash3, over `state` and one more word.
+fn absorb(state: u64, word: u32) -> u64 {
+    let bits = state.rotate_left(17) ^ u64::from(word) ^ 0x9e37_79b9_7f4a_7c15;
+    let bits = (bits ^ (bits >> 33)).wrapping_mul(0xff51_afd7_ed55_8ccd);
+    let bits = (bits ^ (bits >> 33)).wrapping_mul(0xc4ce_b9fe_1a85_ec53);
+    bits ^ (bits >> 33)
+}
+
+/// Adding zero makes -0 and 0 one number, since platforms disagree on which is the smaller.
+fn absorb_numbers<'a>(state: u64, numbers: impl IntoIterator<Item = &'a f32>) -> u64 {
+    numbers.into_iter().fold(state, |state, number| absorb(state, (number + 0.0).to_bits()))
+}
+
+impl ParticleState {
+    /// What it adds to [`Instance::hash`], where `emitter_id` is its emitter's saved id. Its own id is left out, so that
+    /// two cycles of a seamless loop hash alike.
+    #[doc(hidden)]
+    pub fn hash(&self, emitter_id: u32) -> u64 {
+        let numbers = [self.age as f32, self.size, self.rotation];
+        absorb_numbers(emitter_id.into(), self.position.iter().chain(&self.velocity).chain(&self.color).chain(&numbers))
+    }
+}
+
+impl Instance {
+    /// An emitter's pool in one shard, to be looked at now.
+    #[inline]
+    pub(crate) fn showing<'a>(&'a self, shard: &'a Shard<CpuPools>, plan: &'a Plan) -> Showing<'a> {
+        let (length, shown) = (self.program.calendar.tick, self.shown_tick());
+        let (end, pool) = shown.map_or((self.moment(), (0, &[][..])), |tick| (tick * length, shard.pools.rows(plan)));
+        Showing::new(
+            plan,
+            &shard.conductor.emitters[plan.index],
+            pool,
+            end,
+            length as i32,
+            (end - self.moment()) as i32,
+        )
+    }
+
+    fn count(&self, plan: &Plan) -> usize {
+        let in_shard = |shard: &Shard<CpuPools>| {
+            let showing = self.showing(shard, plan);
+            with_simd!(shard.pools.width, simd => kernel!(simd, {
+                let mut count = 0;
+                for (group, used) in showing.groups() {
+                    count += (showing.present(simd, group, 0).1 & used).count_ones() as usize;
+                }
+                count
+            }))
+        };
+        self.shards.iter().map(in_shard).sum()
+    }
+
+    /// How many particles are alive now.
+    pub fn live(&self) -> usize {
+        self.program.plans.iter().map(|plan| self.count(plan)).sum()
+    }
+
+    /// Whether it is over: nothing is left to draw and nothing more will be born, unless the game asks for it. A looping
+    /// effect is over only after it has been stopped.
+    pub fn is_finished(&self) -> bool {
+        let is_empty = |shard: &Shard<CpuPools>| shard.pools.heads.iter().all(|head| head.len == 0);
+        self.has_finished_emitting() && self.shards.iter().all(is_empty)
+    }
+
+    /// What the emitter at this place in the list costs. It is all zero if there is none.
+    pub fn stats(&self, emitter: usize) -> EmitterStats {
+        let Some(plan) = self.program.plans.get(emitter) else { return EmitterStats::default() };
+        let heads = || self.shards.iter().map(|shard| &shard.pools.heads[emitter]);
+        EmitterStats {
+            live: self.count(plan),
+            capacity: self.program.capacities[emitter],
+            dropped: heads().map(|head| head.dropped).sum::<u64>()
+                + self.shards[0].conductor.emitters[emitter].allowance.refused_births(),
+            nanoseconds: heads().map(|head| head.nanoseconds).sum(),
+        }
+    }
+
+    /// The deaths and collisions of the last advance, if [`Options::event_capacity`](crate::Options) asked for them.
+    /// They are found a tick at a time, so one can come up to a tick before it is drawn. A seek has none.
+    pub fn events(&self) -> &[Event] {
+        &self.shards[0].pools.events
+    }
+
+    /// How many events of the last advance did not fit.
+    pub fn missed_events(&self) -> u64 {
+        self.shards[0].pools.missed_events
+    }
+
+    /// All the memory that it holds, in bytes.
+    pub fn allocated_bytes(&self) -> usize {
+        let in_shard = |shard: &Shard<CpuPools>| {
+            size_of_val(shard) + shard.pools.allocated_bytes() + shard.conductor.allocated_bytes()
+        };
+        let requests = self.input.requests.capacity() * size_of::<(usize, u32, crate::pose::Pose)>();
+        size_of_val(self)
+            + size_of_val(&self.input.parameters[..])
+            + requests
+            + self.shards.iter().map(in_shard).sum::<usize>()
+    }
+
+    /// Every live particle, by emitter and then by id. It is for tests and tools, and allocates.
+    pub fn particles(&self) -> Vec<ParticleState> {
+        let mut particles = Vec::new();
+        self.each_particle(&mut |particle| particles.push(particle));
+        particles.sort_unstable_by_key(|particle| (particle.emitter, particle.id));
+        particles
+    }
+
+    /// A hash of the live particles and their trails, whatever their order in memory. It is the same on every platform,
+    /// at any frame rate, and after a seek. It is for tests and tools, and allocates if the effect has strips.
+    pub fn hash(&self) -> u64 {
+        let (emitters, mut sum) = (&self.program.effect().emitters, 0_u64);
+        self.each_particle(&mut |particle| sum = sum.wrapping_add(particle.hash(emitters[particle.emitter].id)));
+        if self.program.layer_plans.iter().any(|layer| layer.form.strip().is_some()) {
+            let mut draw = DrawData::new();
+            draw.fill([self], &View::default());
+            let points = draw
+                .strip_points()
+                .iter()
+                .map(|point| absorb_numbers(point.ends.into(), point.position.iter().chain([&point.width])));
+            sum = points.fold(sum, u64::wrapping_add);
+        }
+        sum
+    }
+
+    fn each_particle(&self, visit: &mut dyn FnMut(ParticleState)) {
+        for shard in &self.shards {
+            for plan in &self.program.plans {
+                with_simd!(shard.pools.width, simd => list(simd, &self.showing(shard, plan), visit));
+            }
+        }
+    }
+}
+
+fn list<S: Simd>(simd: S, showing: &Showing<'_>, visit: &mut dyn FnMut(ParticleState)) {
+    let pose = &showing.latched.world_from_pool;
+    let scale = showing.size_scale();
+    kernel!(simd, {
+        for (group, used) in showing.groups() {
+            let (age, present) = showing.present(simd, group, 0);
+            let drawn = showing.at(group, age);
+            for lane in set_lanes(present & used) {
+                visit(ParticleState {
+                    emitter: showing.plan.index,
+                    id: showing.id(group, lane),
+                    age: crate::time::seconds(age[lane].into()),
+                    position: (pose.point(drawn.position.lane(lane)) + Vec3::ZERO).into(),
+                    velocity: (pose.vector(drawn.velocity.lane(lane)) + Vec3::ZERO).into(),
+                    size: drawn.look.size[lane] * scale,
+                    color: drawn.look.color.map(|channel| channel[lane]),
+                    rotation: drawn.look.rotation[lane],
+                });
+            }
+        }
+    });
+}

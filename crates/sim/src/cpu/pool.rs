@@ -1,0 +1,127 @@
+//! One emitter's slots: adding to them, and closing up after the dead.
+
+use std::ops::Range;
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::compile::Plan;
+use crate::compile::columns::{END, SERIAL};
+use crate::lanes::*;
+use crate::play::Tick;
+
+/// One column of one group: a cache line.
+#[repr(C, align(64))]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct Row(pub [u32; LANES]);
+
+/// The rows of sixteen particles.
+pub trait Group {
+    fn bits<S: Simd>(&self, simd: S, column: usize) -> U<S>;
+    fn set_bits<S: Simd>(&mut self, column: usize, value: U<S>);
+
+    #[inline(always)]
+    fn whole<S: Simd>(&self, simd: S, column: usize) -> I<S> {
+        self.bits(simd, column).bitcast()
+    }
+
+    #[inline(always)]
+    fn number<S: Simd>(&self, simd: S, column: usize) -> F<S> {
+        self.bits(simd, column).bitcast()
+    }
+
+    #[inline(always)]
+    fn vector<S: Simd>(&self, simd: S, column: usize) -> V3<S> {
+        V3::new(self.number(simd, column), self.number(simd, column + 1), self.number(simd, column + 2))
+    }
+
+    #[inline(always)]
+    fn set_vector<S: Simd>(&mut self, column: usize, value: V3<S>) {
+        self.set_bits(column, value.x.bitcast());
+        self.set_bits(column + 1, value.y.bitcast());
+        self.set_bits(column + 2, value.z.bitcast());
+    }
+
+    /// Sets only the lanes of `mask`.
+    #[inline(always)]
+    fn merge<S: Simd>(&mut self, mask: Mask<S>, column: usize, value: U<S>) {
+        self.set_bits(column, mask.select(value, self.bits(value.simd, column)));
+    }
+
+    #[inline(always)]
+    fn merge_vector<S: Simd>(&mut self, mask: Mask<S>, column: usize, value: V3<S>) {
+        self.set_vector(column, V3::select(mask, value, self.vector(value.x.simd, column)));
+    }
+}
+
+impl Group for [Row] {
+    #[inline(always)]
+    fn bits<S: Simd>(&self, simd: S, column: usize) -> U<S> {
+        U::load_array_ref(simd, &self[column].0)
+    }
+
+    #[inline(always)]
+    fn set_bits<S: Simd>(&mut self, column: usize, value: U<S>) {
+        value.store_array(&mut self[column].0);
+    }
+}
+
+#[derive(Debug)]
+pub struct Head {
+    /// Its part of the allocation.
+    pub rows: Range<usize>,
+    pub capacity: usize,
+    pub len: usize,
+    /// Births that found no slot.
+    pub dropped: u64,
+    pub nanoseconds: u64,
+}
+
+pub struct Pool<'a> {
+    pub rows: &'a mut [Row],
+    pub head: &'a mut Head,
+    pub columns: usize,
+}
+
+impl Pool<'_> {
+    #[inline(always)]
+    pub fn room(&self) -> usize {
+        self.head.capacity - self.head.len
+    }
+
+    /// Takes the next `count` slots, which must lie in one group. Returns that group and the mask of those lanes.
+    #[inline(always)]
+    pub fn append<S: Simd>(&mut self, simd: S, count: usize) -> (&mut [Row], Mask<S>) {
+        let (group, first) = (self.head.len / LANES, (self.head.len % LANES) as i32);
+        self.head.len += count;
+        let mask = lane_numbers(simd).simd_ge(first) & lane_numbers(simd).simd_lt(first + count as i32);
+        (&mut self.rows[group * self.columns..][..self.columns], mask)
+    }
+
+    /// Removes the particles that were dead, or retired by the cap, when the tick began.
+    #[inline]
+    pub fn sweep<S: Simd>(&mut self, simd: S, plan: &Plan, next_serial: u64, tick: &Tick) {
+        let cutoff = (tick.end - i64::from(tick.length) - plan.afterlife()) as i32;
+        let (rows, columns, mut len) = (&mut *self.rows, self.columns, self.head.len);
+        self.head.len = kernel!(simd, {
+            // Going backwards, the last particle is always one that stays.
+            for group in (0..len.div_ceil(LANES)).rev() {
+                let own = &rows[group * columns..][..columns];
+                let mut gone = (own.whole(simd, END) - cutoff).simd_le(0);
+                if let Some(cap) = plan.cap {
+                    gone |= (next_serial as u32 - own.bits(simd, SERIAL)).simd_gt(cap);
+                }
+                let mut lanes = gone.to_bitmask() & ((1 << (len - group * LANES).min(LANES)) - 1);
+                while lanes != 0 {
+                    let lane = lanes.ilog2() as usize % LANES;
+                    lanes ^= 1 << lane;
+                    len -= 1;
+                    let (to, from) = (group * columns, len / LANES * columns);
+                    for column in 0..columns {
+                        rows[to + column].0[lane] = rows[from + column].0[len % LANES];
+                    }
+                }
+            }
+            len
+        });
+    }
+}

@@ -1,0 +1,169 @@
+//! Filling the slots of newborn particles.
+
+use super::pool::{Group, Pool, Row};
+use crate::compile::columns::{BORN, END, KEY, POSITION, SERIAL, VELOCITY};
+use crate::compile::{Kept, Plan, Slot};
+use crate::lanes::*;
+use crate::modules::Ordinal;
+use crate::play::{AGE_BITS, Birth, Latched, Tick};
+use crate::random::{draws, hash_lanes, uniform_lanes};
+use crate::time::SECONDS_PER_UNIT;
+
+/// Who is born, when and where. All is in pool space.
+pub struct Newborn<S: Simd> {
+    pub key: U<S>,
+    pub serial: U<S>,
+    /// In whole units, wrapped.
+    pub born: I<S>,
+    /// How much earlier the birth really was, in seconds.
+    pub lead: F<S>,
+    pub ordinal: Ordinal<S>,
+    /// The shape's axes, with its scale, and its centre.
+    pub axes: [V3<S>; 3],
+    pub centre: V3<S>,
+    /// What they inherit.
+    pub velocity: V3<S>,
+    pub size: F<S>,
+    pub tint: V3<S>,
+}
+
+/// Adds this shard's share of a run.
+#[inline]
+pub fn spawn_run<S: Simd>(
+    simd: S,
+    pool: &mut Pool<'_>,
+    plan: &Plan,
+    latched: &Latched,
+    birth: &Birth,
+    tick: &Tick,
+    shard: [u32; 2],
+) {
+    let Birth { run, seed, poses, velocity } = birth;
+    let (mut next, stride) = (0, shard[1]);
+    let mut left = run.count as usize;
+    if stride > 1 {
+        next = (shard[0] + stride - (run.serial % u64::from(stride)) as u32) % stride;
+        left = run.count.saturating_sub(next).div_ceil(stride) as usize;
+    }
+    pool.head.dropped += left.saturating_sub(pool.room()) as u64;
+    left = left.min(pool.room());
+    let (first_axes, moving) = (poses[0].axes(), poses[0] != poses[1]);
+    kernel!(simd, {
+        while left > 0 {
+            let first_lane = pool.head.len % LANES;
+            let count = left.min(LANES - first_lane);
+            let number = (lane_numbers(simd) - first_lane as i32).max(0).bitcast::<U<S>>() * stride + next;
+            let age = run.first_age - number * run.age_step;
+            let key = hash_lanes(hash_lanes(number + run.index as u32) ^ *seed);
+            let mut newborn = Newborn {
+                key,
+                serial: number + run.serial as u32,
+                born: tick.end as i32 - (age >> AGE_BITS).bitcast::<I<S>>(),
+                lead: to_float((age & ((1 << AGE_BITS) - 1)).bitcast()) * (SECONDS_PER_UNIT / (1 << AGE_BITS) as f32),
+                ordinal: Ordinal { number, count: run.count },
+                axes: [V3::splat(simd, first_axes[0]), V3::splat(simd, first_axes[1]), V3::splat(simd, first_axes[2])],
+                centre: V3::splat(simd, poses[0].position),
+                velocity: V3::splat(simd, *velocity) * plan.inherit_velocity.number(latched.slots(plan), key),
+                size: splat(simd, 1.0),
+                tint: V3::splat(simd, glam::Vec3::ONE),
+            };
+            if moving {
+                let share = to_float(number.bitcast()) / (run.count - 1).max(1) as f32;
+                newborn.centre += V3::splat(simd, poses[1].position - poses[0].position) * share;
+                for ((axis, first), last) in newborn.axes.iter_mut().zip(first_axes).zip(poses[1].axes()) {
+                    *axis += V3::splat(simd, last - first) * share;
+                }
+            }
+            if let (Some(steps), false) = (plan.launch.steps, run.burst) {
+                newborn.ordinal.count = steps;
+                for lane in 0..LANES {
+                    newborn.ordinal.number[lane] =
+                        (run.index.wrapping_add(number[lane].into()) % u64::from(steps)) as u32;
+                }
+            }
+            let (group, mask) = pool.append(simd, count);
+            fill(group, mask, plan, latched, &newborn, tick.density);
+            (next, left) = (next + count as u32 * stride, left - count);
+        }
+    });
+}
+
+/// Writes every column of the lanes of `mask`.
+#[inline(always)]
+pub fn fill<S: Simd>(
+    group: &mut [Row],
+    mask: Mask<S>,
+    plan: &Plan,
+    latched: &Latched,
+    newborn: &Newborn<S>,
+    density: f32,
+) {
+    let (key, simd, slots, columns) = (newborn.key, newborn.key.simd, latched.slots(plan), &plan.columns);
+    kernel!(simd, {
+        let mut life = I::splat(simd, latched.lifetime.0);
+        if latched.lifetime.1 != 0.0 {
+            life = (life + to_whole(latched.lifetime.1 * uniform_lanes(key, draws::LIFETIME))).max(0);
+        }
+        if density < 1.0 {
+            // One that is thinned out still takes its number, so that the rest are as they would have been.
+            life = uniform_lanes(key, draws::THINNING).simd_lt(density).select(life, I::splat(simd, 0));
+        }
+        let (offset, launch) = plan.launch.apply(slots, key, newborn.ordinal);
+        let velocity = (launch.along(newborn.axes) + newborn.velocity).within(FARTHEST);
+        let position = (newborn.centre + offset.along(newborn.axes) + velocity * newborn.lead).within(FARTHEST);
+        group.merge(mask, BORN, newborn.born.bitcast());
+        group.merge(mask, END, (newborn.born + life).bitcast());
+        group.merge(mask, KEY, key);
+        group.merge(mask, SERIAL, newborn.serial);
+        group.merge_vector(mask, POSITION, position);
+        group.merge_vector(mask, VELOCITY, velocity);
+        if columns.count > VELOCITY + 3 {
+            kernel!(simd, fill_optional(group, mask, plan, slots, newborn, life, position));
+        }
+    });
+}
+
+#[inline(always)]
+fn fill_optional<S: Simd>(
+    group: &mut [Row],
+    mask: Mask<S>,
+    plan: &Plan,
+    slots: &[Slot],
+    newborn: &Newborn<S>,
+    life: I<S>,
+    position: V3<S>,
+) {
+    let (key, columns, looks) = (newborn.key, &plan.columns, &plan.looks);
+    if let Some(column) = columns.life {
+        group.merge(mask, column, life.bitcast());
+    }
+    if let Some(contact) = columns.contact {
+        group.merge(mask, contact.hits, U::splat(key.simd, 0));
+        group.merge(mask, contact.rest_age, U::splat(key.simd, i32::MAX as u32));
+        group.merge(mask, contact.age, U::splat(key.simd, i32::MIN as u32));
+    }
+    if let Some(history) = columns.history {
+        // A trail starts at its birth point, whatever the slot held before.
+        for sample in 0..history.samples {
+            group.merge_vector(mask, history.column + 3 * sample, position);
+        }
+    }
+    let one = splat(key.simd, 1.0);
+    for (Kept { field, column }, factor) in
+        [(looks.size, newborn.size), (looks.rotation, one), (looks.spin, one), (looks.opacity, one)]
+    {
+        if let Some(column) = column {
+            group.merge(mask, column, (field.number(slots, key) * factor).min(1e9).bitcast());
+        }
+    }
+    for Kept { field, column } in [looks.size_axes, looks.tilt, looks.tumble] {
+        if let Some(column) = column {
+            group.merge_vector(mask, column, field.vector(slots, key));
+        }
+    }
+    if let Some(column) = looks.color.column {
+        let [red, green, blue, alpha] = looks.color.field.color(slots, key);
+        group.merge_vector(mask, column, V3::new(red, green, blue) * newborn.tint);
+        group.merge(mask, column + 3, alpha.bitcast());
+    }
+}

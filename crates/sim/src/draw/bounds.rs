@@ -1,0 +1,100 @@
+//! A box that holds every vertex, whichever way the camera looks.
+
+use glam::Vec3;
+use motefx_effect::model::Sizing;
+
+use super::{Geometry, Layer};
+use crate::compile::{Form, LayerPlan};
+use crate::cpu::{Drawn, Group, Showing};
+use crate::lanes::*;
+use crate::{Bounds, Instance};
+
+impl Instance {
+    /// A box that holds every vertex of what there is to draw now, from any view; `None` if there is nothing. What is
+    /// measured in pixels counts by its centre. It looks at every particle, so it costs about as much as drawing.
+    pub fn bounds(&self) -> Option<Bounds> {
+        let (mut min, mut max) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
+        for (layer, plan) in self.program.layers().iter().zip(&self.program.layer_plans) {
+            for shard in &self.shards {
+                let showing = self.showing(shard, &self.program.plans[layer.emitter]);
+                let [low, high] =
+                    with_simd!(shard.pools.width, simd => kernel!(simd, of_layer(simd, &showing, layer, plan)));
+                (min, max) = (min.min(low), max.max(high));
+            }
+        }
+        // A renderer's own rounding must not put a vertex outside.
+        let slack = min.abs().max(max.abs()) * 1e-6;
+        min.cmple(max).all().then(|| Bounds { min: (min - slack).into(), max: (max + slack).into() })
+    }
+}
+
+struct Extent<S: Simd>([V3<S>; 2]);
+
+impl<S: Simd> Extent<S> {
+    #[inline(always)]
+    fn include(&mut self, mask: Mask<S>, centre: V3<S>, radius: F<S>) {
+        let ([low, high], reach) = (self.0, V3::new(radius, radius, radius));
+        let (least, most) = (V3::select(mask, centre - reach, low), V3::select(mask, centre + reach, high));
+        self.0 = [
+            V3::new(low.x.min(least.x), low.y.min(least.y), low.z.min(least.z)),
+            V3::new(high.x.max(most.x), high.y.max(most.y), high.z.max(most.z)),
+        ];
+    }
+}
+
+#[inline(always)]
+fn of_layer<S: Simd>(simd: S, showing: &Showing<'_>, layer: &Layer, plan: &LayerPlan) -> [Vec3; 2] {
+    let (pose, slots) = (&showing.latched.world_from_pool, showing.slots);
+    let history = showing.plan.columns.history.filter(|_| matches!(plan.form, Form::Trail { .. }));
+    let mut extent = Extent([V3::splat(simd, Vec3::INFINITY), V3::splat(simd, Vec3::NEG_INFINITY)]);
+    for (group, used) in showing.groups() {
+        let (age, present) = showing.present(simd, group, history.map_or(0, |history| history.duration as i32));
+        let (mask, drawn) = (Mask::from_bitmask(simd, present & used), showing.at(group, age));
+        let mut radius = radius(showing, layer, plan, &drawn);
+        if let Form::Beam(_, beam) = &plan.form {
+            radius += beam.jitter.number(slots, drawn.key) * (1.42 * showing.size_scale());
+            let frame = pose.after(showing.latched.pool_from(beam.frame));
+            extent.include(
+                mask,
+                (beam.end.vector(slots, drawn.key).turned(frame.axes()) + frame.position).within(FARTHEST),
+                radius,
+            );
+        }
+        extent.include(mask, drawn.position.turned(pose.axes()) + pose.position, radius);
+        if let Some(history) = history {
+            for sample in 0..history.samples {
+                extent.include(
+                    mask,
+                    group.vector(simd, history.column + 3 * sample).turned(pose.axes()) + pose.position,
+                    radius,
+                );
+            }
+        }
+    }
+    let [low, high] = extent.0;
+    [
+        Vec3::new(low.x.reduce_min(), low.y.reduce_min(), low.z.reduce_min()),
+        Vec3::new(high.x.reduce_max(), high.y.reduce_max(), high.z.reduce_max()),
+    ]
+}
+
+/// How far from its particle a vertex can be.
+#[inline(always)]
+fn radius<S: Simd>(showing: &Showing<'_>, layer: &Layer, plan: &LayerPlan, drawn: &Drawn<S>) -> F<S> {
+    let [.., aspect, stretch] = plan.shading;
+    let (size, axes) = (drawn.look.size * showing.latched.world_from_emitter.scale, drawn.look.size_axes.abs());
+    let streak = drawn.velocity.within(FARTHEST).length()
+        * (stretch.shared(showing.slots) * showing.latched.world_from_pool.scale);
+    match (&layer.geometry, &plan.form) {
+        (Geometry::Billboard { pivot, .. }, _) => {
+            let height = size * axes.y / aspect.shared(showing.slots) + streak;
+            let corner = V3::new(size * axes.x * (0.5 + pivot[0].abs()), height * (0.5 + pivot[1].abs()), size * 0.0);
+            corner.within(Vec3::splat(1e18)).length()
+        }
+        (Geometry::Sprite { sizing: Sizing::Distance, .. }, _) => size * 0.71,
+        (Geometry::Line, _) => streak,
+        (_, Form::Solid { radius, .. }) => size * axes.largest() * *radius,
+        // A whole width each side leaves room for mitred corners.
+        (_, form) => size * form.strip().map_or(0.0, |strip| strip.widest),
+    }
+}

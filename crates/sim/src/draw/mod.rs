@@ -1,0 +1,317 @@
+//! Draw data: the one list of batches that the editor and every runtime draw.
+
+mod bounds;
+mod layer;
+mod pack;
+mod records;
+mod shading;
+mod sort;
+mod strips;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytemuck::Pod;
+pub use layer::{Geometry, Layer};
+use motefx_effect::model::Sort;
+use pack::{Out, Tag};
+pub use records::{Detail, Particle, Shading, StripPoint};
+use sort::Sorter;
+
+use crate::compile::LayerPlan;
+use crate::lanes::LANES;
+use crate::{Instance, Program};
+
+/// Where the camera is, for sorting by depth.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct View {
+    /// Its place in the world.
+    pub position: [f32; 3],
+    /// The direction that it looks in.
+    pub forward: [f32; 3],
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self { position: [0.0; 3], forward: [0.0, 0.0, -1.0] }
+    }
+}
+
+/// Records that one call can draw.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Batch {
+    /// The effect that they are of.
+    pub program: Arc<Program>,
+    /// The place of their layer in the program's.
+    pub layer_index: usize,
+    /// Where they are: in [`DrawData::strip_points`] for a strip, and otherwise in [`DrawData::particles`].
+    pub records: Range<u32>,
+    /// Where their details begin in [`DrawData::details`], if they have any.
+    pub first_detail: Option<u32>,
+    /// The layer's values as they are now.
+    pub shading: Shading,
+}
+
+impl Batch {
+    /// How the records are drawn.
+    pub fn layer(&self) -> &Layer {
+        &self.program.layers()[self.layer_index]
+    }
+}
+
+/// Records that are allocated ahead, so that kernels write into them in place.
+#[derive(Debug)]
+struct Buffer<T> {
+    records: Vec<T>,
+    len: usize,
+}
+
+impl<T> Default for Buffer<T> {
+    fn default() -> Self {
+        Self { records: Vec::new(), len: 0 }
+    }
+}
+
+impl<T: Pod> Buffer<T> {
+    /// Empties it, and makes room for `count` records. Returns false if there is no memory for them.
+    fn reset(&mut self, count: usize) -> bool {
+        self.len = 0;
+        if self.records.len() < count {
+            // Growing by a share keeps a game that adds instances one by one from allocating for each.
+            let roomy = count.max(self.records.len() / 4 * 5);
+            self.records = Vec::new();
+            self.records = bytemuck::try_zeroed_vec(roomy).unwrap_or_default();
+        }
+        self.records.len() >= count
+    }
+
+    fn used(&self) -> &[T] {
+        &self.records[..self.len]
+    }
+
+    fn spare(&mut self) -> &mut [T] {
+        &mut self.records[self.len..]
+    }
+
+    fn bytes(&self) -> usize {
+        size_of_val(&self.records[..])
+    }
+}
+
+/// How many records of each kind some instances can need.
+#[derive(Default)]
+struct Needs {
+    particles: usize,
+    details: usize,
+    strip_points: usize,
+    /// For the one layer that is being sorted, or made into strips.
+    unsorted: usize,
+    unsorted_details: usize,
+    batches: usize,
+}
+
+/// What there is to draw. Keep one and refill it each frame: it allocates only when it is given instances with more
+/// capacity than ever before.
+#[derive(Debug, Default)]
+pub struct DrawData {
+    particles: Buffer<Particle>,
+    details: Buffer<Detail>,
+    strip_points: Buffer<StripPoint>,
+    batches: Vec<Batch>,
+    /// Each program among the instances, and how many there are of it.
+    programs: Vec<(Arc<Program>, usize)>,
+    unsorted: Buffer<Particle>,
+    unsorted_details: Buffer<Detail>,
+    tags: Buffer<Tag>,
+    sorter: Sorter,
+}
+
+impl DrawData {
+    /// Empty draw data.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Replaces its contents with these instances as they are now. Instances of one program share batches and are
+    /// sorted together, as long as their [`Shading`] is equal. If there is no memory for the records, it stays empty.
+    pub fn fill<'a>(&mut self, instances: impl IntoIterator<Item = &'a Instance, IntoIter: Clone>, view: &View) {
+        let instances = instances.into_iter();
+        if !self.prepare(&mut instances.clone()) {
+            return;
+        }
+        for index in 0..self.programs.len() {
+            let program = self.programs[index].0.clone();
+            for layer_index in 0..program.layers().len() {
+                let mut own = instances.clone().filter(|instance| Arc::ptr_eq(&instance.program, &program));
+                self.add_layer(&program, layer_index, &mut own, view);
+            }
+        }
+        if self.programs.len() > 1 {
+            let place =
+                |batch: &Batch| self.programs.iter().position(|(program, _)| Arc::ptr_eq(program, &batch.program));
+            self.batches.sort_unstable_by(|a, b| {
+                let by_order = a.layer().material.order.total_cmp(&b.layer().material.order);
+                by_order.then_with(|| {
+                    (place(a), a.layer_index, a.records.start).cmp(&(place(b), b.layer_index, b.records.start))
+                })
+            });
+        }
+    }
+
+    /// The particles of all batches but strips.
+    pub fn particles(&self) -> &[Particle] {
+        self.particles.used()
+    }
+
+    /// The details of the batches that have them.
+    pub fn details(&self) -> &[Detail] {
+        self.details.used()
+    }
+
+    /// The points of trails, ribbons and beams.
+    pub fn strip_points(&self) -> &[StripPoint] {
+        self.strip_points.used()
+    }
+
+    /// What to draw, in order. None is empty.
+    pub fn batches(&self) -> &[Batch] {
+        &self.batches
+    }
+
+    /// Drops the batches that `keep` refuses.
+    pub fn retain(&mut self, keep: impl FnMut(&Batch) -> bool) {
+        self.batches.retain(keep);
+    }
+
+    /// All the memory that it holds, in bytes.
+    pub fn allocated_bytes(&self) -> usize {
+        let records = self.particles.bytes() + self.details.bytes() + self.strip_points.bytes();
+        let scratch = self.unsorted.bytes() + self.unsorted_details.bytes() + self.tags.bytes() + self.sorter.bytes();
+        size_of_val(self) + records + scratch + self.batches.capacity() * size_of::<Batch>()
+    }
+
+    /// Empties it, lists the programs, and makes room for all that their pools can hold.
+    fn prepare(&mut self, instances: &mut dyn Iterator<Item = &Instance>) -> bool {
+        self.batches.clear();
+        self.programs.clear();
+        let mut most_shards = 1;
+        for instance in instances {
+            most_shards = most_shards.max(instance.shards.len());
+            match self.programs.iter_mut().rfind(|(program, _)| Arc::ptr_eq(program, &instance.program)) {
+                Some((_, count)) => *count += 1,
+                None => self.programs.push((instance.program.clone(), 1)),
+            }
+        }
+        let mut needs = Needs::default();
+        for (program, count) in &self.programs {
+            for (layer, plan) in program.layers().iter().zip(&program.layer_plans) {
+                needs.add(plan, program.capacities[layer.emitter].saturating_mul(*count), *count);
+            }
+        }
+        // Kernels write whole groups, so each shard may run over by one.
+        let padded = |count: usize| if count == 0 { 0 } else { count.saturating_add(most_shards * LANES) };
+        let ready = [
+            self.particles.reset(padded(needs.particles)),
+            self.details.reset(padded(needs.details)),
+            self.strip_points.reset(needs.strip_points),
+            self.unsorted.reset(padded(needs.unsorted)),
+            self.unsorted_details.reset(padded(needs.unsorted_details)),
+            self.tags.reset(padded(needs.unsorted)),
+            self.sorter.reset(needs.unsorted),
+            self.batches.try_reserve(needs.batches).is_ok(),
+            needs.particles.max(needs.strip_points) < u32::MAX as usize,
+        ];
+        ready.iter().all(|&ready| ready)
+    }
+
+    fn add_layer(
+        &mut self,
+        program: &Arc<Program>,
+        layer_index: usize,
+        instances: &mut dyn Iterator<Item = &Instance>,
+        view: &View,
+    ) {
+        let (plan, layer) = (&program.plans[program.layers()[layer_index].emitter], &program.layer_plans[layer_index]);
+        let mut open: Option<Batch> = None;
+        for instance in instances {
+            let shading = shading::shading(layer, &instance.showing(&instance.shards[0], plan), &program.calendar);
+            if let Some(batch) = open.take_if(|batch| batch.shading != shading) {
+                self.close(batch, layer, view);
+            }
+            open.get_or_insert_with(|| {
+                let start =
+                    if layer.form.strip().is_some() { self.strip_points.len } else { self.particles.len } as u32;
+                let first_detail = layer.form.has_details().then_some(self.details.len as u32);
+                Batch { program: program.clone(), layer_index, records: start..start, first_detail, shading }
+            });
+            let (particles, details, tags) = match layer.is_ordered() {
+                true => (&mut self.unsorted, &mut self.unsorted_details, Some(&mut self.tags)),
+                false => (&mut self.particles, &mut self.details, None),
+            };
+            let (mut details, mut tags) = (Some(details).filter(|_| layer.form.has_details()), tags);
+            let out = Out {
+                particles: particles.spare(),
+                details: details.as_mut().map_or(&mut [][..], |details| details.spare()),
+                tags: tags.as_mut().map_or(&mut [][..], |tags| tags.spare()),
+            };
+            let count = pack::pack_instance(instance, plan, layer, out);
+            particles.len += count;
+            details.into_iter().for_each(|details| details.len += count);
+            tags.into_iter().for_each(|tags| tags.len += count);
+            if layer.form.strip().is_some() {
+                let order = self.sorter.order(layer.sort, self.unsorted.used(), self.tags.used(), view);
+                let heads = order.map(|index| (&self.unsorted.records[index], &self.tags.records[index]));
+                self.strip_points.len += strips::build(instance, plan, layer, heads, self.strip_points.spare());
+                (self.unsorted.len, self.tags.len) = (0, 0);
+            }
+        }
+        if let Some(batch) = open {
+            self.close(batch, layer, view);
+        }
+    }
+
+    fn close(&mut self, mut batch: Batch, layer: &LayerPlan, view: &View) {
+        if self.unsorted.len > 0 {
+            let order = self.sorter.order(layer.sort, self.unsorted.used(), self.tags.used(), view);
+            gather(order.clone(), &mut self.unsorted, &mut self.particles);
+            gather(order, &mut self.unsorted_details, &mut self.details);
+            self.tags.len = 0;
+        }
+        batch.records.end =
+            if layer.form.strip().is_some() { self.strip_points.len } else { self.particles.len } as u32;
+        if !batch.records.is_empty() {
+            self.batches.push(batch);
+        }
+    }
+}
+
+/// Moves all of `from` to the end of `to`, in this order.
+fn gather<T: Pod>(order: impl Iterator<Item = usize>, from: &mut Buffer<T>, to: &mut Buffer<T>) {
+    let count = std::mem::take(&mut from.len);
+    to.spare()[..count].iter_mut().zip(order).for_each(|(record, index)| *record = from.records[index]);
+    to.len += count;
+}
+
+impl LayerPlan {
+    /// Whether its particles are gathered and put in order before they become records.
+    fn is_ordered(&self) -> bool {
+        self.sort != Sort::None || self.form.strip().is_some()
+    }
+}
+
+impl Needs {
+    fn add(&mut self, layer: &LayerPlan, particles: usize, instances: usize) {
+        let details = if layer.form.has_details() { particles } else { 0 };
+        if layer.form.strip().is_some() {
+            self.strip_points = self.strip_points.saturating_add(particles.saturating_mul(layer.records_per_particle));
+        } else {
+            (self.particles, self.details) =
+                (self.particles.saturating_add(particles), self.details.saturating_add(details));
+        }
+        if layer.is_ordered() {
+            (self.unsorted, self.unsorted_details) = (self.unsorted.max(particles), self.unsorted_details.max(details));
+        }
+        self.batches = self.batches.saturating_add(instances);
+    }
+}

@@ -1,0 +1,275 @@
+//! Turning pools into records.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec3;
+
+use super::{Detail, Particle};
+use crate::Instance;
+use crate::compile::columns::SERIAL;
+use crate::compile::{FlipbookPlan, Form, LayerPlan, Plan};
+use crate::cpu::{CpuPools, Drawn, Group, Row, Showing};
+use crate::lanes::*;
+use crate::play::Shard;
+use crate::pose::{Turn, direction};
+use crate::random::{draws, uniform_lanes};
+
+/// What a record is ordered by, and where it came from.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct Tag {
+    /// In units.
+    pub age: u32,
+    /// Orders those of one age: it rises with the birth number, and for children it is the key.
+    pub rank: u32,
+    pub shard: u32,
+    pub slot: u32,
+}
+
+/// Where records go. `details` and `tags` are empty if they are not wanted; otherwise they run beside `particles`.
+pub struct Out<'a> {
+    pub particles: &'a mut [Particle],
+    pub details: &'a mut [Detail],
+    pub tags: &'a mut [Tag],
+}
+
+impl Out<'_> {
+    #[inline]
+    fn copy(&mut self, from: std::ops::Range<usize>, to: usize) {
+        self.particles.copy_within(from.clone(), to);
+        if !self.details.is_empty() {
+            self.details.copy_within(from.clone(), to);
+        }
+        if !self.tags.is_empty() {
+            self.tags.copy_within(from, to);
+        }
+    }
+}
+
+/// Writes a record for each particle that the layer shows now, in no order. Returns how many.
+#[inline]
+pub fn pack_instance(instance: &Instance, plan: &Plan, layer: &LayerPlan, mut out: Out<'_>) -> usize {
+    pack_shards(instance, plan, layer, 0, &instance.shards, &mut out)
+}
+
+fn pack_shards(
+    instance: &Instance,
+    plan: &Plan,
+    layer: &LayerPlan,
+    first: u32,
+    shards: &[Shard<CpuPools>],
+    out: &mut Out<'_>,
+) -> usize {
+    match shards {
+        [shard] => with_simd!(shard.pools.width, simd => pack(simd, &instance.showing(shard, plan), layer, first, out)),
+        #[cfg(feature = "threads")]
+        [_, _, ..] => {
+            fn split<T>(records: &mut [T], at: usize) -> (&mut [T], &mut [T]) {
+                records.split_at_mut(at.min(records.len()))
+            }
+            let (left, right) = shards.split_at(shards.len() / 2);
+            let room: usize = left.iter().map(|shard| instance.showing(shard, plan).len + LANES).sum();
+            let (particles, details, tags) =
+                (split(out.particles, room), split(out.details, room), split(out.tags, room));
+            let mut before = Out { particles: particles.0, details: details.0, tags: tags.0 };
+            let mut after = Out { particles: particles.1, details: details.1, tags: tags.1 };
+            let (some, more) = rayon::join(
+                || pack_shards(instance, plan, layer, first, left, &mut before),
+                || pack_shards(instance, plan, layer, first + left.len() as u32, right, &mut after),
+            );
+            // The last records of the second half fill the gap after the first.
+            out.copy(room + more - (room - some).min(more)..room + more, some);
+            some + more
+        }
+        _ => 0,
+    }
+}
+
+fn pack<S: Simd>(simd: S, showing: &Showing<'_>, layer: &LayerPlan, shard: u32, out: &mut Out<'_>) -> usize {
+    let afterlife = if matches!(layer.form, Form::Trail { .. }) { showing.plan.afterlife() as i32 } else { 0 };
+    let (pose, scale) = (&showing.latched.world_from_pool, showing.size_scale());
+    kernel!(simd, {
+        let mut count = 0;
+        for (index, (group, used)) in showing.groups().enumerate() {
+            let (age, present) = showing.present(simd, group, afterlife);
+            let present = present & used;
+            if present == 0 {
+                continue;
+            }
+            let drawn = showing.inlined_at(group, age);
+            let position =
+                if showing.plan.local { drawn.position.turned(pose.axes()) + pose.position } else { drawn.position };
+            let [red, green, blue, alpha] = drawn.look.color;
+            let turn = if matches!(layer.form, Form::Solid { .. }) {
+                U::splat(simd, 0)
+            } else {
+                turn_bits(drawn.look.rotation * (1.0 / 360.0))
+            };
+            let frame = match &layer.flipbook {
+                Some(flipbook) => frame_bits(flipbook, &drawn),
+                None => U::splat(simd, 0),
+            };
+            let words = [
+                position.x.bitcast(),
+                position.y.bitcast(),
+                position.z.bitcast(),
+                (drawn.look.size * scale).bitcast(),
+                share_bits(red) | share_bits(green) << 16,
+                share_bits(blue) | share_bits(alpha) << 16,
+                turn | share_bits(drawn.t) << 16,
+                frame | drawn.key & 0xffff_0000,
+            ];
+            store_records(words, bytemuck::cast_slice_mut(&mut out.particles[count..count + LANES]));
+            if !out.details.is_empty() {
+                let (details, drawn) = (bytemuck::cast_slice_mut(&mut out.details[count..count + LANES]), drawn);
+                kernel!(simd, store_records(detail_words(showing, layer, group, &drawn), details));
+            }
+            if !out.tags.is_empty() {
+                let rank = if showing.plan.is_child {
+                    drawn.key
+                } else {
+                    group.bits(simd, SERIAL) - showing.next_serial as u32
+                };
+                let slot = (lane_numbers(simd) + (index * LANES) as i32).bitcast();
+                store_tags(
+                    [age.bitcast(), rank, U::splat(simd, shard), slot],
+                    bytemuck::cast_slice_mut(&mut out.tags[count..count + LANES]),
+                );
+            }
+            // The few that are absent are overwritten by the last that are present.
+            let kept = present.count_ones() as usize;
+            let (mut gaps, mut spare) = (!present & ((1 << kept) - 1), present >> kept << kept);
+            while gaps != 0 {
+                let (gap, from) = (count + gaps.trailing_zeros() as usize, count + spare.trailing_zeros() as usize);
+                out.copy(from..from + 1, gap);
+                (gaps, spare) = (gaps & (gaps - 1), spare & (spare - 1));
+            }
+            count += kept;
+        }
+        count
+    })
+}
+
+/// A number from 0 to 1 as 16 bits.
+#[inline(always)]
+fn share_bits<S: Simd>(share: F<S>) -> U<S> {
+    to_whole(share * 65535.0 + 0.5).bitcast()
+}
+
+/// The fraction of a number of turns as 16 bits.
+#[inline(always)]
+fn turn_bits<S: Simd>(turns: F<S>) -> U<S> {
+    to_whole(wrap(turns) * 65536.0 + 65536.5).bitcast::<U<S>>() & 0xffff
+}
+
+#[inline(always)]
+fn frame_bits<S: Simd>(flipbook: &FlipbookPlan, drawn: &Drawn<S>) -> U<S> {
+    let frames = flipbook.frames as f32;
+    let mut passes = flipbook.start + drawn.t * flipbook.per_life + drawn.age * flipbook.per_second;
+    if flipbook.random_start {
+        passes += to_float(to_whole(uniform_lanes(drawn.key, draws::FRAME) * frames)) / frames;
+    }
+    if flipbook.loops {
+        passes -= to_float(to_whole(passes));
+    }
+    // Rounding up keeps a whole frame from being read as the end of the one before.
+    let bits = to_whole(passes * 65536.0 + 0.99);
+    if flipbook.loops { bits & 0xffff } else { bits.min(0xffff) }.bitcast()
+}
+
+/// Transposes eight columns into sixteen records of eight words.
+#[inline(always)]
+fn store_records<S: Simd>(mut words: [U<S>; 8], out: &mut [u32]) {
+    for _ in 0..3 {
+        let [(a, b), (c, d), (e, f), (g, h)] = [
+            words[0].interleave(words[4]),
+            words[1].interleave(words[5]),
+            words[2].interleave(words[6]),
+            words[3].interleave(words[7]),
+        ];
+        words = [a, b, c, d, e, f, g, h];
+    }
+    for (words, out) in words.iter().zip(out.as_chunks_mut::<LANES>().0) {
+        words.store_array(out);
+    }
+}
+
+#[inline(always)]
+fn store_tags<S: Simd>(mut words: [U<S>; 4], out: &mut [u32]) {
+    for _ in 0..2 {
+        let [(a, b), (c, d)] = [words[0].interleave(words[2]), words[1].interleave(words[3])];
+        words = [a, b, c, d];
+    }
+    for (words, out) in words.iter().zip(out.as_chunks_mut::<LANES>().0) {
+        words.store_array(out);
+    }
+}
+
+/// Sixteen quaternions.
+#[derive(Clone, Copy)]
+struct Turns<S: Simd>(V3<S>, F<S>);
+
+impl<S: Simd> Turns<S> {
+    #[inline(always)]
+    fn splat(simd: S, turn: Turn) -> Self {
+        Self(V3::splat(simd, turn.axis), splat(simd, turn.w))
+    }
+
+    #[inline(always)]
+    fn about(axis: Vec3, degrees: F<S>) -> Self {
+        let (sine, cosine) = kernel!(degrees.simd, sine_cosine(degrees * (1.0 / 720.0)));
+        Self(V3::splat(degrees.simd, axis) * sine, cosine)
+    }
+
+    /// The shortest turn from +Y to a unit vector.
+    #[inline(always)]
+    fn from_up(to: V3<S>) -> Self {
+        let (simd, w) = (to.x.simd, 1.0 + to.y);
+        let opposite = w.simd_lt(1e-6);
+        let axis = V3::select(opposite, V3::splat(simd, Vec3::X), V3::new(to.z, splat(simd, 0.0), -to.x));
+        let per_length = 1.0 / (axis.dot(axis) + w * w).sqrt();
+        Self(axis * per_length, w * per_length)
+    }
+
+    #[inline(always)]
+    fn after(self, first: Self) -> Self {
+        Self(first.0 * self.1 + self.0 * first.1 + self.0.cross(first.0), self.1 * first.1 - self.0.dot(first.0))
+    }
+}
+
+#[inline(always)]
+fn detail_words<S: Simd>(showing: &Showing<'_>, layer: &LayerPlan, group: &[Row], drawn: &Drawn<S>) -> [U<S>; 8] {
+    let (simd, slots, latched) = (drawn.key.simd, showing.slots, showing.latched);
+    let (emitter, axis) = (latched.world_from_emitter.turn, direction(layer.axis.shared_vector(slots)));
+    let velocity = drawn.velocity.within(FARTHEST).turned(latched.world_from_pool.axes());
+    let Turns(vector, w) = match layer.form {
+        Form::Upright => Turns(V3::splat(simd, emitter.apply(axis)), splat(simd, 0.0)),
+        Form::Lying | Form::Solid { .. } => {
+            let looks = &showing.plan.looks;
+            let angles = looks.tilt.vector(group, slots, drawn.key)
+                + looks.tumble.vector(group, slots, drawn.key) * drawn.turning;
+            let mut own = Turns::about(Vec3::Z, angles.z)
+                .after(Turns::about(Vec3::Y, angles.y))
+                .after(Turns::about(Vec3::X, angles.x));
+            let base = match layer.form {
+                Form::Solid { align, .. } => {
+                    own = own.after(Turns::about(Vec3::Z, drawn.look.rotation));
+                    if align { Turns::from_up(velocity.direction()) } else { Turns::splat(simd, emitter) }
+                }
+                _ => Turns::splat(simd, emitter.after(Turn::between(Vec3::Z, axis))),
+            };
+            base.after(own)
+        }
+        _ => Turns(velocity, splat(simd, 0.0)),
+    };
+    let scale = drawn.look.size_axes;
+    [
+        vector.x.bitcast(),
+        vector.y.bitcast(),
+        vector.z.bitcast(),
+        w.bitcast(),
+        scale.x.bitcast(),
+        scale.y.bitcast(),
+        scale.z.bitcast(),
+        drawn.age.bitcast(),
+    ]
+}

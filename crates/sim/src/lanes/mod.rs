@@ -1,0 +1,126 @@
+//! Arithmetic on sixteen particles at once.
+//!
+//! Only operations that IEEE 754 defines exactly are used: no fused multiply-add and no approximate reciprocal. So
+//! every instruction set gives the same bits. A kernel may skip work when no lane needs it, but only if doing the work
+//! would leave those lanes as they are.
+
+mod functions;
+mod vector;
+
+pub use fearless_simd::prelude::*;
+use fearless_simd::{Level, f32x16, i32x16, mask32x16, u32x16};
+pub use functions::*;
+pub use vector::V3;
+
+pub const LANES: usize = 16;
+
+pub type F<S> = f32x16<S>;
+pub type I<S> = i32x16<S>;
+pub type U<S> = u32x16<S>;
+pub type Mask<S> = mask32x16<S>;
+
+/// Compiles `$body` as a function of its own, with the vector instructions of `$simd`. Whatever it calls on lanes must
+/// be `#[inline(always)]` or a kernel itself, or else it would be compiled without them.
+macro_rules! kernel {
+    ($simd:expr, $body:expr) => {
+        $crate::lanes::outlined(
+            $simd,
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+
+/// Binds `$simd` to the token of the instruction set `$width`, and evaluates `$body`.
+macro_rules! with_simd {
+    ($width:expr, $simd:ident => $body:expr) => {
+        match $width {
+            #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+            $crate::lanes::Width::Avx512($simd) => $body,
+            #[cfg(target_arch = "x86_64")]
+            $crate::lanes::Width::Avx2($simd) => $body,
+            $crate::lanes::Width::Base($simd) => $body,
+        }
+    };
+}
+
+#[inline(never)]
+pub fn outlined<S: Simd, R>(simd: S, body: impl FnOnce() -> R) -> R {
+    simd.vectorize(body)
+}
+
+cfg_select! {
+    all(any(target_arch = "x86", target_arch = "x86_64"), target_feature = "sse2") => {
+        type Base = fearless_simd::Sse2;
+        fn base() -> Option<Base> { Level::baseline().as_sse2() }
+    }
+    all(target_arch = "aarch64", target_feature = "neon") => {
+        type Base = fearless_simd::Neon;
+        fn base() -> Option<Base> { Level::baseline().as_neon() }
+    }
+    all(target_arch = "wasm32", target_feature = "simd128") => {
+        type Base = fearless_simd::WasmSimd128;
+        fn base() -> Option<Base> { Level::baseline().as_wasm_simd128() }
+    }
+    _ => {
+        type Base = fearless_simd::Fallback;
+        fn base() -> Option<Base> { Some(Base::new()) }
+    }
+}
+
+/// The instruction sets that the kernels are compiled for. Debug builds leave one out, to compile sooner.
+#[derive(Clone, Copy, Debug)]
+pub enum Width {
+    #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+    Avx512(fearless_simd::Avx512),
+    #[cfg(target_arch = "x86_64")]
+    Avx2(fearless_simd::Avx2),
+    Base(Base),
+}
+
+impl Width {
+    /// The widest that this processor has, up to `most_bits`.
+    pub fn detect(most_bits: u32) -> Self {
+        #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+        if let (Some(simd), 512..) = (Level::new().as_avx512(), most_bits) {
+            return Self::Avx512(simd);
+        }
+        #[cfg(target_arch = "x86_64")]
+        if let (Some(simd), 256..) = (Level::new().as_avx2(), most_bits) {
+            return Self::Avx2(simd);
+        }
+        let _ = most_bits;
+        Self::Base(base().expect("the build's own target has these instructions"))
+    }
+}
+
+#[inline(always)]
+pub fn splat<S: Simd>(simd: S, value: f32) -> F<S> {
+    F::splat(simd, value)
+}
+
+/// 0, 1, 2 and so on.
+#[inline(always)]
+pub fn lane_numbers<S: Simd>(simd: S) -> I<S> {
+    I::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15])
+}
+
+#[inline(always)]
+pub fn to_float<S: Simd>(whole: I<S>) -> F<S> {
+    whole.to_float()
+}
+
+/// Rounds towards zero. The lanes that matter must fit.
+#[inline(always)]
+pub fn to_whole<S: Simd>(number: F<S>) -> I<S> {
+    number.to_int()
+}
+
+/// The numbers of the lanes that are set in a mask's bits.
+pub fn set_lanes(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (bits != 0).then(|| bits.trailing_zeros() as usize % LANES);
+        bits &= bits.wrapping_sub(1);
+        lane
+    })
+}

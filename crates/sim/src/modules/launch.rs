@@ -1,0 +1,96 @@
+//! Where a particle starts and which way it leaves, in the emitter's own axes.
+
+use motefx_effect::model::{Aim, Emitter, Spacing};
+use motefx_effect::{Path, Problem};
+
+use super::prelude::*;
+use super::shape::{Draws, Shape};
+use crate::compile::Slot;
+use crate::random::{GOLDEN, component, draws, fraction, uniform_lanes};
+
+/// Stands for the shape where a module would give its id.
+const SHAPE_ID: u32 = u32::MAX - 1;
+/// 2³² over the plastic number, whose multiples are evenly spread beside the golden ratio's.
+const PLASTIC: u32 = 0xc13f_a9a9;
+
+/// Which of how many evenly spaced places each particle takes.
+#[derive(Clone, Copy)]
+pub struct Ordinal<S: Simd> {
+    pub number: U<S>,
+    pub count: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Launch {
+    pub shape: Shape,
+    /// The places that a steady rate goes round, if they are evenly spaced.
+    pub steps: Option<u32>,
+    pub direction: Option<Field>,
+    pub spread: Option<Field>,
+    pub speed: Field,
+    pub flat: bool,
+}
+
+impl Launch {
+    pub fn new(emitter: &Emitter, fields: &mut Fields<'_>, path: &Path) -> Result<Self, Problem> {
+        let launch = &emitter.launch;
+        let (speed, direction) = (fields.number(&emitter.speed, SIGNED), fields.vector(&launch.direction));
+        let spread = fields.number(&launch.spread, [0.0, 180.0]);
+        fields.enter(SHAPE_ID);
+        Ok(Self {
+            shape: Shape::new(&emitter.shape, launch.flat, fields, &path.key("shape"))?,
+            steps: (launch.spacing == Spacing::Even).then_some(launch.steps),
+            direction: (launch.aim == Aim::Given).then_some(direction),
+            spread: (launch.spread.as_constant() != Some([0.0; 4])).then_some(spread),
+            speed,
+            flat: launch.flat,
+        })
+    }
+
+    /// The position and the velocity.
+    #[inline(always)]
+    pub fn apply<S: Simd>(&self, slots: &[Slot], key: U<S>, ordinal: Ordinal<S>) -> (V3<S>, V3<S>) {
+        let simd = key.simd;
+        let (mut position, mut heading) = self.shape.sample(slots, key, &self.draws(key, ordinal), self.flat);
+        if let Some(given) = self.direction {
+            heading = V3::splat(simd, direction(given.shared_vector(slots)));
+        }
+        if self.flat {
+            position.z = splat(simd, 0.0);
+            heading = V3 { z: position.z, ..heading }.direction();
+        }
+        if let Some(spread) = self.spread {
+            heading = kernel!(simd, scatter(heading, key, spread.shared(slots) / 360.0, self.flat));
+        }
+        (position, heading * self.speed.number(slots, key))
+    }
+
+    #[inline(always)]
+    fn draws<S: Simd>(&self, key: U<S>, Ordinal { number, count }: Ordinal<S>) -> Draws<S> {
+        if self.steps.is_none() {
+            let first = uniform_lanes(key, draws::PLACE);
+            let (second, third) =
+                (uniform_lanes(key, component(draws::PLACE, 1)), uniform_lanes(key, component(draws::PLACE, 2)));
+            return Draws { around: first, along: first, level: first, second, third };
+        }
+        let (place, places) = (to_float(number.bitcast()), count as f32);
+        Draws {
+            around: place / places,
+            along: if count > 1 { place / (places - 1.0) } else { splat(key.simd, 0.5) },
+            level: (place + 0.5) / places,
+            second: fraction(number * GOLDEN),
+            third: fraction(number * PLASTIC),
+        }
+    }
+}
+
+/// Turns each heading at random, evenly within a cone or a fan whose half angle is `turns`.
+#[inline(always)]
+fn scatter<S: Simd>(heading: V3<S>, key: U<S>, turns: f32, flat: bool) -> V3<S> {
+    let first = uniform_lanes(key, draws::SPREAD);
+    if flat {
+        return heading.about(V3::splat(key.simd, Vec3::Z), sine_cosine((first * 2.0 - 1.0) * turns));
+    }
+    let around = sine_cosine(uniform_lanes(key, component(draws::SPREAD, 1)));
+    super::shape::within_cone(turns, first, around).along(heading.basis())
+}

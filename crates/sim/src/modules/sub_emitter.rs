@@ -1,0 +1,58 @@
+//! A link from one emitter's particles to another's births.
+
+use motefx_effect::Effect;
+use motefx_effect::model::Trigger;
+
+use super::prelude::*;
+use crate::random::{GOLDEN, hash, mix as mix_bits};
+use crate::time::{UNITS_PER_SECOND, decimal};
+
+#[derive(Clone, Debug)]
+pub struct SubEmitter {
+    /// The child's place in the effect's list.
+    pub child: usize,
+    pub trigger: Trigger,
+    pub count: u32,
+    /// The time between events along the path, in units.
+    pub interval: i64,
+    pub collisions: u32,
+    pub probability: Field,
+    pub inherit_velocity: Field,
+    pub inherit_color: bool,
+    pub inherit_size: bool,
+    pub align: bool,
+    pub purpose: u32,
+}
+
+impl SubEmitter {
+    pub fn new(module: &ModuleKind, effect: &Effect, fields: &mut Fields<'_>) -> Option<Self> {
+        let ModuleKind::SubEmitter(link) = module else { return None };
+        Some(Self {
+            child: effect.emitter_index(link.emitter.0?).filter(|&child| effect.emitters[child].enabled)?,
+            trigger: link.trigger,
+            count: link.count,
+            interval: (UNITS_PER_SECOND as f64 / decimal(link.rate) + 0.5) as i64,
+            collisions: link.collisions,
+            purpose: fields.next_purpose(),
+            probability: fields.number(&link.probability, SHARE),
+            inherit_velocity: fields.number(&link.inherit_velocity, [-10.0, 10.0]),
+            inherit_color: link.inherit_color,
+            inherit_size: link.inherit_size,
+            align: link.align,
+        })
+    }
+
+    /// What the children of a parent's event with this number derive their keys and serials from. Keys come from keys
+    /// alone, so that they repeat in a seamless loop although serials do not.
+    #[inline]
+    pub fn lineage(&self, key: u32, serial: u32, event: u32) -> [u32; 2] {
+        let key = mix_bits(key.wrapping_add(self.purpose), event);
+        [key, mix_bits(serial, key)]
+    }
+
+    /// The key, or the serial, of the child with this number. `seed` is the child emitter's.
+    #[inline(always)]
+    pub fn descendant(lineage: u32, number: u32, seed: u32) -> u32 {
+        hash(lineage.wrapping_add(number.wrapping_mul(GOLDEN)) ^ seed)
+    }
+}

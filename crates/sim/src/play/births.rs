@@ -1,0 +1,176 @@
+//! Which particles are born in a tick, and exactly when.
+
+use std::ops::Range;
+
+use crate::compile::{BIRTH_BITS, Gain, ONE_BIRTH, Plan, Schedule};
+use crate::time::Calendar;
+
+/// Ages at birth are in units with this many bits of fraction.
+pub const AGE_BITS: u32 = 16;
+
+/// Births at even intervals, or all at once, within one tick.
+#[derive(Clone, Copy, Debug)]
+pub struct Run {
+    pub count: u32,
+    /// The first one's birth number.
+    pub serial: u64,
+    /// What its randomness goes by: the birth number, within the loop if that is seamless.
+    pub index: u64,
+    /// Its age at the end of the tick, and how much younger each next one is.
+    pub first_age: u32,
+    pub age_step: u32,
+    pub burst: bool,
+    /// Where the emitter's clock would be at the end of the tick if it did not wrap, in units.
+    pub clock_at_end: i64,
+}
+
+impl Run {
+    pub fn last_age(&self) -> u32 {
+        self.first_age - (self.count - 1) * self.age_step
+    }
+
+    /// How many of them are at least this many units old at the end of the tick.
+    pub fn older_than(&self, units: i64) -> u64 {
+        match i64::from(self.first_age) - (units << AGE_BITS) {
+            ..0 => 0,
+            lead => (lead as u64)
+                .checked_div(self.age_step.into())
+                .map_or(u64::MAX, |older| older + 1)
+                .min(self.count.into()),
+        }
+    }
+}
+
+/// How far an emitter's births have come.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Counter {
+    /// The next birth number.
+    pub serial: u64,
+    index: u64,
+    /// The part of a steady birth that is already due.
+    fraction: i64,
+}
+
+/// The cycles of an emitter that starts and ends at these times. One that would begin just as it ends does not.
+fn cycle_count(schedule: &Schedule, (start, end): (i64, i64)) -> i64 {
+    if end <= start { 0 } else { (end - start - 1) / schedule.period + 1 }
+}
+
+impl Counter {
+    /// Where playing from the beginning would have left it at `moment`.
+    pub fn at(schedule: &Schedule, span: (i64, i64), gain: &Gain, moment: i64) -> Self {
+        let (elapsed, cycles) = (moment.min(span.1) - span.0, cycle_count(schedule, span));
+        if elapsed < 0 || cycles == 0 {
+            return Self::default();
+        }
+        let cycle = (elapsed / schedule.period).min(cycles - 1);
+        let time = elapsed - cycle * schedule.period;
+        let after = |cycles: i64| {
+            let steady = i128::from(cycles) * i128::from(gain.per_cycle) + i128::from(schedule.emitted_by(time, gain));
+            let fired = (cycles as u64).wrapping_mul(schedule.fired(schedule.shots.len()));
+            let whole =
+                fired.wrapping_add(schedule.fired(schedule.shots_by(time))).wrapping_add((steady >> BIRTH_BITS) as u64);
+            (whole, steady as i64 & (ONE_BIRTH - 1))
+        };
+        let (serial, fraction) = after(cycle);
+        Self { serial, index: schedule.periods_per_loop.map_or(serial, |periods| after(cycle % periods).0), fraction }
+    }
+
+    /// Numbers `count` births.
+    pub fn take(&mut self, count: u32, first_age: u32, age_step: u32, burst: bool, clock_at_end: i64) -> Run {
+        let run = Run { count, serial: self.serial, index: self.index, first_age, age_step, burst, clock_at_end };
+        (self.serial, self.index) = (self.serial.wrapping_add(count.into()), self.index.wrapping_add(count.into()));
+        run
+    }
+
+    /// Hands `born` the births after `times.start`, up to and including `times.end`, in order. While the emitter is
+    /// active, `extra` fractions of a birth are spread over those times too.
+    #[inline]
+    pub fn advance(
+        &mut self,
+        schedule: &Schedule,
+        span: (i64, i64),
+        gain: &Gain,
+        times: Range<i64>,
+        extra: i64,
+        mut born: impl FnMut(Run),
+    ) {
+        let (from, to) = (times.start - span.0, times.end.min(span.1) - span.0);
+        if to <= from {
+            return;
+        }
+        let mut cycle = from.max(0) / schedule.period;
+        while cycle * schedule.period <= to && cycle * schedule.period < span.1 - span.0 {
+            let begins = cycle * schedule.period;
+            let (from, to, tick_end) = (from - begins, (to - begins).min(schedule.period), times.end - span.0 - begins);
+            if from < 0 && schedule.periods_per_loop.is_some_and(|periods| cycle % periods == 0) {
+                self.index = 0;
+            }
+            let mut cursor = from.max(0);
+            let shots = schedule.shots[schedule.shots_by(from)..].iter().take_while(|shot| shot.time <= to);
+            for (time, count) in shots.map(|shot| (shot.time, shot.count)).chain([(to, 0)]) {
+                let until = time.min(schedule.length);
+                if until > cursor {
+                    let share = if extra == 0 { 0 } else { extra * (until - cursor) / (times.end - times.start) };
+                    let due = schedule.emitted_by(until, gain) - schedule.emitted_by(cursor, gain) + share;
+                    self.spread(due, cursor..until, tick_end).into_iter().for_each(&mut born);
+                    cursor = until;
+                }
+                if count > 0 {
+                    born(self.take(count, ((tick_end - time) as u32) << AGE_BITS, 0, true, tick_end));
+                }
+            }
+            cycle += 1;
+        }
+    }
+
+    /// Places each birth where the emission, `due` in all over `times`, reaches a whole number.
+    #[inline]
+    fn spread(&mut self, due: i64, times: Range<i64>, tick_end: i64) -> Option<Run> {
+        let (before, count) = (self.fraction, (self.fraction + due.max(0)) >> BIRTH_BITS);
+        self.fraction = (self.fraction + due.max(0)) & (ONE_BIRTH - 1);
+        (count > 0).then(|| {
+            let per_fraction = ((times.end - times.start) << AGE_BITS) as f64 / due as f64;
+            let (oldest, youngest) = ((tick_end - times.start) << AGE_BITS, (tick_end - times.end) << AGE_BITS);
+            let first = (oldest - ((ONE_BIRTH - before) as f64 * per_fraction) as i64).clamp(youngest, oldest - 1);
+            let step = if count > 1 {
+                ((ONE_BIRTH as f64 * per_fraction) as i64).min((first - youngest) / (count - 1))
+            } else {
+                0
+            };
+            self.take(count as u32, first as u32, step as u32, false, tick_end)
+        })
+    }
+}
+
+/// Keeps the births that a game causes within the emitter's budget, so that they never crowd out authored ones.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Allowance {
+    /// Fractions of a birth granted in each of the latest spells. All but one together last as long as a particle can.
+    spent: [i64; Self::SPELLS],
+    latest_spell: i64,
+    /// Fractions of a birth that were refused.
+    refused: u64,
+}
+
+impl Allowance {
+    const SPELLS: usize = 16;
+
+    /// Grants as much of `wanted` as there is room for at `moment`, in multiples of `grain`.
+    pub fn grant(&mut self, plan: &Plan, calendar: &Calendar, moment: i64, wanted: i64, grain: i64) -> i64 {
+        let spell = moment / ((plan.stay(calendar) + calendar.tick) / (Self::SPELLS as i64 - 1) + 1);
+        for expired in (self.latest_spell + 1..=spell).take(Self::SPELLS) {
+            self.spent[expired as usize % Self::SPELLS] = 0;
+        }
+        self.latest_spell = spell;
+        let room = i64::from(plan.budget) * ONE_BIRTH - self.spent.iter().sum::<i64>();
+        let granted = wanted.min(room / grain * grain);
+        self.spent[spell as usize % Self::SPELLS] += granted;
+        self.refused = self.refused.saturating_add((wanted - granted) as u64);
+        granted
+    }
+
+    pub fn refused_births(&self) -> u64 {
+        self.refused >> BIRTH_BITS
+    }
+}

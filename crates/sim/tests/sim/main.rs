@@ -1,0 +1,14 @@
+//! The simulator, against closed forms and statistical expectations.
+
+mod allocation;
+mod appearance;
+mod children;
+mod collision;
+mod drawing;
+mod emission;
+mod exactness;
+mod motion;
+mod random_effects;
+mod runtime;
+mod shapes;
+mod support;

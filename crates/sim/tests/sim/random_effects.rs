@@ -1,0 +1,186 @@
+//! Effects drawn at random from the declarations, so that every module and field takes part.
+
+use std::sync::Arc;
+
+use fastrand::Rng;
+use motefx_effect::model::*;
+use motefx_effect::param::{Choice, Info, Kind, Param, Record};
+use motefx_effect::{Asset, Channel, Components, Key, Mesh, Stencil, Track};
+
+use crate::support::{DrawData, Instance, Options, Program, Transform, Vec3, draw, play};
+
+struct Chance {
+    rng: Rng,
+    /// Whether numbers go to their hard limits, and not just over their sliders.
+    extreme: bool,
+}
+
+impl Chance {
+    fn number(&mut self, info: &Info) -> f32 {
+        let [low, high] = info.slider;
+        let counts_or_times = matches!(
+            info.name,
+            "rate" | "count" | "lifetime" | "duration" | "per_metre" | "repeats" | "budget" | "delay"
+        );
+        match self.rng.u32(0..8) {
+            _ if counts_or_times => low + (high - low) * self.rng.f32() * 0.12,
+            0..=2 if self.extreme => info.limit[self.rng.usize(0..2)] as f32,
+            3 => 0_f32.clamp(low, high),
+            _ => low + (high - low) * self.rng.f32(),
+        }
+        .clamp(info.limit[0] as f32, info.limit[1] as f32)
+    }
+
+    fn components(&mut self, info: &Info) -> Components {
+        std::array::from_fn(|index| if index < info.kind.components() { self.number(info) } else { 0.0 })
+    }
+
+    fn choose(&mut self, choice: &mut dyn Choice) {
+        choice.select(choice.variants()[self.rng.usize(..choice.variants().len())].tag);
+    }
+
+    fn track(&mut self, info: &Info) -> Track {
+        let keys: Vec<_> = (0..self.rng.u32(1..5))
+            .map(|_| {
+                let mut key = Key::new(self.rng.u32(0..=7) as f32 / 7.0, self.components(info));
+                self.choose(&mut key.interpolation);
+                key
+            })
+            .collect();
+        Track::new(keys)
+    }
+
+    fn fill(&mut self, record: &mut dyn Record) {
+        record.as_choice().into_iter().for_each(|choice| self.choose(choice));
+        record.visit(&mut |info, param| match param {
+            Param::Asset(asset) if info.kind == Kind::Mesh => {
+                let corners = vec![[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
+                *asset = Asset::Mesh(Arc::new(
+                    Mesh::new(corners.clone(), corners, vec![[0.0; 2]; 3], vec![0, 1, 2]).expect("valid"),
+                ));
+            }
+            Param::Asset(asset) if info.kind == Kind::Stencil => {
+                *asset = Asset::Stencil(Arc::new(Stencil::new(2, 1, vec![0, 255]).expect("valid")))
+            }
+            Param::Group(group) => self.fill(group),
+            Param::List(list) if info.name != "parameters" => {
+                (0..self.rng.u32(1..5)).for_each(|_| self.fill(list.add()))
+            }
+            _ if info.internal || info.name == "enabled" || self.rng.bool() => {}
+            Param::Optional(optional) => self.fill(optional.add()),
+            Param::Flag(flag) => *flag = self.rng.bool(),
+            Param::Integer(integer) => *integer = self.number(info) as u32,
+            Param::Numbers(numbers) => numbers.iter_mut().for_each(|number| *number = self.number(info)),
+            Param::Choice(choice) => self.choose(choice),
+            Param::Profile(profile) => {
+                (profile.min, profile.max) =
+                    (self.track(info), (info.random && self.rng.bool()).then(|| self.track(info)))
+            }
+            Param::Value(value) => {
+                let (one, other) = (self.components(info), self.components(info));
+                let (min, max) = if one[0] <= other[0] { (one, other) } else { (other, one) };
+                value.min =
+                    if self.rng.u32(0..4) == 0 { Channel::Keyed(self.track(info)) } else { Channel::Constant(min) };
+                value.max = (info.random && self.rng.bool()).then_some(Channel::Constant(max));
+                value.parameter = (self.rng.u32(0..10) == 0).then(|| "amount".into());
+            }
+            _ => {}
+        });
+    }
+
+    fn effect(&mut self) -> Effect {
+        let mut effect = Effect::default();
+        self.fill(&mut effect);
+        (effect.duration, effect.tick_rate) = (0.05 + self.rng.f32() * 2.0, [10, 47, 60, 120][self.rng.usize(..4)]);
+        effect.parameters.push(Parameter::default());
+        effect.assign_ids();
+        for index in 1..effect.emitters.len() {
+            let mut link = SubEmitter::default();
+            self.fill(&mut link);
+            (link.emitter.0, link.count) = (Some(effect.emitters[index].id), self.rng.u32(1..4));
+            if self.rng.bool() {
+                effect.emitters[self.rng.usize(..index)].modules.push(ModuleKind::SubEmitter(link).into());
+            }
+        }
+        effect
+    }
+}
+
+fn check_drawing(instance: &Instance, draw: &DrawData) {
+    let finite = |numbers: &[f32]| assert!(numbers.iter().all(|number| number.is_finite()), "{numbers:?}");
+    draw.details().iter().for_each(|detail| finite(&[&detail.orientation[..], &detail.scale].concat()));
+    let Some(bounds) = instance.bounds() else { return assert!(draw.batches().is_empty()) };
+    finite(&[bounds.min, bounds.max].concat());
+    let holds = |position: [f32; 3], radius: f32| {
+        let (position, radius) = (Vec3::from(position), Vec3::splat(radius * 0.999));
+        assert!(
+            (position - radius).cmpge(bounds.min.into()).all() && (position + radius).cmple(bounds.max.into()).all(),
+            "{position} {radius} {bounds:?}"
+        );
+    };
+    draw.strip_points().iter().for_each(|point| holds(point.position, point.width / 2.0));
+    for batch in
+        draw.batches().iter().filter(|batch| !matches!(batch.layer().geometry, motefx_sim::Geometry::Strip { .. }))
+    {
+        for (offset, particle) in
+            draw.particles()[batch.records.start as usize..batch.records.end as usize].iter().enumerate()
+        {
+            let across = batch.first_detail.map_or(1.0, |first| draw.details()[first as usize + offset].scale[0].abs());
+            let is_quad = matches!(batch.layer().geometry, motefx_sim::Geometry::Billboard { .. });
+            finite(&[particle.size]);
+            holds(particle.position, if is_quad { (particle.size * across / 2.0).min(1e17) } else { 0.0 });
+        }
+    }
+}
+
+/// Returns whether the effect was valid and showed anything.
+fn check(seed: u64, extreme: bool) -> bool {
+    let mut chance = Chance { rng: Rng::with_seed(seed), extreme };
+    let Some(program) = Program::compile(&chance.effect()).ok().filter(|program| program.capacity() < 30_000) else {
+        return false;
+    };
+    let (time, fps) = (f64::from(chance.rng.f32()) * 5.0, 5.0 + f64::from(chance.rng.f32()) * 150.0);
+    let mut options = Options::default();
+    (options.threads, options.vector_bits) = (chance.rng.usize(1..4), Some(128));
+    let mut both =
+        [Instance::new(&program), Instance::with_options(&program, &options)].map(|made| made.expect("memory"));
+    let (amount, stop) = (chance.rng.f32() * 2.0, (chance.rng.u32(0..3) == 0).then_some(time / 2.0));
+    for instance in &mut both {
+        instance
+            .set_transform(Transform { position: [1.0, 2.0, -3.0], rotation: [0.1, 0.5, 0.2, 1.0], scale: 1.5 })
+            .expect("valid");
+        instance.set_parameter("amount", &[amount]).expect("declared");
+        instance.set_stop_time(stop);
+    }
+    let [played, sought] = &mut both;
+    play(played, time / 2.0, fps);
+    check_drawing(played, &draw(played));
+    play(played, time, fps);
+    sought.seek(time);
+    assert_eq!((played.hash(), played.particles()), (sought.hash(), sought.particles()));
+    check_drawing(sought, &draw(sought));
+    assert!(
+        (0..program.effect().emitters.len())
+            .all(|emitter| played.stats(emitter).dropped + sought.stats(emitter).dropped == 0)
+    );
+    played.live() > 0
+}
+
+/// `MOTEFX_FUZZ` sets the number of effects for a longer run.
+fn check_many(extreme: bool) {
+    let count = std::env::var("MOTEFX_FUZZ").map_or(400, |count| count.parse().expect("a number"));
+    let outcomes = (0..count)
+        .map(|seed| std::panic::catch_unwind(|| check(seed, extreme)).unwrap_or_else(|_| panic!("with seed {seed}")));
+    let shown = outcomes.filter(|&shown| shown).count();
+    assert!(shown as u64 > count / 4, "only {shown} of {count} effects showed anything");
+}
+
+#[test]
+fn seeking_equals_playing_with_finite_values_true_bounds_and_nothing_dropped() {
+    check_many(false);
+}
+
+#[test]
+fn so_it_does_at_the_hard_limits() {
+    check_many(true);
+}
