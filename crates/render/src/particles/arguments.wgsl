@@ -1,0 +1,17 @@
+// Turns counts that only the GPU knows into the arguments of indirect draws. The words are those of `Call`.
+
+@group(0) @binding(0) var<storage, read_write> words: array<u32>;
+
+@compute @workgroup_size(64)
+fn fill_arguments(@builtin(global_invocation_id) id: vec3u) {
+    let call = id.x * CALL_WORDS;
+    if call + CALL_WORDS > arrayLength(&words) {
+        return;
+    }
+    let live = words[call + COUNT];
+    let count = min(live - min(live, words[call + SKIPPED]), words[call + CAPACITY]);
+    let per_instance = words[call + RECORDS_PER_INSTANCE];
+    words[call] = min(count, per_instance) * words[call + INDICES_PER_RECORD];
+    words[call + 1u] = (count + per_instance - 1u) / per_instance;
+    words[call + COUNT] = count;
+}

@@ -1,0 +1,249 @@
+//! Draws particles into a render pass.
+
+pub(crate) mod draw;
+mod geometry;
+mod host;
+pub(crate) mod indirect;
+mod materials;
+mod pipelines;
+mod plan;
+pub(crate) mod uniforms;
+pub(crate) mod variant;
+
+use std::ops::Range;
+
+use draw::{Draw, Splitter, Uploads, Window};
+use geometry::Template;
+pub use host::{Light, Target};
+use materials::Materials;
+use motefx_effect::Asset;
+use motefx_sim::DrawData;
+use pipelines::Pipelines;
+use plan::{Plan, Step};
+use uniforms::{CALL_BYTES, Call, Frame};
+use variant::{Output, Shape, Variant};
+use wgpu::{BindingResource, BufferUsages};
+
+use crate::cache::Cache;
+use crate::error::guarded;
+use crate::texture::Pixels;
+use crate::{Error, ViewMode, Viewpoint, resources};
+
+/// Draws effects into a game's own render pass.
+///
+/// Each frame, call [`prepare`](Self::prepare) and then [`draw`](Self::draw), and submit the pass before preparing
+/// again. Two views in one submission need a renderer each.
+pub struct Renderer {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    light: Light,
+    materials: Materials,
+    /// For a single-sampled and for a multisampled scene depth.
+    pipelines: [Option<Pipelines>; 2],
+    arguments: Option<indirect::Arguments>,
+    splitter: Splitter,
+    uploads: Uploads,
+    records_layout: wgpu::BindGroupLayout,
+    record_groups: Cache<[Window; 2], wgpu::BindGroup>,
+    frame: wgpu::Buffer,
+    calls: Option<wgpu::Buffer>,
+    /// Bound in place of the scene's depth and colour when there are none.
+    blank: wgpu::TextureView,
+    sampler: wgpu::Sampler,
+    plan: Option<Plan>,
+    warnings: Vec<String>,
+}
+
+impl Renderer {
+    /// Makes a renderer. It needs no optional feature of the device, and compiles shaders as materials need them.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        let blank_format = wgpu::TextureFormat::Rgba8Unorm;
+        Self {
+            device: device.clone(),
+            queue: queue.clone(),
+            light: Light::default(),
+            materials: Materials::new(device),
+            pipelines: [None, None],
+            arguments: None,
+            splitter: Splitter::new(&device.limits()),
+            uploads: Uploads::default(),
+            records_layout: pipelines::records_layout(device),
+            record_groups: Cache::default(),
+            frame: resources::buffer(device, "particle frame", size_of::<Frame>() as u64, BufferUsages::UNIFORM),
+            calls: None,
+            blank: resources::texture(device, "blank", [1; 2], blank_format, wgpu::TextureUsages::COPY_DST),
+            sampler: resources::sampler(device, true, [false; 2]),
+            plan: None,
+            warnings: Vec::new(),
+        }
+    }
+
+    /// Sets the light for the frames prepared from now on.
+    pub fn set_light(&mut self, light: Light) {
+        self.light = light;
+    }
+
+    /// Gives the pixels of a texture that effects name without embedding it, as rows of 8-bit RGBA from the top.
+    /// Giving them again replaces them.
+    pub fn supply_texture(&mut self, asset: &Asset, size: [u32; 2], rgba: &[u8]) -> Result<(), Error> {
+        self.materials.supply(asset, Pixels::new(size, rgba.to_vec()).map_err(Error::Image)?);
+        Ok(())
+    }
+
+    /// Uploads a frame's particles, and any textures and shaders that they need. After an error nothing is drawn.
+    pub fn prepare(&mut self, data: &DrawData, viewpoint: &Viewpoint, target: &Target) -> Result<(), Error> {
+        let draws = self.upload(data)?;
+        self.prepare_draws(&draws, viewpoint, target, ViewMode::Shaded)
+    }
+
+    /// Draws the prepared frame in the order of its draw list. Distorting particles go first, since they show the
+    /// scene without particles and would otherwise hide those. It changes the pass's pipeline, buffers and groups 0 to 2.
+    pub fn draw(&self, pass: &mut wgpu::RenderPass) {
+        if let Some(plan) = &self.plan {
+            plan.record(pass, |step| step.shifts_scene);
+            plan.record(pass, |step| !step.shifts_scene);
+        }
+    }
+
+    /// The textures of the prepared frame's effects that are not drawn as authored, and why.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The draw calls that one batch of the prepared frame takes: one, unless it is too large for a storage binding.
+    pub fn draw_calls(&self, batch: usize) -> u32 {
+        self.plan.iter().flat_map(|plan| &plan.steps).filter(|step| step.draw == batch).count() as u32
+    }
+
+    /// Copies the CPU simulator's records to the device.
+    pub(crate) fn upload<'a>(&mut self, data: &'a DrawData) -> Result<Vec<Draw<'a>>, Error> {
+        self.attempt(|this| this.uploads.upload(&this.device, &this.queue, data))
+    }
+
+    /// Prepares a draw list whose records are already on the device.
+    pub(crate) fn prepare_draws(
+        &mut self,
+        draws: &[Draw],
+        viewpoint: &Viewpoint,
+        target: &Target,
+        mode: ViewMode,
+    ) -> Result<(), Error> {
+        self.plan = None;
+        self.warnings.clear();
+        target.check()?;
+        self.plan = Some(self.attempt(|this| this.make_plan(draws, viewpoint, target, mode))?);
+        self.materials.end_frame();
+        self.record_groups.end_frame();
+        Ok(())
+    }
+
+    /// Draws a part of the prepared list, in its order.
+    pub(crate) fn draw_range(&self, pass: &mut wgpu::RenderPass, draws: Range<usize>) {
+        if let Some(plan) = &self.plan {
+            plan.record(pass, |step| draws.contains(&step.draw));
+        }
+    }
+
+    /// A failure can leave broken objects in any cache, where they would later fail in the host's own pass.
+    fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
+        guarded(&self.device.clone(), || work(self)).inspect_err(|_| {
+            self.plan = None;
+            self.calls = None;
+            self.arguments = None;
+            self.pipelines = [None, None];
+            self.uploads = Uploads::default();
+            self.record_groups = Cache::default();
+            self.materials.clear();
+        })
+    }
+
+    fn make_plan(
+        &mut self,
+        draws: &[Draw],
+        viewpoint: &Viewpoint,
+        target: &Target,
+        mode: ViewMode,
+    ) -> Result<Plan, Error> {
+        let (mut steps, mut calls) = (Vec::new(), Vec::new());
+        for (index, draw) in draws.iter().enumerate() {
+            if let Some(variant) = Variant::choose(draw, target, mode, viewpoint.pixel_scale) {
+                self.plan_draw(index, draw, variant, target, &mut steps, &mut calls);
+            }
+        }
+
+        let (device, queue) = (&self.device, &self.queue);
+        queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&Frame::new(viewpoint, &self.light)));
+        let usage = BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::INDIRECT;
+        let calls = draw::write_growing(device, queue, &mut self.calls, bytemuck::cast_slice(&calls), usage)?;
+        if steps.iter().any(|step| step.counts.is_none()) {
+            let counts: Vec<_> = steps.iter().map(|step| draws[step.draw].live.as_ref()).collect();
+            let arguments = self.arguments.get_or_insert_with(|| indirect::Arguments::new(device));
+            queue.submit([arguments.fill(device, &calls, &counts)]);
+        }
+
+        let layout = self.pipelines_for(target).frame_layout.clone();
+        let one_call = wgpu::BufferBinding { buffer: &calls, offset: 0, size: wgpu::BufferSize::new(CALL_BYTES) };
+        let bound = [
+            self.frame.as_entire_binding(),
+            BindingResource::Buffer(one_call),
+            BindingResource::TextureView(target.scene_depth.unwrap_or(&self.blank)),
+            BindingResource::TextureView(target.scene_color.unwrap_or(&self.blank)),
+            BindingResource::Sampler(&self.sampler),
+        ];
+        Ok(Plan { frame: resources::group(&self.device, &layout, bound), calls, steps })
+    }
+
+    fn plan_draw(
+        &mut self,
+        index: usize,
+        draw: &Draw,
+        variant: Variant,
+        target: &Target,
+        steps: &mut Vec<Step>,
+        calls: &mut Vec<Call>,
+    ) {
+        let device = &self.device.clone();
+        let program = self.materials.of(device, &self.queue, draw.program);
+        for warning in &program.warnings {
+            if !self.warnings.contains(warning) {
+                self.warnings.push(warning.clone());
+            }
+        }
+        let layer = &program.layers[draw.layer_index];
+        let template = if variant.shape == Shape::Point {
+            &Template::POINTS
+        } else {
+            let mesh = materials::mesh(draw.layer()).map(|mesh| &**mesh);
+            layer.templates.get(device, &self.queue, mesh, variant.output == Output::Wire)
+        };
+        let mut call = Call::shading(draw, layer.texture.view.texture().depth_or_array_layers());
+        call.indices_per_record = template.indices_per_record;
+
+        for piece in self.splitter.pieces(draw.count) {
+            let (records, first_record) = self.splitter.window(&draw.records, piece.start);
+            let (details, first_detail) =
+                self.splitter.window(draw.details.as_ref().unwrap_or(&draw.records), piece.start);
+            (call.first_record, call.last_record, call.first_detail) = (first_record, records.len() - 1, first_detail);
+            let counts = call.cover(&piece, template.records_per_instance, draw.live.is_some());
+            calls.push(call);
+            steps.push(Step {
+                draw: index,
+                shifts_scene: variant.output == Output::Shift,
+                pipeline: self.pipelines_for(target).get(device, variant, target),
+                material: layer.group.clone(),
+                records: self.record_groups.get([records, details], |windows| {
+                    resources::group(device, &self.records_layout, windows.iter().map(Window::binding))
+                }),
+                template: template.clone(),
+                counts,
+            });
+        }
+    }
+
+    fn pipelines_for(&mut self, target: &Target) -> &mut Pipelines {
+        let multisampled = target.scene_depth.is_some_and(|view| view.texture().sample_count() > 1);
+        let layouts = [&self.materials.layout, &self.records_layout];
+        self.pipelines[usize::from(multisampled)]
+            .get_or_insert_with(|| Pipelines::new(&self.device, multisampled, layouts))
+    }
+}

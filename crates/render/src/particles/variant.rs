@@ -1,0 +1,187 @@
+//! The variants of the particle shader. A plain material pays for nothing that it does not use.
+
+use std::fmt::Write;
+
+use motefx_effect::Value;
+use motefx_effect::model::{Blend, Facing, Sizing};
+use motefx_sim::{Geometry, StripPoint};
+
+use super::draw::{Draw, STRIP_LOOKAHEAD};
+use crate::texture::RAMP_WIDTH;
+use crate::{Target, ViewMode, color};
+
+/// Declares an enum whose members the shader knows by the given names.
+macro_rules! shared_enum {
+    ($(#[$doc:meta])* $name:ident { $($member:ident = $wgsl:literal,)+ }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub(crate) enum $name { $($member,)+ }
+
+        impl $name {
+            pub(crate) const ALL: &[(Self, &str)] = &[$((Self::$member, $wgsl),)+];
+        }
+    };
+}
+
+shared_enum! {
+    /// What a record becomes.
+    Shape {
+        Point = "SHAPE_POINT",
+        WidePoint = "SHAPE_WIDE_POINT",
+        SpriteInPixels = "SHAPE_SPRITE_IN_PIXELS",
+        SpriteInMetres = "SHAPE_SPRITE_IN_METRES",
+        FacingCamera = "SHAPE_FACING_CAMERA",
+        AlongVelocity = "SHAPE_ALONG_VELOCITY",
+        AlongAxis = "SHAPE_ALONG_AXIS",
+        InPlane = "SHAPE_IN_PLANE",
+        Line = "SHAPE_LINE",
+        Strip = "SHAPE_STRIP",
+        FlatStrip = "SHAPE_FLAT_STRIP",
+        Mesh = "SHAPE_MESH",
+    }
+}
+
+shared_enum! {
+    /// What a fragment writes: light, a filter to multiply by, the shifted scene, or one of the view modes.
+    Output {
+        Light = "OUTPUT_LIGHT",
+        Filter = "OUTPUT_FILTER",
+        Shift = "OUTPUT_SHIFT",
+        Opaque = "OUTPUT_OPAQUE",
+        Wire = "OUTPUT_WIRE",
+        Count = "OUTPUT_COUNT",
+    }
+}
+
+shared_enum! {
+    /// A part of the shader that can be left out.
+    Feature {
+        Detailed = "DETAILED",
+        Textured = "TEXTURED",
+        Flipbook = "FLIPBOOK",
+        BlendFrames = "BLEND_FRAMES",
+        Masked = "MASKED",
+        GradientMapped = "GRADIENT_MAPPED",
+        Eroded = "ERODED",
+        Soft = "SOFT",
+        NearFade = "NEAR_FADE",
+        Lit = "LIT",
+        Solid = "SOLID",
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Variant {
+    pub(crate) shape: Shape,
+    pub(crate) output: Output,
+    /// A bit for each [`Feature`].
+    pub(crate) features: u32,
+}
+
+impl Variant {
+    /// How `draw` is drawn, unless it cannot be.
+    pub(super) fn choose(draw: &Draw, target: &Target, mode: ViewMode, pixel_scale: f32) -> Option<Self> {
+        let (layer, material) = (draw.layer(), &draw.layer().material);
+        let shape = Shape::of(&layer.geometry, pixel_scale)?;
+        let output = match mode {
+            ViewMode::Opaque => Output::Opaque,
+            ViewMode::Wireframe => Output::Wire,
+            ViewMode::Overdraw => Output::Count,
+            _ if layer.distorts => target.scene_color.map(|_| Output::Shift)?,
+            _ if material.blend == Blend::Multiply => Output::Filter,
+            _ => Output::Light,
+        };
+        let fades = matches!(output, Output::Light | Output::Filter | Output::Shift);
+        let has_area = !matches!(shape, Shape::Point | Shape::WidePoint | Shape::Line);
+        let painted = has_area && (fades || output == Output::Opaque);
+        let textured = painted && layer.texture.is_some();
+        let flipbook = material.flipbook.as_ref().filter(|_| textured);
+        let wanted = [
+            (Feature::Detailed, draw.details.is_some()),
+            (Feature::Textured, textured),
+            (Feature::Flipbook, flipbook.is_some()),
+            (Feature::BlendFrames, flipbook.is_some_and(|flipbook| flipbook.blend_frames)),
+            (Feature::Masked, fades && has_area && layer.mask.is_some()),
+            (Feature::GradientMapped, painted && material.gradient_map.is_some()),
+            (Feature::Eroded, fades && has_area && material.erosion.is_some()),
+            (Feature::Soft, fades && target.scene_depth.is_some() && can_act(&material.soft_distance)),
+            (Feature::NearFade, fades && can_act(&material.near_fade)),
+            (Feature::Lit, fades && can_act(&material.lighting)),
+            (Feature::Solid, output != Output::Wire && draw.is_solid()),
+        ];
+        let features = wanted.into_iter().map(|(feature, on)| u32::from(on) << feature as u32).sum();
+        Some(Self { shape, output, features })
+    }
+
+    pub(crate) fn has(self, feature: Feature) -> bool {
+        self.features >> feature as u32 & 1 == 1
+    }
+
+    pub(crate) fn overrides(self) -> Vec<(&'static str, f64)> {
+        let switches = Feature::ALL.iter().map(|&(feature, name)| (name, f64::from(u8::from(self.has(feature)))));
+        switches.chain([("SHAPE", f64::from(self.shape as u8)), ("OUTPUT", f64::from(self.output as u8))]).collect()
+    }
+}
+
+/// Judged as authored, so that a key or a parameter that leaves 0 compiles nothing in the middle of an effect.
+pub(crate) fn can_act(value: &Value) -> bool {
+    value.as_constant().is_none_or(|constant| constant[0] > 0.0)
+}
+
+impl Shape {
+    fn of(geometry: &Geometry, pixel_scale: f32) -> Option<Self> {
+        Some(match geometry {
+            Geometry::Point if pixel_scale == 1.0 => Self::Point,
+            Geometry::Point => Self::WidePoint,
+            Geometry::Sprite { sizing: Sizing::Pixels, .. } => Self::SpriteInPixels,
+            Geometry::Sprite { .. } => Self::SpriteInMetres,
+            Geometry::Billboard { facing: Facing::Velocity, .. } => Self::AlongVelocity,
+            Geometry::Billboard { facing: Facing::Axis, .. } => Self::AlongAxis,
+            Geometry::Billboard { facing: Facing::Plane, .. } => Self::InPlane,
+            Geometry::Billboard { .. } => Self::FacingCamera,
+            Geometry::Line => Self::Line,
+            Geometry::Strip { face_camera: true } => Self::Strip,
+            Geometry::Strip { .. } => Self::FlatStrip,
+            Geometry::Mesh { .. } => Self::Mesh,
+            _ => return None,
+        })
+    }
+
+    pub(crate) fn entry_point(self) -> &'static str {
+        match self {
+            Self::Point => "point_vertex",
+            Self::Strip | Self::FlatStrip => "strip_vertex",
+            Self::Mesh => "mesh_vertex",
+            _ => "quad_vertex",
+        }
+    }
+}
+
+/// The whole particle shader.
+pub(crate) fn source(multisampled_depth: bool) -> String {
+    let mut source =
+        [color::WGSL, include_str!("bindings.wgsl"), include_str!("vertex.wgsl"), include_str!("fragment.wgsl")]
+            .concat();
+    let shapes = Shape::ALL.iter().map(|&(shape, name)| (name, shape as u32));
+    let outputs = Output::ALL.iter().map(|&(output, name)| (name, output as u32));
+    let strips = [
+        ("STRIP_FIRST", StripPoint::FIRST.into()),
+        ("STRIP_LAST", StripPoint::LAST.into()),
+        ("STRIP_LOOKAHEAD", STRIP_LOOKAHEAD),
+    ];
+    source += &constants(shapes.chain(outputs).chain(strips));
+    source += &format!("const RAMP_WIDTH = {RAMP_WIDTH}.0;");
+    if multisampled_depth {
+        source = source.replace("scene_depth: texture_2d", "scene_depth: texture_multisampled_2d");
+    }
+    source
+}
+
+/// WGSL that declares each name as an integer.
+pub(super) fn constants<'a>(values: impl IntoIterator<Item = (&'a str, u32)>) -> String {
+    values.into_iter().fold(String::new(), |mut text, (name, value)| {
+        // Writing to a string cannot fail.
+        let _ = writeln!(text, "const {name} = {value}u;");
+        text
+    })
+}

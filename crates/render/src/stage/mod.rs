@@ -1,0 +1,225 @@
+//! Presents an effect in a setting of its own, for the editor, single pictures and baking.
+
+mod bloom;
+mod canvas;
+pub(crate) mod passes;
+pub(crate) mod read;
+mod scene;
+pub(crate) mod setting;
+
+pub use canvas::Canvas;
+use canvas::{DEPTH, HDR, NO_HDR, Picture, Role};
+use glam::{Vec2, Vec3};
+use motefx_sim::DrawData;
+use passes::{Pass, Passes};
+pub use scene::{Background, Scene, ViewMode};
+use setting::Setting;
+use wgpu::{LoadOp, TextureView};
+
+use crate::error::guarded;
+use crate::particles::draw::Draw;
+use crate::texture::{self, Content, Form, Pixels};
+use crate::viewpoint::corners;
+use crate::{Error, Renderer, Target, Viewpoint, resources};
+
+/// Draws effects on canvases. One stage serves any number of them, and they share its shaders and textures.
+pub struct Stage {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    renderer: Renderer,
+    passes: Passes,
+    image: Option<TextureView>,
+    /// Bound when there is no image.
+    no_image: TextureView,
+}
+
+impl Stage {
+    /// Makes a stage. It needs no optional feature of the device.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, Error> {
+        guarded(device, || {
+            Ok(Self {
+                device: device.clone(),
+                queue: queue.clone(),
+                renderer: Renderer::new(device, queue),
+                passes: Passes::new(device),
+                image: None,
+                no_image: texture::upload(device, queue, &Pixels::stand_in(), Form::whole(Content::Data)),
+            })
+        })
+    }
+
+    /// What draws the particles: for its warnings, its light, and textures that are not embedded.
+    pub fn renderer(&mut self) -> &mut Renderer {
+        &mut self.renderer
+    }
+
+    /// Sets the PNG, JPEG or TGA file that [`Background::Image`] shows. After an error the last one stays.
+    pub fn set_background_image(&mut self, file: Option<&[u8]>) -> Result<(), Error> {
+        let pixels = file.map(Pixels::decode).transpose().map_err(Error::Image)?;
+        let upload = |pixels| texture::upload(&self.device, &self.queue, &pixels, Form::whole(Content::Straight));
+        self.image = guarded(&self.device, || Ok(pixels.map(upload)))?;
+        Ok(())
+    }
+
+    /// Draws `data` in `scene`. The work is submitted, and not waited for.
+    pub fn render(&mut self, canvas: &mut Canvas, data: &DrawData, scene: &Scene) -> Result<(), Error> {
+        let draws = self.renderer.upload(data)?;
+        self.render_draws(canvas, &draws, scene)
+    }
+
+    /// The last picture on `canvas` as rows of 8-bit sRGB with straight alpha, from the top.
+    ///
+    /// Straight alpha cannot add light, so on a transparent background alpha is raised to the brightest channel.
+    /// That is exact over black, blended in linear light.
+    pub fn read_srgb(&mut self, canvas: &Canvas) -> Result<Vec<u8>, Error> {
+        if canvas.last.as_ref().is_some_and(|picture| picture.setting.background[3] == 0.0) {
+            return Ok(self.read_linear(canvas)?.into_iter().flat_map(read::straight_srgb).collect());
+        }
+        let mut bytes = Vec::new();
+        let keep = |row: &[u8]| bytes.extend_from_slice(row);
+        guarded(&self.device, || read::rows(&self.device, &self.queue, canvas.texture(), keep))?;
+        Ok(bytes)
+    }
+
+    /// The last picture on `canvas` as rows of premultiplied linear light from 0 to 1, from the top.
+    /// Alpha is the true coverage, so added light exceeds it.
+    pub fn read_linear(&mut self, canvas: &Canvas) -> Result<Vec<[f32; 4]>, Error> {
+        let device = &self.device.clone();
+        let mut pixels = Vec::new();
+        guarded(device, || {
+            let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+            let linear = resources::texture(device, "linear picture", canvas.size(), HDR, usage);
+            if let Some(picture) = &canvas.last {
+                self.passes.set(&self.queue, &picture.setting, &picture.image);
+                self.finish(device.create_command_encoder(&Default::default()), picture, Pass::FinishLinear, &linear);
+            }
+            read::rows(device, &self.queue, linear.texture(), |row| pixels.extend(read::floats(row)))
+        })?;
+        Ok(pixels)
+    }
+
+    /// Draws a list whose records are already on the device.
+    pub(crate) fn render_draws(&mut self, canvas: &mut Canvas, draws: &[Draw], scene: &Scene) -> Result<(), Error> {
+        let picture = guarded(&self.device.clone(), || self.compose(canvas, draws, scene));
+        canvas.last = picture.as_ref().ok().cloned();
+        picture.map(drop).inspect_err(|_| canvas.work.clear())
+    }
+
+    fn compose(&mut self, canvas: &mut Canvas, draws: &[Draw], scene: &Scene) -> Result<Picture, Error> {
+        let mut viewpoint = Viewpoint::orbit(&scene.camera, canvas.size());
+        viewpoint.pixel_scale = scene.pixel_scale;
+        let image_size = self.image.as_ref().map(|image| [image.texture().width(), image.texture().height()]);
+        let setting = Setting::new(scene, &viewpoint, image_size);
+        let image = self.image.as_ref().unwrap_or(&self.no_image).clone();
+        self.passes.set(&self.queue, &setting, &image);
+
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let format = if scene.mode == ViewMode::NoHdr { NO_HDR } else { HDR };
+        let attachments = [format, DEPTH].map(|format| canvas.work.get(Role::Attachment, format));
+        self.draw_scenery(&mut encoder, &attachments, scene, &setting, &viewpoint);
+        self.draw_particles(&mut encoder, canvas, &attachments, draws, scene, &viewpoint)?;
+
+        let [color, _] = attachments;
+        let glow = (setting.bloom > 0.0).then(|| bloom::glow(&mut self.passes, &mut encoder, canvas, &color));
+        let picture = Picture { setting, image, scene: color, glow };
+        self.finish(encoder, &picture, Pass::FinishSrgb, canvas.view());
+        Ok(picture)
+    }
+
+    /// Alpha starts at 0 even over a background, and so records how much of that is hidden.
+    fn draw_scenery(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        [color, depth]: &[TextureView; 2],
+        scene: &Scene,
+        setting: &Setting,
+        viewpoint: &Viewpoint,
+    ) {
+        let [r, g, b, _] = setting.background.map(f64::from);
+        let mut pass = passes::begin(encoder, color, LoadOp::Clear(wgpu::Color { r, g, b, a: 0.0 }), Some(depth));
+        if setting.has_surroundings() {
+            self.passes.draw(&mut pass, Pass::Surroundings, color.texture().format());
+        }
+        if scene.figure && scene.mode != ViewMode::Overdraw {
+            let [x, y, width, height] = figure_rectangle(viewpoint, scene.figure_position.into());
+            pass.set_scissor_rect(x, y, width, height);
+            self.passes.draw(&mut pass, Pass::Figure, color.texture().format());
+        }
+    }
+
+    /// Draws in the list's order, stopping to copy the scene wherever a draw reads what earlier ones wrote.
+    fn draw_particles(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        canvas: &mut Canvas,
+        [color, depth]: &[TextureView; 2],
+        draws: &[Draw],
+        scene: &Scene,
+        viewpoint: &Viewpoint,
+    ) -> Result<(), Error> {
+        let format = color.texture().format();
+        let shaded = matches!(scene.mode, ViewMode::Shaded | ViewMode::NoHdr);
+        let has_solids = scene.display.floor || scene.figure || draws.iter().any(Draw::is_solid);
+        let reads_color = |draw: &Draw| shaded && scene.background != Background::Transparent && draw.layer().distorts;
+        let reads_depth = |draw: &Draw| shaded && has_solids && draw.is_soft();
+        let color_copy = draws.iter().any(reads_color).then(|| canvas.work.get(Role::Snapshot, format));
+        let depth_copy = draws.iter().any(reads_depth).then(|| canvas.work.get(Role::Snapshot, DEPTH));
+        let target = Target {
+            depth_format: Some(DEPTH),
+            reversed_z: true,
+            scene_depth: depth_copy.as_ref(),
+            scene_color: color_copy.as_ref(),
+            ..Target::new(format)
+        };
+        self.renderer.prepare_draws(draws, viewpoint, &target, scene.mode)?;
+
+        let mut drawn = 0;
+        let mut draw_up_to = |encoder: &mut wgpu::CommandEncoder, end: usize| {
+            if drawn < end {
+                self.renderer.draw_range(&mut passes::begin(encoder, color, LoadOp::Load, Some(depth)), drawn..end);
+            }
+            drawn = end;
+        };
+        let (mut color_changed, mut depth_changed) = (true, true);
+        for (index, draw) in draws.iter().enumerate() {
+            let needs = [
+                (color, color_copy.as_ref().filter(|_| color_changed && reads_color(draw))),
+                (depth, depth_copy.as_ref().filter(|_| depth_changed && reads_depth(draw))),
+            ];
+            for (original, copy) in needs.map(|(original, copy)| (original.texture(), copy)) {
+                if let Some(copy) = copy {
+                    draw_up_to(encoder, index);
+                    encoder.copy_texture_to_texture(
+                        original.as_image_copy(),
+                        copy.texture().as_image_copy(),
+                        original.size(),
+                    );
+                }
+            }
+            color_changed = !reads_color(draw);
+            depth_changed = depth_changed && !reads_depth(draw) || draw.is_solid();
+        }
+        draw_up_to(encoder, draws.len());
+        Ok(())
+    }
+
+    fn finish(&mut self, mut encoder: wgpu::CommandEncoder, picture: &Picture, pass: Pass, target: &TextureView) {
+        let sources = [&picture.scene, picture.glow.as_ref().unwrap_or(&picture.scene)];
+        self.passes.filter(&mut encoder, pass, sources, target, 0.0);
+        self.queue.submit([encoder.finish()]);
+    }
+}
+
+/// The left, top, width and height of the pixels that the figure may cover.
+fn figure_rectangle(viewpoint: &Viewpoint, feet: Vec3) -> [u32; 4] {
+    let (mut low, mut high) = (Vec2::INFINITY, Vec2::NEG_INFINITY);
+    for corner in corners(feet + Vec3::new(-0.34, -0.01, -0.14), feet + Vec3::new(0.34, 1.81, 0.18)) {
+        (low, high) = match viewpoint.project(corner.into()) {
+            Some(pixel) => (low.min(pixel.into()), high.max(pixel.into())),
+            None => (Vec2::NEG_INFINITY, Vec2::INFINITY),
+        };
+    }
+    let [low, high] = [low - 2.0, high + 2.0].map(|pixel| pixel.as_uvec2().min(viewpoint.size.into()));
+    let size = high.saturating_sub(low);
+    [low.x, low.y, size.x, size.y]
+}

@@ -1,0 +1,56 @@
+// What the stage's passes share. The uniform is filled in setting.rs.
+
+struct Setting {
+    // A ray starts at `eye` and runs along `forward`. Its offset from the middle of the screen turns it in a
+    // perspective view, and moves it in a parallel one.
+    eye: vec3f,
+    perspective: f32,
+    right: vec3f,
+    exposure: f32,
+    up: vec3f,
+    bloom: f32,
+    forward: vec3f,
+    filmic: u32,
+    depth_encode: vec4f,
+    background: vec4f,
+    size: vec2f,
+    // The share of the background image that the canvas shows, or 0 without one.
+    image_share: vec2f,
+    // The grid's plane, and the disc within which it and the floor show.
+    grid_across: vec3f,
+    fade_radius: f32,
+    grid_along: vec3f,
+    pixel_scale: f32,
+    focus: vec3f,
+    overdraw: u32,
+    grid_color: vec4f,
+    floor_color: vec4f,
+    figure: vec3f,
+    has_floor: u32,
+}
+
+@group(0) @binding(0) var<uniform> setting: Setting;
+@group(0) @binding(1) var image: texture_2d_array<f32>;
+@group(0) @binding(2) var smooth_sampler: sampler;
+
+struct Screen {
+    @builtin(position) pixel: vec4f,
+    @location(0) uv: vec2f,
+}
+
+@vertex
+fn whole_screen(@builtin(vertex_index) vertex: u32) -> Screen {
+    let uv = vec2f(vec2u((vertex & 1u) * 2u, vertex & 2u));
+    return Screen(vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0), uv);
+}
+
+// Rounded to 16 bits as the scene's texture is, so that it can be taken out again exactly.
+fn backdrop(uv: vec2f) -> vec3f {
+    var color = setting.background.rgb;
+    if setting.image_share.x > 0.0 {
+        let level = log2(f32(textureDimensions(image).x) * setting.image_share.x / setting.size.x);
+        let texel = textureSampleLevel(image, smooth_sampler, 0.5 + (uv - 0.5) * setting.image_share, 0, level);
+        color = bitcast<vec3f>(bitcast<vec3u>(texel.rgb + color * (1.0 - texel.a)) & vec3u(0xffffe000u));
+    }
+    return color;
+}

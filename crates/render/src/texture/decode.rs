@@ -1,0 +1,75 @@
+//! Image files as pixels.
+
+use std::io::Cursor;
+
+use image::{ImageFormat, ImageReader};
+use motefx_effect::limits;
+
+/// Rows of 8-bit RGBA, top first.
+pub(crate) struct Pixels {
+    pub(crate) size: [u32; 2],
+    pub(crate) rgba: Vec<u8>,
+}
+
+impl Pixels {
+    pub(crate) fn new(size: [u32; 2], rgba: Vec<u8>) -> Result<Self, String> {
+        check_size(size)?;
+        let [width, height] = size;
+        let needed = width as usize * height as usize * 4;
+        if rgba.len() != needed {
+            return Err(format!("{width}x{height} pixels of RGBA need {needed} bytes, not {}", rgba.len()));
+        }
+        Ok(Self { size, rgba })
+    }
+
+    pub(crate) fn decode(file: &[u8]) -> Result<Self, String> {
+        if file.len() > limits::FILE_BYTES {
+            return Err(format!("it is over the limit of {} MiB; save it smaller", limits::FILE_BYTES >> 20));
+        }
+        // TGA has no signature.
+        let format =
+            image::guess_format(file).ok().filter(|found| [ImageFormat::Png, ImageFormat::Jpeg].contains(found));
+        let reader = || ImageReader::with_format(Cursor::new(file), format.unwrap_or(ImageFormat::Tga));
+        let unreadable = |error: image::ImageError| match format {
+            Some(_) => format!("it is damaged ({error}); save it again as PNG, JPEG or TGA"),
+            None => "it is not a whole PNG, JPEG or TGA file; save it again as one".to_owned(),
+        };
+        let size = reader().into_dimensions().map_err(unreadable)?.into();
+        check_size(size)?;
+        let mut reader = reader();
+        // The size is bounded already, and the largest 16-bit image needs more than the default allows.
+        reader.limits({
+            let mut roomy = image::Limits::default();
+            roomy.max_alloc = Some(u64::from(limits::IMAGE_SIDE).pow(2) * 9);
+            roomy
+        });
+        Self::new(size, reader.decode().map_err(unreadable)?.into_rgba8().into_raw())
+    }
+
+    /// A chequer that nobody could take for the real texture.
+    pub(crate) fn stand_in() -> Self {
+        const SIDE: u32 = 32;
+        let is_light = |index: u32| (index % SIDE / 8 + index / SIDE / 8).is_multiple_of(2);
+        let texel = |index| if is_light(index) { [255, 0, 255, 255] } else { [64, 0, 64, 255] };
+        Self { size: [SIDE; 2], rgba: (0..SIDE * SIDE).flat_map(texel).collect() }
+    }
+
+    /// Whether colour is left where the border is clear, which multiplying by alpha would have made black.
+    pub(crate) fn is_plainly_straight(&self) -> bool {
+        let [width, height] = self.size.map(|side| side as usize);
+        let texels = self.rgba.as_chunks::<4>().0;
+        let rows = (0..width).flat_map(|x| [x, (height - 1) * width + x]);
+        let columns = (0..height).flat_map(|y| [y * width, y * width + width - 1]);
+        let clear = rows.chain(columns).map(|index| texels[index]).filter(|texel| texel[3] == 0);
+        let votes: i32 = clear.map(|texel| if texel.iter().any(|&channel| channel > 4) { 1 } else { -1 }).sum();
+        // With no alpha anywhere it can only be meant as pure glow.
+        votes > 0 && texels.iter().any(|texel| texel[3] > 0)
+    }
+}
+
+fn check_size([width, height]: [u32; 2]) -> Result<(), String> {
+    if width.min(height) == 0 || width.max(height) > limits::IMAGE_SIDE {
+        return Err(format!("it is {width}x{height}; make each side from 1 to {} pixels", limits::IMAGE_SIDE));
+    }
+    Ok(())
+}

@@ -1,0 +1,111 @@
+//! Textures, cached by their content so that a new program with the same images decodes nothing.
+
+mod decode;
+mod ramps;
+mod sheet;
+
+use std::sync::Arc;
+
+pub(crate) use decode::Pixels;
+use motefx_effect::model::Material;
+use motefx_effect::{Asset, Profile};
+pub(crate) use ramps::RAMP_WIDTH;
+pub(crate) use sheet::{Content, Form, upload};
+
+use crate::cache::Cache;
+
+/// A texture, or its stand-in.
+pub(crate) struct Sheet {
+    pub(crate) view: wgpu::TextureView,
+    /// Why it is not drawn as it was authored.
+    pub(crate) problem: Option<String>,
+}
+
+/// An asset as a key. Shared bytes compare by address first.
+#[derive(Clone)]
+struct Source(Asset);
+
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        matches!((&self.0, &other.0), (Asset::Image(a), Asset::Image(b)) if Arc::ptr_eq(a, b)) || self.0 == other.0
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Textures {
+    supplied: Vec<(Asset, Pixels)>,
+    // Kept for a while so that trying other flipbook grids decodes nothing.
+    decoded: Cache<Source, Result<Pixels, String>>,
+    sheets: Cache<(Form, Source), Sheet>,
+    ramps: Cache<[Option<Profile>; 2], wgpu::TextureView>,
+}
+
+impl Textures {
+    pub(crate) fn supply(&mut self, asset: &Asset, pixels: Pixels) {
+        self.supplied.retain(|(known, _)| known != asset);
+        self.supplied.push((asset.clone(), pixels));
+        self.sheets.retain(|(_, source)| source.0 != *asset);
+    }
+
+    pub(crate) fn sheet(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        asset: &Asset,
+        form: Form,
+    ) -> Arc<Sheet> {
+        self.sheets.get((form, Source(asset.clone())), |(_, source)| {
+            let decoded;
+            let pixels = match self.supplied.iter().find(|(known, _)| known == asset) {
+                Some((_, pixels)) => Ok(pixels),
+                None => {
+                    decoded = self.decoded.get(source.clone(), |_| decode(asset));
+                    (*decoded).as_ref()
+                }
+            };
+            match pixels {
+                Ok(pixels) => {
+                    let view = upload(device, queue, pixels, form);
+                    let stored = view.texture().depth_or_array_layers();
+                    let thinned = format!("is drawn with only {stored} of its frames, the most that this device holds");
+                    Sheet { view, problem: (stored < form.frames).then_some(thinned) }
+                }
+                Err(cause) => Sheet {
+                    view: upload(device, queue, &Pixels::stand_in(), Form::whole(form.content)),
+                    problem: Some(format!("is drawn as a chequer: {cause}")),
+                },
+            }
+        })
+    }
+
+    pub(crate) fn ramps(
+        &mut self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        material: &Material,
+    ) -> Arc<wgpu::TextureView> {
+        let gradient = material.gradient_map.as_ref().map(|map| map.gradient.clone());
+        let erosion = material.erosion.as_ref().map(|erosion| erosion.curve.clone());
+        self.ramps.get([gradient, erosion], |profiles| ramps::upload(device, queue, profiles))
+    }
+
+    pub(crate) fn end_frame(&mut self) {
+        self.decoded.end_frame();
+        self.sheets.end_frame();
+        self.ramps.end_frame();
+    }
+
+    /// Forgets everything that is on the device.
+    pub(crate) fn clear(&mut self) {
+        self.sheets = Cache::default();
+        self.ramps = Cache::default();
+    }
+}
+
+fn decode(asset: &Asset) -> Result<Pixels, String> {
+    match asset {
+        Asset::None => Pixels::new([1; 2], vec![255; 4]),
+        Asset::Image(file) => Pixels::decode(file),
+        _ => Err("it is not embedded; export the effect, or give its pixels to the renderer".into()),
+    }
+}
