@@ -92,10 +92,10 @@ mod tests {
 
     #[test]
     fn a_missing_adapter_is_an_error_with_its_cause_and_remedy() {
-        let backends = Backends::GL;
+        let backends = Backends::BROWSER_WEBGPU;
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor { backends, ..instance_descriptor() });
         let message = choose_adapter(&instance, backends, None).unwrap_err().to_string();
-        assert!(message.contains("none offers OpenGL") && message.contains("WGPU_BACKEND"), "{message}");
+        assert!(message.contains("none offers WebGPU") && message.contains("WGPU_BACKEND"), "{message}");
         let message = choose_adapter(&instance, backends, Some("Voodoo")).unwrap_err().to_string();
         assert!(message.contains("\"Voodoo\"") && message.contains("WGPU_ADAPTER_NAME"), "{message}");
     }

@@ -7,6 +7,8 @@ pub(crate) mod indirect;
 mod materials;
 mod pipelines;
 mod plan;
+#[cfg(test)]
+mod tests;
 pub(crate) mod uniforms;
 pub(crate) mod variant;
 

@@ -2,7 +2,7 @@
 
 use wgpu::{TextureFormat, TextureUsages, TextureView};
 
-use super::setting::Setting;
+use super::setting::{Setting, Switches};
 use crate::error::guarded;
 use crate::{Error, resources};
 
@@ -22,6 +22,7 @@ pub struct Canvas {
 #[derive(Clone)]
 pub(super) struct Picture {
     pub(super) setting: Setting,
+    pub(super) switches: Switches,
     pub(super) image: TextureView,
     pub(super) scene: TextureView,
     pub(super) glow: Option<TextureView>,

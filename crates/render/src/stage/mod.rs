@@ -13,7 +13,7 @@ use glam::{Vec2, Vec3};
 use motefx_sim::DrawData;
 use passes::{Pass, Passes};
 pub use scene::{Background, Scene, ViewMode};
-use setting::Setting;
+use setting::{Setting, Switches};
 use wgpu::{LoadOp, TextureView};
 
 use crate::error::guarded;
@@ -90,7 +90,7 @@ impl Stage {
             let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
             let linear = resources::texture(device, "linear picture", canvas.size(), HDR, usage);
             if let Some(picture) = &canvas.last {
-                self.passes.set(&self.queue, &picture.setting, &picture.image);
+                self.passes.set(&self.queue, &picture.setting, picture.switches, &picture.image);
                 self.finish(device.create_command_encoder(&Default::default()), picture, Pass::FinishLinear, &linear);
             }
             read::rows(device, &self.queue, linear.texture(), |row| pixels.extend(read::floats(row)))
@@ -111,7 +111,8 @@ impl Stage {
         let image_size = self.image.as_ref().map(|image| [image.texture().width(), image.texture().height()]);
         let setting = Setting::new(scene, &viewpoint, image_size);
         let image = self.image.as_ref().unwrap_or(&self.no_image).clone();
-        self.passes.set(&self.queue, &setting, &image);
+        let switches = Switches::new(scene, &setting);
+        self.passes.set(&self.queue, &setting, switches, &image);
 
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let format = if scene.mode == ViewMode::NoHdr { NO_HDR } else { HDR };
@@ -120,8 +121,8 @@ impl Stage {
         self.draw_particles(&mut encoder, canvas, &attachments, draws, scene, &viewpoint)?;
 
         let [color, _] = attachments;
-        let glow = (setting.bloom > 0.0).then(|| bloom::glow(&mut self.passes, &mut encoder, canvas, &color));
-        let picture = Picture { setting, image, scene: color, glow };
+        let glow = switches.bloom.then(|| bloom::glow(&mut self.passes, &mut encoder, canvas, &color));
+        let picture = Picture { setting, switches, image, scene: color, glow };
         self.finish(encoder, &picture, Pass::FinishSrgb, canvas.view());
         Ok(picture)
     }
@@ -137,7 +138,8 @@ impl Stage {
     ) {
         let [r, g, b, _] = setting.background.map(f64::from);
         let mut pass = passes::begin(encoder, color, LoadOp::Clear(wgpu::Color { r, g, b, a: 0.0 }), Some(depth));
-        if setting.has_surroundings() {
+        let Switches { image, grid, floor, .. } = Switches::new(scene, setting);
+        if image || grid || floor {
             self.passes.draw(&mut pass, Pass::Surroundings, color.texture().format());
         }
         if scene.figure && scene.mode != ViewMode::Overdraw {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use wgpu::{BindingResource, BlendFactor, BlendState, CompareFunction, LoadOp, ShaderStages, TextureView};
 
 use super::canvas::DEPTH;
-use super::setting::Setting;
+use super::setting::{Setting, Switches};
 use crate::{color, resources};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -17,6 +17,19 @@ pub(super) enum Pass {
     Enlarge,
     FinishLinear,
     FinishSrgb,
+}
+
+impl Pass {
+    /// Those of `all` that it reads, so that no other makes it compile again.
+    fn switches(self, all: Switches) -> Switches {
+        let none = Switches::default();
+        match self {
+            Self::Surroundings => Switches { image: all.image, grid: all.grid, floor: all.floor, ..none },
+            Self::Extract => Switches { image: all.image, ..none },
+            Self::FinishLinear | Self::FinishSrgb => Switches { grid: false, floor: false, ..all },
+            Self::Figure | Self::Shrink | Self::Enlarge => none,
+        }
+    }
 }
 
 pub(crate) fn source() -> String {
@@ -31,7 +44,8 @@ pub(super) struct Passes {
     uniform: wgpu::Buffer,
     sampler: wgpu::Sampler,
     setting: Option<wgpu::BindGroup>,
-    pipelines: HashMap<(Pass, wgpu::TextureFormat), wgpu::RenderPipeline>,
+    switches: Switches,
+    pipelines: HashMap<(Pass, Switches, wgpu::TextureFormat), wgpu::RenderPipeline>,
 }
 
 impl Passes {
@@ -46,12 +60,14 @@ impl Passes {
             uniform: resources::buffer(device, "setting", size_of::<Setting>() as u64, wgpu::BufferUsages::UNIFORM),
             sampler: resources::sampler(device, true, [false; 2]),
             setting: None,
+            switches: Switches::default(),
             pipelines: HashMap::new(),
         }
     }
 
     /// Sets what every pass of the next submission sees.
-    pub(super) fn set(&mut self, queue: &wgpu::Queue, setting: &Setting, image: &TextureView) {
+    pub(super) fn set(&mut self, queue: &wgpu::Queue, setting: &Setting, switches: Switches, image: &TextureView) {
+        self.switches = switches;
         queue.write_buffer(&self.uniform, 0, bytemuck::bytes_of(setting));
         let bound = [
             self.uniform.as_entire_binding(),
@@ -63,10 +79,11 @@ impl Passes {
 
     /// Draws into a render pass that is already open.
     pub(super) fn draw(&mut self, open: &mut wgpu::RenderPass, pass: Pass, format: wgpu::TextureFormat) {
-        if !self.pipelines.contains_key(&(pass, format)) {
-            self.pipelines.insert((pass, format), self.compile(pass, format));
+        let key = (pass, pass.switches(self.switches), format);
+        if !self.pipelines.contains_key(&key) {
+            self.pipelines.insert(key, self.compile(key));
         }
-        open.set_pipeline(&self.pipelines[&(pass, format)]);
+        open.set_pipeline(&self.pipelines[&key]);
         open.set_bind_group(0, self.setting.as_ref(), &[]);
         open.draw(0..3, 0..1);
     }
@@ -88,7 +105,7 @@ impl Passes {
         self.draw(&mut open, pass, target.texture().format());
     }
 
-    fn compile(&self, pass: Pass, format: wgpu::TextureFormat) -> wgpu::RenderPipeline {
+    fn compile(&self, (pass, switches, format): (Pass, Switches, wgpu::TextureFormat)) -> wgpu::RenderPipeline {
         let (src_factor, dst_factor) = (BlendFactor::OneMinusConstant, BlendFactor::Constant);
         let mix = wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
         let (entry_point, blend, depth_test) = match pass {
@@ -100,6 +117,8 @@ impl Passes {
             Pass::FinishLinear => ("finish_linear", None, None),
             Pass::FinishSrgb => ("finish_srgb", None, None),
         };
+        let constants = switches.overrides();
+        let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
         let groups = [&self.setting_layout, &self.sources_layout];
         let is_scenery = depth_test.is_some();
         self.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -108,7 +127,7 @@ impl Passes {
             vertex: wgpu::VertexState {
                 module: &self.module,
                 entry_point: Some("whole_screen"),
-                compilation_options: Default::default(),
+                compilation_options: compilation_options.clone(),
                 buffers: &[],
             },
             primitive: Default::default(),
@@ -117,7 +136,7 @@ impl Passes {
             fragment: Some(wgpu::FragmentState {
                 module: &self.module,
                 entry_point: Some(entry_point),
-                compilation_options: Default::default(),
+                compilation_options,
                 targets: &[Some(wgpu::ColorTargetState { format, blend, write_mask: wgpu::ColorWrites::ALL })],
             }),
             multiview_mask: None,

@@ -71,17 +71,17 @@ fn heat(layers: f32) -> vec3f {
 
 fn finished(in: Screen) -> vec4f {
     let scene = textureLoad(source, vec2i(in.pixel.xy), 0);
-    if setting.overdraw != 0u {
+    if OVERDRAW {
         return vec4f(linear_from_srgb(heat(scene.r)), 1.0);
     }
     let behind = backdrop(in.uv);
     // Multiplying can take more from one channel than its coverage says, which leaves that channel negative.
     let own = without_backdrop(scene, behind);
     var light = max(own, vec3f(0.0)) * setting.exposure;
-    if setting.bloom > 0.0 {
+    if BLOOM {
         light += textureSampleLevel(glow, smooth_sampler, in.uv, 0.0).rgb * setting.bloom;
     }
-    if setting.filmic != 0u {
+    if FILMIC {
         light = filmic(light);
     }
     light += min(own, vec3f(0.0)) + behind * (1.0 - saturate(scene.a));

@@ -69,8 +69,7 @@ fn grid(ray: Ray) -> vec4f {
     var color = setting.grid_color * lines;
     color = over(axis_color(setting.grid_across) * on_axis.y, color);
     color = over(axis_color(setting.grid_along) * on_axis.x, color);
-    let shown = is_ahead(depth) && setting.grid_color.a > 0.0;
-    return select(vec4f(0.0), color * fade_with_distance(point, setting.focus * axes), shown);
+    return select(vec4f(0.0), color * fade_with_distance(point, setting.focus * axes), is_ahead(depth));
 }
 
 fn ground(ray: Ray) -> Surface {
@@ -94,10 +93,13 @@ fn ground(ray: Ray) -> Surface {
 fn surroundings(in: Screen) -> Surface {
     let ray = ray_through(in.uv);
     var out = Surface(vec4f(0.0), 0.0);
-    if setting.has_floor != 0u {
+    if FLOOR {
         out = ground(ray);
     }
-    let color = over(grid(ray), out.color);
+    var color = out.color;
+    if GRID {
+        color = over(grid(ray), color);
+    }
     out.color = vec4f(color.rgb + backdrop(in.uv) * (1.0 - color.a), color.a);
     return out;
 }
@@ -118,16 +120,19 @@ fn to_figure(place: vec3f) -> f32 {
     let point = vec3f(abs(place.x), place.yz);
     let shoulder = vec4f(0.195, 1.425, 0.0, 0.054);
     let elbow = vec4f(0.255, 1.14, -0.015, 0.041);
-    let hip = vec4f(0.085, 0.93, 0.0, 0.086);
+    let hip = vec4f(0.082, 0.9, 0.0, 0.078);
     let knee = vec4f(0.105, 0.51, 0.01, 0.055);
     let ankle = vec4f(0.115, 0.075, -0.015, 0.036);
-    let head = limb(point, vec4f(0.0, 1.712, 0.005, 0.088), vec4f(0.0, 1.645, 0.018, 0.068));
+    let head = length((point - vec3f(0.0, 1.685, 0.008)) * vec3f(1.0, 0.72, 0.9)) - 0.0828;
     let neck = limb(point, vec4f(0.0, 1.62, -0.005, 0.042), vec4f(0.0, 1.48, -0.01, 0.05));
-    let chest = limb(point, vec4f(0.065, 1.38, 0.0, 0.112), vec4f(0.04, 1.06, 0.0, 0.094));
+    let narrowed = point * vec3f(0.66, 1.0, 1.0);
+    let waist = vec4f(0.0, 1.1, 0.0, 0.09);
+    let chest = limb(narrowed, vec4f(0.0, 1.38, 0.0, 0.118), waist);
+    let trunk = blended(chest, limb(narrowed, waist, vec4f(0.0, 0.95, -0.005, 0.102)), 0.02);
     let arm = min(limb(point, shoulder, elbow), limb(point, elbow, vec4f(0.285, 0.81, 0.04, 0.029)));
     let leg = min(limb(point, hip, knee), limb(point, knee, ankle));
     let foot = limb(point, vec4f(0.115, 0.04, -0.025, 0.04), vec4f(0.135, 0.029, 0.125, 0.029));
-    return blended(blended(blended(head, neck, 0.02), blended(chest, arm, 0.035), 0.04), min(leg, foot), 0.045);
+    return blended(blended(blended(head, neck, 0.02), blended(trunk, arm, 0.05), 0.04), min(leg, foot), 0.045);
 }
 
 @fragment

@@ -1,4 +1,4 @@
-//! The uniform of setting.wgsl.
+//! The uniform and the overrides of setting.wgsl.
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
@@ -12,6 +12,43 @@ use crate::{Background, Scene, ViewMode, Viewpoint};
 /// A parallel view that is this close to level sees the ground edge on.
 const LEVEL_SINE: f32 = 0.01;
 
+/// The parts of the stage's shaders that are compiled in. A software adapter would pay even for a branch not taken.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Switches {
+    pub(super) image: bool,
+    pub(super) grid: bool,
+    pub(super) floor: bool,
+    pub(super) bloom: bool,
+    pub(super) filmic: bool,
+    pub(super) overdraw: bool,
+}
+
+impl Switches {
+    pub(super) fn new(scene: &Scene, setting: &Setting) -> Self {
+        Self {
+            image: setting.image_share[0] > 0.0,
+            grid: setting.grid_color[3] > 0.0,
+            floor: scene.display.floor,
+            bloom: setting.bloom > 0.0,
+            filmic: scene.mode == ViewMode::Shaded && scene.display.tone_mapping == ToneMapping::Filmic,
+            overdraw: scene.mode == ViewMode::Overdraw,
+        }
+    }
+
+    pub(crate) fn overrides(self) -> [(&'static str, f64); 6] {
+        let Self { image, grid, floor, bloom, filmic, overdraw } = self;
+        [
+            ("IMAGE", image),
+            ("GRID", grid),
+            ("FLOOR", floor),
+            ("BLOOM", bloom),
+            ("FILMIC", filmic),
+            ("OVERDRAW", overdraw),
+        ]
+        .map(|(name, on)| (name, on.into()))
+    }
+}
+
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 pub(crate) struct Setting {
@@ -22,7 +59,7 @@ pub(crate) struct Setting {
     pub(crate) up: [f32; 3],
     pub(crate) bloom: f32,
     pub(crate) forward: [f32; 3],
-    pub(crate) filmic: u32,
+    forward_padding: f32,
     pub(crate) depth_encode: [f32; 4],
     pub(crate) background: [f32; 4],
     pub(crate) size: [f32; 2],
@@ -32,37 +69,25 @@ pub(crate) struct Setting {
     pub(crate) grid_along: [f32; 3],
     pub(crate) pixel_scale: f32,
     pub(crate) focus: [f32; 3],
-    pub(crate) overdraw: u32,
+    focus_padding: f32,
     pub(crate) grid_color: [f32; 4],
     pub(crate) floor_color: [f32; 4],
     pub(crate) figure: [f32; 3],
-    pub(crate) has_floor: u32,
+    figure_padding: f32,
 }
 
 impl Setting {
     pub(super) fn new(scene: &Scene, viewpoint: &Viewpoint, image_size: Option<[u32; 2]>) -> Self {
-        let mut setting = Self {
-            exposure: 1.0,
-            figure: scene.figure_position,
-            has_floor: scene.display.floor.into(),
-            overdraw: (scene.mode == ViewMode::Overdraw).into(),
-            ..Self::default()
-        };
+        let mut setting = Self { exposure: 1.0, figure: scene.figure_position, ..Self::default() };
         setting.set_camera(scene, viewpoint);
         if scene.mode == ViewMode::Shaded {
             setting.exposure = scene.display.exposure;
             setting.bloom = scene.display.bloom;
-            setting.filmic = (scene.display.tone_mapping == ToneMapping::Filmic).into();
         }
         if scene.mode != ViewMode::Overdraw {
             setting.set_colors(scene, image_size.filter(|_| scene.background == Background::Image));
         }
         setting
-    }
-
-    /// Whether anything but the background's colour is drawn before the figure.
-    pub(super) fn has_surroundings(&self) -> bool {
-        self.has_floor != 0 || self.grid_color[3] > 0.0 || self.image_share[0] > 0.0
     }
 
     fn set_camera(&mut self, scene: &Scene, viewpoint: &Viewpoint) {
@@ -98,7 +123,7 @@ impl Setting {
             self.floor_color = shade(0.09);
         }
         if scene.grid {
-            self.grid_color = shade(if scene.display.floor { 0.3 } else { 0.24 });
+            self.grid_color = shade(if contrast == Vec3::ZERO { 0.45 } else { 0.28 });
         }
         if let Some(size) = image_size {
             let enlargement = Vec2::from(self.size) / Vec2::from(size.map(|side| side as f32));

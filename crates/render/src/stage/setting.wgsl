@@ -1,4 +1,11 @@
-// What the stage's passes share. The uniform is filled in setting.rs.
+// What the stage's passes share. The uniform and the overrides are filled in setting.rs.
+
+override IMAGE: bool;
+override GRID: bool;
+override FLOOR: bool;
+override BLOOM: bool;
+override FILMIC: bool;
+override OVERDRAW: bool;
 
 struct Setting {
     // A ray starts at `eye` and runs along `forward`. Its offset from the middle of the screen turns it in a
@@ -10,11 +17,10 @@ struct Setting {
     up: vec3f,
     bloom: f32,
     forward: vec3f,
-    filmic: u32,
     depth_encode: vec4f,
     background: vec4f,
     size: vec2f,
-    // The share of the background image that the canvas shows, or 0 without one.
+    // The share of the background image that the canvas shows.
     image_share: vec2f,
     // The grid's plane, and the disc within which it and the floor show.
     grid_across: vec3f,
@@ -22,11 +28,9 @@ struct Setting {
     grid_along: vec3f,
     pixel_scale: f32,
     focus: vec3f,
-    overdraw: u32,
     grid_color: vec4f,
     floor_color: vec4f,
     figure: vec3f,
-    has_floor: u32,
 }
 
 @group(0) @binding(0) var<uniform> setting: Setting;
@@ -47,7 +51,7 @@ fn whole_screen(@builtin(vertex_index) vertex: u32) -> Screen {
 // Rounded to 16 bits as the scene's texture is, so that it can be taken out again exactly.
 fn backdrop(uv: vec2f) -> vec3f {
     var color = setting.background.rgb;
-    if setting.image_share.x > 0.0 {
+    if IMAGE {
         let level = log2(f32(textureDimensions(image).x) * setting.image_share.x / setting.size.x);
         let texel = textureSampleLevel(image, smooth_sampler, 0.5 + (uv - 0.5) * setting.image_share, 0, level);
         color = bitcast<vec3f>(bitcast<vec3u>(texel.rgb + color * (1.0 - texel.a)) & vec3u(0xffffe000u));

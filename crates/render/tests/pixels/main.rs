@@ -1,0 +1,12 @@
+//! Pixel tests against closed forms. They need an adapter, and fail without one.
+#![expect(clippy::unwrap_used, reason = "the helpers of tests fail as tests do")]
+
+mod blending;
+mod cameras;
+mod cases;
+mod host;
+mod shading;
+mod stage;
+mod support;
+mod textures;
+mod types;
