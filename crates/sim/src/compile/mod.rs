@@ -124,9 +124,12 @@ impl Program {
 
     /// For an effect that does not loop, the time by which it is surely over. It is never before its duration.
     pub fn end_time(&self) -> Option<f64> {
+        if self.looping() {
+            return None;
+        }
         let over = |plan: &Plan| Some(self.last_birth(plan, None)? + plan.reach);
         let last = self.order.iter().map(|&index| &self.plans[index]).filter(|plan| plan.emits).filter_map(over).max();
-        (!self.looping()).then(|| seconds(last.unwrap_or(0).max(self.calendar.duration)))
+        Some(seconds(last.unwrap_or(0).max(self.calendar.duration)))
     }
 
     /// The most particles that an instance can hold.
