@@ -3,6 +3,10 @@
 
 #![doc(hidden)]
 
+pub mod bake;
+pub mod capture;
 pub mod cli;
 pub mod editor;
+pub mod export;
 pub mod library;
+pub mod player;

@@ -1,12 +1,23 @@
 //! The command line.
 
+mod bake;
+mod bench;
+mod check;
+mod export;
+mod info;
+mod options;
+mod picture;
+mod presets;
+mod render;
 mod report;
+mod sim;
+mod source;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
-use motefx_effect::docs;
+use clap::{CommandFactory, Parser, Subcommand};
+use motefx_effect::{docs, suggest};
 
 pub use report::{Failure, describe, print, warn};
 
@@ -22,8 +33,24 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Validate effect files, images and meshes included
+    Check(check::Arguments),
+    /// Simulate to a moment, and print what is alive as JSON
+    Sim(sim::Arguments),
+    /// Draw one frame, or a contact sheet, to a PNG
+    Render(render::Arguments),
+    /// Write one self-contained file for a game
+    Export(export::Arguments),
+    /// Draw a sprite sheet, a PNG sequence, a GIF or an APNG
+    Bake(bake::Arguments),
+    /// Measure the simulator, from spawning to draw data, and print JSON
+    Bench(bench::Arguments),
+    /// List the presets, which any command takes as preset:NAME
+    Presets,
     /// Print the JSON Schema of the effect file
     Schema,
+    /// Print the graphics adapter and backend in use
+    Info,
     /// Print the reference page of the effect file
     #[command(hide = true)]
     Reference,
@@ -33,9 +60,28 @@ enum Command {
 pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
     let outcome = match arguments.command {
-        None => crate::editor::run(arguments.file).map_err(Failure::input),
+        None => edit(arguments.file),
+        Some(Command::Check(arguments)) => check::run(arguments),
+        Some(Command::Sim(arguments)) => sim::run(arguments),
+        Some(Command::Export(arguments)) => export::run(arguments),
+        Some(Command::Bench(arguments)) => bench::run(arguments),
+        Some(Command::Render(arguments)) => render::run(arguments),
+        Some(Command::Bake(arguments)) => bake::run(arguments),
+        Some(Command::Info) => info::run(),
+        Some(Command::Presets) => presets::run(),
         Some(Command::Schema) => print(docs::schema().trim_end()),
         Some(Command::Reference) => print(docs::reference().trim_end()),
     };
     outcome.map_or_else(|failure| failure.report(), |()| ExitCode::SUCCESS)
+}
+
+fn edit(file: Option<PathBuf>) -> Result<(), Failure> {
+    let missing = file.as_deref().filter(|file| !file.exists()).and_then(|file| file.to_str());
+    if let Some(word) = missing.filter(|word| word.chars().all(|letter| letter.is_alphabetic() || letter == '-')) {
+        let program = Arguments::command();
+        let commands = program.get_subcommands().filter(|command| !command.is_hide_set());
+        let advice = suggest(word, commands.map(clap::Command::get_name));
+        return Err(Failure::usage(format!("{word:?} is neither a file nor a command; {advice}")));
+    }
+    crate::editor::run(file).map_err(Failure::input)
 }

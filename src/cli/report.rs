@@ -31,6 +31,12 @@ impl Failure {
         Self { code: 1, message: lines.join("\n") }
     }
 
+    /// Tells the user now, and keeps the exit code for later.
+    pub fn reported(self) -> Self {
+        self.report();
+        Self { message: String::new(), ..self }
+    }
+
     /// Tells the user, and gives the code to exit with.
     pub fn report(&self) -> ExitCode {
         if !self.message.is_empty() {

@@ -1,4 +1,5 @@
 //! The program's tests: the command line, baking and the editor.
 
+mod bake;
 mod cli;
 mod support;

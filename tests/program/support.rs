@@ -48,3 +48,45 @@ impl Run {
         serde_json::from_str(&self.succeeds().stdout).expect("standard output is JSON")
     }
 }
+
+/// A folder to run the program in, which is removed at the end of the test.
+pub struct Sandbox(tempfile::TempDir);
+
+impl Sandbox {
+    /// Makes one that holds `effect` as `effect.json`.
+    pub fn with(effect: &serde_json::Value) -> Self {
+        let sandbox = Self(tempfile::Builder::new().prefix("мои effects").tempdir().expect("a temporary folder"));
+        sandbox.write("effect.json", motefx_effect::pretty_json(effect));
+        sandbox
+    }
+
+    pub fn path(&self, relative: &str) -> std::path::PathBuf {
+        self.0.path().join(relative)
+    }
+
+    pub fn write(&self, relative: &str, bytes: impl AsRef<[u8]>) {
+        std::fs::write(self.path(relative), bytes).expect("the file is written");
+    }
+
+    pub fn read(&self, relative: &str) -> Vec<u8> {
+        std::fs::read(self.path(relative)).expect("the file is there")
+    }
+
+    pub fn image(&self, relative: &str) -> image::RgbaImage {
+        image::load_from_memory(&self.read(relative)).expect("it is an image").into_rgba8()
+    }
+
+    /// The program, with arguments that are separated by spaces.
+    pub fn command(&self, line: &str) -> Command {
+        command(self.0.path(), &line.split_whitespace().collect::<Vec<_>>())
+    }
+
+    pub fn run(&self, line: &str) -> Run {
+        motefx(self.0.path(), &line.split_whitespace().collect::<Vec<_>>())
+    }
+
+    /// Runs it as on a machine with no graphics adapter.
+    pub fn run_without_gpu(&self, line: &str) -> Run {
+        Run::of(self.command(line).env("WGPU_BACKEND", "noop"))
+    }
+}

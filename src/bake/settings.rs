@@ -1,0 +1,164 @@
+//! What to bake.
+
+use std::path::{Path, PathBuf};
+
+use motefx_effect::{Color, limits};
+use motefx_sim::MAX_TIME;
+
+use super::{Alpha, Framing, Grid};
+use crate::player::Playback;
+
+const MOST_FRAMES: u32 = 4096;
+const MOST_PADDING: u32 = 64;
+/// All frames are held in memory, at four bytes a pixel.
+const MOST_PIXELS: u64 = 1 << 28;
+
+/// The kind of file that frames are written to.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    /// One PNG, row by row, with a JSON atlas
+    #[default]
+    Sheet,
+    /// A numbered PNG for each frame
+    Sequence,
+    /// An animated GIF
+    Gif,
+    /// An animated PNG
+    Apng,
+}
+
+impl Format {
+    /// Each one, in the order that a menu lists them.
+    pub const ALL: [Self; 4] = [Self::Sheet, Self::Sequence, Self::Gif, Self::Apng];
+
+    /// Its name in a menu.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Sheet => "Sprite sheet",
+            Self::Sequence => "PNG sequence",
+            Self::Gif => "Animated GIF",
+            Self::Apng => "Animated PNG",
+        }
+    }
+
+    /// The usual ending of its files.
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Sheet | Self::Sequence => "png",
+            Self::Gif => "gif",
+            Self::Apng => "apng",
+        }
+    }
+}
+
+/// Everything that decides a bake.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    /// The kind of file.
+    pub format: Format,
+    /// How many frames are drawn.
+    pub frames: u32,
+    /// Frames across a sheet. Without it there are about as many as down.
+    pub columns: Option<u32>,
+    /// The width and height of one frame.
+    pub size: [u32; 2],
+    /// The time of the first frame. Without it, when a looping effect is full, or the start of one that ends.
+    pub start: Option<f64>,
+    /// The time of the frame after the last. Without it, one cycle later, or when the last particle goes.
+    pub end: Option<f64>,
+    /// Makes the effect seamless and bakes exactly one cycle, whatever `end` says.
+    pub looped: bool,
+    /// Where the camera comes from.
+    pub framing: Framing,
+    /// Samples along each side of a pixel, from 1 to 4.
+    pub supersample: u32,
+    /// Pixels round each frame of a sheet that repeat its edge.
+    pub padding: u32,
+    /// What the colour of a translucent pixel means.
+    pub alpha: Alpha,
+    /// Without one, frames are transparent.
+    pub background: Option<Color>,
+    /// Whether light may be brighter than white, bloom and be tone mapped.
+    pub hdr: bool,
+    /// The simulator, the seed and the named parameters.
+    pub playback: Playback,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            format: Format::Sheet,
+            frames: 16,
+            columns: None,
+            size: [256; 2],
+            start: None,
+            end: None,
+            looped: false,
+            framing: Framing::Saved,
+            supersample: 2,
+            padding: 0,
+            alpha: Alpha::Straight,
+            background: None,
+            hdr: true,
+            playback: Playback::default(),
+        }
+    }
+}
+
+impl Settings {
+    /// Says what is wrong with them, if anything is.
+    pub fn check(&self) -> Result<(), String> {
+        let within = |what: &str, value: u32, low: u32, high: u32| match (low..=high).contains(&value) {
+            true => Ok(()),
+            false => Err(format!("{what} must be from {low} to {high}, not {value}")),
+        };
+        within("the number of frames", self.frames, 1, MOST_FRAMES)?;
+        within("the number of columns", self.columns.unwrap_or(1), 1, MOST_FRAMES)?;
+        within("supersampling", self.supersample, 1, 4)?;
+        within("padding", self.padding, 0, MOST_PADDING)?;
+        let longest_side = limits::IMAGE_SIDE / self.supersample;
+        self.size
+            .iter()
+            .try_for_each(|&side| within("with this supersampling, a frame's side", side, 1, longest_side))?;
+        let (start, end) = (self.start.unwrap_or(0.0), self.end.filter(|_| !self.looped).unwrap_or(MAX_TIME));
+        if !(0.0 <= start && start < end && end <= MAX_TIME) {
+            Err(format!("the end must come after the start, and both be from 0 to {MAX_TIME} s"))
+        } else if u64::from(self.frames) * u64::from(self.size[0] * self.size[1]) > MOST_PIXELS {
+            Err(format!("the frames are over the limit of {MOST_PIXELS} pixels; bake fewer or smaller ones"))
+        } else if self.alpha == Alpha::Premultiplied && matches!(self.format, Format::Gif | Format::Apng) {
+            Err("an animated image has straight alpha; for premultiplied alpha, bake a sheet or a sequence".into())
+        } else if self.format == Format::Sheet {
+            self.grid().check()
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The width and height of the sheet.
+    pub fn sheet_size(&self) -> [u32; 2] {
+        self.grid().size()
+    }
+
+    /// The files that a bake to `out` writes.
+    pub fn outputs(&self, out: &Path) -> Vec<PathBuf> {
+        let numbered = |frame| {
+            let mut name = out.file_stem().unwrap_or_default().to_owned();
+            name.push(self.frame_suffix(frame));
+            out.with_file_name(name)
+        };
+        match self.format {
+            Format::Sheet => vec![out.to_owned(), out.with_extension("atlas.json")],
+            Format::Sequence => (0..self.frames).map(numbered).collect(),
+            Format::Gif | Format::Apng => vec![out.to_owned()],
+        }
+    }
+
+    pub(super) fn grid(&self) -> Grid {
+        Grid::new(self.frames, self.columns, self.size, self.padding)
+    }
+
+    /// What follows the name of a frame, padded so that names sort in order.
+    pub(super) fn frame_suffix(&self, frame: u32) -> String {
+        format!("_{frame:0digits$}.png", digits = if self.frames > 1000 { 4 } else { 3 })
+    }
+}

@@ -1,0 +1,108 @@
+//! Frames laid out on one image, and the atlas that describes them.
+
+use std::path::Path;
+
+use image::RgbaImage;
+use motefx_effect::pretty_json;
+use serde_json::{Map, json};
+
+use super::{Alpha, Baked};
+
+/// The largest texture that desktop GPUs commonly take.
+const LONGEST_SIDE: u32 = 16_384;
+
+/// Cells of one size, filled row by row from the top left.
+pub struct Grid {
+    /// The width and height of a frame, without its padding.
+    pub cell: [u32; 2],
+    counts: [u32; 2],
+    padding: u32,
+}
+
+impl Grid {
+    /// Makes room for `frames`. Without `columns`, there are about as many across as down.
+    pub fn new(frames: u32, columns: Option<u32>, cell: [u32; 2], padding: u32) -> Self {
+        let square = f64::from(frames).sqrt().ceil() as u32;
+        let without_gaps = (square..=square * 3 / 2).find(|&columns| frames.is_multiple_of(columns));
+        let columns = columns.or(without_gaps).unwrap_or(square).max(1);
+        Self { cell, counts: [columns, frames.div_ceil(columns)], padding }
+    }
+
+    /// The width and height of the whole sheet.
+    pub fn size(&self) -> [u32; 2] {
+        [0, 1].map(|axis| self.counts[axis].saturating_mul(self.pitch(axis)))
+    }
+
+    /// Fails if the sheet would be too large.
+    pub fn check(&self) -> Result<(), String> {
+        match self.size() {
+            [width, height] if width.max(height) > LONGEST_SIDE => Err(format!(
+                "the sheet would be {width}x{height}, over the limit of {LONGEST_SIDE} pixels a side; \
+                 use fewer or smaller frames, or other columns"
+            )),
+            _ => Ok(()),
+        }
+    }
+
+    /// The sheet. Padding repeats each frame's edge, so that filtering never reaches a neighbour.
+    pub fn arrange(&self, frames: &[RgbaImage]) -> RgbaImage {
+        let [width, height] = self.size();
+        let mut sheet = RgbaImage::new(width, height);
+        let (bytes, padding): (&mut [u8], _) = (&mut sheet, self.padding as usize);
+        for (frame, index) in frames.iter().zip(0..) {
+            let [left, top] = self.corner(index).map(|place| place as usize - padding);
+            let rows: Vec<_> = frame.chunks(frame.width() as usize * 4).collect();
+            for y in 0..rows.len() + 2 * padding {
+                let row = rows[y.saturating_sub(padding).min(rows.len() - 1)];
+                let padded = [&row[..4].repeat(padding), row, &row[row.len() - 4..].repeat(padding)].concat();
+                bytes[((top + y) * width as usize + left) * 4..][..padded.len()].copy_from_slice(&padded);
+            }
+        }
+        sheet
+    }
+
+    fn pitch(&self, axis: usize) -> u32 {
+        self.cell[axis].saturating_add(self.padding.saturating_mul(2))
+    }
+
+    /// Where the top left pixel of a frame goes.
+    fn corner(&self, frame: u32) -> [u32; 2] {
+        let place = [frame % self.counts[0], frame / self.counts[0]];
+        [0, 1].map(|axis| place[axis] * self.pitch(axis) + self.padding)
+    }
+}
+
+/// The atlas of a sheet that is saved as `image`, in TexturePacker's "hash" form.
+pub(super) fn atlas(baked: &Baked, image: &Path) -> String {
+    let (settings, grid) = (&baked.settings, baked.settings.grid());
+    let name = image.file_stem().unwrap_or_default().to_string_lossy();
+    let ([w, h], [sheet_width, sheet_height]) = (grid.cell, grid.size());
+    let frame = |index| {
+        let [x, y] = grid.corner(index);
+        let frame = json!({
+            "frame": { "x": x, "y": y, "w": w, "h": h },
+            "rotated": false,
+            "trimmed": false,
+            "spriteSourceSize": { "x": 0, "y": 0, "w": w, "h": h },
+            "sourceSize": { "w": w, "h": h },
+            "duration": (baked.frame_seconds * 1e6).round() / 1e3,
+        });
+        (format!("{name}{}", settings.frame_suffix(index)), frame)
+    };
+    let frames: Map<_, _> = (0..settings.frames).map(frame).collect();
+    pretty_json(&json!({
+        "frames": frames,
+        "animations": { &*name: frames.keys().collect::<Vec<_>>() },
+        "meta": {
+            "app": "MoteFX",
+            "version": env!("CARGO_PKG_VERSION"),
+            "image": image.file_name().unwrap_or_default().to_string_lossy(),
+            "format": "RGBA8888",
+            "size": { "w": sheet_width, "h": sheet_height },
+            "scale": "1",
+            "frameRate": (1e6 / baked.frame_seconds).round() / 1e6,
+            "loop": baked.repeats,
+            "premultipliedAlpha": settings.alpha == Alpha::Premultiplied,
+        },
+    }))
+}

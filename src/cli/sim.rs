@@ -1,0 +1,99 @@
+//! `motefx sim`
+
+use motefx_sim::ParticleState;
+use serde::Serialize;
+
+use super::options::{Play, frame_rate, seconds};
+use super::{Failure, print};
+use crate::player::Player;
+
+/// Nearly two days at 60 frames a second.
+const MOST_FRAMES: f64 = 1e7;
+
+#[derive(clap::Args)]
+#[command(allow_negative_numbers = true)]
+pub struct Arguments {
+    #[command(flatten)]
+    play: Play,
+    /// The moment to report, in seconds
+    #[arg(long, value_name = "T", value_parser = seconds)]
+    time: f64,
+    /// Play there in frames of 1/N s; the last is cut short
+    #[arg(long, value_name = "N", value_parser = frame_rate, default_value = "60")]
+    fps: f64,
+    /// Seek there rather than playing
+    #[arg(long, conflicts_with = "fps")]
+    seek: bool,
+    /// List every particle as it is drawn
+    #[arg(long)]
+    particles: bool,
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    time: f64,
+    live: usize,
+    hash: String,
+    emitters: Vec<Emitter<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    particles: Option<Vec<Particle>>,
+}
+
+#[derive(Serialize)]
+struct Emitter<'a> {
+    name: &'a str,
+    live: usize,
+    capacity: usize,
+    dropped: u64,
+}
+
+#[derive(Serialize)]
+struct Particle {
+    emitter: usize,
+    /// As text, since many JSON readers keep only 53 bits of a number.
+    id: String,
+    age: f64,
+    position: [f32; 3],
+    velocity: [f32; 3],
+    size: f32,
+    color: [f32; 4],
+    rotation: f32,
+}
+
+impl From<ParticleState> for Particle {
+    fn from(state: ParticleState) -> Self {
+        let ParticleState { emitter, id, age, position, velocity, size, color, rotation, .. } = state;
+        Self { emitter, id: id.to_string(), age, position, velocity, size, color, rotation }
+    }
+}
+
+pub fn run(arguments: Arguments) -> Result<(), Failure> {
+    if !arguments.seek && arguments.time * arguments.fps > MOST_FRAMES {
+        return Err(Failure::usage(format!("that is over the limit of {MOST_FRAMES} frames to play; add --seek")));
+    }
+    let (source, program, playback) = arguments.play.open()?;
+    let mut player = Player::new(&program, &playback).map_err(Failure::input)?;
+    let state = go(&mut player, &arguments).and_then(|()| player.state(arguments.particles)).map_err(Failure::input)?;
+    let emitters = source.effect.emitters.iter().zip(&state.emitters).map(|(emitter, stats)| Emitter {
+        name: &emitter.name,
+        live: stats.live,
+        capacity: stats.capacity,
+        dropped: stats.dropped,
+    });
+    let report = Report {
+        time: arguments.time,
+        live: state.emitters.iter().map(|stats| stats.live).sum(),
+        hash: format!("{:016x}", state.hash),
+        emitters: emitters.collect(),
+        particles: state.particles.map(|particles| particles.into_iter().map(Particle::from).collect()),
+    };
+    print(serde_json::to_string(&report).map_err(Failure::input)?)
+}
+
+fn go(player: &mut Player, &Arguments { time, fps, seek, .. }: &Arguments) -> Result<(), String> {
+    if seek {
+        return player.seek(time);
+    }
+    let frames = (0..).map(|frame: u32| f64::from(frame) / fps).take_while(|&moment| moment < time);
+    frames.chain([time]).try_for_each(|moment| player.advance_to(moment))
+}

@@ -1,0 +1,67 @@
+//! The effect that a command is given.
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use motefx_assets::{Loader, read_file};
+use motefx_effect::{Effect, Error, Problem, suggest};
+use motefx_sim::Program;
+
+use super::{Failure, describe, warn};
+use crate::library;
+
+/// An effect file or a preset that has been parsed.
+pub struct Source {
+    pub effect: Effect,
+    pub loader: Loader,
+    name: PathBuf,
+    bytes: Cow<'static, [u8]>,
+}
+
+impl Source {
+    /// Reads and parses it, and prints any warnings.
+    pub fn open(name: &Path) -> Result<Self, Failure> {
+        let bytes = match library::preset_in(name) {
+            Some(preset) => library::preset(preset).map(Cow::Borrowed).ok_or_else(|| {
+                format!("there is no such preset; {}", suggest(preset, library::PRESETS.iter().map(|(name, _)| *name)))
+            }),
+            None => read_file(name).map(Cow::Owned),
+        };
+        let bytes =
+            bytes.map_err(|cause| Failure::in_file(name, &Problem::error(&Default::default(), cause).into()))?;
+        let parsed = Effect::parse(&bytes).map_err(|error| Failure::in_file(name, &error))?;
+        let source = Self { effect: parsed.effect, loader: library::loader(Some(name)), name: name.to_owned(), bytes };
+        source.warn(parsed.warnings);
+        Ok(source)
+    }
+
+    /// Embeds its assets and compiles it, and prints any warnings.
+    pub fn compile(&mut self) -> Result<Arc<Program>, Failure> {
+        // Stand-ins let one run report a missing texture together with whatever else is wrong.
+        let (embedded, mut problems) = self.loader.embed_lenient(&self.effect);
+        let program = Program::compile(&embedded).map_err(|mut error| {
+            error.problems.append(&mut problems);
+            self.failure(error)
+        })?;
+        Error::check(problems).map_err(|error| self.failure(error))?;
+        self.warn(program.warnings().to_vec());
+        Ok(program)
+    }
+
+    /// The files that it is made from, which no command may overwrite.
+    pub fn files(&self) -> Vec<PathBuf> {
+        std::iter::once(self.name.clone()).chain(self.loader.files(&self.effect)).collect()
+    }
+
+    /// Reports problems with their lines in the file.
+    pub fn failure(&self, error: Error) -> Failure {
+        Failure::in_file(&self.name, &error.located_in(&self.bytes))
+    }
+
+    /// Prints warnings with their lines in the file.
+    pub fn warn(&self, mut warnings: Vec<Problem>) {
+        Problem::locate(&mut warnings, &self.bytes);
+        warnings.iter().for_each(|warning| warn(describe(&self.name, warning)));
+    }
+}
