@@ -4,6 +4,7 @@ mod bake;
 mod bench;
 mod check;
 mod export;
+mod import;
 mod info;
 mod options;
 mod picture;
@@ -43,6 +44,8 @@ enum Command {
     Export(export::Arguments),
     /// Draw a sprite sheet, a PNG sequence, a GIF or an APNG
     Bake(bake::Arguments),
+    /// Convert another tool's effect, and report what was approximated
+    Import(import::Arguments),
     /// Measure the simulator, from spawning to draw data, and print JSON
     Bench(bench::Arguments),
     /// List the presets, which any command takes as preset:NAME
@@ -67,6 +70,7 @@ pub fn run() -> ExitCode {
         Some(Command::Bench(arguments)) => bench::run(arguments),
         Some(Command::Render(arguments)) => render::run(arguments),
         Some(Command::Bake(arguments)) => bake::run(arguments),
+        Some(Command::Import(arguments)) => import::run(arguments),
         Some(Command::Info) => info::run(),
         Some(Command::Presets) => presets::run(),
         Some(Command::Schema) => print(docs::schema().trim_end()),

@@ -2,4 +2,5 @@
 
 mod bake;
 mod cli;
+mod import;
 mod support;

@@ -141,8 +141,10 @@ impl Fields {
         self.entries.extend(other.entries.clone());
     }
 
-    pub fn len(&self) -> usize {
-        self.entries.len()
+    /// About how much work it is to go through, counted in settings.
+    pub fn weight(&self) -> usize {
+        let numbers = |entry: &Entry| if let Datum::Numbers(numbers) = &entry.datum { numbers.len() } else { 0 };
+        self.entries.values().map(|entry| 1 + numbers(entry) / 512).sum()
     }
 
     fn entry(&self, key: &str) -> Option<&Entry> {

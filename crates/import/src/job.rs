@@ -1,5 +1,6 @@
 //! What one import carries from step to step.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -16,6 +17,8 @@ pub struct Job<'a> {
     pub folder: Option<PathBuf>,
     pub report: Report,
     pub images: Images,
+    /// The files that were read, other than images.
+    pub inputs: BTreeSet<PathBuf>,
     /// The image that the options give.
     pub fallback: Option<Rc<Picture>>,
 }
@@ -28,7 +31,8 @@ impl<'a> Job<'a> {
         });
         let name = path.and_then(Path::file_stem).map_or("Imported".into(), |stem| plain(&stem.to_string_lossy()));
         let folder = path.map(motefx_assets::folder_of);
-        Ok(Self { options, name, folder, report: Report::default(), fallback: fallback.transpose()?, images })
+        let (inputs, fallback) = (path.map(Path::to_owned).into_iter().collect(), fallback.transpose()?);
+        Ok(Self { options, name, folder, report: Report::default(), images, inputs, fallback })
     }
 
     pub fn axes(&self, y_up: bool) -> Axes {

@@ -81,6 +81,8 @@ pub struct Import {
     pub flat: bool,
     /// What was approximated, assumed or left out.
     pub report: Vec<Note>,
+    /// The files that it was made from, which saving must not overwrite.
+    pub inputs: Vec<PathBuf>,
 }
 
 /// Converts the file at `path`, with the images and resources that it names.
@@ -106,5 +108,6 @@ pub fn import(file: &[u8], path: Option<&Path>, options: &Options) -> Result<Imp
     let drafts = drafts.map_err(|error| error.located_in(&text))?;
     let flat = drafts.iter().any(|draft| draft.flat);
     let effect = finish::assemble(format, drafts, &mut job)?;
-    Ok(Import { format, effect, flat, report: job.report.into_notes() })
+    job.inputs.extend(job.images.files());
+    Ok(Import { format, effect, flat, report: job.report.into_notes(), inputs: job.inputs.into_iter().collect() })
 }

@@ -60,7 +60,7 @@ pub(crate) fn identify(file: &[u8]) -> Result<(Format, Cow<'_, str>)> {
     }
     let text = match decode_text(file) {
         Ok(text) => text,
-        Err(_) if file.contains(&0) => return Err(refuse("binary data")),
+        Err(_) if file.len() > LONGEST_LEGACY_TEXT || file.contains(&0) => return Err(refuse("binary data")),
         // Old editors save names in the system's code page. Every key and number is ASCII.
         Err(_) => file.iter().map(|&byte| char::from(byte)).collect(),
     };
@@ -70,6 +70,7 @@ pub(crate) fn identify(file: &[u8]) -> Result<(Format, Cow<'_, str>)> {
     }
 }
 
+const LONGEST_LEGACY_TEXT: usize = 16 << 20;
 const OTHER_PLIST: &str = "a property list with no maxParticles key, so not an emitter";
 
 fn binary_kind(file: &[u8]) -> Option<&'static str> {

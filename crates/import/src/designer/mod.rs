@@ -6,6 +6,7 @@ mod read;
 use motefx_effect::Value;
 use motefx_effect::model::{Gravity, ModuleKind, Orbit, RadialAcceleration, Space, TangentialAcceleration};
 
+use crate::curves::Band;
 use crate::draft::{Axes, Draft, Schedule};
 use crate::error::Result;
 use crate::fields::Fields;
@@ -153,16 +154,28 @@ impl Source {
         if !self.cocos {
             draft.emitter.space = Space::Local;
         }
-        let change = end.map_or(Span::ZERO, |end| unsigned(end).plus(start.times(-1.0)));
-        let outward = change.times(1.0 / lifetime.middle().max(FRAME));
-        if end.is_some() && (start.varies() || lifetime.varies()) {
-            job.report.approximated("particles close in or spread at the average pace, so some miss the end radius");
+        let (axis, speed) = (Value::constant([0.0, 0.0, 1.0]), self.axes.turn(self.varied("rotatePerSecond")?).into());
+        let mut orbit = make!(Orbit { axis, speed });
+        match end.map(unsigned) {
+            // A factor on the radius ends where it should whatever the lifetime, but cannot grow from nothing.
+            Some(end) if end.high <= start.middle() * if start.varies() { 2.0 } else { 100.0 } => {
+                orbit.radius = Band::ramp(Span::exactly(1.0), end.times(1.0 / start.middle())).profile();
+                if start.varies() && end != Span::ZERO {
+                    job.report.approximated("a particle's end radius is in proportion to its starting one");
+                }
+            }
+            Some(end) => {
+                orbit.outward = end.plus(start.times(-1.0)).times(1.0 / lifetime.middle().max(FRAME)).into();
+                if start.varies() || lifetime.varies() {
+                    job.report.approximated("particles spread at the average pace, so some miss the end radius");
+                }
+            }
+            None => {}
         }
         if start.varies() {
             job.report.approximated("starting radii fill their ring evenly by area");
         }
-        let (axis, speed) = (Value::constant([0.0, 0.0, 1.0]), self.axes.turn(self.varied("rotatePerSecond")?).into());
-        draft.add(ModuleKind::Orbit(make!(Orbit { axis, speed, outward: outward.into() })));
+        draft.add(ModuleKind::Orbit(orbit));
         Ok(())
     }
 }

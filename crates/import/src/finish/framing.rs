@@ -1,9 +1,104 @@
-//! Checks the effect, and chooses the view that shows it.
+//! Compiles the effect, and plays a thinned copy of it to find the view that shows it.
 
-use motefx_effect::model::{Camera, Projection};
-use motefx_effect::{Effect, Error};
+use glam::Vec3;
+use motefx_assets::Loader;
+use motefx_effect::model::{Camera, ModuleKind, Projection, Trigger};
+use motefx_effect::param::{Kind, Param, walk};
+use motefx_effect::{Channel, Effect, Error, Path, Value};
+use motefx_sim::{Instance, Program};
+
+use super::longest_life;
+use super::numbers::tidy;
+
+/// About how many particles the copy has.
+const PARTICLES: f32 = 300.0;
+/// The moments at which it is looked at, over at most this many seconds.
+const LOOKS: u32 = 8;
+const SECONDS: f64 = 20.0;
+/// The particle steps that it may take to reach each moment.
+const WORK: u64 = 500_000;
+/// The share of particles that may lie beyond each side of the view.
+const STRAYS: f32 = 0.02;
 
 pub fn camera(effect: &Effect, flat: bool) -> Result<Camera, Error> {
-    Error::check(effect.validate())?;
-    Ok(make!(Camera { projection: if flat { Projection::Flat } else { Projection::Perspective } }))
+    let mut copy = with_meshes(effect);
+    Program::compile(&copy)?;
+    thin_out(&mut copy);
+    let (low, high) = extent(&copy).unwrap_or((Vec3::NEG_ONE, Vec3::ONE));
+    let (mut camera, half) = (Camera::default(), (high - low) / 2.0);
+    camera.target = low.midpoint(high).to_array().map(|part| tidy(part).clamp(-1e6, 1e6));
+    let half_angle = (camera.field_of_view / 2.0).to_radians();
+    let distance = if flat {
+        camera.projection = Projection::Flat;
+        1.1 * half.x.max(half.y) / half_angle.tan()
+    } else {
+        // Across a row of emitters, not along it.
+        (camera.yaw, camera.pitch) = (if half.z > 2.0 * half.x { 90.0 } else { 0.0 }, 15.0);
+        1.1 * half.max_element() / half_angle.tan() + half.x.min(half.z)
+    };
+    camera.distance = tidy(distance).clamp(0.01, 1e6);
+    Ok(camera)
+}
+
+/// The simulator needs even built-in meshes to be embedded.
+fn with_meshes(effect: &Effect) -> Effect {
+    let (mut copy, mut loader) = (effect.clone(), Loader::new(&[], ""));
+    walk(&mut copy, &Path::default(), &mut |_, info, param| {
+        if let (Param::Asset(asset), Kind::Mesh) = (param, info.kind)
+            && let Ok(mesh) = loader.load(asset, Kind::Mesh)
+        {
+            *asset = mesh;
+        }
+    });
+    copy
+}
+
+fn thin_out(effect: &mut Effect) {
+    let share = (PARTICLES / effect.emitters.len() as f32).max(8.0);
+    (effect.prewarm, effect.tick_rate) = (false, 30);
+    for emitter in &mut effect.emitters {
+        let life = longest_life(emitter).max(0.1);
+        let emission = &mut emitter.emission;
+        let fastest = emission.rate.channels().map(Channel::extent).map(|(_, high)| high[0]).fold(0.0, f32::max);
+        let emitting = if emitter.timing.length > 0.0 { emitter.timing.length.min(life) } else { life };
+        emission.rate = Value::constant(fastest.min(share / emitting));
+        let cycles = if emitter.timing.period > 0.0 { (life / emitter.timing.period).max(1.0) } else { 1.0 };
+        for burst in &mut emission.bursts {
+            burst.count = burst.count.min((share / cycles / (burst.repeats + 1) as f32).ceil() as u32);
+        }
+        emitter.modules.retain(|module| !matches!(module.kind, ModuleKind::Trail(_)));
+        for module in &mut emitter.modules {
+            if let ModuleKind::SubEmitter(sub) = &mut module.kind {
+                (sub.count, sub.collisions) = (1, 1);
+                if sub.trigger == Trigger::Path {
+                    sub.trigger = Trigger::Death;
+                }
+            }
+        }
+    }
+}
+
+/// The box that holds nearly all that shows.
+fn extent(effect: &Effect) -> Option<(Vec3, Vec3)> {
+    let program = Program::compile(effect).ok()?;
+    let mut instance = Instance::new(&program).ok()?;
+    let end = (program.duration() + program.linger()).min(SECONDS);
+    let mut seen: Vec<(Vec3, f32)> = Vec::new();
+    for look in 1..=LOOKS {
+        if !instance.seek_within(end * f64::from(look) / f64::from(LOOKS + 1), WORK) {
+            break;
+        }
+        let visible = instance.particles().into_iter().filter(|particle| particle.color[3] > 0.02);
+        seen.extend(visible.map(|particle| (Vec3::from(particle.position), particle.size.abs() / 2.0)));
+    }
+    seen.retain(|(position, radius)| position.is_finite() && radius.is_finite());
+    let edge = |side: f32| {
+        let along = |axis: usize| {
+            let mut reaches: Vec<f32> = seen.iter().map(|(position, radius)| side * position[axis] + radius).collect();
+            reaches.sort_by(|a, b| b.total_cmp(a));
+            reaches.get((STRAYS * reaches.len() as f32) as usize).map(|reach| side * reach)
+        };
+        Some(Vec3::new(along(0)?, along(1)?, along(2)?))
+    };
+    Some((edge(-1.0)?, edge(1.0)?))
 }

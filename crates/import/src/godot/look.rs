@@ -86,7 +86,7 @@ impl Converter<'_, '_> {
             Some(other) => self.job.report.left_out(format!("the material, which is a {}", plain(&other.class))),
             None => {}
         }
-        let color = color(node, "modulate", Vec4::ONE)? * color(node, "self_modulate", Vec4::ONE)?;
+        let color = source.modulate * color(node, "self_modulate", Vec4::ONE)?;
         let geometry = match node.flag("trail_enabled", false)? {
             true => Geometry::Trail { width: size.x, along: None },
             false => Geometry::Quad { size, normal: Vec3::Z, centre: Vec2::ZERO },
@@ -179,12 +179,14 @@ impl Converter<'_, '_> {
         let mut cycles = speed.mean().middle() + offset.at(1.0).middle() - offset.at(0.0).middle();
         let random_start = offset.at(0.0).varies();
         let holds = cycles > 1.0 && !material.flag("particles_anim_loop", false)?;
-        let whole_sheet = [Span::ZERO, Span::new(0.0, 1.0)].contains(&offset.at(0.0));
+        let whole_sheet = !random_start || offset.at(0.0) == Span::new(0.0, 1.0);
+        let frames = columns.saturating_mul(rows);
+        let first_frame = if random_start { 0 } else { ((offset.at(0.0).low * frames as f32) as u32).min(frames - 1) };
         if holds || !whole_sheet || speed.varies() || speed.changes() || offset.changes() {
-            self.job.report.approximated("the flipbook plays at one steady pace, from its first frame or any");
+            self.job.report.approximated("the flipbook plays at one steady pace, from one frame or from any");
             cycles = if holds { 1.0 } else { cycles };
         }
-        Ok(Some(make!(Flipbook { columns, rows, cycles, random_start })))
+        Ok(Some(make!(Flipbook { columns, rows, cycles, first_frame, random_start })))
     }
 
     /// Adds what changes the size over life, and returns the scale at birth.

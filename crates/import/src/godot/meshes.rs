@@ -3,7 +3,6 @@
 use std::rc::Rc;
 
 use glam::{Vec2, Vec3};
-use motefx_assets::Loader;
 use motefx_effect::param::Kind;
 use motefx_effect::{Asset, Track};
 
@@ -12,6 +11,21 @@ use super::{Converter, Source};
 use crate::error::Result;
 use crate::fields::{Datum, Fields};
 use crate::report::plain;
+
+/// The material, which is read apart, and how finely a mesh is divided or stored.
+const IRRELEVANT: &[&str] = &[
+    "material",
+    "resource_*",
+    "ring*",
+    "radial_*",
+    "subdivide_*",
+    "section_*",
+    "custom_aabb",
+    "_*",
+    "shadow_mesh",
+    "blend_shape_mode",
+    "lightmap_*",
+];
 
 pub enum Geometry {
     Quad { size: Vec2, normal: Vec3, centre: Vec2 },
@@ -34,13 +48,18 @@ impl Converter<'_, '_> {
         let key = if source.on_cpu { "mesh" } else { "draw_pass_1" };
         let found = match source.node.get(key) {
             Some(Datum::Link(link)) if !link.written.ends_with("res") => self.project.locate(link).and_then(|path| {
-                let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-                let mut loader = Loader::new(&[], motefx_assets::folder_of(&path));
-                let mesh = loader.load(&Asset::File(name), Kind::Mesh)?;
+                let file = Asset::File(path.to_string_lossy().into_owned());
+                self.job.inputs.insert(path);
+                let mesh = self.meshes.load(&file, Kind::Mesh)?;
                 Ok((Geometry::Solid { mesh, size: Vec3::ONE }, None))
             }),
             _ => match self.project.resource(source.node, key) {
-                Some(Ok(mesh)) => Ok((self.primitive(source, &mesh)?, Some(mesh))),
+                Some(Ok(mesh)) => {
+                    let geometry = self.primitive(source, &mesh)?;
+                    mesh.pass_over(IRRELEVANT);
+                    self.job.report.unread(&mesh.unread());
+                    Ok((geometry, Some(mesh)))
+                }
                 Some(Err(cause)) => Err(cause),
                 None => Err("it is not set".into()),
             },

@@ -14,7 +14,8 @@ mod values;
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use glam::{Affine3A, EulerRot, Quat, Vec3};
+use glam::{Affine3A, EulerRot, Quat, Vec3, Vec4};
+use motefx_assets::Loader;
 use motefx_effect::model::Space;
 use motefx_effect::{Value, limits};
 
@@ -62,6 +63,8 @@ const IRRELEVANT: &[&str] = &[
 struct Converter<'a, 'b> {
     job: &'a mut Job<'b>,
     project: Project,
+    /// Mesh files, each read once.
+    meshes: Loader,
 }
 
 /// One particle node.
@@ -80,6 +83,8 @@ struct Source<'a> {
     lifetime: f32,
     /// Where it is, in the effect's axes.
     place: Place,
+    /// The colour that a 2D node and those above it multiply it by.
+    modulate: Vec4,
 }
 
 /// A transform in the effect's axes.
@@ -117,7 +122,8 @@ fn is_particles(node: &Node) -> bool {
 }
 
 pub fn convert(text: &str, job: &mut Job) -> Result<Vec<Draft>> {
-    let mut converter = Converter { project: Project::around(job.folder.as_deref()), job };
+    let mut converter =
+        Converter { project: Project::around(job.folder.as_deref()), meshes: Loader::new(&[], ""), job };
     let scene = converter.scene(text)?;
     let transforms = scene.transforms()?;
     let indices: Vec<usize> = (0..scene.nodes.len()).filter(|&index| is_particles(&scene.nodes[index])).collect();
@@ -136,7 +142,7 @@ pub fn convert(text: &str, job: &mut Job) -> Result<Vec<Draft>> {
     let neighbours = surroundings::neighbours(&scene, &transforms, &mut converter.job.report);
     for (&index, name) in indices.iter().zip(names(&scene, &indices)) {
         converter.job.report.emitter = Some(name.clone());
-        let source = converter.source(index, &scene.nodes[index].fields, transforms[index])?;
+        let source = converter.source(&scene, index, transforms[index])?;
         let mut draft = Draft::new(&name, source.two_d);
         draft.emitter.id = drafts.len() as u32 + 1;
         converter.place(&source, &mut draft)?;
@@ -144,6 +150,7 @@ pub fn convert(text: &str, job: &mut Job) -> Result<Vec<Draft>> {
         converter.motion(&source, &mut draft)?;
         converter.look(&source, &mut draft)?;
         converter.surroundings(&source, &neighbours, &mut draft)?;
+        converter.project.budget.spend(source.node.weight())?;
         sources.push(source);
         drafts.push(draft);
     }
@@ -152,6 +159,7 @@ pub fn convert(text: &str, job: &mut Job) -> Result<Vec<Draft>> {
         converter.job.report.emitter = Some(draft.emitter.name.clone());
         converter.report_rest(source);
     }
+    converter.job.inputs.extend(converter.project.files());
     Ok(drafts)
 }
 
@@ -191,7 +199,8 @@ impl Converter<'_, '_> {
         Ok(scene)
     }
 
-    fn source<'a>(&mut self, index: usize, node: &'a Fields, transform: Affine3A) -> Result<Source<'a>> {
+    fn source<'a>(&mut self, scene: &'a Scene, index: usize, transform: Affine3A) -> Result<Source<'a>> {
+        let node = &scene.nodes[index].fields;
         let (on_cpu, two_d) = (node.class.starts_with("CPU"), node.class.ends_with("2D"));
         let process = match self.project.resource(node, "process_material") {
             _ if on_cpu => Ok(Rc::new(node.clone())),
@@ -207,7 +216,11 @@ impl Converter<'_, '_> {
         let signs = Vec3::new(1.0, if two_d { self.job.axes(false).point(0.0, 1.0)[1] } else { 1.0 }, 1.0);
         let planar = process.flag("particle_flag_disable_z", false)? || two_d;
         let lifetime = node.number("lifetime", 1.0)?.max(0.001);
-        Ok(Source { index, node, process, on_cpu, two_d, planar, signs, lifetime, place: Place::new(transform, signs) })
+        let lineage = std::iter::successors(Some(index), |&at| scene.nodes[at].parent);
+        let modulate =
+            lineage.map(|at| values::color(&scene.nodes[at].fields, "modulate", Vec4::ONE)).product::<Result<_>>()?;
+        let place = Place::new(transform, signs);
+        Ok(Source { index, node, process, on_cpu, two_d, planar, signs, lifetime, place, modulate })
     }
 
     fn place(&mut self, source: &Source<'_>, draft: &mut Draft) -> Result<()> {

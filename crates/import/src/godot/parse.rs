@@ -146,6 +146,7 @@ impl<'a> Parser<'a, '_> {
             Some(',') => return Err(self.unexpected("a new line; a decimal is written with a point")),
             _ => self.take_while(|character| !character.is_whitespace() && character != '=').into(),
         };
+        self.budget.spend(1)?;
         let line = self.line;
         if !self.eat('=') {
             let message = format!("expected \"=\" after \"{}\"; the file may have been cut short", plain(&key));

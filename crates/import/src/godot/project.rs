@@ -112,6 +112,10 @@ impl Project {
         Self { roots, documents: HashMap::new(), bytes: 0, budget: Budget::default() }
     }
 
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.documents.keys().cloned()
+    }
+
     pub fn locate(&self, link: &Link) -> Found<PathBuf> {
         let written = Some(&*link.written).filter(|written| written.len() <= LONGEST_PATH).unwrap_or_default();
         let in_project = written.strip_prefix("res://");
@@ -143,13 +147,16 @@ impl Project {
 
     /// The resource that a setting holds or names, if it is set.
     pub fn resource(&mut self, fields: &Fields, key: &str) -> Option<Found<Rc<Fields>>> {
-        Some(match fields.get(key)? {
+        let found = match fields.get(key)? {
             Datum::Record(resource) => Ok(resource.clone()),
             Datum::Link(link) => self.document(link).and_then(|document| {
                 document.resource.clone().ok_or_else(|| format!("\"{}\" holds no resource", plain(&link.written)))
             }),
             _ => Err("it is not a resource".into()),
-        })
+        };
+        // Each use counts, since every emitter may name the same huge resource.
+        let spent = self.budget.spend(found.as_ref().map_or(0, |resource| resource.weight()));
+        Some(spent.map_err(|error| error.to_string()).and(found))
     }
 
     /// Adds a document's nodes to the scene, with those of the scenes that it instances. Its root goes at `base`.
@@ -173,7 +180,7 @@ impl Project {
                     (own_name, path, ancestors.find_map(|ancestor| scene.by_path.get(ancestor).copied()))
                 }
             };
-            self.budget.spend(4 + body.len() + path.len() / 32)?;
+            self.budget.spend(4 + body.weight() + path.len() / 32)?;
             if let Some(Datum::Link(link)) = heading.get("instance") {
                 // Models hold no particles.
                 let is_scene = link.written.ends_with("scn");

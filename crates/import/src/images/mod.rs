@@ -74,6 +74,10 @@ impl Images {
         picture
     }
 
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.opened.keys().cloned()
+    }
+
     /// Keeps the file as it is if effects can embed its format, and otherwise makes a PNG of it.
     pub fn decode(&mut self, file: Vec<u8>) -> Result<Rc<Picture>, String> {
         self.reserve(1, 1)?;

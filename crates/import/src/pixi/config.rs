@@ -160,7 +160,7 @@ impl<'a> Config<'a> {
             if !(1..=limits::KEYS).contains(&points.len()) {
                 return Err(fields.error("list", format!("there must be from 1 to {} keys", limits::KEYS)));
             }
-            let point = |point: &Fields| Ok((point.number("time", 0.0)?, value(point, "value")?));
+            let point = |point: &Fields| Ok((point.required_number("time")?, value(point, "value")?));
             Track::linear(points.into_iter().map(point).collect::<Result<Vec<_>>>()?)
         } else {
             Track::linear([(0.0, value(fields, "start")?), (1.0, value(fields, "end")?)])

@@ -40,7 +40,7 @@ pub fn convert(text: &str, job: &mut Job) -> Result<Vec<Draft>> {
 /// Returns the lifetime and the particles in a wave.
 fn emission(root: &Fields, draft: &mut Draft, job: &mut Job) -> Result<(Span, u32)> {
     let positive = |key, default| root.number(key, default).map(|number| if number > 0.0 { number } else { default });
-    let lifetime = config::min_and_max(root, "lifetime")?.held_to(0.0, limits::SECONDS);
+    let lifetime = config::min_and_max(root, "lifetime")?.held_to(0.0, f32::MAX);
     let (interval, wave) = (positive("frequency", 1.0)?, positive("particlesPerWave", 1.0)?.ceil());
     let (chance, pool) = (positive("spawnChance", 1.0)?.min(1.0), Span::new(0.0, positive("maxParticles", 1000.0)?));
     let born = (wave * chance).min(pool.high);

@@ -110,6 +110,7 @@ fn likely(job: &mut Job) -> Found<Texture> {
 /// A frame of a sprite sheet.
 struct Frame {
     fields: Rc<Fields>,
+    sheet: PathBuf,
     image: PathBuf,
 }
 
@@ -144,7 +145,9 @@ fn read_sheet(file: &Path) -> Option<Vec<(String, Frame)>> {
     let sheet = sheet.as_record()?;
     let image = images::find(file.parent()?, sheet.record("meta").ok()??.text("image").ok()?)?;
     let frame = |name: &str, datum: &Datum| match datum {
-        Datum::Record(fields) => Some((name.to_owned(), Frame { fields: fields.clone(), image: image.clone() })),
+        Datum::Record(fields) => {
+            Some((name.to_owned(), Frame { fields: fields.clone(), sheet: file.into(), image: image.clone() }))
+        }
         _ => None,
     };
     match sheet.get("frames")? {
@@ -156,6 +159,7 @@ fn read_sheet(file: &Path) -> Option<Vec<(String, Frame)>> {
 
 /// The frame as it was before it was trimmed, turned and packed.
 fn cut_out(frame: &Frame, job: &mut Job) -> Found<Rc<Picture>> {
+    job.inputs.insert(frame.sheet.clone());
     let area = |key| {
         let fields = frame.fields.record(key).ok()??;
         let ([x, y], width, height) = (coordinates(fields).ok()?, fields.number("w", 0.0), fields.number("h", 0.0));

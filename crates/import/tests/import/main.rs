@@ -1,0 +1,9 @@
+//! Each format's rules, worked by hand and compared with what the imported effect does when it plays.
+
+mod bad_input;
+mod designer;
+mod fuzz;
+mod gdx;
+mod godot;
+mod pixi;
+mod support;
