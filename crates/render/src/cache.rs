@@ -40,6 +40,11 @@ impl<K: PartialEq, V> Cache<K, V> {
         self.entries.retain(|entry| keep(&entry.key));
     }
 
+    /// Drops at once the entries that are `superseded` and that nobody holds.
+    pub(crate) fn release(&mut self, superseded: impl Fn(&K) -> bool) {
+        self.entries.retain(|entry| Arc::strong_count(&entry.value) > 1 || !superseded(&entry.key));
+    }
+
     /// Drops what has been neither asked for nor held for a while.
     pub(crate) fn end_frame(&mut self) {
         self.entries.retain_mut(|entry| {

@@ -83,6 +83,7 @@ struct Varyings {
     // Linear, with straight alpha.
     @location(0) color: vec4f,
     // On a strip, V is centred and multiplied by the width in `z`, so that tapering does not kink the texture.
+    // On a line, `y / z` is the distance from its middle in pixels.
     @location(1) uv: vec3f,
     @location(2) normal: vec3f,
     @location(3) depth_and_erosion: vec2f,

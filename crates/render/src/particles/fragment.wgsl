@@ -40,6 +40,9 @@ fn gradient_mapped(texel: vec4f, between: f32) -> vec4f {
 // What the mask, erosion, the scene and the camera leave of the particle's alpha.
 fn visibility(in: Varyings, uv: vec2f, texture_alpha: f32) -> f32 {
     var share = 1.0;
+    if SHAPE == SHAPE_LINE {
+        share = saturate(0.5 * frame.pixel_scale + 0.5 - abs(in.uv.y / in.uv.z));
+    }
     if MASKED {
         let texel = textureSample(mask, mask_sampler, uv * call.mask_transform.xy + call.mask_transform.zw + in.own.yz, 0);
         share = mix(1.0, texel.r * texel.a, call.mask_strength);

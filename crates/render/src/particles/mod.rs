@@ -35,6 +35,26 @@ use crate::{Error, ViewMode, Viewpoint, resources};
 ///
 /// Each frame, call [`prepare`](Self::prepare) and then [`draw`](Self::draw), and submit the pass before preparing
 /// again. Two views in one submission need a renderer each.
+///
+/// ```
+/// use motefx_render::{Error, Renderer, Target, Viewpoint, wgpu};
+/// use motefx_sim::{DrawData, Instance};
+///
+/// fn draw_effects(
+///     renderer: &mut Renderer,
+///     data: &mut DrawData,
+///     instances: &[Instance],
+///     viewpoint: &Viewpoint,
+///     pass: &mut wgpu::RenderPass,
+/// ) -> Result<(), Error> {
+///     let mut target = Target::new(wgpu::TextureFormat::Bgra8UnormSrgb);
+///     target.depth_format = Some(wgpu::TextureFormat::Depth32Float);
+///     data.fill(instances, &viewpoint.sort_view());
+///     renderer.prepare(data, viewpoint, &target)?;
+///     renderer.draw(pass);
+///     Ok(())
+/// }
+/// ```
 pub struct Renderer {
     device: wgpu::Device,
     queue: wgpu::Queue,

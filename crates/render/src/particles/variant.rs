@@ -84,6 +84,8 @@ impl Variant {
         let (layer, material) = (draw.layer(), &draw.layer().material);
         let shape = Shape::of(&layer.geometry, pixel_scale)?;
         let output = match mode {
+            // It has no colour to show, and would hide what has.
+            ViewMode::Opaque if layer.distorts => return None,
             ViewMode::Opaque => Output::Opaque,
             ViewMode::Wireframe => Output::Wire,
             ViewMode::Overdraw => Output::Count,

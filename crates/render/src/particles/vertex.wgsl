@@ -134,15 +134,24 @@ fn billboard(particle: Particle, corner: vec2f) -> Varyings {
 }
 
 fn streak(particle: Particle, corner: vec2f) -> Varyings {
-    let tail = particle.position - view_direction(particle.orientation.xyz) * call.stretch;
-    let head_clip = frame.clip_from_view * vec4f(particle.position, 1.0);
+    let head = particle.position;
+    let tail = head - view_direction(particle.orientation.xyz) * call.stretch;
+    let head_clip = frame.clip_from_view * vec4f(head, 1.0);
     let tail_clip = frame.clip_from_view * vec4f(tail, 1.0);
-    // Without dividing by W, so that it holds when an end is behind the camera.
     let along = unit_or(vec3f((head_clip.xy * tail_clip.w - tail_clip.xy * head_clip.w) * frame.size, 0.0), UP).xy;
-    let is_head = corner.y > 0.0;
-    var out = vertex_at(select(tail, particle.position, is_head), particle);
-    out.color.a *= f32(is_head);
-    out.clip = shifted(out.clip, (along * corner.y + vec2f(along.y, -along.x) * corner.x) * frame.pixel_scale);
+
+    // An end behind the camera is drawn in to just before it, where it would otherwise turn the quad inside out.
+    var to_head = corner.y + 0.5;
+    let nearest = max(head_clip.w, tail_clip.w) * 1e-3;
+    if nearest > 0.0 && mix(tail_clip.w, head_clip.w, to_head) < nearest {
+        to_head = (nearest - tail_clip.w) / (head_clip.w - tail_clip.w);
+    }
+    var out = vertex_at(mix(tail, head, to_head), particle);
+    out.color.a *= to_head;
+    // Half a pixel more on each side leaves room for a smooth edge.
+    let across = corner.x * (frame.pixel_scale + 1.0);
+    out.clip = shifted(out.clip, along * (corner.y * frame.pixel_scale) + vec2f(along.y, -along.x) * across);
+    out.uv = vec3f(0.0, across, 1.0) * out.clip.w;
     return out;
 }
 
@@ -166,10 +175,11 @@ fn quad_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) inst
     }
     let particle = load_particle(index);
     let corner = vec2f(vec2u(vertex & 1u, (vertex >> 1u) & 1u)) - 0.5;
-    var out: Varyings;
     if SHAPE == SHAPE_LINE {
-        out = streak(particle, corner);
-    } else if SHAPE == SHAPE_WIDE_POINT || SHAPE == SHAPE_SPRITE_IN_PIXELS || SHAPE == SHAPE_SPRITE_IN_METRES {
+        return streak(particle, corner);
+    }
+    var out: Varyings;
+    if SHAPE == SHAPE_WIDE_POINT || SHAPE == SHAPE_SPRITE_IN_PIXELS || SHAPE == SHAPE_SPRITE_IN_METRES {
         out = sprite(particle, corner);
     } else {
         out = billboard(particle, corner);

@@ -6,7 +6,7 @@ use super::passes::{Pass, Passes};
 /// The smallest level is about this many texels high.
 const COARSEST_HEIGHT: u32 = 6;
 /// The level that is this many texels high holds the most light.
-const STRONGEST_HEIGHT: f64 = 100.0;
+const STRONGEST_HEIGHT: f64 = 64.0;
 /// How many levels away from that one the share has fallen to 60%.
 const SPREAD_LEVELS: f64 = 2.0;
 

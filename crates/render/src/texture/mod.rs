@@ -54,7 +54,10 @@ impl Textures {
         asset: &Asset,
         form: Form,
     ) -> Arc<Sheet> {
-        self.sheets.get((form, Source(asset.clone())), |(_, source)| {
+        let source = Source(asset.clone());
+        // Dragging through flipbook grids would otherwise keep a copy of the image for each.
+        self.sheets.release(|known| known.0.content == form.content && known.0 != form && known.1 == source);
+        self.sheets.get((form, source), |(_, source)| {
             let decoded;
             let pixels = match self.supplied.iter().find(|(known, _)| known == asset) {
                 Some((_, pixels)) => Ok(pixels),

@@ -89,7 +89,7 @@ fn a_billboard_in_a_plane_does_not_turn() {
 #[test]
 fn a_line_is_a_pixel_wide_and_fades_out_behind() {
     let picture = Shot::single(moving(ON_A_PIXEL, [10.0, 0.0, 0.0]), json!({ "type": "line", "stretch": 0.1 })).draw();
-    assert_eq!(picture.extent(), [16, 32, 17, 1]);
+    assert_within([picture.total()], [17.0 / 2.0], 0.05);
     for x in [16, 20, 24, 32] {
         assert_near(picture.at(x, 32), [(x as f32 - 15.5) / 17.0; 3]);
     }
@@ -99,8 +99,21 @@ fn a_line_is_a_pixel_wide_and_fades_out_behind() {
 fn a_line_that_passes_the_camera_stays_a_pixel_wide() {
     let emitter = moving([0.5, 0.0, 0.0], [0.0, 0.0, -10.0]);
     let shot = Shot::single(emitter, json!({ "type": "line", "stretch": 1 })).perspective();
-    let [left, _, width, height] = shot.draw().extent();
-    assert!((39..=40).contains(&left) && left + width == SIDE && height == 1, "{left} {width} {height}");
+    let picture = shot.draw();
+    assert_eq!(picture.extent()[1..], [31, SIDE - picture.extent()[0], 2], "it lies between two rows");
+    // The pixel 16.5 to the right of the middle sees it 16 / 16.5 m from the camera.
+    assert_within(picture.at(48, 32), [0.5 * (1.0 - (2.0 - 16.0 / 16.5) / 10.0); 3], 0.02);
+}
+
+#[test]
+fn a_slanting_line_is_evenly_bright() {
+    let picture =
+        Shot::single(moving([2.5, 0.3, 0.0], [1e4, 1e3, 0.0]), json!({ "type": "line", "stretch": 0.1 })).draw();
+    for x in 0..SIDE {
+        let column: Vec<_> = (0..SIDE).map(|y| picture.at(x, y)[0]).filter(|&light| light > 0.0).collect();
+        assert!(column.len() <= 3);
+        assert_within([column.iter().sum()], [1.0], 0.02);
+    }
 }
 
 fn beam(changes: serde_json::Value) -> Shot {
