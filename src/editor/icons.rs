@@ -53,3 +53,7 @@ pub const SEARCH: &str = "\u{E30C}";
 pub const WARNING: &str = "\u{E4E0}";
 pub const PLAY: &str = "\u{E3D0}";
 pub const PAUSE: &str = "\u{E39E}";
+pub const SETTINGS: &str = "\u{E272}";
+pub const EXPORT: &str = "\u{EAF0}";
+pub const UNDO: &str = "\u{E08A}";
+pub const REDO: &str = "\u{E08C}";

@@ -1,15 +1,35 @@
-//! The editor's window.
+//! The editor.
+//!
+//! Each frame, the panels change the active [`document::Document`] directly and send [`commands::Command`]s. The
+//! [`Editor`] then carries out the commands, and closes an undo step if no gesture is still going on.
 
+mod actions;
+mod app;
+mod autosave;
+pub mod chooser;
 pub mod commands;
+mod dialogs;
 pub mod document;
+pub mod edits;
+mod files;
+mod gesture;
 pub mod icons;
+mod inspector;
+mod job;
+mod layout;
 pub mod notices;
+mod panels;
+pub mod preview;
+mod settings;
+mod tab;
 pub mod theme;
+mod thumbnails;
+pub mod timeline;
+pub mod viewport;
+mod watch;
 pub mod widgets;
+mod window;
 
-use std::path::PathBuf;
-
-/// Opens the editor, and returns when its window is closed.
-pub fn run(_file: Option<PathBuf>) -> Result<(), String> {
-    Err("this build has no editor".into())
-}
+pub use app::{Editor, Host};
+pub use tab::Tab;
+pub use window::run;

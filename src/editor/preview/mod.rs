@@ -52,6 +52,8 @@ pub struct Preview {
     pub camera: Option<Camera>,
     /// The part of the timeline in view. Without one, all of it is.
     pub zoom: Option<Rangef>,
+    /// Reads the document's images and meshes, for the rest of the editor too.
+    pub loader: Loader,
 
     time: f64,
     origin: f64,
@@ -60,7 +62,6 @@ pub struct Preview {
     /// The window's clock when the effect's last ran.
     last_frame: Option<f64>,
 
-    loader: Loader,
     /// What was last compiled, whether or not that worked.
     source: Option<(Effect, Option<PathBuf>)>,
     program: Option<Arc<Program>>,

@@ -113,17 +113,15 @@ pub fn color_picker(ui: &mut Ui, color: &mut Components) -> bool {
 
 fn hex_field(ui: &mut Ui, color: Color) -> Option<Color> {
     let id = ui.next_auto_id().with("hex");
-    let mut text = ui.data_mut(|data| data.remove_temp(id)).unwrap_or_else(|| color.to_string());
+    let mut text = super::take_typing(ui, id).unwrap_or_else(|| color.to_string());
     let edit = TextEdit::singleline(&mut text).id(id).char_limit(9).align(Align2::LEFT_CENTER);
-    let mut output = edit.desired_width(130.0).show(ui);
-    let response = output.response.response.clone().accessible_name("Hex colour");
+    let response = ui.add(edit.desired_width(130.0)).accessible_name("Hex colour");
     if response.gained_focus() {
-        output.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all_str(&text)));
-        output.state.store(ui.ctx(), id);
+        super::select_all(ui, id, &text);
     }
     let typed = Color::from_hex(&text).filter(|_| response.changed());
     if response.has_focus() {
-        ui.data_mut(|data| data.insert_temp(id, text));
+        super::keep_typing(ui, id, text);
     }
     typed
 }

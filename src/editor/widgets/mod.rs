@@ -4,10 +4,12 @@ mod buttons;
 mod color;
 pub mod curve;
 pub mod gradient;
+mod layout;
 mod number;
 mod text;
 
 pub use buttons::*;
 pub use color::*;
+pub use layout::*;
 pub use number::*;
 pub use text::*;

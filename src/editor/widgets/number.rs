@@ -2,14 +2,13 @@
 
 use egui::accesskit::{Action, ActionData};
 use egui::emath::Numeric;
-use egui::text::CCursorRange;
 use egui::{
     Align2, Color32, CursorIcon, Frame, Id, Key, Modifiers, Rect, Response, Role, Sense, Stroke, StrokeKind, TextEdit,
     Ui, Widget, WidgetInfo, vec2,
 };
 use motefx_effect::param::Info;
 
-use super::{paint_line, paint_state};
+use super::{keep_typing, paint_line, paint_state, select_all, take_typing};
 use crate::editor::theme;
 
 const LONGEST_TEXT: usize = 64;
@@ -24,13 +23,6 @@ pub struct NumberField<'a, N> {
     width: f32,
     tag: Option<Color32>,
     color: Color32,
-}
-
-/// What is being typed, and the pass in which it was last on screen.
-#[derive(Clone, Default)]
-struct Typing {
-    text: String,
-    pass: u64,
 }
 
 impl<'a, N: Numeric> NumberField<'a, N> {
@@ -114,9 +106,7 @@ impl<'a, N: Numeric> NumberField<'a, N> {
             text = self.exact_text();
         }
         if fresh || steps != 0.0 {
-            let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
-            state.cursor.set_char_range(Some(CCursorRange::select_all_str(&text)));
-            state.store(ui.ctx(), id);
+            select_all(ui, id, &text);
         }
         ui.painter().rect(rect, theme::RADIUS, theme::GROUND, Stroke::new(1.0, theme::ACCENT), StrokeKind::Inside);
         let edit = TextEdit::singleline(&mut text).id(id).frame(Frame::NONE).char_limit(LONGEST_TEXT);
@@ -124,8 +114,7 @@ impl<'a, N: Numeric> NumberField<'a, N> {
         let mut response = ui.place(rect.shrink2(vec2(6.0, 0.0)), edit).accessible_name(self.label);
         response.flags.remove(egui::response::Flags::CHANGED);
         if ui.memory(|memory| memory.has_focus(id)) {
-            let pass = ui.ctx().cumulative_pass_nr();
-            ui.data_mut(|data| data.insert_temp(id, Typing { text, pass }));
+            keep_typing(ui, id, text);
         } else {
             self.take_typed(&text);
         }
@@ -200,9 +189,7 @@ impl<N: Numeric> Widget for NumberField<'_, N> {
                 memory.interested_in_focus(id, ui.layer_id());
                 memory.has_focus(id)
             });
-        let pass = ui.ctx().cumulative_pass_nr();
-        let typing = ui.data_mut(|data| data.remove_temp::<Typing>(id));
-        let typed = typing.filter(|typing| typing.pass + 2 >= pass).map(|typing| typing.text);
+        let typed = take_typing(ui, id);
         // Either branch must use up the same ids, or the next field would change its own.
         let mut inner = ui.new_child(egui::UiBuilder::new().max_rect(rect));
         let mut response = if focused {

@@ -1,7 +1,7 @@
 //! Words on the screen.
 
-use egui::text::{LayoutJob, TextWrapping};
-use egui::{Color32, FontId, Rect, Response, RichText, TextEdit, Ui, pos2};
+use egui::text::{CCursorRange, LayoutJob, TextWrapping};
+use egui::{Color32, FontId, Id, Rect, Response, RichText, TextEdit, Ui, pos2};
 
 use crate::editor::{icons, theme};
 
@@ -42,4 +42,47 @@ pub fn search_field(ui: &mut Ui, query: &mut String, hint: &str) -> Response {
     let icon = RichText::new(icons::SEARCH).color(theme::TEXT_WEAK);
     let edit = TextEdit::singleline(query).id_salt(hint).prefix(icon).hint_text(hint.to_owned());
     ui.add(edit.align(egui::Align2::LEFT_CENTER).desired_width(ui.available_width())).accessible_name(hint)
+}
+
+/// Text that changes when Enter is pressed or the field is left, and not at all if Escape is.
+pub fn text_field(ui: &mut Ui, text: &mut String, label: &str, width: f32) -> Response {
+    let id = ui.next_auto_id().with("text");
+    let typed = take_typing(ui, id);
+    let was_typing = typed.is_some();
+    let mut shown = typed.unwrap_or_else(|| text.clone());
+    let edit = TextEdit::singleline(&mut shown).id(id).text_color(theme::TEXT_STRONG).align(egui::Align2::LEFT_CENTER);
+    let edit = edit.char_limit(motefx_effect::limits::TEXT_BYTES / 4).margin(egui::Margin::symmetric(6, 2));
+    let mut response = ui.add(edit.desired_width(width)).accessible_name(label);
+    response.flags.remove(egui::response::Flags::CHANGED);
+    if ui.memory(|memory| memory.has_focus(id)) {
+        if !was_typing {
+            select_all(ui, id, &shown);
+        }
+        keep_typing(ui, id, shown);
+    } else if shown != *text && !ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+        *text = shown;
+        response.mark_changed();
+    }
+    response
+}
+
+/// What is being typed in a field, and the pass in which the field was last on screen.
+#[derive(Clone, Default)]
+struct Typing(String, u64);
+
+pub(super) fn keep_typing(ui: &Ui, id: Id, text: String) {
+    let typing = Typing(text, ui.ctx().cumulative_pass_nr());
+    ui.data_mut(|data| data.insert_temp(id, typing));
+}
+
+/// What was being typed in a field, unless the field has been off screen since.
+pub(super) fn take_typing(ui: &Ui, id: Id) -> Option<String> {
+    let Typing(text, pass) = ui.data_mut(|data| data.remove_temp(id))?;
+    (pass + 2 >= ui.ctx().cumulative_pass_nr()).then_some(text)
+}
+
+pub(super) fn select_all(ui: &Ui, id: Id, text: &str) {
+    let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::select_all_str(text)));
+    state.store(ui.ctx(), id);
 }

@@ -1,0 +1,175 @@
+//! Fields matched by name between two records, so that a change to one emitter can be repeated on others.
+
+use egui::{Id, IdMap, IdSet};
+use motefx_effect::model::{Emitter, Module};
+use motefx_effect::param::{Info, Kind, Param, Record};
+use motefx_effect::{Asset, Channel, Color, Profile, Value};
+
+/// The key of a whole record. A field's key is its record's, salted with its name.
+pub const ROOT: Id = Id::NULL;
+
+/// A copy of one field.
+#[derive(Clone, PartialEq)]
+enum Field {
+    Flag(bool),
+    Integer(u32),
+    Numbers(Vec<f32>),
+    Color(Color),
+    Tag(&'static str),
+    Value(Kind, Value),
+    Profile(Kind, Profile),
+    Asset(Kind, Asset),
+    Count(usize),
+}
+
+pub fn field_key(record: Id, info: &Info) -> Id {
+    if info.flattened { record } else { record.with(info.name) }
+}
+
+/// The key of a tagged record's type.
+pub fn type_key(record: Id) -> Id {
+    record.with("type")
+}
+
+/// The second drag of one emitter matches the second drag of another, wherever they are in the lists.
+pub fn module_key(modules: &[Module], index: usize) -> Id {
+    let tag = modules[index].kind.tag();
+    ROOT.with((tag, modules[..index].iter().filter(|other| other.kind.tag() == tag).count()))
+}
+
+/// Calls `action` with the field called `name`.
+pub fn with_field<R>(record: &mut dyn Record, name: &str, action: impl FnOnce(Param<'_>) -> R) -> Option<R> {
+    let (mut action, mut result) = (Some(action), None);
+    record.visit(&mut |info, param| {
+        if let Some(action) = action.take_if(|_| info.name == name) {
+            result = Some(action(param));
+        }
+    });
+    result
+}
+
+type Visitor<'a> = &'a mut dyn FnMut(Id, Kind, Param<'_>);
+
+fn walk(record: &mut dyn Record, key: Id, visitor: Visitor) {
+    if let Some(choice) = record.as_choice() {
+        visitor(type_key(key), Kind::Number, Param::Choice(choice));
+    }
+    record.visit(&mut |info, param| {
+        let key = field_key(key, info);
+        match param {
+            _ if info.internal || info.name == "modules" => {}
+            Param::Group(group) => walk(group, key, visitor),
+            Param::Optional(list) | Param::List(list) => {
+                visitor(key, info.kind, Param::List(list));
+                for index in 0..list.count() {
+                    if let Some(item) = list.item(index) {
+                        walk(item, key.with(index), visitor);
+                    }
+                }
+            }
+            leaf => visitor(key, info.kind, leaf),
+        }
+    });
+}
+
+fn walk_emitter(emitter: &mut Emitter, visitor: Visitor) {
+    walk(emitter, ROOT, visitor);
+    for index in 0..emitter.modules.len() {
+        let key = module_key(&emitter.modules, index);
+        walk(&mut emitter.modules[index], key, visitor);
+    }
+}
+
+/// Copies the fields that a walk visits. Names and references belong to one emitter alone, and are left out.
+fn capture(walk: impl FnOnce(Visitor)) -> IdMap<Field> {
+    let mut fields = IdMap::default();
+    walk(&mut |key, kind, param| {
+        let field = match param {
+            Param::Flag(flag) => Field::Flag(*flag),
+            Param::Integer(integer) => Field::Integer(*integer),
+            Param::Numbers(numbers) => Field::Numbers(numbers.to_vec()),
+            Param::Color(color) => Field::Color(*color),
+            Param::Choice(choice) => Field::Tag(choice.selected()),
+            Param::Value(value) => Field::Value(kind, value.clone()),
+            Param::Profile(profile) => Field::Profile(kind, profile.clone()),
+            Param::Asset(asset) => Field::Asset(kind, asset.clone()),
+            Param::List(list) => Field::Count(list.count()),
+            _ => return,
+        };
+        fields.insert(key, field);
+    });
+    fields
+}
+
+fn capture_emitter(emitter: &Emitter) -> IdMap<Field> {
+    capture(|visitor| walk_emitter(&mut emitter.clone(), visitor))
+}
+
+/// Makes in one field the change that lies between two copies.
+fn repeat(before: Option<&Field>, after: Option<&Field>, kind: Kind, param: Param<'_>) {
+    let Some(after) = after.filter(|_| after != before) else { return };
+    match (param, after) {
+        (Param::Flag(flag), Field::Flag(new)) => *flag = *new,
+        (Param::Integer(integer), Field::Integer(new)) => *integer = *new,
+        (Param::Numbers(numbers), Field::Numbers(new)) if numbers.len() == new.len() => numbers.copy_from_slice(new),
+        (Param::Color(color), Field::Color(new)) => *color = *new,
+        (Param::Choice(choice), Field::Tag(tag)) => _ = choice.select(tag),
+        (Param::Value(value), Field::Value(new_kind, new)) if kind == *new_kind => match before {
+            Some(Field::Value(Kind::Vector, old)) => repeat_axes(old, new, value),
+            _ => value.clone_from(new),
+        },
+        (Param::Profile(profile), Field::Profile(new_kind, new)) if kind == *new_kind => profile.clone_from(new),
+        (Param::Asset(asset), Field::Asset(new_kind, new)) if kind == *new_kind => asset.clone_from(new),
+        (Param::List(list), &Field::Count(count)) => {
+            (count..list.count()).rev().for_each(|index| list.delete(index));
+            (list.count()..count).for_each(|_| _ = list.add());
+        }
+        _ => {}
+    }
+}
+
+/// Raising several emitters must not also line them up along X and Z.
+fn repeat_axes(old: &Value, new: &Value, value: &mut Value) {
+    match (old.as_constant(), new.as_constant(), value.as_constant()) {
+        (Some(old), Some(new), Some(own)) => {
+            value.min = Channel::Constant(std::array::from_fn(|i| if old[i] == new[i] { own[i] } else { new[i] }));
+        }
+        _ => value.clone_from(new),
+    }
+}
+
+/// Makes in each of `others` the changes that turned `before` into `after`.
+pub fn repeat_changes<'a>(before: &Emitter, after: &Emitter, others: impl Iterator<Item = &'a mut Emitter>) {
+    let (before, after) = (capture_emitter(before), capture_emitter(after));
+    for other in others {
+        walk_emitter(other, &mut |key, kind, param| repeat(before.get(&key), after.get(&key), kind, param));
+    }
+}
+
+/// The keys of the first emitter's fields that have another value in any of the rest.
+pub fn differing(emitters: &[Emitter]) -> IdSet {
+    let mut all = emitters.iter().map(capture_emitter);
+    let first = all.next().unwrap_or_default();
+    let others = all.flatten().filter(|(key, field)| first.get(key).is_some_and(|own| own != field));
+    others.map(|(key, _)| key).collect()
+}
+
+/// Changes a tagged record's type, and keeps whatever was set in the fields that both types have.
+pub fn change_type(record: &mut dyn Record, tag: &str) {
+    let Some(old_tag) = record.as_choice().map(|choice| choice.selected()).filter(|old| *old != tag) else { return };
+    let select = |record: &mut dyn Record, tag| record.as_choice().map(|choice| choice.select(tag));
+    let set = capture(|visitor| walk(record, ROOT, visitor));
+    select(record, tag);
+    select(record, old_tag);
+    let defaults = capture(|visitor| walk(record, ROOT, visitor));
+    select(record, tag);
+    walk(record, ROOT, &mut |key, kind, param| repeat(defaults.get(&key), set.get(&key), kind, param));
+}
+
+/// Puts `asset` in the field with this key, if the emitter still has it.
+pub fn set_asset(emitter: &mut Emitter, field: Id, asset: &Asset) {
+    walk_emitter(emitter, &mut |key, _, param| match param {
+        Param::Asset(old) if key == field => old.clone_from(asset),
+        _ => {}
+    });
+}

@@ -1,0 +1,44 @@
+//! Changes to an effect that take more than setting one field. Nothing here draws.
+
+pub mod clipboard;
+pub mod emitters;
+pub mod fields;
+pub mod modules;
+pub mod parameters;
+pub mod rescale;
+pub mod templates;
+pub mod textures;
+
+/// `wanted` if it is free, and otherwise the same with the first number after it that is.
+fn unique_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    if !is_taken(wanted) {
+        return wanted.to_owned();
+    }
+    let numbered = wanted.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok());
+    let stem = numbered.map_or(wanted, |(stem, _)| stem);
+    let stem = &stem[..stem.floor_char_boundary(motefx_effect::limits::TEXT_BYTES - 8)];
+    (2..).map(|number| format!("{stem} {number}")).find(|name| !is_taken(name)).unwrap_or_default()
+}
+
+/// Moves the items that `is_moved` picks so that they lie together, before the item now at `place`.
+pub fn move_before<T>(items: &mut Vec<T>, place: usize, is_moved: impl Fn(&T) -> bool) {
+    let place = items.iter().take(place).filter(|item| !is_moved(item)).count();
+    let moved: Vec<T> = items.extract_if(.., |item| is_moved(item)).collect();
+    items.splice(place..place, moved);
+}
+
+/// Moves the items that `is_moved` picks one place up or down.
+pub fn nudge<T>(items: &mut Vec<T>, up: bool, is_moved: impl Fn(&T) -> bool) {
+    let place = match up {
+        true => items.iter().position(&is_moved).map(|first| first.saturating_sub(1)),
+        false => items.iter().rposition(&is_moved).map(|last| last + 2),
+    };
+    if let Some(place) = place {
+        move_before(items, place, is_moved);
+    }
+}
+
+/// Drops the noise that arithmetic leaves in a number's last digits.
+pub fn tidy(number: f64) -> f32 {
+    format!("{number:.5e}").parse().unwrap_or(number as f32)
+}

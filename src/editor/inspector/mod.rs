@@ -1,0 +1,152 @@
+//! The inspector. Every row is made from a field's declaration, so a new field or module needs no code here.
+
+mod asset;
+mod form;
+mod modules;
+mod row;
+mod sections;
+mod value;
+
+use std::collections::BTreeSet;
+
+use egui::{Id, IdSet, ScrollArea, Ui, UiBuilder, vec2};
+use motefx_effect::model::Emitter;
+use motefx_effect::param::Kind;
+
+use self::form::Form;
+use super::commands::Command;
+use super::edits::{emitters, fields, parameters, textures};
+use super::tab::Tab;
+use super::thumbnails::TextureThumbnails;
+use super::{icons, notices, theme, timeline, widgets};
+
+/// A field that is waiting for the user to choose a file.
+#[derive(Clone, Copy)]
+pub struct FileWanted {
+    pub field: Id,
+    pub kind: Kind,
+}
+
+#[derive(Default)]
+pub struct Inspector {
+    query: String,
+    focus_search: bool,
+    /// The rarely used rows that were shown because they are set. They stay while the selection does, so that none
+    /// vanishes under the pointer.
+    revealed: IdSet,
+    /// The scope that `revealed` belongs to.
+    shown: Option<Id>,
+    /// The selected emitters when `differing` was worked out.
+    compared: Vec<Emitter>,
+    differing: IdSet,
+    /// Brings the last module into view once it is drawn.
+    scroll_to_modules: bool,
+    thumbnails: TextureThumbnails,
+}
+
+impl Inspector {
+    pub fn focus_search(&mut self) {
+        self.focus_search = true;
+    }
+
+    pub fn show_last_module(&mut self) {
+        self.query.clear();
+        self.scroll_to_modules = true;
+    }
+
+    /// `folds` names the sections that the user has opened or closed against their default.
+    pub fn ui(&mut self, ui: &mut Ui, tab: &mut Tab, folds: &mut BTreeSet<String>) -> Option<FileWanted> {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        self.header(ui, tab);
+        let scope = Id::unique(("inspector", tab.id, tab.document.selection.primary()));
+        if self.shown.replace(scope) != Some(scope) {
+            self.revealed.clear();
+        }
+        self.compare_selected(tab);
+        let area = ScrollArea::vertical().id_salt(tab.document.selection.primary().is_some()).auto_shrink(false);
+        let body = |ui: &mut Ui| self.body(ui, tab, folds);
+        area.show(ui, |ui| ui.scope_builder(UiBuilder::new().scope_id(scope), body).inner).inner
+    }
+
+    fn header(&mut self, ui: &mut Ui, tab: &Tab) {
+        let document = &tab.document;
+        let title = match (document.selection.emitters.len(), emitters::selected(document).next()) {
+            (1, Some(emitter)) => emitter.name.clone(),
+            (0, _) => "Effect settings".to_owned(),
+            (count, _) => format!("{count} emitters"),
+        };
+        let mut buttons = widgets::title_bar(ui, &title);
+        widgets::command_button(&mut buttons, icons::DICE, Command::Reroll, false);
+        let rect = widgets::full_row(ui, theme::ROW + theme::PADDING).shrink2(vec2(theme::GAP, 6.0));
+        let mut line = widgets::line_in(ui, Id::unique("inspector search"), rect, true);
+        line.spacing_mut().interact_size.y = theme::ROW;
+        let search = widgets::search_field(&mut line, &mut self.query, "Find a setting");
+        if std::mem::take(&mut self.focus_search) {
+            search.request_focus();
+        }
+    }
+
+    fn compare_selected(&mut self, tab: &Tab) {
+        let document = &tab.document;
+        let selected = || document.selection.emitters.iter().rev().filter_map(|&id| document.emitter(id));
+        if document.selection.emitters.len() < 2 {
+            (self.compared, self.differing) = Default::default();
+        } else if !selected().eq(&self.compared) {
+            self.compared = selected().cloned().collect();
+            self.differing = fields::differing(&self.compared);
+        }
+    }
+
+    fn body(&mut self, ui: &mut Ui, tab: &mut Tab, folds: &mut BTreeSet<String>) -> Option<FileWanted> {
+        let Tab { document, preview, .. } = tab;
+        let primary = document.selection.primary().and_then(|id| document.emitter(id)).cloned();
+        let mut form = Form {
+            query: self.query.trim(),
+            effect: &document.effect,
+            emitter: primary.as_ref().map(|emitter| emitter.id),
+            time: primary.as_ref().map_or(0.0, |emitter| timeline::local_time(&document.effect, emitter, preview)),
+            differing: &self.differing,
+            revealed: &mut self.revealed,
+            folds,
+            thumbnails: &mut self.thumbnails,
+            loader: &mut preview.loader,
+            place: Default::default(),
+            outcome: Default::default(),
+        };
+        let outcome = if let Some(before) = &primary {
+            let mut emitter = before.clone();
+            let scroll = std::mem::take(&mut self.scroll_to_modules);
+            sections::emitter(&mut form, ui, &mut emitter, &mut document.selection, scroll);
+            let outcome = form.finish(ui);
+            if emitter != *before {
+                textures::suit_changed(before, &mut emitter);
+                fields::repeat_changes(before, &emitter, emitters::selected_mut(document));
+                *document.emitter_mut(before.id)? = emitter;
+            }
+            outcome
+        } else {
+            let mut effect = document.effect.clone();
+            sections::effect(&mut form, ui, &mut effect);
+            let outcome = form.finish(ui);
+            let before = std::mem::replace(&mut document.effect, effect).parameters;
+            if before != document.effect.parameters {
+                parameters::reconcile(&before, &mut document.effect);
+            }
+            outcome
+        };
+        document.effect.parameters.extend(outcome.new_parameter);
+        if let Some((parent, module)) = primary.zip(outcome.child_for)
+            && let Err(message) = emitters::add_child(&mut document.effect, parent.id, module)
+        {
+            notices::error(ui.ctx(), message);
+        }
+        if outcome.keyed {
+            // Or a drag would leave a key at every frame that it lasted.
+            preview.set_playing(false);
+        }
+        if let Some(label) = outcome.label {
+            document.describe(label);
+        }
+        outcome.file_wanted
+    }
+}

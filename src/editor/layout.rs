@@ -1,0 +1,157 @@
+//! Where the panels go.
+
+use egui::{Align2, CentralPanel, CursorIcon, Frame, Id, Panel, Rect, Role, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2};
+
+use super::commands::Command;
+use super::dialogs::picker;
+use super::panels::{self, menus, status, tabs};
+use super::settings::Pane;
+use super::{Editor, theme, widgets};
+
+const TOP_HEIGHT: f32 = 34.0;
+/// The least room that the panels leave for the viewport. A panel that cannot leave it is not shown.
+const VIEWPORT_ROOM: Vec2 = vec2(240.0, 120.0);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Side {
+    Left,
+    Right,
+    Bottom,
+}
+
+impl Editor {
+    /// Draws every panel, and returns the viewport's place.
+    pub(super) fn panels(&mut self, ui: &mut Ui) -> Rect {
+        let bar = Frame::NONE.fill(theme::PANEL);
+        Panel::top("menus").resizable(false).exact_size(TOP_HEIGHT).frame(bar).show(ui, |ui| {
+            let rect = ui.max_rect();
+            let start = menus::bar(ui, self);
+            tabs::bar(ui, self, rect.with_min_x(start));
+        });
+        Panel::bottom("status").resizable(false).exact_size(theme::ROW).frame(bar).show(ui, |ui| status::bar(ui, self));
+
+        let layout = &mut self.settings.layout;
+        let (tab, folds) = (&mut self.tabs[self.active], &mut self.settings.folds);
+        let mut splitters = Vec::new();
+        let mut file_wanted = None;
+        splitters.extend(pane(ui, Side::Right, layout.inspector, 290.0, |ui| {
+            file_wanted = self.inspector.ui(ui, tab, folds)
+        }));
+        splitters.extend(pane(ui, Side::Bottom, layout.timeline, 110.0, |ui| {
+            let document = &mut tab.document;
+            let label = self.timeline.ui(ui, &mut document.effect, &mut document.selection, &mut tab.preview);
+            label.into_iter().for_each(|label| document.describe(label));
+        }));
+        splitters.extend(pane(ui, Side::Left, layout.emitters, 200.0, |ui| {
+            panels::sidebar(ui, &mut self.emitter_list, tab, folds)
+        }));
+
+        let document = &mut tab.document;
+        let folder = tab.preview.loader.folder().to_owned();
+        tab.preview.update(ui.ctx(), &document.effect, Some(&folder));
+        let centre = CentralPanel::no_frame().show(ui, |ui| {
+            let rect = ui.max_rect();
+            let label = self.viewport.ui(ui, &mut document.effect, &mut document.selection, &mut tab.preview);
+            label.into_iter().for_each(|label| document.describe(label));
+            if document.effect.emitters.is_empty() {
+                invitation(ui, rect);
+            }
+            rect
+        });
+        let mut resized = false;
+        for (side, rect) in splitters {
+            resized |= match side {
+                Side::Left => splitter(ui, side, rect, &mut layout.emitters, "Emitter list width"),
+                Side::Right => splitter(ui, side, rect, &mut layout.inspector, "Inspector width"),
+                Side::Bottom => splitter(ui, side, rect, &mut layout.timeline, "Timeline height"),
+            };
+        }
+        if resized {
+            self.save_settings();
+        }
+        file_wanted.into_iter().for_each(|wanted| self.ask_for_asset(wanted));
+        drop_hint(ui);
+        centre.inner
+    }
+}
+
+/// Shows a panel as near its remembered size as there is room for, so that a small window spoils no layout.
+fn pane(ui: &mut Ui, side: Side, pane: Pane, least: f32, contents: impl FnOnce(&mut Ui)) -> Option<(Side, Rect)> {
+    let spare = ui.available_size() - VIEWPORT_ROOM;
+    let (panel, room) = match side {
+        Side::Left => (Panel::left("emitters"), spare.x),
+        Side::Right => (Panel::right("inspector"), spare.x),
+        Side::Bottom => (Panel::bottom("timeline"), spare.y),
+    };
+    (pane.shown && room >= least).then(|| {
+        let panel = panel.resizable(false).exact_size(pane.size.clamp(least, room).round());
+        let shown = panel.frame(Frame::NONE.fill(theme::PANEL)).show(ui, |ui| {
+            let rect = ui.max_rect();
+            // Contents that are too large are clipped, and never push the panel out.
+            contents(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect)));
+            ui.take_available_space();
+        });
+        (side, shown.response.rect)
+    })
+}
+
+/// The edge that a panel is resized by. Returns whether a drag has just ended.
+fn splitter(ui: &Ui, side: Side, panel: Rect, pane: &mut Pane, name: &str) -> bool {
+    let (ends, cursor) = match side {
+        Side::Left => ([panel.right_top(), panel.right_bottom()], CursorIcon::ResizeHorizontal),
+        Side::Right => ([panel.left_top(), panel.left_bottom()], CursorIcon::ResizeHorizontal),
+        Side::Bottom => ([panel.left_top(), panel.right_top()], CursorIcon::ResizeVertical),
+    };
+    let edge = ui
+        .interact(Rect::from_points(&ends).expand(2.0), Id::unique(name), Sense::DRAG)
+        .on_hover_and_drag_cursor(cursor);
+    edge.widget_info(|| WidgetInfo::labeled(Role::Splitter, true, name));
+    if let Some(pointer) = edge.interact_pointer_pos().filter(|_| edge.dragged()) {
+        pane.size = match side {
+            Side::Left => pointer.x - panel.left(),
+            Side::Right => panel.right() - pointer.x,
+            Side::Bottom => panel.bottom() - pointer.y,
+        };
+    }
+    if edge.hovered() || edge.dragged() {
+        ui.painter().line_segment(ends, Stroke::new(2.0, theme::ACCENT));
+    }
+    edge.drag_stopped()
+}
+
+/// What an effect with no emitters shows.
+fn invitation(ui: &mut Ui, viewport: Rect) {
+    let card = Rect::from_center_size(viewport.center(), vec2(300.0, 124.0));
+    let painter = ui.painter();
+    painter.rect_filled(card, theme::POPUP_RADIUS, theme::OVERLAY);
+    painter.text(
+        card.center_top() + vec2(0.0, 28.0),
+        Align2::CENTER_CENTER,
+        "An empty effect",
+        theme::heading(),
+        theme::TEXT_STRONG,
+    );
+    let advice = "Emitters make particles. Add one to begin.";
+    painter.text(card.center_top() + vec2(0.0, 52.0), Align2::CENTER_CENTER, advice, theme::body(), theme::TEXT);
+    let row = Rect::from_center_size(card.center_bottom() - vec2(0.0, 34.0), vec2(246.0, 26.0));
+    let mut line = widgets::line_in(ui, Id::unique("invitation"), row, false);
+    line.spacing_mut().item_spacing.x = theme::GAP;
+    let add = widgets::text_button(&mut line, "Add an emitter…", true);
+    if add.clicked() {
+        picker::send_from(&add, Command::AddEmitter);
+    }
+    if widgets::text_button(&mut line, "Browse presets…", false).clicked() {
+        Command::BrowsePresets.send(ui.ctx());
+    }
+}
+
+/// Says what will happen while a file is held over the window.
+fn drop_hint(ui: &Ui) {
+    if ui.input(|input| !input.raw.hovered_files.is_empty()) {
+        let painter = ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Foreground, Id::unique("drop")));
+        let window = ui.ctx().content_rect();
+        painter.rect(window, 0, theme::BACKDROP, Stroke::new(2.0, theme::ACCENT), egui::StrokeKind::Inside);
+        let text = "Drop an effect to open it, or an image or a mesh to use it";
+        painter.text(window.center(), Align2::CENTER_CENTER, text, theme::heading(), theme::TEXT_STRONG);
+    }
+}

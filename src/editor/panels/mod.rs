@@ -1,0 +1,43 @@
+//! The bars round the window, and the panel at its left.
+
+mod cost;
+pub mod emitters;
+pub mod menus;
+mod sliders;
+pub mod status;
+pub mod tabs;
+
+use std::collections::BTreeSet;
+
+use egui::{ScrollArea, Ui};
+
+use super::tab::Tab;
+use super::{theme, widgets};
+
+/// The emitter list, and under it the warnings, the named parameters and the cost.
+pub fn sidebar(ui: &mut Ui, list: &mut emitters::EmitterList, tab: &mut Tab, folds: &mut BTreeSet<String>) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let warnings = cost::warnings(tab);
+    list.header(ui);
+    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        list.ui(ui, tab, &warnings);
+        let mut section = |ui: &mut Ui, title: &str, detail: &str| {
+            let open = !folds.contains(title);
+            ui.add_space(if open { theme::GAP } else { 0.0 });
+            if widgets::fold_bar(ui, title, detail, open).clicked() && !folds.remove(title) {
+                folds.insert(title.to_owned());
+            }
+            ui.add_space(if open { 4.0 } else { 0.0 });
+            open
+        };
+        if !warnings.is_empty() && section(ui, "Warnings", &warnings.len().to_string()) {
+            cost::warning_list(ui, &warnings, &mut tab.document);
+        }
+        if !tab.document.effect.parameters.is_empty() && section(ui, "Try parameters", "Not saved") {
+            sliders::ui(ui, tab);
+        }
+        if !tab.document.effect.emitters.is_empty() && section(ui, "Cost", "") {
+            cost::table(ui, tab);
+        }
+    });
+}

@@ -1,0 +1,48 @@
+//! One open effect, and all that belongs to it alone.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use motefx_effect::Effect;
+
+use super::document::Document;
+use super::preview::Preview;
+use super::watch::Stamp;
+use crate::library;
+
+pub type TabId = u64;
+
+pub struct Tab {
+    pub id: TabId,
+    pub document: Document,
+    pub preview: Preview,
+    /// The file as it was when it was last read or written here.
+    pub(super) stamp: Stamp,
+    /// What that file last held that could be read.
+    pub(super) last_synced: Option<Effect>,
+    /// The effect that autosave and the watcher last heard of.
+    pub(super) reported: Option<Effect>,
+}
+
+impl Tab {
+    pub fn new(document: Document) -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(1);
+        let mut preview = Preview::new();
+        preview.loader = library::loader(document.path());
+        Self {
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            preview,
+            stamp: document.path().map(Stamp::of).unwrap_or_default(),
+            last_synced: document.saved().cloned(),
+            reported: None,
+            document,
+        }
+    }
+
+    /// Records what the file at `path` now holds, or with `None` that it is gone or unreadable.
+    pub(super) fn set_saved(&mut self, path: PathBuf, effect: Option<Effect>) {
+        self.last_synced = effect.clone().or(self.last_synced.take());
+        self.document.set_saved(path, effect);
+        self.reported = None;
+    }
+}

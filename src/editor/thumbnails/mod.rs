@@ -1,0 +1,7 @@
+//! Small pictures, made off the interface's thread.
+
+mod effects;
+mod textures;
+
+pub use effects::{EffectThumbnails, THUMBNAIL_SIZE};
+pub use textures::TextureThumbnails;
