@@ -3,4 +3,5 @@
 mod bake;
 mod cli;
 mod import;
+mod editor;
 mod support;

@@ -83,7 +83,10 @@ impl Editor {
         }
         let file = motefx_assets::read_file(&path)?;
         let parsed = match parse(&file) {
-            Err(_) if motefx_import::recognise(&file).is_some() => { ImportDialog::open(self, path); return Ok(()); }
+            Err(_) if motefx_import::recognise(&file).is_some() => {
+                ImportDialog::open(self, path);
+                return Ok(());
+            }
             parsed => parsed?,
         };
         for warning in &parsed.warnings {

@@ -103,7 +103,7 @@ impl Viewport {
         let mut chooser =
             |label, icon, shown| if roomy { dropdown(ui, label, shown, 108.0) } else { icon_button(ui, icon, label) };
         Popup::menu(&chooser("View mode", icons::VISIBLE, self.mode.label())).gap(6.0).show(|ui| {
-            for mode in ViewMode::ALL {
+            for &mode in ViewMode::ALL {
                 if menu_item(ui, mode.label(), "", self.mode == mode).clicked() {
                     self.mode = mode;
                 }

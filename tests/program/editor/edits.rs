@@ -1,0 +1,58 @@
+//! Edits that need no window.
+
+use motefx::editor::edits::rescale::rescaled;
+use motefx::editor::edits::templates;
+use motefx::editor::edits::textures::grid_in_name;
+use motefx_effect::Effect;
+use motefx_sim::{Instance, ParticleState, Program};
+use serde_json::json;
+
+use super::session::effect_of;
+
+fn particles_at(effect: &Effect, time: f64) -> Vec<ParticleState> {
+    let mut instance = Instance::new(&Program::compile(effect).expect("it compiles")).expect("it plays");
+    instance.seek(time);
+    instance.particles()
+}
+
+#[test]
+fn a_rescaled_effect_makes_the_same_paths_larger_and_later() {
+    let effect = effect_of(&json!({ "version": 1, "duration": 2, "emitters": [{
+        "emission": { "rate": 10, "bursts": [{ "time": 0.25, "count": 5 }] },
+        "transform": { "position": { "keys": [{ "t": 0, "value": [0, 0, 0] }, { "t": 2, "value": [4, 0, 0] }] } },
+        "shape": { "type": "cone", "angle": 30, "radius": 0.5 }, "speed": { "min": 2, "max": 4 }, "lifetime": 3,
+        "modules": [{ "type": "gravity" }, { "type": "drag" }]
+    }] }));
+    let (before, after) = (particles_at(&effect, 1.05), particles_at(&rescaled(&effect, 3.0, 2.0), 2.1));
+    assert!(before.len() >= 15 && before.len() == after.len());
+    for (before, after) in before.iter().zip(&after) {
+        assert!((after.size - 3.0 * before.size).abs() < 1e-5);
+        assert!((0..3).all(|axis| (after.position[axis] - 3.0 * before.position[axis]).abs() < 0.02));
+    }
+}
+
+#[test]
+fn rescaling_leaves_pixels_alone_and_stops_at_the_limits() {
+    let sprite = json!({ "size": 8, "renderer": { "type": "point_sprite", "sizing": "pixels" } });
+    let effect = rescaled(&effect_of(&json!({ "version": 1, "emitters": [sprite] })), 4.0, 1000.0);
+    assert_eq!((effect.emitters[0].size.min.sample(0.0)[0], effect.duration), (8.0, 3600.0));
+}
+
+#[test]
+fn every_template_is_offered_and_shows_something_without_a_warning() {
+    let written = Effect::parse(include_bytes!("../../../src/editor/edits/templates.json")).expect("it opens").effect;
+    assert_eq!(templates::all().len(), written.emitters.len());
+    for template in templates::all() {
+        let (mut effect, name) = (templates::empty_effect(), template.emitter.name.clone());
+        effect.insert_emitters(0, vec![template.emitter]);
+        let effect = motefx::library::loader(None).embed(&effect).expect("its assets are built in");
+        assert_eq!(Program::compile(&effect).expect("it compiles").warnings(), [], "{name}");
+        assert!(!particles_at(&effect, 0.22).is_empty(), "{name}");
+    }
+}
+
+#[test]
+fn a_size_in_a_name_is_not_taken_for_a_grid() {
+    let names = ["smoke_8x4", "smoke-2X2", "smoke_256x256", "smoke_0x4", "box", "a_x"];
+    assert_eq!(names.map(grid_in_name), [Some([8, 4]), Some([2, 2]), None, None, None, None]);
+}

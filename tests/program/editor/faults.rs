@@ -1,0 +1,177 @@
+//! Things that go wrong while the editor is in use.
+
+use std::path::PathBuf;
+
+use egui::accesskit::Role;
+use egui::{Key, Modifiers, ViewportCommand, ViewportId, vec2};
+use motefx::editor::commands::Command;
+use motefx_effect::Value;
+
+use super::session::{CTRL, Session, sample, window};
+use crate::support::motefx;
+
+fn autosaves(session: &Session) -> Vec<PathBuf> {
+    let files = std::fs::read_dir(session.host.recovery_folder()).into_iter().flatten().flatten();
+    files.map(|entry| entry.path()).filter(|path| path.extension().is_some_and(|ending| ending == "json")).collect()
+}
+
+fn edited() -> Session {
+    let mut session = Session::with(&sample());
+    session.type_in("Size", "3");
+    session
+}
+
+fn another(session: &Session) -> Session {
+    Session::start(session.folder.clone(), Some("effect.json"), window())
+}
+
+/// Ends an editor without letting it ask or tidy up, and starts the next.
+fn crash(session: Session) -> Session {
+    let folder = session.folder.clone();
+    drop(session);
+    Session::start(folder, Some("effect.json"), window())
+}
+
+#[test]
+fn unsaved_work_is_offered_after_a_crash_until_it_is_saved() {
+    let mut session = crash(edited());
+    session.click("Later");
+    let mut session = crash(session);
+    session.click("Recover");
+    assert_eq!(session.emitter(0).size, Value::constant(3.0));
+    assert_eq!((session.document().path(), session.editor().tabs().len()), (Some(&*session.path("effect.json")), 1));
+
+    let mut session = crash(session);
+    session.click("Recover");
+    session.press(CTRL, Key::S);
+    let session = crash(session);
+    assert!(!session.has(Role::Button, "Recover") && autosaves(&session).is_empty());
+    assert_eq!(session.emitter(0).size, Value::constant(3.0));
+}
+
+#[test]
+fn an_edit_is_autosaved_with_no_further_frame_and_is_not_offered_to_a_second_editor() {
+    let first = edited();
+    let written = (0..3000).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        !autosaves(&first).is_empty()
+    });
+    assert!(written);
+    let second = another(&first);
+    assert!(!second.has(Role::Button, "Recover"));
+    assert_eq!(autosaves(&second).len(), 1);
+}
+
+#[test]
+fn discarded_work_is_not_offered_again() {
+    let mut session = edited();
+    session.press(CTRL, Key::W);
+    session.click("Don't save");
+    assert!(!crash(session).has(Role::Button, "Recover"));
+
+    let mut session = crash(edited());
+    session.click("Discard");
+    assert!(autosaves(&session).is_empty());
+}
+
+#[test]
+fn one_editor_does_not_overwrite_anothers_save_unasked() {
+    let mut first = edited();
+    let mut second = another(&first);
+    second.type_in("Size", "1.25");
+    second.press(CTRL, Key::S);
+    first.harness.state_mut().run(Command::Save);
+    first.settle();
+    assert!(first.shows("effect.json changed on disk"));
+    assert!(first.read("effect.json").contains("1.25"));
+}
+
+#[test]
+fn a_failed_save_says_why_and_keeps_the_work() {
+    let mut session = edited();
+    session.write("blocked", "a file where a folder should be");
+    session.will_choose("blocked/effect.json");
+    session.run(Command::SaveAs);
+    assert!(session.shows("Cannot save effect.json") && session.document().is_modified());
+    assert_eq!(session.document().path(), Some(&*session.path("effect.json")));
+    session.will_choose("safe.json");
+    session.click("Save elsewhere…");
+    assert!(session.path("safe.json").is_file() && !session.document().is_modified());
+}
+
+#[test]
+fn an_autosave_that_cannot_be_written_is_reported() {
+    let mut session = Session::with(&sample());
+    session.write("config/recovery", "a file where a folder should be");
+    session.type_in("Size", "3");
+    session.wait_until("it says so", |session| session.shows("Autosave is not working"));
+}
+
+#[test]
+fn the_layout_is_remembered_and_damaged_settings_are_set_aside() {
+    let mut session = Session::with(&sample());
+    let edge = session.control("Inspector width").rect().center();
+    session.press(CTRL, Key::Minus);
+    let scaled = session.harness.ctx.zoom_factor();
+    session.run(Command::ZoomReset);
+    session.drag(edge, vec2(-100.0, 0.0));
+    assert_eq!((scaled, another(&session).control("Inspector width").rect().center().x), (0.9, edge.x - 100.0));
+
+    session.write("config/settings.json", "{ \"scale\": \0\0");
+    let next = another(&session);
+    assert!(next.shows("The settings file was damaged"));
+    assert_eq!(next.control("Inspector width").rect().center().x, edge.x);
+    assert_eq!(next.read("config/settings.damaged.json"), "{ \"scale\": \0\0");
+}
+
+#[test]
+fn a_tiny_window_spoils_neither_the_work_nor_the_layout() {
+    let mut session = edited();
+    let edge = session.control("Inspector width").rect();
+    for size in [[1.0, 1.0], [90.0, 700.0], [700.0, 60.0], [560.0, 330.0]] {
+        session.harness.set_size(size.into());
+        for dialog in
+            [Command::Palette, Command::BrowsePresets, Command::Shortcuts, Command::Rescale, Command::CloseTab]
+        {
+            session.run(dialog);
+            session.press(Modifiers::NONE, Key::Escape);
+        }
+    }
+    session.harness.set_size(vec2(1400.0, 2000.0));
+    session.settle();
+    assert_eq!((session.control("Inspector width").rect(), session.steps()), (edge, vec!["Change size"]));
+}
+
+#[test]
+fn a_lost_device_closes_the_window_and_keeps_the_work() {
+    let gpu = motefx_render::Gpu::new().expect("there is an adapter");
+    let device = gpu.device.clone();
+    let motefx_render::Gpu { instance, adapter, queue, .. } = gpu;
+    let setup = eframe::egui_wgpu::WgpuSetupExisting { instance, adapter, device: device.clone(), queue };
+    let mut session = Session::with_in(&sample(), window().with_size([1000.0, 600.0]).wgpu_setup(setup.into()));
+    session.type_in("Size", "3");
+    device.destroy();
+    device.poll(wgpu::PollType::wait_indefinitely()).ok();
+    session.harness.step();
+    assert!(session.host.device_lost.get().is_some());
+    assert!(session.harness.output().viewport_output[&ViewportId::ROOT].commands.contains(&ViewportCommand::Close));
+    assert!(crash(session).has(Role::Button, "Recover"));
+}
+
+#[test]
+fn paused_and_untouched_it_does_not_repaint() {
+    let mut session = edited();
+    session.harness.remove_cursor();
+    let resting =
+        |session: &Session| session.harness.output().viewport_output[&ViewportId::ROOT].repaint_delay.as_secs() > 3600;
+    session.wait_until("it rests", resting);
+    session.press(Modifiers::NONE, Key::Space);
+    assert!(!resting(&session));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_display_is_explained() {
+    let folder = tempfile::tempdir().expect("a temporary folder");
+    motefx(folder.path(), &[]).fails(1, "no display can be opened").fails(1, "DISPLAY");
+}

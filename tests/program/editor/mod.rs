@@ -1,0 +1,10 @@
+//! The editor, driven as a user drives it.
+
+mod dialogs;
+mod edits;
+mod emitters;
+mod faults;
+mod files;
+mod history;
+mod inspector;
+mod session;
