@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use image::{GrayImage, ImageError, ImageFormat, ImageReader, Luma, Rgba, RgbaImage, imageops};
+use image::{DynamicImage, GrayImage, ImageError, ImageFormat, ImageReader, Luma, Rgba, RgbaImage, imageops};
 use motefx_effect::{Stencil, limits};
 
 /// The endings of the image files that can be used.
@@ -20,8 +20,13 @@ pub(crate) fn format_of(bytes: &[u8]) -> ImageFormat {
     }
 }
 
-fn reader(bytes: &[u8]) -> ImageReader<Cursor<&[u8]>> {
-    ImageReader::with_format(Cursor::new(bytes), format_of(bytes))
+/// A decoder with room for the pixels, but not for metadata that is compressed to balloon.
+fn reader(bytes: &[u8], pixels: u64) -> ImageReader<Cursor<&[u8]>> {
+    let mut room = image::Limits::default();
+    room.max_alloc = Some(8 * pixels + 2 * bytes.len() as u64 + (16 << 20));
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format_of(bytes));
+    reader.limits(room);
+    reader
 }
 
 fn damaged(format: ImageFormat, cause: &str) -> String {
@@ -42,7 +47,7 @@ pub(crate) fn count_pixels(bytes: &[u8]) -> Result<u64, String> {
         (ImageFormat::Png, Some(&[a, b, c, d, e, f, g, h])) => {
             (u32::from_be_bytes([a, b, c, d]), u32::from_be_bytes([e, f, g, h]))
         }
-        _ => reader(bytes).into_dimensions().map_err(|error| damaged(format, &error.to_string()))?,
+        _ => reader(bytes, 0).into_dimensions().map_err(|error| damaged(format, &error.to_string()))?,
     };
     let pixels = u64::from(width) * u64::from(height);
     let densest_pixels_per_byte = match format {
@@ -71,9 +76,11 @@ fn jpeg_ends(bytes: &[u8]) -> bool {
 
 /// Decodes a PNG, JPEG or TGA file. One that is over the size limit is refused before any room is made for it.
 pub fn decode_image(bytes: &[u8]) -> Result<RgbaImage, String> {
-    count_pixels(bytes)?;
-    let image = reader(bytes).decode().map_err(|error| damaged(format_of(bytes), &error.to_string()))?;
-    Ok(image.into_rgba8())
+    decode(bytes).map(DynamicImage::into_rgba8)
+}
+
+pub(crate) fn decode(bytes: &[u8]) -> Result<DynamicImage, String> {
+    reader(bytes, count_pixels(bytes)?).decode().map_err(|error| damaged(format_of(bytes), &error.to_string()))
 }
 
 /// The image's alpha, averaged down to the size limit of a stencil.

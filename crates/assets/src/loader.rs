@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use motefx_effect::param::Kind;
 use motefx_effect::{Asset, Effect, Error, Problem, suggest};
 
-use crate::images::{chequers, count_pixels, stencil_of};
+use crate::images::{chequers, count_pixels, decode, stencil_of};
 use crate::paths::{absolute, canonical};
 use crate::{BUILTIN_MESHES, TOTAL_PIXELS, decode_image, each_asset, find_file, mesh, read_file};
 
@@ -202,7 +202,7 @@ impl Entry {
             let reduce = || Ok(Asset::Stencil(Arc::new(stencil_of(&decode_image(bytes)?)?)));
             return self.stencil.get_or_insert_with(reduce).clone();
         }
-        self.decodes.get_or_insert_with(|| decode_image(bytes).map(drop)).clone()?;
+        self.decodes.get_or_insert_with(|| decode(bytes).map(drop)).clone()?;
         self.loaded.clone()
     }
 }

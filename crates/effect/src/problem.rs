@@ -66,9 +66,13 @@ pub(crate) fn excerpt(text: &str) -> String {
 pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<_> = known.into_iter().collect();
     let word = excerpt(word).to_lowercase();
-    let nearest = known.iter().map(|name| (strsim::osa_distance(&word, &excerpt(name).to_lowercase()), name)).min();
-    match nearest {
-        Some((distance, name)) if distance <= 1 + word.len() / 4 => format!("did you mean \"{}\"?", excerpt(name)),
+    let remoteness = |name: &str| {
+        let name = excerpt(name).to_lowercase();
+        let shared_start = word.chars().zip(name.chars()).take_while(|(typed, meant)| typed == meant).count();
+        (strsim::osa_distance(&word, &name), std::cmp::Reverse(shared_start))
+    };
+    match known.iter().map(|name| (remoteness(name), name)).min() {
+        Some(((distance, _), name)) if distance <= 1 + word.len() / 4 => format!("did you mean \"{}\"?", excerpt(name)),
         Some(_) => format!("expected one of {}", known.iter().map(|name| excerpt(name)).collect::<Vec<_>>().join(", ")),
         None => "there are none to choose from".into(),
     }

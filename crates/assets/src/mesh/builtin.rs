@@ -62,9 +62,9 @@ fn sin_cos(radians: f32) -> Vec2 {
     vec2(sin, cos)
 }
 
-/// A point given as a radius and a height, turned about Y by a share of a full turn from +Z towards +X.
+/// A point given as a radius and a height, turned about Y by a share of a full turn. The seam is at the back.
 fn turned(point: Vec2, share: f32) -> Vec3 {
-    let around = sin_cos(share.fract() * TAU) * point.x;
+    let around = sin_cos(share.fract() * TAU) * -point.x;
     vec3(around.x, point.y, around.y)
 }
 

@@ -25,7 +25,11 @@ fn emitter_directory(document: &Object) -> Vec<(String, u32)> {
     let emitters = &emitters[..emitters.len().min(limits::EMITTERS)];
     let mut ids: Vec<u32> = emitters.iter().map(|emitter| emitter["id"].as_u64().unwrap_or(0) as u32).collect();
     edit::fill_ids(&mut ids, edit::id_by_position);
-    emitters.iter().map(|emitter| emitter["name"].as_str().unwrap_or("Emitter").to_owned()).zip(ids).collect()
+    emitters
+        .iter()
+        .map(|emitter| short_text(&emitter["name"], &Path::default()).unwrap_or("Emitter").to_owned())
+        .zip(ids)
+        .collect()
 }
 
 struct Reader {
@@ -89,7 +93,7 @@ impl Reader {
             Param::Integer(integer) => *integer = read_values::integer(info, json, path)?,
             Param::Numbers(numbers) => read_values::numbers(numbers, json, path)?,
             Param::Color(color) => *color = read_values::color(json, path)?,
-            Param::Text(text) => *text = string(json, path)?.to_owned(),
+            Param::Text(text) => *text = short_text(json, path)?.to_owned(),
             Param::Choice(choice) => select(choice, json, path)?,
             Param::Value(value) => *value = read_values::value(info, json, path)?,
             Param::Profile(profile) => *profile = read_values::profile(info, json, path)?,
@@ -118,7 +122,7 @@ impl Reader {
         if text.is_empty() {
             Ok(Asset::None)
         } else if let Some(name) = text.strip_prefix("builtin:") {
-            Ok(Asset::builtin(name))
+            validate::check_text(name, path).map(|()| Asset::builtin(name))
         } else if let Some(index) = text.strip_prefix(embedded::PREFIX) {
             let found = index.parse().ok().and_then(|index: usize| self.embedded.get(index));
             let missing = || Problem::error(path, format!("the \"embedded\" list has no item {}", excerpt(index)));
@@ -126,7 +130,7 @@ impl Reader {
         } else if text.starts_with("data:") && kind != Kind::Mesh {
             embedded::read_image(text, path)
         } else {
-            Ok(Asset::File(with_slashes(text)))
+            validate::check_text(text, path).map(|()| Asset::File(with_slashes(text)))
         }
     }
 
@@ -168,6 +172,11 @@ pub(super) fn select(choice: &mut dyn Choice, json: &Json, path: &Path) -> Resul
 
 pub(super) fn string<'a>(json: &'a Json, path: &Path) -> Result<&'a str, Problem> {
     json.as_str().ok_or_else(|| expected(path, "text, in quotes", json))
+}
+
+/// Checked before it is copied, since it could be most of the file.
+pub(super) fn short_text<'a>(json: &'a Json, path: &Path) -> Result<&'a str, Problem> {
+    string(json, path).and_then(|text| validate::check_text(text, path).map(|()| text))
 }
 
 pub(super) fn only_keys(object: &Object, known: &[&str], path: &Path) -> Result<(), Problem> {

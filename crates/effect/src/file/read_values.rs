@@ -2,7 +2,7 @@
 
 use serde_json::Value as Json;
 
-use super::read::{Object, expected, only_keys, required, select, string};
+use super::read::{Object, expected, only_keys, required, select, short_text};
 use crate::param::{Info, Kind};
 use crate::{Channel, Color, Components, IntoComponents, Key, Path, Problem, Profile, Track, Value, limits, validate};
 
@@ -63,7 +63,7 @@ fn plain(kind: Kind, json: &Json, path: &Path) -> Result<Components, Problem> {
 pub(super) fn value(info: &Info, json: &Json, path: &Path) -> Result<Value, Problem> {
     let Some(object) = json.as_object() else { return components(info.kind, json, path).map(Value::constant) };
     only_keys(object, &["min", "max", "keys", "value", "parameter"], path)?;
-    let parameter = object.get("parameter").map(|name| string(name, &path.key("parameter"))).transpose()?;
+    let parameter = object.get("parameter").map(|name| short_text(name, &path.key("parameter"))).transpose()?;
     let end = |key| required(object, key, path).and_then(|(json, path)| channel(info.kind, json, &path));
     let ranged = object.contains_key("min") || object.contains_key("max");
     let (min, max) = match (ranged, object.get("keys"), object.get("value")) {

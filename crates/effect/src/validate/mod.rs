@@ -3,7 +3,7 @@
 mod ranges;
 mod relations;
 
-pub(crate) use ranges::{check_length, check_limits, check_number};
+pub(crate) use ranges::{check_length, check_limits, check_number, check_text};
 
 use crate::{Effect, Problem};
 

@@ -40,7 +40,7 @@ fn check_numbers(info: &Info, numbers: &[f32], path: &Path) -> Result<(), Proble
     numbers.iter().try_for_each(|&number| check_number(info, number.into(), path))
 }
 
-fn check_text(text: &str, path: &Path) -> Result<(), Problem> {
+pub(crate) fn check_text(text: &str, path: &Path) -> Result<(), Problem> {
     require(text.len() <= limits::TEXT_BYTES, path, || {
         format!("the text is over the limit of {} bytes", limits::TEXT_BYTES)
     })

@@ -29,21 +29,21 @@ impl Pixels {
         // TGA has no signature.
         let format =
             image::guess_format(file).ok().filter(|found| [ImageFormat::Png, ImageFormat::Jpeg].contains(found));
-        let reader = || ImageReader::with_format(Cursor::new(file), format.unwrap_or(ImageFormat::Tga));
+        // There is room for the pixels, but not for metadata that is compressed to balloon.
+        let reader = |pixels: u32| {
+            let mut room = image::Limits::default();
+            room.max_alloc = Some(8 * u64::from(pixels) + 2 * file.len() as u64 + (16 << 20));
+            let mut reader = ImageReader::with_format(Cursor::new(file), format.unwrap_or(ImageFormat::Tga));
+            reader.limits(room);
+            reader
+        };
         let unreadable = |error: image::ImageError| match format {
             Some(_) => format!("it is damaged ({error}); save it again as PNG, JPEG or TGA"),
             None => "it is not a whole PNG, JPEG or TGA file; save it again as one".to_owned(),
         };
-        let size = reader().into_dimensions().map_err(unreadable)?.into();
+        let size = reader(0).into_dimensions().map_err(unreadable)?.into();
         check_size(size)?;
-        let mut reader = reader();
-        // The size is bounded already, and the largest 16-bit image needs more than the default allows.
-        reader.limits({
-            let mut roomy = image::Limits::default();
-            roomy.max_alloc = Some(u64::from(limits::IMAGE_SIDE).pow(2) * 9);
-            roomy
-        });
-        Self::new(size, reader.decode().map_err(unreadable)?.into_rgba8().into_raw())
+        Self::new(size, reader(size[0] * size[1]).decode().map_err(unreadable)?.into_rgba8().into_raw())
     }
 
     /// A chequer that nobody could take for the real texture.
