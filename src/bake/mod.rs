@@ -110,7 +110,7 @@ pub fn bake(
     for &time in &times {
         let light = capture.light(time)?;
         adds_light = adds_light || light.adds_light();
-        frames.push(light.encode(settings.alpha));
+        frames.push(capture.encode(&light, settings.alpha));
         progress.step()?;
     }
     let mut warnings = capture.warnings();

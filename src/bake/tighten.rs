@@ -7,7 +7,7 @@ use motefx_render::Viewpoint;
 use super::{BakeError, Progress};
 use crate::capture::{Capture, Look, enclosing};
 
-const PROBE_SIDE: u32 = 128;
+const PROBE_SIDE: u32 = 256;
 const MOST_PROBES: usize = 64;
 /// The share of the frame to fill on each pass. The first also centres, which moves near things more than far ones.
 const FILLS: [f32; 2] = [0.75, 0.94];

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use image::{ImageFormat, RgbaImage};
 use motefx_effect::Color;
-use motefx_effect::model::Camera;
+use motefx_effect::model::{Blend, Camera, Material};
 use motefx_render::{Background, Canvas, Scene, Stage, ViewMode, Viewpoint};
 use motefx_sim::Program;
 
@@ -83,12 +83,25 @@ impl Capture {
     /// The frame at `time`, with straight alpha.
     pub fn image(&mut self, time: f64) -> Result<RgbaImage, String> {
         if self.look.background.is_none() || self.look.supersample > 1 {
-            return Ok(self.light(time)?.encode(Alpha::Straight));
+            return self.light(time).map(|light| self.encode(&light, Alpha::Straight));
         }
         self.draw(time)?;
         let [width, height] = self.look.size;
         let bytes = self.stage.read_srgb(&self.canvas).map_err(text)?;
         RgbaImage::from_raw(width, height, bytes).ok_or_else(|| "the GPU returned too few pixels".into())
+    }
+
+    /// One of this effect's frames as sRGB bytes.
+    pub fn encode(&self, light: &Light, alpha: Alpha) -> RgbaImage {
+        let glows = |material: &Material| {
+            let over_white = material.intensity.channels().any(|channel| channel.extent().1[0] > 1.0);
+            matches!(material.blend, Blend::Additive | Blend::Premultiplied)
+                || over_white
+                || material.intensity.parameter.is_some()
+        };
+        let display = &self.program.effect().display;
+        let brightened = display.exposure > 1.0 || (self.look.hdr && display.bloom > 0.0);
+        light.encode(alpha, brightened || self.program.layers().iter().any(|layer| glows(&layer.material)))
     }
 
     /// What the renderer had to say about the last frame.

@@ -61,11 +61,13 @@ impl Light {
         boxes.reduce(super::framing::enclosing)
     }
 
-    /// The frame as sRGB bytes.
-    pub fn encode(&self, alpha: Alpha) -> RgbaImage {
+    /// The frame as sRGB bytes. Whether the effect `glows` is settled once for all its pixels and frames, since a change
+    /// of method would show as an outline or a flicker.
+    pub(super) fn encode(&self, alpha: Alpha, glows: bool) -> RgbaImage {
         let mut image = RgbaImage::new(self.size[0], self.size[1]);
         for (out, &pixel) in image.pixels_mut().zip(&self.pixels).filter(|(_, pixel)| **pixel != [0.0; 4]) {
             let encoded = match alpha {
+                Alpha::Straight if glows => straight_with_glow(pixel),
                 Alpha::Straight => straight(pixel),
                 Alpha::Premultiplied => [srgb(pixel[0]), srgb(pixel[1]), srgb(pixel[2]), pixel[3]],
             };
@@ -78,16 +80,15 @@ impl Light {
     }
 }
 
-fn straight(pixel: [f32; 4]) -> [f32; 4] {
-    let ([red, green, blue, coverage], peak) = (pixel, brightest(pixel).min(1.0));
-    if peak <= coverage {
-        return [srgb(red / coverage), srgb(green / coverage), srgb(blue / coverage), coverage];
-    }
-    // Added light has to cover what is behind it to show at all. It is given its brightest colour and the least alpha
-    // that looks right over black in the programs that take straight alpha, which blend sRGB values as they are.
-    let added_share = 1.0 - coverage / peak;
-    let color = |linear: f32| srgb(linear / peak) * (1.0 - added_share) + srgb(linear) / srgb(peak) * added_share;
-    [color(red), color(green), color(blue), coverage + (1.0 - coverage) * srgb((peak - coverage) / (1.0 - coverage))]
+fn straight([red, green, blue, coverage]: [f32; 4]) -> [f32; 4] {
+    [srgb(red / coverage), srgb(green / coverage), srgb(blue / coverage), coverage]
+}
+
+/// Added light has to cover what is behind it to show at all. It is given the least alpha that looks right over black
+/// in the programs that take straight alpha, which blend sRGB values as they are.
+fn straight_with_glow(pixel: [f32; 4]) -> [f32; 4] {
+    let alpha = srgb(brightest(pixel)).max(pixel[3]);
+    [srgb(pixel[0]) / alpha, srgb(pixel[1]) / alpha, srgb(pixel[2]) / alpha, alpha]
 }
 
 /// Gives transparent pixels the colour of their nearest neighbour, so that filtering mixes in no black.

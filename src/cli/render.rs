@@ -16,6 +16,9 @@ use crate::bake::Grid;
 use crate::capture::{Capture, Look, camera_over, encode_png};
 use crate::player::{Playback, steady_time};
 
+/// Particle-steps that finding a camera may take: a few seconds' work.
+const FRAMING_WORK: f64 = 1e9;
+
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub struct Arguments {
@@ -54,11 +57,9 @@ pub fn run(mut arguments: Arguments) -> Result<(), Failure> {
 fn draw(arguments: &Arguments, program: &Arc<Program>, playback: &Playback, grid: &Grid) -> Result<(), String> {
     let gpu = Gpu::new().map_err(|error| error.to_string())?;
     let picture = &arguments.picture;
-    // The whole life is framed, so that every moment of one effect is seen from the same place.
-    let life = [0.0, program.end_time().unwrap_or_else(|| steady_time(program) + program.duration())];
     let camera = match picture.camera.saved_camera(program) {
         Some(camera) => camera,
-        None => camera_over(program, playback, life, &[], grid.cell)?,
+        None => camera_over(program, playback, [0.0, framed_seconds(program, &arguments.times)], &[], grid.cell)?,
     };
     let background = picture.background(Some(program.effect().display.background));
     let look = Look { size: grid.cell, supersample: 1, background, hdr: !picture.no_hdr };
@@ -66,4 +67,11 @@ fn draw(arguments: &Arguments, program: &Arc<Program>, playback: &Playback, grid
     let frames = arguments.times.iter().map(|&time| capture.image(time)).collect::<Result<Vec<_>, _>>()?;
     capture.warnings().iter().for_each(|warning| warn(format_args!("warning: {warning}")));
     write_file(&arguments.output, &encode_png(&grid.arrange(&frames))?)
+}
+
+/// The whole life is framed, so that every moment is seen from one place, unless that is far more than was asked for.
+fn framed_seconds(program: &Program, times: &[f64]) -> f64 {
+    let life = program.end_time().unwrap_or_else(|| steady_time(program) + program.duration());
+    let affordable = FRAMING_WORK / (program.capacity().max(1) as f64 * f64::from(program.effect().tick_rate));
+    life.min(times.iter().copied().fold(affordable, f64::max))
 }

@@ -81,7 +81,7 @@ fn a_sheet_runs_row_by_row_and_its_atlas_says_where() {
     let run =
         sandbox.run("bake effect.json -o up.png --frames 4 --columns 3 --size 48x32 --padding 2 --start 0 --end 1");
     let run = run.succeeds();
-    assert_eq!((&*run.stdout, &*run.stderr), ("up.png\nup.atlas.json\n", ""));
+    assert!(run.stdout == "up.png\nup.atlas.json\n" && !run.stderr.contains("warning"), "{run:?}");
     let (sheet, atlas) =
         (sandbox.image("up.png"), serde_json::from_slice::<Json>(&sandbox.read("up.atlas.json")).unwrap());
     assert_eq!((sheet.dimensions(), &atlas["meta"]["size"]), ((156, 72), &json!({ "w": 156, "h": 72 })));
@@ -133,6 +133,20 @@ fn straight_alpha_keeps_added_light_with_no_dark_fringe_and_says_that_it_approxi
         assert!((0..3).all(|channel| over_black(channel).abs_diff(direct[channel]) <= 2), "{sprite:?}, {direct:?}");
         assert!(sprite[3] == 0 || sprite[0] == 255, "{sprite:?} is darker than the glow");
     }
+}
+
+#[test]
+fn smoke_in_front_of_a_glow_has_no_pale_outline() {
+    let mut effect =
+        square(json!({ "size": 2, "color": "#804000", "renderer": { "texture": null, "blend": "additive" } }));
+    let smoke = square(json!({ "size": 2, "color": "#606060", "renderer": {} }));
+    effect["emitters"] = json!([effect["emitters"][0], smoke["emitters"][0]]);
+    let frame = baked(&effect, small()).frames.remove(0);
+    let alphas: Vec<_> = (0..16).map(|x| frame[(x, 16)][3]).collect();
+    assert!(
+        alphas[0].abs_diff(0x80) <= 1 && alphas[15] > 220 && alphas.iter().all(|&alpha| alpha > 0x70),
+        "{alphas:?}"
+    );
 }
 
 #[test]

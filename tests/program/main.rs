@@ -2,6 +2,6 @@
 
 mod bake;
 mod cli;
-mod import;
 mod editor;
+mod import;
 mod support;
