@@ -41,6 +41,13 @@ def glow() -> Array:
 
 
 @texture()
+def haze() -> Array:
+    """A wide glow with no core and no visible edge: the light that an effect casts."""
+    radius, _ = polar(128)
+    return grey(bell(radius, 0.75) * halo(radius, 0.35))
+
+
+@texture()
 def spark() -> Array:
     """A bright head (up) and a tapering tail, to stretch along velocity."""
     x, y = plane(64, 128)
