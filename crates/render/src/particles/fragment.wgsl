@@ -1,8 +1,6 @@
 // Shades a fragment. Textures hold colour that is multiplied by alpha, and so does the result.
 
 const WIRE_COLOR = vec4f(0.1, 0.45, 1.0, 1.0);
-// How bright the clear parts of a texture are when alpha is off.
-const CLEAR_SHADE = 0.15;
 // The largest number that a 16-bit float holds.
 const BRIGHTEST = 65504.0;
 
@@ -79,6 +77,13 @@ fn distorted(in: Varyings, uv: vec2f, texel: vec4f, strength: f32) -> vec4f {
     return vec4f(behind.rgb, 1.0) * saturate(strength * 8.0);
 }
 
+// How bright the clear parts of a texture are when alpha is off. A quad's outline tells it from those behind it.
+fn clear_shade(uv: vec2f) -> f32 {
+    let inset = (0.5 - abs(uv - 0.5)) / max(fwidth(uv), vec2f(1e-9));
+    let has_outline = SHAPE != SHAPE_MESH && SHAPE != SHAPE_STRIP && SHAPE != SHAPE_FLAT_STRIP;
+    return mix(0.6, 0.15, select(1.0, saturate(min(inset.x, inset.y) - 0.5), has_outline));
+}
+
 @fragment
 fn fragment(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     if OUTPUT == OUTPUT_WIRE {
@@ -101,7 +106,7 @@ fn fragment(in: Varyings, @builtin(front_facing) front: bool) -> @location(0) ve
         texel = gradient_mapped(texel, in.own.w);
     }
     if OUTPUT == OUTPUT_OPAQUE {
-        return vec4f(in.color.rgb * (texel.rgb + (1.0 - texel.a) * CLEAR_SHADE), 1.0);
+        return vec4f(in.color.rgb * (texel.rgb + (1.0 - texel.a) * clear_shade(uv)), 1.0);
     }
 
     var light = texel.rgb * in.color.rgb * call.intensity;

@@ -148,7 +148,8 @@ fn the_opaque_view_shows_whole_quads() {
     let faint = Shot::single(json!({ "color": "#ff0000", "opacity": 0.1 }), json!({ "blend": "additive" }));
     let picture = viewed(faint.texture(half_clear).over([0, 0, 255]), ViewMode::Opaque);
     assert_near(picture.at(46, 32), RED);
-    assert_near(picture.at(17, 32), [0.15, 0.0, 0.0]);
+    assert_near(picture.at(18, 32), [0.15, 0.0, 0.0]);
+    assert_near(picture.at(16, 32), [0.6, 0.0, 0.0]);
 }
 
 #[test]
