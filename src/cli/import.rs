@@ -108,7 +108,9 @@ fn write_image(bytes: &[u8], output: &Path, created: &mut Vec<PathBuf>) -> io::R
                 return file.write_all(bytes).and_then(|()| file.sync_all()).map(|()| name);
             }
             Err(error) if error.kind() != ErrorKind::AlreadyExists && !path.exists() => return Err(error),
-            Err(_) if !path.is_symlink() && read_file(&path).is_ok_and(|existing| existing == bytes) => return Ok(name),
+            Err(_) if !path.is_symlink() && read_file(&path).is_ok_and(|existing| existing == bytes) => {
+                return Ok(name);
+            }
             Err(_) => {}
         }
     }

@@ -95,7 +95,7 @@ impl Source {
         draft.emitter.lifetime = lifetime.into();
         draft.emitter.emission.rate = Value::constant(rate);
         let demand = Demand { rate: &|_| rate, lifetime: &|_| lifetime, pool: Span::new(0.0, pool) };
-        let duration = self.fields.number("duration", 0.0)?;
+        let duration = self.fields.number("duration", if self.cocos { 0.0 } else { -1.0 })?;
         if duration < 0.0 {
             demand.limit_endless(draft, &mut job.report);
         } else {

@@ -99,6 +99,8 @@ impl Settings<'_> {
             let datum = match value.tag_name().name() {
                 "true" => Datum::Flag(true),
                 "false" => Datum::Flag(false),
+                // Cocos reads an empty value as it does an absent one.
+                _ if !value.has_children() => Datum::Null,
                 _ => Datum::Text(value.text().unwrap_or_default().into()),
             };
             self.set(key.text().unwrap_or_default().trim(), datum, lines.of(value));

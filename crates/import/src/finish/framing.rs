@@ -19,12 +19,14 @@ const SECONDS: f64 = 20.0;
 const WORK: u64 = 500_000;
 /// The share of particles that may lie beyond each side of the view.
 const STRAYS: f32 = 0.02;
+/// A view that is more particles wide than this shows them as specks.
+const WIDTHS_ACROSS: f32 = 80.0;
 
 pub fn camera(effect: &Effect, flat: bool) -> Result<Camera, Error> {
     let mut copy = with_meshes(effect);
     Program::compile(&copy)?;
     thin_out(&mut copy);
-    let (low, high) = extent(&copy).unwrap_or((Vec3::NEG_ONE, Vec3::ONE));
+    let (low, high) = sightings(&copy).and_then(extent).unwrap_or((Vec3::NEG_ONE, Vec3::ONE));
     let (mut camera, half) = (Camera::default(), (high - low) / 2.0);
     camera.target = low.midpoint(high).to_array().map(|part| tidy(part).clamp(-1e6, 1e6));
     let half_angle = (camera.field_of_view / 2.0).to_radians();
@@ -78,27 +80,56 @@ fn thin_out(effect: &mut Effect) {
     }
 }
 
-/// The box that holds nearly all that shows.
-fn extent(effect: &Effect) -> Option<(Vec3, Vec3)> {
+/// A particle at one of the moments that are looked at.
+struct Sighting {
+    position: Vec3,
+    radius: f32,
+    /// The share of its emitter's longest life that has passed.
+    age: f32,
+}
+
+fn sightings(effect: &Effect) -> Option<Vec<Sighting>> {
     let program = Program::compile(effect).ok()?;
     let mut instance = Instance::new(&program).ok()?;
-    let end = (program.duration() + program.linger()).min(SECONDS);
-    let mut seen: Vec<(Vec3, f32)> = Vec::new();
+    let end = program.end_time().unwrap_or(program.duration() + program.linger()).min(SECONDS);
+    let lives: Vec<f32> = effect.emitters.iter().map(longest_life).collect();
+    let mut seen = Vec::new();
     for look in 1..=LOOKS {
-        if !instance.seek_within(end * f64::from(look) / f64::from(LOOKS + 1), WORK) {
+        // Closer together at the start, where a short effect does most.
+        if !instance.seek_within(end * (f64::from(look) / f64::from(LOOKS + 1)).powf(1.5), WORK) {
             break;
         }
         let visible = instance.particles().into_iter().filter(|particle| particle.color[3] > 0.02);
-        seen.extend(visible.map(|particle| (Vec3::from(particle.position), particle.size.abs() / 2.0)));
+        seen.extend(visible.map(|particle| Sighting {
+            position: particle.position.into(),
+            radius: particle.size.abs() / 2.0,
+            age: particle.age as f32 / lives[particle.emitter],
+        }));
     }
-    seen.retain(|(position, radius)| position.is_finite() && radius.is_finite());
-    let edge = |side: f32| {
-        let along = |axis: usize| {
-            let mut reaches: Vec<f32> = seen.iter().map(|(position, radius)| side * position[axis] + radius).collect();
-            reaches.sort_by(|a, b| b.total_cmp(a));
-            reaches.get((STRAYS * reaches.len() as f32) as usize).map(|reach| side * reach)
-        };
-        Some(Vec3::new(along(0)?, along(1)?, along(2)?))
+    seen.retain(|it| it.position.is_finite() && it.radius.is_finite());
+    Some(seen)
+}
+
+/// The measure that only `share` of the sightings exceed.
+fn exceeded_by(share: f32, seen: &[Sighting], measure: impl Fn(&Sighting) -> f32) -> Option<f32> {
+    let mut measures: Vec<f32> = seen.iter().map(measure).collect();
+    measures.sort_by(|a, b| b.total_cmp(a));
+    measures.get((share * measures.len() as f32) as usize).copied()
+}
+
+fn corner(seen: &[Sighting], side: f32) -> Option<Vec3> {
+    let along = |axis: usize| exceeded_by(STRAYS, seen, |it| side * it.position[axis] + it.radius);
+    Some(side * Vec3::new(along(0)?, along(1)?, along(2)?))
+}
+
+/// The box that holds nearly all that shows. Where particles would be specks in that, the oldest may leave it.
+fn extent(mut seen: Vec<Sighting>) -> Option<(Vec3, Vec3)> {
+    let widest = WIDTHS_ACROSS * 2.0 * exceeded_by(0.25, &seen, |it| it.radius)?;
+    seen.sort_by(|a, b| a.age.total_cmp(&b.age));
+    let of_youngest = |share: f32| {
+        let youngest = &seen[..(share * seen.len() as f32).ceil() as usize];
+        corner(youngest, -1.0).zip(corner(youngest, 1.0))
     };
-    Some((edge(-1.0)?, edge(1.0)?))
+    let mut closer = [1.0, 0.8, 0.6, 0.4].into_iter().filter_map(of_youngest);
+    closer.find(|(low, high)| (high - low).max_element() <= widest).or_else(|| of_youngest(0.25))
 }

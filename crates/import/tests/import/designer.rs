@@ -59,6 +59,15 @@ fn the_camera_is_flat_and_holds_the_path() {
 }
 
 #[test]
+fn the_camera_stays_near_the_source_of_particles_that_fly_far() {
+    // 40 m of path would show particles 0.4 m wide as specks.
+    let far = plist(&[("angle", "90"), ("speed", "2000"), ("gravityy", "0")]);
+    let camera = imported(far).effect.camera.unwrap();
+    let half_height = camera.distance * (camera.field_of_view / 2.0).to_radians().tan();
+    assert!(camera.target[1] < half_height && half_height < 16.0, "{camera:?}");
+}
+
+#[test]
 fn options_rescale_and_mirror() {
     let mut options = Options::default();
     (options.pixels_per_metre, options.flip) = (50.0, true);
@@ -212,6 +221,12 @@ fn starling_has_y_down_and_keeps_the_textures_shape() {
     }
     let upright = imported(edited(PEX, &[("<angle", "<yCoordFlipped value=\"1\"/><angle")]));
     assert!(range_of(&upright, 1.0, |particle| particle.velocity[1])[1] < 0.0);
+}
+
+#[test]
+fn an_empty_value_is_zero_and_starling_without_a_duration_is_endless() {
+    assert_eq!(imported(plist(&[("gravityx", "")])).effect, imported(PLIST).effect);
+    assert_eq!(imported(edited(PEX, &[("<duration value=\"-1\"/>", "")])).effect, imported(PEX).effect);
 }
 
 #[test]
