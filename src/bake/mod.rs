@@ -12,7 +12,7 @@ use std::sync::Arc;
 use image::RgbaImage;
 use motefx_assets::{protect_inputs, write_files};
 use motefx_effect::Effect;
-use motefx_effect::model::Blend;
+use motefx_effect::model::{Blend, Sort};
 use motefx_sim::Program;
 
 pub use settings::{Format, Settings};
@@ -84,7 +84,9 @@ pub fn bake(
 ) -> Result<Baked, BakeError> {
     settings.check()?;
     let mut effect = effect.clone();
-    effect.seamless |= settings.looped;
+    if settings.looped {
+        make_seamless(&mut effect);
+    }
     let program = Program::compile(&effect).map_err(|error| error.to_string())?;
     let [start, end] = span(&program, settings)?;
     let frame_seconds = (end - start) / f64::from(settings.frames);
@@ -119,6 +121,15 @@ pub fn bake(
         warnings.push("nothing shows in any frame; check the camera and the time range".into());
     }
     Ok(Baked { frames, frame_seconds, warnings, repeats: program.looping(), settings: settings.clone() })
+}
+
+fn make_seamless(effect: &mut Effect) {
+    effect.seamless = true;
+    // Unsorted particles draw in the order of the pool, which differs from cycle to cycle, and so would the rounding.
+    let materials = effect.emitters.iter_mut().filter_map(|emitter| emitter.renderer.material_mut());
+    materials
+        .filter(|material| matches!(material.sort, Sort::Automatic | Sort::None))
+        .for_each(|material| material.sort = Sort::Depth);
 }
 
 /// The time of the first frame, and of the one after the last.

@@ -5,6 +5,9 @@ use image::{Rgba, RgbaImage};
 /// How far colour is spread into transparent pixels: enough for filtering and two levels of mipmap.
 const BLEED_PIXELS: usize = 4;
 
+/// The most alpha, or sRGB brightness, that goes unnoticed where the edge of a frame cuts it off.
+const FAINTEST: f32 = 4.0 / 255.0;
+
 /// What the colour of a translucent pixel means.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Alpha {
@@ -55,7 +58,11 @@ impl Light {
     /// The left and top, then the right and bottom, of what can be seen, as shares of the frame.
     pub fn extent(&self) -> Option<[[f32; 2]; 2]> {
         let [width, height] = self.size.map(|side| side as f32);
-        let seen = self.pixels.iter().zip(0..).filter(|(pixel, _)| pixel[3].max(brightest(**pixel) * 3.0) > 0.012);
+        let seen = self
+            .pixels
+            .iter()
+            .zip(0..)
+            .filter(|(pixel, _)| pixel[3] > FAINTEST || brightest(**pixel) * 12.92 > FAINTEST);
         let places = seen.map(|(_, index)| [index % self.size[0], index / self.size[0]].map(|step| step as f32));
         let boxes = places.map(|[x, y]| [[x / width, y / height], [(x + 1.0) / width, (y + 1.0) / height]]);
         boxes.reduce(super::framing::enclosing)

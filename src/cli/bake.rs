@@ -8,7 +8,7 @@ use motefx_assets::protect_inputs;
 use motefx_render::Gpu;
 
 use super::options::{Play, seconds};
-use super::picture::{Picture, check_extension, size};
+use super::picture::{Picture, check_output, size};
 use super::{Failure, print, warn};
 use crate::bake::{Alpha, Format, Settings, bake};
 
@@ -79,7 +79,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     };
     settings.check().map_err(Failure::usage)?;
     protect_inputs(&settings.outputs(&output), &source.files()).map_err(Failure::input)?;
-    check_extension(&output, if format == Format::Gif { ImageFormat::Gif } else { ImageFormat::Png })?;
+    check_output(&output, if format == Format::Gif { ImageFormat::Gif } else { ImageFormat::Png })?;
 
     let gpu = Gpu::new().map_err(Failure::input)?;
     let baked = bake(&gpu.device, &gpu.queue, program.effect(), &settings, &mut progress("drawing"));

@@ -47,8 +47,14 @@ pub fn size(text: &str) -> Result<[u32; 2], String> {
     sides.ok_or_else(|| format!("expected WIDTHxHEIGHT, each from 1 to {}", limits::IMAGE_SIDE))
 }
 
-/// Refuses a name that promises another kind of image than the one that will be written.
-pub fn check_extension(output: &Path, written: ImageFormat) -> Result<(), Failure> {
+/// Refuses, before any time is spent on drawing, a missing folder or a name that promises another kind of image.
+pub fn check_output(output: &Path, written: ImageFormat) -> Result<(), Failure> {
+    if !motefx_assets::folder_of(output).is_dir() {
+        return Err(Failure::input(format!(
+            "the folder of {} does not exist; create it, or choose another",
+            output.display()
+        )));
+    }
     match ImageFormat::from_path(output) {
         Ok(named) if named != written => {
             let extension = written.extensions_str()[0];

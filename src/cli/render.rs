@@ -10,7 +10,7 @@ use motefx_render::Gpu;
 use motefx_sim::Program;
 
 use super::options::{Play, seconds};
-use super::picture::{Picture, check_extension, size};
+use super::picture::{Picture, check_output, size};
 use super::{Failure, warn};
 use crate::bake::Grid;
 use crate::capture::{Capture, Look, camera_over, encode_png};
@@ -50,7 +50,7 @@ pub fn run(mut arguments: Arguments) -> Result<(), Failure> {
     grid.check().map_err(Failure::usage)?;
     let (source, program, playback) = arguments.play.open()?;
     protect_inputs(std::slice::from_ref(&arguments.output), &source.files()).map_err(Failure::input)?;
-    check_extension(&arguments.output, ImageFormat::Png)?;
+    check_output(&arguments.output, ImageFormat::Png)?;
     draw(&arguments, &program, &playback, &grid).map_err(Failure::input)
 }
 

@@ -168,6 +168,8 @@ fn translucent_and_supersampled_edges_keep_their_colour_and_so_do_the_clear_pixe
 fn a_loop_closes_exactly() {
     let mut effect = smoke_and_glow();
     effect["looping"] = true.into();
+    effect["emitters"][0]["renderer"]["sort"] = "none".into();
+    effect["emitters"][0]["color"] = json!({ "min": "#ff0000", "max": "#0000ff" });
     let from = |start: f64, looped| baked(&effect, Settings { start: Some(start), looped, ..small() }).frames;
     let (first, shifted) = (from(0.0, true), from(0.25, true));
     assert!(first[0] != first[1] && shifted[..3] == first[1..]);

@@ -57,6 +57,7 @@ fn every_preset_is_listed_checks_cleanly_and_fits_the_schema_as_saved_and_export
     let (sandbox, validate) = (Sandbox::with(&jet()), validator());
     let listing = sandbox.run("presets").succeeds().stdout;
     assert!(listing.lines().filter_map(|line| line.split(' ').next()).eq(PRESETS.iter().map(|(name, _)| *name)));
+    assert!(library::preset("fire").is_some());
     for (name, file) in PRESETS {
         assert_eq!(sandbox.run(&format!("export preset:{name} -o out.json")).succeeds().stderr, "");
         for file in [file.to_vec(), sandbox.read("out.json")] {

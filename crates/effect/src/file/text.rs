@@ -1,6 +1,7 @@
 //! From bytes to JSON values, and from a place in those back to a line.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
@@ -46,9 +47,16 @@ pub fn parse_json(file: &[u8]) -> Result<(Json, Vec<Problem>), Error> {
 }
 
 fn line_at(text: &[u8], offset: usize) -> usize {
+    1 + count_line_ends(text, 0..offset)
+}
+
+fn count_line_ends(text: &[u8], span: Range<usize>) -> usize {
     // Old Mac editors end lines with a lone carriage return.
-    let ending = if text.contains(&b'\n') { b'\n' } else { b'\r' };
-    1 + text.iter().take(offset).filter(|&&byte| byte == ending).count()
+    let ends_line = |&at: &usize| match text.get(at) {
+        Some(b'\r') => text.get(at + 1) != Some(&b'\n'),
+        byte => byte == Some(&b'\n'),
+    };
+    span.filter(ends_line).count()
 }
 
 fn error_at(text: &str, offset: usize, path: &Path, message: impl Into<String>) -> Problem {
@@ -232,8 +240,13 @@ impl Problem {
         }
         let Some(text) = decode_text(file).ok().filter(|text| scan(text).is_ok()) else { return };
         let Ok(tree) = parse_tree(&text) else { return };
-        for problem in problems.iter_mut().filter(|problem| problem.line.is_none()) {
-            problem.line = Some(line_at(text.as_bytes(), offset_of(&tree, &problem.path)));
+        let unplaced = problems.iter_mut().filter(|problem| problem.line.is_none());
+        let mut places: Vec<_> = unplaced.map(|problem| (offset_of(&tree, &problem.path), problem)).collect();
+        places.sort_by_key(|(offset, _)| *offset);
+        let (mut line, mut counted) = (1, 0);
+        for (offset, problem) in places {
+            line += count_line_ends(text.as_bytes(), counted..offset);
+            (problem.line, counted) = (Some(line), offset);
         }
     }
 }

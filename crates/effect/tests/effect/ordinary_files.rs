@@ -94,6 +94,7 @@ fn an_ambiguous_file_gets_the_line_the_path_and_the_fix() {
     for (old, new, words) in mistakes {
         assert_refused(sample_with(old, new), words);
         assert_refused(sample_with(old, new).replace('\n', "\r\n"), words);
+        assert_refused(sample_with(old, new).replace('\n', "\r"), words);
     }
 }
 
