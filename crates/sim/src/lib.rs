@@ -30,7 +30,9 @@ mod time;
 
 pub use compile::Program;
 pub use cpu::{Bounds, CpuPools, EmitterStats, Event, EventKind, Options, ParticleState};
-pub use draw::{Batch, Detail, DrawData, Geometry, Layer, Particle, Shading, StripPoint, View};
+pub use draw::{
+    Batch, Detail, DrawCall, DrawData, Geometry, Layer, Lens, Particle, Shading, StripPoint, Triangles, Vertex, View,
+};
 pub use play::{Instance, PlayError};
 pub use pose::Transform;
 pub use time::MAX_TIME;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
-use motefx_effect::model::{Blend, Emitter, Filter, ModuleKind, Renderer};
+use motefx_effect::model::{Blend, Filter};
 use motefx_effect::{Asset, Mesh};
 use motefx_sim::{Geometry, Layer, Program};
 use wgpu::BindingResource::{Sampler, TextureView};
@@ -108,7 +108,7 @@ impl Materials {
         let ramps = self.textures.ramps(device, queue, material);
 
         let smooth = material.filter == Filter::Smooth;
-        let [texture_sampler, mask_sampler] = [repeats(program, layer), [true; 2]].map(|repeats| {
+        let [texture_sampler, mask_sampler] = [layer.repeats, [true; 2]].map(|repeats| {
             let make = || resources::sampler(device, smooth, repeats);
             self.samplers.entry((smooth, repeats)).or_insert_with(make).clone()
         });
@@ -131,32 +131,4 @@ pub(super) fn mesh(layer: &Layer) -> Option<&Arc<Mesh>> {
 
 fn asset(program: &Program, index: Option<usize>) -> &Asset {
     index.map_or(&Asset::None, |index| &program.textures()[index])
-}
-
-/// Whether the texture is read past its edges along U and V. Otherwise it is clamped, so that they do not bleed.
-fn repeats(program: &Program, layer: &Layer) -> [bool; 2] {
-    let material = &layer.material;
-    [0, 1].map(|axis| {
-        let by_geometry = match &layer.geometry {
-            Geometry::Strip { .. } => axis == 0 && tiles_strips(&program.effect().emitters[layer.emitter]),
-            Geometry::Mesh { mesh, .. } if layer.texture.is_some() => {
-                mesh.uvs().iter().any(|uv| !(-0.001..=1.001).contains(&uv[axis]))
-            }
-            _ => false,
-        };
-        by_geometry || material.scroll[axis] != 0.0 || !(0.0..=1.0).contains(&material.tiling[axis])
-    })
-}
-
-fn tiles_strips(emitter: &Emitter) -> bool {
-    let own = match &emitter.renderer {
-        Renderer::Ribbon(ribbon) => Some(&ribbon.strip),
-        Renderer::Beam(beam) => Some(&beam.strip),
-        _ => None,
-    };
-    let trails = emitter.modules.iter().filter_map(|module| match &module.kind {
-        ModuleKind::Trail(trail) if module.enabled => Some(&trail.strip),
-        _ => None,
-    });
-    own.into_iter().chain(trails).any(|strip| strip.tile_length > 0.0)
 }

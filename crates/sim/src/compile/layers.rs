@@ -230,7 +230,7 @@ fn layer(
 ) -> (Layer, LayerPlan) {
     let Look { material, geometry, form, records_per_particle, axis, aspect, stretch } = look;
     let has_normal = geometry == Geometry::Strip { face_camera: false };
-    let textured = !matches!(geometry, Geometry::Point | Geometry::Line);
+    let textured = geometry.has_area();
     let mut place_of = |texture: &Asset| {
         (textured && *texture != Asset::None).then(|| {
             textures.iter().position(|known| known == texture).unwrap_or_else(|| {
@@ -253,6 +253,16 @@ fn layer(
     let flipbook = material.flipbook.as_ref().map(flipbook_plan);
     let flipbook_loops = flipbook.is_some_and(|book| book.loops);
 
+    let repeats = [0, 1].map(|axis| {
+        let by_geometry = match &geometry {
+            Geometry::Mesh { mesh, .. } => {
+                texture.is_some() && mesh.uvs().iter().any(|uv| !(-0.001..=1.001).contains(&uv[axis]))
+            }
+            _ => axis == 0 && form.strip().is_some_and(|strip| strip.tile_length > 0.0),
+        };
+        by_geometry || material.scroll[axis] != 0.0 || !(0.0..=1.0).contains(&material.tiling[axis])
+    });
+
     let (zero, one) = (Value::constant(0.0), Value::constant(1.0));
     let shading = [
         (&material.intensity, [0.0, 1e3]),
@@ -270,7 +280,16 @@ fn layer(
     let ([u, v], [mask_u, mask_v]) = (material.scroll, material.mask.as_ref().map_or([0.0; 2], |mask| mask.scroll));
     let scroll = [u, v, mask_u, mask_v].map(|speed| calendar.periodic(speed));
     (
-        Layer { emitter: plan.index, geometry, material: material.clone(), texture, mask, distorts, flipbook_loops },
+        Layer {
+            emitter: plan.index,
+            geometry,
+            material: material.clone(),
+            texture,
+            mask,
+            distorts,
+            flipbook_loops,
+            repeats,
+        },
         LayerPlan { form, sort, flipbook, records_per_particle, axis, has_normal, shading, scroll },
     )
 }

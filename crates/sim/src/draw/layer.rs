@@ -23,6 +23,9 @@ pub struct Layer {
     pub distorts: bool,
     /// Whether the flipbook's last frame blends into its first, rather than holding.
     pub flipbook_loops: bool,
+    /// Whether a frame of the texture is read past its edges along U and V. Otherwise it is clamped, so that they do
+    /// not bleed.
+    pub repeats: [bool; 2],
 }
 
 /// What the records of a batch become.
@@ -59,4 +62,11 @@ pub enum Geometry {
         /// Whether it writes depth and leaves out back faces.
         solid: bool,
     },
+}
+
+impl Geometry {
+    /// Whether it is wider than a pixel, so that textures and what acts on them apply.
+    pub(crate) fn has_area(&self) -> bool {
+        !matches!(self, Self::Point | Self::Line)
+    }
 }

@@ -7,6 +7,7 @@ mod records;
 mod shading;
 mod sort;
 mod strips;
+mod triangles;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -17,6 +18,7 @@ use motefx_effect::model::Sort;
 use pack::{Out, Tag};
 pub use records::{Detail, Particle, Shading, StripPoint};
 use sort::Sorter;
+pub use triangles::{DrawCall, Lens, Triangles, Vertex};
 
 use crate::compile::LayerPlan;
 use crate::lanes::LANES;

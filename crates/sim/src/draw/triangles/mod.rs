@@ -1,0 +1,146 @@
+//! Draw data as plain triangles, for an engine that has no particle shaders of its own.
+
+mod lens;
+mod paint;
+mod shapes;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+pub use lens::Lens;
+use motefx_effect::model::{Blend, Filter};
+
+use super::{Batch, DrawData, Geometry};
+use crate::{PlayError, Program};
+
+/// The most that one frame's vertices and indices may take. Many copies of a large mesh could otherwise take terabytes.
+const MOST_BYTES: u64 = 1 << 30;
+
+/// A corner of a triangle.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+pub struct Vertex {
+    /// Where it is in the world.
+    pub position: [f32; 3],
+    /// Its place in the whole texture, from the top left, with tiling, scrolling and the flipbook's cell applied.
+    pub uv: [f32; 2],
+    /// Linear light, which passes 1 where the intensity does, and straight alpha. It multiplies the texture.
+    pub color: [f32; 4],
+}
+
+/// Triangles that share their render state.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct DrawCall {
+    /// The effect that they are of.
+    pub program: Arc<Program>,
+    /// The place of their layer in the program's.
+    pub layer_index: usize,
+    /// Where they are in [`Triangles::indices`].
+    pub indices: Range<u32>,
+    /// The texture's place in [`Program::textures`]. Without one it is white.
+    pub texture: Option<usize>,
+    /// How they combine with what is behind them.
+    pub blend: Blend,
+    /// How the texture is enlarged.
+    pub filter: Filter,
+    /// Whether the texture repeats along U and V. Otherwise it is clamped.
+    pub repeats: [bool; 2],
+    /// Whether they write depth and leave out faces that wind clockwise. Otherwise they do neither.
+    pub solid: bool,
+    /// The authored order, which the list is sorted by.
+    pub order: f32,
+}
+
+/// Vertices, indices and a draw list that any engine can submit. Keep one and refill it each frame: it allocates only
+/// when it has more to hold than ever before.
+#[derive(Debug, Default)]
+pub struct Triangles {
+    vertices: Vec<Vertex>,
+    indices: Vec<u32>,
+    calls: Vec<DrawCall>,
+}
+
+impl Triangles {
+    /// No triangles.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Replaces its contents with `data` as `lens` sees it. Layers that distort the scene are left out.
+    ///
+    /// # Errors
+    /// It stays empty if the triangles would take over 1 GiB, or more memory than there is.
+    pub fn fill(&mut self, data: &DrawData, lens: &Lens) -> Result<(), PlayError> {
+        self.vertices.clear();
+        self.indices.clear();
+        self.calls.clear();
+        let batches = || data.batches().iter().filter(|batch| !batch.layer().distorts);
+        let (vertices, indices) = batches().map(room_for).fold((0, 0), |sum, room| (sum.0 + room.0, sum.1 + room.1));
+        let bytes = vertices * size_of::<Vertex>() as u64 + indices * size_of::<u32>() as u64;
+        let has_room = bytes <= MOST_BYTES
+            && self.vertices.try_reserve(vertices as usize).is_ok()
+            && self.indices.try_reserve(indices as usize).is_ok()
+            && self.calls.try_reserve(data.batches().len()).is_ok();
+        if !has_room {
+            return Err(PlayError::OutOfMemory(bytes));
+        }
+        for batch in batches() {
+            let start = self.indices.len() as u32;
+            let paint = paint::Paint::new(batch, lens);
+            shapes::expand(data, batch, &paint, self);
+            let (layer, indices) = (batch.layer(), start..self.indices.len() as u32);
+            if !indices.is_empty() {
+                self.calls.push(DrawCall {
+                    program: batch.program.clone(),
+                    layer_index: batch.layer_index,
+                    indices,
+                    texture: layer.texture,
+                    blend: layer.material.blend,
+                    filter: layer.material.filter,
+                    repeats: paint.repeats(),
+                    solid: matches!(layer.geometry, Geometry::Mesh { solid: true, .. }),
+                    order: layer.material.order,
+                });
+            }
+        }
+        Ok(())
+    }
+
+    /// The vertices of every call.
+    pub fn vertices(&self) -> &[Vertex] {
+        &self.vertices
+    }
+
+    /// Three places in [`Self::vertices`] for each triangle.
+    pub fn indices(&self) -> &[u32] {
+        &self.indices
+    }
+
+    /// What to draw, in order. None is empty.
+    pub fn calls(&self) -> &[DrawCall] {
+        &self.calls
+    }
+
+    fn add(&mut self, vertices: impl IntoIterator<Item = Vertex>, indices: &[u32]) {
+        let first = self.vertices.len() as u32;
+        self.vertices.extend(vertices);
+        self.indices.extend(indices.iter().map(|index| first + index));
+    }
+
+    /// The corners are bottom left, bottom right, top left and top right.
+    fn add_quad(&mut self, corners: [Vertex; 4]) {
+        self.add(corners, &[0, 1, 2, 2, 1, 3]);
+    }
+}
+
+/// The most vertices and indices that a batch can become.
+fn room_for(batch: &Batch) -> (u64, u64) {
+    let (vertices, indices) = match &batch.layer().geometry {
+        Geometry::Mesh { mesh, .. } => (mesh.positions().len(), mesh.indices().len()),
+        _ => (4, 6),
+    };
+    let records = batch.records.len() as u64;
+    (records * vertices as u64, records * indices as u64)
+}
