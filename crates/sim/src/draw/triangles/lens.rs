@@ -66,7 +66,7 @@ impl Lens {
     }
 
     /// `direction` turned a quarter turn clockwise in the picture.
-    pub(super) fn to_the_right_of(&self, direction: Vec3) -> Vec3 {
+    pub(super) fn right_of(&self, direction: Vec3) -> Vec3 {
         direction.cross(self.back)
     }
 

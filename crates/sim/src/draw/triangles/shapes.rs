@@ -83,7 +83,7 @@ fn line(head: Vec3, tail: Vec3, lens: &Lens) -> [Vec3; 4] {
     let along = lens.across_screen(tail, head);
     CORNERS.map(|corner| {
         let end = if corner.y > 0.0 { head } else { tail };
-        end + (along * corner.y + lens.to_the_right_of(along) * corner.x) * lens.metres_per_pixel(end)
+        end + (along * corner.y + lens.right_of(along) * corner.x) * lens.metres_per_pixel(end)
     })
 }
 
