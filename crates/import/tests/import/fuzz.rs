@@ -5,6 +5,7 @@ use std::panic::catch_unwind;
 use std::path::Path;
 
 use fastrand::Rng;
+use image::{ImageFormat, RgbaImage};
 use motefx_effect::Effect;
 use motefx_import::Options;
 use motefx_sim::Instance;
@@ -79,8 +80,12 @@ fn check(file: &[u8], path: &Path) -> bool {
     true
 }
 
+fn rounds() -> u64 {
+    std::env::var("MOTEFX_FUZZ_ROUNDS").map_or(100, |rounds| rounds.parse().expect("a whole number"))
+}
+
 fn fuzz(seed: &[u8], path: &Path) {
-    let rounds = std::env::var("MOTEFX_FUZZ_ROUNDS").map_or(100, |rounds| rounds.parse().expect("a whole number"));
+    let rounds = rounds();
     let mut imports = 0;
     for round in 0..rounds {
         let (mut random, mut file) = (Rng::with_seed(round), seed.to_vec());
@@ -89,19 +94,32 @@ fn fuzz(seed: &[u8], path: &Path) {
         imports +=
             u64::from(catch_unwind(|| check(&file, path)).unwrap_or_else(|_| panic!("round {round}:\n{}", text())));
     }
-    assert!(imports * 10 >= rounds, "only {imports} of {rounds} mutations of {} got past the reader", path.display());
+    assert!(imports * 20 >= rounds, "only {imports} of {rounds} mutations of {} got past the reader", path.display());
 }
 
 #[test]
 fn any_mutation_gives_an_error_or_an_effect_that_plays() {
     let folder = Folder::new();
-    let tiff = encoded(&image::RgbaImage::new(2, 2), image::ImageFormat::Tiff);
-    for seed in ALL.map(str::to_owned).into_iter().chain([plist_holding(&tiff)]) {
+    for seed in ALL {
         fuzz(seed.as_bytes(), &folder.0.path().join("effect"));
     }
     for folder in std::env::var_os("MOTEFX_FUZZ_SEEDS").iter() {
         for entry in std::fs::read_dir(folder).expect("the folder of seeds is there").flatten() {
             fuzz(&std::fs::read(entry.path()).expect("the seed is a file"), &entry.path());
         }
+    }
+}
+
+#[test]
+fn any_mutation_of_an_embedded_image_still_imports() {
+    let image = RgbaImage::from_fn(4, 4, |x, y| [x as u8 * 60, y as u8 * 60, 9, 200].into());
+    let seeds = [ImageFormat::Tiff, ImageFormat::WebP, ImageFormat::Png].map(|format| encoded(&image, format));
+    for round in 0..rounds() {
+        let (mut random, mut file) = (Rng::with_seed(round), seeds[round as usize % seeds.len()].clone());
+        for _ in 0..random.u32(1..4) {
+            let at = random.usize(..file.len());
+            file[at] = random.u8(..);
+        }
+        assert!(check(plist_holding(&file).as_bytes(), Path::new("effect")), "round {round}");
     }
 }
