@@ -4,6 +4,7 @@ use egui::{Event, Popup, ViewportCommand};
 use motefx_assets::Packaging;
 use motefx_effect::model::Module;
 
+use super::chooser::Request;
 use super::commands::Command;
 use super::dialogs::{self, BakeDialog, Library, picker};
 use super::document::Document;
@@ -93,6 +94,10 @@ impl Editor {
         match command {
             New => _ = self.add_tab(Document::new(templates::empty_effect(), None)),
             Open => self.ask_to_open(),
+            BackgroundImage => {
+                let request = Request::open("Choose a background", "Images", motefx_assets::IMAGE_EXTENSIONS);
+                self.choose_file(request, |editor, path| editor.viewport.settings.background = Some(path));
+            }
             BrowsePresets => self.show(Library::new(&self.host.presets_folder())),
             Import => self.ask_to_import(),
             Save => self.save(|_, _| {}),

@@ -131,6 +131,10 @@ impl Editor {
         &self.tabs
     }
 
+    pub fn viewport(&self) -> &Viewport {
+        &self.viewport
+    }
+
     /// The tab that is showing.
     pub fn tab(&self) -> &Tab {
         &self.tabs[self.active]

@@ -92,6 +92,7 @@ commands! {
     ScaleTool "Scale tool" PLAIN + R,
     ToggleGrid "Grid" PLAIN + G,
     ToggleGizmos "Gizmos and handles" PLAIN + H,
+    BackgroundImage "Background image…",
     ToggleEmitters "Emitter list",
     ToggleInspector "Inspector",
     ToggleTimeline "Timeline",

@@ -2,6 +2,7 @@
 
 mod census;
 mod player;
+mod survey;
 mod swing;
 mod transport;
 
@@ -12,7 +13,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use egui::{Context, Rangef};
-use glam::Vec3;
+
 use motefx_assets::Loader;
 use motefx_effect::model::Camera;
 use motefx_effect::{Components, Effect, Problem};
@@ -21,8 +22,10 @@ use motefx_sim::{DrawData, Program, View};
 use self::census::Census;
 pub use self::census::Counts;
 use self::player::{Inputs, Player};
+pub use self::survey::Speck;
 pub use self::swing::{Swing, SwingPath};
 pub use self::transport::Span;
+
 use crate::library;
 
 /// The simulation that one frame of the window waits for. A heavier seek goes on over the next frames.
@@ -119,6 +122,7 @@ impl Preview {
             span: Span::default(),
             playing: true,
             last_frame: None,
+
             loader: library::loader(None),
             source: None,
             program: None,
@@ -143,6 +147,7 @@ impl Preview {
     pub fn update(&mut self, ctx: &Context, effect: &Effect, folder: Option<&Path>) {
         let revision = self.revision;
         let edited = !self.source.as_ref().is_some_and(|source| source.0 == *effect && source.1.as_deref() == folder);
+
         let compiled = edited && self.compile(effect, folder);
         if compiled || self.player.as_ref().is_some_and(|(_, inputs)| *inputs != self.inputs) {
             self.replace_player();
@@ -179,16 +184,21 @@ impl Preview {
         self.solo.retain(|&id| effect.emitter_index(id).is_some());
         self.muted.retain(|&id| effect.emitter_index(id).is_some());
         self.inputs.parameters.retain(|name, _| effect.parameters.iter().any(|parameter| parameter.name == *name));
-        let (embedded, missing) = self.loader.embed_lenient(effect);
+        let (mut embedded, missing) = self.loader.embed_lenient(effect);
         self.warnings = missing;
-        match Program::compile(&embedded) {
+
+        // How it is presented changes no particle, so a heavy effect need not be played again for that.
+        (embedded.name, embedded.description, embedded.camera, embedded.display) = Default::default();
+        let unchanged = self.program.clone().filter(|program| self.player.is_some() && *program.effect() == embedded);
+        let is_new = unchanged.is_none();
+        match unchanged.map_or_else(|| Program::compile(&embedded), Ok) {
             Ok(program) => {
                 self.warnings.extend_from_slice(program.warnings());
                 (self.program, self.error) = (Some(program), None);
             }
             Err(error) => self.error = Some(error.to_string()),
         }
-        self.error.is_none()
+        is_new && self.error.is_none()
     }
 
     fn replace_player(&mut self) {
@@ -263,34 +273,6 @@ impl Preview {
                 self.costs[batch.layer().emitter].draw_calls += of_batch(index);
             }
         }
-    }
-
-    /// The emitter of each particle or strip point that was last drawn, with its place and its width.
-    pub fn drawn(&self) -> impl Iterator<Item = (u32, [f32; 3], f32)> {
-        self.data.batches().iter().flat_map(move |batch| {
-            let id = batch.program.effect().emitters[batch.layer().emitter].id;
-            let is_strip = matches!(batch.layer().geometry, motefx_sim::Geometry::Strip { .. });
-            batch.records.clone().map(move |record| match record as usize {
-                record if is_strip => {
-                    (id, self.data.strip_points()[record].position, self.data.strip_points()[record].width)
-                }
-                record => (id, self.data.particles()[record].position, self.data.particles()[record].size),
-            })
-        })
-    }
-
-    /// A box round the effect over a whole pass, or over as much of one as can be played in a moment.
-    pub fn bounds(&self) -> Option<(Vec3, Vec3)> {
-        const SAMPLES: u32 = 16;
-        let (program, began) = (self.program.as_ref()?, Instant::now());
-        let from = if self.span.endless { program.linger().min(self.span.seconds) } else { 0.0 };
-        let mut scout = Player::new(program, &self.inputs, threads()).ok()?;
-        let in_time = || began.elapsed() < 8 * FRAME_BUDGET;
-        let times = (1..=SAMPLES).map(|sample| from + self.span.seconds * f64::from(sample) / f64::from(SAMPLES));
-        let scouted = times.map_while(|time| (in_time() && scout.go_to(time, &in_time)).then(|| scout.bounds()));
-        let now = self.player.as_ref().and_then(|(player, _)| player.bounds());
-        let boxes = scouted.flatten().chain(now).map(|bounds| (Vec3::from(bounds.min), Vec3::from(bounds.max)));
-        boxes.reduce(|(low, high), (min, max)| (low.min(min), high.max(max)))
     }
 
     /// Tells one document's preview from another's.

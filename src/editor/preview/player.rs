@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
 use motefx_effect::Components;
-use motefx_sim::{Bounds, DrawData, EmitterStats, Instance, Options, PlayError, Program, View};
+use motefx_sim::{DrawData, EmitterStats, Instance, Options, PlayError, Program, View};
 
 use super::Swing;
 
@@ -120,10 +120,6 @@ impl Player {
 
     pub fn stats(&self, emitter: usize) -> EmitterStats {
         self.instance.stats(emitter)
-    }
-
-    pub fn bounds(&self) -> Option<Bounds> {
-        self.instance.bounds()
     }
 
     pub fn hash(&self) -> u64 {

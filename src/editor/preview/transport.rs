@@ -105,7 +105,7 @@ impl Preview {
         self.time = self.origin + (f64::from(seconds.max(0.0)) * 1e5).round() / 1e5;
     }
 
-    /// Keeps the clock from running for this frame, while the playhead is in the user's hand.
+    /// Keeps the clock from running for this frame, so that a swinging effect stays in the user's hand.
     pub fn hold(&mut self) {
         self.last_frame = None;
     }

@@ -41,7 +41,7 @@ impl Timeline {
         effect: &mut Effect,
         preview: &mut Preview,
     ) -> Option<&'static str> {
-        let mut lanes = Lanes::keyed(effect, preview, &self.selected);
+        let (mut lanes, time) = (Lanes::keyed(effect, preview, &self.selected), preview.time());
         match command {
             Command::TogglePlay => preview.toggle_playing(),
             Command::Restart => preview.restart(),
@@ -76,6 +76,11 @@ impl Timeline {
                 return Some("Delete keys");
             }
             _ => {}
+        }
+        // A playhead that was sent out of a zoomed view is followed.
+        if let Some(zoom) = preview.zoom.filter(|zoom| preview.time() != time && !zoom.contains(preview.playhead())) {
+            let start = (preview.playhead() - zoom.span() / 2.0).max(0.0);
+            preview.zoom = Some((start..=start + zoom.span()).into());
         }
         None
     }
@@ -144,9 +149,10 @@ pub(super) fn key_popup(ui: &Ui, open: bool, strands: &mut [Strand]) -> bool {
             .open_memory(wanted.map(SetOpenCommand::Bool))
             .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
             .accessible_name("Selected keys")
+            .frame(egui::Frame::popup(ui.style()).inner_margin(10))
             .gap(8.0);
     let shown = popup.show(|ui| {
-        ui.spacing_mut().item_spacing = egui::vec2(4.0, 6.0);
+        ui.spacing_mut().item_spacing = egui::vec2(4.0, 8.0);
         let mut changed = false;
         ui.horizontal(|ui| {
             ui.label("Time");

@@ -180,13 +180,10 @@ impl Timeline {
 
     fn snap(&mut self, ui: &Ui, lanes_x: Rangef, effect: &Effect, preview: &Preview, lanes: &Lanes) -> Snap {
         if ui.ctx().dragged_id().is_none() || self.fitted == 0.0 {
-            let ends = effect.emitters.iter().map(|emitter| Clock::of(effect, emitter, preview));
-            // A bar that fills its cycle only runs on into its next, so its end is of no interest.
-            let ends =
-                ends.map(|clock| if clock.repeats && clock.active == clock.cycle { clock.start } else { clock.end() });
+            let ends = effect.emitters.iter().map(|emitter| Clock::of(effect, emitter, preview).end());
             let span = preview.span();
             let room = if span.endless { 1.1 } else { 1.02 };
-            self.fitted = ends.chain(lanes.key_times()).fold(span.seconds as f32, f32::max) * room;
+            self.fitted = (ends.chain(lanes.key_times()).fold(0.0, f32::max) * 1.02).max(span.seconds as f32 * room);
         }
         let axis = Axis::new(preview.zoom.unwrap_or(Rangef::new(0.0, self.fitted)), lanes_x.shrink(MARGIN));
         let mut targets = vec![0.0, effect.duration];

@@ -73,7 +73,7 @@ fn scrub(ui: &Ui, response: &Response, snap: &Snap, keys: impl Iterator<Item = f
     } else {
         axis.round(time)
     });
-    preview.hold();
+    preview.set_playing(false);
 }
 
 fn paint_ticks(painter: &Painter, ruler: Rect, axis: Axis) {

@@ -13,7 +13,7 @@ use crate::editor::{icons, theme};
 
 const SPEEDS: [f32; 7] = [0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
 /// The room that the interpolation buttons need.
-const INTERPOLATION_WIDTH: f32 = 176.0;
+const INTERPOLATION_WIDTH: f32 = 164.0;
 
 impl Timeline {
     /// Returns whether it changed the selected keys.
@@ -67,7 +67,7 @@ fn time_and_speed(ui: &mut Ui, preview: &mut Preview) {
         preview.set_playhead(playhead);
     }
     if response.dragged() || response.has_focus() {
-        preview.hold();
+        preview.set_playing(false);
     }
     let speed = dropdown(ui, "Playback speed", &format!("{}×", preview.speed), 62.0).on_hover_text("Playback speed");
     Popup::menu(&speed).show(|ui| {

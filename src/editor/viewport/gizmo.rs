@@ -2,6 +2,7 @@
 
 use glam::{Affine3A, Mat3, Vec3};
 use motefx_effect::model::Frame;
+use motefx_effect::{Channel, Components, Interpolation};
 
 use super::Tool;
 use super::motion::Motion;
@@ -10,6 +11,8 @@ use crate::editor::theme;
 
 /// The length of a gizmo's arms, in points.
 const ARM: f32 = 72.0;
+/// The lines that stand for the curve between two keys.
+const PATH_STEPS: u32 = 20;
 
 /// What a gizmo acts on: an emitter, or a module that has a place.
 pub struct Subject {
@@ -28,6 +31,25 @@ impl Sketch<'_> {
             position: self.read(&["transform", "position"], &transform.position),
             rotation: Some(self.read(&["transform", "rotation"], &transform.rotation)),
             scale: Some(self.read(&["transform", "scale"], &transform.scale)),
+        }
+    }
+
+    /// The path that keys carry the emitter along, with a diamond at each key.
+    pub fn path(&mut self) {
+        let position = &self.emitter.transform.position;
+        let Channel::Keyed(track) = &position.min else { return };
+        let (space, factor) = (self.frame(Frame::Effect), self.read(&[], position).factor);
+        let place = |value: Components| space.transform_point3(Vec3::from_slice(&value) * factor);
+        for pair in track.keys.windows(2).filter(|pair| pair[0].interpolation != Interpolation::Step) {
+            let steps = if pair[0].interpolation == Interpolation::Bezier { PATH_STEPS } else { 1 };
+            let times = (0..steps).map(|step| egui::lerp(pair[0].t..=pair[1].t, step as f32 / steps as f32));
+            let points = times.map(|t| track.sample(t)).chain([pair[1].value]).map(place);
+            self.lines.push((points.collect(), theme::KEY.gamma_multiply(0.7)));
+        }
+        for at in track.keys.iter().map(|key| place(key.value)) {
+            let [right, up] =
+                [self.lens.right(), self.lens.up()].map(|side| side * 4.0 * self.lens.metres_per_point(at));
+            self.lines.push((vec![at + right, at + up, at - right, at - up, at + right], theme::KEY));
         }
     }
 

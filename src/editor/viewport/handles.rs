@@ -58,7 +58,10 @@ impl Handle {
         let polygon =
             |points: Vec<Pos2>, fill: Color32, stroke: Stroke| painter.add(Shape::convex_polygon(points, fill, stroke));
         match &self.look {
-            Look::Dot => drop(painter.circle(at, size, color, edge)),
+            Look::Dot => {
+                painter.circle(at, size, color, edge);
+                painter.circle_filled(at, size - 2.0, theme::TEXT_STRONG);
+            }
             Look::Hub => drop(painter.circle(at, size + 2.0, theme::GROUND.gamma_multiply(0.4), (1.5, color))),
             Look::Diamond => {
                 polygon(

@@ -13,7 +13,6 @@ mod sketch;
 mod toolbar;
 
 use std::path::PathBuf;
-use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
 use eframe::egui_wgpu::RenderState;
 use egui::emath::GuiRounding;
@@ -21,7 +20,7 @@ use egui::{Align2, Color32, Context, Rect, Role, Sense, StrokeKind, Ui, UiBuilde
 use glam::Vec3;
 use motefx_effect::Effect;
 use motefx_effect::model::{Camera, Projection};
-use motefx_render::{ViewMode, frame_bounds};
+use motefx_render::ViewMode;
 use serde::{Deserialize, Serialize};
 
 use self::lens::Lens;
@@ -30,7 +29,7 @@ use self::overlay::{Editing, Overlay};
 use self::picture::{Picture, Request};
 use crate::editor::commands::Command;
 use crate::editor::document::Selection;
-use crate::editor::preview::Preview;
+use crate::editor::preview::{Preview, Speck};
 use crate::editor::{icons, notices, theme};
 
 /// The yaw and pitch that an effect with no saved view is first seen from.
@@ -86,7 +85,8 @@ pub struct Viewport {
     wants_framing: bool,
     /// The background image that the picture has been given.
     background: Option<PathBuf>,
-    background_dialog: Option<Receiver<PathBuf>>,
+    /// Whether the last press came while a pop-up was open, and so only closes that.
+    dismissing: bool,
 }
 
 impl Viewport {
@@ -99,7 +99,7 @@ impl Viewport {
             overlay: Overlay::default(),
             wants_framing: false,
             background: None,
-            background_dialog: None,
+            dismissing: false,
         }
     }
 
@@ -168,14 +168,17 @@ impl Viewport {
         let view = ui.interact(rect, ui.make_persistent_id("view"), Sense::CLICK | Sense::DRAG);
         view.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Viewport"));
 
-        let mut camera = self.camera(effect, preview, rect.aspect_ratio());
+        let mut camera = self.camera(effect, preview, rect);
         let pixels_per_point = ui.pixels_per_point();
         let lens_of = |camera: &Camera| Lens::new(camera, rect, pixels_per_point);
         navigation::navigate(ui, &view, &lens_of(&camera), &mut camera);
         let lens = lens_of(&camera);
         let drawn_with = (camera.clone(), self.settings.clone(), self.mode, preview.swing());
         let fault = self.paint_picture(ui, &lens, &camera, effect, preview).err();
-        if let Some(pointer) = view.interact_pointer_pos().filter(|_| view.clicked()) {
+        if ui.input(|input| input.pointer.any_pressed()) {
+            self.dismissing = egui::Popup::is_any_open(ui.ctx());
+        }
+        if let Some(pointer) = view.interact_pointer_pos().filter(|_| view.clicked() && !self.dismissing) {
             preview.draw_data(&lens.viewpoint.sort_view());
             overlay::choose(ui, overlay::emitter_at(&lens, pointer, preview), selection);
         }
@@ -196,7 +199,7 @@ impl Viewport {
     }
 
     /// The document's camera: at first its saved view, or one that frames it.
-    fn camera(&mut self, effect: &Effect, preview: &Preview, aspect: f32) -> Camera {
+    fn camera(&mut self, effect: &Effect, preview: &Preview, rect: Rect) -> Camera {
         let known = preview.camera.as_ref().or(effect.camera.as_ref()).cloned();
         let wants_framing = std::mem::take(&mut self.wants_framing) || known.is_none();
         let camera = known.unwrap_or_else(|| {
@@ -207,11 +210,12 @@ impl Viewport {
         if !wants_framing {
             return camera;
         }
-        let (low, high) = preview.bounds().unwrap_or((Vec3::new(-1.0, 0.0, -1.0), Vec3::new(1.0, 2.0, 1.0)));
-        let mut framed = frame_bounds(&camera, low.to_array(), high.to_array(), aspect);
-        // A little room for the toolbar, and for the effect to grow.
-        framed.distance *= 1.15;
-        navigation::rounded(&framed)
+        let mut specks = preview.survey();
+        if specks.is_empty() {
+            // Room for the first emitter that is added.
+            specks.push(Speck { emitter: 0, position: Vec3::Y, radius: 1.5 });
+        }
+        navigation::framing(&camera, &Lens::new(&camera, rect, 1.0), &specks)
     }
 
     fn paint_picture(
@@ -239,26 +243,7 @@ impl Viewport {
         picture.warning().map_or(Ok(()), Err)
     }
 
-    /// Opens the system's file dialog, and waits for it on another thread.
-    fn ask_for_background(&mut self, ctx: &Context) {
-        let dialog = rfd::AsyncFileDialog::new()
-            .set_title("Background image")
-            .add_filter("Images", motefx_assets::IMAGE_EXTENSIONS);
-        let (answer, (sender, receiver), ctx) = (dialog.pick_file(), channel(), ctx.clone());
-        std::thread::spawn(move || {
-            if pollster::block_on(answer).is_some_and(|file| sender.send(file.path().to_owned()).is_ok()) {
-                ctx.request_repaint();
-            }
-        });
-        self.background_dialog = Some(receiver);
-    }
-
     fn follow_background(&mut self, ctx: &Context) {
-        match self.background_dialog.as_ref().map(Receiver::try_recv) {
-            Some(Ok(path)) => self.settings.background = Some(path),
-            Some(Err(TryRecvError::Disconnected)) => self.background_dialog = None,
-            _ => {}
-        }
         let (Ok(picture), true) = (&mut self.picture, self.background != self.settings.background) else { return };
         let file = self.settings.background.as_deref().map(motefx_assets::read_file).transpose();
         match file.and_then(|file| picture.set_background(file.as_deref()).map_err(|error| error.to_string())) {
@@ -285,8 +270,9 @@ impl Viewport {
                     theme::ERROR,
                 )
             }
+            (None, _) if preview.is_catching_up() => ("Catching up…".to_owned(), theme::LINE_STRONG),
             (None, Some(fault)) => (format!("{}  {fault}", icons::WARNING), theme::WARNING),
-            (None, None) if preview.is_catching_up() => ("Catching up…".to_owned(), theme::LINE_STRONG),
+
             (None, None) => return,
         };
         let galley = ui.painter().layout(

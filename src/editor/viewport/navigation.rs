@@ -5,12 +5,16 @@ use glam::Vec3;
 use motefx_effect::model::{Camera, Projection};
 
 use super::lens::Lens;
+use crate::editor::preview::Speck;
 use crate::editor::theme;
 use crate::editor::widgets::curve::axis::round_to;
 
 const DEGREES_PER_POINT: f32 = 0.4;
 /// The nearest and furthest that the camera goes, within what a file may hold.
 const DISTANCES: [f32; 2] = [0.02, 1e5];
+/// The share of the view that a framed effect fills, which keeps it clear of the toolbar.
+const FRAMED_SHARE: f32 = 0.8;
+const ONE_STRAY_IN: usize = 500;
 pub const COMPASS_RADIUS: f32 = 38.0;
 
 /// The views along each axis, as the side that the camera is on, with its yaw and pitch.
@@ -38,6 +42,28 @@ pub fn rounded(camera: &Camera) -> Camera {
     (saved.yaw, saved.pitch) = (round_to(camera.yaw, 0.1), round_to(camera.pitch, 0.1));
     saved.distance = round_to(camera.distance, 1e-3).clamp(DISTANCES[0], DISTANCES[1]);
     saved
+}
+
+/// The camera moved, without turning, until the specks fill most of its view. A few strays are left out.
+pub fn framing(camera: &Camera, lens: &Lens, specks: &[Speck]) -> Camera {
+    let axes = [lens.right(), lens.up(), -lens.forward()];
+    let most = |measure: &dyn Fn(&Speck) -> f32| {
+        let mut values: Vec<f32> = specks.iter().map(measure).filter(|value| value.is_finite()).collect();
+        values.sort_by(|a, b| b.total_cmp(a));
+        values.get(values.len() / ONE_STRAY_IN).copied().unwrap_or(0.0)
+    };
+    let reach = |axis: Vec3| most(&|speck| speck.position.dot(axis) + speck.radius);
+    let target: Vec3 = axes.map(|axis| axis * (reach(axis) - reach(-axis)) / 2.0).into_iter().sum();
+    let slope = (camera.field_of_view.to_radians() / 2.0).tan() * FRAMED_SHARE;
+    let distance = most(&|speck| {
+        let [right, up, nearer] = axes.map(|axis| (speck.position - target).dot(axis));
+        let aside = ((right.abs() + speck.radius) / lens.rect.aspect_ratio()).max(up.abs() + speck.radius);
+        aside / slope + if camera.projection == Projection::Perspective { nearer } else { 0.0 }
+    });
+    let mut framed = camera.clone();
+    framed.target = target.clamp(Vec3::splat(-DISTANCES[1]), Vec3::splat(DISTANCES[1])).to_array();
+    framed.distance = if distance > 0.0 { distance } else { camera.distance };
+    rounded(&framed)
 }
 
 fn orbit(camera: &mut Camera, by: Vec2) {

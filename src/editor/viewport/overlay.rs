@@ -56,6 +56,7 @@ impl Overlay {
             let (origin, primary) = (sketch.space.translation.into(), editing.selection.primary() == Some(emitter.id));
             if editing.selection.contains(emitter.id) {
                 sketch.shape();
+                sketch.path();
             }
             if primary {
                 let subject = sketch.forces(editing.selection.module()).unwrap_or_else(|| sketch.emitter_subject());
@@ -119,7 +120,9 @@ impl Overlay {
         let (grab, pointer) = (self.grab.as_mut()?, ui.pointer_interact_pos()?);
         ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
         // A running clock would scatter keys, or carry the handle away.
-        if editing.preview.swing().moves() || grab.before.iter().any(|(_, value)| value.is_keyed()) {
+        if grab.before.iter().any(|(_, value)| value.is_keyed()) {
+            editing.preview.set_playing(false);
+        } else if editing.preview.swing().moves() {
             editing.preview.hold();
         }
         grab.moved |= pointer.distance(grab.pull.from) > DEAD_ZONE;
@@ -200,9 +203,10 @@ pub fn choose(ui: &Ui, clicked: Option<u32>, selection: &mut Selection) {
 
 /// The emitter of the particle that the pointer is most squarely on.
 pub fn emitter_at(lens: &Lens, pointer: Pos2, preview: &Preview) -> Option<u32> {
-    let hits = preview.drawn().filter_map(|(id, position, width)| {
-        let distance = lens.project(position.into())?.distance(pointer);
-        (distance < (width / 2.0 / lens.metres_per_point(position.into())).max(REACH)).then_some((id, distance))
+    let hits = preview.drawn().filter_map(|speck| {
+        let distance = lens.project(speck.position)?.distance(pointer);
+        (distance < (speck.radius / lens.metres_per_point(speck.position)).max(REACH))
+            .then_some((speck.emitter, distance))
     });
     hits.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(id, _)| id)
 }

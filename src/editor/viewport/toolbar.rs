@@ -1,6 +1,6 @@
 //! The controls that lie along the top of the viewport.
 
-use egui::{Align, Frame, Layout, Popup, PopupCloseBehavior, Rect, Response, Sense, Ui, UiBuilder, vec2};
+use egui::{Align, Frame, Layout, Popup, PopupCloseBehavior, Rect, RectAlign, Response, Sense, Ui, UiBuilder, vec2};
 use motefx_effect::model::{Camera, Projection};
 use motefx_effect::{Color, IntoComponents};
 use motefx_render::ViewMode;
@@ -10,7 +10,7 @@ use super::{Tool, Viewport};
 use crate::editor::commands::Command;
 use crate::editor::preview::{Preview, SwingPath};
 use crate::editor::widgets::{
-    NumberField, color_field, command_button, divider, dropdown, icon_button, icon_toggle, menu_item,
+    NumberField, color_picker, command_button, divider, dropdown, icon_button, icon_toggle, menu_item,
 };
 use crate::editor::{icons, theme};
 
@@ -35,6 +35,7 @@ fn plate(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
 fn panel(button: &Response, contents: impl FnOnce(&mut Ui)) {
     Popup::menu(button)
         .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+        .align(RectAlign::BOTTOM_END)
         .gap(6.0)
         .width(MENU_WIDTH)
         .show(contents);
@@ -134,19 +135,21 @@ impl Viewport {
         }
         self.settings.figure ^= menu_item(ui, "Figure for scale", "", self.settings.figure).clicked();
         ui.separator();
-        field_line(ui, "Background", |ui| {
-            let mut color = display.background.into_components();
-            if color_field(ui, &mut color, "Background colour", 56.0).changed() {
-                (display.background, edit) = (Color::from_components(color), Some("Change background"));
-            }
-        });
-        if menu_item(ui, "Background image…", "", self.settings.background.is_some()).clicked() {
-            self.ask_for_background(ui.ctx());
+        if menu_item(ui, Command::BackgroundImage.label(), "", self.settings.background.is_some()).clicked() {
+            Command::BackgroundImage.send(ui.ctx());
             ui.close();
         }
         if self.settings.background.is_some() && menu_item(ui, "Remove background image", "", false).clicked() {
             self.settings.background = None;
         }
+        ui.separator();
+        Frame::NONE.inner_margin(6).show(ui, |ui| {
+            ui.weak("Background colour");
+            let mut color = display.background.into_components();
+            if color_picker(ui, &mut color) {
+                (display.background, edit) = (Color::from_components(color), Some("Change background"));
+            }
+        });
         edit
     }
 }

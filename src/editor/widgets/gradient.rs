@@ -1,8 +1,8 @@
 //! The gradient editor: colour stops along a bar.
 
 use egui::{
-    Align, Color32, Layout, Mesh, Painter, Rect, Response, Role, Sense, Shape, Stroke, StrokeKind, Ui, Vec2,
-    WidgetInfo, lerp, pos2, vec2,
+    Color32, Mesh, Painter, Rect, Response, Role, Sense, Shape, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, lerp, pos2,
+    vec2,
 };
 use motefx_effect::param::Info;
 use motefx_effect::{Color, Components, Profile, Track};
@@ -131,8 +131,11 @@ impl ProfileEditor for Stops {
             ui.label("At");
             fields::time_field(ui, "", strands);
             fields::interpolation_buttons(ui, strands);
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| popup::delete_button(ui, strands));
         });
-        fields::value_fields(ui, strands);
+        ui.horizontal_top(|ui| {
+            fields::value_fields(ui, strands);
+            ui.add_space(theme::GAP);
+            ui.vertical(|ui| popup::shapes::<Self>(ui, 2, 33.0, strands));
+        });
     }
 }

@@ -1,6 +1,7 @@
 //! The editor, driven as a user drives it.
 
 mod dialogs;
+mod direct;
 mod edits;
 mod emitters;
 mod faults;

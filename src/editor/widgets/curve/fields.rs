@@ -5,9 +5,10 @@ use motefx_effect::param::Kind;
 use motefx_effect::{Interpolation, Key};
 
 use super::strand::{Strand, any_selected, shift_selected};
+use crate::editor::theme;
 use crate::editor::widgets::{self, NumberField};
 
-const FIELD_WIDTH: f32 = 56.0;
+const FIELD_WIDTH: f32 = 58.0;
 
 /// The first selected key, which the fields show, and its strand.
 fn lead(strands: &[Strand]) -> Option<(&Strand, Key)> {
@@ -35,8 +36,9 @@ pub fn value_fields(ui: &mut Ui, strands: &mut [Strand]) -> bool {
         Kind::Vector => &["Key X", "Key Y", "Key Z"],
         _ => &[],
     };
-    for (number, name) in value.iter_mut().zip(names) {
-        ui.add(NumberField::new(number, name).info(&info).width(FIELD_WIDTH));
+    for ((number, name), axis) in value.iter_mut().zip(names).zip(theme::AXES) {
+        let tag = (info.kind == Kind::Vector).then_some(axis);
+        ui.add(NumberField::new(number, name).info(&info).tag(tag).width(FIELD_WIDTH));
     }
     if info.kind == Kind::Color {
         widgets::color_picker(ui, &mut value);
@@ -59,6 +61,7 @@ pub fn interpolation_buttons(ui: &mut Ui, strands: &mut [Strand]) -> bool {
     let (enabled, mut changed) = (any_selected(strands), false);
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
+        ui.spacing_mut().button_padding.x = 6.0;
         for (interpolation, name, hint) in choices {
             let current =
                 enabled && strands.iter().flat_map(Strand::selected_keys).all(|key| key.interpolation == interpolation);

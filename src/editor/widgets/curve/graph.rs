@@ -12,10 +12,13 @@ use crate::editor::theme;
 /// Room above the highest value and below the lowest, so that keys there are whole.
 const MARGIN: f32 = 12.0;
 
+/// The room that labels need left of the curves. With less they go to the right, where keys are rare.
+const GUTTER: f32 = 30.0;
+
 #[derive(Clone, Default)]
 pub struct Graph {
     keys: KeyEditor,
-    /// The values in view. They hold still during a drag, and fit the curves otherwise.
+    /// The values in view. They fit the curves, but never shrink during a drag.
     values: Option<Rangef>,
 }
 
@@ -28,19 +31,21 @@ impl Graph {
     pub fn ui(&mut self, ui: &Ui, ground: &Response, snap: &Snap, always: Rangef, strands: &mut [Strand]) -> Outcome {
         let rect = ground.rect;
         let held = self.values.filter(|_| self.keys.is_dragging());
-        let fitted = || value_range(strands.iter().map(|strand| (&strand.track, strand.info.kind)), always);
-        let range = *self.values.insert(held.unwrap_or_else(fitted));
+        let range = value_range(strands.iter().map(|strand| (&strand.track, strand.info.kind)), held.unwrap_or(always));
+        self.values = Some(range);
         let values = Axis::new(range, rect.bottom() - MARGIN..=rect.top() + MARGIN);
         let painter = ui.painter_at(rect);
-        paint_levels(&painter, rect, values);
+        let labels_on_left = snap.axis.screen.min - rect.left() >= GUTTER;
+        let drawn = if labels_on_left { snap.axis.screen } else { Rangef::new(rect.left(), rect.right() - GUTTER) };
+        paint_levels(&painter, rect, values, labels_on_left);
 
         let outcome = self.keys.ui(ui, ground, &Sheet { snap, heights: Heights::Values(values) }, strands);
         if held.is_some() && !self.keys.is_dragging() {
             ui.ctx().request_repaint();
         }
         for (index, strand) in strands.iter().enumerate() {
-            let time =
-                Axis::new(snap.axis.range.min - strand.start..=snap.axis.range.max - strand.start, snap.axis.screen);
+            let local = |x: f32| snap.axis.value(x) - strand.start;
+            let time = Axis::new(local(drawn.min)..=local(drawn.max), drawn);
             for component in 0..strand.info.kind.components() {
                 let stroke = Stroke::new(1.5, curve_color(strand.info.kind, index, component));
                 painter.line(trace(&strand.track, component, time, values), stroke);
@@ -111,19 +116,17 @@ pub fn trace(track: &Track, component: usize, time: Axis, values: Axis) -> Vec<P
     points
 }
 
-fn paint_levels(painter: &Painter, rect: Rect, values: Axis) {
+fn paint_levels(painter: &Painter, rect: Rect, values: Axis, on_left: bool) {
+    let (x, align) =
+        if on_left { (rect.left() + 4.0, Align2::LEFT_CENTER) } else { (rect.right() - 6.0, Align2::RIGHT_CENTER) };
     for tick in values.ticks(rect.y_range()).filter(|tick| tick.spacing >= 14.0) {
         let color = if tick.value == 0.0 { theme::LINE_STRONG } else { theme::LINE };
         let strength = remap_clamp(tick.spacing, 10.0..=60.0, 0.2..=1.0);
-        painter.hline(rect.x_range(), painter.round_to_pixel_center(tick.at), (1.0, color.gamma_multiply(strength)));
+        let labelled =
+            Rangef::new(rect.left() + f32::from(on_left) * GUTTER, rect.right() - f32::from(!on_left) * GUTTER);
+        painter.hline(labelled, painter.round_to_pixel_center(tick.at), (1.0, color.gamma_multiply(strength)));
         if tick.spacing >= 22.0 && rect.y_range().shrink(6.0).contains(tick.at) {
-            painter.text(
-                pos2(rect.left() + 4.0, tick.at),
-                Align2::LEFT_CENTER,
-                tick.value,
-                theme::small(),
-                theme::TEXT_WEAK,
-            );
+            painter.text(pos2(x, tick.at), align, tick.value, theme::small(), theme::TEXT_WEAK);
         }
     }
 }

@@ -8,9 +8,7 @@ pub(super) mod popup;
 pub mod sheet;
 pub mod strand;
 
-use egui::{
-    Align, Align2, Layout, Mesh, Painter, Rangef, Rect, Response, RichText, Role, Sense, Ui, WidgetInfo, pos2, vec2,
-};
+use egui::{Align2, Mesh, Painter, Rangef, Rect, Response, RichText, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use motefx_effect::Interpolation::{self, Bezier, Linear, Step};
 use motefx_effect::param::{Info, Kind};
 use motefx_effect::{Key, Profile, Track};
@@ -88,7 +86,7 @@ impl ProfileEditor for Graph {
     }
 
     fn ui(&mut self, ui: &mut Ui, strands: &mut [Strand]) {
-        let (plate, _) = ui.allocate_exact_size(vec2(WIDTH, 200.0), Sense::hover());
+        let (plate, _) = ui.allocate_exact_size(vec2(WIDTH, 190.0), Sense::hover());
         let rect = plate.with_max_y(plate.bottom() - 14.0);
         let ground = ui.interact(rect, ui.make_persistent_id("graph"), Sense::CLICK | Sense::DRAG);
         ground.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Curve graph"));
@@ -122,7 +120,7 @@ impl ProfileEditor for Graph {
             ui.label("Value");
             fields::value_fields(ui, strands);
             fields::interpolation_buttons(ui, strands);
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| popup::delete_button(ui, strands));
         });
+        popup::shapes::<Self>(ui, 6, theme::ROW, strands);
     }
 }

@@ -15,8 +15,7 @@ use super::strand::{Strand, any_selected, select_all};
 use crate::editor::{icons, notices, theme, widgets};
 
 /// The width of the editor inside the pop-up's margins.
-pub const WIDTH: f32 = 372.0;
-const SHAPES_IN_A_ROW: usize = 6;
+pub const WIDTH: f32 = 340.0;
 
 /// What differs between the editor of a curve and that of a gradient.
 pub trait ProfileEditor: Clone + Default + Send + Sync + 'static {
@@ -26,7 +25,7 @@ pub trait ProfileEditor: Clone + Default + Send + Sync + 'static {
     fn thumbnail(painter: &Painter, rect: Rect, tracks: &[&Track]);
     /// The ready-made shapes, by name.
     fn shapes(info: &Info) -> Vec<(&'static str, Track)>;
-    /// Shows the keys, and the fields of the selected one.
+    /// Shows the keys, the fields of the selected one, and the [`shapes`].
     fn ui(&mut self, ui: &mut Ui, strands: &mut [Strand]);
 }
 
@@ -36,8 +35,10 @@ pub fn profile_field<E: ProfileEditor>(ui: &mut Ui, label: &str, info: &Info, pr
     response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), label));
     let popup = Popup::from_toggle_button_response(&response)
         .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+        // Against the panel's far edge, so that it hides as little of the effect as it can.
+        .anchor(response.rect.with_max_x(ui.clip_rect().right() - 4.0))
         .align(RectAlign::BOTTOM_END)
-        .align_alternatives(&[RectAlign::TOP_END, RectAlign::LEFT, RectAlign::LEFT_START, RectAlign::LEFT_END])
+        .align_alternatives(&[RectAlign::TOP_END])
         .gap(4.0)
         .frame(Frame::popup(ui.style()).inner_margin(theme::PADDING))
         .width(WIDTH);
@@ -103,7 +104,6 @@ fn contents<E: ProfileEditor>(
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| tools::<E>(ui, &mut strands));
     });
     editor.ui(ui, &mut strands);
-    shapes::<E>(ui, &mut strands);
 
     selected.iter_mut().zip(&strands).for_each(|(selected, strand)| selected.clone_from(&strand.selected));
     let mut tracks = strands.into_iter().map(|strand| strand.track);
@@ -136,14 +136,7 @@ pub fn remove_selected(strands: &mut [Strand]) {
     }
 }
 
-pub fn delete_button(ui: &mut Ui, strands: &mut [Strand]) {
-    let button = ui.add_enabled_ui(any_selected(strands), |ui| widgets::icon_button(ui, icons::DELETE, "Delete key"));
-    if button.inner.clicked() {
-        remove_selected(strands);
-    }
-}
-
-/// The time axis of a profile. Keys follow the pointer, or with Ctrl held rest on ticks and on each other.
+/// The time axis of a profile. Keys follow the pointer, or with Ctrl held rest on ticks.
 pub fn unit_snap(ui: &Ui, screen: egui::Rangef) -> Snap {
     Snap { axis: Axis::new(0.0..=1.0, screen), on: ui.input(|input| input.modifiers.command), targets: Vec::new() }
 }
@@ -172,6 +165,14 @@ fn replace(strand: &mut Strand, track: Track) {
 }
 
 fn tools<E: ProfileEditor>(ui: &mut Ui, strands: &mut Vec<Strand>) {
+    if ui
+        .add_enabled_ui(any_selected(strands), |ui| widgets::icon_button(ui, icons::DELETE, "Delete key"))
+        .inner
+        .clicked()
+    {
+        remove_selected(strands);
+    }
+    widgets::divider(ui);
     if widgets::icon_button(ui, icons::PASTE, &format!("Paste {}", E::NOUN)).clicked() {
         paste::<E>(ui, Clip::last_copied(ui.ctx()), strands);
     }
@@ -216,10 +217,10 @@ fn reversed(track: &Track) -> Track {
 }
 
 /// The ready-made shapes. One replaces the track that has a key selected, or else the first.
-fn shapes<E: ProfileEditor>(ui: &mut Ui, strands: &mut [Strand]) {
+pub fn shapes<E: ProfileEditor>(ui: &mut Ui, columns: usize, height: f32, strands: &mut [Strand]) {
     ui.spacing_mut().item_spacing.y = 4.0;
-    let size = vec2((WIDTH + 4.0) / SHAPES_IN_A_ROW as f32 - 4.0, theme::ROW);
-    for row in E::shapes(&strands[0].info).chunks(SHAPES_IN_A_ROW) {
+    let size = vec2(((ui.available_width() + 4.0) / columns as f32 - 4.0).floor(), height);
+    for row in E::shapes(&strands[0].info).chunks(columns) {
         ui.horizontal(|ui| {
             for (name, track) in row {
                 let response = ui.allocate_response(size, Sense::click()).on_hover_text(*name);

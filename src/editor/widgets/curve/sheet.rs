@@ -18,6 +18,7 @@ pub struct Sheet<'a> {
     pub heights: Heights<'a>,
 }
 
+#[derive(Clone, Copy)]
 pub enum Heights<'a> {
     /// Each component of each key is as high as its value.
     Values(Axis),
@@ -70,6 +71,8 @@ struct Drag {
     origin: Pos2,
     before: Vec<Strand>,
     grip: Grip,
+    /// The value axis when it began. The one on show grows to keep the keys in view.
+    values: Option<Axis>,
 }
 
 /// The drag in progress on a sheet.
@@ -174,7 +177,7 @@ impl KeyEditor {
         if response.drag_started_by(PointerButton::Primary)
             && let Some(origin) = response.ctx.input(|input| input.pointer.press_origin())
         {
-            self.drag = Some(Drag { widget: response.id, origin, before: strands.to_vec(), grip });
+            self.drag = Some(Drag { widget: response.id, origin, before: strands.to_vec(), grip, values: None });
             response.ctx.request_repaint();
         }
     }
@@ -217,7 +220,12 @@ impl KeyEditor {
 
     fn follow_pointer(&mut self, ui: &Ui, sheet: &Sheet, strands: &mut [Strand]) -> Option<&'static str> {
         self.drag.take_if(|drag| !ui.ctx().is_being_dragged(drag.widget) || drag.before.len() != strands.len());
-        let drag = self.drag.as_ref()?;
+        let drag = self.drag.as_mut()?;
+        let heights = match sheet.heights {
+            Heights::Values(values) => Heights::Values(*drag.values.get_or_insert(values)),
+            rows => rows,
+        };
+        let sheet = &Sheet { heights, ..*sheet };
         let (pointer, modifiers) = ui.input(|input| (input.pointer.interact_pos(), input.modifiers));
         let pointer = pointer?;
         strands.clone_from_slice(&drag.before);
