@@ -1,4 +1,5 @@
-//! Compiles every texture and preset into the program, so that adding a file is all it takes.
+//! Compiles every texture and preset into the program, so that adding a file is all it takes, and gives the
+//! Windows program its icon.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -10,7 +11,21 @@ fn main() -> Outcome<()> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("textures.rs"), table("assets/textures", "png")?)?;
     fs::write(out.join("presets.rs"), table("presets", "json")?)?;
+    if env::var("CARGO_CFG_TARGET_OS")? == "windows" {
+        add_windows_resources();
+    }
     Ok(())
+}
+
+/// The icon, the version and the manifest. The program works without them, so a missing tool does not stop the build.
+fn add_windows_resources() {
+    let (icon, manifest) = ("assets/icon/motefx.ico", "assets/windows.manifest");
+    println!("cargo::rerun-if-changed={icon}\ncargo::rerun-if-changed={manifest}");
+    let mut resources = winresource::WindowsResource::new();
+    resources.set_icon(icon).set_manifest_file(manifest).set("ProductName", "MoteFX").set("FileDescription", "MoteFX");
+    if let Err(error) = resources.compile() {
+        println!("cargo::warning=motefx.exe will have no icon ({error}); install the Windows SDK, or MinGW's windres");
+    }
 }
 
 /// Source for a slice of the names and contents of the files in `folder` that have the extension, sorted by name.

@@ -8,6 +8,8 @@ mod app;
 mod autosave;
 pub mod chooser;
 pub mod commands;
+#[cfg(windows)]
+mod console;
 mod dialogs;
 pub mod document;
 pub mod edits;

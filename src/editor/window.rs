@@ -18,6 +18,10 @@ const SETTLING_TIME: Duration = Duration::from_secs(60);
 
 /// Opens the editor, and returns when its window is closed.
 pub fn run(file: Option<PathBuf>) -> Result<(), String> {
+    #[cfg(windows)]
+    if super::console::leave_if_unshared(file.as_deref()) {
+        return Ok(());
+    }
     let host = Host::system();
     let restarted = std::env::var_os(RESTARTED).is_some();
     let started = Instant::now();
@@ -83,7 +87,12 @@ pub(super) fn watch_device(ctx: &Context, device: &wgpu::Device, host: &Host) {
 
 /// A new process gets a new driver state, which a new device in this one might not.
 fn restart(file: Option<&Path>) -> std::io::Result<()> {
-    std::process::Command::new(std::env::current_exe()?).args(file).env(RESTARTED, "1").spawn().map(drop)
+    let mut editor = std::process::Command::new(std::env::current_exe()?);
+    #[cfg(windows)]
+    if super::console::is_absent() {
+        super::console::detach(&mut editor);
+    }
+    editor.args(file).env(RESTARTED, "1").spawn().map(drop)
 }
 
 fn explain(error: eframe::Error) -> String {
@@ -109,7 +118,7 @@ fn explain(error: eframe::Error) -> String {
 /// On Windows, an editor that was started by its icon has nowhere to print.
 fn show_without_console(message: &str) {
     #[cfg(windows)]
-    let has_console = !std::os::windows::io::AsRawHandle::as_raw_handle(&std::io::stderr()).is_null();
+    let has_console = !super::console::is_absent();
     #[cfg(not(windows))]
     let has_console = true;
     if !has_console {
