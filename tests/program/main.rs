@@ -4,4 +4,5 @@ mod bake;
 mod cli;
 mod editor;
 mod import;
+mod runtimes;
 mod support;

@@ -1,0 +1,593 @@
+// The MoteFX runtime. Generated from the Rust source: run `MOTEFX_BLESS=1 cargo test -p motefx-ffi` to rewrite it.
+//
+// - A function that can fail returns a status. motefx_last_error() then says why, and nothing has been changed.
+// - A null pointer is an error, except to the functions that free and for an array of no items. Any other pointer
+//   must be what its type says: a handle that has not been freed, or as much memory as its count or size.
+// - Pass `sizeof` your struct as `size`. Later versions add fields only at the end, and accept the earlier sizes.
+// - Texts are UTF-8 and end with a zero. What an effect hands out lasts as long as the effect does.
+// - Any number of threads can share an effect. An instance, or draw data, belongs to one thread at a time.
+
+#ifndef MOTEFX_H
+#define MOTEFX_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// Samples in each row of a layer's ramps.
+#define MOTEFX_RAMP_WIDTH 256
+
+// How a call went. Later versions may add failures.
+enum MotefxStatus
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // It worked.
+  MOTEFX_STATUS_OK = 0,
+  // A pointer was null.
+  MOTEFX_STATUS_NULL_POINTER = 1,
+  // An argument was out of range, or named something that is not there.
+  MOTEFX_STATUS_BAD_ARGUMENT = 2,
+  // The bytes are not an effect that can be played.
+  MOTEFX_STATUS_BAD_EFFECT = 3,
+  // There was not enough memory.
+  MOTEFX_STATUS_OUT_OF_MEMORY = 4,
+  // A fault in the library. Free the handles that the call was given.
+  MOTEFX_STATUS_INTERNAL = 5,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum MotefxStatus MotefxStatus;
+#else
+typedef int32_t MotefxStatus;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// How colour combines with what is behind it, in linear light.
+enum MotefxBlend
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // colour * alpha + behind * (1 - alpha)
+  MOTEFX_BLEND_ALPHA = 0,
+  // colour * alpha + behind
+  MOTEFX_BLEND_ADDITIVE = 1,
+  // As alpha, but the texture's colour is already multiplied by its own alpha.
+  MOTEFX_BLEND_PREMULTIPLIED = 2,
+  // behind * (colour * alpha + 1 - alpha)
+  MOTEFX_BLEND_MULTIPLY = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum MotefxBlend MotefxBlend;
+#else
+typedef int32_t MotefxBlend;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What each record of a layer becomes.
+enum MotefxShape
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // One pixel.
+  MOTEFX_SHAPE_POINT = 0,
+  // A square on the screen, whose size is in pixels.
+  MOTEFX_SHAPE_SPRITE_IN_PIXELS = 1,
+  // A square on the screen, whose size is in metres and is held to the layer's range of pixels.
+  MOTEFX_SHAPE_SPRITE_IN_METRES = 2,
+  // A quad that is parallel to the screen.
+  MOTEFX_SHAPE_FACING_CAMERA = 3,
+  // A quad whose top points along the detail's velocity, and that turns about it to the camera.
+  MOTEFX_SHAPE_ALONG_VELOCITY = 4,
+  // A quad whose top points along the detail's axis, and that turns about it to the camera.
+  MOTEFX_SHAPE_ALONG_AXIS = 5,
+  // A quad in the plane that the detail's quaternion gives.
+  MOTEFX_SHAPE_IN_PLANE = 6,
+  // A line one pixel wide, from the particle back along its velocity, where its alpha reaches 0.
+  MOTEFX_SHAPE_LINE = 7,
+  // A band through strip points that turns to the camera.
+  MOTEFX_SHAPE_STRIP = 8,
+  // A band through strip points that lies across the batch's normal.
+  MOTEFX_SHAPE_FLAT_STRIP = 9,
+  // The layer's mesh.
+  MOTEFX_SHAPE_MESH = 10,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum MotefxShape MotefxShape;
+#else
+typedef int32_t MotefxShape;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What can happen to a particle.
+enum MotefxEventKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // It died of age, on a collider or in a kill volume.
+  MOTEFX_EVENT_KIND_DEATH = 0,
+  // It hit a collider.
+  MOTEFX_EVENT_KIND_COLLISION = 1,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum MotefxEventKind MotefxEventKind;
+#else
+typedef int32_t MotefxEventKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What there is to draw. Keep one and refill it each frame. What it hands out lasts until it is next filled or freed.
+typedef struct MotefxDraw MotefxDraw;
+
+// An effect that is ready to play. Any number of instances can share it.
+typedef struct MotefxEffect MotefxEffect;
+
+// One playing copy of an effect. It shows nothing until it is first advanced, so it can be placed before it fills in.
+typedef struct MotefxInstance MotefxInstance;
+
+// The camera that draw data is sorted and turned for, in right-handed axes. Compact records need only the first two.
+typedef struct MotefxCamera {
+  // Its place in the world.
+  float position[3];
+  // The direction that it looks in.
+  float forward[3];
+  // Roughly toward the top of the picture.
+  float up[3];
+  // The vertical angle of view in degrees, or 0 for a parallel view.
+  float field_of_view;
+  // How much of the world a parallel view shows, from bottom to top.
+  float height_metres;
+  // The picture's height, for points, lines and sprites that are measured in pixels.
+  uint32_t height_pixels;
+} MotefxCamera;
+
+// One particle, as every type but strips draws it.
+typedef struct MotefxParticle {
+  // Where it is.
+  float position[3];
+  // Its full width in metres, or in pixels for a sprite that is sized so.
+  float size;
+  // sRGB with straight alpha, where 65535 is 1. Decode it to linear light before blending.
+  uint16_t color[4];
+  // Its angle, anticlockwise from the front, where 65536 is a turn. A mesh has it in its detail instead.
+  uint16_t rotation;
+  // How much of its life has passed, where 65535 is all.
+  uint16_t life;
+  // Its place in the flipbook, where 65536 is the number of frames. The fraction of a frame is for blending.
+  uint16_t frame;
+  // A random number that it keeps. Its low and high bytes, over 256, offset the mask along U and V.
+  uint16_t random;
+} MotefxParticle;
+
+// More about a particle, for the batches that need it. Without one, the scale is 1.
+typedef struct MotefxDetail {
+  // For a line, or a billboard that faces along its velocity: that velocity. For a billboard on an axis: the unit
+  // axis. For a mesh, or a billboard in a plane: the quaternion (x, y, z, w) that turns its own axes into the
+  // world's, where a billboard lies in its own XY and faces +Z.
+  float orientation[4];
+  // Multiplies the size along its own X, Y and Z.
+  float scale[3];
+  // Its age in seconds.
+  float age;
+} MotefxDetail;
+
+// One point of a trail, ribbon or beam. It joins the next unless it is the last of its strip.
+typedef struct MotefxStripPoint {
+  // Where the middle of the strip is. Neighbouring points may coincide.
+  float position[3];
+  // The full width there.
+  float width;
+  // As a particle's `color`.
+  uint16_t color[4];
+  // The texture's U there. V runs from 0 to 1 across the strip.
+  float u;
+  // As a particle's `life`.
+  uint16_t life;
+  // The flipbook's frame, as a whole number.
+  uint8_t frame;
+  // MOTEFX_STRIP_FIRST and MOTEFX_STRIP_LAST.
+  uint8_t ends;
+} MotefxStripPoint;
+// Set in `ends` where a strip begins.
+#define MOTEFX_STRIP_FIRST 1
+// Set in `ends` where a strip ends.
+#define MOTEFX_STRIP_LAST 2
+
+// The compact records of every batch, in world space. They can be copied to a GPU as they are.
+typedef struct MotefxRecords {
+  // Of every shape but strips.
+  const struct MotefxParticle *particles;
+  // The length of `particles`.
+  size_t particle_count;
+  // Of the batches that have them.
+  const struct MotefxDetail *details;
+  // The length of `details`.
+  size_t detail_count;
+  // Of trails, ribbons and beams.
+  const struct MotefxStripPoint *strip_points;
+  // The length of `strip_points`.
+  size_t strip_point_count;
+  // For `motefx_draw_batch`.
+  size_t batch_count;
+} MotefxRecords;
+
+// Records that one call can draw, and their layer's values as they are now. Lengths are in the world's units.
+typedef struct MotefxBatch {
+  // The effect that they are of: the handle that loading it gave.
+  const struct MotefxEffect *effect;
+  // For `motefx_effect_layer`.
+  size_t layer;
+  // Where they begin: among the strip points for a strip, and otherwise among the particles.
+  uint32_t first_record;
+  // How many there are.
+  uint32_t record_count;
+  // Where their details begin, if `has_details`.
+  uint32_t first_detail;
+  // Multiplies the light.
+  float intensity;
+  // The distance in front of solid things over which it fades, or 0.
+  float soft_distance;
+  // The distance from the camera within which it fades, or 0.
+  float near_fade;
+  // How much the scene's light shades it, from 0 to 1.
+  float lighting;
+  // How far it shifts what is behind it.
+  float distortion;
+  // How much the mask acts, from 0 to 1.
+  float mask_strength;
+  // The range of alpha over which erosion fades.
+  float erosion_softness;
+  // A quad's height is `size * scale[1] / aspect`, and its width `size * scale[0]`.
+  float aspect;
+  // Seconds of velocity added to a quad's height, or that a line reaches behind its particle.
+  float stretch;
+  // Added to the texture's coordinates after tiling.
+  float texture_offset[2];
+  // Added to the mask's coordinates after tiling.
+  float mask_offset[2];
+  // The unit normal of a flat strip.
+  float normal[3];
+  // Whether each particle has a detail.
+  bool has_details;
+} MotefxBatch;
+
+// A corner of a triangle.
+typedef struct MotefxVertex {
+  // Where it is in the world.
+  float position[3];
+  // Its place in the whole texture, from the top left, with tiling, scrolling and the flipbook's cell applied.
+  float uv[2];
+  // Linear light, which passes 1 where the intensity does, and straight alpha. It multiplies the texture.
+  float color[4];
+} MotefxVertex;
+
+// Plain triangles, in world space.
+typedef struct MotefxTriangles {
+  // Of every call.
+  const struct MotefxVertex *vertices;
+  // The length of `vertices`.
+  size_t vertex_count;
+  // Three places in `vertices` for each triangle.
+  const uint32_t *indices;
+  // The length of `indices`.
+  size_t index_count;
+  // For `motefx_draw_call`.
+  size_t call_count;
+} MotefxTriangles;
+
+// The render state that a layer, or a call of plain triangles, needs.
+typedef struct MotefxRenderState {
+  // For `motefx_effect_texture`, or -1 for plain white.
+  int32_t texture;
+  // How it combines with what is behind it.
+  MotefxBlend blend;
+  // Higher orders draw later. Every list is already sorted by it.
+  float order;
+  // Whether the texture is enlarged as sharp squares, and not smoothly.
+  bool nearest;
+  // Whether the texture repeats along U and V. Otherwise it is clamped.
+  bool repeats[2];
+  // Whether it writes depth and leaves out faces that wind clockwise. Otherwise it does neither.
+  bool solid;
+} MotefxRenderState;
+
+// Plain triangles that share their render state.
+typedef struct MotefxDrawCall {
+  // The effect that they and their texture are of: the handle that loading it gave.
+  const struct MotefxEffect *effect;
+  // For `motefx_effect_layer`.
+  size_t layer;
+  // Where their indices begin.
+  uint32_t first_index;
+  // How many indices there are.
+  uint32_t index_count;
+  // Their texture and blend.
+  struct MotefxRenderState state;
+} MotefxDrawCall;
+
+// What an effect is, and how many of each thing it has.
+typedef struct MotefxEffectInfo {
+  // One cycle, in seconds.
+  double duration;
+  // What it is called.
+  const char *name;
+  // The most particles that an instance can hold.
+  size_t capacity;
+  // For `motefx_effect_emitter_name`.
+  size_t emitter_count;
+  // For `motefx_effect_parameter`.
+  size_t parameter_count;
+  // For `motefx_effect_texture`.
+  size_t texture_count;
+  // For `motefx_effect_layer`.
+  size_t layer_count;
+  // For `motefx_effect_warning`.
+  size_t warning_count;
+  // Whether it emits until it is stopped.
+  bool looping;
+} MotefxEffectInfo;
+
+// A value that a game can set.
+typedef struct MotefxParameter {
+  // The name to set it by.
+  const char *name;
+  // 1 for a number, 3 for a vector, and 4 for a colour.
+  size_t component_count;
+  // Its value until it is set.
+  float initial[4];
+  // The least and the most that a number is held to, and otherwise zeros.
+  float range[2];
+} MotefxParameter;
+
+// An image for the host to decode. Either `bytes` or `path` is null.
+typedef struct MotefxTexture {
+  // An embedded PNG, JPEG or TGA file.
+  const uint8_t *bytes;
+  // The length of `bytes`.
+  size_t byte_count;
+  // A path relative to the effect's file, or "builtin:NAME" in a file that was saved and not exported.
+  const char *path;
+} MotefxTexture;
+
+// An emitter's particles, or their trails.
+typedef struct MotefxLayer {
+  // The emitter's place in the effect's list.
+  size_t emitter;
+  // What each record becomes.
+  MotefxShape shape;
+  // Its texture and blend. In a flipbook, it is each frame that repeats.
+  struct MotefxRenderState state;
+  // The place on a quad that sits on the particle, in widths to the right and heights up from its middle.
+  float pivot[2];
+  // The least and the most pixels of a sprite whose size is in metres.
+  float pixels[2];
+  // Multiplies the texture's coordinates.
+  float tiling[2];
+  // The flipbook's columns and rows, which are 1 without one.
+  uint32_t grid[2];
+  // How many of its cells are used, row by row from the top left.
+  uint32_t frame_count;
+  // The texture whose red times alpha multiplies alpha, or -1. It always repeats.
+  int32_t mask;
+  // Multiplies the mask's coordinates.
+  float mask_tiling[2];
+  // Four rows of MOTEFX_RAMP_WIDTH times four numbers, or null if it is neither gradient-mapped nor eroded. Two rows
+  // hold the ends of the gradient map's random range (sRGB and alpha, by brightness), and two hold those of the
+  // erosion threshold (the first number of each four, by life).
+  const float *ramps;
+  // The mesh's positions, three numbers each, or null.
+  const float *mesh_positions;
+  // Its normals, three numbers each.
+  const float *mesh_normals;
+  // Its texture coordinates, two numbers each.
+  const float *mesh_uvs;
+  // How many there are of each of those.
+  size_t mesh_vertex_count;
+  // Three vertex numbers for each of its triangles.
+  const uint32_t *mesh_indices;
+  // The length of `mesh_indices`.
+  size_t mesh_index_count;
+  // Whether each frame fades into the next.
+  bool blends_frames;
+  // Whether the last frame fades into the first, rather than holding.
+  bool frames_loop;
+  // Whether the texture is recoloured by its brightness.
+  bool gradient_mapped;
+  // Whether the texture is eaten away as particles age.
+  bool eroded;
+  // Whether it shifts what is behind it, and draws no colour.
+  bool distorts;
+} MotefxLayer;
+
+// Where an effect is in the game's world.
+typedef struct MotefxTransform {
+  // Its origin.
+  float position[3];
+  // A quaternion: x, y, z, w. It need not be of unit length.
+  float rotation[4];
+  // Enlarges offsets, speeds, sizes and forces together. From 0.0001 to 10,000.
+  float scale;
+} MotefxTransform;
+
+// How an instance stands now.
+typedef struct MotefxInstanceInfo {
+  // Seconds since the effect began.
+  double time;
+  // Events of the last advance that did not fit.
+  uint64_t missed_events;
+  // Particles that are alive.
+  size_t live;
+  // Events of the last advance, for `motefx_instance_event`.
+  size_t event_count;
+  // Whether nothing is left to draw and nothing more will be born. A looping effect must be stopped first.
+  bool finished;
+} MotefxInstanceInfo;
+
+// A box along the world's axes.
+typedef struct MotefxBounds {
+  // Its least corner.
+  float min[3];
+  // Its greatest corner.
+  float max[3];
+  // Whether there is nothing to draw, and both corners are zero.
+  bool empty;
+} MotefxBounds;
+
+// Something that happened to a particle.
+typedef struct MotefxEvent {
+  // The particle's id.
+  uint64_t id;
+  // The emitter's place in the effect's list.
+  size_t emitter;
+  // What happened.
+  MotefxEventKind kind;
+  // Where, in the world.
+  float position[3];
+  // The particle's velocity: after a bounce, and otherwise as it arrived.
+  float velocity[3];
+  // The unit normal of the surface at a collision, and otherwise zero.
+  float normal[3];
+} MotefxEvent;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The library's version, such as "0.1.0".
+const char *motefx_version(void);
+
+// Makes empty draw data.
+MotefxStatus motefx_draw_create(struct MotefxDraw **out);
+
+// Frees draw data.
+void motefx_draw_free(struct MotefxDraw *draw);
+
+// Replaces its contents with these instances as they are now. Those of one effect share batches and are sorted
+// together. `size` is that of the camera.
+MotefxStatus motefx_draw_fill(struct MotefxDraw *draw,
+                              struct MotefxInstance *const *instances,
+                              size_t instance_count,
+                              const struct MotefxCamera *camera,
+                              size_t size);
+
+// The compact records, for a host with particle shaders of its own.
+MotefxStatus motefx_draw_records(const struct MotefxDraw *draw, struct MotefxRecords *out, size_t size);
+
+// One batch of compact records. Draw them in order.
+MotefxStatus motefx_draw_batch(const struct MotefxDraw *draw, size_t index, struct MotefxBatch *out, size_t size);
+
+// The same as plain triangles, for any engine. They are made when they are first asked for after a fill.
+MotefxStatus motefx_draw_triangles(struct MotefxDraw *draw, struct MotefxTriangles *out, size_t size);
+
+// One call of plain triangles. Draw them in order.
+MotefxStatus motefx_draw_call(struct MotefxDraw *draw, size_t index, struct MotefxDrawCall *out, size_t size);
+
+// Reads an exported effect from the bytes of its file, which are not needed afterwards.
+MotefxStatus motefx_effect_load(const uint8_t *bytes, size_t byte_count, struct MotefxEffect **out);
+
+// Gives up an effect. Its instances, and draw data that was filled from them, keep it until they no longer need it.
+void motefx_effect_free(struct MotefxEffect *effect);
+
+// Describes an effect.
+MotefxStatus motefx_effect_info(const struct MotefxEffect *effect, struct MotefxEffectInfo *out, size_t size);
+
+// Something that plays, but perhaps not as meant.
+MotefxStatus motefx_effect_warning(const struct MotefxEffect *effect, size_t index, const char **out);
+
+// The name of the emitter at this place in the effect's list.
+MotefxStatus motefx_effect_emitter_name(const struct MotefxEffect *effect, size_t index, const char **out);
+
+// The place in the effect's list of the first emitter with this name.
+MotefxStatus motefx_effect_find_emitter(const struct MotefxEffect *effect, const char *name, size_t *out);
+
+// Describes a named parameter.
+MotefxStatus motefx_effect_parameter(const struct MotefxEffect *effect,
+                                     size_t index,
+                                     struct MotefxParameter *out,
+                                     size_t size);
+
+// One of the images that the effect's layers use.
+MotefxStatus motefx_effect_texture(const struct MotefxEffect *effect,
+                                   size_t index,
+                                   struct MotefxTexture *out,
+                                   size_t size);
+
+// Describes a layer, for a host that draws the compact records with shaders of its own. Layers are in draw order.
+MotefxStatus motefx_effect_layer(const struct MotefxEffect *effect, size_t index, struct MotefxLayer *out, size_t size);
+
+// Makes an instance at the origin, and allocates all that it will need. One advance reports up to `event_capacity`
+// deaths and collisions; at 0 none are looked for.
+MotefxStatus motefx_instance_create(const struct MotefxEffect *effect,
+                                    size_t event_capacity,
+                                    struct MotefxInstance **out);
+
+// Frees an instance.
+void motefx_instance_free(struct MotefxInstance *instance);
+
+// Plays on by any step. However long it is, it costs no more than a seek, and leaves no backlog of births.
+MotefxStatus motefx_instance_advance(struct MotefxInstance *instance, double seconds);
+
+// Jumps to a time, in either direction, and shows just what playing there would with the input as it is now.
+MotefxStatus motefx_instance_seek(struct MotefxInstance *instance, double seconds);
+
+// Goes back to before the beginning, and undoes any stop. The seed, transform and parameters stay.
+MotefxStatus motefx_instance_restart(struct MotefxInstance *instance);
+
+// Stops gently: emission ends, the emitters of the stop phase play, and particles live out their lives.
+MotefxStatus motefx_instance_stop(struct MotefxInstance *instance);
+
+// Stops at once: every particle is gone, and none is born until a seek or a restart.
+MotefxStatus motefx_instance_clear(struct MotefxInstance *instance);
+
+// Replaces the file's seed. From the next advance or seek, it is as if the instance had always had this one.
+MotefxStatus motefx_instance_set_seed(struct MotefxInstance *instance, uint32_t seed);
+
+// Thins the effect out for a slow device: only this share of births, from 0 to 1, happen.
+MotefxStatus motefx_instance_set_density(struct MotefxInstance *instance, float share);
+
+// Moves the effect there over the next advance, with births spread along the way.
+MotefxStatus motefx_instance_set_transform(struct MotefxInstance *instance, const struct MotefxTransform *transform);
+
+// Moves the effect there with nothing born along the way.
+MotefxStatus motefx_instance_teleport(struct MotefxInstance *instance, const struct MotefxTransform *transform);
+
+// Sets a named parameter: one number, which is held to its range; three for a vector; or three or four for an sRGB
+// colour from 0 to 1.
+MotefxStatus motefx_instance_set_parameter(struct MotefxInstance *instance,
+                                           const char *name,
+                                           const float *values,
+                                           size_t count);
+
+// Has the emitter at this place in the effect's list emit at the next tick, within its budget.
+MotefxStatus motefx_instance_emit(struct MotefxInstance *instance, size_t emitter, uint32_t count);
+
+// Says how an instance stands.
+MotefxStatus motefx_instance_info(const struct MotefxInstance *instance, struct MotefxInstanceInfo *out, size_t size);
+
+// A box that holds every vertex now, from any view. It costs about as much as filling draw data.
+MotefxStatus motefx_instance_bounds(const struct MotefxInstance *instance, struct MotefxBounds *out, size_t size);
+
+// A death or a collision of the last advance.
+MotefxStatus motefx_instance_event(const struct MotefxInstance *instance,
+                                   size_t index,
+                                   struct MotefxEvent *out,
+                                   size_t size);
+
+// A hash of the live particles, which is the same in every runtime and from `motefx sim`. It is for tests.
+MotefxStatus motefx_instance_hash(const struct MotefxInstance *instance, uint64_t *out);
+
+// Why the last call that failed on this thread did, or "" if none has. It lasts until the next failure there.
+const char *motefx_last_error(void);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* MOTEFX_H */

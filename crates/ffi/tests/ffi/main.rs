@@ -1,0 +1,5 @@
+//! The C API, used from C and C++.
+
+mod compiler;
+mod header;
+mod programs;
