@@ -10,3 +10,7 @@ pub mod editor;
 pub mod export;
 pub mod library;
 pub mod player;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/runtime-rust.md")]
+struct RustRuntimePage;
