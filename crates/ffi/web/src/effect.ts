@@ -1,0 +1,110 @@
+import { Instance } from "./instance.js";
+import { Handle, type Library, whole } from "./library.js";
+import { EFFECT_INFO, LAYER, PARAMETER, pointer, RAMP_WIDTH, TEXTURE, type ValueOf } from "./structs.js";
+
+/** A value that a game can set. */
+export interface Parameter {
+  readonly name: string;
+  /** Its value until it is set: one number, three for a vector, or four for an sRGB colour. */
+  readonly initial: readonly number[];
+  /** The least and the most that a number is held to. */
+  readonly range?: readonly [number, number];
+}
+
+/** An embedded PNG, JPEG or TGA file, or a path relative to the effect's file. */
+export type TextureSource = { readonly bytes: Uint8Array<ArrayBuffer> } | { readonly path: string };
+
+/** Indexed triangles whose front faces wind anticlockwise. */
+export interface LayerMesh {
+  readonly positions: Float32Array;
+  readonly normals: Float32Array;
+  readonly uvs: Float32Array;
+  readonly indices: Uint32Array;
+}
+
+/** How an emitter's particles, or their trails, are drawn. The fields are those of `MotefxLayer` in motefx.h. */
+export interface Layer extends Readonly<Omit<ValueOf<typeof LAYER>, "ramps" | `mesh${string}`>> {
+  readonly ramps?: Float32Array;
+  readonly mesh?: LayerMesh;
+}
+
+export interface InstanceOptions {
+  /** The most deaths and collisions that one advance reports. At 0, the default, none are looked for. */
+  eventCapacity?: number;
+}
+
+/** An effect that is ready to play. Any number of instances can share it, and they may outlive it. */
+export class Effect extends Handle {
+  readonly name: string;
+  /** One cycle, in seconds. */
+  readonly duration: number;
+  /** Whether it emits until it is stopped. */
+  readonly looping: boolean;
+  /** The most particles that an instance can hold. */
+  readonly capacity: number;
+  /** Their names. */
+  readonly emitters: readonly string[];
+  readonly parameters: readonly Parameter[];
+  readonly textures: readonly TextureSource[];
+  /** In draw order. */
+  readonly layers: readonly Layer[];
+  /** What plays, but perhaps not as meant. */
+  readonly warnings: readonly string[];
+  /** Where it was downloaded from, if it was. */
+  readonly url: URL | undefined;
+  /** @internal What draw data knows it by, even after it has been disposed of. */
+  readonly identity: number;
+
+  /** @internal */
+  constructor(library: Library, file: Uint8Array, url?: URL) {
+    const address = library.lend(file, (bytes) => library.ask("effect_load", pointer, bytes, file.length));
+    super(library, "effect", address);
+    const info = library.ask("effect_info", EFFECT_INFO, address);
+    const texts = (name: string, count: number) =>
+      library.askEach(name, pointer, address, count).map((text) => library.text(text));
+    this.identity = address;
+    this.url = url;
+    this.name = library.text(info.name);
+    this.duration = info.duration;
+    this.looping = info.looping;
+    this.capacity = info.capacity;
+    this.emitters = texts("effect_emitter_name", info.emitterCount);
+    this.warnings = texts("effect_warning", info.warningCount);
+    this.parameters = library.askEach("effect_parameter", PARAMETER, address, info.parameterCount).map((parameter) => ({
+      name: library.text(parameter.name),
+      initial: parameter.initial.slice(0, parameter.componentCount),
+      ...(parameter.componentCount === 1 && { range: parameter.range }),
+    }));
+    this.textures = library
+      .askEach("effect_texture", TEXTURE, address, info.textureCount)
+      .map(({ bytes, byteCount, path }) =>
+        path ? { path: library.text(path) } : { bytes: new Uint8Array(library.buffer, bytes, byteCount).slice() },
+      );
+    this.layers = library
+      .askEach("effect_layer", LAYER, address, info.layerCount)
+      .map((layer) => copyLayer(library.buffer, layer));
+  }
+
+  /** Makes an instance at the origin, and allocates all that it will need. */
+  createInstance({ eventCapacity = 0 }: InstanceOptions = {}): Instance {
+    const address = this.library.ask("instance_create", pointer, this.address, whole(eventCapacity, "eventCapacity"));
+    return new Instance(this, address);
+  }
+}
+
+function copyLayer(memory: ArrayBuffer, layer: ValueOf<typeof LAYER>): Layer {
+  const { ramps, meshPositions, meshNormals, meshUvs, meshVertexCount, meshIndices, meshIndexCount, ...rest } = layer;
+  const floats = (address: number, count: number) => new Float32Array(memory, address, count).slice();
+  return {
+    ...rest,
+    ...(ramps !== 0 && { ramps: floats(ramps, 4 * RAMP_WIDTH * 4) }),
+    ...(meshPositions !== 0 && {
+      mesh: {
+        positions: floats(meshPositions, meshVertexCount * 3),
+        normals: floats(meshNormals, meshVertexCount * 3),
+        uvs: floats(meshUvs, meshVertexCount * 2),
+        indices: new Uint32Array(memory, meshIndices, meshIndexCount).slice(),
+      },
+    }),
+  };
+}

@@ -1,0 +1,124 @@
+import { type Field, STATUSES } from "./structs.js";
+
+/** Why a call failed. What it was called on is left as it was. */
+export class MotefxError extends Error {
+  override readonly name = "MotefxError";
+
+  constructor(
+    readonly status: Exclude<(typeof STATUSES)[number], "ok">,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** WebAssembly would wrap a negative or fractional number round in silence. */
+export function whole(value: number, name: string): number {
+  if (value >>> 0 === value) return value;
+  throw new MotefxError("bad_argument", `${name} must be a whole number from 0 to 4294967295, not ${value}`);
+}
+
+/** Room for the largest struct, or a short list of arguments. */
+const SCRATCH_BYTES = 256;
+
+type Exported = (...values: number[]) => number;
+
+/** The C API, and the memory that it shares with JavaScript. Functions are named without their prefix. */
+export class Library {
+  readonly #functions = new Map<string, Exported>();
+  readonly #memory: WebAssembly.Memory;
+  readonly #scratch: number;
+  #view: DataView<ArrayBuffer>;
+
+  constructor(exports: WebAssembly.Exports) {
+    for (const [name, value] of Object.entries(exports)) {
+      this.#functions.set(name.replace("motefx_", ""), value as Exported);
+    }
+    this.#memory = exports.memory as WebAssembly.Memory;
+    this.#scratch = this.#allocate(SCRATCH_BYTES);
+    this.#view = new DataView(this.buffer);
+  }
+
+  /** It is replaced whenever the memory grows. */
+  get buffer(): ArrayBuffer {
+    return this.#memory.buffer;
+  }
+
+  /** Calls a function that returns no status. */
+  raw(name: string, ...values: number[]): number {
+    const exported = this.#functions.get(name);
+    if (!exported)
+      throw new MotefxError("internal", `the module has no motefx_${name}; use this package's motefx.wasm`);
+    return exported(...values) >>> 0;
+  }
+
+  call(name: string, ...values: number[]): void {
+    const status = STATUSES[this.raw(name, ...values)] ?? "internal";
+    if (status !== "ok") throw new MotefxError(status, this.text(this.raw("last_error")));
+  }
+
+  /** Calls a function whose last arguments are `out` and, for a struct, its size. */
+  ask<T>(name: string, type: Field<T>, ...values: number[]): T {
+    this.call(name, ...values, this.#scratch, type.size);
+    if (this.#view.buffer !== this.buffer) this.#view = new DataView(this.buffer);
+    return type.read(this.#view, this.#scratch);
+  }
+
+  /** Asks about each of `count` items. */
+  askEach<T>(name: string, type: Field<T>, handle: number, count: number): T[] {
+    return Array.from({ length: count }, (_, index) => this.ask(name, type, handle, index));
+  }
+
+  text(address: number): string {
+    const rest = new Uint8Array(this.buffer, address);
+    return new TextDecoder().decode(rest.subarray(0, rest.indexOf(0)));
+  }
+
+  /** Lends `use` a copy of `data` that the library can read. */
+  lend<T>(data: ArrayBufferView, use: (address: number) => T): T {
+    const address = this.#allocate(data.byteLength);
+    try {
+      new Uint8Array(this.buffer).set(new Uint8Array(data.buffer, data.byteOffset, data.byteLength), address);
+      return use(address);
+    } finally {
+      this.raw("release", address, data.byteLength);
+    }
+  }
+
+  lendText<T>(text: string, use: (address: number) => T): T {
+    return this.lend(new TextEncoder().encode(`${text}\0`), use);
+  }
+
+  #allocate(bytes: number): number {
+    const address = this.raw("allocate", bytes);
+    if (address === 0) throw new MotefxError("out_of_memory", `there is no memory for ${bytes} bytes`);
+    return address;
+  }
+}
+
+/** Something in WebAssembly's memory, which the garbage collector cannot free. */
+export abstract class Handle {
+  /** @internal */
+  readonly library: Library;
+  readonly #kind: string;
+  #address: number;
+
+  /** @internal */
+  constructor(library: Library, kind: "effect" | "instance" | "draw", address: number) {
+    this.library = library;
+    this.#kind = kind;
+    this.#address = address;
+  }
+
+  /** @internal */
+  get address(): number {
+    if (this.#address === 0) throw new MotefxError("null_pointer", `this ${this.#kind} has been disposed of`);
+    return this.#address;
+  }
+
+  /** Frees its memory. Calling it again does nothing. */
+  dispose(): void {
+    this.library.raw(`${this.#kind}_free`, this.#address);
+    this.#address = 0;
+  }
+}

@@ -1,0 +1,47 @@
+import { DrawData } from "./draw.js";
+import { Effect } from "./effect.js";
+import { Library } from "./library.js";
+
+/** The simulator. Load it once for a page. */
+export class Runtime {
+  readonly #library: Library;
+
+  private constructor(library: Library) {
+    this.#library = library;
+  }
+
+  /** Loads `motefx.wasm`: from beside this file, from another address, or from its bytes. */
+  static async load(source: URL | string | BufferSource = new URL("./motefx.wasm", import.meta.url)): Promise<Runtime> {
+    const bytes = source instanceof URL || typeof source === "string" ? await download(source) : source;
+    const { instance } = await WebAssembly.instantiate(bytes);
+    return new Runtime(new Library(instance.exports));
+  }
+
+  /** The simulator's version, such as "0.1.0". */
+  get version(): string {
+    return this.#library.text(this.#library.raw("version"));
+  }
+
+  /** Reads an exported effect from its file's bytes or text. */
+  loadEffect(file: Uint8Array | ArrayBuffer | string): Effect {
+    return new Effect(this.#library, typeof file === "string" ? new TextEncoder().encode(file) : new Uint8Array(file));
+  }
+
+  /** Downloads an exported effect. Images that are not embedded are looked for beside it. */
+  async fetchEffect(url: URL | string): Promise<Effect> {
+    const address = new URL(url, globalThis.document?.baseURI ?? globalThis.location?.href);
+    return new Effect(this.#library, await download(address), address);
+  }
+
+  /** Empty draw data, for drawing with something other than three.js. */
+  createDrawData(): DrawData {
+    return new DrawData(this.#library);
+  }
+}
+
+/** @internal */
+export async function download(url: URL | string): Promise<Uint8Array<ArrayBuffer>> {
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url} could not be downloaded: ${response.status} ${response.statusText}`);
+  return new Uint8Array(await response.arrayBuffer());
+}

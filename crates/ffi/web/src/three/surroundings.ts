@@ -1,0 +1,15 @@
+import { Color, type Texture, Vector3 } from "three";
+
+/** What effects know of the scene around them. Share one between objects, and change it at any time. */
+export class Surroundings {
+  /** The direction toward the light that shades materials with `lighting`, in the world. */
+  readonly lightDirection = new Vector3(0.4, 0.8, 0.45);
+  /** What a surface that faces the light receives. */
+  readonly lightColor = new Color(0.85, 0.85, 0.85);
+  /** What every surface receives. */
+  readonly ambient = new Color(0.2, 0.2, 0.2);
+  /** The depth of the scene without its effects, from an earlier pass. Without it, soft particles are hard. */
+  depth: Texture | null = null;
+  /** The colour of that pass. Without it, distorting particles are left out. */
+  color: Texture | null = null;
+}

@@ -1,0 +1,142 @@
+// The package in Node.js, on the effect that the C tests use: a flame of 100 particles a second that live for one
+// second, and sparks that drop from 1 m onto the ground.
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+import { gzipSync } from "node:zlib";
+import { MotefxError, Runtime } from "motefx";
+
+const wasm = readFileSync("dist/motefx.wasm");
+const runtime = await Runtime.load(wasm);
+const file = readFileSync("../tests/torch.json");
+const torch = runtime.loadEffect(file);
+const camera = { position: [0, 0, 10], forward: [0, 0, -1], fieldOfView: 90 } as const;
+
+function near(actual: number | undefined, expected: number, tolerance: number): void {
+  assert.ok(Math.abs((actual ?? Number.NaN) - expected) <= tolerance, `${actual} is not near ${expected}`);
+}
+
+function refuses(status: MotefxError["status"], message: RegExp, act: () => unknown): void {
+  assert.throws(act, (error) => error instanceof MotefxError && error.status === status && message.test(error.message));
+}
+
+test("an effect says what it holds", () => {
+  assert.deepEqual(
+    [torch.name, torch.duration, torch.looping, torch.emitters],
+    ["Torch", 5, true, ["Flame", "Sparks"]],
+  );
+  assert.deepEqual(torch.parameters, [
+    { name: "heat", initial: [1], range: [0, 2] },
+    { name: "tint", initial: [1, 1, 1, 1] },
+  ]);
+  assert.deepEqual(
+    torch.textures.map((texture) => ("path" in texture ? texture.path : texture.bytes.length)),
+    [70, "torch_assets/streak.png"],
+  );
+  assert.deepEqual(
+    torch.layers.map((layer) => `${layer.shape} ${layer.state.blend}`),
+    ["facing_camera additive", "strip alpha", "mesh alpha"],
+  );
+  assert.deepEqual(torch.layers[2]?.mesh?.positions, Float32Array.of(0, 0, 0, 1, 0, 0, 0, 1, 0));
+  assert.match(runtime.loadEffect('{ "version": 1 } // note').warnings.join(), /comments/);
+});
+
+test("an instance plays, seeks, thins out and stops", () => {
+  const [played, sought] = [torch.createInstance(), torch.createInstance()];
+  for (let frame = 0; frame < 36; frame++) played.advance(1 / 24);
+  sought.seek(1.5);
+  assert.deepEqual([played.time, played.live, played.hash()], [1.5, 100, sought.hash()]);
+  sought.setSeed(2);
+  sought.advance(0);
+  assert.notEqual(played.hash(), sought.hash());
+
+  played.setParameter("heat", 2);
+  played.advance(86400);
+  near(played.live, 200, 1);
+  played.setDensity(0.25);
+  played.advance(2);
+  near(played.live, 50, 20);
+
+  sought.stop();
+  sought.advance(0.5);
+  assert.equal(sought.finished, false);
+  sought.advance(0.6);
+  assert.equal(sought.finished, true);
+  sought.restart();
+  sought.advance(0.255);
+  assert.equal(sought.live, 25);
+  sought.clear();
+  assert.equal(sought.bounds(), undefined);
+});
+
+test("an instance moves, turns, emits and reports collisions", () => {
+  const instance = torch.createInstance({ eventCapacity: 2 });
+  // A quarter turn about Z sends the flame along -X.
+  instance.teleport({ position: [10, 0, 0], rotation: [0, 0, 1, 1], scale: 2 });
+  instance.advance(1);
+  near(instance.bounds()?.min[0], 10 - 4 - 0.7, 0.5);
+
+  instance.setTransform({ position: [3, 0, 0] });
+  instance.restart();
+  instance.emit("Sparks", 3);
+  do instance.advance(1 / 60);
+  while (instance.events().length === 0);
+  const [event] = instance.events();
+  assert.deepEqual([event?.kind, event?.emitter, event?.normal, instance.missedEvents], ["collision", 1, [0, 1, 0], 1]);
+  near(event?.position[0], 3, 0.01);
+});
+
+test("draw data comes in both forms, after the memory has grown and the effect has gone", () => {
+  const effect = runtime.loadEffect(file);
+  const [instances, draw] = [[effect.createInstance(), effect.createInstance()], runtime.createDrawData()];
+  effect.dispose();
+  runtime.loadEffect('{ "version": 1, "emitters": [{ "emission": { "rate": 1e6 } }] }').createInstance();
+  for (const instance of instances) instance.advance(0.305);
+  draw.fill(instances, camera);
+
+  const { particles, batches } = draw.records();
+  assert.deepEqual([particles.length, batches[0]?.recordCount, batches[0]?.intensity], [60 * 8, 60, 3]);
+  assert.equal(batches[0]?.effect, effect);
+  const { vertices, indices, calls } = draw.triangles();
+  assert.deepEqual([vertices.length, indices.length, calls[0]?.state.blend], [60 * 4 * 9, 60 * 6, "additive"]);
+  near(vertices[0], -0.25, 1e-6);
+});
+
+test("bad files and arguments throw, and change nothing", async () => {
+  refuses("bad_effect", /line 2.*emitters/, () => runtime.loadEffect('{ "version": 1,\n"emiters": [] }'));
+  refuses("bad_effect", /64/, () => runtime.loadEffect("[".repeat(1e6)));
+  refuses("bad_effect", /line/, () => runtime.loadEffect(file.subarray(0, 300)));
+  refuses("bad_effect", /64 MiB/, () => runtime.loadEffect(new Uint8Array(65 << 20)));
+  refuses("out_of_memory", /no memory/, () => torch.createInstance({ eventCapacity: 4e9 }));
+
+  const [abused, spared] = [torch.createInstance(), torch.createInstance()];
+  refuses("bad_argument", /seconds/, () => abused.advance(Number.NaN));
+  refuses("bad_argument", /seed/, () => abused.setSeed(-1));
+  refuses("bad_argument", /count/, () => abused.emit("Sparks", 0.5));
+  refuses("bad_argument", /Flame, Sparks/, () => abused.emit("Smoke", 1));
+  refuses("bad_argument", /"kälte"/, () => abused.setParameter("kälte", 1));
+  refuses("bad_argument", /scale/, () => abused.setTransform({ scale: 0 }));
+  const foreign = (await Runtime.load(wasm)).createDrawData();
+  refuses("bad_argument", /another runtime/, () => foreign.fill([abused], camera));
+  for (const instance of [abused, spared]) instance.advance(1);
+  assert.equal(abused.hash(), spared.hash());
+
+  abused.dispose();
+  abused.dispose();
+  refuses("null_pointer", /disposed/, () => abused.advance(1));
+});
+
+test("the npm package holds what it exports, at the simulator's version", () => {
+  const [packed] = JSON.parse(execFileSync("npm", ["pack", "--dry-run", "--json"], { encoding: "utf8" }));
+  const paths = packed.files.map(({ path }: { path: string }) => `./${path}`);
+  const exported = JSON.stringify(JSON.parse(readFileSync("package.json", "utf8")).exports).match(/\.\/dist[^"]+/g);
+  assert.equal(exported?.filter((path) => paths.includes(path)).length, 5);
+  assert.equal(packed.version, runtime.version);
+});
+
+test("the module is under 300 kB gzipped", () => {
+  const bytes = gzipSync(wasm, { level: 9 }).length;
+  assert.ok(bytes < 300_000, `it is ${bytes} bytes`);
+});

@@ -1,0 +1,59 @@
+// What the tests of hashes and pictures call.
+
+import { Runtime } from "motefx";
+import { Show } from "../../example/show.js";
+import { Stage } from "../../example/stage.js";
+import { coarsened, difference, fetchImage, pixelsOf } from "./pixels.js";
+import { cameraOf, meshOf } from "./triangles.js";
+
+const runtime = await Runtime.load();
+const draw = runtime.createDrawData();
+const canvas = document.createElement("canvas");
+const stage = new Stage(canvas);
+
+const probe = {
+  async hash(url: string, frames: number): Promise<string> {
+    const effect = await runtime.fetchEffect(url);
+    const instance = effect.createInstance();
+    for (let frame = 0; frame < frames; frame++) instance.advance(1 / 60);
+    const hash = instance.hash();
+    instance.dispose();
+    effect.dispose();
+    return hash;
+  },
+
+  /**
+   * Draws an effect, and adds it to the page after the editor's picture. `error` is how far it is from that picture, and
+   * `content` how far that is from the empty stage.
+   */
+  async compare(url: string, seconds: number, editors: string, asTriangles: boolean) {
+    const [show, expected] = await Promise.all([Show.load(runtime, url, stage.surroundings), fetchImage(editors)]);
+    const { instance } = show.object;
+    const picture = () => {
+      stage.render(show, 0);
+      return coarsened(pixelsOf(canvas), canvas.width);
+    };
+    stage.resize(expected.width, expected.height, 1);
+    instance.clear();
+    const empty = picture();
+    instance.seek(seconds);
+    if (asTriangles) {
+      draw.fill([instance], cameraOf(show, expected.height));
+      show.object.add(await meshOf(draw.triangles()));
+      instance.clear();
+    }
+    const drawn = picture();
+    document.body.append(...[editors, canvas.toDataURL()].map((src) => Object.assign(new Image(), { src })));
+    show.dispose();
+    const wanted = coarsened(pixelsOf(expected), expected.width);
+    return { error: difference(drawn, wanted), content: difference(empty, wanted) };
+  },
+
+  /** What three.js still holds on the GPU. */
+  held: () => ({ ...stage.renderer.info.memory }),
+};
+
+declare global {
+  var runtimeProbe: typeof probe;
+}
+globalThis.runtimeProbe = probe;

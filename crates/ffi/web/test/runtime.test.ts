@@ -1,0 +1,71 @@
+import assert from "node:assert/strict";
+import { mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
+import { join, parse } from "node:path";
+import { test } from "node:test";
+import { motefx, PRESETS } from "../example/site.js";
+import { emptyFolder, open, writePage } from "./browser.js";
+import { GLOW_TGA, PLAIN_FEATURES, SHADED_FEATURES } from "./features.js";
+
+/** How far a picture may be from the editor's, as a share of how far the editor's is from an empty one. */
+const TOLERANCE = 0.1;
+
+const [folder, sources] = [emptyFolder("runtime"), emptyFolder("sources")];
+writePage("test/pages/runtime.ts", folder);
+writeFileSync(join(sources, "glow.tga"), GLOW_TGA);
+const page = await open(folder);
+await page.waitForFunction(() => "runtimeProbe" in globalThis);
+
+/** Exports a file, and moves the export alone to a folder of its own. */
+function publish(source: string, name: string): string {
+  motefx("export", source, "-o", join(sources, "export.json"));
+  mkdirSync(join(folder, name));
+  renameSync(join(sources, "export.json"), join(folder, name, "effect.json"));
+  return `${name}/effect.json`;
+}
+
+/** Puts the editor's picture beside an export, and returns a check that the browser's is like it. */
+function pictureCheck(source: string, url: string, seconds: number): (asTriangles: boolean) => Promise<string> {
+  const picture = url.replace(".json", ".png");
+  motefx("render", source, "--time", `${seconds}`, "--size", "192x144", "-o", join(folder, picture));
+  return async (asTriangles) => {
+    const request = [url, seconds, picture, asTriangles] as const;
+    const { error, content } = await page.evaluate((all) => runtimeProbe.compare(...all), request);
+    const figures = `${asTriangles ? "triangles" : "object"}: off by ${error.toFixed(3)} in ${content.toFixed(3)} levels`;
+    assert.ok(content > 0.02 && error <= content * TOLERANCE, figures);
+    return figures;
+  };
+}
+
+for (const [name, effect] of Object.entries({ ...PLAIN_FEATURES, ...SHADED_FEATURES })) {
+  test(`${name} looks as it does in the editor`, async (context) => {
+    const source = join(sources, `${name}.json`);
+    writeFileSync(source, JSON.stringify(effect));
+    const check = pictureCheck(source, publish(source, `feature_${name}`), 2.5);
+    context.diagnostic(await check(false));
+    if (name in PLAIN_FEATURES) context.diagnostic(await check(true));
+  });
+}
+
+const presets = readdirSync(PRESETS).filter((file) => file.endsWith(".json"));
+assert.ok(presets.length > 0);
+for (const file of presets) {
+  test(`the export of ${file} has the hash and the look of its original`, async (context) => {
+    const source = join(PRESETS, file);
+    const url = publish(source, parse(file).name);
+    const reports = [15, 135].map((frames) => ({
+      frames,
+      ...JSON.parse(motefx("sim", source, "--time", `${frames / 60}`)),
+    }));
+    const { frames, live, hash } = reports.reduce((early, late) => (early.live > late.live ? early : late));
+    assert.ok(live > 0);
+    assert.equal(await page.evaluate((all) => runtimeProbe.hash(...all), [url, frames] as const), hash);
+    context.diagnostic(await pictureCheck(source, url, frames / 60)(false));
+  });
+}
+
+test("disposing leaves nothing of an effect on the GPU", async () => {
+  await page.screenshot({ path: join(folder, "beside-the-editor.png"), fullPage: true });
+  const before = await page.evaluate(() => runtimeProbe.held());
+  await page.evaluate(() => runtimeProbe.compare("feature_trails/effect.json", 1, "feature_trails/effect.png", false));
+  assert.deepEqual(await page.evaluate(() => runtimeProbe.held()), before);
+});
