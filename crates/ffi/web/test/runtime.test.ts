@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join, parse } from "node:path";
 import { test } from "node:test";
 import { motefx, PRESETS } from "../example/site.js";
@@ -68,4 +68,18 @@ test("disposing leaves nothing of an effect on the GPU", async () => {
   const before = await page.evaluate(() => runtimeProbe.held());
   await page.evaluate(() => runtimeProbe.compare("feature_trails/effect.json", 1, "feature_trails/effect.png", false));
   assert.deepEqual(await page.evaluate(() => runtimeProbe.held()), before);
+});
+
+test("a texture that cannot be used is refused with its cause", async () => {
+  const refusal = (texture: string, ...files: Buffer[]) => {
+    const embedded = files.map((file) => `data:image/png;base64,${file.toString("base64")}`);
+    return page.evaluate((all) => runtimeProbe.refusal(...all), [texture, embedded] as [string, string[]]);
+  };
+  const png = readFileSync("../../../assets/textures/soft_dot.png");
+  const boastful = Buffer.from(png).fill(0x7f, 16, 24);
+  assert.equal(await refusal("embedded:0", png), "");
+  assert.match(await refusal("embedded:0", png.subarray(0, 40)), /texture 0 .* could not be decoded/);
+  assert.match(await refusal("embedded:0", boastful), /from 1 to 8192 pixels/);
+  assert.match(await refusal("builtin:soft_dot"), /export the effect/);
+  assert.match(await refusal("smoke.png"), /smoke.png .* not embedded/);
 });

@@ -1,6 +1,7 @@
 // What the tests of hashes and pictures call.
 
 import { Runtime } from "motefx";
+import { EffectAssets } from "motefx/three";
 import { Show } from "../../example/show.js";
 import { Stage } from "../../example/stage.js";
 import { coarsened, difference, fetchImage, pixelsOf } from "./pixels.js";
@@ -47,6 +48,15 @@ const probe = {
     show.dispose();
     const wanted = coarsened(pixelsOf(expected), expected.width);
     return { error: difference(drawn, wanted), content: difference(empty, wanted) };
+  },
+
+  /** Why an effect with this texture cannot be drawn. */
+  refusal(texture: string, embedded: string[]): Promise<string> {
+    const effect = runtime.loadEffect(JSON.stringify({ version: 1, emitters: [{ renderer: { texture } }], embedded }));
+    return EffectAssets.load(effect).then(
+      () => "",
+      (error: Error) => error.message,
+    );
   },
 
   /** What three.js still holds on the GPU. */
