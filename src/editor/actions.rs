@@ -92,7 +92,10 @@ impl Editor {
         }
         let (count, layout) = (self.tabs.len(), &mut self.settings.layout);
         match command {
-            New => _ = self.add_tab(Document::new(templates::empty_effect(), None)),
+            New => {
+                self.tab_mut().is_stand_in = false;
+                self.add_tab(Document::new(templates::empty_effect(), None));
+            }
             Open => self.ask_to_open(),
             BackgroundImage => {
                 let request = Request::open("Choose a background", "Images", motefx_assets::IMAGE_EXTENSIONS);

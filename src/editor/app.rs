@@ -9,8 +9,6 @@ use egui::{Context, Ui, ViewportCommand};
 use super::autosave::{self, Autosave, Origin};
 use super::chooser::{self, Chooser, Choosing};
 use super::dialogs::{self, Dialog};
-use super::document::Document;
-use super::edits::templates;
 use super::gesture::Gesture;
 use super::inspector::Inspector;
 use super::job::Job;
@@ -102,7 +100,7 @@ impl Editor {
                 format!("{} on {}", info.name, motefx_render::backend_name(info.backend))
             }),
             settings,
-            tabs: vec![Tab::new(Document::new(templates::empty_effect(), None))],
+            tabs: vec![Tab::stand_in()],
             active: 0,
             viewport,
             timeline: Timeline::default(),
@@ -188,7 +186,7 @@ impl Editor {
             }
         }
         // A reload would become part of the gesture, or change the document under a dialog.
-        while !self.gesture.is_open()
+        while !self.ctx.input(|input| input.pointer.any_down())
             && self.dialogs.is_empty()
             && let Some(tab) = self.watcher.next_change()
         {

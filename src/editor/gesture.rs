@@ -31,8 +31,4 @@ impl Gesture {
         self.open = held || (!left_field && (pointer_down || typing_in.is_some()));
         document.end_frame(self.open);
     }
-
-    pub fn is_open(&self) -> bool {
-        self.open
-    }
 }

@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use motefx_effect::Effect;
 
 use super::document::Document;
+use super::edits::templates;
 use super::preview::Preview;
 use super::watch::Stamp;
 use crate::library;
@@ -16,6 +17,8 @@ pub struct Tab {
     pub id: TabId,
     pub document: Document,
     pub preview: Preview,
+    /// Whether the editor opened it unasked, so that the first effect to be opened may take its place.
+    pub(super) is_stand_in: bool,
     /// The file as it was when it was last read or written here.
     pub(super) stamp: Stamp,
     /// What that file last held that could be read.
@@ -35,8 +38,14 @@ impl Tab {
             stamp: document.path().map(Stamp::of).unwrap_or_default(),
             last_synced: document.saved().cloned(),
             reported: None,
+            is_stand_in: false,
             document,
         }
+    }
+
+    /// What shows when nothing else is open.
+    pub(super) fn stand_in() -> Self {
+        Self { is_stand_in: true, ..Self::new(Document::new(templates::empty_effect(), None)) }
     }
 
     /// Records what the file at `path` now holds, or with `None` that it is gone or unreadable.

@@ -115,7 +115,12 @@ fn fonts() -> FontDefinitions {
         ("Phosphor", include_bytes!("../../assets/fonts/Phosphor.ttf")),
         (FILLED, include_bytes!("../../assets/fonts/Phosphor-Fill.ttf")),
     ];
-    fonts.font_data.extend(files.map(|(name, bytes)| (name.to_owned(), Arc::new(FontData::from_static(bytes)))));
+    for (name, bytes) in files {
+        let mut font = FontData::from_static(bytes);
+        // Brings the icons' middles down to that of the text.
+        font.tweak.y_offset_factor = if name.starts_with("Phosphor") { 0.07 } else { 0.0 };
+        fonts.font_data.insert(name.to_owned(), Arc::new(font));
+    }
     let fallbacks = fonts.families.remove(&FontFamily::Proportional).unwrap_or_default();
     for (family, first) in [
         (FontFamily::Proportional, ["Inter", "Phosphor"]),

@@ -31,10 +31,16 @@ enum View {
 }
 
 /// Kept from one opening of the dialog to the next.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, PartialEq)]
 struct Choices {
     settings: Settings,
     view: View,
+}
+
+impl Default for Choices {
+    fn default() -> Self {
+        Self { settings: Settings { frames: 36, ..Settings::default() }, view: View::default() }
+    }
 }
 
 /// A bake on another thread. Dropping it cancels it.
@@ -238,13 +244,14 @@ impl BakeDialog {
         });
         ui.add_enabled_ui(settings.format == Format::Sheet, |ui| {
             let mut columns = settings.columns.unwrap_or(0);
+            let unit = if columns == 0 { "automatic" } else { "" };
             count_row(
                 ui,
                 "Columns",
                 "Frames across the sheet. At 0 it is as near square as can be.",
                 &mut columns,
                 [0, 4096],
-                "",
+                unit,
             );
             settings.columns = Some(columns).filter(|&columns| columns > 0);
             count_row(ui, "Padding", "Clear pixels between frames.", &mut settings.padding, [0, 64], "px");

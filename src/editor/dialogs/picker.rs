@@ -129,7 +129,7 @@ impl Picker {
     /// Returns the entry that was picked.
     fn contents(&mut self, ui: &mut Ui) -> Option<usize> {
         let window = ui.ctx().content_rect();
-        ui.set_width(WIDTH.min(window.width() - 32.0));
+        ui.set_width(WIDTH.min(window.width() - 32.0).max(120.0));
         let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
             .map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
         ui.spacing_mut().interact_size.y = theme::HEADER;

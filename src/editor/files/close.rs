@@ -5,8 +5,6 @@ use egui::ViewportCommand;
 use super::save::AfterSave;
 use crate::editor::Editor;
 use crate::editor::dialogs::Prompt;
-use crate::editor::document::Document;
-use crate::editor::edits::templates;
 use crate::editor::tab::{Tab, TabId};
 
 impl Editor {
@@ -48,7 +46,7 @@ impl Editor {
         self.watcher.watch(id, Vec::new());
         self.tabs.remove(index);
         if self.tabs.is_empty() {
-            self.tabs.push(Tab::new(Document::new(templates::empty_effect(), None)));
+            self.tabs.push(Tab::stand_in());
         }
         self.active = (self.active - usize::from(index < self.active)).min(self.tabs.len() - 1);
         self.ctx.request_repaint();

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use motefx_assets::{IMAGE_EXTENSIONS, Loader, MESH_EXTENSIONS};
-use motefx_effect::model::{MeshRenderer, Renderer};
+use motefx_effect::model::{Emitter, MeshRenderer, Renderer};
 use motefx_effect::param::Kind;
-use motefx_effect::{Asset, Effect, Parsed};
+use motefx_effect::{Asset, Effect, Parsed, Value};
 
 use super::file_name;
 use crate::editor::autosave::Orphan;
@@ -31,10 +31,10 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 }
 
 impl Editor {
-    /// Shows a document in a new tab, which takes the place of one that was only looked at.
+    /// Shows a document in a new tab, which takes the place of a stand-in that was only looked at.
     pub(in crate::editor) fn add_tab(&mut self, document: Document) -> TabId {
         self.tab_mut().document.end_frame(false);
-        let replaced = self.tab().document.is_untouched().then_some(self.tab().id);
+        let replaced = (self.tab().is_stand_in && self.tab().document.is_untouched()).then_some(self.tab().id);
         self.active += 1;
         self.tabs.insert(self.active, Tab::new(document));
         replaced.into_iter().for_each(|id| self.remove_tab(id));
@@ -44,12 +44,18 @@ impl Editor {
 
     pub(in crate::editor) fn open_first_preset(&mut self) {
         let first = FIRST_PRESETS.into_iter().find_map(library::preset).and_then(|file| parse(file).ok());
-        first.into_iter().for_each(|parsed| _ = self.add_tab(Document::new(parsed.effect, None)));
+        first.into_iter().for_each(|parsed| self.open_copy(&parsed.effect, None));
+        self.tab_mut().is_stand_in = true;
     }
 
     /// Opens an effect of the user's presets, or any other whose paths start from `folder`, as a new document.
     pub(in crate::editor) fn open_copy(&mut self, effect: &Effect, folder: Option<&Path>) {
-        self.add_tab(Document::new(rebased(effect, folder, library::loader(None).folder()), None));
+        let mut document = Document::new(rebased(effect, folder, library::loader(None).folder()), None);
+        // The first emitter is often a faint backdrop. The one that covers most is what an artist will want to change.
+        let most = |value: &Value| value.channels().map(|channel| channel.extent().1[0]).fold(0.0, f32::max);
+        let weight = |emitter: &&Emitter| (most(&emitter.emission.rate) * most(&emitter.size) * 1000.0) as u64;
+        document.selection.select(effect.emitters.iter().rev().max_by_key(weight).map(|emitter| emitter.id));
+        self.add_tab(document);
     }
 
     pub(in crate::editor) fn ask_to_open(&mut self) {

@@ -19,6 +19,8 @@ use crate::editor::{icons, theme};
 
 pub struct Form<'a> {
     pub query: &'a str,
+    /// The section to bring into view.
+    pub jump: Option<&'a str>,
     /// The effect as it was when the frame began. The form edits a copy of part of it.
     pub effect: &'a Effect,
     pub emitter: Option<u32>,

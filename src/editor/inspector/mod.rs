@@ -15,6 +15,7 @@ use motefx_effect::param::Kind;
 
 use self::form::Form;
 use super::commands::Command;
+use super::dialogs::picker;
 use super::edits::{emitters, fields, parameters, textures};
 use super::tab::Tab;
 use super::thumbnails::TextureThumbnails;
@@ -57,18 +58,19 @@ impl Inspector {
     /// `folds` names the sections that the user has opened or closed against their default.
     pub fn ui(&mut self, ui: &mut Ui, tab: &mut Tab, folds: &mut BTreeSet<String>) -> Option<FileWanted> {
         ui.spacing_mut().item_spacing.y = 0.0;
-        self.header(ui, tab);
+        let jump = self.header(ui, tab);
         let scope = Id::unique(("inspector", tab.id, tab.document.selection.primary()));
         if self.shown.replace(scope) != Some(scope) {
             self.revealed.clear();
         }
         self.compare_selected(tab);
         let area = ScrollArea::vertical().id_salt(tab.document.selection.primary().is_some()).auto_shrink(false);
-        let body = |ui: &mut Ui| self.body(ui, tab, folds);
+        let body = |ui: &mut Ui| self.body(ui, tab, folds, jump);
         area.show(ui, |ui| ui.scope_builder(UiBuilder::new().scope_id(scope), body).inner).inner
     }
 
-    fn header(&mut self, ui: &mut Ui, tab: &Tab) {
+    /// Returns the section that the user asked to see.
+    fn header(&mut self, ui: &mut Ui, tab: &Tab) -> Option<&'static str> {
         let document = &tab.document;
         let title = match (document.selection.emitters.len(), emitters::selected(document).next()) {
             (1, Some(emitter)) => emitter.name.clone(),
@@ -76,6 +78,14 @@ impl Inspector {
             (count, _) => format!("{count} emitters"),
         };
         let mut buttons = widgets::title_bar(ui, &title);
+        let has_emitter = document.selection.primary().is_some();
+        if has_emitter {
+            let add = buttons.button(format!("{} Module", icons::ADD)).accessible_name("Add a module");
+            let add = add.on_hover_text("Add a force, a change over life, a trail or a collider");
+            if add.clicked() {
+                picker::send_from(&add, Command::AddModule);
+            }
+        }
         widgets::command_button(&mut buttons, icons::DICE, Command::Reroll, false);
         let rect = widgets::full_row(ui, theme::ROW + theme::PADDING).shrink2(vec2(theme::GAP, 6.0));
         let mut line = widgets::line_in(ui, Id::unique("inspector search"), rect, true);
@@ -84,6 +94,14 @@ impl Inspector {
         if std::mem::take(&mut self.focus_search) {
             search.request_focus();
         }
+        if search.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
+            self.query.clear();
+        }
+        let jump = has_emitter.then(|| sections::shortcuts(ui)).flatten();
+        if jump.is_some() {
+            self.query.clear();
+        }
+        jump
     }
 
     fn compare_selected(&mut self, tab: &Tab) {
@@ -97,11 +115,18 @@ impl Inspector {
         }
     }
 
-    fn body(&mut self, ui: &mut Ui, tab: &mut Tab, folds: &mut BTreeSet<String>) -> Option<FileWanted> {
+    fn body(
+        &mut self,
+        ui: &mut Ui,
+        tab: &mut Tab,
+        folds: &mut BTreeSet<String>,
+        jump: Option<&str>,
+    ) -> Option<FileWanted> {
         let Tab { document, preview, .. } = tab;
         let primary = document.selection.primary().and_then(|id| document.emitter(id)).cloned();
         let mut form = Form {
             query: self.query.trim(),
+            jump,
             effect: &document.effect,
             emitter: primary.as_ref().map(|emitter| emitter.id),
             time: primary.as_ref().map_or(0.0, |emitter| timeline::local_time(&document.effect, emitter, preview)),

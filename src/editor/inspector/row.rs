@@ -152,7 +152,12 @@ impl Form<'_> {
             return true;
         }
         let open = open_at_first != self.folds.contains(title);
-        if widgets::fold_bar(ui, title, detail, open).clicked() && !self.folds.remove(title) {
+        let bar = widgets::fold_bar(ui, title, detail, open);
+        let jumped_to = self.jump == Some(title);
+        if jumped_to {
+            ui.scroll_to_rect(bar.rect, Some(egui::Align::TOP));
+        }
+        if (bar.clicked() || (jumped_to && !open)) && !self.folds.remove(title) {
             self.folds.insert(title.to_owned());
         }
         open
@@ -164,12 +169,17 @@ impl Form<'_> {
         let id = id.with("more");
         self.place.headings = vec![title.to_owned()];
         self.place.waiting_heading = Some(title.to_owned());
-        self.place.shows_all = ui.data(|data| data.get_temp(id)).unwrap_or(false);
+        let (expanded, was_tucked): (bool, usize) = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+        // One row takes no more room than the button that would show it.
+        self.place.shows_all = expanded || was_tucked == 1;
         self.place.tucked_away = 0;
         ui.add_space(if searching { 0.0 } else { 4.0 });
         rows(self, ui);
-        if self.place.tucked_away > 0 && self.more_button(ui, id, title).clicked() {
-            ui.data_mut(|data| data.insert_temp(id, !self.place.shows_all));
+        let tucked = self.place.tucked_away;
+        let clicked = tucked > 1 && self.more_button(ui, id, title).clicked();
+        ui.data_mut(|data| data.insert_temp(id, (expanded != clicked, tucked)));
+        if (tucked == 1) != (was_tucked == 1) {
+            ui.ctx().request_repaint();
         }
         ui.add_space(if searching { 0.0 } else { 5.0 });
     }

@@ -2,7 +2,7 @@
 //!
 //! These tables only arrange. A field that none of them names still shows, in the first section marked `REST`.
 
-use egui::{Id, Ui};
+use egui::{Color32, Id, Role, Sense, Ui, WidgetInfo, vec2};
 use motefx_effect::Effect;
 use motefx_effect::model::Emitter;
 use motefx_effect::param::{Info, Record};
@@ -10,7 +10,8 @@ use motefx_effect::param::{Info, Record};
 use super::form::{Form, infos};
 use crate::editor::document::Selection;
 use crate::editor::edits::fields::ROOT;
-use crate::editor::widgets::sentence_case;
+use crate::editor::theme;
+use crate::editor::widgets::{self, sentence_case};
 
 /// Stands for every field that no section names.
 const REST: &str = "*";
@@ -116,6 +117,28 @@ fn rows(form: &mut Form, ui: &mut Ui, record: &mut dyn Record, section: &Section
     form.block(ui, Id::unique(section.title), section.title, |form, ui| {
         members.iter().for_each(|info| form.field(ui, record, info, ROOT));
     });
+}
+
+/// A line of the emitter's main sections, since few of them are in view at once. Returns the one that was clicked.
+pub fn shortcuts(ui: &mut Ui) -> Option<&'static str> {
+    let rect = widgets::full_row(ui, theme::CONTROL + 2.0).translate(vec2(0.0, -3.0)).shrink2(vec2(6.0, 1.0));
+    let titles = EMITTER.iter().filter(|section| section.open).map(|section| section.title);
+    let texts: Vec<_> = titles
+        .map(|title| (title, ui.painter().layout_no_wrap(title.into(), theme::small(), Color32::PLACEHOLDER)))
+        .collect();
+    let spare = (rect.width() - texts.iter().map(|(_, text)| text.size().x).sum::<f32>()) / texts.len() as f32;
+    let (mut left, mut clicked) = (rect.left(), None);
+    for (title, text) in texts {
+        let place = rect.with_min_x(left).with_max_x(left + text.size().x + spare.min(theme::ROW));
+        left = place.right();
+        let button = ui.interact(place, Id::unique(("go to", title)), Sense::CLICK);
+        button.widget_info(|| WidgetInfo::labeled(Role::Link, true, format!("Go to {title}")));
+        widgets::paint_state(ui, &button, Color32::TRANSPARENT);
+        let color = if button.hovered() { theme::TEXT_STRONG } else { theme::TEXT_WEAK };
+        ui.painter().galley(place.center() - text.size() / 2.0, text, color);
+        clicked = button.clicked().then_some(title).or(clicked);
+    }
+    clicked
 }
 
 pub fn effect(form: &mut Form, ui: &mut Ui, effect: &mut Effect) {

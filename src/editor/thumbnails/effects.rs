@@ -29,8 +29,10 @@ type Worker = (Sender<Order>, Receiver<(Order, Picture)>);
 #[derive(Default)]
 pub struct EffectThumbnails {
     worker: Option<Worker>,
+    /// Whether a frame of the one that plays is being drawn.
     busy: bool,
-    stills: IdMap<Picture>,
+    /// Those that are ordered and not yet drawn hold nothing.
+    stills: IdMap<Option<Picture>>,
     playing: Option<Playing>,
 }
 
@@ -48,28 +50,26 @@ impl EffectThumbnails {
         let (orders, pictures) = self.worker.get_or_insert_with(|| start(ctx, gpu));
         let pass = ctx.cumulative_pass_nr();
         self.playing.take_if(|playing| playing.pass + 1 < pass || (play && playing.id != preset.id));
-        if let Ok(((drawn, time), picture)) = pictures.try_recv() {
-            self.busy = false;
+        for ((drawn, time), picture) in pictures.try_iter() {
+            self.busy &= time.is_none();
             match (time, &mut self.playing) {
-                (None, _) => _ = self.stills.insert(drawn.id, picture),
+                (None, _) => _ = self.stills.insert(drawn.id, Some(picture)),
                 (Some(_), Some(playing)) if playing.id == drawn.id => playing.frame = Some(picture),
                 _ => {}
             }
             ctx.request_repaint();
         }
-        let still = self.stills.get(&preset.id);
-        let mut frame = None;
-        let mut order = still.is_none().then_some(None);
-        if play && matches!(still, Some(Ok(_))) {
-            let playing = self.playing.get_or_insert(Playing { id: preset.id, since: ctx.time(), pass, frame: None });
-            playing.pass = pass;
-            frame = playing.frame.clone();
-            order = Some(Some(ctx.time() - playing.since));
+        let still = self.stills.entry(preset.id).or_insert_with(|| {
+            orders.send((preset.clone(), None)).ok();
+            None
+        });
+        if !play || !matches!(still, Some(Ok(_))) {
+            return still.clone();
         }
-        if let Some(time) = order.filter(|_| !self.busy) {
-            self.busy = orders.send((preset.clone(), time)).is_ok();
-        }
-        frame.or(still.cloned())
+        let playing = self.playing.get_or_insert(Playing { id: preset.id, since: ctx.time(), pass, frame: None });
+        playing.pass = pass;
+        self.busy = self.busy || orders.send((preset.clone(), Some(ctx.time() - playing.since))).is_ok();
+        playing.frame.clone().or(still.clone())
     }
 }
 
@@ -80,10 +80,12 @@ fn start(ctx: &Context, gpu: &RenderState) -> Worker {
     std::thread::spawn(move || {
         let mut studio = Studio::new(&device, &queue).map_err(|why| why.to_string());
         for order in inbox {
+            let plays = order.1.is_some();
             let studio = studio.as_mut().map_err(|why| why.clone());
             let image = studio.and_then(|studio| studio.draw(&order.0, order.1).map_err(|why| why.to_string()));
             outbox.send((order, image.map(|image| ctx.load_texture("preset", image, TextureOptions::LINEAR)))).ok();
-            ctx.request_repaint();
+            // Stills that come in quick succession share a repaint.
+            ctx.request_repaint_after_secs(if plays { 0.0 } else { 0.1 });
         }
     });
     (orders, pictures)

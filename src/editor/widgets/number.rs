@@ -163,7 +163,7 @@ impl<'a, N: Numeric> NumberField<'a, N> {
         };
         match (self.tag, self.slider) {
             (Some(tag), _) => part(rect.left() + 2.0, tag),
-            (None, Some([low, high])) if low >= 0.0 && high > low => {
+            (None, Some([low, high])) if low >= 0.0 && high > low && !(N::INTEGRAL && high <= 1.0) => {
                 let share = ((value - low) / (high - low)).clamp(0.0, 1.0) as f32;
                 part(rect.left() + share * rect.width(), theme::ACCENT.gamma_multiply(0.14));
             }

@@ -41,7 +41,14 @@ pub fn paint_line(ui: &Ui, rect: Rect, text: &str, font: FontId, color: Color32)
 pub fn search_field(ui: &mut Ui, query: &mut String, hint: &str) -> Response {
     let icon = RichText::new(icons::SEARCH).color(theme::TEXT_WEAK);
     let edit = TextEdit::singleline(query).id_salt(hint).prefix(icon).hint_text(hint.to_owned());
-    ui.add(edit.align(egui::Align2::LEFT_CENTER).desired_width(ui.available_width())).accessible_name(hint)
+    let mut field =
+        ui.add(edit.align(egui::Align2::LEFT_CENTER).desired_width(ui.available_width())).accessible_name(hint);
+    let mut end = super::line_in(ui, field.id.with("clear"), field.rect.shrink(2.0), true);
+    if !query.is_empty() && super::icon_button(&mut end, icons::CLOSE, "Clear the search").clicked() {
+        query.clear();
+        field.mark_changed();
+    }
+    field
 }
 
 /// Text that changes when Enter is pressed or the field is left, and not at all if Escape is.

@@ -2,10 +2,7 @@
 
 use egui::{Key, Modifiers, vec2};
 use motefx::editor::commands::Command;
-use motefx::editor::edits::{emitters, modules, templates};
-use motefx_effect::model::ModuleKind;
-use motefx_effect::param::{Kind, Param, walk};
-use motefx_effect::{Effect, Path, Value};
+use motefx_effect::Value;
 
 use super::session::{CTRL, Session, sample, window};
 
@@ -59,57 +56,14 @@ fn fields_that_are_tabbed_through_are_separate_steps() {
     assert_eq!(session.steps(), ["Change speed"; 2]);
 }
 
-/// Gives one field, picked at random, a value within its usual range.
-fn change_a_field(effect: &mut Effect, random: &mut fastrand::Rng) {
-    let mut count = 0;
-    walk(effect, &Path::default(), &mut |_, _, _| count += 1);
-    let mut left = random.i32(1..=count);
-    walk(effect, &Path::default(), &mut |_, info, param| {
-        left -= 1;
-        if left != 0 || info.internal {
-            return;
-        }
-        let number = info.slider[0] + random.f32() * 0.2 * (info.slider[1] - info.slider[0]);
-        let number = number.clamp(info.limit[0] as f32, info.limit[1] as f32);
-        match param {
-            Param::Flag(flag) => *flag ^= true,
-            Param::Integer(integer) => *integer = number as u32,
-            Param::Numbers(numbers) => numbers.fill(number),
-            Param::Text(text) => text.push('x'),
-            Param::Choice(choice) => _ = choice.select(choice.variants()[random.usize(..choice.variants().len())].tag),
-            Param::Value(value) if info.kind == Kind::Number => *value = Value::constant(number),
-            Param::Value(value) if info.kind == Kind::Vector => *value = Value::constant([number; 3]),
-            _ => {}
-        }
-    });
-}
-
 #[test]
 fn a_thousand_random_edits_made_while_playing_all_undo_to_the_original_bytes() {
-    const COMMANDS: [Command; 7] = {
-        use Command::*;
-        [Duplicate, Delete, Delete, MoveUp, MoveDown, ToggleHidden, Reroll]
-    };
     let mut session = Session::with_in(&sample(), window().with_size([1000.0, 500.0]));
     let original = session.read("effect.json");
     session.press(Modifiers::NONE, Key::Space);
-    let (mut random, templates) = (fastrand::Rng::with_seed(7), templates::all());
+    let mut random = fastrand::Rng::with_seed(7);
     while session.document().undo_labels().count() < 1000 {
-        let editor = session.harness.state_mut();
-        let document = &mut editor.tab_mut().document;
-        let count = document.effect.emitters.len();
-        document.selection.select(random.choice(&document.effect.emitters).map(|emitter| emitter.id));
-        match random.u8(..10) {
-            _ if count > 5 => editor.run(Command::Delete),
-            0 => emitters::add(document, vec![templates[random.usize(..templates.len())].emitter.clone()])
-                .expect("there is room"),
-            1 if count > 0 => {
-                let kind = random.choice(ModuleKind::VARIANTS).and_then(|variant| ModuleKind::from_tag(variant.tag));
-                modules::add(document, &kind.expect("it is a module").into()).expect("there is room");
-            }
-            2 | 3 => editor.run(COMMANDS[random.usize(..COMMANDS.len())]),
-            _ => change_a_field(&mut document.effect, &mut random),
-        }
+        super::random::edit(session.harness.state_mut(), &mut random);
         session.harness.step();
     }
     assert!(session.editor().tab().preview.is_playing());

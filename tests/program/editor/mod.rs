@@ -8,4 +8,5 @@ mod faults;
 mod files;
 mod history;
 mod inspector;
+mod random;
 mod session;
