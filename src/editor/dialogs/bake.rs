@@ -374,6 +374,7 @@ impl Dialog for BakeDialog {
     fn show(&mut self, ctx: &Context, editor: &mut Editor) -> bool {
         let mut pressed = None;
         let mut dismissed = window(ctx, "Bake sprites", PREVIEW_SIDE + 340.0, Place::Middle, |ui| {
+            ui.set_min_width(PREVIEW_SIDE + 260.0);
             let top = ui.cursor().min;
             let right = Rect::from_min_max(
                 top + vec2(PREVIEW_SIDE + 20.0, 0.0),

@@ -20,6 +20,8 @@ pub use self::rescale::Rescale;
 use super::{Editor, theme, widgets};
 
 const LABEL_WIDTH: f32 = 112.0;
+/// In a window narrower than this, a dialog is clipped and not squeezed.
+const NARROWEST: f32 = 280.0;
 
 pub trait Dialog {
     /// Returns whether it stays open.
@@ -76,7 +78,7 @@ fn window(ctx: &Context, title: &str, width: f32, place: Place, contents: impl F
     }
     let was_typing = ctx.data_mut(|data| data.remove_temp(id)).unwrap_or(false);
     let shown = modal.show(ctx, |ui| {
-        ui.set_width(width.min(ctx.content_rect().width() - 48.0).max(120.0));
+        ui.set_width(width.min((ctx.content_rect().width() - 48.0).max(NARROWEST)));
         ui.add(egui::Label::new(RichText::new(title).heading().color(theme::TEXT_STRONG)).truncate());
         ui.add_space(theme::GAP);
         contents(ui);
@@ -112,8 +114,7 @@ fn row<R>(ui: &mut Ui, label: &str, hint: &str, controls: impl FnOnce(&mut Ui, f
 fn choice_row<T: Clone + PartialEq>(ui: &mut Ui, label: &str, hint: &str, value: &mut T, options: &[(T, &str)]) {
     let shown = options.iter().find(|(option, _)| option == value).map_or("", |(_, name)| name);
     let button = row(ui, label, hint, |ui, width| widgets::dropdown(ui, label, shown, width));
-    egui::Popup::menu(&button).width(button.rect.width()).show(|ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
+    widgets::dropdown_menu(&button, |ui| {
         for (option, name) in options {
             if widgets::menu_item(ui, name, "", option == value).clicked() {
                 *value = option.clone();

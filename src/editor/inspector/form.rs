@@ -259,13 +259,12 @@ impl Form<'_> {
 /// A menu of a choice's variants. Returns the one that was clicked.
 fn choose(row: &mut Row, choice: &dyn Choice) -> Option<&'static str> {
     let button = row.dropdown(&sentence_case(choice.selected()));
-    let menu = Popup::menu(&button).width(button.rect.width()).show(|ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
+    let menu = widgets::dropdown_menu(&button, |ui| {
         let clicked = choice.variants().iter().filter(|variant| {
             let item = widgets::menu_item(ui, &sentence_case(variant.tag), "", variant.tag == choice.selected());
             item.on_hover_text(variant.doc).clicked()
         });
         clicked.last().map(|variant| variant.tag)
     });
-    menu?.inner
+    menu?
 }

@@ -92,7 +92,7 @@ pub fn text_button(ui: &mut Ui, label: &str, primary: bool) -> Response {
     .inner
 }
 
-/// A field that shows the present choice. Hang an [`egui::Popup::menu`] on it.
+/// A field that shows the present choice. Hang a [`dropdown_menu`] on it.
 pub fn dropdown(ui: &mut Ui, label: &str, shown: &str, width: f32) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(width, theme::CONTROL), Sense::click());
     response.widget_info(|| WidgetInfo {
@@ -105,6 +105,16 @@ pub fn dropdown(ui: &mut Ui, label: &str, shown: &str, width: f32) -> Response {
     let caret = rect.right_center() - vec2(10.0, 0.0);
     ui.painter().text(caret, Align2::CENTER_CENTER, icons::EXPANDED, theme::small(), theme::TEXT_WEAK);
     response
+}
+
+/// The menu that a [`dropdown`] opens, at least as wide as it is.
+pub fn dropdown_menu<R>(button: &Response, items: impl FnOnce(&mut Ui) -> R) -> Option<R> {
+    let shown = egui::Popup::menu(button).gap(2.0).show(|ui| {
+        ui.set_min_width((button.rect.width() - 14.0).max(0.0));
+        ui.spacing_mut().item_spacing.y = 0.0;
+        items(ui)
+    });
+    shown.map(|shown| shown.inner)
 }
 
 /// One line of a menu, with room at its left for a tick and `detail` at its right.

@@ -55,15 +55,18 @@ pub fn search_field(ui: &mut Ui, query: &mut String, hint: &str) -> Response {
 pub fn text_field(ui: &mut Ui, text: &mut String, label: &str, width: f32) -> Response {
     let id = ui.next_auto_id().with("text");
     let typed = take_typing(ui, id);
-    let was_typing = typed.is_some();
+    // Selected before the field reads this frame's keys, so that the first of them replaces the text.
+    if typed.is_none() && ui.memory(|memory| memory.has_focus(id)) {
+        select_all(ui, id, text);
+    }
     let mut shown = typed.unwrap_or_else(|| text.clone());
     let edit = TextEdit::singleline(&mut shown).id(id).text_color(theme::TEXT_STRONG).align(egui::Align2::LEFT_CENTER);
     let edit = edit.char_limit(motefx_effect::limits::TEXT_BYTES / 4).margin(egui::Margin::symmetric(6, 2));
     let mut response = ui.add(edit.desired_width(width)).accessible_name(label);
     response.flags.remove(egui::response::Flags::CHANGED);
     if ui.memory(|memory| memory.has_focus(id)) {
-        if !was_typing {
-            select_all(ui, id, &shown);
+        if response.gained_focus() && shown == *text {
+            select_all(ui, id, text);
         }
         keep_typing(ui, id, shown);
     } else if shown != *text && !ui.input(|input| input.key_pressed(egui::Key::Escape)) {
@@ -88,7 +91,7 @@ pub(super) fn take_typing(ui: &Ui, id: Id) -> Option<String> {
     (pass + 2 >= ui.ctx().cumulative_pass_nr()).then_some(text)
 }
 
-pub(super) fn select_all(ui: &Ui, id: Id, text: &str) {
+pub fn select_all(ui: &Ui, id: Id, text: &str) {
     let mut state = TextEdit::load_state(ui.ctx(), id).unwrap_or_default();
     state.cursor.set_char_range(Some(CCursorRange::select_all_str(text)));
     state.store(ui.ctx(), id);

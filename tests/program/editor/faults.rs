@@ -126,13 +126,19 @@ fn the_layout_is_remembered_and_damaged_settings_are_set_aside() {
 
 #[test]
 fn a_tiny_window_spoils_neither_the_work_nor_the_layout() {
-    let mut session = edited();
+    let mut session = Session::with_in(&sample(), window().wgpu());
+    session.type_in("Size", "3");
     let edge = session.control("Inspector width").rect();
     for size in [[1.0, 1.0], [90.0, 700.0], [700.0, 60.0], [560.0, 330.0]] {
         session.harness.set_size(size.into());
-        for dialog in
-            [Command::Palette, Command::BrowsePresets, Command::Shortcuts, Command::Rescale, Command::CloseTab]
-        {
+        for dialog in [
+            Command::Palette,
+            Command::BrowsePresets,
+            Command::Shortcuts,
+            Command::Bake,
+            Command::Rescale,
+            Command::CloseTab,
+        ] {
             session.run(dialog);
             session.press(Modifiers::NONE, Key::Escape);
         }
