@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::dialogs::{PathPrompt, Prompt};
+use super::files::has_extension;
 use super::job::Job;
 use super::{Editor, notices};
 
@@ -98,9 +99,8 @@ impl Editor {
         if request.save_as.is_none() {
             return then(self, path);
         }
-        let extension = request.filter.1[0];
-        if !path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension)) {
-            path.add_extension(extension);
+        if !has_extension(&path, &request.filter.1) {
+            path.add_extension(request.filter.1[0]);
             confirmed = false;
         }
         if confirmed { then(self, path) } else { self.confirm_replace(path, then) }

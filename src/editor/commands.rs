@@ -36,7 +36,7 @@ macro_rules! commands {
 commands! {
     New "New" CTRL + N,
     Open "Open…" CTRL + O,
-    BrowsePresets "Browse presets…" CTRL + L,
+    BrowsePresets "Browse presets…" CTRL_SHIFT + O,
     Import "Import…" CTRL + I,
     Save "Save" CTRL + S,
     SaveAs "Save as…" CTRL_SHIFT + S,

@@ -7,6 +7,7 @@ use motefx_effect::model::Emitter;
 const LISTING: &[(&str, &str, &str)] = &[
     ("Basic", "Plain", "A stream of soft dots, to build anything from."),
     ("Burst", "Plain", "Dots thrown out all at once."),
+    ("Sprite", "Plain", "One picture that stays with the emitter, to key or to play as a flipbook."),
     ("Flames", "Fire", "Tongues of fire that rise and shrink."),
     ("Smoke", "Fire", "Puffs that grow, turn and fade."),
     ("Embers", "Fire", "Hot specks that drift up on the air."),

@@ -93,7 +93,7 @@ impl Inspector {
         let search = widgets::search_field(&mut line, &mut self.query, "Find a setting");
         if std::mem::take(&mut self.focus_search) {
             search.request_focus();
-widgets::select_all(ui, search.id, &self.query);
+            widgets::select_all(ui, search.id, &self.query);
         }
         if search.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Escape)) {
             self.query.clear();

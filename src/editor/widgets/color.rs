@@ -62,7 +62,10 @@ pub fn color_field(ui: &mut Ui, color: &mut Components, label: &str, width: f32)
     let id = response.id.with("picker");
     let mut open = ui.data(|data| data.get_temp(id)).unwrap_or(false) != response.clicked();
     let popup = Popup::from_response(&response).open_bool(&mut open).gap(4.0);
-    let picked = popup.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| { ui.set_width(PICKER_WIDTH); color_picker(ui, color) });
+    let picked = popup.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+        ui.set_width(PICKER_WIDTH);
+        color_picker(ui, color)
+    });
     ui.data_mut(|data| data.insert_temp(id, open));
     if picked.is_some_and(|picked| picked.inner) {
         response.mark_changed();

@@ -48,7 +48,7 @@ fn the_palette_runs_commands_and_its_letters_run_none() {
 fn the_browser_opens_presets_and_adds_their_emitters() {
     let fire = Effect::parse(motefx::library::preset("fire").expect("it is a preset")).expect("it opens").effect;
     let mut session = Session::with(&sample());
-    session.press(CTRL, Key::L);
+    session.run(Command::BrowsePresets);
     session.send(Event::Text(fire.name.clone()));
     session.node(Role::ListBoxOption, &fire.name).click();
     session.settle();
@@ -58,7 +58,7 @@ fn the_browser_opens_presets_and_adds_their_emitters() {
 
     session.run(Command::SaveAsPreset);
     let own = session.effect().clone();
-    session.press(CTRL, Key::L);
+    session.run(Command::BrowsePresets);
     session.click("My presets");
     session.node(Role::ListBoxOption, "Effect").click();
     session.settle();
@@ -70,7 +70,7 @@ fn the_browser_opens_presets_and_adds_their_emitters() {
 fn a_thumbnail_is_drawn_and_plays_under_the_pointer() {
     let mut session = with_gpu();
     session.run(Command::SaveAsPreset);
-    session.press(CTRL, Key::L);
+    session.run(Command::BrowsePresets);
     session.click("My presets");
     let card = session.node(Role::ListBoxOption, "Effect").rect().shrink(30.0);
     let brightness = |session: &mut Session| {
@@ -117,11 +117,12 @@ fn the_bake_dialog_previews_and_writes_a_sheet() {
         session.type_in(field, text);
     }
     session.wait_until("the preview plays", |session| session.shows("2 s at 3 frames a second"));
+    session.write("sheet.atlas.json", "precious");
     session.will_choose("sheet.png");
     session.click("Bake…");
-    session.wait_until("it is baked", |session| {
-        !session.has(Role::Button, "Stop") && session.path("sheet.atlas.json").exists()
-    });
+    session.click("Replace");
+    session
+        .wait_until("it is baked", |session| !session.has(Role::Button, "Stop") && session.path("sheet.png").exists());
     let sheet = image::open(session.path("sheet.png")).expect("it is an image").into_rgba8();
     assert_eq!(sheet.dimensions(), (96, 32));
     assert!(sheet.pixels().any(|pixel| pixel[3] > 0));

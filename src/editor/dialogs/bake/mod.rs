@@ -1,5 +1,7 @@
 //! Bakes the effect to sprites, with a preview that plays the frames themselves.
 
+mod choices;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
@@ -8,40 +10,19 @@ use eframe::egui_wgpu::RenderState;
 use egui::{
     Align2, Color32, ColorImage, Context, Id, ProgressBar, Rect, TextureHandle, TextureOptions, Ui, UiBuilder, vec2,
 };
+use motefx_effect::Effect;
 use motefx_effect::model::Camera;
-use motefx_effect::{Color, Effect, IntoComponents};
 
-use super::{Dialog, Place, Prompt, buttons, choice_row, row, window};
+use self::choices::{Choices, View};
+use super::{Dialog, Place, Prompt, buttons, window};
 use crate::bake::{self, Alpha, BakeError, Baked, Format, Framing, Settings};
 use crate::editor::chooser::Request;
 use crate::editor::job::Job;
-use crate::editor::widgets::{self, NumberField};
-use crate::editor::{Editor, notices, theme};
+use crate::editor::{Editor, notices, theme, widgets};
 
 const PREVIEW_SIDE: f32 = 320.0;
 const MOST_PREVIEW_PIXELS: u32 = 256;
 const MOST_PREVIEW_FRAMES: u32 = 64;
-
-#[derive(Clone, Copy, Default, PartialEq)]
-enum View {
-    #[default]
-    Automatic,
-    Editor,
-    Saved,
-}
-
-/// Kept from one opening of the dialog to the next.
-#[derive(Clone, PartialEq)]
-struct Choices {
-    settings: Settings,
-    view: View,
-}
-
-impl Default for Choices {
-    fn default() -> Self {
-        Self { settings: Settings { frames: 36, ..Settings::default() }, view: View::default() }
-    }
-}
 
 /// A bake on another thread. Dropping it cancels it.
 struct Baking<T> {
@@ -230,92 +211,19 @@ impl BakeDialog {
         }
     }
 
-    fn options(&mut self, ui: &mut Ui) {
-        let Choices { settings, view } = &mut self.choices;
-        let formats: Vec<_> = Format::ALL.iter().map(|&format| (format, format.label())).collect();
-        choice_row(ui, "Format", "What is written.", &mut settings.format, &formats);
-        count_row(ui, "Frames", "How many pictures are taken.", &mut settings.frames, [1, 4096], "");
-        row(ui, "Frame size", "The width and height of one frame.", |ui, width| {
-            for (side, label) in settings.size.iter_mut().zip(["Frame width", "Frame height"]) {
-                ui.add(
-                    NumberField::new(side, label).unit("px").limit(1, 8192).slider(0, 1024).width(width / 2.0 - 2.0),
-                );
-            }
-        });
-        ui.add_enabled_ui(settings.format == Format::Sheet, |ui| {
-            let mut columns = settings.columns.unwrap_or(0);
-            let unit = if columns == 0 { "automatic" } else { "" };
-            count_row(
-                ui,
-                "Columns",
-                "Frames across the sheet. At 0 it is as near square as can be.",
-                &mut columns,
-                [0, 4096],
-                unit,
-            );
-            settings.columns = Some(columns).filter(|&columns| columns > 0);
-            count_row(ui, "Padding", "Clear pixels between frames.", &mut settings.padding, [0, 64], "px");
-        });
-        ui.add_space(theme::GAP);
-        let views = [
-            (View::Automatic, "Fit the effect"),
-            (View::Editor, "As in the viewport"),
-            (View::Saved, "The saved camera"),
-        ];
-        choice_row(
-            ui,
-            "Camera",
-            "Where it is seen from.",
-            view,
-            &views[..if self.effect.camera.is_some() { 3 } else { 2 }],
-        );
-        let hint = "Makes every cycle the same, so that the frame after the last is the first.";
-        row(ui, "Seamless loop", hint, |ui, _| widgets::checkbox(ui, &mut settings.looped, "Seamless loop"));
-        time_row(ui, settings, self.effect.duration.into());
-        ui.add_space(theme::GAP);
-        let qualities = [(1, "Off"), (2, "2 × 2"), (3, "3 × 3"), (4, "4 × 4")];
-        choice_row(
-            ui,
-            "Supersampling",
-            "Draws larger and scales down, for smoother edges.",
-            &mut settings.supersample,
-            &qualities,
-        );
-        let alphas = [(Alpha::Straight, "Straight"), (Alpha::Premultiplied, "Premultiplied")];
-        choice_row(
-            ui,
-            "Alpha",
-            "Premultiplied keeps added light exactly, if your engine can draw it.",
-            &mut settings.alpha,
-            &alphas,
-        );
-        row(ui, "Background", "Without one, the frames are transparent.", |ui, width| {
-            let mut on = settings.background.is_some();
-            widgets::checkbox(ui, &mut on, "Background");
-            let mut color = settings.background.unwrap_or(self.effect.display.background).into_components();
-            if on {
-                widgets::color_field(ui, &mut color, "Background colour", width - theme::ICON - 4.0);
-            }
-            settings.background = on.then(|| Color::from_components(color));
-        });
-        let hint = "Applies the effect's bloom and tone mapping. Without it, light is cut off at white.";
-        row(ui, "Bloom and tone", hint, |ui, _| widgets::checkbox(ui, &mut settings.hdr, "Bloom and tone"));
-        ui.add_space(4.0);
-        match (settings.check(), settings.format) {
-            (Err(why), _) => _ = ui.colored_label(theme::ERROR, why),
-            (Ok(()), Format::Sheet) => {
-                let [width, height] = settings.sheet_size();
-                ui.weak(format!("A sheet of {width} × {height} pixels, with a JSON atlas"));
-            }
-            _ => {}
-        }
-    }
-
     fn ask_where(&self, editor: &mut Editor) {
-        let format = self.choices.settings.format;
-        let request = Request::save("Bake to", format.label(), &editor.file_stem(), format.extension());
-        editor.choose_file(request, |editor, path| {
-            editor.ctx.data_mut(|data| _ = data.insert_temp(chosen_file(), Some(path)))
+        let settings = self.choices.settings.clone();
+        let mut request =
+            Request::save("Bake to", settings.format.label(), &editor.file_stem(), settings.format.extension());
+        request.filter.1.extend((settings.format == Format::Apng).then_some("png"));
+        editor.choose_file(request, move |editor, path| {
+            // The file dialog knows only of the name that was typed, and not of the atlas or the numbered frames.
+            let outputs = settings.outputs(&path);
+            let confirmed = path.exists() && outputs.contains(&path);
+            let unasked = outputs.into_iter().find(|file| !confirmed && file.exists());
+            let begin =
+                |editor: &mut Editor, _| editor.ctx.data_mut(|data| _ = data.insert_temp(chosen_file(), Some(path)));
+            editor.confirm_replace(unasked.unwrap_or_default(), Box::new(begin));
         });
     }
 
@@ -350,26 +258,6 @@ impl BakeDialog {
     }
 }
 
-fn count_row(ui: &mut Ui, label: &str, hint: &str, count: &mut u32, [least, most]: [u32; 2], unit: &str) {
-    let field = NumberField::new(count, label).unit(unit).limit(least, most).slider(0, most.min(128));
-    row(ui, label, hint, |ui, width| ui.add(field.width(width)));
-}
-
-fn time_row(ui: &mut Ui, settings: &mut Settings, duration: f64) {
-    let hint = "Bakes the time between these. Without it, one cycle or the whole life of a one-shot is baked.";
-    let mut on = settings.start.is_some() && !settings.looped;
-    let mut span = [settings.start.unwrap_or(0.0), settings.end.unwrap_or(duration)];
-    ui.add_enabled_ui(!settings.looped, |ui| {
-        row(ui, "Time span", hint, |ui, width| {
-            widgets::checkbox(ui, &mut on, "Time span");
-            for (time, label) in span.iter_mut().zip(["Start", "End"]).filter(|_| on) {
-                ui.add(NumberField::new(time, label).unit("s").limit(0, 3600).width((width - theme::ICON) / 2.0 - 4.0));
-            }
-        });
-    });
-    [settings.start, settings.end] = span.map(|time| on.then_some(time));
-}
-
 impl Dialog for BakeDialog {
     fn show(&mut self, ctx: &Context, editor: &mut Editor) -> bool {
         let mut pressed = None;
@@ -382,7 +270,7 @@ impl Dialog for BakeDialog {
             );
             let mut options =
                 ui.new_child(UiBuilder::new().id_salt("options").max_rect(right.with_max_y(top.y + 600.0)));
-            options.add_enabled_ui(self.writing.is_none() && !editor.is_busy(), |ui| self.options(ui));
+            options.add_enabled_ui(self.writing.is_none() && !editor.is_busy(), |ui| self.choices.ui(ui, &self.effect));
             ui.vertical(|ui| {
                 ui.set_width(PREVIEW_SIDE);
                 ui.set_min_height(options.min_rect().height().max(PREVIEW_SIDE + 52.0));

@@ -1,0 +1,54 @@
+//! Offers the work that an earlier run left unsaved.
+
+use std::path::PathBuf;
+
+use super::rebased;
+use crate::editor::autosave::Orphan;
+use crate::editor::dialogs::Prompt;
+use crate::editor::document::Document;
+use crate::editor::{Editor, notices};
+use crate::library;
+
+impl Editor {
+    pub(in crate::editor) fn offer_recovery(&mut self, mut orphans: Vec<Orphan>) {
+        for Orphan { effect, slot, .. } in orphans.extract_if(.., |orphan| orphan.effect.is_err()) {
+            let aside = slot.file().with_extension("damaged");
+            if let (Err(why), Ok(())) = (effect, std::fs::rename(slot.file(), &aside)) {
+                notices::warning(
+                    &self.ctx,
+                    format!("An autosave cannot be read ({why}). It is kept as {}.", aside.display()),
+                );
+                slot.delete();
+            }
+        }
+        let documents: Vec<Document> = orphans.iter().filter_map(recovered).collect();
+        if documents.is_empty() {
+            return;
+        }
+        let titles: Vec<String> = documents.iter().map(|document| format!("•  {}", document.title())).collect();
+        let text = format!("MoteFX did not close properly. These effects had unsaved edits:\n\n{}", titles.join("\n"));
+        self.show(Prompt::new("Recover unsaved work?", text).cancel("Later").choice(
+            ["Recover", "Discard"],
+            |editor, choice| {
+                for (orphan, document) in orphans.into_iter().zip(documents) {
+                    if choice == 0 {
+                        let stale = document.path().and_then(|path| editor.tab_of_file(path));
+                        let id = editor.add_tab(document);
+                        editor.autosave.adopt(id, orphan.slot);
+                        let stale =
+                            stale.filter(|&id| editor.tab_by_id(id).is_some_and(|tab| !tab.document.is_modified()));
+                        stale.into_iter().for_each(|id| editor.remove_tab(id));
+                    } else {
+                        orphan.slot.delete();
+                    }
+                }
+            },
+        ));
+    }
+}
+
+fn recovered(orphan: &Orphan) -> Option<Document> {
+    let path: Option<PathBuf> = orphan.origin.path.clone();
+    let to = library::loader(path.as_deref());
+    Some(Document::unsaved(rebased(orphan.effect.as_ref().ok()?, orphan.origin.folder.as_deref(), to.folder()), path))
+}
