@@ -21,6 +21,7 @@ use motefx_sim::{DrawData, Program, View};
 
 use self::census::Census;
 pub use self::census::Counts;
+pub use self::player::SURE_WORK;
 use self::player::{Inputs, Player};
 pub use self::survey::Speck;
 pub use self::swing::{Swing, SwingPath};

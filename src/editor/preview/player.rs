@@ -11,7 +11,10 @@ use super::Swing;
 
 /// A step forward no longer than this is played, and a longer one is sought.
 const LONGEST_STRIDE: f64 = 0.11;
-/// The particle-steps done between two looks at the clock.
+/// The particle-steps of a seek that are done however long they take, so that on any machine a light effect shows in
+/// the next frame.
+pub const SURE_WORK: u64 = 4_000_000;
+/// The particle-steps done after that, between two looks at the clock.
 const WORK: u64 = 200_000;
 /// How often a swinging effect is told where it is.
 const SWING_STEP: f64 = 1.0 / 60.0;
@@ -30,6 +33,7 @@ pub struct Player {
     swing: Swing,
     /// The time that the instance shows, unless it is in the middle of a seek.
     reached: Option<f64>,
+    seeking: bool,
 }
 
 fn nanoseconds() -> u64 {
@@ -49,7 +53,7 @@ impl Player {
             }
         }
         instance.set_stop_time(inputs.stop_time.map(f64::from));
-        Ok(Self { instance, swing: inputs.swing, reached: None })
+        Ok(Self { instance, swing: inputs.swing, reached: None, seeking: false })
     }
 
     pub fn shows(&self, time: f64) -> bool {
@@ -79,13 +83,15 @@ impl Player {
     }
 
     fn seek(&mut self, time: f64, keep_going: &dyn Fn() -> bool) -> bool {
-        self.reached = None;
-        while !self.instance.seek_within(time, WORK) {
+        let mut work = if self.seeking { WORK } else { SURE_WORK };
+        (self.reached, self.seeking) = (None, true);
+        while !self.instance.seek_within(time, work) {
             if !keep_going() {
                 return false;
             }
+            work = WORK;
         }
-        self.reached = Some(time);
+        (self.reached, self.seeking) = (Some(time), false);
         true
     }
 

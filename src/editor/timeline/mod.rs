@@ -49,6 +49,8 @@ pub struct Timeline {
     /// The emitters whose keys are hidden, each with its preview.
     folded: HashSet<(u64, u32)>,
     graphed: Vec<LaneId>,
+    /// The primary emitter and the lanes of the last frame. A new one of either is scrolled into view.
+    seen: (Option<u32>, Vec<LaneId>),
     /// The seconds that show unless the user has zoomed. They hold still during a drag.
     fitted: f32,
     keys: KeyEditor,

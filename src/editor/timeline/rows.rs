@@ -31,6 +31,9 @@ impl Timeline {
 
         for index in 0..frame.effect.emitters.len() {
             let (id, row) = (frame.effect.emitters[index].id, next_row());
+            if frame.selection.primary() == Some(id) && self.seen.0 != Some(id) {
+                ui.scroll_to_rect(row, None);
+            }
             if ui.is_rect_visible(row) {
                 let has_keys = lanes.ids.iter().chain(&folded.ids).any(|lane| lane.emitter == id);
                 self.emitter_row(ui, row, frame, index, has_keys);
@@ -44,11 +47,18 @@ impl Timeline {
             for lane in (0..lanes.ids.len()).filter(|&lane| lanes.ids[lane].emitter == id) {
                 let row = next_row();
                 middles.push(row.center().y);
+                if self.seen.0 == Some(id)
+                    && lanes.ids.len() > self.seen.1.len()
+                    && !self.seen.1.contains(&lanes.ids[lane])
+                {
+                    ui.scroll_to_rect(row, None);
+                }
                 if ui.is_rect_visible(row) {
                     self.lane_row(ui, row, frame, &lanes.ids[lane], &mut lanes.strands, lane);
                 }
             }
         }
+        self.seen = (frame.selection.primary(), lanes.ids.clone());
         if let Some(ground) = ground {
             let mut ui = ui.new_child(UiBuilder::new().max_rect(sheet));
             ui.shrink_clip_rect(sheet);

@@ -68,7 +68,7 @@ impl Overlay {
                     ui.painter(),
                     lens,
                     points,
-                    Stroke::new(1.0, color.gamma_multiply(if primary { 0.8 } else { 0.45 })),
+                    Stroke::new(1.0, color.gamma_multiply(if primary { 0.85 } else { 0.6 })),
                 );
             }
             if !editing.effect.is_child(emitter.id) {
@@ -179,12 +179,11 @@ fn marker(ui: &Ui, lens: &Lens, origin: Vec3, emitter: &motefx_effect::model::Em
     response.widget_info(|| {
         WidgetInfo::selected(Role::Button, true, selection.contains(emitter.id), format!("{} marker", emitter.name))
     });
-    ui.painter().circle(
-        at,
-        if response.hovered() { 5.0 } else { 3.5 },
-        theme::emitter_color(emitter.id),
-        (1.0, theme::GROUND),
-    );
+    // They would spoil the picture, so they show only while the pointer is there to click them.
+    if ui.rect_contains_pointer(lens.rect) {
+        let radius = if response.hovered() { 5.0 } else { 3.5 };
+        ui.painter().circle(at, radius, theme::emitter_color(emitter.id), (1.0, theme::GROUND));
+    }
     if response.on_hover_text(&emitter.name).clicked() {
         choose(ui, Some(emitter.id), selection);
     }

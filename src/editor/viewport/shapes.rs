@@ -53,7 +53,7 @@ impl Sketch<'_> {
     pub fn shape(&mut self) {
         let (shape, emitter_space) = (&self.emitter.shape, self.space);
         if self.emitter.launch.flat {
-            if matches!(shape, Shape::Rectangle(_) | Shape::Circle(_) | Shape::Torus(_)) {
+            if matches!(shape, Shape::Rectangle(_) | Shape::Circle(_) | Shape::Cylinder(_) | Shape::Torus(_)) {
                 self.space *= Affine3A::from_rotation_x(std::f32::consts::FRAC_PI_2);
             } else {
                 self.space *= Affine3A::from_scale(vec3(1.0, 1.0, 0.0));

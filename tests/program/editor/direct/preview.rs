@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use egui::{Key, Modifiers};
-use motefx::editor::preview::{Swing, SwingPath};
+use motefx::editor::preview::{SURE_WORK, Swing, SwingPath};
+use motefx::library;
 use motefx_effect::{Effect, Value};
 use motefx_sim::{Instance, Program};
 use serde_json::json;
@@ -16,7 +17,7 @@ fn steady() -> serde_json::Value {
 }
 
 fn hash_in_a_game(effect: &Effect, time: f64) -> u64 {
-    let mut instance = Instance::new(&Program::compile(effect).unwrap()).unwrap();
+    let mut instance = Instance::new(&Program::compile(effect).expect("it compiles")).expect("it fits in memory");
     instance.advance_to(time);
     instance.hash()
 }
@@ -175,6 +176,19 @@ fn the_live_count_is_plotted_again_after_an_edit() {
     session.wait_until("the work is done", |session| {
         session.preview().counts().live.last().is_some_and(|live| live.abs_diff(50) <= 1)
     });
+}
+
+#[test]
+fn any_moment_of_any_preset_is_reached_within_one_frame() {
+    assert!(!library::PRESETS.is_empty());
+    for (name, file) in library::PRESETS {
+        let effect = library::loader(None).embed(&Effect::parse(file).unwrap().effect).unwrap();
+        let program = Program::compile(&effect).unwrap();
+        let end = program.end_time().unwrap_or(3600.0);
+        for share in [0.1, 0.3, 0.6, 1.0] {
+            assert!(Instance::new(&program).unwrap().seek_within(end * share, SURE_WORK), "{name} is too heavy");
+        }
+    }
 }
 
 #[test]

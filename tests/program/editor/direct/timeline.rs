@@ -210,3 +210,16 @@ fn tracks_fold_away() {
     session.click_on("Show the keys of Jet");
     assert!(session.shows("Speed key 1"));
 }
+
+#[test]
+fn a_selected_emitter_and_its_new_track_scroll_into_view() {
+    let emitters: Vec<_> = (1..=30).map(|number| json!({ "name": format!("Part {number}") })).collect();
+    let mut session = open(json!({ "emitters": emitters }));
+    assert!(!session.shows("Part 20 bar"));
+    session.harness.state_mut().tab_mut().document.selection.select([20]);
+    session.harness.run_steps(30);
+    assert!(session.shows("Part 20 bar"));
+    session.edit(|effect| effect.emitters[19].speed = Value::keyed(Track::linear([(1.0, 2.0)])));
+    session.harness.run_steps(30);
+    assert!(session.shows("Speed key 1"));
+}
