@@ -84,6 +84,7 @@ const RARELY_USED: &[&str] = &[
     "pivot",
     "flipbook",
     "frames",
+    "first_frame",
     "cycles",
     "frame_rate",
     "random_start",

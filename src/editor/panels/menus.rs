@@ -25,7 +25,7 @@ pub const PLAYBACK: Menu =
     &[&[TogglePlay, ToggleLoop], &[Restart, GoToEnd, StepBack, StepForward, PreviousKey, NextKey], &[ToggleGraph]];
 pub const VIEW: Menu = &[
     &[FrameAll, ViewFront, ViewSide, ViewTop, ToggleProjection, SaveCamera],
-    &[SelectTool, MoveTool, RotateTool, ScaleTool, ToggleGizmos, ToggleGrid],
+    &[SelectTool, MoveTool, RotateTool, ScaleTool, ToggleGizmos, ToggleGrid, BackgroundImage],
     &[ToggleEmitters, ToggleInspector, ToggleTimeline, ResetLayout],
     &[ZoomIn, ZoomOut, ZoomReset],
 ];

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
+use std::time::Instant;
 
 use eframe::egui_wgpu::RenderState;
 use egui::{ColorImage, Context, Id, IdMap, TextureHandle, TextureOptions};
@@ -57,7 +58,6 @@ impl EffectThumbnails {
                 (Some(_), Some(playing)) if playing.id == drawn.id => playing.frame = Some(picture),
                 _ => {}
             }
-            ctx.request_repaint();
         }
         let still = self.stills.entry(preset.id).or_insert_with(|| {
             orders.send((preset.clone(), None)).ok();
@@ -80,12 +80,12 @@ fn start(ctx: &Context, gpu: &RenderState) -> Worker {
     std::thread::spawn(move || {
         let mut studio = Studio::new(&device, &queue).map_err(|why| why.to_string());
         for order in inbox {
-            let plays = order.1.is_some();
+            let (plays, began) = (order.1.is_some(), Instant::now());
             let studio = studio.as_mut().map_err(|why| why.clone());
             let image = studio.and_then(|studio| studio.draw(&order.0, order.1).map_err(|why| why.to_string()));
             outbox.send((order, image.map(|image| ctx.load_texture("preset", image, TextureOptions::LINEAR)))).ok();
-            // Stills that come in quick succession share a repaint.
-            ctx.request_repaint_after_secs(if plays { 0.0 } else { 0.1 });
+            // Several stills share a repaint, which on a slow adapter would otherwise hold each of them up.
+            ctx.request_repaint_after_secs(if plays { 0.0 } else { (5.0 * began.elapsed().as_secs_f32()).min(2.0) });
         }
     });
     (orders, pictures)

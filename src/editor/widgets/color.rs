@@ -10,7 +10,6 @@ use super::{NumberField, paint_line, paint_state};
 use crate::editor::theme;
 
 const PICKER_WIDTH: f32 = 216.0;
-const WIDEST_PICKER: f32 = 400.0;
 
 /// Colours that effects often need: fire, smoke, water, magic.
 const SWATCHES: [u32; 12] = [
@@ -62,10 +61,7 @@ pub fn color_field(ui: &mut Ui, color: &mut Components, label: &str, width: f32)
     let id = response.id.with("picker");
     let mut open = ui.data(|data| data.get_temp(id)).unwrap_or(false) != response.clicked();
     let popup = Popup::from_response(&response).open_bool(&mut open).gap(4.0);
-    let picked = popup.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
-        ui.set_width(PICKER_WIDTH);
-        color_picker(ui, color)
-    });
+    let picked = popup.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| color_picker(ui, color));
     ui.data_mut(|data| data.insert_temp(id, open));
     if picked.is_some_and(|picked| picked.inner) {
         response.mark_changed();
@@ -73,7 +69,7 @@ pub fn color_field(ui: &mut Ui, color: &mut Components, label: &str, width: f32)
     response
 }
 
-/// The picker alone, as wide as there is room. Returns whether the colour changed.
+/// The picker alone. Returns whether the colour changed.
 pub fn color_picker(ui: &mut Ui, color: &mut Components) -> bool {
     let before = Color::from_components(*color);
     let id = ui.next_auto_id().with("hsv");
@@ -84,7 +80,7 @@ pub fn color_picker(ui: &mut Ui, color: &mut Components) -> bool {
     let mut alpha = color[3];
     let mut typed = None;
     ui.vertical(|ui| {
-        ui.set_max_width(ui.available_width().min(WIDEST_PICKER));
+        ui.set_width(PICKER_WIDTH);
         ui.spacing_mut().item_spacing = vec2(4.0, 6.0);
         let shade = |x: f32, y: f32| from_hsv([*hue, x, 1.0 - y], 1.0);
         if let Some(at) = pad(ui, "Saturation and brightness", 132.0, pos2(*saturation, 1.0 - *value), shade) {
@@ -131,7 +127,7 @@ fn hex_field(ui: &mut Ui, color: Color) -> Option<Color> {
 }
 
 fn swatches(ui: &mut Ui, alpha: u8) -> Option<Color> {
-    let width = ((ui.available_width() + 4.0) / SWATCHES.len() as f32 - 4.0).max(1.0);
+    let width = (PICKER_WIDTH + 4.0) / SWATCHES.len() as f32 - 4.0;
     let clicked = SWATCHES.map(|hex| {
         let opaque = Color((hex << 8 | 0xff).to_be_bytes());
         let (rect, response) = ui.allocate_exact_size(vec2(width, theme::ICON), Sense::click());
@@ -146,7 +142,7 @@ fn swatches(ui: &mut Ui, alpha: u8) -> Option<Color> {
 /// A shaded area with a marker. Returns where it is being pressed, from 0 to 1 each way.
 fn pad(ui: &mut Ui, label: &str, height: f32, marker: Pos2, shade: impl Fn(f32, f32) -> Components) -> Option<Pos2> {
     const STEPS: u32 = 12;
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::click_and_drag());
+    let (rect, response) = ui.allocate_exact_size(vec2(PICKER_WIDTH, height), Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::slider(true, marker.x.into(), label));
     if shade(0.0, 0.0)[3] < 1.0 {
         paint_chequers(ui.painter(), rect, 6.0);
