@@ -77,7 +77,9 @@ fn pack_shards(
                 || pack_shards(instance, plan, layer, first + left.len() as u32, right, &mut after),
             );
             // The last records of the second half fill the gap after the first.
-            out.copy(room + more - (room - some).min(more)..room + more, some);
+            if more > 0 {
+                out.copy(room + more - (room - some).min(more)..room + more, some);
+            }
             some + more
         }
         _ => 0,
