@@ -39,7 +39,7 @@ pub fn navigate(ui: &Ui, area: Rect, wheel_zooms: bool, axis: Axis, preview: &mu
 /// Handles and paints `rect`, which is the ruler above the plot. Scrubbing is drawn to the times in `keys`.
 pub fn ui(ui: &Ui, rect: Rect, snap: &Snap, keys: impl Iterator<Item = f32>, preview: &mut Preview) {
     let (ruler, plot) = rect.split_top_bottom_at_y(rect.top() + RULER_HEIGHT);
-    let response = ui.interact(rect, ui.make_persistent_id("ruler"), Sense::DRAG);
+    let response = ui.interact(rect, ui.make_persistent_id("ruler"), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| WidgetInfo::slider(true, preview.playhead().into(), "Playhead"));
     scrub(ui, &response, snap, keys, preview);
 
@@ -51,7 +51,9 @@ pub fn ui(ui: &Ui, rect: Rect, snap: &Snap, keys: impl Iterator<Item = f32>, pre
 }
 
 fn scrub(ui: &Ui, response: &Response, snap: &Snap, keys: impl Iterator<Item = f32>, preview: &mut Preview) {
-    let pressed = response.dragged_by(PointerButton::Primary) || response.drag_stopped_by(PointerButton::Primary);
+    // A tap on a touchpad is pressed and released within one frame.
+    let held = response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down());
+    let pressed = held || response.clicked() || response.drag_stopped_by(PointerButton::Primary);
     let Some(pointer) = response.interact_pointer_pos().filter(|_| pressed) else { return };
     let (axis, time) = (snap.axis, |x: f32| snap.axis.value(response.rect.x_range().clamp(x)).max(0.0));
     let (shift, origin) = ui.input(|input| (input.modifiers.shift, input.pointer.press_origin()));

@@ -185,7 +185,7 @@ impl Viewport {
 
         let editing = &mut Editing { effect, selection, preview };
         let mut edit = self.settings.gizmos.then(|| self.overlay.ui(ui, &lens, &self.settings, editing)).flatten();
-        if rect.height() > 4.0 * COMPASS_RADIUS {
+        if rect.height() > 4.0 * COMPASS_RADIUS && rect.width() >= toolbar::ONE_LINE {
             let inset = COMPASS_RADIUS + theme::GAP;
             navigation::compass(ui, rect.right_top() + vec2(-inset, inset + theme::HEADER + 4.0), &lens, &mut camera);
         }

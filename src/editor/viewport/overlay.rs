@@ -101,6 +101,12 @@ impl Overlay {
             if response.drag_started_by(PointerButton::Primary) {
                 self.grab = grab(&response, handle, editing);
             }
+            if matches!(handle.look, Look::Diamond)
+                && response.contains_pointer()
+                && ui.input(|input| input.pointer.primary_pressed())
+            {
+                editing.selection.select_module(handle.field.module);
+            }
             let held = self.grab.as_ref().map(|grab| grab.widget);
             if held.is_none_or(|held| held == id) || !matches!(handle.look, Look::Dot | Look::Tile(_)) {
                 handle.paint(ui.painter(), lens, response.hovered() || held == Some(id));
@@ -164,9 +170,7 @@ fn grab(response: &Response, handle: &Handle, editing: &mut Editing) -> Option<G
         let index = editing.effect.emitter_index(id)?;
         handle.field.visit(&mut editing.effect.emitters[index], |_, value| before.push((id, value.clone())));
     }
-    if let (Look::Diamond, Some(module)) = (&handle.look, handle.field.module) {
-        editing.selection.select_module(Some(module));
-    }
+
     let pull = Pull { motion: handle.motion, at: handle.at, start: handle.value, from, turned: 0.0 };
     Some(Grab { widget: response.id, handle: handle.clone(), pull, moved: false, before, readout: String::new() })
 }

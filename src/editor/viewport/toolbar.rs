@@ -16,6 +16,8 @@ use crate::editor::{icons, theme};
 
 /// Narrower than this, the choices of view are folded into icons.
 const ROOMY: f32 = 560.0;
+/// Narrower than this, the tools go on a line of their own.
+pub const ONE_LINE: f32 = 350.0;
 const MENU_WIDTH: f32 = 200.0;
 
 const PROJECTIONS: [(Projection, &str); 3] =
@@ -70,11 +72,13 @@ impl Viewport {
             rect.min + vec2(theme::GAP, theme::GAP),
             vec2(rect.width() - 2.0 * theme::GAP, theme::HEADER),
         );
-        let side =
-            |ui: &mut Ui, salt, layout| ui.new_child(UiBuilder::new().id_salt(salt).max_rect(strip).layout(layout));
-        plate(&mut side(ui, "tools", Layout::left_to_right(Align::Center)), |ui| self.tools(ui));
+        let tools = strip.translate(vec2(0.0, if rect.width() < ONE_LINE { theme::HEADER + 4.0 } else { 0.0 }));
+        let side = |ui: &mut Ui, salt, strip, layout| {
+            ui.new_child(UiBuilder::new().id_salt(salt).max_rect(strip).layout(layout))
+        };
+        plate(&mut side(ui, "tools", tools, Layout::left_to_right(Align::Center)), |ui| self.tools(ui));
         let mut edit = None;
-        plate(&mut side(ui, "view", Layout::right_to_left(Align::Center)), |ui| {
+        plate(&mut side(ui, "view", strip, Layout::right_to_left(Align::Center)), |ui| {
             command_button(ui, icons::FRAME, Command::FrameAll, false);
             Popup::menu(&icon_button(ui, icons::CAMERA, "Camera"))
                 .gap(6.0)

@@ -60,6 +60,15 @@ fn keys_are_added_dragged_and_deleted() {
 }
 
 #[test]
+fn the_graph_grows_to_keep_a_dragged_key_in_view() {
+    let mut editor = open("size_over_life", "Curve", peak());
+    let [zero, one] = [editor.centre("Curve key 1"), editor.centre("Curve key 2")];
+    editor.hold_drag(one, vec2(0.0, one.y - zero.y));
+    assert_eq!(points(&editor.profile().min)[1], (0.5, 2.0));
+    assert_near(editor.centre("Curve key 2").distance(one), 0.0, 0.5);
+}
+
+#[test]
 fn the_last_key_cannot_be_deleted() {
     let mut editor = open("size_over_life", "Curve", Profile::flat(1.0));
     editor.click_on("Curve key 1");

@@ -1,6 +1,6 @@
 //! Bars, bursts and keys, moved with the pointer.
 
-use egui::{Key, Modifiers, pos2, vec2};
+use egui::{Event, Key, Modifiers, PointerButton, pos2, vec2};
 use motefx_effect::{Channel, Interpolation, Track, Value};
 use serde_json::json;
 
@@ -222,4 +222,16 @@ fn a_selected_emitter_and_its_new_track_scroll_into_view() {
     session.edit(|effect| effect.emitters[19].speed = Value::keyed(Track::linear([(1.0, 2.0)])));
     session.harness.run_steps(30);
     assert!(session.shows("Speed key 1"));
+}
+
+#[test]
+fn a_tap_within_one_frame_moves_the_playhead() {
+    let mut session = keyed();
+    let pos = pos2(session.x_at(1.5), session.centre("Playhead").y);
+    session.send(Event::PointerMoved(pos));
+    let button =
+        |pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
+    session.harness.input_mut().events.extend([true, false].map(button));
+    session.settle();
+    assert_eq!(session.preview().time(), 1.5);
 }

@@ -6,7 +6,7 @@ use motefx_effect::{Channel, Track, Value};
 use serde_json::json;
 
 use super::super::session::png;
-use super::{Session, assert_near, open, open_with_gpu};
+use super::{Session, assert_near, open, open_in, open_with_gpu, window};
 
 /// Seen from the front with no perspective, and with the first emitter selected.
 fn front(emitters: serde_json::Value) -> Session {
@@ -80,6 +80,19 @@ fn the_view_is_turned_to_an_axis_and_saved() {
     session.click_on("Save this view in the effect");
     let saved = session.effect().camera.clone().unwrap();
     assert_eq!((saved.pitch, saved.projection), (90.0, Projection::Perspective));
+}
+
+#[test]
+fn the_toolbars_keep_apart_in_a_narrow_window() {
+    for width in [800.0, 930.0, 960.0, 1170.0] {
+        let session = open_in(json!({ "emitters": [{}] }), window().with_size([width, 600.0]));
+        let tools = session.rect("Select tool").union(session.rect("Gizmos and handles"));
+        let view = session.rect("View projection").union(session.rect("Frame all"));
+        assert!(
+            !tools.expand(8.0).intersects(view) && session.rect("Viewport").contains_rect(tools.union(view)),
+            "{width}"
+        );
+    }
 }
 
 #[test]
