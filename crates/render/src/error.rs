@@ -26,6 +26,8 @@ pub enum Error {
     Target(String),
     /// The device refused the work, or ran out of memory.
     Gpu(String),
+    /// The device has too little of something to simulate an effect.
+    Limit(String),
 }
 
 const DRIVER_REMEDY: &str = if cfg!(windows) {
@@ -53,6 +55,7 @@ impl fmt::Display for Error {
             }
             Self::Image(cause) => write!(out, "the image cannot be used: {cause}"),
             Self::Target(cause) => write!(out, "the target cannot be drawn into: {cause}"),
+            Self::Limit(cause) => write!(out, "the graphics device cannot simulate the effect: {cause}"),
             Self::Gpu(cause) => write!(
                 out,
                 "the graphics device failed: {cause}. Try a smaller picture or fewer particles, or update its driver"

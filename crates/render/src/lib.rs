@@ -2,6 +2,7 @@
 //!
 //! - A [`Renderer`] draws a frame's [`DrawData`](motefx_sim::DrawData) into a game's own render pass.
 //! - A [`Stage`] presents it on a [`Canvas`] with a background, a grid, bloom and tone mapping, and reads it back.
+//! - A [`GpuSimulator`] plays effects in compute shaders, so that their particles never leave the device.
 //! - A [`Gpu`] is a device for programs that have no window.
 //!
 //! Matrices are arrays of columns.
@@ -29,6 +30,7 @@ mod cache;
 mod color;
 mod device;
 mod error;
+mod gpu;
 mod particles;
 mod resources;
 #[cfg(test)]
@@ -39,6 +41,7 @@ mod viewpoint;
 
 pub use device::{Gpu, backend_name, device_descriptor, instance_descriptor};
 pub use error::Error;
+pub use gpu::{AnyDrawData, AnyInstance, GpuSimulator};
 pub use particles::{Light, Renderer, Target};
 pub use stage::{Background, Canvas, Scene, Stage, ViewMode};
 pub use viewpoint::{Viewpoint, frame_bounds};

@@ -10,7 +10,7 @@ use crate::particles::variant::{self, Feature, Output, Shape, Variant};
 use crate::stage::setting::{Setting, Switches};
 
 /// Parses `source`, allowing nothing that the least WebGPU device lacks.
-fn parse(source: &str) -> (naga::Module, ModuleInfo) {
+pub(crate) fn parse(source: &str) -> (naga::Module, ModuleInfo) {
     let module =
         naga::front::wgsl::parse_str(source).unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
     let checked = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module);
@@ -18,7 +18,7 @@ fn parse(source: &str) -> (naga::Module, ModuleInfo) {
 }
 
 /// Translates one entry point for shader model 5.1.
-fn translate((module, info): &(naga::Module, ModuleInfo), name: &str, overrides: &[(&str, f64)]) {
+pub(crate) fn translate((module, info): &(naga::Module, ModuleInfo), name: &str, overrides: &[(&str, f64)]) {
     let stage = module.entry_points.iter().find(|entry| entry.name == name).unwrap().stage;
     let constants = overrides.iter().map(|&(name, value)| (name.to_owned(), value)).collect();
     let (module, info) =

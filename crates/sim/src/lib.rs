@@ -22,6 +22,9 @@ mod lanes;
 mod compile;
 mod cpu;
 mod draw;
+#[cfg(feature = "gpu")]
+#[doc(hidden)]
+pub mod gpu;
 mod modules;
 mod play;
 mod pose;

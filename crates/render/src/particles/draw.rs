@@ -14,7 +14,7 @@ const _: () = assert!(size_of::<Particle>() == 32 && size_of::<Detail>() == 32 &
 /// How many points a strip's join looks through for one that is somewhere else.
 pub(super) const STRIP_LOOKAHEAD: u32 = 4;
 /// DX12 cannot view more of a buffer than this, whatever limit is reported.
-const LARGEST_BINDING: u64 = 1 << 29;
+pub(crate) const LARGEST_BINDING: u64 = 1 << 29;
 
 /// A place in a buffer, counted in its elements.
 #[derive(Clone)]

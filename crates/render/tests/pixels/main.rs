@@ -4,6 +4,7 @@
 mod blending;
 mod cameras;
 mod cases;
+mod gpu;
 mod host;
 mod shading;
 mod stage;

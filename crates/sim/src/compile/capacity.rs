@@ -21,15 +21,16 @@ pub fn count_chains(plans: &[Plan], order: &[usize]) -> u64 {
     chains.into_iter().fold(0, u64::saturating_add)
 }
 
-/// The capacity of each pool, when births are dealt out among this many shards.
-pub fn capacities(plans: &[Plan], calendar: &Calendar, shards: usize) -> Vec<f64> {
+/// The capacity of each pool, when births are dealt out among this many shards, and children keep their slots for
+/// `slack` units longer than they need.
+pub fn capacities(plans: &[Plan], calendar: &Calendar, shards: usize, slack: i64) -> Vec<f64> {
     let mut parents = vec![Vec::new(); plans.len()];
     for plan in plans {
         plan.children.iter().for_each(|link| parents[link.child].push((plan, link)));
     }
     let sizer = Sizer { parents, calendar, shards: shards as f64 };
     let capacity = |plan: &Plan| {
-        let all_alive = sizer.most_births(plan, plan.stay(calendar));
+        let all_alive = sizer.most_births(plan, plan.stay(calendar) + if plan.is_child { slack } else { 0 });
         match plan.cap {
             // The retired stay to the end of the tick, since it can be drawn at any time within.
             Some(cap) => {

@@ -18,6 +18,8 @@ pub use layers::{BeamPlan, FlipbookPlan, Form, LayerPlan, StripPlan};
 use motefx_effect::{Asset, Components, Effect, Error, Path, Problem, limits};
 pub use plan::Plan;
 pub use schedule::{BIRTH_BITS, Gain, ONE_BIRTH, Schedule};
+#[cfg(feature = "gpu")]
+pub use {curve::Ramps, plan::Looks};
 
 use crate::Layer;
 use crate::time::{Calendar, seconds};
@@ -164,11 +166,18 @@ impl Program {
         Some(if plan.schedule.repeats || by_distance { end } else { end.min(start + plan.schedule.last_birth()) })
     }
 
+    /// The capacity of each pool as a ring. A tick's children are born in no order, so theirs allow for a tick more.
+    #[cfg(feature = "gpu")]
+    pub(crate) fn ring_capacities(&self) -> Vec<u32> {
+        let sizes = capacity::capacities(&self.plans, &self.calendar, 1, self.calendar.tick);
+        sizes.into_iter().map(|size| size.min(f64::from(i32::MAX)) as u32).collect()
+    }
+
     /// The capacity of each pool in one of this many shards.
     pub(crate) fn shard_capacities(&self, shards: usize) -> Vec<usize> {
         match shards {
             1 => self.capacities.clone(),
-            _ => capacity::capacities(&self.plans, &self.calendar, shards)
+            _ => capacity::capacities(&self.plans, &self.calendar, shards, 0)
                 .into_iter()
                 .map(|size| size as usize)
                 .collect(),
@@ -188,7 +197,7 @@ fn size_pools(
         let message = format!("the sub-emitters form more chains than the limit of {}", capacity::MOST_CHAINS);
         return Err(Problem::error(&Path::default().key("emitters"), message));
     }
-    let capacities = capacity::capacities(plans, calendar, 1);
+    let capacities = capacity::capacities(plans, calendar, 1, 0);
     let mut weights = capacities.clone();
     for (layer, plan) in layers.iter().zip(layer_plans) {
         weights[layer.emitter] += capacities[layer.emitter] * (plan.records_per_particle - 1) as f64;

@@ -17,6 +17,8 @@ pub use layer::{Geometry, Layer};
 use motefx_effect::model::Sort;
 use pack::{Out, Tag};
 pub use records::{Detail, Particle, Shading, StripPoint};
+#[cfg(feature = "gpu")]
+pub(crate) use shading::shading;
 use sort::Sorter;
 pub use triangles::{DrawCall, Lens, Triangles, Vertex};
 
@@ -297,7 +299,7 @@ fn gather<T: Pod>(order: impl Iterator<Item = usize>, from: &mut Buffer<T>, to: 
 
 impl LayerPlan {
     /// Whether its particles are gathered and put in order before they become records.
-    fn is_ordered(&self) -> bool {
+    pub(crate) fn is_ordered(&self) -> bool {
         self.sort != Sort::None || self.form.strip().is_some()
     }
 }

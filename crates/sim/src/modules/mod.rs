@@ -12,6 +12,8 @@ mod prelude;
 mod shape;
 mod steady;
 mod sub_emitter;
+#[cfg(feature = "gpu")]
+mod twins;
 mod vortex;
 
 pub use collider::{Collider, Contacts, Placed, collide};

@@ -8,6 +8,8 @@ mod latch;
 use std::sync::Arc;
 
 pub use births::AGE_BITS;
+#[cfg(feature = "gpu")]
+pub use births::Run;
 pub use conductor::{Birth, Conductor, EmitterState, Input, Pools, Tick};
 use glam::Vec3;
 pub use input::PlayError;
@@ -146,6 +148,18 @@ impl<P: Pools> Instance<P> {
             .get(emitter)
             .map_or(self.pose, |state| state.latched.world_from_emitter)
             .into()
+    }
+
+    /// Takes over another instance's input, and goes to where it is.
+    #[cfg(feature = "gpu")]
+    pub(crate) fn follow<Other: Pools>(&mut self, other: &Instance<Other>) {
+        self.input.parameters.clone_from(&other.input.parameters);
+        (self.input.seed, self.input.density, self.input.stop) =
+            (other.input.seed, other.input.density, other.input.stop);
+        (self.pose, self.time, self.progress) = (other.pose, other.time, other.progress);
+        if let Progress::At { .. } = other.progress {
+            self.seek(other.time());
+        }
     }
 
     /// The present time on the simulation's clock, in units.

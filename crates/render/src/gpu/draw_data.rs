@@ -1,0 +1,115 @@
+//! One draw list for instances on either processor.
+
+use std::sync::Arc;
+
+use motefx_sim::gpu::{self, Packed, Store};
+use motefx_sim::{DrawData, Layer, Program, View};
+
+use super::instance::{AnyInstance, Home};
+use crate::particles::draw::{Draw, Place};
+use crate::{Canvas, Error, Renderer, Scene, Stage, Target, ViewMode, Viewpoint};
+
+/// What there is to draw of some [`AnyInstance`]s. Keep one and refill it each frame.
+///
+/// The records of an instance on the GPU stay in that instance's buffers, so submit the pass that draws them before
+/// filling anything from it again.
+#[derive(Debug, Default)]
+pub struct AnyDrawData {
+    cpu: DrawData,
+    batches: Vec<Batch>,
+}
+
+#[derive(Debug)]
+enum Batch {
+    /// The place of a batch of the CPU's.
+    Cpu(usize),
+    /// With its records, its details and the counts.
+    Gpu(Arc<Program>, Packed, [wgpu::Buffer; 3]),
+}
+
+impl Batch {
+    fn layer<'a>(&'a self, cpu: &'a DrawData) -> &'a Layer {
+        match self {
+            Self::Cpu(index) => cpu.batches()[*index].layer(),
+            Self::Gpu(program, packed, _) => &program.layers()[packed.layer],
+        }
+    }
+}
+
+impl AnyDrawData {
+    /// Empty draw data.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Replaces its contents with these instances as they are now, as [`DrawData::fill`] does. For those on the GPU it
+    /// submits their work and does not wait for it; each has batches of its own, sorted within themselves.
+    pub fn fill<'a>(&mut self, instances: impl IntoIterator<Item = &'a mut AnyInstance>, view: &View) {
+        self.batches.clear();
+        let mut on_cpu = Vec::new();
+        for instance in instances {
+            if let Home::Gpu(on_card) = &mut instance.home {
+                let (layers, card) = (gpu::pack(on_card, view), gpu::card(on_card));
+                self.batches.extend(layers.into_iter().filter(|_| card.failure.is_none()).map(|packed| {
+                    let stores = [Store::Records(packed.layer), Store::Details(packed.layer), Store::Counts];
+                    Batch::Gpu(on_card.program().clone(), packed, stores.map(|store| card.store(store).clone()))
+                }));
+            }
+            instance.recover();
+            on_cpu.extend(instance.on_cpu());
+        }
+        self.cpu.fill(on_cpu.iter().copied(), view);
+        self.batches.extend((0..self.cpu.batches().len()).map(Batch::Cpu));
+        self.batches.sort_by(|a, b| a.layer(&self.cpu).material.order.total_cmp(&b.layer(&self.cpu).material.order));
+    }
+
+    /// The layer of each batch, in the order that they are drawn and that [`Renderer::draw_calls`] numbers them.
+    pub fn layers(&self) -> impl Iterator<Item = &Layer> {
+        self.batches.iter().map(|batch| batch.layer(&self.cpu))
+    }
+
+    /// Drops the batches whose layers `keep` refuses.
+    pub fn retain(&mut self, mut keep: impl FnMut(&Layer) -> bool) {
+        self.batches.retain(|batch| keep(batch.layer(&self.cpu)));
+    }
+
+    /// The records of the instances that are on the CPU, whatever has been dropped since.
+    pub fn on_cpu(&self) -> &DrawData {
+        &self.cpu
+    }
+
+    pub(super) fn draws(&self, renderer: &mut Renderer) -> Result<Vec<Draw<'_>>, Error> {
+        let uploaded = if self.cpu.batches().is_empty() { Vec::new() } else { renderer.upload(&self.cpu)? };
+        let mut uploaded: Vec<_> = uploaded.into_iter().map(Some).collect();
+        let place = |buffer: &wgpu::Buffer, first| Place { buffer: buffer.clone(), first };
+        let draws = self.batches.iter().filter_map(|batch| match batch {
+            Batch::Cpu(index) => uploaded[*index].take(),
+            Batch::Gpu(program, packed, [records, details, counts]) => Some(Draw {
+                program,
+                layer_index: packed.layer,
+                shading: packed.shading,
+                records: place(records, 0),
+                details: packed.has_details.then(|| place(details, 0)),
+                count: packed.most,
+                live: Some(place(counts, packed.record_counter)),
+            }),
+        });
+        Ok(draws.collect())
+    }
+}
+
+impl Renderer {
+    /// As [`prepare`](Self::prepare), for instances on either processor.
+    pub fn prepare_any(&mut self, data: &AnyDrawData, viewpoint: &Viewpoint, target: &Target) -> Result<(), Error> {
+        let draws = data.draws(self)?;
+        self.prepare_draws(&draws, viewpoint, target, ViewMode::Shaded)
+    }
+}
+
+impl Stage {
+    /// As [`render`](Self::render), for instances on either processor.
+    pub fn render_any(&mut self, canvas: &mut Canvas, data: &AnyDrawData, scene: &Scene) -> Result<(), Error> {
+        let draws = data.draws(self.renderer())?;
+        self.render_draws(canvas, &draws, scene)
+    }
+}

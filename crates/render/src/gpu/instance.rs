@@ -1,0 +1,190 @@
+//! An instance that is on either processor.
+
+use std::sync::Arc;
+
+use motefx_sim::gpu::{self, INSPECTED_WORDS, Recorder, Store};
+use motefx_sim::{EmitterStats, Instance, ParticleState, PlayError, Program, Transform};
+
+use super::GpuSimulator;
+use super::card::Card;
+use super::read::Reading;
+use crate::Error;
+
+pub(super) type OnCard = Instance<Recorder<Card>>;
+
+#[derive(Debug)]
+pub(super) enum Home {
+    Cpu(Instance),
+    Gpu(OnCard),
+}
+
+/// One playing copy of an effect, on the GPU or on the CPU. It is played just as an [`Instance`] is.
+///
+/// Get one from [`GpuSimulator::instance`], or from an [`Instance`] with `into`. On the GPU it has no bounds and
+/// reports no events, since nothing is read back while it plays.
+#[derive(Debug)]
+pub struct AnyInstance {
+    pub(super) home: Home,
+    fallback: Option<Error>,
+    /// The live counts that are on their way, and the last to arrive.
+    counting: Option<Reading>,
+    counted: Vec<u32>,
+}
+
+impl From<Instance> for AnyInstance {
+    fn from(instance: Instance) -> Self {
+        Self::new(Home::Cpu(instance), None)
+    }
+}
+
+/// Declares methods that do what those of the same names do on an instance.
+macro_rules! forward {
+    ($($name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)+) => {$(
+        #[doc = concat!("As [`Instance::", stringify!($name), "`].")]
+        pub fn $name(&mut self, $($argument: $type),*) $(-> $result)? {
+            match &mut self.home {
+                Home::Cpu(instance) => instance.$name($($argument),*),
+                Home::Gpu(instance) => instance.$name($($argument),*),
+            }
+        }
+    )+};
+}
+
+impl AnyInstance {
+    fn new(home: Home, fallback: Option<Error>) -> Self {
+        Self { home, fallback, counting: None, counted: Vec::new() }
+    }
+
+    pub(super) fn open(simulator: &GpuSimulator, program: &Arc<Program>) -> Result<Self, PlayError> {
+        Ok(match gpu::instance(program, |layout| Card::open(simulator, layout)) {
+            Ok(instance) => Self::new(Home::Gpu(instance), None),
+            Err(cause) => Self::new(Home::Cpu(Instance::new(program)?), Some(cause)),
+        })
+    }
+
+    forward! {
+        advance(seconds: f64);
+        advance_to(time: f64);
+        seek(time: f64);
+        seek_within(time: f64, work: u64) -> bool;
+        restart();
+        clear();
+        stop();
+        set_stop_time(time: Option<f64>);
+        set_seed(seed: u32);
+        set_density(share: f32);
+        set_transform(transform: Transform) -> Result<(), PlayError>;
+        teleport(transform: Transform) -> Result<(), PlayError>;
+        set_parameter(name: &str, value: &[f32]) -> Result<(), PlayError>;
+        emit(emitter: usize, count: u32) -> Result<(), PlayError>;
+    }
+
+    /// The program that it plays.
+    pub fn program(&self) -> &Arc<Program> {
+        match &self.home {
+            Home::Cpu(instance) => instance.program(),
+            Home::Gpu(instance) => instance.program(),
+        }
+    }
+
+    /// Seconds since the effect began.
+    pub fn time(&self) -> f64 {
+        match &self.home {
+            Home::Cpu(instance) => instance.time(),
+            Home::Gpu(instance) => instance.time(),
+        }
+    }
+
+    /// As [`Instance::is_finished`]. On the GPU it waits out the longest that a particle could have lived.
+    pub fn is_finished(&self) -> bool {
+        match &self.home {
+            Home::Cpu(instance) => instance.is_finished(),
+            Home::Gpu(instance) => gpu::is_finished(instance),
+        }
+    }
+
+    /// The memory that it holds, in bytes. On the GPU that includes its draw data.
+    pub fn allocated_bytes(&self) -> u64 {
+        match &self.home {
+            Home::Cpu(instance) => instance.allocated_bytes() as u64,
+            Home::Gpu(instance) => gpu::card(instance).allocated_bytes(),
+        }
+    }
+
+    /// The instance itself, if it is on the CPU.
+    pub fn on_cpu(&self) -> Option<&Instance> {
+        if let Home::Cpu(instance) = &self.home { Some(instance) } else { None }
+    }
+
+    /// Why it is on the CPU although the GPU was asked for. One whose device fails later moves when it is next drawn.
+    pub fn fallback(&self) -> Option<&Error> {
+        self.fallback.as_ref()
+    }
+
+    /// What each emitter costs now. It waits for the device, so it is for tests and tools.
+    pub fn read_stats(&mut self) -> Result<Vec<EmitterStats>, Error> {
+        self.counting = None;
+        if let Home::Gpu(instance) = &mut self.home {
+            self.counted = count(instance)?.finish()?;
+        }
+        Ok(self.known_stats())
+    }
+
+    /// What each emitter cost a frame or two ago, for a display. It never waits for the device.
+    pub fn recent_stats(&mut self) -> Result<Vec<EmitterStats>, Error> {
+        if let Some(reading) = self.counting.take_if(|reading| reading.has_arrived()) {
+            self.counted = reading.finish()?;
+        }
+        if let (Home::Gpu(instance), None) = (&mut self.home, &self.counting) {
+            self.counting = Some(count(instance)?);
+        }
+        Ok(self.known_stats())
+    }
+
+    /// As [`Instance::particles`]. It waits for the device, so it is for tests and tools.
+    pub fn read_particles(&mut self) -> Result<Vec<ParticleState>, Error> {
+        let instance = match &mut self.home {
+            Home::Cpu(instance) => return Ok(instance.particles()),
+            Home::Gpu(instance) => instance,
+        };
+        let mut particles = Vec::new();
+        for (emitter, live) in count(instance)?.finish()?.into_iter().enumerate().filter(|&(_, live)| live > 0) {
+            gpu::inspect(instance, emitter);
+            let words =
+                read(instance, Store::Inspected(emitter), 0..u64::from(live) * INSPECTED_WORDS as u64)?.finish()?;
+            particles.extend(words.as_chunks().0.iter().map(|&words| gpu::inspected(instance, emitter, words)));
+        }
+        particles.sort_unstable_by_key(|particle| (particle.emitter, particle.id));
+        Ok(particles)
+    }
+
+    fn known_stats(&self) -> Vec<EmitterStats> {
+        let of = |emitter| match &self.home {
+            Home::Cpu(instance) => instance.stats(emitter),
+            Home::Gpu(instance) => gpu::stats(instance, emitter, self.counted.get(emitter).copied().unwrap_or(0)),
+        };
+        (0..self.program().effect().emitters.len()).map(of).collect()
+    }
+
+    /// Moves to the CPU if the device has failed. With no memory there either, it stays and shows nothing.
+    pub(super) fn recover(&mut self) {
+        if let Home::Gpu(instance) = &self.home
+            && let Some(cause) = &gpu::card(instance).failure
+        {
+            (self.fallback, self.counting) = (Some(cause.clone()), None);
+            if let Ok(moved) = gpu::moved_to_cpu(instance) {
+                self.home = Home::Cpu(moved);
+            }
+        }
+    }
+}
+
+fn count(instance: &mut OnCard) -> Result<Reading, Error> {
+    let counters = gpu::count(instance);
+    read(instance, Store::Counts, counters.start.into()..counters.end.into())
+}
+
+fn read(instance: &OnCard, store: Store, words: std::ops::Range<u64>) -> Result<Reading, Error> {
+    let card = gpu::card(instance);
+    card.failure.clone().map_or_else(|| Reading::start(&card.simulator, card.store(store), words), Err)
+}

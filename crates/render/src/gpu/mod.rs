@@ -1,0 +1,144 @@
+//! Simulates effects in compute shaders. `motefx_sim::gpu` writes the kernels and records the work; this runs it.
+
+mod card;
+mod draw_data;
+mod instance;
+mod read;
+#[cfg(test)]
+mod tests;
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+pub use draw_data::AnyDrawData;
+pub use instance::AnyInstance;
+use motefx_sim::gpu::GROUP_THREADS;
+use motefx_sim::{PlayError, Program};
+use wgpu::BufferBindingType::{Storage, Uniform};
+
+use crate::error::guarded;
+use crate::particles::draw::LARGEST_BINDING;
+use crate::{Error, resources};
+
+/// The storage buffers that a kernel can see.
+const STORAGE_BINDINGS: u32 = 7;
+
+/// Plays effects on a graphics device, with the same particles as on the CPU.
+///
+/// Keep one for the device: it holds the compiled shaders, which depend on the modules that an emitter has and never
+/// on their values. Its clones share them.
+///
+/// ```
+/// use motefx_render::{AnyDrawData, Gpu, GpuSimulator};
+/// use motefx_sim::{Program, View};
+///
+/// let gpu = Gpu::new()?;
+/// let simulator = GpuSimulator::new(&gpu.device, &gpu.queue);
+/// let program = Program::load(br#"{ "version": 1, "emitters": [{ "emission": { "rate": 100 } }] }"#)?;
+/// let mut sparks = simulator.instance(&program)?;
+/// if let Some(cause) = sparks.fallback() {
+///     eprintln!("playing on the CPU, since {cause}");
+/// }
+///
+/// let mut data = AnyDrawData::new();
+/// sparks.advance(0.5);
+/// data.fill([&mut sparks], &View::default()); // Then `Renderer::prepare_any` or `Stage::render_any`.
+/// assert_eq!(sparks.read_particles()?.len(), 50);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct GpuSimulator {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    shaders: Arc<Shaders>,
+    timestamps: Option<wgpu::QuerySet>,
+}
+
+#[derive(Debug, Default)]
+struct Shaders {
+    layout: OnceLock<wgpu::BindGroupLayout>,
+    by_source: Mutex<HashMap<String, wgpu::ComputePipeline>>,
+}
+
+impl GpuSimulator {
+    /// Makes a simulator. It needs no optional feature of the device, and compiles shaders as effects need them.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+        Self { device: device.clone(), queue: queue.clone(), shaders: Arc::default(), timestamps: None }
+    }
+
+    /// An instance on the device, at the origin and before its beginning. Where the device lacks compute shaders or
+    /// memory, or a shader fails, it is on the CPU instead, and [`AnyInstance::fallback`] says why.
+    pub fn instance(&self, program: &Arc<Program>) -> Result<AnyInstance, PlayError> {
+        AnyInstance::open(self, program)
+    }
+
+    /// How many shaders it has compiled.
+    pub fn shader_count(&self) -> usize {
+        self.shaders.by_source.lock().unwrap_or_else(PoisonError::into_inner).len()
+    }
+
+    /// For benchmarks: each compute pass writes its beginning and its end to the first two queries.
+    #[doc(hidden)]
+    pub fn with_timestamps(self, queries: &wgpu::QuerySet) -> Self {
+        Self { timestamps: Some(queries.clone()), ..self }
+    }
+
+    fn check_compute(&self) -> Result<(), Error> {
+        let limits = self.device.limits();
+        let needs = [
+            ("threads in a workgroup", limits.max_compute_invocations_per_workgroup, GROUP_THREADS),
+            ("threads along a workgroup", limits.max_compute_workgroup_size_x, GROUP_THREADS),
+            ("storage buffers in a shader", limits.max_storage_buffers_per_shader_stage, STORAGE_BINDINGS),
+        ];
+        match needs.into_iter().find(|(_, has, needed)| has < needed) {
+            Some((what, has, needed)) => {
+                Err(Error::Limit(format!("its compute shaders allow {has} {what}, where {needed} are needed")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    fn check_size(&self, bytes: u64) -> Result<(), Error> {
+        let limits = self.device.limits();
+        let by_backend =
+            if self.device.adapter_info().backend == wgpu::Backend::Dx12 { LARGEST_BINDING } else { u64::MAX };
+        let limit = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(by_backend);
+        if bytes > limit {
+            let (needed, limit) = (bytes.div_ceil(1 << 20), limit >> 20);
+            return Err(Error::Limit(format!(
+                "an emitter needs a buffer of {needed} MiB, and the limit is {limit} MiB; \
+                 lower its rate or its lifetime, or split it in two"
+            )));
+        }
+        Ok(())
+    }
+
+    fn layout(&self) -> &wgpu::BindGroupLayout {
+        self.shaders.layout.get_or_init(|| {
+            let storage = |binding| resources::buffer_binding(Storage { read_only: binding == 1 }, false);
+            let values = resources::buffer_binding(Uniform, true);
+            let types: Vec<_> = [values].into_iter().chain((1..=STORAGE_BINDINGS).map(storage)).collect();
+            resources::group_layout(&self.device, wgpu::ShaderStages::COMPUTE, &types)
+        })
+    }
+
+    /// One that fails is not kept.
+    fn pipeline(&self, source: String) -> Result<wgpu::ComputePipeline, Error> {
+        let (device, mut known) = (&self.device, self.shaders.by_source.lock().unwrap_or_else(PoisonError::into_inner));
+        if let Some(pipeline) = known.get(&source) {
+            return Ok(pipeline.clone());
+        }
+        let pipeline = guarded(device, || {
+            Ok(device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some("simulation"),
+                layout: Some(&resources::pipeline_layout(device, &[self.layout()])),
+                module: &resources::shader(device, "simulation", &source),
+                entry_point: None,
+                compilation_options: Default::default(),
+                cache: None,
+            }))
+        })?;
+        known.insert(source, pipeline.clone());
+        Ok(pipeline)
+    }
+}

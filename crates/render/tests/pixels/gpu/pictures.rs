@@ -1,0 +1,121 @@
+//! Every particle type, drawn from either simulator.
+
+use motefx_effect::model::Sort;
+use motefx_effect::param::Choice;
+use motefx_render::{AnyDrawData, Canvas, Viewpoint};
+
+use super::*;
+use crate::support::{Shot, card, quarters, stage};
+
+pub fn picture(instances: &mut [AnyInstance], shot: &Shot) -> Vec<[f32; 4]> {
+    let (mut data, mut canvas) = (AnyDrawData::new(), Canvas::new(&GPU.device, shot.size).unwrap());
+    data.fill(&mut *instances, &Viewpoint::orbit(&shot.scene.camera, shot.size).sort_view());
+    assert!(instances.iter().all(|instance| instance.fallback().is_none()));
+    let mut stage = stage();
+    stage.render_any(&mut canvas, &data, &shot.scene).unwrap();
+    stage.read_linear(&canvas).unwrap()
+}
+
+/// An edge can fall either side of a pixel's centre, so a few may differ.
+#[track_caller]
+pub fn assert_alike([cpu, gpu]: &[Vec<[f32; 4]>; 2], what: &str) {
+    let lit = cpu.iter().filter(|pixel| pixel[..3] != [0.0; 3]).count();
+    let differs =
+        |(cpu, gpu): &(&[f32; 4], &[f32; 4])| (Vec4::from(**cpu) - Vec4::from(**gpu)).abs().max_element() > 0.01;
+    let differing = cpu.iter().zip(gpu).filter(differs).count();
+    assert!(lit > 30 && differing <= 2 + lit / 200, "{what}: {differing} of {lit} lit pixels differ");
+}
+
+/// Every material has four coloured quarters, so that a wrong turn, frame or U shows.
+fn pictures(emitters: Json) -> [Vec<[f32; 4]>; 2] {
+    let mut effect = effect(json!({ "emitters": emitters }));
+    for emitter in &mut effect.emitters {
+        emitter.renderer.material_mut().into_iter().for_each(|material| material.texture = quarters());
+        for module in &mut emitter.modules {
+            if let motefx_effect::model::ModuleKind::Trail(trail) = &mut module.kind {
+                trail.material.texture = quarters();
+            }
+        }
+    }
+    let shot = Shot::of([card("#fff", [0.0; 3], 1.0)]).perspective().seen_from(25.0, 15.0).with(|scene| {
+        (scene.camera.target, scene.camera.distance) = ([0.0, 1.3, 0.0], 2.5);
+    });
+    both(&Program::compile(&effect).unwrap()).map(|mut instance| {
+        instance.seek(1.707);
+        picture(&mut [instance], &shot)
+    })
+}
+
+#[test]
+fn every_particle_type_gives_the_same_picture() {
+    let book = json!({ "columns": 2, "rows": 2, "random_start": true, "frame_rate": 3 });
+    let tint = json!([{ "t": 0, "color": "#ffffff" }, { "t": 1, "color": "#40ff4080" }]);
+    for renderer in Renderer::VARIANTS {
+        let forms = match renderer.tag {
+            "billboard" => vec![
+                json!({ "blend": "additive", "flipbook": book }),
+                json!({ "facing": "velocity", "stretch": 0.2 }),
+                json!({ "facing": "axis", "axis": [1, 1, 0] }),
+                json!({ "facing": "plane", "axis": [0, 1, 1] }),
+            ],
+            "line" => vec![json!({ "stretch": 0.3 })],
+            "ribbon" => vec![json!({ "tint": tint }), json!({ "face_camera": false, "tile_length": 0.7 })],
+            "beam" => vec![
+                json!({ "jitter": 0.3, "segments": 9, "tile_length": 1, "end": { "min": [-2, 3, 0], "max": [2, 3, 1] } }),
+            ],
+            "mesh" => vec![json!({}), json!({ "align": true, "solid": true })],
+            _ => vec![json!({})],
+        };
+        for form in forms {
+            let own = merged(json!({ "type": renderer.tag }), form);
+            let changes =
+                json!({ "renderer": own, "size_axes": [1, 1.5, 1], "tilt": [20, 0, 10], "tumble": [30, 50, 0] });
+            let pictures = pictures(json!([spray(changes)]));
+            match renderer.tag {
+                "none" => assert!(pictures[1].iter().all(|pixel| pixel[..3] == [0.0; 3])),
+                _ => assert_alike(&pictures, &own.to_string()),
+            }
+        }
+    }
+}
+
+#[test]
+fn trails_give_the_same_picture_and_outlive_their_particles() {
+    let trails = [
+        json!({ "duration": 0.9, "segments": 5 }),
+        json!({ "tile_length": 0.3, "inherit_color": false, "sort": "none", "blend": "additive" }),
+    ];
+    for (trail, space) in trails.into_iter().zip(["world", "local"]) {
+        let modules = json!([merged(json!({ "type": "trail" }), trail), { "type": "orbit" }]);
+        let emitter = spray(json!({ "modules": modules, "space": space, "lifetime": { "min": 0.3, "max": 1 } }));
+        assert_alike(&pictures(json!([emitter])), space);
+    }
+}
+
+#[test]
+fn every_order_gives_the_same_picture_even_where_depths_tie() {
+    let sorted = Sort::Depth.variants().iter().filter(|sort| sort.tag != "none").map(|sort| {
+        // There are enough for three passes of merging, and those of the burst share one age and one place.
+        let renderer = json!({ "type": "billboard", "sort": sort.tag });
+        let crowd = spray(json!({ "emission": { "rate": 900 }, "renderer": renderer }));
+        let heap = json!({ "emission": { "bursts": [{ "time": 1, "count": 600 }] }, "speed": 0, "size": { "min": 0.1, "max": 1 } });
+        let heap = spray(merged(heap, json!({ "shape": { "type": "point" }, "renderer": renderer })));
+        let pictures = pictures(json!([crowd, heap]));
+        assert_alike(&pictures, sort.tag);
+        pictures
+    });
+    let [automatic, by_depth, newest, oldest] = &sorted.collect::<Vec<_>>()[..] else { panic!("another order") };
+    assert!(automatic[1] == by_depth[1] && by_depth[1] != newest[1] && newest[1] != oldest[1]);
+}
+
+#[test]
+fn instances_on_both_processors_are_drawn_together_in_order() {
+    let layer = |color, order: i32| {
+        merged(card(color, [0.0; 3], 2.0), json!({ "renderer": { "texture": null, "order": order } }))
+    };
+    let (outer, inner) = (Shot::of([layer("#ff0000", -1), layer("#00ff0080", 1)]), Shot::of([layer("#0000ff", 0)]));
+    let mut instances = [on_gpu(&SIMULATOR, outer.instance().program()), inner.instance().into()];
+    instances.iter_mut().for_each(|instance| instance.seek(0.5));
+    let [red, green, blue, _] = picture(&mut instances, &outer)[32 * 64 + 32];
+    crate::support::assert_near([red, green, blue], [0.0, 0.502, 0.498]);
+}

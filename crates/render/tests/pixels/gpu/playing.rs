@@ -1,0 +1,129 @@
+//! Time, a game's input, and editing.
+
+use motefx_render::AnyDrawData;
+use motefx_sim::View;
+
+use super::*;
+
+/// Keys, a parameter, a budget, a cap, a stop phase and children.
+fn busy(strength: f32) -> Json {
+    let path = json!({ "keys": [{ "t": 0, "value": [0, 0, 0] }, { "t": 1.5, "value": [2, 0, 1] }] });
+    let keyed = |from: Json, to: Json| json!({ "keys": [{ "t": 0, "value": from }, { "t": 1, "value": to }] });
+    let curve = json!([{ "t": 0, "value": 1 }, { "t": 1, "value": 1.0 - strength / 4.0 }]);
+    json!({ "duration": 1.5, "parameters": [{ "name": "heat" }], "emitters": [
+        spray(json!({
+            "emission": { "rate": { "value": 20.0 + 300.0 * strength, "parameter": "heat" }, "budget": 60, "per_metre": 4 },
+            "transform": { "position": path }, "inherit_velocity": strength / 2.0, "launch": { "spread": 10.0 * strength },
+            "lifetime": { "min": 0.4, "max": 0.7 }, "size": keyed(json!(0.1), json!(0.4)),
+            "color": keyed(json!("#ff0000"), json!("#0000ff")), "renderer": { "type": "billboard", "texture": null },
+            "modules": [
+                { "type": "noise", "strength": strength, "scale": 1.0 + strength, "octaves": 1 + strength as u32 },
+                { "type": "size_over_life", "curve": curve },
+                { "type": "trail", "duration": 0.1 + strength / 8.0 },
+                { "type": "sub_emitter", "emitter": "Child", "count": 2 + 20 * strength as u32 },
+            ],
+        })),
+        spray(json!({ "name": "Child", "lifetime": { "min": 0.1, "max": 0.4 } })),
+        spray(json!({ "emission": { "rate": 200, "cap": 15 }, "lifetime": 0.5 })),
+        spray(json!({ "timing": { "phase": "stop" }, "lifetime": 0.5 })),
+    ] })
+}
+
+fn play(instance: &mut AnyInstance, until: f64, fps: f64) {
+    while instance.time() + 1.0 / fps < until {
+        instance.advance(1.0 / fps);
+    }
+    instance.advance_to(until);
+}
+
+#[test]
+fn playing_twice_and_seeking_give_the_same_bits() {
+    let [mut cpu, mut gpu] = both(&compile(busy(0.5)));
+    cpu.seek(2.31);
+    play(&mut gpu, 2.31, 60.0);
+    let first = gpu.read_particles().unwrap();
+    assert_same(&[cpu.read_particles().unwrap(), first.clone()], "playing");
+    gpu.restart();
+    assert_eq!(gpu.read_particles().unwrap(), []);
+    play(&mut gpu, 2.31, 23.0);
+    assert!(gpu.read_particles().unwrap() == first);
+    gpu.seek(1000.0);
+    while !gpu.seek_within(2.31, 2000) {
+        assert_eq!(gpu.read_particles().unwrap(), []);
+    }
+    assert!(gpu.read_particles().unwrap() == first);
+}
+
+#[test]
+fn a_games_input_has_the_same_effect() {
+    let mut both = both(&compile(busy(0.5)));
+    for frame in 0..90 {
+        for instance in &mut both {
+            instance.set_transform(Transform::at([0.3 + frame as f32 * 0.02, -0.2, 0.1])).unwrap();
+            match frame {
+                0 => instance.set_seed(99),
+                10 => instance.set_parameter("heat", &[0.4]).unwrap(),
+                20 => instance.emit(0, 500).unwrap(),
+                30 => instance.set_density(0.6),
+                70 => instance.stop(),
+                _ => {}
+            }
+            instance.advance(0.0171);
+        }
+        if frame % 11 == 1 {
+            assert_same(&both.each_mut().map(|instance| instance.read_particles().unwrap()), "input");
+            assert_eq!(both[0].read_stats(), both[1].read_stats());
+        }
+    }
+    assert!(!both[1].is_finished() && both[1].read_stats().unwrap()[0].dropped > 0);
+    play(&mut both[1], 5.0, 30.0);
+    assert!(both[1].is_finished());
+}
+
+#[test]
+fn a_distant_time_gives_the_same_particles() {
+    assert_same(&after(busy(0.5), |instance| instance.seek(86_400.013)), "a day later");
+}
+
+#[test]
+fn the_dead_do_not_come_back_when_times_wrap() {
+    // Times wrap after 11,930.5 s. The later children are in the ring with the first, which were born as long before.
+    let lifetime = json!({ "keys": [{ "t": 0, "value": 1 }, { "t": 1, "value": 1 }, { "t": 2, "value": 3600 }] });
+    let link = json!({ "type": "sub_emitter", "emitter": "Child", "trigger": "birth", "count": 4 });
+    let file = json!({ "duration": 3600, "tick_rate": 10, "emitters": [
+        spray(json!({ "emission": { "budget": 100 }, "lifetime": 0.1, "modules": [link] })),
+        spray(json!({ "name": "Child", "lifetime": lifetime })),
+    ] });
+    let particles = after(file, |instance| {
+        instance.advance(0.0);
+        instance.emit(0, 5).unwrap();
+        play(instance, 11_930.0, 0.01);
+        instance.emit(0, 1).unwrap();
+        instance.advance(1.0);
+    });
+    assert_same_ids(&particles, "after the wrap");
+    assert_eq!(particles[1].len(), 4);
+}
+
+#[test]
+fn dragging_values_compiles_no_shader() {
+    let (simulator, mut data) = (GpuSimulator::new(&GPU.device, &GPU.queue), AnyDrawData::new());
+    let counts = [0.0, 0.3, 1.0, 2.0].map(|strength| {
+        let mut instance = on_gpu(&simulator, &compile(busy(strength)));
+        instance.seek(0.6);
+        data.fill([&mut instance], &View::default());
+        assert!(instance.fallback().is_none() && data.layers().count() == 2);
+        simulator.shader_count()
+    });
+    assert!(counts[0] > 0 && counts == [counts[0]; 4], "{counts:?}");
+}
+
+#[test]
+fn recent_counts_arrive_without_being_waited_for() {
+    let [mut cpu, mut gpu] = both(&compile(busy(0.5)));
+    cpu.seek(1.0);
+    gpu.seek(1.0);
+    assert_eq!(gpu.recent_stats().unwrap()[0].live, 0);
+    GPU.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+    assert_eq!(gpu.recent_stats(), cpu.recent_stats());
+}

@@ -1,0 +1,191 @@
+//! The work that turns pools into draw data.
+
+use glam::Vec3;
+use motefx_effect::model::Sort;
+
+use super::parts::{self, Sight};
+use super::values::Writer;
+use super::{Card, Dispatch, GROUP_THREADS, Recorder, Task};
+use crate::compile::{FlipbookPlan, Form, LayerPlan, StripPlan};
+use crate::cpu::Showing;
+use crate::draw::shading;
+use crate::pose::{Turn, direction};
+use crate::{Instance, Shading, View};
+
+/// What the orientation in a layer's details is.
+#[derive(Clone, Copy)]
+pub enum Holds {
+    Nothing,
+    Velocity,
+    Axis,
+    PlaneTurn,
+    MeshTurn,
+    AlignedTurn,
+}
+
+pub const HOLDINGS: [(&str, Holds); 4] = [
+    ("HOLDS_NOTHING", Holds::Nothing),
+    ("HOLDS_AXIS", Holds::Axis),
+    ("HOLDS_MESH_TURN", Holds::MeshTurn),
+    ("HOLDS_ALIGNED_TURN", Holds::AlignedTurn),
+];
+
+/// A layer whose records the card is writing.
+#[derive(Clone, Copy, Debug)]
+pub struct Packed {
+    pub layer: usize,
+    pub shading: Shading,
+    pub has_details: bool,
+    /// The most records that there can be, and the count that says how many there are.
+    pub most: u32,
+    pub record_counter: u32,
+}
+
+/// Has the card write the records of every layer that may have any, as they are now.
+pub fn pack<C: Card>(instance: &mut Instance<Recorder<C>>, view: &View) -> Vec<Packed> {
+    let (program, shown) = (instance.program.clone(), instance.shown_tick().map(|tick| (tick, instance.moment())));
+    let shard = &mut instance.shards[0];
+    let (recorder, layers) = (&mut shard.pools, program.layers());
+    // A clearing may still be waiting to zero the rings' counts, which come just before the layers'.
+    let first = if recorder.batch.zeroed.is_empty() { recorder.layout.layer_counter(0) } else { 0 };
+    recorder.batch.zeroed = first..recorder.layout.layer_counter(layers.len());
+    let packed = layers.iter().zip(&program.layer_plans).enumerate().filter_map(|(index, (layer, layer_plan))| {
+        let (plan, state) = (&program.plans[layer.emitter], &shard.conductor.emitters[layer.emitter]);
+        let afterlife = if matches!(layer_plan.form, Form::Trail { .. }) { plan.afterlife() } else { 0 };
+        let sight = Sight { afterlife, ..recorder.shown(plan, state, shown)? };
+        let counter = recorder.layout.layer_counter(index);
+        if layer_plan.is_ordered() {
+            recorder.pack_in_order(index, layer_plan, &sight, view);
+        } else {
+            recorder.add(Task::Pack(index), sight.dispatch(), |out| write_pack(&sight, layer_plan, [counter, 0], out));
+        }
+        let showing = Showing::new(plan, state, (0, &[]), sight.tick_end, sight.tick_length, sight.back);
+        Some(Packed {
+            layer: index,
+            shading: shading(layer_plan, &showing, &program.calendar),
+            has_details: layer_plan.form.has_details(),
+            most: sight.used * layer_plan.records_per_particle as u32,
+            record_counter: counter + u32::from(layer_plan.is_ordered()),
+        })
+    });
+    let packed = packed.collect();
+    recorder.flush();
+    packed
+}
+
+impl<C: Card> Recorder<C> {
+    fn pack_in_order(&mut self, layer: usize, plan: &LayerPlan, sight: &Sight<'_>, view: &View) {
+        let (counter, number) = (self.layout.layer_counter(layer), self.layout.layer_number(layer));
+        self.add(Task::List(layer), sight.dispatch(), |out| write_list(sight, plan.sort, counter, view, out));
+        let tally = |out: &mut _| parts::write_tally([counter, number], 0, plan.records_per_particle, out);
+        self.add(Task::Tally, Dispatch::threads(1), tally);
+
+        // Each pass moves the entries from one half of their buffer to the other.
+        let (listed, mut halves) = (Dispatch::counted(number), [0, self.layout.layer_ring(layer)]);
+        if plan.sort != Sort::None {
+            let runs = (0..).map(|pass| GROUP_THREADS << pass).take_while(|&run| run < sight.used);
+            for (task, run) in
+                [(Task::SortBlocks(layer), 1)].into_iter().chain(runs.map(|run| (Task::Merge(layer), run)))
+            {
+                self.add(task, listed, |out| write_merge(counter, halves, run, out));
+                halves.reverse();
+            }
+        }
+        self.add(Task::Pack(layer), listed, |out| write_pack(sight, plan, [counter, halves[0]], out));
+        if let Form::Ribbon(strip @ StripPlan { tile_length: f32::MIN_POSITIVE.., .. }) = &plan.form {
+            self.add(Task::Tile(layer), Dispatch::threads(1), |out| {
+                write_tiling(counter, tile_length(strip, sight), out)
+            });
+        }
+    }
+}
+
+fn tile_length(strip: &StripPlan, sight: &Sight<'_>) -> f32 {
+    strip.tile_length * sight.state.latched.world_from_emitter.scale
+}
+
+pub fn write_pack<'a>(sight: &Sight<'a>, plan: &LayerPlan, places: [u32; 2], out: &mut Writer<'a>) {
+    sight.write_showing(out);
+    let (emitter, axis) = (sight.state.latched.world_from_emitter.turn, direction(plan.axis.shared_vector(out.slots)));
+    let details = match plan.form {
+        Form::Moving => (Holds::Velocity, emitter),
+        Form::Upright => (Holds::Axis, Turn { axis: emitter.apply(axis), w: 0.0 }),
+        Form::Lying => (Holds::PlaneTurn, emitter.after(Turn::between(Vec3::Z, axis))),
+        Form::Solid { align, .. } => (if align { Holds::AlignedTurn } else { Holds::MeshTurn }, emitter),
+        _ => (Holds::Nothing, emitter),
+    };
+    write_layer(plan.flipbook, details, places, out);
+    if let Some(strip) = plan.form.strip() {
+        write_strip(sight, plan, strip, out);
+    }
+}
+
+pub fn write_inspection<'a>(sight: &Sight<'a>, out: &mut Writer<'a>) {
+    sight.write_showing(out);
+    write_layer(None, (Holds::Nothing, Turn::NONE), [0; 2], out);
+}
+
+pub fn write_list<'a>(sight: &Sight<'a>, sort: Sort, counter: u32, view: &View, out: &mut Writer<'a>) {
+    sight.write_showing(out);
+    write_layer(None, (Holds::Nothing, Turn::NONE), [counter, 0], out);
+    out.member("order", "Order", |out| {
+        out.vector("eye", view.position.into()).whole("by_depth", sort == Sort::Depth);
+        out.vector("forward", view.forward.into()).whole("flip", if sort == Sort::Oldest { u32::MAX } else { 0 })
+    });
+}
+
+pub fn write_merge(counter: u32, [source, destination]: [u32; 2], run: u32, out: &mut Writer<'_>) {
+    out.member("merge", "Merge", |out| {
+        out.whole("counter", counter).whole("source", source).whole("destination", destination).whole("run", run)
+    });
+}
+
+pub fn write_tiling(counter: u32, length: f32, out: &mut Writer<'_>) {
+    out.member("tiling", "Tiling", |out| out.whole("counter", counter).number("tile_length", length));
+}
+
+fn write_layer(
+    flipbook: Option<FlipbookPlan>,
+    (holds, orientation): (Holds, Turn),
+    [counter, first_entry]: [u32; 2],
+    out: &mut Writer<'_>,
+) {
+    let still =
+        FlipbookPlan { frames: 0, start: 0.0, per_life: 0.0, per_second: 0.0, random_start: false, loops: false };
+    let book = flipbook.unwrap_or(still);
+    out.switch("TUMBLES", holds as u32 >= Holds::PlaneTurn as u32);
+    out.member("layer", "Layer", |out| {
+        out.group(|out| {
+            out.number("frames", book.frames as f32).number("start", book.start).number("per_life", book.per_life);
+            out.number("per_second", book.per_second)
+                .whole("random_start", book.random_start)
+                .whole("loops", book.loops)
+        });
+        out.turn("orientation", orientation).whole("holds", holds as u32);
+        out.whole("counter", counter).whole("first_entry", first_entry)
+    });
+}
+
+fn write_strip(sight: &Sight<'_>, plan: &LayerPlan, strip: &StripPlan, out: &mut Writer<'_>) {
+    let (function, beam) = match &plan.form {
+        Form::Beam(_, beam) => ("beam", Some(beam)),
+        Form::Ribbon(_) => ("ribbon", None),
+        _ => ("trail", None),
+    };
+    out.code(&["fn add_points(place: u32, own: Particle, age: i32) { ", function, "(place, own, age); }"]);
+    let (latched, now) = (&sight.state.latched, sight.tick_end - i64::from(sight.back));
+    let (stride, samples) = sight.plan.columns.history.map_or((1, 1), |history| (history.stride, history.samples));
+    let interval = stride * i64::from(sight.tick_length);
+    out.member("strip", "Strip", |out| {
+        out.curve(&strip.width).curve(&strip.tint).optional_field(beam.map(|beam| beam.end));
+        out.pose(
+            &beam.map_or(latched.world_from_pool, |beam| latched.world_from_pool.after(latched.pool_from(beam.frame))),
+        );
+        out.optional_field(beam.map(|beam| beam.jitter)).number("jitter_scale", latched.world_from_emitter.scale);
+        out.number("jitter_rate", beam.map_or(0.0, |beam| beam.jitter_rate));
+        out.index("points", plan.records_per_particle).number("tile_length", tile_length(strip, sight));
+        out.whole("inherit_color", !matches!(plan.form, Form::Trail { inherit_color: false, .. }));
+        out.whole("interval", interval).whole("since_sample", now.rem_euclid(interval));
+        out.whole("latest_sample", now.div_euclid(interval).rem_euclid(samples as i64))
+    });
+}

@@ -1,0 +1,27 @@
+//! Pools that live on a graphics card. This is the half that knows the simulation: it writes the kernels, and records
+//! what to dispatch with which values. `motefx-render` gives it a [`Card`] to run them on.
+//!
+//! A pool is a ring. Its capacity is the most that can be born while one particle stays, so the slot that a birth
+//! takes is always free, and nothing is ever moved. A kernel's source depends only on which modules an emitter has.
+
+mod inspect;
+mod kernels;
+mod layers;
+mod parts;
+mod record;
+pub(crate) mod values;
+
+pub use inspect::{INSPECTED_WORDS, count, inspect, inspected, stats};
+pub use kernels::{Kernel, Layout, Store, Task};
+pub use layers::{Packed, pack};
+pub use record::{Batch, Card, Dispatch, Job, Recorder, card, instance, is_finished, moved_to_cpu};
+
+/// Threads in a workgroup, and workgroups in a row of a dispatch.
+pub const GROUP_THREADS: u32 = 256;
+const ROW_GROUPS: u32 = 256;
+/// Slots that are stored together, as a run of words for each column.
+const BLOCK_SLOTS: u32 = 64;
+const CHILDREN_PER_THREAD: u32 = 32;
+
+/// The most bytes of values that a batch holds. The limit on modules keeps one job's under half of it.
+pub const BATCH_BYTES: usize = 128 << 10;

@@ -1,0 +1,129 @@
+// Turning pools into records: the twin of draw/pack.rs.
+
+struct Flipbook {
+    @align(16) frames: f32,
+    start: f32,
+    per_life: f32,
+    per_second: f32,
+    random_start: u32,
+    loops: u32,
+}
+
+struct Layer {
+    flipbook: Flipbook,
+    // The turn that a particle's own follows, or the axis that it stands on.
+    orientation: vec4f,
+    // What a detail's orientation is: one of the `HOLDS_` constants.
+    holds: u32,
+    // Where its particles are counted, and where their sorted entries begin.
+    counter: u32,
+    first_entry: u32,
+}
+
+var<workgroup> claimed: atomic<u32>;
+var<workgroup> first_claimed: u32;
+
+// Gives each thread that wants one a place in the layer. Every thread of the workgroup must call it.
+fn claim(thread: u32, wanted: bool) -> u32 {
+    var place = 0u;
+    if wanted {
+        place = atomicAdd(&claimed, 1u);
+    }
+    workgroupBarrier();
+    if thread % GROUP_THREADS == 0u {
+        first_claimed = atomicAdd(&counts[values.layer.counter], atomicLoad(&claimed));
+    }
+    workgroupBarrier();
+    return first_claimed + place;
+}
+
+fn share_bits(share: vec4f) -> vec4u {
+    return vec4u(share * 65535.0 + 0.5);
+}
+
+fn pair_up(bits: vec4u) -> vec2u {
+    return bits.xz | (bits.yw << vec2u(16u));
+}
+
+fn frame_bits(flipbook: Flipbook) -> u32 {
+    var passes = flipbook.start + drawn.t * flipbook.per_life + drawn.age * flipbook.per_second;
+    if flipbook.random_start != 0u {
+        passes += floor(random(drawn.key, DRAW_FRAME) * flipbook.frames) / flipbook.frames;
+    }
+    if flipbook.loops != 0u {
+        return u32(fract(passes) * 65536.0 + 0.99) & 0xffffu;
+    }
+    return min(u32(passes * 65536.0 + 0.99), 0xffffu);
+}
+
+fn world_position() -> vec3f {
+    return point(values.showing.world_from_pool, drawn.position);
+}
+
+fn orientation(particle: Particle) -> vec4f {
+    let holds = values.layer.holds;
+    let velocity = values.showing.world_from_pool.axes * bounded(drawn.velocity);
+    if !TUMBLES {
+        return select(vec4f(velocity, 0.0), values.layer.orientation, holds == HOLDS_AXIS);
+    }
+    let looks = values.showing.looks;
+    let angles = kept_vector(looks.tilt, particle) + kept_vector(looks.tumble, particle) * drawn.turning;
+    let z = vec3f(0.0, 0.0, 1.0);
+    var own = turn_after(turn_after(turn_about(z, angles.z), turn_about(UP, angles.y)), turn_about(z.zxy, angles.x));
+    if holds >= HOLDS_MESH_TURN {
+        own = turn_after(own, turn_about(z, drawn.rotation));
+    }
+    return turn_after(select(values.layer.orientation, turn_from_up(direction(velocity)), holds == HOLDS_ALIGNED_TURN), own);
+}
+
+fn write_record(place: u32, particle: Particle) {
+    evaluate(particle, values.pool.now - particle.born);
+    let turns = select(drawn.rotation * (1.0 / 360.0), 0.0, values.layer.holds >= HOLDS_MESH_TURN);
+    let turn = u32(wrap(turns) * 65536.0 + 65536.5) & 0xffffu;
+    let rest = vec4u(turn, share_bits(vec4f(saturate(drawn.t))).x, frame_bits(values.layer.flipbook), drawn.key >> 16u);
+    records[2u * place] = bitcast<vec4u>(vec4f(world_position(), drawn.size * values.showing.size_scale));
+    records[2u * place + 1u] = vec4u(pair_up(share_bits(drawn.color)), pair_up(rest));
+    if values.layer.holds != HOLDS_NOTHING {
+        details[2u * place] = bitcast<vec4u>(orientation(particle));
+        details[2u * place + 1u] = bitcast<vec4u>(vec4f(drawn.size_axes, drawn.age));
+    }
+}
+
+// For a layer whose order does not matter.
+fn pack(slot: u32) {
+    let particle = load_particle(slot);
+    let present = is_present(particle);
+    let place = claim(slot, present);
+    if present {
+        write_record(place, particle);
+    }
+}
+
+fn listed_count() -> u32 {
+    return atomicLoad(&counts[values.layer.counter]);
+}
+
+fn listed_particle(place: u32) -> Particle {
+    return load_particle(entries[values.layer.first_entry + place].w);
+}
+
+fn pack_listed(place: u32) {
+    if place < listed_count() {
+        write_record(place, listed_particle(place));
+    }
+}
+
+// For tests and tools: the words that inspect.rs reads.
+fn inspect(slot: u32) {
+    let particle = load_particle(slot);
+    let present = is_present(particle);
+    let row = 4u * claim(slot, present);
+    if present {
+        let age = values.pool.now - particle.born;
+        evaluate(particle, age);
+        records[row] = vec4u(particle.key, load_bits(particle.at, SERIAL), u32(age), 0u);
+        records[row + 1u] = bitcast<vec4u>(vec4f(world_position(), drawn.size * values.showing.size_scale));
+        records[row + 2u] = bitcast<vec4u>(vec4f(values.showing.world_from_pool.axes * drawn.velocity, drawn.rotation));
+        records[row + 3u] = bitcast<vec4u>(drawn.color);
+    }
+}

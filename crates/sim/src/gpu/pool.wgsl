@@ -1,0 +1,111 @@
+// Reading and writing the particles of `values.pool`.
+
+struct Pool {
+    columns: Columns,
+    // How many slots have been filled, unless only the count at `used_counter` knows.
+    used: u32,
+    used_counter: u32,
+    tick_end: i32,
+    tick_length: i32,
+    // The time that is looked at, and how long the dead are still seen.
+    now: i32,
+    afterlife: i32,
+    // Those born more than `cap` births before `next_serial` are retired.
+    cap: u32,
+    next_serial: u32,
+    is_child: u32,
+}
+
+struct Particle {
+    at: u32,
+    in_use: bool,
+    born: i32,
+    end: i32,
+    key: u32,
+    position: vec3f,
+    velocity: vec3f,
+}
+
+fn load_bits(at: u32, column: u32) -> u32 {
+    return pool[at + column * BLOCK_SLOTS];
+}
+
+fn load_whole(at: u32, column: u32) -> i32 {
+    return bitcast<i32>(load_bits(at, column));
+}
+
+fn load_vector(at: u32, column: u32) -> vec3f {
+    return bitcast<vec3f>(vec3u(load_bits(at, column), load_bits(at, column + 1u), load_bits(at, column + 2u)));
+}
+
+fn store_whole(at: u32, column: u32, value: i32) {
+    pool[at + column * BLOCK_SLOTS] = bitcast<u32>(value);
+}
+
+fn store_vector(at: u32, column: u32, value: vec3f) {
+    let bits = bitcast<vec3i>(value);
+    store_whole(at, column, bits.x);
+    store_whole(at, column + 1u, bits.y);
+    store_whole(at, column + 2u, bits.z);
+}
+
+// Everything is asked for at once, so that a thread waits for memory only once.
+fn load_particle(slot: u32) -> Particle {
+    var used = values.pool.used;
+    if values.pool.used_counter != 0u {
+        used = atomicLoad(&counts[values.pool.used_counter]);
+    }
+    let at = address(select(0u, slot, slot < used), values.pool.columns.count);
+    return Particle(
+        at,
+        slot < used,
+        load_whole(at, BORN),
+        load_whole(at, END),
+        load_bits(at, KEY),
+        load_vector(at, POSITION),
+        load_vector(at, VELOCITY),
+    );
+}
+
+// False for those that the CPU would have swept from its pool by `now`.
+fn remains(particle: Particle) -> bool {
+    var stays = particle.in_use && values.pool.now - particle.end < values.pool.afterlife;
+    if values.pool.cap != 0u {
+        stays = stays && bitcast<i32>(values.pool.next_serial - load_bits(particle.at, SERIAL)) <= i32(values.pool.cap);
+    }
+    return stays;
+}
+
+fn is_present(particle: Particle) -> bool {
+    return remains(particle) && values.pool.now - particle.born >= 0 && particle.end != particle.born;
+}
+
+fn lifetime(particle: Particle) -> i32 {
+    var life = particle.end - particle.born;
+    if values.pool.columns.life != 0u {
+        life = load_whole(particle.at, values.pool.columns.life);
+    }
+    return life;
+}
+
+// The part of the tick that a particle is alive for, as ages in units.
+struct Stint {
+    age: i32,
+    start: i32,
+    length: i32,
+}
+
+fn stint_of(particle: Particle) -> Stint {
+    let age = values.pool.tick_end - particle.born;
+    let start = max(age - values.pool.tick_length, 0);
+    return Stint(age, start, max(min(age, particle.end - particle.born) - start, 0));
+}
+
+// Times wrap, so the dead are now and then moved up to the present, lest they come round again.
+fn sweep(slot: u32) {
+    let particle = load_particle(slot);
+    if particle.in_use && !remains(particle) {
+        store_whole(particle.at, BORN, values.pool.now - values.pool.afterlife);
+        store_whole(particle.at, END, values.pool.now - values.pool.afterlife);
+    }
+}

@@ -1,0 +1,226 @@
+//! Pools that record the work of each tick, for a card to do.
+
+use std::sync::Arc;
+
+use super::parts::{self, Sight};
+use super::values::Writer;
+use super::{BATCH_BYTES, GROUP_THREADS, Layout, ROW_GROUPS, Task};
+use crate::compile::Plan;
+use crate::play::{Birth, EmitterState, Latched, Pools, Tick};
+use crate::{Instance, PlayError, Program};
+
+/// The dead are swept this often, which is long before their times can wrap.
+const SWEEP_TICKS: i64 = 1024;
+/// Any device can offset a uniform by a multiple of this.
+const ALIGNMENT_WORDS: usize = 64;
+
+/// What runs kernels.
+pub trait Card: Send {
+    /// Runs the jobs in order, each seeing what the earlier ones wrote.
+    fn run(&mut self, layout: &Layout, batch: &Batch);
+}
+
+/// Work for a card.
+#[derive(Debug, Default)]
+pub struct Batch {
+    /// The counts to set to zero first.
+    pub zeroed: std::ops::Range<u32>,
+    pub values: Vec<u32>,
+    pub jobs: Vec<Job>,
+}
+
+/// One dispatch.
+#[derive(Clone, Copy, Debug)]
+pub struct Job {
+    pub task: Task,
+    /// Where its values begin, in bytes.
+    pub offset: u32,
+    pub dispatch: Dispatch,
+}
+
+/// How many workgroups a job takes.
+#[derive(Clone, Copy, Debug)]
+pub enum Dispatch {
+    Direct([u32; 2]),
+    /// As the arguments at this byte offset say.
+    Indirect(u64),
+}
+
+impl Dispatch {
+    pub(super) fn threads(count: u32) -> Self {
+        let groups = count.div_ceil(GROUP_THREADS);
+        Self::Direct([groups.min(ROW_GROUPS), groups.div_ceil(ROW_GROUPS)])
+    }
+
+    pub(super) fn counted(number: u32) -> Self {
+        Self::Indirect(12 * u64::from(number))
+    }
+}
+
+/// What the CPU knows of a pool.
+#[derive(Clone, Copy, Debug, Default)]
+struct Ring {
+    next_slot: u32,
+    used: u32,
+    /// It is surely empty after this time.
+    occupied_until: Option<i64>,
+    /// The next birth number when the tick began.
+    next_serial: u64,
+}
+
+/// The particles of an [`Instance`], on a card.
+#[derive(Debug)]
+pub struct Recorder<C> {
+    pub(super) layout: Layout,
+    pub(super) batch: Batch,
+    card: C,
+    rings: Vec<Ring>,
+}
+
+/// An instance at the origin, before its beginning, on the card that `open` gives.
+pub fn instance<C: Card, E>(
+    program: &Arc<Program>,
+    open: impl FnOnce(&Layout) -> Result<C, E>,
+) -> Result<Instance<Recorder<C>>, E> {
+    let (layout, rings) = (Layout::new(program), vec![Ring::default(); program.plans.len()]);
+    let recorder = Recorder { card: open(&layout)?, layout, batch: Batch::default(), rings };
+    Ok(Instance::from_pools(program, [recorder]))
+}
+
+/// The card that an instance is on.
+pub fn card<C>(instance: &Instance<Recorder<C>>) -> &C {
+    &instance.shards[0].pools.card
+}
+
+/// The same effect on the CPU, at the same time and with all that the game has set.
+pub fn moved_to_cpu<C: Card>(instance: &Instance<Recorder<C>>) -> Result<Instance, PlayError> {
+    let mut moved = Instance::new(&instance.program)?;
+    moved.follow(instance);
+    Ok(moved)
+}
+
+/// Whether nothing more will be born, and the longest that any particle could last is over.
+pub fn is_finished<C: Card>(instance: &Instance<Recorder<C>>) -> bool {
+    instance.has_finished_emitting() && instance.shards[0].pools.rings.iter().all(|ring| ring.occupied_until.is_none())
+}
+
+impl Sight<'_> {
+    /// A thread for each slot that has been filled.
+    pub(super) fn dispatch(&self) -> Dispatch {
+        if self.plan.is_child { Dispatch::counted(self.plan.index as u32) } else { Dispatch::threads(self.used) }
+    }
+}
+
+impl<C: Card> Recorder<C> {
+    pub(super) fn flush(&mut self) {
+        if !self.batch.jobs.is_empty() || !self.batch.zeroed.is_empty() {
+            self.card.run(&self.layout, &self.batch);
+        }
+        self.batch.zeroed = 0..0;
+        self.batch.values.clear();
+        self.batch.jobs.clear();
+    }
+
+    pub(super) fn add<'a>(&mut self, task: Task, dispatch: Dispatch, write: impl FnOnce(&mut Writer<'a>)) {
+        if 4 * self.batch.values.len() > BATCH_BYTES / 2 {
+            self.flush();
+        }
+        let mut values = std::mem::take(&mut self.batch.values);
+        values.resize(values.len().next_multiple_of(ALIGNMENT_WORDS), 0);
+        self.batch.jobs.push(Job { task, offset: 4 * values.len() as u32, dispatch });
+        let mut out = Writer::new(values, None);
+        write(&mut out);
+        self.batch.values = out.words;
+    }
+
+    /// A pool while a tick is run. Those that were gone when it began are not seen.
+    fn in_tick<'a>(&self, plan: &'a Plan, state: &'a EmitterState, tick: &Tick) -> Sight<'a> {
+        let Ring { used, next_serial, .. } = self.rings[plan.index];
+        let (tick_end, tick_length, afterlife) = (tick.end, tick.length, plan.afterlife());
+        Sight { plan, state, used, tick_end, tick_length, back: tick_length, afterlife, next_serial }
+    }
+
+    /// A pool at the tick and the moment that are `shown`, unless it is surely empty.
+    pub(super) fn shown<'a>(
+        &self,
+        plan: &'a Plan,
+        state: &'a EmitterState,
+        shown: Option<(i64, i64)>,
+    ) -> Option<Sight<'a>> {
+        let (ring, length) = (self.rings[plan.index], self.layout.program.calendar.tick);
+        let (tick, moment) = ring.occupied_until.and(shown)?;
+        let (tick_end, back) = (tick * length, tick * length - moment);
+        let (tick_length, next_serial) = (length as i32, state.next_serial(back));
+        Some(Sight {
+            plan,
+            state,
+            used: ring.used,
+            tick_end,
+            tick_length,
+            back: back as i32,
+            afterlife: 0,
+            next_serial,
+        })
+    }
+
+    fn occupy(&mut self, plan: &Plan, count: u32, tick: &Tick) {
+        let (ring, capacity) = (&mut self.rings[plan.index], self.layout.rings[plan.index]);
+        (ring.next_slot, ring.used) = ((ring.next_slot + count) % capacity, (ring.used + count).min(capacity));
+        ring.occupied_until = Some(tick.end + plan.stay(&self.layout.program.calendar));
+    }
+}
+
+impl<C: Card> Pools for Recorder<C> {
+    fn clear(&mut self) {
+        self.rings.fill(Ring::default());
+        self.batch.values.clear();
+        self.batch.jobs.clear();
+        self.batch.zeroed = 0..self.layout.layer_counter(0);
+    }
+
+    fn sweep(&mut self, plan: &Plan, state: &EmitterState, tick: &Tick) {
+        let ring = &mut self.rings[plan.index];
+        ring.next_serial = state.counter.serial;
+        if ring.occupied_until.take_if(|until| *until < tick.end).is_some() && !plan.is_child {
+            (ring.next_slot, ring.used) = (0, 0);
+        }
+        if tick.number % SWEEP_TICKS == SWEEP_TICKS - 1 && ring.used > 0 {
+            let sight = self.in_tick(plan, state, tick);
+            self.add(Task::Sweep(plan.index), sight.dispatch(), |out| sight.write_pool(out));
+        }
+    }
+
+    fn spawn(&mut self, plan: &Plan, latched: &Latched, birth: &Birth, tick: &Tick) {
+        let ring = [self.rings[plan.index].next_slot, self.layout.rings[plan.index]];
+        let write = |out: &mut _| parts::write_run((plan, latched), birth, tick, ring, out);
+        self.add(Task::Spawn(plan.index), Dispatch::threads(birth.run.count), write);
+        self.occupy(plan, birth.run.count, tick);
+    }
+
+    fn step(&mut self, program: &Program, emitters: &[EmitterState], tick: &Tick) -> u64 {
+        let mut moved = 0;
+        for plan in program.order.iter().map(|&index| &program.plans[index]) {
+            if self.rings[plan.index].occupied_until.is_none() {
+                continue;
+            }
+            let sight = self.in_tick(plan, &emitters[plan.index], tick);
+            if plan.is_stepped() {
+                moved += u64::from(sight.used);
+                self.add(Task::Step(plan.index), sight.dispatch(), |out| sight.write_step(tick, out));
+            }
+            for (number, link) in plan.children.iter().enumerate().filter(|(_, link)| link.count > 0) {
+                let (child, capacity) = (&program.plans[link.child], self.layout.rings[link.child]);
+                let dispatch = match parts::parts(link) {
+                    1 => sight.dispatch(),
+                    parts => Dispatch::threads(sight.used.saturating_mul(parts)),
+                };
+                let write = |out: &mut _| sight.write_link(link, (child, &emitters[link.child]), capacity, out);
+                self.add(Task::Bear(plan.index, number), dispatch, write);
+                let places = [Layout::ring_counter(link.child), link.child as u32];
+                self.add(Task::Tally, Dispatch::threads(1), |out| parts::write_tally(places, capacity, 1, out));
+                self.occupy(child, capacity, tick);
+            }
+        }
+        moved
+    }
+}

@@ -1,0 +1,119 @@
+// Trails, ribbons and beams: the twin of draw/strips.rs. Each particle has a fixed share of the points, and those
+// that it does not need are strips of one point, which draw nothing.
+
+struct Strip {
+    width: Curve,
+    tint: Curve,
+    // A beam's end, and the space that it is given in.
+    end: Field,
+    world_from_end: Pose,
+    jitter: Field,
+    jitter_scale: f32,
+    jitter_rate: f32,
+    points: u32,
+    // In the world, or 0 to stretch the texture.
+    tile_length: f32,
+    inherit_color: u32,
+    // The time between a trail's samples, how long ago the latest was taken, and its place in their ring.
+    interval: i32,
+    since_sample: i32,
+    latest_sample: u32,
+}
+
+// The strip that is being written: its next point, where the last one was, and its length so far.
+struct Pen {
+    place: u32,
+    position: vec3f,
+    travelled: f32,
+}
+
+var<private> pen: Pen;
+
+fn add_point(position: vec3f, along: f32, ends: u32) {
+    let strip = values.strip;
+    pen.travelled = select(0.0, pen.travelled + distance(position, pen.position), (ends & STRIP_FIRST) == 0u);
+    pen.position = position;
+    let width = drawn.size * values.showing.size_scale * max(sample_curve(strip.width, along, 0u).x, 0.0);
+    let tint = vec4u(saturate(sample_curve(strip.tint, along, 0u)) * 65536.0 + 0.5);
+    let own = share_bits(select(vec4f(1.0), drawn.color, strip.inherit_color != 0u));
+    let u = select(along, pen.travelled / max(strip.tile_length, 1e-6), strip.tile_length > 0.0);
+    let frame = min((frame_bits(values.layer.flipbook) * u32(values.layer.flipbook.frames)) >> 16u, 255u);
+    let rest = share_bits(vec4f(saturate(drawn.t))).x | (frame << 16u) | (ends << 24u);
+    records[2u * pen.place] = bitcast<vec4u>(vec4f(position, width));
+    records[2u * pen.place + 1u] = vec4u(pair_up((own * tint) >> vec4u(16u)), bitcast<u32>(u), rest);
+    pen.place++;
+}
+
+fn ends_of(index: u32, count: u32) -> u32 {
+    return select(0u, STRIP_FIRST, index == 0u) | select(0u, STRIP_LAST, index + 1u == count);
+}
+
+fn ribbon(place: u32, particle: Particle, age: i32) {
+    let count = listed_count();
+    add_point(world_position(), f32(place) / f32(max(count - 1u, 1u)), ends_of(place, count));
+}
+
+// Times here are in units before the time shown.
+fn trail(place: u32, particle: Particle, age: i32) {
+    let strip = values.strip;
+    let columns = values.pool.columns;
+    let dead_for = max(age - (particle.end - particle.born), 0);
+    let reach = min(age, values.pool.afterlife);
+    if reach <= dead_for {
+        return;
+    }
+    let per_unit = 1.0 / f32(reach);
+    let skipped = (dead_for - strip.since_sample + strip.interval) / strip.interval;
+    var sample = (strip.latest_sample + columns.samples - u32(skipped) % columns.samples) % columns.samples;
+    var ago = strip.since_sample + skipped * strip.interval;
+    var newer = dead_for;
+    add_point(world_position(), f32(dead_for) * per_unit, STRIP_FIRST);
+    while newer < reach {
+        let taken = point(values.showing.world_from_pool, load_vector(particle.at, columns.history + 3u * sample));
+        // A sample from before the birth holds the birth point.
+        let tail = pen.position + (taken - pen.position) * (f32(reach - newer) / f32(min(ago, age) - newer));
+        let is_last = ago >= reach;
+        add_point(select(taken, tail, is_last), select(f32(ago) * per_unit, 1.0, is_last), select(0u, STRIP_LAST, is_last));
+        newer = ago;
+        ago += strip.interval;
+        sample = (sample + columns.samples - 1u) % columns.samples;
+    }
+}
+
+fn kink(form: u32, knot: u32) -> vec3f {
+    return (random_vector(mix_bits(form, knot), DRAW_JITTER).xzy * 2.0 - 1.0) * vec3f(1.0, 0.0, 1.0);
+}
+
+fn beam(place: u32, particle: Particle, age: i32) {
+    let strip = values.strip;
+    let start = world_position();
+    let end = bounded(point(strip.world_from_end, vector(strip.end, particle.key)));
+    let turn = turn_from_up(direction(end - start));
+    let jitter = number(strip.jitter, particle.key) * strip.jitter_scale;
+    // A card's division may fall just short of a whole number, so the quotient is checked.
+    let product = f32(age) * strip.jitter_rate;
+    let changes = round(product * SECONDS_PER_UNIT);
+    let form = mix_bits(particle.key, u32(changes) - u32(changes * UNITS_PER_SECOND > product));
+    for (var index = 0u; index < strip.points; index++) {
+        let u = f32(index) / f32(strip.points - 1u);
+        let coarse = ~(index / 4u);
+        let offset = mix(kink(form, coarse), kink(form, coarse - 1u), f32(index % 4u) / 4.0) * 0.7 + kink(form, index) * 0.3;
+        let aside = turned(turn, offset) * (jitter * min(min(u, 1.0 - u) * 5.0, 1.0));
+        add_point(start + (end - start) * u + aside, u, ends_of(index, strip.points));
+    }
+}
+
+fn build_strip(place: u32) {
+    if place >= listed_count() {
+        return;
+    }
+    let particle = listed_particle(place);
+    let age = values.pool.now - particle.born;
+    evaluate(particle, age);
+    pen.place = place * values.strip.points;
+    add_points(place, particle, age);
+    for (var spare = pen.place; spare < (place + 1u) * values.strip.points; spare++) {
+        records[2u * spare] = vec4u(0u);
+        records[2u * spare + 1u] = vec4u(0u, 0u, 0u, (STRIP_FIRST | STRIP_LAST) << 24u);
+    }
+}

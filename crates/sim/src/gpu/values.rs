@@ -1,0 +1,170 @@
+//! Writing a kernel's values. The walk that writes them also declares them, so that the two cannot drift apart.
+
+use glam::Vec3;
+
+use crate::compile::{Curve, Field, Ramps, Slot};
+use crate::pose::{Pose, Turn};
+
+/// What the first walk over a kernel's values gathers, besides the values.
+#[derive(Default)]
+pub struct Declarations {
+    /// The members of `Values`, and the constants and functions that tie the modules in.
+    pub members: String,
+    pub code: String,
+    /// What never changes and may be long: curves, waves, triangles and pixels.
+    pub tables: Vec<[u32; 4]>,
+    /// The name and the byte offset of each value.
+    pub offsets: Vec<(&'static str, usize)>,
+}
+
+/// Appends values as WGSL lays out a uniform whose structs are all aligned to 16 bytes.
+pub struct Writer<'a> {
+    pub words: Vec<u32>,
+    pub declarations: Option<Declarations>,
+    /// The slots that fields are read from.
+    pub slots: &'a [Slot],
+    rows: u32,
+    calls: usize,
+}
+
+impl Writer<'_> {
+    pub fn new(words: Vec<u32>, declarations: Option<Declarations>) -> Self {
+        Self { words, declarations, slots: &[], rows: 0, calls: 0 }
+    }
+
+    fn align(&mut self) {
+        self.words.resize(self.words.len().next_multiple_of(4), 0);
+    }
+
+    fn put(&mut self, name: &'static str, words: &[u32]) -> &mut Self {
+        if words.len() > 1 {
+            self.align();
+        }
+        if let Some(declarations) = &mut self.declarations {
+            declarations.offsets.push((name, self.words.len() * 4));
+        }
+        self.words.extend_from_slice(words);
+        self
+    }
+
+    pub fn whole(&mut self, name: &'static str, value: impl Into<i64>) -> &mut Self {
+        self.put(name, &[value.into() as u32])
+    }
+
+    /// A column, a slot or a count.
+    pub fn index(&mut self, name: &'static str, value: usize) -> &mut Self {
+        self.put(name, &[value as u32])
+    }
+
+    pub fn number(&mut self, name: &'static str, value: f32) -> &mut Self {
+        self.put(name, &[value.to_bits()])
+    }
+
+    pub fn vector(&mut self, name: &'static str, value: Vec3) -> &mut Self {
+        self.put(name, &value.to_array().map(f32::to_bits))
+    }
+
+    pub fn four(&mut self, name: &'static str, value: [f32; 4]) -> &mut Self {
+        self.put(name, &value.map(f32::to_bits))
+    }
+
+    pub fn turn(&mut self, name: &'static str, turn: Turn) -> &mut Self {
+        self.four(name, turn.axis.extend(turn.w).into())
+    }
+
+    pub fn axes(&mut self, name: &'static str, axes: [Vec3; 3]) -> &mut Self {
+        self.put(name, axes.map(|axis| row(axis, 0)).as_flattened())
+    }
+
+    /// A struct within another.
+    pub fn group(&mut self, write: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
+        self.align();
+        write(self).align();
+        self
+    }
+
+    pub fn pose(&mut self, pose: &Pose) -> &mut Self {
+        self.group(|out| out.axes("axes", pose.axes()).vector("position", pose.position))
+    }
+
+    pub fn field(&mut self, field: Field) -> &mut Self {
+        let Slot { min, range } = self.slots[field.slot as usize];
+        self.group(|out| out.four("least", min).four("range", range).whole("purpose", field.purpose))
+    }
+
+    /// A field that not every use of the struct has.
+    pub fn optional_field(&mut self, field: Option<Field>) -> &mut Self {
+        match field {
+            Some(field) => self.field(field),
+            None => self.group(|out| out.four("least", [0.0; 4]).four("range", [0.0; 4]).whole("purpose", 0)),
+        }
+    }
+
+    pub fn curve(&mut self, curve: &Curve) -> &mut Self {
+        let purpose = if curve.max.is_some() { curve.purpose } else { 0 };
+        let none = Ramps { start: [0.0; 4], ramps: Vec::new() };
+        self.group(|out| out.ramps(&curve.min).ramps(curve.max.as_ref().unwrap_or(&none)).whole("purpose", purpose))
+    }
+
+    fn ramps(&mut self, Ramps { start, ramps }: &Ramps) -> &mut Self {
+        let rows = ramps.iter().flat_map(|ramp| {
+            let [linear, square, cube] = ramp.coefficients;
+            [[ramp.from, ramp.scale, ramp.bias, ramp.cubic.into()], linear, square, cube]
+                .map(|row| row.map(f32::to_bits))
+        });
+        let [first, end] = self.table(4 * ramps.len(), rows);
+        self.group(|out| out.four("start", *start).whole("first", first).whole("end", end))
+    }
+
+    /// Where `count` rows begin and end in the tables. Only the first walk looks at them.
+    pub fn table(&mut self, count: usize, rows: impl IntoIterator<Item = [u32; 4]>) -> [u32; 2] {
+        if let Some(declarations) = &mut self.declarations {
+            declarations.tables.extend(rows);
+        }
+        self.rows += count as u32;
+        [self.rows - count as u32, self.rows]
+    }
+
+    /// A member of `Values`.
+    pub fn member(&mut self, name: &str, kind: &str, write: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
+        if let Some(declarations) = &mut self.declarations {
+            declarations.members.extend(["    ", name, ": ", kind, ",\n"]);
+        }
+        self.group(write)
+    }
+
+    pub fn code(&mut self, parts: &[&str]) -> &mut Self {
+        if let Some(declarations) = &mut self.declarations {
+            declarations.code.extend(parts.iter().copied().chain(["\n"]));
+        }
+        self
+    }
+
+    pub fn switch(&mut self, name: &str, on: bool) -> &mut Self {
+        self.code(&["const ", name, if on { " = true;" } else { " = false;" }])
+    }
+
+    /// A function with a line for each item.
+    pub fn function<T>(
+        &mut self,
+        signature: &str,
+        items: impl IntoIterator<Item = T>,
+        write: impl Fn(T, &mut Self),
+    ) -> &mut Self {
+        self.code(&["fn ", signature, " {"]);
+        items.into_iter().for_each(|item| write(item, self));
+        self.code(&["}"])
+    }
+
+    /// A module's values, and the line that hands them to its function before any `more` arguments.
+    pub fn call(&mut self, [function, kind, more]: [&str; 3], write: impl FnOnce(&mut Self) -> &mut Self) {
+        self.calls += 1;
+        let name = if self.declarations.is_some() { format!("module_{}", self.calls) } else { String::new() };
+        self.code(&["    ", function, "(values.", &name, more, ");"]).member(&name, kind, write);
+    }
+}
+
+/// A row of the tables.
+pub fn row(vector: Vec3, last: u32) -> [u32; 4] {
+    [vector.x.to_bits(), vector.y.to_bits(), vector.z.to_bits(), last]
+}

@@ -1,0 +1,122 @@
+// What every kernel is given. `Values` is declared for each kernel by values.rs.
+
+@group(0) @binding(0) var<uniform> values: Values;
+@group(0) @binding(1) var<storage, read> tables: array<vec4u>;
+@group(0) @binding(2) var<storage, read_write> counts: array<atomic<u32>>;
+@group(0) @binding(3) var<storage, read_write> pool: array<u32>;
+// The pool that particles are born into.
+@group(0) @binding(4) var<storage, read_write> nursery: array<u32>;
+@group(0) @binding(5) var<storage, read_write> entries: array<vec4u>;
+@group(0) @binding(6) var<storage, read_write> records: array<vec4u>;
+@group(0) @binding(7) var<storage, read_write> details: array<vec4u>;
+
+// Dispatches are in rows, since one dimension cannot hold enough workgroups.
+fn thread_number(id: vec3u) -> u32 {
+    return id.y * (ROW_GROUPS * GROUP_THREADS) + id.x;
+}
+
+// Where a slot's first column is. Slots are stored in blocks, with a run of words for each column.
+fn address(slot: u32, columns: u32) -> u32 {
+    return slot / BLOCK_SLOTS * (columns * BLOCK_SLOTS) + slot % BLOCK_SLOTS;
+}
+
+fn table(index: u32) -> vec4f {
+    return bitcast<vec4f>(tables[index]);
+}
+
+struct Field {
+    least: vec4f,
+    range: vec4f,
+    purpose: u32,
+}
+
+fn number(field: Field, key: u32) -> f32 {
+    var value = field.least.x;
+    if field.purpose != 0u {
+        value += field.range.x * random(key, field.purpose);
+    }
+    return value;
+}
+
+fn vector(field: Field, key: u32) -> vec3f {
+    var value = field.least.xyz;
+    if field.purpose != 0u {
+        value += field.range.xyz * random_vector(key, field.purpose);
+    }
+    return value;
+}
+
+fn color(field: Field, key: u32) -> vec4f {
+    var value = field.least;
+    if field.purpose != 0u {
+        value += field.range * random(key, field.purpose);
+    }
+    return value;
+}
+
+struct Kept {
+    field: Field,
+    // 0 if it is drawn again from the key.
+    column: u32,
+}
+
+struct Looks {
+    size: Kept,
+    size_axes: Kept,
+    rotation: Kept,
+    spin: Kept,
+    tilt: Kept,
+    tumble: Kept,
+    color: Kept,
+    opacity: Kept,
+}
+
+// The first column of each thing that a pool may store, or 0 if it does not.
+struct Columns {
+    @align(16) count: u32,
+    previous: u32,
+    life: u32,
+    hits: u32,
+    rest_age: u32,
+    hit_age: u32,
+    hit_position: u32,
+    hit_normal: u32,
+    history: u32,
+    samples: u32,
+}
+
+struct Ramps {
+    start: vec4f,
+    // Each ramp takes four rows of the tables: where it lies, and three coefficients.
+    first: u32,
+    end: u32,
+}
+
+struct Curve {
+    low: Ramps,
+    high: Ramps,
+    // 0 if there is only `low`.
+    purpose: u32,
+}
+
+fn sum_ramps(ramps: Ramps, t: f32) -> vec4f {
+    var sum = ramps.start;
+    for (var row = ramps.first; row < ramps.end; row += 4u) {
+        let place = table(row);
+        let u = saturate((t - place.x) * place.y + place.z);
+        var slope = table(row + 1u);
+        if place.w != 0.0 {
+            slope += u * (table(row + 2u) + u * table(row + 3u));
+        }
+        sum += u * slope;
+    }
+    return sum;
+}
+
+fn sample_curve(curve: Curve, t: f32, key: u32) -> vec4f {
+    var value = sum_ramps(curve.low, t);
+    if curve.purpose != 0u {
+        value += (sum_ramps(curve.high, t) - value) * random(key, curve.purpose);
+    }
+    return value;
+}

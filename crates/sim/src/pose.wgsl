@@ -1,0 +1,32 @@
+// The twin of pose.rs. A turn is a quaternion.
+
+struct Pose {
+    // With its scale.
+    axes: mat3x3f,
+    position: vec3f,
+}
+
+fn point(pose: Pose, inner: vec3f) -> vec3f {
+    return pose.axes * inner + pose.position;
+}
+
+fn turn_about(axis: vec3f, angle: f32) -> vec4f {
+    let halved = sine_cosine(angle * (1.0 / 720.0));
+    return vec4f(axis * halved.x, halved.y);
+}
+
+// The shortest turn from +Y to a unit vector.
+fn turn_from_up(goal: vec3f) -> vec4f {
+    let w = 1.0 + goal.y;
+    return normalize(vec4f(select(vec3f(goal.z, 0.0, -goal.x), vec3f(1.0, 0.0, 0.0), w < 1e-6), w));
+}
+
+fn turn_after(second: vec4f, first: vec4f) -> vec4f {
+    let axis = first.xyz * second.w + second.xyz * first.w + cross(second.xyz, first.xyz);
+    return vec4f(axis, second.w * first.w - dot(second.xyz, first.xyz));
+}
+
+fn turned(turn: vec4f, vector: vec3f) -> vec3f {
+    let twice = cross(turn.xyz, vector) * 2.0;
+    return vector + twice * turn.w + cross(turn.xyz, twice);
+}
