@@ -115,6 +115,23 @@ pub(crate) fn pipeline_layout(device: &Device, groups: &[&wgpu::BindGroupLayout]
     device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor { bind_group_layouts: &groups, ..Default::default() })
 }
 
+/// The pipeline of a shader's only compute entry point. Without a layout it takes the shader's.
+pub(crate) fn compute_pipeline(
+    device: &Device,
+    label: &str,
+    module: &wgpu::ShaderModule,
+    layout: Option<&wgpu::PipelineLayout>,
+) -> wgpu::ComputePipeline {
+    device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label: Some(label),
+        layout,
+        module,
+        entry_point: None,
+        compilation_options: Default::default(),
+        cache: None,
+    })
+}
+
 pub(crate) fn depth_state(
     format: TextureFormat,
     compare: wgpu::CompareFunction,

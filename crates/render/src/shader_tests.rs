@@ -5,6 +5,7 @@ use std::mem::offset_of;
 use naga::back::hlsl;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
+use crate::gpu::splat::{self, Splat};
 use crate::particles::uniforms::{Call, Frame};
 use crate::particles::variant::{self, Feature, Output, Shape, Variant};
 use crate::stage::setting::{Setting, Switches};
@@ -58,6 +59,8 @@ fn particle_variants_translate_to_hlsl() {
 #[test]
 fn the_other_shaders_translate_to_hlsl() {
     translate(&parse(&crate::particles::indirect::source()), "fill_arguments", &[]);
+    let splat = parse(&splat::source());
+    splat.0.entry_points.iter().for_each(|entry| translate(&splat, &entry.name, &[]));
     let stage = parse(&crate::stage::passes::source());
     assert!(!stage.0.entry_points.is_empty());
     for on in [0.0, 1.0] {
@@ -85,6 +88,7 @@ fn uniforms_have_the_same_layout_in_rust_and_wgsl() {
         indices_per_record records_per_instance first_record last_record first_detail frames stored_frames
         frame_after_last texture_transform mask_transform normal intensity pivot pixels aspect stretch soft_distance
         near_fade lighting distortion mask_strength erosion_softness coverage);
+    assert_same_layout!(splat::source(), Splat: view_from_world clip_from_view size counter intensity);
     assert_same_layout!(crate::stage::passes::source(), Setting: eye perspective right exposure up bloom forward
         depth_encode background size image_share grid_across fade_radius grid_along pixel_scale focus
         grid_color floor_color figure);

@@ -4,6 +4,7 @@ mod card;
 mod draw_data;
 mod instance;
 mod read;
+pub(crate) mod splat;
 #[cfg(test)]
 mod tests;
 
@@ -129,14 +130,8 @@ impl GpuSimulator {
             return Ok(pipeline.clone());
         }
         let pipeline = guarded(device, || {
-            Ok(device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some("simulation"),
-                layout: Some(&resources::pipeline_layout(device, &[self.layout()])),
-                module: &resources::shader(device, "simulation", &source),
-                entry_point: None,
-                compilation_options: Default::default(),
-                cache: None,
-            }))
+            let (module, layout) = (resources::shader(device, "simulation", &source), [self.layout()]);
+            Ok(resources::compute_pipeline(device, "simulation", &module, Some(&resources::pipeline_layout(device, &layout))))
         })?;
         known.insert(source, pipeline.clone());
         Ok(pipeline)

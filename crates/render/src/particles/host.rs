@@ -21,12 +21,14 @@ pub struct Target<'a> {
     pub scene_depth: Option<&'a TextureView>,
     /// A single-sampled copy of the scene's colour, without which distorting particles are left out.
     pub scene_color: Option<&'a TextureView>,
+    /// Whether nothing in the depth buffer can hide a particle.
+    pub(crate) depth_is_empty: bool,
 }
 
 impl Target<'_> {
     /// A single-sampled pass with no depth.
     pub fn new(color_format: TextureFormat) -> Self {
-        Self { color_format, samples: 1, depth_format: None, reversed_z: false, scene_depth: None, scene_color: None }
+        Self { color_format, samples: 1, depth_format: None, reversed_z: false, scene_depth: None, scene_color: None, depth_is_empty: false }
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {

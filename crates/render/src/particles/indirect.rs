@@ -26,14 +26,8 @@ pub(super) struct Arguments {
 
 impl Arguments {
     pub(super) fn new(device: &wgpu::Device) -> Self {
-        let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some("draw arguments"),
-            layout: None,
-            module: &resources::shader(device, "draw arguments", &source()),
-            entry_point: None,
-            compilation_options: Default::default(),
-            cache: None,
-        });
+        let module = resources::shader(device, "draw arguments", &source());
+        let pipeline = resources::compute_pipeline(device, "draw arguments", &module, None);
         Self { pipeline }
     }
 

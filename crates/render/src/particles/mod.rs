@@ -28,6 +28,7 @@ use wgpu::{BindingResource, BufferUsages};
 
 use crate::cache::Cache;
 use crate::error::guarded;
+use crate::gpu::splat::Splatter;
 use crate::texture::Pixels;
 use crate::{Error, ViewMode, Viewpoint, resources};
 
@@ -63,6 +64,7 @@ pub struct Renderer {
     /// For a single-sampled and for a multisampled scene depth.
     pipelines: [Option<Pipelines>; 2],
     arguments: Option<indirect::Arguments>,
+    splatter: Splatter,
     splitter: Splitter,
     uploads: Uploads,
     records_layout: wgpu::BindGroupLayout,
@@ -87,6 +89,7 @@ impl Renderer {
             materials: Materials::new(device),
             pipelines: [None, None],
             arguments: None,
+            splatter: Splatter::default(),
             splitter: Splitter::new(&device.limits()),
             uploads: Uploads::default(),
             records_layout: pipelines::records_layout(device),
@@ -156,6 +159,7 @@ impl Renderer {
         self.plan = Some(self.attempt(|this| this.make_plan(draws, viewpoint, target, mode))?);
         self.materials.end_frame();
         self.record_groups.end_frame();
+        self.splatter.end_frame();
         Ok(())
     }
 
@@ -172,6 +176,7 @@ impl Renderer {
             self.plan = None;
             self.calls = None;
             self.arguments = None;
+            self.splatter = Splatter::default();
             self.pipelines = [None, None];
             self.uploads = Uploads::default();
             self.record_groups = Cache::default();
@@ -189,7 +194,13 @@ impl Renderer {
         let (mut steps, mut calls) = (Vec::new(), Vec::new());
         for (index, draw) in draws.iter().enumerate() {
             if let Some(variant) = Variant::choose(draw, target, mode, viewpoint.pixel_scale) {
+                let first = steps.len();
                 self.plan_draw(index, draw, variant, target, &mut steps, &mut calls);
+                if let Some(sums) = self.splatter.sum((&self.device, &self.queue), (draw, variant), viewpoint, target) {
+                    steps.truncate(first + 1);
+                    calls.truncate(first + 1);
+                    steps[first].sums = Some(sums);
+                }
             }
         }
 
@@ -258,6 +269,7 @@ impl Renderer {
                 }),
                 template: template.clone(),
                 counts,
+                sums: None,
             });
         }
     }

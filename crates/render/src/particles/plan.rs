@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::geometry::Template;
 use super::uniforms::CALL_BYTES;
+use crate::gpu::splat::Sums;
 
 pub(super) struct Step {
     /// Its draw's place in the list.
@@ -15,6 +16,8 @@ pub(super) struct Step {
     pub(super) template: Template,
     /// The counts of indices and instances, unless only the device knows them.
     pub(super) counts: Option<[u32; 2]>,
+    /// Where a compute shader has drawn it already, only these are added.
+    pub(super) sums: Option<Sums>,
 }
 
 pub(super) struct Plan {
@@ -27,6 +30,10 @@ pub(super) struct Plan {
 impl Plan {
     pub(super) fn record(&self, pass: &mut wgpu::RenderPass, wanted: impl Fn(&Step) -> bool) {
         for (index, step) in (0..).zip(&self.steps).filter(|(_, step)| wanted(step)) {
+            if let Some(sums) = &step.sums {
+                sums.record(pass);
+                continue;
+            }
             let offset = index * CALL_BYTES;
             pass.set_pipeline(&step.pipeline);
             pass.set_bind_group(0, &self.frame, &[offset as u32]);

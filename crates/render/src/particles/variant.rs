@@ -180,7 +180,7 @@ pub(crate) fn source(multisampled_depth: bool) -> String {
 }
 
 /// WGSL that declares each name as an integer.
-pub(super) fn constants<'a>(values: impl IntoIterator<Item = (&'a str, u32)>) -> String {
+pub(crate) fn constants<'a>(values: impl IntoIterator<Item = (&'a str, u32)>) -> String {
     values.into_iter().fold(String::new(), |mut text, (name, value)| {
         // Writing to a string cannot fail.
         let _ = writeln!(text, "const {name} = {value}u;");

@@ -169,6 +169,7 @@ impl Stage {
         let target = Target {
             depth_format: Some(DEPTH),
             reversed_z: true,
+            depth_is_empty: !has_solids,
             scene_depth: depth_copy.as_ref(),
             scene_color: color_copy.as_ref(),
             ..Target::new(format)

@@ -18,7 +18,7 @@ pub use record::{Batch, Card, Dispatch, Job, Recorder, card, instance, is_finish
 
 /// Threads in a workgroup, and workgroups in a row of a dispatch.
 pub const GROUP_THREADS: u32 = 256;
-const ROW_GROUPS: u32 = 256;
+pub const ROW_GROUPS: u32 = 256;
 /// Slots that are stored together, as a run of words for each column.
 const BLOCK_SLOTS: u32 = 64;
 const CHILDREN_PER_THREAD: u32 = 32;

@@ -5,9 +5,9 @@ use motefx_effect::param::Choice;
 use motefx_render::{AnyDrawData, Canvas, Viewpoint};
 
 use super::*;
-use crate::support::{Shot, card, quarters, stage};
+use crate::support::{Shot, card, one, quarters, stage};
 
-pub fn picture(instances: &mut [AnyInstance], shot: &Shot) -> Vec<[f32; 4]> {
+fn picture(instances: &mut [AnyInstance], shot: &Shot) -> Vec<[f32; 4]> {
     let (mut data, mut canvas) = (AnyDrawData::new(), Canvas::new(&GPU.device, shot.size).unwrap());
     data.fill(&mut *instances, &Viewpoint::orbit(&shot.scene.camera, shot.size).sort_view());
     assert!(instances.iter().all(|instance| instance.fallback().is_none()));
@@ -18,7 +18,7 @@ pub fn picture(instances: &mut [AnyInstance], shot: &Shot) -> Vec<[f32; 4]> {
 
 /// An edge can fall either side of a pixel's centre, so a few may differ.
 #[track_caller]
-pub fn assert_alike([cpu, gpu]: &[Vec<[f32; 4]>; 2], what: &str) {
+fn assert_alike([cpu, gpu]: &[Vec<[f32; 4]>; 2], what: &str) {
     let lit = cpu.iter().filter(|pixel| pixel[..3] != [0.0; 3]).count();
     let differs =
         |(cpu, gpu): &(&[f32; 4], &[f32; 4])| (Vec4::from(**cpu) - Vec4::from(**gpu)).abs().max_element() > 0.01;
@@ -106,6 +106,30 @@ fn every_order_gives_the_same_picture_even_where_depths_tie() {
     });
     let [automatic, by_depth, newest, oldest] = &sorted.collect::<Vec<_>>()[..] else { panic!("another order") };
     assert!(automatic[1] == by_depth[1] && by_depth[1] != newest[1] && newest[1] != oldest[1]);
+}
+
+#[test]
+fn a_splat_gives_the_rasterisers_picture() {
+    let points = json!({ "type": "point", "blend": "additive", "intensity": 0.2 });
+    let crowd = spray(json!({ "emission": { "rate": 2500 }, "speed": { "min": 1, "max": 4 }, "renderer": points }));
+    assert_alike(&pictures(json!([crowd])), "a crowd");
+}
+
+#[test]
+fn a_splat_adds_up_more_light_than_a_word_holds_and_is_not_used_behind_solids() {
+    let heap = json!({ "emission": { "rate": 0, "bursts": [{ "time": 0, "count": 10_000 }] }, "transform": { "position": [0.03, -0.53, 0] } });
+    let shot = Shot::of([one(heap, json!({ "type": "point", "blend": "additive", "intensity": 0.00005 }))]);
+    let light = |shot: &Shot| {
+        let mut instance = on_gpu(&SIMULATOR, shot.instance().program());
+        instance.seek(0.5);
+        picture(&mut [instance], shot).iter().map(|pixel| pixel[0]).sum::<f32>()
+    };
+    // A rasteriser's 16-bit sum would stall at a quarter of this.
+    crate::support::assert_near([light(&shot)], [0.5]);
+    let floored = shot.seen_from(0.0, 45.0).with(|scene| {
+        (scene.display.floor, scene.background) = (true, motefx_render::Background::Transparent);
+    });
+    assert_eq!(light(&floored), 0.0);
 }
 
 #[test]
