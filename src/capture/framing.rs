@@ -53,7 +53,7 @@ pub fn camera_over(
     let mut instance = playback.instance(program)?;
     let boxes = moments(span).chain(also.iter().copied()).filter_map(|time| {
         instance.advance_to(time);
-        instance.bounds().map(|bounds| [bounds.min, bounds.max])
+        instance.on_cpu()?.bounds().map(|bounds| [bounds.min, bounds.max])
     });
     let [min, max] = boxes.reduce(enclosing).unwrap_or([[-1.0; 3], [1.0; 3]]);
     let camera = program.effect().camera.clone().unwrap_or_else(|| {
@@ -72,7 +72,7 @@ pub fn visible_end(program: &Arc<Program>, playback: &Playback, sure_end: f64) -
     for _ in 0..2 {
         let alive = moments([0.0, end]).filter(|&time| {
             instance.advance_to(time);
-            instance.live() > 0
+            instance.on_cpu().is_some_and(|instance| instance.live() > 0)
         });
         end = alive.last().map_or(end, |last| end.min(last + end / f64::from(SAMPLES)));
     }

@@ -58,7 +58,7 @@ impl Capture {
         Ok(Self {
             camera,
             program: program.clone(),
-            player: Player::new(program, playback)?,
+            player: Player::on_device((device, queue), program, playback)?,
             stage: Stage::new(device, queue).map_err(text)?,
             canvas: Canvas::new(device, look.size.map(|side| side * look.supersample)).map_err(text)?,
             look,
@@ -104,9 +104,9 @@ impl Capture {
         light.encode(alpha, brightened || self.program.layers().iter().any(|layer| glows(&layer.material)))
     }
 
-    /// What the renderer had to say about the last frame.
+    /// What the simulator and the renderer had to say about the last frame.
     pub fn warnings(&mut self) -> Vec<String> {
-        self.stage.renderer().warnings().to_vec()
+        self.stage.renderer().warnings().iter().cloned().chain(self.player.warning()).collect()
     }
 
     fn draw(&mut self, time: f64) -> Result<(), String> {
@@ -117,9 +117,9 @@ impl Capture {
         }
         scene.mode = if self.look.hdr { ViewMode::Shaded } else { ViewMode::NoHdr };
         scene.pixel_scale = self.look.supersample as f32;
-        self.player.advance_to(time)?;
-        let data = self.player.draw_data(&Viewpoint::orbit(&self.camera, self.canvas.size()).sort_view())?;
-        self.stage.render(&mut self.canvas, data, &scene).map_err(text)
+        self.player.advance_to(time);
+        let data = self.player.draw_data(&Viewpoint::orbit(&self.camera, self.canvas.size()).sort_view());
+        self.stage.render_any(&mut self.canvas, data, &scene).map_err(text)
     }
 }
 

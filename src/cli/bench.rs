@@ -9,7 +9,7 @@ use motefx_sim::{Program, View};
 use serde_json::json;
 
 use super::options::{Play, frame_rate, seconds};
-use super::{Failure, print};
+use super::{Failure, print, warn};
 use crate::player::{Playback, Player, steady_time};
 
 /// Enough to bring the draw data to its full size and the caches to their usual state.
@@ -53,6 +53,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let playback = Playback { threads: arguments.threads.into(), ..playback };
     let mut player = Player::with_copies(&program, &playback, arguments.instances).map_err(Failure::input)?;
     let Totals { frames, particles, spent } = measure(&mut player, &program, &arguments).map_err(Failure::input)?;
+    player.warning().iter().for_each(|warning| warn(format_args!("warning: {warning}")));
     let each = |total: f64, count: u64| if count == 0 { 0.0 } else { (total / count as f64 * 1e3).round() / 1e3 };
     let report = json!({
         "live": each(particles as f64, frames.into()).round() as u64,
@@ -74,10 +75,11 @@ fn measure(player: &mut Player, program: &Program, arguments: &Arguments) -> Res
     let frames_in_play = program.end_time().map(|end| (end * arguments.fps).ceil().max(1.0) as u32);
     let frame = |player: &mut Player, number: u32| {
         let step = frames_in_play.map_or(number, |frames| number % frames);
-        player.advance_to(start + f64::from(step) / arguments.fps)?;
-        player.draw_data(&View::default()).map(|data| _ = black_box(data))
+        player.advance_to(start + f64::from(step) / arguments.fps);
+        black_box(player.draw_data(&View::default()));
+        player.finish()
     };
-    player.seek(start)?;
+    player.seek(start);
     (0..WARM_UP_FRAMES).try_for_each(|number| frame(player, number))?;
     let (mut totals, began) = (Totals::default(), Instant::now());
     while totals.frames < FEWEST_FRAMES

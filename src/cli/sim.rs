@@ -4,7 +4,7 @@ use motefx_sim::ParticleState;
 use serde::Serialize;
 
 use super::options::{Play, frame_rate, seconds};
-use super::{Failure, print};
+use super::{Failure, print, warn};
 use crate::player::Player;
 
 /// Nearly two days at 60 frames a second.
@@ -73,7 +73,9 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     }
     let (source, program, playback) = arguments.play.open()?;
     let mut player = Player::new(&program, &playback).map_err(Failure::input)?;
-    let state = go(&mut player, &arguments).and_then(|()| player.state(arguments.particles)).map_err(Failure::input)?;
+    go(&mut player, &arguments);
+    let state = player.state(arguments.particles).map_err(Failure::input)?;
+    player.warning().iter().for_each(|warning| warn(format_args!("warning: {warning}")));
     let emitters = source.effect.emitters.iter().zip(&state.emitters).map(|(emitter, stats)| Emitter {
         name: &emitter.name,
         live: stats.live,
@@ -90,10 +92,10 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     print(serde_json::to_string(&report).map_err(Failure::input)?)
 }
 
-fn go(player: &mut Player, &Arguments { time, fps, seek, .. }: &Arguments) -> Result<(), String> {
+fn go(player: &mut Player, &Arguments { time, fps, seek, .. }: &Arguments) {
     if seek {
         return player.seek(time);
     }
     let frames = (0..).map(|frame: u32| f64::from(frame) / fps).take_while(|&moment| moment < time);
-    frames.chain([time]).try_for_each(|moment| player.advance_to(moment))
+    frames.chain([time]).for_each(|moment| player.advance_to(moment));
 }

@@ -18,6 +18,7 @@ pub const PASTE: &str = "\u{E198}";
 pub const FRAME: &str = "\u{E1D0}";
 pub const SWING: &str = "\u{E634}";
 pub const SCENE: &str = "\u{E7AE}";
+pub const PROCESSOR: &str = "\u{E610}";
 pub const GIZMOS: &str = "\u{E6CE}";
 pub const PROJECTION: &str = "\u{EBE6}";
 pub const SELECT: &str = "\u{E1DC}";

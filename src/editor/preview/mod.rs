@@ -2,6 +2,7 @@
 
 mod census;
 mod player;
+mod processor;
 mod survey;
 mod swing;
 mod transport;
@@ -17,12 +18,14 @@ use egui::{Context, Rangef};
 use motefx_assets::Loader;
 use motefx_effect::model::Camera;
 use motefx_effect::{Components, Effect, Problem};
-use motefx_sim::{DrawData, Program, View};
+use motefx_render::{AnyDrawData, GpuSimulator};
+use motefx_sim::{Program, View};
 
 use self::census::Census;
 pub use self::census::Counts;
 pub use self::player::SURE_WORK;
 use self::player::{Inputs, Player};
+pub use self::processor::Processor;
 pub use self::survey::Speck;
 pub use self::swing::{Swing, SwingPath};
 pub use self::transport::Span;
@@ -72,6 +75,8 @@ pub struct Preview {
     error: Option<String>,
     warnings: Vec<Problem>,
 
+    processor: Processor,
+    gpu: Option<GpuSimulator>,
     inputs: Inputs,
     player: Option<(Player, Inputs)>,
     catching_up: bool,
@@ -79,7 +84,7 @@ pub struct Preview {
     heavy: bool,
     muted: BTreeSet<u32>,
     solo: BTreeSet<u32>,
-    data: DrawData,
+    data: AnyDrawData,
     identity: u64,
     revision: u64,
     costs: Vec<EmitterCost>,
@@ -129,13 +134,15 @@ impl Preview {
             program: None,
             error: None,
             warnings: Vec::new(),
+            processor: Processor::Automatic,
+            gpu: None,
             inputs: Inputs::default(),
             player: None,
             catching_up: false,
             heavy: false,
             muted: BTreeSet::new(),
             solo: BTreeSet::new(),
-            data: DrawData::new(),
+            data: AnyDrawData::new(),
             identity: unique(),
             revision: unique(),
             costs: Vec::new(),
@@ -208,7 +215,11 @@ impl Preview {
         self.span = Span::of(program, self.inputs.stop_time);
         // The old pools go first, so that a large effect is never held twice.
         (self.player, self.census) = (None, None);
-        match Player::new(program, &self.inputs, threads()) {
+        let made = match self.processor.choose(self.gpu.as_ref(), program) {
+            Some(gpu) => Player::on_gpu(program, &self.inputs, gpu),
+            None => Player::new(program, &self.inputs, threads()),
+        };
+        match made {
             Ok(player) => self.player = Some((player, self.inputs.clone())),
             Err(error) => self.error = Some(error.to_string()),
         }
@@ -227,7 +238,7 @@ impl Preview {
     fn simulate(&mut self) {
         self.catching_up = false;
         let Some((player, _)) = self.player.as_mut().filter(|(player, _)| !player.shows(self.time)) else { return };
-        let spent: Vec<u64> = (0..self.costs.len()).map(|index| player.stats(index).nanoseconds).collect();
+        let spent: Vec<u64> = (0..self.costs.len()).map(|index| player.nanoseconds(index)).collect();
         let (is_playback, began) = (player.is_just_before(self.time), Instant::now());
         self.catching_up = !player.go_to(self.time, &|| began.elapsed() < FRAME_BUDGET);
         self.heavy = is_playback && began.elapsed() > FRAME_BUDGET;
@@ -235,8 +246,8 @@ impl Preview {
             return;
         }
         self.revision = unique();
-        for (index, (cost, spent)) in self.costs.iter_mut().zip(spent).enumerate() {
-            let stats = player.stats(index);
+        let stats = player.stats(self.playing && is_playback);
+        for ((cost, spent), stats) in self.costs.iter_mut().zip(spent).zip(stats) {
             (cost.live, cost.capacity, cost.dropped) = (stats.live, stats.capacity, stats.dropped);
             if is_playback {
                 cost.milliseconds += 0.1 * (stats.nanoseconds.saturating_sub(spent) as f32 / 1e6 - cost.milliseconds);
@@ -257,11 +268,11 @@ impl Preview {
     }
 
     /// What to draw from `view`. While a seek is under way it is what was last drawn.
-    pub fn draw_data(&mut self, view: &View) -> &DrawData {
-        if let Some((player, _)) = self.player.as_ref().filter(|_| !self.catching_up) {
-            player.fill(&mut self.data, view);
+    pub fn draw_data(&mut self, view: &View) -> &AnyDrawData {
+        if let Some((player, _)) = self.player.as_mut().filter(|_| !self.catching_up) {
+            player.fill_any(&mut self.data, view);
             let shown: Vec<bool> = self.costs.iter().map(|cost| self.is_shown(cost.id)).collect();
-            self.data.retain(|batch| shown[batch.layer().emitter]);
+            self.data.retain(|layer| shown[layer.emitter]);
         }
         &self.data
     }
@@ -270,8 +281,8 @@ impl Preview {
     pub fn count_draw_calls(&mut self, of_batch: impl Fn(usize) -> usize) {
         if !self.catching_up && self.player.is_some() {
             self.costs.iter_mut().for_each(|cost| cost.draw_calls = 0);
-            for (index, batch) in self.data.batches().iter().enumerate() {
-                self.costs[batch.layer().emitter].draw_calls += of_batch(index);
+            for (index, layer) in self.data.layers().enumerate() {
+                self.costs[layer.emitter].draw_calls += of_batch(index);
             }
         }
     }
@@ -286,9 +297,9 @@ impl Preview {
         self.revision
     }
 
-    /// The simulator's hash of the state on show, which `motefx sim` prints for the same time.
+    /// The CPU simulator's hash of the state on show, which `motefx sim` prints for the same time.
     pub fn hash(&self) -> Option<u64> {
-        self.player.as_ref().filter(|_| !self.catching_up).map(|(player, _)| player.hash())
+        self.player.as_ref().filter(|_| !self.catching_up).and_then(|(player, _)| player.hash())
     }
 
     pub fn is_muted(&self, id: u32) -> bool {

@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::Instant;
 
 use motefx_effect::Components;
+use motefx_render::{AnyDrawData, AnyInstance, GpuSimulator};
 use motefx_sim::{DrawData, EmitterStats, Instance, Options, PlayError, Program, View};
 
 use super::Swing;
@@ -29,7 +30,7 @@ pub struct Inputs {
 
 /// One program, played with one set of inputs.
 pub struct Player {
-    instance: Instance,
+    instance: AnyInstance,
     swing: Swing,
     /// The time that the instance shows, unless it is in the middle of a seek.
     reached: Option<f64>,
@@ -46,7 +47,15 @@ impl Player {
         let mut options = Options::default();
         options.threads = threads;
         options.clock = Some(nanoseconds);
-        let mut instance = Instance::with_options(program, &options)?;
+        Self::with(Instance::with_options(program, &options)?.into(), inputs)
+    }
+
+    pub fn on_gpu(program: &Arc<Program>, inputs: &Inputs, gpu: &GpuSimulator) -> Result<Self, PlayError> {
+        Self::with(gpu.instance(program)?, inputs)
+    }
+
+    fn with(mut instance: AnyInstance, inputs: &Inputs) -> Result<Self, PlayError> {
+        let program = instance.program().clone();
         for parameter in &program.effect().parameters {
             if let Some(value) = inputs.parameters.get(&parameter.name) {
                 instance.set_parameter(&parameter.name, &value[..parameter.kind.kind().components()])?;
@@ -116,19 +125,39 @@ impl Player {
         true
     }
 
+    /// On the GPU this leaves it empty.
     pub fn fill(&self, data: &mut DrawData, view: &View) {
-        data.fill([&self.instance], view);
+        data.fill(self.instance.on_cpu(), view);
+    }
+
+    pub fn fill_any(&mut self, data: &mut AnyDrawData, view: &View) {
+        data.fill([&mut self.instance], view);
+    }
+
+    pub fn is_on_gpu(&self) -> bool {
+        self.instance.on_cpu().is_none()
+    }
+
+    pub fn fallback(&self) -> Option<&motefx_render::Error> {
+        self.instance.fallback()
+    }
+
+    /// What each emitter costs. Playback does not wait for the GPU's counts, so they are a frame or two old then.
+    pub fn stats(&mut self, playing: bool) -> Vec<EmitterStats> {
+        // A device that fails is reported once the instance has fallen back.
+        if playing { self.instance.recent_stats() } else { self.instance.read_stats() }.unwrap_or_default()
+    }
+
+    /// The time spent on each emitter so far, which only the CPU measures.
+    pub fn nanoseconds(&self, emitter: usize) -> u64 {
+        self.instance.on_cpu().map_or(0, |instance| instance.stats(emitter).nanoseconds)
     }
 
     pub fn live(&self) -> usize {
-        self.instance.live()
+        self.instance.on_cpu().map_or(0, Instance::live)
     }
 
-    pub fn stats(&self, emitter: usize) -> EmitterStats {
-        self.instance.stats(emitter)
-    }
-
-    pub fn hash(&self) -> u64 {
-        self.instance.hash()
+    pub fn hash(&self) -> Option<u64> {
+        self.instance.on_cpu().map(Instance::hash)
     }
 }

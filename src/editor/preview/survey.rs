@@ -39,9 +39,10 @@ fn specks(data: &DrawData) -> impl Iterator<Item = Speck> {
 }
 
 impl Preview {
-    /// What the last [`Self::draw_data`] held.
+    /// What the last [`Self::draw_data`] held. The GPU's particles are not read back, so a survey stands in for them.
     pub fn drawn(&self) -> impl Iterator<Item = Speck> {
-        specks(&self.data)
+        let surveyed = if self.is_on_gpu() { self.survey() } else { Vec::new() };
+        specks(self.data.on_cpu()).filter(|speck| self.is_shown(speck.emitter)).chain(surveyed)
     }
 
     /// A sample of what is shown now and over a whole pass, or over as much of one as can be played in a moment.

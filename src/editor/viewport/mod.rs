@@ -29,7 +29,7 @@ use self::overlay::{Editing, Overlay};
 use self::picture::{Picture, Request};
 use crate::editor::commands::Command;
 use crate::editor::document::Selection;
-use crate::editor::preview::{Preview, Speck};
+use crate::editor::preview::{Preview, Processor, Speck};
 use crate::editor::{icons, notices, theme};
 
 /// The yaw and pitch that an effect with no saved view is first seen from.
@@ -66,13 +66,22 @@ pub struct ViewSettings {
     pub gizmos: bool,
     pub snap: bool,
     pub tool: Tool,
+    pub processor: Processor,
     /// An image to show behind the effect.
     pub background: Option<PathBuf>,
 }
 
 impl Default for ViewSettings {
     fn default() -> Self {
-        Self { grid: true, figure: false, gizmos: true, snap: false, tool: Tool::Move, background: None }
+        Self {
+            grid: true,
+            figure: false,
+            gizmos: true,
+            snap: false,
+            tool: Tool::Move,
+            processor: Processor::Automatic,
+            background: None,
+        }
     }
 }
 
@@ -228,6 +237,10 @@ impl Viewport {
     ) -> Result<(), String> {
         ui.painter().rect_filled(lens.rect, 0, theme::GROUND);
         self.follow_background(ui.ctx());
+        if preview.set_processor(self.settings.processor, self.picture.as_ref().ok().map(|picture| &picture.simulator))
+        {
+            ui.ctx().request_repaint();
+        }
         let request = Request {
             revision: preview.revision(),
             size: lens.viewpoint.size,
@@ -240,7 +253,7 @@ impl Viewport {
         let picture = self.picture.as_mut().map_err(|reason| reason.clone())?;
         let texture = picture.texture(request, lens, preview).map_err(|error| error.to_string())?;
         ui.painter().image(texture, lens.rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
-        picture.warning().map_or(Ok(()), Err)
+        picture.warning().or_else(|| preview.fallback()).map_or(Ok(()), Err)
     }
 
     fn follow_background(&mut self, ctx: &Context) {

@@ -3,7 +3,7 @@
 use eframe::egui_wgpu::RenderState;
 use egui::TextureId;
 use motefx_effect::model::{Camera, Display};
-use motefx_render::{Background, Canvas, Error, Scene, Stage, ViewMode};
+use motefx_render::{Background, Canvas, Error, GpuSimulator, Scene, Stage, ViewMode};
 
 use super::lens::Lens;
 use crate::editor::preview::Preview;
@@ -22,6 +22,7 @@ pub struct Request {
 
 pub struct Picture {
     gpu: RenderState,
+    pub simulator: GpuSimulator,
     stage: Stage,
     canvas: Option<(Canvas, TextureId)>,
     background: Background,
@@ -33,7 +34,16 @@ pub struct Picture {
 impl Picture {
     pub fn new(gpu: &RenderState) -> Result<Self, Error> {
         let stage = Stage::new(&gpu.device, &gpu.queue)?;
-        Ok(Self { gpu: gpu.clone(), stage, canvas: None, background: Background::Color, shown: None, renders: 0 })
+        let simulator = GpuSimulator::new(&gpu.device, &gpu.queue);
+        Ok(Self {
+            gpu: gpu.clone(),
+            simulator,
+            stage,
+            canvas: None,
+            background: Background::Color,
+            shown: None,
+            renders: 0,
+        })
     }
 
     /// Shows an image file behind the effect, or with `None` the effect's own colour.
@@ -68,7 +78,7 @@ impl Picture {
             let mut scene = Scene::new(request.camera.clone(), request.display.clone());
             (scene.background, scene.mode, scene.grid, scene.figure) =
                 (self.background, request.mode, request.grid, request.figure);
-            self.stage.render(canvas, preview.draw_data(&lens.viewpoint.sort_view()), &scene)?;
+            self.stage.render_any(canvas, preview.draw_data(&lens.viewpoint.sort_view()), &scene)?;
             let renderer = &*self.stage.renderer();
             preview.count_draw_calls(|batch| renderer.draw_calls(batch) as usize);
             self.shown = Some(request);

@@ -8,7 +8,7 @@ use motefx_render::ViewMode;
 use super::overlay::Editing;
 use super::{Tool, Viewport};
 use crate::editor::commands::Command;
-use crate::editor::preview::{Preview, SwingPath};
+use crate::editor::preview::{Preview, Processor, SwingPath};
 use crate::editor::widgets::{
     NumberField, color_picker, command_button, divider, dropdown, icon_button, icon_toggle, menu_item,
 };
@@ -88,6 +88,7 @@ impl Viewport {
                 swing_menu(ui, editing.preview)
             });
             panel(&icon_button(ui, icons::SCENE, "Scene"), |ui| edit = self.scene_menu(ui, editing));
+            self.processor_menu(ui, editing.preview.is_on_gpu());
             divider(ui);
             self.view_choices(ui, camera, rect.width() >= ROOMY);
         });
@@ -125,6 +126,19 @@ impl Viewport {
             ui.separator();
             for command in [Command::ViewFront, Command::ViewSide, Command::ViewTop] {
                 command_item(ui, command, false);
+            }
+        });
+    }
+
+    /// The button is lit while the GPU simulates.
+    fn processor_menu(&mut self, ui: &mut Ui, on_gpu: bool) {
+        let button = icon_toggle(ui, icons::PROCESSOR, "Simulator", on_gpu);
+        let button = button.on_hover_text(if on_gpu { "Simulating on the GPU." } else { "Simulating on the CPU." });
+        Popup::menu(&button).gap(6.0).show(|ui| {
+            for (processor, name, meaning) in Processor::ALL {
+                if menu_item(ui, name, "", self.settings.processor == processor).on_hover_text(meaning).clicked() {
+                    self.settings.processor = processor;
+                }
             }
         });
     }

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod files;
+mod gpu;
 mod library;
 mod render;
 mod simulate;

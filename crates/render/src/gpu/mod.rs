@@ -131,7 +131,12 @@ impl GpuSimulator {
         }
         let pipeline = guarded(device, || {
             let (module, layout) = (resources::shader(device, "simulation", &source), [self.layout()]);
-            Ok(resources::compute_pipeline(device, "simulation", &module, Some(&resources::pipeline_layout(device, &layout))))
+            Ok(resources::compute_pipeline(
+                device,
+                "simulation",
+                &module,
+                Some(&resources::pipeline_layout(device, &layout)),
+            ))
         })?;
         known.insert(source, pipeline.clone());
         Ok(pipeline)

@@ -82,7 +82,8 @@ impl Splatter {
             [uniform, resources::buffer(device, "splat sums", bytes, BufferUsages::STORAGE)]
         });
         let Viewpoint { view_from_world, clip_from_view, size, .. } = *viewpoint;
-        let splat = Splat { view_from_world, clip_from_view, size, counter: live.first, intensity: draw.shading.intensity };
+        let splat =
+            Splat { view_from_world, clip_from_view, size, counter: live.first, intensity: draw.shading.intensity };
         queue.write_buffer(&uniform, 0, bytemuck::bytes_of(&splat));
 
         let (module, summing) = self.summing.get_or_insert_with(|| summing_pipeline(device));

@@ -69,7 +69,7 @@ fn every_kernel_translates_to_hlsl_and_has_its_values_where_rust_writes_them() {
         let naga::TypeInner::Struct { members, span } = &values.1.inner else { panic!("not a struct") };
         let written: Vec<_> = kernel.offsets.iter().map(|&(name, offset)| (name.to_owned(), offset)).collect();
         assert_eq!(leaves(&shader.0, members, 0), written);
-        assert_eq!(*span as usize, kernel.value_bytes);
+        assert_eq!(span.next_multiple_of(16) as usize, kernel.value_bytes);
     }
 }
 

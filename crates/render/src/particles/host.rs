@@ -28,7 +28,15 @@ pub struct Target<'a> {
 impl Target<'_> {
     /// A single-sampled pass with no depth.
     pub fn new(color_format: TextureFormat) -> Self {
-        Self { color_format, samples: 1, depth_format: None, reversed_z: false, scene_depth: None, scene_color: None, depth_is_empty: false }
+        Self {
+            color_format,
+            samples: 1,
+            depth_format: None,
+            reversed_z: false,
+            scene_depth: None,
+            scene_color: None,
+            depth_is_empty: false,
+        }
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {

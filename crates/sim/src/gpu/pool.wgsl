@@ -1,7 +1,7 @@
 // Reading and writing the particles of `values.pool`.
 
 struct Pool {
-    columns: Columns,
+    @align(16) columns: Columns,
     // How many slots have been filled, unless only the count at `used_counter` knows.
     used: u32,
     used_counter: u32,

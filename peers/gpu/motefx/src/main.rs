@@ -31,7 +31,8 @@ fn fountain(live: u32, motion: &str, look: &str) -> Outcome<Arc<Program>> {
         _ => json!([0, -9.81, 0]),
     };
     let sizes = json!([{ "t": 0, "value": 0.6 }, { "t": 0.3, "value": 1 }, { "t": 1, "value": 0.6 }]);
-    let colors = json!([{ "t": 0, "color": "#fff3bc" }, { "t": 0.3, "color": "#ffaa59" }, { "t": 1, "color": "#597cff4d" }]);
+    let colors =
+        json!([{ "t": 0, "color": "#fff3bc" }, { "t": 0.3, "color": "#ffaa59" }, { "t": 1, "color": "#597cff4d" }]);
     let mut modules = vec![
         json!({ "type": "gravity", "acceleration": gravity }),
         json!({ "type": "drag", "coefficient": 0.5 }),
@@ -128,6 +129,10 @@ fn compare((counted, picture): (usize, &[[f32; 3]]), (expected, reference): (usi
     let shown = |light: &f32| f64::from(light.min(1.0));
     let pairs = || picture.as_flattened().iter().map(shown).zip(reference.as_flattened().iter().map(shown));
     let difference = pairs().map(|(a, b)| (a - b).abs()).sum::<f64>() / pairs().map(|(_, b)| b).sum::<f64>();
-    println!("  CPU: live={expected} lit={}; the pictures differ by {:.3}% of the light", lit(reference), difference * 100.0);
+    println!(
+        "  CPU: live={expected} lit={}; the pictures differ by {:.3}% of the light",
+        lit(reference),
+        difference * 100.0
+    );
     if counted == expected && difference < 0.02 { Ok(()) } else { Err("the GPU and the CPU disagree".into()) }
 }

@@ -39,14 +39,7 @@ fn attachment(device: &wgpu::Device, format: TextureFormat) -> wgpu::TextureView
 }
 
 fn filler(device: &wgpu::Device, rounds: u32) -> (wgpu::ComputePipeline, wgpu::BindGroup) {
-    let source = format!(
-        "@group(0) @binding(0) var<storage, read_write> sink: u32;
-        @compute @workgroup_size(256) fn main(@builtin(global_invocation_id) id: vec3u) {{
-            var bits = id.x;
-            for (var round = 0u; round < {rounds}u; round++) {{ bits = (bits ^ (bits >> 7u)) * 747796405u + 1u; }}
-            if bits == 1u {{ sink = bits; }}
-        }}"
-    );
+    let source = include_str!("../../filler.wgsl").replace("ROUNDS", &rounds.to_string());
     let module = wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(source.into()) };
     let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label: None,
@@ -73,7 +66,11 @@ impl Rig {
         let (device, queue) = pollster::block_on(adapter.request_device(&wanted))?;
         Ok(Self {
             description: format!("{} {flags:?}", adapter.get_info().name),
-            stamps: device.create_query_set(&wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 4 }),
+            stamps: device.create_query_set(&wgpu::QuerySetDescriptor {
+                label: None,
+                ty: wgpu::QueryType::Timestamp,
+                count: 4,
+            }),
             color: attachment(&device, COLOR),
             depth: attachment(&device, DEPTH),
             filler: filler(&device, filler_rounds),
@@ -142,12 +139,23 @@ impl Rig {
         let texture = self.color.texture();
         let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(8 * SIZE[0]), rows_per_image: None };
         let pixels: Vec<[u16; 4]> = self.read((8 * SIZE[0] * SIZE[1]).into(), |encoder, buffer| {
-            encoder.copy_texture_to_buffer(texture.as_image_copy(), wgpu::TexelCopyBufferInfo { buffer, layout }, texture.size());
+            encoder.copy_texture_to_buffer(
+                texture.as_image_copy(),
+                wgpu::TexelCopyBufferInfo { buffer, layout },
+                texture.size(),
+            );
         })?;
-        Ok(pixels.iter().map(|pixel| std::array::from_fn(|channel| half::f16::from_bits(pixel[channel]).into())).collect())
+        Ok(pixels
+            .iter()
+            .map(|pixel| std::array::from_fn(|channel| half::f16::from_bits(pixel[channel]).into()))
+            .collect())
     }
 
-    fn read<T: bytemuck::Pod>(&self, bytes: u64, copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer)) -> Outcome<Vec<T>> {
+    fn read<T: bytemuck::Pod>(
+        &self,
+        bytes: u64,
+        copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
+    ) -> Outcome<Vec<T>> {
         let staging = buffer(&self.device, bytes, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
         let mut encoder = self.device.create_command_encoder(&Default::default());
         copy(&mut encoder, &staging);

@@ -220,3 +220,26 @@ fn paused_and_untouched_nothing_is_drawn_again() {
     session.tap(Key::ArrowRight);
     assert_eq!(session.editor().viewport().renders(), renders + 1);
 }
+
+#[test]
+fn the_simulator_is_chosen_in_the_toolbar_and_automatically_for_a_heavy_effect() {
+    let mut session = open_with_gpu(json!({ "emitters": [steady()] }));
+    session.scrub(1.0);
+    let on_cpu = session.preview().live();
+    assert!(!session.preview().is_on_gpu());
+    let choose = |session: &mut Session, name| {
+        session.click("Simulator");
+        session.click(name);
+        session.settle();
+        session.preview().is_on_gpu()
+    };
+    assert!(choose(&mut session, "GPU"));
+    assert_eq!((session.preview().live(), session.preview().costs()[0].draw_calls), (on_cpu, 1));
+    assert!(!choose(&mut session, "Automatic"));
+
+    session.scrub(0.25);
+    session.edit(|effect| effect.emitters[0].emission.rate = Value::constant(100_000.0));
+    assert!(session.preview().is_on_gpu());
+    assert_near(session.preview().live() as f32, 25_000.0, 1.0);
+    assert!(!choose(&mut session, "CPU"));
+}

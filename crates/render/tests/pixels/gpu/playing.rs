@@ -8,14 +8,15 @@ use super::*;
 /// Keys, a parameter, a budget, a cap, a stop phase and children.
 fn busy(strength: f32) -> Json {
     let path = json!({ "keys": [{ "t": 0, "value": [0, 0, 0] }, { "t": 1.5, "value": [2, 0, 1] }] });
-    let keyed = |from: Json, to: Json| json!({ "keys": [{ "t": 0, "value": from }, { "t": 1, "value": to }] });
+    let sizes = json!({ "keys": [{ "t": 0, "value": 0.1 }, { "t": 1, "value": 0.4 }] });
+    let colors = json!({ "keys": [{ "t": 0, "color": "#ff0000" }, { "t": 1, "color": "#0000ff" }] });
     let curve = json!([{ "t": 0, "value": 1 }, { "t": 1, "value": 1.0 - strength / 4.0 }]);
     json!({ "duration": 1.5, "parameters": [{ "name": "heat" }], "emitters": [
         spray(json!({
             "emission": { "rate": { "value": 20.0 + 300.0 * strength, "parameter": "heat" }, "budget": 60, "per_metre": 4 },
             "transform": { "position": path }, "inherit_velocity": strength / 2.0, "launch": { "spread": 10.0 * strength },
-            "lifetime": { "min": 0.4, "max": 0.7 }, "size": keyed(json!(0.1), json!(0.4)),
-            "color": keyed(json!("#ff0000"), json!("#0000ff")), "renderer": { "type": "billboard", "texture": null },
+            "lifetime": { "min": 0.4, "max": 0.7 }, "size": sizes,
+            "color": colors, "renderer": { "type": "billboard", "texture": null },
             "modules": [
                 { "type": "noise", "strength": strength, "scale": 1.0 + strength, "octaves": 1 + strength as u32 },
                 { "type": "size_over_life", "curve": curve },
@@ -87,19 +88,19 @@ fn a_distant_time_gives_the_same_particles() {
 
 #[test]
 fn the_dead_do_not_come_back_when_times_wrap() {
-    // Times wrap after 11,930.5 s. The later children are in the ring with the first, which were born as long before.
-    let lifetime = json!({ "keys": [{ "t": 0, "value": 1 }, { "t": 1, "value": 1 }, { "t": 2, "value": 3600 }] });
+    // Times wrap after 11,930.5 s. The last emitter could live so long that long steps are played, and not sought.
     let link = json!({ "type": "sub_emitter", "emitter": "Child", "trigger": "birth", "count": 4 });
     let file = json!({ "duration": 3600, "tick_rate": 10, "emitters": [
         spray(json!({ "emission": { "budget": 100 }, "lifetime": 0.1, "modules": [link] })),
-        spray(json!({ "name": "Child", "lifetime": lifetime })),
+        spray(json!({ "name": "Child", "lifetime": 1 })),
+        spray(json!({ "emission": { "budget": 1 }, "lifetime": 3600 })),
     ] });
     let particles = after(file, |instance| {
         instance.advance(0.0);
         instance.emit(0, 5).unwrap();
         play(instance, 11_930.0, 0.01);
         instance.emit(0, 1).unwrap();
-        instance.advance(1.0);
+        instance.advance(0.8);
     });
     assert_same_ids(&particles, "after the wrap");
     assert_eq!(particles[1].len(), 4);
