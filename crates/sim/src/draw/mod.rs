@@ -146,7 +146,8 @@ impl DrawData {
         }
         for index in 0..self.programs.len() {
             let program = self.programs[index].0.clone();
-            for layer_index in 0..program.layers().len() {
+            let used = program.layers().iter().enumerate().filter(|(_, layer)| program.capacities[layer.emitter] > 0);
+            for (layer_index, _) in used {
                 let mut own = instances.clone().filter(|instance| Arc::ptr_eq(&instance.program, &program));
                 self.add_layer(&program, layer_index, &mut own, view);
             }

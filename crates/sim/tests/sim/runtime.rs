@@ -80,11 +80,11 @@ fn parameters_stoke_recolour_and_blow() {
 
 #[test]
 fn thinning_keeps_a_share_of_the_same_particles() {
-    let mut thinned = instance(fountain(5000));
+    let mut thinned = instance(fountain(50_000));
     thinned.set_density(0.25);
     thinned.seek(4.0);
-    let all = particles_at(fountain(5000), 4.0);
-    near(thinned.live() as f32 / all.len() as f32, 0.25, 0.015);
+    let all = particles_at(fountain(50_000), 4.0);
+    near(thinned.live() as f32 / all.len() as f32, 0.25, 0.005);
     assert!(
         thinned.particles().iter().all(|kept| all
             .binary_search_by_key(&kept.id, |particle| particle.id)
