@@ -59,6 +59,8 @@ impl History {
 #[derive(Clone, Debug)]
 pub struct Columns {
     pub count: usize,
+    /// How many of the first of them drawing reads.
+    pub drawn: usize,
     /// Its position when the tick began. Drawing goes along the line from there.
     pub previous: Option<usize>,
     /// The lifetime that it was given, where something can end it sooner.
@@ -69,7 +71,7 @@ pub struct Columns {
 
 impl Columns {
     pub fn new() -> Self {
-        Self { count: ALWAYS, previous: None, life: None, contact: None, history: None }
+        Self { count: ALWAYS, drawn: ALWAYS, previous: None, life: None, contact: None, history: None }
     }
 
     /// Adds `width` columns, and returns the first.
@@ -80,8 +82,8 @@ impl Columns {
 
     pub fn add_contact(&mut self) -> ContactColumns {
         ContactColumns {
-            hits: self.add(1),
             rest_age: self.add(1),
+            hits: self.add(1),
             age: self.add(1),
             position: self.add(3),
             normal: self.add(3),

@@ -1,4 +1,4 @@
-//! Curves and gradients as sums of ramps, which lanes evaluate exactly with no table and no search.
+//! Curves and gradients in forms that lanes evaluate exactly, with no search and no gather.
 
 use motefx_effect::{Components, Profile, Track};
 
@@ -91,4 +91,67 @@ impl Curve {
     pub fn number<S: Simd>(&self, t: F<S>, key: U<S>) -> F<S> {
         self.sample::<S, 1>(t, key)[0]
     }
+}
+
+/// A profile of up to four straight pieces from 0 to 1, so that each lane can pick its own out of one register.
+#[derive(Clone, Debug)]
+pub struct Lines {
+    /// Where the second, third and fourth begin.
+    breaks: [f32; 3],
+    /// For each component, each piece's value at 0 and its slope.
+    offsets: [[f32; 4]; 4],
+    slopes: [[f32; 4]; 4],
+}
+
+impl Lines {
+    /// Steeper than this, a piece's value at 0 is so far off that rounding would show.
+    const STEEPEST: f32 = 200.0;
+
+    pub fn new(profile: &Profile) -> Option<Self> {
+        let (track, last) = (&profile.min, profile.min.keys.last()?);
+        let mut starts: Vec<f32> = [0.0].into_iter().chain(track.keys.iter().map(|key| key.t)).collect();
+        starts.dedup();
+        // The last piece can run on to 1 unless there is a step just there.
+        starts.pop_if(|start| *start == 1.0 && track.pieces().last().is_some_and(|piece| piece.from < last.t));
+        let mut lines = Self { breaks: [f32::INFINITY; 3], offsets: [[0.0; 4]; 4], slopes: [[0.0; 4]; 4] };
+        if profile.max.is_some()
+            || starts.len() > 4
+            || track.pieces().any(|piece| piece.coefficients[1..] != [[0.0; 4]; 2])
+        {
+            return None;
+        }
+        for (index, &start) in starts.iter().enumerate() {
+            let piece = track.pieces().find(|piece| piece.from == start && piece.to > start);
+            if piece.is_some_and(|piece| (piece.to - start) * Self::STEEPEST < 1.0) {
+                return None;
+            }
+            for c in 0..4 {
+                lines.slopes[c][index] = piece.map_or(0.0, |piece| piece.coefficients[0][c] / (piece.to - start));
+                lines.offsets[c][index] = track.sample(start)[c] - lines.slopes[c][index] * start;
+            }
+        }
+        lines.breaks.iter_mut().zip(&starts[1..]).for_each(|(place, &start)| *place = start);
+        Some(lines)
+    }
+
+    /// The first `N` components at `t`, from 0 to 1.
+    #[inline(always)]
+    pub fn sample<S: Simd, const N: usize>(&self, t: F<S>) -> [F<S>; N] {
+        let simd = t.simd;
+        // The numbers of the four bytes of each lane's piece.
+        let mut bytes = U::splat(simd, 0x0302_0100);
+        for (start, piece) in self.breaks.into_iter().zip([0x0706_0504, 0x0b0a_0908, 0x0f0e_0d0c]) {
+            bytes = t.simd_ge(start).select(U::splat(simd, piece), bytes);
+        }
+        let mut values = [t; N];
+        for ((value, offsets), slopes) in values.iter_mut().zip(self.offsets).zip(self.slopes) {
+            *value = pick(offsets, bytes) + pick(slopes, bytes) * t;
+        }
+        values
+    }
+}
+
+#[inline(always)]
+fn pick<S: Simd>(four: [f32; 4], bytes: U<S>) -> F<S> {
+    F::block_splat(fearless_simd::f32x4::load_array(bytes.simd, four)).swizzle_dyn_within_blocks(bytes.to_bytes())
 }

@@ -12,7 +12,7 @@ mod warnings;
 use std::sync::Arc;
 
 pub use columns::{Columns, ContactColumns, History, Kept};
-pub use curve::Curve;
+pub use curve::{Curve, Lines};
 pub use fields::{Field, Fields, Slot};
 pub use layers::{BeamPlan, FlipbookPlan, Form, LayerPlan, StripPlan};
 use motefx_effect::{Asset, Components, Effect, Error, Path, Problem, limits};

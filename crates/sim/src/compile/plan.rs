@@ -62,6 +62,7 @@ pub struct Plan {
     pub movers: Vec<Mover>,
     pub colliders: Vec<Collider>,
     pub painters: Vec<Painter>,
+    pub painters_need_detail: bool,
     pub children: Vec<SubEmitter>,
 }
 
@@ -92,6 +93,7 @@ impl Plan {
         if !colliders.is_empty() {
             (columns.life, columns.contact) = (Some(columns.add(1)), Some(columns.add_contact()));
         }
+        columns.drawn = columns.contact.map_or(columns.count, |contact| contact.hits);
         columns.history = trail.map(|trail| history(trail, calendar, &mut columns));
 
         let [shortest, longest] = fields.extent(&emitter.lifetime, LIFETIMES).map(crate::play::lifetime_units);
@@ -124,6 +126,7 @@ impl Plan {
             columns,
             movers,
             colliders,
+            painters_need_detail: painters.iter().any(Painter::needs_detail),
             painters,
             children,
         })

@@ -109,7 +109,8 @@ impl<S: Simd> Nursery<'_, S> {
             parent.velocity.within(FARTHEST).turned(pose.axes()) * link.inherit_velocity.shared(parents.slots);
         let heading = if link.align { heading.within(FARTHEST).turned(pose.turn.axes()) } else { heading };
         let born = group.whole(simd, BORN) + event.age;
-        let (probability, [red, green, blue, _]) = (link.probability.shared(parents.slots), parent.look.color);
+        let (probability, tint) =
+            (link.probability.shared(parents.slots), V3::new(parent.color[0], parent.color[1], parent.color[2]));
         for from in set_lanes(event.lanes) {
             let [key, serial] = link.lineage(group[KEY].0[from], group[SERIAL].0[from], event.number[from] as u32);
             if probability < 1.0 && uniform(key, link.purpose) >= probability {
@@ -129,10 +130,10 @@ impl<S: Simd> Nursery<'_, S> {
                     waiting.axes[1].set_lane(lane, heading.lane(from));
                 }
                 if link.inherit_size {
-                    waiting.size[lane] = parent.look.size[from];
+                    waiting.size[lane] = parent.size[from];
                 }
                 if link.inherit_color {
-                    waiting.tint.set_lane(lane, Vec3::new(red[from], green[from], blue[from]));
+                    waiting.tint.set_lane(lane, tint.lane(from));
                 }
                 self.count += 1;
                 if lane == LANES - 1 {

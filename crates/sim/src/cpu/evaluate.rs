@@ -5,8 +5,9 @@ use super::step::{Stint, lifetime};
 use crate::compile::columns::{BORN, END, KEY, POSITION, SERIAL, VELOCITY};
 use crate::compile::{Kept, Plan, Slot};
 use crate::lanes::*;
-use crate::modules::{Appearance, Stage};
+use crate::modules::Stage;
 use crate::play::{EmitterState, Latched, Tick};
+use crate::random::uniform_lanes;
 use crate::time::SECONDS_PER_UNIT;
 
 /// An emitter's pool at the end of a tick, to be looked at `back` units earlier.
@@ -27,6 +28,8 @@ pub struct Showing<'a> {
 /// Particles as they are at some age, in pool space.
 #[derive(Clone, Copy)]
 pub struct Drawn<S: Simd> {
+    /// The age asked for, in units. All the rest follows from it.
+    pub units: I<S>,
     pub key: U<S>,
     pub position: V3<S>,
     pub velocity: V3<S>,
@@ -36,18 +39,40 @@ pub struct Drawn<S: Simd> {
     /// The seconds that they have been turning for.
     pub turning: F<S>,
     /// Before the emitter's scale.
-    pub look: Appearance<S>,
+    pub size: F<S>,
+    pub size_axes: V3<S>,
+    /// sRGB and alpha.
+    pub color: [F<S>; 4],
+    /// In degrees.
+    pub rotation: F<S>,
+}
+
+/// How many groups are evaluated together. Their results must stay in the nearest cache.
+pub const BLOCK: usize = 8;
+
+impl<S: Simd> Drawn<S> {
+    /// Room for [`Showing::evaluate`] to fill, for particles of this age in units.
+    #[inline(always)]
+    pub fn blank(units: I<S>) -> Self {
+        let zero = splat(units.simd, 0.0);
+        let vector = V3::new(zero, zero, zero);
+        Self {
+            units,
+            key: zero.bitcast(),
+            position: vector,
+            velocity: vector,
+            age: zero,
+            t: zero,
+            turning: zero,
+            size: zero,
+            size_axes: vector,
+            color: [zero; 4],
+            rotation: zero,
+        }
+    }
 }
 
 impl Kept {
-    #[inline(always)]
-    pub fn number<S: Simd>(&self, group: &[Row], slots: &[Slot], key: U<S>) -> F<S> {
-        match self.column {
-            Some(column) => group.number(key.simd, column),
-            None => self.field.number(slots, key),
-        }
-    }
-
     #[inline(always)]
     pub fn vector<S: Simd>(&self, group: &[Row], slots: &[Slot], key: U<S>) -> V3<S> {
         match self.column {
@@ -55,13 +80,30 @@ impl Kept {
             None => self.field.vector(slots, key),
         }
     }
+}
 
-    #[inline(always)]
-    fn color<S: Simd>(&self, group: &[Row], slots: &[Slot], key: U<S>) -> [F<S>; 4] {
-        let Some(column) = self.column else { return self.field.color(slots, key) };
-        let V3 { x, y, z } = group.vector(key.simd, column);
-        [x, y, z, group.number(key.simd, column + 3)]
-    }
+/// Runs `$action` for each group of a block with a kept number, choosing where that comes from once for them all.
+macro_rules! with_kept {
+    ($kept:expr, $slots:expr, $block:expr, $groups:expr, |$drawn:ident, $value:ident| $action:expr) => {
+        let Kept { field, column } = $kept;
+        let Slot { min: [min, ..], range: [range, ..] } = $slots[field.slot as usize];
+        if let Some(column) = column {
+            for ($drawn, group) in $block.iter_mut().zip($groups) {
+                let $value = group.number($drawn.key.simd, column);
+                $action;
+            }
+        } else if field.purpose != 0 {
+            for $drawn in $block.iter_mut() {
+                let $value = min + range * uniform_lanes($drawn.key, field.purpose);
+                $action;
+            }
+        } else {
+            for $drawn in $block.iter_mut() {
+                let $value = splat($drawn.key.simd, min);
+                $action;
+            }
+        }
+    };
 }
 
 impl<'a> Showing<'a> {
@@ -122,55 +164,106 @@ impl<'a> Showing<'a> {
     /// The particles at `age` units, which must lie within the last tick. The dead are as they were when they died.
     #[inline(always)]
     pub fn at<S: Simd>(&self, group: &[Row], age: I<S>) -> Drawn<S> {
-        kernel!(age.simd, self.inlined_at(group, age))
+        let mut block = [Drawn::blank(age)];
+        self.evaluate(age.simd, &[group], &mut block, true);
+        block[0]
     }
 
-    /// [`Self::at`] for the hottest loop, where the result can then stay in registers.
+    /// [`Self::at`] for several groups, at the ages that `block` holds. Unless it is `detailed`, it may leave out the
+    /// velocity and the size along each axis.
+    ///
+    /// It goes a field at a time. Short loops keep their constants in registers, and the processor can overlap their
+    /// turns where one long loop would leave it waiting on its own results.
     #[inline(always)]
-    pub fn inlined_at<S: Simd>(&self, group: &[Row], age: I<S>) -> Drawn<S> {
-        let (simd, plan, slots) = (age.simd, self.plan, self.slots);
-        let age = age.max(0).min(group.whole(simd, END) - group.whole(simd, BORN));
-        let seconds = to_float(age) * SECONDS_PER_UNIT;
-        let (position, velocity) = self.place(group, age, seconds);
-        let key = group.bits(simd, KEY);
-        let t = to_float(age) / to_float(lifetime(simd, plan, group).max(1));
-        let turning = match &plan.columns.contact {
-            Some(contact) => to_float(age.min(group.whole(simd, contact.rest_age))) * SECONDS_PER_UNIT,
-            None => seconds,
-        };
-        let looks = &plan.looks;
-        let mut look = Appearance {
-            size: looks.size.number(group, slots, key),
-            size_axes: looks.size_axes.vector(group, slots, key),
-            color: looks.color.color(group, slots, key),
-            rotation: looks.rotation.number(group, slots, key) + looks.spin.number(group, slots, key) * turning,
-        };
-        look.color[3] *= looks.opacity.number(group, slots, key);
-        for painter in &plan.painters {
-            painter.apply(slots, self.latched.pool_from_emitter.scale, key, t, &velocity, &mut look);
-        }
-        for channel in &mut look.color {
-            *channel = clamp(*channel, 0.0, 1.0);
-        }
-        Drawn { key, position, velocity, age: seconds, t, turning, look }
+    pub fn evaluate<S: Simd>(&self, simd: S, groups: &[&[Row]], block: &mut [Drawn<S>], detailed: bool) {
+        let (plan, detailed) = (self.plan, detailed || self.plan.painters_need_detail);
+        kernel!(simd, {
+            let block = &mut block[..groups.len()];
+            for (drawn, group) in block.iter_mut().zip(groups) {
+                let span = group[..=KEY].whole(simd, END) - group.whole(simd, BORN);
+                let age = to_float(drawn.units.max(0).min(span));
+                (drawn.key, drawn.age) = (group.bits(simd, KEY), age * SECONDS_PER_UNIT);
+                (drawn.t, drawn.turning) = (age / to_float(span.max(1)), drawn.age);
+            }
+            if let Some(contact) = &plan.columns.contact {
+                for (drawn, group) in block.iter_mut().zip(groups) {
+                    drawn.t = drawn.age / (to_float(lifetime(simd, plan, group).max(1)) * SECONDS_PER_UNIT);
+                    drawn.turning = drawn.age.min(to_float(group.whole(simd, contact.rest_age)) * SECONDS_PER_UNIT);
+                }
+            }
+            match plan.columns.previous {
+                Some(previous) => self.place_stepped(groups, block, previous, detailed),
+                None => self.place_in_flight(groups, block, detailed),
+            }
+            self.recall_looks(groups, block, detailed);
+            for painter in &plan.painters {
+                painter.apply(self.slots, self.latched.pool_from_emitter.scale, block);
+            }
+        });
     }
 
     #[inline(always)]
-    fn place<S: Simd>(&self, group: &[Row], age: I<S>, seconds: F<S>) -> (V3<S>, V3<S>) {
-        let simd = age.simd;
-        let (position, velocity) = (group.vector(simd, POSITION), group.vector(simd, VELOCITY));
-        let Some(previous) = self.plan.columns.previous else {
-            let drag = self.latched.drag;
-            let flight = if drag == 0.0 { Flight::free(seconds) } else { Flight::dragged(seconds, splat(simd, drag)) };
-            let (shift, velocity) = flight.apply(velocity, V3::splat(simd, self.latched.acceleration));
-            return (position + shift, velocity);
-        };
-        let stint = Stint::new(simd, group, self.tick_end as i32, self.tick_length);
-        let (shift, per_unit) = (position - group.vector(simd, previous), 1.0 / to_float(stint.length.max(1)));
-        let ahead = to_float((stint.from + stint.length - age).max(0).min(stint.length)) * per_unit;
+    fn place_in_flight<S: Simd>(&self, groups: &[&[Row]], block: &mut [Drawn<S>], detailed: bool) {
+        let (drag, acceleration) = (self.latched.drag, self.latched.acceleration);
+        for (drawn, group) in block.iter_mut().zip(groups) {
+            let (simd, group) = (drawn.key.simd, &group[..VELOCITY + 3]);
+            let (shift, velocity) =
+                Flight::shared(drawn.age, drag).apply(group.vector(simd, VELOCITY), V3::splat(simd, acceleration));
+            drawn.position = group.vector(simd, POSITION) + shift;
+            if detailed {
+                drawn.velocity = velocity;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn place_stepped<S: Simd>(&self, groups: &[&[Row]], block: &mut [Drawn<S>], previous: usize, detailed: bool) {
         // Where something other than momentum moves particles, their velocity is what the move shows.
         let carried = self.plan.movers.last().is_some_and(|mover| mover.stage() >= Stage::Pace);
-        let shown = stint.length.simd_gt(if carried { 16 } else { i32::MAX });
-        (position - shift * ahead, V3::select(shown, shift * (per_unit / SECONDS_PER_UNIT), velocity))
+        for (drawn, group) in block.iter_mut().zip(groups) {
+            let simd = drawn.key.simd;
+            let (position, stint) =
+                (group.vector(simd, POSITION), Stint::new(simd, group, self.tick_end as i32, self.tick_length));
+            let (shift, per_unit) = (position - group.vector(simd, previous), 1.0 / to_float(stint.length.max(1)));
+            drawn.position = position
+                - shift * (to_float((stint.from + stint.length - drawn.units).max(0).min(stint.length)) * per_unit);
+            if detailed {
+                let shown = stint.length.simd_gt(if carried { 16 } else { i32::MAX });
+                drawn.velocity = V3::select(shown, shift * (per_unit / SECONDS_PER_UNIT), group.vector(simd, VELOCITY));
+            }
+        }
+    }
+
+    /// The looks that the particles were born with.
+    #[inline(always)]
+    fn recall_looks<S: Simd>(&self, groups: &[&[Row]], block: &mut [Drawn<S>], detailed: bool) {
+        let (looks, slots) = (&self.plan.looks, self.slots);
+        with_kept!(looks.size, slots, block, groups, |drawn, size| drawn.size = size);
+        with_kept!(looks.rotation, slots, block, groups, |drawn, rotation| drawn.rotation = rotation);
+        with_kept!(looks.spin, slots, block, groups, |drawn, spin| drawn.rotation += spin * drawn.turning);
+        let (Kept { field, column }, [red, green, blue, alpha]) =
+            (looks.color, slots[looks.color.field.slot as usize].min);
+        if column.is_none() && field.purpose == 0 {
+            for drawn in block.iter_mut() {
+                let simd = drawn.key.simd;
+                drawn.color = [splat(simd, red), splat(simd, green), splat(simd, blue), splat(simd, alpha)];
+            }
+        } else {
+            for (drawn, group) in block.iter_mut().zip(groups) {
+                drawn.color = match column {
+                    Some(column) => {
+                        let V3 { x, y, z } = group.vector(drawn.key.simd, column);
+                        [x, y, z, group.number(drawn.key.simd, column + 3)]
+                    }
+                    None => field.color(slots, drawn.key),
+                };
+            }
+        }
+        with_kept!(looks.opacity, slots, block, groups, |drawn, opacity| drawn.color[3] *= opacity);
+        if detailed {
+            for (drawn, group) in block.iter_mut().zip(groups) {
+                drawn.size_axes = looks.size_axes.vector(group, slots, drawn.key);
+            }
+        }
     }
 }

@@ -203,9 +203,9 @@ fn list<S: Simd>(simd: S, showing: &Showing<'_>, visit: &mut dyn FnMut(ParticleS
                     age: crate::time::seconds(age[lane].into()),
                     position: (pose.point(drawn.position.lane(lane)) + Vec3::ZERO).into(),
                     velocity: (pose.vector(drawn.velocity.lane(lane)) + Vec3::ZERO).into(),
-                    size: drawn.look.size[lane] * scale,
-                    color: drawn.look.color.map(|channel| channel[lane]),
-                    rotation: drawn.look.rotation[lane],
+                    size: drawn.size[lane] * scale,
+                    color: drawn.color.map(|channel| channel[lane].clamp(0.0, 1.0)),
+                    rotation: drawn.rotation[lane],
                 });
             }
         }

@@ -14,7 +14,7 @@ mod step;
 
 use std::sync::Arc;
 
-pub use evaluate::{Drawn, Showing};
+pub use evaluate::{BLOCK, Drawn, Showing};
 pub use events::{Event, EventKind};
 pub use inspect::{Bounds, EmitterStats, ParticleState};
 pub use pool::{Group, Row};

@@ -2,12 +2,16 @@
 
 use std::ops::Range;
 
+use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 
 use crate::compile::Plan;
 use crate::compile::columns::{END, SERIAL};
 use crate::lanes::*;
 use crate::play::Tick;
+
+/// How many groups ahead a sweep asks for rows.
+const AHEAD: usize = 24;
 
 /// One column of one group: a cache line.
 #[repr(C, align(64))]
@@ -103,25 +107,48 @@ impl Pool<'_> {
         let cutoff = (tick.end - i64::from(tick.length) - plan.afterlife()) as i32;
         let (rows, columns, mut len) = (&mut *self.rows, self.columns, self.head.len);
         self.head.len = kernel!(simd, {
-            // Going backwards, the last particle is always one that stays.
+            // The dead are gathered first, so that their rows have time to arrive in the cache.
+            for group in (0..len.div_ceil(LANES)).rev().take(AHEAD) {
+                prefetch(&rows[group * columns + END..][..1]);
+            }
+            let mut dead = ArrayVec::<usize, { 3 * LANES }>::new();
             for group in (0..len.div_ceil(LANES)).rev() {
+                prefetch(&rows[group.saturating_sub(AHEAD) * columns + END..][..1]);
                 let own = &rows[group * columns..][..columns];
                 let mut gone = (own.whole(simd, END) - cutoff).simd_le(0);
                 if let Some(cap) = plan.cap {
                     gone |= (next_serial as u32 - own.bits(simd, SERIAL)).simd_gt(cap);
                 }
                 let mut lanes = gone.to_bitmask() & ((1 << (len - group * LANES).min(LANES)) - 1);
-                while lanes != 0 {
-                    let lane = lanes.ilog2() as usize % LANES;
-                    lanes ^= 1 << lane;
-                    len -= 1;
-                    let (to, from) = (group * columns, len / LANES * columns);
-                    for column in 0..columns {
-                        rows[to + column].0[lane] = rows[from + column].0[len % LANES];
+                if lanes != 0 {
+                    prefetch(own);
+                    while lanes != 0 {
+                        dead.push(group * LANES + lanes.ilog2() as usize);
+                        lanes ^= 1 << lanes.ilog2();
+                    }
+                    if dead.remaining_capacity() < LANES {
+                        len = fill_gaps(rows, columns, len, &dead);
+                        dead.clear();
                     }
                 }
             }
-            len
+            fill_gaps(rows, columns, len, &dead)
         });
     }
+}
+
+/// Moves the last particle into each of the `dead` slots, and returns the new length. They come last first, so the
+/// particle that moves is always one that stays.
+#[inline]
+fn fill_gaps(rows: &mut [Row], columns: usize, mut len: usize, dead: &[usize]) -> usize {
+    for slot in dead {
+        len -= 1;
+        let (before, last) = rows.split_at_mut(len / LANES * columns);
+        let (to, from, last) = (slot % LANES, len % LANES, &mut last[..columns]);
+        match before.get_mut(slot / LANES * columns..(slot / LANES + 1) * columns) {
+            Some(group) => group.iter_mut().zip(last).for_each(|(row, last)| row.0[to] = last.0[from]),
+            None => last.iter_mut().for_each(|row| row.0[to] = row.0[from]),
+        }
+    }
+    len
 }

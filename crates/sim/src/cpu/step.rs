@@ -53,7 +53,12 @@ pub fn step<S: Simd>(
     let sample = plan.columns.history.filter(|history| tick.number % history.stride == 0);
     let sample = sample.map(|history| history.column_of(tick.number / history.stride));
     kernel!(simd, {
-        for (index, group) in rows.chunks_exact_mut(plan.columns.count).enumerate() {
+        for index in 0..len.div_ceil(LANES) {
+            let (group, later) = rows[index * plan.columns.count..].split_at_mut(plan.columns.count);
+            if let Some(soon) = later.get(plan.columns.count..2 * plan.columns.count) {
+                prefetch(&soon[..plan.columns.drawn + usize::from(plan.columns.contact.is_some())]);
+                prefetch(sample.map_or(&[], |column| &soon[column..column + 3]));
+            }
             let used = lane_numbers(simd).simd_lt((len - index * LANES).min(LANES) as i32);
             let mut stint = Stint::new(simd, group, tick.end as i32, tick.length);
             // The spare lanes of the last group hold leftovers, which must not wander off into slow arithmetic.

@@ -7,7 +7,7 @@ use super::{Detail, Particle};
 use crate::Instance;
 use crate::compile::columns::SERIAL;
 use crate::compile::{FlipbookPlan, Form, LayerPlan, Plan};
-use crate::cpu::{CpuPools, Drawn, Group, Row, Showing};
+use crate::cpu::{BLOCK, CpuPools, Drawn, Group, Row, Showing};
 use crate::lanes::*;
 use crate::play::Shard;
 use crate::pose::{Turn, direction};
@@ -33,7 +33,20 @@ pub struct Out<'a> {
 }
 
 impl Out<'_> {
-    #[inline]
+    /// Of the group of records at `start`, keeps those that are `present`, at its front. Returns how many that is.
+    #[inline(always)]
+    fn close_gaps(&mut self, start: usize, present: u64) -> usize {
+        let kept = present.count_ones() as usize;
+        let (mut gaps, mut spare) = (!present & ((1 << kept) - 1), present >> kept << kept);
+        while gaps != 0 {
+            let (gap, from) = (start + gaps.trailing_zeros() as usize, start + spare.trailing_zeros() as usize);
+            self.copy(from..from + 1, gap);
+            (gaps, spare) = (gaps & (gaps - 1), spare & (spare - 1));
+        }
+        kept
+    }
+
+    #[inline(always)]
     fn copy(&mut self, from: std::ops::Range<usize>, to: usize) {
         self.particles.copy_within(from.clone(), to);
         if !self.details.is_empty() {
@@ -88,67 +101,80 @@ fn pack_shards(
 
 fn pack<S: Simd>(simd: S, showing: &Showing<'_>, layer: &LayerPlan, shard: u32, out: &mut Out<'_>) -> usize {
     let afterlife = if matches!(layer.form, Form::Trail { .. }) { showing.plan.afterlife() as i32 } else { 0 };
-    let (pose, scale) = (&showing.latched.world_from_pool, showing.size_scale());
+    let (columns, ahead) = (showing.plan.columns.count, showing.plan.columns.drawn);
+    if showing.len == 0 {
+        return 0;
+    }
+    showing.rows.chunks_exact(columns).take(BLOCK).for_each(|group| prefetch(&group[..ahead]));
     kernel!(simd, {
-        let mut count = 0;
-        for (index, (group, used)) in showing.groups().enumerate() {
-            let (age, present) = showing.present(simd, group, afterlife);
-            let present = present & used;
-            if present == 0 {
-                continue;
+        let (mut count, mut all) = (0, showing.groups());
+        let mut block = [Drawn::blank(I::splat(simd, 0)); BLOCK];
+        for first in (0..showing.len.div_ceil(LANES)).step_by(BLOCK) {
+            let (mut groups, mut presence, mut filled) = ([&[][..]; BLOCK], [0; BLOCK], 0);
+            while filled < BLOCK
+                && let Some((group, used)) = all.next()
+            {
+                let (age, present) = showing.present(simd, group, afterlife);
+                (groups[filled], presence[filled], block[filled].units) = (group, present & used, age);
+                filled += 1;
             }
-            let drawn = showing.inlined_at(group, age);
-            let position =
-                if showing.plan.local { drawn.position.turned(pose.axes()) + pose.position } else { drawn.position };
-            let [red, green, blue, alpha] = drawn.look.color;
-            let turn = if matches!(layer.form, Form::Solid { .. }) {
-                U::splat(simd, 0)
-            } else {
-                turn_bits(drawn.look.rotation * (1.0 / 360.0))
-            };
-            let frame = match &layer.flipbook {
-                Some(flipbook) => frame_bits(flipbook, &drawn),
-                None => U::splat(simd, 0),
-            };
-            let words = [
-                position.x.bitcast(),
-                position.y.bitcast(),
-                position.z.bitcast(),
-                (drawn.look.size * scale).bitcast(),
-                share_bits(red) | share_bits(green) << 16,
-                share_bits(blue) | share_bits(alpha) << 16,
-                turn | share_bits(drawn.t) << 16,
-                frame | drawn.key & 0xffff_0000,
-            ];
-            store_records(words, bytemuck::cast_slice_mut(&mut out.particles[count..count + LANES]));
-            if !out.details.is_empty() {
-                let (details, drawn) = (bytemuck::cast_slice_mut(&mut out.details[count..count + LANES]), drawn);
-                kernel!(simd, store_records(detail_words(showing, layer, group, &drawn), details));
-            }
-            if !out.tags.is_empty() {
-                let rank = if showing.plan.is_child {
-                    drawn.key
-                } else {
-                    group.bits(simd, SERIAL) - showing.next_serial as u32
-                };
-                let slot = (lane_numbers(simd) + (index * LANES) as i32).bitcast();
-                store_tags(
-                    [age.bitcast(), rank, U::splat(simd, shard), slot],
-                    bytemuck::cast_slice_mut(&mut out.tags[count..count + LANES]),
+            showing.evaluate(simd, &groups[..filled], &mut block, !out.details.is_empty());
+            for offset in 0..filled {
+                let (drawn, group, next) = (&block[offset], groups[offset], (first + offset + BLOCK) * columns);
+                prefetch(showing.rows.get(next..next + ahead).unwrap_or_default());
+                prefetch(
+                    out.particles
+                        .get(count + BLOCK * LANES..count + (BLOCK + 1) * LANES)
+                        .unwrap_or_default()
+                        .as_chunks::<2>()
+                        .0,
                 );
+                store_records(
+                    particle_words(showing, layer, drawn),
+                    bytemuck::cast_slice_mut(&mut out.particles[count..count + LANES]),
+                );
+                if !out.details.is_empty() {
+                    let details = bytemuck::cast_slice_mut(&mut out.details[count..count + LANES]);
+                    kernel!(simd, store_records(detail_words(showing, layer, group, drawn), details));
+                }
+                if !out.tags.is_empty() {
+                    let rank = if showing.plan.is_child {
+                        drawn.key
+                    } else {
+                        group.bits(simd, SERIAL) - showing.next_serial as u32
+                    };
+                    let slot = (lane_numbers(simd) + ((first + offset) * LANES) as i32).bitcast();
+                    store_records(
+                        [drawn.units.bitcast(), rank, U::splat(simd, shard), slot],
+                        bytemuck::cast_slice_mut(&mut out.tags[count..count + LANES]),
+                    );
+                }
+                count += out.close_gaps(count, presence[offset]);
             }
-            // The few that are absent are overwritten by the last that are present.
-            let kept = present.count_ones() as usize;
-            let (mut gaps, mut spare) = (!present & ((1 << kept) - 1), present >> kept << kept);
-            while gaps != 0 {
-                let (gap, from) = (count + gaps.trailing_zeros() as usize, count + spare.trailing_zeros() as usize);
-                out.copy(from..from + 1, gap);
-                (gaps, spare) = (gaps & (gaps - 1), spare & (spare - 1));
-            }
-            count += kept;
         }
         count
     })
+}
+
+#[inline(always)]
+fn particle_words<S: Simd>(showing: &Showing<'_>, layer: &LayerPlan, drawn: &Drawn<S>) -> [U<S>; 8] {
+    let (pose, zero) = (&showing.latched.world_from_pool, U::splat(drawn.key.simd, 0));
+    let position = if showing.plan.local { drawn.position.turned(pose.axes()) + pose.position } else { drawn.position };
+    let turn = if matches!(layer.form, Form::Solid { .. }) { zero } else { turn_bits(drawn.rotation * (1.0 / 360.0)) };
+    let frame = match &layer.flipbook {
+        Some(flipbook) => frame_bits(flipbook, drawn),
+        None => zero,
+    };
+    [
+        position.x.bitcast(),
+        position.y.bitcast(),
+        position.z.bitcast(),
+        (drawn.size * showing.size_scale()).bitcast(),
+        share_bits(drawn.color[0]) | share_bits(drawn.color[1]) << 16,
+        share_bits(drawn.color[2]) | share_bits(drawn.color[3]) << 16,
+        turn | share_bits(drawn.t) << 16,
+        frame | drawn.key & 0xffff_0000,
+    ]
 }
 
 /// A number from 0 to 1 as 16 bits.
@@ -176,34 +202,6 @@ fn frame_bits<S: Simd>(flipbook: &FlipbookPlan, drawn: &Drawn<S>) -> U<S> {
     // Rounding up keeps a whole frame from being read as the end of the one before.
     let bits = to_whole(passes * 65536.0 + 0.99);
     if flipbook.loops { bits & 0xffff } else { bits.min(0xffff) }.bitcast()
-}
-
-/// Transposes eight columns into sixteen records of eight words.
-#[inline(always)]
-fn store_records<S: Simd>(mut words: [U<S>; 8], out: &mut [u32]) {
-    for _ in 0..3 {
-        let [(a, b), (c, d), (e, f), (g, h)] = [
-            words[0].interleave(words[4]),
-            words[1].interleave(words[5]),
-            words[2].interleave(words[6]),
-            words[3].interleave(words[7]),
-        ];
-        words = [a, b, c, d, e, f, g, h];
-    }
-    for (words, out) in words.iter().zip(out.as_chunks_mut::<LANES>().0) {
-        words.store_array(out);
-    }
-}
-
-#[inline(always)]
-fn store_tags<S: Simd>(mut words: [U<S>; 4], out: &mut [u32]) {
-    for _ in 0..2 {
-        let [(a, b), (c, d)] = [words[0].interleave(words[2]), words[1].interleave(words[3])];
-        words = [a, b, c, d];
-    }
-    for (words, out) in words.iter().zip(out.as_chunks_mut::<LANES>().0) {
-        words.store_array(out);
-    }
 }
 
 /// Sixteen quaternions.
@@ -254,7 +252,7 @@ fn detail_words<S: Simd>(showing: &Showing<'_>, layer: &LayerPlan, group: &[Row]
                 .after(Turns::about(Vec3::X, angles.x));
             let base = match layer.form {
                 Form::Solid { align, .. } => {
-                    own = own.after(Turns::about(Vec3::Z, drawn.look.rotation));
+                    own = own.after(Turns::about(Vec3::Z, drawn.rotation));
                     if align { Turns::from_up(velocity.direction()) } else { Turns::splat(simd, emitter) }
                 }
                 _ => Turns::splat(simd, emitter.after(Turn::between(Vec3::Z, axis))),
@@ -263,7 +261,7 @@ fn detail_words<S: Simd>(showing: &Showing<'_>, layer: &LayerPlan, group: &[Row]
         }
         _ => Turns(velocity, splat(simd, 0.0)),
     };
-    let scale = drawn.look.size_axes;
+    let scale = drawn.size_axes;
     [
         vector.x.bitcast(),
         vector.y.bitcast(),

@@ -13,6 +13,9 @@ use crate::pose::{Turn, direction};
 use crate::random::{component, draws, mix as mix_bits, uniform};
 use crate::time::seconds;
 
+/// Points are shaped this many at a time, while they are still in the nearest cache.
+const POINTS_IN_CACHE: usize = 512;
+
 /// Writes the strips of the particles `heads`, in their order. Returns how many points that made.
 pub fn build<'a>(
     instance: &Instance,
@@ -34,7 +37,13 @@ pub fn build<'a>(
         frame: ((u32::from(head.frame) * frames) >> 16).min(255) as u8,
         ends: 0,
     };
-    let mut count = 0;
+    let finish = |points: &mut [StripPoint]| {
+        with_simd!(instance.shards[0].pools.width, simd => shape(simd, strip, points));
+        if strip.tile_length > 0.0 {
+            tile(strip.tile_length * first.latched.world_from_emitter.scale, points);
+        }
+    };
+    let (mut count, mut finished) = (0, 0);
     if let Form::Ribbon(_) = layer.form {
         let last = heads.len().saturating_sub(1).max(1) as f32;
         for (head, _) in heads {
@@ -52,6 +61,14 @@ pub fn build<'a>(
                 group: &showing.rows[slot / LANES * columns..][..columns],
                 lane: slot % LANES,
             };
+            // Each particle of a group asks for its share of the next group's rows.
+            let (share, next) = (columns.div_ceil(LANES), (slot / LANES + 1) * columns);
+            prefetch(
+                showing.rows.get(next + share * source.lane..next + share * (source.lane + 1)).unwrap_or_default(),
+            );
+            prefetch(
+                out.get(count + 64..count + 64 + layer.records_per_particle).unwrap_or_default().as_chunks::<2>().0,
+            );
             let points = &mut out[count..count + layer.records_per_particle];
             let made = match (&layer.form, &plan.columns.history) {
                 (Form::Beam(_, plan), _) => beam(&source, plan, point(head), tag.age, points),
@@ -59,12 +76,12 @@ pub fn build<'a>(
                 _ => 0,
             };
             count += close(&mut points[..made]);
+            if count - finished >= POINTS_IN_CACHE {
+                finish(&mut out[std::mem::replace(&mut finished, count)..count]);
+            }
         }
     }
-    with_simd!(instance.shards[0].pools.width, simd => shape(simd, strip, &mut out[..count]));
-    if strip.tile_length > 0.0 {
-        tile(strip.tile_length * first.latched.world_from_emitter.scale, &mut out[..count]);
-    }
+    finish(&mut out[finished..count]);
     count
 }
 
@@ -79,12 +96,6 @@ impl Source<'_> {
     #[inline]
     fn bits(&self, column: usize) -> u32 {
         self.group[column].0[self.lane]
-    }
-
-    #[inline]
-    fn world_point(&self, column: usize) -> Vec3 {
-        let point = Vec3::from([0, 1, 2].map(|axis| f32::from_bits(self.bits(column + axis))));
-        if self.showing.plan.local { self.showing.latched.world_from_pool.point(point) } else { point }
     }
 }
 
@@ -110,17 +121,25 @@ fn trail(source: &Source<'_>, history: &History, head: StripPoint, age: i64, out
     let per_unit = 1.0 / reach as f32;
     out[0] = StripPoint { u: dead_for as f32 * per_unit, ..head };
     let newest = (now - dead_for - 1).div_euclid(interval);
-    let (mut column, mut ago) = (history.column_of(newest), now - newest * interval);
-    let (mut count, mut newer) = (1, dead_for);
+    let (samples, lane) =
+        (source.group[history.column..][..3 * history.samples].as_chunks::<3>().0, source.lane % LANES);
+    let place = |[x, y, z]: &[Row; 3]| [x, y, z].map(|row| f32::from_bits(row.0[lane]));
+    let (mut sample, mut ago) = (newest.rem_euclid(samples.len() as i64) as usize, now - newest * interval);
+    let mut count = 1;
     while ago < reach {
-        out[count] = StripPoint { position: source.world_point(column).into(), u: ago as f32 * per_unit, ..head };
-        (count, newer, ago) = (count + 1, ago, ago + interval);
-        column = if column == history.column { column + 3 * history.samples } else { column } - 3;
+        out[count] = StripPoint { position: place(&samples[sample]), u: ago as i32 as f32 * per_unit, ..head };
+        (count, ago, sample) = (count + 1, ago + interval, if sample == 0 { samples.len() } else { sample } - 1);
     }
-    // A sample from before the birth holds the birth point.
-    let share = (reach - newer) as f32 / (ago.min(age) - newer) as f32;
-    let last = Vec3::from(out[count - 1].position);
-    out[count] = StripPoint { position: (last + (source.world_point(column) - last) * share).into(), u: 1.0, ..head };
+    out[count] = StripPoint { position: place(&samples[sample]), u: 1.0, ..head };
+    if showing.plan.local {
+        out[1..=count]
+            .iter_mut()
+            .for_each(|point| point.position = showing.latched.world_from_pool.point(point.position.into()).into());
+    }
+    // The tail lies between two samples. One from before the birth holds the birth point.
+    let newer = if count == 1 { dead_for } else { ago - interval };
+    let (last, beyond) = (Vec3::from(out[count - 1].position), Vec3::from(out[count].position));
+    out[count].position = (last + (beyond - last) * ((reach - newer) as f32 / (ago.min(age) - newer) as f32)).into();
     count + 1
 }
 
@@ -153,25 +172,31 @@ fn beam(source: &Source<'_>, plan: &BeamPlan, head: StripPoint, age: u32, out: &
 
 /// Applies the width and the tint along each strip.
 fn shape<S: Simd>(simd: S, strip: &StripPlan, points: &mut [StripPoint]) {
+    let (whole, rest) = points.as_chunks_mut::<LANES>();
+    let mut last = [[StripPoint::default(); LANES]];
+    last[0][..rest.len()].copy_from_slice(rest);
     kernel!(simd, {
-        let (mut along, key) = (splat(simd, 0.0), U::splat(simd, 0));
-        for points in points.chunks_mut(LANES) {
-            for (lane, point) in points.iter().enumerate() {
-                along[lane] = point.u;
-            }
-            let width = strip.width.number(along, key).max(0.0);
-            let mut factors = [I::splat(simd, 0); 4];
-            for (factor, tint) in factors.iter_mut().zip(strip.tint.sample::<S, 4>(along, key)) {
-                *factor = to_whole(clamp(tint, 0.0, 1.0) * 65536.0 + 0.5);
-            }
-            for (lane, point) in points.iter_mut().enumerate() {
-                point.width *= width[lane];
-                for (channel, factor) in point.color.iter_mut().zip(&factors) {
-                    *channel = ((u32::from(*channel) * factor[lane] as u32) >> 16) as u16;
-                }
-            }
+        for points in whole.iter_mut().chain(&mut last) {
+            let words: &mut [u32] = bytemuck::cast_slice_mut(points);
+            let [x, y, z, width, red_green, blue_alpha, u, others] = load_records(simd, words);
+            let (along, key) = (u.bitcast::<F<S>>(), U::splat(simd, 0));
+            let width = width.bitcast::<F<S>>() * strip.width.number(along, key).max(0.0);
+            let [red, green, blue, alpha] = strip.tint.sample(along, key);
+            store_records(
+                [x, y, z, width.bitcast(), tinted(red_green, red, green), tinted(blue_alpha, blue, alpha), u, others],
+                words,
+            );
         }
     });
+    rest.copy_from_slice(&last[0][..rest.len()]);
+}
+
+/// Multiplies the two 16-bit channels of `pair`.
+#[inline(always)]
+fn tinted<S: Simd>(pair: U<S>, low: F<S>, high: F<S>) -> U<S> {
+    let low = to_whole(to_float((pair & 0xffff).bitcast()) * clamp(low, 0.0, 1.0) + 0.5);
+    let high = to_whole(to_float((pair >> 16).bitcast()) * clamp(high, 0.0, 1.0) + 0.5);
+    (low | high << 16).bitcast()
 }
 
 /// Replaces each point's `u` with its distance along its strip, in tiles.

@@ -69,7 +69,10 @@ fn decay<S: Simd>(x: F<S>) -> F<S> {
     let power = x.min(30.0) * -LOG2_E;
     let shifted = power + ROUNDER;
     let rest = (power - (shifted - ROUNDER)) * LN_2;
-    let near_one = polynomial(rest, [1.0, 1.0, 0.5, 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0, 1.0 / 720.0]);
+    // Pairs of terms shorten the chain of results that wait on each other.
+    let square = rest * rest;
+    let high = (1.0 / 24.0 + rest * (1.0 / 120.0)) + square * (1.0 / 720.0);
+    let near_one = (1.0 + rest) + square * ((0.5 + rest * (1.0 / 6.0)) + square * high);
     (near_one.bitcast::<U<S>>() + (shifted.bitcast::<U<S>>() << 23)).bitcast()
 }
 
@@ -84,9 +87,19 @@ pub struct Flight<S: Simd> {
 }
 
 impl<S: Simd> Flight<S> {
+    /// Under a drag that all lanes share.
     #[inline(always)]
-    pub fn free(time: F<S>) -> Self {
-        Self { kept: splat(time.simd, 1.0), once: time, twice: time * time * 0.5 }
+    pub fn shared(time: F<S>, drag: f32) -> Self {
+        if drag == 0.0 {
+            Self { kept: splat(time.simd, 1.0), once: time, twice: time * time * 0.5 }
+        } else if drag < 0.25 {
+            Self::dragged(time, splat(time.simd, drag))
+        } else {
+            // Dividing by so strong a drag does not magnify the rounding enough to matter.
+            let kept = decay(time * drag);
+            let once = (1.0 - kept) * (1.0 / drag);
+            Self { kept, once, twice: (time - once) * (1.0 / drag) }
+        }
     }
 
     #[inline(always)]

@@ -5,11 +5,13 @@
 //! would leave those lanes as they are.
 
 mod functions;
+mod transpose;
 mod vector;
 
 pub use fearless_simd::prelude::*;
 use fearless_simd::{Level, f32x16, i32x16, mask32x16, u32x16};
 pub use functions::*;
+pub use transpose::*;
 pub use vector::V3;
 
 pub const LANES: usize = 16;
@@ -114,6 +116,22 @@ pub fn to_float<S: Simd>(whole: I<S>) -> F<S> {
 #[inline(always)]
 pub fn to_whole<S: Simd>(number: F<S>) -> I<S> {
     number.to_int()
+}
+
+/// Asks for `data` to be in the cache soon. Kernels skip rows and jump about within a group, which hides from the
+/// processor that they go through the groups in order.
+#[inline(always)]
+pub fn prefetch<T>(data: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    for item in data {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 processor has SSE, and a prefetch reads and writes nothing.
+        #[allow(unsafe_code)]
+        unsafe {
+            _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+        }
+    }
+    let _ = data;
 }
 
 /// The numbers of the lanes that are set in a mask's bits.

@@ -21,7 +21,7 @@ use glam::Vec3;
 pub use launch::{Launch, Ordinal};
 use motefx_effect::model::ModuleKind;
 use motefx_effect::{Asset, Effect, Path, Problem};
-pub use painter::{Appearance, Painter};
+pub use painter::Painter;
 pub use sub_emitter::SubEmitter;
 
 use crate::compile::{Fields, Plan, Slot};

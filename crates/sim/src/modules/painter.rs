@@ -3,19 +3,9 @@
 use motefx_effect::model::{SizeAxis, SpeedRange};
 
 use super::prelude::*;
-use crate::compile::Slot;
+use crate::compile::{Lines, Slot};
+use crate::cpu::Drawn;
 use crate::random::uniform_lanes;
-
-/// How particles look at one moment.
-#[derive(Clone, Copy)]
-pub struct Appearance<S: Simd> {
-    pub size: F<S>,
-    pub size_axes: V3<S>,
-    /// sRGB and alpha.
-    pub color: [F<S>; 4],
-    /// In degrees.
-    pub rotation: F<S>,
-}
 
 /// What a painter's curve is read at.
 #[derive(Clone, Copy, Debug)]
@@ -39,6 +29,7 @@ pub struct Painter {
     pub along: Along,
     pub target: Target,
     pub curve: Curve,
+    lines: Option<Lines>,
 }
 
 impl Painter {
@@ -61,48 +52,78 @@ impl Painter {
             }
             _ => return None,
         };
-        Some(Self { along, target, curve: Curve::new(profile, fields) })
+        Some(Self { along, target, curve: Curve::new(profile, fields), lines: Lines::new(profile) })
     }
 
     pub fn scales_one_axis(&self) -> bool {
         matches!(self.target, Target::Size(axis) if axis != SizeAxis::All)
     }
 
-    /// `t` is the share of life that has passed. `scale` is the emitter's, which speeds are measured against.
+    /// Whether it reads the velocity or acts on one axis.
+    pub fn needs_detail(&self) -> bool {
+        self.scales_one_axis() || matches!(self.along, Along::Speed { .. })
+    }
+
+    /// `scale` is the emitter's, which speeds are measured against.
     #[inline(always)]
-    pub fn apply<S: Simd>(
-        &self,
-        slots: &[Slot],
-        scale: f32,
-        key: U<S>,
-        t: F<S>,
-        velocity: &V3<S>,
-        look: &mut Appearance<S>,
-    ) {
-        let place = match self.along {
-            Along::Life => t,
-            Along::Random { purpose } => uniform_lanes(key, purpose),
-            Along::Speed { slow, fast } => {
-                let span = fast.shared(slots) - slow.shared(slots);
-                (velocity.length() * (1.0 / scale) - slow.shared(slots))
-                    * (1.0 / if span.abs() > 1e-6 { span } else { 1e-6 })
-            }
-        };
-        if let Target::Color = self.target {
-            let tint = self.curve.sample::<S, 4>(place, key);
-            for (channel, tint) in look.color.iter_mut().zip(tint) {
-                *channel *= tint;
-            }
-            return;
+    pub fn apply<S: Simd>(&self, slots: &[Slot], scale: f32, block: &mut [Drawn<S>]) {
+        let Some(simd) = block.first().map(|drawn| drawn.t.simd) else { return };
+        // Most curves are a few straight lines over life, which a loop with no choices in it does in half the time.
+        let lines = self.lines.as_ref().filter(|_| matches!(self.along, Along::Life));
+        macro_rules! paint {
+            ($drawn:ident, $value:pat => $action:expr) => {
+                match lines {
+                    Some(lines) => kernel!(
+                        simd,
+                        for $drawn in block {
+                            let $value = lines.sample($drawn.t);
+                            $action;
+                        }
+                    ),
+                    None => kernel!(
+                        simd,
+                        for $drawn in block {
+                            let $value = self.curve.sample(self.place(slots, scale, $drawn), $drawn.key);
+                            $action;
+                        }
+                    ),
+                }
+            };
         }
-        let factor = self.curve.number(place, key);
         match self.target {
-            Target::Size(SizeAxis::X) => look.size_axes.x = clamp(look.size_axes.x * factor, -1e6, 1e6),
-            Target::Size(SizeAxis::Y) => look.size_axes.y = clamp(look.size_axes.y * factor, -1e6, 1e6),
-            Target::Size(SizeAxis::Z) => look.size_axes.z = clamp(look.size_axes.z * factor, -1e6, 1e6),
-            Target::Size(_) => look.size = clamp(look.size * factor, 0.0, 1e9),
-            Target::Rotation { angle } => look.rotation += angle.number(slots, key) * factor,
-            Target::Opacity | Target::Color => look.color[3] *= factor,
+            Target::Color => paint!(drawn, [red, green, blue, alpha] => {
+                let color = &mut drawn.color;
+                *color = [color[0] * share(red), color[1] * share(green), color[2] * share(blue), color[3] * share(alpha)]
+            }),
+            Target::Opacity => paint!(drawn, [factor] => drawn.color[3] *= share(factor)),
+            Target::Rotation { angle } => {
+                paint!(drawn, [factor] => drawn.rotation += angle.number(slots, drawn.key) * factor)
+            }
+            Target::Size(SizeAxis::All) => paint!(drawn, [factor] => drawn.size = clamp(drawn.size * factor, 0.0, 1e9)),
+            Target::Size(axis) => paint!(drawn, [factor] => {
+                let V3 { x, y, z } = &mut drawn.size_axes;
+                let size = if axis == SizeAxis::X { x } else if axis == SizeAxis::Y { y } else { z };
+                *size = clamp(*size * factor, -1e6, 1e6);
+            }),
         }
     }
+
+    #[inline(always)]
+    fn place<S: Simd>(&self, slots: &[Slot], scale: f32, drawn: &Drawn<S>) -> F<S> {
+        match self.along {
+            Along::Life => drawn.t,
+            Along::Random { purpose } => uniform_lanes(drawn.key, purpose),
+            Along::Speed { slow, fast } => kernel!(drawn.t.simd, {
+                let span = fast.shared(slots) - slow.shared(slots);
+                (drawn.velocity.length() * (1.0 / scale) - slow.shared(slots))
+                    * (1.0 / if span.abs() > 1e-6 { span } else { 1e-6 })
+            }),
+        }
+    }
+}
+
+/// Holds a factor on a colour between 0 and 1, which a cubic can overshoot.
+#[inline(always)]
+fn share<S: Simd>(factor: F<S>) -> F<S> {
+    clamp(factor, 0.0, 1.0)
 }

@@ -4,6 +4,7 @@ mod allocation;
 mod appearance;
 mod children;
 mod collision;
+mod damaged_files;
 mod dependencies;
 mod drawing;
 mod emission;
