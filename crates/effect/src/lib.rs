@@ -1,5 +1,7 @@
 //! The MoteFX effect file: types, parameter descriptors, reading, writing and validation.
 //!
+//! The format is described in the project's `docs/format.md`.
+//!
 //! Every parameter is declared once, in [`model`]. Reading, writing, range checks, the JSON Schema, the reference page
 //! and the editor's inspector all walk those declarations through [`param`].
 //!

@@ -23,7 +23,7 @@ impl Instance {
             }
         }
         // A renderer's own rounding must not put a vertex outside.
-        let slack = min.abs().max(max.abs()) * 1e-6;
+        let slack = min.abs().max(max.abs()).max_element() * 2e-6;
         min.cmple(max).all().then(|| Bounds { min: (min - slack).into(), max: (max + slack).into() })
     }
 }
@@ -53,12 +53,11 @@ fn of_layer<S: Simd>(simd: S, showing: &Showing<'_>, layer: &Layer, plan: &Layer
         let mut radius = radius(showing, layer, plan, &drawn);
         if let Form::Beam(_, beam) = &plan.form {
             radius += beam.jitter.number(slots, drawn.key) * (1.42 * showing.size_scale());
-            let frame = pose.after(showing.latched.pool_from(beam.frame));
-            extent.include(
-                mask,
-                (beam.end.vector(slots, drawn.key).turned(frame.axes()) + frame.position).within(FARTHEST),
-                radius,
-            );
+            let frame = showing.latched.pool_from(beam.frame);
+            let end = beam.end.vector(slots, drawn.key).turned(frame.axes()) + frame.position;
+            // Far-off steps on the way there leave their rounding behind.
+            radius += (end.abs().largest() + frame.position.abs().max_element()) * (pose.scale * 2e-6);
+            extent.include(mask, (end.turned(pose.axes()) + pose.position).within(FARTHEST), radius);
         }
         extent.include(mask, drawn.position.turned(pose.axes()) + pose.position, radius);
         if let Some(history) = history {
