@@ -4,5 +4,6 @@ mod bake;
 mod cli;
 mod editor;
 mod import;
+#[cfg(target_os = "linux")]
 mod runtimes;
 mod support;

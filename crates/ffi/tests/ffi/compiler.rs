@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-pub const CRATE: &str = env!("CARGO_MANIFEST_DIR");
+use crate::CRATE;
 
 #[derive(Clone, Copy)]
 pub enum Build {

@@ -1,4 +1,4 @@
-use crate::compiler::CRATE;
+use crate::CRATE;
 
 #[test]
 fn the_committed_header_is_what_cbindgen_writes() {

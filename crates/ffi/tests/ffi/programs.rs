@@ -4,7 +4,8 @@ use std::process::Command;
 use motefx_sim::{Instance, Program};
 use tempfile::tempdir;
 
-use crate::compiler::{Build, CRATE, compile, succeeds, under_valgrind};
+use crate::CRATE;
+use crate::compiler::{Build, compile, succeeds, under_valgrind};
 
 const TORCH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/torch.json");
 
