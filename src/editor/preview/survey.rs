@@ -60,8 +60,10 @@ impl Preview {
             // A looping effect is followed until it is full.
             let seconds = self.span.seconds + if self.span.endless { program.linger() } else { 0.0 };
             let in_time = || began.elapsed() < 8 * FRAME_BUDGET;
-            for moment in 1..=MOMENTS {
-                if !(in_time() && scout.go_to(seconds * f64::from(moment) / f64::from(MOMENTS), &in_time)) {
+            // A heavy effect has time for few moments, so the first is the one that is likely to reach furthest.
+            let evenly = (1..=MOMENTS).map(|moment| seconds * f64::from(moment) / f64::from(MOMENTS));
+            for time in std::iter::once(0.9 * program.linger()).chain(evenly) {
+                if !(in_time() && scout.go_to(time, &in_time)) {
                     break;
                 }
                 look(&scout);

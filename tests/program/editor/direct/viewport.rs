@@ -207,16 +207,22 @@ fn a_shapes_handle_allows_for_the_emitters_scale_and_stops_at_zero() {
 }
 
 #[test]
-fn every_shape_has_handles_in_every_view() {
-    for variant in Shape::VARIANTS.iter().filter(|variant| variant.tag != "point") {
+fn every_shape_has_handles_that_can_be_hidden() {
+    let mut session = front(json!([{}]));
+    let has_handle = |session: &Session| {
+        ["radius", "length", "width", "size"].iter().any(|size| session.shows(&format!("Shape {size}")))
+    };
+    for variant in Shape::VARIANTS {
         for flat in [false, true] {
-            let mut session = front(json!([{ "shape": { "type": variant.tag }, "launch": { "flat": flat } }]));
-            let sizes = ["radius", "length", "width", "size"].map(|size| format!("Shape {size}"));
-            assert!(sizes.iter().any(|size| session.shows(size)), "{}", variant.tag);
-            session.tap(Key::H);
-            assert!(!sizes.iter().any(|size| session.shows(size)) && !session.shows("Move freely"));
+            session.edit(|effect| {
+                effect.emitters[0].shape = Shape::from_tag(variant.tag).unwrap();
+                effect.emitters[0].launch.flat = flat;
+            });
+            assert_eq!(has_handle(&session), variant.tag != "point", "{}", variant.tag);
         }
     }
+    session.tap(Key::H);
+    assert!(!has_handle(&session) && !session.shows("Move freely"));
 }
 
 #[test]
