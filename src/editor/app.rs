@@ -259,6 +259,12 @@ impl eframe::App for Editor {
         let ctx = ui.ctx().clone();
         let keys_are_taken = !self.dialogs.is_empty() || ctx.text_edit_focused();
         self.take_dropped_files();
+        if !self.dialogs.is_empty() {
+            // Or a tooltip that was showing would stay, on top of the dialog.
+            let opacity = ui.opacity();
+            ui.disable();
+            ui.set_opacity(opacity);
+        }
         let centre = self.panels(ui);
         dialogs::show_top(self);
         self.run_commands(keys_are_taken);

@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use eframe::egui_wgpu::{WgpuConfiguration, WgpuSetupCreateNew};
@@ -16,6 +16,9 @@ const RESTARTED: &str = "MOTEFX_RESTARTED";
 /// A restarted editor that fails again within this time is not restarted once more.
 const SETTLING_TIME: Duration = Duration::from_secs(60);
 
+/// How long a device is given to say that it is lost.
+const LAST_WORDS: Duration = Duration::from_secs(2);
+
 /// Opens the editor, and returns when its window is closed.
 pub fn run(file: Option<PathBuf>) -> Result<(), String> {
     #[cfg(windows)]
@@ -25,7 +28,16 @@ pub fn run(file: Option<PathBuf>) -> Result<(), String> {
     let host = Host::system();
     let restarted = std::env::var_os(RESTARTED).is_some();
     let started = Instant::now();
-    let outcome = catch_unwind(AssertUnwindSafe(|| open_window(&host, file.as_deref(), restarted)));
+    let device = OnceLock::new();
+    let outcome = catch_unwind(AssertUnwindSafe(|| open_window(&host, file.as_deref(), restarted, &device)));
+    if let (Err(_), Some((device, _))) = (&outcome, device.get()) {
+        // egui panics as it paints on a lost device, which may not have reported its loss yet. It can while its
+        // queue lives.
+        catch_unwind(AssertUnwindSafe(|| {
+            device.poll(wgpu::PollType::Wait { submission_index: None, timeout: Some(LAST_WORDS) })
+        }))
+        .ok();
+    }
     let kept = format!("Unsaved work is in {}, and is offered at the next start", host.recovery_folder().display());
     let outcome = match (host.device_lost.get(), outcome) {
         (Some(cause), _) => {
@@ -41,7 +53,12 @@ pub fn run(file: Option<PathBuf>) -> Result<(), String> {
     outcome.inspect_err(|message| show_without_console(message))
 }
 
-fn open_window(host: &Host, file: Option<&Path>, restarted: bool) -> eframe::Result {
+fn open_window(
+    host: &Host,
+    file: Option<&Path>,
+    restarted: bool,
+    device: &OnceLock<(wgpu::Device, wgpu::Queue)>,
+) -> eframe::Result {
     let settings = Settings::read(&host.folder).unwrap_or_default();
     let viewport = ViewportBuilder::default()
         .with_app_id("motefx")
@@ -60,6 +77,7 @@ fn open_window(host: &Host, file: Option<&Path>, restarted: bool) -> eframe::Res
     let options = eframe::NativeOptions { viewport, wgpu_options, ..Default::default() };
     let create = |creation: &eframe::CreationContext| {
         let ctx = &creation.egui_ctx;
+        creation.wgpu_render_state.iter().for_each(|gpu| _ = device.set((gpu.device.clone(), gpu.queue.clone())));
         if restarted {
             notices::warning(ctx, "The graphics device was lost, so the editor started again.");
         }

@@ -144,7 +144,7 @@ impl Picker {
         let follow = up + down > 0 || search.changed();
         let height = HEIGHT.min(window.height() - 120.0).max(40.0);
         ui.spacing_mut().item_spacing.y = 0.0;
-        let mut area = ScrollArea::vertical().min_scrolled_height(height).max_height(height).auto_shrink(false);
+        let mut area = ScrollArea::vertical().min_scrolled_height(height).max_height(height).auto_shrink([false, true]);
         if ui.is_sizing_pass() || search.gained_focus() {
             area = area.vertical_scroll_offset(0.0);
         }

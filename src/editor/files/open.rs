@@ -56,7 +56,7 @@ impl Editor {
     pub fn open(&mut self, path: &Path) {
         if let Err(why) = self.try_open(path) {
             eprintln!("{}: {why}", path.display());
-            self.show(Prompt::new(format!("Cannot open {}", file_name(path)), format!("{}\n\n{why}", path.display())));
+            self.show(Prompt::new(format!("Cannot open {}", file_name(path)), why));
         }
     }
 

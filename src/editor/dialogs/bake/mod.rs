@@ -5,6 +5,7 @@ mod choices;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::time::Instant;
 
 use eframe::egui_wgpu::RenderState;
 use egui::{
@@ -21,7 +22,7 @@ use crate::editor::job::Job;
 use crate::editor::{Editor, notices, theme, widgets};
 
 const PREVIEW_SIDE: f32 = 320.0;
-const MOST_PREVIEW_PIXELS: u32 = 256;
+const MOST_PREVIEW_PIXELS: u32 = 192;
 const MOST_PREVIEW_FRAMES: u32 = 64;
 
 /// A bake on another thread. Dropping it cancels it.
@@ -130,11 +131,15 @@ impl BakeDialog {
         let (shared, context, device, queue) =
             (progress.clone(), ctx.clone(), self.gpu.device.clone(), self.gpu.queue.clone());
         let job = Job::start(ctx, move || {
+            let began = Instant::now();
             let report = |from: u32, span: u32, done: u32, total: u32| {
                 shared
                     .thousandths
                     .store(from + (u64::from(span) * u64::from(done) / u64::from(total.max(1))) as u32, Relaxed);
-                context.request_repaint_after_secs(0.1);
+                // On a slow adapter, a repaint for every frame would take longer than the bake.
+                context.request_repaint_after_secs(
+                    (5.0 * began.elapsed().as_secs_f32() / done.max(1) as f32).clamp(0.05, 1.5),
+                );
                 !shared.cancelled.load(Relaxed)
             };
             let baked =
