@@ -75,7 +75,7 @@ pub fn show(ctx: &Context, area: Rect) {
                 ui.add(Label::new(text));
                 notice.level != Level::Info && widgets::icon_button(ui, icons::CLOSE, "Dismiss").clicked()
             };
-            frame.show(ui, |ui| ui.horizontal_top(row).inner).inner
+            frame.show(ui, |ui| ui.horizontal(row).inner).inner
         });
         anchor.y -= shown.response.rect.height() + theme::GAP;
         !shown.inner
