@@ -81,7 +81,7 @@ fn of_layer<S: Simd>(simd: S, showing: &Showing<'_>, layer: &Layer, plan: &Layer
 #[inline(always)]
 fn radius<S: Simd>(showing: &Showing<'_>, layer: &Layer, plan: &LayerPlan, drawn: &Drawn<S>) -> F<S> {
     let [.., aspect, stretch] = plan.shading;
-    let (size, axes) = (drawn.size * showing.latched.world_from_emitter.scale, drawn.size_axes.abs());
+    let (size, axes) = (drawn.size * showing.size_scale(), drawn.size_axes.abs());
     let streak = drawn.velocity.within(FARTHEST).length()
         * (stretch.shared(showing.slots) * showing.latched.world_from_pool.scale);
     match (&layer.geometry, &plan.form) {

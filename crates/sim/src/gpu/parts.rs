@@ -148,7 +148,7 @@ fn write_cradle<'a>(plan: &'a Plan, latched: &'a Latched, capacity: u32, density
     plan.launch.write(out);
 }
 
-fn write_columns(Columns { count, previous, life, contact, history }: &Columns, out: &mut Writer<'_>) {
+fn write_columns(Columns { count, previous, life, contact, history, .. }: &Columns, out: &mut Writer<'_>) {
     let [hits, rest_age, age, position, normal] =
         contact.map_or([0; 5], |own| [own.hits, own.rest_age, own.age, own.position, own.normal]);
     let [history, samples] = history.map_or([0; 2], |history| [history.column, history.samples]);
