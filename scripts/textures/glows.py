@@ -4,7 +4,7 @@ import numpy as np
 
 from canvas import TAU, Array, bell, grey, plane, polar, rotate, smooth, unit
 from noise import Noise
-from texture import texture
+from texture import Edges, texture
 
 
 def ray(along: Array, across: Array, length: float, width: float) -> Array:
@@ -45,6 +45,16 @@ def haze() -> Array:
     """A wide glow with no core and no visible edge: the light that an effect casts."""
     radius, _ = polar(128)
     return grey(bell(radius, 0.75) * halo(radius, 0.35))
+
+
+@texture(Edges.PREMULTIPLIED)
+def eclipse() -> Array:
+    """A black disc that covers, in a corona that glows; blend it as premultiplied."""
+    radius, _ = polar(256)
+    outside = unit((radius - 0.5) / 0.5)
+    corona = 0.45 * bell(outside, 0.045) + 0.55 * (1 - outside) ** 2.2
+    cover = smooth(0.505, 0.49, radius)
+    return grey(cover, corona * (1 - cover))
 
 
 @texture()

@@ -1,15 +1,16 @@
-"""Sheets of 16-pixel cells in a few flat colours. Use nearest filtering."""
+"""Sheets of 16- and 32-pixel cells in a few flat colours. Use nearest filtering."""
 
 import numpy as np
 from scipy import ndimage
 
-from canvas import TAU, Array, coloured, plane, rgb, sheet
+from canvas import TAU, Array, coloured, plane, rgb, sheet, stack
 from pen import heading
 from texture import Edges, texture
 
 _FIRE = ("#b8232c", "#f2641c", "#ffb52e", "#fff3b0")
 _SMOKE = ("#4c4a60", "#7c7c94", "#b4b6c8", "#e6e8f0")
 _GLINT = ("#e08c20", "#ffd23c", "#fff3a0", "#ffffff")
+_WOOD = ("#38201c", "#603424", "#8c5430", "#d09c5c")
 _GOLD = ("#7a3e10", "#d8861a", "#ffc82e", "#fff3b0")
 
 
@@ -38,12 +39,38 @@ def pixel_flame_4x2() -> Array:
     return sheet(frames, 4)
 
 
-def _balls(t: float) -> tuple[Array, Array]:
+@texture(Edges.KEEP)
+def pixel_blaze_4x2() -> Array:
+    """A looping pixel-art fire of several tongues, on crossed logs (coloured)."""
+    x, y = plane(32)
+    tongues = ((0.0, 0.46, 1.5, 0.0), (-0.36, 0.3, 0.95, 0.4), (0.37, 0.28, 1.05, 0.7))
+    logs = np.full_like(x, -1.0)
+    for slope in (0.2, -0.2):
+        across = (y + 0.74 - slope * x) / 0.105
+        bark = 1.6 + 1.1 * across - (np.sin(17 * x + 9 * slope) > 0.8)
+        wood = np.where(np.abs(x) > 0.68, 3.0, np.clip(bark, 0, 2.5))
+        logs = np.where((np.abs(across) < 1) & (np.abs(x) < 0.8), wood, logs)
+    frames = []
+    for frame in range(8):
+        level = np.full_like(x, -1.0)
+        for centre, width, height, lag in tongues:
+            phase = TAU * (frame / 8 + lag)
+            rise = np.maximum(y + 0.5, 0) / (height * (0.92 + 0.1 * np.sin(phase)))
+            u = x - centre - 0.16 * rise * np.sin(6 * y - phase)
+            reach = width * (1 - 0.4 * np.minimum(rise, 1))
+            reach *= 1 + 0.22 * np.sin(9 * y - phase)
+            distance = np.hypot(u / reach, np.minimum(y + 0.5, 0) / 0.3 + rise)
+            level = np.maximum(level, (2.6 + 4.4 * width) * (1 - distance))
+        frames.append(stack(_cell(level, _FIRE), _cell(logs, _WOOD)))
+    return sheet(frames, 4)
+
+
+def _balls(t: float, size: int = 16, count: int = 5) -> tuple[Array, Array]:
     """Depth inside a ring of parting balls, and how much each pixel faces the light."""
-    x, y = plane(16)
+    x, y = plane(size)
     depth, light = np.full_like(x, -1.0), np.zeros_like(x)
-    for i in range(5):
-        centre = heading(i / 5 + 0.04) * (0.1 + 0.58 * t**0.75)
+    for i in range(count):
+        centre = heading(i / count + 0.04) * (0.1 + 0.58 * t**0.75)
         radius = np.interp(t, (0, 0.3, 0.6, 1), (0.26, 0.48, 0.36, 0.11))
         radius *= 1 - 0.12 * (i % 3)
         u, v = (x - centre.real) / radius, (y - centre.imag) / radius
@@ -53,20 +80,30 @@ def _balls(t: float) -> tuple[Array, Array]:
     return depth, light
 
 
-@texture(Edges.KEEP)
-def pixel_explosion_4x2() -> Array:
-    """A pixel-art blast that turns to smoke (coloured); play once."""
-    x, y = plane(16)
+def _explosion(size: int, balls: int, count: int) -> Array:
+    x, y = plane(size)
     frames = []
-    for frame in range(8):
-        t = frame / 7
-        depth, light = _balls(t)
+    for frame in range(count):
+        t = frame / (count - 1)
+        depth, light = _balls(t, size, balls)
         heat = (
             6.6 - 6.2 * t + 1.8 * depth + 0.7 * light - 2.2 * np.hypot(x, y) * (1 - t)
         )
         level = np.where(depth > 0, np.maximum(heat, 0), -1.0)
         frames.append(_cell(level, _SMOKE[:2] + _FIRE))
     return sheet(frames, 4)
+
+
+@texture(Edges.KEEP)
+def pixel_explosion_4x2() -> Array:
+    """A pixel-art blast that turns to smoke (coloured); play once."""
+    return _explosion(16, 5, 8)
+
+
+@texture(Edges.KEEP)
+def pixel_blast_4x3() -> Array:
+    """The same at twice the size, with more frames (coloured); play once."""
+    return _explosion(32, 7, 12)
 
 
 @texture(Edges.KEEP)

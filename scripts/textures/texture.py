@@ -22,6 +22,8 @@ class Edges(Enum):
     """Tiles along U, and is transparent at the top and bottom."""
     KEEP = auto()
     """Left as drawn: tiling masks, and pixel art with its own margin."""
+    PREMULTIPLIED = auto()
+    """Left as drawn, and its colour is kept where alpha is 0, since it glows there."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,8 @@ class Texture:
 
     def render(self) -> Array:
         image = self.draw()
+        if self.edges is Edges.PREMULTIPLIED:
+            return image
         columns, rows = self.grid
         height, width = image.shape[:2]
         if self.edges is not Edges.KEEP:
