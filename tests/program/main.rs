@@ -5,5 +5,6 @@ mod cli;
 mod editor;
 mod import;
 #[cfg(target_os = "linux")]
+mod presets;
 mod runtimes;
 mod support;

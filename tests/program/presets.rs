@@ -1,0 +1,237 @@
+//! The library: every preset is tidy and plays, and between them they use everything that a file can say.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use motefx::library::{PRESETS, loader, preset};
+use motefx_effect::Effect;
+use motefx_effect::model::{Renderer, Shape};
+use motefx_effect::param::{Choice, Info, Param, Record};
+use motefx_sim::{Instance, ParticleState, Program};
+
+/// Set this to have presets rewritten in canonical form.
+const REWRITE: &str = "MOTEFX_REWRITE_PRESETS";
+
+fn repository(relative: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
+
+fn effect(name: &str) -> Effect {
+    let file = preset(name).unwrap_or_else(|| panic!("there is no preset called {name}"));
+    Effect::parse(file).unwrap_or_else(|error| panic!("{name}: {error}")).effect
+}
+
+fn library() -> impl Iterator<Item = (&'static str, Effect)> {
+    PRESETS.iter().map(|&(name, _)| (name, effect(name)))
+}
+
+fn compile(effect: &Effect) -> Arc<Program> {
+    let embedded = loader(None).embed(effect).unwrap_or_else(|error| panic!("{}: {error}", effect.name));
+    Program::compile(&embedded).unwrap_or_else(|error| panic!("{}: {error}", effect.name))
+}
+
+fn instance(effect: &Effect) -> Instance {
+    Instance::new(&compile(effect)).expect("its pools fit in memory")
+}
+
+fn emitter_index(effect: &Effect, name: &str) -> usize {
+    effect.emitters.iter().position(|emitter| emitter.name == name).expect("there is an emitter of that name")
+}
+
+/// Each particle of an emitter that lives through both times, as it is at each.
+fn followed(name: &str, emitter: &str, times: [f64; 2]) -> Vec<(ParticleState, ParticleState)> {
+    let effect = effect(name);
+    let (mut instance, emitter) = (instance(&effect), emitter_index(&effect, emitter));
+    let [before, mut after] = times.map(|time| {
+        instance.seek(time);
+        let own = instance.particles().into_iter().filter(|particle| particle.emitter == emitter);
+        own.map(|particle| (particle.id, particle)).collect::<BTreeMap<_, _>>()
+    });
+    let pairs: Vec<_> = before.into_iter().filter_map(|(id, first)| Some((first, after.remove(&id)?))).collect();
+    assert!(pairs.len() >= 10, "{name}: only {} particles last", pairs.len());
+    pairs
+}
+
+#[test]
+fn presets_are_saved_in_canonical_form() {
+    for (name, effect) in library() {
+        let canonical = effect.to_json();
+        if std::env::var_os(REWRITE).is_some() {
+            std::fs::write(repository(&format!("presets/{name}.json")), canonical).expect("the preset is written");
+        } else {
+            assert!(preset(name) == Some(canonical.as_bytes()), "{name} is not canonical; run this with {REWRITE}=1");
+        }
+    }
+}
+
+#[test]
+fn presets_are_described_and_framed() {
+    assert!(PRESETS.len() >= 34);
+    let mut titles = BTreeSet::new();
+    for (name, effect) in library() {
+        assert!(!effect.name.is_empty() && titles.insert(effect.name.clone()), "{name} needs a name of its own");
+        assert!(!effect.category.is_empty(), "{name} needs a category");
+        assert!((10..=100).contains(&effect.description.len()), "{name} needs a description of one line");
+        assert!(effect.camera.is_some(), "{name} needs a camera");
+    }
+}
+
+#[test]
+fn presets_play_at_once_with_no_warning_and_drop_nothing() {
+    for (name, effect) in library() {
+        let mut instance = instance(&effect);
+        let program = instance.program().clone();
+        assert!(program.warnings().is_empty(), "{name}: {:?}", program.warnings());
+        assert!(program.capacity() < 12_000, "{name} has room for {} particles, too many to scrub", program.capacity());
+
+        instance.advance_to(0.1);
+        let visible = |particle: &ParticleState| particle.size > 0.0 && particle.color[3] > 0.05;
+        assert!(instance.particles().iter().any(visible), "{name} shows nothing in its first 0.1 s");
+
+        let mut idle: BTreeSet<_> = (0..effect.emitters.len()).collect();
+        while instance.time() < 2.0 * program.duration() {
+            idle.retain(|&emitter| instance.stats(emitter).live == 0);
+            instance.advance(0.04);
+        }
+        assert!(idle.is_empty(), "{name}: emitters {idle:?} never have a particle");
+        assert!((0..effect.emitters.len()).all(|emitter| instance.stats(emitter).dropped == 0), "{name} drops births");
+
+        let played = instance.hash();
+        let time = instance.time();
+        instance.restart();
+        instance.seek(time);
+        assert_eq!(instance.hash(), played, "{name}: a seek differs from play");
+    }
+}
+
+#[test]
+fn the_gallery_shows_every_preset() {
+    let page = std::fs::read_to_string(repository("docs/gallery.md")).expect("the gallery is there");
+    for (name, effect) in library() {
+        let picture = format!("gallery/{name}.jpg");
+        let shown = page.contains(&picture) && repository("docs").join(picture).is_file();
+        assert!(shown && page.contains(&effect.description), "the gallery lacks {name}; run scripts/gallery {name}");
+    }
+}
+
+#[test]
+fn the_basic_ten_use_points_sprites_and_billboards() {
+    let names = "fire chimney_smoke healing bee_swarm fountain explosion swamp_fog rain snow magic_spell";
+    let types: BTreeSet<_> =
+        names.split(' ').flat_map(|name| effect(name).emitters).map(|e| e.renderer.tag()).collect();
+    assert!(types.is_superset(&["point", "point_sprite", "billboard"].into()), "{types:?}");
+
+    assert_eq!(effect("healing").emitters.len(), 2);
+    assert!(effect("explosion").emitters.iter().all(|emitter| matches!(emitter.shape, Shape::Point(_))));
+    assert!(effect("chimney_smoke").emitters.iter().all(|emitter| matches!(emitter.renderer, Renderer::Billboard(_))));
+    for name in ["swamp_fog", "rain", "snow"] {
+        assert!(effect(name).emitters.iter().all(|emitter| matches!(emitter.shape, Shape::Rectangle(_))), "{name}");
+    }
+}
+
+#[test]
+fn tongues_of_fire_rise_and_shrink() {
+    let tongues = followed("fire", "Tongues", [1.0, 1.1]);
+    assert!(tongues.iter().all(|(before, after)| after.position[1] > before.position[1]));
+    let grown: Vec<_> = tongues.iter().filter(|(before, _)| before.age > 0.3).collect();
+    assert!(!grown.is_empty() && grown.iter().all(|(before, after)| after.size < before.size));
+}
+
+#[test]
+fn puffs_of_smoke_grow_and_turn_at_their_own_paces() {
+    let puffs = followed("chimney_smoke", "Billows", [1.0, 1.5]);
+    assert!(puffs.iter().all(|(before, after)| after.size > before.size));
+    let turns: Vec<_> = puffs.iter().map(|(before, after)| after.rotation - before.rotation).collect();
+    assert!(turns.iter().any(|&turn| turn > 5.0) && turns.iter().any(|&turn| turn < -5.0));
+}
+
+#[test]
+fn bees_wander_while_the_swarm_goes_straight() {
+    let bees = followed("bee_swarm", "Bees", [1.0, 4.5]);
+    let mean = |axis: usize, measure: fn(f32) -> f32| {
+        let moves = bees.iter().map(|(before, after)| measure(after.position[axis] - before.position[axis]));
+        moves.sum::<f32>() / bees.len() as f32
+    };
+    assert!(mean(0, |along| along) > 1.0);
+    for axis in [1, 2] {
+        assert!(mean(axis, |across| across).abs() < 0.08 && mean(axis, f32::abs) > 0.12);
+    }
+}
+
+#[test]
+fn heat_feeds_the_torch() {
+    let torch = effect("torch");
+    let [low, high] = [0.2, 2.0].map(|heat| {
+        let mut instance = instance(&torch);
+        instance.set_parameter("heat", &[heat]).expect("the torch has heat");
+        instance.seek(2.0);
+        instance.stats(emitter_index(&torch, "Tongues")).live
+    });
+    assert!(high > 3 * low, "{low} tongues, then {high}");
+}
+
+/// Fields and variants, each as its name and its doc line, since names alone repeat.
+type Features = BTreeSet<(&'static str, &'static str)>;
+
+fn selected(choice: &dyn Choice) -> (&'static str, &'static str) {
+    let variant = choice.variants().iter().find(|variant| variant.tag == choice.selected());
+    variant.map(|variant| (variant.tag, variant.doc)).expect("the selection is a variant")
+}
+
+/// Collects all that `record` could say, by trying every variant and adding to every list.
+fn collect_declared(record: &mut dyn Record, features: &mut Features) {
+    let variants = record.as_choice().map_or(&[][..], |choice| choice.variants());
+    features.extend(variants.iter().map(|variant| (variant.tag, variant.doc)));
+    for index in 0..variants.len().max(1) {
+        if let Some(choice) = record.as_choice() {
+            choice.select(variants[index].tag);
+        }
+        record.visit(&mut |info, param| match param {
+            Param::Group(group) => collect_declared(group, features),
+            Param::Optional(list) | Param::List(list) => collect_declared(list.add(), features),
+            Param::Choice(choice) => features.extend(choice.variants().iter().map(|one| (one.tag, one.doc))),
+            _ => features.extend([(info.name, info.doc)]),
+        });
+    }
+}
+
+/// Collects the variants that `record` selects, and the fields that it moves from their defaults.
+fn collect_used(record: &mut dyn Record, features: &mut Features) {
+    features.extend(record.as_choice().map(|choice| selected(choice)));
+    let mut fields: Vec<&Info> = Vec::new();
+    record.visit(&mut |info, param| match param {
+        Param::Group(group) => collect_used(group, features),
+        Param::Optional(list) | Param::List(list) => {
+            for index in 0..list.count() {
+                collect_used(list.item(index).expect("it is within the count"), features);
+            }
+        }
+        Param::Choice(choice) => features.extend([selected(choice)]),
+        _ => fields.push(info),
+    });
+    features.extend(fields.iter().filter(|info| !record.is_default(info.name)).map(|info| (info.name, info.doc)));
+}
+
+#[test]
+fn the_library_selects_every_variant_and_sets_every_field() {
+    let (mut declared, mut used) = (Features::new(), Features::new());
+    collect_declared(&mut Effect::default(), &mut declared);
+    library().for_each(|(_, mut effect)| collect_used(&mut effect, &mut used));
+    assert!(declared.len() > 200 && used.is_subset(&declared), "the walk misses declarations");
+    // A preset has no reason to carry something that is switched off.
+    let unused: Vec<_> = declared.difference(&used).filter(|(name, _)| *name != "enabled").collect();
+    assert!(unused.is_empty(), "no preset uses {unused:#?}");
+}
+
+#[test]
+fn the_library_has_keyframed_effects() {
+    let keyed = library().filter(|(_, effect)| {
+        let mut keyed = false;
+        motefx_effect::param::walk(&mut effect.clone(), &Default::default(), &mut |_, _, param| {
+            keyed |= matches!(param, Param::Value(value) if value.is_keyed());
+        });
+        keyed
+    });
+    assert!(keyed.count() >= 10);
+}
