@@ -4,7 +4,7 @@ mod bake;
 mod cli;
 mod editor;
 mod import;
-#[cfg(target_os = "linux")]
 mod presets;
+#[cfg(target_os = "linux")]
 mod runtimes;
 mod support;
