@@ -74,7 +74,9 @@ static void plays(const MotefxEffect *effect) {
     EXPECT(bounds_of(played).empty);
     for (int frame = 0; frame < 36; frame++) OK(motefx_instance_advance(played, 1.0 / 24.0));
     OK(motefx_instance_seek(sought, 1.5));
-    EXPECT(info_of(played).time == 1.5 && info_of(played).live == 100 && hash_of(played) == hash_of(sought));
+    uint64_t hash = 0;
+    OK(motefx_instance_hash(sought, &hash));
+    EXPECT(info_of(played).time == 1.5 && info_of(played).live == 100 && hash_of(played) == hash);
 
     OK(motefx_instance_set_seed(sought, 2));
     OK(motefx_instance_advance(sought, 0));
