@@ -81,14 +81,8 @@ impl Card {
         let GpuSimulator { device, queue, timestamps, .. } = &self.simulator;
         queue.write_buffer(self.store(Store::Counts), 4 * u64::from(zeroed.start), &vec![0; 4 * zeroed.len()]);
         queue.write_buffer(&self.values, 0, bytemuck::cast_slice(values));
-        let timestamp_writes = timestamps.as_ref().map(|query_set| wgpu::ComputePassTimestampWrites {
-            query_set,
-            beginning_of_pass_write_index: Some(0),
-            end_of_pass_write_index: Some(1),
-        });
         let mut encoder = device.create_command_encoder(&Default::default());
-        let mut pass =
-            encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("simulation"), timestamp_writes });
+        let mut pass = resources::compute_pass(&mut encoder, timestamps.as_ref(), 0);
         for job in jobs {
             let (pipeline, group) = &self.kernels[&job.task];
             pass.set_pipeline(pipeline);

@@ -17,7 +17,7 @@ fn everything() -> Arc<Program> {
     let file = br#"{ "version": 1, "emitters": [
         { "modules": [{ "type": "sub_emitter", "emitter": "Child" },
             { "type": "collider", "shape": { "type": "sphere" } }, { "type": "collider", "shape": { "type": "box" } }] },
-        { "name": "Child" }
+        { "name": "Child", "modules": [{ "type": "collider" }], "renderer": { "blend": "additive" } }
     ] }"#;
     let mut effect = Effect::parse(file).unwrap().effect;
     let others = ModuleKind::VARIANTS.iter().filter(|variant| variant.tag != "sub_emitter");

@@ -37,6 +37,7 @@ impl Arguments {
         device: &wgpu::Device,
         calls: &wgpu::Buffer,
         counts: &[Option<&Place>],
+        timestamps: Option<&wgpu::QuerySet>,
     ) -> wgpu::CommandBuffer {
         let mut encoder = device.create_command_encoder(&Default::default());
         for (call, live) in (0..).zip(counts) {
@@ -48,7 +49,7 @@ impl Arguments {
         let size = wgpu::BufferSize::new(counts.len() as u64 * CALL_BYTES);
         let used = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: calls, offset: 0, size });
         let group = resources::group(device, &self.pipeline.get_bind_group_layout(0), [used]);
-        let mut pass = encoder.begin_compute_pass(&Default::default());
+        let mut pass = resources::compute_pass(&mut encoder, timestamps, 2);
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &group, &[]);
         pass.dispatch_workgroups(counts.len().div_ceil(64) as u32, 1, 1);

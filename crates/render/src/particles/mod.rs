@@ -64,6 +64,7 @@ pub struct Renderer {
     /// For a single-sampled and for a multisampled scene depth.
     pipelines: [Option<Pipelines>; 2],
     arguments: Option<indirect::Arguments>,
+    timestamps: Option<wgpu::QuerySet>,
     splatter: Splatter,
     splitter: Splitter,
     uploads: Uploads,
@@ -89,6 +90,7 @@ impl Renderer {
             materials: Materials::new(device),
             pipelines: [None, None],
             arguments: None,
+            timestamps: None,
             splatter: Splatter::default(),
             splitter: Splitter::new(&device.limits()),
             uploads: Uploads::default(),
@@ -101,6 +103,12 @@ impl Renderer {
             plan: None,
             warnings: Vec::new(),
         }
+    }
+
+    /// For benchmarks: the pass that makes indirect arguments writes its beginning and its end to queries 2 and 3.
+    #[doc(hidden)]
+    pub fn with_timestamps(self, queries: &wgpu::QuerySet) -> Self {
+        Self { timestamps: Some(queries.clone()), ..self }
     }
 
     /// Sets the light for the frames prepared from now on.
@@ -211,7 +219,7 @@ impl Renderer {
         if steps.iter().any(|step| step.counts.is_none()) {
             let counts: Vec<_> = steps.iter().map(|step| draws[step.draw].live.as_ref()).collect();
             let arguments = self.arguments.get_or_insert_with(|| indirect::Arguments::new(device));
-            queue.submit([arguments.fill(device, &calls, &counts)]);
+            queue.submit([arguments.fill(device, &calls, &counts, self.timestamps.as_ref())]);
         }
 
         let layout = self.pipelines_for(target).frame_layout.clone();

@@ -15,6 +15,7 @@ pub fn count<C: Card>(instance: &mut Instance<Recorder<C>>) -> Range<u32> {
     let (program, shown) = (instance.program.clone(), instance.shown_tick().map(|tick| (tick, instance.moment())));
     let shard = &mut instance.shards[0];
     let counters = shard.pools.layout.live_counters();
+    program.plans.iter().for_each(|plan| shard.pools.catch_up(plan));
     shard.pools.flush();
     shard.pools.batch.zeroed = counters.clone();
     for ((plan, state), counter) in program.plans.iter().zip(&shard.conductor.emitters).zip(counters.clone()) {
@@ -42,6 +43,7 @@ pub fn inspect<C: Card>(instance: &mut Instance<Recorder<C>>, emitter: usize) {
     let (program, shown) = (instance.program.clone(), instance.shown_tick().map(|tick| (tick, instance.moment())));
     let shard = &mut instance.shards[0];
     if let Some(sight) = shard.pools.shown(&program.plans[emitter], &shard.conductor.emitters[emitter], shown) {
+        shard.pools.catch_up(sight.plan);
         shard.pools.flush();
         shard.pools.batch.zeroed = 0..1;
         shard.pools.add(Task::Inspect(emitter), sight.dispatch(), |out| layers::write_inspection(&sight, out));

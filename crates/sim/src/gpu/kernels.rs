@@ -8,7 +8,7 @@ use super::layers::{self, HOLDINGS};
 use super::parts::{self, Sight, TRIGGERS};
 use super::values::{Declarations, Writer};
 use super::{BLOCK_SLOTS, CHILDREN_PER_THREAD, GROUP_THREADS, INSPECTED_WORDS, ROW_GROUPS};
-use crate::compile::{ContactColumns, Form, columns};
+use crate::compile::{ContactColumns, Form, Plan, columns};
 use crate::play::{AGE_BITS, Birth, Conductor, Run, Tick};
 use crate::pose::Pose;
 use crate::random::{GOLDEN, draws};
@@ -29,6 +29,7 @@ pub enum Task {
     Tally,
     /// Writes a layer's records, in the order of its entries if it has them.
     Pack(usize),
+    StepAndPack(usize),
     List(usize),
     SortBlocks(usize),
     Merge(usize),
@@ -116,6 +117,13 @@ impl Layout {
         self.rings[self.program.layers()[layer].emitter]
     }
 
+    /// Whether an emitter's last step of a frame can wait for its records to be written, since nothing else needs it.
+    pub(super) fn steps_while_packing(&self, plan: &Plan) -> bool {
+        let mut layers = self.program.layers().iter().zip(&self.program.layer_plans);
+        let alone = plan.is_stepped() && plan.children.is_empty() && plan.columns.history.is_none();
+        alone && layers.any(|(layer, own)| layer.emitter == plan.index && !own.is_ordered())
+    }
+
     /// How large a buffer is.
     pub fn bytes(&self, store: Store) -> u64 {
         let (program, layers) = (&self.program, self.program.layers().len());
@@ -145,7 +153,9 @@ impl Layout {
             tasks.extend((0..plan.children.len()).map(|link| Task::Bear(plan.index, link)));
         }
         for (layer, plan) in program.layer_plans.iter().enumerate().filter(|&(layer, _)| self.layer_ring(layer) > 0) {
+            let emitter = &program.plans[program.layers()[layer].emitter];
             tasks.push(Task::Pack(layer));
+            tasks.extend(self.steps_while_packing(emitter).then_some(Task::StepAndPack(layer)));
             if plan.is_ordered() {
                 tasks.extend([Task::List(layer), Task::SortBlocks(layer), Task::Merge(layer)]);
             }
@@ -232,6 +242,11 @@ impl Layout {
                     None => (if plan.is_ordered() { "pack_listed" } else { "pack" }, &[SHOW, PACK]),
                 }
             }
+            Task::StepAndPack(layer) => {
+                layers::write_pack(&of_layer(layer), &program.layer_plans[layer], [0; 2], out);
+                of_layer(layer).write_motion(&tick, out);
+                ("step_and_pack", &[SHOW, PACK, STEP, sources!("step_and_pack")])
+            }
             Task::List(layer) => {
                 layers::write_list(&of_layer(layer), program.layer_plans[layer].sort, 0, &View::default(), out);
                 ("list", &[SHOW, PACK, sources!("list")])
@@ -259,7 +274,8 @@ impl Layout {
             }
             Task::Inspect(emitter) => [pool(emitter), None, None, Some(Store::Inspected(emitter)), None],
             Task::Tally => [None, Some(Store::Arguments), None, None, None],
-            Task::Pack(layer)
+            Task::StepAndPack(layer)
+            | Task::Pack(layer)
             | Task::List(layer)
             | Task::SortBlocks(layer)
             | Task::Merge(layer)

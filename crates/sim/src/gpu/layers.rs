@@ -56,6 +56,11 @@ pub fn pack<C: Card>(instance: &mut Instance<Recorder<C>>, view: &View) -> Vec<P
         let counter = recorder.layout.layer_counter(index);
         if layer_plan.is_ordered() {
             recorder.pack_in_order(index, layer_plan, &sight, view);
+        } else if let Some((state, tick)) = recorder.put_off[plan.index].take() {
+            recorder.add(Task::StepAndPack(index), sight.dispatch(), |out| {
+                write_pack(&sight, layer_plan, [counter, 0], out);
+                Sight { state: &state, ..sight }.write_motion(&tick, out);
+            });
         } else {
             recorder.add(Task::Pack(index), sight.dispatch(), |out| write_pack(&sight, layer_plan, [counter, 0], out));
         }

@@ -56,9 +56,14 @@ impl<'a> Sight<'a> {
     }
 
     pub fn write_step(&self, tick: &Tick, out: &mut Writer<'a>) {
+        self.write_pool(out);
+        self.write_motion(tick, out);
+    }
+
+    /// What step.wgsl needs besides the pool.
+    pub fn write_motion(&self, tick: &Tick, out: &mut Writer<'a>) {
         let (plan, scene) = (self.plan, Scene::new(self.plan, self.state, tick.phase_time));
         out.slots = scene.slots;
-        self.write_pool(out);
         let history = plan.columns.history.filter(|history| tick.number % history.stride == 0);
         out.member("scene", "Scene", |out| {
             out.axes("weather_axes", scene.latched.weather_axes).number("scale", scene.scale());

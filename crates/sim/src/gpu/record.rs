@@ -75,6 +75,8 @@ pub struct Recorder<C> {
     pub(super) batch: Batch,
     card: C,
     rings: Vec<Ring>,
+    /// For each emitter, a step that is waiting for its records to be written.
+    pub(super) put_off: Vec<Option<(EmitterState, Tick)>>,
 }
 
 /// An instance at the origin, before its beginning, on the card that `open` gives.
@@ -83,7 +85,8 @@ pub fn instance<C: Card, E>(
     open: impl FnOnce(&Layout) -> Result<C, E>,
 ) -> Result<Instance<Recorder<C>>, E> {
     let (layout, rings) = (Layout::new(program), vec![Ring::default(); program.plans.len()]);
-    let recorder = Recorder { card: open(&layout)?, layout, batch: Batch::default(), rings };
+    let put_off = vec![None; rings.len()];
+    let recorder = Recorder { card: open(&layout)?, layout, batch: Batch::default(), rings, put_off };
     Ok(Instance::from_pools(program, [recorder]))
 }
 
@@ -163,6 +166,14 @@ impl<C: Card> Recorder<C> {
         })
     }
 
+    /// Does the step that was put off, if there is one.
+    pub(super) fn catch_up(&mut self, plan: &Plan) {
+        if let Some((state, tick)) = self.put_off[plan.index].take() {
+            let sight = self.in_tick(plan, &state, &tick);
+            self.add(Task::Step(plan.index), sight.dispatch(), |out| sight.write_step(&tick, out));
+        }
+    }
+
     fn occupy(&mut self, plan: &Plan, count: u32, tick: &Tick) {
         let (ring, capacity) = (&mut self.rings[plan.index], self.layout.rings[plan.index]);
         (ring.next_slot, ring.used) = ((ring.next_slot + count) % capacity, (ring.used + count).min(capacity));
@@ -173,12 +184,14 @@ impl<C: Card> Recorder<C> {
 impl<C: Card> Pools for Recorder<C> {
     fn clear(&mut self) {
         self.rings.fill(Ring::default());
+        self.put_off.fill(None);
         self.batch.values.clear();
         self.batch.jobs.clear();
         self.batch.zeroed = 0..self.layout.layer_counter(0);
     }
 
     fn sweep(&mut self, plan: &Plan, state: &EmitterState, tick: &Tick) {
+        self.catch_up(plan);
         let ring = &mut self.rings[plan.index];
         ring.next_serial = state.counter.serial;
         if ring.occupied_until.take_if(|until| *until < tick.end).is_some() && !plan.is_child {
@@ -204,7 +217,9 @@ impl<C: Card> Pools for Recorder<C> {
                 continue;
             }
             let sight = self.in_tick(plan, &emitters[plan.index], tick);
-            if plan.is_stepped() {
+            if !tick.hurried && self.layout.steps_while_packing(plan) {
+                self.put_off[plan.index] = Some((sight.state.clone(), *tick));
+            } else if plan.is_stepped() {
                 moved += u64::from(sight.used);
                 self.add(Task::Step(plan.index), sight.dispatch(), |out| sight.write_step(tick, out));
             }

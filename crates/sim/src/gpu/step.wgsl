@@ -57,7 +57,7 @@ fn record(particle: Particle, contacts: Contacts, stint: Stint, hits_before: i32
 
 fn step_particle(slot: u32) {
     let particle = load_particle(slot);
-    if !remains(particle) {
+    if !particle.in_use || values.pool.tick_end - values.pool.tick_length - particle.end >= values.pool.afterlife {
         return;
     }
     let stint = stint_of(particle);

@@ -7,6 +7,9 @@
 //! - `BUSY`: the length of the filler that precedes each frame (20000).
 //! - `CHECK=1`: compare the count and the picture with the CPU simulator's, which is always rasterised.
 //! - `PNG`: where to save the last frame.
+//!
+//! It prints milliseconds: `sim` is every compute pass but a splat's; `before_draw` runs from the start of the first to
+//! the start of the draw, with the uploads and the gaps between submissions; and `frame` runs on to the end of the draw.
 
 mod rig;
 
@@ -75,7 +78,8 @@ fn main() -> Outcome<()> {
     let (motion, look) = (setting("MOTION", "steady".to_owned()), setting("LOOK", "quads".to_owned()));
     let (rig, program) = (Rig::new(setting("BUSY", 20_000))?, fountain(live, &motion, &look)?);
     let mut instance = GpuSimulator::new(&rig.device, &rig.queue).with_timestamps(&rig.stamps).instance(&program)?;
-    let (mut renderer, mut data) = (Renderer::new(&rig.device, &rig.queue), AnyDrawData::new());
+    let (mut renderer, mut data) =
+        (Renderer::new(&rig.device, &rig.queue).with_timestamps(&rig.stamps), AnyDrawData::new());
 
     // Bevy's default camera, 26 m away. A splat is chosen only where there is no depth buffer to test against.
     let focal = 1.0 / std::f32::consts::FRAC_PI_8.tan();
@@ -86,14 +90,15 @@ fn main() -> Outcome<()> {
 
     let mut times: [Vec<f64>; 4] = Default::default();
     for frame in 1..=warm + frames {
+        rig.clear(&target);
         rig.keep_busy();
         instance.advance_to(f64::from(frame) / 60.0);
         data.fill([&mut instance], &viewpoint.sort_view());
         renderer.prepare_any(&data, &viewpoint, &target)?;
         rig.draw(&renderer, &target);
-        let [_, simulated, prepared, drawn] = rig.milliseconds()?;
+        let [_, simulated, before_arguments, after_arguments, prepared, drawn] = rig.milliseconds()?;
         if frame > warm {
-            let spans = [simulated, prepared, drawn - prepared, drawn];
+            let spans = [simulated + after_arguments - before_arguments, prepared, drawn - prepared, drawn];
             times.iter_mut().zip(spans).for_each(|(times, span)| times.push(span));
         }
     }
@@ -101,9 +106,9 @@ fn main() -> Outcome<()> {
         return Err(format!("it ran on the CPU, since {cause}").into());
     }
     let (picture, counted) = (rig.picture()?, instance.read_stats()?[0].live);
-    let [kernels, before_draw, draw, frame] = times.map(summary);
+    let [sim, before_draw, draw, frame] = times.map(summary);
     println!(
-        "motefx N={live} {motion} {look} kernels={kernels} before_draw={before_draw} draw={draw} frame={frame} \
+        "motefx N={live} {motion} {look} sim={sim} before_draw={before_draw} draw={draw} frame={frame} \
          live={counted} lit={} MiB={} | {}",
         lit(&picture),
         instance.allocated_bytes() >> 20,
@@ -118,6 +123,7 @@ fn main() -> Outcome<()> {
         reference.seek(instance.time());
         data.fill([&reference], &viewpoint.sort_view());
         renderer.prepare(&data, &viewpoint, &target)?;
+        rig.clear(&target);
         rig.draw(&renderer, &target);
         compare((counted, &picture), (reference.live(), &rig.picture()?))?;
     }

@@ -13,7 +13,7 @@ pub struct Rig {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub description: String,
-    /// The beginning and the end of the simulation's pass, and then of the render pass.
+    /// The beginning and the end of the simulation's pass, of the pass that makes the draw's arguments, and of the draw.
     pub stamps: wgpu::QuerySet,
     color: wgpu::TextureView,
     depth: wgpu::TextureView,
@@ -69,7 +69,7 @@ impl Rig {
             stamps: device.create_query_set(&wgpu::QuerySetDescriptor {
                 label: None,
                 ty: wgpu::QueryType::Timestamp,
-                count: 4,
+                count: 6,
             }),
             color: attachment(&device, COLOR),
             depth: attachment(&device, DEPTH),
@@ -97,38 +97,51 @@ impl Rig {
         self.queue.submit([encoder.finish()]);
     }
 
+    /// Bevy too clears its target in an earlier pass, which is not timed.
+    pub fn clear(&self, target: &Target) {
+        self.pass(target, None);
+    }
+
     pub fn draw(&self, renderer: &Renderer, target: &Target) {
+        self.pass(target, Some(renderer));
+    }
+
+    fn pass(&self, target: &Target, renderer: Option<&Renderer>) {
+        fn operations<T: Default>(keep: bool) -> wgpu::Operations<T> {
+            let load = if keep { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(T::default()) };
+            wgpu::Operations { load, store: wgpu::StoreOp::Store }
+        }
         let mut encoder = self.device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                 view: &self.color,
                 depth_slice: None,
                 resolve_target: None,
-                ops: Default::default(),
+                ops: operations(renderer.is_some()),
             })],
             depth_stencil_attachment: target.depth_format.map(|_| wgpu::RenderPassDepthStencilAttachment {
                 view: &self.depth,
-                depth_ops: Some(Default::default()),
+                depth_ops: Some(operations(renderer.is_some())),
                 stencil_ops: None,
             }),
-            timestamp_writes: Some(wgpu::RenderPassTimestampWrites {
+            timestamp_writes: renderer.map(|_| wgpu::RenderPassTimestampWrites {
                 query_set: &self.stamps,
-                beginning_of_pass_write_index: Some(2),
-                end_of_pass_write_index: Some(3),
+                beginning_of_pass_write_index: Some(4),
+                end_of_pass_write_index: Some(5),
             }),
             ..Default::default()
         });
-        renderer.draw(&mut pass);
+        renderer.into_iter().for_each(|renderer| renderer.draw(&mut pass));
         drop(pass);
         self.queue.submit([encoder.finish()]);
     }
 
     /// The time of each stamp since the first.
-    pub fn milliseconds(&self) -> Outcome<[f64; 4]> {
-        let resolved = buffer(&self.device, 32, BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC);
-        let ticks: Vec<u64> = self.read(32, |encoder, staging| {
-            encoder.resolve_query_set(&self.stamps, 0..4, &resolved, 0);
-            encoder.copy_buffer_to_buffer(&resolved, 0, staging, 0, 32);
+    pub fn milliseconds(&self) -> Outcome<[f64; 6]> {
+        let resolved = buffer(&self.device, 48, BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC);
+        let ticks: Vec<u64> = self.read(48, |encoder, staging| {
+            encoder.resolve_query_set(&self.stamps, 0..6, &resolved, 0);
+            encoder.copy_buffer_to_buffer(&resolved, 0, staging, 0, 48);
         })?;
         let per_tick = f64::from(self.queue.get_timestamp_period()) / 1e6;
         Ok(std::array::from_fn(|stamp| ticks[stamp].wrapping_sub(ticks[0]) as i64 as f64 * per_tick))

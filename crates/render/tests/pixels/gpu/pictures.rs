@@ -112,7 +112,8 @@ fn every_order_gives_the_same_picture_even_where_depths_tie() {
 fn a_splat_gives_the_rasterisers_picture() {
     let points = json!({ "type": "point", "blend": "additive", "intensity": 0.2 });
     let crowd = spray(json!({ "emission": { "rate": 2500 }, "speed": { "min": 1, "max": 4 }, "renderer": points }));
-    assert_alike(&pictures(json!([crowd])), "a crowd");
+    let stirred = merged(crowd.clone(), json!({ "modules": [{ "type": "curl_noise" }] }));
+    assert_alike(&pictures(json!([crowd, stirred])), "two crowds");
 }
 
 #[test]

@@ -56,6 +56,23 @@ fn playing_twice_and_seeking_give_the_same_bits() {
 }
 
 #[test]
+fn drawing_each_frame_changes_no_particle() {
+    // With no order and no children, a frame's last step is done by the kernel that writes its records.
+    let modules = json!([{ "type": "noise", "scale": 3 }, { "type": "kill_volume" }]);
+    let emitter = spray(json!({ "modules": modules, "renderer": { "type": "point", "blend": "additive" } }));
+    let [mut cpu, mut gpu] = both(&compile(json!({ "emitters": [emitter] })));
+    let mut data = AnyDrawData::new();
+    for frame in 0..=200 {
+        gpu.advance_to(f64::from(frame) * 0.011);
+        if frame % 5 != 1 {
+            data.fill([&mut gpu], &View::default());
+        }
+    }
+    cpu.seek(2.2);
+    assert_same(&[cpu, gpu].map(|mut instance| instance.read_particles().unwrap()), "drawn");
+}
+
+#[test]
 fn a_games_input_has_the_same_effect() {
     let mut both = both(&compile(busy(0.5)));
     for frame in 0..90 {
