@@ -48,10 +48,12 @@ fn a_count_on_the_device_draws_as_the_same_count_on_the_host_does() {
     let mut stage = Stage::new(&GPU.device, &GPU.queue).unwrap();
     let limits = wgpu::Limits { max_storage_buffer_binding_size: 32 * 5000, ..GPU.device.limits() };
     stage.renderer().splitter = Splitter::new(&limits);
+    // The near fade keeps the points from being splatted.
     for kind in ["point", "billboard", "ribbon"] {
         let data = frame(&effect(&format!(
             r#"{{ "emission": {{ "rate": 12000 }}, "shape": {{ "type": "point" }}, "size": 0.03, "speed": 0.6,
-                 "renderer": {{ "type": "{kind}", "texture": null, "blend": "additive", "intensity": 0.001 }} }}"#
+                 "renderer": {{ "type": "{kind}", "texture": null, "blend": "additive", "intensity": 0.001,
+                                "near_fade": 0.01 }} }}"#
         )));
         for live in [0, 1, 4500, 7001, 50_000] {
             let mut draws = stage.renderer().upload(&data).unwrap();
