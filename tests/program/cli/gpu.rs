@@ -27,7 +27,7 @@ fn render_and_bake_give_the_cpus_pictures() {
     let sandbox = Sandbox::with(&jet());
     for command in ["render effect.json --time 1.3 --size 64x64", "bake effect.json --frames 4 --size 32x32"] {
         let [cpu, gpu] = ["cpu", "gpu"].map(|simulator| {
-            let run = sandbox.run(&format!("{command} --simulator {simulator} --out {simulator}.png")).succeeds();
+            let run = sandbox.run(&format!("{command} --simulator {simulator} --output {simulator}.png")).succeeds();
             assert!(!run.stderr.contains("on the CPU"), "{}", run.stderr);
             sandbox.image(&format!("{simulator}.png"))
         });
