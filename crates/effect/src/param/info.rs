@@ -6,7 +6,7 @@
 pub struct Info {
     /// Its key in the file.
     pub name: &'static str,
-    /// What it does, in a sentence or two.
+    /// What it does, in a sentence or two. In WebAssembly it is empty without the `docs` feature.
     pub doc: &'static str,
     /// What a value, profile or asset holds.
     pub kind: Kind,
@@ -114,7 +114,7 @@ impl Unit {
 pub struct Variant {
     /// How it is saved.
     pub tag: &'static str,
-    /// What it does.
+    /// What it does. In WebAssembly it is empty without the `docs` feature.
     pub doc: &'static str,
     /// The heading that a menu lists it under, or empty.
     pub section: &'static str,
@@ -122,8 +122,13 @@ pub struct Variant {
 
 impl Variant {
     pub(crate) const fn new(tag: &'static str, doc: &'static str, section: &'static str) -> Self {
-        Self { tag, doc: doc.trim_ascii(), section }
+        Self { tag, doc: kept_doc(doc), section }
     }
+}
+
+/// A web page downloads every byte, and a game shows no docs.
+const fn kept_doc(doc: &'static str) -> &'static str {
+    if cfg!(all(target_family = "wasm", not(feature = "docs"))) { "" } else { doc.trim_ascii() }
 }
 
 /// Large enough for effects measured in pixels, small enough that products of a few stay finite.
@@ -163,7 +168,7 @@ pub(crate) const fn color() -> Info {
 
 impl Info {
     pub(crate) const fn named(self, name: &'static str, doc: &'static str) -> Self {
-        Self { name, doc: doc.trim_ascii(), ..self }
+        Self { name, doc: kept_doc(doc), ..self }
     }
 
     pub(crate) const fn kind(self, kind: Kind) -> Self {
