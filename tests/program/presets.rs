@@ -184,8 +184,8 @@ fn collect_declared(record: &mut dyn Record, features: &mut Features) {
     let variants = record.as_choice().map_or(&[][..], |choice| choice.variants());
     features.extend(variants.iter().map(|variant| (variant.tag, variant.doc)));
     for index in 0..variants.len().max(1) {
-        if let Some(choice) = record.as_choice() {
-            choice.select(variants[index].tag);
+        if let Some((choice, variant)) = record.as_choice().zip(variants.get(index)) {
+            choice.select(variant.tag);
         }
         record.visit(&mut |info, param| match param {
             Param::Group(group) => collect_declared(group, features),
