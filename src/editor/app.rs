@@ -162,6 +162,11 @@ impl Editor {
         self.choosing.is_some() || !self.jobs.is_empty()
     }
 
+    /// Whether an export or a bake is under way.
+    pub fn is_writing(&self) -> bool {
+        !self.jobs.is_empty() || self.dialogs.iter().any(|dialog| dialog.is_writing())
+    }
+
     pub(super) fn show(&mut self, dialog: impl Dialog + 'static) {
         self.dialogs.push(Box::new(dialog));
         self.ctx.request_repaint();
@@ -176,7 +181,6 @@ impl Editor {
 
     /// Takes in what other threads have finished.
     fn poll(&mut self) {
-        self.poll_chooser();
         let mut finished = Vec::new();
         self.jobs.retain_mut(|job| job.take().map(|result| finished.push(result)).is_none());
         for result in finished {
@@ -185,6 +189,7 @@ impl Editor {
                 Err(why) => notices::error(&self.ctx, why),
             }
         }
+        self.poll_chooser();
         // A reload would become part of the gesture, or change the document under a dialog.
         while !self.ctx.input(|input| input.pointer.any_down())
             && self.dialogs.is_empty()
@@ -240,15 +245,15 @@ impl eframe::App for Editor {
             self.report_changes();
             return ctx.send_viewport_cmd(ViewportCommand::Close);
         }
-        self.poll();
-        let has_unsaved = || self.tabs.iter().any(|tab| tab.document.is_modified());
-        if ctx.input(|input| input.viewport().close_requested()) && has_unsaved() {
+        let would_lose_work = || self.is_writing() || self.tabs.iter().any(|tab| tab.document.is_modified());
+        if ctx.input(|input| input.viewport().close_requested()) && would_lose_work() {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             ctx.send_viewport_cmd(ViewportCommand::Minimized(false));
             if self.dialogs.last().is_none_or(|dialog| !dialog.is_question()) {
                 self.quit();
             }
         }
+        self.poll();
         self.report_changes();
     }
 

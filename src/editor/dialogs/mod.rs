@@ -37,6 +37,11 @@ pub trait Dialog {
         false
     }
 
+    /// Whether it is writing files, which closing the window would cut short.
+    fn is_writing(&self) -> bool {
+        false
+    }
+
     /// Whether it is waiting for an answer.
     fn is_question(&self) -> bool {
         false

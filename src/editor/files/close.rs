@@ -3,9 +3,9 @@
 use egui::ViewportCommand;
 
 use super::save::AfterSave;
-use crate::editor::Editor;
 use crate::editor::dialogs::Prompt;
 use crate::editor::tab::{Tab, TabId};
+use crate::editor::{Editor, notices};
 
 impl Editor {
     pub(in crate::editor) fn close_tab(&mut self, id: TabId) {
@@ -18,6 +18,9 @@ impl Editor {
 
     /// Asks about each unsaved tab in turn, and then closes the window.
     pub(in crate::editor) fn quit(&mut self) {
+        if self.is_writing() {
+            return notices::warning(&self.ctx, "A file is still being written. Quit when it is done.");
+        }
         match self.tabs.iter().find(|tab| tab.document.is_modified()) {
             Some(tab) => self.ask_to_save(tab.id, |editor, id| {
                 editor.remove_tab(id);

@@ -156,6 +156,23 @@ fn the_window_stays_open_until_each_unsaved_tab_is_answered_for() {
 }
 
 #[test]
+fn the_window_stays_open_while_an_export_is_being_written() {
+    let mut session = Session::with(&sample());
+    session.will_choose("game.json");
+    // As one frame's input, so that no frame passes unseen while the export runs.
+    let press = Event::Key { key: Key::E, physical_key: None, pressed: true, repeat: false, modifiers: CTRL };
+    session.harness.input_mut().events.push(press);
+    session.wait_until("the export has begun", |session| session.editor().is_writing());
+    session.harness.input_mut().viewports.entry(ViewportId::ROOT).or_default().events.push(ViewportEvent::Close);
+    session.harness.step();
+    assert!(
+        session.harness.output().viewport_output[&ViewportId::ROOT].commands.contains(&ViewportCommand::CancelClose)
+    );
+    session.settle();
+    assert!(session.path("game.json").is_file());
+}
+
+#[test]
 fn without_a_file_dialog_the_path_is_typed_and_nothing_is_replaced_unasked() {
     let mut session = Session::with(&sample());
     session.write("taken.json", "precious");

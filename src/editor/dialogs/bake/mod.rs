@@ -311,6 +311,10 @@ impl Dialog for BakeDialog {
         !dismissed && !self.poll(ctx, editor)
     }
 
+    fn is_writing(&self) -> bool {
+        self.writing.is_some()
+    }
+
     fn hides_viewport(&self) -> bool {
         true
     }
