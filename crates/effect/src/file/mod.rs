@@ -42,7 +42,10 @@ impl Effect {
     ///
     /// Rules that span several fields are left to [`Effect::validate`], so that an editor can open whatever it saved.
     pub fn parse(file: &[u8]) -> Result<Parsed, Error> {
-        let (json, warnings) = parse_json(file)?;
+        let (mut json, mut warnings) = parse_json(file)?;
+        if json.as_object_mut().and_then(|document| document.shift_remove("$schema")).is_some() {
+            warnings.push(Problem::warning(&Path::default().key("$schema"), "saving drops this key"));
+        }
         let effect = Self::from_document(json).map_err(|error| error.located_in(file))?;
         Ok(Parsed { effect, warnings })
     }
@@ -53,7 +56,6 @@ impl Effect {
         };
         let version = take_version(&mut document)?;
         MIGRATIONS.iter().skip(version as usize - 1).for_each(|migrate| migrate(&mut document));
-        document.shift_remove("$schema");
         let mut effect = Self::default();
         read::read_document(&mut effect, document)?;
         effect.assign_ids();

@@ -34,7 +34,6 @@ fn keys_come_in_any_order() {
 fn other_spellings_mean_the_same() {
     let spellings = [
         ("\"version\": 1", "\"version\": 1.0"),
-        ("\"version\": 1", "\"$schema\": \"effect.schema.json\", \"version\": 1"),
         ("1000", "1e3"),
         ("1000", "1.0E+3"),
         ("\"count\": 30", "\"count\": 30.0"),
@@ -106,4 +105,12 @@ fn a_legacy_code_page_is_refused_with_the_remedy() {
 #[test]
 fn several_mistakes_are_reported_at_once() {
     assert_refused(sample_with("\"radius\"", "\"raduis\"").replace("#ffaa00", "orange"), &["line 11: ", "line 13: "]);
+}
+
+#[test]
+fn a_schema_key_is_read_with_a_warning() {
+    let parsed =
+        Effect::parse(sample_with("\"version\": 1", "\"$schema\": \"a.json\", \"version\": 1").as_bytes()).unwrap();
+    assert_eq!(parsed.effect, parse(SAMPLE));
+    assert_eq!(parsed.warnings.iter().map(ToString::to_string).collect::<Vec<_>>(), ["$schema: saving drops this key"]);
 }
