@@ -31,11 +31,11 @@ fn paint_axis(own: Painter) {
 }
 
 fn paint_color(own: Painter) {
-    drawn.color *= paint(own);
+    drawn.color *= saturate(paint(own));
 }
 
 fn paint_opacity(own: Painter) {
-    drawn.color.a *= paint(own).x;
+    drawn.color.a *= saturate(paint(own).x);
 }
 
 fn paint_rotation(own: Painter) {
