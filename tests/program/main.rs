@@ -3,7 +3,11 @@
 mod bake;
 mod cli;
 mod editor;
+mod fountain;
+mod frozen;
 mod import;
+#[cfg(unix)]
+mod interrupted;
 mod presets;
 #[cfg(target_os = "linux")]
 mod runtimes;

@@ -235,3 +235,18 @@ fn the_library_has_keyframed_effects() {
     });
     assert!(keyed.count() >= 10);
 }
+
+#[test]
+fn no_preset_allocates_while_it_plays() {
+    for (name, effect) in library() {
+        let (mut instance, mut draw) = (instance(&effect), motefx_sim::DrawData::new());
+        draw.fill([&instance], &motefx_sim::View::default());
+        let counted = allocation_counter::measure(|| {
+            for _ in 0..60 {
+                instance.advance(0.07);
+                draw.fill([&instance], &motefx_sim::View::default());
+            }
+        });
+        assert_eq!(counted.count_total, 0, "{name}");
+    }
+}

@@ -12,6 +12,7 @@ fn scale_two_doubles_offsets_and_sizes_in_both_spaces() {
             let mut doubled = instance(effect.clone());
             doubled.set_transform(Transform { scale: 2.0, ..Transform::default() }).unwrap();
             doubled.seek(1.0);
+            assert_eq!(doubled.live(), 50);
             for (large, plain) in doubled.particles().iter().zip(particles_at(effect, 1.0)) {
                 near_point(large.position, Vec3::from(plain.position) * 2.0, 1e-3);
                 near(large.size, plain.size * 2.0, 1e-4);
