@@ -35,7 +35,7 @@ pub struct Arguments {
     /// What to write [default: by the output's ending, .gif or .apng, and otherwise a sheet]
     #[arg(long, value_enum)]
     format: Option<Format>,
-    /// The time of the first frame [default: when a looping effect is full, or the start of one that ends]
+    /// The time of the first frame [default: when a looping effect is full; 0 for one that ends, or with --end]
     #[arg(long, value_name = "T", value_parser = seconds)]
     start: Option<f64>,
     /// The time of the frame after the last [default: one cycle later, or when the last particle goes]

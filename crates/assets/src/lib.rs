@@ -21,11 +21,16 @@ mod mesh;
 mod paths;
 mod rebase;
 
-pub use disk::{protect_inputs, read_file, save_effect, write_file, write_files};
+pub use disk::save_effect;
+#[doc(hidden)]
+pub use disk::{protect_inputs, read_file, write_file, write_files};
 pub use export::{Export, Packaging};
-pub use images::{IMAGE_EXTENSIONS, TOTAL_PIXELS, decode_image};
+#[doc(hidden)]
+pub use images::decode_image;
+pub use images::{IMAGE_EXTENSIONS, TOTAL_PIXELS};
 pub use loader::Loader;
 pub use mesh::{BUILTIN_MESHES, MESH_EXTENSIONS};
+#[doc(hidden)]
 pub use paths::{find_file, folder_of};
 
 use motefx_effect::param::{Kind, Param, walk};

@@ -50,6 +50,8 @@ macro_rules! record {
             }
         }
 
+        impl $crate::param::Sealed for $name {}
+
         impl $crate::param::AsParam for $name {
             fn as_param(&mut self) -> $crate::param::Param<'_> {
                 $crate::param::Param::Group(self)
@@ -150,6 +152,8 @@ macro_rules! tagged {
             }
         }
 
+        impl $crate::param::Sealed for $name {}
+
         impl $crate::param::AsParam for $name {
             fn as_param(&mut self) -> $crate::param::Param<'_> {
                 $crate::param::Param::Group(self)
@@ -198,6 +202,8 @@ macro_rules! choice {
                 true
             }
         }
+
+        impl $crate::param::Sealed for $name {}
 
         impl $crate::param::AsParam for $name {
             fn as_param(&mut self) -> $crate::param::Param<'_> {

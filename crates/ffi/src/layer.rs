@@ -128,7 +128,7 @@ impl MotefxShape {
             Geometry::Billboard { facing: Facing::Plane, .. } => Self::InPlane,
             Geometry::Billboard { .. } => Self::FacingCamera,
             Geometry::Line => Self::Line,
-            Geometry::Strip { face_camera: true } => Self::Strip,
+            Geometry::Strip { face_camera: true, .. } => Self::Strip,
             Geometry::Strip { .. } => Self::FlatStrip,
             Geometry::Mesh { .. } => Self::Mesh,
             _ => Self::Point,

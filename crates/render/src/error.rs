@@ -7,6 +7,7 @@ use std::fmt;
 #[non_exhaustive]
 pub enum Error {
     /// There is no graphics adapter to draw with.
+    #[non_exhaustive]
     NoAdapter {
         /// What was looked for.
         cause: String,
@@ -14,6 +15,7 @@ pub enum Error {
     /// The adapter would not start.
     NoDevice(String),
     /// A picture is empty, or larger than the device allows.
+    #[non_exhaustive]
     Size {
         /// The width and height that were asked for.
         size: [u32; 2],

@@ -8,6 +8,16 @@ pub(crate) use info::{color, field, number, vector};
 use crate::model::EmitterRef;
 use crate::{Asset, Color, Path, Profile, Value};
 
+pub(crate) use sealed::Sealed;
+
+/// Keeps the traits below for this crate's own types, so that they can gain methods.
+mod sealed {
+    pub trait Sealed {}
+
+    impl<T: Sealed> Sealed for Vec<T> {}
+    impl<T: Sealed> Sealed for Option<T> {}
+}
+
 /// One parameter, borrowed so that it can be read or changed.
 #[non_exhaustive]
 pub enum Param<'a> {
@@ -40,7 +50,7 @@ pub enum Param<'a> {
 }
 
 /// A struct, or tagged enum of structs, whose fields are parameters.
-pub trait Record {
+pub trait Record: Sealed {
     /// What it is for, in a sentence or two.
     fn doc(&self) -> &'static str;
     /// Calls `visitor` with each field, in the order that they are saved in.
@@ -56,7 +66,7 @@ pub trait Record {
 }
 
 /// A selection among named variants.
-pub trait Choice {
+pub trait Choice: Sealed {
     /// All that can be selected.
     fn variants(&self) -> &'static [Variant];
     /// The tag of the selected variant.
@@ -66,7 +76,7 @@ pub trait Choice {
 }
 
 /// A sequence of records of one type.
-pub trait List {
+pub trait List: Sealed {
     /// How many there are.
     fn count(&self) -> usize;
     /// The record at `index`.

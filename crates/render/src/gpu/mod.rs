@@ -74,6 +74,7 @@ impl GpuSimulator {
     }
 
     /// How many shaders it has compiled.
+    #[doc(hidden)]
     pub fn shader_count(&self) -> usize {
         self.shaders.by_source.lock().unwrap_or_else(PoisonError::into_inner).len()
     }

@@ -142,7 +142,7 @@ impl Shape {
             Geometry::Billboard { facing: Facing::Plane, .. } => Self::InPlane,
             Geometry::Billboard { .. } => Self::FacingCamera,
             Geometry::Line => Self::Line,
-            Geometry::Strip { face_camera: true } => Self::Strip,
+            Geometry::Strip { face_camera: true, .. } => Self::Strip,
             Geometry::Strip { .. } => Self::FlatStrip,
             Geometry::Mesh { .. } => Self::Mesh,
             _ => return None,

@@ -35,6 +35,7 @@ pub enum Geometry {
     /// One pixel for each particle.
     Point,
     /// A square on the screen, turned by the particle's rotation.
+    #[non_exhaustive]
     Sprite {
         /// Whether the size is in pixels or in metres.
         sizing: Sizing,
@@ -42,6 +43,7 @@ pub enum Geometry {
         pixels: [f32; 2],
     },
     /// A quad in the world, turned within its plane by the particle's rotation.
+    #[non_exhaustive]
     Billboard {
         /// Which way it faces.
         facing: Facing,
@@ -51,11 +53,13 @@ pub enum Geometry {
     /// A line one pixel wide, from the particle back along its velocity, where its alpha reaches 0.
     Line,
     /// A band through strip points.
+    #[non_exhaustive]
     Strip {
         /// Whether it turns to the camera, or lies across the batch's normal.
         face_camera: bool,
     },
     /// A mesh for each particle.
+    #[non_exhaustive]
     Mesh {
         /// The triangles.
         mesh: Arc<Mesh>,
