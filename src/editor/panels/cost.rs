@@ -88,7 +88,7 @@ pub fn table(ui: &mut Ui, tab: &Tab) {
         widgets::paint_line(ui, name, &emitter.name, theme::small(), theme::TEXT);
         let figures = [
             (live, compact(cost.live)),
-            (time, format!("{:.2}", cost.milliseconds)),
+            (time, if tab.preview.is_on_gpu() { "GPU".to_owned() } else { format!("{:.2}", cost.milliseconds) }),
             (draws, cost.draw_calls.to_string()),
         ];
         for (cell, figure) in figures {

@@ -237,7 +237,8 @@ impl Preview {
 
     fn simulate(&mut self) {
         self.catching_up = false;
-        let Some((player, _)) = self.player.as_mut().filter(|(player, _)| !player.shows(self.time)) else { return };
+        let is_behind = |player: &Player| !player.shows(self.time) || (player.counts_lag && !self.playing);
+        let Some((player, _)) = self.player.as_mut().filter(|(player, _)| is_behind(player)) else { return };
         let spent: Vec<u64> = (0..self.costs.len()).map(|index| player.nanoseconds(index)).collect();
         let (is_playback, began) = (player.is_just_before(self.time), Instant::now());
         self.catching_up = !player.go_to(self.time, &|| began.elapsed() < FRAME_BUDGET);

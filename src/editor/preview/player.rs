@@ -35,6 +35,8 @@ pub struct Player {
     /// The time that the instance shows, unless it is in the middle of a seek.
     reached: Option<f64>,
     seeking: bool,
+    /// Whether the last counts were a frame or two old.
+    pub counts_lag: bool,
 }
 
 fn nanoseconds() -> u64 {
@@ -62,7 +64,7 @@ impl Player {
             }
         }
         instance.set_stop_time(inputs.stop_time.map(f64::from));
-        Ok(Self { instance, swing: inputs.swing, reached: None, seeking: false })
+        Ok(Self { instance, swing: inputs.swing, reached: None, seeking: false, counts_lag: false })
     }
 
     pub fn shows(&self, time: f64) -> bool {
@@ -144,6 +146,7 @@ impl Player {
 
     /// What each emitter costs. Playback does not wait for the GPU's counts, so they are a frame or two old then.
     pub fn stats(&mut self, playing: bool) -> Vec<EmitterStats> {
+        self.counts_lag = playing && self.is_on_gpu();
         // A device that fails is reported once the instance has fallen back.
         if playing { self.instance.recent_stats() } else { self.instance.read_stats() }.unwrap_or_default()
     }

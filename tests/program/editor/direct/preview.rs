@@ -235,6 +235,12 @@ fn the_simulator_is_chosen_in_the_toolbar_and_automatically_for_a_heavy_effect()
     };
     assert!(choose(&mut session, "GPU"));
     assert_eq!((session.preview().live(), session.preview().costs()[0].draw_calls), (on_cpu, 1));
+    session.tap(Key::Space);
+    session.harness.run_steps(5);
+    session.tap(Key::Space);
+    let time = session.preview().time();
+    assert!(time > 1.1);
+    assert_near(session.preview().live() as f32, 100.0 * time as f32, 1.0);
     assert!(!choose(&mut session, "Automatic"));
 
     session.scrub(0.25);
