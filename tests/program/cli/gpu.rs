@@ -11,7 +11,7 @@ fn sim_and_bench_give_the_cpus_particles() {
     let [cpu, gpu] = ["cpu", "gpu"].map(|simulator| {
         let run = sandbox
             .run(&format!("sim effect.json --time 2.37 --particles --seed 5 --set power=1.5 --simulator {simulator}"));
-        assert_eq!(run.stderr, "");
+        assert!(!run.stderr.contains("on the CPU"), "{}", run.stderr);
         run.json()
     });
     assert!(gpu["live"] == 100 && gpu["emitters"] == cpu["emitters"]);

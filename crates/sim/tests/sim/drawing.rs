@@ -191,3 +191,14 @@ fn scrolling_wraps_and_closes_in_a_seamless_loop() {
     near(draw_at(effect(false), 36_001.0).batches()[0].shading.texture_offset[0], 0.7, 1e-3);
     near(draw_at(effect(true), 1.0).batches()[0].shading.texture_offset[0], 0.5, 1e-6);
 }
+
+#[test]
+fn sorting_hides_that_playing_and_seeking_fill_the_slots_differently() {
+    for (sort, equal) in [("none", false), ("depth", true)] {
+        let mut effect = fountain(300);
+        effect["emitters"][0]["renderer"]["sort"] = sort.into();
+        let mut played = instance(effect.clone());
+        play(&mut played, 9.0, 60.0);
+        assert_eq!(draw(&played).particles() == draw_at(effect, 9.0).particles(), equal, "{sort}");
+    }
+}
