@@ -37,7 +37,8 @@ impl Reading {
     /// Waits, unless they have arrived.
     pub(super) fn finish(self) -> Result<Vec<u32>, Error> {
         let failed = |error: &dyn std::error::Error| Error::Gpu(format!("particles could not be read back ({error})"));
-        if self.outcome.get().is_none() {
+        // One poll may not be enough, since another thread's can take the answer and be slow to hand it over.
+        while self.outcome.get().is_none() {
             self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| failed(&error))?;
         }
         self.outcome.wait().as_ref().map_err(|error| failed(error))?;

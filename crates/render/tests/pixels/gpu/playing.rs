@@ -4,6 +4,7 @@ use motefx_render::AnyDrawData;
 use motefx_sim::View;
 
 use super::*;
+use crate::support::small_device;
 
 /// Keys, a parameter, a budget, a cap, a stop phase and children.
 fn busy(strength: f32) -> Json {
@@ -138,10 +139,13 @@ fn dragging_values_compiles_no_shader() {
 
 #[test]
 fn recent_counts_arrive_without_being_waited_for() {
-    let [mut cpu, mut gpu] = both(&compile(busy(0.5)));
+    // On a shared device another test's poll could take the answer, and deliver it after this one's has returned.
+    let ((device, queue), program) = (small_device(|_| {}), compile(json!({ "emitters": [spray(json!({}))] })));
+    let mut cpu = AnyInstance::from(Instance::new(&program).unwrap());
+    let mut gpu = on_gpu(&GpuSimulator::new(&device, &queue), &program);
     cpu.seek(1.0);
     gpu.seek(1.0);
     assert_eq!(gpu.recent_stats().unwrap()[0].live, 0);
-    GPU.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+    device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
     assert_eq!(gpu.recent_stats(), cpu.recent_stats());
 }
