@@ -66,15 +66,18 @@ fn trail(place: u32, particle: Particle, age: i32) {
     let skipped = (dead_for - strip.since_sample + strip.interval) / strip.interval;
     var sample = (strip.latest_sample + columns.samples - u32(skipped) % columns.samples) % columns.samples;
     var ago = strip.since_sample + skipped * strip.interval;
-    var newer = dead_for;
     add_point(world_position(), f32(dead_for) * per_unit, STRIP_FIRST);
-    while newer < reach {
+    loop {
+        // Derived, since Wine's DX12 mistranslates a loop variable that holds another's last value.
+        let newer = max(ago - strip.interval, dead_for);
         let taken = point(values.showing.world_from_pool, load_vector(particle.at, columns.history + 3u * sample));
         // A sample from before the birth holds the birth point.
         let tail = pen.position + (taken - pen.position) * (f32(reach - newer) / f32(min(ago, age) - newer));
         let is_last = ago >= reach;
         add_point(select(taken, tail, is_last), select(f32(ago) * per_unit, 1.0, is_last), select(0u, STRIP_LAST, is_last));
-        newer = ago;
+        if is_last {
+            break;
+        }
         ago += strip.interval;
         sample = (sample + columns.samples - 1u) % columns.samples;
     }
