@@ -249,3 +249,14 @@ fn the_simulator_is_chosen_in_the_toolbar_and_automatically_for_a_heavy_effect()
     assert_near(session.preview().live() as f32, 25_000.0, 1.0);
     assert!(!choose(&mut session, "CPU"));
 }
+
+#[test]
+fn every_preset_has_its_exports_hash_in_the_editor() {
+    for (name, file) in library::PRESETS {
+        let mut session = open(serde_json::from_slice(file).unwrap());
+        session.scrub(0.3);
+        let export = library::loader(None).embed(session.effect()).unwrap().to_json();
+        let in_a_game = hash_in_a_game(&Effect::parse(export.as_bytes()).unwrap().effect, session.preview().time());
+        assert_eq!(session.preview().hash(), Some(in_a_game), "{name}");
+    }
+}
