@@ -17,6 +17,6 @@ pub fn export(
 ) -> Result<Vec<Problem>, Error> {
     let export = loader.export(effect, out, packaging)?;
     let program = Program::compile(export.effect())?;
-    export.write(source).map_err(|message| Problem::error(&Default::default(), message))?;
+    export.write(source)?;
     Ok(program.warnings().to_vec())
 }

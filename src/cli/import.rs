@@ -62,7 +62,8 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         Images::Embed => Ok(()),
         Images::Beside => move_images_out(&mut imported.effect, &output, &mut created),
     };
-    if let Err(cause) = placed.and_then(|()| save_effect(&imported.effect, &output)) {
+    if let Err(cause) = placed.and_then(|()| save_effect(&imported.effect, &output).map_err(|error| error.to_string()))
+    {
         created.iter().for_each(|image| drop(fs::remove_file(image)));
         return Err(Failure::input(cause));
     }

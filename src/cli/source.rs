@@ -28,8 +28,7 @@ impl Source {
             }),
             None => read_file(name).map(Cow::Owned),
         };
-        let bytes =
-            bytes.map_err(|cause| Failure::in_file(name, &Problem::error(&Default::default(), cause).into()))?;
+        let bytes = bytes.map_err(|cause| Failure::in_file(name, &cause.into()))?;
         let parsed = Effect::parse(&bytes).map_err(|error| Failure::in_file(name, &error))?;
         let source = Self { effect: parsed.effect, loader: library::loader(Some(name)), name: name.to_owned(), bytes };
         source.warn(parsed.warnings);

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
-use motefx_effect::{Effect, limits};
+use motefx_effect::{Effect, Error, limits};
 use tempfile::TempPath;
 
 use crate::paths::{folder_of, same_file};
@@ -49,9 +49,9 @@ pub(crate) fn readable_json(effect: &Effect) -> Result<String, String> {
     Ok(text)
 }
 
-/// Saves an effect as [`write_file`] does, unless the file could not be opened again.
-pub fn save_effect(effect: &Effect, path: &Path) -> Result<(), String> {
-    write_file(path, readable_json(effect).map_err(|cause| cannot_write(path, &cause))?.as_bytes())
+/// Saves an effect in one step, unless the file could not be opened again. On failure the old file is whole.
+pub fn save_effect(effect: &Effect, path: &Path) -> Result<(), Error> {
+    Ok(write_file(path, readable_json(effect).map_err(|cause| cannot_write(path, &cause))?.as_bytes())?)
 }
 
 /// Replaces a file in one step, keeping its permissions and writing through links. On failure the old file is whole.

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use motefx_effect::{Asset, Effect, Error, Problem};
+use motefx_effect::{Asset, Effect, Error};
 
 use crate::disk::{explain_write, readable_json};
 use crate::images::format_of;
@@ -42,7 +42,7 @@ impl Loader {
             Packaging::SingleFile => Vec::new(),
             Packaging::AssetsFolder => move_images_out(&mut saved, effect, file),
         };
-        let json = readable_json(&saved).map_err(|cause| Problem::error(&Default::default(), cause))?;
+        let json = readable_json(&saved)?;
         Ok(Export { embedded, file: file.to_owned(), json, images, inputs: self.files(effect) })
     }
 }
@@ -54,7 +54,7 @@ impl Export {
     }
 
     /// Writes it, unless that would overwrite `source` or a file that the effect was made from.
-    pub fn write(&self, source: Option<&Path>) -> Result<(), String> {
+    pub fn write(&self, source: Option<&Path>) -> Result<(), Error> {
         let files = || {
             let images = self.images.iter().map(|(path, bytes)| (path.as_path(), &bytes[..]));
             images.chain([(self.file.as_path(), self.json.as_bytes())])
@@ -66,7 +66,7 @@ impl Export {
         if let Some(folder) = &new_folder {
             std::fs::create_dir(folder).map_err(|error| explain_write(folder, &error))?;
         }
-        write_files(files()).inspect_err(|_| drop(new_folder.map(std::fs::remove_dir)))
+        Ok(write_files(files()).inspect_err(|_| drop(new_folder.map(std::fs::remove_dir)))?)
     }
 }
 

@@ -92,7 +92,7 @@ pub(crate) fn stencil_of(image: &RgbaImage) -> Result<Stencil, String> {
         let shrink = |side: u32| ((side * limits::STENCIL_SIDE + longest / 2) / longest).max(1);
         alpha = imageops::thumbnail(&alpha, shrink(width), shrink(height));
     }
-    Stencil::new(alpha.width(), alpha.height(), alpha.into_raw())
+    Stencil::new(alpha.width(), alpha.height(), alpha.into_raw()).map_err(|error| error.to_string())
 }
 
 /// A PNG that nobody could take for the texture that they meant.

@@ -92,8 +92,8 @@ impl Loader {
             *asset = if too_large {
                 self.stand_in(kind)
             } else {
-                self.load(asset, kind).unwrap_or_else(|message| {
-                    problems.push(Problem::error(path, message));
+                self.load(asset, kind).unwrap_or_else(|error| {
+                    problems.push(Problem::error(path, error.to_string()));
                     self.stand_in(kind)
                 })
             };
@@ -102,10 +102,10 @@ impl Loader {
     }
 
     /// One asset, embedded and checked for use as a [`Kind::Texture`], [`Kind::Stencil`] or [`Kind::Mesh`].
-    pub fn load(&mut self, asset: &Asset, kind: Kind) -> Result<Asset, String> {
+    pub fn load(&mut self, asset: &Asset, kind: Kind) -> Result<Asset, Error> {
         let Some(key) = self.key(asset, kind) else { return Ok(asset.clone()) };
         let name = || asset.to_string().chars().filter(|letter| !letter.is_control()).take(200).collect::<String>();
-        self.entry(key, asset).ready(kind).map_err(|cause| format!("{}: {cause}", name()))
+        self.entry(key, asset).ready(kind).map_err(|cause| format!("{}: {cause}", name()).into())
     }
 
     /// Forgets the files that have changed, appeared or gone since they were read. Returns whether there were any.

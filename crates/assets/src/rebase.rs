@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use motefx_effect::param::Kind;
-use motefx_effect::{Asset, Effect};
+use motefx_effect::{Asset, Effect, Error};
 
 use crate::paths::relative_path;
 use crate::{Loader, each_asset, find_file, folder_of};
 
 impl Loader {
     /// Checks a file that the user chose, and names it by its relative path. Where there is none, it is embedded.
-    pub fn link(&mut self, file: &Path, kind: Kind) -> Result<Asset, String> {
+    pub fn link(&mut self, file: &Path, kind: Kind) -> Result<Asset, Error> {
         match relative_path(self.folder(), file).map(Asset::File) {
             Some(relative) => self.load(&relative, kind).map(|_| relative),
             None => {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::limits;
+use crate::{Error, limits};
 
 /// Where an image or a mesh comes from. Embedded data is shared, so cloning is cheap.
 #[derive(Clone, Default, PartialEq)]
@@ -69,21 +69,22 @@ impl Mesh {
         normals: Vec<[f32; 3]>,
         uvs: Vec<[f32; 2]>,
         indices: Vec<u32>,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, Error> {
         let numbers = positions.as_flattened().iter().chain(normals.as_flattened()).chain(uvs.as_flattened());
-        if indices.is_empty() || !indices.len().is_multiple_of(3) {
-            Err("the mesh has no whole triangles".into())
+        let fault = if indices.is_empty() || !indices.len().is_multiple_of(3) {
+            "the mesh has no whole triangles".to_owned()
         } else if (indices.len() / 3).max(positions.len()) > limits::MESH_TRIANGLES {
-            Err(format!("the mesh is over the limit of {} triangles or vertices", limits::MESH_TRIANGLES))
+            format!("the mesh is over the limit of {} triangles or vertices", limits::MESH_TRIANGLES)
         } else if normals.len() != positions.len() || uvs.len() != positions.len() {
-            Err("the mesh needs one normal and one texture coordinate for each position".into())
+            "the mesh needs one normal and one texture coordinate for each position".to_owned()
         } else if indices.iter().any(|&index| index as usize >= positions.len()) {
-            Err("a triangle of the mesh names a vertex that is not there".into())
+            "a triangle of the mesh names a vertex that is not there".to_owned()
         } else if !numbers.into_iter().all(|number| number.abs() <= 1e6) {
-            Err("the mesh has a coordinate that is not a number between -1000000 and 1000000".into())
+            "the mesh has a coordinate that is not a number between -1000000 and 1000000".to_owned()
         } else {
-            Ok(Self { positions, normals, uvs, indices })
-        }
+            return Ok(Self { positions, normals, uvs, indices });
+        };
+        Err(fault.into())
     }
 
     /// Each vertex's place, in metres for a particle of size 1.
@@ -117,11 +118,11 @@ pub struct Stencil {
 
 impl Stencil {
     /// Makes a stencil from rows of alpha, top first, or says what is wrong with them.
-    pub fn new(width: u32, height: u32, alpha: Vec<u8>) -> Result<Self, String> {
+    pub fn new(width: u32, height: u32, alpha: Vec<u8>) -> Result<Self, Error> {
         if width.min(height) == 0 || width.max(height) > limits::STENCIL_SIDE {
-            Err(format!("a stencil's sides must be from 1 to {} pixels", limits::STENCIL_SIDE))
+            Err(format!("a stencil's sides must be from 1 to {} pixels", limits::STENCIL_SIDE).into())
         } else if alpha.len() != (width * height) as usize {
-            Err(format!("a {width}x{height} stencil needs {} bytes, not {}", width * height, alpha.len()))
+            Err(format!("a {width}x{height} stencil needs {} bytes, not {}", width * height, alpha.len()).into())
         } else {
             Ok(Self { width, height, alpha })
         }

@@ -126,7 +126,7 @@ impl fmt::Display for Problem {
     }
 }
 
-/// The problems that stop an effect from being read or played. It shows as one line for each.
+/// The problems that stop an effect from being read, played or written. It shows as one line for each.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Error {
@@ -158,6 +158,13 @@ impl Error {
 impl From<Problem> for Error {
     fn from(problem: Problem) -> Self {
         Self { problems: vec![problem] }
+    }
+}
+
+/// One problem that has no place in the file.
+impl From<String> for Error {
+    fn from(message: String) -> Self {
+        Problem::error(&Path::default(), message).into()
     }
 }
 

@@ -33,7 +33,7 @@ impl Editor {
 
     fn link(&mut self, path: &Path, kind: Kind) -> Option<Asset> {
         let linked = self.tab_mut().preview.loader.link(path, kind);
-        linked.map_err(|why| self.show(Prompt::new(format!("Cannot use {}", file_name(path)), why))).ok()
+        linked.map_err(|why| self.show(Prompt::new(format!("Cannot use {}", file_name(path)), why.to_string()))).ok()
     }
 
     /// Gives an image or a mesh to the selected emitters, or to a new one.

@@ -83,16 +83,14 @@ impl Editor {
         let (id, path) = (self.tab().id, folder.join(format!("{}.json", self.file_stem())));
         let write = move |editor: &mut Self, path: PathBuf| {
             let Some(tab) = editor.tab_by_id(id) else { return };
-            let written = (tab.preview.loader.embed(&tab.document.effect).map_err(|error| error.to_string())).and_then(
-                |embedded| {
-                    std::fs::create_dir_all(&folder).map_err(|error| format!("{}: {error}", folder.display()))?;
-                    let has_files = !tab.preview.loader.files(&tab.document.effect).is_empty();
-                    motefx_assets::save_effect(if has_files { &embedded } else { &tab.document.effect }, &path)
-                },
-            );
+            let written = tab.preview.loader.embed(&tab.document.effect).and_then(|embedded| {
+                std::fs::create_dir_all(&folder).map_err(|error| format!("{}: {error}", folder.display()))?;
+                let has_files = !tab.preview.loader.files(&tab.document.effect).is_empty();
+                motefx_assets::save_effect(if has_files { &embedded } else { &tab.document.effect }, &path)
+            });
             match written {
                 Ok(()) => notices::info(&editor.ctx, format!("Saved {} to your presets", file_name(&path))),
-                Err(why) => editor.show(Prompt::new("Cannot save the preset", why)),
+                Err(why) => editor.show(Prompt::new("Cannot save the preset", why.to_string())),
             }
         };
         self.confirm_replace(path, Box::new(write));

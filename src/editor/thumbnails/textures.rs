@@ -51,7 +51,7 @@ impl TextureThumbnails {
         let source = match (builtin, asset) {
             (Some((_, bytes)), _) => Source::Builtin(bytes),
             (None, Asset::None | Asset::Stencil(_)) => return Ok(None),
-            (None, _) => match loader.load(asset, Kind::Texture)? {
+            (None, _) => match loader.load(asset, Kind::Texture).map_err(|error| error.to_string())? {
                 Asset::Image(bytes) => Source::Loaded(bytes),
                 _ => return Ok(None),
             },

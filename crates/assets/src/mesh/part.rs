@@ -53,6 +53,7 @@ impl Part {
         let arrays = |vectors: Vec<Vec3>| vectors.into_iter().map(Vec3::into).collect();
         let uvs = self.uvs.into_iter().map(Vec2::into).collect();
         Mesh::new(arrays(self.positions), arrays(self.normals), uvs, self.triangles.into_flattened())
+            .map_err(|error| error.to_string())
     }
 
     pub fn bounds(&self) -> (Vec3, Vec3) {

@@ -15,7 +15,7 @@ const SQUARE: [[f32; 3]; 4] = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]
 const OBJ: &str = "mtllib gone.mtl\no Square\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0.25\nvn 0 0 2\n\
                    usemtl red\nf 1/1/1 2/2/1 3/2/1 -1/1/1 # a quad\n";
 
-fn load(folder: &Folder, name: &str, bytes: impl AsRef<[u8]>) -> Result<Arc<Mesh>, String> {
+fn load(folder: &Folder, name: &str, bytes: impl AsRef<[u8]>) -> Result<Arc<Mesh>, motefx_effect::Error> {
     folder.write(name, bytes);
     match folder.loader("").load(&Asset::File(name.into()), Kind::Mesh)? {
         Asset::Mesh(mesh) => Ok(mesh),
@@ -51,7 +51,7 @@ fn glb() -> Vec<u8> {
     [b"glTF\x02\0\0\0".as_slice(), &(chunks.len() as u32 + 12).to_le_bytes(), &chunks].concat()
 }
 
-fn changed(change: impl FnOnce(&mut Json)) -> Result<Arc<Mesh>, String> {
+fn changed(change: impl FnOnce(&mut Json)) -> Result<Arc<Mesh>, motefx_effect::Error> {
     let mut json = gltf();
     change(&mut json);
     load(&Folder::new(), "model.gltf", json.to_string())

@@ -50,7 +50,7 @@ impl Converter<'_, '_> {
             Some(Datum::Link(link)) if !link.written.ends_with("res") => self.project.locate(link).and_then(|path| {
                 let file = Asset::File(path.to_string_lossy().into_owned());
                 self.job.inputs.insert(path);
-                let mesh = self.meshes.load(&file, Kind::Mesh)?;
+                let mesh = self.meshes.load(&file, Kind::Mesh).map_err(|error| error.to_string())?;
                 Ok((Geometry::Solid { mesh, size: Vec3::ONE }, None))
             }),
             _ => match self.project.resource(source.node, key) {
