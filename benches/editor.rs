@@ -1,7 +1,4 @@
-//! What the editor's panels cost in a frame, and whether its memory holds steady. It needs no window or adapter.
-
-#[path = "../tests/program/editor/random.rs"]
-mod random;
+//! What the editor's panels cost in a frame. It needs no window or adapter.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -13,9 +10,6 @@ use motefx::editor::chooser::Answer;
 use motefx::editor::{Editor, Host};
 
 const FRAMES: usize = 60;
-/// The longest frame that the preview follows in full.
-const SOAK_STEP: f64 = 0.1;
-const SOAK_MINUTES: u32 = 30;
 
 struct Window {
     ctx: Context,
@@ -31,8 +25,8 @@ impl Window {
     }
 
     /// Lays out and tessellates one frame, with the pointer moving down the inspector. Returns its milliseconds.
-    fn frame(&mut self, seconds: f64) -> f64 {
-        self.time += seconds;
+    fn frame(&mut self) -> f64 {
+        self.time += 1.0 / 60.0;
         let input = RawInput {
             screen_rect: Some(Rect::from_min_max(pos2(0.0, 0.0), pos2(1920.0, 1080.0))),
             time: Some(self.time),
@@ -50,34 +44,15 @@ impl Window {
     }
 }
 
-fn resident_memory() -> String {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap_or("known on Linux only").trim().to_owned()
-}
-
 fn main() -> std::io::Result<()> {
     let folder = tempfile::tempdir()?;
     println!("Median milliseconds for the panels at 1920x1080, paused:");
     for (preset, _) in motefx::library::PRESETS {
         let mut window = Window::open(folder.path(), preset);
         window.editor.tab_mut().preview.set_playing(false);
-        let mut times: Vec<f64> = (0..FRAMES).map(|_| window.frame(1.0 / 60.0)).collect();
+        let mut times: Vec<f64> = (0..FRAMES).map(|_| window.frame()).collect();
         times.sort_by(f64::total_cmp);
         println!("{:6.2}  {preset}", times[FRAMES / 2]);
-    }
-
-    println!("Resident memory while playing, with two random edits in each second of the editor's clock:");
-    let (mut window, mut random) = (Window::open(folder.path(), "fire"), fastrand::Rng::with_seed(1));
-    for minute in 1..=SOAK_MINUTES {
-        for frame in 0..(60.0 / SOAK_STEP).round() as u32 {
-            if frame % 5 == 0 {
-                random::edit(&mut window.editor, &mut random);
-            }
-            window.frame(SOAK_STEP);
-        }
-        if minute % 5 == 0 {
-            println!("{minute:3} min  {}", resident_memory());
-        }
     }
     Ok(())
 }

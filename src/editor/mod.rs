@@ -34,4 +34,4 @@ mod window;
 
 pub use app::{Editor, Host};
 pub use tab::Tab;
-pub use window::run;
+pub use window::{run, window_options};

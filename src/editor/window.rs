@@ -53,12 +53,8 @@ pub fn run(file: Option<PathBuf>) -> Result<(), String> {
     outcome.inspect_err(|message| show_without_console(message))
 }
 
-fn open_window(
-    host: &Host,
-    file: Option<&Path>,
-    restarted: bool,
-    device: &OnceLock<(wgpu::Device, wgpu::Queue)>,
-) -> eframe::Result {
+/// The window as it was last left, and the graphics device that the editor needs.
+pub fn window_options(host: &Host) -> eframe::NativeOptions {
     let settings = Settings::read(&host.folder).unwrap_or_default();
     let viewport = ViewportBuilder::default()
         .with_app_id("motefx")
@@ -74,7 +70,15 @@ fn open_window(
         ..WgpuSetupCreateNew::without_display_handle()
     };
     let wgpu_options = WgpuConfiguration { wgpu_setup: setup.into(), ..Default::default() };
-    let options = eframe::NativeOptions { viewport, wgpu_options, ..Default::default() };
+    eframe::NativeOptions { viewport, wgpu_options, ..Default::default() }
+}
+
+fn open_window(
+    host: &Host,
+    file: Option<&Path>,
+    restarted: bool,
+    device: &OnceLock<(wgpu::Device, wgpu::Queue)>,
+) -> eframe::Result {
     let create = |creation: &eframe::CreationContext| {
         let ctx = &creation.egui_ctx;
         creation.wgpu_render_state.iter().for_each(|gpu| _ = device.set((gpu.device.clone(), gpu.queue.clone())));
@@ -83,7 +87,7 @@ fn open_window(
         }
         Ok(Box::new(Editor::new(ctx, creation.wgpu_render_state.as_ref(), host.clone(), file)) as Box<dyn eframe::App>)
     };
-    eframe::run_native("MoteFX", options, Box::new(create))
+    eframe::run_native("MoteFX", window_options(host), Box::new(create))
 }
 
 /// Records the loss of the device, and reports other graphics errors where wgpu would panic.
