@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::{Error, limits};
 
 /// Where an image or a mesh comes from. Embedded data is shared, so cloning is cheap.
-#[derive(Clone, Default, PartialEq)]
+#[derive(Clone, Default)]
 #[non_exhaustive]
 pub enum Asset {
     /// Nothing. As a texture it is plain white.
@@ -28,6 +28,20 @@ impl Asset {
     /// The built-in asset called `name`.
     pub fn builtin(name: &str) -> Self {
         Self::Builtin(name.to_owned())
+    }
+}
+
+impl PartialEq for Asset {
+    fn eq(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::None, Self::None) => true,
+            (Self::Builtin(one), Self::Builtin(other)) | (Self::File(one), Self::File(other)) => one == other,
+            // An `Arc` of a slice would compare every byte of an image with itself.
+            (Self::Image(one), Self::Image(other)) => Arc::ptr_eq(one, other) || one == other,
+            (Self::Mesh(one), Self::Mesh(other)) => one == other,
+            (Self::Stencil(one), Self::Stencil(other)) => one == other,
+            _ => false,
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 /// Bytes in an effect file, an image file or a mesh file.
 pub const FILE_BYTES: usize = 64 << 20;
-/// JSON values and keys in a file. It bounds the memory that parsing takes.
+/// JSON values, keys and comments in a file, where a list or an object counts twice. It bounds the memory that parsing takes.
 pub const JSON_VALUES: usize = 1_000_000;
 /// Levels of nested JSON lists and objects.
 pub const JSON_DEPTH: usize = 64;

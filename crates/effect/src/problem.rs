@@ -66,13 +66,15 @@ pub(crate) fn excerpt(text: &str) -> String {
 pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<_> = known.into_iter().collect();
     let word = excerpt(word).to_lowercase();
+    let (length, most_edits) = (word.chars().count(), 1 + word.chars().count() / 4);
     let remoteness = |name: &str| {
         let name = excerpt(name).to_lowercase();
         let shared_start = word.chars().zip(name.chars()).take_while(|(typed, meant)| typed == meant).count();
-        (strsim::osa_distance(&word, &name), std::cmp::Reverse(shared_start))
+        let could_be_near = name.chars().count().abs_diff(length) <= most_edits;
+        (if could_be_near { strsim::osa_distance(&word, &name) } else { usize::MAX }, std::cmp::Reverse(shared_start))
     };
     match known.iter().map(|name| (remoteness(name), name)).min() {
-        Some(((distance, _), name)) if distance <= 1 + word.len() / 4 => format!("did you mean \"{}\"?", excerpt(name)),
+        Some(((edits, _), name)) if edits <= most_edits => format!("did you mean \"{}\"?", excerpt(name)),
         Some(_) => format!("expected one of {}", known.iter().map(|name| excerpt(name)).collect::<Vec<_>>().join(", ")),
         None => "there are none to choose from".into(),
     }
@@ -136,7 +138,7 @@ pub struct Error {
 
 impl Error {
     /// More than this many would bury the first, which is often the cause of the rest.
-    const MOST_REPORTED: usize = 20;
+    pub(crate) const MOST_REPORTED: usize = 20;
 
     /// Fails with the errors among `problems` if there are any, and otherwise returns the warnings.
     pub fn check(mut problems: Vec<Problem>) -> Result<Vec<Problem>, Self> {

@@ -4,6 +4,7 @@ use serde_json::Value as Json;
 
 use super::read::{Object, expected, only_keys, required, select, short_text};
 use crate::param::{Info, Kind};
+use crate::problem::excerpt;
 use crate::{Channel, Color, Components, IntoComponents, Key, Path, Problem, Profile, Track, Value, limits, validate};
 
 fn number(json: &Json, path: &Path) -> Result<f32, Problem> {
@@ -15,8 +16,11 @@ fn number(json: &Json, path: &Path) -> Result<f32, Problem> {
         return Ok(number as f32 + 0.0);
     }
     let mut problem = expected(path, "a number", json);
-    if let Some(meant) = json.as_str().and_then(|text| text.trim().replace(',', ".").parse::<f32>().ok()) {
-        problem.message += &format!("; write {meant} with no quotes");
+    let text = excerpt(json.as_str().unwrap_or_default().trim());
+    let meant = text.replace(',', ".");
+    if meant.parse().is_ok_and(f32::is_finite) {
+        let thousands = if meant == text { "" } else { ", and no separators in thousands" };
+        problem.message += &format!("; write {meant} with no quotes{thousands}");
     }
     Err(problem)
 }
@@ -64,11 +68,11 @@ pub(super) fn value(info: &Info, json: &Json, path: &Path) -> Result<Value, Prob
     let Some(object) = json.as_object() else { return components(info.kind, json, path).map(Value::constant) };
     only_keys(object, &["min", "max", "keys", "value", "parameter"], path)?;
     let parameter = object.get("parameter").map(|name| short_text(name, &path.key("parameter"))).transpose()?;
-    let end = |key| required(object, key, path).and_then(|(json, path)| channel(info.kind, json, &path));
+    let end = |key| required(object, key, path).and_then(|(json, path)| channel(info, json, &path));
     let ranged = object.contains_key("min") || object.contains_key("max");
     let (min, max) = match (ranged, object.get("keys"), object.get("value")) {
         (true, None, None) => (end("min")?, Some(end("max")?)),
-        (false, Some(keys), None) => (Channel::Keyed(track(info.kind, keys, &path.key("keys"))?), None),
+        (false, Some(keys), None) => (Channel::Keyed(track(info, keys, limits::SECONDS, &path.key("keys"))?), None),
         (false, None, Some(_)) => (end("value")?, None),
         (false, None, None) if parameter.is_some() => {
             (Channel::Constant(std::array::from_fn(|c| f32::from(c < info.kind.components()))), None)
@@ -78,28 +82,30 @@ pub(super) fn value(info: &Info, json: &Json, path: &Path) -> Result<Value, Prob
     Ok(Value { min, max, parameter: parameter.map(str::to_owned) })
 }
 
-fn channel(kind: Kind, json: &Json, path: &Path) -> Result<Channel, Problem> {
-    let Some(object) = json.as_object() else { return components(kind, json, path).map(Channel::Constant) };
+fn channel(info: &Info, json: &Json, path: &Path) -> Result<Channel, Problem> {
+    let Some(object) = json.as_object() else { return components(info.kind, json, path).map(Channel::Constant) };
     only_keys(object, &["keys"], path)?;
     let (keys, path) = required(object, "keys", path)?;
-    track(kind, keys, &path).map(Channel::Keyed)
+    track(info, keys, limits::SECONDS, &path).map(Channel::Keyed)
 }
 
 pub(super) fn profile(info: &Info, json: &Json, path: &Path) -> Result<Profile, Problem> {
-    let Some(object) = json.as_object() else { return track(info.kind, json, path).map(Profile::from) };
+    let Some(object) = json.as_object() else { return track(info, json, 1.0, path).map(Profile::from) };
     only_keys(object, &["min", "max"], path)?;
-    let end = |key| required(object, key, path).and_then(|(json, path)| track(info.kind, json, &path));
+    let end = |key| required(object, key, path).and_then(|(json, path)| track(info, json, 1.0, &path));
     Ok(Profile::between(end("min")?, end("max")?))
 }
 
-fn track(kind: Kind, json: &Json, path: &Path) -> Result<Track, Problem> {
+fn track(info: &Info, json: &Json, last_time: f32, path: &Path) -> Result<Track, Problem> {
     let items = json.as_array().ok_or_else(|| expected(path, "a list of keys, in [ ]", json))?;
     if items.len() > limits::KEYS {
         return Err(Problem::error(path, format!("{} keys are over the limit of {}", items.len(), limits::KEYS)));
     }
     let keys = items.iter().enumerate().map(|(index, item)| {
         let path = path.index(index);
-        key(kind, item.as_object().ok_or_else(|| expected(&path, "a key, in { }", item))?, &path)
+        let key = key(info.kind, item.as_object().ok_or_else(|| expected(&path, "a key, in { }", item))?, &path)?;
+        // Checked before sorting, while its place in the file is still known.
+        validate::check_key(info, &key, last_time, &path).map(|()| key)
     });
     keys.collect::<Result<Vec<_>, _>>().map(Track::new)
 }

@@ -15,14 +15,24 @@ use crate::{Error, Path, Problem, limits};
 /// Decodes UTF-8 or UTF-16, with or without a byte-order mark.
 pub fn decode_text(file: &[u8]) -> Result<Cow<'_, str>, Problem> {
     let root = Path::default();
+    let too_large = |how: &str| {
+        Problem::error(&root, format!("the file is over the limit of {} MiB{how}", limits::FILE_BYTES >> 20))
+    };
     if file.len() > limits::FILE_BYTES {
-        return Err(Problem::error(&root, format!("the file is over the limit of {} MiB", limits::FILE_BYTES >> 20)));
+        return Err(too_large(""));
     }
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
         let (pairs, rest) = bytes.as_chunks();
-        let text: Result<String, _> = char::decode_utf16(pairs.iter().map(|&pair| unit(pair))).collect();
-        let damaged = || Problem::error(&root, "the file looks like UTF-16 text but is damaged; save it as UTF-8");
-        text.ok().filter(|_| rest.is_empty()).map(Cow::Owned).ok_or_else(damaged)
+        let characters = || char::decode_utf16(pairs.iter().map(|&pair| unit(pair)));
+        match characters().try_fold(0, |length, character| Some(length + character.ok()?.len_utf8())) {
+            Some(length) if length > limits::FILE_BYTES => Err(too_large(" as UTF-8")),
+            Some(length) if rest.is_empty() => {
+                let mut text = String::with_capacity(length);
+                text.extend(characters().flatten());
+                Ok(Cow::Owned(text))
+            }
+            _ => Err(Problem::error(&root, "the file looks like UTF-16 text but is damaged; save it as UTF-8")),
+        }
     };
     match file {
         [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
@@ -82,7 +92,7 @@ fn path_of(stack: &[Open<'_>]) -> Path {
 fn scan(text: &str) -> Result<Vec<Problem>, Problem> {
     let mut scanner = Scanner::new(text, &ScannerOptions::default());
     let (mut stack, mut values, mut comment) = (Vec::new(), 0, None);
-    let (mut previous, mut string) = (None, None);
+    let (mut previous, mut string) = (None, None::<Cow<'_, str>>);
     loop {
         let token = match scanner.scan() {
             Ok(Some(token)) => token,
@@ -102,6 +112,9 @@ fn scan(text: &str) -> Result<Vec<Problem>, Problem> {
                 }
                 continue;
             }
+            Token::Colon if string.as_ref().is_some_and(|key| key.len() > limits::TEXT_BYTES) => {
+                return fail(&[], format!("a key is over the limit of {} bytes", limits::TEXT_BYTES));
+            }
             Token::Colon => {
                 if let Some(Open::Object(key)) = stack.last_mut() {
                     *key = string.take();
@@ -112,15 +125,18 @@ fn scan(text: &str) -> Result<Vec<Problem>, Problem> {
             Token::Number(word) if word.contains(['N', 'I']) => {
                 return fail(&stack, format!("{} cannot be used; write an ordinary number", excerpt(word)));
             }
-            Token::Number(fraction) => {
-                if let (Some(Open::Object(_)), Some((whole, whole_end))) = (stack.last(), previous)
+            Token::Number(number) => {
+                // The scanner ends a number at a leading zero, so `05` comes as two.
+                let digits = text[end..].bytes().take_while(u8::is_ascii_digit).count();
+                if let Some((whole, whole_end)) = previous
                     && &text[whole_end..start] == ","
+                    && (digits > 0 || matches!(stack.last(), Some(Open::Object(_))))
                 {
-                    let (whole, fraction) = (excerpt(whole), excerpt(fraction));
+                    let (whole, fraction) = (excerpt(whole), excerpt(&text[start..end + digits]));
                     let fix = format!("write {whole}.{fraction} for a decimal, and no separators in thousands");
                     return fail(&stack, format!("{whole},{fraction} has a comma in it; {fix}"));
                 }
-                previous = Some((fraction, end));
+                previous = Some((number, end));
             }
             Token::Word(word) => {
                 let message =

@@ -3,12 +3,13 @@
 mod ranges;
 mod relations;
 
-pub(crate) use ranges::{check_length, check_limits, check_number, check_text};
+pub(crate) use ranges::{check_key, check_length, check_limits, check_number, check_text};
 
 use crate::{Effect, Problem};
 
 impl Effect {
-    /// Everything that is wrong with the effect, errors and warnings alike. Images and meshes are not opened.
+    /// What is wrong with the effect, errors and warnings alike. Past twenty errors, some may go unlisted. Images
+    /// and meshes are not opened.
     pub fn validate(&self) -> Vec<Problem> {
         let mut effect = self.clone();
         let mut problems = check_limits(&mut effect);

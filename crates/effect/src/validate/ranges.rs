@@ -1,7 +1,7 @@
 //! Each value against its own declaration.
 
 use crate::param::{Info, Kind, Param, Record, walk};
-use crate::{Asset, Channel, Path, Problem, Track, limits};
+use crate::{Asset, Channel, Key, Path, Problem, Track, limits};
 
 /// Steeper than this is a step, and would overflow the cubic's coefficients.
 const STEEPEST_SLOPE: f32 = 1e9;
@@ -90,14 +90,13 @@ fn check_track(info: &Info, track: &Track, last_time: f32, path: &Path) -> Resul
     let count = track.keys.len();
     require((1..=limits::KEYS).contains(&count), path, || format!("there must be from 1 to {} keys", limits::KEYS))?;
     require(track.keys.is_sorted_by(|a, b| a.t <= b.t), path, || "the keys are not in order of time".into())?;
-    track.keys.iter().enumerate().try_for_each(|(index, key)| {
-        let path = path.index(index);
-        let in_time = (0.0..=last_time).contains(&key.t);
-        require(in_time, &path.key("t"), || {
-            format!("{:?} is past the limit; it must be from 0 to {last_time}", key.t)
-        })?;
-        let gentle = key.slope_in.iter().chain(&key.slope_out).flatten().all(|slope| slope.abs() <= STEEPEST_SLOPE);
-        require(gentle, &path, || format!("a slope is over the limit of {STEEPEST_SLOPE}"))?;
-        check_numbers(info, &key.value[..info.kind.components()], &path)
-    })
+    track.keys.iter().enumerate().try_for_each(|(index, key)| check_key(info, key, last_time, &path.index(index)))
+}
+
+pub(crate) fn check_key(info: &Info, key: &Key, last_time: f32, path: &Path) -> Result<(), Problem> {
+    let in_time = (0.0..=last_time).contains(&key.t);
+    require(in_time, &path.key("t"), || format!("{:?} is past the limit; it must be from 0 to {last_time}", key.t))?;
+    let gentle = key.slope_in.iter().chain(&key.slope_out).flatten().all(|slope| slope.abs() <= STEEPEST_SLOPE);
+    require(gentle, path, || format!("a slope is over the limit of {STEEPEST_SLOPE}"))?;
+    check_numbers(info, &key.value[..info.kind.components()], path)
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use crate::model::{Emitter, ModuleKind, Parameter, ParameterKind, Renderer, Trigger};
 use crate::param::{Kind, Param, walk};
 use crate::problem::{excerpt, suggest};
-use crate::{Channel, Effect, Path, Problem, limits};
+use crate::{Channel, Effect, Error, Path, Problem, limits};
 
 pub(super) fn check(effect: &mut Effect, problems: &mut Vec<Problem>) {
     let parameters = effect.parameters.clone();
@@ -47,6 +47,10 @@ fn check_parameters(parameters: &[Parameter], problems: &mut Vec<Problem>) {
 fn check_values(effect: &mut Effect, parameters: &[Parameter], problems: &mut Vec<Problem>) {
     walk(effect, &Path::default(), &mut |path, info, param| {
         let Param::Value(value) = param else { return };
+        // A suggestion is slow to find and may be long, and a file has room for a hundred thousand of them.
+        if problems.len() >= Error::MOST_REPORTED {
+            return;
+        }
         if let (Kind::Number, Channel::Constant([min, ..]), Some(Channel::Constant([max, ..]))) =
             (info.kind, &value.min, &value.max)
             && min > max

@@ -2,11 +2,7 @@
 
 use motefx_effect::{Effect, Severity, Value, limits};
 
-use crate::support::{SAMPLE, assert_refused, emitter, parse, refusal};
-
-fn list(item: &str, count: usize) -> String {
-    format!("[{}]", vec![item; count].join(","))
-}
+use crate::support::{SAMPLE, assert_refused, emitter, list, parse, refusal};
 
 /// Emitters that each give birth to the next.
 fn chain(length: usize, last_names: &str) -> String {
@@ -58,6 +54,13 @@ fn numbers_past_their_limits_are_refused() {
 }
 
 #[test]
+fn a_bad_key_is_reported_where_it_was_written_and_not_where_it_sorts() {
+    let curve = "[{ \"t\": 0, \"value\": 1 },\n{ \"t\": 5, \"value\": 2 },\n{ \"t\": 1, \"value\": 0 }]";
+    let file = emitter(&format!(r#""modules": [{{ "type": "size_over_life", "curve": {curve} }}]"#));
+    assert_refused(file, &["line 2: emitters[0].modules[0].curve[1].t: 5.0 is past the limit"]);
+}
+
+#[test]
 fn validation_catches_what_code_can_set_and_a_file_cannot_say() {
     let mut effect = parse(emitter(""));
     effect.emitters[0].speed = Value::constant(f32::NAN);
@@ -86,14 +89,6 @@ fn each_count_is_taken_up_to_its_limit_and_refused_by_name_past_it() {
         assert!(parse(file(limit)).validate().iter().all(|problem| problem.severity == Severity::Warning));
         assert_refused(file(limit + 1), &[&format!("limit of {limit}")]);
     }
-}
-
-#[test]
-fn huge_and_deep_files_are_refused_by_name() {
-    assert_refused(vec![b' '; (64 << 20) + 1], &["limit of 64 MiB"]);
-    assert_refused("[".repeat(1_000_000), &["nested deeper than the limit of 64"]);
-    assert_refused("{\"a\":".repeat(100_000), &["nested deeper than the limit of 64"]);
-    assert_refused(list("0", limits::JSON_VALUES), &["limit of 1000000 JSON values"]);
 }
 
 #[test]

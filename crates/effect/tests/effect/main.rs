@@ -1,6 +1,7 @@
 //! The effect file: what it declares, how it is read and written, and what is refused.
 
 mod bad_input;
+mod cost;
 mod declarations;
 mod editing;
 mod fuzz;

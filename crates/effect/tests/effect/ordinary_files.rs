@@ -72,10 +72,14 @@ fn comments_are_read_with_a_warning() {
 
 #[test]
 fn an_ambiguous_file_gets_the_line_the_path_and_the_fix() {
-    let mistakes: [(&str, &str, &[&str]); 16] = [
+    let mistakes: [(&str, &str, &[&str]); 20] = [
         ("0.25 },", "0.25 }", &["line 11: emitters[0].shape: ", "expected comma"]),
         ("\"additive\"", "additive", &["line 19: emitters[0].renderer.blend: ", "double quotes"]),
         ("2.5", "2,5", &["line 5: duration: ", "write 2.5"]),
+        ("0.25", "0,05", &["line 11: emitters[0].shape.radius: ", "write 0.05 "]),
+        ("1000", "1,000", &["line 4: seed: 1,000 has a comma", "no separators in thousands"]),
+        ("0.25", "\"1,000\"", &["line 11: emitters[0].shape.radius: ", "no separators in thousands"]),
+        ("-9.81", "-9,08", &["line 15: emitters[0].modules[0].acceleration[", "write -9.08 "]),
         ("0.25", "\"0,25\"", &["line 11: emitters[0].shape.radius: ", "write 0.25"]),
         ("-9.81", "-9,81", &["line 15: emitters[0].modules[0].acceleration: ", "not a comma"]),
         ("\"color\"", "\"lifetime\": 1, \"color\"", &["line 13: emitters[0].lifetime: ", "repeated"]),
@@ -95,6 +99,15 @@ fn an_ambiguous_file_gets_the_line_the_path_and_the_fix() {
         assert_refused(sample_with(old, new).replace('\n', "\r\n"), words);
         assert_refused(sample_with(old, new).replace('\n', "\r"), words);
     }
+}
+
+#[test]
+fn a_suggestion_is_as_near_in_any_script() {
+    let named = |written: &str| {
+        sample_with("\"emitter\": \"Smoke\"", &format!("\"emitter\": \"{written}\"")).replace("Smoke", "白色烟雾")
+    };
+    assert_refused(named("白色烟"), &["did you mean \"白色烟雾\"?"]);
+    assert_refused(named("大型爆炸"), &["expected one of Sparks, 白色烟雾"]);
 }
 
 #[test]

@@ -63,6 +63,11 @@ pub fn emitter(keys: &str) -> String {
     format!(r#"{{ "version": 1, "emitters": [{{ {keys} }}] }}"#)
 }
 
+/// A JSON list of `count` copies of `item`.
+pub fn list(item: &str, count: usize) -> String {
+    format!("[{}]", vec![item; count].join(","))
+}
+
 /// An effect with every shape, particle type, module and kind of parameter, each with its defaults.
 pub fn every_variant() -> Effect {
     let mut effect = Effect::default();
