@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use motefx_assets::{folder_of, protect_inputs, read_file, save_effect};
+use motefx_assets::{folder_of, image_extension, protect_inputs, read_file, save_effect};
 use motefx_effect::param::{Param, walk};
 use motefx_effect::{Asset, Effect};
 use motefx_import::{Options, PIXELS_PER_METRE, import_file};
@@ -97,7 +97,7 @@ fn move_images_out(effect: &mut Effect, output: &Path, created: &mut Vec<PathBuf
 /// the imported file.
 fn write_image(bytes: &[u8], output: &Path, created: &mut Vec<PathBuf>) -> io::Result<String> {
     let stem = output.file_stem().unwrap_or_default().to_string_lossy().replace(['\\', ':'], "_");
-    let extension = image::guess_format(bytes).unwrap_or(image::ImageFormat::Tga).extensions_str()[0];
+    let extension = image_extension(bytes);
     let mut number = 0;
     loop {
         number += 1;

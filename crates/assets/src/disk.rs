@@ -4,9 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 
-use motefx_effect::{Effect, Error, limits};
+use motefx_effect::{Asset, Effect, Error, limits};
 use tempfile::TempPath;
 
+use crate::each_asset;
 use crate::paths::{folder_of, same_file};
 
 /// As many as Linux follows.
@@ -40,11 +41,32 @@ fn check_size(bytes: u64) -> Result<(), String> {
     Err(format!("at {} MiB, the file is over the limit of {} MiB", bytes.div_ceil(1 << 20), limits::FILE_BYTES >> 20))
 }
 
+/// The bytes of the images and meshes that the effect holds, counting each once.
+fn embedded_bytes(effect: &Effect) -> u64 {
+    let (mut counted, mut total) = (Vec::new(), 0);
+    each_asset(&mut effect.clone(), |_, _, asset| {
+        let bytes = match &*asset {
+            Asset::Image(bytes) => bytes.len(),
+            Asset::Mesh(mesh) => {
+                2 * size_of_val(mesh.positions()) + size_of_val(mesh.uvs()) + size_of_val(mesh.indices())
+            }
+            _ => return,
+        };
+        if !counted.contains(asset) {
+            counted.push(asset.clone());
+            total += bytes as u64;
+        }
+    });
+    total
+}
+
 /// The text of an effect, unless it could not be opened again.
 pub(crate) fn readable_json(effect: &Effect) -> Result<String, String> {
+    let fits = |bytes| check_size(bytes).map_err(|cause| cause + "; keep its images beside it, or make them smaller");
+    // Asked first, since the text takes several times its own size to make.
+    fits(embedded_bytes(effect) / 3 * 4)?;
     let text = effect.to_json();
-    check_size(text.len() as u64)
-        .map_err(|cause| format!("{cause}; keep its images beside it, or make them smaller"))?;
+    fits(text.len() as u64)?;
     Effect::parse(text.as_bytes()).map_err(|error| format!("the file would not open again: {error}"))?;
     Ok(text)
 }

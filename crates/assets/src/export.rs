@@ -1,15 +1,14 @@
 //! The files that a game is given.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use motefx_effect::{Asset, Effect, Error};
 
 use crate::disk::{explain_write, readable_json};
-use crate::images::format_of;
 use crate::paths::relative_path;
-use crate::{Loader, each_asset, folder_of, protect_inputs, write_files};
+use crate::{Loader, each_asset, folder_of, image_extension, protect_inputs, write_files};
 
 /// Where an export keeps its images. Meshes and stencils always stay inside, so that runtimes need no parser for them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -77,19 +76,22 @@ fn move_images_out(embedded: &mut Effect, original: &Effect, file: &Path) -> Vec
     let mut stems = stems.into_iter();
     let beside = folder_of(file);
     let folder = beside.join(file.file_stem().unwrap_or_default().to_string_lossy().replace('\\', "_") + "_assets");
-    let (mut paths, mut taken) = (HashMap::new(), HashSet::new());
+    // Searched rather than hashed, since most images differ in length and a shared one is known by its address.
+    let (mut images, mut taken): (Vec<(PathBuf, Arc<[u8]>)>, _) = (Vec::new(), HashSet::new());
     each_asset(embedded, |_, _, asset| {
         let (Some(stem), Asset::Image(bytes)) = (stems.next(), &*asset) else { return };
-        let path = paths.entry(bytes.clone()).or_insert_with(|| {
+        let known = images.iter().position(|(_, known)| Arc::ptr_eq(known, bytes) || known == bytes);
+        let index = known.unwrap_or_else(|| {
             let mut names = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}_{number}")));
             let name = names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default();
-            folder.join(name).with_extension(format_of(bytes).extensions_str()[0])
+            images.push((folder.join(name).with_extension(image_extension(bytes)), bytes.clone()));
+            images.len() - 1
         });
-        if let Some(relative) = relative_path(&beside, path) {
+        if let Some(relative) = relative_path(&beside, &images[index].0) {
             *asset = Asset::File(relative);
         }
     });
-    paths.into_iter().map(|(bytes, path)| (path, bytes)).collect()
+    images
 }
 
 /// A file name, without an ending, that is safe on any system and in a URL.

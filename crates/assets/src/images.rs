@@ -2,7 +2,9 @@
 
 use std::io::Cursor;
 
-use image::{DynamicImage, GrayImage, ImageError, ImageFormat, ImageReader, Luma, Rgba, RgbaImage, imageops};
+use image::{
+    DynamicImage, GrayImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Luma, Rgba, RgbaImage, imageops,
+};
 use motefx_effect::{Stencil, limits};
 
 /// The endings of the image files that can be used.
@@ -12,7 +14,7 @@ pub const IMAGE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "tga"];
 pub const TOTAL_PIXELS: u64 = 4 * (limits::IMAGE_SIDE as u64).pow(2);
 
 /// TGA has no signature, so it is whatever is neither of the others.
-pub(crate) fn format_of(bytes: &[u8]) -> ImageFormat {
+fn format_of(bytes: &[u8]) -> ImageFormat {
     match bytes {
         [0x89, b'P', ..] => ImageFormat::Png,
         [0xff, 0xd8, ..] => ImageFormat::Jpeg,
@@ -20,13 +22,13 @@ pub(crate) fn format_of(bytes: &[u8]) -> ImageFormat {
     }
 }
 
-/// A decoder with room for the pixels, but not for metadata that is compressed to balloon.
-fn reader(bytes: &[u8], pixels: u64) -> ImageReader<Cursor<&[u8]>> {
+/// A decoder with no room for metadata that is compressed to balloon. The pixels do not come out of that room.
+fn decoder(bytes: &[u8]) -> Result<impl ImageDecoder, ImageError> {
     let mut room = image::Limits::default();
-    room.max_alloc = Some(8 * pixels + 2 * bytes.len() as u64 + (16 << 20));
+    room.max_alloc = Some(2 * bytes.len() as u64 + (16 << 20));
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format_of(bytes));
     reader.limits(room);
-    reader
+    reader.into_decoder()
 }
 
 fn damaged(format: ImageFormat, cause: &str) -> String {
@@ -40,14 +42,14 @@ fn damaged(format: ImageFormat, cause: &str) -> String {
 }
 
 /// How many pixels the image has, from its header alone.
-pub(crate) fn count_pixels(bytes: &[u8]) -> Result<u64, String> {
+pub fn count_pixels(bytes: &[u8]) -> Result<u64, String> {
     let format = format_of(bytes);
     let (width, height) = match (format, bytes.get(12..24).and_then(|header| header.strip_prefix(b"IHDR"))) {
         // The decoder would refuse the largest claims without saying what they were.
         (ImageFormat::Png, Some(&[a, b, c, d, e, f, g, h])) => {
             (u32::from_be_bytes([a, b, c, d]), u32::from_be_bytes([e, f, g, h]))
         }
-        _ => reader(bytes, 0).into_dimensions().map_err(|error| damaged(format, &error.to_string()))?,
+        _ => decoder(bytes).map_err(|error| damaged(format, &error.to_string()))?.dimensions(),
     };
     let pixels = u64::from(width) * u64::from(height);
     let densest_pixels_per_byte = match format {
@@ -74,13 +76,19 @@ fn jpeg_ends(bytes: &[u8]) -> bool {
     bytes.windows(2).skip_while(|marker| marker != &[0xff, 0xda]).any(|marker| marker == [0xff, 0xd9])
 }
 
+/// The usual ending of a file that holds these bytes, if they are an image that can be used.
+pub fn image_extension(bytes: &[u8]) -> &'static str {
+    format_of(bytes).extensions_str()[0]
+}
+
 /// Decodes a PNG, JPEG or TGA file. One that is over the size limit is refused before any room is made for it.
 pub fn decode_image(bytes: &[u8]) -> Result<RgbaImage, String> {
     decode(bytes).map(DynamicImage::into_rgba8)
 }
 
 pub(crate) fn decode(bytes: &[u8]) -> Result<DynamicImage, String> {
-    reader(bytes, count_pixels(bytes)?).decode().map_err(|error| damaged(format_of(bytes), &error.to_string()))
+    count_pixels(bytes)?;
+    decoder(bytes).and_then(DynamicImage::from_decoder).map_err(|error| damaged(format_of(bytes), &error.to_string()))
 }
 
 /// The image's alpha, averaged down to the size limit of a stencil.

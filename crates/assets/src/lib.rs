@@ -25,9 +25,9 @@ pub use disk::save_effect;
 #[doc(hidden)]
 pub use disk::{protect_inputs, read_file, write_file, write_files};
 pub use export::{Export, Packaging};
-#[doc(hidden)]
-pub use images::decode_image;
 pub use images::{IMAGE_EXTENSIONS, TOTAL_PIXELS};
+#[doc(hidden)]
+pub use images::{count_pixels, decode_image, image_extension};
 pub use loader::Loader;
 pub use mesh::{BUILTIN_MESHES, MESH_EXTENSIONS};
 #[doc(hidden)]

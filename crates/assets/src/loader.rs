@@ -177,7 +177,10 @@ impl Loader {
                     None => Err(no_builtin("texture", name, builtin_images.iter().map(|(known, _)| *known))),
                 },
                 (Origin::File(path), true) => mesh::load(path, &mut read).map(|mesh| Asset::Mesh(mesh.into())),
-                (Origin::File(path), false) => read(path).map(|bytes| Asset::Image(bytes.into())),
+                // A file that is no image is not kept, since it would count towards no limit.
+                (Origin::File(path), false) => {
+                    read(path).and_then(|bytes| count_pixels(&bytes).map(|_| Asset::Image(bytes.into())))
+                }
                 (Origin::Embedded(_), _) => Ok(asset.clone()),
             };
             let pixels = if let Ok(Asset::Image(bytes)) = &loaded { count_pixels(bytes).unwrap_or(0) } else { 0 };

@@ -26,23 +26,26 @@ pub(super) fn load(bytes: &[u8]) -> Result<Mesh, String> {
     whole.into_mesh()
 }
 
-/// The lines that shape the mesh, counted so that a huge one is refused before the parser makes room for it.
+/// The lines that shape the mesh, counted first so that a huge one is refused before any room is made for it.
 fn geometry_lines(text: &str) -> Result<String, String> {
-    let (mut kept, mut counts) = (String::new(), [0; 5]);
-    for line in text.split(['\n', '\r']) {
-        let line = line.split('#').next().unwrap_or_default();
-        let mut words = line.split_whitespace();
-        let (counter, amount) = match words.next() {
-            Some("v") => (0, 1),
-            Some("vt") => (1, 1),
-            Some("vn") => (2, 1),
-            Some("o") => (3, 10),
-            Some("f") => (4, words.count().max(3) - 2),
-            _ => continue,
-        };
+    let lines = || text.split(['\n', '\r']).map(|line| line.split('#').next().unwrap_or_default());
+    let mut counts = [0; 5];
+    for (counter, amount) in lines().filter_map(cost) {
         counts[counter] += amount;
         check_count(counts[counter])?;
-        kept.extend([line, "\n"]);
     }
-    Ok(kept)
+    Ok(lines().filter(|line| cost(line).is_some()).flat_map(|line| [line, "\n"]).collect())
+}
+
+/// Which count a line adds to, and how much, if it shapes the mesh.
+fn cost(line: &str) -> Option<(usize, usize)> {
+    let mut words = line.split_whitespace();
+    Some(match words.next()? {
+        "v" => (0, 1),
+        "vt" => (1, 1),
+        "vn" => (2, 1),
+        "o" => (3, 10),
+        "f" => (4, words.count().max(3) - 2),
+        _ => return None,
+    })
 }

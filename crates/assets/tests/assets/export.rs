@@ -7,7 +7,7 @@ use motefx_assets::{Loader, Packaging, folder_of};
 use motefx_effect::{Effect, Value};
 use serde_json::json;
 
-use crate::support::{Folder, assert_fails, effect, image, names_in, png, textured, textures};
+use crate::support::{Folder, assert_fails, effect, image, names_in, peak_bytes, png, textured, textures};
 
 /// The file as it is, and as a loader with no built-in images embeds it.
 fn open(file: &Path) -> (Effect, Effect) {
@@ -77,6 +77,7 @@ fn an_export_too_large_to_open_is_refused_and_fits_with_an_assets_folder() {
     let folder = Folder::new();
     folder.write("big.png", [png(1), vec![0; 49 << 20]].concat());
     let export = |packaging| folder.loader("").export(&textured(&["big.png"]), &folder.path("out.json"), packaging);
-    assert_fails(export(Packaging::SingleFile), "over the limit of 64 MiB");
+    let peak = peak_bytes(|| assert_fails(export(Packaging::SingleFile), "over the limit of 64 MiB"));
+    assert!(peak < 110 << 20, "the image is read and shared, and no text is made of it: {peak} bytes");
     assert!(export(Packaging::AssetsFolder).is_ok());
 }

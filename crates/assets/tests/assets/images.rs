@@ -5,7 +5,7 @@ use motefx_assets::decode_image;
 use motefx_effect::Asset;
 use motefx_effect::param::Kind;
 
-use crate::support::{Folder, assert_fails, damaged_copies, encode, image, png, textured};
+use crate::support::{Folder, assert_fails, damaged_copies, encode, image, peak_bytes, png, textured};
 
 fn claiming(width: u32, height: u32) -> Vec<u8> {
     let mut file = png(1);
@@ -41,9 +41,20 @@ fn a_side_of_8192_is_the_most() {
 
 #[test]
 fn a_tiny_file_that_claims_a_huge_size_is_refused_from_its_header() {
-    assert_fails(decode_image(&claiming(u32::MAX, u32::MAX)), "over the limit of 8192");
-    assert_fails(decode_image(&claiming(8192, 8192)), "cannot hold 8192x8192 pixels");
-    assert_fails(decode_image(&claiming(0, 4)), "damaged");
+    let peak = peak_bytes(|| {
+        assert_fails(decode_image(&claiming(u32::MAX, u32::MAX)), "over the limit of 8192");
+        assert_fails(decode_image(&claiming(8192, 8192)), "cannot hold 8192x8192 pixels");
+        assert_fails(decode_image(&claiming(0, 4)), "damaged");
+    });
+    assert!(peak < 1 << 20, "{peak} bytes");
+}
+
+#[test]
+fn files_that_are_not_images_are_not_kept_in_memory() {
+    let (folder, names) = (Folder::new(), ["0.png", "1.png", "2.png", "3.png"]);
+    names.iter().for_each(|name| drop(folder.write(name, vec![b'x'; 4 << 20])));
+    let peak = peak_bytes(|| assert_eq!(folder.loader("").embed_lenient(&textured(&names)).1.len(), 4));
+    assert!(peak < 5 << 20, "{peak} bytes");
 }
 
 #[test]

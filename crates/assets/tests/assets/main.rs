@@ -6,4 +6,5 @@ mod export;
 mod images;
 mod loader;
 mod mesh_files;
+mod png_forms;
 mod support;

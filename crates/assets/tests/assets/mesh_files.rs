@@ -9,7 +9,7 @@ use motefx_effect::param::Kind;
 use motefx_effect::{Asset, Mesh};
 use serde_json::{Value as Json, json};
 
-use crate::support::{Folder, assert_fails, damaged_copies, effect};
+use crate::support::{Folder, assert_fails, damaged_copies, effect, peak_bytes};
 
 const SQUARE: [[f32; 3]; 4] = [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [1.0, 1.0, 0.0]];
 const OBJ: &str = "mtllib gone.mtl\no Square\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0.25\nvn 0 0 2\n\
@@ -154,6 +154,13 @@ fn a_broken_or_huge_mesh_is_refused_by_name() {
     assert_fails(load(&folder, "a.obj", "v nan 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"), "not a number");
     assert_fails(load(&folder, "a.obj", format!("v 0 0 0\nf{}", " 1".repeat(500_003))), "limit of 500000");
     assert_fails(load(&folder, "a.obj", "Dear diary"), "no whole triangles");
+}
+
+#[test]
+fn an_obj_past_the_limit_takes_little_more_memory_than_its_file() {
+    let (folder, file) = (Folder::new(), "v 0.000001 0.000001 0.000001\n".repeat(500_001));
+    let peak = peak_bytes(|| assert_fails(load(&folder, "a.obj", &file), "limit of 500000"));
+    assert!(peak < file.len() as u64 + (1 << 20), "{peak} bytes");
 }
 
 #[test]

@@ -78,6 +78,11 @@ pub fn assert_fails<T>(outcome: Result<T, impl ToString>, words: &str) {
     assert!(message.as_ref().is_some_and(|message| message.contains(words)), "expected {words:?}: {message:?}");
 }
 
+/// The most memory that `work` holds at once.
+pub fn peak_bytes(work: impl FnOnce()) -> u64 {
+    allocation_counter::measure(work).bytes_max
+}
+
 /// Copies of `file` that are cut short or have a few bytes changed.
 pub fn damaged_copies(file: &[u8], count: usize) -> impl Iterator<Item = Vec<u8>> {
     let mut rng = fastrand::Rng::with_seed(file.len() as u64);
