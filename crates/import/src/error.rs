@@ -10,6 +10,9 @@ pub struct Error(Problem);
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
+/// An image or a resource, or why it cannot be had. That is reported, and does not stop the import.
+pub(crate) type Found<T> = std::result::Result<T, String>;
+
 impl Error {
     pub(crate) fn new(message: impl Into<String>) -> Self {
         Self::at(&Path::default(), None, message)

@@ -84,7 +84,7 @@ impl Datum {
             Self::Flag(flag) => flag.to_string(),
             Self::Number(number) if number.is_finite() => number.to_string(),
             Self::Number(_) => "a number that is too large".into(),
-            Self::Text(text) if text.replacen(',', ".", 1).trim().parse::<f32>().is_ok() && text.contains(',') => {
+            Self::Text(text) if text.contains(',') && plain(text).replacen(',', ".", 1).parse::<f32>().is_ok() => {
                 format!("\"{}\"; write a decimal with a point, and no separators in thousands", plain(text))
             }
             Self::Text(text) => format!("\"{}\"", plain(text)),
@@ -143,8 +143,12 @@ impl Fields {
 
     /// About how much work it is to go through, counted in settings.
     pub fn weight(&self) -> usize {
-        let numbers = |entry: &Entry| if let Datum::Numbers(numbers) = &entry.datum { numbers.len() } else { 0 };
-        self.entries.values().map(|entry| 1 + numbers(entry) / 512).sum()
+        let length = |entry: &Entry| match &entry.datum {
+            Datum::Numbers(numbers) => numbers.len(),
+            Datum::Text(text) => text.len(),
+            _ => 0,
+        };
+        self.entries.values().map(|entry| 1 + length(entry) / 512).sum()
     }
 
     fn entry(&self, key: &str) -> Option<&Entry> {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use crate::Options;
 use crate::draft::Axes;
-use crate::error::{Error, Result};
+use crate::error::{Error, Found, Result};
 use crate::images::{Images, Picture, Texture};
 use crate::report::{Report, plain};
 
@@ -40,7 +40,7 @@ impl<'a> Job<'a> {
     }
 
     /// Opens the image that a file names, from around that file.
-    pub fn picture(&mut self, written: &str) -> std::result::Result<Rc<Picture>, String> {
+    pub fn picture(&mut self, written: &str) -> Found<Rc<Picture>> {
         let found = self.folder.as_ref().and_then(|folder| crate::images::find(folder, written));
         let name = plain(written);
         let path = found.ok_or_else(|| format!("the image \"{name}\" was not found beside the file"))?;
@@ -48,7 +48,7 @@ impl<'a> Job<'a> {
     }
 
     /// The texture that was found, or else a stand-in and a note of why.
-    pub fn or_stand_in(&mut self, found: std::result::Result<Texture, String>) -> Texture {
+    pub fn or_stand_in(&mut self, found: Found<Texture>) -> Texture {
         found.unwrap_or_else(|cause| match &self.fallback {
             Some(picture) => {
                 self.report.stand_in(format!("{cause}; the texture that was given takes its place"));

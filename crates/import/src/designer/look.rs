@@ -8,7 +8,7 @@ use motefx_effect::model::{Blend, ModuleKind, RotationOverLife};
 use super::Source;
 use crate::curves::{Band, at};
 use crate::draft::Draft;
-use crate::error::Result;
+use crate::error::{Found, Result};
 use crate::images::{Texture, unpack};
 use crate::job::Job;
 use crate::span::Span;
@@ -55,7 +55,7 @@ impl Source {
         self.rotation(draft, job)
     }
 
-    fn texture(&self, job: &mut Job) -> Result<std::result::Result<Texture, String>> {
+    fn texture(&self, job: &mut Job) -> Result<Found<Texture>> {
         let (name, data) = (self.fields.text("textureFileName")?.trim(), self.fields.text("textureImageData")?.trim());
         let named = |job: &mut Job| match name {
             "" => Err("the file names no image".to_owned()),

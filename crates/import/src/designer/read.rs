@@ -14,6 +14,8 @@ use crate::report::{Report, plain};
 
 /// An emitter has a few hundred tags and attributes at most.
 const MOST_PARTS: usize = 10_000;
+/// The parser compares each of a tag's attributes with all the others.
+const MOST_IN_ONE_TAG: usize = 100;
 
 pub fn read(format: Format, file: &[u8], text: &str, report: &mut Report) -> Result<Fields> {
     let mut settings = Settings { fields: Fields::ignoring_case(), report };
@@ -41,6 +43,11 @@ pub fn read(format: Format, file: &[u8], text: &str, report: &mut Report) -> Res
 fn parse_xml(text: &str, skipped_lines: usize) -> Result<Document<'_>> {
     if text.bytes().filter(|byte| matches!(byte, b'<' | b'=')).nth(MOST_PARTS).is_some() {
         return Err(Error::over_limit(MOST_PARTS, "XML tags and attributes"));
+    }
+    let attributes =
+        |tag: &str| tag.split('=').skip(1).filter(|value| value.trim_start().starts_with(['"', '\''])).count();
+    if text.split('<').any(|tag| attributes(tag) > MOST_IN_ONE_TAG) {
+        return Err(Error::over_limit(MOST_IN_ONE_TAG, "attributes in one XML tag"));
     }
     if text.contains("<!ENTITY") {
         return Err(Error::new("the file declares XML entities, which no particle editor writes; remove them"));

@@ -9,7 +9,7 @@ use motefx_effect::model::{Blend, ModuleKind, RotationOverLife, SizeAxis, Space}
 
 use crate::curves::{self, Band};
 use crate::draft::Draft;
-use crate::error::Result;
+use crate::error::{Found, Result};
 use crate::images::{Fit, MOST_FRAMES, Texture};
 use crate::job::Job;
 use crate::report::plain;
@@ -72,7 +72,7 @@ fn look(source: &Source<'_>, draft: &mut Draft, job: &mut Job) -> Result<()> {
     Ok(())
 }
 
-fn texture(source: &Source<'_>, job: &mut Job) -> Result<std::result::Result<Texture, String>> {
+fn texture(source: &Source<'_>, job: &mut Job) -> Result<Found<Texture>> {
     let options = source.section("Options")?;
     let (used, random) = match options.text("spriteMode")? {
         "" | "single" => (1, false),
@@ -88,7 +88,7 @@ fn texture(source: &Source<'_>, job: &mut Job) -> Result<std::result::Result<Tex
         let picture = job.picture(name)?;
         if premultiplied { job.images.straighten(&picture) } else { Ok(picture) }
     };
-    let frames: std::result::Result<Vec<_>, _> = source.images.iter().take(used).map(&mut open).collect();
+    let frames: Found<Vec<_>> = source.images.iter().take(used).map(&mut open).collect();
     let mut texture = frames.and_then(|frames| job.images.sheet(&frames, Fit::Stretched));
     if let (Ok(texture), true) = (&mut texture, random) {
         texture.pick_at_random();

@@ -3,6 +3,7 @@
 mod color;
 mod emission;
 mod look;
+mod material;
 mod meshes;
 mod motion;
 mod parse;

@@ -9,7 +9,7 @@ use motefx_effect::{decode_text, limits};
 
 use super::parse::{Budget, Document, parse};
 use super::values::vector;
-use crate::error::Result;
+use crate::error::{Found, Result};
 use crate::fields::{Datum, Fields, Link};
 use crate::images;
 use crate::report::{Report, plain};
@@ -17,8 +17,6 @@ use crate::report::{Report, plain};
 /// How deeply scenes that instance other scenes are followed.
 const SCENE_DEPTH: usize = 8;
 const LONGEST_PATH: usize = 1024;
-
-pub type Found<T> = std::result::Result<T, String>;
 
 pub struct Node {
     pub name: String,

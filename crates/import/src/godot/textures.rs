@@ -6,9 +6,8 @@ use glam::Vec2;
 use motefx_effect::Color;
 
 use super::Converter;
-use super::project::Found;
 use super::values::vector;
-use crate::error::Result;
+use crate::error::{Found, Result};
 use crate::fields::{Datum, Fields};
 use crate::images::{self, Picture, Texture};
 use crate::report::plain;

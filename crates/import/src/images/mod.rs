@@ -80,7 +80,6 @@ impl Images {
 
     /// Keeps the file as it is if effects can embed its format, and otherwise makes a PNG of it.
     pub fn decode(&mut self, file: Vec<u8>) -> Result<Rc<Picture>, String> {
-        self.reserve(1, 1)?;
         match image::guess_format(&file) {
             Ok(format @ (ImageFormat::Tiff | ImageFormat::WebP)) => {
                 let reader = || ImageReader::with_format(Cursor::new(&file), format);
@@ -94,8 +93,8 @@ impl Images {
                 encode(reader.decode().map_err(damaged)?.into_rgba8())
             }
             _ => {
+                self.spend(motefx_assets::count_pixels(&file)?)?;
                 let pixels = motefx_assets::decode_image(&file)?;
-                self.pixels += u64::from(pixels.width()) * u64::from(pixels.height());
                 Ok(Rc::new(Picture { pixels, asset: Asset::Image(file.into()) }))
             }
         }
@@ -125,7 +124,11 @@ impl Images {
         if width.min(height) == 0 || width.max(height) > limits::IMAGE_SIDE {
             return Err(format!("it is {width}x{height}, and the limit is 1 to {} pixels a side", limits::IMAGE_SIDE));
         }
-        let total = self.pixels + u64::from(width) * u64::from(height);
+        self.spend(u64::from(width) * u64::from(height))
+    }
+
+    fn spend(&mut self, pixels: u64) -> Result<(), String> {
+        let total = self.pixels + pixels;
         if total > MOST_PIXELS {
             return Err(format!("the effect's images together are over the limit of {MOST_PIXELS} pixels"));
         }

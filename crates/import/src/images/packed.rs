@@ -11,12 +11,16 @@ const MOST_BYTES: usize = 32 << 20;
 
 /// Line breaks and spaces are skipped.
 pub fn decode_base64(text: &str) -> Result<Vec<u8>, String> {
-    let digits: Vec<u8> = text.bytes().filter(|byte| !byte.is_ascii_whitespace()).collect();
+    let mut digits = text.as_bytes().to_vec();
+    digits.retain(|byte| !byte.is_ascii_whitespace());
     STANDARD_PAD_INDIFFERENT.decode(digits).map_err(|error| format!("its base64 is damaged ({error})"))
 }
 
 /// The image file in `text`.
 pub fn unpack(text: &str) -> Result<Vec<u8>, String> {
+    if text.len() / 4 * 3 > MOST_BYTES {
+        return Err(format!("it is over the limit of {} MiB", MOST_BYTES >> 20));
+    }
     let packed = decode_base64(text)?;
     match packed[..] {
         [0x1f, 0x8b, ..] => inflate(GzDecoder::new(&packed[..])),

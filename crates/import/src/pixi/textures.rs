@@ -5,13 +5,11 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::config::coordinates;
-use crate::error::Result;
+use crate::error::{Found, Result};
 use crate::fields::{Datum, Fields};
 use crate::images::{self, Fit, MOST_FRAMES, Picture, Texture};
 use crate::job::Job;
 use crate::report::{Report, plain};
-
-type Found<T> = std::result::Result<T, String>;
 
 /// The images that a configuration names.
 #[derive(Default)]

@@ -104,6 +104,29 @@ fn deep_nesting_is_refused() {
 }
 
 #[test]
+fn each_limit_on_a_source_is_refused_by_name() {
+    refused(vec![b' '; (64 << 20) + 1], "limit of 64 MiB");
+    let attributes: String = (0..101).map(|index| format!(" a{index} = '1'")).collect();
+    refused(edited(PEX, &[("<angle", &format!("<angle{attributes}"))]), "limit of 100 attributes");
+    refused(edited(PIXI, &[("0.02", &format!("[{}]", "0,".repeat(100_000)))]), "limit of 100000 JSON values");
+    refused(GDX.to_owned() + &"\n".repeat(200_000), "limit of 200000 lines");
+    refused(format!("{GODOT_2D}a = [{}]", "{ \"a\": 1 },".repeat(100_000)), "limit of 500000 values");
+    refused(format!("{GODOT_2D}a = PackedFloat32Array({})", "1,".repeat(4_000_001)), "limit of 4000000 numbers");
+}
+
+#[test]
+fn the_limit_on_pixels_is_met_before_an_image_is_decoded() {
+    let mut largest = png(1, 1, [0; 4]);
+    largest[16..24].copy_from_slice(&[0, 0, 32, 0, 0, 0, 32, 0]);
+    largest.resize(9000, 0);
+    let folder = Folder::new().with("largest.png", largest);
+    let mut options = motefx_import::Options::default();
+    options.texture = Some(folder.0.path().join("spark.png"));
+    let import = folder.import_with(plist(&[("textureFileName", "largest.png")]), &options).unwrap();
+    reports(&import, "together are over the limit of 67108864 pixels");
+}
+
+#[test]
 fn data_that_balloons_is_refused() {
     reports(&imported(plist_holding(&gzipped(&vec![0; 33 << 20]))), "inflates to over the limit of 32 MiB");
     refused(edited(PEX, &[("\n<", "<!DOCTYPE a [<!ENTITY b \"c\">]><")]), "XML entities");

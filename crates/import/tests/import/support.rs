@@ -61,9 +61,13 @@ pub fn imported(file: impl AsRef<[u8]>) -> Import {
     Folder::new().import(file)
 }
 
+/// Checks the words of the refusal, and that it takes under 200 MB with the file itself.
 #[track_caller]
 pub fn refused(file: impl AsRef<[u8]>, words: &str) {
-    let error = import(file.as_ref(), None, &Options::default()).expect_err("the file is refused").to_string();
+    let (file, mut error) = (file.as_ref(), None);
+    let peak = allocation_counter::measure(|| error = import(file, None, &Options::default()).err()).bytes_max;
+    let error = error.expect("the file is refused").to_string();
+    assert!(peak + (file.len() as u64) < 200_000_000, "{peak} bytes to say {error:?}");
     assert!(error.contains(words), "expected {words:?} in {error:?}");
 }
 
