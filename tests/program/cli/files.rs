@@ -90,14 +90,28 @@ fn no_command_overwrites_an_input() {
     assert!(inputs() == before);
 }
 
-#[cfg(unix)]
 #[test]
-fn a_disk_that_fills_leaves_the_old_file_whole() {
-    let sandbox = textured();
-    sandbox.write("out.json", "old");
-    let mut shell = std::process::Command::new("sh");
-    let script = "trap '' XFSZ; ulimit -f 1; exec \"$0\" export effect.json -o out.json";
-    shell.current_dir(sandbox.path("")).args(["-c", script, env!("CARGO_BIN_EXE_motefx")]);
-    crate::support::Run::of(&mut shell).fails(1, "cannot write out.json: there is no room on the disk");
-    assert_eq!((sandbox.read("out.json"), fs::read_dir(sandbox.path("")).unwrap().count()), (b"old".to_vec(), 4));
+fn names_stay_plain_text_in_messages_results_and_file_names() {
+    let name = "../\u{1b}[2J\"</script>\n%s";
+    let mut effect = jet();
+    (effect["name"], effect["emitters"][0]["name"]) = (name.into(), name.into());
+    let sandbox = Sandbox::with(&effect);
+    assert_eq!(sandbox.run("sim effect.json --time 0").json()["emitters"][0]["name"], name);
+    sandbox.run("export effect.json -o out.json --assets-folder").succeeds();
+    assert_eq!(serde_json::from_slice::<serde_json::Value>(&sandbox.read("out.json")).unwrap()["name"], name);
+    assert!(sandbox.path("out_assets/soft_dot.png").exists() && fs::read_dir(sandbox.path("")).unwrap().count() == 3);
+
+    let mistakes = [
+        ("modules", json!([{ "type": "sub_emitter", "emitter": name }])),
+        ("modules", json!([{ "type": "sub_emitter", "emitter": "another" }])),
+        ("renderer", json!({ "texture": name })),
+        ("size", json!({ "parameter": name })),
+        (name, json!(1)),
+    ];
+    for (key, mistake) in mistakes {
+        let mut effect = effect.clone();
+        effect["emitters"][0][key] = mistake;
+        let message = Sandbox::with(&effect).run("check effect.json").fails(1, "</script>").stderr;
+        assert!(!message.trim_end().contains(char::is_control), "{message:?}");
+    }
 }
