@@ -3,11 +3,11 @@
 use std::ffi::c_char;
 use std::sync::Arc;
 
-use motefx_sim::{EventKind, Instance, Options, Transform};
+use motefx_sim::{Instance, Options, Transform};
 
 use crate::effect::MotefxEffect;
-use crate::pointers::{array, exclusive, free, give, give_sized, shared, text};
-use crate::status::{Failure, MotefxStatus, guarded, item};
+use crate::pointers::{array, exclusive, free, give, shared, text};
+use crate::status::{Failure, MotefxStatus, guarded};
 
 /// One playing copy of an effect. It shows nothing until it is first advanced, so it can be placed before it fills in.
 pub struct MotefxInstance {
@@ -24,58 +24,6 @@ pub struct MotefxTransform {
     pub rotation: [f32; 4],
     /// Enlarges offsets, speeds, sizes and forces together. From 0.0001 to 10,000.
     pub scale: f32,
-}
-
-/// How an instance stands now.
-#[repr(C)]
-pub struct MotefxInstanceInfo {
-    /// Seconds since the effect began.
-    pub time: f64,
-    /// Events of the last advance that did not fit.
-    pub missed_events: u64,
-    /// Particles that are alive.
-    pub live: usize,
-    /// Events of the last advance, for `motefx_instance_event`.
-    pub event_count: usize,
-    /// Whether nothing is left to draw and nothing more will be born. A looping effect must be stopped first.
-    pub finished: bool,
-}
-
-/// A box along the world's axes.
-#[repr(C)]
-pub struct MotefxBounds {
-    /// Its least corner.
-    pub min: [f32; 3],
-    /// Its greatest corner.
-    pub max: [f32; 3],
-    /// Whether there is nothing to draw, and both corners are zero.
-    pub empty: bool,
-}
-
-/// What can happen to a particle.
-#[repr(i32)]
-pub enum MotefxEventKind {
-    /// It died of age, on a collider or in a kill volume.
-    Death = 0,
-    /// It hit a collider.
-    Collision = 1,
-}
-
-/// Something that happened to a particle.
-#[repr(C)]
-pub struct MotefxEvent {
-    /// The particle's id.
-    pub id: u64,
-    /// The emitter's place in the effect's list.
-    pub emitter: usize,
-    /// What happened.
-    pub kind: MotefxEventKind,
-    /// Where, in the world.
-    pub position: [f32; 3],
-    /// The particle's velocity: after a bounce, and otherwise as it arrived.
-    pub velocity: [f32; 3],
-    /// The unit normal of the surface at a collision, and otherwise zero.
-    pub normal: [f32; 3],
 }
 
 /// # Safety
@@ -99,18 +47,6 @@ unsafe fn tell(instance: *mut MotefxInstance, act: impl FnOnce(&mut Instance)) -
     };
     // SAFETY: the caller vouches for the handle.
     unsafe { change(instance, act) }
-}
-
-/// # Safety
-/// `instance` is null or a live handle, and `out` is null or `size` bytes that can be written.
-unsafe fn answer<T>(
-    instance: *const MotefxInstance,
-    out: *mut T,
-    size: usize,
-    ask: impl FnOnce(&Instance) -> Result<T, Failure>,
-) -> MotefxStatus {
-    // SAFETY: the caller vouches for both pointers.
-    guarded(|| unsafe { give_sized(out, size, || ask(&shared(instance, "instance")?.playing)) })
 }
 
 fn checked_seconds(seconds: f64) -> Result<f64, Failure> {
@@ -246,69 +182,4 @@ pub unsafe extern "C" fn motefx_instance_emit(
 ) -> MotefxStatus {
     // SAFETY: the caller vouches for the handle.
     unsafe { change(instance, |playing| Ok(playing.emit(emitter, count)?)) }
-}
-
-/// Says how an instance stands.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn motefx_instance_info(
-    instance: *const MotefxInstance,
-    out: *mut MotefxInstanceInfo,
-    size: usize,
-) -> MotefxStatus {
-    let ask = |playing: &Instance| {
-        Ok(MotefxInstanceInfo {
-            time: playing.time(),
-            missed_events: playing.missed_events(),
-            live: playing.live(),
-            event_count: playing.events().len(),
-            finished: playing.is_finished(),
-        })
-    };
-    // SAFETY: the caller's contract is the one that `answer` needs.
-    unsafe { answer(instance, out, size, ask) }
-}
-
-/// A box that holds every vertex now, from any view. It costs about as much as filling draw data.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn motefx_instance_bounds(
-    instance: *const MotefxInstance,
-    out: *mut MotefxBounds,
-    size: usize,
-) -> MotefxStatus {
-    let ask = |playing: &Instance| {
-        let empty = MotefxBounds { min: [0.0; 3], max: [0.0; 3], empty: true };
-        Ok(playing.bounds().map_or(empty, |bounds| MotefxBounds { min: bounds.min, max: bounds.max, empty: false }))
-    };
-    // SAFETY: the caller's contract is the one that `answer` needs.
-    unsafe { answer(instance, out, size, ask) }
-}
-
-/// A death or a collision of the last advance.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn motefx_instance_event(
-    instance: *const MotefxInstance,
-    index: usize,
-    out: *mut MotefxEvent,
-    size: usize,
-) -> MotefxStatus {
-    let ask = |playing: &Instance| {
-        let event = item(playing.events(), index, "event")?;
-        Ok(MotefxEvent {
-            id: event.id,
-            emitter: event.emitter,
-            kind: if event.kind == EventKind::Death { MotefxEventKind::Death } else { MotefxEventKind::Collision },
-            position: event.position,
-            velocity: event.velocity,
-            normal: event.normal,
-        })
-    };
-    // SAFETY: the caller's contract is the one that `answer` needs.
-    unsafe { answer(instance, out, size, ask) }
-}
-
-/// A hash of the live particles, which is the same in every runtime and from `motefx sim`. It is for tests.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn motefx_instance_hash(instance: *const MotefxInstance, out: *mut u64) -> MotefxStatus {
-    // SAFETY: the caller's contract is the one that `answer` needs.
-    unsafe { answer(instance, out, size_of::<u64>(), |playing| Ok(playing.hash())) }
 }

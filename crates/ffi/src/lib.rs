@@ -9,6 +9,7 @@
 
 pub mod draw;
 pub mod effect;
+pub mod inspect;
 pub mod instance;
 pub mod layer;
 mod pointers;

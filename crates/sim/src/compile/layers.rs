@@ -82,6 +82,13 @@ pub struct LayerPlan {
     pub scroll: [f64; 4],
 }
 
+impl LayerPlan {
+    /// Whether its particles are gathered and put in order before they become records.
+    pub fn is_ordered(&self) -> bool {
+        self.sort != Sort::None || self.form.strip().is_some()
+    }
+}
+
 impl Form {
     pub fn strip(&self) -> Option<&StripPlan> {
         match self {

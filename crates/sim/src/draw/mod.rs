@@ -1,6 +1,8 @@
 //! Draw data: the one list of batches that the editor and every runtime draw.
 
+mod batch;
 mod bounds;
+mod buffer;
 mod layer;
 mod pack;
 mod records;
@@ -8,112 +10,24 @@ mod shading;
 mod sort;
 mod strips;
 mod triangles;
+mod view;
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use bytemuck::Pod;
+pub use batch::Batch;
+use buffer::{Buffer, Needs, gather};
 pub use layer::{Geometry, Layer};
-use motefx_effect::model::Sort;
 use pack::{Out, Tag};
 pub use records::{Detail, Particle, Shading, StripPoint};
 #[cfg(feature = "gpu")]
 pub(crate) use shading::shading;
 use sort::Sorter;
 pub use triangles::{DrawCall, Lens, Triangles, Vertex};
+pub use view::View;
 
 use crate::compile::LayerPlan;
 use crate::lanes::LANES;
 use crate::{Instance, Program};
-
-/// Where the camera is, for sorting by depth.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct View {
-    /// Its place in the world.
-    pub position: [f32; 3],
-    /// The direction that it looks in.
-    pub forward: [f32; 3],
-}
-
-impl Default for View {
-    fn default() -> Self {
-        Self { position: [0.0; 3], forward: [0.0, 0.0, -1.0] }
-    }
-}
-
-/// Records that one call can draw.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Batch {
-    /// The effect that they are of.
-    pub program: Arc<Program>,
-    /// The place of their layer in the program's.
-    pub layer_index: usize,
-    /// Where they are: in [`DrawData::strip_points`] for a strip, and otherwise in [`DrawData::particles`].
-    pub records: Range<u32>,
-    /// Where their details begin in [`DrawData::details`], if they have any.
-    pub first_detail: Option<u32>,
-    /// The layer's values as they are now.
-    pub shading: Shading,
-}
-
-impl Batch {
-    /// How the records are drawn.
-    pub fn layer(&self) -> &Layer {
-        &self.program.layers()[self.layer_index]
-    }
-}
-
-/// Records that are allocated ahead, so that kernels write into them in place.
-#[derive(Debug)]
-struct Buffer<T> {
-    records: Vec<T>,
-    len: usize,
-}
-
-impl<T> Default for Buffer<T> {
-    fn default() -> Self {
-        Self { records: Vec::new(), len: 0 }
-    }
-}
-
-impl<T: Pod> Buffer<T> {
-    /// Empties it, and makes room for `count` records. Returns false if there is no memory for them.
-    fn reset(&mut self, count: usize) -> bool {
-        self.len = 0;
-        if self.records.len() < count {
-            // Growing by a share keeps a game that adds instances one by one from allocating for each.
-            let roomy = count.max(self.records.len() / 4 * 5);
-            self.records = Vec::new();
-            self.records = bytemuck::try_zeroed_vec(roomy).unwrap_or_default();
-        }
-        self.records.len() >= count
-    }
-
-    fn used(&self) -> &[T] {
-        &self.records[..self.len]
-    }
-
-    fn spare(&mut self) -> &mut [T] {
-        &mut self.records[self.len..]
-    }
-
-    fn bytes(&self) -> usize {
-        size_of_val(&self.records[..])
-    }
-}
-
-/// How many records of each kind some instances can need.
-#[derive(Default)]
-struct Needs {
-    particles: usize,
-    details: usize,
-    strip_points: usize,
-    /// For the one layer that is being sorted, or made into strips.
-    unsorted: usize,
-    unsorted_details: usize,
-    batches: usize,
-}
 
 /// What there is to draw. Keep one and refill it each frame: it allocates only when it is given instances with more
 /// capacity than ever before.
@@ -288,35 +202,5 @@ impl DrawData {
         if !batch.records.is_empty() {
             self.batches.push(batch);
         }
-    }
-}
-
-/// Moves all of `from` to the end of `to`, in this order.
-fn gather<T: Pod>(order: impl Iterator<Item = usize>, from: &mut Buffer<T>, to: &mut Buffer<T>) {
-    let count = std::mem::take(&mut from.len);
-    to.spare()[..count].iter_mut().zip(order).for_each(|(record, index)| *record = from.records[index]);
-    to.len += count;
-}
-
-impl LayerPlan {
-    /// Whether its particles are gathered and put in order before they become records.
-    pub(crate) fn is_ordered(&self) -> bool {
-        self.sort != Sort::None || self.form.strip().is_some()
-    }
-}
-
-impl Needs {
-    fn add(&mut self, layer: &LayerPlan, particles: usize, instances: usize) {
-        let details = if layer.form.has_details() { particles } else { 0 };
-        if layer.form.strip().is_some() {
-            self.strip_points = self.strip_points.saturating_add(particles.saturating_mul(layer.records_per_particle));
-        } else {
-            (self.particles, self.details) =
-                (self.particles.saturating_add(particles), self.details.saturating_add(details));
-        }
-        if layer.is_ordered() {
-            (self.unsorted, self.unsorted_details) = (self.unsorted.max(particles), self.unsorted_details.max(details));
-        }
-        self.batches = self.batches.saturating_add(instances);
     }
 }

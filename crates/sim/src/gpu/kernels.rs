@@ -1,55 +1,17 @@
-//! The buffers that a program needs on a card, and the kernels that work on them.
-
-use std::sync::Arc;
+//! Putting together the WGSL of each task.
 
 use glam::Vec3;
 
 use super::layers::{self, HOLDINGS};
 use super::parts::{self, Sight, TRIGGERS};
 use super::values::{Declarations, Writer};
-use super::{BLOCK_SLOTS, CHILDREN_PER_THREAD, GROUP_THREADS, INSPECTED_WORDS, ROW_GROUPS};
-use crate::compile::{ContactColumns, Form, Plan, columns};
+use super::{BLOCK_SLOTS, CHILDREN_PER_THREAD, GROUP_THREADS, Layout, ROW_GROUPS, Store, Task};
+use crate::compile::{ContactColumns, columns};
 use crate::play::{AGE_BITS, Birth, Conductor, Run, Tick};
 use crate::pose::Pose;
 use crate::random::{GOLDEN, draws};
 use crate::time::{SECONDS_PER_UNIT, UNITS_PER_SECOND};
-use crate::{Program, StripPoint, View};
-
-/// One use of a kernel. Each holds the place of an emitter or of a layer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Task {
-    Spawn(usize),
-    Step(usize),
-    /// Of an emitter, and of one of its links.
-    Bear(usize, usize),
-    Sweep(usize),
-    Count(usize),
-    Inspect(usize),
-    /// Sizes the dispatches over a ring or a layer.
-    Tally,
-    /// Writes a layer's records, in the order of its entries if it has them.
-    Pack(usize),
-    StepAndPack(usize),
-    List(usize),
-    SortBlocks(usize),
-    Merge(usize),
-    Tile(usize),
-}
-
-/// A buffer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Store {
-    Counts,
-    /// Three words for each indirect dispatch.
-    Arguments,
-    /// Of an emitter.
-    Pool(usize),
-    Inspected(usize),
-    /// Of a layer.
-    Entries(usize),
-    Records(usize),
-    Details(usize),
-}
+use crate::{StripPoint, View};
 
 /// What a card needs to run a task.
 pub struct Kernel {
@@ -62,14 +24,6 @@ pub struct Kernel {
     pub tables: Vec<[u32; 4]>,
     /// Bindings 2 to 7. Any small buffer will do for those that it does not use.
     pub stores: [Option<Store>; 6],
-}
-
-/// Where a program's particles are on a card.
-#[derive(Debug)]
-pub struct Layout {
-    pub(super) program: Arc<Program>,
-    /// The capacity of each emitter's ring.
-    pub(super) rings: Vec<u32>,
 }
 
 macro_rules! sources {
@@ -88,82 +42,6 @@ const STEP: &str = sources!(
 );
 
 impl Layout {
-    /// Lays out a program.
-    pub fn new(program: &Arc<Program>) -> Self {
-        Self { program: program.clone(), rings: program.ring_capacities() }
-    }
-
-    /// Each ring and each layer has two counts. The first of all is for inspection.
-    pub(super) fn ring_counter(emitter: usize) -> u32 {
-        1 + 2 * emitter as u32
-    }
-
-    /// A layer's place among the indirect arguments, which follow the rings'.
-    pub(super) fn layer_number(&self, layer: usize) -> u32 {
-        (self.rings.len() + layer) as u32
-    }
-
-    pub(super) fn layer_counter(&self, layer: usize) -> u32 {
-        1 + 2 * self.layer_number(layer)
-    }
-
-    /// After the layers' counts there is one for each emitter's live particles.
-    pub(super) fn live_counters(&self) -> std::ops::Range<u32> {
-        let first = self.layer_counter(self.program.layers().len());
-        first..first + self.rings.len() as u32
-    }
-
-    pub(super) fn layer_ring(&self, layer: usize) -> u32 {
-        self.rings[self.program.layers()[layer].emitter]
-    }
-
-    /// Whether an emitter's last step of a frame can wait for its records to be written, since nothing else needs it.
-    pub(super) fn steps_while_packing(&self, plan: &Plan) -> bool {
-        let mut layers = self.program.layers().iter().zip(&self.program.layer_plans);
-        let alone = plan.is_stepped() && plan.children.is_empty() && plan.columns.history.is_none();
-        alone && layers.any(|(layer, own)| layer.emitter == plan.index && !own.is_ordered())
-    }
-
-    /// How large a buffer is.
-    pub fn bytes(&self, store: Store) -> u64 {
-        let (program, layers) = (&self.program, self.program.layers().len());
-        let words = match store {
-            Store::Counts => self.live_counters().end.into(),
-            Store::Arguments => (3 * self.layer_number(layers)).into(),
-            Store::Pool(emitter) => {
-                let slots = u64::from(self.rings[emitter]).next_multiple_of(BLOCK_SLOTS.into());
-                slots * program.plans[emitter].columns.count as u64
-            }
-            Store::Inspected(emitter) => u64::from(self.rings[emitter]) * INSPECTED_WORDS as u64,
-            Store::Records(layer) => {
-                u64::from(self.layer_ring(layer)) * program.layer_plans[layer].records_per_particle as u64 * 8
-            }
-            Store::Entries(layer) | Store::Details(layer) => u64::from(self.layer_ring(layer)) * 8,
-        };
-        (4 * words).max(16)
-    }
-
-    /// Every task that playing and drawing can ask for.
-    pub fn tasks(&self) -> Vec<Task> {
-        let (program, mut tasks) = (&self.program, vec![Task::Tally]);
-        for plan in program.order.iter().map(|&index| &program.plans[index]) {
-            tasks.push(Task::Sweep(plan.index));
-            tasks.extend(plan.emits.then_some(Task::Spawn(plan.index)));
-            tasks.extend(plan.is_stepped().then_some(Task::Step(plan.index)));
-            tasks.extend((0..plan.children.len()).map(|link| Task::Bear(plan.index, link)));
-        }
-        for (layer, plan) in program.layer_plans.iter().enumerate().filter(|&(layer, _)| self.layer_ring(layer) > 0) {
-            let emitter = &program.plans[program.layers()[layer].emitter];
-            tasks.push(Task::Pack(layer));
-            tasks.extend(self.steps_while_packing(emitter).then_some(Task::StepAndPack(layer)));
-            if plan.is_ordered() {
-                tasks.extend([Task::List(layer), Task::SortBlocks(layer), Task::Merge(layer)]);
-            }
-            tasks.extend(matches!(plan.form, Form::Ribbon(_)).then_some(Task::Tile(layer)));
-        }
-        tasks
-    }
-
     /// Writes the kernel of a task.
     pub fn kernel(&self, task: Task) -> Kernel {
         let states = Conductor::new(&self.program, 0).emitters;
@@ -260,37 +138,6 @@ impl Layout {
                 ("tile", &[sources!("tile")])
             }
         }
-    }
-
-    fn stores(&self, task: Task) -> [Option<Store>; 6] {
-        let (program, pool) = (&self.program, |emitter| Some(Store::Pool(emitter)));
-        let [pool, nursery, entries, records, details] = match task {
-            Task::Spawn(emitter) => [None, pool(emitter), None, None, None],
-            Task::Step(emitter) | Task::Sweep(emitter) | Task::Count(emitter) => {
-                [pool(emitter), None, None, None, None]
-            }
-            Task::Bear(emitter, link) => {
-                [pool(emitter), pool(program.plans[emitter].children[link].child), None, None, None]
-            }
-            Task::Inspect(emitter) => [pool(emitter), None, None, Some(Store::Inspected(emitter)), None],
-            Task::Tally => [None, Some(Store::Arguments), None, None, None],
-            Task::StepAndPack(layer)
-            | Task::Pack(layer)
-            | Task::List(layer)
-            | Task::SortBlocks(layer)
-            | Task::Merge(layer)
-            | Task::Tile(layer) => {
-                let plan = &program.layer_plans[layer];
-                [
-                    pool(program.layers()[layer].emitter),
-                    None,
-                    plan.is_ordered().then_some(Store::Entries(layer)),
-                    Some(Store::Records(layer)),
-                    plan.form.has_details().then_some(Store::Details(layer)),
-                ]
-            }
-        };
-        [Some(Store::Counts), pool, nursery, entries, records, details]
     }
 }
 

@@ -7,13 +7,15 @@
 mod inspect;
 mod kernels;
 mod layers;
+mod layout;
 mod parts;
 mod record;
 pub(crate) mod values;
 
 pub use inspect::{INSPECTED_WORDS, count, inspect, inspected, stats};
-pub use kernels::{Kernel, Layout, Store, Task};
+pub use kernels::Kernel;
 pub use layers::{Packed, pack};
+pub use layout::{Layout, Store, Task};
 pub use record::{Batch, Card, Dispatch, Job, Recorder, card, instance, is_finished, moved_to_cpu};
 
 /// Threads in a workgroup, and workgroups in a row of a dispatch.

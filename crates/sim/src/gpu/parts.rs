@@ -2,9 +2,8 @@
 
 use motefx_effect::model::{Frame, Trigger};
 
-use super::CHILDREN_PER_THREAD;
-use super::kernels::Layout;
 use super::values::Writer;
+use super::{CHILDREN_PER_THREAD, Layout};
 use crate::compile::{Columns, Looks, Plan};
 use crate::modules::{Scene, Stage, SubEmitter};
 use crate::play::{Birth, EmitterState, Latched, Tick};

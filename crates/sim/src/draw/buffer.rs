@@ -1,0 +1,79 @@
+//! Room for records, and how much of it some instances can need.
+
+use bytemuck::Pod;
+
+use crate::compile::LayerPlan;
+
+/// Records that are allocated ahead, so that kernels write into them in place.
+#[derive(Debug)]
+pub struct Buffer<T> {
+    pub records: Vec<T>,
+    pub len: usize,
+}
+
+impl<T> Default for Buffer<T> {
+    fn default() -> Self {
+        Self { records: Vec::new(), len: 0 }
+    }
+}
+
+impl<T: Pod> Buffer<T> {
+    /// Empties it, and makes room for `count` records. Returns false if there is no memory for them.
+    pub fn reset(&mut self, count: usize) -> bool {
+        self.len = 0;
+        if self.records.len() < count {
+            // Growing by a share keeps a game that adds instances one by one from allocating for each.
+            let roomy = count.max(self.records.len() / 4 * 5);
+            self.records = Vec::new();
+            self.records = bytemuck::try_zeroed_vec(roomy).unwrap_or_default();
+        }
+        self.records.len() >= count
+    }
+
+    pub fn used(&self) -> &[T] {
+        &self.records[..self.len]
+    }
+
+    pub fn spare(&mut self) -> &mut [T] {
+        &mut self.records[self.len..]
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.records[..])
+    }
+}
+
+/// Moves all of `from` to the end of `to`, in this order.
+pub fn gather<T: Pod>(order: impl Iterator<Item = usize>, from: &mut Buffer<T>, to: &mut Buffer<T>) {
+    let count = std::mem::take(&mut from.len);
+    to.spare()[..count].iter_mut().zip(order).for_each(|(record, index)| *record = from.records[index]);
+    to.len += count;
+}
+
+/// How many records of each kind some instances can need.
+#[derive(Default)]
+pub struct Needs {
+    pub particles: usize,
+    pub details: usize,
+    pub strip_points: usize,
+    /// For the one layer that is being sorted, or made into strips.
+    pub unsorted: usize,
+    pub unsorted_details: usize,
+    pub batches: usize,
+}
+
+impl Needs {
+    pub fn add(&mut self, layer: &LayerPlan, particles: usize, instances: usize) {
+        let details = if layer.form.has_details() { particles } else { 0 };
+        if layer.form.strip().is_some() {
+            self.strip_points = self.strip_points.saturating_add(particles.saturating_mul(layer.records_per_particle));
+        } else {
+            (self.particles, self.details) =
+                (self.particles.saturating_add(particles), self.details.saturating_add(details));
+        }
+        if layer.is_ordered() {
+            (self.unsorted, self.unsorted_details) = (self.unsorted.max(particles), self.unsorted_details.max(details));
+        }
+        self.batches = self.batches.saturating_add(instances);
+    }
+}
