@@ -45,7 +45,7 @@ impl Painter {
             layout: &scenery.get_bind_group_layout(0),
             entries: &[wgpu::BindGroupEntry { binding: 0, resource: uniform.as_entire_binding() }],
         });
-        let renderer = Renderer::new(&gpu.device, &gpu.queue);
+        let renderer = Renderer::new(&gpu.device, &gpu.queue)?;
         Ok(Self { gpu, surface, format, depths: None, scenery, uniform, group, renderer, data: DrawData::new() })
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use motefx_sim::{Detail, DrawData, Lens, Particle, Program, StripPoint, Triangles, Vertex, View};
+use motefx_sim::{Detail, DrawData, Lens, Particle, Program, Shading, StripPoint, Triangles, Vertex, View};
 
 use crate::effect::MotefxEffect;
 use crate::instance::MotefxInstance;
@@ -57,7 +57,7 @@ pub struct MotefxRecords {
     pub batch_count: usize,
 }
 
-/// Records that one call can draw, and their layer's values as they are now. Lengths are in the world's units.
+/// Records that one call can draw.
 #[repr(C)]
 pub struct MotefxBatch {
     /// The effect that they are of: the handle that loading it gave.
@@ -70,32 +70,10 @@ pub struct MotefxBatch {
     pub record_count: u32,
     /// Where their details begin, if `has_details`.
     pub first_detail: u32,
-    /// Multiplies the light.
-    pub intensity: f32,
-    /// The distance in front of solid things over which it fades, or 0.
-    pub soft_distance: f32,
-    /// The distance from the camera within which it fades, or 0.
-    pub near_fade: f32,
-    /// How much the scene's light shades it, from 0 to 1.
-    pub lighting: f32,
-    /// How far it shifts what is behind it.
-    pub distortion: f32,
-    /// How much the mask acts, from 0 to 1.
-    pub mask_strength: f32,
-    /// The range of alpha over which erosion fades.
-    pub erosion_softness: f32,
-    /// A quad's height is `size * scale[1] / aspect`, and its width `size * scale[0]`.
-    pub aspect: f32,
-    /// Seconds of velocity added to a quad's height, or that a line reaches behind its particle.
-    pub stretch: f32,
-    /// Added to the texture's coordinates after tiling.
-    pub texture_offset: [f32; 2],
-    /// Added to the mask's coordinates after tiling.
-    pub mask_offset: [f32; 2],
-    /// The unit normal of a flat strip.
-    pub normal: [f32; 3],
     /// Whether each particle has a detail.
     pub has_details: bool,
+    /// Their layer's values as they are now. It stays last, since it is how this struct grows.
+    pub shading: Shading,
 }
 
 /// Plain triangles, in world space.
@@ -134,7 +112,7 @@ impl MotefxCamera {
         if !numbers.as_flattened().iter().all(|number| number.is_finite()) || self.forward == [0.0; 3] {
             return Err(Failure::bad_argument("the camera needs finite numbers, and a `forward` that is not zero"));
         }
-        let view = View { position: self.position, forward: self.forward };
+        let view = View::new(self.position, self.forward);
         match self.field_of_view {
             0.0 => Ok(Lens::orthographic(view, self.up, self.height_metres, self.height_pixels)),
             0.0..180.0 => Ok(Lens::perspective(view, self.up, self.field_of_view, self.height_pixels)),
@@ -232,26 +210,14 @@ pub unsafe extern "C" fn motefx_draw_batch(
 ) -> MotefxStatus {
     let ask = |draw: &MotefxDraw| {
         let batch = item(draw.data.batches(), index, "batch")?;
-        let shading = &batch.shading;
         Ok(MotefxBatch {
             effect: draw.handle_of(&batch.program),
             layer: batch.layer_index,
             first_record: batch.records.start,
             record_count: batch.records.end - batch.records.start,
             first_detail: batch.first_detail.unwrap_or(0),
-            intensity: shading.intensity,
-            soft_distance: shading.soft_distance,
-            near_fade: shading.near_fade,
-            lighting: shading.lighting,
-            distortion: shading.distortion,
-            mask_strength: shading.mask_strength,
-            erosion_softness: shading.erosion_softness,
-            aspect: shading.aspect,
-            stretch: shading.stretch,
-            texture_offset: shading.texture_offset,
-            mask_offset: shading.mask_offset,
-            normal: shading.normal,
             has_details: batch.first_detail.is_some(),
+            shading: batch.shading,
         })
     };
     // SAFETY: the caller vouches for the handle, and for `size` bytes at `out`.

@@ -32,7 +32,7 @@ pub struct MotefxBounds {
     pub empty: bool,
 }
 
-/// What can happen to a particle.
+/// What can happen to a particle. Later versions may add more.
 #[repr(i32)]
 pub enum MotefxEventKind {
     /// It died of age, on a collider or in a kill volume.
@@ -70,7 +70,7 @@ unsafe fn answer<T>(
     guarded(|| unsafe { give_sized(out, size, || ask(&shared(instance, "instance")?.playing)) })
 }
 
-/// Says how an instance stands.
+/// Says how an instance stands. It counts the live particles, so ask once a frame.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn motefx_instance_info(
     instance: *const MotefxInstance,

@@ -15,7 +15,7 @@ pub struct MotefxInstance {
     pub(crate) playing: Instance,
 }
 
-/// Where an effect is in the game's world.
+/// Where an effect is in the game's world. It never grows, so it is passed without a size.
 #[repr(C)]
 pub struct MotefxTransform {
     /// Its origin.

@@ -1,42 +1,14 @@
 //! What does not change about the way that an emitter is drawn.
 
-use motefx_effect::model::{Blend, Facing, Filter, Material, Sizing};
-use motefx_sim::{Geometry, Layer};
+use motefx_effect::model::{Blend, Filter, Material};
+use motefx_sim::{DrawShape, Geometry, Layer};
 
 use crate::pointers::start_of;
 
 /// Samples in each row of a layer's ramps.
 pub const MOTEFX_RAMP_WIDTH: usize = 256;
 
-/// What each record of a layer becomes.
-#[repr(i32)]
-#[derive(Clone, Copy)]
-pub enum MotefxShape {
-    /// One pixel.
-    Point = 0,
-    /// A square on the screen, whose size is in pixels.
-    SpriteInPixels = 1,
-    /// A square on the screen, whose size is in metres and is held to the layer's range of pixels.
-    SpriteInMetres = 2,
-    /// A quad that is parallel to the screen.
-    FacingCamera = 3,
-    /// A quad whose top points along the detail's velocity, and that turns about it to the camera.
-    AlongVelocity = 4,
-    /// A quad whose top points along the detail's axis, and that turns about it to the camera.
-    AlongAxis = 5,
-    /// A quad in the plane that the detail's quaternion gives.
-    InPlane = 6,
-    /// A line one pixel wide, from the particle back along its velocity, where its alpha reaches 0.
-    Line = 7,
-    /// A band through strip points that turns to the camera.
-    Strip = 8,
-    /// A band through strip points that lies across the batch's normal.
-    FlatStrip = 9,
-    /// The layer's mesh.
-    Mesh = 10,
-}
-
-/// How colour combines with what is behind it, in linear light.
+/// How colour combines with what is behind it, in linear light. Later versions may add more.
 #[repr(i32)]
 #[derive(Clone, Copy)]
 pub enum MotefxBlend {
@@ -50,7 +22,7 @@ pub enum MotefxBlend {
     Multiply = 3,
 }
 
-/// The render state that a layer, or a call of plain triangles, needs.
+/// The render state that a layer, or a call of plain triangles, needs. It never grows; the structs that hold it do.
 #[repr(C)]
 pub struct MotefxRenderState {
     /// For `motefx_effect_texture`, or -1 for plain white.
@@ -73,7 +45,7 @@ pub struct MotefxLayer {
     /// The emitter's place in the effect's list.
     pub emitter: usize,
     /// What each record becomes.
-    pub shape: MotefxShape,
+    pub shape: DrawShape,
     /// Its texture and blend. In a flipbook, it is each frame that repeats.
     pub state: MotefxRenderState,
     /// The place on a quad that sits on the particle, in widths to the right and heights up from its middle.
@@ -118,24 +90,6 @@ pub struct MotefxLayer {
     pub distorts: bool,
 }
 
-impl MotefxShape {
-    fn of(geometry: &Geometry) -> Self {
-        match geometry {
-            Geometry::Sprite { sizing: Sizing::Pixels, .. } => Self::SpriteInPixels,
-            Geometry::Sprite { .. } => Self::SpriteInMetres,
-            Geometry::Billboard { facing: Facing::Velocity, .. } => Self::AlongVelocity,
-            Geometry::Billboard { facing: Facing::Axis, .. } => Self::AlongAxis,
-            Geometry::Billboard { facing: Facing::Plane, .. } => Self::InPlane,
-            Geometry::Billboard { .. } => Self::FacingCamera,
-            Geometry::Line => Self::Line,
-            Geometry::Strip { face_camera: true, .. } => Self::Strip,
-            Geometry::Strip { .. } => Self::FlatStrip,
-            Geometry::Mesh { .. } => Self::Mesh,
-            _ => Self::Point,
-        }
-    }
-}
-
 impl MotefxRenderState {
     pub(crate) fn new(layer: &Layer, repeats: [bool; 2]) -> Self {
         Self {
@@ -149,7 +103,7 @@ impl MotefxRenderState {
             order: layer.material.order,
             nearest: layer.material.filter == Filter::Nearest,
             repeats,
-            solid: matches!(layer.geometry, Geometry::Mesh { solid: true, .. }),
+            solid: layer.geometry.is_solid(),
         }
     }
 }
@@ -164,7 +118,7 @@ impl MotefxLayer {
         };
         Self {
             emitter: layer.emitter,
-            shape: MotefxShape::of(&layer.geometry),
+            shape: layer.geometry.shape(),
             state: MotefxRenderState::new(layer, layer.repeats),
             pivot: if let Geometry::Billboard { pivot, .. } = layer.geometry { pivot } else { [0.0; 2] },
             pixels: if let Geometry::Sprite { pixels, .. } = layer.geometry { pixels } else { [0.0; 2] },

@@ -14,6 +14,8 @@ pub enum Error {
     },
     /// The adapter would not start.
     NoDevice(String),
+    /// The device lacks something that drawing particles needs.
+    Unsupported(String),
     /// A picture is empty, or larger than the device allows.
     #[non_exhaustive]
     Size {
@@ -51,6 +53,10 @@ impl fmt::Display for Error {
             Self::NoDevice(cause) => write!(
                 out,
                 "the graphics adapter would not start: {cause}. Update its driver, or choose another with WGPU_BACKEND"
+            ),
+            Self::Unsupported(cause) => write!(
+                out,
+                "the graphics device cannot draw particles: {cause}. Ask it for wgpu's default limits, or draw plain triangles"
             ),
             Self::Size { size: [width, height], limit } => {
                 write!(out, "a picture of {width}x{height} cannot be drawn: use sides from 1 to {limit} pixels")

@@ -2,12 +2,13 @@
 
 use std::mem::offset_of;
 
+use motefx_sim::DrawShape;
 use naga::back::hlsl;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
 use crate::gpu::splat::{self, Splat};
 use crate::particles::uniforms::{Call, Frame};
-use crate::particles::variant::{self, Feature, Output, Shape, Variant};
+use crate::particles::variant::{self, Feature, Output, SHAPES, Variant};
 use crate::stage::setting::{Setting, Switches};
 
 /// Parses `source`, allowing nothing that the least WebGPU device lacks.
@@ -35,25 +36,27 @@ pub(crate) fn translate((module, info): &(naga::Module, ModuleInfo), name: &str,
 #[test]
 fn particle_variants_translate_to_hlsl() {
     let every = (1 << Feature::ALL.len()) - 1;
-    let translate_variant = |shader: &_, shape: Shape, output, features| {
-        let overrides = Variant { shape, output, features }.overrides();
-        translate(shader, shape.entry_point(), &overrides);
-        translate(shader, "fragment", &overrides);
+    let translate_variant = |shader: &_, shape, output, features| {
+        let variant = Variant { shape, bare_points: false, output, features };
+        let bare = (shape == DrawShape::Point).then_some(Variant { bare_points: true, ..variant }.entry_point());
+        for entry_point in [variant.entry_point(), "fragment"].into_iter().chain(bare) {
+            translate(shader, entry_point, &variant.overrides());
+        }
     };
     // A feature only switches a branch, so none, all and each alone reach every line.
     let shader = parse(&variant::source(false));
-    for &(shape, _) in Shape::ALL {
+    for &(shape, _) in SHAPES {
         for &(output, _) in Output::ALL {
             translate_variant(&shader, shape, output, 0);
             translate_variant(&shader, shape, output, every);
         }
     }
     for &(feature, _) in Feature::ALL {
-        translate_variant(&shader, Shape::FacingCamera, Output::Light, 1 << feature as u32);
+        translate_variant(&shader, DrawShape::FacingCamera, Output::Light, 1 << feature as u32);
     }
     let multisampled = variant::source(true);
     assert!(multisampled.contains("texture_multisampled_2d"));
-    translate_variant(&parse(&multisampled), Shape::FacingCamera, Output::Light, every);
+    translate_variant(&parse(&multisampled), DrawShape::FacingCamera, Output::Light, every);
 }
 
 #[test]

@@ -76,7 +76,7 @@ impl Viewpoint {
 
     /// What [`DrawData::fill`](motefx_sim::DrawData::fill) sorts by.
     pub fn sort_view(&self) -> motefx_sim::View {
-        motefx_sim::View { position: self.position(), forward: self.forward() }
+        motefx_sim::View::new(self.position(), self.forward())
     }
 
     /// Where `point` shows, in pixels from the top left, unless it is behind a perspective camera.

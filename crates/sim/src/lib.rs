@@ -3,6 +3,9 @@
 //! An effect is a pure function of its file, its seed and the time: playing at any frame rate and seeking give the
 //! same particles, bit for bit, on every platform. A playing [`Instance`] allocates nothing.
 //!
+//! Types that may grow are `#[non_exhaustive]`. [`Transform`], [`Bounds`], [`Particle`], [`Detail`], [`StripPoint`] and
+//! [`Vertex`] never will, and the last four keep their layouts in memory.
+//!
 //! ```
 //! use motefx_sim::{DrawData, Instance, Program, View};
 //!
@@ -32,9 +35,10 @@ mod random;
 mod time;
 
 pub use compile::Program;
-pub use cpu::{Bounds, CpuPools, EmitterStats, Event, EventKind, Options, ParticleState};
+pub use cpu::{Bounds, EmitterStats, Event, EventKind, Options, ParticleState};
 pub use draw::{
-    Batch, Detail, DrawCall, DrawData, Geometry, Layer, Lens, Particle, Shading, StripPoint, Triangles, Vertex, View,
+    Batch, Detail, DrawCall, DrawData, DrawShape, Geometry, Layer, Lens, Particle, Shading, StripPoint, Triangles,
+    Vertex, View,
 };
 pub use play::{Instance, PlayError};
 pub use pose::Transform;

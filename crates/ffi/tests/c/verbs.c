@@ -162,7 +162,7 @@ static void draws(MotefxEffect *effect) {
     OK(motefx_effect_layer(meshes.effect, meshes.layer, &layer, sizeof layer));
     EXPECT(records.batch_count == 3 && records.particle_count == 64 && records.detail_count == 4);
     EXPECT(records.strip_points[0].ends == MOTEFX_STRIP_FIRST && records.particles[0].size == 0.5f);
-    EXPECT(flames.record_count == 60 && flames.intensity == 3 && !flames.has_details);
+    EXPECT(flames.record_count == 60 && flames.shading.intensity == 3 && !flames.has_details);
     EXPECT(meshes.first_record == 60 && meshes.has_details && layer.shape == MOTEFX_SHAPE_MESH);
 
     MotefxTriangles triangles;

@@ -162,12 +162,7 @@ export const RECORDS = struct("MotefxRecords", {
   batchCount: usize,
 });
 
-export const BATCH = struct("MotefxBatch", {
-  effect: pointer,
-  layer: usize,
-  firstRecord: u32,
-  recordCount: u32,
-  firstDetail: u32,
+export const SHADING = struct("MotefxShading", {
   intensity: f32,
   softDistance: f32,
   nearFade: f32,
@@ -180,7 +175,16 @@ export const BATCH = struct("MotefxBatch", {
   textureOffset: pair(f32),
   maskOffset: pair(f32),
   normal: vector,
+});
+
+export const BATCH = struct("MotefxBatch", {
+  effect: pointer,
+  layer: usize,
+  firstRecord: u32,
+  recordCount: u32,
+  firstDetail: u32,
   hasDetails: bool,
+  shading: SHADING,
 });
 
 export const TRIANGLES = struct("MotefxTriangles", {

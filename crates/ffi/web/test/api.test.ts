@@ -97,7 +97,7 @@ test("draw data comes in both forms, after the memory has grown and the effect h
   draw.fill(instances, camera);
 
   const { particles, batches } = draw.records();
-  assert.deepEqual([particles.length, batches[0]?.recordCount, batches[0]?.intensity], [60 * 8, 60, 3]);
+  assert.deepEqual([particles.length, batches[0]?.recordCount, batches[0]?.shading.intensity], [60 * 8, 60, 3]);
   assert.equal(batches[0]?.effect, effect);
   const { vertices, indices, calls } = draw.triangles();
   assert.deepEqual([vertices.length, indices.length, calls[0]?.state.blend], [60 * 4 * 9, 60 * 6, "additive"]);

@@ -8,7 +8,7 @@ use motefx_sim::gpu::{GROUP_THREADS, ROW_GROUPS};
 use wgpu::{BufferUsages, Device, Queue, TextureFormat};
 
 use crate::particles::draw::{Draw, LARGEST_BINDING};
-use crate::particles::variant::{Output, Shape, Variant, constants};
+use crate::particles::variant::{Output, Variant, constants};
 use crate::{Target, Viewpoint, color, resources};
 
 /// With more pixels than this for each point, clearing and adding the sums costs more than it saves.
@@ -68,7 +68,7 @@ impl Splatter {
     ) -> Option<Sums> {
         let (live, pixels) = (draw.live.as_ref()?, u64::from(viewpoint.size[0]) * u64::from(viewpoint.size[1]));
         let (limits, bytes) = (device.limits(), pixels * BYTES_PER_PIXEL);
-        let suits = variant == Variant { shape: Shape::Point, output: Output::Light, features: 0 }
+        let suits = matches!(variant, Variant { bare_points: true, output: Output::Light, features: 0, .. })
             && draw.layer().material.blend == Blend::Additive
             && (target.depth_format.is_none() || target.depth_is_empty)
             && target.samples == 1

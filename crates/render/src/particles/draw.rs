@@ -45,7 +45,7 @@ impl Draw<'_> {
     }
 
     pub(crate) fn is_solid(&self) -> bool {
-        matches!(self.layer().geometry, Geometry::Mesh { solid: true, .. })
+        self.layer().geometry.is_solid()
     }
 
     pub(crate) fn is_soft(&self) -> bool {

@@ -23,7 +23,7 @@ use motefx_sim::DrawData;
 use pipelines::Pipelines;
 use plan::{Plan, Step};
 use uniforms::{CALL_BYTES, Call, Frame};
-use variant::{Output, Shape, Variant};
+use variant::{Output, Variant};
 use wgpu::{BindingResource, BufferUsages};
 
 use crate::cache::Cache;
@@ -35,7 +35,7 @@ use crate::{Error, ViewMode, Viewpoint, resources};
 /// Draws effects into a game's own render pass.
 ///
 /// Each frame, call [`prepare`](Self::prepare) and then [`draw`](Self::draw), and submit the pass before preparing
-/// again. Two views in one submission need a renderer each.
+/// again. Two views in one submission need a renderer each. All that it is given must be of its own device.
 ///
 /// ```
 /// use motefx_render::{Error, Renderer, Target, Viewpoint, wgpu};
@@ -81,7 +81,17 @@ pub struct Renderer {
 
 impl Renderer {
     /// Makes a renderer. It needs no optional feature of the device, and compiles shaders as materials need them.
-    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
+    ///
+    /// # Errors
+    /// If the device's shaders cannot read storage buffers, as on WebGL, or it has no memory.
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, Error> {
+        if device.limits().max_storage_buffers_per_shader_stage < pipelines::RECORD_BINDINGS as u32 {
+            return Err(Error::Unsupported("its shaders cannot read two storage buffers".into()));
+        }
+        guarded(device, || Ok(Self::unchecked(device, queue)))
+    }
+
+    fn unchecked(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         let blank_format = wgpu::TextureFormat::Rgba8Unorm;
         Self {
             device: device.clone(),
@@ -130,7 +140,10 @@ impl Renderer {
     }
 
     /// Draws the prepared frame in the order of its draw list. Distorting particles go first, since they show the
-    /// scene without particles and would otherwise hide those. It changes the pass's pipeline, buffers and groups 0 to 2.
+    /// scene without particles and would otherwise hide those.
+    ///
+    /// It changes the pass's pipeline, buffers and groups 0 to 2. A pass that is not as the [`Target`] said is a
+    /// validation error in the game's own encoder.
     pub fn draw(&self, pass: &mut wgpu::RenderPass) {
         if let Some(plan) = &self.plan {
             plan.record(pass, |step| step.shifts_scene);
@@ -251,7 +264,7 @@ impl Renderer {
             }
         }
         let layer = &program.layers[draw.layer_index];
-        let template = if variant.shape == Shape::Point {
+        let template = if variant.bare_points {
             &Template::POINTS
         } else {
             let mesh = materials::mesh(draw.layer()).map(|mesh| &**mesh);

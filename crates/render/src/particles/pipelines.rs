@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
+use motefx_sim::DrawShape;
 use wgpu::{BlendComponent, BlendFactor, BlendState, BufferBindingType, Device, PrimitiveTopology, ShaderStages};
 
 use super::geometry::MESH_VERTEX;
-use super::variant::{self, Feature, Output, Shape, Variant};
+use super::variant::{self, Feature, Output, Variant};
 use crate::{Target, resources};
 
 /// The shader and its layouts, for one kind of scene depth.
@@ -24,9 +25,12 @@ struct Formats {
     reversed_z: bool,
 }
 
+/// The records and their details.
+pub(super) const RECORD_BINDINGS: usize = 2;
+
 pub(super) fn records_layout(device: &Device) -> wgpu::BindGroupLayout {
     let storage = resources::buffer_binding(BufferBindingType::Storage { read_only: true }, false);
-    resources::group_layout(device, ShaderStages::VERTEX, &[storage; 2])
+    resources::group_layout(device, ShaderStages::VERTEX, &[storage; RECORD_BINDINGS])
 }
 
 impl Pipelines {
@@ -71,8 +75,8 @@ fn compile(
     formats: Formats,
 ) -> wgpu::RenderPipeline {
     let solid = variant.has(Feature::Solid);
-    let topology = match (variant.shape, variant.output) {
-        (Shape::Point, _) => PrimitiveTopology::PointList,
+    let topology = match (variant.bare_points, variant.output) {
+        (true, _) => PrimitiveTopology::PointList,
         (_, Output::Wire) => PrimitiveTopology::LineList,
         _ => PrimitiveTopology::TriangleList,
     };
@@ -90,9 +94,9 @@ fn compile(
         layout: Some(layout),
         vertex: wgpu::VertexState {
             module,
-            entry_point: Some(variant.shape.entry_point()),
+            entry_point: Some(variant.entry_point()),
             compilation_options: compilation_options.clone(),
-            buffers: if variant.shape == Shape::Mesh { &[Some(MESH_VERTEX)] } else { &[] },
+            buffers: if variant.shape == DrawShape::Mesh { &[Some(MESH_VERTEX)] } else { &[] },
         },
         primitive: wgpu::PrimitiveState {
             topology,

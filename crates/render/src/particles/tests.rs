@@ -105,7 +105,7 @@ fn strips_survive_coincident_points_and_sharp_turns() {
 
 #[test]
 fn a_new_program_reuses_textures_and_shaders_until_they_go_unused() {
-    let mut renderer = Renderer::new(&GPU.device, &GPU.queue);
+    let mut renderer = Renderer::new(&GPU.device, &GPU.queue).unwrap();
     let viewpoint = Viewpoint::orbit(&Camera::default(), [SIDE; 2]);
     let target = Target::new(wgpu::TextureFormat::Rgba16Float);
     let mut file = std::io::Cursor::new(Vec::new());

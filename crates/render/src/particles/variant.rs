@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use motefx_effect::Value;
-use motefx_effect::model::{Blend, Facing, Sizing};
-use motefx_sim::{Geometry, StripPoint};
+use motefx_effect::model::Blend;
+use motefx_sim::{DrawShape, StripPoint};
 
 use super::draw::{Draw, STRIP_LOOKAHEAD};
 use crate::texture::RAMP_WIDTH;
@@ -23,23 +23,20 @@ macro_rules! shared_enum {
     };
 }
 
-shared_enum! {
-    /// What a record becomes.
-    Shape {
-        Point = "SHAPE_POINT",
-        WidePoint = "SHAPE_WIDE_POINT",
-        SpriteInPixels = "SHAPE_SPRITE_IN_PIXELS",
-        SpriteInMetres = "SHAPE_SPRITE_IN_METRES",
-        FacingCamera = "SHAPE_FACING_CAMERA",
-        AlongVelocity = "SHAPE_ALONG_VELOCITY",
-        AlongAxis = "SHAPE_ALONG_AXIS",
-        InPlane = "SHAPE_IN_PLANE",
-        Line = "SHAPE_LINE",
-        Strip = "SHAPE_STRIP",
-        FlatStrip = "SHAPE_FLAT_STRIP",
-        Mesh = "SHAPE_MESH",
-    }
-}
+/// The shapes that the shader knows, and its names for them.
+pub(crate) const SHAPES: &[(DrawShape, &str)] = &[
+    (DrawShape::Point, "SHAPE_POINT"),
+    (DrawShape::SpriteInPixels, "SHAPE_SPRITE_IN_PIXELS"),
+    (DrawShape::SpriteInMetres, "SHAPE_SPRITE_IN_METRES"),
+    (DrawShape::FacingCamera, "SHAPE_FACING_CAMERA"),
+    (DrawShape::AlongVelocity, "SHAPE_ALONG_VELOCITY"),
+    (DrawShape::AlongAxis, "SHAPE_ALONG_AXIS"),
+    (DrawShape::InPlane, "SHAPE_IN_PLANE"),
+    (DrawShape::Line, "SHAPE_LINE"),
+    (DrawShape::Strip, "SHAPE_STRIP"),
+    (DrawShape::FlatStrip, "SHAPE_FLAT_STRIP"),
+    (DrawShape::Mesh, "SHAPE_MESH"),
+];
 
 shared_enum! {
     /// What a fragment writes: light, a filter to multiply by, the shifted scene, or one of the view modes.
@@ -72,7 +69,9 @@ shared_enum! {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Variant {
-    pub(crate) shape: Shape,
+    pub(crate) shape: DrawShape,
+    /// Whether each record is one vertex. A point that is wider than a pixel is a quad instead.
+    pub(crate) bare_points: bool,
     pub(crate) output: Output,
     /// A bit for each [`Feature`].
     pub(crate) features: u32,
@@ -82,7 +81,7 @@ impl Variant {
     /// How `draw` is drawn, unless it cannot be.
     pub(super) fn choose(draw: &Draw, target: &Target, mode: ViewMode, pixel_scale: f32) -> Option<Self> {
         let (layer, material) = (draw.layer(), &draw.layer().material);
-        let shape = Shape::of(&layer.geometry, pixel_scale)?;
+        let shape = layer.geometry.shape();
         let output = match mode {
             // It has no colour to show, and would hide what has.
             ViewMode::Opaque if layer.distorts => return None,
@@ -94,7 +93,7 @@ impl Variant {
             _ => Output::Light,
         };
         let fades = matches!(output, Output::Light | Output::Filter | Output::Shift);
-        let has_area = !matches!(shape, Shape::Point | Shape::WidePoint | Shape::Line);
+        let has_area = layer.geometry.has_area();
         let painted = has_area && (fades || output == Output::Opaque);
         let textured = painted && layer.texture.is_some();
         let flipbook = material.flipbook.as_ref().filter(|_| textured);
@@ -112,11 +111,20 @@ impl Variant {
             (Feature::Solid, output != Output::Wire && draw.is_solid()),
         ];
         let features = wanted.into_iter().map(|(feature, on)| u32::from(on) << feature as u32).sum();
-        Some(Self { shape, output, features })
+        Some(Self { shape, bare_points: shape == DrawShape::Point && pixel_scale == 1.0, output, features })
     }
 
     pub(crate) fn has(self, feature: Feature) -> bool {
         self.features >> feature as u32 & 1 == 1
+    }
+
+    pub(crate) fn entry_point(self) -> &'static str {
+        match self.shape {
+            _ if self.bare_points => "point_vertex",
+            DrawShape::Strip | DrawShape::FlatStrip => "strip_vertex",
+            DrawShape::Mesh => "mesh_vertex",
+            _ => "quad_vertex",
+        }
     }
 
     pub(crate) fn overrides(self) -> Vec<(&'static str, f64)> {
@@ -130,41 +138,12 @@ pub(crate) fn can_act(value: &Value) -> bool {
     value.as_constant().is_none_or(|constant| constant[0] > 0.0)
 }
 
-impl Shape {
-    fn of(geometry: &Geometry, pixel_scale: f32) -> Option<Self> {
-        Some(match geometry {
-            Geometry::Point if pixel_scale == 1.0 => Self::Point,
-            Geometry::Point => Self::WidePoint,
-            Geometry::Sprite { sizing: Sizing::Pixels, .. } => Self::SpriteInPixels,
-            Geometry::Sprite { .. } => Self::SpriteInMetres,
-            Geometry::Billboard { facing: Facing::Velocity, .. } => Self::AlongVelocity,
-            Geometry::Billboard { facing: Facing::Axis, .. } => Self::AlongAxis,
-            Geometry::Billboard { facing: Facing::Plane, .. } => Self::InPlane,
-            Geometry::Billboard { .. } => Self::FacingCamera,
-            Geometry::Line => Self::Line,
-            Geometry::Strip { face_camera: true, .. } => Self::Strip,
-            Geometry::Strip { .. } => Self::FlatStrip,
-            Geometry::Mesh { .. } => Self::Mesh,
-            _ => return None,
-        })
-    }
-
-    pub(crate) fn entry_point(self) -> &'static str {
-        match self {
-            Self::Point => "point_vertex",
-            Self::Strip | Self::FlatStrip => "strip_vertex",
-            Self::Mesh => "mesh_vertex",
-            _ => "quad_vertex",
-        }
-    }
-}
-
 /// The whole particle shader.
 pub(crate) fn source(multisampled_depth: bool) -> String {
     let mut source =
         [color::WGSL, include_str!("bindings.wgsl"), include_str!("vertex.wgsl"), include_str!("fragment.wgsl")]
             .concat();
-    let shapes = Shape::ALL.iter().map(|&(shape, name)| (name, shape as u32));
+    let shapes = SHAPES.iter().map(|&(shape, name)| (name, shape as u32));
     let outputs = Output::ALL.iter().map(|&(output, name)| (name, output as u32));
     let strips = [
         ("STRIP_FIRST", StripPoint::FIRST.into()),

@@ -88,7 +88,7 @@ fn turned(point: vec2f, angle: f32) -> vec2f {
 fn sprite(particle: Particle, corner: vec2f) -> Varyings {
     var pixels = vec2f(frame.pixel_scale);
     var angle = 0.0;
-    if SHAPE != SHAPE_WIDE_POINT {
+    if SHAPE != SHAPE_POINT {
         angle = particle.rotation;
         pixels *= particle.size.xy;
     }
@@ -179,7 +179,7 @@ fn quad_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) inst
         return streak(particle, corner);
     }
     var out: Varyings;
-    if SHAPE == SHAPE_WIDE_POINT || SHAPE == SHAPE_SPRITE_IN_PIXELS || SHAPE == SHAPE_SPRITE_IN_METRES {
+    if SHAPE == SHAPE_POINT || SHAPE == SHAPE_SPRITE_IN_PIXELS || SHAPE == SHAPE_SPRITE_IN_METRES {
         out = sprite(particle, corner);
     } else {
         out = billboard(particle, corner);

@@ -36,11 +36,12 @@ pub struct Stage {
 impl Stage {
     /// Makes a stage. It needs no optional feature of the device.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, Error> {
+        let renderer = Renderer::new(device, queue)?;
         guarded(device, || {
             Ok(Self {
                 device: device.clone(),
                 queue: queue.clone(),
-                renderer: Renderer::new(device, queue),
+                renderer,
                 passes: Passes::new(device),
                 image: None,
                 no_image: texture::upload(device, queue, &Pixels::stand_in(), Form::whole(Content::Data)),

@@ -44,7 +44,7 @@ impl Host {
         let projection = directx::perspective(90f32.to_radians(), 1.0, near, far);
         let view = Mat4::from_translation(Vec3::new(0.0, 0.0, -2.0));
         let viewpoint = Viewpoint::new(view.to_cols_array_2d(), projection.to_cols_array_2d(), [SIDE; 2]);
-        Self { renderer: Renderer::new(&GPU.device, &GPU.queue), viewpoint, samples, reversed_z }
+        Self { renderer: Renderer::new(&GPU.device, &GPU.queue).unwrap(), viewpoint, samples, reversed_z }
     }
 
     /// Draws with the depth attachment read-only and sampled too.
@@ -178,7 +178,7 @@ fn a_frame_past_the_largest_buffer_is_an_error() {
     let crowd = json!({ "emission": { "rate": 0, "bursts": [{ "time": 0, "count": 40000 }] } });
     let data = Shot::single(crowd, json!({ "type": "point" })).data();
     let viewpoint = Viewpoint::orbit(&Default::default(), [SIDE; 2]);
-    let error = Renderer::new(&device, &queue).prepare(&data, &viewpoint, &Target::new(COLOR)).unwrap_err();
+    let error = Renderer::new(&device, &queue).unwrap().prepare(&data, &viewpoint, &Target::new(COLOR)).unwrap_err();
     assert!(error.to_string().contains("1280000 bytes"), "{error}");
 }
 
@@ -194,4 +194,11 @@ fn one_call_draws_each_of_many_quads_once() {
     let mut stage = stage();
     assert_eq!(shot.draw_on(&mut stage, &GPU.device, &shot.data()).total() * 64.0, count as f32);
     assert_eq!(stage.renderer().draw_calls(0), 1);
+}
+
+#[test]
+fn a_device_with_no_storage_buffers_is_refused() {
+    let (device, queue) = small_device(|limits| limits.max_storage_buffers_per_shader_stage = 0);
+    assert!(matches!(Renderer::new(&device, &queue), Err(Error::Unsupported(_))));
+    assert!(matches!(Stage::new(&device, &queue), Err(Error::Unsupported(_))));
 }

@@ -249,8 +249,7 @@ fn layer(
     let (texture, mask) =
         (place_of(&material.texture), material.mask.as_ref().and_then(|mask| place_of(&mask.texture)));
     let distorts = fields.extent(&material.distortion, POSITIVE)[1] > 0.0;
-    let covers = matches!(material.blend, Blend::Alpha | Blend::Premultiplied)
-        || matches!(geometry, Geometry::Mesh { solid: true, .. });
+    let covers = matches!(material.blend, Blend::Alpha | Blend::Premultiplied) || geometry.is_solid();
     let sort = match (material.sort, &form) {
         (_, Form::Ribbon(_)) => Sort::Oldest,
         (Sort::Automatic, _) if covers || distorts => Sort::Depth,

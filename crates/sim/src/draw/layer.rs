@@ -5,6 +5,8 @@ use std::sync::Arc;
 use motefx_effect::Mesh;
 use motefx_effect::model::{Facing, Material, Sizing};
 
+use super::DrawShape;
+
 /// An emitter's particles, or their trails.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -69,8 +71,30 @@ pub enum Geometry {
 }
 
 impl Geometry {
+    /// Which way its vertices are placed, for a renderer to choose a shader by.
+    pub fn shape(&self) -> DrawShape {
+        match self {
+            Self::Sprite { sizing: Sizing::Pixels, .. } => DrawShape::SpriteInPixels,
+            Self::Sprite { .. } => DrawShape::SpriteInMetres,
+            Self::Billboard { facing: Facing::Velocity, .. } => DrawShape::AlongVelocity,
+            Self::Billboard { facing: Facing::Axis, .. } => DrawShape::AlongAxis,
+            Self::Billboard { facing: Facing::Plane, .. } => DrawShape::InPlane,
+            Self::Billboard { .. } => DrawShape::FacingCamera,
+            Self::Line => DrawShape::Line,
+            Self::Strip { face_camera: true, .. } => DrawShape::Strip,
+            Self::Strip { .. } => DrawShape::FlatStrip,
+            Self::Mesh { .. } => DrawShape::Mesh,
+            Self::Point => DrawShape::Point,
+        }
+    }
+
+    /// Whether it writes depth and leaves out back faces.
+    pub fn is_solid(&self) -> bool {
+        matches!(self, Self::Mesh { solid: true, .. })
+    }
+
     /// Whether it is wider than a pixel, so that textures and what acts on them apply.
-    pub(crate) fn has_area(&self) -> bool {
+    pub fn has_area(&self) -> bool {
         !matches!(self, Self::Point | Self::Line)
     }
 }

@@ -18,7 +18,7 @@ pub use batch::Batch;
 use buffer::{Buffer, Needs, gather};
 pub use layer::{Geometry, Layer};
 use pack::{Out, Tag};
-pub use records::{Detail, Particle, Shading, StripPoint};
+pub use records::{Detail, DrawShape, Particle, Shading, StripPoint};
 #[cfg(feature = "gpu")]
 pub(crate) use shading::shading;
 use sort::Sorter;

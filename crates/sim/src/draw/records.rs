@@ -2,6 +2,35 @@
 
 use bytemuck::{Pod, Zeroable};
 
+/// What each record of a layer becomes: one for each way to place vertices. Later versions may add more.
+#[repr(i32)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum DrawShape {
+    /// One pixel.
+    Point = 0,
+    /// A square on the screen, whose size is in pixels.
+    SpriteInPixels = 1,
+    /// A square on the screen, whose size is in metres and is held to the layer's range of pixels.
+    SpriteInMetres = 2,
+    /// A quad that is parallel to the screen.
+    FacingCamera = 3,
+    /// A quad whose top points along the detail's velocity, and that turns about it to the camera.
+    AlongVelocity = 4,
+    /// A quad whose top points along the detail's axis, and that turns about it to the camera.
+    AlongAxis = 5,
+    /// A quad in the plane that the detail's quaternion gives.
+    InPlane = 6,
+    /// A line one pixel wide, from the particle back along its velocity, where its alpha reaches 0.
+    Line = 7,
+    /// A band through strip points that turns to the camera.
+    Strip = 8,
+    /// A band through strip points that lies across the batch's normal.
+    FlatStrip = 9,
+    /// The layer's mesh.
+    Mesh = 10,
+}
+
 /// One particle, as every type but strips draws it.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -64,6 +93,7 @@ impl StripPoint {
 }
 
 /// The values of a layer that can change while the effect plays, as they are now. Lengths are in the world's units.
+#[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Shading {
@@ -81,7 +111,7 @@ pub struct Shading {
     pub mask_strength: f32,
     /// The range of alpha over which erosion fades.
     pub erosion_softness: f32,
-    /// A billboard's height is `size * scale.y / aspect`, and its width `size * scale.x`.
+    /// A billboard's height is `size * scale[1] / aspect`, and its width `size * scale[0]`.
     pub aspect: f32,
     /// Seconds of velocity added to a billboard's height, or that a line reaches behind its particle.
     pub stretch: f32,
@@ -91,4 +121,5 @@ pub struct Shading {
     pub mask_offset: [f32; 2],
     /// The unit normal of a strip that does not turn to the camera.
     pub normal: [f32; 3],
+    // The C header is made from this, so a new field goes here at the end.
 }

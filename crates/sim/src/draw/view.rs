@@ -2,6 +2,7 @@
 
 /// Where the camera is, for sorting by depth.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct View {
     /// Its place in the world.
     pub position: [f32; 3],
@@ -9,8 +10,15 @@ pub struct View {
     pub forward: [f32; 3],
 }
 
+impl View {
+    /// A camera at `position` that looks along `forward`, which need not be of unit length.
+    pub fn new(position: [f32; 3], forward: [f32; 3]) -> Self {
+        Self { position, forward }
+    }
+}
+
 impl Default for View {
     fn default() -> Self {
-        Self { position: [0.0; 3], forward: [0.0, 0.0, -1.0] }
+        Self::new([0.0; 3], [0.0, 0.0, -1.0])
     }
 }

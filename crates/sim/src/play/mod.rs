@@ -15,9 +15,10 @@ use glam::Vec3;
 pub use input::PlayError;
 pub use latch::{Latched, lifetime_units};
 
+use crate::cpu::CpuPools;
 use crate::pose::Pose;
 use crate::time::{MAX_TIME, flicks, flicks_to_seconds, flicks_to_units};
-use crate::{CpuPools, Program, Transform};
+use crate::{Program, Transform};
 
 /// How many calls to [`Instance::emit`] can wait for one tick.
 const MOST_REQUESTS: usize = 64;
@@ -46,6 +47,8 @@ enum Progress {
 /// It shows nothing until it is first advanced, so a game can place it before a prewarmed effect fills in. The
 /// simulation runs to the end of the tick that holds the present time, and drawing goes back from there to the exact
 /// time. So what a game sets takes hold at the next tick.
+///
+/// Write it as plain `Instance`. Its type parameter is private to MoteFX.
 #[derive(Debug)]
 pub struct Instance<P = CpuPools> {
     pub(crate) program: Arc<Program>,

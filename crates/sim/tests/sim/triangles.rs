@@ -9,12 +9,12 @@ use crate::support::*;
 
 /// Ten metres from the origin, where a pixel is 0.1 m wide.
 fn front() -> Lens {
-    Lens::perspective(View { position: [0.0, 0.0, 10.0], forward: [0.0, 0.0, -1.0] }, [0.0, 1.0, 0.0], 90.0, 200)
+    Lens::perspective(View::new([0.0, 0.0, 10.0], [0.0, 0.0, -1.0]), [0.0, 1.0, 0.0], 90.0, 200)
 }
 
 /// Looking along -X, so that -Z is to the right. A pixel is 0.02 m wide.
 fn side() -> Lens {
-    Lens::orthographic(View { position: [10.0, 0.0, 0.0], forward: [-3.0, 0.0, 0.0] }, [0.5, 1.0, 0.0], 4.0, 200)
+    Lens::orthographic(View::new([10.0, 0.0, 0.0], [-3.0, 0.0, 0.0]), [0.5, 1.0, 0.0], 4.0, 200)
 }
 
 fn expanded(data: &DrawData, lens: &Lens) -> Triangles {
@@ -87,8 +87,7 @@ fn billboards_follow_velocity_an_axis_or_a_plane() {
     let streak = with(flying, json!({ "size": 1, "renderer": { "facing": "velocity", "stretch": 0.5 } }));
     has_corners(&one(streak, 1.0, &front()), [[-1.5, 0.5, 0.0], [-1.5, -0.5, 0.0], [1.5, 0.5, 0.0], [1.5, -0.5, 0.0]]);
 
-    let above =
-        Lens::perspective(View { position: [0.0, 9.0, 9.0], forward: [0.0, -1.0, -1.0] }, [0.0, 1.0, 0.0], 40.0, 9);
+    let above = Lens::perspective(View::new([0.0, 9.0, 9.0], [0.0, -1.0, -1.0]), [0.0, 1.0, 0.0], 40.0, 9);
     let facing = |facing: &str| one(json!({ "size": 2, "renderer": { "facing": facing } }), 1.0, &above);
     has_corners(&facing("axis"), upright([-1.0, -1.0], [1.0, 1.0]));
     has_corners(&facing("plane"), [[-1.0, 0.0, 1.0], [1.0, 0.0, 1.0], [-1.0, 0.0, -1.0], [1.0, 0.0, -1.0]]);
@@ -221,7 +220,7 @@ fn the_bounds_hold_every_vertex_of_every_type_in_every_frame() {
         for frame in 0..80 {
             instance.advance(0.021);
             let eye = Vec3::new((frame as f32).cos(), 0.4, (frame as f32).sin()) * 60.0;
-            let view = View { position: eye.into(), forward: (-eye).into() };
+            let view = View::new(eye.into(), (-eye).into());
             // Pixels count by their centres, so these ones are under a millimetre wide.
             let triangles = expanded(&draw(&instance), &Lens::perspective(view, [0.0, 1.0, 0.0], 30.0, 60_000));
             let Bounds { min, max } = instance.bounds().unwrap();
@@ -253,7 +252,7 @@ fn refilling_allocates_nothing_once_it_has_held_as_much() {
 fn a_senseless_lens_still_gives_finite_triangles() {
     let data = draw_at(fireworks(), 2.0);
     for bad in [0.0, f32::NAN, f32::INFINITY] {
-        let lens = Lens::perspective(View { position: [bad; 3], forward: [bad; 3] }, [bad; 3], bad, 0);
+        let lens = Lens::perspective(View::new([bad; 3], [bad; 3]), [bad; 3], bad, 0);
         let triangles = expanded(&data, &lens);
         let numbers: &[f32] = bytemuck::cast_slice(triangles.vertices());
         assert!(!numbers.is_empty() && numbers.iter().all(|number| number.is_finite()));

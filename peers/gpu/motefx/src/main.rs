@@ -79,7 +79,7 @@ fn main() -> Outcome<()> {
     let (rig, program) = (Rig::new(setting("BUSY", 20_000))?, fountain(live, &motion, &look)?);
     let mut instance = GpuSimulator::new(&rig.device, &rig.queue).with_timestamps(&rig.stamps).instance(&program)?;
     let (mut renderer, mut data) =
-        (Renderer::new(&rig.device, &rig.queue).with_timestamps(&rig.stamps), AnyDrawData::new());
+        (Renderer::new(&rig.device, &rig.queue)?.with_timestamps(&rig.stamps), AnyDrawData::new());
 
     // Bevy's default camera, 26 m away. A splat is chosen only where there is no depth buffer to test against.
     let focal = 1.0 / std::f32::consts::FRAC_PI_8.tan();

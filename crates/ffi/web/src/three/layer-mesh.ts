@@ -27,11 +27,9 @@ import type { Surroundings } from "./surroundings.js";
 import { MOST_STORED_FRAMES } from "./textures.js";
 import { VERTEX } from "./vertex.js";
 
-/** The fields of a batch that the shaders have a uniform for. */
-const BATCH_UNIFORMS = [
-  "firstRecord",
-  "firstDetail",
-  "hasDetails",
+/** The fields of a batch, and of its shading, that the shaders have a uniform for. */
+const BATCH_UNIFORMS = ["firstRecord", "firstDetail", "hasDetails"] as const;
+const SHADING_UNIFORMS = [
   "intensity",
   "softDistance",
   "nearFade",
@@ -59,7 +57,7 @@ export class LayerMesh extends Mesh<InstancedBufferGeometry, ShaderMaterial> {
     this.#layer = layer;
     this.#surroundings = surroundings;
     this.#uniforms = {
-      ...Object.fromEntries(BATCH_UNIFORMS.map((name) => [name, { value: 0 }])),
+      ...Object.fromEntries([...BATCH_UNIFORMS, ...SHADING_UNIFORMS].map((name) => [name, { value: 0 }])),
       records: records.uniform,
       details: details.uniform,
       sheet: { value: assets.sheet },
@@ -95,8 +93,9 @@ export class LayerMesh extends Mesh<InstancedBufferGeometry, ShaderMaterial> {
     this.visible = batch !== undefined && !(this.#layer.distorts && this.#surroundings.color === null);
     if (!batch) return;
     this.geometry.instanceCount = batch.recordCount;
-    this.#uniforms.stripNormal.value.fromArray(batch.normal);
+    this.#uniforms.stripNormal.value.fromArray(batch.shading.normal);
     for (const name of BATCH_UNIFORMS) (this.material.uniforms[name] as IUniform).value = batch[name];
+    for (const name of SHADING_UNIFORMS) (this.material.uniforms[name] as IUniform).value = batch.shading[name];
   }
 
   override onBeforeRender(renderer: WebGLRenderer, _scene: unknown, camera: Camera): void {

@@ -100,7 +100,7 @@ impl Triangles {
                     blend: layer.material.blend,
                     filter: layer.material.filter,
                     repeats: paint.repeats(),
-                    solid: matches!(layer.geometry, Geometry::Mesh { solid: true, .. }),
+                    solid: layer.geometry.is_solid(),
                     order: layer.material.order,
                 });
             }
