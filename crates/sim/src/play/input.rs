@@ -65,9 +65,7 @@ impl std::error::Error for PlayError {}
 impl<P: Pools> Instance<P> {
     /// Replaces the file's seed. From the next advance or seek, it is as if the instance had always had this one.
     pub fn set_seed(&mut self, seed: u32) {
-        if std::mem::replace(&mut self.input.seed, seed) != seed && self.progress != Progress::Cleared {
-            self.progress = Progress::Unstarted;
-        }
+        self.reseeded |= std::mem::replace(&mut self.input.seed, seed) != seed;
     }
 
     /// Moves the effect there over the next advance, with births spread along the way.

@@ -59,6 +59,8 @@ pub struct Instance<P = CpuPools> {
     time: i64,
     /// Whether the pools are what a seek with the present input would make them.
     pure: bool,
+    /// Whether the pools were filled with another seed. They are still shown, but cannot be played on from.
+    reseeded: bool,
     pose: Pose,
     /// The pose at the end of the last tick.
     latched_pose: Pose,
@@ -78,6 +80,7 @@ impl<P: Pools> Instance<P> {
             progress: Progress::Unstarted,
             time: 0,
             pure: false,
+            reseeded: false,
             pose: Pose::IDENTITY,
             latched_pose: Pose::IDENTITY,
             last_sighting: (0, Vec3::ZERO),
@@ -106,7 +109,8 @@ impl<P: Pools> Instance<P> {
     }
 
     /// Jumps to `time`, in either direction, and shows just what playing there would with the input as it is now. It
-    /// costs the same wherever it lands.
+    /// costs the same wherever it lands. A time outside 0 to [`MAX_TIME`] becomes the nearer of those, and one that is
+    /// not a number becomes 0.
     pub fn seek(&mut self, time: f64) {
         self.seek_within(time, u64::MAX);
     }
@@ -143,7 +147,8 @@ impl<P: Pools> Instance<P> {
         self.progress = Progress::Cleared;
     }
 
-    /// Where the emitter at this place in the list is in the world now.
+    /// Where the emitter at this place in the list was in the world at the last advance or seek. If there is no
+    /// such emitter, it is where the effect is.
     pub fn emitter_transform(&self, emitter: usize) -> Transform {
         self.shards[0]
             .conductor
@@ -198,7 +203,7 @@ impl<P: Pools> Instance<P> {
         self.time = time;
         self.shards.iter_mut().for_each(|shard| shard.pools.forget_events());
         if self.progress == Progress::Cleared {
-            return;
+            return self.input.requests.clear();
         }
         let (moment, tick_length) = (self.moment(), self.program.calendar.tick);
         let target = self.program.calendar.tick_at(moment);
@@ -226,7 +231,7 @@ impl<P: Pools> Instance<P> {
     fn resumable(&self, target: i64) -> Option<i64> {
         let Progress::At { tick, whole_from } = self.progress else { return None };
         let near = target - tick <= 3 || (target - tick - 3) * self.program.calendar.tick <= self.program.reach;
-        (target >= tick.max(whole_from) && near).then_some(tick)
+        (target >= tick.max(whole_from) && near && !self.reseeded).then_some(tick)
     }
 
     /// Empties the pools for a seek to the tick `target`. Returns the tick before the first that must be run.
@@ -236,7 +241,7 @@ impl<P: Pools> Instance<P> {
             shard.pools.clear();
             first = shard.conductor.rewind(&self.program, &self.input, target);
         }
-        self.progress = Progress::At { tick: first - 1, whole_from: target };
+        (self.progress, self.reseeded) = (Progress::At { tick: first - 1, whole_from: target }, false);
         (self.pure, self.latched_pose, self.last_sighting.1) =
             (self.input.requests.is_empty(), self.pose, self.pose.position);
         first - 1

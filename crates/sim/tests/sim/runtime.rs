@@ -165,3 +165,36 @@ fn events_that_do_not_fit_are_counted() {
     puff.advance(0.001);
     assert_eq!((puff.events().len(), puff.missed_events()), (0, 0));
 }
+
+#[test]
+fn a_new_seed_neither_blanks_a_frame_nor_tells_old_events_again() {
+    let mut options = Options::default();
+    options.event_capacity = 100;
+    let program = compile(json!({ "emitters": [burst(25, json!({ "lifetime": 0.1 })), burst(5, json!({}))] }));
+    let mut puff = Instance::with_options(&program, &options).unwrap();
+    puff.advance(0.5);
+    assert_eq!((puff.events().len(), puff.live()), (25, 5));
+    puff.set_seed(7);
+    assert_eq!(puff.live(), 5);
+    puff.advance(0.1);
+    assert_eq!((puff.events().len(), puff.live()), (0, 5));
+
+    let [mut late, mut early] = [(); 2].map(|()| instance(fountain(100)));
+    late.advance(0.5);
+    late.set_seed(7);
+    late.advance(0.5);
+    early.set_seed(7);
+    early.advance(1.0);
+    assert_eq!(late.particles(), early.particles());
+}
+
+#[test]
+fn calls_to_emit_do_not_pile_up_in_a_cleared_instance() {
+    let mut sparks = instance(alone(json!({ "emission": { "budget": 10 } })));
+    sparks.clear();
+    for _ in 0..100 {
+        sparks.emit(0, 1).unwrap();
+        sparks.advance(0.02);
+    }
+    assert!(sparks.is_finished());
+}
