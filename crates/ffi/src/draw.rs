@@ -150,7 +150,7 @@ pub unsafe extern "C" fn motefx_draw_free(draw: *mut MotefxDraw) {
 }
 
 /// Replaces its contents with these instances as they are now. Those of one effect share batches and are sorted
-/// together. `size` is that of the camera.
+/// together. `size` is that of the camera. If there is no memory for the records, it fails and is left empty.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn motefx_draw_fill(
     draw: *mut MotefxDraw,
@@ -176,7 +176,7 @@ pub unsafe extern "C" fn motefx_draw_fill(
                 draw.effects.push(instance.effect.clone());
             }
         }
-        Ok(())
+        draw.data.failure().map_or(Ok(()), |error| Err(error.clone().into()))
     })
 }
 

@@ -5,7 +5,7 @@ use std::ptr::null;
 use std::sync::Arc;
 
 use motefx_effect::model::ParameterKind;
-use motefx_effect::{Asset, Effect, Error, suggest};
+use motefx_effect::{Asset, Error, suggest};
 use motefx_sim::Program;
 
 use crate::layer::{MotefxLayer, ramps};
@@ -73,8 +73,7 @@ pub struct MotefxTexture {
 
 impl MotefxEffect {
     fn load(file: &[u8]) -> Result<Self, Error> {
-        let parsed = Effect::parse(file)?;
-        let program = Program::compile(&parsed.effect).map_err(|error| error.located_in(file))?;
+        let program = Program::load(file)?;
         let effect = program.effect();
         let path = |asset: &Asset| (!matches!(asset, Asset::Image(_))).then(|| c_text(&asset.to_string()));
         Ok(Self {
@@ -82,12 +81,7 @@ impl MotefxEffect {
             emitter_names: effect.emitters.iter().map(|emitter| c_text(&emitter.name)).collect(),
             parameter_names: effect.parameters.iter().map(|parameter| c_text(&parameter.name)).collect(),
             texture_names: program.textures().iter().map(path).collect(),
-            warnings: parsed
-                .warnings
-                .iter()
-                .chain(program.warnings())
-                .map(|warning| c_text(&warning.to_string()))
-                .collect(),
+            warnings: program.warnings().iter().map(|warning| c_text(&warning.to_string())).collect(),
             ramps: program.layers().iter().map(|layer| ramps(&layer.material)).collect(),
             program,
         })

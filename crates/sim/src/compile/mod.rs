@@ -45,14 +45,18 @@ pub struct Program {
 impl Program {
     /// Reads and compiles an exported effect. Errors give their lines.
     pub fn load(file: &[u8]) -> Result<Arc<Self>, Error> {
-        Self::compile(&Effect::parse(file)?.effect).map_err(|error| error.located_in(file))
+        let parsed = Effect::parse(file)?;
+        Self::build(parsed.effect, parsed.warnings).map_err(|error| error.located_in(file))
     }
 
     /// Validates and compiles an effect. Its meshes and image shapes must be embedded, as they are in an export;
     /// textures are only passed on to the renderer, so they may be of any form.
     pub fn compile(effect: &Effect) -> Result<Arc<Self>, Error> {
-        let mut warnings = Error::check(effect.validate())?;
-        let mut effect = effect.clone();
+        Self::build(effect.clone(), Vec::new())
+    }
+
+    fn build(mut effect: Effect, mut warnings: Vec<Problem>) -> Result<Arc<Self>, Error> {
+        warnings.extend(Error::check(effect.validate())?);
         effect.assign_ids();
         let parameter_defaults: Vec<_> =
             effect.parameters.iter().map(|parameter| parameter.kind.default_value()).collect();
@@ -154,7 +158,7 @@ impl Program {
         &self.textures
     }
 
-    /// What plays, but perhaps not as meant.
+    /// What plays, but perhaps not as meant. If it was loaded, the warnings about its file come first.
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
     }

@@ -2,6 +2,7 @@
 
 use bytemuck::Pod;
 
+use crate::Particle;
 use crate::compile::LayerPlan;
 
 /// Records that are allocated ahead, so that kernels write into them in place.
@@ -63,6 +64,11 @@ pub struct Needs {
 }
 
 impl Needs {
+    pub fn record_bytes(&self) -> u64 {
+        let records = [self.particles, self.details, self.strip_points].map(|count| count as u64);
+        records.into_iter().fold(0, u64::saturating_add).saturating_mul(size_of::<Particle>() as u64)
+    }
+
     pub fn add(&mut self, layer: &LayerPlan, particles: usize, instances: usize) {
         let details = if layer.form.has_details() { particles } else { 0 };
         if layer.form.strip().is_some() {

@@ -27,7 +27,7 @@ pub use view::View;
 
 use crate::compile::LayerPlan;
 use crate::lanes::LANES;
-use crate::{Instance, Program};
+use crate::{Instance, PlayError, Program};
 
 /// What there is to draw. Keep one and refill it each frame: it allocates only when it is given instances with more
 /// capacity than ever before.
@@ -43,6 +43,7 @@ pub struct DrawData {
     unsorted_details: Buffer<Detail>,
     tags: Buffer<Tag>,
     sorter: Sorter,
+    failure: Option<PlayError>,
 }
 
 impl DrawData {
@@ -51,11 +52,13 @@ impl DrawData {
         Self::default()
     }
 
-    /// Replaces its contents with these instances as they are now. Instances of one program share batches and are
-    /// sorted together, as long as their [`Shading`] is equal. If there is no memory for the records, it stays empty.
+    /// Replaces its contents with these instances as they are now. Instances of one program share a batch and are
+    /// sorted together, until one comes whose [`Shading`] differs. If there is no memory for the records it is left
+    /// empty, and [`Self::failure`] says so.
     pub fn fill<'a>(&mut self, instances: impl IntoIterator<Item = &'a Instance, IntoIter: Clone>, view: &View) {
         let instances = instances.into_iter();
-        if !self.prepare(&mut instances.clone()) {
+        self.failure = self.prepare(&mut instances.clone()).err();
+        if self.failure.is_some() {
             return;
         }
         for index in 0..self.programs.len() {
@@ -76,6 +79,11 @@ impl DrawData {
                 })
             });
         }
+    }
+
+    /// Why the last fill left it empty, if that was not for lack of particles.
+    pub fn failure(&self) -> Option<&PlayError> {
+        self.failure.as_ref()
     }
 
     /// The particles of all batches but strips.
@@ -111,7 +119,8 @@ impl DrawData {
     }
 
     /// Empties it, lists the programs, and makes room for all that their pools can hold.
-    fn prepare(&mut self, instances: &mut dyn Iterator<Item = &Instance>) -> bool {
+    fn prepare(&mut self, instances: &mut dyn Iterator<Item = &Instance>) -> Result<(), PlayError> {
+        (self.particles.len, self.details.len, self.strip_points.len) = (0, 0, 0);
         self.batches.clear();
         self.programs.clear();
         let mut most_shards = 1;
@@ -130,18 +139,16 @@ impl DrawData {
         }
         // Kernels write whole groups, so each shard may run over by one.
         let padded = |count: usize| if count == 0 { 0 } else { count.saturating_add(most_shards * LANES) };
-        let ready = [
-            self.particles.reset(padded(needs.particles)),
-            self.details.reset(padded(needs.details)),
-            self.strip_points.reset(needs.strip_points),
-            self.unsorted.reset(padded(needs.unsorted)),
-            self.unsorted_details.reset(padded(needs.unsorted_details)),
-            self.tags.reset(padded(needs.unsorted)),
-            self.sorter.reset(needs.unsorted),
-            self.batches.try_reserve(needs.batches).is_ok(),
-            needs.particles.max(needs.strip_points) < u32::MAX as usize,
-        ];
-        ready.iter().all(|&ready| ready)
+        let ready = needs.particles.max(needs.strip_points) < u32::MAX as usize
+            && self.particles.reset(padded(needs.particles))
+            && self.details.reset(padded(needs.details))
+            && self.strip_points.reset(needs.strip_points)
+            && self.unsorted.reset(padded(needs.unsorted))
+            && self.unsorted_details.reset(padded(needs.unsorted_details))
+            && self.tags.reset(padded(needs.unsorted))
+            && self.sorter.reset(needs.unsorted)
+            && self.batches.try_reserve(needs.batches).is_ok();
+        if ready { Ok(()) } else { Err(PlayError::OutOfMemory(needs.record_bytes())) }
     }
 
     fn add_layer(

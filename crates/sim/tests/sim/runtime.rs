@@ -198,3 +198,20 @@ fn calls_to_emit_do_not_pile_up_in_a_cleared_instance() {
     }
     assert!(sparks.is_finished());
 }
+
+#[test]
+fn draw_data_that_cannot_hold_its_instances_is_empty_and_says_why() {
+    let (mut small, crowd) = (instance(fountain(10)), instance(alone(burst(1 << 20, json!({})))));
+    small.advance(1.0);
+    let mut data = draw(&small);
+    data.fill(std::iter::repeat_n(&crowd, 1 << 12), &View::default());
+    assert_eq!((data.failure(), data.particles().len()), (Some(&PlayError::OutOfMemory(32 << 32)), 0));
+    data.fill([&small], &View::default());
+    assert_eq!((data.failure(), data.particles().len()), (None, 10));
+}
+
+#[test]
+fn a_loaded_program_keeps_the_warnings_about_its_file() {
+    let program = Program::load(b"{ \"version\": 1 } // A note.").unwrap();
+    assert!(program.warnings()[0].to_string().contains("comments"));
+}
