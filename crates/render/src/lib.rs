@@ -32,6 +32,7 @@ mod device;
 mod error;
 mod gpu;
 mod particles;
+mod read_back;
 mod resources;
 #[cfg(test)]
 mod shader_tests;

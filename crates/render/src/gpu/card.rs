@@ -1,17 +1,19 @@
 //! One instance's buffers, and running its jobs.
 
 use std::collections::HashMap;
+use std::ops::Range;
 
 use motefx_sim::gpu::{self, BATCH_BYTES, Batch, Dispatch, Layout, Store, Task};
 use wgpu::{BindingResource, BufferUsages};
 
 use super::GpuSimulator;
 use crate::error::guarded;
+use crate::read_back::ReadBack;
 use crate::{Error, resources};
 
 #[derive(Debug)]
 pub(super) struct Card {
-    pub(super) simulator: GpuSimulator,
+    simulator: GpuSimulator,
     /// Once there is one, nothing more is run.
     pub(super) failure: Option<Error>,
     values: wgpu::Buffer,
@@ -43,6 +45,19 @@ impl Card {
     /// A buffer that a job has used.
     pub(super) fn store(&self, store: Store) -> &wgpu::Buffer {
         self.stores.get(&store).unwrap_or(&self.unused)
+    }
+
+    /// Starts to bring words back. Playing and drawing never do.
+    pub(super) fn read(&self, store: Store, words: Range<u64>) -> Result<ReadBack, Error> {
+        self.failure.clone().map_or(Ok(()), Err)?;
+        let (GpuSimulator { device, queue, .. }, bytes) = (&self.simulator, 4 * (words.end - words.start));
+        guarded(device, || {
+            let buffer = resources::buffer(device, "read-back", bytes.max(4), BufferUsages::MAP_READ);
+            let mut encoder = device.create_command_encoder(&Default::default());
+            encoder.copy_buffer_to_buffer(self.store(store), 4 * words.start, &buffer, 0, bytes);
+            queue.submit([encoder.finish()]);
+            Ok(ReadBack::start(device, &buffer))
+        })
     }
 
     pub(super) fn allocated_bytes(&self) -> u64 {

@@ -7,8 +7,8 @@ use motefx_sim::{EmitterStats, Instance, ParticleState, PlayError, Program, Tran
 
 use super::GpuSimulator;
 use super::card::Card;
-use super::read::Reading;
 use crate::Error;
+use crate::read_back::ReadBack;
 
 pub(super) type OnCard = Instance<Recorder<Card>>;
 
@@ -27,7 +27,7 @@ pub struct AnyInstance {
     pub(super) home: Home,
     fallback: Option<Error>,
     /// The live counts that are on their way, and the last to arrive.
-    counting: Option<Reading>,
+    counting: Option<ReadBack>,
     counted: Vec<u32>,
 }
 
@@ -125,7 +125,7 @@ impl AnyInstance {
     pub fn read_stats(&mut self) -> Result<Vec<EmitterStats>, Error> {
         self.counting = None;
         if let Home::Gpu(instance) = &mut self.home {
-            self.counted = count(instance)?.finish()?;
+            self.counted = count(instance)?.finish(words)?;
         }
         Ok(self.known_stats())
     }
@@ -133,7 +133,7 @@ impl AnyInstance {
     /// What each emitter cost a frame or two ago, for a display. It never waits for the device.
     pub fn recent_stats(&mut self) -> Result<Vec<EmitterStats>, Error> {
         if let Some(reading) = self.counting.take_if(|reading| reading.has_arrived()) {
-            self.counted = reading.finish()?;
+            self.counted = reading.finish(words)?;
         }
         if let (Home::Gpu(instance), None) = (&mut self.home, &self.counting) {
             self.counting = Some(count(instance)?);
@@ -148,11 +148,11 @@ impl AnyInstance {
             Home::Gpu(instance) => instance,
         };
         let mut particles = Vec::new();
-        for (emitter, live) in count(instance)?.finish()?.into_iter().enumerate().filter(|&(_, live)| live > 0) {
+        for (emitter, live) in count(instance)?.finish(words)?.into_iter().enumerate().filter(|&(_, live)| live > 0) {
             gpu::inspect(instance, emitter);
-            let words =
-                read(instance, Store::Inspected(emitter), 0..u64::from(live) * INSPECTED_WORDS as u64)?.finish()?;
-            particles.extend(words.as_chunks().0.iter().map(|&words| gpu::inspected(instance, emitter, words)));
+            let wanted = 0..u64::from(live) * INSPECTED_WORDS as u64;
+            let listed = gpu::card(instance).read(Store::Inspected(emitter), wanted)?.finish(words)?;
+            particles.extend(listed.as_chunks().0.iter().map(|&words| gpu::inspected(instance, emitter, words)));
         }
         particles.sort_unstable_by_key(|particle| (particle.emitter, particle.id));
         Ok(particles)
@@ -179,12 +179,11 @@ impl AnyInstance {
     }
 }
 
-fn count(instance: &mut OnCard) -> Result<Reading, Error> {
+fn count(instance: &mut OnCard) -> Result<ReadBack, Error> {
     let counters = gpu::count(instance);
-    read(instance, Store::Counts, counters.start.into()..counters.end.into())
+    gpu::card(instance).read(Store::Counts, counters.start.into()..counters.end.into())
 }
 
-fn read(instance: &OnCard, store: Store, words: std::ops::Range<u64>) -> Result<Reading, Error> {
-    let card = gpu::card(instance);
-    card.failure.clone().map_or_else(|| Reading::start(&card.simulator, card.store(store), words), Err)
+fn words(bytes: &[u8]) -> Vec<u32> {
+    bytemuck::pod_collect_to_vec(bytes)
 }

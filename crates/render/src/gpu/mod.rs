@@ -3,7 +3,6 @@
 mod card;
 mod draw_data;
 mod instance;
-mod read;
 pub(crate) mod splat;
 #[cfg(test)]
 mod tests;

@@ -73,10 +73,11 @@ impl Stage {
     /// Straight alpha cannot add light, so on a transparent background alpha is raised to the brightest channel.
     /// That is exact over black, blended in linear light.
     pub fn read_srgb(&mut self, canvas: &Canvas) -> Result<Vec<u8>, Error> {
+        let mut bytes = read::room(canvas.size(), 4)?;
         if canvas.last.as_ref().is_some_and(|picture| picture.setting.background[3] == 0.0) {
-            return Ok(self.read_linear(canvas)?.into_iter().flat_map(read::straight_srgb).collect());
+            self.linear_rows(canvas, |row| bytes.extend(read::floats(row).flat_map(read::straight_srgb)))?;
+            return Ok(bytes);
         }
-        let mut bytes = Vec::new();
         let keep = |row: &[u8]| bytes.extend_from_slice(row);
         guarded(&self.device, || read::rows(&self.device, &self.queue, canvas.texture(), keep))?;
         Ok(bytes)
@@ -85,8 +86,14 @@ impl Stage {
     /// The last picture on `canvas` as rows of premultiplied linear light from 0 to 1, from the top.
     /// Alpha is the true coverage, so added light exceeds it.
     pub fn read_linear(&mut self, canvas: &Canvas) -> Result<Vec<[f32; 4]>, Error> {
+        let mut pixels = read::room(canvas.size(), 1)?;
+        self.linear_rows(canvas, |row| pixels.extend(read::floats(row)))?;
+        Ok(pixels)
+    }
+
+    /// Finishes the last picture again in `Rgba16Float`, and calls `row` with each of its rows.
+    fn linear_rows(&mut self, canvas: &Canvas, row: impl FnMut(&[u8])) -> Result<(), Error> {
         let device = &self.device.clone();
-        let mut pixels = Vec::new();
         guarded(device, || {
             let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
             let linear = resources::texture(device, "linear picture", canvas.size(), HDR, usage);
@@ -94,9 +101,8 @@ impl Stage {
                 self.passes.set(&self.queue, &picture.setting, picture.switches, &picture.image);
                 self.finish(device.create_command_encoder(&Default::default()), picture, Pass::FinishLinear, &linear);
             }
-            read::rows(device, &self.queue, linear.texture(), |row| pixels.extend(read::floats(row)))
-        })?;
-        Ok(pixels)
+            read::rows(device, &self.queue, linear.texture(), row)
+        })
     }
 
     /// Draws a list whose records are already on the device.

@@ -1,10 +1,11 @@
 //! Brings pictures back from the device.
 
-use std::sync::{LazyLock, mpsc};
+use std::sync::LazyLock;
 
 use half::f16;
 
 use crate::color::srgb_byte_from_linear;
+use crate::read_back::ReadBack;
 use crate::{Error, resources};
 
 /// The most that is copied at once, which keeps a large picture within any device's buffers.
@@ -17,7 +18,6 @@ pub(crate) fn rows(
     texture: &wgpu::Texture,
     mut row: impl FnMut(&[u8]),
 ) -> Result<(), Error> {
-    let failed = |error: &dyn std::error::Error| Error::Gpu(format!("the picture could not be read back ({error})"));
     let row_bytes = texture.width() * texture.format().block_copy_size(None).unwrap_or(4);
     let stride = row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
     let band = (BAND_BYTES / stride).min(texture.height());
@@ -32,16 +32,19 @@ pub(crate) fn rows(
             wgpu::Extent3d { height, ..texture.size() },
         );
         queue.submit([encoder.finish()]);
-        let (sender, receiver) = mpsc::channel();
-        buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
-        device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| failed(&error))?;
-        receiver.recv().map_err(|error| failed(&error))?.map_err(|error| failed(&error))?;
-        let bytes = buffer.get_mapped_range(..).map_err(|error| failed(&error))?;
-        bytes.chunks(stride as usize).take(height as usize).for_each(|padded| row(&padded[..row_bytes as usize]));
-        drop(bytes);
-        buffer.unmap();
+        ReadBack::start(device, &buffer).finish(|bytes| {
+            bytes.chunks(stride as usize).take(height as usize).for_each(|padded| row(&padded[..row_bytes as usize]));
+        })?;
     }
     Ok(())
+}
+
+/// Room for `per_pixel` items for each pixel of a picture.
+pub(super) fn room<T>([width, height]: [u32; 2], per_pixel: usize) -> Result<Vec<T>, Error> {
+    let mut items = Vec::new();
+    let reserved = items.try_reserve_exact((width as usize).saturating_mul(height as usize * per_pixel));
+    reserved.map_err(|_| Error::Gpu(format!("there is no memory to read back a picture of {width}x{height}")))?;
+    Ok(items)
 }
 
 /// The pixels in a row of `Rgba16Float`.

@@ -54,3 +54,45 @@ fn an_emitter_with_the_most_modules_fits_the_default_limits() {
             && bytes as u64 <= wgpu::Limits::default().max_uniform_buffer_binding_size
     );
 }
+
+#[test]
+fn threads_that_share_a_device_each_read_back_their_own_particles() {
+    std::thread::scope(|scope| {
+        for count in 1..=6 {
+            scope.spawn(move || {
+                let mut instance = on_gpu(&SIMULATOR, points(count).instance().program());
+                for _ in 0..40 {
+                    instance.advance(0.02);
+                    assert_eq!(instance.read_particles().unwrap().len(), count as usize);
+                }
+            });
+        }
+    });
+}
+
+#[test]
+fn reading_from_a_lost_device_is_an_error() {
+    let ((device, queue), shot) = (small_device(|_| {}), points(10));
+    let mut instance = on_gpu(&GpuSimulator::new(&device, &queue), shot.instance().program());
+    let (mut stage, canvas) = (Stage::new(&device, &queue).unwrap(), Canvas::new(&device, shot.size).unwrap());
+    instance.advance(0.1);
+    instance.recent_stats().unwrap();
+    device.destroy();
+    assert!(matches!(instance.read_stats(), Err(Error::Gpu(_))));
+    assert!(matches!(stage.read_srgb(&canvas), Err(Error::Gpu(_))));
+    assert!(matches!(stage.read_linear(&canvas), Err(Error::Gpu(_))));
+}
+
+#[test]
+fn things_of_another_device_are_errors() {
+    let ((device, queue), shot) = (small_device(|_| {}), points(10));
+    let (mut instance, mut data) = (on_gpu(&SIMULATOR, shot.instance().program()), AnyDrawData::new());
+    instance.advance(0.1);
+    data.fill([&mut instance], &View::default());
+    let mut stage = Stage::new(&device, &queue).unwrap();
+    let [mut own, mut foreign] = [&device, &GPU.device].map(|device| Canvas::new(device, shot.size).unwrap());
+    assert!(matches!(stage.render_any(&mut own, &data, &shot.scene), Err(Error::Gpu(_))));
+    assert!(matches!(stage.render(&mut foreign, &shot.data(), &shot.scene), Err(Error::Gpu(_))));
+    assert!(matches!(stage.read_srgb(&foreign), Err(Error::Gpu(_))));
+    assert_eq!(stage.render(&mut own, &shot.data(), &shot.scene), Ok(()));
+}
