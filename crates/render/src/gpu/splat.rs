@@ -67,7 +67,7 @@ impl Splatter {
         target: &Target,
     ) -> Option<Sums> {
         let (live, pixels) = (draw.live.as_ref()?, u64::from(viewpoint.size[0]) * u64::from(viewpoint.size[1]));
-        let (limits, bytes) = (device.limits(), pixels * BYTES_PER_PIXEL);
+        let (limits, bytes) = (device.limits(), pixels.saturating_mul(BYTES_PER_PIXEL));
         let suits = matches!(variant, Variant { bare_points: true, output: Output::Light, features: 0, .. })
             && draw.layer().material.blend == Blend::Additive
             && (target.depth_format.is_none() || target.depth_is_empty)

@@ -45,14 +45,22 @@ fn sum_points(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
+struct Covered {
+    @builtin(position) clip: vec4f,
+    // From 0 to 1 across the viewport, which need not begin at the target's corner.
+    @location(0) share: vec2f,
+}
+
 @vertex
-fn cover(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
-    return vec4f(vec2f(vec2u(vertex & 1u, vertex >> 1u)) * 4.0 - 1.0, 0.5, 1.0);
+fn cover(@builtin(vertex_index) vertex: u32) -> Covered {
+    let place = vec2f(vec2u(vertex & 1u, vertex >> 1u)) * 4.0 - 1.0;
+    return Covered(vec4f(place, 0.5, 1.0), place * vec2f(0.5, -0.5) + 0.5);
 }
 
 @fragment
-fn add_sums(@builtin(position) place: vec4f) -> @location(0) vec4f {
-    let sum = summed[u32(place.y) * splat.size.x + u32(place.x)];
+fn add_sums(covered: Covered) -> @location(0) vec4f {
+    let pixel = min(vec2u(covered.share * vec2f(splat.size)), splat.size - 1u);
+    let sum = summed[pixel.y * splat.size.x + pixel.x];
     let carries = (vec3u(sum.w) >> vec3u(0u, 10u, 20u)) & vec3u(1023u);
     let light = (vec3f(sum.rgb) + vec3f(carries) * 4294967296.0) * (splat.intensity / ONE);
     return vec4f(min(light, vec3f(65504.0)), 0.0);

@@ -2,7 +2,7 @@
 
 use glam::camera::rh::proj::directx;
 use glam::{Mat4, Vec3};
-use motefx_render::{Error, Light, Renderer, Stage, Target, Viewpoint};
+use motefx_render::{AnyDrawData, Error, GpuSimulator, Light, Renderer, Stage, Target, Viewpoint};
 use motefx_sim::DrawData;
 use serde_json::json;
 use wgpu::{TextureFormat, TextureUsages, TextureView};
@@ -201,4 +201,37 @@ fn a_device_with_no_storage_buffers_is_refused() {
     let (device, queue) = small_device(|limits| limits.max_storage_buffers_per_shader_stage = 0);
     assert!(matches!(Renderer::new(&device, &queue), Err(Error::Unsupported(_))));
     assert!(matches!(Stage::new(&device, &queue), Err(Error::Unsupported(_))));
+}
+
+#[test]
+fn a_splat_lands_in_a_viewport_that_is_not_at_the_corner() {
+    // The viewport is the target's lower right quarter, and shows 2 m at 16 pixels to the metre.
+    let heap = json!({ "emission": { "rate": 0, "bursts": [{ "time": 0, "count": 200 }] }, "transform": { "position": [0.53, 0.28, 0] } });
+    let shot = Shot::single(heap, json!({ "type": "point", "blend": "additive" }));
+    let mut instance = GpuSimulator::new(&GPU.device, &GPU.queue).instance(shot.instance().program()).unwrap();
+    let parallel = directx::orthographic(-1.0, 1.0, -1.0, 1.0, -1.0, 1.0).to_cols_array_2d();
+    let mut viewpoint = Viewpoint::new(Mat4::IDENTITY.to_cols_array_2d(), parallel, [u32::MAX; 2]);
+    let (mut renderer, mut data) = (Renderer::new(&GPU.device, &GPU.queue).unwrap(), AnyDrawData::new());
+    instance.advance(0.1);
+    data.fill([&mut instance], &viewpoint.sort_view());
+    renderer.prepare_any(&data, &viewpoint, &Target::new(COLOR)).expect("no size is too large to prepare");
+    viewpoint.size = [32; 2];
+    renderer.prepare_any(&data, &viewpoint, &Target::new(COLOR)).unwrap();
+
+    let view = &texture(COLOR, 1, TextureUsages::COPY_SRC);
+    let ops = clearing(wgpu::Color::BLACK);
+    let mut encoder = GPU.device.create_command_encoder(&Default::default());
+    let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view,
+            depth_slice: None,
+            resolve_target: None,
+            ops,
+        })],
+        ..Default::default()
+    });
+    pass.set_viewport(32.0, 32.0, 32.0, 32.0, 0.0, 1.0);
+    renderer.draw(&mut pass);
+    drop(pass);
+    assert_eq!(read(encoder, view.texture()).extent(), [48 + 8, 48 - 5, 1, 1]);
 }
