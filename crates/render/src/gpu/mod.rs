@@ -7,7 +7,6 @@ pub(crate) mod splat;
 #[cfg(test)]
 mod tests;
 
-use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 pub use draw_data::AnyDrawData;
@@ -22,6 +21,8 @@ use crate::{Error, resources};
 
 /// The storage buffers that a kernel can see.
 const STORAGE_BINDINGS: u32 = 7;
+/// Editing an emitter's modules makes new shaders without end. An instance holds its own, so none in use is lost.
+const MOST_SHADERS: usize = 256;
 
 /// Plays effects on a graphics device, with the same particles as on the CPU.
 ///
@@ -57,7 +58,8 @@ pub struct GpuSimulator {
 #[derive(Debug, Default)]
 struct Shaders {
     layout: OnceLock<wgpu::BindGroupLayout>,
-    by_source: Mutex<HashMap<String, wgpu::ComputePipeline>>,
+    /// Each with its source. The last was asked for most recently.
+    compiled: Mutex<Vec<(String, wgpu::ComputePipeline)>>,
 }
 
 impl GpuSimulator {
@@ -72,10 +74,10 @@ impl GpuSimulator {
         AnyInstance::open(self, program)
     }
 
-    /// How many shaders it has compiled.
+    /// How many shaders it holds.
     #[doc(hidden)]
     pub fn shader_count(&self) -> usize {
-        self.shaders.by_source.lock().unwrap_or_else(PoisonError::into_inner).len()
+        self.shaders.compiled.lock().unwrap_or_else(PoisonError::into_inner).len()
     }
 
     /// For benchmarks: each compute pass writes its beginning and its end to the first two queries.
@@ -125,20 +127,24 @@ impl GpuSimulator {
 
     /// One that fails is not kept.
     fn pipeline(&self, source: String) -> Result<wgpu::ComputePipeline, Error> {
-        let (device, mut known) = (&self.device, self.shaders.by_source.lock().unwrap_or_else(PoisonError::into_inner));
-        if let Some(pipeline) = known.get(&source) {
-            return Ok(pipeline.clone());
+        let mut known = self.shaders.compiled.lock().unwrap_or_else(PoisonError::into_inner);
+        let pipeline = match known.iter().rposition(|(other, _)| *other == source) {
+            Some(place) => known.remove(place).1,
+            None => self.compile(&source)?,
+        };
+        if known.len() == MOST_SHADERS {
+            known.remove(0);
         }
-        let pipeline = guarded(device, || {
-            let (module, layout) = (resources::shader(device, "simulation", &source), [self.layout()]);
-            Ok(resources::compute_pipeline(
-                device,
-                "simulation",
-                &module,
-                Some(&resources::pipeline_layout(device, &layout)),
-            ))
-        })?;
-        known.insert(source, pipeline.clone());
+        known.push((source, pipeline.clone()));
         Ok(pipeline)
+    }
+
+    fn compile(&self, source: &str) -> Result<wgpu::ComputePipeline, Error> {
+        let device = &self.device;
+        guarded(device, || {
+            let module = resources::shader(device, "simulation", source);
+            let layout = resources::pipeline_layout(device, &[self.layout()]);
+            Ok(resources::compute_pipeline(device, "simulation", &module, Some(&layout)))
+        })
     }
 }

@@ -102,3 +102,14 @@ fn an_instance_whose_device_fails_goes_on_from_where_it_was_on_the_cpu() {
     assert!(!moved.is_empty() && moved.len() == data.on_cpu().particles().len());
     assert_eq!(moved, expected);
 }
+
+#[test]
+fn only_the_shaders_that_were_used_last_are_kept() {
+    let gpu = Gpu::new().unwrap();
+    let simulator = GpuSimulator::new(&gpu.device, &gpu.queue);
+    let get = |number| simulator.pipeline(format!("@compute @workgroup_size(1) fn main() {{}} // {number}")).unwrap();
+    let (wanted, forgotten) = (get(0), get(1));
+    assert!((2..=super::MOST_SHADERS).all(|number| get(0) == wanted && get(number) != wanted));
+    assert_eq!(simulator.shader_count(), super::MOST_SHADERS);
+    assert!(get(1) != forgotten);
+}
