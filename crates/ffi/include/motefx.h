@@ -1,6 +1,7 @@
 // The MoteFX runtime. Generated from the Rust source: run `MOTEFX_BLESS=1 cargo test -p motefx-ffi` to rewrite it.
 //
-// - A function that can fail returns a status. motefx_last_error() then says why, and nothing has been changed.
+// - A function that can fail returns a status. motefx_last_error() then says why, and nothing has been changed
+//   unless the function says so.
 // - A null pointer is an error, except to the functions that free and for an array of no items. Any other pointer
 //   must be what its type says: a handle that has not been freed, or as much memory as its count or size.
 // - Pass `sizeof` your struct as `size`. Later versions add fields only at the end, and accept the earlier sizes.
@@ -44,7 +45,7 @@ typedef int32_t MotefxStatus;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// How colour combines with what is behind it, in linear light.
+// How colour combines with what is behind it, in linear light. Later versions may add more.
 enum MotefxBlend
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : int32_t
@@ -67,7 +68,7 @@ typedef int32_t MotefxBlend;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// What each record of a layer becomes.
+// What each record of a layer becomes: one for each way to place vertices. Later versions may add more.
 enum MotefxShape
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : int32_t
@@ -104,7 +105,7 @@ typedef int32_t MotefxShape;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// What can happen to a particle.
+// What can happen to a particle. Later versions may add more.
 enum MotefxEventKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : int32_t
@@ -218,18 +219,8 @@ typedef struct MotefxRecords {
   size_t batch_count;
 } MotefxRecords;
 
-// Records that one call can draw, and their layer's values as they are now. Lengths are in the world's units.
-typedef struct MotefxBatch {
-  // The effect that they are of: the handle that loading it gave.
-  const struct MotefxEffect *effect;
-  // For `motefx_effect_layer`.
-  size_t layer;
-  // Where they begin: among the strip points for a strip, and otherwise among the particles.
-  uint32_t first_record;
-  // How many there are.
-  uint32_t record_count;
-  // Where their details begin, if `has_details`.
-  uint32_t first_detail;
+// The values of a layer that can change while the effect plays, as they are now. Lengths are in the world's units.
+typedef struct MotefxShading {
   // Multiplies the light.
   float intensity;
   // The distance in front of solid things over which it fades, or 0.
@@ -244,18 +235,34 @@ typedef struct MotefxBatch {
   float mask_strength;
   // The range of alpha over which erosion fades.
   float erosion_softness;
-  // A quad's height is `size * scale[1] / aspect`, and its width `size * scale[0]`.
+  // A billboard's height is `size * scale[1] / aspect`, and its width `size * scale[0]`.
   float aspect;
-  // Seconds of velocity added to a quad's height, or that a line reaches behind its particle.
+  // Seconds of velocity added to a billboard's height, or that a line reaches behind its particle.
   float stretch;
   // Added to the texture's coordinates after tiling.
   float texture_offset[2];
   // Added to the mask's coordinates after tiling.
   float mask_offset[2];
-  // The unit normal of a flat strip.
+  // The unit normal of a strip that does not turn to the camera.
   float normal[3];
+} MotefxShading;
+
+// Records that one call can draw.
+typedef struct MotefxBatch {
+  // The effect that they are of: the handle that loading it gave.
+  const struct MotefxEffect *effect;
+  // For `motefx_effect_layer`.
+  size_t layer;
+  // Where they begin: among the strip points for a strip, and otherwise among the particles.
+  uint32_t first_record;
+  // How many there are.
+  uint32_t record_count;
+  // Where their details begin, if `has_details`.
+  uint32_t first_detail;
   // Whether each particle has a detail.
   bool has_details;
+  // Their layer's values as they are now. It stays last, since it is how this struct grows.
+  struct MotefxShading shading;
 } MotefxBatch;
 
 // A corner of a triangle.
@@ -282,7 +289,7 @@ typedef struct MotefxTriangles {
   size_t call_count;
 } MotefxTriangles;
 
-// The render state that a layer, or a call of plain triangles, needs.
+// The render state that a layer, or a call of plain triangles, needs. It never grows; the structs that hold it do.
 typedef struct MotefxRenderState {
   // For `motefx_effect_texture`, or -1 for plain white.
   int32_t texture;
@@ -406,16 +413,6 @@ typedef struct MotefxLayer {
   bool distorts;
 } MotefxLayer;
 
-// Where an effect is in the game's world.
-typedef struct MotefxTransform {
-  // Its origin.
-  float position[3];
-  // A quaternion: x, y, z, w. It need not be of unit length.
-  float rotation[4];
-  // Enlarges offsets, speeds, sizes and forces together. From 0.0001 to 10,000.
-  float scale;
-} MotefxTransform;
-
 // How an instance stands now.
 typedef struct MotefxInstanceInfo {
   // Seconds since the effect began.
@@ -456,6 +453,16 @@ typedef struct MotefxEvent {
   float normal[3];
 } MotefxEvent;
 
+// Where an effect is in the game's world. It never grows, so it is passed without a size.
+typedef struct MotefxTransform {
+  // Its origin.
+  float position[3];
+  // A quaternion: x, y, z, w. It need not be of unit length.
+  float rotation[4];
+  // Enlarges offsets, speeds, sizes and forces together. From 0.0001 to 10,000.
+  float scale;
+} MotefxTransform;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -470,7 +477,7 @@ MotefxStatus motefx_draw_create(struct MotefxDraw **out);
 void motefx_draw_free(struct MotefxDraw *draw);
 
 // Replaces its contents with these instances as they are now. Those of one effect share batches and are sorted
-// together. `size` is that of the camera.
+// together. `size` is that of the camera. If there is no memory for the records, it fails and is left empty.
 MotefxStatus motefx_draw_fill(struct MotefxDraw *draw,
                               struct MotefxInstance *const *instances,
                               size_t instance_count,
@@ -522,6 +529,21 @@ MotefxStatus motefx_effect_texture(const struct MotefxEffect *effect,
 // Describes a layer, for a host that draws the compact records with shaders of its own. Layers are in draw order.
 MotefxStatus motefx_effect_layer(const struct MotefxEffect *effect, size_t index, struct MotefxLayer *out, size_t size);
 
+// Says how an instance stands. It counts the live particles, so ask once a frame.
+MotefxStatus motefx_instance_info(const struct MotefxInstance *instance, struct MotefxInstanceInfo *out, size_t size);
+
+// A box that holds every vertex now, from any view. It costs about as much as filling draw data.
+MotefxStatus motefx_instance_bounds(const struct MotefxInstance *instance, struct MotefxBounds *out, size_t size);
+
+// A death or a collision of the last advance.
+MotefxStatus motefx_instance_event(const struct MotefxInstance *instance,
+                                   size_t index,
+                                   struct MotefxEvent *out,
+                                   size_t size);
+
+// A hash of the live particles, which is the same in every runtime and from `motefx sim`. It is for tests.
+MotefxStatus motefx_instance_hash(const struct MotefxInstance *instance, uint64_t *out);
+
 // Makes an instance at the origin, and allocates all that it will need. One advance reports up to `event_capacity`
 // deaths and collisions; at 0 none are looked for.
 MotefxStatus motefx_instance_create(const struct MotefxEffect *effect,
@@ -567,21 +589,6 @@ MotefxStatus motefx_instance_set_parameter(struct MotefxInstance *instance,
 
 // Has the emitter at this place in the effect's list emit at the next tick, within its budget.
 MotefxStatus motefx_instance_emit(struct MotefxInstance *instance, size_t emitter, uint32_t count);
-
-// Says how an instance stands.
-MotefxStatus motefx_instance_info(const struct MotefxInstance *instance, struct MotefxInstanceInfo *out, size_t size);
-
-// A box that holds every vertex now, from any view. It costs about as much as filling draw data.
-MotefxStatus motefx_instance_bounds(const struct MotefxInstance *instance, struct MotefxBounds *out, size_t size);
-
-// A death or a collision of the last advance.
-MotefxStatus motefx_instance_event(const struct MotefxInstance *instance,
-                                   size_t index,
-                                   struct MotefxEvent *out,
-                                   size_t size);
-
-// A hash of the live particles, which is the same in every runtime and from `motefx sim`. It is for tests.
-MotefxStatus motefx_instance_hash(const struct MotefxInstance *instance, uint64_t *out);
 
 // Why the last call that failed on this thread did, or "" if none has. It lasts until the next failure there.
 const char *motefx_last_error(void);

@@ -15,6 +15,7 @@ fn check<T>(pointer: *const T, name: &str) -> Result<(), Failure> {
 }
 
 /// Every struct still has its first size. One that grows must go on accepting that size, and use only that much.
+/// Its new fields must begin past that size, since the padding at its end holds no known value.
 fn check_size<T>(size: usize, name: &str) -> Result<(), Failure> {
     if size < size_of::<T>() {
         let needed = size_of::<T>();

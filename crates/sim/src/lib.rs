@@ -40,6 +40,7 @@ pub use draw::{
     Batch, Detail, DrawCall, DrawData, DrawShape, Geometry, Layer, Lens, Particle, Shading, StripPoint, Triangles,
     Vertex, View,
 };
+pub use motefx_effect;
 pub use play::{Instance, PlayError};
 pub use pose::Transform;
 pub use time::MAX_TIME;

@@ -156,12 +156,29 @@ static void bad_drawing(MotefxInstance *instance) {
     motefx_draw_free(draw);
 }
 
+// Together they could have more particles than a record's number can count.
+static void too_many_instances(void) {
+    const char *text = "{ \"version\": 1, \"emitters\": [{ \"emission\": { \"bursts\": [{ \"count\": 1048576 }] } }] }";
+    static MotefxInstance *crowd[4096];
+    MotefxEffect *effect = NULL;
+    MotefxDraw *draw = NULL;
+    OK(motefx_effect_load((const uint8_t *)text, strlen(text), &effect));
+    OK(motefx_instance_create(effect, 0, &crowd[0]));
+    for (int index = 1; index < 4096; index++) crowd[index] = crowd[0];
+    OK(motefx_draw_create(&draw));
+    FAILS(motefx_draw_fill(draw, crowd, 4096, &CAMERA, sizeof CAMERA), OUT_OF_MEMORY, "no memory");
+    motefx_draw_free(draw);
+    motefx_instance_free(crowd[0]);
+    motefx_effect_free(effect);
+}
+
 int main(int count, char **arguments) {
     EXPECT(count == 2);
     MotefxEffect *effect = load_torch(arguments[1]);
     bad_files();
     bad_questions(effect);
     null_instances();
+    too_many_instances();
 
     MotefxInstance *abused = NULL, *spared = NULL;
     NULL_IN(motefx_instance_create(NULL, 0, &abused), "effect");

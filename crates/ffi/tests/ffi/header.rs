@@ -25,3 +25,18 @@ fn the_committed_header_is_what_cbindgen_writes() {
     }
     assert!(std::fs::read_to_string(path).unwrap() == header, "stale: run `MOTEFX_BLESS=1 cargo test -p motefx-ffi`");
 }
+
+/// Games pass these sizes for ever. A struct that outgrows its own must be taught to accept it, in `pointers.rs`.
+#[test]
+#[cfg(target_pointer_width = "64")]
+fn structs_have_the_sizes_of_the_first_release() {
+    use motefx_ffi::{draw::*, effect::*, inspect::*, instance::*, layer::*};
+    macro_rules! assert_sizes {
+        ($($name:ident $bytes:literal)+) => { $(assert_eq!(size_of::<$name>(), $bytes, stringify!($name));)+ };
+    }
+    assert_sizes! {
+        MotefxCamera 48 MotefxRecords 56 MotefxBatch 96 MotefxTriangles 40 MotefxDrawCall 40
+        MotefxEffectInfo 72 MotefxParameter 40 MotefxTexture 24 MotefxRenderState 16 MotefxLayer 144
+        MotefxTransform 32 MotefxInstanceInfo 40 MotefxBounds 28 MotefxEvent 56
+    }
+}

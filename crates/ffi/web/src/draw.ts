@@ -65,7 +65,9 @@ export class DrawData extends Handle {
       throw new MotefxError("bad_argument", "an instance belongs to another runtime; load one runtime for a page");
     }
     const { position, forward, up = [0, 1, 0], fieldOfView = 0, heightMetres = 0, heightPixels = 1080 } = camera;
-    const lens = Float32Array.of(...position, ...forward, ...up, fieldOfView, heightMetres, 0);
+    // A missing number becomes NaN, which is refused, and a spare one cannot shift the rest.
+    const vectors = [position, forward, up].flatMap(([x, y, z]) => [x, y, z]);
+    const lens = Float32Array.of(...vectors, fieldOfView, heightMetres, 0);
     new Uint32Array(lens.buffer)[lens.length - 1] = whole(Math.round(heightPixels), "heightPixels");
     const handles = Uint32Array.from(instances, (instance) => instance.address);
     library.lend(handles, (list) =>

@@ -118,6 +118,8 @@ test("bad files and arguments throw, and change nothing", async () => {
   refuses("bad_argument", /Flame, Sparks/, () => abused.emit("Smoke", 1));
   refuses("bad_argument", /"kälte"/, () => abused.setParameter("kälte", 1));
   refuses("bad_argument", /scale/, () => abused.setTransform({ scale: 0 }));
+  const flat = { ...camera, position: [0, 0] as never };
+  refuses("bad_argument", /finite numbers/, () => runtime.createDrawData().fill([abused], flat));
   const foreign = (await Runtime.load(wasm)).createDrawData();
   refuses("bad_argument", /another runtime/, () => foreign.fill([abused], camera));
   for (const instance of [abused, spared]) instance.advance(1);

@@ -167,8 +167,12 @@ fn check(seed: u64, extreme: bool) -> bool {
 }
 
 /// `MOTEFX_FUZZ` sets the number of effects for a longer run.
+fn fuzz_count() -> u64 {
+    std::env::var("MOTEFX_FUZZ").map_or(400, |count| count.parse().expect("a number"))
+}
+
 fn check_many(extreme: bool) {
-    let count = std::env::var("MOTEFX_FUZZ").map_or(400, |count| count.parse().expect("a number"));
+    let count = fuzz_count();
     let outcomes = (0..count)
         .map(|seed| std::panic::catch_unwind(|| check(seed, extreme)).unwrap_or_else(|_| panic!("with seed {seed}")));
     let shown = outcomes.filter(|&shown| shown).count();
@@ -183,4 +187,51 @@ fn seeking_equals_playing_with_finite_values_true_bounds_and_nothing_dropped() {
 #[test]
 fn so_it_does_at_the_hard_limits() {
     check_many(true);
+}
+
+/// Anything that a game can say, with numbers that are often absurd.
+fn pester(instance: &mut Instance, rng: &mut Rng) {
+    let absurd = [0.0, -1.0, 1e-30, 1e-4, 1e4, 1e9, -1e9, f32::MAX, f32::INFINITY, f32::NAN];
+    let [x, y, z, w, scale, amount] =
+        [(); 6].map(|()| if rng.u32(0..8) == 0 { absurd[rng.usize(..absurd.len())] } else { rng.f32() * 2.0 });
+    let transform = Transform { position: [x, y, z], rotation: [y, z, x, w], scale };
+    match rng.u32(0..24) {
+        0..=3 => drop(instance.set_transform(transform)),
+        4 => drop(instance.teleport(transform)),
+        5 | 6 => drop(instance.set_parameter("amount", &[amount])),
+        7..=9 => drop(instance.emit(rng.usize(0..4), (amount * 20.0) as u32)),
+        10 => instance.set_density(amount),
+        11 => instance.set_seed(rng.u32(..)),
+        12 => instance.seek(amount.into()),
+        13 => _ = instance.seek_within(amount.into(), 100),
+        14 => [Instance::stop, Instance::clear, Instance::restart][rng.usize(..3)](instance),
+        _ => instance.advance(f64::from(amount) * 0.05),
+    }
+}
+
+#[test]
+fn nothing_that_a_game_says_breaks_an_instance_or_outlasts_a_restart() {
+    let mut shown = 0;
+    for seed in 0..fuzz_count() / 2 {
+        let mut chance = Chance { rng: Rng::with_seed(seed), extreme: seed % 2 == 0 };
+        let Some(program) = Program::compile(&chance.effect()).ok().filter(|program| program.capacity() < 5000) else {
+            continue;
+        };
+        let mut both = [(); 2].map(|()| Instance::new(&program).unwrap());
+        for _ in 0..60 {
+            pester(&mut both[0], &mut chance.rng);
+            check_drawing(&both[0], &draw(&both[0]));
+            shown += u64::from(both[0].live() > 0);
+        }
+        for instance in &mut both {
+            instance.restart();
+            instance.set_seed(1);
+            instance.set_density(1.0);
+            instance.teleport(Transform::default()).unwrap();
+            instance.set_parameter("amount", &[1.0]).unwrap();
+            instance.advance(0.7);
+        }
+        assert_eq!(both[0].hash(), both[1].hash(), "with seed {seed}");
+    }
+    assert!(shown > fuzz_count(), "only {shown} steps showed anything");
 }

@@ -149,3 +149,37 @@ fn recent_counts_arrive_without_being_waited_for() {
     device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
     assert_eq!(gpu.recent_stats(), cpu.recent_stats());
 }
+
+#[test]
+fn any_order_of_calls_gives_the_same_ids_on_both_processors() {
+    let (program, mut data, mut shown) = (compile(busy(0.5)), AnyDrawData::new(), 0);
+    for seed in 0..8 {
+        let (mut both, mut rng) = (both(&program), fastrand::Rng::with_seed(seed));
+        for step in 0..80 {
+            let (verb, amount) = (rng.u32(0..28), rng.f32());
+            for instance in &mut both {
+                match verb {
+                    0 | 1 => instance.set_transform(Transform::at([amount * 3.0, 0.0, 0.0])).unwrap(),
+                    2 => instance.set_parameter("heat", &[amount * 2.0]).unwrap(),
+                    3 | 4 => instance.emit(0, (amount * 50.0) as u32).unwrap(),
+                    5 => instance.set_seed(step),
+                    6 => instance.seek(f64::from(amount) * 20.0),
+                    7 => _ = instance.seek_within(f64::from(amount), 1),
+                    8 => [AnyInstance::stop, AnyInstance::clear, AnyInstance::restart][step as usize % 3](instance),
+                    9..=13 => data.fill([&mut *instance], &View::default()),
+                    14 => instance.advance(f64::from(amount) * 3.0),
+                    _ => instance.advance(f64::from(amount) * 0.06),
+                }
+            }
+            if step % 4 == 0 {
+                let [cpu, gpu] = both.each_mut().map(|instance| {
+                    Vec::from_iter(instance.read_particles().unwrap().iter().map(|own| (own.emitter, own.id)))
+                });
+                assert!(cpu == gpu, "{} and {} at step {step} of seed {seed}", cpu.len(), gpu.len());
+                shown += usize::from(!cpu.is_empty());
+            }
+        }
+        assert!(both[1].fallback().is_none());
+    }
+    assert!(shown > 60, "only {shown} steps showed anything");
+}
