@@ -116,7 +116,7 @@ impl Editor {
             Copy => self.copy(),
             Cut => {
                 self.copy();
-                self.run(Delete);
+                self.edit(Cut);
             }
             Paste => self.ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
             Rename => {
@@ -168,13 +168,13 @@ impl Editor {
             }
             (Command::Duplicate, Some(module)) => return self.add_module(&module, "Duplicate module"),
             (Command::Duplicate, None) => emitters::duplicate(document).map(|()| format!("Duplicate {noun}")),
-            (Command::Delete, module) => {
-                if module.is_some() {
-                    modules::delete(document)
-                } else {
-                    emitters::delete(document)
+            (Command::Cut | Command::Delete, module) => {
+                match (module, command) {
+                    (Some(_), _) => modules::delete(document),
+                    (None, Command::Cut) => emitters::delete_with_children(document),
+                    (None, _) => emitters::delete(document),
                 }
-                Ok(format!("Delete {noun}"))
+                Ok(format!("{} {noun}", command.label()))
             }
             (Command::MoveUp | Command::MoveDown, module) => {
                 let (up, ids) = (command == Command::MoveUp, document.selection.emitters.clone());

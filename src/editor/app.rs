@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 use eframe::egui_wgpu::RenderState;
 use egui::{Context, Ui, ViewportCommand};
 
-use super::autosave::{self, Autosave, Origin};
+use super::autosave::{Autosave, Origin};
 use super::chooser::{self, Chooser, Choosing};
 use super::dialogs::{self, Dialog};
 use super::gesture::Gesture;
@@ -121,7 +121,7 @@ impl Editor {
         if let Some(file) = file {
             editor.open(file);
         }
-        editor.offer_recovery(autosave::orphans(&editor.host.recovery_folder()));
+        editor.offer_recovery();
         editor
     }
 
@@ -197,9 +197,7 @@ impl Editor {
         {
             self.check_disk(tab);
         }
-        if let Some(why) = self.autosave.next_failure() {
-            notices::warning(&self.ctx, format!("Autosave is not working, so save your work yourself. {why}"));
-        }
+        self.autosave.poll(&self.ctx);
     }
 
     /// Tells autosave and the watcher of the effects that changed.

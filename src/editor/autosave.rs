@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 use std::fs::{self, File};
-use std::io::{Read as _, Seek as _, Write as _};
+use std::io::{self, BufReader, ErrorKind, Seek as _, Write as _};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
@@ -17,6 +17,7 @@ use motefx_effect::Effect;
 use serde::{Deserialize, Serialize};
 
 use super::tab::TabId;
+use super::{files, notices};
 
 /// The longest that an edit waits to be written.
 const DELAY: Duration = Duration::from_secs(1);
@@ -29,10 +30,11 @@ pub struct Origin {
     pub folder: Option<PathBuf>,
 }
 
-/// A copy's files, locked.
+/// A copy's files.
 pub struct Slot {
     file: PathBuf,
-    lock: File,
+    /// The origin, locked. There is none while it cannot be opened for writing.
+    lock: Option<File>,
 }
 
 /// Work left by an editor that did not close properly. Dropping it leaves it for the next start.
@@ -50,71 +52,104 @@ enum Message {
 
 pub struct Autosave {
     messages: Option<Sender<Message>>,
-    failures: Receiver<String>,
+    /// Why copies have stopped being written, or `None` when they no longer fail.
+    news: Receiver<Option<String>>,
+    warning: Option<String>,
     writer: Option<JoinHandle<()>>,
 }
 
 impl Slot {
-    fn create(folder: &Path) -> std::io::Result<Self> {
-        fs::create_dir_all(folder)?;
-        let file = folder.join(format!("{}-{:016x}.json", std::process::id(), fastrand::u64(..)));
-        let lock = File::create_new(file.with_extension("origin"))?;
-        // Where the file system has no locks, a copy that may be offered twice is better than none.
-        lock.try_lock().ok();
-        Ok(Self { file, lock })
+    fn new(folder: &Path) -> Self {
+        Self { file: folder.join(format!("{}-{:016x}.json", std::process::id(), fastrand::u64(..))), lock: None }
     }
 
+    fn origin_file(&self) -> PathBuf {
+        self.file.with_extension("origin")
+    }
+
+    /// Fails with [`ErrorKind::WouldBlock`] if another editor holds the copy.
+    fn lock(&mut self) -> io::Result<&mut File> {
+        if let Some(lock) = self.lock.take() {
+            return Ok(self.lock.insert(lock));
+        }
+        self.file.parent().map(fs::create_dir_all).transpose()?;
+        let lock = File::options().read(true).write(true).create(true).truncate(false).open(self.origin_file())?;
+        match lock.try_lock() {
+            Err(fs::TryLockError::WouldBlock) => Err(ErrorKind::WouldBlock.into()),
+            // Where the file system has no locks, a copy that may be offered twice is better than none.
+            _ => Ok(self.lock.insert(lock)),
+        }
+    }
+
+    /// A failure leaves the last copy as it was.
     fn write(&mut self, effect: &Effect, origin: &Origin) -> Result<(), String> {
+        let file = self.file.clone();
+        let explain = |error: io::Error| format!("cannot write {}: {error}", file.display());
+        let lock = self.lock().map_err(explain)?;
+        motefx_assets::save_effect(effect, &file).map_err(|error| error.to_string())?;
         let text = serde_json::to_vec(origin).unwrap_or_default();
-        let described = self.lock.rewind().and_then(|()| self.lock.write_all(&text));
-        described.and_then(|()| self.lock.set_len(text.len() as u64)).map_err(|error| error.to_string())?;
-        motefx_assets::write_file(&self.file, effect.to_json().as_bytes())
+        lock.rewind()
+            .and_then(|()| lock.write_all(&text))
+            .and_then(|()| lock.set_len(text.len() as u64))
+            .map_err(explain)
     }
 
-    pub fn file(&self) -> &Path {
-        &self.file
+    fn read_origin(&self) -> Option<Origin> {
+        match &self.lock {
+            // Windows lets no other handle read a locked file.
+            Some(lock) => serde_json::from_reader(BufReader::new(lock)).ok(),
+            None => serde_json::from_slice(&motefx_assets::read_file(&self.origin_file()).ok()?).ok(),
+        }
     }
 
-    pub fn delete(self) {
+    /// Renames a copy that cannot be read, if it can, so that it is reported once. Returns where it now is.
+    pub fn set_aside(self) -> PathBuf {
+        let aside = self.file.with_extension("damaged");
+        if fs::rename(&self.file, &aside).is_err() {
+            return self.file;
+        }
+        self.delete();
+        aside
+    }
+
+    pub fn delete(mut self) {
         fs::remove_file(&self.file).ok();
-        drop(self.lock);
-        fs::remove_file(self.file.with_extension("origin")).ok();
+        self.lock = None;
+        fs::remove_file(self.origin_file()).ok();
     }
 }
 
 /// The copies in `folder` that no running editor holds.
-pub fn orphans(folder: &Path) -> Vec<Orphan> {
-    let mut files: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+pub fn orphans(folder: &Path) -> io::Result<Vec<Orphan>> {
+    let mut files: Vec<_> = match fs::read_dir(folder) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Vec::new(),
+        listing => listing?.flatten().map(|entry| entry.path()).collect(),
+    };
     files.retain(|file| file.extension().is_some_and(|extension| extension == "json"));
     files.sort();
     let claim = |file: PathBuf| {
-        let mut options = File::options();
-        let mut lock =
-            options.read(true).write(true).create(true).truncate(false).open(file.with_extension("origin")).ok()?;
-        if matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) || !file.exists() {
+        let mut slot = Slot { file, lock: None };
+        // Work on a disk that is full or read-only cannot be locked, and is offered all the same.
+        if slot.lock().is_err_and(|error| error.kind() == ErrorKind::WouldBlock) || !slot.file.exists() {
             return None;
         }
-        let mut text = String::new();
-        let origin = lock.read_to_string(&mut text).ok().and_then(|_| serde_json::from_str(&text).ok());
-        let parse =
-            |bytes: Vec<u8>| Effect::parse(&bytes).map(|parsed| parsed.effect).map_err(|error| error.to_string());
-        let effect = motefx_assets::read_file(&file).and_then(parse);
-        Some(Orphan { effect, origin: origin.unwrap_or_default(), slot: Slot { file, lock } })
+        let effect = files::read(&slot.file).map(|parsed| parsed.effect);
+        Some(Orphan { effect, origin: slot.read_origin().unwrap_or_default(), slot })
     };
-    files.into_iter().filter_map(claim).collect()
+    Ok(files.into_iter().filter_map(claim).collect())
 }
 
 impl Autosave {
     pub fn start(ctx: &Context, folder: PathBuf) -> Self {
         let (messages, inbox) = channel();
-        let (failed, failures) = channel();
+        let (reporter, news) = channel();
         let ctx = ctx.clone();
-        let report = move |why| {
-            failed.send(why).ok();
+        let report = move |failure| {
+            reporter.send(failure).ok();
             ctx.request_repaint();
         };
         let writer = std::thread::spawn(move || write_copies(&folder, &inbox, report));
-        Self { messages: Some(messages), failures, writer: Some(writer) }
+        Self { messages: Some(messages), news, warning: None, writer: Some(writer) }
     }
 
     pub fn keep(&self, tab: TabId, effect: &Effect, origin: Origin) {
@@ -131,9 +166,17 @@ impl Autosave {
         self.send(Message::Forget(tab));
     }
 
-    /// Why copies have stopped being written, once for each time that they stop.
-    pub fn next_failure(&self) -> Option<String> {
-        self.failures.try_recv().ok()
+    /// Shows a warning from when copies stop being written until they no longer fail.
+    pub fn poll(&mut self, ctx: &Context) {
+        for failure in self.news.try_iter() {
+            self.warning.iter().for_each(|warning| notices::withdraw(ctx, warning));
+            self.warning = failure.map(|why| format!("Autosave is not working, so save your work yourself: {why}"));
+            self.warning.iter().for_each(|warning| notices::warning(ctx, warning));
+        }
+    }
+
+    pub fn is_failing(&self) -> bool {
+        self.warning.is_some()
     }
 
     fn send(&self, message: Message) {
@@ -149,7 +192,7 @@ impl Drop for Autosave {
     }
 }
 
-fn write_copies(folder: &Path, inbox: &Receiver<Message>, report: impl Fn(String)) {
+fn write_copies(folder: &Path, inbox: &Receiver<Message>, report: impl Fn(Option<String>)) {
     let mut slots: HashMap<TabId, Slot> = HashMap::new();
     let mut waiting = HashMap::new();
     let mut due: Option<Instant> = None;
@@ -173,19 +216,18 @@ fn write_copies(folder: &Path, inbox: &Receiver<Message>, report: impl Fn(String
         if closing || due.is_some_and(|due| due <= Instant::now()) {
             let mut failure = None;
             waiting.retain(|&tab, (effect, origin)| {
-                let slot = slots.remove(&tab).map_or_else(|| Slot::create(folder), Ok);
-                let slot = slot.map_err(|error| format!("{}: {error}", folder.display()));
-                let written = slot.and_then(|slot| slots.entry(tab).or_insert(slot).write(effect, origin));
+                let written = slots.entry(tab).or_insert_with(|| Slot::new(folder)).write(effect, origin);
                 written.map_err(|why| failure = Some(why)).is_err()
             });
             // What failed is tried again, so that freeing the disk is enough.
             due = failure.is_some().then(|| Instant::now() + 3 * DELAY);
-            if !std::mem::replace(&mut failing, failure.is_some()) {
-                failure.into_iter().for_each(&report);
+            if std::mem::replace(&mut failing, failure.is_some()) != failing {
+                report(failure);
             }
         }
         if closing {
-            return;
+            // A lock whose copy was never written would stay for ever.
+            return slots.into_values().filter(|slot| !slot.file.exists()).for_each(Slot::delete);
         }
     }
 }

@@ -74,7 +74,7 @@ impl Editor {
     /// Opens a file dialog, and calls `then` in a later frame if a file is chosen.
     pub(super) fn choose_file(&mut self, mut request: Request, then: impl FnOnce(&mut Self, PathBuf) + 'static) {
         if self.choosing.is_some() {
-            return notices::info(&self.ctx, "A file dialog is already open. Finish with that one first.");
+            return notices::hint(&self.ctx, "A file dialog is already open. Finish with that one first.");
         }
         let near = self.tab().document.path().or(self.settings.recent.first().map(PathBuf::as_path));
         request.folder = near.and_then(Path::parent).map(Path::to_owned);

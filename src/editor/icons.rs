@@ -28,7 +28,6 @@ pub const SCALE: &str = "\u{ED6E}";
 
 // Everything else.
 pub const ADD: &str = "\u{E3D4}";
-pub const BAKE: &str = "\u{E792}";
 pub const BIND: &str = "\u{E2E6}";
 pub const CAMERA: &str = "\u{E10E}";
 pub const CHECK: &str = "\u{E182}";
@@ -41,7 +40,6 @@ pub const DICE: &str = "\u{E1EE}";
 pub const DUPLICATE: &str = "\u{E1CA}";
 pub const EFFECT: &str = "\u{E6A2}";
 pub const ERROR: &str = "\u{E4E4}";
-pub const FOLDER: &str = "\u{E256}";
 pub const HIDDEN: &str = "\u{E224}";
 pub const VISIBLE: &str = "\u{E220}";
 pub const INFO: &str = "\u{E2CE}";

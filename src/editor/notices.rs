@@ -10,8 +10,15 @@ const MOST_SHOWN: usize = 4;
 #[derive(Clone, Copy, PartialEq)]
 enum Level {
     Info,
+    Hint,
     Warning,
     Error,
+}
+
+impl Level {
+    fn stays(self) -> bool {
+        matches!(self, Self::Warning | Self::Error)
+    }
 }
 
 #[derive(Clone)]
@@ -27,6 +34,11 @@ pub fn info(ctx: &Context, text: impl Into<String>) {
     push(ctx, Level::Info, text.into());
 }
 
+/// Says why nothing was done, and goes by itself.
+pub fn hint(ctx: &Context, text: impl Into<String>) {
+    push(ctx, Level::Hint, text.into());
+}
+
 /// Stays until it is dismissed.
 pub fn warning(ctx: &Context, text: impl Into<String>) {
     push(ctx, Level::Warning, text.into());
@@ -37,10 +49,15 @@ pub fn error(ctx: &Context, text: impl Into<String>) {
     push(ctx, Level::Error, text.into());
 }
 
+/// Removes a notice that is no longer true.
+pub fn withdraw(ctx: &Context, text: &str) {
+    ctx.data_mut(|data| data.get_temp_mut_or_default::<Vec<Notice>>(Id::NULL).retain(|notice| notice.text != text));
+}
+
 fn push(ctx: &Context, level: Level, text: String) {
     ctx.data_mut(|data| {
         let notices = data.get_temp_mut_or_default::<Vec<Notice>>(Id::NULL);
-        notices.retain(|notice| notice.text != text && notice.level != Level::Info);
+        notices.retain(|notice| notice.text != text && notice.level.stays());
         notices.push(Notice { level, text, shown_at: None });
         notices.drain(..notices.len().saturating_sub(MOST_SHOWN));
     });
@@ -53,16 +70,17 @@ pub fn show(ctx: &Context, area: Rect) {
     let now = ctx.time();
     notices.retain_mut(|notice| {
         let left = *notice.shown_at.get_or_insert(now) + SECONDS_SHOWN - now;
-        if notice.level == Level::Info && left > 0.0 {
+        if !notice.level.stays() && left > 0.0 {
             ctx.request_repaint_after_secs(left as f32);
         }
-        notice.level != Level::Info || left > 0.0
+        notice.level.stays() || left > 0.0
     });
     let width = (area.width() - 120.0).clamp(160.0, 440.0);
     let mut anchor = area.center_bottom() - vec2(0.0, theme::PADDING);
     notices.retain(|notice| {
         let (icon, color) = match notice.level {
             Level::Info => (icons::CHECK, theme::GOOD),
+            Level::Hint => (icons::INFO, theme::ACCENT),
             Level::Warning => (icons::WARNING, theme::WARNING),
             Level::Error => (icons::ERROR, theme::ERROR),
         };
@@ -73,7 +91,7 @@ pub fn show(ctx: &Context, area: Rect) {
                 ui.label(RichText::new(icon).font(theme::icon_font()).color(color));
                 let text = ui.painter().layout(notice.text.clone(), theme::body(), theme::TEXT_STRONG, width);
                 ui.add(Label::new(text));
-                notice.level != Level::Info && widgets::icon_button(ui, icons::CLOSE, "Dismiss").clicked()
+                notice.level.stays() && widgets::icon_button(ui, icons::CLOSE, "Dismiss").clicked()
             };
             frame.show(ui, |ui| ui.horizontal(row).inner).inner
         });

@@ -53,6 +53,17 @@ pub fn delete(document: &mut Document) {
     document.selection.select(emitters.get(first).or(emitters.last()).map(|emitter| emitter.id));
 }
 
+/// Deletes the selected emitters, and those that are born of them alone, which would otherwise begin to emit.
+pub fn delete_with_children(document: &mut Document) {
+    let family = with_descendants(&document.effect, &document.selection.emitters);
+    let mut rest = document.effect.clone();
+    document.selection.emitters.iter().for_each(|&id| rest.remove_emitter(id));
+    let others: Vec<u32> = rest.emitters.iter().map(|emitter| emitter.id).filter(|id| !family.contains(id)).collect();
+    let needed = with_descendants(&rest, &others);
+    document.selection.select(family.into_iter().filter(|id| !needed.contains(id)));
+    delete(document);
+}
+
 /// The ids of `roots` and of every emitter that is born of them, however remotely.
 pub fn with_descendants(effect: &Effect, roots: &[u32]) -> Vec<u32> {
     let mut family = roots.to_vec();

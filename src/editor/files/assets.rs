@@ -18,7 +18,7 @@ impl Editor {
     pub(in crate::editor) fn take_dropped_files(&mut self) {
         let files = self.ctx.input(|input| input.raw.dropped_files.clone());
         if !files.is_empty() && self.dialogs.iter().any(|dialog| dialog.holds_step()) {
-            return notices::info(&self.ctx, "Close the dialog, and drop the file again.");
+            return notices::hint(&self.ctx, "Close the dialog, and drop the file again.");
         }
         for path in files.iter().map(|file| file.path()) {
             if has_extension(path, IMAGE_EXTENSIONS) {

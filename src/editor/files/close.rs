@@ -19,7 +19,7 @@ impl Editor {
     /// Asks about each unsaved tab in turn, and then closes the window.
     pub(in crate::editor) fn quit(&mut self) {
         if self.is_writing() {
-            return notices::warning(&self.ctx, "A file is still being written. Quit when it is done.");
+            return notices::hint(&self.ctx, "A file is still being written. Quit when it is done.");
         }
         match self.tabs.iter().find(|tab| tab.document.is_modified()) {
             Some(tab) => self.ask_to_save(tab.id, |editor, id| {

@@ -23,6 +23,10 @@ fn parse(file: &[u8]) -> Result<Parsed, String> {
     Effect::parse(file).map_err(|error| error.to_string())
 }
 
+pub fn read(path: &Path) -> Result<Parsed, String> {
+    parse(&motefx_assets::read_file(path)?)
+}
+
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|extension| own.eq_ignore_ascii_case(extension)))
 }

@@ -2,24 +2,26 @@
 
 use std::path::PathBuf;
 
-use super::rebased;
-use crate::editor::autosave::Orphan;
+use super::{file_name, rebased};
+use crate::editor::autosave::{self, Orphan};
 use crate::editor::dialogs::Prompt;
 use crate::editor::document::Document;
 use crate::editor::{Editor, notices};
 use crate::library;
 
 impl Editor {
-    pub(in crate::editor) fn offer_recovery(&mut self, mut orphans: Vec<Orphan>) {
-        for Orphan { effect, slot, .. } in orphans.extract_if(.., |orphan| orphan.effect.is_err()) {
-            let aside = slot.file().with_extension("damaged");
-            if let (Err(why), Ok(())) = (effect, std::fs::rename(slot.file(), &aside)) {
-                notices::warning(
-                    &self.ctx,
-                    format!("An autosave cannot be read ({why}). It is kept as {}.", aside.display()),
-                );
-                slot.delete();
-            }
+    pub(in crate::editor) fn offer_recovery(&mut self) {
+        let folder = self.host.recovery_folder();
+        let mut orphans = autosave::orphans(&folder).unwrap_or_else(|error| {
+            let text = format!("Any autosaves in {} cannot be offered: {error}", folder.display());
+            notices::warning(&self.ctx, text);
+            Vec::new()
+        });
+        for Orphan { effect, origin, slot } in orphans.extract_if(.., |orphan| orphan.effect.is_err()) {
+            let name = origin.path.as_deref().map_or("an unsaved effect".to_owned(), file_name);
+            let (why, kept) = (effect.err().unwrap_or_default(), slot.set_aside());
+            let text = format!("The autosave of {name} cannot be read ({why}). It is kept as {}.", kept.display());
+            notices::warning(&self.ctx, text);
         }
         let documents: Vec<Document> = orphans.iter().filter_map(recovered).collect();
         if documents.is_empty() {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{file_name, parse};
+use super::{file_name, read};
 use crate::editor::dialogs::Prompt;
 use crate::editor::tab::TabId;
 use crate::editor::watch::Stamp;
@@ -20,7 +20,7 @@ impl Editor {
             return;
         }
         let name = file_name(&path);
-        let effect = match motefx_assets::read_file(&path).and_then(|file| parse(&file)) {
+        let effect = match read(&path) {
             Ok(parsed) if tab.document.saved() == Some(&parsed.effect) => return,
             Ok(parsed) => parsed.effect,
             Err(why) => {

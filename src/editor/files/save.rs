@@ -71,9 +71,10 @@ impl Editor {
         tab.document.effect.clone_from(&effect);
         tab.stamp = Stamp::of(&path);
         tab.set_saved(path.clone(), Some(effect));
-        notices::info(&self.ctx, format!("Saved {}", file_name(&path)));
         self.settings.remember(&path);
         self.save_settings();
+        // Last, since a warning about the settings would take its place.
+        notices::info(&self.ctx, format!("Saved {}", file_name(&path)));
         after(self, id);
     }
 

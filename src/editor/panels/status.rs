@@ -19,6 +19,7 @@ pub fn bar(ui: &mut Ui, editor: &Editor) {
     let state = match (tab.document.path(), tab.document.undo_labels().next()) {
         _ if editor.choosing.is_some() => "Waiting for the file dialog".to_owned(),
         _ if !editor.jobs.is_empty() => "Exporting…".to_owned(),
+        _ if tab.document.is_modified() && editor.autosave.is_failing() => "Unsaved, and not autosaved".to_owned(),
         (_, Some(label)) if tab.document.is_modified() => format!("Unsaved  ·  {label}"),
         (Some(path), _) => path.display().to_string(),
         (None, _) => "Not saved to a file yet".to_owned(),

@@ -62,6 +62,9 @@ impl Timeline {
             Command::Delete | Command::Duplicate if self.burst.is_some() => {
                 return self.edit_burst(command, effect, preview);
             }
+            Command::Cut | Command::Copy if self.burst.is_some() => {
+                notices::hint(ctx, "A burst cannot go on the clipboard. Duplicate puts a copy at the playhead.");
+            }
             Command::Copy => lanes.copy_selected()?.copy(ctx),
             Command::Duplicate => {
                 self.selected = Lanes::paste(effect, preview, &lanes.copy_selected()?, None);
@@ -73,7 +76,7 @@ impl Timeline {
                 }
                 lanes.delete_selected(effect);
                 self.selected.clear();
-                return Some("Delete keys");
+                return Some(if command == Command::Cut { "Cut keys" } else { "Delete keys" });
             }
             _ => {}
         }
@@ -113,10 +116,10 @@ impl Timeline {
         preview: &Preview,
     ) -> bool {
         let Some(clip) = Clip::parse(text) else { return false };
-        self.selected = Lanes::paste(effect, preview, &clip, selection.primary());
+        (self.selected, self.burst) = (Lanes::paste(effect, preview, &clip, selection.primary()), None);
         self.folded.retain(|&(_, emitter)| self.selected.keys().all(|lane| lane.emitter != emitter));
         if self.selected.is_empty() {
-            notices::info(ctx, "The selected emitter has no setting like the one that those keys were copied from.");
+            notices::hint(ctx, "The selected emitter has no setting like the one that those keys were copied from.");
         }
         true
     }

@@ -72,7 +72,8 @@ impl Reorder {
         let y = self.rows.get(to).map_or(self.rows.last()?.bottom(), Rect::top);
         ui.painter().hline(self.rows[from].x_range().shrink(4.0), y, Stroke::new(2.0, theme::ACCENT));
         ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
-        let beyond = pointer.y - ui.clip_rect().y_range().shrink(theme::GAP).clamp(pointer.y);
+        let beyond =
+            pointer.y - pointer.y.max(ui.clip_rect().top() + theme::GAP).min(ui.clip_rect().bottom() - theme::GAP);
         if beyond != 0.0 {
             ui.scroll_with_delta(vec2(0.0, -beyond.clamp(-12.0, 12.0)));
         }

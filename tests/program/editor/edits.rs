@@ -1,9 +1,12 @@
 //! Edits that need no window.
 
+use motefx::editor::edits::fields::change_type;
 use motefx::editor::edits::rescale::rescaled;
 use motefx::editor::edits::templates;
 use motefx::editor::edits::textures::grid_in_name;
-use motefx_effect::Effect;
+use motefx_effect::model::{Emitter, Renderer, Shape};
+use motefx_effect::param::{Kind, Param, Record, Variant, walk};
+use motefx_effect::{Effect, Path, Value};
 use motefx_sim::{Instance, ParticleState, Program};
 use serde_json::json;
 
@@ -55,4 +58,32 @@ fn every_template_is_offered_and_shows_something_without_a_warning() {
 fn a_size_in_a_name_is_not_taken_for_a_grid() {
     let names = ["smoke_8x4", "smoke-2X2", "smoke_256x256", "smoke_0x4", "box", "a_x"];
     assert_eq!(names.map(grid_in_name), [Some([8, 4]), Some([2, 2]), None, None, None, None]);
+}
+
+/// Sets every field of each type to each of its limits, and changes it to every other type.
+fn change_between(types: &[Variant], record: fn(&mut Emitter) -> &mut dyn Record) {
+    for (from, to, end) in types.iter().flat_map(|from| types.iter().flat_map(move |to| [(from, to, 0), (from, to, 1)]))
+    {
+        let mut emitter = Emitter::default();
+        change_type(record(&mut emitter), from.tag);
+        walk(record(&mut emitter), &Path::default(), &mut |_, info, param| match (param, info.limit[end] as f32) {
+            (Param::Integer(integer), limit) => *integer = limit as u32,
+            (Param::Numbers(numbers), limit) => numbers.fill(limit),
+            (Param::Value(value), limit) if info.kind == Kind::Vector => *value = Value::constant([limit; 3]),
+            (Param::Value(value), limit) if info.kind == Kind::Number => {
+                *value = if info.random { Value::range(limit, limit) } else { Value::constant(limit) };
+            }
+            _ => {}
+        });
+        change_type(record(&mut emitter), to.tag);
+        let mut effect = Effect::default();
+        effect.insert_emitters(0, vec![emitter]);
+        assert_eq!(Effect::parse(effect.to_json().as_bytes()).err(), None, "from {} to {}", from.tag, to.tag);
+    }
+}
+
+#[test]
+fn a_change_of_type_carries_over_nothing_that_could_not_be_saved() {
+    change_between(Shape::VARIANTS, |emitter| &mut emitter.shape);
+    change_between(Renderer::VARIANTS, |emitter| &mut emitter.renderer);
 }

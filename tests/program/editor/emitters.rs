@@ -1,13 +1,14 @@
-//! The emitter list, the clipboard and tabs.
+//! The emitter list, and the warnings under it.
 
 use std::sync::Arc;
 
 use egui::accesskit::Role;
-use egui::{Event, Key, Modifiers, vec2};
+use egui::{Key, Modifiers, vec2};
 use motefx::editor::commands::Command;
+use motefx::editor::preview::{Swing, SwingPath};
 use serde_json::json;
 
-use super::session::{CTRL, Session, effect_of, png, sample, window};
+use super::session::{CTRL, Session, effect_of, sample, window};
 
 #[test]
 fn a_campfire_is_built_from_an_empty_effect() {
@@ -66,49 +67,6 @@ fn shift_selects_a_span_and_reroll_changes_only_its_seeds() {
 }
 
 #[test]
-fn an_emitter_is_pasted_into_another_tab_with_its_child_texture_and_parameter() {
-    let mut source = sample();
-    source["parameters"] = json!([{ "name": "heat", "type": "number" }, { "name": "unused", "type": "number" }]);
-    source["emitters"][0]["size"] = json!({ "value": 1, "parameter": "heat" });
-    source["emitters"][0]["renderer"] = json!({ "type": "billboard", "texture": "art/dot.png" });
-    let mut session = Session::with(&source);
-    session.write("art/dot.png", png([255; 4]));
-    let copied = session.copy();
-
-    session.write(
-        "other/two.json",
-        json!({ "version": 1, "emitters": [{ "name": "One" }, { "name": "Stars" }] }).to_string(),
-    );
-    session.drop_file("other/two.json");
-    session.send(Event::Paste(copied));
-    assert_eq!(session.names(), ["One", "Stars", "Rocket", "Stars 2"]);
-    let pasted = session.json();
-    assert_eq!(pasted["emitters"][2]["modules"][2]["emitter"], "Stars 2");
-    assert_eq!(pasted["emitters"][2]["renderer"]["texture"], "../art/dot.png");
-    assert_eq!(session.effect().parameters.iter().map(|parameter| &*parameter.name).collect::<Vec<_>>(), ["heat"]);
-
-    session.node(Role::Tab, "effect").click();
-    session.settle();
-    assert_eq!(session.effect(), &effect_of(&source), "each tab has a document of its own");
-}
-
-#[test]
-fn a_module_is_pasted_into_another_emitter_and_other_text_is_refused() {
-    let mut session = Session::with(&sample());
-    session.node(Role::ListBoxOption, "Sub-emitter").click();
-    session.settle();
-    let copied = session.copy();
-    session.select("Mist", Modifiers::NONE);
-    session.send(Event::Paste(copied));
-    let module = &session.json()["emitters"][2]["modules"][1];
-    assert_eq!((&module["emitter"], &module["count"]), (&json!("Stars"), &json!(3)));
-
-    session.send(Event::Paste("a shopping list".into()));
-    assert!(session.shows("The clipboard holds no emitter"));
-    assert_eq!(session.steps(), ["Paste module"]);
-}
-
-#[test]
 fn an_emitter_past_the_limit_is_refused() {
     let emitters = vec![json!({ "emission": { "rate": 1 } }); motefx_effect::limits::EMITTERS];
     let mut session =
@@ -121,6 +79,23 @@ fn an_emitter_past_the_limit_is_refused() {
 fn an_emitter_that_shows_nothing_is_pointed_out() {
     let session = Session::with(&json!({ "version": 1, "emitters": [{ "name": "Idle", "emission": { "rate": 0 } }] }));
     assert!(session.has(Role::DisclosureTriangle, "Warnings") && session.shows("Idle: "));
+}
+
+#[test]
+fn a_full_pool_is_pointed_out_and_its_remedy_works() {
+    let emission = json!({ "rate": 0, "per_metre": 100, "budget": 10 });
+    let mut session =
+        Session::with(&json!({ "version": 1, "emitters": [{ "name": "Wake", "lifetime": 1, "emission": emission }] }));
+    assert!(!session.shows("the pool is full"));
+    // Half a lap of 3 m in a lifetime gives 150 births.
+    let preview = &mut session.harness.state_mut().tab_mut().preview;
+    preview.set_swing(Swing { path: SwingPath::Circle, reach: 3.0 / std::f32::consts::TAU, lap: 2.0 });
+    preview.seek(2.0);
+    session.wait_until("it says so", |session| session.shows("Wake: the pool is full") && session.shows("Budget"));
+    session.type_in("Budget", "200");
+    session.wait_until("it has caught up", |session| !session.editor().tab().preview.is_catching_up());
+    assert!(!session.shows("the pool is full"));
+    assert!(session.editor().tab().preview.live().abs_diff(150) <= 2);
 }
 
 /// The harness panics on a character that no font has. The window uses the same provider.

@@ -2,20 +2,21 @@
 
 use std::path::PathBuf;
 
+use eframe::App as _;
 use egui::accesskit::Role;
-use egui::{Key, Modifiers, ViewportCommand, ViewportId, vec2};
+use egui::{Key, Modifiers, RawInput, ViewportCommand, ViewportEvent, ViewportId, vec2};
 use motefx::editor::commands::Command;
 use motefx_effect::Value;
 
 use super::session::{CTRL, Session, sample, window};
 use crate::support::motefx;
 
-fn autosaves(session: &Session) -> Vec<PathBuf> {
+pub fn autosaves(session: &Session) -> Vec<PathBuf> {
     let files = std::fs::read_dir(session.host.recovery_folder()).into_iter().flatten().flatten();
     files.map(|entry| entry.path()).filter(|path| path.extension().is_some_and(|ending| ending == "json")).collect()
 }
 
-fn edited() -> Session {
+pub fn edited() -> Session {
     let mut session = Session::with(&sample());
     session.type_in("Size", "3");
     session
@@ -26,7 +27,7 @@ fn another(session: &Session) -> Session {
 }
 
 /// Ends an editor without letting it ask or tidy up, and starts the next.
-fn crash(session: Session) -> Session {
+pub fn crash(session: Session) -> Session {
     let folder = session.folder.clone();
     drop(session);
     Session::start(folder, Some("effect.json"), window())
@@ -72,6 +73,80 @@ fn discarded_work_is_not_offered_again() {
     let mut session = crash(edited());
     session.click("Discard");
     assert!(autosaves(&session).is_empty());
+}
+
+#[test]
+fn a_damaged_autosave_is_set_aside_and_the_others_are_offered() {
+    let session = edited();
+    let cut_short = &session.effect().to_json()[..60];
+    session.write("config/recovery/1.json", cut_short);
+    session.write("config/recovery/1.origin", r#"{ "path": "art/smoke.json" }"#);
+    session.write("config/recovery/2.json", r#"{ "version": 1, "name": "Stray" }"#);
+    session.write("config/recovery/2.origin", "\0\0");
+    let mut session = crash(session);
+    assert!(session.shows("The autosave of smoke.json cannot be read") && session.shows("1.damaged"));
+    assert_eq!(session.read("config/recovery/1.damaged"), cut_short);
+    session.click("Recover");
+    let mut titles: Vec<_> = session.editor().tabs().iter().map(|tab| tab.document.title()).collect();
+    titles.sort();
+    assert_eq!(titles, ["Stray", "effect"]);
+    assert!(!crash(session).shows("cannot be read"));
+}
+
+#[test]
+fn work_that_cannot_play_is_recovered_too() {
+    let mut session = edited();
+    session.harness.state_mut().tab_mut().document.effect.emitters[0].timing.period = 0.001;
+    session.settle();
+    let mut session = crash(session);
+    session.click("Recover");
+    assert!(session.shows("This effect cannot play") && session.emitter(0).timing.period == 0.001);
+}
+
+#[test]
+fn an_autosave_that_would_not_open_does_not_replace_the_last() {
+    let mut session = edited();
+    session.wait_until("it is autosaved", |session| !autosaves(session).is_empty());
+    session.harness.state_mut().tab_mut().document.effect.emitters[0].size = Value::constant(-1.0);
+    session.wait_until("it says so", |session| session.shows("Autosave is not working"));
+    let mut session = crash(session);
+    session.click("Recover");
+    assert_eq!(session.emitter(0).size, Value::constant(3.0));
+}
+
+/// All that eframe runs of a window that is minimised.
+fn tick_minimised(session: &mut Session, events: Vec<ViewportEvent>) -> Vec<ViewportCommand> {
+    let mut input = RawInput::default();
+    let window = input.viewports.entry(ViewportId::ROOT).or_default();
+    (window.minimized, window.events) = (Some(true), events);
+    let ctx = session.harness.ctx.clone();
+    let logic = |ctx: &_| session.harness.state_mut().logic(ctx, &mut eframe::Frame::_new_kittest());
+    let mut output = ctx.run_logic(&input, logic);
+    output.viewport_commands.remove(&ViewportId::ROOT).unwrap_or_default()
+}
+
+#[test]
+fn a_minimised_editor_autosaves_and_rests_and_comes_back_to_ask_before_it_closes() {
+    let mut session = Session::with(&sample());
+    session.press(Modifiers::NONE, Key::Space);
+    let time = session.editor().tab().preview.time();
+    session.harness.state_mut().tab_mut().document.effect.duration = 7.0;
+    let at_rest = (0..3000).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        tick_minimised(&mut session, Vec::new());
+        !autosaves(&session).is_empty() && !session.harness.ctx.has_requested_repaint()
+    });
+    assert!(at_rest);
+    let preview = &session.editor().tab().preview;
+    assert!(preview.is_playing() && preview.time() == time);
+
+    let asked = tick_minimised(&mut session, vec![ViewportEvent::Close]);
+    assert_eq!(asked, [ViewportCommand::CancelClose, ViewportCommand::Minimized(false)]);
+    session.settle();
+    assert!(session.shows("Save changes to effect?"));
+    let mut session = crash(session);
+    session.click("Recover");
+    assert_eq!(session.effect().duration, 7.0);
 }
 
 #[test]
@@ -146,6 +221,17 @@ fn a_tiny_window_spoils_neither_the_work_nor_the_layout() {
     session.harness.set_size(vec2(1400.0, 2000.0));
     session.settle();
     assert_eq!((session.control("Inspector width").rect(), session.steps()), (edge, vec!["Change size"]));
+}
+
+#[test]
+fn an_emitter_is_dragged_in_a_list_too_low_to_show_it() {
+    let mut session = Session::with_in(&sample(), window().with_size([1000.0, 600.0]));
+    session.hold_drag(session.node(Role::TreeItem, "Rocket").rect().center(), vec2(0.0, 20.0));
+    for height in (80..130).step_by(5) {
+        session.harness.set_size(vec2(1000.0, height as f32));
+        session.harness.step();
+    }
+    assert_eq!(session.names(), ["Rocket", "Stars", "Mist"]);
 }
 
 #[test]

@@ -1,7 +1,10 @@
 //! The editor, driven as a user drives it.
 
+mod clipboard;
 mod dialogs;
 mod direct;
+#[cfg(target_os = "linux")]
+mod disks;
 mod edits;
 mod emitters;
 mod faults;

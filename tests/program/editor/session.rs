@@ -255,7 +255,15 @@ impl Session {
 
     /// Presses the copy shortcut, and returns what reached the clipboard.
     pub fn copy(&mut self) -> String {
-        self.harness.event(Event::Copy);
+        self.clipboard_after(Event::Copy)
+    }
+
+    pub fn cut(&mut self) -> String {
+        self.clipboard_after(Event::Cut)
+    }
+
+    fn clipboard_after(&mut self, event: Event) -> String {
+        self.harness.event(event);
         self.harness.step();
         let copied = self.harness.output().platform_output.commands.iter().find_map(|command| match command {
             OutputCommand::CopyText(text) => Some(text.clone()),

@@ -150,7 +150,7 @@ fn paste<E: ProfileEditor>(ui: &Ui, clip: Option<Clip>, strands: &mut Vec<Strand
     let pattern = strands[0].clone();
     let fits = |clip: &Clip| clip.tracks.iter().all(|track| track.source == E::NOUN && track.fits(pattern.info.kind));
     let Some(clip) = clip.filter(fits) else {
-        return notices::info(ui.ctx(), format!("The clipboard holds no {}. Copy one first.", E::NOUN));
+        return notices::hint(ui.ctx(), format!("The clipboard holds no {}. Copy one first.", E::NOUN));
     };
     strands.clear();
     for track in clip.tracks.iter().take(if pattern.info.random { 2 } else { 1 }) {

@@ -114,6 +114,30 @@ fn keys_are_pasted_at_the_playhead_and_into_another_emitter() {
 }
 
 #[test]
+fn cut_keys_are_moved_to_the_playhead() {
+    let mut session = keyed();
+    session.click_on("Speed key 2");
+    let cut = session.cut();
+    session.scrub(4.0);
+    session.paste_text(&cut);
+    assert_eq!(speed(&session, 0), [(1.0, 2.0), (3.0, 4.0), (4.0, 6.0)]);
+    assert_eq!(session.steps(), ["Paste keys", "Cut keys"]);
+}
+
+#[test]
+fn a_burst_is_not_cut_and_gives_the_selection_up_to_pasted_keys() {
+    let mut session = keyed();
+    session.click_on("Speed key 2");
+    let copied = session.copy();
+    session.clicks_at(pos2(session.x_at(2.5), session.centre("Jet bar").y), 2);
+    session.send(Event::Cut);
+    assert!(session.shows("A burst cannot go on the clipboard"));
+    session.paste_text(&copied);
+    session.tap(Key::Delete);
+    assert_eq!(session.steps(), ["Delete keys", "Paste keys", "Add burst"]);
+}
+
+#[test]
 fn pasted_keys_are_brought_within_limits() {
     let mut session = keyed();
     session.click_on("Speed key 2");
