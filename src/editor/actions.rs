@@ -84,9 +84,8 @@ impl Editor {
         use Command::*;
         self.ctx.request_repaint();
         if self.timeline.takes(command) {
-            let Tab { document, preview, .. } = &mut self.tabs[self.active];
-            let label = self.timeline.run(&self.ctx, command, &mut document.effect, preview);
-            return label.into_iter().for_each(|label| document.describe(label));
+            let tab = &mut self.tabs[self.active];
+            return tab.edit(|editing| self.timeline.run(&self.ctx, command, editing.effect, editing.preview));
         } else if !self.is_enabled(command) {
             return;
         }

@@ -205,8 +205,7 @@ impl Editor {
         for tab in self.tabs.iter_mut().filter(|tab| tab.reported.as_ref() != Some(&tab.document.effect)) {
             let (document, path) = (&tab.document, tab.document.path().map(Path::to_owned));
             tab.reported = Some(document.effect.clone());
-            self.watcher
-                .watch(tab.id, tab.preview.loader.files(&document.effect).into_iter().chain(path.clone()).collect());
+            self.watcher.watch(tab.id, tab.files());
             if document.is_modified() {
                 self.autosave.keep(
                     tab.id,

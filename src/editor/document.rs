@@ -95,11 +95,6 @@ impl Document {
         self.path.as_deref()
     }
 
-    /// The folder that the effect's paths are relative to.
-    pub fn folder(&self) -> Option<&Path> {
-        self.path()?.parent()
-    }
-
     pub fn title(&self) -> String {
         match self.path().and_then(Path::file_stem) {
             Some(stem) => stem.to_string_lossy().into_owned(),

@@ -38,22 +38,17 @@ impl Editor {
             file_wanted = self.inspector.ui(ui, tab, folds)
         }));
         splitters.extend(pane(ui, Side::Bottom, layout.timeline, 110.0, |ui| {
-            let document = &mut tab.document;
-            let label = self.timeline.ui(ui, &mut document.effect, &mut document.selection, &mut tab.preview);
-            label.into_iter().for_each(|label| document.describe(label));
+            tab.edit(|editing| self.timeline.ui(ui, editing))
         }));
         splitters.extend(pane(ui, Side::Left, layout.emitters, 200.0, |ui| {
             panels::sidebar(ui, &mut self.emitter_list, tab, folds)
         }));
 
-        let document = &mut tab.document;
-        let folder = tab.preview.loader.folder().to_owned();
-        tab.preview.update(ui.ctx(), &document.effect, Some(&folder));
+        tab.preview.update(ui.ctx(), &tab.document.effect);
         let centre = CentralPanel::no_frame().show(ui, |ui| {
             let rect = ui.max_rect();
-            let label = self.viewport.ui(ui, &mut document.effect, &mut document.selection, &mut tab.preview);
-            label.into_iter().for_each(|label| document.describe(label));
-            if document.effect.emitters.is_empty() {
+            tab.edit(|editing| self.viewport.ui(ui, editing));
+            if tab.document.effect.emitters.is_empty() {
                 invitation(ui, rect);
             }
             rect

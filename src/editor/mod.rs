@@ -21,6 +21,7 @@ mod job;
 mod layout;
 pub mod notices;
 mod panels;
+mod presets;
 pub mod preview;
 mod settings;
 mod tab;

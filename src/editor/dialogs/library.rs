@@ -7,9 +7,9 @@ use egui::{
     WidgetInfo, vec2,
 };
 
-use super::presets::{self, OWN_CATEGORY, Preset};
 use super::{Dialog, Place, window};
 use crate::editor::edits::clipboard::Clip;
+use crate::editor::presets::{self, OWN_CATEGORY, Preset};
 use crate::editor::thumbnails::THUMBNAIL_SIZE;
 use crate::editor::{Editor, icons, theme, widgets};
 

@@ -5,7 +5,6 @@ mod help;
 mod import;
 mod library;
 pub mod picker;
-pub mod presets;
 mod prompt;
 mod rescale;
 

@@ -6,12 +6,12 @@ use egui::{
 };
 use motefx_effect::model::ModuleKind;
 
-use super::{Dialog, presets};
+use super::Dialog;
 use crate::editor::commands::Command;
 use crate::editor::edits::{emitters, templates};
 use crate::editor::panels::menus;
 use crate::editor::widgets::{self, matches_search, sentence_case};
-use crate::editor::{Editor, theme};
+use crate::editor::{Editor, presets, theme};
 
 const WIDTH: f32 = 380.0;
 const HEIGHT: f32 = 420.0;

@@ -9,6 +9,13 @@ pub mod rescale;
 pub mod templates;
 pub mod textures;
 
+use motefx_effect::Value;
+
+/// The most that a number ever is, or 0.
+pub fn greatest(value: &Value) -> f32 {
+    value.channels().map(|channel| channel.extent().1[0]).fold(0.0, f32::max)
+}
+
 /// `wanted` if it is free, and otherwise the same with the first number after it that is.
 fn unique_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
     if !is_taken(wanted) {

@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
+use motefx_effect::Effect;
 use motefx_effect::model::Emitter;
-use motefx_effect::{Effect, Value};
 
 use super::{file_name, parse, rebased};
 use crate::editor::chooser::Request;
 use crate::editor::dialogs::{ImportDialog, Prompt};
 use crate::editor::document::Document;
+use crate::editor::edits::greatest;
 use crate::editor::tab::{Tab, TabId};
 use crate::editor::{Editor, notices};
 use crate::library;
@@ -37,8 +38,7 @@ impl Editor {
     pub(in crate::editor) fn open_copy(&mut self, effect: &Effect, folder: Option<&Path>) {
         let mut document = Document::new(rebased(effect, folder, library::loader(None).folder()), None);
         // The first emitter is often a faint backdrop. The one that covers most is what an artist will want to change.
-        let most = |value: &Value| value.channels().map(|channel| channel.extent().1[0]).fold(0.0, f32::max);
-        let weight = |emitter: &&Emitter| (most(&emitter.emission.rate) * most(&emitter.size) * 1000.0) as u64;
+        let weight = |emitter: &&Emitter| (greatest(&emitter.emission.rate) * greatest(&emitter.size) * 1000.0) as u64;
         document.selection.select(effect.emitters.iter().rev().max_by_key(weight).map(|emitter| emitter.id));
         self.add_tab(document);
     }

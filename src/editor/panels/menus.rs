@@ -4,8 +4,7 @@ use egui::containers::menu::SubMenu;
 use egui::{Button, Id, Popup, ScrollArea, Ui, vec2};
 
 use crate::editor::commands::Command::{self, *};
-use crate::editor::dialogs::presets;
-use crate::editor::{Editor, icons, theme, widgets};
+use crate::editor::{Editor, icons, presets, theme, widgets};
 
 /// Groups of commands, with a line between each.
 pub type Menu = &'static [&'static [Command]];
@@ -48,7 +47,7 @@ const HISTORY_SHOWN: usize = 20;
 
 /// A menu whose commands are all available.
 pub fn items(ui: &mut Ui, menu: Menu) {
-    groups(ui, menu, |ui, command| item(ui, command, command.label(), false));
+    groups(ui, menu, |ui, command| widgets::command_item(ui, command, command.label(), false));
 }
 
 fn groups(ui: &mut Ui, menu: Menu, mut each: impl FnMut(&mut Ui, Command)) {
@@ -58,12 +57,6 @@ fn groups(ui: &mut Ui, menu: Menu, mut each: impl FnMut(&mut Ui, Command)) {
             ui.separator();
         }
         group.iter().for_each(|&command| each(ui, command));
-    }
-}
-
-fn item(ui: &mut Ui, command: Command, label: &str, ticked: bool) {
-    if widgets::menu_item(ui, label, &command.shortcut_text(ui.ctx()), ticked).clicked() {
-        command.send(ui.ctx());
     }
 }
 
@@ -106,7 +99,9 @@ fn bar_item(ui: &mut Ui, editor: &mut Editor, command: Command) {
         _ => None,
     };
     let label = step.map_or(command.label().to_owned(), |step| format!("{} {}", command.label(), lower_first(step)));
-    ui.add_enabled_ui(editor.is_enabled(command), |ui| item(ui, command, &label, editor.is_on(command)));
+    ui.add_enabled_ui(editor.is_enabled(command), |ui| {
+        widgets::command_item(ui, command, &label, editor.is_on(command))
+    });
     match command {
         Open => submenu(ui, "Open recent", !editor.settings.recent.is_empty(), |ui| recent(ui, editor)),
         Redo => submenu(ui, "History", editor.is_enabled(Undo), |ui| history(ui, editor)),

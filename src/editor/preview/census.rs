@@ -7,6 +7,7 @@ use std::time::Duration;
 use egui::Context;
 use motefx_sim::Program;
 
+use super::Preview;
 use super::player::{Inputs, Player};
 
 const SAMPLES: usize = 240;
@@ -27,7 +28,7 @@ pub struct Census {
 }
 
 impl Census {
-    pub fn start(ctx: &Context, program: &Arc<Program>, inputs: &Inputs, from: f64, seconds: f64) -> Self {
+    fn start(ctx: &Context, program: &Arc<Program>, inputs: &Inputs, from: f64, seconds: f64) -> Self {
         let ((wanted, watch), (report, result)) = (channel(), channel());
         let (ctx, program, inputs) = (ctx.clone(), program.clone(), inputs.clone());
         let count = move || {
@@ -46,8 +47,23 @@ impl Census {
         std::thread::Builder::new().name("live count".into()).spawn(count).ok();
         Self { result, _wanted: wanted }
     }
+}
 
-    pub fn finished(&self) -> Option<Counts> {
-        self.result.try_recv().ok()
+impl Preview {
+    /// Keeps the plot of the live count up to date. Returns whether it has just changed.
+    pub(super) fn count(&mut self, ctx: &Context) -> bool {
+        let Some(program) = self.program.as_ref().filter(|_| self.player.is_some() && !self.catching_up) else {
+            return false;
+        };
+        // Once the first particles have had time to die, one pass looks much like the next.
+        let from = self.origin.min((program.linger() / self.span.seconds).ceil() * self.span.seconds);
+        self.census.take_if(|(_, counted_from)| (*counted_from - from).abs() > 1e-6);
+        let start = || (Census::start(ctx, program, &self.inputs, from, self.span.seconds), from);
+        self.census.get_or_insert_with(start).0.result.try_recv().map(|counts| self.counts = counts).is_ok()
+    }
+
+    /// The live count over the pass. After an edit it is the old one until the new is ready.
+    pub fn counts(&self) -> &Counts {
+        &self.counts
     }
 }

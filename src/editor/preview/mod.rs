@@ -1,6 +1,8 @@
 //! A document as it plays, through the same crates that a game links.
 
 mod census;
+mod controls;
+mod costs;
 mod player;
 mod processor;
 mod survey;
@@ -8,21 +10,21 @@ mod swing;
 mod transport;
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use egui::{Context, Rangef};
-
 use motefx_assets::Loader;
 use motefx_effect::model::Camera;
-use motefx_effect::{Components, Effect, Problem};
+use motefx_effect::{Effect, Problem};
 use motefx_render::{AnyDrawData, GpuSimulator};
 use motefx_sim::{Program, View};
 
 use self::census::Census;
 pub use self::census::Counts;
+pub use self::costs::EmitterCost;
 pub use self::player::SURE_WORK;
 use self::player::{Inputs, Player};
 pub use self::processor::Processor;
@@ -30,24 +32,10 @@ pub use self::survey::Speck;
 pub use self::swing::{Swing, SwingPath};
 pub use self::transport::Span;
 
-use crate::library;
-
 /// The simulation that one frame of the window waits for. A heavier seek goes on over the next frames.
 const FRAME_BUDGET: Duration = Duration::from_millis(30);
 /// After a longer stall than this the effect falls behind the wall clock, rather than jumping.
 const LONGEST_FRAME: f64 = 0.1;
-
-/// What one emitter costs at the moment.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct EmitterCost {
-    pub id: u32,
-    pub live: usize,
-    pub capacity: usize,
-    pub dropped: u64,
-    /// The simulation time of a frame of playback, smoothed.
-    pub milliseconds: f32,
-    pub draw_calls: usize,
-}
 
 pub struct Preview {
     /// Whether playback goes round again at the end.
@@ -69,8 +57,8 @@ pub struct Preview {
     /// The window's clock when the effect's last ran.
     last_frame: Option<f64>,
 
-    /// What was last compiled, whether or not that worked.
-    source: Option<(Effect, Option<PathBuf>)>,
+    /// What was last compiled, whether or not that worked, and the folder that its paths started from.
+    source: Option<(Effect, PathBuf)>,
     program: Option<Arc<Program>>,
     error: Option<String>,
     warnings: Vec<Problem>,
@@ -99,24 +87,12 @@ fn unique() -> u64 {
     NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
-fn toggle(set: &mut BTreeSet<u32>, id: u32) {
-    if !set.remove(&id) {
-        set.insert(id);
-    }
-}
-
 fn threads() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
-impl Default for Preview {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
 impl Preview {
-    pub fn new() -> Self {
+    pub fn new(loader: Loader) -> Self {
         Self {
             looping: true,
             speed: 1.0,
@@ -128,8 +104,7 @@ impl Preview {
             span: Span::default(),
             playing: true,
             last_frame: None,
-
-            loader: library::loader(None),
+            loader,
             source: None,
             program: None,
             error: None,
@@ -152,11 +127,11 @@ impl Preview {
     }
 
     /// Follows the document and the clock. Call it once a frame, after the panels that edit and before the viewport.
-    pub fn update(&mut self, ctx: &Context, effect: &Effect, folder: Option<&Path>) {
+    pub fn update(&mut self, ctx: &Context, effect: &Effect) {
         let revision = self.revision;
-        let edited = !self.source.as_ref().is_some_and(|source| source.0 == *effect && source.1.as_deref() == folder);
-
-        let compiled = edited && self.compile(effect, folder);
+        let edited =
+            !self.source.as_ref().is_some_and(|source| source.0 == *effect && source.1 == self.loader.folder());
+        let compiled = edited && self.compile(effect);
         if compiled || self.player.as_ref().is_some_and(|(_, inputs)| *inputs != self.inputs) {
             self.replace_player();
         }
@@ -174,20 +149,17 @@ impl Preview {
         }
     }
 
-    /// Reads again any texture or mesh that has changed on disk. Returns whether one had.
-    pub fn reload_assets(&mut self) -> bool {
-        let changed = self.loader.refresh();
-        self.source.take_if(|_| changed);
-        changed
+    /// Reads again any texture or mesh that has changed on disk.
+    pub fn reload_assets(&mut self) {
+        if self.loader.refresh() {
+            self.source = None;
+        }
     }
 
-    fn compile(&mut self, effect: &Effect, folder: Option<&Path>) -> bool {
-        let before = self.source.replace((effect.clone(), folder.map(Path::to_owned)));
+    fn compile(&mut self, effect: &Effect) -> bool {
+        let before = self.source.replace((effect.clone(), self.loader.folder().to_owned()));
         if effect.camera.is_some() && before.is_some_and(|(before, _)| before.camera != effect.camera) {
             self.camera.clone_from(&effect.camera);
-        }
-        if let Some(folder) = folder.filter(|&folder| folder != self.loader.folder()) {
-            self.loader.set_folder(folder);
         }
         self.solo.retain(|&id| effect.emitter_index(id).is_some());
         self.muted.retain(|&id| effect.emitter_index(id).is_some());
@@ -223,10 +195,7 @@ impl Preview {
             Ok(player) => self.player = Some((player, self.inputs.clone())),
             Err(error) => self.error = Some(error.to_string()),
         }
-        let carried = |id| {
-            self.costs.iter().find(|cost| cost.id == id).copied().unwrap_or(EmitterCost { id, ..Default::default() })
-        };
-        self.costs = program.effect().emitters.iter().map(|emitter| carried(emitter.id)).collect();
+        self.costs = costs::carried_over(&self.costs, program.effect());
         if (before.seconds, before.endless) != (self.span.seconds, self.span.endless) {
             // The playhead keeps its place on the ruler, in the pass of the same number if there is one.
             let pass = if self.span.endless { (self.origin / before.seconds).round() } else { 0.0 };
@@ -247,25 +216,9 @@ impl Preview {
             return;
         }
         self.revision = unique();
-        let stats = player.stats(self.playing && is_playback);
-        for ((cost, spent), stats) in self.costs.iter_mut().zip(spent).zip(stats) {
-            (cost.live, cost.capacity, cost.dropped) = (stats.live, stats.capacity, stats.dropped);
-            if is_playback {
-                cost.milliseconds += 0.1 * (stats.nanoseconds.saturating_sub(spent) as f32 / 1e6 - cost.milliseconds);
-            }
+        for ((cost, spent), stats) in self.costs.iter_mut().zip(spent).zip(player.stats(self.playing && is_playback)) {
+            cost.record(&stats, is_playback.then_some(spent));
         }
-    }
-
-    /// Keeps the plot of the live count up to date. Returns whether it has just changed.
-    fn count(&mut self, ctx: &Context) -> bool {
-        let Some(program) = self.program.as_ref().filter(|_| self.player.is_some() && !self.catching_up) else {
-            return false;
-        };
-        // Once the first particles have had time to die, one pass looks much like the next.
-        let from = self.origin.min((program.linger() / self.span.seconds).ceil() * self.span.seconds);
-        self.census.take_if(|(_, counted_from)| (*counted_from - from).abs() > 1e-6);
-        let start = || (Census::start(ctx, program, &self.inputs, from, self.span.seconds), from);
-        self.census.get_or_insert_with(start).0.finished().map(|counts| self.counts = counts).is_some()
     }
 
     /// What to draw from `view`. While a seek is under way it is what was last drawn.
@@ -276,16 +229,6 @@ impl Preview {
             self.data.retain(|layer| shown[layer.emitter]);
         }
         &self.data
-    }
-
-    /// Records the draw calls that each batch of the last [`Self::draw_data`] took.
-    pub fn count_draw_calls(&mut self, of_batch: impl Fn(usize) -> usize) {
-        if !self.catching_up && self.player.is_some() {
-            self.costs.iter_mut().for_each(|cost| cost.draw_calls = 0);
-            for (index, layer) in self.data.layers().enumerate() {
-                self.costs[layer.emitter].draw_calls += of_batch(index);
-            }
-        }
     }
 
     /// Tells one document's preview from another's.
@@ -303,49 +246,6 @@ impl Preview {
         self.player.as_ref().filter(|_| !self.catching_up).and_then(|(player, _)| player.hash())
     }
 
-    pub fn is_muted(&self, id: u32) -> bool {
-        self.muted.contains(&id)
-    }
-
-    pub fn is_solo(&self, id: u32) -> bool {
-        self.solo.contains(&id)
-    }
-
-    /// Whether mute and solo let the emitter be drawn. It is simulated either way, since it may have children.
-    pub fn is_shown(&self, id: u32) -> bool {
-        if self.solo.is_empty() { !self.is_muted(id) } else { self.is_solo(id) }
-    }
-
-    pub fn toggle_mute(&mut self, id: u32) {
-        toggle(&mut self.muted, id);
-        self.revision = unique();
-    }
-
-    pub fn toggle_solo(&mut self, id: u32) {
-        toggle(&mut self.solo, id);
-        self.revision = unique();
-    }
-
-    /// What the preview sets a named parameter to, unless it leaves the default.
-    pub fn parameter(&self, name: &str) -> Option<Components> {
-        self.inputs.parameters.get(name).copied()
-    }
-
-    pub fn set_parameter(&mut self, name: &str, value: Option<Components>) {
-        match value {
-            Some(value) => self.inputs.parameters.insert(name.to_owned(), value),
-            None => self.inputs.parameters.remove(name),
-        };
-    }
-
-    pub fn swing(&self) -> Swing {
-        self.inputs.swing
-    }
-
-    pub fn set_swing(&mut self, swing: Swing) {
-        self.inputs.swing = swing;
-    }
-
     /// Why the document does not play. The last version that did stays on show.
     pub fn error(&self) -> Option<&str> {
         self.error.as_deref()
@@ -353,19 +253,6 @@ impl Preview {
 
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
-    }
-
-    pub fn live(&self) -> usize {
-        self.costs.iter().map(|cost| cost.live).sum()
-    }
-
-    pub fn costs(&self) -> &[EmitterCost] {
-        &self.costs
-    }
-
-    /// The live count over the pass. After an edit it is the old one until the new is ready.
-    pub fn counts(&self) -> &Counts {
-        &self.counts
     }
 
     pub fn is_catching_up(&self) -> bool {

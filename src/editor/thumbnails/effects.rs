@@ -1,27 +1,15 @@
 //! Thumbnails of presets. One thread draws them all, a frame at a time, so one that plays never slows the window.
 
-use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Instant;
 
 use eframe::egui_wgpu::RenderState;
-use egui::{ColorImage, Context, Id, IdMap, TextureHandle, TextureOptions};
-use motefx_assets::Loader;
-use motefx_effect::model::Camera;
-use motefx_render::{Canvas, Scene, Stage, Viewpoint};
-use motefx_sim::{DrawData, Instance, Program};
+use egui::{Context, Id, IdMap, TextureHandle, TextureOptions};
 
-use crate::editor::dialogs::presets::Preset;
-use crate::library;
-
-pub const THUMBNAIL_SIZE: [u32; 2] = [256, 192];
-/// The moments that a still is chosen from.
-const MOMENTS: [f64; 8] = [0.15, 0.3, 0.6, 1.0, 1.5, 2.2, 3.0, 4.5];
-/// A heavier effect gets no thumbnail, since the others would wait for it.
-const MOST_PARTICLES: usize = 2_000_000;
+use super::studio::Studio;
+use crate::editor::presets::Preset;
 
 type Picture = Result<TextureHandle, String>;
-type Failure = Box<dyn std::error::Error>;
 
 /// A preset, and for a frame of one that plays, how long it has been playing.
 type Order = (Preset, Option<f64>);
@@ -89,72 +77,4 @@ fn start(ctx: &Context, gpu: &RenderState) -> Worker {
         }
     });
     (orders, pictures)
-}
-
-struct Studio {
-    stage: Stage,
-    canvas: Canvas,
-    data: DrawData,
-    loader: Loader,
-    subject: Option<Subject>,
-}
-
-struct Subject {
-    id: Id,
-    instance: Instance,
-    scene: Scene,
-    /// The moment of its still.
-    best: f64,
-}
-
-impl Studio {
-    fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, Failure> {
-        let (stage, canvas) = (Stage::new(device, queue)?, Canvas::new(device, THUMBNAIL_SIZE)?);
-        Ok(Self { stage, canvas, data: DrawData::new(), loader: library::loader(None), subject: None })
-    }
-
-    fn draw(&mut self, preset: &Preset, played: Option<f64>) -> Result<ColorImage, Failure> {
-        let subject = match self.subject.take().filter(|subject| subject.id == preset.id) {
-            Some(subject) => subject,
-            None => {
-                preset.folder.iter().for_each(|folder| self.loader.set_folder(folder));
-                self.loader.refresh();
-                Subject::new(preset.id, &Program::compile(&self.loader.embed_lenient(&preset.effect).0)?)?
-            }
-        };
-        let Subject { instance, scene, best, .. } = self.subject.insert(subject);
-        let time = *best + played.unwrap_or(0.0);
-        instance.advance_to(instance.program().end_time().map_or(time, |end| time % end.max(0.1)));
-        self.data.fill([&*instance], &Viewpoint::orbit(&scene.camera, THUMBNAIL_SIZE).sort_view());
-        self.stage.render(&mut self.canvas, &self.data, scene)?;
-        Ok(ColorImage::from_rgba_unmultiplied(
-            THUMBNAIL_SIZE.map(|side| side as usize),
-            &self.stage.read_srgb(&self.canvas)?,
-        ))
-    }
-}
-
-impl Subject {
-    /// Finds the first moment at which nearly as much is showing as ever does.
-    fn new(id: Id, program: &Arc<Program>) -> Result<Self, Failure> {
-        if program.capacity() > MOST_PARTICLES {
-            return Err("This effect has too many particles for a thumbnail.".into());
-        }
-        let mut instance = Instance::new(program)?;
-        let samples = MOMENTS.map(|time| {
-            instance.advance_to(time);
-            (time, instance.live(), instance.bounds())
-        });
-        let most = samples.iter().map(|sample| sample.1).max().unwrap_or(0);
-        let full =
-            samples.iter().skip(1).chain(&samples).find(|sample| sample.1 * 10 >= most * 8).unwrap_or(&samples[0]);
-        let effect = program.effect();
-        let aspect = THUMBNAIL_SIZE[0] as f32 / THUMBNAIL_SIZE[1] as f32;
-        let framed = full
-            .2
-            .as_ref()
-            .map(|bounds| motefx_render::frame_bounds(&Camera::default(), bounds.min, bounds.max, aspect));
-        let scene = Scene::new(effect.camera.clone().or(framed).unwrap_or_default(), effect.display.clone());
-        Ok(Self { id, instance, scene, best: full.0 })
-    }
 }

@@ -10,7 +10,7 @@ use super::lanes::Lanes;
 use crate::editor::commands::Command;
 use crate::editor::document::Selection;
 use crate::editor::preview::Preview;
-use crate::editor::widgets::curve::clip::Clip;
+use crate::editor::widgets::curve::clip::KeyClip;
 use crate::editor::widgets::curve::fields;
 use crate::editor::widgets::curve::strand::{Strand, any_selected, select_all};
 use crate::editor::widgets::icon_button;
@@ -115,7 +115,7 @@ impl Timeline {
         selection: &Selection,
         preview: &Preview,
     ) -> bool {
-        let Some(clip) = Clip::parse(text) else { return false };
+        let Some(clip) = KeyClip::parse(text) else { return false };
         (self.selected, self.burst) = (Lanes::paste(effect, preview, &clip, selection.primary()), None);
         self.folded.retain(|&(_, emitter)| self.selected.keys().all(|lane| lane.emitter != emitter));
         if self.selected.is_empty() {

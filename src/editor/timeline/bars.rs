@@ -4,10 +4,11 @@ use egui::{
     Align2, Color32, CursorIcon, Id, Mesh, Painter, Rangef, Rect, Response, Shape, Stroke, StrokeKind, Ui, pos2, vec2,
 };
 use motefx_effect::model::{Burst, Emitter, Phase};
-use motefx_effect::{Channel, Effect, Value, limits};
+use motefx_effect::{Effect, limits};
 
 use super::clock::Clock;
 use super::{dragged_to, grip};
+use crate::editor::edits::greatest;
 use crate::editor::preview::Preview;
 use crate::editor::theme;
 use crate::editor::widgets::NumberField;
@@ -28,10 +29,6 @@ pub struct Bar<'a> {
     /// Set when the bar or a burst is taken hold of.
     pub touched: bool,
     pub edit: Option<&'static str>,
-}
-
-fn most(value: &Value) -> f32 {
-    value.channels().map(|channel: &Channel| channel.extent().1[0]).fold(0.0, f32::max)
 }
 
 fn seconds(time: f32) -> f32 {
@@ -141,13 +138,13 @@ impl Bar<'_> {
 
     fn paint(&self, painter: &Painter, emitter: &Emitter, clock: Clock, color: Color32, hovered: [bool; 3]) {
         let axis = self.snap.axis;
-        let steady = most(&emitter.emission.rate) > 0.0 || emitter.emission.per_metre > 0.0;
+        let steady = greatest(&emitter.emission.rate) > 0.0 || emitter.emission.per_metre > 0.0;
         let strength = if steady { 1.0 } else { 0.3 };
         let bursts = emitter.emission.bursts.iter().flat_map(burst_times).filter(|&time| time <= clock.active);
         let last_birth = if steady { Some(clock.active) } else { bursts.max_by(f32::total_cmp) };
         let tail = |start: f32| {
             if let Some(from) = last_birth.map(|last| (start + last).min(clock.until)).filter(|&from| from >= start) {
-                paint_tail(painter, self.body(from, from + most(&emitter.lifetime)).shrink2(vec2(0.0, 4.0)), color);
+                paint_tail(painter, self.body(from, from + greatest(&emitter.lifetime)).shrink2(vec2(0.0, 4.0)), color);
             }
         };
         for (start, end) in repeats(clock, axis) {

@@ -9,7 +9,7 @@ use super::field::{Field, visit_values};
 use super::keys::SAME_TIME;
 use crate::editor::preview::Preview;
 use crate::editor::widgets::curve::axis::tidy_time;
-use crate::editor::widgets::curve::clip::{Clip, ClipTrack};
+use crate::editor::widgets::curve::clip::{ClipTrack, KeyClip};
 use crate::editor::widgets::curve::strand::{Strand, select_none};
 
 /// One channel of one value.
@@ -124,19 +124,19 @@ impl Lanes {
     }
 
     /// The selected keys, timed from the first of them.
-    pub fn copy_selected(&self) -> Option<Clip> {
+    pub fn copy_selected(&self) -> Option<KeyClip> {
         let times = self.strands.iter().flat_map(|strand| strand.selected_keys().map(|key| strand.start + key.t));
         let first = times.min_by(f32::total_cmp)?;
         let tracks = self.iter().filter(|(_, strand)| !strand.selected.is_empty()).map(|(id, strand)| {
             let keys = strand.selected_keys().map(|key| retimed(*key, strand.start - first));
             ClipTrack::new(id.source(), strand.info.kind, keys)
         });
-        Some(Clip { tracks: tracks.collect() })
+        Some(KeyClip { tracks: tracks.collect() })
     }
 
     /// Pastes keys at the playhead, over any that are there, and returns them as a selection. Keys from one emitter go
     /// to the same values of the emitter `into`; keys from several go back to their own.
-    pub fn paste(effect: &mut Effect, preview: &Preview, clip: &Clip, into: Option<u32>) -> KeySelection {
+    pub fn paste(effect: &mut Effect, preview: &Preview, clip: &KeyClip, into: Option<u32>) -> KeySelection {
         let sources: BTreeSet<_> = clip.tracks.iter().map(|track| track.source.split(' ').next()).collect();
         let into = into.filter(|_| sources.len() == 1);
         let mut lanes = Self::gather(effect, preview, true);

@@ -24,11 +24,11 @@ use self::lanes::{KeySelection, LaneId, Lanes};
 use self::ruler::{PLOT_HEIGHT, RULER_HEIGHT};
 use crate::editor::document::Selection;
 use crate::editor::preview::Preview;
+use crate::editor::tab::Editing;
 use crate::editor::theme;
 use crate::editor::widgets::curve::axis::{Axis, Snap};
 use crate::editor::widgets::curve::graph::Graph;
 use crate::editor::widgets::curve::sheet::{KeyEditor, Outcome};
-use crate::editor::widgets::{grouped, paint_line};
 
 /// The width of the names, as a share of the panel's and within bounds.
 const NAMES_SHARE: f32 = 0.22;
@@ -102,13 +102,7 @@ fn dragged_to(grip: &Response, snap: &Snap, now: f32) -> Option<f32> {
 
 impl Timeline {
     /// Fills `ui`. Returns the name of the edit that it made to `effect`, if any.
-    pub fn ui(
-        &mut self,
-        ui: &mut Ui,
-        effect: &mut Effect,
-        selection: &mut Selection,
-        preview: &mut Preview,
-    ) -> Option<&'static str> {
+    pub fn ui(&mut self, ui: &mut Ui, Editing { effect, selection, preview }: Editing) -> Option<&'static str> {
         let (whole, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
         self.keep_focus(ui, whole, preview);
         let mut lanes = Lanes::keyed(effect, preview, &self.selected);
@@ -208,7 +202,7 @@ impl Timeline {
         ruler::ui(ui, ruler, &frame.snap, moments, frame.preview);
         ruler::navigate(ui, ruler, true, axis, frame.preview);
         ruler::navigate(ui, sheet, self.graph_view, axis, frame.preview);
-        paint_readout(ui, names, frame.preview);
+        ruler::paint_readout(ui, names, frame.preview);
 
         let rows = if self.graph_view { names } else { body }.with_min_y(sheet.top());
         let mut scrolled = ui.new_child(UiBuilder::new().id_salt("rows").max_rect(rows));
@@ -254,20 +248,4 @@ impl Timeline {
         frame.take(&self.graph.ui(&ui, &ground, &frame.snap, Rangef::point(0.0), &mut strands));
         shown.into_iter().zip(strands).for_each(|(lane, strand)| lanes.strands[lane] = strand);
     }
-}
-
-/// The frame, the pass and the live count, left of the ruler and the plot.
-fn paint_readout(ui: &Ui, names: Rect, preview: &Preview) {
-    let span = preview.span();
-    let line = |top: f32, height: f32, left: &str, right: &str| {
-        let rect = Rect::from_x_y_ranges(names.x_range().shrink(theme::GAP + 4.0), top..=top + height);
-        let taken =
-            ui.painter().text(rect.right_center(), Align2::RIGHT_CENTER, right, theme::small(), theme::TEXT_WEAK);
-        paint_line(ui, rect.with_max_x(taken.left() - 4.0), left, theme::small(), theme::TEXT);
-    };
-    let pass = (preview.origin() / span.seconds).round() + 1.0;
-    let frame = format!("Frame {:.0}", f64::from(preview.playhead()) / span.frame);
-    line(names.top(), RULER_HEIGHT, &frame, &if pass > 1.0 { format!("Pass {pass}") } else { String::new() });
-    let peak = preview.counts().live.iter().max().map(|&peak| format!("Peak {}", grouped(peak))).unwrap_or_default();
-    line(names.top() + RULER_HEIGHT, PLOT_HEIGHT, &format!("{} live", grouped(preview.live())), &peak);
 }

@@ -10,6 +10,7 @@ use super::{dragged_to, grip};
 use crate::editor::preview::Preview;
 use crate::editor::theme;
 use crate::editor::widgets::curve::axis::{Axis, Snap, round_to};
+use crate::editor::widgets::{grouped, paint_line};
 
 pub const RULER_HEIGHT: f32 = 22.0;
 pub const PLOT_HEIGHT: f32 = 24.0;
@@ -190,6 +191,22 @@ pub fn paint_marks(painter: &Painter, rect: Rect, axis: Axis, duration: f32, pre
     painter.vline(tip.x, below_ruler, (1.0, theme::TEXT_STRONG));
     let head = [(0.0, 1.0), (-5.0, -4.0), (-5.0, -9.0), (5.0, -9.0), (5.0, -4.0)].map(|offset| tip + offset.into());
     painter.add(Shape::convex_polygon(head.to_vec(), theme::TEXT_STRONG, Stroke::NONE));
+}
+
+/// The frame, the pass and the live count, left of the ruler and the plot.
+pub fn paint_readout(ui: &Ui, names: Rect, preview: &Preview) {
+    let span = preview.span();
+    let line = |top: f32, height: f32, left: &str, right: &str| {
+        let rect = Rect::from_x_y_ranges(names.x_range().shrink(theme::GAP + 4.0), top..=top + height);
+        let taken =
+            ui.painter().text(rect.right_center(), Align2::RIGHT_CENTER, right, theme::small(), theme::TEXT_WEAK);
+        paint_line(ui, rect.with_max_x(taken.left() - 4.0), left, theme::small(), theme::TEXT);
+    };
+    let pass = (preview.origin() / span.seconds).round() + 1.0;
+    let frame = format!("Frame {:.0}", f64::from(preview.playhead()) / span.frame);
+    line(names.top(), RULER_HEIGHT, &frame, &if pass > 1.0 { format!("Pass {pass}") } else { String::new() });
+    let peak = preview.counts().live.iter().max().map(|&peak| format!("Peak {}", grouped(peak))).unwrap_or_default();
+    line(names.top() + RULER_HEIGHT, PLOT_HEIGHT, &format!("{} live", grouped(preview.live())), &peak);
 }
 
 /// Names a surface for screen readers and tests.

@@ -8,82 +8,34 @@ mod motion;
 mod navigation;
 mod overlay;
 mod picture;
+mod settings;
 mod shapes;
 mod sketch;
+mod status;
 mod toolbar;
 
 use std::path::PathBuf;
 
 use eframe::egui_wgpu::RenderState;
 use egui::emath::GuiRounding;
-use egui::{Align2, Color32, Context, Rect, Role, Sense, StrokeKind, Ui, UiBuilder, WidgetInfo, pos2, vec2};
+use egui::{Color32, Context, Rect, Role, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2};
 use glam::Vec3;
 use motefx_effect::Effect;
 use motefx_effect::model::{Camera, Projection};
 use motefx_render::ViewMode;
-use serde::{Deserialize, Serialize};
 
 use self::lens::Lens;
 use self::navigation::COMPASS_RADIUS;
-use self::overlay::{Editing, Overlay};
+use self::overlay::Overlay;
 use self::picture::{Picture, Request};
+pub use self::settings::{Tool, ViewSettings};
 use crate::editor::commands::Command;
-use crate::editor::document::Selection;
-use crate::editor::preview::{Preview, Processor, Speck};
-use crate::editor::{icons, notices, theme};
+use crate::editor::preview::{Preview, Speck};
+use crate::editor::tab::Editing;
+use crate::editor::{notices, theme};
 
 /// The yaw and pitch that an effect with no saved view is first seen from.
 const FIRST_ANGLES: [f32; 2] = [30.0, 15.0];
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Tool {
-    Select,
-    #[default]
-    Move,
-    Rotate,
-    Scale,
-}
-
-impl Tool {
-    const ALL: [(Self, &str, Command); 4] = [
-        (Self::Select, icons::SELECT, Command::SelectTool),
-        (Self::Move, icons::MOVE, Command::MoveTool),
-        (Self::Rotate, icons::ROTATE, Command::RotateTool),
-        (Self::Scale, icons::SCALE, Command::ScaleTool),
-    ];
-
-    fn of(command: Command) -> Option<Self> {
-        Self::ALL.iter().find(|(.., its)| *its == command).map(|(tool, ..)| *tool)
-    }
-}
-
-/// The choices that are remembered from one day to the next.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
-pub struct ViewSettings {
-    pub grid: bool,
-    pub figure: bool,
-    pub gizmos: bool,
-    pub snap: bool,
-    pub tool: Tool,
-    pub processor: Processor,
-    /// An image to show behind the effect.
-    pub background: Option<PathBuf>,
-}
-
-impl Default for ViewSettings {
-    fn default() -> Self {
-        Self {
-            grid: true,
-            figure: false,
-            gizmos: true,
-            snap: false,
-            tool: Tool::Move,
-            processor: Processor::Automatic,
-            background: None,
-        }
-    }
-}
 
 pub struct Viewport {
     pub settings: ViewSettings,
@@ -112,11 +64,6 @@ impl Viewport {
         }
     }
 
-    /// Fits the whole effect in view, in the next frame.
-    pub fn frame_all(&mut self) {
-        self.wants_framing = true;
-    }
-
     /// How many times the effect has been drawn.
     pub fn renders(&self) -> u64 {
         self.picture.as_ref().map_or(0, |picture| picture.renders)
@@ -137,7 +84,7 @@ impl Viewport {
             (self.settings.tool, self.settings.gizmos) = (tool, true);
         }
         match (command, &mut preview.camera) {
-            (Command::FrameAll, _) => self.frame_all(),
+            (Command::FrameAll, _) => self.wants_framing = true,
             (Command::ToggleGrid, _) => self.settings.grid = !self.settings.grid,
             (Command::ToggleGizmos, _) => self.settings.gizmos = !self.settings.gizmos,
             (Command::ViewSide, Some(camera)) => navigation::look_from(camera, 0),
@@ -160,13 +107,7 @@ impl Viewport {
     }
 
     /// Fills `ui`. Returns the name of the edit that it made to `effect`, if any.
-    pub fn ui(
-        &mut self,
-        ui: &mut Ui,
-        effect: &mut Effect,
-        selection: &mut Selection,
-        preview: &mut Preview,
-    ) -> Option<&'static str> {
+    pub fn ui(&mut self, ui: &mut Ui, Editing { effect, selection, preview }: Editing) -> Option<&'static str> {
         let (rect, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
         let rect = rect.round_to_pixels(ui.pixels_per_point());
         if rect.size().min_elem() < 2.0 {
@@ -199,7 +140,7 @@ impl Viewport {
             navigation::compass(ui, rect.right_top() + vec2(-inset, inset + theme::HEADER + 4.0), &lens, &mut camera);
         }
         edit = self.toolbar(ui, rect, &mut camera, editing).or(edit);
-        self.status(ui, rect, preview, fault);
+        status::ui(ui, rect, preview, fault);
         if edit.is_some() || drawn_with != (camera.clone(), self.settings.clone(), self.mode, preview.swing()) {
             ui.ctx().request_repaint();
         }
@@ -267,43 +208,5 @@ impl Viewport {
                 notices::error(ctx, format!("{} cannot be the background: {cause}", path.display()));
             }
         }
-    }
-
-    /// Says why the picture is not what the document describes.
-    fn status(&self, ui: &Ui, rect: Rect, preview: &Preview, fault: Option<String>) {
-        let (text, color) = match (preview.error(), fault) {
-            (Some(error), _) => {
-                let shown = if preview.program().is_some() { " The last version that played is on show." } else { "" };
-                (
-                    format!(
-                        "{}  This effect cannot play.{shown}\n{}",
-                        icons::ERROR,
-                        error.lines().next().unwrap_or_default()
-                    ),
-                    theme::ERROR,
-                )
-            }
-            (None, _) if preview.is_catching_up() => ("Catching up…".to_owned(), theme::LINE_STRONG),
-            (None, Some(fault)) => (format!("{}  {fault}", icons::WARNING), theme::WARNING),
-
-            (None, None) => return,
-        };
-        let galley = ui.painter().layout(
-            text.clone(),
-            theme::body(),
-            theme::TEXT_STRONG,
-            (rect.width() - 48.0).clamp(80.0, 520.0),
-        );
-        let place = Align2::LEFT_BOTTOM.anchor_size(rect.left_bottom() + vec2(18.0, -14.0), galley.size());
-        ui.painter().rect(
-            place.expand2(vec2(10.0, 6.0)),
-            theme::POPUP_RADIUS,
-            theme::OVERLAY,
-            (1.0, color),
-            StrokeKind::Inside,
-        );
-        ui.painter().galley(place.min, galley, theme::TEXT_STRONG);
-        ui.interact(place, ui.make_persistent_id("status"), Sense::hover())
-            .widget_info(|| WidgetInfo::labeled(Role::Status, true, &text));
     }
 }

@@ -4,7 +4,7 @@ use egui::{
     Align2, CursorIcon, Id, PointerButton, Pos2, Rect, Response, Role, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2,
 };
 use glam::Vec3;
-use motefx_effect::{Channel, Components, Effect, Value};
+use motefx_effect::{Channel, Components, Value};
 
 use super::ViewSettings;
 use super::handles::{REACH, paint_line};
@@ -13,6 +13,7 @@ use super::motion::Pull;
 use super::sketch::{Handle, Look, Sketch};
 use crate::editor::document::Selection;
 use crate::editor::preview::Preview;
+use crate::editor::tab::Editing;
 use crate::editor::theme;
 use crate::editor::timeline::{local_time, set_at};
 use crate::editor::widgets::curve::axis::round_to;
@@ -36,13 +37,6 @@ struct Grab {
 #[derive(Default)]
 pub struct Overlay {
     grab: Option<Grab>,
-}
-
-/// What the overlay reads and changes.
-pub struct Editing<'a> {
-    pub effect: &'a mut Effect,
-    pub selection: &'a mut Selection,
-    pub preview: &'a mut Preview,
 }
 
 impl Overlay {

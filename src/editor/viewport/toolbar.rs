@@ -5,12 +5,12 @@ use motefx_effect::model::{Camera, Projection};
 use motefx_effect::{Color, IntoComponents};
 use motefx_render::ViewMode;
 
-use super::overlay::Editing;
 use super::{Tool, Viewport};
 use crate::editor::commands::Command;
 use crate::editor::preview::{Preview, Processor, SwingPath};
+use crate::editor::tab::Editing;
 use crate::editor::widgets::{
-    NumberField, color_picker, command_button, divider, dropdown, icon_button, icon_toggle, menu_item,
+    NumberField, color_picker, command_button, command_item, divider, dropdown, icon_button, icon_toggle, menu_item,
 };
 use crate::editor::{icons, theme};
 
@@ -51,12 +51,6 @@ fn field_line(ui: &mut Ui, label: &str, field: impl FnOnce(&mut Ui)) {
         ui.label(egui::RichText::new(label).color(theme::TEXT_STRONG));
         ui.with_layout(Layout::right_to_left(Align::Center), field);
     });
-}
-
-fn command_item(ui: &mut Ui, command: Command, on: bool) {
-    if menu_item(ui, command.label(), &command.shortcut_text(ui.ctx()), on).clicked() {
-        command.send(ui.ctx());
-    }
 }
 
 impl Viewport {
@@ -125,7 +119,7 @@ impl Viewport {
             }
             ui.separator();
             for command in [Command::ViewFront, Command::ViewSide, Command::ViewTop] {
-                command_item(ui, command, false);
+                command_item(ui, command, command.label(), false);
             }
         });
     }
@@ -146,7 +140,7 @@ impl Viewport {
     /// The floor and the background colour are saved in the effect. The rest are the editor's own.
     fn scene_menu(&mut self, ui: &mut Ui, editing: &mut Editing) -> Option<&'static str> {
         let (display, mut edit) = (&mut editing.effect.display, None);
-        command_item(ui, Command::ToggleGrid, self.settings.grid);
+        command_item(ui, Command::ToggleGrid, Command::ToggleGrid.label(), self.settings.grid);
         if menu_item(ui, "Floor", "", display.floor).clicked() {
             display.floor = !display.floor;
             edit = Some("Change floor");
@@ -173,7 +167,7 @@ impl Viewport {
 }
 
 fn camera_menu(ui: &mut Ui, camera: &mut Camera, editing: &mut Editing) -> Option<&'static str> {
-    command_item(ui, Command::SaveCamera, false);
+    command_item(ui, Command::SaveCamera, Command::SaveCamera.label(), false);
     let saved = &mut editing.effect.camera;
     ui.add_enabled_ui(saved.is_some(), |ui| {
         if menu_item(ui, "Go to the saved view", "", false).clicked() {

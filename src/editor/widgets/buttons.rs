@@ -135,3 +135,10 @@ pub fn menu_item(ui: &mut Ui, label: &str, detail: &str, ticked: bool) -> Respon
     ui.painter().text(end, Align2::RIGHT_CENTER, detail, theme::body(), theme::TEXT_WEAK);
     response
 }
+
+/// A line of a menu that sends a command, and shows its shortcut.
+pub fn command_item(ui: &mut Ui, command: Command, label: &str, ticked: bool) {
+    if menu_item(ui, label, &command.shortcut_text(ui.ctx()), ticked).clicked() {
+        command.send(ui.ctx());
+    }
+}

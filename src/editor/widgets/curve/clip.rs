@@ -6,7 +6,7 @@ use motefx_effect::{Components, Key};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Clip {
+pub struct KeyClip {
     #[serde(rename = "motefx_keys")]
     pub tracks: Vec<ClipTrack>,
 }
@@ -28,7 +28,7 @@ struct ClipKey {
     slope_out: Option<Components>,
 }
 
-impl Clip {
+impl KeyClip {
     pub fn parse(text: &str) -> Option<Self> {
         let clip: Self = serde_json::from_str(text).ok()?;
         (!clip.tracks.is_empty() && clip.tracks.iter().all(|track| !track.keys.is_empty())).then_some(clip)

@@ -10,7 +10,7 @@ use motefx_effect::param::{Info, Kind};
 use motefx_effect::{Interpolation, Profile, Track};
 
 use super::axis::{Axis, Snap, round_to, tidy_time};
-use super::clip::{Clip, ClipTrack};
+use super::clip::{ClipTrack, KeyClip};
 use super::strand::{Strand, any_selected, select_all};
 use crate::editor::{icons, notices, theme, widgets};
 
@@ -124,7 +124,7 @@ fn shortcuts<E: ProfileEditor>(ui: &Ui, strands: &mut Vec<Strand>) {
     let clipboard = |event: &mut Event| matches!(event, Event::Copy | Event::Cut | Event::Paste(_));
     for event in ui.input_mut(|input| input.events.extract_if(.., clipboard).collect::<Vec<_>>()) {
         match event {
-            Event::Paste(text) => paste::<E>(ui, Clip::parse(&text), strands),
+            Event::Paste(text) => paste::<E>(ui, KeyClip::parse(&text), strands),
             _ => copy::<E>(ui, strands),
         }
     }
@@ -143,12 +143,13 @@ pub fn unit_snap(ui: &Ui, screen: egui::Rangef) -> Snap {
 
 fn copy<E: ProfileEditor>(ui: &Ui, strands: &[Strand]) {
     let track = |strand: &Strand| ClipTrack::new(E::NOUN.into(), strand.info.kind, strand.track.keys.iter().copied());
-    Clip { tracks: strands.iter().map(track).collect() }.copy(ui.ctx());
+    KeyClip { tracks: strands.iter().map(track).collect() }.copy(ui.ctx());
 }
 
-fn paste<E: ProfileEditor>(ui: &Ui, clip: Option<Clip>, strands: &mut Vec<Strand>) {
+fn paste<E: ProfileEditor>(ui: &Ui, clip: Option<KeyClip>, strands: &mut Vec<Strand>) {
     let pattern = strands[0].clone();
-    let fits = |clip: &Clip| clip.tracks.iter().all(|track| track.source == E::NOUN && track.fits(pattern.info.kind));
+    let fits =
+        |clip: &KeyClip| clip.tracks.iter().all(|track| track.source == E::NOUN && track.fits(pattern.info.kind));
     let Some(clip) = clip.filter(fits) else {
         return notices::hint(ui.ctx(), format!("The clipboard holds no {}. Copy one first.", E::NOUN));
     };
@@ -174,7 +175,7 @@ fn tools<E: ProfileEditor>(ui: &mut Ui, strands: &mut Vec<Strand>) {
     }
     widgets::divider(ui);
     if widgets::icon_button(ui, icons::PASTE, &format!("Paste {}", E::NOUN)).clicked() {
-        paste::<E>(ui, Clip::last_copied(ui.ctx()), strands);
+        paste::<E>(ui, KeyClip::last_copied(ui.ctx()), strands);
     }
     if widgets::icon_button(ui, icons::DUPLICATE, &format!("Copy {}", E::NOUN)).clicked() {
         copy::<E>(ui, strands);

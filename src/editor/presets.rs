@@ -6,7 +6,7 @@ use std::sync::{Arc, LazyLock};
 use egui::Id;
 use motefx_effect::Effect;
 
-use crate::editor::widgets::sentence_case;
+use super::widgets::sentence_case;
 use crate::library;
 
 pub const OWN_CATEGORY: &str = "My presets";
