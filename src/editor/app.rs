@@ -21,6 +21,9 @@ use super::viewport::Viewport;
 use super::watch::Watcher;
 use super::{notices, theme};
 
+/// The room that a title bar and a task bar take from the screen.
+const DESKTOP_BARS: f32 = 80.0;
+
 /// What the editor needs of the system. Tests supply their own.
 #[derive(Clone)]
 pub struct Host {
@@ -79,6 +82,8 @@ pub struct Editor {
     pub(super) autosave: Autosave,
     pub(super) watcher: Watcher,
     window_title: String,
+    /// Whether the window's size is the default, and has yet to be compared with the screen's.
+    size_is_a_guess: bool,
 }
 
 impl Editor {
@@ -99,6 +104,7 @@ impl Editor {
             adapter: gpu.map(|gpu| gpu.adapter.get_info()).map_or("No graphics adapter".into(), |info| {
                 format!("{} on {}", info.name, motefx_render::backend_name(info.backend))
             }),
+            size_is_a_guess: settings.window == Settings::default().window,
             settings,
             tabs: vec![Tab::stand_in()],
             active: 0,
@@ -226,6 +232,14 @@ impl Editor {
         if title != self.window_title {
             self.ctx.send_viewport_cmd(ViewportCommand::Title(title.replace(char::is_control, " ")));
             self.window_title = title;
+        }
+        if self.size_is_a_guess
+            && let Some(screen) = self.ctx.input(|input| input.viewport().monitor_size)
+        {
+            self.size_is_a_guess = false;
+            if (screen - self.ctx.viewport_rect().size()).min_elem() < DESKTOP_BARS {
+                self.ctx.send_viewport_cmd(ViewportCommand::Maximized(true));
+            }
         }
         self.settings.maximised = self.ctx.input(|input| input.viewport().maximized.unwrap_or(false));
         if !self.settings.maximised {

@@ -47,6 +47,9 @@ pub const OVERLAY: Color32 = Color32::from_rgba_premultiplied(20, 22, 26, 225);
 /// What dims the window behind a dialog.
 pub const BACKDROP: Color32 = Color32::from_black_alpha(150);
 pub const AXES: [Color32; 3] = [rgb(0xf0676b), rgb(0x7fcf63), rgb(0x5c9dff)];
+/// What the renderer's overdraw view shows for 1, 2, 4 and more layers.
+pub const HEAT: [Color32; 7] =
+    [rgb(0x1a2480), rgb(0x1a73d9), rgb(0x1abf8c), rgb(0xe6d926), rgb(0xff801a), rgb(0xe61a1a), rgb(0xffffff)];
 /// The two squares that show through transparency.
 pub const CHEQUERS: [Color32; 2] = [rgb(0x2a2c31), rgb(0x484b53)];
 

@@ -11,12 +11,13 @@ use crate::editor::presets::Preset;
 use crate::library;
 
 pub const THUMBNAIL_SIZE: [u32; 2] = [256, 192];
-/// The size that moments are compared at.
+/// The size that moments are compared at, in blocks of this many pixels a side.
 const TRIAL_SIZE: [u32; 2] = [96, 72];
+const BLOCK: usize = 6;
 /// The moments that a still is chosen from, besides those after bursts.
 const MOMENTS: [f64; 8] = [0.15, 0.3, 0.6, 1.0, 1.5, 2.2, 3.0, 4.5];
 /// A flash is over long before the next of those.
-const AFTER_A_BURST: [f64; 2] = [0.02, 0.12];
+const AFTER_A_BURST: [f64; 2] = [0.04, 0.12];
 const MOST_BURSTS: usize = 3;
 /// A heavier effect gets no thumbnail, since the others would wait for it.
 const MOST_PARTICLES: usize = 2_000_000;
@@ -73,7 +74,7 @@ impl Studio {
         let mut subject = Subject { id: preset.id, instance, data: DrawData::new(), scene, best: 0.0 };
         let mut most = 0;
         for time in moments.into_iter().filter(|&time| program.end_time().is_none_or(|end| time < end)) {
-            let found = detail(&subject.draw(&mut self.stage, &mut self.trial, time)?);
+            let found = boldness(&subject.draw(&mut self.stage, &mut self.trial, time)?);
             if found > most {
                 (most, subject.best) = (found, time);
             }
@@ -117,8 +118,15 @@ fn framing(instance: &mut Instance, moments: &[f64]) -> Option<Camera> {
     Some(motefx_render::frame_bounds(&Camera::default(), bounds.min, bounds.max, aspect))
 }
 
-/// How much neighbouring pixels differ. Unlike brightness or a count of particles, it is low for a glare or a haze.
-fn detail(pixels: &[u8]) -> u64 {
-    let differences = |apart: usize| pixels.iter().zip(&pixels[apart..]).map(|(a, b)| u64::from(a.abs_diff(*b)).pow(2));
-    differences(4).chain(differences(4 * TRIAL_SIZE[0] as usize)).sum()
+/// How much neighbouring blocks of the picture differ. Bold shapes count for most, and a haze or a scatter of specks
+/// for little, however many particles they hold.
+fn boldness(pixels: &[u8]) -> u64 {
+    let (width, across) = (TRIAL_SIZE[0] as usize, TRIAL_SIZE[0] as usize / BLOCK);
+    let mut blocks = vec![0_u64; pixels.len() / (BLOCK * BLOCK)];
+    for (index, &level) in pixels.iter().enumerate() {
+        let (x, y) = (index / 4 % width, index / 4 / width);
+        blocks[(y / BLOCK * across + x / BLOCK) * 4 + index % 4] += u64::from(level);
+    }
+    let differences = |apart: usize| blocks.iter().zip(&blocks[4 * apart..]).map(|(a, b)| a.abs_diff(*b).pow(2));
+    differences(1).chain(differences(across)).sum()
 }

@@ -12,6 +12,8 @@ use crate::editor::widgets::{NumberField, command_button, divider, dropdown, ico
 use crate::editor::{icons, theme};
 
 const SPEEDS: [f32; 7] = [0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
+/// The room that a group of three switches needs. In a narrow window a group is left out.
+const SWITCHES_WIDTH: f32 = 78.0;
 /// The room that the interpolation buttons need.
 const INTERPOLATION_WIDTH: f32 = 164.0;
 
@@ -33,8 +35,13 @@ impl Timeline {
         send(icons::TO_END, Command::GoToEnd);
         divider(ui);
         time_and_speed(ui, preview);
-        divider(ui);
-        loop_switches(ui, effect, preview);
+        if ui.available_width() >= 2.0 * SWITCHES_WIDTH {
+            divider(ui);
+            loop_switches(ui, effect, preview);
+        }
+        if ui.available_width() < SWITCHES_WIDTH - theme::GAP {
+            return false;
+        }
 
         let right_side = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui

@@ -3,6 +3,7 @@
 mod forces;
 mod gizmo;
 mod handles;
+mod legend;
 mod lens;
 mod motion;
 mod navigation;
@@ -140,6 +141,9 @@ impl Viewport {
             navigation::compass(ui, rect.right_top() + vec2(-inset, inset + theme::HEADER + 4.0), &lens, &mut camera);
         }
         edit = self.toolbar(ui, rect, &mut camera, editing).or(edit);
+        if self.mode == ViewMode::Overdraw {
+            legend::overdraw(ui, rect);
+        }
         status::ui(ui, rect, preview, fault);
         if edit.is_some() || drawn_with != (camera.clone(), self.settings.clone(), self.mode, preview.swing()) {
             ui.ctx().request_repaint();

@@ -88,6 +88,26 @@ fn a_thumbnail_is_drawn_and_plays_under_the_pointer() {
 }
 
 #[test]
+fn a_thumbnail_catches_a_short_flash() {
+    let burst = json!({ "rate": 0, "bursts": [{ "time": 0.4, "count": 1 }] });
+    let flash = json!({ "emission": burst, "lifetime": 0.08, "speed": 0, "size": 3, "color": "#00ff00" });
+    let dust = json!({ "emission": { "rate": 200 }, "size": 0.01, "color": "#ff0000" });
+    let effect = json!({ "version": 1, "camera": { "target": [0, 0, 0], "distance": 4 }, "emitters": [flash, dust] });
+    let mut session = Session::with_in(&effect, window().with_size([1280.0, 720.0]).wgpu());
+    session.run(Command::SaveAsPreset);
+    session.run(Command::BrowsePresets);
+    session.click("My presets");
+    let middle = session.node(Role::ListBoxOption, "Effect").rect().center();
+    let is_green = (0..300).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        session.harness.run_steps(3);
+        let pixel = session.harness.render().expect("it renders")[(middle.x as u32, middle.y as u32)];
+        pixel[1] > pixel[0].saturating_add(80)
+    });
+    assert!(is_green);
+}
+
+#[test]
 fn a_dropped_foreign_effect_is_imported_with_options_and_a_report() {
     let mut session = Session::with(&sample());
     session.write("pixi.json", PIXI);

@@ -224,6 +224,33 @@ fn a_tiny_window_spoils_neither_the_work_nor_the_layout() {
 }
 
 #[test]
+fn a_first_window_that_would_overhang_the_screen_is_maximised() {
+    for (screen, overhangs) in [(vec2(1366.0, 768.0), true), (vec2(1920.0, 1080.0), false)] {
+        let mut session = Session::with_in(&sample(), window().with_size([1366.0, 768.0]));
+        session.harness.input_mut().viewports.entry(ViewportId::ROOT).or_default().monitor_size = Some(screen);
+        session.harness.step();
+        let asked = &session.harness.output().viewport_output[&ViewportId::ROOT].commands;
+        assert_eq!(asked.contains(&ViewportCommand::Maximized(true)), overhangs);
+    }
+}
+
+#[test]
+fn a_small_window_keeps_the_timelines_switches_apart_and_the_bake_button_in_view() {
+    let mut session = Session::with_in(&sample(), window().with_size([600.0, 400.0]).wgpu());
+    for width in (600..860).step_by(10) {
+        session.harness.set_size(vec2(width as f32, 400.0));
+        session.settle();
+        let shown =
+            ["Playback speed", "Preview stopping", "Snap in time"].into_iter().filter(|name| session.shows(name));
+        let places: Vec<_> = shown.map(|name| session.control(name).rect()).collect();
+        assert!(places.is_sorted_by(|a, b| a.right() <= b.left()), "{width}");
+    }
+    assert!(session.shows("Preview stopping"));
+    session.run(Command::Bake);
+    assert!(session.harness.ctx.content_rect().contains_rect(session.control("Bake…").rect()));
+}
+
+#[test]
 fn an_emitter_is_dragged_in_a_list_too_low_to_show_it() {
     let mut session = Session::with_in(&sample(), window().with_size([1000.0, 600.0]));
     session.hold_drag(session.node(Role::TreeItem, "Rocket").rect().center(), vec2(0.0, 20.0));

@@ -6,7 +6,7 @@ mod reel;
 
 use std::path::PathBuf;
 
-use egui::{Context, Id, ProgressBar, Rect, UiBuilder, vec2};
+use egui::{Context, Id, ProgressBar, Rect, ScrollArea, Ui, UiBuilder, vec2};
 
 use self::choices::{Choices, View};
 use self::oven::{Baking, Oven};
@@ -48,6 +48,19 @@ impl BakeDialog {
         }
         let (inputs, oven) = (tab.files(), Oven { effect, editor_camera: tab.preview.camera.clone(), gpu });
         editor.show(Self { oven, inputs, choices, reel: Reel::default(), writing: None });
+    }
+
+    /// The preview, and beside it the choices.
+    fn body(&mut self, ui: &mut Ui, enabled: bool) {
+        ui.set_min_width(ui.available_width().max(reel::SIDE + 260.0));
+        let right = ui.max_rect().with_min_x(ui.max_rect().left() + reel::SIDE + 20.0);
+        let mut options = ui.new_child(UiBuilder::new().id_salt("options").max_rect(right));
+        options.add_enabled_ui(enabled, |ui| self.choices.ui(ui, &self.oven.effect));
+        ui.vertical(|ui| {
+            ui.set_width(reel::SIDE);
+            ui.set_min_height(options.min_rect().height().max(reel::SIDE + 52.0));
+            self.reel.ui(ui, &self.choices.settings);
+        });
     }
 
     fn ask_where(&self, editor: &mut Editor) {
@@ -98,22 +111,9 @@ impl Dialog for BakeDialog {
     fn show(&mut self, ctx: &Context, editor: &mut Editor) -> bool {
         let mut pressed = None;
         let mut dismissed = window(ctx, "Bake sprites", reel::SIDE + 340.0, Place::Middle, |ui| {
-            ui.set_min_width(reel::SIDE + 260.0);
-            let top = ui.cursor().min;
-            let right = Rect::from_min_max(
-                top + vec2(reel::SIDE + 20.0, 0.0),
-                egui::pos2(ui.max_rect().right(), f32::INFINITY),
-            );
-            let mut options =
-                ui.new_child(UiBuilder::new().id_salt("options").max_rect(right.with_max_y(top.y + 600.0)));
-            options.add_enabled_ui(self.writing.is_none() && !editor.is_busy(), |ui| {
-                self.choices.ui(ui, &self.oven.effect)
-            });
-            ui.vertical(|ui| {
-                ui.set_width(reel::SIDE);
-                ui.set_min_height(options.min_rect().height().max(reel::SIDE + 52.0));
-                self.reel.ui(ui, &self.choices.settings);
-            });
+            let height = (ctx.content_rect().height() - 130.0).max(40.0);
+            let area = ScrollArea::both().max_height(height).min_scrolled_height(height);
+            area.show(ui, |ui| self.body(ui, self.writing.is_none() && !editor.is_busy()));
             pressed = match &self.writing {
                 Some(writing) => {
                     let bar = Rect::from_min_size(
@@ -134,7 +134,7 @@ impl Dialog for BakeDialog {
         });
         dismissed |= pressed == Some(1);
         if dismissed && self.writing.take().is_some() {
-            notices::info(ctx, "Stopped baking");
+            notices::hint(ctx, "Stopped baking");
             return true;
         }
         if pressed == Some(0) && self.choices.settings.check().is_ok() {

@@ -286,3 +286,20 @@ fn the_picture_follows_the_background_and_the_view_mode() {
     }
     assert!(session.shows("broken.png cannot be the background"));
 }
+
+#[test]
+fn the_key_to_the_overdraw_view_has_the_pictures_colours() {
+    let stack = json!({ "emission": { "rate": 0, "bursts": [{ "time": 0, "count": 1 }] }, "speed": 0, "size": 2 });
+    let mut session =
+        open_with_gpu(json!({ "camera": { "target": [0, 0, 0], "projection": "2d" }, "emitters": [stack] }));
+    session.scrub(0.5);
+    session.tap(Key::H);
+    session.click_on("View mode");
+    session.click_on("Overdraw");
+    for (layers, name) in [(1, "1"), (2, "2"), (4, "4"), (8, "8"), (16, "16"), (32, "32"), (100, "64+")] {
+        session.edit(|effect| effect.emitters[0].emission.bursts[0].count = layers);
+        let [drawn, key] =
+            [session.place(0.3, 0.2), session.centre(&format!("Overdraw of {name}"))].map(|at| session.pixel(at));
+        assert!((0..3).all(|channel| drawn[channel].abs_diff(key[channel]) <= 2), "{layers}: {drawn:?} and {key:?}");
+    }
+}
