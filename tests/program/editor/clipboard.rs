@@ -100,7 +100,7 @@ fn damage_part(json: &mut Json, random: &mut fastrand::Rng) {
             *json = json!(random.choice([0.0, -1.0, 1.0, 1e-40, 3600.0, 4294967295.0, 3e38, -3e38, 1e300]));
         }
         _ => {
-            let odd = [json!(null), json!([]), json!({}), json!(""), json!("module"), json!("bezier"), json!("é\n")];
+            let odd = [json!(null), json!([]), json!({}), json!(""), json!("module"), json!("bezier"), json!("火\0")];
             *json = random.choice(odd).expect("there are some");
         }
     }
@@ -145,7 +145,7 @@ fn with_selected(role: Role, label: &str) -> Session {
             { "type": "sub_emitter", "emitter": "Spark" }] },
         { "name": "Spark" }
     ] });
-    let mut session = Session::with_in(&effect, window());
+    let mut session = Session::with_in(&effect, window().allow_missing_glyphs());
     session.node(role, label).click();
     session.settle();
     session

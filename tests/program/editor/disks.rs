@@ -50,7 +50,8 @@ fn work_through(set_fault: impl Fn(&Session, bool), cause: &str) {
     session.write("game.json", "the last export");
     session.wait_until("it is autosaved", |session| autosaved(session) == session.effect().to_json());
     let on_disk = |session: &Session| {
-        let names = ["", "config", "config/recovery"].map(|name| fs::read_dir(session.path(name)).unwrap().count());
+        let names = ["", "config", "config/recovery"]
+            .map(|name| fs::read_dir(session.path(name)).expect("it is there").count());
         (["effect.json", "game.json", "config/settings.json"].map(|name| session.read(name)), autosaved(session), names)
     };
     let before = on_disk(&session);

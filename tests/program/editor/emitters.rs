@@ -94,6 +94,7 @@ fn a_full_pool_is_pointed_out_and_its_remedy_works() {
     session.wait_until("it says so", |session| session.shows("Wake: the pool is full") && session.shows("Budget"));
     session.type_in("Budget", "200");
     session.wait_until("it has caught up", |session| !session.editor().tab().preview.is_catching_up());
+    session.settle();
     assert!(!session.shows("the pool is full"));
     assert!(session.editor().tab().preview.live().abs_diff(150) <= 2);
 }
