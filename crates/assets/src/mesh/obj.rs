@@ -1,10 +1,13 @@
 //! Wavefront OBJ. Its materials are not read.
 
 use glam::{Vec2, Vec3};
-use motefx_effect::Mesh;
+use motefx_effect::{Mesh, limits};
 
 use super::check_count;
 use super::part::Part;
+
+/// Where faces come among the counts of positions, texture coordinates, normals, objects and faces.
+const FACES: usize = 4;
 
 pub(super) fn load(bytes: &[u8]) -> Result<Mesh, String> {
     // Older exporters write names and comments in the local code page.
@@ -30,11 +33,23 @@ pub(super) fn load(bytes: &[u8]) -> Result<Mesh, String> {
 fn geometry_lines(text: &str) -> Result<String, String> {
     let lines = || text.split(['\n', '\r']).map(|line| line.split('#').next().unwrap_or_default());
     let mut counts = [0; 5];
-    for (counter, amount) in lines().filter_map(cost) {
+    for line in lines() {
+        let Some((counter, amount)) = cost(line) else { continue };
         counts[counter] += amount;
         check_count(counts[counter])?;
+        if counter == FACES && !line.split_whitespace().skip(1).all(|corner| in_reach(corner, counts)) {
+            return Err("the OBJ file is damaged (a face names data that is not there); export it again".into());
+        }
     }
     Ok(lines().filter(|line| cost(line).is_some()).flat_map(|line| [line, "\n"]).collect())
+}
+
+/// Whether the indices of a face's corner are small enough for the parser, whose arithmetic overflows on others.
+fn in_reach(corner: &str, counts: [usize; 5]) -> bool {
+    corner.split('/').zip(counts).all(|(index, so_far)| {
+        let reach = -(so_far as i64)..=limits::MESH_TRIANGLES as i64;
+        index.parse().ok().is_none_or(|index| reach.contains(&index))
+    })
 }
 
 /// Which count a line adds to, and how much, if it shapes the mesh.
@@ -45,7 +60,7 @@ fn cost(line: &str) -> Option<(usize, usize)> {
         "vt" => (1, 1),
         "vn" => (2, 1),
         "o" => (3, 10),
-        "f" => (4, words.count().max(3) - 2),
+        "f" => (FACES, words.count().max(3) - 2),
         _ => return None,
     })
 }

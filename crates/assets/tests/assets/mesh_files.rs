@@ -157,6 +157,13 @@ fn a_broken_or_huge_mesh_is_refused_by_name() {
 }
 
 #[test]
+fn an_obj_index_that_would_overflow_is_refused() {
+    for corner in ["2/-9/1", "2/2/-9", "2/2/6148914691236517206"] {
+        assert_fails(load(&Folder::new(), "a.obj", OBJ.replace("2/2/1", corner)), "names data that is not there");
+    }
+}
+
+#[test]
 fn an_obj_past_the_limit_takes_little_more_memory_than_its_file() {
     let (folder, file) = (Folder::new(), "v 0.000001 0.000001 0.000001\n".repeat(500_001));
     let peak = peak_bytes(|| assert_fails(load(&folder, "a.obj", &file), "limit of 500000"));
