@@ -165,7 +165,7 @@ impl<'a> Showing<'a> {
     #[inline(always)]
     pub fn at<S: Simd>(&self, group: &[Row], age: I<S>) -> Drawn<S> {
         let mut block = [Drawn::blank(age)];
-        self.evaluate(age.simd, &[group], &mut block, true);
+        self.evaluate(age.simd, &[group], &[], &mut block, true);
         block[0]
     }
 
@@ -173,9 +173,10 @@ impl<'a> Showing<'a> {
     /// velocity and the size along each axis.
     ///
     /// It goes a field at a time. Short loops keep their constants in registers, and the processor can overlap their
-    /// turns where one long loop would leave it waiting on its own results.
+    /// turns where one long loop would leave it waiting on its own results. The groups of `soon` are asked
+    /// for during the arithmetic, since asking for too much at once stalls it.
     #[inline(always)]
-    pub fn evaluate<S: Simd>(&self, simd: S, groups: &[&[Row]], block: &mut [Drawn<S>], detailed: bool) {
+    pub fn evaluate<S: Simd>(&self, simd: S, groups: &[&[Row]], soon: &[Row], block: &mut [Drawn<S>], detailed: bool) {
         let (plan, detailed) = (self.plan, detailed || self.plan.painters_need_detail);
         kernel!(simd, {
             let block = &mut block[..groups.len()];
@@ -192,8 +193,8 @@ impl<'a> Showing<'a> {
                 }
             }
             match plan.columns.previous {
-                Some(previous) => self.place_stepped(groups, block, previous, detailed),
-                None => self.place_in_flight(groups, block, detailed),
+                Some(previous) => self.place_stepped(groups, soon, block, previous, detailed),
+                None => self.place_in_flight(groups, soon, block, detailed),
             }
             self.recall_looks(groups, block, detailed);
             for painter in &plan.painters {
@@ -202,10 +203,19 @@ impl<'a> Showing<'a> {
         });
     }
 
+    /// Asks for the rows that drawing reads of the first group of `soon`, and moves on to the next.
     #[inline(always)]
-    fn place_in_flight<S: Simd>(&self, groups: &[&[Row]], block: &mut [Drawn<S>], detailed: bool) {
+    fn prefetch_group(&self, soon: &mut &[Row]) {
+        if let Some(group) = soon.split_off(..self.plan.columns.count) {
+            prefetch(&group[..self.plan.columns.drawn]);
+        }
+    }
+
+    #[inline(always)]
+    fn place_in_flight<S: Simd>(&self, groups: &[&[Row]], mut soon: &[Row], block: &mut [Drawn<S>], detailed: bool) {
         let (drag, acceleration) = (self.latched.drag, self.latched.acceleration);
         for (drawn, group) in block.iter_mut().zip(groups) {
+            self.prefetch_group(&mut soon);
             let (simd, group) = (drawn.key.simd, &group[..VELOCITY + 3]);
             let (shift, velocity) =
                 Flight::shared(drawn.age, drag).apply(group.vector(simd, VELOCITY), V3::splat(simd, acceleration));
@@ -217,10 +227,18 @@ impl<'a> Showing<'a> {
     }
 
     #[inline(always)]
-    fn place_stepped<S: Simd>(&self, groups: &[&[Row]], block: &mut [Drawn<S>], previous: usize, detailed: bool) {
+    fn place_stepped<S: Simd>(
+        &self,
+        groups: &[&[Row]],
+        mut soon: &[Row],
+        block: &mut [Drawn<S>],
+        previous: usize,
+        detailed: bool,
+    ) {
         // Where something other than momentum moves particles, their velocity is what the move shows.
         let carried = self.plan.movers.last().is_some_and(|mover| mover.stage() >= Stage::Pace);
         for (drawn, group) in block.iter_mut().zip(groups) {
+            self.prefetch_group(&mut soon);
             let simd = drawn.key.simd;
             let (position, stint) =
                 (group.vector(simd, POSITION), Stint::new(simd, group, self.tick_end as i32, self.tick_length));

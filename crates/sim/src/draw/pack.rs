@@ -118,10 +118,10 @@ fn pack<S: Simd>(simd: S, showing: &Showing<'_>, layer: &LayerPlan, shard: u32, 
                 (groups[filled], presence[filled], block[filled].units) = (group, present & used, age);
                 filled += 1;
             }
-            showing.evaluate(simd, &groups[..filled], &mut block, !out.details.is_empty());
+            let soon = showing.rows.get((first + BLOCK) * columns..).unwrap_or_default();
+            showing.evaluate(simd, &groups[..filled], soon, &mut block, !out.details.is_empty());
             for offset in 0..filled {
-                let (drawn, group, next) = (&block[offset], groups[offset], (first + offset + BLOCK) * columns);
-                prefetch(showing.rows.get(next..next + ahead).unwrap_or_default());
+                let (drawn, group) = (&block[offset], groups[offset]);
                 prefetch(
                     out.particles
                         .get(count + BLOCK * LANES..count + (BLOCK + 1) * LANES)
