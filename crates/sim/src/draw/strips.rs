@@ -52,6 +52,7 @@ pub fn build<'a>(
         }
         count = close(&mut out[..count]);
     } else {
+        let trails = plan.columns.history.as_ref().map(|history| (history, newest_sample(&first, history, 0)));
         for (head, tag) in heads {
             let showing =
                 if tag.shard == 0 { first } else { instance.showing(&instance.shards[tag.shard as usize], plan) };
@@ -70,9 +71,9 @@ pub fn build<'a>(
                 out.get(count + 64..count + 64 + layer.records_per_particle).unwrap_or_default().as_chunks::<2>().0,
             );
             let points = &mut out[count..count + layer.records_per_particle];
-            let made = match (&layer.form, &plan.columns.history) {
+            let made = match (&layer.form, trails) {
                 (Form::Beam(_, plan), _) => beam(&source, plan, point(head), tag.age, points),
-                (_, Some(history)) => trail(&source, history, point(head), tag.age.into(), points),
+                (_, Some((history, newest))) => trail(&source, history, newest, point(head), tag.age.into(), points),
                 _ => 0,
             };
             count += close(&mut points[..made]);
@@ -107,12 +108,25 @@ fn close(points: &mut [StripPoint]) -> usize {
     points.len()
 }
 
-/// From the particle back through its samples, to where it was a trail's duration ago or else to its birth. Times here
-/// are in units before the time shown.
-#[inline]
-fn trail(source: &Source<'_>, history: &History, head: StripPoint, age: i64, out: &mut [StripPoint]) -> usize {
-    let showing = source.showing;
+/// Which of its samples a particle took last, and how many units before the time shown.
+fn newest_sample(showing: &Showing<'_>, history: &History, dead_for: i64) -> (usize, i64) {
     let (now, interval) = (showing.tick_end - i64::from(showing.back), history.stride * i64::from(showing.tick_length));
+    let number = (now - dead_for - 1).div_euclid(interval);
+    (number.rem_euclid(history.samples as i64) as usize, now - number * interval)
+}
+
+/// From the particle back through its samples, to where it was a trail's duration ago or else to its birth. Times here
+/// are in units before the time shown. `newest` is that of the living, who share it, since dividing is slow.
+#[inline]
+fn trail(
+    source: &Source<'_>,
+    history: &History,
+    newest: (usize, i64),
+    head: StripPoint,
+    age: i64,
+    out: &mut [StripPoint],
+) -> usize {
+    let (showing, interval) = (source.showing, history.stride * i64::from(source.showing.tick_length));
     let dead_for = (age - i64::from(source.bits(END).wrapping_sub(source.bits(BORN)))).max(0);
     let reach = age.min(history.duration);
     if reach <= dead_for {
@@ -120,14 +134,16 @@ fn trail(source: &Source<'_>, history: &History, head: StripPoint, age: i64, out
     }
     let per_unit = 1.0 / reach as f32;
     out[0] = StripPoint { u: dead_for as f32 * per_unit, ..head };
-    let newest = (now - dead_for - 1).div_euclid(interval);
     let (samples, lane) =
         (source.group[history.column..][..3 * history.samples].as_chunks::<3>().0, source.lane % LANES);
     let place = |[x, y, z]: &[Row; 3]| [x, y, z].map(|row| f32::from_bits(row.0[lane]));
-    let (mut sample, mut ago) = (newest.rem_euclid(samples.len() as i64) as usize, now - newest * interval);
+    let (mut sample, mut ago) = if dead_for == 0 { newest } else { newest_sample(showing, history, dead_for) };
+    // Whole words take fewer stores than the fields would.
+    let [_, _, _, width, red_green, blue_alpha, _, others]: [u32; 8] = bytemuck::cast(head);
     let mut count = 1;
     while ago < reach {
-        out[count] = StripPoint { position: place(&samples[sample]), u: ago as i32 as f32 * per_unit, ..head };
+        let ([x, y, z], u) = (place(&samples[sample]).map(f32::to_bits), (ago as i32 as f32 * per_unit).to_bits());
+        out[count] = bytemuck::cast([x, y, z, width, red_green, blue_alpha, u, others]);
         (count, ago, sample) = (count + 1, ago + interval, if sample == 0 { samples.len() } else { sample } - 1);
     }
     out[count] = StripPoint { position: place(&samples[sample]), u: 1.0, ..head };
