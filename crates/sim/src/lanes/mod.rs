@@ -4,10 +4,6 @@
 //! every instruction set gives the same bits. A kernel may skip work when no lane needs it, but only if doing the work
 //! would leave those lanes as they are.
 
-mod functions;
-mod transpose;
-mod vector;
-
 pub use fearless_simd::prelude::*;
 use fearless_simd::{Level, f32x16, i32x16, mask32x16, u32x16};
 pub use functions::*;
@@ -45,6 +41,11 @@ macro_rules! with_simd {
         }
     };
 }
+
+// Declared after the macros, so that they can use them.
+mod functions;
+mod transpose;
+mod vector;
 
 #[inline(never)]
 pub fn outlined<S: Simd, R>(simd: S, body: impl FnOnce() -> R) -> R {
