@@ -77,7 +77,8 @@ fn move_images_out(embedded: &mut Effect, original: &Effect, file: &Path) -> Vec
     let beside = folder_of(file);
     let folder = beside.join(file.file_stem().unwrap_or_default().to_string_lossy().replace('\\', "_") + "_assets");
     // Searched rather than hashed, since most images differ in length and a shared one is known by its address.
-    let (mut images, mut taken): (Vec<(PathBuf, Arc<[u8]>)>, _) = (Vec::new(), HashSet::new());
+    let mut images: Vec<(PathBuf, Arc<[u8]>)> = Vec::new();
+    let mut taken = HashSet::new();
     each_asset(embedded, |_, _, asset| {
         let (Some(stem), Asset::Image(bytes)) = (stems.next(), &*asset) else { return };
         let known = images.iter().position(|(_, known)| Arc::ptr_eq(known, bytes) || known == bytes);
