@@ -10,6 +10,8 @@ use crate::{Effect, Problem};
 impl Effect {
     /// What is wrong with the effect, errors and warnings alike. Past twenty errors, some may go unlisted. Images
     /// and meshes are not opened.
+    // Inlined, its copying of the effect adds 70 kB to the WebAssembly module.
+    #[inline(never)]
     pub fn validate(&self) -> Vec<Problem> {
         let mut effect = self.clone();
         let mut problems = check_limits(&mut effect);
