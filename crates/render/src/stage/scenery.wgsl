@@ -1,4 +1,5 @@
 // The background image, the floor, the grid and the figure, each found by following a pixel's ray.
+// No branch here tests uniforms alone: lavapipe 22 would compile the shader again at each draw, and free no copy.
 
 // A level of the grid starts to show when its cells are this many pixels wide.
 const SMALLEST_CELL = 7.0;
@@ -73,14 +74,12 @@ fn grid(ray: Ray) -> vec4f {
 }
 
 fn ground(ray: Ray) -> Surface {
-    let edge_on = setting.perspective == 0.0 && setting.grid_along.y != 0.0;
+    let edge_on = (setting.perspective == 0.0) & (setting.grid_along.y != 0.0);
     let depth = depth_of_plane(ray, vec3f(0.0, 1.0, 0.0));
     var out = Surface(vec4f(0.0), 0.0);
-    if edge_on {
-        if ray.origin.y < 0.0 {
-            out = Surface(setting.floor_color, 1.0);
-        }
-    } else if ray.direction.y < 0.0 && is_ahead(depth) {
+    if edge_on & (ray.origin.y < 0.0) {
+        out = Surface(setting.floor_color, 1.0);
+    } else if !edge_on & (ray.direction.y < 0.0) & is_ahead(depth) {
         let point = ray.origin + ray.direction * depth;
         // A hair further than it is, so that particles that lie on it are drawn.
         let pushed = depth + 2e-4 * (abs(depth) + distance(setting.eye, setting.focus));
