@@ -33,6 +33,7 @@ mod error;
 mod gpu;
 mod particles;
 mod read_back;
+mod recent;
 mod resources;
 #[cfg(test)]
 mod shader_tests;

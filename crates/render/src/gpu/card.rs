@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::Arc;
 
 use motefx_sim::gpu::{self, BATCH_BYTES, Batch, Dispatch, Layout, Store, Task};
 use wgpu::{BindingResource, BufferUsages};
@@ -20,7 +21,7 @@ pub(super) struct Card {
     /// Bound where a kernel uses nothing.
     unused: wgpu::Buffer,
     stores: HashMap<Store, wgpu::Buffer>,
-    kernels: HashMap<Task, (wgpu::ComputePipeline, wgpu::BindGroup)>,
+    kernels: HashMap<Task, (Arc<wgpu::ComputePipeline>, wgpu::BindGroup)>,
 }
 
 impl Card {

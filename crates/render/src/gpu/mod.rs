@@ -17,12 +17,11 @@ use wgpu::BufferBindingType::{Storage, Uniform};
 
 use crate::error::guarded;
 use crate::particles::draw::LARGEST_BINDING;
+use crate::recent::Recent;
 use crate::{Error, resources};
 
 /// The storage buffers that a kernel can see.
 const STORAGE_BINDINGS: u32 = 7;
-/// Editing an emitter's modules makes new shaders without end. An instance holds its own, so none in use is lost.
-const MOST_SHADERS: usize = 256;
 
 /// Plays effects on a graphics device, with the same particles as on the CPU.
 ///
@@ -55,17 +54,18 @@ pub struct GpuSimulator {
     timestamps: Option<wgpu::QuerySet>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 struct Shaders {
     layout: OnceLock<wgpu::BindGroupLayout>,
-    /// Each with its source. The last was asked for most recently.
-    compiled: Mutex<Vec<(String, wgpu::ComputePipeline)>>,
+    /// By their source.
+    compiled: Mutex<Recent<String, wgpu::ComputePipeline>>,
 }
 
 impl GpuSimulator {
     /// Makes a simulator. It needs no optional feature of the device, and compiles shaders as effects need them.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
-        Self { device: device.clone(), queue: queue.clone(), shaders: Arc::default(), timestamps: None }
+        let shaders = Shaders { layout: OnceLock::new(), compiled: Mutex::new(Recent::shaders_of(device)) };
+        Self { device: device.clone(), queue: queue.clone(), shaders: Arc::new(shaders), timestamps: None }
     }
 
     /// An instance on the device, at the origin and before its beginning. Where the device lacks compute shaders or
@@ -126,17 +126,13 @@ impl GpuSimulator {
     }
 
     /// One that fails is not kept.
-    fn pipeline(&self, source: String) -> Result<wgpu::ComputePipeline, Error> {
+    fn pipeline(&self, source: String) -> Result<Arc<wgpu::ComputePipeline>, Error> {
         let mut known = self.shaders.compiled.lock().unwrap_or_else(PoisonError::into_inner);
-        let pipeline = match known.iter().rposition(|(other, _)| *other == source) {
-            Some(place) => known.remove(place).1,
-            None => self.compile(&source)?,
-        };
-        if known.len() == MOST_SHADERS {
-            known.remove(0);
+        if let Some(pipeline) = known.get(&source) {
+            return Ok(pipeline);
         }
-        known.push((source, pipeline.clone()));
-        Ok(pipeline)
+        let pipeline = self.compile(&source)?;
+        Ok(known.insert(source, pipeline))
     }
 
     fn compile(&self, source: &str) -> Result<wgpu::ComputePipeline, Error> {

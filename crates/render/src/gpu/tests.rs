@@ -9,6 +9,7 @@ use motefx_sim::gpu::{Kernel, Layout, Store, Task, card};
 use motefx_sim::{Instance, Program, Transform, View};
 
 use super::instance::Home;
+use crate::recent::MOST_SHADERS;
 use crate::shader_tests::{parse, translate};
 use crate::{AnyDrawData, Gpu, GpuSimulator};
 
@@ -108,8 +109,8 @@ fn only_the_shaders_that_were_used_last_are_kept() {
     let gpu = Gpu::new().unwrap();
     let simulator = GpuSimulator::new(&gpu.device, &gpu.queue);
     let get = |number| simulator.pipeline(format!("@compute @workgroup_size(1) fn main() {{}} // {number}")).unwrap();
-    let (wanted, forgotten) = (get(0), get(1));
-    assert!((2..=super::MOST_SHADERS).all(|number| get(0) == wanted && get(number) != wanted));
-    assert_eq!(simulator.shader_count(), super::MOST_SHADERS);
-    assert!(get(1) != forgotten);
+    let (held, forgotten) = (get(0), Arc::downgrade(&get(1)));
+    assert!((2..=MOST_SHADERS).all(|number| get(number) != held));
+    assert!(simulator.shader_count() <= MOST_SHADERS);
+    assert!(get(0) == held && forgotten.upgrade().is_none());
 }

@@ -1,12 +1,13 @@
 //! A pipeline for each variant and target, compiled when it is first needed.
 
-use std::collections::HashMap;
+use std::sync::Arc;
 
 use motefx_sim::DrawShape;
 use wgpu::{BlendComponent, BlendFactor, BlendState, BufferBindingType, Device, PrimitiveTopology, ShaderStages};
 
 use super::geometry::MESH_VERTEX;
 use super::variant::{self, Feature, Output, Variant};
+use crate::recent::Recent;
 use crate::{Target, resources};
 
 /// The shader and its layouts, for one kind of scene depth.
@@ -14,10 +15,10 @@ pub(super) struct Pipelines {
     pub(super) frame_layout: wgpu::BindGroupLayout,
     layout: wgpu::PipelineLayout,
     module: wgpu::ShaderModule,
-    compiled: HashMap<(Variant, Formats), wgpu::RenderPipeline>,
+    compiled: Recent<(Variant, Formats), wgpu::RenderPipeline>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq)]
 struct Formats {
     color: wgpu::TextureFormat,
     samples: u32,
@@ -51,19 +52,20 @@ impl Pipelines {
             layout: resources::pipeline_layout(device, &[&frame_layout, material, records]),
             frame_layout,
             module: resources::shader(device, "particles", &variant::source(multisampled_depth)),
-            compiled: HashMap::new(),
+            compiled: Recent::shaders_of(device),
         }
     }
 
-    pub(super) fn get(&mut self, device: &Device, variant: Variant, target: &Target) -> wgpu::RenderPipeline {
+    pub(super) fn get(&mut self, device: &Device, variant: Variant, target: &Target) -> Arc<wgpu::RenderPipeline> {
         let formats = Formats {
             color: target.color_format,
             samples: target.samples,
             depth: target.depth_format,
             reversed_z: target.reversed_z,
         };
+        let key = (variant, formats);
         let make = || compile(device, &self.module, &self.layout, variant, formats);
-        self.compiled.entry((variant, formats)).or_insert_with(make).clone()
+        self.compiled.get(&key).unwrap_or_else(|| self.compiled.insert(key, make()))
     }
 }
 

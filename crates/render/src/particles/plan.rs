@@ -10,7 +10,7 @@ pub(super) struct Step {
     /// Its draw's place in the list.
     pub(super) draw: usize,
     pub(super) shifts_scene: bool,
-    pub(super) pipeline: wgpu::RenderPipeline,
+    pub(super) pipeline: Arc<wgpu::RenderPipeline>,
     pub(super) material: wgpu::BindGroup,
     pub(super) records: Arc<wgpu::BindGroup>,
     pub(super) template: Template,

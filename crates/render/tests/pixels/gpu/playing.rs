@@ -134,7 +134,8 @@ fn dragging_values_compiles_no_shader() {
         assert!(instance.fallback().is_none() && data.layers().count() == 2);
         simulator.shader_count()
     });
-    assert!(counts[0] > 0 && counts == [counts[0]; 4], "{counts:?}");
+    // At 32 the count would stop growing whatever was compiled.
+    assert!((1..32).contains(&counts[0]) && counts == [counts[0]; 4], "{counts:?}");
 }
 
 #[test]
