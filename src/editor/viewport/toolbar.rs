@@ -15,7 +15,7 @@ use crate::editor::widgets::{
 use crate::editor::{icons, theme};
 
 /// Narrower than this, the choices of view are folded into icons.
-const ROOMY: f32 = 560.0;
+const ROOMY: f32 = 584.0;
 /// Narrower than this, the tools go on a line of their own.
 pub const ONE_LINE: f32 = 350.0;
 const MENU_WIDTH: f32 = 200.0;
@@ -101,7 +101,7 @@ impl Viewport {
 
     fn view_choices(&mut self, ui: &mut Ui, camera: &mut Camera, roomy: bool) {
         let mut chooser =
-            |label, icon, shown| if roomy { dropdown(ui, label, shown, 108.0) } else { icon_button(ui, icon, label) };
+            |label, icon, shown| if roomy { dropdown(ui, label, shown, 120.0) } else { icon_button(ui, icon, label) };
         Popup::menu(&chooser("View mode", icons::VISIBLE, self.mode.label())).gap(6.0).show(|ui| {
             for &mode in ViewMode::ALL {
                 if menu_item(ui, mode.label(), "", self.mode == mode).clicked() {
