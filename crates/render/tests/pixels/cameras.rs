@@ -72,6 +72,9 @@ fn depth_works_from_millimetres_to_kilometres() {
         let shot = Shot::of([wall, card("#0000ff", [0.0, 0.0, -0.002 * scale], 2.0 * scale)]);
         let picture =
             shot.with(|scene| (scene.camera.projection, scene.camera.distance) = (projection, 2.0 * scale)).draw();
-        assert_eq!([picture.middle(), picture.at(20, 32)], [RED, BLUE], "{projection:?} at {scale}");
+        let seen = [picture.middle(), picture.at(20, 32)];
+        // Cards differ by a step of a 16-bit float.
+        let is_near = |(seen, expected): (&f32, f32)| (seen - expected).abs() < 1e-3;
+        assert!(seen.iter().flatten().zip([RED, BLUE].concat()).all(is_near), "{projection:?} at {scale}: {seen:?}");
     }
 }
