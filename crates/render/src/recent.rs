@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-pub(crate) const MOST_SHADERS: usize = 256;
+const MOST_SHADERS: usize = 256;
 /// A software driver holds megabytes for each.
 const MOST_SOFTWARE_SHADERS: usize = 32;
 

@@ -9,7 +9,6 @@ use motefx_sim::gpu::{Kernel, Layout, Store, Task, card};
 use motefx_sim::{Instance, Program, Transform, View};
 
 use super::instance::Home;
-use crate::recent::MOST_SHADERS;
 use crate::shader_tests::{parse, translate};
 use crate::{AnyDrawData, Gpu, GpuSimulator};
 
@@ -110,7 +109,8 @@ fn only_the_shaders_that_were_used_last_are_kept() {
     let simulator = GpuSimulator::new(&gpu.device, &gpu.queue);
     let get = |number| simulator.pipeline(format!("@compute @workgroup_size(1) fn main() {{}} // {number}")).unwrap();
     let (held, forgotten) = (get(0), Arc::downgrade(&get(1)));
-    assert!((2..=MOST_SHADERS).all(|number| get(number) != held));
-    assert!(simulator.shader_count() <= MOST_SHADERS);
+    let room = if gpu.device.adapter_info().device_type == wgpu::DeviceType::Cpu { 32 } else { 256 };
+    assert!((2..=room).all(|number| get(number) != held));
+    assert_eq!(simulator.shader_count(), room);
     assert!(get(0) == held && forgotten.upgrade().is_none());
 }

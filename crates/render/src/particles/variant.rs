@@ -14,7 +14,7 @@ use crate::{Target, ViewMode, color};
 macro_rules! shared_enum {
     ($(#[$doc:meta])* $name:ident { $($member:ident = $wgsl:literal,)+ }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub(crate) enum $name { $($member,)+ }
 
         impl $name {
@@ -67,7 +67,7 @@ shared_enum! {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Variant {
     pub(crate) shape: DrawShape,
     /// Whether each record is one vertex. A point that is wider than a pixel is a quad instead.

@@ -72,9 +72,8 @@ fn depth_works_from_millimetres_to_kilometres() {
         let shot = Shot::of([wall, card("#0000ff", [0.0, 0.0, -0.002 * scale], 2.0 * scale)]);
         let picture =
             shot.with(|scene| (scene.camera.projection, scene.camera.distance) = (projection, 2.0 * scale)).draw();
-        let seen = [picture.middle(), picture.at(20, 32)];
         // Cards differ by a step of a 16-bit float.
-        let is_near = |(seen, expected): (&f32, f32)| (seen - expected).abs() < 1e-3;
-        assert!(seen.iter().flatten().zip([RED, BLUE].concat()).all(is_near), "{projection:?} at {scale}: {seen:?}");
+        assert_within(picture.middle(), RED, 5e-4);
+        assert_within(picture.at(20, 32), BLUE, 5e-4);
     }
 }
