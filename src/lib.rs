@@ -3,13 +3,7 @@
 
 #![doc(hidden)]
 
-pub mod bake;
-pub mod capture;
 pub mod cli;
-pub mod editor;
-pub mod export;
-pub mod library;
-pub mod player;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/runtime-rust.md")]

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use glam::camera::rh::{proj::directx, view};
-use motefx::library;
 use motefx_effect::Effect;
 use motefx_render::Viewpoint;
 use motefx_sim::{Instance, Program, Transform};
@@ -21,9 +20,9 @@ pub struct Game {
 
 /// A game would ship what `motefx export` writes. This one makes the same from the library as it starts.
 fn export(preset: &str, looping: bool) -> Result<String> {
-    let mut effect = Effect::parse(library::preset(preset).ok_or("no such preset")?)?.effect;
+    let mut effect = Effect::parse(motefx_presets::preset(preset).ok_or("no such preset")?)?.effect;
     effect.looping = looping;
-    Ok(library::loader(None).embed(&effect)?.to_json())
+    Ok(motefx_presets::loader(None).embed(&effect)?.to_json())
 }
 
 pub fn viewpoint([width, height]: [u32; 2]) -> Viewpoint {

@@ -11,7 +11,8 @@ from PIL import Image
 import icon
 from texture import TEXTURES, save
 
-ASSETS = Path(__file__).resolve().parents[2] / "assets"
+ROOT = Path(__file__).resolve().parents[2]
+FOLDER = ROOT / "presets/textures"
 FAMILIES = (
     "glows",
     "flames",
@@ -29,7 +30,7 @@ FAMILIES = (
 def print_table() -> None:
     print("| Name | Size | Grid | Use |\n|---|---|---|---|")
     for entry in TEXTURES:
-        with Image.open(ASSETS / "textures" / f"{entry.name}.png") as picture:
+        with Image.open(FOLDER / f"{entry.name}.png") as picture:
             size = f"{picture.width}x{picture.height}"
         columns, rows = entry.grid
         grid = f"{columns}x{rows}" if columns * rows > 1 else ""
@@ -51,9 +52,9 @@ def main() -> None:
             parser.error(f"no texture matches '{pattern}'; --table lists them")
     for entry in TEXTURES:
         if any(fnmatch(entry.name, pattern) for pattern in arguments.patterns):
-            save(entry.render(), ASSETS / "textures" / f"{entry.name}.png")
+            save(entry.render(), FOLDER / f"{entry.name}.png")
     if any(fnmatch("icon", pattern) for pattern in arguments.patterns):
-        icon.write(ASSETS / "icon")
+        icon.write(ROOT / "crates/editor/assets/icon.png", ROOT / "assets/motefx.ico")
 
 
 if __name__ == "__main__":

@@ -32,8 +32,8 @@ def draw(size: int) -> Array:
     return coloured(smooth(1.5 / size, -1.5 / size, edge), np.tanh(light) ** (1 / 2.2))
 
 
-def write(folder: Path) -> None:
+def write(png: Path, ico: Path) -> None:
     image = draw(256)
-    save(image, folder / "motefx.png")
+    save(image, png)
     sizes = [(size, size) for size in (16, 24, 32, 48, 64, 128, 256)]
-    to_picture(image).save(folder / "motefx.ico", sizes=sizes)
+    to_picture(image).save(ico, sizes=sizes)

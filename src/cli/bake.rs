@@ -10,7 +10,7 @@ use motefx_render::Gpu;
 use super::options::{Play, seconds};
 use super::picture::{Picture, check_output, size};
 use super::{Failure, print, warn};
-use crate::bake::{Alpha, Format, Settings, bake};
+use motefx_bake::{Alpha, Format, Settings, bake};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::options::{Play, frame_rate, seconds};
 use super::{Failure, print, warn};
-use crate::player::{Playback, Player, steady_time};
+use motefx_bake::player::{Playback, Player, steady_time};
 
 /// Enough to bring the draw data to its full size and the caches to their usual state.
 const WARM_UP_FRAMES: u32 = 3;

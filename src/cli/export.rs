@@ -23,6 +23,6 @@ pub fn run(Arguments { file, output, assets_folder }: Arguments) -> Result<(), F
     let mut source = Source::open(&file)?;
     source.compile()?;
     let packaging = if assets_folder { Packaging::AssetsFolder } else { Packaging::SingleFile };
-    let outcome = crate::export::export(&mut source.loader, &source.effect, Some(&file), &output, packaging);
+    let outcome = motefx_bake::export::export(&mut source.loader, &source.effect, Some(&file), &output, packaging);
     outcome.map(drop).map_err(Failure::input)
 }

@@ -87,5 +87,5 @@ fn edit(file: Option<PathBuf>) -> Result<(), Failure> {
         let advice = suggest(word, commands.map(clap::Command::get_name));
         return Err(Failure::usage(format!("{word:?} is neither a file nor a command; {advice}")));
     }
-    crate::editor::run(file).map_err(Failure::input)
+    motefx_editor::run(file).map_err(Failure::input)
 }

@@ -9,7 +9,7 @@ use motefx_sim::{MAX_TIME, Program};
 
 use super::Failure;
 use super::source::Source;
-use crate::player::{Playback, Simulator};
+use motefx_bake::player::{Playback, Simulator};
 
 /// An effect, and how to play it.
 #[derive(clap::Args)]

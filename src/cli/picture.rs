@@ -6,7 +6,7 @@ use image::ImageFormat;
 use motefx_effect::{Color, limits};
 
 use super::Failure;
-use crate::capture::Framing;
+use motefx_bake::capture::Framing;
 
 /// How an effect is shown.
 #[derive(clap::Args)]

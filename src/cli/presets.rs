@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::source::Source;
 use super::{Failure, print};
-use crate::library::PRESETS;
+use motefx_presets::PRESETS;
 
 pub fn run() -> Result<(), Failure> {
     let open =

@@ -12,9 +12,9 @@ use motefx_sim::Program;
 use super::options::{Play, seconds};
 use super::picture::{Picture, check_output, size};
 use super::{Failure, warn};
-use crate::bake::Grid;
-use crate::capture::{Capture, Look, camera_over, encode_png};
-use crate::player::{Playback, steady_time};
+use motefx_bake::Grid;
+use motefx_bake::capture::{Capture, Look, camera_over, encode_png};
+use motefx_bake::player::{Playback, steady_time};
 
 /// Particle-steps that finding a camera may take: a few seconds' work.
 const FRAMING_WORK: f64 = 1e9;

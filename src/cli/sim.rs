@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::options::{Play, frame_rate, seconds};
 use super::{Failure, print, warn};
-use crate::player::Player;
+use motefx_bake::player::Player;
 
 /// Nearly two days at 60 frames a second.
 const MOST_FRAMES: f64 = 1e7;

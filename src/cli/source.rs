@@ -9,7 +9,6 @@ use motefx_effect::{Effect, Error, Problem, suggest};
 use motefx_sim::Program;
 
 use super::{Failure, describe, warn};
-use crate::library;
 
 /// An effect file or a preset that has been parsed.
 pub struct Source {
@@ -22,15 +21,19 @@ pub struct Source {
 impl Source {
     /// Reads and parses it, and prints any warnings.
     pub fn open(name: &Path) -> Result<Self, Failure> {
-        let bytes = match library::preset_in(name) {
-            Some(preset) => library::preset(preset).map(Cow::Borrowed).ok_or_else(|| {
-                format!("there is no such preset; {}", suggest(preset, library::PRESETS.iter().map(|(name, _)| *name)))
+        let bytes = match motefx_presets::preset_in(name) {
+            Some(preset) => motefx_presets::preset(preset).map(Cow::Borrowed).ok_or_else(|| {
+                format!(
+                    "there is no such preset; {}",
+                    suggest(preset, motefx_presets::PRESETS.iter().map(|(name, _)| *name))
+                )
             }),
             None => read_file(name).map(Cow::Owned),
         };
         let bytes = bytes.map_err(|cause| Failure::in_file(name, &cause.into()))?;
         let parsed = Effect::parse(&bytes).map_err(|error| Failure::in_file(name, &error))?;
-        let source = Self { effect: parsed.effect, loader: library::loader(Some(name)), name: name.to_owned(), bytes };
+        let source =
+            Self { effect: parsed.effect, loader: motefx_presets::loader(Some(name)), name: name.to_owned(), bytes };
         source.warn(parsed.warnings);
         Ok(source)
     }

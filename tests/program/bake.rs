@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use image::RgbaImage;
 use image::imageops::crop_imm;
-use motefx::bake::{Alpha, BakeError, Baked, Format, Settings, bake};
+use motefx_bake::{Alpha, BakeError, Baked, Format, Settings, bake};
 use motefx_effect::{Color, Effect};
 use motefx_render::Gpu;
 use serde_json::{Value as Json, json};
@@ -58,7 +58,7 @@ fn try_bake(
 ) -> Result<Baked, BakeError> {
     static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().expect("an adapter"));
     let effect = Effect::parse(effect.to_string().as_bytes()).expect("it parses").effect;
-    let effect = motefx::library::loader(None).embed(&effect).expect("its textures are built in");
+    let effect = motefx_presets::loader(None).embed(&effect).expect("its textures are built in");
     bake(&GPU.device, &GPU.queue, &effect, settings, progress)
 }
 

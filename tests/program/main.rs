@@ -1,8 +1,7 @@
-//! The program's tests: the command line, baking and the editor.
+//! The program's tests: the command line, baking and the presets.
 
 mod bake;
 mod cli;
-mod editor;
 mod fountain;
 mod frozen;
 mod import;

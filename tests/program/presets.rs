@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use motefx::library::{PRESETS, loader, preset};
 use motefx_effect::Effect;
 use motefx_effect::model::{Renderer, Shape};
 use motefx_effect::param::{Choice, Info, Param, Record};
+use motefx_presets::{PRESETS, loader, preset};
 use motefx_sim::{Instance, ParticleState, Program};
 
 /// Set this to have presets rewritten in canonical form.

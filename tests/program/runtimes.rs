@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use motefx::library::PRESETS;
+use motefx_presets::PRESETS;
 use motefx_sim::{Instance, Program};
 use tempfile::tempdir;
 

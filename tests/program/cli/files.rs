@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use motefx::library::TEXTURES;
+use motefx_presets::TEXTURES;
 use serde_json::json;
 
 use super::jet;

@@ -1,9 +1,9 @@
 //! What is compiled into the program, and what is generated from it.
 
 use boon::{Compiler, Schemas};
-use motefx::library::{self, PRESETS, TEXTURES};
 use motefx_effect::Effect;
 use motefx_effect::model::{Emitter, ModuleKind, Renderer, Shape};
+use motefx_presets::{PRESETS, TEXTURES};
 use serde_json::{Value as Json, json};
 
 use super::jet;
@@ -41,7 +41,7 @@ fn the_schema_takes_every_variant_and_refuses_mistakes() {
     }
     let modules = ModuleKind::VARIANTS.iter().map(|module| ModuleKind::from_tag(module.tag).unwrap().into());
     effect.emitters[0].modules = modules.collect();
-    for json in [jet(), as_json(&effect), as_json(&library::loader(None).embed(&effect).unwrap())] {
+    for json in [jet(), as_json(&effect), as_json(&motefx_presets::loader(None).embed(&effect).unwrap())] {
         validate(&json).unwrap();
     }
     let mistakes = json!([{ "sped": 1 }, { "size": -1 }, { "color": "red" }, { "size": { "min": 1 } },
@@ -57,7 +57,7 @@ fn every_preset_is_listed_checks_cleanly_and_fits_the_schema_as_saved_and_export
     let (sandbox, validate) = (Sandbox::with(&jet()), validator());
     let listing = sandbox.run("presets").succeeds().stdout;
     assert!(listing.lines().filter_map(|line| line.split(' ').next()).eq(PRESETS.iter().map(|(name, _)| *name)));
-    assert!(library::preset("fire").is_some());
+    assert!(motefx_presets::preset("fire").is_some());
     for (name, file) in PRESETS {
         assert_eq!(sandbox.run(&format!("export preset:{name} -o out.json")).succeeds().stderr, "");
         for file in [file.to_vec(), sandbox.read("out.json")] {

@@ -99,3 +99,9 @@ fn the_manual_names_every_option() {
         }
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_display_is_explained() {
+    Sandbox::with(&jet()).run("").fails(1, "no display can be opened").fails(1, "DISPLAY");
+}

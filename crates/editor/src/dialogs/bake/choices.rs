@@ -1,0 +1,127 @@
+//! What the bake dialog asks.
+
+use egui::Ui;
+use motefx_effect::{Color, Effect, IntoComponents};
+
+use crate::dialogs::{choice_row, row};
+use crate::theme;
+use crate::widgets::{self, NumberField};
+use motefx_bake::{Alpha, Format, Settings};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum View {
+    #[default]
+    Automatic,
+    Editor,
+    Saved,
+}
+
+/// Kept from one opening of the dialog to the next.
+#[derive(Clone, PartialEq)]
+pub struct Choices {
+    pub settings: Settings,
+    pub view: View,
+}
+
+impl Default for Choices {
+    fn default() -> Self {
+        Self { settings: Settings { frames: 36, ..Settings::default() }, view: View::default() }
+    }
+}
+
+impl Choices {
+    pub fn ui(&mut self, ui: &mut Ui, effect: &Effect) {
+        let Choices { settings, view } = self;
+        let formats: Vec<_> = Format::ALL.iter().map(|&format| (format, format.label())).collect();
+        choice_row(ui, "Format", "What is written.", &mut settings.format, &formats);
+        count_row(ui, "Frames", "How many pictures are taken.", &mut settings.frames, [1, 4096], "");
+        row(ui, "Frame size", "The width and height of one frame.", |ui, width| {
+            for (side, label) in settings.size.iter_mut().zip(["Frame width", "Frame height"]) {
+                ui.add(
+                    NumberField::new(side, label).unit("px").limit(1, 8192).slider(0, 1024).width(width / 2.0 - 2.0),
+                );
+            }
+        });
+        ui.add_enabled_ui(settings.format == Format::Sheet, |ui| {
+            let mut columns = settings.columns.unwrap_or(0);
+            let unit = if columns == 0 { "automatic" } else { "" };
+            count_row(
+                ui,
+                "Columns",
+                "Frames across the sheet. At 0 it is as near square as can be.",
+                &mut columns,
+                [0, 4096],
+                unit,
+            );
+            settings.columns = Some(columns).filter(|&columns| columns > 0);
+            count_row(ui, "Padding", "Clear pixels between frames.", &mut settings.padding, [0, 64], "px");
+        });
+        ui.add_space(theme::GAP);
+        let views = [
+            (View::Automatic, "Fit the effect"),
+            (View::Editor, "As in the viewport"),
+            (View::Saved, "The saved camera"),
+        ];
+        choice_row(ui, "Camera", "Where it is seen from.", view, &views[..if effect.camera.is_some() { 3 } else { 2 }]);
+        let hint = "Makes every cycle the same, so that the frame after the last is the first.";
+        row(ui, "Seamless loop", hint, |ui, _| widgets::checkbox(ui, &mut settings.looped, "Seamless loop"));
+        time_row(ui, settings, effect.duration.into());
+        ui.add_space(theme::GAP);
+        let qualities = [(1, "Off"), (2, "2 × 2"), (3, "3 × 3"), (4, "4 × 4")];
+        choice_row(
+            ui,
+            "Supersampling",
+            "Draws larger and scales down, for smoother edges.",
+            &mut settings.supersample,
+            &qualities,
+        );
+        let alphas = [(Alpha::Straight, "Straight"), (Alpha::Premultiplied, "Premultiplied")];
+        choice_row(
+            ui,
+            "Alpha",
+            "Premultiplied keeps added light exactly, if your engine can draw it.",
+            &mut settings.alpha,
+            &alphas,
+        );
+        row(ui, "Background", "Without one, the frames are transparent.", |ui, width| {
+            let mut on = settings.background.is_some();
+            widgets::checkbox(ui, &mut on, "Background");
+            let mut color = settings.background.unwrap_or(effect.display.background).into_components();
+            if on {
+                widgets::color_field(ui, &mut color, "Background colour", width - theme::ICON - 4.0);
+            }
+            settings.background = on.then(|| Color::from_components(color));
+        });
+        let hint = "Applies the effect's bloom and tone mapping. Without it, light is cut off at white.";
+        row(ui, "Bloom and tone", hint, |ui, _| widgets::checkbox(ui, &mut settings.hdr, "Bloom and tone"));
+        ui.add_space(4.0);
+        match (settings.check(), settings.format) {
+            (Err(why), _) => _ = ui.colored_label(theme::ERROR, why),
+            (Ok(()), Format::Sheet) => {
+                let [width, height] = settings.sheet_size();
+                ui.weak(format!("A sheet of {width} × {height} pixels, with a JSON atlas"));
+            }
+            _ => {}
+        }
+    }
+}
+
+fn count_row(ui: &mut Ui, label: &str, hint: &str, count: &mut u32, [least, most]: [u32; 2], unit: &str) {
+    let field = NumberField::new(count, label).unit(unit).limit(least, most).slider(0, most.min(128));
+    row(ui, label, hint, |ui, width| ui.add(field.width(width)));
+}
+
+fn time_row(ui: &mut Ui, settings: &mut Settings, duration: f64) {
+    let hint = "Bakes the time between these. Without it, one cycle or the whole life of a one-shot is baked.";
+    let mut on = settings.start.is_some() && !settings.looped;
+    let mut span = [settings.start.unwrap_or(0.0), settings.end.unwrap_or(duration)];
+    ui.add_enabled_ui(!settings.looped, |ui| {
+        row(ui, "Time span", hint, |ui, width| {
+            widgets::checkbox(ui, &mut on, "Time span");
+            for (time, label) in span.iter_mut().zip(["Start", "End"]).filter(|_| on) {
+                ui.add(NumberField::new(time, label).unit("s").limit(0, 3600).width((width - theme::ICON) / 2.0 - 4.0));
+            }
+        });
+    });
+    [settings.start, settings.end] = span.map(|time| on.then_some(time));
+}

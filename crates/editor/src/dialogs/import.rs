@@ -1,0 +1,113 @@
+//! Another tool's effect plays in a new tab, beside the options and the report of what was changed.
+
+use std::path::PathBuf;
+
+use egui::{Context, Label, ScrollArea, Ui};
+use motefx_assets::IMAGE_EXTENSIONS;
+use motefx_import::{Import, Options, PIXELS_PER_METRE, import_file};
+
+use super::{Dialog, Place, Prompt, buttons, row, window};
+use crate::chooser::Request;
+use crate::document::Document;
+use crate::tab::TabId;
+use crate::widgets::{self, NumberField};
+use crate::{Editor, theme};
+
+pub struct ImportDialog {
+    path: PathBuf,
+    tab: TabId,
+    options: Options,
+    /// The options that `import` was made with.
+    applied: Options,
+    import: Import,
+    failure: Option<String>,
+}
+
+impl ImportDialog {
+    pub fn open(editor: &mut Editor, path: PathBuf) {
+        let options = Options::default();
+        match import_file(&path, &options) {
+            Ok(import) => {
+                let tab = editor.add_tab(Document::unsaved(import.effect.clone(), None));
+                editor.show(Self { path, tab, applied: options.clone(), options, import, failure: None });
+            }
+            Err(why) => editor.show(Prompt::new("Cannot import the file", format!("{}\n\n{why}", path.display()))),
+        }
+    }
+
+    /// Returns whether the user asked to choose a texture.
+    fn options(&mut self, ui: &mut Ui) -> bool {
+        if self.import.flat {
+            let field =
+                NumberField::new(&mut self.options.pixels_per_metre, "Pixels per metre").unit("px").slider(0, 500);
+            let field = field.limit(*PIXELS_PER_METRE.start(), *PIXELS_PER_METRE.end());
+            row(ui, "Pixels per metre", "How many of the file's pixels make one metre.", |ui, width| {
+                ui.add(field.width(width))
+            });
+            let flip = |ui: &mut Ui, _| widgets::checkbox(ui, &mut self.options.flip, "Flip");
+            row(ui, "Flip", "Mirrors the effect from top to bottom.", flip);
+        }
+        let name = self.options.texture.as_ref().and_then(|path| path.file_name()).map(|name| name.to_string_lossy());
+        let button = egui::Button::new(name.as_deref().unwrap_or("Choose…")).truncate();
+        let hint = "An image for the emitters whose own is not named or cannot be found.";
+        row(ui, "Missing textures", hint, |ui, width| ui.add_sized([width, theme::CONTROL], button).clicked())
+    }
+
+    fn report(&self, ui: &mut Ui) {
+        ui.add_space(theme::GAP);
+        ui.label(egui::RichText::new("Report").font(theme::strong()).color(theme::TEXT_STRONG));
+        self.failure.iter().for_each(|why| _ = ui.colored_label(theme::ERROR, why));
+        if self.import.report.is_empty() {
+            ui.colored_label(theme::GOOD, "Everything was carried over.");
+        }
+        ScrollArea::vertical().max_height((ui.ctx().content_rect().height() - 340.0).max(60.0)).show(ui, |ui| {
+            for note in &self.import.report {
+                let heading = widgets::sentence_case(&note.kind.to_string());
+                let heading =
+                    note.emitter.as_ref().map_or(heading.clone(), |emitter| format!("{heading} in {emitter}"));
+                ui.label(egui::RichText::new(heading).small().color(theme::WARNING));
+                ui.add_space(-3.0);
+                ui.add(Label::new(&note.message).wrap().selectable(true));
+            }
+        });
+    }
+}
+
+impl Dialog for ImportDialog {
+    fn show(&mut self, ctx: &Context, editor: &mut Editor) -> bool {
+        if !editor.activate(self.tab) {
+            return false;
+        }
+        let texture_id = egui::Id::unique(("import texture", self.tab));
+        self.options.texture = ctx
+            .data_mut(|data| data.remove_temp::<Option<PathBuf>>(texture_id))
+            .flatten()
+            .or(self.options.texture.take());
+        let (mut pressed, mut wants_texture) = (None, false);
+        let dismissed = window(ctx, "Import", 312.0, Place::Aside, |ui| {
+            ui.weak(format!("{}: {}", self.import.format, self.path.file_name().unwrap_or_default().to_string_lossy()));
+            ui.add_space(4.0);
+            wants_texture = self.options(ui);
+            self.report(ui);
+            pressed = buttons(ui, &["Import", "Cancel"]);
+        });
+        if wants_texture {
+            editor.choose_file(Request::open("Choose an image", "Images", IMAGE_EXTENSIONS), move |editor, path| {
+                editor.ctx.data_mut(|data| data.insert_temp(texture_id, Some(path)));
+            });
+        }
+        if self.options != self.applied && !ctx.input(|input| input.pointer.any_down()) {
+            self.applied = self.options.clone();
+            self.failure = import_file(&self.path, &self.options)
+                .map(|import| self.import = import)
+                .err()
+                .map(|why| why.to_string());
+            let tab = editor.tab_mut();
+            tab.document = Document::unsaved(self.import.effect.clone(), None);
+        }
+        if dismissed || pressed == Some(1) {
+            editor.remove_tab(self.tab);
+        }
+        !dismissed && pressed.is_none()
+    }
+}

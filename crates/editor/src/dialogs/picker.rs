@@ -1,0 +1,225 @@
+//! A list to search and pick from: commands, emitters to add, and modules.
+
+use egui::{
+    Align2, Color32, Context, Frame, Id, Key, Modal, Modifiers, Pos2, Response, Role, ScrollArea, Sense, Ui,
+    WidgetInfo, vec2,
+};
+use motefx_effect::model::ModuleKind;
+
+use super::Dialog;
+use crate::commands::Command;
+use crate::edits::{emitters, templates};
+use crate::panels::menus;
+use crate::widgets::{self, matches_search, sentence_case};
+use crate::{Editor, presets, theme};
+
+const WIDTH: f32 = 380.0;
+const HEIGHT: f32 = 420.0;
+
+struct Entry {
+    section: String,
+    label: String,
+    /// Shown under the label.
+    doc: &'static str,
+    /// Shown at the right.
+    shortcut: String,
+    action: Box<dyn Fn(&mut Editor)>,
+}
+
+pub struct Picker {
+    hint: &'static str,
+    entries: Vec<Entry>,
+    /// Its top left corner, when a button opened it.
+    corner: Option<Pos2>,
+    query: String,
+    /// A place among the entries that match.
+    highlighted: usize,
+}
+
+/// Sends a command that opens a picker, and has the picker open at `button`.
+pub fn send_from(button: &Response, command: Command) {
+    button
+        .ctx
+        .data_mut(|data| data.insert_temp(Id::unique("picker corner"), button.rect.left_bottom() + vec2(0.0, 4.0)));
+    command.send(&button.ctx);
+}
+
+fn entry(section: &str, label: &str, doc: &'static str, action: impl Fn(&mut Editor) + 'static) -> Entry {
+    Entry { section: section.into(), label: label.into(), doc, shortcut: String::new(), action: Box::new(action) }
+}
+
+fn emitter_entries() -> impl Iterator<Item = Entry> {
+    templates::all().into_iter().map(|template| {
+        let name = template.emitter.name.clone();
+        entry(template.section, &name.clone(), template.doc, move |editor| {
+            let tab = editor.tab_mut();
+            let added = emitters::add(&mut tab.document, vec![template.emitter.clone()]);
+            editor.finish_edit(added.map(|()| format!("Add {}", name.to_lowercase())));
+        })
+    })
+}
+
+fn module_entries() -> impl Iterator<Item = Entry> {
+    ModuleKind::VARIANTS.iter().filter_map(|variant| {
+        let (module, name) = (ModuleKind::from_tag(variant.tag)?.into(), sentence_case(variant.tag));
+        let label = format!("Add {}", name.to_lowercase());
+        Some(entry(variant.section, &name, variant.doc, move |editor| editor.add_module(&module, &label)))
+    })
+}
+
+pub fn emitters(ctx: &Context) -> Picker {
+    Picker::new(ctx, "Find an emitter", emitter_entries().collect())
+}
+
+pub fn modules(ctx: &Context) -> Picker {
+    Picker::new(ctx, "Find a module", module_entries().collect())
+}
+
+/// Every command that can be run now, and everything that can be added or opened.
+pub fn palette(editor: &Editor) -> Picker {
+    let mut entries = Vec::new();
+    for (title, menu) in menus::BAR {
+        let commands = menu
+            .iter()
+            .copied()
+            .flatten()
+            .filter(|&&command| command != Command::Palette && editor.is_enabled(command));
+        entries.extend(commands.map(|&command| Entry {
+            shortcut: command.shortcut_text(&editor.ctx),
+            ..entry(title, command.label(), "", move |editor| command.send(&editor.ctx))
+        }));
+    }
+    let relabel = |section: &'static str| {
+        move |entry: Entry| Entry {
+            section: section.into(),
+            label: format!("{section}: {}", entry.label),
+            doc: "",
+            ..entry
+        }
+    };
+    entries.extend(emitter_entries().map(relabel("Add emitter")));
+    entries.extend(module_entries().map(relabel("Add module")).filter(|_| editor.is_enabled(Command::AddModule)));
+    let presets = presets::built_in()
+        .iter()
+        .map(|preset| entry("", &preset.title, "", |editor| editor.open_copy(&preset.effect, None)));
+    entries.extend(presets.map(relabel("Open preset")));
+    Picker::new(&editor.ctx, "Type a command", entries)
+}
+
+impl Picker {
+    fn new(ctx: &Context, hint: &'static str, entries: Vec<Entry>) -> Self {
+        let corner = ctx.data_mut(|data| data.remove_temp(Id::unique("picker corner")));
+        Self { hint, entries, corner, query: String::new(), highlighted: 0 }
+    }
+
+    /// The entries that match, with those whose names do first.
+    fn matching(&self) -> Vec<usize> {
+        let query = self.query.trim().to_lowercase();
+        let rank = |entry: &Entry| match () {
+            () if entry.label.to_lowercase().starts_with(&query) => Some(0),
+            () if matches_search(&query, &entry.label) => Some(1),
+            () => matches_search(&query, &format!("{} {} {}", entry.section, entry.label, entry.doc)).then_some(2),
+        };
+        let mut found: Vec<_> =
+            self.entries.iter().enumerate().filter_map(|(index, entry)| Some((rank(entry)?, index))).collect();
+        found.sort_unstable();
+        found.into_iter().map(|(_, index)| index).collect()
+    }
+
+    /// Returns the entry that was picked.
+    fn contents(&mut self, ui: &mut Ui) -> Option<usize> {
+        let window = ui.ctx().content_rect();
+        ui.set_width(WIDTH.min(window.width() - 32.0).max(120.0));
+        let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
+            .map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
+        ui.spacing_mut().interact_size.y = theme::HEADER;
+        let search = widgets::search_field(ui, &mut self.query, self.hint);
+        if !search.has_focus() {
+            search.request_focus();
+        }
+        let found = self.matching();
+        let kept = if search.changed() { 0 } else { (self.highlighted + down).saturating_sub(up) };
+        self.highlighted = kept.min(found.len().saturating_sub(1));
+        let mut picked = found.get(self.highlighted).copied().filter(|_| enter > 0);
+        let follow = up + down > 0 || search.changed();
+        let height = HEIGHT.min(window.height() - 120.0).max(40.0);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let mut area = ScrollArea::vertical().min_scrolled_height(height).max_height(height).auto_shrink([false, true]);
+        if ui.is_sizing_pass() || search.gained_focus() {
+            area = area.vertical_scroll_offset(0.0);
+        }
+        area.show(ui, |ui| {
+            let mut section = "";
+            for (place, &index) in found.iter().enumerate() {
+                let entry = &self.entries[index];
+                if self.query.trim().is_empty() && std::mem::replace(&mut section, &entry.section) != entry.section {
+                    let rect = widgets::full_row(ui, theme::ROW).translate(vec2(theme::GAP, 2.0));
+                    widgets::paint_line(ui, rect, section, theme::small(), theme::ACCENT);
+                }
+                let response = line(ui, entry, place == self.highlighted);
+                if response.hovered() && ui.input(|input| input.pointer.delta() != egui::Vec2::ZERO) {
+                    self.highlighted = place;
+                }
+                if follow && place == self.highlighted {
+                    response.scroll_to_me(None);
+                }
+                picked = response.clicked().then_some(index).or(picked);
+            }
+            if found.is_empty() {
+                let rect = widgets::full_row(ui, 40.0).translate(vec2(theme::GAP, 0.0));
+                widgets::paint_line(ui, rect, "Nothing matches", theme::body(), theme::TEXT_WEAK);
+            }
+        });
+        picked
+    }
+}
+
+fn line(ui: &mut Ui, entry: &Entry, highlighted: bool) -> Response {
+    let height = if entry.doc.is_empty() { theme::ROW } else { 38.0 };
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::CLICK);
+    response.widget_info(|| WidgetInfo::selected(Role::MenuItem, true, highlighted, &entry.label));
+    if ui.is_rect_visible(rect) {
+        ui.painter().rect_filled(
+            rect,
+            theme::RADIUS,
+            if highlighted { theme::SELECTION } else { Color32::TRANSPARENT },
+        );
+        let text = rect.shrink2(vec2(theme::GAP, 0.0));
+        widgets::paint_line(
+            ui,
+            text.with_max_y(rect.top() + theme::ROW),
+            &entry.label,
+            theme::body(),
+            theme::TEXT_STRONG,
+        );
+        let weak = if highlighted { theme::TEXT } else { theme::TEXT_WEAK };
+        widgets::paint_line(ui, text.with_min_y(rect.top() + 16.0), entry.doc, theme::small(), weak);
+        ui.painter().text(text.right_center(), Align2::RIGHT_CENTER, &entry.shortcut, theme::body(), weak);
+    }
+    response
+}
+
+impl Dialog for Picker {
+    fn show(&mut self, ctx: &Context, editor: &mut Editor) -> bool {
+        let id = Id::unique(self.hint);
+        let window = ctx.content_rect();
+        let size = vec2(WIDTH, HEIGHT + theme::HEADER) + vec2(24.0, 24.0);
+        let corner = self
+            .corner
+            .unwrap_or(window.center_top() + vec2(-WIDTH / 2.0, 60.0))
+            .min(window.max - size)
+            .max(window.min);
+        let area = Modal::default_area(id).anchor(Align2::LEFT_TOP, corner.to_vec2());
+        let modal =
+            Modal::new(id).area(area).frame(Frame::menu(&ctx.global_style())).backdrop_color(Color32::TRANSPARENT);
+        let shown = modal.show(ctx, |ui| self.contents(ui));
+        if let Some(index) = shown.inner {
+            (self.entries[index].action)(editor);
+        }
+        let open = shown.inner.is_none() && !shown.should_close();
+        if !open {
+            ctx.memory_mut(|memory| memory.stop_text_input());
+        }
+        open
+    }
+}

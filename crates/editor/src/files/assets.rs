@@ -1,0 +1,91 @@
+//! Images and meshes that are chosen, and anything that is dropped on the window.
+
+use std::path::Path;
+
+use motefx_assets::{IMAGE_EXTENSIONS, MESH_EXTENSIONS};
+use motefx_effect::Asset;
+use motefx_effect::model::{MeshRenderer, Renderer};
+use motefx_effect::param::Kind;
+
+use super::{file_name, has_extension};
+use crate::chooser::Request;
+use crate::dialogs::Prompt;
+use crate::edits::{emitters, fields, templates, textures};
+use crate::inspector::FileWanted;
+use crate::{Editor, notices};
+
+impl Editor {
+    pub(crate) fn take_dropped_files(&mut self) {
+        let files = self.ctx.input(|input| input.raw.dropped_files.clone());
+        if !files.is_empty() && self.dialogs.iter().any(|dialog| dialog.holds_step()) {
+            return notices::hint(&self.ctx, "Close the dialog, and drop the file again.");
+        }
+        for path in files.iter().map(|file| file.path()) {
+            if has_extension(path, IMAGE_EXTENSIONS) {
+                self.use_dropped_asset(path, Kind::Texture);
+            } else if has_extension(path, MESH_EXTENSIONS) {
+                self.use_dropped_asset(path, Kind::Mesh);
+            } else {
+                self.open(path);
+            }
+        }
+    }
+
+    fn link(&mut self, path: &Path, kind: Kind) -> Option<Asset> {
+        let linked = self.tab_mut().preview.loader.link(path, kind);
+        linked.map_err(|why| self.show(Prompt::new(format!("Cannot use {}", file_name(path)), why.to_string()))).ok()
+    }
+
+    /// Gives an image or a mesh to the selected emitters, or to a new one.
+    fn use_dropped_asset(&mut self, path: &Path, kind: Kind) {
+        let Some(asset) = self.link(path, kind) else { return };
+        let document = &mut self.tabs[self.active].document;
+        if document.selection.emitters.is_empty() {
+            let mut emitter = templates::basic();
+            emitter.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            if let Err(why) = emitters::add(document, vec![emitter]) {
+                return notices::error(&self.ctx, why);
+            }
+        }
+        for emitter in emitters::selected_mut(document) {
+            if kind == Kind::Texture
+                && matches!(emitter.renderer, Renderer::None(_) | Renderer::Point(_) | Renderer::Line(_))
+            {
+                fields::change_type(&mut emitter.renderer, "billboard");
+            }
+            let before = emitter.clone();
+            match (&mut emitter.renderer, kind) {
+                (renderer, Kind::Texture) => {
+                    renderer.material_mut().into_iter().for_each(|own| own.texture = asset.clone())
+                }
+                (Renderer::Mesh(own), _) => own.mesh = asset.clone(),
+                (renderer, _) => {
+                    let mut drawn = MeshRenderer::default();
+                    drawn.mesh = asset.clone();
+                    *renderer = Renderer::Mesh(drawn);
+                }
+            }
+            textures::suit_changed(&before, emitter);
+        }
+        document.describe(format!("Use {}", file_name(path)));
+    }
+
+    /// Lets the user choose a file for a field of the selected emitters.
+    pub(crate) fn ask_for_asset(&mut self, FileWanted { field, kind }: FileWanted) {
+        let request = match kind {
+            Kind::Mesh => Request::open("Choose a mesh", "Meshes", MESH_EXTENSIONS),
+            _ => Request::open("Choose an image", "Images", IMAGE_EXTENSIONS),
+        };
+        let (tab, ids) = (self.tab().id, self.tab().document.selection.emitters.clone());
+        self.choose_file(request, move |editor, path| {
+            let Some(asset) = editor.activate(tab).then(|| editor.link(&path, kind)).flatten() else { return };
+            let document = &mut editor.tab_mut().document;
+            for emitter in document.effect.emitters.iter_mut().filter(|emitter| ids.contains(&emitter.id)) {
+                let before = emitter.clone();
+                fields::set_asset(emitter, field, &asset);
+                textures::suit_changed(&before, emitter);
+            }
+            document.describe(format!("Use {}", file_name(&path)));
+        });
+    }
+}

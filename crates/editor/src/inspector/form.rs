@@ -1,0 +1,270 @@
+//! Walks a record's declarations and gives each kind of field its row.
+
+use std::collections::BTreeSet;
+
+use egui::{Id, IdSet, Popup, ScrollArea, Ui};
+use motefx_assets::Loader;
+use motefx_effect::model::{EmitterRef, Parameter};
+use motefx_effect::param::{Choice, Info, List, Param, Record};
+use motefx_effect::{Color, Effect, IntoComponents};
+
+use super::FileWanted;
+use super::row::Row;
+use super::sections::is_rarely_used;
+use crate::edits::emitters::with_descendants;
+use crate::edits::fields::{change_type, field_key, type_key, with_field};
+use crate::thumbnails::TextureThumbnails;
+use crate::widgets::{self, NumberField, sentence_case};
+use crate::{icons, theme};
+
+pub struct Form<'a> {
+    pub query: &'a str,
+    /// The section to bring into view.
+    pub jump: Option<&'a str>,
+    /// The effect as it was when the frame began. The form edits a copy of part of it.
+    pub effect: &'a Effect,
+    pub emitter: Option<u32>,
+    /// The playhead on the emitter's clock.
+    pub time: f32,
+    pub differing: &'a IdSet,
+    pub revealed: &'a mut IdSet,
+    pub folds: &'a mut BTreeSet<String>,
+    pub thumbnails: &'a mut TextureThumbnails,
+    pub loader: &'a mut Loader,
+    pub place: Place,
+    pub outcome: Outcome,
+}
+
+/// Where the walk has got to.
+#[derive(Default)]
+pub struct Place {
+    /// The titles above the next row, which a search also matches.
+    pub headings: Vec<String>,
+    /// A heading that waits for the first row that a search finds under it.
+    pub waiting_heading: Option<String>,
+    pub indent: f32,
+    pub module: Option<u32>,
+    pub in_rare_group: bool,
+    pub shows_all: bool,
+    /// How many rows of this block are behind "More".
+    pub tucked_away: usize,
+    pub rows: usize,
+}
+
+/// What the user did, beyond the changes to the record itself.
+#[derive(Default)]
+pub struct Outcome {
+    pub label: Option<String>,
+    pub keyed: bool,
+    pub new_parameter: Option<Parameter>,
+    /// The sub-emitter module that wants a new emitter.
+    pub child_for: Option<u32>,
+    pub file_wanted: Option<FileWanted>,
+}
+
+pub fn infos(record: &mut dyn Record) -> Vec<&'static Info> {
+    let mut infos = Vec::new();
+    record.visit(&mut |info, _| infos.extend((!info.internal).then_some(info)));
+    infos
+}
+
+impl Form<'_> {
+    pub fn finish(self, ui: &mut Ui) -> Outcome {
+        if self.place.rows == 0 && !self.query.is_empty() {
+            ui.add_space(theme::PADDING);
+            ui.vertical_centered(|ui| ui.weak("No setting here has that name"));
+        }
+        ui.add_space(theme::ROW);
+        self.outcome
+    }
+
+    pub fn describe(&mut self, verb: &str, label: &str) {
+        self.outcome.label = Some(format!("{verb} {}", label.to_lowercase()));
+    }
+
+    /// Every field of a record, after its type if it has one.
+    pub fn record(&mut self, ui: &mut Ui, record: &mut dyn Record, key: Id) {
+        let doc = record.doc();
+        if record.as_choice().is_some()
+            && let Some(mut row) = self.row(ui, type_key(key), "Type", doc, None)
+            && let Some(tag) = record.as_choice().and_then(|choice| choose(&mut row, choice))
+        {
+            change_type(record, tag);
+            self.describe("Change", "type");
+        }
+        self.fields(ui, record, key);
+    }
+
+    pub fn fields(&mut self, ui: &mut Ui, record: &mut dyn Record, key: Id) {
+        infos(record).into_iter().for_each(|info| self.field(ui, record, info, key));
+    }
+
+    pub fn field(&mut self, ui: &mut Ui, record: &mut dyn Record, info: &'static Info, record_key: Id) {
+        let key = field_key(record_key, info);
+        let is_default = record.is_default(info.name);
+        let sheet = super::asset::sheet_of(record, info);
+        let outer_rare = self.place.in_rare_group;
+        let rare = outer_rare || is_rarely_used(info);
+        let reset = with_field(record, info.name, |param| {
+            if let Param::Group(group) = param {
+                self.place.in_rare_group = rare;
+                self.place.headings.push(sentence_case(info.name));
+                self.record(ui, group, key);
+                self.place.headings.pop();
+                self.place.in_rare_group = outer_rare;
+                return false;
+            }
+            if rare && !self.reveals(key, is_default) {
+                return false;
+            }
+            let label = sentence_case(info.name);
+            let mut row = self.row(ui, key, &label, info.doc, Some(is_default));
+            match (param, &mut row) {
+                (Param::Optional(optional), _) => self.optional(ui, row.as_mut(), optional, key, &label),
+                (Param::List(list), _) => self.list(ui, row.as_mut(), list, info, key),
+                (Param::Value(value), Some(row)) => self.value(ui, row, info, value),
+                (Param::Asset(asset), Some(row)) => self.asset(ui, row, info, asset, sheet),
+                (param, Some(row)) => self.simple(row, info, param),
+                (_, None) => {}
+            }
+            row.is_some_and(|row| row.reset)
+        });
+        if reset == Some(true) {
+            record.reset(info.name);
+            self.describe("Reset", &sentence_case(info.name));
+        }
+    }
+
+    /// Whether a rarely used row is shown. One that is set always is.
+    fn reveals(&mut self, key: Id, is_default: bool) -> bool {
+        if !is_default || self.differing.contains(&key) {
+            self.revealed.insert(key);
+        }
+        let revealed = self.revealed.contains(&key) || !self.query.is_empty();
+        self.place.tucked_away += usize::from(!revealed);
+        revealed || self.place.shows_all
+    }
+
+    fn simple(&mut self, row: &mut Row, info: &Info, param: Param<'_>) {
+        let width = row.width();
+        let changed = match param {
+            Param::Flag(flag) => widgets::checkbox(&mut row.controls, flag, &row.label).changed(),
+            Param::Integer(integer) => {
+                let field = NumberField::new(integer, &row.label).info(info).text_color(row.text_color);
+                row.controls.add(field.width(width)).changed()
+            }
+            Param::Numbers(numbers) => row.numbers(info, numbers, "", width),
+            Param::Color(color) => {
+                let mut components = color.into_components();
+                let changed = widgets::color_field(&mut row.controls, &mut components, &row.label, width).changed();
+                *color = Color::from_components(components);
+                changed
+            }
+            Param::Text(text) => widgets::text_field(&mut row.controls, text, &row.label, width).changed(),
+            Param::Choice(choice) => choose(row, choice).is_some_and(|tag| choice.select(tag)),
+            Param::Profile(profile) if info.kind == motefx_effect::param::Kind::Color => {
+                widgets::gradient::gradient_field(&mut row.controls, &row.label, info, profile).changed()
+            }
+            Param::Profile(profile) => {
+                widgets::curve::curve_field(&mut row.controls, &row.label, info, profile).changed()
+            }
+            Param::Emitter(reference) => self.reference(row, reference),
+            _ => false,
+        };
+        if changed {
+            self.describe("Change", &row.label);
+        }
+    }
+
+    fn reference(&mut self, row: &mut Row, reference: &mut EmitterRef) -> bool {
+        let before = *reference;
+        let named = self.effect.emitters.iter().find(|emitter| Some(emitter.id) == reference.0);
+        Popup::menu(&row.dropdown(named.map_or("None", |emitter| &emitter.name))).show(|ui| {
+            if widgets::menu_item(ui, "New emitter", "", false).clicked() {
+                self.outcome.child_for = self.place.module;
+                self.describe("Add", "child emitter");
+            }
+            if widgets::menu_item(ui, "None", "", reference.0.is_none()).clicked() {
+                reference.0 = None;
+            }
+            ui.separator();
+            ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
+                for emitter in &self.effect.emitters {
+                    let family = with_descendants(self.effect, &[emitter.id]);
+                    let makes_cycle = self.emitter.is_some_and(|own| family.contains(&own));
+                    let ticked = reference.0 == Some(emitter.id);
+                    if !makes_cycle && widgets::menu_item(ui, &emitter.name, "", ticked).clicked() {
+                        reference.0 = Some(emitter.id);
+                    }
+                }
+            });
+        });
+        *reference != before
+    }
+
+    fn nested(&mut self, heading: &str, rows: impl FnOnce(&mut Self)) {
+        self.place.indent += theme::PADDING;
+        self.place.headings.push(heading.to_owned());
+        rows(self);
+        self.place.headings.pop();
+        self.place.indent -= theme::PADDING;
+    }
+
+    fn optional(&mut self, ui: &mut Ui, row: Option<&mut Row>, optional: &mut dyn List, key: Id, label: &str) {
+        let mut on = optional.count() > 0;
+        if row.is_some_and(|row| widgets::checkbox(&mut row.controls, &mut on, label).changed()) {
+            if on {
+                optional.add();
+            } else {
+                optional.delete(0);
+            }
+            self.describe(if on { "Add" } else { "Remove" }, label);
+        }
+        if let Some(group) = optional.item(0) {
+            self.nested(label, |form| form.record(ui, group, key.with(0_usize)));
+        }
+    }
+
+    fn list(&mut self, ui: &mut Ui, row: Option<&mut Row>, list: &mut dyn List, info: &Info, key: Id) {
+        let noun = info.name.trim_end_matches('s');
+        if let Some(row) = row {
+            let has_room = (list.count() as f64) < info.limit[1];
+            let label = format!("Add {noun}");
+            let button = egui::Button::new(format!("{} {label}", icons::ADD)).min_size(egui::vec2(row.width(), 0.0));
+            if row.controls.add_enabled(has_room, button).accessible_name(&label).clicked() {
+                list.add();
+                self.outcome.label = Some(label);
+            }
+        }
+        let mut deleted = None;
+        for index in 0..list.count() {
+            let Some(item) = list.item(index) else { continue };
+            let (key, title) = (key.with(index), format!("{} {}", sentence_case(noun), index + 1));
+            if let Some(mut row) = self.row(ui, key, &title, item.doc(), None) {
+                let label = format!("Delete {}", title.to_lowercase());
+                row.rule();
+                if widgets::icon_button(&mut row.buttons, icons::DELETE, &label).clicked() {
+                    deleted = Some(index);
+                }
+            }
+            self.nested(&sentence_case(info.name), |form| form.record(ui, item, key));
+        }
+        if let Some(index) = deleted {
+            list.delete(index);
+            self.describe("Delete", noun);
+        }
+    }
+}
+
+/// A menu of a choice's variants. Returns the one that was clicked.
+fn choose(row: &mut Row, choice: &dyn Choice) -> Option<&'static str> {
+    let button = row.dropdown(&sentence_case(choice.selected()));
+    let menu = widgets::dropdown_menu(&button, |ui| {
+        let clicked = choice.variants().iter().filter(|variant| {
+            let item = widgets::menu_item(ui, &sentence_case(variant.tag), "", variant.tag == choice.selected());
+            item.on_hover_text(variant.doc).clicked()
+        });
+        clicked.last().map(|variant| variant.tag)
+    });
+    menu?
+}

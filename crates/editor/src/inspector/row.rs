@@ -1,0 +1,208 @@
+//! The one row that every setting is shown in, and the headings above rows.
+
+use egui::{Align2, Color32, Id, Popup, Rect, Response, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
+use motefx_effect::param::Info;
+
+use super::form::Form;
+use crate::widgets::{self, NumberField};
+use crate::{icons, theme};
+
+/// Room at the right for the random and key buttons.
+const BUTTONS_WIDTH: f32 = 2.0 * theme::CONTROL + 10.0;
+/// Rows further than this from the view only take up their room. Nearer ones can be tabbed to.
+const MARGIN_BUILT: f32 = 400.0;
+
+/// A label, and places for controls and for buttons.
+pub struct Row {
+    pub label: String,
+    pub key: Id,
+    pub controls: Ui,
+    /// Filled from the right.
+    pub buttons: Ui,
+    /// The end of the label's column, for buttons that show under the pointer.
+    pub extras: Ui,
+    pub hovered: bool,
+    /// Weak where the selected emitters differ.
+    pub text_color: Color32,
+    /// Whether the user asked for the default.
+    pub reset: bool,
+    /// The label, which also has the row's menu.
+    pub response: Response,
+}
+
+impl Row {
+    pub fn width(&self) -> f32 {
+        self.controls.max_rect().width()
+    }
+
+    pub fn dropdown(&mut self, shown: &str) -> Response {
+        let width = self.width();
+        widgets::dropdown(&mut self.controls, &self.label, shown, width)
+    }
+
+    /// One to three fields side by side. Their names end with `suffix` and their axis.
+    pub fn numbers(&mut self, info: &Info, numbers: &mut [f32], suffix: &str, width: f32) -> bool {
+        let count = numbers.len();
+        let each = (width - 4.0 * (count - 1) as f32) / count as f32;
+        let mut changed = false;
+        for (axis, number) in numbers.iter_mut().enumerate() {
+            let name = format!("{}{suffix}{}", self.label, if count > 1 { [" X", " Y", " Z"][axis % 3] } else { "" });
+            let field = NumberField::new(number, &name).info(info).width(each).text_color(self.text_color);
+            let response = self.controls.add(field.tag((count > 1).then_some(theme::AXES[axis % 3])));
+            if response.gained_focus() {
+                response.scroll_to_me(None);
+            }
+            changed |= response.changed();
+        }
+        changed
+    }
+
+    /// Draws a line where the controls would be, which makes the row a small heading.
+    pub fn rule(&self) {
+        let rect = self.controls.max_rect();
+        let across = rect.left()..=rect.right() + theme::CONTROL;
+        self.controls.painter().hline(across, rect.center().y, Stroke::new(1.0, theme::LINE));
+    }
+}
+
+impl Form<'_> {
+    /// Starts a row, unless a search leaves it out or it is far from view. With `is_default`, it can be reset.
+    pub fn row(&mut self, ui: &mut Ui, key: Id, label: &str, doc: &str, is_default: Option<bool>) -> Option<Row> {
+        if !self.query.is_empty() {
+            if !widgets::matches_search(self.query, &format!("{} {label}", self.place.headings.join(" "))) {
+                return None;
+            }
+            if let Some(heading) = self.place.waiting_heading.take() {
+                ui.add_space(if self.place.rows == 0 { 0.0 } else { 4.0 });
+                widgets::title_bar(ui, &heading);
+                ui.add_space(4.0);
+            }
+        }
+        self.place.rows += 1;
+        self.any_row(ui, key, label, doc, is_default)
+    }
+
+    /// Starts a row whatever is being searched for.
+    pub fn any_row(&self, ui: &mut Ui, key: Id, label: &str, doc: &str, is_default: Option<bool>) -> Option<Row> {
+        let rect = widgets::full_row(ui, theme::ROW);
+        if !ui.clip_rect().expand(MARGIN_BUILT).intersects(rect) {
+            return None;
+        }
+        let id = ui.scope_id().with(key);
+        let hovered = ui.rect_contains_pointer(rect) && ui.ctx().dragged_id().is_none();
+        if hovered {
+            ui.painter().rect_filled(rect, 0, theme::RAISED.gamma_multiply(0.7));
+        }
+        let split = rect.left() + (rect.width() * 0.35).clamp(96.0, 170.0).round();
+        let column = rect.with_min_x(rect.left() + theme::PADDING + self.place.indent).with_max_x(split - 2.0);
+        let differs = self.differing.contains(&key);
+        let response = ui.interact(column, id, Sense::CLICK).on_hover_ui(|ui| {
+            ui.label(egui::RichText::new(label).font(theme::strong()).color(theme::TEXT_STRONG));
+            ui.label(doc);
+            if differs {
+                ui.weak("The selected emitters differ here. A change sets them all.");
+            }
+        });
+        response.widget_info(|| WidgetInfo::labeled(Role::Label, true, label));
+        let end = rect.right() - BUTTONS_WIDTH;
+        let mut row = Row {
+            label: label.to_owned(),
+            key,
+            extras: widgets::line_in(ui, id.with("extras"), column, true),
+            controls: widgets::line_in(
+                ui,
+                id.with("controls"),
+                rect.with_min_x(split).with_max_x(end.max(split + 30.0)),
+                false,
+            ),
+            buttons: widgets::line_in(
+                ui,
+                id.with("buttons"),
+                rect.with_min_x(end).with_max_x(rect.right() - 6.0),
+                true,
+            ),
+            hovered: hovered && response.contains_pointer(),
+            text_color: if differs { theme::TEXT_WEAK } else { theme::TEXT_STRONG },
+            reset: false,
+            response,
+        };
+        let shown = if differs { format!("{label} ≠") } else { label.to_owned() };
+        let color = if is_default == Some(true) && !hovered {
+            theme::TEXT_WEAK.lerp_to_gamma(theme::TEXT, 0.4)
+        } else {
+            theme::TEXT
+        };
+        widgets::paint_line(ui, column, &shown, theme::body(), color);
+        if let Some(is_default) = is_default {
+            if row.hovered && !is_default {
+                row.reset =
+                    extra_button(&mut row.extras, icons::RESET, &format!("Reset {}", label.to_lowercase())).clicked();
+            }
+            Popup::context_menu(&row.response).show(|ui| {
+                let item = |ui: &mut Ui| widgets::menu_item(ui, "Reset to default", "", false);
+                row.reset |= ui.add_enabled_ui(!is_default, item).inner.clicked();
+            });
+        }
+        Some(row)
+    }
+
+    /// A section's heading. Returns whether its rows are wanted.
+    pub fn section(&mut self, ui: &mut Ui, title: &str, detail: &str, open_at_first: bool) -> bool {
+        if !self.query.is_empty() {
+            return true;
+        }
+        let open = open_at_first != self.folds.contains(title);
+        let bar = widgets::fold_bar(ui, title, detail, open);
+        let jumped_to = self.jump == Some(title);
+        if jumped_to {
+            ui.scroll_to_rect(bar.rect, Some(egui::Align::TOP));
+        }
+        if (bar.clicked() || (jumped_to && !open)) && !self.folds.remove(title) {
+            self.folds.insert(title.to_owned());
+        }
+        open
+    }
+
+    /// The rows of one section or module, then a way to show those that are tucked away.
+    pub fn block(&mut self, ui: &mut Ui, id: Id, title: &str, rows: impl FnOnce(&mut Self, &mut Ui)) {
+        let searching = !self.query.is_empty();
+        let id = id.with("more");
+        self.place.headings = vec![title.to_owned()];
+        self.place.waiting_heading = Some(title.to_owned());
+        let (expanded, was_tucked): (bool, usize) = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+        // One row takes no more room than the button that would show it.
+        self.place.shows_all = expanded || was_tucked == 1;
+        self.place.tucked_away = 0;
+        ui.add_space(if searching { 0.0 } else { 4.0 });
+        rows(self, ui);
+        let tucked = self.place.tucked_away;
+        let clicked = tucked > 1 && self.more_button(ui, id, title).clicked();
+        ui.data_mut(|data| data.insert_temp(id, (expanded != clicked, tucked)));
+        if (tucked == 1) != (was_tucked == 1) {
+            ui.ctx().request_repaint();
+        }
+        ui.add_space(if searching { 0.0 } else { 5.0 });
+    }
+
+    fn more_button(&self, ui: &mut Ui, id: Id, title: &str) -> Response {
+        let rect = widgets::full_row(ui, 18.0);
+        let response = ui.interact(rect, id, Sense::click());
+        let name = format!("More {} settings", title.to_lowercase());
+        response.widget_info(|| WidgetInfo::selected(Role::Button, true, self.place.shows_all, &name));
+        let text =
+            if self.place.shows_all { "Show fewer".into() } else { format!("{} more…", self.place.tucked_away) };
+        let color = if response.hovered() || response.has_focus() { theme::ACCENT } else { theme::TEXT_WEAK };
+        let start = rect.left_center() + vec2(theme::PADDING + self.place.indent, 0.0);
+        ui.painter().text(start, Align2::LEFT_CENTER, text, theme::small(), color);
+        response
+    }
+}
+
+/// A button at the end of the label's column. It hides whatever part of the label is under it.
+pub fn extra_button(extras: &mut Ui, icon: &str, label: &str) -> Response {
+    let room = extras.available_rect_before_wrap();
+    let plate =
+        Rect::from_center_size(room.right_center() - vec2(theme::CONTROL / 2.0, 0.0), vec2(22.0, theme::CONTROL));
+    extras.painter().rect_filled(plate, theme::RADIUS, theme::RAISED);
+    widgets::icon_button(extras, icon, label)
+}

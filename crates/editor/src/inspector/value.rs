@@ -1,0 +1,217 @@
+//! The row of a value, which may be random, keyed and bound to a named parameter.
+
+use egui::{Align2, Color32, Popup, Response, Role, Sense, Ui, Vec2, WidgetInfo};
+use motefx_effect::param::{Info, Kind, Read};
+use motefx_effect::{Channel, Color, Components, IntoComponents, Value};
+
+use super::form::Form;
+use super::row::{Row, extra_button};
+use crate::edits::{parameters, tidy};
+use crate::timeline::{self, KeyState};
+use crate::{icons, theme, widgets};
+
+const BINDING_DOC: &str = "A named parameter multiplies this, so a game can change it while the effect plays.";
+
+impl Form<'_> {
+    pub fn value(&mut self, ui: &mut Ui, row: &mut Row, info: &Info, value: &mut Value) {
+        if value.is_keyed() {
+            row.text_color = theme::KEY;
+        }
+        let width = row.width();
+        let side_by_side = value.max.is_some() && info.kind != Kind::Vector;
+        let each = if side_by_side { (width - 4.0) / 2.0 } else { width };
+        let suffix = if value.max.is_some() { " min" } else { "" };
+        let low = self.channel(row, info, &mut value.min, suffix, each);
+        let high = match &mut value.max {
+            Some(max) if side_by_side => self.channel(row, info, max, " max", each),
+            Some(max) => self.sub_row(ui, row, "to", info.doc).and_then(|mut second| {
+                (second.label, second.text_color) = (row.label.clone(), row.text_color);
+                self.channel(&mut second, info, max, " max", each)
+            }),
+            None => None,
+        };
+        if let (Kind::Number, Some(max)) = (info.kind, &mut value.max) {
+            // Either end pushes the other along.
+            if let Some(low) = low.filter(|low| low[0] > max.sample(self.time)[0]) {
+                timeline::set_at(max, self.time, low);
+            } else if let Some(high) = high.filter(|high| high[0] < value.min.sample(self.time)[0]) {
+                timeline::set_at(&mut value.min, self.time, high);
+            }
+        }
+        if info.read == Read::Once {
+            row.buttons.add_space(theme::CONTROL + 2.0);
+        } else {
+            self.key_button(row, info, value);
+            self.binding(ui, row, info, value);
+        }
+        if info.random {
+            self.random_button(row, info, value);
+        }
+    }
+
+    fn sub_row(&mut self, ui: &mut Ui, row: &Row, label: &str, doc: &str) -> Option<Row> {
+        self.place.indent += theme::PADDING;
+        let sub_row = self.any_row(ui, row.key.with(label), label, doc, None);
+        self.place.indent -= theme::PADDING;
+        sub_row
+    }
+
+    /// Edits one channel at the playhead. Returns its new value, if it was changed.
+    fn channel(
+        &mut self,
+        row: &mut Row,
+        info: &Info,
+        channel: &mut Channel,
+        suffix: &str,
+        width: f32,
+    ) -> Option<Components> {
+        let mut shown = channel.sample(self.time);
+        let changed = match info.kind {
+            Kind::Color => {
+                widgets::color_field(&mut row.controls, &mut shown, &format!("{}{suffix}", row.label), width).changed()
+            }
+            kind => row.numbers(info, &mut shown[..kind.components()], suffix, width),
+        };
+        changed.then(|| {
+            timeline::set_at(channel, self.time, shown);
+            self.outcome.keyed |= matches!(channel, Channel::Keyed(_));
+            self.describe("Change", &row.label);
+            shown
+        })
+    }
+
+    fn key_button(&mut self, row: &mut Row, info: &Info, value: &mut Value) {
+        let (color, filled, hint) = match timeline::key_state(value, self.time) {
+            KeyState::Constant => (None, false, "Animate this: set a key at the playhead"),
+            KeyState::Between => {
+                (Some(theme::KEY), false, "Set a key at the playhead. Right-click to remove all keys.")
+            }
+            KeyState::OnKey => (Some(theme::KEY), true, "Remove this key. Right-click to remove all keys."),
+        };
+        let name = format!("Key {}", row.label.to_lowercase());
+        let button = quiet_button(&mut row.buttons, icons::KEY, &name, color, filled).on_hover_text(hint);
+        let mut changed = button.clicked();
+        if changed {
+            timeline::toggle_key(value, self.time);
+            self.describe(if filled { "Remove key from" } else { "Key" }, &row.label);
+        }
+        if value.is_keyed() {
+            Popup::context_menu(&button).show(|ui| {
+                if widgets::menu_item(ui, "Remove all keys", "", false).clicked() {
+                    timeline::clear_keys(value, self.time);
+                    self.describe("Remove keys from", &row.label);
+                    changed = true;
+                }
+            });
+        }
+        if changed {
+            self.outcome.keyed = true;
+            settle(info, value);
+        }
+    }
+
+    fn random_button(&mut self, row: &mut Row, info: &Info, value: &mut Value) {
+        let on = value.max.is_some();
+        let name = format!("Random {}", row.label.to_lowercase());
+        let hint =
+            if on { "Give every particle the same value" } else { "Give each particle a random value between two" };
+        let button = quiet_button(&mut row.buttons, icons::RANDOM, &name, on.then_some(theme::ACCENT), false);
+        if button.on_hover_text(hint).clicked() {
+            toggle_range(info, value);
+            self.describe(if on { "Fix" } else { "Randomise" }, &row.label);
+        }
+    }
+
+    fn binding(&mut self, ui: &mut Ui, row: &mut Row, info: &Info, value: &mut Value) {
+        let menu_id = row.response.id.with("binding");
+        let button = if let Some(name) = &value.parameter {
+            self.sub_row(ui, row, "times", BINDING_DOC).map(|mut second| {
+                second.label = format!("{} parameter", row.label);
+                second.buttons.add_space(theme::ROW);
+                second.buttons.label(egui::RichText::new(icons::BIND).font(theme::icon_font()).color(theme::BOUND));
+                second.dropdown(name)
+            })
+        } else {
+            let name = format!("Bind {} to a named parameter", row.label.to_lowercase());
+            (row.hovered || Popup::is_id_open(ui.ctx(), menu_id))
+                .then(|| extra_button(&mut row.extras, icons::BIND, &name))
+        };
+        let Some(button) = button else { return };
+        let before = value.parameter.clone();
+        Popup::menu(&button).id(menu_id).show(|ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            let fitting = self.effect.parameters.iter().filter(|parameter| parameter.kind.fits(info.kind));
+            for name in std::iter::once(None).chain(fitting.map(|parameter| Some(&parameter.name))) {
+                if widgets::menu_item(ui, name.map_or("Not bound", |name| name), "", name == before.as_ref()).clicked()
+                {
+                    value.parameter = name.cloned();
+                }
+            }
+            if let Some(parameter) = parameters::for_field(&self.effect.parameters, info.name, info.kind)
+                && widgets::menu_item(ui, "New parameter", "", false).on_hover_text(BINDING_DOC).clicked()
+            {
+                value.parameter = Some(parameter.name.clone());
+                self.outcome.new_parameter = Some(parameter);
+            }
+        });
+        if value.parameter != before {
+            self.describe("Bind", &row.label);
+        }
+    }
+}
+
+/// A button that every row has, so it stays dim until it is lit or pointed at.
+fn quiet_button(ui: &mut Ui, icon: &str, name: &str, lit: Option<Color32>, filled: bool) -> Response {
+    // Tab goes from field to field without stopping here.
+    let (rect, response) = ui.allocate_exact_size(Vec2::splat(theme::CONTROL), Sense::CLICK);
+    response.widget_info(|| WidgetInfo::selected(Role::Button, true, lit.is_some(), name));
+    widgets::paint_state(ui, &response, Color32::TRANSPARENT);
+    let idle = if response.hovered() { theme::TEXT_STRONG } else { theme::TEXT_WEAK.gamma_multiply(0.75) };
+    let font = egui::FontId { size: 13.0, ..if filled { theme::filled_icon_font() } else { theme::icon_font() } };
+    ui.painter().text(rect.center(), Align2::CENTER_CENTER, icon, font, lit.unwrap_or(idle));
+    response
+}
+
+/// Makes a value that was sampled between keys one that a file can hold.
+fn settle(info: &Info, value: &mut Value) {
+    let settled = |components: &mut Components| match info.kind {
+        Kind::Color => *components = Color::from_components(*components).into_components(),
+        kind => (components[..kind.components()].iter_mut())
+            .for_each(|number| *number = number.clamp(info.limit[0] as f32, info.limit[1] as f32)),
+    };
+    for channel in value.channels_mut() {
+        match channel {
+            Channel::Constant(constant) => settled(constant),
+            Channel::Keyed(track) => track.keys.iter_mut().for_each(|key| settled(&mut key.value)),
+            _ => {}
+        }
+    }
+    if let (Kind::Number, Channel::Constant(min), Some(Channel::Constant(max))) =
+        (info.kind, &mut value.min, &mut value.max)
+        && min[0] > max[0]
+    {
+        std::mem::swap(min, max);
+    }
+}
+
+/// Opens a number out into a range about itself, or closes a range on its middle.
+fn toggle_range(info: &Info, value: &mut Value) {
+    match (info.kind, value.min.clone(), value.max.take()) {
+        (Kind::Number, Channel::Constant([min, ..]), Some(Channel::Constant([max, ..]))) => {
+            value.min = Channel::Constant(tidy(f64::from(min + max) / 2.0).into_components());
+        }
+        (_, _, Some(_)) => {}
+        (Kind::Number, Channel::Constant([middle, ..]), None) => {
+            let reach = match info.unit.symbol {
+                "°" if middle == 0.0 => 180.0,
+                _ if middle == 0.0 => f64::from(info.slider[1]) / 4.0,
+                _ => f64::from(middle.abs()) / 4.0,
+            };
+            let end = |side: f64| Channel::Constant(tidy(f64::from(middle) + side * reach).into_components());
+            let lowest = if middle == 0.0 && info.slider[0] >= 0.0 { 0.0 } else { -1.0 };
+            (value.min, value.max) = (end(lowest), Some(end(1.0)));
+            settle(info, value);
+        }
+        (_, only, None) => value.max = Some(only),
+    }
+}

@@ -1,0 +1,45 @@
+//! Sets the named parameters as a game would. Only the preview sees these values.
+
+use egui::{Ui, vec2};
+use motefx_effect::model::ParameterKind;
+
+use crate::tab::Tab;
+use crate::widgets::{self, NumberField};
+use crate::{icons, theme};
+
+pub fn ui(ui: &mut Ui, tab: &mut Tab) {
+    for (index, parameter) in tab.document.effect.parameters.iter().enumerate() {
+        let rect = widgets::full_row(ui, theme::ROW).shrink2(vec2(theme::PADDING, 0.0));
+        let split = rect.left() + (rect.width() * 0.32).round();
+        widgets::paint_line(ui, rect.with_max_x(split - 4.0), &parameter.name, theme::body(), theme::TEXT);
+        let mut line = widgets::line_in(ui, ui.scope_id().with(("slider", index)), rect.with_min_x(split), false);
+        let width = rect.right() - split - theme::CONTROL;
+        let set = tab.preview.parameter(&parameter.name);
+        let before = set.unwrap_or(parameter.kind.default_value());
+        let (mut value, label) = (before, format!("Try {}", parameter.name));
+        match &parameter.kind {
+            ParameterKind::Number(range) => {
+                let field =
+                    NumberField::new(&mut value[0], &label).limit(range.min, range.max).slider(range.min, range.max);
+                line.add(field.width(width));
+            }
+            ParameterKind::Color(_) => _ = widgets::color_field(&mut line, &mut value, &label, width),
+            _ => {
+                for ((number, axis), color) in value.iter_mut().zip(["X", "Y", "Z"]).zip(theme::AXES) {
+                    let label = format!("{label} {axis}");
+                    line.add(
+                        NumberField::new(number, &label).limit(-1e6, 1e6).tag(Some(color)).width((width - 8.0) / 3.0),
+                    );
+                }
+            }
+        }
+        if value != before {
+            tab.preview.set_parameter(&parameter.name, Some(value));
+        }
+        if set.is_some()
+            && widgets::icon_button(&mut line, icons::RESET, &format!("Reset {}", parameter.name)).clicked()
+        {
+            tab.preview.set_parameter(&parameter.name, None);
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! One open effect, and all that belongs to it alone.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use motefx_effect::Effect;
+
+use super::document::{Document, Selection};
+use super::edits::templates;
+use super::preview::Preview;
+use super::watch::Stamp;
+
+pub type TabId = u64;
+
+pub struct Tab {
+    pub id: TabId,
+    pub document: Document,
+    pub preview: Preview,
+    /// Whether the editor opened it unasked, so that the first effect to be opened may take its place.
+    pub(super) is_stand_in: bool,
+    /// The file as it was when it was last read or written here.
+    pub(super) stamp: Stamp,
+    /// What that file last held that could be read.
+    pub(super) last_synced: Option<Effect>,
+    /// The effect that autosave and the watcher last heard of.
+    pub(super) reported: Option<Effect>,
+}
+
+/// The parts of a tab that the viewport and the timeline read and change.
+pub struct Editing<'a> {
+    pub effect: &'a mut Effect,
+    pub selection: &'a mut Selection,
+    pub preview: &'a mut Preview,
+}
+
+impl Tab {
+    pub fn new(document: Document) -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(1);
+        Self {
+            id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
+            preview: Preview::new(motefx_presets::loader(document.path())),
+            stamp: document.path().map(Stamp::of).unwrap_or_default(),
+            last_synced: document.saved().cloned(),
+            reported: None,
+            is_stand_in: false,
+            document,
+        }
+    }
+
+    /// What shows when nothing else is open.
+    pub(super) fn stand_in() -> Self {
+        Self { is_stand_in: true, ..Self::new(Document::new(templates::empty_effect(), None)) }
+    }
+
+    /// The effect's file, and those of its images and meshes.
+    pub(super) fn files(&self) -> Vec<PathBuf> {
+        let own = self.document.path().map(Path::to_owned);
+        self.preview.loader.files(&self.document.effect).into_iter().chain(own).collect()
+    }
+
+    /// Lends the tab to `edit`, which returns the name of the change that it made, if any.
+    pub(super) fn edit(&mut self, edit: impl FnOnce(Editing) -> Option<&'static str>) {
+        let Document { effect, selection, .. } = &mut self.document;
+        if let Some(label) = edit(Editing { effect, selection, preview: &mut self.preview }) {
+            self.document.describe(label);
+        }
+    }
+
+    /// Records what the file at `path` now holds, or with `None` that it is gone or unreadable.
+    pub(super) fn set_saved(&mut self, path: PathBuf, effect: Option<Effect>) {
+        self.last_synced = effect.clone().or(self.last_synced.take());
+        self.document.set_saved(path, effect);
+        self.reported = None;
+    }
+}

@@ -1,0 +1,137 @@
+//! Draws a preset small, from the moment that shows it best.
+
+use egui::{ColorImage, Id};
+use motefx_assets::Loader;
+use motefx_effect::Effect;
+use motefx_effect::model::Camera;
+use motefx_render::{Canvas, Scene, Stage, Viewpoint};
+use motefx_sim::{DrawData, Instance, Program};
+
+use crate::presets::Preset;
+
+pub const THUMBNAIL_SIZE: [u32; 2] = [256, 192];
+/// The size that moments are compared at, in blocks of this many pixels a side.
+const TRIAL_SIZE: [u32; 2] = [96, 72];
+const BLOCK: usize = 6;
+/// The moments that a still is chosen from, besides those after bursts.
+const MOMENTS: [f64; 8] = [0.15, 0.3, 0.6, 1.0, 1.5, 2.2, 3.0, 4.5];
+/// A flash is over long before the next of those.
+const AFTER_A_BURST: [f64; 2] = [0.04, 0.12];
+const MOST_BURSTS: usize = 3;
+/// A heavier effect gets no thumbnail, since the others would wait for it.
+const MOST_PARTICLES: usize = 2_000_000;
+
+type Failure = Box<dyn std::error::Error>;
+
+pub struct Studio {
+    stage: Stage,
+    canvas: Canvas,
+    trial: Canvas,
+    loader: Loader,
+    subject: Option<Subject>,
+}
+
+struct Subject {
+    id: Id,
+    instance: Instance,
+    data: DrawData,
+    scene: Scene,
+    /// The moment of its still.
+    best: f64,
+}
+
+impl Studio {
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, Failure> {
+        let (canvas, trial) = (Canvas::new(device, THUMBNAIL_SIZE)?, Canvas::new(device, TRIAL_SIZE)?);
+        Ok(Self {
+            stage: Stage::new(device, queue)?,
+            canvas,
+            trial,
+            loader: motefx_presets::loader(None),
+            subject: None,
+        })
+    }
+
+    /// The preset's still, or with `played` the picture that many seconds later.
+    pub fn draw(&mut self, preset: &Preset, played: Option<f64>) -> Result<ColorImage, Failure> {
+        let subject = match self.subject.take().filter(|subject| subject.id == preset.id) {
+            Some(subject) => subject,
+            None => self.pose(preset)?,
+        };
+        let subject = self.subject.insert(subject);
+        let time = subject.best + played.unwrap_or(0.0);
+        let time = subject.instance.program().end_time().map_or(time, |end| time % end.max(0.1));
+        let pixels = subject.draw(&mut self.stage, &mut self.canvas, time)?;
+        Ok(ColorImage::from_rgba_unmultiplied(THUMBNAIL_SIZE.map(|side| side as usize), &pixels))
+    }
+
+    fn pose(&mut self, preset: &Preset) -> Result<Subject, Failure> {
+        preset.folder.iter().for_each(|folder| self.loader.set_folder(folder));
+        self.loader.refresh();
+        let program = Program::compile(&self.loader.embed_lenient(&preset.effect).0)?;
+        if program.capacity() > MOST_PARTICLES {
+            return Err("This effect has too many particles for a thumbnail.".into());
+        }
+        let (effect, mut instance) = (program.effect(), Instance::new(&program)?);
+        let moments = moments(effect);
+        let camera = effect.camera.clone().or_else(|| framing(&mut instance, &moments)).unwrap_or_default();
+        let scene = Scene::new(camera, effect.display.clone());
+        let mut subject = Subject { id: preset.id, instance, data: DrawData::new(), scene, best: 0.0 };
+        let mut most = 0;
+        for time in moments.into_iter().filter(|&time| program.end_time().is_none_or(|end| time < end)) {
+            let found = boldness(&subject.draw(&mut self.stage, &mut self.trial, time)?);
+            if found > most {
+                (most, subject.best) = (found, time);
+            }
+        }
+        Ok(subject)
+    }
+}
+
+impl Subject {
+    fn draw(&mut self, stage: &mut Stage, canvas: &mut Canvas, time: f64) -> Result<Vec<u8>, Failure> {
+        self.instance.advance_to(time);
+        self.data.fill([&self.instance], &Viewpoint::orbit(&self.scene.camera, canvas.size()).sort_view());
+        stage.render(canvas, &self.data, &self.scene)?;
+        Ok(stage.read_srgb(canvas)?)
+    }
+}
+
+/// The times worth trying, in order.
+fn moments(effect: &Effect) -> Vec<f64> {
+    let first_bursts = effect
+        .emitters
+        .iter()
+        .filter_map(|emitter| Some(f64::from(emitter.timing.delay + emitter.emission.bursts.first()?.time)));
+    let in_order = |mut times: Vec<f64>| {
+        times.sort_by(f64::total_cmp);
+        times.dedup_by(|later, earlier| *later - *earlier < 0.04);
+        times
+    };
+    let bursts = in_order(first_bursts.collect()).into_iter().take(MOST_BURSTS);
+    in_order(bursts.flat_map(|burst| AFTER_A_BURST.map(|after| burst + after)).chain(MOMENTS).collect())
+}
+
+/// A camera that holds the effect when it has the most particles.
+fn framing(instance: &mut Instance, moments: &[f64]) -> Option<Camera> {
+    let samples = moments.iter().filter_map(|&time| {
+        instance.advance_to(time);
+        Some((instance.live(), instance.bounds()?))
+    });
+    let (_, bounds) = samples.max_by_key(|(live, _)| *live)?;
+    let aspect = THUMBNAIL_SIZE[0] as f32 / THUMBNAIL_SIZE[1] as f32;
+    Some(motefx_render::frame_bounds(&Camera::default(), bounds.min, bounds.max, aspect))
+}
+
+/// How much neighbouring blocks of the picture differ. Bold shapes count for most, and a haze or a scatter of specks
+/// for little, however many particles they hold.
+fn boldness(pixels: &[u8]) -> u64 {
+    let (width, across) = (TRIAL_SIZE[0] as usize, TRIAL_SIZE[0] as usize / BLOCK);
+    let mut blocks = vec![0_u64; pixels.len() / (BLOCK * BLOCK)];
+    for (index, &level) in pixels.iter().enumerate() {
+        let (x, y) = (index / 4 % width, index / 4 / width);
+        blocks[(y / BLOCK * across + x / BLOCK) * 4 + index % 4] += u64::from(level);
+    }
+    let differences = |apart: usize| blocks.iter().zip(&blocks[4 * apart..]).map(|(a, b)| a.abs_diff(*b).pow(2));
+    differences(1).chain(differences(across)).sum()
+}

@@ -1,0 +1,177 @@
+//! What the timeline does for the editor's commands, and the pop-up of the selected keys.
+
+use egui::{Context, Popup, PopupAnchor, PopupCloseBehavior, SetOpenCommand, Ui};
+use motefx_effect::Effect;
+
+use super::Timeline;
+use super::clock::Clock;
+use super::keys::SAME_TIME;
+use super::lanes::Lanes;
+use crate::commands::Command;
+use crate::document::Selection;
+use crate::preview::Preview;
+use crate::widgets::curve::clip::KeyClip;
+use crate::widgets::curve::fields;
+use crate::widgets::curve::strand::{Strand, any_selected, select_all};
+use crate::widgets::icon_button;
+use crate::{icons, notices};
+
+impl Timeline {
+    /// Whether keys or a burst are selected, so that the editing commands mean them and not an emitter.
+    pub fn has_key_focus(&self) -> bool {
+        !self.selected.is_empty() || self.burst.is_some()
+    }
+
+    /// Whether [`Self::run`] is the place for this command at the moment.
+    pub fn takes(&self, command: Command) -> bool {
+        use Command::*;
+        match command {
+            Cut | Copy | Duplicate | Delete | SelectAll => self.has_key_focus(),
+            TogglePlay | Restart | GoToEnd | StepBack | StepForward | PreviousKey | NextKey | ToggleLoop
+            | ToggleGraph => true,
+            _ => false,
+        }
+    }
+
+    /// Carries out a command. Returns the name of the edit, if it made one.
+    pub fn run(
+        &mut self,
+        ctx: &Context,
+        command: Command,
+        effect: &mut Effect,
+        preview: &mut Preview,
+    ) -> Option<&'static str> {
+        let (mut lanes, time) = (Lanes::keyed(effect, preview, &self.selected), preview.time());
+        match command {
+            Command::TogglePlay => preview.toggle_playing(),
+            Command::Restart => preview.restart(),
+            Command::GoToEnd => preview.go_to_end(),
+            Command::StepBack => preview.step_frames(-1),
+            Command::StepForward => preview.step_frames(1),
+            Command::PreviousKey => go_to_key(effect, &lanes, preview, -1.0),
+            Command::NextKey => go_to_key(effect, &lanes, preview, 1.0),
+            Command::ToggleLoop => preview.looping = !preview.looping,
+            Command::ToggleGraph => {
+                self.graph_view = !self.graph_view;
+                self.graphed = lanes.ids.into_iter().filter(|id| self.selected.contains_key(id)).collect();
+            }
+            Command::SelectAll => {
+                select_all(&mut lanes.strands);
+                (self.selected, self.burst) = (lanes.selection(), None);
+            }
+            Command::Delete | Command::Duplicate if self.burst.is_some() => {
+                return self.edit_burst(command, effect, preview);
+            }
+            Command::Cut | Command::Copy if self.burst.is_some() => {
+                notices::hint(ctx, "A burst cannot go on the clipboard. Duplicate puts a copy at the playhead.");
+            }
+            Command::Copy => lanes.copy_selected()?.copy(ctx),
+            Command::Duplicate => {
+                self.selected = Lanes::paste(effect, preview, &lanes.copy_selected()?, None);
+                return Some("Duplicate keys");
+            }
+            Command::Cut | Command::Delete => {
+                if command == Command::Cut {
+                    lanes.copy_selected()?.copy(ctx);
+                }
+                lanes.delete_selected(effect);
+                self.selected.clear();
+                return Some(if command == Command::Cut { "Cut keys" } else { "Delete keys" });
+            }
+            _ => {}
+        }
+        // A playhead that was sent out of a zoomed view is followed.
+        if let Some(zoom) = preview.zoom.filter(|zoom| preview.time() != time && !zoom.contains(preview.playhead())) {
+            let start = (preview.playhead() - zoom.span() / 2.0).max(0.0);
+            preview.zoom = Some((start..=start + zoom.span()).into());
+        }
+        None
+    }
+
+    /// Deletes the selected burst, or puts a copy of it at the playhead.
+    fn edit_burst(&mut self, command: Command, effect: &mut Effect, preview: &Preview) -> Option<&'static str> {
+        let (id, burst) = self.burst.take()?;
+        let index = effect.emitter_index(id)?;
+        let clock = Clock::of(effect, &effect.emitters[index], preview);
+        let bursts = &mut effect.emitters[index].emission.bursts;
+        let copy = bursts.get(burst)?.clone();
+        if command == Command::Delete {
+            bursts.remove(burst);
+            return Some("Delete burst");
+        }
+        (bursts.len() < motefx_effect::limits::BURSTS).then(|| {
+            self.burst = Some((id, bursts.len()));
+            bursts.push_mut(copy).time = clock.local(preview.playhead()).min(clock.active);
+            "Duplicate burst"
+        })
+    }
+
+    /// Pastes keys at the playhead. Returns false, having done nothing, if `text` does not hold keys.
+    pub fn paste(
+        &mut self,
+        ctx: &Context,
+        text: &str,
+        effect: &mut Effect,
+        selection: &Selection,
+        preview: &Preview,
+    ) -> bool {
+        let Some(clip) = KeyClip::parse(text) else { return false };
+        (self.selected, self.burst) = (Lanes::paste(effect, preview, &clip, selection.primary()), None);
+        self.folded.retain(|&(_, emitter)| self.selected.keys().all(|lane| lane.emitter != emitter));
+        if self.selected.is_empty() {
+            notices::hint(ctx, "The selected emitter has no setting like the one that those keys were copied from.");
+        }
+        true
+    }
+}
+
+/// Pauses on the nearest key or burst that lies in `direction` from the playhead.
+fn go_to_key(effect: &Effect, lanes: &Lanes, preview: &mut Preview, direction: f32) {
+    let ahead = |time: &f32| (time - preview.playhead()) * direction;
+    let times = lanes.key_times().chain(burst_times(effect, preview));
+    if let Some(time) = times.filter(|time| ahead(time) >= SAME_TIME).min_by(|a, b| ahead(a).total_cmp(&ahead(b))) {
+        preview.set_playing(false);
+        preview.set_playhead(time);
+    }
+}
+
+/// Where each burst lies on the ruler.
+pub(super) fn burst_times(effect: &Effect, preview: &Preview) -> Vec<f32> {
+    let times = effect.emitters.iter().flat_map(|emitter| {
+        let start = Clock::of(effect, emitter, preview).start;
+        emitter.emission.bursts.iter().map(move |burst| start + burst.time)
+    });
+    times.collect()
+}
+
+/// The selected keys' time, value and interpolation, at the pointer. Returns whether it changed them.
+pub(super) fn key_popup(ui: &Ui, open: bool, strands: &mut [Strand]) -> bool {
+    let wanted = if any_selected(strands) { open.then_some(true) } else { Some(false) };
+    let popup =
+        Popup::new(ui.make_persistent_id("key popup"), ui.ctx().clone(), PopupAnchor::PointerFixed, ui.layer_id())
+            .open_memory(wanted.map(SetOpenCommand::Bool))
+            .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+            .accessible_name("Selected keys")
+            .frame(egui::Frame::popup(ui.style()).inner_margin(10))
+            .gap(8.0);
+    let shown = popup.show(|ui| {
+        ui.spacing_mut().item_spacing = egui::vec2(4.0, 8.0);
+        let mut changed = false;
+        ui.horizontal(|ui| {
+            ui.label("Time");
+            changed |= fields::time_field(ui, "s", strands);
+            ui.add_space(8.0);
+            for (icon, label, command) in
+                [(icons::DUPLICATE, "Copy keys", Command::Copy), (icons::DELETE, "Delete keys", Command::Delete)]
+            {
+                if icon_button(ui, icon, label).clicked() {
+                    command.send(ui.ctx());
+                    ui.close();
+                }
+            }
+        });
+        changed |= ui.horizontal(|ui| fields::value_fields(ui, strands)).inner;
+        changed | ui.horizontal(|ui| fields::interpolation_buttons(ui, strands)).inner
+    });
+    shown.is_some_and(|shown| shown.inner)
+}

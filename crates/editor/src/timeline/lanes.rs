@@ -1,0 +1,175 @@
+//! The effect's keyed channels as working copies, and the edits that span them.
+
+use std::collections::{BTreeSet, HashMap};
+
+use motefx_effect::{Channel, Effect, Key, Track, limits};
+
+use super::clock::Clock;
+use super::field::{Field, visit_values};
+use super::keys::SAME_TIME;
+use crate::preview::Preview;
+use crate::widgets::curve::axis::tidy_time;
+use crate::widgets::curve::clip::{ClipTrack, KeyClip};
+use crate::widgets::curve::strand::{Strand, select_none};
+
+/// One channel of one value.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct LaneId {
+    pub emitter: u32,
+    pub field: Field,
+    /// 0 for the only channel or the least of a range, and 1 for the most.
+    pub end: usize,
+}
+
+pub type KeySelection = HashMap<LaneId, BTreeSet<usize>>;
+
+/// Channels in the order of their emitters. `strands[i]` is the copy of `ids[i]`.
+#[derive(Default)]
+pub struct Lanes {
+    pub ids: Vec<LaneId>,
+    pub strands: Vec<Strand>,
+}
+
+impl LaneId {
+    /// How the clipboard names it: the emitter, then the part that is the same in any emitter.
+    fn source(&self) -> String {
+        format!("{} {}", self.emitter, self.within_emitter())
+    }
+
+    fn within_emitter(&self) -> String {
+        format!("{}/{}/{}", self.field.module.unwrap_or(0), self.field.path.join("."), self.end)
+    }
+}
+
+impl Lanes {
+    /// Every keyed channel.
+    pub fn keyed(effect: &mut Effect, preview: &Preview, selection: &KeySelection) -> Self {
+        let mut lanes = Self::gather(effect, preview, false);
+        for (id, strand) in lanes.ids.iter().zip(&mut lanes.strands) {
+            strand
+                .selected
+                .extend(selection.get(id).into_iter().flatten().filter(|&&key| key < strand.track.keys.len()));
+        }
+        lanes
+    }
+
+    /// With `constants`, the channels that have no keys are there too, as empty tracks.
+    fn gather(effect: &mut Effect, preview: &Preview, constants: bool) -> Self {
+        let mut lanes = Self::default();
+        for index in 0..effect.emitters.len() {
+            let (emitter, start) =
+                (effect.emitters[index].id, Clock::of(effect, &effect.emitters[index], preview).start);
+            visit_values(&mut effect.emitters[index], &mut |found| {
+                for (end, channel) in found.value.channels().enumerate() {
+                    let track = match channel {
+                        Channel::Keyed(track) => track.clone(),
+                        _ if constants => Track::default(),
+                        _ => continue,
+                    };
+                    let name = found.name() + if found.value.max.is_some() { [" min", " max"][end] } else { "" };
+                    let (info, selected) = (*found.info, BTreeSet::new());
+                    lanes.ids.push(LaneId { emitter, field: found.field(), end });
+                    lanes.strands.push(Strand { name, info, track, selected, start, last_time: limits::SECONDS });
+                }
+            });
+        }
+        lanes
+    }
+
+    /// Takes out the lanes that `wanted` accepts.
+    pub fn split_off(&mut self, wanted: impl Fn(&LaneId) -> bool) -> Self {
+        let (mut taken, all) = (Self::default(), std::mem::take(self));
+        for (id, strand) in all.ids.into_iter().zip(all.strands) {
+            let lanes = if wanted(&id) { &mut taken } else { &mut *self };
+            lanes.ids.push(id);
+            lanes.strands.push(strand);
+        }
+        taken
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&LaneId, &Strand)> + Clone {
+        self.ids.iter().zip(&self.strands)
+    }
+
+    pub fn selection(&self) -> KeySelection {
+        self.iter()
+            .filter(|(_, strand)| !strand.selected.is_empty())
+            .map(|(id, strand)| (id.clone(), strand.selected.clone()))
+            .collect()
+    }
+
+    /// Where every key lies on the ruler.
+    pub fn key_times(&self) -> impl Iterator<Item = f32> {
+        self.strands.iter().flat_map(|strand| strand.track.keys.iter().map(|key| strand.start + key.t))
+    }
+
+    /// Writes the copies back.
+    pub fn store(&self, effect: &mut Effect) {
+        for (id, strand) in self.iter().filter(|(_, strand)| !strand.track.keys.is_empty()) {
+            replace_channel(effect, id, &Channel::Keyed(strand.track.clone()));
+        }
+    }
+
+    /// Deletes the selected keys from the effect. A channel that loses them all keeps its first key's value.
+    pub fn delete_selected(mut self, effect: &mut Effect) {
+        for (id, strand) in self.ids.iter().zip(&mut self.strands).filter(|(_, strand)| !strand.selected.is_empty()) {
+            let emptied = strand.remove_selected();
+            let track = std::mem::take(&mut strand.track);
+            replace_channel(
+                effect,
+                id,
+                &if emptied { Channel::Constant(track.sample(0.0)) } else { Channel::Keyed(track) },
+            );
+        }
+    }
+
+    /// The selected keys, timed from the first of them.
+    pub fn copy_selected(&self) -> Option<KeyClip> {
+        let times = self.strands.iter().flat_map(|strand| strand.selected_keys().map(|key| strand.start + key.t));
+        let first = times.min_by(f32::total_cmp)?;
+        let tracks = self.iter().filter(|(_, strand)| !strand.selected.is_empty()).map(|(id, strand)| {
+            let keys = strand.selected_keys().map(|key| retimed(*key, strand.start - first));
+            ClipTrack::new(id.source(), strand.info.kind, keys)
+        });
+        Some(KeyClip { tracks: tracks.collect() })
+    }
+
+    /// Pastes keys at the playhead, over any that are there, and returns them as a selection. Keys from one emitter go
+    /// to the same values of the emitter `into`; keys from several go back to their own.
+    pub fn paste(effect: &mut Effect, preview: &Preview, clip: &KeyClip, into: Option<u32>) -> KeySelection {
+        let sources: BTreeSet<_> = clip.tracks.iter().map(|track| track.source.split(' ').next()).collect();
+        let into = into.filter(|_| sources.len() == 1);
+        let mut lanes = Self::gather(effect, preview, true);
+        select_none(&mut lanes.strands);
+        for (id, strand) in lanes.ids.iter().zip(&mut lanes.strands) {
+            let meant = |track: &&ClipTrack| match into {
+                Some(into) => id.emitter == into && track.source.split(' ').nth(1) == Some(&id.within_emitter()),
+                None => track.source == id.source(),
+            };
+            let Some(track) = clip.tracks.iter().find(meant).filter(|track| track.fits(strand.info.kind)) else {
+                continue;
+            };
+            let Some(index) = effect.emitter_index(id.emitter) else { continue };
+            let at = super::local_time(effect, &effect.emitters[index], preview);
+            let keys: Vec<Key> = track.keys().take(limits::KEYS).map(|key| retimed(key, at)).collect();
+            strand.track.keys.retain(|old| keys.iter().all(|new| (new.t - old.t).abs() >= SAME_TIME));
+            strand.insert(keys);
+        }
+        let pasted = lanes.selection();
+        lanes.split_off(|id| pasted.contains_key(id)).store(effect);
+        pasted
+    }
+}
+
+fn retimed(mut key: Key, by: f32) -> Key {
+    key.t = tidy_time(key.t + by);
+    key
+}
+
+fn replace_channel(effect: &mut Effect, id: &LaneId, channel: &Channel) {
+    for emitter in effect.emitters.iter_mut().filter(|emitter| emitter.id == id.emitter) {
+        id.field.visit(emitter, |_, value| {
+            value.channels_mut().skip(id.end).take(1).for_each(|old| old.clone_from(channel))
+        });
+    }
+}

@@ -1,0 +1,251 @@
+//! The timeline: the transport, a ruler, and a row for each emitter and each keyed value.
+
+mod actions;
+mod bars;
+mod clock;
+pub mod field;
+mod keys;
+mod lanes;
+mod rows;
+mod ruler;
+mod transport;
+
+use std::collections::HashSet;
+
+use egui::{
+    Align, Align2, Id, Layout, Order, PointerButton, Popup, Rangef, Rect, Response, Role, ScrollArea, Sense, Ui,
+    UiBuilder, WidgetInfo, vec2,
+};
+use motefx_effect::Effect;
+
+use self::clock::Clock;
+pub use self::keys::{KeyState, clear_keys, key_state, local_time, set_at, toggle_key};
+use self::lanes::{KeySelection, LaneId, Lanes};
+use self::ruler::{PLOT_HEIGHT, RULER_HEIGHT};
+use crate::document::Selection;
+use crate::preview::Preview;
+use crate::tab::Editing;
+use crate::theme;
+use crate::widgets::curve::axis::{Axis, Snap};
+use crate::widgets::curve::graph::Graph;
+use crate::widgets::curve::sheet::{KeyEditor, Outcome};
+
+/// The width of the names, as a share of the panel's and within bounds.
+const NAMES_SHARE: f32 = 0.22;
+const NAMES_WIDTH: Rangef = Rangef { min: 150.0, max: 240.0 };
+/// Room either side of the time axis, so that a key at either end is whole.
+const MARGIN: f32 = 14.0;
+
+#[derive(Default)]
+pub struct Timeline {
+    /// Whether keys show as curves rather than along rows.
+    pub graph_view: bool,
+    /// Whether dragged times follow the pointer rather than snapping.
+    pub free: bool,
+    /// The preview that the selection belongs to.
+    document: u64,
+    selected: KeySelection,
+    burst: Option<(u32, usize)>,
+    /// The emitters whose keys are hidden, each with its preview.
+    folded: HashSet<(u64, u32)>,
+    graphed: Vec<LaneId>,
+    /// The primary emitter and the lanes of the last frame. A new one of either is scrolled into view.
+    seen: (Option<u32>, Vec<LaneId>),
+    /// The seconds that show unless the user has zoomed. They hold still during a drag.
+    fitted: f32,
+    keys: KeyEditor,
+    graph: Graph,
+    pressed_outside: bool,
+}
+
+/// What the parts of the timeline share during one frame.
+struct Frame<'a> {
+    effect: &'a mut Effect,
+    selection: &'a mut Selection,
+    preview: &'a mut Preview,
+    /// The screen's range right of the names.
+    lanes_x: Rangef,
+    snap: Snap,
+    /// An edit that was made to the effect itself.
+    edit: Option<&'static str>,
+    /// An edit that was made to the working copies of the keys.
+    key_edit: Option<&'static str>,
+    deselect_keys: bool,
+    open_key_popup: bool,
+}
+
+impl Frame<'_> {
+    fn take(&mut self, outcome: &Outcome) {
+        self.key_edit = outcome.edit.or(self.key_edit);
+        self.open_key_popup |= outcome.secondary_click || outcome.double_click;
+    }
+}
+
+/// Something painted on the timeline that can be clicked and dragged.
+fn grip(ui: &Ui, rect: Rect, id: Id, name: &str) -> Response {
+    let response = ui.interact(if rect.is_positive() { rect } else { Rect::ZERO }, id, Sense::CLICK | Sense::DRAG);
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
+    response
+}
+
+/// The time that a grip is being dragged to. `now` is where it is.
+fn dragged_to(grip: &Response, snap: &Snap, now: f32) -> Option<f32> {
+    let moved = grip.total_drag_delta().filter(|_| grip.dragged_by(PointerButton::Primary))?;
+    let began = grip.drag_started();
+    let from = grip.ctx.data_mut(|data| {
+        let from = data.get_temp_mut_or(grip.id, now);
+        *from = if began { now } else { *from };
+        *from
+    });
+    Some(snap.apply(from + moved.x * snap.axis.per_point()))
+}
+
+impl Timeline {
+    /// Fills `ui`. Returns the name of the edit that it made to `effect`, if any.
+    pub fn ui(&mut self, ui: &mut Ui, Editing { effect, selection, preview }: Editing) -> Option<&'static str> {
+        let (whole, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
+        self.keep_focus(ui, whole, preview);
+        let mut lanes = Lanes::keyed(effect, preview, &self.selected);
+        let folded = lanes.split_off(|id| self.folded.contains(&(preview.identity(), id.emitter)));
+
+        let (header, body) = whole.split_top_bottom_at_y(whole.top() + theme::HEADER);
+        ui.painter().rect_filled(header, 0, theme::RAISED);
+        let bar = UiBuilder::new()
+            .max_rect(header.shrink2(vec2(theme::GAP, 0.0)))
+            .layout(Layout::left_to_right(Align::Center));
+        let interpolated = self.transport(&mut ui.new_child(bar), effect, preview, &mut lanes.strands);
+
+        let lanes_x = Rangef::new(body.left() + NAMES_WIDTH.clamp(NAMES_SHARE * body.width()).round(), body.right());
+        let snap = self.snap(ui, lanes_x, effect, preview, &lanes);
+        let key_edit = interpolated.then_some("Change interpolation");
+        let mut frame = Frame {
+            effect,
+            selection,
+            preview,
+            lanes_x,
+            snap,
+            edit: None,
+            key_edit,
+            deselect_keys: false,
+            open_key_popup: false,
+        };
+        if lanes_x.span() > 3.0 * MARGIN && body.height() > RULER_HEIGHT + PLOT_HEIGHT {
+            self.body(ui, body, &mut frame, &mut lanes, &folded);
+        }
+        if actions::key_popup(ui, frame.open_key_popup, &mut lanes.strands) {
+            frame.key_edit = Some("Change keys");
+        }
+        if frame.key_edit.is_some() {
+            lanes.store(frame.effect);
+        }
+        self.keep_selection(ui, &mut frame, &lanes);
+        frame.key_edit.or(frame.edit)
+    }
+
+    /// Lets go of the keys when the user turns to another document or another panel, though not to a menu.
+    fn keep_focus(&mut self, ui: &Ui, rect: Rect, preview: &Preview) {
+        let (pressed_at, released) = ui.input(|input| {
+            (input.pointer.interact_pos().filter(|_| input.pointer.any_pressed()), input.pointer.any_released())
+        });
+        if let Some(at) = pressed_at {
+            self.pressed_outside =
+                !rect.contains(at) && ui.layer_id_at(at).is_none_or(|layer| layer.order == Order::Background);
+        }
+        let left = released && self.pressed_outside && !Popup::is_any_open(ui.ctx());
+        if std::mem::replace(&mut self.document, preview.identity()) != preview.identity() || left {
+            (self.selected, self.burst) = Default::default();
+        }
+    }
+
+    fn keep_selection(&mut self, ui: &Ui, frame: &mut Frame, lanes: &Lanes) {
+        let selected = if frame.deselect_keys { KeySelection::new() } else { lanes.selection() };
+        if selected != self.selected {
+            if let Some(first) = lanes.ids.iter().find(|&id| selected.contains_key(id)) {
+                self.burst = None;
+                if !selected.keys().any(|id| frame.selection.contains(id.emitter)) {
+                    frame.selection.select([first.emitter]);
+                }
+            }
+            self.selected = selected;
+            ui.ctx().request_repaint();
+        }
+        let emitters = &frame.effect.emitters;
+        self.burst
+            .take_if(|&mut (id, burst)| !emitters.iter().any(|it| it.id == id && burst < it.emission.bursts.len()));
+    }
+
+    fn snap(&mut self, ui: &Ui, lanes_x: Rangef, effect: &Effect, preview: &Preview, lanes: &Lanes) -> Snap {
+        if ui.ctx().dragged_id().is_none() || self.fitted == 0.0 {
+            let ends = effect.emitters.iter().map(|emitter| Clock::of(effect, emitter, preview).end());
+            let span = preview.span();
+            let room = if span.endless { 1.1 } else { 1.02 };
+            self.fitted = (ends.chain(lanes.key_times()).fold(0.0, f32::max) * 1.02).max(span.seconds as f32 * room);
+        }
+        let axis = Axis::new(preview.zoom.unwrap_or(Rangef::new(0.0, self.fitted)), lanes_x.shrink(MARGIN));
+        let mut targets = vec![0.0, effect.duration];
+        targets.extend((!preview.is_playing()).then(|| preview.playhead()));
+        if !self.keys.is_dragging() && !self.graph.is_dragging() {
+            targets.extend(lanes.key_times());
+        } else {
+            let resting = lanes.strands.iter().filter(|strand| strand.selected.is_empty());
+            targets.extend(resting.flat_map(|strand| strand.track.keys.iter().map(|key| strand.start + key.t)));
+        }
+        Snap { axis, on: self.free == ui.input(|input| input.modifiers.command), targets }
+    }
+
+    fn body(&mut self, ui: &mut Ui, body: Rect, frame: &mut Frame, lanes: &mut Lanes, folded: &Lanes) {
+        let (names, timed) = body.split_left_right_at_x(frame.lanes_x.min);
+        let (ruler, sheet) = timed.split_top_bottom_at_y(timed.top() + RULER_HEIGHT + PLOT_HEIGHT);
+        let (axis, painter) = (frame.snap.axis, ui.painter_at(timed));
+        ruler::paint_grid(&painter, timed.with_min_y(timed.top() + RULER_HEIGHT), axis, frame.preview);
+        let moments = lanes.key_times().chain(actions::burst_times(frame.effect, frame.preview));
+        ruler::ui(ui, ruler, &frame.snap, moments, frame.preview);
+        ruler::navigate(ui, ruler, true, axis, frame.preview);
+        ruler::navigate(ui, sheet, self.graph_view, axis, frame.preview);
+        ruler::paint_readout(ui, names, frame.preview);
+
+        let rows = if self.graph_view { names } else { body }.with_min_y(sheet.top());
+        let mut scrolled = ui.new_child(UiBuilder::new().id_salt("rows").max_rect(rows));
+        scrolled.shrink_clip_rect(rows);
+        let area = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
+        area.show(&mut scrolled, |ui| self.rows(ui, frame, lanes, folded));
+        if self.graph_view {
+            self.graph(ui, sheet, frame, lanes);
+        }
+        if let Some(hint) = rows::empty_hint(frame.effect, self.graph_view, lanes) {
+            painter.text(sheet.center(), Align2::CENTER_CENTER, hint, theme::body(), theme::TEXT_WEAK);
+        }
+        for y in [ruler.top() + RULER_HEIGHT, sheet.top()] {
+            ui.painter().hline(body.x_range(), painter.round_to_pixel_center(y - 0.5), (1.0, theme::LINE));
+        }
+        ui.painter().vline(painter.round_to_pixel_center(timed.left() - 0.5), body.y_range(), (1.0, theme::LINE));
+        ruler::paint_marks(&painter, timed, axis, frame.effect.duration, frame.preview);
+    }
+
+    /// The curves of the lanes that were picked, or else of the selected emitter's first keyed value.
+    fn graph(&mut self, ui: &mut Ui, rect: Rect, frame: &mut Frame, lanes: &mut Lanes) {
+        let in_selection = |id: &LaneId| frame.selection.contains(id.emitter);
+        let any_selected = lanes.ids.iter().any(in_selection);
+        self.graphed.retain(|id| lanes.ids.contains(id) && (in_selection(id) || !any_selected));
+        if self.graphed.is_empty()
+            && let Some(first) = lanes.ids.iter().find(|id| in_selection(id) || !any_selected)
+        {
+            self.graphed.extend(
+                lanes.ids.iter().filter(|id| (id.emitter, &id.field) == (first.emitter, &first.field)).cloned(),
+            );
+            ui.ctx().request_repaint();
+        }
+        let shown: Vec<usize> = (0..lanes.ids.len()).filter(|&lane| self.graphed.contains(&lanes.ids[lane])).collect();
+        let mut strands: Vec<_> = shown.iter().map(|&lane| lanes.strands[lane].clone()).collect();
+        lanes.strands.iter_mut().for_each(|strand| strand.selected.clear());
+        if strands.is_empty() {
+            return;
+        }
+        let mut ui = ui.new_child(UiBuilder::new().id_salt("graph").max_rect(rect));
+        ui.shrink_clip_rect(rect);
+        let ground = ui.interact(rect, ui.make_persistent_id("ground"), Sense::CLICK | Sense::DRAG);
+        ruler::name_canvas(&ground, "Key graph");
+        frame.take(&self.graph.ui(&ui, &ground, &frame.snap, Rangef::point(0.0), &mut strands));
+        shown.into_iter().zip(strands).for_each(|(lane, strand)| lanes.strands[lane] = strand);
+    }
+}

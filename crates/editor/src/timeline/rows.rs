@@ -1,0 +1,216 @@
+//! The rows of the timeline: each emitter, and under it its keyed values.
+
+use egui::{Align, Layout, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2};
+use motefx_effect::Effect;
+use motefx_effect::model::Emitter;
+use motefx_effect::param::Kind;
+
+use super::bars::Bar;
+use super::keys::key_at;
+use super::lanes::{LaneId, Lanes};
+use super::{Frame, Timeline, local_time, ruler, toggle_key};
+use crate::preview::Preview;
+use crate::widgets::curve::graph::paint_key;
+use crate::widgets::curve::sheet::{Heights, Sheet};
+use crate::widgets::curve::strand::{Strand, select_none};
+use crate::widgets::{icon_button, icon_toggle, paint_line, to_color32};
+use crate::{icons, theme};
+
+impl Timeline {
+    /// The names, and unless the graph has their place, the bars and keys beside them.
+    pub(super) fn rows(&mut self, ui: &mut Ui, frame: &mut Frame, lanes: &mut Lanes, folded: &Lanes) {
+        let count = frame.effect.emitters.len() + lanes.ids.len();
+        let height = (count as f32 * theme::ROW).max(ui.available_height());
+        let (whole, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
+        let sheet = Rect::from_x_y_ranges(frame.lanes_x, whole.y_range());
+        let ground =
+            (!self.graph_view).then(|| ui.interact(sheet, ui.make_persistent_id("sheet"), Sense::CLICK | Sense::DRAG));
+        let mut places = (0..).map(|index| whole.top() + index as f32 * theme::ROW).map(|top| top..=top + theme::ROW);
+        let mut next_row = || Rect::from_x_y_ranges(whole.x_range(), places.next().unwrap_or(0.0..=0.0));
+        let mut middles = Vec::new();
+
+        for index in 0..frame.effect.emitters.len() {
+            let (id, row) = (frame.effect.emitters[index].id, next_row());
+            if frame.selection.primary() == Some(id) && self.seen.0 != Some(id) {
+                ui.scroll_to_rect(row, None);
+            }
+            if ui.is_rect_visible(row) {
+                let has_keys = lanes.ids.iter().chain(&folded.ids).any(|lane| lane.emitter == id);
+                self.emitter_row(ui, row, frame, index, has_keys);
+            }
+            for (_, strand) in folded.iter().filter(|(lane, _)| lane.emitter == id && !self.graph_view) {
+                for key in &strand.track.keys {
+                    let at = pos2(frame.snap.axis.place(strand.start + key.t), row.bottom() - 5.0);
+                    ui.painter_at(sheet).circle(at, 2.5, theme::KEY, (1.0, theme::GROUND));
+                }
+            }
+            for lane in (0..lanes.ids.len()).filter(|&lane| lanes.ids[lane].emitter == id) {
+                let row = next_row();
+                middles.push(row.center().y);
+                if self.seen.0 == Some(id)
+                    && lanes.ids.len() > self.seen.1.len()
+                    && !self.seen.1.contains(&lanes.ids[lane])
+                {
+                    ui.scroll_to_rect(row, None);
+                }
+                if ui.is_rect_visible(row) {
+                    self.lane_row(ui, row, frame, &lanes.ids[lane], &mut lanes.strands, lane);
+                }
+            }
+        }
+        self.seen = (frame.selection.primary(), lanes.ids.clone());
+        if let Some(ground) = ground {
+            let mut ui = ui.new_child(UiBuilder::new().max_rect(sheet));
+            ui.shrink_clip_rect(sheet);
+            self.keys_in_rows(&ui, &ground, frame, &middles, &mut lanes.strands);
+        }
+    }
+
+    fn emitter_row(&mut self, ui: &mut Ui, row: Rect, frame: &mut Frame, index: usize, has_keys: bool) {
+        let (name, lane) = row.split_left_right_at_x(frame.lanes_x.min);
+        let emitter = &frame.effect.emitters[index];
+        let (id, selected) = (emitter.id, frame.selection.contains(emitter.id));
+        let response = name_cell(ui, name, ("emitter", id), &format!("{} track", emitter.name), selected);
+        self.emitter_name(ui, name, emitter, has_keys, frame.preview);
+        match response.clicked() {
+            true if ui.input(|input| input.modifiers.command || input.modifiers.shift) => frame.selection.toggle(id),
+            true => frame.selection.select([id]),
+            false => {}
+        }
+        if self.graph_view {
+            return;
+        }
+        if selected {
+            ui.painter().rect_filled(lane, 0, theme::SELECTION.gamma_multiply(0.22));
+        }
+        let mut bar =
+            Bar { row: lane, snap: &frame.snap, selected, burst: &mut self.burst, touched: false, edit: None };
+        bar.ui(ui, frame.effect, index, frame.preview);
+        frame.edit = bar.edit.or(frame.edit);
+        frame.deselect_keys |= bar.touched || response.clicked();
+        if bar.touched && !selected {
+            frame.selection.select([id]);
+        }
+    }
+
+    fn emitter_name(&mut self, ui: &mut Ui, cell: Rect, emitter: &Emitter, has_keys: bool, preview: &mut Preview) {
+        let (id, name) = (emitter.id, &emitter.name);
+        let fold = (preview.identity(), id);
+        if has_keys {
+            let (icon, verb) =
+                if self.folded.contains(&fold) { (icons::COLLAPSED, "Show") } else { (icons::EXPANDED, "Hide") };
+            let mut ui = buttons(ui, cell, ("fold", id), Layout::left_to_right(Align::Center));
+            if icon_button(&mut ui, icon, &format!("{verb} the keys of {name}")).clicked() && !self.folded.remove(&fold)
+            {
+                self.folded.insert(fold);
+            }
+        }
+        let lit = emitter.enabled && preview.is_shown(id);
+        let dot = theme::emitter_color(id).gamma_multiply(if lit { 1.0 } else { 0.35 });
+        ui.painter().circle_filled(cell.left_center() + vec2(31.0, 0.0), 3.5, dot);
+        let text = cell.with_min_x(cell.left() + 41.0).with_max_x(cell.right() - 50.0);
+        paint_line(ui, text, name, theme::body(), if lit { theme::TEXT_STRONG } else { theme::TEXT_WEAK });
+
+        let hovered = ui.rect_contains_pointer(cell);
+        let mut ui = buttons(ui, cell, ("switches", id), Layout::right_to_left(Align::Center));
+        let mut switch = |icon, verb, on| {
+            ui.set_opacity(if on || hovered { 1.0 } else { 0.4 });
+            icon_toggle(&mut ui, icon, &format!("{verb} {name}"), on).clicked()
+        };
+        if switch(icons::SOLO, "Solo", preview.is_solo(id)) {
+            preview.toggle_solo(id);
+        }
+        if switch(icons::MUTE, "Mute", preview.is_muted(id)) {
+            preview.toggle_mute(id);
+        }
+    }
+
+    fn lane_row(
+        &mut self,
+        ui: &mut Ui,
+        row: Rect,
+        frame: &mut Frame,
+        id: &LaneId,
+        strands: &mut [Strand],
+        lane: usize,
+    ) {
+        let cell = row.with_max_x(frame.lanes_x.min);
+        let Some(emitter) = frame.effect.emitter_index(id.emitter) else { return };
+        let label = format!("{} {}", frame.effect.emitters[emitter].name, strands[lane].name);
+        let marked = if self.graph_view { self.graphed.contains(id) } else { !strands[lane].selected.is_empty() };
+        let response = name_cell(ui, cell, id, &format!("{label} track"), false);
+        let text = cell.with_min_x(cell.left() + 41.0).with_max_x(cell.right() - 28.0);
+        paint_line(ui, text, &strands[lane].name, theme::body(), if marked { theme::KEY } else { theme::TEXT });
+        if response.clicked() {
+            if !ui.input(|input| input.modifiers.command || input.modifiers.shift) {
+                select_none(strands);
+                self.graphed.clear();
+            }
+            self.graphed.push(id.clone());
+            strands[lane].selected.extend((0..strands[lane].track.keys.len()).filter(|_| !self.graph_view));
+            if !frame.selection.contains(id.emitter) {
+                frame.selection.select([id.emitter]);
+            }
+        }
+
+        let t = local_time(frame.effect, &frame.effect.emitters[emitter], frame.preview);
+        let on_key = key_at(&strands[lane].track, t).is_some();
+        let mut ui = buttons(ui, cell, ("key", id), Layout::right_to_left(Align::Center));
+        let button = icon_button(&mut ui, "", &format!("{} a key on {label}", if on_key { "Remove" } else { "Set" }));
+        let font = egui::FontId { size: 12.0, ..if on_key { theme::filled_icon_font() } else { theme::icon_font() } };
+        ui.painter().text(button.rect.center(), egui::Align2::CENTER_CENTER, icons::KEY, font, theme::KEY);
+        if button.clicked() {
+            id.field.visit(&mut frame.effect.emitters[emitter], |_, value| toggle_key(value, t));
+            frame.edit = Some(if on_key { "Remove key" } else { "Set key" });
+            frame.deselect_keys = true;
+        }
+    }
+
+    fn keys_in_rows(&mut self, ui: &Ui, ground: &Response, frame: &mut Frame, middles: &[f32], strands: &mut [Strand]) {
+        ruler::name_canvas(ground, "Keys");
+        if ground.clicked() {
+            self.burst = None;
+        }
+        let outcome = self.keys.ui(ui, ground, &Sheet { snap: &frame.snap, heights: Heights::Rows(middles) }, strands);
+        for (strand, &y) in strands.iter().zip(middles) {
+            for pair in strand.track.keys.windows(2).filter(|pair| pair[0].value != pair[1].value) {
+                let [from, to] = [0, 1].map(|end| frame.snap.axis.place(strand.start + pair[end].t));
+                ui.painter().hline(from..=to, y, (2.0, theme::KEY.gamma_multiply(0.25)));
+            }
+        }
+        for marker in &outcome.markers {
+            let strand = &strands[marker.spot.strand];
+            let key = &strand.track.keys[marker.spot.key];
+            let [red, green, blue, _] = key.value;
+            let fill = if strand.info.kind == Kind::Color { to_color32([red, green, blue, 1.0]) } else { theme::KEY };
+            paint_key(ui.painter(), marker, key.interpolation, fill);
+        }
+        frame.take(&outcome);
+    }
+}
+
+/// What to say where the effect has nothing to show on the timeline.
+pub fn empty_hint(effect: &Effect, graph_view: bool, lanes: &Lanes) -> Option<&'static str> {
+    if effect.emitters.is_empty() {
+        Some("Add an emitter to see its timing here")
+    } else {
+        (graph_view && lanes.ids.is_empty())
+            .then_some("Click the diamond beside a setting to key it, and its curve shows here")
+    }
+}
+
+fn name_cell(ui: &Ui, cell: Rect, salt: impl egui::AsIdSalt, label: &str, selected: bool) -> Response {
+    let response = ui.interact(cell, ui.make_persistent_id(salt), Sense::CLICK);
+    response.widget_info(|| WidgetInfo::selected(Role::ListItem, true, selected, label));
+    if selected || response.contains_pointer() {
+        ui.painter().rect_filled(cell, 0, if selected { theme::SELECTION.gamma_multiply(0.6) } else { theme::RAISED });
+    }
+    response
+}
+
+/// A place for buttons over a name.
+fn buttons(ui: &mut Ui, cell: Rect, salt: impl egui::AsIdSalt, layout: Layout) -> Ui {
+    let mut ui = ui.new_child(UiBuilder::new().id_salt(salt).max_rect(cell.shrink2(vec2(4.0, 0.0))).layout(layout));
+    ui.spacing_mut().item_spacing.x = 2.0;
+    ui
+}

@@ -1,0 +1,102 @@
+//! The bar above the timeline: playback, the time, and the timeline's own switches.
+
+use egui::{Align, Layout, Popup, Rangef, Ui};
+use motefx_effect::Effect;
+
+use super::Timeline;
+use crate::commands::Command;
+use crate::preview::Preview;
+use crate::widgets::curve::fields;
+use crate::widgets::curve::strand::{Strand, any_selected};
+use crate::widgets::{NumberField, command_button, divider, dropdown, icon_button, icon_toggle, menu_item};
+use crate::{icons, theme};
+
+const SPEEDS: [f32; 7] = [0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
+/// The room that a group of three switches needs. In a narrow window a group is left out.
+const SWITCHES_WIDTH: f32 = 78.0;
+/// The room that the interpolation buttons need.
+const INTERPOLATION_WIDTH: f32 = 164.0;
+
+impl Timeline {
+    /// Returns whether it changed the selected keys.
+    pub(super) fn transport(
+        &mut self,
+        ui: &mut Ui,
+        effect: &Effect,
+        preview: &mut Preview,
+        keys: &mut [Strand],
+    ) -> bool {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        let mut send = |icon, command| command_button(ui, icon, command, false);
+        send(icons::TO_START, Command::Restart);
+        send(icons::STEP_BACK, Command::StepBack);
+        send(if preview.is_playing() { icons::PAUSE } else { icons::PLAY }, Command::TogglePlay);
+        send(icons::STEP_FORWARD, Command::StepForward);
+        send(icons::TO_END, Command::GoToEnd);
+        divider(ui);
+        time_and_speed(ui, preview);
+        if ui.available_width() >= 2.0 * SWITCHES_WIDTH {
+            divider(ui);
+            loop_switches(ui, effect, preview);
+        }
+        if ui.available_width() < SWITCHES_WIDTH - theme::GAP {
+            return false;
+        }
+
+        let right_side = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if ui
+                .add_enabled_ui(preview.zoom.is_some(), |ui| icon_button(ui, icons::FIT, "Show the whole timeline"))
+                .inner
+                .clicked()
+            {
+                preview.zoom = None;
+            }
+            command_button(ui, icons::GRAPH, Command::ToggleGraph, self.graph_view);
+            let snap = icon_toggle(ui, icons::SNAP, "Snap in time", !self.free);
+            self.free ^= snap.on_hover_text("Hold Ctrl while dragging to do the opposite.").clicked();
+            if any_selected(keys) && ui.available_width() >= INTERPOLATION_WIDTH {
+                divider(ui);
+                let size = egui::vec2(INTERPOLATION_WIDTH - 16.0, theme::CONTROL);
+                let layout = Layout::left_to_right(Align::Center);
+                return ui.allocate_ui_with_layout(size, layout, |ui| fields::interpolation_buttons(ui, keys)).inner;
+            }
+            false
+        });
+        right_side.inner
+    }
+}
+
+fn time_and_speed(ui: &mut Ui, preview: &mut Preview) {
+    let mut playhead = preview.playhead();
+    let field = NumberField::new(&mut playhead, "Time").unit("s").limit(0.0, 1e6).slider(0.0, preview.span().seconds);
+    let response = ui.add(field.width(66.0));
+    if response.changed() {
+        preview.set_playhead(playhead);
+    }
+    if response.dragged() || response.has_focus() {
+        preview.set_playing(false);
+    }
+    let speed = dropdown(ui, "Playback speed", &format!("{}×", preview.speed), 62.0).on_hover_text("Playback speed");
+    Popup::menu(&speed).show(|ui| {
+        for speed in SPEEDS {
+            if menu_item(ui, &format!("{speed}×"), "", preview.speed == speed).clicked() {
+                preview.speed = speed;
+            }
+        }
+    });
+}
+
+fn loop_switches(ui: &mut Ui, effect: &Effect, preview: &mut Preview) {
+    command_button(ui, icons::LOOP, Command::ToggleLoop, preview.looping);
+    let region = icon_toggle(ui, icons::REGION, "Loop a region", preview.region.is_some());
+    if region.on_hover_text("Or hold Shift and drag along the ruler.").clicked() {
+        let seconds = preview.span().seconds as f32;
+        preview.region = preview.region.xor(Some(Rangef::new(0.25 * seconds, 0.75 * seconds)));
+        preview.looping |= preview.region.is_some();
+    }
+    let stop = icon_toggle(ui, icons::STOP, "Preview stopping", preview.stop_time().is_some());
+    if stop.on_hover_text("Stops the effect at a marker, as a game would, and plays its stop emitters.").clicked() {
+        let looping = effect.looping || effect.seamless;
+        preview.set_stop_time(preview.stop_time().xor(Some(effect.duration * if looping { 1.0 } else { 0.5 })));
+    }
+}

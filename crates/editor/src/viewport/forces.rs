@@ -1,0 +1,161 @@
+//! The outlines and handles of forces, colliders, kill volumes and beams.
+
+use glam::{Affine3A, Quat, Vec3, vec3};
+use motefx_effect::Value;
+use motefx_effect::model::{Frame, ModuleKind, Renderer, Solid, Space, Volume};
+
+use super::gizmo::Subject;
+use super::sketch::{Look, Sketch, rotation};
+use crate::theme;
+
+/// The metres of arrow that stand for 1 m/s² and for 1 m/s.
+const PER_ACCELERATION: f32 = 0.08;
+const PER_SPEED: f32 = 0.4;
+/// The size on screen of things that have none in the world, in points.
+const SYMBOL: f32 = 44.0;
+
+impl Sketch<'_> {
+    /// Draws every module that has a place or a direction. Returns what a gizmo would move for the one that is `chosen`.
+    pub fn forces(&mut self, chosen: Option<u32>) -> Option<Subject> {
+        let mut subject = None;
+        for module in self.emitter.active_modules() {
+            (self.module, self.color) = (Some(module.id), theme::BOUND);
+            subject = self.module(&module.kind).filter(|_| chosen == Some(module.id)).or(subject);
+        }
+        self.module = None;
+        if let Renderer::Beam(beam) = &self.emitter.renderer {
+            let start = self.frame(Frame::Emitter).translation.into();
+            (self.space, self.color) = (self.frame(beam.frame), theme::ACCENT);
+            let end = self.read(&["renderer", "end"], &beam.end);
+            self.line([self.space.inverse().transform_point3(start), end.value]);
+            self.vector("Beam end", &end, Vec3::ZERO, 1.0, Look::Diamond);
+        }
+        subject
+    }
+
+    fn module(&mut self, kind: &ModuleKind) -> Option<Subject> {
+        let outer = if self.emitter.space == Space::Local { Frame::Effect } else { Frame::World };
+        match kind {
+            ModuleKind::Gravity(it) => self.flow("Gravity", outer, "acceleration", &it.acceleration, PER_ACCELERATION),
+            ModuleKind::Wind(it) => self.flow("Wind", outer, "velocity", &it.velocity, PER_SPEED),
+            ModuleKind::VelocityOverLife(it) => {
+                self.flow("Velocity over life", it.frame, "velocity", &it.velocity, PER_SPEED)
+            }
+            ModuleKind::Attractor(it) => {
+                let subject = self.place("Attractor position", it.frame, &it.position);
+                self.rays(self.read(&[], &it.strength).value.x < 0.0);
+                let range = self.range("Attractor range", &it.range);
+                self.ball(Vec3::ZERO, range, 360.0);
+                Some(subject)
+            }
+            ModuleKind::RadialAcceleration(it) => {
+                let subject = self.place("Radial acceleration position", it.frame, &it.position);
+                self.rays(self.read(&[], &it.acceleration).value.x >= 0.0);
+                Some(subject)
+            }
+            ModuleKind::Vortex(it) => {
+                let subject = self.place("Vortex position", it.frame, &it.position);
+                self.whirl("Vortex axis", &it.axis, &it.swirl, Some(("Vortex range", &it.range)));
+                Some(subject)
+            }
+            ModuleKind::TangentialAcceleration(it) => {
+                let subject = self.place("Tangential acceleration position", it.frame, &it.position);
+                self.whirl("Tangential acceleration axis", &it.axis, &it.acceleration, None);
+                Some(subject)
+            }
+            ModuleKind::Orbit(it) => {
+                let subject = self.place("Orbit position", it.frame, &it.position);
+                self.whirl("Orbit axis", &it.axis, &it.speed, Some(("Orbit range", &it.range)));
+                Some(subject)
+            }
+            ModuleKind::Collider(it) => {
+                self.color = theme::GOOD;
+                Some(self.volume(["Collider position", "Collider size"], &it.volume))
+            }
+            ModuleKind::KillVolume(it) => {
+                self.color = theme::ERROR;
+                Some(self.volume(["Kill volume position", "Kill volume size"], &it.volume))
+            }
+            _ => None,
+        }
+    }
+
+    /// An arrow from the emitter, in the axes of `frame`. It has no place of its own for a gizmo to move.
+    fn flow(
+        &mut self,
+        name: &'static str,
+        frame: Frame,
+        key: &'static str,
+        value: &Value,
+        per_unit: f32,
+    ) -> Option<Subject> {
+        self.space = Affine3A { translation: self.frame(Frame::Emitter).translation, ..self.frame(frame) };
+        let reading = self.read(&[key], value);
+        self.arrow(Vec3::ZERO, reading.value * per_unit);
+        self.vector(name, &reading, Vec3::ZERO, per_unit, Look::Dot);
+        None
+    }
+
+    /// Adds a handle for a module's position, and moves the pen there.
+    fn place(&mut self, name: &'static str, frame: Frame, position: &Value) -> Subject {
+        let (parent, position) = (self.frame(frame), self.read(&["position"], position));
+        self.space = parent;
+        self.vector(name, &position, Vec3::ZERO, 1.0, Look::Diamond);
+        self.space *= Affine3A::from_translation(position.value);
+        Subject { parent, position, rotation: None, scale: None }
+    }
+
+    fn rays(&mut self, outward: bool) {
+        let reach = self.on_screen(Vec3::ZERO, SYMBOL);
+        for axis in Vec3::AXES.into_iter().flat_map(|axis| [axis, -axis]) {
+            let [from, to] = if outward { [0.4, 1.0] } else { [1.0, 0.4] };
+            self.arrow(axis * reach * from, axis * reach * to);
+        }
+    }
+
+    /// Adds a handle for a range, unless it has no end, and returns it.
+    fn range(&mut self, name: &'static str, range: &Value) -> f32 {
+        let range = self.read(&["range"], range);
+        if range.value.x > 0.0 {
+            self.length(name, &range, 0, Vec3::ZERO, Vec3::NEG_X);
+        }
+        range.value.x
+    }
+
+    fn whirl(&mut self, name: &'static str, axis: &Value, turn: &Value, range: Option<(&'static str, &Value)>) {
+        let (axis, radius) = (self.read(&["axis"], axis), self.on_screen(Vec3::ZERO, SYMBOL));
+        let per_unit = 3.0 * radius / axis.value.length().max(1e-3);
+        self.line([axis.value * per_unit * -0.3, axis.value * per_unit]);
+        self.vector(name, &axis, Vec3::ZERO, per_unit, Look::Dot);
+        self.space *= Affine3A::from_quat(Quat::from_rotation_arc(Vec3::Y, axis.value.normalize_or(Vec3::Y)));
+        self.circle(Vec3::ZERO, radius, 360.0);
+        let onward = Vec3::NEG_Z * self.read(&[], turn).value.x.signum() * radius * 0.3;
+        for side in [1.0, -1.0] {
+            self.arrow((Vec3::X * radius - onward) * side, Vec3::X * radius * side);
+        }
+        if let Some((name, range)) = range {
+            let range = self.range(name, range);
+            self.circle(Vec3::ZERO, range, 360.0);
+        }
+    }
+
+    fn volume(&mut self, [place_name, size_name]: [&'static str; 2], volume: &Volume) -> Subject {
+        let subject = self.place(place_name, volume.frame, &volume.position);
+        let angles = self.read(&["rotation"], &volume.rotation);
+        self.space *= Affine3A::from_quat(rotation(angles.value));
+        match &volume.shape {
+            Solid::Sphere(ball) => {
+                let radius = self.read(&["shape", "radius"], &ball.radius);
+                self.ball(Vec3::ZERO, radius.value.x, 360.0);
+                self.length(size_name, &radius, 0, Vec3::ZERO, Vec3::NEG_X);
+            }
+            Solid::Box(cuboid) => self.box_size(size_name, &self.read(&["shape", "size"], &cuboid.size)),
+            _ => {
+                let side = self.on_screen(Vec3::ZERO, 5.0 * SYMBOL);
+                self.cuboid(Vec3::ZERO, vec3(side, 0.0, side));
+                self.arrow(Vec3::ZERO, Vec3::Y * side * if volume.hollow { -0.15 } else { 0.15 });
+            }
+        }
+        Subject { rotation: Some(angles), ..subject }
+    }
+}

@@ -1,0 +1,209 @@
+//! Direct manipulation: selecting emitters, and dragging their gizmos and handles.
+
+use egui::{
+    Align2, CursorIcon, Id, PointerButton, Pos2, Rect, Response, Role, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2,
+};
+use glam::Vec3;
+use motefx_effect::{Channel, Components, Value};
+
+use super::ViewSettings;
+use super::handles::{REACH, paint_line};
+use super::lens::Lens;
+use super::motion::Pull;
+use super::sketch::{Handle, Look, Sketch};
+use crate::document::Selection;
+use crate::preview::Preview;
+use crate::tab::Editing;
+use crate::theme;
+use crate::timeline::{local_time, set_at};
+use crate::widgets::curve::axis::round_to;
+use crate::widgets::curve::strand::within_limits;
+use crate::widgets::short_number;
+
+/// The pointer must move this far, in points, before a press on a handle changes anything.
+const DEAD_ZONE: f32 = 2.0;
+
+struct Grab {
+    widget: Id,
+    handle: Handle,
+    pull: Pull,
+    moved: bool,
+    /// Each emitter that follows the handle, and the value that it had.
+    before: Vec<(u32, Value)>,
+    /// The value reached, to show by the pointer.
+    readout: String,
+}
+
+#[derive(Default)]
+pub struct Overlay {
+    grab: Option<Grab>,
+}
+
+impl Overlay {
+    /// Returns the name of the edit that it made, if any.
+    pub fn ui(&mut self, ui: &Ui, lens: &Lens, settings: &ViewSettings, editing: &mut Editing) -> Option<&'static str> {
+        let snap = settings.snap != ui.input(|input| input.modifiers.command);
+        let edit = self.follow_pointer(ui, lens, snap, editing);
+        let mut handles = Vec::new();
+        for emitter in editing.effect.emitters.iter().filter(|emitter| emitter.enabled) {
+            let mut sketch = Sketch::new(lens, editing.effect, editing.preview, emitter);
+            let (origin, primary) = (sketch.space.translation.into(), editing.selection.primary() == Some(emitter.id));
+            if editing.selection.contains(emitter.id) {
+                sketch.shape();
+                sketch.path();
+            }
+            if primary {
+                let subject = sketch.forces(editing.selection.module()).unwrap_or_else(|| sketch.emitter_subject());
+                sketch.gizmo(settings.tool, &subject);
+                handles = sketch.handles;
+            }
+            for (points, color) in &sketch.lines {
+                paint_line(
+                    ui.painter(),
+                    lens,
+                    points,
+                    Stroke::new(1.0, color.gamma_multiply(if primary { 0.85 } else { 0.6 })),
+                );
+            }
+            if !editing.effect.is_child(emitter.id) {
+                marker(ui, lens, origin, emitter, editing.selection);
+            }
+        }
+        self.handles(ui, lens, &handles, editing);
+        edit
+    }
+
+    fn handles(&mut self, ui: &Ui, lens: &Lens, handles: &[Handle], editing: &mut Editing) {
+        let pointer = ui.pointer_hover_pos().filter(|_| ui.ctx().dragged_id().is_none());
+        let distances =
+            pointer.into_iter().flat_map(|at| handles.iter().map(move |handle| handle.distance(lens, at)).enumerate());
+        let nearest = distances
+            .filter(|(_, distance)| *distance < REACH)
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .map(|(index, _)| index);
+        // The nearest goes last, so that it is on top, and its widget goes to wherever on it the pointer is.
+        for index in (0..handles.len()).filter(|&index| Some(index) != nearest).chain(nearest) {
+            let handle = &handles[index];
+            let Some(at) = pointer.filter(|_| Some(index) == nearest).or(lens.project(handle.at)) else { continue };
+            let twin = handles[..index]
+                .iter()
+                .filter(|other| (other.name, &other.field) == (handle.name, &handle.field))
+                .count();
+            let id = ui.make_persistent_id((handle.name, &handle.field, twin));
+            let response = ui.interact(Rect::from_center_size(at, Vec2::splat(2.0 * REACH)), id, Sense::DRAG);
+            response.widget_info(|| WidgetInfo::labeled(Role::Button, true, handle.name));
+            if response.drag_started_by(PointerButton::Primary) {
+                self.grab = grab(&response, handle, editing);
+            }
+            if matches!(handle.look, Look::Diamond)
+                && response.contains_pointer()
+                && ui.input(|input| input.pointer.primary_pressed())
+            {
+                editing.selection.select_module(handle.field.module);
+            }
+            let held = self.grab.as_ref().map(|grab| grab.widget);
+            if held.is_none_or(|held| held == id) || !matches!(handle.look, Look::Dot | Look::Tile(_)) {
+                handle.paint(ui.painter(), lens, response.hovered() || held == Some(id));
+            }
+            response.on_hover_cursor(CursorIcon::Grab).on_hover_text(handle.name);
+        }
+        if let (Some(grab), Some(pointer)) = (self.grab.as_ref().filter(|grab| grab.moved), ui.pointer_hover_pos()) {
+            let text = ui.painter().layout_no_wrap(grab.readout.clone(), theme::body(), theme::TEXT_STRONG);
+            let rect = Align2::LEFT_TOP.anchor_size(pointer + vec2(22.0, 18.0), text.size());
+            ui.painter().rect_filled(rect.expand2(vec2(6.0, 3.0)), theme::RADIUS, theme::OVERLAY);
+            ui.painter().galley(rect.min, text, theme::TEXT_STRONG);
+        }
+    }
+
+    fn follow_pointer(&mut self, ui: &Ui, lens: &Lens, snap: bool, editing: &mut Editing) -> Option<&'static str> {
+        self.grab.take_if(|grab| !ui.ctx().is_being_dragged(grab.widget));
+        let (grab, pointer) = (self.grab.as_mut()?, ui.pointer_interact_pos()?);
+        ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
+        // A running clock would scatter keys, or carry the handle away.
+        if grab.before.iter().any(|(_, value)| value.is_keyed()) {
+            editing.preview.set_playing(false);
+        } else if editing.preview.swing().moves() {
+            editing.preview.hold();
+        }
+        grab.moved |= pointer.distance(grab.pull.from) > DEAD_ZONE;
+        let (start, factor) = (grab.handle.value, grab.handle.factor);
+        let reached = grab.pull.value(lens, pointer, snap).filter(|_| grab.moved)?;
+        let change = Vec3::select(factor.cmpeq(Vec3::ZERO), Vec3::ZERO, (reached - start) / factor);
+        for (id, before) in &grab.before {
+            let index = editing.effect.emitter_index(*id)?;
+            let t = local_time(editing.effect, &editing.effect.emitters[index], editing.preview);
+            grab.handle.field.visit(&mut editing.effect.emitters[index], |info, value| {
+                value.clone_from(before);
+                for channel in value.channels_mut() {
+                    let moved = within_limits(info, shifted(channel, t, change));
+                    set_at(channel, t, moved);
+                    let numbers = moved[..info.kind.components()].iter().map(|&number| short_number(number.into()));
+                    grab.readout = format!("{} {}", numbers.collect::<Vec<_>>().join("  "), info.unit.symbol);
+                }
+            });
+        }
+        Some(grab.handle.name)
+    }
+}
+
+/// The channel's value at `t` plus `change`, without the noise of the sum.
+fn shifted(channel: &Channel, t: f32, change: Vec3) -> Components {
+    let mut value = channel.sample(t);
+    for axis in (0..3).filter(|&axis| change[axis] != 0.0) {
+        value[axis] = round_to(value[axis] + change[axis], 1e-4);
+    }
+    value
+}
+
+/// A gizmo on an emitter moves every selected one. Any other handle belongs to the primary alone.
+fn grab(response: &Response, handle: &Handle, editing: &mut Editing) -> Option<Grab> {
+    let (primary, from) = (editing.selection.primary()?, response.ctx.input(|input| input.pointer.press_origin())?);
+    let together = handle.field.path.first() == Some(&"transform");
+    let mut before = Vec::new();
+    for &id in editing.selection.emitters.iter().filter(|&&id| together || id == primary) {
+        let index = editing.effect.emitter_index(id)?;
+        handle.field.visit(&mut editing.effect.emitters[index], |_, value| before.push((id, value.clone())));
+    }
+
+    let pull = Pull { motion: handle.motion, at: handle.at, start: handle.value, from, turned: 0.0 };
+    Some(Grab { widget: response.id, handle: handle.clone(), pull, moved: false, before, readout: String::new() })
+}
+
+/// A dot where an emitter is, which selects it.
+fn marker(ui: &Ui, lens: &Lens, origin: Vec3, emitter: &motefx_effect::model::Emitter, selection: &mut Selection) {
+    let Some(at) = lens.project(origin) else { return };
+    let id = ui.make_persistent_id(("marker", emitter.id));
+    let response = ui.interact(Rect::from_center_size(at, Vec2::splat(2.0 * REACH)), id, Sense::CLICK);
+    response.widget_info(|| {
+        WidgetInfo::selected(Role::Button, true, selection.contains(emitter.id), format!("{} marker", emitter.name))
+    });
+    // They would spoil the picture, so they show only while the pointer is there to click them.
+    if ui.rect_contains_pointer(lens.rect) {
+        let radius = if response.hovered() { 5.0 } else { 3.5 };
+        ui.painter().circle(at, radius, theme::emitter_color(emitter.id), (1.0, theme::GROUND));
+    }
+    if response.on_hover_text(&emitter.name).clicked() {
+        choose(ui, Some(emitter.id), selection);
+    }
+}
+
+/// Selects what was clicked, or with Ctrl or Shift adds it or takes it away.
+pub fn choose(ui: &Ui, clicked: Option<u32>, selection: &mut Selection) {
+    match (clicked, ui.input(|input| input.modifiers.command || input.modifiers.shift)) {
+        (Some(id), true) => selection.toggle(id),
+        (Some(id), false) => selection.select([id]),
+        (None, false) => selection.select([]),
+        (None, true) => {}
+    }
+    ui.ctx().request_repaint();
+}
+
+/// The emitter of the particle that the pointer is most squarely on.
+pub fn emitter_at(lens: &Lens, pointer: Pos2, preview: &Preview) -> Option<u32> {
+    let hits = preview.drawn().filter_map(|speck| {
+        let distance = lens.project(speck.position)?.distance(pointer);
+        (distance < (speck.radius / lens.metres_per_point(speck.position)).max(REACH))
+            .then_some((speck.emitter, distance))
+    });
+    hits.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(id, _)| id)
+}

@@ -1,0 +1,195 @@
+//! The controls that lie along the top of the viewport.
+
+use egui::{Align, Frame, Layout, Popup, PopupCloseBehavior, Rect, RectAlign, Response, Sense, Ui, UiBuilder, vec2};
+use motefx_effect::model::{Camera, Projection};
+use motefx_effect::{Color, IntoComponents};
+use motefx_render::ViewMode;
+
+use super::{Tool, Viewport};
+use crate::commands::Command;
+use crate::preview::{Preview, Processor, SwingPath};
+use crate::tab::Editing;
+use crate::widgets::{
+    NumberField, color_picker, command_button, command_item, divider, dropdown, icon_button, icon_toggle, menu_item,
+};
+use crate::{icons, theme};
+
+/// Narrower than this, the choices of view are folded into icons.
+const ROOMY: f32 = 584.0;
+/// Narrower than this, the tools go on a line of their own.
+pub const ONE_LINE: f32 = 350.0;
+const MENU_WIDTH: f32 = 200.0;
+
+const PROJECTIONS: [(Projection, &str); 3] =
+    [(Projection::Perspective, "Perspective"), (Projection::Orthographic, "Orthographic"), (Projection::Flat, "2D")];
+
+/// A row of controls on a plate that takes the pointer from the view behind it.
+fn plate(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    ui.scope_builder(UiBuilder::new().sense(Sense::CLICK | Sense::DRAG), |ui| {
+        Frame::NONE.fill(theme::OVERLAY).corner_radius(theme::POPUP_RADIUS).inner_margin(4).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            contents(ui);
+        });
+    });
+}
+
+/// A menu that stays open while its switches are tried.
+fn panel(button: &Response, contents: impl FnOnce(&mut Ui)) {
+    Popup::menu(button)
+        .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+        .align(RectAlign::BOTTOM_END)
+        .gap(6.0)
+        .width(MENU_WIDTH)
+        .show(contents);
+}
+
+/// A line of a menu with a field at its right.
+fn field_line(ui: &mut Ui, label: &str, field: impl FnOnce(&mut Ui)) {
+    ui.horizontal(|ui| {
+        ui.set_min_height(theme::ROW);
+        ui.add_space(theme::ROW);
+        ui.label(egui::RichText::new(label).color(theme::TEXT_STRONG));
+        ui.with_layout(Layout::right_to_left(Align::Center), field);
+    });
+}
+
+impl Viewport {
+    /// Returns the name of the edit that it made, if any.
+    pub(super) fn toolbar(
+        &mut self,
+        ui: &mut Ui,
+        rect: Rect,
+        camera: &mut Camera,
+        editing: &mut Editing,
+    ) -> Option<&'static str> {
+        let strip = Rect::from_min_size(
+            rect.min + vec2(theme::GAP, theme::GAP),
+            vec2(rect.width() - 2.0 * theme::GAP, theme::HEADER),
+        );
+        let tools = strip.translate(vec2(0.0, if rect.width() < ONE_LINE { theme::HEADER + 4.0 } else { 0.0 }));
+        let side = |ui: &mut Ui, salt, strip, layout| {
+            ui.new_child(UiBuilder::new().id_salt(salt).max_rect(strip).layout(layout))
+        };
+        plate(&mut side(ui, "tools", tools, Layout::left_to_right(Align::Center)), |ui| self.tools(ui));
+        let mut edit = None;
+        plate(&mut side(ui, "view", strip, Layout::right_to_left(Align::Center)), |ui| {
+            command_button(ui, icons::FRAME, Command::FrameAll, false);
+            Popup::menu(&icon_button(ui, icons::CAMERA, "Camera"))
+                .gap(6.0)
+                .show(|ui| edit = camera_menu(ui, camera, editing));
+            let swinging = editing.preview.swing().moves();
+            panel(&icon_toggle(ui, icons::SWING, "Swing along a test path", swinging), |ui| {
+                swing_menu(ui, editing.preview)
+            });
+            panel(&icon_button(ui, icons::SCENE, "Scene"), |ui| edit = self.scene_menu(ui, editing));
+            self.processor_menu(ui, editing.preview.is_on_gpu());
+            divider(ui);
+            self.view_choices(ui, camera, rect.width() >= ROOMY);
+        });
+        edit
+    }
+
+    fn tools(&mut self, ui: &mut Ui) {
+        for (tool, icon, command) in Tool::ALL {
+            command_button(ui, icon, command, self.settings.gizmos && self.settings.tool == tool);
+        }
+        divider(ui);
+        let snap = icon_toggle(ui, icons::SNAP, "Snap to 0.1 m and 15°", self.settings.snap);
+        self.settings.snap ^= snap.on_hover_text("Hold Ctrl while dragging to do the opposite.").clicked();
+        command_button(ui, icons::GIZMOS, Command::ToggleGizmos, self.settings.gizmos);
+    }
+
+    fn view_choices(&mut self, ui: &mut Ui, camera: &mut Camera, roomy: bool) {
+        let mut chooser =
+            |label, icon, shown| if roomy { dropdown(ui, label, shown, 120.0) } else { icon_button(ui, icon, label) };
+        Popup::menu(&chooser("View mode", icons::VISIBLE, self.mode.label())).gap(6.0).show(|ui| {
+            for &mode in ViewMode::ALL {
+                if menu_item(ui, mode.label(), "", self.mode == mode).clicked() {
+                    self.mode = mode;
+                }
+            }
+        });
+        let shown =
+            PROJECTIONS.iter().find(|(projection, _)| *projection == camera.projection).map_or("", |(_, name)| name);
+        Popup::menu(&chooser("View projection", icons::PROJECTION, shown)).gap(6.0).show(|ui| {
+            for (projection, name) in PROJECTIONS {
+                if menu_item(ui, name, "", camera.projection == projection).clicked() {
+                    camera.projection = projection;
+                }
+            }
+            ui.separator();
+            for command in [Command::ViewFront, Command::ViewSide, Command::ViewTop] {
+                command_item(ui, command, command.label(), false);
+            }
+        });
+    }
+
+    /// The button is lit while the GPU simulates.
+    fn processor_menu(&mut self, ui: &mut Ui, on_gpu: bool) {
+        let button = icon_toggle(ui, icons::PROCESSOR, "Simulator", on_gpu);
+        let button = button.on_hover_text(if on_gpu { "Simulating on the GPU." } else { "Simulating on the CPU." });
+        Popup::menu(&button).gap(6.0).show(|ui| {
+            for (processor, name, meaning) in Processor::ALL {
+                if menu_item(ui, name, "", self.settings.processor == processor).on_hover_text(meaning).clicked() {
+                    self.settings.processor = processor;
+                }
+            }
+        });
+    }
+
+    /// The floor and the background colour are saved in the effect. The rest are the editor's own.
+    fn scene_menu(&mut self, ui: &mut Ui, editing: &mut Editing) -> Option<&'static str> {
+        let (display, mut edit) = (&mut editing.effect.display, None);
+        command_item(ui, Command::ToggleGrid, Command::ToggleGrid.label(), self.settings.grid);
+        if menu_item(ui, "Floor", "", display.floor).clicked() {
+            display.floor = !display.floor;
+            edit = Some("Change floor");
+        }
+        self.settings.figure ^= menu_item(ui, "Figure for scale", "", self.settings.figure).clicked();
+        ui.separator();
+        if menu_item(ui, Command::BackgroundImage.label(), "", self.settings.background.is_some()).clicked() {
+            Command::BackgroundImage.send(ui.ctx());
+            ui.close();
+        }
+        if self.settings.background.is_some() && menu_item(ui, "Remove background image", "", false).clicked() {
+            self.settings.background = None;
+        }
+        ui.separator();
+        Frame::NONE.inner_margin(6).show(ui, |ui| {
+            ui.weak("Background colour");
+            let mut color = display.background.into_components();
+            if color_picker(ui, &mut color) {
+                (display.background, edit) = (Color::from_components(color), Some("Change background"));
+            }
+        });
+        edit
+    }
+}
+
+fn camera_menu(ui: &mut Ui, camera: &mut Camera, editing: &mut Editing) -> Option<&'static str> {
+    command_item(ui, Command::SaveCamera, Command::SaveCamera.label(), false);
+    let saved = &mut editing.effect.camera;
+    ui.add_enabled_ui(saved.is_some(), |ui| {
+        if menu_item(ui, "Go to the saved view", "", false).clicked() {
+            camera.clone_from(saved.as_ref()?);
+        }
+        menu_item(ui, "Forget the saved view", "", false).clicked().then(|| saved.take()).map(|_| "Forget view")
+    })
+    .inner
+}
+
+fn swing_menu(ui: &mut Ui, preview: &mut Preview) {
+    let mut swing = preview.swing();
+    for (path, name) in SwingPath::ALL {
+        if menu_item(ui, name, "", swing.path == path).clicked() {
+            swing.path = path;
+        }
+    }
+    ui.separator();
+    for (label, value, unit) in [("Reach", &mut swing.reach, "m"), ("Lap time", &mut swing.lap, "s")] {
+        field_line(ui, label, |ui| {
+            drop(ui.add(NumberField::new(value, label).unit(unit).limit(0.1, 1000.0).slider(0.0, 10.0).width(72.0)))
+        });
+    }
+    preview.set_swing(swing);
+}

@@ -1,0 +1,237 @@
+//! The row and the pop-up that curves and gradients share.
+
+use std::collections::BTreeSet;
+
+use egui::{
+    Align, CursorIcon, Event, Frame, Key as KeyCode, Layout, Modifiers, Painter, Popup, PopupCloseBehavior, Rect,
+    RectAlign, Response, RichText, Role, Sense, StrokeKind, Ui, WidgetInfo, vec2,
+};
+use motefx_effect::param::{Info, Kind};
+use motefx_effect::{Interpolation, Profile, Track};
+
+use super::axis::{Axis, Snap, round_to, tidy_time};
+use super::clip::{ClipTrack, KeyClip};
+use super::strand::{Strand, any_selected, select_all};
+use crate::{icons, notices, theme, widgets};
+
+/// The width of the editor inside the pop-up's margins.
+pub const WIDTH: f32 = 340.0;
+
+/// What differs between the editor of a curve and that of a gradient.
+pub trait ProfileEditor: Clone + Default + Send + Sync + 'static {
+    /// "curve" or "gradient".
+    const NOUN: &'static str;
+    /// Paints one track, or the two ends of a range, small.
+    fn thumbnail(painter: &Painter, rect: Rect, tracks: &[&Track]);
+    /// The ready-made shapes, by name.
+    fn shapes(info: &Info) -> Vec<(&'static str, Track)>;
+    /// Shows the keys, the fields of the selected one, and the [`shapes`].
+    fn ui(&mut self, ui: &mut Ui, strands: &mut [Strand]);
+}
+
+/// A thumbnail that fills the row, and opens the editor when it is clicked.
+pub fn profile_field<E: ProfileEditor>(ui: &mut Ui, label: &str, info: &Info, profile: &mut Profile) -> Response {
+    let mut response = ui.allocate_response(vec2(ui.available_width(), theme::CONTROL), Sense::click());
+    response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), label));
+    let popup = Popup::from_toggle_button_response(&response)
+        .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+        // Against the panel's far edge, so that it hides as little of the effect as it can.
+        .anchor(response.rect.with_max_x(ui.clip_rect().right() - 4.0))
+        .align(RectAlign::BOTTOM_END)
+        .align_alternatives(&[RectAlign::TOP_END])
+        .gap(4.0)
+        .frame(Frame::popup(ui.style()).inner_margin(theme::PADDING))
+        .width(WIDTH);
+    let id = popup.get_id().with("editor");
+    let shown = popup.show(|ui| {
+        let (mut editor, mut selected): (E, [BTreeSet<usize>; 2]) =
+            ui.data_mut(|data| data.remove_temp(id)).unwrap_or_default();
+        let edited = contents(ui, label, info, profile, &mut editor, &mut selected);
+        ui.data_mut(|data| data.insert_temp(id, (editor, selected)));
+        edited
+    });
+    let open = shown.is_some();
+    if let Some(edited) = shown.map(|shown| shown.inner).filter(|edited| edited != profile) {
+        *profile = edited;
+        response.mark_changed();
+    }
+    let tracks: Vec<&Track> = std::iter::once(&profile.min).chain(&profile.max).collect();
+    paint_plate::<E>(ui, &response, &tracks, open);
+    response.on_hover_cursor(CursorIcon::PointingHand)
+}
+
+fn paint_plate<E: ProfileEditor>(ui: &Ui, response: &Response, tracks: &[&Track], open: bool) {
+    if ui.is_rect_visible(response.rect) {
+        ui.painter().rect_filled(response.rect, theme::RADIUS, theme::GROUND);
+        E::thumbnail(&ui.painter_at(response.rect), response.rect.shrink(2.0), tracks);
+        let outline = match () {
+            () if open || response.has_focus() => theme::ACCENT,
+            () if response.hovered() => theme::TEXT_WEAK,
+            () => theme::LINE,
+        };
+        ui.painter().rect_stroke(response.rect, theme::RADIUS, (1.0, outline), StrokeKind::Inside);
+    }
+}
+
+fn contents<E: ProfileEditor>(
+    ui: &mut Ui,
+    label: &str,
+    info: &Info,
+    profile: &Profile,
+    editor: &mut E,
+    selected: &mut [BTreeSet<usize>; 2],
+) -> Profile {
+    ui.set_width(WIDTH);
+    ui.spacing_mut().item_spacing = vec2(4.0, theme::GAP);
+    let tracks = std::iter::once(&profile.min).chain(&profile.max).zip(std::mem::take(selected));
+    let strand = |((track, mut selected), end): ((&Track, BTreeSet<usize>), &str)| {
+        selected.retain(|&index| index < track.keys.len());
+        Strand {
+            name: format!("{label}{end}"),
+            info: *info,
+            track: track.clone(),
+            selected,
+            start: 0.0,
+            last_time: 1.0,
+        }
+    };
+    let mut strands: Vec<Strand> = tracks.zip(["", " max"]).map(strand).collect();
+    if !ui.ctx().text_edit_focused() {
+        shortcuts::<E>(ui, &mut strands);
+    }
+    ui.horizontal(|ui| {
+        ui.label(RichText::new(label).color(theme::TEXT_STRONG));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| tools::<E>(ui, &mut strands));
+    });
+    editor.ui(ui, &mut strands);
+
+    selected.iter_mut().zip(&strands).for_each(|(selected, strand)| selected.clone_from(&strand.selected));
+    let mut tracks = strands.into_iter().map(|strand| strand.track);
+    let mut edited = Profile::from(tracks.next().unwrap_or_default());
+    edited.max = tracks.next();
+    edited
+}
+
+/// Takes the editing keys, so that they act on the curve and not on the emitter behind it.
+fn shortcuts<E: ProfileEditor>(ui: &Ui, strands: &mut Vec<Strand>) {
+    let pressed = |modifiers, key| ui.input_mut(|input| input.consume_key(modifiers, key));
+    if pressed(Modifiers::NONE, KeyCode::Delete) | pressed(Modifiers::NONE, KeyCode::Backspace) {
+        remove_selected(strands);
+    }
+    if pressed(Modifiers::COMMAND, KeyCode::A) {
+        select_all(strands);
+    }
+    let clipboard = |event: &mut Event| matches!(event, Event::Copy | Event::Cut | Event::Paste(_));
+    for event in ui.input_mut(|input| input.events.extract_if(.., clipboard).collect::<Vec<_>>()) {
+        match event {
+            Event::Paste(text) => paste::<E>(ui, KeyClip::parse(&text), strands),
+            _ => copy::<E>(ui, strands),
+        }
+    }
+}
+
+pub fn remove_selected(strands: &mut [Strand]) {
+    for strand in strands {
+        strand.remove_selected();
+    }
+}
+
+/// The time axis of a profile. Keys follow the pointer, or with Ctrl held rest on ticks.
+pub fn unit_snap(ui: &Ui, screen: egui::Rangef) -> Snap {
+    Snap { axis: Axis::new(0.0..=1.0, screen), on: ui.input(|input| input.modifiers.command), targets: Vec::new() }
+}
+
+fn copy<E: ProfileEditor>(ui: &Ui, strands: &[Strand]) {
+    let track = |strand: &Strand| ClipTrack::new(E::NOUN.into(), strand.info.kind, strand.track.keys.iter().copied());
+    KeyClip { tracks: strands.iter().map(track).collect() }.copy(ui.ctx());
+}
+
+fn paste<E: ProfileEditor>(ui: &Ui, clip: Option<KeyClip>, strands: &mut Vec<Strand>) {
+    let pattern = strands[0].clone();
+    let fits =
+        |clip: &KeyClip| clip.tracks.iter().all(|track| track.source == E::NOUN && track.fits(pattern.info.kind));
+    let Some(clip) = clip.filter(fits) else {
+        return notices::hint(ui.ctx(), format!("The clipboard holds no {}. Copy one first.", E::NOUN));
+    };
+    strands.clear();
+    for track in clip.tracks.iter().take(if pattern.info.random { 2 } else { 1 }) {
+        replace(strands.push_mut(pattern.clone()), Track::new(track.keys()));
+    }
+}
+
+fn replace(strand: &mut Strand, track: Track) {
+    strand.track = track;
+    strand.selected.clear();
+    strand.settle();
+}
+
+fn tools<E: ProfileEditor>(ui: &mut Ui, strands: &mut Vec<Strand>) {
+    if ui
+        .add_enabled_ui(any_selected(strands), |ui| widgets::icon_button(ui, icons::DELETE, "Delete key"))
+        .inner
+        .clicked()
+    {
+        remove_selected(strands);
+    }
+    widgets::divider(ui);
+    if widgets::icon_button(ui, icons::PASTE, &format!("Paste {}", E::NOUN)).clicked() {
+        paste::<E>(ui, KeyClip::last_copied(ui.ctx()), strands);
+    }
+    if widgets::icon_button(ui, icons::DUPLICATE, &format!("Copy {}", E::NOUN)).clicked() {
+        copy::<E>(ui, strands);
+    }
+    if widgets::icon_button(ui, icons::REVERSE, &format!("Reverse {}", E::NOUN)).clicked() {
+        strands.iter_mut().for_each(|strand| replace(strand, reversed(&strand.track)));
+    }
+    let ranged = strands.len() > 1;
+    if strands[0].info.random && widgets::icon_toggle(ui, icons::RANDOM, "Random between two", ranged).clicked() {
+        if ranged {
+            return strands.truncate(1);
+        }
+        let mut track = strands[0].track.clone();
+        if strands[0].info.kind == Kind::Number {
+            // Set apart from the first, so that either can be taken hold of.
+            track.keys.iter_mut().for_each(|key| key.value[0] = round_to(key.value[0] * 1.25, 1e-5));
+        }
+        replace(strands.push_mut(strands[0].clone()), track);
+    }
+}
+
+/// The track played backwards.
+fn reversed(track: &Track) -> Track {
+    let mut keys = Vec::new();
+    for (index, key) in track.keys.iter().enumerate().rev() {
+        let mut mirrored = *key;
+        let negated = |slope: [f32; 4]| slope.map(|slope| -slope);
+        (mirrored.slope_in, mirrored.slope_out) = (key.slope_out.map(negated), key.slope_in.map(negated));
+        mirrored.t = tidy_time(1.0 - key.t);
+        let before = track.keys[index.saturating_sub(1)];
+        mirrored.interpolation = before.interpolation;
+        keys.push(mirrored);
+        // A held value now starts at this key, which takes a second key at the same time.
+        if before.interpolation == Interpolation::Step && before.value != key.value {
+            mirrored.value = before.value;
+            keys.push(mirrored);
+        }
+    }
+    Track::new(keys)
+}
+
+/// The ready-made shapes. One replaces the track that has a key selected, or else the first.
+pub fn shapes<E: ProfileEditor>(ui: &mut Ui, columns: usize, height: f32, strands: &mut [Strand]) {
+    ui.spacing_mut().item_spacing.y = 4.0;
+    let size = vec2(((ui.available_width() + 4.0) / columns as f32 - 4.0).floor(), height);
+    for row in E::shapes(&strands[0].info).chunks(columns) {
+        ui.horizontal(|ui| {
+            for (name, track) in row {
+                let response = ui.allocate_response(size, Sense::click()).on_hover_text(*name);
+                response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
+                paint_plate::<E>(ui, &response, &[track], false);
+                if response.clicked() {
+                    let target = strands.iter().position(|strand| !strand.selected.is_empty()).unwrap_or(0);
+                    replace(&mut strands[target], track.clone());
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,82 @@
+//! Bars, and lists whose rows can be dragged into another order.
+
+use egui::{
+    Align, Align2, CursorIcon, Id, Layout, Rect, Response, Role, Sense, Stroke, Ui, UiBuilder, WidgetInfo, vec2,
+};
+
+use super::paint_line;
+use crate::{icons, theme};
+
+/// A line of controls inside `rect` that takes no room from `ui`. Their ids depend on `id` alone.
+pub fn line_in(ui: &mut Ui, id: Id, rect: Rect, from_right: bool) -> Ui {
+    let layout = if from_right { Layout::right_to_left(Align::Center) } else { Layout::left_to_right(Align::Center) };
+    let mut line = ui.new_child(UiBuilder::new().scope_id(id).max_rect(rect).layout(layout));
+    line.spacing_mut().item_spacing.x = if from_right { 2.0 } else { 4.0 };
+    line
+}
+
+/// Takes the full width of `ui` for one row.
+pub fn full_row(ui: &mut Ui, height: f32) -> Rect {
+    ui.allocate_space(vec2(ui.available_width(), height)).1
+}
+
+/// A panel's title. Returns a line for buttons at its right.
+pub fn title_bar(ui: &mut Ui, title: &str) -> Ui {
+    let rect = full_row(ui, theme::HEADER);
+    ui.painter().rect_filled(rect, 0, theme::RAISED);
+    paint_line(ui, rect.shrink2(vec2(theme::PADDING, 0.0)), title, theme::strong(), theme::TEXT_STRONG);
+    line_in(ui, ui.scope_id().with(title), rect.shrink2(vec2(6.0, 0.0)), true)
+}
+
+/// A heading that folds what is under it, with `detail` at its right. The caller flips `open` when it is clicked.
+pub fn fold_bar(ui: &mut Ui, title: &str, detail: &str, open: bool) -> Response {
+    let rect = full_row(ui, theme::HEADER - 2.0);
+    let response = ui.interact(rect, ui.scope_id().with(("fold", title)), Sense::click());
+    response.widget_info(|| WidgetInfo::selected(Role::DisclosureTriangle, true, open, title));
+    let lit = response.hovered() || response.has_focus();
+    ui.painter().rect_filled(rect.with_max_y(rect.bottom() - 1.0), 0, if lit { theme::FIELD } else { theme::RAISED });
+    paint_caret(ui, rect.left_center() + vec2(theme::PADDING + 4.0, 0.0), open);
+    paint_line(ui, rect.with_min_x(rect.left() + 28.0), title, theme::strong(), theme::TEXT_STRONG);
+    let end = rect.right_center() - vec2(theme::PADDING, 0.0);
+    ui.painter().text(end, Align2::RIGHT_CENTER, detail, theme::small(), theme::TEXT_WEAK);
+    response
+}
+
+pub fn paint_caret(ui: &Ui, centre: egui::Pos2, open: bool) {
+    let caret = if open { icons::EXPANDED } else { icons::COLLAPSED };
+    ui.painter().text(centre, Align2::CENTER_CENTER, caret, theme::small(), theme::TEXT_WEAK);
+}
+
+/// Follows the rows of a list through one frame, to say where one of them was dropped.
+#[derive(Default)]
+pub struct Reorder {
+    rows: Vec<Rect>,
+    /// The row being dragged, and whether it has been let go.
+    dragged: Option<(usize, bool)>,
+}
+
+impl Reorder {
+    /// Adds the next row, which covers `rect` and is dragged by `handle`.
+    pub fn row(&mut self, rect: Rect, handle: &Response) {
+        if handle.dragged() || handle.drag_stopped() {
+            self.dragged = Some((self.rows.len(), handle.drag_stopped()));
+        }
+        self.rows.push(rect);
+    }
+
+    /// Marks where the dragged row would land. On a drop, returns its index and that of the row to put it before.
+    pub fn finish(self, ui: &Ui) -> Option<(usize, usize)> {
+        let (from, dropped) = self.dragged?;
+        let pointer = ui.ctx().pointer_interact_pos()?;
+        let to = self.rows.partition_point(|row| row.center().y < pointer.y);
+        let y = self.rows.get(to).map_or(self.rows.last()?.bottom(), Rect::top);
+        ui.painter().hline(self.rows[from].x_range().shrink(4.0), y, Stroke::new(2.0, theme::ACCENT));
+        ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
+        let beyond =
+            pointer.y - pointer.y.max(ui.clip_rect().top() + theme::GAP).min(ui.clip_rect().bottom() - theme::GAP);
+        if beyond != 0.0 {
+            ui.scroll_with_delta(vec2(0.0, -beyond.clamp(-12.0, 12.0)));
+        }
+        dropped.then_some((from, to))
+    }
+}
