@@ -3,6 +3,8 @@
 //! Each frame, the panels change the active [`document::Document`] directly and send [`commands::Command`]s. The
 //! [`Editor`] then carries out the commands, and closes an undo step if no gesture is still going on.
 
+#![doc(hidden)]
+
 mod actions;
 mod app;
 mod autosave;

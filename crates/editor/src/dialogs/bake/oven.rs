@@ -11,7 +11,7 @@ use motefx_effect::model::Camera;
 
 use super::choices::{Choices, View};
 use crate::job::Job;
-use motefx_bake::{self, BakeError, Baked, Framing};
+use motefx_bake::{BakeError, Baked, Framing, bake};
 
 /// What is baked, and the device that draws it.
 pub struct Oven {
@@ -80,8 +80,7 @@ impl Oven {
                 );
                 !shared.cancelled.load(Relaxed)
             };
-            let baked =
-                bake::bake(&device, &queue, &effect, &settings, &mut |done, total| report(0, 900, done, total))?;
+            let baked = bake(&device, &queue, &effect, &settings, &mut |done, total| report(0, 900, done, total))?;
             finish(baked, &mut |done, total| report(900, 100, done, total))
         });
         Baking { job, progress }

@@ -16,7 +16,7 @@ export interface Entry {
   description: string;
 }
 
-export const PRESETS = resolve("../../../presets");
+export const PRESETS = resolve("../../presets");
 
 const MEDIA_TYPES: Record<string, string> = {
   ".html": "text/html",

@@ -7,7 +7,7 @@ import { motefx } from "../example/site.js";
 import { emptyFolder, litShare, open, writePage } from "./browser.js";
 
 const folder = emptyFolder("manual");
-const blocks = [...readFileSync("../../../docs/runtime-web.md", "utf8").matchAll(/```ts\n(.*?)```/gs)];
+const blocks = [...readFileSync("../../docs/runtime-web.md", "utf8").matchAll(/```ts\n(.*?)```/gs)];
 writeFileSync(join(folder, "game.ts"), blocks.map(([, code]) => code).join("\n"));
 writePage(join(folder, "game.ts"), folder);
 // With its images in a folder beside it, so that downloading them is tested too.

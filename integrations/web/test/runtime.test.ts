@@ -75,7 +75,7 @@ test("a texture that cannot be used is refused with its cause", async () => {
     const embedded = files.map((file) => `data:image/png;base64,${file.toString("base64")}`);
     return page.evaluate((all) => runtimeProbe.refusal(...all), [texture, embedded] as [string, string[]]);
   };
-  const png = readFileSync("../../../assets/textures/soft_dot.png");
+  const png = readFileSync("../../assets/textures/soft_dot.png");
   const boastful = Buffer.from(png).fill(0x7f, 16, 24);
   assert.equal(await refusal("embedded:0", png), "");
   assert.match(await refusal("embedded:0", png.subarray(0, 40)), /texture 0 .* could not be decoded/);

@@ -10,7 +10,7 @@ import { MotefxError, Runtime } from "motefx";
 
 const wasm = readFileSync("dist/motefx.wasm");
 const runtime = await Runtime.load(wasm);
-const file = readFileSync("../tests/torch.json");
+const file = readFileSync("../../crates/ffi/tests/torch.json");
 const torch = runtime.loadEffect(file);
 const camera = { position: [0, 0, 10], forward: [0, 0, -1], fieldOfView: 90 } as const;
 

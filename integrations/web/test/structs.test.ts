@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import * as structs from "../src/structs.js";
 
-const header = readFileSync("../include/motefx.h", "utf8").replace(/\/\/.*/g, "");
+const header = readFileSync("../../crates/ffi/include/motefx.h", "utf8").replace(/\/\/.*/g, "");
 
 test("each struct has the header's fields, in its order", () => {
   const all = Object.values(structs).filter((item) => typeof item === "object" && "fields" in item);
