@@ -41,7 +41,7 @@ mod stage;
 mod texture;
 mod viewpoint;
 
-pub use device::{Gpu, backend_name, device_descriptor, instance_descriptor};
+pub use device::{Gpu, backend_name, choose_adapter, device_descriptor, instance_descriptor, software_warning};
 pub use error::Error;
 pub use gpu::{AnyDrawData, AnyInstance, GpuSimulator};
 pub use particles::{Light, Renderer, Target};
