@@ -109,6 +109,9 @@ fn none_offers(backends: Backends) -> String {
 }
 
 /// An open graphics device.
+///
+/// Open one and share its clones. NVIDIA's Vulkan driver can deadlock if one device is closed while other threads are
+/// using another.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Gpu {

@@ -244,5 +244,8 @@ pub const BLUE: [f32; 3] = [0.0, 0.0, 1.0];
 pub fn small_device(lower: impl FnOnce(&mut wgpu::Limits)) -> (wgpu::Device, wgpu::Queue) {
     let mut descriptor = wgpu::DeviceDescriptor::default();
     lower(&mut descriptor.required_limits);
-    pollster::block_on(GPU.adapter.request_device(&descriptor)).unwrap()
+    let opened = pollster::block_on(GPU.adapter.request_device(&descriptor)).unwrap();
+    // Never closed, since other tests are drawing: see `Gpu`.
+    std::mem::forget(opened.clone());
+    opened
 }
