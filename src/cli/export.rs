@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use motefx_assets::Packaging;
+use motefx_assets::{Packaging, Replace, WriteError};
 
 use super::Failure;
 use super::source::Source;
@@ -17,12 +17,25 @@ pub struct Arguments {
     /// Write the images to OUT_assets beside it, rather than embedding them
     #[arg(long)]
     assets_folder: bool,
+    /// Replace files that an earlier export did not write, or that have changed since
+    #[arg(long)]
+    force: bool,
 }
 
-pub fn run(Arguments { file, output, assets_folder }: Arguments) -> Result<(), Failure> {
+pub fn run(Arguments { file, output, assets_folder, force }: Arguments) -> Result<(), Failure> {
     let mut source = Source::open(&file)?;
     source.compile()?;
     let packaging = if assets_folder { Packaging::AssetsFolder } else { Packaging::SingleFile };
-    let outcome = motefx_bake::export::export(&mut source.loader, &source.effect, Some(&file), &output, packaging);
-    outcome.map(drop).map_err(Failure::input)
+    let Source { loader, effect, .. } = &mut source;
+    motefx_bake::export::export(loader, effect, Some(&file), &output, packaging, Replace::forced(force))?;
+    Ok(())
+}
+
+impl From<WriteError> for Failure {
+    fn from(error: WriteError) -> Self {
+        match error {
+            WriteError::Refused(refusal) => Self::input(format!("{refusal}; choose another name, or pass --force")),
+            WriteError::Failed(error) => Self::input(error),
+        }
+    }
 }

@@ -1,12 +1,9 @@
 //! `motefx import`: another tool's file to an effect.
 
-use std::collections::HashMap;
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use motefx_assets::{folder_of, image_extension, protect_inputs, read_file, save_effect};
+use motefx_assets::{Replace, folder_of, image_extension, protect_inputs, read_file, save_import};
 use motefx_effect::param::{Param, walk};
 use motefx_effect::{Asset, Effect};
 use motefx_import::{Options, PIXELS_PER_METRE, import_file};
@@ -33,6 +30,9 @@ pub struct Arguments {
     /// Where the effect keeps its images
     #[arg(long, value_enum, default_value = "embed")]
     images: Images,
+    /// Replace a file that an earlier import did not write, or that has changed since
+    #[arg(long)]
+    force: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -50,23 +50,18 @@ fn pixels_per_metre(text: &str) -> Result<f32, String> {
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
-    let Arguments { file, output, pixels_per_metre, flip, texture, images } = arguments;
+    let Arguments { file, output, pixels_per_metre, flip, texture, images, force } = arguments;
     let mut options = Options::default();
     (options.pixels_per_metre, options.flip, options.texture) = (pixels_per_metre, flip, texture);
     let failed = |error| Failure::input(format!("{}: {error}", file.display()));
     let mut imported = import_file(&file, &options).map_err(failed)?;
     protect_inputs(std::slice::from_ref(&output), &imported.inputs).map_err(Failure::input)?;
 
-    let mut created = Vec::new();
-    let placed = match images {
-        Images::Embed => Ok(()),
-        Images::Beside => move_images_out(&mut imported.effect, &output, &mut created),
+    let images = match images {
+        Images::Embed => Vec::new(),
+        Images::Beside => move_images_out(&mut imported.effect, &output),
     };
-    if let Err(cause) = placed.and_then(|()| save_effect(&imported.effect, &output).map_err(|error| error.to_string()))
-    {
-        created.iter().for_each(|image| drop(fs::remove_file(image)));
-        return Err(Failure::input(cause));
-    }
+    save_import(&imported.effect, &output, &images, Replace::forced(force))?;
     for note in &imported.report {
         warn(format!("{}: {note}", file.display()));
     }
@@ -78,41 +73,33 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     print(format!("{}: {count} {emitters} from a {}", output.display(), imported.format))
 }
 
-/// Writes each embedded image beside `output`, and names it in its place. Adds the files that it makes to `created`.
-fn move_images_out(effect: &mut Effect, output: &Path, created: &mut Vec<PathBuf>) -> Result<(), String> {
-    let mut names: HashMap<Arc<[u8]>, io::Result<String>> = HashMap::new();
+/// Names a file beside `output` in place of each embedded image, and returns those that have to be written.
+///
+/// Each takes the first name that is free, or that already holds this very image, so none replaces a file that another
+/// effect may use. Names come from `output` alone, never from the imported file.
+fn move_images_out(effect: &mut Effect, output: &Path) -> Vec<(PathBuf, Arc<[u8]>)> {
+    let (folder, stem) = (folder_of(output), output.file_stem().unwrap_or_default());
+    let stem = stem.to_string_lossy().replace(['\\', ':'], "_");
+    let mut new: Vec<(PathBuf, Arc<[u8]>)> = Vec::new();
     walk(effect, &Default::default(), &mut |_, _, param| {
-        if let Param::Asset(asset) = param
-            && let Asset::Image(bytes) = &*asset
-            && let Ok(name) = names.entry(bytes.clone()).or_insert_with(|| write_image(bytes, output, created))
-        {
-            *asset = Asset::File(name.clone());
+        let Param::Asset(asset) = param else { return };
+        let Asset::Image(bytes) = asset.clone() else { return };
+        for name in (1_u32..).map(|number| format!("{stem}-{number}.{}", image_extension(&bytes))) {
+            let path = folder.join(&name);
+            let fits = match new.iter().find(|(known, _)| *known == path) {
+                Some((_, known)) => *known == bytes,
+                None if path.is_symlink() => false,
+                None if path.exists() => read_file(&path).is_ok_and(|existing| *existing == *bytes),
+                None => {
+                    new.push((path, bytes.clone()));
+                    true
+                }
+            };
+            if fits {
+                *asset = Asset::File(name);
+                return;
+            }
         }
     });
-    let failure = names.into_values().find_map(Result::err);
-    failure.map_or(Ok(()), |error| Err(format!("cannot write an image beside {}: {error}", output.display())))
-}
-
-/// Takes the first name that is free, or that already holds this very image. Names come from `output` alone, never from
-/// the imported file.
-fn write_image(bytes: &[u8], output: &Path, created: &mut Vec<PathBuf>) -> io::Result<String> {
-    let stem = output.file_stem().unwrap_or_default().to_string_lossy().replace(['\\', ':'], "_");
-    let extension = image_extension(bytes);
-    let mut number = 0;
-    loop {
-        number += 1;
-        let name = format!("{stem}-{number}.{extension}");
-        let path = folder_of(output).join(&name);
-        match File::create_new(&path) {
-            Ok(mut file) => {
-                created.push(path);
-                return file.write_all(bytes).and_then(|()| file.sync_all()).map(|()| name);
-            }
-            Err(error) if error.kind() != ErrorKind::AlreadyExists && !path.exists() => return Err(error),
-            Err(_) if !path.is_symlink() && read_file(&path).is_ok_and(|existing| existing == bytes) => {
-                return Ok(name);
-            }
-            Err(_) => {}
-        }
-    }
+    new
 }

@@ -46,8 +46,9 @@ impl Source {
             error.problems.append(&mut problems);
             self.failure(error)
         })?;
-        Error::check(problems).map_err(|error| self.failure(error))?;
-        self.warn(program.warnings().to_vec());
+        let mut warnings = Error::check(problems).map_err(|error| self.failure(error))?;
+        warnings.extend_from_slice(program.warnings());
+        self.warn(warnings);
         Ok(program)
     }
 

@@ -11,7 +11,7 @@ fn export_past_a_limit(before: &str) -> (Run, Sandbox) {
     let sandbox =
         Sandbox::with(&json!({ "version": 1, "emitters": [{ "renderer": { "texture": "builtin:flame_8x8" } }] }));
     sandbox.write("old.json", "the old file");
-    let script = format!("{before} ulimit -c 0; ulimit -f 8; exec \"$0\" export effect.json -o old.json");
+    let script = format!("{before} ulimit -c 0; ulimit -f 8; exec \"$0\" export effect.json -o old.json --force");
     let run =
         Run::of(Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_motefx")]).current_dir(sandbox.path("")));
     (run, sandbox)

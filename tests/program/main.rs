@@ -2,6 +2,7 @@
 
 mod bake;
 mod cli;
+mod export;
 mod fountain;
 mod frozen;
 mod import;

@@ -219,8 +219,9 @@ fn the_library_selects_every_variant_and_sets_every_field() {
     collect_declared(&mut Effect::default(), &mut declared);
     library().for_each(|(_, mut effect)| collect_used(&mut effect, &mut used));
     assert!(declared.len() > 200 && used.is_subset(&declared), "the walk misses declarations");
-    // A preset has no reason to carry something that is switched off.
-    let unused: Vec<_> = declared.difference(&used).filter(|(name, _)| *name != "enabled").collect();
+    // A preset has no reason to carry something that is switched off, or what an export leaves in its place.
+    let unused: Vec<_> =
+        declared.difference(&used).filter(|(name, _)| !["enabled", "min_prewarm"].contains(name)).collect();
     assert!(unused.is_empty(), "no preset uses {unused:#?}");
 }
 

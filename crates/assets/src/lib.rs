@@ -13,25 +13,28 @@
 //! # Ok::<(), motefx_effect::Error>(())
 //! ```
 
+mod comments;
 mod disk;
 mod export;
+mod foreign;
 mod images;
 mod loader;
 mod mesh;
 mod paths;
 mod rebase;
+mod save;
+mod signature;
+mod srgb;
 
-pub use disk::save_effect;
-#[doc(hidden)]
+pub use comments::{Comments, Saved};
 pub use disk::{protect_inputs, read_file, write_file, write_files};
 pub use export::{Export, Packaging};
-pub use images::{IMAGE_EXTENSIONS, TOTAL_PIXELS};
-#[doc(hidden)]
-pub use images::{count_pixels, decode_image, image_extension};
+pub use images::{IMAGE_EXTENSIONS, TOTAL_PIXELS, count_pixels, decode_image, image_extension, portable_image};
 pub use loader::Loader;
 pub use mesh::{BUILTIN_MESHES, MESH_EXTENSIONS};
-#[doc(hidden)]
 pub use paths::{find_file, folder_of};
+pub use save::{save_effect, save_import};
+pub use signature::{Refusal, Replace, Signature, WriteError, check_replaceable, sign};
 
 use motefx_effect::param::{Kind, Param, walk};
 use motefx_effect::{Asset, Effect, Path};

@@ -1,5 +1,6 @@
 //! Turns named assets into embedded ones, reading each once.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
@@ -8,7 +9,7 @@ use std::time::SystemTime;
 use motefx_effect::param::Kind;
 use motefx_effect::{Asset, Effect, Error, Problem, suggest};
 
-use crate::images::{chequers, count_pixels, decode, stencil_of};
+use crate::images::{chequers, count_pixels, portable_image, stencil_of};
 use crate::paths::{absolute, canonical};
 use crate::{BUILTIN_MESHES, TOTAL_PIXELS, decode_image, each_asset, find_file, mesh, read_file};
 
@@ -43,7 +44,7 @@ struct Entry {
     loaded: Result<Asset, String>,
     /// Known from an image's header, so that a total can be refused before anything is decoded.
     pixels: u64,
-    decodes: Option<Result<(), String>>,
+    texture: Option<Result<Asset, String>>,
     stencil: Option<Result<Asset, String>>,
 }
 
@@ -77,31 +78,46 @@ impl Loader {
         self.folder = absolute(&folder.into());
     }
 
-    /// The effect with every asset embedded and checked.
+    /// The effect with every asset embedded and checked. One that nothing plays with stays as it is if it fails.
     pub fn embed(&mut self, effect: &Effect) -> Result<Effect, Error> {
-        let (embedded, problems) = self.embed_lenient(effect);
+        let (embedded, problems) = self.embed_or(effect, |_, _, asset| asset.clone());
         Error::check(problems).map(|_| embedded)
     }
 
     /// Like [`Loader::embed`], but with chequers or a cube in place of what fails, so that an editor can keep drawing.
+    /// A failure in a hidden emitter, or in a module that is switched off, is only a warning.
     pub fn embed_lenient(&mut self, effect: &Effect) -> (Effect, Vec<Problem>) {
+        self.embed_or(effect, |loader, kind, _| loader.stand_in(kind))
+    }
+
+    fn embed_or(
+        &mut self,
+        effect: &Effect,
+        on_failure: fn(&mut Self, Kind, &Asset) -> Asset,
+    ) -> (Effect, Vec<Problem>) {
         let mut embedded = effect.clone();
         let mut problems = Vec::from_iter(self.survey(&mut embedded).err());
         let too_large = !problems.is_empty();
+        let hidden = LazyCell::new(|| hidden_places(effect));
         each_asset(&mut embedded, |path, kind, asset| {
             *asset = if too_large {
-                self.stand_in(kind)
+                on_failure(self, kind, asset)
             } else {
                 self.load(asset, kind).unwrap_or_else(|error| {
-                    problems.push(Problem::error(path, error.to_string()));
-                    self.stand_in(kind)
+                    problems.push(if hidden.iter().any(|place| path.starts_with(place)) {
+                        Problem::warning(path, error.to_string())
+                    } else {
+                        Problem::error(path, error.to_string())
+                    });
+                    on_failure(self, kind, asset)
                 })
             };
         });
         (embedded, problems)
     }
 
-    /// One asset, embedded and checked for use as a [`Kind::Texture`], [`Kind::Stencil`] or [`Kind::Mesh`].
+    /// One asset, embedded and checked for use as a [`Kind::Texture`], [`Kind::Stencil`] or [`Kind::Mesh`]. A texture
+    /// is as [`portable_image`] makes it.
     pub fn load(&mut self, asset: &Asset, kind: Kind) -> Result<Asset, Error> {
         let Some(key) = self.key(asset, kind) else { return Ok(asset.clone()) };
         let name = || asset.to_string().chars().filter(|letter| !letter.is_control()).take(200).collect::<String>();
@@ -184,9 +200,9 @@ impl Loader {
                 (Origin::Embedded(_), _) => Ok(asset.clone()),
             };
             let pixels = if let Ok(Asset::Image(bytes)) = &loaded { count_pixels(bytes).unwrap_or(0) } else { 0 };
-            // The host's own images are known to decode.
-            let decodes = matches!(key.origin, Origin::Builtin(_)).then_some(Ok(()));
-            Entry { files, loaded, pixels, decodes, stencil: None }
+            // The host's own images are known to be plain PNGs.
+            let texture = matches!(key.origin, Origin::Builtin(_)).then(|| loaded.clone());
+            Entry { files, loaded, pixels, texture, stencil: None }
         })
     }
 
@@ -205,9 +221,20 @@ impl Entry {
             let reduce = || Ok(Asset::Stencil(Arc::new(stencil_of(&decode_image(bytes)?)?)));
             return self.stencil.get_or_insert_with(reduce).clone();
         }
-        self.decodes.get_or_insert_with(|| decode(bytes).map(drop)).clone()?;
-        self.loaded.clone()
+        self.texture.get_or_insert_with(|| portable_image(bytes).map(Asset::Image)).clone()
     }
+}
+
+/// The emitters that take no part in the effect, and the modules that are switched off in the others.
+fn hidden_places(effect: &Effect) -> Vec<motefx_effect::Path> {
+    let mut places = Vec::new();
+    for (index, (emitter, plays)) in effect.emitters.iter().zip(effect.playing_emitters()).enumerate() {
+        let place = motefx_effect::Path::emitter(index);
+        let off = (0..emitter.modules.len()).filter(|&at| plays && !emitter.modules[at].enabled);
+        places.extend(off.map(|at| place.key("modules").index(at)));
+        places.extend((!plays).then_some(place));
+    }
+    places
 }
 
 fn no_builtin<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {

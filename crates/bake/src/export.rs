@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use motefx_assets::{Loader, Packaging};
+use motefx_assets::{Loader, Packaging, Replace, WriteError};
 use motefx_effect::{Effect, Error, Problem};
 use motefx_sim::Program;
 
@@ -14,9 +14,18 @@ pub fn export(
     source: Option<&Path>,
     out: &Path,
     packaging: Packaging,
-) -> Result<Vec<Problem>, Error> {
-    let export = loader.export(effect, out, packaging)?;
-    let program = Program::compile(export.effect())?;
-    export.write(source)?;
+    replace: Replace,
+) -> Result<Vec<Problem>, WriteError> {
+    let (whole, problems) = loader.embed_lenient(effect);
+    Error::check(problems)?;
+    let program = Program::compile(&whole)?;
+    let mut export = loader.export(effect, out, packaging)?;
+    // A hidden emitter's delay lengthens the prewarm, and so decides which particles there are at time 0.
+    if Program::compile(export.effect())?.prewarm_time() != program.prewarm_time() {
+        let mut effect = effect.clone();
+        effect.min_prewarm = (program.prewarm_time() - program.duration() / 2.0) as f32;
+        export = loader.export(&effect, out, packaging)?;
+    }
+    export.write(source, replace)?;
     Ok(program.warnings().to_vec())
 }

@@ -84,7 +84,7 @@ impl Settings {
     }
 
     pub fn read(folder: &Path) -> Result<Self, String> {
-        let (json, _) = motefx_effect::parse_json(&motefx_assets::read_file(&file_in(folder))?)
+        let json = motefx_effect::parse_json(&motefx_assets::read_file(&file_in(folder))?)
             .map_err(|error| error.to_string())?;
         let mut settings: Self = serde_json::from_value(json).map_err(|error| error.to_string())?;
         settings.scale = settings.scale.clamp(*SCALES.start(), *SCALES.end());

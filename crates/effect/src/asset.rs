@@ -16,11 +16,11 @@ pub enum Asset {
     Builtin(String),
     /// A path relative to the effect's file, with `/` separators.
     File(String),
-    /// The bytes of a PNG, JPEG or TGA file.
+    /// The bytes of an image file. In an export it is a PNG, a JPEG or, from version 0.1, a TGA.
     Image(Arc<[u8]>),
     /// Triangles, ready to use.
     Mesh(Arc<Mesh>),
-    /// An image's alpha, ready to emit from.
+    /// An image's coverage, ready to emit from.
     Stencil(Arc<Stencil>),
 }
 
@@ -70,6 +70,7 @@ pub struct Mesh {
     positions: Vec<[f32; 3]>,
     normals: Vec<[f32; 3]>,
     uvs: Vec<[f32; 2]>,
+    colors: Vec<[f32; 4]>,
     indices: Vec<u32>,
 }
 
@@ -96,9 +97,20 @@ impl Mesh {
         } else if !numbers.into_iter().all(|number| number.abs() <= 1e6) {
             "the mesh has a coordinate that is not a number between -1000000 and 1000000".to_owned()
         } else {
-            return Ok(Self { positions, normals, uvs, indices });
+            return Ok(Self { positions, normals, uvs, colors: Vec::new(), indices });
         };
         Err(fault.into())
+    }
+
+    /// Gives each vertex a colour, as [`Mesh::colors`] describes them, or says what is wrong with the list.
+    pub fn with_colors(self, colors: Vec<[f32; 4]>) -> Result<Self, Error> {
+        if colors.len() != self.positions.len() {
+            Err("the mesh needs one colour for each position, or none at all".to_owned().into())
+        } else if !colors.as_flattened().iter().all(|channel| (0.0..=1.0).contains(channel)) {
+            Err("the mesh has a colour channel that is not a number from 0 to 1".to_owned().into())
+        } else {
+            Ok(Self { colors, ..self })
+        }
     }
 
     /// Each vertex's place, in metres for a particle of size 1.
@@ -116,13 +128,18 @@ impl Mesh {
         &self.uvs
     }
 
+    /// Each vertex's colour in linear light with straight alpha, from 0 to 1. It is empty if the mesh is plain white.
+    pub fn colors(&self) -> &[[f32; 4]] {
+        &self.colors
+    }
+
     /// Three vertex numbers for each triangle.
     pub fn indices(&self) -> &[u32] {
         &self.indices
     }
 }
 
-/// The alpha of an image, so that a runtime can emit from it without an image decoder.
+/// The alpha of an image, or its brightness if it has none, so that a runtime can emit from it with no image decoder.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Stencil {
     width: u32,

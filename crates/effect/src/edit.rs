@@ -72,6 +72,21 @@ impl Effect {
             reference.0 = reference.0.filter(|&target| target != id);
         }
     }
+
+    /// For each emitter, whether it takes part in the effect: it is not hidden and, if sub-emitters name it, one of
+    /// them is switched on in an emitter that takes part.
+    pub fn playing_emitters(&self) -> Vec<bool> {
+        let named: Vec<u32> = self.emitters.iter().flat_map(Emitter::children).collect();
+        let mut playing = vec![false; self.emitters.len()];
+        let mut pending: Vec<_> = (0..playing.len()).filter(|&at| !named.contains(&self.emitters[at].id)).collect();
+        while let Some(index) = pending.pop() {
+            let emitter = &self.emitters[index];
+            if emitter.enabled && !std::mem::replace(&mut playing[index], true) {
+                pending.extend(emitter.active_modules().filter_map(|module| self.emitter_index(module.child()?)));
+            }
+        }
+        playing
+    }
 }
 
 impl Emitter {
@@ -82,10 +97,7 @@ impl Emitter {
 
     /// The ids of the emitters that its sub-emitter modules name, on or off.
     pub fn children(&self) -> impl Iterator<Item = u32> {
-        self.modules.iter().filter_map(|module| match &module.kind {
-            ModuleKind::SubEmitter(sub) => sub.emitter.0,
-            _ => None,
-        })
+        self.modules.iter().filter_map(Module::child)
     }
 
     fn references_mut(&mut self) -> impl Iterator<Item = &mut EmitterRef> {
@@ -93,5 +105,12 @@ impl Emitter {
             ModuleKind::SubEmitter(sub) => Some(&mut sub.emitter),
             _ => None,
         })
+    }
+}
+
+impl Module {
+    /// The id of the emitter that it names, if it is a sub-emitter.
+    pub fn child(&self) -> Option<u32> {
+        if let ModuleKind::SubEmitter(sub) = &self.kind { sub.emitter.0 } else { None }
     }
 }

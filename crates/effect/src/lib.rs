@@ -32,12 +32,8 @@ mod value;
 
 pub use asset::{Asset, Mesh, Stencil};
 pub use color::Color;
-pub use file::{FORMAT_VERSION, Parsed};
-#[doc(hidden)]
-pub use file::{decode_text, parse_json, pretty_json, record_from_json, record_to_json, short_number};
+pub use file::{FORMAT_VERSION, Parsed, check_lfs_pointer, decode_text, indented_json, parse_json, pretty_json};
 pub use model::Effect;
-#[doc(hidden)]
-pub use problem::suggest;
-pub use problem::{Error, Path, Problem, Severity};
+pub use problem::{Error, Path, Problem, Severity, suggest};
 pub use track::{Components, Interpolation, IntoComponents, Key, Piece, Profile, Track};
 pub use value::{Channel, Value};

@@ -38,6 +38,11 @@ impl Path {
         }
     }
 
+    /// Whether this place is `other`, or is inside it.
+    pub fn starts_with(&self, other: &Self) -> bool {
+        self.steps().starts_with(&other.steps())
+    }
+
     pub(crate) fn steps(&self) -> Vec<&Step> {
         let links = std::iter::successors(self.0.as_deref(), |(parent, _)| parent.0.as_deref());
         let mut steps: Vec<_> = links.map(|(_, step)| step).collect();

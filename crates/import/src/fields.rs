@@ -40,7 +40,7 @@ impl Datum {
         if text.bytes().filter(|byte| matches!(byte, b',' | b'[' | b'{')).nth(Self::JSON_MARKS).is_some() {
             return Err(Error::over_limit(Self::JSON_MARKS, "JSON values"));
         }
-        Ok(Self::from_json(parse_json(text.as_bytes()).map_err(Error::first_of)?.0, &Path::default()))
+        Ok(Self::from_json(parse_json(text.as_bytes()).map_err(Error::first_of)?, &Path::default()))
     }
 
     fn from_json(json: Json, path: &Path) -> Self {

@@ -58,19 +58,13 @@ pub(crate) fn identify(file: &[u8]) -> Result<(Format, Cow<'_, str>)> {
     if let Some(what) = binary_kind(file) {
         return Err(refuse(what));
     }
-    let text = match decode_text(file) {
-        Ok(text) => text,
-        Err(_) if file.len() > LONGEST_LEGACY_TEXT || file.contains(&0) => return Err(refuse("binary data")),
-        // Old editors save names in the system's code page. Every key and number is ASCII.
-        Err(_) => file.iter().map(|&byte| char::from(byte)).collect(),
-    };
+    let text = decode_text(file).map_err(|problem| Error::first_of(problem.into()))?;
     match text_kind(&text) {
         Ok(format) => Ok((format, text)),
         Err(what) => Err(refuse(what)),
     }
 }
 
-const LONGEST_LEGACY_TEXT: usize = 16 << 20;
 const OTHER_PLIST: &str = "a property list with no maxParticles key, so not an emitter";
 
 fn binary_kind(file: &[u8]) -> Option<&'static str> {

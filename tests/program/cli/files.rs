@@ -38,9 +38,10 @@ fn check_names_the_file_the_place_and_the_cause_and_goes_on() {
 #[test]
 fn warnings_go_to_standard_error_and_do_not_fail() {
     let sandbox = Sandbox::with(&jet());
-    sandbox.write("noted.json", "// mine\n{ \"version\": 1, \"emitters\": [{}] }");
+    sandbox.write("noted.json", "// mine\n{ \"version\": 1, \"emitters\": [{}, { \"enabled\": false, \"renderer\": { \"texture\": \"a.png\" } }] }");
     let run = sandbox.run("sim noted.json --time 0");
-    assert_eq!(run.stderr, "noted.json: line 1: warning: the file has comments, which saving drops\n");
+    let warning = "warning: a.png: no such file; check its name and folder";
+    assert_eq!(run.stderr, format!("noted.json: line 2: emitters[1].renderer.texture: {warning}\n"));
     run.json();
 }
 

@@ -125,7 +125,7 @@ fn spindle(sides: u32, rings: &[[f32; 2]], roughness: f32) -> Part {
         positions: corners().map(|index| smooth.positions[index]).collect(),
         uvs: corners().map(|index| smooth.uvs[index]).collect(),
         triangles: (0..smooth.triangles.len() as u32).map(|index| [0, 1, 2].map(|corner| index * 3 + corner)).collect(),
-        normals: Vec::new(),
+        ..Part::default()
     }
 }
 

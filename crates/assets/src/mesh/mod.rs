@@ -4,6 +4,7 @@ mod builtin;
 mod gltf;
 mod obj;
 mod part;
+mod polygon;
 
 use std::path::Path;
 
@@ -20,6 +21,9 @@ type ReadFile<'a> = dyn FnMut(&Path) -> Result<Vec<u8>, String> + 'a;
 
 pub(crate) fn load(path: &Path, read: &mut ReadFile<'_>) -> Result<Mesh, String> {
     let bytes = read(path)?;
+    if let Some(what) = crate::foreign::describe(&bytes) {
+        return Err(format!("it is {what}, which MoteFX does not read as a mesh; export it as .gltf, .glb or .obj"));
+    }
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("gltf" | "glb") => gltf::load(&bytes, &crate::folder_of(path), read),
         Some("obj") => obj::load(&bytes),

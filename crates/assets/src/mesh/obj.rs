@@ -5,25 +5,35 @@ use motefx_effect::{Mesh, limits};
 
 use super::check_count;
 use super::part::Part;
+use super::polygon::triangulate;
+use crate::srgb;
 
 /// Where faces come among the counts of positions, texture coordinates, normals, objects and faces.
 const FACES: usize = 4;
 
 pub(super) fn load(bytes: &[u8]) -> Result<Mesh, String> {
-    // Older exporters write names and comments in the local code page.
-    let text = motefx_effect::decode_text(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes));
+    // Only names and comments can be anything but ASCII, and neither is read.
+    let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     let geometry = geometry_lines(&text)?;
-    let options = tobj::LoadOptions { single_index: true, triangulate: true, ignore_points: true, ignore_lines: true };
+    let options = tobj::LoadOptions { single_index: true, triangulate: false, ignore_points: true, ignore_lines: true };
     let (models, _) = tobj::load_obj_buf(&mut geometry.as_bytes(), &options, |_| Ok(Default::default()))
         .map_err(|error| format!("the OBJ file is damaged ({error}); export it again"))?;
     let mut whole = Part::default();
     for tobj::Model { mesh, .. } in models {
-        let vectors = |numbers: &[f32]| numbers.as_chunks().0.iter().copied().map(Vec3::from_array).collect();
+        let vectors = |numbers: &[f32]| numbers.as_chunks().0.iter().copied().map(Vec3::from_array).collect::<Vec<_>>();
+        let positions = vectors(&mesh.positions);
+        let (mut rest, mut triangles) = (&mesh.indices[..], Vec::new());
+        for &corners in &mesh.face_arities {
+            triangles.extend(triangulate(rest.split_off(..corners as usize).unwrap_or_default(), &positions)?);
+        }
+        // The parser lists no faces if all are triangles.
+        triangles.extend(rest.as_chunks::<3>().0);
         whole.append(Part {
-            positions: vectors(&mesh.positions),
+            positions,
             normals: vectors(&mesh.normals),
             uvs: mesh.texcoords.as_chunks().0.iter().map(|&[u, v]| Vec2::new(u, 1.0 - v)).collect(),
-            triangles: mesh.indices.as_chunks().0.to_vec(),
+            colors: vectors(&mesh.vertex_color).iter().map(|color| color.map(srgb::decode).extend(1.0)).collect(),
+            triangles,
         })?;
     }
     whole.into_mesh()

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Affine3A, Vec2, Vec3, Vec4};
 use motefx_effect::Mesh;
 
 use super::check_count;
@@ -10,12 +10,14 @@ use super::check_count;
 /// A face that leans more than about 30 degrees from its neighbours' average keeps a hard edge.
 const CREASE_COSINE: f32 = 0.86;
 
-/// Normals and texture coordinates that do not match the positions in number count as missing.
+/// Normals, texture coordinates and colours that do not match the positions in number count as missing.
 #[derive(Default)]
 pub(super) struct Part {
     pub positions: Vec<Vec3>,
     pub normals: Vec<Vec3>,
     pub uvs: Vec<Vec2>,
+    /// In linear light.
+    pub colors: Vec<Vec4>,
     pub triangles: Vec<[u32; 3]>,
 }
 
@@ -28,6 +30,9 @@ impl Part {
         if other.uvs.len() != other.positions.len() {
             other.project_uvs();
         }
+        if other.colors.len() != other.positions.len() {
+            other.colors = vec![Vec4::ONE; other.positions.len()];
+        }
         if other.normals.len() != other.positions.len() {
             other.work_out_normals();
         }
@@ -35,6 +40,7 @@ impl Part {
         self.positions.extend(other.positions);
         self.normals.extend(other.normals.iter().map(|normal| normal.normalize_or(Vec3::Y)));
         self.uvs.extend(other.uvs);
+        self.colors.extend(other.colors.iter().map(|color| color.clamp(Vec4::ZERO, Vec4::ONE)));
         self.triangles.extend(other.triangles.iter().map(|triangle| triangle.map(|index| first + index)));
         check_count(self.positions.len().max(self.triangles.len()))
     }
@@ -52,8 +58,11 @@ impl Part {
     pub fn into_mesh(self) -> Result<Mesh, String> {
         let arrays = |vectors: Vec<Vec3>| vectors.into_iter().map(Vec3::into).collect();
         let uvs = self.uvs.into_iter().map(Vec2::into).collect();
-        Mesh::new(arrays(self.positions), arrays(self.normals), uvs, self.triangles.into_flattened())
-            .map_err(|error| error.to_string())
+        let mut mesh = Mesh::new(arrays(self.positions), arrays(self.normals), uvs, self.triangles.into_flattened());
+        if self.colors.iter().any(|&color| color != Vec4::ONE) {
+            mesh = mesh.and_then(|mesh| mesh.with_colors(self.colors.into_iter().map(Vec4::into).collect()));
+        }
+        mesh.map_err(|error| error.to_string())
     }
 
     pub fn bounds(&self) -> (Vec3, Vec3) {
@@ -96,6 +105,7 @@ impl Part {
                 *indices.entry((index, normal.to_array().map(f32::to_bits))).or_insert_with(|| {
                     split.positions.push(self.positions[index as usize]);
                     split.uvs.push(self.uvs[index as usize]);
+                    split.colors.push(self.colors[index as usize]);
                     split.normals.push(normal);
                     split.normals.len() as u32 - 1
                 })

@@ -26,13 +26,33 @@ fn a_pipe_is_neither_waited_on_nor_replaced() {
 }
 
 #[test]
-fn a_save_replaces_the_file_rather_than_writing_into_it() {
+fn a_save_reaches_every_hard_link() {
+    let folder = Folder::new();
+    let path = folder.write("fire.json", "the old file");
+    fs::hard_link(&path, folder.path("linked")).unwrap();
+    write_file(&path, b"new").unwrap();
+    assert_eq!([&path, &folder.path("linked")].map(|path| fs::read_to_string(path).unwrap()), ["new", "new"]);
+    assert_eq!(names_in(&folder.path("")), ["fire.json", "linked"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_save_replaces_the_file_in_one_step_and_keeps_its_owner_and_group() {
+    use std::os::unix::fs::{MetadataExt, chown};
     let folder = Folder::new();
     let path = folder.write("fire.json", "old");
-    fs::hard_link(&path, folder.path("old")).unwrap();
+    // The administrator can give a file to anyone. Others can give it to the last of their own groups.
+    if fs::metadata(&path).unwrap().uid() == 0 {
+        chown(&path, Some(1234), Some(5678)).unwrap();
+    } else {
+        let groups = String::from_utf8(std::process::Command::new("id").arg("-G").output().unwrap().stdout).unwrap();
+        chown(&path, None, groups.split_whitespace().last().map(|group| group.parse().unwrap())).unwrap();
+    }
+    let owner = || fs::metadata(&path).map(|file| (file.uid(), file.gid())).unwrap();
+    let (before, reader) = (owner(), fs::File::open(&path).unwrap());
     write_file(&path, b"new").unwrap();
-    assert_eq!([&path, &folder.path("old")].map(|path| fs::read_to_string(path).unwrap()), ["new", "old"]);
-    assert_eq!(names_in(&folder.path("")), ["fire.json", "old"]);
+    assert_eq!((owner(), fs::read_to_string(&path).unwrap()), (before, "new".into()));
+    assert_eq!(std::io::read_to_string(reader).unwrap(), "old", "a reader never sees half of each");
 }
 
 #[cfg(unix)]

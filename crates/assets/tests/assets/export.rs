@@ -3,10 +3,11 @@
 use std::fs;
 use std::path::Path;
 
-use motefx_assets::{Loader, Packaging, folder_of};
+use motefx_assets::{Loader, Packaging, Replace, folder_of};
 use motefx_effect::{Effect, Value};
 use serde_json::json;
 
+use crate::png_forms::chunk;
 use crate::support::{Folder, assert_fails, effect, image, names_in, peak_bytes, png, textured, textures};
 
 /// The file as it is, and as a loader with no built-in images embeds it.
@@ -22,7 +23,7 @@ fn a_single_file_needs_nothing_else() {
     source.write("a.png", png(1));
     let export =
         source.loader("").export(&textured(&["a.png", "builtin:dot"]), &game.path("x.json"), Packaging::SingleFile);
-    export.unwrap().write(None).unwrap();
+    export.unwrap().write(None, Replace::OwnOutput).unwrap();
     assert_eq!(names_in(&game.path("")), ["x.json"]);
     assert_eq!(textures(&open(&game.path("x.json")).0), [image(png(1)), image(png(200))]);
 }
@@ -37,12 +38,33 @@ fn an_assets_folder_holds_each_image_once_and_meshes_stay_inside() {
     let inside = json!([{ "shape": { "type": "image", "image": "builtin:dot" }, "renderer": { "type": "mesh" } }]);
     original.insert_emitters(0, effect(inside).emitters);
     let export = source.loader("").export(&original, &game.path("fire.json"), Packaging::AssetsFolder).unwrap();
-    export.write(None).unwrap();
+    export.write(None, Replace::OwnOutput).unwrap();
     assert_eq!(names_in(&game.path("fire_assets")), ["Dot_2.png", "dot.png", "my__1_v2.png"]);
     let (saved, embedded) = open(&game.path("fire.json"));
     assert_eq!(textures(&saved)[1].to_string(), "fire_assets/dot.png");
     assert!(!saved.to_json().contains("builtin:") && !saved.to_json().contains("data:"));
     assert_eq!(embedded, *export.effect());
+}
+
+#[test]
+fn an_export_holds_no_metadata_and_no_local_path_wherever_its_images_come_from_or_go() {
+    let (source, game) = (Folder::new(), Folder::new());
+    let noted = |red| [&png(red)[..33], &chunk(b"tEXt", b"Author\0Ana"), &png(red)[33..]].concat();
+    let mut effect = textured(&[source.write("secret project/aux.png", noted(1)).to_str().unwrap(), ""]);
+    effect.emitters[1].renderer.material_mut().unwrap().texture = image(noted(2));
+    for (name, packaging) in [("one.json", Packaging::SingleFile), ("two.json", Packaging::AssetsFolder)] {
+        source
+            .loader("")
+            .export(&effect, &game.path(name), packaging)
+            .unwrap()
+            .write(None, Replace::OwnOutput)
+            .unwrap();
+        assert!(!fs::read_to_string(game.path(name)).unwrap().contains("secret"));
+    }
+    assert_eq!(textures(&open(&game.path("one.json")).0), [image(png(1)), image(png(2))]);
+    // Windows would take aux.png for a device.
+    let copies = ["two_assets/aux_2.png", "two_assets/image.png"].map(|name| fs::read(game.path(name)).unwrap());
+    assert_eq!(copies, [png(1), png(2)]);
 }
 
 #[test]
@@ -56,7 +78,7 @@ fn an_export_overwrites_neither_its_source_nor_its_images() {
     ];
     for (out, packaging) in outputs {
         let export = folder.loader("").export(&textured(&["out_assets/a.png"]), out, packaging).unwrap();
-        assert_fails(export.write(Some(&source)), "would overwrite the input");
+        assert_fails(export.write(Some(&source), Replace::Anything), "would overwrite the input");
     }
     assert_eq!((fs::read(source).unwrap(), fs::read(texture).unwrap()), (b"source".to_vec(), png(1)));
 }
@@ -75,7 +97,11 @@ fn only_a_valid_effect_whose_files_decode_is_exported() {
 #[test]
 fn an_export_too_large_to_open_is_refused_and_fits_with_an_assets_folder() {
     let folder = Folder::new();
-    folder.write("big.png", [png(1), vec![0; 49 << 20]].concat());
+    let small = png(1);
+    folder.write(
+        "big.png",
+        [&small[..small.len() - 12], &chunk(b"IDAT", &vec![0; 49 << 20]), &small[small.len() - 12..]].concat(),
+    );
     let export = |packaging| folder.loader("").export(&textured(&["big.png"]), &folder.path("out.json"), packaging);
     let peak = peak_bytes(|| assert_fails(export(Packaging::SingleFile), "over the limit of 64 MiB"));
     assert!(peak < 110 << 20, "the image is read and shared, and no text is made of it: {peak} bytes");

@@ -74,11 +74,10 @@ fn a_file_that_appears_changes_or_goes_is_noticed() {
     let folder = Folder::new();
     let (mut loader, effect) = (folder.loader(""), textured(&["spark.png"]));
     assert!(loader.embed(&effect).is_err() && !loader.refresh());
-    let longer = [png(2), vec![0; 9]].concat();
-    for bytes in [png(1), longer] {
-        folder.write("spark.png", &bytes);
+    for (red, padding) in [(1, 0), (2, 9)] {
+        folder.write("spark.png", [png(red), vec![0; padding]].concat());
         assert!(loader.refresh());
-        assert_eq!(textures(&loader.embed(&effect).unwrap()), [image(bytes)]);
+        assert_eq!(textures(&loader.embed(&effect).unwrap()), [image(png(red))]);
         assert!(!loader.refresh());
     }
     fs::remove_file(folder.path("spark.png")).unwrap();

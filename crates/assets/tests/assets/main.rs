@@ -1,10 +1,15 @@
 //! Images, meshes and files, on a real disk.
 
 mod builtin_meshes;
+mod comments;
 mod disk;
 mod export;
+mod image_formats;
 mod images;
 mod loader;
 mod mesh_files;
 mod png_forms;
+mod replacing;
 mod support;
+#[cfg(windows)]
+mod windows;

@@ -67,11 +67,94 @@ fn an_obj_is_triangulated_with_v_from_the_top() {
     let mesh = load(&folder, "square.OBJ", OBJ).unwrap();
     assert_eq!(corners(&mesh), [0, 1, 3, 0, 3, 2].map(|index| SQUARE[index]));
     assert_eq!((&mesh.uvs()[..2], mesh.normals()), (&[[0.0, 1.0], [1.0, 0.75]][..], &[[0.0, 0.0, 1.0]; 4][..]));
-    for untidy in
-        [format!("\u{feff}{}", OBJ.replace('\n', "\r\n")).into_bytes(), [b"# caf\xe9\n", OBJ.as_bytes()].concat()]
-    {
+    let marked = format!("\u{feff}{}", OBJ.replace('\n', "\r\n"));
+    let utf16 = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for untidy in [utf16, marked.into_bytes(), [b"# caf\xe9\n", OBJ.as_bytes()].concat()] {
         assert_eq!(load(&folder, "untidy.obj", untidy), Ok(mesh.clone()));
     }
+}
+
+#[test]
+fn a_concave_face_covers_its_own_area_from_any_corner_in_any_plane() {
+    let dart = vec![[0, 0], [2, 1], [4, 0], [2, 3]];
+    let cup = vec![[0, 0], [3, 0], [3, 3], [2, 3], [2, 1], [1, 1], [1, 3], [0, 3]];
+    let frame = vec![[0, 0], [3, 0], [3, 3], [0, 3], [0, 0], [1, 1], [1, 2], [2, 2], [2, 1], [1, 1]];
+    let folder = Folder::new();
+    for (outline, area) in [(dart, 4.0), (cup, 7.0), (frame, 8.0)] {
+        for (right, up) in [(Vec3::X, Vec3::Y), (Vec3::Y, Vec3::X), (Vec3::Z, Vec3::new(0.6, 0.8, 0.0))] {
+            let points = outline.iter().map(|&[x, y]| right * x as f32 + up * y as f32);
+            let vertices: String = points.map(|point| format!("v {} {} {}\n", point.x, point.y, point.z)).collect();
+            for first in 0..outline.len() {
+                let face: String =
+                    (0..outline.len()).map(|at| format!(" {}", (first + at) % outline.len() + 1)).collect();
+                let mesh = load(&folder, "a.obj", format!("{vertices}f{face}")).unwrap();
+                let corners: Vec<_> = corners(&mesh).into_iter().map(Vec3::from).collect();
+                let areas =
+                    corners.as_chunks().0.iter().map(|&[a, b, c]| (b - a).cross(c - a).dot(right.cross(up)) / 2.0);
+                let covered: f32 = areas.clone().map(f32::abs).sum();
+                assert!((covered - area).abs() < 1e-4 && areas.clone().all(|area| area > -1e-5), "{vertices}f{face}");
+            }
+        }
+    }
+}
+
+#[test]
+fn what_a_gltf_holds_besides_its_triangles_does_not_matter() {
+    let pointer =
+        json!({ "path": "pointer", "extensions": { "KHR_animation_pointer": { "pointer": "/nodes/0/scale" } } });
+    let additions = [
+        json!({ "scenes": [{ "nodes": [0] }, { "name": "Empty" }] }),
+        json!({ "scenes": [{}, { "nodes": [0] }], "scene": 0 }),
+        json!({ "scenes": [{ "nodes": [] }] }),
+        json!({ "extras": "a note", "nodes": [{ "mesh": 0, "extras": [1, "two"] }] }),
+        json!({ "animations": [{ "channels": [{ "sampler": 0, "target": pointer }], "samplers": [] }] }),
+        json!({ "extensionsRequired": ["EXT_texture_webp"], "textures": [{ "extensions": { "EXT_texture_webp": {} } }] }),
+        json!({ "cameras": [{ "type": "fisheye" }], "materials": [{ "alphaMode": 3 }] }),
+    ];
+    for addition in additions {
+        let mesh = changed(|json| json.as_object_mut().unwrap().extend(addition.as_object().unwrap().clone()));
+        assert_eq!(mesh, changed(|_| {}), "{addition}");
+    }
+}
+
+/// Gives the square one more attribute, in a buffer of its own.
+fn add_attribute(json: &mut Json, name: &str, (shape, component): (&str, u32), bytes: &[u8]) {
+    let mut push = |list: &str, item: Json| json[list].as_array_mut().expect("a list").push(item);
+    push("buffers", json!({ "uri": format!("data:;base64,{}", STANDARD.encode(bytes)) }));
+    push("bufferViews", json!({ "buffer": 1, "byteLength": bytes.len() }));
+    push(
+        "accessors",
+        json!({ "bufferView": 1, "componentType": component, "normalized": true, "count": 4, "type": shape }),
+    );
+    json["meshes"][0]["primitives"][0]["attributes"][name] = 2.into();
+}
+
+#[test]
+fn a_texture_transform_scales_turns_and_then_moves_the_coordinates() {
+    let mesh = changed(|json| {
+        add_attribute(json, "TEXCOORD_1", ("VEC2", 5121), &[0, 0, 255, 0, 0, 255, 255, 255]);
+        let transform =
+            json!({ "offset": [0, 1], "rotation": std::f32::consts::FRAC_PI_2, "scale": [0.5, 0.25], "texCoord": 1 });
+        let texture = json!({ "index": 0, "extensions": { "KHR_texture_transform": transform } });
+        json["materials"] = json!([{ "pbrMetallicRoughness": { "baseColorTexture": texture } }]);
+        json["meshes"][0]["primitives"][0]["material"] = 0.into();
+    });
+    // As in the extension's own example, a quarter turn from the bottom left corner stays within the image.
+    for (uv, wanted) in mesh.unwrap().uvs().iter().zip([[0.0, 1.0], [0.0, 0.5], [0.25, 1.0]]) {
+        assert!(glam::Vec2::from(*uv).abs_diff_eq(wanted.into(), 1e-6), "{uv:?}");
+    }
+}
+
+#[test]
+fn vertex_colours_are_read_in_linear_light_with_their_alpha() {
+    let colors =
+        |format, bytes: &[u8]| changed(|json| add_attribute(json, "COLOR_0", format, bytes)).unwrap().colors().to_vec();
+    let fading = [255, 0, 0, 255, 0, 51, 0, 51, 0, 0, 255, 0, 0, 0, 0, 0];
+    assert_eq!(colors(("VEC4", 5121), &fading), [[1.0, 0.0, 0.0, 1.0], [0.0, 0.2, 0.0, 0.2], [0.0, 0.0, 1.0, 0.0]]);
+    assert_eq!(colors(("VEC3", 5126), &buffer()), [[0.0, 0.0, 0.0, 1.0], [1.0, 0.0, 0.0, 1.0], [0.0, 1.0, 0.0, 1.0]]);
+    assert!(colors(("VEC4", 5123), &[255; 32]).is_empty(), "white costs nothing");
+    let obj = load(&Folder::new(), "a.obj", "v 0 0 0 0.5 0 0\nv 1 0 0 0 1 0\nv 0 1 0 0 0 1\nf 1 2 3").unwrap();
+    assert!(glam::Vec4::from(obj.colors()[0]).abs_diff_eq([0.214, 0.0, 0.0, 1.0].into(), 1e-3));
 }
 
 #[test]

@@ -23,7 +23,7 @@ const SIZE: [u32; 2] = [11, 9];
 const ADAM7: [[u32; 4]; 7] =
     [[0, 0, 8, 8], [4, 0, 8, 8], [0, 4, 4, 8], [2, 0, 4, 4], [0, 2, 2, 4], [1, 0, 2, 2], [0, 1, 1, 2]];
 
-fn chunk(kind: &[u8; 4], data: &[u8]) -> Vec<u8> {
+pub fn chunk(kind: &[u8; 4], data: &[u8]) -> Vec<u8> {
     let mut crc = Crc::new();
     crc.update(kind);
     crc.update(data);
@@ -67,6 +67,8 @@ fn assert_decodes(depth: u8, kind: u8, extra_chunks: &[u8], color: impl Fn(&[u32
     let expected = RgbaImage::from_fn(SIZE[0], SIZE[1], |x, y| Rgba(color(&samples(x, y))));
     for interlaced in [false, true] {
         let png = file(SIZE, (depth, kind, interlaced), extra_chunks, &rows(depth, interlaced, &samples));
+        let embedded = motefx_assets::portable_image(&png.as_slice().into());
+        assert_eq!(embedded.and_then(|png| decode_image(&png)).as_ref(), Ok(&expected));
         assert_eq!(decode_image(&png).as_ref(), Ok(&expected), "type {kind}, {depth} bits, interlaced: {interlaced}");
         for used_as in [Kind::Texture, Kind::Stencil] {
             Folder::new().loader("").load(&image(png.clone()), used_as).expect("it can be used");

@@ -71,7 +71,7 @@ impl Clip {
 
     pub fn from_text(text: &str) -> Result<Self, String> {
         let foreign = || "The clipboard holds no emitter, module or effect. Copy one first.".to_owned();
-        let (json, _) = parse_json(text.as_bytes()).map_err(|_| foreign())?;
+        let json = parse_json(text.as_bytes()).map_err(|_| foreign())?;
         let kind = json.get(KIND).and_then(Json::as_str);
         let file = match kind {
             Some(_) => json["effect"].to_string(),

@@ -105,7 +105,14 @@ impl Editor {
             let (mut loader, effect) = (tab.preview.loader.clone(), tab.document.effect.clone());
             let source = tab.document.path().map(Path::to_owned);
             let work = move || -> Finish {
-                let outcome = motefx_bake::export::export(&mut loader, &effect, source.as_deref(), &path, packaging);
+                let outcome = motefx_bake::export::export(
+                    &mut loader,
+                    &effect,
+                    source.as_deref(),
+                    &path,
+                    packaging,
+                    motefx_assets::Replace::OwnOutput,
+                );
                 Box::new(move |editor| match outcome {
                     Ok(warnings) if warnings.is_empty() => {
                         notices::info(&editor.ctx, format!("Exported {}", file_name(&path)))

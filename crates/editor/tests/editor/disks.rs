@@ -46,7 +46,7 @@ fn autosaved(session: &Session) -> String {
 /// Saves, exports and autosaves while `set_fault` is on, and then lets it pass.
 fn work_through(set_fault: impl Fn(&Session, bool), cause: &str) {
     let mut session = edited();
-    session.write("game.json", "the last export");
+    session.write("game.json", motefx_assets::sign("the last export".into(), "export", &[]));
     session.wait_until("it is autosaved", |session| autosaved(session) == session.effect().to_json());
     let on_disk = |session: &Session| {
         let names = ["", "config", "config/recovery"]

@@ -15,7 +15,7 @@ use crate::param::{Info, Param, Record, Variant};
 fn default_of(info: &Info, param: Param<'_>) -> Option<Json> {
     match param {
         Param::Group(_) | Param::Optional(_) | Param::List(_) => None,
-        leaf => Some(Writer::default().param(info, leaf)),
+        leaf => Some(Writer::default().param(info, leaf, &Default::default())),
     }
 }
 

@@ -41,7 +41,7 @@ fn closed(properties: Json, required: &[&str]) -> Json {
 fn embedded() -> Json {
     let data = json!({ "type": "string", "contentEncoding": "base64" });
     let side = json!({ "type": "integer", "minimum": 1, "maximum": limits::STENCIL_SIDE });
-    let mesh = json!({ "type": { "const": "mesh" }, "positions": data, "normals": data, "uvs": data, "indices": data });
+    let mesh = json!({ "type": { "const": "mesh" }, "positions": data, "normals": data, "uvs": data, "indices": data, "colors": data });
     let stencil = json!({ "type": { "const": "stencil" }, "width": side, "height": side, "alpha": data });
     json!({
         "description": "Images, meshes and stencils, which fields name as \"embedded:INDEX\".",

@@ -28,10 +28,13 @@ fn read_item(json: &Json, path: &Path) -> Result<Asset, Problem> {
     match (json, json["type"].as_str()) {
         (Json::String(uri), _) => read_image(uri, path),
         (Json::Object(object), Some("mesh")) => {
-            only_keys(object, &["type", "positions", "normals", "uvs", "indices"], path)?;
+            only_keys(object, &["type", "positions", "normals", "uvs", "colors", "indices"], path)?;
             let (positions, normals) = (floats(object, "positions", path)?, floats(object, "normals", path)?);
             let indices = words::<1>(object, "indices", path)?.into_flattened();
-            let mesh = Mesh::new(positions, normals, floats(object, "uvs", path)?, indices).map_err(invalid)?;
+            let mut mesh = Mesh::new(positions, normals, floats(object, "uvs", path)?, indices).map_err(invalid)?;
+            if object.contains_key("colors") {
+                mesh = mesh.with_colors(floats(object, "colors", path)?).map_err(invalid)?;
+            }
             Ok(Asset::Mesh(Arc::new(mesh)))
         }
         (Json::Object(object), Some("stencil")) => {
@@ -87,13 +90,20 @@ pub(super) fn write_item(asset: &Asset) -> Json {
             };
             format!("data:image/{format};base64,{}", STANDARD.encode(bytes)).into()
         }
-        Asset::Mesh(mesh) => json!({
-            "type": "mesh",
-            "positions": floats(mesh.positions().as_flattened()),
-            "normals": floats(mesh.normals().as_flattened()),
-            "uvs": floats(mesh.uvs().as_flattened()),
-            "indices": STANDARD.encode(mesh.indices().iter().flat_map(|index| index.to_le_bytes()).collect::<Vec<_>>()),
-        }),
+        Asset::Mesh(mesh) => {
+            let indices: Vec<_> = mesh.indices().iter().flat_map(|index| index.to_le_bytes()).collect();
+            let mut json = json!({
+                "type": "mesh",
+                "positions": floats(mesh.positions().as_flattened()),
+                "normals": floats(mesh.normals().as_flattened()),
+                "uvs": floats(mesh.uvs().as_flattened()),
+                "indices": STANDARD.encode(indices),
+            });
+            if !mesh.colors().is_empty() {
+                json["colors"] = floats(mesh.colors().as_flattened()).into();
+            }
+            json
+        }
         Asset::Stencil(stencil) => {
             let [width, height] = stencil.size();
             json!({ "type": "stencil", "width": width, "height": height, "alpha": STANDARD.encode(stencil.alpha()) })

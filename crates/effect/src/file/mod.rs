@@ -1,6 +1,7 @@
 //! Reading and writing effect files.
 
 mod embedded;
+mod encoding;
 mod pretty;
 mod read;
 mod read_values;
@@ -9,13 +10,12 @@ mod write;
 
 use serde_json::{Map, Value as Json};
 
-pub use pretty::pretty_json;
-pub use text::{decode_text, parse_json};
+pub use encoding::{check_lfs_pointer, decode_text};
+pub use pretty::{indented_json, pretty_json};
+pub use text::parse_json;
 #[cfg(feature = "docs")]
 pub(crate) use write::Writer;
-pub use write::short_number;
 
-use crate::param::Record;
 use crate::{Effect, Error, Path, Problem};
 
 /// The newest version of the format, which is the one that is written.
@@ -33,7 +33,7 @@ const MIGRATIONS: [Migration; FORMAT_VERSION as usize - 1] = [];
 pub struct Parsed {
     /// The effect, with ids filled in.
     pub effect: Effect,
-    /// What the user should know about the file.
+    /// What the user should know about how an older version was migrated. Version 1 gives none.
     pub warnings: Vec<Problem>,
 }
 
@@ -42,18 +42,15 @@ impl Effect {
     ///
     /// Rules that span several fields are left to [`Effect::validate`], so that an editor can open whatever it saved.
     pub fn parse(file: &[u8]) -> Result<Parsed, Error> {
-        let (mut json, mut warnings) = parse_json(file)?;
-        if json.as_object_mut().and_then(|document| document.shift_remove("$schema")).is_some() {
-            warnings.push(Problem::warning(&Path::default().key("$schema"), "saving drops this key"));
-        }
-        let effect = Self::from_document(json).map_err(|error| error.located_in(file))?;
-        Ok(Parsed { effect, warnings })
+        let effect = Self::from_document(parse_json(file)?).map_err(|error| error.located_in(file))?;
+        Ok(Parsed { effect, warnings: Vec::new() })
     }
 
     fn from_document(json: Json) -> Result<Self, Error> {
         let Json::Object(mut document) = json else {
             return Err(Problem::error(&Path::default(), "an effect file is a JSON object, in { }").into());
         };
+        document.shift_remove("$schema");
         let version = take_version(&mut document)?;
         MIGRATIONS.iter().skip(version as usize - 1).for_each(|migrate| migrate(&mut document));
         let mut effect = Self::default();
@@ -64,22 +61,14 @@ impl Effect {
 
     /// The canonical text: keys in a fixed order, most defaults left out, and the shortest exact numbers.
     pub fn to_json(&self) -> String {
-        let mut document = Map::from_iter([("version".to_owned(), FORMAT_VERSION.into())]);
-        document.extend(write::Writer::naming(self).document(&mut self.clone()));
-        pretty_json(&Json::Object(document))
+        pretty_json(&self.to_document(&|_| false))
     }
-}
 
-/// One part of an effect as text that stands alone, for a clipboard. Emitters are named by id.
-pub fn record_to_json(record: &mut dyn Record) -> String {
-    pretty_json(&Json::Object(write::Writer::default().document(record)))
-}
-
-/// Reads what [`record_to_json`] wrote into `record`, which should have its defaults.
-pub fn record_from_json(text: &str, record: &mut dyn Record) -> Result<(), Error> {
-    match parse_json(text.as_bytes())?.0 {
-        Json::Object(document) => read::read_document(record, document),
-        _ => Err(Problem::error(&Path::default(), "expected a JSON object, in { }").into()),
+    /// The canonical JSON, along with the defaults at the places that `keep_default` accepts.
+    pub fn to_document(&self, keep_default: &dyn Fn(&Path) -> bool) -> Json {
+        let mut document = Map::from_iter([("version".to_owned(), FORMAT_VERSION.into())]);
+        document.extend(write::Writer::new(self, keep_default).document(&mut self.clone()));
+        Json::Object(document)
     }
 }
 

@@ -7,9 +7,14 @@ const WIDTH: usize = 90;
 
 /// Indents `json` by two spaces, keeping each short object or list of plain values on a line of its own.
 pub fn pretty_json(json: &Json) -> String {
+    indented_json(json, 0) + "\n"
+}
+
+/// The text that [`pretty_json`] gives a value that is nested `depth` levels down.
+pub fn indented_json(json: &Json, depth: usize) -> String {
     let mut text = String::new();
-    write(json, 0, &mut text);
-    text + "\n"
+    write(json, depth, &mut text);
+    text
 }
 
 fn entries(json: &Json) -> Vec<(Option<&str>, &Json)> {

@@ -130,7 +130,7 @@ impl Reader {
         } else if text.starts_with("data:") && kind != Kind::Mesh {
             embedded::read_image(text, path)
         } else {
-            validate::check_text(text, path).map(|()| Asset::File(with_slashes(text)))
+            validate::check_text(text, path).and_then(|()| file_path(text, path))
         }
     }
 
@@ -155,10 +155,13 @@ impl Reader {
     }
 }
 
-/// A path with `/` separators. In a pasted `art\textures\fire.png`, JSON has already read `\t` and `\f` as escapes.
-fn with_slashes(path: &str) -> String {
-    let separators = [('\\', "/"), ('\u{8}', "/b"), ('\u{c}', "/f"), ('\n', "/n"), ('\r', "/r"), ('\t', "/t")];
-    separators.iter().fold(path.to_owned(), |path, &(written, meant)| path.replace(written, meant))
+fn file_path(text: &str, path: &Path) -> Result<Asset, Problem> {
+    if text.contains(['\u{8}', '\u{c}', '\n', '\r', '\t']) {
+        let cause = "JSON reads a \\ before t, n, r, b or f as a control character";
+        let message = format!("{}: {cause}; in a path, write / in place of \\", excerpt(text));
+        return Err(Problem::error(path, message));
+    }
+    Ok(Asset::File(text.replace('\\', "/")))
 }
 
 pub(super) fn select(choice: &mut dyn Choice, json: &Json, path: &Path) -> Result<(), Problem> {

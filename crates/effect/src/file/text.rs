@@ -1,7 +1,6 @@
-//! From bytes to JSON values, and from a place in those back to a line.
+//! From text to JSON values, and from a place in those back to a line.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
@@ -9,64 +8,15 @@ use jsonc_parser::tokens::Token;
 use jsonc_parser::{CollectOptions, ParseOptions, Scanner, ScannerOptions, ast, parse_to_ast};
 use serde_json::{Map, Value as Json};
 
+use super::encoding::{count_line_ends, decode_text, line_at};
 use crate::problem::{Step, excerpt};
 use crate::{Error, Path, Problem, limits};
 
-/// Decodes UTF-8 or UTF-16, with or without a byte-order mark.
-pub fn decode_text(file: &[u8]) -> Result<Cow<'_, str>, Problem> {
-    let root = Path::default();
-    let too_large = |how: &str| {
-        Problem::error(&root, format!("the file is over the limit of {} MiB{how}", limits::FILE_BYTES >> 20))
-    };
-    if file.len() > limits::FILE_BYTES {
-        return Err(too_large(""));
-    }
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, rest) = bytes.as_chunks();
-        let characters = || char::decode_utf16(pairs.iter().map(|&pair| unit(pair)));
-        match characters().try_fold(0, |length, character| Some(length + character.ok()?.len_utf8())) {
-            Some(length) if length > limits::FILE_BYTES => Err(too_large(" as UTF-8")),
-            Some(length) if rest.is_empty() => {
-                let mut text = String::with_capacity(length);
-                text.extend(characters().flatten());
-                Ok(Cow::Owned(text))
-            }
-            _ => Err(Problem::error(&root, "the file looks like UTF-16 text but is damaged; save it as UTF-8")),
-        }
-    };
-    match file {
-        [0xff, 0xfe, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..=127, 0, _, 0, ..] => utf16(file, u16::from_le_bytes),
-        [0, 1..=127, 0, ..] => utf16(file, u16::from_be_bytes),
-        _ => match str::from_utf8(file) {
-            Ok(text) => Ok(Cow::Borrowed(text.trim_start_matches('\u{feff}'))),
-            Err(error) => Err(Problem {
-                line: Some(line_at(file, error.valid_up_to())),
-                ..Problem::error(&root, "the file is not UTF-8 or UTF-16 text; if it is an effect, save it as UTF-8")
-            }),
-        },
-    }
-}
-
-/// Reads JSON that may have comments and trailing commas, but no repeated key. Returns it with any warnings.
-pub fn parse_json(file: &[u8]) -> Result<(Json, Vec<Problem>), Error> {
+/// Reads JSON as an effect file is read: within the limits, with comments and trailing commas, and no repeated key.
+pub fn parse_json(file: &[u8]) -> Result<Json, Error> {
     let text = decode_text(file)?;
-    let warnings = scan(&text)?;
-    Ok((convert(parse_tree(&text)?, &Path::default(), &text)?, warnings))
-}
-
-fn line_at(text: &[u8], offset: usize) -> usize {
-    1 + count_line_ends(text, 0..offset)
-}
-
-fn count_line_ends(text: &[u8], span: Range<usize>) -> usize {
-    // Old Mac editors end lines with a lone carriage return.
-    let ends_line = |&at: &usize| match text.get(at) {
-        Some(b'\r') => text.get(at + 1) != Some(&b'\n'),
-        byte => byte == Some(&b'\n'),
-    };
-    span.filter(ends_line).count()
+    scan(&text)?;
+    Ok(convert(parse_tree(&text)?, &Path::default(), &text)?)
 }
 
 fn error_at(text: &str, offset: usize, path: &Path, message: impl Into<String>) -> Problem {
@@ -89,9 +39,9 @@ fn path_of(stack: &[Open<'_>]) -> Path {
 
 /// Refuses, in constant memory, what would be too large as a tree. It also catches the mistakes that need a path or
 /// their neighbours to be explained.
-fn scan(text: &str) -> Result<Vec<Problem>, Problem> {
+fn scan(text: &str) -> Result<(), Problem> {
     let mut scanner = Scanner::new(text, &ScannerOptions::default());
-    let (mut stack, mut values, mut comment) = (Vec::new(), 0, None);
+    let (mut stack, mut values) = (Vec::new(), 0);
     let (mut previous, mut string) = (None, None::<Cow<'_, str>>);
     loop {
         let token = match scanner.scan() {
@@ -102,7 +52,6 @@ fn scan(text: &str) -> Result<Vec<Problem>, Problem> {
         let (start, end) = (scanner.token_start(), scanner.token_end());
         let fail = |stack: &[Open<'_>], message: String| Err(error_at(text, start, &path_of(stack), message));
         match token {
-            Token::CommentLine(_) | Token::CommentBlock(_) => comment = comment.or(Some(start)),
             Token::OpenBrace => stack.push(Open::Object(None)),
             Token::OpenBracket => stack.push(Open::List(0)),
             Token::CloseBrace | Token::CloseBracket => drop(stack.pop()),
@@ -143,7 +92,7 @@ fn scan(text: &str) -> Result<Vec<Problem>, Problem> {
                     format!("{} is not JSON; words go in double quotes, except true, false and null", excerpt(word));
                 return fail(&stack, message);
             }
-            Token::Boolean(_) | Token::Null => {}
+            Token::Boolean(_) | Token::Null | Token::CommentLine(_) | Token::CommentBlock(_) => {}
         }
         values += 1;
         if values > limits::JSON_VALUES {
@@ -157,17 +106,14 @@ fn scan(text: &str) -> Result<Vec<Problem>, Problem> {
         let message = "the file ends before a } or ] closes this; it may have been cut short";
         return Err(error_at(text, text.trim_end().len(), &path_of(&stack), message));
     }
-    let warn = |offset| Problem {
-        line: Some(line_at(text.as_bytes(), offset)),
-        ..Problem::warning(&Path::default(), "the file has comments, which saving drops")
-    };
-    Ok(comment.map(warn).into_iter().collect())
+    Ok(())
 }
 
 fn syntax_error(text: &str, error: &ParseError, path: &Path) -> Problem {
     let offset = error.range().start;
     let advice = match (error.kind(), text.get(offset..).and_then(|rest| rest.chars().next())) {
         (_, Some('“' | '”' | '„')) => "; use straight quotes",
+        _ if text.get(offset..).is_some_and(|rest| rest.starts_with("<<<<<<<")) => "; resolve this merge conflict",
         (_, Some('−' | '–')) => "; use a plain minus sign",
         (ParseErrorKind::String(_), Some('\\')) => "; in a path, write / in place of \\",
         _ => "",

@@ -21,6 +21,8 @@ record! {
         looping: bool = true => field().always_saved(),
         /// Starts a looping effect already full, as if it had been playing for some whole cycles.
         prewarm: bool = false => field(),
+        /// The least time that prewarming covers. An export sets it where a hidden emitter made the prewarm longer.
+        min_prewarm: f32 = 0.0 => TIME.limit(0.0, 50_000.0).internal(),
         /// Makes every cycle the same, so that the loop closes exactly. It implies looping and prewarm.
         seamless: bool = false => field(),
         /// Steps of the simulation in a second. Drawing is exact between them.

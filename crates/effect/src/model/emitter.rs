@@ -12,7 +12,7 @@ record! {
         id: u32 = 0 => ANY_INTEGER.internal(),
         /// What it is called.
         name: String = "Emitter".into() => field().always_saved(),
-        /// Whether it emits. A hidden emitter is kept in the file and costs nothing.
+        /// Whether it emits. A hidden emitter is saved, costs nothing, and is left out of exports.
         enabled: bool = true => field(),
         /// Rerolls this emitter's randomness alone.
         seed: u32 = 0 => ANY_INTEGER,

@@ -139,11 +139,11 @@ record! {
 
     /// An image's opaque pixels.
     pub struct ImageShape {
-        /// A built-in texture, or a PNG, JPEG or TGA file.
+        /// A built-in texture, or an image file.
         image: Asset = Asset::builtin("soft_dot") => field().kind(Kind::Stencil).always_saved(),
         /// The width of the whole image. Its height follows.
         width: Value = value(2.0) => EXTENT,
-        /// The least alpha that counts as opaque.
+        /// The least alpha that counts as opaque. In an image with no transparency, it is the least brightness.
         threshold: f32 = 0.5 => FRACTION,
     }
 }

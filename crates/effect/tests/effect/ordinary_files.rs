@@ -1,6 +1,6 @@
 //! Files as people really save them give the same effect as clean ones, or a message that says how to mend them.
 
-use motefx_effect::{Asset, Effect};
+use motefx_effect::Effect;
 use serde_json::Value as Json;
 
 use crate::support::{SAMPLE, assert_refused, emitter, parse, sample_with};
@@ -9,13 +9,22 @@ use crate::support::{SAMPLE, assert_refused, emitter, parse, sample_with};
 fn any_encoding_and_line_ending_gives_the_same_effect() {
     let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect::<Vec<_>>();
     for ending in ["\n", "\r\n", "\r", "\t\u{20}"] {
-        for mark in ["", "\u{feff}"] {
-            let text = mark.to_owned() + &SAMPLE.replace('\n', ending);
-            for file in [utf16(&text, u16::to_le_bytes), utf16(&text, u16::to_be_bytes), text.clone().into_bytes()] {
-                assert_eq!(parse(file), parse(SAMPLE), "{ending:?} {mark:?}");
-            }
+        let plain = SAMPLE.replace('\n', ending);
+        let marked = format!("\u{feff}{plain}");
+        for file in [utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes), marked.into(), plain.into()] {
+            assert_eq!(parse(file), parse(SAMPLE), "{ending:?}");
         }
     }
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        assert_refused(utf16(r#"{ "version": 1 }"#, bytes), &["UTF-16 with no byte-order mark", "save it as UTF-8"]);
+        assert_refused(utf16(SAMPLE, bytes), &["save it as UTF-8"]);
+    }
+}
+
+#[test]
+fn what_version_control_leaves_in_a_file_is_named_with_the_remedy() {
+    assert_refused("version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12\n", &["git lfs pull"]);
+    assert_refused("{\n<<<<<<< HEAD\n\"version\": 1\n=======\n>>>>>>> other\n}", &["line 2: ", "merge conflict"]);
 }
 
 #[test]
@@ -56,18 +65,20 @@ fn other_spellings_mean_the_same() {
 }
 
 #[test]
-fn a_pasted_windows_path_that_happens_to_be_json_is_read_as_a_path() {
-    let effect = parse(emitter(r#""renderer": { "texture": "art\textures\new\red\big\fire.png" }"#));
-    let texture = &effect.emitters[0].renderer.material().unwrap().texture;
-    assert_eq!(*texture, Asset::File("art/textures/new/red/big/fire.png".into()));
+fn a_pasted_windows_path_that_happens_to_be_json_is_refused_with_the_remedy() {
+    for name in ["textures", "new", "red", "big", "fire"] {
+        let file = emitter(&format!(r#""renderer": {{ "texture": "art\{name}.png" }}"#));
+        assert_refused(file, &["emitters[0].renderer.texture: ", r"write / in place of \"]);
+    }
 }
 
 #[test]
-fn comments_are_read_with_a_warning() {
-    let parsed = Effect::parse(sample_with("1000,", "1000, // lucky\n /* and\n long */").as_bytes()).unwrap();
-    assert_eq!(parsed.effect, parse(SAMPLE));
-    let warnings: Vec<_> = parsed.warnings.iter().map(ToString::to_string).collect();
-    assert_eq!(warnings, ["line 4: the file has comments, which saving drops"]);
+fn comments_and_a_schema_key_are_read_with_no_warning() {
+    let noted = sample_with("1000,", "1000, // lucky\n /* and\n long */ \"$schema\": \"a.json\",");
+    for ending in ["\n", "\r\n", "\r"] {
+        let parsed = Effect::parse(noted.replace('\n', ending).as_bytes()).unwrap();
+        assert_eq!((parsed.effect, parsed.warnings), (parse(SAMPLE), Vec::new()));
+    }
 }
 
 #[test]
@@ -118,12 +129,4 @@ fn a_legacy_code_page_is_refused_with_the_remedy() {
 #[test]
 fn several_mistakes_are_reported_at_once() {
     assert_refused(sample_with("\"radius\"", "\"raduis\"").replace("#ffaa00", "orange"), &["line 11: ", "line 13: "]);
-}
-
-#[test]
-fn a_schema_key_is_read_with_a_warning() {
-    let parsed =
-        Effect::parse(sample_with("\"version\": 1", "\"$schema\": \"a.json\", \"version\": 1").as_bytes()).unwrap();
-    assert_eq!(parsed.effect, parse(SAMPLE));
-    assert_eq!(parsed.warnings.iter().map(ToString::to_string).collect::<Vec<_>>(), ["$schema: saving drops this key"]);
 }

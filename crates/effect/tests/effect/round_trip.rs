@@ -1,8 +1,8 @@
 //! What is saved is what is read, and one effect has one text.
 
 use fastrand::Rng;
-use motefx_effect::model::Emitter;
-use motefx_effect::{Asset, Value, record_from_json, record_to_json};
+use motefx_effect::model::Shape;
+use motefx_effect::{Asset, Mesh, Value};
 
 use crate::support::{SAMPLE, emitter, every_variant, parse, scramble};
 
@@ -26,12 +26,32 @@ fn every_field_survives_in_every_form() {
 }
 
 #[test]
-fn an_emitter_survives_the_clipboard() {
-    for seed in 0..40 {
-        let (mut copied, mut pasted) = (Emitter::default(), Emitter::default());
-        scramble(&mut copied, &mut Rng::with_seed(seed));
-        record_from_json(&record_to_json(&mut copied), &mut pasted).unwrap();
-        assert_eq!(pasted, copied, "seed {seed}");
+fn spelling_out_any_defaults_changes_nothing() {
+    for seed in 0..20 {
+        let mut effect = every_variant();
+        scramble(&mut effect, &mut Rng::with_seed(seed));
+        effect.assign_ids();
+        for one_in in [1, 2] {
+            let document =
+                effect.to_document(&|place| (place.to_string().len() + seed as usize).is_multiple_of(one_in));
+            assert!(parse(document.to_string()) == effect, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn vertex_colors_survive_and_are_checked() {
+    let plain = Mesh::new(vec![[0.0; 3]; 3], vec![[0.0; 3]; 3], vec![[0.0; 2]; 3], vec![0, 1, 2]).unwrap();
+    let colors = vec![[1.0, 0.0, 0.25, 0.0], [0.0, 1.0, 0.5, 0.5], [1.0; 4]];
+    let mut effect = parse(emitter(r#""shape": { "type": "mesh" }"#));
+    for mesh in [plain.clone(), plain.clone().with_colors(colors).unwrap()] {
+        let Shape::Mesh(shape) = &mut effect.emitters[0].shape else { panic!("it is a mesh") };
+        shape.mesh = Asset::Mesh(mesh.clone().into());
+        assert_eq!(effect.to_json().contains("\"colors\""), mesh != plain);
+        assert_eq!(parse(effect.to_json()), effect);
+    }
+    for wrong in [vec![[1.0; 4]; 2], vec![[2.0; 4]; 3], vec![[f32::NAN; 4]; 3]] {
+        assert!(plain.clone().with_colors(wrong).is_err());
     }
 }
 

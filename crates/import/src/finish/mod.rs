@@ -1,5 +1,6 @@
 //! From drafts in their sources' units to one effect that is known to play.
 
+mod first_birth;
 mod framing;
 mod numbers;
 
@@ -35,8 +36,15 @@ pub fn assemble(format: Format, mut drafts: Vec<Draft>, job: &mut Job) -> Result
         }
     }
     job.report.emitter = None;
+    let schedules: Vec<_> = drafts.iter().map(|draft| draft.schedule).collect();
     effect.emitters = drafts.into_iter().map(|draft| draft.emitter).collect();
     effect.duration = numbers::tidy(duration(&effect)).clamp(SHORTEST, limits::SECONDS);
+    for (emitter, schedule) in effect.emitters.iter_mut().zip(schedules) {
+        // Cocos waits one interval, as a rate does. libGDX emits one extra particle as it starts, and not in each cycle.
+        if format != Format::Cocos && (format != Format::LibGdx || schedule == Schedule::Steady) {
+            first_birth::start_at_zero(emitter, schedule, effect.duration);
+        }
+    }
     effect.assign_ids();
     let unplayable = |error| Error::new(format!("the effect cannot be played here: {}", Error::first_of(error)));
     effect.camera = Some(framing::camera(&effect, flat).map_err(unplayable)?);

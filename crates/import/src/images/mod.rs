@@ -8,7 +8,7 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use image::{ImageError, ImageFormat, ImageReader, Limits, RgbaImage};
+use image::{ImageFormat, RgbaImage};
 use motefx_effect::model::Flipbook;
 use motefx_effect::{Asset, limits};
 
@@ -78,26 +78,10 @@ impl Images {
         self.opened.keys().cloned()
     }
 
-    /// Keeps the file as it is if effects can embed its format, and otherwise makes a PNG of it.
     pub fn decode(&mut self, file: Vec<u8>) -> Result<Rc<Picture>, String> {
-        match image::guess_format(&file) {
-            Ok(format @ (ImageFormat::Tiff | ImageFormat::WebP)) => {
-                let reader = || ImageReader::with_format(Cursor::new(&file), format);
-                let damaged = |error: ImageError| format!("it is damaged ({error})");
-                let (width, height) = reader().into_dimensions().map_err(damaged)?;
-                self.reserve(width, height)?;
-                let mut reader = reader();
-                let mut allowed = Limits::default();
-                allowed.max_alloc = Some(128 << 20);
-                reader.limits(allowed);
-                encode(reader.decode().map_err(damaged)?.into_rgba8())
-            }
-            _ => {
-                self.spend(motefx_assets::count_pixels(&file)?)?;
-                let pixels = motefx_assets::decode_image(&file)?;
-                Ok(Rc::new(Picture { pixels, asset: Asset::Image(file.into()) }))
-            }
-        }
+        self.spend(motefx_assets::count_pixels(&file)?)?;
+        let file = motefx_assets::portable_image(&file.into())?;
+        Ok(Rc::new(Picture { pixels: motefx_assets::decode_image(&file)?, asset: Asset::Image(file) }))
     }
 
     /// Makes an image from the colour at each pixel.
@@ -154,10 +138,10 @@ pub fn find(folder: &Path, written: &str) -> Option<PathBuf> {
     let written = written.trim();
     let name = written.rsplit(['/', '\\']).next().filter(|name| !name.is_empty() && written.len() < 1024)?;
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-    let renamed = ["png", "jpg", "jpeg", "tga", "tiff", "webp"].map(|extension| format!("{stem}.{extension}"));
+    let renamed = motefx_assets::IMAGE_EXTENSIONS.iter().map(|extension| format!("{stem}.{extension}"));
     let nested = ["images", "textures"].map(|inner| format!("{inner}/{name}"));
-    let mut candidates = [written, name].into_iter().chain(renamed.iter().chain(&nested).map(String::as_str));
-    candidates.find_map(|candidate| existing(folder, candidate))
+    let mut candidates = [written, name].map(str::to_owned).into_iter().chain(renamed).chain(nested);
+    candidates.find_map(|candidate| existing(folder, &candidate))
 }
 
 /// The file at a relative path. An absolute one is never opened, since it may name another computer.

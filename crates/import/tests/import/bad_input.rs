@@ -23,7 +23,7 @@ fn encodings_and_line_ends_make_no_difference() {
         }
     }
     let latin = [b"F\xfcnkchen", GDX.trim_start_matches("Sparks").as_bytes()].concat();
-    assert_eq!(imported(latin).effect.emitters[0].name, "Fünkchen");
+    refused(latin, "line 1: the file is not UTF-8 text; save it as UTF-8");
     let pasted = format!("// copied\n{}", edited(PIXI_OLDEST, &[("\"point\"", "\"point\",")]));
     assert_eq!(imported(pasted).effect, imported(PIXI_OLDEST).effect);
 }
@@ -41,6 +41,7 @@ fn an_import_saves_and_opens_unchanged() {
 #[test]
 fn a_file_that_holds_no_effect_says_what_it_seems_to_be() {
     refused("", "an empty file");
+    refused("version https://git-lfs.github.com/spec/v1\n", "git lfs pull");
     refused(png(1, 1, [0; 4]), "a PNG image");
     refused(b"EFKE\0\0\0\0", "an Effekseer effect");
     refused("<plist><dict><key>frames</key><dict/></dict></plist>", "a sprite sheet's property list");

@@ -22,7 +22,7 @@ pub use schedule::{BIRTH_BITS, Gain, ONE_BIRTH, Schedule};
 pub use {curve::Ramps, plan::Looks};
 
 use crate::Layer;
-use crate::time::{Calendar, seconds};
+use crate::time::{Calendar, seconds, units};
 
 /// An effect that is ready to play. It never changes, so any number of instances and threads can share it.
 #[derive(Debug)]
@@ -87,6 +87,7 @@ impl Program {
             let settled =
                 |Plan { schedule, .. }: &Plan| schedule.delay + if schedule.repeats { 0 } else { schedule.period };
             let until_full = plans.iter().map(settled).max().unwrap_or(0) + reach + 3 * calendar.tick;
+            let until_full = until_full.max(units(effect.min_prewarm));
             calendar.origin = (until_full / calendar.duration + 1) * calendar.duration;
         }
 
@@ -115,6 +116,11 @@ impl Program {
     /// The length of one cycle in seconds. A seamless loop may be a hair shorter than its file says.
     pub fn duration(&self) -> f64 {
         seconds(self.calendar.duration)
+    }
+
+    /// How long in seconds a prewarmed effect has already played at time 0. It is a whole number of cycles.
+    pub fn prewarm_time(&self) -> f64 {
+        seconds(self.calendar.origin)
     }
 
     /// Whether emission repeats until it is stopped.

@@ -209,9 +209,3 @@ fn draw_data_that_cannot_hold_its_instances_is_empty_and_says_why() {
     data.fill([&small], &View::default());
     assert_eq!((data.failure(), data.particles().len()), (None, 10));
 }
-
-#[test]
-fn a_loaded_program_keeps_the_warnings_about_its_file() {
-    let program = Program::load(b"{ \"version\": 1 } // A note.").unwrap();
-    assert!(program.warnings()[0].to_string().contains("comments"));
-}
