@@ -1,6 +1,6 @@
 //! `motefx check`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::source::Source;
 use super::{Failure, print};
@@ -15,10 +15,20 @@ pub struct Arguments {
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let mut outcome = Ok(());
     for file in &arguments.files {
-        match Source::open(file).and_then(|mut source| source.compile()) {
-            Ok(_) => print(format_args!("{}: ok", file.display()))?,
+        match check(file) {
+            Ok(()) => print(format_args!("{}: ok", file.display()))?,
             Err(failure) => outcome = Err(failure.reported()),
         }
     }
     outcome
+}
+
+/// Prints the warnings that any command would, and then one for each setting that does nothing.
+fn check(file: &Path) -> Result<(), Failure> {
+    let mut source = Source::open(file)?;
+    let program = source.compile()?;
+    let mut unused = source.effect.unused_settings();
+    unused.retain(|setting| program.warnings().iter().all(|warning| warning.path != setting.path));
+    source.warn(unused);
+    Ok(())
 }

@@ -1,6 +1,6 @@
 //! Carries out commands.
 
-use egui::{Event, Popup, ViewportCommand};
+use egui::{Event, ViewportCommand};
 use motefx_assets::Packaging;
 use motefx_effect::model::Module;
 
@@ -29,7 +29,8 @@ impl Editor {
             return;
         }
         let typing = keys_are_taken || ctx.text_edit_focused();
-        let editing_is_taken = typing || Popup::is_any_open(&ctx);
+        let popup_is_open = ctx.any_popup_open();
+        let editing_is_taken = typing || popup_is_open;
         // Space and the arrows belong to a control that was reached by Tab.
         let tabbing = ctx.memory(|memory| memory.focused_via().is_some_and(|way| way != egui::FocusDirection::None));
         for event in ctx.input(|input| input.events.clone()) {
@@ -41,6 +42,8 @@ impl Editor {
                 (Some(command), _) if editing_is_taken && EDITING.contains(&command) => {}
                 (Some(Command::Undo | Command::Redo), _) if typing => {}
                 (Some(_), _) if plain && (typing || tabbing) => {}
+                // What is typed at a pop-up is meant for it, but a curve is best judged while the effect plays.
+                (Some(command), _) if plain && popup_is_open && command != Command::TogglePlay => {}
                 (Some(command), _) if typing => {
                     // The field takes its text in the next frame, so the command must wait for that.
                     ctx.memory_mut(|memory| memory.stop_text_input());

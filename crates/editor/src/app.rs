@@ -10,6 +10,7 @@ use super::autosave::{Autosave, Origin};
 use super::chooser::{self, Chooser, Choosing};
 use super::dialogs::{self, Dialog};
 use super::gesture::Gesture;
+use super::input_queue::InputQueue;
 use super::inspector::Inspector;
 use super::job::Job;
 use super::panels::emitters::EmitterList;
@@ -90,6 +91,7 @@ impl Editor {
     /// Opens `file`, or else a preset, and offers any work that an earlier run left unsaved.
     pub fn new(ctx: &Context, gpu: Option<&RenderState>, host: Host, file: Option<&Path>) -> Self {
         theme::install(ctx);
+        ctx.add_plugin(InputQueue::default());
         let (settings, damage) = Settings::load(&host.folder);
         damage.into_iter().for_each(|message| notices::warning(ctx, message));
         ctx.set_zoom_factor(settings.scale);
@@ -163,9 +165,9 @@ impl Editor {
         index.is_some()
     }
 
-    /// Whether a file dialog is open or a file is being written.
+    /// Whether a file dialog is open, a file is being written, or keys are waiting for their turn.
     pub fn is_busy(&self) -> bool {
-        self.choosing.is_some() || !self.jobs.is_empty()
+        self.choosing.is_some() || !self.jobs.is_empty() || InputQueue::is_holding(&self.ctx)
     }
 
     /// Whether an export or a bake is under way.

@@ -18,6 +18,7 @@ pub mod edits;
 mod files;
 mod gesture;
 pub mod icons;
+mod input_queue;
 mod inspector;
 mod job;
 mod layout;

@@ -27,6 +27,7 @@ pub mod model;
 pub mod param;
 mod problem;
 mod track;
+mod unused;
 mod validate;
 mod value;
 
@@ -36,4 +37,5 @@ pub use file::{FORMAT_VERSION, Parsed, check_lfs_pointer, decode_text, indented_
 pub use model::Effect;
 pub use problem::{Error, Path, Problem, Severity, suggest};
 pub use track::{Components, Interpolation, IntoComponents, Key, Piece, Profile, Track};
+pub use unused::UnusedSettings;
 pub use value::{Channel, Value};

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod check;
 mod files;
 mod gpu;
 mod library;

@@ -8,6 +8,7 @@ pub mod parameters;
 pub mod rescale;
 pub mod templates;
 pub mod textures;
+pub mod transforms;
 
 use motefx_effect::Value;
 

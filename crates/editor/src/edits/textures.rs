@@ -40,7 +40,7 @@ fn flipbook_for(asset: &Asset) -> Option<Flipbook> {
     Some(flipbook)
 }
 
-fn suit(material: &mut Material, old: &Asset) {
+fn adapt(material: &mut Material, old: &Asset) {
     let flipbook = flipbook_for(&material.texture);
     // A grid that the artist set by hand stays, unless the new image is known to have another or none.
     if flipbook.is_some() || flipbook_for(old).is_some() || matches!(material.texture, Asset::Builtin(_)) {
@@ -53,7 +53,7 @@ fn suit(material: &mut Material, old: &Asset) {
 }
 
 /// Sets the flipbook and filter of each material whose texture is not what it was `before`.
-pub fn suit_changed(before: &Emitter, emitter: &mut Emitter) {
+pub fn adapt_materials(before: &Emitter, emitter: &mut Emitter) {
     let same_type = before.renderer.tag() == emitter.renderer.tag();
     let drawn = before.renderer.material().zip(emitter.renderer.material_mut()).filter(|_| same_type);
     let trails =
@@ -65,7 +65,7 @@ pub fn suit_changed(before: &Emitter, emitter: &mut Emitter) {
         });
     for (old, new) in drawn.into_iter().chain(trails) {
         if old.texture != new.texture {
-            suit(new, &old.texture);
+            adapt(new, &old.texture);
         }
     }
 }

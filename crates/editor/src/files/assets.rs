@@ -65,7 +65,7 @@ impl Editor {
                     *renderer = Renderer::Mesh(drawn);
                 }
             }
-            textures::suit_changed(&before, emitter);
+            textures::adapt_materials(&before, emitter);
         }
         document.describe(format!("Use {}", file_name(path)));
     }
@@ -83,7 +83,7 @@ impl Editor {
             for emitter in document.effect.emitters.iter_mut().filter(|emitter| ids.contains(&emitter.id)) {
                 let before = emitter.clone();
                 fields::set_asset(emitter, field, &asset);
-                textures::suit_changed(&before, emitter);
+                textures::adapt_materials(&before, emitter);
             }
             document.describe(format!("Use {}", file_name(&path)));
         });

@@ -6,11 +6,12 @@ use egui::{Id, IdSet, Popup, ScrollArea, Ui};
 use motefx_assets::Loader;
 use motefx_effect::model::{EmitterRef, Parameter};
 use motefx_effect::param::{Choice, Info, List, Param, Record};
-use motefx_effect::{Color, Effect, IntoComponents};
+use motefx_effect::{Color, Effect, IntoComponents, Path};
 
 use super::FileWanted;
 use super::row::Row;
 use super::sections::is_rarely_used;
+use super::unused::UnusedRows;
 use crate::edits::emitters::with_descendants;
 use crate::edits::fields::{change_type, field_key, type_key, with_field};
 use crate::thumbnails::TextureThumbnails;
@@ -27,6 +28,7 @@ pub struct Form<'a> {
     /// The playhead on the emitter's clock.
     pub time: f32,
     pub differing: &'a IdSet,
+    pub unused: &'a UnusedRows,
     pub revealed: &'a mut IdSet,
     pub folds: &'a mut BTreeSet<String>,
     pub thumbnails: &'a mut TextureThumbnails,
@@ -43,11 +45,16 @@ pub struct Place {
     /// A heading that waits for the first row that a search finds under it.
     pub waiting_heading: Option<String>,
     pub indent: f32,
-    pub module: Option<u32>,
+    /// The id and the key of the module that the next row is in.
+    pub module: Option<(u32, Id)>,
+    /// Where the next row's field is, from that module, or else from the emitter or the effect.
+    pub path: Path,
+    /// Why the row before was disabled, which is said once for a run of rows.
+    pub last_reason: Option<&'static str>,
     pub in_rare_group: bool,
     pub shows_all: bool,
     /// How many rows of this block are behind "More".
-    pub tucked_away: usize,
+    pub hidden_rows: usize,
     pub rows: usize,
 }
 
@@ -105,6 +112,10 @@ impl Form<'_> {
         let sheet = super::asset::sheet_of(record, info);
         let outer_rare = self.place.in_rare_group;
         let rare = outer_rare || is_rarely_used(info);
+        let outer_path = self.place.path.clone();
+        if !info.flattened {
+            self.place.path = outer_path.key(info.name);
+        }
         let reset = with_field(record, info.name, |param| {
             if let Param::Group(group) = param {
                 self.place.in_rare_group = rare;
@@ -129,6 +140,7 @@ impl Form<'_> {
             }
             row.is_some_and(|row| row.reset)
         });
+        self.place.path = outer_path;
         if reset == Some(true) {
             record.reset(info.name);
             self.describe("Reset", &sentence_case(info.name));
@@ -141,7 +153,7 @@ impl Form<'_> {
             self.revealed.insert(key);
         }
         let revealed = self.revealed.contains(&key) || !self.query.is_empty();
-        self.place.tucked_away += usize::from(!revealed);
+        self.place.hidden_rows += usize::from(!revealed);
         revealed || self.place.shows_all
     }
 
@@ -181,7 +193,7 @@ impl Form<'_> {
         let named = self.effect.emitters.iter().find(|emitter| Some(emitter.id) == reference.0);
         Popup::menu(&row.dropdown(named.map_or("None", |emitter| &emitter.name))).show(|ui| {
             if widgets::menu_item(ui, "New emitter", "", false).clicked() {
-                self.outcome.child_for = self.place.module;
+                self.outcome.child_for = self.place.module.map(|(id, _)| id);
                 self.describe("Add", "child emitter");
             }
             if widgets::menu_item(ui, "None", "", reference.0.is_none()).clicked() {
@@ -240,14 +252,19 @@ impl Form<'_> {
         for index in 0..list.count() {
             let Some(item) = list.item(index) else { continue };
             let (key, title) = (key.with(index), format!("{} {}", sentence_case(noun), index + 1));
-            if let Some(mut row) = self.row(ui, key, &title, item.doc(), None) {
+            if let Some(row) = self.row(ui, key, &title, item.doc(), None) {
                 let label = format!("Delete {}", title.to_lowercase());
                 row.rule();
-                if widgets::icon_button(&mut row.buttons, icons::DELETE, &label).clicked() {
+                // An item that does nothing can still be deleted.
+                let mut buttons = widgets::line_in(ui, row.response.id.with("delete"), row.buttons.max_rect(), true);
+                if widgets::icon_button(&mut buttons, icons::DELETE, &label).clicked() {
                     deleted = Some(index);
                 }
             }
+            let list_path = self.place.path.clone();
+            self.place.path = list_path.index(index);
             self.nested(&sentence_case(info.name), |form| form.record(ui, item, key));
+            self.place.path = list_path;
         }
         if let Some(index) = deleted {
             list.delete(index);

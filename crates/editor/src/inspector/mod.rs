@@ -5,6 +5,7 @@ mod form;
 mod modules;
 mod row;
 mod sections;
+mod unused;
 mod value;
 
 use std::collections::BTreeSet;
@@ -14,9 +15,10 @@ use motefx_effect::model::Emitter;
 use motefx_effect::param::Kind;
 
 use self::form::Form;
+use self::unused::UnusedRows;
 use super::commands::Command;
 use super::dialogs::picker;
-use super::edits::{emitters, fields, parameters, textures};
+use super::edits::{emitters, fields, parameters, textures, transforms};
 use super::tab::Tab;
 use super::thumbnails::TextureThumbnails;
 use super::{icons, notices, theme, timeline, widgets};
@@ -124,7 +126,16 @@ impl Inspector {
         jump: Option<&str>,
     ) -> Option<FileWanted> {
         let Tab { document, preview, .. } = tab;
-        let primary = document.selection.primary().and_then(|id| document.emitter(id)).cloned();
+        let selected = document.selection.emitters.clone();
+        let mut primary = document.selection.primary().and_then(|id| document.emitter(id)).cloned();
+        // A child of another selected emitter moves with that one, so its own position is neither shown nor set.
+        let carried = transforms::carried(&document.effect, &selected);
+        if let Some(primary) = primary.as_mut().filter(|primary| carried.contains(&primary.id))
+            && let Some(leader) = transforms::leader(&document.effect, &selected)
+        {
+            primary.transform.position = leader.transform.position.clone();
+        }
+        let unused = UnusedRows::new(&document.effect, &selected);
         let mut form = Form {
             query: self.query.trim(),
             jump,
@@ -132,6 +143,7 @@ impl Inspector {
             emitter: primary.as_ref().map(|emitter| emitter.id),
             time: primary.as_ref().map_or(0.0, |emitter| timeline::local_time(&document.effect, emitter, preview)),
             differing: &self.differing,
+            unused: &unused,
             revealed: &mut self.revealed,
             folds,
             thumbnails: &mut self.thumbnails,
@@ -145,9 +157,14 @@ impl Inspector {
             sections::emitter(&mut form, ui, &mut emitter, &mut document.selection, scroll);
             let outcome = form.finish(ui);
             if emitter != *before {
-                textures::suit_changed(before, &mut emitter);
+                textures::adapt_materials(before, &mut emitter);
+                let offsets = emitters::selected(document).filter(|other| carried.contains(&other.id));
+                let offsets: Vec<_> = offsets.map(|other| (other.id, other.transform.position.clone())).collect();
                 fields::repeat_changes(before, &emitter, emitters::selected_mut(document));
                 *document.emitter_mut(before.id)? = emitter;
+                for (id, offset) in offsets {
+                    document.emitter_mut(id)?.transform.position = offset;
+                }
             }
             outcome
         } else {

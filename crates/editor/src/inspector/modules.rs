@@ -26,7 +26,7 @@ impl Form<'_> {
             let top = ui.cursor().top();
             let bar = (!searching).then(|| self.module_bar(ui, id, module, &title, selection));
             if searching || is_open(ui, id) {
-                self.place.module = Some(module.id);
+                self.place.module = Some((module.id, key));
                 ui.scope_builder(UiBuilder::new().scope_id(id.with("rows")), |ui| {
                     ui.multiply_opacity(if module.enabled { 1.0 } else { 0.45 });
                     self.block(ui, id, &title, |form, ui| form.fields(ui, &mut module.kind, key));
@@ -36,6 +36,7 @@ impl Form<'_> {
                 reorder.row(Rect::from_x_y_ranges(bar.rect.x_range(), top..=ui.cursor().top()), &bar);
             }
         }
+        self.place.module = None;
         if let Some((from, to)) = reorder.finish(ui) {
             let id = modules[from].id;
             move_before(modules, to, |module| module.id == id);

@@ -26,6 +26,8 @@ pub struct Row {
     pub text_color: Color32,
     /// Whether the user asked for the default.
     pub reset: bool,
+    /// Whether it is disabled because its setting can do nothing. It can still be reset.
+    pub is_unused: bool,
     /// The label, which also has the row's menu.
     pub response: Response,
 }
@@ -79,7 +81,26 @@ impl Form<'_> {
             }
         }
         self.place.rows += 1;
+        let reason = self.why_unused();
+        if let Some(reason) = reason.filter(|_| self.place.last_reason != reason) {
+            self.explain(ui, key, reason);
+        }
+        self.place.last_reason = reason;
         self.any_row(ui, key, label, doc, is_default)
+    }
+
+    fn why_unused(&self) -> Option<&'static str> {
+        self.unused.reason(self.place.module.map(|(_, key)| key), &self.place.path)
+    }
+
+    /// A line that says why the rows under it are disabled.
+    fn explain(&self, ui: &mut Ui, key: Id, reason: &str) {
+        let rect = widgets::full_row(ui, 18.0);
+        let rect = rect.with_min_x(rect.left() + theme::PADDING + self.place.indent).translate(vec2(0.0, 2.0));
+        let text = format!("Not used: {reason}");
+        widgets::paint_line(ui, rect, &text, theme::small(), theme::TEXT_WEAK);
+        let line = ui.interact(rect, ui.scope_id().with((key, "unused")), Sense::hover());
+        line.widget_info(|| WidgetInfo::labeled(Role::Label, true, &text));
     }
 
     /// Starts a row whatever is being searched for.
@@ -95,11 +116,13 @@ impl Form<'_> {
         }
         let split = rect.left() + (rect.width() * 0.35).clamp(96.0, 170.0).round();
         let column = rect.with_min_x(rect.left() + theme::PADDING + self.place.indent).with_max_x(split - 2.0);
-        let differs = self.differing.contains(&key);
+        let (differs, unused) = (self.differing.contains(&key), self.why_unused());
         let response = ui.interact(column, id, Sense::CLICK).on_hover_ui(|ui| {
             ui.label(egui::RichText::new(label).font(theme::strong()).color(theme::TEXT_STRONG));
             ui.label(doc);
-            if differs {
+            if let Some(reason) = unused {
+                ui.colored_label(theme::WARNING, format!("Not used: {reason}."));
+            } else if differs {
                 ui.weak("The selected emitters differ here. A change sets them all.");
             }
         });
@@ -124,10 +147,17 @@ impl Form<'_> {
             hovered: hovered && response.contains_pointer(),
             text_color: if differs { theme::TEXT_WEAK } else { theme::TEXT_STRONG },
             reset: false,
+            is_unused: unused.is_some(),
             response,
         };
+        if row.is_unused {
+            row.controls.disable();
+            row.buttons.disable();
+        }
         let shown = if differs { format!("{label} ≠") } else { label.to_owned() };
-        let color = if is_default == Some(true) && !hovered {
+        let color = if row.is_unused {
+            theme::TEXT_WEAK.gamma_multiply(0.8)
+        } else if is_default == Some(true) && !hovered {
             theme::TEXT_WEAK.lerp_to_gamma(theme::TEXT, 0.4)
         } else {
             theme::TEXT
@@ -163,22 +193,22 @@ impl Form<'_> {
         open
     }
 
-    /// The rows of one section or module, then a way to show those that are tucked away.
+    /// The rows of one section or module, then a way to show those that are hidden.
     pub fn block(&mut self, ui: &mut Ui, id: Id, title: &str, rows: impl FnOnce(&mut Self, &mut Ui)) {
         let searching = !self.query.is_empty();
         let id = id.with("more");
         self.place.headings = vec![title.to_owned()];
         self.place.waiting_heading = Some(title.to_owned());
-        let (expanded, was_tucked): (bool, usize) = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+        let (expanded, was_hidden): (bool, usize) = ui.data(|data| data.get_temp(id)).unwrap_or_default();
         // One row takes no more room than the button that would show it.
-        self.place.shows_all = expanded || was_tucked == 1;
-        self.place.tucked_away = 0;
+        self.place.shows_all = expanded || was_hidden == 1;
+        (self.place.hidden_rows, self.place.last_reason) = (0, None);
         ui.add_space(if searching { 0.0 } else { 4.0 });
         rows(self, ui);
-        let tucked = self.place.tucked_away;
-        let clicked = tucked > 1 && self.more_button(ui, id, title).clicked();
-        ui.data_mut(|data| data.insert_temp(id, (expanded != clicked, tucked)));
-        if (tucked == 1) != (was_tucked == 1) {
+        let hidden = self.place.hidden_rows;
+        let clicked = hidden > 1 && self.more_button(ui, id, title).clicked();
+        ui.data_mut(|data| data.insert_temp(id, (expanded != clicked, hidden)));
+        if (hidden == 1) != (was_hidden == 1) {
             ui.ctx().request_repaint();
         }
         ui.add_space(if searching { 0.0 } else { 5.0 });
@@ -190,7 +220,7 @@ impl Form<'_> {
         let name = format!("More {} settings", title.to_lowercase());
         response.widget_info(|| WidgetInfo::selected(Role::Button, true, self.place.shows_all, &name));
         let text =
-            if self.place.shows_all { "Show fewer".into() } else { format!("{} more…", self.place.tucked_away) };
+            if self.place.shows_all { "Show fewer".into() } else { format!("{} more…", self.place.hidden_rows) };
         let color = if response.hovered() || response.has_focus() { theme::ACCENT } else { theme::TEXT_WEAK };
         let start = rect.left_center() + vec2(theme::PADDING + self.place.indent, 0.0);
         ui.painter().text(start, Align2::LEFT_CENTER, text, theme::small(), color);

@@ -156,7 +156,6 @@ pub fn emitter(form: &mut Form, ui: &mut Ui, emitter: &mut Emitter, selection: &
     }
     for section in EMITTER {
         let detail = match section.fields[0] {
-            "emission" if form.effect.is_child(emitter.id) => "Set by its parent's sub-emitter".to_owned(),
             "shape" => sentence_case(emitter.shape.tag()),
             "renderer" => sentence_case(emitter.renderer.tag()),
             MODULES if !emitter.modules.is_empty() => emitter.modules.len().to_string(),

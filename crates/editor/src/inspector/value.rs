@@ -133,7 +133,7 @@ impl Form<'_> {
             })
         } else {
             let name = format!("Bind {} to a named parameter", row.label.to_lowercase());
-            (row.hovered || Popup::is_id_open(ui.ctx(), menu_id))
+            (row.hovered && !row.is_unused || Popup::is_id_open(ui.ctx(), menu_id))
                 .then(|| extra_button(&mut row.extras, icons::BIND, &name))
         };
         let Some(button) = button else { return };
@@ -164,7 +164,7 @@ impl Form<'_> {
 fn quiet_button(ui: &mut Ui, icon: &str, name: &str, lit: Option<Color32>, filled: bool) -> Response {
     // Tab goes from field to field without stopping here.
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(theme::CONTROL), Sense::CLICK);
-    response.widget_info(|| WidgetInfo::selected(Role::Button, true, lit.is_some(), name));
+    response.widget_info(|| WidgetInfo::selected(Role::Button, ui.is_enabled(), lit.is_some(), name));
     widgets::paint_state(ui, &response, Color32::TRANSPARENT);
     let idle = if response.hovered() { theme::TEXT_STRONG } else { theme::TEXT_WEAK.gamma_multiply(0.75) };
     let font = egui::FontId { size: 13.0, ..if filled { theme::filled_icon_font() } else { theme::icon_font() } };

@@ -4,6 +4,7 @@ use egui::{Context, Popup, PopupAnchor, PopupCloseBehavior, SetOpenCommand, Ui};
 use motefx_effect::Effect;
 
 use super::Timeline;
+use super::bar_edits::{delete_bursts, has_bar};
 use super::clock::Clock;
 use super::keys::SAME_TIME;
 use super::lanes::Lanes;
@@ -11,15 +12,15 @@ use crate::commands::Command;
 use crate::document::Selection;
 use crate::preview::Preview;
 use crate::widgets::curve::clip::KeyClip;
+use crate::widgets::curve::editable::{EditableCurve, any_selected, select_all};
 use crate::widgets::curve::fields;
-use crate::widgets::curve::strand::{Strand, any_selected, select_all};
 use crate::widgets::icon_button;
 use crate::{icons, notices};
 
 impl Timeline {
     /// Whether keys or a burst are selected, so that the editing commands mean them and not an emitter.
     pub fn has_key_focus(&self) -> bool {
-        !self.selected.is_empty() || self.burst.is_some()
+        !self.selected.is_empty() || !self.bursts.is_empty()
     }
 
     /// Whether [`Self::run`] is the place for this command at the moment.
@@ -56,13 +57,14 @@ impl Timeline {
                 self.graphed = lanes.ids.into_iter().filter(|id| self.selected.contains_key(id)).collect();
             }
             Command::SelectAll => {
-                select_all(&mut lanes.strands);
-                (self.selected, self.burst) = (lanes.selection(), None);
+                select_all(&mut lanes.curves);
+                (self.selected, self.bursts) = (lanes.selection(), Default::default());
             }
-            Command::Delete | Command::Duplicate if self.burst.is_some() => {
-                return self.edit_burst(command, effect, preview);
+            Command::Delete if !self.bursts.is_empty() => {
+                return Some(delete_bursts(effect, std::mem::take(&mut self.bursts)));
             }
-            Command::Cut | Command::Copy if self.burst.is_some() => {
+            Command::Duplicate if !self.bursts.is_empty() => return self.duplicate_bursts(effect, preview),
+            Command::Cut | Command::Copy if !self.bursts.is_empty() => {
                 notices::hint(ctx, "A burst cannot go on the clipboard. Duplicate puts a copy at the playhead.");
             }
             Command::Copy => lanes.copy_selected()?.copy(ctx),
@@ -88,22 +90,24 @@ impl Timeline {
         None
     }
 
-    /// Deletes the selected burst, or puts a copy of it at the playhead.
-    fn edit_burst(&mut self, command: Command, effect: &mut Effect, preview: &Preview) -> Option<&'static str> {
-        let (id, burst) = self.burst.take()?;
-        let index = effect.emitter_index(id)?;
-        let clock = Clock::of(effect, &effect.emitters[index], preview);
-        let bursts = &mut effect.emitters[index].emission.bursts;
-        let copy = bursts.get(burst)?.clone();
-        if command == Command::Delete {
-            bursts.remove(burst);
-            return Some("Delete burst");
+    /// Copies the selected bursts so that the first of them falls at the playhead, and selects the copies.
+    fn duplicate_bursts(&mut self, effect: &mut Effect, preview: &Preview) -> Option<&'static str> {
+        let originals = std::mem::take(&mut self.bursts).into_iter().filter_map(|(id, burst)| {
+            let index = effect.emitter_index(id)?;
+            let emitter = &effect.emitters[index];
+            Some((index, Clock::of(effect, emitter, preview), emitter.emission.bursts.get(burst)?.clone()))
+        });
+        let originals: Vec<_> = originals.collect();
+        let first = originals.iter().map(|(_, clock, burst)| clock.start + burst.time).min_by(f32::total_cmp)?;
+        for (index, clock, mut burst) in originals {
+            let emitter = &mut effect.emitters[index];
+            burst.time = clock.local(preview.playhead() + clock.start + burst.time - first).min(clock.active);
+            if emitter.emission.bursts.len() < motefx_effect::limits::BURSTS {
+                self.bursts.insert((emitter.id, emitter.emission.bursts.len()));
+                emitter.emission.bursts.push(burst);
+            }
         }
-        (bursts.len() < motefx_effect::limits::BURSTS).then(|| {
-            self.burst = Some((id, bursts.len()));
-            bursts.push_mut(copy).time = clock.local(preview.playhead()).min(clock.active);
-            "Duplicate burst"
-        })
+        Some("Duplicate burst")
     }
 
     /// Pastes keys at the playhead. Returns false, having done nothing, if `text` does not hold keys.
@@ -116,7 +120,8 @@ impl Timeline {
         preview: &Preview,
     ) -> bool {
         let Some(clip) = KeyClip::parse(text) else { return false };
-        (self.selected, self.burst) = (Lanes::paste(effect, preview, &clip, selection.primary()), None);
+        self.selected = Lanes::paste(effect, preview, &clip, selection.primary());
+        self.bursts.clear();
         self.folded.retain(|&(_, emitter)| self.selected.keys().all(|lane| lane.emitter != emitter));
         if self.selected.is_empty() {
             notices::hint(ctx, "The selected emitter has no setting like the one that those keys were copied from.");
@@ -137,7 +142,8 @@ fn go_to_key(effect: &Effect, lanes: &Lanes, preview: &mut Preview, direction: f
 
 /// Where each burst lies on the ruler.
 pub(super) fn burst_times(effect: &Effect, preview: &Preview) -> Vec<f32> {
-    let times = effect.emitters.iter().flat_map(|emitter| {
+    let bursting = effect.emitters.iter().filter(|it| !it.emission.bursts.is_empty() && has_bar(effect, it));
+    let times = bursting.flat_map(|emitter| {
         let start = Clock::of(effect, emitter, preview).start;
         emitter.emission.bursts.iter().map(move |burst| start + burst.time)
     });
@@ -145,8 +151,8 @@ pub(super) fn burst_times(effect: &Effect, preview: &Preview) -> Vec<f32> {
 }
 
 /// The selected keys' time, value and interpolation, at the pointer. Returns whether it changed them.
-pub(super) fn key_popup(ui: &Ui, open: bool, strands: &mut [Strand]) -> bool {
-    let wanted = if any_selected(strands) { open.then_some(true) } else { Some(false) };
+pub(super) fn key_popup(ui: &Ui, open: bool, curves: &mut [EditableCurve]) -> bool {
+    let wanted = if any_selected(curves) { open.then_some(true) } else { Some(false) };
     let popup =
         Popup::new(ui.make_persistent_id("key popup"), ui.ctx().clone(), PopupAnchor::PointerFixed, ui.layer_id())
             .open_memory(wanted.map(SetOpenCommand::Bool))
@@ -159,7 +165,7 @@ pub(super) fn key_popup(ui: &Ui, open: bool, strands: &mut [Strand]) -> bool {
         let mut changed = false;
         ui.horizontal(|ui| {
             ui.label("Time");
-            changed |= fields::time_field(ui, "s", strands);
+            changed |= fields::time_field(ui, "s", curves);
             ui.add_space(8.0);
             for (icon, label, command) in
                 [(icons::DUPLICATE, "Copy keys", Command::Copy), (icons::DELETE, "Delete keys", Command::Delete)]
@@ -170,8 +176,8 @@ pub(super) fn key_popup(ui: &Ui, open: bool, strands: &mut [Strand]) -> bool {
                 }
             }
         });
-        changed |= ui.horizontal(|ui| fields::value_fields(ui, strands)).inner;
-        changed | ui.horizontal(|ui| fields::interpolation_buttons(ui, strands)).inner
+        changed |= ui.horizontal(|ui| fields::value_fields(ui, curves)).inner;
+        changed | ui.horizontal(|ui| fields::interpolation_buttons(ui, curves)).inner
     });
     shown.is_some_and(|shown| shown.inner)
 }

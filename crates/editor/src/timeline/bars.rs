@@ -1,21 +1,20 @@
 //! An emitter's bar: when it emits, its repeats, how long its particles linger, and its bursts.
 
 use egui::{
-    Align2, Color32, CursorIcon, Id, Mesh, Painter, Rangef, Rect, Response, Shape, Stroke, StrokeKind, Ui, pos2, vec2,
+    Align2, Color32, CursorIcon, Id, Mesh, Painter, PointerButton, Popup, PopupCloseBehavior, Rangef, Rect, Response,
+    Shape, Stroke, StrokeKind, Ui, pos2, vec2,
 };
 use motefx_effect::model::{Burst, Emitter, Phase};
 use motefx_effect::{Effect, limits};
 
 use super::clock::Clock;
-use super::{dragged_to, grip};
+use super::drag::{BurstSelection, Grab, Part, handle};
 use crate::edits::greatest;
 use crate::preview::Preview;
 use crate::theme;
 use crate::widgets::NumberField;
 use crate::widgets::curve::axis::{Axis, Snap, tidy_time};
 
-/// The shortest that a bar can be trimmed to, in seconds.
-const SHORTEST: f32 = 0.01;
 /// Repeats closer than this on screen are painted as one band.
 const CLOSEST_REPEATS: f32 = 4.0;
 
@@ -24,15 +23,27 @@ pub struct Bar<'a> {
     pub row: Rect,
     pub snap: &'a Snap,
     pub selected: bool,
-    /// The emitter and the index of the burst that is selected, in this row or another.
-    pub burst: &'a mut Option<(u32, usize)>,
-    /// Set when the bar or a burst is taken hold of.
-    pub touched: bool,
-    pub edit: Option<&'static str>,
+    pub bursts: &'a BurstSelection,
 }
 
-fn seconds(time: f32) -> f32 {
-    tidy_time(time).clamp(0.0, limits::SECONDS)
+/// What the user did to a bar. Bursts are given by their indices.
+#[derive(Clone, Copy)]
+pub enum Action {
+    Click,
+    OpenMenu,
+    Grab(Grab),
+    FillCycle,
+    /// At this time on the ruler.
+    AddBurst(f32),
+    ClickBurst(usize),
+    OpenBurstMenu(usize),
+    GrabBurst(usize, Grab),
+    SetBurstCount(u32),
+    DeleteBursts,
+}
+
+fn grab(handle: &Response, part: Part, from: f32) -> Option<Grab> {
+    handle.drag_started_by(PointerButton::Primary).then_some(Grab { widget: handle.id, part, from })
 }
 
 fn burst_times(burst: &Burst) -> impl Iterator<Item = f32> {
@@ -40,7 +51,8 @@ fn burst_times(burst: &Burst) -> impl Iterator<Item = f32> {
 }
 
 impl Bar<'_> {
-    pub fn ui(&mut self, ui: &Ui, effect: &mut Effect, index: usize, preview: &Preview) {
+    /// `menu_time` keeps the time at which the bar's menu was opened.
+    pub fn ui(&self, ui: &Ui, effect: &Effect, index: usize, preview: &Preview, menu_time: &mut f32) -> Vec<Action> {
         let painter = ui.painter_at(self.row);
         let id = effect.emitters[index].id;
         if let Some(parent) = effect.emitters.iter().find(|parent| parent.children().any(|child| child == id)) {
@@ -52,19 +64,21 @@ impl Bar<'_> {
                 theme::small(),
                 theme::TEXT_WEAK,
             );
-            return;
+            return Vec::new();
         }
-        let widget = ui.make_persistent_id(("bar", id));
-        let clock = Clock::of(effect, &effect.emitters[index], preview);
-        let hovered = self.handles(ui, widget, &mut effect.emitters[index], clock);
+        let (widget, emitter) = (ui.make_persistent_id(("bar", id)), &effect.emitters[index]);
+        let (clock, mut actions) = (Clock::of(effect, emitter, preview), Vec::new());
+        let handles = self.handles(ui, widget, emitter, clock, &mut actions);
+        self.menu(&handles[0], clock, menu_time, &mut actions);
 
-        let clock = Clock::of(effect, &effect.emitters[index], preview);
-        let waits_for_stop = preview.span().endless && effect.emitters[index].timing.phase == Phase::Stop;
-        let emitter = &mut effect.emitters[index];
-        let sounding = emitter.enabled && preview.is_shown(id) && !waits_for_stop;
-        let color = if sounding { theme::emitter_color(id) } else { theme::TEXT_WEAK.gamma_multiply(0.7) };
-        self.paint(&painter, emitter, clock, color, hovered);
-        self.bursts(ui, &painter, widget, emitter, clock);
+        let waits_for_stop = preview.span().endless && emitter.timing.phase == Phase::Stop;
+        let plays = emitter.enabled && preview.is_shown(id) && !waits_for_stop;
+        let color = if plays { theme::emitter_color(id) } else { theme::TEXT_WEAK.gamma_multiply(0.7) };
+        self.paint(&painter, emitter, clock, color, handles.map(|part| part.hovered() || part.dragged()));
+        for index in 0..emitter.emission.bursts.len() {
+            self.burst(ui, widget, emitter, index, clock, &mut actions);
+        }
+        actions
     }
 
     fn body(&self, from: f32, to: f32) -> Rect {
@@ -72,66 +86,35 @@ impl Bar<'_> {
         Rect::from_x_y_ranges(left..=right.max(left + 3.0), self.row.y_range().shrink(5.0))
     }
 
-    /// Returns whether the pointer is over the body, the start and the end.
-    fn handles(&mut self, ui: &Ui, id: Id, emitter: &mut Emitter, clock: Clock) -> [bool; 3] {
+    /// Those of the body, the start and the end.
+    fn handles(&self, ui: &Ui, id: Id, emitter: &Emitter, clock: Clock, actions: &mut Vec<Action>) -> [Response; 3] {
         let body = self.body(clock.start, clock.end());
         let inward = (body.width() / 4.0).min(4.0);
         let parts = [
-            (body.x_range(), "bar", CursorIcon::Grab),
-            (Rangef::new(body.left() - 4.0, body.left() + inward), "start", CursorIcon::ResizeHorizontal),
-            (Rangef::new(body.right() - inward, body.right() + 4.0), "end", CursorIcon::ResizeHorizontal),
+            (body.x_range(), "bar", Part::Bar, clock.start),
+            (Rangef::new(body.left() - 4.0, body.left() + inward), "start", Part::Start, clock.start),
+            (Rangef::new(body.right() - inward, body.right() + 4.0), "end", Part::End, clock.end()),
         ];
-        let parts = parts.map(|(x, part, cursor)| {
+        parts.map(|(x, name, part, time)| {
             let rect = Rect::from_x_y_ranges(x, body.y_range().expand(2.0)).intersect(self.row);
-            grip(ui, rect, id.with(part), &format!("{} {part}", emitter.name)).on_hover_and_drag_cursor(cursor)
-        });
-        let [whole, start, end] = &parts;
-        if parts.iter().any(|part| part.clicked() || part.drag_started() || part.secondary_clicked()) {
-            (self.touched, *self.burst) = (true, None);
-        }
-
-        let timing = &mut emitter.timing;
-        let base = clock.start - timing.delay;
-        // A bar that reaches as far as it can has no length of its own, so that it follows the duration.
-        let length = |from: f32, to: f32| {
-            if to >= (from + clock.cycle).min(clock.until) - 1e-4 { 0.0 } else { seconds(to - from).max(SHORTEST) }
-        };
-        if let Some(time) = dragged_to(whole, self.snap, clock.start) {
-            timing.delay = seconds(time - base);
-            self.edit = Some("Move emitter in time");
-        } else if let Some(time) = dragged_to(start, self.snap, clock.start) {
-            timing.delay = seconds(time.min(clock.end() - SHORTEST) - base);
-            timing.length = length(base + timing.delay, clock.end());
-            self.edit = Some("Trim emitter");
-        } else if let Some(time) = dragged_to(end, self.snap, clock.end()) {
-            timing.length = length(clock.start, time);
-            self.edit = Some("Trim emitter");
-        }
-        self.bar_menu(whole, emitter, clock);
-        parts.each_ref().map(|part| part.hovered() || part.dragged())
+            let response = handle(ui, rect, id.with(name), &format!("{} {name}", emitter.name));
+            actions.extend(response.clicked().then_some(Action::Click));
+            actions.extend(response.secondary_clicked().then_some(Action::OpenMenu));
+            actions.extend(grab(&response, part, time).map(Action::Grab));
+            let cursor = if part == Part::Bar { CursorIcon::Grab } else { CursorIcon::ResizeHorizontal };
+            response.on_hover_and_drag_cursor(cursor)
+        })
     }
 
-    fn bar_menu(&mut self, bar: &Response, emitter: &mut Emitter, clock: Clock) {
-        let pointed = bar.interact_pointer_pos().map(|pointer| self.snap.apply(self.snap.axis.value(pointer.x)));
-        let clicked_at = bar.ctx.data_mut(|data| {
-            let remembered = data.get_temp_mut_or_default::<f32>(bar.id.with("clicked at"));
-            *remembered = pointed.unwrap_or(*remembered);
-            *remembered
-        });
-        let mut add_burst = bar.double_clicked();
-        bar.context_menu(|ui| {
-            add_burst |= ui.button("Add burst here").clicked();
-            if ui.button("Emit for the whole cycle").clicked() {
-                (emitter.timing.delay, emitter.timing.length) = (0.0, 0.0);
-                self.edit = Some("Trim emitter");
-            }
-        });
-        if add_burst && emitter.emission.bursts.len() < limits::BURSTS {
-            *self.burst = Some((emitter.id, emitter.emission.bursts.len()));
-            emitter.emission.bursts.push_mut(Burst::default()).time =
-                seconds(clicked_at - clock.start).min(clock.active);
-            self.edit = Some("Add burst");
+    fn menu(&self, bar: &Response, clock: Clock, clicked_at: &mut f32, actions: &mut Vec<Action>) {
+        if let Some(pointer) = bar.interact_pointer_pos() {
+            *clicked_at = self.snap.apply(self.snap.axis.value(pointer.x));
         }
+        actions.extend(bar.double_clicked().then_some(Action::AddBurst(*clicked_at)));
+        bar.context_menu(|ui| {
+            actions.extend(ui.button("Add burst here").clicked().then_some(Action::AddBurst(*clicked_at)));
+            actions.extend(ui.button("Emit for the whole cycle").clicked().then_some(Action::FillCycle));
+        });
         let (from, to) = (tidy_time(clock.start), tidy_time(clock.end()));
         bar.clone().on_hover_text_at_pointer(format!("Emits from {from} to {to} s. Double-click to add a burst."));
     }
@@ -172,61 +155,51 @@ impl Bar<'_> {
         }
     }
 
-    fn bursts(&mut self, ui: &Ui, painter: &Painter, id: Id, emitter: &mut Emitter, clock: Clock) {
-        let (axis, top) = (self.snap.axis, self.row.top());
-        let mut deleted = None;
-        for (index, burst) in emitter.emission.bursts.iter_mut().enumerate() {
-            let reach = Rect::from_center_size(pos2(axis.place(clock.start + burst.time), top + 7.0), vec2(14.0, 14.0));
-            let (widget, name) = (id.with(index), format!("{} burst {}", emitter.name, index + 1));
-            let response = grip(ui, reach.intersect(self.row), widget, &name)
-                .on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
-            if response.clicked() || response.drag_started() || response.secondary_clicked() {
-                (self.touched, *self.burst) = (true, Some((emitter.id, index)));
-            }
-            if let Some(time) = dragged_to(&response, self.snap, clock.start + burst.time) {
-                burst.time = seconds(time - clock.start).min(clock.active);
-                self.edit = Some("Move burst");
-            }
-            let menu =
-                egui::Popup::context_menu(&response).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
-            menu.show(|ui| {
-                ui.horizontal(|ui| {
-                    ui.label("Count");
-                    let count = NumberField::new(&mut burst.count, "Burst count").limit(0.0, limits::PARTICLES as f64);
-                    if ui.add(count.slider(0.0, 200.0).width(64.0)).changed() {
-                        self.edit = Some("Change burst count");
-                    }
-                });
-                if ui.button("Delete burst").clicked() {
-                    deleted = Some(index);
-                    ui.close();
-                }
-            });
+    fn burst(&self, ui: &Ui, bar: Id, emitter: &Emitter, index: usize, clock: Clock, actions: &mut Vec<Action>) {
+        let (axis, top, burst) = (self.snap.axis, self.row.top(), &emitter.emission.bursts[index]);
+        let time = clock.start + burst.time;
+        let reach = Rect::from_center_size(pos2(axis.place(time), top + 7.0), vec2(14.0, 14.0)).intersect(self.row);
+        let response = handle(ui, reach, bar.with(index), &format!("{} burst {}", emitter.name, index + 1))
+            .on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
+        actions.extend(response.clicked().then_some(Action::ClickBurst(index)));
+        actions.extend(response.secondary_clicked().then_some(Action::OpenBurstMenu(index)));
+        actions.extend(grab(&response, Part::Burst, time).map(|grab| Action::GrabBurst(index, grab)));
+        let menu = Popup::context_menu(&response).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+        menu.show(|ui| burst_menu(ui, burst.count, actions));
 
-            let selected = *self.burst == Some((emitter.id, index));
-            let color = match () {
-                () if selected => theme::ACCENT,
-                () if burst.time > clock.active => theme::WARNING,
-                () => theme::TEXT_STRONG.gamma_multiply(if response.hovered() { 1.0 } else { 0.85 }),
-            };
-            let fired =
-                burst_times(burst).take_while(|&time| time <= clock.active).map(|time| axis.place(clock.start + time));
-            for x in fired.filter(|&x| self.row.x_range().contains(x)) {
-                painter.vline(painter.round_to_pixel_center(x), self.row.y_range().shrink(5.0), (1.0, color));
-            }
-            let tip = pos2(painter.round_to_pixel_center(axis.place(clock.start + burst.time)), top + 11.0);
-            let corners = vec![tip, tip + vec2(-5.5, -9.0), tip + vec2(5.5, -9.0)];
-            painter.add(Shape::convex_polygon(corners, color, Stroke::new(1.0, theme::GROUND)));
-            response.on_hover_text(format!("Burst of {} at {} s", burst.count, burst.time));
+        let color = match () {
+            () if self.bursts.contains(&(emitter.id, index)) => theme::ACCENT,
+            () if burst.time > clock.active => theme::WARNING,
+            () => theme::TEXT_STRONG.gamma_multiply(if response.hovered() { 1.0 } else { 0.85 }),
+        };
+        let painter = ui.painter_at(self.row);
+        let fired =
+            burst_times(burst).take_while(|&time| time <= clock.active).map(|time| axis.place(clock.start + time));
+        for x in fired.filter(|&x| self.row.x_range().contains(x)) {
+            painter.vline(painter.round_to_pixel_center(x), self.row.y_range().shrink(5.0), (1.0, color));
         }
-        if let Some(index) = deleted {
-            emitter.emission.bursts.remove(index);
-            (*self.burst, self.edit) = (None, Some("Delete burst"));
-        }
+        let tip = pos2(painter.round_to_pixel_center(axis.place(time)), top + 11.0);
+        let corners = vec![tip, tip + vec2(-5.5, -9.0), tip + vec2(5.5, -9.0)];
+        painter.add(Shape::convex_polygon(corners, color, Stroke::new(1.0, theme::GROUND)));
+        response.on_hover_text(format!("Burst of {} at {} s", burst.count, burst.time));
     }
 }
 
-/// The spells of emission in view, other than the first cycle's.
+fn burst_menu(ui: &mut Ui, mut count: u32, actions: &mut Vec<Action>) {
+    ui.horizontal(|ui| {
+        ui.label("Count");
+        let field = NumberField::new(&mut count, "Burst count").limit(0.0, limits::PARTICLES as f64);
+        if ui.add(field.slider(0.0, 200.0).width(64.0)).changed() {
+            actions.push(Action::SetBurstCount(count));
+        }
+    });
+    if ui.button("Delete burst").clicked() {
+        actions.push(Action::DeleteBursts);
+        ui.close();
+    }
+}
+
+/// The periods of emission in view, other than the first cycle's.
 fn repeats(clock: Clock, axis: Axis) -> Vec<(f32, f32)> {
     let last = clock.until.min(axis.range.max + clock.cycle);
     if !clock.repeats {

@@ -13,7 +13,7 @@ pub struct Field {
 }
 
 /// A value that [`visit_values`] has come to.
-pub struct Found<'a> {
+pub struct FoundValue<'a> {
     /// The id and the type of the module that it is in.
     pub module: Option<(u32, &'static str)>,
     pub path: &'a [&'static str],
@@ -22,7 +22,7 @@ pub struct Found<'a> {
 }
 
 /// Calls `visitor` with every value of the emitter and of its modules.
-pub fn visit_values(emitter: &mut Emitter, visitor: &mut dyn FnMut(Found)) {
+pub fn visit_values(emitter: &mut Emitter, visitor: &mut dyn FnMut(FoundValue)) {
     let path = &mut Vec::new();
     visit_record(emitter, None, path, visitor);
     for module in &mut emitter.modules {
@@ -35,13 +35,13 @@ fn visit_record(
     record: &mut dyn Record,
     module: Option<(u32, &'static str)>,
     path: &mut Vec<&'static str>,
-    visitor: &mut dyn FnMut(Found),
+    visitor: &mut dyn FnMut(FoundValue),
 ) {
     record.visit(&mut |info, param| {
         let depth = path.len();
         path.extend((!info.flattened).then_some(info.name));
         match param {
-            Param::Value(value) => visitor(Found { module, path, info, value }),
+            Param::Value(value) => visitor(FoundValue { module, path, info, value }),
             Param::Group(group) => visit_record(group, module, path, visitor),
             Param::Optional(optional) => {
                 optional.item(0).into_iter().for_each(|group| visit_record(group, module, path, visitor))
@@ -52,7 +52,7 @@ fn visit_record(
     });
 }
 
-impl Found<'_> {
+impl FoundValue<'_> {
     pub fn field(&self) -> Field {
         Field { module: self.module.map(|(id, _)| id), path: self.path.to_vec() }
     }

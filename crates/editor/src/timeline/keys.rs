@@ -5,7 +5,7 @@ use motefx_effect::{Channel, Components, Effect, Key, Track, Value, limits};
 
 use super::clock::Clock;
 use crate::preview::Preview;
-use crate::widgets::curve::strand::key_like_neighbour;
+use crate::widgets::curve::editable::key_like_neighbour;
 
 /// A key this near the playhead, in seconds, is under it.
 pub(super) const SAME_TIME: f32 = 1e-3;

@@ -10,7 +10,7 @@ use super::keys::SAME_TIME;
 use crate::preview::Preview;
 use crate::widgets::curve::axis::tidy_time;
 use crate::widgets::curve::clip::{ClipTrack, KeyClip};
-use crate::widgets::curve::strand::{Strand, select_none};
+use crate::widgets::curve::editable::{EditableCurve, select_none};
 
 /// One channel of one value.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -23,11 +23,11 @@ pub struct LaneId {
 
 pub type KeySelection = HashMap<LaneId, BTreeSet<usize>>;
 
-/// Channels in the order of their emitters. `strands[i]` is the copy of `ids[i]`.
+/// Channels in the order of their emitters. `curves[i]` is the copy of `ids[i]`.
 #[derive(Default)]
 pub struct Lanes {
     pub ids: Vec<LaneId>,
-    pub strands: Vec<Strand>,
+    pub curves: Vec<EditableCurve>,
 }
 
 impl LaneId {
@@ -45,10 +45,8 @@ impl Lanes {
     /// Every keyed channel.
     pub fn keyed(effect: &mut Effect, preview: &Preview, selection: &KeySelection) -> Self {
         let mut lanes = Self::gather(effect, preview, false);
-        for (id, strand) in lanes.ids.iter().zip(&mut lanes.strands) {
-            strand
-                .selected
-                .extend(selection.get(id).into_iter().flatten().filter(|&&key| key < strand.track.keys.len()));
+        for (id, curve) in lanes.ids.iter().zip(&mut lanes.curves) {
+            curve.selected.extend(selection.get(id).into_iter().flatten().filter(|&&key| key < curve.track.keys.len()));
         }
         lanes
     }
@@ -69,7 +67,8 @@ impl Lanes {
                     let name = found.name() + if found.value.max.is_some() { [" min", " max"][end] } else { "" };
                     let (info, selected) = (*found.info, BTreeSet::new());
                     lanes.ids.push(LaneId { emitter, field: found.field(), end });
-                    lanes.strands.push(Strand { name, info, track, selected, start, last_time: limits::SECONDS });
+                    let (last_time, linked) = (limits::SECONDS, false);
+                    lanes.curves.push(EditableCurve { name, info, track, selected, start, last_time, linked });
                 }
             });
         }
@@ -79,42 +78,42 @@ impl Lanes {
     /// Takes out the lanes that `wanted` accepts.
     pub fn split_off(&mut self, wanted: impl Fn(&LaneId) -> bool) -> Self {
         let (mut taken, all) = (Self::default(), std::mem::take(self));
-        for (id, strand) in all.ids.into_iter().zip(all.strands) {
+        for (id, curve) in all.ids.into_iter().zip(all.curves) {
             let lanes = if wanted(&id) { &mut taken } else { &mut *self };
             lanes.ids.push(id);
-            lanes.strands.push(strand);
+            lanes.curves.push(curve);
         }
         taken
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (&LaneId, &Strand)> + Clone {
-        self.ids.iter().zip(&self.strands)
+    pub fn iter(&self) -> impl Iterator<Item = (&LaneId, &EditableCurve)> + Clone {
+        self.ids.iter().zip(&self.curves)
     }
 
     pub fn selection(&self) -> KeySelection {
         self.iter()
-            .filter(|(_, strand)| !strand.selected.is_empty())
-            .map(|(id, strand)| (id.clone(), strand.selected.clone()))
+            .filter(|(_, curve)| !curve.selected.is_empty())
+            .map(|(id, curve)| (id.clone(), curve.selected.clone()))
             .collect()
     }
 
     /// Where every key lies on the ruler.
     pub fn key_times(&self) -> impl Iterator<Item = f32> {
-        self.strands.iter().flat_map(|strand| strand.track.keys.iter().map(|key| strand.start + key.t))
+        self.curves.iter().flat_map(|curve| curve.track.keys.iter().map(|key| curve.start + key.t))
     }
 
     /// Writes the copies back.
     pub fn store(&self, effect: &mut Effect) {
-        for (id, strand) in self.iter().filter(|(_, strand)| !strand.track.keys.is_empty()) {
-            replace_channel(effect, id, &Channel::Keyed(strand.track.clone()));
+        for (id, curve) in self.iter().filter(|(_, curve)| !curve.track.keys.is_empty()) {
+            replace_channel(effect, id, &Channel::Keyed(curve.track.clone()));
         }
     }
 
     /// Deletes the selected keys from the effect. A channel that loses them all keeps its first key's value.
     pub fn delete_selected(mut self, effect: &mut Effect) {
-        for (id, strand) in self.ids.iter().zip(&mut self.strands).filter(|(_, strand)| !strand.selected.is_empty()) {
-            let emptied = strand.remove_selected();
-            let track = std::mem::take(&mut strand.track);
+        for (id, curve) in self.ids.iter().zip(&mut self.curves).filter(|(_, curve)| !curve.selected.is_empty()) {
+            let emptied = curve.remove_selected();
+            let track = std::mem::take(&mut curve.track);
             replace_channel(
                 effect,
                 id,
@@ -125,11 +124,11 @@ impl Lanes {
 
     /// The selected keys, timed from the first of them.
     pub fn copy_selected(&self) -> Option<KeyClip> {
-        let times = self.strands.iter().flat_map(|strand| strand.selected_keys().map(|key| strand.start + key.t));
+        let times = self.curves.iter().flat_map(|curve| curve.selected_keys().map(|key| curve.start + key.t));
         let first = times.min_by(f32::total_cmp)?;
-        let tracks = self.iter().filter(|(_, strand)| !strand.selected.is_empty()).map(|(id, strand)| {
-            let keys = strand.selected_keys().map(|key| retimed(*key, strand.start - first));
-            ClipTrack::new(id.source(), strand.info.kind, keys)
+        let tracks = self.iter().filter(|(_, curve)| !curve.selected.is_empty()).map(|(id, curve)| {
+            let keys = curve.selected_keys().map(|key| retimed(*key, curve.start - first));
+            ClipTrack::new(id.source(), curve.info.kind, keys)
         });
         Some(KeyClip { tracks: tracks.collect() })
     }
@@ -140,20 +139,20 @@ impl Lanes {
         let sources: BTreeSet<_> = clip.tracks.iter().map(|track| track.source.split(' ').next()).collect();
         let into = into.filter(|_| sources.len() == 1);
         let mut lanes = Self::gather(effect, preview, true);
-        select_none(&mut lanes.strands);
-        for (id, strand) in lanes.ids.iter().zip(&mut lanes.strands) {
+        select_none(&mut lanes.curves);
+        for (id, curve) in lanes.ids.iter().zip(&mut lanes.curves) {
             let meant = |track: &&ClipTrack| match into {
                 Some(into) => id.emitter == into && track.source.split(' ').nth(1) == Some(&id.within_emitter()),
                 None => track.source == id.source(),
             };
-            let Some(track) = clip.tracks.iter().find(meant).filter(|track| track.fits(strand.info.kind)) else {
+            let Some(track) = clip.tracks.iter().find(meant).filter(|track| track.fits(curve.info.kind)) else {
                 continue;
             };
             let Some(index) = effect.emitter_index(id.emitter) else { continue };
             let at = super::local_time(effect, &effect.emitters[index], preview);
             let keys: Vec<Key> = track.keys().take(limits::KEYS).map(|key| retimed(key, at)).collect();
-            strand.track.keys.retain(|old| keys.iter().all(|new| (new.t - old.t).abs() >= SAME_TIME));
-            strand.insert(keys);
+            curve.track.keys.retain(|old| keys.iter().all(|new| (new.t - old.t).abs() >= SAME_TIME));
+            curve.insert(keys);
         }
         let pasted = lanes.selection();
         lanes.split_off(|id| pasted.contains_key(id)).store(effect);

@@ -1,8 +1,10 @@
 //! The timeline: the transport, a ruler, and a row for each emitter and each keyed value.
 
 mod actions;
+mod bar_edits;
 mod bars;
 mod clock;
+mod drag;
 pub mod field;
 mod keys;
 mod lanes;
@@ -12,13 +14,11 @@ mod transport;
 
 use std::collections::HashSet;
 
-use egui::{
-    Align, Align2, Id, Layout, Order, PointerButton, Popup, Rangef, Rect, Response, Role, ScrollArea, Sense, Ui,
-    UiBuilder, WidgetInfo, vec2,
-};
+use egui::{Align, Align2, Layout, Order, Popup, Rangef, Rect, ScrollArea, Sense, Ui, UiBuilder, vec2};
 use motefx_effect::Effect;
 
 use self::clock::Clock;
+use self::drag::{BurstSelection, Drag};
 pub use self::keys::{KeyState, clear_keys, key_state, local_time, set_at, toggle_key};
 use self::lanes::{KeySelection, LaneId, Lanes};
 use self::ruler::{PLOT_HEIGHT, RULER_HEIGHT};
@@ -28,7 +28,7 @@ use crate::tab::Editing;
 use crate::theme;
 use crate::widgets::curve::axis::{Axis, Snap};
 use crate::widgets::curve::graph::Graph;
-use crate::widgets::curve::sheet::{KeyEditor, Outcome};
+use crate::widgets::curve::key_editor::{KeyEditor, Outcome};
 
 /// The width of the names, as a share of the panel's and within bounds.
 const NAMES_SHARE: f32 = 0.22;
@@ -45,7 +45,10 @@ pub struct Timeline {
     /// The preview that the selection belongs to.
     document: u64,
     selected: KeySelection,
-    burst: Option<(u32, usize)>,
+    bursts: BurstSelection,
+    drag: Option<Drag>,
+    /// The time on the ruler at which a bar's menu was opened.
+    menu_time: f32,
     /// The emitters whose keys are hidden, each with its preview.
     folded: HashSet<(u64, u32)>,
     graphed: Vec<LaneId>,
@@ -59,7 +62,7 @@ pub struct Timeline {
 }
 
 /// What the parts of the timeline share during one frame.
-struct Frame<'a> {
+struct TimelineContext<'a> {
     effect: &'a mut Effect,
     selection: &'a mut Selection,
     preview: &'a mut Preview,
@@ -74,30 +77,11 @@ struct Frame<'a> {
     open_key_popup: bool,
 }
 
-impl Frame<'_> {
+impl TimelineContext<'_> {
     fn take(&mut self, outcome: &Outcome) {
         self.key_edit = outcome.edit.or(self.key_edit);
         self.open_key_popup |= outcome.secondary_click || outcome.double_click;
     }
-}
-
-/// Something painted on the timeline that can be clicked and dragged.
-fn grip(ui: &Ui, rect: Rect, id: Id, name: &str) -> Response {
-    let response = ui.interact(if rect.is_positive() { rect } else { Rect::ZERO }, id, Sense::CLICK | Sense::DRAG);
-    response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
-    response
-}
-
-/// The time that a grip is being dragged to. `now` is where it is.
-fn dragged_to(grip: &Response, snap: &Snap, now: f32) -> Option<f32> {
-    let moved = grip.total_drag_delta().filter(|_| grip.dragged_by(PointerButton::Primary))?;
-    let began = grip.drag_started();
-    let from = grip.ctx.data_mut(|data| {
-        let from = data.get_temp_mut_or(grip.id, now);
-        *from = if began { now } else { *from };
-        *from
-    });
-    Some(snap.apply(from + moved.x * snap.axis.per_point()))
 }
 
 impl Timeline {
@@ -106,6 +90,9 @@ impl Timeline {
         let (whole, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
         self.keep_focus(ui, whole, preview);
         let mut lanes = Lanes::keyed(effect, preview, &self.selected);
+        for (id, curve) in lanes.ids.iter().zip(&mut lanes.curves) {
+            curve.linked = selection.contains(id.emitter);
+        }
         let folded = lanes.split_off(|id| self.folded.contains(&(preview.identity(), id.emitter)));
 
         let (header, body) = whole.split_top_bottom_at_y(whole.top() + theme::HEADER);
@@ -113,12 +100,12 @@ impl Timeline {
         let bar = UiBuilder::new()
             .max_rect(header.shrink2(vec2(theme::GAP, 0.0)))
             .layout(Layout::left_to_right(Align::Center));
-        let interpolated = self.transport(&mut ui.new_child(bar), effect, preview, &mut lanes.strands);
+        let interpolated = self.transport(&mut ui.new_child(bar), effect, preview, &mut lanes.curves);
 
         let lanes_x = Rangef::new(body.left() + NAMES_WIDTH.clamp(NAMES_SHARE * body.width()).round(), body.right());
         let snap = self.snap(ui, lanes_x, effect, preview, &lanes);
         let key_edit = interpolated.then_some("Change interpolation");
-        let mut frame = Frame {
+        let mut context = TimelineContext {
             effect,
             selection,
             preview,
@@ -129,17 +116,18 @@ impl Timeline {
             deselect_keys: false,
             open_key_popup: false,
         };
+        self.follow_drag(ui, &mut context);
         if lanes_x.span() > 3.0 * MARGIN && body.height() > RULER_HEIGHT + PLOT_HEIGHT {
-            self.body(ui, body, &mut frame, &mut lanes, &folded);
+            self.body(ui, body, &mut context, &mut lanes, &folded);
         }
-        if actions::key_popup(ui, frame.open_key_popup, &mut lanes.strands) {
-            frame.key_edit = Some("Change keys");
+        if actions::key_popup(ui, context.open_key_popup, &mut lanes.curves) {
+            context.key_edit = Some("Change keys");
         }
-        if frame.key_edit.is_some() {
-            lanes.store(frame.effect);
+        if context.key_edit.is_some() {
+            lanes.store(context.effect);
         }
-        self.keep_selection(ui, &mut frame, &lanes);
-        frame.key_edit.or(frame.edit)
+        self.keep_selection(ui, &mut context, &lanes);
+        context.key_edit.or(context.edit)
     }
 
     /// Lets go of the keys when the user turns to another document or another panel, though not to a menu.
@@ -153,25 +141,25 @@ impl Timeline {
         }
         let left = released && self.pressed_outside && !Popup::is_any_open(ui.ctx());
         if std::mem::replace(&mut self.document, preview.identity()) != preview.identity() || left {
-            (self.selected, self.burst) = Default::default();
+            (self.selected, self.bursts) = Default::default();
         }
     }
 
-    fn keep_selection(&mut self, ui: &Ui, frame: &mut Frame, lanes: &Lanes) {
-        let selected = if frame.deselect_keys { KeySelection::new() } else { lanes.selection() };
+    fn keep_selection(&mut self, ui: &Ui, context: &mut TimelineContext, lanes: &Lanes) {
+        let selected = if context.deselect_keys { KeySelection::new() } else { lanes.selection() };
         if selected != self.selected {
             if let Some(first) = lanes.ids.iter().find(|&id| selected.contains_key(id)) {
-                self.burst = None;
-                if !selected.keys().any(|id| frame.selection.contains(id.emitter)) {
-                    frame.selection.select([first.emitter]);
+                self.bursts.clear();
+                if !selected.keys().any(|id| context.selection.contains(id.emitter)) {
+                    context.selection.select([first.emitter]);
                 }
             }
             self.selected = selected;
             ui.ctx().request_repaint();
         }
-        let emitters = &frame.effect.emitters;
-        self.burst
-            .take_if(|&mut (id, burst)| !emitters.iter().any(|it| it.id == id && burst < it.emission.bursts.len()));
+        let emitters = &context.effect.emitters;
+        let has = |id: u32, burst: usize| emitters.iter().any(|it| it.id == id && burst < it.emission.bursts.len());
+        self.bursts.retain(|&(id, burst)| context.selection.contains(id) && has(id, burst));
     }
 
     fn snap(&mut self, ui: &Ui, lanes_x: Rangef, effect: &Effect, preview: &Preview, lanes: &Lanes) -> Snap {
@@ -187,44 +175,44 @@ impl Timeline {
         if !self.keys.is_dragging() && !self.graph.is_dragging() {
             targets.extend(lanes.key_times());
         } else {
-            let resting = lanes.strands.iter().filter(|strand| strand.selected.is_empty());
-            targets.extend(resting.flat_map(|strand| strand.track.keys.iter().map(|key| strand.start + key.t)));
+            let resting = lanes.curves.iter().filter(|curve| curve.selected.is_empty());
+            targets.extend(resting.flat_map(|curve| curve.track.keys.iter().map(|key| curve.start + key.t)));
         }
         Snap { axis, on: self.free == ui.input(|input| input.modifiers.command), targets }
     }
 
-    fn body(&mut self, ui: &mut Ui, body: Rect, frame: &mut Frame, lanes: &mut Lanes, folded: &Lanes) {
-        let (names, timed) = body.split_left_right_at_x(frame.lanes_x.min);
-        let (ruler, sheet) = timed.split_top_bottom_at_y(timed.top() + RULER_HEIGHT + PLOT_HEIGHT);
-        let (axis, painter) = (frame.snap.axis, ui.painter_at(timed));
-        ruler::paint_grid(&painter, timed.with_min_y(timed.top() + RULER_HEIGHT), axis, frame.preview);
-        let moments = lanes.key_times().chain(actions::burst_times(frame.effect, frame.preview));
-        ruler::ui(ui, ruler, &frame.snap, moments, frame.preview);
-        ruler::navigate(ui, ruler, true, axis, frame.preview);
-        ruler::navigate(ui, sheet, self.graph_view, axis, frame.preview);
-        ruler::paint_readout(ui, names, frame.preview);
+    fn body(&mut self, ui: &mut Ui, body: Rect, context: &mut TimelineContext, lanes: &mut Lanes, folded: &Lanes) {
+        let (names, timed) = body.split_left_right_at_x(context.lanes_x.min);
+        let (ruler, lanes_rect) = timed.split_top_bottom_at_y(timed.top() + RULER_HEIGHT + PLOT_HEIGHT);
+        let (axis, painter) = (context.snap.axis, ui.painter_at(timed));
+        ruler::paint_grid(&painter, timed.with_min_y(timed.top() + RULER_HEIGHT), axis, context.preview);
+        let moments = lanes.key_times().chain(actions::burst_times(context.effect, context.preview));
+        ruler::ui(ui, ruler, &context.snap, moments, context.preview);
+        ruler::navigate(ui, ruler, true, axis, context.preview);
+        ruler::navigate(ui, lanes_rect, self.graph_view, axis, context.preview);
+        ruler::paint_readout(ui, names, context.preview);
 
-        let rows = if self.graph_view { names } else { body }.with_min_y(sheet.top());
+        let rows = if self.graph_view { names } else { body }.with_min_y(lanes_rect.top());
         let mut scrolled = ui.new_child(UiBuilder::new().id_salt("rows").max_rect(rows));
         scrolled.shrink_clip_rect(rows);
         let area = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
-        area.show(&mut scrolled, |ui| self.rows(ui, frame, lanes, folded));
+        area.show(&mut scrolled, |ui| self.rows(ui, context, lanes, folded));
         if self.graph_view {
-            self.graph(ui, sheet, frame, lanes);
+            self.graph(ui, lanes_rect, context, lanes);
         }
-        if let Some(hint) = rows::empty_hint(frame.effect, self.graph_view, lanes) {
-            painter.text(sheet.center(), Align2::CENTER_CENTER, hint, theme::body(), theme::TEXT_WEAK);
+        if let Some(hint) = rows::empty_hint(context.effect, self.graph_view, lanes) {
+            painter.text(lanes_rect.center(), Align2::CENTER_CENTER, hint, theme::body(), theme::TEXT_WEAK);
         }
-        for y in [ruler.top() + RULER_HEIGHT, sheet.top()] {
+        for y in [ruler.top() + RULER_HEIGHT, lanes_rect.top()] {
             ui.painter().hline(body.x_range(), painter.round_to_pixel_center(y - 0.5), (1.0, theme::LINE));
         }
         ui.painter().vline(painter.round_to_pixel_center(timed.left() - 0.5), body.y_range(), (1.0, theme::LINE));
-        ruler::paint_marks(&painter, timed, axis, frame.effect.duration, frame.preview);
+        ruler::paint_marks(&painter, timed, axis, context.effect.duration, context.preview);
     }
 
     /// The curves of the lanes that were picked, or else of the selected emitter's first keyed value.
-    fn graph(&mut self, ui: &mut Ui, rect: Rect, frame: &mut Frame, lanes: &mut Lanes) {
-        let in_selection = |id: &LaneId| frame.selection.contains(id.emitter);
+    fn graph(&mut self, ui: &mut Ui, rect: Rect, context: &mut TimelineContext, lanes: &mut Lanes) {
+        let in_selection = |id: &LaneId| context.selection.contains(id.emitter);
         let any_selected = lanes.ids.iter().any(in_selection);
         self.graphed.retain(|id| lanes.ids.contains(id) && (in_selection(id) || !any_selected));
         if self.graphed.is_empty()
@@ -236,16 +224,16 @@ impl Timeline {
             ui.ctx().request_repaint();
         }
         let shown: Vec<usize> = (0..lanes.ids.len()).filter(|&lane| self.graphed.contains(&lanes.ids[lane])).collect();
-        let mut strands: Vec<_> = shown.iter().map(|&lane| lanes.strands[lane].clone()).collect();
-        lanes.strands.iter_mut().for_each(|strand| strand.selected.clear());
-        if strands.is_empty() {
+        let mut curves: Vec<_> = shown.iter().map(|&lane| lanes.curves[lane].clone()).collect();
+        lanes.curves.iter_mut().for_each(|curve| curve.selected.clear());
+        if curves.is_empty() {
             return;
         }
         let mut ui = ui.new_child(UiBuilder::new().id_salt("graph").max_rect(rect));
         ui.shrink_clip_rect(rect);
-        let ground = ui.interact(rect, ui.make_persistent_id("ground"), Sense::CLICK | Sense::DRAG);
-        ruler::name_canvas(&ground, "Key graph");
-        frame.take(&self.graph.ui(&ui, &ground, &frame.snap, Rangef::point(0.0), &mut strands));
-        shown.into_iter().zip(strands).for_each(|(lane, strand)| lanes.strands[lane] = strand);
+        let background = ui.interact(rect, ui.make_persistent_id("background"), Sense::CLICK | Sense::DRAG);
+        ruler::name_canvas(&background, "Key graph");
+        context.take(&self.graph.ui(&ui, &background, &context.snap, Rangef::point(0.0), &mut curves));
+        shown.into_iter().zip(curves).for_each(|(lane, curve)| lanes.curves[lane] = curve);
     }
 }

@@ -1,47 +1,47 @@
 //! The rows of the timeline: each emitter, and under it its keyed values.
 
 use egui::{Align, Layout, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2};
-use motefx_effect::Effect;
 use motefx_effect::model::Emitter;
 use motefx_effect::param::Kind;
+use motefx_effect::{Effect, Path, UnusedSettings};
 
 use super::bars::Bar;
 use super::keys::key_at;
 use super::lanes::{LaneId, Lanes};
-use super::{Frame, Timeline, local_time, ruler, toggle_key};
+use super::{Timeline, TimelineContext, local_time, ruler, toggle_key};
 use crate::preview::Preview;
+use crate::widgets::curve::editable::{EditableCurve, select_none};
 use crate::widgets::curve::graph::paint_key;
-use crate::widgets::curve::sheet::{Heights, Sheet};
-use crate::widgets::curve::strand::{Strand, select_none};
+use crate::widgets::curve::key_layout::{Heights, KeyLayout};
 use crate::widgets::{icon_button, icon_toggle, paint_line, to_color32};
 use crate::{icons, theme};
 
 impl Timeline {
     /// The names, and unless the graph has their place, the bars and keys beside them.
-    pub(super) fn rows(&mut self, ui: &mut Ui, frame: &mut Frame, lanes: &mut Lanes, folded: &Lanes) {
-        let count = frame.effect.emitters.len() + lanes.ids.len();
+    pub(super) fn rows(&mut self, ui: &mut Ui, context: &mut TimelineContext, lanes: &mut Lanes, folded: &Lanes) {
+        let count = context.effect.emitters.len() + lanes.ids.len();
         let height = (count as f32 * theme::ROW).max(ui.available_height());
         let (whole, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
-        let sheet = Rect::from_x_y_ranges(frame.lanes_x, whole.y_range());
-        let ground =
-            (!self.graph_view).then(|| ui.interact(sheet, ui.make_persistent_id("sheet"), Sense::CLICK | Sense::DRAG));
+        let lanes_rect = Rect::from_x_y_ranges(context.lanes_x, whole.y_range());
+        let background = (!self.graph_view)
+            .then(|| ui.interact(lanes_rect, ui.make_persistent_id("keys"), Sense::CLICK | Sense::DRAG));
         let mut places = (0..).map(|index| whole.top() + index as f32 * theme::ROW).map(|top| top..=top + theme::ROW);
         let mut next_row = || Rect::from_x_y_ranges(whole.x_range(), places.next().unwrap_or(0.0..=0.0));
         let mut middles = Vec::new();
 
-        for index in 0..frame.effect.emitters.len() {
-            let (id, row) = (frame.effect.emitters[index].id, next_row());
-            if frame.selection.primary() == Some(id) && self.seen.0 != Some(id) {
+        for index in 0..context.effect.emitters.len() {
+            let (id, row) = (context.effect.emitters[index].id, next_row());
+            if context.selection.primary() == Some(id) && self.seen.0 != Some(id) {
                 ui.scroll_to_rect(row, None);
             }
             if ui.is_rect_visible(row) {
                 let has_keys = lanes.ids.iter().chain(&folded.ids).any(|lane| lane.emitter == id);
-                self.emitter_row(ui, row, frame, index, has_keys);
+                self.emitter_row(ui, row, context, index, has_keys);
             }
-            for (_, strand) in folded.iter().filter(|(lane, _)| lane.emitter == id && !self.graph_view) {
-                for key in &strand.track.keys {
-                    let at = pos2(frame.snap.axis.place(strand.start + key.t), row.bottom() - 5.0);
-                    ui.painter_at(sheet).circle(at, 2.5, theme::KEY, (1.0, theme::GROUND));
+            for (_, curve) in folded.iter().filter(|(lane, _)| lane.emitter == id && !self.graph_view) {
+                for key in &curve.track.keys {
+                    let at = pos2(context.snap.axis.place(curve.start + key.t), row.bottom() - 5.0);
+                    ui.painter_at(lanes_rect).circle(at, 2.5, theme::KEY, (1.0, theme::GROUND));
                 }
             }
             for lane in (0..lanes.ids.len()).filter(|&lane| lanes.ids[lane].emitter == id) {
@@ -54,27 +54,27 @@ impl Timeline {
                     ui.scroll_to_rect(row, None);
                 }
                 if ui.is_rect_visible(row) {
-                    self.lane_row(ui, row, frame, &lanes.ids[lane], &mut lanes.strands, lane);
+                    self.lane_row(ui, row, context, &lanes.ids[lane], &mut lanes.curves, lane);
                 }
             }
         }
-        self.seen = (frame.selection.primary(), lanes.ids.clone());
-        if let Some(ground) = ground {
-            let mut ui = ui.new_child(UiBuilder::new().max_rect(sheet));
-            ui.shrink_clip_rect(sheet);
-            self.keys_in_rows(&ui, &ground, frame, &middles, &mut lanes.strands);
+        self.seen = (context.selection.primary(), lanes.ids.clone());
+        if let Some(background) = background {
+            let mut ui = ui.new_child(UiBuilder::new().max_rect(lanes_rect));
+            ui.shrink_clip_rect(lanes_rect);
+            self.keys_in_rows(&ui, &background, context, &middles, &mut lanes.curves);
         }
     }
 
-    fn emitter_row(&mut self, ui: &mut Ui, row: Rect, frame: &mut Frame, index: usize, has_keys: bool) {
-        let (name, lane) = row.split_left_right_at_x(frame.lanes_x.min);
-        let emitter = &frame.effect.emitters[index];
-        let (id, selected) = (emitter.id, frame.selection.contains(emitter.id));
+    fn emitter_row(&mut self, ui: &mut Ui, row: Rect, context: &mut TimelineContext, index: usize, has_keys: bool) {
+        let (name, lane) = row.split_left_right_at_x(context.lanes_x.min);
+        let emitter = &context.effect.emitters[index];
+        let (id, selected) = (emitter.id, context.selection.contains(emitter.id));
         let response = name_cell(ui, name, ("emitter", id), &format!("{} track", emitter.name), selected);
-        self.emitter_name(ui, name, emitter, has_keys, frame.preview);
+        self.emitter_name(ui, name, emitter, has_keys, context.preview);
         match response.clicked() {
-            true if ui.input(|input| input.modifiers.command || input.modifiers.shift) => frame.selection.toggle(id),
-            true => frame.selection.select([id]),
+            true if ui.input(|input| input.modifiers.command || input.modifiers.shift) => context.selection.toggle(id),
+            true => context.selection.select([id]),
             false => {}
         }
         if self.graph_view {
@@ -83,13 +83,10 @@ impl Timeline {
         if selected {
             ui.painter().rect_filled(lane, 0, theme::SELECTION.gamma_multiply(0.22));
         }
-        let mut bar =
-            Bar { row: lane, snap: &frame.snap, selected, burst: &mut self.burst, touched: false, edit: None };
-        bar.ui(ui, frame.effect, index, frame.preview);
-        frame.edit = bar.edit.or(frame.edit);
-        frame.deselect_keys |= bar.touched || response.clicked();
-        if bar.touched && !selected {
-            frame.selection.select([id]);
+        context.deselect_keys |= response.clicked();
+        let bar = Bar { row: lane, snap: &context.snap, selected, bursts: &self.bursts };
+        for action in bar.ui(ui, context.effect, index, context.preview, &mut self.menu_time) {
+            self.act_on_bar(ui, context, id, action);
         }
     }
 
@@ -129,64 +126,86 @@ impl Timeline {
         &mut self,
         ui: &mut Ui,
         row: Rect,
-        frame: &mut Frame,
+        context: &mut TimelineContext,
         id: &LaneId,
-        strands: &mut [Strand],
+        curves: &mut [EditableCurve],
         lane: usize,
     ) {
-        let cell = row.with_max_x(frame.lanes_x.min);
-        let Some(emitter) = frame.effect.emitter_index(id.emitter) else { return };
-        let label = format!("{} {}", frame.effect.emitters[emitter].name, strands[lane].name);
-        let marked = if self.graph_view { self.graphed.contains(id) } else { !strands[lane].selected.is_empty() };
+        let cell = row.with_max_x(context.lanes_x.min);
+        let Some(emitter) = context.effect.emitter_index(id.emitter) else { return };
+        let label = format!("{} {}", context.effect.emitters[emitter].name, curves[lane].name);
+        let marked = if self.graph_view { self.graphed.contains(id) } else { !curves[lane].selected.is_empty() };
         let response = name_cell(ui, cell, id, &format!("{label} track"), false);
         let text = cell.with_min_x(cell.left() + 41.0).with_max_x(cell.right() - 28.0);
-        paint_line(ui, text, &strands[lane].name, theme::body(), if marked { theme::KEY } else { theme::TEXT });
+        let unused = why_unused(context.effect, &context.effect.emitters[emitter], id);
+        let idle = if unused.is_some() { theme::TEXT_WEAK } else { theme::TEXT };
+        paint_line(ui, text, &curves[lane].name, theme::body(), if marked { theme::KEY } else { idle });
         if response.clicked() {
             if !ui.input(|input| input.modifiers.command || input.modifiers.shift) {
-                select_none(strands);
+                select_none(curves);
                 self.graphed.clear();
             }
             self.graphed.push(id.clone());
-            strands[lane].selected.extend((0..strands[lane].track.keys.len()).filter(|_| !self.graph_view));
-            if !frame.selection.contains(id.emitter) {
-                frame.selection.select([id.emitter]);
+            curves[lane].selected.extend((0..curves[lane].track.keys.len()).filter(|_| !self.graph_view));
+            if !context.selection.contains(id.emitter) {
+                context.selection.select([id.emitter]);
             }
         }
 
-        let t = local_time(frame.effect, &frame.effect.emitters[emitter], frame.preview);
-        let on_key = key_at(&strands[lane].track, t).is_some();
+        if let Some(reason) = unused {
+            let mut ui = buttons(ui, cell, ("key", id), Layout::right_to_left(Align::Center));
+            let note = format!("These keys do nothing: {reason}");
+            ui.colored_label(theme::WARNING, icons::WARNING).accessible_name(&note).on_hover_text(&note);
+            return;
+        }
+        let t = local_time(context.effect, &context.effect.emitters[emitter], context.preview);
+        let on_key = key_at(&curves[lane].track, t).is_some();
         let mut ui = buttons(ui, cell, ("key", id), Layout::right_to_left(Align::Center));
         let button = icon_button(&mut ui, "", &format!("{} a key on {label}", if on_key { "Remove" } else { "Set" }));
         let font = egui::FontId { size: 12.0, ..if on_key { theme::filled_icon_font() } else { theme::icon_font() } };
         ui.painter().text(button.rect.center(), egui::Align2::CENTER_CENTER, icons::KEY, font, theme::KEY);
         if button.clicked() {
-            id.field.visit(&mut frame.effect.emitters[emitter], |_, value| toggle_key(value, t));
-            frame.edit = Some(if on_key { "Remove key" } else { "Set key" });
-            frame.deselect_keys = true;
+            id.field.visit(&mut context.effect.emitters[emitter], |_, value| toggle_key(value, t));
+            context.edit = Some(if on_key { "Remove key" } else { "Set key" });
+            context.deselect_keys = true;
         }
     }
 
-    fn keys_in_rows(&mut self, ui: &Ui, ground: &Response, frame: &mut Frame, middles: &[f32], strands: &mut [Strand]) {
-        ruler::name_canvas(ground, "Keys");
-        if ground.clicked() {
-            self.burst = None;
+    fn keys_in_rows(
+        &mut self,
+        ui: &Ui,
+        background: &Response,
+        context: &mut TimelineContext,
+        middles: &[f32],
+        curves: &mut [EditableCurve],
+    ) {
+        ruler::name_canvas(background, "Keys");
+        if background.clicked() {
+            self.bursts.clear();
         }
-        let outcome = self.keys.ui(ui, ground, &Sheet { snap: &frame.snap, heights: Heights::Rows(middles) }, strands);
-        for (strand, &y) in strands.iter().zip(middles) {
-            for pair in strand.track.keys.windows(2).filter(|pair| pair[0].value != pair[1].value) {
-                let [from, to] = [0, 1].map(|end| frame.snap.axis.place(strand.start + pair[end].t));
+        let outcome =
+            self.keys.ui(ui, background, &KeyLayout { snap: &context.snap, heights: Heights::Rows(middles) }, curves);
+        for (curve, &y) in curves.iter().zip(middles) {
+            for pair in curve.track.keys.windows(2).filter(|pair| pair[0].value != pair[1].value) {
+                let [from, to] = [0, 1].map(|end| context.snap.axis.place(curve.start + pair[end].t));
                 ui.painter().hline(from..=to, y, (2.0, theme::KEY.gamma_multiply(0.25)));
             }
         }
         for marker in &outcome.markers {
-            let strand = &strands[marker.spot.strand];
-            let key = &strand.track.keys[marker.spot.key];
+            let curve = &curves[marker.index.curve];
+            let key = &curve.track.keys[marker.index.key];
             let [red, green, blue, _] = key.value;
-            let fill = if strand.info.kind == Kind::Color { to_color32([red, green, blue, 1.0]) } else { theme::KEY };
+            let fill = if curve.info.kind == Kind::Color { to_color32([red, green, blue, 1.0]) } else { theme::KEY };
             paint_key(ui.painter(), marker, key.interpolation, fill);
         }
-        frame.take(&outcome);
+        context.take(&outcome);
     }
+}
+
+fn why_unused(effect: &Effect, emitter: &Emitter, lane: &LaneId) -> Option<&'static str> {
+    let module = lane.field.module.and_then(|id| emitter.modules.iter().position(|module| module.id == id));
+    let path = lane.field.path.iter().fold(Path::default(), |path, &key| path.key(key));
+    UnusedSettings::of_emitter(effect, emitter).reason(module, &path)
 }
 
 /// What to say where the effect has nothing to show on the timeline.

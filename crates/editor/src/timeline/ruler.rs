@@ -6,7 +6,7 @@ use egui::{
 };
 use motefx_effect::limits;
 
-use super::{dragged_to, grip};
+use super::drag::handle;
 use crate::preview::Preview;
 use crate::theme;
 use crate::widgets::curve::axis::{Axis, Snap, round_to};
@@ -122,7 +122,7 @@ fn loop_region(ui: &Ui, painter: &Painter, ruler: Rect, snap: &Snap, preview: &m
     let x = on_screen(region);
     let handle = |x: Rangef, height: f32, name: &str, cursor| {
         let rect = Rect::from_x_y_ranges(x, ruler.top()..=ruler.top() + height).intersect(ruler);
-        grip(ui, rect, ui.make_persistent_id(name), name).on_hover_and_drag_cursor(cursor)
+        handle(ui, rect, ui.make_persistent_id(name), name).on_hover_and_drag_cursor(cursor)
     };
     let body = handle(x, 6.0, "Loop region", CursorIcon::Grab);
     let [start, end] = [(x.min, "Loop start"), (x.max, "Loop end")]
@@ -152,7 +152,7 @@ fn loop_region(ui: &Ui, painter: &Painter, ruler: Rect, snap: &Snap, preview: &m
 fn stop_marker(ui: &Ui, painter: &Painter, plot: Rect, snap: &Snap, preview: &mut Preview) {
     let Some(time) = preview.stop_time() else { return };
     let flag = |time: f32| Rect::from_min_size(pos2(snap.axis.place(time), plot.top() + 3.0), vec2(34.0, 15.0));
-    let response = grip(ui, flag(time).expand(3.0).intersect(plot), ui.make_persistent_id("stop"), "Stop marker");
+    let response = handle(ui, flag(time).expand(3.0).intersect(plot), ui.make_persistent_id("stop"), "Stop marker");
     let time = dragged_to(&response, snap, time).map_or(time, |time| time.max(0.0));
     preview.set_stop_time(Some(time));
     let corners = egui::CornerRadius { nw: 0, sw: 0, ne: 3, se: 3 };
@@ -212,4 +212,16 @@ pub fn paint_readout(ui: &Ui, names: Rect, preview: &Preview) {
 /// Names a surface for screen readers and tests.
 pub fn name_canvas(response: &Response, name: &str) {
     response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, name));
+}
+
+/// The time that a marker is being dragged to. `now` is where it is.
+fn dragged_to(marker: &Response, snap: &Snap, now: f32) -> Option<f32> {
+    let moved = marker.total_drag_delta().filter(|_| marker.dragged_by(PointerButton::Primary))?;
+    let began = marker.drag_started();
+    let from = marker.ctx.data_mut(|data| {
+        let from = data.get_temp_mut_or(marker.id, now);
+        *from = if began { now } else { *from };
+        *from
+    });
+    Some(snap.apply(from + moved.x * snap.axis.per_point()))
 }

@@ -6,8 +6,8 @@ use motefx_effect::Effect;
 use super::Timeline;
 use crate::commands::Command;
 use crate::preview::Preview;
+use crate::widgets::curve::editable::{EditableCurve, any_selected};
 use crate::widgets::curve::fields;
-use crate::widgets::curve::strand::{Strand, any_selected};
 use crate::widgets::{NumberField, command_button, divider, dropdown, icon_button, icon_toggle, menu_item};
 use crate::{icons, theme};
 
@@ -24,7 +24,7 @@ impl Timeline {
         ui: &mut Ui,
         effect: &Effect,
         preview: &mut Preview,
-        keys: &mut [Strand],
+        keys: &mut [EditableCurve],
     ) -> bool {
         ui.spacing_mut().item_spacing.x = 4.0;
         let mut send = |icon, command| command_button(ui, icon, command, false);

@@ -5,7 +5,8 @@ use motefx_effect::Value;
 use motefx_effect::model::{Frame, ModuleKind, Renderer, Solid, Space, Volume};
 
 use super::gizmo::Subject;
-use super::sketch::{Look, Sketch, rotation};
+use super::sketch::{Look, Sketch};
+use crate::edits::transforms::rotation;
 use crate::theme;
 
 /// The metres of arrow that stand for 1 m/s² and for 1 m/s.

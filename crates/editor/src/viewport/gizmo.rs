@@ -6,7 +6,8 @@ use motefx_effect::{Channel, Components, Interpolation};
 
 use super::Tool;
 use super::motion::Motion;
-use super::sketch::{Look, Reading, Sketch, arc, rotation};
+use super::sketch::{Look, Reading, Sketch, arc};
+use crate::edits::transforms::rotation;
 use crate::theme;
 
 /// The length of a gizmo's arms, in points.

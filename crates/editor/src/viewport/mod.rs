@@ -1,5 +1,6 @@
 //! The viewport: the effect's picture, the camera, and the controls that lie over them.
 
+mod followers;
 mod forces;
 mod gizmo;
 mod handles;

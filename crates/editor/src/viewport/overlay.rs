@@ -7,17 +7,19 @@ use glam::Vec3;
 use motefx_effect::{Channel, Components, Value};
 
 use super::ViewSettings;
+use super::followers::Followers;
 use super::handles::{REACH, paint_line};
 use super::lens::Lens;
 use super::motion::Pull;
 use super::sketch::{Handle, Look, Sketch};
 use crate::document::Selection;
+use crate::edits::transforms::leader;
 use crate::preview::Preview;
 use crate::tab::Editing;
 use crate::theme;
 use crate::timeline::{local_time, set_at};
 use crate::widgets::curve::axis::round_to;
-use crate::widgets::curve::strand::within_limits;
+use crate::widgets::curve::editable::within_limits;
 use crate::widgets::short_number;
 
 /// The pointer must move this far, in points, before a press on a handle changes anything.
@@ -28,8 +30,10 @@ struct Grab {
     handle: Handle,
     pull: Pull,
     moved: bool,
-    /// Each emitter that follows the handle, and the value that it had.
-    before: Vec<(u32, Value)>,
+    /// The emitter that the handle belongs to, and the value that it had.
+    before: (u32, Value),
+    /// The rest of the selection, if the handle is part of an emitter's gizmo.
+    followers: Option<Followers>,
     /// The value reached, to show by the pointer.
     readout: String,
 }
@@ -44,19 +48,23 @@ impl Overlay {
     pub fn ui(&mut self, ui: &Ui, lens: &Lens, settings: &ViewSettings, editing: &mut Editing) -> Option<&'static str> {
         let snap = settings.snap != ui.input(|input| input.modifiers.command);
         let edit = self.follow_pointer(ui, lens, snap, editing);
-        let mut handles = Vec::new();
-        for emitter in editing.effect.emitters.iter().filter(|emitter| emitter.enabled) {
+        let (mut handles, mut gizmo_is_taken) = (Vec::new(), false);
+        let leader = leader(editing.effect, &editing.selection.emitters).map(|emitter| emitter.id);
+        // The primary emitter goes first, since a module of its own takes the gizmo from the selection.
+        let selected = editing.selection.emitters.iter().rev().filter_map(|&id| editing.effect.emitter_index(id));
+        for emitter in selected.map(|index| &editing.effect.emitters[index]).filter(|emitter| emitter.enabled) {
             let mut sketch = Sketch::new(lens, editing.effect, editing.preview, emitter);
-            let (origin, primary) = (sketch.space.translation.into(), editing.selection.primary() == Some(emitter.id));
-            if editing.selection.contains(emitter.id) {
-                sketch.shape();
-                sketch.path();
-            }
-            if primary {
-                let subject = sketch.forces(editing.selection.module()).unwrap_or_else(|| sketch.emitter_subject());
+            let primary = editing.selection.primary() == Some(emitter.id);
+            sketch.shape();
+            sketch.path();
+            sketch.handles.retain(|_| primary);
+            let module = primary.then(|| sketch.forces(editing.selection.module())).flatten();
+            let leads = leader == Some(emitter.id) && !gizmo_is_taken;
+            if let Some(subject) = module.or_else(|| leads.then(|| sketch.emitter_subject())) {
                 sketch.gizmo(settings.tool, &subject);
-                handles = sketch.handles;
+                gizmo_is_taken = true;
             }
+            handles.append(&mut sketch.handles);
             for (points, color) in &sketch.lines {
                 paint_line(
                     ui.painter(),
@@ -65,9 +73,10 @@ impl Overlay {
                     Stroke::new(1.0, color.gamma_multiply(if primary { 0.85 } else { 0.6 })),
                 );
             }
-            if !editing.effect.is_child(emitter.id) {
-                marker(ui, lens, origin, emitter, editing.selection);
-            }
+        }
+        for emitter in editing.effect.emitters.iter().filter(|it| it.enabled && !editing.effect.is_child(it.id)) {
+            let origin = Sketch::new(lens, editing.effect, editing.preview, emitter).space.translation.into();
+            marker(ui, lens, origin, emitter, editing.selection);
         }
         self.handles(ui, lens, &handles, editing);
         edit
@@ -120,7 +129,7 @@ impl Overlay {
         let (grab, pointer) = (self.grab.as_mut()?, ui.pointer_interact_pos()?);
         ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
         // A running clock would scatter keys, or carry the handle away.
-        if grab.before.iter().any(|(_, value)| value.is_keyed()) {
+        if grab.before.1.is_keyed() || grab.followers.as_ref().is_some_and(Followers::are_keyed) {
             editing.preview.set_playing(false);
         } else if editing.preview.swing().moves() {
             editing.preview.hold();
@@ -129,19 +138,19 @@ impl Overlay {
         let (start, factor) = (grab.handle.value, grab.handle.factor);
         let reached = grab.pull.value(lens, pointer, snap).filter(|_| grab.moved)?;
         let change = Vec3::select(factor.cmpeq(Vec3::ZERO), Vec3::ZERO, (reached - start) / factor);
-        for (id, before) in &grab.before {
-            let index = editing.effect.emitter_index(*id)?;
-            let t = local_time(editing.effect, &editing.effect.emitters[index], editing.preview);
-            grab.handle.field.visit(&mut editing.effect.emitters[index], |info, value| {
-                value.clone_from(before);
-                for channel in value.channels_mut() {
-                    let moved = within_limits(info, shifted(channel, t, change));
-                    set_at(channel, t, moved);
-                    let numbers = moved[..info.kind.components()].iter().map(|&number| short_number(number.into()));
-                    grab.readout = format!("{} {}", numbers.collect::<Vec<_>>().join("  "), info.unit.symbol);
-                }
-            });
-        }
+        let (id, before) = &grab.before;
+        let index = editing.effect.emitter_index(*id)?;
+        let t = local_time(editing.effect, &editing.effect.emitters[index], editing.preview);
+        grab.handle.field.visit(&mut editing.effect.emitters[index], |info, value| {
+            value.clone_from(before);
+            for channel in value.channels_mut() {
+                let moved = within_limits(info, shifted(channel, t, change));
+                set_at(channel, t, moved);
+                let numbers = moved[..info.kind.components()].iter().map(|&number| short_number(number.into()));
+                grab.readout = format!("{} {}", numbers.collect::<Vec<_>>().join("  "), info.unit.symbol);
+            }
+        });
+        grab.followers.iter().for_each(|followers| followers.follow(editing.effect, editing.preview));
         Some(grab.handle.name)
     }
 }
@@ -159,14 +168,16 @@ fn shifted(channel: &Channel, t: f32, change: Vec3) -> Components {
 fn grab(response: &Response, handle: &Handle, editing: &mut Editing) -> Option<Grab> {
     let (primary, from) = (editing.selection.primary()?, response.ctx.input(|input| input.pointer.press_origin())?);
     let together = handle.field.path.first() == Some(&"transform");
-    let mut before = Vec::new();
-    for &id in editing.selection.emitters.iter().filter(|&&id| together || id == primary) {
-        let index = editing.effect.emitter_index(id)?;
-        handle.field.visit(&mut editing.effect.emitters[index], |_, value| before.push((id, value.clone())));
-    }
+    let selected = &editing.selection.emitters;
+    let leader = leader(editing.effect, selected).filter(|_| together);
+    let followers = leader.map(|leader| Followers::new(editing.effect, selected, leader));
+    let id = leader.map_or(primary, |leader| leader.id);
+    let (index, mut before) = (editing.effect.emitter_index(id)?, None);
+    handle.field.visit(&mut editing.effect.emitters[index], |_, value| before = Some((id, value.clone())));
 
     let pull = Pull { motion: handle.motion, at: handle.at, start: handle.value, from, turned: 0.0 };
-    Some(Grab { widget: response.id, handle: handle.clone(), pull, moved: false, before, readout: String::new() })
+    let (handle, readout) = (handle.clone(), String::new());
+    Some(Grab { widget: response.id, handle, pull, moved: false, before: before?, followers, readout })
 }
 
 /// A dot where an emitter is, which selects it.

@@ -3,13 +3,14 @@
 use std::f32::consts::TAU;
 
 use egui::Color32;
-use glam::{Affine3A, EulerRot, Mat3, Quat, Vec3};
+use glam::{Affine3A, Mat3, Quat, Vec3};
 use motefx_effect::model::{Emitter, Frame};
-use motefx_effect::param::Kind;
 use motefx_effect::{Effect, Value};
 
+use super::followers::factor;
 use super::lens::Lens;
 use super::motion::Motion;
+use crate::edits::transforms::rotation;
 use crate::preview::Preview;
 use crate::theme;
 use crate::timeline::field::Field;
@@ -69,11 +70,6 @@ pub struct Sketch<'a> {
     pub handles: Vec<Handle>,
 }
 
-/// Angles in degrees about X, then Y, then Z.
-pub fn rotation(degrees: Vec3) -> Quat {
-    Quat::from_euler(EulerRot::ZYX, degrees.z.to_radians(), degrees.y.to_radians(), degrees.x.to_radians())
-}
-
 /// Points along an arc that starts at `centre + first` and reaches `centre + second` after a quarter turn.
 pub fn arc(centre: Vec3, first: Vec3, second: Vec3, degrees: f32) -> Vec<Vec3> {
     let steps = (degrees.abs() / 6.0).ceil().clamp(1.0, 60.0) as u32;
@@ -105,12 +101,7 @@ impl<'a> Sketch<'a> {
     pub fn read(&self, path: &[&'static str], value: &Value) -> Reading {
         let ends = value.channels().map(|channel| Vec3::from_slice(&channel.sample(self.time)));
         let middle = ends.sum::<Vec3>() / value.channels().count() as f32;
-        let parameter =
-            self.effect.parameters.iter().find(|parameter| Some(&parameter.name) == value.parameter.as_ref());
-        let factor = parameter.map_or(Vec3::ONE, |parameter| {
-            let set = self.preview.parameter(&parameter.name).unwrap_or(parameter.kind.default_value());
-            if parameter.kind.kind() == Kind::Number { Vec3::splat(set[0]) } else { Vec3::from_slice(&set) }
-        });
+        let factor = factor(self.effect, self.preview, value);
         Reading { field: Field::new(self.module, path), value: middle * factor, factor }
     }
 

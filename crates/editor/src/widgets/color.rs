@@ -1,8 +1,8 @@
 //! Colour swatches and the picker. Colours are kept to the eight bits that a file holds.
 
 use egui::{
-    Align2, Color32, Mesh, Painter, Popup, PopupCloseBehavior, Pos2, Rect, Response, Role, Sense, Stroke, StrokeKind,
-    TextEdit, Ui, Vec2, WidgetInfo, pos2, vec2,
+    Align2, Color32, Event, Key, Mesh, Painter, Popup, PopupCloseBehavior, Pos2, Rect, Response, Role, Sense, Stroke,
+    StrokeKind, TextEdit, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
 use motefx_effect::{Color, Components, IntoComponents};
 
@@ -61,7 +61,13 @@ pub fn color_field(ui: &mut Ui, color: &mut Components, label: &str, width: f32)
     let id = response.id.with("picker");
     let mut open = ui.data(|data| data.get_temp(id)).unwrap_or(false) != response.clicked();
     let popup = Popup::from_response(&response).open_bool(&mut open).gap(4.0);
-    let picked = popup.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| color_picker(ui, color));
+    let picked = popup.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+        let picked = picker(ui, color);
+        if picked.entered {
+            ui.close();
+        }
+        picked.changed
+    });
     ui.data_mut(|data| data.insert_temp(id, open));
     if picked.is_some_and(|picked| picked.inner) {
         response.mark_changed();
@@ -71,6 +77,16 @@ pub fn color_field(ui: &mut Ui, color: &mut Components, label: &str, width: f32)
 
 /// The picker alone. Returns whether the colour changed.
 pub fn color_picker(ui: &mut Ui, color: &mut Components) -> bool {
+    picker(ui, color).changed
+}
+
+struct Picked {
+    changed: bool,
+    /// Whether a hex code was ended with Enter.
+    entered: bool,
+}
+
+fn picker(ui: &mut Ui, color: &mut Components) -> Picked {
     let before = Color::from_components(*color);
     let id = ui.next_auto_id().with("hsv");
     // A grey has no hue, so the picker remembers the one that it came from.
@@ -78,7 +94,7 @@ pub fn color_picker(ui: &mut Ui, color: &mut Components) -> bool {
     let mut hsv = kept.filter(|&hsv| Color::from_components(from_hsv(hsv, color[3])) == before);
     let [hue, saturation, value] = hsv.get_or_insert_with(|| to_hsv(*color));
     let mut alpha = color[3];
-    let mut typed = None;
+    let (mut typed, mut entered) = (None, false);
     ui.vertical(|ui| {
         ui.set_width(PICKER_WIDTH);
         ui.spacing_mut().item_spacing = vec2(4.0, 6.0);
@@ -93,7 +109,7 @@ pub fn color_picker(ui: &mut Ui, color: &mut Components) -> bool {
             alpha = at.x;
         }
         ui.horizontal(|ui| {
-            typed = hex_field(ui, before);
+            (typed, entered) = hex_field(ui, before);
             let mut percent = (alpha * 100.0).round();
             let field = NumberField::new(&mut percent, "Alpha percent").unit("%").limit(0, 100).slider(0, 100);
             if ui.add(field.width(ui.available_width())).changed() {
@@ -108,22 +124,39 @@ pub fn color_picker(ui: &mut Ui, color: &mut Components) -> bool {
     if after != before {
         *color = after.into_components();
     }
-    after != before
+    Picked { changed: after != before, entered }
 }
 
-fn hex_field(ui: &mut Ui, color: Color) -> Option<Color> {
+/// Takes the keyboard when a hex code is typed or pasted and no other field has it. Returns the colour that was typed,
+/// and whether Enter ended it.
+fn hex_field(ui: &mut Ui, color: Color) -> (Option<Color>, bool) {
     let id = ui.next_auto_id().with("hex");
-    let mut text = super::take_typing(ui, id).unwrap_or_else(|| color.to_string());
-    let edit = TextEdit::singleline(&mut text).id(id).char_limit(9).align(Align2::LEFT_CENTER);
-    let response = ui.add(edit.desired_width(130.0)).accessible_name("Hex colour");
-    if response.gained_focus() {
+    let typing = super::take_typing(ui, id);
+    let mut text = typing.clone().unwrap_or_else(|| color.to_string());
+    let begins_code = |event: &Event| {
+        matches!(event, Event::Text(text) if text.starts_with(|first: char| first == '#' || first.is_ascii_hexdigit()))
+            || matches!(event, Event::Paste(text) if Color::from_hex(text).is_some())
+    };
+    if !ui.ctx().text_edit_focused() && ui.input(|input| input.events.iter().any(begins_code)) {
+        ui.memory_mut(|memory| memory.request_focus(id));
         super::select_all(ui, id, &text);
     }
-    let typed = Color::from_hex(&text).filter(|_| response.changed());
-    if response.has_focus() {
+    let edit = TextEdit::singleline(&mut text).id(id).char_limit(16).align(Align2::LEFT_CENTER);
+    let response = ui.add(edit.desired_width(130.0)).accessible_name("Hex colour");
+    if response.gained_focus() && !response.changed() {
+        super::select_all(ui, id, &text);
+    }
+    let [entered, escaped] = [Key::Enter, Key::Escape].map(|key| ui.input(|input| input.key_pressed(key)));
+    let focused = ui.memory(|memory| memory.has_focus(id));
+    let finished = !focused && typing.is_some() && !escaped;
+    // Three or four digits are a colour too, but more often the start of six, so they count only at the end.
+    let is_long = text.trim().trim_start_matches('#').len() >= 6;
+    let typed = Color::from_hex(&text).filter(|_| if is_long { response.changed() } else { finished });
+    let accepted = finished && entered && Color::from_hex(&text).is_some();
+    if focused {
         super::keep_typing(ui, id, text);
     }
-    typed
+    (typed, accepted)
 }
 
 fn swatches(ui: &mut Ui, alpha: u8) -> Option<Color> {
@@ -162,6 +195,8 @@ fn pad(ui: &mut Ui, label: &str, height: f32, marker: Pos2, shade: impl Fn(f32, 
     ui.painter().circle_stroke(centre, 6.0, Stroke::new(1.0, theme::GROUND));
     ui.painter().circle(centre, 4.5, to_color32(shade(marker.x, marker.y)), Stroke::new(1.5, theme::TEXT_STRONG));
     let pointer = response.interact_pointer_pos()?;
+    // Or a hex code that was being typed would stay, though it is no longer the colour.
+    ui.memory_mut(|memory| memory.stop_text_input());
     Some(((rect.clamp(pointer) - rect.min) / rect.size()).to_pos2())
 }
 

@@ -7,10 +7,11 @@ use egui::{
 use motefx_effect::param::Info;
 use motefx_effect::{Color, Components, Profile, Track};
 
+use super::curve::editable::{EditableCurve, any_selected};
 use super::curve::fields;
+use super::curve::key_editor::{KeyEditor, Marker};
+use super::curve::key_layout::{Heights, KeyLayout};
 use super::curve::popup::{self, ProfileEditor, WIDTH};
-use super::curve::sheet::{Heights, KeyEditor, Marker, Sheet};
-use super::curve::strand::{Strand, any_selected};
 use super::{paint_chequers, to_color32};
 use crate::theme;
 
@@ -99,43 +100,39 @@ impl ProfileEditor for Stops {
         GRADIENTS.iter().map(|&(name, stops)| (name, track(stops))).collect()
     }
 
-    fn ui(&mut self, ui: &mut Ui, strands: &mut [Strand]) {
+    fn ui(&mut self, ui: &mut Ui, curves: &mut [EditableCurve]) {
         let pitch = BAR_HEIGHT + STOPS_HEIGHT;
-        let (rect, _) = ui.allocate_exact_size(vec2(WIDTH, pitch * strands.len() as f32), Sense::hover());
-        let ground = ui.interact(rect, ui.make_persistent_id("stops"), Sense::CLICK | Sense::DRAG);
-        ground.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Gradient stops"));
+        let (rect, _) = ui.allocate_exact_size(vec2(WIDTH, pitch * curves.len() as f32), Sense::hover());
+        let background = ui.interact(rect, ui.make_persistent_id("stops"), Sense::CLICK | Sense::DRAG);
+        background.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Gradient stops"));
         let snap = popup::unit_snap(ui, rect.x_range().shrink(7.0));
-        let tops = (0..strands.len()).map(|index| rect.top() + pitch * index as f32);
+        let tops = (0..curves.len()).map(|index| rect.top() + pitch * index as f32);
         let rows: Vec<f32> = tops.clone().map(|top| top + BAR_HEIGHT + 13.0).collect();
 
-        let outcome = self.0.ui(ui, &ground, &Sheet { snap: &snap, heights: Heights::Bars(&rows) }, strands);
-        for (top, strand) in tops.zip(&*strands) {
-            paint_gradient(
-                ui.painter(),
-                Rect::from_x_y_ranges(snap.axis.screen, top..=top + BAR_HEIGHT),
-                &strand.track,
-            );
+        let outcome = self.0.ui(ui, &background, &KeyLayout { snap: &snap, heights: Heights::Bars(&rows) }, curves);
+        for (top, curve) in tops.zip(&*curves) {
+            paint_gradient(ui.painter(), Rect::from_x_y_ranges(snap.axis.screen, top..=top + BAR_HEIGHT), &curve.track);
         }
         for marker in &outcome.markers {
-            paint_stop(ui.painter(), marker, strands[marker.spot.strand].track.keys[marker.spot.key].value);
+            paint_stop(ui.painter(), marker, curves[marker.index.curve].track.keys[marker.index.key].value);
         }
         if outcome.secondary_click {
-            popup::remove_selected(strands);
+            popup::remove_selected(curves);
         }
         // The picker always has a stop to show, so that the pop-up keeps its size.
-        if !any_selected(strands) {
-            strands[0].selected.insert(0);
+        if !any_selected(curves) {
+            curves[0].selected.insert(0);
         }
-        ground.on_hover_text("Double-click to add a stop. Right-click a stop to delete it.");
+        background.on_hover_text("Double-click to add a stop. Right-click a stop to delete it.");
         ui.horizontal(|ui| {
             ui.label("At");
-            fields::time_field(ui, "", strands);
-            fields::interpolation_buttons(ui, strands);
+            fields::time_field(ui, "", curves);
+            fields::interpolation_buttons(ui, curves);
         });
         ui.horizontal_top(|ui| {
-            fields::value_fields(ui, strands);
+            fields::value_fields(ui, curves);
             ui.add_space(theme::GAP);
-            ui.vertical(|ui| popup::shapes::<Self>(ui, 2, 33.0, strands));
+            ui.vertical(|ui| popup::shapes::<Self>(ui, 2, 33.0, curves));
         });
     }
 }

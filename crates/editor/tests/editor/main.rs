@@ -11,5 +11,7 @@ mod faults;
 mod files;
 mod history;
 mod inspector;
+mod keyboard;
 mod random;
 mod session;
+mod unused;

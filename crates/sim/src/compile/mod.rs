@@ -91,7 +91,7 @@ impl Program {
             calendar.origin = (until_full / calendar.duration + 1) * calendar.duration;
         }
 
-        warnings.extend(warnings::check(&effect, &plans, &capacities, &layers));
+        warnings.extend(warnings::check(&effect, &capacities, &layers));
         let program = Self {
             effect,
             warnings,

@@ -5,8 +5,9 @@ use motefx_effect::param::Kind;
 use motefx_effect::{Interpolation, Track};
 
 use super::axis::{Axis, Snap, decimal_step};
-use super::sheet::{Heights, KeyEditor, Marker, Outcome, Sheet};
-use super::strand::Strand;
+use super::editable::EditableCurve;
+use super::key_editor::{KeyEditor, Marker, Outcome};
+use super::key_layout::{Heights, KeyLayout};
 use crate::theme;
 
 /// Room above the highest value and below the lowest, so that keys there are whole.
@@ -27,11 +28,18 @@ impl Graph {
         self.keys.is_dragging()
     }
 
-    /// Shows `strands` over `ground`, which must sense clicks and drags. The values in `always` stay in view.
-    pub fn ui(&mut self, ui: &Ui, ground: &Response, snap: &Snap, always: Rangef, strands: &mut [Strand]) -> Outcome {
-        let rect = ground.rect;
+    /// Shows `curves` over `background`, which must sense clicks and drags. The values in `always` stay in view.
+    pub fn ui(
+        &mut self,
+        ui: &Ui,
+        background: &Response,
+        snap: &Snap,
+        always: Rangef,
+        curves: &mut [EditableCurve],
+    ) -> Outcome {
+        let rect = background.rect;
         let held = self.values.filter(|_| self.keys.is_dragging());
-        let range = value_range(strands.iter().map(|strand| (&strand.track, strand.info.kind)), held.unwrap_or(always));
+        let range = value_range(curves.iter().map(|curve| (&curve.track, curve.info.kind)), held.unwrap_or(always));
         self.values = Some(range);
         let values = Axis::new(range, rect.bottom() - MARGIN..=rect.top() + MARGIN);
         let painter = ui.painter_at(rect);
@@ -39,16 +47,16 @@ impl Graph {
         let drawn = if labels_on_left { snap.axis.screen } else { Rangef::new(rect.left(), rect.right() - GUTTER) };
         paint_levels(&painter, rect, values, labels_on_left);
 
-        let outcome = self.keys.ui(ui, ground, &Sheet { snap, heights: Heights::Values(values) }, strands);
+        let outcome = self.keys.ui(ui, background, &KeyLayout { snap, heights: Heights::Values(values) }, curves);
         if held.is_some() && !self.keys.is_dragging() {
             ui.ctx().request_repaint();
         }
-        for (index, strand) in strands.iter().enumerate() {
-            let local = |x: f32| snap.axis.value(x) - strand.start;
+        for (index, curve) in curves.iter().enumerate() {
+            let local = |x: f32| snap.axis.value(x) - curve.start;
             let time = Axis::new(local(drawn.min)..=local(drawn.max), drawn);
-            for component in 0..strand.info.kind.components() {
-                let stroke = Stroke::new(1.5, curve_color(strand.info.kind, index, component));
-                painter.line(trace(&strand.track, component, time, values), stroke);
+            for component in 0..curve.info.kind.components() {
+                let stroke = Stroke::new(1.5, curve_color(curve.info.kind, index, component));
+                painter.line(trace(&curve.track, component, time, values), stroke);
             }
         }
         for &([key, tip], lit) in &outcome.tangents {
@@ -56,9 +64,9 @@ impl Graph {
             painter.circle(tip, 3.0, if lit { theme::TEXT_STRONG } else { theme::GROUND }, (1.0, theme::TEXT_STRONG));
         }
         for marker in &outcome.markers {
-            let strand = &strands[marker.spot.strand];
-            let color = curve_color(strand.info.kind, marker.spot.strand, marker.spot.component);
-            paint_key(&painter, marker, strand.track.keys[marker.spot.key].interpolation, color);
+            let curve = &curves[marker.index.curve];
+            let color = curve_color(curve.info.kind, marker.index.curve, marker.index.component);
+            paint_key(&painter, marker, curve.track.keys[marker.index.key].interpolation, color);
         }
         outcome
     }
@@ -86,9 +94,9 @@ pub fn value_range<'a>(tracks: impl IntoIterator<Item = (&'a Track, Kind)>, alwa
     Rangef::new((range.min / step + 1e-3).floor() * step, (range.max / step - 1e-3).ceil() * step)
 }
 
-pub fn curve_color(kind: Kind, strand: usize, component: usize) -> Color32 {
+pub fn curve_color(kind: Kind, curve: usize, component: usize) -> Color32 {
     match kind {
-        Kind::Number => [theme::KEY, theme::BOUND, theme::GOOD][strand % 3],
+        Kind::Number => [theme::KEY, theme::BOUND, theme::GOOD][curve % 3],
         _ => theme::AXES.get(component).copied().unwrap_or(theme::TEXT),
     }
 }

@@ -2,11 +2,12 @@
 
 pub mod axis;
 pub mod clip;
+pub mod editable;
 pub mod fields;
 pub mod graph;
+pub mod key_editor;
+pub mod key_layout;
 pub(super) mod popup;
-pub mod sheet;
-pub mod strand;
 
 use egui::{Align2, Mesh, Painter, Rangef, Rect, Response, RichText, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use motefx_effect::Interpolation::{self, Bezier, Linear, Step};
@@ -14,9 +15,9 @@ use motefx_effect::param::{Info, Kind};
 use motefx_effect::{Key, Profile, Track};
 
 use self::axis::Axis;
+use self::editable::{EditableCurve, any_selected};
 use self::graph::{Graph, curve_color, trace, value_range};
 use self::popup::{ProfileEditor, WIDTH};
-use self::strand::{Strand, any_selected};
 use crate::theme;
 
 type Shape = (&'static str, Interpolation, &'static [(f32, f32)]);
@@ -85,11 +86,11 @@ impl ProfileEditor for Graph {
         SHAPES.iter().map(track).collect()
     }
 
-    fn ui(&mut self, ui: &mut Ui, strands: &mut [Strand]) {
+    fn ui(&mut self, ui: &mut Ui, curves: &mut [EditableCurve]) {
         let (plate, _) = ui.allocate_exact_size(vec2(WIDTH, 190.0), Sense::hover());
         let rect = plate.with_max_y(plate.bottom() - 14.0);
-        let ground = ui.interact(rect, ui.make_persistent_id("graph"), Sense::CLICK | Sense::DRAG);
-        ground.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Curve graph"));
+        let background = ui.interact(rect, ui.make_persistent_id("graph"), Sense::CLICK | Sense::DRAG);
+        background.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Curve graph"));
         let snap = popup::unit_snap(ui, Rangef::new(rect.left() + 34.0, rect.right() - 14.0));
         ui.painter().rect_filled(plate, theme::RADIUS, theme::GROUND);
         for t in [0.0, 0.25, 0.5, 0.75, 1.0] {
@@ -103,24 +104,24 @@ impl ProfileEditor for Graph {
                 theme::TEXT_WEAK,
             );
         }
-        let always = Rangef::new(0.0, full_value(&strands[0].info));
-        if Graph::ui(self, ui, &ground, &snap, always, strands).secondary_click {
-            popup::remove_selected(strands);
+        let always = Rangef::new(0.0, full_value(&curves[0].info));
+        if Graph::ui(self, ui, &background, &snap, always, curves).secondary_click {
+            popup::remove_selected(curves);
         }
         ui.horizontal(|ui| {
             ui.set_min_height(theme::ROW);
-            if !any_selected(strands) {
+            if !any_selected(curves) {
                 ui.label(
                     RichText::new("Double-click to add a key. Right-click a key to delete it.").color(theme::TEXT_WEAK),
                 );
                 return;
             }
             ui.label("At");
-            fields::time_field(ui, "", strands);
+            fields::time_field(ui, "", curves);
             ui.label("Value");
-            fields::value_fields(ui, strands);
-            fields::interpolation_buttons(ui, strands);
+            fields::value_fields(ui, curves);
+            fields::interpolation_buttons(ui, curves);
         });
-        popup::shapes::<Self>(ui, 6, theme::ROW, strands);
+        popup::shapes::<Self>(ui, 6, theme::ROW, curves);
     }
 }

@@ -11,7 +11,7 @@ use motefx_effect::{Interpolation, Profile, Track};
 
 use super::axis::{Axis, Snap, round_to, tidy_time};
 use super::clip::{ClipTrack, KeyClip};
-use super::strand::{Strand, any_selected, select_all};
+use super::editable::{EditableCurve, any_selected, select_all};
 use crate::{icons, notices, theme, widgets};
 
 /// The width of the editor inside the pop-up's margins.
@@ -26,7 +26,7 @@ pub trait ProfileEditor: Clone + Default + Send + Sync + 'static {
     /// The ready-made shapes, by name.
     fn shapes(info: &Info) -> Vec<(&'static str, Track)>;
     /// Shows the keys, the fields of the selected one, and the [`shapes`].
-    fn ui(&mut self, ui: &mut Ui, strands: &mut [Strand]);
+    fn ui(&mut self, ui: &mut Ui, curves: &mut [EditableCurve]);
 }
 
 /// A thumbnail that fills the row, and opens the editor when it is clicked.
@@ -84,55 +84,56 @@ fn contents<E: ProfileEditor>(
     ui.set_width(WIDTH);
     ui.spacing_mut().item_spacing = vec2(4.0, theme::GAP);
     let tracks = std::iter::once(&profile.min).chain(&profile.max).zip(std::mem::take(selected));
-    let strand = |((track, mut selected), end): ((&Track, BTreeSet<usize>), &str)| {
+    let curve = |((track, mut selected), end): ((&Track, BTreeSet<usize>), &str)| {
         selected.retain(|&index| index < track.keys.len());
-        Strand {
+        EditableCurve {
             name: format!("{label}{end}"),
             info: *info,
             track: track.clone(),
             selected,
             start: 0.0,
             last_time: 1.0,
+            linked: false,
         }
     };
-    let mut strands: Vec<Strand> = tracks.zip(["", " max"]).map(strand).collect();
+    let mut curves: Vec<EditableCurve> = tracks.zip(["", " max"]).map(curve).collect();
     if !ui.ctx().text_edit_focused() {
-        shortcuts::<E>(ui, &mut strands);
+        shortcuts::<E>(ui, &mut curves);
     }
     ui.horizontal(|ui| {
         ui.label(RichText::new(label).color(theme::TEXT_STRONG));
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| tools::<E>(ui, &mut strands));
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| tools::<E>(ui, &mut curves));
     });
-    editor.ui(ui, &mut strands);
+    editor.ui(ui, &mut curves);
 
-    selected.iter_mut().zip(&strands).for_each(|(selected, strand)| selected.clone_from(&strand.selected));
-    let mut tracks = strands.into_iter().map(|strand| strand.track);
+    selected.iter_mut().zip(&curves).for_each(|(selected, curve)| selected.clone_from(&curve.selected));
+    let mut tracks = curves.into_iter().map(|curve| curve.track);
     let mut edited = Profile::from(tracks.next().unwrap_or_default());
     edited.max = tracks.next();
     edited
 }
 
 /// Takes the editing keys, so that they act on the curve and not on the emitter behind it.
-fn shortcuts<E: ProfileEditor>(ui: &Ui, strands: &mut Vec<Strand>) {
+fn shortcuts<E: ProfileEditor>(ui: &Ui, curves: &mut Vec<EditableCurve>) {
     let pressed = |modifiers, key| ui.input_mut(|input| input.consume_key(modifiers, key));
     if pressed(Modifiers::NONE, KeyCode::Delete) | pressed(Modifiers::NONE, KeyCode::Backspace) {
-        remove_selected(strands);
+        remove_selected(curves);
     }
     if pressed(Modifiers::COMMAND, KeyCode::A) {
-        select_all(strands);
+        select_all(curves);
     }
     let clipboard = |event: &mut Event| matches!(event, Event::Copy | Event::Cut | Event::Paste(_));
     for event in ui.input_mut(|input| input.events.extract_if(.., clipboard).collect::<Vec<_>>()) {
         match event {
-            Event::Paste(text) => paste::<E>(ui, KeyClip::parse(&text), strands),
-            _ => copy::<E>(ui, strands),
+            Event::Paste(text) => paste::<E>(ui, KeyClip::parse(&text), curves),
+            _ => copy::<E>(ui, curves),
         }
     }
 }
 
-pub fn remove_selected(strands: &mut [Strand]) {
-    for strand in strands {
-        strand.remove_selected();
+pub fn remove_selected(curves: &mut [EditableCurve]) {
+    for curve in curves {
+        curve.remove_selected();
     }
 }
 
@@ -141,59 +142,60 @@ pub fn unit_snap(ui: &Ui, screen: egui::Rangef) -> Snap {
     Snap { axis: Axis::new(0.0..=1.0, screen), on: ui.input(|input| input.modifiers.command), targets: Vec::new() }
 }
 
-fn copy<E: ProfileEditor>(ui: &Ui, strands: &[Strand]) {
-    let track = |strand: &Strand| ClipTrack::new(E::NOUN.into(), strand.info.kind, strand.track.keys.iter().copied());
-    KeyClip { tracks: strands.iter().map(track).collect() }.copy(ui.ctx());
+fn copy<E: ProfileEditor>(ui: &Ui, curves: &[EditableCurve]) {
+    let track =
+        |curve: &EditableCurve| ClipTrack::new(E::NOUN.into(), curve.info.kind, curve.track.keys.iter().copied());
+    KeyClip { tracks: curves.iter().map(track).collect() }.copy(ui.ctx());
 }
 
-fn paste<E: ProfileEditor>(ui: &Ui, clip: Option<KeyClip>, strands: &mut Vec<Strand>) {
-    let pattern = strands[0].clone();
+fn paste<E: ProfileEditor>(ui: &Ui, clip: Option<KeyClip>, curves: &mut Vec<EditableCurve>) {
+    let pattern = curves[0].clone();
     let fits =
         |clip: &KeyClip| clip.tracks.iter().all(|track| track.source == E::NOUN && track.fits(pattern.info.kind));
     let Some(clip) = clip.filter(fits) else {
         return notices::hint(ui.ctx(), format!("The clipboard holds no {}. Copy one first.", E::NOUN));
     };
-    strands.clear();
+    curves.clear();
     for track in clip.tracks.iter().take(if pattern.info.random { 2 } else { 1 }) {
-        replace(strands.push_mut(pattern.clone()), Track::new(track.keys()));
+        replace(curves.push_mut(pattern.clone()), Track::new(track.keys()));
     }
 }
 
-fn replace(strand: &mut Strand, track: Track) {
-    strand.track = track;
-    strand.selected.clear();
-    strand.settle();
+fn replace(curve: &mut EditableCurve, track: Track) {
+    curve.track = track;
+    curve.selected.clear();
+    curve.settle();
 }
 
-fn tools<E: ProfileEditor>(ui: &mut Ui, strands: &mut Vec<Strand>) {
+fn tools<E: ProfileEditor>(ui: &mut Ui, curves: &mut Vec<EditableCurve>) {
     if ui
-        .add_enabled_ui(any_selected(strands), |ui| widgets::icon_button(ui, icons::DELETE, "Delete key"))
+        .add_enabled_ui(any_selected(curves), |ui| widgets::icon_button(ui, icons::DELETE, "Delete key"))
         .inner
         .clicked()
     {
-        remove_selected(strands);
+        remove_selected(curves);
     }
     widgets::divider(ui);
     if widgets::icon_button(ui, icons::PASTE, &format!("Paste {}", E::NOUN)).clicked() {
-        paste::<E>(ui, KeyClip::last_copied(ui.ctx()), strands);
+        paste::<E>(ui, KeyClip::last_copied(ui.ctx()), curves);
     }
     if widgets::icon_button(ui, icons::DUPLICATE, &format!("Copy {}", E::NOUN)).clicked() {
-        copy::<E>(ui, strands);
+        copy::<E>(ui, curves);
     }
     if widgets::icon_button(ui, icons::REVERSE, &format!("Reverse {}", E::NOUN)).clicked() {
-        strands.iter_mut().for_each(|strand| replace(strand, reversed(&strand.track)));
+        curves.iter_mut().for_each(|curve| replace(curve, reversed(&curve.track)));
     }
-    let ranged = strands.len() > 1;
-    if strands[0].info.random && widgets::icon_toggle(ui, icons::RANDOM, "Random between two", ranged).clicked() {
+    let ranged = curves.len() > 1;
+    if curves[0].info.random && widgets::icon_toggle(ui, icons::RANDOM, "Random between two", ranged).clicked() {
         if ranged {
-            return strands.truncate(1);
+            return curves.truncate(1);
         }
-        let mut track = strands[0].track.clone();
-        if strands[0].info.kind == Kind::Number {
+        let mut track = curves[0].track.clone();
+        if curves[0].info.kind == Kind::Number {
             // Set apart from the first, so that either can be taken hold of.
             track.keys.iter_mut().for_each(|key| key.value[0] = round_to(key.value[0] * 1.25, 1e-5));
         }
-        replace(strands.push_mut(strands[0].clone()), track);
+        replace(curves.push_mut(curves[0].clone()), track);
     }
 }
 
@@ -218,18 +220,18 @@ fn reversed(track: &Track) -> Track {
 }
 
 /// The ready-made shapes. One replaces the track that has a key selected, or else the first.
-pub fn shapes<E: ProfileEditor>(ui: &mut Ui, columns: usize, height: f32, strands: &mut [Strand]) {
+pub fn shapes<E: ProfileEditor>(ui: &mut Ui, columns: usize, height: f32, curves: &mut [EditableCurve]) {
     ui.spacing_mut().item_spacing.y = 4.0;
     let size = vec2(((ui.available_width() + 4.0) / columns as f32 - 4.0).floor(), height);
-    for row in E::shapes(&strands[0].info).chunks(columns) {
+    for row in E::shapes(&curves[0].info).chunks(columns) {
         ui.horizontal(|ui| {
             for (name, track) in row {
                 let response = ui.allocate_response(size, Sense::click()).on_hover_text(*name);
                 response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
                 paint_plate::<E>(ui, &response, &[track], false);
                 if response.clicked() {
-                    let target = strands.iter().position(|strand| !strand.selected.is_empty()).unwrap_or(0);
-                    replace(&mut strands[target], track.clone());
+                    let target = curves.iter().position(|curve| !curve.selected.is_empty()).unwrap_or(0);
+                    replace(&mut curves[target], track.clone());
                 }
             }
         });

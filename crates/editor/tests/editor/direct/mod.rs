@@ -2,6 +2,7 @@
 
 mod curves;
 mod preview;
+mod selection;
 mod timeline;
 mod viewport;
 

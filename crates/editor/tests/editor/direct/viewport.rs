@@ -9,7 +9,7 @@ use super::super::session::png;
 use super::{Session, assert_near, open, open_in, open_with_gpu, window};
 
 /// Seen from the front with no perspective, and with the first emitter selected.
-fn front(emitters: serde_json::Value) -> Session {
+pub fn front(emitters: serde_json::Value) -> Session {
     let camera = json!({ "target": [0, 0, 0], "distance": 2, "field_of_view": 90, "projection": "orthographic" });
     open(json!({ "camera": camera, "emitters": emitters }))
 }
@@ -19,12 +19,12 @@ impl Session {
         self.rect("Viewport").height() / 4.0
     }
 
-    fn place(&self, x: f32, y: f32) -> Pos2 {
+    pub fn place(&self, x: f32, y: f32) -> Pos2 {
         self.centre("Viewport") + vec2(x, -y) * self.metre()
     }
 
     /// Drags a handle by metres, right and up.
-    fn pull(&mut self, handle: &str, x: f32, y: f32) {
+    pub fn pull(&mut self, handle: &str, x: f32, y: f32) {
         let (from, metre) = (self.centre(handle), self.metre());
         self.drag_to(from, from + vec2(x, -y) * metre);
     }
@@ -38,7 +38,7 @@ impl Session {
         self.preview().camera.clone().expect("the viewport has been shown")
     }
 
-    fn position(&self, emitter: usize) -> Value {
+    pub fn position(&self, emitter: usize) -> Value {
         self.effect().emitters[emitter].transform.position.clone()
     }
 }

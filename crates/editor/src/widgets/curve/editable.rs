@@ -1,4 +1,4 @@
-//! A track under the user's hands: the edits that curves, gradients and the timeline share.
+//! A working copy of a track: the edits that curves, gradients and the timeline share.
 
 use std::array::from_fn;
 use std::collections::BTreeSet;
@@ -13,7 +13,7 @@ const STEEPEST_SLOPE: f32 = 1e8;
 
 /// A working copy of a track, and which of its keys are selected.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Strand {
+pub struct EditableCurve {
     pub name: String,
     pub info: Info,
     pub track: Track,
@@ -22,6 +22,8 @@ pub struct Strand {
     pub start: f32,
     /// The latest time that a key may have.
     pub last_time: f32,
+    /// Whether its emitter is selected, so that its keys are dragged along with their like in other linked tracks.
+    pub linked: bool,
 }
 
 fn finite(number: f32) -> f32 {
@@ -44,7 +46,7 @@ pub fn key_like_neighbour(track: &Track, t: f32, value: Components) -> Key {
     key
 }
 
-impl Strand {
+impl EditableCurve {
     pub fn selected_keys(&self) -> impl Iterator<Item = &Key> {
         self.selected.iter().filter_map(|&index| self.track.keys.get(index))
     }
@@ -111,24 +113,38 @@ impl Strand {
     }
 }
 
-pub fn any_selected(strands: &[Strand]) -> bool {
-    strands.iter().any(|strand| !strand.selected.is_empty())
+pub fn any_selected(curves: &[EditableCurve]) -> bool {
+    curves.iter().any(|curve| !curve.selected.is_empty())
 }
 
-pub fn select_all(strands: &mut [Strand]) {
-    strands.iter_mut().for_each(|strand| strand.selected = (0..strand.track.keys.len()).collect());
+pub fn select_all(curves: &mut [EditableCurve]) {
+    curves.iter_mut().for_each(|curve| curve.selected = (0..curve.track.keys.len()).collect());
 }
 
-pub fn select_none(strands: &mut [Strand]) {
-    strands.iter_mut().for_each(|strand| strand.selected.clear());
+pub fn select_none(curves: &mut [EditableCurve]) {
+    curves.iter_mut().for_each(|curve| curve.selected.clear());
+}
+
+/// Selects a key, and in each linked track of the same name the key at the same time or else at the same index.
+pub fn select_with_linked(curves: &mut [EditableCurve], index: usize, key: usize) {
+    let held = &mut curves[index];
+    held.selected.insert(key);
+    let (name, linked, time) = (held.name.clone(), held.linked, held.start + held.track.keys[key].t);
+    for other in curves.iter_mut().filter(|other| linked && other.linked && other.name == name) {
+        let keys = &other.track.keys;
+        let together = keys.iter().position(|own| tidy_time(other.start + own.t) == tidy_time(time));
+        if other.selected.is_empty() {
+            other.selected.extend(together.or((key < keys.len()).then_some(key)));
+        }
+    }
 }
 
 /// Moves the selected keys together, stopping when the first of them meets an end of its track.
-pub fn shift_selected(strands: &mut [Strand], mut seconds: f32) {
-    for strand in &*strands {
-        strand.selected_keys().for_each(|key| seconds = seconds.max(-key.t).min(strand.last_time - key.t));
+pub fn shift_selected(curves: &mut [EditableCurve], mut seconds: f32) {
+    for curve in &*curves {
+        curve.selected_keys().for_each(|key| seconds = seconds.max(-key.t).min(curve.last_time - key.t));
     }
     if seconds != 0.0 {
-        strands.iter_mut().for_each(|strand| strand.edit_selected(|key| key.t = tidy_time(key.t + seconds)));
+        curves.iter_mut().for_each(|curve| curve.edit_selected(|key| key.t = tidy_time(key.t + seconds)));
     }
 }

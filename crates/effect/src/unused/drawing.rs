@@ -1,0 +1,138 @@
+//! Unused settings of looks, particle types and materials.
+
+use super::{UnusedSettings, greatest};
+use crate::model::{Emitter, Facing, Material, ModuleKind, Renderer, SizeAxis, Sizing};
+use crate::{Asset, Path};
+
+const NO_SIZE: &str = "this particle type has no size";
+const NO_AXES: &str = "this particle type has no size along that axis";
+const NO_ANGLE: &str = "this particle type does not turn";
+const NO_COLOR: &str = "nothing is drawn in the particle's colour";
+const NO_TEXTURE: &str = "there is no texture";
+
+/// Which of a particle's looks reach the picture.
+#[derive(Clone, Copy, Default)]
+struct Shown {
+    color: bool,
+    opacity: bool,
+    size: bool,
+    /// How many of the particle's own axes can be sized apart.
+    axes: usize,
+    rotation: bool,
+    tilt: bool,
+}
+
+impl Shown {
+    fn of(emitter: &Emitter) -> Self {
+        let colored = Self { color: true, opacity: true, ..Self::default() };
+        let sized = Self { size: true, ..colored };
+        let mut shown = match &emitter.renderer {
+            Renderer::None(_) => Self::default(),
+            Renderer::Point(_) | Renderer::Line(_) => colored,
+            Renderer::Ribbon(_) | Renderer::Beam(_) => sized,
+            Renderer::PointSprite(_) => Self { rotation: true, ..sized },
+            Renderer::Billboard(quad) => Self { axes: 2, rotation: true, tilt: quad.facing == Facing::Plane, ..sized },
+            Renderer::Mesh(_) => Self { axes: 3, rotation: true, tilt: true, ..sized },
+        };
+        for module in emitter.active_modules() {
+            if let ModuleKind::Trail(trail) = &module.kind {
+                shown.size = true;
+                shown.color |= trail.inherit_color;
+                shown.opacity |= trail.inherit_color;
+            } else if let ModuleKind::SubEmitter(link) = &module.kind {
+                shown.size |= link.inherit_size;
+                shown.color |= link.inherit_color;
+            }
+        }
+        shown
+    }
+}
+
+pub(super) fn mark(unused: &mut UnusedSettings, emitter: &Emitter) {
+    let shown = Shown::of(emitter);
+    unused.mark(!shown.size, "size", NO_SIZE);
+    unused.mark(shown.axes == 0, "size_axes", "only billboards and meshes are sized by axis");
+    unused.mark(!shown.rotation, "rotation spin", NO_ANGLE);
+    unused.mark(!shown.tilt, "tilt tumble", "only meshes and billboards in a plane tilt");
+    unused.mark(!shown.color, "color", NO_COLOR);
+    unused.mark(!shown.opacity, "opacity", NO_COLOR);
+    unused.within(None, Path::default().key("renderer"), |unused| renderer(unused, &emitter.renderer));
+    for (index, module) in emitter.modules.iter().enumerate() {
+        unused.within(Some(index), Path::default(), |unused| appearance(unused, &module.kind, shown));
+    }
+}
+
+fn appearance(unused: &mut UnusedSettings, module: &ModuleKind, shown: Shown) {
+    use ModuleKind::*;
+    unused.mark_module(matches!(module, SizeOverLife(_) | SizeBySpeed(_)) && !shown.size, NO_SIZE);
+    unused.mark_module(matches!(module, ColorOverLife(_) | ColorBySpeed(_) | Palette(_)) && !shown.color, NO_COLOR);
+    unused.mark_module(matches!(module, OpacityOverLife(_)) && !shown.opacity, NO_COLOR);
+    unused.mark_module(matches!(module, RotationOverLife(_)) && !shown.rotation, NO_ANGLE);
+    if let SizeOverLife(sizer) = module {
+        let axes_needed = match sizer.axis {
+            SizeAxis::All => 0,
+            SizeAxis::X | SizeAxis::Y => 2,
+            SizeAxis::Z => 3,
+        };
+        unused.mark_chosen(shown.size && shown.axes < axes_needed, "curve", NO_AXES, true);
+    } else if let Trail(trail) = module {
+        strip(unused, &trail.material);
+    }
+}
+
+fn renderer(unused: &mut UnusedSettings, renderer: &Renderer) {
+    match renderer {
+        Renderer::None(_) => {}
+        Renderer::Point(point) => without_area(unused, &point.material),
+        Renderer::Line(line) => without_area(unused, &line.material),
+        Renderer::Mesh(mesh) => material(unused, &mesh.material),
+        Renderer::PointSprite(sprite) => {
+            unused.mark(sprite.sizing == Sizing::Pixels, "min_pixels max_pixels", "the size is already in pixels");
+            material(unused, &sprite.material);
+        }
+        Renderer::Billboard(quad) => {
+            unused.mark(!matches!(quad.facing, Facing::Axis | Facing::Plane), "axis", "it faces no axis or plane");
+            unused.mark(quad.facing != Facing::Velocity, "stretch", "it does not face along its velocity");
+            material(unused, &quad.material);
+        }
+        Renderer::Ribbon(ribbon) => {
+            unused.mark(ribbon.face_camera, "normal", "the ribbon turns to the camera");
+            unused.mark(true, "sort", "a ribbon is drawn in the order of birth");
+            strip(unused, &ribbon.material);
+        }
+        Renderer::Beam(beam) => {
+            unused.mark(greatest(&beam.jitter, 0) <= 0.0, "jitter_rate", "the beam has no jitter");
+            strip(unused, &beam.material);
+        }
+    }
+}
+
+fn without_area(unused: &mut UnusedSettings, material: &Material) {
+    const NO_AREA: &str = "points and lines have no area to texture";
+    unused.mark_chosen(true, "texture", NO_AREA, material.texture != Asset::None);
+    unused.mark(true, "filter flipbook tiling scroll mask gradient_map erosion", NO_AREA);
+}
+
+fn has_image(material: &Material) -> bool {
+    material.texture != Asset::None || material.mask.as_ref().is_some_and(|mask| mask.texture != Asset::None)
+}
+
+fn strip(unused: &mut UnusedSettings, shading: &Material) {
+    unused.mark(!has_image(shading), "tile_length", NO_TEXTURE);
+    material(unused, shading);
+}
+
+fn material(unused: &mut UnusedSettings, material: &Material) {
+    unused.mark(!has_image(material), "filter", NO_TEXTURE);
+    if material.texture == Asset::None {
+        unused.mark(true, "flipbook tiling scroll", NO_TEXTURE);
+    } else if let Some(flipbook) = &material.flipbook {
+        unused.mark(flipbook.frame_rate > 0.0, "flipbook.cycles", "the frame rate takes its place");
+        let still = flipbook.frame_rate == 0.0 && flipbook.cycles == 0.0;
+        unused.mark(still, "flipbook.blend_frames", "each particle keeps its first frame");
+    }
+    let blank_mask = material.mask.as_ref().is_some_and(|mask| mask.texture == Asset::None);
+    unused.mark(blank_mask, "mask.tiling mask.scroll mask.strength", "the mask has no texture");
+    let distorts = material.distortion.parameter.is_none() && greatest(&material.distortion, 0) > 0.0;
+    unused.mark(distorts, "blend intensity lighting gradient_map", "a material that distorts draws no colour");
+}
