@@ -116,6 +116,8 @@ impl Form<'_> {
             false => assets.extend(motefx_presets::TEXTURES.iter().map(|(name, _)| Asset::builtin(name))),
         }
         assets.retain(|asset| widgets::matches_search(&query, &display_name(asset)));
+        // Enter takes the first, which should be the one whose name was typed.
+        assets.sort_by_key(|asset| !display_name(asset).to_lowercase().starts_with(&query.trim().to_lowercase()));
         ui.data_mut(|data| data.insert_temp(id, query));
         ui.spacing_mut().item_spacing = Vec2::ZERO;
         ScrollArea::vertical().min_scrolled_height(TILE.y * 3.5).max_height(TILE.y * 3.5).auto_shrink(false).show(

@@ -155,7 +155,8 @@ impl Timeline {
         if let Some(reason) = unused {
             let mut ui = buttons(ui, cell, ("key", id), Layout::right_to_left(Align::Center));
             let note = format!("These keys do nothing: {reason}");
-            ui.colored_label(theme::WARNING, icons::WARNING).accessible_name(&note).on_hover_text(&note);
+            let icon = ui.colored_label(theme::WARNING, icons::WARNING).on_hover_text(&note);
+            icon.widget_info(|| WidgetInfo::labeled(Role::Label, true, &note));
             return;
         }
         let t = local_time(context.effect, &context.effect.emitters[emitter], context.preview);

@@ -195,7 +195,9 @@ fn a_binding_follows_its_parameter_through_a_rename_and_a_deletion() {
 
 #[test]
 fn several_emitters_are_edited_together() {
-    let mut session = Session::with(&sample());
+    let mut unrelated = sample();
+    unrelated["emitters"][0]["modules"][2] = json!({ "type": "wind" });
+    let mut session = Session::with(&unrelated);
     session.select("Stars", Modifiers::NONE);
     session.select("Mist", CTRL);
     session.select("Rocket", CTRL);
