@@ -37,8 +37,10 @@ fn named(effect: &Json, words: &str) -> Vec<String> {
     let run = Sandbox::with(effect).run("check effect.json").succeeds();
     assert_eq!(run.stdout, "effect.json: ok\n");
     let lines = run.stderr.lines().inspect(|line| assert!(line.contains("warning: "), "{line}"));
-    let mut places: Vec<_> =
-        lines.filter(|line| line.contains(words)).map(|line| line.split(": ").nth(2).expect("it has a place").to_owned()).collect();
+    let mut places: Vec<_> = lines
+        .filter(|line| line.contains(words))
+        .map(|line| line.split(": ").nth(2).expect("it has a place").to_owned())
+        .collect();
     places.sort();
     places
 }
