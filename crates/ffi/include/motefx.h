@@ -1,4 +1,4 @@
-// The MoteFX runtime. Generated from the Rust source: run `MOTEFX_BLESS=1 cargo test -p motefx-ffi` to rewrite it.
+// The MoteFX runtime. Generated from the Rust source: run scripts/generate to rewrite it.
 //
 // - A function that can fail returns a status. motefx_last_error() then says why, and nothing has been changed
 //   unless the function says so.
@@ -14,6 +14,53 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+// For `motefx_effect_shader`.
+#define MOTEFX_LANGUAGE_GLSL 0
+#define MOTEFX_LANGUAGE_WGSL 1
+#define MOTEFX_LANGUAGE_HLSL 2
+
+// The numbers of a layer's material as they are now. Lengths are in the world's units. It fills a whole number of
+// rows of four floats, which MoteFX's shaders read as they are.
+typedef struct MotefxShading {
+  // Multiplies the light.
+  float intensity;
+  // The distance in front of solid things over which it fades, or 0.
+  float soft_distance;
+  // The distance from the camera within which it fades, or 0.
+  float near_fade;
+  // How much the scene's light shades it, from 0 to 1.
+  float lighting;
+  // How far it shifts what is behind it.
+  float distortion;
+  // How much the mask acts, from 0 to 1.
+  float mask_strength;
+  // The range of alpha over which erosion fades.
+  float erosion_softness;
+  // A billboard's height is `size * scale[1] / aspect`, and its width `size * scale[0]`.
+  float aspect;
+  // Seconds of velocity added to a billboard's height, or that a line reaches behind its particle.
+  float stretch;
+  // Added to the texture's coordinates after tiling.
+  float texture_offset[2];
+  // Added to the mask's coordinates after tiling.
+  float mask_offset[2];
+  // The unit normal of a strip that does not turn to the camera.
+  float normal[3];
+  // Multiplies the texture's coordinates.
+  float tiling[2];
+  // Multiplies the mask's coordinates.
+  float mask_tiling[2];
+  // The place on a billboard that sits on the particle, in widths and heights from its middle.
+  float pivot[2];
+  // The least and the most pixels of a sprite whose size is in metres.
+  float pixels[2];
+  // How many frames the flipbook plays, or 1.
+  float frames;
+  // The frame that the last one blends into.
+  float frame_after_last;
+  float padding[2];
+} MotefxShading;
 
 // Samples in each row of a layer's ramps.
 #define MOTEFX_RAMP_WIDTH 256
@@ -124,6 +171,50 @@ typedef int32_t MotefxEventKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What a colour or an alpha is multiplied by before the source and the destination are added.
+enum MotefxBlendFactor
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // 0.
+  MOTEFX_BLEND_FACTOR_ZERO = 0,
+  // 1.
+  MOTEFX_BLEND_FACTOR_ONE = 1,
+  // The colour that the shader wrote.
+  MOTEFX_BLEND_FACTOR_SOURCE_COLOR = 2,
+  // 1 minus the alpha that the shader wrote.
+  MOTEFX_BLEND_FACTOR_ONE_MINUS_SOURCE_ALPHA = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum MotefxBlendFactor MotefxBlendFactor;
+#else
+typedef int32_t MotefxBlendFactor;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What an image's numbers mean.
+enum MotefxContent
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // sRGB colour with straight alpha.
+  MOTEFX_CONTENT_STRAIGHT = 0,
+  // sRGB colour that is said to be multiplied by alpha.
+  MOTEFX_CONTENT_PREMULTIPLIED = 1,
+  // Numbers that are not colours.
+  MOTEFX_CONTENT_DATA = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum MotefxContent MotefxContent;
+#else
+typedef int32_t MotefxContent;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What there is to draw. Keep one and refill it each frame. What it hands out lasts until it is next filled or freed.
 typedef struct MotefxDraw MotefxDraw;
 
@@ -132,6 +223,9 @@ typedef struct MotefxEffect MotefxEffect;
 
 // One playing copy of an effect. It shows nothing until it is first advanced, so it can be placed before it fills in.
 typedef struct MotefxInstance MotefxInstance;
+
+// The mipmaps of a 2D array texture, with a layer for each frame. Free it once they are uploaded.
+typedef struct MotefxSheet MotefxSheet;
 
 // The camera that draw data is sorted and turned for, in right-handed axes. Compact records need only the first two.
 typedef struct MotefxCamera {
@@ -171,9 +265,9 @@ typedef struct MotefxParticle {
 typedef struct MotefxDetail {
   // For a line, or a billboard that faces along its velocity: that velocity. For a billboard on an axis: the unit
   // axis. For a mesh, or a billboard in a plane: the quaternion (x, y, z, w) that turns its own axes into the
-  // world's, where a billboard lies in its own XY and faces +Z.
+  // world's, where a billboard lies in its own XY and faces +Z. For a strip point: its colour before the tint.
   float orientation[4];
-  // Multiplies the size along its own X, Y and Z.
+  // Multiplies the size along its own X, Y and Z. For a strip point, the first is its place along the tint.
   float scale[3];
   // Its age in seconds.
   float age;
@@ -219,34 +313,6 @@ typedef struct MotefxRecords {
   size_t batch_count;
 } MotefxRecords;
 
-// The values of a layer that can change while the effect plays, as they are now. Lengths are in the world's units.
-typedef struct MotefxShading {
-  // Multiplies the light.
-  float intensity;
-  // The distance in front of solid things over which it fades, or 0.
-  float soft_distance;
-  // The distance from the camera within which it fades, or 0.
-  float near_fade;
-  // How much the scene's light shades it, from 0 to 1.
-  float lighting;
-  // How far it shifts what is behind it.
-  float distortion;
-  // How much the mask acts, from 0 to 1.
-  float mask_strength;
-  // The range of alpha over which erosion fades.
-  float erosion_softness;
-  // A billboard's height is `size * scale[1] / aspect`, and its width `size * scale[0]`.
-  float aspect;
-  // Seconds of velocity added to a billboard's height, or that a line reaches behind its particle.
-  float stretch;
-  // Added to the texture's coordinates after tiling.
-  float texture_offset[2];
-  // Added to the mask's coordinates after tiling.
-  float mask_offset[2];
-  // The unit normal of a strip that does not turn to the camera.
-  float normal[3];
-} MotefxShading;
-
 // Records that one call can draw.
 typedef struct MotefxBatch {
   // The effect that they are of: the handle that loading it gave.
@@ -259,10 +325,10 @@ typedef struct MotefxBatch {
   uint32_t record_count;
   // Where their details begin, if `has_details`.
   uint32_t first_detail;
-  // Whether each particle has a detail.
+  // Whether each record has a detail.
   bool has_details;
   // Their layer's values as they are now. It stays last, since it is how this struct grows.
-  struct MotefxShading shading;
+  MotefxShading shading;
 } MotefxBatch;
 
 // A corner of a triangle.
@@ -411,6 +477,8 @@ typedef struct MotefxLayer {
   bool eroded;
   // Whether it shifts what is behind it, and draws no colour.
   bool distorts;
+  // The mesh's colours, four numbers each (linear light and straight alpha), or null if it is white.
+  const float *mesh_colors;
 } MotefxLayer;
 
 // How an instance stands now.
@@ -462,6 +530,94 @@ typedef struct MotefxTransform {
   // Enlarges offsets, speeds, sizes and forces together. From 0.0001 to 10,000.
   float scale;
 } MotefxTransform;
+
+// A layer's shader in one language. No name from the effect's file is in it.
+typedef struct MotefxShader {
+  // The functions of the vertex stage, to put between a host's own bindings and its own entry point.
+  const char *vertex_functions;
+  // Those of the fragment stage.
+  const char *fragment_functions;
+  // A vertex shader that compiles as it is.
+  const char *vertex;
+  // A fragment shader likewise. It is the same text in a language that has one file for both.
+  const char *fragment;
+} MotefxShader;
+
+// A vertex of a layer's base mesh. Give each field to the vertex shader as an attribute.
+typedef struct MotefxBaseVertex {
+  // Where it is, for a particle of size 1.
+  float position[3];
+  // Its normal.
+  float normal[3];
+  // Its texture coordinates.
+  float uv[2];
+  // Linear light and straight alpha, which multiply the particle's.
+  float color[4];
+  // 1 if it is left out of mirrored particles, -1 if it is only for those, and otherwise 0.
+  float handedness;
+} MotefxBaseVertex;
+
+// What to draw once for each record of a layer, and with what state. Depth is always tested.
+typedef struct MotefxMaterial {
+  // The base mesh: a quad, or the layer's mesh with its faces in the order that they must be drawn in.
+  const struct MotefxBaseVertex *vertices;
+  // The length of `vertices`.
+  size_t vertex_count;
+  // Three places in `vertices` for each triangle.
+  const uint32_t *indices;
+  // The length of `indices`.
+  size_t index_count;
+  // For `motefx_effect_material_texture`.
+  size_t texture_count;
+  // Multiplies the colour that the shader writes.
+  MotefxBlendFactor color_source;
+  // Multiplies the colour that is there already, which is then added.
+  MotefxBlendFactor color_destination;
+  // Multiplies the alpha that the shader writes.
+  MotefxBlendFactor alpha_source;
+  // Multiplies the alpha that is there already.
+  MotefxBlendFactor alpha_destination;
+  // Whether it writes depth.
+  bool writes_depth;
+  // Whether faces that wind clockwise are left out.
+  bool culls_back_faces;
+  // Whether its records are strip points, and not particles.
+  bool reads_strip_points;
+  // Whether it fades by the scene's depth, if it is given that.
+  bool reads_scene_depth;
+  // Whether it needs a copy of the scene's colour. Leave it out where there is none.
+  bool reads_scene_color;
+} MotefxMaterial;
+
+// A 2D array texture that a layer's shader reads. It holds either a table or an image.
+typedef struct MotefxMaterialTexture {
+  // Rows of RGBA, or null. Store them as one layer of 16-bit floats, with no mipmaps.
+  const float *table;
+  // The table's width and height.
+  uint32_t table_size[2];
+  // For `motefx_effect_texture`, or -1 for a table. Decode it, and give its pixels to `motefx_sheet_create`.
+  int32_t image;
+  // What the image's numbers mean. Store colour in an sRGB format, and data in a plain one.
+  MotefxContent content;
+  // Its columns and rows of frames.
+  uint32_t grid[2];
+  // How many of the cells are used.
+  uint32_t frame_count;
+  // Whether it is read as sharp squares with no mipmaps, and not smoothly.
+  bool nearest;
+  // Whether it repeats along U and V. Otherwise it is clamped.
+  bool repeats[2];
+} MotefxMaterialTexture;
+
+// One mipmap of a sheet.
+typedef struct MotefxSheetLevel {
+  // Rows of 8-bit RGBA from the top, one layer after another. Colour is multiplied by alpha.
+  const uint8_t *rgba;
+  // The width and height of a frame, and the number of layers.
+  uint32_t size[3];
+  // How many levels the sheet has. It is 1 for a texture that is read as sharp squares.
+  uint32_t level_count;
+} MotefxSheetLevel;
 
 #ifdef __cplusplus
 extern "C" {
@@ -589,6 +745,47 @@ MotefxStatus motefx_instance_set_parameter(struct MotefxInstance *instance,
 
 // Has the emitter at this place in the effect's list emit at the next tick, within its budget.
 MotefxStatus motefx_instance_emit(struct MotefxInstance *instance, size_t emitter, uint32_t count);
+
+// A layer's shader, where `language` is one of MOTEFX_LANGUAGE_*. The WebAssembly module has only GLSL.
+MotefxStatus motefx_effect_shader(const struct MotefxEffect *effect,
+                                  size_t layer,
+                                  uint32_t language,
+                                  struct MotefxShader *out,
+                                  size_t size);
+
+// The geometry and the state that go with a layer's shader.
+MotefxStatus motefx_effect_material(const struct MotefxEffect *effect,
+                                    size_t layer,
+                                    struct MotefxMaterial *out,
+                                    size_t size);
+
+// The texture that a layer's shader knows by this index.
+MotefxStatus motefx_effect_material_texture(const struct MotefxEffect *effect,
+                                            size_t layer,
+                                            size_t index,
+                                            struct MotefxMaterialTexture *out,
+                                            size_t size);
+
+// Prepares the image of a layer's texture, from its rows of 8-bit RGBA from the top, exactly as they were saved. Frames
+// are skipped evenly to fit in `most_layers`, and halved to fit in `most_side` pixels.
+MotefxStatus motefx_sheet_create(const struct MotefxEffect *effect,
+                                 size_t layer,
+                                 size_t index,
+                                 const uint8_t *rgba,
+                                 uint32_t width,
+                                 uint32_t height,
+                                 uint32_t most_layers,
+                                 uint32_t most_side,
+                                 struct MotefxSheet **out);
+
+// One of its mipmaps, from 0 for the largest. The pixels last as long as the sheet.
+MotefxStatus motefx_sheet_level(const struct MotefxSheet *sheet,
+                                size_t index,
+                                struct MotefxSheetLevel *out,
+                                size_t size);
+
+// Frees a sheet.
+void motefx_sheet_free(struct MotefxSheet *sheet);
 
 // Why the last call that failed on this thread did, or "" if none has. It lasts until the next failure there.
 const char *motefx_last_error(void);

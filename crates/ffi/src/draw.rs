@@ -7,7 +7,7 @@ use motefx_sim::{Detail, DrawData, Lens, Particle, Program, Shading, StripPoint,
 use crate::effect::MotefxEffect;
 use crate::instance::MotefxInstance;
 use crate::layer::MotefxRenderState;
-use crate::pointers::{array, exclusive, free, give, give_sized, shared, sized, start_of};
+use crate::pointers::{array, exclusive, free, give, give_grown, give_sized, shared, sized, start_of};
 use crate::status::{Failure, MotefxStatus, guarded, item};
 
 /// What there is to draw. Keep one and refill it each frame. What it hands out lasts until it is next filled or freed.
@@ -70,7 +70,7 @@ pub struct MotefxBatch {
     pub record_count: u32,
     /// Where their details begin, if `has_details`.
     pub first_detail: u32,
-    /// Whether each particle has a detail.
+    /// Whether each record has a detail.
     pub has_details: bool,
     /// Their layer's values as they are now. It stays last, since it is how this struct grows.
     pub shading: Shading,
@@ -104,6 +104,11 @@ pub struct MotefxDrawCall {
     pub index_count: u32,
     /// Their texture and blend.
     pub state: MotefxRenderState,
+}
+
+impl MotefxBatch {
+    /// In the first release, the shading ended before its tiling.
+    const FIRST_SIZE: usize = std::mem::offset_of!(Self, shading.tiling);
 }
 
 impl MotefxCamera {
@@ -221,7 +226,7 @@ pub unsafe extern "C" fn motefx_draw_batch(
         })
     };
     // SAFETY: the caller vouches for the handle, and for `size` bytes at `out`.
-    guarded(|| unsafe { give_sized(out, size, || ask(shared(draw, "draw")?)) })
+    guarded(|| unsafe { give_grown(out, size, MotefxBatch::FIRST_SIZE, || ask(shared(draw, "draw")?)) })
 }
 
 /// The same as plain triangles, for any engine. They are made when they are first asked for after a fill.

@@ -9,7 +9,8 @@ use motefx_effect::{Asset, Error, suggest};
 use motefx_sim::Program;
 
 use crate::layer::{MotefxLayer, ramps};
-use crate::pointers::{array, give, give_sized, shared, start_of, text};
+use crate::material::HandedOut;
+use crate::pointers::{array, give, give_grown, give_sized, shared, start_of, text};
 use crate::status::{Failure, MotefxStatus, c_text, guarded, item};
 
 /// An effect that is ready to play. Any number of instances can share it.
@@ -22,6 +23,7 @@ pub struct MotefxEffect {
     warnings: Vec<CString>,
     /// For each layer.
     ramps: Vec<Vec<f32>>,
+    pub(crate) handed_out: Vec<HandedOut>,
 }
 
 /// What an effect is, and how many of each thing it has.
@@ -83,6 +85,7 @@ impl MotefxEffect {
             texture_names: program.textures().iter().map(path).collect(),
             warnings: program.warnings().iter().map(|warning| c_text(&warning.to_string())).collect(),
             ramps: program.layers().iter().map(|layer| ramps(&layer.material)).collect(),
+            handed_out: program.layers().iter().map(|_| HandedOut::default()).collect(),
             program,
         })
     }
@@ -105,7 +108,7 @@ impl MotefxEffect {
 ///
 /// # Safety
 /// The crate's contract.
-unsafe fn answer<T>(
+pub(crate) unsafe fn answer<T>(
     effect: *const MotefxEffect,
     out: *mut T,
     size: usize,
@@ -259,6 +262,6 @@ pub unsafe extern "C" fn motefx_effect_layer(
     let ask = |effect: &MotefxEffect| {
         Ok(MotefxLayer::new(item(effect.program.layers(), index, "layer")?, &effect.ramps[index]))
     };
-    // SAFETY: the caller's contract is the one that `answer` needs.
-    unsafe { answer(effect, out, size, ask) }
+    // SAFETY: the caller vouches for the handle, and for `size` bytes at `out`.
+    guarded(|| unsafe { give_grown(out, size, MotefxLayer::FIRST_SIZE, || ask(shared(effect, "effect")?)) })
 }

@@ -88,6 +88,8 @@ pub struct MotefxLayer {
     pub eroded: bool,
     /// Whether it shifts what is behind it, and draws no colour.
     pub distorts: bool,
+    /// The mesh's colours, four numbers each (linear light and straight alpha), or null if it is white.
+    pub mesh_colors: *const f32,
 }
 
 impl MotefxRenderState {
@@ -109,12 +111,15 @@ impl MotefxRenderState {
 }
 
 impl MotefxLayer {
+    pub(crate) const FIRST_SIZE: usize = std::mem::offset_of!(Self, mesh_colors);
+
     pub(crate) fn new(layer: &Layer, ramps: &[f32]) -> Self {
         let material = &layer.material;
         let flipbook = material.flipbook.as_ref().filter(|_| layer.texture.is_some());
-        let (positions, normals, uvs, indices) = match &layer.geometry {
-            Geometry::Mesh { mesh, .. } => (mesh.positions(), mesh.normals(), mesh.uvs(), mesh.indices()),
-            _ => Default::default(),
+        let (positions, normals, uvs, colors, indices) = if let Geometry::Mesh { mesh, .. } = &layer.geometry {
+            (mesh.positions(), mesh.normals(), mesh.uvs(), mesh.colors(), mesh.indices())
+        } else {
+            Default::default()
         };
         Self {
             emitter: layer.emitter,
@@ -139,6 +144,7 @@ impl MotefxLayer {
             gradient_mapped: material.gradient_map.is_some(),
             eroded: material.erosion.is_some(),
             distorts: layer.distorts,
+            mesh_colors: start_of(colors.as_flattened()),
         }
     }
 }

@@ -12,7 +12,9 @@ pub mod effect;
 pub mod inspect;
 pub mod instance;
 pub mod layer;
+pub mod material;
 mod pointers;
+pub mod sheet;
 pub mod status;
 #[cfg(target_family = "wasm")]
 pub mod wasm;

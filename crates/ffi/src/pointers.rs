@@ -14,11 +14,8 @@ fn check<T>(pointer: *const T, name: &str) -> Result<(), Failure> {
     }
 }
 
-/// Every struct still has its first size. One that grows must go on accepting that size, and use only that much.
-/// Its new fields must begin past that size, since the padding at its end holds no known value.
-fn check_size<T>(size: usize, name: &str) -> Result<(), Failure> {
-    if size < size_of::<T>() {
-        let needed = size_of::<T>();
+fn check_size(size: usize, needed: usize, name: &str) -> Result<(), Failure> {
+    if size < needed {
         return Err(Failure::bad_argument(format!("`{name}` needs {needed} bytes, not {size}; pass its sizeof")));
     }
     Ok(())
@@ -66,7 +63,7 @@ pub(crate) unsafe fn text<'a>(pointer: *const c_char, name: &str) -> Result<&'a 
 /// `pointer` is null, or points to `size` bytes that have been set. Any bytes are a valid `T`.
 pub(crate) unsafe fn sized<T: Copy>(pointer: *const T, size: usize, name: &str) -> Result<T, Failure> {
     check(pointer, name)?;
-    check_size::<T>(size, name)?;
+    check_size(size, size_of::<T>(), name)?;
     // SAFETY: it is aligned, not null and large enough, and the caller vouches for the rest.
     Ok(unsafe { pointer.read() })
 }
@@ -81,18 +78,33 @@ pub(crate) unsafe fn give_sized<T>(
     size: usize,
     make: impl FnOnce() -> Result<T, Failure>,
 ) -> Result<(), Failure> {
+    // SAFETY: the caller's contract is the same.
+    unsafe { give_grown(out, size, size_of::<T>(), make) }
+}
+
+/// As [`give_sized`], for a struct that once had only `first_size` bytes. An older caller gets the fields that it knows.
+/// New fields must begin past that size, since the padding at a struct's end holds no known value.
+///
+/// # Safety
+/// `out` is null, or points to `size` bytes that can be written.
+pub(crate) unsafe fn give_grown<T>(
+    out: *mut T,
+    size: usize,
+    first_size: usize,
+    make: impl FnOnce() -> Result<T, Failure>,
+) -> Result<(), Failure> {
     /// No struct will grow to this, so a larger size is a mistake, and clearing that much would do harm.
     const MOST_BYTES: usize = 1024;
     check(out, "out")?;
-    check_size::<T>(size, "out")?;
+    check_size(size, first_size, "out")?;
     if size > MOST_BYTES {
         return Err(Failure::bad_argument(format!("`out` cannot be {size} bytes; pass its sizeof")));
     }
-    let value = make()?;
-    // SAFETY: it is aligned, not null and large enough, and the caller vouches that it can be written.
+    let value = std::mem::ManuallyDrop::new(make()?);
+    // SAFETY: it is not null, the caller vouches that `size` bytes can be written, and no more than that are.
     unsafe {
         out.cast::<u8>().write_bytes(0, size);
-        out.write(value);
+        out.cast::<u8>().copy_from_nonoverlapping((&raw const value).cast(), size.min(size_of::<T>()));
     }
     Ok(())
 }

@@ -44,7 +44,7 @@ mod viewpoint;
 pub use device::{Gpu, backend_name, choose_adapter, device_descriptor, instance_descriptor, software_warning};
 pub use error::Error;
 pub use gpu::{AnyDrawData, AnyInstance, GpuSimulator};
-pub use particles::{Light, Renderer, Target};
+pub use particles::{Counts, Light, Renderer, ShaderJob, Target};
 pub use stage::{Background, Canvas, Scene, Stage, ViewMode};
 pub use viewpoint::{Viewpoint, frame_bounds};
 pub use wgpu;

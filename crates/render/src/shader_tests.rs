@@ -2,13 +2,15 @@
 
 use std::mem::offset_of;
 
-use motefx_sim::DrawShape;
+use motefx_effect::Effect;
+use motefx_sim::Program;
 use naga::back::hlsl;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
+use crate::ViewMode;
 use crate::gpu::splat::{self, Splat};
-use crate::particles::uniforms::{Call, Frame};
-use crate::particles::variant::{self, Feature, Output, SHAPES, Variant};
+use crate::particles::uniforms::{Call, View};
+use crate::particles::variant::Variant;
 use crate::stage::setting::{Setting, Switches};
 
 /// Parses `source`, allowing nothing that the least WebGPU device lacks.
@@ -33,30 +35,24 @@ pub(crate) fn translate((module, info): &(naga::Module, ModuleInfo), name: &str,
     assert!(text.contains(&format!(" {function}(")), "{name} with {overrides:?}");
 }
 
+/// The particle shader of an emitter with this renderer.
+fn particle_shader(renderer: &str, multisampled_depth: bool) -> (String, Variant) {
+    let file = format!(r#"{{ "version": 1, "emitters": [{{ "renderer": {{ {renderer} }} }}] }}"#);
+    let program = Program::compile(&Effect::parse(file.as_bytes()).unwrap().effect).unwrap();
+    let variant = Variant::choose(&program.layers()[0], ViewMode::Shaded, 1.0).unwrap();
+    (variant.source(&program.layers()[0].shader, multisampled_depth), variant)
+}
+
 #[test]
-fn particle_variants_translate_to_hlsl() {
-    let every = (1 << Feature::ALL.len()) - 1;
-    let translate_variant = |shader: &_, shape, output, features| {
-        let variant = Variant { shape, bare_points: false, output, features };
-        let bare = (shape == DrawShape::Point).then_some(Variant { bare_points: true, ..variant }.entry_point());
-        for entry_point in [variant.entry_point(), "fragment"].into_iter().chain(bare) {
-            translate(shader, entry_point, &variant.overrides());
-        }
-    };
-    // A feature only switches a branch, so none, all and each alone reach every line.
-    let shader = parse(&variant::source(false));
-    for &(shape, _) in SHAPES {
-        for &(output, _) in Output::ALL {
-            translate_variant(&shader, shape, output, 0);
-            translate_variant(&shader, shape, output, every);
-        }
+fn particle_shaders_translate_to_hlsl() {
+    let rich = r#""flipbook": { "blend_frames": true }, "mask": {}, "gradient_map": {}, "erosion": {}, "lighting": 1"#;
+    for (kind, multisampled) in [("point", false), ("billboard", true), ("beam", false)] {
+        let (source, variant) =
+            particle_shader(&format!(r#""type": "{kind}", "soft_distance": 1, {rich}"#), multisampled);
+        assert_eq!(source.contains("texture_multisampled_2d"), multisampled);
+        let shader = parse(&source);
+        [variant.entry_point(), "fragment"].iter().for_each(|entry_point| translate(&shader, entry_point, &[]));
     }
-    for &(feature, _) in Feature::ALL {
-        translate_variant(&shader, DrawShape::FacingCamera, Output::Light, 1 << feature as u32);
-    }
-    let multisampled = variant::source(true);
-    assert!(multisampled.contains("texture_multisampled_2d"));
-    translate_variant(&parse(&multisampled), DrawShape::FacingCamera, Output::Light, every);
 }
 
 #[test]
@@ -85,12 +81,11 @@ macro_rules! assert_same_layout {
 
 #[test]
 fn uniforms_have_the_same_layout_in_rust_and_wgsl() {
-    assert_same_layout!(variant::source(false), Frame: view_from_world clip_from_view depth_decode size pixel_scale
-        perspective light_direction light_color ambient);
-    assert_same_layout!(variant::source(false), Call: arguments first_instance count skipped capacity
-        indices_per_record records_per_instance first_record last_record first_detail frames stored_frames
-        frame_after_last texture_transform mask_transform normal intensity pivot pixels aspect stretch soft_distance
-        near_fade lighting distortion mask_strength erosion_softness coverage);
+    let (particles, _) = particle_shader(r#""type": "billboard""#, false);
+    assert_same_layout!(particles, View: view_from_world clip_from_view size pixel_scale perspective light_direction
+        light_color ambient);
+    assert_same_layout!(particles, Call: arguments first_instance count skipped capacity indices_per_record
+        records_per_instance first_record first_detail has_scene_depth shading);
     assert_same_layout!(splat::source(), Splat: view_from_world clip_from_view size counter intensity);
     assert_same_layout!(crate::stage::passes::source(), Setting: eye perspective right exposure up bloom forward
         depth_encode background size image_share grid_across fade_radius grid_along pixel_scale focus

@@ -41,6 +41,7 @@ pub use draw::{
     Vertex, View,
 };
 pub use motefx_effect;
+pub use motefx_shader;
 pub use play::{Instance, PlayError};
 pub use pose::Transform;
 pub use time::MAX_TIME;

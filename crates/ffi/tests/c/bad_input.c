@@ -69,6 +69,35 @@ static void bad_questions(const MotefxEffect *effect) {
     MotefxLayer layer;
     REFUSES("effect", motefx_effect_layer(NULL, 0, &layer, sizeof layer), motefx_effect_layer(effect, 0, NULL, sizeof layer),
             motefx_effect_layer(effect, 3, &layer, sizeof layer), motefx_effect_layer(effect, 0, &layer, 8));
+    MotefxShader shader;
+    REFUSES("effect", motefx_effect_shader(NULL, 0, 0, &shader, sizeof shader),
+            motefx_effect_shader(effect, 0, 0, NULL, sizeof shader), motefx_effect_shader(effect, 3, 0, &shader, sizeof shader),
+            motefx_effect_shader(effect, 0, 0, &shader, 8));
+    BAD(motefx_effect_shader(effect, 0, 99, &shader, sizeof shader), "no language 99");
+    MotefxMaterial material;
+    REFUSES("effect", motefx_effect_material(NULL, 0, &material, sizeof material),
+            motefx_effect_material(effect, 0, NULL, sizeof material),
+            motefx_effect_material(effect, 3, &material, sizeof material), motefx_effect_material(effect, 0, &material, 8));
+    MotefxMaterialTexture bound;
+    REFUSES("effect", motefx_effect_material_texture(NULL, 0, 0, &bound, sizeof bound),
+            motefx_effect_material_texture(effect, 0, 0, NULL, sizeof bound),
+            motefx_effect_material_texture(effect, 0, 2, &bound, sizeof bound),
+            motefx_effect_material_texture(effect, 0, 0, &bound, 8));
+
+    const uint8_t pixel[4] = {0};
+    MotefxSheet *sheet = NULL;
+    MotefxSheetLevel level;
+    NULL_IN(motefx_sheet_create(NULL, 0, 0, pixel, 1, 1, 1, 1, &sheet), "effect");
+    NULL_IN(motefx_sheet_create(effect, 0, 0, NULL, 1, 1, 1, 1, &sheet), "rgba");
+    NULL_IN(motefx_sheet_create(effect, 0, 0, pixel, 1, 1, 1, 1, NULL), "out");
+    BAD(motefx_sheet_create(effect, 0, 1, pixel, 1, 1, 1, 1, &sheet), "is a table");
+    BAD(motefx_sheet_create(effect, 0, 0, pixel, 0, 1, 1, 1, &sheet), "0x1");
+    BAD(motefx_sheet_create(effect, 0, 0, pixel, 1, 9000, 1, 1, &sheet), "8192");
+    OK(motefx_sheet_create(effect, 0, 0, pixel, 1, 1, 0, 0, &sheet));
+    REFUSES("sheet", motefx_sheet_level(NULL, 0, &level, sizeof level), motefx_sheet_level(sheet, 0, NULL, sizeof level),
+            motefx_sheet_level(sheet, 1, &level, sizeof level), motefx_sheet_level(sheet, 0, &level, 8));
+    motefx_sheet_free(sheet);
+    motefx_sheet_free(NULL);
 }
 
 static void null_instances(void) {

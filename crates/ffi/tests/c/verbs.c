@@ -60,6 +60,41 @@ static void describes(const MotefxEffect *effect) {
     EXPECT(!mesh.ramps && mesh.mesh_vertex_count == 3 && mesh.mesh_positions[7] == 1 && mesh.mesh_indices[2] == 2);
 }
 
+static void gives_shaders(const MotefxEffect *effect) {
+    MotefxShader glsl, hlsl;
+    OK(motefx_effect_shader(effect, 0, MOTEFX_LANGUAGE_GLSL, &glsl, sizeof glsl));
+    OK(motefx_effect_shader(effect, 2, MOTEFX_LANGUAGE_HLSL, &hlsl, sizeof hlsl));
+    EXPECT(strncmp(glsl.vertex, "#version 300 es\n", 16) == 0 && strstr(glsl.vertex, glsl.vertex_functions));
+    EXPECT(strstr(glsl.fragment_functions, "MFX_ERODED = true") && strstr(glsl.fragment, "mfx_texture_1"));
+    EXPECT(strcmp(hlsl.vertex, hlsl.fragment) == 0 && strstr(hlsl.vertex, "MFX_SOLID = true"));
+
+    MotefxMaterial flame, trail, mesh;
+    OK(motefx_effect_material(effect, 0, &flame, sizeof flame));
+    OK(motefx_effect_material(effect, 1, &trail, sizeof trail));
+    OK(motefx_effect_material(effect, 2, &mesh, sizeof mesh));
+    EXPECT(flame.vertex_count == 4 && flame.index_count == 6 && flame.texture_count == 2 && !flame.reads_strip_points);
+    EXPECT(flame.color_source == MOTEFX_BLEND_FACTOR_ONE && !flame.writes_depth && trail.reads_strip_points);
+    EXPECT(mesh.writes_depth && mesh.culls_back_faces && mesh.vertex_count == 3 && mesh.vertices[2].position[1] == 1);
+
+    MotefxMaterialTexture image, ramps;
+    OK(motefx_effect_material_texture(effect, 0, 0, &image, sizeof image));
+    OK(motefx_effect_material_texture(effect, 0, 1, &ramps, sizeof ramps));
+    EXPECT(!image.table && image.image == 0 && image.content == MOTEFX_CONTENT_STRAIGHT && image.frame_count == 1);
+    EXPECT(ramps.image == -1 && ramps.table_size[0] == 256 && ramps.table_size[1] == 2);
+    NEAR(ramps.table[51 * 4], 0.2, 1e-6);
+
+    // Clear red beside solid green, whose mean is half the light of green.
+    const uint8_t pixels[] = {255, 0, 0, 0, 0, 255, 0, 255}, multiplied[] = {0, 0, 0, 0, 0, 255, 0, 255};
+    MotefxSheet *sheet = NULL;
+    MotefxSheetLevel large, small;
+    OK(motefx_sheet_create(effect, 0, 0, pixels, 2, 1, 256, 2048, &sheet));
+    OK(motefx_sheet_level(sheet, 0, &large, sizeof large));
+    OK(motefx_sheet_level(sheet, 1, &small, sizeof small));
+    EXPECT(large.level_count == 2 && large.size[0] == 2 && large.size[2] == 1 && memcmp(large.rgba, multiplied, 8) == 0);
+    EXPECT(small.size[0] == 1 && small.rgba[0] == 0 && small.rgba[1] == 188 && small.rgba[3] == 128);
+    motefx_sheet_free(sheet);
+}
+
 static void warns(void) {
     const char *file = "{ \"version\": 1, \"emitters\": [{ \"emission\": { \"rate\": 0 } }] }", *warning = NULL;
     MotefxEffect *idle = NULL;
@@ -165,6 +200,16 @@ static void draws(MotefxEffect *effect) {
     EXPECT(flames.record_count == 60 && flames.shading.intensity == 3 && !flames.has_details);
     EXPECT(meshes.first_record == 60 && meshes.has_details && layer.shape == MOTEFX_SHAPE_MESH);
 
+    // As a caller that was built for the first release would ask.
+    MotefxBatch old_batch;
+    MotefxLayer old_layer;
+    memset(&old_batch, 0, sizeof old_batch);
+    old_layer.mesh_colors = CAMERA.up;
+    OK(motefx_draw_batch(draw, 0, &old_batch, 96));
+    OK(motefx_effect_layer(meshes.effect, 2, &old_layer, 144));
+    EXPECT(old_batch.shading.intensity == 3 && old_batch.shading.tiling[0] == 0 && flames.shading.tiling[0] == 1);
+    EXPECT(old_layer.mesh_vertex_count == 3 && old_layer.mesh_colors == CAMERA.up && !layer.mesh_colors);
+
     MotefxTriangles triangles;
     MotefxDrawCall first, last;
     OK(motefx_draw_call(draw, 0, &first, sizeof first));
@@ -186,6 +231,7 @@ int main(int count, char **arguments) {
     EXPECT(count == 2 && strchr(motefx_version(), '.') && !*motefx_last_error());
     MotefxEffect *effect = load_torch(arguments[1]);
     describes(effect);
+    gives_shaders(effect);
     warns();
     plays(effect);
     NEAR(left_on_the_way(effect, false), 20, 1);

@@ -20,6 +20,7 @@ pub struct AnyDrawData {
 }
 
 #[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "a box would be allocated each frame")]
 enum Batch {
     /// The place of a batch of the CPU's.
     Cpu(usize),

@@ -1,14 +1,13 @@
 //! Draws crowds of additive points with a compute shader, which is much faster at that than a rasteriser.
 
-use std::collections::HashMap;
-
 use bytemuck::{Pod, Zeroable};
-use motefx_effect::model::Blend;
+use motefx_shader::{Feature, Output};
 use motefx_sim::gpu::{GROUP_THREADS, ROW_GROUPS};
 use wgpu::{BufferUsages, Device, Queue, TextureFormat};
 
 use crate::particles::draw::{Draw, LARGEST_BINDING};
-use crate::particles::variant::{Output, Variant, constants};
+use crate::particles::pipelines::Pipelines;
+use crate::particles::variant::{Variant, constants};
 use crate::{Target, Viewpoint, color, resources};
 
 /// With more pixels than this for each point, clearing and adding the sums costs more than it saves.
@@ -43,11 +42,30 @@ impl Sums {
     }
 }
 
+/// The formats of a target's colour and of its depth.
+pub(crate) type Formats = (TextureFormat, Option<TextureFormat>);
+
+#[derive(Clone, Debug)]
+pub(crate) struct SplatPipelines {
+    summing: wgpu::ComputePipeline,
+    adding: wgpu::RenderPipeline,
+}
+
+impl SplatPipelines {
+    pub(crate) fn new(device: &Device, formats: Formats) -> Self {
+        let module = resources::shader(device, "splat", &source());
+        let summing = resources::compute_pipeline(device, "splat", &module, None);
+        Self { summing, adding: adding_pipeline(device, &module, formats) }
+    }
+}
+
+/// Whether splatting can give the rasteriser's picture of this variant, where nothing hides it.
+pub(crate) fn can_splat(Variant { shader, bare_points }: Variant, target: &Target) -> bool {
+    bare_points && shader.output == Output::Shaded && shader.has_only(Feature::Additive) && target.samples == 1
+}
+
 #[derive(Default)]
 pub(crate) struct Splatter {
-    summing: Option<(wgpu::ShaderModule, wgpu::ComputePipeline)>,
-    /// By the formats of the colour and of the depth.
-    adding: HashMap<(TextureFormat, Option<TextureFormat>), wgpu::RenderPipeline>,
     /// The uniform and the sums of each of the frame's splatted draws, and those of the last frame that are left.
     used: Vec<[wgpu::Buffer; 2]>,
     spare: Vec<[wgpu::Buffer; 2]>,
@@ -61,17 +79,16 @@ impl Splatter {
     /// Submits the summing of a draw, if that pays and gives the rasteriser's picture. It cannot test depth.
     pub(crate) fn sum(
         &mut self,
-        (device, queue): (&Device, &Queue),
+        (pipelines, queue): (&Pipelines, &Queue),
         (draw, variant): (&Draw, Variant),
         viewpoint: &Viewpoint,
         target: &Target,
     ) -> Option<Sums> {
+        let device = &pipelines.device;
         let (live, pixels) = (draw.live.as_ref()?, u64::from(viewpoint.size[0]) * u64::from(viewpoint.size[1]));
         let (limits, bytes) = (device.limits(), pixels.saturating_mul(BYTES_PER_PIXEL));
-        let suits = matches!(variant, Variant { bare_points: true, output: Output::Light, features: 0, .. })
-            && draw.layer().material.blend == Blend::Additive
+        let suits = can_splat(variant, target)
             && (target.depth_format.is_none() || target.depth_is_empty)
-            && target.samples == 1
             && (1..=u64::from(draw.count) * MOST_PIXELS_PER_POINT).contains(&pixels)
             && bytes <= limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(LARGEST_BINDING);
         if !suits {
@@ -86,32 +103,24 @@ impl Splatter {
             Splat { view_from_world, clip_from_view, size, counter: live.first, intensity: draw.shading.intensity };
         queue.write_buffer(&uniform, 0, bytemuck::bytes_of(&splat));
 
-        let (module, summing) = self.summing.get_or_insert_with(|| summing_pipeline(device));
+        let SplatPipelines { summing, adding: pipeline } = pipelines.splat((target.color_format, target.depth_format));
         let bound = [&uniform, &sums, &draw.records.buffer, &live.buffer].map(wgpu::Buffer::as_entire_binding);
         let mut encoder = device.create_command_encoder(&Default::default());
         encoder.clear_buffer(&sums, 0, None);
         let (mut pass, groups) = (encoder.begin_compute_pass(&Default::default()), draw.count.div_ceil(GROUP_THREADS));
-        pass.set_pipeline(summing);
+        pass.set_pipeline(&summing);
         pass.set_bind_group(0, &resources::group(device, &summing.get_bind_group_layout(0), bound.clone()), &[]);
         pass.dispatch_workgroups(groups.min(ROW_GROUPS), groups.div_ceil(ROW_GROUPS), 1);
         drop(pass);
         queue.submit([encoder.finish()]);
 
-        let formats = (target.color_format, target.depth_format);
-        let pipeline = self.adding.entry(formats).or_insert_with(|| adding_pipeline(device, module, target)).clone();
         let group = resources::group(device, &pipeline.get_bind_group_layout(0), bound.into_iter().take(2));
         self.used.push([uniform, sums]);
         Some(Sums { pipeline, group })
     }
 }
 
-fn summing_pipeline(device: &Device) -> (wgpu::ShaderModule, wgpu::ComputePipeline) {
-    let module = resources::shader(device, "splat", &source());
-    let pipeline = resources::compute_pipeline(device, "splat", &module, None);
-    (module, pipeline)
-}
-
-fn adding_pipeline(device: &Device, module: &wgpu::ShaderModule, target: &Target) -> wgpu::RenderPipeline {
+fn adding_pipeline(device: &Device, module: &wgpu::ShaderModule, (color, depth): Formats) -> wgpu::RenderPipeline {
     let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
     let always = |format| resources::depth_state(format, wgpu::CompareFunction::Always, false);
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -119,13 +128,13 @@ fn adding_pipeline(device: &Device, module: &wgpu::ShaderModule, target: &Target
         layout: None,
         vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers: &[] },
         primitive: Default::default(),
-        depth_stencil: target.depth_format.map(always),
+        depth_stencil: depth.map(always),
         multisample: Default::default(),
         fragment: Some(wgpu::FragmentState {
             module,
             entry_point: None,
             compilation_options: Default::default(),
-            targets: &[Some(wgpu::ColorTargetState { blend, ..target.color_format.into() })],
+            targets: &[Some(wgpu::ColorTargetState { blend, ..color.into() })],
         }),
         multiview_mask: None,
         cache: None,

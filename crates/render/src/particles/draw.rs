@@ -3,16 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use motefx_shader::{Feature, STRIP_LOOKAHEAD};
 use motefx_sim::{Detail, DrawData, Geometry, Layer, Particle, Program, Shading, StripPoint};
 
-use super::variant::can_act;
 use crate::{Error, resources};
 
 pub(crate) const RECORD_BYTES: u64 = 32;
 const _: () = assert!(size_of::<Particle>() == 32 && size_of::<Detail>() == 32 && size_of::<StripPoint>() == 32);
 
-/// How many points a strip's join looks through for one that is somewhere else.
-pub(super) const STRIP_LOOKAHEAD: u32 = 4;
 /// DX12 cannot view more of a buffer than this, whatever limit is reported.
 pub(crate) const LARGEST_BINDING: u64 = 1 << 29;
 
@@ -49,7 +47,7 @@ impl Draw<'_> {
     }
 
     pub(crate) fn is_soft(&self) -> bool {
-        can_act(&self.layer().material.soft_distance)
+        self.layer().shader.variant.has(Feature::Soft)
     }
 }
 

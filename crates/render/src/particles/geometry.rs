@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use motefx_effect::Mesh;
+use motefx_shader::{BaseMesh, BaseVertex};
 use wgpu::{BufferUsages, Device, Queue};
 
 use crate::resources::filled_buffer;
@@ -12,9 +12,9 @@ use crate::resources::filled_buffer;
 const QUADS_PER_INSTANCE: u32 = 4096;
 
 pub(super) const MESH_VERTEX: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
-    array_stride: 32,
+    array_stride: size_of::<BaseVertex>() as u64,
     step_mode: wgpu::VertexStepMode::Vertex,
-    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2],
+    attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Float32x3, 2 => Float32x2, 3 => Float32x4, 4 => Float32],
 };
 
 /// What a call draws for each instance.
@@ -54,23 +54,21 @@ pub(super) struct Templates {
 }
 
 impl Templates {
-    /// The template of `mesh`, or without one of quads. One value of this type serves only one of them.
-    pub(super) fn get(&self, device: &Device, queue: &Queue, mesh: Option<&Mesh>, wire: bool) -> &Template {
-        match (mesh, wire) {
-            (None, false) => self.filled.get_or_init(|| Template::quads(device, queue, &[0, 1, 2, 2, 1, 3])),
-            (None, true) => self.wire.get_or_init(|| Template::quads(device, queue, &[0, 1, 1, 3, 3, 2, 2, 0, 1, 2])),
-            (Some(mesh), false) => self.filled.get_or_init(|| {
-                let attributes = mesh.positions().iter().zip(mesh.normals()).zip(mesh.uvs());
-                let numbers: Vec<f32> =
-                    attributes.flat_map(|((at, normal), uv)| at.iter().chain(normal).chain(uv)).copied().collect();
-                let vertices =
-                    filled_buffer(device, queue, "mesh", bytemuck::cast_slice(&numbers), BufferUsages::VERTEX);
-                Template::indexed(device, queue, Some(vertices), mesh.indices(), 1)
-            }),
-            (Some(mesh), true) => self.wire.get_or_init(|| {
-                let triangles = mesh.indices().as_chunks::<3>().0;
-                let edges: Vec<u32> = triangles.iter().flat_map(|&[a, b, c]| [a, b, b, c, c, a]).collect();
-                Template::indexed(device, queue, self.get(device, queue, Some(mesh), false).vertices.clone(), &edges, 1)
+    /// One value of this type serves only one base mesh.
+    pub(super) fn get(&self, device: &Device, queue: &Queue, base: &BaseMesh, wire: bool) -> &Template {
+        let of_mesh = |mesh: &BaseMesh, indices: &[u32]| {
+            let vertices =
+                filled_buffer(device, queue, "mesh", bytemuck::cast_slice(&mesh.vertices()), BufferUsages::VERTEX);
+            Template::indexed(device, queue, Some(vertices), indices, 1)
+        };
+        match (base.is_quad(), wire) {
+            (true, false) => self.filled.get_or_init(|| Template::quads(device, queue, &base.indices())),
+            (true, true) => self.wire.get_or_init(|| Template::quads(device, queue, &[0, 1, 1, 3, 3, 2, 2, 0, 1, 2])),
+            (false, false) => self.filled.get_or_init(|| of_mesh(base, &base.indices())),
+            (false, true) => self.wire.get_or_init(|| {
+                let (mesh, corners) = (base.unculled(), base.unculled().indices());
+                let edges = corners.as_chunks::<3>().0.iter().flat_map(|&[a, b, c]| [a, b, b, c, c, a]);
+                of_mesh(&mesh, &edges.collect::<Vec<_>>())
             }),
         }
     }

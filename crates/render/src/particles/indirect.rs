@@ -20,6 +20,7 @@ pub(crate) fn source() -> String {
 }
 
 /// Works out the arguments of indirect calls.
+#[derive(Clone, Debug)]
 pub(super) struct Arguments {
     pipeline: wgpu::ComputePipeline,
 }

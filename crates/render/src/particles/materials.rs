@@ -3,24 +3,23 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
-use motefx_effect::model::{Blend, Filter};
-use motefx_effect::{Asset, Mesh};
-use motefx_sim::{Geometry, Layer, Program};
+use motefx_effect::Asset;
+use motefx_shader::{BaseMesh, Texels};
+use motefx_sim::{Layer, Program};
 use wgpu::BindingResource::{Sampler, TextureView};
 use wgpu::{Device, Queue};
 
 use super::geometry::Templates;
+use super::pipelines::material_layout;
 use crate::cache::Cache;
 use crate::resources;
-use crate::texture::{Content, Form, Pixels, Sheet, Textures};
+use crate::texture::{Pixels, Sheet, Textures};
 
 pub(super) struct LayerResources {
     pub(super) group: wgpu::BindGroup,
-    pub(super) texture: Arc<Sheet>,
     pub(super) templates: Arc<Templates>,
-    mask: Arc<Sheet>,
-    /// Held so that it stays cached.
-    _ramps: Arc<wgpu::TextureView>,
+    /// Held so that they stay cached.
+    pub(super) textures: Vec<Arc<Sheet>>,
 }
 
 pub(super) struct ProgramResources {
@@ -28,28 +27,16 @@ pub(super) struct ProgramResources {
     pub(super) warnings: Vec<String>,
 }
 
+#[derive(Default)]
 pub(super) struct Materials {
-    pub(super) layout: wgpu::BindGroupLayout,
     /// By address. The weak pointer keeps that from being reused.
     programs: HashMap<usize, (Weak<Program>, Arc<ProgramResources>)>,
-    textures: Textures,
-    templates: Cache<Option<Arc<Mesh>>, Templates>,
+    pub(super) textures: Textures,
+    templates: Cache<BaseMesh, Templates>,
     samplers: HashMap<(bool, [bool; 2]), wgpu::Sampler>,
 }
 
 impl Materials {
-    pub(super) fn new(device: &Device) -> Self {
-        use resources::{PICTURE, SAMPLER, SHEET};
-        let types = [SHEET, SAMPLER, SHEET, SAMPLER, PICTURE];
-        Self {
-            layout: resources::group_layout(device, wgpu::ShaderStages::VERTEX_FRAGMENT, &types),
-            programs: HashMap::new(),
-            textures: Textures::default(),
-            templates: Cache::default(),
-            samplers: HashMap::new(),
-        }
-    }
-
     /// Loads every layer at once, so that an emitter that starts late does not stall the effect.
     pub(super) fn of(&mut self, device: &Device, queue: &Queue, program: &Arc<Program>) -> Arc<ProgramResources> {
         let address = Arc::as_ptr(program).addr();
@@ -59,12 +46,11 @@ impl Materials {
         let mut made = ProgramResources { layers: Vec::new(), warnings: Vec::new() };
         for layer in program.layers() {
             let loaded = self.load(device, queue, program, layer);
-            for (role, index, sheet) in
-                [("texture", layer.texture, &loaded.texture), ("mask", layer.mask, &loaded.mask)]
-            {
-                if let Some(problem) = &sheet.problem {
-                    let emitter = &program.effect().emitters[layer.emitter].name;
-                    made.warnings.push(format!("the {role} of \"{emitter}\", {}, {problem}", asset(program, index)));
+            for (texture, sheet) in layer.shader.textures.iter().zip(&loaded.textures) {
+                if let (Texels::Image(image, _), Some(problem)) = (&texture.texels, &sheet.problem) {
+                    let (emitter, asset) =
+                        (&program.effect().emitters[layer.emitter].name, &program.textures()[*image]);
+                    made.warnings.push(format!("the {} of \"{emitter}\", {asset}, {problem}", texture.slot));
                 }
             }
             made.layers.push(loaded);
@@ -93,42 +79,21 @@ impl Materials {
     }
 
     fn load(&mut self, device: &Device, queue: &Queue, program: &Program, layer: &Layer) -> LayerResources {
-        let material = &layer.material;
-        let mut form = Form::whole(match material.blend {
-            _ if layer.distorts => Content::Data,
-            Blend::Premultiplied => Content::Premultiplied,
-            _ => Content::Straight,
-        });
-        if let (Some(flipbook), Some(_)) = (&material.flipbook, layer.texture) {
-            form.grid = [flipbook.columns, flipbook.rows];
-            form.frames = flipbook.frame_count();
-        }
-        let texture = self.textures.sheet(device, queue, asset(program, layer.texture), form);
-        let mask = self.textures.sheet(device, queue, asset(program, layer.mask), Form::whole(Content::Data));
-        let ramps = self.textures.ramps(device, queue, material);
-
-        let smooth = material.filter == Filter::Smooth;
-        let [texture_sampler, mask_sampler] = [layer.repeats, [true; 2]].map(|repeats| {
+        let (mut textures, mut samplers) = (Vec::new(), Vec::new());
+        for texture in &layer.shader.textures {
+            textures.push(match &texture.texels {
+                Texels::Image(image, form) => self.textures.sheet(device, queue, &program.textures()[*image], *form),
+                Texels::Ramps(ramps) => self.textures.ramps(device, queue, ramps),
+            });
+            let (smooth, repeats) = (!texture.nearest, texture.repeats);
             let make = || resources::sampler(device, smooth, repeats);
-            self.samplers.entry((smooth, repeats)).or_insert_with(make).clone()
-        });
-        let bound = [
-            TextureView(&texture.view),
-            Sampler(&texture_sampler),
-            TextureView(&mask.view),
-            Sampler(&mask_sampler),
-            TextureView(&ramps),
-        ];
-        let group = resources::group(device, &self.layout, bound);
-        let templates = self.templates.get(mesh(layer).cloned(), |_| Templates::default());
-        LayerResources { group, texture, templates, mask, _ramps: ramps }
+            samplers.push(self.samplers.entry((smooth, repeats)).or_insert_with(make).clone());
+        }
+        let bound =
+            textures.iter().zip(&samplers).flat_map(|(sheet, sampler)| [TextureView(&sheet.view), Sampler(sampler)]);
+        let group = resources::group(device, &material_layout(device, textures.len()), bound);
+        let templates = self.templates.get(layer.shader.base_mesh.clone(), |_| Templates::default());
+        templates.get(device, queue, &layer.shader.base_mesh, false);
+        LayerResources { group, templates, textures }
     }
-}
-
-pub(super) fn mesh(layer: &Layer) -> Option<&Arc<Mesh>> {
-    if let Geometry::Mesh { mesh, .. } = &layer.geometry { Some(mesh) } else { None }
-}
-
-fn asset(program: &Program, index: Option<usize>) -> &Asset {
-    index.map_or(&Asset::None, |index| &program.textures()[index])
 }

@@ -5,25 +5,29 @@ mod geometry;
 mod host;
 pub(crate) mod indirect;
 mod materials;
-mod pipelines;
+pub(crate) mod pipelines;
 mod plan;
+mod ready;
 #[cfg(test)]
 mod tests;
 pub(crate) mod uniforms;
 pub(crate) mod variant;
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use draw::{Draw, Splitter, Uploads, Window};
 use geometry::Template;
 pub use host::{Light, Target};
 use materials::Materials;
 use motefx_effect::Asset;
+use motefx_shader::Output;
 use motefx_sim::DrawData;
-use pipelines::Pipelines;
+use pipelines::{Key, Pipelines};
 use plan::{Plan, Step};
-use uniforms::{CALL_BYTES, Call, Frame};
-use variant::{Output, Variant};
+pub use ready::{Counts, ShaderJob};
+use uniforms::{CALL_BYTES, Call, View};
+use variant::Variant;
 use wgpu::{BindingResource, BufferUsages};
 
 use crate::cache::Cache;
@@ -61,14 +65,11 @@ pub struct Renderer {
     queue: wgpu::Queue,
     light: Light,
     materials: Materials,
-    /// For a single-sampled and for a multisampled scene depth.
-    pipelines: [Option<Pipelines>; 2],
-    arguments: Option<indirect::Arguments>,
+    pipelines: Arc<Pipelines>,
     timestamps: Option<wgpu::QuerySet>,
     splatter: Splatter,
     splitter: Splitter,
     uploads: Uploads,
-    records_layout: wgpu::BindGroupLayout,
     record_groups: Cache<[Window; 2], wgpu::BindGroup>,
     frame: wgpu::Buffer,
     calls: Option<wgpu::Buffer>,
@@ -80,7 +81,8 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    /// Makes a renderer. It needs no optional feature of the device, and compiles shaders as materials need them.
+    /// Makes a renderer. It needs no optional feature of the device, and compiles shaders as materials need them,
+    /// or ahead of that in [`ready`](Self::ready).
     ///
     /// # Errors
     /// If the device's shaders cannot read storage buffers, as on WebGL, or it has no memory.
@@ -97,16 +99,14 @@ impl Renderer {
             device: device.clone(),
             queue: queue.clone(),
             light: Light::default(),
-            materials: Materials::new(device),
-            pipelines: [None, None],
-            arguments: None,
+            materials: Materials::default(),
+            pipelines: Arc::new(Pipelines::new(device)),
             timestamps: None,
             splatter: Splatter::default(),
             splitter: Splitter::new(&device.limits()),
             uploads: Uploads::default(),
-            records_layout: pipelines::records_layout(device),
             record_groups: Cache::default(),
-            frame: resources::buffer(device, "particle frame", size_of::<Frame>() as u64, BufferUsages::UNIFORM),
+            frame: resources::buffer(device, "particle frame", size_of::<View>() as u64, BufferUsages::UNIFORM),
             calls: None,
             blank: resources::texture(device, "blank", [1; 2], blank_format, wgpu::TextureUsages::COPY_DST),
             sampler: resources::sampler(device, true, [false; 2]),
@@ -179,6 +179,7 @@ impl Renderer {
         target.check()?;
         self.plan = Some(self.attempt(|this| this.make_plan(draws, viewpoint, target, mode))?);
         self.materials.end_frame();
+        self.pipelines.end_frame();
         self.record_groups.end_frame();
         self.splatter.end_frame();
         Ok(())
@@ -196,9 +197,8 @@ impl Renderer {
         guarded(&self.device.clone(), || work(self)).inspect_err(|_| {
             self.plan = None;
             self.calls = None;
-            self.arguments = None;
             self.splatter = Splatter::default();
-            self.pipelines = [None, None];
+            self.pipelines.clear();
             self.uploads = Uploads::default();
             self.record_groups = Cache::default();
             self.materials.clear();
@@ -214,10 +214,14 @@ impl Renderer {
     ) -> Result<Plan, Error> {
         let (mut steps, mut calls) = (Vec::new(), Vec::new());
         for (index, draw) in draws.iter().enumerate() {
-            if let Some(variant) = Variant::choose(draw, target, mode, viewpoint.pixel_scale) {
+            if let Some(variant) = Variant::choose(draw.layer(), mode, viewpoint.pixel_scale)
+                && (target.scene_color.is_some() || !variant.shader.state().reads_scene_color)
+            {
                 let first = steps.len();
                 self.plan_draw(index, draw, variant, target, &mut steps, &mut calls);
-                if let Some(sums) = self.splatter.sum((&self.device, &self.queue), (draw, variant), viewpoint, target) {
+                if let Some(sums) =
+                    self.splatter.sum((&self.pipelines, &self.queue), (draw, variant), viewpoint, target)
+                {
                     steps.truncate(first + 1);
                     calls.truncate(first + 1);
                     steps[first].sums = Some(sums);
@@ -226,16 +230,16 @@ impl Renderer {
         }
 
         let (device, queue) = (&self.device, &self.queue);
-        queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&Frame::new(viewpoint, &self.light)));
+        queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&View::new(viewpoint, &self.light)));
         let usage = BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::INDIRECT;
         let calls = draw::write_growing(device, queue, &mut self.calls, bytemuck::cast_slice(&calls), usage)?;
         if steps.iter().any(|step| step.counts.is_none()) {
             let counts: Vec<_> = steps.iter().map(|step| draws[step.draw].live.as_ref()).collect();
-            let arguments = self.arguments.get_or_insert_with(|| indirect::Arguments::new(device));
+            let arguments = self.pipelines.arguments();
             queue.submit([arguments.fill(device, &calls, &counts, self.timestamps.as_ref())]);
         }
 
-        let layout = self.pipelines_for(target).frame_layout.clone();
+        let layout = self.pipelines.frame_layout(target);
         let one_call = wgpu::BufferBinding { buffer: &calls, offset: 0, size: wgpu::BufferSize::new(CALL_BYTES) };
         let bound = [
             self.frame.as_entire_binding(),
@@ -244,7 +248,7 @@ impl Renderer {
             BindingResource::TextureView(target.scene_color.unwrap_or(&self.blank)),
             BindingResource::Sampler(&self.sampler),
         ];
-        Ok(Plan { frame: resources::group(&self.device, &layout, bound), calls, steps })
+        Ok(Plan { frame: resources::group(&self.device, layout, bound), calls, steps })
     }
 
     fn plan_draw(
@@ -263,42 +267,34 @@ impl Renderer {
                 self.warnings.push(warning.clone());
             }
         }
-        let layer = &program.layers[draw.layer_index];
+        let (layer, shader) = (&program.layers[draw.layer_index], &draw.layer().shader);
         let template = if variant.bare_points {
             &Template::POINTS
         } else {
-            let mesh = materials::mesh(draw.layer()).map(|mesh| &**mesh);
-            layer.templates.get(device, &self.queue, mesh, variant.output == Output::Wire)
+            layer.templates.get(device, &self.queue, &shader.base_mesh, variant.shader.output == Output::Wire)
         };
-        let mut call = Call::shading(draw, layer.texture.view.texture().depth_or_array_layers());
-        call.indices_per_record = template.indices_per_record;
+        let mut call = Call::new(draw.shading, template.indices_per_record, target.scene_depth.is_some());
+        let pipeline = self.pipelines.get(Key::new(variant, target), shader);
 
         for piece in self.splitter.pieces(draw.count) {
             let (records, first_record) = self.splitter.window(&draw.records, piece.start);
             let (details, first_detail) =
                 self.splitter.window(draw.details.as_ref().unwrap_or(&draw.records), piece.start);
-            (call.first_record, call.last_record, call.first_detail) = (first_record, records.len() - 1, first_detail);
+            (call.first_record, call.first_detail) = (first_record, first_detail);
             let counts = call.cover(&piece, template.records_per_instance, draw.live.is_some());
             calls.push(call);
             steps.push(Step {
                 draw: index,
-                shifts_scene: variant.output == Output::Shift,
-                pipeline: self.pipelines_for(target).get(device, variant, target),
+                shifts_scene: variant.shader.state().reads_scene_color,
+                pipeline: pipeline.clone(),
                 material: layer.group.clone(),
                 records: self.record_groups.get([records, details], |windows| {
-                    resources::group(device, &self.records_layout, windows.iter().map(Window::binding))
+                    resources::group(device, &self.pipelines.records_layout, windows.iter().map(Window::binding))
                 }),
                 template: template.clone(),
                 counts,
                 sums: None,
             });
         }
-    }
-
-    fn pipelines_for(&mut self, target: &Target) -> &mut Pipelines {
-        let multisampled = target.scene_depth.is_some_and(|view| view.texture().sample_count() > 1);
-        let layouts = [&self.materials.layout, &self.records_layout];
-        self.pipelines[usize::from(multisampled)]
-            .get_or_insert_with(|| Pipelines::new(&self.device, multisampled, layouts))
     }
 }

@@ -117,7 +117,7 @@ fn a_new_program_reuses_textures_and_shaders_until_they_go_unused() {
         renderer.prepare(&data, &viewpoint, &target).unwrap();
         let program = renderer.materials.of(&GPU.device, &GPU.queue, &data.batches()[0].program);
         let pipeline = renderer.plan.as_ref().unwrap().steps[0].pipeline.clone();
-        (program.layers[0].texture.view.clone(), pipeline, data)
+        (program.layers[0].textures[0].view.clone(), pipeline, data)
     };
     let idle = |renderer: &mut Renderer| {
         (0..IDLE_FRAMES + 2).for_each(|_| renderer.prepare(&DrawData::new(), &viewpoint, &target).unwrap());

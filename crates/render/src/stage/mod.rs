@@ -7,10 +7,12 @@ pub(crate) mod read;
 mod scene;
 pub(crate) mod setting;
 
+use std::sync::Arc;
+
 pub use canvas::Canvas;
 use canvas::{DEPTH, HDR, NO_HDR, Picture, Role};
 use glam::{Vec2, Vec3};
-use motefx_sim::DrawData;
+use motefx_sim::{DrawData, Program};
 use passes::{Pass, Passes};
 pub use scene::{Background, Scene, ViewMode};
 use setting::{Setting, Switches};
@@ -20,7 +22,7 @@ use crate::error::guarded;
 use crate::particles::draw::Draw;
 use crate::texture::{self, Content, Form, Pixels};
 use crate::viewpoint::corners;
-use crate::{Error, Renderer, Target, Viewpoint, resources};
+use crate::{Error, Renderer, ShaderJob, Target, Viewpoint, resources};
 
 /// Draws effects on canvases. One stage serves any number of them, and they share its shaders and textures.
 pub struct Stage {
@@ -60,6 +62,17 @@ impl Stage {
         let upload = |pixels| texture::upload(&self.device, &self.queue, &pixels, Form::whole(Content::Straight));
         self.image = guarded(&self.device, || Ok(pixels.map(upload)))?;
         Ok(())
+    }
+
+    /// Uploads an effect's textures and meshes, and compiles its shaders for `scene`, as [`Renderer::ready`] does.
+    pub fn ready(&mut self, program: &Arc<Program>, scene: &Scene) -> Result<(), Error> {
+        self.renderer.load(program)?;
+        self.shader_job(program, scene).run()
+    }
+
+    /// The compiling that [`ready`](Self::ready) would do, to run on another thread.
+    pub fn shader_job(&self, program: &Arc<Program>, scene: &Scene) -> ShaderJob {
+        self.renderer.shader_job_in(program, &target_for(scene), scene.mode, &[scene.pixel_scale])
     }
 
     /// Draws `data` in `scene`. The work is submitted, and not waited for.
@@ -122,7 +135,7 @@ impl Stage {
         self.passes.set(&self.queue, &setting, switches, &image);
 
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        let format = if scene.mode == ViewMode::NoHdr { NO_HDR } else { HDR };
+        let format = target_for(scene).color_format;
         let attachments = [format, DEPTH].map(|format| canvas.work.get(Role::Attachment, format));
         self.draw_scenery(&mut encoder, &attachments, scene, &setting, &viewpoint);
         self.draw_particles(&mut encoder, canvas, &attachments, draws, scene, &viewpoint)?;
@@ -174,12 +187,10 @@ impl Stage {
         let color_copy = draws.iter().any(reads_color).then(|| canvas.work.get(Role::Snapshot, format));
         let depth_copy = draws.iter().any(reads_depth).then(|| canvas.work.get(Role::Snapshot, DEPTH));
         let target = Target {
-            depth_format: Some(DEPTH),
-            reversed_z: true,
             depth_is_empty: !has_solids,
             scene_depth: depth_copy.as_ref(),
             scene_color: color_copy.as_ref(),
-            ..Target::new(format)
+            ..target_for(scene)
         };
         self.renderer.prepare_draws(draws, viewpoint, &target, scene.mode)?;
 
@@ -218,6 +229,12 @@ impl Stage {
         self.passes.filter(&mut encoder, pass, sources, target, 0.0);
         self.queue.submit([encoder.finish()]);
     }
+}
+
+/// The pass that a scene's particles are drawn in.
+fn target_for<'a>(scene: &Scene) -> Target<'a> {
+    let format = if scene.mode == ViewMode::NoHdr { NO_HDR } else { HDR };
+    Target { depth_format: Some(DEPTH), reversed_z: true, ..Target::new(format) }
 }
 
 /// The left, top, width and height of the pixels that the figure may cover.

@@ -53,18 +53,6 @@ impl Pixels {
         let texel = |index| if is_light(index) { [255, 0, 255, 255] } else { [64, 0, 64, 255] };
         Self { size: [SIDE; 2], rgba: (0..SIDE * SIDE).flat_map(texel).collect() }
     }
-
-    /// Whether colour is left where the border is clear, which multiplying by alpha would have made black.
-    pub(crate) fn is_plainly_straight(&self) -> bool {
-        let [width, height] = self.size.map(|side| side as usize);
-        let texels = self.rgba.as_chunks::<4>().0;
-        let rows = (0..width).flat_map(|x| [x, (height - 1) * width + x]);
-        let columns = (0..height).flat_map(|y| [y * width, y * width + width - 1]);
-        let clear = rows.chain(columns).map(|index| texels[index]).filter(|texel| texel[3] == 0);
-        let votes: i32 = clear.map(|texel| if texel.iter().any(|&channel| channel > 4) { 1 } else { -1 }).sum();
-        // With no alpha anywhere it can only be meant as pure glow.
-        votes > 0 && texels.iter().any(|texel| texel[3] > 0)
-    }
 }
 
 fn check_size([width, height]: [u32; 2]) -> Result<(), String> {

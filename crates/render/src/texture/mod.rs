@@ -1,16 +1,15 @@
 //! Textures, cached by their content so that a new program with the same images decodes nothing.
 
 mod decode;
-mod ramps;
-mod sheet;
+mod upload;
 
 use std::sync::Arc;
 
 pub(crate) use decode::Pixels;
-use motefx_effect::model::Material;
-use motefx_effect::{Asset, Profile};
-pub(crate) use ramps::RAMP_WIDTH;
-pub(crate) use sheet::{Content, Form, upload};
+use motefx_effect::Asset;
+use motefx_shader::Ramps;
+pub(crate) use motefx_shader::{Content, Form};
+pub(crate) use upload::upload;
 
 use crate::cache::Cache;
 
@@ -37,7 +36,9 @@ pub(crate) struct Textures {
     // Kept for a while so that trying other flipbook grids decodes nothing.
     decoded: Cache<Source, Result<Pixels, String>>,
     sheets: Cache<(Form, Source), Sheet>,
-    ramps: Cache<[Option<Profile>; 2], wgpu::TextureView>,
+    ramps: Cache<Ramps, Sheet>,
+    /// How many have ever been put on the device.
+    pub(crate) uploads: usize,
 }
 
 impl Textures {
@@ -58,6 +59,7 @@ impl Textures {
         // Dragging through flipbook grids would otherwise keep a copy of the image for each.
         self.sheets.release(|known| known.0.content == form.content && known.0 != form && known.1 == source);
         self.sheets.get((form, source), |(_, source)| {
+            self.uploads += 1;
             let decoded;
             let pixels = match self.supplied.iter().find(|(known, _)| known == asset) {
                 Some((_, pixels)) => Ok(pixels),
@@ -81,15 +83,11 @@ impl Textures {
         })
     }
 
-    pub(crate) fn ramps(
-        &mut self,
-        device: &wgpu::Device,
-        queue: &wgpu::Queue,
-        material: &Material,
-    ) -> Arc<wgpu::TextureView> {
-        let gradient = material.gradient_map.as_ref().map(|map| map.gradient.clone());
-        let erosion = material.erosion.as_ref().map(|erosion| erosion.curve.clone());
-        self.ramps.get([gradient, erosion], |profiles| ramps::upload(device, queue, profiles))
+    pub(crate) fn ramps(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, ramps: &Ramps) -> Arc<Sheet> {
+        self.ramps.get(ramps.clone(), |ramps| {
+            self.uploads += 1;
+            Sheet { view: upload::ramps(device, queue, ramps), problem: None }
+        })
     }
 
     pub(crate) fn end_frame(&mut self) {
@@ -107,7 +105,6 @@ impl Textures {
 
 fn decode(asset: &Asset) -> Result<Pixels, String> {
     match asset {
-        Asset::None => Pixels::new([1; 2], vec![255; 4]),
         Asset::Image(file) => Pixels::decode(file),
         _ => Err("it is not embedded; export the effect, or give its pixels to the renderer".into()),
     }

@@ -95,6 +95,18 @@ fn a_particle_fades_near_the_camera() {
     }
 }
 
+#[test]
+fn the_near_fade_goes_by_distance_in_perspective_and_by_depth_in_parallel() {
+    // It is 1.5 m in front of the camera and 2 m to its right, so 2.5 m from it.
+    let emitter = json!({ "size": 0.4, "transform": { "position": [2, 0, 0.5] } });
+    let mut shot = Shot::single(emitter, json!({ "near_fade": 5 }));
+    shot.size = [2 * SIDE, SIDE];
+    for picture in shot.clone().perspective().draw_both_ways() {
+        assert_within(picture.at(106, 32), [0.5; 3], 0.01);
+    }
+    shot.draw_both_ways().iter().for_each(|picture| assert_near(picture.at(96, 32), [0.3; 3]));
+}
+
 /// The default light on a surface, by the formula in the manual.
 fn light_on(normal: [f32; 3]) -> f32 {
     let cosine = glam::Vec3::from(normal).normalize().dot(glam::Vec3::new(0.4, 0.8, 0.45).normalize());

@@ -70,6 +70,28 @@ fn a_billboard_stretches_with_its_top_along_its_velocity() {
 }
 
 #[test]
+fn only_a_billboards_stretch_is_foreshortened() {
+    for rotation in [0, 180] {
+        let emitter = merged(moving([0.0; 3], [0.0, 0.0, 2.0]), json!({ "size": 1, "rotation": rotation }));
+        let shot = Shot::single(emitter, json!({ "facing": "velocity", "stretch": 0.5 }));
+        let views = [
+            (0.0, 0.0, [16, 16]),
+            (180.0, 0.0, [16, 16]),
+            (2.0, 0.0, [16, 16]),
+            (30.0, 0.0, [24, 16]),
+            (90.0, 0.0, [32, 16]),
+            (0.0, 30.0, [16, 24]),
+        ];
+        for (yaw, pitch, size) in views {
+            for picture in shot.clone().seen_from(yaw, pitch).draw_both_ways() {
+                assert_eq!(picture.extent()[2..], size, "from {yaw}, {pitch}");
+            }
+        }
+        shot.perspective().draw_both_ways().iter().for_each(|picture| assert!(picture.lit().len() >= 15 * 15));
+    }
+}
+
+#[test]
 fn a_billboard_on_an_axis_turns_only_about_it() {
     let shot = Shot::single(json!({}), json!({ "facing": "axis" }));
     assert_eq!(shot.clone().seen_from(70.0, 0.0).draw().extent(), [16, 16, 32, 32]);

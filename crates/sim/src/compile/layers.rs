@@ -2,10 +2,12 @@
 
 use glam::Vec3;
 use motefx_effect::model::{Beam, Blend, Emitter, Facing, Flipbook, Frame, Material, Renderer, Sort, Strip};
-use motefx_effect::{Asset, Path, Problem, Value};
+use motefx_effect::{Asset, Path, Problem, Track, Value};
+use motefx_shader::{LayerShader, MeshSurface, Surface};
 
-use super::fields::{POSITIVE, SHARE};
+use super::fields::POSITIVE;
 use super::plan::trail_of;
+use super::shading::ShadingPlan;
 use super::{Curve, Field, Fields, Plan};
 use crate::time::Calendar;
 use crate::{Geometry, Layer};
@@ -41,6 +43,8 @@ pub enum Form {
 pub struct StripPlan {
     pub width: Curve,
     pub tint: Curve,
+    /// The tint again, if mixing it from one point to the next would miss some of it. Each point then has a detail.
+    pub fine_tint: Option<Track>,
     pub widest: f32,
     pub tile_length: f32,
 }
@@ -75,11 +79,7 @@ pub struct LayerPlan {
     pub records_per_particle: usize,
     /// A billboard's axis or a ribbon's normal, in the emitter's axes.
     pub axis: Field,
-    pub has_normal: bool,
-    /// Intensity, soft distance, near fade, lighting, distortion, mask strength, erosion softness, aspect and stretch.
-    pub shading: [Field; 9],
-    /// Repeats a second of the texture's U and V, and then the mask's.
-    pub scroll: [f64; 4],
+    pub shading: ShadingPlan,
 }
 
 impl LayerPlan {
@@ -205,7 +205,7 @@ fn look<'a>(renderer: &'a Renderer, plan: &Plan, fields: &mut Fields<'_>) -> Res
 
 fn strip(strip: &Strip, fields: &mut Fields<'_>) -> StripPlan {
     let (width, tint) = (Curve::new(&strip.width, fields), Curve::new(&strip.tint, fields));
-    StripPlan { width, tint, widest: strip.width.min.extent().1[0], tile_length: strip.tile_length }
+    StripPlan { width, tint, fine_tint: None, widest: strip.width.min.extent().1[0], tile_length: strip.tile_length }
 }
 
 fn beam_plan(beam: &Beam, fields: &mut Fields<'_>) -> BeamPlan {
@@ -236,18 +236,6 @@ fn layer(
     textures: &mut Vec<Asset>,
 ) -> (Layer, LayerPlan) {
     let Look { material, geometry, form, records_per_particle, axis, aspect, stretch } = look;
-    let has_normal = geometry == Geometry::Strip { face_camera: false };
-    let textured = geometry.has_area();
-    let mut place_of = |texture: &Asset| {
-        (textured && *texture != Asset::None).then(|| {
-            textures.iter().position(|known| known == texture).unwrap_or_else(|| {
-                textures.push(texture.clone());
-                textures.len() - 1
-            })
-        })
-    };
-    let (texture, mask) =
-        (place_of(&material.texture), material.mask.as_ref().and_then(|mask| place_of(&mask.texture)));
     let distorts = fields.extent(&material.distortion, POSITIVE)[1] > 0.0;
     let covers = matches!(material.blend, Blend::Alpha | Blend::Premultiplied) || geometry.is_solid();
     let sort = match (material.sort, &form) {
@@ -259,43 +247,34 @@ fn layer(
     let flipbook = material.flipbook.as_ref().map(flipbook_plan);
     let flipbook_loops = flipbook.is_some_and(|book| book.loops);
 
-    let repeats = [0, 1].map(|axis| {
-        let by_geometry = match &geometry {
-            Geometry::Mesh { mesh, .. } => {
-                texture.is_some() && mesh.uvs().iter().any(|uv| !(-0.001..=1.001).contains(&uv[axis]))
-            }
-            _ => axis == 0 && form.strip().is_some_and(|strip| strip.tile_length > 0.0),
-        };
-        by_geometry || material.scroll[axis] != 0.0 || !(0.0..=1.0).contains(&material.tiling[axis])
+    let wraps = [0, 1].map(|axis| {
+        if let Geometry::Mesh { mesh, .. } = &geometry {
+            return material.texture != Asset::None
+                && mesh.uvs().iter().any(|uv| !(-0.001..=1.001).contains(&uv[axis]));
+        }
+        axis == 0 && form.strip().is_some_and(|strip| strip.tile_length > 0.0)
     });
+    let plain = Surface::new(material, geometry.shape());
+    let mut surface =
+        Surface { has_details: form.has_details(), distorts, flipbook_loops, wraps, aspect, stretch, ..plain };
+    match &geometry {
+        Geometry::Sprite { pixels, .. } => surface.pixels = *pixels,
+        Geometry::Billboard { pivot, .. } => surface.pivot = *pivot,
+        Geometry::Strip { face_camera } => surface.normal = axis.filter(|_| !face_camera),
+        Geometry::Mesh { mesh, solid } => {
+            // Only a curve on one axis can make a size negative.
+            let may_mirror = plan.painters.iter().any(|painter| painter.scales_one_axis());
+            surface.mesh = Some(MeshSurface { mesh, solid: *solid, may_mirror });
+        }
+        Geometry::Point | Geometry::Line => {}
+    }
 
-    let (zero, one) = (Value::constant(0.0), Value::constant(1.0));
-    let shading = [
-        (&material.intensity, [0.0, 1e3]),
-        (&material.soft_distance, POSITIVE),
-        (&material.near_fade, POSITIVE),
-        (&material.lighting, SHARE),
-        (&material.distortion, POSITIVE),
-        (material.mask.as_ref().map_or(&zero, |mask| &mask.strength), SHARE),
-        (material.erosion.as_ref().map_or(&zero, |erosion| &erosion.softness), SHARE),
-        (aspect.unwrap_or(&one), [1e-3, 1e3]),
-        (stretch.unwrap_or(&zero), [0.0, 100.0]),
-    ];
-    let shading = shading.map(|(value, limit)| fields.number(value, limit));
+    let (shader, shading) = (LayerShader::new(&surface, textures), ShadingPlan::new(&surface, calendar, fields));
     let axis = fields.vector(axis.unwrap_or(&Value::constant([0.0, 1.0, 0.0])));
-    let ([u, v], [mask_u, mask_v]) = (material.scroll, material.mask.as_ref().map_or([0.0; 2], |mask| mask.scroll));
-    let scroll = [u, v, mask_u, mask_v].map(|speed| calendar.periodic(speed));
+    let (texture, mask, repeats) = (shader.image("texture"), shader.image("mask"), surface.repeats());
+    let material = material.clone();
     (
-        Layer {
-            emitter: plan.index,
-            geometry,
-            material: material.clone(),
-            texture,
-            mask,
-            distorts,
-            flipbook_loops,
-            repeats,
-        },
-        LayerPlan { form, sort, flipbook, records_per_particle, axis, has_normal, shading, scroll },
+        Layer { emitter: plan.index, geometry, material, texture, mask, distorts, flipbook_loops, repeats, shader },
+        LayerPlan { form, sort, flipbook, records_per_particle, axis, shading },
     )
 }

@@ -7,6 +7,7 @@ pub mod fields;
 mod layers;
 mod plan;
 mod schedule;
+mod shading;
 mod warnings;
 
 use std::sync::Arc;
@@ -18,6 +19,7 @@ pub use layers::{BeamPlan, FlipbookPlan, Form, LayerPlan, StripPlan};
 use motefx_effect::{Asset, Components, Effect, Error, Path, Problem, limits};
 pub use plan::Plan;
 pub use schedule::{BIRTH_BITS, Gain, ONE_BIRTH, Schedule};
+pub use shading::Change;
 #[cfg(feature = "gpu")]
 pub use {curve::Ramps, plan::Looks};
 

@@ -3,7 +3,8 @@
 use glam::Vec3;
 use motefx_effect::model::Sizing;
 
-use super::{Geometry, Layer};
+use super::shading::shading;
+use super::{Geometry, Layer, Shading};
 use crate::compile::{Form, LayerPlan};
 use crate::cpu::{Drawn, Group, Showing};
 use crate::lanes::*;
@@ -17,8 +18,8 @@ impl Instance {
         for (layer, plan) in self.program.layers().iter().zip(&self.program.layer_plans) {
             for shard in &self.shards {
                 let showing = self.showing(shard, &self.program.plans[layer.emitter]);
-                let [low, high] =
-                    with_simd!(shard.pools.width, simd => kernel!(simd, of_layer(simd, &showing, layer, plan)));
+                let shading = &shading(plan, &showing, &self.program.calendar);
+                let [low, high] = with_simd!(shard.pools.width, simd => kernel!(simd, of_layer(simd, &showing, layer, plan, shading)));
                 (min, max) = (min.min(low), max.max(high));
             }
         }
@@ -43,14 +44,14 @@ impl<S: Simd> Extent<S> {
 }
 
 #[inline(always)]
-fn of_layer<S: Simd>(simd: S, showing: &Showing<'_>, layer: &Layer, plan: &LayerPlan) -> [Vec3; 2] {
+fn of_layer<S: Simd>(simd: S, showing: &Showing<'_>, layer: &Layer, plan: &LayerPlan, shading: &Shading) -> [Vec3; 2] {
     let (pose, slots) = (&showing.latched.world_from_pool, showing.slots);
     let history = showing.plan.columns.history.filter(|_| matches!(plan.form, Form::Trail { .. }));
     let mut extent = Extent([V3::splat(simd, Vec3::INFINITY), V3::splat(simd, Vec3::NEG_INFINITY)]);
     for (group, used) in showing.groups() {
         let (age, present) = showing.present(simd, group, history.map_or(0, |history| history.duration as i32));
         let (mask, drawn) = (Mask::from_bitmask(simd, present & used), showing.at(group, age));
-        let mut radius = radius(showing, layer, plan, &drawn);
+        let mut radius = radius(showing, layer, plan, shading, &drawn);
         if let Form::Beam(_, beam) = &plan.form {
             radius += beam.jitter.number(slots, drawn.key) * (1.42 * showing.size_scale());
             let frame = showing.latched.pool_from(beam.frame);
@@ -79,16 +80,20 @@ fn of_layer<S: Simd>(simd: S, showing: &Showing<'_>, layer: &Layer, plan: &Layer
 
 /// How far from its particle a vertex can be.
 #[inline(always)]
-fn radius<S: Simd>(showing: &Showing<'_>, layer: &Layer, plan: &LayerPlan, drawn: &Drawn<S>) -> F<S> {
-    let [.., aspect, stretch] = plan.shading;
+fn radius<S: Simd>(
+    showing: &Showing<'_>,
+    layer: &Layer,
+    plan: &LayerPlan,
+    shading: &Shading,
+    drawn: &Drawn<S>,
+) -> F<S> {
     let (size, axes) = (drawn.size * showing.size_scale(), drawn.size_axes.abs());
-    let streak = drawn.velocity.within(FARTHEST).length()
-        * (stretch.shared(showing.slots) * showing.latched.world_from_pool.scale);
+    let streak = drawn.velocity.within(FARTHEST).length() * (shading.stretch * showing.latched.world_from_pool.scale);
     match (&layer.geometry, &plan.form) {
         (Geometry::Billboard { pivot, .. }, _) => {
-            let height = size * axes.y / aspect.shared(showing.slots) + streak;
+            let height = size * axes.y / shading.aspect;
             let corner = V3::new(size * axes.x * (0.5 + pivot[0].abs()), height * (0.5 + pivot[1].abs()), size * 0.0);
-            corner.within(Vec3::splat(1e18)).length()
+            corner.within(Vec3::splat(1e18)).length() + streak * (0.5 + pivot[1].abs())
         }
         (Geometry::Sprite { sizing: Sizing::Distance, .. }, _) => size * 0.71,
         (Geometry::Line, _) => streak,

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use motefx_effect::Mesh;
 use motefx_effect::model::{Facing, Material, Sizing};
-
-use super::DrawShape;
+use motefx_shader::{DrawShape, LayerShader};
 
 /// An emitter's particles, or their trails.
 #[derive(Clone, Debug)]
@@ -28,6 +27,8 @@ pub struct Layer {
     /// Whether a frame of the texture is read past its edges along U and V. Otherwise it is clamped, so that they do
     /// not bleed.
     pub repeats: [bool; 2],
+    /// Its shader, and the textures, geometry and state to draw it with.
+    pub shader: LayerShader,
 }
 
 /// What the records of a batch become.
@@ -95,6 +96,6 @@ impl Geometry {
 
     /// Whether it is wider than a pixel, so that textures and what acts on them apply.
     pub fn has_area(&self) -> bool {
-        !matches!(self, Self::Point | Self::Line)
+        self.shape().has_area()
     }
 }

@@ -17,8 +17,9 @@ use std::sync::Arc;
 pub use batch::Batch;
 use buffer::{Buffer, Needs, gather};
 pub use layer::{Geometry, Layer};
+pub use motefx_shader::{DrawShape, Shading};
 use pack::{Out, Tag};
-pub use records::{Detail, DrawShape, Particle, Shading, StripPoint};
+pub use records::{Detail, Particle, StripPoint};
 #[cfg(feature = "gpu")]
 pub(crate) use shading::shading;
 use sort::Sorter;

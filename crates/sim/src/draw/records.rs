@@ -2,35 +2,6 @@
 
 use bytemuck::{Pod, Zeroable};
 
-/// What each record of a layer becomes: one for each way to place vertices. Later versions may add more.
-#[repr(i32)]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum DrawShape {
-    /// One pixel.
-    Point = 0,
-    /// A square on the screen, whose size is in pixels.
-    SpriteInPixels = 1,
-    /// A square on the screen, whose size is in metres and is held to the layer's range of pixels.
-    SpriteInMetres = 2,
-    /// A quad that is parallel to the screen.
-    FacingCamera = 3,
-    /// A quad whose top points along the detail's velocity, and that turns about it to the camera.
-    AlongVelocity = 4,
-    /// A quad whose top points along the detail's axis, and that turns about it to the camera.
-    AlongAxis = 5,
-    /// A quad in the plane that the detail's quaternion gives.
-    InPlane = 6,
-    /// A line one pixel wide, from the particle back along its velocity, where its alpha reaches 0.
-    Line = 7,
-    /// A band through strip points that turns to the camera.
-    Strip = 8,
-    /// A band through strip points that lies across the batch's normal.
-    FlatStrip = 9,
-    /// The layer's mesh.
-    Mesh = 10,
-}
-
 /// One particle, as every type but strips draws it.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
@@ -57,9 +28,9 @@ pub struct Particle {
 pub struct Detail {
     /// For a line, or a billboard that faces along its velocity: that velocity. For a billboard on an axis: the unit
     /// axis. For a mesh, or a billboard in a plane: the quaternion (x, y, z, w) that turns its own axes into the
-    /// world's, where a billboard lies in its own XY and faces +Z.
+    /// world's, where a billboard lies in its own XY and faces +Z. For a strip point: its colour before the tint.
     pub orientation: [f32; 4],
-    /// Multiplies the size along its own X, Y and Z.
+    /// Multiplies the size along its own X, Y and Z. For a strip point, the first is its place along the tint.
     pub scale: [f32; 3],
     /// Its age in seconds.
     pub age: f32,
@@ -92,34 +63,4 @@ impl StripPoint {
     pub const LAST: u8 = 2;
 }
 
-/// The values of a layer that can change while the effect plays, as they are now. Lengths are in the world's units.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Shading {
-    /// Multiplies the light.
-    pub intensity: f32,
-    /// The distance in front of solid things over which it fades, or 0.
-    pub soft_distance: f32,
-    /// The distance from the camera within which it fades, or 0.
-    pub near_fade: f32,
-    /// How much the scene's light shades it, from 0 to 1.
-    pub lighting: f32,
-    /// How far it shifts what is behind it.
-    pub distortion: f32,
-    /// How much the mask acts, from 0 to 1.
-    pub mask_strength: f32,
-    /// The range of alpha over which erosion fades.
-    pub erosion_softness: f32,
-    /// A billboard's height is `size * scale[1] / aspect`, and its width `size * scale[0]`.
-    pub aspect: f32,
-    /// Seconds of velocity added to a billboard's height, or that a line reaches behind its particle.
-    pub stretch: f32,
-    /// Added to the texture's coordinates after tiling.
-    pub texture_offset: [f32; 2],
-    /// Added to the mask's coordinates after tiling.
-    pub mask_offset: [f32; 2],
-    /// The unit normal of a strip that does not turn to the camera.
-    pub normal: [f32; 3],
-    // The C header is made from this, so a new field goes here at the end.
-}
+const _: () = assert!(StripPoint::FIRST == motefx_shader::STRIP_FIRST && StripPoint::LAST == motefx_shader::STRIP_LAST);

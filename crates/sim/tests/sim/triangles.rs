@@ -132,7 +132,7 @@ fn the_pieces_of_a_flat_ribbon_share_the_edge_at_a_corner() {
         "renderer": { "type": "ribbon", "face_camera": false },
     });
     // It runs from the newest particle to the oldest: along -Z, and then along -X.
-    let (outer, inner) = ([2.3536, 0.0, -0.3536], [1.6464, 0.0, 0.3536]);
+    let (outer, inner) = ([2.5, 0.0, -0.5], [1.5, 0.0, 0.5]);
     let expected = [[2.5, 0.0, 2.0], outer, [1.5, 0.0, 2.0], inner, outer, [0.0, 0.0, -0.5], inner, [0.0, 0.0, 0.5]];
     has_corners(&one(ribbon, 3.0, &front()), expected);
 }
@@ -154,7 +154,7 @@ fn colour_is_linear_and_carries_intensity_fades_and_a_tint_for_the_gradient_map(
         color.into_iter().zip(expected).for_each(|(channel, expected)| near(channel, expected, 2e-4));
     };
     has_color(json!({ "color": "#ff800033", "renderer": { "intensity": 3 } }), [3.0, 3.0 * 0.21586, 0.0, 0.2]);
-    has_color(json!({ "renderer": { "near_fade": 40 } }), [1.0, 1.0, 1.0, 0.25]);
+    has_color(json!({ "size": 0.01, "renderer": { "near_fade": 40 } }), [1.0, 1.0, 1.0, 0.25]);
     has_color(json!({ "renderer": { "erosion": {} } }), [1.0, 1.0, 1.0, 0.75]);
     let gradient = json!([{ "t": 0, "color": "#008000" }, { "t": 1, "color": "#ff8000" }]);
     has_color(json!({ "renderer": { "gradient_map": { "gradient": gradient } } }), [0.31855, 0.21586, 0.0, 1.0]);
@@ -199,6 +199,7 @@ fn the_bounds_hold_every_vertex_of_every_type_in_every_frame() {
         json!({ "type": "mesh" }),
         json!({ "aspect": 0.2, "pivot": [2, -1] }),
         json!({ "facing": "velocity", "stretch": 0.4, "pivot": [0, 0.5] }),
+        json!({ "facing": "velocity", "stretch": 0.4, "aspect": 9 }),
         json!({ "facing": "axis", "aspect": 5 }),
         json!({ "facing": "plane", "axis": [1, 1, 0] }),
         json!({ "type": "point" }),

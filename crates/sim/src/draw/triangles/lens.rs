@@ -45,7 +45,12 @@ impl Lens {
         View { position: self.position.into(), forward: (-self.back).into() }
     }
 
-    pub(super) fn depth(&self, point: Vec3) -> f32 {
+    /// How far `point` is from the camera: in perspective from its place, and otherwise from its plane.
+    pub(super) fn range(&self, point: Vec3) -> f32 {
+        if self.perspective { self.position.distance(point) } else { self.depth(point) }
+    }
+
+    fn depth(&self, point: Vec3) -> f32 {
         (self.position - point).dot(self.back)
     }
 

@@ -3,6 +3,7 @@
 mod lens;
 mod paint;
 mod shapes;
+mod strips;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -73,23 +74,38 @@ impl Triangles {
     /// # Errors
     /// It stays empty if the triangles would take over 1 GiB, or more memory than there is.
     pub fn fill(&mut self, data: &DrawData, lens: &Lens) -> Result<(), PlayError> {
+        self.clear();
+        self.add_batches(data, lens).inspect_err(|_| self.clear())
+    }
+
+    fn clear(&mut self) {
         self.vertices.clear();
         self.indices.clear();
         self.calls.clear();
-        let batches = || data.batches().iter().filter(|batch| !batch.layer().distorts);
-        let (vertices, indices) = batches().map(room_for).fold((0, 0), |sum, room| (sum.0 + room.0, sum.1 + room.1));
-        let bytes = vertices * size_of::<Vertex>() as u64 + indices * size_of::<u32>() as u64;
+    }
+
+    /// Makes room for this many more.
+    fn make_room(&mut self, vertices: u64, indices: u64) -> Result<(), PlayError> {
+        let bytes = (self.vertices.len() as u64 + vertices) * size_of::<Vertex>() as u64
+            + (self.indices.len() as u64 + indices) * size_of::<u32>() as u64;
         let has_room = bytes <= MOST_BYTES
             && self.vertices.try_reserve(vertices as usize).is_ok()
-            && self.indices.try_reserve(indices as usize).is_ok()
-            && self.calls.try_reserve(data.batches().len()).is_ok();
-        if !has_room {
-            return Err(PlayError::OutOfMemory(bytes));
-        }
+            && self.indices.try_reserve(indices as usize).is_ok();
+        if has_room { Ok(()) } else { Err(PlayError::OutOfMemory(bytes)) }
+    }
+
+    fn add_batches(&mut self, data: &DrawData, lens: &Lens) -> Result<(), PlayError> {
+        let batches = || data.batches().iter().filter(|batch| !batch.layer().distorts);
+        let (vertices, indices) = batches().map(room_for).fold((0, 0), |sum, room| (sum.0 + room.0, sum.1 + room.1));
+        self.make_room(vertices, indices)?;
+        self.calls.reserve(data.batches().len());
         for batch in batches() {
+            // An earlier strip whose colours change may have taken more than was counted.
+            let (vertices, indices) = room_for(batch);
+            self.make_room(vertices, indices)?;
             let start = self.indices.len() as u32;
             let paint = paint::Paint::new(batch, lens);
-            shapes::expand(data, batch, &paint, self);
+            shapes::expand(data, batch, &paint, self)?;
             let (layer, indices) = (batch.layer(), start..self.indices.len() as u32);
             if !indices.is_empty() {
                 self.calls.push(DrawCall {
@@ -123,19 +139,15 @@ impl Triangles {
         &self.calls
     }
 
-    fn add(&mut self, vertices: impl IntoIterator<Item = Vertex>, indices: &[u32]) {
-        let first = self.vertices.len() as u32;
-        self.vertices.extend(vertices);
-        self.indices.extend(indices.iter().map(|index| first + index));
-    }
-
     /// The corners are bottom left, bottom right, top left and top right.
     fn add_quad(&mut self, corners: [Vertex; 4]) {
-        self.add(corners, &[0, 1, 2, 2, 1, 3]);
+        let first = self.vertices.len() as u32;
+        self.vertices.extend(corners);
+        self.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| first + corner));
     }
 }
 
-/// The most vertices and indices that a batch can become.
+/// The vertices and indices that a batch becomes, unless a strip must be cut more finely.
 fn room_for(batch: &Batch) -> (u64, u64) {
     let (vertices, indices) = match &batch.layer().geometry {
         Geometry::Mesh { mesh, .. } => (mesh.positions().len(), mesh.indices().len()),

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use glam::Vec3;
+use motefx_shader::linear_from_srgb;
 
 use super::{Lens, Vertex};
 use crate::{Batch, Layer, Shading};
@@ -13,10 +14,6 @@ const TYPICAL_BRIGHTNESS: f32 = 0.6;
 /// Linear light at every 256th step of a 16-bit sRGB channel. A straight line between two is right to 0.00001.
 static LIGHT: LazyLock<[f32; 257]> =
     LazyLock::new(|| std::array::from_fn(|step| linear_from_srgb(step as f32 * 256.0 / 65535.0)));
-
-fn linear_from_srgb(channel: f32) -> f32 {
-    if channel <= 0.04045 { channel / 12.92 } else { libm::powf((channel + 0.055) / 1.055, 2.4) }
-}
 
 /// What is the same for every vertex of a batch.
 pub(super) struct Paint<'a> {
@@ -32,7 +29,7 @@ pub(super) struct Paint<'a> {
 
 /// What is the same for every vertex of a record.
 #[derive(Clone, Copy)]
-pub(super) struct Coat {
+pub(super) struct Style {
     color: [f32; 4],
     /// The flipbook's column and row.
     cell: [u32; 2],
@@ -66,7 +63,7 @@ impl<'a> Paint<'a> {
         ((f32::from(place) + 0.98) / 65536.0 * self.frames as f32) as u32
     }
 
-    pub fn coat(&self, color: [u16; 4], life: u16, frame: u32) -> Coat {
+    pub fn style(&self, color: [u16; 4], life: u16, frame: u32) -> Style {
         let [red, green, blue] = [0, 1, 2].map(|channel| {
             let (step, share) = (usize::from(color[channel] >> 8), f32::from(color[channel] & 0xff) / 256.0);
             (self.light[step] + (self.light[step + 1] - self.light[step]) * share) * self.tint[channel]
@@ -75,29 +72,29 @@ impl<'a> Paint<'a> {
         let erosion = self.layer.material.erosion.as_ref().filter(|_| self.layer.geometry.has_area());
         let eroded = erosion.map_or(0.0, |erosion| erosion.curve.min.sample(f32::from(life) / 65535.0)[0]);
         let frame = frame.min(self.frames - 1);
-        Coat {
+        Style {
             color: [red, green, blue, f32::from(color[3]) / 65535.0 * (1.0 - eroded.clamp(0.0, 1.0))],
             cell: [frame % self.grid[0], frame / self.grid[0]],
         }
     }
 
     #[inline]
-    pub fn vertex(&self, position: Vec3, uv: [f32; 2], coat: &Coat) -> Vertex {
-        let mut color = coat.color;
+    pub fn vertex(&self, position: Vec3, uv: [f32; 2], style: &Style) -> Vertex {
+        let mut color = style.color;
         if self.shading.near_fade > 0.0 {
-            color[3] *= (self.lens.depth(position) / self.shading.near_fade).clamp(0.0, 1.0);
+            color[3] *= (self.lens.range(position) / self.shading.near_fade).clamp(0.0, 1.0);
         }
-        Vertex { position: position.into(), uv: [0, 1].map(|axis| self.place(axis, uv[axis], coat)), color }
+        Vertex { position: position.into(), uv: [0, 1].map(|axis| self.place(axis, uv[axis], style)), color }
     }
 
     #[inline]
-    fn place(&self, axis: usize, along: f32, coat: &Coat) -> f32 {
+    fn place(&self, axis: usize, along: f32, style: &Style) -> f32 {
         let tiled = along * self.layer.material.tiling[axis] + self.shading.texture_offset[axis];
         if self.grid[axis] == 1 {
             return tiled;
         }
         // What would leave its cell shows all of it instead, and a long strip runs to and fro within it.
         let within = if self.layer.repeats[axis] { 1.0 - (along.abs() % 2.0 - 1.0).abs() } else { tiled };
-        (coat.cell[axis] as f32 + within) / self.grid[axis] as f32
+        (style.cell[axis] as f32 + within) / self.grid[axis] as f32
     }
 }

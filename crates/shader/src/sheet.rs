@@ -1,64 +1,38 @@
-//! Pixels as a mipmapped array texture, with a layer for each frame so that none bleeds into another.
+//! An image as the shaders read it: a mipmapped array, with a layer for each frame so that none bleeds into another.
 
 use std::sync::LazyLock;
 
-use super::Pixels;
-use crate::color::{linear_from_srgb, srgb_byte_from_linear};
-use crate::resources;
+use crate::{linear_from_srgb, srgb_from_linear};
 
 /// What an image's numbers mean.
+#[repr(i32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Content {
+pub enum Content {
     /// sRGB colour with straight alpha.
-    Straight,
+    Straight = 0,
     /// sRGB colour that is said to be multiplied by alpha.
-    Premultiplied,
+    Premultiplied = 1,
     /// Numbers that are not colours.
-    Data,
+    Data = 2,
 }
 
 /// How an image is read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Form {
-    pub(crate) content: Content,
-    /// Columns and rows.
-    pub(crate) grid: [u32; 2],
-    pub(crate) frames: u32,
+#[non_exhaustive]
+pub struct Form {
+    /// What its numbers mean. Store colour in an sRGB format, and data in a plain one.
+    pub content: Content,
+    /// Its columns and rows of frames.
+    pub grid: [u32; 2],
+    /// How many of the cells are used, row by row from the top left.
+    pub frames: u32,
 }
 
 impl Form {
-    pub(crate) fn whole(content: Content) -> Self {
+    /// An image of one frame.
+    pub fn whole(content: Content) -> Self {
         Self { content, grid: [1; 2], frames: 1 }
     }
-}
-
-/// Colour is stored multiplied by alpha in linear light, so filtering gives clear texels no say in it.
-pub(crate) fn upload(device: &wgpu::Device, queue: &wgpu::Queue, pixels: &Pixels, form: Form) -> wgpu::TextureView {
-    let limits = device.limits();
-    let layers = form.frames.min(limits.max_texture_array_layers);
-    let is_color = form.content != Content::Data;
-    let mut level = Level::cut(pixels, form, layers);
-    if form.content == Content::Straight || form.content == Content::Premultiplied && pixels.is_plainly_straight() {
-        level.premultiply();
-    }
-    while level.width.max(level.height) > limits.max_texture_dimension_2d as usize {
-        level = level.halved(is_color);
-    }
-
-    let format = if is_color { wgpu::TextureFormat::Rgba8UnormSrgb } else { wgpu::TextureFormat::Rgba8Unorm };
-    let size = [level.width as u32, level.height as u32];
-    let mut descriptor = resources::texture_descriptor("particle texture", size, format, wgpu::TextureUsages::COPY_DST);
-    descriptor.size.depth_or_array_layers = layers;
-    descriptor.mip_level_count = descriptor.size.max_mips(descriptor.dimension);
-    let texture = device.create_texture(&descriptor);
-    for mip in 0..descriptor.mip_level_count {
-        if mip > 0 {
-            level = level.halved(is_color);
-        }
-        resources::write_level(queue, &texture, mip, &level.rgba);
-    }
-    let dimension = Some(wgpu::TextureViewDimension::D2Array);
-    texture.create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() })
 }
 
 /// Tables between sRGB bytes and light in 16 bits.
@@ -69,19 +43,50 @@ struct Transfer {
 
 static TRANSFER: LazyLock<Transfer> = LazyLock::new(|| Transfer {
     light: std::array::from_fn(|byte| (linear_from_srgb(byte as f32 / 255.0) * 65535.0 + 0.5) as u32),
-    srgb: (0..=u16::MAX).map(|light| srgb_byte_from_linear(f32::from(light) / 65535.0)).collect(),
+    srgb: (0..=u16::MAX).map(|light| (srgb_from_linear(f32::from(light) / 65535.0) * 255.0 + 0.5) as u8).collect(),
 });
 
-/// One mip level of every frame, one frame after another.
-struct Level {
+/// One mipmap level of an array texture. Colour is multiplied by alpha in linear light, so that filtering gives clear
+/// texels no say in it.
+#[derive(Clone, Debug)]
+pub struct Level {
     width: usize,
     height: usize,
+    is_color: bool,
     rgba: Vec<u8>,
 }
 
 impl Level {
-    fn cut(pixels: &Pixels, form: Form, layers: u32) -> Self {
-        let [sheet_width, sheet_height] = pixels.size.map(|side| side as usize);
+    /// The largest level of an image that is given as rows of 8-bit RGBA from the top, or `None` if it is empty or
+    /// `rgba` is not of that size. Frames are skipped evenly to fit in `most_layers`, and halved to fit in `most_side`.
+    pub fn new(size: [u32; 2], rgba: &[u8], form: Form, most_layers: u32, most_side: u32) -> Option<Self> {
+        let size = size.map(|side| side as usize);
+        if rgba.is_empty() || size[0].checked_mul(size[1])?.checked_mul(4)? != rgba.len() {
+            return None;
+        }
+        let mut level = Self::cut(size, rgba, form, form.frames.min(most_layers).max(1));
+        if form.content == Content::Straight
+            || form.content == Content::Premultiplied && is_plainly_straight(size, rgba)
+        {
+            level.premultiply();
+        }
+        while level.width.max(level.height) > most_side.max(1) as usize {
+            level = level.halved()?;
+        }
+        Some(level)
+    }
+
+    /// The width and height of a frame, and the number of layers.
+    pub fn size(&self) -> [u32; 3] {
+        [self.width, self.height, self.rgba.len() / (4 * self.width * self.height)].map(|side| side as u32)
+    }
+
+    /// Rows of 8-bit RGBA from the top, one layer after another.
+    pub fn rgba(&self) -> &[u8] {
+        &self.rgba
+    }
+
+    fn cut([sheet_width, sheet_height]: [usize; 2], sheet: &[u8], form: Form, layers: u32) -> Self {
         let [columns, rows] = form.grid.map(|cells| cells as usize);
         let (width, height) = ((sheet_width / columns).max(1), (sheet_height / rows).max(1));
         let mut rgba = Vec::with_capacity(width * height * layers as usize * 4);
@@ -89,10 +94,10 @@ impl Level {
             let cell = (layer * form.frames).div_ceil(layers) as usize;
             let (left, top) = (cell % columns * sheet_width / columns, cell / columns * sheet_height / rows);
             for y in top..top + height {
-                rgba.extend_from_slice(&pixels.rgba[(y * sheet_width + left) * 4..][..width * 4]);
+                rgba.extend_from_slice(&sheet[(y * sheet_width + left) * 4..][..width * 4]);
             }
         }
-        Self { width, height, rgba }
+        Self { width, height, is_color: form.content != Content::Data, rgba }
     }
 
     fn premultiply(&mut self) {
@@ -104,8 +109,13 @@ impl Level {
         }
     }
 
-    /// Averages by area, so that an odd side neither loses its last texel nor shifts.
-    fn halved(&self, is_color: bool) -> Self {
+    /// The next level, unless this is of one texel. It averages by area, so that an odd side neither loses its last
+    /// texel nor shifts.
+    pub fn halved(&self) -> Option<Self> {
+        if self.width.max(self.height) == 1 {
+            return None;
+        }
+        let is_color = self.is_color;
         let (across, down) = (footprints(self.width), footprints(self.height));
         let identity = std::array::from_fn(|byte| byte as u32 * 257);
         let (light, srgb) = (if is_color { &TRANSFER.light } else { &identity }, TRANSFER.srgb.as_slice());
@@ -129,7 +139,7 @@ impl Level {
                 }
             }
         }
-        Self { width: across.len(), height: down.len(), rgba }
+        Some(Self { width: across.len(), height: down.len(), is_color, rgba })
     }
 }
 
@@ -142,4 +152,15 @@ fn footprints(side: usize) -> Vec<Vec<(usize, f32)>> {
         (start / half..end.div_ceil(half)).map(|texel| (texel, share(texel))).collect()
     };
     (0..half).map(footprint).collect()
+}
+
+/// Whether colour is left where the border is clear, which multiplying by alpha would have made black.
+fn is_plainly_straight([width, height]: [usize; 2], rgba: &[u8]) -> bool {
+    let texels = rgba.as_chunks::<4>().0;
+    let rows = (0..width).flat_map(|x| [x, (height - 1) * width + x]);
+    let columns = (0..height).flat_map(|y| [y * width, y * width + width - 1]);
+    let clear = rows.chain(columns).map(|index| texels[index]).filter(|texel| texel[3] == 0);
+    let votes: i32 = clear.map(|texel| if texel.iter().any(|&channel| channel > 4) { 1 } else { -1 }).sum();
+    // With no alpha anywhere it can only be meant as pure glow.
+    votes > 0 && texels.iter().any(|texel| texel[3] > 0)
 }

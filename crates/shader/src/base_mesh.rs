@@ -1,0 +1,101 @@
+//! The vertices that are drawn once for each record.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use motefx_effect::Mesh;
+
+use crate::{MeshSurface, Variant};
+
+/// A vertex of a layer's base mesh. Give each field to the vertex shader as an attribute.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+pub struct BaseVertex {
+    /// Where it is, for a particle of size 1.
+    pub position: [f32; 3],
+    /// Its normal.
+    pub normal: [f32; 3],
+    /// Its texture coordinates.
+    pub uv: [f32; 2],
+    /// Linear light and straight alpha, which multiply the particle's.
+    pub color: [f32; 4],
+    /// 1 if it is left out of mirrored particles, -1 if it is only for those, and otherwise 0.
+    pub handedness: f32,
+}
+
+/// One copy of a mesh's faces.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Faces {
+    inside_out: bool,
+    handedness: f32,
+}
+
+const AS_GIVEN: Faces = Faces { inside_out: false, handedness: 0.0 };
+const INSIDE_OUT: Faces = Faces { inside_out: true, handedness: 1.0 };
+const FOR_MIRRORED: Faces = Faces { inside_out: true, handedness: -1.0 };
+
+/// What is drawn once for each record: a quad, or a layer's mesh.
+///
+/// A mesh may be there two or three times, with either winding. One plain call that culls back faces then draws each
+/// particle's far faces before its near ones, and a mirrored particle from outside.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BaseMesh {
+    mesh: Option<Arc<Mesh>>,
+    copies: &'static [Faces],
+}
+
+impl BaseMesh {
+    pub(crate) fn new(mesh: Option<MeshSurface<'_>>, variant: Variant) -> Self {
+        let may_mirror = mesh.is_some_and(|mesh| mesh.may_mirror);
+        let copies: &[Faces] = match (variant.orders_faces(), may_mirror && variant.state().culls_back_faces) {
+            (false, false) => &[AS_GIVEN],
+            (false, true) => &[Faces { inside_out: false, handedness: 1.0 }, FOR_MIRRORED],
+            (true, false) => &[INSIDE_OUT, AS_GIVEN],
+            (true, true) => &[INSIDE_OUT, AS_GIVEN, FOR_MIRRORED],
+        };
+        Self { mesh: mesh.map(|mesh| mesh.mesh.clone()), copies }
+    }
+
+    /// Whether it is the quad that every shape but meshes has.
+    pub fn is_quad(&self) -> bool {
+        self.mesh.is_none()
+    }
+
+    /// The same with each face once, for drawing with no culling.
+    pub fn unculled(&self) -> Self {
+        Self { mesh: self.mesh.clone(), copies: &[AS_GIVEN] }
+    }
+
+    /// Makes its vertices.
+    pub fn vertices(&self) -> Vec<BaseVertex> {
+        let plain = BaseVertex { normal: [0.0, 0.0, 1.0], color: [1.0; 4], ..Zeroable::zeroed() };
+        let Some(mesh) = &self.mesh else {
+            let corner = |[x, y]: [f32; 2]| BaseVertex { position: [x, y, 0.0], uv: [0.5 + x, 0.5 - y], ..plain };
+            return [[-0.5, -0.5], [0.5, -0.5], [-0.5, 0.5], [0.5, 0.5]].map(corner).into();
+        };
+        let mut vertices = Vec::with_capacity(mesh.positions().len() * self.copies.len());
+        for &Faces { inside_out, handedness } in self.copies {
+            vertices.extend((0..mesh.positions().len()).map(|index| BaseVertex {
+                position: mesh.positions()[index],
+                normal: mesh.normals()[index].map(|part| if inside_out { -part } else { part }),
+                uv: mesh.uvs()[index],
+                color: mesh.colors().get(index).copied().unwrap_or(plain.color),
+                handedness,
+            }));
+        }
+        vertices
+    }
+
+    /// Makes its indices, three for each triangle.
+    pub fn indices(&self) -> Vec<u32> {
+        let Some(mesh) = &self.mesh else { return vec![0, 1, 2, 2, 1, 3] };
+        let mut indices = Vec::with_capacity(mesh.indices().len() * self.copies.len());
+        for (copy, faces) in self.copies.iter().enumerate() {
+            let first = (copy * mesh.positions().len()) as u32;
+            for &[a, b, c] in mesh.indices().as_chunks::<3>().0 {
+                indices.extend((if faces.inside_out { [a, c, b] } else { [a, b, c] }).map(|index| first + index));
+            }
+        }
+        indices
+    }
+}

@@ -1,0 +1,140 @@
+//! A layer's shader as text. It is put together from fixed pieces and numbers, so nothing from a file reaches it.
+
+mod glsl;
+mod hlsl;
+mod wgsl;
+
+use crate::layer::RAMPS_SLOT;
+use crate::{DrawShape, Feature, LayerShader, Shading, Texture};
+
+/// The part of a pipeline that a text is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// The vertex shader.
+    Vertex,
+    /// The fragment shader.
+    Fragment,
+    /// One text for both.
+    Both,
+}
+
+/// A shading language. A program holds the text of only those that it names.
+#[derive(Debug)]
+pub struct Language {
+    /// What the command line calls it.
+    pub name: &'static str,
+    /// The files of a complete shader: the stage of each, and the ending of its name.
+    pub files: &'static [(Stage, &'static str)],
+    sources: Sources,
+    /// Declares a constant of this name and value, which is `true`, `false` or a whole number that ends in `u`.
+    constant: fn(&str, &str) -> String,
+    /// Declares the texture at this place in the layer's list.
+    texture: fn(usize, &Texture) -> String,
+    /// Defines `sample_SLOT(uv, frame, frames)` for the texture at this place, or as white if there is none.
+    sample_image: fn(&str, Option<usize>) -> String,
+    /// Defines `sample_ramps(uv)` likewise.
+    sample_ramps: fn(Option<usize>) -> String,
+    /// The bindings and entry points of a complete shader, with [`FUNCTIONS`] where the functions go, and with
+    /// `SHADING_ROWS` for that number.
+    engine: fn(&LayerShader, Stage) -> String,
+}
+
+/// The files of `wgsl/`, or their translations.
+#[derive(Debug)]
+struct Sources {
+    common: &'static str,
+    vertex: &'static str,
+    quad: &'static str,
+    strip: &'static str,
+    mesh: &'static str,
+    fragment: &'static str,
+}
+
+const FUNCTIONS: &str = "// FUNCTIONS\n";
+
+impl Language {
+    /// GLSL ES 3.00, which WebGL 2 and OpenGL ES 3 take.
+    pub const GLSL: &Self = &glsl::GLSL;
+    /// WGSL.
+    pub const WGSL: &Self = &wgsl::WGSL;
+    /// HLSL for shader model 5.
+    pub const HLSL: &Self = &hlsl::HLSL;
+    /// Every language, in the order that the C API numbers them.
+    pub const ALL: &[&Self] = &[Self::GLSL, Self::WGSL, Self::HLSL];
+
+    /// Which of its [files](Self::files) holds this stage.
+    pub fn file_for(&self, stage: Stage) -> (Stage, &'static str) {
+        *self.files.iter().find(|file| file.0 == stage).unwrap_or(&self.files[0])
+    }
+}
+
+impl LayerShader {
+    /// The constants, textures, types and functions of a stage, for an engine to put between its own bindings and its
+    /// own entry point.
+    pub fn functions(&self, language: &Language, stage: Stage) -> String {
+        let (variant, sources) = (self.variant, &language.sources);
+        let mut text = String::new();
+        for &(feature, name) in Feature::ALL {
+            text += &(language.constant)(name, if variant.has(feature) { "true" } else { "false" });
+        }
+        let mut whole = |name, value: u32| text += &(language.constant)(name, &format!("{value}u"));
+        whole("SHAPE", variant.shape as u32);
+        whole("OUTPUT", variant.output as u32);
+        let mut rows = 0;
+        for &(feature, name) in Feature::RAMPS {
+            whole(name, rows);
+            rows += 2 * u32::from(variant.has(feature));
+        }
+        whole("RAMP_ROWS", rows.max(1));
+
+        for (index, texture) in self.textures.iter().enumerate() {
+            text += &(language.texture)(index, texture);
+        }
+        let place = |slot| self.textures.iter().position(|texture| texture.slot == slot);
+        text += &(language.sample_ramps)(place(RAMPS_SLOT));
+        text += sources.common;
+        if stage != Stage::Fragment {
+            text += sources.vertex;
+            text += match variant.shape {
+                DrawShape::Mesh => sources.mesh,
+                DrawShape::Strip | DrawShape::FlatStrip => sources.strip,
+                DrawShape::Point
+                | DrawShape::SpriteInPixels
+                | DrawShape::SpriteInMetres
+                | DrawShape::FacingCamera
+                | DrawShape::AlongVelocity
+                | DrawShape::AlongAxis
+                | DrawShape::InPlane
+                | DrawShape::Line => sources.quad,
+            };
+        }
+        if stage != Stage::Vertex {
+            for &(_, slot) in Feature::IMAGES {
+                text += &(language.sample_image)(slot, place(slot));
+            }
+            text += sources.fragment;
+        }
+        text
+    }
+
+    /// A whole shader that compiles as it is, for one of the language's [files](Language::files).
+    pub fn complete(&self, language: &Language, stage: Stage) -> String {
+        let engine = (language.engine)(self, stage).replace("SHADING_ROWS", &Shading::ROWS.to_string());
+        engine.replace(FUNCTIONS, &self.functions(language, stage))
+    }
+}
+
+/// The translations that end in this.
+macro_rules! generated {
+    ($ending:literal) => {
+        super::Sources {
+            common: include_str!(concat!("../generated/common.", $ending)),
+            vertex: include_str!(concat!("../generated/vertex.", $ending)),
+            quad: include_str!(concat!("../generated/quad.", $ending)),
+            strip: include_str!(concat!("../generated/strip.", $ending)),
+            mesh: include_str!(concat!("../generated/mesh.", $ending)),
+            fragment: include_str!(concat!("../generated/fragment.", $ending)),
+        }
+    };
+}
+use generated;

@@ -1,0 +1,42 @@
+//! WGSL, which the shaders are written in. A layer's textures and their samplers alternate in group 1.
+
+use super::{Language, Sources, Stage};
+
+pub(super) const WGSL: Language = Language {
+    name: "wgsl",
+    files: &[(Stage::Both, "wgsl")],
+    sources: Sources {
+        common: concat!(
+            include_str!("../generated/declarations.wgsl"),
+            include_str!("../wgsl/color.wgsl"),
+            include_str!("../wgsl/common.wgsl"),
+        ),
+        vertex: include_str!("../wgsl/vertex.wgsl"),
+        quad: include_str!("../wgsl/quad.wgsl"),
+        strip: include_str!("../wgsl/strip.wgsl"),
+        mesh: include_str!("../wgsl/mesh.wgsl"),
+        fragment: include_str!("../wgsl/fragment.wgsl"),
+    },
+    constant: |name, value| format!("const {name} = {value};\n"),
+    texture: |index, _| {
+        format!(
+            "@group(1) @binding({}) var texture_{index}: texture_2d_array<f32>;\n\
+             @group(1) @binding({}) var sampler_{index}: sampler;\n",
+            2 * index,
+            2 * index + 1
+        )
+    },
+    sample_image: |slot, index| {
+        let texel = index.map_or("vec4f(1.0)".into(), |index| {
+            format!("textureSample(texture_{index}, sampler_{index}, uv, frame * textureNumLayers(texture_{index}) / frames)")
+        });
+        format!("fn sample_{slot}(uv: vec2f, frame: u32, frames: u32) -> vec4f {{ return {texel}; }}\n")
+    },
+    sample_ramps: |index| {
+        let texel = index.map_or("vec4f(1.0)".into(), |index| {
+            format!("textureSampleLevel(texture_{index}, sampler_{index}, uv, 0, 0.0)")
+        });
+        format!("fn sample_ramps(uv: vec2f) -> vec4f {{ return {texel}; }}\n")
+    },
+    engine: |_, _| include_str!("../engine/wgsl.wgsl").into(),
+};

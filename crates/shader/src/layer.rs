@@ -1,0 +1,70 @@
+//! All that an engine needs to draw a layer.
+
+use motefx_effect::Asset;
+use motefx_effect::model::Filter;
+
+use crate::texture::Image;
+use crate::{BaseMesh, Feature, Ramps, Surface, Texels, Texture, Variant, material};
+
+/// The slot of the one texture that holds all of a layer's ramps.
+pub(crate) const RAMPS_SLOT: &str = "ramps";
+
+/// The shader, textures and geometry of one layer.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LayerShader {
+    /// What its text and its state follow from.
+    pub variant: Variant,
+    /// What to bind, in order.
+    pub textures: Vec<Texture>,
+    /// What to draw once for each record.
+    pub base_mesh: BaseMesh,
+}
+
+impl LayerShader {
+    /// Works out what `surface` needs, and adds any image that is not yet among the effect's `images`.
+    pub fn new(surface: &Surface<'_>, images: &mut Vec<Asset>) -> Self {
+        let switches = material::switches(surface).into_iter();
+        let mut features: Vec<_> = switches.filter_map(|(feature, on)| on.then_some(feature)).collect();
+        let (mut textures, mut ramps) = (Vec::new(), Vec::new());
+        if surface.shape.has_area() {
+            for (&(feature, slot), image) in Feature::IMAGES.iter().zip(material::images(surface)) {
+                if let Some(Image { asset, form, repeats }) = image.filter(|image| *image.asset != Asset::None) {
+                    let nearest = surface.material.filter == Filter::Nearest;
+                    textures.push(Texture {
+                        slot,
+                        texels: Texels::Image(place_of(asset, images), form),
+                        nearest,
+                        repeats,
+                    });
+                    features.push(feature);
+                }
+            }
+            for (&(feature, _), ramp) in Feature::RAMPS.iter().zip(material::ramps(surface)) {
+                features.extend(ramp.is_some().then_some(feature));
+                ramps.extend(ramp);
+            }
+        }
+        if !ramps.is_empty() {
+            let texels = Texels::Ramps(Ramps(ramps));
+            textures.push(Texture { slot: RAMPS_SLOT, texels, nearest: false, repeats: [false; 2] });
+        }
+        let variant = Variant::new(surface.shape, features);
+        Self { variant, textures, base_mesh: BaseMesh::new(surface.mesh, variant) }
+    }
+
+    /// The place among the effect's images of the one in this slot, if there is one.
+    pub fn image(&self, slot: &str) -> Option<usize> {
+        match self.textures.iter().find(|texture| texture.slot == slot)?.texels {
+            Texels::Image(index, _) => Some(index),
+            Texels::Ramps(_) => None,
+        }
+    }
+}
+
+fn place_of(asset: &Asset, images: &mut Vec<Asset>) -> usize {
+    images.iter().position(|known| known == asset).unwrap_or_else(|| {
+        images.push(asset.clone());
+        images.len() - 1
+    })
+}

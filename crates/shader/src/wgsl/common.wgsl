@@ -1,0 +1,53 @@
+// What both stages share. Geometry is worked out in view space, where the camera looks along -Z.
+//
+// These files name no bindings. An engine supplies `shading_row`, `record_words`, `detail_words` and `scene_color`.
+// `Shading`, the feature constants and the `sample_` functions follow from material.rs.
+
+const RIGHT = vec3f(1.0, 0.0, 0.0);
+const UP = vec3f(0.0, 1.0, 0.0);
+const BACK = vec3f(0.0, 0.0, 1.0);
+
+struct View {
+    view_from_world: mat4x4f,
+    clip_from_view: mat4x4f,
+    // In pixels.
+    size: vec2f,
+    pixel_scale: f32,
+    // 1, or 0 for a parallel view.
+    perspective: f32,
+    // A unit vector toward the light, in view space.
+    light_direction: vec3f,
+    light_color: vec3f,
+    ambient: vec3f,
+}
+
+// Every engine declares these, so a new feature works from what is here and adds none.
+struct Varyings {
+    clip: vec4f,
+    // Straight alpha. It is linear, except on a strip, where colours mix in sRGB as they do in a gradient.
+    color: vec4f,
+    // On a strip, V is centred and multiplied by the width in `z`, so that tapering does not kink the texture, and `w`
+    // is the place along it. On a line, `y / z` is the distance from its middle in pixels.
+    uv: vec4f,
+    // With the erosion threshold in `w`.
+    position: vec4f,
+    // With the share of life that has passed in `w`.
+    normal: vec4f,
+    // Not interpolated: the flipbook's frame, a random offset along U and V, and the mix between two ramps.
+    particle: vec4f,
+}
+
+// A ramp has two rows, for the two ends of its random range.
+fn ramp(row: u32, t: f32, between: f32) -> vec4f {
+    let u = (saturate(t) * (f32(RAMP_WIDTH) - 1.0) + 0.5) / f32(RAMP_WIDTH);
+    return sample_ramps(vec2f(u, (f32(row) + between + 0.5) / f32(RAMP_ROWS)));
+}
+
+fn pixels_per_metre(view: View, depth: f32) -> f32 {
+    return abs(view.clip_from_view[1].y) * 0.5 * view.size.y / max(mix(1.0, depth, view.perspective), 1e-20);
+}
+
+fn unit_or(vector: vec3f, fallback: vec3f) -> vec3f {
+    let square = dot(vector, vector);
+    return select(fallback, vector * inverseSqrt(max(square, 1e-30)), square > 1e-30);
+}

@@ -1,0 +1,62 @@
+//! Layers that between them reach every line of the shaders.
+
+use std::sync::Arc;
+
+use motefx_effect::model::{Blend, Material};
+use motefx_effect::param::{Param, Record};
+use motefx_effect::{Asset, Color, Mesh, Profile, Value};
+use motefx_shader::{DrawShape, LayerShader, MeshSurface, Surface};
+
+pub const SHAPES: [DrawShape; 11] = [
+    DrawShape::Point,
+    DrawShape::SpriteInPixels,
+    DrawShape::SpriteInMetres,
+    DrawShape::FacingCamera,
+    DrawShape::AlongVelocity,
+    DrawShape::AlongAxis,
+    DrawShape::InPlane,
+    DrawShape::Line,
+    DrawShape::Strip,
+    DrawShape::FlatStrip,
+    DrawShape::Mesh,
+];
+
+/// One triangle that faces +Z.
+pub fn triangle() -> Arc<Mesh> {
+    let positions = vec![[0.0; 3], [1.0, 0.0, 0.0], [0.0, 1.0, 0.0]];
+    Mesh::new(positions, vec![[0.0, 0.0, 1.0]; 3], vec![[0.0; 2]; 3], vec![0, 1, 2]).unwrap().into()
+}
+
+/// Adds every optional part and raises every value, so that a new feature is found without a change here.
+fn switch_on(record: &mut dyn Record) {
+    record.visit(&mut |_, param| match param {
+        Param::Optional(optional) => switch_on(optional.add()),
+        Param::Flag(flag) => *flag = true,
+        Param::Value(value) => *value = Value::constant(0.5),
+        Param::Asset(asset) => *asset = Asset::File("a name from a file.png".into()),
+        _ => {}
+    });
+}
+
+/// Each shape, both plain and with every feature. The blends and distortion take turns.
+pub fn layers() -> Vec<LayerShader> {
+    let (mut plain, mut rich) = (Material::default(), Material::default());
+    plain.texture = Asset::None;
+    switch_on(&mut rich);
+    let (mesh, tint) = (triangle(), Profile::flat(Color::WHITE));
+    let mut layers = Vec::new();
+    for (index, shape) in SHAPES.into_iter().enumerate() {
+        rich.blend = [Blend::Additive, Blend::Multiply, Blend::Premultiplied][index % 3];
+        let mesh = |solid| (shape == DrawShape::Mesh).then_some(MeshSurface { mesh: &mesh, solid, may_mirror: solid });
+        let plain = Surface { mesh: mesh(false), ..Surface::new(&plain, shape) };
+        let rich = Surface {
+            has_details: true,
+            distorts: shape == DrawShape::AlongAxis,
+            tint: shape.is_strip().then_some(&tint),
+            mesh: mesh(true),
+            ..Surface::new(&rich, shape)
+        };
+        layers.extend([plain, rich].map(|surface| LayerShader::new(&surface, &mut Vec::new())));
+    }
+    layers
+}
