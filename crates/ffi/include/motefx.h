@@ -83,6 +83,9 @@ enum MotefxStatus
   MOTEFX_STATUS_OUT_OF_MEMORY = 4,
   // A fault in the library. Free the handles that the call was given.
   MOTEFX_STATUS_INTERNAL = 5,
+  // A seek, a prewarm or a long advance would take too long. The instance plays on from that time, with what was born
+  // before it left out.
+  MOTEFX_STATUS_SEEK_TOO_LONG = 6,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L

@@ -49,9 +49,13 @@ unsafe fn tell(instance: *mut MotefxInstance, act: impl FnOnce(&mut Instance)) -
     unsafe { change(instance, act) }
 }
 
-fn checked_seconds(seconds: f64) -> Result<f64, Failure> {
-    let bad = || Failure::bad_argument("`seconds` must be a finite number that is not negative");
-    Some(seconds).filter(|seconds| seconds.is_finite() && *seconds >= 0.0).ok_or_else(bad)
+/// Advances or seeks, and reports a refusal.
+fn go(playing: &mut Instance, seconds: f64, how: fn(&mut Instance, f64)) -> Result<(), Failure> {
+    if !seconds.is_finite() || seconds < 0.0 {
+        return Err(Failure::bad_argument("`seconds` must be a finite number that is not negative"));
+    }
+    how(playing, seconds);
+    playing.refusal().map_or(Ok(()), |refusal| Err(refusal.into()))
 }
 
 impl From<&MotefxTransform> for Transform {
@@ -91,14 +95,14 @@ pub unsafe extern "C" fn motefx_instance_free(instance: *mut MotefxInstance) {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn motefx_instance_advance(instance: *mut MotefxInstance, seconds: f64) -> MotefxStatus {
     // SAFETY: the caller vouches for the handle.
-    unsafe { change(instance, |playing| checked_seconds(seconds).map(|step| playing.advance(step))) }
+    unsafe { change(instance, |playing| go(playing, seconds, Instance::advance)) }
 }
 
 /// Jumps to a time, in either direction, and shows just what playing there would with the input as it is now.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn motefx_instance_seek(instance: *mut MotefxInstance, seconds: f64) -> MotefxStatus {
     // SAFETY: the caller vouches for the handle.
-    unsafe { change(instance, |playing| checked_seconds(seconds).map(|time| playing.seek(time))) }
+    unsafe { change(instance, |playing| go(playing, seconds, Instance::seek)) }
 }
 
 /// Goes back to before the beginning, and undoes any stop. The seed, transform and parameters stay.

@@ -22,6 +22,9 @@ pub enum MotefxStatus {
     OutOfMemory = 4,
     /// A fault in the library. Free the handles that the call was given.
     Internal = 5,
+    /// A seek, a prewarm or a long advance would take too long. The instance plays on from that time, with what was born
+    /// before it left out.
+    SeekTooLong = 6,
 }
 
 pub(crate) struct Failure(pub MotefxStatus, pub String);
@@ -36,6 +39,7 @@ impl From<PlayError> for Failure {
     fn from(error: PlayError) -> Self {
         match error {
             PlayError::OutOfMemory(_) => Self(MotefxStatus::OutOfMemory, error.to_string()),
+            PlayError::SeekTooLong { .. } => Self(MotefxStatus::SeekTooLong, error.to_string()),
             _ => Self::bad_argument(error.to_string()),
         }
     }

@@ -42,6 +42,6 @@ pub use draw::{
 };
 pub use motefx_effect;
 pub use motefx_shader;
-pub use play::{Instance, PlayError};
+pub use play::{Instance, PlayError, SEEK_LIMIT};
 pub use pose::Transform;
 pub use time::MAX_TIME;

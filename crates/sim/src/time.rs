@@ -39,7 +39,7 @@ pub fn decimal(number: f32) -> f64 {
 }
 
 /// The divisor of `whole` nearest to `wanted`, if one is within half of it.
-pub fn nearest_divisor(whole: i64, wanted: i64) -> Option<i64> {
+fn nearest_divisor(whole: i64, wanted: i64) -> Option<i64> {
     let count = (whole + wanted / 2) / wanted;
     let near = (0..=count.min(100_000)).flat_map(|offset| [count + offset, count - offset]);
     near.filter(|&count| count > 0 && whole % count == 0)
@@ -53,6 +53,8 @@ pub struct Calendar {
     /// The length of a tick. Tick `k` covers the times after `(k - 1) * tick`, up to and including `k * tick`.
     pub tick: i64,
     pub duration: i64,
+    /// After how long a seamless effect repeats exactly: a whole number of durations.
+    pub loop_length: i64,
     pub looping: bool,
     pub seamless: bool,
     /// The simulation's time when the instance's is 0: whole cycles of prewarming.
@@ -69,7 +71,13 @@ impl Calendar {
             tick = nearest_divisor(duration, tick).unwrap_or(duration / ticks);
             duration -= duration % tick;
         }
-        Self { tick, duration, looping: effect.looping || effect.seamless, seamless: effect.seamless, origin: 0 }
+        let looping = effect.looping || effect.seamless;
+        Self { tick, duration, loop_length: duration, looping, seamless: effect.seamless, origin: 0 }
+    }
+
+    /// The period nearest to `wanted` that repeats a whole number of times in a seamless loop.
+    pub fn fit_period(&self, wanted: i64) -> i64 {
+        nearest_divisor(self.loop_length, wanted).unwrap_or(self.loop_length)
     }
 
     /// The tick that covers `moment`.
@@ -79,7 +87,7 @@ impl Calendar {
 
     /// A frequency, moved if need be so that it repeats a whole number of times, and at least once, in a seamless loop.
     pub fn periodic(&self, per_second: f32) -> f64 {
-        let (frequency, duration) = (f64::from(per_second), seconds(self.duration));
+        let (frequency, duration) = (f64::from(per_second), seconds(self.loop_length));
         if !self.seamless || frequency == 0.0 {
             return frequency;
         }
@@ -88,6 +96,6 @@ impl Calendar {
 
     /// The time that noise and scrolling go by.
     pub fn phase_time(&self, moment: i64) -> i64 {
-        if self.seamless { moment.rem_euclid(self.duration) } else { moment }
+        if self.seamless { moment.rem_euclid(self.loop_length) } else { moment }
     }
 }

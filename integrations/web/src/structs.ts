@@ -75,7 +75,7 @@ export const SHAPES = [
 ] as const;
 export const BLENDS = ["alpha", "additive", "premultiplied", "multiply"] as const;
 export const EVENT_KINDS = ["death", "collision"] as const;
-export const STATUSES = ["ok", "null_pointer", "bad_argument", "bad_effect", "out_of_memory", "internal"] as const;
+export const STATUSES = ["ok", "null_pointer", "bad_argument", "bad_effect", "out_of_memory", "internal", "seek_too_long"] as const;
 export const RAMP_WIDTH = 256;
 
 export const EFFECT_INFO = struct("MotefxEffectInfo", {

@@ -38,6 +38,20 @@ static void bad_files(void) {
     FAILS(load_text(nested), BAD_EFFECT, "64");
 }
 
+static void long_seek(void) {
+    const char *text = "{ \"version\": 1, \"emitters\": [{ \"emission\": { \"rate\": 100 }, \"lifetime\": 3600,"
+                       " \"modules\": [{ \"type\": \"noise\" }] }] }";
+    MotefxEffect *effect = NULL;
+    MotefxInstance *instance = NULL;
+    OK(motefx_effect_load((const uint8_t *)text, strlen(text), &effect));
+    OK(motefx_instance_create(effect, 0, &instance));
+    FAILS(motefx_instance_seek(instance, 3600), SEEK_TOO_LONG, "limit of 4294967296");
+    OK(motefx_instance_advance(instance, 0.1));
+    FAILS(motefx_instance_advance(instance, 86400), SEEK_TOO_LONG, "emitters[0]");
+    motefx_instance_free(instance);
+    motefx_effect_free(effect);
+}
+
 static void bad_questions(const MotefxEffect *effect) {
     MotefxEffectInfo info;
     NULL_IN(motefx_effect_info(NULL, &info, sizeof info), "effect");
@@ -205,6 +219,7 @@ int main(int count, char **arguments) {
     EXPECT(count == 2);
     MotefxEffect *effect = load_torch(arguments[1]);
     bad_files();
+    long_seek();
     bad_questions(effect);
     null_instances();
     too_many_instances();

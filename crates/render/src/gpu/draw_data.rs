@@ -24,15 +24,22 @@ pub struct AnyDrawData {
 enum Batch {
     /// The place of a batch of the CPU's.
     Cpu(usize),
-    /// With its records, its details and the counts.
-    Gpu(Arc<Program>, Packed, [wgpu::Buffer; 3]),
+    /// With its records, its details and the counts, and its instance's depth.
+    Gpu(Arc<Program>, Packed, [wgpu::Buffer; 3], f32),
 }
 
 impl Batch {
     fn layer<'a>(&'a self, cpu: &'a DrawData) -> &'a Layer {
         match self {
             Self::Cpu(index) => cpu.batches()[*index].layer(),
-            Self::Gpu(program, packed, _) => &program.layers()[packed.layer],
+            Self::Gpu(program, packed, ..) => &program.layers()[packed.layer],
+        }
+    }
+
+    fn depth(&self, cpu: &DrawData) -> f32 {
+        match self {
+            Self::Cpu(index) => cpu.batches()[*index].depth,
+            Self::Gpu(.., depth) => *depth,
         }
     }
 }
@@ -44,24 +51,26 @@ impl AnyDrawData {
     }
 
     /// Replaces its contents with these instances as they are now, as [`DrawData::fill`] does. For those on the GPU it
-    /// submits their work and does not wait for it; each has batches of its own, sorted within themselves.
+    /// submits their work and does not wait for it; each has batches of its own, in its place from far to near.
     pub fn fill<'a>(&mut self, instances: impl IntoIterator<Item = &'a mut AnyInstance>, view: &View) {
         self.batches.clear();
-        let mut on_cpu = Vec::new();
+        let (mut on_cpu, mut gpu_depths) = (Vec::new(), Vec::new());
         for instance in instances {
             if let Home::Gpu(on_card) = &mut instance.home {
-                let (layers, card) = (gpu::pack(on_card, view), gpu::card(on_card));
+                let (layers, card, depth) = (gpu::pack(on_card, view), gpu::card(on_card), on_card.depth(view));
+                gpu_depths.push(depth);
                 self.batches.extend(layers.into_iter().filter(|_| card.failure.is_none()).map(|packed| {
                     let stores = [Store::Records(packed.layer), Store::Details(packed.layer), Store::Counts];
-                    Batch::Gpu(on_card.program().clone(), packed, stores.map(|store| card.store(store).clone()))
+                    Batch::Gpu(on_card.program().clone(), packed, stores.map(|store| card.store(store).clone()), depth)
                 }));
             }
             instance.recover();
             on_cpu.extend(instance.on_cpu());
         }
-        self.cpu.fill(on_cpu.iter().copied(), view);
-        self.batches.extend((0..self.cpu.batches().len()).map(Batch::Cpu));
-        self.batches.sort_by(|a, b| a.layer(&self.cpu).material.order.total_cmp(&b.layer(&self.cpu).material.order));
+        self.cpu.fill_around(on_cpu, view, &gpu_depths);
+        // The sort is stable, so each effect's layers stay together, and at one depth the CPU's come first.
+        self.batches.splice(..0, (0..self.cpu.batches().len()).map(Batch::Cpu));
+        self.batches.sort_by(|a, b| b.depth(&self.cpu).total_cmp(&a.depth(&self.cpu)));
     }
 
     /// The layer of each batch, in the order that they are drawn and that [`Renderer::draw_calls`] numbers them.
@@ -85,7 +94,7 @@ impl AnyDrawData {
         let place = |buffer: &wgpu::Buffer, first| Place { buffer: buffer.clone(), first };
         let draws = self.batches.iter().filter_map(|batch| match batch {
             Batch::Cpu(index) => uploaded[*index].take(),
-            Batch::Gpu(program, packed, [records, details, counts]) => Some(Draw {
+            Batch::Gpu(program, packed, [records, details, counts], _) => Some(Draw {
                 program,
                 layer_index: packed.layer,
                 shading: packed.shading,

@@ -29,6 +29,8 @@ pub struct AnyInstance {
     /// The live counts that are on their way, and the last to arrive.
     counting: Option<ReadBack>,
     counted: Vec<u32>,
+    /// The time that a seek is on its way to, and a reading that arrives once the device has done its latest slice.
+    slice: Option<(f64, ReadBack)>,
 }
 
 impl From<Instance> for AnyInstance {
@@ -52,11 +54,12 @@ macro_rules! forward {
 
 impl AnyInstance {
     fn new(home: Home, fallback: Option<Error>) -> Self {
-        Self { home, fallback, counting: None, counted: Vec::new() }
+        Self { home, fallback, counting: None, counted: Vec::new(), slice: None }
     }
 
     pub(super) fn open(simulator: &GpuSimulator, program: &Arc<Program>) -> Result<Self, PlayError> {
-        Ok(match gpu::instance(program, |layout| Card::open(simulator, layout)) {
+        let supported = gpu::unsupported(program).map_or(Ok(()), |cause| Err(Error::Limit(cause)));
+        Ok(match supported.and_then(|()| gpu::instance(program, |layout| Card::open(simulator, layout))) {
             Ok(instance) => Self::new(Home::Gpu(instance), None),
             Err(cause) => Self::new(Home::Cpu(Instance::new(program)?), Some(cause)),
         })
@@ -66,7 +69,7 @@ impl AnyInstance {
         advance(seconds: f64);
         advance_to(time: f64);
         seek(time: f64);
-        seek_within(time: f64, work: u64) -> bool;
+        set_seek_limit(steps: u64);
         restart();
         clear();
         stop();
@@ -77,6 +80,39 @@ impl AnyInstance {
         teleport(transform: Transform) -> Result<(), PlayError>;
         set_parameter(name: &str, value: &[f32]) -> Result<(), PlayError>;
         emit(emitter: usize, count: u32) -> Result<(), PlayError>;
+    }
+
+    /// As [`Instance::seek_within`]. On the GPU it submits a slice and never waits: while the device is busy with the
+    /// slice before, it adds nothing and returns false.
+    pub fn seek_within(&mut self, time: f64, work: u64) -> bool {
+        let instance = match &mut self.home {
+            Home::Cpu(instance) => return instance.seek_within(time, work),
+            Home::Gpu(instance) => instance,
+        };
+        if self.slice.as_ref().is_some_and(|(target, reading)| *target == time && !reading.has_arrived()) {
+            return false;
+        }
+        let done = instance.seek_within(time, work);
+        gpu::submit(instance);
+        let reading = if done { None } else { gpu::card(instance).read(Store::Counts, 0..1).ok() };
+        self.slice = reading.map(|reading| (time, reading));
+        done
+    }
+
+    /// As [`Instance::seek_cost`].
+    pub fn seek_cost(&self, time: f64) -> u64 {
+        match &self.home {
+            Home::Cpu(instance) => instance.seek_cost(time),
+            Home::Gpu(instance) => instance.seek_cost(time),
+        }
+    }
+
+    /// As [`Instance::refusal`].
+    pub fn refusal(&self) -> Option<PlayError> {
+        match &self.home {
+            Home::Cpu(instance) => instance.refusal(),
+            Home::Gpu(instance) => instance.refusal(),
+        }
     }
 
     /// The program that it plays.

@@ -1,16 +1,62 @@
 //! How large each pool must be so that nothing authored is ever dropped.
 
 use motefx_effect::model::Trigger;
+use motefx_effect::{Path, Problem, limits};
 
-use super::Plan;
+use super::{LayerPlan, Plan};
+use crate::Layer;
 use crate::modules::SubEmitter;
 use crate::time::Calendar;
 
 /// The most distinct chains of sub-emitters in an effect. Each is followed to size the pool at its end.
-pub const MOST_CHAINS: u64 = 4096;
+const MOST_CHAINS: u64 = 4096;
 
-/// How many chains of sub-emitters there are, given the plans' places in an order with parents first.
-pub fn count_chains(plans: &[Plan], order: &[usize]) -> u64 {
+/// The most births in a tick and in a cycle that can be counted without being made. Birth numbers are compared in 32
+/// bits, and a cycle's emission is added up in 64 with a fraction.
+const MOST_SKIPPED: [f64; 2] = [(1_u64 << 29) as f64, (1_u64 << 42) as f64];
+
+/// The capacity of each pool, unless together they are past the limit. It also settles how each cap acts. `order` has
+/// the plans' places with parents first.
+pub fn size_pools(
+    plans: &mut [Plan],
+    order: &[usize],
+    calendar: &Calendar,
+    layers: &[Layer],
+    layer_plans: &[LayerPlan],
+) -> Result<Vec<usize>, Problem> {
+    if count_chains(plans, order) > MOST_CHAINS {
+        let message = format!("the sub-emitters form more chains than the limit of {MOST_CHAINS}");
+        return Err(Problem::error(&Path::default().key("emitters"), message));
+    }
+    for plan in plans.iter_mut() {
+        plan.skips_retired = can_skip_retired(plan, calendar);
+    }
+    let capacities = capacities(plans, calendar, 1, 0);
+    for (plan, &capacity) in plans.iter_mut().zip(&capacities).filter(|(plan, _)| plan.is_child) {
+        // Children are numbered only for a cap that they can reach.
+        plan.cap = plan.cap.filter(|&cap| f64::from(cap) < capacity);
+        if plan.cap.is_some() {
+            plan.columns.birth_number = plan.columns.add(1);
+        }
+    }
+    let mut weights = capacities.clone();
+    for (layer, plan) in layers.iter().zip(layer_plans) {
+        weights[layer.emitter] += capacities[layer.emitter] * (plan.records_per_particle - 1) as f64;
+    }
+    let total: f64 = weights.iter().sum();
+    if total > limits::PARTICLES as f64 {
+        let heaviest = (0..weights.len()).max_by(|&a, &b| weights[a].total_cmp(&weights[b])).unwrap_or(0);
+        let message = format!(
+            "the effect can have {total:.3e} particles at once, most of them here, which is over the limit of {} \
+             (each point of a trail or beam counts); lower a rate, a count or a lifetime",
+            limits::PARTICLES
+        );
+        return Err(Problem::error(&Path::emitter(heaviest).key("emission"), message));
+    }
+    Ok(capacities.into_iter().map(|capacity| capacity as usize).collect())
+}
+
+fn count_chains(plans: &[Plan], order: &[usize]) -> u64 {
     let mut chains = vec![0_u64; plans.len()];
     for &parent in order {
         let through_parent = chains[parent].max(1);
@@ -19,6 +65,32 @@ pub fn count_chains(plans: &[Plan], order: &[usize]) -> u64 {
         }
     }
     chains.into_iter().fold(0, u64::saturating_add)
+}
+
+/// Whether a tick can have births that the cap retires before anything comes of them, and not too many to count.
+fn can_skip_retired(plan: &Plan, calendar: &Calendar) -> bool {
+    let Some(cap) = plan.cap.filter(|_| plan.emits) else { return false };
+    let [in_tick, in_cycle] = [calendar.tick, plan.schedule.period].map(|window| own_births(plan, window, calendar));
+    in_tick > 2.0 * f64::from(cap)
+        && in_tick <= MOST_SKIPPED[0]
+        && in_cycle <= MOST_SKIPPED[1]
+        && plan.children.iter().all(|link| earliest_event(plan, link) > calendar.tick)
+}
+
+/// The least age at which a particle can fire the link.
+fn earliest_event(parent: &Plan, link: &SubEmitter) -> i64 {
+    match link.trigger {
+        Trigger::Death if parent.columns.life.is_none() => parent.lifetimes[0],
+        Trigger::Collision if parent.colliders.is_empty() => i64::MAX,
+        Trigger::Path => link.interval,
+        _ => 0,
+    }
+}
+
+/// The most that an emitter's schedule and the game give it within any stretch of time as long as `window`.
+fn own_births(plan: &Plan, window: i64, calendar: &Calendar) -> f64 {
+    let by_game = f64::from(plan.budget) * ((window - 1) / plan.stay(calendar) + 1) as f64;
+    plan.schedule.most_births(window, calendar) + by_game + by_game.min(1.0)
 }
 
 /// The capacity of each pool, when births are dealt out among this many shards, and children keep their slots for
@@ -31,13 +103,10 @@ pub fn capacities(plans: &[Plan], calendar: &Calendar, shards: usize, slack: i64
     let sizer = Sizer { parents, calendar, shards: shards as f64 };
     let capacity = |plan: &Plan| {
         let all_alive = sizer.most_births(plan, plan.stay(calendar) + if plan.is_child { slack } else { 0 });
-        match plan.cap {
-            // The retired stay to the end of the tick, since it can be drawn at any time within.
-            Some(cap) => {
-                all_alive.min(libm::ceil(f64::from(cap) / sizer.shards) + sizer.most_births(plan, calendar.tick))
-            }
-            None => all_alive,
-        }
+        let Some(cap) = sizer.cap(plan) else { return all_alive };
+        // The retired stay to the end of the tick, since it can be drawn at any time within.
+        let in_tick = sizer.most_births(plan, calendar.tick);
+        all_alive.min(cap + if plan.skips_retired || plan.is_child { in_tick.min(2.0 * cap) } else { in_tick })
     };
     plans.iter().map(capacity).collect()
 }
@@ -49,27 +118,43 @@ struct Sizer<'a> {
 }
 
 impl Sizer<'_> {
+    /// One shard's share of the cap.
+    fn cap(&self, plan: &Plan) -> Option<f64> {
+        plan.cap.map(|cap| libm::ceil(f64::from(cap) / self.shards))
+    }
+
     /// The most that one shard sees born within any stretch of time as long as `window`.
     fn most_births(&self, plan: &Plan, window: i64) -> f64 {
         if plan.emits {
-            let by_game = f64::from(plan.budget) * ((window - 1) / plan.stay(self.calendar) + 1) as f64;
-            return libm::ceil(
-                (plan.schedule.most_births(window, self.calendar) + by_game + by_game.min(1.0)) / self.shards,
-            );
+            return libm::ceil(own_births(plan, window, self.calendar) / self.shards);
         }
-        let from_each = self.parents[plan.index].iter().map(|(parent, link)| {
-            let [shortest, longest] = parent.lifetimes;
-            // How far the event can lie from the parent's birth varies by this much, and it can happen this often.
-            let (spread, events) = match link.trigger {
-                Trigger::Birth => (0, 1),
-                Trigger::Death if parent.columns.life.is_none() => (longest - shortest, 1),
-                Trigger::Death => (longest, 1),
-                Trigger::Collision if parent.colliders.is_empty() => (0, 0),
-                Trigger::Collision => (longest, i64::from(link.collisions)),
-                _ => (longest, (longest / link.interval).min(window / link.interval + 1)),
-            };
-            self.most_births(parent, window + spread + 1) * events as f64 * f64::from(link.count)
-        });
-        from_each.sum()
+        let from_each = self.parents[plan.index].iter();
+        let all = from_each.map(|(parent, link)| self.most_events(parent, link, window) * f64::from(link.count)).sum();
+        self.cap(plan).map_or(all, |cap| f64::min(all, cap * self.ticks(window)))
+    }
+
+    fn most_events(&self, parent: &Plan, link: &SubEmitter, window: i64) -> f64 {
+        let [shortest, longest] = parent.lifetimes;
+        // How far the event can lie from the parent's birth varies by this much, and it can happen this often.
+        let (spread, events) = match link.trigger {
+            Trigger::Birth => (0, 1),
+            Trigger::Death if parent.columns.life.is_none() => (longest - shortest, 1),
+            Trigger::Death => (longest, 1),
+            Trigger::Collision if parent.colliders.is_empty() => (0, 0),
+            Trigger::Collision => (longest, i64::from(link.collisions)),
+            _ => (longest, (longest / link.interval).min(window / link.interval + 1)),
+        };
+        let all = self.most_births(parent, window + spread + 1) * events as f64;
+        // Those that fire within a span this long were all in the pool as its first tick began, and fire once.
+        let span = earliest_event(parent, link) - self.calendar.tick;
+        match self.cap(parent) {
+            Some(cap) if span > 0 => all.min(cap * self.ticks(window).min((window / span + 1) as f64)),
+            _ => all,
+        }
+    }
+
+    /// The most ticks that a stretch of time can touch.
+    fn ticks(&self, window: i64) -> f64 {
+        (window / self.calendar.tick + 2) as f64
     }
 }

@@ -67,11 +67,24 @@ pub struct Columns {
     pub life: Option<usize>,
     pub contact: Option<ContactColumns>,
     pub history: Option<History>,
+    /// What a cap goes by. It is [`SERIAL`] except for a child, whose id is a hash.
+    pub birth_number: usize,
+    /// Which unbroken stretch of its ribbon it belongs to.
+    pub strand: Option<usize>,
 }
 
 impl Columns {
     pub fn new() -> Self {
-        Self { count: ALWAYS, drawn: ALWAYS, previous: None, life: None, contact: None, history: None }
+        Self {
+            count: ALWAYS,
+            drawn: ALWAYS,
+            previous: None,
+            life: None,
+            contact: None,
+            history: None,
+            birth_number: SERIAL,
+            strand: None,
+        }
     }
 
     /// Adds `width` columns, and returns the first.

@@ -2,10 +2,14 @@
 
 mod capacity;
 pub mod columns;
+mod cost;
 mod curve;
 pub mod fields;
 mod layers;
+mod looping;
+mod pauses;
 mod plan;
+mod ramps;
 mod schedule;
 mod shading;
 mod warnings;
@@ -13,15 +17,16 @@ mod warnings;
 use std::sync::Arc;
 
 pub use columns::{Columns, ContactColumns, History, Kept};
+pub use cost::BIRTH_STEPS;
 pub use curve::{Curve, Lines};
 pub use fields::{Field, Fields, Slot};
 pub use layers::{BeamPlan, FlipbookPlan, Form, LayerPlan, StripPlan};
-use motefx_effect::{Asset, Components, Effect, Error, Path, Problem, limits};
+use motefx_effect::{Asset, Components, Effect, Error, Problem};
 pub use plan::Plan;
 pub use schedule::{BIRTH_BITS, Gain, ONE_BIRTH, Schedule};
 pub use shading::Change;
 #[cfg(feature = "gpu")]
-pub use {curve::Ramps, plan::Looks};
+pub use {plan::Looks, ramps::Ramps};
 
 use crate::Layer;
 use crate::time::{Calendar, seconds, units};
@@ -63,6 +68,9 @@ impl Program {
         let parameter_defaults: Vec<_> =
             effect.parameters.iter().map(|parameter| parameter.kind.default_value()).collect();
         let mut calendar = Calendar::new(&effect);
+        if calendar.seamless {
+            warnings.extend(looping::lengthen(&mut calendar, &effect, &parameter_defaults));
+        }
 
         let (mut plans, mut drawn, mut textures) = (Vec::new(), Vec::new(), Vec::new());
         for (index, emitter) in effect.emitters.iter().enumerate() {
@@ -77,7 +85,7 @@ impl Program {
         let generations = effect.generations()?;
         let mut order: Vec<usize> = (0..plans.len()).collect();
         order.sort_by_key(|&index| generations[index]);
-        let capacities = size_pools(&plans, &order, &calendar, &layers, &layer_plans)?;
+        let capacities = capacity::size_pools(&mut plans, &order, &calendar, &layers, &layer_plans)?;
         order.retain(|&index| capacities[index] > 0);
         for &index in order.iter().rev() {
             plans[index].children.retain(|link| capacities[link.child] > 0);
@@ -90,7 +98,7 @@ impl Program {
                 |Plan { schedule, .. }: &Plan| schedule.delay + if schedule.repeats { 0 } else { schedule.period };
             let until_full = plans.iter().map(settled).max().unwrap_or(0) + reach + 3 * calendar.tick;
             let until_full = until_full.max(units(effect.min_prewarm));
-            calendar.origin = (until_full / calendar.duration + 1) * calendar.duration;
+            calendar.origin = (until_full / calendar.loop_length + 1) * calendar.loop_length;
         }
 
         warnings.extend(warnings::check(&effect, &capacities, &layers));
@@ -123,6 +131,17 @@ impl Program {
     /// How long in seconds a prewarmed effect has already played at time 0. It is a whole number of cycles.
     pub fn prewarm_time(&self) -> f64 {
         seconds(self.calendar.origin)
+    }
+
+    /// How many cycles a seamless effect takes to repeat exactly. It is 1 unless an emitter's period or low rate needs
+    /// more, and for an effect that is not seamless.
+    pub fn loop_cycles(&self) -> u32 {
+        (self.calendar.loop_length / self.calendar.duration) as u32
+    }
+
+    /// The length of [`Self::loop_cycles`] cycles in seconds.
+    pub fn loop_duration(&self) -> f64 {
+        seconds(self.calendar.loop_length)
     }
 
     /// Whether emission repeats until it is stopped.
@@ -178,6 +197,11 @@ impl Program {
         Some(if plan.schedule.repeats || by_distance { end } else { end.min(start + plan.schedule.last_birth()) })
     }
 
+    /// The place of a sub-emitter's child that can reach its cap. Its births must be put in order among all its parents'.
+    pub(crate) fn capped_child(&self) -> Option<usize> {
+        self.plans.iter().position(|plan| plan.is_child && plan.cap.is_some())
+    }
+
     /// The capacity of each pool as a ring. A tick's children are born in no order, so theirs allow for a tick more.
     #[cfg(feature = "gpu")]
     pub(crate) fn ring_capacities(&self) -> Vec<u32> {
@@ -195,34 +219,4 @@ impl Program {
                 .collect(),
         }
     }
-}
-
-/// The capacities, unless together they are past the limit.
-fn size_pools(
-    plans: &[Plan],
-    order: &[usize],
-    calendar: &Calendar,
-    layers: &[Layer],
-    layer_plans: &[LayerPlan],
-) -> Result<Vec<usize>, Problem> {
-    if capacity::count_chains(plans, order) > capacity::MOST_CHAINS {
-        let message = format!("the sub-emitters form more chains than the limit of {}", capacity::MOST_CHAINS);
-        return Err(Problem::error(&Path::default().key("emitters"), message));
-    }
-    let capacities = capacity::capacities(plans, calendar, 1, 0);
-    let mut weights = capacities.clone();
-    for (layer, plan) in layers.iter().zip(layer_plans) {
-        weights[layer.emitter] += capacities[layer.emitter] * (plan.records_per_particle - 1) as f64;
-    }
-    let total: f64 = weights.iter().sum();
-    if total > limits::PARTICLES as f64 {
-        let heaviest = (0..weights.len()).max_by(|&a, &b| weights[a].total_cmp(&weights[b])).unwrap_or(0);
-        let message = format!(
-            "the effect can have {total:.3e} particles at once, most of them here, which is over the limit of {} \
-             (each point of a trail or beam counts); lower a rate, a count or a lifetime",
-            limits::PARTICLES
-        );
-        return Err(Problem::error(&Path::emitter(heaviest).key("emission"), message));
-    }
-    Ok(capacities.into_iter().map(|capacity| capacity as usize).collect())
 }

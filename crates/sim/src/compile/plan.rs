@@ -42,6 +42,8 @@ pub struct Plan {
     pub sized_in_pixels: bool,
     pub schedule: Schedule,
     pub cap: Option<u32>,
+    /// Whether it leaves out the births that its cap retires within the tick that they fall in.
+    pub skips_retired: bool,
     pub budget: u32,
     pub per_metre: f32,
     /// The shortest and the longest that a particle can live, in units.
@@ -96,6 +98,8 @@ impl Plan {
         columns.drawn = columns.contact.map_or(columns.count, |contact| contact.hits);
         columns.history = trail.map(|trail| history(trail, calendar, &mut columns));
 
+        columns.strand = (matches!(emitter.renderer, Renderer::Ribbon(_)) && !is_child).then(|| columns.add(1));
+
         let [shortest, longest] = fields.extent(&emitter.lifetime, LIFETIMES).map(crate::play::lifetime_units);
         // A little slack covers the rounding of a lifetime drawn in 32 bits.
         let lifetimes = [(shortest - shortest / 1_000_000 - 1).max(0), longest + longest / 1_000_000 + 1];
@@ -110,7 +114,8 @@ impl Plan {
             local,
             sized_in_pixels: matches!(&emitter.renderer, Renderer::PointSprite(sprite) if sprite.sizing == Sizing::Pixels),
             schedule: Schedule::new(emitter, calendar, fields),
-            cap: Some(emission.cap).filter(|&cap| cap > 0 && emits),
+            cap: Some(emission.cap).filter(|&cap| cap > 0 && emitter.enabled),
+            skips_retired: false,
             budget: if emission.budget > 0 { emission.budget } else { assumed_budget },
             per_metre: emission.per_metre,
             lifetimes,

@@ -1,15 +1,19 @@
 //! When an emitter's particles are born: a table of one cycle, from which any time's count follows.
 
 use glam::Vec3;
-use motefx_effect::model::{Emitter, Phase};
+use motefx_effect::model::{Emitter, Phase, Renderer};
 use motefx_effect::{Channel, Components};
 
 use super::Fields;
-use crate::time::{Calendar, UNITS_PER_SECOND, decimal, nearest_divisor, seconds, units};
+use super::pauses::Pauses;
+use crate::time::{Calendar, UNITS_PER_SECOND, decimal, seconds, units};
 
 /// Cumulative emission is counted in whole fractions of a birth, so that adding up ticks equals jumping ahead.
 pub const BIRTH_BITS: u32 = 20;
 pub const ONE_BIRTH: i64 = 1 << BIRTH_BITS;
+
+/// The share by which closing a seamless loop may change a period or a mean rate.
+pub const LOOP_TOLERANCE: f64 = 0.1 + 1e-6;
 
 /// Keyed rates are tabulated twice a tick, or in this many cells if that is fewer.
 const MOST_CELLS: i64 = 8192;
@@ -35,6 +39,8 @@ pub struct Schedule {
     /// In a seamless loop, how many periods pass before the randomness repeats.
     pub periods_per_loop: Option<i64>,
     pub shots: Vec<Shot>,
+    /// There are none unless it draws a ribbon.
+    pub pauses: Pauses,
     /// The parameter that multiplies the rate.
     parameter: Option<usize>,
     largest_gain: f64,
@@ -54,23 +60,23 @@ impl Schedule {
     pub fn new(emitter: &Emitter, calendar: &Calendar, fields: &Fields<'_>) -> Self {
         let timing = &emitter.timing;
         let looped = timing.phase == Phase::Loop;
-        let mut period = if timing.period > 0.0 { units(timing.period) } else { calendar.duration };
-        if calendar.seamless && looped {
-            period = nearest_divisor(calendar.duration, period).unwrap_or(calendar.duration);
-        }
-        let length = if timing.length > 0.0 { units(timing.length).clamp(1, period) } else { period };
-        let jumps = jumps(emitter);
+        let written = if timing.period > 0.0 { units(timing.period) } else { calendar.duration };
+        let period = if calendar.seamless && looped { calendar.fit_period(written) } else { written };
+        let length_in = |period| if timing.length > 0.0 { units(timing.length).clamp(1, period) } else { period };
+        let (length, jumps) = (length_in(period), jumps(emitter));
+        let table = table(emitter, &jumps, length, calendar.tick);
         Self {
             phase: timing.phase,
             delay: units(timing.delay),
             period,
             length,
             repeats: looped && (calendar.looping || timing.period > 0.0),
-            periods_per_loop: (calendar.seamless && looped).then(|| calendar.duration / period),
-            shots: shots(emitter, &jumps, length),
+            periods_per_loop: (calendar.seamless && looped).then(|| calendar.loop_length / period),
+            shots: shots(emitter, &jumps, length, length_in(written)),
+            pauses: pauses(emitter, &table, length, period),
             parameter: fields.parameter(&emitter.emission.rate),
             largest_gain: decimal(fields.gains(&emitter.emission.rate)[1].max(0.0)),
-            table: table(emitter, &jumps, length, calendar.tick),
+            table,
         }
     }
 
@@ -97,14 +103,20 @@ impl Schedule {
     pub fn gain(&self, parameters: &[Components]) -> Gain {
         let mut factors = [self.parameter.map_or(1.0, |index| f64::from(parameters[index][0].max(0.0))), 1.0];
         let [by_rate, by_distance] = self.table[self.table.len() - 1];
-        let mut total = by_rate * factors[0] + by_distance;
-        if self.periods_per_loop.is_some() && total > 0.0 {
-            let whole = libm::round(total).max(1.0);
-            (factors, total) = (factors.map(|factor| factor * whole / total), whole);
-        }
+        let total = by_rate * factors[0] + by_distance;
         // Rounding up lets three thirds of a birth make one.
-        let per_cycle = (total * ONE_BIRTH as f64 + 0.99) as i64;
+        let mut per_cycle = (total * ONE_BIRTH as f64 + 0.99) as i64;
+        if let Some(periods) = self.periods_per_loop.filter(|_| total > 0.0) {
+            let rounded = round_births(total, periods);
+            factors = factors.map(|factor| factor * rounded / total);
+            per_cycle = libm::ceil(rounded * ONE_BIRTH as f64) as i64;
+        }
         Gain { factors: factors.map(|factor| factor * ONE_BIRTH as f64), per_cycle }
+    }
+
+    /// Whether the game holds its rate at zero.
+    pub fn is_silenced(&self, parameters: &[Components]) -> bool {
+        self.parameter.is_some_and(|index| parameters[index][0] <= 0.0)
     }
 
     /// What a cycle has emitted steadily by `time`, in fractions of a birth.
@@ -164,6 +176,26 @@ impl Schedule {
     }
 }
 
+/// The steady births of one period, moved so that a seamless loop of `periods` has a whole number of them. Each period
+/// has a whole number too, if that is near enough.
+#[inline]
+pub fn round_births(births: f64, periods: i64) -> f64 {
+    let whole = libm::round(births).max(1.0);
+    if (whole - births).abs() <= LOOP_TOLERANCE * births {
+        return whole;
+    }
+    libm::round(births * periods as f64).max(1.0) / periods as f64
+}
+
+fn pauses(emitter: &Emitter, table: &[[f64; 2]], length: i64, period: i64) -> Pauses {
+    if !matches!(emitter.renderer, Renderer::Ribbon(_)) {
+        return Pauses::default();
+    }
+    // One that goes by distance leaves no gap by standing still.
+    let emitting = table.windows(2).map(|cell| emitter.emission.per_metre > 0.0 || cell[1][0] > cell[0][0]);
+    Pauses::new(&emitting.collect::<Vec<_>>(), length, period)
+}
+
 /// The times at which a step key moves or turns the emitter.
 fn jumps(emitter: &Emitter) -> Vec<i64> {
     let channels = [&emitter.transform.position.min, &emitter.transform.rotation.min];
@@ -175,11 +207,13 @@ fn jumps(emitter: &Emitter) -> Vec<i64> {
     times
 }
 
-fn shots(emitter: &Emitter, jumps: &[i64], length: i64) -> Vec<Shot> {
+/// A burst within the `written` length still fires where a seamless loop has made that a little shorter.
+fn shots(emitter: &Emitter, jumps: &[i64], length: i64, written: i64) -> Vec<Shot> {
     let bursts = emitter.emission.bursts.iter().flat_map(|burst| {
         let (time, interval) = (units(burst.time), units(burst.interval));
         (0..=i64::from(burst.repeats)).map(move |repeat| (time + repeat * interval, burst.count))
     });
+    let bursts = bursts.map(|(time, count)| (if time <= written { time.min(length) } else { time }, count));
     let mut all: Vec<_> =
         bursts.chain(jumps.iter().map(|&time| (time, 0))).filter(|&(time, _)| time <= length).collect();
     all.sort_by_key(|&(time, _)| time);

@@ -116,8 +116,13 @@ impl<S: Simd> Nursery<'_, S> {
             if probability < 1.0 && uniform(key, link.purpose) >= probability {
                 continue;
             }
-            let count = link.count.min((self.pool.room() - self.count) as u32);
-            self.pool.head.dropped += u64::from(link.count - count);
+            let wanted = self.plan.cap.map_or(link.count, |cap| link.count.min(cap));
+            if self.plan.cap.is_some() && self.pool.room() - self.count < wanted as usize {
+                self.launch();
+                self.pool.keep_last_children();
+            }
+            let count = wanted.min((self.pool.room() - self.count) as u32);
+            self.pool.head.dropped += u64::from(wanted - count);
             for number in 0..count {
                 let (waiting, lane) = (&mut self.waiting, (self.pool.head.len + self.count) % LANES);
                 waiting.key[lane] = SubEmitter::descendant(key, number, self.state.seed);

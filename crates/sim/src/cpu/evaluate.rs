@@ -147,7 +147,7 @@ impl<'a> Showing<'a> {
         let age = now - born;
         let mut present = age.simd_ge(0) & (now - end).simd_lt(afterlife) & end.simd_ne(born);
         if let Some(cap) = self.plan.cap {
-            present &= (self.next_serial as u32 - group.bits(simd, SERIAL)).simd_le(cap);
+            present &= (self.next_serial as u32 - group.bits(simd, self.plan.columns.birth_number)).simd_le(cap);
         }
         (age, present.to_bitmask())
     }

@@ -83,14 +83,12 @@ impl Instance {
     pub(crate) fn showing<'a>(&'a self, shard: &'a Shard<CpuPools>, plan: &'a Plan) -> Showing<'a> {
         let (length, shown) = (self.program.calendar.tick, self.shown_tick());
         let (end, pool) = shown.map_or((self.moment(), (0, &[][..])), |tick| (tick * length, shard.pools.rows(plan)));
-        Showing::new(
-            plan,
-            &shard.conductor.emitters[plan.index],
-            pool,
-            end,
-            length as i32,
-            (end - self.moment()) as i32,
-        )
+        let back = (end - self.moment()) as i32;
+        let mut showing = Showing::new(plan, &shard.conductor.emitters[plan.index], pool, end, length as i32, back);
+        if let Some(cap) = &shard.pools.heads[plan.index].child_cap {
+            showing.next_serial = cap.next_number(back);
+        }
+        showing
     }
 
     fn count(&self, plan: &Plan) -> usize {
@@ -169,7 +167,7 @@ impl Instance {
         let (emitters, mut sum) = (&self.program.effect().emitters, 0_u64);
         self.each_particle(&mut |particle| sum = sum.wrapping_add(particle.hash(emitters[particle.emitter].id)));
         if self.program.layer_plans.iter().any(|layer| layer.form.strip().is_some()) {
-            let mut draw = DrawData::new();
+            let mut draw = DrawData::with_unbroken_ribbons();
             draw.fill([self], &View::default());
             let points = draw
                 .strip_points()

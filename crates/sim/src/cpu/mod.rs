@@ -4,6 +4,7 @@
 //! It is stored in groups of sixteen particles, each a run of 64-byte rows with one row for each column. A kernel thus
 //! reads memory in order, and finishes with a group while that is in the nearest cache.
 
+mod child_cap;
 mod children;
 mod evaluate;
 mod events;
@@ -14,6 +15,7 @@ mod step;
 
 use std::sync::Arc;
 
+use child_cap::ChildCap;
 pub use evaluate::{BLOCK, Drawn, Showing};
 pub use events::{Event, EventKind};
 pub use inspect::{Bounds, EmitterStats, ParticleState};
@@ -26,13 +28,19 @@ use crate::modules::{Placed, Scene};
 use crate::play::{Birth, EmitterState, Latched, Pools, Tick};
 use crate::{Instance, PlayError, Program};
 
+/// Waking a thread and waiting for it costs about as much as moving or drawing this many particles.
+const PARTICLES_PER_THREAD: usize = 32_768;
+
 /// Choices for an instance that most games leave alone.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// Spreads the particles over this many threads, with the same result. It pays from about 100,000 particles. It
-    /// needs the `threads` feature, and is ignored for an instance that reports events.
+    /// Spreads the particles over up to this many threads, with the same result. Other threads are used only while
+    /// there is enough work to gain by them. It needs the `threads` feature, and is ignored for an instance that reports
+    /// events or has a cap on a sub-emitter's child.
     pub threads: usize,
+    /// The fewest particles that are worth a thread. Without it that is 32,768.
+    pub particles_per_thread: Option<usize>,
     /// The most events that one advance reports. At 0 none are looked for.
     pub event_capacity: usize,
     /// A clock in nanoseconds, to fill in [`EmitterStats::nanoseconds`].
@@ -65,12 +73,15 @@ impl Instance {
 
     /// An instance that uses threads, reports events or times itself.
     pub fn with_options(program: &Arc<Program>, options: &Options) -> Result<Self, PlayError> {
-        let threaded = cfg!(feature = "threads") && options.event_capacity == 0;
-        let shards = if threaded { options.threads.clamp(1, 64) } else { 1 };
+        let threaded = cfg!(feature = "threads") && options.event_capacity == 0 && program.capped_child().is_none();
+        let per_thread = options.particles_per_thread.unwrap_or(PARTICLES_PER_THREAD).max(1);
+        let shards = if threaded { options.threads.min(program.capacity() / per_thread).clamp(1, 64) } else { 1 };
         let capacities = program.shard_capacities(shards);
         let pools =
             (0..shards).map(|shard| CpuPools::new(program, &capacities, [shard as u32, shards as u32], options));
-        Ok(Self::from_pools(program, pools.collect::<Result<Vec<_>, _>>()?))
+        let mut instance = Self::from_pools(program, pools.collect::<Result<Vec<_>, _>>()?);
+        instance.steps_per_thread = per_thread as u64;
+        Ok(instance)
     }
 }
 
@@ -79,7 +90,8 @@ impl CpuPools {
         let rows_of = |plan: &Plan| capacities[plan.index].div_ceil(LANES) as u64 * plan.columns.count as u64;
         let words = (program.plans.iter().map(rows_of).sum::<u64>() + 1) * LANES as u64;
         let allocated = usize::try_from(words).ok().and_then(|words| bytemuck::try_zeroed_vec(words).ok());
-        let words = allocated.ok_or(PlayError::OutOfMemory(words * 4))?;
+        let no_memory = PlayError::OutOfMemory(words * 4);
+        let words = allocated.ok_or(no_memory.clone())?;
         let mut events = Vec::new();
         let event_bytes = (options.event_capacity as u64).saturating_mul(size_of::<Event>() as u64);
         events.try_reserve_exact(options.event_capacity).map_err(|_| PlayError::OutOfMemory(event_bytes))?;
@@ -87,11 +99,16 @@ impl CpuPools {
         let heads = program.plans.iter().map(|plan| {
             let start = end;
             end += rows_of(plan) as usize;
-            Head { rows: start..end, capacity: capacities[plan.index], len: 0, dropped: 0, nanoseconds: 0 }
+            let capacity = capacities[plan.index];
+            let child_cap = match plan.cap.filter(|_| plan.is_child) {
+                Some(cap) => Some(ChildCap::new(cap, plan.columns.birth_number, capacity)?),
+                None => None,
+            };
+            Some(Head { rows: start..end, capacity, len: 0, dropped: 0, nanoseconds: 0, child_cap })
         });
         Ok(Self {
             words,
-            heads: heads.collect(),
+            heads: heads.collect::<Option<_>>().ok_or(no_memory)?,
             width: Width::detect(options.vector_bits.unwrap_or(u32::MAX)),
             shard,
             placed: Vec::with_capacity(program.plans.iter().map(|plan| plan.colliders.len()).max().unwrap_or(0)),
@@ -129,10 +146,9 @@ impl CpuPools {
         }
     }
 
-    /// Whether the dead can be left in the pool between ticks that nobody sees, since nothing else looks at them.
     #[inline]
     fn can_coast(&self, plan: &Plan, tick: &Tick) -> bool {
-        plan.emits && !plan.is_stepped() && plan.children.is_empty() && plan.cap.is_none() && !self.reports_events(tick)
+        plan.can_coast() && !self.reports_events(tick)
     }
 
     #[inline]
@@ -143,6 +159,7 @@ impl CpuPools {
     fn allocated_bytes(&self) -> usize {
         size_of_val(&self.words[..])
             + size_of_val(&self.heads[..])
+            + self.heads.iter().flat_map(|head| &head.child_cap).map(ChildCap::allocated_bytes).sum::<usize>()
             + self.placed.capacity() * size_of::<Placed>()
             + self.events.capacity() * size_of::<Event>()
     }
@@ -153,16 +170,22 @@ impl Pools for CpuPools {
         self.heads.iter_mut().for_each(|head| head.len = 0);
     }
 
+    fn clear_emitter(&mut self, plan: &Plan) {
+        self.heads[plan.index].len = 0;
+    }
+
     #[inline]
     fn sweep(&mut self, plan: &Plan, state: &EmitterState, tick: &Tick) {
         // Times wrap, so the dead cannot be left for ever.
         if tick.hurried && tick.number % 1024 != 0 && self.can_coast(plan, tick) {
             return;
         }
-        self.timed(
-            plan,
-            |pools| with_simd!(pools.width, simd => pools.pool(plan).sweep(simd, plan, state.counter.serial, tick)),
-        );
+        let child_cap = self.heads[plan.index].child_cap.as_ref();
+        let next = child_cap.map_or(state.counter.serial, |cap| cap.next_number(0));
+        self.timed(plan, |pools| with_simd!(pools.width, simd => pools.pool(plan).sweep(simd, plan, next, tick)));
+        if let Head { child_cap: Some(cap), len, .. } = &mut self.heads[plan.index] {
+            cap.begin(tick, *len);
+        }
     }
 
     #[inline]
@@ -181,15 +204,25 @@ impl Pools for CpuPools {
 
     #[inline]
     fn step(&mut self, program: &Program, emitters: &[EmitterState], tick: &Tick) -> u64 {
-        let mut moved = 0;
+        let mut steps = 0;
         for plan in program.order.iter().map(|&index| &program.plans[index]) {
+            if self.heads[plan.index].child_cap.is_some() {
+                self.timed(plan, |pools| pools.pool(plan).number_children());
+            }
             let len = self.heads[plan.index].len;
+            steps += plan.steps(len as u64, tick.hurried);
             if len > 0 && (plan.is_stepped() || !plan.children.is_empty() || self.reports_events(tick)) {
-                moved += len as u64;
-                self.timed(plan, |pools| pools.step_emitter(program, plan, emitters, tick));
+                self.timed(plan, |pools| {
+                    pools.move_particles(plan, &emitters[plan.index], tick);
+                    pools.fire_events(program, plan, emitters, tick);
+                });
             }
         }
-        moved
+        steps
+    }
+
+    fn step_again(&mut self, plan: &Plan, state: &EmitterState, tick: &Tick) {
+        self.timed(plan, |pools| pools.move_particles(plan, state, tick));
     }
 
     #[inline]
@@ -200,18 +233,26 @@ impl Pools for CpuPools {
 }
 
 impl CpuPools {
-    fn step_emitter(&mut self, program: &Program, plan: &Plan, emitters: &[EmitterState], tick: &Tick) {
-        let (width, reports) = (self.width, self.reports_events(tick));
-        let Self { words, heads, placed, events, missed_events, .. } = self;
+    fn move_particles(&mut self, plan: &Plan, state: &EmitterState, tick: &Tick) {
+        if !plan.is_stepped() {
+            return;
+        }
+        let Self { words, heads, placed, width, .. } = self;
+        let (head, scene) = (&heads[plan.index], Scene::new(plan, state, tick.phase_time));
         let all_rows: &mut [Row] = bytemuck::pod_align_to_mut(words).1;
-        let scene = Scene::new(plan, &emitters[plan.index], tick.phase_time);
+        let rows = &mut all_rows[head.rows.start..][..head.len.div_ceil(LANES) * plan.columns.count];
+        placed.clear();
+        placed.extend(plan.colliders.iter().map(|collider| collider.place(&scene)));
+        with_simd!(*width, simd => step::step(simd, rows, head.len, plan, &scene, placed, tick));
+    }
+
+    /// Gives birth to the emitter's children, and tells the game of its deaths and collisions.
+    fn fire_events(&mut self, program: &Program, plan: &Plan, emitters: &[EmitterState], tick: &Tick) {
+        let (width, reports) = (self.width, self.reports_events(tick));
+        let Self { words, heads, events, missed_events, .. } = self;
+        let all_rows: &mut [Row] = bytemuck::pod_align_to_mut(words).1;
         let len = heads[plan.index].len;
         let own = heads[plan.index].rows.start..heads[plan.index].rows.start + len.div_ceil(LANES) * plan.columns.count;
-        if plan.is_stepped() {
-            placed.clear();
-            placed.extend(plan.colliders.iter().map(|collider| collider.place(&scene)));
-            with_simd!(width, simd => step::step(simd, &mut all_rows[own.clone()], len, plan, &scene, placed, tick));
-        }
         for link in &plan.children {
             let (child, head) = (&program.plans[link.child], &mut heads[link.child]);
             let Ok([rows, child_rows]) = all_rows.get_disjoint_mut([own.clone(), head.rows.clone()]) else { continue };

@@ -5,8 +5,9 @@ use std::ops::Range;
 use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 
+use super::child_cap::ChildCap;
 use crate::compile::Plan;
-use crate::compile::columns::{END, SERIAL};
+use crate::compile::columns::END;
 use crate::lanes::*;
 use crate::play::Tick;
 
@@ -78,6 +79,7 @@ pub struct Head {
     /// Births that found no slot.
     pub dropped: u64,
     pub nanoseconds: u64,
+    pub child_cap: Option<ChildCap>,
 }
 
 pub struct Pool<'a> {
@@ -117,7 +119,7 @@ impl Pool<'_> {
                 let own = &rows[group * columns..][..columns];
                 let mut gone = (own.whole(simd, END) - cutoff).simd_le(0);
                 if let Some(cap) = plan.cap {
-                    gone |= (next_serial as u32 - own.bits(simd, SERIAL)).simd_gt(cap);
+                    gone |= (next_serial as u32 - own.bits(simd, plan.columns.birth_number)).simd_gt(cap);
                 }
                 let mut lanes = gone.to_bitmask() & ((1 << (len - group * LANES).min(LANES)) - 1);
                 if lanes != 0 {
@@ -140,7 +142,7 @@ impl Pool<'_> {
 /// Moves the last particle into each of the `dead` slots, and returns the new length. They come last first, so the
 /// particle that moves is always one that stays.
 #[inline]
-fn fill_gaps(rows: &mut [Row], columns: usize, mut len: usize, dead: &[usize]) -> usize {
+pub fn fill_gaps(rows: &mut [Row], columns: usize, mut len: usize, dead: &[usize]) -> usize {
     for slot in dead {
         len -= 1;
         let (before, last) = rows.split_at_mut(len / LANES * columns);

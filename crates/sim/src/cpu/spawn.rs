@@ -38,12 +38,12 @@ pub fn spawn_run<S: Simd>(
     tick: &Tick,
     shard: [u32; 2],
 ) {
-    let Birth { run, seed, poses, velocity } = birth;
-    let (mut next, stride) = (0, shard[1]);
-    let mut left = run.count as usize;
+    let Birth { run, part, seed, poses, velocity } = birth;
+    let (mut next, stride) = (part.start, shard[1]);
+    let mut left = part.len();
     if stride > 1 {
-        next = (shard[0] + stride - (run.serial % u64::from(stride)) as u32) % stride;
-        left = run.count.saturating_sub(next).div_ceil(stride) as usize;
+        next += (shard[0] + stride - (run.serial.wrapping_add(next.into()) % u64::from(stride)) as u32) % stride;
+        left = part.end.saturating_sub(next).div_ceil(stride) as usize;
     }
     pool.head.dropped += left.saturating_sub(pool.room()) as u64;
     left = left.min(pool.room());
@@ -83,6 +83,9 @@ pub fn spawn_run<S: Simd>(
             }
             let (group, mask) = pool.append(simd, count);
             fill(group, mask, plan, latched, &newborn, tick.density);
+            if let Some(column) = plan.columns.strand {
+                group.merge(mask, column, U::splat(simd, run.strand));
+            }
             (next, left) = (next + count as u32 * stride, left - count);
         }
     });

@@ -19,6 +19,9 @@ pub struct Batch {
     pub first_detail: Option<u32>,
     /// The layer's values as they are now.
     pub shading: Shading,
+    /// The [`depth`](crate::Instance::depth) of the furthest instance that is drawn along with it. It never rises from one
+    /// batch to the next.
+    pub depth: f32,
 }
 
 impl Batch {

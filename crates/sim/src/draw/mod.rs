@@ -4,6 +4,7 @@ mod batch;
 mod bounds;
 mod buffer;
 mod layer;
+mod order;
 mod pack;
 mod records;
 mod shading;
@@ -18,6 +19,7 @@ pub use batch::Batch;
 use buffer::{Buffer, Needs, gather};
 pub use layer::{Geometry, Layer};
 pub use motefx_shader::{DrawShape, Shading};
+use order::{Counted, Entry};
 use pack::{Out, Tag};
 pub use records::{Detail, Particle, StripPoint};
 #[cfg(feature = "gpu")]
@@ -38,13 +40,15 @@ pub struct DrawData {
     details: Buffer<Detail>,
     strip_points: Buffer<StripPoint>,
     batches: Vec<Batch>,
-    /// Each program among the instances, and how many there are of it.
-    programs: Vec<(Arc<Program>, usize)>,
+    programs: Vec<Counted>,
+    /// Empty between fills, and kept for its memory.
+    entries: Vec<Entry<'static>>,
     unsorted: Buffer<Particle>,
     unsorted_details: Buffer<Detail>,
     tags: Buffer<Tag>,
     sorter: Sorter,
     failure: Option<PlayError>,
+    unbroken_ribbons: bool,
 }
 
 impl DrawData {
@@ -53,33 +57,29 @@ impl DrawData {
         Self::default()
     }
 
-    /// Replaces its contents with these instances as they are now. Instances of one program share a batch and are
-    /// sorted together, until one comes whose [`Shading`] differs. If there is no memory for the records it is left
+    /// Draw data for a hash, which covers where a ribbon's points are and not where it breaks.
+    pub(crate) fn with_unbroken_ribbons() -> Self {
+        Self { unbroken_ribbons: true, ..Self::default() }
+    }
+
+    /// Replaces its contents with these instances as they are now. If there is no memory for the records it is left
     /// empty, and [`Self::failure`] says so.
-    pub fn fill<'a>(&mut self, instances: impl IntoIterator<Item = &'a Instance, IntoIter: Clone>, view: &View) {
-        let instances = instances.into_iter();
-        self.failure = self.prepare(&mut instances.clone()).err();
-        if self.failure.is_some() {
-            return;
-        }
-        for index in 0..self.programs.len() {
-            let program = self.programs[index].0.clone();
-            let used = program.layers().iter().enumerate().filter(|(_, layer)| program.capacities[layer.emitter] > 0);
-            for (layer_index, _) in used {
-                let mut own = instances.clone().filter(|instance| Arc::ptr_eq(&instance.program, &program));
-                self.add_layer(&program, layer_index, &mut own, view);
-            }
-        }
-        if self.programs.len() > 1 {
-            let place =
-                |batch: &Batch| self.programs.iter().position(|(program, _)| Arc::ptr_eq(program, &batch.program));
-            self.batches.sort_unstable_by(|a, b| {
-                let by_order = a.layer().material.order.total_cmp(&b.layer().material.order);
-                by_order.then_with(|| {
-                    (place(a), a.layer_index, a.records.start).cmp(&(place(b), b.layer_index, b.records.start))
-                })
-            });
-        }
+    ///
+    /// Instances are drawn from far to near, each with its layers in their order. Instances of one program share a batch
+    /// where that looks the same, until one comes whose [`Shading`] differs: if they only add light, if they have one
+    /// layer, or if they are at one depth.
+    pub fn fill<'a>(&mut self, instances: impl IntoIterator<Item = &'a Instance>, view: &View) {
+        self.fill_around(instances, view, &[]);
+    }
+
+    /// As [`Self::fill`], for a game that draws translucent things of its own among the effects. `others` has their
+    /// depths, as [`Instance::depth`] measures them, and no batch reaches across one. Draw each after the batches whose
+    /// [`depth`](Batch::depth) is at least its own.
+    pub fn fill_around<'a>(&mut self, instances: impl IntoIterator<Item = &'a Instance>, view: &View, others: &[f32]) {
+        let mut entries: Vec<Entry<'a>> = std::mem::take(&mut self.entries);
+        order::list(&mut instances.into_iter(), view, &mut self.programs, &mut entries);
+        self.add_all(&mut entries, view, others);
+        self.entries = order::recycle(entries);
     }
 
     /// Why the last fill left it empty, if that was not for lack of particles.
@@ -116,24 +116,29 @@ impl DrawData {
     pub fn allocated_bytes(&self) -> usize {
         let records = self.particles.bytes() + self.details.bytes() + self.strip_points.bytes();
         let scratch = self.unsorted.bytes() + self.unsorted_details.bytes() + self.tags.bytes() + self.sorter.bytes();
-        size_of_val(self) + records + scratch + self.batches.capacity() * size_of::<Batch>()
+        let lists = self.batches.capacity() * size_of::<Batch>() + self.entries.capacity() * size_of::<Entry<'_>>();
+        size_of_val(self) + records + scratch + lists
     }
 
-    /// Empties it, lists the programs, and makes room for all that their pools can hold.
-    fn prepare(&mut self, instances: &mut dyn Iterator<Item = &Instance>) -> Result<(), PlayError> {
+    fn add_all(&mut self, entries: &mut [Entry<'_>], view: &View, others: &[f32]) {
+        self.failure = self.prepare(entries).err();
+        if self.failure.is_some() {
+            return;
+        }
+        for (depth, set) in order::sets(entries, others) {
+            let program = set[0].instance.program();
+            let used = program.layers().iter().enumerate().filter(|(_, layer)| program.capacities[layer.emitter] > 0);
+            used.for_each(|(layer_index, _)| self.add_layer(program, layer_index, set, depth, view));
+        }
+    }
+
+    /// Empties it, and makes room for all that the instances' pools can hold.
+    fn prepare(&mut self, entries: &[Entry<'_>]) -> Result<(), PlayError> {
         (self.particles.len, self.details.len, self.strip_points.len) = (0, 0, 0);
         self.batches.clear();
-        self.programs.clear();
-        let mut most_shards = 1;
-        for instance in instances {
-            most_shards = most_shards.max(instance.shards.len());
-            match self.programs.iter_mut().rfind(|(program, _)| Arc::ptr_eq(program, &instance.program)) {
-                Some((_, count)) => *count += 1,
-                None => self.programs.push((instance.program.clone(), 1)),
-            }
-        }
+        let most_shards = entries.iter().map(|entry| entry.instance.shards.len()).max().unwrap_or(1);
         let mut needs = Needs::default();
-        for (program, count) in &self.programs {
+        for Counted { program, instances: count, .. } in &self.programs {
             for (layer, plan) in program.layers().iter().zip(&program.layer_plans) {
                 needs.add(plan, program.capacities[layer.emitter].saturating_mul(*count), *count);
             }
@@ -152,16 +157,10 @@ impl DrawData {
         if ready { Ok(()) } else { Err(PlayError::OutOfMemory(needs.record_bytes())) }
     }
 
-    fn add_layer(
-        &mut self,
-        program: &Arc<Program>,
-        layer_index: usize,
-        instances: &mut dyn Iterator<Item = &Instance>,
-        view: &View,
-    ) {
+    fn add_layer(&mut self, program: &Arc<Program>, layer_index: usize, set: &[Entry<'_>], depth: f32, view: &View) {
         let (plan, layer) = (&program.plans[program.layers()[layer_index].emitter], &program.layer_plans[layer_index]);
         let mut open: Option<Batch> = None;
-        for instance in instances {
+        for &Entry { instance, .. } in set {
             let shading = shading::shading(layer, &instance.showing(&instance.shards[0], plan), &program.calendar);
             if let Some(batch) = open.take_if(|batch| batch.shading != shading) {
                 self.close(batch, layer, view);
@@ -170,7 +169,7 @@ impl DrawData {
                 let start =
                     if layer.form.strip().is_some() { self.strip_points.len } else { self.particles.len } as u32;
                 let first_detail = layer.form.has_details().then_some(self.details.len as u32);
-                Batch { program: program.clone(), layer_index, records: start..start, first_detail, shading }
+                Batch { program: program.clone(), layer_index, records: start..start, first_detail, shading, depth }
             });
             let (particles, details, tags) = match layer.is_ordered() {
                 true => (&mut self.unsorted, &mut self.unsorted_details, Some(&mut self.tags)),
@@ -189,7 +188,8 @@ impl DrawData {
             if layer.form.strip().is_some() {
                 let order = self.sorter.order(layer.sort, self.unsorted.used(), self.tags.used(), view);
                 let heads = order.map(|index| (&self.unsorted.records[index], &self.tags.records[index]));
-                self.strip_points.len += strips::build(instance, plan, layer, heads, self.strip_points.spare());
+                let strand = plan.columns.strand.filter(|_| !self.unbroken_ribbons);
+                self.strip_points.len += strips::build(instance, plan, layer, strand, heads, self.strip_points.spare());
                 (self.unsorted.len, self.tags.len) = (0, 0);
             }
         }

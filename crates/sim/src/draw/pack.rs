@@ -85,10 +85,12 @@ fn pack_shards(
                 (split(out.particles, room), split(out.details, room), split(out.tags, room));
             let mut before = Out { particles: particles.0, details: details.0, tags: tags.0 };
             let mut after = Out { particles: particles.1, details: details.1, tags: tags.1 };
-            let (some, more) = rayon::join(
-                || pack_shards(instance, plan, layer, first, left, &mut before),
-                || pack_shards(instance, plan, layer, first + left.len() as u32, right, &mut after),
-            );
+            let mut pack_left = || pack_shards(instance, plan, layer, first, left, &mut before);
+            let mut pack_right = || pack_shards(instance, plan, layer, first + left.len() as u32, right, &mut after);
+            let (some, more) = match instance.is_worth_threads((room / left.len() * shards.len()) as u64) {
+                true => rayon::join(pack_left, pack_right),
+                false => (pack_left(), pack_right()),
+            };
             // The last records of the second half fill the gap after the first.
             if more > 0 {
                 out.copy(room + more - (room - some).min(more)..room + more, some);

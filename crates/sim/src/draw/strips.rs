@@ -16,12 +16,14 @@ use crate::time::seconds;
 /// Points are shaped this many at a time, while they are still in the nearest cache.
 const POINTS_IN_CACHE: usize = 512;
 
-/// Writes the strips of the particles `heads`, in their order. Returns how many points that made.
+/// Writes the strips of the particles `heads`, in their order. A ribbon breaks where the column `strand` changes.
+/// Returns how many points that made.
 pub fn build<'a>(
     instance: &Instance,
     plan: &Plan,
     layer: &LayerPlan,
-    heads: impl ExactSizeIterator<Item = (&'a Particle, &'a Tag)>,
+    strand: Option<usize>,
+    heads: impl Iterator<Item = (&'a Particle, &'a Tag)>,
     out: &mut [StripPoint],
 ) -> usize {
     let Some(strip) = layer.form.strip() else { return 0 };
@@ -40,17 +42,28 @@ pub fn build<'a>(
     let finish = |points: &mut [StripPoint]| {
         with_simd!(instance.shards[0].pools.width, simd => shape(simd, strip, points));
         if strip.tile_length > 0.0 {
-            tile(strip.tile_length * first.latched.world_from_emitter.scale, points);
+            let is_ribbon = matches!(layer.form, Form::Ribbon(_));
+            tile(strip.tile_length * first.latched.world_from_emitter.scale, is_ribbon, points);
         }
     };
     let (mut count, mut finished) = (0, 0);
     if let Form::Ribbon(_) = layer.form {
-        let last = heads.len().saturating_sub(1).max(1) as f32;
-        for (head, _) in heads {
-            out[count] = StripPoint { u: count as f32 / last, ..point(head) };
+        let (mut piece, mut piece_strand) = (0, 0);
+        for (head, tag) in heads {
+            let own = strand.map_or(0, |column| {
+                let (rows, slot) = (instance.shards[tag.shard as usize].pools.rows(plan).1, tag.slot as usize);
+                rows[slot / LANES * plan.columns.count + column].0[slot % LANES]
+            });
+            if std::mem::replace(&mut piece_strand, own) != own {
+                close_ribbon(&mut out[std::mem::replace(&mut piece, count)..count]);
+            }
+            out[count] = point(head);
             count += 1;
         }
-        count = close(&mut out[..count]);
+        close_ribbon(&mut out[piece..count]);
+        if count < 2 {
+            return 0;
+        }
     } else {
         let trails = plan.columns.history.as_ref().map(|history| (history, newest_sample(&first, history, 0)));
         for (head, tag) in heads {
@@ -106,6 +119,15 @@ fn close(points: &mut [StripPoint]) -> usize {
     let [first, .., last] = points else { return 0 };
     (first.ends, last.ends) = (StripPoint::FIRST, StripPoint::LAST);
     points.len()
+}
+
+/// Makes a strip of one unbroken piece of a ribbon. A lone point is both its ends, and draws nothing.
+fn close_ribbon(points: &mut [StripPoint]) {
+    let last = points.len().saturating_sub(1);
+    for (index, point) in points.iter_mut().enumerate() {
+        point.u = index as f32 / last.max(1) as f32;
+        point.ends = (StripPoint::FIRST * u8::from(index == 0)) | (StripPoint::LAST * u8::from(index == last));
+    }
 }
 
 /// Which of its samples a particle took last, and how many units before the time shown.
@@ -215,12 +237,13 @@ fn tinted<S: Simd>(pair: U<S>, low: F<S>, high: F<S>) -> U<S> {
     (low | high << 16).bitcast()
 }
 
-/// Replaces each point's `u` with its distance along its strip, in tiles.
-fn tile(length: f32, points: &mut [StripPoint]) {
+/// Replaces each point's `u` with its distance along its strip, in tiles. A ribbon's runs on across its breaks.
+fn tile(length: f32, is_ribbon: bool, points: &mut [StripPoint]) {
     let (mut travelled, mut last) = (0.0, Vec3::ZERO);
-    for point in points {
+    for (index, point) in points.iter_mut().enumerate() {
         let position = Vec3::from(point.position);
-        travelled = if point.ends & StripPoint::FIRST == 0 { travelled + position.distance(last) } else { 0.0 };
+        let begins = if is_ribbon { index == 0 } else { point.ends & StripPoint::FIRST != 0 };
+        travelled = if begins { 0.0 } else { travelled + position.distance(last) };
         (point.u, last) = (travelled / length.max(1e-6), position);
     }
 }

@@ -75,14 +75,22 @@ impl Layout {
         out: &mut Writer<'a>,
     ) -> (&'static str, &'static [&'static str]) {
         let (program, poses) = (&*self.program, [Pose::IDENTITY; 2]);
-        let tick =
-            Tick { number: 0, end: 0, length: 1, phase_time: 0, density: 1.0, hurried: false, seeking: false, poses };
+        let tick = Tick {
+            number: 0,
+            end: 0,
+            length: 1,
+            phase_time: 0,
+            density: 1.0,
+            hurried: false,
+            seeking: false,
+            teleported: false,
+            poses,
+        };
         let of_layer = |layer: usize| sight(program.layers()[layer].emitter);
         match task {
             Task::Spawn(emitter) => {
-                let run =
-                    Run { count: 1, serial: 0, index: 0, first_age: 0, age_step: 0, burst: true, clock_at_end: 0 };
-                let (own, birth) = (sight(emitter), Birth { run, seed: 0, poses, velocity: Vec3::ZERO });
+                let run = Run { count: 1, burst: true, ..Run::default() };
+                let (own, birth) = (sight(emitter), Birth { run, part: 0..1, seed: 0, poses, velocity: Vec3::ZERO });
                 parts::write_run((own.plan, &own.state.latched), &birth, &tick, [0, 1], out);
                 ("spawn", &[FILL, sources!("spawn")])
             }

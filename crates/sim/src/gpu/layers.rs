@@ -190,6 +190,7 @@ fn write_strip(sight: &Sight<'_>, plan: &LayerPlan, strip: &StripPlan, out: &mut
         out.number("jitter_rate", beam.map_or(0.0, |beam| beam.jitter_rate));
         out.index("points", plan.records_per_particle).number("tile_length", tile_length(strip, sight));
         out.whole("inherit_color", !matches!(plan.form, Form::Trail { inherit_color: false, .. }));
+        out.index("strand_column", sight.plan.columns.strand.unwrap_or(0));
         out.whole("interval", interval).whole("since_sample", now.rem_euclid(interval));
         out.whole("latest_sample", now.div_euclid(interval).rem_euclid(samples as i64))
     });

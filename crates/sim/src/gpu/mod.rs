@@ -16,7 +16,9 @@ pub use inspect::{INSPECTED_WORDS, count, inspect, inspected, stats};
 pub use kernels::Kernel;
 pub use layers::{Packed, pack};
 pub use layout::{Layout, Store, Task};
-pub use record::{Batch, Card, Dispatch, Job, Recorder, card, instance, is_finished, moved_to_cpu};
+pub use record::{
+    Batch, Card, Dispatch, Job, Recorder, card, instance, is_finished, moved_to_cpu, submit, unsupported,
+};
 
 /// Threads in a workgroup, and workgroups in a row of a dispatch.
 pub const GROUP_THREADS: u32 = 256;

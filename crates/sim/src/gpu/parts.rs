@@ -114,7 +114,7 @@ pub fn parts(link: &SubEmitter) -> u32 {
 /// The run's births take the slots from `first_slot` on, round a ring of `capacity`.
 pub fn write_run<'a>(
     (plan, latched): (&'a Plan, &'a Latched),
-    Birth { run, seed, poses, velocity }: &Birth,
+    Birth { run, part, seed, poses, velocity }: &Birth,
     tick: &Tick,
     [first_slot, capacity]: [u32; 2],
     out: &mut Writer<'a>,
@@ -129,7 +129,9 @@ pub fn write_run<'a>(
         out.whole("count", run.count).whole("first_slot", first_slot);
         out.whole("serial", run.serial as u32).whole("index", run.index as u32).whole("seed", *seed);
         out.whole("tick_end", tick.end).whole("first_age", run.first_age).whole("age_step", run.age_step);
-        out.whole("first_place", first_place).whole("places", places)
+        out.whole("first_place", first_place).whole("places", places);
+        out.whole("part_start", part.start).whole("part_end", part.end);
+        out.whole("strand", run.strand).index("strand_column", plan.columns.strand.unwrap_or(0))
     });
 }
 

@@ -11,6 +11,8 @@ use crate::{Instance, PlayError, Program};
 
 /// The dead are swept this often, which is long before their times can wrap.
 const SWEEP_TICKS: i64 = 1024;
+/// The steps that a dispatch counts as, however small it is.
+const DISPATCH_STEPS: u64 = 1000;
 /// Any device can offset a uniform by a multiple of this.
 const ALIGNMENT_WORDS: usize = 64;
 
@@ -75,6 +77,8 @@ pub struct Recorder<C> {
     pub(super) batch: Batch,
     card: C,
     rings: Vec<Ring>,
+    /// The dispatches since the last step.
+    dispatches: u64,
     /// For each emitter, a step that is waiting for its records to be written.
     pub(super) put_off: Vec<Option<(EmitterState, Tick)>>,
 }
@@ -86,13 +90,24 @@ pub fn instance<C: Card, E>(
 ) -> Result<Instance<Recorder<C>>, E> {
     let (layout, rings) = (Layout::new(program), vec![Ring::default(); program.plans.len()]);
     let put_off = vec![None; rings.len()];
-    let recorder = Recorder { card: open(&layout)?, layout, batch: Batch::default(), rings, put_off };
+    let recorder = Recorder { card: open(&layout)?, layout, batch: Batch::default(), rings, dispatches: 0, put_off };
     Ok(Instance::from_pools(program, [recorder]))
 }
 
 /// The card that an instance is on.
 pub fn card<C>(instance: &Instance<Recorder<C>>) -> &C {
     &instance.shards[0].pools.card
+}
+
+/// Has the card start on the work that is recorded.
+pub fn submit<C: Card>(instance: &mut Instance<Recorder<C>>) {
+    instance.shards[0].pools.flush();
+}
+
+/// Why a program cannot be played on a card, if it cannot.
+pub fn unsupported(program: &Program) -> Option<String> {
+    let emitter = program.capped_child()?;
+    Some(format!("emitters[{emitter}] is a sub-emitter's child with a cap, and only the CPU puts such births in order"))
 }
 
 /// The same effect on the CPU, at the same time and with all that the game has set.
@@ -131,6 +146,7 @@ impl<C: Card> Recorder<C> {
         let mut values = std::mem::take(&mut self.batch.values);
         values.resize(values.len().next_multiple_of(ALIGNMENT_WORDS), 0);
         self.batch.jobs.push(Job { task, offset: 4 * values.len() as u32, dispatch });
+        self.dispatches += 1;
         let mut out = Writer::new(values, None);
         write(&mut out);
         self.batch.values = out.words;
@@ -190,6 +206,11 @@ impl<C: Card> Pools for Recorder<C> {
         self.batch.zeroed = 0..self.layout.layer_counter(0);
     }
 
+    fn clear_emitter(&mut self, plan: &Plan) {
+        (self.rings[plan.index].next_slot, self.rings[plan.index].used) = (0, 0);
+        self.put_off[plan.index] = None;
+    }
+
     fn sweep(&mut self, plan: &Plan, state: &EmitterState, tick: &Tick) {
         self.catch_up(plan);
         let ring = &mut self.rings[plan.index];
@@ -206,21 +227,21 @@ impl<C: Card> Pools for Recorder<C> {
     fn spawn(&mut self, plan: &Plan, latched: &Latched, birth: &Birth, tick: &Tick) {
         let ring = [self.rings[plan.index].next_slot, self.layout.rings[plan.index]];
         let write = |out: &mut _| parts::write_run((plan, latched), birth, tick, ring, out);
-        self.add(Task::Spawn(plan.index), Dispatch::threads(birth.run.count), write);
-        self.occupy(plan, birth.run.count, tick);
+        self.add(Task::Spawn(plan.index), Dispatch::threads(birth.part.len() as u32), write);
+        self.occupy(plan, birth.part.len() as u32, tick);
     }
 
     fn step(&mut self, program: &Program, emitters: &[EmitterState], tick: &Tick) -> u64 {
-        let mut moved = 0;
+        let mut steps = 0;
         for plan in program.order.iter().map(|&index| &program.plans[index]) {
             if self.rings[plan.index].occupied_until.is_none() {
                 continue;
             }
             let sight = self.in_tick(plan, &emitters[plan.index], tick);
+            steps += plan.steps(sight.used.into(), tick.hurried);
             if !tick.hurried && self.layout.steps_while_packing(plan) {
                 self.put_off[plan.index] = Some((sight.state.clone(), *tick));
             } else if plan.is_stepped() {
-                moved += u64::from(sight.used);
                 self.add(Task::Step(plan.index), sight.dispatch(), |out| sight.write_step(tick, out));
             }
             for (number, link) in plan.children.iter().enumerate().filter(|(_, link)| link.count > 0) {
@@ -236,6 +257,13 @@ impl<C: Card> Pools for Recorder<C> {
                 self.occupy(child, capacity, tick);
             }
         }
-        moved
+        steps + DISPATCH_STEPS * std::mem::take(&mut self.dispatches)
+    }
+
+    fn step_again(&mut self, plan: &Plan, state: &EmitterState, tick: &Tick) {
+        if plan.is_stepped() {
+            let sight = self.in_tick(plan, state, tick);
+            self.add(Task::Step(plan.index), sight.dispatch(), |out| sight.write_step(tick, out));
+        }
     }
 }

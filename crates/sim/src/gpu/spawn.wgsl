@@ -16,11 +16,18 @@ struct Run {
     // The first one's place among those that are evenly spaced, and how many of them there are.
     first_place: u32,
     places: u32,
+    // Those from `part_start` up to `part_end` are made.
+    part_start: u32,
+    part_end: u32,
+    // What is written to a ribbon's column, which is 0 if there is none.
+    strand: u32,
+    strand_column: u32,
 }
 
-fn spawn(ordinal: u32) {
+fn spawn(thread: u32) {
     let run = values.run;
-    if ordinal >= run.count {
+    let ordinal = run.part_start + thread;
+    if ordinal >= run.part_end {
         return;
     }
     let age = run.first_age - ordinal * run.age_step;
@@ -36,5 +43,9 @@ fn spawn(ordinal: u32) {
     newborn.velocity = run.velocity * number(run.inherit_velocity, newborn.key);
     newborn.size = 1.0;
     newborn.tint = vec3f(1.0);
-    fill(run.first_slot + ordinal, newborn);
+    fill(run.first_slot + thread, newborn);
+    if run.strand_column != 0u {
+        let at = address((run.first_slot + thread) % values.cradle.capacity, values.cradle.columns.count);
+        set_bits(at, run.strand_column, run.strand);
+    }
 }

@@ -14,6 +14,8 @@ struct Strip {
     // In the world, or 0 to stretch the texture.
     tile_length: f32,
     inherit_color: u32,
+    // A ribbon breaks where this column changes. It is 0 if there is none.
+    strand_column: u32,
     // The time between a trail's samples, how long ago the latest was taken, and its place in their ring.
     interval: i32,
     since_sample: i32,
@@ -48,9 +50,29 @@ fn ends_of(index: u32, count: u32) -> u32 {
     return select(0u, STRIP_FIRST, index == 0u) | select(0u, STRIP_LAST, index + 1u == count);
 }
 
+// The first listed place from `start` up to `end` that is of this strand, or with `inside` false the first that is not.
+fn strand_edge(start: u32, end: u32, strand: u32, inside: bool) -> u32 {
+    var low = start;
+    var high = end;
+    while low < high {
+        let middle = (low + high) / 2u;
+        let at = address(entries[values.layer.first_entry + middle].w, values.pool.columns.count);
+        let found = (load_bits(at, values.strip.strand_column) == strand) == inside;
+        high = select(high, middle, found);
+        low = select(middle + 1u, low, found);
+    }
+    return low;
+}
+
 fn ribbon(place: u32, particle: Particle, age: i32) {
-    let count = listed_count();
-    add_point(world_position(), f32(place) / f32(max(count - 1u, 1u)), ends_of(place, count));
+    var first = 0u;
+    var end = listed_count();
+    if values.strip.strand_column != 0u {
+        let strand = load_bits(particle.at, values.strip.strand_column);
+        first = strand_edge(0u, place, strand, true);
+        end = strand_edge(place, end, strand, false);
+    }
+    add_point(world_position(), f32(place - first) / f32(max(end - first - 1u, 1u)), ends_of(place - first, end - first));
 }
 
 // Times here are in units before the time shown.

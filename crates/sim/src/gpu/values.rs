@@ -102,17 +102,17 @@ impl Writer<'_> {
 
     pub fn curve(&mut self, curve: &Curve) -> &mut Self {
         let purpose = if curve.max.is_some() { curve.purpose } else { 0 };
-        let none = Ramps { start: [0.0; 4], ramps: Vec::new() };
+        let none = Ramps::default();
         self.group(|out| out.ramps(&curve.min).ramps(curve.max.as_ref().unwrap_or(&none)).whole("purpose", purpose))
     }
 
-    fn ramps(&mut self, Ramps { start, ramps }: &Ramps) -> &mut Self {
+    fn ramps(&mut self, Ramps { start, ramps, .. }: &Ramps) -> &mut Self {
         let rows = ramps.iter().flat_map(|ramp| {
             let [linear, square, cube] = ramp.coefficients;
-            [[ramp.from, ramp.scale, ramp.bias, ramp.cubic.into()], linear, square, cube]
+            [[ramp.from, ramp.scale, ramp.bias, ramp.since.max(f32::MIN)], ramp.before, linear, square, cube]
                 .map(|row| row.map(f32::to_bits))
         });
-        let [first, end] = self.table(4 * ramps.len(), rows);
+        let [first, end] = self.table(5 * ramps.len(), rows);
         self.group(|out| out.four("start", *start).whole("first", first).whole("end", end))
     }
 

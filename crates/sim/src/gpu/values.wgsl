@@ -87,7 +87,7 @@ struct Columns {
 
 struct Ramps {
     start: vec4f,
-    // Each ramp takes four rows of the tables: where it lies, and three coefficients.
+    // Each ramp takes five rows of the tables: where it lies, the sum of those before it, and three coefficients.
     first: u32,
     end: u32,
 }
@@ -100,15 +100,23 @@ struct Curve {
 }
 
 fn sum_ramps(ramps: Ramps, t: f32) -> vec4f {
+    // Halving finds the last ramp before which all have fully risen.
+    var row = ramps.first;
+    for (var count = (ramps.end - ramps.first) / 5u; count > 1u; count -= count / 2u) {
+        let middle = row + 5u * (count / 2u);
+        row = select(row, middle, table(middle).w <= t);
+    }
     var sum = ramps.start;
-    for (var row = ramps.first; row < ramps.end; row += 4u) {
+    if row < ramps.end {
+        sum = table(row + 1u);
+    }
+    for (; row < ramps.end; row += 5u) {
         let place = table(row);
-        let u = saturate((t - place.x) * place.y + place.z);
-        var slope = table(row + 1u);
-        if place.w != 0.0 {
-            slope += u * (table(row + 2u) + u * table(row + 3u));
+        if place.x > t {
+            break;
         }
-        sum += u * slope;
+        let u = saturate((t - place.x) * place.y + place.z);
+        sum += u * (table(row + 2u) + u * (table(row + 3u) + u * table(row + 4u)));
     }
     return sum;
 }

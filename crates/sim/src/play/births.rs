@@ -9,7 +9,7 @@ use crate::time::Calendar;
 pub const AGE_BITS: u32 = 16;
 
 /// Births at even intervals, or all at once, within one tick.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Run {
     pub count: u32,
     /// The first one's birth number.
@@ -22,6 +22,8 @@ pub struct Run {
     pub burst: bool,
     /// Where the emitter's clock would be at the end of the tick if it did not wrap, in units.
     pub clock_at_end: i64,
+    /// It differs from that of earlier births if emission has paused since, so that a ribbon breaks between them.
+    pub strand: u32,
 }
 
 impl Run {
@@ -49,6 +51,7 @@ pub struct Counter {
     index: u64,
     /// The part of a steady birth that is already due.
     fraction: i64,
+    strand: u32,
 }
 
 /// The cycles of an emitter that starts and ends at these times. One that would begin just as it ends does not.
@@ -65,20 +68,27 @@ impl Counter {
         }
         let cycle = (elapsed / schedule.period).min(cycles - 1);
         let time = elapsed - cycle * schedule.period;
-        let after = |cycles: i64| {
+        let after = |cycles: i64, time: i64| {
             let steady = i128::from(cycles) * i128::from(gain.per_cycle) + i128::from(schedule.emitted_by(time, gain));
             let fired = (cycles as u64).wrapping_mul(schedule.fired(schedule.shots.len()));
             let whole =
                 fired.wrapping_add(schedule.fired(schedule.shots_by(time))).wrapping_add((steady >> BIRTH_BITS) as u64);
             (whole, steady as i64 & (ONE_BIRTH - 1))
         };
-        let (serial, fraction) = after(cycle);
-        Self { serial, index: schedule.periods_per_loop.map_or(serial, |periods| after(cycle % periods).0), fraction }
+        let (loops, cycle) = schedule.periods_per_loop.map_or((0, cycle), |periods| (cycle / periods, cycle % periods));
+        let (index, fraction) = after(cycle, time);
+        let per_loop = schedule.periods_per_loop.map_or(0, |periods| after(periods, -1).0);
+        Self { serial: (loops as u64).wrapping_mul(per_loop).wrapping_add(index), index, fraction, strand: 0 }
+    }
+
+    pub fn break_strand(&mut self) {
+        self.strand = self.strand.wrapping_add(1);
     }
 
     /// Numbers `count` births.
     pub fn take(&mut self, count: u32, first_age: u32, age_step: u32, burst: bool, clock_at_end: i64) -> Run {
-        let run = Run { count, serial: self.serial, index: self.index, first_age, age_step, burst, clock_at_end };
+        let Self { serial, index, strand, .. } = *self;
+        let run = Run { count, serial, index, first_age, age_step, burst, clock_at_end, strand };
         (self.serial, self.index) = (self.serial.wrapping_add(count.into()), self.index.wrapping_add(count.into()));
         run
     }
@@ -104,7 +114,10 @@ impl Counter {
             let begins = cycle * schedule.period;
             let (from, to, tick_end) = (from - begins, (to - begins).min(schedule.period), times.end - span.0 - begins);
             if from < 0 && schedule.periods_per_loop.is_some_and(|periods| cycle % periods == 0) {
-                self.index = 0;
+                (self.index, self.fraction) = (0, 0);
+            }
+            if from < 0 && schedule.pauses.between_cycles {
+                self.break_strand();
             }
             let mut cursor = from.max(0);
             let shots = schedule.shots[schedule.shots_by(from)..].iter().take_while(|shot| shot.time <= to);
@@ -113,7 +126,14 @@ impl Counter {
                 if until > cursor {
                     let share = if extra == 0 { 0 } else { extra * (until - cursor) / (times.end - times.start) };
                     let due = schedule.emitted_by(until, gain) - schedule.emitted_by(cursor, gain) + share;
+                    let [breaks_before, breaks_after] = schedule.pauses.around(cursor, until);
+                    if breaks_before {
+                        self.break_strand();
+                    }
                     self.spread(due, cursor..until, tick_end).into_iter().for_each(&mut born);
+                    if breaks_after {
+                        self.break_strand();
+                    }
                     cursor = until;
                 }
                 if count > 0 {

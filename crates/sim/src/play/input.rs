@@ -9,7 +9,7 @@ use crate::Transform;
 use crate::pose::Pose;
 use crate::time::{flicks, flicks_to_units};
 
-/// Why an instance could not be made or changed. It is left as it was.
+/// Why an instance could not be made or changed.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum PlayError {
@@ -27,6 +27,16 @@ pub enum PlayError {
     CannotEmit(usize),
     /// Too many calls to emit are waiting for the next tick.
     TooManyRequests,
+    /// A seek would take too long. See [`Instance::refusal`].
+    #[non_exhaustive]
+    SeekTooLong {
+        /// The place in the list of the emitter that takes most of the work.
+        emitter: usize,
+        /// About how many steps it would take.
+        steps: u64,
+        /// The most that it may.
+        limit: u64,
+    },
 }
 
 impl fmt::Display for PlayError {
@@ -56,6 +66,12 @@ impl fmt::Display for PlayError {
             Self::TooManyRequests => {
                 write!(out, "more than {} calls to emit are waiting for one tick", super::MOST_REQUESTS)
             }
+            Self::SeekTooLong { emitter, steps, limit } => write!(
+                out,
+                "emitters[{emitter}]: seeking or prewarming to that time takes {:.1e} steps, most of them here, which is \
+                 over the limit of {limit} (a step is one module on one particle for one tick); lower a lifetime or a rate",
+                *steps as f64
+            ),
         }
     }
 }
@@ -76,10 +92,12 @@ impl<P: Pools> Instance<P> {
         Ok(())
     }
 
-    /// Moves the effect there with nothing born along the way.
+    /// Moves the effect there with nothing born along the way. Its ribbons break there.
     pub fn teleport(&mut self, transform: Transform) -> Result<(), PlayError> {
+        let before = self.pose.position;
         self.set_transform(transform)?;
-        (self.latched_pose, self.last_sighting.1) = (self.pose, self.pose.position);
+        self.teleported |= self.pose.position != before;
+        (self.latched_pose, self.last_position.1) = (self.pose, self.pose.position);
         Ok(())
     }
 

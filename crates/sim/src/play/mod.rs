@@ -2,8 +2,11 @@
 
 mod births;
 mod conductor;
+mod cost;
+mod emission;
 mod input;
 mod latch;
+mod seek;
 
 use std::sync::Arc;
 
@@ -11,9 +14,12 @@ pub use births::AGE_BITS;
 #[cfg(feature = "gpu")]
 pub use births::Run;
 pub use conductor::{Birth, Conductor, EmitterState, Input, Pools, Tick};
+use cost::Ticks;
 use glam::Vec3;
 pub use input::PlayError;
 pub use latch::{Latched, lifetime_units};
+pub use seek::SEEK_LIMIT;
+use seek::Trial;
 
 use crate::cpu::CpuPools;
 use crate::pose::Pose;
@@ -65,7 +71,15 @@ pub struct Instance<P = CpuPools> {
     /// The pose at the end of the last tick.
     latched_pose: Pose,
     /// The moment and the position that the game gave when that tick was run.
-    last_sighting: (i64, Vec3),
+    last_position: (i64, Vec3),
+    /// Whether the game has made it jump since then.
+    teleported: bool,
+    seek_limit: u64,
+    trial: Option<Trial>,
+    refusal: Option<PlayError>,
+    /// The work of the last tick, and the least that pays for a thread.
+    last_tick_steps: u64,
+    pub(crate) steps_per_thread: u64,
 }
 
 impl<P: Pools> Instance<P> {
@@ -83,7 +97,13 @@ impl<P: Pools> Instance<P> {
             reseeded: false,
             pose: Pose::IDENTITY,
             latched_pose: Pose::IDENTITY,
-            last_sighting: (0, Vec3::ZERO),
+            last_position: (0, Vec3::ZERO),
+            teleported: false,
+            seek_limit: SEEK_LIMIT,
+            trial: None,
+            refusal: None,
+            last_tick_steps: 0,
+            steps_per_thread: u64::MAX,
         }
     }
 
@@ -98,7 +118,8 @@ impl<P: Pools> Instance<P> {
     }
 
     /// Plays on by any step. One that is negative or not a number counts as 0. However long the step, it costs no more
-    /// than a seek, and what would have been born and gone within it is skipped.
+    /// than a seek, and what would have been born and gone within it is skipped. See [`Self::refusal`] for a step
+    /// or a prewarm that would take too long.
     pub fn advance(&mut self, seconds: f64) {
         self.play_to((self.time + flicks(seconds)).min(flicks(MAX_TIME)));
     }
@@ -106,32 +127,6 @@ impl<P: Pools> Instance<P> {
     /// Plays on to `time`, or seeks if that has passed. Unlike steps, times do not add up their rounding.
     pub fn advance_to(&mut self, time: f64) {
         if flicks(time) < self.time { self.seek(time) } else { self.play_to(flicks(time)) }
-    }
-
-    /// Jumps to `time`, in either direction, and shows just what playing there would with the input as it is now. It
-    /// costs the same wherever it lands. A time outside 0 to [`MAX_TIME`] becomes the nearer of those, and one that is
-    /// not a number becomes 0.
-    pub fn seek(&mut self, time: f64) {
-        self.seek_within(time, u64::MAX);
-    }
-
-    /// Does part of a seek: about `work` steps of one particle by one tick. Call it again until it returns true; until
-    /// then the instance shows nothing.
-    pub fn seek_within(&mut self, time: f64, work: u64) -> bool {
-        self.time = flicks(time);
-        self.input.requests.clear();
-        self.shards.iter_mut().for_each(|shard| shard.pools.forget_events());
-        let target = self.program.calendar.tick_at(self.moment());
-        let mut done = self.resumable(target).filter(|_| self.pure).unwrap_or_else(|| self.rewind(target));
-        let mut spent = 0;
-        while done < target && spent < work.max(1) {
-            let last = if work == u64::MAX { target } else { done + 1 };
-            spent += self.run(done, last, target, self.pose, true);
-            done = last;
-        }
-        self.last_sighting = (self.moment(), self.pose.position);
-        self.present();
-        done == target
     }
 
     /// Goes back to before the beginning, and undoes any stop. The seed, transform and parameters stay.
@@ -165,6 +160,7 @@ impl<P: Pools> Instance<P> {
         (self.input.seed, self.input.density, self.input.stop) =
             (other.input.seed, other.input.density, other.input.stop);
         (self.pose, self.time, self.progress) = (other.pose, other.time, other.progress);
+        self.seek_limit = other.seek_limit;
         if let Progress::At { .. } = other.progress {
             self.seek(other.time());
         }
@@ -199,25 +195,36 @@ impl<P: Pools> Instance<P> {
         self.progress == Progress::Cleared || (over && self.shown_tick().is_some() && self.input.requests.is_empty())
     }
 
-    fn play_to(&mut self, time: i64) {
-        self.time = time;
+    /// Starts on an advance or a seek.
+    #[inline]
+    fn begin(&mut self, time: i64) {
+        (self.time, self.refusal) = (time, None);
         self.shards.iter_mut().for_each(|shard| shard.pools.forget_events());
+    }
+
+    fn play_to(&mut self, time: i64) {
+        self.begin(time);
         if self.progress == Progress::Cleared {
             return self.input.requests.clear();
         }
         let (moment, tick_length) = (self.moment(), self.program.calendar.tick);
         let target = self.program.calendar.tick_at(moment);
-        let done = self.resumable(target).unwrap_or_else(|| {
-            // A game hears of all the events of a short first step. After a stall it hears of the last tick's.
-            let from_start = self.progress == Progress::Unstarted && target <= self.program.reach / tick_length + 2;
-            let first = if from_start { 0 } else { target };
-            let done = self.rewind(first);
-            self.run(done, first - 1, first, self.pose, true);
-            first - 1
-        });
+        let done = match self.resume(target).filter(|&ticks| self.is_within_limit(ticks)) {
+            Some(ticks) => ticks.done,
+            None => {
+                // A game hears of all the events of a short first step. After a stall it hears of the last tick's.
+                let from_start = self.progress == Progress::Unstarted
+                    && target <= self.program.reach / tick_length + 2
+                    && self.is_within_limit(Ticks::of_seek(&self.program, target));
+                let first = if from_start { 0 } else { target };
+                let done = self.start_seek(first);
+                self.run_seek(done, first - 1, first, u64::MAX)
+            }
+        };
+        self.trial = None;
         if done < target {
             // The tick ends a little after the present, so the effect is taken to go on as it has been going.
-            let (seen_at, seen) = std::mem::replace(&mut self.last_sighting, (moment, self.pose.position));
+            let (seen_at, seen) = std::mem::replace(&mut self.last_position, (moment, self.pose.position));
             let ahead = ((target * tick_length - moment) as f32 / (moment - seen_at).max(1) as f32).min(2.0);
             let pose = Pose { position: self.pose.position + (self.pose.position - seen) * ahead, ..self.pose };
             self.run(done, target, target, pose, false);
@@ -226,29 +233,28 @@ impl<P: Pools> Instance<P> {
         self.present();
     }
 
-    /// The last tick that was run, if going on from there to `target` is right and no dearer than starting again.
-    #[inline]
-    fn resumable(&self, target: i64) -> Option<i64> {
-        let Progress::At { tick, whole_from } = self.progress else { return None };
-        let near = target - tick <= 3 || (target - tick - 3) * self.program.calendar.tick <= self.program.reach;
-        (target >= tick.max(whole_from) && near && !self.reseeded).then_some(tick)
+    /// Whether this much work on its shards is worth handing to other threads.
+    #[cfg(feature = "threads")]
+    pub(crate) fn is_worth_threads(&self, steps: u64) -> bool {
+        steps / 2 >= self.steps_per_thread && rayon::current_num_threads() > 1
     }
 
-    /// Empties the pools for a seek to the tick `target`. Returns the tick before the first that must be run.
-    fn rewind(&mut self, target: i64) -> i64 {
-        let mut first = target;
-        for shard in &mut self.shards {
-            shard.pools.clear();
-            first = shard.conductor.rewind(&self.program, &self.input, target);
+    /// About how many steps the ticks after `done` up to `last` will take.
+    #[cfg(feature = "threads")]
+    fn expected_steps(&self, done: i64, last: i64) -> u64 {
+        match self.progress {
+            Progress::At { whole_from, .. } if last - done > 4 => {
+                self.cost(Ticks { done, whole_from, target: last }, cost::Bound::Most).steps
+            }
+            _ => self.last_tick_steps * (last - done) as u64,
         }
-        (self.progress, self.reseeded) = (Progress::At { tick: first - 1, whole_from: target }, false);
-        (self.pure, self.latched_pose, self.last_sighting.1) =
-            (self.input.requests.is_empty(), self.pose, self.pose.position);
-        first - 1
     }
 
     /// Runs the ticks after `done` up to `last`, while the effect moves evenly to `pose`. Returns the work done.
     fn run(&mut self, done: i64, last: i64, target: i64, pose: Pose, seeking: bool) -> u64 {
+        #[cfg(feature = "threads")]
+        let threaded = self.shards.len() > 1 && self.is_worth_threads(self.expected_steps(done, last));
+        let teleported = std::mem::take(&mut self.teleported);
         let (program, input, from) = (&*self.program, &self.input, self.latched_pose);
         let calendar = &program.calendar;
         let run_shard = |shard: &mut Shard<P>| {
@@ -264,15 +270,16 @@ impl<P: Pools> Instance<P> {
                     density: input.density,
                     hurried: number < target,
                     seeking,
+                    teleported: teleported && number == done + 1,
                     poses: [std::mem::replace(&mut before, after), after],
                 };
                 work += shard.conductor.tick(program, input, &tick, !seeking && number == done + 1, &mut shard.pools);
             }
             work
         };
-        let work = match &mut self.shards[..] {
+        let work: u64 = match &mut self.shards[..] {
             #[cfg(feature = "threads")]
-            several @ [_, _, ..] => {
+            several if threaded => {
                 use rayon::prelude::*;
                 several.par_iter_mut().map(run_shard).sum()
             }
@@ -281,14 +288,17 @@ impl<P: Pools> Instance<P> {
         if let Progress::At { tick, .. } = &mut self.progress {
             *tick = last.max(done);
         }
-        self.latched_pose = pose;
+        (self.latched_pose, self.last_tick_steps) = (pose, work / (last - done).max(1) as u64);
         work
     }
 
     #[inline]
     fn present(&mut self) {
-        let moment = self.moment();
+        let (moment, shown) = (self.moment(), self.shown_tick().is_some());
         for shard in &mut self.shards {
+            if shown {
+                shard.conductor.make_skipped(&self.program, &self.input, moment, &mut shard.pools);
+            }
             shard.conductor.present(&self.program, &self.input, &self.pose, moment);
         }
     }

@@ -91,3 +91,13 @@ fn size_acts_along_one_axis() {
     let draw = draw_at(alone(burst(1, changes)), 2.5);
     assert_eq!((draw.particles()[0].size, draw.details()[0].scale), (0.2, [0.75, 3.0, 1.0]));
 }
+
+#[test]
+fn a_curve_of_a_thousand_keys_goes_through_them() {
+    let key = |index: u16| json!({ "t": f32::from(index) / 1000.0, "value": (f32::from(index) / 50.0).sin() + 2.0 });
+    let module = json!({ "type": "size_over_life", "curve": (0..=1000).map(key).collect::<Vec<_>>() });
+    let emitter = json!({ "emission": { "rate": 777 }, "lifetime": 1, "size": 1, "modules": [module] });
+    let particles = particles_at(alone(emitter), 2.0);
+    assert_eq!(particles.len(), 777);
+    particles.iter().for_each(|particle| near(particle.size, (20.0 * particle.age as f32).sin() + 2.0, 2e-4));
+}

@@ -55,15 +55,10 @@ fn the_sorted_list_is_the_same_after_playing_and_seeking() {
 #[test]
 fn emitters_draw_by_order_and_then_as_listed() {
     let ordered = |order: i32| burst(1, json!({ "renderer": { "order": order } }));
-    let (mut first, mut second) =
-        (instance(json!({ "emitters": [ordered(2), ordered(0), ordered(0)] })), instance(alone(ordered(1))));
-    first.seek(0.0);
-    second.seek(0.0);
-    let mut draw = DrawData::new();
-    draw.fill([&first, &second], &View::default());
+    let draw = draw_at(json!({ "emitters": [ordered(2), ordered(0), ordered(0)] }), 0.0);
     let list: Vec<_> =
         draw.batches().iter().map(|batch| (batch.layer().material.order, batch.layer().emitter)).collect();
-    assert_eq!(list, [(0.0, 1), (0.0, 2), (1.0, 0), (2.0, 0)]);
+    assert_eq!(list, [(0.0, 1), (0.0, 2), (2.0, 0)]);
 }
 
 #[test]

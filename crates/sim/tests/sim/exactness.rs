@@ -83,6 +83,7 @@ fn threads_and_vector_widths_give_the_same_bits() {
         for effect in [fountain(3000), fireworks()] {
             let mut options = Options::default();
             (options.threads, options.vector_bits) = (threads, Some(bits));
+            options.particles_per_thread = Some(1);
             let (mut varied, mut plain) =
                 (Instance::with_options(&compile(effect.clone()), &options).unwrap(), instance(effect));
             play(&mut varied, 4.01, 60.0);

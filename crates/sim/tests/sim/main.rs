@@ -2,6 +2,7 @@
 
 mod allocation;
 mod appearance;
+mod caps;
 mod children;
 mod collision;
 mod damaged_files;
@@ -10,8 +11,12 @@ mod drawing;
 mod emission;
 mod exactness;
 mod motion;
+mod order;
 mod random_effects;
+mod ribbons;
 mod runtime;
+mod seamless;
+mod seeking;
 mod shapes;
 mod support;
 mod triangles;

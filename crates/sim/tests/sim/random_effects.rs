@@ -142,6 +142,7 @@ fn check(seed: u64, extreme: bool) -> bool {
     let (time, fps) = (f64::from(chance.rng.f32()) * 5.0, 5.0 + f64::from(chance.rng.f32()) * 150.0);
     let mut options = Options::default();
     (options.threads, options.vector_bits) = (chance.rng.usize(1..4), Some(128));
+    options.particles_per_thread = Some(1);
     let mut both =
         [Instance::new(&program), Instance::with_options(&program, &options)].map(|made| made.expect("memory"));
     let (amount, stop) = (chance.rng.f32() * 2.0, (chance.rng.u32(0..3) == 0).then_some(time / 2.0));

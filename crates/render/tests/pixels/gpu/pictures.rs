@@ -134,13 +134,37 @@ fn a_splat_adds_up_more_light_than_a_word_holds_and_is_not_used_behind_solids() 
 }
 
 #[test]
-fn instances_on_both_processors_are_drawn_together_in_order() {
-    let layer = |color, order: i32| {
-        merged(card(color, [0.0; 3], 2.0), json!({ "renderer": { "texture": null, "order": order } }))
+fn instances_on_both_processors_are_drawn_from_far_to_near() {
+    let sheet = |color, order: i32| {
+        Shot::of([merged(card(color, [0.0; 3], 2.0), json!({ "renderer": { "texture": null, "order": order } }))])
     };
-    let (outer, inner) = (Shot::of([layer("#ff0000", -1), layer("#00ff0080", 1)]), Shot::of([layer("#0000ff", 0)]));
-    let mut instances = [on_gpu(&SIMULATOR, outer.instance().program()), inner.instance().into()];
-    instances.iter_mut().for_each(|instance| instance.seek(0.5));
-    let [red, green, blue, _] = picture(&mut instances, &outer)[32 * 64 + 32];
-    crate::support::assert_near([red, green, blue], [0.0, 0.502, 0.498]);
+    let (red, green) = (sheet("#ff000080", 1), sheet("#00ff0080", -1));
+    let [on_cpu, on_device] = [&red, &green].map(|shot| shot.instance().program().clone());
+    let mut instances = [
+        Instance::new(&on_cpu).unwrap().into(),
+        Instance::new(&on_cpu).unwrap().into(),
+        on_gpu(&SIMULATOR, &on_device),
+    ];
+    for (instance, z) in instances.iter_mut().zip([0.2, -0.2, 0.0]) {
+        instance.teleport(Transform::at([0.0, 0.0, z])).unwrap();
+        instance.seek(0.5);
+    }
+    // Half of the near red, a quarter of the green between, and an eighth of the far red.
+    let [red, green, blue, _] = picture(&mut instances, &red)[32 * 64 + 32];
+    crate::support::assert_near([red, green, blue], [0.6265, 0.25, 0.0]);
+}
+
+#[test]
+fn a_ribbon_breaks_at_the_same_pauses() {
+    let width = json!([{ "t": 0, "value": 1 }, { "t": 1, "value": 0.3 }]);
+    let ribbon = |timing: Json| {
+        json!([spray(json!({
+            "emission": { "rate": 40 }, "timing": timing, "shape": { "type": "cone", "angle": 0, "radius": 0 },
+            "speed": 1, "lifetime": 3, "size": 0.4, "color": "#ffffff", "renderer": { "type": "ribbon", "width": width },
+        }))])
+    };
+    let [broken, joined] = [json!({ "length": 0.25, "period": 0.6 }), json!({})].map(|timing| pictures(ribbon(timing)));
+    assert_alike(&broken, "a broken ribbon");
+    let lit = |picture: &[[f32; 4]]| picture.iter().filter(|pixel| pixel[..3] != [0.0; 3]).count();
+    assert!(lit(&broken[1]) < lit(&joined[1]) * 6 / 10, "{} of {}", lit(&broken[1]), lit(&joined[1]));
 }

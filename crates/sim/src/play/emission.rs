@@ -1,0 +1,208 @@
+//! One emitter's births in a tick: where each is, and which of them a cap leaves worth making.
+//!
+//! A cap can retire nearly all of a tick's births within that tick. Then only the first `cap` and the last `cap` of them
+//! are made. If a moment between those is drawn, the ones that are alive at that moment are made for it.
+
+use std::ops::Range;
+
+use glam::Vec3;
+use motefx_effect::Components;
+
+use super::births::{AGE_BITS, Run};
+use super::conductor::{Birth, EmitterState, Input, Pools, Tick};
+use super::latch::Latched;
+use crate::Program;
+use crate::compile::{BIRTH_BITS, ONE_BIRTH, Plan};
+use crate::pose::Pose;
+use crate::time::{SECONDS_PER_UNIT, UNITS_PER_SECOND};
+
+/// The births of the latest tick, kept where there is a cap.
+#[derive(Clone, Debug, Default)]
+pub struct TickBirths {
+    /// Each with the effect's place when the tick began and ended.
+    runs: Vec<(Run, [Pose; 2])>,
+    /// The tick, if some of them were left out, and the parameters that it ran with.
+    skipped_in: Option<Tick>,
+    parameters: Vec<Components>,
+    /// How many of them were born by the moment that the pool was last remade for.
+    remade_for: u64,
+}
+
+impl TickBirths {
+    pub fn new(program: &Program, plan: &Plan, most_requests: usize) -> Self {
+        if plan.cap.is_none() || !plan.emits {
+            return Self::default();
+        }
+        let cycles = (program.calendar.tick / plan.schedule.period + 2) as usize;
+        let runs = Vec::with_capacity(cycles * (2 * plan.schedule.shots.len() + 1) + most_requests);
+        let parameters = if plan.skips_retired { program.parameter_defaults.clone() } else { Vec::new() };
+        Self { runs, parameters, ..Self::default() }
+    }
+
+    #[inline]
+    pub fn clear(&mut self) {
+        self.runs.clear();
+        self.skipped_in = None;
+    }
+
+    /// How many of them are yet to come, this many units before the end of the tick.
+    #[inline]
+    pub fn unborn(&self, back: i64) -> u64 {
+        self.runs.iter().map(|(run, _)| u64::from(run.count) - run.older_than(back)).sum()
+    }
+
+    pub fn allocated_bytes(&self) -> usize {
+        self.runs.capacity() * size_of::<(Run, [Pose; 2])>() + size_of_val(&self.parameters[..])
+    }
+
+    fn count(&self) -> u64 {
+        self.runs.iter().map(|(run, _)| u64::from(run.count)).sum()
+    }
+
+    /// The runs that hold the births at these places among the tick's, each with its part of them.
+    fn parts(&self, wanted: Range<u64>) -> impl Iterator<Item = (Run, &[Pose; 2], Range<u32>)> {
+        let mut before = 0;
+        self.runs.iter().filter_map(move |(run, poses)| {
+            let [start, end] =
+                [wanted.start, wanted.end].map(|at| at.saturating_sub(before).min(run.count.into()) as u32);
+            before += u64::from(run.count);
+            (start < end).then_some((*run, poses, start..end))
+        })
+    }
+}
+
+impl EmitterState {
+    /// Adds the tick's births to the pool. Returns how many it made.
+    #[inline]
+    pub(super) fn emit(
+        &mut self,
+        program: &Program,
+        plan: &Plan,
+        input: &Input,
+        tick: &Tick,
+        first: bool,
+        pools: &mut impl Pools,
+    ) -> u64 {
+        let (calendar, schedule) = (&program.calendar, &plan.schedule);
+        if plan.columns.strand.is_some() {
+            let silenced = input.density == 0.0 || (plan.per_metre == 0.0 && schedule.is_silenced(&input.parameters));
+            if std::mem::replace(&mut self.silenced, silenced) != silenced || (tick.teleported && !plan.local) {
+                self.counter.break_strand();
+            }
+        }
+        let Self { latched, seed, counter, allowance, births, .. } = self;
+        let before = counter.serial;
+        births.clear();
+        let mut born = |run: Run, poses: &[Pose; 2]| {
+            if plan.cap.is_some() {
+                births.runs.push((run, *poses));
+            }
+            if !plan.skips_retired {
+                let birth = locate(run, *seed, plan, latched, &input.parameters, poses, tick.length);
+                pools.spawn(plan, latched, &birth, tick);
+            }
+        };
+        for (_, count, pose) in input.requests.iter().filter(|request| first && request.0 == plan.index) {
+            let count =
+                allowance.grant(plan, calendar, tick.end, i64::from(*count) << BIRTH_BITS, ONE_BIRTH) >> BIRTH_BITS;
+            let clock = (f64::from(schedule.clock(calendar, input.stop, tick.end)) * UNITS_PER_SECOND as f64) as i64;
+            if count > 0 {
+                born(counter.take(count as u32, (tick.length as u32 - 1) << AGE_BITS, 0, true, clock), &[*pose; 2]);
+            }
+        }
+        if let Some(span) = schedule.span(calendar, input.stop) {
+            let times = tick.end - calendar.tick..tick.end;
+            let mut extra = 0;
+            if plan.per_metre > 0.0 && times.end > span.0 && times.start < span.1 {
+                let metres = tick.poses[0].position.distance(tick.poses[1].position) / tick.poses[1].scale;
+                let wanted = (metres * plan.per_metre * ONE_BIRTH as f32) as i64;
+                extra = allowance.grant(plan, calendar, tick.end, wanted, 1);
+            }
+            let gain = schedule.gain(&input.parameters);
+            counter.advance(schedule, span, &gain, times, extra, |run| born(run, &tick.poses));
+        }
+        let count = counter.serial.wrapping_sub(before);
+        let Some(cap) = plan.cap.filter(|_| plan.skips_retired).map(u64::from) else { return count };
+        births.parameters.copy_from_slice(&input.parameters);
+        (births.skipped_in, births.remade_for) = ((count > 2 * cap).then_some(*tick), 0);
+        self.spawn_with_last(plan, 0..cap.min(count), tick, pools);
+        count.min(2 * cap)
+    }
+
+    /// Makes sure that the pool holds those that are alive at `moment`, in case they were left out. Moments within one
+    /// tick must come in order.
+    #[inline]
+    pub(super) fn make_skipped(
+        &mut self,
+        program: &Program,
+        plan: &Plan,
+        input: &Input,
+        moment: i64,
+        pools: &mut impl Pools,
+    ) {
+        let (Some(tick), Some(cap)) = (self.births.skipped_in, plan.cap.map(u64::from)) else { return };
+        let count = self.births.count();
+        let born = count - self.births.unborn(tick.end - moment);
+        if born <= cap || born == count || born == self.births.remade_for {
+            return;
+        }
+        // All that are alive then or later were born in this tick, so the whole pool can be made again.
+        self.births.remade_for = born;
+        pools.clear_emitter(plan);
+        self.spawn_with_last(plan, born - cap..born, &tick, pools);
+        let parameters = std::mem::take(&mut self.births.parameters);
+        self.latch_for_step(program, plan, &parameters, input.stop, &tick);
+        self.births.parameters = parameters;
+        pools.step_again(plan, self, &tick);
+    }
+
+    /// Spawns the births at these places among the tick's, and those that are alive at its end.
+    fn spawn_with_last(&mut self, plan: &Plan, wanted: Range<u64>, tick: &Tick, pools: &mut impl Pools) {
+        let Self { latched, seed, births, .. } = self;
+        let count = births.count();
+        let last = count.saturating_sub(plan.cap.map_or(count, u64::from)).max(wanted.end)..count;
+        for (run, poses, part) in births.parts(wanted).chain(births.parts(last)) {
+            let birth = locate(run, *seed, plan, latched, &births.parameters, poses, tick.length);
+            pools.spawn(plan, latched, &Birth { part, ..birth }, tick);
+        }
+    }
+}
+
+/// Finds where the emitter is for a run, and leaves `latched` at the run's last birth.
+#[inline]
+fn locate(
+    run: Run,
+    seed: u32,
+    plan: &Plan,
+    latched: &mut Latched,
+    parameters: &[Components],
+    poses: &[Pose; 2],
+    length: i32,
+) -> Birth {
+    let seed = seed ^ crate::random::hash((run.index >> 32) as u32);
+    if poses[0] == poses[1] && plan.animated.is_empty() {
+        latched.update(plan, parameters, &poses[1], || 0.0);
+        return Birth { run, part: 0..run.count, seed, poses: [latched.pool_from_emitter; 2], velocity: Vec3::ZERO };
+    }
+    // A steady birth that falls just on a step key belongs with those before it.
+    let lag = if run.burst { 0.0 } else { 0.5 };
+    let mut pose_at = |age: f64| {
+        let world_from_effect = poses[0].towards(&poses[1], 1.0 - (age / f64::from(length)) as f32);
+        let clock = || ((run.clock_at_end as f64 - age - lag) / UNITS_PER_SECOND as f64) as f32;
+        latched.update(plan, parameters, &world_from_effect, clock);
+        latched.pool_from_emitter
+    };
+    let [first, last] = [run.first_age, run.last_age()].map(|age| f64::from(age) / f64::from(1 << AGE_BITS));
+    let start = pose_at(first);
+    let mut velocity = Vec3::ZERO;
+    if plan.inherits_velocity {
+        // The slope is taken on the side of the birth that has no jump in the keys.
+        let reach = f64::from(length) / 4.0;
+        let (clock, shots) = (run.clock_at_end - first as i64, &plan.schedule);
+        let just_jumped = clock < reach as i64
+            || shots.shots_by(clock - reach as i64 - 1) < shots.shots_by(clock - i64::from(!run.burst));
+        let other = if just_jumped { first - reach } else { first + reach };
+        velocity = (start.position - pose_at(other).position) / ((other - first) as f32 * SECONDS_PER_UNIT);
+    }
+    Birth { run, part: 0..run.count, seed, poses: [start, pose_at(last)], velocity }
+}
