@@ -16,7 +16,8 @@ fn play(emission: &str, copies: usize) {
     let emitter = format!(r#"{{ "emission": {emission}, "lifetime": 1, "modules": [{{ "type": "noise" }}] }}"#);
     let file = format!(r#"{{ "version": 1, "emitters": [{emitter}] }}"#);
     let (program, mut options) = (Program::load(file.as_bytes()).expect("it is valid"), Options::default());
-    (options.threads, options.clock) = (4, Some(counting_clock));
+    options.threads = 4;
+    options.clock = Some(counting_clock);
     let mut all: Vec<_> = (0..copies).map(|_| Instance::with_options(&program, &options).expect("memory")).collect();
     let mut draw = DrawData::new();
     for frame in 0..5 {

@@ -141,12 +141,13 @@ fn prewarming_equals_having_played_whole_cycles() {
 #[test]
 fn cycles_differ_unless_the_loop_is_seamless() {
     assert_ne!(hash_at(fireworks(), 6.2), hash_at(fireworks(), 7.7));
-    for duration in [1.5, 1.237, 0.3] {
+    // In the last, one cycle would round 2.7 rockets up to 3.
+    for (duration, cycles_in_loop) in [(1.5, 1.0), (1.237, 1.0), (0.3, 2.0)] {
         let effect = with(fireworks(), json!({ "seamless": true, "duration": duration }));
         for time in [0.0, 0.123] {
             let first = hash_at(effect.clone(), time);
             assert_eq!(
-                [1.0, 2.0, 1001.0].map(|cycles| hash_at(effect.clone(), time + duration * cycles)),
+                [1.0, 2.0, 1001.0].map(|cycles| hash_at(effect.clone(), time + duration * cycles_in_loop * cycles)),
                 [first; 3],
                 "{duration}"
             );

@@ -69,7 +69,7 @@ fn a_seek_that_may_be_past_the_limit_is_tried_briefly() {
     assert_refused(&bouncing, LIMIT);
     assert!(slices <= 4, "{slices}");
     // They fall for a little over half a second.
-    let (dying, _) = falling(json!({ "type": "collider", "response": "kill" }));
+    let (dying, _) = falling(json!({ "type": "collider", "response": "die" }));
     assert!(dying.refusal().is_none() && (20..35).contains(&dying.live()), "{}", dying.live());
 }
 
