@@ -13,7 +13,7 @@ fn jet(emission: Value, modules: Value) -> Value {
 }
 
 fn slices(instance: &mut Instance, time: f64, work: u64) -> usize {
-    (1..).find(|_| instance.seek_within(time, work)).unwrap()
+    (1..).find(|_| instance.seek_within(time, work)).expect("it ends")
 }
 
 #[test]

@@ -11,8 +11,8 @@ fn layered(blend: &str, orders: &[i32]) -> Arc<Program> {
 }
 
 fn at(program: &Arc<Program>, z: f32) -> Instance {
-    let mut instance = Instance::new(program).unwrap();
-    instance.teleport(Transform::at([0.0, 0.0, z])).unwrap();
+    let mut instance = Instance::new(program).expect("memory");
+    instance.teleport(Transform::at([0.0, 0.0, z])).expect("it is in range");
     instance.advance(0.1);
     instance
 }

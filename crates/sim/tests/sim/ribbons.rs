@@ -15,7 +15,7 @@ fn ribbon(changes: Value) -> Value {
 fn pieces(effect: Value, game: impl Fn(&mut Instance, f64)) -> Vec<[f32; 2]> {
     let mut laid = instance(effect);
     play_with(&mut laid, 3.0, 60.0, |laid, time| {
-        laid.set_transform(Transform::at([time as f32, 0.0, 0.0])).unwrap();
+        laid.set_transform(Transform::at([time as f32, 0.0, 0.0])).expect("it is in range");
         game(laid, time);
     });
     let draw = draw(&laid);
