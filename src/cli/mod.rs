@@ -62,6 +62,10 @@ enum Command {
 /// Does what the program's arguments ask.
 pub fn run() -> ExitCode {
     let arguments = Arguments::parse();
+    // The editor has a logger of its own, which also writes a file.
+    if arguments.command.is_some() {
+        env_logger::init_from_env(env_logger::Env::new().default_filter_or("off"));
+    }
     let outcome = match arguments.command {
         None => edit(arguments.file),
         Some(Command::Check(arguments)) => check::run(arguments),

@@ -15,6 +15,7 @@ pub struct Run {
 pub fn command(folder: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_motefx"));
     command.current_dir(folder).args(arguments).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    command.env_remove("RUST_LOG").env("MOTEFX_CONFIG_DIR", folder.join("config"));
     command
 }
 

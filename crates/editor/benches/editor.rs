@@ -49,7 +49,7 @@ fn main() -> std::io::Result<()> {
     println!("Median milliseconds for the panels at 1920x1080, paused:");
     for (preset, _) in motefx_presets::PRESETS {
         let mut window = Window::open(folder.path(), preset);
-        window.editor.tab_mut().preview.set_playing(false);
+        window.editor.tab_mut().preview.playback.set_playing(false);
         let mut times: Vec<f64> = (0..FRAMES).map(|_| window.frame()).collect();
         times.sort_by(f64::total_cmp);
         println!("{:6.2}  {preset}", times[FRAMES / 2]);

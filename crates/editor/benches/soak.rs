@@ -51,14 +51,14 @@ impl App for Soak {
         } else if self.random.u8(..20) == 0 {
             self.editor.run(HABITS[self.random.usize(..HABITS.len())]);
         }
-        self.editor.tab_mut().preview.set_playing(true);
+        self.editor.tab_mut().preview.playback.set_playing(true);
         self.editor.logic(ctx, frame);
     }
 
     fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
         self.editor.ui(ui, frame);
         self.frames += 1;
-        self.frames_on_gpu += u64::from(self.editor.tab().preview.is_on_gpu());
+        self.frames_on_gpu += u64::from(self.editor.tab().preview.stats.on_gpu);
         std::thread::sleep(REST_BETWEEN_FRAMES);
         ui.ctx().request_repaint();
     }

@@ -1,6 +1,6 @@
 //! Carries out commands.
 
-use egui::{Event, ViewportCommand};
+use egui::{Event, Pos2, ViewportCommand};
 use motefx_assets::Packaging;
 use motefx_effect::model::Module;
 
@@ -10,8 +10,9 @@ use super::dialogs::{self, BakeDialog, Library, picker};
 use super::document::Document;
 use super::edits::clipboard::Clip;
 use super::edits::{emitters, modules, nudge, templates};
+use super::requests;
 use super::settings::{Layout, SCALES};
-use super::{Editor, Tab, files, notices};
+use super::{Editor, files, logging};
 
 /// Commands that a text field or an open popup has a use of its own for.
 const EDITING: &[Command] = {
@@ -24,7 +25,7 @@ impl Editor {
     /// field had the keyboard when the frame began.
     pub(super) fn run_commands(&mut self, keys_are_taken: bool) {
         let ctx = self.ctx.clone();
-        Command::take_sent(&ctx).into_iter().for_each(|command| self.run(command));
+        self.take_requests();
         if !self.dialogs.is_empty() || ctx.egui_is_using_pointer() {
             return;
         }
@@ -47,48 +48,65 @@ impl Editor {
                 (Some(command), _) if typing => {
                     // The field takes its text in the next frame, so the command must wait for that.
                     ctx.memory_mut(|memory| memory.stop_text_input());
-                    command.send(&ctx);
+                    self.requests.command(command);
                 }
                 (Some(command), _) => self.run(command),
             }
         }
     }
 
-    pub fn is_enabled(&self, command: Command) -> bool {
+    /// Carries out what the panels and dialogs have asked for.
+    fn take_requests(&mut self) {
+        for request in self.requests.take() {
+            match request {
+                requests::Request::Command(command, corner) => self.run_at(command, corner),
+                requests::Request::Notice(level, text) => self.panels.notices.push(level, text),
+                requests::Request::Withdraw(text) => self.panels.notices.withdraw(&text),
+            }
+        }
+    }
+
+    pub(super) fn is_enabled(&self, command: Command) -> bool {
         use Command::*;
         let document = &self.tab().document;
         match command {
-            _ if self.timeline.takes(command) => true,
+            _ if self.panels.timeline.takes(command) => true,
             Undo => document.undo_labels().next().is_some(),
             Redo => document.redo_label().is_some(),
             Cut | Copy | Duplicate | Delete | Rename | AddModule | ToggleHidden | MoveUp | MoveDown => {
                 document.selection.primary().is_some()
             }
             NextTab | PreviousTab => self.tabs.len() > 1,
-            Bake => self.gpu.is_some(),
+            Bake => self.graphics.gpu.is_some(),
             _ => true,
         }
     }
 
     /// Whether a menu ticks it.
-    pub fn is_on(&self, command: Command) -> bool {
+    pub(super) fn is_on(&self, command: Command) -> bool {
         let layout = &self.settings.layout;
         match command {
             Command::ToggleEmitters => layout.emitters.shown,
             Command::ToggleInspector => layout.inspector.shown,
             Command::ToggleTimeline => layout.timeline.shown,
-            Command::ToggleLoop => self.tab().preview.looping,
-            Command::ToggleGraph => self.timeline.graph_view,
-            _ => self.viewport.is_on(command),
+            Command::ToggleLoop => self.tab().preview.playback.looping,
+            Command::ToggleGraph => self.panels.timeline.graph_view,
+            _ => self.panels.viewport.is_on(command),
         }
     }
 
+    /// Carries out a command, as its menu item would.
     pub fn run(&mut self, command: Command) {
+        self.run_at(command, None);
+    }
+
+    /// Any list that the command opens has its top left at `corner`.
+    fn run_at(&mut self, command: Command, corner: Option<Pos2>) {
         use Command::*;
         self.ctx.request_repaint();
-        if self.timeline.takes(command) {
+        if self.panels.timeline.takes(command) {
             let tab = &mut self.tabs[self.active];
-            return tab.edit(|editing| self.timeline.run(&self.ctx, command, editing.effect, editing.preview));
+            return tab.edit(&mut self.requests, |editing| self.panels.timeline.run(&self.ctx, command, editing));
         } else if !self.is_enabled(command) {
             return;
         }
@@ -101,7 +119,7 @@ impl Editor {
             Open => self.ask_to_open(),
             BackgroundImage => {
                 let request = Request::open("Choose a background", "Images", motefx_assets::IMAGE_EXTENSIONS);
-                self.choose_file(request, |editor, path| editor.viewport.settings.background = Some(path));
+                self.choose_file(request, |editor, path| editor.panels.viewport.settings.background = Some(path));
             }
             BrowsePresets => self.show(Library::new(&self.host.presets_folder())),
             Import => self.ask_to_import(),
@@ -123,19 +141,19 @@ impl Editor {
             Paste => self.ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
             Rename => {
                 layout.emitters.shown = true;
-                self.emitter_list.rename(self.tabs[self.active].document.selection.primary());
+                self.panels.emitter_list.rename(self.tabs[self.active].document.selection.primary());
             }
             FindField => {
                 layout.inspector.shown = true;
-                self.inspector.focus_search();
+                self.panels.inspector.focus_search();
             }
             EffectSettings => {
                 layout.inspector.shown = true;
                 self.tab_mut().document.selection.select([]);
             }
             Palette => self.show(picker::palette(self)),
-            AddEmitter => self.show(picker::emitters(&self.ctx)),
-            AddModule => self.show(picker::modules(&self.ctx)),
+            AddEmitter => self.show(picker::emitters(corner)),
+            AddModule => self.show(picker::modules(corner)),
             Rescale => self.show(dialogs::Rescale::new(self.tab())),
             ToggleEmitters => layout.emitters.shown ^= true,
             ToggleInspector => layout.inspector.shown ^= true,
@@ -148,6 +166,7 @@ impl Editor {
             ZoomOut => self.set_scale(self.settings.scale - 0.1),
             ZoomReset => self.set_scale(1.0),
             Shortcuts => self.show(dialogs::Shortcuts),
+            ShowLog => self.show_log(),
             About => self.show(dialogs::about(self)),
             _ => self.edit(command),
         }
@@ -155,7 +174,8 @@ impl Editor {
 
     /// Carries out a command that concerns the active tab alone.
     fn edit(&mut self, command: Command) {
-        let Tab { document, preview, .. } = &mut self.tabs[self.active];
+        let tab = &mut self.tabs[self.active];
+        let document = &mut tab.document;
         let module = modules::selected(document).cloned();
         let noun = match (&module, document.selection.emitters.len()) {
             (Some(_), _) => "module",
@@ -195,7 +215,7 @@ impl Editor {
                 emitters::reroll(document);
                 Ok("Reroll seed".to_owned())
             }
-            _ => match self.viewport.run(command, &mut document.effect, preview) {
+            _ => match self.panels.viewport.run(command, tab) {
                 Some(label) => Ok(label.to_owned()),
                 None => return,
             },
@@ -208,14 +228,14 @@ impl Editor {
         let document = &mut self.tabs[self.active].document;
         match label {
             Ok(label) => document.describe(label),
-            Err(why) => notices::error(&self.ctx, why),
+            Err(why) => self.requests.error(why),
         }
         document.end_frame(false);
     }
 
     pub(super) fn add_module(&mut self, module: &Module, label: &str) {
         let added = modules::add(&mut self.tab_mut().document, module);
-        self.inspector.show_last_module();
+        self.panels.inspector.show_last_module();
         self.finish_edit(added.map(|_| label.to_owned()));
     }
 
@@ -227,17 +247,21 @@ impl Editor {
     }
 
     fn paste(&mut self, text: &str) {
-        let Tab { document, preview, .. } = &mut self.tabs[self.active];
-        if self.timeline.paste(&self.ctx, text, &mut document.effect, &document.selection, preview) {
-            return document.describe("Paste keys");
+        let mut held_keys = false;
+        self.tabs[self.active].edit(&mut self.requests, |editing| {
+            held_keys = self.panels.timeline.paste(text, editing);
+            held_keys.then_some("Paste keys")
+        });
+        if held_keys {
+            return;
         }
         match Clip::from_text(text) {
             Ok(clip) if clip.is_module => {
-                self.inspector.show_last_module();
+                self.panels.inspector.show_last_module();
                 self.add_clip(clip, "Paste module");
             }
             Ok(clip) => self.add_clip(clip, "Paste emitters"),
-            Err(why) => notices::error(&self.ctx, why),
+            Err(why) => self.requests.error(why),
         }
     }
 
@@ -248,9 +272,19 @@ impl Editor {
         self.finish_edit(added.map(|()| label.to_owned()));
     }
 
+    fn show_log(&mut self) {
+        let folder = logging::folder(&self.host.folder);
+        match std::fs::create_dir_all(&folder).and_then(|()| (self.host.reveal)(&folder)) {
+            Ok(()) => self.requests.info(format!("The log is in {}", folder.display())),
+            Err(why) => {
+                self.requests.warning(format!("The log is in {}, which cannot be shown: {why}", folder.display()))
+            }
+        }
+    }
+
     fn set_scale(&mut self, scale: f32) {
         self.settings.scale = ((scale * 10.0).round() / 10.0).clamp(*SCALES.start(), *SCALES.end());
         self.ctx.set_zoom_factor(self.settings.scale);
-        notices::info(&self.ctx, format!("Interface at {:.0}%", self.settings.scale * 100.0));
+        self.requests.info(format!("Interface at {:.0}%", self.settings.scale * 100.0));
     }
 }

@@ -1,77 +1,44 @@
 //! The editor's state, and the order of things in a frame.
 
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::path::Path;
+use std::sync::Arc;
 
 use eframe::egui_wgpu::RenderState;
 use egui::{Context, Ui, ViewportCommand};
 
 use super::autosave::{Autosave, Origin};
-use super::chooser::{self, Chooser, Choosing};
+use super::chooser::Choosing;
+use super::commands::Command;
 use super::dialogs::{self, Dialog};
 use super::gesture::Gesture;
+use super::graphics::Graphics;
+use super::host::Host;
 use super::input_queue::InputQueue;
-use super::inspector::Inspector;
 use super::job::Job;
-use super::panels::emitters::EmitterList;
+use super::layout::Panels;
+use super::requests::Requests;
 use super::settings::Settings;
 use super::tab::{Tab, TabId};
+use super::theme;
 use super::thumbnails::EffectThumbnails;
-use super::timeline::Timeline;
 use super::viewport::Viewport;
 use super::watch::Watcher;
-use super::{notices, theme};
-
-/// The room that a title bar and a task bar take from the screen.
-const DESKTOP_BARS: f32 = 80.0;
-
-/// What the editor needs of the system. Tests supply their own.
-#[derive(Clone)]
-pub struct Host {
-    /// Holds the settings, the autosaves and the user's presets.
-    pub folder: PathBuf,
-    pub chooser: Chooser,
-    /// Set to the cause when the graphics device stops working.
-    pub device_lost: Arc<OnceLock<String>>,
-}
-
-impl Host {
-    pub fn new(folder: PathBuf, chooser: Chooser) -> Self {
-        Self { folder, chooser, device_lost: Arc::default() }
-    }
-
-    pub fn system() -> Self {
-        let chosen = std::env::var_os("MOTEFX_CONFIG_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-        let folder = chosen.unwrap_or_else(|| dirs::config_dir().unwrap_or_else(std::env::temp_dir).join("motefx"));
-        Self::new(std::path::absolute(&folder).unwrap_or(folder), Arc::new(chooser::system))
-    }
-
-    pub fn presets_folder(&self) -> PathBuf {
-        self.folder.join("presets")
-    }
-
-    pub fn recovery_folder(&self) -> PathBuf {
-        self.folder.join("recovery")
-    }
-}
+use super::window_state::WindowState;
 
 /// What is left to do on the window's thread when a job is done.
 pub(super) type Finish = Box<dyn FnOnce(&mut Editor) + Send>;
 
+/// The whole editor: its open effects, panels and dialogs.
 pub struct Editor {
     pub(super) ctx: Context,
     pub(super) host: Host,
-    pub(super) gpu: Option<RenderState>,
-    /// The adapter and the graphics backend, in words.
-    pub(super) adapter: String,
+    pub(super) graphics: Graphics,
+    pub(super) requests: Requests,
     pub(super) settings: Settings,
     /// Never empty.
     pub(super) tabs: Vec<Tab>,
     pub(super) active: usize,
-    pub(super) viewport: Viewport,
-    pub(super) timeline: Timeline,
-    pub(super) inspector: Inspector,
-    pub(super) emitter_list: EmitterList,
+    pub(super) panels: Panels,
     pub(super) thumbnails: EffectThumbnails,
     /// The last one is on top.
     pub(super) dialogs: Vec<Box<dyn Dialog>>,
@@ -82,9 +49,7 @@ pub struct Editor {
     pub(super) gesture: Gesture,
     pub(super) autosave: Autosave,
     pub(super) watcher: Watcher,
-    window_title: String,
-    /// Whether the window's size is the default, and has yet to be compared with the screen's.
-    size_is_a_guess: bool,
+    window: WindowState,
 }
 
 impl Editor {
@@ -92,28 +57,19 @@ impl Editor {
     pub fn new(ctx: &Context, gpu: Option<&RenderState>, host: Host, file: Option<&Path>) -> Self {
         theme::install(ctx);
         ctx.add_plugin(InputQueue::default());
+        let mut requests = Requests::default();
         let (settings, damage) = Settings::load(&host.folder);
-        damage.into_iter().for_each(|message| notices::warning(ctx, message));
+        damage.into_iter().for_each(|message| requests.warning(message));
         ctx.set_zoom_factor(settings.scale);
-        if let Some(gpu) = gpu {
-            super::window::watch_device(ctx, &gpu.device, &host);
-        }
-        let mut viewport = Viewport::new(gpu);
-        viewport.settings = settings.view.clone();
         let mut editor = Self {
             ctx: ctx.clone(),
-            gpu: gpu.cloned(),
-            adapter: gpu.map(|gpu| gpu.adapter.get_info()).map_or("No graphics adapter".into(), |info| {
-                format!("{} on {}", info.name, motefx_render::backend_name(info.backend))
-            }),
-            size_is_a_guess: settings.window == Settings::default().window,
+            graphics: Graphics::new(ctx, gpu, &host.device_lost, &mut requests),
+            requests,
+            panels: Panels::new(Viewport::new(ctx, gpu, settings.view.clone(), host.picture_wait)),
+            window: WindowState::new(&settings),
             settings,
             tabs: vec![Tab::stand_in()],
             active: 0,
-            viewport,
-            timeline: Timeline::default(),
-            inspector: Inspector::default(),
-            emitter_list: EmitterList::default(),
             thumbnails: EffectThumbnails::default(),
             dialogs: Vec::new(),
             resting: None,
@@ -122,7 +78,6 @@ impl Editor {
             gesture: Gesture::default(),
             autosave: Autosave::start(ctx, host.recovery_folder()),
             watcher: Watcher::start(ctx),
-            window_title: String::new(),
             host,
         };
         editor.open_first_preset();
@@ -137,8 +92,14 @@ impl Editor {
         &self.tabs
     }
 
-    pub fn viewport(&self) -> &Viewport {
-        &self.viewport
+    /// How many pictures of effects the viewport has shown.
+    pub fn pictures_shown(&self) -> u64 {
+        self.panels.viewport.pictures()
+    }
+
+    /// Asks for a command to be carried out in the next frame, as a menu does.
+    pub fn request(&mut self, command: Command) {
+        self.requests.command(command);
     }
 
     /// The tab that is showing.
@@ -181,9 +142,9 @@ impl Editor {
     }
 
     pub(super) fn save_settings(&mut self) {
-        self.settings.view = self.viewport.settings.clone();
+        self.settings.view = self.panels.viewport.settings.clone();
         if let Err(why) = self.settings.save(&self.host.folder) {
-            notices::warning(&self.ctx, format!("The settings could not be saved: {why}"));
+            self.requests.warning(format!("The settings could not be saved: {why}"));
         }
     }
 
@@ -194,7 +155,7 @@ impl Editor {
         for result in finished {
             match result {
                 Ok(finish) => finish(self),
-                Err(why) => notices::error(&self.ctx, why),
+                Err(why) => self.requests.error(why),
             }
         }
         self.poll_chooser();
@@ -205,21 +166,20 @@ impl Editor {
         {
             self.check_disk(tab);
         }
-        self.autosave.poll(&self.ctx);
+        self.autosave.poll(&mut self.requests);
     }
 
     /// Tells autosave and the watcher of the effects that changed.
     fn report_changes(&mut self) {
-        for tab in self.tabs.iter_mut().filter(|tab| tab.reported.as_ref() != Some(&tab.document.effect)) {
+        for tab in &mut self.tabs {
+            let effect = tab.document.snapshot();
+            if tab.reported.replace(effect.clone()).is_some_and(|reported| Arc::ptr_eq(&reported, &effect)) {
+                continue;
+            }
             let (document, path) = (&tab.document, tab.document.path().map(Path::to_owned));
-            tab.reported = Some(document.effect.clone());
             self.watcher.watch(tab.id, tab.files());
             if document.is_modified() {
-                self.autosave.keep(
-                    tab.id,
-                    &document.effect,
-                    Origin { path, folder: Some(tab.preview.loader.folder().into()) },
-                );
+                self.autosave.keep(tab.id, effect, Origin { path, folder: Some(tab.preview.loader.folder().into()) });
             } else {
                 self.autosave.forget(tab.id);
             }
@@ -227,32 +187,11 @@ impl Editor {
             self.ctx.request_repaint();
         }
     }
-
-    fn update_window(&mut self) {
-        let document = &self.tab().document;
-        let title = format!("{}{} - MoteFX", document.title(), if document.is_modified() { "*" } else { "" });
-        if title != self.window_title {
-            self.ctx.send_viewport_cmd(ViewportCommand::Title(title.replace(char::is_control, " ")));
-            self.window_title = title;
-        }
-        if self.size_is_a_guess
-            && let Some(screen) = self.ctx.input(|input| input.viewport().monitor_size)
-        {
-            self.size_is_a_guess = false;
-            if (screen - self.ctx.viewport_rect().size()).min_elem() < DESKTOP_BARS {
-                self.ctx.send_viewport_cmd(ViewportCommand::Maximized(true));
-            }
-        }
-        self.settings.maximised = self.ctx.input(|input| input.viewport().maximized.unwrap_or(false));
-        if !self.settings.maximised {
-            self.settings.window = (self.ctx.viewport_rect().size() * self.ctx.zoom_factor()).into();
-        }
-    }
 }
 
 impl eframe::App for Editor {
     /// Runs even while the window is minimised.
-    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+    fn logic(&mut self, ctx: &Context, frame: &mut eframe::Frame) {
         if self.host.device_lost.get().is_some() {
             // No prompt could be drawn. The autosaves stay, for the next start to offer.
             self.report_changes();
@@ -266,6 +205,7 @@ impl eframe::App for Editor {
                 self.quit();
             }
         }
+        self.graphics.poll(frame, &mut self.requests);
         self.poll();
         self.report_changes();
     }
@@ -283,14 +223,17 @@ impl eframe::App for Editor {
             ui.disable();
             ui.set_opacity(opacity);
         }
-        let centre = self.panels(ui);
+        let centre = self.show_panels(ui);
         dialogs::show_top(self);
         self.run_commands(keys_are_taken);
-        notices::show(&ctx, centre);
+        self.panels.notices.show(&ctx, centre);
         let held = self.dialogs.iter().any(|dialog| dialog.holds_step());
         self.gesture.end_frame(&ctx, &mut self.tabs[self.active].document, held);
         self.report_changes();
-        self.update_window();
+        self.window.update(&ctx, &self.tabs[self.active].document, &mut self.settings);
+        if !self.requests.is_empty() {
+            ctx.request_repaint();
+        }
     }
 
     fn on_exit(&mut self) {

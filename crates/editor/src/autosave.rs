@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, BufReader, ErrorKind, Seek as _, Write as _};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -16,8 +17,9 @@ use egui::Context;
 use motefx_effect::Effect;
 use serde::{Deserialize, Serialize};
 
+use super::files;
+use super::requests::Requests;
 use super::tab::TabId;
-use super::{files, notices};
 
 /// The longest that an edit waits to be written.
 const DELAY: Duration = Duration::from_secs(1);
@@ -45,7 +47,7 @@ pub struct Orphan {
 }
 
 enum Message {
-    Keep(TabId, Box<Effect>, Origin),
+    Keep(TabId, Arc<Effect>, Origin),
     Adopt(TabId, Slot),
     Forget(TabId),
 }
@@ -152,8 +154,8 @@ impl Autosave {
         Self { messages: Some(messages), news, warning: None, writer: Some(writer) }
     }
 
-    pub fn keep(&self, tab: TabId, effect: &Effect, origin: Origin) {
-        self.send(Message::Keep(tab, Box::new(effect.clone()), origin));
+    pub fn keep(&self, tab: TabId, effect: Arc<Effect>, origin: Origin) {
+        self.send(Message::Keep(tab, effect, origin));
     }
 
     /// Makes a recovered copy the tab's own, so that the work is on disk at every moment.
@@ -167,11 +169,11 @@ impl Autosave {
     }
 
     /// Shows a warning from when copies stop being written until they no longer fail.
-    pub fn poll(&mut self, ctx: &Context) {
+    pub fn poll(&mut self, requests: &mut Requests) {
         for failure in self.news.try_iter() {
-            self.warning.iter().for_each(|warning| notices::withdraw(ctx, warning));
+            self.warning.iter().for_each(|warning| requests.withdraw(warning));
             self.warning = failure.map(|why| format!("Autosave is not working, so save your work yourself: {why}"));
-            self.warning.iter().for_each(|warning| notices::warning(ctx, warning));
+            self.warning.iter().for_each(|warning| requests.warning(warning));
         }
     }
 

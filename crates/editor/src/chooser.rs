@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::Editor;
 use super::dialogs::{PathPrompt, Prompt};
 use super::files::has_extension;
 use super::job::Job;
-use super::{Editor, notices};
 
 /// Nobody dismisses a dialog this fast.
 const TOO_QUICK: Duration = Duration::from_millis(120);
@@ -74,7 +74,7 @@ impl Editor {
     /// Opens a file dialog, and calls `then` in a later frame if a file is chosen.
     pub(super) fn choose_file(&mut self, mut request: Request, then: impl FnOnce(&mut Self, PathBuf) + 'static) {
         if self.choosing.is_some() {
-            return notices::hint(&self.ctx, "A file dialog is already open. Finish with that one first.");
+            return self.requests.hint("A file dialog is already open. Finish with that one first.");
         }
         let near = self.tab().document.path().or(self.settings.recent.first().map(PathBuf::as_path));
         request.folder = near.and_then(Path::parent).map(Path::to_owned);

@@ -1,6 +1,6 @@
 //! Everything that menus, shortcuts and the palette can ask for.
 
-use egui::{Context, Event, Id, Key, KeyboardShortcut, Modifiers};
+use egui::{Context, Event, Key, KeyboardShortcut, Modifiers};
 
 const PLAIN: Modifiers = Modifiers::NONE;
 const SHIFT: Modifiers = Modifiers::SHIFT;
@@ -9,14 +9,17 @@ const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 macro_rules! commands {
     ($($name:ident $label:literal $($modifiers:ident + $key:ident)*,)+) => {
+        /// Something that the editor can be asked to do.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Command {
-            $($name,)+
+            $(#[doc = $label] $name,)+
         }
 
         impl Command {
+            /// Every command.
             pub const ALL: &[Self] = &[$(Self::$name,)+];
 
+            /// Its name in a menu.
             pub fn label(self) -> &'static str {
                 match self {
                     $(Self::$name => $label,)+
@@ -102,21 +105,11 @@ commands! {
     ZoomReset "Actual size" CTRL + Num0,
 
     Shortcuts "Keyboard shortcuts" PLAIN + F1,
+    ShowLog "Show the log file",
     About "About MoteFX",
 }
 
 impl Command {
-    /// Asks for it to be carried out once the panels are drawn.
-    pub fn send(self, ctx: &Context) {
-        ctx.data_mut(|data| data.get_temp_mut_or_default::<Vec<Self>>(Id::NULL).push(self));
-        ctx.request_repaint();
-    }
-
-    /// The commands sent since the last call.
-    pub fn take_sent(ctx: &Context) -> Vec<Self> {
-        ctx.data_mut(|data| data.remove_temp(Id::NULL)).unwrap_or_default()
-    }
-
     /// The command that an input event asks for.
     pub fn for_event(event: &Event) -> Option<Self> {
         match event {

@@ -5,6 +5,7 @@
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use motefx_effect::Effect;
 use motefx_effect::model::Emitter;
@@ -55,7 +56,7 @@ impl Selection {
 
 #[derive(Clone)]
 struct State {
-    effect: Effect,
+    effect: Arc<Effect>,
     selection: Selection,
 }
 
@@ -69,7 +70,9 @@ pub struct Document {
     pub selection: Selection,
     path: Option<PathBuf>,
     /// What is on disk, or in the library. Nothing is, for an import or recovered work.
-    saved: Option<Effect>,
+    saved: Option<Arc<Effect>>,
+    /// The copy that [`Self::snapshot`] last gave.
+    snapshot: Arc<Effect>,
     /// The state from before the gesture in progress.
     committed: State,
     label: Option<String>,
@@ -80,15 +83,27 @@ pub struct Document {
 impl Document {
     /// A document that can be closed without loss until it is edited.
     pub fn new(effect: Effect, path: Option<PathBuf>) -> Self {
-        Self { saved: Some(effect.clone()), ..Self::unsaved(effect, path) }
+        let document = Self::unsaved(effect, path);
+        Self { saved: Some(document.snapshot.clone()), ..document }
     }
 
     /// A document that holds work which no file does.
     pub fn unsaved(effect: Effect, path: Option<PathBuf>) -> Self {
         let mut selection = Selection::default();
         selection.select(effect.emitters.first().map(|emitter| emitter.id));
-        let committed = State { effect: effect.clone(), selection: selection.clone() };
-        Self { effect, selection, path, saved: None, committed, label: None, undo: VecDeque::new(), redo: Vec::new() }
+        let snapshot = Arc::new(effect.clone());
+        let committed = State { effect: snapshot.clone(), selection: selection.clone() };
+        let (undo, redo) = Default::default();
+        Self { effect, selection, path, saved: None, snapshot, committed, label: None, undo, redo }
+    }
+
+    /// The effect as it is now, in the one copy that the history, the preview and autosave all share. It is the same
+    /// copy until the effect changes.
+    pub fn snapshot(&mut self) -> Arc<Effect> {
+        if *self.snapshot != self.effect {
+            self.snapshot = Arc::new(self.effect.clone());
+        }
+        self.snapshot.clone()
     }
 
     pub fn path(&self) -> Option<&Path> {
@@ -112,7 +127,7 @@ impl Document {
     }
 
     pub fn is_modified(&self) -> bool {
-        self.saved.as_ref() != Some(&self.effect)
+        self.saved.as_deref() != Some(&self.effect)
     }
 
     /// Whether it has no file and was never edited, so that another document may take its place.
@@ -123,17 +138,18 @@ impl Document {
     /// Records what the file at `path` now holds, or with `None` that it is gone or unreadable.
     pub fn set_saved(&mut self, path: PathBuf, effect: Option<Effect>) {
         self.path = Some(path);
-        self.saved = effect;
+        let snapshot = self.snapshot();
+        self.saved = effect.map(|effect| if effect == *snapshot { snapshot } else { Arc::new(effect) });
     }
 
-    pub fn saved(&self) -> Option<&Effect> {
+    pub fn saved(&self) -> Option<&Arc<Effect>> {
         self.saved.as_ref()
     }
 
     /// Changes the effect and all its history alike, without making a step.
     pub fn rewrite(&mut self, mut change: impl FnMut(&mut Effect)) {
         let history = self.undo.iter_mut().chain(&mut self.redo).map(|step| &mut step.state.effect);
-        history.chain([&mut self.effect, &mut self.committed.effect]).for_each(&mut change);
+        history.chain([&mut self.committed.effect]).map(Arc::make_mut).chain([&mut self.effect]).for_each(&mut change);
     }
 
     /// Names the step that the present changes will make.
@@ -154,11 +170,11 @@ impl Document {
             return;
         }
         let label = self.label.take();
-        if self.effect == self.committed.effect {
+        if self.effect == *self.committed.effect {
             self.committed.selection.clone_from(&self.selection);
             return;
         }
-        let now = State { effect: self.effect.clone(), selection: self.selection.clone() };
+        let now = State { effect: self.snapshot(), selection: self.selection.clone() };
         let state = std::mem::replace(&mut self.committed, now);
         self.undo.push_back(Step { label: label.unwrap_or_else(|| "Edit".into()), state });
         if self.undo.len() > MOST_STEPS {
@@ -169,7 +185,7 @@ impl Document {
 
     /// Restores the state from before the gesture in progress. Returns whether it had changed anything.
     pub fn abort_gesture(&mut self) -> bool {
-        let changed = self.effect != self.committed.effect;
+        let changed = self.effect != *self.committed.effect;
         if changed {
             self.restore();
         }
@@ -209,7 +225,8 @@ impl Document {
     }
 
     fn restore(&mut self) {
-        State { effect: self.effect, selection: self.selection } = self.committed.clone();
+        State { effect: self.snapshot, selection: self.selection } = self.committed.clone();
+        self.effect = Effect::clone(&self.snapshot);
         self.label = None;
     }
 }

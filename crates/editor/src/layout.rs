@@ -3,9 +3,17 @@
 use egui::{Align2, CentralPanel, CursorIcon, Frame, Id, Panel, Rect, Role, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2};
 
 use super::commands::Command;
-use super::dialogs::picker;
-use super::panels::{self, menus, status, tabs};
+use super::inspector::Inspector;
+use super::notices::Notices;
+use super::panels;
+use super::panels::emitters::EmitterList;
+use super::panels::menu_bar::{MenuBar, MenuChoice};
+use super::panels::status::StatusBar;
+use super::panels::tabs::{self, TabClick};
+use super::requests::Requests;
 use super::settings::Pane;
+use super::timeline::Timeline;
+use super::viewport::Viewport;
 use super::{Editor, theme, widgets};
 
 const TOP_HEIGHT: f32 = 34.0;
@@ -19,37 +27,80 @@ enum Side {
     Bottom,
 }
 
-impl Editor {
-    /// Draws every panel, and returns the viewport's place.
-    pub(super) fn panels(&mut self, ui: &mut Ui) -> Rect {
-        let bar = Frame::NONE.fill(theme::PANEL);
-        Panel::top("menus").resizable(false).exact_size(TOP_HEIGHT).frame(bar).show(ui, |ui| {
-            let rect = ui.max_rect();
-            let start = menus::bar(ui, self);
-            tabs::bar(ui, self, rect.with_min_x(start));
-        });
-        Panel::bottom("status").resizable(false).exact_size(theme::ROW).frame(bar).show(ui, |ui| status::bar(ui, self));
+/// What each panel keeps from one frame to the next.
+pub struct Panels {
+    pub viewport: Viewport,
+    pub timeline: Timeline,
+    pub inspector: Inspector,
+    pub emitter_list: EmitterList,
+    pub notices: Notices,
+}
 
-        let layout = &mut self.settings.layout;
-        let (tab, folds) = (&mut self.tabs[self.active], &mut self.settings.folds);
+impl Panels {
+    pub fn new(viewport: Viewport) -> Self {
+        let (timeline, inspector, emitter_list, notices) = Default::default();
+        Self { viewport, timeline, inspector, emitter_list, notices }
+    }
+}
+
+impl Editor {
+    /// The menus, the tabs and the status bar.
+    fn show_bars(&mut self, ui: &mut Ui) {
+        let frame = Frame::NONE.fill(theme::PANEL);
+        let mut requests = std::mem::take(&mut self.requests);
+        let (is_enabled, is_ticked) = (&|command| self.is_enabled(command), &|command| self.is_on(command));
+        let top = Panel::top("menus").resizable(false).exact_size(TOP_HEIGHT).frame(frame).show(ui, |ui| {
+            let (rect, tab) = (ui.max_rect(), self.tab());
+            let menus = MenuBar { document: &tab.document, recent: &self.settings.recent, is_enabled, is_ticked };
+            let (start, choice) = menus.ui(ui, &mut requests);
+            (choice, tabs::bar(ui, rect.with_min_x(start), &self.tabs, tab.id, is_enabled, &mut requests))
+        });
+        self.requests = requests;
+        let (choice, click) = top.inner;
+        match choice {
+            Some(MenuChoice::OpenFile(path)) => self.open(&path),
+            Some(MenuChoice::OpenPreset(preset)) => self.open_copy(&preset.effect, None),
+            Some(MenuChoice::Undo(steps)) => (0..steps).for_each(|_| self.tab_mut().document.undo()),
+            None => {}
+        }
+        match click {
+            Some(TabClick::Show(id)) => _ = self.activate(id),
+            Some(TabClick::Close(id)) => self.close_tab(id),
+            None => {}
+        }
+        let status = StatusBar {
+            document: &self.tab().document,
+            live: self.tab().preview.stats.live(),
+            adapter: &self.graphics.adapter,
+            is_choosing_file: self.choosing.is_some(),
+            is_exporting: !self.jobs.is_empty(),
+            autosave_fails: self.autosave.is_failing(),
+        };
+        Panel::bottom("status").resizable(false).exact_size(theme::ROW).frame(frame).show(ui, |ui| status.ui(ui));
+    }
+
+    /// Draws every panel, and returns the viewport's place.
+    pub(super) fn show_panels(&mut self, ui: &mut Ui) -> Rect {
+        self.show_bars(ui);
+        let Panels { viewport, timeline, inspector, emitter_list, .. } = &mut self.panels;
+        let (layout, folds) = (&mut self.settings.layout, &mut self.settings.folds);
+        let (tab, requests) = (&mut self.tabs[self.active], &mut self.requests);
         let mut splitters = Vec::new();
         let mut file_wanted = None;
         splitters.extend(pane(ui, Side::Right, layout.inspector, 290.0, |ui| {
-            file_wanted = self.inspector.ui(ui, tab, folds)
+            file_wanted = inspector.ui(ui, tab, folds, requests)
         }));
         splitters.extend(pane(ui, Side::Bottom, layout.timeline, 110.0, |ui| {
-            tab.edit(|editing| self.timeline.ui(ui, editing))
+            tab.edit(requests, |editing| timeline.ui(ui, editing))
         }));
         splitters.extend(pane(ui, Side::Left, layout.emitters, 200.0, |ui| {
-            panels::sidebar(ui, &mut self.emitter_list, tab, folds)
+            panels::sidebar(ui, emitter_list, tab, folds, requests)
         }));
-
-        tab.preview.update(ui.ctx(), &tab.document.effect);
         let centre = CentralPanel::no_frame().show(ui, |ui| {
             let rect = ui.max_rect();
-            tab.edit(|editing| self.viewport.ui(ui, editing));
+            viewport.ui(ui, tab, requests);
             if tab.document.effect.emitters.is_empty() {
-                invitation(ui, rect);
+                invitation(ui, rect, requests);
             }
             rect
         });
@@ -115,7 +166,7 @@ fn splitter(ui: &Ui, side: Side, panel: Rect, pane: &mut Pane, name: &str) -> bo
 }
 
 /// What an effect with no emitters shows.
-fn invitation(ui: &mut Ui, viewport: Rect) {
+fn invitation(ui: &mut Ui, viewport: Rect, requests: &mut Requests) {
     let card = Rect::from_center_size(viewport.center(), vec2(300.0, 124.0));
     let painter = ui.painter();
     painter.rect_filled(card, theme::POPUP_RADIUS, theme::OVERLAY);
@@ -133,10 +184,10 @@ fn invitation(ui: &mut Ui, viewport: Rect) {
     line.spacing_mut().item_spacing.x = theme::GAP;
     let add = widgets::text_button(&mut line, "Add an emitter…", true);
     if add.clicked() {
-        picker::send_from(&add, Command::AddEmitter);
+        requests.command_from(&add, Command::AddEmitter);
     }
     if widgets::text_button(&mut line, "Browse presets…", false).clicked() {
-        Command::BrowsePresets.send(ui.ctx());
+        requests.command(Command::BrowsePresets);
     }
 }
 

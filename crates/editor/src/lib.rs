@@ -1,7 +1,7 @@
 //! The editor.
 //!
-//! Each frame, the panels change the active [`document::Document`] directly and send [`commands::Command`]s. The
-//! [`Editor`] then carries out the commands, and closes an undo step if no gesture is still going on.
+//! Each frame, the panels change the active [`document::Document`] directly and ask for [`commands::Command`]s. The
+//! [`Editor`] then carries those out, and closes an undo step if no gesture is still going on.
 
 #![doc(hidden)]
 
@@ -17,25 +17,33 @@ pub mod document;
 pub mod edits;
 mod files;
 mod gesture;
-pub mod icons;
+mod graphics;
+mod host;
+mod icons;
 mod input_queue;
 mod inspector;
 mod job;
 mod layout;
-pub mod notices;
+mod logging;
+mod menus;
+mod notices;
 mod panels;
 mod presets;
 pub mod preview;
+mod requests;
 mod settings;
 mod tab;
-pub mod theme;
+mod theme;
 mod thumbnails;
-pub mod timeline;
-pub mod viewport;
+mod timeline;
+mod viewport;
 mod watch;
-pub mod widgets;
+mod widgets;
 mod window;
+mod window_state;
 
-pub use app::{Editor, Host};
+pub use app::Editor;
+pub use host::Host;
 pub use tab::Tab;
+pub use widgets::{parse_number, sentence_case};
 pub use window::{run, window_options};

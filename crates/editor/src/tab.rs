@@ -1,13 +1,15 @@
 //! One open effect, and all that belongs to it alone.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use motefx_effect::Effect;
 
 use super::document::{Document, Selection};
 use super::edits::templates;
-use super::preview::Preview;
+use super::preview::{Playback, Preview, Stats};
+use super::requests::Requests;
 use super::watch::Stamp;
 
 pub type TabId = u64;
@@ -21,16 +23,19 @@ pub struct Tab {
     /// The file as it was when it was last read or written here.
     pub(super) stamp: Stamp,
     /// What that file last held that could be read.
-    pub(super) last_synced: Option<Effect>,
+    pub(super) last_synced: Option<Arc<Effect>>,
     /// The effect that autosave and the watcher last heard of.
-    pub(super) reported: Option<Effect>,
+    pub(super) reported: Option<Arc<Effect>>,
 }
 
 /// The parts of a tab that the viewport and the timeline read and change.
 pub struct Editing<'a> {
+    pub tab: TabId,
     pub effect: &'a mut Effect,
     pub selection: &'a mut Selection,
-    pub preview: &'a mut Preview,
+    pub playback: &'a mut Playback,
+    pub stats: &'a Stats,
+    pub requests: &'a mut Requests,
 }
 
 impl Tab {
@@ -59,17 +64,18 @@ impl Tab {
     }
 
     /// Lends the tab to `edit`, which returns the name of the change that it made, if any.
-    pub(super) fn edit(&mut self, edit: impl FnOnce(Editing) -> Option<&'static str>) {
+    pub(super) fn edit(&mut self, requests: &mut Requests, edit: impl FnOnce(Editing) -> Option<&'static str>) {
         let Document { effect, selection, .. } = &mut self.document;
-        if let Some(label) = edit(Editing { effect, selection, preview: &mut self.preview }) {
+        let Preview { playback, stats, .. } = &mut self.preview;
+        if let Some(label) = edit(Editing { tab: self.id, effect, selection, playback, stats, requests }) {
             self.document.describe(label);
         }
     }
 
     /// Records what the file at `path` now holds, or with `None` that it is gone or unreadable.
     pub(super) fn set_saved(&mut self, path: PathBuf, effect: Option<Effect>) {
-        self.last_synced = effect.clone().or(self.last_synced.take());
         self.document.set_saved(path, effect);
+        self.last_synced = self.document.saved().cloned().or(self.last_synced.take());
         self.reported = None;
     }
 }

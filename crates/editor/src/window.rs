@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use eframe::egui_wgpu::{WgpuConfiguration, WgpuSetupCreateNew};
-use egui::{Context, ViewportBuilder};
+use eframe::egui_wgpu::{WgpuConfiguration, WgpuError, WgpuSetupCreateNew};
+use egui::ViewportBuilder;
 
-use super::settings::Settings;
-use super::{Editor, Host, notices};
+use crate::app::Editor;
+use crate::host::Host;
+use crate::logging;
+use crate::settings::Settings;
 
 /// Tells an editor that it was started by one whose graphics device was lost.
 const RESTARTED: &str = "MOTEFX_RESTARTED";
@@ -17,7 +19,7 @@ const RESTARTED: &str = "MOTEFX_RESTARTED";
 const SETTLING_TIME: Duration = Duration::from_secs(60);
 
 /// How long a device is given to say that it is lost.
-const LAST_WORDS: Duration = Duration::from_secs(2);
+const LOSS_REPORT_TIME: Duration = Duration::from_secs(2);
 
 /// Opens the editor, and returns when its window is closed.
 pub fn run(file: Option<PathBuf>) -> Result<(), String> {
@@ -26,6 +28,7 @@ pub fn run(file: Option<PathBuf>) -> Result<(), String> {
         return Ok(());
     }
     let host = Host::system();
+    logging::start(&logging::folder(&host.folder));
     let restarted = std::env::var_os(RESTARTED).is_some();
     let started = Instant::now();
     let device = OnceLock::new();
@@ -34,7 +37,7 @@ pub fn run(file: Option<PathBuf>) -> Result<(), String> {
         // egui panics as it paints on a lost device, which may not have reported its loss yet. It can while its
         // queue lives.
         catch_unwind(AssertUnwindSafe(|| {
-            device.poll(wgpu::PollType::Wait { submission_index: None, timeout: Some(LAST_WORDS) })
+            device.poll(wgpu::PollType::Wait { submission_index: None, timeout: Some(LOSS_REPORT_TIME) })
         }))
         .ok();
     }
@@ -43,14 +46,22 @@ pub fn run(file: Option<PathBuf>) -> Result<(), String> {
         (Some(cause), _) => {
             let lost = format!("the graphics device was lost ({cause})");
             if (!restarted || started.elapsed() > SETTLING_TIME) && restart(file.as_deref()).is_ok() {
+                log::warn!("{lost}");
                 return Err(format!("{lost}; the editor is starting again, with your unsaved work"));
             }
             Err(format!("{lost}; update the graphics driver, or set WGPU_BACKEND to try another. {kept}"))
         }
         (None, Ok(outcome)) => outcome.map_err(explain),
-        (None, Err(_)) => Err(format!("the editor stopped on a fault. {kept}")),
+        (None, Err(_)) => {
+            let logs = logging::folder(&host.folder);
+            Err(format!("the editor stopped on a fault, which is described in {}. {kept}", logs.display()))
+        }
     };
-    outcome.inspect_err(|message| show_without_console(message))
+    outcome.inspect_err(|message| {
+        // The caller prints it, and at this level the log does not.
+        log::warn!("{message}");
+        show_without_console(message);
+    })
 }
 
 /// The window as it was last left, and the graphics device that the editor needs.
@@ -65,6 +76,9 @@ pub fn window_options(host: &Host) -> eframe::NativeOptions {
     let setup = WgpuSetupCreateNew {
         instance_descriptor: motefx_render::instance_descriptor(),
         device_descriptor: Arc::new(motefx_render::device_descriptor),
+        native_adapter_selector: Some(Arc::new(|adapters, surface| {
+            motefx_render::choose_adapter(adapters, surface).map_err(|error| error.to_string())
+        })),
         ..WgpuSetupCreateNew::without_display_handle()
     };
     let wgpu_options = WgpuConfiguration { wgpu_setup: setup.into(), ..Default::default() };
@@ -80,29 +94,13 @@ fn open_window(
     let create = |creation: &eframe::CreationContext| {
         let ctx = &creation.egui_ctx;
         creation.wgpu_render_state.iter().for_each(|gpu| _ = device.set((gpu.device.clone(), gpu.queue.clone())));
+        let mut editor = Editor::new(ctx, creation.wgpu_render_state.as_ref(), host.clone(), file);
         if restarted {
-            notices::warning(ctx, "The graphics device was lost, so the editor started again.");
+            editor.requests.warning("The graphics device was lost, so the editor started again.");
         }
-        Ok(Box::new(Editor::new(ctx, creation.wgpu_render_state.as_ref(), host.clone(), file)) as Box<dyn eframe::App>)
+        Ok(Box::new(editor) as Box<dyn eframe::App>)
     };
     eframe::run_native("MoteFX", window_options(host), Box::new(create))
-}
-
-/// Records the loss of the device, and reports other graphics errors where wgpu would panic.
-pub(super) fn watch_device(ctx: &Context, device: &wgpu::Device, host: &Host) {
-    let (lost, context) = (host.device_lost.clone(), ctx.clone());
-    device.set_device_lost_callback(move |reason, message| {
-        lost.get_or_init(|| if message.is_empty() { format!("{reason:?}").to_lowercase() } else { message });
-        context.request_repaint();
-    });
-    let (context, reported) = (ctx.clone(), std::sync::Once::new());
-    device.on_uncaptured_error(Arc::new(move |error| {
-        reported.call_once(|| {
-            eprintln!("graphics error: {error}");
-            let advice = "If the picture is wrong, save your work and start the editor again.";
-            notices::error(&context, format!("The graphics driver refused something. {advice}"));
-        });
-    }));
 }
 
 /// A new process gets a new driver state, which a new device in this one might not.
@@ -117,21 +115,15 @@ fn restart(file: Option<&Path>) -> std::io::Result<()> {
 
 fn explain(error: eframe::Error) -> String {
     match error {
+        eframe::Error::Wgpu(WgpuError::CustomNativeAdapterSelectionError(cause)) => cause,
         eframe::Error::Wgpu(cause) => format!(
-            "no graphics adapter can draw the editor ({cause}); install or update the graphics driver (on Debian and \
-             Ubuntu, mesa-vulkan-drivers), and check WGPU_BACKEND if it is set"
+            "the graphics adapter cannot draw the editor ({cause}); update its driver, or choose another with \
+             WGPU_BACKEND or WGPU_ADAPTER_NAME"
         ),
-        other => {
-            // winit puts its own source file before the cause.
-            let text = other.to_string();
-            let cause =
-                text.rsplit_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(&*text, |split| split.1);
-            format!(
-                "no display can be opened ({}); run the editor in a desktop session, with DISPLAY or WAYLAND_DISPLAY \
-                 set on Linux. `motefx render` and the other commands need none",
-                cause.trim_end_matches('.')
-            )
-        }
+        other => format!(
+            "no display can be opened; run the editor in a desktop session, with DISPLAY or WAYLAND_DISPLAY set on \
+             Linux. `motefx render` and the other commands need none. The cause: {other}"
+        ),
     }
 }
 

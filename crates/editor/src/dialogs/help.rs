@@ -3,7 +3,7 @@
 use egui::{Align2, Context, ScrollArea, Ui};
 
 use super::{Dialog, Place, Prompt, buttons, window};
-use crate::panels::menus;
+use crate::menus;
 use crate::{Editor, theme, widgets};
 
 const POINTER: [(&str, &str); 6] = [
@@ -20,7 +20,7 @@ pub fn about(editor: &Editor) -> Prompt {
         "Version {}, under the MIT or Apache 2.0 licence.\n\nGraphics: {}\nSettings, autosaves and your presets: {}\n\n\
          Set in Inter (SIL Open Font License), with Phosphor icons (MIT).",
         env!("CARGO_PKG_VERSION"),
-        editor.adapter,
+        editor.graphics.adapter,
         editor.host.folder.display(),
     );
     Prompt::new("MoteFX", text)

@@ -156,7 +156,8 @@ fn card(ui: &mut Ui, editor: &mut Editor, preset: &Preset, width: f32, selected:
     widgets::paint_state(ui, &response, if selected { theme::SELECTION } else { Color32::TRANSPARENT });
     let frame = Rect::from_min_size(rect.min + vec2(6.0, 6.0), picture_size);
     ui.painter().rect_filled(frame, theme::RADIUS, theme::GROUND);
-    match editor.gpu.as_ref().and_then(|gpu| editor.thumbnails.get(ui.ctx(), gpu, preset, response.hovered())) {
+    match editor.graphics.gpu.as_ref().and_then(|gpu| editor.thumbnails.get(ui.ctx(), gpu, preset, response.hovered()))
+    {
         Some(Ok(picture)) => egui::Image::new(&picture).corner_radius(theme::RADIUS).paint_at(ui, frame),
         Some(Err(why)) => {
             ui.painter().text(frame.center(), Align2::CENTER_CENTER, icons::WARNING, theme::heading(), theme::WARNING);

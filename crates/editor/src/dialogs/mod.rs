@@ -51,15 +51,15 @@ pub trait Dialog {
 pub fn show_top(editor: &mut Editor) {
     let Some(mut dialog) = editor.dialogs.pop() else { return };
     let (place, ctx) = (editor.dialogs.len(), editor.ctx.clone());
-    if dialog.hides_viewport() && editor.tab().preview.is_playing() {
-        editor.tab_mut().preview.set_playing(false);
+    if dialog.hides_viewport() && editor.tab().preview.playback.is_playing() {
+        editor.tab_mut().preview.playback.set_playing(false);
         editor.resting = Some(editor.tab().id);
     }
     if dialog.show(&ctx, editor) {
         editor.dialogs.insert(place, dialog);
     } else {
         if let Some(tab) = editor.resting.take().and_then(|id| editor.tab_by_id(id)) {
-            tab.preview.set_playing(true);
+            tab.preview.playback.set_playing(true);
         }
         ctx.request_repaint();
     }

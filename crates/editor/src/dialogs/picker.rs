@@ -9,7 +9,7 @@ use motefx_effect::model::ModuleKind;
 use super::Dialog;
 use crate::commands::Command;
 use crate::edits::{emitters, templates};
-use crate::panels::menus;
+use crate::menus;
 use crate::widgets::{self, matches_search, sentence_case};
 use crate::{Editor, presets, theme};
 
@@ -36,14 +36,6 @@ pub struct Picker {
     highlighted: usize,
 }
 
-/// Sends a command that opens a picker, and has the picker open at `button`.
-pub fn send_from(button: &Response, command: Command) {
-    button
-        .ctx
-        .data_mut(|data| data.insert_temp(Id::unique("picker corner"), button.rect.left_bottom() + vec2(0.0, 4.0)));
-    command.send(&button.ctx);
-}
-
 fn entry(section: &str, label: &str, doc: &'static str, action: impl Fn(&mut Editor) + 'static) -> Entry {
     Entry { section: section.into(), label: label.into(), doc, shortcut: String::new(), action: Box::new(action) }
 }
@@ -67,12 +59,12 @@ fn module_entries() -> impl Iterator<Item = Entry> {
     })
 }
 
-pub fn emitters(ctx: &Context) -> Picker {
-    Picker::new(ctx, "Find an emitter", emitter_entries().collect())
+pub fn emitters(corner: Option<Pos2>) -> Picker {
+    Picker::new(corner, "Find an emitter", emitter_entries().collect())
 }
 
-pub fn modules(ctx: &Context) -> Picker {
-    Picker::new(ctx, "Find a module", module_entries().collect())
+pub fn modules(corner: Option<Pos2>) -> Picker {
+    Picker::new(corner, "Find a module", module_entries().collect())
 }
 
 /// Every command that can be run now, and everything that can be added or opened.
@@ -86,7 +78,7 @@ pub fn palette(editor: &Editor) -> Picker {
             .filter(|&&command| command != Command::Palette && editor.is_enabled(command));
         entries.extend(commands.map(|&command| Entry {
             shortcut: command.shortcut_text(&editor.ctx),
-            ..entry(title, command.label(), "", move |editor| command.send(&editor.ctx))
+            ..entry(title, command.label(), "", move |editor| editor.requests.command(command))
         }));
     }
     let relabel = |section: &'static str| {
@@ -103,12 +95,11 @@ pub fn palette(editor: &Editor) -> Picker {
         .iter()
         .map(|preset| entry("", &preset.title, "", |editor| editor.open_copy(&preset.effect, None)));
     entries.extend(presets.map(relabel("Open preset")));
-    Picker::new(&editor.ctx, "Type a command", entries)
+    Picker::new(None, "Type a command", entries)
 }
 
 impl Picker {
-    fn new(ctx: &Context, hint: &'static str, entries: Vec<Entry>) -> Self {
-        let corner = ctx.data_mut(|data| data.remove_temp(Id::unique("picker corner")));
+    fn new(corner: Option<Pos2>, hint: &'static str, entries: Vec<Entry>) -> Self {
         Self { hint, entries, corner, query: String::new(), highlighted: 0 }
     }
 

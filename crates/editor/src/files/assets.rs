@@ -8,17 +8,17 @@ use motefx_effect::model::{MeshRenderer, Renderer};
 use motefx_effect::param::Kind;
 
 use super::{file_name, has_extension};
+use crate::Editor;
 use crate::chooser::Request;
 use crate::dialogs::Prompt;
 use crate::edits::{emitters, fields, templates, textures};
 use crate::inspector::FileWanted;
-use crate::{Editor, notices};
 
 impl Editor {
     pub(crate) fn take_dropped_files(&mut self) {
         let files = self.ctx.input(|input| input.raw.dropped_files.clone());
         if !files.is_empty() && self.dialogs.iter().any(|dialog| dialog.holds_step()) {
-            return notices::hint(&self.ctx, "Close the dialog, and drop the file again.");
+            return self.requests.hint("Close the dialog, and drop the file again.");
         }
         for path in files.iter().map(|file| file.path()) {
             if has_extension(path, IMAGE_EXTENSIONS) {
@@ -44,7 +44,7 @@ impl Editor {
             let mut emitter = templates::basic();
             emitter.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             if let Err(why) = emitters::add(document, vec![emitter]) {
-                return notices::error(&self.ctx, why);
+                return self.requests.error(why);
             }
         }
         for emitter in emitters::selected_mut(document) {

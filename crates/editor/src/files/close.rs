@@ -3,9 +3,9 @@
 use egui::ViewportCommand;
 
 use super::save::AfterSave;
+use crate::Editor;
 use crate::dialogs::Prompt;
 use crate::tab::{Tab, TabId};
-use crate::{Editor, notices};
 
 impl Editor {
     pub(crate) fn close_tab(&mut self, id: TabId) {
@@ -19,7 +19,7 @@ impl Editor {
     /// Asks about each unsaved tab in turn, and then closes the window.
     pub(crate) fn quit(&mut self) {
         if self.is_writing() {
-            return notices::hint(&self.ctx, "A file is still being written. Quit when it is done.");
+            return self.requests.hint("A file is still being written. Quit when it is done.");
         }
         match self.tabs.iter().find(|tab| tab.document.is_modified()) {
             Some(tab) => self.ask_to_save(tab.id, |editor, id| {

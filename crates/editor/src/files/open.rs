@@ -6,12 +6,12 @@ use motefx_effect::Effect;
 use motefx_effect::model::Emitter;
 
 use super::{file_name, parse, rebased};
+use crate::Editor;
 use crate::chooser::Request;
 use crate::dialogs::{ImportDialog, Prompt};
 use crate::document::Document;
 use crate::edits::greatest;
 use crate::tab::{Tab, TabId};
-use crate::{Editor, notices};
 
 const FIRST_PRESET: &str = "fire";
 
@@ -54,7 +54,7 @@ impl Editor {
     /// Opens an effect file or a `preset:NAME`, or offers to import another tool's file.
     pub fn open(&mut self, path: &Path) {
         if let Err(why) = self.try_open(path) {
-            eprintln!("{}: {why}", path.display());
+            log::error!("{}: {why}", path.display());
             self.show(Prompt::new(format!("Cannot open {}", file_name(path)), why));
         }
     }
@@ -81,7 +81,7 @@ impl Editor {
             parsed => parsed?,
         };
         for warning in &parsed.warnings {
-            notices::warning(&self.ctx, format!("{}: {warning}", file_name(&path)));
+            self.requests.warning(format!("{}: {warning}", file_name(&path)));
         }
         self.settings.remember(&path);
         self.save_settings();

@@ -3,24 +3,24 @@
 use std::path::PathBuf;
 
 use super::{file_name, rebased};
+use crate::Editor;
 use crate::autosave::{self, Orphan};
 use crate::dialogs::Prompt;
 use crate::document::Document;
-use crate::{Editor, notices};
 
 impl Editor {
     pub(crate) fn offer_recovery(&mut self) {
         let folder = self.host.recovery_folder();
         let mut orphans = autosave::orphans(&folder).unwrap_or_else(|error| {
             let text = format!("Any autosaves in {} cannot be offered: {error}", folder.display());
-            notices::warning(&self.ctx, text);
+            self.requests.warning(text);
             Vec::new()
         });
         for Orphan { effect, origin, slot } in orphans.extract_if(.., |orphan| orphan.effect.is_err()) {
             let name = origin.path.as_deref().map_or("an unsaved effect".to_owned(), file_name);
             let (why, kept) = (effect.err().unwrap_or_default(), slot.set_aside());
             let text = format!("The autosave of {name} cannot be read ({why}). It is kept as {}.", kept.display());
-            notices::warning(&self.ctx, text);
+            self.requests.warning(text);
         }
         let documents: Vec<Document> = orphans.iter().filter_map(recovered).collect();
         if documents.is_empty() {

@@ -3,15 +3,14 @@
 use std::path::Path;
 
 use super::{file_name, read};
+use crate::Editor;
 use crate::dialogs::Prompt;
 use crate::tab::TabId;
 use crate::watch::Stamp;
-use crate::{Editor, notices};
 
 impl Editor {
     /// Takes in whatever has changed among a tab's files.
     pub(crate) fn check_disk(&mut self, id: TabId) {
-        let ctx = self.ctx.clone();
         let Some(tab) = self.tab_by_id(id) else { return };
         tab.preview.reload_assets();
         let Some(path) = tab.document.path().map(Path::to_owned) else { return };
@@ -21,18 +20,17 @@ impl Editor {
         }
         let name = file_name(&path);
         let effect = match read(&path) {
-            Ok(parsed) if tab.document.saved() == Some(&parsed.effect) => return,
+            Ok(parsed) if tab.document.saved().is_some_and(|saved| **saved == parsed.effect) => return,
             Ok(parsed) => parsed.effect,
             Err(why) => {
                 tab.set_saved(path, None);
-                return notices::warning(
-                    &ctx,
-                    format!("{name} changed on disk and cannot be read, so what is open here stays. {why}"),
-                );
+                return self
+                    .requests
+                    .warning(format!("{name} changed on disk and cannot be read, so what is open here stays. {why}"));
             }
         };
         // A file that was unreadable for a moment is no reason to ask.
-        let has_edits = tab.last_synced.as_ref() != Some(&tab.document.effect) && tab.document.effect != effect;
+        let has_edits = tab.last_synced.as_deref() != Some(&tab.document.effect) && tab.document.effect != effect;
         tab.set_saved(path, Some(effect.clone()));
         let reload = move |editor: &mut Self| {
             let Some(tab) = editor.tab_by_id(id) else { return };
@@ -48,7 +46,7 @@ impl Editor {
             );
         } else {
             reload(self);
-            notices::info(&ctx, format!("Reloaded {name}"));
+            self.requests.info(format!("Reloaded {name}"));
         }
     }
 }

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use motefx_assets::{Packaging, folder_of};
 
 use super::file_name;
+use crate::Editor;
 use crate::app::Finish;
 use crate::chooser::Request;
 use crate::dialogs::Prompt;
 use crate::job::Job;
 use crate::tab::TabId;
 use crate::watch::Stamp;
-use crate::{Editor, notices};
 
 /// What to do once a tab is saved.
 pub type AfterSave = fn(&mut Editor, TabId);
@@ -74,7 +74,7 @@ impl Editor {
         self.settings.remember(&path);
         self.save_settings();
         // Last, since a warning about the settings would take its place.
-        notices::info(&self.ctx, format!("Saved {}", file_name(&path)));
+        self.requests.info(format!("Saved {}", file_name(&path)));
         after(self, id);
     }
 
@@ -90,7 +90,7 @@ impl Editor {
                 motefx_assets::save_effect(if has_files { &embedded } else { &tab.document.effect }, &path)
             });
             match written {
-                Ok(()) => notices::info(&editor.ctx, format!("Saved {} to your presets", file_name(&path))),
+                Ok(()) => editor.requests.info(format!("Saved {} to your presets", file_name(&path))),
                 Err(why) => editor.show(Prompt::new("Cannot save the preset", why.to_string())),
             }
         };
@@ -115,14 +115,15 @@ impl Editor {
                 );
                 Box::new(move |editor| match outcome {
                     Ok(warnings) if warnings.is_empty() => {
-                        notices::info(&editor.ctx, format!("Exported {}", file_name(&path)))
+                        editor.requests.info(format!("Exported {}", file_name(&path)))
                     }
                     Ok(warnings) => {
                         let lines: Vec<String> = warnings.iter().take(4).map(ToString::to_string).collect();
-                        notices::warning(
-                            &editor.ctx,
-                            format!("Exported {}, with warnings:\n{}", file_name(&path), lines.join("\n")),
-                        );
+                        editor.requests.warning(format!(
+                            "Exported {}, with warnings:\n{}",
+                            file_name(&path),
+                            lines.join("\n")
+                        ));
                     }
                     Err(why) => {
                         editor.show(Prompt::new(format!("Cannot export {}", file_name(&path)), why.to_string()))

@@ -14,6 +14,7 @@ use super::sections::is_rarely_used;
 use super::unused::UnusedRows;
 use crate::edits::emitters::with_descendants;
 use crate::edits::fields::{change_type, field_key, type_key, with_field};
+use crate::requests::Requests;
 use crate::thumbnails::TextureThumbnails;
 use crate::widgets::{self, NumberField, sentence_case};
 use crate::{icons, theme};
@@ -32,7 +33,8 @@ pub struct Form<'a> {
     pub revealed: &'a mut IdSet,
     pub folds: &'a mut BTreeSet<String>,
     pub thumbnails: &'a mut TextureThumbnails,
-    pub loader: &'a mut Loader,
+    pub loader: &'a Loader,
+    pub requests: &'a mut Requests,
     pub place: Place,
     pub outcome: Outcome,
 }
@@ -175,10 +177,10 @@ impl Form<'_> {
             Param::Text(text) => widgets::text_field(&mut row.controls, text, &row.label, width).changed(),
             Param::Choice(choice) => choose(row, choice).is_some_and(|tag| choice.select(tag)),
             Param::Profile(profile) if info.kind == motefx_effect::param::Kind::Color => {
-                widgets::gradient::gradient_field(&mut row.controls, &row.label, info, profile).changed()
+                widgets::gradient::gradient_field(&mut row.controls, &row.label, info, profile, self.requests).changed()
             }
             Param::Profile(profile) => {
-                widgets::curve::curve_field(&mut row.controls, &row.label, info, profile).changed()
+                widgets::curve::curve_field(&mut row.controls, &row.label, info, profile, self.requests).changed()
             }
             Param::Emitter(reference) => self.reference(row, reference),
             _ => false,

@@ -17,11 +17,11 @@ use motefx_effect::param::Kind;
 use self::form::Form;
 use self::unused::UnusedRows;
 use super::commands::Command;
-use super::dialogs::picker;
 use super::edits::{emitters, fields, parameters, textures, transforms};
+use super::requests::Requests;
 use super::tab::Tab;
 use super::thumbnails::TextureThumbnails;
-use super::{icons, notices, theme, timeline, widgets};
+use super::{icons, theme, timeline, widgets};
 
 /// A field that is waiting for the user to choose a file.
 #[derive(Clone, Copy)]
@@ -58,21 +58,27 @@ impl Inspector {
     }
 
     /// `folds` names the sections that the user has opened or closed against their default.
-    pub fn ui(&mut self, ui: &mut Ui, tab: &mut Tab, folds: &mut BTreeSet<String>) -> Option<FileWanted> {
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        tab: &mut Tab,
+        folds: &mut BTreeSet<String>,
+        requests: &mut Requests,
+    ) -> Option<FileWanted> {
         ui.spacing_mut().item_spacing.y = 0.0;
-        let jump = self.header(ui, tab);
+        let jump = self.header(ui, tab, requests);
         let scope = Id::unique(("inspector", tab.id, tab.document.selection.primary()));
         if self.shown.replace(scope) != Some(scope) {
             self.revealed.clear();
         }
         self.compare_selected(tab);
         let area = ScrollArea::vertical().id_salt(tab.document.selection.primary().is_some()).auto_shrink(false);
-        let body = |ui: &mut Ui| self.body(ui, tab, folds, jump);
+        let body = |ui: &mut Ui| self.body(ui, tab, folds, jump, requests);
         area.show(ui, |ui| ui.scope_builder(UiBuilder::new().scope_id(scope), body).inner).inner
     }
 
     /// Returns the section that the user asked to see.
-    fn header(&mut self, ui: &mut Ui, tab: &Tab) -> Option<&'static str> {
+    fn header(&mut self, ui: &mut Ui, tab: &Tab, requests: &mut Requests) -> Option<&'static str> {
         let document = &tab.document;
         let title = match (document.selection.emitters.len(), emitters::selected(document).next()) {
             (1, Some(emitter)) => emitter.name.clone(),
@@ -85,10 +91,10 @@ impl Inspector {
             let add = buttons.button(format!("{} Module", icons::ADD)).accessible_name("Add a module");
             let add = add.on_hover_text("Add a force, a change over life, a trail or a collider");
             if add.clicked() {
-                picker::send_from(&add, Command::AddModule);
+                requests.command_from(&add, Command::AddModule);
             }
         }
-        widgets::command_button(&mut buttons, icons::DICE, Command::Reroll, false);
+        widgets::command_button(&mut buttons, icons::DICE, Command::Reroll, false, requests);
         let rect = widgets::full_row(ui, theme::ROW + theme::PADDING).shrink2(vec2(theme::GAP, 6.0));
         let mut line = widgets::line_in(ui, Id::unique("inspector search"), rect, true);
         line.spacing_mut().interact_size.y = theme::ROW;
@@ -124,6 +130,7 @@ impl Inspector {
         tab: &mut Tab,
         folds: &mut BTreeSet<String>,
         jump: Option<&str>,
+        requests: &mut Requests,
     ) -> Option<FileWanted> {
         let Tab { document, preview, .. } = tab;
         let selected = document.selection.emitters.clone();
@@ -141,13 +148,16 @@ impl Inspector {
             jump,
             effect: &document.effect,
             emitter: primary.as_ref().map(|emitter| emitter.id),
-            time: primary.as_ref().map_or(0.0, |emitter| timeline::local_time(&document.effect, emitter, preview)),
+            time: primary
+                .as_ref()
+                .map_or(0.0, |emitter| timeline::local_time(&document.effect, emitter, &preview.playback)),
             differing: &self.differing,
             unused: &unused,
             revealed: &mut self.revealed,
             folds,
             thumbnails: &mut self.thumbnails,
-            loader: &mut preview.loader,
+            loader: &preview.loader,
+            requests,
             place: Default::default(),
             outcome: Default::default(),
         };
@@ -181,11 +191,11 @@ impl Inspector {
         if let Some((parent, module)) = primary.zip(outcome.child_for)
             && let Err(message) = emitters::add_child(&mut document.effect, parent.id, module)
         {
-            notices::error(ui.ctx(), message);
+            requests.error(message);
         }
         if outcome.keyed {
             // Or a drag would leave a key at every frame that it lasted.
-            preview.set_playing(false);
+            preview.playback.set_playing(false);
         }
         if let Some(label) = outcome.label {
             document.describe(label);

@@ -6,13 +6,12 @@ use motefx_effect::param::Record;
 
 use super::form::Form;
 use crate::commands::Command;
-use crate::dialogs::picker;
 use crate::document::Selection;
 use crate::edits::fields::module_key;
 use crate::edits::move_before;
-use crate::panels::menus;
+use crate::requests::Requests;
 use crate::widgets::{self, Reorder, sentence_case};
-use crate::{icons, theme};
+use crate::{icons, menus, theme};
 
 impl Form<'_> {
     pub fn modules(&mut self, ui: &mut Ui, modules: &mut Vec<Module>, selection: &mut Selection, scroll: bool) {
@@ -43,7 +42,7 @@ impl Form<'_> {
             self.describe("Move", "module");
         }
         if !searching {
-            add_button(ui, scroll);
+            add_button(ui, scroll, self.requests);
         }
     }
 
@@ -91,10 +90,10 @@ impl Form<'_> {
             selection.select_module(Some(module.id));
         }
         if delete {
-            Command::Delete.send(ui.ctx());
+            self.requests.command(Command::Delete);
         }
         for menu in [Popup::menu(&more), Popup::context_menu(&bar)] {
-            menu.show(|ui| menus::items(ui, menus::MODULE));
+            menu.show(|ui| menus::items(ui, menus::MODULE, self.requests));
         }
         bar
     }
@@ -104,12 +103,12 @@ fn is_open(ui: &Ui, id: Id) -> bool {
     ui.data(|data| data.get_temp(id)).unwrap_or(true)
 }
 
-fn add_button(ui: &mut Ui, scroll: bool) {
+fn add_button(ui: &mut Ui, scroll: bool, requests: &mut Requests) {
     let rect = widgets::full_row(ui, theme::ROW + 14.0).shrink2(vec2(theme::PADDING, 7.0));
     let text = format!("{} {}", icons::ADD, Command::AddModule.label());
     let button = ui.place(rect, Button::new(text)).accessible_name(Command::AddModule.label());
     if button.clicked() {
-        picker::send_from(&button, Command::AddModule);
+        requests.command_from(&button, Command::AddModule);
     }
     if scroll {
         ui.scroll_to_rect(rect.expand(theme::GAP), None);

@@ -1,10 +1,10 @@
 //! What each emitter costs, and what is wrong with it.
 
 use egui::{Align2, Color32, Frame, Label, Margin, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
-use motefx_effect::Severity;
+use motefx_effect::{Problem, Severity};
 
 use crate::document::Document;
-use crate::tab::Tab;
+use crate::preview::Stats;
 use crate::{icons, theme, widgets};
 
 const LINE_HEIGHT: f32 = 20.0;
@@ -28,9 +28,9 @@ impl Warning {
     }
 }
 
-pub fn warnings(tab: &Tab) -> Vec<Warning> {
-    let emitters = &tab.document.effect.emitters;
-    let found = tab.preview.warnings().iter().filter(|_| !emitters.is_empty()).map(|problem| {
+pub fn warnings(document: &Document, problems: &[Problem], stats: &Stats) -> Vec<Warning> {
+    let emitters = &document.effect.emitters;
+    let found = problems.iter().filter(|_| !emitters.is_empty()).map(|problem| {
         let emitter = problem.path.emitter_index().and_then(|index| emitters.get(index));
         let text = match emitter {
             Some(emitter) => format!("{}: {}", emitter.name, problem.message),
@@ -38,8 +38,8 @@ pub fn warnings(tab: &Tab) -> Vec<Warning> {
         };
         Warning { emitter: emitter.map(|emitter| emitter.id), text, is_error: problem.severity == Severity::Error }
     });
-    let full = tab.preview.costs().iter().filter(|cost| cost.dropped > 0).filter_map(|cost| {
-        let name = &tab.document.emitter(cost.id)?.name;
+    let full = stats.emitters.iter().filter(|cost| cost.dropped > 0).filter_map(|cost| {
+        let name = &document.emitter(cost.id)?.name;
         let dropped = widgets::grouped(cost.dropped as usize);
         let text =
             format!("{name}: the pool is full, and {dropped} particles were left out; raise Budget under Emission");
@@ -74,13 +74,13 @@ fn cells(ui: &mut Ui) -> (Rect, [Rect; 4]) {
     (name, cells)
 }
 
-pub fn table(ui: &mut Ui, tab: &Tab) {
+pub fn table(ui: &mut Ui, document: &Document, stats: &Stats) {
     for (cell, (heading, _, meaning)) in cells(ui).1.into_iter().zip(COLUMNS) {
         ui.painter().text(cell.right_center(), Align2::RIGHT_CENTER, heading, theme::small(), theme::TEXT_WEAK);
         ui.interact(cell, ui.scope_id().with(heading), Sense::hover()).on_hover_text(meaning);
     }
-    for cost in tab.preview.costs() {
-        let Some(emitter) = tab.document.emitter(cost.id).filter(|emitter| emitter.enabled) else { continue };
+    for cost in &stats.emitters {
+        let Some(emitter) = document.emitter(cost.id).filter(|emitter| emitter.enabled) else { continue };
         let (name, [live, pool, time, draws]) = cells(ui);
         if !ui.is_rect_visible(name) {
             continue;
@@ -88,7 +88,7 @@ pub fn table(ui: &mut Ui, tab: &Tab) {
         widgets::paint_line(ui, name, &emitter.name, theme::small(), theme::TEXT);
         let figures = [
             (live, compact(cost.live)),
-            (time, if tab.preview.is_on_gpu() { "GPU".to_owned() } else { format!("{:.2}", cost.milliseconds) }),
+            (time, if stats.on_gpu { "GPU".to_owned() } else { format!("{:.2}", cost.milliseconds) }),
             (draws, cost.draw_calls.to_string()),
         ];
         for (cell, figure) in figures {

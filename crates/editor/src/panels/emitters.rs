@@ -3,14 +3,12 @@
 use egui::{Align2, Color32, Id, Popup, Rect, Response, Role, Sense, Ui, WidgetInfo, vec2};
 
 use super::cost::Warning;
-use super::menus;
 use crate::commands::Command;
-use crate::dialogs::picker;
 use crate::document::Document;
 use crate::edits::move_before;
-use crate::tab::Tab;
+use crate::requests::Requests;
 use crate::widgets::{self, Reorder};
-use crate::{icons, theme};
+use crate::{icons, menus, theme};
 
 #[derive(Default)]
 pub struct EmitterList {
@@ -23,17 +21,16 @@ impl EmitterList {
         self.renaming = id.map(|id| (id, false));
     }
 
-    pub fn header(&self, ui: &mut Ui) {
+    pub fn header(&self, ui: &mut Ui, requests: &mut Requests) {
         let mut buttons = widgets::title_bar(ui, "Emitters");
         let add = egui::Button::new(format!("{} Add", icons::ADD));
         let add = buttons.add(add).accessible_name(Command::AddEmitter.label());
         if add.clicked() {
-            picker::send_from(&add, Command::AddEmitter);
+            requests.command_from(&add, Command::AddEmitter);
         }
     }
 
-    pub fn ui(&mut self, ui: &mut Ui, tab: &mut Tab, warnings: &[Warning]) {
-        let document = &mut tab.document;
+    pub fn ui(&mut self, ui: &mut Ui, document: &mut Document, warnings: &[Warning], requests: &mut Requests) {
         ui.add_space(4.0);
         let effect = list_row(ui, Id::unique("effect row"), "Effect settings", document.selection.emitters.is_empty());
         let place = effect.rect.left_center() + vec2(14.0, 0.0);
@@ -56,6 +53,7 @@ impl EmitterList {
             let warning = warnings.iter().find(|warning| warning.emitter == Some(id));
             let row = self.row(ui, document, index, parent, warning);
             self.interact(&row, document, index);
+            Popup::context_menu(&row).show(|ui| menus::items(ui, menus::EMITTER, requests));
             reorder.row(row.rect, &row);
         }
         if let Some((_, to)) = reorder.finish(ui) {
@@ -151,7 +149,6 @@ impl EmitterList {
         } else if row.secondary_clicked() {
             selection.select_module(None);
         }
-        Popup::context_menu(row).show(|ui| menus::items(ui, menus::EMITTER));
     }
 }
 

@@ -2,7 +2,7 @@
 
 mod cost;
 pub mod emitters;
-pub mod menus;
+pub mod menu_bar;
 mod sliders;
 pub mod status;
 pub mod tabs;
@@ -11,16 +11,24 @@ use std::collections::BTreeSet;
 
 use egui::{ScrollArea, Ui};
 
-use super::tab::Tab;
-use super::{theme, widgets};
+use crate::requests::Requests;
+use crate::tab::Tab;
+use crate::{theme, widgets};
 
 /// The emitter list, and under it the warnings, the named parameters and the cost.
-pub fn sidebar(ui: &mut Ui, list: &mut emitters::EmitterList, tab: &mut Tab, folds: &mut BTreeSet<String>) {
+pub fn sidebar(
+    ui: &mut Ui,
+    list: &mut emitters::EmitterList,
+    tab: &mut Tab,
+    folds: &mut BTreeSet<String>,
+    requests: &mut Requests,
+) {
+    let Tab { document, preview, .. } = tab;
     ui.spacing_mut().item_spacing.y = 0.0;
-    let warnings = cost::warnings(tab);
-    list.header(ui);
+    let warnings = cost::warnings(document, &preview.compiled.warnings, &preview.stats);
+    list.header(ui, requests);
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        list.ui(ui, tab, &warnings);
+        list.ui(ui, document, &warnings, requests);
         let mut section = |ui: &mut Ui, title: &str, detail: &str| {
             let open = !folds.contains(title);
             ui.add_space(if open { theme::GAP } else { 0.0 });
@@ -31,13 +39,13 @@ pub fn sidebar(ui: &mut Ui, list: &mut emitters::EmitterList, tab: &mut Tab, fol
             open
         };
         if !warnings.is_empty() && section(ui, "Warnings", &warnings.len().to_string()) {
-            cost::warning_list(ui, &warnings, &mut tab.document);
+            cost::warning_list(ui, &warnings, document);
         }
-        if !tab.document.effect.parameters.is_empty() && section(ui, "Try parameters", "Not saved") {
-            sliders::ui(ui, tab);
+        if !document.effect.parameters.is_empty() && section(ui, "Try parameters", "Not saved") {
+            sliders::ui(ui, &document.effect.parameters, &mut preview.playback.inputs.parameters);
         }
-        if !tab.document.effect.emitters.is_empty() && section(ui, "Cost", "") {
-            cost::table(ui, tab);
+        if !document.effect.emitters.is_empty() && section(ui, "Cost", "") {
+            cost::table(ui, document, &preview.stats);
         }
     });
 }

@@ -1,20 +1,22 @@
 //! Sets the named parameters as a game would. Only the preview sees these values.
 
-use egui::{Ui, vec2};
-use motefx_effect::model::ParameterKind;
+use std::collections::BTreeMap;
 
-use crate::tab::Tab;
+use egui::{Ui, vec2};
+use motefx_effect::Components;
+use motefx_effect::model::{Parameter, ParameterKind};
+
 use crate::widgets::{self, NumberField};
 use crate::{icons, theme};
 
-pub fn ui(ui: &mut Ui, tab: &mut Tab) {
-    for (index, parameter) in tab.document.effect.parameters.iter().enumerate() {
+pub fn ui(ui: &mut Ui, parameters: &[Parameter], values: &mut BTreeMap<String, Components>) {
+    for (index, parameter) in parameters.iter().enumerate() {
         let rect = widgets::full_row(ui, theme::ROW).shrink2(vec2(theme::PADDING, 0.0));
         let split = rect.left() + (rect.width() * 0.32).round();
         widgets::paint_line(ui, rect.with_max_x(split - 4.0), &parameter.name, theme::body(), theme::TEXT);
         let mut line = widgets::line_in(ui, ui.scope_id().with(("slider", index)), rect.with_min_x(split), false);
         let width = rect.right() - split - theme::CONTROL;
-        let set = tab.preview.parameter(&parameter.name);
+        let set = values.get(&parameter.name).copied();
         let before = set.unwrap_or(parameter.kind.default_value());
         let (mut value, label) = (before, format!("Try {}", parameter.name));
         match &parameter.kind {
@@ -34,12 +36,12 @@ pub fn ui(ui: &mut Ui, tab: &mut Tab) {
             }
         }
         if value != before {
-            tab.preview.set_parameter(&parameter.name, Some(value));
+            values.insert(parameter.name.clone(), value);
         }
         if set.is_some()
             && widgets::icon_button(&mut line, icons::RESET, &format!("Reset {}", parameter.name)).clicked()
         {
-            tab.preview.set_parameter(&parameter.name, None);
+            values.remove(&parameter.name);
         }
     }
 }

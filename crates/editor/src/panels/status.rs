@@ -2,29 +2,42 @@
 
 use egui::{Id, Label, RichText, Ui, vec2};
 
-use crate::{Editor, theme, widgets};
+use crate::document::Document;
+use crate::{theme, widgets};
 
-pub fn bar(ui: &mut Ui, editor: &Editor) {
-    let rect = ui.max_rect().shrink2(vec2(theme::PADDING, 0.0));
-    let text = |text: String| Label::new(RichText::new(text).font(theme::small()).color(theme::TEXT_WEAK)).truncate();
-    let tab = editor.tab();
+/// What the status bar shows.
+pub struct StatusBar<'a> {
+    pub document: &'a Document,
+    pub live: usize,
+    pub adapter: &'a str,
+    pub is_choosing_file: bool,
+    pub is_exporting: bool,
+    pub autosave_fails: bool,
+}
 
-    let mut right =
-        widgets::line_in(ui, Id::unique("status right"), rect.with_min_x(rect.left() + rect.width() / 3.0), true);
-    right.spacing_mut().item_spacing.x = theme::ROW;
-    right.add(text(editor.adapter.clone()));
-    let live = tab.preview.live();
-    right.add(text(format!("{} particle{}", widgets::grouped(live), if live == 1 { "" } else { "s" })));
+impl StatusBar<'_> {
+    pub fn ui(&self, ui: &mut Ui) {
+        let rect = ui.max_rect().shrink2(vec2(theme::PADDING, 0.0));
+        let text = |text: &str| Label::new(RichText::new(text).font(theme::small()).color(theme::TEXT_WEAK)).truncate();
+        let mut right =
+            widgets::line_in(ui, Id::unique("status right"), rect.with_min_x(rect.left() + rect.width() / 3.0), true);
+        right.spacing_mut().item_spacing.x = theme::ROW;
+        right.add(text(self.adapter));
+        right.add(text(&format!("{} particle{}", widgets::grouped(self.live), if self.live == 1 { "" } else { "s" })));
+        widgets::line_in(ui, Id::unique("status left"), rect.with_max_x(right.min_rect().left() - theme::ROW), false)
+            .add(text(&self.state()));
+        ui.take_available_space();
+    }
 
-    let state = match (tab.document.path(), tab.document.undo_labels().next()) {
-        _ if editor.choosing.is_some() => "Waiting for the file dialog".to_owned(),
-        _ if !editor.jobs.is_empty() => "Exporting…".to_owned(),
-        _ if tab.document.is_modified() && editor.autosave.is_failing() => "Unsaved, and not autosaved".to_owned(),
-        (_, Some(label)) if tab.document.is_modified() => format!("Unsaved  ·  {label}"),
-        (Some(path), _) => path.display().to_string(),
-        (None, _) => "Not saved to a file yet".to_owned(),
-    };
-    widgets::line_in(ui, Id::unique("status left"), rect.with_max_x(right.min_rect().left() - theme::ROW), false)
-        .add(text(state));
-    ui.take_available_space();
+    fn state(&self) -> String {
+        let modified = self.document.is_modified();
+        match (self.document.path(), self.document.undo_labels().next()) {
+            _ if self.is_choosing_file => "Waiting for the file dialog".to_owned(),
+            _ if self.is_exporting => "Exporting…".to_owned(),
+            _ if modified && self.autosave_fails => "Unsaved, and not autosaved".to_owned(),
+            (_, Some(label)) if modified => format!("Unsaved  ·  {label}"),
+            (Some(path), _) => path.display().to_string(),
+            (None, _) => "Not saved to a file yet".to_owned(),
+        }
+    }
 }

@@ -3,53 +3,57 @@
 use egui::{Color32, Id, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 
 use crate::commands::Command;
-use crate::tab::Tab;
-use crate::{Editor, icons, theme, widgets};
+use crate::requests::Requests;
+use crate::tab::{Tab, TabId};
+use crate::{icons, theme, widgets};
 
 const WIDEST: f32 = 190.0;
 const NARROWEST: f32 = 84.0;
 
-enum Click {
-    Show,
-    Close,
+/// What a click on a tab asks for.
+pub enum TabClick {
+    Show(TabId),
+    Close(TabId),
 }
 
-pub fn bar(ui: &mut Ui, editor: &mut Editor, rect: Rect) {
+pub fn bar(
+    ui: &mut Ui,
+    rect: Rect,
+    tabs: &[Tab],
+    active: TabId,
+    is_enabled: &dyn Fn(Command) -> bool,
+    requests: &mut Requests,
+) -> Option<TabClick> {
     let mut rect = rect.shrink2(vec2(theme::GAP, 0.0));
     if rect.width() > 420.0 {
-        rect.max.x = buttons(ui, editor, rect) - theme::GAP;
+        rect.max.x = buttons(ui, rect, is_enabled, requests) - theme::GAP;
     }
     if rect.width() < NARROWEST {
-        return;
+        return None;
     }
     ui.painter().vline(rect.left(), rect.y_range().shrink(9.0), egui::Stroke::new(1.0, theme::LINE_STRONG));
     rect.min.x += theme::GAP;
-    let widest = ((rect.width() - theme::HEADER) / editor.tabs.len() as f32 - 4.0).clamp(NARROWEST, WIDEST);
+    let widest = ((rect.width() - theme::HEADER) / tabs.len() as f32 - 4.0).clamp(NARROWEST, WIDEST);
     let shown_id = Id::unique("shown tab");
-    let switched = ui.data(|data| data.get_temp(shown_id)) != Some(editor.tab().id);
-    ui.data_mut(|data| data.insert_temp(shown_id, editor.tab().id));
+    let switched = ui.data(|data| data.get_temp(shown_id)) != Some(active);
+    ui.data_mut(|data| data.insert_temp(shown_id, active));
     let mut clicked = None;
     let mut line = widgets::line_in(ui, Id::unique("tabs"), rect, false);
     line.style_mut().always_scroll_the_only_direction = true;
     ScrollArea::horizontal().scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden).show(
         &mut line,
         |ui| {
-            for (index, open) in editor.tabs.iter().enumerate() {
-                let active = index == editor.active;
-                clicked =
-                    tab(ui, open, active, active && switched, widest).map(|click| (open.id, click)).or(clicked.take());
+            for open in tabs {
+                let active = open.id == active;
+                clicked = tab(ui, open, active, active && switched, widest).or(clicked.take());
             }
-            widgets::command_button(ui, icons::ADD, Command::New, false);
+            widgets::command_button(ui, icons::ADD, Command::New, false, requests);
         },
     );
-    match clicked {
-        Some((id, Click::Show)) => _ = editor.activate(id),
-        Some((id, Click::Close)) => editor.close_tab(id),
-        None => {}
-    }
+    clicked
 }
 
-fn tab(ui: &mut Ui, tab: &Tab, active: bool, reveal: bool, widest: f32) -> Option<Click> {
+fn tab(ui: &mut Ui, tab: &Tab, active: bool, reveal: bool, widest: f32) -> Option<TabClick> {
     let title = tab.document.title();
     let text_width = ui.painter().layout_no_wrap(title.clone(), theme::body(), theme::TEXT).size().x;
     let rect = ui.allocate_space(vec2((text_width + 40.0).min(widest), theme::ROW)).1;
@@ -74,14 +78,14 @@ fn tab(ui: &mut Ui, tab: &Tab, active: bool, reveal: bool, widest: f32) -> Optio
         }
     }
     if widgets::icon_button(&mut end, icons::CLOSE, &format!("Close {title}")).clicked() || response.middle_clicked() {
-        Some(Click::Close)
+        Some(TabClick::Close(tab.id))
     } else {
-        response.clicked().then_some(Click::Show)
+        response.clicked().then_some(TabClick::Show(tab.id))
     }
 }
 
 /// Returns their left edge.
-fn buttons(ui: &mut Ui, editor: &Editor, rect: Rect) -> f32 {
+fn buttons(ui: &mut Ui, rect: Rect, is_enabled: &dyn Fn(Command) -> bool, requests: &mut Requests) -> f32 {
     let mut line = widgets::line_in(ui, Id::unique("top buttons"), rect, true);
     line.spacing_mut().item_spacing.x = 4.0;
     for (icon, text, command) in
@@ -91,14 +95,14 @@ fn buttons(ui: &mut Ui, editor: &Editor, rect: Rect) -> f32 {
             .add(egui::Button::new(format!("{icon}  {text}")).min_size(vec2(0.0, theme::ROW)))
             .accessible_name(text);
         if button.on_hover_text(command.label()).clicked() {
-            command.send(ui.ctx());
+            requests.command(command);
         }
     }
     line.add_space(theme::GAP);
     for (icon, command) in
         [(icons::SEARCH, Command::Palette), (icons::REDO, Command::Redo), (icons::UNDO, Command::Undo)]
     {
-        line.add_enabled_ui(editor.is_enabled(command), |ui| widgets::command_button(ui, icon, command, false));
+        line.add_enabled_ui(is_enabled(command), |ui| widgets::command_button(ui, icon, command, false, requests));
     }
     line.min_rect().left()
 }

@@ -1,42 +1,32 @@
-//! The editor's only use of the simulator's `Instance`.
+//! Takes an instance to any time, in slices that can be interrupted.
 
-use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use motefx_effect::Components;
 use motefx_render::{AnyDrawData, AnyInstance, GpuSimulator};
 use motefx_sim::{DrawData, EmitterStats, Instance, Options, PlayError, Program, View};
 
-use super::Swing;
+use super::inputs::Inputs;
+use super::test_path::TestPath;
 
 /// A step forward no longer than this is played, and a longer one is sought.
 const LONGEST_STRIDE: f64 = 0.11;
-/// The particle-steps of a seek that are done however long they take, so that on any machine a light effect shows in
-/// the next frame.
-pub const SURE_WORK: u64 = 4_000_000;
-/// The particle-steps done after that, between two looks at the clock.
-const WORK: u64 = 200_000;
-/// How often a swinging effect is told where it is.
-const SWING_STEP: f64 = 1.0 / 60.0;
-
-/// What a game would feed the effect.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Inputs {
-    pub parameters: BTreeMap<String, Components>,
-    pub stop_time: Option<f32>,
-    pub swing: Swing,
-}
+/// The steps of a seek that are done before it can be interrupted, so that a light effect is drawn all through a drag.
+pub const FIRST_SLICE: u64 = 8_000_000;
+/// The steps of each slice after that.
+const SLICE: u64 = 1_000_000;
+/// The GPU takes no slice while it is busy with the last, so this much time is left between two offers.
+const GPU_REST: Duration = Duration::from_micros(250);
+/// How often an effect on a test path is told where it is.
+const PATH_STEP: f64 = 1.0 / 60.0;
 
 /// One program, played with one set of inputs.
 pub struct Player {
     instance: AnyInstance,
-    swing: Swing,
+    path: TestPath,
     /// The time that the instance shows, unless it is in the middle of a seek.
     reached: Option<f64>,
     seeking: bool,
-    /// Whether the last counts were a frame or two old.
-    pub counts_lag: bool,
 }
 
 fn nanoseconds() -> u64 {
@@ -44,8 +34,12 @@ fn nanoseconds() -> u64 {
     START.elapsed().as_nanos() as u64
 }
 
+pub fn all_threads() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
 impl Player {
-    pub fn new(program: &Arc<Program>, inputs: &Inputs, threads: usize) -> Result<Self, PlayError> {
+    pub fn on_cpu(program: &Arc<Program>, inputs: &Inputs, threads: usize) -> Result<Self, PlayError> {
         let mut options = Options::default();
         options.threads = threads;
         options.clock = Some(nanoseconds);
@@ -64,7 +58,7 @@ impl Player {
             }
         }
         instance.set_stop_time(inputs.stop_time.map(f64::from));
-        Ok(Self { instance, swing: inputs.swing, reached: None, seeking: false, counts_lag: false })
+        Ok(Self { instance, path: inputs.path, reached: None, seeking: false })
     }
 
     pub fn shows(&self, time: f64) -> bool {
@@ -76,16 +70,17 @@ impl Player {
         self.reached.is_some_and(|reached| (0.0..=LONGEST_STRIDE).contains(&(time - reached)))
     }
 
-    /// Works towards `time` for as long as `keep_going` allows. Returns whether it got there.
-    pub fn go_to(&mut self, time: f64, keep_going: &dyn Fn() -> bool) -> bool {
-        if self.swing.moves() {
-            return self.swing_to(time, keep_going);
+    /// Works towards `time`, and asks `keep_going` between slices. Returns whether it got there, or the refusal of a
+    /// seek that is past the simulator's limit.
+    pub fn go_to(&mut self, time: f64, keep_going: &dyn Fn() -> bool) -> Result<bool, PlayError> {
+        if self.path.moves() {
+            return self.follow_path(time, keep_going);
         }
         if !self.is_just_before(time) {
             return self.seek(time, keep_going);
         }
         self.play_to(time);
-        true
+        Ok(true)
     }
 
     fn play_to(&mut self, time: f64) {
@@ -93,46 +88,59 @@ impl Player {
         self.reached = Some(time);
     }
 
-    fn seek(&mut self, time: f64, keep_going: &dyn Fn() -> bool) -> bool {
-        let mut work = if self.seeking { WORK } else { SURE_WORK };
+    fn seek(&mut self, time: f64, keep_going: &dyn Fn() -> bool) -> Result<bool, PlayError> {
+        let mut work = if self.seeking { SLICE } else { FIRST_SLICE };
         (self.reached, self.seeking) = (None, true);
         while !self.instance.seek_within(time, work) {
+            log::trace!("still seeking to {time} s");
             if !keep_going() {
-                return false;
+                return Ok(false);
             }
-            work = WORK;
+            if self.is_on_gpu() {
+                std::thread::sleep(GPU_REST);
+            }
+            work = SLICE;
         }
-        (self.reached, self.seeking) = (Some(time), false);
-        true
+        self.seeking = false;
+        self.reached = Some(time);
+        Ok(true)
     }
 
     /// A seek holds the effect still, so the path is replayed from before the oldest particle was born.
-    fn swing_to(&mut self, time: f64, keep_going: &dyn Fn() -> bool) -> bool {
+    fn follow_path(&mut self, time: f64, keep_going: &dyn Fn() -> bool) -> Result<bool, PlayError> {
         let from = (time - self.instance.program().linger() - LONGEST_STRIDE).max(0.0);
         if !self.reached.is_some_and(|reached| (from..=time).contains(&reached)) {
-            // The paths are finite and their scale is 1, so no place on them is refused.
-            self.instance.teleport(self.swing.place(from)).ok();
-            if !self.seek(from, keep_going) {
-                return false;
+            if !self.seeking || (self.instance.time() - from).abs() > 1e-6 {
+                self.instance.teleport(self.path.place(from))?;
+            }
+            if !self.seek(from, keep_going)? {
+                return Ok(false);
             }
         }
+        let mut work = 0;
         while let Some(reached) = self.reached.filter(|&reached| reached < time) {
-            let next = time.min(reached + SWING_STEP);
-            self.instance.set_transform(self.swing.place(next)).ok();
+            let next = time.min(reached + PATH_STEP);
+            self.instance.set_transform(self.path.place(next))?;
             self.play_to(next);
-            if next < time && !keep_going() {
-                return false;
+            work += self.instance.program().capacity() as u64 + 1000;
+            if next < time && work >= SLICE {
+                // Reading back waits for the GPU, whose queue would otherwise fill ahead of the window's frames.
+                self.instance.read_stats().ok();
+                if !keep_going() {
+                    return Ok(false);
+                }
+                work = 0;
             }
         }
-        true
+        Ok(true)
     }
 
     /// On the GPU this leaves it empty.
-    pub fn fill(&self, data: &mut DrawData, view: &View) {
+    pub fn fill_from_cpu(&self, data: &mut DrawData, view: &View) {
         data.fill(self.instance.on_cpu(), view);
     }
 
-    pub fn fill_any(&mut self, data: &mut AnyDrawData, view: &View) {
+    pub fn fill(&mut self, data: &mut AnyDrawData, view: &View) {
         data.fill([&mut self.instance], view);
     }
 
@@ -146,7 +154,6 @@ impl Player {
 
     /// What each emitter costs. Playback does not wait for the GPU's counts, so they are a frame or two old then.
     pub fn stats(&mut self, playing: bool) -> Vec<EmitterStats> {
-        self.counts_lag = playing && self.is_on_gpu();
         // A device that fails is reported once the instance has fallen back.
         if playing { self.instance.recent_stats() } else { self.instance.read_stats() }.unwrap_or_default()
     }

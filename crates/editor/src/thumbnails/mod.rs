@@ -1,9 +1,9 @@
 //! Small pictures, made off the interface's thread.
 
 mod effects;
-mod studio;
+mod renderer;
 mod textures;
 
 pub use effects::EffectThumbnails;
-pub use studio::THUMBNAIL_SIZE;
+pub use renderer::THUMBNAIL_SIZE;
 pub use textures::TextureThumbnails;

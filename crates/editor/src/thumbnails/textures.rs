@@ -1,6 +1,7 @@
 //! Thumbnails of textures.
 
-use std::sync::Arc;
+use std::path::PathBuf;
+use std::time::SystemTime;
 
 use egui::{ColorImage, Context, TextureHandle, TextureOptions};
 use motefx_assets::Loader;
@@ -14,26 +15,19 @@ const LONGEST_SIDE: u32 = 256;
 const MOST_KEPT: usize = 160;
 const MOST_AT_ONCE: usize = 2;
 
-/// An image file, which is told from others by its address.
-#[derive(Clone)]
-enum Source {
-    Builtin(&'static [u8]),
-    Loaded(Arc<[u8]>),
+/// What tells one image from another without reading it.
+#[derive(PartialEq)]
+enum Key {
+    /// With its length and time of change, if it is there.
+    File(PathBuf, Option<(u64, Option<SystemTime>)>),
+    Other(Asset),
 }
 
-impl Source {
-    fn bytes(&self) -> &[u8] {
-        match self {
-            Self::Builtin(bytes) => bytes,
-            Self::Loaded(bytes) => bytes,
-        }
-    }
-}
-
-type Made = Result<TextureHandle, String>;
+/// Nothing is made of an asset that is no image.
+type Made = Result<Option<TextureHandle>, String>;
 
 struct Entry {
-    source: Source,
+    key: Key,
     made: Result<Made, Job<Made>>,
 }
 
@@ -45,43 +39,46 @@ pub struct TextureThumbnails {
 
 impl TextureThumbnails {
     /// The asset's thumbnail, nothing while it is being made or if it is no image, or why it cannot be read.
-    pub fn get(&mut self, ctx: &Context, loader: &mut Loader, asset: &Asset) -> Result<Option<TextureHandle>, String> {
-        let builtin =
-            motefx_presets::TEXTURES.iter().find(|(name, _)| matches!(asset, Asset::Builtin(own) if own == name));
-        let source = match (builtin, asset) {
-            (Some((_, bytes)), _) => Source::Builtin(bytes),
-            (None, Asset::None | Asset::Stencil(_)) => return Ok(None),
-            (None, _) => match loader.load(asset, Kind::Texture).map_err(|error| error.to_string())? {
-                Asset::Image(bytes) => Source::Loaded(bytes),
-                _ => return Ok(None),
-            },
+    pub fn get(&mut self, ctx: &Context, loader: &Loader, asset: &Asset) -> Made {
+        let key = if let Asset::File(written) = asset {
+            let path = motefx_assets::find_file(loader.folder(), written);
+            let stamp = path.metadata().ok().map(|metadata| (metadata.len(), metadata.modified().ok()));
+            Key::File(path, stamp)
+        } else if matches!(asset, Asset::None | Asset::Stencil(_)) {
+            return Ok(None);
+        } else {
+            Key::Other(asset.clone())
         };
         for entry in &mut self.entries {
             if let Some(made) = entry.made.as_mut().err().and_then(Job::take) {
                 entry.made = Ok(made.flatten());
             }
         }
-        if let Some(index) = self.entries.iter().position(|entry| std::ptr::eq(entry.source.bytes(), source.bytes())) {
+        if let Some(index) = self.entries.iter().position(|entry| entry.key == key) {
             self.entries[index..].rotate_left(1);
-            return self.entries.last().and_then(|entry| entry.made.as_ref().ok()).cloned().transpose();
+            return self.entries.last().and_then(|entry| entry.made.as_ref().ok()).cloned().unwrap_or(Ok(None));
         }
         // The others are asked for again when one of these finishes and the window repaints.
         if self.entries.iter().filter(|entry| entry.made.is_err()).count() < MOST_AT_ONCE {
-            let (context, file) = (ctx.clone(), source.clone());
-            self.entries.push(Entry { source, made: Err(Job::start(ctx, move || make(&context, file.bytes()))) });
+            let (context, loader, asset) = (ctx.clone(), loader.clone(), asset.clone());
+            self.entries.push(Entry { key, made: Err(Job::start(ctx, move || make(&context, loader, &asset))) });
             self.entries.drain(..self.entries.len().saturating_sub(MOST_KEPT));
         }
         Ok(None)
     }
 }
 
-fn make(ctx: &Context, file: &[u8]) -> Made {
-    let mut image = image::DynamicImage::from(motefx_assets::decode_image(file)?);
-    let longest = image.width().max(image.height());
-    if longest > LONGEST_SIDE {
+fn make(ctx: &Context, mut loader: Loader, asset: &Asset) -> Made {
+    log::debug!("making the thumbnail of a texture");
+    loader.refresh();
+    let Asset::Image(file) = loader.load(asset, Kind::Texture).map_err(|error| error.to_string())? else {
+        return Ok(None);
+    };
+    let mut image = image::DynamicImage::from(motefx_assets::decode_image(&file)?);
+    if image.width().max(image.height()) > LONGEST_SIDE {
         image = image.thumbnail(LONGEST_SIDE, LONGEST_SIDE);
     }
     let image = image.into_rgba8();
     let pixels = ColorImage::from_rgba_unmultiplied([image.width() as usize, image.height() as usize], &image);
-    Ok(ctx.load_texture("texture thumbnail", pixels, TextureOptions::LINEAR))
+    Ok(Some(ctx.load_texture("texture thumbnail", pixels, TextureOptions::LINEAR)))
 }

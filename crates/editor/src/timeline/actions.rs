@@ -9,13 +9,14 @@ use super::clock::Clock;
 use super::keys::SAME_TIME;
 use super::lanes::Lanes;
 use crate::commands::Command;
-use crate::document::Selection;
-use crate::preview::Preview;
+use crate::icons;
+use crate::preview::Playback;
+use crate::requests::Requests;
+use crate::tab::Editing;
 use crate::widgets::curve::clip::KeyClip;
 use crate::widgets::curve::editable::{EditableCurve, any_selected, select_all};
 use crate::widgets::curve::fields;
 use crate::widgets::icon_button;
-use crate::{icons, notices};
 
 impl Timeline {
     /// Whether keys or a burst are selected, so that the editing commands mean them and not an emitter.
@@ -39,19 +40,18 @@ impl Timeline {
         &mut self,
         ctx: &Context,
         command: Command,
-        effect: &mut Effect,
-        preview: &mut Preview,
+        Editing { effect, playback, requests, .. }: Editing,
     ) -> Option<&'static str> {
-        let (mut lanes, time) = (Lanes::keyed(effect, preview, &self.selected), preview.time());
+        let (mut lanes, time) = (Lanes::keyed(effect, playback, &self.selected), playback.time());
         match command {
-            Command::TogglePlay => preview.toggle_playing(),
-            Command::Restart => preview.restart(),
-            Command::GoToEnd => preview.go_to_end(),
-            Command::StepBack => preview.step_frames(-1),
-            Command::StepForward => preview.step_frames(1),
-            Command::PreviousKey => go_to_key(effect, &lanes, preview, -1.0),
-            Command::NextKey => go_to_key(effect, &lanes, preview, 1.0),
-            Command::ToggleLoop => preview.looping = !preview.looping,
+            Command::TogglePlay => playback.toggle_playing(),
+            Command::Restart => playback.restart(),
+            Command::GoToEnd => playback.go_to_end(),
+            Command::StepBack => playback.step_frames(-1),
+            Command::StepForward => playback.step_frames(1),
+            Command::PreviousKey => go_to_key(effect, &lanes, playback, -1.0),
+            Command::NextKey => go_to_key(effect, &lanes, playback, 1.0),
+            Command::ToggleLoop => playback.looping = !playback.looping,
             Command::ToggleGraph => {
                 self.graph_view = !self.graph_view;
                 self.graphed = lanes.ids.into_iter().filter(|id| self.selected.contains_key(id)).collect();
@@ -63,13 +63,13 @@ impl Timeline {
             Command::Delete if !self.bursts.is_empty() => {
                 return Some(delete_bursts(effect, std::mem::take(&mut self.bursts)));
             }
-            Command::Duplicate if !self.bursts.is_empty() => return self.duplicate_bursts(effect, preview),
+            Command::Duplicate if !self.bursts.is_empty() => return self.duplicate_bursts(effect, playback),
             Command::Cut | Command::Copy if !self.bursts.is_empty() => {
-                notices::hint(ctx, "A burst cannot go on the clipboard. Duplicate puts a copy at the playhead.");
+                requests.hint("A burst cannot go on the clipboard. Duplicate puts a copy at the playhead.");
             }
             Command::Copy => lanes.copy_selected()?.copy(ctx),
             Command::Duplicate => {
-                self.selected = Lanes::paste(effect, preview, &lanes.copy_selected()?, None);
+                self.selected = Lanes::paste(effect, playback, &lanes.copy_selected()?, None);
                 return Some("Duplicate keys");
             }
             Command::Cut | Command::Delete => {
@@ -83,25 +83,26 @@ impl Timeline {
             _ => {}
         }
         // A playhead that was sent out of a zoomed view is followed.
-        if let Some(zoom) = preview.zoom.filter(|zoom| preview.time() != time && !zoom.contains(preview.playhead())) {
-            let start = (preview.playhead() - zoom.span() / 2.0).max(0.0);
-            preview.zoom = Some((start..=start + zoom.span()).into());
+        if let Some(zoom) = playback.zoom.filter(|zoom| playback.time() != time && !zoom.contains(playback.playhead()))
+        {
+            let start = (playback.playhead() - zoom.span() / 2.0).max(0.0);
+            playback.zoom = Some((start..=start + zoom.span()).into());
         }
         None
     }
 
     /// Copies the selected bursts so that the first of them falls at the playhead, and selects the copies.
-    fn duplicate_bursts(&mut self, effect: &mut Effect, preview: &Preview) -> Option<&'static str> {
+    fn duplicate_bursts(&mut self, effect: &mut Effect, playback: &Playback) -> Option<&'static str> {
         let originals = std::mem::take(&mut self.bursts).into_iter().filter_map(|(id, burst)| {
             let index = effect.emitter_index(id)?;
             let emitter = &effect.emitters[index];
-            Some((index, Clock::of(effect, emitter, preview), emitter.emission.bursts.get(burst)?.clone()))
+            Some((index, Clock::of(effect, emitter, playback), emitter.emission.bursts.get(burst)?.clone()))
         });
         let originals: Vec<_> = originals.collect();
         let first = originals.iter().map(|(_, clock, burst)| clock.start + burst.time).min_by(f32::total_cmp)?;
         for (index, clock, mut burst) in originals {
             let emitter = &mut effect.emitters[index];
-            burst.time = clock.local(preview.playhead() + clock.start + burst.time - first).min(clock.active);
+            burst.time = clock.local(playback.playhead() + clock.start + burst.time - first).min(clock.active);
             if emitter.emission.bursts.len() < motefx_effect::limits::BURSTS {
                 self.bursts.insert((emitter.id, emitter.emission.bursts.len()));
                 emitter.emission.bursts.push(burst);
@@ -111,47 +112,40 @@ impl Timeline {
     }
 
     /// Pastes keys at the playhead. Returns false, having done nothing, if `text` does not hold keys.
-    pub fn paste(
-        &mut self,
-        ctx: &Context,
-        text: &str,
-        effect: &mut Effect,
-        selection: &Selection,
-        preview: &Preview,
-    ) -> bool {
+    pub fn paste(&mut self, text: &str, Editing { effect, selection, playback, requests, .. }: Editing) -> bool {
         let Some(clip) = KeyClip::parse(text) else { return false };
-        self.selected = Lanes::paste(effect, preview, &clip, selection.primary());
+        self.selected = Lanes::paste(effect, playback, &clip, selection.primary());
         self.bursts.clear();
         self.folded.retain(|&(_, emitter)| self.selected.keys().all(|lane| lane.emitter != emitter));
         if self.selected.is_empty() {
-            notices::hint(ctx, "The selected emitter has no setting like the one that those keys were copied from.");
+            requests.hint("The selected emitter has no setting like the one that those keys were copied from.");
         }
         true
     }
 }
 
 /// Pauses on the nearest key or burst that lies in `direction` from the playhead.
-fn go_to_key(effect: &Effect, lanes: &Lanes, preview: &mut Preview, direction: f32) {
-    let ahead = |time: &f32| (time - preview.playhead()) * direction;
-    let times = lanes.key_times().chain(burst_times(effect, preview));
+fn go_to_key(effect: &Effect, lanes: &Lanes, playback: &mut Playback, direction: f32) {
+    let ahead = |time: &f32| (time - playback.playhead()) * direction;
+    let times = lanes.key_times().chain(burst_times(effect, playback));
     if let Some(time) = times.filter(|time| ahead(time) >= SAME_TIME).min_by(|a, b| ahead(a).total_cmp(&ahead(b))) {
-        preview.set_playing(false);
-        preview.set_playhead(time);
+        playback.set_playing(false);
+        playback.set_playhead(time);
     }
 }
 
 /// Where each burst lies on the ruler.
-pub(super) fn burst_times(effect: &Effect, preview: &Preview) -> Vec<f32> {
+pub(super) fn burst_times(effect: &Effect, playback: &Playback) -> Vec<f32> {
     let bursting = effect.emitters.iter().filter(|it| !it.emission.bursts.is_empty() && has_bar(effect, it));
     let times = bursting.flat_map(|emitter| {
-        let start = Clock::of(effect, emitter, preview).start;
+        let start = Clock::of(effect, emitter, playback).start;
         emitter.emission.bursts.iter().map(move |burst| start + burst.time)
     });
     times.collect()
 }
 
 /// The selected keys' time, value and interpolation, at the pointer. Returns whether it changed them.
-pub(super) fn key_popup(ui: &Ui, open: bool, curves: &mut [EditableCurve]) -> bool {
+pub(super) fn key_popup(ui: &Ui, open: bool, curves: &mut [EditableCurve], requests: &mut Requests) -> bool {
     let wanted = if any_selected(curves) { open.then_some(true) } else { Some(false) };
     let popup =
         Popup::new(ui.make_persistent_id("key popup"), ui.ctx().clone(), PopupAnchor::PointerFixed, ui.layer_id())
@@ -171,7 +165,7 @@ pub(super) fn key_popup(ui: &Ui, open: bool, curves: &mut [EditableCurve]) -> bo
                 [(icons::DUPLICATE, "Copy keys", Command::Copy), (icons::DELETE, "Delete keys", Command::Delete)]
             {
                 if icon_button(ui, icon, label).clicked() {
-                    command.send(ui.ctx());
+                    requests.command(command);
                     ui.close();
                 }
             }

@@ -121,5 +121,5 @@ pub fn delete_bursts(effect: &mut Effect, bursts: BurstSelection) -> &'static st
 
 fn selected_with_clocks(context: &TimelineContext) -> Vec<(Emitter, Clock)> {
     let selected = context.effect.emitters.iter().filter(|emitter| context.selection.contains(emitter.id));
-    selected.map(|emitter| (emitter.clone(), Clock::of(context.effect, emitter, context.preview))).collect()
+    selected.map(|emitter| (emitter.clone(), Clock::of(context.effect, emitter, context.playback))).collect()
 }

@@ -10,7 +10,7 @@ use motefx_effect::{Effect, limits};
 use super::clock::Clock;
 use super::drag::{BurstSelection, Grab, Part, handle};
 use crate::edits::greatest;
-use crate::preview::Preview;
+use crate::preview::Playback;
 use crate::theme;
 use crate::widgets::NumberField;
 use crate::widgets::curve::axis::{Axis, Snap, tidy_time};
@@ -52,7 +52,7 @@ fn burst_times(burst: &Burst) -> impl Iterator<Item = f32> {
 
 impl Bar<'_> {
     /// `menu_time` keeps the time at which the bar's menu was opened.
-    pub fn ui(&self, ui: &Ui, effect: &Effect, index: usize, preview: &Preview, menu_time: &mut f32) -> Vec<Action> {
+    pub fn ui(&self, ui: &Ui, effect: &Effect, index: usize, playback: &Playback, menu_time: &mut f32) -> Vec<Action> {
         let painter = ui.painter_at(self.row);
         let id = effect.emitters[index].id;
         if let Some(parent) = effect.emitters.iter().find(|parent| parent.children().any(|child| child == id)) {
@@ -67,12 +67,12 @@ impl Bar<'_> {
             return Vec::new();
         }
         let (widget, emitter) = (ui.make_persistent_id(("bar", id)), &effect.emitters[index]);
-        let (clock, mut actions) = (Clock::of(effect, emitter, preview), Vec::new());
+        let (clock, mut actions) = (Clock::of(effect, emitter, playback), Vec::new());
         let handles = self.handles(ui, widget, emitter, clock, &mut actions);
         self.menu(&handles[0], clock, menu_time, &mut actions);
 
-        let waits_for_stop = preview.span().endless && emitter.timing.phase == Phase::Stop;
-        let plays = emitter.enabled && preview.is_shown(id) && !waits_for_stop;
+        let waits_for_stop = playback.span().endless && emitter.timing.phase == Phase::Stop;
+        let plays = emitter.enabled && playback.visibility.is_shown(id) && !waits_for_stop;
         let color = if plays { theme::emitter_color(id) } else { theme::TEXT_WEAK.gamma_multiply(0.7) };
         self.paint(&painter, emitter, clock, color, handles.map(|part| part.hovered() || part.dragged()));
         for index in 0..emitter.emission.bursts.len() {

@@ -3,7 +3,7 @@
 use motefx_effect::model::{Emitter, Phase};
 use motefx_effect::{Effect, limits};
 
-use crate::preview::Preview;
+use crate::preview::Playback;
 use crate::widgets::curve::axis::tidy_time;
 
 /// An emitter's cycles, in seconds along the ruler.
@@ -22,18 +22,18 @@ pub struct Clock {
 }
 
 impl Clock {
-    pub fn of(effect: &Effect, emitter: &Emitter, preview: &Preview) -> Self {
+    pub fn of(effect: &Effect, emitter: &Emitter, playback: &Playback) -> Self {
         let timing = &emitter.timing;
         let looping = effect.looping || effect.seamless;
         let cycle = if timing.period > 0.0 { timing.period } else { effect.duration };
         let stop =
-            preview.stop_time().unwrap_or(f32::INFINITY).min(if looping { f32::INFINITY } else { effect.duration });
+            playback.stop_time().unwrap_or(f32::INFINITY).min(if looping { f32::INFINITY } else { effect.duration });
         let repeats = timing.phase == Phase::Loop && (looping || timing.period > 0.0);
         let start = match timing.phase {
             Phase::Stop => timing.delay + if stop.is_finite() { stop } else { effect.duration },
             // A cycle of its own falls differently in each pass.
-            Phase::Loop if timing.period > 0.0 && preview.origin() > 0.0 => {
-                let ahead = (1e-4 - preview.origin()).rem_euclid(cycle.into()) - 1e-4;
+            Phase::Loop if timing.period > 0.0 && playback.origin() > 0.0 => {
+                let ahead = (1e-4 - playback.origin()).rem_euclid(cycle.into()) - 1e-4;
                 timing.delay + tidy_time(ahead as f32)
             }
             _ => timing.delay,
@@ -43,7 +43,7 @@ impl Clock {
             cycle,
             active: if timing.length > 0.0 { timing.length.min(cycle) } else { cycle },
             repeats,
-            under_way: repeats && (preview.origin() > 0.0 || effect.prewarm || effect.seamless),
+            under_way: repeats && (playback.origin() > 0.0 || effect.prewarm || effect.seamless),
             until: if timing.phase == Phase::Stop { f32::INFINITY } else { stop },
         }
     }

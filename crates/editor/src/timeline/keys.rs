@@ -4,7 +4,7 @@ use motefx_effect::model::Emitter;
 use motefx_effect::{Channel, Components, Effect, Key, Track, Value, limits};
 
 use super::clock::Clock;
-use crate::preview::Preview;
+use crate::preview::Playback;
 use crate::widgets::curve::editable::key_like_neighbour;
 
 /// A key this near the playhead, in seconds, is under it.
@@ -20,8 +20,8 @@ pub enum KeyState {
 }
 
 /// The playhead on the emitter's clock, which its keys are timed by.
-pub fn local_time(effect: &Effect, emitter: &Emitter, preview: &Preview) -> f32 {
-    Clock::of(effect, emitter, preview).local(preview.playhead())
+pub fn local_time(effect: &Effect, emitter: &Emitter, playback: &Playback) -> f32 {
+    Clock::of(effect, emitter, playback).local(playback.playhead())
 }
 
 /// The key at `t`. Of two that make a step it is the later, whose value holds there.

@@ -7,7 +7,7 @@ use motefx_effect::{Channel, Effect, Key, Track, limits};
 use super::clock::Clock;
 use super::field::{Field, visit_values};
 use super::keys::SAME_TIME;
-use crate::preview::Preview;
+use crate::preview::Playback;
 use crate::widgets::curve::axis::tidy_time;
 use crate::widgets::curve::clip::{ClipTrack, KeyClip};
 use crate::widgets::curve::editable::{EditableCurve, select_none};
@@ -43,8 +43,8 @@ impl LaneId {
 
 impl Lanes {
     /// Every keyed channel.
-    pub fn keyed(effect: &mut Effect, preview: &Preview, selection: &KeySelection) -> Self {
-        let mut lanes = Self::gather(effect, preview, false);
+    pub fn keyed(effect: &mut Effect, playback: &Playback, selection: &KeySelection) -> Self {
+        let mut lanes = Self::gather(effect, playback, false);
         for (id, curve) in lanes.ids.iter().zip(&mut lanes.curves) {
             curve.selected.extend(selection.get(id).into_iter().flatten().filter(|&&key| key < curve.track.keys.len()));
         }
@@ -52,11 +52,11 @@ impl Lanes {
     }
 
     /// With `constants`, the channels that have no keys are there too, as empty tracks.
-    fn gather(effect: &mut Effect, preview: &Preview, constants: bool) -> Self {
+    fn gather(effect: &mut Effect, playback: &Playback, constants: bool) -> Self {
         let mut lanes = Self::default();
         for index in 0..effect.emitters.len() {
             let (emitter, start) =
-                (effect.emitters[index].id, Clock::of(effect, &effect.emitters[index], preview).start);
+                (effect.emitters[index].id, Clock::of(effect, &effect.emitters[index], playback).start);
             visit_values(&mut effect.emitters[index], &mut |found| {
                 for (end, channel) in found.value.channels().enumerate() {
                     let track = match channel {
@@ -135,10 +135,10 @@ impl Lanes {
 
     /// Pastes keys at the playhead, over any that are there, and returns them as a selection. Keys from one emitter go
     /// to the same values of the emitter `into`; keys from several go back to their own.
-    pub fn paste(effect: &mut Effect, preview: &Preview, clip: &KeyClip, into: Option<u32>) -> KeySelection {
+    pub fn paste(effect: &mut Effect, playback: &Playback, clip: &KeyClip, into: Option<u32>) -> KeySelection {
         let sources: BTreeSet<_> = clip.tracks.iter().map(|track| track.source.split(' ').next()).collect();
         let into = into.filter(|_| sources.len() == 1);
-        let mut lanes = Self::gather(effect, preview, true);
+        let mut lanes = Self::gather(effect, playback, true);
         select_none(&mut lanes.curves);
         for (id, curve) in lanes.ids.iter().zip(&mut lanes.curves) {
             let meant = |track: &&ClipTrack| match into {
@@ -149,7 +149,7 @@ impl Lanes {
                 continue;
             };
             let Some(index) = effect.emitter_index(id.emitter) else { continue };
-            let at = super::local_time(effect, &effect.emitters[index], preview);
+            let at = super::local_time(effect, &effect.emitters[index], playback);
             let keys: Vec<Key> = track.keys().take(limits::KEYS).map(|key| retimed(key, at)).collect();
             curve.track.keys.retain(|old| keys.iter().all(|new| (new.t - old.t).abs() >= SAME_TIME));
             curve.insert(keys);

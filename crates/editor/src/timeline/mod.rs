@@ -23,8 +23,8 @@ pub use self::keys::{KeyState, clear_keys, key_state, local_time, set_at, toggle
 use self::lanes::{KeySelection, LaneId, Lanes};
 use self::ruler::{PLOT_HEIGHT, RULER_HEIGHT};
 use crate::document::Selection;
-use crate::preview::Preview;
-use crate::tab::Editing;
+use crate::preview::{Playback, Stats};
+use crate::tab::{Editing, TabId};
 use crate::theme;
 use crate::widgets::curve::axis::{Axis, Snap};
 use crate::widgets::curve::graph::Graph;
@@ -42,15 +42,15 @@ pub struct Timeline {
     pub graph_view: bool,
     /// Whether dragged times follow the pointer rather than snapping.
     pub free: bool,
-    /// The preview that the selection belongs to.
-    document: u64,
+    /// The tab that the selection belongs to.
+    tab: TabId,
     selected: KeySelection,
     bursts: BurstSelection,
     drag: Option<Drag>,
     /// The time on the ruler at which a bar's menu was opened.
     menu_time: f32,
-    /// The emitters whose keys are hidden, each with its preview.
-    folded: HashSet<(u64, u32)>,
+    /// The emitters whose keys are hidden, each with its tab.
+    folded: HashSet<(TabId, u32)>,
     graphed: Vec<LaneId>,
     /// The primary emitter and the lanes of the last frame. A new one of either is scrolled into view.
     seen: (Option<u32>, Vec<LaneId>),
@@ -65,7 +65,8 @@ pub struct Timeline {
 struct TimelineContext<'a> {
     effect: &'a mut Effect,
     selection: &'a mut Selection,
-    preview: &'a mut Preview,
+    playback: &'a mut Playback,
+    stats: &'a Stats,
     /// The screen's range right of the names.
     lanes_x: Rangef,
     snap: Snap,
@@ -86,29 +87,31 @@ impl TimelineContext<'_> {
 
 impl Timeline {
     /// Fills `ui`. Returns the name of the edit that it made to `effect`, if any.
-    pub fn ui(&mut self, ui: &mut Ui, Editing { effect, selection, preview }: Editing) -> Option<&'static str> {
+    pub fn ui(&mut self, ui: &mut Ui, editing: Editing) -> Option<&'static str> {
+        let Editing { tab, effect, selection, playback, stats, requests } = editing;
         let (whole, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
-        self.keep_focus(ui, whole, preview);
-        let mut lanes = Lanes::keyed(effect, preview, &self.selected);
+        self.keep_focus(ui, whole, tab);
+        let mut lanes = Lanes::keyed(effect, playback, &self.selected);
         for (id, curve) in lanes.ids.iter().zip(&mut lanes.curves) {
             curve.linked = selection.contains(id.emitter);
         }
-        let folded = lanes.split_off(|id| self.folded.contains(&(preview.identity(), id.emitter)));
+        let folded = lanes.split_off(|id| self.folded.contains(&(tab, id.emitter)));
 
         let (header, body) = whole.split_top_bottom_at_y(whole.top() + theme::HEADER);
         ui.painter().rect_filled(header, 0, theme::RAISED);
         let bar = UiBuilder::new()
             .max_rect(header.shrink2(vec2(theme::GAP, 0.0)))
             .layout(Layout::left_to_right(Align::Center));
-        let interpolated = self.transport(&mut ui.new_child(bar), effect, preview, &mut lanes.curves);
+        let interpolated = self.transport(&mut ui.new_child(bar), effect, playback, &mut lanes.curves, requests);
 
         let lanes_x = Rangef::new(body.left() + NAMES_WIDTH.clamp(NAMES_SHARE * body.width()).round(), body.right());
-        let snap = self.snap(ui, lanes_x, effect, preview, &lanes);
+        let snap = self.snap(ui, lanes_x, effect, playback, &lanes);
         let key_edit = interpolated.then_some("Change interpolation");
         let mut context = TimelineContext {
             effect,
             selection,
-            preview,
+            playback,
+            stats,
             lanes_x,
             snap,
             edit: None,
@@ -120,7 +123,7 @@ impl Timeline {
         if lanes_x.span() > 3.0 * MARGIN && body.height() > RULER_HEIGHT + PLOT_HEIGHT {
             self.body(ui, body, &mut context, &mut lanes, &folded);
         }
-        if actions::key_popup(ui, context.open_key_popup, &mut lanes.curves) {
+        if actions::key_popup(ui, context.open_key_popup, &mut lanes.curves, requests) {
             context.key_edit = Some("Change keys");
         }
         if context.key_edit.is_some() {
@@ -131,7 +134,7 @@ impl Timeline {
     }
 
     /// Lets go of the keys when the user turns to another document or another panel, though not to a menu.
-    fn keep_focus(&mut self, ui: &Ui, rect: Rect, preview: &Preview) {
+    fn keep_focus(&mut self, ui: &Ui, rect: Rect, tab: TabId) {
         let (pressed_at, released) = ui.input(|input| {
             (input.pointer.interact_pos().filter(|_| input.pointer.any_pressed()), input.pointer.any_released())
         });
@@ -140,7 +143,7 @@ impl Timeline {
                 !rect.contains(at) && ui.layer_id_at(at).is_none_or(|layer| layer.order == Order::Background);
         }
         let left = released && self.pressed_outside && !Popup::is_any_open(ui.ctx());
-        if std::mem::replace(&mut self.document, preview.identity()) != preview.identity() || left {
+        if std::mem::replace(&mut self.tab, tab) != tab || left {
             (self.selected, self.bursts) = Default::default();
         }
     }
@@ -162,16 +165,16 @@ impl Timeline {
         self.bursts.retain(|&(id, burst)| context.selection.contains(id) && has(id, burst));
     }
 
-    fn snap(&mut self, ui: &Ui, lanes_x: Rangef, effect: &Effect, preview: &Preview, lanes: &Lanes) -> Snap {
+    fn snap(&mut self, ui: &Ui, lanes_x: Rangef, effect: &Effect, playback: &Playback, lanes: &Lanes) -> Snap {
         if ui.ctx().dragged_id().is_none() || self.fitted == 0.0 {
-            let ends = effect.emitters.iter().map(|emitter| Clock::of(effect, emitter, preview).end());
-            let span = preview.span();
+            let ends = effect.emitters.iter().map(|emitter| Clock::of(effect, emitter, playback).end());
+            let span = playback.span();
             let room = if span.endless { 1.1 } else { 1.02 };
             self.fitted = (ends.chain(lanes.key_times()).fold(0.0, f32::max) * 1.02).max(span.seconds as f32 * room);
         }
-        let axis = Axis::new(preview.zoom.unwrap_or(Rangef::new(0.0, self.fitted)), lanes_x.shrink(MARGIN));
+        let axis = Axis::new(playback.zoom.unwrap_or(Rangef::new(0.0, self.fitted)), lanes_x.shrink(MARGIN));
         let mut targets = vec![0.0, effect.duration];
-        targets.extend((!preview.is_playing()).then(|| preview.playhead()));
+        targets.extend((!playback.is_playing()).then(|| playback.playhead()));
         if !self.keys.is_dragging() && !self.graph.is_dragging() {
             targets.extend(lanes.key_times());
         } else {
@@ -185,12 +188,12 @@ impl Timeline {
         let (names, timed) = body.split_left_right_at_x(context.lanes_x.min);
         let (ruler, lanes_rect) = timed.split_top_bottom_at_y(timed.top() + RULER_HEIGHT + PLOT_HEIGHT);
         let (axis, painter) = (context.snap.axis, ui.painter_at(timed));
-        ruler::paint_grid(&painter, timed.with_min_y(timed.top() + RULER_HEIGHT), axis, context.preview);
-        let moments = lanes.key_times().chain(actions::burst_times(context.effect, context.preview));
-        ruler::ui(ui, ruler, &context.snap, moments, context.preview);
-        ruler::navigate(ui, ruler, true, axis, context.preview);
-        ruler::navigate(ui, lanes_rect, self.graph_view, axis, context.preview);
-        ruler::paint_readout(ui, names, context.preview);
+        ruler::paint_grid(&painter, timed.with_min_y(timed.top() + RULER_HEIGHT), axis, context.playback);
+        let moments = lanes.key_times().chain(actions::burst_times(context.effect, context.playback));
+        ruler::ui(ui, ruler, &context.snap, moments, context.playback, context.stats);
+        ruler::navigate(ui, ruler, true, axis, context.playback);
+        ruler::navigate(ui, lanes_rect, self.graph_view, axis, context.playback);
+        ruler::paint_readout(ui, names, context.playback, context.stats);
 
         let rows = if self.graph_view { names } else { body }.with_min_y(lanes_rect.top());
         let mut scrolled = ui.new_child(UiBuilder::new().id_salt("rows").max_rect(rows));
@@ -207,7 +210,7 @@ impl Timeline {
             ui.painter().hline(body.x_range(), painter.round_to_pixel_center(y - 0.5), (1.0, theme::LINE));
         }
         ui.painter().vline(painter.round_to_pixel_center(timed.left() - 0.5), body.y_range(), (1.0, theme::LINE));
-        ruler::paint_marks(&painter, timed, axis, context.effect.duration, context.preview);
+        ruler::paint_marks(&painter, timed, axis, context.effect.duration, context.playback);
     }
 
     /// The curves of the lanes that were picked, or else of the selected emitter's first keyed value.

@@ -9,7 +9,7 @@ use super::bars::Bar;
 use super::keys::key_at;
 use super::lanes::{LaneId, Lanes};
 use super::{Timeline, TimelineContext, local_time, ruler, toggle_key};
-use crate::preview::Preview;
+use crate::preview::Playback;
 use crate::widgets::curve::editable::{EditableCurve, select_none};
 use crate::widgets::curve::graph::paint_key;
 use crate::widgets::curve::key_layout::{Heights, KeyLayout};
@@ -71,7 +71,7 @@ impl Timeline {
         let emitter = &context.effect.emitters[index];
         let (id, selected) = (emitter.id, context.selection.contains(emitter.id));
         let response = name_cell(ui, name, ("emitter", id), &format!("{} track", emitter.name), selected);
-        self.emitter_name(ui, name, emitter, has_keys, context.preview);
+        self.emitter_name(ui, name, emitter, has_keys, context.playback);
         match response.clicked() {
             true if ui.input(|input| input.modifiers.command || input.modifiers.shift) => context.selection.toggle(id),
             true => context.selection.select([id]),
@@ -85,14 +85,14 @@ impl Timeline {
         }
         context.deselect_keys |= response.clicked();
         let bar = Bar { row: lane, snap: &context.snap, selected, bursts: &self.bursts };
-        for action in bar.ui(ui, context.effect, index, context.preview, &mut self.menu_time) {
+        for action in bar.ui(ui, context.effect, index, context.playback, &mut self.menu_time) {
             self.act_on_bar(ui, context, id, action);
         }
     }
 
-    fn emitter_name(&mut self, ui: &mut Ui, cell: Rect, emitter: &Emitter, has_keys: bool, preview: &mut Preview) {
+    fn emitter_name(&mut self, ui: &mut Ui, cell: Rect, emitter: &Emitter, has_keys: bool, playback: &mut Playback) {
         let (id, name) = (emitter.id, &emitter.name);
-        let fold = (preview.identity(), id);
+        let fold = (self.tab, id);
         if has_keys {
             let (icon, verb) =
                 if self.folded.contains(&fold) { (icons::COLLAPSED, "Show") } else { (icons::EXPANDED, "Hide") };
@@ -102,7 +102,7 @@ impl Timeline {
                 self.folded.insert(fold);
             }
         }
-        let lit = emitter.enabled && preview.is_shown(id);
+        let lit = emitter.enabled && playback.visibility.is_shown(id);
         let dot = theme::emitter_color(id).gamma_multiply(if lit { 1.0 } else { 0.35 });
         ui.painter().circle_filled(cell.left_center() + vec2(31.0, 0.0), 3.5, dot);
         let text = cell.with_min_x(cell.left() + 41.0).with_max_x(cell.right() - 50.0);
@@ -114,11 +114,11 @@ impl Timeline {
             ui.set_opacity(if on || hovered { 1.0 } else { 0.4 });
             icon_toggle(&mut ui, icon, &format!("{verb} {name}"), on).clicked()
         };
-        if switch(icons::SOLO, "Solo", preview.is_solo(id)) {
-            preview.toggle_solo(id);
+        if switch(icons::SOLO, "Solo", playback.visibility.is_solo(id)) {
+            playback.visibility.toggle_solo(id);
         }
-        if switch(icons::MUTE, "Mute", preview.is_muted(id)) {
-            preview.toggle_mute(id);
+        if switch(icons::MUTE, "Mute", playback.visibility.is_muted(id)) {
+            playback.visibility.toggle_mute(id);
         }
     }
 
@@ -159,7 +159,7 @@ impl Timeline {
             icon.widget_info(|| WidgetInfo::labeled(Role::Label, true, &note));
             return;
         }
-        let t = local_time(context.effect, &context.effect.emitters[emitter], context.preview);
+        let t = local_time(context.effect, &context.effect.emitters[emitter], context.playback);
         let on_key = key_at(&curves[lane].track, t).is_some();
         let mut ui = buttons(ui, cell, ("key", id), Layout::right_to_left(Align::Center));
         let button = icon_button(&mut ui, "", &format!("{} a key on {label}", if on_key { "Remove" } else { "Set" }));

@@ -7,7 +7,7 @@ use egui::{
 use motefx_effect::limits;
 
 use super::drag::handle;
-use crate::preview::Preview;
+use crate::preview::{Playback, Stats};
 use crate::theme;
 use crate::widgets::curve::axis::{Axis, Snap, round_to};
 use crate::widgets::{grouped, paint_line};
@@ -20,7 +20,7 @@ const LABEL_SPACING: f32 = 38.0;
 const ZOOM_LIMITS: Rangef = Rangef { min: 0.05, max: 3.0 * limits::SECONDS };
 
 /// Zooms about the pointer and pans. The plain wheel zooms only if `wheel_zooms`, since elsewhere it scrolls the rows.
-pub fn navigate(ui: &Ui, area: Rect, wheel_zooms: bool, axis: Axis, preview: &mut Preview) {
+pub fn navigate(ui: &Ui, area: Rect, wheel_zooms: bool, axis: Axis, playback: &mut Playback) {
     let Some(pointer) = ui.pointer_hover_pos().filter(|_| ui.rect_contains_pointer(area)) else { return };
     let (zoom, pan) = ui.input(|input| {
         let wheel = input.smooth_scroll_delta();
@@ -32,26 +32,26 @@ pub fn navigate(ui: &Ui, area: Rect, wheel_zooms: bool, axis: Axis, preview: &mu
         let pivot = axis.value(pointer.x);
         let start = pivot - (pivot - axis.range.min) * span / axis.range.span() - pan * axis.per_point();
         let start = start.clamp(0.0, ZOOM_LIMITS.max);
-        preview.zoom = Some(Rangef::new(start, start + span));
+        playback.zoom = Some(Rangef::new(start, start + span));
         ui.ctx().request_repaint();
     }
 }
 
 /// Handles and paints `rect`, which is the ruler above the plot. Scrubbing is drawn to the times in `keys`.
-pub fn ui(ui: &Ui, rect: Rect, snap: &Snap, keys: impl Iterator<Item = f32>, preview: &mut Preview) {
+pub fn ui(ui: &Ui, rect: Rect, snap: &Snap, keys: impl Iterator<Item = f32>, playback: &mut Playback, stats: &Stats) {
     let (ruler, plot) = rect.split_top_bottom_at_y(rect.top() + RULER_HEIGHT);
     let response = ui.interact(rect, ui.make_persistent_id("ruler"), Sense::CLICK | Sense::DRAG);
-    response.widget_info(|| WidgetInfo::slider(true, preview.playhead().into(), "Playhead"));
-    scrub(ui, &response, snap, keys, preview);
+    response.widget_info(|| WidgetInfo::slider(true, playback.playhead().into(), "Playhead"));
+    scrub(ui, &response, snap, keys, playback);
 
     let painter = ui.painter_at(rect);
-    paint_counts(&painter, plot, snap.axis, preview);
-    loop_region(ui, &painter, ruler, snap, preview);
+    paint_counts(&painter, plot, snap.axis, stats);
+    loop_region(ui, &painter, ruler, snap, playback);
     paint_ticks(&painter, ruler, snap.axis);
-    stop_marker(ui, &painter, plot, snap, preview);
+    stop_marker(ui, &painter, plot, snap, playback);
 }
 
-fn scrub(ui: &Ui, response: &Response, snap: &Snap, keys: impl Iterator<Item = f32>, preview: &mut Preview) {
+fn scrub(ui: &Ui, response: &Response, snap: &Snap, keys: impl Iterator<Item = f32>, playback: &mut Playback) {
     // A tap on a touchpad is pressed and released within one frame.
     let held = response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down());
     let pressed = held || response.clicked() || response.drag_stopped_by(PointerButton::Primary);
@@ -61,7 +61,7 @@ fn scrub(ui: &Ui, response: &Response, snap: &Snap, keys: impl Iterator<Item = f
     if shift {
         let Some(ends) = origin.map(|origin| [origin.x, pointer.x].map(|x| snap.apply(time(x)))) else { return };
         if ends[0] != ends[1] {
-            (preview.region, preview.looping) = (Some(Rangef::new(ends[0], ends[1]).as_positive()), true);
+            (playback.region, playback.looping) = (Some(Rangef::new(ends[0], ends[1]).as_positive()), true);
         }
         return;
     }
@@ -69,14 +69,14 @@ fn scrub(ui: &Ui, response: &Response, snap: &Snap, keys: impl Iterator<Item = f
     let labelled = axis.ticks(axis.screen).filter(|tick| tick.spacing >= LABEL_SPACING).map(|tick| tick.value);
     let near = keys
         .chain(labelled)
-        .chain([preview.span().seconds as f32])
+        .chain([playback.span().seconds as f32])
         .find(|target| (axis.place(*target) - pointer.x).abs() < 4.0);
-    preview.set_playhead(if snap.on {
-        near.unwrap_or_else(|| round_to(time, preview.span().frame))
+    playback.set_playhead(if snap.on {
+        near.unwrap_or_else(|| round_to(time, playback.span().frame))
     } else {
         axis.round(time)
     });
-    preview.set_playing(false);
+    playback.set_playing(false);
 }
 
 fn paint_ticks(painter: &Painter, ruler: Rect, axis: Axis) {
@@ -96,8 +96,8 @@ fn paint_ticks(painter: &Painter, ruler: Rect, axis: Axis) {
     }
 }
 
-fn paint_counts(painter: &Painter, plot: Rect, axis: Axis, preview: &Preview) {
-    let counts = preview.counts();
+fn paint_counts(painter: &Painter, plot: Rect, axis: Axis, stats: &Stats) {
+    let counts = &stats.counts;
     let Some(&peak) = counts.live.iter().max().filter(|&&peak| peak > 0) else { return };
     let heights = Axis::new(0.0..=peak as f32, plot.bottom() - 1.0..=plot.top() + 4.0);
     let step = counts.seconds / (counts.live.len() - 1) as f32;
@@ -116,8 +116,8 @@ fn paint_counts(painter: &Painter, plot: Rect, axis: Axis, preview: &Preview) {
     painter.line(points.collect(), (1.0, theme::GOOD.gamma_multiply(0.7)));
 }
 
-fn loop_region(ui: &Ui, painter: &Painter, ruler: Rect, snap: &Snap, preview: &mut Preview) {
-    let (Some(mut region), frame) = (preview.region, preview.span().frame as f32) else { return };
+fn loop_region(ui: &Ui, painter: &Painter, ruler: Rect, snap: &Snap, playback: &mut Playback) {
+    let (Some(mut region), frame) = (playback.region, playback.span().frame as f32) else { return };
     let on_screen = |region: Rangef| Rangef::new(snap.axis.place(region.min), snap.axis.place(region.max));
     let x = on_screen(region);
     let handle = |x: Rangef, height: f32, name: &str, cursor| {
@@ -134,9 +134,9 @@ fn loop_region(ui: &Ui, painter: &Painter, ruler: Rect, snap: &Snap, preview: &m
     } else if let Some(time) = dragged_to(&end, snap, region.max) {
         region.max = time.max(region.min + frame);
     }
-    preview.region = Some(region);
+    playback.region = Some(region);
 
-    let color = if preview.looping { theme::ACCENT } else { theme::TEXT_WEAK };
+    let color = if playback.looping { theme::ACCENT } else { theme::TEXT_WEAK };
     let band = Rect::from_x_y_ranges(on_screen(region), ruler.y_range());
     painter.rect_filled(band, 0, color.gamma_multiply(0.16));
     painter.rect_filled(
@@ -149,12 +149,12 @@ fn loop_region(ui: &Ui, painter: &Painter, ruler: Rect, snap: &Snap, preview: &m
     }
 }
 
-fn stop_marker(ui: &Ui, painter: &Painter, plot: Rect, snap: &Snap, preview: &mut Preview) {
-    let Some(time) = preview.stop_time() else { return };
+fn stop_marker(ui: &Ui, painter: &Painter, plot: Rect, snap: &Snap, playback: &mut Playback) {
+    let Some(time) = playback.stop_time() else { return };
     let flag = |time: f32| Rect::from_min_size(pos2(snap.axis.place(time), plot.top() + 3.0), vec2(34.0, 15.0));
     let response = handle(ui, flag(time).expand(3.0).intersect(plot), ui.make_persistent_id("stop"), "Stop marker");
     let time = dragged_to(&response, snap, time).map_or(time, |time| time.max(0.0));
-    preview.set_stop_time(Some(time));
+    playback.set_stop_time(Some(time));
     let corners = egui::CornerRadius { nw: 0, sw: 0, ne: 3, se: 3 };
     painter.rect_filled(flag(time), corners, theme::ERROR.gamma_multiply(if response.hovered() { 1.0 } else { 0.85 }));
     painter.text(flag(time).center(), Align2::CENTER_CENTER, "Stop", theme::small(), theme::GROUND);
@@ -164,8 +164,8 @@ fn stop_marker(ui: &Ui, painter: &Painter, plot: Rect, snap: &Snap, preview: &mu
 }
 
 /// The lines and shades that run down through every row.
-pub fn paint_grid(painter: &Painter, rect: Rect, axis: Axis, preview: &Preview) {
-    let (pass, _) = rect.split_left_right_at_x(rect.x_range().clamp(axis.place(preview.span().seconds as f32)));
+pub fn paint_grid(painter: &Painter, rect: Rect, axis: Axis, playback: &Playback) {
+    let (pass, _) = rect.split_left_right_at_x(rect.x_range().clamp(axis.place(playback.span().seconds as f32)));
     painter.rect_filled(rect, 0, theme::GROUND.lerp_to_gamma(theme::PANEL, 0.6));
     painter.rect_filled(pass.with_min_x(rect.x_range().clamp(axis.place(0.0))), 0, theme::GROUND);
     for tick in axis.ticks(rect.x_range()).filter(|tick| tick.spacing >= LABEL_SPACING && tick.value >= 0.0) {
@@ -179,34 +179,34 @@ pub fn paint_grid(painter: &Painter, rect: Rect, axis: Axis, preview: &Preview) 
 }
 
 /// The playhead, and the other marks that lie over the rows. `rect` takes in the ruler.
-pub fn paint_marks(painter: &Painter, rect: Rect, axis: Axis, duration: f32, preview: &Preview) {
+pub fn paint_marks(painter: &Painter, rect: Rect, axis: Axis, duration: f32, playback: &Playback) {
     let x = |time: f32| painter.round_to_pixel_center(axis.place(time));
     let below_ruler = Rangef::new(rect.top() + RULER_HEIGHT, rect.bottom());
     let ends = [pos2(x(duration), below_ruler.min), pos2(x(duration), below_ruler.max)];
     painter.extend(Shape::dashed_line(&ends, (1.0, theme::TEXT_WEAK.gamma_multiply(0.6)), 3.0, 3.0));
-    if let Some(stop) = preview.stop_time() {
+    if let Some(stop) = playback.stop_time() {
         painter.vline(x(stop), below_ruler.min + 3.0..=below_ruler.max, (1.0, theme::ERROR));
     }
-    let tip = pos2(x(preview.playhead()), below_ruler.min);
+    let tip = pos2(x(playback.playhead()), below_ruler.min);
     painter.vline(tip.x, below_ruler, (1.0, theme::TEXT_STRONG));
     let head = [(0.0, 1.0), (-5.0, -4.0), (-5.0, -9.0), (5.0, -9.0), (5.0, -4.0)].map(|offset| tip + offset.into());
     painter.add(Shape::convex_polygon(head.to_vec(), theme::TEXT_STRONG, Stroke::NONE));
 }
 
 /// The frame, the pass and the live count, left of the ruler and the plot.
-pub fn paint_readout(ui: &Ui, names: Rect, preview: &Preview) {
-    let span = preview.span();
+pub fn paint_readout(ui: &Ui, names: Rect, playback: &Playback, stats: &Stats) {
+    let span = playback.span();
     let line = |top: f32, height: f32, left: &str, right: &str| {
         let rect = Rect::from_x_y_ranges(names.x_range().shrink(theme::GAP + 4.0), top..=top + height);
         let taken =
             ui.painter().text(rect.right_center(), Align2::RIGHT_CENTER, right, theme::small(), theme::TEXT_WEAK);
         paint_line(ui, rect.with_max_x(taken.left() - 4.0), left, theme::small(), theme::TEXT);
     };
-    let pass = (preview.origin() / span.seconds).round() + 1.0;
-    let frame = format!("Frame {:.0}", f64::from(preview.playhead()) / span.frame);
+    let pass = (playback.origin() / span.seconds).round() + 1.0;
+    let frame = format!("Frame {:.0}", f64::from(playback.playhead()) / span.frame);
     line(names.top(), RULER_HEIGHT, &frame, &if pass > 1.0 { format!("Pass {pass}") } else { String::new() });
-    let peak = preview.counts().live.iter().max().map(|&peak| format!("Peak {}", grouped(peak))).unwrap_or_default();
-    line(names.top() + RULER_HEIGHT, PLOT_HEIGHT, &format!("{} live", grouped(preview.live())), &peak);
+    let peak = stats.counts.live.iter().max().map(|&peak| format!("Peak {}", grouped(peak))).unwrap_or_default();
+    line(names.top() + RULER_HEIGHT, PLOT_HEIGHT, &format!("{} live", grouped(stats.live())), &peak);
 }
 
 /// Names a surface for screen readers and tests.

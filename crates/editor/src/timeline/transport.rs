@@ -5,7 +5,8 @@ use motefx_effect::Effect;
 
 use super::Timeline;
 use crate::commands::Command;
-use crate::preview::Preview;
+use crate::preview::Playback;
+use crate::requests::Requests;
 use crate::widgets::curve::editable::{EditableCurve, any_selected};
 use crate::widgets::curve::fields;
 use crate::widgets::{NumberField, command_button, divider, dropdown, icon_button, icon_toggle, menu_item};
@@ -23,21 +24,22 @@ impl Timeline {
         &mut self,
         ui: &mut Ui,
         effect: &Effect,
-        preview: &mut Preview,
+        playback: &mut Playback,
         keys: &mut [EditableCurve],
+        requests: &mut Requests,
     ) -> bool {
         ui.spacing_mut().item_spacing.x = 4.0;
-        let mut send = |icon, command| command_button(ui, icon, command, false);
+        let mut send = |icon, command| command_button(ui, icon, command, false, requests);
         send(icons::TO_START, Command::Restart);
         send(icons::STEP_BACK, Command::StepBack);
-        send(if preview.is_playing() { icons::PAUSE } else { icons::PLAY }, Command::TogglePlay);
+        send(if playback.is_playing() { icons::PAUSE } else { icons::PLAY }, Command::TogglePlay);
         send(icons::STEP_FORWARD, Command::StepForward);
         send(icons::TO_END, Command::GoToEnd);
         divider(ui);
-        time_and_speed(ui, preview);
+        time_and_speed(ui, playback);
         if ui.available_width() >= 2.0 * SWITCHES_WIDTH {
             divider(ui);
-            loop_switches(ui, effect, preview);
+            loop_switches(ui, effect, playback, requests);
         }
         if ui.available_width() < SWITCHES_WIDTH - theme::GAP {
             return false;
@@ -45,13 +47,13 @@ impl Timeline {
 
         let right_side = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if ui
-                .add_enabled_ui(preview.zoom.is_some(), |ui| icon_button(ui, icons::FIT, "Show the whole timeline"))
+                .add_enabled_ui(playback.zoom.is_some(), |ui| icon_button(ui, icons::FIT, "Show the whole timeline"))
                 .inner
                 .clicked()
             {
-                preview.zoom = None;
+                playback.zoom = None;
             }
-            command_button(ui, icons::GRAPH, Command::ToggleGraph, self.graph_view);
+            command_button(ui, icons::GRAPH, Command::ToggleGraph, self.graph_view, requests);
             let snap = icon_toggle(ui, icons::SNAP, "Snap in time", !self.free);
             self.free ^= snap.on_hover_text("Hold Ctrl while dragging to do the opposite.").clicked();
             if any_selected(keys) && ui.available_width() >= INTERPOLATION_WIDTH {
@@ -66,37 +68,37 @@ impl Timeline {
     }
 }
 
-fn time_and_speed(ui: &mut Ui, preview: &mut Preview) {
-    let mut playhead = preview.playhead();
-    let field = NumberField::new(&mut playhead, "Time").unit("s").limit(0.0, 1e6).slider(0.0, preview.span().seconds);
+fn time_and_speed(ui: &mut Ui, playback: &mut Playback) {
+    let mut playhead = playback.playhead();
+    let field = NumberField::new(&mut playhead, "Time").unit("s").limit(0.0, 1e6).slider(0.0, playback.span().seconds);
     let response = ui.add(field.width(66.0));
     if response.changed() {
-        preview.set_playhead(playhead);
+        playback.set_playhead(playhead);
     }
     if response.dragged() || response.has_focus() {
-        preview.set_playing(false);
+        playback.set_playing(false);
     }
-    let speed = dropdown(ui, "Playback speed", &format!("{}×", preview.speed), 62.0).on_hover_text("Playback speed");
+    let speed = dropdown(ui, "Playback speed", &format!("{}×", playback.speed), 62.0).on_hover_text("Playback speed");
     Popup::menu(&speed).show(|ui| {
         for speed in SPEEDS {
-            if menu_item(ui, &format!("{speed}×"), "", preview.speed == speed).clicked() {
-                preview.speed = speed;
+            if menu_item(ui, &format!("{speed}×"), "", playback.speed == speed).clicked() {
+                playback.speed = speed;
             }
         }
     });
 }
 
-fn loop_switches(ui: &mut Ui, effect: &Effect, preview: &mut Preview) {
-    command_button(ui, icons::LOOP, Command::ToggleLoop, preview.looping);
-    let region = icon_toggle(ui, icons::REGION, "Loop a region", preview.region.is_some());
+fn loop_switches(ui: &mut Ui, effect: &Effect, playback: &mut Playback, requests: &mut Requests) {
+    command_button(ui, icons::LOOP, Command::ToggleLoop, playback.looping, requests);
+    let region = icon_toggle(ui, icons::REGION, "Loop a region", playback.region.is_some());
     if region.on_hover_text("Or hold Shift and drag along the ruler.").clicked() {
-        let seconds = preview.span().seconds as f32;
-        preview.region = preview.region.xor(Some(Rangef::new(0.25 * seconds, 0.75 * seconds)));
-        preview.looping |= preview.region.is_some();
+        let seconds = playback.span().seconds as f32;
+        playback.region = playback.region.xor(Some(Rangef::new(0.25 * seconds, 0.75 * seconds)));
+        playback.looping |= playback.region.is_some();
     }
-    let stop = icon_toggle(ui, icons::STOP, "Preview stopping", preview.stop_time().is_some());
+    let stop = icon_toggle(ui, icons::STOP, "Preview stopping", playback.stop_time().is_some());
     if stop.on_hover_text("Stops the effect at a marker, as a game would, and plays its stop emitters.").clicked() {
         let looping = effect.looping || effect.seamless;
-        preview.set_stop_time(preview.stop_time().xor(Some(effect.duration * if looping { 1.0 } else { 0.5 })));
+        playback.set_stop_time(playback.stop_time().xor(Some(effect.duration * if looping { 1.0 } else { 0.5 })));
     }
 }

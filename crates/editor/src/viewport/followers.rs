@@ -6,7 +6,7 @@ use motefx_effect::param::Kind;
 use motefx_effect::{Components, Effect, Value};
 
 use crate::edits::transforms::{Change, Placement, carried, for_each_own_place};
-use crate::preview::Preview;
+use crate::preview::Playback;
 use crate::timeline::field::visit_values;
 use crate::timeline::{local_time, set_at};
 use crate::widgets::curve::axis::round_to;
@@ -33,14 +33,15 @@ impl Followers {
     }
 
     /// Moves, turns and scales them as the leader has been, about the leader.
-    pub fn follow(&self, effect: &mut Effect, preview: &Preview) {
+    pub fn follow(&self, effect: &mut Effect, playback: &Playback) {
         let Some(leader) = effect.emitter_index(self.leader.id).map(|index| &effect.emitters[index]) else { return };
-        let change = Change { from: placement(effect, preview, &self.leader), to: placement(effect, preview, leader) };
+        let change =
+            Change { from: placement(effect, playback, &self.leader), to: placement(effect, playback, leader) };
         for (before, is_carried) in &self.others {
-            let (time, from) = (local_time(effect, before, preview), placement(effect, preview, before));
+            let (time, from) = (local_time(effect, before, playback), placement(effect, playback, before));
             let (to, mut emitter) = (change.apply(from, *is_carried), before.clone());
             let shift = |value: &mut Value, by: Vec3, limit: &dyn Fn(Components) -> Components| {
-                shift_at(value, time, by, factor(effect, preview, value), limit);
+                shift_at(value, time, by, factor(effect, playback, value), limit);
             };
             visit_values(&mut emitter, &mut |found| {
                 let by = match found.path {
@@ -63,17 +64,17 @@ impl Followers {
 }
 
 /// What a named parameter multiplies a value by in the preview.
-pub fn factor(effect: &Effect, preview: &Preview, value: &Value) -> Vec3 {
+pub fn factor(effect: &Effect, playback: &Playback, value: &Value) -> Vec3 {
     let parameter = effect.parameters.iter().find(|parameter| Some(&parameter.name) == value.parameter.as_ref());
     parameter.map_or(Vec3::ONE, |parameter| {
-        let set = preview.parameter(&parameter.name).unwrap_or(parameter.kind.default_value());
+        let set = playback.inputs.parameters.get(&parameter.name).copied().unwrap_or(parameter.kind.default_value());
         if parameter.kind.kind() == Kind::Number { Vec3::splat(set[0]) } else { Vec3::from_slice(&set) }
     })
 }
 
-fn placement(effect: &Effect, preview: &Preview, emitter: &Emitter) -> Placement {
-    let (time, own) = (local_time(effect, emitter, preview), &emitter.transform);
-    let read = |value: &Value| Vec3::from_slice(&value.min.sample(time)) * factor(effect, preview, value);
+fn placement(effect: &Effect, playback: &Playback, emitter: &Emitter) -> Placement {
+    let (time, own) = (local_time(effect, emitter, playback), &emitter.transform);
+    let read = |value: &Value| Vec3::from_slice(&value.min.sample(time)) * factor(effect, playback, value);
     Placement { position: read(&own.position), angles: read(&own.rotation), scale: read(&own.scale).x }
 }
 

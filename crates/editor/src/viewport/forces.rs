@@ -4,8 +4,8 @@ use glam::{Affine3A, Quat, Vec3, vec3};
 use motefx_effect::Value;
 use motefx_effect::model::{Frame, ModuleKind, Renderer, Solid, Space, Volume};
 
-use super::gizmo::Subject;
-use super::sketch::{Look, Sketch};
+use super::builder::{HandleStyle, OverlayBuilder};
+use super::gizmo::GizmoTarget;
 use crate::edits::transforms::rotation;
 use crate::theme;
 
@@ -15,13 +15,13 @@ const PER_SPEED: f32 = 0.4;
 /// The size on screen of things that have none in the world, in points.
 const SYMBOL: f32 = 44.0;
 
-impl Sketch<'_> {
+impl OverlayBuilder<'_> {
     /// Draws every module that has a place or a direction. Returns what a gizmo would move for the one that is `chosen`.
-    pub fn forces(&mut self, chosen: Option<u32>) -> Option<Subject> {
-        let mut subject = None;
+    pub fn forces(&mut self, chosen: Option<u32>) -> Option<GizmoTarget> {
+        let mut target = None;
         for module in self.emitter.active_modules() {
             (self.module, self.color) = (Some(module.id), theme::BOUND);
-            subject = self.module(&module.kind).filter(|_| chosen == Some(module.id)).or(subject);
+            target = self.module(&module.kind).filter(|_| chosen == Some(module.id)).or(target);
         }
         self.module = None;
         if let Renderer::Beam(beam) = &self.emitter.renderer {
@@ -29,45 +29,47 @@ impl Sketch<'_> {
             (self.space, self.color) = (self.frame(beam.frame), theme::ACCENT);
             let end = self.read(&["renderer", "end"], &beam.end);
             self.line([self.space.inverse().transform_point3(start), end.value]);
-            self.vector("Beam end", &end, Vec3::ZERO, 1.0, Look::Diamond);
+            self.vector("Beam end", &end, Vec3::ZERO, 1.0, HandleStyle::Diamond);
         }
-        subject
+        target
     }
 
-    fn module(&mut self, kind: &ModuleKind) -> Option<Subject> {
+    fn module(&mut self, kind: &ModuleKind) -> Option<GizmoTarget> {
         let outer = if self.emitter.space == Space::Local { Frame::Effect } else { Frame::World };
         match kind {
-            ModuleKind::Gravity(it) => self.flow("Gravity", outer, "acceleration", &it.acceleration, PER_ACCELERATION),
-            ModuleKind::Wind(it) => self.flow("Wind", outer, "velocity", &it.velocity, PER_SPEED),
+            ModuleKind::Gravity(it) => {
+                self.direction_arrow("Gravity", outer, "acceleration", &it.acceleration, PER_ACCELERATION)
+            }
+            ModuleKind::Wind(it) => self.direction_arrow("Wind", outer, "velocity", &it.velocity, PER_SPEED),
             ModuleKind::VelocityOverLife(it) => {
-                self.flow("Velocity over life", it.frame, "velocity", &it.velocity, PER_SPEED)
+                self.direction_arrow("Velocity over life", it.frame, "velocity", &it.velocity, PER_SPEED)
             }
             ModuleKind::Attractor(it) => {
-                let subject = self.place("Attractor position", it.frame, &it.position);
+                let target = self.place("Attractor position", it.frame, &it.position);
                 self.rays(self.read(&[], &it.strength).value.x < 0.0);
                 let range = self.range("Attractor range", &it.range);
                 self.ball(Vec3::ZERO, range, 360.0);
-                Some(subject)
+                Some(target)
             }
             ModuleKind::RadialAcceleration(it) => {
-                let subject = self.place("Radial acceleration position", it.frame, &it.position);
+                let target = self.place("Radial acceleration position", it.frame, &it.position);
                 self.rays(self.read(&[], &it.acceleration).value.x >= 0.0);
-                Some(subject)
+                Some(target)
             }
             ModuleKind::Vortex(it) => {
-                let subject = self.place("Vortex position", it.frame, &it.position);
-                self.whirl("Vortex axis", &it.axis, &it.swirl, Some(("Vortex range", &it.range)));
-                Some(subject)
+                let target = self.place("Vortex position", it.frame, &it.position);
+                self.rotation_axis("Vortex axis", &it.axis, &it.swirl, Some(("Vortex range", &it.range)));
+                Some(target)
             }
             ModuleKind::TangentialAcceleration(it) => {
-                let subject = self.place("Tangential acceleration position", it.frame, &it.position);
-                self.whirl("Tangential acceleration axis", &it.axis, &it.acceleration, None);
-                Some(subject)
+                let target = self.place("Tangential acceleration position", it.frame, &it.position);
+                self.rotation_axis("Tangential acceleration axis", &it.axis, &it.acceleration, None);
+                Some(target)
             }
             ModuleKind::Orbit(it) => {
-                let subject = self.place("Orbit position", it.frame, &it.position);
-                self.whirl("Orbit axis", &it.axis, &it.speed, Some(("Orbit range", &it.range)));
-                Some(subject)
+                let target = self.place("Orbit position", it.frame, &it.position);
+                self.rotation_axis("Orbit axis", &it.axis, &it.speed, Some(("Orbit range", &it.range)));
+                Some(target)
             }
             ModuleKind::Collider(it) => {
                 self.color = theme::GOOD;
@@ -82,28 +84,28 @@ impl Sketch<'_> {
     }
 
     /// An arrow from the emitter, in the axes of `frame`. It has no place of its own for a gizmo to move.
-    fn flow(
+    fn direction_arrow(
         &mut self,
         name: &'static str,
         frame: Frame,
         key: &'static str,
         value: &Value,
         per_unit: f32,
-    ) -> Option<Subject> {
+    ) -> Option<GizmoTarget> {
         self.space = Affine3A { translation: self.frame(Frame::Emitter).translation, ..self.frame(frame) };
         let reading = self.read(&[key], value);
         self.arrow(Vec3::ZERO, reading.value * per_unit);
-        self.vector(name, &reading, Vec3::ZERO, per_unit, Look::Dot);
+        self.vector(name, &reading, Vec3::ZERO, per_unit, HandleStyle::Dot);
         None
     }
 
-    /// Adds a handle for a module's position, and moves the pen there.
-    fn place(&mut self, name: &'static str, frame: Frame, position: &Value) -> Subject {
+    /// Adds a handle for a module's position, and moves the builder there.
+    fn place(&mut self, name: &'static str, frame: Frame, position: &Value) -> GizmoTarget {
         let (parent, position) = (self.frame(frame), self.read(&["position"], position));
         self.space = parent;
-        self.vector(name, &position, Vec3::ZERO, 1.0, Look::Diamond);
+        self.vector(name, &position, Vec3::ZERO, 1.0, HandleStyle::Diamond);
         self.space *= Affine3A::from_translation(position.value);
-        Subject { parent, position, rotation: None, scale: None }
+        GizmoTarget { parent, position, rotation: None, scale: None }
     }
 
     fn rays(&mut self, outward: bool) {
@@ -123,11 +125,11 @@ impl Sketch<'_> {
         range.value.x
     }
 
-    fn whirl(&mut self, name: &'static str, axis: &Value, turn: &Value, range: Option<(&'static str, &Value)>) {
+    fn rotation_axis(&mut self, name: &'static str, axis: &Value, turn: &Value, range: Option<(&'static str, &Value)>) {
         let (axis, radius) = (self.read(&["axis"], axis), self.on_screen(Vec3::ZERO, SYMBOL));
         let per_unit = 3.0 * radius / axis.value.length().max(1e-3);
         self.line([axis.value * per_unit * -0.3, axis.value * per_unit]);
-        self.vector(name, &axis, Vec3::ZERO, per_unit, Look::Dot);
+        self.vector(name, &axis, Vec3::ZERO, per_unit, HandleStyle::Dot);
         self.space *= Affine3A::from_quat(Quat::from_rotation_arc(Vec3::Y, axis.value.normalize_or(Vec3::Y)));
         self.circle(Vec3::ZERO, radius, 360.0);
         let onward = Vec3::NEG_Z * self.read(&[], turn).value.x.signum() * radius * 0.3;
@@ -140,8 +142,8 @@ impl Sketch<'_> {
         }
     }
 
-    fn volume(&mut self, [place_name, size_name]: [&'static str; 2], volume: &Volume) -> Subject {
-        let subject = self.place(place_name, volume.frame, &volume.position);
+    fn volume(&mut self, [place_name, size_name]: [&'static str; 2], volume: &Volume) -> GizmoTarget {
+        let target = self.place(place_name, volume.frame, &volume.position);
         let angles = self.read(&["rotation"], &volume.rotation);
         self.space *= Affine3A::from_quat(rotation(angles.value));
         match &volume.shape {
@@ -157,6 +159,6 @@ impl Sketch<'_> {
                 self.arrow(Vec3::ZERO, Vec3::Y * side * if volume.hollow { -0.15 } else { 0.15 });
             }
         }
-        Subject { rotation: Some(angles), ..subject }
+        GizmoTarget { rotation: Some(angles), ..target }
     }
 }

@@ -5,8 +5,8 @@ use motefx_effect::model::Frame;
 use motefx_effect::{Channel, Components, Interpolation};
 
 use super::Tool;
-use super::motion::Motion;
-use super::sketch::{Look, Reading, Sketch, arc};
+use super::builder::{FieldValue, HandleStyle, OverlayBuilder, arc};
+use super::drag::DragMode;
 use crate::edits::transforms::rotation;
 use crate::theme;
 
@@ -16,18 +16,18 @@ const ARM: f32 = 72.0;
 const PATH_STEPS: u32 = 20;
 
 /// What a gizmo acts on: an emitter, or a module that has a place.
-pub struct Subject {
+pub struct GizmoTarget {
     /// The world's coordinates from those that its position is in.
     pub parent: Affine3A,
-    pub position: Reading,
-    pub rotation: Option<Reading>,
-    pub scale: Option<Reading>,
+    pub position: FieldValue,
+    pub rotation: Option<FieldValue>,
+    pub scale: Option<FieldValue>,
 }
 
-impl Sketch<'_> {
-    pub fn emitter_subject(&self) -> Subject {
+impl OverlayBuilder<'_> {
+    pub fn emitter_target(&self) -> GizmoTarget {
         let transform = &self.emitter.transform;
-        Subject {
+        GizmoTarget {
             parent: self.frame(Frame::Effect),
             position: self.read(&["transform", "position"], &transform.position),
             rotation: Some(self.read(&["transform", "rotation"], &transform.rotation)),
@@ -48,61 +48,67 @@ impl Sketch<'_> {
             self.lines.push((points.collect(), theme::KEY.gamma_multiply(0.7)));
         }
         for at in track.keys.iter().map(|key| place(key.value)) {
-            let [right, up] =
-                [self.lens.right(), self.lens.up()].map(|side| side * 4.0 * self.lens.metres_per_point(at));
+            let [right, up] = [self.projector.right(), self.projector.up()]
+                .map(|side| side * 4.0 * self.projector.metres_per_point(at));
             self.lines.push((vec![at + right, at + up, at - right, at - up, at + right], theme::KEY));
         }
     }
 
-    /// A subject that cannot be turned or scaled is given the move gizmo instead.
-    pub fn gizmo(&mut self, tool: Tool, subject: &Subject) {
-        let (centre, axes) =
-            (subject.parent.transform_point3(subject.position.value), Mat3::from(subject.parent.matrix3));
-        let arm = ARM * self.lens.metres_per_point(centre);
-        match (tool, &subject.rotation, &subject.scale) {
+    /// A target that cannot be turned or scaled is given the move gizmo instead.
+    pub fn gizmo(&mut self, tool: Tool, target: &GizmoTarget) {
+        let (centre, axes) = (target.parent.transform_point3(target.position.value), Mat3::from(target.parent.matrix3));
+        let arm = ARM * self.projector.metres_per_point(centre);
+        match (tool, &target.rotation, &target.scale) {
             (Tool::Select, ..) => {}
             (Tool::Rotate, Some(angles), _) => self.rings(angles, centre, axes, arm),
             (Tool::Scale, Some(angles), Some(scale)) => {
                 self.blocks(scale, centre, axes * Mat3::from_quat(rotation(angles.value)), arm)
             }
-            _ => self.arrows(&subject.position, centre, axes, arm),
+            _ => self.arrows(&target.position, centre, axes, arm),
         }
     }
 
-    fn arrows(&mut self, position: &Reading, centre: Vec3, axes: Mat3, arm: f32) {
+    fn arrows(&mut self, position: &FieldValue, centre: Vec3, axes: Mat3, arm: f32) {
         let unit = |axis: usize| axes.col(axis % 3).normalize_or_zero();
         for axis in 0..3 {
             self.color = theme::AXES[axis];
-            let facing = unit(axis).dot(self.lens.sight(centre)).abs();
+            let facing = unit(axis).dot(self.projector.view_direction(centre)).abs();
             if facing > 0.25 {
                 let corner = |a: f32, b: f32| centre + (unit(axis + 1) * a + unit(axis + 2) * b) * arm;
-                let tile = Look::Tile([corner(0.3, 0.3), corner(0.48, 0.3), corner(0.48, 0.48), corner(0.3, 0.48)]);
+                let tile =
+                    HandleStyle::Tile([corner(0.3, 0.3), corner(0.48, 0.3), corner(0.48, 0.48), corner(0.3, 0.48)]);
                 let name = ["Move in YZ", "Move in XZ", "Move in XY"][axis];
-                self.handle(name, position, corner(0.39, 0.39), Motion::Plane { normal: unit(axis), axes }, tile);
+                self.handle(name, position, corner(0.39, 0.39), DragMode::Plane { normal: unit(axis), axes }, tile);
             }
             if facing < 0.98 {
-                let motion = Motion::Slide { component: axis, per_unit: axes.col(axis) };
+                let mode = DragMode::Slide { component: axis, per_unit: axes.col(axis) };
                 let name = ["Move along X", "Move along Y", "Move along Z"][axis];
                 self.handle(
                     name,
                     position,
                     centre + unit(axis) * arm,
-                    motion,
-                    Look::Arrow(centre + unit(axis) * arm * 0.14),
+                    mode,
+                    HandleStyle::Arrow(centre + unit(axis) * arm * 0.14),
                 );
             }
         }
         self.color = theme::TEXT_STRONG;
-        self.handle("Move freely", position, centre, Motion::Plane { normal: self.lens.forward(), axes }, Look::Hub);
+        self.handle(
+            "Move freely",
+            position,
+            centre,
+            DragMode::Plane { normal: self.projector.forward(), axes },
+            HandleStyle::Hub,
+        );
     }
 
     /// The rings are gimbals, so that each changes one angle alone and keys turn the way that they were dragged.
-    fn rings(&mut self, angles: &Reading, centre: Vec3, axes: Mat3, arm: f32) {
+    fn rings(&mut self, angles: &FieldValue, centre: Vec3, axes: Mat3, arm: f32) {
         for component in 0..3 {
             let later =
                 Vec3::from_array([0, 1, 2].map(|other| if other > component { angles.value[other] } else { 0.0 }));
             let axis = (axes * (rotation(later) * Vec3::AXES[component])).normalize_or(Vec3::Y);
-            let nearest = (-self.lens.sight(centre)).reject_from(axis);
+            let nearest = (-self.projector.view_direction(centre)).reject_from(axis);
             let whole = nearest.length() < 0.3;
             let front = if whole { axis.any_orthonormal_vector() } else { nearest.normalize() } * arm;
             // Only the half that is towards the camera shows, so that the three are told apart.
@@ -110,17 +116,18 @@ impl Sketch<'_> {
             self.color = theme::AXES[component];
             let (name, at) =
                 (["Rotate about X", "Rotate about Y", "Rotate about Z"][component], points[points.len() / 3]);
-            self.handle(name, angles, at, Motion::Turn { component, centre, axis }, Look::Ring(points));
+            self.handle(name, angles, at, DragMode::Turn { component, centre, axis }, HandleStyle::Ring(points));
         }
-        self.lines.push((arc(centre, self.lens.right() * arm, self.lens.up() * arm, 360.0), theme::TEXT_WEAK));
+        self.lines
+            .push((arc(centre, self.projector.right() * arm, self.projector.up() * arm, 360.0), theme::TEXT_WEAK));
     }
 
     /// An emitter has one scale, so every arm sets the same number.
-    fn blocks(&mut self, scale: &Reading, centre: Vec3, axes: Mat3, arm: f32) {
+    fn blocks(&mut self, scale: &FieldValue, centre: Vec3, axes: Mat3, arm: f32) {
         for axis in 0..3 {
             let tip = centre + axes.col(axis).normalize_or_zero() * arm;
             if let Some([from, to]) =
-                self.lens.project_line([centre, tip]).filter(|[from, to]| from.distance(*to) > 0.2 * ARM)
+                self.projector.project_line([centre, tip]).filter(|[from, to]| from.distance(*to) > 0.2 * ARM)
             {
                 self.color = theme::AXES[axis];
                 let name = ["Scale by the X arm", "Scale by the Y arm", "Scale by the Z arm"][axis];
@@ -128,12 +135,18 @@ impl Sketch<'_> {
                     name,
                     scale,
                     tip,
-                    Motion::Grow { direction: (to - from).normalized() },
-                    Look::Block(centre.lerp(tip, 0.14)),
+                    DragMode::Grow { direction: (to - from).normalized() },
+                    HandleStyle::Block(centre.lerp(tip, 0.14)),
                 );
             }
         }
         self.color = theme::TEXT_STRONG;
-        self.handle("Scale", scale, centre, Motion::Grow { direction: egui::vec2(1.0, -1.0).normalized() }, Look::Hub);
+        self.handle(
+            "Scale",
+            scale,
+            centre,
+            DragMode::Grow { direction: egui::vec2(1.0, -1.0).normalized() },
+            HandleStyle::Hub,
+        );
     }
 }

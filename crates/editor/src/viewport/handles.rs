@@ -3,8 +3,8 @@
 use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Vec2, vec2};
 use glam::Vec3;
 
-use super::lens::Lens;
-use super::sketch::{Handle, Look};
+use super::builder::{Handle, HandleStyle};
+use super::projector::Projector;
 use crate::theme;
 
 /// How near the pointer must be to a handle, in points.
@@ -15,9 +15,9 @@ fn shadow(width: f32) -> Stroke {
     Stroke::new(width + 2.0, theme::GROUND.gamma_multiply(0.35))
 }
 
-pub fn paint_line(painter: &Painter, lens: &Lens, points: &[Vec3], stroke: Stroke) {
+pub fn paint_line(painter: &Painter, projector: &Projector, points: &[Vec3], stroke: Stroke) {
     let mut runs: Vec<Vec<Pos2>> = Vec::new();
-    for [from, to] in points.windows(2).filter_map(|pair| lens.project_line([pair[0], pair[1]])) {
+    for [from, to] in points.windows(2).filter_map(|pair| projector.project_line([pair[0], pair[1]])) {
         match runs.last_mut().filter(|run| run.last() == Some(&from)) {
             Some(run) => run.push(to),
             None => runs.push(vec![from, to]),
@@ -36,43 +36,45 @@ fn distance_to_line(point: Pos2, [from, to]: [Pos2; 2]) -> f32 {
 
 impl Handle {
     /// How far the pointer is from it. Small things seem nearer than the lines that they lie on.
-    pub fn distance(&self, lens: &Lens, pointer: Pos2) -> f32 {
+    pub fn distance(&self, projector: &Projector, pointer: Pos2) -> f32 {
         let to_path = |points: &[Vec3]| {
-            let lines = points.windows(2).filter_map(|pair| lens.project_line([pair[0], pair[1]]));
+            let lines = points.windows(2).filter_map(|pair| projector.project_line([pair[0], pair[1]]));
             lines.map(|line| distance_to_line(pointer, line)).fold(f32::INFINITY, f32::min)
         };
-        let to_point = lens.project(self.at).map_or(f32::INFINITY, |at| at.distance(pointer));
-        match &self.look {
-            Look::Arrow(from) | Look::Block(from) => (to_path(&[*from, self.at]) + 1.0).min(to_point - 2.0),
-            Look::Ring(points) => to_path(points) + 1.0,
-            Look::Hub => to_point - 4.5,
-            Look::Dot | Look::Diamond | Look::Tile(_) => to_point - 4.0,
+        let to_point = projector.project(self.at).map_or(f32::INFINITY, |at| at.distance(pointer));
+        match &self.style {
+            HandleStyle::Arrow(from) | HandleStyle::Block(from) => {
+                (to_path(&[*from, self.at]) + 1.0).min(to_point - 2.0)
+            }
+            HandleStyle::Ring(points) => to_path(points) + 1.0,
+            HandleStyle::Hub => to_point - 4.5,
+            HandleStyle::Dot | HandleStyle::Diamond | HandleStyle::Tile(_) => to_point - 4.0,
         }
     }
 
-    pub fn paint(&self, painter: &Painter, lens: &Lens, lit: bool) {
-        let Some(at) = lens.project(self.at) else { return };
+    pub fn paint(&self, painter: &Painter, projector: &Projector, lit: bool) {
+        let Some(at) = projector.project(self.at) else { return };
         let color = if lit { self.color.lerp_to_gamma(theme::TEXT_STRONG, 0.6) } else { self.color };
         let (stroke, edge) = (Stroke::new(if lit { 3.0 } else { 2.0 }, color), Stroke::new(1.0, theme::GROUND));
         let size = if lit { 6.0 } else { 4.5 };
         let polygon =
             |points: Vec<Pos2>, fill: Color32, stroke: Stroke| painter.add(Shape::convex_polygon(points, fill, stroke));
-        match &self.look {
-            Look::Dot => {
+        match &self.style {
+            HandleStyle::Dot => {
                 painter.circle(at, size, color, edge);
                 painter.circle_filled(at, size - 2.0, theme::TEXT_STRONG);
             }
-            Look::Hub => drop(painter.circle(at, size + 2.0, theme::GROUND.gamma_multiply(0.4), (1.5, color))),
-            Look::Diamond => {
+            HandleStyle::Hub => drop(painter.circle(at, size + 2.0, theme::GROUND.gamma_multiply(0.4), (1.5, color))),
+            HandleStyle::Diamond => {
                 polygon(
                     [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT].map(|arm| at + arm * size * 1.5).to_vec(),
                     color,
                     edge,
                 );
             }
-            Look::Arrow(from) => {
-                paint_line(painter, lens, &[*from, self.at], stroke);
-                let along = lens.project(*from).map_or(Vec2::UP, |from| (at - from).normalized());
+            HandleStyle::Arrow(from) => {
+                paint_line(painter, projector, &[*from, self.at], stroke);
+                let along = projector.project(*from).map_or(Vec2::UP, |from| (at - from).normalized());
                 polygon(
                     vec![
                         at + along * 8.0,
@@ -83,15 +85,15 @@ impl Handle {
                     Stroke::NONE,
                 );
             }
-            Look::Block(from) => {
-                paint_line(painter, lens, &[*from, self.at], stroke);
+            HandleStyle::Block(from) => {
+                paint_line(painter, projector, &[*from, self.at], stroke);
                 painter.rect(Rect::from_center_size(at, vec2(size, size) * 2.2), 2, color, edge, StrokeKind::Outside);
             }
-            Look::Tile(corners) => {
-                let corners = corners.iter().filter_map(|&corner| lens.project(corner)).collect();
+            HandleStyle::Tile(corners) => {
+                let corners = corners.iter().filter_map(|&corner| projector.project(corner)).collect();
                 polygon(corners, color.gamma_multiply(if lit { 0.7 } else { 0.3 }), Stroke::new(1.0, color));
             }
-            Look::Ring(points) => paint_line(painter, lens, points, stroke),
+            HandleStyle::Ring(points) => paint_line(painter, projector, points, stroke),
         }
     }
 }

@@ -1,74 +1,77 @@
 //! The viewport: the effect's picture, the camera, and the controls that lie over them.
 
+mod builder;
+mod drag;
 mod followers;
 mod forces;
 mod gizmo;
 mod handles;
 mod legend;
-mod lens;
-mod motion;
 mod navigation;
 mod overlay;
 mod picture;
+mod projector;
+mod queries;
 mod settings;
 mod shapes;
-mod sketch;
 mod status;
 mod toolbar;
 
-use std::path::PathBuf;
+use std::time::Duration;
 
 use eframe::egui_wgpu::RenderState;
 use egui::emath::GuiRounding;
-use egui::{Color32, Context, Rect, Role, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2};
+use egui::{Context, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
 use glam::Vec3;
-use motefx_effect::Effect;
 use motefx_effect::model::{Camera, Projection};
-use motefx_render::ViewMode;
+use motefx_render::{Scene, ViewMode};
 
-use self::lens::Lens;
 use self::navigation::COMPASS_RADIUS;
-use self::overlay::Overlay;
-use self::picture::{Picture, Request};
+use self::overlay::{Overlay, Shown};
+use self::picture::PictureTexture;
+use self::projector::Projector;
+use self::queries::{Queries, Query};
 pub use self::settings::{Tool, ViewSettings};
+use self::status::Status;
 use crate::commands::Command;
-use crate::preview::{Preview, Speck};
-use crate::tab::Editing;
-use crate::{notices, theme};
+use crate::preview::{Arrived, ParticleSample, PictureSettings, Preview, RefusedBackground, Wanted, Worker};
+use crate::requests::Requests;
+use crate::tab::{Editing, Tab};
+use crate::theme;
 
 /// The yaw and pitch that an effect with no saved view is first seen from.
 const FIRST_ANGLES: [f32; 2] = [30.0, 15.0];
 
 pub struct Viewport {
     pub settings: ViewSettings,
-    pub mode: ViewMode,
-    /// The picture, or why there can be none.
-    picture: Result<Picture, String>,
+    mode: ViewMode,
+    worker: Worker,
+    texture: Option<PictureTexture>,
     overlay: Overlay,
-    wants_framing: bool,
-    /// The background image that the picture has been given.
-    background: Option<PathBuf>,
+    queries: Queries,
+    status: Status,
     /// Whether the last press came while a pop-up was open, and so only closes that.
     dismissing: bool,
 }
 
 impl Viewport {
-    pub fn new(gpu: Option<&RenderState>) -> Self {
-        let no_adapter = || "There is no graphics adapter to draw with. Run `motefx info` to see why.".to_owned();
+    /// A frame waits as long as `picture_wait` for its picture.
+    pub fn new(ctx: &Context, gpu: Option<&RenderState>, settings: ViewSettings, picture_wait: Duration) -> Self {
         Self {
-            settings: ViewSettings::default(),
+            settings,
             mode: ViewMode::Shaded,
-            picture: gpu.ok_or_else(no_adapter).and_then(|gpu| Picture::new(gpu).map_err(|error| error.to_string())),
+            worker: Worker::start(ctx, gpu.map(|gpu| (gpu.device.clone(), gpu.queue.clone())), picture_wait),
+            texture: gpu.map(PictureTexture::new),
             overlay: Overlay::default(),
-            wants_framing: false,
-            background: None,
+            queries: Queries::default(),
+            status: Status::default(),
             dismissing: false,
         }
     }
 
-    /// How many times the effect has been drawn.
-    pub fn renders(&self) -> u64 {
-        self.picture.as_ref().map_or(0, |picture| picture.renders)
+    /// How many pictures of effects it has shown.
+    pub fn pictures(&self) -> u64 {
+        self.texture.as_ref().map_or(0, |texture| texture.pictures)
     }
 
     /// Whether a command of the viewport's is switched on, for a menu's tick.
@@ -81,12 +84,12 @@ impl Viewport {
     }
 
     /// Carries out a command, if it is the viewport's. Returns the name of the edit, if it made one.
-    pub fn run(&mut self, command: Command, effect: &mut Effect, preview: &mut Preview) -> Option<&'static str> {
+    pub fn run(&mut self, command: Command, tab: &mut Tab) -> Option<&'static str> {
         if let Some(tool) = Tool::of(command) {
             (self.settings.tool, self.settings.gizmos) = (tool, true);
         }
-        match (command, &mut preview.camera) {
-            (Command::FrameAll, _) => self.wants_framing = true,
+        match (command, &mut tab.preview.camera) {
+            (Command::FrameAll, _) => self.queries.ask(tab.id, Query::Frame),
             (Command::ToggleGrid, _) => self.settings.grid = !self.settings.grid,
             (Command::ToggleGizmos, _) => self.settings.gizmos = !self.settings.gizmos,
             (Command::ViewSide, Some(camera)) => navigation::look_from(camera, 0),
@@ -100,7 +103,7 @@ impl Viewport {
                 };
             }
             (Command::SaveCamera, Some(camera)) => {
-                effect.camera = Some(navigation::rounded(camera));
+                tab.document.effect.camera = Some(navigation::rounded(camera));
                 return Some("Save view");
             }
             _ => {}
@@ -108,110 +111,127 @@ impl Viewport {
         None
     }
 
-    /// Fills `ui`. Returns the name of the edit that it made to `effect`, if any.
-    pub fn ui(&mut self, ui: &mut Ui, Editing { effect, selection, preview }: Editing) -> Option<&'static str> {
+    /// Fills `ui`, and brings the tab's preview up to date. Call it after the other panels that edit.
+    pub fn ui(&mut self, ui: &mut Ui, tab: &mut Tab, requests: &mut Requests) {
         let (rect, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
         let rect = rect.round_to_pixels(ui.pixels_per_point());
+        tab.preview.follow_saved_camera(&tab.document.effect);
         if rect.size().min_elem() < 2.0 {
-            return None;
+            self.update_preview(ui.ctx(), tab, None, requests);
+            return;
         }
         let ui = &mut ui.new_child(UiBuilder::new().id_salt("viewport").max_rect(rect));
         ui.shrink_clip_rect(rect);
+        ui.painter().rect_filled(rect, 0, theme::GROUND);
         let view = ui.interact(rect, ui.make_persistent_id("view"), Sense::CLICK | Sense::DRAG);
         view.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Viewport"));
 
-        let mut camera = self.camera(effect, preview, rect);
-        let pixels_per_point = ui.pixels_per_point();
-        let lens_of = |camera: &Camera| Lens::new(camera, rect, pixels_per_point);
-        navigation::navigate(ui, &view, &lens_of(&camera), &mut camera);
-        let lens = lens_of(&camera);
-        let drawn_with = (camera.clone(), self.settings.clone(), self.mode, preview.swing());
-        let fault = self.paint_picture(ui, &lens, &camera, effect, preview).err();
-        if ui.input(|input| input.pointer.any_pressed()) {
-            self.dismissing = egui::Popup::is_any_open(ui.ctx());
-        }
-        if let Some(pointer) = view.interact_pointer_pos().filter(|_| view.clicked() && !self.dismissing) {
-            preview.draw_data(&lens.viewpoint.sort_view());
-            overlay::choose(ui, overlay::emitter_at(&lens, pointer, preview), selection);
-        }
-
-        let editing = &mut Editing { effect, selection, preview };
-        let mut edit = self.settings.gizmos.then(|| self.overlay.ui(ui, &lens, &self.settings, editing)).flatten();
-        if rect.height() > 4.0 * COMPASS_RADIUS && rect.width() >= toolbar::ONE_LINE {
-            let inset = COMPASS_RADIUS + theme::GAP;
-            navigation::compass(ui, rect.right_top() + vec2(-inset, inset + theme::HEADER + 4.0), &lens, &mut camera);
-        }
-        edit = self.toolbar(ui, rect, &mut camera, editing).or(edit);
-        if self.mode == ViewMode::Overdraw {
-            legend::overdraw(ui, rect);
-        }
-        status::ui(ui, rect, preview, fault);
-        if edit.is_some() || drawn_with != (camera.clone(), self.settings.clone(), self.mode, preview.swing()) {
-            ui.ctx().request_repaint();
-        }
-        preview.camera = Some(camera);
-        edit
-    }
-
-    /// The document's camera: at first its saved view, or one that frames it.
-    fn camera(&mut self, effect: &Effect, preview: &Preview, rect: Rect) -> Camera {
-        let known = preview.camera.as_ref().or(effect.camera.as_ref()).cloned();
-        let wants_framing = std::mem::take(&mut self.wants_framing) || known.is_none();
-        let camera = known.unwrap_or_else(|| {
+        // A document is first seen through its saved view, or else one that frames it.
+        let known = tab.preview.camera.as_ref().or(tab.document.effect.camera.as_ref()).cloned();
+        let mut is_framed = known.is_some();
+        let mut camera = known.unwrap_or_else(|| {
+            self.queries.ask(tab.id, Query::Frame);
             let mut camera = Camera::default();
             [camera.yaw, camera.pitch] = FIRST_ANGLES;
             camera
         });
-        if !wants_framing {
-            return camera;
+        let pixels_per_point = ui.pixels_per_point();
+        let projector_of = |camera: &Camera| Projector::new(camera, rect, pixels_per_point);
+        navigation::navigate(ui, &view, &projector_of(&camera), &mut camera);
+        if ui.input(|input| input.pointer.any_pressed()) {
+            self.dismissing = egui::Popup::is_any_open(ui.ctx());
         }
-        let mut specks = preview.survey();
-        if specks.is_empty() {
-            // Room for the first emitter that is added.
-            specks.push(Speck { emitter: 0, position: Vec3::Y, radius: 1.5 });
+        if let Some(pointer) = view.interact_pointer_pos().filter(|_| view.clicked() && !self.dismissing) {
+            self.queries.ask(tab.id, Query::Pick { pointer, add: overlay::is_adding(ui) });
         }
-        navigation::framing(&camera, &Lens::new(&camera, rect, 1.0), &specks)
-    }
+        // The overlay goes by the picture, which may be older than the camera and the playhead.
+        let shown_of = |preview: &Preview, camera: &Camera| Shown {
+            projector: projector_of(preview.picture().map_or(camera, |picture| &picture.settings.scene.camera)),
+            playback: preview.picture().map_or(&preview.playback, |picture| &picture.playback).clone(),
+            program: preview.compiled.program.clone(),
+        };
+        let projector = shown_of(&tab.preview, &camera).projector;
+        tab.edit(requests, |mut editing| self.overlay.follow_pointer(ui, &projector, &self.settings, &mut editing));
 
-    fn paint_picture(
-        &mut self,
-        ui: &Ui,
-        lens: &Lens,
-        camera: &Camera,
-        effect: &Effect,
-        preview: &mut Preview,
-    ) -> Result<(), String> {
-        ui.painter().rect_filled(lens.rect, 0, theme::GROUND);
-        self.follow_background(ui.ctx());
-        if preview.set_processor(self.settings.processor, self.picture.as_ref().ok().map(|picture| &picture.simulator))
-        {
+        let drawn_with = (camera.clone(), self.settings.clone(), self.mode, tab.preview.playback.inputs.path);
+        let settings = is_framed.then(|| self.picture_settings(ui.ctx(), tab, &camera, projector.viewpoint.size));
+        let arrived = self.update_preview(ui.ctx(), tab, settings, requests);
+        let shown = shown_of(&tab.preview, &camera);
+        match arrived.samples.and_then(|samples| self.queries.answer(samples)) {
+            Some((Query::Frame, mut samples)) => {
+                if samples.is_empty() {
+                    // Room for the first emitter that is added.
+                    samples.push(ParticleSample { emitter: 0, position: Vec3::Y, radius: 1.5 });
+                }
+                (camera, is_framed) = (navigation::framing(&camera, &projector_of(&camera), &samples), true);
+                ui.ctx().request_repaint();
+            }
+            Some((Query::Pick { pointer, add }, samples)) => {
+                let clicked = overlay::emitter_at(&shown.projector, pointer, &samples);
+                overlay::choose(ui, clicked, add, &mut tab.document.selection);
+            }
+            None => {}
+        }
+        let picture = tab.preview.picture().and_then(|picture| picture.texture.as_ref().ok());
+        if let Some((texture, picture)) = self.texture.as_mut().zip(picture) {
+            texture.paint(ui.painter(), rect, picture);
+        }
+        let has_picture = tab.preview.picture().is_some();
+        tab.edit(requests, |mut editing| {
+            if self.settings.gizmos && has_picture {
+                self.overlay.ui(ui, &shown, self.settings.tool, &mut editing);
+            }
+            self.controls(ui, &projector_of(&camera), &mut camera, &mut editing)
+        });
+        self.status.ui(ui, rect, &tab.preview, arrived.progress);
+        if drawn_with != (camera.clone(), self.settings.clone(), self.mode, tab.preview.playback.inputs.path) {
             ui.ctx().request_repaint();
         }
-        let request = Request {
-            revision: preview.revision(),
-            size: lens.viewpoint.size,
-            camera: camera.clone(),
-            display: effect.display.clone(),
-            mode: self.mode,
-            grid: self.settings.grid,
-            figure: self.settings.figure,
-        };
-        let picture = self.picture.as_mut().map_err(|reason| reason.clone())?;
-        let texture = picture.texture(request, lens, preview).map_err(|error| error.to_string())?;
-        ui.painter().image(texture, lens.rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
-        picture.warning().or_else(|| preview.fallback()).map_or(Ok(()), Err)
+        tab.preview.camera = is_framed.then_some(camera);
     }
 
-    fn follow_background(&mut self, ctx: &Context) {
-        let (Ok(picture), true) = (&mut self.picture, self.background != self.settings.background) else { return };
-        let file = self.settings.background.as_deref().map(motefx_assets::read_file).transpose();
-        match file.and_then(|file| picture.set_background(file.as_deref()).map_err(|error| error.to_string())) {
-            Ok(()) => self.background.clone_from(&self.settings.background),
-            Err(cause) => {
-                let path =
-                    std::mem::replace(&mut self.settings.background, self.background.clone()).unwrap_or_default();
-                notices::error(ctx, format!("{} cannot be the background: {cause}", path.display()));
-            }
+    /// The compass, the toolbar and the legend. Returns the name of the edit that they made, if any.
+    fn controls(
+        &mut self,
+        ui: &mut Ui,
+        projector: &Projector,
+        camera: &mut Camera,
+        editing: &mut Editing,
+    ) -> Option<&'static str> {
+        let rect = projector.rect;
+        if rect.height() > 4.0 * COMPASS_RADIUS && rect.width() >= toolbar::ONE_LINE {
+            let inset = COMPASS_RADIUS + theme::GAP;
+            navigation::compass(ui, rect.right_top() + vec2(-inset, inset + theme::HEADER + 4.0), projector, camera);
         }
+        if self.mode == ViewMode::Overdraw {
+            legend::overdraw(ui, rect);
+        }
+        self.toolbar(ui, rect, camera, editing)
+    }
+
+    fn picture_settings(&self, ctx: &Context, tab: &Tab, camera: &Camera, size: [u32; 2]) -> PictureSettings {
+        let mut scene = Scene::new(camera.clone(), tab.document.effect.display.clone());
+        (scene.mode, scene.grid, scene.figure) = (self.mode, self.settings.grid, self.settings.figure);
+        // The display's own scale counts, and the size that the user has chosen for the interface does not.
+        scene.pixel_scale = ctx.native_pixels_per_point().unwrap_or(1.0);
+        PictureSettings { size, scene, background: self.settings.background.clone() }
+    }
+
+    fn update_preview(
+        &mut self,
+        ctx: &Context,
+        tab: &mut Tab,
+        picture: Option<PictureSettings>,
+        requests: &mut Requests,
+    ) -> Arrived {
+        let wanted = Wanted { processor: self.settings.processor, picture, sampling: self.queries.sampling(tab.id) };
+        let mut arrived = tab.preview.update(ctx, &mut self.worker, &tab.document.snapshot(), wanted);
+        if let Some(RefusedBackground { path, cause, kept }) = arrived.refused_background.take()
+            && self.settings.background.as_ref() == Some(&path)
+        {
+            requests.error(format!("{} cannot be the background: {cause}", path.display()));
+            self.settings.background = kept;
+        }
+        arrived
     }
 }

@@ -4,8 +4,8 @@ use egui::{Align2, CursorIcon, PointerButton, Pos2, Rect, Response, Role, Sense,
 use glam::Vec3;
 use motefx_effect::model::{Camera, Projection};
 
-use super::lens::Lens;
-use crate::preview::Speck;
+use super::projector::Projector;
+use crate::preview::ParticleSample;
 use crate::theme;
 use crate::widgets::curve::axis::round_to;
 
@@ -44,20 +44,20 @@ pub fn rounded(camera: &Camera) -> Camera {
     saved
 }
 
-/// The camera moved, without turning, until the specks fill most of its view. A few strays are left out.
-pub fn framing(camera: &Camera, lens: &Lens, specks: &[Speck]) -> Camera {
-    let axes = [lens.right(), lens.up(), -lens.forward()];
-    let most = |measure: &dyn Fn(&Speck) -> f32| {
-        let mut values: Vec<f32> = specks.iter().map(measure).filter(|value| value.is_finite()).collect();
+/// The camera moved, without turning, until the samples fill most of its view. A few strays are left out.
+pub fn framing(camera: &Camera, projector: &Projector, samples: &[ParticleSample]) -> Camera {
+    let axes = [projector.right(), projector.up(), -projector.forward()];
+    let most = |measure: &dyn Fn(&ParticleSample) -> f32| {
+        let mut values: Vec<f32> = samples.iter().map(measure).filter(|value| value.is_finite()).collect();
         values.sort_by(|a, b| b.total_cmp(a));
         values.get(values.len() / ONE_STRAY_IN).copied().unwrap_or(0.0)
     };
-    let reach = |axis: Vec3| most(&|speck| speck.position.dot(axis) + speck.radius);
+    let reach = |axis: Vec3| most(&|sample| sample.position.dot(axis) + sample.radius);
     let target: Vec3 = axes.map(|axis| axis * (reach(axis) - reach(-axis)) / 2.0).into_iter().sum();
     let slope = (camera.field_of_view.to_radians() / 2.0).tan() * FRAMED_SHARE;
-    let distance = most(&|speck| {
-        let [right, up, nearer] = axes.map(|axis| (speck.position - target).dot(axis));
-        let aside = ((right.abs() + speck.radius) / lens.rect.aspect_ratio()).max(up.abs() + speck.radius);
+    let distance = most(&|sample| {
+        let [right, up, nearer] = axes.map(|axis| (sample.position - target).dot(axis));
+        let aside = ((right.abs() + sample.radius) / projector.rect.aspect_ratio()).max(up.abs() + sample.radius);
         aside / slope + if camera.projection == Projection::Perspective { nearer } else { 0.0 }
     });
     let mut framed = camera.clone();
@@ -71,19 +71,19 @@ fn orbit(camera: &mut Camera, by: Vec2) {
     camera.pitch = (camera.pitch + by.y * DEGREES_PER_POINT).clamp(-90.0, 90.0);
 }
 
-fn pan(camera: &mut Camera, lens: &Lens, by: Vec2) {
+fn pan(camera: &mut Camera, projector: &Projector, by: Vec2) {
     let target = Vec3::from(camera.target);
-    let moved = target + (lens.up() * by.y - lens.right() * by.x) * lens.metres_per_point(target);
+    let moved = target + (projector.up() * by.y - projector.right() * by.x) * projector.metres_per_point(target);
     camera.target = moved.clamp(Vec3::splat(-DISTANCES[1]), Vec3::splat(DISTANCES[1])).to_array();
 }
 
 /// The primary button orbits. The others pan, as does any with Shift or in the 2D view. The wheel zooms.
-pub fn navigate(ui: &Ui, view: &Response, lens: &Lens, camera: &mut Camera) {
+pub fn navigate(ui: &Ui, view: &Response, projector: &Projector, camera: &mut Camera) {
     let shift = ui.input(|input| input.modifiers.shift);
     if view.dragged_by(PointerButton::Primary) && !shift && camera.projection != Projection::Flat {
         orbit(camera, view.drag_delta());
     } else if view.dragged() {
-        pan(camera, lens, view.drag_delta());
+        pan(camera, projector, view.drag_delta());
         ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
     }
     let Some(pointer) = ui.pointer_hover_pos().filter(|_| view.contains_pointer()) else { return };
@@ -92,14 +92,14 @@ pub fn navigate(ui: &Ui, view: &Response, lens: &Lens, camera: &mut Camera) {
         let distance = (camera.distance / zoom).clamp(DISTANCES[0], DISTANCES[1]);
         if camera.projection != Projection::Perspective {
             // What is under the pointer stays there. In perspective that would move the centre of the orbit.
-            pan(camera, lens, (lens.rect.center() - pointer) * (1.0 - distance / camera.distance));
+            pan(camera, projector, (projector.rect.center() - pointer) * (1.0 - distance / camera.distance));
         }
         camera.distance = distance;
     }
 }
 
 /// The world's axes as the camera sees them. A click on one looks along it, and a drag orbits.
-pub fn compass(ui: &Ui, centre: Pos2, lens: &Lens, camera: &mut Camera) {
+pub fn compass(ui: &Ui, centre: Pos2, projector: &Projector, camera: &mut Camera) {
     let id = ui.make_persistent_id("compass");
     let ball = ui.interact(Rect::from_center_size(centre, Vec2::splat(2.0 * COMPASS_RADIUS)), id, Sense::DRAG);
     ball.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Orientation"));
@@ -108,14 +108,14 @@ pub fn compass(ui: &Ui, centre: Pos2, lens: &Lens, camera: &mut Camera) {
     }
     let mut dragged = ball.drag_delta();
     let mut sides = [0, 1, 2, 3, 4, 5];
-    sides.sort_by(|&a, &b| SIDES[b].1.dot(lens.forward()).total_cmp(&SIDES[a].1.dot(lens.forward())));
+    sides.sort_by(|&a, &b| SIDES[b].1.dot(projector.forward()).total_cmp(&SIDES[a].1.dot(projector.forward())));
     for side in sides {
         let (name, axis, _) = SIDES[side];
-        let at = centre + vec2(axis.dot(lens.right()), -axis.dot(lens.up())) * (COMPASS_RADIUS - 11.0);
+        let at = centre + vec2(axis.dot(projector.right()), -axis.dot(projector.up())) * (COMPASS_RADIUS - 11.0);
         let end = ui.interact(Rect::from_center_size(at, Vec2::splat(16.0)), id.with(side), Sense::CLICK | Sense::DRAG);
         end.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
         dragged += end.drag_delta();
-        let color = theme::GROUND.lerp_to_gamma(theme::AXES[side % 3], 0.8 - 0.2 * axis.dot(lens.forward()));
+        let color = theme::GROUND.lerp_to_gamma(theme::AXES[side % 3], 0.8 - 0.2 * axis.dot(projector.forward()));
         if side < 3 {
             ui.painter().line_segment([centre, at], (1.5, color));
             ui.painter().circle_filled(at, 8.0, color);
@@ -128,7 +128,7 @@ pub fn compass(ui: &Ui, centre: Pos2, lens: &Lens, camera: &mut Camera) {
         }
         if end.on_hover_text(name).clicked() {
             // The axis that points at the camera hides its opposite, so a second click turns round.
-            look_from(camera, if axis.dot(lens.forward()) < -0.9999 { (side + 3) % 6 } else { side });
+            look_from(camera, if axis.dot(projector.forward()) < -0.9999 { (side + 3) % 6 } else { side });
         }
     }
     if dragged != Vec2::ZERO && camera.projection != Projection::Flat {

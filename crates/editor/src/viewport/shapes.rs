@@ -3,16 +3,17 @@
 use glam::{Affine3A, Quat, Vec3, vec3};
 use motefx_effect::model::Shape;
 use motefx_effect::{Asset, Value};
+use motefx_sim::Program;
 
-use super::sketch::{Reading, Sketch, arc};
+use super::builder::{FieldValue, OverlayBuilder, arc};
 
 /// How long a cone's sides are drawn, in points.
 const CONE_LENGTH: f32 = 110.0;
 /// A mesh's box is taken from no more vertices than this.
 const MESH_SAMPLES: usize = 2048;
 
-impl Sketch<'_> {
-    fn shape_value(&self, name: &'static str, value: &Value) -> Reading {
+impl OverlayBuilder<'_> {
+    fn shape_value(&self, name: &'static str, value: &Value) -> FieldValue {
         self.read(&["shape", name], value)
     }
 
@@ -44,13 +45,10 @@ impl Sketch<'_> {
         }
     }
 
-    /// The shape as the preview has it, with its mesh or image loaded.
-    fn embedded_shape(&self) -> Option<&Shape> {
-        let effect = self.preview.program()?.effect();
-        Some(&effect.emitters[effect.emitter_index(self.emitter.id)?].shape)
-    }
-
-    pub fn shape(&mut self) {
+    /// `program` has the shape's mesh or image, once that is loaded.
+    pub fn shape(&mut self, program: Option<&Program>) {
+        let embedded = program.and_then(|program| program.effect().emitters.iter().find(|it| it.id == self.emitter.id));
+        let embedded = embedded.map(|emitter| &emitter.shape);
         let (shape, emitter_space) = (&self.emitter.shape, self.space);
         if self.emitter.launch.flat {
             if matches!(shape, Shape::Rectangle(_) | Shape::Circle(_) | Shape::Cylinder(_) | Shape::Torus(_)) {
@@ -120,35 +118,35 @@ impl Sketch<'_> {
             }
             Shape::Mesh(mesh) => {
                 let size = self.shape_value("size", &mesh.size);
-                let (low, high) = self.mesh_bounds().unwrap_or((Vec3::splat(-0.5), Vec3::splat(0.5)));
+                let (low, high) = mesh_bounds(embedded).unwrap_or((Vec3::splat(-0.5), Vec3::splat(0.5)));
                 self.cuboid((low + high) / 2.0 * size.value.x, (high - low) * size.value.x);
                 self.length("Shape size", &size, 0, Vec3::ZERO, Vec3::X * low.x.min(-0.1));
             }
             Shape::Image(image) => {
                 let width = self.shape_value("width", &image.width);
-                self.cuboid(Vec3::ZERO, vec3(1.0, self.image_height().unwrap_or(1.0), 0.0) * width.value.x);
+                self.cuboid(Vec3::ZERO, vec3(1.0, image_height(embedded).unwrap_or(1.0), 0.0) * width.value.x);
                 self.length("Shape width", &width, 0, Vec3::ZERO, Vec3::X * -0.5);
             }
             _ => {}
         }
         self.space = emitter_space;
     }
+}
 
-    fn mesh_bounds(&self) -> Option<(Vec3, Vec3)> {
-        let Shape::Mesh(shape) = self.embedded_shape()? else { return None };
-        let Asset::Mesh(mesh) = &shape.mesh else { return None };
-        let points = mesh.positions().iter().step_by(mesh.positions().len().div_ceil(MESH_SAMPLES));
-        points
-            .map(|&point| (Vec3::from(point), Vec3::from(point)))
-            .reduce(|(low, high), (point, _)| (low.min(point), high.max(point)))
-    }
+fn mesh_bounds(embedded: Option<&Shape>) -> Option<(Vec3, Vec3)> {
+    let Shape::Mesh(shape) = embedded? else { return None };
+    let Asset::Mesh(mesh) = &shape.mesh else { return None };
+    let points = mesh.positions().iter().step_by(mesh.positions().len().div_ceil(MESH_SAMPLES));
+    points
+        .map(|&point| (Vec3::from(point), Vec3::from(point)))
+        .reduce(|(low, high), (point, _)| (low.min(point), high.max(point)))
+}
 
-    /// An image shape's height over its width.
-    fn image_height(&self) -> Option<f32> {
-        let Shape::Image(shape) = self.embedded_shape()? else { return None };
-        let Asset::Stencil(stencil) = &shape.image else { return None };
-        Some(stencil.size()[1] as f32 / stencil.size()[0] as f32)
-    }
+/// An image shape's height over its width.
+fn image_height(embedded: Option<&Shape>) -> Option<f32> {
+    let Shape::Image(shape) = embedded? else { return None };
+    let Asset::Stencil(stencil) = &shape.image else { return None };
+    Some(stencil.size()[1] as f32 / stencil.size()[0] as f32)
 }
 
 /// The directions that split an arc about Y into four.

@@ -7,7 +7,8 @@ use motefx_render::ViewMode;
 
 use super::{Tool, Viewport};
 use crate::commands::Command;
-use crate::preview::{Preview, Processor, SwingPath};
+use crate::preview::{PathShape, Processor, TestPath};
+use crate::requests::Requests;
 use crate::tab::Editing;
 use crate::widgets::{
     NumberField, color_picker, command_button, command_item, divider, dropdown, icon_button, icon_toggle, menu_item,
@@ -70,36 +71,38 @@ impl Viewport {
         let side = |ui: &mut Ui, salt, strip, layout| {
             ui.new_child(UiBuilder::new().id_salt(salt).max_rect(strip).layout(layout))
         };
-        plate(&mut side(ui, "tools", tools, Layout::left_to_right(Align::Center)), |ui| self.tools(ui));
+        plate(&mut side(ui, "tools", tools, Layout::left_to_right(Align::Center)), |ui| {
+            self.tools(ui, editing.requests)
+        });
         let mut edit = None;
         plate(&mut side(ui, "view", strip, Layout::right_to_left(Align::Center)), |ui| {
-            command_button(ui, icons::FRAME, Command::FrameAll, false);
+            command_button(ui, icons::FRAME, Command::FrameAll, false, editing.requests);
             Popup::menu(&icon_button(ui, icons::CAMERA, "Camera"))
                 .gap(6.0)
                 .show(|ui| edit = camera_menu(ui, camera, editing));
-            let swinging = editing.preview.swing().moves();
-            panel(&icon_toggle(ui, icons::SWING, "Swing along a test path", swinging), |ui| {
-                swing_menu(ui, editing.preview)
+            let moves = editing.playback.inputs.path.moves();
+            panel(&icon_toggle(ui, icons::SWING, "Swing along a test path", moves), |ui| {
+                path_menu(ui, &mut editing.playback.inputs.path)
             });
             panel(&icon_button(ui, icons::SCENE, "Scene"), |ui| edit = self.scene_menu(ui, editing));
-            self.processor_menu(ui, editing.preview.is_on_gpu());
+            self.processor_menu(ui, editing.stats.on_gpu);
             divider(ui);
-            self.view_choices(ui, camera, rect.width() >= ROOMY);
+            self.view_choices(ui, camera, rect.width() >= ROOMY, editing.requests);
         });
         edit
     }
 
-    fn tools(&mut self, ui: &mut Ui) {
+    fn tools(&mut self, ui: &mut Ui, requests: &mut Requests) {
         for (tool, icon, command) in Tool::ALL {
-            command_button(ui, icon, command, self.settings.gizmos && self.settings.tool == tool);
+            command_button(ui, icon, command, self.settings.gizmos && self.settings.tool == tool, requests);
         }
         divider(ui);
         let snap = icon_toggle(ui, icons::SNAP, "Snap to 0.1 m and 15°", self.settings.snap);
         self.settings.snap ^= snap.on_hover_text("Hold Ctrl while dragging to do the opposite.").clicked();
-        command_button(ui, icons::GIZMOS, Command::ToggleGizmos, self.settings.gizmos);
+        command_button(ui, icons::GIZMOS, Command::ToggleGizmos, self.settings.gizmos, requests);
     }
 
-    fn view_choices(&mut self, ui: &mut Ui, camera: &mut Camera, roomy: bool) {
+    fn view_choices(&mut self, ui: &mut Ui, camera: &mut Camera, roomy: bool, requests: &mut Requests) {
         let mut chooser =
             |label, icon, shown| if roomy { dropdown(ui, label, shown, 120.0) } else { icon_button(ui, icon, label) };
         Popup::menu(&chooser("View mode", icons::VISIBLE, self.mode.label())).gap(6.0).show(|ui| {
@@ -119,7 +122,7 @@ impl Viewport {
             }
             ui.separator();
             for command in [Command::ViewFront, Command::ViewSide, Command::ViewTop] {
-                command_item(ui, command, command.label(), false);
+                command_item(ui, command, command.label(), false, requests);
             }
         });
     }
@@ -140,7 +143,7 @@ impl Viewport {
     /// The floor and the background colour are saved in the effect. The rest are the editor's own.
     fn scene_menu(&mut self, ui: &mut Ui, editing: &mut Editing) -> Option<&'static str> {
         let (display, mut edit) = (&mut editing.effect.display, None);
-        command_item(ui, Command::ToggleGrid, Command::ToggleGrid.label(), self.settings.grid);
+        command_item(ui, Command::ToggleGrid, Command::ToggleGrid.label(), self.settings.grid, editing.requests);
         if menu_item(ui, "Floor", "", display.floor).clicked() {
             display.floor = !display.floor;
             edit = Some("Change floor");
@@ -148,7 +151,7 @@ impl Viewport {
         self.settings.figure ^= menu_item(ui, "Figure for scale", "", self.settings.figure).clicked();
         ui.separator();
         if menu_item(ui, Command::BackgroundImage.label(), "", self.settings.background.is_some()).clicked() {
-            Command::BackgroundImage.send(ui.ctx());
+            editing.requests.command(Command::BackgroundImage);
             ui.close();
         }
         if self.settings.background.is_some() && menu_item(ui, "Remove background image", "", false).clicked() {
@@ -167,7 +170,7 @@ impl Viewport {
 }
 
 fn camera_menu(ui: &mut Ui, camera: &mut Camera, editing: &mut Editing) -> Option<&'static str> {
-    command_item(ui, Command::SaveCamera, Command::SaveCamera.label(), false);
+    command_item(ui, Command::SaveCamera, Command::SaveCamera.label(), false, editing.requests);
     let saved = &mut editing.effect.camera;
     ui.add_enabled_ui(saved.is_some(), |ui| {
         if menu_item(ui, "Go to the saved view", "", false).clicked() {
@@ -178,18 +181,16 @@ fn camera_menu(ui: &mut Ui, camera: &mut Camera, editing: &mut Editing) -> Optio
     .inner
 }
 
-fn swing_menu(ui: &mut Ui, preview: &mut Preview) {
-    let mut swing = preview.swing();
-    for (path, name) in SwingPath::ALL {
-        if menu_item(ui, name, "", swing.path == path).clicked() {
-            swing.path = path;
+fn path_menu(ui: &mut Ui, path: &mut TestPath) {
+    for (shape, name) in PathShape::ALL {
+        if menu_item(ui, name, "", path.shape == shape).clicked() {
+            path.shape = shape;
         }
     }
     ui.separator();
-    for (label, value, unit) in [("Reach", &mut swing.reach, "m"), ("Lap time", &mut swing.lap, "s")] {
+    for (label, value, unit) in [("Reach", &mut path.reach, "m"), ("Lap time", &mut path.lap, "s")] {
         field_line(ui, label, |ui| {
             drop(ui.add(NumberField::new(value, label).unit(unit).limit(0.1, 1000.0).slider(0.0, 10.0).width(72.0)))
         });
     }
-    preview.set_swing(swing);
 }

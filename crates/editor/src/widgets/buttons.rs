@@ -3,6 +3,7 @@
 use egui::{Align2, Button, Color32, Response, RichText, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 
 use crate::commands::Command;
+use crate::requests::Requests;
 use crate::{icons, theme};
 
 /// A button that shows only an icon. `label` is its tooltip and its accessible name.
@@ -15,8 +16,8 @@ pub fn icon_toggle(ui: &mut Ui, icon: &str, label: &str, on: bool) -> Response {
     icon_control(ui, icon, label, Some(on)).on_hover_text(label)
 }
 
-/// An icon that sends a command, and shows its shortcut in its tooltip.
-pub fn command_button(ui: &mut Ui, icon: &str, command: Command, on: bool) -> Response {
+/// An icon that asks for a command, and shows its shortcut in its tooltip.
+pub fn command_button(ui: &mut Ui, icon: &str, command: Command, on: bool, requests: &mut Requests) -> Response {
     let response = icon_control(ui, icon, command.label(), Some(on)).on_hover_ui(|ui| {
         ui.horizontal(|ui| {
             ui.label(command.label());
@@ -24,7 +25,7 @@ pub fn command_button(ui: &mut Ui, icon: &str, command: Command, on: bool) -> Re
         });
     });
     if response.clicked() {
-        command.send(ui.ctx());
+        requests.command(command);
     }
     response
 }
@@ -136,9 +137,9 @@ pub fn menu_item(ui: &mut Ui, label: &str, detail: &str, ticked: bool) -> Respon
     response
 }
 
-/// A line of a menu that sends a command, and shows its shortcut.
-pub fn command_item(ui: &mut Ui, command: Command, label: &str, ticked: bool) {
+/// A line of a menu that asks for a command, and shows its shortcut.
+pub fn command_item(ui: &mut Ui, command: Command, label: &str, ticked: bool, requests: &mut Requests) {
     if menu_item(ui, label, &command.shortcut_text(ui.ctx()), ticked).clicked() {
-        command.send(ui.ctx());
+        requests.command(command);
     }
 }

@@ -13,6 +13,7 @@ use super::curve::key_editor::{KeyEditor, Marker};
 use super::curve::key_layout::{Heights, KeyLayout};
 use super::curve::popup::{self, ProfileEditor, WIDTH};
 use super::{paint_chequers, to_color32};
+use crate::requests::Requests;
 use crate::theme;
 
 /// Each ready-made gradient's stops, with colours as `0xRRGGBBAA`.
@@ -45,8 +46,14 @@ const BAR_HEIGHT: f32 = 24.0;
 const STOPS_HEIGHT: f32 = 22.0;
 
 /// A gradient one row high, which opens its editor when it is clicked. `label` is its accessible name.
-pub fn gradient_field(ui: &mut Ui, label: &str, info: &Info, profile: &mut Profile) -> Response {
-    popup::profile_field::<Stops>(ui, label, info, profile)
+pub fn gradient_field(
+    ui: &mut Ui,
+    label: &str,
+    info: &Info,
+    profile: &mut Profile,
+    requests: &mut Requests,
+) -> Response {
+    popup::profile_field::<Stops>(ui, label, info, profile, requests)
 }
 
 #[derive(Clone, Default)]

@@ -41,7 +41,7 @@ fn the_palette_runs_commands_and_its_letters_run_none() {
     session.press(Modifiers::NONE, Key::Space);
     session.enter("dupl");
     assert_eq!(session.names(), ["Rocket", "Rocket 2", "Stars", "Mist"]);
-    assert!(!session.editor().tab().preview.is_playing());
+    assert!(!session.editor().tab().preview.playback.is_playing());
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn the_browser_opens_presets_and_adds_their_emitters() {
     session.settle();
     session.click("Add to my effect");
     assert_eq!(session.names().len(), 3 + fire.emitters.len());
-    assert_eq!(session.editor().tab().preview.error(), None);
+    assert_eq!(session.editor().tab().preview.compiled.error.as_deref(), None);
 
     session.run(Command::SaveAsPreset);
     let own = session.effect().clone();
@@ -172,4 +172,12 @@ fn scaling_is_one_step_or_none() {
         assert_eq!(session.document().is_modified(), button == "Apply");
     }
     assert_eq!(session.steps(), ["Scale or retime effect"]);
+}
+
+#[test]
+fn help_shows_the_folder_of_the_log() {
+    let mut session = Session::with(&sample());
+    session.click("Help");
+    session.click("Show the log file");
+    assert!(session.path("config/logs/shown").exists() && session.shows("The log is in"));
 }

@@ -91,7 +91,7 @@ fn read_only_folders_are_explained_and_lose_nothing() {
     alone("read_only_folders_are_explained_and_lose_nothing", || {
         let folders = ["", "config", "config/recovery"];
         let set_fault = |session: &Session, locked| set_mode(session, &folders, if locked { 0o555 } else { 0o755 });
-        work_through(set_fault, "the folder is read-only");
+        work_through(set_fault, "the folder or the file is read-only");
     });
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::accesskit::Role;
 use egui::{Key, Modifiers, vec2};
 use motefx_editor::commands::Command;
-use motefx_editor::preview::{Swing, SwingPath};
+use motefx_editor::preview::{PathShape, TestPath};
 use serde_json::json;
 
 use super::session::{CTRL, Session, effect_of, sample, window};
@@ -22,9 +22,9 @@ fn a_campfire_is_built_from_an_empty_effect() {
         session.enter(name);
     }
     assert_eq!(session.names(), ["Flames", "Smoke", "Embers", "Flames 2"]);
-    session.harness.state_mut().tab_mut().preview.seek(2.0);
-    session.wait_until("it has caught up", |session| session.editor().tab().preview.live() > 50);
-    assert!(session.editor().tab().preview.costs().iter().all(|cost| cost.live > 0));
+    session.harness.state_mut().tab_mut().preview.playback.seek(2.0);
+    session.wait_until("it has caught up", |session| session.editor().tab().preview.stats.live() > 50);
+    assert!(session.editor().tab().preview.stats.emitters.iter().all(|cost| cost.live > 0));
 }
 
 #[test]
@@ -49,10 +49,10 @@ fn deleting_an_emitter_that_another_names_and_then_the_last_both_undo() {
     session.select("Stars", Modifiers::NONE);
     session.press(Modifiers::NONE, Key::Delete);
     assert_eq!(session.emitter(0).children().count(), 0);
-    assert_eq!(session.editor().tab().preview.error(), None);
+    assert_eq!(session.editor().tab().preview.compiled.error.as_deref(), None);
     session.press(Modifiers::NONE, Key::Delete);
     session.press(Modifiers::NONE, Key::Delete);
-    assert!(session.names().is_empty() && session.editor().tab().preview.live() == 0);
+    assert!(session.names().is_empty() && session.editor().tab().preview.stats.live() == 0);
     (0..3).for_each(|_| session.press(CTRL, Key::Z));
     assert_eq!(session.effect(), &effect_of(&sample()));
 }
@@ -89,14 +89,14 @@ fn a_full_pool_is_pointed_out_and_its_remedy_works() {
     assert!(!session.shows("the pool is full"));
     // Half a lap of 3 m in a lifetime gives 150 births.
     let preview = &mut session.harness.state_mut().tab_mut().preview;
-    preview.set_swing(Swing { path: SwingPath::Circle, reach: 3.0 / std::f32::consts::TAU, lap: 2.0 });
-    preview.seek(2.0);
+    preview.playback.inputs.path = TestPath { shape: PathShape::Circle, reach: 3.0 / std::f32::consts::TAU, lap: 2.0 };
+    preview.playback.seek(2.0);
     session.wait_until("it says so", |session| session.shows("Wake: the pool is full") && session.shows("Budget"));
     session.type_in("Budget", "200");
     session.wait_until("it has caught up", |session| !session.editor().tab().preview.is_catching_up());
     session.settle();
     assert!(!session.shows("the pool is full"));
-    assert!(session.editor().tab().preview.live().abs_diff(150) <= 2);
+    assert!(session.editor().tab().preview.stats.live().abs_diff(150) <= 2);
 }
 
 /// The harness panics on a character that no font has. The window uses the same provider.

@@ -128,7 +128,7 @@ fn tick_minimised(session: &mut Session, events: Vec<ViewportEvent>) -> Vec<View
 fn a_minimised_editor_autosaves_and_rests_and_comes_back_to_ask_before_it_closes() {
     let mut session = Session::with(&sample());
     session.press(Modifiers::NONE, Key::Space);
-    let time = session.editor().tab().preview.time();
+    let time = session.editor().tab().preview.playback.time();
     session.harness.state_mut().tab_mut().document.effect.duration = 7.0;
     let at_rest = (0..3000).any(|_| {
         std::thread::sleep(std::time::Duration::from_millis(20));
@@ -137,7 +137,7 @@ fn a_minimised_editor_autosaves_and_rests_and_comes_back_to_ask_before_it_closes
     });
     assert!(at_rest);
     let preview = &session.editor().tab().preview;
-    assert!(preview.is_playing() && preview.time() == time);
+    assert!(preview.playback.is_playing() && preview.playback.time() == time);
 
     let asked = tick_minimised(&mut session, vec![ViewportEvent::Close]);
     assert_eq!(asked, [ViewportCommand::CancelClose, ViewportCommand::Minimized(false)]);

@@ -65,7 +65,7 @@ fn save_as_in_another_folder_keeps_textures_working_through_undo() {
     assert_eq!(session.steps(), ["Change size", "Use dot.png"]);
     session.press(CTRL, Key::Z);
     assert_eq!(texture(&session), &Asset::File("../../art/dot.png".into()));
-    assert_eq!(session.editor().tab().preview.warnings(), []);
+    assert_eq!(session.editor().tab().preview.compiled.warnings, []);
 }
 
 #[test]
@@ -80,7 +80,7 @@ fn a_moved_folder_opens() {
     session.will_choose("moved/effect.json");
     session.press(CTRL, Key::O);
     assert_eq!(session.names().len(), 3);
-    assert_eq!(session.editor().tab().preview.warnings(), []);
+    assert_eq!(session.editor().tab().preview.compiled.warnings, []);
 }
 
 #[test]
@@ -216,6 +216,13 @@ fn a_texture_that_changes_on_disk_reloads() {
     session.write("art/dot.png", &blue);
     let blue = Asset::Image(blue.into());
     session.wait_until("it is drawn", |session| {
-        session.editor().tab().preview.program().is_some_and(|program| program.textures().contains(&blue))
+        session
+            .editor()
+            .tab()
+            .preview
+            .compiled
+            .program
+            .as_ref()
+            .is_some_and(|program| program.textures().contains(&blue))
     });
 }

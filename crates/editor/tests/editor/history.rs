@@ -66,7 +66,7 @@ fn a_thousand_random_edits_made_while_playing_all_undo_to_the_original_bytes() {
         super::random::edit(session.harness.state_mut(), &mut random);
         session.harness.step();
     }
-    assert!(session.editor().tab().preview.is_playing());
+    assert!(session.editor().tab().preview.playback.is_playing());
     assert_ne!(session.effect().to_json(), original);
     for _ in 0..1000 {
         session.harness.state_mut().run(Command::Undo);

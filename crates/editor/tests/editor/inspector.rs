@@ -4,7 +4,7 @@ use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, vec2};
 use egui_kittest::kittest::{Queryable, by};
 use motefx_editor::commands::Command;
-use motefx_editor::widgets::{parse_number, sentence_case};
+use motefx_editor::{parse_number, sentence_case};
 use motefx_effect::model::{Emitter, ModuleKind, Parameter, ParameterKind, Renderer, Shape};
 use motefx_effect::param::{Param, Record};
 use motefx_effect::{Asset, Effect, Value};
@@ -132,7 +132,7 @@ fn a_range_opens_about_its_value_and_never_turns_inside_out() {
 fn keys_are_set_at_the_playhead_on_the_emitters_clock() {
     let mut session = Session::with(&json!({ "version": 1, "emitters": [{ "timing": { "delay": 0.5 }, "size": 1 }] }));
     for (playhead, size) in [(0.5, None), (2.0, Some("3"))] {
-        session.harness.state_mut().tab_mut().preview.seek(playhead);
+        session.harness.state_mut().tab_mut().preview.playback.seek(playhead);
         session.settle();
         match size {
             None => session.click("Key size"),
@@ -149,7 +149,7 @@ fn keys_are_set_at_the_playhead_on_the_emitters_clock() {
 fn a_colour_keyed_between_keys_is_saved_as_it_is_edited() {
     let color = json!({ "keys": [{ "t": 0, "color": "#000000" }, { "t": 3, "color": "#ff8001" }] });
     let mut session = Session::with(&json!({ "version": 1, "emitters": [{ "color": color }] }));
-    session.harness.state_mut().tab_mut().preview.seek(1.0);
+    session.harness.state_mut().tab_mut().preview.playback.seek(1.0);
     session.settle();
     session.click("Key colour");
     session.click("Colour");
@@ -181,7 +181,10 @@ fn a_binding_follows_its_parameter_through_a_rename_and_a_deletion() {
     session.click("Bind size to a named parameter");
     session.click("New parameter");
     session.type_in("Try size", "1,5");
-    assert_eq!(session.editor().tab().preview.parameter("size"), Some([1.5, 0.0, 0.0, 0.0]));
+    assert_eq!(
+        session.editor().tab().preview.playback.inputs.parameters.get("size").copied(),
+        Some([1.5, 0.0, 0.0, 0.0])
+    );
 
     session.select("Effect settings", Modifiers::NONE);
     session.type_in("Name", "power");
@@ -190,7 +193,7 @@ fn a_binding_follows_its_parameter_through_a_rename_and_a_deletion() {
     assert_eq!(session.json()["parameters"][0]["default"], json!(0.5));
     session.click("Delete parameter 1");
     assert_eq!(session.emitter(0).size, Value::constant(0.5));
-    assert_eq!(session.editor().tab().preview.error(), None);
+    assert_eq!(session.editor().tab().preview.compiled.error.as_deref(), None);
 }
 
 #[test]

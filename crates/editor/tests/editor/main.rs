@@ -12,6 +12,7 @@ mod files;
 mod history;
 mod inspector;
 mod keyboard;
+mod pictures;
 mod random;
 mod session;
 mod unused;

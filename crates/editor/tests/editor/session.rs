@@ -86,12 +86,18 @@ impl Session {
         let answers = Arc::new(Mutex::new(VecDeque::new()));
         let queue = answers.clone();
         let chooser = move |_: &_| queue.lock().expect("it locks").pop_front().unwrap_or(Answer::Cancelled);
-        let host = Host::new(folder.path().join("config"), Arc::new(chooser));
+        let mut host = Host::new(folder.path().join("config"), Arc::new(chooser));
+        // Every frame then shows its own picture, however slow the machine.
+        host.picture_wait = PATIENCE;
+        // The file manager leaves a mark in the folder that it is asked to show.
+        host.reveal = Arc::new(|folder| std::fs::write(folder.join("shown"), ""));
         let file = file.map(|file| folder.path().join(file));
         let harness = window.build_eframe(|creation| {
             let gpu = creation.wgpu_render_state.as_ref();
+            // NVIDIA's driver can deadlock if one device is closed while other tests use theirs.
+            std::mem::forget(gpu.map(|gpu| gpu.device.clone()));
             let mut editor = Editor::new(&creation.egui_ctx, gpu, host.clone(), file.as_deref());
-            editor.tab_mut().preview.set_playing(false);
+            editor.tab_mut().preview.playback.set_playing(false);
             editor
         });
         let mut session = Self { harness, host, folder, answers };
@@ -235,7 +241,7 @@ impl Session {
     }
 
     pub fn run(&mut self, command: Command) {
-        command.send(&self.harness.ctx);
+        self.harness.state_mut().request(command);
         self.settle();
     }
 

@@ -13,7 +13,7 @@ use self::oven::{Baking, Oven};
 use self::reel::Reel;
 use super::{Dialog, Place, Prompt, buttons, window};
 use crate::chooser::Request;
-use crate::{Editor, notices, theme};
+use crate::{Editor, theme};
 use motefx_bake::Format;
 
 pub struct BakeDialog {
@@ -32,7 +32,7 @@ fn chosen_file() -> Id {
 
 impl BakeDialog {
     pub fn open(editor: &mut Editor) {
-        let Some(gpu) = editor.gpu.clone() else { return };
+        let Some(gpu) = editor.graphics.gpu.clone() else { return };
         let kept = editor.ctx.data(|data| data.get_temp::<Choices>(Id::NULL));
         editor.ctx.data_mut(|data| data.remove::<Option<PathBuf>>(chosen_file()));
         let tab = editor.tab_mut();
@@ -96,8 +96,8 @@ impl BakeDialog {
             Some(Ok((files, warnings))) => {
                 let first = files.first().and_then(|file| file.file_name()).unwrap_or_default().to_string_lossy();
                 let more = if files.len() > 1 { format!(" and {} more", files.len() - 1) } else { String::new() };
-                warnings.into_iter().for_each(|warning| notices::warning(ctx, warning));
-                notices::info(ctx, format!("Baked {first}{more}"));
+                warnings.into_iter().for_each(|warning| editor.requests.warning(warning));
+                editor.requests.info(format!("Baked {first}{more}"));
                 return true;
             }
             Some(Err(why)) => editor.show(Prompt::new("Cannot bake", why)),
@@ -134,7 +134,7 @@ impl Dialog for BakeDialog {
         });
         dismissed |= pressed == Some(1);
         if dismissed && self.writing.take().is_some() {
-            notices::hint(ctx, "Stopped baking");
+            editor.requests.hint("Stopped baking");
             return true;
         }
         if pressed == Some(0) && self.choices.settings.check().is_ok() {

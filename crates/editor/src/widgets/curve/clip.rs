@@ -1,6 +1,6 @@
 //! Keys on the clipboard, as JSON.
 
-use egui::{Context, Id};
+use egui::Context;
 use motefx_effect::param::{Choice, Kind};
 use motefx_effect::{Components, Key};
 use serde::{Deserialize, Serialize};
@@ -34,14 +34,9 @@ impl KeyClip {
         (!clip.tracks.is_empty() && clip.tracks.iter().all(|track| !track.keys.is_empty())).then_some(clip)
     }
 
-    /// Puts it on the system's clipboard, and keeps it for Paste buttons, which cannot read that.
-    pub fn copy(self, ctx: &Context) {
-        ctx.copy_text(serde_json::to_string(&self).unwrap_or_default());
-        ctx.data_mut(|data| data.insert_temp(Id::NULL, self));
-    }
-
-    pub fn last_copied(ctx: &Context) -> Option<Self> {
-        ctx.data(|data| data.get_temp(Id::NULL))
+    /// Puts it on the system's clipboard.
+    pub fn copy(&self, ctx: &Context) {
+        ctx.copy_text(serde_json::to_string(self).unwrap_or_default());
     }
 }
 

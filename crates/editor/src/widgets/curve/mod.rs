@@ -18,6 +18,7 @@ use self::axis::Axis;
 use self::editable::{EditableCurve, any_selected};
 use self::graph::{Graph, curve_color, trace, value_range};
 use self::popup::{ProfileEditor, WIDTH};
+use crate::requests::Requests;
 use crate::theme;
 
 type Shape = (&'static str, Interpolation, &'static [(f32, f32)]);
@@ -40,8 +41,8 @@ const SHAPES: [Shape; 12] = [
 const UNIT: Rangef = Rangef { min: 0.0, max: 1.0 };
 
 /// A curve one row high, which opens its editor when it is clicked. `label` is its accessible name.
-pub fn curve_field(ui: &mut Ui, label: &str, info: &Info, profile: &mut Profile) -> Response {
-    popup::profile_field::<Graph>(ui, label, info, profile)
+pub fn curve_field(ui: &mut Ui, label: &str, info: &Info, profile: &mut Profile, requests: &mut Requests) -> Response {
+    popup::profile_field::<Graph>(ui, label, info, profile, requests)
 }
 
 /// The value that ready-made shapes rise to: 1 for a factor, and the slider's end for an amount such as an angle.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use egui::{
     Align, CursorIcon, Event, Frame, Key as KeyCode, Layout, Modifiers, Painter, Popup, PopupCloseBehavior, Rect,
-    RectAlign, Response, RichText, Role, Sense, StrokeKind, Ui, WidgetInfo, vec2,
+    RectAlign, Response, RichText, Role, Sense, StrokeKind, Ui, ViewportCommand, WidgetInfo, vec2,
 };
 use motefx_effect::param::{Info, Kind};
 use motefx_effect::{Interpolation, Profile, Track};
@@ -12,7 +12,8 @@ use motefx_effect::{Interpolation, Profile, Track};
 use super::axis::{Axis, Snap, round_to, tidy_time};
 use super::clip::{ClipTrack, KeyClip};
 use super::editable::{EditableCurve, any_selected, select_all};
-use crate::{icons, notices, theme, widgets};
+use crate::requests::Requests;
+use crate::{icons, theme, widgets};
 
 /// The width of the editor inside the pop-up's margins.
 pub const WIDTH: f32 = 340.0;
@@ -30,7 +31,13 @@ pub trait ProfileEditor: Clone + Default + Send + Sync + 'static {
 }
 
 /// A thumbnail that fills the row, and opens the editor when it is clicked.
-pub fn profile_field<E: ProfileEditor>(ui: &mut Ui, label: &str, info: &Info, profile: &mut Profile) -> Response {
+pub fn profile_field<E: ProfileEditor>(
+    ui: &mut Ui,
+    label: &str,
+    info: &Info,
+    profile: &mut Profile,
+    requests: &mut Requests,
+) -> Response {
     let mut response = ui.allocate_response(vec2(ui.available_width(), theme::CONTROL), Sense::click());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, ui.is_enabled(), label));
     let popup = Popup::from_toggle_button_response(&response)
@@ -46,7 +53,7 @@ pub fn profile_field<E: ProfileEditor>(ui: &mut Ui, label: &str, info: &Info, pr
     let shown = popup.show(|ui| {
         let (mut editor, mut selected): (E, [BTreeSet<usize>; 2]) =
             ui.data_mut(|data| data.remove_temp(id)).unwrap_or_default();
-        let edited = contents(ui, label, info, profile, &mut editor, &mut selected);
+        let edited = contents(ui, label, info, profile, &mut editor, &mut selected, requests);
         ui.data_mut(|data| data.insert_temp(id, (editor, selected)));
         edited
     });
@@ -80,6 +87,7 @@ fn contents<E: ProfileEditor>(
     profile: &Profile,
     editor: &mut E,
     selected: &mut [BTreeSet<usize>; 2],
+    requests: &mut Requests,
 ) -> Profile {
     ui.set_width(WIDTH);
     ui.spacing_mut().item_spacing = vec2(4.0, theme::GAP);
@@ -98,7 +106,7 @@ fn contents<E: ProfileEditor>(
     };
     let mut curves: Vec<EditableCurve> = tracks.zip(["", " max"]).map(curve).collect();
     if !ui.ctx().text_edit_focused() {
-        shortcuts::<E>(ui, &mut curves);
+        shortcuts::<E>(ui, &mut curves, requests);
     }
     ui.horizontal(|ui| {
         ui.label(RichText::new(label).color(theme::TEXT_STRONG));
@@ -114,7 +122,7 @@ fn contents<E: ProfileEditor>(
 }
 
 /// Takes the editing keys, so that they act on the curve and not on the emitter behind it.
-fn shortcuts<E: ProfileEditor>(ui: &Ui, curves: &mut Vec<EditableCurve>) {
+fn shortcuts<E: ProfileEditor>(ui: &Ui, curves: &mut Vec<EditableCurve>, requests: &mut Requests) {
     let pressed = |modifiers, key| ui.input_mut(|input| input.consume_key(modifiers, key));
     if pressed(Modifiers::NONE, KeyCode::Delete) | pressed(Modifiers::NONE, KeyCode::Backspace) {
         remove_selected(curves);
@@ -125,7 +133,7 @@ fn shortcuts<E: ProfileEditor>(ui: &Ui, curves: &mut Vec<EditableCurve>) {
     let clipboard = |event: &mut Event| matches!(event, Event::Copy | Event::Cut | Event::Paste(_));
     for event in ui.input_mut(|input| input.events.extract_if(.., clipboard).collect::<Vec<_>>()) {
         match event {
-            Event::Paste(text) => paste::<E>(ui, KeyClip::parse(&text), curves),
+            Event::Paste(text) => paste::<E>(KeyClip::parse(&text), curves, requests),
             _ => copy::<E>(ui, curves),
         }
     }
@@ -148,12 +156,12 @@ fn copy<E: ProfileEditor>(ui: &Ui, curves: &[EditableCurve]) {
     KeyClip { tracks: curves.iter().map(track).collect() }.copy(ui.ctx());
 }
 
-fn paste<E: ProfileEditor>(ui: &Ui, clip: Option<KeyClip>, curves: &mut Vec<EditableCurve>) {
+fn paste<E: ProfileEditor>(clip: Option<KeyClip>, curves: &mut Vec<EditableCurve>, requests: &mut Requests) {
     let pattern = curves[0].clone();
     let fits =
         |clip: &KeyClip| clip.tracks.iter().all(|track| track.source == E::NOUN && track.fits(pattern.info.kind));
     let Some(clip) = clip.filter(fits) else {
-        return notices::hint(ui.ctx(), format!("The clipboard holds no {}. Copy one first.", E::NOUN));
+        return requests.hint(format!("The clipboard holds no {}. Copy one first.", E::NOUN));
     };
     curves.clear();
     for track in clip.tracks.iter().take(if pattern.info.random { 2 } else { 1 }) {
@@ -177,7 +185,8 @@ fn tools<E: ProfileEditor>(ui: &mut Ui, curves: &mut Vec<EditableCurve>) {
     }
     widgets::divider(ui);
     if widgets::icon_button(ui, icons::PASTE, &format!("Paste {}", E::NOUN)).clicked() {
-        paste::<E>(ui, KeyClip::last_copied(ui.ctx()), curves);
+        // The clipboard's text arrives as an event, just as after the shortcut.
+        ui.ctx().send_viewport_cmd(ViewportCommand::RequestPaste);
     }
     if widgets::icon_button(ui, icons::DUPLICATE, &format!("Copy {}", E::NOUN)).clicked() {
         copy::<E>(ui, curves);

@@ -1,6 +1,6 @@
 //! The curve and gradient editors.
 
-use egui::{Key, pos2, vec2};
+use egui::{FullOutput, Key, OutputCommand, ViewportCommand, ViewportId, pos2, vec2};
 use motefx_effect::param::{Param, walk};
 use motefx_effect::{Color, Effect, IntoComponents, Path, Profile, Track};
 use serde_json::json;
@@ -29,6 +29,16 @@ fn open(module: &str, row: &str, profile: Profile) -> Session {
 }
 
 impl Session {
+    /// Clicks a button, and returns what `find` sees in the output of one of the frames that follow.
+    fn output_of_click<T>(&mut self, label: &str, find: impl Fn(&FullOutput) -> Option<T>) -> T {
+        self.control(label).click_accesskit();
+        let found = (0..8).find_map(|_| {
+            self.harness.step();
+            find(self.harness.output())
+        });
+        found.expect("the click has that result")
+    }
+
     fn profile(&self) -> Profile {
         let mut found = Profile::flat(0.0);
         first_profile(&mut self.effect().clone(), |first| found.clone_from(first));
@@ -135,9 +145,17 @@ fn only_a_curve_is_pasted_into_a_curve() {
         editor.paste_text(text);
         assert_eq!(editor.profile(), peak());
     }
-    editor.click_on("Copy curve");
+    let copied = editor.output_of_click("Copy curve", |output| {
+        output.platform_output.commands.iter().find_map(|command| match command {
+            OutputCommand::CopyText(text) => Some(text.clone()),
+            _ => None,
+        })
+    });
     editor.click_on("Rise");
-    editor.click_on("Paste curve");
+    editor.output_of_click("Paste curve", |output| {
+        output.viewport_output[&ViewportId::ROOT].commands.contains(&ViewportCommand::RequestPaste).then_some(())
+    });
+    editor.paste_text(&copied);
     assert_eq!(editor.profile(), peak());
 }
 

@@ -10,9 +10,8 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, pos2, vec2};
 use egui_kittest::kittest::Queryable;
 use egui_kittest::{Harness, HarnessBuilder};
 use motefx_editor::Editor;
-use motefx_editor::preview::{Preview, Speck};
+use motefx_editor::preview::{ParticleSample, Playback, Preview};
 use motefx_effect::{Effect, Track};
-use motefx_sim::View;
 use serde_json::Value as Json;
 
 use super::session::Session;
@@ -47,7 +46,7 @@ fn open_with_gpu(effect: Json) -> Session {
 fn open_in(mut effect: Json, window: HarnessBuilder<Editor>) -> Session {
     effect["version"] = 1.into();
     let mut session = Session::with_in(&effect, window);
-    session.preview_mut().zoom = Some((0.0..=SHOWN).into());
+    session.playback_mut().zoom = Some((0.0..=SHOWN).into());
     session.settle();
     session
 }
@@ -57,8 +56,12 @@ impl Session {
         &self.editor().tab().preview
     }
 
-    fn preview_mut(&mut self) -> &mut Preview {
-        &mut self.harness.state_mut().tab_mut().preview
+    fn playback(&self) -> &Playback {
+        &self.preview().playback
+    }
+
+    fn playback_mut(&mut self) -> &mut Playback {
+        &mut self.harness.state_mut().tab_mut().preview.playback
     }
 
     /// Changes the effect, and runs one frame.
@@ -137,14 +140,13 @@ impl Session {
 
     /// Plays for `seconds` of the window's clock.
     fn play_for(&mut self, seconds: f32) {
-        self.preview_mut().set_playing(true);
+        self.playback_mut().set_playing(true);
         self.harness.run_steps(1 + (seconds * FRAME_RATE).round() as usize);
-        self.preview_mut().set_playing(false);
+        self.playback_mut().set_playing(false);
         self.settle();
     }
 
-    fn drawn(&mut self) -> Vec<Speck> {
-        self.preview_mut().draw_data(&View::default());
-        self.preview().drawn().collect()
+    fn drawn(&mut self) -> Vec<ParticleSample> {
+        self.preview().drawn_particles()
     }
 }

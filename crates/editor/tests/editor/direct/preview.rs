@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use egui::{Key, Modifiers};
-use motefx_editor::preview::{SURE_WORK, Swing, SwingPath};
+use motefx_editor::preview::{FIRST_SLICE, PathShape, TestPath};
 use motefx_effect::{Effect, Value};
 use motefx_sim::{Instance, Program};
 use serde_json::json;
@@ -22,17 +22,17 @@ fn hash_in_a_game(effect: &Effect, time: f64) -> u64 {
 }
 
 fn drawn_emitters(session: &mut Session) -> Vec<u32> {
-    BTreeSet::from_iter(session.drawn().iter().map(|speck| speck.emitter)).into_iter().collect()
+    BTreeSet::from_iter(session.drawn().iter().map(|sample| sample.emitter)).into_iter().collect()
 }
 
 #[test]
 fn scrubbing_backwards_shows_what_a_game_shows() {
     let mut session = open(json!({ "emitters": [steady()] }));
     session.scrub(3.0);
-    assert_near(session.preview().live() as f32, 200.0, 1.0);
+    assert_near(session.preview().stats.live() as f32, 200.0, 1.0);
     session.scrub(0.5);
-    assert_eq!(session.preview().time(), 0.5);
-    assert_near(session.preview().live() as f32, 50.0, 1.0);
+    assert_eq!(session.playback().time(), 0.5);
+    assert_near(session.preview().stats.live() as f32, 50.0, 1.0);
     assert_eq!(session.preview().hash(), Some(hash_in_a_game(session.effect(), 0.5)));
 }
 
@@ -41,8 +41,8 @@ fn an_edit_shows_at_the_playhead() {
     let mut session = open(json!({ "emitters": [steady()] }));
     session.scrub(1.0);
     session.edit(|effect| effect.emitters[0].emission.rate = Value::constant(700.0));
-    assert_eq!(session.preview().time(), 1.0);
-    assert_near(session.preview().live() as f32, 700.0, 1.0);
+    assert_eq!(session.playback().time(), 1.0);
+    assert_near(session.preview().stats.live() as f32, 700.0, 1.0);
     assert_eq!(session.preview().hash(), Some(hash_in_a_game(session.effect(), 1.0)));
 }
 
@@ -53,10 +53,10 @@ fn an_effect_that_cannot_play_keeps_the_last_picture_and_says_why() {
     let good = session.preview().hash();
     session.edit(|effect| effect.emitters[0].speed = Value::range(5.0, 1.0));
     assert_eq!(session.preview().hash(), good);
-    assert!(session.preview().error().unwrap().contains("min 5 is above max 1"));
+    assert!(session.preview().compiled.error.as_deref().unwrap().contains("min 5 is above max 1"));
     assert!(session.shows("This effect cannot play"));
     session.press(Modifiers::COMMAND, Key::Z);
-    assert_eq!(session.preview().error(), None);
+    assert_eq!(session.preview().compiled.error.as_deref(), None);
     assert!(!session.shows("This effect cannot play"));
 }
 
@@ -64,25 +64,25 @@ fn an_effect_that_cannot_play_keeps_the_last_picture_and_says_why() {
 fn a_looping_effect_runs_on_into_its_next_pass() {
     let mut session = open(json!({ "duration": 1, "emitters": [steady()] }));
     session.play_for(2.5);
-    assert_near(session.preview().time() as f32, 2.5, 0.05);
-    assert_near(session.preview().playhead(), 0.5, 0.05);
+    assert_near(session.playback().time() as f32, 2.5, 0.05);
+    assert_near(session.playback().playhead(), 0.5, 0.05);
     session.scrub(0.2);
-    assert_near(session.preview().time() as f32, 2.2, 1e-4);
+    assert_near(session.playback().time() as f32, 2.2, 1e-4);
     session.tap(Key::Home);
-    assert_eq!(session.preview().time(), 0.0);
+    assert_eq!(session.playback().time(), 0.0);
 }
 
 #[test]
 fn a_one_shot_plays_until_its_last_particle_is_gone() {
     let mut session = open(json!({ "duration": 1, "looping": false, "emitters": [steady()] }));
     session.play_for(3.5);
-    assert_near(session.preview().time() as f32, 0.5, 0.05);
+    assert_near(session.playback().time() as f32, 0.5, 0.05);
     session.tap(Key::L);
     session.tap(Key::Space);
     session.harness.run_steps(200);
-    assert!(!session.preview().is_playing());
-    assert_near(session.preview().time() as f32, 3.0, 0.02);
-    assert_eq!(session.preview().live(), 0);
+    assert!(!session.playback().is_playing());
+    assert_near(session.playback().time() as f32, 3.0, 0.02);
+    assert_eq!(session.preview().stats.live(), 0);
 }
 
 #[test]
@@ -91,11 +91,11 @@ fn frames_step_and_speed_scales_the_clock() {
     for key in [Key::ArrowRight, Key::ArrowRight, Key::ArrowRight, Key::ArrowLeft] {
         session.tap(key);
     }
-    assert_near(session.preview().time() as f32, 0.1, 1e-6);
+    assert_near(session.playback().time() as f32, 0.1, 1e-6);
     session.click_on("Playback speed");
     session.click_on("0.25×");
     session.play_for(2.0);
-    assert_near(session.preview().time() as f32, 0.6, 0.02);
+    assert_near(session.playback().time() as f32, 0.6, 0.02);
 }
 
 #[test]
@@ -104,8 +104,8 @@ fn playback_keeps_to_the_loop_region() {
     session.click_on("Loop a region");
     session.drag_in_time("Loop end", -1.5);
     session.play_for(1.2);
-    assert_eq!(session.preview().region, Some((1.0..=1.5).into()));
-    assert_near(session.preview().playhead(), 1.2, 0.06);
+    assert_eq!(session.playback().region, Some((1.0..=1.5).into()));
+    assert_near(session.playback().playhead(), 1.2, 0.06);
 }
 
 #[test]
@@ -115,10 +115,10 @@ fn the_stop_marker_ends_the_loop_and_fires_stop_emitters() {
     let mut session = open(json!({ "duration": 4, "emitters": [steady(), puff] }));
     session.click_on("Preview stopping");
     session.drag_in_time("Stop marker", -3.0);
-    assert_eq!(session.preview().stop_time(), Some(1.0));
+    assert_eq!(session.playback().stop_time(), Some(1.0));
     session.scrub(1.5);
-    assert_near(session.preview().costs()[0].live as f32, 100.0, 1.0);
-    assert_eq!(session.preview().costs()[1].live, 30);
+    assert_near(session.preview().stats.emitters[0].live as f32, 100.0, 1.0);
+    assert_eq!(session.preview().stats.emitters[1].live, 30);
     assert!(!session.document().is_modified());
 }
 
@@ -127,9 +127,9 @@ fn a_named_parameter_is_tried_without_changing_the_document() {
     let emitter = json!({ "emission": { "rate": { "value": 100, "parameter": "amount" } } });
     let mut session = open(json!({ "parameters": [{ "name": "amount", "type": "number" }], "emitters": [emitter] }));
     session.scrub(1.0);
-    session.preview_mut().set_parameter("amount", Some([0.3, 0.0, 0.0, 0.0]));
+    session.playback_mut().inputs.parameters.insert("amount".into(), [0.3, 0.0, 0.0, 0.0]);
     session.settle();
-    assert_near(session.preview().live() as f32, 30.0, 1.0);
+    assert_near(session.preview().stats.live() as f32, 30.0, 1.0);
     assert!(!session.document().is_modified());
 }
 
@@ -151,29 +151,29 @@ fn mute_and_solo_choose_what_is_drawn() {
 fn scrubbing_a_swing_leaves_particles_along_its_path() {
     let emitter = json!({ "emission": { "rate": 60 }, "speed": 0, "lifetime": 1, "shape": { "type": "point" } });
     let mut session = open(json!({ "emitters": [emitter] }));
-    session.preview_mut().set_swing(Swing { path: SwingPath::Circle, reach: 2.0, lap: 2.0 });
+    session.playback_mut().inputs.path = TestPath { shape: PathShape::Circle, reach: 2.0, lap: 2.0 };
     session.scrub(4.0);
     session.scrub(3.0);
     // From 2 s to 3 s it goes half a lap, from +X through -Z to -X.
     let places = session.drawn();
     assert_near(places.len() as f32, 60.0, 1.0);
-    for speck in &places {
-        assert_near(speck.position.length(), 2.0, 0.01);
-        assert!(speck.position.z < 0.01);
+    for sample in &places {
+        assert_near(sample.position.length(), 2.0, 0.01);
+        assert!(sample.position.z < 0.01);
     }
-    assert!([1.0, -1.0].iter().all(|side| places.iter().any(|speck| speck.position.x * side > 1.9)));
+    assert!([1.0, -1.0].iter().all(|side| places.iter().any(|sample| sample.position.x * side > 1.9)));
 }
 
 #[test]
 fn the_live_count_is_plotted_again_after_an_edit() {
     let mut session = open(json!({ "duration": 4, "emitters": [steady()] }));
-    session.wait_until("the work is done", |session| !session.preview().counts().live.is_empty());
-    let counts = &session.preview().counts().live;
+    session.wait_until("the work is done", |session| !session.preview().stats.counts.live.is_empty());
+    let counts = &session.preview().stats.counts.live;
     assert_near(counts[counts.len() / 4] as f32, 100.0, 2.0);
     assert_near(counts[counts.len() - 1] as f32, 200.0, 1.0);
     session.edit(|effect| effect.emitters[0].lifetime = Value::constant(0.5));
     session.wait_until("the work is done", |session| {
-        session.preview().counts().live.last().is_some_and(|live| live.abs_diff(50) <= 1)
+        session.preview().stats.counts.live.last().is_some_and(|live| live.abs_diff(50) <= 1)
     });
 }
 
@@ -185,67 +185,53 @@ fn any_moment_of_any_preset_is_reached_within_one_frame() {
         let program = Program::compile(&effect).unwrap();
         let end = program.end_time().unwrap_or(3600.0);
         for share in [0.1, 0.3, 0.6, 1.0] {
-            assert!(Instance::new(&program).unwrap().seek_within(end * share, SURE_WORK), "{name} is too heavy");
+            assert!(Instance::new(&program).unwrap().seek_within(end * share, FIRST_SLICE), "{name} is too heavy");
         }
     }
-}
-
-#[test]
-fn a_heavy_seek_is_spread_over_frames_and_ends_exact() {
-    let emitter =
-        json!({ "emission": { "rate": 2000 }, "lifetime": 60, "modules": [{ "type": "noise", "octaves": 3 }] });
-    let mut session = open(json!({ "duration": 60, "camera": { "distance": 5 }, "emitters": [emitter] }));
-    session.preview_mut().seek(40.0);
-    session.harness.run_steps(1);
-    assert!(session.preview().is_catching_up() && session.shows("Catching up"));
-    // Changing its mind half-way must not leave anything of the first seek behind.
-    session.preview_mut().seek(1.0);
-    session.wait_until("the work is done", |session| !session.preview().is_catching_up());
-    assert_near(session.preview().live() as f32, 2000.0, 1.0);
 }
 
 #[test]
 fn paused_and_untouched_nothing_is_drawn_again() {
     let mut session = open_with_gpu(json!({ "emitters": [steady()] }));
     session.scrub(1.0);
-    session.wait_until("the work is done", |session| !session.preview().counts().live.is_empty());
-    assert_eq!(session.preview().costs()[0].draw_calls, 1);
-    let renders = session.editor().viewport().renders();
+    session.wait_until("the work is done", |session| !session.preview().stats.counts.live.is_empty());
+    assert_eq!(session.preview().stats.emitters[0].draw_calls, 1);
+    let renders = session.editor().pictures_shown();
     // This panics if the window keeps asking to be repainted.
     session.harness.remove_cursor();
     session.harness.run();
     session.harness.run_steps(5);
-    assert_eq!(session.editor().viewport().renders(), renders);
+    assert_eq!(session.editor().pictures_shown(), renders);
     session.tap(Key::ArrowRight);
-    assert_eq!(session.editor().viewport().renders(), renders + 1);
+    assert_eq!(session.editor().pictures_shown(), renders + 1);
 }
 
 #[test]
 fn the_simulator_is_chosen_in_the_toolbar_and_automatically_for_a_heavy_effect() {
     let mut session = open_with_gpu(json!({ "emitters": [steady()] }));
     session.scrub(1.0);
-    let on_cpu = session.preview().live();
-    assert!(!session.preview().is_on_gpu());
+    let on_cpu = session.preview().stats.live();
+    assert!(!session.preview().stats.on_gpu);
     let choose = |session: &mut Session, name| {
         session.click("Simulator");
         session.click(name);
         session.settle();
-        session.preview().is_on_gpu()
+        session.preview().stats.on_gpu
     };
     assert!(choose(&mut session, "GPU"));
-    assert_eq!((session.preview().live(), session.preview().costs()[0].draw_calls), (on_cpu, 1));
+    assert_eq!((session.preview().stats.live(), session.preview().stats.emitters[0].draw_calls), (on_cpu, 1));
     session.tap(Key::Space);
     session.harness.run_steps(5);
     session.tap(Key::Space);
-    let time = session.preview().time();
+    let time = session.playback().time();
     assert!(time > 1.1);
-    assert_near(session.preview().live() as f32, 100.0 * time as f32, 1.0);
+    assert_near(session.preview().stats.live() as f32, 100.0 * time as f32, 1.0);
     assert!(!choose(&mut session, "Automatic"));
 
     session.scrub(0.25);
     session.edit(|effect| effect.emitters[0].emission.rate = Value::constant(100_000.0));
-    assert!(session.preview().is_on_gpu());
-    assert_near(session.preview().live() as f32, 25_000.0, 1.0);
+    assert!(session.preview().stats.on_gpu);
+    assert_near(session.preview().stats.live() as f32, 25_000.0, 1.0);
     assert!(!choose(&mut session, "CPU"));
 }
 
@@ -255,7 +241,7 @@ fn every_preset_has_its_exports_hash_in_the_editor() {
         let mut session = open(serde_json::from_slice(file).unwrap());
         session.scrub(0.3);
         let export = motefx_presets::loader(None).embed(session.effect()).unwrap().to_json();
-        let in_a_game = hash_in_a_game(&Effect::parse(export.as_bytes()).unwrap().effect, session.preview().time());
+        let in_a_game = hash_in_a_game(&Effect::parse(export.as_bytes()).unwrap().effect, session.playback().time());
         assert_eq!(session.preview().hash(), Some(in_a_game), "{name}");
     }
 }

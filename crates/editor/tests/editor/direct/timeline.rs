@@ -144,7 +144,7 @@ fn pasted_keys_are_brought_within_limits() {
     let copied = session.copy().replace("[6.0,", "[1e30,").replace("\"t\":0.0", "\"t\":-5.0");
     session.paste_text(&copied);
     assert_eq!(speed(&session, 0)[0], (0.0, 1e6));
-    assert_eq!(session.preview().error(), None);
+    assert_eq!(session.preview().compiled.error.as_deref(), None);
 }
 
 #[test]
@@ -210,7 +210,7 @@ fn the_playhead_jumps_between_keys() {
     let mut session = keyed();
     let times = [Key::ArrowRight, Key::ArrowRight, Key::ArrowLeft].map(|key| {
         session.press(Modifiers::SHIFT, key);
-        session.preview().time()
+        session.playback().time()
     });
     assert_eq!(times, [1.0, 2.0, 1.0]);
 }
@@ -223,7 +223,7 @@ fn zoom_keeps_the_time_under_the_pointer() {
     assert_near(session.centre("Speed key 1").x, before[0].x, 0.5);
     assert_near(session.centre("Speed key 2").x - before[0].x, 1.5 * (before[1].x - before[0].x), 0.5);
     session.click_on("Show the whole timeline");
-    assert_eq!(session.preview().zoom, None);
+    assert_eq!(session.playback().zoom, None);
 }
 
 #[test]
@@ -257,5 +257,5 @@ fn a_tap_within_one_frame_moves_the_playhead() {
         |pressed| Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers: Modifiers::NONE };
     session.harness.input_mut().events.extend([true, false].map(button));
     session.settle();
-    assert_eq!(session.preview().time(), 1.5);
+    assert_eq!(session.playback().time(), 1.5);
 }

@@ -168,11 +168,11 @@ fn moving_a_keyed_emitter_sets_a_key_at_the_playhead() {
 #[test]
 fn moving_a_keyed_emitter_while_playing_sets_one_key() {
     let mut session = front(json!([{ "transform": { "position": { "keys": [{ "t": 4, "value": [0, 0, 0] }] } } }]));
-    session.preview_mut().set_playing(true);
+    session.playback_mut().set_playing(true);
     session.pull("Move along X", 0.5, 0.0);
     let expected = Track::linear([(0.0, [0.5, 0.0, 0.0]), (4.0, [0.0; 3])]);
     let Channel::Keyed(mut track) = session.position(0).min else { panic!("the keys are gone") };
-    assert_near(std::mem::take(&mut track.keys[0].t), session.preview().playhead(), 1e-3);
+    assert_near(std::mem::take(&mut track.keys[0].t), session.playback().playhead(), 1e-3);
     assert_eq!(track, expected);
 }
 
@@ -301,5 +301,31 @@ fn the_key_to_the_overdraw_view_has_the_pictures_colours() {
         let [drawn, key] =
             [session.place(0.3, 0.2), session.centre(&format!("Overdraw of {name}"))].map(|at| session.pixel(at));
         assert!((0..3).all(|channel| drawn[channel].abs_diff(key[channel]) <= 2), "{layers}: {drawn:?} and {key:?}");
+    }
+}
+
+#[test]
+fn what_is_sized_in_pixels_looks_the_same_on_a_200_percent_display() {
+    let renderers =
+        [json!({ "type": "point" }), json!({ "type": "line" }), json!({ "type": "point_sprite", "sizing": "pixels" })];
+    for renderer in renderers {
+        let size = if renderer["type"] == "point_sprite" { 20 } else { 1 };
+        let emitter = json!({ "emission": { "rate": 0, "bursts": [{ "time": 0, "count": 1 }] }, "speed": 0.5,
+            "shape": { "type": "cone", "angle": 0, "radius": 0 }, "size": size, "renderer": renderer });
+        let camera = json!({ "target": [0.013, 0.007, 0], "distance": 2, "projection": "2d" });
+        let effect = json!({ "camera": camera, "display": { "background": "#000000" }, "emitters": [emitter] });
+        // The light in the middle of the view, in square points.
+        let [plain, dense] = [1.0, 2.0].map(|scale: f32| {
+            let mut session = open_in(effect.clone(), window().with_pixels_per_point(scale).wgpu());
+            session.scrub(0.5);
+            session.tap(Key::H);
+            session.tap(Key::G);
+            let middle = session.rect("Viewport").shrink(100.0) * scale;
+            let picture = session.harness.render().expect("it renders");
+            let inside =
+                picture.enumerate_pixels().filter(|(x, y, _)| middle.contains(Pos2::new(*x as f32, *y as f32)));
+            inside.map(|(.., pixel)| egui::ecolor::linear_f32_from_gamma_u8(pixel[1])).sum::<f32>() / (scale * scale)
+        });
+        assert!(plain > 0.3 && (dense / plain - 1.0).abs() < 0.25, "{renderer}: {plain} and {dense}");
     }
 }

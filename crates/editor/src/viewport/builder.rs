@@ -7,11 +7,11 @@ use glam::{Affine3A, Mat3, Quat, Vec3};
 use motefx_effect::model::{Emitter, Frame};
 use motefx_effect::{Effect, Value};
 
+use super::drag::DragMode;
 use super::followers::factor;
-use super::lens::Lens;
-use super::motion::Motion;
+use super::projector::Projector;
 use crate::edits::transforms::rotation;
-use crate::preview::Preview;
+use crate::preview::Playback;
 use crate::theme;
 use crate::timeline::field::Field;
 use crate::timeline::local_time;
@@ -20,7 +20,7 @@ use crate::timeline::local_time;
 const CLEARANCE: f32 = 18.0;
 
 #[derive(Clone, Debug)]
-pub enum Look {
+pub enum HandleStyle {
     Dot,
     Diamond,
     /// The middle of a gizmo.
@@ -43,24 +43,24 @@ pub struct Handle {
     /// What a named parameter multiplies the field by.
     pub factor: Vec3,
     pub at: Vec3,
-    pub motion: Motion,
-    pub look: Look,
+    pub mode: DragMode,
+    pub style: HandleStyle,
     pub color: Color32,
 }
 
 /// A value as it is at the playhead, and its address.
 #[derive(Clone)]
-pub struct Reading {
+pub struct FieldValue {
     pub field: Field,
     pub value: Vec3,
     pub factor: Vec3,
 }
 
-/// Draws one emitter. `space`, `color` and `module` are the state of the pen.
-pub struct Sketch<'a> {
-    pub lens: &'a Lens,
+/// Draws one emitter. `space`, `color` and `module` are the state of the builder.
+pub struct OverlayBuilder<'a> {
+    pub projector: &'a Projector,
     effect: &'a Effect,
-    pub preview: &'a Preview,
+    pub playback: &'a Playback,
     pub emitter: &'a Emitter,
     time: f32,
     pub space: Affine3A,
@@ -77,14 +77,14 @@ pub fn arc(centre: Vec3, first: Vec3, second: Vec3, degrees: f32) -> Vec<Vec3> {
     angles.map(|angle| centre + first * angle.cos() + second * angle.sin()).collect()
 }
 
-impl<'a> Sketch<'a> {
-    pub fn new(lens: &'a Lens, effect: &'a Effect, preview: &'a Preview, emitter: &'a Emitter) -> Self {
-        let (time, color) = (local_time(effect, emitter, preview), theme::emitter_color(emitter.id));
+impl<'a> OverlayBuilder<'a> {
+    pub fn new(projector: &'a Projector, effect: &'a Effect, playback: &'a Playback, emitter: &'a Emitter) -> Self {
+        let (time, color) = (local_time(effect, emitter, playback), theme::emitter_color(emitter.id));
         let (lines, handles) = Default::default();
-        let mut sketch = Self {
-            lens,
+        let mut builder = Self {
+            projector,
             effect,
-            preview,
+            playback,
             emitter,
             time,
             space: Affine3A::IDENTITY,
@@ -93,22 +93,22 @@ impl<'a> Sketch<'a> {
             lines,
             handles,
         };
-        sketch.space = sketch.frame(Frame::Emitter);
-        sketch
+        builder.space = builder.frame(Frame::Emitter);
+        builder
     }
 
     /// A value of the module in hand, or else of the emitter. A range reads as its middle.
-    pub fn read(&self, path: &[&'static str], value: &Value) -> Reading {
+    pub fn read(&self, path: &[&'static str], value: &Value) -> FieldValue {
         let ends = value.channels().map(|channel| Vec3::from_slice(&channel.sample(self.time)));
         let middle = ends.sum::<Vec3>() / value.channels().count() as f32;
-        let factor = factor(self.effect, self.preview, value);
-        Reading { field: Field::new(self.module, path), value: middle * factor, factor }
+        let factor = factor(self.effect, self.playback, value);
+        FieldValue { field: Field::new(self.module, path), value: middle * factor, factor }
     }
 
     /// The world's coordinates from those of `frame`.
     pub fn frame(&self, frame: Frame) -> Affine3A {
-        let swung = self.preview.swing().place(self.preview.time());
-        let effect = Affine3A::from_rotation_translation(Quat::from_array(swung.rotation), swung.position.into());
+        let place = self.playback.inputs.path.place(self.playback.time());
+        let effect = Affine3A::from_rotation_translation(Quat::from_array(place.rotation), place.position.into());
         let transform = &self.emitter.transform;
         let [position, angles, scale] =
             [&transform.position, &transform.rotation, &transform.scale].map(|it| self.read(&[], it).value);
@@ -121,9 +121,9 @@ impl<'a> Sketch<'a> {
         }
     }
 
-    /// The length, in the pen's space, that covers `points` of the screen at `at`.
+    /// The length, in the builder's space, that covers `points` of the screen at `at`.
     pub fn on_screen(&self, at: Vec3, points: f32) -> f32 {
-        points * self.lens.metres_per_point(self.space.transform_point3(at)) / self.space.x_axis.length()
+        points * self.projector.metres_per_point(self.space.transform_point3(at)) / self.space.x_axis.length()
     }
 
     pub fn line(&mut self, points: impl IntoIterator<Item = Vec3>) {
@@ -158,48 +158,51 @@ impl<'a> Sketch<'a> {
 
     pub fn arrow(&mut self, from: Vec3, to: Vec3) {
         let Some(along) = (to - from).try_normalize() else { return };
-        let sight = self.space.inverse().transform_vector3(self.lens.sight(self.space.transform_point3(to)));
-        let (across, head) = (along.cross(sight).normalize_or_zero(), self.on_screen(to, 12.0).min(from.distance(to)));
+        let view_direction =
+            self.space.inverse().transform_vector3(self.projector.view_direction(self.space.transform_point3(to)));
+        let (across, head) =
+            (along.cross(view_direction).normalize_or_zero(), self.on_screen(to, 12.0).min(from.distance(to)));
         self.line([from, to]);
         self.line([to - (along + across * 0.5) * head, to, to - (along - across * 0.5) * head]);
     }
 
-    pub fn handle(&mut self, name: &'static str, reading: &Reading, at: Vec3, motion: Motion, look: Look) {
-        let Reading { field, value, factor } = reading.clone();
-        self.handles.push(Handle { name, field, value, factor, at, motion, look, color: self.color });
+    pub fn handle(&mut self, name: &'static str, reading: &FieldValue, at: Vec3, mode: DragMode, style: HandleStyle) {
+        let FieldValue { field, value, factor } = reading.clone();
+        self.handles.push(Handle { name, field, value, factor, at, mode, style, color: self.color });
     }
 
     /// A handle at `centre + per_unit * value`, which sets one component of a length.
-    pub fn length(&mut self, name: &'static str, reading: &Reading, component: usize, centre: Vec3, per_unit: Vec3) {
+    pub fn length(&mut self, name: &'static str, reading: &FieldValue, component: usize, centre: Vec3, per_unit: Vec3) {
         let reach = (reading.value[component] * per_unit.length()).max(self.on_screen(centre, CLEARANCE));
         let at = self.space.transform_point3(centre + per_unit.normalize() * reach);
         let per_unit = self.space.transform_vector3(per_unit);
         // A length that points at the camera cannot be dragged.
-        if per_unit.try_normalize().is_some_and(|along| along.dot(self.lens.sight(at)).abs() < 0.98) {
-            self.handle(name, reading, at, Motion::Slide { component, per_unit }, Look::Dot);
+        if per_unit.try_normalize().is_some_and(|along| along.dot(self.projector.view_direction(at)).abs() < 0.98) {
+            self.handle(name, reading, at, DragMode::Slide { component, per_unit }, HandleStyle::Dot);
         }
     }
 
     /// A handle on each of three faces of a box. They are the faces that the gizmo's arrows do not cross.
-    pub fn box_size(&mut self, name: &'static str, reading: &Reading) {
+    pub fn box_size(&mut self, name: &'static str, reading: &FieldValue) {
         self.cuboid(Vec3::ZERO, reading.value);
         (0..3).for_each(|axis| self.length(name, reading, axis, Vec3::ZERO, Vec3::AXES[axis] * -0.5));
     }
 
     /// A handle for an angle, which turns `arm` about `axis` from where it is at 0.
-    pub fn angle(&mut self, name: &'static str, reading: &Reading, centre: Vec3, axis: Vec3, arm: Vec3) {
+    pub fn angle(&mut self, name: &'static str, reading: &FieldValue, centre: Vec3, axis: Vec3, arm: Vec3) {
         let at = self.space.transform_point3(centre + Quat::from_axis_angle(axis, reading.value.x.to_radians()) * arm);
         let [first, second] = [arm, axis.cross(arm)].map(|side| self.space.transform_vector3(side));
         if let Some(axis) = first.cross(second).try_normalize() {
-            let motion = Motion::Turn { component: 0, centre: self.space.transform_point3(centre), axis };
-            self.handle(name, reading, at, motion, Look::Dot);
+            let mode = DragMode::Turn { component: 0, centre: self.space.transform_point3(centre), axis };
+            self.handle(name, reading, at, mode, HandleStyle::Dot);
         }
     }
 
     /// A handle at `from + value * per_unit`, which moves across the screen.
-    pub fn vector(&mut self, name: &'static str, reading: &Reading, from: Vec3, per_unit: f32, look: Look) {
+    pub fn vector(&mut self, name: &'static str, reading: &FieldValue, from: Vec3, per_unit: f32, style: HandleStyle) {
         let at = self.space.transform_point3(from + reading.value * per_unit);
-        let motion = Motion::Plane { normal: self.lens.forward(), axes: Mat3::from(self.space.matrix3) * per_unit };
-        self.handle(name, reading, at, motion, look);
+        let mode =
+            DragMode::Plane { normal: self.projector.forward(), axes: Mat3::from(self.space.matrix3) * per_unit };
+        self.handle(name, reading, at, mode, style);
     }
 }

@@ -1,9 +1,29 @@
-//! What each emitter costs the preview.
+//! What the effect costs as it plays.
 
 use motefx_effect::Effect;
 use motefx_sim::EmitterStats;
 
-use super::Preview;
+/// The figures that the panels show.
+#[derive(Clone, Debug, Default)]
+pub struct Stats {
+    pub emitters: Vec<EmitterCost>,
+    pub on_gpu: bool,
+    /// After an edit it is the old one until the new is ready.
+    pub counts: LiveCounts,
+}
+
+impl Stats {
+    pub fn live(&self) -> usize {
+        self.emitters.iter().map(|cost| cost.live).sum()
+    }
+}
+
+/// The live count at even steps from the timeline's start to `seconds`.
+#[derive(Clone, Debug, Default)]
+pub struct LiveCounts {
+    pub live: Vec<usize>,
+    pub seconds: f32,
+}
 
 /// What one emitter costs at the moment.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -31,24 +51,4 @@ impl EmitterCost {
 pub(super) fn carried_over(old: &[EmitterCost], effect: &Effect) -> Vec<EmitterCost> {
     let of = |id| old.iter().find(|cost| cost.id == id).copied().unwrap_or(EmitterCost { id, ..Default::default() });
     effect.emitters.iter().map(|emitter| of(emitter.id)).collect()
-}
-
-impl Preview {
-    pub fn live(&self) -> usize {
-        self.costs.iter().map(|cost| cost.live).sum()
-    }
-
-    pub fn costs(&self) -> &[EmitterCost] {
-        &self.costs
-    }
-
-    /// Records the draw calls that each batch of the last [`Self::draw_data`] took.
-    pub fn count_draw_calls(&mut self, of_batch: impl Fn(usize) -> usize) {
-        if !self.catching_up && self.player.is_some() {
-            self.costs.iter_mut().for_each(|cost| cost.draw_calls = 0);
-            for (index, layer) in self.data.layers().enumerate() {
-                self.costs[layer.emitter].draw_calls += of_batch(index);
-            }
-        }
-    }
 }

@@ -6,7 +6,7 @@ use glam::{Quat, Vec3, vec3};
 use motefx_sim::Transform;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum SwingPath {
+pub enum PathShape {
     #[default]
     Still,
     Circle,
@@ -15,7 +15,7 @@ pub enum SwingPath {
     Slash,
 }
 
-impl SwingPath {
+impl PathShape {
     pub const ALL: [(Self, &str); 5] = [
         (Self::Still, "Still"),
         (Self::Circle, "Circle"),
@@ -26,35 +26,35 @@ impl SwingPath {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Swing {
-    pub path: SwingPath,
+pub struct TestPath {
+    pub shape: PathShape,
     /// How far the path reaches from the origin, in metres.
     pub reach: f32,
     /// The seconds that one lap takes.
     pub lap: f32,
 }
 
-impl Default for Swing {
+impl Default for TestPath {
     fn default() -> Self {
-        Self { path: SwingPath::Still, reach: 1.5, lap: 2.0 }
+        Self { shape: PathShape::Still, reach: 1.5, lap: 2.0 }
     }
 }
 
-impl Swing {
+impl TestPath {
     pub fn moves(&self) -> bool {
-        self.path != SwingPath::Still
+        self.shape != PathShape::Still
     }
 
     /// Where the effect is at `seconds`. It depends on nothing else, so that scrubbing agrees with playing.
     pub fn place(&self, seconds: f64) -> Transform {
         let phase = ((seconds / f64::from(self.lap)).fract() * TAU) as f32;
         let (sine, cosine) = phase.sin_cos();
-        let (position, rotation) = match self.path {
-            SwingPath::Still => (Vec3::ZERO, Quat::IDENTITY),
-            SwingPath::Circle => (vec3(cosine, 0.0, -sine), Quat::from_rotation_y(phase)),
-            SwingPath::SideToSide => (vec3(sine, 0.0, 0.0), Quat::IDENTITY),
-            SwingPath::FigureOfEight => (vec3(sine, 0.4 + 0.8 * sine * cosine, 0.0), Quat::IDENTITY),
-            SwingPath::Slash => {
+        let (position, rotation) = match self.shape {
+            PathShape::Still => (Vec3::ZERO, Quat::IDENTITY),
+            PathShape::Circle => (vec3(cosine, 0.0, -sine), Quat::from_rotation_y(phase)),
+            PathShape::SideToSide => (vec3(sine, 0.0, 0.0), Quat::IDENTITY),
+            PathShape::FigureOfEight => (vec3(sine, 0.4 + 0.8 * sine * cosine, 0.0), Quat::IDENTITY),
+            PathShape::Slash => {
                 let turn = Quat::from_rotation_z(1.3 * sine);
                 (turn * Vec3::Y, turn)
             }

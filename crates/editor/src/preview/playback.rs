@@ -3,13 +3,17 @@
 //! A looping effect plays on for ever, so its timeline shows one pass at a time. The *time* is the effect's own, and
 //! the *playhead* is the time since the start of the pass.
 
+use egui::Rangef;
 use motefx_effect::model::Phase;
 use motefx_sim::Program;
 
-use super::Preview;
+use super::inputs::{Inputs, Visibility};
+
+/// After a longer stall than this the effect falls behind the wall clock, rather than jumping.
+const LONGEST_FRAME: f64 = 0.1;
 
 /// How much time the timeline shows.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Span {
     /// The seconds in one pass.
     pub seconds: f64,
@@ -52,7 +56,45 @@ impl Span {
     }
 }
 
-impl Preview {
+/// How a document is being played. None of it is saved.
+#[derive(Clone, Debug)]
+pub struct Playback {
+    /// Whether it goes round again at the end.
+    pub looping: bool,
+    pub speed: f32,
+    /// The part of the pass that looping keeps to.
+    pub region: Option<Rangef>,
+    /// The part of the timeline in view. Without one, all of it is.
+    pub zoom: Option<Rangef>,
+    pub inputs: Inputs,
+    pub visibility: Visibility,
+    time: f64,
+    origin: f64,
+    span: Span,
+    playing: bool,
+    /// The window's clock when the effect's last ran.
+    last_frame: Option<f64>,
+}
+
+impl Default for Playback {
+    fn default() -> Self {
+        Self {
+            looping: true,
+            speed: 1.0,
+            region: None,
+            zoom: None,
+            inputs: Inputs::default(),
+            visibility: Visibility::default(),
+            time: 0.0,
+            origin: 0.0,
+            span: Span::default(),
+            playing: true,
+            last_frame: None,
+        }
+    }
+}
+
+impl Playback {
     /// The effect's time, in seconds.
     pub fn time(&self) -> f64 {
         self.time
@@ -94,7 +136,7 @@ impl Preview {
         self.show_pass();
     }
 
-    pub(super) fn show_pass(&mut self) {
+    fn show_pass(&mut self) {
         let pass = if self.span.endless { (self.time / self.span.seconds + 1e-9).floor() } else { 0.0 };
         self.origin = (pass * self.span.seconds).min(self.time);
     }
@@ -105,7 +147,7 @@ impl Preview {
         self.time = self.origin + (f64::from(seconds.max(0.0)) * 1e5).round() / 1e5;
     }
 
-    /// Keeps the clock from running for this frame, so that a swinging effect stays in the user's hand.
+    /// Keeps the clock from running for this frame, so that an effect on a test path stays in the user's hand.
     pub fn hold(&mut self) {
         self.last_frame = None;
     }
@@ -134,7 +176,27 @@ impl Preview {
         self.inputs.stop_time = seconds.map(|seconds| seconds.max(0.0));
     }
 
-    pub(super) fn run_clock(&mut self, seconds: f64) {
+    /// The playhead keeps its place on the ruler, in the pass of the same number if there is one.
+    pub(super) fn set_span(&mut self, span: Span) {
+        let (playhead, before) = (self.time - self.origin, std::mem::replace(&mut self.span, span));
+        if (before.seconds, before.endless) != (span.seconds, span.endless) {
+            let pass = if span.endless { (self.origin / before.seconds).round() } else { 0.0 };
+            self.origin = pass * span.seconds;
+            self.time = self.origin + playhead;
+        }
+    }
+
+    /// Runs on to the window's time `now`. A `heavy` effect goes one frame at most, since a longer step would take
+    /// longer still.
+    pub(super) fn follow_window(&mut self, now: f64, heavy: bool) {
+        if let Some(last) = self.last_frame.filter(|_| self.playing) {
+            let longest = if heavy { self.span.frame } else { LONGEST_FRAME };
+            self.run_clock((now - last).clamp(0.0, longest) * f64::from(self.speed));
+        }
+        self.last_frame = self.playing.then_some(now);
+    }
+
+    fn run_clock(&mut self, seconds: f64) {
         self.time += seconds;
         let playhead = self.time - self.origin;
         let (from, to) = match self.region.filter(|_| self.looping) {

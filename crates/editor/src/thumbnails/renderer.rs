@@ -23,15 +23,15 @@ const MOST_PARTICLES: usize = 2_000_000;
 
 type Failure = Box<dyn std::error::Error>;
 
-pub struct Studio {
+pub struct ThumbnailRenderer {
     stage: Stage,
     canvas: Canvas,
     trial: Canvas,
     loader: Loader,
-    subject: Option<Subject>,
+    loaded: Option<LoadedPreset>,
 }
 
-struct Subject {
+struct LoadedPreset {
     id: Id,
     instance: Instance,
     data: DrawData,
@@ -40,7 +40,7 @@ struct Subject {
     best: f64,
 }
 
-impl Studio {
+impl ThumbnailRenderer {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, Failure> {
         let (canvas, trial) = (Canvas::new(device, THUMBNAIL_SIZE)?, Canvas::new(device, TRIAL_SIZE)?);
         Ok(Self {
@@ -48,24 +48,25 @@ impl Studio {
             canvas,
             trial,
             loader: motefx_presets::loader(None),
-            subject: None,
+            loaded: None,
         })
     }
 
     /// The preset's still, or with `played` the picture that many seconds later.
     pub fn draw(&mut self, preset: &Preset, played: Option<f64>) -> Result<ColorImage, Failure> {
-        let subject = match self.subject.take().filter(|subject| subject.id == preset.id) {
-            Some(subject) => subject,
-            None => self.pose(preset)?,
+        let loaded = match self.loaded.take().filter(|loaded| loaded.id == preset.id) {
+            Some(loaded) => loaded,
+            None => self.load(preset)?,
         };
-        let subject = self.subject.insert(subject);
-        let time = subject.best + played.unwrap_or(0.0);
-        let time = subject.instance.program().end_time().map_or(time, |end| time % end.max(0.1));
-        let pixels = subject.draw(&mut self.stage, &mut self.canvas, time)?;
+        let loaded = self.loaded.insert(loaded);
+        let time = loaded.best + played.unwrap_or(0.0);
+        let time = loaded.instance.program().end_time().map_or(time, |end| time % end.max(0.1));
+        let pixels = loaded.draw(&mut self.stage, &mut self.canvas, time)?;
         Ok(ColorImage::from_rgba_unmultiplied(THUMBNAIL_SIZE.map(|side| side as usize), &pixels))
     }
 
-    fn pose(&mut self, preset: &Preset) -> Result<Subject, Failure> {
+    fn load(&mut self, preset: &Preset) -> Result<LoadedPreset, Failure> {
+        log::debug!("drawing the thumbnail of {}", preset.title);
         preset.folder.iter().for_each(|folder| self.loader.set_folder(folder));
         self.loader.refresh();
         let program = Program::compile(&self.loader.embed_lenient(&preset.effect).0)?;
@@ -76,19 +77,19 @@ impl Studio {
         let moments = moments(effect);
         let camera = effect.camera.clone().or_else(|| framing(&mut instance, &moments)).unwrap_or_default();
         let scene = Scene::new(camera, effect.display.clone());
-        let mut subject = Subject { id: preset.id, instance, data: DrawData::new(), scene, best: 0.0 };
+        let mut loaded = LoadedPreset { id: preset.id, instance, data: DrawData::new(), scene, best: 0.0 };
         let mut most = 0;
         for time in moments.into_iter().filter(|&time| program.end_time().is_none_or(|end| time < end)) {
-            let found = boldness(&subject.draw(&mut self.stage, &mut self.trial, time)?);
+            let found = contrast(&loaded.draw(&mut self.stage, &mut self.trial, time)?);
             if found > most {
-                (most, subject.best) = (found, time);
+                (most, loaded.best) = (found, time);
             }
         }
-        Ok(subject)
+        Ok(loaded)
     }
 }
 
-impl Subject {
+impl LoadedPreset {
     fn draw(&mut self, stage: &mut Stage, canvas: &mut Canvas, time: f64) -> Result<Vec<u8>, Failure> {
         self.instance.advance_to(time);
         self.data.fill([&self.instance], &Viewpoint::orbit(&self.scene.camera, canvas.size()).sort_view());
@@ -123,9 +124,9 @@ fn framing(instance: &mut Instance, moments: &[f64]) -> Option<Camera> {
     Some(motefx_render::frame_bounds(&Camera::default(), bounds.min, bounds.max, aspect))
 }
 
-/// How much neighbouring blocks of the picture differ. Bold shapes count for most, and a haze or a scatter of specks
+/// How much neighbouring blocks of the picture differ. Bold shapes count for most, and a haze or a scatter of dots
 /// for little, however many particles they hold.
-fn boldness(pixels: &[u8]) -> u64 {
+fn contrast(pixels: &[u8]) -> u64 {
     let (width, across) = (TRIAL_SIZE[0] as usize, TRIAL_SIZE[0] as usize / BLOCK);
     let mut blocks = vec![0_u64; pixels.len() / (BLOCK * BLOCK)];
     for (index, &level) in pixels.iter().enumerate() {

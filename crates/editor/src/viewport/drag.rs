@@ -3,7 +3,7 @@
 use egui::Pos2;
 use glam::{Mat3, Vec3};
 
-use super::lens::Lens;
+use super::projector::Projector;
 use crate::widgets::curve::axis::{decimal_step, round_to};
 
 const SNAP_LENGTH: f64 = 0.1;
@@ -15,7 +15,7 @@ const DOUBLING: f32 = 100.0;
 
 /// Everything here is in the world's axes.
 #[derive(Clone, Copy, Debug)]
-pub enum Motion {
+pub enum DragMode {
     /// One component changes by 1 when the handle moves by `per_unit`.
     Slide { component: usize, per_unit: Vec3 },
     /// A vector changes as the handle moves in a plane. `axes` has the movement for 1 of each component.
@@ -28,8 +28,8 @@ pub enum Motion {
 
 /// A drag of a handle that was at `at` and had the value `start`.
 #[derive(Clone, Copy, Debug)]
-pub struct Pull {
-    pub motion: Motion,
+pub struct HandleDrag {
+    pub mode: DragMode,
     pub at: Vec3,
     pub start: Vec3,
     pub from: Pos2,
@@ -37,31 +37,31 @@ pub struct Pull {
     pub turned: f32,
 }
 
-impl Pull {
+impl HandleDrag {
     /// The value when the pointer is at `to`, unless that is nowhere on the handle's line or plane.
-    pub fn value(&mut self, lens: &Lens, to: Pos2, snap: bool) -> Option<Vec3> {
+    pub fn value(&mut self, projector: &Projector, to: Pos2, snap: bool) -> Option<Vec3> {
         let (at, from, mut value) = (self.at, self.from, self.start);
-        let moved_in = |normal: Vec3| Some(lens.on_plane(to, at, normal)? - lens.on_plane(from, at, normal)?);
+        let moved_in = |normal: Vec3| Some(projector.on_plane(to, at, normal)? - projector.on_plane(from, at, normal)?);
         let length_step =
-            |unit: f32| if snap { SNAP_LENGTH } else { decimal_step(lens.metres_per_point(at) / unit * 2.0) };
-        match self.motion {
-            Motion::Slide { component, per_unit } => {
-                let moved = moved_in(lens.sight(at).reject_from(per_unit))?;
+            |unit: f32| if snap { SNAP_LENGTH } else { decimal_step(projector.metres_per_point(at) / unit * 2.0) };
+        match self.mode {
+            DragMode::Slide { component, per_unit } => {
+                let moved = moved_in(projector.view_direction(at).reject_from(per_unit))?;
                 let change = moved.dot(per_unit) / per_unit.length_squared();
                 value[component] = round_to(value[component] + change, length_step(per_unit.length()));
             }
-            Motion::Plane { normal, axes } => {
+            DragMode::Plane { normal, axes } => {
                 let change = axes.inverse() * moved_in(normal)?;
                 for component in (0..3).filter(|&component| change[component].abs() > 1e-5) {
                     value[component] =
                         round_to(value[component] + change[component], length_step(axes.col(component).length()));
                 }
             }
-            Motion::Turn { component, centre, axis } => {
-                self.turn(lens, to, centre, axis)?;
+            DragMode::Turn { component, centre, axis } => {
+                self.turn(projector, to, centre, axis)?;
                 value[component] = round_to(value[component] + self.turned, if snap { SNAP_ANGLE } else { 0.5 });
             }
-            Motion::Grow { direction } => {
+            DragMode::Grow { direction } => {
                 let grown = value.x * ((to - from).dot(direction) / DOUBLING).exp2();
                 value.x = round_to(grown, if snap && grown > 0.1 { SNAP_LENGTH } else { decimal_step(grown) / 100.0 });
             }
@@ -69,14 +69,15 @@ impl Pull {
         Some(value).filter(|value| value.is_finite())
     }
 
-    fn turn(&mut self, lens: &Lens, to: Pos2, centre: Vec3, axis: Vec3) -> Option<()> {
-        let sight = lens.sight(centre);
-        if axis.dot(sight).abs() < EDGE_ON {
-            let moved = lens.on_plane(to, centre, sight)? - lens.on_plane(self.from, centre, sight)?;
-            self.turned = (moved.dot(sight.cross(axis).normalize()) / self.at.distance(centre)).to_degrees();
+    fn turn(&mut self, projector: &Projector, to: Pos2, centre: Vec3, axis: Vec3) -> Option<()> {
+        let view_direction = projector.view_direction(centre);
+        if axis.dot(view_direction).abs() < EDGE_ON {
+            let moved = projector.on_plane(to, centre, view_direction)?
+                - projector.on_plane(self.from, centre, view_direction)?;
+            self.turned = (moved.dot(view_direction.cross(axis).normalize()) / self.at.distance(centre)).to_degrees();
         } else {
             let [from, to] =
-                [lens.on_plane(self.from, centre, axis)? - centre, lens.on_plane(to, centre, axis)? - centre];
+                [projector.on_plane(self.from, centre, axis)? - centre, projector.on_plane(to, centre, axis)? - centre];
             let angle = from.cross(to).dot(axis).atan2(from.dot(to)).to_degrees();
             self.turned += (angle - self.turned + 180.0).rem_euclid(360.0) - 180.0;
         }

@@ -10,14 +10,14 @@ const NEAR: f32 = 0.01;
 
 /// The camera as the stage uses it, placed on the screen.
 #[derive(Clone, Copy)]
-pub struct Lens {
+pub struct Projector {
     pub viewpoint: Viewpoint,
     pub rect: Rect,
     pixels_per_point: f32,
     perspective: bool,
 }
 
-impl Lens {
+impl Projector {
     pub fn new(camera: &Camera, rect: Rect, pixels_per_point: f32) -> Self {
         let size = [rect.width(), rect.height()].map(|side| ((side * pixels_per_point).round() as u32).max(1));
         let perspective = camera.projection == Projection::Perspective;
@@ -55,7 +55,7 @@ impl Lens {
     }
 
     /// The direction in which the camera sees `point`.
-    pub fn sight(&self, point: Vec3) -> Vec3 {
+    pub fn view_direction(&self, point: Vec3) -> Vec3 {
         let from_camera = point - Vec3::from(self.viewpoint.position());
         if self.perspective { from_camera.normalize_or(self.forward()) } else { self.forward() }
     }

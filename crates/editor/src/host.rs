@@ -1,0 +1,49 @@
+//! What the editor needs of the system.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use crate::chooser::{self, Chooser};
+
+type Reveal = Arc<dyn Fn(&Path) -> io::Result<()> + Send + Sync>;
+
+/// What the editor needs of the system. Tests supply their own.
+#[derive(Clone)]
+pub struct Host {
+    /// Holds the settings, the autosaves, the log and the user's presets.
+    pub folder: PathBuf,
+    /// Asks the user for a file.
+    pub chooser: Chooser,
+    /// Shows a folder in the file manager.
+    pub reveal: Reveal,
+    /// How long a frame waits for the viewport's picture before it goes on with the last.
+    pub picture_wait: Duration,
+    /// Set to the cause when the graphics device stops working.
+    pub device_lost: Arc<OnceLock<String>>,
+}
+
+impl Host {
+    /// A host with a folder and a file dialog of its own.
+    pub fn new(folder: PathBuf, chooser: Chooser) -> Self {
+        let (reveal, picture_wait) = (Arc::new(|folder: &Path| open::that_detached(folder)), Duration::from_millis(10));
+        Self { folder, chooser, reveal, picture_wait, device_lost: Arc::default() }
+    }
+
+    pub(crate) fn system() -> Self {
+        let chosen = std::env::var_os("MOTEFX_CONFIG_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        let folder = chosen.unwrap_or_else(|| dirs::config_dir().unwrap_or_else(std::env::temp_dir).join("motefx"));
+        Self::new(std::path::absolute(&folder).unwrap_or(folder), Arc::new(chooser::system))
+    }
+
+    /// Where the user's presets are kept.
+    pub fn presets_folder(&self) -> PathBuf {
+        self.folder.join("presets")
+    }
+
+    /// Where autosaves are kept.
+    pub fn recovery_folder(&self) -> PathBuf {
+        self.folder.join("recovery")
+    }
+}

@@ -1,0 +1,60 @@
+//! Which commands each menu holds.
+
+use egui::Ui;
+
+use crate::commands::Command::{self, *};
+use crate::requests::Requests;
+use crate::widgets;
+
+/// Groups of commands, with a line between each.
+pub type Menu = &'static [&'static [Command]];
+
+const FILE: Menu = &[
+    &[New, Open, Import],
+    &[Save, SaveAs],
+    &[Export, ExportWithFolder, Bake],
+    &[NextTab, PreviousTab, CloseTab],
+    &[Quit],
+];
+const EDIT: Menu = &[&[Undo, Redo], &[Cut, Copy, Paste, Duplicate, Delete], &[SelectAll, FindField, Palette]];
+const EFFECT: Menu =
+    &[&[AddEmitter, AddModule], &[Rename, ToggleHidden, MoveUp, MoveDown, Reroll], &[Rescale, EffectSettings]];
+const PRESETS: Menu = &[&[BrowsePresets, SaveAsPreset]];
+const PLAYBACK: Menu =
+    &[&[TogglePlay, ToggleLoop], &[Restart, GoToEnd, StepBack, StepForward, PreviousKey, NextKey], &[ToggleGraph]];
+const VIEW: Menu = &[
+    &[FrameAll, ViewFront, ViewSide, ViewTop, ToggleProjection, SaveCamera],
+    &[SelectTool, MoveTool, RotateTool, ScaleTool, ToggleGizmos, ToggleGrid, BackgroundImage],
+    &[ToggleEmitters, ToggleInspector, ToggleTimeline, ResetLayout],
+    &[ZoomIn, ZoomOut, ZoomReset],
+];
+const HELP: Menu = &[&[Shortcuts, ShowLog, About]];
+pub const BAR: [(&str, Menu); 7] = [
+    ("File", FILE),
+    ("Edit", EDIT),
+    ("Effect", EFFECT),
+    ("Presets", PRESETS),
+    ("Playback", PLAYBACK),
+    ("View", VIEW),
+    ("Help", HELP),
+];
+
+pub const EMITTER: Menu =
+    &[&[Rename, Duplicate, Cut, Copy, Paste], &[MoveUp, MoveDown, ToggleHidden, Reroll], &[Delete]];
+pub const MODULE: Menu = &[&[Duplicate, Cut, Copy, Paste], &[MoveUp, MoveDown], &[Delete]];
+
+/// A menu whose commands are all available.
+pub fn items(ui: &mut Ui, menu: Menu, requests: &mut Requests) {
+    groups(ui, menu, |ui, command| widgets::command_item(ui, command, command.label(), false, requests));
+}
+
+/// Lays out a menu, with `each` drawing its lines.
+pub fn groups(ui: &mut Ui, menu: Menu, mut each: impl FnMut(&mut Ui, Command)) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    for (index, group) in menu.iter().enumerate() {
+        if index > 0 {
+            ui.separator();
+        }
+        group.iter().for_each(|&command| each(ui, command));
+    }
+}

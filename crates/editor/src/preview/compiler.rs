@@ -1,0 +1,45 @@
+//! Compiles a document as it is edited, on the preview's thread.
+
+use motefx_assets::Loader;
+use motefx_sim::Program;
+
+use super::messages::{Compiled, Source};
+
+pub struct Compiler {
+    pub loader: Loader,
+    /// What was last compiled, whether or not that worked.
+    source: Option<Source>,
+    pub compiled: Compiled,
+}
+
+impl Compiler {
+    pub fn new(loader: Loader) -> Self {
+        Self { loader, source: None, compiled: Compiled::default() }
+    }
+
+    /// Compiles `source`, and returns true, unless that is what it last did.
+    pub fn follow(&mut self, source: &Source) -> bool {
+        if self.source.as_ref() == Some(source) {
+            return false;
+        }
+        log::debug!("compiling the effect");
+        if self.source.replace(source.clone()).is_some_and(|last| last.reloads != source.reloads) {
+            self.loader.refresh();
+        }
+        self.loader.set_folder(&source.folder);
+        let (mut embedded, mut warnings) = self.loader.embed_lenient(&source.effect);
+
+        // How it is presented changes no particle, so a heavy effect need not be played again for that.
+        (embedded.name, embedded.description, embedded.camera, embedded.display) = Default::default();
+        let last = self.compiled.program.take();
+        let unchanged = last.clone().filter(|program| *program.effect() == embedded);
+        self.compiled = match unchanged.map_or_else(|| Program::compile(&embedded), Ok) {
+            Ok(program) => {
+                warnings.extend_from_slice(program.warnings());
+                Compiled { program: Some(program), error: None, warnings }
+            }
+            Err(error) => Compiled { program: last, error: Some(error.to_string()), warnings },
+        };
+        true
+    }
+}

@@ -1,0 +1,121 @@
+//! What passes between the window and the preview's thread.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use motefx_assets::Loader;
+use motefx_effect::{Effect, Problem};
+use motefx_render::Scene;
+use motefx_sim::Program;
+
+use super::playback::Playback;
+use super::processor::Processor;
+use super::samples::{ParticleSample, Sampling};
+use super::stats::EmitterCost;
+
+/// One version of a document.
+#[derive(Clone)]
+pub struct Source {
+    pub effect: Arc<Effect>,
+    /// The folder that its paths start from.
+    pub folder: PathBuf,
+    /// Counts the times that its images and meshes may have changed on disk.
+    pub reloads: u64,
+}
+
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.effect, &other.effect) && (&self.folder, self.reloads) == (&other.folder, other.reloads)
+    }
+}
+
+/// All that a picture depends on but the particles.
+#[derive(Clone, PartialEq)]
+pub struct PictureSettings {
+    /// In pixels.
+    pub size: [u32; 2],
+    pub scene: Scene,
+    /// An image to show behind the effect.
+    pub background: Option<PathBuf>,
+}
+
+/// What the window wants to show. A newer one takes the place of any that is unfinished.
+#[derive(Clone)]
+pub struct Task {
+    pub source: Source,
+    pub processor: Processor,
+    pub playback: Playback,
+    /// There are none until the camera is known, or while the viewport has no room.
+    pub picture: Option<PictureSettings>,
+    /// With a number that tells it from the last.
+    pub sampling: Option<(Sampling, u64)>,
+}
+
+impl Task {
+    pub fn has_same_particles(&self, other: &Self) -> bool {
+        (&self.source, self.processor) == (&other.source, other.processor)
+            && (self.playback.time(), &self.playback.inputs) == (other.playback.time(), &other.playback.inputs)
+    }
+
+    pub fn has_same_result(&self, other: &Self) -> bool {
+        let (own, its) = (&self.playback, &other.playback);
+        self.has_same_particles(other)
+            && (own.is_playing(), &own.visibility) == (its.is_playing(), &its.visibility)
+            && (&self.picture, self.sampling) == (&other.picture, other.sampling)
+    }
+}
+
+/// What came of compiling a document.
+#[derive(Clone, Default)]
+pub struct Compiled {
+    /// The last version that compiled.
+    pub program: Option<Arc<Program>>,
+    /// Why the present version does not play.
+    pub error: Option<String>,
+    pub warnings: Vec<Problem>,
+}
+
+/// A finished picture, with what an overlay needs in order to agree with it.
+pub struct Picture {
+    /// Nothing draws on it while it is held. It is an error if there is no adapter, or if drawing failed.
+    pub texture: Result<Arc<wgpu::TextureView>, String>,
+    pub settings: PictureSettings,
+    /// As it was for the particles that are drawn.
+    pub playback: Playback,
+    /// Why something is not drawn or simulated as it was asked to be.
+    pub warning: Option<String>,
+}
+
+/// How a task ended.
+#[derive(Clone, Default)]
+pub struct Outcome {
+    /// Counts the tasks of one document.
+    pub task: u64,
+    /// The time that was reached.
+    pub time: Option<f64>,
+    /// Why the time was not reached.
+    pub failure: Option<String>,
+    /// Whether simulating a frame of playback took longer than showing one should.
+    pub heavy: bool,
+}
+
+/// An image that cannot be the background.
+pub struct RefusedBackground {
+    pub path: PathBuf,
+    pub cause: String,
+    /// The image that stays.
+    pub kept: Option<PathBuf>,
+}
+
+pub enum Update {
+    /// With the loader that has now read the document's images and meshes.
+    Compiled(Compiled, Source, Box<Loader>),
+    Samples(u64, Vec<ParticleSample>),
+    Picture(Box<Picture>),
+    RefusedBackground(RefusedBackground),
+    Costs {
+        emitters: Vec<EmitterCost>,
+        on_gpu: bool,
+    },
+    Finished(Outcome),
+}

@@ -1,0 +1,134 @@
+//! The thread that compiles, simulates and draws the preview, so that none of that can hold up the window.
+
+use std::cell::RefCell;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use egui::Context;
+
+use super::messages::{Outcome, Task, Update};
+use super::renderer::PictureRenderer;
+use super::simulation::{Simulation, TaskContext};
+
+const NO_ADAPTER: &str = "There is no graphics adapter to draw with. Run `motefx info` to see why.";
+const FAULT: &str = "A fault in MoteFX stopped the preview. Help > Show the log file has the details to report.";
+
+type Gpu = (wgpu::Device, wgpu::Queue);
+
+/// A task, with the document that it is for.
+pub(super) struct Assignment {
+    pub task: Task,
+    pub number: u64,
+    pub simulation: Arc<Mutex<Simulation>>,
+    pub updates: Sender<Update>,
+}
+
+enum Message {
+    Work(Box<Assignment>),
+    Stop,
+}
+
+/// One serves every tab, so that they share its shaders.
+pub struct Worker {
+    messages: Sender<Message>,
+    thread: Option<JoinHandle<()>>,
+    /// The simulation that the last task was for.
+    serving: Weak<Mutex<Simulation>>,
+    /// How long a frame of the window waits for its picture before it goes on with the last.
+    pub(super) patience: Duration,
+}
+
+impl Worker {
+    pub fn start(ctx: &Context, gpu: Option<Gpu>, patience: Duration) -> Self {
+        let ((messages, inbox), ctx) = (channel(), ctx.clone());
+        let thread = std::thread::Builder::new().name("preview".into()).spawn(move || work(&ctx, gpu.as_ref(), inbox));
+        let thread = thread.inspect_err(|cause| log::error!("the preview's thread cannot start: {cause}")).ok();
+        Self { messages, thread, serving: Weak::new(), patience }
+    }
+
+    pub(super) fn is_serving(&self, simulation: &Arc<Mutex<Simulation>>) -> bool {
+        self.serving.as_ptr() == Arc::as_ptr(simulation)
+    }
+
+    pub(super) fn assign(&mut self, assignment: Assignment) {
+        self.serving = Arc::downgrade(&assignment.simulation);
+        let (task, updates) = (assignment.number, assignment.updates.clone());
+        if self.messages.send(Message::Work(Box::new(assignment))).is_err() {
+            updates.send(Update::Finished(Outcome { task, ..fault() })).ok();
+        }
+    }
+}
+
+impl Drop for Worker {
+    /// A thread that is inside the graphics driver as the process exits can crash it.
+    fn drop(&mut self) {
+        self.messages.send(Message::Stop).ok();
+        self.thread.take().and_then(|thread| thread.join().ok());
+    }
+}
+
+/// Gives only the newest message.
+struct Inbox {
+    receiver: Receiver<Message>,
+    newest: RefCell<Option<Message>>,
+}
+
+impl Inbox {
+    fn has(&self, matches: impl Fn(&Message) -> bool) -> bool {
+        if let Some(message) = self.receiver.try_iter().last() {
+            self.newest.replace(Some(message));
+        }
+        self.newest.borrow().as_ref().is_some_and(matches)
+    }
+
+    fn wait(&self) -> Message {
+        let waiting = self.receiver.try_iter().last().or(self.newest.take());
+        waiting.unwrap_or_else(|| self.receiver.recv().unwrap_or(Message::Stop))
+    }
+}
+
+fn fault() -> Outcome {
+    Outcome { failure: Some(FAULT.into()), ..Outcome::default() }
+}
+
+fn work(ctx: &Context, gpu: Option<&Gpu>, receiver: Receiver<Message>) {
+    let inbox = Inbox { receiver, newest: RefCell::default() };
+    let mut renderer = None;
+    while let Message::Work(assignment) = inbox.wait() {
+        let Assignment { task, number, simulation, updates } = &*assignment;
+        let send = |update| {
+            // The costs are always followed by the end of the task.
+            let is_news = !matches!(update, Update::Costs { .. });
+            // Nobody is listening if the tab was closed.
+            if updates.send(update).is_ok() && is_news {
+                ctx.request_repaint();
+            }
+        };
+        let is_other = |message: &Message| match message {
+            Message::Work(next) => !(Arc::ptr_eq(&next.simulation, simulation) && next.task.has_same_particles(task)),
+            Message::Stop => true,
+        };
+        let mut simulation = simulation.lock().unwrap_or_else(PoisonError::into_inner);
+        let run = || {
+            let renderer = renderer.get_or_insert_with(|| {
+                let (device, queue) = gpu.ok_or(NO_ADAPTER)?;
+                PictureRenderer::new(device, queue).map_err(|error| error.to_string())
+            });
+            let (is_superseded, is_obsolete) = (&|| inbox.has(|_| true), &|| inbox.has(is_other));
+            simulation.run(task, &mut TaskContext { renderer, send: &send, is_superseded, is_obsolete })
+        };
+        let outcome = catch_unwind(AssertUnwindSafe(run)).unwrap_or_else(|_| {
+            // Either may be half changed.
+            simulation.reset();
+            renderer = None;
+            Some(fault())
+        });
+        drop(simulation);
+        if let Some(outcome) = outcome {
+            send(Update::Finished(Outcome { task: *number, ..outcome }));
+        }
+    }
+}
