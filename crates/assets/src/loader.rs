@@ -96,7 +96,7 @@ impl Loader {
         on_failure: fn(&mut Self, Kind, &Asset) -> Asset,
     ) -> (Effect, Vec<Problem>) {
         let mut embedded = effect.clone();
-        let mut problems = Vec::from_iter(self.survey(&mut embedded).err());
+        let mut problems = Vec::from_iter(self.check_total_pixels(&mut embedded).err());
         let too_large = !problems.is_empty();
         let hidden = LazyCell::new(|| hidden_places(effect));
         each_asset(&mut embedded, |path, kind, asset| {
@@ -147,7 +147,7 @@ impl Loader {
     }
 
     /// Reads the headers of the effect's images, checks their total, and trims the cache.
-    fn survey(&mut self, effect: &mut Effect) -> Result<(), Problem> {
+    fn check_total_pixels(&mut self, effect: &mut Effect) -> Result<(), Problem> {
         let (mut used, mut pixels, mut outcome) = (HashSet::new(), 0, Ok(()));
         each_asset(effect, |path, kind, asset| {
             let Some(key) = self.key(asset, kind).filter(|key| outcome.is_ok() && used.insert(key.clone())) else {

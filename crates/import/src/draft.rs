@@ -82,7 +82,7 @@ pub struct Draft {
     /// Whether it is 2D, and so measured in pixels.
     pub flat: bool,
     /// How many of the source's seconds pass in a real one.
-    pub tempo: f32,
+    pub time_scale: f32,
     pub prewarm: bool,
     /// How far the emitter is turned about Z to place its shape, which headings must undo.
     shape_turn: f32,
@@ -100,7 +100,7 @@ impl Draft {
         let mut emitter = make!(Emitter { name: name.into(), shape, speed: Value::constant(0.0) });
         emitter.emission.rate = Value::constant(0.0);
         emitter.launch.flat = flat;
-        Self { emitter, schedule: Schedule::Steady, flat, tempo: 1.0, prewarm: false, shape_turn: 0.0 }
+        Self { emitter, schedule: Schedule::Steady, flat, time_scale: 1.0, prewarm: false, shape_turn: 0.0 }
     }
 
     pub fn add(&mut self, kind: ModuleKind) {

@@ -41,6 +41,9 @@ pub struct Export {
 
 impl Loader {
     /// Validates and embeds the part of an effect that plays, for exporting to `file`.
+    ///
+    /// Only the simulator knows whether a hidden emitter lengthened the prewarm. `motefx_bake::export` asks it, and
+    /// sets `min_prewarm` first.
     pub fn export(&mut self, effect: &Effect, file: &Path, packaging: Packaging) -> Result<Export, Error> {
         Error::check(effect.validate())?;
         let whole = self.embed(effect)?;

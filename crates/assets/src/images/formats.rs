@@ -20,7 +20,7 @@ pub(super) fn format_of(bytes: &[u8]) -> Result<ImageFormat, String> {
 
 pub(super) fn explain(format: ImageFormat, error: &ImageError) -> String {
     match error {
-        ImageError::Unsupported(_) if format == ImageFormat::Dds => {
+        ImageError::Unsupported(_) | ImageError::Parameter(_) if format == ImageFormat::Dds => {
             "a DDS is read only as DXT1, DXT3 or DXT5, with sides that are multiples of 4; export it as a PNG".into()
         }
         ImageError::Unsupported(cause) if format != ImageFormat::Tga => {

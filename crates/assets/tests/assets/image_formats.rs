@@ -166,7 +166,10 @@ fn the_clear_pixels_of_dxt1_are_clear() {
 #[test]
 fn what_is_not_read_is_named_with_the_remedy() {
     let (folder, pointer) = (Folder::new(), b"version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12\n");
-    let cases: [(&str, Kind, &[u8], &str); 8] = [
+    let mut uneven = dds(b"DXT5", &[0; 16]);
+    uneven[12] = 3;
+    let cases: [(&str, Kind, &[u8], &str); 9] = [
+        ("a.dds", Kind::Texture, &uneven, "multiples of 4"),
         ("a.png", Kind::Texture, b"8BPS\0\x01", "Photoshop document (PSD), which MoteFX does not read as an image"),
         ("a.png", Kind::Stencil, b"<!DOCTYPE html>", "a web page"),
         ("a.jpg", Kind::Texture, b"\0\0\0\x18ftypheic", "a HEIC image"),

@@ -135,7 +135,7 @@ impl Settings<'_> {
     }
 
     fn read_binary(&mut self, file: &[u8]) -> Result<()> {
-        let reader = Rationed { file: Cursor::new(file), bytes: 2 * file.len() + (1 << 16), seeks: MOST_PARTS };
+        let reader = LimitedReader { file: Cursor::new(file), bytes: 2 * file.len() + (1 << 16), seeks: MOST_PARTS };
         let list = plist::Value::from_reader(reader).map_err(|error| {
             let cause = plain(&error.to_string());
             Error::new(format!("the binary property list is damaged or too large ({cause}); save it as XML"))
@@ -156,25 +156,26 @@ impl Settings<'_> {
 }
 
 /// A binary list can name one object many times over, and so be vastly larger than its file. This stops the reading.
-struct Rationed<'a> {
+struct LimitedReader<'a> {
     file: Cursor<&'a [u8]>,
     bytes: usize,
     seeks: usize,
 }
 
-fn spend(ration: &mut usize, amount: usize) -> io::Result<()> {
-    *ration = ration.checked_sub(amount).ok_or_else(|| io::Error::other("it holds far more than an emitter does"))?;
+fn spend(remaining: &mut usize, amount: usize) -> io::Result<()> {
+    *remaining =
+        remaining.checked_sub(amount).ok_or_else(|| io::Error::other("it holds far more than an emitter does"))?;
     Ok(())
 }
 
-impl Read for Rationed<'_> {
+impl Read for LimitedReader<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.file.read(buffer)?;
         spend(&mut self.bytes, count).map(|()| count)
     }
 }
 
-impl Seek for Rationed<'_> {
+impl Seek for LimitedReader<'_> {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         spend(&mut self.seeks, 1)?;
         self.file.seek(to)

@@ -23,7 +23,7 @@ pub fn assemble(format: Format, mut drafts: Vec<Draft>, job: &mut Job) -> Result
     for draft in &mut drafts {
         set_timing(draft, effect.looping);
         let metres = if draft.flat { 1.0 / job.options.pixels_per_metre } else { 1.0 };
-        numbers::convert_units(&mut draft.emitter, metres, 1.0 / draft.tempo);
+        numbers::convert_units(&mut draft.emitter, metres, 1.0 / draft.time_scale);
         // With one emitter, its name would only repeat the file's.
         job.report.emitter = (format == Format::Godot || format == Format::LibGdx).then(|| draft.emitter.name.clone());
         numbers::hold_to_limits(&mut draft.emitter, &mut job.report);

@@ -53,10 +53,10 @@ impl Converter<'_, '_> {
         } else if preprocess > 0.0 && preprocess < lifetime {
             self.job.report.approximated("preprocess starts it completely full");
         }
-        draft.tempo = node.number("speed_scale", 1.0)?;
-        if draft.tempo <= 0.0 {
+        draft.time_scale = node.number("speed_scale", 1.0)?;
+        if draft.time_scale <= 0.0 {
             self.job.report.assumed("speed_scale stops it, so it is taken as 1");
-            draft.tempo = 1.0;
+            draft.time_scale = 1.0;
         }
         self.launch(source, draft)
     }

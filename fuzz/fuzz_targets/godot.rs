@@ -1,0 +1,7 @@
+//! Godot's scenes and resources.
+
+#![no_main]
+
+use motefx_import::Format;
+
+libfuzzer_sys::fuzz_target!(|file: &[u8]| motefx_fuzz::import_as(&[Format::Godot], file));

@@ -1,0 +1,5 @@
+//! Wavefront OBJ files.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|file: &[u8]| motefx_fuzz::load_mesh("mesh.obj", file));

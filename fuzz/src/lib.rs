@@ -1,0 +1,34 @@
+//! The checks that several fuzz targets share.
+
+use std::sync::LazyLock;
+
+use motefx_assets::Loader;
+use motefx_effect::param::Kind;
+use motefx_effect::{Asset, Effect};
+use motefx_import::{Format, Options, import, recognise};
+use tempfile::TempDir;
+
+/// Checks that `text` opens as `effect`.
+pub fn assert_opens_as(text: &str, effect: &Effect) {
+    let read = Effect::parse(text.as_bytes()).unwrap_or_else(|error| panic!("{error}\n{text}")).effect;
+    assert!(read == *effect, "it changed on the way through:\n{text}");
+}
+
+/// Loads `file` as the mesh called `name`, which must give an error or a mesh with unit normals.
+pub fn load_mesh(name: &str, file: &[u8]) {
+    static FOLDER: LazyLock<TempDir> = LazyLock::new(|| TempDir::new().expect("a temporary folder"));
+    std::fs::write(FOLDER.path().join(name), file).expect("room for the file");
+    if let Ok(Asset::Mesh(mesh)) = Loader::new(&[], FOLDER.path()).load(&Asset::File(name.into()), Kind::Mesh) {
+        let is_unit = |normal: &[f32; 3]| (normal.iter().map(|part| part * part).sum::<f32>() - 1.0).abs() < 0.01;
+        assert!(mesh.normals().iter().all(is_unit));
+    }
+}
+
+/// Imports `file` if it is in one of `formats`. That must give an error, or an effect that saves and opens unchanged.
+pub fn import_as(formats: &[Format], file: &[u8]) {
+    if recognise(file).is_some_and(|format| formats.contains(&format))
+        && let Ok(imported) = import(file, None, &Options::default())
+    {
+        assert_opens_as(&imported.effect.to_json(), &imported.effect);
+    }
+}
