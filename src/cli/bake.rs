@@ -3,21 +3,18 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
-use image::ImageFormat;
-use motefx_assets::protect_inputs;
-use motefx_render::Gpu;
+use motefx_bake::{Alpha, Error, Format, Framing, Settings, bake};
 
 use super::options::{Play, seconds};
-use super::picture::{Picture, check_output, size};
+use super::picture::{Picture, destination, open_gpu, size};
 use super::{Failure, print, warn};
-use motefx_bake::{Alpha, Format, Settings, bake};
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub struct Arguments {
     #[command(flatten)]
     play: Play,
-    /// The file to write. A sheet has OUT.atlas.json beside it, and a sequence is numbered OUT_000.png and on
+    /// The file to write: .png, .gif or .apng. A sheet has OUT.atlas.json beside it, and a sequence is numbered OUT_000.png and on
     #[arg(short, long, value_name = "OUT.png")]
     output: PathBuf,
     /// How many frames to draw
@@ -29,36 +26,40 @@ pub struct Arguments {
     /// The size of one frame
     #[arg(long, value_name = "WxH", value_parser = size, default_value = "256x256")]
     size: [u32; 2],
-    /// Make the effect seamless and bake one cycle, so that the frame after the last is the first
+    /// Make the effect seamless and bake one loop, so that the frame after the last is the first
     #[arg(long = "loop")]
     looped: bool,
-    /// What to write [default: by the output's ending, .gif or .apng, and otherwise a sheet]
+    /// What to write [default: by the output's ending, and a sheet for .png]
     #[arg(long, value_enum)]
     format: Option<Format>,
-    /// The time of the first frame [default: when a looping effect is full; 0 for one that ends, or with --end]
+    /// The time of the first frame [default: when the effect first shows, or is full; 0 with --end]
     #[arg(long, value_name = "T", value_parser = seconds)]
     start: Option<f64>,
-    /// The time of the frame after the last [default: one cycle later, or when the last particle goes]
+    /// The time of the frame after the last [default: when the effect last shows, or one cycle later]
     #[arg(long, value_name = "T", value_parser = seconds, conflicts_with = "looped")]
     end: Option<f64>,
     /// Samples along each side of a pixel, from 1 to 4
     #[arg(long, value_name = "N", default_value_t = Settings::default().supersample)]
     supersample: u32,
-    /// Pixels round each frame of a sheet that repeat its edge
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    padding: u32,
-    /// What the colour of a translucent pixel means
-    #[arg(long, value_enum, default_value_t)]
-    alpha: Alpha,
+    /// Pixels round each frame of a sheet that repeat its edge [default: 0]
+    #[arg(long, value_name = "N")]
+    padding: Option<u32>,
+    /// What the colour of a translucent pixel means [default: premultiplied for a sheet or a sequence that glows, else straight]
+    #[arg(long, value_enum)]
+    alpha: Option<Alpha>,
+    /// Where the camera comes from [default: auto, or saved for an effect that is meant to fill the frame]
+    #[arg(long, value_enum)]
+    camera: Option<Framing>,
+    /// Replace an atlas or numbered frames that no bake wrote
+    #[arg(long)]
+    force: bool,
     #[command(flatten)]
     picture: Picture,
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let Arguments { output, frames, columns, size, looped, start, end, supersample, padding, alpha, .. } = arguments;
-    let named =
-        |format: &Format| output.extension().is_some_and(|found| found.eq_ignore_ascii_case(format.extension()));
-    let format = arguments.format.or(Format::ALL.into_iter().find(named)).unwrap_or_default();
+    let format = arguments.format.or(Format::named_by(&output)).unwrap_or_default();
     let (source, program, playback) = arguments.play.open()?;
     let settings = Settings {
         format,
@@ -68,7 +69,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         start,
         end,
         looped,
-        framing: arguments.picture.camera,
+        framing: arguments.camera,
         supersample,
         padding,
         alpha,
@@ -78,22 +79,33 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         playback,
     };
     settings.check().map_err(Failure::usage)?;
-    protect_inputs(&settings.outputs(&output), &source.files()).map_err(Failure::input)?;
-    check_output(&output, if format == Format::Gif { ImageFormat::Gif } else { ImageFormat::Png })?;
+    let mut destination = destination(&output, format, &settings.outputs(&output), &source)?;
+    destination.force = arguments.force;
+    destination.check(&settings).map_err(failure)?;
 
-    let gpu = Gpu::new().map_err(Failure::input)?;
-    let baked = bake(&gpu.device, &gpu.queue, program.effect(), &settings, &mut progress("drawing"));
-    let baked = baked.map_err(Failure::input)?;
+    let gpu = open_gpu()?;
+    let baked =
+        bake(&gpu.device, &gpu.queue, program.effect(), &settings, &mut progress("drawing")).map_err(failure)?;
+    baked.notes.iter().for_each(|note| warn(format_args!("note: {note}")));
     baked.warnings.iter().for_each(|warning| warn(format_args!("warning: {warning}")));
-    let written = baked.write(&output, &source.files(), &mut progress("writing")).map_err(Failure::input)?;
+    let written = baked.write(&destination, &mut progress("writing")).map_err(failure)?;
     written.iter().try_for_each(|file| print(file.display()))
 }
 
+fn failure(error: Error) -> Failure {
+    match error {
+        Error::ForeignFile(_) => Failure::input(format!("{error}; choose another name, or add --force to replace it")),
+        Error::Cancelled | Error::Failed(_) => Failure::input(error),
+    }
+}
+
 /// Shows progress on a terminal. Ctrl+C cancels, which is safe since no file is replaced until all are ready.
-fn progress(doing: &str) -> impl FnMut(u32, u32) -> bool {
-    move |done, total| {
-        if io::stderr().is_terminal() {
-            let line = if done < total { format!("{doing} {}%", done * 100 / total) } else { String::new() };
+fn progress(doing: &str) -> impl FnMut(f32) -> bool {
+    let (is_terminal, mut shown) = (io::stderr().is_terminal(), None);
+    move |share| {
+        let percent = (share * 100.0) as u32;
+        if is_terminal && shown.replace(percent) != Some(percent) {
+            let line = if percent < 100 { format!("{doing} {percent}%") } else { String::new() };
             write!(io::stderr(), "{line:16}\r").ok();
         }
         true

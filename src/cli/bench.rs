@@ -4,13 +4,13 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use clap::value_parser;
+use motefx_bake::{Error, Playback, Player, Simulator, steady_time};
 use motefx_effect::{limits, pretty_json};
 use motefx_sim::{Program, View};
 use serde_json::json;
 
-use super::options::{Play, frame_rate, seconds};
+use super::options::{MOST_FRAMES, Play, frame_rate, seconds};
 use super::{Failure, print, warn};
-use motefx_bake::player::{Playback, Player, steady_time};
 
 /// Enough to bring the draw data to its full size and the caches to their usual state.
 const WARM_UP_FRAMES: u32 = 3;
@@ -43,6 +43,12 @@ struct Totals {
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let (_, program, playback) = arguments.play.open()?;
+    if playback.simulator == Simulator::Gpu && arguments.threads > 1 {
+        return Err(Failure::usage("--threads is for the CPU simulator; leave it out, or use --simulator cpu"));
+    }
+    if program.end_time().is_some_and(|end| end * arguments.fps > MOST_FRAMES) {
+        return Err(Failure::usage(format!("one play is over the limit of {MOST_FRAMES} frames; use a lower --fps")));
+    }
     let capacity = program.capacity() as u64 * u64::from(arguments.instances);
     if capacity > limits::PARTICLES {
         let limit = limits::PARTICLES;
@@ -55,7 +61,13 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let Totals { frames, particles, spent } = measure(&mut player, &program, &arguments).map_err(Failure::input)?;
     player.warning().iter().for_each(|warning| warn(format_args!("warning: {warning}")));
     let each = |total: f64, count: u64| if count == 0 { 0.0 } else { (total / count as f64 * 1e3).round() / 1e3 };
+    let simulator = match player.simulator() {
+        Some(Simulator::Cpu) => "cpu",
+        Some(Simulator::Gpu) => "gpu",
+        None => "mixed",
+    };
     let report = json!({
+        "simulator": simulator,
         "live": each(particles as f64, frames.into()).round() as u64,
         "ns_per_particle": each(spent.as_secs_f64() * 1e9, particles),
         "bytes_per_particle": each(player.allocated_bytes() as f64, capacity),
@@ -70,16 +82,16 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
 }
 
 /// Times frames of a looping effect once it is full, or whole plays of one that ends.
-fn measure(player: &mut Player, program: &Program, arguments: &Arguments) -> Result<Totals, String> {
+fn measure(player: &mut Player, program: &Program, arguments: &Arguments) -> Result<Totals, Error> {
     let start = if program.looping() { steady_time(program) } else { 0.0 };
     let frames_in_play = program.end_time().map(|end| (end * arguments.fps).ceil().max(1.0) as u32);
     let frame = |player: &mut Player, number: u32| {
         let step = frames_in_play.map_or(number, |frames| number % frames);
-        player.advance_to(start + f64::from(step) / arguments.fps);
+        player.advance_to(start + f64::from(step) / arguments.fps)?;
         black_box(player.draw_data(&View::default()));
         player.finish()
     };
-    player.seek(start);
+    player.seek(start)?;
     (0..WARM_UP_FRAMES).try_for_each(|number| frame(player, number))?;
     let (mut totals, began) = (Totals::default(), Instant::now());
     while totals.frames < FEWEST_FRAMES

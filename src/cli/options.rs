@@ -3,13 +3,16 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use motefx_bake::{Playback, Simulator};
 use motefx_effect::param::Kind;
 use motefx_effect::{Color, Effect, IntoComponents, suggest};
 use motefx_sim::{MAX_TIME, Program};
 
 use super::Failure;
 use super::source::Source;
-use motefx_bake::player::{Playback, Simulator};
+
+/// The most frames that a command plays one by one: nearly two days at 60 a second.
+pub const MOST_FRAMES: f64 = 1e7;
 
 /// An effect, and how to play it.
 #[derive(clap::Args)]
@@ -34,8 +37,12 @@ impl Play {
         for (name, value) in &self.parameters {
             check_assignment(&source.effect, name, value).map_err(|cause| Failure::usage(format!("--set: {cause}")))?;
         }
-        let playback =
-            Playback { simulator: self.simulator, seed: self.seed, parameters: self.parameters.clone(), threads: 1 };
+        let playback = Playback {
+            simulator: self.simulator,
+            seed: self.seed,
+            parameters: self.parameters.clone(),
+            ..Playback::default()
+        };
         Ok((source, program, playback))
     }
 }

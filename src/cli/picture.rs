@@ -1,12 +1,14 @@
 //! Options that the commands which draw share.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use image::ImageFormat;
+use motefx_assets::protect_inputs;
+use motefx_bake::{Destination, Format};
 use motefx_effect::{Color, limits};
+use motefx_render::{Gpu, software_warning};
 
-use super::Failure;
-use motefx_bake::capture::Framing;
+use super::source::Source;
+use super::{Failure, warn};
 
 /// How an effect is shown.
 #[derive(clap::Args)]
@@ -14,9 +16,6 @@ pub struct Picture {
     /// What is behind the effect: '#rrggbb' or transparent
     #[arg(long, value_name = "COLOUR", value_parser = background, display_order = 50)]
     background: Option<Backdrop>,
-    /// Where the camera comes from
-    #[arg(long, value_enum, default_value_t, display_order = 50)]
-    pub camera: Framing,
     /// Draw as a game with no HDR target would: no bloom and no tone mapping
     #[arg(long, display_order = 50)]
     pub no_hdr: bool,
@@ -47,19 +46,18 @@ pub fn size(text: &str) -> Result<[u32; 2], String> {
     sides.ok_or_else(|| format!("expected WIDTHxHEIGHT, each from 1 to {}", limits::IMAGE_SIDE))
 }
 
-/// Refuses, before any time is spent on drawing, a missing folder or a name that promises another kind of image.
-pub fn check_output(output: &Path, written: ImageFormat) -> Result<(), Failure> {
-    if !motefx_assets::folder_of(output).is_dir() {
-        return Err(Failure::input(format!(
-            "the folder of {} does not exist; create it, or choose another",
-            output.display()
-        )));
-    }
-    match ImageFormat::from_path(output) {
-        Ok(named) if named != written => {
-            let extension = written.extensions_str()[0];
-            Err(Failure::usage(format!("{} would hold a {extension} image; end it in .{extension}", output.display())))
-        }
-        _ => Ok(()),
-    }
+/// Opens the graphics device, and warns if it is a slow stand-in for a card.
+pub fn open_gpu() -> Result<Gpu, Failure> {
+    let gpu = Gpu::new().map_err(Failure::input)?;
+    software_warning(&gpu.adapter.get_info()).iter().for_each(|warning| warn(format_args!("warning: {warning}")));
+    Ok(gpu)
+}
+
+/// Where a command that writes `outputs` puts them. A name that promises another kind of file is bad usage.
+pub fn destination(named: &Path, format: Format, outputs: &[PathBuf], source: &Source) -> Result<Destination, Failure> {
+    let inputs = source.files();
+    // Naming an input is the graver mistake, whatever its ending.
+    protect_inputs(outputs, &inputs).map_err(Failure::input)?;
+    format.check_name(named).map_err(Failure::usage)?;
+    Ok(Destination { inputs, ..Destination::new(named) })
 }

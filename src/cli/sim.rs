@@ -1,14 +1,11 @@
 //! `motefx sim`
 
+use motefx_bake::{Error, Player};
 use motefx_sim::ParticleState;
 use serde::Serialize;
 
-use super::options::{Play, frame_rate, seconds};
+use super::options::{MOST_FRAMES, Play, frame_rate, seconds};
 use super::{Failure, print, warn};
-use motefx_bake::player::Player;
-
-/// Nearly two days at 60 frames a second.
-const MOST_FRAMES: f64 = 1e7;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -73,7 +70,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     }
     let (source, program, playback) = arguments.play.open()?;
     let mut player = Player::new(&program, &playback).map_err(Failure::input)?;
-    go(&mut player, &arguments);
+    go(&mut player, &arguments).map_err(Failure::input)?;
     let state = player.state(arguments.particles).map_err(Failure::input)?;
     player.warning().iter().for_each(|warning| warn(format_args!("warning: {warning}")));
     let emitters = source.effect.emitters.iter().zip(&state.emitters).map(|(emitter, stats)| Emitter {
@@ -92,10 +89,10 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     print(serde_json::to_string(&report).map_err(Failure::input)?)
 }
 
-fn go(player: &mut Player, &Arguments { time, fps, seek, .. }: &Arguments) {
+fn go(player: &mut Player, &Arguments { time, fps, seek, .. }: &Arguments) -> Result<(), Error> {
     if seek {
         return player.seek(time);
     }
     let frames = (0..).map(|frame: u32| f64::from(frame) / fps).take_while(|&moment| moment < time);
-    frames.chain([time]).for_each(|moment| player.advance_to(moment));
+    frames.chain([time]).try_for_each(|moment| player.advance_to(moment))
 }

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use motefx_render::{AnyDrawData, AnyInstance, Gpu, GpuSimulator};
-use motefx_sim::{EmitterStats, Instance, Options, ParticleState, Program, View};
+use motefx_render::{AnyDrawData, AnyInstance, Gpu, GpuSimulator, software_warning};
+use motefx_sim::{Bounds, EmitterStats, Instance, Options, ParticleState, Program, View};
+
+use crate::Error;
 
 /// Where particles are simulated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -26,27 +28,27 @@ pub struct Playback {
     pub parameters: Vec<(String, Vec<f32>)>,
     /// The cores that the CPU simulator may use. At 0 it uses one.
     pub threads: usize,
+    /// When the effect is stopped, as a game would stop it.
+    pub stop_time: Option<f64>,
 }
 
 impl Playback {
-    /// A CPU instance with this seed and these parameters.
-    pub fn instance(&self, program: &Arc<Program>) -> Result<AnyInstance, String> {
-        self.instance_on(None, program)
+    /// The same on the CPU, where particles can be examined with no wait for a device.
+    pub(crate) fn on_cpu(&self) -> Self {
+        Self { simulator: Simulator::Cpu, ..self.clone() }
     }
 
-    fn instance_on(&self, gpu: Option<&GpuSimulator>, program: &Arc<Program>) -> Result<AnyInstance, String> {
+    fn instance(&self, gpu: Option<&GpuSimulator>, program: &Arc<Program>, seed: u32) -> Result<AnyInstance, Error> {
         let mut options = Options::default();
         options.threads = self.threads.max(1);
-        let made = match gpu {
-            Some(gpu) => gpu.instance(program),
-            None => Instance::with_options(program, &options).map(AnyInstance::from),
+        let mut instance = match gpu {
+            Some(gpu) => gpu.instance(program)?,
+            None => Instance::with_options(program, &options)?.into(),
         };
-        let mut instance = made.map_err(|error| error.to_string())?;
-        if let Some(seed) = self.seed {
-            instance.set_seed(seed);
-        }
+        instance.set_seed(seed);
+        instance.set_stop_time(self.stop_time);
         for (name, value) in &self.parameters {
-            instance.set_parameter(name, value).map_err(|error| error.to_string())?;
+            instance.set_parameter(name, value)?;
         }
         Ok(instance)
     }
@@ -58,6 +60,7 @@ pub struct Player {
     data: AnyDrawData,
     /// The device that simulates, if the GPU was asked for, or why there is none.
     device: Option<Result<wgpu::Device, motefx_render::Error>>,
+    adapter_warning: Option<String>,
 }
 
 /// What is alive at one moment.
@@ -72,21 +75,27 @@ pub struct State {
 
 impl Player {
     /// Makes one copy, before time 0. It opens a graphics device if it needs one.
-    pub fn new(program: &Arc<Program>, playback: &Playback) -> Result<Self, String> {
+    pub fn new(program: &Arc<Program>, playback: &Playback) -> Result<Self, Error> {
         Self::with_copies(program, playback, 1)
     }
 
     /// Makes at least one copy, each with the next seed.
-    pub fn with_copies(program: &Arc<Program>, playback: &Playback, copies: u32) -> Result<Self, String> {
-        Self::open(program, playback, copies, || Gpu::new().map(|gpu| (gpu.device, gpu.queue)))
+    pub fn with_copies(program: &Arc<Program>, playback: &Playback, copies: u32) -> Result<Self, Error> {
+        let mut adapter_warning = None;
+        let player = Self::open(program, playback, copies, || {
+            let gpu = Gpu::new()?;
+            adapter_warning = software_warning(&gpu.adapter.get_info());
+            Ok((gpu.device, gpu.queue))
+        })?;
+        Ok(Self { adapter_warning, ..player })
     }
 
     /// Makes one copy that this device can draw.
-    pub fn on_device(
+    pub(crate) fn on_device(
         (device, queue): (&wgpu::Device, &wgpu::Queue),
         program: &Arc<Program>,
         playback: &Playback,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, Error> {
         Self::open(program, playback, 1, || Ok((device.clone(), queue.clone())))
     }
 
@@ -95,48 +104,77 @@ impl Player {
         playback: &Playback,
         copies: u32,
         device: impl FnOnce() -> Result<(wgpu::Device, wgpu::Queue), motefx_render::Error>,
-    ) -> Result<Self, String> {
+    ) -> Result<Self, Error> {
         let opened = (playback.simulator == Simulator::Gpu).then(device);
         let gpu = opened.iter().flatten().next().map(|(device, queue)| GpuSimulator::new(device, queue));
         let first_seed = playback.seed.unwrap_or(program.effect().seed);
-        let copy = |index| {
-            Playback { seed: Some(first_seed.wrapping_add(index)), ..playback.clone() }
-                .instance_on(gpu.as_ref(), program)
-        };
+        let copy = |index| playback.instance(gpu.as_ref(), program, first_seed.wrapping_add(index));
         Ok(Self {
             instances: (0..copies.max(1)).map(copy).collect::<Result<_, _>>()?,
             data: AnyDrawData::new(),
             device: opened.map(|opened| opened.map(|(device, _)| device)),
+            adapter_warning: None,
         })
     }
 
     /// Says so if the GPU was asked for and the CPU is doing the work.
     pub fn warning(&self) -> Option<String> {
         let unopened = self.device.as_ref().and_then(|device| device.as_ref().err());
-        unopened.or_else(|| self.instances.iter().find_map(AnyInstance::fallback)).map(fallback_warning)
+        let cause = unopened.or_else(|| self.instances.iter().find_map(AnyInstance::fallback));
+        cause.map(|cause| format!("simulating on the CPU, since {cause}")).or_else(|| self.adapter_warning.clone())
     }
 
-    /// Plays on to `time`, or seeks if that is in the past.
-    pub fn advance_to(&mut self, time: f64) {
-        self.instances.iter_mut().for_each(|instance| instance.advance_to(time));
+    /// The simulator that is really playing the copies, or `None` if only some of them fit on the GPU.
+    pub fn simulator(&self) -> Option<Simulator> {
+        match self.instances.iter().filter_map(AnyInstance::on_cpu).count() {
+            0 => Some(Simulator::Gpu),
+            on_cpu => (on_cpu == self.instances.len()).then_some(Simulator::Cpu),
+        }
     }
 
-    /// Goes straight to `time`.
-    pub fn seek(&mut self, time: f64) {
-        self.instances.iter_mut().for_each(|instance| instance.seek(time));
+    /// Plays on to `time`, or seeks if that is in the past. It fails if the jump is past the limit on a seek's work.
+    pub fn advance_to(&mut self, time: f64) -> Result<(), Error> {
+        self.move_each(|instance| instance.advance_to(time))
+    }
+
+    /// Goes straight to `time`. It fails if that is past the limit on a seek's work.
+    pub fn seek(&mut self, time: f64) -> Result<(), Error> {
+        self.move_each(|instance| instance.seek(time))
+    }
+
+    fn move_each(&mut self, step: impl Fn(&mut AnyInstance)) -> Result<(), Error> {
+        self.instances.iter_mut().try_for_each(|instance| {
+            step(instance);
+            instance.refusal().map_or(Ok(()), |refusal| Err(refusal.into()))
+        })
+    }
+
+    /// About the most work that the first copy would take to seek to `time`.
+    pub(crate) fn seek_cost(&self, time: f64) -> u64 {
+        self.instances[0].seek_cost(time)
     }
 
     /// How many particles are alive, in all copies.
-    pub fn live(&mut self) -> Result<usize, String> {
+    pub fn live(&mut self) -> Result<usize, Error> {
         let live =
             |instance: &mut AnyInstance| Ok(instance.read_stats()?.iter().map(|stats| stats.live).sum::<usize>());
-        self.instances.iter_mut().map(live).sum::<Result<_, motefx_render::Error>>().map_err(|error| error.to_string())
+        self.instances.iter_mut().map(live).sum()
+    }
+
+    /// The particles of the first copy.
+    pub(crate) fn particles(&mut self) -> Result<Vec<ParticleState>, Error> {
+        Ok(self.instances[0].read_particles()?)
+    }
+
+    /// A box round all that the first copy has to draw, if it is on the CPU.
+    pub(crate) fn bounds(&self) -> Option<Bounds> {
+        self.instances[0].on_cpu()?.bounds()
     }
 
     /// The state of the first copy.
-    pub fn state(&mut self, with_particles: bool) -> Result<State, String> {
+    pub fn state(&mut self, with_particles: bool) -> Result<State, Error> {
         let instance = &mut self.instances[0];
-        let emitters = instance.read_stats().map_err(|error| error.to_string())?;
+        let emitters = instance.read_stats()?;
         if let Some(instance) = instance.on_cpu() {
             return Ok(State {
                 hash: instance.hash(),
@@ -144,7 +182,7 @@ impl Player {
                 particles: with_particles.then(|| instance.particles()),
             });
         }
-        let particles = instance.read_particles().map_err(|error| error.to_string())?;
+        let particles = instance.read_particles()?;
         let saved = &instance.program().effect().emitters;
         let hash =
             particles.iter().map(|particle| particle.hash(saved[particle.emitter].id)).fold(0, u64::wrapping_add);
@@ -158,9 +196,9 @@ impl Player {
     }
 
     /// Waits until the GPU has done the work that it was given.
-    pub fn finish(&self) -> Result<(), String> {
+    pub fn finish(&self) -> Result<(), Error> {
         let wait = |device: &wgpu::Device| device.poll(wgpu::PollType::wait_indefinitely()).map(drop);
-        self.device.iter().flatten().try_for_each(wait).map_err(|error| error.to_string())
+        self.device.iter().flatten().try_for_each(wait).map_err(Error::failed)
     }
 
     /// The memory that the pools and the draw data hold.
@@ -168,11 +206,6 @@ impl Player {
         self.instances.iter().map(AnyInstance::allocated_bytes).sum::<u64>()
             + self.data.on_cpu().allocated_bytes() as u64
     }
-}
-
-/// What to tell someone who asked for the GPU and got the CPU.
-pub fn fallback_warning(cause: &motefx_render::Error) -> String {
-    format!("simulating on the CPU, since {cause}")
 }
 
 /// The start of the first cycle in which a looping effect is as full as it will be.

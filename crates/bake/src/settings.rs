@@ -5,51 +5,14 @@ use std::path::{Path, PathBuf};
 use motefx_effect::{Color, limits};
 use motefx_sim::MAX_TIME;
 
-use super::{Alpha, Framing, Grid};
-use crate::player::Playback;
+use crate::grid::Grid;
+use crate::output::{atlas_path, frame_suffix};
+use crate::{Alpha, Format, Framing, Playback};
 
 const MOST_FRAMES: u32 = 4096;
 const MOST_PADDING: u32 = 64;
 /// All frames are held in memory, at four bytes a pixel.
 const MOST_PIXELS: u64 = 1 << 28;
-
-/// The kind of file that frames are written to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum Format {
-    /// One PNG, row by row, with a JSON atlas
-    #[default]
-    Sheet,
-    /// A numbered PNG for each frame
-    Sequence,
-    /// An animated GIF
-    Gif,
-    /// An animated PNG
-    Apng,
-}
-
-impl Format {
-    /// Each one, in the order that a menu lists them.
-    pub const ALL: [Self; 4] = [Self::Sheet, Self::Sequence, Self::Gif, Self::Apng];
-
-    /// Its name in a menu.
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Sheet => "Sprite sheet",
-            Self::Sequence => "PNG sequence",
-            Self::Gif => "Animated GIF",
-            Self::Apng => "Animated PNG",
-        }
-    }
-
-    /// The usual ending of its files.
-    pub fn extension(self) -> &'static str {
-        match self {
-            Self::Sheet | Self::Sequence => "png",
-            Self::Gif => "gif",
-            Self::Apng => "apng",
-        }
-    }
-}
 
 /// Everything that decides a bake.
 #[derive(Clone, Debug, PartialEq)]
@@ -62,20 +25,22 @@ pub struct Settings {
     pub columns: Option<u32>,
     /// The width and height of one frame.
     pub size: [u32; 2],
-    /// The time of the first frame. Without it, when a looping effect is full, or the start of one that ends.
+    /// The time of the first frame. Without it, the frames begin when the effect first shows or, if it never pauses,
+    /// when it is full.
     pub start: Option<f64>,
-    /// The time of the frame after the last. Without it, one cycle later, or when the last particle goes.
+    /// The time of the frame after the last. Without it, they end when the effect last shows, or after one cycle.
     pub end: Option<f64>,
-    /// Makes the effect seamless and bakes exactly one cycle, whatever `end` says.
+    /// Makes the effect seamless and bakes exactly one loop. It cannot go with `end`.
     pub looped: bool,
-    /// Where the camera comes from.
-    pub framing: Framing,
+    /// Where the camera comes from. Without it the effect is fitted, unless it is meant to fill the frame.
+    pub framing: Option<Framing>,
     /// Samples along each side of a pixel, from 1 to 4.
     pub supersample: u32,
     /// Pixels round each frame of a sheet that repeat its edge.
-    pub padding: u32,
-    /// What the colour of a translucent pixel means.
-    pub alpha: Alpha,
+    pub padding: Option<u32>,
+    /// What the colour of a translucent pixel means. Without it, alpha is premultiplied if the effect adds light and
+    /// the format can say so, and is otherwise straight.
+    pub alpha: Option<Alpha>,
     /// Without one, frames are transparent.
     pub background: Option<Color>,
     /// Whether light may be brighter than white, bloom and be tone mapped.
@@ -94,10 +59,10 @@ impl Default for Settings {
             start: None,
             end: None,
             looped: false,
-            framing: Framing::Saved,
+            framing: None,
             supersample: 2,
-            padding: 0,
-            alpha: Alpha::Straight,
+            padding: None,
+            alpha: None,
             background: None,
             hdr: true,
             playback: Playback::default(),
@@ -115,20 +80,24 @@ impl Settings {
         within("the number of frames", self.frames, 1, MOST_FRAMES)?;
         within("the number of columns", self.columns.unwrap_or(1), 1, MOST_FRAMES)?;
         within("supersampling", self.supersample, 1, 4)?;
-        within("padding", self.padding, 0, MOST_PADDING)?;
+        within("padding", self.padding.unwrap_or(0), 0, MOST_PADDING)?;
         let longest_side = limits::IMAGE_SIDE / self.supersample;
         self.size
             .iter()
             .try_for_each(|&side| within("with this supersampling, a frame's side", side, 1, longest_side))?;
-        let (start, end) = (self.start.unwrap_or(0.0), self.end.filter(|_| !self.looped).unwrap_or(MAX_TIME));
+        let (start, end) = (self.start.unwrap_or(0.0), self.end.unwrap_or(MAX_TIME));
         if !(0.0 <= start && start < end && end <= MAX_TIME) {
             Err(format!("the end must come after the start, and both be from 0 to {MAX_TIME} s"))
         } else if u64::from(self.frames) * u64::from(self.size[0] * self.size[1]) > MOST_PIXELS {
             Err(format!("the frames are over the limit of {MOST_PIXELS} pixels; bake fewer or smaller ones"))
-        } else if self.alpha == Alpha::Premultiplied && matches!(self.format, Format::Gif | Format::Apng) {
+        } else if self.looped && self.end.is_some() {
+            Err("a loop has a length of its own, so it takes no end".into())
+        } else if self.alpha == Some(Alpha::Premultiplied) && self.format.is_animation() {
             Err("an animated image has straight alpha; for premultiplied alpha, bake a sheet or a sequence".into())
         } else if self.format == Format::Sheet {
             self.grid().check()
+        } else if self.columns.is_some() || self.padding.is_some() {
+            Err("only a sheet has columns and padding; leave them out, or bake a sheet".into())
         } else {
             Ok(())
         }
@@ -143,22 +112,17 @@ impl Settings {
     pub fn outputs(&self, out: &Path) -> Vec<PathBuf> {
         let numbered = |frame| {
             let mut name = out.file_stem().unwrap_or_default().to_owned();
-            name.push(self.frame_suffix(frame));
+            name.push(frame_suffix(frame, self.frames));
             out.with_file_name(name)
         };
         match self.format {
-            Format::Sheet => vec![out.to_owned(), out.with_extension("atlas.json")],
+            Format::Sheet => vec![out.to_owned(), atlas_path(out)],
             Format::Sequence => (0..self.frames).map(numbered).collect(),
             Format::Gif | Format::Apng => vec![out.to_owned()],
         }
     }
 
-    pub(super) fn grid(&self) -> Grid {
-        Grid::new(self.frames, self.columns, self.size, self.padding)
-    }
-
-    /// What follows the name of a frame, padded so that names sort in order.
-    pub(super) fn frame_suffix(&self, frame: u32) -> String {
-        format!("_{frame:0digits$}.png", digits = if self.frames > 1000 { 4 } else { 3 })
+    pub(crate) fn grid(&self) -> Grid {
+        Grid::new(self.frames, self.columns, self.size, self.padding.unwrap_or(0))
     }
 }

@@ -19,7 +19,8 @@ fn sim_and_bench_give_the_cpus_particles() {
         let height = |particle: &Json| particle["position"][1].as_f64().unwrap();
         assert!(cpu["id"] == gpu["id"] && (height(cpu) - height(gpu)).abs() < 1e-3, "{cpu} {gpu}");
     }
-    assert_eq!(sandbox.run("bench effect.json --simulator gpu --seconds 0 --instances 2").json()["live"], 200);
+    let report = sandbox.run("bench effect.json --simulator gpu --seconds 0 --instances 2").json();
+    assert!(report["live"] == 200 && report["simulator"] == "gpu", "{report}");
 }
 
 #[test]
@@ -42,4 +43,5 @@ fn without_an_adapter_it_falls_back_and_says_so() {
     let run = sandbox.run_without_gpu("sim effect.json --time 1 --simulator gpu");
     assert!(run.stderr.contains("simulating on the CPU, since no graphics adapter was found"), "{}", run.stderr);
     assert_eq!(run.json(), sandbox.run("sim effect.json --time 1").json());
+    assert_eq!(sandbox.run_without_gpu("bench effect.json --seconds 0 --simulator gpu").json()["simulator"], "cpu");
 }

@@ -59,6 +59,20 @@ fn bad_usage_exits_with_2_and_says_what_to_write() {
         ("bake effect.json -o a.png --frames 4096 --size 4096x4096 --format sequence", "over the limit"),
         ("bake effect.json -o a.png --frames 4 --start 2 --end 1", "after the start"),
         ("bake effect.json -o a.gif --frames 4 --alpha premultiplied", "straight alpha"),
+        ("bake effect.json -o a.gif --frames 4 --columns 2", "only a sheet"),
+        ("bake effect.json -o a.apng --frames 4 --padding 0", "only a sheet"),
+        ("bake effect.json -o a.png --frames 4 --format sequence --padding 2", "only a sheet"),
+        ("bake effect.json -o a.png --frames 4 --loop --end 2", "cannot be used with"),
+        ("bake effect.json -o a.mp4 --frames 4", "end it in .png"),
+        ("bake effect.json -o a --frames 4", "end it in .png"),
+        ("bake effect.json -o a.apng --frames 4 --format sheet", "end it in .png"),
+        ("bake effect.json -o a.png --frames 4 --format gif", "end it in .gif"),
+        ("bake effect.json -o a.webm --frames 4 --format sequence", "end it in .png"),
+        ("bake effect.json -o frames/ --frames 4 --format sequence", "is a folder"),
+        ("render effect.json --time 1 -o a.mp4", "end it in .png"),
+        ("render effect.json --time 1 -o a.apng", "end it in .png"),
+        ("render effect.json --time 1 -o a.png --columns 2", "cannot be used with"),
+        ("bench effect.json --simulator gpu --threads 2", "for the CPU simulator"),
     ];
     for (line, words) in mistakes {
         assert_eq!(sandbox.run(line).fails(2, words).stdout, "", "{line}");

@@ -30,12 +30,14 @@ fn a_frame_is_drawn_from_the_saved_camera_on_the_chosen_background() {
 }
 
 #[test]
-fn automatic_framing_holds_the_whole_life_and_a_contact_sheet_matches_single_frames() {
+fn framing_by_life_holds_all_of_it_and_a_contact_sheet_matches_single_frames() {
     let mut effect = jet();
     effect["emitters"][0]["transform"] = json!({ "position": [300, -40, 7] });
     let sandbox = Sandbox::with(&effect);
     let render = |when: &str| {
-        sandbox.run(&format!("render effect.json {when} -o out.png --size 64x64 --background transparent")).succeeds();
+        sandbox
+            .run(&format!("render effect.json {when} --camera life -o out.png --size 64x64 --background transparent"))
+            .succeeds();
         sandbox.image("out.png")
     };
     let sheet = render("--times 0.25,3,0.5 --columns 2");

@@ -66,3 +66,24 @@ fn bench_replays_an_effect_that_ends() {
     let live = number(&Sandbox::with(&effect).run("bench effect.json --seconds 0").json()["live"]);
     assert!((45.0..=51.0).contains(&live), "{live}");
 }
+
+#[test]
+fn work_past_a_limit_is_refused() {
+    let mut effect = jet();
+    (effect["looping"], effect["duration"]) = (false.into(), 3600.into());
+    Sandbox::with(&effect).run("bench effect.json --fps 100000").fails(2, "over the limit");
+
+    // 3.6 million particles that are stepped for an hour each.
+    let keys = json!({ "emission": { "rate": 1000 }, "lifetime": 3600, "modules": [{ "type": "noise" }] });
+    effect["emitters"] = json!([keys]);
+    let sandbox = Sandbox::with(&effect);
+    for line in [
+        "sim effect.json --time 3000 --seek",
+        "render effect.json --time 3000 -o a.png",
+        "bake effect.json --frames 4 -o a.png",
+    ] {
+        assert_eq!(sandbox.run(line).fails(1, "limit").stdout, "", "{line}");
+    }
+    effect["looping"] = true.into();
+    Sandbox::with(&effect).run("bench effect.json").fails(1, "limit");
+}

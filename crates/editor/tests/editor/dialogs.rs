@@ -140,6 +140,7 @@ fn the_bake_dialog_previews_and_writes_a_sheet() {
     session.write("sheet.atlas.json", "precious");
     session.will_choose("sheet.png");
     session.click("Bake…");
+    session.wait_until("it asks about the atlas", |session| session.has(Role::Button, "Replace"));
     session.click("Replace");
     session
         .wait_until("it is baked", |session| !session.has(Role::Button, "Stop") && session.path("sheet.png").exists());
@@ -180,4 +181,24 @@ fn help_shows_the_folder_of_the_log() {
     session.click("Help");
     session.click("Show the log file");
     assert!(session.path("config/logs/shown").exists() && session.shows("The log is in"));
+}
+
+#[test]
+fn the_bake_dialog_spans_a_burst_and_leaves_a_sheets_columns_out_of_a_sequence() {
+    let burst = json!({ "emission": { "bursts": [{ "count": 1 }] }, "lifetime": 0.3, "renderer": { "texture": null } });
+    let effect = json!({ "version": 1, "duration": 3, "emitters": [burst] });
+    let mut session = Session::with_in(&effect, window().with_size([1280.0, 720.0]).wgpu());
+    session.press(CTRL, Key::B);
+    for (field, text) in [("Frames", "3"), ("Frame width", "32"), ("Frame height", "32"), ("Columns", "3")] {
+        session.type_in(field, text);
+    }
+    session.click("Format");
+    session.click("PNG sequence");
+    session.will_choose("hit.png");
+    session.click("Bake…");
+    session.wait_until("it is baked", |session| session.path("hit_002.png").exists());
+    for frame in 0..3 {
+        let image = image::open(session.path(&format!("hit_00{frame}.png"))).expect("it is an image").into_rgba8();
+        assert!(image.pixels().any(|pixel| pixel[3] > 0), "frame {frame} is blank");
+    }
 }

@@ -95,6 +95,8 @@ record! {
         bloom: f32 = 0.0 => number(Unit::NONE, 0.0, 1.0).limit(0.0, 10.0),
         /// How light brighter than white is shown.
         tone_mapping: ToneMapping = ToneMapping::None => field(),
+        /// Whether a bake holds all of the effect, or keeps the saved camera's frame.
+        framing: Framing = Framing::Automatic => field(),
     }
 }
 
@@ -127,6 +129,16 @@ choice! {
         None = "none",
         /// Highlights roll off and whiten, as on film.
         Filmic = "filmic",
+    }
+
+    /// How a bake frames an effect that has a saved camera.
+    pub enum Framing {
+        /// As fill if particles are steadily born beyond both sides of the view or fly past the camera, and otherwise as fit.
+        Automatic = "auto",
+        /// The frame holds all that shows, from the saved camera's direction.
+        Fit = "fit",
+        /// The effect fills the saved camera's frame and runs off its edges, as rain does.
+        Fill = "fill",
     }
 }
 

@@ -5,7 +5,8 @@ import { difference, fetchImage, pixelsOf } from "./pixels.js";
 
 /** For each frame that PixiJS shows over `seconds`, how far it is from each of the separate pictures, over black. */
 async function play(atlas: string, name: string, pictures: string[], seconds: number): Promise<number[][]> {
-  const sheet = await Assets.load<Spritesheet>(atlas);
+  const data = { textureOptions: { alphaMode: "premultiplied-alpha" } };
+  const sheet = await Assets.load<Spritesheet>({ src: atlas, data });
   const frames = (sheet.animations[name] ?? []).map((texture) => ({
     texture,
     time: (sheet.data.frames[texture.label ?? ""] as { duration?: number }).duration ?? 0,

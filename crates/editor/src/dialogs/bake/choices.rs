@@ -1,39 +1,78 @@
 //! What the bake dialog asks.
 
 use egui::Ui;
+use motefx_bake::{Alpha, Format, Framing, Settings, is_continuous};
 use motefx_effect::{Color, Effect, IntoComponents};
 
 use crate::dialogs::{choice_row, row};
 use crate::theme;
 use crate::widgets::{self, NumberField};
-use motefx_bake::{Alpha, Format, Settings};
 
 #[derive(Clone, Copy, Default, PartialEq)]
-pub enum View {
+pub enum CameraChoice {
+    /// Fitted, unless the effect is meant to fill the frame.
     #[default]
     Automatic,
-    Editor,
+    Fit,
+    Viewport,
     Saved,
 }
 
 /// Kept from one opening of the dialog to the next.
 #[derive(Clone, PartialEq)]
 pub struct Choices {
-    pub settings: Settings,
-    pub view: View,
+    /// What the controls hold, including those that are disabled for the present format.
+    pub fields: Settings,
+    pub camera: CameraChoice,
 }
 
 impl Default for Choices {
     fn default() -> Self {
-        Self { settings: Settings { frames: 36, ..Settings::default() }, view: View::default() }
+        Self {
+            fields: Settings { frames: 36, padding: Some(0), ..Settings::default() },
+            camera: CameraChoice::default(),
+        }
     }
 }
 
 impl Choices {
+    /// Resets the choices that depend on the effect. Only one that never pauses starts as a loop, which keeps pauses.
+    pub fn suited_to(mut self, effect: &Effect) -> Self {
+        (self.fields.looped, self.fields.start, self.fields.end) = (is_continuous(effect), None, None);
+        if self.camera == CameraChoice::Saved && effect.camera.is_none() {
+            self.camera = CameraChoice::Automatic;
+        }
+        self
+    }
+
+    /// What to bake.
+    pub fn settings(&self) -> Settings {
+        let (fields, is_sheet) = (self.fields.clone(), self.fields.format == Format::Sheet);
+        Settings {
+            columns: fields.columns.filter(|_| is_sheet),
+            padding: fields.padding.filter(|_| is_sheet),
+            alpha: fields.alpha.filter(|_| !fields.format.is_animation()),
+            framing: match self.camera {
+                CameraChoice::Automatic => None,
+                CameraChoice::Fit => Some(Framing::Fit),
+                CameraChoice::Viewport | CameraChoice::Saved => Some(Framing::Saved),
+            },
+            ..fields
+        }
+    }
+
     pub fn ui(&mut self, ui: &mut Ui, effect: &Effect) {
-        let Choices { settings, view } = self;
+        let Choices { fields: settings, camera } = self;
+        let was_gif = settings.format == Format::Gif;
         let formats: Vec<_> = Format::ALL.iter().map(|&format| (format, format.label())).collect();
         choice_row(ui, "Format", "What is written.", &mut settings.format, &formats);
+        // A GIF has no translucency, so choosing it gives the bake the effect's background, and leaving it takes that away.
+        let own_background = Some(effect.display.background);
+        match (was_gif, settings.format == Format::Gif) {
+            (false, true) => settings.background = settings.background.or(own_background),
+            (true, false) if settings.background == own_background => settings.background = None,
+            _ => {}
+        }
         count_row(ui, "Frames", "How many pictures are taken.", &mut settings.frames, [1, 4096], "");
         row(ui, "Frame size", "The width and height of one frame.", |ui, width| {
             for (side, label) in settings.size.iter_mut().zip(["Frame width", "Frame height"]) {
@@ -54,15 +93,18 @@ impl Choices {
                 unit,
             );
             settings.columns = Some(columns).filter(|&columns| columns > 0);
-            count_row(ui, "Padding", "Clear pixels between frames.", &mut settings.padding, [0, 64], "px");
+            let hint = "Pixels round each frame that repeat its edge.";
+            count_row(ui, "Padding", hint, settings.padding.get_or_insert(0), [0, 64], "px");
         });
         ui.add_space(theme::GAP);
-        let views = [
-            (View::Automatic, "Fit the effect"),
-            (View::Editor, "As in the viewport"),
-            (View::Saved, "The saved camera"),
+        let cameras = [
+            (CameraChoice::Automatic, "Automatic"),
+            (CameraChoice::Fit, "Fit the effect"),
+            (CameraChoice::Viewport, "As in the viewport"),
+            (CameraChoice::Saved, "The saved camera"),
         ];
-        choice_row(ui, "Camera", "Where it is seen from.", view, &views[..if effect.camera.is_some() { 3 } else { 2 }]);
+        let hint = "Automatic fits all of the effect, unless it is meant to fill the frame, as rain is.";
+        choice_row(ui, "Camera", hint, camera, &cameras[..if effect.camera.is_some() { 4 } else { 3 }]);
         let hint = "Makes every cycle the same, so that the frame after the last is the first.";
         row(ui, "Seamless loop", hint, |ui, _| widgets::checkbox(ui, &mut settings.looped, "Seamless loop"));
         time_row(ui, settings, effect.duration.into());
@@ -75,14 +117,16 @@ impl Choices {
             &mut settings.supersample,
             &qualities,
         );
-        let alphas = [(Alpha::Straight, "Straight"), (Alpha::Premultiplied, "Premultiplied")];
-        choice_row(
-            ui,
-            "Alpha",
-            "Premultiplied keeps added light exactly, if your engine can draw it.",
-            &mut settings.alpha,
-            &alphas,
-        );
+        ui.add_enabled_ui(!settings.format.is_animation(), |ui| {
+            let alphas = [
+                (None, "Automatic"),
+                (Some(Alpha::Straight), "Straight"),
+                (Some(Alpha::Premultiplied), "Premultiplied"),
+            ];
+            let hint = "Automatic is premultiplied if the effect glows, which keeps its light exactly. Straight suits \
+                        image viewers and normal blending, and is what an animated image always has.";
+            choice_row(ui, "Alpha", hint, &mut settings.alpha, &alphas);
+        });
         row(ui, "Background", "Without one, the frames are transparent.", |ui, width| {
             let mut on = settings.background.is_some();
             widgets::checkbox(ui, &mut on, "Background");
@@ -95,6 +139,7 @@ impl Choices {
         let hint = "Applies the effect's bloom and tone mapping. Without it, light is cut off at white.";
         row(ui, "Bloom and tone", hint, |ui, _| widgets::checkbox(ui, &mut settings.hdr, "Bloom and tone"));
         ui.add_space(4.0);
+        let settings = self.settings();
         match (settings.check(), settings.format) {
             (Err(why), _) => _ = ui.colored_label(theme::ERROR, why),
             (Ok(()), Format::Sheet) => {
@@ -112,7 +157,7 @@ fn count_row(ui: &mut Ui, label: &str, hint: &str, count: &mut u32, [least, most
 }
 
 fn time_row(ui: &mut Ui, settings: &mut Settings, duration: f64) {
-    let hint = "Bakes the time between these. Without it, one cycle or the whole life of a one-shot is baked.";
+    let hint = "Bakes the time between these. Without it, the frames span what can be seen.";
     let mut on = settings.start.is_some() && !settings.looped;
     let mut span = [settings.start.unwrap_or(0.0), settings.end.unwrap_or(duration)];
     ui.add_enabled_ui(!settings.looped, |ui| {

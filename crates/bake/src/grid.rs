@@ -1,18 +1,12 @@
-//! Frames laid out on one image, and the atlas that describes them.
-
-use std::path::Path;
+//! Frames laid out on one image.
 
 use image::RgbaImage;
-use motefx_effect::pretty_json;
-use serde_json::{Map, json};
-
-use super::{Alpha, Baked};
 
 /// The largest texture that desktop GPUs commonly take.
 const LONGEST_SIDE: u32 = 16_384;
 
 /// Cells of one size, filled row by row from the top left.
-pub struct Grid {
+pub(crate) struct Grid {
     /// The width and height of a frame, without its padding.
     pub cell: [u32; 2],
     counts: [u32; 2],
@@ -66,43 +60,8 @@ impl Grid {
     }
 
     /// Where the top left pixel of a frame goes.
-    fn corner(&self, frame: u32) -> [u32; 2] {
+    pub fn corner(&self, frame: u32) -> [u32; 2] {
         let place = [frame % self.counts[0], frame / self.counts[0]];
         [0, 1].map(|axis| place[axis] * self.pitch(axis) + self.padding)
     }
-}
-
-/// The atlas of a sheet that is saved as `image`, in TexturePacker's "hash" form.
-pub(super) fn atlas(baked: &Baked, image: &Path) -> String {
-    let (settings, grid) = (&baked.settings, baked.settings.grid());
-    let name = image.file_stem().unwrap_or_default().to_string_lossy();
-    let ([w, h], [sheet_width, sheet_height]) = (grid.cell, grid.size());
-    let frame = |index| {
-        let [x, y] = grid.corner(index);
-        let frame = json!({
-            "frame": { "x": x, "y": y, "w": w, "h": h },
-            "rotated": false,
-            "trimmed": false,
-            "spriteSourceSize": { "x": 0, "y": 0, "w": w, "h": h },
-            "sourceSize": { "w": w, "h": h },
-            "duration": (baked.frame_seconds * 1e6).round() / 1e3,
-        });
-        (format!("{name}{}", settings.frame_suffix(index)), frame)
-    };
-    let frames: Map<_, _> = (0..settings.frames).map(frame).collect();
-    pretty_json(&json!({
-        "frames": frames,
-        "animations": { &*name: frames.keys().collect::<Vec<_>>() },
-        "meta": {
-            "app": "MoteFX",
-            "version": env!("CARGO_PKG_VERSION"),
-            "image": image.file_name().unwrap_or_default().to_string_lossy(),
-            "format": "RGBA8888",
-            "size": { "w": sheet_width, "h": sheet_height },
-            "scale": "1",
-            "frameRate": (1e6 / baked.frame_seconds).round() / 1e6,
-            "loop": baked.repeats,
-            "premultipliedAlpha": settings.alpha == Alpha::Premultiplied,
-        },
-    }))
 }

@@ -1,25 +1,65 @@
 //! From linear, premultiplied light to the bytes of an image.
 
+use glam::{UVec2, Vec2};
 use image::{Rgba, RgbaImage};
 
 /// How far colour is spread into transparent pixels: enough for filtering and two levels of mipmap.
 const BLEED_PIXELS: usize = 4;
 
-/// The most alpha, or sRGB brightness, that goes unnoticed where the edge of a frame cuts it off.
-const FAINTEST: f32 = 4.0 / 255.0;
+/// A difference in sRGB brightness that goes unnoticed.
+const UNNOTICED: f32 = 2.0 / 255.0;
 
 /// What the colour of a translucent pixel means.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Alpha {
-    /// As any PNG: for browsers and 2D engines. Added light is approximated
-    #[default]
+    /// As in any PNG, for image viewers and normal blending. Added light is approximated
     Straight,
     /// Multiplied by alpha in linear light, which keeps added light exactly
     Premultiplied,
 }
 
+/// How light becomes bytes. One serves all pixels and frames, since a change would show as an outline or a flicker.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Encoding {
+    Straight,
+    /// Straight, with alpha raised to carry added light.
+    StraightWithGlow,
+    Premultiplied,
+}
+
+impl Encoding {
+    pub fn alpha(self) -> Alpha {
+        match self {
+            Self::Straight | Self::StraightWithGlow => Alpha::Straight,
+            Self::Premultiplied => Alpha::Premultiplied,
+        }
+    }
+}
+
+/// A rectangle of a frame, in shares of its width and height from the top left.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Extent {
+    pub min: Vec2,
+    pub max: Vec2,
+}
+
+impl Extent {
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    /// The distances to the frame's left, top, right and bottom edges.
+    pub fn margins(self) -> [f32; 4] {
+        [self.min.x, self.min.y, 1.0 - self.max.x, 1.0 - self.max.y]
+    }
+
+    pub fn touches_edge(self) -> bool {
+        self.margins().contains(&0.0)
+    }
+}
+
 /// A frame in linear, premultiplied light. Where light is added, a colour is more than its alpha.
-pub struct Light {
+pub(crate) struct LinearImage {
     size: [u32; 2],
     pixels: Vec<[f32; 4]>,
 }
@@ -28,11 +68,15 @@ fn srgb(linear: f32) -> f32 {
     if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
 }
 
+fn linear(srgb: f32) -> f32 {
+    if srgb <= 0.040_45 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
+}
+
 fn brightest([red, green, blue, _]: [f32; 4]) -> f32 {
     red.max(green).max(blue)
 }
 
-impl Light {
+impl LinearImage {
     /// Averages each square of samples, `factor` along a side, into one pixel.
     pub fn averaged(samples: Vec<[f32; 4]>, size: [u32; 2], factor: u32) -> Self {
         if factor == 1 {
@@ -52,35 +96,38 @@ impl Light {
 
     /// Whether some pixel gives more light than it covers, which straight alpha cannot say.
     pub fn adds_light(&self) -> bool {
-        self.pixels.iter().any(|&pixel| brightest(pixel) - pixel[3] > 2.0 / 255.0)
+        self.pixels.iter().any(|&pixel| {
+            let light = brightest(pixel);
+            light > pixel[3] && srgb(light) - srgb(pixel[3]) > UNNOTICED
+        })
     }
 
-    /// The left and top, then the right and bottom, of what can be seen, as shares of the frame.
-    pub fn extent(&self) -> Option<[[f32; 2]; 2]> {
-        let [width, height] = self.size.map(|side| side as f32);
-        let seen = self
-            .pixels
-            .iter()
-            .zip(0..)
-            .filter(|(pixel, _)| pixel[3] > FAINTEST || brightest(**pixel) * 12.92 > FAINTEST);
-        let places = seen.map(|(_, index)| [index % self.size[0], index / self.size[0]].map(|step| step as f32));
-        let boxes = places.map(|[x, y]| [[x / width, y / height], [(x + 1.0) / width, (y + 1.0) / height]]);
-        boxes.reduce(super::framing::enclosing)
+    /// The rectangle round the pixels whose alpha or sRGB brightness is over `level`, if there are any.
+    pub fn extent(&self, level: u8) -> Option<Extent> {
+        let alpha = f32::from(level) / 255.0;
+        let light = linear(alpha);
+        let shows = |pixel: &[f32; 4]| pixel[3] > alpha || pixel[0] > light || pixel[1] > light || pixel[2] > light;
+        let size = UVec2::from(self.size).as_vec2();
+        let rows = self.pixels.chunks(self.size[0] as usize).enumerate().filter_map(|(y, row)| {
+            let (left, right) = (row.iter().position(shows)?, row.iter().rposition(shows)?);
+            let [min, max] = [(left, y), (right + 1, y + 1)].map(|(x, y)| Vec2::new(x as f32, y as f32) / size);
+            Some(Extent { min, max })
+        });
+        rows.reduce(Extent::union)
     }
 
-    /// The frame as sRGB bytes. Whether the effect `glows` is settled once for all its pixels and frames, since a change
-    /// of method would show as an outline or a flicker.
-    pub(super) fn encode(&self, alpha: Alpha, glows: bool) -> RgbaImage {
+    /// The frame as sRGB bytes.
+    pub fn encode(&self, encoding: Encoding) -> RgbaImage {
         let mut image = RgbaImage::new(self.size[0], self.size[1]);
         for (out, &pixel) in image.pixels_mut().zip(&self.pixels).filter(|(_, pixel)| **pixel != [0.0; 4]) {
-            let encoded = match alpha {
-                Alpha::Straight if glows => straight_with_glow(pixel),
-                Alpha::Straight => straight(pixel),
-                Alpha::Premultiplied => [srgb(pixel[0]), srgb(pixel[1]), srgb(pixel[2]), pixel[3]],
+            let encoded = match encoding {
+                Encoding::StraightWithGlow => straight_with_glow(pixel),
+                Encoding::Straight => straight(pixel),
+                Encoding::Premultiplied => [srgb(pixel[0]), srgb(pixel[1]), srgb(pixel[2]), pixel[3]],
             };
             *out = Rgba(encoded.map(|channel| (channel * 255.0 + 0.5) as u8));
         }
-        if alpha == Alpha::Straight {
+        if encoding.alpha() == Alpha::Straight {
             bleed(&mut image);
         }
         image

@@ -1,15 +1,17 @@
 //! Animated GIF and PNG. Both repeat for ever, as a preview should.
 
-use super::{BakeError, Baked, Progress};
+use super::still_png::software;
+use crate::progress::Progress;
+use crate::{Baked, Error};
 
 /// Browsers show a shorter frame for a tenth of a second.
-pub(super) const SHORTEST_GIF_FRAME: f64 = 0.02;
+pub(crate) const SHORTEST_GIF_FRAME: f64 = 0.02;
 
 /// The quantiser's own suggestion: it learns from every tenth pixel.
 const PALETTE_SPEED: i32 = 10;
 
-fn failed(error: impl std::fmt::Display) -> BakeError {
-    BakeError::Failed(format!("cannot encode the animation: {error}"))
+fn failed(error: impl std::fmt::Display) -> Error {
+    Error::Failed(format!("cannot encode the animation: {error}"))
 }
 
 /// A frame's length in whole units. Rounding where each frame ends keeps the total true.
@@ -18,7 +20,7 @@ fn delay(frame: usize, frame_seconds: f64, units_per_second: u16) -> u16 {
     (end_of(frame + 1) - end_of(frame)) as u16
 }
 
-pub(super) fn gif(baked: &Baked, progress: &mut Progress<'_>) -> Result<Vec<u8>, BakeError> {
+pub(super) fn gif(baked: &Baked, progress: &mut Progress<'_>) -> Result<Vec<u8>, Error> {
     let [width, height] = baked.settings.size.map(|side| side as u16);
     let mut encoder = gif::Encoder::new(Vec::new(), width, height, &[]).map_err(failed)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
@@ -35,12 +37,18 @@ pub(super) fn gif(baked: &Baked, progress: &mut Progress<'_>) -> Result<Vec<u8>,
     encoder.into_inner().map_err(failed)
 }
 
-pub(super) fn apng(baked: &Baked, progress: &mut Progress<'_>) -> Result<Vec<u8>, BakeError> {
+pub(super) fn apng(baked: &Baked, progress: &mut Progress<'_>) -> Result<Vec<u8>, Error> {
     let [width, height] = baked.settings.size;
-    let units_per_second = if baked.frame_seconds < 60.0 { 1000 } else { 1 };
+    let units_per_second = match baked.frame_seconds {
+        ..0.01 => 60_000,
+        ..60.0 => 1000,
+        _ => 1,
+    };
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
     encoder.set_color(png::ColorType::Rgba);
+    let (keyword, text) = software();
+    encoder.add_text_chunk(keyword, text).map_err(failed)?;
     encoder.set_animated(baked.frames.len() as u32, 0).map_err(failed)?;
     let mut writer = encoder.write_header().map_err(failed)?;
     for (index, image) in baked.frames.iter().enumerate() {

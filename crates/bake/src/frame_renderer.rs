@@ -1,0 +1,138 @@
+//! Draws an effect at any moment, from any camera.
+
+use std::sync::Arc;
+
+use image::RgbaImage;
+use motefx_effect::model::{Blend, Camera, Material};
+use motefx_effect::{Color, limits};
+use motefx_render::{Background, Canvas, Scene, Stage, ViewMode, Viewpoint};
+use motefx_sim::Program;
+
+use crate::linear_image::{Encoding, LinearImage};
+use crate::{Error, Playback, Player};
+
+/// How frames are drawn.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FrameOptions {
+    /// The size of a finished frame.
+    pub size: [u32; 2],
+    /// Samples along each side of a pixel.
+    pub supersample: u32,
+    /// Without one, the frame is transparent.
+    pub background: Option<Color>,
+    /// Whether light may be brighter than white, bloom and be tone mapped.
+    pub hdr: bool,
+    /// How many of its pixels stand for one in points, lines and sprite sizes.
+    pub pixel_scale: f32,
+}
+
+impl FrameOptions {
+    /// How many samples a frame has.
+    pub fn samples(&self) -> f32 {
+        self.canvas_size().iter().map(|&side| side as f32).product()
+    }
+
+    /// The same picture on a transparent background, with one sample for each of `least` to `most` pixels. Its sides
+    /// are only halved or doubled, which keeps the spread of its bloom.
+    pub fn resampled(&self, least: f32, most: f32) -> Self {
+        let doublings = |samples: f32| (samples / self.samples()).log2() / 2.0;
+        let canvas = self.canvas_size().map(|side| side as f32);
+        let room = (limits::IMAGE_SIDE as f32 / canvas[0].max(canvas[1])).log2().floor();
+        let scale = doublings(least).ceil().max(0.0).min(doublings(most).floor()).min(room).exp2();
+        Self {
+            size: canvas.map(|side| ((side * scale).round() as u32).max(1)),
+            supersample: 1,
+            background: None,
+            hdr: self.hdr,
+            pixel_scale: self.pixel_scale * self.supersample as f32 * scale,
+        }
+    }
+
+    fn canvas_size(&self) -> [u32; 2] {
+        self.size.map(|side| side * self.supersample)
+    }
+}
+
+/// An effect with everything that it takes to draw it.
+pub(crate) struct FrameRenderer {
+    pub program: Arc<Program>,
+    pub playback: Playback,
+    player: Player,
+    stage: Stage,
+    /// The last one that was used.
+    canvas: Option<Canvas>,
+    device: wgpu::Device,
+}
+
+impl FrameRenderer {
+    pub fn new(
+        (device, queue): (&wgpu::Device, &wgpu::Queue),
+        program: &Arc<Program>,
+        playback: &Playback,
+    ) -> Result<Self, Error> {
+        Ok(Self {
+            program: program.clone(),
+            playback: playback.clone(),
+            player: Player::on_device((device, queue), program, playback)?,
+            stage: Stage::new(device, queue)?,
+            canvas: None,
+            device: device.clone(),
+        })
+    }
+
+    /// The frame at `time`, as linear light.
+    pub fn linear(&mut self, camera: &Camera, options: &FrameOptions, time: f64) -> Result<LinearImage, Error> {
+        let (stage, canvas) = self.draw(camera, options, time)?;
+        Ok(LinearImage::averaged(stage.read_linear(canvas)?, options.size, options.supersample))
+    }
+
+    /// The frame at `time`, as sRGB with straight alpha.
+    pub fn image(&mut self, camera: &Camera, options: &FrameOptions, time: f64) -> Result<RgbaImage, Error> {
+        if options.background.is_none() || options.supersample > 1 {
+            return Ok(self.linear(camera, options, time)?.encode(self.straight_encoding(options)));
+        }
+        let (stage, canvas) = self.draw(camera, options, time)?;
+        let [width, height] = options.size;
+        RgbaImage::from_raw(width, height, stage.read_srgb(canvas)?)
+            .ok_or_else(|| Error::failed("the GPU returned too few pixels"))
+    }
+
+    /// The straight encoding that suits every moment of the effect.
+    pub fn straight_encoding(&self, options: &FrameOptions) -> Encoding {
+        let glows = |material: &Material| {
+            let over_white = material.intensity.channels().any(|channel| channel.extent().1[0] > 1.0);
+            matches!(material.blend, Blend::Additive | Blend::Premultiplied)
+                || over_white
+                || material.intensity.parameter.is_some()
+        };
+        let display = &self.program.effect().display;
+        let brightened = display.exposure > 1.0 || (options.hdr && display.bloom > 0.0);
+        match brightened || self.program.layers().iter().any(|layer| glows(&layer.material)) {
+            true => Encoding::StraightWithGlow,
+            false => Encoding::Straight,
+        }
+    }
+
+    /// What the simulator and the renderer had to say about the last frame.
+    pub fn warnings(&mut self) -> Vec<String> {
+        self.stage.renderer().warnings().iter().cloned().chain(self.player.warning()).collect()
+    }
+
+    fn draw(&mut self, camera: &Camera, options: &FrameOptions, time: f64) -> Result<(&mut Stage, &Canvas), Error> {
+        self.player.advance_to(time)?;
+        let mut scene = Scene::new(camera.clone(), self.program.effect().display.clone());
+        match options.background {
+            Some(color) => scene.display.background = color,
+            None => scene.background = Background::Transparent,
+        }
+        scene.mode = if options.hdr { ViewMode::Shaded } else { ViewMode::NoHdr };
+        scene.pixel_scale = options.pixel_scale * options.supersample as f32;
+
+        let size = options.canvas_size();
+        let kept = self.canvas.take().filter(|canvas| canvas.size() == size);
+        let canvas = self.canvas.insert(kept.map_or_else(|| Canvas::new(&self.device, size), Ok)?);
+        let data = self.player.draw_data(&Viewpoint::orbit(camera, size).sort_view());
+        self.stage.render_any(canvas, data, &scene)?;
+        Ok((&mut self.stage, canvas))
+    }
+}

@@ -1,0 +1,131 @@
+//! Writing frames to files, without harming any that are not ours.
+
+mod animation;
+mod atlas;
+mod sequence;
+mod still_png;
+
+use std::path::{Path, PathBuf};
+
+use motefx_assets::{folder_of, protect_inputs, read_file, write_files};
+use motefx_effect::Effect;
+
+pub(crate) use animation::SHORTEST_GIF_FRAME;
+pub(crate) use atlas::atlas_path;
+pub(crate) use sequence::frame_suffix;
+
+use crate::progress::Progress;
+use crate::{Baked, Error, Format, Rendered, Settings};
+
+/// Where files are written, and what may be replaced.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Destination {
+    /// The file that the user named. An atlas and the frames of a sequence take their names from it.
+    pub path: PathBuf,
+    /// The files that the effect is made from. They are never replaced or removed.
+    pub inputs: Vec<PathBuf>,
+    /// Replaces a file that would otherwise be an [`Error::ForeignFile`].
+    pub force: bool,
+}
+
+impl Destination {
+    /// A destination with no inputs, that replaces only what it should.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), inputs: Vec::new(), force: false }
+    }
+
+    /// Fails if a bake could not be written here. Writing checks again, so this only saves the time spent on drawing.
+    pub fn check(&self, settings: &Settings) -> Result<(), Error> {
+        self.earlier_files(settings).map(drop)
+    }
+
+    /// The same for a picture from [`render`](crate::render()).
+    pub fn check_picture(&self) -> Result<(), Error> {
+        self.check_names(Format::Sheet, std::slice::from_ref(&self.path))?;
+        match holds_effect(&self.path) && !self.force {
+            true => Err(Error::Failed(format!("{} holds an effect; choose another name", self.path.display()))),
+            false => Ok(()),
+        }
+    }
+
+    fn check_names(&self, format: Format, outputs: &[PathBuf]) -> Result<(), Error> {
+        protect_inputs(outputs, &self.inputs).map_err(Error::failed)?;
+        format.check_name(&self.path).map_err(Error::Failed)?;
+        match folder_of(&self.path).is_dir() {
+            true => Ok(()),
+            false => Err(Error::Failed(format!(
+                "the folder of {} does not exist; create it, or choose another",
+                self.path.display()
+            ))),
+        }
+    }
+
+    /// The files beside the named one that an earlier bake wrote for it. It fails if any other file is in the way.
+    fn earlier_files(&self, settings: &Settings) -> Result<Vec<PathBuf>, Error> {
+        let outputs = settings.outputs(&self.path);
+        self.check_names(settings.format, &outputs)?;
+        let earlier = match settings.format {
+            Format::Sequence => sequence::earlier_frames(&self.path),
+            Format::Sheet => Vec::from_iter(atlas::earlier_atlas(&self.path).map(|(path, _)| path)),
+            // An animation that replaces a sheet would leave that sheet's atlas telling a lie.
+            Format::Gif | Format::Apng => Vec::from_iter(
+                atlas::earlier_atlas(&self.path).filter(|(_, image)| self.path.ends_with(image)).map(|(path, _)| path),
+            ),
+        };
+        let is_foreign = |output: &PathBuf| match *output == self.path {
+            true => holds_effect(output),
+            false => output.symlink_metadata().is_ok() && !earlier.contains(output),
+        };
+        match outputs.into_iter().find(|output| !self.force && is_foreign(output)) {
+            Some(foreign) => Err(Error::ForeignFile(foreign)),
+            None => Ok(earlier),
+        }
+    }
+}
+
+fn holds_effect(path: &Path) -> bool {
+    read_file(path).is_ok_and(|bytes| Effect::parse(&bytes).is_ok())
+}
+
+impl Baked {
+    /// Writes the files and returns their paths, then removes what is left of an earlier bake to the same name.
+    /// `progress` is as for [`bake`](crate::bake()). Nothing is written if it cancels.
+    pub fn write(&self, to: &Destination, progress: &mut dyn FnMut(f32) -> bool) -> Result<Vec<PathBuf>, Error> {
+        let contents = self.encode(&to.path, &mut Progress::new(progress))?;
+        let (earlier, paths) = (to.earlier_files(&self.settings)?, self.settings.outputs(&to.path));
+        write_files(paths.iter().map(PathBuf::as_path).zip(contents.iter().map(Vec::as_slice)))
+            .map_err(Error::failed)?;
+
+        let is_input = |path: &PathBuf| protect_inputs(std::slice::from_ref(path), &to.inputs).is_err();
+        for stale in earlier.iter().filter(|path| !paths.contains(path) && !is_input(path)) {
+            std::fs::remove_file(stale).map_err(|error| {
+                Error::Failed(format!("cannot remove {}, which an earlier bake left: {error}", stale.display()))
+            })?;
+        }
+        Ok(paths)
+    }
+
+    /// The bytes of each of the settings' outputs.
+    fn encode(&self, path: &Path, progress: &mut Progress<'_>) -> Result<Vec<Vec<u8>>, Error> {
+        progress.stage(if self.settings.format == Format::Sheet { 1 } else { self.frames.len() }, 1.0);
+        Ok(match self.settings.format {
+            Format::Sheet => {
+                let sheet = still_png::encode(&self.settings.grid().arrange(&self.frames), still_png::software())?;
+                progress.step()?;
+                vec![sheet, atlas::atlas(self, path).into_bytes()]
+            }
+            Format::Sequence => sequence::encode(&self.frames, progress)?,
+            Format::Gif => vec![animation::gif(self, progress)?],
+            Format::Apng => vec![animation::apng(self, progress)?],
+        })
+    }
+}
+
+impl Rendered {
+    /// Writes it as a PNG.
+    pub fn write(&self, to: &Destination) -> Result<(), Error> {
+        let bytes = still_png::encode(&self.image, still_png::software())?;
+        to.check_picture()?;
+        write_files([(to.path.as_path(), bytes.as_slice())]).map_err(Error::failed)
+    }
+}

@@ -1,0 +1,72 @@
+//! What an effect's document says about its time.
+
+use motefx_effect::Effect;
+use motefx_effect::model::{Emitter, Phase};
+use motefx_sim::Program;
+
+use crate::steady_time;
+
+/// The emitters that follow a clock of their own, and not a parent's events, with their places in the effect's list.
+pub(crate) fn root_emitters(effect: &Effect) -> impl Iterator<Item = (usize, &Emitter)> {
+    let generations = effect.generations().unwrap_or_default();
+    let emitters = effect.emitters.iter().enumerate();
+    emitters.filter(move |(index, emitter)| emitter.enabled && generations.get(*index) == Some(&0))
+}
+
+/// Whether an effect runs on with no beginning, end or pause, as a fire does, so that a loop suits it.
+pub fn is_continuous(effect: &Effect) -> bool {
+    let never_pauses = |emitter: &Emitter| {
+        let longest_life = emitter.lifetime.channels().map(|life| life.extent().1[0]).fold(0.0, f32::max);
+        emitter.timing.length == 0.0 && emitter.emission.rate.min.extent().0[0] * longest_life >= 1.0
+    };
+    effect.seamless
+        || effect.looping && !has_stages(effect) && root_emitters(effect).any(|(_, emitter)| never_pauses(emitter))
+}
+
+/// Whether it has emitters that play only as it starts or stops.
+fn has_stages(effect: &Effect) -> bool {
+    root_emitters(effect).any(|(_, emitter)| emitter.timing.phase != Phase::Loop)
+}
+
+/// When to stop a looping effect that has stages, so that one play shows them all.
+pub(crate) fn stop_time(program: &Program) -> Option<f64> {
+    let effect = program.effect();
+    let until_all_have_played = first_periods_end(program, |phase| phase != Phase::Stop);
+    (effect.looping && !effect.seamless && has_stages(effect)).then(|| whole_cycles(program, until_all_have_played))
+}
+
+/// The time by which an effect that ends, or is stopped, is surely over.
+pub(super) fn sure_end(program: &Program, stop_time: Option<f64>) -> Option<f64> {
+    let stopping = first_periods_end(program, |phase| phase == Phase::Stop);
+    program.end_time().or(stop_time.map(|stop| stop + stopping + program.linger()))
+}
+
+/// How long a looping effect takes to show all that it does: its duration, or its longest period.
+pub(super) fn repeat_length(program: &Program) -> f64 {
+    match program.effect().seamless {
+        true => program.loop_duration(),
+        false => program.duration().max(latest(program, |emitter| emitter.timing.period.into())),
+    }
+}
+
+/// From time 0 until the effect is over or, if it loops, has been full for one repeat.
+pub(super) fn life(program: &Program) -> [f64; 2] {
+    [0.0, program.end_time().unwrap_or_else(|| steady_time(program) + repeat_length(program))]
+}
+
+/// How long the emitters of some phases take to play one period each, with their delays.
+fn first_periods_end(program: &Program, counts: impl Fn(Phase) -> bool) -> f64 {
+    latest(program, |Emitter { timing, .. }| {
+        let period = if timing.period > 0.0 { timing.period.into() } else { program.duration() };
+        if counts(timing.phase) { f64::from(timing.delay) + period } else { 0.0 }
+    })
+}
+
+fn latest(program: &Program, time: impl Fn(&Emitter) -> f64) -> f64 {
+    root_emitters(program.effect()).map(|(_, emitter)| time(emitter)).fold(0.0, f64::max)
+}
+
+/// The allowance keeps a time that was rounded to 32 bits from spilling into another cycle.
+fn whole_cycles(program: &Program, seconds: f64) -> f64 {
+    (seconds / program.duration() * (1.0 - 1e-6)).ceil().max(1.0) * program.duration()
+}

@@ -1,0 +1,9 @@
+//! Baking and rendering, through the library.
+
+mod alpha;
+mod files;
+mod formats;
+mod framing;
+mod loops;
+mod support;
+mod timing;
