@@ -6,7 +6,6 @@ use std::time::Instant;
 
 use eframe::App;
 use egui::{Context, Event, RawInput, Rect, pos2};
-use motefx_editor::chooser::Answer;
 use motefx_editor::{Editor, Host};
 
 const FRAMES: usize = 60;
@@ -19,7 +18,7 @@ struct Window {
 
 impl Window {
     fn open(folder: &Path, preset: &str) -> Self {
-        let (ctx, host) = (Context::default(), Host::new(folder.into(), Arc::new(|_| Answer::Cancelled)));
+        let (ctx, host) = (Context::default(), Host::new(folder.into(), Arc::new(|_| None)));
         let editor = Editor::new(&ctx, None, host, Some(Path::new(&format!("preset:{preset}"))));
         Self { ctx, editor, time: 0.0 }
     }

@@ -11,7 +11,6 @@ use std::time::{Duration, Instant};
 
 use eframe::App;
 use egui::{Context, Ui, ViewportCommand};
-use motefx_editor::chooser::Answer;
 use motefx_editor::commands::Command;
 use motefx_editor::{Editor, Host, window_options};
 
@@ -77,7 +76,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let settings = serde_json::json!({ "window": [960, 600], "view": { "processor": processor } });
     std::fs::write(folder.path().join("settings.json"), settings.to_string())?;
 
-    let host = Host::new(folder.path().into(), Arc::new(|_| Answer::Cancelled));
+    let host = Host::new(folder.path().into(), Arc::new(|_| None));
     let options = window_options(&host);
     let create = |creation: &eframe::CreationContext| {
         let (ctx, gpu) = (&creation.egui_ctx, creation.wgpu_render_state.as_ref());

@@ -118,6 +118,13 @@ impl Document {
         }
     }
 
+    /// A name for its files that every system accepts.
+    pub fn file_stem(&self) -> String {
+        let title = if self.path.is_some() { self.title() } else { self.title().to_lowercase().replace(' ', "_") };
+        let is_forbidden = |letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter);
+        title.chars().take(60).map(|letter| if is_forbidden(letter) { '_' } else { letter }).collect()
+    }
+
     pub fn emitter(&self, id: u32) -> Option<&Emitter> {
         self.effect.emitters.iter().find(|emitter| emitter.id == id)
     }
@@ -140,10 +147,6 @@ impl Document {
         self.path = Some(path);
         let snapshot = self.snapshot();
         self.saved = effect.map(|effect| if effect == *snapshot { snapshot } else { Arc::new(effect) });
-    }
-
-    pub fn saved(&self) -> Option<&Arc<Effect>> {
-        self.saved.as_ref()
     }
 
     /// Changes the effect and all its history alike, without making a step.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use crate::chooser::{self, Chooser};
+use crate::chooser::Chooser;
 
 type Reveal = Arc<dyn Fn(&Path) -> io::Result<()> + Send + Sync>;
 
@@ -31,10 +31,11 @@ impl Host {
         Self { folder, chooser, reveal, picture_wait, device_lost: Arc::default() }
     }
 
+    /// The user's own folder. It can show no file dialog until it is given a window to be their parent.
     pub(crate) fn system() -> Self {
         let chosen = std::env::var_os("MOTEFX_CONFIG_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
         let folder = chosen.unwrap_or_else(|| dirs::config_dir().unwrap_or_else(std::env::temp_dir).join("motefx"));
-        Self::new(std::path::absolute(&folder).unwrap_or(folder), Arc::new(chooser::system))
+        Self::new(std::path::absolute(&folder).unwrap_or(folder), Arc::new(|_| None))
     }
 
     /// Where the user's presets are kept.

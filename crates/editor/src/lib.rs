@@ -5,9 +5,7 @@
 
 #![doc(hidden)]
 
-mod actions;
 mod app;
-mod autosave;
 pub mod chooser;
 pub mod commands;
 #[cfg(windows)]
@@ -15,7 +13,7 @@ mod console;
 mod dialogs;
 pub mod document;
 pub mod edits;
-mod files;
+mod file_state;
 mod gesture;
 mod graphics;
 mod host;
@@ -23,7 +21,6 @@ mod icons;
 mod input_queue;
 mod inspector;
 mod job;
-mod layout;
 mod logging;
 mod menus;
 mod notices;
@@ -41,6 +38,7 @@ mod watch;
 mod widgets;
 mod window;
 mod window_state;
+mod workspace;
 
 pub use app::Editor;
 pub use host::Host;

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::viewport::ViewSettings;
 
 const MOST_RECENT: usize = 12;
+const MOST_VIEWS: usize = 256;
 pub const SCALES: std::ops::RangeInclusive<f32> = 0.6..=2.5;
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -15,6 +16,8 @@ pub const SCALES: std::ops::RangeInclusive<f32> = 0.6..=2.5;
 pub struct Settings {
     /// The latest first.
     pub recent: Vec<PathBuf>,
+    /// The files that were last saved while the viewport was in 2D, the latest first.
+    saved_in_2d: Vec<PathBuf>,
     pub layout: Layout,
     pub scale: f32,
     /// The window's size, before `scale`.
@@ -50,6 +53,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             recent: Vec::new(),
+            saved_in_2d: Vec::new(),
             layout: Layout::default(),
             scale: 1.0,
             window: [1440.0, 900.0],
@@ -102,6 +106,18 @@ impl Settings {
         self.recent.truncate(MOST_RECENT);
         std::fs::create_dir_all(folder).map_err(|error| format!("{}: {error}", folder.display()))?;
         motefx_assets::write_file(&file, &serde_json::to_vec_pretty(self).map_err(|error| error.to_string())?)
+    }
+
+    pub fn remember_view(&mut self, path: &Path, in_2d: bool) {
+        self.saved_in_2d.retain(|other| other != path);
+        if in_2d && path.to_str().is_some() {
+            self.saved_in_2d.insert(0, path.to_owned());
+            self.saved_in_2d.truncate(MOST_VIEWS);
+        }
+    }
+
+    pub fn was_saved_in_2d(&self, path: &Path) -> bool {
+        self.saved_in_2d.iter().any(|saved| saved == path)
     }
 
     pub fn remember(&mut self, path: &Path) {

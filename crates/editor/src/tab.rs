@@ -8,9 +8,9 @@ use motefx_effect::Effect;
 
 use super::document::{Document, Selection};
 use super::edits::templates;
+use super::file_state::FileState;
 use super::preview::{Playback, Preview, Stats};
 use super::requests::Requests;
-use super::watch::Stamp;
 
 pub type TabId = u64;
 
@@ -20,10 +20,7 @@ pub struct Tab {
     pub preview: Preview,
     /// Whether the editor opened it unasked, so that the first effect to be opened may take its place.
     pub(super) is_stand_in: bool,
-    /// The file as it was when it was last read or written here.
-    pub(super) stamp: Stamp,
-    /// What that file last held that could be read.
-    pub(super) last_synced: Option<Arc<Effect>>,
+    pub(super) file: FileState,
     /// The effect that autosave and the watcher last heard of.
     pub(super) reported: Option<Arc<Effect>>,
 }
@@ -44,8 +41,7 @@ impl Tab {
         Self {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             preview: Preview::new(motefx_presets::loader(document.path())),
-            stamp: document.path().map(Stamp::of).unwrap_or_default(),
-            last_synced: document.saved().cloned(),
+            file: FileState::default(),
             reported: None,
             is_stand_in: false,
             document,
@@ -75,7 +71,6 @@ impl Tab {
     /// Records what the file at `path` now holds, or with `None` that it is gone or unreadable.
     pub(super) fn set_saved(&mut self, path: PathBuf, effect: Option<Effect>) {
         self.document.set_saved(path, effect);
-        self.last_synced = self.document.saved().cloned().or(self.last_synced.take());
         self.reported = None;
     }
 }

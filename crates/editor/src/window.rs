@@ -9,6 +9,7 @@ use eframe::egui_wgpu::{WgpuConfiguration, WgpuError, WgpuSetupCreateNew};
 use egui::ViewportBuilder;
 
 use crate::app::Editor;
+use crate::chooser;
 use crate::host::Host;
 use crate::logging;
 use crate::settings::Settings;
@@ -94,7 +95,8 @@ fn open_window(
     let create = |creation: &eframe::CreationContext| {
         let ctx = &creation.egui_ctx;
         creation.wgpu_render_state.iter().for_each(|gpu| _ = device.set((gpu.device.clone(), gpu.queue.clone())));
-        let mut editor = Editor::new(ctx, creation.wgpu_render_state.as_ref(), host.clone(), file);
+        let host = Host { chooser: chooser::system(creation), ..host.clone() };
+        let mut editor = Editor::new(ctx, creation.wgpu_render_state.as_ref(), host, file);
         if restarted {
             editor.requests.warning("The graphics device was lost, so the editor started again.");
         }

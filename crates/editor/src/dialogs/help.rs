@@ -1,10 +1,14 @@
 //! The Help menu's windows.
 
+use std::path::Path;
+
 use egui::{Align2, Context, ScrollArea, Ui};
 
-use super::{Dialog, Place, Prompt, buttons, window};
+use super::frame::{Place, buttons, window};
+use super::{Dialog, DialogContext, Outcome};
 use crate::menus;
-use crate::{Editor, theme, widgets};
+use crate::workspace::Question;
+use crate::{theme, widgets};
 
 const POINTER: [(&str, &str); 6] = [
     ("Change a number", "Drag it, or click and type"),
@@ -15,15 +19,15 @@ const POINTER: [(&str, &str); 6] = [
     ("Reset a setting", "Right-click its name"),
 ];
 
-pub fn about(editor: &Editor) -> Prompt {
+pub fn about(adapter: &str, settings_folder: &Path) -> Question {
     let text = format!(
         "Version {}, under the MIT or Apache 2.0 licence.\n\nGraphics: {}\nSettings, autosaves and your presets: {}\n\n\
          Set in Inter (SIL Open Font License), with Phosphor icons (MIT).",
         env!("CARGO_PKG_VERSION"),
-        editor.graphics.adapter,
-        editor.host.folder.display(),
+        adapter,
+        settings_folder.display(),
     );
-    Prompt::new("MoteFX", text)
+    Question::new("MoteFX", text)
 }
 
 pub struct Shortcuts;
@@ -46,7 +50,7 @@ fn list(ui: &mut Ui, title: &str, lines: impl Iterator<Item = (&'static str, Str
 }
 
 impl Dialog for Shortcuts {
-    fn show(&mut self, ctx: &Context, _: &mut Editor) -> bool {
+    fn show(&mut self, ctx: &Context, _: &mut DialogContext) -> Outcome {
         let mut closed = false;
         let dismissed = window(ctx, "Keyboard shortcuts", 980.0, Place::Middle, |ui| {
             ui.spacing_mut().item_spacing = egui::vec2(32.0, 0.0);
@@ -66,6 +70,6 @@ impl Dialog for Shortcuts {
             });
             closed = buttons(ui, &["Close"]).is_some();
         });
-        !closed && !dismissed
+        Outcome::new(closed || dismissed, None)
     }
 }

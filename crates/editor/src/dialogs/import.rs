@@ -4,14 +4,15 @@ use std::path::PathBuf;
 
 use egui::{Context, Label, ScrollArea, Ui};
 use motefx_assets::IMAGE_EXTENSIONS;
+use motefx_effect::Effect;
 use motefx_import::{Import, Options, PIXELS_PER_METRE, import_file};
 
-use super::{Dialog, Place, Prompt, buttons, row, window};
-use crate::chooser::Request;
-use crate::document::Document;
+use super::frame::{Place, buttons, row, window};
+use super::{Action, Dialog, DialogContext, Outcome};
+use crate::chooser::{ChosenFile, FileRequest};
 use crate::tab::TabId;
+use crate::theme;
 use crate::widgets::{self, NumberField};
-use crate::{Editor, theme};
 
 pub struct ImportDialog {
     path: PathBuf,
@@ -24,15 +25,21 @@ pub struct ImportDialog {
 }
 
 impl ImportDialog {
-    pub fn open(editor: &mut Editor, path: PathBuf) {
+    /// Imports the file. `show` is given the effect and the files that it was made from, and returns its new tab.
+    pub fn new(path: PathBuf, show: impl FnOnce(Effect, Vec<PathBuf>) -> TabId) -> Result<Self, motefx_import::Error> {
         let options = Options::default();
-        match import_file(&path, &options) {
-            Ok(import) => {
-                let tab = editor.add_tab(Document::unsaved(import.effect.clone(), None));
-                editor.show(Self { path, tab, applied: options.clone(), options, import, failure: None });
-            }
-            Err(why) => editor.show(Prompt::new("Cannot import the file", format!("{}\n\n{why}", path.display()))),
-        }
+        let import = import_file(&path, &options)?;
+        let tab = show(import.effect.clone(), import.inputs.clone());
+        Ok(Self { path, tab, applied: options.clone(), options, import, failure: None })
+    }
+
+    /// Imports the file again with the present options.
+    fn reimport(&mut self) -> Action {
+        self.applied = self.options.clone();
+        let imported = import_file(&self.path, &self.options).map(|import| self.import = import);
+        self.failure = imported.err().map(|why| why.to_string());
+        let (effect, inputs) = (Box::new(self.import.effect.clone()), self.import.inputs.clone());
+        Action::ShowImport { tab: self.tab, effect, inputs }
     }
 
     /// Returns whether the user asked to choose a texture.
@@ -74,15 +81,7 @@ impl ImportDialog {
 }
 
 impl Dialog for ImportDialog {
-    fn show(&mut self, ctx: &Context, editor: &mut Editor) -> bool {
-        if !editor.activate(self.tab) {
-            return false;
-        }
-        let texture_id = egui::Id::unique(("import texture", self.tab));
-        self.options.texture = ctx
-            .data_mut(|data| data.remove_temp::<Option<PathBuf>>(texture_id))
-            .flatten()
-            .or(self.options.texture.take());
+    fn show(&mut self, ctx: &Context, _: &mut DialogContext) -> Outcome {
         let (mut pressed, mut wants_texture) = (None, false);
         let dismissed = window(ctx, "Import", 312.0, Place::Aside, |ui| {
             ui.weak(format!("{}: {}", self.import.format, self.path.file_name().unwrap_or_default().to_string_lossy()));
@@ -91,23 +90,17 @@ impl Dialog for ImportDialog {
             self.report(ui);
             pressed = buttons(ui, &["Import", "Cancel"]);
         });
-        if wants_texture {
-            editor.choose_file(Request::open("Choose an image", "Images", IMAGE_EXTENSIONS), move |editor, path| {
-                editor.ctx.data_mut(|data| data.insert_temp(texture_id, Some(path)));
-            });
-        }
-        if self.options != self.applied && !ctx.input(|input| input.pointer.any_down()) {
-            self.applied = self.options.clone();
-            self.failure = import_file(&self.path, &self.options)
-                .map(|import| self.import = import)
-                .err()
-                .map(|why| why.to_string());
-            let tab = editor.tab_mut();
-            tab.document = Document::unsaved(self.import.effect.clone(), None);
-        }
-        if dismissed || pressed == Some(1) {
-            editor.remove_tab(self.tab);
-        }
-        !dismissed && pressed.is_none()
+        let action = if dismissed || pressed == Some(1) {
+            Some(Action::DiscardTab(self.tab))
+        } else if self.options != self.applied && !ctx.input(|input| input.pointer.any_down()) {
+            Some(self.reimport())
+        } else {
+            wants_texture.then(|| Action::ChooseFile(FileRequest::open("Choose an image", "Images", IMAGE_EXTENSIONS)))
+        };
+        Outcome::new(dismissed || pressed.is_some(), action)
+    }
+
+    fn take_file(&mut self, file: ChosenFile) {
+        self.options.texture = Some(file.path);
     }
 }

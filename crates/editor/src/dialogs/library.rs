@@ -7,11 +7,11 @@ use egui::{
     WidgetInfo, vec2,
 };
 
-use super::{Dialog, Place, window};
-use crate::edits::clipboard::Clip;
+use super::frame::{Place, window};
+use super::{Action, Dialog, DialogContext, Outcome};
 use crate::presets::{self, OWN_CATEGORY, Preset};
 use crate::thumbnails::THUMBNAIL_SIZE;
-use crate::{Editor, icons, theme, widgets};
+use crate::{icons, theme, widgets};
 
 const SIDEBAR: f32 = 160.0;
 const NARROWEST_CARD: f32 = 176.0;
@@ -29,7 +29,7 @@ pub struct Library {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Action {
+enum Choice {
     Open,
     Add,
     Close,
@@ -92,7 +92,7 @@ impl Library {
         search.changed()
     }
 
-    fn grid(&mut self, ui: &mut Ui, editor: &mut Editor, listed: &[Preset]) -> Option<Action> {
+    fn grid(&mut self, ui: &mut Ui, context: &mut DialogContext, listed: &[Preset]) -> Option<Choice> {
         let mut action = None;
         let room = ui.available_width() - theme::GAP;
         let columns = ((room / NARROWEST_CARD) as usize).max(1);
@@ -101,9 +101,9 @@ impl Library {
             ui.horizontal(|ui| {
                 for preset in line {
                     let card =
-                        card(ui, editor, preset, (room / columns as f32).floor(), self.selected == Some(preset.id));
+                        card(ui, context, preset, (room / columns as f32).floor(), self.selected == Some(preset.id));
                     if card.double_clicked() && self.selected == Some(preset.id) {
-                        action = Some(Action::Open);
+                        action = Some(Choice::Open);
                     } else if card.clicked() {
                         self.selected = Some(preset.id);
                     }
@@ -124,13 +124,13 @@ impl Library {
         action
     }
 
-    fn footer(ui: &mut Ui, rect: Rect, preset: Option<&Preset>) -> Option<Action> {
+    fn footer(ui: &mut Ui, rect: Rect, preset: Option<&Preset>) -> Option<Choice> {
         let mut line = widgets::line_in(ui, Id::unique("library footer"), rect, true);
         line.spacing_mut().item_spacing.x = theme::GAP;
-        let choices = [(Action::Open, "Open"), (Action::Add, "Add to my effect"), (Action::Close, "Close")];
+        let choices = [(Choice::Open, "Open"), (Choice::Add, "Add to my effect"), (Choice::Close, "Close")];
         let clicked = choices.into_iter().filter(|&(action, label)| {
-            let button = |ui: &mut Ui| widgets::text_button(ui, label, action == Action::Open);
-            line.add_enabled_ui(preset.is_some() || action == Action::Close, button).inner.clicked()
+            let button = |ui: &mut Ui| widgets::text_button(ui, label, action == Choice::Open);
+            line.add_enabled_ui(preset.is_some() || action == Choice::Close, button).inner.clicked()
         });
         let action = clicked.last().map(|(action, _)| action);
         let text = preset
@@ -146,7 +146,7 @@ impl Library {
     }
 }
 
-fn card(ui: &mut Ui, editor: &mut Editor, preset: &Preset, width: f32, selected: bool) -> Response {
+fn card(ui: &mut Ui, context: &mut DialogContext, preset: &Preset, width: f32, selected: bool) -> Response {
     let picture_size = vec2(width - 12.0, (width - 12.0) * THUMBNAIL_SIZE[1] as f32 / THUMBNAIL_SIZE[0] as f32).round();
     let (rect, response) = ui.allocate_exact_size(vec2(width, picture_size.y + 34.0), Sense::click());
     response.widget_info(|| WidgetInfo::selected(Role::ListBoxOption, true, selected, &preset.title));
@@ -156,8 +156,7 @@ fn card(ui: &mut Ui, editor: &mut Editor, preset: &Preset, width: f32, selected:
     widgets::paint_state(ui, &response, if selected { theme::SELECTION } else { Color32::TRANSPARENT });
     let frame = Rect::from_min_size(rect.min + vec2(6.0, 6.0), picture_size);
     ui.painter().rect_filled(frame, theme::RADIUS, theme::GROUND);
-    match editor.graphics.gpu.as_ref().and_then(|gpu| editor.thumbnails.get(ui.ctx(), gpu, preset, response.hovered()))
-    {
+    match context.gpu.and_then(|gpu| context.memory.thumbnails.get(ui.ctx(), gpu, preset, response.hovered())) {
         Some(Ok(picture)) => egui::Image::new(&picture).corner_radius(theme::RADIUS).paint_at(ui, frame),
         Some(Err(why)) => {
             ui.painter().text(frame.center(), Align2::CENTER_CENTER, icons::WARNING, theme::heading(), theme::WARNING);
@@ -182,7 +181,7 @@ fn card(ui: &mut Ui, editor: &mut Editor, preset: &Preset, width: f32, selected:
 }
 
 impl Dialog for Library {
-    fn show(&mut self, ctx: &Context, editor: &mut Editor) -> bool {
+    fn show(&mut self, ctx: &Context, context: &mut DialogContext) -> Outcome {
         let size = (ctx.content_rect().size() - vec2(120.0, 150.0)).clamp(vec2(280.0, 120.0), vec2(1320.0, 800.0));
         let mut action = None;
         let mut chosen = None;
@@ -201,24 +200,19 @@ impl Dialog for Library {
                 UiBuilder::new().id_salt("cards").max_rect(body.with_min_x(body.left() + SIDEBAR + theme::GAP)),
             );
             let area = ScrollArea::vertical().id_salt((&self.category, self.query.is_empty())).auto_shrink(false);
-            action = area.show(&mut cards, |ui| self.grid(ui, editor, &listed)).inner;
+            action = area.show(&mut cards, |ui| self.grid(ui, context, &listed)).inner;
             chosen = listed.into_iter().find(|preset| Some(preset.id) == self.selected);
             action = Self::footer(ui, rect.with_min_y(rect.bottom() - 26.0), chosen.as_ref()).or(action);
         });
         let pressed = |key| ctx.input(|input| input.key_pressed(key));
-        let by_key = (pressed(egui::Key::Enter) && chosen.is_some()).then_some(Action::Open);
-        let action = action.or(by_key).or(pressed(egui::Key::Escape).then_some(Action::Close));
-        match (action, chosen) {
-            (Some(Action::Open), Some(preset)) => editor.open_copy(&preset.effect, preset.folder.as_deref()),
-            (Some(Action::Add), Some(preset)) => {
-                editor.add_clip(
-                    Clip::of_effect((*preset.effect).clone(), preset.folder),
-                    &format!("Add {}", preset.title),
-                );
-            }
-            _ => {}
+        let by_key = (pressed(egui::Key::Enter) && chosen.is_some()).then_some(Choice::Open);
+        let action = action.or(by_key).or(pressed(egui::Key::Escape).then_some(Choice::Close));
+        match action {
+            Some(Choice::Open) => Outcome::Closed(chosen.map(Action::OpenPreset)),
+            Some(Choice::Add) => Outcome::Closed(chosen.map(Action::AddPreset)),
+            Some(Choice::Close) => Outcome::Closed(None),
+            None => Outcome::Open(None),
         }
-        action.is_none()
     }
 
     fn hides_viewport(&self) -> bool {

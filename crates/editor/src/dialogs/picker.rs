@@ -6,12 +6,12 @@ use egui::{
 };
 use motefx_effect::model::ModuleKind;
 
-use super::Dialog;
+use super::{Action, Dialog, DialogContext, Outcome};
 use crate::commands::Command;
-use crate::edits::{emitters, templates};
+use crate::edits::templates;
 use crate::menus;
 use crate::widgets::{self, matches_search, sentence_case};
-use crate::{Editor, presets, theme};
+use crate::{presets, theme};
 
 const WIDTH: f32 = 380.0;
 const HEIGHT: f32 = 420.0;
@@ -23,7 +23,7 @@ struct Entry {
     doc: &'static str,
     /// Shown at the right.
     shortcut: String,
-    action: Box<dyn Fn(&mut Editor)>,
+    action: Action,
 }
 
 pub struct Picker {
@@ -36,26 +36,22 @@ pub struct Picker {
     highlighted: usize,
 }
 
-fn entry(section: &str, label: &str, doc: &'static str, action: impl Fn(&mut Editor) + 'static) -> Entry {
-    Entry { section: section.into(), label: label.into(), doc, shortcut: String::new(), action: Box::new(action) }
+fn entry(section: &str, label: &str, doc: &'static str, action: Action) -> Entry {
+    Entry { section: section.into(), label: label.into(), doc, shortcut: String::new(), action }
 }
 
 fn emitter_entries() -> impl Iterator<Item = Entry> {
     templates::all().into_iter().map(|template| {
         let name = template.emitter.name.clone();
-        entry(template.section, &name.clone(), template.doc, move |editor| {
-            let tab = editor.tab_mut();
-            let added = emitters::add(&mut tab.document, vec![template.emitter.clone()]);
-            editor.finish_edit(added.map(|()| format!("Add {}", name.to_lowercase())));
-        })
+        entry(template.section, &name, template.doc, Action::AddEmitter(Box::new(template.emitter)))
     })
 }
 
 fn module_entries() -> impl Iterator<Item = Entry> {
     ModuleKind::VARIANTS.iter().filter_map(|variant| {
-        let (module, name) = (ModuleKind::from_tag(variant.tag)?.into(), sentence_case(variant.tag));
-        let label = format!("Add {}", name.to_lowercase());
-        Some(entry(variant.section, &name, variant.doc, move |editor| editor.add_module(&module, &label)))
+        let (module, name) = (Box::new(ModuleKind::from_tag(variant.tag)?.into()), sentence_case(variant.tag));
+        let action = Action::AddModule(module, format!("Add {}", name.to_lowercase()));
+        Some(entry(variant.section, &name, variant.doc, action))
     })
 }
 
@@ -68,17 +64,14 @@ pub fn modules(corner: Option<Pos2>) -> Picker {
 }
 
 /// Every command that can be run now, and everything that can be added or opened.
-pub fn palette(editor: &Editor) -> Picker {
+pub fn palette(ctx: &Context, is_enabled: impl Fn(Command) -> bool) -> Picker {
     let mut entries = Vec::new();
     for (title, menu) in menus::BAR {
-        let commands = menu
-            .iter()
-            .copied()
-            .flatten()
-            .filter(|&&command| command != Command::Palette && editor.is_enabled(command));
+        let commands =
+            menu.iter().copied().flatten().filter(|&&command| command != Command::Palette && is_enabled(command));
         entries.extend(commands.map(|&command| Entry {
-            shortcut: command.shortcut_text(&editor.ctx),
-            ..entry(title, command.label(), "", move |editor| editor.requests.command(command))
+            shortcut: command.shortcut_text(ctx),
+            ..entry(title, command.label(), "", Action::Run(command))
         }));
     }
     let relabel = |section: &'static str| {
@@ -90,10 +83,9 @@ pub fn palette(editor: &Editor) -> Picker {
         }
     };
     entries.extend(emitter_entries().map(relabel("Add emitter")));
-    entries.extend(module_entries().map(relabel("Add module")).filter(|_| editor.is_enabled(Command::AddModule)));
-    let presets = presets::built_in()
-        .iter()
-        .map(|preset| entry("", &preset.title, "", |editor| editor.open_copy(&preset.effect, None)));
+    entries.extend(module_entries().map(relabel("Add module")).filter(|_| is_enabled(Command::AddModule)));
+    let presets =
+        presets::built_in().iter().map(|preset| entry("", &preset.title, "", Action::OpenPreset(preset.clone())));
     entries.extend(presets.map(relabel("Open preset")));
     Picker::new(None, "Type a command", entries)
 }
@@ -191,7 +183,7 @@ fn line(ui: &mut Ui, entry: &Entry, highlighted: bool) -> Response {
 }
 
 impl Dialog for Picker {
-    fn show(&mut self, ctx: &Context, editor: &mut Editor) -> bool {
+    fn show(&mut self, ctx: &Context, _: &mut DialogContext) -> Outcome {
         let id = Id::unique(self.hint);
         let window = ctx.content_rect();
         let size = vec2(WIDTH, HEIGHT + theme::HEADER) + vec2(24.0, 24.0);
@@ -204,13 +196,10 @@ impl Dialog for Picker {
         let modal =
             Modal::new(id).area(area).frame(Frame::menu(&ctx.global_style())).backdrop_color(Color32::TRANSPARENT);
         let shown = modal.show(ctx, |ui| self.contents(ui));
-        if let Some(index) = shown.inner {
-            (self.entries[index].action)(editor);
-        }
-        let open = shown.inner.is_none() && !shown.should_close();
-        if !open {
+        let closed = shown.inner.is_some() || shown.should_close();
+        if closed {
             ctx.memory_mut(|memory| memory.stop_text_input());
         }
-        open
+        Outcome::new(closed, shown.inner.map(|index| self.entries.swap_remove(index).action))
     }
 }

@@ -3,8 +3,8 @@
 use egui::Context;
 use motefx_effect::Effect;
 
-use super::{Dialog, Place, buttons, row, window};
-use crate::Editor;
+use super::frame::{Place, buttons, row, window};
+use super::{Action, Dialog, DialogContext, Outcome};
 use crate::edits::rescale::rescaled;
 use crate::tab::{Tab, TabId};
 use crate::widgets::{NumberField, short_number};
@@ -23,7 +23,7 @@ impl Rescale {
 }
 
 impl Dialog for Rescale {
-    fn show(&mut self, ctx: &Context, editor: &mut Editor) -> bool {
+    fn show(&mut self, ctx: &Context, _: &mut DialogContext) -> Outcome {
         let before = self.factors;
         let mut pressed = None;
         let dismissed = window(ctx, "Scale or retime", 300.0, Place::Aside, |ui| {
@@ -38,14 +38,14 @@ impl Dialog for Rescale {
             ui.weak(format!("A cycle lasts {} s.", short_number(f64::from(self.original.duration) * self.factors[1])));
             pressed = buttons(ui, &["Apply", "Cancel"]);
         });
-        let Some(tab) = editor.tab_by_id(self.tab) else { return false };
-        if dismissed || pressed == Some(1) {
-            tab.document.effect = self.original.clone();
-        } else if self.factors != before {
-            tab.document.effect = rescaled(&self.original, self.factors[0], self.factors[1]);
-            tab.document.describe("Scale or retime effect");
-        }
-        !dismissed && pressed.is_none()
+        let effect = if dismissed || pressed == Some(1) {
+            Some(self.original.clone())
+        } else {
+            (self.factors != before).then(|| rescaled(&self.original, self.factors[0], self.factors[1]))
+        };
+        let set =
+            |effect| Action::SetEffect { tab: self.tab, effect: Box::new(effect), label: "Scale or retime effect" };
+        Outcome::new(dismissed || pressed.is_some(), effect.map(set))
     }
 
     fn holds_step(&self) -> bool {

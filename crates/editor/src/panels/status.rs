@@ -10,7 +10,6 @@ pub struct StatusBar<'a> {
     pub document: &'a Document,
     pub live: usize,
     pub adapter: &'a str,
-    pub is_choosing_file: bool,
     pub is_exporting: bool,
     pub autosave_fails: bool,
 }
@@ -32,7 +31,6 @@ impl StatusBar<'_> {
     fn state(&self) -> String {
         let modified = self.document.is_modified();
         match (self.document.path(), self.document.undo_labels().next()) {
-            _ if self.is_choosing_file => "Waiting for the file dialog".to_owned(),
             _ if self.is_exporting => "Exporting…".to_owned(),
             _ if modified && self.autosave_fails => "Unsaved, and not autosaved".to_owned(),
             (_, Some(label)) if modified => format!("Unsaved  ·  {label}"),

@@ -27,6 +27,7 @@ use motefx_effect::model::{Camera, Projection};
 use motefx_render::{Scene, ViewMode};
 
 use self::navigation::COMPASS_RADIUS;
+pub use self::navigation::{camera_to_save, is_flat};
 use self::overlay::{Overlay, Shown};
 use self::picture::PictureTexture;
 use self::projector::Projector;
@@ -103,7 +104,7 @@ impl Viewport {
                 };
             }
             (Command::SaveCamera, Some(camera)) => {
-                tab.document.effect.camera = Some(navigation::rounded(camera));
+                tab.document.effect.camera = Some(camera_to_save(camera));
                 return Some("Save view");
             }
             _ => {}
@@ -133,6 +134,9 @@ impl Viewport {
             self.queries.ask(tab.id, Query::Frame);
             let mut camera = Camera::default();
             [camera.yaw, camera.pitch] = FIRST_ANGLES;
+            if is_flat(&tab.document.effect) {
+                camera.projection = Projection::Flat;
+            }
             camera
         });
         let pixels_per_point = ui.pixels_per_point();

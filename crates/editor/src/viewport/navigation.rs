@@ -2,6 +2,7 @@
 
 use egui::{Align2, CursorIcon, PointerButton, Pos2, Rect, Response, Role, Sense, Ui, Vec2, WidgetInfo, vec2};
 use glam::Vec3;
+use motefx_effect::Effect;
 use motefx_effect::model::{Camera, Projection};
 
 use super::projector::Projector;
@@ -35,11 +36,19 @@ pub fn look_from(camera: &mut Camera, axis: usize) {
     }
 }
 
+/// Whether every emitter keeps to the XY plane, so that the effect is best seen in 2D.
+pub fn is_flat(effect: &Effect) -> bool {
+    !effect.emitters.is_empty() && effect.emitters.iter().all(|emitter| emitter.launch.flat)
+}
+
 /// The camera with short numbers, to be saved.
-pub fn rounded(camera: &Camera) -> Camera {
+pub fn camera_to_save(camera: &Camera) -> Camera {
     let mut saved = camera.clone();
     saved.target = camera.target.map(|metres| round_to(metres, 1e-3));
     (saved.yaw, saved.pitch) = (round_to(camera.yaw, 0.1), round_to(camera.pitch, 0.1));
+    if camera.projection == Projection::Flat {
+        (saved.yaw, saved.pitch) = (0.0, 0.0);
+    }
     saved.distance = round_to(camera.distance, 1e-3).clamp(DISTANCES[0], DISTANCES[1]);
     saved
 }
@@ -63,7 +72,7 @@ pub fn framing(camera: &Camera, projector: &Projector, samples: &[ParticleSample
     let mut framed = camera.clone();
     framed.target = target.clamp(Vec3::splat(-DISTANCES[1]), Vec3::splat(DISTANCES[1])).to_array();
     framed.distance = if distance > 0.0 { distance } else { camera.distance };
-    rounded(&framed)
+    camera_to_save(&framed)
 }
 
 fn orbit(camera: &mut Camera, by: Vec2) {

@@ -2,11 +2,12 @@
 
 use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, ViewportCommand, ViewportEvent, ViewportId};
-use motefx_editor::chooser::Answer;
 use motefx_editor::commands::Command;
+use motefx_effect::model::Projection;
 use motefx_effect::{Asset, Effect, Value};
 use serde_json::{Value as Json, json};
 
+use super::faults::crash;
 use super::session::{CTRL, Session, effect_of, png, sample, window};
 
 fn textured() -> Session {
@@ -173,17 +174,58 @@ fn the_window_stays_open_while_an_export_is_being_written() {
 }
 
 #[test]
-fn without_a_file_dialog_the_path_is_typed_and_nothing_is_replaced_unasked() {
+fn a_name_that_is_completed_replaces_nothing_unasked() {
     let mut session = Session::with(&sample());
     session.write("taken.json", "precious");
-    session.answer(Answer::Unavailable);
+    session.will_choose("taken");
     session.run(Command::SaveAs);
-    assert!(session.shows("install zenity"));
-    session.press(CTRL, Key::A);
-    session.enter(&session.path("taken").to_string_lossy());
     assert_eq!(session.read("taken.json"), "precious");
     session.click("Replace");
     assert_eq!(saved(&session, "taken.json")["duration"], 2);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_dialog_that_gives_no_file_says_what_it_needs() {
+    let mut session = Session::with(&sample());
+    session.run(Command::SaveAs);
+    assert!(session.shows("If no dialog appeared, install xdg-desktop-portal or zenity"));
+}
+
+#[test]
+fn the_window_takes_no_input_while_a_file_dialog_is_open() {
+    let mut session = Session::with(&sample());
+    let dialog = session.hold_file_dialog();
+    for (modifiers, key) in [(CTRL, Key::O), (Modifiers::NONE, Key::Delete), (CTRL, Key::W)] {
+        session.harness.key_press_modifiers(modifiers, key);
+        session.harness.run_steps(5);
+    }
+    session.control("Hide Rocket").click();
+    session.harness.run_steps(5);
+    assert!(session.has(Role::Button, "Stop waiting"));
+    drop(dialog);
+    session.settle();
+    assert_eq!((session.names().len(), session.steps().len()), (3, 0));
+}
+
+#[test]
+fn a_2d_effect_opens_in_the_view_that_it_was_made_in() {
+    let projection = |session: &Session| session.editor().tab().preview.camera.as_ref().map(|view| view.projection);
+    let mut with_camera = sample();
+    with_camera["camera"] = json!({ "yaw": 40 });
+    for (effect, kept) in [(sample(), json!("2d")), (with_camera, Json::Null)] {
+        let mut session = Session::with(&effect);
+        session.click("View projection");
+        session.click("2D");
+        session.press(CTRL, Key::S);
+        let camera = &saved(&session, "effect.json")["camera"];
+        assert_eq!((&camera["projection"], &camera["yaw"]), (&kept, &effect["camera"]["yaw"]));
+        let session = crash(session);
+        assert_eq!((projection(&session), session.document().is_modified()), (Some(Projection::Flat), false));
+    }
+    let typed = Session::with(&json!({ "version": 1, "emitters": [{ "launch": { "flat": true } }] }));
+    assert_eq!(projection(&typed), Some(Projection::Flat));
+    assert_eq!(projection(&Session::with(&sample())), Some(Projection::Perspective));
 }
 
 #[test]

@@ -12,6 +12,7 @@ mod files;
 mod history;
 mod inspector;
 mod keyboard;
+mod outside;
 mod pictures;
 mod random;
 mod session;

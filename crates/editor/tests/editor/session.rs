@@ -2,6 +2,7 @@
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -9,7 +10,6 @@ use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, OutputCommand, Pos2, Vec2};
 use egui_kittest::kittest::{By, Queryable, by};
 use egui_kittest::{Harness, HarnessBuilder, Node};
-use motefx_editor::chooser::Answer;
 use motefx_editor::commands::Command;
 use motefx_editor::document::Document;
 use motefx_editor::{Editor, Host};
@@ -27,7 +27,9 @@ pub struct Session {
     pub harness: Harness<'static, Editor>,
     pub host: Host,
     pub folder: Arc<TempDir>,
-    answers: Arc<Mutex<VecDeque<Answer>>>,
+    answers: Arc<Mutex<VecDeque<PathBuf>>>,
+    /// A file dialog stays open until the sender of this is dropped.
+    release: Arc<Mutex<Option<Receiver<()>>>>,
 }
 
 /// Two emitters, of which the first gives birth to the second, and a third that stands alone.
@@ -84,8 +86,12 @@ impl Session {
     /// An editor that shares `folder`, and so its settings, with others.
     pub fn start(folder: Arc<TempDir>, file: Option<&str>, window: HarnessBuilder<Editor>) -> Self {
         let answers = Arc::new(Mutex::new(VecDeque::new()));
-        let queue = answers.clone();
-        let chooser = move |_: &_| queue.lock().expect("it locks").pop_front().unwrap_or(Answer::Cancelled);
+        let release = Arc::new(Mutex::new(None::<Receiver<()>>));
+        let (queue, held) = (answers.clone(), release.clone());
+        let chooser = move |_: &_| {
+            held.lock().expect("it locks").take().iter().for_each(|held| _ = held.recv());
+            queue.lock().expect("it locks").pop_front()
+        };
         let mut host = Host::new(folder.path().join("config"), Arc::new(chooser));
         // Every frame then shows its own picture, however slow the machine.
         host.picture_wait = PATIENCE;
@@ -100,7 +106,7 @@ impl Session {
             editor.tab_mut().preview.playback.set_playing(false);
             editor
         });
-        let mut session = Self { harness, host, folder, answers };
+        let mut session = Self { harness, host, folder, answers, release };
         session.settle();
         session
     }
@@ -165,13 +171,16 @@ impl Session {
         }
     }
 
-    pub fn answer(&self, answer: Answer) {
-        self.answers.lock().expect("it locks").push_back(answer);
+    /// Keeps the next file dialog open until the result is dropped.
+    pub fn hold_file_dialog(&self) -> Sender<()> {
+        let (sender, receiver) = channel();
+        *self.release.lock().expect("it locks") = Some(receiver);
+        sender
     }
 
     /// Has the next file dialog choose the file called `name`.
     pub fn will_choose(&self, name: &str) {
-        self.answer(Answer::Chosen(self.path(name)));
+        self.answers.lock().expect("it locks").push_back(self.path(name));
     }
 
     pub fn shows(&self, text: &str) -> bool {

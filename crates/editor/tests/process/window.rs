@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use motefx_editor::chooser::Answer;
 use motefx_editor::preview::Preview;
 use motefx_editor::{Editor, Host};
 use serde_json::{Value as Json, json};
@@ -33,7 +32,7 @@ impl Window {
         std::fs::write(&file, effect.to_string()).expect("it is written");
         let settings = json!({ "view": { "processor": processor } }).to_string();
         std::fs::write(folder.path().join("settings.json"), settings).expect("it is written");
-        let mut host = Host::new(folder.path().into(), Arc::new(|_| Answer::Cancelled));
+        let mut host = Host::new(folder.path().into(), Arc::new(|_| None));
         host.picture_wait = Duration::ZERO;
         let mut probe = None;
         let builder = Harness::builder().with_size([960.0, 560.0]).with_step_dt(0.1).with_max_steps(1000);

@@ -4,7 +4,7 @@ use egui::Ui;
 use motefx_bake::{Alpha, Format, Framing, Settings, is_continuous};
 use motefx_effect::{Color, Effect, IntoComponents};
 
-use crate::dialogs::{choice_row, row};
+use crate::dialogs::frame::{choice_row, row};
 use crate::theme;
 use crate::widgets::{self, NumberField};
 

@@ -6,15 +6,21 @@ mod preview;
 
 use std::path::PathBuf;
 
-use egui::{Context, Id, ProgressBar, Rect, ScrollArea, Ui, UiBuilder, vec2};
+use eframe::egui_wgpu::RenderState;
+use egui::{Context, ProgressBar, Rect, ScrollArea, Ui, UiBuilder, vec2};
 use motefx_bake::{Destination, Error};
 
-use self::choices::Choices;
+pub use self::choices::Choices;
 use self::job::{BakeInput, BakeJob};
 use self::preview::BakePreview;
-use super::{Dialog, Place, Prompt, buttons, window};
-use crate::chooser::Request;
-use crate::{Editor, theme};
+use super::frame::{Place, buttons, window};
+use super::prompt::Prompt;
+use super::{Action, Dialog, DialogContext, Memory, Outcome};
+use crate::chooser::{ChosenFile, FileRequest};
+use crate::requests::Requests;
+use crate::tab::Tab;
+use crate::theme;
+use crate::workspace::already_exists;
 
 pub struct BakeDialog {
     input: BakeInput,
@@ -26,31 +32,32 @@ pub struct BakeDialog {
     writing: Option<BakeJob<(Vec<PathBuf>, Vec<String>)>>,
     /// The name that the last bake was asked to write to.
     chosen: PathBuf,
-}
-
-/// Where the file dialog and the question about replacing leave the destination that was agreed.
-fn chosen_file() -> Id {
-    Id::unique("bake to")
-}
-
-fn begin(editor: &mut Editor, destination: Destination) {
-    editor.ctx.data_mut(|data| _ = data.insert_temp(chosen_file(), Some(destination)));
+    /// The name to suggest.
+    stem: String,
+    /// Where the user has agreed to write, until the bake begins.
+    agreed: Option<Destination>,
+    /// Shown in the dialog's place. With a destination, its first button agrees to that.
+    prompt: Option<(Prompt, Option<Destination>)>,
 }
 
 impl BakeDialog {
-    pub fn open(editor: &mut Editor) {
-        let Some(gpu) = editor.graphics.gpu.clone() else { return };
-        let kept = editor.ctx.data(|data| data.get_temp::<Choices>(Id::NULL));
-        editor.ctx.data_mut(|data| data.remove::<Option<Destination>>(chosen_file()));
-        let tab = editor.tab_mut();
-        let effect = match tab.preview.loader.embed(&tab.document.effect) {
-            Ok(effect) => effect,
-            Err(why) => return editor.show(Prompt::new("Cannot bake this effect", why.to_string())),
-        };
-        let (choices, source_files) = (kept.unwrap_or_default().suited_to(&effect), tab.files());
-        let input = BakeInput { effect, viewport_camera: tab.preview.camera.clone(), gpu };
-        let preview = BakePreview::default();
-        editor.show(Self { input, source_files, choices, preview, writing: None, chosen: PathBuf::new() });
+    pub fn new(tab: &mut Tab, gpu: RenderState, memory: &Memory) -> Result<Self, motefx_effect::Error> {
+        let effect = tab.preview.loader.embed(&tab.document.effect)?;
+        Ok(Self {
+            choices: memory.bake.clone().suited_to(&effect),
+            input: BakeInput { effect, viewport_camera: tab.preview.camera.clone(), gpu },
+            source_files: tab.files(),
+            preview: BakePreview::default(),
+            chosen: PathBuf::new(),
+            writing: None,
+            stem: tab.document.file_stem(),
+            agreed: None,
+            prompt: None,
+        })
+    }
+
+    fn ask_to_replace(&mut self, why: String, destination: Destination) {
+        self.prompt = Some((Prompt::new("Replace the file?", why, &["Replace", "Cancel"]), Some(destination)));
     }
 
     /// The preview, and beside it the choices.
@@ -66,16 +73,14 @@ impl BakeDialog {
         });
     }
 
-    fn ask_where(&self, editor: &mut Editor) {
+    fn file_request(&self) -> FileRequest {
         let format = self.choices.fields.format;
-        let mut request = Request::save("Bake to", format.label(), &editor.file_stem(), format.extensions()[0]);
-        request.filter.1.extend(&format.extensions()[1..]);
-        editor.choose_file(request, |editor, path| begin(editor, Destination::new(path)));
+        FileRequest::save("Bake to", format.label(), &self.stem, format.extensions())
     }
 
     /// Returns whether the files are written.
-    fn poll(&mut self, ctx: &Context, editor: &mut Editor) -> bool {
-        if let Some(agreed) = ctx.data_mut(|data| data.remove_temp::<Option<Destination>>(chosen_file())).flatten() {
+    fn poll(&mut self, ctx: &Context, requests: &mut Requests) -> bool {
+        if let Some(agreed) = self.agreed.take() {
             let destination = Destination { inputs: self.source_files.clone(), ..agreed };
             self.chosen.clone_from(&destination.path);
             self.preview.interrupt();
@@ -92,17 +97,16 @@ impl BakeDialog {
             Some(Ok((files, warnings))) => {
                 let first = files.first().and_then(|file| file.file_name()).unwrap_or_default().to_string_lossy();
                 let more = if files.len() > 1 { format!(" and {} more", files.len() - 1) } else { String::new() };
-                warnings.into_iter().for_each(|warning| editor.requests.warning(warning));
-                editor.requests.info(format!("Baked {first}{more}"));
+                warnings.into_iter().for_each(|warning| requests.warning(warning));
+                requests.info(format!("Baked {first}{more}"));
                 return true;
             }
             // The file dialog knows only of the name that was typed, and not of the atlas or the numbered frames.
             Some(Err(error @ Error::ForeignFile(_))) => {
                 let forced = Destination { force: true, ..Destination::new(&self.chosen) };
-                let prompt = Prompt::new("Replace the file?", format!("{error}."));
-                editor.show(prompt.button("Replace", |editor| begin(editor, forced)).cancel("Cancel"));
+                self.ask_to_replace(format!("{error}."), forced);
             }
-            Some(Err(error)) => editor.show(Prompt::new("Cannot bake", error.to_string())),
+            Some(Err(error)) => self.prompt = Some((Prompt::new("Cannot bake", error.to_string(), &["Close"]), None)),
             None => {}
         }
         false
@@ -110,12 +114,19 @@ impl BakeDialog {
 }
 
 impl Dialog for BakeDialog {
-    fn show(&mut self, ctx: &Context, editor: &mut Editor) -> bool {
+    fn show(&mut self, ctx: &Context, context: &mut DialogContext) -> Outcome {
+        if let Some((prompt, _)) = &mut self.prompt {
+            if let Some(pressed) = prompt.show(ctx) {
+                self.agreed = self.prompt.take().and_then(|(_, destination)| destination).filter(|_| pressed == 0);
+                ctx.request_repaint();
+            }
+            return Outcome::Open(None);
+        }
         let mut pressed = None;
         let mut dismissed = window(ctx, "Bake sprites", preview::SIDE + 340.0, Place::Middle, |ui| {
             let height = (ctx.content_rect().height() - 130.0).max(40.0);
             let area = ScrollArea::both().max_height(height).min_scrolled_height(height);
-            area.show(ui, |ui| self.body(ui, self.writing.is_none() && !editor.is_busy()));
+            area.show(ui, |ui| self.body(ui, self.writing.is_none()));
             pressed = match &self.writing {
                 Some(writing) => {
                     let bar = Rect::from_min_size(
@@ -136,14 +147,21 @@ impl Dialog for BakeDialog {
         });
         dismissed |= pressed == Some(1);
         if dismissed && self.writing.take().is_some() {
-            editor.requests.hint("Stopped baking");
-            return true;
+            context.requests.hint("Stopped baking");
+            return Outcome::Open(None);
         }
-        if pressed == Some(0) && self.choices.settings().check().is_ok() {
-            self.ask_where(editor);
+        context.memory.bake = self.choices.clone();
+        let asks = pressed == Some(0) && self.choices.settings().check().is_ok();
+        let action = asks.then(|| Action::ChooseFile(self.file_request()));
+        Outcome::new(dismissed || self.poll(ctx, context.requests), action)
+    }
+
+    fn take_file(&mut self, ChosenFile { path, is_taken }: ChosenFile) {
+        if is_taken {
+            self.ask_to_replace(already_exists(&path), Destination::new(path));
+        } else {
+            self.agreed = Some(Destination::new(path));
         }
-        ctx.data_mut(|data| data.insert_temp(Id::NULL, self.choices.clone()));
-        !dismissed && !self.poll(ctx, editor)
     }
 
     fn is_writing(&self) -> bool {

@@ -2,19 +2,20 @@
 
 use egui::{Align2, CentralPanel, CursorIcon, Frame, Id, Panel, Rect, Role, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2};
 
-use super::commands::Command;
-use super::inspector::Inspector;
-use super::notices::Notices;
-use super::panels;
-use super::panels::emitters::EmitterList;
-use super::panels::menu_bar::{MenuBar, MenuChoice};
-use super::panels::status::StatusBar;
-use super::panels::tabs::{self, TabClick};
-use super::requests::Requests;
-use super::settings::Pane;
-use super::timeline::Timeline;
-use super::viewport::Viewport;
-use super::{Editor, theme, widgets};
+use super::Editor;
+use crate::commands::Command;
+use crate::inspector::Inspector;
+use crate::notices::Notices;
+use crate::panels;
+use crate::panels::emitters::EmitterList;
+use crate::panels::menu_bar::{MenuBar, MenuChoice};
+use crate::panels::status::StatusBar;
+use crate::panels::tabs::{self, TabClick};
+use crate::requests::Requests;
+use crate::settings::Pane;
+use crate::timeline::Timeline;
+use crate::viewport::Viewport;
+use crate::{theme, widgets};
 
 const TOP_HEIGHT: f32 = 34.0;
 /// The least room that the panels leave for the viewport. A panel that cannot leave it is not shown.
@@ -53,28 +54,27 @@ impl Editor {
             let (rect, tab) = (ui.max_rect(), self.tab());
             let menus = MenuBar { document: &tab.document, recent: &self.settings.recent, is_enabled, is_ticked };
             let (start, choice) = menus.ui(ui, &mut requests);
-            (choice, tabs::bar(ui, rect.with_min_x(start), &self.tabs, tab.id, is_enabled, &mut requests))
+            (choice, tabs::bar(ui, rect.with_min_x(start), self.workspace.tabs(), tab.id, is_enabled, &mut requests))
         });
         self.requests = requests;
         let (choice, click) = top.inner;
         match choice {
             Some(MenuChoice::OpenFile(path)) => self.open(&path),
-            Some(MenuChoice::OpenPreset(preset)) => self.open_copy(&preset.effect, None),
+            Some(MenuChoice::OpenPreset(preset)) => self.workspace.open_copy(&preset.effect, None),
             Some(MenuChoice::Undo(steps)) => (0..steps).for_each(|_| self.tab_mut().document.undo()),
             None => {}
         }
         match click {
-            Some(TabClick::Show(id)) => _ = self.activate(id),
-            Some(TabClick::Close(id)) => self.close_tab(id),
+            Some(TabClick::Show(id)) => _ = self.workspace.activate(id),
+            Some(TabClick::Close(id)) => self.workspace.close_tab(id),
             None => {}
         }
         let status = StatusBar {
             document: &self.tab().document,
             live: self.tab().preview.stats.live(),
             adapter: &self.graphics.adapter,
-            is_choosing_file: self.choosing.is_some(),
-            is_exporting: !self.jobs.is_empty(),
-            autosave_fails: self.autosave.is_failing(),
+            is_exporting: self.workspace.is_exporting(),
+            autosave_fails: self.workspace.autosave_fails(),
         };
         Panel::bottom("status").resizable(false).exact_size(theme::ROW).frame(frame).show(ui, |ui| status.ui(ui));
     }
@@ -84,7 +84,7 @@ impl Editor {
         self.show_bars(ui);
         let Panels { viewport, timeline, inspector, emitter_list, .. } = &mut self.panels;
         let (layout, folds) = (&mut self.settings.layout, &mut self.settings.folds);
-        let (tab, requests) = (&mut self.tabs[self.active], &mut self.requests);
+        let (tab, requests) = (self.workspace.tab_mut(), &mut self.requests);
         let mut splitters = Vec::new();
         let mut file_wanted = None;
         splitters.extend(pane(ui, Side::Right, layout.inspector, 290.0, |ui| {
@@ -115,7 +115,7 @@ impl Editor {
         if resized {
             self.save_settings();
         }
-        file_wanted.into_iter().for_each(|wanted| self.ask_for_asset(wanted));
+        file_wanted.into_iter().for_each(|wanted| self.workspace.ask_for_asset(wanted));
         drop_hint(ui);
         centre.inner
     }

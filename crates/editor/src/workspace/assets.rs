@@ -7,33 +7,25 @@ use motefx_effect::Asset;
 use motefx_effect::model::{MeshRenderer, Renderer};
 use motefx_effect::param::Kind;
 
-use super::{file_name, has_extension};
-use crate::Editor;
-use crate::chooser::Request;
-use crate::dialogs::Prompt;
+use super::{Question, Workspace, file_name};
+use crate::chooser::{ChosenFile, FileRequest, has_extension};
 use crate::edits::{emitters, fields, templates, textures};
 use crate::inspector::FileWanted;
 
-impl Editor {
-    pub(crate) fn take_dropped_files(&mut self) {
-        let files = self.ctx.input(|input| input.raw.dropped_files.clone());
-        if !files.is_empty() && self.dialogs.iter().any(|dialog| dialog.holds_step()) {
-            return self.requests.hint("Close the dialog, and drop the file again.");
-        }
-        for path in files.iter().map(|file| file.path()) {
-            if has_extension(path, IMAGE_EXTENSIONS) {
-                self.use_dropped_asset(path, Kind::Texture);
-            } else if has_extension(path, MESH_EXTENSIONS) {
-                self.use_dropped_asset(path, Kind::Mesh);
-            } else {
-                self.open(path);
-            }
+impl Workspace {
+    pub fn take_dropped_file(&mut self, path: &Path) {
+        if has_extension(path, IMAGE_EXTENSIONS) {
+            self.use_dropped_asset(path, Kind::Texture);
+        } else if has_extension(path, MESH_EXTENSIONS) {
+            self.use_dropped_asset(path, Kind::Mesh);
+        } else {
+            self.open(path);
         }
     }
 
     fn link(&mut self, path: &Path, kind: Kind) -> Option<Asset> {
         let linked = self.tab_mut().preview.loader.link(path, kind);
-        linked.map_err(|why| self.show(Prompt::new(format!("Cannot use {}", file_name(path)), why.to_string()))).ok()
+        linked.map_err(|why| self.ask(Question::new(format!("Cannot use {}", file_name(path)), why.to_string()))).ok()
     }
 
     /// Gives an image or a mesh to the selected emitters, or to a new one.
@@ -71,15 +63,15 @@ impl Editor {
     }
 
     /// Lets the user choose a file for a field of the selected emitters.
-    pub(crate) fn ask_for_asset(&mut self, FileWanted { field, kind }: FileWanted) {
+    pub fn ask_for_asset(&mut self, FileWanted { field, kind }: FileWanted) {
         let request = match kind {
-            Kind::Mesh => Request::open("Choose a mesh", "Meshes", MESH_EXTENSIONS),
-            _ => Request::open("Choose an image", "Images", IMAGE_EXTENSIONS),
+            Kind::Mesh => FileRequest::open("Choose a mesh", "Meshes", MESH_EXTENSIONS),
+            _ => FileRequest::open("Choose an image", "Images", IMAGE_EXTENSIONS),
         };
         let (tab, ids) = (self.tab().id, self.tab().document.selection.emitters.clone());
-        self.choose_file(request, move |editor, path| {
-            let Some(asset) = editor.activate(tab).then(|| editor.link(&path, kind)).flatten() else { return };
-            let document = &mut editor.tab_mut().document;
+        self.choose_file(request, move |workspace, ChosenFile { path, .. }| {
+            let Some(asset) = workspace.activate(tab).then(|| workspace.link(&path, kind)).flatten() else { return };
+            let document = &mut workspace.tab_mut().document;
             for emitter in document.effect.emitters.iter_mut().filter(|emitter| ids.contains(&emitter.id)) {
                 let before = emitter.clone();
                 fields::set_asset(emitter, field, &asset);

@@ -1,14 +1,11 @@
 //! Closing tabs and the window, never at the cost of work that the user has not given up.
 
-use egui::ViewportCommand;
-
 use super::save::AfterSave;
-use crate::Editor;
-use crate::dialogs::Prompt;
+use super::{Event, Question, Workspace};
 use crate::tab::{Tab, TabId};
 
-impl Editor {
-    pub(crate) fn close_tab(&mut self, id: TabId) {
+impl Workspace {
+    pub fn close_tab(&mut self, id: TabId) {
         if self.tab_by_id(id).is_some_and(|tab| tab.document.is_modified()) {
             self.ask_to_save(id, Self::remove_tab);
         } else {
@@ -16,34 +13,28 @@ impl Editor {
         }
     }
 
-    /// Asks about each unsaved tab in turn, and then closes the window.
-    pub(crate) fn quit(&mut self) {
-        if self.is_writing() {
-            return self.requests.hint("A file is still being written. Quit when it is done.");
-        }
+    /// Asks about each unsaved tab in turn, and then for the window to be closed.
+    pub fn quit(&mut self) {
         match self.tabs.iter().find(|tab| tab.document.is_modified()) {
-            Some(tab) => self.ask_to_save(tab.id, |editor, id| {
-                editor.remove_tab(id);
-                editor.quit();
+            Some(tab) => self.ask_to_save(tab.id, |workspace, id| {
+                workspace.remove_tab(id);
+                workspace.quit();
             }),
-            None => self.ctx.send_viewport_cmd(ViewportCommand::Close),
+            None => self.events.push(Event::CloseWindow),
         }
     }
 
     fn ask_to_save(&mut self, id: TabId, close: AfterSave) {
         self.activate(id);
-        let prompt = Prompt::new(
-            format!("Save changes to {}?", self.tab().document.title()),
-            "If you don't, they will be lost.",
-        );
-        self.show(prompt.cancel("Cancel").choice(["Save", "Don't save"], move |editor, choice| match choice {
-            0 if editor.activate(id) => editor.save(close),
-            _ => close(editor, id),
-        }));
+        let title = format!("Save changes to {}?", self.tab().document.title());
+        let question = Question::new(title, "If you don't, they will be lost.")
+            .answer("Save", move |workspace| workspace.save(id, close))
+            .answer("Don't save", move |workspace| close(workspace, id));
+        self.ask(question.cancel("Cancel"));
     }
 
     /// Closes a tab without asking. An empty effect takes the place of the last one.
-    pub(crate) fn remove_tab(&mut self, id: TabId) {
+    pub fn remove_tab(&mut self, id: TabId) {
         let Some(index) = self.tabs.iter().position(|tab| tab.id == id) else { return };
         self.autosave.forget(id);
         self.watcher.watch(id, Vec::new());

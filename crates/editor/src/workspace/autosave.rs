@@ -14,12 +14,13 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use egui::Context;
+use motefx_assets::Comments;
 use motefx_effect::Effect;
 use serde::{Deserialize, Serialize};
 
-use super::files;
-use super::requests::Requests;
-use super::tab::TabId;
+use crate::file_state::Digest;
+use crate::requests::Requests;
+use crate::tab::TabId;
 
 /// The longest that an edit waits to be written.
 const DELAY: Duration = Duration::from_secs(1);
@@ -30,10 +31,19 @@ pub struct Origin {
     pub path: Option<PathBuf>,
     /// The folder that its paths are relative to.
     pub folder: Option<PathBuf>,
+    /// What that file held when the work began.
+    pub base: Option<Digest>,
+}
+
+/// A tab's unsaved work.
+pub struct AutosaveCopy {
+    pub effect: Arc<Effect>,
+    pub comments: Comments,
+    pub origin: Origin,
 }
 
 /// A copy's files.
-pub struct Slot {
+pub struct CopyFiles {
     file: PathBuf,
     /// The origin, locked. There is none while it cannot be opened for writing.
     lock: Option<File>,
@@ -41,14 +51,21 @@ pub struct Slot {
 
 /// Work left by an editor that did not close properly. Dropping it leaves it for the next start.
 pub struct Orphan {
-    pub effect: Result<Effect, String>,
-    pub origin: Origin,
-    pub slot: Slot,
+    pub copy: AutosaveCopy,
+    pub files: CopyFiles,
+}
+
+/// A copy that could not be read, and has been set aside.
+pub struct Damaged {
+    /// The file that the work belonged in.
+    pub path: Option<PathBuf>,
+    pub why: String,
+    pub kept_as: PathBuf,
 }
 
 enum Message {
-    Keep(TabId, Arc<Effect>, Origin),
-    Adopt(TabId, Slot),
+    Keep(TabId, AutosaveCopy),
+    Adopt(TabId, CopyFiles),
     Forget(TabId),
 }
 
@@ -60,7 +77,7 @@ pub struct Autosave {
     writer: Option<JoinHandle<()>>,
 }
 
-impl Slot {
+impl CopyFiles {
     fn new(folder: &Path) -> Self {
         Self { file: folder.join(format!("{}-{:016x}.json", std::process::id(), fastrand::u64(..))), lock: None }
     }
@@ -84,12 +101,12 @@ impl Slot {
     }
 
     /// A failure leaves the last copy as it was.
-    fn write(&mut self, effect: &Effect, origin: &Origin) -> Result<(), String> {
+    fn write(&mut self, copy: &AutosaveCopy) -> Result<(), String> {
         let file = self.file.clone();
         let explain = |error: io::Error| format!("cannot write {}: {error}", file.display());
         let lock = self.lock().map_err(explain)?;
-        motefx_assets::save_effect(effect, &file).map_err(|error| error.to_string())?;
-        let text = serde_json::to_vec(origin).unwrap_or_default();
+        copy.comments.save(&copy.effect, &file).map_err(|error| error.to_string())?;
+        let text = serde_json::to_vec(&copy.origin).unwrap_or_default();
         lock.rewind()
             .and_then(|()| lock.write_all(&text))
             .and_then(|()| lock.set_len(text.len() as u64))
@@ -105,7 +122,7 @@ impl Slot {
     }
 
     /// Renames a copy that cannot be read, if it can, so that it is reported once. Returns where it now is.
-    pub fn set_aside(self) -> PathBuf {
+    fn set_aside(self) -> PathBuf {
         let aside = self.file.with_extension("damaged");
         if fs::rename(&self.file, &aside).is_err() {
             return self.file;
@@ -121,24 +138,31 @@ impl Slot {
     }
 }
 
-/// The copies in `folder` that no running editor holds.
-pub fn orphans(folder: &Path) -> io::Result<Vec<Orphan>> {
-    let mut files: Vec<_> = match fs::read_dir(folder) {
+/// The copies in `folder` that no running editor holds, and those of them that cannot be read.
+pub fn orphans(folder: &Path) -> io::Result<(Vec<Orphan>, Vec<Damaged>)> {
+    let mut paths: Vec<_> = match fs::read_dir(folder) {
         Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Vec::new(),
         listing => listing?.flatten().map(|entry| entry.path()).collect(),
     };
-    files.retain(|file| file.extension().is_some_and(|extension| extension == "json"));
-    files.sort();
-    let claim = |file: PathBuf| {
-        let mut slot = Slot { file, lock: None };
+    paths.retain(|file| file.extension().is_some_and(|extension| extension == "json"));
+    paths.sort();
+    let (mut orphans, mut damaged) = (Vec::new(), Vec::new());
+    for file in paths {
+        let mut files = CopyFiles { file, lock: None };
         // Work on a disk that is full or read-only cannot be locked, and is offered all the same.
-        if slot.lock().is_err_and(|error| error.kind() == ErrorKind::WouldBlock) || !slot.file.exists() {
-            return None;
+        if files.lock().is_err_and(|error| error.kind() == ErrorKind::WouldBlock) || !files.file.exists() {
+            continue;
         }
-        let effect = files::read(&slot.file).map(|parsed| parsed.effect);
-        Some(Orphan { effect, origin: slot.read_origin().unwrap_or_default(), slot })
-    };
-    Ok(files.into_iter().filter_map(claim).collect())
+        let origin = files.read_origin().unwrap_or_default();
+        match super::read(&files.file) {
+            Ok((contents, effect)) => {
+                let copy = AutosaveCopy { effect: effect.into(), comments: Comments::read(&contents, folder), origin };
+                orphans.push(Orphan { copy, files });
+            }
+            Err(why) => damaged.push(Damaged { path: origin.path, why, kept_as: files.set_aside() }),
+        }
+    }
+    Ok((orphans, damaged))
 }
 
 impl Autosave {
@@ -154,13 +178,13 @@ impl Autosave {
         Self { messages: Some(messages), news, warning: None, writer: Some(writer) }
     }
 
-    pub fn keep(&self, tab: TabId, effect: Arc<Effect>, origin: Origin) {
-        self.send(Message::Keep(tab, effect, origin));
+    pub fn keep(&self, tab: TabId, copy: AutosaveCopy) {
+        self.send(Message::Keep(tab, copy));
     }
 
     /// Makes a recovered copy the tab's own, so that the work is on disk at every moment.
-    pub fn adopt(&self, tab: TabId, slot: Slot) {
-        self.send(Message::Adopt(tab, slot));
+    pub fn adopt(&self, tab: TabId, files: CopyFiles) {
+        self.send(Message::Adopt(tab, files));
     }
 
     /// Deletes the tab's copy, now that its work is saved or given up.
@@ -195,7 +219,7 @@ impl Drop for Autosave {
 }
 
 fn write_copies(folder: &Path, inbox: &Receiver<Message>, report: impl Fn(Option<String>)) {
-    let mut slots: HashMap<TabId, Slot> = HashMap::new();
+    let mut copies: HashMap<TabId, CopyFiles> = HashMap::new();
     let mut waiting = HashMap::new();
     let mut due: Option<Instant> = None;
     let mut failing = false;
@@ -204,21 +228,21 @@ fn write_copies(folder: &Path, inbox: &Receiver<Message>, report: impl Fn(Option
             inbox.recv_timeout(due.map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now())));
         let closing = matches!(message, Err(RecvTimeoutError::Disconnected));
         match message {
-            Ok(Message::Keep(tab, effect, origin)) => {
-                waiting.insert(tab, (effect, origin));
+            Ok(Message::Keep(tab, copy)) => {
+                waiting.insert(tab, copy);
                 due.get_or_insert(Instant::now() + DELAY);
             }
-            Ok(Message::Adopt(tab, slot)) => _ = slots.insert(tab, slot),
+            Ok(Message::Adopt(tab, files)) => _ = copies.insert(tab, files),
             Ok(Message::Forget(tab)) => {
                 waiting.remove(&tab);
-                slots.remove(&tab).into_iter().for_each(Slot::delete);
+                copies.remove(&tab).into_iter().for_each(CopyFiles::delete);
             }
             Err(_) => {}
         }
         if closing || due.is_some_and(|due| due <= Instant::now()) {
             let mut failure = None;
-            waiting.retain(|&tab, (effect, origin)| {
-                let written = slots.entry(tab).or_insert_with(|| Slot::new(folder)).write(effect, origin);
+            waiting.retain(|&tab, copy| {
+                let written = copies.entry(tab).or_insert_with(|| CopyFiles::new(folder)).write(copy);
                 written.map_err(|why| failure = Some(why)).is_err()
             });
             // What failed is tried again, so that freeing the disk is enough.
@@ -229,7 +253,7 @@ fn write_copies(folder: &Path, inbox: &Receiver<Message>, report: impl Fn(Option
         }
         if closing {
             // A lock whose copy was never written would stay for ever.
-            return slots.into_values().filter(|slot| !slot.file.exists()).for_each(Slot::delete);
+            return copies.into_values().filter(|files| !files.file.exists()).for_each(CopyFiles::delete);
         }
     }
 }

@@ -1,0 +1,159 @@
+//! Carries out commands.
+
+use egui::{Pos2, ViewportCommand};
+use motefx_assets::Packaging;
+
+use super::Editor;
+use crate::chooser::FileRequest;
+use crate::commands::Command;
+use crate::dialogs::{self, BakeDialog, Library, picker};
+use crate::logging;
+use crate::requests::Request;
+use crate::settings::{Layout, SCALES};
+use crate::workspace::Question;
+
+impl Editor {
+    /// Carries out what the panels and dialogs have asked for.
+    pub(super) fn take_requests(&mut self) {
+        self.take_events();
+        // The workspace's come last, so that a warning about the settings does not take the place of "Saved".
+        for request in [self.requests.take(), self.workspace.requests.take()].concat() {
+            match request {
+                Request::Command(command, corner) => self.run_at(command, corner),
+                Request::Notice(level, text) => self.panels.notices.push(level, text),
+                Request::Withdraw(text) => self.panels.notices.withdraw(&text),
+            }
+        }
+    }
+
+    pub(super) fn is_enabled(&self, command: Command) -> bool {
+        use Command::*;
+        let document = &self.tab().document;
+        match command {
+            _ if self.panels.timeline.takes(command) => true,
+            Undo => document.undo_labels().next().is_some(),
+            Redo => document.redo_label().is_some(),
+            Cut | Copy | Duplicate | Delete | Rename | AddModule | ToggleHidden | MoveUp | MoveDown => {
+                document.selection.primary().is_some()
+            }
+            NextTab | PreviousTab => self.tabs().len() > 1,
+            Bake => self.graphics.gpu.is_some(),
+            _ => true,
+        }
+    }
+
+    /// Whether a menu ticks it.
+    pub(super) fn is_on(&self, command: Command) -> bool {
+        let layout = &self.settings.layout;
+        match command {
+            Command::ToggleEmitters => layout.emitters.shown,
+            Command::ToggleInspector => layout.inspector.shown,
+            Command::ToggleTimeline => layout.timeline.shown,
+            Command::ToggleLoop => self.tab().preview.playback.looping,
+            Command::ToggleGraph => self.panels.timeline.graph_view,
+            _ => self.panels.viewport.is_on(command),
+        }
+    }
+
+    /// Carries out a command, as its menu item would.
+    pub fn run(&mut self, command: Command) {
+        self.run_at(command, None);
+    }
+
+    /// Any list that the command opens has its top left at `corner`.
+    fn run_at(&mut self, command: Command, corner: Option<Pos2>) {
+        use Command::*;
+        self.ctx.request_repaint();
+        if self.panels.timeline.takes(command) {
+            let tab = self.workspace.tab_mut();
+            return tab.edit(&mut self.requests, |editing| self.panels.timeline.run(&self.ctx, command, editing));
+        } else if !self.is_enabled(command) {
+            return;
+        }
+        let (tab, layout) = (self.workspace.tab().id, &mut self.settings.layout);
+        match command {
+            New => self.workspace.open_empty(),
+            Open => self.workspace.ask_to_open(),
+            BackgroundImage => {
+                let request = FileRequest::open("Choose a background", "Images", motefx_assets::IMAGE_EXTENSIONS);
+                self.choose_file(request, |editor, file| editor.panels.viewport.settings.background = Some(file.path));
+            }
+            BrowsePresets => self.dialogs.open(Library::new(&self.host.presets_folder())),
+            Import => self.workspace.ask_to_import(),
+            Save => self.workspace.save(tab, |_, _| {}),
+            SaveAs => self.workspace.save_as(tab, |_, _| {}),
+            SaveAsPreset => self.workspace.save_as_preset(&self.host.presets_folder()),
+            Export => self.workspace.export(Packaging::SingleFile),
+            ExportWithFolder => self.workspace.export(Packaging::AssetsFolder),
+            Bake => self.open_bake_dialog(),
+            CloseTab => self.workspace.close_tab(tab),
+            NextTab => self.workspace.step_tab(1),
+            PreviousTab => self.workspace.step_tab(-1),
+            Quit => self.quit(),
+            Copy => self.copy(),
+            Cut => {
+                self.copy();
+                self.edit(Cut);
+            }
+            Paste => self.ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
+            Rename => {
+                layout.emitters.shown = true;
+                self.panels.emitter_list.rename(self.workspace.tab().document.selection.primary());
+            }
+            FindField => {
+                layout.inspector.shown = true;
+                self.panels.inspector.focus_search();
+            }
+            EffectSettings => {
+                layout.inspector.shown = true;
+                self.tab_mut().document.selection.select([]);
+            }
+            Palette => {
+                let palette = picker::palette(&self.ctx, |command| self.is_enabled(command));
+                self.dialogs.open(palette);
+            }
+            AddEmitter => self.dialogs.open(picker::emitters(corner)),
+            AddModule => self.dialogs.open(picker::modules(corner)),
+            Rescale => self.dialogs.open(dialogs::Rescale::new(self.workspace.tab())),
+            ToggleEmitters => layout.emitters.shown ^= true,
+            ToggleInspector => layout.inspector.shown ^= true,
+            ToggleTimeline => layout.timeline.shown ^= true,
+            ResetLayout => {
+                *layout = Layout::default();
+                self.settings.folds.clear();
+            }
+            ZoomIn => self.set_scale(self.settings.scale + 0.1),
+            ZoomOut => self.set_scale(self.settings.scale - 0.1),
+            ZoomReset => self.set_scale(1.0),
+            Shortcuts => self.dialogs.open(dialogs::Shortcuts),
+            ShowLog => self.show_log(),
+            About => self.ask(dialogs::about(&self.graphics.adapter, &self.host.folder)),
+            _ => self.edit(command),
+        }
+        self.take_events();
+    }
+
+    fn open_bake_dialog(&mut self) {
+        let Some(gpu) = self.graphics.gpu.clone() else { return };
+        match BakeDialog::new(self.workspace.tab_mut(), gpu, &self.dialogs.memory) {
+            Ok(dialog) => self.dialogs.open(dialog),
+            Err(why) => self.ask(Question::new("Cannot bake this effect", why.to_string())),
+        }
+    }
+
+    fn show_log(&mut self) {
+        let folder = logging::folder(&self.host.folder);
+        match std::fs::create_dir_all(&folder).and_then(|()| (self.host.reveal)(&folder)) {
+            Ok(()) => self.requests.info(format!("The log is in {}", folder.display())),
+            Err(why) => {
+                self.requests.warning(format!("The log is in {}, which cannot be shown: {why}", folder.display()))
+            }
+        }
+    }
+
+    fn set_scale(&mut self, scale: f32) {
+        self.settings.scale = ((scale * 10.0).round() / 10.0).clamp(*SCALES.start(), *SCALES.end());
+        self.ctx.set_zoom_factor(self.settings.scale);
+        self.requests.info(format!("Interface at {:.0}%", self.settings.scale * 100.0));
+    }
+}

@@ -1,0 +1,111 @@
+//! Carries out the commands that change the active effect, the clipboard's among them.
+
+use motefx_effect::model::Module;
+
+use super::Editor;
+use crate::commands::Command;
+use crate::edits::clipboard::Clip;
+use crate::edits::{emitters, modules, nudge};
+use crate::workspace::rebased;
+
+impl Editor {
+    /// Carries out a command that concerns the active tab alone.
+    pub(super) fn edit(&mut self, command: Command) {
+        let tab = self.workspace.tab_mut();
+        let document = &mut tab.document;
+        let module = modules::selected(document).cloned();
+        let noun = match (&module, document.selection.emitters.len()) {
+            (Some(_), _) => "module",
+            (None, 1) => "emitter",
+            (None, _) => "emitters",
+        };
+        let label = match (command, module) {
+            (Command::Undo, _) => return document.undo(),
+            (Command::Redo, _) => return document.redo(),
+            (Command::SelectAll, _) => {
+                return document.selection.select(document.effect.emitters.iter().map(|one| one.id));
+            }
+            (Command::Duplicate, Some(module)) => return self.add_module(&module, "Duplicate module"),
+            (Command::Duplicate, None) => emitters::duplicate(document).map(|()| format!("Duplicate {noun}")),
+            (Command::Cut | Command::Delete, module) => {
+                match (module, command) {
+                    (Some(_), _) => modules::delete(document),
+                    (None, Command::Cut) => emitters::delete_with_children(document),
+                    (None, _) => emitters::delete(document),
+                }
+                Ok(format!("{} {noun}", command.label()))
+            }
+            (Command::MoveUp | Command::MoveDown, module) => {
+                let (up, ids) = (command == Command::MoveUp, document.selection.emitters.clone());
+                match module.zip(ids.last().and_then(|&id| document.emitter_mut(id))) {
+                    Some((module, emitter)) => nudge(&mut emitter.modules, up, |other| other.id == module.id),
+                    None => nudge(&mut document.effect.emitters, up, |emitter| ids.contains(&emitter.id)),
+                }
+                Ok(format!("Move {noun}"))
+            }
+            (Command::ToggleHidden, _) => {
+                let show = emitters::selected(document).all(|emitter| !emitter.enabled);
+                emitters::selected_mut(document).for_each(|emitter| emitter.enabled = show);
+                Ok(if show { "Show emitter" } else { "Hide emitter" }.to_owned())
+            }
+            (Command::Reroll, _) => {
+                emitters::reroll(document);
+                Ok("Reroll seed".to_owned())
+            }
+            _ => match self.panels.viewport.run(command, tab) {
+                Some(label) => Ok(label.to_owned()),
+                None => return,
+            },
+        };
+        self.finish_edit(label);
+    }
+
+    /// Makes an edit a step of its own, or says why it was refused.
+    pub(super) fn finish_edit(&mut self, label: Result<String, String>) {
+        let document = &mut self.workspace.tab_mut().document;
+        match label {
+            Ok(label) => document.describe(label),
+            Err(why) => self.requests.error(why),
+        }
+        document.end_frame(false);
+    }
+
+    pub(super) fn add_module(&mut self, module: &Module, label: &str) {
+        let added = modules::add(&mut self.tab_mut().document, module);
+        self.panels.inspector.show_last_module();
+        self.finish_edit(added.map(|_| label.to_owned()));
+    }
+
+    pub(super) fn copy(&mut self) {
+        let tab = self.tab();
+        if let Some(clip) = Clip::of_selection(&tab.document, tab.preview.loader.folder()) {
+            self.ctx.copy_text(clip.to_text(!tab.preview.loader.files(&clip.effect).is_empty()));
+        }
+    }
+
+    pub(super) fn paste(&mut self, text: &str) {
+        let mut held_keys = false;
+        self.workspace.tab_mut().edit(&mut self.requests, |editing| {
+            held_keys = self.panels.timeline.paste(text, editing);
+            held_keys.then_some("Paste keys")
+        });
+        if held_keys {
+            return;
+        }
+        match Clip::from_text(text) {
+            Ok(clip) if clip.is_module => {
+                self.panels.inspector.show_last_module();
+                self.add_clip(clip, "Paste module");
+            }
+            Ok(clip) => self.add_clip(clip, "Paste emitters"),
+            Err(why) => self.requests.error(why),
+        }
+    }
+
+    pub(super) fn add_clip(&mut self, mut clip: Clip, label: &str) {
+        let tab = self.tab_mut();
+        clip.effect = rebased(&clip.effect, clip.folder.as_deref(), tab.preview.loader.folder());
+        let added = clip.add_to(&mut tab.document);
+        self.finish_edit(added.map(|()| label.to_owned()));
+    }
+}
