@@ -7,4 +7,5 @@ pub mod cli;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/runtime-rust.md")]
+#[doc = include_str!("../docs/shaders.md")]
 struct RustRuntimePage;

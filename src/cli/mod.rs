@@ -11,6 +11,7 @@ mod picture;
 mod presets;
 mod render;
 mod report;
+mod shaders;
 mod sim;
 mod source;
 
@@ -46,6 +47,8 @@ enum Command {
     Bake(bake::Arguments),
     /// Convert another tool's effect, and report what was approximated
     Import(import::Arguments),
+    /// Write the shaders that an engine needs to draw an effect
+    Shaders(shaders::Arguments),
     /// Measure the simulator, from spawning to draw data, and print JSON
     Bench(bench::Arguments),
     /// List the presets, which any command takes as preset:NAME
@@ -75,6 +78,7 @@ pub fn run() -> ExitCode {
         Some(Command::Render(arguments)) => render::run(arguments),
         Some(Command::Bake(arguments)) => bake::run(arguments),
         Some(Command::Import(arguments)) => import::run(arguments),
+        Some(Command::Shaders(arguments)) => shaders::run(arguments),
         Some(Command::Info) => info::run(),
         Some(Command::Presets) => presets::run(),
         Some(Command::Schema) => print(docs::schema().trim_end()),

@@ -5,6 +5,7 @@ mod files;
 mod gpu;
 mod library;
 mod render;
+mod shaders;
 mod simulate;
 
 use serde_json::{Value as Json, json};
