@@ -5,7 +5,7 @@
 use egui::{Color32, Id, Role, Sense, Ui, WidgetInfo, vec2};
 use motefx_effect::Effect;
 use motefx_effect::model::Emitter;
-use motefx_effect::param::{Info, Record};
+use motefx_effect::param::{Info, Needs, Record};
 
 use super::form::{Form, infos};
 use crate::document::Selection;
@@ -51,6 +51,7 @@ const EFFECT: &[Section] = &[
 ];
 
 /// Fields that stay behind "More" until they are set. A group that is named here takes its fields with it.
+/// So does every field of a material that needs an area or a texture.
 const RARELY_USED: &[&str] = &[
     "per_metre",
     "cap",
@@ -66,14 +67,10 @@ const RARELY_USED: &[&str] = &[
     "arc",
     "inner_radius",
     "space",
-    "filter",
     "sort",
     "order",
     "tiling",
     "scroll",
-    "mask",
-    "gradient_map",
-    "erosion",
     "soft_distance",
     "near_fade",
     "lighting",
@@ -82,7 +79,6 @@ const RARELY_USED: &[&str] = &[
     "aspect",
     "stretch",
     "pivot",
-    "flipbook",
     "frames",
     "first_frame",
     "cycles",
@@ -102,7 +98,7 @@ const RARELY_USED: &[&str] = &[
 ];
 
 pub fn is_rarely_used(info: &Info) -> bool {
-    RARELY_USED.contains(&info.name) && !info.always_saved
+    (RARELY_USED.contains(&info.name) || info.needs != Needs::Nothing) && !info.always_saved
 }
 
 /// The fields of `record` that belong in `section`. Emitters have a panel of their own.

@@ -1,6 +1,7 @@
 //! How geometry is shaded.
 
 use super::prelude::*;
+use crate::param::Needs;
 
 const TEXTURE: Info = field().kind(Kind::Texture).always_saved();
 const TILING: Info = number(Unit::NONE, -4.0, 4.0).limit(-1000.0, 1000.0);
@@ -17,23 +18,23 @@ record! {
         /// Multiplies its light. Above 1 it is brighter than white, and blooms.
         intensity: Value = value(1.0) => number(Unit::NONE, 0.0, 10.0).limit(0.0, 1000.0).each_tick(),
         /// How the texture is enlarged.
-        filter: Filter = Filter::Smooth => field(),
+        filter: Filter = Filter::Smooth => field().needs(Needs::Area),
         /// The order of its particles.
         sort: Sort = Sort::Automatic => field(),
         /// Emitters with a higher order draw over those with a lower one.
         order: f32 = 0.0 => number(Unit::NONE, -10.0, 10.0),
         /// Plays the texture as a sheet of frames.
-        flipbook: Option<Flipbook> = None => field(),
+        flipbook: Option<Flipbook> = None => field().needs(Needs::Texture),
         /// How many times the texture repeats along U and V.
-        tiling: [f32; 2] = [1.0; 2] => TILING,
+        tiling: [f32; 2] = [1.0; 2] => TILING.needs(Needs::Texture),
         /// How fast the texture slides along U and V, in repeats.
-        scroll: [f32; 2] = [0.0; 2] => SCROLL,
+        scroll: [f32; 2] = [0.0; 2] => SCROLL.needs(Needs::Texture),
         /// A second texture that multiplies alpha.
-        mask: Option<Mask> = None => field(),
+        mask: Option<Mask> = None => field().needs(Needs::Area),
         /// Recolours the texture by its brightness.
-        gradient_map: Option<GradientMap> = None => field(),
+        gradient_map: Option<GradientMap> = None => field().needs(Needs::Area),
         /// Eats the texture away as particles age.
-        erosion: Option<Erosion> = None => field(),
+        erosion: Option<Erosion> = None => field().needs(Needs::Area),
         /// It fades out over this distance in front of solid things, to hide where it cuts them.
         soft_distance: Value = value(0.0) => number(Unit::METRES, 0.0, 2.0).each_tick(),
         /// It fades out within this distance of the camera.

@@ -26,6 +26,19 @@ pub struct Info {
     pub always_saved: bool,
     /// Whether it is bookkeeping that an artist does not edit.
     pub internal: bool,
+    /// What a material must have for it to act.
+    pub needs: Needs,
+}
+
+/// What a material must have for one of its fields to act.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Needs {
+    /// It always acts.
+    Nothing,
+    /// Geometry that is wider than a point or a line.
+    Area,
+    /// An area, with a texture on it.
+    Texture,
 }
 
 /// What a value, profile or asset holds.
@@ -153,6 +166,7 @@ pub(crate) const fn number(unit: Unit, low: f32, high: f32) -> Info {
         flattened: false,
         always_saved: false,
         internal: false,
+        needs: Needs::Nothing,
     }
 }
 
@@ -206,6 +220,10 @@ impl Info {
 
     pub(crate) const fn always_saved(self) -> Self {
         Self { always_saved: true, ..self }
+    }
+
+    pub(crate) const fn needs(self, needs: Needs) -> Self {
+        Self { needs, ..self }
     }
 
     pub(crate) const fn internal(self) -> Self {

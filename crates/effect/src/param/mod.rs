@@ -2,7 +2,7 @@
 
 mod info;
 
-pub use info::{Info, Kind, Read, Unit, Variant};
+pub use info::{Info, Kind, Needs, Read, Unit, Variant};
 pub(crate) use info::{color, field, number, vector};
 
 use crate::model::EmitterRef;

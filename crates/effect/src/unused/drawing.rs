@@ -2,6 +2,7 @@
 
 use super::{UnusedSettings, greatest};
 use crate::model::{Emitter, Facing, Material, ModuleKind, Renderer, SizeAxis, Sizing};
+use crate::param::{Needs, Param, Record};
 use crate::{Asset, Path};
 
 const NO_SIZE: &str = "this particle type has no size";
@@ -110,7 +111,7 @@ fn renderer(unused: &mut UnusedSettings, renderer: &Renderer) {
 fn without_area(unused: &mut UnusedSettings, material: &Material) {
     const NO_AREA: &str = "points and lines have no area to texture";
     unused.mark_chosen(true, "texture", NO_AREA, material.texture != Asset::None);
-    unused.mark(true, "filter flipbook tiling scroll mask gradient_map erosion", NO_AREA);
+    material.clone().visit(&mut |info, _| unused.mark(info.needs != Needs::Nothing, info.name, NO_AREA));
 }
 
 fn has_image(material: &Material) -> bool {
@@ -122,17 +123,31 @@ fn strip(unused: &mut UnusedSettings, shading: &Material) {
     material(unused, shading);
 }
 
+/// A part of a material that reads an image, as a mask does, can do nothing without one.
+fn part_without_image(unused: &mut UnusedSettings, name: &'static str, part: &mut dyn Record) {
+    let (mut is_blank, outer) = (false, unused.group.clone());
+    part.visit(&mut |_, param| is_blank |= matches!(param, Param::Asset(Asset::None)));
+    unused.group = outer.key(name);
+    part.visit(&mut |info, param| unused.mark(is_blank && !matches!(param, Param::Asset(_)), info.name, NO_TEXTURE));
+    unused.group = outer;
+}
+
 fn material(unused: &mut UnusedSettings, material: &Material) {
     unused.mark(!has_image(material), "filter", NO_TEXTURE);
-    if material.texture == Asset::None {
-        unused.mark(true, "flipbook tiling scroll", NO_TEXTURE);
-    } else if let Some(flipbook) = &material.flipbook {
+    material.clone().visit(&mut |info, param| {
+        if info.needs == Needs::Texture && material.texture == Asset::None {
+            unused.mark(true, info.name, NO_TEXTURE);
+        } else if let Param::Optional(optional) = param
+            && let Some(part) = optional.item(0)
+        {
+            part_without_image(unused, info.name, part);
+        }
+    });
+    if let Some(flipbook) = material.flipbook.as_ref().filter(|_| material.texture != Asset::None) {
         unused.mark(flipbook.frame_rate > 0.0, "flipbook.cycles", "the frame rate takes its place");
         let still = flipbook.frame_rate == 0.0 && flipbook.cycles == 0.0;
         unused.mark(still, "flipbook.blend_frames", "each particle keeps its first frame");
     }
-    let blank_mask = material.mask.as_ref().is_some_and(|mask| mask.texture == Asset::None);
-    unused.mark(blank_mask, "mask.tiling mask.scroll mask.strength", "the mask has no texture");
     let distorts = material.distortion.parameter.is_none() && greatest(&material.distortion, 0) > 0.0;
     unused.mark(distorts, "blend intensity lighting gradient_map", "a material that distorts draws no colour");
 }

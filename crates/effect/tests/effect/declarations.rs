@@ -60,3 +60,16 @@ fn only_values_are_keyed_and_only_values_and_curves_are_random() {
 fn every_key_but_the_version_has_a_default() {
     assert_eq!(parse(r#"{ "version": 1 }"#), Effect::default());
 }
+
+#[test]
+fn a_materials_field_is_unused_without_what_it_needs() {
+    let file = br#"{ "version": 1, "emitters": [
+        { "renderer": { "type": "line", "erosion": {}, "filter": "nearest", "lighting": 1 } },
+        { "renderer": { "texture": null, "tiling": [2, 2], "erosion": {}, "mask": { "texture": null, "strength": 0.5 } } },
+        { "renderer": { "tiling": [2, 2], "mask": { "strength": 0.5 } } }
+    ] }"#;
+    let warnings = Effect::parse(file).unwrap().effect.unused_settings();
+    let places: Vec<_> = warnings.iter().map(|warning| warning.path.to_string()).collect();
+    let expected = ["[0].renderer.filter", "[0].renderer.erosion", "[1].renderer.tiling", "[1].renderer.mask.strength"];
+    assert_eq!(places, expected.map(|place| format!("emitters{place}")));
+}
