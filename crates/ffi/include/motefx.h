@@ -59,7 +59,13 @@ typedef struct MotefxShading {
   float frames;
   // The frame that the last one blends into.
   float frame_after_last;
-  float padding[2];
+  // Multiplies the warp's coordinates.
+  float warp_tiling[2];
+  // Added to the warp's coordinates after tiling.
+  float warp_offset[2];
+  // The furthest that the warp moves the texture, in its widths and heights.
+  float warp_strength;
+  float padding[1];
 } MotefxShading;
 
 // Samples in each row of a layer's ramps.

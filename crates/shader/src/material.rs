@@ -50,6 +50,12 @@ shading! {
     frames: f32 = Source::number(surface.frames() as f32),
     /// The frame that the last one blends into.
     frame_after_last: f32 = Source::number(if surface.flipbook_loops { 0.0 } else { (surface.frames() - 1) as f32 }),
+    /// Multiplies the warp's coordinates.
+    warp_tiling: [f32; 2] = material.warp.as_ref().map_or(Source::ZERO, |warp| Fixed(warp.tiling)),
+    /// Added to the warp's coordinates after tiling.
+    warp_offset: [f32; 2] = material.warp.as_ref().map_or(Source::ZERO, |warp| Scroll(warp.scroll)),
+    /// The furthest that the warp moves the texture, in its widths and heights.
+    warp_strength: f32 = material.warp.as_ref().map_or(Source::ZERO, |warp| Number(&warp.strength, [0.0, 10.0])),
 }
 
 features! {
@@ -81,6 +87,9 @@ features! {
         Textured "TEXTURED" "texture" = Some(texture(surface)),
         /// A second texture multiplies its alpha.
         Masked "MASKED" "mask" = material.mask.as_ref().map(|mask| Image::repeating_data(&mask.texture)),
+        /// A second texture bends the first.
+        Warped "WARPED" "warp" =
+            material.warp.as_ref().filter(|_| is_textured(surface)).map(|warp| Image::repeating_data(&warp.texture)),
     }
     ramps {
         /// Its texture is recoloured by brightness.

@@ -38,7 +38,13 @@ export const SHADING_FIELDS = {
   frames: 1,
   /** The frame that the last one blends into. */
   frameAfterLast: 1,
-  padding: 2,
+  /** Multiplies the warp's coordinates. */
+  warpTiling: 2,
+  /** Added to the warp's coordinates after tiling. */
+  warpOffset: 2,
+  /** The furthest that the warp moves the texture, in its widths and heights. */
+  warpStrength: 1,
+  padding: 1,
 } as const;
 
-export const SHADING_FLOATS = 28;
+export const SHADING_FLOATS = 32;

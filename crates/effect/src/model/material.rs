@@ -29,6 +29,8 @@ record! {
         tiling: [f32; 2] = [1.0; 2] => TILING.needs(Needs::Texture),
         /// How fast the texture slides along U and V, in repeats.
         scroll: [f32; 2] = [0.0; 2] => SCROLL.needs(Needs::Texture),
+        /// A second texture that bends the first, so that a still picture flickers or flows.
+        warp: Option<Warp> = None => field().needs(Needs::Texture),
         /// A second texture that multiplies alpha.
         mask: Option<Mask> = None => field().needs(Needs::Area),
         /// Recolours the texture by its brightness.
@@ -64,6 +66,18 @@ record! {
         random_start: bool = false => field(),
         /// Fades from each frame to the next.
         blend_frames: bool = false => field(),
+    }
+
+    /// A sliding texture that moves each part of the main one. Each particle sees it from its own random offset.
+    pub struct Warp {
+        /// Its red and green, about their middle, move the main texture right and up. Its alpha multiplies that.
+        texture: Asset = Asset::builtin("distort_noise") => TEXTURE,
+        /// How many times it repeats along U and V.
+        tiling: [f32; 2] = [1.0; 2] => TILING,
+        /// How fast it slides along U and V, in repeats.
+        scroll: [f32; 2] = [0.0, -0.5] => SCROLL,
+        /// The furthest that it moves the main texture, in widths and heights of that.
+        strength: Value = value(0.1) => number(Unit::NONE, 0.0, 0.5).limit(0.0, 10.0).each_tick(),
     }
 
     /// A second, sliding texture. Each particle sees it from its own random offset.

@@ -129,3 +129,46 @@ fn a_small_device_thins_frames_and_halves_textures() {
     let shot = textured(png(600, 2, |_, _| [0, 255, 0, 255]));
     assert_near(shot.draw_on(&mut stage, &device, &shot.data()).middle(), GREEN);
 }
+
+/// [`quarters`] on a quad 32 pixels wide, under a warp with this image.
+fn warped(warp: serde_json::Value, image: Asset) -> Shot {
+    let mut shot = Shot::single(json!({}), json!({ "filter": "nearest", "warp": warp })).texture(quarters());
+    shot.material().warp.as_mut().unwrap().texture = image;
+    shot
+}
+
+/// How many pixels of a row are red, and how many of the first column.
+fn red_corner(picture: &Picture, row: u32) -> [usize; 2] {
+    let reds = |at: &dyn Fn(u32) -> [f32; 3]| (16..48).filter(|&step| at(step) == RED).count();
+    [reds(&|x| picture.at(x, row)), reds(&|y| picture.at(16, y))]
+}
+
+#[test]
+fn a_warp_moves_the_texture_by_its_strength_and_its_alpha() {
+    let cases = [
+        ([128, 128, 0, 255], [16, 16]),
+        ([255, 128, 0, 255], [24, 16]),
+        ([128, 255, 0, 255], [16, 8]),
+        ([1, 1, 0, 255], [8, 24]),
+        ([255, 255, 0, 128], [20, 12]),
+    ];
+    for (texel, corner) in cases {
+        let picture = warped(json!({ "strength": 0.25 }), plain(texel)).draw();
+        assert_eq!((picture.extent(), red_corner(&picture, 16)), ([16, 16, 32, 32], corner), "{texel:?}");
+    }
+    let rising = json!({ "strength": { "keys": [{ "t": 0, "value": 0 }, { "t": 4, "value": 0.5 }] } });
+    assert_eq!(red_corner(&warped(rising, plain([255, 128, 0, 255])).at(1.0).draw(), 16), [20, 16]);
+}
+
+#[test]
+fn a_warp_tiles_and_slides_by_itself() {
+    // Bands that move the texture right and left by turns, each 4 pixels high, and that slide down 2 pixels a second.
+    let bands = png(1, 2, |_, y| [[255, 128, 0, 255], [1, 128, 0, 255]][y as usize]);
+    let shot = warped(json!({ "strength": 0.25, "tiling": [1, 4], "scroll": [0, 0.25] }), bands);
+    let [before, after] = [0.0, 1.0].map(|time| {
+        let picture = shot.clone().at(time).draw();
+        (16..32).map(|row| red_corner(&picture, row)[0]).collect::<Vec<_>>()
+    });
+    assert!(before.iter().zip(&before[4..]).all(|(row, lower)| row + lower == 32 && row.abs_diff(*lower) == 16), "{before:?}");
+    assert_eq!(before[..14], after[2..]);
+}

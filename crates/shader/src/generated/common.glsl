@@ -18,6 +18,9 @@ struct MfxShading {
 	vec2 pixels;
 	float frames;
 	float frame_after_last;
+	vec2 warp_tiling;
+	vec2 warp_offset;
+	float warp_strength;
 };
 struct MfxView {
 	mat4 view_from_world;
@@ -38,7 +41,7 @@ struct MfxVaryings {
 	vec4 particle;
 };
 MfxShading mfx_load_shading() {
-	MfxShading shading_ = MfxShading(0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, vec2(0.0), vec2(0.0), vec3(0.0), vec2(0.0), vec2(0.0), vec2(0.0), vec2(0.0), 0.0, 0.0);
+	MfxShading shading_ = MfxShading(0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, vec2(0.0), vec2(0.0), vec3(0.0), vec2(0.0), vec2(0.0), vec2(0.0), vec2(0.0), 0.0, 0.0, vec2(0.0), vec2(0.0), 0.0);
 	vec4 row0_ = mfx_shading_row(0u);
 	vec4 row1_ = mfx_shading_row(1u);
 	vec4 row2_ = mfx_shading_row(2u);
@@ -46,6 +49,7 @@ MfxShading mfx_load_shading() {
 	vec4 row4_ = mfx_shading_row(4u);
 	vec4 row5_ = mfx_shading_row(5u);
 	vec4 row6_ = mfx_shading_row(6u);
+	vec4 row7_ = mfx_shading_row(7u);
 	shading_.intensity = float(row0_.x);
 	shading_.soft_distance = float(row0_.y);
 	shading_.near_fade = float(row0_.z);
@@ -64,6 +68,9 @@ MfxShading mfx_load_shading() {
 	shading_.pixels = vec2(row5_.z, row5_.w);
 	shading_.frames = float(row6_.x);
 	shading_.frame_after_last = float(row6_.y);
+	shading_.warp_tiling = vec2(row6_.z, row6_.w);
+	shading_.warp_offset = vec2(row7_.x, row7_.y);
+	shading_.warp_strength = float(row7_.z);
 	return shading_;
 }
 vec3 mfx_linear_from_srgb(vec3 color_) {

@@ -18,6 +18,9 @@ struct MfxShading {
 	float2 pixels;
 	float frames;
 	float frame_after_last;
+	float2 warp_tiling;
+	float2 warp_offset;
+	float warp_strength;
 };
 struct MfxView {
 	float4x4 view_from_world;
@@ -46,6 +49,7 @@ MfxShading mfx_load_shading() {
 	float4 row4_ = mfx_shading_row(4u);
 	float4 row5_ = mfx_shading_row(5u);
 	float4 row6_ = mfx_shading_row(6u);
+	float4 row7_ = mfx_shading_row(7u);
 	shading_.intensity = float(row0_.x);
 	shading_.soft_distance = float(row0_.y);
 	shading_.near_fade = float(row0_.z);
@@ -64,6 +68,9 @@ MfxShading mfx_load_shading() {
 	shading_.pixels = float2(row5_.z, row5_.w);
 	shading_.frames = float(row6_.x);
 	shading_.frame_after_last = float(row6_.y);
+	shading_.warp_tiling = float2(row6_.z, row6_.w);
+	shading_.warp_offset = float2(row7_.x, row7_.y);
+	shading_.warp_strength = float(row7_.z);
 	return shading_;
 }
 float3 mfx_linear_from_srgb(float3 color_) {

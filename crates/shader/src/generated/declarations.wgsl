@@ -38,6 +38,9 @@ struct Shading {
     pixels: vec2f,
     frames: f32,
     frame_after_last: f32,
+    warp_tiling: vec2f,
+    warp_offset: vec2f,
+    warp_strength: f32,
 }
 
 fn load_shading() -> Shading {
@@ -48,6 +51,7 @@ fn load_shading() -> Shading {
     let row4 = shading_row(4u);
     let row5 = shading_row(5u);
     let row6 = shading_row(6u);
+    let row7 = shading_row(7u);
     var shading: Shading;
     shading.intensity = f32(row0.x);
     shading.soft_distance = f32(row0.y);
@@ -67,5 +71,8 @@ fn load_shading() -> Shading {
     shading.pixels = vec2f(row5.z, row5.w);
     shading.frames = f32(row6.x);
     shading.frame_after_last = f32(row6.y);
+    shading.warp_tiling = vec2f(row6.z, row6.w);
+    shading.warp_offset = vec2f(row7.x, row7.y);
+    shading.warp_strength = f32(row7.z);
     return shading;
 }

@@ -38,17 +38,26 @@ vec4 mfx_particle_color(MfxVaryings in_) {
 	}
 	return color_;
 }
+vec2 mfx_direction_in(vec4 texel_) {
+	return ((texel_.xy * 255.0) - vec2(128.0)) / vec2(127.0);
+}
 vec4 mfx_texel_at(MfxShading shading_, MfxVaryings in_, vec2 uv_) {
+	vec2 place_ = vec2(0.0);
 	vec4 texel_ = vec4(0.0);
-	vec2 place_ = (uv_ * shading_.tiling) + shading_.texture_offset;
+	place_ = (uv_ * shading_.tiling) + shading_.texture_offset;
+	if (MFX_WARPED) {
+		vec4 warp_ = mfx_sample_warp(((uv_ * shading_.warp_tiling) + shading_.warp_offset) + in_.particle.yz, 0u, 1u);
+		vec2 t_ = mfx_direction_in(warp_);
+		place_ = place_ + ((t_ * vec2((-1.0), 1.0)) * (warp_.w * shading_.warp_strength));
+	}
 	uint frames_ = MFX_FLIPBOOK ? uint(shading_.frames) : 1u;
 	uint frame_ = min(uint(in_.particle.x), frames_ - 1u);
-	vec4 t_ = mfx_sample_texture(place_, MFX_FLIPBOOK ? frame_ : 0u, frames_);
-	texel_ = t_;
+	vec4 t_2 = mfx_sample_texture(place_, MFX_FLIPBOOK ? frame_ : 0u, frames_);
+	texel_ = t_2;
 	if (MFX_BLEND_FRAMES) {
 		uint next_ = ((frame_ + 1u) == frames_) ? uint(shading_.frame_after_last) : (frame_ + 1u);
-		vec4 t_2 = mfx_sample_texture(place_, next_, frames_);
-		texel_ = mix(texel_, t_2, fract(in_.particle.x));
+		vec4 t_3 = mfx_sample_texture(place_, next_, frames_);
+		texel_ = mix(texel_, t_3, fract(in_.particle.x));
 	}
 	return texel_;
 }
@@ -92,9 +101,6 @@ vec3 mfx_scene_light(MfxView view_, MfxShading shading_, vec3 normal_) {
 	vec3 t_ = mfx_unit_or(normal_, vec3(0.0, 0.0, 1.0));
 	float diffuse_ = clamp((dot(t_, view_.light_direction) + 0.5) / 1.5, 0.0, 1.0);
 	return mix(vec3(1.0), view_.ambient + (view_.light_color * diffuse_), shading_.lighting);
-}
-vec2 mfx_direction_in(vec4 texel_) {
-	return ((texel_.xy * 255.0) - vec2(128.0)) / vec2(127.0);
 }
 vec3 mfx_shifted_scene(MfxFragment fragment_, vec2 uv_, vec4 texel_, float pixels_) {
 	vec3 t_ = mfx_unit_or(vec3(dFdx(uv_.x), dFdy(uv_.x), 0.0), vec3(1.0, 0.0, 0.0));

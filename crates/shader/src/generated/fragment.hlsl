@@ -38,17 +38,26 @@ float4 mfx_particle_color(MfxVaryings in_) {
 	}
 	return color_;
 }
+float2 mfx_direction_in(float4 texel_) {
+	return ((texel_.xy * 255.0) - ((float2)128.0)) / ((float2)127.0);
+}
 float4 mfx_texel_at(MfxShading shading_, MfxVaryings in_, float2 uv_) {
+	float2 place_ = ((float2)0);
 	float4 texel_ = ((float4)0);
-	float2 place_ = (uv_ * shading_.tiling) + shading_.texture_offset;
+	place_ = (uv_ * shading_.tiling) + shading_.texture_offset;
+	if (MFX_WARPED) {
+		float4 warp_ = mfx_sample_warp(((uv_ * shading_.warp_tiling) + shading_.warp_offset) + in_.particle.yz, 0u, 1u);
+		float2 t_ = mfx_direction_in(warp_);
+		place_ = place_ + ((t_ * float2((-1.0), 1.0)) * (warp_.w * shading_.warp_strength));
+	}
 	uint frames_ = MFX_FLIPBOOK ? uint(shading_.frames) : 1u;
 	uint frame_ = min(uint(in_.particle.x), frames_ - 1u);
-	float4 t_ = mfx_sample_texture(place_, MFX_FLIPBOOK ? frame_ : 0u, frames_);
-	texel_ = t_;
+	float4 t_2 = mfx_sample_texture(place_, MFX_FLIPBOOK ? frame_ : 0u, frames_);
+	texel_ = t_2;
 	if (MFX_BLEND_FRAMES) {
 		uint next_ = ((frame_ + 1u) == frames_) ? uint(shading_.frame_after_last) : (frame_ + 1u);
-		float4 t_2 = mfx_sample_texture(place_, next_, frames_);
-		texel_ = lerp(texel_, t_2, frac(in_.particle.x));
+		float4 t_3 = mfx_sample_texture(place_, next_, frames_);
+		texel_ = lerp(texel_, t_3, frac(in_.particle.x));
 	}
 	return texel_;
 }
@@ -92,9 +101,6 @@ float3 mfx_scene_light(MfxView view_, MfxShading shading_, float3 normal_) {
 	float3 t_ = mfx_unit_or(normal_, float3(0.0, 0.0, 1.0));
 	float diffuse_ = saturate((dot(t_, view_.light_direction) + 0.5) / 1.5);
 	return lerp(((float3)1.0), view_.ambient + (view_.light_color * diffuse_), shading_.lighting);
-}
-float2 mfx_direction_in(float4 texel_) {
-	return ((texel_.xy * 255.0) - ((float2)128.0)) / ((float2)127.0);
 }
 float3 mfx_shifted_scene(MfxFragment fragment_, float2 uv_, float4 texel_, float pixels_) {
 	float3 t_ = mfx_unit_or(float3(ddx(uv_.x), ddy(uv_.x), 0.0), float3(1.0, 0.0, 0.0));

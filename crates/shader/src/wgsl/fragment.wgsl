@@ -45,8 +45,18 @@ fn particle_color(in: Varyings) -> vec4f {
     return color;
 }
 
+// The direction toward a texture's right and top that its red and green hold, each from -1 to 1.
+fn direction_in(texel: vec4f) -> vec2f {
+    return (texel.rg * 255.0 - 128.0) / 127.0;
+}
+
 fn texel_at(shading: Shading, in: Varyings, uv: vec2f) -> vec4f {
-    let place = uv * shading.tiling + shading.texture_offset;
+    var place = uv * shading.tiling + shading.texture_offset;
+    if WARPED {
+        let warp = sample_warp(uv * shading.warp_tiling + shading.warp_offset + in.particle.yz, 0u, 1u);
+        // V runs downwards, and the picture moves against its coordinates.
+        place += direction_in(warp) * vec2f(-1.0, 1.0) * (warp.a * shading.warp_strength);
+    }
     let frames = select(1u, u32(shading.frames), FLIPBOOK);
     let frame = min(u32(in.particle.x), frames - 1u);
     var texel = sample_texture(place, select(0u, frame, FLIPBOOK), frames);
@@ -102,11 +112,6 @@ fn scene_light(view: View, shading: Shading, normal: vec3f) -> vec3f {
     // The light wraps past the terminator, as it does in smoke.
     let diffuse = saturate((dot(unit_or(normal, BACK), view.light_direction) + 0.5) / 1.5);
     return mix(vec3f(1.0), view.ambient + view.light_color * diffuse, shading.lighting);
-}
-
-// The direction toward a texture's right and top that its red and green hold, each from -1 to 1.
-fn direction_in(texel: vec4f) -> vec2f {
-    return (texel.rg * 255.0 - 128.0) / 127.0;
 }
 
 // The scene, moved by up to `pixels`.
