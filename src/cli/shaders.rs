@@ -37,7 +37,8 @@ fn languages() -> impl TypedValueParser<Value = usize> {
 pub fn run(Arguments { file, language, output, force }: Arguments) -> Result<(), Failure> {
     let (mut source, language) = (Source::open(&file)?, Language::ALL[language]);
     let program = source.compile()?;
-    let stem = motefx_presets::preset_in(&file).map_or_else(|| file.file_stem().unwrap_or_default().to_string_lossy(), Into::into);
+    let stem = motefx_presets::preset_in(&file)
+        .map_or_else(|| file.file_stem().unwrap_or_default().to_string_lossy(), Into::into);
     let name_of = |number: usize, ending: &str| format!("{stem}-{number}.{ending}");
 
     // Layers with the same text share its files.
@@ -53,7 +54,8 @@ pub fn run(Arguments { file, language, output, force }: Arguments) -> Result<(),
     }
     let manifest_path = output.join(format!("{stem}.{}.json", language.name));
     let manifest = json!({ "version": 1, "language": language.name, "shading": describe_shading(), "layers": layers });
-    let paths = |number| language.files.iter().map(|(_, ending)| output.join(name_of(number, ending))).collect::<Vec<_>>();
+    let paths =
+        |number| language.files.iter().map(|(_, ending)| output.join(name_of(number, ending))).collect::<Vec<_>>();
     let numbered = shaders.iter().enumerate().flat_map(|(number, texts)| paths(number).into_iter().zip(texts.clone()));
     let files: Vec<_> = numbered
         .chain([(manifest_path.clone(), motefx_effect::pretty_json(&manifest))])
@@ -78,7 +80,9 @@ pub fn run(Arguments { file, language, output, force }: Arguments) -> Result<(),
 }
 
 fn describe_shading() -> Json {
-    let fields = Shading::PARAMETERS.iter().map(|field| json!({ "name": field.name, "offset": 4 * field.offset, "floats": field.floats }));
+    let fields = Shading::PARAMETERS
+        .iter()
+        .map(|field| json!({ "name": field.name, "offset": 4 * field.offset, "floats": field.floats }));
     json!({ "bytes": size_of::<Shading>(), "fields": fields.collect::<Vec<_>>() })
 }
 

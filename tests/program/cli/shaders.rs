@@ -62,7 +62,8 @@ fn it_replaces_and_removes_only_its_own_unedited_files() {
     sandbox.run(command).succeeds();
     assert_eq!(names_in(&sandbox, "out"), ["effect-0.wgsl", "effect-2.wgsl", "effect.wgsl.json"]);
 
-    let (edited, manifest) = ([b"// mine\n", &sandbox.read("out/effect-0.wgsl")[..]].concat(), sandbox.read("out/effect.wgsl.json"));
+    let (edited, manifest) =
+        ([b"// mine\n", &sandbox.read("out/effect-0.wgsl")[..]].concat(), sandbox.read("out/effect.wgsl.json"));
     sandbox.write("out/effect-0.wgsl", &edited);
     sandbox.write("effect.json", effect().to_string());
     sandbox.run(command).fails(1, "effect-0.wgsl").fails(1, "--force");

@@ -1,5 +1,6 @@
 //! The corners and the colours of trails, ribbons and beams.
 
+use motefx_render::{AnyDrawData, Canvas, GpuSimulator};
 use serde_json::{Value as Json, json};
 
 use crate::support::*;
@@ -73,4 +74,41 @@ fn assert_tint(tint: Json, expected: impl Fn(f32) -> [f32; 3]) {
 #[test]
 fn a_tint_mixes_in_srgb_with_any_number_of_pieces() {
     assert_tint(json!([{ "t": 0, "color": "#ff0000" }, { "t": 1, "color": "#0000ff" }]), |t| [1.0 - t, 0.0, t]);
+}
+
+#[test]
+fn every_key_of_a_tint_shows_with_any_number_of_pieces() {
+    let key =
+        |t: f32, color: &str, interpolation: &str| json!({ "t": t, "color": color, "interpolation": interpolation });
+    let through_green =
+        json!([key(0.0, "#ff0000", "linear"), key(0.5, "#00ff00", "linear"), key(1.0, "#0000ff", "linear")]);
+    assert_tint(through_green, |t| [(1.0 - 2.0 * t).max(0.0), 1.0 - (2.0 * t - 1.0).abs(), (2.0 * t - 1.0).max(0.0)]);
+    assert_tint(
+        json!([key(0.0, "#ff0000", "step"), key(0.25, "#0000ff", "step")]),
+        |t| if t < 0.25 { RED } else { BLUE },
+    );
+    let eased = json!([key(0.0, "#000000", "bezier"), key(1.0, "#ffffff", "linear")]);
+    assert_tint(eased, |t| [t * t * (3.0 - 2.0 * t); 3]);
+}
+
+#[test]
+fn a_keyed_tint_multiplies_the_particles_colour_on_both_simulators() {
+    let tint =
+        json!([{ "t": 0, "color": "#000000" }, { "t": 0.25, "color": "#ffffff" }, { "t": 1, "color": "#000000" }]);
+    for mut shot in strips_with(&tint) {
+        shot.effect.emitters[0].color = motefx_effect::Value::constant([1.0, 0.5, 0.0, 1.0]);
+        let mut instance = GpuSimulator::new(&GPU.device, &GPU.queue).instance(shot.instance().program()).unwrap();
+        let (mut data, mut canvas) = (AnyDrawData::new(), Canvas::new(&GPU.device, shot.size).unwrap());
+        instance.seek(shot.time);
+        data.fill([&mut instance], &Default::default());
+        let on_cpu = shot.draw();
+        let stage = &mut stage();
+        stage.render_any(&mut canvas, &data, &shot.scene).unwrap();
+        for pixels in [on_cpu.linear, stage.read_linear(&canvas).unwrap()] {
+            for (x, share) in [(7, 7.5 / 16.0), (39, 24.5 / 48.0)] {
+                let [red, green, blue, _] = pixels[(32 * SIDE + x) as usize].map(motefx_shader::srgb_from_linear);
+                assert_near([red, green, blue], [share, 0.5 * share, 0.0]);
+            }
+        }
+    }
 }

@@ -169,6 +169,9 @@ fn a_warp_tiles_and_slides_by_itself() {
         let picture = shot.clone().at(time).draw();
         (16..32).map(|row| red_corner(&picture, row)[0]).collect::<Vec<_>>()
     });
-    assert!(before.iter().zip(&before[4..]).all(|(row, lower)| row + lower == 32 && row.abs_diff(*lower) == 16), "{before:?}");
+    assert!(
+        before.iter().zip(&before[4..]).all(|(row, lower)| row + lower == 32 && row.abs_diff(*lower) == 16),
+        "{before:?}"
+    );
     assert_eq!(before[..14], after[2..]);
 }

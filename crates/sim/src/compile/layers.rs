@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use motefx_effect::model::{Beam, Blend, Emitter, Facing, Flipbook, Frame, Material, Renderer, Sort, Strip};
-use motefx_effect::{Asset, Path, Problem, Track, Value};
+use motefx_effect::{Asset, Path, Piece, Problem, Profile, Value};
 use motefx_shader::{LayerShader, MeshSurface, Surface};
 
 use super::fields::POSITIVE;
@@ -44,7 +44,7 @@ pub struct StripPlan {
     pub width: Curve,
     pub tint: Curve,
     /// The tint again, if mixing it from one point to the next would miss some of it. Each point then has a detail.
-    pub fine_tint: Option<Track>,
+    pub fine_tint: Option<Profile>,
     pub widest: f32,
     pub tile_length: f32,
 }
@@ -97,6 +97,12 @@ impl Form {
         }
     }
 
+    /// Whether each point of its strips has a detail.
+    pub fn has_point_details(&self) -> bool {
+        self.strip().is_some_and(|strip| strip.fine_tint.is_some())
+    }
+
+    /// Whether each particle has a detail.
     pub fn has_details(&self) -> bool {
         matches!(self, Self::Moving | Self::Upright | Self::Lying | Self::Solid { .. })
     }
@@ -133,7 +139,7 @@ pub fn compile(
     }
     if let (Some((id, trail)), Some(history)) = (trail_of(emitter), plan.columns.history) {
         fields.enter(id);
-        let form = Form::Trail { strip: strip(&trail.strip, fields), inherit_color: trail.inherit_color };
+        let form = Form::Trail { strip: strip(&trail.strip, false, fields), inherit_color: trail.inherit_color };
         let look = Look::new(&trail.material, Geometry::Strip { face_camera: true }, form);
         layers.push(layer(
             Look { records_per_particle: history.samples + 1, ..look },
@@ -180,11 +186,11 @@ fn look<'a>(renderer: &'a Renderer, plan: &Plan, fields: &mut Fields<'_>) -> Res
             let geometry = Geometry::Strip { face_camera: ribbon.face_camera };
             Look {
                 axis: Some(&ribbon.normal),
-                ..Look::new(&ribbon.material, geometry, Form::Ribbon(strip(&ribbon.strip, fields)))
+                ..Look::new(&ribbon.material, geometry, Form::Ribbon(strip(&ribbon.strip, true, fields)))
             }
         }
         Renderer::Beam(beam) => {
-            let form = Form::Beam(strip(&beam.strip, fields), beam_plan(beam, fields));
+            let form = Form::Beam(strip(&beam.strip, false, fields), beam_plan(beam, fields));
             let look = Look::new(&beam.material, Geometry::Strip { face_camera: true }, form);
             Look { records_per_particle: beam.segments as usize + 1, ..look }
         }
@@ -203,9 +209,14 @@ fn look<'a>(renderer: &'a Renderer, plan: &Plan, fields: &mut Fields<'_>) -> Res
     }))
 }
 
-fn strip(strip: &Strip, fields: &mut Fields<'_>) -> StripPlan {
+/// `many_colors` says whether the colour that the tint multiplies can differ from point to point.
+fn strip(strip: &Strip, many_colors: bool, fields: &mut Fields<'_>) -> StripPlan {
     let (width, tint) = (Curve::new(&strip.width, fields), Curve::new(&strip.tint, fields));
-    StripPlan { width, tint, fine_tint: None, widest: strip.width.min.extent().1[0], tile_length: strip.tile_length }
+    let is_mixed =
+        |piece: Piece| !many_colors && piece.from <= 0.0 && piece.to >= 1.0 && piece.coefficients[1..] == [[0.0; 4]; 2];
+    let mut changes = strip.tint.min.pieces().filter(|piece| piece.coefficients != [[0.0; 4]; 3]);
+    let fine_tint = (!changes.all(is_mixed)).then(|| strip.tint.clone());
+    StripPlan { width, tint, fine_tint, widest: strip.width.min.extent().1[0], tile_length: strip.tile_length }
 }
 
 fn beam_plan(beam: &Beam, fields: &mut Fields<'_>) -> BeamPlan {
@@ -260,7 +271,10 @@ fn layer(
     match &geometry {
         Geometry::Sprite { pixels, .. } => surface.pixels = *pixels,
         Geometry::Billboard { pivot, .. } => surface.pivot = *pivot,
-        Geometry::Strip { face_camera } => surface.normal = axis.filter(|_| !face_camera),
+        Geometry::Strip { face_camera } => {
+            surface.normal = axis.filter(|_| !face_camera);
+            surface.tint = form.strip().and_then(|strip| strip.fine_tint.as_ref());
+        }
         Geometry::Mesh { mesh, solid } => {
             // Only a curve on one axis can make a size negative.
             let may_mirror = plan.painters.iter().any(|painter| painter.scales_one_axis());

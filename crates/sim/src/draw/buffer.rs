@@ -72,7 +72,9 @@ impl Needs {
     pub fn add(&mut self, layer: &LayerPlan, particles: usize, instances: usize) {
         let details = if layer.form.has_details() { particles } else { 0 };
         if layer.form.strip().is_some() {
-            self.strip_points = self.strip_points.saturating_add(particles.saturating_mul(layer.records_per_particle));
+            let points = particles.saturating_mul(layer.records_per_particle);
+            self.strip_points = self.strip_points.saturating_add(points);
+            self.details = self.details.saturating_add(if layer.form.has_point_details() { points } else { 0 });
         } else {
             (self.particles, self.details) =
                 (self.particles.saturating_add(particles), self.details.saturating_add(details));

@@ -168,7 +168,8 @@ impl DrawData {
             open.get_or_insert_with(|| {
                 let start =
                     if layer.form.strip().is_some() { self.strip_points.len } else { self.particles.len } as u32;
-                let first_detail = layer.form.has_details().then_some(self.details.len as u32);
+                let has_details = layer.form.has_details() || layer.form.has_point_details();
+                let first_detail = has_details.then_some(self.details.len as u32);
                 Batch { program: program.clone(), layer_index, records: start..start, first_detail, shading, depth }
             });
             let (particles, details, tags) = match layer.is_ordered() {
@@ -189,7 +190,10 @@ impl DrawData {
                 let order = self.sorter.order(layer.sort, self.unsorted.used(), self.tags.used(), view);
                 let heads = order.map(|index| (&self.unsorted.records[index], &self.tags.records[index]));
                 let strand = plan.columns.strand.filter(|_| !self.unbroken_ribbons);
-                self.strip_points.len += strips::build(instance, plan, layer, strand, heads, self.strip_points.spare());
+                let (points, details) = (self.strip_points.spare(), self.details.spare());
+                let count = strips::build(instance, plan, layer, strand, heads, points, details);
+                self.strip_points.len += count;
+                self.details.len += if layer.form.has_point_details() { count } else { 0 };
                 (self.unsorted.len, self.tags.len) = (0, 0);
             }
         }

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::pack::Tag;
-use super::{Particle, StripPoint};
+use super::{Detail, Particle, StripPoint};
 use crate::Instance;
 use crate::compile::columns::{BORN, END, KEY};
 use crate::compile::{BeamPlan, Form, History, LayerPlan, Plan, StripPlan};
@@ -17,7 +17,7 @@ use crate::time::seconds;
 const POINTS_IN_CACHE: usize = 512;
 
 /// Writes the strips of the particles `heads`, in their order. A ribbon breaks where the column `strand` changes.
-/// Returns how many points that made.
+/// A layer with a fine tint writes a detail for each point too. Returns how many points that made.
 pub fn build<'a>(
     instance: &Instance,
     plan: &Plan,
@@ -25,6 +25,7 @@ pub fn build<'a>(
     strand: Option<usize>,
     heads: impl Iterator<Item = (&'a Particle, &'a Tag)>,
     out: &mut [StripPoint],
+    details: &mut [Detail],
 ) -> usize {
     let Some(strip) = layer.form.strip() else { return 0 };
     let first = instance.showing(&instance.shards[0], plan);
@@ -39,7 +40,14 @@ pub fn build<'a>(
         frame: ((u32::from(head.frame) * frames) >> 16).min(255) as u8,
         ends: 0,
     };
-    let finish = |points: &mut [StripPoint]| {
+    let mut details = details.iter_mut();
+    let mut finish = |points: &mut [StripPoint]| {
+        if strip.fine_tint.is_some() {
+            for (point, detail) in points.iter().zip(&mut details) {
+                let orientation = point.color.map(|channel| f32::from(channel) / 65535.0);
+                *detail = Detail { orientation, scale: [point.u, 0.0, 0.0], age: 0.0 };
+            }
+        }
         with_simd!(instance.shards[0].pools.width, simd => shape(simd, strip, points));
         if strip.tile_length > 0.0 {
             let is_ribbon = matches!(layer.form, Form::Ribbon(_));

@@ -68,7 +68,7 @@ pub fn pack<C: Card>(instance: &mut Instance<Recorder<C>>, view: &View) -> Vec<P
         Some(Packed {
             layer: index,
             shading: shading(layer_plan, &showing, &program.calendar),
-            has_details: layer_plan.form.has_details(),
+            has_details: layer_plan.form.has_details() || layer_plan.form.has_point_details(),
             most: sight.used * layer_plan.records_per_particle as u32,
             record_counter: counter + u32::from(layer_plan.is_ordered()),
         })
@@ -177,6 +177,7 @@ fn write_strip(sight: &Sight<'_>, plan: &LayerPlan, strip: &StripPlan, out: &mut
         Form::Ribbon(_) => ("ribbon", None),
         _ => ("trail", None),
     };
+    out.switch("POINT_DETAILS", strip.fine_tint.is_some());
     out.code(&["fn add_points(place: u32, own: Particle, age: i32) { ", function, "(place, own, age); }"]);
     let (latched, now) = (&sight.state.latched, sight.tick_end - i64::from(sight.back));
     let (stride, samples) = sight.plan.columns.history.map_or((1, 1), |history| (history.stride, history.samples));

@@ -98,10 +98,10 @@ impl Layout {
                 slots * program.plans[emitter].columns.count as u64
             }
             Store::Inspected(emitter) => u64::from(self.rings[emitter]) * INSPECTED_WORDS as u64,
-            Store::Records(layer) => {
+            Store::Records(layer) | Store::Details(layer) => {
                 u64::from(self.layer_ring(layer)) * program.layer_plans[layer].records_per_particle as u64 * 8
             }
-            Store::Entries(layer) | Store::Details(layer) => u64::from(self.layer_ring(layer)) * 8,
+            Store::Entries(layer) => u64::from(self.layer_ring(layer)) * 8,
         };
         (4 * words).max(16)
     }
@@ -152,7 +152,7 @@ impl Layout {
                     None,
                     plan.is_ordered().then_some(Store::Entries(layer)),
                     Some(Store::Records(layer)),
-                    plan.form.has_details().then_some(Store::Details(layer)),
+                    (plan.form.has_details() || plan.form.has_point_details()).then_some(Store::Details(layer)),
                 ]
             }
         };

@@ -43,6 +43,10 @@ fn add_point(position: vec3f, along: f32, ends: u32) {
     let rest = share_bits(vec4f(saturate(drawn.t))).x | (frame << 16u) | (ends << 24u);
     records[2u * pen.place] = bitcast<vec4u>(vec4f(position, width));
     records[2u * pen.place + 1u] = vec4u(pair_up((own * tint) >> vec4u(16u)), bitcast<u32>(u), rest);
+    if POINT_DETAILS {
+        details[2u * pen.place] = bitcast<vec4u>(vec4f(own) / 65535.0);
+        details[2u * pen.place + 1u] = vec4u(bitcast<u32>(along), 0u, 0u, 0u);
+    }
     pen.place++;
 }
 

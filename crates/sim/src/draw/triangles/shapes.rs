@@ -22,7 +22,7 @@ pub(super) fn expand(data: &DrawData, batch: &Batch, paint: &Paint<'_>, out: &mu
         let (normal, mut first) = ((!face_camera).then(|| batch.shading.normal.into()), 0);
         let tint = batch.program.layer_plans[batch.layer_index].form.strip().and_then(|strip| strip.fine_tint.as_ref());
         for points in data.strip_points()[records].split_inclusive(|point| point.ends & StripPoint::LAST != 0) {
-            Strip { points, normal, tint: tint.map(|tint| (tint, &details[first..])) }.add_to(paint, out)?;
+            Strip { points, normal, tint: tint.map(|tint| (&tint.min, &details[first..])) }.add_to(paint, out)?;
             first += points.len();
         }
         return Ok(());
