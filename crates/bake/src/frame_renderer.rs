@@ -11,6 +11,8 @@ use motefx_sim::Program;
 use crate::linear_image::{Encoding, LinearImage};
 use crate::{Error, Playback, Player};
 
+const MOST_CHECKED_SAMPLES: f32 = 1024.0 * 1024.0;
+
 /// How frames are drawn.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct FrameOptions {
@@ -28,8 +30,16 @@ pub(crate) struct FrameOptions {
 
 impl FrameOptions {
     /// How many samples a frame has.
-    pub fn samples(&self) -> f32 {
+    fn samples(&self) -> f32 {
         self.canvas_size().iter().map(|&side| side as f32).product()
+    }
+
+    /// The very same frame on a transparent background or, if that is large, a smaller one.
+    pub fn for_checking(&self) -> Self {
+        match self.samples() > MOST_CHECKED_SAMPLES {
+            true => self.resampled(1.0, MOST_CHECKED_SAMPLES),
+            false => Self { background: None, ..*self },
+        }
     }
 
     /// The same picture on a transparent background, with one sample for each of `least` to `most` pixels. Its sides

@@ -92,7 +92,9 @@ pub(crate) fn keep_inside(
     times: &[f64],
     progress: &mut Progress<'_>,
 ) -> Result<Option<Camera>, Error> {
-    let probe = probe_options(options, times.len());
+    // Bloom depends a little on the size, so the real frames are checked, unless they are too small to have a margin.
+    let has_margin = options.size.iter().all(|&side| side as f32 >= 8.0 * MARGIN_PIXELS);
+    let probe = if has_margin { options.for_checking() } else { probe_options(options, times.len()) };
     for &time in times {
         let mut nudges = NUDGES.iter();
         while measure(renderer, &camera, &probe, &[time], progress)?.iter().any(|(_, extent)| extent.touches_edge()) {

@@ -18,8 +18,10 @@ const FEWEST_SAMPLES: f64 = 32.0;
 const MOST_RECORDS: f64 = 5e7;
 /// What a sample costs besides its records, when it has none and when it has some.
 const SAMPLE_COSTS: [f64; 2] = [100.0, 4000.0];
-/// Past this many steps of one particle by one tick, seeking to a few samples is cheaper than playing through.
-const MOST_STEPS: f64 = 2e9;
+/// Once a scan has moved particles through this many ticks, it seeks to its remaining samples if that is much cheaper.
+const MOST_STEPS: f64 = 2e7;
+/// An effect that may take more steps than this to seek in is first tried against the limit on a seek.
+const SAFE_STEPS: f64 = 1e8;
 /// How many records of a batch stand for all of them.
 const RECORDS_READ: usize = 48;
 
@@ -58,19 +60,20 @@ pub(super) struct Activity {
 impl Activity {
     pub fn scan(renderer: &FrameRenderer, [start, end]: [f64; 2], progress: &mut Progress<'_>) -> Result<Self, Error> {
         let (program, length) = (&renderer.program, end - start);
-        let is_dear = program.capacity() as f64 * length * f64::from(program.effect().tick_rate) > MOST_STEPS;
-        let longest_step = length / FEWEST_SAMPLES;
-        let finest_step = if is_dear { longest_step } else { (length / SAMPLES).min(shortest_life(program) / 4.0) };
+        let tick_rate = f64::from(program.effect().tick_rate);
+        let (finest_step, longest_step) =
+            ((length / SAMPLES).min(shortest_life(program) / 4.0), length / FEWEST_SAMPLES);
+        let seeking_is_cheaper = longest_step > 2.0 * program.linger();
 
         let mut player = Player::new(program, &renderer.playback.on_cpu())?;
-        if is_dear {
+        if program.capacity() as f64 * program.linger() * tick_rate > SAFE_STEPS {
             // An effect that is past the limit on a seek is refused now, and not once most of it has been played.
             let times = (0..=FEWEST_SAMPLES as u32).map(|sample| start + longest_step * f64::from(sample));
             player.seek(times.max_by_key(|&time| player.seek_cost(time)).unwrap_or(start))?;
         }
         let mut activity = Self { times: Vec::new(), totals: Vec::new(), episodes: Vec::new() };
         let mut latest_episodes = vec![None; program.effect().emitters.len()];
-        let mut time = start;
+        let (mut time, mut steps) = (start, 0.0);
         loop {
             player.advance_to(time)?;
             let data = player.draw_data(&View::default()).on_cpu();
@@ -80,7 +83,11 @@ impl Activity {
             }
             let records = data.particles().len() + data.strip_points().len();
             let cost = SAMPLE_COSTS[usize::from(records > 0)] + records as f64;
-            let step = finest_step.max(length * cost / MOST_RECORDS).min(longest_step);
+            let step = match seeking_is_cheaper && steps > MOST_STEPS && records > 0 {
+                true => longest_step,
+                false => finest_step.max(length * cost / MOST_RECORDS).min(longest_step),
+            };
+            steps += records as f64 * step.min(program.linger()) * tick_rate;
             time = (time + step).max(time.next_up()).min(end);
             if records > 0 {
                 progress.check()?;

@@ -11,7 +11,6 @@ use crate::progress::Progress;
 
 /// A frame looks blank unless some pixel has more alpha, or sRGB brightness, than this.
 const NOTICEABLE: u8 = 12;
-const MOST_SAMPLES: f32 = 512.0 * 512.0;
 /// How many moments are tried from each end.
 const MOMENTS: usize = 24;
 const MOST_HALVINGS: u32 = 16;
@@ -38,11 +37,7 @@ impl<'a> Visibility<'a> {
         let moments = activity.highlights(MOMENTS);
         let times: Vec<_> = moments.iter().map(|&sample| activity.times[sample]).collect();
         let camera = camera.cloned().map_or_else(|| enclosing_camera(renderer, &times, options.size, progress), Ok)?;
-        let options = match options.samples() > MOST_SAMPLES {
-            true => options.resampled(1.0, MOST_SAMPLES),
-            false => FrameOptions { background: None, ..*options },
-        };
-        Ok(Self { renderer, activity, options, camera, moments })
+        Ok(Self { renderer, activity, options: options.for_checking(), camera, moments })
     }
 
     pub fn shows_at(&mut self, time: f64, progress: &mut Progress<'_>) -> Result<bool, Error> {

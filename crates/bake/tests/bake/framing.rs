@@ -152,3 +152,23 @@ fn the_moments_of_a_contact_sheet_share_one_camera() {
     let [[_, early_top, ..], [.., late_bottom]] = cells.map(|cell| seen_box(&cell).unwrap());
     assert!(early_top > 40 && late_bottom < 24, "{early_top} {late_bottom}");
 }
+
+#[test]
+fn presets_fit_unless_they_surround_the_viewer() {
+    let cases = [
+        ("explosion", false),
+        ("magic_spell", false),
+        ("meteor", false),
+        ("rain", true),
+        ("snow", true),
+        ("warp_speed", true),
+    ];
+    for (name, fills) in cases {
+        let effect: Json = serde_json::from_slice(motefx_presets::preset(name).unwrap()).unwrap();
+        let baked = baked(&effect, fitted());
+        assert_eq!(Some(baked.camera) == parsed(&effect).camera, fills, "{name}");
+        if !fills {
+            assert_fits(&baked.frames, 0.8);
+        }
+    }
+}
