@@ -70,7 +70,6 @@ macro_rules! tagged {
     ) => {
         $(#[doc = $doc])+
         #[derive(Clone, Debug, PartialEq)]
-        #[non_exhaustive]
         #[allow(clippy::large_enum_variant, reason = "documents hold few of these, and boxes would clutter the API")]
         pub enum $name {
             $($(#[doc = $variant_doc])+ $variant($type),)+
@@ -172,7 +171,6 @@ macro_rules! choice {
     )+) => {$(
         $(#[doc = $doc])+
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
         pub enum $name {
             $($(#[doc = $variant_doc])+ $variant,)+
         }

@@ -25,6 +25,8 @@ mod lanes;
 mod compile;
 mod cpu;
 mod draw;
+#[cfg(test)]
+mod formulas;
 #[cfg(feature = "gpu")]
 #[doc(hidden)]
 pub mod gpu;

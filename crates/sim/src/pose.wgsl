@@ -1,4 +1,4 @@
-// The twin of pose.rs. A turn is a quaternion.
+// The GPU's form of pose.rs. A turn is a quaternion.
 
 struct Pose {
     // With its scale.

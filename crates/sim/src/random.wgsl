@@ -1,4 +1,4 @@
-// The twin of random.rs. It is all whole numbers, so both give the same bits.
+// The GPU's form of random.rs. It is all whole numbers, so both give the same bits.
 
 fn hash(input: u32) -> u32 {
     var bits = (input ^ (input >> 16u)) * 0x85ebca6bu;

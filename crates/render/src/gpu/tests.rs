@@ -1,7 +1,7 @@
 //! Checks of the kernels themselves, and of failures that only this crate can bring about.
 
 use std::collections::HashSet;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use motefx_effect::model::{Module, ModuleKind, Renderer, Shape};
 use motefx_effect::{Asset, Effect, Mesh, Stencil};
@@ -11,6 +11,9 @@ use motefx_sim::{Instance, Program, Transform, View};
 use super::instance::Home;
 use crate::shader_tests::{parse, translate};
 use crate::{AnyDrawData, Gpu, GpuSimulator};
+
+/// Never closed, since closing a device while others draw can deadlock a driver.
+static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().unwrap_or_else(|error| panic!("{error}")));
 
 /// A parent with every module, and an emitter for each shape and for each particle type.
 fn everything() -> Arc<Program> {
@@ -53,6 +56,11 @@ fn distinct_kernels() -> Vec<Kernel> {
 fn leaves(module: &naga::Module, members: &[naga::StructMember], start: usize) -> Vec<(String, usize)> {
     let within = |member: &naga::StructMember| match &module.types[member.ty].inner {
         naga::TypeInner::Struct { members, .. } => leaves(module, members, start + member.offset as usize),
+        naga::TypeInner::Array { base, size: naga::ArraySize::Constant(count), stride } => {
+            let naga::TypeInner::Struct { members, .. } = &module.types[*base].inner else { panic!("not of structs") };
+            let starts = (0..count.get()).map(|index| start + (member.offset + index * stride) as usize);
+            starts.flat_map(|start| leaves(module, members, start)).collect()
+        }
         _ => vec![(member.name.clone().unwrap(), start + member.offset as usize)],
     };
     members.iter().flat_map(within).collect()
@@ -75,7 +83,7 @@ fn every_kernel_translates_to_hlsl_and_has_its_values_where_rust_writes_them() {
 
 #[test]
 fn a_shader_that_fails_is_an_error_and_is_not_kept() {
-    let gpu = Gpu::new().unwrap();
+    let gpu = &*GPU;
     let simulator = GpuSimulator::new(&gpu.device, &gpu.queue);
     assert!(simulator.pipeline("fn broken(".into()).unwrap_err().to_string().contains("the graphics device failed"));
     assert_eq!(simulator.shader_count(), 0);
@@ -83,7 +91,7 @@ fn a_shader_that_fails_is_an_error_and_is_not_kept() {
 
 #[test]
 fn an_instance_whose_device_fails_goes_on_from_where_it_was_on_the_cpu() {
-    let (gpu, program) = (Gpu::new().unwrap(), Program::load(br#"{ "version": 1, "emitters": [{}] }"#).unwrap());
+    let (gpu, program) = (&*GPU, Program::load(br#"{ "version": 1, "emitters": [{}] }"#).unwrap());
     let mut both = [
         GpuSimulator::new(&gpu.device, &gpu.queue).instance(&program).unwrap(),
         Instance::new(&program).unwrap().into(),
@@ -105,7 +113,7 @@ fn an_instance_whose_device_fails_goes_on_from_where_it_was_on_the_cpu() {
 
 #[test]
 fn only_the_shaders_that_were_used_last_are_kept() {
-    let gpu = Gpu::new().unwrap();
+    let gpu = &*GPU;
     let simulator = GpuSimulator::new(&gpu.device, &gpu.queue);
     let get = |number| simulator.pipeline(format!("@compute @workgroup_size(1) fn main() {{}} // {number}")).unwrap();
     let (held, forgotten) = (get(0), Arc::downgrade(&get(1)));

@@ -1,6 +1,10 @@
 //! What a pool stores about each particle: only what its emitter uses.
 
-use super::Field;
+use motefx_effect::Value;
+use motefx_effect::param::Kind;
+
+use super::fields::Limit;
+use super::{Field, Fields};
 
 /// When it was born, in units. Times wrap, so only differences between them mean anything.
 pub const BORN: usize = 0;
@@ -23,10 +27,20 @@ pub struct Kept {
     pub column: Option<usize>,
 }
 
+/// A look that has columns, which are filled at birth.
+#[derive(Clone, Copy, Debug)]
+pub struct StoredLook {
+    pub field: Field,
+    pub column: usize,
+    pub kind: Kind,
+    /// Whether a parent's size multiplies it, or a parent's colour if it is a colour.
+    pub inherited: bool,
+}
+
 /// The first column of each thing that is recorded about collisions.
 #[derive(Clone, Copy, Debug)]
 pub struct ContactColumns {
-    /// How many impacts it has had, with [`Self::STUCK`].
+    /// How many impacts it has had. If it is [`Self::STUCK`], the bits between hold the place of that collider.
     pub hits: usize,
     /// The age at which it came to rest and stopped turning.
     pub rest_age: usize,
@@ -37,7 +51,26 @@ pub struct ContactColumns {
 }
 
 impl ContactColumns {
+    pub const COLLIDER_SHIFT: u32 = 24;
+    pub const COUNT: i32 = (1 << Self::COLLIDER_SHIFT) - 1;
     pub const STUCK: i32 = 1 << 30;
+}
+
+const _: () =
+    assert!(motefx_effect::limits::MODULES << ContactColumns::COLLIDER_SHIFT <= ContactColumns::STUCK as usize);
+
+/// A ring of a particle's latest impacts, for its trail to go through. Each is an age and a position.
+#[derive(Clone, Copy, Debug)]
+pub struct Impacts {
+    pub column: usize,
+    pub count: usize,
+}
+
+impl Impacts {
+    /// The first of the four columns of a particle's impact with this number.
+    pub fn column_of(&self, number: u32) -> usize {
+        self.column + 4 * (number as usize % self.count)
+    }
 }
 
 /// A ring of past positions. Sample `n` is taken at tick `n * stride` into place `n % samples`.
@@ -56,7 +89,7 @@ impl History {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Columns {
     pub count: usize,
     /// How many of the first of them drawing reads.
@@ -71,26 +104,31 @@ pub struct Columns {
     pub birth_number: usize,
     /// Which unbroken stretch of its ribbon it belongs to.
     pub strand: Option<usize>,
+    pub impacts: Option<Impacts>,
+    /// The last velocity that it was seen to have, where it is drawn by that and may have none.
+    pub heading: Option<usize>,
+    /// The emitter's scale at its birth, where that changes and it stays behind.
+    pub birth_scale: Option<usize>,
+    pub looks: Vec<StoredLook>,
 }
 
 impl Columns {
     pub fn new() -> Self {
-        Self {
-            count: ALWAYS,
-            drawn: ALWAYS,
-            previous: None,
-            life: None,
-            contact: None,
-            history: None,
-            birth_number: SERIAL,
-            strand: None,
-        }
+        Self { count: ALWAYS, drawn: ALWAYS, birth_number: SERIAL, ..Self::default() }
     }
 
     /// Adds `width` columns, and returns the first.
     pub fn add(&mut self, width: usize) -> usize {
         self.count += width;
         self.count - width
+    }
+
+    /// Compiles a look, and gives it columns if it is keyed, bound or inherited.
+    pub fn keep(&mut self, value: &Value, kind: Kind, limit: Limit, inherited: bool, fields: &mut Fields<'_>) -> Kept {
+        let field = fields.add(value, kind, limit);
+        let column = (inherited || value.is_animated()).then(|| self.add(kind.components()));
+        self.looks.extend(column.map(|column| StoredLook { field, column, kind, inherited }));
+        Kept { field, column }
     }
 
     pub fn add_contact(&mut self) -> ContactColumns {

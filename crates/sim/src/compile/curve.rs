@@ -20,7 +20,7 @@ impl Curve {
         Self {
             min: Ramps::new(&profile.min),
             max: profile.max.as_ref().map(Ramps::new),
-            purpose: fields.next_purpose(),
+            purpose: fields.take_purpose(),
         }
     }
 

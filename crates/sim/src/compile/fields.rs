@@ -92,22 +92,33 @@ pub struct Source {
 
 impl Source {
     pub fn sample(&self, seconds: f32, parameters: &[Components]) -> Slot {
+        self.sample_with(|channel| channel.sample(seconds), |index| parameters[index])
+    }
+
+    /// Its slot, where `read` gives the value of a channel and `parameter` that of the parameter at some place.
+    pub fn sample_with(&self, read: impl Fn(&Channel) -> Components, parameter: impl Fn(usize) -> Components) -> Slot {
         let factor = match self.parameter {
             // A number dims a colour and leaves its alpha.
             Some((index, true)) => {
-                from_fn(|c| if c == 3 && self.kind == Kind::Color { 1.0 } else { parameters[index][0] })
+                from_fn(|c| if c == 3 && self.kind == Kind::Color { 1.0 } else { parameter(index)[0] })
             }
-            Some((index, false)) => parameters[index],
+            Some((index, false)) => parameter(index),
             None => [1.0; 4],
         };
         let end = |channel: &Channel| -> Components {
-            let value = channel.sample(seconds);
+            let value = read(channel);
             from_fn(|c| (value[c] * factor[c]).clamp(self.limit[0], self.limit[1]))
         };
         let min = end(&self.min);
         let max = self.max.as_ref().map_or(min, end);
         Slot { min, range: from_fn(|c| max[c] - min[c]) }
     }
+}
+
+#[cfg(test)]
+thread_local! {
+    /// The module id, the field's name and the number of every stream that this thread has compiled.
+    pub static DECLARED_STREAMS: std::cell::RefCell<Vec<(u32, &'static str, u32)>> = const { std::cell::RefCell::new(Vec::new()) };
 }
 
 /// Collects an emitter's slots as its parts are compiled.
@@ -119,23 +130,38 @@ pub struct Fields<'a> {
     /// The values that are keyed or bound.
     pub animated: Vec<Source>,
     module: u32,
-    next_field: u32,
+    /// What the next field draws for, or 0 if it was given no stream.
+    purpose: u32,
+    constant: bool,
 }
 
 impl<'a> Fields<'a> {
     pub fn new(parameters: &'a [Parameter], defaults: &'a [Components]) -> Self {
-        Self { parameters, defaults, slots: Vec::new(), animated: Vec::new(), module: 0, next_field: 0 }
+        Self { parameters, defaults, slots: Vec::new(), animated: Vec::new(), module: 0, purpose: 0, constant: true }
     }
 
-    /// Starts on the fields of the module with this id. Their randomness follows from it and from their order, so a
-    /// new field must be added after the existing ones.
+    /// Starts on the fields of the module with this id.
     pub fn enter(&mut self, module: u32) {
-        (self.module, self.next_field) = (module, 0);
+        (self.module, self.constant) = (module, true);
     }
 
-    pub fn next_purpose(&mut self) -> u32 {
-        self.next_field += 1;
-        purpose(self.module, self.next_field)
+    /// Whether none of the module's values so far is random, keyed or bound.
+    pub fn are_constant(&self) -> bool {
+        self.constant
+    }
+
+    /// Has the next field, which docs/formulas.md lists as `name`, draw from the module's stream of this number.
+    pub fn stream(&mut self, name: &'static str, number: u32) -> &mut Self {
+        #[cfg(test)]
+        DECLARED_STREAMS.with_borrow_mut(|streams| streams.push((self.module, name, number)));
+        debug_assert!(self.purpose == 0, "the stream before that of {name} was not used");
+        self.purpose = purpose(self.module, number);
+        self
+    }
+
+    /// What the stream that was just declared draws for.
+    pub fn take_purpose(&mut self) -> u32 {
+        std::mem::take(&mut self.purpose)
     }
 
     pub fn number(&mut self, value: &Value, limit: Limit) -> Field {
@@ -150,7 +176,8 @@ impl<'a> Fields<'a> {
         let parameter = self.parameter(value).map(|index| (index, self.parameters[index].kind.kind() == Kind::Number));
         let source =
             Source { slot: self.slots.len(), min: value.min.clone(), max: value.max.clone(), parameter, kind, limit };
-        let purpose = self.next_purpose();
+        let purpose = self.take_purpose();
+        self.constant &= value.as_constant().is_some();
         let field = Field { slot: source.slot as u32, purpose: if value.max.is_some() { purpose } else { 0 } };
         self.slots.push(source.sample(0.0, self.defaults));
         if value.is_animated() {

@@ -142,7 +142,10 @@ pub fn compile(
         let form = Form::Trail { strip: strip(&trail.strip, false, fields), inherit_color: trail.inherit_color };
         let look = Look::new(&trail.material, Geometry::Strip { face_camera: true }, form);
         layers.push(layer(
-            Look { records_per_particle: history.samples + 1, ..look },
+            Look {
+                records_per_particle: history.samples + 1 + plan.columns.impacts.map_or(0, |impacts| impacts.count),
+                ..look
+            },
             plan,
             calendar,
             fields,
@@ -160,7 +163,7 @@ fn look<'a>(renderer: &'a Renderer, plan: &Plan, fields: &mut Fields<'_>) -> Res
     let stretched = plan.looks.size_axes.column.is_some()
         || plan.looks.size_axes.field.purpose != 0
         || plan.looks.size_axes.field.shared_vector(&fields.slots) != Vec3::ONE
-        || plan.painters.iter().any(|painter| painter.scales_one_axis());
+        || plan.appearance.iter().any(|module| module.scales_one_axis());
     let flat_form = if stretched { Form::Moving } else { Form::Plain };
     Ok(Some(match renderer {
         Renderer::Point(point) => Look::new(&point.material, Geometry::Point, Form::Plain),
@@ -220,7 +223,8 @@ fn strip(strip: &Strip, many_colors: bool, fields: &mut Fields<'_>) -> StripPlan
 }
 
 fn beam_plan(beam: &Beam, fields: &mut Fields<'_>) -> BeamPlan {
-    let (end, jitter) = (fields.vector(&beam.end), fields.number(&beam.jitter, POSITIVE));
+    let end = fields.stream("end", 3).vector(&beam.end);
+    let jitter = fields.stream("jitter", 4).number(&beam.jitter, POSITIVE);
     BeamPlan { frame: beam.frame, end, jitter, segments: beam.segments, jitter_rate: beam.jitter_rate }
 }
 
@@ -277,7 +281,7 @@ fn layer(
         }
         Geometry::Mesh { mesh, solid } => {
             // Only a curve on one axis can make a size negative.
-            let may_mirror = plan.painters.iter().any(|painter| painter.scales_one_axis());
+            let may_mirror = plan.appearance.iter().any(|module| module.scales_one_axis());
             surface.mesh = Some(MeshSurface { mesh, solid: *solid, may_mirror });
         }
         Geometry::Point | Geometry::Line => {}

@@ -23,10 +23,10 @@ pub use fields::{Field, Fields, Slot};
 pub use layers::{BeamPlan, FlipbookPlan, Form, LayerPlan, StripPlan};
 use motefx_effect::{Asset, Components, Effect, Error, Problem};
 pub use plan::Plan;
+#[cfg(feature = "gpu")]
+pub use ramps::Ramps;
 pub use schedule::{BIRTH_BITS, Gain, ONE_BIRTH, Schedule};
 pub use shading::Change;
-#[cfg(feature = "gpu")]
-pub use {plan::Looks, ramps::Ramps};
 
 use crate::Layer;
 use crate::time::{Calendar, seconds, units};

@@ -1,12 +1,12 @@
 //! One emitter, flattened for the kernels.
 
-use motefx_effect::model::{Emitter, ModuleKind, Renderer, Sizing, Space, Trail};
-use motefx_effect::param::Kind;
-use motefx_effect::{Effect, Path, Problem, Value, limits};
+use motefx_effect::model::{Emitter, Facing, ModuleKind, Renderer, Sizing, Space, Trail};
+use motefx_effect::{Effect, Path, Problem, limits};
 
-use super::fields::{Limit, POSITIVE, SHARE, SIGNED, Source};
-use super::{Columns, Field, Fields, History, Kept, Schedule, Slot};
-use crate::modules::{Collider, Launch, Modules, Mover, Painter, SubEmitter};
+use super::columns::Impacts;
+use super::fields::{Limit, SIGNED, Source};
+use super::{Columns, Field, Fields, History, Schedule, Slot};
+use crate::modules::{Appearance, Collider, Launch, Looks, Modules, Mover, Shape, Stage, SubEmitter};
 use crate::random::mix;
 use crate::time::{Calendar, seconds, units};
 
@@ -14,19 +14,6 @@ const LIFETIMES: Limit = [0.0, limits::SECONDS];
 
 /// With no budget of its own, an emitter that goes by distance has room for the game to move it this fast, in m/s.
 const ASSUMED_SPEED: f64 = 20.0;
-
-/// The looks that a particle is born with.
-#[derive(Clone, Debug)]
-pub struct Looks {
-    pub size: Kept,
-    pub size_axes: Kept,
-    pub rotation: Kept,
-    pub spin: Kept,
-    pub tilt: Kept,
-    pub tumble: Kept,
-    pub color: Kept,
-    pub opacity: Kept,
-}
 
 #[derive(Clone, Debug)]
 pub struct Plan {
@@ -63,8 +50,12 @@ pub struct Plan {
     /// The forces, and then whatever else moves particles.
     pub movers: Vec<Mover>,
     pub colliders: Vec<Collider>,
-    pub painters: Vec<Painter>,
-    pub painters_need_detail: bool,
+    /// Whether something other than momentum moves its particles, so that their velocity is what their moves show.
+    pub carried: bool,
+    /// Whether its particles are turned to point along their velocity.
+    pub points_along_velocity: bool,
+    pub appearance: Vec<Appearance>,
+    pub appearance_needs_detail: bool,
     pub children: Vec<SubEmitter>,
 }
 
@@ -78,11 +69,12 @@ impl Plan {
         let transform =
             [fields.vector(&place.position), fields.vector(&place.rotation), fields.number(&place.scale, [1e-3, 1e3])];
         let lifetime = fields.number(&emitter.lifetime, LIFETIMES);
-        let inherit_velocity = fields.number(&emitter.inherit_velocity, [-10.0, 10.0]);
+        let inherit_velocity = fields.stream("inherit_velocity", 5).number(&emitter.inherit_velocity, [-10.0, 10.0]);
         let mut columns = Columns::new();
-        let looks = Looks::new(effect, emitter, fields, &mut columns);
-        let launch = Launch::new(emitter, fields, &Path::emitter(index))?;
-        let Modules { movers, colliders, painters, children, steady } =
+        let looks = Looks::new(emitter, inherited_looks(effect, emitter), &mut columns, fields);
+        let shape = Shape::new(&emitter.shape, emitter.launch.flat, fields, &Path::emitter(index).key("shape"))?;
+        let launch = Launch::new(emitter, shape, fields);
+        let Modules { movers, colliders, appearance, children, steady } =
             Modules::new(effect, index, salt, calendar, fields);
 
         // Gravity turns and scales with the emitter, and a closed form cannot follow that.
@@ -92,11 +84,31 @@ impl Plan {
         if !steady || (axes_change && !movers.is_empty()) || !colliders.is_empty() || trail.is_some() {
             columns.previous = Some(columns.add(3));
         }
+        let sized_in_pixels =
+            matches!(&emitter.renderer, Renderer::PointSprite(sprite) if sprite.sizing == Sizing::Pixels);
+        if !local && !sized_in_pixels && place.scale.is_animated() {
+            columns.birth_scale = Some(columns.add(1));
+        }
+
+        let carried = movers.last().is_some_and(|mover| mover.stage() >= Stage::Scale);
+        let points_along_velocity = matches!(&emitter.renderer, Renderer::Billboard(quad) if quad.facing == Facing::Velocity)
+            || matches!(&emitter.renderer, Renderer::Mesh(mesh) if mesh.align);
+        let shows_speed =
+            matches!(emitter.renderer, Renderer::Line(_)) || appearance.iter().any(Appearance::reads_speed);
+        let [slowest, fastest] = fields.extent(&emitter.speed, SIGNED);
+        let drags = movers.iter().any(|mover| mover.steady_force(&fields.slots).is_some_and(|(_, drag)| drag > 0.0));
+        let may_rest = !steady || drags || colliders.iter().any(Collider::spares) || (slowest..=fastest).contains(&0.0);
+        if columns.previous.is_some() && ((points_along_velocity && may_rest) || (shows_speed && carried)) {
+            columns.heading = Some(columns.add(3));
+        }
         if !colliders.is_empty() {
             (columns.life, columns.contact) = (Some(columns.add(1)), Some(columns.add_contact()));
         }
         columns.drawn = columns.contact.map_or(columns.count, |contact| contact.hits);
         columns.history = trail.map(|trail| history(trail, calendar, &mut columns));
+        if let Some(History { samples, .. }) = columns.history.filter(|_| colliders.iter().any(Collider::bounces)) {
+            columns.impacts = Some(Impacts { column: columns.add(4 * samples), count: samples });
+        }
 
         columns.strand = (matches!(emitter.renderer, Renderer::Ribbon(_)) && !is_child).then(|| columns.add(1));
 
@@ -112,7 +124,7 @@ impl Plan {
             emits,
             is_child,
             local,
-            sized_in_pixels: matches!(&emitter.renderer, Renderer::PointSprite(sprite) if sprite.sizing == Sizing::Pixels),
+            sized_in_pixels,
             schedule: Schedule::new(emitter, calendar, fields),
             cap: Some(emission.cap).filter(|&cap| cap > 0 && emitter.enabled),
             skips_retired: false,
@@ -131,8 +143,10 @@ impl Plan {
             columns,
             movers,
             colliders,
-            painters_need_detail: painters.iter().any(Painter::needs_detail),
-            painters,
+            carried,
+            points_along_velocity,
+            appearance_needs_detail: appearance.iter().any(Appearance::needs_detail),
+            appearance,
             children,
         })
     }
@@ -141,6 +155,12 @@ impl Plan {
     #[inline]
     pub fn is_stepped(&self) -> bool {
         self.columns.previous.is_some()
+    }
+
+    /// The forces, and the other modules that move particles.
+    #[inline]
+    pub fn forces_and_others(&self) -> (&[Mover], &[Mover]) {
+        self.movers.split_at(self.movers.partition_point(|mover| mover.stage() == Stage::Force))
     }
 
     /// How long a dead particle stays for its trail to run out.
@@ -175,27 +195,15 @@ fn history(trail: &Trail, calendar: &Calendar, columns: &mut Columns) -> History
     History { column: columns.add(3 * samples), samples, stride, duration }
 }
 
-impl Looks {
-    fn new(effect: &Effect, emitter: &Emitter, fields: &mut Fields<'_>, columns: &mut Columns) -> Self {
-        let links = effect.emitters.iter().flat_map(Emitter::active_modules).filter_map(|module| match &module.kind {
-            ModuleKind::SubEmitter(link) if link.emitter.0 == Some(emitter.id) => Some(link),
-            _ => None,
-        });
-        let (inherits_size, inherits_color) =
-            links.fold((false, false), |(size, color), link| (size || link.inherit_size, color || link.inherit_color));
-        let mut keep = |value: &Value, kind: Kind, limit: Limit, inherited: bool| Kept {
-            field: fields.add(value, kind, limit),
-            column: (inherited || value.is_animated()).then(|| columns.add(kind.components())),
-        };
-        Self {
-            size: keep(&emitter.size, Kind::Number, POSITIVE, inherits_size),
-            size_axes: keep(&emitter.size_axes, Kind::Vector, [0.0, 1e3], false),
-            rotation: keep(&emitter.rotation, Kind::Number, SIGNED, false),
-            spin: keep(&emitter.spin, Kind::Number, SIGNED, false),
-            tilt: keep(&emitter.tilt, Kind::Vector, SIGNED, false),
-            tumble: keep(&emitter.tumble, Kind::Vector, SIGNED, false),
-            color: keep(&emitter.color, Kind::Color, SHARE, inherits_color),
-            opacity: keep(&emitter.opacity, Kind::Number, SHARE, false),
+/// Whether any parent passes on its size to the emitter's particles, and whether any passes on its colour.
+fn inherited_looks(effect: &Effect, emitter: &Emitter) -> [bool; 2] {
+    let mut inherits = [false; 2];
+    for module in effect.emitters.iter().flat_map(Emitter::active_modules) {
+        if let ModuleKind::SubEmitter(link) = &module.kind
+            && link.emitter.0 == Some(emitter.id)
+        {
+            inherits = [inherits[0] || link.inherit_size, inherits[1] || link.inherit_color];
         }
     }
+    inherits
 }

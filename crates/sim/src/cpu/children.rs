@@ -4,7 +4,7 @@ use glam::Vec3;
 use motefx_effect::model::Trigger;
 
 use super::evaluate::Showing;
-use super::events::{Happening, happening, impact};
+use super::events::{GroupEvents, events_of, impact};
 use super::pool::{Group, Pool, Row};
 use super::spawn::{Newborn, fill};
 use super::step::Stint;
@@ -17,7 +17,7 @@ use crate::pose::Pose;
 use crate::random::uniform;
 
 /// Gathers children until they fill a group of their pool, so that they are launched sixteen at a time.
-struct Nursery<'a, S: Simd> {
+struct ChildQueue<'a, S: Simd> {
     pool: Pool<'a>,
     plan: &'a Plan,
     state: &'a EmitterState,
@@ -48,18 +48,19 @@ pub fn bear<S: Simd>(
             lead: splat(simd, 0.0),
             ordinal: Ordinal { number: bits, count: link.count },
             axes: [ones; 3],
+            scale: splat(simd, state.latched.pool_from_emitter.scale),
             centre: ones,
             velocity: ones,
             size: ones.x,
             tint: ones,
         };
         let child_from_parent = state.latched.pool_from_world.after(&parents.latched.world_from_pool);
-        let mut nursery = Nursery { pool, plan, state, link, waiting, count: 0, child_from_parent };
+        let mut queue = ChildQueue { pool, plan, state, link, waiting, count: 0, child_from_parent };
         for (group, used) in parents.groups() {
             if link.trigger != Trigger::Path {
-                let mut event = happening(simd, parents, group, link.trigger);
+                let mut event = events_of(simd, parents, group, link.trigger);
                 event.lanes &= used & event.number.simd_le(link.collisions as i32).to_bitmask();
-                nursery.receive(parents, group, &event);
+                queue.receive(parents, group, &event);
                 continue;
             }
             // Along the path, events fall at every whole number of intervals of age.
@@ -71,11 +72,11 @@ pub fn bear<S: Simd>(
                 if lanes == 0 {
                     break;
                 }
-                nursery.receive(parents, group, &Happening { lanes, age, number });
+                queue.receive(parents, group, &GroupEvents { lanes, age, number });
                 number += 1;
             }
         }
-        nursery.launch();
+        queue.launch();
     });
 }
 
@@ -90,16 +91,16 @@ fn divide<S: Simd>(ages: I<S>, divisor: i32) -> I<S> {
     rest.simd_lt(0).select(guess - 1, rest.simd_ge(divisor).select(guess + 1, guess))
 }
 
-impl<S: Simd> Nursery<'_, S> {
+impl<S: Simd> ChildQueue<'_, S> {
     #[inline(always)]
-    fn receive(&mut self, parents: &Showing<'_>, group: &[Row], event: &Happening<S>) {
+    fn receive(&mut self, parents: &Showing<'_>, group: &[Row], event: &GroupEvents<S>) {
         if event.lanes != 0 {
             kernel!(event.age.simd, self.receive_some(parents, group, event));
         }
     }
 
     #[inline(always)]
-    fn receive_some(&mut self, parents: &Showing<'_>, group: &[Row], event: &Happening<S>) {
+    fn receive_some(&mut self, parents: &Showing<'_>, group: &[Row], event: &GroupEvents<S>) {
         let (simd, link, pose) = (event.age.simd, self.link, self.child_from_parent);
         let parent = parents.at(group, event.age);
         let (position, heading) =

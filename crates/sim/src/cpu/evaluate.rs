@@ -1,12 +1,12 @@
 //! Particles at an exact time. Drawing, events, bounds and inspection all see them through this, and it alters nothing.
 
 use super::pool::{Group, Row};
-use super::step::{Stint, lifetime};
+use super::step::{SHORTEST_STEP, Stint, lifetime};
 use crate::compile::columns::{BORN, END, KEY, POSITION, SERIAL, VELOCITY};
 use crate::compile::{Kept, Plan, Slot};
 use crate::lanes::*;
-use crate::modules::Stage;
-use crate::play::{EmitterState, Latched, Tick};
+use crate::modules::Drawn;
+use crate::play::{EmitterState, Latched, SizeScale, Tick};
 use crate::random::uniform_lanes;
 use crate::time::SECONDS_PER_UNIT;
 
@@ -23,54 +23,11 @@ pub struct Showing<'a> {
     pub back: i32,
     /// The number of the next birth at the time shown.
     pub next_serial: u64,
-}
-
-/// Particles as they are at some age, in pool space.
-#[derive(Clone, Copy)]
-pub struct Drawn<S: Simd> {
-    /// The age asked for, in units. All the rest follows from it.
-    pub units: I<S>,
-    pub key: U<S>,
-    pub position: V3<S>,
-    pub velocity: V3<S>,
-    /// In seconds, and as a share of their lives.
-    pub age: F<S>,
-    pub t: F<S>,
-    /// The seconds that they have been turning for.
-    pub turning: F<S>,
-    /// Before the emitter's scale.
-    pub size: F<S>,
-    pub size_axes: V3<S>,
-    /// sRGB and alpha.
-    pub color: [F<S>; 4],
-    /// In degrees.
-    pub rotation: F<S>,
+    sizes: SizeScale<'a>,
 }
 
 /// How many groups are evaluated together. Their results must stay in the nearest cache.
 pub const BLOCK: usize = 8;
-
-impl<S: Simd> Drawn<S> {
-    /// Room for [`Showing::evaluate`] to fill, for particles of this age in units.
-    #[inline(always)]
-    pub fn blank(units: I<S>) -> Self {
-        let zero = splat(units.simd, 0.0);
-        let vector = V3::new(zero, zero, zero);
-        Self {
-            units,
-            key: zero.bitcast(),
-            position: vector,
-            velocity: vector,
-            age: zero,
-            t: zero,
-            turning: zero,
-            size: zero,
-            size_axes: vector,
-            color: [zero; 4],
-            rotation: zero,
-        }
-    }
-}
 
 impl Kept {
     #[inline(always)]
@@ -117,18 +74,29 @@ impl<'a> Showing<'a> {
         back: i32,
     ) -> Self {
         let (latched, next_serial) = (&state.latched, state.next_serial(back.into()));
-        Self { plan, latched, slots: latched.slots(plan), rows, len, tick_end, tick_length, back, next_serial }
+        Self {
+            plan,
+            latched,
+            slots: latched.slots(plan),
+            rows,
+            len,
+            tick_end,
+            tick_length,
+            back,
+            next_serial,
+            sizes: state.size_scale(plan),
+        }
     }
 
-    /// At the end of a tick that is being run.
+    /// At the end of a tick that is being run. Sizes are left unscaled, as children inherit them.
     pub fn in_tick(plan: &'a Plan, state: &'a EmitterState, pool: (usize, &'a [Row]), tick: &Tick) -> Self {
-        Self::new(plan, state, pool, tick.end, tick.length, 0)
+        Self { sizes: SizeScale::Shared(1.0), ..Self::new(plan, state, pool, tick.end, tick.length, 0) }
     }
 
-    /// What sizes are multiplied by in the world.
+    /// What evaluated sizes are multiplied by in the world.
     #[inline(always)]
     pub fn size_scale(&self) -> f32 {
-        if self.plan.sized_in_pixels { 1.0 } else { self.latched.world_from_emitter.scale }
+        self.sizes.shared()
     }
 
     /// Each group, with the bits of its lanes that are in use.
@@ -177,7 +145,7 @@ impl<'a> Showing<'a> {
     /// for during the arithmetic, since asking for too much at once stalls it.
     #[inline(always)]
     pub fn evaluate<S: Simd>(&self, simd: S, groups: &[&[Row]], soon: &[Row], block: &mut [Drawn<S>], detailed: bool) {
-        let (plan, detailed) = (self.plan, detailed || self.plan.painters_need_detail);
+        let (plan, detailed) = (self.plan, detailed || self.plan.appearance_needs_detail);
         kernel!(simd, {
             let block = &mut block[..groups.len()];
             for (drawn, group) in block.iter_mut().zip(groups) {
@@ -197,10 +165,33 @@ impl<'a> Showing<'a> {
                 None => self.place_in_flight(groups, soon, block, detailed),
             }
             self.recall_looks(groups, block, detailed);
-            for painter in &plan.painters {
-                painter.apply(self.slots, self.latched.pool_from_emitter.scale, block);
+            for module in &plan.appearance {
+                module.apply(self.slots, self.latched.pool_from_emitter.scale, block);
+            }
+            if !matches!(self.sizes, SizeScale::Shared(_)) {
+                kernel!(simd, self.scale_as_born(groups, block));
             }
         });
+    }
+
+    #[inline(always)]
+    fn scale_as_born<S: Simd>(&self, groups: &[&[Row]], block: &mut [Drawn<S>]) {
+        for (drawn, group) in block.iter_mut().zip(groups) {
+            let (simd, now) = (drawn.key.simd, self.tick_end as i32);
+            match self.sizes {
+                SizeScale::Shared(_) => {}
+                SizeScale::Column(column) => drawn.size *= group.number(simd, column),
+                SizeScale::AtBirth(history, own) => {
+                    let (born, mut scale) = (to_float(group.whole(simd, BORN) - now), splat(simd, 0.0));
+                    for (index, [from, to, first, last]) in history.lines(now, own).enumerate() {
+                        let along = first + (last - first) * ((born - from).max(0.0) / (to - from).max(1.0));
+                        let reached = born.simd_gt(from) | Mask::splat(simd, index == 0);
+                        scale = born.simd_ge(to).select(splat(simd, last), reached.select(along, scale));
+                    }
+                    drawn.size *= scale;
+                }
+            }
+        }
     }
 
     /// Asks for the rows that drawing reads of the first group of `soon`, and moves on to the next.
@@ -235,8 +226,7 @@ impl<'a> Showing<'a> {
         previous: usize,
         detailed: bool,
     ) {
-        // Where something other than momentum moves particles, their velocity is what the move shows.
-        let carried = self.plan.movers.last().is_some_and(|mover| mover.stage() >= Stage::Pace);
+        let (carried, heading) = (self.plan.carried, self.plan.columns.heading);
         for (drawn, group) in block.iter_mut().zip(groups) {
             self.prefetch_group(&mut soon);
             let simd = drawn.key.simd;
@@ -246,8 +236,12 @@ impl<'a> Showing<'a> {
             drawn.position = position
                 - shift * (to_float((stint.from + stint.length - drawn.units).max(0).min(stint.length)) * per_unit);
             if detailed {
-                let shown = stint.length.simd_gt(if carried { 16 } else { i32::MAX });
+                let shown = stint.length.simd_gt(if carried { SHORTEST_STEP } else { i32::MAX });
                 drawn.velocity = V3::select(shown, shift * (per_unit / SECONDS_PER_UNIT), group.vector(simd, VELOCITY));
+                if let (true, Some(column)) = (carried, heading) {
+                    let newborn = stint.age.simd_le(SHORTEST_STEP);
+                    drawn.velocity = V3::select(newborn, group.vector(simd, column), drawn.velocity);
+                }
             }
         }
     }

@@ -38,7 +38,7 @@ pub enum EventKind {
 }
 
 /// The particles of a group that something happened to.
-pub struct Happening<S: Simd> {
+pub struct GroupEvents<S: Simd> {
     pub lanes: u64,
     /// Their ages then, in units.
     pub age: I<S>,
@@ -48,19 +48,19 @@ pub struct Happening<S: Simd> {
 
 /// A particle's births, deaths or collisions in the last tick. Each has at most one of a kind.
 #[inline(always)]
-pub fn happening<S: Simd>(simd: S, particles: &Showing<'_>, group: &[Row], trigger: Trigger) -> Happening<S> {
+pub fn events_of<S: Simd>(simd: S, particles: &Showing<'_>, group: &[Row], trigger: Trigger) -> GroupEvents<S> {
     let stint = Stint::new(simd, group, particles.tick_end as i32, particles.tick_length);
     let zero = I::splat(simd, 0);
     let (age, number) = match (trigger, &particles.plan.columns.contact) {
         (Trigger::Birth, _) => (zero, zero),
         (Trigger::Death, _) => (group.whole(simd, END) - group.whole(simd, BORN), zero),
-        (_, Some(contact)) => {
-            (group.whole(simd, contact.age), group.whole(simd, contact.hits) & (ContactColumns::STUCK - 1))
+        (Trigger::Collision, Some(contact)) => {
+            (group.whole(simd, contact.age), group.whole(simd, contact.hits) & ContactColumns::COUNT)
         }
-        (_, None) => return Happening { lanes: 0, age: zero, number: zero },
+        (Trigger::Collision, None) | (Trigger::Path, _) => return GroupEvents { lanes: 0, age: zero, number: zero },
     };
     let in_tick = age.simd_le(stint.age) & age.simd_gt(stint.age - particles.tick_length);
-    Happening { lanes: (in_tick & lifetime(simd, particles.plan, group).simd_gt(0)).to_bitmask(), age, number }
+    GroupEvents { lanes: (in_tick & lifetime(simd, particles.plan, group).simd_gt(0)).to_bitmask(), age, number }
 }
 
 /// The point and the normal of each particle's latest impact.
@@ -80,7 +80,7 @@ pub fn report<S: Simd>(simd: S, particles: &Showing<'_>, events: &mut Vec<Event>
     kernel!(simd, {
         for (group, used) in particles.groups() {
             for (kind, trigger) in [(EventKind::Collision, Trigger::Collision), (EventKind::Death, Trigger::Death)] {
-                let Happening { lanes, age, .. } = happening(simd, particles, group, trigger);
+                let GroupEvents { lanes, age, .. } = events_of(simd, particles, group, trigger);
                 if lanes & used == 0 {
                     continue;
                 }

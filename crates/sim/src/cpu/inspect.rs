@@ -149,6 +149,7 @@ impl Instance {
         let requests = self.input.requests.capacity() * size_of::<(usize, u32, crate::pose::Pose)>();
         size_of_val(self)
             + size_of_val(&self.input.parameters[..])
+            + self.input.parameter_speeds.allocated_bytes()
             + requests
             + self.shards.iter().map(in_shard).sum::<usize>()
     }

@@ -6,8 +6,10 @@
 
 mod child_cap;
 mod children;
+mod contacts;
 mod evaluate;
 mod events;
+mod heading;
 mod inspect;
 mod pool;
 mod spawn;
@@ -16,15 +18,18 @@ mod step;
 use std::sync::Arc;
 
 use child_cap::ChildCap;
-pub use evaluate::{BLOCK, Drawn, Showing};
+pub use evaluate::{BLOCK, Showing};
 pub use events::{Event, EventKind};
+#[cfg(feature = "gpu")]
+pub use heading::{LEAST_SPEED, TURNING_SPEED};
 pub use inspect::{Bounds, EmitterStats, ParticleState};
 pub use pool::{Group, Row};
 use pool::{Head, Pool};
+#[cfg(feature = "gpu")]
+pub use step::{SHORTEST_STEP, TRIAL_STEP};
 
 use crate::compile::Plan;
 use crate::lanes::{LANES, Width};
-use crate::modules::{Placed, Scene};
 use crate::play::{Birth, EmitterState, Latched, Pools, Tick};
 use crate::{Instance, PlayError, Program};
 
@@ -58,8 +63,6 @@ pub struct CpuPools {
     pub(crate) width: Width,
     /// Which of how many shards this is. It takes the births whose numbers leave that remainder.
     shard: [u32; 2],
-    /// Room for the colliders of the emitter that is being stepped.
-    placed: Vec<Placed>,
     events: Vec<Event>,
     missed_events: u64,
     clock: Option<fn() -> u64>,
@@ -111,7 +114,6 @@ impl CpuPools {
             heads: heads.collect::<Option<_>>().ok_or(no_memory)?,
             width: Width::detect(options.vector_bits.unwrap_or(u32::MAX)),
             shard,
-            placed: Vec::with_capacity(program.plans.iter().map(|plan| plan.colliders.len()).max().unwrap_or(0)),
             events,
             missed_events: 0,
             clock: options.clock,
@@ -160,7 +162,6 @@ impl CpuPools {
         size_of_val(&self.words[..])
             + size_of_val(&self.heads[..])
             + self.heads.iter().flat_map(|head| &head.child_cap).map(ChildCap::allocated_bytes).sum::<usize>()
-            + self.placed.capacity() * size_of::<Placed>()
             + self.events.capacity() * size_of::<Event>()
     }
 }
@@ -237,13 +238,11 @@ impl CpuPools {
         if !plan.is_stepped() {
             return;
         }
-        let Self { words, heads, placed, width, .. } = self;
-        let (head, scene) = (&heads[plan.index], Scene::new(plan, state, tick.phase_time));
+        let Self { words, heads, width, .. } = self;
+        let head = &heads[plan.index];
         let all_rows: &mut [Row] = bytemuck::pod_align_to_mut(words).1;
         let rows = &mut all_rows[head.rows.start..][..head.len.div_ceil(LANES) * plan.columns.count];
-        placed.clear();
-        placed.extend(plan.colliders.iter().map(|collider| collider.place(&scene)));
-        with_simd!(*width, simd => step::step(simd, rows, head.len, plan, &scene, placed, tick));
+        with_simd!(*width, simd => step::step(simd, rows, head.len, plan, state, tick));
     }
 
     /// Gives birth to the emitter's children, and tells the game of its deaths and collisions.

@@ -1,8 +1,10 @@
 //! Filling the slots of newborn particles.
 
+use motefx_effect::param::Kind;
+
 use super::pool::{Group, Pool, Row};
-use crate::compile::columns::{BORN, END, KEY, POSITION, SERIAL, VELOCITY};
-use crate::compile::{Kept, Plan, Slot};
+use crate::compile::columns::{BORN, END, KEY, POSITION, SERIAL, StoredLook, VELOCITY};
+use crate::compile::{Plan, Slot};
 use crate::lanes::*;
 use crate::modules::Ordinal;
 use crate::play::{AGE_BITS, Birth, Latched, Tick};
@@ -18,8 +20,9 @@ pub struct Newborn<S: Simd> {
     /// How much earlier the birth really was, in seconds.
     pub lead: F<S>,
     pub ordinal: Ordinal<S>,
-    /// The shape's axes, with its scale, and its centre.
+    /// The shape's axes with its scale, that scale alone, and its centre.
     pub axes: [V3<S>; 3],
+    pub scale: F<S>,
     pub centre: V3<S>,
     /// What they inherit.
     pub velocity: V3<S>,
@@ -62,6 +65,7 @@ pub fn spawn_run<S: Simd>(
                 lead: to_float((age & ((1 << AGE_BITS) - 1)).bitcast()) * (SECONDS_PER_UNIT / (1 << AGE_BITS) as f32),
                 ordinal: Ordinal { number, count: run.count },
                 axes: [V3::splat(simd, first_axes[0]), V3::splat(simd, first_axes[1]), V3::splat(simd, first_axes[2])],
+                scale: splat(simd, poses[0].scale),
                 centre: V3::splat(simd, poses[0].position),
                 velocity: V3::splat(simd, *velocity) * plan.inherit_velocity.number(latched.slots(plan), key),
                 size: splat(simd, 1.0),
@@ -70,6 +74,7 @@ pub fn spawn_run<S: Simd>(
             if moving {
                 let share = to_float(number.bitcast()) / (run.count - 1).max(1) as f32;
                 newborn.centre += V3::splat(simd, poses[1].position - poses[0].position) * share;
+                newborn.scale += (poses[1].scale - poses[0].scale) * share;
                 for ((axis, first), last) in newborn.axes.iter_mut().zip(first_axes).zip(poses[1].axes()) {
                     *axis += V3::splat(simd, last - first) * share;
                 }
@@ -121,7 +126,7 @@ pub fn fill<S: Simd>(
         group.merge_vector(mask, POSITION, position);
         group.merge_vector(mask, VELOCITY, velocity);
         if columns.count > VELOCITY + 3 {
-            kernel!(simd, fill_optional(group, mask, plan, slots, newborn, life, position));
+            kernel!(simd, fill_optional(group, mask, plan, slots, newborn, life, [position, velocity]));
         }
     });
 }
@@ -134,9 +139,9 @@ fn fill_optional<S: Simd>(
     slots: &[Slot],
     newborn: &Newborn<S>,
     life: I<S>,
-    position: V3<S>,
+    [position, velocity]: [V3<S>; 2],
 ) {
-    let (key, columns, looks) = (newborn.key, &plan.columns, &plan.looks);
+    let (key, columns) = (newborn.key, &plan.columns);
     if let Some(column) = columns.life {
         group.merge(mask, column, life.bitcast());
     }
@@ -151,22 +156,22 @@ fn fill_optional<S: Simd>(
             group.merge_vector(mask, history.column + 3 * sample, position);
         }
     }
-    let one = splat(key.simd, 1.0);
-    for (Kept { field, column }, factor) in
-        [(looks.size, newborn.size), (looks.rotation, one), (looks.spin, one), (looks.opacity, one)]
-    {
-        if let Some(column) = column {
+    if let Some(column) = columns.heading {
+        group.merge_vector(mask, column, velocity);
+    }
+    if let Some(column) = columns.birth_scale {
+        group.merge(mask, column, newborn.scale.bitcast());
+    }
+    for &StoredLook { field, column, kind, inherited } in &columns.looks {
+        if kind == Kind::Color {
+            let [red, green, blue, alpha] = field.color(slots, key);
+            group.merge_vector(mask, column, V3::new(red, green, blue) * newborn.tint);
+            group.merge(mask, column + 3, alpha.bitcast());
+        } else if kind == Kind::Vector {
+            group.merge_vector(mask, column, field.vector(slots, key));
+        } else {
+            let factor = if inherited { newborn.size } else { splat(key.simd, 1.0) };
             group.merge(mask, column, (field.number(slots, key) * factor).min(1e9).bitcast());
         }
-    }
-    for Kept { field, column } in [looks.size_axes, looks.tilt, looks.tumble] {
-        if let Some(column) = column {
-            group.merge_vector(mask, column, field.vector(slots, key));
-        }
-    }
-    if let Some(column) = looks.color.column {
-        let [red, green, blue, alpha] = looks.color.field.color(slots, key);
-        group.merge_vector(mask, column, V3::new(red, green, blue) * newborn.tint);
-        group.merge(mask, column + 3, alpha.bitcast());
     }
 }

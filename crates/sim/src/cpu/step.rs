@@ -2,13 +2,20 @@
 
 use glam::Vec3;
 
+use super::contacts::{Passage, carry_stuck, record};
+use super::heading;
 use super::pool::{Group, Row};
 use crate::compile::columns::{BORN, END, KEY, POSITION, VELOCITY};
 use crate::compile::{ContactColumns, Plan};
 use crate::lanes::*;
-use crate::modules::{Contacts, Motion, Placed, Scene, Stage, collide};
-use crate::play::Tick;
+use crate::modules::{Motion, Mover, Scene};
+use crate::play::{EmitterState, Tick};
 use crate::time::SECONDS_PER_UNIT;
+
+/// A step of no more units than this is too short for its move to show a velocity.
+pub const SHORTEST_STEP: i32 = 16;
+/// The units in the trial step that finds the velocity of a particle so young.
+pub const TRIAL_STEP: i32 = 360;
 
 /// The part of a tick that particles are alive for, as ages in units.
 #[derive(Clone, Copy)]
@@ -39,24 +46,17 @@ pub fn lifetime<S: Simd>(simd: S, plan: &Plan, group: &[Row]) -> I<S> {
 }
 
 #[inline]
-pub fn step<S: Simd>(
-    simd: S,
-    rows: &mut [Row],
-    len: usize,
-    plan: &Plan,
-    scene: &Scene<'_>,
-    placed: &[Placed],
-    tick: &Tick,
-) {
-    let Some(previous) = plan.columns.previous else { return };
-    let (forces, others) = plan.movers.split_at(plan.movers.partition_point(|mover| mover.stage() == Stage::Force));
-    let sample = plan.columns.history.filter(|history| tick.number % history.stride == 0);
+pub fn step<S: Simd>(simd: S, rows: &mut [Row], len: usize, plan: &Plan, state: &EmitterState, tick: &Tick) {
+    let (columns, movers) = (&plan.columns, plan.forces_and_others());
+    let Some(previous) = columns.previous else { return };
+    let (scene, obstacles) = (&state.latched.scene(plan, state.seed, tick.phase_time), state.obstacles(plan, tick));
+    let sample = columns.history.filter(|history| tick.number % history.stride == 0);
     let sample = sample.map(|history| history.column_of(tick.number / history.stride));
     kernel!(simd, {
         for index in 0..len.div_ceil(LANES) {
-            let (group, later) = rows[index * plan.columns.count..].split_at_mut(plan.columns.count);
-            if let Some(soon) = later.get(plan.columns.count..2 * plan.columns.count) {
-                prefetch(&soon[..plan.columns.drawn + usize::from(plan.columns.contact.is_some())]);
+            let (group, later) = rows[index * columns.count..].split_at_mut(columns.count);
+            if let Some(soon) = later.get(columns.count..2 * columns.count) {
+                prefetch(&soon[..columns.drawn + usize::from(columns.contact.is_some())]);
                 prefetch(sample.map_or(&[], |column| &soon[column..column + 3]));
             }
             let used = lane_numbers(simd).simd_lt((len - index * LANES).min(LANES) as i32);
@@ -64,52 +64,97 @@ pub fn step<S: Simd>(
             // The spare lanes of the last group hold leftovers, which must not wander off into slow arithmetic.
             stint.length = used.select(stint.length, I::splat(simd, 0));
             let (start, velocity) = (group.vector(simd, POSITION), group.vector(simd, VELOCITY));
-            let (from, length) = (to_float(stint.from), to_float(stint.length));
-            let (time, per_life) = (length * SECONDS_PER_UNIT, 1.0 / to_float(lifetime(simd, plan, group).max(1)));
-            let mut motion = Motion {
-                key: group.bits(simd, KEY),
-                t: (from + length * 0.5) * per_life,
-                t_span: length * per_life,
-                age: from * SECONDS_PER_UNIT,
-                time,
-                start,
-                shift: velocity * time,
-                velocity,
-                acceleration: V3::splat(simd, Vec3::ZERO),
-                drag: splat(simd, 0.0),
-            };
-            for force in forces {
-                force.apply(scene, &mut motion);
-            }
-            let (shift, after) = Flight::dragged(time, motion.drag).apply(velocity, motion.acceleration);
-            (motion.shift, motion.velocity) = (shift.within(FARTHEST), flush(after.within(FARTHEST)));
-            for mover in others {
-                mover.apply(scene, &mut motion);
-            }
-            let mut moves = stint.length.simd_gt(0);
-            if let Some(contact) = &plan.columns.contact {
+            let mut motion = integrate(plan, movers, scene, group, [stint.from, stint.length]);
+            let (alive, none) = (stint.length.simd_gt(0), Mask::splat(simd, false));
+            let (mut moves, mut hits, mut newly_stuck) = (alive, I::splat(simd, 0), none);
+            if let Some(contact) = &columns.contact {
                 motion.shift = motion.shift.within(FARTHEST);
-                let hits = group.whole(simd, contact.hits);
+                hits = group.whole(simd, contact.hits);
                 let just_born = used & stint.age.simd_eq(0) & lifetime(simd, plan, group).simd_gt(0);
                 moves = (moves | just_born) & hits.simd_lt(ContactColumns::STUCK);
+                let ahead = to_float(stint.age.min(tick.length)) * (1.0 / tick.length as f32);
                 let gain = motion.velocity - velocity;
                 kernel!(simd, {
-                    if let Some(contacts) =
-                        collide((&plan.colliders, placed), scene, &mut motion, gain, moves, hits.simd_eq(0))
+                    if let Some(contacts) = obstacles.collide(scene, &mut motion, (gain, ahead), moves, hits.simd_eq(0))
                     {
-                        record(group, contact, &contacts, &stint, tick.length);
+                        record(group, (columns, contact), &contacts, &stint, tick.length);
+                        newly_stuck = contacts.stuck;
                     }
                 });
             }
+            if let Some(column) = columns.heading {
+                kernel!(simd, {
+                    let (mut heading, newborn) = (group.vector(simd, column), used & stint.age.simd_le(SHORTEST_STEP));
+                    let keeps = newborn | (newly_stuck & heading.dot(heading).simd_gt(0.0));
+                    let seen = seen_velocity(plan, start, &motion);
+                    let updated = heading::updated(heading, seen, [velocity, motion.velocity], scene.scale());
+                    heading = V3::select(moves & alive & !keeps, updated, heading);
+                    if newborn.any_true() {
+                        let span = [I::splat(simd, 0), newborn.select(I::splat(simd, TRIAL_STEP), I::splat(simd, 0))];
+                        let seen = seen_velocity(plan, start, &integrate(plan, movers, scene, group, span));
+                        heading = V3::select(newborn & seen.dot(seen).simd_gt(0.0), seen.within(FARTHEST), heading);
+                    }
+                    group.set_vector(column, heading);
+                });
+            }
             let end = V3::select(moves, (motion.start + motion.shift).within(FARTHEST), start);
-            group.set_vector(previous, start);
-            group.set_vector(POSITION, end);
-            group.set_vector(VELOCITY, V3::select(moves, motion.velocity, velocity));
+            let mut passage = Passage { start, end, velocity: V3::select(moves, motion.velocity, velocity) };
+            let stuck = alive & hits.simd_ge(ContactColumns::STUCK);
+            if columns.contact.is_some() && stuck.any_true() {
+                kernel!(simd, carry_stuck(group, columns.heading, &obstacles, (stuck, hits), &mut passage));
+            }
+            group.set_vector(previous, passage.start);
+            group.set_vector(POSITION, passage.end);
+            group.set_vector(VELOCITY, passage.velocity);
             if let Some(column) = sample {
-                group.set_vector(column, end);
+                group.set_vector(column, passage.end);
             }
         }
     });
+}
+
+/// A step from the age `from`, of `length` units, that meets nothing.
+#[inline(always)]
+fn integrate<S: Simd>(
+    plan: &Plan,
+    (forces, others): (&[Mover], &[Mover]),
+    scene: &Scene<'_>,
+    group: &[Row],
+    [from, length]: [I<S>; 2],
+) -> Motion<S> {
+    let (simd, from, length) = (from.simd, to_float(from), to_float(length));
+    let (time, per_life) = (length * SECONDS_PER_UNIT, 1.0 / to_float(lifetime(simd, plan, group).max(1)));
+    let velocity = group.vector(simd, VELOCITY);
+    let mut motion = Motion {
+        key: group.bits(simd, KEY),
+        t: (from + length * 0.5) * per_life,
+        t_span: length * per_life,
+        age: from * SECONDS_PER_UNIT,
+        time,
+        start: group.vector(simd, POSITION),
+        shift: velocity * time,
+        velocity,
+        acceleration: V3::splat(simd, Vec3::ZERO),
+        drag: splat(simd, 0.0),
+    };
+    for force in forces {
+        force.apply(scene, &mut motion);
+    }
+    let (shift, after) = Flight::dragged(time, motion.drag).apply(velocity, motion.acceleration);
+    (motion.shift, motion.velocity) = (shift.within(FARTHEST), flush(after.within(FARTHEST)));
+    for mover in others {
+        mover.apply(scene, &mut motion);
+    }
+    motion
+}
+
+/// The velocity that a step from `start` is seen to have.
+#[inline(always)]
+fn seen_velocity<S: Simd>(plan: &Plan, start: V3<S>, motion: &Motion<S>) -> V3<S> {
+    if !plan.carried {
+        return motion.velocity;
+    }
+    ((motion.start - start) + motion.shift) * (1.0 / motion.time.max(TINY))
 }
 
 /// Rounds away what drag leaves of a velocity before it turns subnormal, where processors are slow and GPUs differ.
@@ -117,31 +162,4 @@ pub fn step<S: Simd>(
 fn flush<S: Simd>(velocity: V3<S>) -> V3<S> {
     const NUDGE: Vec3 = Vec3::splat(1e-8);
     (velocity + NUDGE) - NUDGE
-}
-
-#[inline(always)]
-fn record<S: Simd>(
-    group: &mut [Row],
-    columns: &ContactColumns,
-    contacts: &Contacts<S>,
-    stint: &Stint<S>,
-    tick_length: i32,
-) {
-    let simd = stint.age.simd;
-    // An event must fall inside this tick, which begins just after the age that older particles start it at.
-    let earliest = stint.from + stint.age.simd_ge(tick_length).select(I::splat(simd, 1), I::splat(simd, 0));
-    let hit_age = (stint.from + to_whole(contacts.share * to_float(stint.length) + 0.5)).max(earliest);
-    let death_age = (stint.from + to_whole(contacts.lived * to_float(stint.length) + 0.5)).max(earliest);
-    let hits = group.whole(simd, columns.hits);
-    let hits = contacts.hit.select((hits + 1).min(ContactColumns::STUCK - 1), hits);
-    group.set_bits(columns.hits, contacts.stuck.select(hits | ContactColumns::STUCK, hits).bitcast());
-    group.merge(contacts.hit, columns.age, hit_age.bitcast());
-    group.merge_vector(contacts.hit, columns.position, contacts.position);
-    group.merge_vector(contacts.hit, columns.normal, contacts.normal);
-    group.merge(
-        contacts.stuck | contacts.resting,
-        columns.rest_age,
-        group.whole(simd, columns.rest_age).min(stint.age).bitcast(),
-    );
-    group.merge(contacts.killed, END, (group.whole(simd, BORN) + death_age).bitcast());
 }

@@ -5,9 +5,10 @@ use motefx_effect::model::Sizing;
 
 use super::shading::shading;
 use super::{Geometry, Layer, Shading};
-use crate::compile::{Form, LayerPlan};
-use crate::cpu::{Drawn, Group, Showing};
+use crate::compile::{ContactColumns, Form, LayerPlan};
+use crate::cpu::{Group, Showing};
 use crate::lanes::*;
+use crate::modules::Drawn;
 use crate::{Bounds, Instance};
 
 impl Instance {
@@ -53,7 +54,7 @@ fn of_layer<S: Simd>(simd: S, showing: &Showing<'_>, layer: &Layer, plan: &Layer
         let (mask, drawn) = (Mask::from_bitmask(simd, present & used), showing.at(group, age));
         let mut radius = radius(showing, layer, plan, shading, &drawn);
         if let Form::Beam(_, beam) = &plan.form {
-            radius += beam.jitter.number(slots, drawn.key) * (1.42 * showing.size_scale());
+            radius += beam.jitter.number(slots, drawn.key) * (1.42 * showing.latched.world_from_emitter.scale);
             let frame = showing.latched.pool_from(beam.frame);
             let end = beam.end.vector(slots, drawn.key).turned(frame.axes()) + frame.position;
             // Far-off steps on the way there leave their rounding behind.
@@ -68,6 +69,15 @@ fn of_layer<S: Simd>(simd: S, showing: &Showing<'_>, layer: &Layer, plan: &Layer
                     group.vector(simd, history.column + 3 * sample).turned(pose.axes()) + pose.position,
                     radius,
                 );
+            }
+            if let Some((impacts, contact)) = showing.plan.columns.impacts.zip(showing.plan.columns.contact) {
+                let hits = group.whole(simd, contact.hits) & ContactColumns::COUNT;
+                let oldest = age - (history.duration + history.stride * i64::from(showing.tick_length)) as i32;
+                for number in 1..=impacts.count as i32 {
+                    let column = impacts.column_of(number as u32);
+                    let shown = mask & hits.simd_ge(number) & group.whole(simd, column).simd_ge(oldest);
+                    extent.include(shown, group.vector(simd, column + 1).turned(pose.axes()) + pose.position, radius);
+                }
             }
         }
     }

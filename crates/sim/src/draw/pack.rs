@@ -7,8 +7,9 @@ use super::{Detail, Particle};
 use crate::Instance;
 use crate::compile::columns::SERIAL;
 use crate::compile::{FlipbookPlan, Form, LayerPlan, Plan};
-use crate::cpu::{BLOCK, CpuPools, Drawn, Group, Row, Showing};
+use crate::cpu::{BLOCK, CpuPools, Group, Row, Showing};
 use crate::lanes::*;
+use crate::modules::Drawn;
 use crate::play::Shard;
 use crate::pose::{Turn, direction};
 use crate::random::{draws, uniform_lanes};
@@ -208,9 +209,9 @@ fn frame_bits<S: Simd>(flipbook: &FlipbookPlan, drawn: &Drawn<S>) -> U<S> {
 
 /// Sixteen quaternions.
 #[derive(Clone, Copy)]
-struct Turns<S: Simd>(V3<S>, F<S>);
+struct Quats<S: Simd>(V3<S>, F<S>);
 
-impl<S: Simd> Turns<S> {
+impl<S: Simd> Quats<S> {
     #[inline(always)]
     fn splat(simd: S, turn: Turn) -> Self {
         Self(V3::splat(simd, turn.axis), splat(simd, turn.w))
@@ -242,26 +243,28 @@ impl<S: Simd> Turns<S> {
 fn detail_words<S: Simd>(showing: &Showing<'_>, layer: &LayerPlan, group: &[Row], drawn: &Drawn<S>) -> [U<S>; 8] {
     let (simd, slots, latched) = (drawn.key.simd, showing.slots, showing.latched);
     let (emitter, axis) = (latched.world_from_emitter.turn, direction(layer.axis.shared_vector(slots)));
-    let velocity = drawn.velocity.within(FARTHEST).turned(latched.world_from_pool.axes());
-    let Turns(vector, w) = match layer.form {
-        Form::Upright => Turns(V3::splat(simd, emitter.apply(axis)), splat(simd, 0.0)),
+    let velocity = showing.drawn_velocity(group, drawn.velocity);
+    let Quats(vector, w) = match layer.form {
+        Form::Upright => Quats(V3::splat(simd, emitter.apply(axis)), splat(simd, 0.0)),
         Form::Lying | Form::Solid { .. } => {
             let looks = &showing.plan.looks;
             let angles = looks.tilt.vector(group, slots, drawn.key)
                 + looks.tumble.vector(group, slots, drawn.key) * drawn.turning;
-            let mut own = Turns::about(Vec3::Z, angles.z)
-                .after(Turns::about(Vec3::Y, angles.y))
-                .after(Turns::about(Vec3::X, angles.x));
+            let mut own = Quats::about(Vec3::Z, angles.z)
+                .after(Quats::about(Vec3::Y, angles.y))
+                .after(Quats::about(Vec3::X, angles.x));
             let base = match layer.form {
                 Form::Solid { align, .. } => {
-                    own = own.after(Turns::about(Vec3::Z, drawn.rotation));
-                    if align { Turns::from_up(velocity.direction()) } else { Turns::splat(simd, emitter) }
+                    own = own.after(Quats::about(Vec3::Z, drawn.rotation));
+                    if align { Quats::from_up(velocity.direction()) } else { Quats::splat(simd, emitter) }
                 }
-                _ => Turns::splat(simd, emitter.after(Turn::between(Vec3::Z, axis))),
+                _ => Quats::splat(simd, emitter.after(Turn::between(Vec3::Z, axis))),
             };
             base.after(own)
         }
-        _ => Turns(velocity, splat(simd, 0.0)),
+        Form::Moving | Form::Plain | Form::Trail { .. } | Form::Ribbon(_) | Form::Beam(..) => {
+            Quats(velocity, splat(simd, 0.0))
+        }
     };
     let scale = drawn.size_axes;
     [

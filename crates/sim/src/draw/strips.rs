@@ -6,7 +6,7 @@ use super::pack::Tag;
 use super::{Detail, Particle, StripPoint};
 use crate::Instance;
 use crate::compile::columns::{BORN, END, KEY};
-use crate::compile::{BeamPlan, Form, History, LayerPlan, Plan, StripPlan};
+use crate::compile::{BeamPlan, ContactColumns, Form, History, LayerPlan, Plan, StripPlan};
 use crate::cpu::{Row, Showing};
 use crate::lanes::*;
 use crate::pose::{Turn, direction};
@@ -119,6 +119,19 @@ impl Source<'_> {
     fn bits(&self, column: usize) -> u32 {
         self.group[column].0[self.lane]
     }
+
+    /// The age and the place of each impact that it remembers, from the latest.
+    #[inline]
+    fn impacts(&self) -> impl Iterator<Item = (i64, Vec3)> {
+        let columns = &self.showing.plan.columns;
+        columns.impacts.zip(columns.contact).into_iter().flat_map(move |(impacts, contact)| {
+            let hits = self.bits(contact.hits) & ContactColumns::COUNT as u32;
+            (1..=hits).rev().take(impacts.count).map(move |number| {
+                let column = impacts.column_of(number);
+                (self.bits(column).into(), [1, 2, 3].map(|axis| f32::from_bits(self.bits(column + axis))).into())
+            })
+        })
+    }
 }
 
 /// Marks the ends of a strip, and returns its length, which is 0 if it has too few points to be one.
@@ -145,7 +158,7 @@ fn newest_sample(showing: &Showing<'_>, history: &History, dead_for: i64) -> (us
     (number.rem_euclid(history.samples as i64) as usize, now - number * interval)
 }
 
-/// From the particle back through its samples, to where it was a trail's duration ago or else to its birth. Times here
+/// From the particle back through its samples and impacts, to where it was a trail's duration ago or else to its birth. Times here
 /// are in units before the time shown. `newest` is that of the living, who share it, since dividing is slow.
 #[inline]
 fn trail(
@@ -183,9 +196,20 @@ fn trail(
             .for_each(|point| point.position = showing.latched.world_from_pool.point(point.position.into()).into());
     }
     // The tail lies between two samples. One from before the birth holds the birth point.
-    let newer = if count == 1 { dead_for } else { ago - interval };
+    let (mut newer, mut older) = (if count == 1 { dead_for } else { ago - interval }, ago.min(age));
+    for (hit_age, position) in source.impacts() {
+        let (ago, position) = (age - hit_age, showing.latched.world_from_pool.point(position).into());
+        if (reach..older).contains(&ago) {
+            (older, out[count].position) = (ago, position);
+        } else if (dead_for + 1..reach).contains(&ago) {
+            let u = ago as f32 * per_unit;
+            let place = 1 + out[1..count].partition_point(|point| point.u <= u);
+            out.copy_within(place..=count, place + 1);
+            (out[place], newer, count) = (StripPoint { position, u, ..head }, newer.max(ago), count + 1);
+        }
+    }
     let (last, beyond) = (Vec3::from(out[count - 1].position), Vec3::from(out[count].position));
-    out[count].position = (last + (beyond - last) * ((reach - newer) as f32 / (ago.min(age) - newer) as f32)).into();
+    out[count].position = (last + (beyond - last) * ((reach - newer) as f32 / (older - newer) as f32)).into();
     count + 1
 }
 

@@ -1,8 +1,8 @@
-// Giving birth from the events of parent particles: the twin of cpu/children.rs.
+// Giving birth from the events of parent particles: the GPU's form of cpu/children.rs.
 
 fn give_birth(parent: Particle, age: i32, event: u32, part: u32) {
     let link = values.link;
-    let family = lineage(link, parent.key, load_bits(parent.at, SERIAL), event);
+    let family = lineage(link.purpose, parent.key, load_bits(parent.at, SERIAL), event);
     if random(family.x, link.purpose) >= link.probability {
         return;
     }
@@ -16,6 +16,7 @@ fn give_birth(parent: Particle, age: i32, event: u32, part: u32) {
     var newborn: Newborn;
     newborn.born = parent.born + age;
     newborn.pose = Pose(link.shape.axes, bounded(point(link.child_from_parent, bounded(position)) + link.shape.position));
+    newborn.scale = link.scale;
     if link.align != 0u {
         newborn.pose.axes = basis(direction(turned(link.turn, bounded(heading)))) * link.scale;
     }
@@ -54,7 +55,7 @@ fn bear(thread: u32) {
             age = parent.end - parent.born;
         } else if link.trigger == ON_COLLISION {
             age = load_whole(parent.at, values.pool.columns.hit_age);
-            first = load_whole(parent.at, values.pool.columns.hits) & (STUCK - 1);
+            first = load_whole(parent.at, values.pool.columns.hits) & HIT_COUNT;
         }
         let in_tick = age <= stint.age && age > stint.age - values.pool.tick_length;
         last = select(first - 1, first, in_tick && lifetime(parent) > 0 && first <= link.collisions);

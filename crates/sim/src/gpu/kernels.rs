@@ -7,6 +7,7 @@ use super::parts::{self, Sight, TRIGGERS};
 use super::values::{Declarations, Writer};
 use super::{BLOCK_SLOTS, CHILDREN_PER_THREAD, GROUP_THREADS, Layout, ROW_GROUPS, Store, Task};
 use crate::compile::{ContactColumns, columns};
+use crate::cpu::{LEAST_SPEED, SHORTEST_STEP, TRIAL_STEP, TURNING_SPEED};
 use crate::play::{AGE_BITS, Birth, Conductor, Run, Tick};
 use crate::pose::Pose;
 use crate::random::{GOLDEN, draws};
@@ -32,14 +33,11 @@ macro_rules! sources {
 
 const COMMON: &str = sources!("values" "../random" "../lanes/functions" "../pose");
 const POOL: &str = sources!("pool");
-const FILL: &str = sources!("fill" "../modules/launch" "../modules/shape");
-const SHOW: &str = sources!("pool" "evaluate" "../modules/painter");
+const FILL: &str = sources!("fill");
+const SHOW: &str = sources!("pool" "evaluate");
 const PACK: &str = sources!("pack");
 const SORT: &str = sources!("sort");
-const STEP: &str = sources!(
-    "step" "../modules/attractor" "../modules/brake" "../modules/collider" "../modules/drift" "../modules/noise"
-    "../modules/orbit" "../modules/steady" "../modules/vortex"
-);
+const STEP: &str = sources!("step" "../modules/motion");
 
 impl Layout {
     /// Writes the kernel of a task.
@@ -57,9 +55,9 @@ impl Layout {
         };
         let mut out = Writer::new(Vec::new(), Some(Declarations::default()));
         let (function, files) = self.declare(task, sight, &mut out);
-        let Declarations { members, code, tables, offsets } = out.declarations.unwrap_or_default();
+        let Declarations { members, items, code, tables, offsets, .. } = out.declarations.unwrap_or_default();
         let source = format!(
-            "{}{COMMON}{}\nstruct Values {{\n{members}}}\n{code}\n@compute @workgroup_size(GROUP_THREADS)\n\
+            "{}{COMMON}{}\nstruct Values {{\n{members}}}\n{items}{code}\n@compute @workgroup_size(GROUP_THREADS)\n\
              fn main(@builtin(global_invocation_id) id: vec3u) {{ {function}(thread_number(id)); }}\n",
             constants(),
             files.concat()
@@ -158,6 +156,7 @@ fn constants() -> String {
         ("CHILDREN_PER_THREAD", CHILDREN_PER_THREAD),
         ("GOLDEN", GOLDEN),
         ("AGE_BITS", AGE_BITS),
+        ("COLLIDER_SHIFT", ContactColumns::COLLIDER_SHIFT),
         ("BORN", columns::BORN as u32),
         ("END", columns::END as u32),
         ("KEY", columns::KEY as u32),
@@ -176,9 +175,20 @@ fn constants() -> String {
     ];
     let choices = TRIGGERS.map(|(name, trigger)| (name, trigger as u32));
     let all = wholes.into_iter().chain(choices).chain(HOLDINGS.map(|(name, holds)| (name, holds as u32)));
-    let others = format!(
-        "const STUCK = {}i;\nconst SECONDS_PER_UNIT = {SECONDS_PER_UNIT:e}f;\nconst UNITS_PER_SECOND = {UNITS_PER_SECOND}f;\n",
-        ContactColumns::STUCK
-    );
-    all.map(|(name, value)| format!("const {name} = {value}u;\n")).chain([others]).collect()
+    let signed = [
+        ("STUCK", ContactColumns::STUCK),
+        ("HIT_COUNT", ContactColumns::COUNT),
+        ("SHORTEST_STEP", SHORTEST_STEP),
+        ("TRIAL_STEP", TRIAL_STEP),
+    ];
+    let numbers = [
+        ("SECONDS_PER_UNIT", SECONDS_PER_UNIT),
+        ("UNITS_PER_SECOND", UNITS_PER_SECOND as f32),
+        ("LEAST_SPEED", LEAST_SPEED),
+        ("TURNING_SPEED", TURNING_SPEED),
+    ];
+    all.map(|(name, value)| format!("const {name} = {value}u;\n"))
+        .chain(signed.map(|(name, value)| format!("const {name} = {value}i;\n")))
+        .chain(numbers.map(|(name, value)| format!("const {name} = {value:e}f;\n")))
+        .collect()
 }

@@ -117,7 +117,7 @@ pub fn write_pack<'a>(sight: &Sight<'a>, plan: &LayerPlan, places: [u32; 2], out
         Form::Upright => (Holds::Axis, Turn { axis: emitter.apply(axis), w: 0.0 }),
         Form::Lying => (Holds::PlaneTurn, emitter.after(Turn::between(Vec3::Z, axis))),
         Form::Solid { align, .. } => (if align { Holds::AlignedTurn } else { Holds::MeshTurn }, emitter),
-        _ => (Holds::Nothing, emitter),
+        Form::Plain | Form::Trail { .. } | Form::Ribbon(_) | Form::Beam(..) => (Holds::Nothing, emitter),
     };
     write_layer(plan.flipbook, details, places, out);
     if let Some(strip) = plan.form.strip() {
@@ -175,7 +175,8 @@ fn write_strip(sight: &Sight<'_>, plan: &LayerPlan, strip: &StripPlan, out: &mut
     let (function, beam) = match &plan.form {
         Form::Beam(_, beam) => ("beam", Some(beam)),
         Form::Ribbon(_) => ("ribbon", None),
-        _ => ("trail", None),
+        Form::Trail { .. } => ("trail", None),
+        Form::Plain | Form::Moving | Form::Upright | Form::Lying | Form::Solid { .. } => return,
     };
     out.switch("POINT_DETAILS", strip.fine_tint.is_some());
     out.code(&["fn add_points(place: u32, own: Particle, age: i32) { ", function, "(place, own, age); }"]);

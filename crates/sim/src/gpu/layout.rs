@@ -130,7 +130,7 @@ impl Layout {
     /// What a task has at bindings 2 to 7.
     pub(super) fn stores(&self, task: Task) -> [Option<Store>; 6] {
         let (program, pool) = (&self.program, |emitter| Some(Store::Pool(emitter)));
-        let [pool, nursery, entries, records, details] = match task {
+        let [pool, birth_pool, entries, records, details] = match task {
             Task::Spawn(emitter) => [None, pool(emitter), None, None, None],
             Task::Step(emitter) | Task::Sweep(emitter) | Task::Count(emitter) => {
                 [pool(emitter), None, None, None, None]
@@ -156,6 +156,6 @@ impl Layout {
                 ]
             }
         };
-        [Some(Store::Counts), pool, nursery, entries, records, details]
+        [Some(Store::Counts), pool, birth_pool, entries, records, details]
     }
 }

@@ -1,4 +1,4 @@
-// Turning pools into records: the twin of draw/pack.rs.
+// Turning pools into records: the GPU's form of draw/pack.rs.
 
 struct Flipbook {
     @align(16) frames: f32,
@@ -25,6 +25,11 @@ var<workgroup> first_claimed: u32;
 
 // Gives each thread that wants one a place in the layer. Every thread of the workgroup must call it.
 fn claim(thread: u32, wanted: bool) -> u32 {
+    // Workgroup memory is not zeroed for us.
+    if thread % GROUP_THREADS == 0u {
+        atomicStore(&claimed, 0u);
+    }
+    workgroupBarrier();
     var place = 0u;
     if wanted {
         place = atomicAdd(&claimed, 1u);
@@ -62,12 +67,11 @@ fn world_position() -> vec3f {
 
 fn orientation(particle: Particle) -> vec4f {
     let holds = values.layer.holds;
-    let velocity = values.showing.world_from_pool.axes * bounded(drawn.velocity);
+    let velocity = drawn_velocity(particle);
     if !TUMBLES {
         return select(vec4f(velocity, 0.0), values.layer.orientation, holds == HOLDS_AXIS);
     }
-    let looks = values.showing.looks;
-    let angles = kept_vector(looks.tilt, particle) + kept_vector(looks.tumble, particle) * drawn.turning;
+    let angles = kept_vector(values.showing.looks.tilt, particle) + kept_vector(values.showing.looks.tumble, particle) * drawn.turning;
     let z = vec3f(0.0, 0.0, 1.0);
     var own = turn_after(turn_after(turn_about(z, angles.z), turn_about(UP, angles.y)), turn_about(z.zxy, angles.x));
     if holds >= HOLDS_MESH_TURN {

@@ -1,12 +1,13 @@
 //! The values of the kernels that give birth to particles and move them.
 
 use motefx_effect::model::{Frame, Trigger};
+use motefx_effect::param::Kind;
 
 use super::values::Writer;
 use super::{CHILDREN_PER_THREAD, Layout};
-use crate::compile::{Columns, Looks, Plan};
-use crate::modules::{Scene, Stage, SubEmitter};
-use crate::play::{Birth, EmitterState, Latched, Tick};
+use crate::compile::{Columns, Plan};
+use crate::modules::{Appearance, SubEmitter, Uniform};
+use crate::play::{Birth, EmitterState, Latched, MOST_SCALE_KEYS, SizeScale, Tick};
 use crate::pose::Pose;
 
 /// A pool as one kernel looks at it.
@@ -27,12 +28,12 @@ pub struct Sight<'a> {
 impl<'a> Sight<'a> {
     pub fn write_pool(&self, out: &mut Writer<'_>) {
         let plan = self.plan;
-        out.member("pool", "Pool", |out| {
+        out.record("pool", "Pool", |out| {
             write_columns(&plan.columns, out);
             let used_counter = if plan.is_child { Layout::ring_counter(plan.index) + 1 } else { 0 };
             out.whole("used", self.used).whole("used_counter", used_counter);
-            out.whole("tick_end", self.tick_end).whole("tick_length", self.tick_length);
-            out.whole("now", self.tick_end - i64::from(self.back)).whole("afterlife", self.afterlife);
+            out.signed("tick_end", self.tick_end).signed("tick_length", self.tick_length);
+            out.signed("now", self.tick_end - i64::from(self.back)).signed("afterlife", self.afterlife);
             out.whole("cap", plan.cap.unwrap_or(0)).whole("next_serial", self.next_serial as u32);
             out.whole("is_child", plan.is_child)
         });
@@ -40,18 +41,36 @@ impl<'a> Sight<'a> {
 
     /// The pool, with all that evaluate.wgsl needs.
     pub fn write_showing(&self, out: &mut Writer<'a>) {
+        self.write_showing_with(self.state.size_scale(self.plan), out);
+    }
+
+    fn write_showing_with(&self, sizes: SizeScale<'_>, out: &mut Writer<'a>) {
         let (plan, latched) = (self.plan, &self.state.latched);
-        out.slots = latched.slots(plan);
+        let scene = latched.scene(plan, self.state.seed, 0);
+        out.slots = scene.slots;
         self.write_pool(out);
-        out.member("showing", "Showing", |out| {
-            write_looks(&plan.looks, out);
-            out.pose(&latched.world_from_pool).vector("acceleration", latched.acceleration);
-            out.number("drag", latched.drag).number("scale", latched.pool_from_emitter.scale);
-            out.number("size_scale", if plan.sized_in_pixels { 1.0 } else { latched.world_from_emitter.scale });
-            out.whole("carried", plan.movers.last().is_some_and(|mover| mover.stage() >= Stage::Pace))
+        let (column, history) = match sizes {
+            SizeScale::Shared(_) => (0, None),
+            SizeScale::Column(column) => (column, None),
+            SizeScale::AtBirth(history, own) => (0, Some(history.lines(self.tick_end as i32, own))),
+        };
+        let (mut lines, mut line_count) = ([[0.0; 4]; MOST_SCALE_KEYS - 1], 0);
+        for line in history.into_iter().flatten() {
+            lines[line_count] = line;
+            line_count += 1;
+        }
+        out.record("showing", "Showing", |out| {
+            plan.looks.write("looks", &scene, out);
+            write_pose("world_from_pool", &latched.world_from_pool, out);
+            out.vector("acceleration", latched.acceleration)
+                .number("drag", latched.drag)
+                .number("scale", scene.scale());
+            out.number("size_scale", sizes.shared()).index("scale_column", column).index("scale_lines", line_count);
+            out.whole("carried", plan.carried).whole("points_along_velocity", plan.points_along_velocity)
         });
+        out.array("scales", "ScaleLine", lines, |line, out| out.four("times_and_scales", line));
         out.switch("STEPPED", plan.is_stepped());
-        out.function("apply_painters()", &plan.painters, |painter, out| painter.write(out));
+        Appearance::write_all(&plan.appearance, &scene, out);
     }
 
     pub fn write_step(&self, tick: &Tick, out: &mut Writer<'a>) {
@@ -61,19 +80,23 @@ impl<'a> Sight<'a> {
 
     /// What step.wgsl needs besides the pool.
     pub fn write_motion(&self, tick: &Tick, out: &mut Writer<'a>) {
-        let (plan, scene) = (self.plan, Scene::new(self.plan, self.state, tick.phase_time));
+        let (plan, scene) = (self.plan, self.state.latched.scene(self.plan, self.state.seed, tick.phase_time));
         out.slots = scene.slots;
         let history = plan.columns.history.filter(|history| tick.number % history.stride == 0);
-        out.member("scene", "Scene", |out| {
+        out.record("scene", "Scene", |out| {
             out.axes("weather_axes", scene.latched.weather_axes).number("scale", scene.scale());
-            out.whole("seed", scene.seed).whole("phase_time", scene.phase_time);
+            out.whole("seed", scene.seed).whole("phase_time", scene.phase_time).whole("carried", plan.carried);
             out.index("sample_column", history.map_or(0, |history| history.column_of(tick.number / history.stride)))
         });
-        let (forces, others) = plan.movers.split_at(plan.movers.partition_point(|mover| mover.stage() == Stage::Force));
+        let (forces, others) = plan.forces_and_others();
         out.function("apply_forces()", forces, |mover, out| mover.write(&scene, out));
         out.function("apply_other_movers()", others, |mover, out| mover.write(&scene, out));
-        out.switch("COLLIDES", !plan.colliders.is_empty());
-        out.function("meet_colliders(start: vec3f, end: vec3f)", &plan.colliders, |own, out| own.write(&scene, out));
+        out.switch("KEEPS_HEADING", plan.columns.heading.is_some());
+        if plan.colliders.is_empty() {
+            out.once("fn meet_colliders(own: Particle, stint: Stint) -> Outcome { return Outcome(stint.length > 0, false); }");
+        } else {
+            self.state.obstacles(plan, tick).write(&scene, out.once(include_str!("contacts.wgsl")));
+        }
     }
 
     /// `capacity` is that of the child's ring.
@@ -84,22 +107,25 @@ impl<'a> Sight<'a> {
         capacity: u32,
         out: &mut Writer<'a>,
     ) {
-        self.write_showing(out);
+        // Children inherit a size with no scale.
+        self.write_showing_with(SizeScale::Shared(1.0), out);
         let (slots, own) = (out.slots, &state.latched);
         let child_from_parent = own.pool_from_world.after(&self.state.latched.world_from_pool);
         let offset = own.pool_from_emitter.position - own.pool_from(Frame::Effect).position;
-        out.member("link", "Link", |out| {
-            out.pose(&child_from_parent).turn("turn", child_from_parent.turn);
-            out.pose(&Pose { position: offset, ..own.pool_from_emitter }).number("scale", own.pool_from_emitter.scale);
+        out.record("link", "Link", |out| {
+            write_pose("child_from_parent", &child_from_parent, out).turn("turn", child_from_parent.turn);
+            // The child's own transform, as an offset from the event.
+            write_pose("shape", &Pose { position: offset, ..own.pool_from_emitter }, out)
+                .number("scale", own.pool_from_emitter.scale);
             out.whole("trigger", link.trigger as u32).whole("count", link.count).whole("parts", parts(link));
-            out.whole("interval", link.interval.min(i32::MAX.into())).whole("collisions", link.collisions);
+            out.signed("interval", link.interval.min(i32::MAX.into())).signed("collisions", link.collisions);
             out.number("probability", link.probability.shared(slots));
             out.number("inherit_velocity", link.inherit_velocity.shared(slots));
             out.whole("inherit_color", link.inherit_color).whole("inherit_size", link.inherit_size);
             out.whole("align", link.align).whole("purpose", link.purpose);
             out.whole("seed", state.seed).whole("counter", Layout::ring_counter(child.index))
         });
-        write_cradle(child, own, capacity, 1.0, out);
+        write_births(child, own, capacity, 1.0, out);
     }
 }
 
@@ -119,16 +145,18 @@ pub fn write_run<'a>(
     [first_slot, capacity]: [u32; 2],
     out: &mut Writer<'a>,
 ) {
-    write_cradle(plan, latched, capacity, tick.density, out);
+    write_births(plan, latched, capacity, tick.density, out);
     let (first_place, places) = match plan.launch.steps {
         Some(steps) if !run.burst => ((run.index % u64::from(steps)) as u32, steps),
         _ => (0, run.count),
     };
-    out.member("run", "Run", |out| {
-        out.pose(&poses[0]).pose(&poses[1]).field(plan.inherit_velocity).vector("velocity", *velocity);
+    out.record("run", "Run", |out| {
+        write_pose("first_pose", &poses[0], out).number("first_scale", poses[0].scale);
+        write_pose("last_pose", &poses[1], out).number("last_scale", poses[1].scale);
+        out.member("inherit_velocity", "Field", |out| out.field(plan.inherit_velocity)).vector("velocity", *velocity);
         out.whole("count", run.count).whole("first_slot", first_slot);
         out.whole("serial", run.serial as u32).whole("index", run.index as u32).whole("seed", *seed);
-        out.whole("tick_end", tick.end).whole("first_age", run.first_age).whole("age_step", run.age_step);
+        out.signed("tick_end", tick.end).whole("first_age", run.first_age).whole("age_step", run.age_step);
         out.whole("first_place", first_place).whole("places", places);
         out.whole("part_start", part.start).whole("part_end", part.end);
         out.whole("strand", run.strand).index("strand_column", plan.columns.strand.unwrap_or(0))
@@ -143,31 +171,42 @@ pub fn write_tally([counter, number]: [u32; 2], ring: u32, records_per_particle:
     });
 }
 
-fn write_cradle<'a>(plan: &'a Plan, latched: &'a Latched, capacity: u32, density: f32, out: &mut Writer<'a>) {
-    out.slots = latched.slots(plan);
-    out.member("cradle", "Cradle", |out| {
+fn write_pose<'w, 'a>(name: &str, pose: &Pose, out: &'w mut Writer<'a>) -> &'w mut Writer<'a> {
+    out.member(name, "Pose", |out| out.pose(pose))
+}
+
+/// What fill.wgsl needs of the pool that particles are born into.
+fn write_births<'a>(plan: &'a Plan, latched: &'a Latched, capacity: u32, density: f32, out: &mut Writer<'a>) {
+    let scene = latched.scene(plan, 0, 0);
+    out.slots = scene.slots;
+    out.record("births", "Births", |out| {
         write_columns(&plan.columns, out);
-        write_looks(&plan.looks, out);
-        out.whole("capacity", capacity).whole("least_life", latched.lifetime.0);
+        out.whole("capacity", capacity).signed("least_life", latched.lifetime.0);
         out.number("life_range", latched.lifetime.1).number("density", density)
     });
-    plan.launch.write(out);
-}
-
-fn write_columns(Columns { count, previous, life, contact, history, .. }: &Columns, out: &mut Writer<'_>) {
-    let [hits, rest_age, age, position, normal] =
-        contact.map_or([0; 5], |own| [own.hits, own.rest_age, own.age, own.position, own.normal]);
-    let [history, samples] = history.map_or([0; 2], |history| [history.column, history.samples]);
-    out.group(|out| {
-        out.index("count", *count).index("previous", previous.unwrap_or(0)).index("life", life.unwrap_or(0));
-        out.index("hits", hits).index("rest_age", rest_age).index("hit_age", age);
-        out.index("hit_position", position).index("hit_normal", normal);
-        out.index("history", history).index("samples", samples)
+    plan.launch.write("launch", &scene, out);
+    let no_looks = "fn store_looks(at: u32, newborn: Newborn) {}";
+    out.once(if plan.columns.looks.is_empty() { no_looks } else { include_str!("looks.wgsl") });
+    out.array("stored_looks", "StoredLook", &plan.columns.looks, |look, out| {
+        look.field.write("field", &scene, out);
+        out.index("column", look.column).whole("inherited", look.inherited);
+        out.whole("is_vector", look.kind == Kind::Vector).whole("is_color", look.kind == Kind::Color)
     });
 }
 
-fn write_looks(Looks { size, size_axes, rotation, spin, tilt, tumble, color, opacity }: &Looks, out: &mut Writer<'_>) {
-    for kept in [size, size_axes, rotation, spin, tilt, tumble, color, opacity] {
-        out.group(|out| out.field(kept.field).index("column", kept.column.unwrap_or(0)));
-    }
+/// The first column of each thing that a pool may store, or 0 if it does not.
+fn write_columns(columns: &Columns, out: &mut Writer<'_>) {
+    let [hits, rest_age, age, position, normal] =
+        columns.contact.map_or([0; 5], |own| [own.hits, own.rest_age, own.age, own.position, own.normal]);
+    let [history, samples] = columns.history.map_or([0; 2], |history| [history.column, history.samples]);
+    let [impacts, impact_count] = columns.impacts.map_or([0; 2], |impacts| [impacts.column, impacts.count]);
+    out.record("columns", "Columns", |out| {
+        out.index("count", columns.count).index("previous", columns.previous.unwrap_or(0));
+        out.index("life", columns.life.unwrap_or(0)).index("heading", columns.heading.unwrap_or(0));
+        out.index("birth_scale", columns.birth_scale.unwrap_or(0));
+        out.index("hits", hits).index("rest_age", rest_age).index("hit_age", age);
+        out.index("hit_position", position).index("hit_normal", normal);
+        out.index("impacts", impacts).index("impact_count", impact_count);
+        out.index("history", history).index("samples", samples)
+    });
 }

@@ -1,20 +1,4 @@
-// Reading and writing the particles of `values.pool`.
-
-struct Pool {
-    @align(16) columns: Columns,
-    // How many slots have been filled, unless only the count at `used_counter` knows.
-    used: u32,
-    used_counter: u32,
-    tick_end: i32,
-    tick_length: i32,
-    // The time that is looked at, and how long the dead are still seen.
-    now: i32,
-    afterlife: i32,
-    // Those born more than `cap` births before `next_serial` are retired.
-    cap: u32,
-    next_serial: u32,
-    is_child: u32,
-}
+// Reading and writing the particles of `values.pool`, whose struct comes from `write_pool` in parts.rs.
 
 struct Particle {
     at: u32,
@@ -86,6 +70,11 @@ fn lifetime(particle: Particle) -> i32 {
         life = load_whole(particle.at, values.pool.columns.life);
     }
     return life;
+}
+
+// The first of the four columns of a particle's impact with this number.
+fn impact_column(ordinal: i32) -> u32 {
+    return values.pool.columns.impacts + 4u * (u32(ordinal) % values.pool.columns.impact_count);
 }
 
 // The part of the tick that a particle is alive for, as ages in units.

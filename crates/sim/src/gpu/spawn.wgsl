@@ -1,28 +1,4 @@
-// A run of births: the twin of cpu/spawn.rs.
-
-struct Run {
-    first_pose: Pose,
-    last_pose: Pose,
-    inherit_velocity: Field,
-    velocity: vec3f,
-    count: u32,
-    first_slot: u32,
-    serial: u32,
-    index: u32,
-    seed: u32,
-    tick_end: i32,
-    first_age: u32,
-    age_step: u32,
-    // The first one's place among those that are evenly spaced, and how many of them there are.
-    first_place: u32,
-    places: u32,
-    // Those from `part_start` up to `part_end` are made.
-    part_start: u32,
-    part_end: u32,
-    // What is written to a ribbon's column, which is 0 if there is none.
-    strand: u32,
-    strand_column: u32,
-}
+// A run of births: the GPU's form of cpu/spawn.rs.
 
 fn spawn(thread: u32) {
     let run = values.run;
@@ -40,6 +16,7 @@ fn spawn(thread: u32) {
     newborn.ordinal = vec2u((run.first_place + ordinal) % run.places, run.places);
     newborn.pose.axes = run.first_pose.axes + (run.last_pose.axes - run.first_pose.axes) * share;
     newborn.pose.position = run.first_pose.position + (run.last_pose.position - run.first_pose.position) * share;
+    newborn.scale = run.first_scale + (run.last_scale - run.first_scale) * share;
     newborn.velocity = run.velocity * number(run.inherit_velocity, newborn.key);
     newborn.size = 1.0;
     newborn.tint = vec3f(1.0);

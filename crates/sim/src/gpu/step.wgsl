@@ -1,57 +1,58 @@
-// Moving the particles whose paths have no closed form: the twin of cpu/step.rs.
+// Moving the particles whose paths have no closed form: the GPU's form of cpu/step.rs.
 
-struct Scene {
-    // The axes that gravity and wind are given in.
-    weather_axes: mat3x3f,
-    scale: f32,
-    seed: u32,
-    phase_time: u32,
-    // Where this tick's sample of the trail goes, or 0.
-    sample_column: u32,
-}
-
-struct Motion {
-    key: u32,
-    t: f32,
-    t_span: f32,
-    age: f32,
-    time: f32,
+// A particle's way through a tick.
+struct Passage {
     start: vec3f,
-    shift: vec3f,
+    end: vec3f,
     velocity: vec3f,
-    acceleration: vec3f,
-    drag: f32,
 }
 
-var<private> motion: Motion;
+var<private> passage: Passage;
 
-fn middle() -> vec3f {
-    return motion.start + motion.shift * 0.5;
+// Whether a particle takes the move in `motion`, and whether it is stuck after that.
+struct Outcome {
+    moves: bool,
+    stuck: bool,
 }
 
-fn over_life(curve: Curve) -> f32 {
-    return sample_curve(curve, motion.t, motion.key).x;
+// Leaves in `motion` a step from the age `start`, of `span` units, that meets nothing.
+fn integrate(particle: Particle, start: i32, span: i32) {
+    let per_life = 1.0 / f32(max(lifetime(particle), 1));
+    let time = f32(span) * SECONDS_PER_UNIT;
+    motion = Motion(
+        particle.key,
+        (f32(start) + f32(span) * 0.5) * per_life,
+        f32(span) * per_life,
+        f32(start) * SECONDS_PER_UNIT,
+        time,
+        particle.position,
+        particle.velocity * time,
+        particle.velocity,
+        vec3f(0.0),
+        0.0,
+    );
+    apply_forces();
+    let flight = fly(particle.velocity, motion.acceleration, motion.drag, time);
+    motion.shift = bounded(flight.shift);
+    motion.velocity = bounded(flight.velocity);
+    apply_other_movers();
 }
 
-fn record(particle: Particle, contacts: Contacts, stint: Stint, hits_before: i32) {
-    let columns = values.pool.columns;
-    let earliest = stint.start + i32(stint.age >= values.pool.tick_length);
-    var hits = hits_before;
-    if contacts.hit {
-        hits = min(hits + 1, STUCK - 1);
-        store_whole(particle.at, columns.hit_age, max(stint.start + i32(contacts.share * f32(stint.length) + 0.5), earliest));
-        store_vector(particle.at, columns.hit_position, contacts.position);
-        store_vector(particle.at, columns.hit_normal, contacts.normal);
-    }
-    if contacts.hit || contacts.stuck {
-        store_whole(particle.at, columns.hits, select(hits, hits | STUCK, contacts.stuck));
-    }
-    if contacts.stuck || contacts.resting {
-        store_whole(particle.at, columns.rest_age, min(load_whole(particle.at, columns.rest_age), stint.age));
-    }
-    if contacts.killed {
-        let age = max(stint.start + i32(contacts.lived * f32(stint.length) + 0.5), earliest);
-        store_whole(particle.at, END, particle.born + age);
+// The velocity that the step in `motion` is seen to have.
+fn seen_velocity(particle: Particle) -> vec3f {
+    let shift = (motion.start - particle.position) + motion.shift;
+    return select(motion.velocity, shift / max(motion.time, TINY), values.scene.carried != 0u);
+}
+
+// See `updated` in cpu/heading.rs.
+fn update_heading(particle: Particle, stuck: bool) {
+    let heading = load_vector(particle.at, values.pool.columns.heading);
+    let seen = seen_velocity(particle);
+    let has_one = dot(heading, heading) > 0.0;
+    let least = TURNING_SPEED * values.scene.scale * select(1e-3, 1.0, has_one);
+    let braked = dot(motion.velocity, motion.velocity) < dot(particle.velocity, particle.velocity) * 0.01;
+    if length(seen) > least && !(braked && dot(seen, heading) < 0.0) && !(stuck && has_one) {
+        store_vector(particle.at, values.pool.columns.heading, bounded(seen));
     }
 }
 
@@ -61,36 +62,33 @@ fn step_particle(slot: u32) {
         return;
     }
     let stint = stint_of(particle);
-    let life = lifetime(particle);
-    let per_life = 1.0 / f32(max(life, 1));
-    motion.key = particle.key;
-    motion.t = (f32(stint.start) + f32(stint.length) * 0.5) * per_life;
-    motion.t_span = f32(stint.length) * per_life;
-    motion.age = f32(stint.start) * SECONDS_PER_UNIT;
-    motion.time = f32(stint.length) * SECONDS_PER_UNIT;
-    motion.start = particle.position;
-    motion.shift = particle.velocity * motion.time;
-    motion.velocity = particle.velocity;
-    apply_forces();
-    let flight = fly(particle.velocity, motion.acceleration, motion.drag, motion.time);
-    motion.shift = bounded(flight.shift);
-    motion.velocity = bounded(flight.velocity);
-    apply_other_movers();
-
-    var moves = stint.length > 0;
-    if COLLIDES {
-        motion.shift = bounded(motion.shift);
-        let hits = load_whole(particle.at, values.pool.columns.hits);
-        moves = (moves || (stint.age == 0 && life > 0)) && hits < STUCK;
-        if moves {
-            record(particle, collide(motion.velocity - particle.velocity, hits == 0), stint, hits);
+    if KEEPS_HEADING {
+        // A newborn takes a trial step first. As a loop, the modules' code is there only once.
+        for (var trials = u32(stint.age <= SHORTEST_STEP); ; trials--) {
+            integrate(particle, stint.start, select(stint.length, TRIAL_STEP, trials > 0u));
+            if trials == 0u {
+                break;
+            }
+            let seen = seen_velocity(particle);
+            if dot(seen, seen) > 0.0 {
+                store_vector(particle.at, values.pool.columns.heading, bounded(seen));
+            }
+        }
+    } else {
+        integrate(particle, stint.start, stint.length);
+    }
+    passage = Passage(particle.position, particle.position, particle.velocity);
+    let outcome = meet_colliders(particle, stint);
+    if outcome.moves {
+        passage = Passage(particle.position, bounded(motion.start + motion.shift), motion.velocity);
+        if KEEPS_HEADING && stint.age > SHORTEST_STEP && stint.length > 0 {
+            update_heading(particle, outcome.stuck);
         }
     }
-    let end = select(particle.position, bounded(motion.start + motion.shift), moves);
-    store_vector(particle.at, values.pool.columns.previous, particle.position);
-    store_vector(particle.at, POSITION, end);
-    store_vector(particle.at, VELOCITY, select(particle.velocity, motion.velocity, moves));
+    store_vector(particle.at, values.pool.columns.previous, passage.start);
+    store_vector(particle.at, POSITION, passage.end);
+    store_vector(particle.at, VELOCITY, passage.velocity);
     if values.scene.sample_column != 0u {
-        store_vector(particle.at, values.scene.sample_column, end);
+        store_vector(particle.at, values.scene.sample_column, passage.end);
     }
 }

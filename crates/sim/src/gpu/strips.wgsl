@@ -93,19 +93,40 @@ fn trail(place: u32, particle: Particle, age: i32) {
     var sample = (strip.latest_sample + columns.samples - u32(skipped) % columns.samples) % columns.samples;
     var ago = strip.since_sample + skipped * strip.interval;
     add_point(world_position(), f32(dead_for) * per_unit, STRIP_FIRST);
+    // The impacts that are still to come are those above `forgotten`, up to `impact`.
+    var impact = 0;
+    if columns.impacts != 0u {
+        impact = load_whole(particle.at, columns.hits) & HIT_COUNT;
+    }
+    let latest = impact;
+    let forgotten = max(impact - i32(columns.impact_count), 0);
+    while impact > forgotten && age - load_whole(particle.at, impact_column(impact)) <= dead_for {
+        impact--;
+    }
     loop {
         // Derived, since Wine's DX12 mistranslates a loop variable that holds another's last value.
-        let newer = max(ago - strip.interval, dead_for);
-        let taken = point(values.showing.world_from_pool, load_vector(particle.at, columns.history + 3u * sample));
+        var newer = max(ago - strip.interval, dead_for);
+        if impact < latest {
+            newer = max(newer, age - load_whole(particle.at, impact_column(impact + 1)));
+        }
         // A sample from before the birth holds the birth point.
-        let tail = pen.position + (taken - pen.position) * (f32(reach - newer) / f32(min(ago, age) - newer));
-        let is_last = ago >= reach;
-        add_point(select(taken, tail, is_last), select(f32(ago) * per_unit, 1.0, is_last), select(0u, STRIP_LAST, is_last));
+        var older = min(ago, age);
+        var column = columns.history + 3u * sample;
+        if impact > forgotten && age - load_whole(particle.at, impact_column(impact)) < older {
+            older = age - load_whole(particle.at, impact_column(impact));
+            column = impact_column(impact) + 1u;
+            impact--;
+        } else {
+            ago += strip.interval;
+            sample = (sample + columns.samples - 1u) % columns.samples;
+        }
+        let taken = point(values.showing.world_from_pool, load_vector(particle.at, column));
+        let tail = pen.position + (taken - pen.position) * (f32(reach - newer) / f32(max(older - newer, 1)));
+        let is_last = older >= reach;
+        add_point(select(taken, tail, is_last), select(f32(older) * per_unit, 1.0, is_last), select(0u, STRIP_LAST, is_last));
         if is_last {
             break;
         }
-        ago += strip.interval;
-        sample = (sample + columns.samples - 1u) % columns.samples;
     }
 }
 

@@ -1,5 +1,7 @@
 //! Writing a kernel's values. The walk that writes them also declares them, so that the two cannot drift apart.
 
+use std::collections::HashSet;
+
 use glam::Vec3;
 
 use crate::compile::{Curve, Field, Ramps, Slot};
@@ -8,13 +10,34 @@ use crate::pose::{Pose, Turn};
 /// What the first walk over a kernel's values gathers, besides the values.
 #[derive(Default)]
 pub struct Declarations {
-    /// The members of `Values`, and the constants and functions that tie the modules in.
+    /// The members of `Values`.
     pub members: String,
+    /// The structs that are being written within it: the members so far, or `None` for one that a file declares.
+    open: Vec<Option<String>>,
+    /// Structs, constants and functions that stand alone. Each is there once.
+    pub items: String,
+    known: HashSet<String>,
+    /// The constants and functions that tie the modules in.
     pub code: String,
     /// What never changes and may be long: curves, waves, triangles and pixels.
     pub tables: Vec<[u32; 4]>,
     /// The name and the byte offset of each value.
     pub offsets: Vec<(&'static str, usize)>,
+}
+
+impl Declarations {
+    fn add_member(&mut self, name: &str, kind: &str, is_struct: bool) {
+        if let Some(members) = self.open.last_mut().map_or(Some(&mut self.members), Option::as_mut) {
+            let alignment = if is_struct || members.is_empty() { "@align(16) " } else { "" };
+            members.extend(["    ", alignment, name, ": ", kind, ",\n"]);
+        }
+    }
+
+    fn add_item(&mut self, item: &str) {
+        if self.known.insert(item.to_owned()) {
+            self.items.extend([item, "\n"]);
+        }
+    }
 }
 
 /// Appends values as WGSL lays out a uniform whose structs are all aligned to 16 bytes.
@@ -36,11 +59,12 @@ impl Writer<'_> {
         self.words.resize(self.words.len().next_multiple_of(4), 0);
     }
 
-    fn put(&mut self, name: &'static str, words: &[u32]) -> &mut Self {
+    fn put(&mut self, name: &'static str, kind: &str, words: &[u32]) -> &mut Self {
         if words.len() > 1 {
             self.align();
         }
         if let Some(declarations) = &mut self.declarations {
+            declarations.add_member(name, kind, false);
             declarations.offsets.push((name, self.words.len() * 4));
         }
         self.words.extend_from_slice(words);
@@ -48,24 +72,29 @@ impl Writer<'_> {
     }
 
     pub fn whole(&mut self, name: &'static str, value: impl Into<i64>) -> &mut Self {
-        self.put(name, &[value.into() as u32])
+        self.put(name, "u32", &[value.into() as u32])
+    }
+
+    /// A time, or another whole number that may be negative. It wraps.
+    pub fn signed(&mut self, name: &'static str, value: impl Into<i64>) -> &mut Self {
+        self.put(name, "i32", &[value.into() as u32])
     }
 
     /// A column, a slot or a count.
     pub fn index(&mut self, name: &'static str, value: usize) -> &mut Self {
-        self.put(name, &[value as u32])
+        self.put(name, "u32", &[value as u32])
     }
 
     pub fn number(&mut self, name: &'static str, value: f32) -> &mut Self {
-        self.put(name, &[value.to_bits()])
+        self.put(name, "f32", &[value.to_bits()])
     }
 
     pub fn vector(&mut self, name: &'static str, value: Vec3) -> &mut Self {
-        self.put(name, &value.to_array().map(f32::to_bits))
+        self.put(name, "vec3f", &value.to_array().map(f32::to_bits))
     }
 
     pub fn four(&mut self, name: &'static str, value: [f32; 4]) -> &mut Self {
-        self.put(name, &value.map(f32::to_bits))
+        self.put(name, "vec4f", &value.map(f32::to_bits))
     }
 
     pub fn turn(&mut self, name: &'static str, turn: Turn) -> &mut Self {
@@ -73,13 +102,22 @@ impl Writer<'_> {
     }
 
     pub fn axes(&mut self, name: &'static str, axes: [Vec3; 3]) -> &mut Self {
-        self.put(name, axes.map(|axis| row(axis, 0)).as_flattened())
+        self.put(name, "mat3x3f", axes.map(|axis| row(axis, 0)).as_flattened())
     }
 
-    /// A struct within another.
-    pub fn group(&mut self, write: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
+    /// Writes a struct. Returns its members, if it is to be declared and this is the first walk.
+    fn nest(&mut self, declare: bool, write: impl FnOnce(&mut Self) -> &mut Self) -> Option<String> {
+        if let Some(declarations) = &mut self.declarations {
+            declarations.open.push(declare.then(String::new));
+        }
         self.align();
         write(self).align();
+        self.declarations.as_mut()?.open.pop()?
+    }
+
+    /// A struct within one that a WGSL file declares.
+    pub fn group(&mut self, write: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
+        self.nest(false, write);
         self
     }
 
@@ -125,12 +163,53 @@ impl Writer<'_> {
         [self.rows - count as u32, self.rows]
     }
 
-    /// A member of `Values`.
-    pub fn member(&mut self, name: &str, kind: &str, write: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
+    fn name_member(&mut self, name: &str, kind: std::fmt::Arguments<'_>) {
         if let Some(declarations) = &mut self.declarations {
-            declarations.members.extend(["    ", name, ": ", kind, ",\n"]);
+            declarations.add_member(name, &kind.to_string(), true);
         }
+    }
+
+    /// A member whose struct a WGSL file declares.
+    pub fn member(&mut self, name: &str, kind: &str, write: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
+        self.name_member(name, format_args!("{kind}"));
         self.group(write)
+    }
+
+    /// A member whose struct is declared from what `write` writes.
+    pub fn record(&mut self, name: &str, kind: &str, write: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
+        self.name_member(name, format_args!("{kind}"));
+        match self.nest(true, write) {
+            Some(members) => self.once(&format!("struct {kind} {{\n{members}}}")),
+            None => self,
+        }
+    }
+
+    /// A member with `items`, an array of such structs, and their `count`. If there are none it is left out.
+    pub fn array<T>(
+        &mut self,
+        name: &str,
+        kind: &str,
+        items: impl IntoIterator<Item = T, IntoIter: ExactSizeIterator>,
+        write: impl Fn(T, &mut Self) -> &mut Self,
+    ) -> &mut Self {
+        let items = items.into_iter();
+        let (count, list) = (items.len(), self.declarations.as_ref().map_or(String::new(), |_| format!("{kind}List")));
+        if count == 0 {
+            return self;
+        }
+        self.record(name, &list, |out| {
+            out.name_member("items", format_args!("array<{kind}, {count}>"));
+            out.group(|out| items.fold(out, |out, item| out.record("", kind, |out| write(item, out))));
+            out.index("count", count)
+        })
+    }
+
+    /// WGSL that the kernel gets once, however often it is asked for.
+    pub fn once(&mut self, item: &str) -> &mut Self {
+        if let Some(declarations) = &mut self.declarations {
+            declarations.add_item(item);
+        }
+        self
     }
 
     pub fn code(&mut self, parts: &[&str]) -> &mut Self {
@@ -156,11 +235,11 @@ impl Writer<'_> {
         self.code(&["}"])
     }
 
-    /// A module's values, and the line that hands them to its function before any `more` arguments.
-    pub fn call(&mut self, [function, kind, more]: [&str; 3], write: impl FnOnce(&mut Self) -> &mut Self) {
+    /// A line that calls `function` with a member, which `write` writes under the name that it is given, and `more`.
+    pub fn call(&mut self, function: &str, more: &str, write: impl FnOnce(&str, &mut Self)) {
         self.calls += 1;
         let name = if self.declarations.is_some() { format!("module_{}", self.calls) } else { String::new() };
-        self.code(&["    ", function, "(values.", &name, more, ");"]).member(&name, kind, write);
+        write(&name, self.code(&["    ", function, "(values.", &name, more, ");"]));
     }
 }
 

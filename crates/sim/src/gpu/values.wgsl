@@ -5,7 +5,7 @@
 @group(0) @binding(2) var<storage, read_write> counts: array<atomic<u32>>;
 @group(0) @binding(3) var<storage, read_write> pool: array<u32>;
 // The pool that particles are born into.
-@group(0) @binding(4) var<storage, read_write> nursery: array<u32>;
+@group(0) @binding(4) var<storage, read_write> birth_pool: array<u32>;
 @group(0) @binding(5) var<storage, read_write> entries: array<vec4u>;
 @group(0) @binding(6) var<storage, read_write> records: array<vec4u>;
 @group(0) @binding(7) var<storage, read_write> details: array<vec4u>;
@@ -52,37 +52,6 @@ fn color(field: Field, key: u32) -> vec4f {
         value += field.range * random(key, field.purpose);
     }
     return value;
-}
-
-struct Kept {
-    field: Field,
-    // 0 if it is drawn again from the key.
-    column: u32,
-}
-
-struct Looks {
-    size: Kept,
-    size_axes: Kept,
-    rotation: Kept,
-    spin: Kept,
-    tilt: Kept,
-    tumble: Kept,
-    color: Kept,
-    opacity: Kept,
-}
-
-// The first column of each thing that a pool may store, or 0 if it does not.
-struct Columns {
-    @align(16) count: u32,
-    previous: u32,
-    life: u32,
-    hits: u32,
-    rest_age: u32,
-    hit_age: u32,
-    hit_position: u32,
-    hit_normal: u32,
-    history: u32,
-    samples: u32,
 }
 
 struct Ramps {

@@ -1,4 +1,4 @@
-// The twins of functions.rs and vector.rs.
+// The GPU's form of functions.rs and vector.rs.
 
 const TINY = 1e-12;
 const TAU = 6.283185307;

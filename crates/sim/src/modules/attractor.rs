@@ -1,54 +1,51 @@
-//! The attractor, and radial acceleration, which is one that pushes and never weakens.
+//! Forces towards a point, or away from it.
 
-use super::falloff;
+use super::motion::falloff;
 use super::prelude::*;
 
-#[derive(Clone, Debug)]
-pub struct Attractor {
-    pub frame: Frame,
-    pub position: Field,
-    pub strength: Field,
-    pub range: Field,
-    pub curve: Curve,
-    /// 1 to pull, -1 to push.
-    pub sign: f32,
+mover! {
+    /// `a -= out * strength * F`
+    pub struct Attractor(module, fields) {
+        position: Point = Point::new(module.frame, &module.position, fields);
+        strength: Field, stream 2 = fields.number(&module.strength, SIGNED);
+        range: Length = Length::new(&module.range, fields);
+    }
+    wgsl = "
+        let offset = middle() - own.position;
+        let pull = number(own.strength, motion.key) * falloff(length(offset), own.range);
+        motion.acceleration -= unit(offset) * (pull * values.scene.scale);
+    ";
 }
 
-impl Attractor {
-    pub const STAGE: Stage = Stage::Force;
-
-    pub fn new(module: &model::Attractor, fields: &mut Fields<'_>) -> Self {
-        Self::with(module.frame, [&module.position, &module.strength, &module.range], &Profile::flat(1.0), 1.0, fields)
-    }
-
-    pub fn radial(module: &model::RadialAcceleration, fields: &mut Fields<'_>) -> Self {
-        Self::with(
-            module.frame,
-            [&module.position, &module.acceleration, &Value::constant(0.0)],
-            &module.curve,
-            -1.0,
-            fields,
-        )
-    }
-
-    fn with(
-        frame: Frame,
-        [position, strength, range]: [&Value; 3],
-        curve: &Profile,
-        sign: f32,
-        fields: &mut Fields<'_>,
-    ) -> Self {
-        let (position, strength, range) =
-            (fields.vector(position), fields.number(strength, SIGNED), fields.number(range, POSITIVE));
-        Self { frame, position, strength, range, curve: Curve::new(curve, fields), sign }
-    }
+impl Move for Attractor {
+    const STAGE: Stage = Stage::Force;
 
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
-        let centre = scene.latched.pool_from(self.frame).point(self.position.shared_vector(scene.slots));
-        let (outward, distance) = (motion.middle() - centre.clamp(-FARTHEST, FARTHEST)).split_length();
-        let strength = self.strength.number(scene.slots, motion.key) * self.curve.number(motion.t, motion.key);
-        let weakening = falloff(distance, self.range.shared(scene.slots) * scene.scale());
-        motion.acceleration += outward * (strength * weakening * (-self.sign * scene.scale()));
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+        let (outward, distance) = (motion.middle() - self.position.get(scene)).split_length();
+        let pull = self.strength.number(scene.slots, motion.key) * falloff(distance, self.range.get(scene));
+        motion.acceleration += outward * (pull * -scene.scale());
+    }
+}
+
+mover! {
+    /// `a += out * acceleration * C`
+    pub struct RadialAcceleration(module, fields) {
+        position: Point = Point::new(module.frame, &module.position, fields);
+        acceleration: Field, stream 2 = fields.number(&module.acceleration, SIGNED);
+        curve: Curve, stream 4 = Curve::new(&module.curve, fields);
+    }
+    wgsl = "
+        motion.acceleration += unit(middle() - own.position) * scaled_over_life(own.acceleration, own.curve);
+    ";
+}
+
+impl Move for RadialAcceleration {
+    const STAGE: Stage = Stage::Force;
+
+    #[inline(always)]
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+        let (outward, _) = (motion.middle() - self.position.get(scene)).split_length();
+        motion.acceleration += outward * motion.scaled_over_life(scene, self.acceleration, &self.curve);
     }
 }

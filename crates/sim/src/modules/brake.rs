@@ -2,75 +2,74 @@
 
 use super::prelude::*;
 
-/// A number that a curve multiplies over life.
-#[derive(Clone, Debug)]
-pub struct Shaped {
-    pub amount: Field,
-    pub curve: Curve,
+mover! {
+    /// `a += v / |v| * max(acceleration * C, -|v| / h)`
+    pub struct Thrust(module, fields) {
+        acceleration: Field, stream 1 = fields.number(&module.acceleration, SIGNED);
+        curve: Curve, stream 2 = Curve::new(&module.curve, fields);
+    }
+    wgsl = "
+        let push = scaled_over_life(own.acceleration, own.curve);
+        motion.acceleration += unit(motion.velocity) * max(push, -length(motion.velocity) / max(motion.time, 1e-6));
+    ";
 }
 
-impl Shaped {
-    fn new(amount: &Value, curve: &Profile, fields: &mut Fields<'_>) -> Self {
-        Self { amount: fields.number(amount, SIGNED), curve: Curve::new(curve, fields) }
-    }
+impl Move for Thrust {
+    const STAGE: Stage = Stage::Force;
 
     #[inline(always)]
-    fn sample<S: Simd>(&self, scene: &Scene<'_>, motion: &Motion<S>) -> F<S> {
-        self.amount.number(scene.slots, motion.key) * self.curve.number(motion.t, motion.key) * scene.scale()
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Thrust(pub Shaped);
-
-impl Thrust {
-    pub const STAGE: Stage = Stage::Force;
-
-    pub fn new(module: &model::Thrust, fields: &mut Fields<'_>) -> Self {
-        Self(Shaped::new(&module.acceleration, &module.curve, fields))
-    }
-
-    #[inline(always)]
-    pub fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
         let (heading, speed) = motion.velocity.split_length();
+        let push = motion.scaled_over_life(scene, self.acceleration, &self.curve);
         // Braking stops a particle, and does not send it back.
-        motion.acceleration += heading * self.0.sample(scene, motion).max(-speed / motion.time.max(1e-6));
+        motion.acceleration += heading * push.max(-speed / motion.time.max(1e-6));
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Damping(pub Shaped);
-
-impl Damping {
-    pub const STAGE: Stage = Stage::Brake;
-
-    pub fn new(module: &model::Damping, fields: &mut Fields<'_>) -> Self {
-        Self(Shaped::new(&module.deceleration, &module.curve, fields))
+mover! {
+    /// Takes `loss = min(deceleration * C * h, |v|)` off the speed, and `loss * h / 2` off the move.
+    pub struct Damping(module, fields) {
+        deceleration: Field, stream 1 = fields.number(&module.deceleration, SIGNED);
+        curve: Curve, stream 2 = Curve::new(&module.curve, fields);
     }
+    wgsl = "
+        let heading = unit(motion.velocity);
+        let speed = length(motion.velocity);
+        let loss = min(max(scaled_over_life(own.deceleration, own.curve), 0.0) * motion.time, speed);
+        motion.velocity = heading * (speed - loss);
+        motion.shift -= heading * (loss * motion.time * 0.5);
+    ";
+}
+
+impl Move for Damping {
+    const STAGE: Stage = Stage::Velocity;
 
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
         let (heading, speed) = motion.velocity.split_length();
-        let loss = (self.0.sample(scene, motion).max(0.0) * motion.time).min(speed);
+        let loss = (motion.scaled_over_life(scene, self.deceleration, &self.curve).max(0.0) * motion.time).min(speed);
         motion.velocity = heading * (speed - loss);
         motion.shift = motion.shift - heading * (loss * motion.time * 0.5);
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct SpeedLimit {
-    pub limit: Field,
+mover! {
+    /// Shortens `v` to `limit`, and the move to `limit * h`.
+    pub struct SpeedLimit(module, fields) {
+        limit: Field, stream 1 = fields.number(&module.limit, POSITIVE);
+    }
+    wgsl = "
+        let limit = number(own.limit, motion.key) * values.scene.scale;
+        motion.velocity *= min(limit / max(length(motion.velocity), TINY), 1.0);
+        motion.shift *= min(limit * motion.time / max(length(motion.shift), TINY), 1.0);
+    ";
 }
 
-impl SpeedLimit {
-    pub const STAGE: Stage = Stage::Brake;
-
-    pub fn new(module: &model::SpeedLimit, fields: &mut Fields<'_>) -> Self {
-        Self { limit: fields.number(&module.limit, POSITIVE) }
-    }
+impl Move for SpeedLimit {
+    const STAGE: Stage = Stage::Velocity;
 
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
         let limit = self.limit.number(scene.slots, motion.key) * scene.scale();
         motion.velocity = motion.velocity * (limit / motion.velocity.length().max(TINY)).min(1.0);
         motion.shift = motion.shift * (limit * motion.time / motion.shift.length().max(TINY)).min(1.0);

@@ -3,85 +3,90 @@
 use super::prelude::*;
 use crate::random::{component, fraction, hash_lanes};
 
-#[derive(Clone, Debug)]
-pub struct Pace {
-    pub curve: Curve,
+mover! {
+    /// `move *= C`
+    pub struct SpeedOverLife(module, fields) {
+        curve: Curve, stream 1 = Curve::new(&module.curve, fields);
+    }
+    wgsl = "
+        motion.shift = bounded(motion.shift * over_life(own.curve));
+    ";
 }
 
-impl Pace {
-    pub const STAGE: Stage = Stage::Pace;
-
-    pub fn new(module: &model::SpeedOverLife, fields: &mut Fields<'_>) -> Self {
-        Self { curve: Curve::new(&module.curve, fields) }
-    }
+impl Move for SpeedOverLife {
+    const STAGE: Stage = Stage::Scale;
 
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, _: &Scene<'_>, motion: &mut Motion<S>) {
+    fn apply<S: Simd>(&self, _: &Scene<'_>, motion: &mut Motion<S>) {
         motion.shift = (motion.shift * self.curve.number(motion.t, motion.key)).within(FARTHEST);
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Drift {
-    pub frame: Frame,
-    pub velocity: Field,
-    pub curve: Curve,
+mover! {
+    /// `move += velocity * C * h`
+    pub struct VelocityOverLife(module, fields) {
+        axes: Axes = Axes::Unit(module.frame);
+        velocity: Field, stream 1 = fields.vector(&module.velocity);
+        curve: Curve, stream 2 = Curve::new(&module.curve, fields);
+    }
+    wgsl = "
+        let velocity = own.axes * vector(own.velocity, motion.key);
+        motion.shift += velocity * (over_life(own.curve) * motion.time * values.scene.scale);
+    ";
 }
 
-impl Drift {
-    pub const STAGE: Stage = Stage::Carry;
-
-    pub fn new(module: &model::VelocityOverLife, fields: &mut Fields<'_>) -> Self {
-        Self {
-            frame: module.frame,
-            velocity: fields.vector(&module.velocity),
-            curve: Curve::new(&module.curve, fields),
-        }
-    }
+impl Move for VelocityOverLife {
+    const STAGE: Stage = Stage::Offset;
 
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
-        let velocity =
-            self.velocity.vector(scene.slots, motion.key).turned(scene.latched.pool_from(self.frame).turn.axes());
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+        let velocity = self.velocity.vector(scene.slots, motion.key).turned(self.axes.get(scene));
         motion.shift += velocity * (self.curve.number(motion.t, motion.key) * motion.time * scene.scale());
     }
 }
 
-/// Each axis follows two waves of the particle's age, so the offset is bounded and the same at any tick rate.
-#[derive(Clone, Debug)]
-pub struct Wander {
-    pub reach: Field,
-    pub frequency: Field,
-    pub purpose: u32,
+mover! {
+    /// Adds to each axis the change over the step of `reach * (0.68 W(f age + φ) + 0.32 W(2.37 f age + ψ))`.
+    pub struct Wander(module, fields) {
+        axes: Axes = Axes::Scaled(Frame::Emitter);
+        reach: Field, stream 1 = fields.vector(&module.reach);
+        frequency: Field, stream 2 = fields.number(&module.frequency, [0.0, 100.0]);
+        waves: u32, stream 3 = fields.take_purpose();
+    }
+    wgsl = "
+        let first = motion.key + own.waves;
+        let bits = vec3u(hash(first), hash(component(first, 1u)), hash(component(first, 2u)));
+        let slow = number(own.frequency, motion.key) * (0.3 + 0.2 * fractions(bits));
+        let change = 0.68 * wave_change(slow, fractions(bits << vec3u(8u)))
+            + 0.32 * wave_change(slow * 2.37, fractions(bits << vec3u(16u)));
+        motion.shift += own.axes * (change * vector(own.reach, motion.key));
+    ";
 }
 
-impl Wander {
-    pub const STAGE: Stage = Stage::Carry;
-
-    pub fn new(module: &model::Wander, fields: &mut Fields<'_>) -> Self {
-        let (reach, frequency) = (fields.vector(&module.reach), fields.number(&module.frequency, [0.0, 100.0]));
-        Self { reach, frequency, purpose: fields.next_purpose() }
-    }
+impl Move for Wander {
+    const STAGE: Stage = Stage::Offset;
 
     #[inline(always)]
-    fn along<S: Simd>(&self, axis: usize, frequency: F<S>, motion: &Motion<S>) -> F<S> {
-        let bits = hash_lanes(motion.key + component(self.purpose, axis));
-        let slow = frequency * (0.3 + 0.2 * fraction(bits));
-        let (slow_phase, fast, fast_phase) = (fraction(bits << 8), slow * 2.37, fraction(bits << 16));
-        let (from, to) = (motion.age, motion.age + motion.time);
-        0.68 * (wave(slow * to + slow_phase) - wave(slow * from + slow_phase))
-            + 0.32 * (wave(fast * to + fast_phase) - wave(fast * from + fast_phase))
-    }
-
-    #[inline(always)]
-    pub fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
         let frequency = self.frequency.number(scene.slots, motion.key);
         let change = V3::new(
             self.along(0, frequency, motion),
             self.along(1, frequency, motion),
             self.along(2, frequency, motion),
         );
-        motion.shift +=
-            (change * self.reach.vector(scene.slots, motion.key)).turned(scene.latched.pool_from_emitter.axes());
+        motion.shift += (change * self.reach.vector(scene.slots, motion.key)).turned(self.axes.get(scene));
+    }
+}
+
+impl Wander {
+    /// Each axis follows two waves of the particle's age, so the offset is bounded and the same at any tick rate.
+    #[inline(always)]
+    fn along<S: Simd>(&self, axis: usize, frequency: F<S>, motion: &Motion<S>) -> F<S> {
+        let bits = hash_lanes(motion.key + component(self.waves, axis));
+        let slow = frequency * (0.3 + 0.2 * fraction(bits));
+        let (slow_phase, fast, fast_phase) = (fraction(bits << 8), slow * 2.37, fraction(bits << 16));
+        let (from, to) = (motion.age, motion.age + motion.time);
+        0.68 * (wave(slow * to + slow_phase) - wave(slow * from + slow_phase))
+            + 0.32 * (wave(fast * to + fast_phase) - wave(fast * from + fast_phase))
     }
 }

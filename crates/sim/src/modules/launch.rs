@@ -1,15 +1,11 @@
 //! Where a particle starts and which way it leaves, in the emitter's own axes.
 
 use motefx_effect::model::{Aim, Emitter, Spacing};
-use motefx_effect::{Path, Problem};
 
 use super::prelude::*;
 use super::shape::{Draws, Shape};
-use crate::compile::Slot;
 use crate::random::{GOLDEN, component, draws, fraction, uniform_lanes};
 
-/// Stands for the shape where a module would give its id.
-const SHAPE_ID: u32 = u32::MAX - 1;
 /// 2³² over the plastic number, whose multiples are evenly spread beside the golden ratio's.
 const PLASTIC: u32 = 0xc13f_a9a9;
 
@@ -20,47 +16,38 @@ pub struct Ordinal<S: Simd> {
     pub count: u32,
 }
 
-#[derive(Clone, Debug)]
-pub struct Launch {
-    pub shape: Shape,
-    /// The places that a steady rate goes round, if they are evenly spaced.
-    pub steps: Option<u32>,
-    pub direction: Option<Field>,
-    pub spread: Option<Field>,
-    pub speed: Field,
-    pub flat: bool,
+parameters! {
+    /// Where particles start, and how they leave.
+    pub struct Launch(emitter: &Emitter, shape: Shape; fields) {
+        shape: Shape = shape;
+        /// The places that a steady rate goes round, if they are evenly spaced.
+        steps: Option<u32> = (emitter.launch.spacing == Spacing::Even).then_some(emitter.launch.steps);
+        /// Whether `direction` takes the place of the shape's own.
+        aimed: bool = emitter.launch.aim == Aim::Given;
+        direction: Vector = Vector::new(&emitter.launch.direction, SIGNED, fields);
+        scatters: bool = emitter.launch.spread.as_constant() != Some([0.0; 4]);
+        spread: Number = Number::new(&emitter.launch.spread, [0.0, 180.0], fields);
+        speed: Field, stream 14 = fields.number(&emitter.speed, SIGNED);
+        flat: bool = emitter.launch.flat;
+    }
+    wgsl = concat!(include_str!("launch.wgsl"), include_str!("shape/common.wgsl"));
 }
 
 impl Launch {
-    pub fn new(emitter: &Emitter, fields: &mut Fields<'_>, path: &Path) -> Result<Self, Problem> {
-        let launch = &emitter.launch;
-        let (speed, direction) = (fields.number(&emitter.speed, SIGNED), fields.vector(&launch.direction));
-        let spread = fields.number(&launch.spread, [0.0, 180.0]);
-        fields.enter(SHAPE_ID);
-        Ok(Self {
-            shape: Shape::new(&emitter.shape, launch.flat, fields, &path.key("shape"))?,
-            steps: (launch.spacing == Spacing::Even).then_some(launch.steps),
-            direction: (launch.aim == Aim::Given).then_some(direction),
-            spread: (launch.spread.as_constant() != Some([0.0; 4])).then_some(spread),
-            speed,
-            flat: launch.flat,
-        })
-    }
-
     /// The position and the velocity.
     #[inline(always)]
     pub fn apply<S: Simd>(&self, slots: &[Slot], key: U<S>, ordinal: Ordinal<S>) -> (V3<S>, V3<S>) {
         let simd = key.simd;
-        let (mut position, mut heading) = self.shape.sample(slots, key, &self.draws(key, ordinal), self.flat);
-        if let Some(given) = self.direction {
-            heading = V3::splat(simd, direction(given.shared_vector(slots)));
+        let (mut position, mut heading) = self.shape.sample(slots, &self.draws(key, ordinal), self.flat);
+        if self.aimed {
+            heading = V3::splat(simd, direction(self.direction.get(slots)));
         }
         if self.flat {
             position.z = splat(simd, 0.0);
             heading = V3 { z: position.z, ..heading }.direction();
         }
-        if let Some(spread) = self.spread {
-            heading = kernel!(simd, scatter(heading, key, spread.shared(slots) / 360.0, self.flat));
+        if self.scatters {
+            heading = kernel!(simd, scatter(heading, key, self.spread.get(slots) / 360.0, self.flat));
         }
         (position, heading * self.speed.number(slots, key))
     }
@@ -71,10 +58,11 @@ impl Launch {
             let first = uniform_lanes(key, draws::PLACE);
             let (second, third) =
                 (uniform_lanes(key, component(draws::PLACE, 1)), uniform_lanes(key, component(draws::PLACE, 2)));
-            return Draws { around: first, along: first, level: first, second, third };
+            return Draws { key, around: first, along: first, level: first, second, third };
         }
         let (place, places) = (to_float(number.bitcast()), count as f32);
         Draws {
+            key,
             around: place / places,
             along: if count > 1 { place / (places - 1.0) } else { splat(key.simd, 0.5) },
             level: (place + 0.5) / places,

@@ -1,18 +1,9 @@
-// The twin of launch.rs.
+// The GPU's form of launch.rs.
 
 const PLASTIC = 0xc13fa9a9u;
 
-struct Launch {
-    speed: Field,
-    // The unit direction that is given, or zero to take the shape's.
-    aim: vec3f,
-    // In turns.
-    spread: f32,
-    evenly_spaced: u32,
-}
-
-fn draws_for(own: Launch, key: u32, ordinal: vec2u) -> Draws {
-    if own.evenly_spaced == 0u {
+fn draws_for(key: u32, ordinal: vec2u) -> Draws {
+    if values.launch.steps == 0u {
         let three = random_vector(key, DRAW_PLACE);
         return Draws(key, three.x, three.x, three.x, three.y, three.z);
     }
@@ -31,16 +22,16 @@ fn scatter(heading: vec3f, key: u32, turns: f32) -> vec3f {
 }
 
 // The heading that it returns is the velocity.
-fn launch(own: Launch, key: u32, ordinal: vec2u) -> Spot {
-    var spot = sample_shape(values.shape, draws_for(own, key, ordinal));
-    if any(own.aim != vec3f(0.0)) {
-        spot.heading = own.aim;
+fn launch(key: u32, ordinal: vec2u) -> Spot {
+    var spot = sample_shape(values.launch.shape, draws_for(key, ordinal));
+    if values.launch.aimed != 0u {
+        spot.heading = direction(values.launch.direction);
     }
     if is_flat() {
         spot = Spot(vec3f(spot.position.xy, 0.0), direction(vec3f(spot.heading.xy, 0.0)));
     }
-    if own.spread != 0.0 {
-        spot.heading = scatter(spot.heading, key, own.spread);
+    if values.launch.scatters != 0u {
+        spot.heading = scatter(spot.heading, key, values.launch.spread / 360.0);
     }
-    return Spot(spot.position, spot.heading * number(own.speed, key));
+    return Spot(spot.position, spot.heading * number(values.launch.speed, key));
 }

@@ -1,116 +1,108 @@
-//! The modules: how each is compiled, and its kernel.
+//! The modules, shapes and looks: how each is compiled, and its kernels for the CPU and the GPU.
 
+#[macro_use]
+mod declare;
+
+mod appearance;
 mod attractor;
 mod brake;
 mod collider;
 mod drift;
 mod launch;
+mod looks;
+mod motion;
 mod noise;
 mod orbit;
-mod painter;
 mod prelude;
 mod shape;
+mod shared;
 mod steady;
 mod sub_emitter;
 #[cfg(feature = "gpu")]
-mod twins;
+mod uniform;
 mod vortex;
 
-pub use collider::{Collider, Contacts, Placed, collide};
-use glam::Vec3;
+pub use appearance::{Appearance, Drawn};
+pub use collider::{Collider, ColliderPath, Contacts, Obstacles};
 pub use launch::{Launch, Ordinal};
+pub use looks::Looks;
 use motefx_effect::model::ModuleKind;
 use motefx_effect::{Asset, Effect, Path, Problem};
-pub use painter::Painter;
+pub use motion::{Motion, Scene, Stage};
+use prelude::*;
+pub use shape::Shape;
 pub use sub_emitter::SubEmitter;
+#[cfg(feature = "gpu")]
+pub use uniform::Uniform;
 
-use crate::compile::{Fields, Plan, Slot};
-use crate::lanes::*;
-use crate::play::{EmitterState, Latched};
-use crate::random::mix;
 use crate::time::Calendar;
 
-/// What a kernel can see besides its particles.
-#[derive(Clone, Copy)]
-pub struct Scene<'a> {
-    pub slots: &'a [Slot],
-    pub latched: &'a Latched,
-    pub seed: u32,
-    pub phase_time: u32,
-}
-
-impl<'a> Scene<'a> {
-    #[inline(always)]
-    pub fn new(plan: &'a Plan, state: &'a EmitterState, phase_time: u32) -> Self {
-        Self { slots: state.latched.slots(plan), latched: &state.latched, seed: state.seed, phase_time }
-    }
-
-    /// What the emitter's lengths are multiplied by in pool space.
-    #[inline(always)]
-    pub fn scale(&self) -> f32 {
-        self.latched.pool_from_emitter.scale
-    }
-}
-
-/// Particles in the middle of a step.
-pub struct Motion<S: Simd> {
-    pub key: U<S>,
-    /// The share of their lives that has passed, half way through the step, and the share that the step takes.
-    pub t: F<S>,
-    pub t_span: F<S>,
-    /// Their ages when the step begins, and how long it is. It is shorter for those that are born or die in it.
-    pub age: F<S>,
-    pub time: F<S>,
-    pub start: V3<S>,
-    /// How far they move. Forces see the move that the velocity alone would make; the rest see it as it stands.
-    pub shift: V3<S>,
-    /// At the start for forces, and at the end for the rest.
-    pub velocity: V3<S>,
-    pub acceleration: V3<S>,
-    pub drag: F<S>,
-}
-
-impl<S: Simd> Motion<S> {
-    /// Where they are half way. Forces taken there make the step a leapfrog, whose orbits neither grow nor decay.
-    #[inline(always)]
-    pub fn middle(&self) -> V3<S> {
-        self.start + self.shift * 0.5
-    }
-}
-
-/// When in a step a mover acts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Stage {
-    /// It adds to the acceleration or the drag.
-    Force,
-    /// It lowers the velocity that those led to.
-    Brake,
-    /// It multiplies the move, and leaves the velocity.
-    Pace,
-    /// It adds to the move, and leaves the velocity.
-    Carry,
-}
-
+/// Lists the modules that move particles. One that is neither here nor in `Modules::add` fails the build.
 macro_rules! movers {
-    ($($variant:ident($type:ty),)+) => {
-        /// Something that moves particles.
+    ($($file:ident::$name:ident,)+) => {
+        /// A module that moves particles.
         #[derive(Clone, Debug)]
         pub enum Mover {
-            $($variant($type),)+
+            $($name($file::$name),)+
         }
 
         impl Mover {
             #[inline(always)]
             pub fn stage(&self) -> Stage {
                 match self {
-                    $(Self::$variant(_) => <$type>::STAGE,)+
+                    $(Self::$name(_) => $file::$name::STAGE,)+
                 }
             }
 
             #[inline(always)]
             pub fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
                 match self {
-                    $(Self::$variant(mover) => kernel!(motion.key.simd, mover.apply(scene, motion)),)+
+                    $(Self::$name(own) => kernel!(motion.key.simd, own.apply(scene, motion)),)+
+                }
+            }
+
+            /// See [`Move::steady_force`].
+            pub fn steady_force(&self, slots: &[Slot]) -> Option<(Vec3, f32)> {
+                match self {
+                    $(Self::$name(own) => own.steady_force(slots),)+
+                }
+            }
+
+            /// Writes its values, and the line of WGSL that applies it.
+            #[cfg(feature = "gpu")]
+            pub fn write(&self, scene: &Scene<'_>, out: &mut Writer<'_>) {
+                match self {
+                    $(Self::$name(own) => {
+                        out.call(concat!("apply_", stringify!($name)), "", |name, out| own.write_as(name, scene, out))
+                    })+
+                }
+            }
+
+            #[cfg(test)]
+            pub fn formula(&self) -> &'static str {
+                match self {
+                    $(Self::$name(_) => $file::$name::FORMULA,)+
+                }
+            }
+        }
+
+        impl Modules {
+            fn add(&mut self, kind: &ModuleKind, effect: &Effect, context: &Context<'_>, fields: &mut Fields<'_>) {
+                use ModuleKind::*;
+                match kind {
+                    $($name(own) => self.movers.push(Mover::$name($file::$name::new(own, context, fields))),)+
+                    SizeOverLife(own) => self.appearance.push(Appearance::size_over_life(own, fields)),
+                    ColorOverLife(own) => self.appearance.push(Appearance::color_over_life(own, fields)),
+                    OpacityOverLife(own) => self.appearance.push(Appearance::opacity_over_life(own, fields)),
+                    RotationOverLife(own) => self.appearance.push(Appearance::rotation_over_life(own, fields)),
+                    SizeBySpeed(own) => self.appearance.push(Appearance::size_by_speed(own, fields)),
+                    ColorBySpeed(own) => self.appearance.push(Appearance::color_by_speed(own, fields)),
+                    Palette(own) => self.appearance.push(Appearance::palette(own, fields)),
+                    Collider(own) => self.colliders.push(collider::Collider::solid(own, fields)),
+                    KillVolume(own) => self.colliders.push(collider::Collider::kill_volume(own, fields)),
+                    SubEmitter(own) => self.children.extend(sub_emitter::SubEmitter::new(own, effect, fields)),
+                    // It is compiled as a layer.
+                    Trail(_) => {}
                 }
             }
         }
@@ -118,32 +110,22 @@ macro_rules! movers {
 }
 
 movers! {
-    Gravity(steady::Gravity),
-    Wind(steady::Wind),
-    Noise(noise::Noise),
-    Attractor(attractor::Attractor),
-    Vortex(vortex::Vortex),
-    Thrust(brake::Thrust),
-    Damping(brake::Damping),
-    SpeedLimit(brake::SpeedLimit),
-    Pace(drift::Pace),
-    Drift(drift::Drift),
-    Wander(drift::Wander),
-    Curl(noise::Curl),
-    Orbit(orbit::Orbit),
-}
-
-impl Mover {
-    /// The acceleration and drag that it adds, if it is of a kind that a closed form can hold.
-    pub fn steady_force(&self, slots: &[Slot]) -> Option<(Vec3, f32)> {
-        match self {
-            Self::Gravity(gravity) => Some((gravity.acceleration.shared_vector(slots), 0.0)),
-            Self::Wind(wind) => {
-                Some((wind.velocity.shared_vector(slots) * wind.grip.shared(slots), wind.grip.shared(slots)))
-            }
-            _ => None,
-        }
-    }
+    steady::Gravity,
+    steady::Drag,
+    steady::Wind,
+    noise::Noise,
+    noise::CurlNoise,
+    attractor::Attractor,
+    attractor::RadialAcceleration,
+    vortex::Vortex,
+    vortex::TangentialAcceleration,
+    brake::Thrust,
+    brake::Damping,
+    brake::SpeedLimit,
+    drift::SpeedOverLife,
+    drift::VelocityOverLife,
+    drift::Wander,
+    orbit::Orbit,
 }
 
 /// An emitter's modules, compiled and sorted by what they do.
@@ -151,7 +133,7 @@ impl Mover {
 pub struct Modules {
     pub movers: Vec<Mover>,
     pub colliders: Vec<Collider>,
-    pub painters: Vec<Painter>,
+    pub appearance: Vec<Appearance>,
     pub children: Vec<SubEmitter>,
     /// Whether every mover is a force that is the same for all particles at all times.
     pub steady: bool,
@@ -165,52 +147,21 @@ impl Modules {
         sorted.sort_by_key(|module| (module.kind.tag(), module.id));
         let mut all = Self { steady: true, ..Self::default() };
         for module in sorted {
+            let (context, known) = (Context { salt: crate::random::mix(salt, module.id), calendar }, all.movers.len());
             fields.enter(module.id);
-            all.movers.extend(mover(&module.kind, mix(salt, module.id), calendar, fields));
-            all.colliders.extend(Collider::new(&module.kind, fields));
-            all.painters.extend(Painter::new(&module.kind, fields));
-            all.children.extend(SubEmitter::new(&module.kind, effect, fields));
-            all.steady &= steady::is_constant(&module.kind);
+            all.add(&module.kind, effect, &context, fields);
+            if let Some(mover) = all.movers.get(known) {
+                all.steady &= fields.are_constant() && mover.steady_force(&fields.slots).is_some();
+            }
         }
-        all.steady &= all.movers.iter().all(|mover| mover.steady_force(&fields.slots).is_some());
-        all.movers.sort_by_key(|mover| (mover.stage(), matches!(mover, Mover::Orbit(_))));
+        all.movers.sort_by_key(Mover::stage);
         all
     }
 }
 
-fn mover(module: &ModuleKind, salt: u32, calendar: &Calendar, fields: &mut Fields<'_>) -> Option<Mover> {
-    Some(match module {
-        ModuleKind::Gravity(module) => Mover::Gravity(steady::Gravity::new(module, fields)),
-        ModuleKind::Drag(module) => Mover::Wind(steady::Wind::still(module, fields)),
-        ModuleKind::Wind(module) => Mover::Wind(steady::Wind::new(module, fields)),
-        ModuleKind::Noise(module) => Mover::Noise(noise::Noise::new(module, salt, calendar, fields)),
-        ModuleKind::CurlNoise(module) => Mover::Curl(noise::Curl::new(module, salt, calendar, fields)),
-        ModuleKind::Attractor(module) => Mover::Attractor(attractor::Attractor::new(module, fields)),
-        ModuleKind::RadialAcceleration(module) => Mover::Attractor(attractor::Attractor::radial(module, fields)),
-        ModuleKind::Vortex(module) => Mover::Vortex(vortex::Vortex::new(module, fields)),
-        ModuleKind::TangentialAcceleration(module) => Mover::Vortex(vortex::Vortex::tangential(module, fields)),
-        ModuleKind::Thrust(module) => Mover::Thrust(brake::Thrust::new(module, fields)),
-        ModuleKind::Damping(module) => Mover::Damping(brake::Damping::new(module, fields)),
-        ModuleKind::SpeedLimit(module) => Mover::SpeedLimit(brake::SpeedLimit::new(module, fields)),
-        ModuleKind::SpeedOverLife(module) => Mover::Pace(drift::Pace::new(module, fields)),
-        ModuleKind::VelocityOverLife(module) => Mover::Drift(drift::Drift::new(module, fields)),
-        ModuleKind::Wander(module) => Mover::Wander(drift::Wander::new(module, fields)),
-        ModuleKind::Orbit(module) => Mover::Orbit(orbit::Orbit::new(module, fields)),
-        _ => return None,
-    })
-}
-
-/// 1 at no distance and a half at `range`, falling with the square beyond. With no range it is always 1.
-#[inline(always)]
-fn falloff<S: Simd>(distance: F<S>, range: f32) -> F<S> {
-    if range > 1e-6 { (range * range) / (range * range + distance * distance) } else { splat(distance.simd, 1.0) }
-}
-
 pub fn not_embedded(asset: &Asset, path: &Path) -> Problem {
-    match asset {
-        Asset::None => Problem::error(path, "nothing is chosen here; pick a built-in or a file"),
-        _ => {
-            Problem::error(path, format!("{:?} is not embedded; export the effect, which embeds it", asset.to_string()))
-        }
+    if *asset == Asset::None {
+        return Problem::error(path, "nothing is chosen here; pick a built-in or a file");
     }
+    Problem::error(path, format!("{:?} is not embedded; export the effect, which embeds it", asset.to_string()))
 }

@@ -5,7 +5,7 @@
 
 use super::prelude::*;
 use crate::random::{mix as mix_bits, uniform};
-use crate::time::{Calendar, UNITS_PER_SECOND};
+use crate::time::UNITS_PER_SECOND;
 
 const WAVES_PER_OCTAVE: u32 = 7;
 /// The mean of the square of [`wave`].
@@ -22,12 +22,14 @@ pub struct Wave {
     pub rate: u32,
 }
 
-#[derive(Clone, Debug)]
-pub struct Waves {
-    pub waves: Vec<Wave>,
-    pub axes: Field,
-    pub strength: Field,
-    pub curve: Curve,
+#[cfg(feature = "gpu")]
+impl Uniform for Vec<Wave> {
+    /// Each wave takes two rows of the tables: its heading and salt, and its sway and rate.
+    fn write(&self, name: &'static str, _: &Scene<'_>, out: &mut Writer<'_>) {
+        let rows = self.iter().flat_map(|wave| [row(wave.heading, wave.salt), row(wave.sway, wave.rate)]);
+        let [first, end] = out.table(2 * self.len(), rows);
+        out.record(name, "Waves", |out| out.whole("first", first).whole("end", end));
+    }
 }
 
 fn on_sphere(height: f32, turns: f32) -> Vec3 {
@@ -36,7 +38,7 @@ fn on_sphere(height: f32, turns: f32) -> Vec3 {
     Vec3::new(radius * cosine, radius * sine, height)
 }
 
-fn waves(field: &model::NoiseField, curl: bool, salt: u32, calendar: &Calendar) -> Vec<Wave> {
+fn waves(field: &model::NoiseField, curl: bool, &Context { salt, calendar }: &Context<'_>) -> Vec<Wave> {
     let flat = field.axes.as_constant().is_some_and(|axes| axes[2] == 0.0);
     let power: f32 =
         (0..field.octaves).map(|octave| WAVES_PER_OCTAVE as f32 * WAVE_POWER / (1 << (2 * octave)) as f32).sum();
@@ -66,18 +68,31 @@ fn waves(field: &model::NoiseField, curl: bool, salt: u32, calendar: &Calendar) 
     (0..field.octaves * WAVES_PER_OCTAVE).map(wave).collect()
 }
 
-impl Waves {
-    fn new(waves: Vec<Wave>, strength: &Value, axes: &Value, curve: &Profile, fields: &mut Fields<'_>) -> Self {
-        Self {
-            waves,
-            strength: fields.number(strength, SIGNED),
-            axes: fields.vector(axes),
-            curve: Curve::new(curve, fields),
-        }
+parameters! {
+    /// A smooth random vector at every place and time.
+    pub struct NoiseField(field: &model::NoiseField, curl: bool, context: &Context<'_>; fields) {
+        waves: Vec<Wave> = waves(field, curl, context);
+        axes: Vector = Vector::new(&field.axes, SIGNED, fields);
     }
+    wgsl = "
+        fn sample_noise(own: NoiseField) -> vec3f {
+            let place = middle() * (1.0 / values.scene.scale);
+            var sum = vec3f(0.0);
+            for (var row = own.waves.first; row < own.waves.end; row += 2u) {
+                let heading = tables[row];
+                let sway = tables[row + 1u];
+                let phase = bitcast<i32>(values.scene.seed * heading.w + values.scene.phase_time * sway.w);
+                let turns = dot(place, bitcast<vec3f>(heading.xyz)) + f32(phase) * (1.0 / 4294967296.0);
+                sum += bitcast<vec3f>(sway.xyz) * wave(turns);
+            }
+            return sum * own.axes;
+        }
+    ";
+}
 
+impl NoiseField {
     #[inline(always)]
-    fn sample<S: Simd>(&self, scene: &Scene<'_>, motion: &Motion<S>) -> V3<S> {
+    fn sample<S: Simd>(&self, scene: &Scene<'_>, motion: &Motion<S>, strength: Field, curve: &Curve) -> V3<S> {
         let simd = motion.key.simd;
         let place = motion.middle() * (1.0 / scene.scale());
         let mut sum = V3::splat(simd, Vec3::ZERO);
@@ -86,51 +101,49 @@ impl Waves {
             let turns = place.dot(V3::splat(simd, *heading)) + phase as i32 as f32 * (1.0 / WHOLE_TURN as f32);
             sum += V3::splat(simd, *sway) * wave(turns);
         }
-        let strength = self.strength.number(scene.slots, motion.key) * self.curve.number(motion.t, motion.key);
-        sum * (self.axes.shared_vector(scene.slots) * scene.scale()) * strength
+        let strength = strength.number(scene.slots, motion.key) * curve.number(motion.t, motion.key);
+        sum * (self.axes.get(scene.slots) * scene.scale()) * strength
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Noise(pub Waves);
-
-impl Noise {
-    pub const STAGE: Stage = Stage::Force;
-
-    pub fn new(module: &model::Noise, salt: u32, calendar: &Calendar, fields: &mut Fields<'_>) -> Self {
-        Self(Waves::new(
-            waves(&module.field, false, salt, calendar),
-            &module.strength,
-            &module.field.axes,
-            &module.curve,
-            fields,
-        ))
+mover! {
+    /// `a += N(p) * axes * strength * C`
+    pub struct Noise(module, context, fields) {
+        field: NoiseField = NoiseField::new(&module.field, false, context, fields);
+        strength: Field, stream 1 = fields.number(&module.strength, SIGNED);
+        curve: Curve, stream 3 = Curve::new(&module.curve, fields);
     }
+    wgsl = "
+        motion.acceleration += sample_noise(own.field) * scaled_over_life(own.strength, own.curve);
+    ";
+}
+
+impl Move for Noise {
+    const STAGE: Stage = Stage::Force;
 
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
-        motion.acceleration += self.0.sample(scene, motion);
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+        motion.acceleration += self.field.sample(scene, motion, self.strength, &self.curve);
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Curl(pub Waves);
-
-impl Curl {
-    pub const STAGE: Stage = Stage::Carry;
-
-    pub fn new(module: &model::CurlNoise, salt: u32, calendar: &Calendar, fields: &mut Fields<'_>) -> Self {
-        Self(Waves::new(
-            waves(&module.field, true, salt, calendar),
-            &module.speed,
-            &module.field.axes,
-            &module.curve,
-            fields,
-        ))
+mover! {
+    /// `move += N(p) * axes * speed * C * h`
+    pub struct CurlNoise(module, context, fields) {
+        field: NoiseField = NoiseField::new(&module.field, true, context, fields);
+        speed: Field, stream 1 = fields.number(&module.speed, SIGNED);
+        curve: Curve, stream 3 = Curve::new(&module.curve, fields);
     }
+    wgsl = "
+        motion.shift += sample_noise(own.field) * (scaled_over_life(own.speed, own.curve) * motion.time);
+    ";
+}
+
+impl Move for CurlNoise {
+    const STAGE: Stage = Stage::Offset;
 
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
-        motion.shift += self.0.sample(scene, motion) * motion.time;
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+        motion.shift += self.field.sample(scene, motion, self.speed, &self.curve) * motion.time;
     }
 }

@@ -1,42 +1,44 @@
 //! Circling round an axis.
 
-use super::falloff;
+use super::motion::{falloff, offsets_from_line};
 use super::prelude::*;
-use super::vortex::Axis;
 
-#[derive(Clone, Debug)]
-pub struct Orbit {
-    pub axis: Axis,
-    pub speed: Field,
-    pub outward: Field,
-    pub range: Field,
-    pub curve: Curve,
-    pub radius: Curve,
+mover! {
+    /// Turns the end of the move, and `v`, about the axis by `speed * C * F * h`; multiplies `d` by the ratio of
+    /// `radius` after and before the step; and adds `outward * h`.
+    pub struct Orbit(module, fields) {
+        position: Point = Point::new(module.frame, &module.position, fields);
+        axis: Direction = Direction::new(module.frame, &module.axis, fields);
+        speed: Field, stream 3 = fields.number(&module.speed, SIGNED);
+        outward: Field, stream 4 = fields.number(&module.outward, SIGNED);
+        range: Length = Length::new(&module.range, fields);
+        curve: Curve, stream 6 = Curve::new(&module.curve, fields);
+        radius: Curve, stream 7 = Curve::new(&module.radius, fields);
+    }
+    wgsl = "
+        let offset = offset_from_line(bounded(motion.start + motion.shift), own.position, own.axis);
+        let away = length(offset);
+        let speed = number(own.speed, motion.key) * over_life(own.curve);
+        let angle = sine_cosine(speed * falloff(away, own.range) * motion.time * (1.0 / 360.0));
+        let before = sample_curve(own.radius, motion.t - motion.t_span * 0.5, motion.key).x;
+        let after = sample_curve(own.radius, motion.t + motion.t_span * 0.5, motion.key).x;
+        let growth = max(after, 1e-6) / max(before, 1e-6);
+        let radius = max(away * growth + number(own.outward, motion.key) * motion.time * values.scene.scale, 0.0);
+        motion.shift += about(unit(offset), own.axis, angle) * radius - offset;
+        motion.velocity = about(motion.velocity, own.axis, angle);
+    ";
 }
 
-impl Orbit {
-    pub const STAGE: Stage = Stage::Carry;
-
-    pub fn new(module: &model::Orbit, fields: &mut Fields<'_>) -> Self {
-        Self {
-            axis: Axis::new(module.frame, &module.position, &module.axis, fields),
-            speed: fields.number(&module.speed, SIGNED),
-            outward: fields.number(&module.outward, SIGNED),
-            range: fields.number(&module.range, POSITIVE),
-            curve: Curve::new(&module.curve, fields),
-            radius: Curve::new(&module.radius, fields),
-        }
-    }
+impl Move for Orbit {
+    const STAGE: Stage = Stage::Rotate;
 
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
-        let (slots, key) = (scene.slots, motion.key);
-        let (axis, offset) = self.axis.offsets(scene, (motion.start + motion.shift).within(FARTHEST));
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+        let (slots, key, axis) = (scene.slots, motion.key, V3::splat(motion.key.simd, self.axis.get(scene)));
+        let offset = offsets_from_line((motion.start + motion.shift).within(FARTHEST), self.position.get(scene), axis);
         let (outward, distance) = offset.split_length();
         let speed = self.speed.number(slots, key) * self.curve.number(motion.t, key);
-        let angle = sine_cosine(
-            speed * falloff(distance, self.range.shared(slots) * scene.scale()) * motion.time * (1.0 / 360.0),
-        );
+        let angle = sine_cosine(speed * falloff(distance, self.range.get(scene)) * motion.time * (1.0 / 360.0));
         let (before, after) = (motion.t - motion.t_span * 0.5, motion.t + motion.t_span * 0.5);
         let growth = self.radius.number(after, key).max(1e-6) / self.radius.number(before, key).max(1e-6);
         let radius = (distance * growth + self.outward.number(slots, key) * motion.time * scene.scale()).max(0.0);

@@ -2,56 +2,76 @@
 
 use super::prelude::*;
 
-/// False for one of these modules if it differs between particles or over time.
-pub fn is_constant(module: &ModuleKind) -> bool {
-    match module {
-        ModuleKind::Gravity(gravity) => gravity.acceleration.as_constant().is_some(),
-        ModuleKind::Drag(drag) => drag.coefficient.as_constant().is_some(),
-        ModuleKind::Wind(wind) => wind.velocity.as_constant().and(wind.grip.as_constant()).is_some(),
-        _ => true,
+mover! {
+    /// `a += acceleration`
+    pub struct Gravity(module, fields) {
+        acceleration: Field, stream 1 = fields.vector(&module.acceleration);
     }
+    wgsl = "
+        motion.acceleration += values.scene.weather_axes * vector(own.acceleration, motion.key);
+    ";
 }
 
-#[derive(Clone, Debug)]
-pub struct Gravity {
-    pub acceleration: Field,
-}
-
-impl Gravity {
-    pub const STAGE: Stage = Stage::Force;
-
-    pub fn new(module: &model::Gravity, fields: &mut Fields<'_>) -> Self {
-        Self { acceleration: fields.vector(&module.acceleration) }
-    }
+impl Move for Gravity {
+    const STAGE: Stage = Stage::Force;
 
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
         motion.acceleration += self.acceleration.vector(scene.slots, motion.key).turned(scene.latched.weather_axes);
     }
+
+    fn steady_force(&self, slots: &[Slot]) -> Option<(Vec3, f32)> {
+        Some((self.acceleration.shared_vector(slots), 0.0))
+    }
 }
 
-/// Drag is wind that stands still.
-#[derive(Clone, Debug)]
-pub struct Wind {
-    pub velocity: Field,
-    pub grip: Field,
+mover! {
+    /// `k += coefficient`
+    pub struct Drag(module, fields) {
+        coefficient: Field, stream 2 = fields.number(&module.coefficient, POSITIVE);
+    }
+    wgsl = "
+        motion.drag += number(own.coefficient, motion.key);
+    ";
 }
 
-impl Wind {
-    pub const STAGE: Stage = Stage::Force;
-
-    pub fn new(module: &model::Wind, fields: &mut Fields<'_>) -> Self {
-        Self { velocity: fields.vector(&module.velocity), grip: fields.number(&module.grip, POSITIVE) }
-    }
-
-    pub fn still(module: &model::Drag, fields: &mut Fields<'_>) -> Self {
-        Self { velocity: fields.vector(&Value::constant(0.0)), grip: fields.number(&module.coefficient, POSITIVE) }
-    }
+impl Move for Drag {
+    const STAGE: Stage = Stage::Force;
 
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+        motion.drag += self.coefficient.number(scene.slots, motion.key);
+    }
+
+    fn steady_force(&self, slots: &[Slot]) -> Option<(Vec3, f32)> {
+        Some((Vec3::ZERO, self.coefficient.shared(slots)))
+    }
+}
+
+mover! {
+    /// `a += velocity * grip` and `k += grip`
+    pub struct Wind(module, fields) {
+        velocity: Field, stream 1 = fields.vector(&module.velocity);
+        grip: Field, stream 2 = fields.number(&module.grip, POSITIVE);
+    }
+    wgsl = "
+        let grip = number(own.grip, motion.key);
+        motion.acceleration += values.scene.weather_axes * vector(own.velocity, motion.key) * grip;
+        motion.drag += grip;
+    ";
+}
+
+impl Move for Wind {
+    const STAGE: Stage = Stage::Force;
+
+    #[inline(always)]
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
         let grip = self.grip.number(scene.slots, motion.key);
         motion.acceleration += self.velocity.vector(scene.slots, motion.key).turned(scene.latched.weather_axes) * grip;
         motion.drag += grip;
+    }
+
+    fn steady_force(&self, slots: &[Slot]) -> Option<(Vec3, f32)> {
+        Some((self.velocity.shared_vector(slots) * self.grip.shared(slots), self.grip.shared(slots)))
     }
 }

@@ -25,15 +25,14 @@ pub struct SubEmitter {
 }
 
 impl SubEmitter {
-    pub fn new(module: &ModuleKind, effect: &Effect, fields: &mut Fields<'_>) -> Option<Self> {
-        let ModuleKind::SubEmitter(link) = module else { return None };
+    pub fn new(link: &model::SubEmitter, effect: &Effect, fields: &mut Fields<'_>) -> Option<Self> {
         Some(Self {
             child: effect.emitter_index(link.emitter.0?).filter(|&child| effect.emitters[child].enabled)?,
             trigger: link.trigger,
             count: link.count,
             interval: (UNITS_PER_SECOND as f64 / decimal(link.rate) + 0.5) as i64,
             collisions: link.collisions,
-            purpose: fields.next_purpose(),
+            purpose: fields.stream("lineage", 1).take_purpose(),
             probability: fields.number(&link.probability, SHARE),
             inherit_velocity: fields.number(&link.inherit_velocity, [-10.0, 10.0]),
             inherit_color: link.inherit_color,

@@ -1,67 +1,62 @@
-//! The vortex, and tangential acceleration, which is one that only swirls.
+//! Forces round an axis.
 
-use super::falloff;
+use super::motion::{falloff, offsets_from_line};
 use super::prelude::*;
 
-/// A line to turn about.
-#[derive(Clone, Debug)]
-pub struct Axis {
-    pub frame: Frame,
-    pub position: Field,
-    pub direction: Field,
+mover! {
+    /// `a += (axis × out * swirl - out * pull + axis * lift) * F`
+    pub struct Vortex(module, fields) {
+        position: Point = Point::new(module.frame, &module.position, fields);
+        axis: Direction = Direction::new(module.frame, &module.axis, fields);
+        swirl: Field, stream 3 = fields.number(&module.swirl, SIGNED);
+        pull: Field, stream 4 = fields.number(&module.pull, SIGNED);
+        lift: Field, stream 5 = fields.number(&module.lift, SIGNED);
+        range: Length = Length::new(&module.range, fields);
+    }
+    wgsl = "
+        let offset = offset_from_line(middle(), own.position, own.axis);
+        let outward = unit(offset);
+        let push = cross(own.axis, outward) * number(own.swirl, motion.key) - outward * number(own.pull, motion.key)
+            + own.axis * number(own.lift, motion.key);
+        motion.acceleration += push * (falloff(length(offset), own.range) * values.scene.scale);
+    ";
 }
 
-impl Axis {
-    pub fn new(frame: Frame, position: &Value, direction: &Value, fields: &mut Fields<'_>) -> Self {
-        Self { frame, position: fields.vector(position), direction: fields.vector(direction) }
-    }
-
-    /// Its unit direction, and the offsets of `points` at right angles from it.
-    #[inline(always)]
-    pub fn offsets<S: Simd>(&self, scene: &Scene<'_>, points: V3<S>) -> (V3<S>, V3<S>) {
-        let pose = scene.latched.pool_from(self.frame);
-        let axis = V3::splat(points.x.simd, pose.turn.apply(direction(self.direction.shared_vector(scene.slots))));
-        let offset = points - pose.point(self.position.shared_vector(scene.slots)).clamp(-FARTHEST, FARTHEST);
-        (axis, offset - axis * offset.dot(axis))
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Vortex {
-    pub axis: Axis,
-    pub swirl: Field,
-    pub pull: Field,
-    pub lift: Field,
-    pub range: Field,
-    pub curve: Curve,
-}
-
-impl Vortex {
-    pub const STAGE: Stage = Stage::Force;
-
-    pub fn new(module: &model::Vortex, fields: &mut Fields<'_>) -> Self {
-        let axis = Axis::new(module.frame, &module.position, &module.axis, fields);
-        Self::with(axis, [&module.swirl, &module.pull, &module.lift, &module.range], &Profile::flat(1.0), fields)
-    }
-
-    pub fn tangential(module: &model::TangentialAcceleration, fields: &mut Fields<'_>) -> Self {
-        let (axis, zero) = (Axis::new(module.frame, &module.position, &module.axis, fields), Value::constant(0.0));
-        Self::with(axis, [&module.acceleration, &zero, &zero, &zero], &module.curve, fields)
-    }
-
-    fn with(axis: Axis, values: [&Value; 4], curve: &Profile, fields: &mut Fields<'_>) -> Self {
-        let [swirl, pull, lift, range] = values.map(|value| fields.number(value, SIGNED));
-        Self { axis, swirl, pull, lift, range, curve: Curve::new(curve, fields) }
-    }
+impl Move for Vortex {
+    const STAGE: Stage = Stage::Force;
 
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
-        let (slots, key) = (scene.slots, motion.key);
-        let (axis, offset) = self.axis.offsets(scene, motion.middle());
-        let (outward, distance) = offset.split_length();
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+        let (slots, key, axis) = (scene.slots, motion.key, V3::splat(motion.key.simd, self.axis.get(scene)));
+        let (outward, distance) = offsets_from_line(motion.middle(), self.position.get(scene), axis).split_length();
         let push = axis.cross(outward) * self.swirl.number(slots, key) - outward * self.pull.number(slots, key)
             + axis * self.lift.number(slots, key);
-        let weakening = falloff(distance, self.range.shared(slots) * scene.scale());
-        motion.acceleration += push * (weakening * self.curve.number(motion.t, key) * scene.scale());
+        motion.acceleration += push * (falloff(distance, self.range.get(scene)) * scene.scale());
+    }
+}
+
+mover! {
+    /// `a += axis × out * acceleration * C`
+    pub struct TangentialAcceleration(module, fields) {
+        position: Point = Point::new(module.frame, &module.position, fields);
+        axis: Direction = Direction::new(module.frame, &module.axis, fields);
+        acceleration: Field, stream 3 = fields.number(&module.acceleration, SIGNED);
+        curve: Curve, stream 7 = Curve::new(&module.curve, fields);
+    }
+    wgsl = "
+        let outward = unit(offset_from_line(middle(), own.position, own.axis));
+        motion.acceleration += cross(own.axis, outward) * scaled_over_life(own.acceleration, own.curve);
+    ";
+}
+
+impl Move for TangentialAcceleration {
+    const STAGE: Stage = Stage::Force;
+
+    #[inline(always)]
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+        let (key, axis) = (motion.key, V3::splat(motion.key.simd, self.axis.get(scene)));
+        let (outward, _) = offsets_from_line(motion.middle(), self.position.get(scene), axis).split_length();
+        let push = axis.cross(outward) * self.acceleration.number(scene.slots, key);
+        motion.acceleration += push * (self.curve.number(motion.t, key) * scene.scale());
     }
 }

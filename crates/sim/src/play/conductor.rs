@@ -6,10 +6,13 @@ use glam::Vec3;
 use motefx_effect::Components;
 
 use super::births::{Allowance, Counter, Run};
+use super::colliders::ParameterSpeeds;
 use super::emission::TickBirths;
 use super::latch::Latched;
+use super::scales::ScaleHistory;
 use crate::Program;
 use crate::compile::{BIRTH_STEPS, Plan};
+use crate::modules::ColliderPath;
 use crate::pose::Pose;
 use crate::random::mix;
 
@@ -36,6 +39,7 @@ pub trait Pools: Send {
 pub struct Input {
     pub seed: u32,
     pub parameters: Vec<Components>,
+    pub parameter_speeds: ParameterSpeeds,
     /// The share of births that are kept.
     pub density: f32,
     /// When the effect was stopped, in units.
@@ -87,6 +91,10 @@ pub struct EmitterState {
     pub(super) births: TickBirths,
     /// Whether the game held its emission at zero in the latest tick.
     pub(super) silenced: bool,
+    pub(super) collider_paths: Vec<ColliderPath>,
+    /// The effect's pose, if the colliders stood still in the latest tick.
+    pub(super) colliders_rest_at: Option<Pose>,
+    pub(super) scales: ScaleHistory,
     /// After a seek, the ticks before this have no bearing on the result.
     first_tick: i64,
 }
@@ -129,6 +137,9 @@ impl Conductor {
             births: TickBirths::new(program, plan, most_requests),
             silenced: false,
             first_tick: 0,
+            collider_paths: vec![ColliderPath::default(); plan.colliders.len()],
+            colliders_rest_at: None,
+            scales: ScaleHistory::default(),
         };
         Self { emitters: program.plans.iter().map(state).collect() }
     }
@@ -141,6 +152,7 @@ impl Conductor {
             state.first_tick = if plan.emits { first_tick(program, plan.reach, target).max(first) } else { first };
             state.allowance = Allowance::default();
             state.births.clear();
+            state.scales.clear();
             state.counter = plan.schedule.span(calendar, input.stop).map_or(Counter::default(), |span| {
                 Counter::at(
                     &plan.schedule,
@@ -163,6 +175,12 @@ impl Conductor {
             pools.sweep(plan, state, tick);
             let born = if plan.emits { state.emit(program, plan, input, tick, first, pools) } else { 0 };
             work += plan.tick_steps() + BIRTH_STEPS * born;
+            if !plan.local {
+                state.scales.record(tick, plan.stay(&program.calendar));
+            }
+            if !plan.colliders.is_empty() {
+                state.place_colliders(program, plan, input, tick);
+            }
             state.latch_for_step(program, plan, &input.parameters, input.stop, tick);
         }
         work + pools.step(program, &self.emitters, tick)
@@ -188,7 +206,10 @@ impl Conductor {
 
     pub fn allocated_bytes(&self) -> usize {
         let own = |state: &EmitterState| {
-            size_of_val(state) + state.latched.allocated_bytes() + state.births.allocated_bytes()
+            size_of_val(state)
+                + size_of_val(&state.collider_paths[..])
+                + state.latched.allocated_bytes()
+                + state.births.allocated_bytes()
         };
         self.emitters.iter().map(own).sum()
     }

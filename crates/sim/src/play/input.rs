@@ -97,7 +97,7 @@ impl<P: Pools> Instance<P> {
         let before = self.pose.position;
         self.set_transform(transform)?;
         self.teleported |= self.pose.position != before;
-        (self.latched_pose, self.last_position.1) = (self.pose, self.pose.position);
+        (self.latched_pose, self.last_pose.1) = (self.pose, self.pose);
         Ok(())
     }
 

@@ -4,8 +4,10 @@ use glam::Vec3;
 use motefx_effect::Components;
 use motefx_effect::model::Frame;
 
+use crate::compile::fields::Source;
 use crate::compile::{Plan, Slot};
 use crate::lanes::FARTHEST;
+use crate::modules::Scene;
 use crate::pose::{Pose, Turn};
 use crate::time::UNITS_PER_SECOND;
 
@@ -57,12 +59,18 @@ impl Latched {
         if self.slots.is_empty() { &plan.slots } else { &self.slots }
     }
 
+    /// What a module's kernel can see of it.
+    #[inline(always)]
+    pub fn scene<'a>(&'a self, plan: &'a Plan, seed: u32, phase_time: u32) -> Scene<'a> {
+        Scene { slots: self.slots(plan), latched: self, seed, phase_time }
+    }
+
     #[inline(always)]
     pub fn pool_from(&self, frame: Frame) -> &Pose {
         match frame {
             Frame::Effect => &self.pool_from_effect,
             Frame::World => &self.pool_from_world,
-            _ => &self.pool_from_emitter,
+            Frame::Emitter => &self.pool_from_emitter,
         }
     }
 
@@ -75,9 +83,15 @@ impl Latched {
         world_from_effect: &Pose,
         clock: impl FnOnce() -> f32,
     ) {
+        let seconds = if plan.animated.is_empty() { 0.0 } else { clock() };
+        self.update_with(plan, world_from_effect, |source| source.sample(seconds, parameters));
+    }
+
+    /// Takes each keyed or bound value from `sample`.
+    #[inline]
+    pub fn update_with(&mut self, plan: &Plan, world_from_effect: &Pose, sample: impl Fn(&Source) -> Slot) {
         if !plan.animated.is_empty() {
-            let seconds = clock();
-            plan.animated.iter().for_each(|source| self.slots[source.slot] = source.sample(seconds, parameters));
+            plan.animated.iter().for_each(|source| self.slots[source.slot] = sample(source));
         } else if self.world_from_effect == *world_from_effect {
             return;
         }

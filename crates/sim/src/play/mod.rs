@@ -1,11 +1,13 @@
 //! Playing a program: the clock, a game's input, and seeking.
 
 mod births;
+mod colliders;
 mod conductor;
 mod cost;
 mod emission;
 mod input;
 mod latch;
+mod scales;
 mod seek;
 
 use std::sync::Arc;
@@ -15,9 +17,11 @@ pub use births::AGE_BITS;
 pub use births::Run;
 pub use conductor::{Birth, Conductor, EmitterState, Input, Pools, Tick};
 use cost::Ticks;
-use glam::Vec3;
 pub use input::PlayError;
 pub use latch::{Latched, lifetime_units};
+#[cfg(feature = "gpu")]
+pub use scales::MOST_SCALE_KEYS;
+pub use scales::SizeScale;
 pub use seek::SEEK_LIMIT;
 use seek::Trial;
 
@@ -70,8 +74,8 @@ pub struct Instance<P = CpuPools> {
     pose: Pose,
     /// The pose at the end of the last tick.
     latched_pose: Pose,
-    /// The moment and the position that the game gave when that tick was run.
-    last_position: (i64, Vec3),
+    /// The moment and the pose that the game gave when that tick was run.
+    last_pose: (i64, Pose),
     /// Whether the game has made it jump since then.
     teleported: bool,
     seek_limit: u64,
@@ -90,14 +94,21 @@ impl<P: Pools> Instance<P> {
         Self {
             program: program.clone(),
             shards: pools.into_iter().map(shard).collect(),
-            input: Input { seed, parameters, density: 1.0, stop: None, requests: Vec::with_capacity(most_requests) },
+            input: Input {
+                seed,
+                parameters,
+                parameter_speeds: colliders::ParameterSpeeds::new(program),
+                density: 1.0,
+                stop: None,
+                requests: Vec::with_capacity(most_requests),
+            },
             progress: Progress::Unstarted,
             time: 0,
             pure: false,
             reseeded: false,
             pose: Pose::IDENTITY,
             latched_pose: Pose::IDENTITY,
-            last_position: (0, Vec3::ZERO),
+            last_pose: (0, Pose::IDENTITY),
             teleported: false,
             seek_limit: SEEK_LIMIT,
             trial: None,
@@ -209,6 +220,7 @@ impl<P: Pools> Instance<P> {
         }
         let (moment, tick_length) = (self.moment(), self.program.calendar.tick);
         let target = self.program.calendar.tick_at(moment);
+        self.input.parameter_speeds.observe(&self.input.parameters, moment);
         let done = match self.resume(target).filter(|&ticks| self.is_within_limit(ticks)) {
             Some(ticks) => ticks.done,
             None => {
@@ -224,9 +236,10 @@ impl<P: Pools> Instance<P> {
         self.trial = None;
         if done < target {
             // The tick ends a little after the present, so the effect is taken to go on as it has been going.
-            let (seen_at, seen) = std::mem::replace(&mut self.last_position, (moment, self.pose.position));
+            let (seen_at, seen) = std::mem::replace(&mut self.last_pose, (moment, self.pose));
             let ahead = ((target * tick_length - moment) as f32 / (moment - seen_at).max(1) as f32).min(2.0);
-            let pose = Pose { position: self.pose.position + (self.pose.position - seen) * ahead, ..self.pose };
+            let position = self.pose.position + (self.pose.position - seen.position) * ahead;
+            let pose = Pose { position, turn: seen.towards(&self.pose, 1.0 + ahead).turn, ..self.pose };
             self.run(done, target, target, pose, false);
             self.input.requests.clear();
         }

@@ -38,7 +38,7 @@ impl<P: Pools> Instance<P> {
         self.input.requests.clear();
         let done = resumed.map_or_else(|| self.start_seek(target), |ticks| ticks.done);
         let done = self.run_seek(done, target, target, work.max(1));
-        self.last_position = (self.moment(), self.pose.position);
+        self.last_pose = (self.moment(), self.pose);
         self.present();
         done == target
     }
@@ -140,12 +140,14 @@ impl<P: Pools> Instance<P> {
 
     /// Empties the pools, to be filled from the tick `first` on and shown at the tick `target`.
     fn rewind(&mut self, target: i64, first: i64) {
+        let moment = self.moment();
+        self.input.parameter_speeds.reset(&self.input.parameters, moment);
         for shard in &mut self.shards {
             shard.pools.clear();
             shard.conductor.rewind(&self.program, &self.input, first, target);
         }
         self.progress = Progress::At { tick: first - 1, whole_from: target };
         (self.pure, self.reseeded, self.teleported, self.trial) = (self.input.requests.is_empty(), false, false, None);
-        (self.latched_pose, self.last_position.1) = (self.pose, self.pose.position);
+        (self.latched_pose, self.last_pose.1) = (self.pose, self.pose);
     }
 }

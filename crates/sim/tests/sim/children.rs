@@ -120,3 +120,18 @@ fn cycles_depth_and_multiplying_children_are_refused_by_name() {
     assert!(refusal(chain(10, 1, false)).contains("limit of 8"));
     assert!(refusal(chain(9, 1_000_000, false)).contains("limit of 33554432"));
 }
+
+#[test]
+fn seeking_prewarming_and_playing_give_children_one_hash() {
+    let (mut played, mut sought) = (instance(fireworks()), instance(fireworks()));
+    let mut prewarmed = instance(with(fireworks(), json!({ "prewarm": true })));
+    prewarmed.advance(0.3);
+    assert!((1..=2).all(|child| prewarmed.stats(child).live > 0));
+    // Prewarming starts it some whole cycles in.
+    let time = (1..8).map(|cycles| 0.3 + 1.5 * f64::from(cycles)).find(|&time| {
+        sought.seek(time);
+        sought.hash() == prewarmed.hash()
+    });
+    play(&mut played, time.expect("a cycle that matches"), 60.0);
+    assert_eq!(played.hash(), prewarmed.hash());
+}

@@ -129,3 +129,58 @@ fn a_resting_particle_reports_no_more_collisions() {
     // It lands at 4.5 m/s, and halves that down to the 0.25 m/s that counts as resting.
     assert!((4..=6).contains(&hits.len()), "{}", hits.len());
 }
+
+/// Sparks among a swinging blade and a sticky ball that grows and jumps, drawn along their velocity and with trails.
+fn workshop() -> Value {
+    let keys = |from: Value, to: Value| json!({ "keys": [{ "t": 0, "value": from }, { "t": 1.3, "value": to }] });
+    let blade = json!({ "shape": { "type": "box", "size": [4, 0.1, 4] }, "rotation": keys(json!([0, 0, -40]), json!([0, 0, 200])) });
+    let ball = json!({ "type": "sphere", "radius": keys(json!(0.2), json!(0.7)) });
+    let ball = json!({ "shape": ball, "response": "stick", "position": keys(json!([-1, 2, 0]), json!([1, 2, 0])) });
+    json!({ "duration": 1.305, "emitters": [{
+        "emission": { "rate": 200 },
+        "transform": { "position": [0, 1, 0], "scale": keys(json!(1), json!(2)) },
+        "shape": { "type": "point" },
+        "speed": 3,
+        "modules": [gravity(), collider(blade), collider(ball), { "type": "trail" }],
+        "renderer": { "type": "billboard", "facing": "velocity" },
+    }] })
+}
+
+#[test]
+fn among_moving_colliders_seeking_equals_playing_at_any_vector_width() {
+    let mut sought = instance(workshop());
+    sought.seek(6.123);
+    for (fps, vector_bits) in [(7.0, None), (60.0, Some(128)), (144.0, None)] {
+        let mut options = Options::default();
+        options.vector_bits = vector_bits;
+        let mut played = Instance::with_options(sought.program(), &options).expect("memory");
+        play(&mut played, 6.123, fps);
+        assert_eq!(played.hash(), sought.hash(), "at {fps} frames a second");
+    }
+}
+
+#[test]
+fn a_moving_paddle_reports_the_place_where_it_touched() {
+    let position = json!({ "keys": [{ "t": 0, "value": [0, -3.06, 0] }, { "t": 1, "value": [0, 8.94, 0] }] });
+    for response in ["bounce", "stick", "die"] {
+        let paddle = collider(json!({ "position": position, "response": response }));
+        let hit = events(thrown([0.0; 3], [0.0; 3], json!([paddle])), 0.5)[0];
+        near_point(hit.position, [0.0; 3], 1e-3);
+        near_point(hit.normal, Vec3::Y, 1e-4);
+    }
+}
+
+#[test]
+fn only_what_needs_more_state_pays_for_it() {
+    let bytes = |changes: Value| {
+        let held =
+            |count| instance(alone(burst(count, with(json!({ "speed": 1 }), changes.clone())))).allocated_bytes();
+        (held(3200) - held(1600)) / 1600
+    };
+    let (arrow, dies) = (json!({ "type": "billboard", "facing": "velocity" }), collider(json!({ "response": "die" })));
+    assert_eq!(bytes(json!({ "renderer": arrow, "modules": [gravity(), { "type": "drag" }] })), 40);
+    let stepped = bytes(json!({ "modules": [gravity(), dies] }));
+    assert_eq!(bytes(json!({ "modules": [gravity(), dies], "renderer": arrow })), stepped);
+    assert_eq!(bytes(json!({ "modules": [collider(json!({ "response": "stick" }))] })), stepped);
+    assert_eq!(bytes(json!({ "modules": [collider(json!({}))], "renderer": arrow })), stepped + 12);
+}

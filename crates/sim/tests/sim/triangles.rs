@@ -268,3 +268,15 @@ fn triangles_past_the_limit_are_refused_before_they_are_allocated() {
     assert_eq!(triangles.fill(&drawn(&swarm, 1.0), &front()), Err(PlayError::OutOfMemory(bytes)));
     assert!(triangles.calls().is_empty());
 }
+
+#[test]
+fn a_stopped_sprite_still_lies_along_its_last_velocity() {
+    let arrow = thrown([0.0; 3], [2.0, 0.0, 0.0], json!([{ "type": "damping", "deceleration": 2 }]));
+    let renderer = json!({ "type": "billboard", "facing": "velocity", "aspect": 0.25, "stretch": 0.1 });
+    let triangles =
+        expanded(&draw_at(alone(with(arrow, json!({ "size": 0.25, "renderer": renderer }))), 2.0), &front());
+    let (least, most) = triangles.vertices().iter().fold((Vec3::MAX, Vec3::MIN), |(least, most), vertex| {
+        (least.min(vertex.position.into()), most.max(vertex.position.into()))
+    });
+    near_point(most - least, [1.0, 0.25, 0.0], 0.02);
+}

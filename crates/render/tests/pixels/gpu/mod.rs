@@ -1,5 +1,6 @@
 //! The GPU simulator against the CPU's, whose own tests hold it to closed forms.
 
+mod closed_forms;
 mod costs;
 mod limits;
 mod modules;

@@ -1,15 +1,20 @@
 //! What a contact does to a particle: it bounces, slides, sticks or dies.
 
-use motefx_effect::model::Response;
-
-use super::surfaces::Touch;
-use super::{Collider, Form, Placed};
+use super::{Collider, ColliderPath};
 use crate::modules::prelude::*;
 
 /// How many surfaces a particle can meet in one tick. After the last it waits there for the next.
-const MOST_CONTACTS: usize = 4;
+pub const MOST_CONTACTS: usize = 4;
 /// Slower than this on a surface, in m/s, a particle is at rest.
 const RESTING_SPEED: f32 = 0.2;
+
+/// An emitter's colliders during one tick.
+#[derive(Clone, Copy)]
+pub struct Obstacles<'a> {
+    pub colliders: &'a [Collider],
+    pub paths: &'a [ColliderPath],
+    pub ticks_per_second: f32,
+}
 
 /// What a step ran into.
 pub struct Contacts<S: Simd> {
@@ -23,132 +28,207 @@ pub struct Contacts<S: Simd> {
     pub lived: F<S>,
     pub stuck: Mask<S>,
     pub resting: Mask<S>,
+    /// The place among the colliders of the last one met, or -1.
+    pub collider: I<S>,
 }
 
-/// The earliest contact among all colliders, with what that collider does.
-struct Earliest<S: Simd> {
-    touch: Touch<S>,
+/// What is left of a move.
+struct Leg<S: Simd> {
+    start: V3<S>,
+    end: V3<S>,
+    /// The share of the tick that comes after its start.
+    ahead: F<S>,
+    /// The collider that it starts on, or -1, and where that part of it is at the end of the tick.
+    collider: I<S>,
+    foothold: V3<S>,
+}
+
+/// A contact, with what its collider does. Unless it says otherwise, all is as at the end of the tick.
+struct Meeting<S: Simd> {
+    /// The share of the leg before it.
+    share: F<S>,
+    position: V3<S>,
+    normal: V3<S>,
+    /// The start of the leg, carried with the collider.
+    start: V3<S>,
+    /// How far the surface moves in the tick, and its normal at the moment of contact.
+    surface_shift: V3<S>,
+    normal_then: V3<S>,
+    collider: I<S>,
     bounce: F<S>,
     friction: F<S>,
+    skin: F<S>,
+    moves: Mask<S>,
     solid: Mask<S>,
     sticks: Mask<S>,
     kills: Mask<S>,
 }
 
-#[inline(always)]
-fn earliest<S: Simd>(
-    colliders: &[Collider],
-    placed: &[Placed],
-    scene: &Scene<'_>,
-    key: U<S>,
-    path: [V3<S>; 2],
-) -> Option<Earliest<S>> {
-    let (simd, mut first) = (key.simd, None::<Earliest<S>>);
-    for (collider, placed) in colliders.iter().zip(placed) {
-        // A kill volume also takes a particle that starts under its plane and leaves.
-        let sinks = collider.response.is_none() && matches!(collider.form, Form::Plane);
-        let under = (path[0] - placed.origin).dot(V3::splat(simd, placed.axes[1])).simd_lt(0.0);
-        let end = if sinks { V3::select(under, path[0], path[1]) } else { path[1] };
-        let Some(touch) = collider.sweep(placed, path[0], end) else { continue };
-        let next = Earliest {
-            touch,
-            bounce: collider.bounce.number(scene.slots, key),
-            friction: collider.friction.number(scene.slots, key),
-            solid: Mask::splat(simd, collider.response.is_some()),
-            sticks: Mask::splat(simd, collider.response == Some(Response::Stick)),
-            kills: Mask::splat(simd, matches!(collider.response, None | Some(Response::Die))),
-        };
-        first = Some(match first {
-            None => next,
-            Some(known) => {
-                let sooner = next.touch.share.simd_lt(known.touch.share);
-                Earliest {
-                    touch: Touch {
-                        share: next.touch.share.min(known.touch.share),
-                        position: V3::select(sooner, next.touch.position, known.touch.position),
-                        normal: V3::select(sooner, next.touch.normal, known.touch.normal),
-                    },
-                    bounce: sooner.select(next.bounce, known.bounce),
-                    friction: sooner.select(next.friction, known.friction),
-                    solid: (sooner & next.solid) | (!sooner & known.solid),
-                    sticks: (sooner & next.sticks) | (!sooner & known.sticks),
-                    kills: (sooner & next.kills) | (!sooner & known.kills),
-                }
-            }
-        });
+impl<S: Simd> Meeting<S> {
+    #[inline(always)]
+    fn or_sooner(self, other: Self) -> Self {
+        let sooner = other.share.simd_lt(self.share);
+        Self {
+            share: other.share.min(self.share),
+            position: V3::select(sooner, other.position, self.position),
+            normal: V3::select(sooner, other.normal, self.normal),
+            start: V3::select(sooner, other.start, self.start),
+            surface_shift: V3::select(sooner, other.surface_shift, self.surface_shift),
+            normal_then: V3::select(sooner, other.normal_then, self.normal_then),
+            collider: sooner.select(other.collider, self.collider),
+            bounce: sooner.select(other.bounce, self.bounce),
+            friction: sooner.select(other.friction, self.friction),
+            skin: sooner.select(other.skin, self.skin),
+            moves: (sooner & other.moves) | (!sooner & self.moves),
+            solid: (sooner & other.solid) | (!sooner & self.solid),
+            sticks: (sooner & other.sticks) | (!sooner & self.sticks),
+            kills: (sooner & other.kills) | (!sooner & self.kills),
+        }
     }
-    first
+
+    /// Where a particle that friction holds is left. Lifting it clear along the normal would walk it down a slope,
+    /// so it goes back the way that it came. That is nearly always where it started, and then it stays exactly there.
+    #[inline(always)]
+    fn held_position(&self, end: V3<S>) -> V3<S> {
+        let (travel, skin) = (end - self.start, self.skin);
+        let inward = travel.dot(self.normal);
+        let sideways = travel - self.normal * inward;
+        let lifted = self.position - sideways * (skin / inward.abs().max(travel.length() * 0.01 + TINY));
+        let stays = sideways.dot(sideways).simd_gt(0.0) & (lifted - self.start).length().simd_lt(skin * 0.125);
+        V3::select(stays, self.start, lifted)
+    }
 }
 
-/// Cuts short or turns the moves of the `active` particles. `gain` is what the forces added to the velocity, and
-/// `untouched` are those that have hit nothing yet, for which even a gentle contact counts as an impact.
-#[inline(always)]
-pub fn collide<S: Simd>(
-    (colliders, placed): (&[Collider], &[Placed]),
-    scene: &Scene<'_>,
-    motion: &mut Motion<S>,
-    gain: V3<S>,
-    mut active: Mask<S>,
-    untouched: Mask<S>,
-) -> Option<Contacts<S>> {
-    let simd = motion.key.simd;
-    let (zero, none, nowhere) = (splat(simd, 0.0), Mask::splat(simd, false), V3::splat(simd, Vec3::ZERO));
-    let mut all = Contacts {
-        hit: none,
-        share: zero,
-        position: nowhere,
-        normal: nowhere,
-        killed: none,
-        lived: zero,
-        stuck: none,
-        resting: none,
-    };
-    let (mut start, mut end, mut left, mut moved) = (motion.start, motion.start + motion.shift, splat(simd, 1.0), none);
-    for pass in 1..=MOST_CONTACTS {
-        let Some(Earliest { touch, bounce, friction, solid, sticks, kills }) =
-            earliest(colliders, placed, scene, motion.key, [start, end])
-        else {
-            break;
-        };
-        active &= touch.share.simd_le(1.0);
-        if active.all_false() {
-            break;
+impl Obstacles<'_> {
+    #[inline(always)]
+    fn earliest<S: Simd>(&self, scene: &Scene<'_>, key: U<S>, leg: &Leg<S>) -> Option<Meeting<S>> {
+        let (simd, mut first) = (key.simd, None::<Meeting<S>>);
+        for (index, (collider, path)) in self.colliders.iter().zip(self.paths).enumerate() {
+            let mut start = leg.start;
+            if path.moves {
+                let carried = start + kernel!(simd, collider.carry(&path.start, &path.end, start)) * leg.ahead;
+                start = V3::select(leg.collider.simd_eq(index as i32), leg.foothold, carried.within(FARTHEST));
+            }
+            let Some(touch) = collider.sweep(path, start, leg.end) else { continue };
+            let mut next = Meeting {
+                share: touch.share,
+                position: touch.position,
+                normal: touch.normal,
+                start,
+                surface_shift: V3::splat(simd, Vec3::ZERO),
+                normal_then: touch.normal,
+                collider: I::splat(simd, index as i32),
+                bounce: collider.surface.bounce.number(scene.slots, key),
+                friction: collider.surface.friction.number(scene.slots, key),
+                skin: splat(simd, path.skin),
+                moves: Mask::splat(simd, path.moves),
+                solid: Mask::splat(simd, collider.solid),
+                sticks: Mask::splat(simd, collider.surface.sticks),
+                kills: Mask::splat(simd, collider.surface.kills),
+            };
+            if !collider.solid {
+                next.position = leg.start + (leg.end - leg.start) * touch.share;
+            } else if path.moves {
+                kernel!(simd, {
+                    let turn_back = path.end.turn_along(&path.start, touch.normal) - touch.normal;
+                    next.normal_then = (touch.normal + turn_back * (leg.ahead * (1.0 - touch.share))).direction();
+                    next.surface_shift = -collider.carry(&path.end, &path.start, touch.position).within(FARTHEST);
+                });
+            }
+            first = Some(match first {
+                None => next,
+                Some(known) => known.or_sooner(next),
+            });
         }
-        let (Touch { position, normal, .. }, rest) = (&touch, 1.0 - touch.share.min(1.0));
-        left *= rest;
-        let arriving = motion.velocity - gain * left;
-        // What a tick or two of the forces could cause is resting or sliding, which must not jitter or spark.
-        let impact = (-arriving.dot(*normal)).simd_gt(gain.dot(*normal).abs() * 1.5 + 1e-3 * scene.scale());
-        let velocity = V3::select(impact, arriving, motion.velocity);
-        let pressing = (-velocity.dot(*normal)).max(0.0);
-        let push = pressing * impact.select(1.0 + bounce, splat(simd, 1.0));
-        let sliding = velocity - *normal * velocity.dot(*normal);
-        let lost = (friction * push / sliding.length().max(TINY)).min(1.0);
-        let leaving = velocity + *normal * push - sliding * lost;
-        let flight = (leaving + gain * (left * 0.5)) * (left * motion.time);
-        let remaining = (end - start) * rest;
-        let slide = (remaining - *normal * remaining.dot(*normal).min(0.0)) * (1.0 - lost);
-
-        let first_hit = active & solid & (impact | untouched) & !all.hit;
-        all.hit |= first_hit;
-        all.share = first_hit.select(1.0 - left, all.share);
-        all.position = V3::select(first_hit, *position, all.position);
-        all.normal = V3::select(first_hit, *normal, all.normal);
-        all.killed |= active & kills;
-        all.lived = (active & kills).select(1.0 - left, all.lived);
-        all.stuck |= active & sticks;
-        all.resting |= active & !impact & leaving.length().simd_lt(RESTING_SPEED * scene.scale());
-
-        let after = V3::select(kills, arriving, V3::select(impact, leaving + gain * left, leaving));
-        motion.velocity = V3::select(active, V3::select(sticks, nowhere, after), motion.velocity);
-        let halts = kills | sticks | Mask::splat(simd, pass == MOST_CONTACTS);
-        end = V3::select(active, *position + V3::select(halts, nowhere, V3::select(impact, flight, slide)), end)
-            .within(FARTHEST);
-        start = V3::select(active, *position, start);
-        moved |= active;
-        active &= !halts;
+        first
     }
-    motion.start = V3::select(moved, end, motion.start);
-    motion.shift = V3::select(moved, nowhere, motion.shift);
-    moved.any_true().then_some(all)
+
+    /// Cuts short or turns the moves of the `active` particles, whose steps begin with `ahead` of the tick to go.
+    /// `gain` is what the forces added to the velocity, and `untouched` are those that have hit nothing yet, for which
+    /// even a gentle contact counts as an impact.
+    #[inline(always)]
+    pub fn collide<S: Simd>(
+        &self,
+        scene: &Scene<'_>,
+        motion: &mut Motion<S>,
+        (gain, ahead): (V3<S>, F<S>),
+        mut active: Mask<S>,
+        untouched: Mask<S>,
+    ) -> Option<Contacts<S>> {
+        let simd = motion.key.simd;
+        let (zero, none, nowhere) = (splat(simd, 0.0), Mask::splat(simd, false), V3::splat(simd, Vec3::ZERO));
+        let mut all = Contacts {
+            hit: none,
+            share: zero,
+            position: nowhere,
+            normal: nowhere,
+            killed: none,
+            lived: zero,
+            stuck: none,
+            resting: none,
+            collider: I::splat(simd, -1),
+        };
+        let (start, end) = (motion.start, motion.start + motion.shift);
+        let mut leg = Leg { start, end, ahead, collider: all.collider, foothold: start };
+        let (mut left, mut moved) = (splat(simd, 1.0), none);
+        for pass in 1..=MOST_CONTACTS {
+            let Some(met) = self.earliest(scene, motion.key, &leg) else { break };
+            active &= met.share.simd_le(1.0);
+            if active.all_false() {
+                break;
+            }
+            let (normal, rest) = (met.normal_then, 1.0 - met.share.min(1.0));
+            (left, leg.ahead) = (left * rest, leg.ahead * rest);
+            // From here on, velocities are relative to the surface.
+            let surface_velocity = met.surface_shift * self.ticks_per_second;
+            let relative = motion.velocity - surface_velocity;
+            let arriving = relative - gain * left;
+            // What a tick or two of the forces could cause, or a fall through the skin, is resting or sliding, which
+            // must not jitter or spark.
+            let (approach, weight) = (-arriving.dot(normal), gain.dot(normal).abs());
+            let impact = approach.simd_gt(weight * 1.5 + 1e-3 * scene.scale())
+                & (approach * approach * motion.time).simd_ge(weight * met.skin * 4.5);
+            let velocity = V3::select(impact, arriving, relative);
+            let pressing = (-velocity.dot(normal)).max(0.0);
+            let push = pressing * impact.select(1.0 + met.bounce, splat(simd, 1.0));
+            let sliding = velocity - normal * velocity.dot(normal);
+            let lost = (met.friction * push / sliding.length().max(TINY)).min(1.0);
+            let leaving = velocity + normal * push - sliding * lost;
+            let flight = (leaving + gain * (left * 0.5)) * (left * motion.time);
+            let remaining = (leg.end - met.start) * rest;
+            let slide = (remaining - met.normal * remaining.dot(met.normal).min(0.0)) * (1.0 - lost);
+            let contact = met.position - met.surface_shift * leg.ahead;
+
+            let first_hit = active & met.solid & (impact | untouched) & !all.hit;
+            all.hit |= first_hit;
+            all.share = first_hit.select(1.0 - left, all.share);
+            all.position = V3::select(first_hit, contact, all.position);
+            all.normal = V3::select(first_hit, normal, all.normal);
+            all.killed |= active & met.kills;
+            all.lived = (active & met.kills).select(1.0 - left, all.lived);
+            all.stuck |= active & met.sticks;
+            all.resting |= active & !impact & leaving.length().simd_lt(RESTING_SPEED * scene.scale());
+
+            // One that had no velocity across the forces has only fallen since it was last held.
+            let only_fell = relative.cross(gain).length().simd_lt(gain.dot(gain) * 1e-4);
+            let held = active & !(impact | met.kills | met.sticks) & lost.simd_ge(1.0) & (only_fell | met.moves);
+            leg.foothold = met.position;
+            if held.any_true() {
+                leg.foothold = V3::select(held, met.held_position(leg.end), met.position);
+            }
+            let after = V3::select(met.kills, arriving, V3::select(impact, leaving + gain * left, leaving));
+            let after = (V3::select(met.sticks, nowhere, after) + surface_velocity).within(FARTHEST);
+            motion.velocity = V3::select(active, after, motion.velocity);
+            let halts = met.kills | met.sticks | Mask::splat(simd, pass == MOST_CONTACTS);
+            let onward = leg.foothold + V3::select(halts, nowhere, V3::select(impact, flight, slide));
+            leg.end = V3::select(active, V3::select(met.kills, contact, onward), leg.end).within(FARTHEST);
+            leg.start = V3::select(active, leg.foothold - met.surface_shift * leg.ahead, leg.start);
+            leg.collider = active.select(met.collider, leg.collider);
+            moved |= active;
+            active &= !halts;
+        }
+        motion.start = V3::select(moved, leg.end, motion.start);
+        motion.shift = V3::select(moved, nowhere, motion.shift);
+        moved.any_true().then_some(Contacts { collider: leg.collider, ..all })
+    }
 }

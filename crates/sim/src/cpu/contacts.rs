@@ -1,0 +1,82 @@
+//! What a pool keeps about collisions, and what that does to a step.
+
+use glam::Vec3;
+
+use super::pool::{Group, Row};
+use super::step::Stint;
+use crate::compile::columns::{BORN, END};
+use crate::compile::{Columns, ContactColumns};
+use crate::lanes::*;
+use crate::modules::{Contacts, Obstacles};
+
+/// Notes what a step ran into.
+#[inline(always)]
+pub fn record<S: Simd>(
+    group: &mut [Row],
+    (all, columns): (&Columns, &ContactColumns),
+    contacts: &Contacts<S>,
+    stint: &Stint<S>,
+    tick_length: i32,
+) {
+    let simd = stint.age.simd;
+    // An event must fall inside this tick, which begins just after the age that older particles start it at.
+    let earliest = stint.from + stint.age.simd_ge(tick_length).select(I::splat(simd, 1), I::splat(simd, 0));
+    let hit_age = (stint.from + to_whole(contacts.share * to_float(stint.length) + 0.5)).max(earliest);
+    let death_age = (stint.from + to_whole(contacts.lived * to_float(stint.length) + 0.5)).max(earliest);
+    let before = group.whole(simd, columns.hits);
+    let hits = contacts.hit.select((before + 1).min(ContactColumns::COUNT), before);
+    let stuck_hits = hits | ContactColumns::STUCK | contacts.collider << ContactColumns::COLLIDER_SHIFT;
+    group.set_bits(columns.hits, contacts.stuck.select(stuck_hits, hits).bitcast());
+    group.merge(contacts.hit, columns.age, hit_age.bitcast());
+    group.merge_vector(contacts.hit, columns.position, contacts.position);
+    group.merge_vector(contacts.hit, columns.normal, contacts.normal);
+    group.merge(
+        contacts.stuck | contacts.resting,
+        columns.rest_age,
+        group.whole(simd, columns.rest_age).min(stint.age).bitcast(),
+    );
+    group.merge(contacts.killed, END, (group.whole(simd, BORN) + death_age).bitcast());
+    if let Some(impacts) = all.impacts {
+        for lane in set_lanes(contacts.hit.to_bitmask()) {
+            let [x, y, z] = contacts.position.lane(lane).to_array().map(f32::to_bits);
+            let rows = &mut group[impacts.column_of(hits[lane] as u32)..];
+            rows.iter_mut().zip([hit_age[lane] as u32, x, y, z]).for_each(|(row, bits)| row.0[lane] = bits);
+        }
+    }
+}
+
+/// A particle's way through a tick.
+pub struct Passage<S: Simd> {
+    pub start: V3<S>,
+    pub end: V3<S>,
+    pub velocity: V3<S>,
+}
+
+/// Has the `stuck` particles follow their colliders, through jumps too. `passage` comes with them standing still.
+#[inline(always)]
+pub fn carry_stuck<S: Simd>(
+    group: &mut [Row],
+    heading: Option<usize>,
+    obstacles: &Obstacles<'_>,
+    (stuck, hits): (Mask<S>, I<S>),
+    passage: &mut Passage<S>,
+) {
+    let simd = hits.simd;
+    passage.velocity = V3::select(stuck, V3::splat(simd, Vec3::ZERO), passage.velocity);
+    let stuck_to = (hits & (ContactColumns::STUCK - 1)) >> ContactColumns::COLLIDER_SHIFT;
+    for (index, (collider, path)) in obstacles.colliders.iter().zip(obstacles.paths).enumerate() {
+        let own = stuck & stuck_to.simd_eq(index as i32);
+        if !(path.jumped || path.moves) || own.all_false() {
+            continue;
+        }
+        let start = (passage.start + collider.carry(&path.before, &path.start, passage.start)).within(FARTHEST);
+        let shift = collider.carry(&path.start, &path.end, start);
+        passage.start = V3::select(own, start, passage.start);
+        passage.end = V3::select(own, (start + shift).within(FARTHEST), passage.end);
+        passage.velocity = V3::select(own, (shift * obstacles.ticks_per_second).within(FARTHEST), passage.velocity);
+        if let Some(column) = heading {
+            let turned = path.before.turn_along(&path.end, group.vector(simd, column));
+            group.merge_vector(own, column, turned);
+        }
+    }
+}

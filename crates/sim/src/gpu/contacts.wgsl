@@ -1,0 +1,62 @@
+// The GPU's form of cpu/contacts.rs.
+
+fn record_contacts(particle: Particle, contacts: Contacts, stint: Stint, hits_before: i32) {
+    let columns = values.pool.columns;
+    let earliest = stint.start + i32(stint.age >= values.pool.tick_length);
+    var hits = hits_before;
+    if contacts.hit {
+        hits = min(hits + 1, HIT_COUNT);
+        let age = max(stint.start + i32(contacts.share * f32(stint.length) + 0.5), earliest);
+        store_whole(particle.at, columns.hit_age, age);
+        store_vector(particle.at, columns.hit_position, contacts.position);
+        store_vector(particle.at, columns.hit_normal, contacts.normal);
+        if columns.impacts != 0u {
+            store_whole(particle.at, impact_column(hits), age);
+            store_vector(particle.at, impact_column(hits) + 1u, contacts.position);
+        }
+    }
+    if contacts.hit || contacts.stuck {
+        let stuck_hits = hits | STUCK | i32(contacts.collider << COLLIDER_SHIFT);
+        store_whole(particle.at, columns.hits, select(hits, stuck_hits, contacts.stuck));
+    }
+    if contacts.stuck || contacts.resting {
+        store_whole(particle.at, columns.rest_age, min(load_whole(particle.at, columns.rest_age), stint.age));
+    }
+    if contacts.killed {
+        let age = max(stint.start + i32(contacts.lived * f32(stint.length) + 0.5), earliest);
+        store_whole(particle.at, END, particle.born + age);
+    }
+}
+
+fn carry_stuck(particle: Particle, hits: i32) {
+    let own = values.colliders.items[u32(hits & (STUCK - 1)) >> COLLIDER_SHIFT];
+    passage.velocity = vec3f(0.0);
+    if own.jumped != 0u || own.moves != 0u {
+        passage.start = bounded(passage.start + carry(own.form, own.before, own.start, passage.start));
+        let shift = carry(own.form, own.start, own.end, passage.start);
+        passage.end = bounded(passage.start + shift);
+        passage.velocity = bounded(shift * values.sweep.per_second);
+        if KEEPS_HEADING {
+            let column = values.pool.columns.heading;
+            store_vector(particle.at, column, turn_along(own.before, own.end, load_vector(particle.at, column)));
+        }
+    }
+}
+
+// Sweeps the move in `motion` against the colliders.
+fn meet_colliders(particle: Particle, stint: Stint) -> Outcome {
+    let hits = load_whole(particle.at, values.pool.columns.hits);
+    var outcome = Outcome(false, hits >= STUCK);
+    if outcome.stuck {
+        if stint.length > 0 {
+            carry_stuck(particle, hits);
+        }
+    } else if stint.length > 0 || (stint.age == 0 && lifetime(particle) > 0) {
+        motion.shift = bounded(motion.shift);
+        let ahead = f32(min(stint.age, values.pool.tick_length)) / f32(values.pool.tick_length);
+        let contacts = collide(motion.velocity - particle.velocity, ahead, hits == 0);
+        record_contacts(particle, contacts, stint, hits);
+        outcome = Outcome(true, contacts.stuck);
+    }
+    return outcome;
+}

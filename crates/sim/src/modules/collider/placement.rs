@@ -1,0 +1,57 @@
+//! Where a collider is, and how that changes over a tick.
+
+use crate::modules::prelude::*;
+
+/// A collider in pool space at one moment.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Placement {
+    pub origin: Vec3,
+    pub axes: [Vec3; 3],
+    /// The height of a plane, the radius of a sphere or the half size of a box, with the margin.
+    pub reach: Vec3,
+}
+
+impl Placement {
+    #[inline(always)]
+    pub fn in_own_axes<S: Simd>(&self, vectors: V3<S>) -> V3<S> {
+        let [x, y, z] = self.axes;
+        vectors.turned([Vec3::new(x.x, y.x, z.x), Vec3::new(x.y, y.y, z.y), Vec3::new(x.z, y.z, z.z)])
+    }
+
+    /// How far the tip of each axis moves on the way to `other`. It is exactly zero if nothing turns.
+    #[inline(always)]
+    pub fn turn_to(&self, other: &Self) -> [Vec3; 3] {
+        [other.axes[0] - self.axes[0], other.axes[1] - self.axes[1], other.axes[2] - self.axes[2]]
+    }
+
+    /// Directions that are fixed to it, as they are once it is at `other`.
+    #[inline(always)]
+    pub fn turn_along<S: Simd>(&self, other: &Self, directions: V3<S>) -> V3<S> {
+        directions + self.in_own_axes(directions).turned(self.turn_to(other))
+    }
+}
+
+/// A collider over one tick. It jumps from `before` to `start`, and then moves evenly to `end`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ColliderPath {
+    pub before: Placement,
+    pub start: Placement,
+    pub end: Placement,
+    pub jumped: bool,
+    pub moves: bool,
+    /// How far clear of the surface a particle is left, so that rounding cannot put it inside.
+    pub skin: f32,
+}
+
+impl ColliderPath {
+    /// Begins the next tick at `start`.
+    pub fn begin(&mut self, start: Placement) {
+        (self.before, self.start, self.jumped) = (self.end, start, self.end != start);
+    }
+
+    /// Ends that tick at `end`, where the emitter has this scale.
+    pub fn finish(&mut self, end: Placement, scale: f32) {
+        (self.end, self.moves) = (end, self.start != end);
+        self.skin = 5e-5 * scale.min(1.0) + 1e-6 * (end.origin.abs().max_element() + end.reach.max_element());
+    }
+}

@@ -1,0 +1,101 @@
+//! What a module that moves particles is given, and what it acts on.
+
+use super::prelude::*;
+use crate::time::Calendar;
+
+/// What compiling a module may need besides its own fields.
+pub struct Context<'a> {
+    /// Sets the module's pattern apart from that of every other module and emitter.
+    pub salt: u32,
+    pub calendar: &'a Calendar,
+}
+
+/// What a kernel can see besides its particles.
+#[derive(Clone, Copy)]
+pub struct Scene<'a> {
+    pub slots: &'a [Slot],
+    pub latched: &'a Latched,
+    pub seed: u32,
+    pub phase_time: u32,
+}
+
+impl Scene<'_> {
+    /// What the emitter's lengths are multiplied by in pool space.
+    #[inline(always)]
+    pub fn scale(&self) -> f32 {
+        self.latched.pool_from_emitter.scale
+    }
+}
+
+/// Particles in the middle of a step.
+pub struct Motion<S: Simd> {
+    pub key: U<S>,
+    /// The share of their lives that has passed, half way through the step, and the share that the step takes.
+    pub t: F<S>,
+    pub t_span: F<S>,
+    /// Their ages when the step begins, and how long it is. It is shorter for those that are born or die in it.
+    pub age: F<S>,
+    pub time: F<S>,
+    pub start: V3<S>,
+    /// How far they move. Forces see the move that the velocity alone would make; the rest see it as it stands.
+    pub shift: V3<S>,
+    /// At the start for forces, and at the end for the rest.
+    pub velocity: V3<S>,
+    pub acceleration: V3<S>,
+    pub drag: F<S>,
+}
+
+impl<S: Simd> Motion<S> {
+    /// Where they are half way. Forces taken there make the step a leapfrog, whose orbits neither grow nor decay.
+    #[inline(always)]
+    pub fn middle(&self) -> V3<S> {
+        self.start + self.shift * 0.5
+    }
+
+    /// A speed or an acceleration, times its curve over life and the emitter's scale.
+    #[inline(always)]
+    pub fn scaled_over_life(&self, scene: &Scene<'_>, amount: Field, curve: &Curve) -> F<S> {
+        amount.number(scene.slots, self.key) * curve.number(self.t, self.key) * scene.scale()
+    }
+}
+
+/// When in a step a module acts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stage {
+    /// It adds to the acceleration or the drag.
+    Force,
+    /// It changes the velocity that those led to, and the move with it.
+    Velocity,
+    /// It multiplies the move, and leaves the velocity.
+    Scale,
+    /// It adds to the move, and leaves the velocity.
+    Offset,
+    /// It turns the end of the move about an axis.
+    Rotate,
+}
+
+/// The CPU kernel of a module that moves particles.
+pub trait Move {
+    const STAGE: Stage;
+
+    /// Acts on sixteen particles. It must be `#[inline(always)]`, to be compiled with the caller's vector instructions.
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>);
+
+    /// The acceleration and drag that it adds, if a path under it has a closed form while its fields are constant.
+    fn steady_force(&self, _: &[Slot]) -> Option<(Vec3, f32)> {
+        None
+    }
+}
+
+/// 1 at no distance and a half at `range`, falling with the square beyond. With no range it is always 1.
+#[inline(always)]
+pub fn falloff<S: Simd>(distance: F<S>, range: f32) -> F<S> {
+    if range > 1e-6 { (range * range) / (range * range + distance * distance) } else { splat(distance.simd, 1.0) }
+}
+
+/// The offsets of `points` at right angles from the line through `origin` along the unit `axis`.
+#[inline(always)]
+pub fn offsets_from_line<S: Simd>(points: V3<S>, origin: Vec3, axis: V3<S>) -> V3<S> {
+    let offset = points - origin;
+    offset - axis * offset.dot(axis)
+}

@@ -1,0 +1,96 @@
+//! The kinds of value that all of an emitter's particles share. Each is worked out once for a tick, in the same way
+//! for both simulators. What may differ between particles is a [`Field`] or a [`Curve`].
+
+use super::prelude::*;
+
+/// A plain number.
+#[derive(Clone, Copy, Debug)]
+pub struct Number(Field);
+
+impl Number {
+    pub fn new(value: &Value, limit: Limit, fields: &mut Fields<'_>) -> Self {
+        Self(fields.number(value, limit))
+    }
+
+    #[inline(always)]
+    pub fn get(self, slots: &[Slot]) -> f32 {
+        self.0.shared(slots)
+    }
+}
+
+/// Three plain numbers.
+#[derive(Clone, Copy, Debug)]
+pub struct Vector(Field);
+
+impl Vector {
+    pub fn new(value: &Value, limit: Limit, fields: &mut Fields<'_>) -> Self {
+        Self(fields.add(value, motefx_effect::param::Kind::Vector, limit))
+    }
+
+    #[inline(always)]
+    pub fn get(self, slots: &[Slot]) -> Vec3 {
+        self.0.shared_vector(slots)
+    }
+}
+
+/// A distance, which the emitter's scale multiplies.
+#[derive(Clone, Copy, Debug)]
+pub struct Length(Field);
+
+impl Length {
+    pub fn new(value: &Value, fields: &mut Fields<'_>) -> Self {
+        Self(fields.number(value, POSITIVE))
+    }
+
+    #[inline(always)]
+    pub fn get(self, scene: &Scene<'_>) -> f32 {
+        self.0.shared(scene.slots) * scene.scale()
+    }
+}
+
+/// A place in some frame, read in pool space.
+#[derive(Clone, Copy, Debug)]
+pub struct Point(Frame, Field);
+
+impl Point {
+    pub fn new(frame: Frame, value: &Value, fields: &mut Fields<'_>) -> Self {
+        Self(frame, fields.vector(value))
+    }
+
+    #[inline(always)]
+    pub fn get(self, scene: &Scene<'_>) -> Vec3 {
+        scene.latched.pool_from(self.0).point(self.1.shared_vector(scene.slots)).clamp(-FARTHEST, FARTHEST)
+    }
+}
+
+/// A direction in some frame, read in pool space at unit length.
+#[derive(Clone, Copy, Debug)]
+pub struct Direction(Frame, Field);
+
+impl Direction {
+    pub fn new(frame: Frame, value: &Value, fields: &mut Fields<'_>) -> Self {
+        Self(frame, fields.vector(value))
+    }
+
+    #[inline(always)]
+    pub fn get(self, scene: &Scene<'_>) -> Vec3 {
+        scene.latched.pool_from(self.0).turn.apply(direction(self.1.shared_vector(scene.slots)))
+    }
+}
+
+/// A frame's axes in pool space, with or without its scale.
+#[derive(Clone, Copy, Debug)]
+pub enum Axes {
+    Unit(Frame),
+    Scaled(Frame),
+}
+
+impl Axes {
+    #[inline(always)]
+    pub fn get(self, scene: &Scene<'_>) -> [Vec3; 3] {
+        match self {
+            Self::Unit(frame) => scene.latched.pool_from(frame).turn.axes(),
+            Self::Scaled(frame) => scene.latched.pool_from(frame).axes(),
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! How each kind of parameter reaches a GPU kernel.
+
+use super::prelude::*;
+
+/// Something that can be a member of a generated WGSL struct.
+pub trait Uniform {
+    /// Appends its value as the member `name`.
+    fn write(&self, name: &'static str, scene: &Scene<'_>, out: &mut Writer<'_>);
+}
+
+macro_rules! uniform {
+    ($($type:ty => |$own:ident, $name:ident, $scene:tt, $out:ident| $write:expr;)+) => {$(
+        impl Uniform for $type {
+            fn write(&self, $name: &'static str, $scene: &Scene<'_>, $out: &mut Writer<'_>) {
+                let $own = self;
+                $write;
+            }
+        }
+    )+};
+}
+
+uniform! {
+    bool => |own, name, _, out| out.whole(name, *own);
+    u32 => |own, name, _, out| out.whole(name, *own);
+    Option<u32> => |own, name, _, out| out.whole(name, own.unwrap_or(0));
+    Field => |own, name, _, out| out.member(name, "Field", |out| out.field(*own));
+    Curve => |own, name, _, out| out.member(name, "Curve", |out| out.curve(own));
+    Number => |own, name, scene, out| out.number(name, own.get(scene.slots));
+    Vector => |own, name, scene, out| out.vector(name, own.get(scene.slots));
+    Length => |own, name, scene, out| out.number(name, own.get(scene));
+    Point => |own, name, scene, out| out.vector(name, own.get(scene));
+    Direction => |own, name, scene, out| out.vector(name, own.get(scene));
+    Axes => |own, name, scene, out| out.axes(name, own.get(scene));
+    Kept => |own, name, scene, out| out.record(name, "Kept", |out| {
+        own.field.write("field", scene, out);
+        out.index("column", own.column.unwrap_or(0))
+    });
+}
