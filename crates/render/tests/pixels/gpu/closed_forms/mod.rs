@@ -1,6 +1,7 @@
 //! Both simulators against values that are worked out by hand.
 
 mod colliders;
+mod forces;
 mod headings;
 mod sizes;
 mod trails;
