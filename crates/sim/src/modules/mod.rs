@@ -8,6 +8,7 @@ mod attractor;
 mod brake;
 mod collider;
 mod drift;
+mod homing;
 mod launch;
 mod looks;
 mod motion;
@@ -122,6 +123,7 @@ movers! {
     brake::Thrust,
     brake::Damping,
     brake::SpeedLimit,
+    homing::Homing,
     drift::SpeedOverLife,
     drift::VelocityOverLife,
     drift::Wander,

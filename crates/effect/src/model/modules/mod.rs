@@ -45,6 +45,8 @@ tagged! {
         TangentialAcceleration(TangentialAcceleration) = "tangential_acceleration" in "Forces",
         /// Accelerates particles the way that they are going.
         Thrust(Thrust) = "thrust" in "Forces",
+        /// Steers particles towards a target, as a missile turns.
+        Homing(Homing) = "homing" in "Forces",
         /// Carries particles along a swirling flow that neither gathers nor scatters them.
         CurlNoise(CurlNoise) = "curl_noise" in "Motion",
         /// Makes each particle roam about its own path, never far from it.

@@ -132,6 +132,24 @@ record! {
         curve: Profile = Profile::flat(1.0) => FACTOR_CURVE,
     }
 
+    /// Steering towards a target.
+    pub struct Homing {
+        /// What the position is measured from.
+        frame: Frame = Frame::Effect => field(),
+        /// The target. Bind it to a vector parameter, in the `world` frame, to chase something in the game.
+        position: Value = value([0.0, 3.0, 0.0]) => POINT.always_saved(),
+        /// The fastest that a particle turns towards it. Turning costs no speed.
+        turn_rate: Value = value(360.0) => number(Unit::TURN_RATE, 0.0, 1440.0).each_tick().random().always_saved(),
+        /// The speed that a particle works up to, or slows down to.
+        speed: Value = value(3.0) => number(Unit::SPEED, 0.0, 20.0).each_tick().random().always_saved(),
+        /// How quickly it takes on that speed. At 0 it only steers.
+        acceleration: Value = value(10.0) => number(Unit::ACCELERATION, 0.0, 50.0).each_tick().random(),
+        /// Within this distance the speed falls with the distance, so that it settles on the target. At 0 it flies through.
+        arrival: Value = value(1.0) => REACH,
+        /// Multiplies the turn rate and the acceleration over life. Start it at 0 to let particles fan out first.
+        curve: Profile = Profile::flat(1.0) => FACTOR_CURVE.limit(0.0, 1000.0),
+    }
+
     /// Circling round an axis.
     pub struct Orbit {
         /// What the position and axis are measured from.
