@@ -22,7 +22,7 @@ fn spawn(thread: u32) {
     newborn.tint = vec3f(1.0);
     fill(run.first_slot + thread, newborn);
     if run.strand_column != 0u {
-        let at = address((run.first_slot + thread) % values.cradle.capacity, values.cradle.columns.count);
+        let at = address((run.first_slot + thread) % values.births.capacity, values.births.columns.count);
         set_bits(at, run.strand_column, run.strand);
     }
 }

@@ -273,8 +273,9 @@ fn triangles_past_the_limit_are_refused_before_they_are_allocated() {
 fn a_stopped_sprite_still_lies_along_its_last_velocity() {
     let arrow = thrown([0.0; 3], [2.0, 0.0, 0.0], json!([{ "type": "damping", "deceleration": 2 }]));
     let renderer = json!({ "type": "billboard", "facing": "velocity", "aspect": 0.25, "stretch": 0.1 });
+    let parallel = Lens::orthographic(View::new([0.0, 0.0, 10.0], [0.0, 0.0, -1.0]), [0.0, 1.0, 0.0], 4.0, 200);
     let triangles =
-        expanded(&draw_at(alone(with(arrow, json!({ "size": 0.25, "renderer": renderer }))), 2.0), &front());
+        expanded(&draw_at(alone(with(arrow, json!({ "size": 0.25, "renderer": renderer }))), 2.0), &parallel);
     let (least, most) = triangles.vertices().iter().fold((Vec3::MAX, Vec3::MIN), |(least, most), vertex| {
         (least.min(vertex.position.into()), most.max(vertex.position.into()))
     });

@@ -114,7 +114,10 @@ impl Pixels {
         if pixels.is_empty() {
             return Err(Problem::error(
                 path,
-                format!("the image has no pixel with an alpha of {} or more; lower the threshold", shape.threshold),
+                format!(
+                    "the image has no pixel with an alpha, or if it is opaque a brightness, of {} or more; lower the threshold",
+                    shape.threshold
+                ),
             ));
         }
         Ok(Self { corners: pixels, side: pixel })
