@@ -66,12 +66,12 @@ fn homing_works_up_to_its_speed_at_any_scale_and_settles_on_arrival() {
 #[test]
 fn homing_follows_the_curve_of_pursuit_after_a_keyed_or_bound_target() {
     // Chasing at 2 m/s a target that leaves (3, 0) at 1 m/s along Y, it is at y = x^1.5 / 27^0.5 - (3x)^0.5 + 2 when
-    // x is still to go along X. That is 0.75 m, at y = 0.625, after 1.125 s.
+    // x is still to go along X. That is 0.75 m, at y = 0.625, after 1.1875 s.
     let chaser =
         |position| missile([2.0, 0.0, 0.0], json!({ "position": position, "turn_rate": 1e4, "frame": "world" }));
-    let keyed = sought(&chaser(keys([(0.0, [3.0, 0.0, 0.0]), (9.0, [3.0, 9.0, 0.0])])), 1.125);
+    let keyed = sought(&chaser(keys([(0.0, [3.0, 0.0, 0.0]), (9.0, [3.0, 9.0, 0.0])])), 1.1875);
     let in_a_game =
-        played(&chaser(bound()), 1.125, 120.0, |game, time| game.set_parameter("place", &[3.0, time, 0.0]).unwrap());
+        played(&chaser(bound()), 1.1875, 160.0, |game, time| game.set_parameter("place", &[3.0, time, 0.0]).unwrap());
     for particle in keyed.into_iter().chain(in_a_game) {
         near(particle.position, [2.25, 0.625, 0.0], 0.015, "pursuit");
     }
