@@ -3,6 +3,7 @@
 use glam::{Affine3A, Quat, Vec3, vec3};
 use motefx_effect::Value;
 use motefx_effect::model::{Frame, ModuleKind, Renderer, Solid, Space, Volume};
+use motefx_effect::param::{Choice, Param, Record};
 
 use super::builder::{HandleStyle, OverlayBuilder};
 use super::gizmo::GizmoTarget;
@@ -79,8 +80,19 @@ impl OverlayBuilder<'_> {
                 self.color = theme::ERROR;
                 Some(self.volume(["Kill volume position", "Kill volume size"], &it.volume))
             }
-            _ => None,
+            other => self.declared_position(other),
         }
+    }
+
+    /// A module with no outline of its own still gets a handle, if it declares a `position`.
+    fn declared_position(&mut self, kind: &ModuleKind) -> Option<GizmoTarget> {
+        let (mut frame, mut position) = (Frame::default(), None);
+        kind.clone().visit(&mut |info, param| match (info.name, param) {
+            ("frame", Param::Choice(chosen)) => _ = frame.select(chosen.selected()),
+            ("position", Param::Value(value)) => position = Some(value.clone()),
+            _ => {}
+        });
+        Some(self.place("Module position", frame, &position?))
     }
 
     /// An arrow from the emitter, in the axes of `frame`. It has no place of its own for a gizmo to move.
@@ -153,7 +165,7 @@ impl OverlayBuilder<'_> {
                 self.length(size_name, &radius, 0, Vec3::ZERO, Vec3::NEG_X);
             }
             Solid::Box(cuboid) => self.box_size(size_name, &self.read(&["shape", "size"], &cuboid.size)),
-            _ => {
+            Solid::Plane(_) => {
                 let side = self.on_screen(Vec3::ZERO, 5.0 * SYMBOL);
                 self.cuboid(Vec3::ZERO, vec3(side, 0.0, side));
                 self.arrow(Vec3::ZERO, Vec3::Y * side * if volume.hollow { -0.15 } else { 0.15 });
