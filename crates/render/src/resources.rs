@@ -122,12 +122,15 @@ pub(crate) fn compute_pipeline(
     module: &wgpu::ShaderModule,
     layout: Option<&wgpu::PipelineLayout>,
 ) -> wgpu::ComputePipeline {
+    // FXC takes half a minute over the zeroing of a large array, so our kernels write workgroup memory before reading.
+    let compilation_options =
+        wgpu::PipelineCompilationOptions { zero_initialize_workgroup_memory: false, ..Default::default() };
     device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label: Some(label),
         layout,
         module,
         entry_point: None,
-        compilation_options: Default::default(),
+        compilation_options,
         cache: None,
     })
 }
