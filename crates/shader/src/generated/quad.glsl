@@ -9,24 +9,35 @@ MfxVaryings mfx_sprite(MfxView view_, MfxShading shading_, MfxParticle particle_
 	vec2 pixels_ = vec2(0.0);
 	float angle_ = 0.0;
 	MfxVaryings out_ = MfxVaryings(vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0));
+	bool t_ = false;
 	pixels_ = vec2(view_.pixel_scale);
 	if (MFX_SHAPE != 0u) {
 		angle_ = particle_.rotation;
 		pixels_ = pixels_ * particle_.size.xy;
 	}
 	if (MFX_SHAPE == 2u) {
-		float t_ = mfx_pixels_per_metre(view_, (-particle_.position.z));
-		vec2 natural_ = abs(particle_.size.xy) * t_;
+		float t_2 = mfx_pixels_per_metre(view_, (-particle_.position.z));
+		vec2 natural_ = abs(particle_.size.xy) * t_2;
 		vec2 limits_ = shading_.pixels * view_.pixel_scale;
 		pixels_ = sign(particle_.size.xy) * min(max(natural_, vec2(limits_.x)), vec2(limits_.y));
 	}
-	vec2 t_2 = mfx_turned(corner_, angle_);
-	MfxVaryings t_3 = mfx_vertex_at(view_, particle_, particle_.position, vec3(t_2 * 2.8, 1.0));
-	out_ = t_3;
+	vec2 t_3 = mfx_turned(corner_, angle_);
+	MfxVaryings t_4 = mfx_vertex_at(view_, particle_, particle_.position, vec3(t_3 * 2.8, 1.0));
+	out_ = t_4;
+	if (MFX_SHAPE == 0u) {
+		t_ = view_.pixel_scale == 1.0;
+	} else {
+		t_ = false;
+	}
+	if (t_) {
+		vec2 pixel_ = (((out_.clip.xy / vec2(max(out_.clip.w, 1e-12))) + vec2(1.0)) * 0.5) * view_.size;
+		vec4 t_5 = mfx_shifted(view_, out_.clip, vec2(0.5) - fract(pixel_));
+		out_.clip = t_5;
+	}
 	vec2 upright_ = vec2(1.0, (view_.clip_from_view[1].y < 0.0) ? (-1.0) : 1.0);
-	vec2 t_4 = mfx_turned(corner_ * pixels_, angle_);
-	vec4 t_5 = mfx_shifted(view_, out_.clip, t_4 * upright_);
-	out_.clip = t_5;
+	vec2 t_6 = mfx_turned(corner_ * pixels_, angle_);
+	vec4 t_7 = mfx_shifted(view_, out_.clip, t_6 * upright_);
+	out_.clip = t_7;
 	return out_;
 }
 MfxVaryings mfx_billboard(MfxView view_, MfxShading shading_, MfxParticle particle_, vec2 corner_) {

@@ -9,24 +9,35 @@ MfxVaryings mfx_sprite(MfxView view_, MfxShading shading_, MfxParticle particle_
 	float2 pixels_ = ((float2)0);
 	float angle_ = 0.0;
 	MfxVaryings out_ = ((MfxVaryings)0);
+	bool t_ = ((bool)0);
 	pixels_ = ((float2)view_.pixel_scale);
 	if (MFX_SHAPE != 0u) {
 		angle_ = particle_.rotation;
 		pixels_ = pixels_ * particle_.size.xy;
 	}
 	if (MFX_SHAPE == 2u) {
-		float t_ = mfx_pixels_per_metre(view_, (-particle_.position.z));
-		float2 natural_ = abs(particle_.size.xy) * t_;
+		float t_2 = mfx_pixels_per_metre(view_, (-particle_.position.z));
+		float2 natural_ = abs(particle_.size.xy) * t_2;
 		float2 limits_ = shading_.pixels * view_.pixel_scale;
 		pixels_ = sign(particle_.size.xy) * min(max(natural_, ((float2)limits_.x)), ((float2)limits_.y));
 	}
-	float2 t_2 = mfx_turned(corner_, angle_);
-	MfxVaryings t_3 = mfx_vertex_at(view_, particle_, particle_.position, float3(t_2 * 2.8, 1.0));
-	out_ = t_3;
+	float2 t_3 = mfx_turned(corner_, angle_);
+	MfxVaryings t_4 = mfx_vertex_at(view_, particle_, particle_.position, float3(t_3 * 2.8, 1.0));
+	out_ = t_4;
+	if (MFX_SHAPE == 0u) {
+		t_ = view_.pixel_scale == 1.0;
+	} else {
+		t_ = false;
+	}
+	if (t_) {
+		float2 pixel_ = (((out_.clip.xy / ((float2)max(out_.clip.w, 1e-12))) + ((float2)1.0)) * 0.5) * view_.size;
+		float4 t_5 = mfx_shifted(view_, out_.clip, ((float2)0.5) - frac(pixel_));
+		out_.clip = t_5;
+	}
 	float2 upright_ = float2(1.0, (transpose(view_.clip_from_view)[1].y < 0.0) ? (-1.0) : 1.0);
-	float2 t_4 = mfx_turned(corner_ * pixels_, angle_);
-	float4 t_5 = mfx_shifted(view_, out_.clip, t_4 * upright_);
-	out_.clip = t_5;
+	float2 t_6 = mfx_turned(corner_ * pixels_, angle_);
+	float4 t_7 = mfx_shifted(view_, out_.clip, t_6 * upright_);
+	out_.clip = t_7;
 	return out_;
 }
 MfxVaryings mfx_billboard(MfxView view_, MfxShading shading_, MfxParticle particle_, float2 corner_) {

@@ -21,6 +21,11 @@ fn sprite(view: View, shading: Shading, particle: Particle, corner: vec2f) -> Va
         pixels = sign(particle.size.xy) * min(max(natural, vec2f(limits.x)), vec2f(limits.y));
     }
     var out = vertex_at(view, particle, particle.position, vec3f(turned(corner, angle) * (2.0 * ROUNDNESS), 1.0));
+    if SHAPE == SHAPE_POINT && view.pixel_scale == 1.0 {
+        // From the middle of its pixel, no rasteriser's rounding or multisampling can put it in another.
+        let pixel = (out.clip.xy / max(out.clip.w, 1e-12) + 1.0) * 0.5 * view.size;
+        out.clip = shifted(view, out.clip, 0.5 - fract(pixel));
+    }
     // Some engines' projections turn the picture upside down.
     let upright = vec2f(1.0, select(1.0, -1.0, view.clip_from_view[1].y < 0.0));
     out.clip = shifted(view, out.clip, turned(corner * pixels, angle) * upright);
