@@ -19,6 +19,7 @@
 #define MOTEFX_LANGUAGE_GLSL 0
 #define MOTEFX_LANGUAGE_WGSL 1
 #define MOTEFX_LANGUAGE_HLSL 2
+#define MOTEFX_LANGUAGE_GODOT 3
 
 // The numbers of a layer's material as they are now. Lengths are in the world's units. It fills a whole number of
 // rows of four floats, which MoteFX's shaders read as they are.

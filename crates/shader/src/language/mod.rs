@@ -1,6 +1,7 @@
 //! A layer's shader as text. It is put together from fixed pieces and numbers, so nothing from a file reaches it.
 
 mod glsl;
+mod godot;
 mod hlsl;
 mod wgsl;
 
@@ -59,8 +60,10 @@ impl Language {
     pub const WGSL: &Self = &wgsl::WGSL;
     /// HLSL for shader model 5.
     pub const HLSL: &Self = &hlsl::HLSL;
+    /// Godot's shading language, from version 4.4.
+    pub const GODOT: &Self = &godot::GODOT;
     /// Every language, in the order that the C API numbers them.
-    pub const ALL: &[&Self] = &[Self::GLSL, Self::WGSL, Self::HLSL];
+    pub const ALL: &[&Self] = &[Self::GLSL, Self::WGSL, Self::HLSL, Self::GODOT];
 
     /// Which of its [files](Self::files) holds this stage.
     pub fn file_for(&self, stage: Stage) -> (Stage, &'static str) {

@@ -1,0 +1,60 @@
+//! Godot 4's shading language, as a spatial shader for a `MultiMesh`. It takes the GLSL functions as they are.
+
+use super::glsl::GLSL;
+use super::{Language, Stage};
+use crate::{Content, Feature, LayerShader, Texels, Texture};
+
+pub(super) const GODOT: Language = Language {
+    name: "godot",
+    files: &[(Stage::Both, "gdshader")],
+    texture: declare_texture,
+    sample_image: |slot, index| {
+        let texel = index.map_or("vec4(1.0)".into(), |index| format!("mfx_texel_{index}(uv, frame, frames)"));
+        format!("vec4 mfx_sample_{slot}(vec2 uv, uint frame, uint frames) {{ return {texel}; }}\n")
+    },
+    engine: |layer, _| format!("shader_type spatial;\n{}", switches(layer)) + include_str!("../engine/godot.gdshader"),
+    ..GLSL
+};
+
+/// In Godot it is the shader that says how a texture is sampled, and it has one way to wrap for both axes.
+fn declare_texture(index: usize, texture: &Texture) -> String {
+    let name = format!("mfx_texture_{index}");
+    let is_color = match texture.texels {
+        Texels::Image(_, form) => form.content != Content::Data,
+        Texels::Ramps(_) => return format!("uniform sampler2DArray {name} : filter_linear, repeat_disable;\n"),
+    };
+    let space = if is_color { "source_color, " } else { "" };
+    let filter = if texture.nearest { "filter_nearest" } else { "filter_linear_mipmap" };
+    let (repeat, place) = match texture.repeats {
+        [false, false] => ("repeat_disable", "uv"),
+        [true, true] => ("repeat_enable", "uv"),
+        [true, false] => ("repeat_enable", "uv.x, clamped_to_edge(uv, size.xy).y"),
+        [false, true] => ("repeat_enable", "clamped_to_edge(uv, size.xy).x, uv.y"),
+    };
+    let texel = if is_color { "vec4(from_engine(texel.rgb), texel.a)" } else { "texel" };
+    format!(
+        "uniform sampler2DArray {name} : {space}{filter}, {repeat};\n\
+         vec4 mfx_texel_{index}(vec2 uv, uint frame, uint frames) {{\n\
+         \tivec3 size = textureSize({name}, 0);\n\
+         \tvec4 texel = textureGrad({name}, vec3({place}, float(frame * uint(size.z) / frames)), dFdx(uv), dFdy(uv));\n\
+         \treturn {texel};\n\
+         }}\n"
+    )
+}
+
+/// In Godot it is also the shader that holds the pipeline's state. The engine's text chooses by these switches.
+fn switches(layer: &LayerShader) -> String {
+    let (variant, state) = (layer.variant, layer.variant.state());
+    let multiplies = variant.has(Feature::Multiplies);
+    let glows = |texture: &Texture| matches!(texture.texels, Texels::Image(_, form) if form.content == Content::Premultiplied);
+    let adds_light = variant.has(Feature::Additive) || layer.textures.iter().any(glows);
+    let switches = [
+        ("MULTIPLIES", multiplies),
+        ("ONLY_COVERS", !(multiplies || adds_light || state.reads_scene_color)),
+        ("WRITES_DEPTH", state.writes_depth),
+        ("CULLS_BACK_FACES", state.culls_back_faces),
+        ("READS_SCENE_DEPTH", state.reads_scene_depth),
+        ("READS_SCENE_COLOR", state.reads_scene_color),
+    ];
+    switches.map(|(name, on)| format!("#define {name} {}\n", u8::from(on))).concat()
+}
