@@ -1,4 +1,5 @@
 import {
+  Color,
   ConstantAlphaFactor,
   CustomBlending,
   HalfFloatType,
@@ -15,6 +16,7 @@ const PRELUDE = /* glsl */ `
   #include <common>
   uniform sampler2D source;
   uniform sampler2D glow;
+  uniform vec3 background;
   uniform float exposure;
   uniform float bloom;
   uniform bool filmic;
@@ -27,8 +29,13 @@ const PRELUDE = /* glsl */ `
       + texture(source, place + across) + texture(source, place - across));
   }
 
+  vec3 backgroundIn(vec4 scene) {
+    return background * (1.0 - saturate(scene.a));
+  }
+
   vec3 excess(ivec2 pixel) {
-    vec3 light = texelFetch(source, min(pixel, textureSize(source, 0) - 1), 0).rgb * exposure;
+    vec4 scene = texelFetch(source, min(pixel, textureSize(source, 0) - 1), 0);
+    vec3 light = max(min(scene.rgb, 65504.0) - backgroundIn(scene), 0.0) * exposure;
     float above = max(max3(light) - 1.0, 0.0);
     float eased = above * above / (above + 0.25);
     return light / (1.0 + above) * eased / (1.0 + eased / 48.0);
@@ -47,14 +54,19 @@ const EXTRACT = /* glsl */ `
   gl_FragColor = vec4(sum * 0.25, 0);`;
 
 const FINISH = /* glsl */ `
-  vec3 light = min(texture(source, place).rgb, 65504.0) * exposure + texture(glow, place).rgb * bloom;
-  gl_FragColor = linearToOutputTexel(vec4(saturate(filmic ? film(light) : light), 1));`;
+  vec4 scene = texture(source, place);
+  // Multiplying can leave a channel darker than the background.
+  vec3 own = min(scene.rgb, 65504.0) - backgroundIn(scene);
+  vec3 light = max(own, 0.0) * exposure + texture(glow, place).rgb * bloom;
+  light = (filmic ? film(light) : light) + min(own, 0.0) + backgroundIn(scene);
+  gl_FragColor = linearToOutputTexel(vec4(saturate(light), 1));`;
 
-/** The editor's bloom, exposure and tone mapping. Unlike the editor's, they act on the background too. */
+/** The editor's bloom, exposure and tone mapping. They spare the background, which is where alpha is 0. */
 export class Finisher {
   readonly #uniforms = {
     source: { value: null as Texture | null },
     glow: { value: null as Texture | null },
+    background: { value: new Color() },
     exposure: { value: 1 },
     bloom: { value: 0 },
     filmic: { value: false },
@@ -92,6 +104,7 @@ export class Finisher {
       renderer.setRenderTarget(target);
       this.#quad.render(renderer);
     };
+    this.#uniforms.background.value.set(display.background.slice(0, 7));
     this.#uniforms.exposure.value = display.exposure;
     this.#uniforms.bloom.value = display.bloom;
     this.#uniforms.filmic.value = display.tone_mapping === "filmic";

@@ -21,7 +21,6 @@ export const PRESETS = resolve("../../presets");
 const MEDIA_TYPES: Record<string, string> = {
   ".html": "text/html",
   ".js": "text/javascript",
-  ".wasm": "application/wasm",
 };
 
 /** Runs the `motefx` program, or the one that MOTEFX names, and returns what it printed. */
@@ -29,10 +28,9 @@ export function motefx(...words: string[]): string {
   return execFileSync(process.env.MOTEFX ?? "motefx", words, { encoding: "utf8", stdio: "pipe" });
 }
 
-/** Bundles a page's script into `folder`, with the WebAssembly beside it. */
+/** Bundles a page's script into `folder`. */
 export function bundle(script: string, folder: string): void {
   buildSync({ entryPoints: [script], outdir: folder, bundle: true, format: "esm", minify: true, logLevel: "warning" });
-  copyFileSync("dist/motefx.wasm", join(folder, "motefx.wasm"));
 }
 
 export function buildSite(folder: string): Entry[] {

@@ -43,14 +43,14 @@ export class Stage {
   readonly surroundings = new Surroundings();
   readonly #scene = new Scene();
   readonly #floor = createFloor();
-  readonly #scenery = new WebGLRenderTarget(1, 1, { type: HalfFloatType, depthTexture: new DepthTexture(1, 1) });
+  readonly #solids = new WebGLRenderTarget(1, 1, { depthTexture: new DepthTexture(1, 1) });
   readonly #picture = new WebGLRenderTarget(1, 1, { type: HalfFloatType });
   readonly #finisher = new Finisher();
 
   constructor(canvas: HTMLCanvasElement) {
-    this.renderer = new WebGLRenderer({ canvas });
-    this.surroundings.depth = this.#scenery.depthTexture;
-    this.surroundings.color = this.#scenery.texture;
+    // The background is cleared to its colour with an alpha of 0, which premultiplying would make black.
+    this.renderer = new WebGLRenderer({ canvas, premultipliedAlpha: false });
+    this.surroundings.depth = this.#solids.depthTexture;
     this.#scene.add(this.#floor);
   }
 
@@ -61,7 +61,7 @@ export class Stage {
     ];
     if (across === this.#picture.width && down === this.#picture.height) return;
     this.renderer.setDrawingBufferSize(width, height, pixelRatio);
-    for (const target of [this.#scenery, this.#picture, this.#finisher]) target.setSize(across, down);
+    for (const target of [this.#solids, this.#picture, this.#finisher]) target.setSize(across, down);
   }
 
   /** Plays on by `seconds`, and draws. */
@@ -69,14 +69,16 @@ export class Stage {
     const { object, camera, display } = show;
     show.setAspect(this.#picture.width / this.#picture.height);
     this.#layFloor(show);
-    object.update(seconds, camera);
+    object.update(seconds);
 
-    // The scenery alone comes first, for soft and distorting particles to read.
-    this.renderer.setRenderTarget(this.#scenery);
-    this.renderer.setClearColor(display.background.slice(0, 7), 1);
-    this.renderer.render(this.#scene, camera);
-    this.renderer.setRenderTarget(this.#picture);
-    this.renderer.render(this.#scene.add(object), camera);
+    this.#scene.add(object);
+    this.renderer.setClearColor(display.background.slice(0, 7), 0);
+    // What is solid comes first, for soft particles to read its depth.
+    for (const target of [this.#solids, this.#picture]) {
+      for (const material of object.material) material.visible = material.depthWrite || target === this.#picture;
+      this.renderer.setRenderTarget(target);
+      this.renderer.render(this.#scene, camera);
+    }
     object.removeFromParent();
     this.#finisher.render(this.renderer, this.#picture.texture, display);
   }

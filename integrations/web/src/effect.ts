@@ -1,5 +1,6 @@
-import { Instance } from "./instance.js";
+import { Instance, type InstanceOptions } from "./instance.js";
 import { Handle, type Library, whole } from "./library.js";
+import { type Material, type Mipmap, makeMipmaps, type Pixels, readMaterial, type TextureLimits } from "./material.js";
 import { EFFECT_INFO, LAYER, PARAMETER, pointer, RAMP_WIDTH, TEXTURE, type ValueOf } from "./structs.js";
 
 /** A value that a game can set. */
@@ -19,6 +20,8 @@ export interface LayerMesh {
   readonly positions: Float32Array;
   readonly normals: Float32Array;
   readonly uvs: Float32Array;
+  /** Four numbers for each vertex, if the mesh has colours. */
+  readonly colors?: Float32Array;
   readonly indices: Uint32Array;
 }
 
@@ -26,11 +29,6 @@ export interface LayerMesh {
 export interface Layer extends Readonly<Omit<ValueOf<typeof LAYER>, "ramps" | `mesh${string}`>> {
   readonly ramps?: Float32Array;
   readonly mesh?: LayerMesh;
-}
-
-export interface InstanceOptions {
-  /** The most deaths and collisions that one advance reports. At 0, the default, none are looked for. */
-  eventCapacity?: number;
 }
 
 /** An effect that is ready to play. Any number of instances can share it, and they may outlive it. */
@@ -86,14 +84,33 @@ export class Effect extends Handle {
   }
 
   /** Makes an instance at the origin, and allocates all that it will need. */
-  createInstance({ eventCapacity = 0 }: InstanceOptions = {}): Instance {
-    const address = this.library.ask("instance_create", pointer, this.address, whole(eventCapacity, "eventCapacity"));
-    return new Instance(this, address);
+  createInstance(options: InstanceOptions = {}): Instance {
+    return new Instance(this, options);
+  }
+
+  /** All that a WebGL 2 engine needs to draw the compact records of the layer at this place in `layers`. */
+  material(layer: number): Material {
+    return readMaterial(this.library, this.address, whole(layer, "layer"));
+  }
+
+  /** Cuts a decoded image into frames and makes its mipmaps, for the texture at this place in a layer's material. */
+  mipmaps(layer: number, texture: number, image: Pixels, limits: TextureLimits): Mipmap[] {
+    return makeMipmaps(this.library, [this.address, whole(layer, "layer"), whole(texture, "texture")], image, limits);
   }
 }
 
 function copyLayer(memory: ArrayBuffer, layer: ValueOf<typeof LAYER>): Layer {
-  const { ramps, meshPositions, meshNormals, meshUvs, meshVertexCount, meshIndices, meshIndexCount, ...rest } = layer;
+  const {
+    ramps,
+    meshPositions,
+    meshNormals,
+    meshUvs,
+    meshColors,
+    meshVertexCount,
+    meshIndices,
+    meshIndexCount,
+    ...rest
+  } = layer;
   const floats = (address: number, count: number) => new Float32Array(memory, address, count).slice();
   return {
     ...rest,
@@ -103,6 +120,7 @@ function copyLayer(memory: ArrayBuffer, layer: ValueOf<typeof LAYER>): Layer {
         positions: floats(meshPositions, meshVertexCount * 3),
         normals: floats(meshNormals, meshVertexCount * 3),
         uvs: floats(meshUvs, meshVertexCount * 2),
+        ...(meshColors !== 0 && { colors: floats(meshColors, meshVertexCount * 4) }),
         indices: new Uint32Array(memory, meshIndices, meshIndexCount).slice(),
       },
     }),

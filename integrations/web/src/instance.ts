@@ -1,6 +1,11 @@
 import type { Effect } from "./effect.js";
 import { Handle, MotefxError, whole } from "./library.js";
-import { BOUNDS, EVENT, INSTANCE_INFO, u64, type ValueOf } from "./structs.js";
+import { BOUNDS, EVENT, INSTANCE_INFO, pointer, u64, type ValueOf } from "./structs.js";
+
+export interface InstanceOptions {
+  /** The most deaths and collisions that one advance reports. At 0, the default, none are looked for. */
+  eventCapacity?: number;
+}
 
 export type Vector = readonly [x: number, y: number, z: number];
 
@@ -25,10 +30,14 @@ export type ParticleEvent = Readonly<ValueOf<typeof EVENT>>;
 /** One playing copy of an effect. It shows nothing until it is first advanced, so it can be placed first. */
 export class Instance extends Handle {
   readonly effect: Effect;
+  /** @internal Counts the calls that may have changed what there is to draw. */
+  revision = 0;
 
   /** @internal */
-  constructor(effect: Effect, address: number) {
-    super(effect.library, "instance", address);
+  constructor(effect: Effect, { eventCapacity = 0 }: InstanceOptions) {
+    const { library } = effect;
+    const address = library.ask("instance_create", pointer, effect.address, whole(eventCapacity, "eventCapacity"));
+    super(library, "instance", address);
     this.effect = effect;
   }
 
@@ -57,7 +66,10 @@ export class Instance extends Handle {
     this.#tell("advance", seconds);
   }
 
-  /** Jumps to a time, in either direction, and shows just what playing there would with the input as it is now. */
+  /**
+   * Jumps to a time, in either direction, and shows just what playing there would with the input as it is now. If that
+   * is too much work it throws `seek_too_long`, as a long advance does, and plays on from there with no particles.
+   */
   seek(seconds: number): void {
     this.#tell("seek", seconds);
   }
@@ -136,6 +148,7 @@ export class Instance extends Handle {
   }
 
   #tell(verb: string, ...values: number[]): void {
+    this.revision++;
     this.library.call(`instance_${verb}`, this.address, ...values);
   }
 

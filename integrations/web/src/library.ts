@@ -1,6 +1,6 @@
-import { type Field, STATUSES } from "./structs.js";
+import { BATCH, type Field, STATUSES } from "./structs.js";
 
-/** Why a call failed. What it was called on is left as it was. */
+/** Why a call failed. What it was called on is left as it was, unless the status is `seek_too_long`. */
 export class MotefxError extends Error {
   override readonly name = "MotefxError";
 
@@ -18,8 +18,8 @@ export function whole(value: number, name: string): number {
   throw new MotefxError("bad_argument", `${name} must be a whole number from 0 to 4294967295, not ${value}`);
 }
 
-/** Room for the largest struct, or a short list of arguments. */
-const SCRATCH_BYTES = 256;
+/** Room for the largest struct. A batch grows with each material value. */
+const SCRATCH_BYTES = Math.max(256, BATCH.size);
 
 type Exported = (...values: number[]) => number;
 

@@ -10,9 +10,10 @@ export class Runtime {
     this.#library = library;
   }
 
-  /** Loads `motefx.wasm`: from beside this file, from another address, or from its bytes. */
-  static async load(source: URL | string | BufferSource = new URL("./motefx.wasm", import.meta.url)): Promise<Runtime> {
-    const bytes = source instanceof URL || typeof source === "string" ? await download(source) : source;
+  /** Loads the simulator that comes with this package, or else a copy of `motefx.wasm` from its address or its bytes. */
+  static async load(source?: URL | string | BufferSource): Promise<Runtime> {
+    const isAddress = source instanceof URL || typeof source === "string";
+    const bytes = isAddress ? await download(source) : (source ?? (await bundledModule()));
     const { instance } = await WebAssembly.instantiate(bytes);
     return new Runtime(new Library(instance.exports));
   }
@@ -37,6 +38,13 @@ export class Runtime {
   createDrawData(): DrawData {
     return new DrawData(this.#library);
   }
+}
+
+/** Every bundler, and Node.js, can follow an import of a script. They do not agree on how to find any other file. */
+async function bundledModule(): Promise<ArrayBuffer> {
+  const { GZIPPED_BASE64 } = await import("./wasm.js");
+  const gzipped = Uint8Array.from(atob(GZIPPED_BASE64), (letter) => letter.charCodeAt(0));
+  return new Response(new Blob([gzipped]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }
 
 /** @internal */

@@ -1,5 +1,7 @@
 // The structs of motefx.h as 32-bit WebAssembly lays them out. A test compares them with the header.
 
+import { SHADING_FIELDS } from "./shading.js";
+
 export interface Field<T> {
   /** How the header declares it, with every pointer as `*`. */
   readonly declared: string;
@@ -74,8 +76,18 @@ export const SHAPES = [
   "mesh",
 ] as const;
 export const BLENDS = ["alpha", "additive", "premultiplied", "multiply"] as const;
+export const BLEND_FACTORS = ["zero", "one", "source_color", "one_minus_source_alpha"] as const;
+export const CONTENTS = ["straight", "premultiplied", "data"] as const;
 export const EVENT_KINDS = ["death", "collision"] as const;
-export const STATUSES = ["ok", "null_pointer", "bad_argument", "bad_effect", "out_of_memory", "internal", "seek_too_long"] as const;
+export const STATUSES = [
+  "ok",
+  "null_pointer",
+  "bad_argument",
+  "bad_effect",
+  "out_of_memory",
+  "internal",
+  "seek_too_long",
+] as const;
 export const RAMP_WIDTH = 256;
 
 export const EFFECT_INFO = struct("MotefxEffectInfo", {
@@ -131,6 +143,58 @@ export const LAYER = struct("MotefxLayer", {
   gradientMapped: bool,
   eroded: bool,
   distorts: bool,
+  meshColors: pointer,
+});
+
+export const SHADER = struct("MotefxShader", {
+  vertexFunctions: pointer,
+  fragmentFunctions: pointer,
+  vertex: pointer,
+  fragment: pointer,
+});
+
+export const BASE_VERTEX = struct("MotefxBaseVertex", {
+  position: vector,
+  normal: vector,
+  uv: pair(f32),
+  color: list<number[]>(f32, 4),
+  handedness: f32,
+});
+
+const blendFactor = choice("MotefxBlendFactor", BLEND_FACTORS);
+
+export const MATERIAL = struct("MotefxMaterial", {
+  vertices: pointer,
+  vertexCount: usize,
+  indices: pointer,
+  indexCount: usize,
+  textureCount: usize,
+  colorSource: blendFactor,
+  colorDestination: blendFactor,
+  alphaSource: blendFactor,
+  alphaDestination: blendFactor,
+  writesDepth: bool,
+  cullsBackFaces: bool,
+  readsStripPoints: bool,
+  readsSceneDepth: bool,
+  readsSceneColor: bool,
+});
+
+export const MATERIAL_TEXTURE = struct("MotefxMaterialTexture", {
+  table: pointer,
+  tableSize: pair(u32),
+  image: i32,
+  content: choice("MotefxContent", CONTENTS),
+  grid: pair(u32),
+  frameCount: u32,
+  nearest: bool,
+  repeats: pair(bool),
+});
+
+export const SHEET_LEVEL = struct("MotefxSheetLevel", {
+  rgba: pointer,
+  size: list<[number, number, number]>(u32, 3),
+  levelCount: u32,
 });
 
 export const INSTANCE_INFO = struct("MotefxInstanceInfo", {
@@ -162,20 +226,17 @@ export const RECORDS = struct("MotefxRecords", {
   batchCount: usize,
 });
 
-export const SHADING = struct("MotefxShading", {
-  intensity: f32,
-  softDistance: f32,
-  nearFade: f32,
-  lighting: f32,
-  distortion: f32,
-  maskStrength: f32,
-  erosionSoftness: f32,
-  aspect: f32,
-  stretch: f32,
-  textureOffset: pair(f32),
-  maskOffset: pair(f32),
-  normal: vector,
-});
+type ShadingFields = typeof SHADING_FIELDS;
+type Floats<Count> = Field<
+  Count extends 1 ? number : Count extends 2 ? [number, number] : Count extends 3 ? [number, number, number] : number[]
+>;
+
+export const SHADING = struct(
+  "MotefxShading",
+  Object.fromEntries(
+    Object.entries(SHADING_FIELDS).map(([name, count]) => [name, count === 1 ? f32 : list<number[]>(f32, count)]),
+  ) as { [Name in keyof ShadingFields]: Floats<ShadingFields[Name]> },
+);
 
 export const BATCH = struct("MotefxBatch", {
   effect: pointer,

@@ -30,9 +30,17 @@ export function writePage(script: string, folder: string): void {
   writeFileSync(join(folder, "index.html"), `<!doctype html><link rel="icon" href="data:,"><body>${tag}`);
 }
 
-/** Opens the folder's page. Any error or warning in its console fails the test that it comes in. */
+/** Serves a folder, and opens its page. */
 export async function open(folder: string): Promise<Page> {
   const { server, url } = await serve(folder);
+  const page = await newPage();
+  after(() => server.close());
+  await page.goto(url);
+  return page;
+}
+
+/** Any error or warning in its console fails the test that it comes in. */
+export async function newPage(): Promise<Page> {
   const browser = await chromium.launch({
     executablePath: findChromium(),
     args: ["--disable-quic", "--use-angle=swiftshader", "--enable-unsafe-swiftshader"],
@@ -47,11 +55,7 @@ export async function open(folder: string): Promise<Page> {
     if (isComplaint) complaints.push(message.text());
   });
   afterEach(() => assert.deepEqual(complaints.splice(0), []));
-  after(async () => {
-    await browser.close();
-    server.close();
-  });
-  await page.goto(url);
+  after(() => browser.close());
   return page;
 }
 

@@ -39,6 +39,7 @@ export const PLAIN_FEATURES: Record<string, object> = {
   trails: effect({ type: "none" }, { speed: 3, modules: [{ type: "gravity" }, { type: "trail", ...streamer }] }),
   solid_meshes: effect({ type: "mesh", mesh: "builtin:torus", solid: true }),
   clear_meshes: effect({ ...arrow, type: "mesh", blend: "additive" }),
+  colored_meshes: effect({ type: "mesh", mesh: "fading.gltf" }, { color: "#fff", size: 2 }),
   additive: effect({ ...smoke, blend: "additive", intensity: 2 }),
   multiply: effect({ ...smoke, blend: "multiply" }, {}, { display: { background: "#e0e0d0" } }),
   flipbook: effect(debris),
@@ -55,6 +56,7 @@ export const SHADED_FEATURES: Record<string, object> = {
   lit_ribbon: effect({ type: "ribbon", lighting: 1 }, { size: 0.3 }),
   lit_meshes: effect({ type: "mesh", lighting: 1 }),
   mask: effect({ ...smoke, mask: { texture: "builtin:noise_cells" } }, { size: 2 }),
+  warp: effect({ ...arrow, warp: { strength: 0.3 } }, { size: 2 }),
   gradient_map: effect(
     { ...smoke, gradient_map: { gradient: ramp("color", "#ff0000", "#00ffff") } },
     { color: "#fff" },
@@ -62,10 +64,23 @@ export const SHADED_FEATURES: Record<string, object> = {
   erosion: effect({ ...smoke, erosion: { softness: 0.05 } }, { size: 2 }),
   lighting: effect({ ...smoke, lighting: 1 }),
   soft: effect({ ...smoke, soft_distance: 1.5 }, { size: 2 }, { display: { floor: true } }),
+  // It bends the floor and the emitter before it.
   distortion: effect(
-    { texture: "builtin:distort_ripple", distortion: 3 },
-    { size: 4, emission: { rate: 0.7 } },
-    { camera: { target: [0, 0.5, 0], pitch: 5 }, display: { floor: true, background: "#ffffff" } },
+    {},
+    {},
+    {
+      emitters: [
+        { emission: { rate: 9 }, shape: { type: "sphere", radius: 1 }, lifetime: 2, size: 1, renderer: arrow },
+        {
+          emission: { rate: 0.7 },
+          lifetime: 2,
+          speed: 0,
+          size: 4,
+          renderer: { texture: "builtin:distort_ripple", distortion: 1 },
+        },
+      ],
+      display: { floor: true },
+    },
   ),
   bloom: effect({ intensity: 20, blend: "additive" }, { size: 0.3 }, { display: { bloom: 1, tone_mapping: "filmic" } }),
 };
@@ -75,3 +90,24 @@ export const GLOW_TGA = Uint8Array.of(
   ...[0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 0, 2, 0, 32, 8],
   ...[0, 0, 255, 255, 0, 255, 0, 255, 255, 0, 0, 0, 0, 0, 0, 0],
 );
+
+const corners = Float32Array.of(...[0, 0, 0, 1, 0, 0, 0, 1, 0], ...[1, 0, 0, 1, 0, 1, 0, 1, 0, 0, 1, 0]);
+
+/** A triangle with a red, a green and a clear blue corner. */
+export const FADING_GLTF = JSON.stringify({
+  asset: { version: "2.0" },
+  scenes: [{ nodes: [0] }],
+  nodes: [{ mesh: 0 }],
+  meshes: [{ primitives: [{ attributes: { POSITION: 0, COLOR_0: 1 } }] }],
+  accessors: [
+    { bufferView: 0, componentType: 5126, count: 3, type: "VEC3", min: [0, 0, 0], max: [1, 1, 0] },
+    { bufferView: 0, byteOffset: 36, componentType: 5126, count: 3, type: "VEC4" },
+  ],
+  bufferViews: [{ buffer: 0, byteLength: corners.byteLength }],
+  buffers: [
+    {
+      byteLength: corners.byteLength,
+      uri: `data:application/octet-stream;base64,${Buffer.from(corners.buffer).toString("base64")}`,
+    },
+  ],
+});

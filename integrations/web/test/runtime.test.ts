@@ -4,14 +4,17 @@ import { join, parse } from "node:path";
 import { test } from "node:test";
 import { motefx, PRESETS } from "../example/site.js";
 import { emptyFolder, open, writePage } from "./browser.js";
-import { GLOW_TGA, PLAIN_FEATURES, SHADED_FEATURES } from "./features.js";
+import { FADING_GLTF, GLOW_TGA, PLAIN_FEATURES, SHADED_FEATURES } from "./features.js";
 
 /** How far a picture may be from the editor's, as a share of how far the editor's is from an empty one. */
-const TOLERANCE = 0.1;
+const TOLERANCE = 0.02;
+/** Plain triangles have a stock material, which filters straight alpha and lets a tapering strip's texture kink. */
+const TRIANGLES_TOLERANCE = 0.06;
 
 const [folder, sources] = [emptyFolder("runtime"), emptyFolder("sources")];
 writePage("test/pages/runtime.ts", folder);
 writeFileSync(join(sources, "glow.tga"), GLOW_TGA);
+writeFileSync(join(sources, "fading.gltf"), FADING_GLTF);
 const page = await open(folder);
 await page.waitForFunction(() => "runtimeProbe" in globalThis);
 
@@ -31,7 +34,7 @@ function pictureCheck(source: string, url: string, seconds: number): (asTriangle
     const request = [url, seconds, picture, asTriangles] as const;
     const { error, content } = await page.evaluate((all) => runtimeProbe.compare(...all), request);
     const figures = `${asTriangles ? "triangles" : "object"}: off by ${error.toFixed(3)} in ${content.toFixed(3)} levels`;
-    assert.ok(content > 0.02 && error <= content * TOLERANCE, figures);
+    assert.ok(content > 0.02 && error <= content * (asTriangles ? TRIANGLES_TOLERANCE : TOLERANCE), figures);
     return figures;
   };
 }
@@ -63,6 +66,14 @@ for (const file of presets) {
   });
 }
 
+test("the complete GLSL of every shape and feature links in WebGL 2", async () => {
+  const features = Object.keys(SHADED_FEATURES).map((name) => `feature_${name}/effect.json`);
+  const files = [publish("../../tests/shaders/shapes.json", "shapes"), ...features];
+  const logs = await page.evaluate((all) => runtimeProbe.linkLogs(all), files);
+  assert.ok(logs.length > files.length);
+  assert.deepEqual([...new Set(logs)], ["linked"]);
+});
+
 test("disposing leaves nothing of an effect on the GPU", async () => {
   await page.screenshot({ path: join(folder, "beside-the-editor.png"), fullPage: true });
   const before = await page.evaluate(() => runtimeProbe.held());
@@ -75,7 +86,7 @@ test("a texture that cannot be used is refused with its cause", async () => {
     const embedded = files.map((file) => `data:image/png;base64,${file.toString("base64")}`);
     return page.evaluate((all) => runtimeProbe.refusal(...all), [texture, embedded] as [string, string[]]);
   };
-  const png = readFileSync("../../assets/textures/soft_dot.png");
+  const png = readFileSync("../../presets/textures/soft_dot.png");
   const boastful = Buffer.from(png).fill(0x7f, 16, 24);
   assert.equal(await refusal("embedded:0", png), "");
   assert.match(await refusal("embedded:0", png.subarray(0, 40)), /texture 0 .* could not be decoded/);

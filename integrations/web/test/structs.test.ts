@@ -22,16 +22,18 @@ test("each struct has the header's fields, in its order", () => {
 });
 
 test("each list of names has the header's numbers", () => {
-  const { SHAPES, BLENDS, EVENT_KINDS, STATUSES } = structs;
+  const { SHAPES, BLENDS, BLEND_FACTORS, CONTENTS, EVENT_KINDS, STATUSES } = structs;
   for (const [prefix, names] of Object.entries({
     SHAPE: SHAPES,
     BLEND: BLENDS,
+    BLEND_FACTOR: BLEND_FACTORS,
+    CONTENT: CONTENTS,
     EVENT_KIND: EVENT_KINDS,
     STATUS: STATUSES,
   })) {
     assert.deepEqual(
       names.map((name, number) => `MOTEFX_${prefix}_${name.toUpperCase()} = ${number}`),
-      header.match(new RegExp(`MOTEFX_${prefix}_\\w+ = \\d+`, "g")),
+      header.match(new RegExp(`MOTEFX_${prefix}_(?!FACTOR)\\w+ = \\d+`, "g")),
     );
   }
   assert.ok(header.includes(`MOTEFX_RAMP_WIDTH ${structs.RAMP_WIDTH}\n`));

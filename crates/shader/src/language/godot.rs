@@ -46,7 +46,8 @@ fn declare_texture(index: usize, texture: &Texture) -> String {
 fn switches(layer: &LayerShader) -> String {
     let (variant, state) = (layer.variant, layer.variant.state());
     let multiplies = variant.has(Feature::Multiplies);
-    let glows = |texture: &Texture| matches!(texture.texels, Texels::Image(_, form) if form.content == Content::Premultiplied);
+    let glows =
+        |texture: &Texture| matches!(texture.texels, Texels::Image(_, form) if form.content == Content::Premultiplied);
     let adds_light = variant.has(Feature::Additive) || layer.textures.iter().any(glows);
     let switches = [
         ("MULTIPLIES", multiplies),

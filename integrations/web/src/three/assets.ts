@@ -1,43 +1,51 @@
-import type { Texture } from "three";
-import type { Effect, Layer, TextureSource } from "../effect.js";
+import type { InstancedBufferGeometry, Texture } from "three";
+import type { Effect, TextureSource } from "../effect.js";
+import type { Material, MaterialTexture, Pixels } from "../material.js";
 import { download } from "../runtime.js";
-import { decode, type Pixels, WHITE } from "./pixels.js";
-import { type Form, rampTexture, sheetTexture } from "./textures.js";
+import { layersGeometry } from "./geometry.js";
+import { decode, deviceLimits } from "./pixels.js";
+import { fragmentShader, vertexShader } from "./shaders.js";
+import { imageTexture, tableTexture } from "./textures.js";
 
 /** @internal */
 export interface LayerAssets {
-  readonly layer: Layer;
-  readonly sheet: Texture;
-  readonly mask: Texture | null;
-  readonly ramps: Texture | null;
+  /** That of its emitter. */
+  readonly name: string;
+  readonly state: Omit<Material, "vertices" | "indices" | "textures" | "glsl">;
+  readonly textures: readonly Texture[];
+  readonly vertexShader: string;
+  readonly fragmentShader: string;
 }
 
-/** An effect's textures, decoded and ready to draw with. Any number of objects can share them. */
+/** An effect's textures, geometry and shaders, ready to draw with. Any number of objects can share them. */
 export class EffectAssets {
   readonly effect: Effect;
   /** @internal */
   readonly layers: readonly LayerAssets[];
+  /** @internal */
+  readonly geometry: InstancedBufferGeometry;
 
   private constructor(effect: Effect, images: readonly Pixels[]) {
+    const materials = effect.layers.map((_, layer) => effect.material(layer));
     const made = new Map<string, Texture>();
-    const sheet = (image: number, form: Form) => {
-      const key = JSON.stringify([image, form]);
-      const texture = made.get(key) ?? sheetTexture(images[image] ?? WHITE, form);
+    const textureOf = (layer: number, listed: MaterialTexture, index: number) => {
+      if (listed.table) return tableTexture(listed.table, listed);
+      const key = JSON.stringify(listed);
+      const texture =
+        made.get(key) ??
+        imageTexture(effect.mipmaps(layer, index, images[listed.image] as Pixels, deviceLimits()), listed);
       made.set(key, texture);
       return texture;
     };
     this.effect = effect;
-    this.layers = effect.layers.map((layer) => {
-      const { texture, blend, nearest, repeats } = layer.state;
-      const content = layer.distorts ? "data" : blend === "premultiplied" ? blend : "straight";
-      const maskForm: Form = { content: "data", grid: [1, 1], frameCount: 1, nearest, repeats: [true, true] };
-      return {
-        layer,
-        sheet: sheet(texture, { content, grid: layer.grid, frameCount: layer.frameCount, nearest, repeats }),
-        mask: layer.mask < 0 ? null : sheet(layer.mask, maskForm),
-        ramps: layer.ramps ? rampTexture(layer.ramps) : null,
-      };
-    });
+    this.geometry = layersGeometry(materials);
+    this.layers = materials.map(({ vertices, indices, textures, glsl, ...state }, layer) => ({
+      name: effect.emitters[effect.layers[layer]?.emitter ?? 0] ?? "",
+      state,
+      textures: textures.map((listed, index) => textureOf(layer, listed, index)),
+      vertexShader: vertexShader(glsl.vertexFunctions),
+      fragmentShader: fragmentShader(glsl.fragmentFunctions),
+    }));
   }
 
   /** Decodes the images. Any that are not embedded are downloaded from beside `url`, where the effect's file is. */
@@ -53,9 +61,9 @@ export class EffectAssets {
     return new EffectAssets(effect, await Promise.all(images));
   }
 
-  /** Frees the textures on the GPU. */
+  /** Frees the textures and the geometry on the GPU. */
   dispose(): void {
-    for (const texture of this.layers.flatMap(({ sheet, mask, ramps }) => [sheet, mask, ramps])) texture?.dispose();
+    for (const owned of [this.geometry, ...this.layers.flatMap(({ textures }) => textures)]) owned.dispose();
   }
 }
 

@@ -1,10 +1,21 @@
-import { type Camera, Object3D, Quaternion, Vector3 } from "three";
-import { DrawData } from "../draw.js";
-import type { InstanceOptions } from "../effect.js";
-import type { Instance, Transform } from "../instance.js";
+import {
+  Box3,
+  type Camera,
+  type InstancedBufferGeometry,
+  type Intersection,
+  Material,
+  Mesh,
+  Object3D,
+  type Raycaster,
+  type ShaderMaterial,
+  Vector3,
+} from "three";
+import type { Instance, InstanceOptions } from "../instance.js";
+import { MotefxError } from "../library.js";
 import type { EffectAssets } from "./assets.js";
-import { LayerMesh } from "./layer-mesh.js";
-import { RecordTexture } from "./records.js";
+import { Drawing } from "./drawing.js";
+import { ObjectInstance } from "./object-instance.js";
+import { nearestHit } from "./raycast.js";
 import { Surroundings } from "./surroundings.js";
 
 export interface EffectObjectOptions extends InstanceOptions {
@@ -12,66 +23,150 @@ export interface EffectObjectOptions extends InstanceOptions {
   surroundings?: Surroundings;
 }
 
-const [place, turn, size, forward] = [new Vector3(), new Quaternion(), new Vector3(), new Vector3()];
+type Frustum = Parameters<Mesh["intersectsFrustum"]>[0];
 
-/** A playing effect in a scene for `WebGLRenderer`. Move it as any object, and call `update` before each render. */
-export class EffectObject extends Object3D {
-  /** For parameters, emitting, stopping, seeking and events. Its transform follows the object's. */
-  readonly instance: Instance;
-  readonly surroundings: Surroundings;
-  readonly #draw: DrawData;
-  readonly #textures = { particles: new RecordTexture(), details: new RecordTexture(), strips: new RecordTexture() };
-  readonly #meshes: LayerMesh[];
+const origin = new Vector3();
 
-  constructor(assets: EffectAssets, options: EffectObjectOptions = {}) {
-    super();
+/**
+ * A playing effect in a scene for `WebGLRenderer`. Move it as any object, and call `update` once a frame. It is one
+ * mesh, with a material for each of the effect's layers.
+ */
+export class EffectObject extends Mesh<InstancedBufferGeometry, ShaderMaterial[]> {
+  /** The light, depth and colour of the scene. */
+  surroundings: Surroundings;
+  /** Whether a `Raycaster` hits its particles. Otherwise rays go through it, as shots and clicks do through smoke. */
+  pickable = false;
+  #assets: EffectAssets;
+  #options: InstanceOptions;
+  #drawing: Drawing;
+  #distortion: Mesh | undefined;
+
+  constructor(assets: EffectAssets, { surroundings = new Surroundings(), ...options }: EffectObjectOptions = {}) {
+    super(assets.geometry, []);
     this.name = assets.effect.name;
-    this.instance = assets.effect.createInstance(options);
-    this.surroundings = options.surroundings ?? new Surroundings();
-    this.#draw = new DrawData(assets.effect.library);
-    const { particles, details, strips } = this.#textures;
-    this.#meshes = assets.layers.map(
-      (own) => new LayerMesh(own, own.layer.shape.endsWith("strip") ? strips : particles, details, this.surroundings),
-    );
-    for (const mesh of this.#meshes) this.add(mesh);
+    this.surroundings = surroundings;
+    this.#assets = assets;
+    this.#options = options;
+    this.#drawing = this.#createDrawing();
   }
 
-  /** Plays on by `seconds`, which may be 0, while moving to where the object now is, and sorts for `camera`. */
-  update(seconds: number, camera: Camera): void {
-    this.instance.setTransform(this.#transform());
-    this.instance.advance(seconds);
-    const view = {
-      position: camera.getWorldPosition(place).toArray(),
-      forward: camera.getWorldDirection(forward).toArray(),
-    };
-    this.#draw.fill([this.instance], view);
-    const { particles, details, stripPoints, batches } = this.#draw.records();
-    this.#textures.particles.upload(particles);
-    this.#textures.details.upload(details);
-    this.#textures.strips.upload(stripPoints);
-    for (const [index, mesh] of this.#meshes.entries()) mesh.show(batches.find((batch) => batch.layer === index));
+  /** For parameters, emitting, stopping, seeking and events. Its transform follows the object's. */
+  get instance(): Instance {
+    return this.#drawing.instance;
+  }
+
+  /** A box around the particles in the object's own space, which `Box3.setFromObject` reads. */
+  get boundingBox(): Box3 {
+    return new Box3().copy(this.#drawing.box).applyMatrix4(this.matrixWorld.clone().invert());
+  }
+
+  /**
+   * Plays on by `seconds`, which may be 0, while moving to where the object now is. Particles are sorted for each
+   * camera as it renders them; passing one does that camera's sorting now.
+   */
+  update(seconds: number, camera?: Camera): void {
+    try {
+      this.#drawing.instance.update(seconds);
+    } catch (error) {
+      // The instance plays on, and so should the game's loop.
+      if (!(error instanceof MotefxError && error.status === "seek_too_long")) throw error;
+      console.warn(`${this.name}: ${error.message}`);
+    }
+    camera?.updateWorldMatrix(true, false);
+    if (camera && this.visible) this.#drawing.sortFor(camera);
   }
 
   /** Call it after a jump, so that nothing is born along the way. */
   teleport(): void {
-    this.instance.teleport(this.#transform());
+    this.#drawing.instance.follow(true);
+  }
+
+  /** Another object with the same assets and surroundings, and an instance of its own. */
+  override clone(recursive?: boolean): this {
+    const Own = this.constructor as new (assets: EffectAssets, options: EffectObjectOptions) => this;
+    return new Own(this.#assets, this.#options).copy(this, recursive);
+  }
+
+  /** From another effect it also takes a new `instance`, with that one's seed, density, parameters and time. */
+  override copy(source: Object3D, recursive = true): this {
+    if (source === this) return this;
+    Object3D.prototype.copy.call(this, source, false);
+    if (source instanceof EffectObject) this.#copyEffect(source);
+    const skipped = source instanceof EffectObject ? source.#distortion : undefined;
+    for (const child of recursive ? source.children : []) if (child !== skipped) this.add(child.clone());
+    return this;
+  }
+
+  override intersectsFrustum(frustum: Frustum): boolean {
+    // Measuring looks at every particle, and cannot know how far something that is sized in pixels reaches.
+    if (frustum.containsPoint(origin.setFromMatrixPosition(this.matrixWorld))) return true;
+    if (this.#assets.effect.layers.some(({ shape }) => shape.startsWith("sprite"))) return true;
+    const { box } = this.#drawing;
+    return !box.isEmpty() && frustum.intersectsBox(box);
+  }
+
+  override raycast(raycaster: Raycaster, intersections: Intersection[]): void {
+    const hit = this.pickable && nearestHit(this.#drawing, raycaster);
+    if (hit) intersections.push({ ...hit, object: this });
+  }
+
+  /** Leaves nothing for a pass with another material to draw. */
+  override onAfterRender(): void {
+    this.geometry.instanceCount = 0;
   }
 
   /** Leaves the scene, and frees all but the assets. */
   override dispose(): void {
     super.dispose();
     this.removeFromParent();
-    const drawn = this.#meshes.flatMap((mesh) => [mesh, mesh.geometry, mesh.material]);
-    for (const owned of [this.instance, this.#draw, ...Object.values(this.#textures), ...drawn]) owned.dispose();
+    this.#drawing.dispose();
   }
 
-  /** An effect has one scale, so it takes the mean of the object's three. */
-  #transform(): Transform {
-    this.updateWorldMatrix(true, false);
-    this.matrixWorld.decompose(place, turn, size);
-    const scale = this.matrixWorld.determinant() === 0 ? 0 : (Math.abs(size.x) + size.y + size.z) / 3;
-    // A game may shrink an object to nothing, which leaves it no rotation.
-    const rotation = scale === 0 ? undefined : ([turn.x, turn.y, turn.z, turn.w] as const);
-    return { position: place.toArray(), rotation, scale: Math.min(Math.max(scale, 1.001e-4), 1e4) };
+  #createDrawing(): Drawing {
+    const { effect, layers, geometry } = this.#assets;
+    const drawing = new Drawing(this.#assets, new ObjectInstance(effect, this.#options, this));
+    [this.geometry, this.material] = [geometry, drawing.materials];
+    for (const [layer, material] of this.material.entries()) {
+      material.onBeforeRender = (renderer, _scene, camera, _geometry, object) => {
+        const isEarly = layers[layer]?.state.readsSceneColor === true && this.surroundings.color !== null;
+        const isDue = isEarly === (object !== this);
+        geometry.instanceCount = isDue ? drawing.prepare(layer, renderer, camera, this.surroundings) : 0;
+      };
+    }
+    this.#distortion?.removeFromParent();
+    this.#distortion = layers.some(({ state }) => state.readsSceneColor) ? this.#addDistortion() : undefined;
+    return drawing;
+  }
+
+  /** `surroundings.color` shows the scene without its effects, so the layers that bend it go before all of those. */
+  #addDistortion(): Mesh {
+    const mesh = new Mesh(this.geometry, this.material);
+    mesh.renderOrder = Number.MIN_SAFE_INTEGER;
+    mesh.layers = this.layers;
+    mesh.intersectsFrustum = (frustum) =>
+      this.surroundings.color !== null && (!this.frustumCulled || this.intersectsFrustum(frustum));
+    mesh.onAfterRender = EffectObject.prototype.onAfterRender;
+    mesh.raycast = () => {};
+    this.add(mesh);
+    return mesh;
+  }
+
+  #copyEffect(source: EffectObject): void {
+    const isFresh = this.#assets === source.#assets && this.instance.revision === 0;
+    if (!isFresh || this.#options.eventCapacity !== source.#options.eventCapacity) {
+      const old = this.#drawing;
+      [this.#assets, this.#options] = [source.#assets, source.#options];
+      this.#drawing = this.#createDrawing();
+      old.dispose();
+    }
+    [this.surroundings, this.pickable] = [source.surroundings, source.pickable];
+    const originals = source.#drawing.materials;
+    for (const [layer, material] of this.#drawing.materials.entries()) {
+      const original = originals[layer] as ShaderMaterial;
+      // The settings that every material has. The uniforms stay this object's own.
+      Material.prototype.copy.call(material, original);
+      material.setValues({ fog: original.fog, clippingPlanes: original.clippingPlanes, wireframe: original.wireframe });
+    }
+    this.#drawing.instance.copy(source.#drawing.instance);
   }
 }

@@ -1,17 +1,9 @@
 // Image files as pixels, exactly as they were saved.
 
 import { TGALoader } from "three/addons/loaders/TGALoader.js";
-
-/** Rows of 8-bit RGBA, top first. */
-export interface Pixels {
-  readonly width: number;
-  readonly height: number;
-  readonly rgba: Uint8Array;
-}
+import type { Pixels, TextureLimits } from "../material.js";
 
 const LARGEST_SIDE = 8192;
-
-export const WHITE: Pixels = { width: 1, height: 1, rgba: Uint8Array.of(255, 255, 255, 255) };
 
 export async function decode(file: Uint8Array<ArrayBuffer>): Promise<Pixels> {
   const header = new DataView(file.buffer, file.byteOffset, file.byteLength);
@@ -39,13 +31,22 @@ function checkSize(width: number, height: number): void {
   }
 }
 
-let reader: WebGL2RenderingContext | null = null;
+let context: WebGL2RenderingContext | null = null;
+
+function webgl(): WebGL2RenderingContext {
+  if (!context || context.isContextLost()) context = new OffscreenCanvas(1, 1).getContext("webgl2");
+  if (!context) throw new Error("this browser has no WebGL 2");
+  return context;
+}
+
+export function deviceLimits(): TextureLimits {
+  const gl = webgl();
+  return { layers: gl.getParameter(gl.MAX_ARRAY_TEXTURE_LAYERS), side: gl.getParameter(gl.MAX_TEXTURE_SIZE) };
+}
 
 /** A 2D canvas would multiply by alpha, and so lose the colour of a texture that glows where it covers nothing. */
 function readBack(bitmap: ImageBitmap): Pixels {
-  if (!reader || reader.isContextLost()) reader = new OffscreenCanvas(1, 1).getContext("webgl2");
-  if (!reader) throw new Error("this browser has no WebGL 2");
-  const [gl, { width, height }] = [reader, bitmap];
+  const [gl, { width, height }] = [webgl(), bitmap];
   const [texture, frame, rgba] = [gl.createTexture(), gl.createFramebuffer(), new Uint8Array(width * height * 4)];
   gl.bindTexture(gl.TEXTURE_2D, texture);
   gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8, gl.RGBA, gl.UNSIGNED_BYTE, bitmap);
@@ -55,17 +56,4 @@ function readBack(bitmap: ImageBitmap): Pixels {
   gl.deleteFramebuffer(frame);
   gl.deleteTexture(texture);
   return { width, height, rgba };
-}
-
-/** Whether colour is left where the border is clear, which multiplying by alpha would have made black. */
-export function isPlainlyStraight({ width, height, rgba }: Pixels): boolean {
-  let votes = 0;
-  const vote = (x: number, y: number) => {
-    const texel = rgba.subarray((y * width + x) * 4).subarray(0, 4);
-    if (texel[3] === 0) votes += texel.some((channel) => channel > 4) ? 1 : -1;
-  };
-  for (let x = 0; x < width; x++) for (const y of [0, height - 1]) vote(x, y);
-  for (let y = 0; y < height; y++) for (const x of [0, width - 1]) vote(x, y);
-  // With no alpha anywhere it can only be meant as pure glow.
-  return votes > 0 && rgba.some((channel, index) => index % 4 === 3 && channel > 0);
 }

@@ -4,6 +4,8 @@ import { DataTexture, RGBAIntegerFormat, UnsignedIntType } from "three";
 export const ROW_TEXELS = 2048;
 const ROW_WORDS = ROW_TEXELS * 4;
 
+export type RecordTextures = Readonly<Record<"particles" | "details" | "stripPoints", RecordTexture>>;
+
 /** Records in a texture, where a vertex shader can read any of them: a strip needs its neighbours. */
 export class RecordTexture {
   /** Materials share it as a uniform, so they follow when the texture is replaced. */

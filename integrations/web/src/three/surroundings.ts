@@ -10,6 +10,9 @@ export class Surroundings {
   readonly ambient = new Color(0.2, 0.2, 0.2);
   /** The depth of the scene without its effects, from an earlier pass. Without it, soft particles are hard. */
   depth: Texture | null = null;
-  /** The colour of that pass. Without it, distorting particles are left out. */
+  /**
+   * The colour of that pass. With it, distorting particles bend only that. Without it, each distorting emitter copies
+   * the picture that has been drawn so far, and bends all of it.
+   */
   color: Texture | null = null;
 }

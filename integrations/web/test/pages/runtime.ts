@@ -1,6 +1,6 @@
 // What the tests of hashes and pictures call.
 
-import { Runtime } from "motefx";
+import { type Material, Runtime } from "motefx";
 import { EffectAssets } from "motefx/three";
 import { Show } from "../../example/show.js";
 import { Stage } from "../../example/stage.js";
@@ -32,7 +32,7 @@ const probe = {
     const { instance } = show.object;
     const picture = () => {
       stage.render(show, 0);
-      return coarsened(pixelsOf(canvas), canvas.width);
+      return pixelsOf(canvas);
     };
     stage.resize(expected.width, expected.height, 1);
     instance.clear();
@@ -46,8 +46,13 @@ const probe = {
     const drawn = picture();
     document.body.append(...[editors, canvas.toDataURL()].map((src) => Object.assign(new Image(), { src })));
     show.dispose();
-    const wanted = coarsened(pixelsOf(expected), expected.width);
-    return { error: difference(drawn, wanted), content: difference(empty, wanted) };
+    // The floor's colour is half way between two levels, and rasterisers round it differently.
+    const isBareStage = (level: number, at: number) =>
+      drawn[at] === empty[at] && Math.abs(level - (empty[at] ?? 0)) <= 1;
+    const wanted = pixelsOf(expected).map((level, at) => (isBareStage(level, at) ? (empty[at] ?? 0) : level));
+    const from = (rgba: Uint8ClampedArray) =>
+      difference(coarsened(rgba, canvas.width), coarsened(wanted, canvas.width));
+    return { error: from(drawn), content: from(empty) };
   },
 
   /** Why an effect with this texture cannot be drawn. */
@@ -57,6 +62,27 @@ const probe = {
       () => "",
       (error: Error) => error.message,
     );
+  },
+
+  /** For each layer of these effects, what WebGL says of its complete shaders. */
+  async linkLogs(urls: string[]): Promise<string[]> {
+    const gl = new OffscreenCanvas(1, 1).getContext("webgl2") as WebGL2RenderingContext;
+    const link = ({ vertex, fragment }: Material["glsl"]) => {
+      const program = gl.createProgram();
+      const logs = [vertex, fragment].map((text) => {
+        const shader = gl.createShader(text === vertex ? gl.VERTEX_SHADER : gl.FRAGMENT_SHADER) as WebGLShader;
+        gl.shaderSource(shader, text);
+        gl.compileShader(shader);
+        gl.attachShader(program, shader);
+        return gl.getShaderInfoLog(shader);
+      });
+      gl.linkProgram(program);
+      return (
+        logs.join("") + (gl.getProgramParameter(program, gl.LINK_STATUS) ? "linked" : gl.getProgramInfoLog(program))
+      );
+    };
+    const effects = await Promise.all(urls.map((url) => runtime.fetchEffect(url)));
+    return effects.flatMap((effect) => effect.layers.map((_, layer) => link(effect.material(layer).glsl)));
   },
 
   /** What three.js still holds on the GPU. */

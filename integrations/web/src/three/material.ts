@@ -1,0 +1,120 @@
+import {
+  type Camera,
+  Color,
+  CustomBlending,
+  DoubleSide,
+  FrontSide,
+  type Matrix4,
+  OneFactor,
+  OneMinusSrcAlphaFactor,
+  ShaderMaterial,
+  SrcColorFactor,
+  type Texture,
+  UniformsLib,
+  UniformsUtils,
+  Vector2,
+  Vector3,
+  Vector4,
+  type WebGLRenderer,
+  ZeroFactor,
+} from "three";
+import type { Batch } from "../draw.js";
+import { SHADING_FLOATS } from "../shading.js";
+import type { LayerAssets } from "./assets.js";
+import { copyPicture } from "./picture-copy.js";
+import type { RecordTextures } from "./records.js";
+import type { Surroundings } from "./surroundings.js";
+
+const FACTORS = {
+  zero: ZeroFactor,
+  one: OneFactor,
+  source_color: SrcColorFactor,
+  one_minus_source_alpha: OneMinusSrcAlphaFactor,
+} as const;
+
+const [size, wholeTarget] = [new Vector2(), new Vector4()];
+
+/** @internal The three.js material of one layer of one object. */
+export class LayerMaterial {
+  readonly material: ShaderMaterial;
+  readonly #layer: LayerAssets;
+  readonly #uniforms = {
+    shading: { value: new Float32Array(SHADING_FLOATS) },
+    firstRecord: { value: 0 },
+    firstDetail: { value: 0 },
+    viewport: { value: new Vector4() },
+    pixelScale: { value: 1 },
+    lightDirection: { value: new Vector3() },
+    lightColor: { value: new Color() },
+    ambient: { value: new Color() },
+    hasSceneDepth: { value: false },
+    sceneDepth: { value: null as Texture | null },
+    sceneDepthArea: { value: new Vector4() },
+    sceneColor: { value: null as Texture | null },
+    sceneColorArea: { value: new Vector4() },
+    sceneColorIsEncoded: { value: false },
+  };
+
+  constructor(layer: LayerAssets, records: RecordTextures, worldFromSimulation: Matrix4) {
+    const { state, textures, vertexShader, fragmentShader } = layer;
+    this.#layer = layer;
+    this.material = new ShaderMaterial({
+      name: layer.name,
+      vertexShader,
+      fragmentShader,
+      uniforms: {
+        ...this.#uniforms,
+        ...UniformsUtils.clone(UniformsLib.fog),
+        ...Object.fromEntries(textures.map((value, index) => [`mfx_texture_${index}`, { value }])),
+        records: (state.readsStripPoints ? records.stripPoints : records.particles).uniform,
+        details: records.details.uniform,
+        worldFromSimulation: { value: worldFromSimulation },
+      },
+      clipping: true,
+      // The scene that is bent has its fog already.
+      fog: !state.readsSceneColor,
+      transparent: true,
+      depthWrite: state.writesDepth,
+      side: state.cullsBackFaces ? FrontSide : DoubleSide,
+      forceSinglePass: true,
+      blending: CustomBlending,
+      blendSrc: FACTORS[state.colorSource],
+      blendDst: FACTORS[state.colorDestination],
+      blendSrcAlpha: FACTORS[state.alphaSource],
+      blendDstAlpha: FACTORS[state.alphaDestination],
+    });
+  }
+
+  /** Sets the uniforms for a draw call that is about to be made. */
+  prepare(batch: Batch, renderer: WebGLRenderer, camera: Camera, surroundings: Surroundings): void {
+    const uniforms = this.#uniforms;
+    uniforms.shading.value.set(Object.values(batch.shading).flat());
+    uniforms.firstRecord.value = batch.firstRecord;
+    uniforms.firstDetail.value = batch.firstDetail;
+    uniforms.pixelScale.value = renderer.getPixelRatio();
+    uniforms.lightDirection.value.copy(surroundings.lightDirection).normalize();
+    uniforms.lightColor.value.copy(surroundings.lightColor);
+    uniforms.ambient.value.copy(surroundings.ambient);
+    this.#bindScene(renderer, camera, surroundings);
+    this.material.uniformsNeedUpdate = true;
+  }
+
+  #bindScene(renderer: WebGLRenderer, camera: Camera, { depth, color }: Surroundings): void {
+    const [uniforms, { state }, target] = [this.#uniforms, this.#layer, renderer.getRenderTarget()];
+    const { width, height } = target ?? renderer.getDrawingBufferSize(size);
+    wholeTarget.set(0, 0, width, height);
+    const viewport = renderer.getCurrentViewport(uniforms.viewport.value);
+    // The cameras of an ArrayCamera share out the earlier pass as they do this one.
+    const earlierArea = camera.viewport ? wholeTarget : viewport;
+
+    // WebGL refuses to read a texture that it is drawing into.
+    uniforms.hasSceneDepth.value = state.readsSceneDepth && depth !== null && depth !== target?.depthTexture;
+    uniforms.sceneDepth.value = uniforms.hasSceneDepth.value ? depth : null;
+    uniforms.sceneDepthArea.value.copy(earlierArea);
+    if (!state.readsSceneColor) return;
+    const isGiven = color !== null && color !== target?.texture;
+    uniforms.sceneColor.value = isGiven ? color : copyPicture(renderer, width, height);
+    uniforms.sceneColorArea.value.copy(isGiven ? earlierArea : wholeTarget);
+    uniforms.sceneColorIsEncoded.value = !isGiven && (target === null || "isXRRenderTarget" in target);
+  }
+}
