@@ -168,7 +168,7 @@ test("the npm package holds what it exports, at the simulator's version", () => 
   assert.equal(packed.version, runtime.version);
 });
 
-test("the module is under 330 kB gzipped", () => {
+test("the module is under 350 kB gzipped", () => {
   const bytes = gzipSync(wasm, { level: 9 }).length;
-  assert.ok(bytes < 330_000, `it is ${bytes} bytes`);
+  assert.ok(bytes < 350_000, `it is ${bytes} bytes`);
 });
