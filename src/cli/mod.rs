@@ -7,6 +7,7 @@ mod export;
 mod import;
 mod info;
 mod options;
+mod pack;
 mod picture;
 mod presets;
 mod render;
@@ -43,6 +44,8 @@ enum Command {
     Render(render::Arguments),
     /// Write one self-contained file for a game
     Export(export::Arguments),
+    /// Export several effects to a folder, with each image and mesh stored once for all
+    Pack(pack::Arguments),
     /// Draw a sprite sheet, a PNG sequence, a GIF or an APNG
     Bake(bake::Arguments),
     /// Convert another tool's effect, and report what was approximated
@@ -74,6 +77,7 @@ pub fn run() -> ExitCode {
         Some(Command::Check(arguments)) => check::run(arguments),
         Some(Command::Sim(arguments)) => sim::run(arguments),
         Some(Command::Export(arguments)) => export::run(arguments),
+        Some(Command::Pack(arguments)) => pack::run(arguments),
         Some(Command::Bench(arguments)) => bench::run(arguments),
         Some(Command::Render(arguments)) => render::run(arguments),
         Some(Command::Bake(arguments)) => bake::run(arguments),

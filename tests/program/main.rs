@@ -8,6 +8,7 @@ mod frozen;
 mod import;
 #[cfg(unix)]
 mod interrupted;
+mod pack;
 mod presets;
 #[cfg(target_os = "linux")]
 mod runtimes;

@@ -28,7 +28,7 @@ mod srgb;
 
 pub use comments::{Comments, Saved};
 pub use disk::{protect_inputs, read_file, write_file, write_files};
-pub use export::{Export, Packaging};
+pub use export::{Export, Packaging, write_exports};
 pub use images::{IMAGE_EXTENSIONS, TOTAL_PIXELS, count_pixels, decode_image, image_extension, portable_image};
 pub use loader::Loader;
 pub use mesh::{BUILTIN_MESHES, MESH_EXTENSIONS};

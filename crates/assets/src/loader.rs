@@ -192,6 +192,11 @@ impl Loader {
                     Some(&(_, png)) => Ok(Asset::Image(png.into())),
                     None => Err(no_builtin("texture", name, builtin_images.iter().map(|(known, _)| *known))),
                 },
+                // A pack's mesh or stencil.
+                (Origin::File(path), _) if path.extension().is_some_and(|ending| ending == "json") => read(path)
+                    .and_then(|bytes| {
+                        Asset::from_file(&path.to_string_lossy(), &bytes).map_err(|error| error.to_string())
+                    }),
                 (Origin::File(path), true) => mesh::load(path, &mut read).map(|mesh| Asset::Mesh(mesh.into())),
                 // A file that is no image is not kept, since it would count towards no limit.
                 (Origin::File(path), false) => {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use motefx_assets::{Loader, Packaging, Replace, WriteError};
+use motefx_assets::{Export, Loader, Packaging, Replace, WriteError};
 use motefx_effect::{Effect, Error, Problem};
 use motefx_sim::Program;
 
@@ -16,6 +16,18 @@ pub fn export(
     packaging: Packaging,
     replace: Replace,
 ) -> Result<Vec<Problem>, WriteError> {
+    let (export, warnings) = prepare(loader, effect, out, packaging)?;
+    export.write(source, replace)?;
+    Ok(warnings)
+}
+
+/// The export that [`export`] would write, and the warnings.
+pub fn prepare(
+    loader: &mut Loader,
+    effect: &Effect,
+    out: &Path,
+    packaging: Packaging,
+) -> Result<(Export, Vec<Problem>), Error> {
     let (whole, problems) = loader.embed_lenient(effect);
     Error::check(problems)?;
     let program = Program::compile(&whole)?;
@@ -26,6 +38,5 @@ pub fn export(
         effect.min_prewarm = (program.prewarm_time() - program.duration() / 2.0) as f32;
         export = loader.export(&effect, out, packaging)?;
     }
-    export.write(source, replace)?;
-    Ok(program.warnings().to_vec())
+    Ok((export, program.warnings().to_vec()))
 }

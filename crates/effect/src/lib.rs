@@ -33,7 +33,9 @@ mod value;
 
 pub use asset::{Asset, Mesh, Stencil};
 pub use color::Color;
-pub use file::{FORMAT_VERSION, Parsed, check_lfs_pointer, decode_text, indented_json, parse_json, pretty_json};
+pub use file::{
+    FORMAT_VERSION, Parsed, check_lfs_pointer, decode_text, indented_json, is_pack_path, parse_json, pretty_json,
+};
 pub use model::Effect;
 pub use problem::{Error, Path, Problem, Severity, suggest};
 pub use track::{Components, Interpolation, IntoComponents, Key, Piece, Profile, Track};

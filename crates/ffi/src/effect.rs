@@ -74,11 +74,15 @@ pub struct MotefxTexture {
 }
 
 impl MotefxEffect {
-    fn load(file: &[u8]) -> Result<Self, Error> {
-        let program = Program::load(file)?;
+    /// A handle to a loaded program, or why it did not load.
+    pub(crate) fn handle(program: Result<Arc<Program>, Error>) -> Result<*mut Self, Failure> {
+        Ok(Arc::into_raw(Arc::new(Self::new(program.map_err(bad_effect)?))).cast_mut())
+    }
+
+    fn new(program: Arc<Program>) -> Self {
         let effect = program.effect();
         let path = |asset: &Asset| (!matches!(asset, Asset::Image(_))).then(|| c_text(&asset.to_string()));
-        Ok(Self {
+        Self {
             name: c_text(&effect.name),
             emitter_names: effect.emitters.iter().map(|emitter| c_text(&emitter.name)).collect(),
             parameter_names: effect.parameters.iter().map(|parameter| c_text(&parameter.name)).collect(),
@@ -87,7 +91,7 @@ impl MotefxEffect {
             ramps: program.layers().iter().map(|layer| ramps(&layer.material)).collect(),
             handed_out: program.layers().iter().map(|_| HandedOut::default()).collect(),
             program,
-        })
+        }
     }
 
     /// Another owner of the effect behind a handle.
@@ -102,6 +106,10 @@ impl MotefxEffect {
             Ok(Arc::from_raw(handle))
         }
     }
+}
+
+pub(crate) fn bad_effect(error: Error) -> Failure {
+    Failure(MotefxStatus::BadEffect, error.to_string())
 }
 
 /// Writes the answer to a question about an effect.
@@ -128,9 +136,8 @@ pub unsafe extern "C" fn motefx_effect_load(
     guarded(|| {
         // SAFETY: the caller vouches for `byte_count` bytes.
         let file = unsafe { array(bytes, byte_count, "bytes") }?;
-        let load = || MotefxEffect::load(file).map_err(|error| Failure(MotefxStatus::BadEffect, error.to_string()));
         // SAFETY: the caller vouches for `out`.
-        unsafe { give(out, || Ok(Arc::into_raw(Arc::new(load()?)).cast_mut())) }
+        unsafe { give(out, || MotefxEffect::handle(Program::load(file))) }
     })
 }
 

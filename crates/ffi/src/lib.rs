@@ -13,6 +13,7 @@ pub mod inspect;
 pub mod instance;
 pub mod layer;
 pub mod material;
+pub mod pack;
 mod pointers;
 pub mod sheet;
 pub mod status;

@@ -30,6 +30,7 @@ mod formulas;
 #[cfg(feature = "gpu")]
 #[doc(hidden)]
 pub mod gpu;
+mod loading;
 mod modules;
 mod play;
 mod pose;
@@ -42,6 +43,7 @@ pub use draw::{
     Batch, Detail, DrawCall, DrawData, DrawShape, Geometry, Layer, Lens, Particle, Shading, StripPoint, Triangles,
     Vertex, View,
 };
+pub use loading::{Loading, Pack};
 pub use motefx_effect;
 pub use motefx_shader;
 pub use play::{Instance, PlayError, SEEK_LIMIT};

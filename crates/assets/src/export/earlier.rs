@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use motefx_effect::{Asset, Effect};
+use motefx_effect::{Asset, Effect, is_pack_path};
 
 use super::folder::assets_folder;
-use super::{COMMAND, Export};
+use super::{Export, Packaging};
 use crate::{Loader, Signature, each_asset, folder_of, read_file};
 
 /// The files of an earlier export to the same place that nobody has changed since.
@@ -14,13 +14,17 @@ pub(super) fn unedited_files(export: &Export) -> Vec<PathBuf> {
     let Ok(mut old) = Effect::parse(&bytes).map(|parsed| parsed.effect) else { return Vec::new() };
     let (beside, folder) = (folder_of(&export.file), assets_folder(&export.file));
     let (mut files, mut self_contained) = (Vec::new(), true);
+    let is_side_file = |path: &str| match export.packaging {
+        Packaging::SingleFile | Packaging::AssetsFolder => beside.join(path).parent() == Some(&folder),
+        Packaging::Pack => is_pack_path(path),
+    };
     each_asset(&mut old, |_, _, asset| match asset {
-        Asset::File(path) if beside.join(&path).parent() == Some(&folder) => files.push(beside.join(path)),
+        Asset::File(path) if is_side_file(path) => files.push(beside.join(path)),
         other => self_contained &= !matches!(other, Asset::File(_) | Asset::Builtin(_)),
     });
     files.sort();
     files.dedup();
-    match Signature::read(&bytes, COMMAND) {
+    match Signature::read(&bytes, export.packaging.command()) {
         Some(signature) => files.retain(|file| read_file(file).is_ok_and(|image| signature.covers(&image))),
         None if self_contained && is_same_export(&bytes, &old, export) => {}
         None => return Vec::new(),

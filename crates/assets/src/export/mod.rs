@@ -2,29 +2,43 @@
 
 mod earlier;
 mod folder;
+mod pack;
+mod write;
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use motefx_effect::{Effect, Error};
 
-use crate::disk::explain_write;
-use crate::paths::same_file;
+pub use write::write_exports;
+
 use crate::save::readable_text;
-use crate::{Loader, Replace, WriteError, check_replaceable, folder_of, protect_inputs, sign, write_files};
+use crate::{Loader, Replace, WriteError, sign};
 
-const COMMAND: &str = "export";
+/// A file beside an effect, and its contents.
+type SideFile = (PathBuf, Arc<[u8]>);
 
-/// Where an export keeps its images. Meshes and stencils always stay inside, so that runtimes need no parser for them.
+/// Where an export keeps its images and meshes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Packaging {
     /// In the one file.
     #[default]
     SingleFile,
-    /// In a folder beside it: `fire.json` has `fire_assets`.
+    /// Its textures are in a folder beside it: `fire.json` has `fire_assets`. The rest is in the file.
     AssetsFolder,
+    /// In the folder `assets` beside it, which it shares with the other effects there. Each is named by its contents.
+    Pack,
+}
+
+impl Packaging {
+    /// The command that signs such a file.
+    fn command(self) -> &'static str {
+        match self {
+            Self::SingleFile | Self::AssetsFolder => "export",
+            Self::Pack => "pack",
+        }
+    }
 }
 
 /// An export that has been checked, and is ready to write.
@@ -35,7 +49,8 @@ pub struct Export {
     played: Effect,
     file: PathBuf,
     text: String,
-    images: Vec<(PathBuf, Arc<[u8]>)>,
+    packaging: Packaging,
+    side_files: Vec<SideFile>,
     inputs: Vec<PathBuf>,
 }
 
@@ -49,13 +64,14 @@ impl Loader {
         let whole = self.embed(effect)?;
         let played = without_hidden(&whole);
         let mut saved = played.clone();
-        let images = match packaging {
+        let side_files = match packaging {
             Packaging::SingleFile => Vec::new(),
             Packaging::AssetsFolder => folder::move_images_out(&mut saved, &without_hidden(effect), file),
+            Packaging::Pack => pack::move_assets_out(&mut saved, file),
         };
-        let side_files: Vec<_> = images.iter().map(|(_, bytes)| &bytes[..]).collect();
-        let text = readable_text(&saved, || sign(saved.to_json(), COMMAND, &side_files))?;
-        Ok(Export { whole, played, file: file.to_owned(), text, images, inputs: self.files(effect) })
+        let contents: Vec<_> = side_files.iter().map(|(_, bytes)| &bytes[..]).collect();
+        let text = readable_text(&saved, || sign(saved.to_json(), packaging.command(), &contents))?;
+        Ok(Export { whole, played, file: file.to_owned(), text, packaging, side_files, inputs: self.files(effect) })
     }
 }
 
@@ -79,35 +95,9 @@ impl Export {
         &self.played
     }
 
-    /// Writes it, and removes the images of an earlier export that it no longer uses. It never overwrites `source` or a
-    /// file that the effect was made from.
+    /// Writes it, and removes the side files of an earlier export that are no longer used. It never overwrites `source`
+    /// or a file that the effect was made from.
     pub fn write(&self, source: Option<&Path>, replace: Replace) -> Result<(), WriteError> {
-        let files = || {
-            let images = self.images.iter().map(|(path, bytes)| (path.as_path(), &bytes[..]));
-            images.chain([(self.file.as_path(), self.text.as_bytes())])
-        };
-        let outputs: Vec<_> = files().map(|(path, _)| path.to_owned()).collect();
-        let inputs: Vec<_> = source.map(Path::to_owned).into_iter().chain(self.inputs.iter().cloned()).collect();
-        protect_inputs(&outputs, &inputs)?;
-        let earlier = earlier::unedited_files(self);
-        if replace == Replace::OwnOutput {
-            let mut others = files().rev().filter(|(path, _)| !is_among(path, &earlier));
-            others.try_for_each(|(path, bytes)| check_replaceable(path, bytes, COMMAND))?;
-        }
-        let new_folder = self.images.first().map(|(path, _)| folder_of(path)).filter(|folder| !folder.is_dir());
-        if let Some(folder) = &new_folder {
-            fs::create_dir(folder).map_err(|error| explain_write(folder, &error))?;
-        }
-        write_files(files()).inspect_err(|_| drop(new_folder.map(fs::remove_dir)))?;
-        for stale in earlier.iter().filter(|path| !is_among(path, &outputs) && !is_among(path, &inputs)) {
-            fs::remove_file(stale).map_err(|error| format!("cannot remove the unused {}: {error}", stale.display()))?;
-            // This succeeds only once the folder is empty.
-            fs::remove_dir(folder_of(stale)).ok();
-        }
-        Ok(())
+        write::write_exports(std::slice::from_ref(self), &Vec::from_iter(source.map(Path::to_owned)), replace)
     }
-}
-
-fn is_among(path: &Path, files: &[PathBuf]) -> bool {
-    files.iter().any(|file| same_file(file, path))
 }

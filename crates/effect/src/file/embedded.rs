@@ -23,7 +23,7 @@ pub(super) fn read_table(table: Option<Json>) -> Result<Vec<Asset>, Problem> {
     }
 }
 
-fn read_item(json: &Json, path: &Path) -> Result<Asset, Problem> {
+pub(super) fn read_item(json: &Json, path: &Path) -> Result<Asset, Problem> {
     let invalid = |error: crate::Error| Problem::error(path, error.to_string());
     match (json, json["type"].as_str()) {
         (Json::String(uri), _) => read_image(uri, path),

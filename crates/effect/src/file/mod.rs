@@ -2,6 +2,7 @@
 
 mod embedded;
 mod encoding;
+mod pack;
 mod pretty;
 mod read;
 mod read_values;
@@ -11,6 +12,7 @@ mod write;
 use serde_json::{Map, Value as Json};
 
 pub use encoding::{check_lfs_pointer, decode_text};
+pub use pack::is_pack_path;
 pub use pretty::{indented_json, pretty_json};
 pub use text::parse_json;
 #[cfg(feature = "docs")]

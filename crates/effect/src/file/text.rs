@@ -114,6 +114,7 @@ fn syntax_error(text: &str, error: &ParseError, path: &Path) -> Problem {
     let advice = match (error.kind(), text.get(offset..).and_then(|rest| rest.chars().next())) {
         (_, Some('“' | '”' | '„')) => "; use straight quotes",
         _ if text.get(offset..).is_some_and(|rest| rest.starts_with("<<<<<<<")) => "; resolve this merge conflict",
+        (_, Some('`')) => "; remove the ``` lines that came with it when it was copied",
         (_, Some('−' | '–')) => "; use a plain minus sign",
         (ParseErrorKind::String(_), Some('\\')) => "; in a path, write / in place of \\",
         _ => "",

@@ -24,6 +24,7 @@ fn any_encoding_and_line_ending_gives_the_same_effect() {
 #[test]
 fn what_version_control_leaves_in_a_file_is_named_with_the_remedy() {
     assert_refused("version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12\n", &["git lfs pull"]);
+    assert_refused(format!("```json\n{SAMPLE}\n```"), &["line 1: ", "remove the ``` lines"]);
     assert_refused("{\n<<<<<<< HEAD\n\"version\": 1\n=======\n>>>>>>> other\n}", &["line 2: ", "merge conflict"]);
 }
 
