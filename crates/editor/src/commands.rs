@@ -46,6 +46,8 @@ commands! {
     SaveAsPreset "Save to my presets",
     Export "Export as one file…" CTRL + E,
     ExportWithFolder "Export with an assets folder…" CTRL_SHIFT + E,
+    ExportToPack "Export to a pack…",
+    ToggleLiveLink "Live link to the export",
     Bake "Bake sprites…" CTRL + B,
     CloseTab "Close tab" CTRL + W,
     NextTab "Next tab" CTRL + PageDown CTRL + Tab,

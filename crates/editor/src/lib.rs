@@ -21,6 +21,7 @@ mod icons;
 mod input_queue;
 mod inspector;
 mod job;
+mod live_link;
 mod logging;
 mod menus;
 mod notices;

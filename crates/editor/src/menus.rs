@@ -12,7 +12,7 @@ pub type Menu = &'static [&'static [Command]];
 const FILE: Menu = &[
     &[New, Open, Import],
     &[Save, SaveAs],
-    &[Export, ExportWithFolder, Bake],
+    &[Export, ExportWithFolder, ExportToPack, ToggleLiveLink, Bake],
     &[NextTab, PreviousTab, CloseTab],
     &[Quit],
 ];

@@ -9,6 +9,7 @@ use motefx_effect::Effect;
 use super::document::{Document, Selection};
 use super::edits::templates;
 use super::file_state::FileState;
+use super::live_link::LiveLink;
 use super::preview::{Playback, Preview, Stats};
 use super::requests::Requests;
 
@@ -21,6 +22,8 @@ pub struct Tab {
     /// Whether the editor opened it unasked, so that the first effect to be opened may take its place.
     pub(super) is_stand_in: bool,
     pub(super) file: FileState,
+    /// To the file that it was last exported to.
+    pub(super) live_link: Option<LiveLink>,
     /// The effect that autosave and the watcher last heard of.
     pub(super) reported: Option<Arc<Effect>>,
 }
@@ -42,6 +45,7 @@ impl Tab {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             preview: Preview::new(motefx_presets::loader(document.path())),
             file: FileState::default(),
+            live_link: None,
             reported: None,
             is_stand_in: false,
             document,
@@ -57,6 +61,11 @@ impl Tab {
     pub(super) fn files(&self) -> Vec<PathBuf> {
         let own = self.document.path().map(Path::to_owned);
         self.preview.loader.files(&self.document.effect).into_iter().chain(own).collect()
+    }
+
+    /// The file that the effect came from, which no export may replace.
+    pub(super) fn source(&self) -> Option<PathBuf> {
+        self.document.path().map(Path::to_owned).or_else(|| self.file.imported_from.first().cloned())
     }
 
     /// Lends the tab to `edit`, which returns the name of the change that it made, if any.

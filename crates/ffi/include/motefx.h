@@ -234,6 +234,12 @@ typedef struct MotefxEffect MotefxEffect;
 // One playing copy of an effect. It shows nothing until it is first advanced, so it can be placed before it fills in.
 typedef struct MotefxInstance MotefxInstance;
 
+// An effect that is waiting for the files that it names. It belongs to one thread at a time.
+typedef struct MotefxLoading MotefxLoading;
+
+// Lets the effects that are loaded through it share their images and meshes. Any number of threads can use it.
+typedef struct MotefxPack MotefxPack;
+
 // The mipmaps of a 2D array texture, with a layer for each frame. Free it once they are uploaded.
 typedef struct MotefxSheet MotefxSheet;
 
@@ -775,6 +781,36 @@ MotefxStatus motefx_effect_material_texture(const struct MotefxEffect *effect,
                                             size_t index,
                                             struct MotefxMaterialTexture *out,
                                             size_t size);
+
+// Makes a pack with nothing loaded. One can serve a whole game.
+MotefxStatus motefx_pack_create(struct MotefxPack **out);
+
+// Frees a pack. The effects that were loaded through it, or are still loading, are not affected.
+void motefx_pack_free(struct MotefxPack *pack);
+
+// Begins to load an export of any form from the bytes of its file, and counts the other files that it needs. Those that
+// are in memory already are not among them.
+MotefxStatus motefx_pack_open(const struct MotefxPack *pack,
+                              const uint8_t *bytes,
+                              size_t byte_count,
+                              struct MotefxLoading **out,
+                              size_t *missing_count);
+
+// The path of one of those files, from the effect's own folder. It never leads out of that, and lasts until the loading
+// is freed.
+MotefxStatus motefx_loading_path(const struct MotefxLoading *loading, size_t index, const char **out);
+
+// Gives the contents of one of those files, which are not needed afterwards.
+MotefxStatus motefx_loading_supply(struct MotefxLoading *loading,
+                                   size_t index,
+                                   const uint8_t *bytes,
+                                   size_t byte_count);
+
+// Makes the effect, once every file has been supplied. Effects that share an image give the same `bytes` for it.
+MotefxStatus motefx_loading_finish(struct MotefxLoading *loading, struct MotefxEffect **out);
+
+// Frees a loading, whether or not it was finished.
+void motefx_loading_free(struct MotefxLoading *loading);
 
 // Prepares the image of a layer's texture, from its rows of 8-bit RGBA from the top, exactly as they were saved. Frames
 // are skipped evenly to fit in `most_layers`, and halved to fit in `most_side` pixels.

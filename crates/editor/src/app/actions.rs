@@ -37,6 +37,7 @@ impl Editor {
                 document.selection.primary().is_some()
             }
             NextTab | PreviousTab => self.tabs().len() > 1,
+            ToggleLiveLink => self.tab().live_link.is_some(),
             Bake => self.graphics.gpu.is_some(),
             _ => true,
         }
@@ -49,6 +50,7 @@ impl Editor {
             Command::ToggleEmitters => layout.emitters.shown,
             Command::ToggleInspector => layout.inspector.shown,
             Command::ToggleTimeline => layout.timeline.shown,
+            Command::ToggleLiveLink => self.tab().live_link.as_ref().is_some_and(|link| link.is_on()),
             Command::ToggleLoop => self.tab().preview.playback.looping,
             Command::ToggleGraph => self.panels.timeline.graph_view,
             _ => self.panels.viewport.is_on(command),
@@ -85,6 +87,8 @@ impl Editor {
             SaveAsPreset => self.workspace.save_as_preset(&self.host.presets_folder()),
             Export => self.workspace.export(Packaging::SingleFile),
             ExportWithFolder => self.workspace.export(Packaging::AssetsFolder),
+            ExportToPack => self.workspace.export(Packaging::Pack),
+            ToggleLiveLink => self.workspace.toggle_live_link(),
             Bake => self.open_bake_dialog(),
             CloseTab => self.workspace.close_tab(tab),
             NextTab => self.workspace.step_tab(1),

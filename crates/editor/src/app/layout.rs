@@ -70,13 +70,18 @@ impl Editor {
             None => {}
         }
         let status = StatusBar {
-            document: &self.tab().document,
+            document: &self.workspace.tab().document,
             live: self.tab().preview.stats.live(),
             adapter: &self.graphics.adapter,
             is_exporting: self.workspace.is_exporting(),
+            live_link: self.workspace.tab().live_link.as_ref(),
             autosave_fails: self.workspace.autosave_fails(),
         };
-        Panel::bottom("status").resizable(false).exact_size(theme::ROW).frame(frame).show(ui, |ui| status.ui(ui));
+        Panel::bottom("status")
+            .resizable(false)
+            .exact_size(theme::ROW)
+            .frame(frame)
+            .show(ui, |ui| status.ui(ui, &mut self.requests));
     }
 
     /// Draws every panel, and returns the viewport's place.

@@ -102,7 +102,8 @@ impl Editor {
 
     /// Whether a file dialog is open, a file is being written, or keys are waiting for their turn.
     pub fn is_busy(&self) -> bool {
-        self.file_dialog.is_some() || self.workspace.is_exporting() || InputQueue::is_holding(&self.ctx)
+        let is_exporting = self.workspace.is_exporting() || self.workspace.is_updating_live_links();
+        self.file_dialog.is_some() || is_exporting || InputQueue::is_holding(&self.ctx)
     }
 
     /// Whether an export or a bake is under way.

@@ -2,7 +2,10 @@
 
 use egui::{Id, Label, RichText, Ui, vec2};
 
+use crate::commands::Command;
 use crate::document::Document;
+use crate::live_link::LiveLink;
+use crate::requests::Requests;
 use crate::{theme, widgets};
 
 /// What the status bar shows.
@@ -11,11 +14,12 @@ pub struct StatusBar<'a> {
     pub live: usize,
     pub adapter: &'a str,
     pub is_exporting: bool,
+    pub live_link: Option<&'a LiveLink>,
     pub autosave_fails: bool,
 }
 
 impl StatusBar<'_> {
-    pub fn ui(&self, ui: &mut Ui) {
+    pub fn ui(&self, ui: &mut Ui, requests: &mut Requests) {
         let rect = ui.max_rect().shrink2(vec2(theme::PADDING, 0.0));
         let text = |text: &str| Label::new(RichText::new(text).font(theme::small()).color(theme::TEXT_WEAK)).truncate();
         let mut right =
@@ -23,6 +27,7 @@ impl StatusBar<'_> {
         right.spacing_mut().item_spacing.x = theme::ROW;
         right.add(text(self.adapter));
         right.add(text(&format!("{} particle{}", widgets::grouped(self.live), if self.live == 1 { "" } else { "s" })));
+        self.live_link.into_iter().for_each(|link| live_link(&mut right, link, requests));
         widgets::line_in(ui, Id::unique("status left"), rect.with_max_x(right.min_rect().left() - theme::ROW), false)
             .add(text(&self.state()));
         ui.take_available_space();
@@ -37,5 +42,20 @@ impl StatusBar<'_> {
             (Some(path), _) => path.display().to_string(),
             (None, _) => "Not saved to a file yet".to_owned(),
         }
+    }
+}
+
+/// Its state and its switch, laid out from the right.
+fn live_link(ui: &mut Ui, link: &LiveLink, requests: &mut Requests) {
+    let (name, path) = (link.path().file_name().unwrap_or_default().display(), link.path().display());
+    let (text, color, tooltip) = match (link.is_on(), link.failure()) {
+        (false, _) => ("Live link off".to_owned(), theme::TEXT_WEAK, format!("Edits do not change {path}.")),
+        (true, None) => (format!("Live link to {name}"), theme::GOOD, format!("Each edit is exported to {path}.")),
+        (true, Some(why)) => (format!("{name} is out of date"), theme::WARNING, format!("Cannot export it: {why}")),
+    };
+    ui.spacing_mut().item_spacing.x = theme::GAP;
+    ui.add(Label::new(RichText::new(text).font(theme::small()).color(color)).truncate()).on_hover_text(tooltip);
+    if widgets::checkbox(ui, &mut link.is_on(), "Live link").changed() {
+        requests.command(Command::ToggleLiveLink);
     }
 }

@@ -1,6 +1,6 @@
 //! Exporting on another thread. As on the command line, only an earlier, unedited export is replaced unasked.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use motefx_assets::{Packaging, Replace, WriteError};
 use motefx_effect::Problem;
@@ -8,6 +8,7 @@ use motefx_effect::Problem;
 use super::{Question, Workspace, file_name};
 use crate::chooser::FileRequest;
 use crate::job::Job;
+use crate::live_link::{self, ExportTask, LiveLink};
 use crate::tab::TabId;
 
 /// More warnings than this would cover the viewport. The Warnings list has them all.
@@ -19,12 +20,14 @@ struct Export {
     packaging: Packaging,
 }
 
-pub struct FinishedExport(Export, Result<Vec<Problem>, WriteError>);
+pub struct FinishedExport(Export, ExportTask, Result<Vec<Problem>, WriteError>);
 
 impl Workspace {
     /// Asks where to export the active effect.
     pub fn export(&mut self, packaging: Packaging) {
-        let (tab, stem) = (self.tab().id, format!("{}.export", self.tab().document.file_stem()));
+        // An effect in a pack has its own name, as on the command line.
+        let ending = if packaging == Packaging::Pack { "" } else { ".export" };
+        let (tab, stem) = (self.tab().id, format!("{}{ending}", self.tab().document.file_stem()));
         self.choose_file(
             FileRequest::save("Export for a game", "Effects", &stem, &["json"]),
             move |workspace, file| {
@@ -35,13 +38,11 @@ impl Workspace {
 
     fn start_export(&mut self, export: Export, replace: Replace) {
         let Some(tab) = self.tab_by_id(export.tab) else { return };
-        let (mut loader, effect) = (tab.preview.loader.clone(), tab.document.snapshot());
-        let source = tab.document.path().or(tab.file.imported_from.first().map(PathBuf::as_path)).map(Path::to_owned);
+        let (effect, loader, source) = (tab.document.snapshot(), tab.preview.loader.clone(), tab.source());
+        let mut task = ExportTask { effect, loader, source, path: export.path.clone(), packaging: export.packaging };
         self.exports.push(Job::start(&self.ctx, move || {
-            let Export { path, packaging, .. } = &export;
-            let outcome =
-                motefx_bake::export::export(&mut loader, &effect, source.as_deref(), path, *packaging, replace);
-            FinishedExport(export, outcome)
+            let outcome = task.run(replace);
+            FinishedExport(export, task, outcome)
         }));
     }
 
@@ -56,10 +57,13 @@ impl Workspace {
         }
     }
 
-    fn report_export(&mut self, FinishedExport(export, outcome): FinishedExport) {
+    fn report_export(&mut self, FinishedExport(export, task, outcome): FinishedExport) {
         let name = file_name(&export.path);
+        if outcome.is_ok() {
+            self.start_live_link(export.tab, task);
+        }
         match outcome {
-            Ok(warnings) if warnings.is_empty() => self.requests.info(format!("Exported {name}")),
+            Ok(warnings) if warnings.is_empty() => self.requests.info(format!("Exported {name}. Edits now update it.")),
             Ok(warnings) => {
                 let lines: Vec<String> = warnings.iter().take(MOST_WARNINGS).map(ToString::to_string).collect();
                 self.requests.warning(format!("Exported {name}, with warnings:\n{}", lines.join("\n")));
@@ -69,6 +73,41 @@ impl Workspace {
                 self.ask(Question::replace(format!("{refusal}."), again));
             }
             Err(WriteError::Failed(why)) => self.ask(Question::new(format!("Cannot export {name}"), why.to_string())),
+        }
+    }
+
+    /// Links a tab to the file that `task` has written, which no other tab then is.
+    fn start_live_link(&mut self, id: TabId, task: ExportTask) {
+        for tab in &mut self.tabs {
+            // Switched off first, or it would put its own effect back as it goes.
+            tab.live_link.take_if(|link| link.path() == task.path).into_iter().for_each(|mut link| link.switch(false));
+        }
+        if let Some(tab) = self.tab_by_id(id) {
+            tab.live_link = Some(LiveLink::new(task));
+        }
+    }
+
+    /// Switches the active tab's live link on or off.
+    pub fn toggle_live_link(&mut self) {
+        self.tab_mut().live_link.iter_mut().for_each(|link| link.switch(!link.is_on()));
+    }
+
+    pub fn is_updating_live_links(&self) -> bool {
+        self.tabs.iter().any(|tab| tab.live_link.as_ref().is_some_and(LiveLink::is_busy))
+    }
+
+    pub(super) fn update_live_links(&mut self) {
+        for tab in self.tabs.iter_mut().filter(|tab| tab.live_link.is_some()) {
+            let (effect, is_saved, source) = (tab.document.snapshot(), !tab.document.is_modified(), tab.source());
+            let Some(link) = &mut tab.live_link else { continue };
+            let was_busy = link.is_busy();
+            if let Err(refusal) = link.update(&effect, is_saved, &tab.preview.loader, source.as_deref()) {
+                self.requests.warning(format!("The live link is off: {refusal}. Export again to replace it."));
+            }
+            // One more frame after it is done shows how it went.
+            if was_busy || link.is_busy() {
+                self.ctx.request_repaint_after(live_link::INTERVAL / 4);
+            }
         }
     }
 }

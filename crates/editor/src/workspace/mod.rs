@@ -150,8 +150,9 @@ impl Workspace {
         self.autosave.poll(&mut self.requests);
     }
 
-    /// Tells autosave and the watcher of the effects that changed.
+    /// Tells autosave, the watcher and the live links of the effects that changed.
     pub fn report_changes(&mut self) {
+        self.update_live_links();
         for tab in &mut self.tabs {
             let effect = tab.document.snapshot();
             if tab.reported.replace(effect.clone()).is_some_and(|reported| Arc::ptr_eq(&reported, &effect)) {

@@ -15,6 +15,7 @@ impl Workspace {
     pub(super) fn check_disk(&mut self, id: TabId) {
         let Some(tab) = self.tab_by_id(id) else { return };
         tab.preview.reload_assets();
+        tab.live_link.iter_mut().for_each(|link| link.invalidate());
         let Some(path) = tab.document.path().map(Path::to_owned) else { return };
         let stamp = Stamp::of(&path);
         if std::mem::replace(&mut tab.file.stamp, stamp) == stamp {

@@ -12,6 +12,7 @@ mod files;
 mod history;
 mod inspector;
 mod keyboard;
+mod live_link;
 mod outside;
 mod pictures;
 mod random;

@@ -18,7 +18,36 @@ static MotefxStatus load_text(const char *text) {
     return status;
 }
 
+static void bad_packs(void) {
+    const char *text = "{ \"version\": 1, \"emitters\": [{ \"shape\": { \"type\": \"mesh\", \"mesh\": \"a.json\" } }] }";
+    const uint8_t *bytes = (const uint8_t *)text;
+    const char *path = NULL;
+    MotefxPack *pack = NULL;
+    MotefxLoading *loading = NULL;
+    MotefxEffect *effect = NULL;
+    size_t missing = 0;
+    NULL_IN(motefx_pack_create(NULL), "out");
+    OK(motefx_pack_create(&pack));
+    NULL_IN(motefx_pack_open(NULL, bytes, strlen(text), &loading, &missing), "pack");
+    NULL_IN(motefx_pack_open(pack, bytes, strlen(text), NULL, &missing), "out");
+    FAILS(motefx_pack_open(pack, bytes, strlen(text), &loading, NULL), NULL_POINTER, "is null");
+    FAILS(motefx_pack_open(pack, bytes, 14, &loading, &missing), BAD_EFFECT, "cut short");
+    EXPECT(!loading);
+    OK(motefx_pack_open(pack, bytes, strlen(text), &loading, &missing));
+    motefx_pack_free(pack);
+    NULL_IN(motefx_loading_path(NULL, 0, &path), "loading");
+    BAD(motefx_loading_path(loading, 1, &path), "there is no");
+    BAD(motefx_loading_supply(loading, 1, bytes, 1), "there is no");
+    FAILS(motefx_loading_supply(loading, 0, bytes, 1), BAD_EFFECT, "a.json");
+    FAILS(motefx_loading_finish(loading, &effect), BAD_EFFECT, "has not been supplied");
+    EXPECT(!effect);
+    motefx_loading_free(loading);
+    motefx_loading_free(NULL);
+    motefx_pack_free(NULL);
+}
+
 static void bad_files(void) {
+    bad_packs();
     MotefxEffect *effect = NULL;
     NULL_IN(motefx_effect_load(NULL, 5, &effect), "bytes");
     NULL_IN(motefx_effect_load(torch_file, torch_length, NULL), "out");

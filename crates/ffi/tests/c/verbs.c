@@ -178,6 +178,33 @@ static void reports_events(const MotefxEffect *effect) {
 }
 
 // It takes the effect, and frees everything in the least convenient order.
+static void shares_a_packs_images(void) {
+    const char *text = "{ \"version\": 1, \"emitters\": [{ \"renderer\": { \"texture\": \"assets/0123456789abcdef.png\" } }] }";
+    MotefxPack *pack = NULL;
+    MotefxEffect *effects[2];
+    MotefxTexture textures[2];
+    OK(motefx_pack_create(&pack));
+    for (size_t turn = 0; turn < 2; turn++) {
+        MotefxLoading *loading = NULL;
+        size_t missing = 9;
+        OK(motefx_pack_open(pack, (const uint8_t *)text, strlen(text), &loading, &missing));
+        EXPECT(missing == 1 - turn);
+        for (size_t index = 0; index < missing; index++) {
+            const char *path = NULL;
+            OK(motefx_loading_path(loading, index, &path));
+            EXPECT(!strcmp(path, "assets/0123456789abcdef.png"));
+            OK(motefx_loading_supply(loading, index, (const uint8_t *)"pixels", 6));
+        }
+        OK(motefx_loading_finish(loading, &effects[turn]));
+        motefx_loading_free(loading);
+        OK(motefx_effect_texture(effects[turn], 0, &textures[turn], sizeof textures[turn]));
+    }
+    motefx_pack_free(pack);
+    motefx_effect_free(effects[0]);
+    EXPECT(textures[0].bytes == textures[1].bytes && !memcmp(textures[1].bytes, "pixels", textures[1].byte_count));
+    motefx_effect_free(effects[1]);
+}
+
 static void draws(MotefxEffect *effect) {
     MotefxInstance *instances[] = {create(effect, 0), create(effect, 0)};
     motefx_effect_free(effect);
@@ -233,6 +260,7 @@ int main(int count, char **arguments) {
     describes(effect);
     gives_shaders(effect);
     warns();
+    shares_a_packs_images();
     plays(effect);
     NEAR(left_on_the_way(effect, false), 20, 1);
     EXPECT(left_on_the_way(effect, true) == 0);
