@@ -12,6 +12,8 @@ use motefx_effect::model::Emitter;
 
 /// Steps past this many are forgotten, oldest first, which bounds memory over a long day.
 const MOST_STEPS: usize = 1024;
+/// So are those past this many emitters in all, at some 5 kB each, since every step holds the whole effect.
+const MOST_EMITTERS_KEPT: usize = 16 * MOST_STEPS;
 
 /// What the inspector shows and commands act on.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -180,9 +182,12 @@ impl Document {
         let now = State { effect: self.snapshot(), selection: self.selection.clone() };
         let state = std::mem::replace(&mut self.committed, now);
         self.undo.push_back(Step { label: label.unwrap_or_else(|| "Edit".into()), state });
-        if self.undo.len() > MOST_STEPS {
-            self.undo.pop_front();
-        }
+        let mut emitters = 0;
+        let kept = self.undo.iter().rev().take(MOST_STEPS).take_while(|step| {
+            emitters += step.state.effect.emitters.len();
+            emitters <= MOST_EMITTERS_KEPT
+        });
+        self.undo.drain(..self.undo.len() - kept.count());
         self.redo.clear();
     }
 

@@ -4,6 +4,7 @@ mod check;
 mod files;
 mod gpu;
 mod library;
+mod logging;
 mod render;
 mod shaders;
 mod simulate;

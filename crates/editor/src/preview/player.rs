@@ -102,6 +102,11 @@ impl Player {
             work = SLICE;
         }
         self.seeking = false;
+        if let Some(refusal) = self.instance.refusal() {
+            // It would play on from empty, which is not what the effect looks like then.
+            self.instance.clear();
+            return Err(refusal);
+        }
         self.reached = Some(time);
         Ok(true)
     }

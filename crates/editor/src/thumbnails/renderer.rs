@@ -20,6 +20,7 @@ const AFTER_A_BURST: [f64; 2] = [0.04, 0.12];
 const MOST_BURSTS: usize = 3;
 /// A heavier effect gets no thumbnail, since the others would wait for it.
 const MOST_PARTICLES: usize = 2_000_000;
+const MOST_SEEK_STEPS: u64 = 200_000_000;
 
 type Failure = Box<dyn std::error::Error>;
 
@@ -74,6 +75,7 @@ impl ThumbnailRenderer {
             return Err("This effect has too many particles for a thumbnail.".into());
         }
         let (effect, mut instance) = (program.effect(), Instance::new(&program)?);
+        instance.set_seek_limit(MOST_SEEK_STEPS);
         let moments = moments(effect);
         let camera = effect.camera.clone().or_else(|| framing(&mut instance, &moments)).unwrap_or_default();
         let scene = Scene::new(camera, effect.display.clone());
@@ -92,6 +94,9 @@ impl ThumbnailRenderer {
 impl LoadedPreset {
     fn draw(&mut self, stage: &mut Stage, canvas: &mut Canvas, time: f64) -> Result<Vec<u8>, Failure> {
         self.instance.advance_to(time);
+        if self.instance.refusal().is_some() {
+            return Err("This effect takes too long to simulate for a thumbnail.".into());
+        }
         self.data.fill([&self.instance], &Viewpoint::orbit(&self.scene.camera, canvas.size()).sort_view());
         stage.render(canvas, &self.data, &self.scene)?;
         Ok(stage.read_srgb(canvas)?)

@@ -85,6 +85,20 @@ fn a_seek_that_camera_moves_interrupt_carries_on_and_ends_exact() {
 }
 
 #[test]
+fn a_seek_past_the_limit_is_refused_in_words_and_the_next_works() {
+    for processor in ["Cpu", "Gpu"] {
+        let mut window = Window::open(long_lived(), processor);
+        window.seek(3500.0);
+        window.catch_up();
+        let refusal = window.preview().failure().expect("it is refused").to_owned();
+        assert!(refusal.contains("Dust") && window.shows(&refusal), "{refusal}");
+        window.seek(1.0);
+        window.catch_up();
+        assert!(!window.shows(&refusal) && window.preview().stats.live().abs_diff(200) <= 1);
+    }
+}
+
+#[test]
 fn edits_made_during_a_slow_compile_are_compiled_once_at_the_end() {
     let mut window = Window::open(light(), "Cpu");
     window.seek(1.0);

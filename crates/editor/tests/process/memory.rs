@@ -1,0 +1,107 @@
+//! The heap holds steady through a long session. It counts Rust's allocations, and so not a graphics driver's.
+
+use std::alloc::System;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use eframe::App;
+use egui::{Context, RawInput, Rect, pos2};
+use motefx_editor::chooser::Answer;
+use motefx_editor::commands::Command;
+use motefx_editor::document::Document;
+use motefx_editor::{Editor, Host};
+use motefx_effect::Effect;
+use stats_alloc::{INSTRUMENTED_SYSTEM, StatsAlloc};
+
+use super::{probe, random};
+
+#[global_allocator]
+static HEAP: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+
+fn live_bytes() -> i64 {
+    let stats = HEAP.stats();
+    stats.bytes_allocated as i64 - stats.bytes_deallocated as i64
+}
+
+fn frame(ctx: &Context, editor: &mut Editor) {
+    let screen_rect = Some(Rect::from_min_max(pos2(0.0, 0.0), pos2(960.0, 600.0)));
+    let mut frame = eframe::Frame::_new_kittest();
+    let output = ctx.run_ui(RawInput { screen_rect, ..RawInput::default() }, |ui| {
+        editor.logic(ui, &mut frame);
+        editor.ui(ui, &mut frame);
+    });
+    output.drop_without_applying_deltas();
+}
+
+/// Only a test that is failing waits this long.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+#[test]
+fn only_the_history_grows_with_edits() {
+    let (_turn, folder) = (probe::take_turn(), tempfile::tempdir().unwrap());
+    let mut host = Host::new(folder.path().into(), Arc::new(|_| Answer::Cancelled));
+    host.picture_wait = PATIENCE;
+    let (ctx, mut random) = (Context::default(), fastrand::Rng::with_seed(1));
+    let mut editor = Editor::new(&ctx, None, host, Some(Path::new("preset:fire")));
+    let first = editor.tab().document.effect.clone();
+    // It ends where it began, with no history.
+    let mut session = |editor: &mut Editor, edits: u32| {
+        for _ in 0..edits {
+            random::edit(editor, &mut random);
+            editor.tab_mut().preview.playback.set_playing(true);
+            frame(&ctx, editor);
+        }
+        assert!(editor.tab().document.undo_labels().count() > edits as usize / 2);
+        editor.tab_mut().document = Document::new(first.clone(), None);
+        editor.tab_mut().preview.playback.set_playing(false);
+        editor.run(Command::Restart);
+        frame(&ctx, editor);
+    };
+    session(&mut editor, 300);
+    let before = live_bytes();
+    session(&mut editor, 600);
+    // A copy of the effect is 25 kB, so keeping one in thirty edits would pass this. Other threads let go in a moment.
+    let began = Instant::now();
+    while live_bytes() - before > 500_000 {
+        assert!(began.elapsed() < PATIENCE, "the heap grew by {} bytes", live_bytes() - before);
+        std::thread::sleep(Duration::from_millis(50));
+        frame(&ctx, &mut editor);
+    }
+}
+
+#[test]
+fn the_history_is_bounded_for_small_and_large_effects() {
+    let _turn = probe::take_turn();
+    for (emitters, steps) in [(1, 1024), (16, 1024), (256, 64)] {
+        let emitters: Vec<_> = (0..emitters).map(|index| serde_json::json!({ "name": format!("E{index}") })).collect();
+        let file = serde_json::json!({ "version": 1, "emitters": emitters }).to_string();
+        let before = live_bytes();
+        let mut document = Document::new(Effect::parse(file.as_bytes()).unwrap().effect, None);
+        for _ in 0..1100 {
+            document.effect.seed += 1;
+            document.end_frame(false);
+        }
+        assert_eq!(document.undo_labels().count(), steps);
+        assert!(live_bytes() - before < 100_000_000, "{} bytes", live_bytes() - before);
+    }
+}
+
+#[test]
+fn an_open_effect_is_held_as_a_working_copy_and_one_shared_snapshot() {
+    let (_turn, folder) = (probe::take_turn(), tempfile::tempdir().unwrap());
+    // The description is left out of the program, so it shows how many copies of the document there are.
+    let weigh = |letters: usize| {
+        let mut host = Host::new(folder.path().into(), Arc::new(|_| Answer::Cancelled));
+        host.picture_wait = PATIENCE;
+        let (ctx, before) = (Context::default(), live_bytes());
+        let mut editor = Editor::new(&ctx, None, host, None);
+        let mut effect = editor.tab().document.effect.clone();
+        effect.description = "x".repeat(letters);
+        editor.tab_mut().document = Document::new(effect, None);
+        (0..3).for_each(|_| frame(&ctx, &mut editor));
+        live_bytes() - before
+    };
+    let copies = (weigh(20_000_000) - weigh(0)) as f64 / 2e7;
+    assert!((1.5..2.5).contains(&copies), "{copies}");
+}
