@@ -10,15 +10,34 @@ use crate::Error;
 pub(crate) struct ReadBack {
     device: wgpu::Device,
     buffer: wgpu::Buffer,
-    outcome: Arc<OnceLock<Result<(), wgpu::BufferAsyncError>>>,
+    outcome: Arc<OnceLock<Mapped>>,
+}
+
+type Mapped = Result<(), wgpu::BufferAsyncError>;
+
+/// Gives an outcome even if it is never called. When configuring a surface fails, as it does if another thread
+/// submits meanwhile, wgpu drops the callbacks of the buffers that it has just mapped.
+struct Callback(Arc<OnceLock<Mapped>>);
+
+impl Callback {
+    fn call(self, result: Mapped) {
+        self.0.get_or_init(|| result);
+    }
+}
+
+impl Drop for Callback {
+    fn drop(&mut self) {
+        // A buffer that is not mapped after all gives an error when it is read.
+        self.0.get_or_init(|| Ok(()));
+    }
 }
 
 impl ReadBack {
     /// Asks for the buffer as the work that is already submitted leaves it.
     pub(crate) fn start(device: &wgpu::Device, buffer: &wgpu::Buffer) -> Self {
         let outcome = Arc::new(OnceLock::new());
-        let told = outcome.clone();
-        buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(told.set(result)));
+        let callback = Callback(outcome.clone());
+        buffer.map_async(wgpu::MapMode::Read, .., move |result| callback.call(result));
         Self { device: device.clone(), buffer: buffer.clone(), outcome }
     }
 
@@ -49,4 +68,17 @@ impl ReadBack {
 
 fn failed(cause: impl std::fmt::Display) -> Error {
     Error::Gpu(format!("nothing could be read back from it ({cause})"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_callback_that_is_dropped_ends_the_wait_and_one_that_is_called_keeps_its_error() {
+        let [dropped, called] = [Arc::default(), Arc::default()];
+        drop(Callback(Arc::clone(&dropped)));
+        Callback(Arc::clone(&called)).call(Err(wgpu::BufferAsyncError));
+        assert_eq!((dropped.get(), called.get()), (Some(&Ok(())), Some(&Err(wgpu::BufferAsyncError))));
+    }
 }

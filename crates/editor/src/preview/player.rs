@@ -1,5 +1,6 @@
 //! Takes an instance to any time, in slices that can be interrupted.
 
+use std::ops::RangeInclusive;
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
@@ -15,8 +16,11 @@ const LONGEST_STRIDE: f64 = 0.11;
 pub const FIRST_SLICE: u64 = 8_000_000;
 /// The steps of each slice after that.
 const SLICE: u64 = 1_000_000;
-/// The GPU takes no slice while it is busy with the last, so this much time is left between two offers.
-const GPU_REST: Duration = Duration::from_micros(250);
+/// The window's frames queue behind the GPU's slices, so those are sized to take about this long.
+const GPU_SLICE_TIME: Duration = Duration::from_millis(8);
+const GPU_SLICES: RangeInclusive<u64> = 20_000..=64_000_000;
+/// How long a seek on the GPU goes on before it can be interrupted.
+const FIRST_GPU_SLICES: Duration = Duration::from_millis(30);
 /// How often an effect on a test path is told where it is.
 const PATH_STEP: f64 = 1.0 / 60.0;
 
@@ -27,6 +31,8 @@ pub struct Player {
     /// The time that the instance shows, unless it is in the middle of a seek.
     reached: Option<f64>,
     seeking: bool,
+    /// The steps of the next slice on the GPU.
+    gpu_slice: u64,
 }
 
 fn nanoseconds() -> u64 {
@@ -58,7 +64,7 @@ impl Player {
             }
         }
         instance.set_stop_time(inputs.stop_time.map(f64::from));
-        Ok(Self { instance, path: inputs.path, reached: None, seeking: false })
+        Ok(Self { instance, path: inputs.path, reached: None, seeking: false, gpu_slice: SLICE / 4 })
     }
 
     pub fn shows(&self, time: f64) -> bool {
@@ -89,17 +95,18 @@ impl Player {
     }
 
     fn seek(&mut self, time: f64, keep_going: &dyn Fn() -> bool) -> Result<bool, PlayError> {
-        let mut work = if self.seeking { SLICE } else { FIRST_SLICE };
-        (self.reached, self.seeking) = (None, true);
-        while !self.instance.seek_within(time, work) {
+        let (began, is_new) = (Instant::now(), !std::mem::replace(&mut self.seeking, true));
+        let mut cpu_slice = if is_new { FIRST_SLICE } else { SLICE };
+        self.reached = None;
+        while !if self.is_on_gpu() { self.seek_on_gpu(time) } else { self.instance.seek_within(time, cpu_slice) } {
+            cpu_slice = SLICE;
+            if is_new && self.is_on_gpu() && began.elapsed() < FIRST_GPU_SLICES {
+                continue;
+            }
             log::trace!("still seeking to {time} s");
             if !keep_going() {
                 return Ok(false);
             }
-            if self.is_on_gpu() {
-                std::thread::sleep(GPU_REST);
-            }
-            work = SLICE;
         }
         self.seeking = false;
         if let Some(refusal) = self.instance.refusal() {
@@ -109,6 +116,24 @@ impl Player {
         }
         self.reached = Some(time);
         Ok(true)
+    }
+
+    /// Does one slice and waits for it. Returns whether it was the last.
+    fn seek_on_gpu(&mut self, time: f64) -> bool {
+        let began = Instant::now();
+        let done = self.instance.seek_within(time, self.gpu_slice);
+        if !done {
+            self.wait_for_gpu();
+            let fitting = self.gpu_slice as f64 * GPU_SLICE_TIME.div_duration_f64(began.elapsed()).clamp(0.25, 4.0);
+            self.gpu_slice = (fitting as u64).clamp(*GPU_SLICES.start(), *GPU_SLICES.end());
+        }
+        done
+    }
+
+    /// Keeps the GPU's queue from filling ahead of the window's frames.
+    fn wait_for_gpu(&mut self) {
+        // A device that fails is reported once the instance has fallen back.
+        self.instance.read_stats().ok();
     }
 
     /// A seek holds the effect still, so the path is replayed from before the oldest particle was born.
@@ -129,8 +154,7 @@ impl Player {
             self.play_to(next);
             work += self.instance.program().capacity() as u64 + 1000;
             if next < time && work >= SLICE {
-                // Reading back waits for the GPU, whose queue would otherwise fill ahead of the window's frames.
-                self.instance.read_stats().ok();
+                self.wait_for_gpu();
                 if !keep_going() {
                     return Ok(false);
                 }
@@ -138,6 +162,17 @@ impl Player {
             }
         }
         Ok(true)
+    }
+
+    /// An error of [`Self::go_to`] in the editor's terms.
+    pub fn explain(&self, error: &PlayError) -> String {
+        let PlayError::SeekTooLong { emitter, steps, limit } = *error else { return error.to_string() };
+        format!(
+            "Getting there takes up to {} times the work that a seek may, most of it for {}. Go to an earlier time, or \
+             lower that emitter's lifetime or rate.",
+            steps.div_ceil(limit.max(1)).max(2),
+            self.instance.program().effect().emitters[emitter].name,
+        )
     }
 
     /// On the GPU this leaves it empty.

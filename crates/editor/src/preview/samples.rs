@@ -70,10 +70,10 @@ pub(super) fn of_pass(
     let span = Span::of(program, playback.stop_time());
     let seconds = span.seconds + if span.endless { program.linger() } else { 0.0 };
     let evenly = (1..=MOMENTS).map(|moment| seconds * f64::from(moment) / f64::from(MOMENTS));
-    // A heavy effect has work for few moments. The middle of its pass is cheap, and the oldest particles go furthest.
+    // A heavy effect has work for few moments. The first is cheap, and at the second the oldest have gone furthest.
     let slices = Cell::new(0);
     let keep_going = || slices.replace(slices.get() + 1) < MOST_SLICES && wanted();
-    for time in [0.5 * span.seconds.min(program.linger()), 0.9 * program.linger()].into_iter().chain(evenly) {
+    for time in [span.seconds.min(0.5 * program.linger()), 0.9 * program.linger()].into_iter().chain(evenly) {
         if !(wanted() && player.go_to(time, &keep_going).unwrap_or(false)) {
             break;
         }

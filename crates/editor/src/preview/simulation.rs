@@ -124,12 +124,12 @@ impl Simulation {
         let is_playback = !player.shows(time) && player.is_just_before(time);
         if !player.shows(time) {
             self.moved = true;
-            if !player.go_to(time, &|| false).map_err(|refusal| refusal.to_string())? {
+            if !player.go_to(time, &|| false).map_err(|error| player.explain(&error))? {
                 // This will take a while, and meanwhile the camera still moves round the last particles.
                 self.draw(task, context);
                 let Some((player, _)) = &mut self.player else { return Ok(true) };
                 let keep_going = || !(context.is_superseded)();
-                if !(keep_going() && player.go_to(time, &keep_going).map_err(|refusal| refusal.to_string())?) {
+                if !(keep_going() && player.go_to(time, &keep_going).map_err(|error| player.explain(&error))?) {
                     return Ok(false);
                 }
             }

@@ -221,11 +221,11 @@ fn the_simulator_is_chosen_in_the_toolbar_and_automatically_for_a_heavy_effect()
     assert!(choose(&mut session, "GPU"));
     assert_eq!((session.preview().stats.live(), session.preview().stats.emitters[0].draw_calls), (on_cpu, 1));
     session.tap(Key::Space);
-    session.harness.run_steps(5);
+    session.wait_until("the count follows playback", |session| session.preview().stats.live() > on_cpu + 10);
     session.tap(Key::Space);
     let time = session.playback().time();
     assert!(time > 1.1);
-    assert_near(session.preview().stats.live() as f32, 100.0 * time as f32, 1.0);
+    assert_near(session.preview().stats.live() as f32, 100.0 * time.min(2.0) as f32, 1.0);
     assert!(!choose(&mut session, "Automatic"));
 
     session.scrub(0.25);
