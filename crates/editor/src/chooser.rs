@@ -5,17 +5,20 @@ use std::sync::Arc;
 
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 
+/// What a file dialog is to ask for.
 #[derive(Clone)]
 pub struct FileRequest {
+    /// The dialog's title.
     pub title: &'static str,
     /// What the files are called, and their extensions.
     pub filter: (&'static str, Vec<&'static str>),
+    /// The folder to start in.
     pub folder: Option<PathBuf>,
     /// The name to suggest, when the file is to be written.
     pub save_as: Option<String>,
 }
 
-pub struct ChosenFile {
+pub(crate) struct ChosenFile {
     pub path: PathBuf,
     /// Whether writing it would replace a file that the dialog did not ask about.
     pub is_taken: bool,

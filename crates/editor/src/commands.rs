@@ -113,7 +113,7 @@ commands! {
 
 impl Command {
     /// The command that an input event asks for.
-    pub fn for_event(event: &Event) -> Option<Self> {
+    pub(crate) fn for_event(event: &Event) -> Option<Self> {
         match event {
             Event::Copy => Some(Self::Copy),
             Event::Cut => Some(Self::Cut),
@@ -126,7 +126,7 @@ impl Command {
     }
 
     /// Its first shortcut as this system writes it, or nothing.
-    pub fn shortcut_text(self, ctx: &Context) -> String {
+    pub(crate) fn shortcut_text(self, ctx: &Context) -> String {
         let text = self.shortcuts().first().map(|shortcut| ctx.format_shortcut(shortcut)).unwrap_or_default();
         text.replace("Comma", ",").replace("Plus", "+").replace("Minus", "−")
     }

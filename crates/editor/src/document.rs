@@ -25,6 +25,7 @@ pub struct Selection {
 }
 
 impl Selection {
+    /// The id of the emitter that was selected last.
     pub fn primary(&self) -> Option<u32> {
         self.emitters.last().copied()
     }
@@ -34,15 +35,17 @@ impl Selection {
         self.module.filter(|(emitter, _)| self.primary() == Some(*emitter)).map(|(_, module)| module)
     }
 
+    /// Whether the emitter with this id is selected.
     pub fn contains(&self, id: u32) -> bool {
         self.emitters.contains(&id)
     }
 
+    /// Selects these emitters and nothing else.
     pub fn select(&mut self, ids: impl IntoIterator<Item = u32>) {
         *self = Self { emitters: ids.into_iter().collect(), module: None };
     }
 
-    pub fn toggle(&mut self, id: u32) {
+    pub(crate) fn toggle(&mut self, id: u32) {
         if self.contains(id) {
             self.emitters.retain(|&other| other != id);
         } else {
@@ -51,7 +54,7 @@ impl Selection {
         self.module = None;
     }
 
-    pub fn select_module(&mut self, module: Option<u32>) {
+    pub(crate) fn select_module(&mut self, module: Option<u32>) {
         self.module = self.primary().zip(module);
     }
 }
@@ -67,8 +70,11 @@ struct Step {
     state: State,
 }
 
+/// An open effect, with its selection and its history.
 pub struct Document {
+    /// The working copy, which panels change directly.
     pub effect: Effect,
+    /// What is selected in it.
     pub selection: Selection,
     path: Option<PathBuf>,
     /// What is on disk, or in the library. Nothing is, for an import or recovered work.
@@ -90,7 +96,7 @@ impl Document {
     }
 
     /// A document that holds work which no file does.
-    pub fn unsaved(effect: Effect, path: Option<PathBuf>) -> Self {
+    pub(crate) fn unsaved(effect: Effect, path: Option<PathBuf>) -> Self {
         let mut selection = Selection::default();
         selection.select(effect.emitters.first().map(|emitter| emitter.id));
         let snapshot = Arc::new(effect.clone());
@@ -101,17 +107,19 @@ impl Document {
 
     /// The effect as it is now, in the one copy that the history, the preview and autosave all share. It is the same
     /// copy until the effect changes.
-    pub fn snapshot(&mut self) -> Arc<Effect> {
+    pub(crate) fn snapshot(&mut self) -> Arc<Effect> {
         if *self.snapshot != self.effect {
             self.snapshot = Arc::new(self.effect.clone());
         }
         self.snapshot.clone()
     }
 
+    /// Its file, if it has one.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()
     }
 
+    /// Its name in a tab.
     pub fn title(&self) -> String {
         match self.path().and_then(Path::file_stem) {
             Some(stem) => stem.to_string_lossy().into_owned(),
@@ -127,38 +135,40 @@ impl Document {
         title.chars().take(60).map(|letter| if is_forbidden(letter) { '_' } else { letter }).collect()
     }
 
+    /// The emitter with this id.
     pub fn emitter(&self, id: u32) -> Option<&Emitter> {
         self.effect.emitters.iter().find(|emitter| emitter.id == id)
     }
 
-    pub fn emitter_mut(&mut self, id: u32) -> Option<&mut Emitter> {
+    pub(crate) fn emitter_mut(&mut self, id: u32) -> Option<&mut Emitter> {
         self.effect.emitters.iter_mut().find(|emitter| emitter.id == id)
     }
 
+    /// Whether closing it would lose work.
     pub fn is_modified(&self) -> bool {
         self.saved.as_deref() != Some(&self.effect)
     }
 
     /// Whether it has no file and was never edited, so that another document may take its place.
-    pub fn is_untouched(&self) -> bool {
+    pub(crate) fn is_untouched(&self) -> bool {
         self.path.is_none() && self.undo.is_empty() && self.redo.is_empty() && !self.is_modified()
     }
 
     /// Records what the file at `path` now holds, or with `None` that it is gone or unreadable.
-    pub fn set_saved(&mut self, path: PathBuf, effect: Option<Effect>) {
+    pub(crate) fn set_saved(&mut self, path: PathBuf, effect: Option<Effect>) {
         self.path = Some(path);
         let snapshot = self.snapshot();
         self.saved = effect.map(|effect| if effect == *snapshot { snapshot } else { Arc::new(effect) });
     }
 
     /// Changes the effect and all its history alike, without making a step.
-    pub fn rewrite(&mut self, mut change: impl FnMut(&mut Effect)) {
+    pub(crate) fn rewrite(&mut self, mut change: impl FnMut(&mut Effect)) {
         let history = self.undo.iter_mut().chain(&mut self.redo).map(|step| &mut step.state.effect);
         history.chain([&mut self.committed.effect]).map(Arc::make_mut).chain([&mut self.effect]).for_each(&mut change);
     }
 
     /// Names the step that the present changes will make.
-    pub fn describe(&mut self, label: impl Into<String>) {
+    pub(crate) fn describe(&mut self, label: impl Into<String>) {
         self.label = Some(label.into());
     }
 
@@ -192,7 +202,7 @@ impl Document {
     }
 
     /// Restores the state from before the gesture in progress. Returns whether it had changed anything.
-    pub fn abort_gesture(&mut self) -> bool {
+    pub(crate) fn abort_gesture(&mut self) -> bool {
         let changed = self.effect != *self.committed.effect;
         if changed {
             self.restore();
@@ -205,10 +215,11 @@ impl Document {
         self.undo.iter().rev().map(|step| step.label.as_str())
     }
 
-    pub fn redo_label(&self) -> Option<&str> {
+    pub(crate) fn redo_label(&self) -> Option<&str> {
         self.redo.last().map(|step| step.label.as_str())
     }
 
+    /// Goes back a step, if there is one.
     pub fn undo(&mut self) {
         self.end_frame(false);
         if let Some(step) = self.undo.pop_back() {
@@ -217,7 +228,7 @@ impl Document {
         }
     }
 
-    pub fn redo(&mut self) {
+    pub(crate) fn redo(&mut self) {
         self.end_frame(false);
         if let Some(step) = self.redo.pop() {
             let step = self.exchange(step);

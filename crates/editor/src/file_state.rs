@@ -8,7 +8,7 @@ use motefx_assets::{Comments, folder_of};
 use motefx_effect::Effect;
 use serde::{Deserialize, Serialize};
 
-use crate::watch::Stamp;
+use crate::stamp::Stamp;
 
 /// Stands for a file's contents. Another build may hash differently, which costs a recovered effect one question.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]

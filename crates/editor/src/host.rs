@@ -39,7 +39,7 @@ impl Host {
     }
 
     /// Where the user's presets are kept.
-    pub fn presets_folder(&self) -> PathBuf {
+    pub(crate) fn presets_folder(&self) -> PathBuf {
         self.folder.join("presets")
     }
 

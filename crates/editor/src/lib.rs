@@ -1,9 +1,7 @@
-//! The editor.
+//! The editor. Call [`run`] to open it. The rest of what is public is there for its tests and benchmarks, and may change.
 //!
 //! Each frame, the panels change the active [`document::Document`] directly and ask for [`commands::Command`]s. The
 //! [`Editor`] then carries those out, and closes an undo step if no gesture is still going on.
-
-#![doc(hidden)]
 
 mod app;
 pub mod chooser;
@@ -30,6 +28,7 @@ mod presets;
 pub mod preview;
 mod requests;
 mod settings;
+mod stamp;
 mod tab;
 mod theme;
 mod thumbnails;

@@ -15,9 +15,12 @@ use super::requests::Requests;
 
 pub type TabId = u64;
 
+/// One open effect.
 pub struct Tab {
-    pub id: TabId,
+    pub(crate) id: TabId,
+    /// The effect and its history.
     pub document: Document,
+    /// The effect as it plays.
     pub preview: Preview,
     /// Whether the editor opened it unasked, so that the first effect to be opened may take its place.
     pub(super) is_stand_in: bool,
@@ -39,7 +42,7 @@ pub struct Editing<'a> {
 }
 
 impl Tab {
-    pub fn new(document: Document) -> Self {
+    pub(crate) fn new(document: Document) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(1);
         Self {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),

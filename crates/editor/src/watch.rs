@@ -1,26 +1,17 @@
 //! Notices files that change on disk, without waking the window unless one does.
 
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use egui::Context;
 
+use super::stamp::Stamp;
 use super::tab::TabId;
 
 /// Polling works alike on every system, on network drives, and through editors that save by renaming.
 const INTERVAL: Duration = Duration::from_millis(500);
-
-/// A file's length and time of change, or nothing if it is not there.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Stamp(Option<(u64, Option<SystemTime>)>);
-
-impl Stamp {
-    pub fn of(path: &Path) -> Self {
-        Self(path.metadata().ok().map(|metadata| (metadata.len(), metadata.modified().ok())))
-    }
-}
 
 pub struct Watcher {
     lists: Sender<(TabId, Vec<(PathBuf, Stamp)>)>,

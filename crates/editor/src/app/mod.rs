@@ -77,6 +77,7 @@ impl Editor {
         editor
     }
 
+    /// The open effects, of which there is always one.
     pub fn tabs(&self) -> &[Tab] {
         self.workspace.tabs()
     }
@@ -96,6 +97,7 @@ impl Editor {
         self.workspace.tab()
     }
 
+    /// The tab that is showing, to change.
     pub fn tab_mut(&mut self) -> &mut Tab {
         self.workspace.tab_mut()
     }

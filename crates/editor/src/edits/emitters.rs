@@ -30,11 +30,11 @@ pub fn selected(document: &Document) -> impl Iterator<Item = &Emitter> {
     document.effect.emitters.iter().filter(|emitter| document.selection.contains(emitter.id))
 }
 
-pub fn selected_mut(document: &mut Document) -> impl Iterator<Item = &mut Emitter> {
+pub(crate) fn selected_mut(document: &mut Document) -> impl Iterator<Item = &mut Emitter> {
     document.effect.emitters.iter_mut().filter(|emitter| document.selection.contains(emitter.id))
 }
 
-pub fn duplicate(document: &mut Document) -> Result<(), String> {
+pub(crate) fn duplicate(document: &mut Document) -> Result<(), String> {
     let last = document.effect.emitters.iter().rposition(|emitter| document.selection.contains(emitter.id));
     let copies = selected(document).cloned().collect();
     let ids = insert(&mut document.effect, last.map_or(0, |last| last + 1), copies)?;
@@ -43,7 +43,7 @@ pub fn duplicate(document: &mut Document) -> Result<(), String> {
 }
 
 /// Deletes the selected emitters, and selects the one that takes their place.
-pub fn delete(document: &mut Document) {
+pub(crate) fn delete(document: &mut Document) {
     let Some(first) = document.effect.emitters.iter().position(|emitter| document.selection.contains(emitter.id))
     else {
         return;
@@ -54,7 +54,7 @@ pub fn delete(document: &mut Document) {
 }
 
 /// Deletes the selected emitters, and those that are born of them alone, which would otherwise begin to emit.
-pub fn delete_with_children(document: &mut Document) {
+pub(crate) fn delete_with_children(document: &mut Document) {
     let family = with_descendants(&document.effect, &document.selection.emitters);
     let mut rest = document.effect.clone();
     document.selection.emitters.iter().for_each(|&id| rest.remove_emitter(id));
@@ -65,7 +65,7 @@ pub fn delete_with_children(document: &mut Document) {
 }
 
 /// The ids of `roots` and of every emitter that is born of them, however remotely.
-pub fn with_descendants(effect: &Effect, roots: &[u32]) -> Vec<u32> {
+pub(crate) fn with_descendants(effect: &Effect, roots: &[u32]) -> Vec<u32> {
     let mut family = roots.to_vec();
     let mut next = 0;
     while let Some(&id) = family.get(next) {
@@ -80,7 +80,7 @@ pub fn with_descendants(effect: &Effect, roots: &[u32]) -> Vec<u32> {
 }
 
 /// Makes a new emitter for a sub-emitter module to give birth to.
-pub fn add_child(effect: &mut Effect, parent: u32, module: u32) -> Result<(), String> {
+pub(crate) fn add_child(effect: &mut Effect, parent: u32, module: u32) -> Result<(), String> {
     let Some(index) = effect.emitter_index(parent) else { return Ok(()) };
     let mut child = super::templates::child();
     child.name = "Child".into();
@@ -93,7 +93,7 @@ pub fn add_child(effect: &mut Effect, parent: u32, module: u32) -> Result<(), St
 }
 
 /// Gives new randomness to the selected emitters, or with none selected to the whole effect.
-pub fn reroll(document: &mut Document) {
+pub(crate) fn reroll(document: &mut Document) {
     let another = |seed: &mut u32| *seed = (*seed % 10_000 + fastrand::u32(1..10_000)) % 10_000;
     if document.selection.emitters.is_empty() {
         another(&mut document.effect.seed);

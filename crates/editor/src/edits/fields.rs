@@ -22,23 +22,23 @@ enum Field {
     Count(usize),
 }
 
-pub fn field_key(record: Id, info: &Info) -> Id {
+pub(crate) fn field_key(record: Id, info: &Info) -> Id {
     if info.flattened { record } else { record.with(info.name) }
 }
 
 /// The key of a tagged record's type.
-pub fn type_key(record: Id) -> Id {
+pub(crate) fn type_key(record: Id) -> Id {
     record.with("type")
 }
 
 /// The second drag of one emitter matches the second drag of another, wherever they are in the lists.
-pub fn module_key(modules: &[Module], index: usize) -> Id {
+pub(crate) fn module_key(modules: &[Module], index: usize) -> Id {
     let tag = modules[index].kind.tag();
     ROOT.with((tag, modules[..index].iter().filter(|other| other.kind.tag() == tag).count()))
 }
 
 /// Calls `action` with the field called `name`.
-pub fn with_field<R>(record: &mut dyn Record, name: &str, action: impl FnOnce(Param<'_>) -> R) -> Option<R> {
+pub(crate) fn with_field<R>(record: &mut dyn Record, name: &str, action: impl FnOnce(Param<'_>) -> R) -> Option<R> {
     let (mut action, mut result) = (Some(action), None);
     record.visit(&mut |info, param| {
         if let Some(action) = action.take_if(|_| info.name == name) {
@@ -139,7 +139,7 @@ fn repeat_axes(old: &Value, new: &Value, value: &mut Value) {
 }
 
 /// Makes in each of `others` the changes that turned `before` into `after`.
-pub fn repeat_changes<'a>(before: &Emitter, after: &Emitter, others: impl Iterator<Item = &'a mut Emitter>) {
+pub(crate) fn repeat_changes<'a>(before: &Emitter, after: &Emitter, others: impl Iterator<Item = &'a mut Emitter>) {
     let (before, after) = (capture_emitter(before), capture_emitter(after));
     for other in others {
         walk_emitter(other, &mut |key, kind, param| repeat(before.get(&key), after.get(&key), kind, param));
@@ -147,7 +147,7 @@ pub fn repeat_changes<'a>(before: &Emitter, after: &Emitter, others: impl Iterat
 }
 
 /// The keys of the first emitter's fields that have another value in any of the rest.
-pub fn differing(emitters: &[Emitter]) -> IdSet {
+pub(crate) fn differing(emitters: &[Emitter]) -> IdSet {
     let mut all = emitters.iter().map(capture_emitter);
     let first = all.next().unwrap_or_default();
     let others = all.flatten().filter(|(key, field)| first.get(key).is_some_and(|own| own != field));
@@ -167,7 +167,7 @@ pub fn change_type(record: &mut dyn Record, tag: &str) {
 }
 
 /// Puts `asset` in the field with this key, if the emitter still has it.
-pub fn set_asset(emitter: &mut Emitter, field: Id, asset: &Asset) {
+pub(crate) fn set_asset(emitter: &mut Emitter, field: Id, asset: &Asset) {
     walk_emitter(emitter, &mut |key, _, param| match param {
         Param::Asset(old) if key == field => old.clone_from(asset),
         _ => {}

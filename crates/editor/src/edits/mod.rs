@@ -1,19 +1,19 @@
 //! Changes to an effect that take more than setting one field. Nothing here draws.
 
-pub mod clipboard;
+pub(crate) mod clipboard;
 pub mod emitters;
 pub mod fields;
 pub mod modules;
-pub mod parameters;
+pub(crate) mod parameters;
 pub mod rescale;
 pub mod templates;
 pub mod textures;
-pub mod transforms;
+pub(crate) mod transforms;
 
 use motefx_effect::Value;
 
 /// The most that a number ever is, or 0.
-pub fn greatest(value: &Value) -> f32 {
+pub(crate) fn greatest(value: &Value) -> f32 {
     value.channels().map(|channel| channel.extent().1[0]).fold(0.0, f32::max)
 }
 
@@ -29,14 +29,14 @@ fn unique_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
 }
 
 /// Moves the items that `is_moved` picks so that they lie together, before the item now at `place`.
-pub fn move_before<T>(items: &mut Vec<T>, place: usize, is_moved: impl Fn(&T) -> bool) {
+pub(crate) fn move_before<T>(items: &mut Vec<T>, place: usize, is_moved: impl Fn(&T) -> bool) {
     let place = items.iter().take(place).filter(|item| !is_moved(item)).count();
     let moved: Vec<T> = items.extract_if(.., |item| is_moved(item)).collect();
     items.splice(place..place, moved);
 }
 
 /// Moves the items that `is_moved` picks one place up or down.
-pub fn nudge<T>(items: &mut Vec<T>, up: bool, is_moved: impl Fn(&T) -> bool) {
+pub(crate) fn nudge<T>(items: &mut Vec<T>, up: bool, is_moved: impl Fn(&T) -> bool) {
     let place = match up {
         true => items.iter().position(&is_moved).map(|first| first.saturating_sub(1)),
         false => items.iter().rposition(&is_moved).map(|last| last + 2),

@@ -31,7 +31,7 @@ pub fn add(document: &mut Document, module: &Module) -> Result<u32, String> {
 }
 
 /// Deletes the selected module, and its like in the other selected emitters.
-pub fn delete(document: &mut Document) {
+pub(crate) fn delete(document: &mut Document) {
     let key = document.selection.primary().and_then(|id| {
         let modules = &document.emitter(id)?.modules;
         let index = modules.iter().position(|module| Some(module.id) == document.selection.module())?;

@@ -24,12 +24,15 @@ const LISTING: &[(&str, &str, &str)] = &[
     ("Stars 2D", "2D", "A flat burst of stars, for pickups and hits."),
 ];
 
+/// An emitter that the Add list offers.
 pub struct Template {
+    /// What is added.
     pub emitter: Emitter,
-    pub section: &'static str,
-    pub doc: &'static str,
+    pub(crate) section: &'static str,
+    pub(crate) doc: &'static str,
 }
 
+/// Every template, in the order of the list.
 pub fn all() -> Vec<Template> {
     let parsed = Effect::parse(include_bytes!("templates.json"));
     let emitters = parsed.map(|parsed| parsed.effect.emitters).unwrap_or_default();
@@ -45,7 +48,7 @@ fn named(name: &str) -> Emitter {
     all().into_iter().map(|template| template.emitter).find(|emitter| emitter.name == name).unwrap_or_default()
 }
 
-pub fn basic() -> Emitter {
+pub(crate) fn basic() -> Emitter {
     named("Basic")
 }
 

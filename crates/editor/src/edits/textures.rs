@@ -10,7 +10,7 @@ const LOOPS: [(&str, f32); 5] =
 const ASSORTMENTS: [&str; 3] = ["flame_tongues_4x4", "debris_4x4", "runes_4x4"];
 
 /// What an image or a mesh is called, without its folder or extension.
-pub fn short_name(asset: &Asset) -> Option<&str> {
+pub(crate) fn short_name(asset: &Asset) -> Option<&str> {
     match asset {
         Asset::Builtin(name) => Some(name),
         Asset::File(path) => std::path::Path::new(path).file_stem()?.to_str(),
@@ -53,7 +53,7 @@ fn adapt(material: &mut Material, old: &Asset) {
 }
 
 /// Sets the flipbook and filter of each material whose texture is not what it was `before`.
-pub fn adapt_materials(before: &Emitter, emitter: &mut Emitter) {
+pub(crate) fn adapt_materials(before: &Emitter, emitter: &mut Emitter) {
     let same_type = before.renderer.tag() == emitter.renderer.tag();
     let drawn = before.renderer.material().zip(emitter.renderer.material_mut()).filter(|_| same_type);
     let trails =

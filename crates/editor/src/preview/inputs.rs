@@ -11,7 +11,8 @@ use super::test_path::TestPath;
 pub struct Inputs {
     /// The named parameters that are not left at their defaults.
     pub parameters: BTreeMap<String, Components>,
-    pub stop_time: Option<f32>,
+    pub(crate) stop_time: Option<f32>,
+    /// What carries the effect about.
     pub path: TestPath,
 }
 
@@ -35,23 +36,23 @@ fn toggle(set: &mut BTreeSet<u32>, id: u32) {
 }
 
 impl Visibility {
-    pub fn is_muted(&self, id: u32) -> bool {
+    pub(crate) fn is_muted(&self, id: u32) -> bool {
         self.muted.contains(&id)
     }
 
-    pub fn is_solo(&self, id: u32) -> bool {
+    pub(crate) fn is_solo(&self, id: u32) -> bool {
         self.solo.contains(&id)
     }
 
-    pub fn is_shown(&self, id: u32) -> bool {
+    pub(crate) fn is_shown(&self, id: u32) -> bool {
         if self.solo.is_empty() { !self.is_muted(id) } else { self.is_solo(id) }
     }
 
-    pub fn toggle_mute(&mut self, id: u32) {
+    pub(crate) fn toggle_mute(&mut self, id: u32) {
         toggle(&mut self.muted, id);
     }
 
-    pub fn toggle_solo(&mut self, id: u32) {
+    pub(crate) fn toggle_solo(&mut self, id: u32) {
         toggle(&mut self.solo, id);
     }
 

@@ -72,6 +72,7 @@ pub struct Compiled {
     pub program: Option<Arc<Program>>,
     /// Why the present version does not play.
     pub error: Option<String>,
+    /// What is wrong with it, but does not stop it from playing.
     pub warnings: Vec<Problem>,
 }
 

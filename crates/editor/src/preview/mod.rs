@@ -75,6 +75,8 @@ pub(crate) struct Arrived {
     /// With the number of the sampling.
     pub samples: Option<(u64, Vec<ParticleSample>)>,
     pub refused_background: Option<RefusedBackground>,
+    /// Whether the loader has read a version of the document, and so may know of more files that it needs.
+    pub loaded: bool,
     /// Whether a task was finished, be it the newest or not.
     pub progress: bool,
 }
@@ -155,7 +157,7 @@ impl Preview {
                 }
                 // Then nothing else in the editor has to read those files again.
                 if source.reloads == self.reloads && source.folder == self.loader.folder() {
-                    self.loader = *loader;
+                    (self.loader, arrived.loaded) = (*loader, true);
                 }
                 self.compiled = compiled;
                 self.follow_span();

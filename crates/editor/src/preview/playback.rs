@@ -61,13 +61,14 @@ impl Span {
 pub struct Playback {
     /// Whether it goes round again at the end.
     pub looping: bool,
-    pub speed: f32,
+    pub(crate) speed: f32,
     /// The part of the pass that looping keeps to.
     pub region: Option<Rangef>,
     /// The part of the timeline in view. Without one, all of it is.
     pub zoom: Option<Rangef>,
+    /// What a game would feed the effect.
     pub inputs: Inputs,
-    pub visibility: Visibility,
+    pub(crate) visibility: Visibility,
     time: f64,
     origin: f64,
     span: Span,
@@ -110,10 +111,11 @@ impl Playback {
         (self.time - self.origin) as f32
     }
 
-    pub fn span(&self) -> Span {
+    pub(crate) fn span(&self) -> Span {
         self.span
     }
 
+    /// Whether the clock runs.
     pub fn is_playing(&self) -> bool {
         self.playing
     }
@@ -126,7 +128,7 @@ impl Playback {
         self.playing = playing;
     }
 
-    pub fn toggle_playing(&mut self) {
+    pub(crate) fn toggle_playing(&mut self) {
         self.set_playing(!self.playing);
     }
 
@@ -142,27 +144,27 @@ impl Playback {
     }
 
     /// Moves the playhead within the pass in view.
-    pub fn set_playhead(&mut self, seconds: f32) {
+    pub(crate) fn set_playhead(&mut self, seconds: f32) {
         // Through its decimal form, so that a playhead at 0.3 is at the time that `motefx sim --time 0.3` means.
         self.time = self.origin + (f64::from(seconds.max(0.0)) * 1e5).round() / 1e5;
     }
 
     /// Keeps the clock from running for this frame, so that an effect on a test path stays in the user's hand.
-    pub fn hold(&mut self) {
+    pub(crate) fn hold(&mut self) {
         self.last_frame = None;
     }
 
-    pub fn restart(&mut self) {
+    pub(crate) fn restart(&mut self) {
         self.seek(0.0);
     }
 
-    pub fn go_to_end(&mut self) {
+    pub(crate) fn go_to_end(&mut self) {
         self.playing = false;
         self.time = self.origin + self.span.seconds;
     }
 
     /// Pauses, and moves by whole frames.
-    pub fn step_frames(&mut self, frames: i32) {
+    pub(crate) fn step_frames(&mut self, frames: i32) {
         self.playing = false;
         self.seek(((self.time / self.span.frame).round() + f64::from(frames)) * self.span.frame);
     }
@@ -172,7 +174,7 @@ impl Playback {
         self.inputs.stop_time
     }
 
-    pub fn set_stop_time(&mut self, seconds: Option<f32>) {
+    pub(crate) fn set_stop_time(&mut self, seconds: Option<f32>) {
         self.inputs.stop_time = seconds.map(|seconds| seconds.max(0.0));
     }
 

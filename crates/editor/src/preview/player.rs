@@ -17,8 +17,9 @@ pub const FIRST_SLICE: u64 = 8_000_000;
 /// The steps of each slice after that.
 const SLICE: u64 = 1_000_000;
 /// The window's frames queue behind the GPU's slices, so those are sized to take about this long.
-const GPU_SLICE_TIME: Duration = Duration::from_millis(8);
-const GPU_SLICES: RangeInclusive<u64> = 20_000..=64_000_000;
+const GPU_SLICE_TIME: Duration = Duration::from_millis(25);
+/// The time of a slice includes waiting for those frames, so without a floor a busy window would stall the seek.
+const GPU_SLICES: RangeInclusive<u64> = 250_000..=64_000_000;
 /// How long a seek on the GPU goes on before it can be interrupted.
 const FIRST_GPU_SLICES: Duration = Duration::from_millis(30);
 /// How often an effect on a test path is told where it is.
@@ -166,7 +167,7 @@ impl Player {
 
     /// An error of [`Self::go_to`] in the editor's terms.
     pub fn explain(&self, error: &PlayError) -> String {
-        let PlayError::SeekTooLong { emitter, steps, limit } = *error else { return error.to_string() };
+        let PlayError::SeekTooLong { emitter, steps, limit, .. } = *error else { return error.to_string() };
         format!(
             "Getting there takes up to {} times the work that a seek may, most of it for {}. Go to an earlier time, or \
              lower that emitter's lifetime or rate.",

@@ -28,7 +28,9 @@ pub enum Sampling {
 /// A particle, or a point of a strip.
 #[derive(Clone, Copy, Debug)]
 pub struct ParticleSample {
+    /// The id of its emitter.
     pub emitter: u32,
+    /// In the world.
     pub position: Vec3,
     /// In metres. It is 0 for what is sized in pixels.
     pub radius: f32,

@@ -6,13 +6,16 @@ use motefx_sim::EmitterStats;
 /// The figures that the panels show.
 #[derive(Clone, Debug, Default)]
 pub struct Stats {
+    /// In the order of the effect.
     pub emitters: Vec<EmitterCost>,
+    /// Whether the GPU is simulating.
     pub on_gpu: bool,
     /// After an edit it is the old one until the new is ready.
     pub counts: LiveCounts,
 }
 
 impl Stats {
+    /// The particles alive in all.
     pub fn live(&self) -> usize {
         self.emitters.iter().map(|cost| cost.live).sum()
     }
@@ -21,19 +24,22 @@ impl Stats {
 /// The live count at even steps from the timeline's start to `seconds`.
 #[derive(Clone, Debug, Default)]
 pub struct LiveCounts {
+    /// The count at each step.
     pub live: Vec<usize>,
-    pub seconds: f32,
+    pub(crate) seconds: f32,
 }
 
 /// What one emitter costs at the moment.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct EmitterCost {
-    pub id: u32,
+    pub(crate) id: u32,
+    /// The particles alive.
     pub live: usize,
-    pub capacity: usize,
-    pub dropped: u64,
+    pub(crate) capacity: usize,
+    pub(crate) dropped: u64,
     /// The simulation time of a frame of playback, smoothed.
     pub milliseconds: f32,
+    /// In the last picture.
     pub draw_calls: usize,
 }
 

@@ -5,18 +5,24 @@ use std::f64::consts::TAU;
 use glam::{Quat, Vec3, vec3};
 use motefx_sim::Transform;
 
+/// The shape of a test path.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum PathShape {
+    /// At the origin.
     #[default]
     Still,
+    /// Round the Y axis, facing along the path.
     Circle,
+    /// Along the X axis.
     SideToSide,
+    /// Upright, in the XY plane.
     FigureOfEight,
+    /// To and fro on an arm, like the tip of a sword.
     Slash,
 }
 
 impl PathShape {
-    pub const ALL: [(Self, &str); 5] = [
+    pub(crate) const ALL: [(Self, &str); 5] = [
         (Self::Still, "Still"),
         (Self::Circle, "Circle"),
         (Self::SideToSide, "Side to side"),
@@ -25,8 +31,10 @@ impl PathShape {
     ];
 }
 
+/// A path that carries the whole effect about.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct TestPath {
+    /// Its shape.
     pub shape: PathShape,
     /// How far the path reaches from the origin, in metres.
     pub reach: f32,
@@ -41,7 +49,7 @@ impl Default for TestPath {
 }
 
 impl TestPath {
-    pub fn moves(&self) -> bool {
+    pub(crate) fn moves(&self) -> bool {
         self.shape != PathShape::Still
     }
 

@@ -1,7 +1,6 @@
 //! Thumbnails of textures.
 
 use std::path::PathBuf;
-use std::time::SystemTime;
 
 use egui::{ColorImage, Context, TextureHandle, TextureOptions};
 use motefx_assets::Loader;
@@ -9,6 +8,7 @@ use motefx_effect::Asset;
 use motefx_effect::param::Kind;
 
 use crate::job::Job;
+use crate::stamp::Stamp;
 
 /// Enough to show one cell of an 8x8 sheet.
 const LONGEST_SIDE: u32 = 256;
@@ -18,8 +18,7 @@ const MOST_AT_ONCE: usize = 2;
 /// What tells one image from another without reading it.
 #[derive(PartialEq)]
 enum Key {
-    /// With its length and time of change, if it is there.
-    File(PathBuf, Option<(u64, Option<SystemTime>)>),
+    File(PathBuf, Stamp),
     Other(Asset),
 }
 
@@ -42,7 +41,7 @@ impl TextureThumbnails {
     pub fn get(&mut self, ctx: &Context, loader: &Loader, asset: &Asset) -> Made {
         let key = if let Asset::File(written) = asset {
             let path = motefx_assets::find_file(loader.folder(), written);
-            let stamp = path.metadata().ok().map(|metadata| (metadata.len(), metadata.modified().ok()));
+            let stamp = Stamp::of(&path);
             Key::File(path, stamp)
         } else if matches!(asset, Asset::None | Asset::Stencil(_)) {
             return Ok(None);

@@ -230,6 +230,8 @@ impl Viewport {
     ) -> Arrived {
         let wanted = Wanted { processor: self.settings.processor, picture, sampling: self.queries.sampling(tab.id) };
         let mut arrived = tab.preview.update(ctx, &mut self.worker, &tab.document.snapshot(), wanted);
+        // The watcher then hears of the buffers that glTF files name.
+        tab.reported.take_if(|_| arrived.loaded);
         if let Some(RefusedBackground { path, cause, kept }) = arrived.refused_background.take()
             && self.settings.background.as_ref() == Some(&path)
         {

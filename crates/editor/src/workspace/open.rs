@@ -9,8 +9,8 @@ use super::{Event, Question, Workspace, file_name, parse, rebased};
 use crate::chooser::FileRequest;
 use crate::document::Document;
 use crate::edits::{greatest, templates};
+use crate::stamp::Stamp;
 use crate::tab::{Tab, TabId};
-use crate::watch::Stamp;
 
 const FIRST_PRESET: &str = "fire";
 

@@ -10,7 +10,7 @@ use super::autosave::{self, Origin, Orphan};
 use super::{Question, Workspace, file_name, rebased};
 use crate::document::Document;
 use crate::file_state::Digest;
-use crate::watch::Stamp;
+use crate::stamp::Stamp;
 
 impl Workspace {
     pub fn offer_recovery(&mut self, folder: &Path) {

@@ -7,8 +7,8 @@ use motefx_effect::Effect;
 
 use super::{Question, Workspace, file_name, read};
 use crate::file_state::Digest;
+use crate::stamp::Stamp;
 use crate::tab::{Tab, TabId};
-use crate::watch::Stamp;
 
 impl Workspace {
     /// Takes in whatever has changed among a tab's files.

@@ -10,9 +10,9 @@ use super::reload::adopt_if_harmless;
 use super::{Event, Question, Workspace, already_exists, file_name, read};
 use crate::chooser::{ChosenFile, FileRequest};
 use crate::file_state::Digest;
+use crate::stamp::Stamp;
 use crate::tab::{Tab, TabId};
 use crate::viewport::{camera_to_save, is_flat};
-use crate::watch::Stamp;
 
 /// What to do once a tab is saved.
 pub type AfterSave = fn(&mut Workspace, TabId);

@@ -10,6 +10,7 @@ mod emitters;
 mod faults;
 mod files;
 mod history;
+mod imports;
 mod inspector;
 mod keyboard;
 mod live_link;

@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 
 use eframe::App;
 use egui::{Context, RawInput, Rect, pos2};
-use motefx_editor::chooser::Answer;
 use motefx_editor::commands::Command;
 use motefx_editor::document::Document;
 use motefx_editor::{Editor, Host};
@@ -40,7 +39,7 @@ const PATIENCE: Duration = Duration::from_secs(120);
 #[test]
 fn only_the_history_grows_with_edits() {
     let (_turn, folder) = (probe::take_turn(), tempfile::tempdir().unwrap());
-    let mut host = Host::new(folder.path().into(), Arc::new(|_| Answer::Cancelled));
+    let mut host = Host::new(folder.path().into(), Arc::new(|_| None));
     host.picture_wait = PATIENCE;
     let (ctx, mut random) = (Context::default(), fastrand::Rng::with_seed(1));
     let mut editor = Editor::new(&ctx, None, host, Some(Path::new("preset:fire")));
@@ -92,7 +91,7 @@ fn an_open_effect_is_held_as_a_working_copy_and_one_shared_snapshot() {
     let (_turn, folder) = (probe::take_turn(), tempfile::tempdir().unwrap());
     // The description is left out of the program, so it shows how many copies of the document there are.
     let weigh = |letters: usize| {
-        let mut host = Host::new(folder.path().into(), Arc::new(|_| Answer::Cancelled));
+        let mut host = Host::new(folder.path().into(), Arc::new(|_| None));
         host.picture_wait = PATIENCE;
         let (ctx, before) = (Context::default(), live_bytes());
         let mut editor = Editor::new(&ctx, None, host, None);
