@@ -5,7 +5,7 @@ use motefx_effect::model::{Emitter, Module, ModuleKind, Renderer};
 use motefx_effect::param::{Record, walk};
 
 use crate::Program;
-use crate::compile::fields::DECLARED_STREAMS;
+use crate::values::fields::DECLARED_STREAMS;
 
 const MODULE_ID: u32 = 77;
 

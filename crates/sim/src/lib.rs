@@ -25,27 +25,31 @@ mod lanes;
 mod compile;
 mod cpu;
 mod draw;
+mod error;
 #[cfg(test)]
 mod formulas;
 #[cfg(feature = "gpu")]
 #[doc(hidden)]
 pub mod gpu;
 mod loading;
+mod instance;
 mod modules;
 mod play;
 mod pose;
 mod random;
 mod time;
+mod values;
 
-pub use compile::Program;
-pub use cpu::{Bounds, EmitterStats, Event, EventKind, Options, ParticleState};
+pub use compile::{Geometry, Layer, Program};
+pub use cpu::{Event, EventKind};
+pub use error::PlayError;
+pub use instance::{Bounds, EmitterStats, Instance, Options, ParticleState, SEEK_LIMIT};
 pub use draw::{
-    Batch, Detail, DrawCall, DrawData, DrawShape, Geometry, Layer, Lens, Particle, Shading, StripPoint, Triangles,
+    Batch, Detail, DrawCall, DrawData, DrawShape, Lens, Particle, Shading, StripPoint, Triangles,
     Vertex, View,
 };
 pub use loading::{Loading, Pack};
 pub use motefx_effect;
 pub use motefx_shader;
-pub use play::{Instance, PlayError, SEEK_LIMIT};
 pub use pose::Transform;
 pub use time::MAX_TIME;

@@ -3,10 +3,9 @@
 use motefx_effect::model::Trigger;
 use motefx_effect::{Path, Problem, limits};
 
-use super::{LayerPlan, Plan};
-use crate::Layer;
+use super::{Layer, LayerPlan, Plan};
 use crate::modules::SubEmitter;
-use crate::time::Calendar;
+use crate::time::{Calendar, Time};
 
 /// The most distinct chains of sub-emitters in an effect. Each is followed to size the pool at its end.
 const MOST_CHAINS: u64 = 4096;
@@ -31,7 +30,7 @@ pub fn size_pools(
     for plan in plans.iter_mut() {
         plan.skips_retired = can_skip_retired(plan, calendar);
     }
-    let capacities = capacities(plans, calendar, 1, 0);
+    let capacities = capacities(plans, calendar, 1, Time::ZERO);
     for (plan, &capacity) in plans.iter_mut().zip(&capacities).filter(|(plan, _)| plan.is_child) {
         // Children are numbered only for a cap that they can reach.
         plan.cap = plan.cap.filter(|&cap| f64::from(cap) < capacity);
@@ -51,7 +50,7 @@ pub fn size_pools(
              (each point of a trail or beam counts); lower a rate, a count or a lifetime",
             limits::PARTICLES
         );
-        return Err(Problem::error(&Path::emitter(heaviest).key("emission"), message));
+        return Err(Problem::error(&plans[heaviest].place.key("emission"), message));
     }
     Ok(capacities.into_iter().map(|capacity| capacity as usize).collect())
 }
@@ -78,31 +77,31 @@ fn can_skip_retired(plan: &Plan, calendar: &Calendar) -> bool {
 }
 
 /// The least age at which a particle can fire the link.
-fn earliest_event(parent: &Plan, link: &SubEmitter) -> i64 {
+fn earliest_event(parent: &Plan, link: &SubEmitter) -> Time {
     match link.trigger {
         Trigger::Death if parent.columns.life.is_none() => parent.lifetimes[0],
-        Trigger::Collision if parent.colliders.is_empty() => i64::MAX,
+        Trigger::Collision if parent.colliders.is_empty() => Time::NEVER,
         Trigger::Path => link.interval,
-        _ => 0,
+        Trigger::Birth | Trigger::Death | Trigger::Collision => Time::ZERO,
     }
 }
 
 /// The most that an emitter's schedule and the game give it within any stretch of time as long as `window`.
-fn own_births(plan: &Plan, window: i64, calendar: &Calendar) -> f64 {
-    let by_game = f64::from(plan.budget) * ((window - 1) / plan.stay(calendar) + 1) as f64;
+fn own_births(plan: &Plan, window: Time, calendar: &Calendar) -> f64 {
+    let by_game = f64::from(plan.budget) * ((window - Time::UNIT) / plan.stay(calendar) + 1) as f64;
     plan.schedule.most_births(window, calendar) + by_game + by_game.min(1.0)
 }
 
 /// The capacity of each pool, when births are dealt out among this many shards, and children keep their slots for
-/// `slack` units longer than they need.
-pub fn capacities(plans: &[Plan], calendar: &Calendar, shards: usize, slack: i64) -> Vec<f64> {
+/// `slack` longer than they need.
+pub fn capacities(plans: &[Plan], calendar: &Calendar, shards: usize, slack: Time) -> Vec<f64> {
     let mut parents = vec![Vec::new(); plans.len()];
     for plan in plans {
         plan.children.iter().for_each(|link| parents[link.child].push((plan, link)));
     }
     let sizer = Sizer { parents, calendar, shards: shards as f64 };
     let capacity = |plan: &Plan| {
-        let all_alive = sizer.most_births(plan, plan.stay(calendar) + if plan.is_child { slack } else { 0 });
+        let all_alive = sizer.most_births(plan, plan.stay(calendar) + if plan.is_child { slack } else { Time::ZERO });
         let Some(cap) = sizer.cap(plan) else { return all_alive };
         // The retired stay to the end of the tick, since it can be drawn at any time within.
         let in_tick = sizer.most_births(plan, calendar.tick);
@@ -124,7 +123,7 @@ impl Sizer<'_> {
     }
 
     /// The most that one shard sees born within any stretch of time as long as `window`.
-    fn most_births(&self, plan: &Plan, window: i64) -> f64 {
+    fn most_births(&self, plan: &Plan, window: Time) -> f64 {
         if plan.emits {
             return libm::ceil(own_births(plan, window, self.calendar) / self.shards);
         }
@@ -133,28 +132,28 @@ impl Sizer<'_> {
         self.cap(plan).map_or(all, |cap| f64::min(all, cap * self.ticks(window)))
     }
 
-    fn most_events(&self, parent: &Plan, link: &SubEmitter, window: i64) -> f64 {
+    fn most_events(&self, parent: &Plan, link: &SubEmitter, window: Time) -> f64 {
         let [shortest, longest] = parent.lifetimes;
         // How far the event can lie from the parent's birth varies by this much, and it can happen this often.
         let (spread, events) = match link.trigger {
-            Trigger::Birth => (0, 1),
+            Trigger::Birth => (Time::ZERO, 1),
             Trigger::Death if parent.columns.life.is_none() => (longest - shortest, 1),
             Trigger::Death => (longest, 1),
-            Trigger::Collision if parent.colliders.is_empty() => (0, 0),
+            Trigger::Collision if parent.colliders.is_empty() => (Time::ZERO, 0),
             Trigger::Collision => (longest, i64::from(link.collisions)),
-            _ => (longest, (longest / link.interval).min(window / link.interval + 1)),
+            Trigger::Path => (longest, (longest / link.interval).min(window / link.interval + 1)),
         };
-        let all = self.most_births(parent, window + spread + 1) * events as f64;
+        let all = self.most_births(parent, window + spread + Time::UNIT) * events as f64;
         // Those that fire within a span this long were all in the pool as its first tick began, and fire once.
         let span = earliest_event(parent, link) - self.calendar.tick;
         match self.cap(parent) {
-            Some(cap) if span > 0 => all.min(cap * self.ticks(window).min((window / span + 1) as f64)),
+            Some(cap) if span > Time::ZERO => all.min(cap * self.ticks(window).min((window / span + 1) as f64)),
             _ => all,
         }
     }
 
     /// The most ticks that a stretch of time can touch.
-    fn ticks(&self, window: i64) -> f64 {
+    fn ticks(&self, window: Time) -> f64 {
         (window / self.calendar.tick + 2) as f64
     }
 }

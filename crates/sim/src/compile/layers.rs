@@ -2,15 +2,15 @@
 
 use glam::Vec3;
 use motefx_effect::model::{Beam, Blend, Emitter, Facing, Flipbook, Frame, Material, Renderer, Sort, Strip};
-use motefx_effect::{Asset, Path, Piece, Problem, Profile, Value};
+use motefx_effect::{Asset, Piece, Problem, Profile, Value};
 use motefx_shader::{LayerShader, MeshSurface, Surface};
 
-use super::fields::POSITIVE;
+use crate::values::fields::POSITIVE;
 use super::plan::trail_of;
 use super::shading::ShadingPlan;
-use super::{Curve, Field, Fields, Plan};
+use super::{Geometry, Layer, Plan};
+use crate::values::{Curve, Field, Fields};
 use crate::time::Calendar;
-use crate::{Geometry, Layer};
 
 /// Stands for the renderer where a module would give its id.
 const RENDERER_ID: u32 = u32::MAX;
@@ -201,7 +201,7 @@ fn look<'a>(renderer: &'a Renderer, plan: &Plan, fields: &mut Fields<'_>) -> Res
             let Asset::Mesh(mesh) = &solid.mesh else {
                 return Err(crate::modules::not_embedded(
                     &solid.mesh,
-                    &Path::emitter(plan.index).key("renderer").key("mesh"),
+                    &plan.place.key("renderer").key("mesh"),
                 ));
             };
             let radius = mesh.positions().iter().map(|&position| Vec3::from(position).length()).fold(0.0, f32::max);

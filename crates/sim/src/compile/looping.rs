@@ -1,11 +1,13 @@
 //! How many cycles a seamless loop needs, so that closing it keeps every emitter's timing and mean rate.
 
-use motefx_effect::model::{Emitter, Phase};
-use motefx_effect::{Components, Effect, Path, Problem, limits};
+use motefx_effect::model::{Parameter, Phase};
+use motefx_effect::{Components, Path, Problem, limits};
 
+use super::flatten::FlatEmitter;
 use super::schedule::{LOOP_TOLERANCE, round_births};
-use super::{Fields, ONE_BIRTH, Schedule};
-use crate::time::{Calendar, seconds, units};
+use super::{ONE_BIRTH, Schedule};
+use crate::time::{Calendar, Time};
+use crate::values::Fields;
 
 /// The most cycles in a loop.
 const MOST_CYCLES: i64 = 1000;
@@ -14,8 +16,8 @@ const EXACT: f64 = 1e-3;
 
 /// One emitter's cycle as it is written.
 struct Cycle {
-    emitter: usize,
-    period: i64,
+    place: Path,
+    period: Time,
     /// Its steady births, with every parameter at its default.
     births: f64,
     /// Whether it emits for the whole period, however long that is made.
@@ -25,11 +27,11 @@ struct Cycle {
 }
 
 impl Cycle {
-    fn new(index: usize, emitter: &Emitter, schedule: &Schedule, defaults: &[Components]) -> Self {
+    fn new(flat: &FlatEmitter<'_>, schedule: &Schedule, defaults: &[Components]) -> Self {
         let fills_period = schedule.length == schedule.period;
-        let keyed = emitter.emission.rate.is_keyed() || emitter.transform.position.is_keyed();
+        let keyed = flat.emitter.emission.rate.is_keyed() || flat.transforms.iter().any(|own| own.position.is_keyed());
         Self {
-            emitter: index,
+            place: flat.place.clone(),
             period: schedule.period,
             births: schedule.gain(defaults).per_cycle as f64 / ONE_BIRTH as f64,
             fills_period,
@@ -40,7 +42,7 @@ impl Cycle {
     /// The share by which fitting it into the loop changes its period or its mean rate.
     fn error(&self, calendar: &Calendar) -> f64 {
         let period = calendar.fit_period(self.period);
-        let stretch = period as f64 / self.period as f64;
+        let stretch = period.units() as f64 / self.period.units() as f64;
         let in_timing = if self.is_timed { (stretch - 1.0).abs() } else { 0.0 };
         if self.births == 0.0 {
             return in_timing;
@@ -52,16 +54,15 @@ impl Cycle {
 }
 
 /// Lengthens a seamless effect's loop to as many cycles as it needs. Returns a warning if it cannot be that long.
-pub fn lengthen(calendar: &mut Calendar, effect: &Effect, defaults: &[Components]) -> Option<Problem> {
-    let (one_cycle, fields) = (*calendar, Fields::new(&effect.parameters, defaults));
+pub fn lengthen(calendar: &mut Calendar, emitters: &[FlatEmitter<'_>], parameters: &[Parameter], defaults: &[Components]) -> Option<Problem> {
+    let (one_cycle, fields) = (*calendar, Fields::new(parameters, defaults));
     let as_written = Calendar { seamless: false, ..one_cycle };
-    let cycles: Vec<_> = (effect.emitters.iter().enumerate())
-        .filter(|(_, emitter)| emitter.enabled && emitter.timing.phase == Phase::Loop && !effect.is_child(emitter.id))
-        .map(|(index, emitter)| Cycle::new(index, emitter, &Schedule::new(emitter, &as_written, &fields), defaults))
+    let cycles: Vec<_> = (emitters.iter().filter(|flat| flat.emits() && flat.clock.phase == Phase::Loop))
+        .map(|flat| Cycle::new(flat, &Schedule::new(flat, &as_written, &fields), defaults))
         .collect();
-    let of = |count: i64| Calendar { loop_length: count * one_cycle.duration, ..one_cycle };
+    let of = |count: i64| Calendar { loop_length: one_cycle.duration * count, ..one_cycle };
     let misfit = |count: i64, tolerance: f64| cycles.iter().find(|cycle| cycle.error(&of(count)) > tolerance);
-    let most = MOST_CYCLES.min(units(limits::SECONDS) / one_cycle.duration).max(1);
+    let most = MOST_CYCLES.min(Time::from_file(limits::SECONDS) / one_cycle.duration).max(1);
     let fewest = (1..=most).find(|&count| misfit(count, LOOP_TOLERANCE).is_none()).unwrap_or(most);
     // A period of ten cycles would pass in nine.
     let exact = (fewest..=most.min(fewest + fewest / 8)).find(|&count| misfit(count, EXACT).is_none());
@@ -71,9 +72,9 @@ pub fn lengthen(calendar: &mut Calendar, effect: &Effect, defaults: &[Components
         let message = format!(
             "its rate or its period does not fit a seamless loop of the longest, {} s, and is off by {:.0}%; \
              raise the rate or lengthen the effect's duration",
-            seconds(calendar.loop_length),
+            calendar.loop_length.seconds(),
             100.0 * cycle.error(calendar)
         );
-        Problem::warning(&Path::emitter(cycle.emitter).key("emission"), message)
+        Problem::warning(&cycle.place.key("emission"), message)
     })
 }

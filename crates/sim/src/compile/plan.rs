@@ -1,14 +1,15 @@
 //! One emitter, flattened for the kernels.
 
 use motefx_effect::model::{Emitter, Facing, ModuleKind, Renderer, Sizing, Space, Trail};
-use motefx_effect::{Effect, Path, Problem, limits};
+use motefx_effect::{Path, Problem, limits};
 
-use super::columns::Impacts;
-use super::fields::{Limit, SIGNED, Source};
-use super::{Columns, Field, Fields, History, Schedule, Slot};
+use super::Schedule;
+use super::flatten::FlatEmitter;
+use crate::values::columns::Impacts;
+use crate::values::fields::{Limit, SIGNED, Source};
+use crate::values::{Columns, Field, Fields, History, Slot};
 use crate::modules::{Appearance, Collider, Launch, Looks, Modules, Mover, Shape, Stage, SubEmitter};
-use crate::random::mix;
-use crate::time::{Calendar, seconds, units};
+use crate::time::{Calendar, Time};
 
 const LIFETIMES: Limit = [0.0, limits::SECONDS];
 
@@ -17,8 +18,11 @@ const ASSUMED_SPEED: f64 = 20.0;
 
 #[derive(Clone, Debug)]
 pub struct Plan {
-    /// Its place in the effect's list.
+    /// Its place in the flat list, and in the file.
     pub index: usize,
+    pub place: Path,
+    /// What stands for it in a hash of its particles.
+    pub identity: u32,
     /// What sets its randomness apart from other emitters'.
     pub salt: u32,
     /// Whether it emits by its own schedule: it is neither hidden nor a sub-emitter's.
@@ -33,14 +37,14 @@ pub struct Plan {
     pub skips_retired: bool,
     pub budget: u32,
     pub per_metre: f32,
-    /// The shortest and the longest that a particle can live, in units.
-    pub lifetimes: [i64; 2],
+    /// The shortest and the longest that a particle can live.
+    pub lifetimes: [Time; 2],
     /// The longest from a birth until nothing of that particle or its descendants is left.
-    pub reach: i64,
+    pub reach: Time,
     pub slots: Vec<Slot>,
     pub animated: Vec<Source>,
-    /// Position, rotation and scale.
-    pub transform: [Field; 3],
+    /// The position, rotation and scale of each transform between it and the effect, from the outermost to its own.
+    pub transforms: Vec<[Field; 3]>,
     pub lifetime: Field,
     pub inherit_velocity: Field,
     pub inherits_velocity: bool,
@@ -61,32 +65,33 @@ pub struct Plan {
 
 impl Plan {
     /// Compiles all but the drawing. The slots are left in `fields`, so that layers can add theirs.
-    pub fn new(effect: &Effect, index: usize, calendar: &Calendar, fields: &mut Fields<'_>) -> Result<Self, Problem> {
-        let emitter = &effect.emitters[index];
-        let salt = mix(emitter.id, emitter.seed);
-        let is_child = effect.is_child(emitter.id);
-        let place = &emitter.transform;
-        let transform =
-            [fields.vector(&place.position), fields.vector(&place.rotation), fields.number(&place.scale, [1e-3, 1e3])];
+    pub fn new(flat: &FlatEmitter<'_>, calendar: &Calendar, fields: &mut Fields<'_>) -> Result<Self, Problem> {
+        let FlatEmitter { index, emitter, is_child, .. } = *flat;
+        let salt = flat.salt();
+        let compiled = flat.transforms.iter().map(|own| {
+            [fields.vector(&own.position), fields.vector(&own.rotation), fields.number(&own.scale, [1e-3, 1e3])]
+        });
+        let transforms = compiled.collect();
         let lifetime = fields.number(&emitter.lifetime, LIFETIMES);
         let inherit_velocity = fields.stream("inherit_velocity", 5).number(&emitter.inherit_velocity, [-10.0, 10.0]);
         let mut columns = Columns::new();
-        let looks = Looks::new(emitter, inherited_looks(effect, emitter), &mut columns, fields);
-        let shape = Shape::new(&emitter.shape, emitter.launch.flat, fields, &Path::emitter(index).key("shape"))?;
+        let looks = Looks::new(emitter, flat.inherits, &mut columns, fields);
+        let shape = Shape::new(&emitter.shape, emitter.launch.flat, fields, &flat.place.key("shape"))?;
         let launch = Launch::new(emitter, shape, fields);
         let Modules { movers, colliders, appearance, children, steady } =
-            Modules::new(effect, index, salt, calendar, fields);
+            Modules::new(emitter, salt, &flat.children, calendar, fields);
 
         // Gravity turns and scales with the emitter, and a closed form cannot follow that.
         let local = emitter.space == Space::Local;
-        let axes_change = place.scale.is_animated() || (local && place.rotation.is_animated());
+        let scale_changes = flat.transforms.iter().any(|own| own.scale.is_animated());
+        let axes_change = scale_changes || (local && flat.transforms.iter().any(|own| own.rotation.is_animated()));
         let trail = trail_of(emitter).map(|(_, trail)| trail);
         if !steady || (axes_change && !movers.is_empty()) || !colliders.is_empty() || trail.is_some() {
             columns.previous = Some(columns.add(3));
         }
         let sized_in_pixels =
             matches!(&emitter.renderer, Renderer::PointSprite(sprite) if sprite.sizing == Sizing::Pixels);
-        if !local && !sized_in_pixels && place.scale.is_animated() {
+        if !local && !sized_in_pixels && scale_changes {
             columns.birth_scale = Some(columns.add(1));
         }
 
@@ -112,29 +117,30 @@ impl Plan {
 
         columns.strand = (matches!(emitter.renderer, Renderer::Ribbon(_)) && !is_child).then(|| columns.add(1));
 
-        let [shortest, longest] = fields.extent(&emitter.lifetime, LIFETIMES).map(crate::play::lifetime_units);
+        let [shortest, longest] = fields.extent(&emitter.lifetime, LIFETIMES).map(|seconds| Time::from_seconds(seconds.into()));
         // A little slack covers the rounding of a lifetime drawn in 32 bits.
-        let lifetimes = [(shortest - shortest / 1_000_000 - 1).max(0), longest + longest / 1_000_000 + 1];
+        let lifetimes = [(shortest - shortest / 1_000_000 - Time::UNIT).max(Time::ZERO), longest + longest / 1_000_000 + Time::UNIT];
         let emission = &emitter.emission;
-        let assumed_budget = (f64::from(emission.per_metre) * ASSUMED_SPEED * seconds(longest)).min(1e4) as u32;
-        let emits = emitter.enabled && !is_child;
+        let assumed_budget = (f64::from(emission.per_metre) * ASSUMED_SPEED * longest.seconds()).min(1e4) as u32;
         Ok(Self {
             index,
             salt,
-            emits,
+            place: flat.place.clone(),
+            identity: flat.identity(),
+            emits: flat.emits(),
             is_child,
             local,
             sized_in_pixels,
-            schedule: Schedule::new(emitter, calendar, fields),
+            schedule: Schedule::new(flat, calendar, fields),
             cap: Some(emission.cap).filter(|&cap| cap > 0 && emitter.enabled),
             skips_retired: false,
             budget: if emission.budget > 0 { emission.budget } else { assumed_budget },
             per_metre: emission.per_metre,
             lifetimes,
-            reach: 0,
+            reach: Time::ZERO,
             slots: Vec::new(),
             animated: Vec::new(),
-            transform,
+            transforms,
             inherits_velocity: !local && emitter.inherit_velocity.as_constant() != Some([0.0; 4]),
             lifetime,
             inherit_velocity,
@@ -165,12 +171,12 @@ impl Plan {
 
     /// How long a dead particle stays for its trail to run out.
     #[inline]
-    pub fn afterlife(&self) -> i64 {
-        self.columns.history.map_or(0, |history| history.duration)
+    pub fn afterlife(&self) -> Time {
+        self.columns.history.map_or(Time::ZERO, |history| history.duration)
     }
 
     /// The longest that a particle holds its slot.
-    pub fn stay(&self, calendar: &Calendar) -> i64 {
+    pub fn stay(&self, calendar: &Calendar) -> Time {
         self.lifetimes[1] + self.afterlife() + calendar.tick
     }
 }
@@ -184,26 +190,14 @@ pub fn trail_of(emitter: &Emitter) -> Option<(u32, &Trail)> {
 }
 
 fn history(trail: &Trail, calendar: &Calendar, columns: &mut Columns) -> History {
-    let duration = units(trail.duration);
-    let mut stride = (duration - 1) / (calendar.tick * i64::from(trail.segments)) + 1;
+    let duration = Time::from_file(trail.duration);
+    let mut stride: i64 = (duration - Time::UNIT) / (calendar.tick * i64::from(trail.segments)) + 1;
     if calendar.seamless {
         let ticks = calendar.duration / calendar.tick;
         stride = (stride..=2 * stride).chain((1..stride).rev()).find(|stride| ticks % stride == 0).unwrap_or(1);
     }
     // One more sample may be newer than the time drawn, and one must be older than the tail.
-    let samples = ((duration + calendar.tick - 1) / (stride * calendar.tick) + 3) as usize;
-    History { column: columns.add(3 * samples), samples, stride, duration }
-}
-
-/// Whether any parent passes on its size to the emitter's particles, and whether any passes on its colour.
-fn inherited_looks(effect: &Effect, emitter: &Emitter) -> [bool; 2] {
-    let mut inherits = [false; 2];
-    for module in effect.emitters.iter().flat_map(Emitter::active_modules) {
-        if let ModuleKind::SubEmitter(link) = &module.kind
-            && link.emitter.0 == Some(emitter.id)
-        {
-            inherits = [inherits[0] || link.inherit_size, inherits[1] || link.inherit_color];
-        }
-    }
-    inherits
+    let interval = calendar.tick * stride;
+    let samples = ((duration + calendar.tick - Time::UNIT) / interval + 3) as usize;
+    History { column: columns.add(3 * samples), samples, stride, interval, duration }
 }

@@ -1,12 +1,13 @@
 //! When an emitter's particles are born: a table of one cycle, from which any time's count follows.
 
 use glam::Vec3;
-use motefx_effect::model::{Emitter, Phase, Renderer};
+use motefx_effect::model::{Emitter, Phase, Renderer, Transform};
 use motefx_effect::{Channel, Components};
 
-use super::Fields;
+use super::flatten::FlatEmitter;
+use crate::values::Fields;
 use super::pauses::Pauses;
-use crate::time::{Calendar, UNITS_PER_SECOND, decimal, seconds, units};
+use crate::time::{Calendar, Time, UNITS_PER_SECOND, decimal};
 
 /// Cumulative emission is counted in whole fractions of a birth, so that adding up ticks equals jumping ahead.
 pub const BIRTH_BITS: u32 = 20;
@@ -21,20 +22,19 @@ const MOST_CELLS: i64 = 8192;
 /// A burst. One of no particles marks a jump in the emitter's transform, which births must not be spread across.
 #[derive(Clone, Copy, Debug)]
 pub struct Shot {
-    pub time: i64,
+    pub time: Time,
     pub count: u32,
     /// The particles of this and all earlier shots of the cycle.
     pub through: u64,
 }
 
-/// Times are in units.
 #[derive(Clone, Debug)]
 pub struct Schedule {
     pub phase: Phase,
-    pub delay: i64,
-    pub period: i64,
+    pub delay: Time,
+    pub period: Time,
     /// How much of each period it emits for.
-    pub length: i64,
+    pub length: Time,
     pub repeats: bool,
     /// In a seamless loop, how many periods pass before the randomness repeats.
     pub periods_per_loop: Option<i64>,
@@ -57,20 +57,19 @@ pub struct Gain {
 }
 
 impl Schedule {
-    pub fn new(emitter: &Emitter, calendar: &Calendar, fields: &Fields<'_>) -> Self {
-        let timing = &emitter.timing;
-        let looped = timing.phase == Phase::Loop;
-        let written = if timing.period > 0.0 { units(timing.period) } else { calendar.duration };
+    pub fn new(flat: &FlatEmitter<'_>, calendar: &Calendar, fields: &Fields<'_>) -> Self {
+        let FlatEmitter { emitter, clock, .. } = *flat;
+        let (looped, written) = (clock.phase == Phase::Loop, clock.period.unwrap_or(calendar.duration));
         let period = if calendar.seamless && looped { calendar.fit_period(written) } else { written };
-        let length_in = |period| if timing.length > 0.0 { units(timing.length).clamp(1, period) } else { period };
-        let (length, jumps) = (length_in(period), jumps(emitter));
+        let length_in = |period: Time| clock.length.map_or(period, |length| length.clamp(Time::UNIT, period));
+        let (length, jumps) = (length_in(period), jumps(&flat.transforms));
         let table = table(emitter, &jumps, length, calendar.tick);
         Self {
-            phase: timing.phase,
-            delay: units(timing.delay),
+            phase: clock.phase,
+            delay: clock.delay,
             period,
             length,
-            repeats: looped && (calendar.looping || timing.period > 0.0),
+            repeats: looped && (calendar.looping || clock.period.is_some()),
             periods_per_loop: (calendar.seamless && looped).then(|| calendar.loop_length / period),
             shots: shots(emitter, &jumps, length, length_in(written)),
             pauses: pauses(emitter, &table, length, period),
@@ -82,21 +81,21 @@ impl Schedule {
 
     /// When its first cycle begins and when it must stop, given when the effect stops. `None` if it has yet to begin.
     #[inline]
-    pub fn span(&self, calendar: &Calendar, stop: Option<i64>) -> Option<(i64, i64)> {
-        let end = stop.unwrap_or(i64::MAX).min(if calendar.looping { i64::MAX } else { calendar.duration });
+    pub fn span(&self, calendar: &Calendar, stop: Option<Time>) -> Option<(Time, Time)> {
+        let end = stop.unwrap_or(Time::NEVER).min(if calendar.looping { Time::NEVER } else { calendar.duration });
         let (start, end) = match self.phase {
-            Phase::Stop => (Some(end).filter(|&end| end != i64::MAX)? + self.delay, i64::MAX),
+            Phase::Stop => (Some(end).filter(|&end| end != Time::NEVER)? + self.delay, Time::NEVER),
             // In a seamless loop every cycle is alike, so the start is over before the first.
             Phase::Start if !calendar.seamless => (calendar.origin + self.delay, end),
-            _ => (self.delay, end),
+            Phase::Start | Phase::Loop => (self.delay, end),
         };
         Some((start, if self.repeats { end } else { end.min(start + self.period) }))
     }
 
     /// The time on its own clock, which its keys are read at.
-    pub fn clock(&self, calendar: &Calendar, stop: Option<i64>, moment: i64) -> f32 {
-        let elapsed = self.span(calendar, stop).map_or(0, |(start, _)| (moment - start).max(0));
-        seconds(if self.repeats { elapsed % self.period } else { elapsed }) as f32
+    pub fn clock(&self, calendar: &Calendar, stop: Option<Time>, moment: Time) -> f32 {
+        let elapsed = self.span(calendar, stop).map_or(Time::ZERO, |(start, _)| (moment - start).max(Time::ZERO));
+        (if self.repeats { elapsed % self.period } else { elapsed }).seconds() as f32
     }
 
     #[inline]
@@ -121,11 +120,11 @@ impl Schedule {
 
     /// What a cycle has emitted steadily by `time`, in fractions of a birth.
     #[inline]
-    pub fn emitted_by(&self, time: i64, gain: &Gain) -> i64 {
+    pub fn emitted_by(&self, time: Time, gain: &Gain) -> i64 {
         if time >= self.length {
             return gain.per_cycle;
         }
-        let place = (time.max(0) * (self.table.len() as i64 - 1)) as f64 / self.length as f64;
+        let place = (time.units().max(0) * (self.table.len() as i64 - 1)) as f64 / self.length.units() as f64;
         let cell = place as usize;
         let (before, after, share) = (self.table[cell], self.table[cell + 1], place - cell as f64);
         let part = |index: usize| (before[index] + (after[index] - before[index]) * share) * gain.factors[index];
@@ -134,7 +133,7 @@ impl Schedule {
 
     /// How many shots of a cycle have fired by `time`.
     #[inline]
-    pub fn shots_by(&self, time: i64) -> usize {
+    pub fn shots_by(&self, time: Time) -> usize {
         self.shots.partition_point(|shot| shot.time <= time)
     }
 
@@ -144,27 +143,27 @@ impl Schedule {
     }
 
     /// The last time in a cycle at which a particle can be born.
-    pub fn last_birth(&self) -> i64 {
+    pub fn last_birth(&self) -> Time {
         let steady = self.table[self.table.len() - 1] != [0.0; 2];
-        if steady { self.length } else { self.shots.iter().rfind(|shot| shot.count > 0).map_or(0, |shot| shot.time) }
+        if steady { self.length } else { self.shots.iter().rfind(|shot| shot.count > 0).map_or(Time::ZERO, |shot| shot.time) }
     }
 
     /// The most that can be born within any stretch of time as long as `window`.
-    pub fn most_births(&self, window: i64, calendar: &Calendar) -> f64 {
+    pub fn most_births(&self, window: Time, calendar: &Calendar) -> f64 {
         let window = if calendar.looping || !self.repeats { window } else { window.min(calendar.duration) };
         let cycles = if self.repeats { (window / self.period + 2) as f64 } else { 1.0 };
         let weigh = |[by_rate, by_distance]: [f64; 2]| by_rate * self.largest_gain + by_distance;
         let per_cell = self.table.windows(2).map(|pair| weigh(pair[1]) - weigh(pair[0])).fold(0.0, f64::max);
-        let peak = per_cell * (self.table.len() - 1) as f64 / self.length as f64;
+        let peak = per_cell * (self.table.len() - 1) as f64 / self.length.units() as f64;
         let total = weigh(self.table[self.table.len() - 1]);
         let rounding = if self.periods_per_loop.is_some() { cycles + 1.0 } else { 1.0 };
-        let steady = if total > 0.0 { libm::ceil((peak * window as f64).min(total * cycles) + rounding) } else { 0.0 };
+        let steady = if total > 0.0 { libm::ceil((peak * window.units() as f64).min(total * cycles) + rounding) } else { 0.0 };
         steady + self.most_fired(window)
     }
 
-    fn most_fired(&self, window: i64) -> f64 {
+    fn most_fired(&self, window: Time) -> f64 {
         let per_cycle = self.fired(self.shots.len());
-        let fired_by = |time: i64| match self.repeats {
+        let fired_by = |time: Time| match self.repeats {
             true => {
                 (time / self.period) as f64 * per_cycle as f64 + self.fired(self.shots_by(time % self.period)) as f64
             }
@@ -187,7 +186,7 @@ pub fn round_births(births: f64, periods: i64) -> f64 {
     libm::round(births * periods as f64).max(1.0) / periods as f64
 }
 
-fn pauses(emitter: &Emitter, table: &[[f64; 2]], length: i64, period: i64) -> Pauses {
+fn pauses(emitter: &Emitter, table: &[[f64; 2]], length: Time, period: Time) -> Pauses {
     if !matches!(emitter.renderer, Renderer::Ribbon(_)) {
         return Pauses::default();
     }
@@ -197,21 +196,21 @@ fn pauses(emitter: &Emitter, table: &[[f64; 2]], length: i64, period: i64) -> Pa
 }
 
 /// The times at which a step key moves or turns the emitter.
-fn jumps(emitter: &Emitter) -> Vec<i64> {
-    let channels = [&emitter.transform.position.min, &emitter.transform.rotation.min];
+fn jumps(transforms: &[&Transform]) -> Vec<Time> {
+    let channels = transforms.iter().flat_map(|own| [&own.position.min, &own.rotation.min]);
     let tracks =
-        channels.into_iter().filter_map(|channel| if let Channel::Keyed(track) = channel { Some(track) } else { None });
+        channels.filter_map(|channel| if let Channel::Keyed(track) = channel { Some(track) } else { None });
     let steps = tracks.flat_map(|track| track.pieces()).filter(|piece| piece.from == piece.to);
-    let mut times: Vec<_> = steps.map(|piece| units(piece.to)).collect();
+    let mut times: Vec<_> = steps.map(|piece| Time::from_file(piece.to)).collect();
     times.sort_unstable();
     times
 }
 
 /// A burst within the `written` length still fires where a seamless loop has made that a little shorter.
-fn shots(emitter: &Emitter, jumps: &[i64], length: i64, written: i64) -> Vec<Shot> {
+fn shots(emitter: &Emitter, jumps: &[Time], length: Time, written: Time) -> Vec<Shot> {
     let bursts = emitter.emission.bursts.iter().flat_map(|burst| {
-        let (time, interval) = (units(burst.time), units(burst.interval));
-        (0..=i64::from(burst.repeats)).map(move |repeat| (time + repeat * interval, burst.count))
+        let (time, interval) = (Time::from_file(burst.time), Time::from_file(burst.interval));
+        (0..=i64::from(burst.repeats)).map(move |repeat| (time + interval * repeat, burst.count))
     });
     let bursts = bursts.map(|(time, count)| (if time <= written { time.min(length) } else { time }, count));
     let mut all: Vec<_> =
@@ -225,11 +224,11 @@ fn shots(emitter: &Emitter, jumps: &[i64], length: i64, written: i64) -> Vec<Sho
     numbered.collect()
 }
 
-fn table(emitter: &Emitter, jumps: &[i64], length: i64, tick: i64) -> Vec<[f64; 2]> {
+fn table(emitter: &Emitter, jumps: &[Time], length: Time, tick: Time) -> Vec<[f64; 2]> {
     let (rate, path) = (&emitter.emission.rate, &emitter.transform.position);
     let per_metre = if path.is_keyed() { decimal(emitter.emission.per_metre) } else { 0.0 };
-    let cells = if rate.is_keyed() || per_metre > 0.0 { (2 * length / tick).clamp(1, MOST_CELLS) } else { 1 };
-    let cell_units = length as f64 / cells as f64;
+    let cells = if rate.is_keyed() || per_metre > 0.0 { i64::clamp(length * 2 / tick, 1, MOST_CELLS) } else { 1 };
+    let cell_units = length.units() as f64 / cells as f64;
     let time_at = |place: f64| (place * cell_units / UNITS_PER_SECOND as f64) as f32;
     let place_at = |cell: i64| Vec3::from_slice(&path.min.sample(time_at(cell as f64)));
     let mut sum = [0.0; 2];
@@ -237,8 +236,8 @@ fn table(emitter: &Emitter, jumps: &[i64], length: i64, tick: i64) -> Vec<[f64; 
         let per_second = rate.min.sample(time_at(cell as f64 + 0.5))[0].max(0.0);
         let per_second = if rate.is_keyed() { per_second.into() } else { decimal(per_second) };
         sum[0] += per_second * cell_units / UNITS_PER_SECOND as f64;
-        let next_jump = jumps.get(jumps.partition_point(|&time| time as f64 <= cell as f64 * cell_units));
-        if next_jump.is_none_or(|&time| time as f64 > (cell + 1) as f64 * cell_units) {
+        let next_jump = jumps.get(jumps.partition_point(|&time| time.units() as f64 <= cell as f64 * cell_units));
+        if next_jump.is_none_or(|&time| time.units() as f64 > (cell + 1) as f64 * cell_units) {
             sum[1] += per_metre * f64::from(place_at(cell).distance(place_at(cell + 1)));
         }
         sum

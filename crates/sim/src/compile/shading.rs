@@ -2,8 +2,8 @@
 
 use motefx_shader::{Shading, Source, Surface};
 
-use super::fields::POSITIVE;
-use super::{Field, Fields};
+use crate::values::fields::POSITIVE;
+use crate::values::{Field, Fields};
 use crate::time::Calendar;
 
 #[derive(Clone, Debug)]

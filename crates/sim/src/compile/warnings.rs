@@ -1,13 +1,13 @@
 //! Effects that play, but show nothing or cost too much.
 
-use motefx_effect::{Effect, Path, Problem};
+use motefx_effect::{Effect, Problem};
 
-use crate::{Geometry, Layer};
+use super::{Geometry, Layer, Plan};
 
 /// Past this many triangles, an emitter alone can slow a modest graphics card.
 const HEAVY_TRIANGLES: usize = 2_000_000;
 
-pub fn check(effect: &Effect, capacities: &[usize], layers: &[Layer]) -> Vec<Problem> {
+pub fn check(effect: &Effect, plans: &[Plan], capacities: &[usize], layers: &[Layer]) -> Vec<Problem> {
     let mut warnings = effect.unseen_emitters();
     for layer in layers {
         let Geometry::Mesh { mesh, .. } = &layer.geometry else { continue };
@@ -15,7 +15,7 @@ pub fn check(effect: &Effect, capacities: &[usize], layers: &[Layer]) -> Vec<Pro
         if triangles.saturating_mul(particles) > HEAVY_TRIANGLES {
             let message =
                 format!("{triangles} triangles times {particles} particles is heavy; use a simpler mesh or fewer");
-            warnings.push(Problem::warning(&Path::emitter(layer.emitter).key("renderer").key("mesh"), message));
+            warnings.push(Problem::warning(&plans[layer.emitter].place.key("renderer").key("mesh"), message));
         }
     }
     warnings

@@ -7,9 +7,9 @@ use super::evaluate::Showing;
 use super::events::{GroupEvents, events_of, impact};
 use super::pool::{Group, Pool, Row};
 use super::spawn::{Newborn, fill};
-use super::step::Stint;
-use crate::compile::Plan;
-use crate::compile::columns::{BORN, KEY, SERIAL};
+use super::live_span::Stint;
+use crate::compile::{Plan};
+use crate::values::columns::{BORN, KEY, SERIAL};
 use crate::lanes::*;
 use crate::modules::{Ordinal, SubEmitter};
 use crate::play::{EmitterState, Tick};
@@ -48,13 +48,13 @@ pub fn bear<S: Simd>(
             lead: splat(simd, 0.0),
             ordinal: Ordinal { number: bits, count: link.count },
             axes: [ones; 3],
-            scale: splat(simd, state.latched.pool_from_emitter.scale),
+            scale: splat(simd, state.latched.spaces.pool_from_emitter.scale),
             centre: ones,
             velocity: ones,
             size: ones.x,
             tint: ones,
         };
-        let child_from_parent = state.latched.pool_from_world.after(&parents.latched.world_from_pool);
+        let child_from_parent = state.latched.spaces.pool_from_world.after(&parents.latched.spaces.world_from_pool);
         let mut queue = ChildQueue { pool, plan, state, link, waiting, count: 0, child_from_parent };
         for (group, used) in parents.groups() {
             if link.trigger != Trigger::Path {
@@ -64,7 +64,7 @@ pub fn bear<S: Simd>(
                 continue;
             }
             // Along the path, events fall at every whole number of intervals of age.
-            let (stint, interval) = (Stint::new(simd, group, tick.end as i32, tick.length), link.interval as i32);
+            let (stint, interval) = (Stint::new(simd, group, tick.end.wrapped(), tick.length), link.interval.wrapped());
             let mut number = divide(stint.from, interval) + 1;
             loop {
                 let age = number * interval;
@@ -158,12 +158,12 @@ impl<S: Simd> ChildQueue<'_, S> {
         let count = std::mem::take(&mut self.count);
         kernel!(simd, {
             // The child's own position is an offset from the event, and its rotation and scale apply to its shape.
-            let [x, y, z] = latched.pool_from_emitter.axes();
+            let [x, y, z] = latched.spaces.pool_from_emitter.axes();
             let offset =
-                latched.pool_from_emitter.position - latched.pool_from(motefx_effect::model::Frame::Effect).position;
+                latched.spaces.pool_from_emitter.position - latched.spaces.pool_from(motefx_effect::model::Frame::Effect).position;
             waiting.axes = if self.link.align {
                 let [x, y, z] = waiting.axes[1].direction().basis();
-                let scale = latched.pool_from_emitter.scale;
+                let scale = latched.spaces.pool_from_emitter.scale;
                 [x * scale, y * scale, z * scale]
             } else {
                 [V3::splat(simd, x), V3::splat(simd, y), V3::splat(simd, z)]

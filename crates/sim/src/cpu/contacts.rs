@@ -3,9 +3,9 @@
 use glam::Vec3;
 
 use super::pool::{Group, Row};
-use super::step::Stint;
-use crate::compile::columns::{BORN, END};
-use crate::compile::{Columns, ContactColumns};
+use super::live_span::Stint;
+use crate::values::columns::{BORN, END};
+use crate::values::{Columns, ContactColumns};
 use crate::lanes::*;
 use crate::modules::{Contacts, Obstacles};
 

@@ -1,14 +1,15 @@
 //! Particles at an exact time. Drawing, events, bounds and inspection all see them through this, and it alters nothing.
 
 use super::pool::{Group, Row};
-use super::step::{SHORTEST_STEP, Stint, lifetime};
-use crate::compile::columns::{BORN, END, KEY, POSITION, SERIAL, VELOCITY};
-use crate::compile::{Kept, Plan, Slot};
+use super::live_span::{SHORTEST_STEP, Stint, lifetime};
+use crate::values::columns::{BORN, END, KEY, POSITION, SERIAL, VELOCITY};
+use crate::compile::{Plan};
+use crate::values::{Kept, Slot};
 use crate::lanes::*;
 use crate::modules::Drawn;
 use crate::play::{EmitterState, Latched, SizeScale, Tick};
 use crate::random::uniform_lanes;
-use crate::time::SECONDS_PER_UNIT;
+use crate::time::{BirthNumber, SECONDS_PER_UNIT, Time};
 
 /// An emitter's pool at the end of a tick, to be looked at `back` units earlier.
 #[derive(Clone, Copy)]
@@ -18,11 +19,11 @@ pub struct Showing<'a> {
     pub slots: &'a [Slot],
     pub rows: &'a [Row],
     pub len: usize,
-    pub tick_end: i64,
+    pub tick_end: Time,
     pub tick_length: i32,
     pub back: i32,
     /// The number of the next birth at the time shown.
-    pub next_serial: u64,
+    pub next_serial: BirthNumber,
     sizes: SizeScale<'a>,
 }
 
@@ -69,7 +70,7 @@ impl<'a> Showing<'a> {
         plan: &'a Plan,
         state: &'a EmitterState,
         (len, rows): (usize, &'a [Row]),
-        tick_end: i64,
+        tick_end: Time,
         tick_length: i32,
         back: i32,
     ) -> Self {
@@ -93,6 +94,12 @@ impl<'a> Showing<'a> {
         Self { sizes: SizeScale::Shared(1.0), ..Self::new(plan, state, pool, tick.end, tick.length, 0) }
     }
 
+    /// The time that is shown.
+    #[inline(always)]
+    pub fn now(&self) -> Time {
+        self.tick_end - Time::from(self.back)
+    }
+
     /// What evaluated sizes are multiplied by in the world.
     #[inline(always)]
     pub fn size_scale(&self) -> f32 {
@@ -111,11 +118,11 @@ impl<'a> Showing<'a> {
     #[inline(always)]
     pub fn present<S: Simd>(&self, simd: S, group: &[Row], afterlife: i32) -> (I<S>, u64) {
         let (now, born, end) =
-            ((self.tick_end as i32).wrapping_sub(self.back), group.whole(simd, BORN), group.whole(simd, END));
+            (self.now().wrapped(), group.whole(simd, BORN), group.whole(simd, END));
         let age = now - born;
         let mut present = age.simd_ge(0) & (now - end).simd_lt(afterlife) & end.simd_ne(born);
         if let Some(cap) = self.plan.cap {
-            present &= (self.next_serial as u32 - group.bits(simd, self.plan.columns.birth_number)).simd_le(cap);
+            present &= (self.next_serial.wrapped() - group.bits(simd, self.plan.columns.birth_number)).simd_le(cap);
         }
         (age, present.to_bitmask())
     }
@@ -125,7 +132,7 @@ impl<'a> Showing<'a> {
         let serial = group[SERIAL].0[lane];
         match self.plan.is_child {
             true => u64::from(group[KEY].0[lane]) << 32 | u64::from(serial),
-            false => self.next_serial.wrapping_sub((self.next_serial as u32).wrapping_sub(serial).into()),
+            false => self.next_serial.latest_with(serial).0,
         }
     }
 
@@ -166,7 +173,7 @@ impl<'a> Showing<'a> {
             }
             self.recall_looks(groups, block, detailed);
             for module in &plan.appearance {
-                module.apply(self.slots, self.latched.pool_from_emitter.scale, block);
+                module.apply(self.slots, self.latched.spaces.pool_from_emitter.scale, block);
             }
             if !matches!(self.sizes, SizeScale::Shared(_)) {
                 kernel!(simd, self.scale_as_born(groups, block));
@@ -177,7 +184,7 @@ impl<'a> Showing<'a> {
     #[inline(always)]
     fn scale_as_born<S: Simd>(&self, groups: &[&[Row]], block: &mut [Drawn<S>]) {
         for (drawn, group) in block.iter_mut().zip(groups) {
-            let (simd, now) = (drawn.key.simd, self.tick_end as i32);
+            let (simd, now) = (drawn.key.simd, self.tick_end.wrapped());
             match self.sizes {
                 SizeScale::Shared(_) => {}
                 SizeScale::Column(column) => drawn.size *= group.number(simd, column),
@@ -231,7 +238,7 @@ impl<'a> Showing<'a> {
             self.prefetch_group(&mut soon);
             let simd = drawn.key.simd;
             let (position, stint) =
-                (group.vector(simd, POSITION), Stint::new(simd, group, self.tick_end as i32, self.tick_length));
+                (group.vector(simd, POSITION), Stint::new(simd, group, self.tick_end.wrapped(), self.tick_length));
             let (shift, per_unit) = (position - group.vector(simd, previous), 1.0 / to_float(stint.length.max(1)));
             drawn.position = position
                 - shift * (to_float((stint.from + stint.length - drawn.units).max(0).min(stint.length)) * per_unit);

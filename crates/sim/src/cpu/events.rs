@@ -4,9 +4,9 @@ use motefx_effect::model::Trigger;
 
 use super::evaluate::Showing;
 use super::pool::{Group, Row};
-use super::step::{Stint, lifetime};
-use crate::compile::ContactColumns;
-use crate::compile::columns::{BORN, END};
+use super::live_span::{Stint, lifetime};
+use crate::values::{ContactColumns};
+use crate::values::columns::{BORN, END};
 use crate::lanes::*;
 
 /// Something that happened to a particle, for a game to answer with a sound, a decal or damage.
@@ -49,7 +49,7 @@ pub struct GroupEvents<S: Simd> {
 /// A particle's births, deaths or collisions in the last tick. Each has at most one of a kind.
 #[inline(always)]
 pub fn events_of<S: Simd>(simd: S, particles: &Showing<'_>, group: &[Row], trigger: Trigger) -> GroupEvents<S> {
-    let stint = Stint::new(simd, group, particles.tick_end as i32, particles.tick_length);
+    let stint = Stint::new(simd, group, particles.tick_end.wrapped(), particles.tick_length);
     let zero = I::splat(simd, 0);
     let (age, number) = match (trigger, &particles.plan.columns.contact) {
         (Trigger::Birth, _) => (zero, zero),
@@ -76,7 +76,7 @@ pub fn impact<S: Simd>(simd: S, particles: &Showing<'_>, group: &[Row], trigger:
 
 /// Adds the last tick's events to `events` as far as its capacity goes. Returns how many did not fit.
 pub fn report<S: Simd>(simd: S, particles: &Showing<'_>, events: &mut Vec<Event>) -> u64 {
-    let (pose, mut missed) = (&particles.latched.world_from_pool, 0);
+    let (pose, mut missed) = (&particles.latched.spaces.world_from_pool, 0);
     kernel!(simd, {
         for (group, used) in particles.groups() {
             for (kind, trigger) in [(EventKind::Collision, Trigger::Collision), (EventKind::Death, Trigger::Death)] {

@@ -2,7 +2,7 @@
 
 use super::evaluate::Showing;
 use super::pool::{Group, Row};
-use crate::compile::columns::{POSITION, VELOCITY};
+use crate::values::columns::{POSITION, VELOCITY};
 use crate::lanes::*;
 
 /// The length that a stopped particle's heading is drawn with, in m/s. It shows as no stretch.
@@ -25,7 +25,7 @@ impl Showing<'_> {
     /// The velocity in the world that a record holds. For what points along it, it is never zero once it has moved.
     #[inline(always)]
     pub fn drawn_velocity<S: Simd>(&self, group: &[Row], velocity: V3<S>) -> V3<S> {
-        let (simd, axes, columns) = (velocity.x.simd, self.latched.world_from_pool.axes(), &self.plan.columns);
+        let (simd, axes, columns) = (velocity.x.simd, self.latched.spaces.world_from_pool.axes(), &self.plan.columns);
         let velocity = velocity.within(FARTHEST).turned(axes);
         if !self.plan.points_along_velocity {
             return velocity;

@@ -10,94 +10,52 @@ mod contacts;
 mod evaluate;
 mod events;
 mod heading;
-mod inspect;
+mod live_span;
+mod numbering;
 mod pool;
 mod spawn;
 mod step;
-
-use std::sync::Arc;
 
 use child_cap::ChildCap;
 pub use evaluate::{BLOCK, Showing};
 pub use events::{Event, EventKind};
 #[cfg(feature = "gpu")]
 pub use heading::{LEAST_SPEED, TURNING_SPEED};
-pub use inspect::{Bounds, EmitterStats, ParticleState};
 pub use pool::{Group, Row};
 use pool::{Head, Pool};
 #[cfg(feature = "gpu")]
-pub use step::{SHORTEST_STEP, TRIAL_STEP};
+pub use {live_span::SHORTEST_STEP, step::TRIAL_STEP};
 
-use crate::compile::Plan;
+use crate::compile::{Plan, Program};
+use crate::error::PlayError;
 use crate::lanes::{LANES, Width};
 use crate::play::{Birth, EmitterState, Latched, Pools, Tick};
-use crate::{Instance, PlayError, Program};
+use crate::time::BirthNumber;
 
-/// Waking a thread and waiting for it costs about as much as moving or drawing this many particles.
-const PARTICLES_PER_THREAD: usize = 32_768;
-
-/// Choices for an instance that most games leave alone.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct Options {
-    /// Spreads the particles over up to this many threads, with the same result. Other threads are used only while
-    /// there is enough work to gain by them. It needs the `threads` feature, and is ignored for an instance that reports
-    /// events or has a cap on a sub-emitter's child.
-    pub threads: usize,
-    /// The fewest particles that are worth a thread. Without it that is 32,768.
-    pub particles_per_thread: Option<usize>,
-    /// The most events that one advance reports. At 0 none are looked for.
-    pub event_capacity: usize,
-    /// A clock in nanoseconds, to fill in [`EmitterStats::nanoseconds`].
-    pub clock: Option<fn() -> u64>,
-    /// Uses no vector instructions wider than this many bits. The result is the same with any.
-    pub vector_bits: Option<u32>,
-}
-
-/// The particles of an [`Instance`], on the CPU.
+/// The particles of an [`Instance`](crate::Instance), on the CPU.
 #[derive(Debug)]
 pub struct CpuPools {
     /// The one allocation. It is of plain words, with room to align them, so that the system can zero it lazily.
     words: Vec<u32>,
-    heads: Vec<Head>,
+    pub(crate) heads: Vec<Head>,
     pub(crate) width: Width,
     /// Which of how many shards this is. It takes the births whose numbers leave that remainder.
     shard: [u32; 2],
-    events: Vec<Event>,
-    missed_events: u64,
+    pub(crate) events: Vec<Event>,
+    pub(crate) missed_events: u64,
     clock: Option<fn() -> u64>,
 }
 
-impl Instance {
-    /// An instance at the origin, before its beginning. This is where its memory is allocated.
-    pub fn new(program: &Arc<Program>) -> Result<Self, PlayError> {
-        Self::with_options(program, &Options::default())
-    }
-
-    /// An instance that uses threads, reports events or times itself.
-    pub fn with_options(program: &Arc<Program>, options: &Options) -> Result<Self, PlayError> {
-        let threaded = cfg!(feature = "threads") && options.event_capacity == 0 && program.capped_child().is_none();
-        let per_thread = options.particles_per_thread.unwrap_or(PARTICLES_PER_THREAD).max(1);
-        let shards = if threaded { options.threads.min(program.capacity() / per_thread).clamp(1, 64) } else { 1 };
-        let capacities = program.shard_capacities(shards);
-        let pools =
-            (0..shards).map(|shard| CpuPools::new(program, &capacities, [shard as u32, shards as u32], options));
-        let mut instance = Self::from_pools(program, pools.collect::<Result<Vec<_>, _>>()?);
-        instance.steps_per_thread = per_thread as u64;
-        Ok(instance)
-    }
-}
-
 impl CpuPools {
-    fn new(program: &Program, capacities: &[usize], shard: [u32; 2], options: &Options) -> Result<Self, PlayError> {
+    pub(crate) fn new(program: &Program, capacities: &[usize], shard: [u32; 2], width: Width, event_capacity: usize, clock: Option<fn() -> u64>) -> Result<Self, PlayError> {
         let rows_of = |plan: &Plan| capacities[plan.index].div_ceil(LANES) as u64 * plan.columns.count as u64;
         let words = (program.plans.iter().map(rows_of).sum::<u64>() + 1) * LANES as u64;
         let allocated = usize::try_from(words).ok().and_then(|words| bytemuck::try_zeroed_vec(words).ok());
         let no_memory = PlayError::OutOfMemory(words * 4);
         let words = allocated.ok_or(no_memory.clone())?;
         let mut events = Vec::new();
-        let event_bytes = (options.event_capacity as u64).saturating_mul(size_of::<Event>() as u64);
-        events.try_reserve_exact(options.event_capacity).map_err(|_| PlayError::OutOfMemory(event_bytes))?;
+        let event_bytes = (event_capacity as u64).saturating_mul(size_of::<Event>() as u64);
+        events.try_reserve_exact(event_capacity).map_err(|_| PlayError::OutOfMemory(event_bytes))?;
         let mut end = 0;
         let heads = program.plans.iter().map(|plan| {
             let start = end;
@@ -112,11 +70,11 @@ impl CpuPools {
         Ok(Self {
             words,
             heads: heads.collect::<Option<_>>().ok_or(no_memory)?,
-            width: Width::detect(options.vector_bits.unwrap_or(u32::MAX)),
+            width,
             shard,
             events,
             missed_events: 0,
-            clock: options.clock,
+            clock,
         })
     }
 
@@ -158,7 +116,7 @@ impl CpuPools {
         self.events.capacity() > 0 && !tick.seeking
     }
 
-    fn allocated_bytes(&self) -> usize {
+    pub(crate) fn allocated_bytes(&self) -> usize {
         size_of_val(&self.words[..])
             + size_of_val(&self.heads[..])
             + self.heads.iter().flat_map(|head| &head.child_cap).map(ChildCap::allocated_bytes).sum::<usize>()
@@ -177,8 +135,7 @@ impl Pools for CpuPools {
 
     #[inline]
     fn sweep(&mut self, plan: &Plan, state: &EmitterState, tick: &Tick) {
-        // Times wrap, so the dead cannot be left for ever.
-        if tick.hurried && tick.number % 1024 != 0 && self.can_coast(plan, tick) {
+        if tick.hurried && !tick.must_sweep() && self.can_coast(plan, tick) {
             return;
         }
         let child_cap = self.heads[plan.index].child_cap.as_ref();
@@ -196,7 +153,7 @@ impl Pools for CpuPools {
             let mut pool = pools.pool(plan);
             with_simd!(width, simd => {
                 if coasts && pool.room() < birth.run.count.div_ceil(shard[1]) as usize {
-                    pool.sweep(simd, plan, 0, tick);
+                    pool.sweep(simd, plan, BirthNumber::default(), tick);
                 }
                 spawn::spawn_run(simd, &mut pool, plan, latched, birth, tick, shard);
             });

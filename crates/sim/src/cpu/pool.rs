@@ -6,10 +6,11 @@ use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 
 use super::child_cap::ChildCap;
-use crate::compile::Plan;
-use crate::compile::columns::END;
+use crate::compile::{Plan};
+use crate::values::columns::END;
 use crate::lanes::*;
 use crate::play::Tick;
+use crate::time::BirthNumber;
 
 /// How many groups ahead a sweep asks for rows.
 const AHEAD: usize = 24;
@@ -105,8 +106,8 @@ impl Pool<'_> {
 
     /// Removes the particles that were dead, or retired by the cap, when the tick began.
     #[inline]
-    pub fn sweep<S: Simd>(&mut self, simd: S, plan: &Plan, next_serial: u64, tick: &Tick) {
-        let cutoff = (tick.end - i64::from(tick.length) - plan.afterlife()) as i32;
+    pub fn sweep<S: Simd>(&mut self, simd: S, plan: &Plan, next_serial: BirthNumber, tick: &Tick) {
+        let cutoff = (tick.start() - plan.afterlife()).wrapped();
         let (rows, columns, mut len) = (&mut *self.rows, self.columns, self.head.len);
         self.head.len = kernel!(simd, {
             // The dead are gathered first, so that their rows have time to arrive in the cache.
@@ -119,7 +120,7 @@ impl Pool<'_> {
                 let own = &rows[group * columns..][..columns];
                 let mut gone = (own.whole(simd, END) - cutoff).simd_le(0);
                 if let Some(cap) = plan.cap {
-                    gone |= (next_serial as u32 - own.bits(simd, plan.columns.birth_number)).simd_gt(cap);
+                    gone |= (next_serial.wrapped() - own.bits(simd, plan.columns.birth_number)).simd_gt(cap);
                 }
                 let mut lanes = gone.to_bitmask() & ((1 << (len - group * LANES).min(LANES)) - 1);
                 if lanes != 0 {

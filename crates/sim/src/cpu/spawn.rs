@@ -3,8 +3,9 @@
 use motefx_effect::param::Kind;
 
 use super::pool::{Group, Pool, Row};
-use crate::compile::columns::{BORN, END, KEY, POSITION, SERIAL, StoredLook, VELOCITY};
-use crate::compile::{Plan, Slot};
+use crate::values::columns::{BORN, END, KEY, POSITION, SERIAL, StoredLook, VELOCITY};
+use crate::compile::{Plan};
+use crate::values::{Slot};
 use crate::lanes::*;
 use crate::modules::Ordinal;
 use crate::play::{AGE_BITS, Birth, Latched, Tick};
@@ -45,7 +46,7 @@ pub fn spawn_run<S: Simd>(
     let (mut next, stride) = (part.start, shard[1]);
     let mut left = part.len();
     if stride > 1 {
-        next += (shard[0] + stride - (run.serial.wrapping_add(next.into()) % u64::from(stride)) as u32) % stride;
+        next += (shard[0] + stride - ((run.serial + u64::from(next)).0 % u64::from(stride)) as u32) % stride;
         left = part.end.saturating_sub(next).div_ceil(stride) as usize;
     }
     pool.head.dropped += left.saturating_sub(pool.room()) as u64;
@@ -57,11 +58,11 @@ pub fn spawn_run<S: Simd>(
             let count = left.min(LANES - first_lane);
             let number = (lane_numbers(simd) - first_lane as i32).max(0).bitcast::<U<S>>() * stride + next;
             let age = run.first_age - number * run.age_step;
-            let key = hash_lanes(hash_lanes(number + run.index as u32) ^ *seed);
+            let key = hash_lanes(hash_lanes(number + run.index.wrapped()) ^ *seed);
             let mut newborn = Newborn {
                 key,
-                serial: number + run.serial as u32,
-                born: tick.end as i32 - (age >> AGE_BITS).bitcast::<I<S>>(),
+                serial: number + run.serial.wrapped(),
+                born: tick.end.wrapped() - (age >> AGE_BITS).bitcast::<I<S>>(),
                 lead: to_float((age & ((1 << AGE_BITS) - 1)).bitcast()) * (SECONDS_PER_UNIT / (1 << AGE_BITS) as f32),
                 ordinal: Ordinal { number, count: run.count },
                 axes: [V3::splat(simd, first_axes[0]), V3::splat(simd, first_axes[1]), V3::splat(simd, first_axes[2])],
@@ -83,7 +84,7 @@ pub fn spawn_run<S: Simd>(
                 newborn.ordinal.count = steps;
                 for lane in 0..LANES {
                     newborn.ordinal.number[lane] =
-                        (run.index.wrapping_add(number[lane].into()) % u64::from(steps)) as u32;
+                        ((run.index + u64::from(number[lane])).0 % u64::from(steps)) as u32;
                 }
             }
             let (group, mask) = pool.append(simd, count);

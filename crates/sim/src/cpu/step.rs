@@ -4,54 +4,25 @@ use glam::Vec3;
 
 use super::contacts::{Passage, carry_stuck, record};
 use super::heading;
+use super::live_span::{SHORTEST_STEP, Stint, lifetime};
 use super::pool::{Group, Row};
-use crate::compile::columns::{BORN, END, KEY, POSITION, VELOCITY};
-use crate::compile::{ContactColumns, Plan};
+use crate::values::columns::{KEY, POSITION, VELOCITY};
+use crate::compile::{Plan};
+use crate::values::{ContactColumns};
 use crate::lanes::*;
 use crate::modules::{Motion, Mover, Scene};
 use crate::play::{EmitterState, Tick};
 use crate::time::SECONDS_PER_UNIT;
 
-/// A step of no more units than this is too short for its move to show a velocity.
-pub const SHORTEST_STEP: i32 = 16;
 /// The units in the trial step that finds the velocity of a particle so young.
 pub const TRIAL_STEP: i32 = 360;
-
-/// The part of a tick that particles are alive for, as ages in units.
-#[derive(Clone, Copy)]
-pub struct Stint<S: Simd> {
-    /// At the end of the tick, dead or not.
-    pub age: I<S>,
-    pub from: I<S>,
-    /// Less than a tick for those that are born or die in it, and 0 for those that were dead already.
-    pub length: I<S>,
-}
-
-impl<S: Simd> Stint<S> {
-    #[inline(always)]
-    pub fn new(simd: S, group: &[Row], tick_end: i32, tick_length: i32) -> Self {
-        let born = group.whole(simd, BORN);
-        let age = tick_end - born;
-        let from = (age - tick_length).max(0);
-        Self { age, from, length: (age.min(group.whole(simd, END) - born) - from).max(0) }
-    }
-}
-
-#[inline(always)]
-pub fn lifetime<S: Simd>(simd: S, plan: &Plan, group: &[Row]) -> I<S> {
-    match plan.columns.life {
-        Some(column) => group.whole(simd, column),
-        None => group.whole(simd, END) - group.whole(simd, BORN),
-    }
-}
 
 #[inline]
 pub fn step<S: Simd>(simd: S, rows: &mut [Row], len: usize, plan: &Plan, state: &EmitterState, tick: &Tick) {
     let (columns, movers) = (&plan.columns, plan.forces_and_others());
     let Some(previous) = columns.previous else { return };
     let (scene, obstacles) = (&state.latched.scene(plan, state.seed, tick.phase_time), state.obstacles(plan, tick));
-    let sample = columns.history.filter(|history| tick.number % history.stride == 0);
-    let sample = sample.map(|history| history.column_of(tick.number / history.stride));
+    let sample = columns.history.and_then(|history| history.column_at(tick.number));
     kernel!(simd, {
         for index in 0..len.div_ceil(LANES) {
             let (group, later) = rows[index * columns.count..].split_at_mut(columns.count);
@@ -60,7 +31,7 @@ pub fn step<S: Simd>(simd: S, rows: &mut [Row], len: usize, plan: &Plan, state: 
                 prefetch(sample.map_or(&[], |column| &soon[column..column + 3]));
             }
             let used = lane_numbers(simd).simd_lt((len - index * LANES).min(LANES) as i32);
-            let mut stint = Stint::new(simd, group, tick.end as i32, tick.length);
+            let mut stint = Stint::new(simd, group, tick.end.wrapped(), tick.length);
             // The spare lanes of the last group hold leftovers, which must not wander off into slow arithmetic.
             stint.length = used.select(stint.length, I::splat(simd, 0));
             let (start, velocity) = (group.vector(simd, POSITION), group.vector(simd, VELOCITY));

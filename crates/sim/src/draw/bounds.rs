@@ -4,8 +4,9 @@ use glam::Vec3;
 use motefx_effect::model::Sizing;
 
 use super::shading::shading;
-use super::{Geometry, Layer, Shading};
-use crate::compile::{ContactColumns, Form, LayerPlan};
+use super::Shading;
+use crate::compile::{Form, Geometry, Layer, LayerPlan};
+use crate::values::{ContactColumns};
 use crate::cpu::{Group, Showing};
 use crate::lanes::*;
 use crate::modules::Drawn;
@@ -46,16 +47,16 @@ impl<S: Simd> Extent<S> {
 
 #[inline(always)]
 fn of_layer<S: Simd>(simd: S, showing: &Showing<'_>, layer: &Layer, plan: &LayerPlan, shading: &Shading) -> [Vec3; 2] {
-    let (pose, slots) = (&showing.latched.world_from_pool, showing.slots);
+    let (pose, slots) = (&showing.latched.spaces.world_from_pool, showing.slots);
     let history = showing.plan.columns.history.filter(|_| matches!(plan.form, Form::Trail { .. }));
     let mut extent = Extent([V3::splat(simd, Vec3::INFINITY), V3::splat(simd, Vec3::NEG_INFINITY)]);
     for (group, used) in showing.groups() {
-        let (age, present) = showing.present(simd, group, history.map_or(0, |history| history.duration as i32));
+        let (age, present) = showing.present(simd, group, history.map_or(0, |history| history.duration.wrapped()));
         let (mask, drawn) = (Mask::from_bitmask(simd, present & used), showing.at(group, age));
         let mut radius = radius(showing, layer, plan, shading, &drawn);
         if let Form::Beam(_, beam) = &plan.form {
-            radius += beam.jitter.number(slots, drawn.key) * (1.42 * showing.latched.world_from_emitter.scale);
-            let frame = showing.latched.pool_from(beam.frame);
+            radius += beam.jitter.number(slots, drawn.key) * (1.42 * showing.latched.spaces.world_from_emitter.scale);
+            let frame = showing.latched.spaces.pool_from(beam.frame);
             let end = beam.end.vector(slots, drawn.key).turned(frame.axes()) + frame.position;
             // Far-off steps on the way there leave their rounding behind.
             radius += (end.abs().largest() + frame.position.abs().max_element()) * (pose.scale * 2e-6);
@@ -72,7 +73,7 @@ fn of_layer<S: Simd>(simd: S, showing: &Showing<'_>, layer: &Layer, plan: &Layer
             }
             if let Some((impacts, contact)) = showing.plan.columns.impacts.zip(showing.plan.columns.contact) {
                 let hits = group.whole(simd, contact.hits) & ContactColumns::COUNT;
-                let oldest = age - (history.duration + history.stride * i64::from(showing.tick_length)) as i32;
+                let oldest = age - (history.duration + history.interval).wrapped();
                 for number in 1..=impacts.count as i32 {
                     let column = impacts.column_of(number as u32);
                     let shown = mask & hits.simd_ge(number) & group.whole(simd, column).simd_ge(oldest);
@@ -98,7 +99,7 @@ fn radius<S: Simd>(
     drawn: &Drawn<S>,
 ) -> F<S> {
     let (size, axes) = (drawn.size * showing.size_scale(), drawn.size_axes.abs());
-    let streak = drawn.velocity.within(FARTHEST).length() * (shading.stretch * showing.latched.world_from_pool.scale);
+    let streak = drawn.velocity.within(FARTHEST).length() * (shading.stretch * showing.latched.spaces.world_from_pool.scale);
     match (&layer.geometry, &plan.form) {
         (Geometry::Billboard { pivot, .. }, _) => {
             let height = size * axes.y / shading.aspect;

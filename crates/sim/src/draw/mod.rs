@@ -3,7 +3,7 @@
 mod batch;
 mod bounds;
 mod buffer;
-mod layer;
+mod hash;
 mod order;
 mod pack;
 mod records;
@@ -17,7 +17,6 @@ use std::sync::Arc;
 
 pub use batch::Batch;
 use buffer::{Buffer, Needs, gather};
-pub use layer::{Geometry, Layer};
 pub use motefx_shader::{DrawShape, Shading};
 use order::{Counted, Entry};
 use pack::{Out, Tag};
@@ -28,7 +27,7 @@ use sort::Sorter;
 pub use triangles::{DrawCall, Lens, Triangles, Vertex};
 pub use view::View;
 
-use crate::compile::LayerPlan;
+use crate::compile::{LayerPlan};
 use crate::lanes::LANES;
 use crate::{Instance, PlayError, Program};
 
@@ -58,7 +57,7 @@ impl DrawData {
     }
 
     /// Draw data for a hash, which covers where a ribbon's points are and not where it breaks.
-    pub(crate) fn with_unbroken_ribbons() -> Self {
+    fn with_unbroken_ribbons() -> Self {
         Self { unbroken_ribbons: true, ..Self::default() }
     }
 

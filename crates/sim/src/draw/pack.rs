@@ -5,12 +5,12 @@ use glam::Vec3;
 
 use super::{Detail, Particle};
 use crate::Instance;
-use crate::compile::columns::SERIAL;
+use crate::values::columns::SERIAL;
 use crate::compile::{FlipbookPlan, Form, LayerPlan, Plan};
 use crate::cpu::{BLOCK, CpuPools, Group, Row, Showing};
 use crate::lanes::*;
 use crate::modules::Drawn;
-use crate::play::Shard;
+use crate::instance::Shard;
 use crate::pose::{Turn, direction};
 use crate::random::{draws, uniform_lanes};
 
@@ -103,7 +103,7 @@ fn pack_shards(
 }
 
 fn pack<S: Simd>(simd: S, showing: &Showing<'_>, layer: &LayerPlan, shard: u32, out: &mut Out<'_>) -> usize {
-    let afterlife = if matches!(layer.form, Form::Trail { .. }) { showing.plan.afterlife() as i32 } else { 0 };
+    let afterlife = if matches!(layer.form, Form::Trail { .. }) { showing.plan.afterlife().wrapped() } else { 0 };
     let (columns, ahead) = (showing.plan.columns.count, showing.plan.columns.drawn);
     if showing.len == 0 {
         return 0;
@@ -144,7 +144,7 @@ fn pack<S: Simd>(simd: S, showing: &Showing<'_>, layer: &LayerPlan, shard: u32, 
                     let rank = if showing.plan.is_child {
                         drawn.key
                     } else {
-                        group.bits(simd, SERIAL) - showing.next_serial as u32
+                        group.bits(simd, SERIAL) - showing.next_serial.wrapped()
                     };
                     let slot = (lane_numbers(simd) + ((first + offset) * LANES) as i32).bitcast();
                     store_records(
@@ -161,7 +161,7 @@ fn pack<S: Simd>(simd: S, showing: &Showing<'_>, layer: &LayerPlan, shard: u32, 
 
 #[inline(always)]
 fn particle_words<S: Simd>(showing: &Showing<'_>, layer: &LayerPlan, drawn: &Drawn<S>) -> [U<S>; 8] {
-    let (pose, zero) = (&showing.latched.world_from_pool, U::splat(drawn.key.simd, 0));
+    let (pose, zero) = (&showing.latched.spaces.world_from_pool, U::splat(drawn.key.simd, 0));
     let position = if showing.plan.local { drawn.position.turned(pose.axes()) + pose.position } else { drawn.position };
     let turn = if matches!(layer.form, Form::Solid { .. }) { zero } else { turn_bits(drawn.rotation * (1.0 / 360.0)) };
     let frame = match &layer.flipbook {
@@ -242,7 +242,7 @@ impl<S: Simd> Quats<S> {
 #[inline(always)]
 fn detail_words<S: Simd>(showing: &Showing<'_>, layer: &LayerPlan, group: &[Row], drawn: &Drawn<S>) -> [U<S>; 8] {
     let (simd, slots, latched) = (drawn.key.simd, showing.slots, showing.latched);
-    let (emitter, axis) = (latched.world_from_emitter.turn, direction(layer.axis.shared_vector(slots)));
+    let (emitter, axis) = (latched.spaces.world_from_emitter.turn, direction(layer.axis.shared_vector(slots)));
     let velocity = showing.drawn_velocity(group, drawn.velocity);
     let Quats(vector, w) = match layer.form {
         Form::Upright => Quats(V3::splat(simd, emitter.apply(axis)), splat(simd, 0.0)),

@@ -4,18 +4,18 @@ use super::Shading;
 use crate::compile::{Change, LayerPlan};
 use crate::cpu::Showing;
 use crate::pose::direction;
-use crate::time::{Calendar, seconds};
+use crate::time::Calendar;
 
 #[inline]
 pub fn shading(layer: &LayerPlan, showing: &Showing<'_>, calendar: &Calendar) -> Shading {
-    let (pose, slots, mut shading) = (&showing.latched.world_from_emitter, showing.slots, layer.shading.fixed);
+    let (pose, slots, mut shading) = (&showing.latched.spaces.world_from_emitter, showing.slots, layer.shading.fixed);
     for &(first, change) in &layer.shading.changing {
         let floats = &mut shading.floats_mut()[first..];
         match change {
             Change::Number(field) => floats[0] = field.shared(slots),
             Change::Length(field) => floats[0] = field.shared(slots) * pose.scale,
             Change::Scroll(speeds) => {
-                let time = seconds(calendar.phase_time(showing.tick_end - i64::from(showing.back)));
+                let time = calendar.phase_time(showing.now()).seconds();
                 // The image moves along +U when its coordinates fall.
                 floats[..2].copy_from_slice(&speeds.map(|speed| (libm::ceil(speed * time) - speed * time) as f32));
             }

@@ -3,8 +3,9 @@
 use glam::Vec3;
 use motefx_effect::model::Sort;
 
+use super::buffer::Buffer;
 use super::pack::Tag;
-use super::{Buffer, Particle, View};
+use super::{Particle, View};
 
 const DIGIT_BITS: u32 = 11;
 /// Below this many, clearing the counts costs more than comparing.
@@ -43,7 +44,7 @@ impl Sorter {
                 if bits >> 31 == 0 { !bits & (u32::MAX >> 1) } else { bits }
             }
             Sort::Oldest => tag.age,
-            _ => !tag.age,
+            Sort::Newest | Sort::None | Sort::Automatic => !tag.age,
         };
         for (index, (entry, (particle, tag))) in entries.iter_mut().zip(particles.iter().zip(tags)).enumerate() {
             *entry = u64::from(key(particle, tag)) << 32 | index as u64;

@@ -5,13 +5,14 @@ use glam::Vec3;
 use super::pack::Tag;
 use super::{Detail, Particle, StripPoint};
 use crate::Instance;
-use crate::compile::columns::{BORN, END, KEY};
-use crate::compile::{BeamPlan, ContactColumns, Form, History, LayerPlan, Plan, StripPlan};
+use crate::values::columns::{BORN, END, KEY};
+use crate::compile::{BeamPlan, Form, LayerPlan, Plan, StripPlan};
+use crate::values::{ContactColumns, History};
 use crate::cpu::{Row, Showing};
 use crate::lanes::*;
 use crate::pose::{Turn, direction};
 use crate::random::{component, draws, mix as mix_bits, uniform};
-use crate::time::seconds;
+use crate::time::Time;
 
 /// Points are shaped this many at a time, while they are still in the nearest cache.
 const POINTS_IN_CACHE: usize = 512;
@@ -51,7 +52,7 @@ pub fn build<'a>(
         with_simd!(instance.shards[0].pools.width, simd => shape(simd, strip, points));
         if strip.tile_length > 0.0 {
             let is_ribbon = matches!(layer.form, Form::Ribbon(_));
-            tile(strip.tile_length * first.latched.world_from_emitter.scale, is_ribbon, points);
+            tile(strip.tile_length * first.latched.spaces.world_from_emitter.scale, is_ribbon, points);
         }
     };
     let (mut count, mut finished) = (0, 0);
@@ -73,7 +74,7 @@ pub fn build<'a>(
             return 0;
         }
     } else {
-        let trails = plan.columns.history.as_ref().map(|history| (history, newest_sample(&first, history, 0)));
+        let trails = plan.columns.history.as_ref().map(|history| (history, newest_sample(&first, history, Time::ZERO)));
         for (head, tag) in heads {
             let showing =
                 if tag.shard == 0 { first } else { instance.showing(&instance.shards[tag.shard as usize], plan) };
@@ -94,7 +95,7 @@ pub fn build<'a>(
             let points = &mut out[count..count + layer.records_per_particle];
             let made = match (&layer.form, trails) {
                 (Form::Beam(_, plan), _) => beam(&source, plan, point(head), tag.age, points),
-                (_, Some((history, newest))) => trail(&source, history, newest, point(head), tag.age.into(), points),
+                (_, Some((history, newest))) => trail(&source, history, newest, point(head), Time::from(tag.age as i32), points),
                 _ => 0,
             };
             count += close(&mut points[..made]);
@@ -122,13 +123,13 @@ impl Source<'_> {
 
     /// The age and the place of each impact that it remembers, from the latest.
     #[inline]
-    fn impacts(&self) -> impl Iterator<Item = (i64, Vec3)> {
+    fn impacts(&self) -> impl Iterator<Item = (Time, Vec3)> {
         let columns = &self.showing.plan.columns;
         columns.impacts.zip(columns.contact).into_iter().flat_map(move |(impacts, contact)| {
             let hits = self.bits(contact.hits) & ContactColumns::COUNT as u32;
             (1..=hits).rev().take(impacts.count).map(move |number| {
                 let column = impacts.column_of(number);
-                (self.bits(column).into(), [1, 2, 3].map(|axis| f32::from_bits(self.bits(column + axis))).into())
+                (Time::from(self.bits(column) as i32), [1, 2, 3].map(|axis| f32::from_bits(self.bits(column + axis))).into())
             })
         })
     }
@@ -152,40 +153,39 @@ fn close_ribbon(points: &mut [StripPoint]) {
 }
 
 /// Which of its samples a particle took last, and how many units before the time shown.
-fn newest_sample(showing: &Showing<'_>, history: &History, dead_for: i64) -> (usize, i64) {
-    let (now, interval) = (showing.tick_end - i64::from(showing.back), history.stride * i64::from(showing.tick_length));
-    let number = (now - dead_for - 1).div_euclid(interval);
-    (number.rem_euclid(history.samples as i64) as usize, now - number * interval)
+fn newest_sample(showing: &Showing<'_>, history: &History, dead_for: Time) -> (usize, Time) {
+    let number = (showing.now() - dead_for - Time::UNIT) / history.interval;
+    (number.rem_euclid(history.samples as i64) as usize, showing.now() - history.interval * number)
 }
 
-/// From the particle back through its samples and impacts, to where it was a trail's duration ago or else to its birth. Times here
-/// are in units before the time shown. `newest` is that of the living, who share it, since dividing is slow.
+/// From the particle back through its samples and impacts, to where it was a trail's duration ago or else to its birth.
+/// Times here are before the time shown. `newest` is that of the living, who share it, since dividing is slow.
 #[inline]
 fn trail(
     source: &Source<'_>,
     history: &History,
-    newest: (usize, i64),
+    newest: (usize, Time),
     head: StripPoint,
-    age: i64,
+    age: Time,
     out: &mut [StripPoint],
 ) -> usize {
-    let (showing, interval) = (source.showing, history.stride * i64::from(source.showing.tick_length));
-    let dead_for = (age - i64::from(source.bits(END).wrapping_sub(source.bits(BORN)))).max(0);
+    let (showing, interval) = (source.showing, history.interval);
+    let dead_for = (age - Time::from(source.bits(END).wrapping_sub(source.bits(BORN)) as i32)).max(Time::ZERO);
     let reach = age.min(history.duration);
     if reach <= dead_for {
         return 0;
     }
-    let per_unit = 1.0 / reach as f32;
-    out[0] = StripPoint { u: dead_for as f32 * per_unit, ..head };
+    let per_unit = 1.0 / reach.units() as f32;
+    out[0] = StripPoint { u: dead_for.units() as f32 * per_unit, ..head };
     let (samples, lane) =
         (source.group[history.column..][..3 * history.samples].as_chunks::<3>().0, source.lane % LANES);
     let place = |[x, y, z]: &[Row; 3]| [x, y, z].map(|row| f32::from_bits(row.0[lane]));
-    let (mut sample, mut ago) = if dead_for == 0 { newest } else { newest_sample(showing, history, dead_for) };
+    let (mut sample, mut ago) = if dead_for == Time::ZERO { newest } else { newest_sample(showing, history, dead_for) };
     // Whole words take fewer stores than the fields would.
     let [_, _, _, width, red_green, blue_alpha, _, others]: [u32; 8] = bytemuck::cast(head);
     let mut count = 1;
     while ago < reach {
-        let ([x, y, z], u) = (place(&samples[sample]).map(f32::to_bits), (ago as i32 as f32 * per_unit).to_bits());
+        let ([x, y, z], u) = (place(&samples[sample]).map(f32::to_bits), (ago.wrapped() as f32 * per_unit).to_bits());
         out[count] = bytemuck::cast([x, y, z, width, red_green, blue_alpha, u, others]);
         (count, ago, sample) = (count + 1, ago + interval, if sample == 0 { samples.len() } else { sample } - 1);
     }
@@ -193,23 +193,23 @@ fn trail(
     if showing.plan.local {
         out[1..=count]
             .iter_mut()
-            .for_each(|point| point.position = showing.latched.world_from_pool.point(point.position.into()).into());
+            .for_each(|point| point.position = showing.latched.spaces.world_from_pool.point(point.position.into()).into());
     }
     // The tail lies between two samples. One from before the birth holds the birth point.
     let (mut newer, mut older) = (if count == 1 { dead_for } else { ago - interval }, ago.min(age));
     for (hit_age, position) in source.impacts() {
-        let (ago, position) = (age - hit_age, showing.latched.world_from_pool.point(position).into());
+        let (ago, position) = (age - hit_age, showing.latched.spaces.world_from_pool.point(position).into());
         if (reach..older).contains(&ago) {
             (older, out[count].position) = (ago, position);
-        } else if (dead_for + 1..reach).contains(&ago) {
-            let u = ago as f32 * per_unit;
+        } else if (dead_for + Time::UNIT..reach).contains(&ago) {
+            let u = ago.units() as f32 * per_unit;
             let place = 1 + out[1..count].partition_point(|point| point.u <= u);
             out.copy_within(place..=count, place + 1);
             (out[place], newer, count) = (StripPoint { position, u, ..head }, newer.max(ago), count + 1);
         }
     }
     let (last, beyond) = (Vec3::from(out[count - 1].position), Vec3::from(out[count].position));
-    out[count].position = (last + (beyond - last) * ((reach - newer) as f32 / (older - newer) as f32)).into();
+    out[count].position = (last + (beyond - last) * ((reach - newer).units() as f32 / (older - newer).units() as f32)).into();
     count + 1
 }
 
@@ -218,11 +218,11 @@ fn beam(source: &Source<'_>, plan: &BeamPlan, head: StripPoint, age: u32, out: &
     let (Showing { slots, latched, .. }, key) = (*source.showing, source.bits(KEY));
     let end = Vec3::from([0, 1, 2].map(|axis| plan.end.one(slots, key, axis)));
     let (start, end) =
-        (Vec3::from(head.position), latched.world_from_pool.point(latched.pool_from(plan.frame).point(end)));
+        (Vec3::from(head.position), latched.spaces.world_from_pool.point(latched.spaces.pool_from(plan.frame).point(end)));
     let end = end.clamp(-FARTHEST, FARTHEST);
     let [across, _, other] = Turn::between(Vec3::Y, direction(end - start)).axes();
-    let jitter = plan.jitter.one(slots, key, 0) * latched.world_from_emitter.scale;
-    let form = mix_bits(key, (seconds(age.into()) * f64::from(plan.jitter_rate)) as u32);
+    let jitter = plan.jitter.one(slots, key, 0) * latched.spaces.world_from_emitter.scale;
+    let form = mix_bits(key, (Time::from(age as i32).seconds() * f64::from(plan.jitter_rate)) as u32);
     let kink = |knot: u32| {
         let [x, z] = [0, 1].map(|axis| uniform(mix_bits(form, knot), component(draws::JITTER, axis)) * 2.0 - 1.0);
         across * x + other * z

@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::parts::Sight;
-use super::values::Writer;
+use crate::values::writer::Writer;
 use super::{Card, Recorder, Task, layers};
+use crate::time::Time;
 use crate::{EmitterStats, Instance, ParticleState};
 
 /// The words that the `inspect` kernel of pack.wgsl writes for each particle.
@@ -58,8 +59,8 @@ pub fn inspected<C>(instance: &Instance<Recorder<C>>, emitter: usize, words: [u3
     let next_serial = instance.shards[0].conductor.emitters[emitter].counter.serial;
     let id = match instance.program.plans[emitter].is_child {
         true => u64::from(key) << 32 | u64::from(serial),
-        false => next_serial.wrapping_sub((next_serial as u32).wrapping_sub(serial).into()),
+        false => next_serial.latest_with(serial).0,
     };
-    let (age, position, velocity) = (crate::time::seconds(age.into()), [x, y, z], [along_x, along_y, along_z]);
+    let (age, position, velocity) = (Time::from(age as i32).seconds(), [x, y, z], [along_x, along_y, along_z]);
     ParticleState { emitter, id, age, position, velocity, size, color, rotation }
 }

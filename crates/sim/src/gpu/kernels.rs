@@ -4,14 +4,14 @@ use glam::Vec3;
 
 use super::layers::{self, HOLDINGS};
 use super::parts::{self, Sight, TRIGGERS};
-use super::values::{Declarations, Writer};
+use crate::values::writer::{Declarations, Writer};
 use super::{BLOCK_SLOTS, CHILDREN_PER_THREAD, GROUP_THREADS, Layout, ROW_GROUPS, Store, Task};
-use crate::compile::{ContactColumns, columns};
+use crate::values::{ContactColumns, columns};
 use crate::cpu::{LEAST_SPEED, SHORTEST_STEP, TRIAL_STEP, TURNING_SPEED};
 use crate::play::{AGE_BITS, Birth, Conductor, Run, Tick};
 use crate::pose::Pose;
 use crate::random::{GOLDEN, draws};
-use crate::time::{SECONDS_PER_UNIT, UNITS_PER_SECOND};
+use crate::time::{BirthNumber, SECONDS_PER_UNIT, TickNumber, Time, UNITS_PER_SECOND};
 use crate::{StripPoint, View};
 
 /// What a card needs to run a task.
@@ -47,11 +47,11 @@ impl Layout {
             plan: &self.program.plans[emitter],
             state: &states[emitter],
             used: 0,
-            tick_end: 0,
+            tick_end: Time::ZERO,
             tick_length: 1,
             back: 0,
-            afterlife: 0,
-            next_serial: 0,
+            afterlife: Time::ZERO,
+            next_serial: BirthNumber(0),
         };
         let mut out = Writer::new(Vec::new(), Some(Declarations::default()));
         let (function, files) = self.declare(task, sight, &mut out);
@@ -74,8 +74,8 @@ impl Layout {
     ) -> (&'static str, &'static [&'static str]) {
         let (program, poses) = (&*self.program, [Pose::IDENTITY; 2]);
         let tick = Tick {
-            number: 0,
-            end: 0,
+            number: TickNumber::FIRST,
+            end: Time::ZERO,
             length: 1,
             phase_time: 0,
             density: 1.0,

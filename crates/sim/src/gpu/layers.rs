@@ -4,12 +4,13 @@ use glam::Vec3;
 use motefx_effect::model::Sort;
 
 use super::parts::{self, Sight};
-use super::values::Writer;
+use crate::values::writer::Writer;
 use super::{Card, Dispatch, GROUP_THREADS, Recorder, Task};
 use crate::compile::{FlipbookPlan, Form, LayerPlan, StripPlan};
 use crate::cpu::Showing;
 use crate::draw::shading;
 use crate::pose::{Turn, direction};
+use crate::time::Time;
 use crate::{Instance, Shading, View};
 
 /// What the orientation in a layer's details is.
@@ -51,7 +52,7 @@ pub fn pack<C: Card>(instance: &mut Instance<Recorder<C>>, view: &View) -> Vec<P
     recorder.batch.zeroed = first..recorder.layout.layer_counter(layers.len());
     let packed = layers.iter().zip(&program.layer_plans).enumerate().filter_map(|(index, (layer, layer_plan))| {
         let (plan, state) = (&program.plans[layer.emitter], &shard.conductor.emitters[layer.emitter]);
-        let afterlife = if matches!(layer_plan.form, Form::Trail { .. }) { plan.afterlife() } else { 0 };
+        let afterlife = if matches!(layer_plan.form, Form::Trail { .. }) { plan.afterlife() } else { Time::ZERO };
         let sight = Sight { afterlife, ..recorder.shown(plan, state, shown)? };
         let counter = recorder.layout.layer_counter(index);
         if layer_plan.is_ordered() {
@@ -106,12 +107,12 @@ impl<C: Card> Recorder<C> {
 }
 
 fn tile_length(strip: &StripPlan, sight: &Sight<'_>) -> f32 {
-    strip.tile_length * sight.state.latched.world_from_emitter.scale
+    strip.tile_length * sight.state.latched.spaces.world_from_emitter.scale
 }
 
 pub fn write_pack<'a>(sight: &Sight<'a>, plan: &LayerPlan, places: [u32; 2], out: &mut Writer<'a>) {
     sight.write_showing(out);
-    let (emitter, axis) = (sight.state.latched.world_from_emitter.turn, direction(plan.axis.shared_vector(out.slots)));
+    let (emitter, axis) = (sight.state.latched.spaces.world_from_emitter.turn, direction(plan.axis.shared_vector(out.slots)));
     let details = match plan.form {
         Form::Moving => (Holds::Velocity, emitter),
         Form::Upright => (Holds::Axis, Turn { axis: emitter.apply(axis), w: 0.0 }),
@@ -180,20 +181,19 @@ fn write_strip(sight: &Sight<'_>, plan: &LayerPlan, strip: &StripPlan, out: &mut
     };
     out.switch("POINT_DETAILS", strip.fine_tint.is_some());
     out.code(&["fn add_points(place: u32, own: Particle, age: i32) { ", function, "(place, own, age); }"]);
-    let (latched, now) = (&sight.state.latched, sight.tick_end - i64::from(sight.back));
-    let (stride, samples) = sight.plan.columns.history.map_or((1, 1), |history| (history.stride, history.samples));
-    let interval = stride * i64::from(sight.tick_length);
+    let (latched, now) = (&sight.state.latched, sight.now());
+    let (interval, samples) = sight.plan.columns.history.map_or((Time::UNIT, 1), |history| (history.interval, history.samples));
     out.member("strip", "Strip", |out| {
         out.curve(&strip.width).curve(&strip.tint).optional_field(beam.map(|beam| beam.end));
         out.pose(
-            &beam.map_or(latched.world_from_pool, |beam| latched.world_from_pool.after(latched.pool_from(beam.frame))),
+            &beam.map_or(latched.spaces.world_from_pool, |beam| latched.spaces.world_from_pool.after(latched.spaces.pool_from(beam.frame))),
         );
-        out.optional_field(beam.map(|beam| beam.jitter)).number("jitter_scale", latched.world_from_emitter.scale);
+        out.optional_field(beam.map(|beam| beam.jitter)).number("jitter_scale", latched.spaces.world_from_emitter.scale);
         out.number("jitter_rate", beam.map_or(0.0, |beam| beam.jitter_rate));
         out.index("points", plan.records_per_particle).number("tile_length", tile_length(strip, sight));
         out.whole("inherit_color", !matches!(plan.form, Form::Trail { inherit_color: false, .. }));
         out.index("strand_column", sight.plan.columns.strand.unwrap_or(0));
-        out.whole("interval", interval).whole("since_sample", now.rem_euclid(interval));
-        out.whole("latest_sample", now.div_euclid(interval).rem_euclid(samples as i64))
+        out.whole("interval", interval.wrapped()).whole("since_sample", (now % interval).wrapped());
+        out.whole("latest_sample", i64::rem_euclid(now / interval, samples as i64))
     });
 }

@@ -10,7 +10,6 @@ mod layers;
 mod layout;
 mod parts;
 mod record;
-pub(crate) mod values;
 
 pub use inspect::{INSPECTED_WORDS, count, inspect, inspected, stats};
 pub use kernels::Kernel;

@@ -3,12 +3,14 @@
 use motefx_effect::model::{Frame, Trigger};
 use motefx_effect::param::Kind;
 
-use super::values::Writer;
+use crate::values::writer::Writer;
 use super::{CHILDREN_PER_THREAD, Layout};
-use crate::compile::{Columns, Plan};
+use crate::compile::{Plan};
+use crate::values::{Columns};
 use crate::modules::{Appearance, SubEmitter, Uniform};
 use crate::play::{Birth, EmitterState, Latched, MOST_SCALE_KEYS, SizeScale, Tick};
 use crate::pose::Pose;
+use crate::time::{BirthNumber, Time};
 
 /// A pool as one kernel looks at it.
 #[derive(Clone, Copy)]
@@ -17,24 +19,29 @@ pub struct Sight<'a> {
     pub state: &'a EmitterState,
     /// The slots that have been filled. For a child only the card knows, and this is the most.
     pub used: u32,
-    pub tick_end: i64,
+    pub tick_end: Time,
     pub tick_length: i32,
     /// How long before the end of the tick it is looked at.
     pub back: i32,
-    pub afterlife: i64,
-    pub next_serial: u64,
+    pub afterlife: Time,
+    pub next_serial: BirthNumber,
 }
 
 impl<'a> Sight<'a> {
+    /// The time that is looked at.
+    pub fn now(&self) -> Time {
+        self.tick_end - Time::from(self.back)
+    }
+
     pub fn write_pool(&self, out: &mut Writer<'_>) {
         let plan = self.plan;
         out.record("pool", "Pool", |out| {
             write_columns(&plan.columns, out);
             let used_counter = if plan.is_child { Layout::ring_counter(plan.index) + 1 } else { 0 };
             out.whole("used", self.used).whole("used_counter", used_counter);
-            out.signed("tick_end", self.tick_end).signed("tick_length", self.tick_length);
-            out.signed("now", self.tick_end - i64::from(self.back)).signed("afterlife", self.afterlife);
-            out.whole("cap", plan.cap.unwrap_or(0)).whole("next_serial", self.next_serial as u32);
+            out.signed("tick_end", self.tick_end.wrapped()).signed("tick_length", self.tick_length);
+            out.signed("now", self.now().wrapped()).signed("afterlife", self.afterlife.wrapped());
+            out.whole("cap", plan.cap.unwrap_or(0)).whole("next_serial", self.next_serial.wrapped());
             out.whole("is_child", plan.is_child)
         });
     }
@@ -52,7 +59,7 @@ impl<'a> Sight<'a> {
         let (column, history) = match sizes {
             SizeScale::Shared(_) => (0, None),
             SizeScale::Column(column) => (column, None),
-            SizeScale::AtBirth(history, own) => (0, Some(history.lines(self.tick_end as i32, own))),
+            SizeScale::AtBirth(history, own) => (0, Some(history.lines(self.tick_end.wrapped(), own))),
         };
         let (mut lines, mut line_count) = ([[0.0; 4]; MOST_SCALE_KEYS - 1], 0);
         for line in history.into_iter().flatten() {
@@ -61,7 +68,7 @@ impl<'a> Sight<'a> {
         }
         out.record("showing", "Showing", |out| {
             plan.looks.write("looks", &scene, out);
-            write_pose("world_from_pool", &latched.world_from_pool, out);
+            write_pose("world_from_pool", &latched.spaces.world_from_pool, out);
             out.vector("acceleration", latched.acceleration)
                 .number("drag", latched.drag)
                 .number("scale", scene.scale());
@@ -82,11 +89,11 @@ impl<'a> Sight<'a> {
     pub fn write_motion(&self, tick: &Tick, out: &mut Writer<'a>) {
         let (plan, scene) = (self.plan, self.state.latched.scene(self.plan, self.state.seed, tick.phase_time));
         out.slots = scene.slots;
-        let history = plan.columns.history.filter(|history| tick.number % history.stride == 0);
+        let sample = plan.columns.history.and_then(|history| history.column_at(tick.number));
         out.record("scene", "Scene", |out| {
-            out.axes("weather_axes", scene.latched.weather_axes).number("scale", scene.scale());
+            out.axes("weather_axes", scene.spaces.weather_axes).number("scale", scene.scale());
             out.whole("seed", scene.seed).whole("phase_time", scene.phase_time).whole("carried", plan.carried);
-            out.index("sample_column", history.map_or(0, |history| history.column_of(tick.number / history.stride)))
+            out.index("sample_column", sample.unwrap_or(0))
         });
         let (forces, others) = plan.forces_and_others();
         out.function("apply_forces()", forces, |mover, out| mover.write(&scene, out));
@@ -109,8 +116,8 @@ impl<'a> Sight<'a> {
     ) {
         // Children inherit a size with no scale.
         self.write_showing_with(SizeScale::Shared(1.0), out);
-        let (slots, own) = (out.slots, &state.latched);
-        let child_from_parent = own.pool_from_world.after(&self.state.latched.world_from_pool);
+        let (slots, own) = (out.slots, &state.latched.spaces);
+        let child_from_parent = own.pool_from_world.after(&self.state.latched.spaces.world_from_pool);
         let offset = own.pool_from_emitter.position - own.pool_from(Frame::Effect).position;
         out.record("link", "Link", |out| {
             write_pose("child_from_parent", &child_from_parent, out).turn("turn", child_from_parent.turn);
@@ -118,14 +125,14 @@ impl<'a> Sight<'a> {
             write_pose("shape", &Pose { position: offset, ..own.pool_from_emitter }, out)
                 .number("scale", own.pool_from_emitter.scale);
             out.whole("trigger", link.trigger as u32).whole("count", link.count).whole("parts", parts(link));
-            out.signed("interval", link.interval.min(i32::MAX.into())).signed("collisions", link.collisions);
+            out.signed("interval", link.interval.min(Time::from(i32::MAX)).wrapped()).signed("collisions", link.collisions);
             out.number("probability", link.probability.shared(slots));
             out.number("inherit_velocity", link.inherit_velocity.shared(slots));
             out.whole("inherit_color", link.inherit_color).whole("inherit_size", link.inherit_size);
             out.whole("align", link.align).whole("purpose", link.purpose);
             out.whole("seed", state.seed).whole("counter", Layout::ring_counter(child.index))
         });
-        write_births(child, own, capacity, 1.0, out);
+        write_births(child, &state.latched, capacity, 1.0, out);
     }
 }
 
@@ -147,7 +154,7 @@ pub fn write_run<'a>(
 ) {
     write_births(plan, latched, capacity, tick.density, out);
     let (first_place, places) = match plan.launch.steps {
-        Some(steps) if !run.burst => ((run.index % u64::from(steps)) as u32, steps),
+        Some(steps) if !run.burst => ((run.index.0 % u64::from(steps)) as u32, steps),
         _ => (0, run.count),
     };
     out.record("run", "Run", |out| {
@@ -155,8 +162,8 @@ pub fn write_run<'a>(
         write_pose("last_pose", &poses[1], out).number("last_scale", poses[1].scale);
         out.member("inherit_velocity", "Field", |out| out.field(plan.inherit_velocity)).vector("velocity", *velocity);
         out.whole("count", run.count).whole("first_slot", first_slot);
-        out.whole("serial", run.serial as u32).whole("index", run.index as u32).whole("seed", *seed);
-        out.signed("tick_end", tick.end).whole("first_age", run.first_age).whole("age_step", run.age_step);
+        out.whole("serial", run.serial.wrapped()).whole("index", run.index.wrapped()).whole("seed", *seed);
+        out.signed("tick_end", tick.end.wrapped()).whole("first_age", run.first_age).whole("age_step", run.age_step);
         out.whole("first_place", first_place).whole("places", places);
         out.whole("part_start", part.start).whole("part_end", part.end);
         out.whole("strand", run.strand).index("strand_column", plan.columns.strand.unwrap_or(0))

@@ -3,14 +3,13 @@
 use std::sync::Arc;
 
 use super::parts::{self, Sight};
-use super::values::Writer;
+use crate::values::writer::Writer;
 use super::{BATCH_BYTES, GROUP_THREADS, Layout, ROW_GROUPS, Task};
-use crate::compile::Plan;
+use crate::compile::{Plan};
 use crate::play::{Birth, EmitterState, Latched, Pools, Tick};
+use crate::time::{BirthNumber, TickNumber, Time};
 use crate::{Instance, PlayError, Program};
 
-/// The dead are swept this often, which is long before their times can wrap.
-const SWEEP_TICKS: i64 = 1024;
 /// The steps that a dispatch counts as, however small it is.
 const DISPATCH_STEPS: u64 = 1000;
 /// Any device can offset a uniform by a multiple of this.
@@ -65,9 +64,9 @@ struct Ring {
     next_slot: u32,
     used: u32,
     /// It is surely empty after this time.
-    occupied_until: Option<i64>,
+    occupied_until: Option<Time>,
     /// The next birth number when the tick began.
-    next_serial: u64,
+    next_serial: BirthNumber,
 }
 
 /// The particles of an [`Instance`], on a card.
@@ -164,20 +163,21 @@ impl<C: Card> Recorder<C> {
         &self,
         plan: &'a Plan,
         state: &'a EmitterState,
-        shown: Option<(i64, i64)>,
+        shown: Option<(TickNumber, Time)>,
     ) -> Option<Sight<'a>> {
-        let (ring, length) = (self.rings[plan.index], self.layout.program.calendar.tick);
+        let (ring, calendar) = (self.rings[plan.index], &self.layout.program.calendar);
         let (tick, moment) = ring.occupied_until.and(shown)?;
-        let (tick_end, back) = (tick * length, tick * length - moment);
-        let (tick_length, next_serial) = (length as i32, state.next_serial(back));
+        let tick_end = calendar.end_of(tick);
+        let (tick_length, back) = (calendar.tick.wrapped(), tick_end - moment);
+        let next_serial = state.next_serial(back);
         Some(Sight {
             plan,
             state,
             used: ring.used,
             tick_end,
             tick_length,
-            back: back as i32,
-            afterlife: 0,
+            back: back.wrapped(),
+            afterlife: Time::ZERO,
             next_serial,
         })
     }
@@ -218,7 +218,7 @@ impl<C: Card> Pools for Recorder<C> {
         if ring.occupied_until.take_if(|until| *until < tick.end).is_some() && !plan.is_child {
             (ring.next_slot, ring.used) = (0, 0);
         }
-        if tick.number % SWEEP_TICKS == SWEEP_TICKS - 1 && ring.used > 0 {
+        if tick.must_sweep() && ring.used > 0 {
             let sight = self.in_tick(plan, state, tick);
             self.add(Task::Sweep(plan.index), sight.dispatch(), |out| sight.write_pool(out));
         }

@@ -33,7 +33,7 @@ macro_rules! kernel {
 macro_rules! with_simd {
     ($width:expr, $simd:ident => $body:expr) => {
         match $width {
-            #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+            #[cfg(target_arch = "x86_64")]
             $crate::lanes::Width::Avx512($simd) => $body,
             #[cfg(target_arch = "x86_64")]
             $crate::lanes::Width::Avx2($simd) => $body,
@@ -71,10 +71,10 @@ cfg_select! {
     }
 }
 
-/// The instruction sets that the kernels are compiled for. Debug builds leave one out, to compile sooner.
+/// The instruction sets that the kernels are compiled for. Every build has them all, so that tests reach them.
 #[derive(Clone, Copy, Debug)]
 pub enum Width {
-    #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+    #[cfg(target_arch = "x86_64")]
     Avx512(fearless_simd::Avx512),
     #[cfg(target_arch = "x86_64")]
     Avx2(fearless_simd::Avx2),
@@ -84,7 +84,7 @@ pub enum Width {
 impl Width {
     /// The widest that this processor has, up to `most_bits`.
     pub fn detect(most_bits: u32) -> Self {
-        #[cfg(all(target_arch = "x86_64", not(debug_assertions)))]
+        #[cfg(target_arch = "x86_64")]
         if let (Some(simd), 512..) = (Level::new().as_avx512(), most_bits) {
             return Self::Avx512(simd);
         }
@@ -94,6 +94,16 @@ impl Width {
         }
         let _ = most_bits;
         Self::Base(base().expect("the build's own target has these instructions"))
+    }
+
+    pub fn bits(self) -> u32 {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => 512,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(_) => 256,
+            Self::Base(_) => 128,
+        }
     }
 }
 

@@ -9,6 +9,7 @@ mod brake;
 mod collider;
 mod drift;
 mod homing;
+mod embedded;
 mod launch;
 mod looks;
 mod motion;
@@ -25,10 +26,10 @@ mod vortex;
 
 pub use appearance::{Appearance, Drawn};
 pub use collider::{Collider, ColliderPath, Contacts, Obstacles};
+pub use embedded::not_embedded;
 pub use launch::{Launch, Ordinal};
 pub use looks::Looks;
-use motefx_effect::model::ModuleKind;
-use motefx_effect::{Asset, Effect, Path, Problem};
+use motefx_effect::model::{Emitter, ModuleKind};
 pub use motion::{Motion, Scene, Stage};
 use prelude::*;
 pub use shape::Shape;
@@ -88,7 +89,7 @@ macro_rules! movers {
         }
 
         impl Modules {
-            fn add(&mut self, kind: &ModuleKind, effect: &Effect, context: &Context<'_>, fields: &mut Fields<'_>) {
+            fn add(&mut self, kind: &ModuleKind, context: &Context<'_>, fields: &mut Fields<'_>) {
                 use ModuleKind::*;
                 match kind {
                     $($name(own) => self.movers.push(Mover::$name($file::$name::new(own, context, fields))),)+
@@ -101,7 +102,7 @@ macro_rules! movers {
                     Palette(own) => self.appearance.push(Appearance::palette(own, fields)),
                     Collider(own) => self.colliders.push(collider::Collider::solid(own, fields)),
                     KillVolume(own) => self.colliders.push(collider::Collider::kill_volume(own, fields)),
-                    SubEmitter(own) => self.children.extend(sub_emitter::SubEmitter::new(own, effect, fields)),
+                    SubEmitter(own) => self.children.extend(sub_emitter::SubEmitter::new(own, context, fields)),
                     // It is compiled as a layer.
                     Trail(_) => {}
                 }
@@ -142,16 +143,16 @@ pub struct Modules {
 }
 
 impl Modules {
-    pub fn new(effect: &Effect, index: usize, salt: u32, calendar: &Calendar, fields: &mut Fields<'_>) -> Self {
-        let emitter = &effect.emitters[index];
+    /// `children` is as in [`Context`].
+    pub fn new(emitter: &Emitter, salt: u32, children: &[(u32, usize)], calendar: &Calendar, fields: &mut Fields<'_>) -> Self {
         // Sums round by their order, so the order in the file must not reach them.
         let mut sorted: Vec<_> = emitter.active_modules().filter(|_| emitter.enabled).collect();
         sorted.sort_by_key(|module| (module.kind.tag(), module.id));
         let mut all = Self { steady: true, ..Self::default() };
         for module in sorted {
-            let (context, known) = (Context { salt: crate::random::mix(salt, module.id), calendar }, all.movers.len());
+            let (context, known) = (Context { salt: crate::random::mix(salt, module.id), calendar, children }, all.movers.len());
             fields.enter(module.id);
-            all.add(&module.kind, effect, &context, fields);
+            all.add(&module.kind, &context, fields);
             if let Some(mover) = all.movers.get(known) {
                 all.steady &= fields.are_constant() && mover.steady_force(&fields.slots).is_some();
             }
@@ -159,11 +160,4 @@ impl Modules {
         all.movers.sort_by_key(Mover::stage);
         all
     }
-}
-
-pub fn not_embedded(asset: &Asset, path: &Path) -> Problem {
-    if *asset == Asset::None {
-        return Problem::error(path, "nothing is chosen here; pick a built-in or a file");
-    }
-    Problem::error(path, format!("{:?} is not embedded; export the effect, which embeds it", asset.to_string()))
 }

@@ -1,20 +1,25 @@
 //! What a module that moves particles is given, and what it acts on.
 
-use super::prelude::*;
+use glam::Vec3;
+
+use crate::lanes::*;
 use crate::time::Calendar;
+use crate::values::{Curve, Field, Slot, Spaces};
 
 /// What compiling a module may need besides its own fields.
 pub struct Context<'a> {
     /// Sets the module's pattern apart from that of every other module and emitter.
     pub salt: u32,
     pub calendar: &'a Calendar,
+    /// For each id that a sub-emitter names, that emitter's place in the list unless it is hidden.
+    pub children: &'a [(u32, usize)],
 }
 
 /// What a kernel can see besides its particles.
 #[derive(Clone, Copy)]
 pub struct Scene<'a> {
     pub slots: &'a [Slot],
-    pub latched: &'a Latched,
+    pub spaces: &'a Spaces,
     pub seed: u32,
     pub phase_time: u32,
 }
@@ -23,7 +28,7 @@ impl Scene<'_> {
     /// What the emitter's lengths are multiplied by in pool space.
     #[inline(always)]
     pub fn scale(&self) -> f32 {
-        self.latched.pool_from_emitter.scale
+        self.spaces.pool_from_emitter.scale
     }
 }
 

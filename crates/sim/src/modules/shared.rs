@@ -1,7 +1,15 @@
 //! The kinds of value that all of an emitter's particles share. Each is worked out once for a tick, in the same way
-//! for both simulators. What may differ between particles is a [`Field`] or a [`Curve`].
+//! for both simulators. What may differ between particles is a [`Field`] or a [`Curve`](crate::values::Curve).
 
-use super::prelude::*;
+use glam::Vec3;
+use motefx_effect::Value;
+use motefx_effect::model::Frame;
+
+use super::motion::Scene;
+use crate::lanes::FARTHEST;
+use crate::pose::direction;
+use crate::values::fields::{Limit, POSITIVE};
+use crate::values::{Field, Fields, Slot};
 
 /// A plain number.
 #[derive(Clone, Copy, Debug)]
@@ -59,7 +67,7 @@ impl Point {
 
     #[inline(always)]
     pub fn get(self, scene: &Scene<'_>) -> Vec3 {
-        scene.latched.pool_from(self.0).point(self.1.shared_vector(scene.slots)).clamp(-FARTHEST, FARTHEST)
+        scene.spaces.pool_from(self.0).point(self.1.shared_vector(scene.slots)).clamp(-FARTHEST, FARTHEST)
     }
 }
 
@@ -74,7 +82,7 @@ impl Direction {
 
     #[inline(always)]
     pub fn get(self, scene: &Scene<'_>) -> Vec3 {
-        scene.latched.pool_from(self.0).turn.apply(direction(self.1.shared_vector(scene.slots)))
+        scene.spaces.pool_from(self.0).turn.apply(direction(self.1.shared_vector(scene.slots)))
     }
 }
 
@@ -89,8 +97,8 @@ impl Axes {
     #[inline(always)]
     pub fn get(self, scene: &Scene<'_>) -> [Vec3; 3] {
         match self {
-            Self::Unit(frame) => scene.latched.pool_from(frame).turn.axes(),
-            Self::Scaled(frame) => scene.latched.pool_from(frame).axes(),
+            Self::Unit(frame) => scene.spaces.pool_from(frame).turn.axes(),
+            Self::Scaled(frame) => scene.spaces.pool_from(frame).axes(),
         }
     }
 }

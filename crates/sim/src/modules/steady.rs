@@ -17,7 +17,7 @@ impl Move for Gravity {
 
     #[inline(always)]
     fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
-        motion.acceleration += self.acceleration.vector(scene.slots, motion.key).turned(scene.latched.weather_axes);
+        motion.acceleration += self.acceleration.vector(scene.slots, motion.key).turned(scene.spaces.weather_axes);
     }
 
     fn steady_force(&self, slots: &[Slot]) -> Option<(Vec3, f32)> {
@@ -67,7 +67,7 @@ impl Move for Wind {
     #[inline(always)]
     fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
         let grip = self.grip.number(scene.slots, motion.key);
-        motion.acceleration += self.velocity.vector(scene.slots, motion.key).turned(scene.latched.weather_axes) * grip;
+        motion.acceleration += self.velocity.vector(scene.slots, motion.key).turned(scene.spaces.weather_axes) * grip;
         motion.drag += grip;
     }
 

@@ -1,11 +1,10 @@
 //! A link from one emitter's particles to another's births.
 
-use motefx_effect::Effect;
 use motefx_effect::model::Trigger;
 
 use super::prelude::*;
 use crate::random::{GOLDEN, hash, mix as mix_bits};
-use crate::time::{UNITS_PER_SECOND, decimal};
+use crate::time::{Time, UNITS_PER_SECOND, decimal};
 
 #[derive(Clone, Debug)]
 pub struct SubEmitter {
@@ -13,8 +12,8 @@ pub struct SubEmitter {
     pub child: usize,
     pub trigger: Trigger,
     pub count: u32,
-    /// The time between events along the path, in units.
-    pub interval: i64,
+    /// The time between events along the path.
+    pub interval: Time,
     pub collisions: u32,
     pub probability: Field,
     pub inherit_velocity: Field,
@@ -25,12 +24,12 @@ pub struct SubEmitter {
 }
 
 impl SubEmitter {
-    pub fn new(link: &model::SubEmitter, effect: &Effect, fields: &mut Fields<'_>) -> Option<Self> {
+    pub fn new(link: &model::SubEmitter, context: &Context<'_>, fields: &mut Fields<'_>) -> Option<Self> {
         Some(Self {
-            child: effect.emitter_index(link.emitter.0?).filter(|&child| effect.emitters[child].enabled)?,
+            child: context.children.iter().find(|&&(id, _)| Some(id) == link.emitter.0)?.1,
             trigger: link.trigger,
             count: link.count,
-            interval: (UNITS_PER_SECOND as f64 / decimal(link.rate) + 0.5) as i64,
+            interval: Time::from_units((UNITS_PER_SECOND as f64 / decimal(link.rate) + 0.5) as i64),
             collisions: link.collisions,
             purpose: fields.stream("lineage", 1).take_purpose(),
             probability: fields.number(&link.probability, SHARE),

@@ -1,6 +1,9 @@
 //! How each kind of parameter reaches a GPU kernel.
 
-use super::prelude::*;
+use super::motion::Scene;
+use super::shared::{Axes, Direction, Length, Number, Point, Vector};
+use crate::values::writer::Writer;
+use crate::values::{Curve, Field, Kept};
 
 /// Something that can be a member of a generated WGSL struct.
 pub trait Uniform {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::compile::{BIRTH_BITS, Gain, ONE_BIRTH, Plan, Schedule};
-use crate::time::Calendar;
+use crate::time::{BirthNumber, Calendar, Time};
 
 /// Ages at birth are in units with this many bits of fraction.
 pub const AGE_BITS: u32 = 16;
@@ -13,15 +13,15 @@ pub const AGE_BITS: u32 = 16;
 pub struct Run {
     pub count: u32,
     /// The first one's birth number.
-    pub serial: u64,
+    pub serial: BirthNumber,
     /// What its randomness goes by: the birth number, within the loop if that is seamless.
-    pub index: u64,
+    pub index: BirthNumber,
     /// Its age at the end of the tick, and how much younger each next one is.
     pub first_age: u32,
     pub age_step: u32,
     pub burst: bool,
-    /// Where the emitter's clock would be at the end of the tick if it did not wrap, in units.
-    pub clock_at_end: i64,
+    /// Where the emitter's clock would be at the end of the tick if it did not wrap.
+    pub clock_at_end: Time,
     /// It differs from that of earlier births if emission has paused since, so that a ribbon breaks between them.
     pub strand: u32,
 }
@@ -31,9 +31,9 @@ impl Run {
         self.first_age - (self.count - 1) * self.age_step
     }
 
-    /// How many of them are at least this many units old at the end of the tick.
-    pub fn older_than(&self, units: i64) -> u64 {
-        match i64::from(self.first_age) - (units << AGE_BITS) {
+    /// How many of them are at least this old at the end of the tick.
+    pub fn older_than(&self, age: Time) -> u64 {
+        match i64::from(self.first_age) - (age.units() << AGE_BITS) {
             ..0 => 0,
             lead => (lead as u64)
                 .checked_div(self.age_step.into())
@@ -47,28 +47,28 @@ impl Run {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Counter {
     /// The next birth number.
-    pub serial: u64,
-    index: u64,
+    pub serial: BirthNumber,
+    index: BirthNumber,
     /// The part of a steady birth that is already due.
     fraction: i64,
     strand: u32,
 }
 
 /// The cycles of an emitter that starts and ends at these times. One that would begin just as it ends does not.
-fn cycle_count(schedule: &Schedule, (start, end): (i64, i64)) -> i64 {
-    if end <= start { 0 } else { (end - start - 1) / schedule.period + 1 }
+fn cycle_count(schedule: &Schedule, (start, end): (Time, Time)) -> i64 {
+    if end <= start { 0 } else { (end - start - Time::UNIT) / schedule.period + 1 }
 }
 
 impl Counter {
     /// Where playing from the beginning would have left it at `moment`.
-    pub fn at(schedule: &Schedule, span: (i64, i64), gain: &Gain, moment: i64) -> Self {
+    pub fn at(schedule: &Schedule, span: (Time, Time), gain: &Gain, moment: Time) -> Self {
         let (elapsed, cycles) = (moment.min(span.1) - span.0, cycle_count(schedule, span));
-        if elapsed < 0 || cycles == 0 {
+        if elapsed < Time::ZERO || cycles == 0 {
             return Self::default();
         }
-        let cycle = (elapsed / schedule.period).min(cycles - 1);
-        let time = elapsed - cycle * schedule.period;
-        let after = |cycles: i64, time: i64| {
+        let cycle = i64::min(elapsed / schedule.period, cycles - 1);
+        let time = elapsed - schedule.period * cycle;
+        let after = |cycles: i64, time: Time| {
             let steady = i128::from(cycles) * i128::from(gain.per_cycle) + i128::from(schedule.emitted_by(time, gain));
             let fired = (cycles as u64).wrapping_mul(schedule.fired(schedule.shots.len()));
             let whole =
@@ -77,8 +77,9 @@ impl Counter {
         };
         let (loops, cycle) = schedule.periods_per_loop.map_or((0, cycle), |periods| (cycle / periods, cycle % periods));
         let (index, fraction) = after(cycle, time);
-        let per_loop = schedule.periods_per_loop.map_or(0, |periods| after(periods, -1).0);
-        Self { serial: (loops as u64).wrapping_mul(per_loop).wrapping_add(index), index, fraction, strand: 0 }
+        let per_loop = schedule.periods_per_loop.map_or(0, |periods| after(periods, Time::from(-1)).0);
+        let index = BirthNumber(index);
+        Self { serial: index + (loops as u64).wrapping_mul(per_loop), index, fraction, strand: 0 }
     }
 
     pub fn break_strand(&mut self) {
@@ -86,10 +87,10 @@ impl Counter {
     }
 
     /// Numbers `count` births.
-    pub fn take(&mut self, count: u32, first_age: u32, age_step: u32, burst: bool, clock_at_end: i64) -> Run {
+    pub fn take(&mut self, count: u32, first_age: u32, age_step: u32, burst: bool, clock_at_end: Time) -> Run {
         let Self { serial, index, strand, .. } = *self;
         let run = Run { count, serial, index, first_age, age_step, burst, clock_at_end, strand };
-        (self.serial, self.index) = (self.serial.wrapping_add(count.into()), self.index.wrapping_add(count.into()));
+        (self.serial, self.index) = (serial + u64::from(count), index + u64::from(count));
         run
     }
 
@@ -99,9 +100,9 @@ impl Counter {
     pub fn advance(
         &mut self,
         schedule: &Schedule,
-        span: (i64, i64),
+        span: (Time, Time),
         gain: &Gain,
-        times: Range<i64>,
+        times: Range<Time>,
         extra: i64,
         mut born: impl FnMut(Run),
     ) {
@@ -109,22 +110,22 @@ impl Counter {
         if to <= from {
             return;
         }
-        let mut cycle = from.max(0) / schedule.period;
-        while cycle * schedule.period <= to && cycle * schedule.period < span.1 - span.0 {
-            let begins = cycle * schedule.period;
+        let mut cycle: i64 = from.max(Time::ZERO) / schedule.period;
+        while schedule.period * cycle <= to && schedule.period * cycle < span.1 - span.0 {
+            let begins = schedule.period * cycle;
             let (from, to, tick_end) = (from - begins, (to - begins).min(schedule.period), times.end - span.0 - begins);
-            if from < 0 && schedule.periods_per_loop.is_some_and(|periods| cycle % periods == 0) {
-                (self.index, self.fraction) = (0, 0);
+            if from < Time::ZERO && schedule.periods_per_loop.is_some_and(|periods| cycle % periods == 0) {
+                (self.index, self.fraction) = (BirthNumber(0), 0);
             }
-            if from < 0 && schedule.pauses.between_cycles {
+            if from < Time::ZERO && schedule.pauses.between_cycles {
                 self.break_strand();
             }
-            let mut cursor = from.max(0);
+            let mut cursor = from.max(Time::ZERO);
             let shots = schedule.shots[schedule.shots_by(from)..].iter().take_while(|shot| shot.time <= to);
             for (time, count) in shots.map(|shot| (shot.time, shot.count)).chain([(to, 0)]) {
                 let until = time.min(schedule.length);
                 if until > cursor {
-                    let share = if extra == 0 { 0 } else { extra * (until - cursor) / (times.end - times.start) };
+                    let share = if extra == 0 { 0 } else { (until - cursor) * extra / (times.end - times.start) };
                     let due = schedule.emitted_by(until, gain) - schedule.emitted_by(cursor, gain) + share;
                     let [breaks_before, breaks_after] = schedule.pauses.around(cursor, until);
                     if breaks_before {
@@ -137,7 +138,7 @@ impl Counter {
                     cursor = until;
                 }
                 if count > 0 {
-                    born(self.take(count, ((tick_end - time) as u32) << AGE_BITS, 0, true, tick_end));
+                    born(self.take(count, ((tick_end - time).wrapped() as u32) << AGE_BITS, 0, true, tick_end));
                 }
             }
             cycle += 1;
@@ -146,12 +147,12 @@ impl Counter {
 
     /// Places each birth where the emission, `due` in all over `times`, reaches a whole number.
     #[inline]
-    fn spread(&mut self, due: i64, times: Range<i64>, tick_end: i64) -> Option<Run> {
+    fn spread(&mut self, due: i64, times: Range<Time>, tick_end: Time) -> Option<Run> {
         let (before, count) = (self.fraction, (self.fraction + due.max(0)) >> BIRTH_BITS);
         self.fraction = (self.fraction + due.max(0)) & (ONE_BIRTH - 1);
         (count > 0).then(|| {
-            let per_fraction = ((times.end - times.start) << AGE_BITS) as f64 / due as f64;
-            let (oldest, youngest) = ((tick_end - times.start) << AGE_BITS, (tick_end - times.end) << AGE_BITS);
+            let per_fraction = ((times.end - times.start).units() << AGE_BITS) as f64 / due as f64;
+            let (oldest, youngest) = ((tick_end - times.start).units() << AGE_BITS, (tick_end - times.end).units() << AGE_BITS);
             let first = (oldest - ((ONE_BIRTH - before) as f64 * per_fraction) as i64).clamp(youngest, oldest - 1);
             let step = if count > 1 {
                 ((ONE_BIRTH as f64 * per_fraction) as i64).min((first - youngest) / (count - 1))
@@ -177,8 +178,8 @@ impl Allowance {
     const SPELLS: usize = 16;
 
     /// Grants as much of `wanted` as there is room for at `moment`, in multiples of `grain`.
-    pub fn grant(&mut self, plan: &Plan, calendar: &Calendar, moment: i64, wanted: i64, grain: i64) -> i64 {
-        let spell = moment / ((plan.stay(calendar) + calendar.tick) / (Self::SPELLS as i64 - 1) + 1);
+    pub fn grant(&mut self, plan: &Plan, calendar: &Calendar, moment: Time, wanted: i64, grain: i64) -> i64 {
+        let spell: i64 = moment / ((plan.stay(calendar) + calendar.tick) / (Self::SPELLS as i64 - 1) + Time::UNIT);
         for expired in (self.latest_spell + 1..=spell).take(Self::SPELLS) {
             self.spent[expired as usize % Self::SPELLS] = 0;
         }

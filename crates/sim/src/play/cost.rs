@@ -1,7 +1,8 @@
 //! How much work it is to reach a tick, known before any is done.
 
 use super::births::Counter;
-use super::conductor::{Input, first_tick};
+use super::Input;
+use crate::time::TickNumber;
 use crate::Program;
 use crate::compile::{BIRTH_STEPS, Plan};
 
@@ -18,9 +19,9 @@ pub enum Bound {
 /// The ticks after `done` up to `target`, for pools that were filled to be whole at the tick `whole_from`.
 #[derive(Clone, Copy)]
 pub struct Ticks {
-    pub done: i64,
-    pub whole_from: i64,
-    pub target: i64,
+    pub done: TickNumber,
+    pub whole_from: TickNumber,
+    pub target: TickNumber,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -32,8 +33,8 @@ pub struct Cost {
 
 impl Ticks {
     /// Those of a seek from empty pools.
-    pub fn of_seek(program: &Program, target: i64) -> Self {
-        Self { done: first_tick(program, program.reach, target) - 1, whole_from: target, target }
+    pub fn of_seek(program: &Program, target: TickNumber) -> Self {
+        Self { done: program.calendar.first_tick(program.reach, target) - 1, whole_from: target, target }
     }
 
     pub fn count(&self) -> i64 {
@@ -54,21 +55,21 @@ impl Ticks {
 
     fn steps(&self, program: &Program, plan: &Plan, input: &Input, bound: Bound) -> u64 {
         let (calendar, capacity) = (&program.calendar, program.capacities[plan.index] as f64);
-        let began = first_tick(program, if plan.emits { plan.reach } else { program.reach }, self.whole_from) - 1;
+        let began = calendar.first_tick(if plan.emits { plan.reach } else { program.reach }, self.whole_from) - 1;
         let from = self.done.max(began);
         let (ticks, full) = ((self.target - from) as u64, capacity * (self.target - from) as f64);
-        let stay = match bound {
+        let stay: i64 = match bound {
             Bound::Most => plan.stay(calendar) / calendar.tick + 1,
             Bound::Least if plan.colliders.is_empty() => {
-                (plan.lifetimes[0] as f32 * input.density) as i64 / calendar.tick
+                ((plan.lifetimes[0] / calendar.tick) as f32 * input.density) as i64
             }
             Bound::Least => 0,
         };
         let (births, particle_ticks) = match (plan.schedule.span(calendar, input.stop), bound) {
             (Some(span), _) if plan.emits => {
                 let gain = plan.schedule.gain(&input.parameters);
-                let born_by = |tick: i64| Counter::at(&plan.schedule, span, &gain, tick * calendar.tick).serial;
-                let between = |first: i64, last: i64| born_by(last).wrapping_sub(born_by(first)) as f64;
+                let born_by = |tick: TickNumber| Counter::at(&plan.schedule, span, &gain, calendar.end_of(tick)).serial;
+                let between = |first: TickNumber, last: TickNumber| (born_by(last) - born_by(first)) as f64;
                 let oldest = began.max(from - stay);
                 let edge = |part: i64| oldest + (self.target - oldest) * part / PARTS;
                 let in_part = |part: i64| {

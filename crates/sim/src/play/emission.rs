@@ -9,67 +9,11 @@ use glam::Vec3;
 use motefx_effect::Components;
 
 use super::births::{AGE_BITS, Run};
-use super::conductor::{Birth, EmitterState, Input, Pools, Tick};
-use super::latch::Latched;
+use super::{Birth, EmitterState, Input, Latched, Pools, Tick};
 use crate::Program;
 use crate::compile::{BIRTH_BITS, ONE_BIRTH, Plan};
 use crate::pose::Pose;
-use crate::time::{SECONDS_PER_UNIT, UNITS_PER_SECOND};
-
-/// The births of the latest tick, kept where there is a cap.
-#[derive(Clone, Debug, Default)]
-pub struct TickBirths {
-    /// Each with the effect's place when the tick began and ended.
-    runs: Vec<(Run, [Pose; 2])>,
-    /// The tick, if some of them were left out, and the parameters that it ran with.
-    skipped_in: Option<Tick>,
-    parameters: Vec<Components>,
-    /// How many of them were born by the moment that the pool was last remade for.
-    remade_for: u64,
-}
-
-impl TickBirths {
-    pub fn new(program: &Program, plan: &Plan, most_requests: usize) -> Self {
-        if plan.cap.is_none() || !plan.emits {
-            return Self::default();
-        }
-        let cycles = (program.calendar.tick / plan.schedule.period + 2) as usize;
-        let runs = Vec::with_capacity(cycles * (2 * plan.schedule.shots.len() + 1) + most_requests);
-        let parameters = if plan.skips_retired { program.parameter_defaults.clone() } else { Vec::new() };
-        Self { runs, parameters, ..Self::default() }
-    }
-
-    #[inline]
-    pub fn clear(&mut self) {
-        self.runs.clear();
-        self.skipped_in = None;
-    }
-
-    /// How many of them are yet to come, this many units before the end of the tick.
-    #[inline]
-    pub fn unborn(&self, back: i64) -> u64 {
-        self.runs.iter().map(|(run, _)| u64::from(run.count) - run.older_than(back)).sum()
-    }
-
-    pub fn allocated_bytes(&self) -> usize {
-        self.runs.capacity() * size_of::<(Run, [Pose; 2])>() + size_of_val(&self.parameters[..])
-    }
-
-    fn count(&self) -> u64 {
-        self.runs.iter().map(|(run, _)| u64::from(run.count)).sum()
-    }
-
-    /// The runs that hold the births at these places among the tick's, each with its part of them.
-    fn parts(&self, wanted: Range<u64>) -> impl Iterator<Item = (Run, &[Pose; 2], Range<u32>)> {
-        let mut before = 0;
-        self.runs.iter().filter_map(move |(run, poses)| {
-            let [start, end] =
-                [wanted.start, wanted.end].map(|at| at.saturating_sub(before).min(run.count.into()) as u32);
-            before += u64::from(run.count);
-            (start < end).then_some((*run, poses, start..end))
-        })
-    }
-}
+use crate::time::{SECONDS_PER_UNIT, Time, UNITS_PER_SECOND};
 
 impl EmitterState {
     /// Adds the tick's births to the pool. Returns how many it made.
@@ -105,13 +49,14 @@ impl EmitterState {
         for (_, count, pose) in input.requests.iter().filter(|request| first && request.0 == plan.index) {
             let count =
                 allowance.grant(plan, calendar, tick.end, i64::from(*count) << BIRTH_BITS, ONE_BIRTH) >> BIRTH_BITS;
-            let clock = (f64::from(schedule.clock(calendar, input.stop, tick.end)) * UNITS_PER_SECOND as f64) as i64;
+            let clock = f64::from(schedule.clock(calendar, input.stop, tick.end));
+            let clock = Time::from_units((clock * UNITS_PER_SECOND as f64) as i64);
             if count > 0 {
                 born(counter.take(count as u32, (tick.length as u32 - 1) << AGE_BITS, 0, true, clock), &[*pose; 2]);
             }
         }
         if let Some(span) = schedule.span(calendar, input.stop) {
-            let times = tick.end - calendar.tick..tick.end;
+            let times = tick.start()..tick.end;
             let mut extra = 0;
             if plan.per_metre > 0.0 && times.end > span.0 && times.start < span.1 {
                 let metres = tick.poses[0].position.distance(tick.poses[1].position) / tick.poses[1].scale;
@@ -121,7 +66,7 @@ impl EmitterState {
             let gain = schedule.gain(&input.parameters);
             counter.advance(schedule, span, &gain, times, extra, |run| born(run, &tick.poses));
         }
-        let count = counter.serial.wrapping_sub(before);
+        let count = counter.serial - before;
         let Some(cap) = plan.cap.filter(|_| plan.skips_retired).map(u64::from) else { return count };
         births.parameters.copy_from_slice(&input.parameters);
         (births.skipped_in, births.remade_for) = ((count > 2 * cap).then_some(*tick), 0);
@@ -137,7 +82,7 @@ impl EmitterState {
         program: &Program,
         plan: &Plan,
         input: &Input,
-        moment: i64,
+        moment: Time,
         pools: &mut impl Pools,
     ) {
         let (Some(tick), Some(cap)) = (self.births.skipped_in, plan.cap.map(u64::from)) else { return };
@@ -179,18 +124,18 @@ fn locate(
     poses: &[Pose; 2],
     length: i32,
 ) -> Birth {
-    let seed = seed ^ crate::random::hash((run.index >> 32) as u32);
+    let seed = seed ^ crate::random::hash((run.index.0 >> 32) as u32);
     if poses[0] == poses[1] && plan.animated.is_empty() {
         latched.update(plan, parameters, &poses[1], || 0.0);
-        return Birth { run, part: 0..run.count, seed, poses: [latched.pool_from_emitter; 2], velocity: Vec3::ZERO };
+        return Birth { run, part: 0..run.count, seed, poses: [latched.spaces.pool_from_emitter; 2], velocity: Vec3::ZERO };
     }
     // A steady birth that falls just on a step key belongs with those before it.
     let lag = if run.burst { 0.0 } else { 0.5 };
     let mut pose_at = |age: f64| {
         let world_from_effect = poses[0].towards(&poses[1], 1.0 - (age / f64::from(length)) as f32);
-        let clock = || ((run.clock_at_end as f64 - age - lag) / UNITS_PER_SECOND as f64) as f32;
+        let clock = || ((run.clock_at_end.units() as f64 - age - lag) / UNITS_PER_SECOND as f64) as f32;
         latched.update(plan, parameters, &world_from_effect, clock);
-        latched.pool_from_emitter
+        latched.spaces.pool_from_emitter
     };
     let [first, last] = [run.first_age, run.last_age()].map(|age| f64::from(age) / f64::from(1 << AGE_BITS));
     let start = pose_at(first);
@@ -198,9 +143,10 @@ fn locate(
     if plan.inherits_velocity {
         // The slope is taken on the side of the birth that has no jump in the keys.
         let reach = f64::from(length) / 4.0;
-        let (clock, shots) = (run.clock_at_end - first as i64, &plan.schedule);
-        let just_jumped = clock < reach as i64
-            || shots.shots_by(clock - reach as i64 - 1) < shots.shots_by(clock - i64::from(!run.burst));
+        let (clock, shots) = (run.clock_at_end - Time::from(first as i32), &plan.schedule);
+        let earlier = clock - Time::from(reach as i32);
+        let just_jumped = earlier < Time::ZERO
+            || shots.shots_by(earlier - Time::UNIT) < shots.shots_by(clock - Time::from(i32::from(!run.burst)));
         let other = if just_jumped { first - reach } else { first + reach };
         velocity = (start.position - pose_at(other).position) / ((other - first) as f32 * SECONDS_PER_UNIT);
     }

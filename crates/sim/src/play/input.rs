@@ -1,163 +1,108 @@
-//! What a game can tell a playing instance.
+//! What a game has set, as each tick reads it.
 
-use std::fmt;
+use motefx_effect::Components;
 
-use motefx_effect::model::ParameterKind;
-
-use super::{Instance, Pools, Progress};
-use crate::Transform;
+use crate::compile::{Program};
 use crate::pose::Pose;
-use crate::time::{flicks, flicks_to_units};
+use crate::time::{Time, UNITS_PER_SECOND};
 
-/// Why an instance could not be made or changed.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum PlayError {
-    /// There is no memory for pools of this many bytes.
-    OutOfMemory(u64),
-    /// The effect has no parameter of this name.
-    UnknownParameter(String),
-    /// The parameter of this name needs another count of numbers, or finite ones.
-    BadParameterValue(String),
-    /// A transform is out of range or not a number.
-    BadTransform,
-    /// There is no emitter at this place in the list.
-    UnknownEmitter(usize),
-    /// The emitter at this place has no budget, is hidden, or belongs to a sub-emitter.
-    CannotEmit(usize),
-    /// Too many calls to emit are waiting for the next tick.
-    TooManyRequests,
-    /// A seek would take too long. See [`Instance::refusal`].
-    #[non_exhaustive]
-    SeekTooLong {
-        /// The place in the list of the emitter that takes most of the work.
-        emitter: usize,
-        /// About how many steps it would take.
-        steps: u64,
-        /// The most that it may.
-        limit: u64,
-    },
+/// What a game has set.
+#[derive(Clone, Debug)]
+pub struct Input {
+    pub seed: u32,
+    pub parameters: Vec<Components>,
+    pub parameter_speeds: ParameterSpeeds,
+    /// The share of births that are kept.
+    pub density: f32,
+    /// When the effect was stopped.
+    pub stop: Option<Time>,
+    /// Emitter, count and place of the births that are wanted at the next tick.
+    pub requests: Vec<(usize, u32, Pose)>,
 }
 
-impl fmt::Display for PlayError {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::OutOfMemory(bytes) => {
-                write!(out, "no memory for {} MiB of particles; lower a rate or a lifetime", bytes >> 20)
-            }
-            Self::UnknownParameter(name) => write!(out, "the effect has no parameter called {name:?}"),
-            Self::BadParameterValue(name) => {
-                write!(
-                    out,
-                    "the value for {name:?} does not fit: give 1 finite number for a number, 3 for a vector, 3 or 4 for a colour"
-                )
-            }
-            Self::BadTransform => write!(
-                out,
-                "a transform needs a position within 1e9, a rotation that is not zero, and a scale from 0.0001 to 10000"
-            ),
-            Self::UnknownEmitter(index) => write!(out, "the effect has no emitter {index}"),
-            Self::CannotEmit(index) => {
-                write!(
-                    out,
-                    "emitter {index} cannot emit at will: it needs an emission budget, and must be neither hidden nor a sub-emitter's"
-                )
-            }
-            Self::TooManyRequests => {
-                write!(out, "more than {} calls to emit are waiting for one tick", super::MOST_REQUESTS)
-            }
-            Self::SeekTooLong { emitter, steps, limit } => write!(
-                out,
-                "emitters[{emitter}]: seeking or prewarming to that time takes {:.1e} steps, most of them here, which is \
-                 over the limit of {limit} (a step is one module on one particle for one tick); lower a lifetime or a rate",
-                *steps as f64
-            ),
+impl Input {
+    /// What the file says, with room for this many requests.
+    pub fn new(program: &Program, most_requests: usize) -> Self {
+        Self {
+            seed: program.effect().seed,
+            parameters: program.parameter_defaults.clone(),
+            parameter_speeds: ParameterSpeeds::new(program),
+            density: 1.0,
+            stop: None,
+            requests: Vec::with_capacity(most_requests),
         }
     }
 }
 
-impl std::error::Error for PlayError {}
+/// How fast a game is moving each named parameter.
+///
+/// A game sets a parameter in the same way to move something and to put it somewhere else. So a change counts as
+/// movement only if it follows closely on another, at not many times that one's speed.
+#[derive(Clone, Debug)]
+pub struct ParameterSpeeds {
+    /// Empty if the effect has no collider.
+    parameters: Vec<Followed>,
+    /// When they were last looked at.
+    moment: Time,
+}
 
-impl<P: Pools> Instance<P> {
-    /// Replaces the file's seed. From the next advance or seek, it is as if the instance had always had this one.
-    pub fn set_seed(&mut self, seed: u32) {
-        self.reseeded |= std::mem::replace(&mut self.input.seed, seed) != seed;
+#[derive(Clone, Copy, Debug, Default)]
+struct Followed {
+    value: Components,
+    /// For each unit of time. It is zero after a jump.
+    velocity: Components,
+    /// When it last changed, and how fast.
+    changed_at: Time,
+    speed: f32,
+}
+
+impl ParameterSpeeds {
+    /// The longest pause within one movement, and the most that it can speed up by in one frame.
+    const LONGEST_PAUSE: Time = Time::from_units(UNITS_PER_SECOND / 10);
+    const MOST_GAIN: f32 = 4.0;
+
+    pub fn new(program: &Program) -> Self {
+        let collides = program.plans.iter().any(|plan| !plan.colliders.is_empty());
+        let count = if collides { program.parameter_defaults.len() } else { 0 };
+        Self { parameters: vec![Followed::default(); count], moment: Time::ZERO }
     }
 
-    /// Moves the effect there over the next advance, with births spread along the way.
-    pub fn set_transform(&mut self, transform: Transform) -> Result<(), PlayError> {
-        let pose = Pose::checked(transform).ok_or(PlayError::BadTransform)?;
-        self.pure &= pose == self.pose;
-        self.pose = pose;
-        Ok(())
+    /// Starts again, with every parameter standing still at `moment`.
+    pub fn reset(&mut self, values: &[Components], moment: Time) {
+        self.parameters
+            .iter_mut()
+            .zip(values)
+            .for_each(|(own, &value)| *own = Followed { value, ..Followed::default() });
+        self.moment = moment;
     }
 
-    /// Moves the effect there with nothing born along the way. Its ribbons break there.
-    pub fn teleport(&mut self, transform: Transform) -> Result<(), PlayError> {
-        let before = self.pose.position;
-        self.set_transform(transform)?;
-        self.teleported |= self.pose.position != before;
-        (self.latched_pose, self.last_pose.1) = (self.pose, self.pose);
-        Ok(())
-    }
-
-    /// Sets a named parameter: one number, which is held to its range; three for a vector; or three or four for an sRGB
-    /// colour from 0 to 1.
-    pub fn set_parameter(&mut self, name: &str, value: &[f32]) -> Result<(), PlayError> {
-        let parameters = &self.program.effect().parameters;
-        let index = parameters.iter().position(|parameter| parameter.name == name);
-        let index = index.ok_or_else(|| PlayError::UnknownParameter(name.to_owned()))?;
-        let held = match (&parameters[index].kind, value) {
-            _ if !value.iter().all(|number| number.is_finite()) => None,
-            (ParameterKind::Number(range), &[number]) => Some([number.clamp(range.min, range.max), 0.0, 0.0, 0.0]),
-            (ParameterKind::Vector(_), &[x, y, z]) => Some([x, y, z, 0.0].map(|number| number.clamp(-1e6, 1e6))),
-            (ParameterKind::Color(_), &[red, green, blue, ref alpha @ ..]) if alpha.len() < 2 => {
-                Some([red, green, blue, alpha.first().copied().unwrap_or(1.0)].map(|channel| channel.clamp(0.0, 1.0)))
+    /// Takes note that the parameters have these values at `moment`.
+    #[inline]
+    pub fn observe(&mut self, values: &[Components], moment: Time) {
+        let before = std::mem::replace(&mut self.moment, moment);
+        for (own, &value) in self.parameters.iter_mut().zip(values).filter(|_| moment > before) {
+            let velocity = add(value, own.value, -1.0).map(|change| change / (moment - before).units() as f32);
+            let speed = velocity.into_iter().map(f32::abs).fold(0.0, f32::max);
+            let goes_on = before - own.changed_at <= Self::LONGEST_PAUSE && speed <= own.speed * Self::MOST_GAIN;
+            (own.value, own.velocity) = (value, if goes_on { velocity } else { [0.0; 4] });
+            if speed > 0.0 {
+                (own.changed_at, own.speed) = (moment, speed);
             }
-            _ => None,
-        };
-        let held = held.ok_or_else(|| PlayError::BadParameterValue(name.to_owned()))?;
-        self.pure &= std::mem::replace(&mut self.input.parameters[index], held) == held;
-        Ok(())
-    }
-
-    /// Thins the effect out for a slow device: only this share of births, from 0 to 1, happen. Those that do are the
-    /// same particles as ever, with all their children.
-    pub fn set_density(&mut self, share: f32) {
-        let share = if share.is_nan() { 1.0 } else { share.clamp(0.0, 1.0) };
-        self.pure &= std::mem::replace(&mut self.input.density, share) == share;
-    }
-
-    /// Has the emitter at this place in the list emit at the next tick, from where the effect is now. Births past its
-    /// budget are counted as dropped.
-    pub fn emit(&mut self, emitter: usize, count: u32) -> Result<(), PlayError> {
-        let plan = self.program.plans.get(emitter).ok_or(PlayError::UnknownEmitter(emitter))?;
-        if !plan.emits || plan.budget == 0 {
-            return Err(PlayError::CannotEmit(emitter));
         }
-        if self.input.requests.len() == super::MOST_REQUESTS {
-            return Err(PlayError::TooManyRequests);
-        }
-        self.input.requests.push((emitter, count, self.pose));
-        self.pure = false;
-        Ok(())
     }
 
-    /// Stops gently: emission ends at the next tick, the emitters of the stop phase play, and particles live out their
-    /// lives.
-    pub fn stop(&mut self) {
-        let simulated = match self.progress {
-            Progress::At { tick, .. } => tick * self.program.calendar.tick + 1,
-            _ => 0,
-        };
-        self.input.stop.get_or_insert(simulated.max(self.program.calendar.origin + flicks_to_units(self.time)));
+    /// A parameter at a moment near the present.
+    pub fn at(&self, values: &[Components], index: usize, moment: Time) -> Components {
+        add(values[index], self.parameters[index].velocity, (moment - self.moment).units() as f32)
     }
 
-    /// Makes it as if the effect is stopped at `time`, or never, from the next advance or seek. It is for previews.
-    pub fn set_stop_time(&mut self, time: Option<f64>) {
-        let stop = time.map(|time| self.program.calendar.origin + flicks_to_units(flicks(time)));
-        if std::mem::replace(&mut self.input.stop, stop) != stop {
-            self.progress = Progress::Unstarted;
-        }
+    pub fn allocated_bytes(&self) -> usize {
+        size_of_val(self.parameters.as_slice())
     }
 }
+
+/// `value` plus `change` times `factor`.
+pub fn add(value: Components, change: Components, factor: f32) -> Components {
+    std::array::from_fn(|c| value[c] + change[c] * factor)
+}
+

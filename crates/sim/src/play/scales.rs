@@ -5,8 +5,8 @@
 
 use arrayvec::ArrayVec;
 
-use super::{EmitterState, Tick};
-use crate::compile::Plan;
+use super::Tick;
+use crate::time::Time;
 
 /// Past this many changes of slope within one lifetime, those that matter least are forgotten.
 pub const MOST_SCALE_KEYS: usize = 32;
@@ -31,33 +31,24 @@ impl SizeScale<'_> {
     }
 }
 
-impl EmitterState {
-    #[inline]
-    pub fn size_scale(&self, plan: &Plan) -> SizeScale<'_> {
-        let own = || plan.transform[2].shared(self.latched.slots(plan));
-        match (plan.columns.birth_scale, &self.scales.0[..]) {
-            _ if plan.sized_in_pixels => SizeScale::Shared(1.0),
-            (Some(column), _) => SizeScale::Column(column),
-            (None, []) => SizeScale::Shared(self.latched.world_from_emitter.scale),
-            (None, [(_, only)]) => SizeScale::Shared(only * own()),
-            (None, [_, _, ..]) => SizeScale::AtBirth(&self.scales, own()),
-        }
-    }
-}
-
 /// The game's scale as straight lines between keys, whose times are in units and wrap. It is empty for local space.
 #[derive(Clone, Debug, Default)]
 pub struct ScaleHistory(ArrayVec<(i32, f32), MOST_SCALE_KEYS>);
 
 impl ScaleHistory {
+    #[inline]
+    pub fn keys(&self) -> &[(i32, f32)] {
+        &self.0
+    }
+
     pub fn clear(&mut self) {
         self.0.clear();
     }
 
-    /// Adds a tick, and forgets what is more than `stay` units older.
+    /// Adds a tick, and forgets what is more than `stay` older.
     #[inline]
-    pub fn record(&mut self, tick: &Tick, stay: i64) {
-        let (start, end) = ((tick.end - i64::from(tick.length)) as i32, tick.end as i32);
+    pub fn record(&mut self, tick: &Tick, stay: Time) {
+        let (start, end) = (tick.start().wrapped(), tick.end.wrapped());
         if self.0.len() < 2 {
             let scale = self.0.pop().map_or(tick.poses[0].scale, |(_, scale)| scale);
             self.0.push((start, scale));
@@ -65,7 +56,7 @@ impl ScaleHistory {
         // A scale that differs at the start of the tick is a teleport's.
         self.change(start, start.wrapping_add(1), tick.poses[0].scale);
         self.change(start, end, tick.poses[1].scale);
-        let oldest = start.wrapping_sub(stay as i32);
+        let oldest = start.wrapping_sub(stay.wrapped());
         while let [first, second, ..] = self.0[..]
             && oldest.wrapping_sub(first.0) > 0
         {

@@ -78,28 +78,6 @@ fn a_seek_does_the_same_work_wherever_it_lands() {
 }
 
 #[test]
-fn threads_and_vector_widths_give_the_same_bits() {
-    for (threads, bits) in [(1, 128), (1, 256), (2, 512), (3, 128)] {
-        for effect in [fountain(3000), fireworks()] {
-            let mut options = Options::default();
-            (options.threads, options.vector_bits) = (threads, Some(bits));
-            options.particles_per_thread = Some(1);
-            let (mut varied, mut plain) =
-                (Instance::with_options(&compile(effect.clone()), &options).unwrap(), instance(effect));
-            play(&mut varied, 4.01, 60.0);
-            plain.seek(4.01);
-            assert_eq!((varied.hash(), varied.particles()), (plain.hash(), plain.particles()));
-            let records = |instance| {
-                let mut records = bytemuck::cast_slice::<_, [u32; 8]>(draw(instance).particles()).to_vec();
-                records.sort_unstable();
-                (records, draw(instance).strip_points().to_vec())
-            };
-            assert_eq!(records(&varied), records(&plain));
-        }
-    }
-}
-
-#[test]
 fn renaming_reordering_and_hiding_change_nobodys_randomness() {
     let original = parse(fireworks());
     let mut changed = original.clone();

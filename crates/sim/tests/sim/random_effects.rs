@@ -141,7 +141,10 @@ fn check(seed: u64, extreme: bool) -> bool {
     };
     let (time, fps) = (f64::from(chance.rng.f32()) * 5.0, 5.0 + f64::from(chance.rng.f32()) * 150.0);
     let mut options = Options::default();
-    (options.threads, options.vector_bits) = (chance.rng.usize(1..4), Some(128));
+    options.threads = chance.rng.usize(1..4);
+    // The other has the widest. Each narrower one takes its turn.
+    let widths = crate::widths::available();
+    options.vector_bits = Some(widths[options.threads % (widths.len() - 1).max(1)]);
     options.particles_per_thread = Some(1);
     let mut both =
         [Instance::new(&program), Instance::with_options(&program, &options)].map(|made| made.expect("memory"));

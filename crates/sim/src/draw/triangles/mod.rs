@@ -1,5 +1,6 @@
 //! Draw data as plain triangles, for an engine that has no particle shaders of its own.
 
+mod fill;
 mod lens;
 mod paint;
 mod shapes;
@@ -12,7 +13,6 @@ use bytemuck::{Pod, Zeroable};
 pub use lens::Lens;
 use motefx_effect::model::{Blend, Filter};
 
-use super::{Batch, DrawData, Geometry};
 use crate::{PlayError, Program};
 
 /// The most that one frame's vertices and indices may take. Many copies of a large mesh could otherwise take terabytes.
@@ -50,7 +50,7 @@ pub struct DrawCall {
     pub repeats: [bool; 2],
     /// Whether they write depth and leave out faces that wind clockwise. Otherwise they do neither.
     pub solid: bool,
-    /// The authored order, which the list is sorted by.
+    /// The authored order, which the calls of one effect are sorted by.
     pub order: f32,
 }
 
@@ -69,21 +69,6 @@ impl Triangles {
         Self::default()
     }
 
-    /// Replaces its contents with `data` as `lens` sees it. Layers that distort the scene are left out.
-    ///
-    /// # Errors
-    /// It stays empty if the triangles would take over 1 GiB, or more memory than there is.
-    pub fn fill(&mut self, data: &DrawData, lens: &Lens) -> Result<(), PlayError> {
-        self.clear();
-        self.add_batches(data, lens).inspect_err(|_| self.clear())
-    }
-
-    fn clear(&mut self) {
-        self.vertices.clear();
-        self.indices.clear();
-        self.calls.clear();
-    }
-
     /// Makes room for this many more.
     fn make_room(&mut self, vertices: u64, indices: u64) -> Result<(), PlayError> {
         let bytes = (self.vertices.len() as u64 + vertices) * size_of::<Vertex>() as u64
@@ -92,36 +77,6 @@ impl Triangles {
             && self.vertices.try_reserve(vertices as usize).is_ok()
             && self.indices.try_reserve(indices as usize).is_ok();
         if has_room { Ok(()) } else { Err(PlayError::OutOfMemory(bytes)) }
-    }
-
-    fn add_batches(&mut self, data: &DrawData, lens: &Lens) -> Result<(), PlayError> {
-        let batches = || data.batches().iter().filter(|batch| !batch.layer().distorts);
-        let (vertices, indices) = batches().map(room_for).fold((0, 0), |sum, room| (sum.0 + room.0, sum.1 + room.1));
-        self.make_room(vertices, indices)?;
-        self.calls.reserve(data.batches().len());
-        for batch in batches() {
-            // An earlier strip whose colours change may have taken more than was counted.
-            let (vertices, indices) = room_for(batch);
-            self.make_room(vertices, indices)?;
-            let start = self.indices.len() as u32;
-            let paint = paint::Paint::new(batch, lens);
-            shapes::expand(data, batch, &paint, self)?;
-            let (layer, indices) = (batch.layer(), start..self.indices.len() as u32);
-            if !indices.is_empty() {
-                self.calls.push(DrawCall {
-                    program: batch.program.clone(),
-                    layer_index: batch.layer_index,
-                    indices,
-                    texture: layer.texture,
-                    blend: layer.material.blend,
-                    filter: layer.material.filter,
-                    repeats: paint.repeats(),
-                    solid: layer.geometry.is_solid(),
-                    order: layer.material.order,
-                });
-            }
-        }
-        Ok(())
     }
 
     /// The vertices of every call.
@@ -145,14 +100,4 @@ impl Triangles {
         self.vertices.extend(corners);
         self.indices.extend([0, 1, 2, 2, 1, 3].map(|corner| first + corner));
     }
-}
-
-/// The vertices and indices that a batch becomes, unless a strip must be cut more finely.
-fn room_for(batch: &Batch) -> (u64, u64) {
-    let (vertices, indices) = match &batch.layer().geometry {
-        Geometry::Mesh { mesh, .. } => (mesh.positions().len(), mesh.indices().len()),
-        _ => (4, 6),
-    };
-    let records = batch.records.len() as u64;
-    (records * vertices as u64, records * indices as u64)
 }

@@ -6,6 +6,8 @@
 mod placement;
 mod response;
 mod surfaces;
+#[cfg(feature = "gpu")]
+mod write;
 
 use motefx_effect::model::{Response, Solid, Volume};
 pub use placement::ColliderPath;
@@ -82,7 +84,7 @@ impl Collider {
 
     /// Where it is in pool space, with the values and spaces of `scene`.
     pub fn place(&self, scene: &Scene<'_>) -> Placement {
-        let (slots, pose, margin) = (scene.slots, scene.latched.pool_from(self.frame), self.margin.get(scene));
+        let (slots, pose, margin) = (scene.slots, scene.spaces.pool_from(self.frame), self.margin.get(scene));
         let mut axes = pose.turn.after(Turn::from_angles(self.rotation.get(slots))).axes();
         let grown =
             |reach: Vec3| (reach * pose.scale + if self.hollow { -margin } else { margin }).clamp(Vec3::ZERO, FARTHEST);
@@ -126,36 +128,5 @@ impl Collider {
         let normal = touch.normal.turned(placed.axes);
         let position = touch.position.turned(placed.axes) + placed.origin + normal * path.skin;
         Some(Touch { share: touch.share, position, normal })
-    }
-}
-
-#[cfg(feature = "gpu")]
-impl Obstacles<'_> {
-    /// Writes the values of an emitter's colliders, and the WGSL that sweeps against them.
-    pub fn write(&self, scene: &Scene<'_>, out: &mut Writer<'_>) {
-        let form = |collider: &Collider| match collider.form {
-            Form::Plane => 0,
-            Form::Sphere { .. } => 1,
-            Form::Box { .. } => 2,
-        };
-        out.once(concat!(include_str!("surfaces.wgsl"), include_str!("response.wgsl")));
-        out.switch("HAS_SPHERES", self.colliders.iter().any(|own| matches!(own.form, Form::Sphere { .. })));
-        out.switch("HAS_BOXES", self.colliders.iter().any(|own| matches!(own.form, Form::Box { .. })));
-        out.array("colliders", "Collider", self.colliders.iter().zip(self.paths), |(own, path), out| {
-            own.surface.write("surface", scene, out);
-            for (name, Placement { origin, axes, reach }) in
-                [("before", path.before), ("start", path.start), ("end", path.end)]
-            {
-                out.record(name, "Placement", |out| {
-                    out.axes("axes", axes).vector("origin", origin).vector("reach", reach)
-                });
-            }
-            out.number("skin", path.skin).whole("moves", path.moves).whole("jumped", path.jumped);
-            out.whole("form", form(own)).whole("hollow", own.hollow).whole("solid", own.solid)
-        });
-        // As a value, the bound keeps compilers from unrolling the loop over contacts.
-        out.record("sweep", "Sweep", |out| {
-            out.index("most_contacts", response::MOST_CONTACTS).number("per_second", self.ticks_per_second)
-        });
     }
 }

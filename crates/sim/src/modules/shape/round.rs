@@ -2,7 +2,7 @@
 
 use motefx_effect::model::Fill;
 
-use super::{Draws, stand, within_cone};
+use super::common::{Draws, stand, within_cone};
 use crate::modules::prelude::*;
 use crate::random::{component, draws, uniform_lanes};
 

@@ -2,7 +2,7 @@
 
 use motefx_effect::model::Fill;
 
-use super::{Draws, stand};
+use super::common::{Draws, stand};
 use crate::modules::prelude::*;
 
 shape! {

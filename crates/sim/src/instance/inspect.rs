@@ -2,12 +2,11 @@
 
 use glam::Vec3;
 
-use super::evaluate::Showing;
-use super::{CpuPools, Event};
-use crate::compile::Plan;
+use super::{Instance, Shard};
+use crate::compile::{Plan};
+use crate::cpu::{CpuPools, Event, Showing};
 use crate::lanes::*;
-use crate::play::Shard;
-use crate::{DrawData, Instance, View};
+use crate::time::Time;
 
 /// What one emitter costs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -63,14 +62,14 @@ fn absorb(state: u64, word: u32) -> u64 {
 }
 
 /// Adding zero makes -0 and 0 one number, since platforms disagree on which is the smaller.
-fn absorb_numbers<'a>(state: u64, numbers: impl IntoIterator<Item = &'a f32>) -> u64 {
+pub fn absorb_numbers<'a>(state: u64, numbers: impl IntoIterator<Item = &'a f32>) -> u64 {
     numbers.into_iter().fold(state, |state, number| absorb(state, (number + 0.0).to_bits()))
 }
 
 impl ParticleState {
-    /// What it adds to [`Instance::hash`], where `emitter_id` is its emitter's saved id. Its own id is left out, so that
+    /// What it adds to [`Instance::hash`], for a tool that has only a list of particles. The sum wraps, and
+    /// `emitter_id` is its emitter's saved id. Its own id is left out, so that
     /// two cycles of a seamless loop hash alike.
-    #[doc(hidden)]
     pub fn hash(&self, emitter_id: u32) -> u64 {
         let numbers = [self.age as f32, self.size, self.rotation];
         absorb_numbers(emitter_id.into(), self.position.iter().chain(&self.velocity).chain(&self.color).chain(&numbers))
@@ -81,10 +80,10 @@ impl Instance {
     /// An emitter's pool in one shard, to be looked at now.
     #[inline]
     pub(crate) fn showing<'a>(&'a self, shard: &'a Shard<CpuPools>, plan: &'a Plan) -> Showing<'a> {
-        let (length, shown) = (self.program.calendar.tick, self.shown_tick());
-        let (end, pool) = shown.map_or((self.moment(), (0, &[][..])), |tick| (tick * length, shard.pools.rows(plan)));
-        let back = (end - self.moment()) as i32;
-        let mut showing = Showing::new(plan, &shard.conductor.emitters[plan.index], pool, end, length as i32, back);
+        let (calendar, shown) = (&self.program.calendar, self.shown_tick());
+        let (end, pool) = shown.map_or((self.moment(), (0, &[][..])), |tick| (calendar.end_of(tick), shard.pools.rows(plan)));
+        let back = (end - self.moment()).wrapped();
+        let mut showing = Showing::new(plan, &shard.conductor.emitters[plan.index], pool, end, calendar.tick.wrapped(), back);
         if let Some(cap) = &shard.pools.heads[plan.index].child_cap {
             showing.next_serial = cap.next_number(back);
         }
@@ -162,24 +161,7 @@ impl Instance {
         particles
     }
 
-    /// A hash of the live particles and their trails, whatever their order in memory. It is the same on every platform,
-    /// at any frame rate, and after a seek. It is for tests and tools, and allocates if the effect has strips.
-    pub fn hash(&self) -> u64 {
-        let (emitters, mut sum) = (&self.program.effect().emitters, 0_u64);
-        self.each_particle(&mut |particle| sum = sum.wrapping_add(particle.hash(emitters[particle.emitter].id)));
-        if self.program.layer_plans.iter().any(|layer| layer.form.strip().is_some()) {
-            let mut draw = DrawData::with_unbroken_ribbons();
-            draw.fill([self], &View::default());
-            let points = draw
-                .strip_points()
-                .iter()
-                .map(|point| absorb_numbers(point.ends.into(), point.position.iter().chain([&point.width])));
-            sum = points.fold(sum, u64::wrapping_add);
-        }
-        sum
-    }
-
-    fn each_particle(&self, visit: &mut dyn FnMut(ParticleState)) {
+    pub(crate) fn each_particle(&self, visit: &mut dyn FnMut(ParticleState)) {
         for shard in &self.shards {
             for plan in &self.program.plans {
                 with_simd!(shard.pools.width, simd => list(simd, &self.showing(shard, plan), visit));
@@ -189,7 +171,7 @@ impl Instance {
 }
 
 fn list<S: Simd>(simd: S, showing: &Showing<'_>, visit: &mut dyn FnMut(ParticleState)) {
-    let pose = &showing.latched.world_from_pool;
+    let pose = &showing.latched.spaces.world_from_pool;
     let scale = showing.size_scale();
     kernel!(simd, {
         for (group, used) in showing.groups() {
@@ -199,7 +181,7 @@ fn list<S: Simd>(simd: S, showing: &Showing<'_>, visit: &mut dyn FnMut(ParticleS
                 visit(ParticleState {
                     emitter: showing.plan.index,
                     id: showing.id(group, lane),
-                    age: crate::time::seconds(age[lane].into()),
+                    age: Time::from(age[lane]).seconds(),
                     position: (pose.point(drawn.position.lane(lane)) + Vec3::ZERO).into(),
                     velocity: (pose.vector(drawn.velocity.lane(lane)) + Vec3::ZERO).into(),
                     size: drawn.size[lane] * scale,

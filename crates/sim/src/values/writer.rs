@@ -4,7 +4,8 @@ use std::collections::HashSet;
 
 use glam::Vec3;
 
-use crate::compile::{Curve, Field, Ramps, Slot};
+use super::ramps::Ramps;
+use super::{Curve, Field, Slot};
 use crate::pose::{Pose, Turn};
 
 /// What the first walk over a kernel's values gathers, besides the values.

@@ -1,25 +1,14 @@
 //! Seeking: whole, in slices, or refused for its cost.
 
-use super::cost::{Bound, Cost, Ticks};
-use super::{Instance, PlayError, Pools, Progress};
-use crate::time::{flicks, flicks_to_units};
-
-/// The most steps that one seek may take, unless [`Instance::set_seek_limit`] says otherwise. A step is one module acting
-/// on one particle for one tick, and a core does a few hundred million in a second.
-pub const SEEK_LIMIT: u64 = 1 << 32;
+use super::{Instance, Progress, Trial};
+use crate::error::PlayError;
+use crate::play::{Bound, Cost, Pools, Ticks};
+use crate::time::{Flicks, TickNumber};
 
 /// So few ticks are never refused, since playing costs no less.
 const FEW_TICKS: i64 = 64;
 /// A seek that may or may not be past the limit is given this part of it, to show which.
 const TRIAL_PART: u64 = 32;
-
-/// The work so far of a seek whose cost depends on how soon its particles die.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Trial {
-    spent: u64,
-    last_tick: u64,
-    heaviest: usize,
-}
 
 impl<P: Pools> Instance<P> {
     /// Jumps to `time`, in either direction, and shows just what playing there would with the input as it is now. It
@@ -29,12 +18,12 @@ impl<P: Pools> Instance<P> {
         self.seek_within(time, u64::MAX);
     }
 
-    /// Does part of a seek: about `work` steps, as [`SEEK_LIMIT`] counts them, and at least one tick. Call it again until
+    /// Does part of a seek: about `work` steps, as [`SEEK_LIMIT`](crate::SEEK_LIMIT) counts them, and at least one tick. Call it again until
     /// it returns true; until then the instance shows nothing. To cancel the seek, stop calling or give another time.
     pub fn seek_within(&mut self, time: f64, work: u64) -> bool {
         let target = self.tick_at(time);
         let resumed = self.cheaper_resume(time);
-        self.begin(flicks(time));
+        self.begin(Flicks::from_seconds(time));
         self.input.requests.clear();
         let done = resumed.map_or_else(|| self.start_seek(target), |ticks| ticks.done);
         let done = self.run_seek(done, target, target, work.max(1));
@@ -50,21 +39,21 @@ impl<P: Pools> Instance<P> {
         self.cost(ticks, Bound::Most).steps
     }
 
-    /// Replaces [`SEEK_LIMIT`] for this instance.
+    /// Replaces [`SEEK_LIMIT`](crate::SEEK_LIMIT) for this instance.
     pub fn set_seek_limit(&mut self, steps: u64) {
         self.seek_limit = steps;
     }
 
     /// Why the last seek or advance was refused, if it was.
     ///
-    /// A seek, a prewarm or a very long advance is refused if it would take more steps than [`SEEK_LIMIT`]. The clock
+    /// A seek, a prewarm or a very long advance is refused if it would take more steps than [`SEEK_LIMIT`](crate::SEEK_LIMIT). The clock
     /// still goes to that time, but what was born before is left out, and the effect plays on from there.
     pub fn refusal(&self) -> Option<PlayError> {
         self.refusal.clone()
     }
 
-    fn tick_at(&self, time: f64) -> i64 {
-        self.program.calendar.tick_at(self.program.calendar.origin + flicks_to_units(flicks(time)))
+    fn tick_at(&self, time: f64) -> TickNumber {
+        self.program.calendar.tick_at(self.program.calendar.moment(Flicks::from_seconds(time)))
     }
 
     pub(super) fn cost(&self, ticks: Ticks, bound: Bound) -> Cost {
@@ -78,16 +67,16 @@ impl<P: Pools> Instance<P> {
 
     /// The ticks from the last that was run up to `target`, if going on is right and spans no more than a seek.
     #[inline]
-    pub(super) fn resume(&self, target: i64) -> Option<Ticks> {
+    pub(super) fn resume(&self, target: TickNumber) -> Option<Ticks> {
         let Progress::At { tick, whole_from } = self.progress else { return None };
-        let near = target - tick <= 3 || (target - tick - 3) * self.program.calendar.tick <= self.program.reach;
+        let near = target - tick <= 3 || self.program.calendar.tick * (target - tick - 3) <= self.program.reach;
         (target >= tick.max(whole_from) && near && !self.reseeded).then_some(Ticks { done: tick, whole_from, target })
     }
 
     /// The ticks that a seek has left, if going on gives what starting again would, for no more work.
     fn cheaper_resume(&self, time: f64) -> Option<Ticks> {
         // Showing a moment can drop the particles that a cap retired before it.
-        let needs_dropped = flicks(time) < self.time && self.program.plans.iter().any(|plan| plan.skips_retired);
+        let needs_dropped = Flicks::from_seconds(time) < self.time && self.program.plans.iter().any(|plan| plan.skips_retired);
         let ticks = self.resume(self.tick_at(time)).filter(|_| self.pure && !needs_dropped)?;
         let afresh = || self.cost(Ticks::of_seek(&self.program, ticks.target), Bound::Most).steps;
         let under_way = ticks.target == ticks.whole_from || self.trial.is_some();
@@ -96,7 +85,7 @@ impl<P: Pools> Instance<P> {
     }
 
     /// Empties the pools for a seek to the tick `target`. Returns the tick before the first that must be run.
-    pub(super) fn start_seek(&mut self, target: i64) -> i64 {
+    pub(super) fn start_seek(&mut self, target: TickNumber) -> TickNumber {
         let ticks = Ticks::of_seek(&self.program, target);
         self.rewind(target, ticks.done + 1);
         if !self.is_within_limit(ticks) {
@@ -111,7 +100,7 @@ impl<P: Pools> Instance<P> {
 
     /// Runs the ticks after `done` up to `last` with the effect held still, or about `work` steps of them. Returns the
     /// last that it ran.
-    pub(super) fn run_seek(&mut self, mut done: i64, last: i64, target: i64, work: u64) -> i64 {
+    pub(super) fn run_seek(&mut self, mut done: TickNumber, last: TickNumber, target: TickNumber, work: u64) -> TickNumber {
         let mut spent = 0;
         while done < last && spent < work {
             let next = if work == u64::MAX && self.trial.is_none() { last } else { done + 1 };
@@ -131,7 +120,7 @@ impl<P: Pools> Instance<P> {
         done
     }
 
-    fn refuse(&mut self, target: i64, Cost { steps, heaviest }: Cost) -> i64 {
+    fn refuse(&mut self, target: TickNumber, Cost { steps, heaviest }: Cost) -> TickNumber {
         self.rewind(target, target);
         self.pure = false;
         self.refusal = Some(PlayError::SeekTooLong { emitter: heaviest, steps, limit: self.seek_limit });
@@ -139,7 +128,7 @@ impl<P: Pools> Instance<P> {
     }
 
     /// Empties the pools, to be filled from the tick `first` on and shown at the tick `target`.
-    fn rewind(&mut self, target: i64, first: i64) {
+    fn rewind(&mut self, target: TickNumber, first: TickNumber) {
         let moment = self.moment();
         self.input.parameter_speeds.reset(&self.input.parameters, moment);
         for shard in &mut self.shards {

@@ -5,6 +5,7 @@ use motefx_effect::param::Kind;
 
 use super::fields::Limit;
 use super::{Field, Fields};
+use crate::time::{TickNumber, Time};
 
 /// When it was born, in units. Times wrap, so only differences between them mean anything.
 pub const BORN: usize = 0;
@@ -79,13 +80,16 @@ pub struct History {
     pub column: usize,
     pub samples: usize,
     pub stride: i64,
-    /// How far back the trail reaches, in units.
-    pub duration: i64,
+    /// The time from one sample to the next, and how far back the trail reaches.
+    pub interval: Time,
+    pub duration: Time,
 }
 
 impl History {
-    pub fn column_of(&self, sample: i64) -> usize {
-        self.column + 3 * sample.rem_euclid(self.samples as i64) as usize
+    /// The first column of the sample that this tick takes, if it takes one.
+    #[inline]
+    pub fn column_at(&self, tick: TickNumber) -> Option<usize> {
+        tick.among_every(self.stride).map(|sample| self.column + 3 * sample.rem_euclid(self.samples as i64) as usize)
     }
 }
 

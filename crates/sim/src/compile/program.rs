@@ -1,0 +1,200 @@
+//! A compiled effect.
+
+use std::sync::Arc;
+
+use motefx_effect::{Asset, Components, Effect, Error, Problem};
+
+use super::flatten::flatten;
+use super::{Layer, LayerPlan, Plan, capacity, layers, looping, warnings};
+use crate::time::{Calendar, Time};
+use crate::values::Fields;
+
+/// An effect that is ready to play. It never changes, so any number of instances and threads can share it.
+#[derive(Debug)]
+pub struct Program {
+    effect: Effect,
+    warnings: Vec<Problem>,
+    textures: Vec<Asset>,
+    layers: Vec<Layer>,
+    pub(crate) layer_plans: Vec<LayerPlan>,
+    pub(crate) calendar: Calendar,
+    pub(crate) plans: Vec<Plan>,
+    /// The places of the emitters that can have particles, with parents before their children.
+    pub(crate) order: Vec<usize>,
+    pub(crate) capacities: Vec<usize>,
+    pub(crate) parameter_defaults: Vec<Components>,
+    /// The longest reach of any emitter.
+    pub(crate) reach: Time,
+}
+
+impl Program {
+    /// Reads and compiles an exported effect. Errors give their lines.
+    pub fn load(file: &[u8]) -> Result<Arc<Self>, Error> {
+        let parsed = Effect::parse(file)?;
+        Self::build(parsed.effect, parsed.warnings).map_err(|error| error.located_in(file))
+    }
+
+    /// Validates and compiles an effect. Its meshes and image shapes must be embedded, as they are in an export;
+    /// textures are only passed on to the renderer, so they may be of any form.
+    pub fn compile(effect: &Effect) -> Result<Arc<Self>, Error> {
+        Self::build(effect.clone(), Vec::new())
+    }
+
+    fn build(mut effect: Effect, mut warnings: Vec<Problem>) -> Result<Arc<Self>, Error> {
+        warnings.extend(Error::check(effect.validate())?);
+        effect.assign_ids();
+        let parameter_defaults: Vec<_> =
+            effect.parameters.iter().map(|parameter| parameter.kind.default_value()).collect();
+        let flat = flatten(&effect)?;
+        let mut calendar = Calendar::new(&effect);
+        if calendar.seamless {
+            warnings.extend(looping::lengthen(&mut calendar, &flat, &effect.parameters, &parameter_defaults));
+        }
+
+        let (mut plans, mut drawn, mut textures) = (Vec::new(), Vec::new(), Vec::new());
+        for emitter in &flat {
+            let mut fields = Fields::new(&effect.parameters, &parameter_defaults);
+            let plan = Plan::new(emitter, &calendar, &mut fields)?;
+            drawn.extend(layers::compile(emitter.emitter, &plan, &calendar, &mut fields, &mut textures)?);
+            plans.push(Plan { slots: fields.slots, animated: fields.animated, ..plan });
+        }
+        drawn.sort_by(|(a, _), (b, _)| a.material.order.total_cmp(&b.material.order));
+        let (layers, layer_plans): (Vec<_>, Vec<_>) = drawn.into_iter().unzip();
+
+        let mut order: Vec<usize> = (0..plans.len()).collect();
+        order.sort_by_key(|&index| flat[index].generation);
+        let capacities = capacity::size_pools(&mut plans, &order, &calendar, &layers, &layer_plans)?;
+        order.retain(|&index| capacities[index] > 0);
+        for &index in order.iter().rev() {
+            plans[index].children.retain(|link| capacities[link.child] > 0);
+            let longest_child = plans[index].children.iter().map(|link| plans[link.child].reach).max().unwrap_or_default();
+            plans[index].reach = plans[index].lifetimes[1] + longest_child.max(plans[index].afterlife());
+        }
+        let reach = plans.iter().map(|plan| plan.reach).max().unwrap_or_default();
+        if calendar.seamless || (effect.prewarm && effect.looping) {
+            let settled =
+                |Plan { schedule, .. }: &Plan| schedule.delay + if schedule.repeats { Time::ZERO } else { schedule.period };
+            let until_full = plans.iter().map(settled).max().unwrap_or_default() + reach + calendar.tick * 3;
+            let until_full = until_full.max(Time::from_file(effect.min_prewarm));
+            calendar.origin = calendar.loop_length * (until_full / calendar.loop_length + 1);
+        }
+
+        warnings.extend(warnings::check(&effect, &plans, &capacities, &layers));
+        let program = Self {
+            effect,
+            warnings,
+            textures,
+            layers,
+            layer_plans,
+            calendar,
+            plans,
+            order,
+            capacities,
+            parameter_defaults,
+            reach,
+        };
+        Ok(Arc::new(program))
+    }
+
+    /// The effect that it was compiled from.
+    pub fn effect(&self) -> &Effect {
+        &self.effect
+    }
+
+    /// The length of one cycle in seconds. A seamless loop may be a hair shorter than its file says.
+    pub fn duration(&self) -> f64 {
+        self.calendar.duration.seconds()
+    }
+
+    /// How long in seconds a prewarmed effect has already played at time 0. It is a whole number of cycles.
+    pub fn prewarm_time(&self) -> f64 {
+        self.calendar.origin.seconds()
+    }
+
+    /// How many cycles a seamless effect takes to repeat exactly. It is 1 unless an emitter's period or low rate needs
+    /// more, and for an effect that is not seamless.
+    pub fn loop_cycles(&self) -> u32 {
+        (self.calendar.loop_length / self.calendar.duration) as u32
+    }
+
+    /// The length of [`Self::loop_cycles`] cycles in seconds.
+    pub fn loop_duration(&self) -> f64 {
+        self.calendar.loop_length.seconds()
+    }
+
+    /// Whether emission repeats until it is stopped.
+    pub fn looping(&self) -> bool {
+        self.calendar.looping
+    }
+
+    /// The longest in seconds from a birth until nothing is left of that particle, its trail or its descendants. A seek
+    /// simulates this much time.
+    pub fn linger(&self) -> f64 {
+        self.reach.seconds()
+    }
+
+    /// For an effect that does not loop, the time by which it is surely over. It is never before its duration.
+    pub fn end_time(&self) -> Option<f64> {
+        if self.looping() {
+            return None;
+        }
+        let over = |plan: &Plan| Some(self.last_birth(plan, None)? + plan.reach);
+        let last = self.order.iter().map(|&index| &self.plans[index]).filter(|plan| plan.emits).filter_map(over).max();
+        Some(last.unwrap_or_default().max(self.calendar.duration).seconds())
+    }
+
+    /// The most particles that an instance can hold.
+    pub fn capacity(&self) -> usize {
+        self.capacities.iter().sum()
+    }
+
+    /// The most particles of the emitter at this place in the list.
+    pub fn emitter_capacity(&self, emitter: usize) -> usize {
+        self.capacities.get(emitter).copied().unwrap_or(0)
+    }
+
+    /// What there is to draw, in order.
+    pub fn layers(&self) -> &[Layer] {
+        &self.layers
+    }
+
+    /// Each texture that the layers use, once.
+    pub fn textures(&self) -> &[Asset] {
+        &self.textures
+    }
+
+    /// What plays, but perhaps not as meant. If it was loaded, the warnings about its file come first.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
+    }
+
+    /// The time after which an emitter's schedule gives no more births, unless it has yet to begin.
+    pub(crate) fn last_birth(&self, plan: &Plan, stop: Option<Time>) -> Option<Time> {
+        let (start, end) = plan.schedule.span(&self.calendar, stop)?;
+        let by_distance = plan.per_metre > 0.0;
+        Some(if plan.schedule.repeats || by_distance { end } else { end.min(start + plan.schedule.last_birth()) })
+    }
+
+    /// The place of a sub-emitter's child that can reach its cap. Its births must be put in order among all its parents'.
+    pub(crate) fn capped_child(&self) -> Option<usize> {
+        self.plans.iter().position(|plan| plan.is_child && plan.cap.is_some())
+    }
+
+    /// The capacity of each pool as a ring. A tick's children are born in no order, so theirs allow for a tick more.
+    #[cfg(feature = "gpu")]
+    pub(crate) fn ring_capacities(&self) -> Vec<u32> {
+        let sizes = capacity::capacities(&self.plans, &self.calendar, 1, self.calendar.tick);
+        sizes.into_iter().map(|size| size.min(f64::from(i32::MAX)) as u32).collect()
+    }
+
+    /// The capacity of each pool in one of this many shards.
+    pub(crate) fn shard_capacities(&self, shards: usize) -> Vec<usize> {
+        match shards {
+            1 => self.capacities.clone(),
+            _ => capacity::capacities(&self.plans, &self.calendar, shards, Time::ZERO)
+                .into_iter()
+                .map(|size| size as usize)
+                .collect(),
+        }
+    }
+}

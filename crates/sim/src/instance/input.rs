@@ -1,0 +1,94 @@
+//! What a game can tell a playing instance.
+
+use motefx_effect::model::ParameterKind;
+
+use super::{Instance, Progress};
+use crate::error::{MOST_REQUESTS, PlayError};
+use crate::play::Pools;
+use crate::pose::{Pose, Transform};
+use crate::time::{Flicks, Time};
+
+impl<P: Pools> Instance<P> {
+    /// Replaces the file's seed. From the next advance or seek, it is as if the instance had always had this one.
+    pub fn set_seed(&mut self, seed: u32) {
+        self.reseeded |= std::mem::replace(&mut self.input.seed, seed) != seed;
+    }
+
+    /// Moves the effect there over the next advance, with births spread along the way.
+    pub fn set_transform(&mut self, transform: Transform) -> Result<(), PlayError> {
+        let pose = Pose::checked(transform).ok_or(PlayError::BadTransform)?;
+        self.pure &= pose == self.pose;
+        self.pose = pose;
+        Ok(())
+    }
+
+    /// Moves the effect there with nothing born along the way. Its ribbons break there.
+    pub fn teleport(&mut self, transform: Transform) -> Result<(), PlayError> {
+        let before = self.pose.position;
+        self.set_transform(transform)?;
+        self.teleported |= self.pose.position != before;
+        (self.latched_pose, self.last_pose.1) = (self.pose, self.pose);
+        Ok(())
+    }
+
+    /// Sets a named parameter: one number, which is held to its range; three for a vector; or three or four for an sRGB
+    /// colour from 0 to 1.
+    pub fn set_parameter(&mut self, name: &str, value: &[f32]) -> Result<(), PlayError> {
+        let parameters = &self.program.effect().parameters;
+        let index = parameters.iter().position(|parameter| parameter.name == name);
+        let index = index.ok_or_else(|| PlayError::UnknownParameter(name.to_owned()))?;
+        let held = match (&parameters[index].kind, value) {
+            _ if !value.iter().all(|number| number.is_finite()) => None,
+            (ParameterKind::Number(range), &[number]) => Some([number.clamp(range.min, range.max), 0.0, 0.0, 0.0]),
+            (ParameterKind::Vector(_), &[x, y, z]) => Some([x, y, z, 0.0].map(|number| number.clamp(-1e6, 1e6))),
+            (ParameterKind::Color(_), &[red, green, blue, ref alpha @ ..]) if alpha.len() < 2 => {
+                Some([red, green, blue, alpha.first().copied().unwrap_or(1.0)].map(|channel| channel.clamp(0.0, 1.0)))
+            }
+            _ => None,
+        };
+        let held = held.ok_or_else(|| PlayError::BadParameterValue(name.to_owned()))?;
+        self.pure &= std::mem::replace(&mut self.input.parameters[index], held) == held;
+        Ok(())
+    }
+
+    /// Thins the effect out for a slow device: only this share of births, from 0 to 1, happen. Those that do are the
+    /// same particles as ever, with all their children.
+    pub fn set_density(&mut self, share: f32) {
+        let share = if share.is_nan() { 1.0 } else { share.clamp(0.0, 1.0) };
+        self.pure &= std::mem::replace(&mut self.input.density, share) == share;
+    }
+
+    /// Has the emitter at this place in the list emit at the next tick, from where the effect is now. Births past its
+    /// budget are counted as dropped.
+    pub fn emit(&mut self, emitter: usize, count: u32) -> Result<(), PlayError> {
+        let plan = self.program.plans.get(emitter).ok_or(PlayError::UnknownEmitter(emitter))?;
+        if !plan.emits || plan.budget == 0 {
+            return Err(PlayError::CannotEmit(emitter));
+        }
+        if self.input.requests.len() == MOST_REQUESTS {
+            return Err(PlayError::TooManyRequests);
+        }
+        self.input.requests.push((emitter, count, self.pose));
+        self.pure = false;
+        Ok(())
+    }
+
+    /// Stops gently: emission ends at the next tick, the emitters of the stop phase play, and particles live out their
+    /// lives.
+    pub fn stop(&mut self) {
+        let simulated = match self.progress {
+            Progress::At { tick, .. } => self.program.calendar.end_of(tick) + Time::UNIT,
+            Progress::Unstarted | Progress::Cleared => Time::ZERO,
+        };
+        let stop = simulated.max(self.moment());
+        self.input.stop.get_or_insert(stop);
+    }
+
+    /// Makes it as if the effect is stopped at `time`, or never, from the next advance or seek. It is for previews.
+    pub fn set_stop_time(&mut self, time: Option<f64>) {
+        let stop = time.map(|time| self.program.calendar.moment(Flicks::from_seconds(time)));
+        if std::mem::replace(&mut self.input.stop, stop) != stop {
+            self.progress = Progress::Unstarted;
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! One playing copy of an effect: its clock, a game's input, seeking, and questions about it.
+
+mod advance;
+mod input;
+mod inspect;
+mod options;
+mod seek;
+
+use std::sync::Arc;
+
+pub use inspect::{Bounds, EmitterStats, ParticleState, absorb_numbers};
+pub use options::Options;
+
+use crate::compile::{Program};
+use crate::cpu::CpuPools;
+use crate::error::{MOST_REQUESTS, PlayError};
+use crate::play::{Conductor, Input, Pools};
+use crate::pose::{Pose, Transform};
+use crate::time::{Flicks, TickNumber, Time};
+
+/// The most steps that one seek may take, unless [`Instance::set_seek_limit`] says otherwise. A step is one module acting
+/// on one particle for one tick, and a core does a few hundred million in a second.
+pub const SEEK_LIMIT: u64 = 1 << 32;
+
+/// A share of an instance's particles. Particles do not act on each other, so shards never need to meet.
+#[derive(Debug)]
+pub struct Shard<P> {
+    pub conductor: Conductor,
+    pub pools: P,
+}
+
+/// How far the pools have been simulated.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Progress {
+    Unstarted,
+    /// To the end of this tick. They are whole from the tick `whole_from` on; before that a seek is still under way.
+    At {
+        tick: TickNumber,
+        whole_from: TickNumber,
+    },
+    Cleared,
+}
+
+/// The work so far of a seek whose cost depends on how soon its particles die.
+#[derive(Clone, Copy, Debug)]
+struct Trial {
+    spent: u64,
+    last_tick: u64,
+    heaviest: usize,
+}
+
+/// One playing copy of an effect.
+///
+/// It shows nothing until it is first advanced, so a game can place it before a prewarmed effect fills in. The
+/// simulation runs to the end of the tick that holds the present time, and drawing goes back from there to the exact
+/// time. So what a game sets takes hold at the next tick.
+///
+/// Write it as plain `Instance`. Its type parameter is private to MoteFX.
+#[derive(Debug)]
+pub struct Instance<P = CpuPools> {
+    pub(crate) program: Arc<Program>,
+    pub(crate) shards: Vec<Shard<P>>,
+    input: Input,
+    progress: Progress,
+    time: Flicks,
+    /// Whether the pools are what a seek with the present input would make them.
+    pure: bool,
+    /// Whether the pools were filled with another seed. They are still shown, but cannot be played on from.
+    reseeded: bool,
+    pose: Pose,
+    /// The pose at the end of the last tick.
+    latched_pose: Pose,
+    /// The moment and the pose that the game gave when that tick was run.
+    last_pose: (Time, Pose),
+    /// Whether the game has made it jump since then.
+    teleported: bool,
+    seek_limit: u64,
+    trial: Option<Trial>,
+    refusal: Option<PlayError>,
+    /// The work of the last tick, and the least that pays for a thread.
+    last_tick_steps: u64,
+    steps_per_thread: u64,
+}
+
+impl<P: Pools> Instance<P> {
+    pub(crate) fn from_pools(program: &Arc<Program>, pools: impl IntoIterator<Item = P>) -> Self {
+        let most_requests = if program.plans.iter().any(|plan| plan.budget > 0) { MOST_REQUESTS } else { 0 };
+        let shard = |pools| Shard { conductor: Conductor::new(program, most_requests), pools };
+        Self {
+            program: program.clone(),
+            shards: pools.into_iter().map(shard).collect(),
+            input: Input::new(program, most_requests),
+            progress: Progress::Unstarted,
+            time: Flicks::default(),
+            pure: false,
+            reseeded: false,
+            pose: Pose::IDENTITY,
+            latched_pose: Pose::IDENTITY,
+            last_pose: (Time::ZERO, Pose::IDENTITY),
+            teleported: false,
+            seek_limit: SEEK_LIMIT,
+            trial: None,
+            refusal: None,
+            last_tick_steps: 0,
+            steps_per_thread: u64::MAX,
+        }
+    }
+
+    /// The program that it plays.
+    pub fn program(&self) -> &Arc<Program> {
+        &self.program
+    }
+
+    /// Seconds since the effect began.
+    pub fn time(&self) -> f64 {
+        self.time.seconds()
+    }
+
+    /// Goes back to before the beginning, and undoes any stop. The seed, transform and parameters stay.
+    pub fn restart(&mut self) {
+        self.clear();
+        (self.progress, self.time, self.input.stop) = (Progress::Unstarted, Flicks::default(), None);
+    }
+
+    /// Stops at once: every particle is gone, and none is born until a seek or a restart.
+    pub fn clear(&mut self) {
+        self.shards.iter_mut().for_each(|shard| shard.pools.clear());
+        self.input.requests.clear();
+        self.progress = Progress::Cleared;
+    }
+
+    /// Where the emitter at this place in the list was in the world at the last advance or seek. If there is no
+    /// such emitter, it is where the effect is.
+    pub fn emitter_transform(&self, emitter: usize) -> Transform {
+        self.shards[0]
+            .conductor
+            .emitters
+            .get(emitter)
+            .map_or(self.pose, |state| state.latched.spaces.world_from_emitter)
+            .into()
+    }
+
+    /// Takes over another instance's input, and goes to where it is.
+    #[cfg(feature = "gpu")]
+    pub(crate) fn follow<Other: Pools>(&mut self, other: &Instance<Other>) {
+        self.input.parameters.clone_from(&other.input.parameters);
+        (self.input.seed, self.input.density, self.input.stop) =
+            (other.input.seed, other.input.density, other.input.stop);
+        (self.pose, self.time, self.progress) = (other.pose, other.time, other.progress);
+        self.seek_limit = other.seek_limit;
+        if let Progress::At { .. } = other.progress {
+            self.seek(other.time());
+        }
+    }
+
+    /// The present time on the simulation's clock.
+    #[inline]
+    pub(crate) fn moment(&self) -> Time {
+        self.program.calendar.moment(self.time)
+    }
+
+    /// The tick that the pools are at the end of, if they hold something to show.
+    #[inline]
+    pub(crate) fn shown_tick(&self) -> Option<TickNumber> {
+        match self.progress {
+            Progress::At { tick, whole_from }
+                if tick >= whole_from && self.program.calendar.end_of(tick) >= self.moment() =>
+            {
+                Some(tick)
+            }
+            Progress::At { .. } | Progress::Unstarted | Progress::Cleared => None,
+        }
+    }
+
+    /// Whether no more will be born, other than of the particles that there are.
+    pub(crate) fn has_finished_emitting(&self) -> bool {
+        let program = &self.program;
+        let mut emitting = program.order.iter().map(|&index| &program.plans[index]).filter(|plan| plan.emits);
+        let over = emitting
+            .all(|plan| program.last_birth(plan, self.input.stop).is_some_and(|last| last <= self.moment()));
+        self.progress == Progress::Cleared || (over && self.shown_tick().is_some() && self.input.requests.is_empty())
+    }
+}

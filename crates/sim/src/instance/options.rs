@@ -1,0 +1,57 @@
+//! Making an instance on the CPU.
+
+use std::sync::Arc;
+
+use super::Instance;
+use crate::compile::{Program};
+use crate::cpu::CpuPools;
+use crate::error::PlayError;
+use crate::lanes::Width;
+
+/// Waking a thread and waiting for it costs about as much as moving or drawing this many particles.
+const PARTICLES_PER_THREAD: usize = 32_768;
+
+/// Choices for an instance that most games leave alone.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Spreads the particles over up to this many threads, with the same result. Other threads are used only while
+    /// there is enough work to gain by them. It needs the `threads` feature, and is ignored for an instance that reports
+    /// events or has a cap on a sub-emitter's child.
+    pub threads: usize,
+    /// The fewest particles that are worth a thread. Without it that is 32,768.
+    pub particles_per_thread: Option<usize>,
+    /// The most events that one advance reports. At 0 none are looked for.
+    pub event_capacity: usize,
+    /// A clock in nanoseconds, to fill in [`EmitterStats::nanoseconds`](crate::EmitterStats::nanoseconds).
+    pub clock: Option<fn() -> u64>,
+    /// Uses no vector instructions wider than this many bits. The result is the same with any.
+    pub vector_bits: Option<u32>,
+}
+
+impl Instance {
+    /// An instance at the origin, before its beginning. This is where its memory is allocated.
+    pub fn new(program: &Arc<Program>) -> Result<Self, PlayError> {
+        Self::with_options(program, &Options::default())
+    }
+
+    /// An instance that uses threads, reports events or times itself.
+    pub fn with_options(program: &Arc<Program>, options: &Options) -> Result<Self, PlayError> {
+        let threaded = cfg!(feature = "threads") && options.event_capacity == 0 && program.capped_child().is_none();
+        let per_thread = options.particles_per_thread.unwrap_or(PARTICLES_PER_THREAD).max(1);
+        let shards = if threaded { options.threads.min(program.capacity() / per_thread).clamp(1, 64) } else { 1 };
+        let capacities = program.shard_capacities(shards);
+        let width = Width::detect(options.vector_bits.unwrap_or(u32::MAX));
+        let pools = (0..shards).map(|shard| {
+            CpuPools::new(program, &capacities, [shard as u32, shards as u32], width, options.event_capacity, options.clock)
+        });
+        let mut instance = Self::from_pools(program, pools.collect::<Result<Vec<_>, _>>()?);
+        instance.steps_per_thread = per_thread as u64;
+        Ok(instance)
+    }
+
+    /// How many bits wide the vector instructions are that it uses: 128, 256 or 512.
+    pub fn vector_bits(&self) -> u32 {
+        self.shards[0].pools.width.bits()
+    }
+}

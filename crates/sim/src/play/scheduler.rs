@@ -1,0 +1,84 @@
+//! Taking every emitter of an instance through a tick.
+
+use super::births::{Allowance, Counter};
+use super::{EmitterState, Input, Pools, Tick};
+use crate::compile::{BIRTH_STEPS, Program};
+use crate::pose::Pose;
+use crate::random::mix;
+use crate::time::{TickNumber, Time};
+
+/// The states of an instance's emitters, in the effect's order.
+#[derive(Clone, Debug)]
+pub struct Conductor {
+    pub emitters: Vec<EmitterState>,
+}
+
+impl Conductor {
+    pub fn new(program: &Program, most_requests: usize) -> Self {
+        Self { emitters: program.plans.iter().map(|plan| EmitterState::new(program, plan, most_requests)).collect() }
+    }
+
+    /// Prepares to reach the tick `target` from empty pools, by running the ticks from `first` on.
+    pub fn rewind(&mut self, program: &Program, input: &Input, first: TickNumber, target: TickNumber) {
+        let calendar = &program.calendar;
+        for (plan, state) in program.plans.iter().zip(&mut self.emitters) {
+            state.seed = mix(input.seed, plan.salt);
+            state.first_tick = if plan.emits { calendar.first_tick(plan.reach, target).max(first) } else { first };
+            state.allowance = Allowance::default();
+            state.births.clear();
+            state.scales.clear();
+            state.counter = plan.schedule.span(calendar, input.stop).map_or(Counter::default(), |span| {
+                Counter::at(
+                    &plan.schedule,
+                    span,
+                    &plan.schedule.gain(&input.parameters),
+                    calendar.end_of(state.first_tick - 1),
+                )
+            });
+        }
+    }
+
+    /// Runs one tick. Returns the work in steps.
+    pub fn tick(&mut self, program: &Program, input: &Input, tick: &Tick, first: bool, pools: &mut impl Pools) -> u64 {
+        let mut work = 0;
+        for &index in &program.order {
+            let (plan, state) = (&program.plans[index], &mut self.emitters[index]);
+            if tick.number < state.first_tick {
+                continue;
+            }
+            pools.sweep(plan, state, tick);
+            let born = if plan.emits { state.emit(program, plan, input, tick, first, pools) } else { 0 };
+            work += plan.tick_steps() + BIRTH_STEPS * born;
+            if !plan.local {
+                state.scales.record(tick, plan.stay(&program.calendar));
+            }
+            if !plan.colliders.is_empty() {
+                state.place_colliders(program, plan, input, tick);
+            }
+            state.latch_for_step(program, plan, &input.parameters, input.stop, tick);
+        }
+        work + pools.step(program, &self.emitters, tick)
+    }
+
+    /// Makes the particles that are alive at `moment`, in the latest tick, if a cap left them out.
+    #[inline]
+    pub fn make_skipped(&mut self, program: &Program, input: &Input, moment: Time, pools: &mut impl Pools) {
+        for (plan, state) in program.plans.iter().zip(&mut self.emitters).filter(|(plan, _)| plan.skips_retired) {
+            state.make_skipped(program, plan, input, moment, pools);
+        }
+    }
+
+    /// Moves every emitter's values to the moment that will be drawn.
+    #[inline]
+    pub fn present(&mut self, program: &Program, input: &Input, pose: &Pose, moment: Time) {
+        for (plan, state) in program.plans.iter().zip(&mut self.emitters) {
+            state
+                .latched
+                .update(plan, &input.parameters, pose, || plan.schedule.clock(&program.calendar, input.stop, moment));
+        }
+    }
+
+    pub fn allocated_bytes(&self) -> usize {
+        self.emitters.iter().map(EmitterState::allocated_bytes).sum()
+    }
+}

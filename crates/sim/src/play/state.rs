@@ -1,0 +1,87 @@
+//! What is known of one emitter while it plays, besides its particles.
+
+use motefx_effect::Components;
+
+use super::births::{Allowance, Counter};
+use super::scales::ScaleHistory;
+use super::tick_births::TickBirths;
+use super::{Latched, SizeScale, Tick};
+use crate::compile::{Plan, Program};
+use crate::modules::ColliderPath;
+use crate::pose::Pose;
+use crate::time::{BirthNumber, TickNumber, Time};
+
+#[derive(Clone, Debug)]
+pub struct EmitterState {
+    pub latched: Latched,
+    /// The instance's seed, mixed with the emitter's salt.
+    pub seed: u32,
+    pub counter: Counter,
+    pub allowance: Allowance,
+    pub(super) births: TickBirths,
+    /// Whether the game held its emission at zero in the latest tick.
+    pub(super) silenced: bool,
+    pub(super) collider_paths: Vec<ColliderPath>,
+    /// The effect's pose, if the colliders stood still in the latest tick.
+    pub(super) colliders_rest_at: Option<Pose>,
+    pub(super) scales: ScaleHistory,
+    /// After a seek, the ticks before this have no bearing on the result.
+    pub(super) first_tick: TickNumber,
+}
+
+impl EmitterState {
+    pub(super) fn new(program: &Program, plan: &Plan, most_requests: usize) -> Self {
+        Self {
+            latched: Latched::new(plan),
+            seed: 0,
+            counter: Counter::default(),
+            allowance: Allowance::default(),
+            births: TickBirths::new(program, plan, most_requests),
+            silenced: false,
+            first_tick: TickNumber::FIRST,
+            collider_paths: vec![ColliderPath::default(); plan.colliders.len()],
+            colliders_rest_at: None,
+            scales: ScaleHistory::default(),
+        }
+    }
+
+    /// The number of the next birth, as it stands this long before the end of the latest tick.
+    #[inline]
+    pub fn next_serial(&self, back: Time) -> BirthNumber {
+        self.counter.serial - self.births.unborn(back)
+    }
+
+    /// Moves its values to the middle of the tick.
+    #[inline]
+    pub(super) fn latch_for_step(
+        &mut self,
+        program: &Program,
+        plan: &Plan,
+        parameters: &[Components],
+        stop: Option<Time>,
+        tick: &Tick,
+    ) {
+        let clock = || plan.schedule.clock(&program.calendar, stop, tick.middle());
+        self.latched.update(plan, parameters, &tick.poses[1], clock);
+    }
+
+        pub(super) fn allocated_bytes(&self) -> usize {
+            size_of_val(self)
+                + size_of_val(&self.collider_paths[..])
+                + self.latched.allocated_bytes()
+                + self.births.allocated_bytes()
+        }
+
+    #[inline]
+    pub fn size_scale(&self, plan: &Plan) -> SizeScale<'_> {
+        let own = || plan.transforms.iter().map(|[.., scale]| scale.shared(self.latched.slots(plan))).product::<f32>();
+        match (plan.columns.birth_scale, self.scales.keys()) {
+            _ if plan.sized_in_pixels => SizeScale::Shared(1.0),
+            (Some(column), _) => SizeScale::Column(column),
+            (None, []) => SizeScale::Shared(self.latched.spaces.world_from_emitter.scale),
+            (None, [(_, only)]) => SizeScale::Shared(only * own()),
+            (None, [_, _, ..]) => SizeScale::AtBirth(&self.scales, own()),
+        }
+    }
+}
+
