@@ -73,4 +73,3 @@ impl fmt::Display for PlayError {
 }
 
 impl std::error::Error for PlayError {}
-

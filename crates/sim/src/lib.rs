@@ -42,12 +42,11 @@ mod values;
 
 pub use compile::{Geometry, Layer, Program};
 pub use cpu::{Event, EventKind};
+pub use draw::{
+    Batch, Detail, DrawCall, DrawData, DrawShape, Lens, Particle, Shading, StripPoint, Triangles, Vertex, View,
+};
 pub use error::PlayError;
 pub use instance::{Bounds, EmitterStats, Instance, Options, ParticleState, SEEK_LIMIT};
-pub use draw::{
-    Batch, Detail, DrawCall, DrawData, DrawShape, Lens, Particle, Shading, StripPoint, Triangles,
-    Vertex, View,
-};
 pub use loading::{Loading, Pack};
 pub use motefx_effect;
 pub use motefx_shader;

@@ -31,12 +31,12 @@ impl Transform {
 
 /// A unit quaternion.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Turn {
+pub struct Quat {
     pub axis: Vec3,
     pub w: f32,
 }
 
-impl Turn {
+impl Quat {
     pub const NONE: Self = Self { axis: Vec3::ZERO, w: 1.0 };
 
     /// Scaled to unit length, unless it has none.
@@ -96,18 +96,18 @@ impl Turn {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pose {
     pub position: Vec3,
-    pub turn: Turn,
+    pub turn: Quat,
     pub scale: f32,
 }
 
 impl Pose {
-    pub const IDENTITY: Self = Self { position: Vec3::ZERO, turn: Turn::NONE, scale: 1.0 };
+    pub const IDENTITY: Self = Self { position: Vec3::ZERO, turn: Quat::NONE, scale: 1.0 };
 
     /// A game's transform, unless it is out of range or not a number.
     pub fn checked(transform: Transform) -> Option<Self> {
         let ([x, y, z, w], position) = (transform.rotation, Vec3::from(transform.position));
         let in_range = position.abs().cmple(Vec3::splat(1e9)).all() && (1e-4..=1e4).contains(&transform.scale);
-        let turn = Turn::normalised(Vec3::new(x, y, z), w).filter(|_| in_range)?;
+        let turn = Quat::normalised(Vec3::new(x, y, z), w).filter(|_| in_range)?;
         Some(Self { position, turn, scale: transform.scale })
     }
 
@@ -149,7 +149,7 @@ impl Pose {
         let (from, to) = (self.turn, end.turn);
         let weight = if from.axis.dot(to.axis) + from.w * to.w < 0.0 { -share } else { share };
         let turn =
-            Turn::normalised(from.axis * (1.0 - share) + to.axis * weight, from.w * (1.0 - share) + to.w * weight);
+            Quat::normalised(from.axis * (1.0 - share) + to.axis * weight, from.w * (1.0 - share) + to.w * weight);
         Self {
             position: self.position + (end.position - self.position) * share,
             turn: turn.unwrap_or(to),

@@ -159,7 +159,7 @@ fn nearest_divisor(Time(whole): Time, Time(wanted): Time) -> Option<Time> {
 
 /// The fixed facts of an effect's time.
 #[derive(Clone, Copy, Debug)]
-pub struct Calendar {
+pub struct Timebase {
     /// The length of a tick.
     pub tick: Time,
     pub duration: Time,
@@ -171,7 +171,7 @@ pub struct Calendar {
     pub origin: Time,
 }
 
-impl Calendar {
+impl Timebase {
     pub fn new(effect: &motefx_effect::Effect) -> Self {
         let rate = i64::from(effect.tick_rate);
         let (mut tick, mut duration) = (Time((UNITS_PER_SECOND + rate / 2) / rate), Time::from_file(effect.duration));

@@ -13,7 +13,7 @@ use crate::read_back::ReadBack;
 use crate::{Error, resources};
 
 #[derive(Debug)]
-pub(super) struct Card {
+pub(super) struct WgpuBackend {
     simulator: GpuSimulator,
     /// Once there is one, nothing more is run.
     pub(super) failure: Option<Error>,
@@ -24,13 +24,13 @@ pub(super) struct Card {
     kernels: HashMap<Task, (Arc<wgpu::ComputePipeline>, wgpu::BindGroup)>,
 }
 
-impl Card {
+impl WgpuBackend {
     /// Makes all that playing needs, so that what can fail does so now.
     pub(super) fn open(simulator: &GpuSimulator, layout: &Layout) -> Result<Self, Error> {
         simulator.check_compute()?;
         let device = &simulator.device;
         guarded(device, || {
-            let mut card = Self {
+            let mut backend = Self {
                 simulator: simulator.clone(),
                 failure: None,
                 values: resources::buffer(device, "simulation values", BATCH_BYTES as u64, BufferUsages::UNIFORM),
@@ -38,8 +38,8 @@ impl Card {
                 stores: HashMap::new(),
                 kernels: HashMap::new(),
             };
-            layout.tasks().into_iter().try_for_each(|task| card.prepare(layout, task))?;
-            Ok(card)
+            layout.tasks().into_iter().try_for_each(|task| backend.prepare(layout, task))?;
+            Ok(backend)
         })
     }
 
@@ -114,7 +114,7 @@ impl Card {
     }
 }
 
-impl gpu::Card for Card {
+impl gpu::ComputeBackend for WgpuBackend {
     fn run(&mut self, layout: &Layout, batch: &Batch) {
         if self.failure.is_none() {
             self.failure = guarded(&self.simulator.device.clone(), || self.submit(layout, batch)).err();

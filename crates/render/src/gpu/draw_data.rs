@@ -5,7 +5,7 @@ use std::sync::Arc;
 use motefx_sim::gpu::{self, Packed, Store};
 use motefx_sim::{DrawData, Layer, Program, View};
 
-use super::instance::{AnyInstance, Home};
+use super::instance::{AnyInstance, Location};
 use crate::particles::draw::{Draw, Place};
 use crate::{Canvas, Error, Renderer, Scene, Stage, Target, ViewMode, Viewpoint};
 
@@ -56,12 +56,17 @@ impl AnyDrawData {
         self.batches.clear();
         let (mut on_cpu, mut gpu_depths) = (Vec::new(), Vec::new());
         for instance in instances {
-            if let Home::Gpu(on_card) = &mut instance.home {
-                let (layers, card, depth) = (gpu::pack(on_card, view), gpu::card(on_card), on_card.depth(view));
+            if let Location::Gpu(on_gpu) = &mut instance.location {
+                let (layers, backend, depth) = (gpu::pack(on_gpu, view), gpu::backend(on_gpu), on_gpu.depth(view));
                 gpu_depths.push(depth);
-                self.batches.extend(layers.into_iter().filter(|_| card.failure.is_none()).map(|packed| {
+                self.batches.extend(layers.into_iter().filter(|_| backend.failure.is_none()).map(|packed| {
                     let stores = [Store::Records(packed.layer), Store::Details(packed.layer), Store::Counts];
-                    Batch::Gpu(on_card.program().clone(), packed, stores.map(|store| card.store(store).clone()), depth)
+                    Batch::Gpu(
+                        on_gpu.program().clone(),
+                        packed,
+                        stores.map(|store| backend.store(store).clone()),
+                        depth,
+                    )
                 }));
             }
             instance.recover();

@@ -6,16 +6,16 @@ use motefx_sim::gpu::{self, INSPECTED_WORDS, Recorder, Store};
 use motefx_sim::{EmitterStats, Instance, ParticleState, PlayError, Program, Transform};
 
 use super::GpuSimulator;
-use super::card::Card;
+use super::backend::WgpuBackend;
 use crate::Error;
 use crate::read_back::ReadBack;
 
-pub(super) type OnCard = Instance<Recorder<Card>>;
+pub(super) type GpuInstance = Instance<Recorder<WgpuBackend>>;
 
 #[derive(Debug)]
-pub(super) enum Home {
+pub(super) enum Location {
     Cpu(Instance),
-    Gpu(OnCard),
+    Gpu(GpuInstance),
 }
 
 /// One playing copy of an effect, on the GPU or on the CPU. It is played just as an [`Instance`] is.
@@ -24,7 +24,7 @@ pub(super) enum Home {
 /// reports no events, since nothing is read back while it plays.
 #[derive(Debug)]
 pub struct AnyInstance {
-    pub(super) home: Home,
+    pub(super) location: Location,
     fallback: Option<Error>,
     /// The live counts that are on their way, and the last to arrive.
     counting: Option<ReadBack>,
@@ -35,7 +35,7 @@ pub struct AnyInstance {
 
 impl From<Instance> for AnyInstance {
     fn from(instance: Instance) -> Self {
-        Self::new(Home::Cpu(instance), None)
+        Self::new(Location::Cpu(instance), None)
     }
 }
 
@@ -44,24 +44,24 @@ macro_rules! forward {
     ($($name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)+) => {$(
         #[doc = concat!("As [`Instance::", stringify!($name), "`].")]
         pub fn $name(&mut self, $($argument: $type),*) $(-> $result)? {
-            match &mut self.home {
-                Home::Cpu(instance) => instance.$name($($argument),*),
-                Home::Gpu(instance) => instance.$name($($argument),*),
+            match &mut self.location {
+                Location::Cpu(instance) => instance.$name($($argument),*),
+                Location::Gpu(instance) => instance.$name($($argument),*),
             }
         }
     )+};
 }
 
 impl AnyInstance {
-    fn new(home: Home, fallback: Option<Error>) -> Self {
-        Self { home, fallback, counting: None, counted: Vec::new(), slice: None }
+    fn new(location: Location, fallback: Option<Error>) -> Self {
+        Self { location, fallback, counting: None, counted: Vec::new(), slice: None }
     }
 
     pub(super) fn open(simulator: &GpuSimulator, program: &Arc<Program>) -> Result<Self, PlayError> {
         let supported = gpu::unsupported(program).map_or(Ok(()), |cause| Err(Error::Limit(cause)));
-        Ok(match supported.and_then(|()| gpu::instance(program, |layout| Card::open(simulator, layout))) {
-            Ok(instance) => Self::new(Home::Gpu(instance), None),
-            Err(cause) => Self::new(Home::Cpu(Instance::new(program)?), Some(cause)),
+        Ok(match supported.and_then(|()| gpu::instance(program, |layout| WgpuBackend::open(simulator, layout))) {
+            Ok(instance) => Self::new(Location::Gpu(instance), None),
+            Err(cause) => Self::new(Location::Cpu(Instance::new(program)?), Some(cause)),
         })
     }
 
@@ -85,71 +85,71 @@ impl AnyInstance {
     /// As [`Instance::seek_within`]. On the GPU it submits a slice and never waits: while the device is busy with the
     /// slice before, it adds nothing and returns false.
     pub fn seek_within(&mut self, time: f64, work: u64) -> bool {
-        let instance = match &mut self.home {
-            Home::Cpu(instance) => return instance.seek_within(time, work),
-            Home::Gpu(instance) => instance,
+        let instance = match &mut self.location {
+            Location::Cpu(instance) => return instance.seek_within(time, work),
+            Location::Gpu(instance) => instance,
         };
         if self.slice.as_ref().is_some_and(|(target, reading)| *target == time && !reading.has_arrived()) {
             return false;
         }
         let done = instance.seek_within(time, work);
         gpu::submit(instance);
-        let reading = if done { None } else { gpu::card(instance).read(Store::Counts, 0..1).ok() };
+        let reading = if done { None } else { gpu::backend(instance).read(Store::Counts, 0..1).ok() };
         self.slice = reading.map(|reading| (time, reading));
         done
     }
 
     /// As [`Instance::seek_cost`].
     pub fn seek_cost(&self, time: f64) -> u64 {
-        match &self.home {
-            Home::Cpu(instance) => instance.seek_cost(time),
-            Home::Gpu(instance) => instance.seek_cost(time),
+        match &self.location {
+            Location::Cpu(instance) => instance.seek_cost(time),
+            Location::Gpu(instance) => instance.seek_cost(time),
         }
     }
 
     /// As [`Instance::refusal`].
     pub fn refusal(&self) -> Option<PlayError> {
-        match &self.home {
-            Home::Cpu(instance) => instance.refusal(),
-            Home::Gpu(instance) => instance.refusal(),
+        match &self.location {
+            Location::Cpu(instance) => instance.refusal(),
+            Location::Gpu(instance) => instance.refusal(),
         }
     }
 
     /// The program that it plays.
     pub fn program(&self) -> &Arc<Program> {
-        match &self.home {
-            Home::Cpu(instance) => instance.program(),
-            Home::Gpu(instance) => instance.program(),
+        match &self.location {
+            Location::Cpu(instance) => instance.program(),
+            Location::Gpu(instance) => instance.program(),
         }
     }
 
     /// Seconds since the effect began.
     pub fn time(&self) -> f64 {
-        match &self.home {
-            Home::Cpu(instance) => instance.time(),
-            Home::Gpu(instance) => instance.time(),
+        match &self.location {
+            Location::Cpu(instance) => instance.time(),
+            Location::Gpu(instance) => instance.time(),
         }
     }
 
     /// As [`Instance::is_finished`]. On the GPU it waits out the longest that a particle could have lived.
     pub fn is_finished(&self) -> bool {
-        match &self.home {
-            Home::Cpu(instance) => instance.is_finished(),
-            Home::Gpu(instance) => gpu::is_finished(instance),
+        match &self.location {
+            Location::Cpu(instance) => instance.is_finished(),
+            Location::Gpu(instance) => gpu::is_finished(instance),
         }
     }
 
     /// The memory that it holds, in bytes. On the GPU that includes its draw data.
     pub fn allocated_bytes(&self) -> u64 {
-        match &self.home {
-            Home::Cpu(instance) => instance.allocated_bytes() as u64,
-            Home::Gpu(instance) => gpu::card(instance).allocated_bytes(),
+        match &self.location {
+            Location::Cpu(instance) => instance.allocated_bytes() as u64,
+            Location::Gpu(instance) => gpu::backend(instance).allocated_bytes(),
         }
     }
 
     /// The instance itself, if it is on the CPU.
     pub fn on_cpu(&self) -> Option<&Instance> {
-        if let Home::Cpu(instance) = &self.home { Some(instance) } else { None }
+        if let Location::Cpu(instance) = &self.location { Some(instance) } else { None }
     }
 
     /// Why it is on the CPU although the GPU was asked for. One whose device fails later moves when it is next drawn.
@@ -160,7 +160,7 @@ impl AnyInstance {
     /// What each emitter costs now. It waits for the device, so it is for tests and tools.
     pub fn read_stats(&mut self) -> Result<Vec<EmitterStats>, Error> {
         self.counting = None;
-        if let Home::Gpu(instance) = &mut self.home {
+        if let Location::Gpu(instance) = &mut self.location {
             self.counted = count(instance)?.finish(words)?;
         }
         Ok(self.known_stats())
@@ -171,7 +171,7 @@ impl AnyInstance {
         if let Some(reading) = self.counting.take_if(|reading| reading.has_arrived()) {
             self.counted = reading.finish(words)?;
         }
-        if let (Home::Gpu(instance), None) = (&mut self.home, &self.counting) {
+        if let (Location::Gpu(instance), None) = (&mut self.location, &self.counting) {
             self.counting = Some(count(instance)?);
         }
         Ok(self.known_stats())
@@ -179,15 +179,15 @@ impl AnyInstance {
 
     /// As [`Instance::particles`]. It waits for the device, so it is for tests and tools.
     pub fn read_particles(&mut self) -> Result<Vec<ParticleState>, Error> {
-        let instance = match &mut self.home {
-            Home::Cpu(instance) => return Ok(instance.particles()),
-            Home::Gpu(instance) => instance,
+        let instance = match &mut self.location {
+            Location::Cpu(instance) => return Ok(instance.particles()),
+            Location::Gpu(instance) => instance,
         };
         let mut particles = Vec::new();
         for (emitter, live) in count(instance)?.finish(words)?.into_iter().enumerate().filter(|&(_, live)| live > 0) {
             gpu::inspect(instance, emitter);
             let wanted = 0..u64::from(live) * INSPECTED_WORDS as u64;
-            let listed = gpu::card(instance).read(Store::Inspected(emitter), wanted)?.finish(words)?;
+            let listed = gpu::backend(instance).read(Store::Inspected(emitter), wanted)?.finish(words)?;
             particles.extend(listed.as_chunks().0.iter().map(|&words| gpu::inspected(instance, emitter, words)));
         }
         particles.sort_unstable_by_key(|particle| (particle.emitter, particle.id));
@@ -195,29 +195,29 @@ impl AnyInstance {
     }
 
     fn known_stats(&self) -> Vec<EmitterStats> {
-        let of = |emitter| match &self.home {
-            Home::Cpu(instance) => instance.stats(emitter),
-            Home::Gpu(instance) => gpu::stats(instance, emitter, self.counted.get(emitter).copied().unwrap_or(0)),
+        let of = |emitter| match &self.location {
+            Location::Cpu(instance) => instance.stats(emitter),
+            Location::Gpu(instance) => gpu::stats(instance, emitter, self.counted.get(emitter).copied().unwrap_or(0)),
         };
         (0..self.program().effect().emitters.len()).map(of).collect()
     }
 
     /// Moves to the CPU if the device has failed. With no memory there either, it stays and shows nothing.
     pub(super) fn recover(&mut self) {
-        if let Home::Gpu(instance) = &self.home
-            && let Some(cause) = &gpu::card(instance).failure
+        if let Location::Gpu(instance) = &self.location
+            && let Some(cause) = &gpu::backend(instance).failure
         {
             (self.fallback, self.counting) = (Some(cause.clone()), None);
             if let Ok(moved) = gpu::moved_to_cpu(instance) {
-                self.home = Home::Cpu(moved);
+                self.location = Location::Cpu(moved);
             }
         }
     }
 }
 
-fn count(instance: &mut OnCard) -> Result<ReadBack, Error> {
+fn count(instance: &mut GpuInstance) -> Result<ReadBack, Error> {
     let counters = gpu::count(instance);
-    gpu::card(instance).read(Store::Counts, counters.start.into()..counters.end.into())
+    gpu::backend(instance).read(Store::Counts, counters.start.into()..counters.end.into())
 }
 
 fn words(bytes: &[u8]) -> Vec<u32> {

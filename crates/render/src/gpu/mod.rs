@@ -1,6 +1,6 @@
 //! Simulates effects in compute shaders. `motefx_sim::gpu` writes the kernels and records the work; this runs it.
 
-mod card;
+mod backend;
 mod draw_data;
 mod instance;
 pub(crate) mod splat;

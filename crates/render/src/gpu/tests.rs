@@ -5,10 +5,10 @@ use std::sync::{Arc, LazyLock};
 
 use motefx_effect::model::{Module, ModuleKind, Renderer, Shape};
 use motefx_effect::{Asset, Effect, Mesh, Stencil};
-use motefx_sim::gpu::{Kernel, Layout, Store, Task, card};
+use motefx_sim::gpu::{Kernel, Layout, Store, Task, backend};
 use motefx_sim::{Instance, Program, Transform, View};
 
-use super::instance::Home;
+use super::instance::Location;
 use crate::shader_tests::{parse, translate};
 use crate::{AnyDrawData, Gpu, GpuSimulator};
 
@@ -101,8 +101,8 @@ fn an_instance_whose_device_fails_goes_on_from_where_it_was_on_the_cpu() {
         instance.teleport(Transform::at([1.0, 2.0, 3.0])).unwrap();
         instance.advance(1.5);
     }
-    let Home::Gpu(on_card) = &both[0].home else { panic!("{:?}", both[0].fallback()) };
-    card(on_card).store(Store::Pool(0)).destroy();
+    let Location::Gpu(on_gpu) = &both[0].location else { panic!("{:?}", both[0].fallback()) };
+    backend(on_gpu).store(Store::Pool(0)).destroy();
     let mut data = AnyDrawData::new();
     data.fill(&mut both[..1], &View::default());
     assert!(both[0].fallback().unwrap().to_string().contains("destroyed"));

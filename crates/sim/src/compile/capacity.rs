@@ -5,7 +5,7 @@ use motefx_effect::{Path, Problem, limits};
 
 use super::{Layer, LayerPlan, Plan};
 use crate::modules::SubEmitter;
-use crate::time::{Calendar, Time};
+use crate::time::{Time, Timebase};
 
 /// The most distinct chains of sub-emitters in an effect. Each is followed to size the pool at its end.
 const MOST_CHAINS: u64 = 4096;
@@ -19,7 +19,7 @@ const MOST_SKIPPED: [f64; 2] = [(1_u64 << 29) as f64, (1_u64 << 42) as f64];
 pub fn size_pools(
     plans: &mut [Plan],
     order: &[usize],
-    calendar: &Calendar,
+    timebase: &Timebase,
     layers: &[Layer],
     layer_plans: &[LayerPlan],
 ) -> Result<Vec<usize>, Problem> {
@@ -28,9 +28,9 @@ pub fn size_pools(
         return Err(Problem::error(&Path::default().key("emitters"), message));
     }
     for plan in plans.iter_mut() {
-        plan.skips_retired = can_skip_retired(plan, calendar);
+        plan.skips_retired = can_skip_retired(plan, timebase);
     }
-    let capacities = capacities(plans, calendar, 1, Time::ZERO);
+    let capacities = capacities(plans, timebase, 1, Time::ZERO);
     for (plan, &capacity) in plans.iter_mut().zip(&capacities).filter(|(plan, _)| plan.is_child) {
         // Children are numbered only for a cap that they can reach.
         plan.cap = plan.cap.filter(|&cap| f64::from(cap) < capacity);
@@ -67,13 +67,13 @@ fn count_chains(plans: &[Plan], order: &[usize]) -> u64 {
 }
 
 /// Whether a tick can have births that the cap retires before anything comes of them, and not too many to count.
-fn can_skip_retired(plan: &Plan, calendar: &Calendar) -> bool {
+fn can_skip_retired(plan: &Plan, timebase: &Timebase) -> bool {
     let Some(cap) = plan.cap.filter(|_| plan.emits) else { return false };
-    let [in_tick, in_cycle] = [calendar.tick, plan.schedule.period].map(|window| own_births(plan, window, calendar));
+    let [in_tick, in_cycle] = [timebase.tick, plan.schedule.period].map(|window| own_births(plan, window, timebase));
     in_tick > 2.0 * f64::from(cap)
         && in_tick <= MOST_SKIPPED[0]
         && in_cycle <= MOST_SKIPPED[1]
-        && plan.children.iter().all(|link| earliest_event(plan, link) > calendar.tick)
+        && plan.children.iter().all(|link| earliest_event(plan, link) > timebase.tick)
 }
 
 /// The least age at which a particle can fire the link.
@@ -87,24 +87,24 @@ fn earliest_event(parent: &Plan, link: &SubEmitter) -> Time {
 }
 
 /// The most that an emitter's schedule and the game give it within any stretch of time as long as `window`.
-fn own_births(plan: &Plan, window: Time, calendar: &Calendar) -> f64 {
-    let by_game = f64::from(plan.budget) * ((window - Time::UNIT) / plan.stay(calendar) + 1) as f64;
-    plan.schedule.most_births(window, calendar) + by_game + by_game.min(1.0)
+fn own_births(plan: &Plan, window: Time, timebase: &Timebase) -> f64 {
+    let by_game = f64::from(plan.budget) * ((window - Time::UNIT) / plan.stay(timebase) + 1) as f64;
+    plan.schedule.most_births(window, timebase) + by_game + by_game.min(1.0)
 }
 
 /// The capacity of each pool, when births are dealt out among this many shards, and children keep their slots for
 /// `slack` longer than they need.
-pub fn capacities(plans: &[Plan], calendar: &Calendar, shards: usize, slack: Time) -> Vec<f64> {
+pub fn capacities(plans: &[Plan], timebase: &Timebase, shards: usize, slack: Time) -> Vec<f64> {
     let mut parents = vec![Vec::new(); plans.len()];
     for plan in plans {
         plan.children.iter().for_each(|link| parents[link.child].push((plan, link)));
     }
-    let sizer = Sizer { parents, calendar, shards: shards as f64 };
+    let sizer = Sizer { parents, timebase, shards: shards as f64 };
     let capacity = |plan: &Plan| {
-        let all_alive = sizer.most_births(plan, plan.stay(calendar) + if plan.is_child { slack } else { Time::ZERO });
+        let all_alive = sizer.most_births(plan, plan.stay(timebase) + if plan.is_child { slack } else { Time::ZERO });
         let Some(cap) = sizer.cap(plan) else { return all_alive };
         // The retired stay to the end of the tick, since it can be drawn at any time within.
-        let in_tick = sizer.most_births(plan, calendar.tick);
+        let in_tick = sizer.most_births(plan, timebase.tick);
         all_alive.min(cap + if plan.skips_retired || plan.is_child { in_tick.min(2.0 * cap) } else { in_tick })
     };
     plans.iter().map(capacity).collect()
@@ -112,7 +112,7 @@ pub fn capacities(plans: &[Plan], calendar: &Calendar, shards: usize, slack: Tim
 
 struct Sizer<'a> {
     parents: Vec<Vec<(&'a Plan, &'a SubEmitter)>>,
-    calendar: &'a Calendar,
+    timebase: &'a Timebase,
     shards: f64,
 }
 
@@ -125,7 +125,7 @@ impl Sizer<'_> {
     /// The most that one shard sees born within any stretch of time as long as `window`.
     fn most_births(&self, plan: &Plan, window: Time) -> f64 {
         if plan.emits {
-            return libm::ceil(own_births(plan, window, self.calendar) / self.shards);
+            return libm::ceil(own_births(plan, window, self.timebase) / self.shards);
         }
         let from_each = self.parents[plan.index].iter();
         let all = from_each.map(|(parent, link)| self.most_events(parent, link, window) * f64::from(link.count)).sum();
@@ -145,7 +145,7 @@ impl Sizer<'_> {
         };
         let all = self.most_births(parent, window + spread + Time::UNIT) * events as f64;
         // Those that fire within a span this long were all in the pool as its first tick began, and fire once.
-        let span = earliest_event(parent, link) - self.calendar.tick;
+        let span = earliest_event(parent, link) - self.timebase.tick;
         match self.cap(parent) {
             Some(cap) if span > Time::ZERO => all.min(cap * self.ticks(window).min((window / span + 1) as f64)),
             _ => all,
@@ -154,6 +154,6 @@ impl Sizer<'_> {
 
     /// The most ticks that a stretch of time can touch.
     fn ticks(&self, window: Time) -> f64 {
-        (window / self.calendar.tick + 2) as f64
+        (window / self.timebase.tick + 2) as f64
     }
 }

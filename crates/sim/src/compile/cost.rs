@@ -15,7 +15,7 @@ impl Plan {
 
     /// Whether the dead can be left in the pool between ticks that nobody sees, since nothing else looks at them.
     #[inline]
-    pub fn can_coast(&self) -> bool {
+    pub fn can_skip_sweep(&self) -> bool {
         self.emits && !self.is_stepped() && self.children.is_empty() && self.cap.is_none()
     }
 
@@ -25,7 +25,7 @@ impl Plan {
     pub fn steps(&self, particles: u64, seeking: bool) -> u64 {
         let movers = if self.is_stepped() { (self.movers.len() + self.colliders.len()).max(1) } else { 0 };
         match (movers + self.children.len()) as u64 {
-            0 if seeking && self.can_coast() => 0,
+            0 if seeking && self.can_skip_sweep() => 0,
             0 => particles / SWEPT_PER_STEP,
             modules => particles.saturating_mul(modules),
         }

@@ -43,7 +43,8 @@ pub struct Clock {
 
 impl Clock {
     fn new(timing: &Timing) -> Self {
-        let [period, length] = [timing.period, timing.length].map(|seconds| (seconds > 0.0).then(|| Time::from_file(seconds)));
+        let [period, length] =
+            [timing.period, timing.length].map(|seconds| (seconds > 0.0).then(|| Time::from_file(seconds)));
         Self { phase: timing.phase, delay: Time::from_file(timing.delay), period, length }
     }
 }

@@ -5,12 +5,12 @@ use motefx_effect::model::{Beam, Blend, Emitter, Facing, Flipbook, Frame, Materi
 use motefx_effect::{Asset, Piece, Problem, Profile, Value};
 use motefx_shader::{LayerShader, MeshSurface, Surface};
 
-use crate::values::fields::POSITIVE;
 use super::plan::trail_of;
 use super::shading::ShadingPlan;
 use super::{Geometry, Layer, Plan};
+use crate::time::Timebase;
+use crate::values::fields::POSITIVE;
 use crate::values::{Curve, Field, Fields};
-use crate::time::Calendar;
 
 /// Stands for the renderer where a module would give its id.
 const RENDERER_ID: u32 = u32::MAX;
@@ -129,7 +129,7 @@ impl<'a> Look<'a> {
 pub fn compile(
     emitter: &Emitter,
     plan: &Plan,
-    calendar: &Calendar,
+    timebase: &Timebase,
     fields: &mut Fields<'_>,
     textures: &mut Vec<Asset>,
 ) -> Result<Vec<(Layer, LayerPlan)>, Problem> {
@@ -147,14 +147,14 @@ pub fn compile(
                 ..look
             },
             plan,
-            calendar,
+            timebase,
             fields,
             textures,
         ));
     }
     fields.enter(RENDERER_ID);
     if let Some(look) = look(&emitter.renderer, plan, fields)? {
-        layers.push(layer(look, plan, calendar, fields, textures));
+        layers.push(layer(look, plan, timebase, fields, textures));
     }
     Ok(layers)
 }
@@ -199,10 +199,7 @@ fn look<'a>(renderer: &'a Renderer, plan: &Plan, fields: &mut Fields<'_>) -> Res
         }
         Renderer::Mesh(solid) => {
             let Asset::Mesh(mesh) = &solid.mesh else {
-                return Err(crate::modules::not_embedded(
-                    &solid.mesh,
-                    &plan.place.key("renderer").key("mesh"),
-                ));
+                return Err(crate::modules::not_embedded(&solid.mesh, &plan.place.key("renderer").key("mesh")));
             };
             let radius = mesh.positions().iter().map(|&position| Vec3::from(position).length()).fold(0.0, f32::max);
             let geometry = Geometry::Mesh { mesh: mesh.clone(), solid: solid.solid };
@@ -246,7 +243,7 @@ fn flipbook_plan(flipbook: &Flipbook) -> FlipbookPlan {
 fn layer(
     look: Look<'_>,
     plan: &Plan,
-    calendar: &Calendar,
+    timebase: &Timebase,
     fields: &mut Fields<'_>,
     textures: &mut Vec<Asset>,
 ) -> (Layer, LayerPlan) {
@@ -287,7 +284,7 @@ fn layer(
         Geometry::Point | Geometry::Line => {}
     }
 
-    let (shader, shading) = (LayerShader::new(&surface, textures), ShadingPlan::new(&surface, calendar, fields));
+    let (shader, shading) = (LayerShader::new(&surface, textures), ShadingPlan::new(&surface, timebase, fields));
     let axis = fields.vector(axis.unwrap_or(&Value::constant([0.0, 1.0, 0.0])));
     let (texture, mask, repeats) = (shader.image("texture"), shader.image("mask"), surface.repeats());
     let material = material.clone();

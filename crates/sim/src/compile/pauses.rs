@@ -26,7 +26,8 @@ impl Pauses {
     /// Whether a ribbon breaks before the steady births after `from` up to `until`, and whether it breaks after them.
     #[inline]
     pub fn around(&self, from: Time, until: Time) -> [bool; 2] {
-        let next = |times: &[Time]| times.get(times.partition_point(|&time| time <= from)).map_or(Time::NEVER, |&at| at);
+        let next =
+            |times: &[Time]| times.get(times.partition_point(|&time| time <= from)).map_or(Time::NEVER, |&at| at);
         let (stop, resume) = (next(&self.stops), next(&self.resumes));
         [resume < until.min(stop), stop <= until || resume == until]
     }

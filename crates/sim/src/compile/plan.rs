@@ -5,11 +5,11 @@ use motefx_effect::{Path, Problem, limits};
 
 use super::Schedule;
 use super::flatten::FlatEmitter;
+use crate::modules::{Appearance, Collider, Launch, Looks, Modules, Mover, Shape, Stage, SubEmitter};
+use crate::time::{Time, Timebase};
 use crate::values::columns::Impacts;
 use crate::values::fields::{Limit, SIGNED, Source};
 use crate::values::{Columns, Field, Fields, History, Slot};
-use crate::modules::{Appearance, Collider, Launch, Looks, Modules, Mover, Shape, Stage, SubEmitter};
-use crate::time::{Calendar, Time};
 
 const LIFETIMES: Limit = [0.0, limits::SECONDS];
 
@@ -65,7 +65,7 @@ pub struct Plan {
 
 impl Plan {
     /// Compiles all but the drawing. The slots are left in `fields`, so that layers can add theirs.
-    pub fn new(flat: &FlatEmitter<'_>, calendar: &Calendar, fields: &mut Fields<'_>) -> Result<Self, Problem> {
+    pub fn new(flat: &FlatEmitter<'_>, timebase: &Timebase, fields: &mut Fields<'_>) -> Result<Self, Problem> {
         let FlatEmitter { index, emitter, is_child, .. } = *flat;
         let salt = flat.salt();
         let compiled = flat.transforms.iter().map(|own| {
@@ -79,7 +79,7 @@ impl Plan {
         let shape = Shape::new(&emitter.shape, emitter.launch.flat, fields, &flat.place.key("shape"))?;
         let launch = Launch::new(emitter, shape, fields);
         let Modules { movers, colliders, appearance, children, steady } =
-            Modules::new(emitter, salt, &flat.children, calendar, fields);
+            Modules::new(emitter, salt, &flat.children, timebase, fields);
 
         // Gravity turns and scales with the emitter, and a closed form cannot follow that.
         let local = emitter.space == Space::Local;
@@ -110,16 +110,20 @@ impl Plan {
             (columns.life, columns.contact) = (Some(columns.add(1)), Some(columns.add_contact()));
         }
         columns.drawn = columns.contact.map_or(columns.count, |contact| contact.hits);
-        columns.history = trail.map(|trail| history(trail, calendar, &mut columns));
+        columns.history = trail.map(|trail| history(trail, timebase, &mut columns));
         if let Some(History { samples, .. }) = columns.history.filter(|_| colliders.iter().any(Collider::bounces)) {
             columns.impacts = Some(Impacts { column: columns.add(4 * samples), count: samples });
         }
 
         columns.strand = (matches!(emitter.renderer, Renderer::Ribbon(_)) && !is_child).then(|| columns.add(1));
 
-        let [shortest, longest] = fields.extent(&emitter.lifetime, LIFETIMES).map(|seconds| Time::from_seconds(seconds.into()));
+        let [shortest, longest] =
+            fields.extent(&emitter.lifetime, LIFETIMES).map(|seconds| Time::from_seconds(seconds.into()));
         // A little slack covers the rounding of a lifetime drawn in 32 bits.
-        let lifetimes = [(shortest - shortest / 1_000_000 - Time::UNIT).max(Time::ZERO), longest + longest / 1_000_000 + Time::UNIT];
+        let lifetimes = [
+            (shortest - shortest / 1_000_000 - Time::UNIT).max(Time::ZERO),
+            longest + longest / 1_000_000 + Time::UNIT,
+        ];
         let emission = &emitter.emission;
         let assumed_budget = (f64::from(emission.per_metre) * ASSUMED_SPEED * longest.seconds()).min(1e4) as u32;
         Ok(Self {
@@ -131,7 +135,7 @@ impl Plan {
             is_child,
             local,
             sized_in_pixels,
-            schedule: Schedule::new(flat, calendar, fields),
+            schedule: Schedule::new(flat, timebase, fields),
             cap: Some(emission.cap).filter(|&cap| cap > 0 && emitter.enabled),
             skips_retired: false,
             budget: if emission.budget > 0 { emission.budget } else { assumed_budget },
@@ -171,13 +175,13 @@ impl Plan {
 
     /// How long a dead particle stays for its trail to run out.
     #[inline]
-    pub fn afterlife(&self) -> Time {
+    pub fn after_death(&self) -> Time {
         self.columns.history.map_or(Time::ZERO, |history| history.duration)
     }
 
     /// The longest that a particle holds its slot.
-    pub fn stay(&self, calendar: &Calendar) -> Time {
-        self.lifetimes[1] + self.afterlife() + calendar.tick
+    pub fn stay(&self, timebase: &Timebase) -> Time {
+        self.lifetimes[1] + self.after_death() + timebase.tick
     }
 }
 
@@ -189,15 +193,15 @@ pub fn trail_of(emitter: &Emitter) -> Option<(u32, &Trail)> {
     })
 }
 
-fn history(trail: &Trail, calendar: &Calendar, columns: &mut Columns) -> History {
+fn history(trail: &Trail, timebase: &Timebase, columns: &mut Columns) -> History {
     let duration = Time::from_file(trail.duration);
-    let mut stride: i64 = (duration - Time::UNIT) / (calendar.tick * i64::from(trail.segments)) + 1;
-    if calendar.seamless {
-        let ticks = calendar.duration / calendar.tick;
+    let mut stride: i64 = (duration - Time::UNIT) / (timebase.tick * i64::from(trail.segments)) + 1;
+    if timebase.seamless {
+        let ticks = timebase.duration / timebase.tick;
         stride = (stride..=2 * stride).chain((1..stride).rev()).find(|stride| ticks % stride == 0).unwrap_or(1);
     }
     // One more sample may be newer than the time drawn, and one must be older than the tail.
-    let interval = calendar.tick * stride;
-    let samples = ((duration + calendar.tick - Time::UNIT) / interval + 3) as usize;
+    let interval = timebase.tick * stride;
+    let samples = ((duration + timebase.tick - Time::UNIT) / interval + 3) as usize;
     History { column: columns.add(3 * samples), samples, stride, interval, duration }
 }

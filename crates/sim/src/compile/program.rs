@@ -6,7 +6,7 @@ use motefx_effect::{Asset, Components, Effect, Error, Problem};
 
 use super::flatten::flatten;
 use super::{Layer, LayerPlan, Plan, capacity, layers, looping, warnings};
-use crate::time::{Calendar, Time};
+use crate::time::{Time, Timebase};
 use crate::values::Fields;
 
 /// An effect that is ready to play. It never changes, so any number of instances and threads can share it.
@@ -17,7 +17,7 @@ pub struct Program {
     textures: Vec<Asset>,
     layers: Vec<Layer>,
     pub(crate) layer_plans: Vec<LayerPlan>,
-    pub(crate) calendar: Calendar,
+    pub(crate) timebase: Timebase,
     pub(crate) plans: Vec<Plan>,
     /// The places of the emitters that can have particles, with parents before their children.
     pub(crate) order: Vec<usize>,
@@ -46,16 +46,16 @@ impl Program {
         let parameter_defaults: Vec<_> =
             effect.parameters.iter().map(|parameter| parameter.kind.default_value()).collect();
         let flat = flatten(&effect)?;
-        let mut calendar = Calendar::new(&effect);
-        if calendar.seamless {
-            warnings.extend(looping::lengthen(&mut calendar, &flat, &effect.parameters, &parameter_defaults));
+        let mut timebase = Timebase::new(&effect);
+        if timebase.seamless {
+            warnings.extend(looping::lengthen(&mut timebase, &flat, &effect.parameters, &parameter_defaults));
         }
 
         let (mut plans, mut drawn, mut textures) = (Vec::new(), Vec::new(), Vec::new());
         for emitter in &flat {
             let mut fields = Fields::new(&effect.parameters, &parameter_defaults);
-            let plan = Plan::new(emitter, &calendar, &mut fields)?;
-            drawn.extend(layers::compile(emitter.emitter, &plan, &calendar, &mut fields, &mut textures)?);
+            let plan = Plan::new(emitter, &timebase, &mut fields)?;
+            drawn.extend(layers::compile(emitter.emitter, &plan, &timebase, &mut fields, &mut textures)?);
             plans.push(Plan { slots: fields.slots, animated: fields.animated, ..plan });
         }
         drawn.sort_by(|(a, _), (b, _)| a.material.order.total_cmp(&b.material.order));
@@ -63,20 +63,22 @@ impl Program {
 
         let mut order: Vec<usize> = (0..plans.len()).collect();
         order.sort_by_key(|&index| flat[index].generation);
-        let capacities = capacity::size_pools(&mut plans, &order, &calendar, &layers, &layer_plans)?;
+        let capacities = capacity::size_pools(&mut plans, &order, &timebase, &layers, &layer_plans)?;
         order.retain(|&index| capacities[index] > 0);
         for &index in order.iter().rev() {
             plans[index].children.retain(|link| capacities[link.child] > 0);
-            let longest_child = plans[index].children.iter().map(|link| plans[link.child].reach).max().unwrap_or_default();
-            plans[index].reach = plans[index].lifetimes[1] + longest_child.max(plans[index].afterlife());
+            let longest_child =
+                plans[index].children.iter().map(|link| plans[link.child].reach).max().unwrap_or_default();
+            plans[index].reach = plans[index].lifetimes[1] + longest_child.max(plans[index].after_death());
         }
         let reach = plans.iter().map(|plan| plan.reach).max().unwrap_or_default();
-        if calendar.seamless || (effect.prewarm && effect.looping) {
-            let settled =
-                |Plan { schedule, .. }: &Plan| schedule.delay + if schedule.repeats { Time::ZERO } else { schedule.period };
-            let until_full = plans.iter().map(settled).max().unwrap_or_default() + reach + calendar.tick * 3;
+        if timebase.seamless || (effect.prewarm && effect.looping) {
+            let settled = |Plan { schedule, .. }: &Plan| {
+                schedule.delay + if schedule.repeats { Time::ZERO } else { schedule.period }
+            };
+            let until_full = plans.iter().map(settled).max().unwrap_or_default() + reach + timebase.tick * 3;
             let until_full = until_full.max(Time::from_file(effect.min_prewarm));
-            calendar.origin = calendar.loop_length * (until_full / calendar.loop_length + 1);
+            timebase.origin = timebase.loop_length * (until_full / timebase.loop_length + 1);
         }
 
         warnings.extend(warnings::check(&effect, &plans, &capacities, &layers));
@@ -86,7 +88,7 @@ impl Program {
             textures,
             layers,
             layer_plans,
-            calendar,
+            timebase,
             plans,
             order,
             capacities,
@@ -103,28 +105,28 @@ impl Program {
 
     /// The length of one cycle in seconds. A seamless loop may be a hair shorter than its file says.
     pub fn duration(&self) -> f64 {
-        self.calendar.duration.seconds()
+        self.timebase.duration.seconds()
     }
 
     /// How long in seconds a prewarmed effect has already played at time 0. It is a whole number of cycles.
     pub fn prewarm_time(&self) -> f64 {
-        self.calendar.origin.seconds()
+        self.timebase.origin.seconds()
     }
 
     /// How many cycles a seamless effect takes to repeat exactly. It is 1 unless an emitter's period or low rate needs
     /// more, and for an effect that is not seamless.
     pub fn loop_cycles(&self) -> u32 {
-        (self.calendar.loop_length / self.calendar.duration) as u32
+        (self.timebase.loop_length / self.timebase.duration) as u32
     }
 
     /// The length of [`Self::loop_cycles`] cycles in seconds.
     pub fn loop_duration(&self) -> f64 {
-        self.calendar.loop_length.seconds()
+        self.timebase.loop_length.seconds()
     }
 
     /// Whether emission repeats until it is stopped.
     pub fn looping(&self) -> bool {
-        self.calendar.looping
+        self.timebase.looping
     }
 
     /// The longest in seconds from a birth until nothing is left of that particle, its trail or its descendants. A seek
@@ -140,7 +142,7 @@ impl Program {
         }
         let over = |plan: &Plan| Some(self.last_birth(plan, None)? + plan.reach);
         let last = self.order.iter().map(|&index| &self.plans[index]).filter(|plan| plan.emits).filter_map(over).max();
-        Some(last.unwrap_or_default().max(self.calendar.duration).seconds())
+        Some(last.unwrap_or_default().max(self.timebase.duration).seconds())
     }
 
     /// The most particles that an instance can hold.
@@ -170,7 +172,7 @@ impl Program {
 
     /// The time after which an emitter's schedule gives no more births, unless it has yet to begin.
     pub(crate) fn last_birth(&self, plan: &Plan, stop: Option<Time>) -> Option<Time> {
-        let (start, end) = plan.schedule.span(&self.calendar, stop)?;
+        let (start, end) = plan.schedule.span(&self.timebase, stop)?;
         let by_distance = plan.per_metre > 0.0;
         Some(if plan.schedule.repeats || by_distance { end } else { end.min(start + plan.schedule.last_birth()) })
     }
@@ -183,7 +185,7 @@ impl Program {
     /// The capacity of each pool as a ring. A tick's children are born in no order, so theirs allow for a tick more.
     #[cfg(feature = "gpu")]
     pub(crate) fn ring_capacities(&self) -> Vec<u32> {
-        let sizes = capacity::capacities(&self.plans, &self.calendar, 1, self.calendar.tick);
+        let sizes = capacity::capacities(&self.plans, &self.timebase, 1, self.timebase.tick);
         sizes.into_iter().map(|size| size.min(f64::from(i32::MAX)) as u32).collect()
     }
 
@@ -191,7 +193,7 @@ impl Program {
     pub(crate) fn shard_capacities(&self, shards: usize) -> Vec<usize> {
         match shards {
             1 => self.capacities.clone(),
-            _ => capacity::capacities(&self.plans, &self.calendar, shards, Time::ZERO)
+            _ => capacity::capacities(&self.plans, &self.timebase, shards, Time::ZERO)
                 .into_iter()
                 .map(|size| size as usize)
                 .collect(),

@@ -5,9 +5,9 @@ use motefx_effect::model::{Emitter, Phase, Renderer, Transform};
 use motefx_effect::{Channel, Components};
 
 use super::flatten::FlatEmitter;
-use crate::values::Fields;
 use super::pauses::Pauses;
-use crate::time::{Calendar, Time, UNITS_PER_SECOND, decimal};
+use crate::time::{Time, Timebase, UNITS_PER_SECOND, decimal};
+use crate::values::Fields;
 
 /// Cumulative emission is counted in whole fractions of a birth, so that adding up ticks equals jumping ahead.
 pub const BIRTH_BITS: u32 = 20;
@@ -21,10 +21,10 @@ const MOST_CELLS: i64 = 8192;
 
 /// A burst. One of no particles marks a jump in the emitter's transform, which births must not be spread across.
 #[derive(Clone, Copy, Debug)]
-pub struct Shot {
+pub struct TimedBurst {
     pub time: Time,
     pub count: u32,
-    /// The particles of this and all earlier shots of the cycle.
+    /// The particles of this and all earlier bursts of the cycle.
     pub through: u64,
 }
 
@@ -38,7 +38,7 @@ pub struct Schedule {
     pub repeats: bool,
     /// In a seamless loop, how many periods pass before the randomness repeats.
     pub periods_per_loop: Option<i64>,
-    pub shots: Vec<Shot>,
+    pub timed_bursts: Vec<TimedBurst>,
     /// There are none unless it draws a ribbon.
     pub pauses: Pauses,
     /// The parameter that multiplies the rate.
@@ -57,21 +57,21 @@ pub struct Gain {
 }
 
 impl Schedule {
-    pub fn new(flat: &FlatEmitter<'_>, calendar: &Calendar, fields: &Fields<'_>) -> Self {
+    pub fn new(flat: &FlatEmitter<'_>, timebase: &Timebase, fields: &Fields<'_>) -> Self {
         let FlatEmitter { emitter, clock, .. } = *flat;
-        let (looped, written) = (clock.phase == Phase::Loop, clock.period.unwrap_or(calendar.duration));
-        let period = if calendar.seamless && looped { calendar.fit_period(written) } else { written };
+        let (looped, written) = (clock.phase == Phase::Loop, clock.period.unwrap_or(timebase.duration));
+        let period = if timebase.seamless && looped { timebase.fit_period(written) } else { written };
         let length_in = |period: Time| clock.length.map_or(period, |length| length.clamp(Time::UNIT, period));
         let (length, jumps) = (length_in(period), jumps(&flat.transforms));
-        let table = table(emitter, &jumps, length, calendar.tick);
+        let table = table(emitter, &jumps, length, timebase.tick);
         Self {
             phase: clock.phase,
             delay: clock.delay,
             period,
             length,
-            repeats: looped && (calendar.looping || clock.period.is_some()),
-            periods_per_loop: (calendar.seamless && looped).then(|| calendar.loop_length / period),
-            shots: shots(emitter, &jumps, length, length_in(written)),
+            repeats: looped && (timebase.looping || clock.period.is_some()),
+            periods_per_loop: (timebase.seamless && looped).then(|| timebase.loop_length / period),
+            timed_bursts: timed_bursts(emitter, &jumps, length, length_in(written)),
             pauses: pauses(emitter, &table, length, period),
             parameter: fields.parameter(&emitter.emission.rate),
             largest_gain: decimal(fields.gains(&emitter.emission.rate)[1].max(0.0)),
@@ -81,20 +81,20 @@ impl Schedule {
 
     /// When its first cycle begins and when it must stop, given when the effect stops. `None` if it has yet to begin.
     #[inline]
-    pub fn span(&self, calendar: &Calendar, stop: Option<Time>) -> Option<(Time, Time)> {
-        let end = stop.unwrap_or(Time::NEVER).min(if calendar.looping { Time::NEVER } else { calendar.duration });
+    pub fn span(&self, timebase: &Timebase, stop: Option<Time>) -> Option<(Time, Time)> {
+        let end = stop.unwrap_or(Time::NEVER).min(if timebase.looping { Time::NEVER } else { timebase.duration });
         let (start, end) = match self.phase {
             Phase::Stop => (Some(end).filter(|&end| end != Time::NEVER)? + self.delay, Time::NEVER),
             // In a seamless loop every cycle is alike, so the start is over before the first.
-            Phase::Start if !calendar.seamless => (calendar.origin + self.delay, end),
+            Phase::Start if !timebase.seamless => (timebase.origin + self.delay, end),
             Phase::Start | Phase::Loop => (self.delay, end),
         };
         Some((start, if self.repeats { end } else { end.min(start + self.period) }))
     }
 
     /// The time on its own clock, which its keys are read at.
-    pub fn clock(&self, calendar: &Calendar, stop: Option<Time>, moment: Time) -> f32 {
-        let elapsed = self.span(calendar, stop).map_or(Time::ZERO, |(start, _)| (moment - start).max(Time::ZERO));
+    pub fn clock(&self, timebase: &Timebase, stop: Option<Time>, moment: Time) -> f32 {
+        let elapsed = self.span(timebase, stop).map_or(Time::ZERO, |(start, _)| (moment - start).max(Time::ZERO));
         (if self.repeats { elapsed % self.period } else { elapsed }).seconds() as f32
     }
 
@@ -131,46 +131,53 @@ impl Schedule {
         ((part(0) + part(1) + 0.5) as i64).min(gain.per_cycle)
     }
 
-    /// How many shots of a cycle have fired by `time`.
+    /// How many bursts of a cycle have fired by `time`.
     #[inline]
-    pub fn shots_by(&self, time: Time) -> usize {
-        self.shots.partition_point(|shot| shot.time <= time)
+    pub fn bursts_by(&self, time: Time) -> usize {
+        self.timed_bursts.partition_point(|timed| timed.time <= time)
     }
 
-    /// How many particles the first `shots` of a cycle make.
-    pub fn fired(&self, shots: usize) -> u64 {
-        shots.checked_sub(1).map_or(0, |last| self.shots[last].through)
+    /// How many particles the first `timed_bursts` of a cycle make.
+    pub fn fired(&self, timed_bursts: usize) -> u64 {
+        timed_bursts.checked_sub(1).map_or(0, |last| self.timed_bursts[last].through)
     }
 
     /// The last time in a cycle at which a particle can be born.
     pub fn last_birth(&self) -> Time {
         let steady = self.table[self.table.len() - 1] != [0.0; 2];
-        if steady { self.length } else { self.shots.iter().rfind(|shot| shot.count > 0).map_or(Time::ZERO, |shot| shot.time) }
+        if steady {
+            self.length
+        } else {
+            self.timed_bursts.iter().rfind(|timed| timed.count > 0).map_or(Time::ZERO, |timed| timed.time)
+        }
     }
 
     /// The most that can be born within any stretch of time as long as `window`.
-    pub fn most_births(&self, window: Time, calendar: &Calendar) -> f64 {
-        let window = if calendar.looping || !self.repeats { window } else { window.min(calendar.duration) };
+    pub fn most_births(&self, window: Time, timebase: &Timebase) -> f64 {
+        let window = if timebase.looping || !self.repeats { window } else { window.min(timebase.duration) };
         let cycles = if self.repeats { (window / self.period + 2) as f64 } else { 1.0 };
         let weigh = |[by_rate, by_distance]: [f64; 2]| by_rate * self.largest_gain + by_distance;
         let per_cell = self.table.windows(2).map(|pair| weigh(pair[1]) - weigh(pair[0])).fold(0.0, f64::max);
         let peak = per_cell * (self.table.len() - 1) as f64 / self.length.units() as f64;
         let total = weigh(self.table[self.table.len() - 1]);
         let rounding = if self.periods_per_loop.is_some() { cycles + 1.0 } else { 1.0 };
-        let steady = if total > 0.0 { libm::ceil((peak * window.units() as f64).min(total * cycles) + rounding) } else { 0.0 };
+        let steady =
+            if total > 0.0 { libm::ceil((peak * window.units() as f64).min(total * cycles) + rounding) } else { 0.0 };
         steady + self.most_fired(window)
     }
 
     fn most_fired(&self, window: Time) -> f64 {
-        let per_cycle = self.fired(self.shots.len());
+        let per_cycle = self.fired(self.timed_bursts.len());
         let fired_by = |time: Time| match self.repeats {
             true => {
-                (time / self.period) as f64 * per_cycle as f64 + self.fired(self.shots_by(time % self.period)) as f64
+                (time / self.period) as f64 * per_cycle as f64 + self.fired(self.bursts_by(time % self.period)) as f64
             }
-            false => self.fired(self.shots_by(time)) as f64,
+            false => self.fired(self.bursts_by(time)) as f64,
         };
-        let from_each =
-            self.shots.iter().map(|shot| fired_by(shot.time + window) - (shot.through - u64::from(shot.count)) as f64);
+        let from_each = self
+            .timed_bursts
+            .iter()
+            .map(|timed| fired_by(timed.time + window) - (timed.through - u64::from(timed.count)) as f64);
         from_each.fold(0.0, f64::max)
     }
 }
@@ -198,8 +205,7 @@ fn pauses(emitter: &Emitter, table: &[[f64; 2]], length: Time, period: Time) -> 
 /// The times at which a step key moves or turns the emitter.
 fn jumps(transforms: &[&Transform]) -> Vec<Time> {
     let channels = transforms.iter().flat_map(|own| [&own.position.min, &own.rotation.min]);
-    let tracks =
-        channels.filter_map(|channel| if let Channel::Keyed(track) = channel { Some(track) } else { None });
+    let tracks = channels.filter_map(|channel| if let Channel::Keyed(track) = channel { Some(track) } else { None });
     let steps = tracks.flat_map(|track| track.pieces()).filter(|piece| piece.from == piece.to);
     let mut times: Vec<_> = steps.map(|piece| Time::from_file(piece.to)).collect();
     times.sort_unstable();
@@ -207,7 +213,7 @@ fn jumps(transforms: &[&Transform]) -> Vec<Time> {
 }
 
 /// A burst within the `written` length still fires where a seamless loop has made that a little shorter.
-fn shots(emitter: &Emitter, jumps: &[Time], length: Time, written: Time) -> Vec<Shot> {
+fn timed_bursts(emitter: &Emitter, jumps: &[Time], length: Time, written: Time) -> Vec<TimedBurst> {
     let bursts = emitter.emission.bursts.iter().flat_map(|burst| {
         let (time, interval) = (Time::from_file(burst.time), Time::from_file(burst.interval));
         (0..=i64::from(burst.repeats)).map(move |repeat| (time + interval * repeat, burst.count))
@@ -219,7 +225,7 @@ fn shots(emitter: &Emitter, jumps: &[Time], length: Time, written: Time) -> Vec<
     let mut through = 0;
     let numbered = all.into_iter().map(|(time, count)| {
         through += u64::from(count);
-        Shot { time, count, through }
+        TimedBurst { time, count, through }
     });
     numbered.collect()
 }

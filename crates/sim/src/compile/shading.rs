@@ -2,9 +2,9 @@
 
 use motefx_shader::{Shading, Source, Surface};
 
+use crate::time::Timebase;
 use crate::values::fields::POSITIVE;
 use crate::values::{Field, Fields};
-use crate::time::Calendar;
 
 #[derive(Clone, Debug)]
 pub struct ShadingPlan {
@@ -25,7 +25,7 @@ pub enum Change {
 }
 
 impl ShadingPlan {
-    pub fn new(surface: &Surface<'_>, calendar: &Calendar, fields: &mut Fields<'_>) -> Self {
+    pub fn new(surface: &Surface<'_>, timebase: &Timebase, fields: &mut Fields<'_>) -> Self {
         let mut plan = Self { fixed: Shading::default(), changing: Vec::new() };
         for (floats, source) in Shading::sources(surface) {
             let change = match source {
@@ -34,7 +34,7 @@ impl ShadingPlan {
                     continue;
                 }
                 Source::Scroll([0.0, 0.0]) => continue,
-                Source::Scroll(speeds) => Change::Scroll(speeds.map(|speed| calendar.periodic(speed))),
+                Source::Scroll(speeds) => Change::Scroll(speeds.map(|speed| timebase.periodic(speed))),
                 Source::Number(value, limit) => Change::Number(fields.number(value, limit)),
                 Source::Length(value) => Change::Length(fields.number(value, POSITIVE)),
                 Source::Direction(value) => Change::Direction(fields.vector(value)),

@@ -3,18 +3,18 @@
 use glam::Vec3;
 use motefx_effect::model::Trigger;
 
-use super::evaluate::Showing;
+use super::evaluate::PoolView;
 use super::events::{GroupEvents, events_of, impact};
+use super::live_span::LiveSpan;
 use super::pool::{Group, Pool, Row};
 use super::spawn::{Newborn, fill};
-use super::live_span::Stint;
-use crate::compile::{Plan};
-use crate::values::columns::{BORN, KEY, SERIAL};
+use crate::compile::Plan;
 use crate::lanes::*;
 use crate::modules::{Ordinal, SubEmitter};
 use crate::play::{EmitterState, Tick};
 use crate::pose::Pose;
 use crate::random::uniform;
+use crate::values::columns::{BORN, KEY, SERIAL};
 
 /// Gathers children until they fill a group of their pool, so that they are launched sixteen at a time.
 struct ChildQueue<'a, S: Simd> {
@@ -30,9 +30,9 @@ struct ChildQueue<'a, S: Simd> {
 }
 
 /// Adds the children that `link` gives for the last tick.
-pub fn bear<S: Simd>(
+pub fn spawn_children<S: Simd>(
     simd: S,
-    parents: &Showing<'_>,
+    parents: &PoolView<'_>,
     link: &SubEmitter,
     pool: Pool<'_>,
     plan: &Plan,
@@ -48,13 +48,13 @@ pub fn bear<S: Simd>(
             lead: splat(simd, 0.0),
             ordinal: Ordinal { number: bits, count: link.count },
             axes: [ones; 3],
-            scale: splat(simd, state.latched.spaces.pool_from_emitter.scale),
+            scale: splat(simd, state.current.spaces.pool_from_emitter.scale),
             centre: ones,
             velocity: ones,
             size: ones.x,
             tint: ones,
         };
-        let child_from_parent = state.latched.spaces.pool_from_world.after(&parents.latched.spaces.world_from_pool);
+        let child_from_parent = state.current.spaces.pool_from_world.after(&parents.current.spaces.world_from_pool);
         let mut queue = ChildQueue { pool, plan, state, link, waiting, count: 0, child_from_parent };
         for (group, used) in parents.groups() {
             if link.trigger != Trigger::Path {
@@ -64,11 +64,12 @@ pub fn bear<S: Simd>(
                 continue;
             }
             // Along the path, events fall at every whole number of intervals of age.
-            let (stint, interval) = (Stint::new(simd, group, tick.end.wrapped(), tick.length), link.interval.wrapped());
-            let mut number = divide(stint.from, interval) + 1;
+            let (live_span, interval) =
+                (LiveSpan::new(simd, group, tick.end.wrapped(), tick.length), link.interval.wrapped());
+            let mut number = divide(live_span.from, interval) + 1;
             loop {
                 let age = number * interval;
-                let lanes = used & age.simd_le(stint.from + stint.length).to_bitmask();
+                let lanes = used & age.simd_le(live_span.from + live_span.length).to_bitmask();
                 if lanes == 0 {
                     break;
                 }
@@ -93,14 +94,14 @@ fn divide<S: Simd>(ages: I<S>, divisor: i32) -> I<S> {
 
 impl<S: Simd> ChildQueue<'_, S> {
     #[inline(always)]
-    fn receive(&mut self, parents: &Showing<'_>, group: &[Row], event: &GroupEvents<S>) {
+    fn receive(&mut self, parents: &PoolView<'_>, group: &[Row], event: &GroupEvents<S>) {
         if event.lanes != 0 {
             kernel!(event.age.simd, self.receive_some(parents, group, event));
         }
     }
 
     #[inline(always)]
-    fn receive_some(&mut self, parents: &Showing<'_>, group: &[Row], event: &GroupEvents<S>) {
+    fn receive_some(&mut self, parents: &PoolView<'_>, group: &[Row], event: &GroupEvents<S>) {
         let (simd, link, pose) = (event.age.simd, self.link, self.child_from_parent);
         let parent = parents.at(group, event.age);
         let (position, heading) =
@@ -154,23 +155,23 @@ impl<S: Simd> ChildQueue<'_, S> {
         if self.count == 0 {
             return;
         }
-        let (simd, latched, waiting) = (self.waiting.key.simd, &self.state.latched, &mut self.waiting);
+        let (simd, current, waiting) = (self.waiting.key.simd, &self.state.current, &mut self.waiting);
         let count = std::mem::take(&mut self.count);
         kernel!(simd, {
             // The child's own position is an offset from the event, and its rotation and scale apply to its shape.
-            let [x, y, z] = latched.spaces.pool_from_emitter.axes();
-            let offset =
-                latched.spaces.pool_from_emitter.position - latched.spaces.pool_from(motefx_effect::model::Frame::Effect).position;
+            let [x, y, z] = current.spaces.pool_from_emitter.axes();
+            let offset = current.spaces.pool_from_emitter.position
+                - current.spaces.pool_from(motefx_effect::model::Frame::Effect).position;
             waiting.axes = if self.link.align {
                 let [x, y, z] = waiting.axes[1].direction().basis();
-                let scale = latched.spaces.pool_from_emitter.scale;
+                let scale = current.spaces.pool_from_emitter.scale;
                 [x * scale, y * scale, z * scale]
             } else {
                 [V3::splat(simd, x), V3::splat(simd, y), V3::splat(simd, z)]
             };
             waiting.centre = (waiting.centre + offset).within(FARTHEST);
             let (group, mask) = self.pool.append(simd, count);
-            fill(group, mask, self.plan, latched, waiting, 1.0);
+            fill(group, mask, self.plan, current, waiting, 1.0);
         });
     }
 }

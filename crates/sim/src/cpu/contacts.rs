@@ -2,12 +2,12 @@
 
 use glam::Vec3;
 
+use super::live_span::LiveSpan;
 use super::pool::{Group, Row};
-use super::live_span::Stint;
-use crate::values::columns::{BORN, END};
-use crate::values::{Columns, ContactColumns};
 use crate::lanes::*;
 use crate::modules::{Contacts, Obstacles};
+use crate::values::columns::{BORN, END};
+use crate::values::{Columns, ContactColumns};
 
 /// Notes what a step ran into.
 #[inline(always)]
@@ -15,14 +15,14 @@ pub fn record<S: Simd>(
     group: &mut [Row],
     (all, columns): (&Columns, &ContactColumns),
     contacts: &Contacts<S>,
-    stint: &Stint<S>,
+    live_span: &LiveSpan<S>,
     tick_length: i32,
 ) {
-    let simd = stint.age.simd;
+    let simd = live_span.age.simd;
     // An event must fall inside this tick, which begins just after the age that older particles start it at.
-    let earliest = stint.from + stint.age.simd_ge(tick_length).select(I::splat(simd, 1), I::splat(simd, 0));
-    let hit_age = (stint.from + to_whole(contacts.share * to_float(stint.length) + 0.5)).max(earliest);
-    let death_age = (stint.from + to_whole(contacts.lived * to_float(stint.length) + 0.5)).max(earliest);
+    let earliest = live_span.from + live_span.age.simd_ge(tick_length).select(I::splat(simd, 1), I::splat(simd, 0));
+    let hit_age = (live_span.from + to_whole(contacts.share * to_float(live_span.length) + 0.5)).max(earliest);
+    let death_age = (live_span.from + to_whole(contacts.lived * to_float(live_span.length) + 0.5)).max(earliest);
     let before = group.whole(simd, columns.hits);
     let hits = contacts.hit.select((before + 1).min(ContactColumns::COUNT), before);
     let stuck_hits = hits | ContactColumns::STUCK | contacts.collider << ContactColumns::COLLIDER_SHIFT;
@@ -33,7 +33,7 @@ pub fn record<S: Simd>(
     group.merge(
         contacts.stuck | contacts.resting,
         columns.rest_age,
-        group.whole(simd, columns.rest_age).min(stint.age).bitcast(),
+        group.whole(simd, columns.rest_age).min(live_span.age).bitcast(),
     );
     group.merge(contacts.killed, END, (group.whole(simd, BORN) + death_age).bitcast());
     if let Some(impacts) = all.impacts {

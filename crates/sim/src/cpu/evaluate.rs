@@ -1,21 +1,21 @@
 //! Particles at an exact time. Drawing, events, bounds and inspection all see them through this, and it alters nothing.
 
+use super::live_span::{LiveSpan, SHORTEST_STEP, lifetime};
 use super::pool::{Group, Row};
-use super::live_span::{SHORTEST_STEP, Stint, lifetime};
-use crate::values::columns::{BORN, END, KEY, POSITION, SERIAL, VELOCITY};
-use crate::compile::{Plan};
-use crate::values::{Kept, Slot};
+use crate::compile::Plan;
 use crate::lanes::*;
 use crate::modules::Drawn;
-use crate::play::{EmitterState, Latched, SizeScale, Tick};
+use crate::play::{CurrentValues, EmitterState, SizeScale, Tick};
 use crate::random::uniform_lanes;
 use crate::time::{BirthNumber, SECONDS_PER_UNIT, Time};
+use crate::values::columns::{BORN, END, KEY, POSITION, SERIAL, VELOCITY};
+use crate::values::{Kept, Slot};
 
 /// An emitter's pool at the end of a tick, to be looked at `back` units earlier.
 #[derive(Clone, Copy)]
-pub struct Showing<'a> {
+pub struct PoolView<'a> {
     pub plan: &'a Plan,
-    pub latched: &'a Latched,
+    pub current: &'a CurrentValues,
     pub slots: &'a [Slot],
     pub rows: &'a [Row],
     pub len: usize,
@@ -64,7 +64,7 @@ macro_rules! with_kept {
     };
 }
 
-impl<'a> Showing<'a> {
+impl<'a> PoolView<'a> {
     #[inline]
     pub fn new(
         plan: &'a Plan,
@@ -74,11 +74,11 @@ impl<'a> Showing<'a> {
         tick_length: i32,
         back: i32,
     ) -> Self {
-        let (latched, next_serial) = (&state.latched, state.next_serial(back.into()));
+        let (current, next_serial) = (&state.current, state.next_serial(back.into()));
         Self {
             plan,
-            latched,
-            slots: latched.slots(plan),
+            current,
+            slots: current.slots(plan),
             rows,
             len,
             tick_end,
@@ -114,13 +114,12 @@ impl<'a> Showing<'a> {
             .map(move |index| (&rows[index * columns..][..columns], (1 << (len - index * LANES).min(LANES)) - 1))
     }
 
-    /// The ages at the time shown, and the bits of those that are born by then and not yet dead for `afterlife`.
+    /// The ages at the time shown, and the bits of those that are born by then and not yet dead for `after_death`.
     #[inline(always)]
-    pub fn present<S: Simd>(&self, simd: S, group: &[Row], afterlife: i32) -> (I<S>, u64) {
-        let (now, born, end) =
-            (self.now().wrapped(), group.whole(simd, BORN), group.whole(simd, END));
+    pub fn present<S: Simd>(&self, simd: S, group: &[Row], after_death: i32) -> (I<S>, u64) {
+        let (now, born, end) = (self.now().wrapped(), group.whole(simd, BORN), group.whole(simd, END));
         let age = now - born;
-        let mut present = age.simd_ge(0) & (now - end).simd_lt(afterlife) & end.simd_ne(born);
+        let mut present = age.simd_ge(0) & (now - end).simd_lt(after_death) & end.simd_ne(born);
         if let Some(cap) = self.plan.cap {
             present &= (self.next_serial.wrapped() - group.bits(simd, self.plan.columns.birth_number)).simd_le(cap);
         }
@@ -173,7 +172,7 @@ impl<'a> Showing<'a> {
             }
             self.recall_looks(groups, block, detailed);
             for module in &plan.appearance {
-                module.apply(self.slots, self.latched.spaces.pool_from_emitter.scale, block);
+                module.apply(self.slots, self.current.spaces.pool_from_emitter.scale, block);
             }
             if !matches!(self.sizes, SizeScale::Shared(_)) {
                 kernel!(simd, self.scale_as_born(groups, block));
@@ -211,7 +210,7 @@ impl<'a> Showing<'a> {
 
     #[inline(always)]
     fn place_in_flight<S: Simd>(&self, groups: &[&[Row]], mut soon: &[Row], block: &mut [Drawn<S>], detailed: bool) {
-        let (drag, acceleration) = (self.latched.drag, self.latched.acceleration);
+        let (drag, acceleration) = (self.current.drag, self.current.acceleration);
         for (drawn, group) in block.iter_mut().zip(groups) {
             self.prefetch_group(&mut soon);
             let (simd, group) = (drawn.key.simd, &group[..VELOCITY + 3]);
@@ -237,16 +236,18 @@ impl<'a> Showing<'a> {
         for (drawn, group) in block.iter_mut().zip(groups) {
             self.prefetch_group(&mut soon);
             let simd = drawn.key.simd;
-            let (position, stint) =
-                (group.vector(simd, POSITION), Stint::new(simd, group, self.tick_end.wrapped(), self.tick_length));
-            let (shift, per_unit) = (position - group.vector(simd, previous), 1.0 / to_float(stint.length.max(1)));
+            let (position, live_span) =
+                (group.vector(simd, POSITION), LiveSpan::new(simd, group, self.tick_end.wrapped(), self.tick_length));
+            let (shift, per_unit) = (position - group.vector(simd, previous), 1.0 / to_float(live_span.length.max(1)));
             drawn.position = position
-                - shift * (to_float((stint.from + stint.length - drawn.units).max(0).min(stint.length)) * per_unit);
+                - shift
+                    * (to_float((live_span.from + live_span.length - drawn.units).max(0).min(live_span.length))
+                        * per_unit);
             if detailed {
-                let shown = stint.length.simd_gt(if carried { SHORTEST_STEP } else { i32::MAX });
+                let shown = live_span.length.simd_gt(if carried { SHORTEST_STEP } else { i32::MAX });
                 drawn.velocity = V3::select(shown, shift * (per_unit / SECONDS_PER_UNIT), group.vector(simd, VELOCITY));
                 if let (true, Some(column)) = (carried, heading) {
-                    let newborn = stint.age.simd_le(SHORTEST_STEP);
+                    let newborn = live_span.age.simd_le(SHORTEST_STEP);
                     drawn.velocity = V3::select(newborn, group.vector(simd, column), drawn.velocity);
                 }
             }

@@ -2,12 +2,12 @@
 
 use motefx_effect::model::Trigger;
 
-use super::evaluate::Showing;
+use super::evaluate::PoolView;
+use super::live_span::{LiveSpan, lifetime};
 use super::pool::{Group, Row};
-use super::live_span::{Stint, lifetime};
-use crate::values::{ContactColumns};
-use crate::values::columns::{BORN, END};
 use crate::lanes::*;
+use crate::values::ContactColumns;
+use crate::values::columns::{BORN, END};
 
 /// Something that happened to a particle, for a game to answer with a sound, a decal or damage.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,8 +48,8 @@ pub struct GroupEvents<S: Simd> {
 
 /// A particle's births, deaths or collisions in the last tick. Each has at most one of a kind.
 #[inline(always)]
-pub fn events_of<S: Simd>(simd: S, particles: &Showing<'_>, group: &[Row], trigger: Trigger) -> GroupEvents<S> {
-    let stint = Stint::new(simd, group, particles.tick_end.wrapped(), particles.tick_length);
+pub fn events_of<S: Simd>(simd: S, particles: &PoolView<'_>, group: &[Row], trigger: Trigger) -> GroupEvents<S> {
+    let live_span = LiveSpan::new(simd, group, particles.tick_end.wrapped(), particles.tick_length);
     let zero = I::splat(simd, 0);
     let (age, number) = match (trigger, &particles.plan.columns.contact) {
         (Trigger::Birth, _) => (zero, zero),
@@ -59,13 +59,13 @@ pub fn events_of<S: Simd>(simd: S, particles: &Showing<'_>, group: &[Row], trigg
         }
         (Trigger::Collision, None) | (Trigger::Path, _) => return GroupEvents { lanes: 0, age: zero, number: zero },
     };
-    let in_tick = age.simd_le(stint.age) & age.simd_gt(stint.age - particles.tick_length);
+    let in_tick = age.simd_le(live_span.age) & age.simd_gt(live_span.age - particles.tick_length);
     GroupEvents { lanes: (in_tick & lifetime(simd, particles.plan, group).simd_gt(0)).to_bitmask(), age, number }
 }
 
 /// The point and the normal of each particle's latest impact.
 #[inline(always)]
-pub fn impact<S: Simd>(simd: S, particles: &Showing<'_>, group: &[Row], trigger: Trigger) -> Option<(V3<S>, V3<S>)> {
+pub fn impact<S: Simd>(simd: S, particles: &PoolView<'_>, group: &[Row], trigger: Trigger) -> Option<(V3<S>, V3<S>)> {
     match (trigger, &particles.plan.columns.contact) {
         (Trigger::Collision, Some(contact)) => {
             Some((group.vector(simd, contact.position), group.vector(simd, contact.normal)))
@@ -75,8 +75,8 @@ pub fn impact<S: Simd>(simd: S, particles: &Showing<'_>, group: &[Row], trigger:
 }
 
 /// Adds the last tick's events to `events` as far as its capacity goes. Returns how many did not fit.
-pub fn report<S: Simd>(simd: S, particles: &Showing<'_>, events: &mut Vec<Event>) -> u64 {
-    let (pose, mut missed) = (&particles.latched.spaces.world_from_pool, 0);
+pub fn report<S: Simd>(simd: S, particles: &PoolView<'_>, events: &mut Vec<Event>) -> u64 {
+    let (pose, mut missed) = (&particles.current.spaces.world_from_pool, 0);
     kernel!(simd, {
         for (group, used) in particles.groups() {
             for (kind, trigger) in [(EventKind::Collision, Trigger::Collision), (EventKind::Death, Trigger::Death)] {

@@ -1,9 +1,9 @@
 //! Which way a particle points when it is drawn along its velocity, and has none.
 
-use super::evaluate::Showing;
+use super::evaluate::PoolView;
 use super::pool::{Group, Row};
-use crate::values::columns::{POSITION, VELOCITY};
 use crate::lanes::*;
+use crate::values::columns::{POSITION, VELOCITY};
 
 /// The length that a stopped particle's heading is drawn with, in m/s. It shows as no stretch.
 pub const LEAST_SPEED: f32 = 1e-7;
@@ -21,11 +21,11 @@ pub fn updated<S: Simd>(heading: V3<S>, seen: V3<S>, [before, after]: [V3<S>; 2]
     V3::select(seen.length().simd_gt(least) & !overshot, seen.within(FARTHEST), heading)
 }
 
-impl Showing<'_> {
+impl PoolView<'_> {
     /// The velocity in the world that a record holds. For what points along it, it is never zero once it has moved.
     #[inline(always)]
     pub fn drawn_velocity<S: Simd>(&self, group: &[Row], velocity: V3<S>) -> V3<S> {
-        let (simd, axes, columns) = (velocity.x.simd, self.latched.spaces.world_from_pool.axes(), &self.plan.columns);
+        let (simd, axes, columns) = (velocity.x.simd, self.current.spaces.world_from_pool.axes(), &self.plan.columns);
         let velocity = velocity.within(FARTHEST).turned(axes);
         if !self.plan.points_along_velocity {
             return velocity;
@@ -41,7 +41,7 @@ impl Showing<'_> {
             // Under steady forces it stops only on the line that it was launched along, or has yet to start.
             (None, None) => {
                 let launch = group.vector(simd, VELOCITY);
-                V3::select(launch.dot(launch).simd_gt(0.0), launch, V3::splat(simd, self.latched.acceleration))
+                V3::select(launch.dot(launch).simd_gt(0.0), launch, V3::splat(simd, self.current.acceleration))
             }
         };
         let (heading, _) = heading.within(FARTHEST).turned(axes).split_length();

@@ -1,16 +1,16 @@
 //! How much of a tick each particle is alive for.
 
 use super::pool::{Group, Row};
-use crate::compile::{Plan};
-use crate::values::columns::{BORN, END};
+use crate::compile::Plan;
 use crate::lanes::*;
+use crate::values::columns::{BORN, END};
 
 /// A step of no more units than this is too short for its move to show a velocity.
 pub const SHORTEST_STEP: i32 = 16;
 
 /// The part of a tick that particles are alive for, as ages in units.
 #[derive(Clone, Copy)]
-pub struct Stint<S: Simd> {
+pub struct LiveSpan<S: Simd> {
     /// At the end of the tick, dead or not.
     pub age: I<S>,
     pub from: I<S>,
@@ -18,7 +18,7 @@ pub struct Stint<S: Simd> {
     pub length: I<S>,
 }
 
-impl<S: Simd> Stint<S> {
+impl<S: Simd> LiveSpan<S> {
     #[inline(always)]
     pub fn new(simd: S, group: &[Row], tick_end: i32, tick_length: i32) -> Self {
         let born = group.whole(simd, BORN);
@@ -35,4 +35,3 @@ pub fn lifetime<S: Simd>(simd: S, plan: &Plan, group: &[Row]) -> I<S> {
         None => group.whole(simd, END) - group.whole(simd, BORN),
     }
 }
-

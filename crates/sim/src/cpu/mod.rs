@@ -17,19 +17,19 @@ mod spawn;
 mod step;
 
 use child_cap::ChildCap;
-pub use evaluate::{BLOCK, Showing};
+pub use evaluate::{BLOCK, PoolView};
 pub use events::{Event, EventKind};
 #[cfg(feature = "gpu")]
 pub use heading::{LEAST_SPEED, TURNING_SPEED};
 pub use pool::{Group, Row};
-use pool::{Head, Pool};
+use pool::{Pool, PoolHeader};
 #[cfg(feature = "gpu")]
 pub use {live_span::SHORTEST_STEP, step::TRIAL_STEP};
 
 use crate::compile::{Plan, Program};
 use crate::error::PlayError;
 use crate::lanes::{LANES, Width};
-use crate::play::{Birth, EmitterState, Latched, Pools, Tick};
+use crate::play::{Birth, CurrentValues, EmitterState, Pools, Tick};
 use crate::time::BirthNumber;
 
 /// The particles of an [`Instance`](crate::Instance), on the CPU.
@@ -37,7 +37,7 @@ use crate::time::BirthNumber;
 pub struct CpuPools {
     /// The one allocation. It is of plain words, with room to align them, so that the system can zero it lazily.
     words: Vec<u32>,
-    pub(crate) heads: Vec<Head>,
+    pub(crate) heads: Vec<PoolHeader>,
     pub(crate) width: Width,
     /// Which of how many shards this is. It takes the births whose numbers leave that remainder.
     shard: [u32; 2],
@@ -47,7 +47,14 @@ pub struct CpuPools {
 }
 
 impl CpuPools {
-    pub(crate) fn new(program: &Program, capacities: &[usize], shard: [u32; 2], width: Width, event_capacity: usize, clock: Option<fn() -> u64>) -> Result<Self, PlayError> {
+    pub(crate) fn new(
+        program: &Program,
+        capacities: &[usize],
+        shard: [u32; 2],
+        width: Width,
+        event_capacity: usize,
+        clock: Option<fn() -> u64>,
+    ) -> Result<Self, PlayError> {
         let rows_of = |plan: &Plan| capacities[plan.index].div_ceil(LANES) as u64 * plan.columns.count as u64;
         let words = (program.plans.iter().map(rows_of).sum::<u64>() + 1) * LANES as u64;
         let allocated = usize::try_from(words).ok().and_then(|words| bytemuck::try_zeroed_vec(words).ok());
@@ -65,7 +72,7 @@ impl CpuPools {
                 Some(cap) => Some(ChildCap::new(cap, plan.columns.birth_number, capacity)?),
                 None => None,
             };
-            Some(Head { rows: start..end, capacity, len: 0, dropped: 0, nanoseconds: 0, child_cap })
+            Some(PoolHeader { rows: start..end, capacity, len: 0, dropped: 0, nanoseconds: 0, child_cap })
         });
         Ok(Self {
             words,
@@ -107,8 +114,8 @@ impl CpuPools {
     }
 
     #[inline]
-    fn can_coast(&self, plan: &Plan, tick: &Tick) -> bool {
-        plan.can_coast() && !self.reports_events(tick)
+    fn can_skip_sweep(&self, plan: &Plan, tick: &Tick) -> bool {
+        plan.can_skip_sweep() && !self.reports_events(tick)
     }
 
     #[inline]
@@ -135,27 +142,27 @@ impl Pools for CpuPools {
 
     #[inline]
     fn sweep(&mut self, plan: &Plan, state: &EmitterState, tick: &Tick) {
-        if tick.hurried && !tick.must_sweep() && self.can_coast(plan, tick) {
+        if tick.unseen && !tick.must_sweep() && self.can_skip_sweep(plan, tick) {
             return;
         }
         let child_cap = self.heads[plan.index].child_cap.as_ref();
         let next = child_cap.map_or(state.counter.serial, |cap| cap.next_number(0));
         self.timed(plan, |pools| with_simd!(pools.width, simd => pools.pool(plan).sweep(simd, plan, next, tick)));
-        if let Head { child_cap: Some(cap), len, .. } = &mut self.heads[plan.index] {
+        if let PoolHeader { child_cap: Some(cap), len, .. } = &mut self.heads[plan.index] {
             cap.begin(tick, *len);
         }
     }
 
     #[inline]
-    fn spawn(&mut self, plan: &Plan, latched: &Latched, birth: &Birth, tick: &Tick) {
+    fn spawn(&mut self, plan: &Plan, current: &CurrentValues, birth: &Birth, tick: &Tick) {
         self.timed(plan, |pools| {
-            let (width, shard, coasts) = (pools.width, pools.shard, pools.can_coast(plan, tick));
+            let (width, shard, skips_sweep) = (pools.width, pools.shard, pools.can_skip_sweep(plan, tick));
             let mut pool = pools.pool(plan);
             with_simd!(width, simd => {
-                if coasts && pool.room() < birth.run.count.div_ceil(shard[1]) as usize {
+                if skips_sweep && pool.room() < birth.run.count.div_ceil(shard[1]) as usize {
                     pool.sweep(simd, plan, BirthNumber::default(), tick);
                 }
-                spawn::spawn_run(simd, &mut pool, plan, latched, birth, tick, shard);
+                spawn::spawn_run(simd, &mut pool, plan, current, birth, tick, shard);
             });
         });
     }
@@ -168,7 +175,7 @@ impl Pools for CpuPools {
                 self.timed(plan, |pools| pools.pool(plan).number_children());
             }
             let len = self.heads[plan.index].len;
-            steps += plan.steps(len as u64, tick.hurried);
+            steps += plan.steps(len as u64, tick.unseen);
             if len > 0 && (plan.is_stepped() || !plan.children.is_empty() || self.reports_events(tick)) {
                 self.timed(plan, |pools| {
                     pools.move_particles(plan, &emitters[plan.index], tick);
@@ -212,12 +219,12 @@ impl CpuPools {
         for link in &plan.children {
             let (child, head) = (&program.plans[link.child], &mut heads[link.child]);
             let Ok([rows, child_rows]) = all_rows.get_disjoint_mut([own.clone(), head.rows.clone()]) else { continue };
-            let parents = Showing::in_tick(plan, &emitters[plan.index], (len, rows), tick);
+            let parents = PoolView::in_tick(plan, &emitters[plan.index], (len, rows), tick);
             let pool = Pool { rows: child_rows, head, columns: child.columns.count };
-            with_simd!(width, simd => children::bear(simd, &parents, link, pool, child, &emitters[link.child], tick));
+            with_simd!(width, simd => children::spawn_children(simd, &parents, link, pool, child, &emitters[link.child], tick));
         }
         if reports {
-            let particles = Showing::in_tick(plan, &emitters[plan.index], (len, &all_rows[own]), tick);
+            let particles = PoolView::in_tick(plan, &emitters[plan.index], (len, &all_rows[own]), tick);
             *missed_events += with_simd!(width, simd => events::report(simd, &particles, events));
         }
     }

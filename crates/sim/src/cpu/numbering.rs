@@ -2,8 +2,8 @@
 
 use super::child_cap::{Child, ChildCap};
 use super::pool::{Pool, fill_gaps};
-use crate::values::columns::{BORN, KEY, SERIAL};
 use crate::lanes::LANES;
+use crate::values::columns::{BORN, KEY, SERIAL};
 
 impl Pool<'_> {
     /// Drops all but the last `cap` of the tick's children so far.

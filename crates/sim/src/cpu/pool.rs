@@ -6,11 +6,11 @@ use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 
 use super::child_cap::ChildCap;
-use crate::compile::{Plan};
-use crate::values::columns::END;
+use crate::compile::Plan;
 use crate::lanes::*;
 use crate::play::Tick;
 use crate::time::BirthNumber;
+use crate::values::columns::END;
 
 /// How many groups ahead a sweep asks for rows.
 const AHEAD: usize = 24;
@@ -72,7 +72,7 @@ impl Group for [Row] {
 }
 
 #[derive(Debug)]
-pub struct Head {
+pub struct PoolHeader {
     /// Its part of the allocation.
     pub rows: Range<usize>,
     pub capacity: usize,
@@ -85,7 +85,7 @@ pub struct Head {
 
 pub struct Pool<'a> {
     pub rows: &'a mut [Row],
-    pub head: &'a mut Head,
+    pub head: &'a mut PoolHeader,
     pub columns: usize,
 }
 
@@ -107,7 +107,7 @@ impl Pool<'_> {
     /// Removes the particles that were dead, or retired by the cap, when the tick began.
     #[inline]
     pub fn sweep<S: Simd>(&mut self, simd: S, plan: &Plan, next_serial: BirthNumber, tick: &Tick) {
-        let cutoff = (tick.start() - plan.afterlife()).wrapped();
+        let cutoff = (tick.start() - plan.after_death()).wrapped();
         let (rows, columns, mut len) = (&mut *self.rows, self.columns, self.head.len);
         self.head.len = kernel!(simd, {
             // The dead are gathered first, so that their rows have time to arrive in the cache.

@@ -3,14 +3,14 @@
 use motefx_effect::param::Kind;
 
 use super::pool::{Group, Pool, Row};
-use crate::values::columns::{BORN, END, KEY, POSITION, SERIAL, StoredLook, VELOCITY};
-use crate::compile::{Plan};
-use crate::values::{Slot};
+use crate::compile::Plan;
 use crate::lanes::*;
 use crate::modules::Ordinal;
-use crate::play::{AGE_BITS, Birth, Latched, Tick};
+use crate::play::{AGE_BITS, Birth, CurrentValues, Tick};
 use crate::random::{draws, hash_lanes, uniform_lanes};
 use crate::time::SECONDS_PER_UNIT;
+use crate::values::Slot;
+use crate::values::columns::{BORN, END, KEY, POSITION, SERIAL, StoredLook, VELOCITY};
 
 /// Who is born, when and where. All is in pool space.
 pub struct Newborn<S: Simd> {
@@ -37,7 +37,7 @@ pub fn spawn_run<S: Simd>(
     simd: S,
     pool: &mut Pool<'_>,
     plan: &Plan,
-    latched: &Latched,
+    current: &CurrentValues,
     birth: &Birth,
     tick: &Tick,
     shard: [u32; 2],
@@ -68,7 +68,7 @@ pub fn spawn_run<S: Simd>(
                 axes: [V3::splat(simd, first_axes[0]), V3::splat(simd, first_axes[1]), V3::splat(simd, first_axes[2])],
                 scale: splat(simd, poses[0].scale),
                 centre: V3::splat(simd, poses[0].position),
-                velocity: V3::splat(simd, *velocity) * plan.inherit_velocity.number(latched.slots(plan), key),
+                velocity: V3::splat(simd, *velocity) * plan.inherit_velocity.number(current.slots(plan), key),
                 size: splat(simd, 1.0),
                 tint: V3::splat(simd, glam::Vec3::ONE),
             };
@@ -83,12 +83,11 @@ pub fn spawn_run<S: Simd>(
             if let (Some(steps), false) = (plan.launch.steps, run.burst) {
                 newborn.ordinal.count = steps;
                 for lane in 0..LANES {
-                    newborn.ordinal.number[lane] =
-                        ((run.index + u64::from(number[lane])).0 % u64::from(steps)) as u32;
+                    newborn.ordinal.number[lane] = ((run.index + u64::from(number[lane])).0 % u64::from(steps)) as u32;
                 }
             }
             let (group, mask) = pool.append(simd, count);
-            fill(group, mask, plan, latched, &newborn, tick.density);
+            fill(group, mask, plan, current, &newborn, tick.density);
             if let Some(column) = plan.columns.strand {
                 group.merge(mask, column, U::splat(simd, run.strand));
             }
@@ -103,15 +102,15 @@ pub fn fill<S: Simd>(
     group: &mut [Row],
     mask: Mask<S>,
     plan: &Plan,
-    latched: &Latched,
+    current: &CurrentValues,
     newborn: &Newborn<S>,
     density: f32,
 ) {
-    let (key, simd, slots, columns) = (newborn.key, newborn.key.simd, latched.slots(plan), &plan.columns);
+    let (key, simd, slots, columns) = (newborn.key, newborn.key.simd, current.slots(plan), &plan.columns);
     kernel!(simd, {
-        let mut life = I::splat(simd, latched.lifetime.0);
-        if latched.lifetime.1 != 0.0 {
-            life = (life + to_whole(latched.lifetime.1 * uniform_lanes(key, draws::LIFETIME))).max(0);
+        let mut life = I::splat(simd, current.lifetime.0);
+        if current.lifetime.1 != 0.0 {
+            life = (life + to_whole(current.lifetime.1 * uniform_lanes(key, draws::LIFETIME))).max(0);
         }
         if density < 1.0 {
             // One that is thinned out still takes its number, so that the rest are as they would have been.

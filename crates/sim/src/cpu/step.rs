@@ -4,15 +4,15 @@ use glam::Vec3;
 
 use super::contacts::{Passage, carry_stuck, record};
 use super::heading;
-use super::live_span::{SHORTEST_STEP, Stint, lifetime};
+use super::live_span::{LiveSpan, SHORTEST_STEP, lifetime};
 use super::pool::{Group, Row};
-use crate::values::columns::{KEY, POSITION, VELOCITY};
-use crate::compile::{Plan};
-use crate::values::{ContactColumns};
+use crate::compile::Plan;
 use crate::lanes::*;
 use crate::modules::{Motion, Mover, Scene};
 use crate::play::{EmitterState, Tick};
 use crate::time::SECONDS_PER_UNIT;
+use crate::values::ContactColumns;
+use crate::values::columns::{KEY, POSITION, VELOCITY};
 
 /// The units in the trial step that finds the velocity of a particle so young.
 pub const TRIAL_STEP: i32 = 360;
@@ -21,7 +21,7 @@ pub const TRIAL_STEP: i32 = 360;
 pub fn step<S: Simd>(simd: S, rows: &mut [Row], len: usize, plan: &Plan, state: &EmitterState, tick: &Tick) {
     let (columns, movers) = (&plan.columns, plan.forces_and_others());
     let Some(previous) = columns.previous else { return };
-    let (scene, obstacles) = (&state.latched.scene(plan, state.seed, tick.phase_time), state.obstacles(plan, tick));
+    let (scene, obstacles) = (&state.current.scene(plan, state.seed, tick.phase_time), state.obstacles(plan, tick));
     let sample = columns.history.and_then(|history| history.column_at(tick.number));
     kernel!(simd, {
         for index in 0..len.div_ceil(LANES) {
@@ -31,31 +31,32 @@ pub fn step<S: Simd>(simd: S, rows: &mut [Row], len: usize, plan: &Plan, state: 
                 prefetch(sample.map_or(&[], |column| &soon[column..column + 3]));
             }
             let used = lane_numbers(simd).simd_lt((len - index * LANES).min(LANES) as i32);
-            let mut stint = Stint::new(simd, group, tick.end.wrapped(), tick.length);
+            let mut live_span = LiveSpan::new(simd, group, tick.end.wrapped(), tick.length);
             // The spare lanes of the last group hold leftovers, which must not wander off into slow arithmetic.
-            stint.length = used.select(stint.length, I::splat(simd, 0));
+            live_span.length = used.select(live_span.length, I::splat(simd, 0));
             let (start, velocity) = (group.vector(simd, POSITION), group.vector(simd, VELOCITY));
-            let mut motion = integrate(plan, movers, scene, group, [stint.from, stint.length]);
-            let (alive, none) = (stint.length.simd_gt(0), Mask::splat(simd, false));
+            let mut motion = integrate(plan, movers, scene, group, [live_span.from, live_span.length]);
+            let (alive, none) = (live_span.length.simd_gt(0), Mask::splat(simd, false));
             let (mut moves, mut hits, mut newly_stuck) = (alive, I::splat(simd, 0), none);
             if let Some(contact) = &columns.contact {
                 motion.shift = motion.shift.within(FARTHEST);
                 hits = group.whole(simd, contact.hits);
-                let just_born = used & stint.age.simd_eq(0) & lifetime(simd, plan, group).simd_gt(0);
+                let just_born = used & live_span.age.simd_eq(0) & lifetime(simd, plan, group).simd_gt(0);
                 moves = (moves | just_born) & hits.simd_lt(ContactColumns::STUCK);
-                let ahead = to_float(stint.age.min(tick.length)) * (1.0 / tick.length as f32);
+                let ahead = to_float(live_span.age.min(tick.length)) * (1.0 / tick.length as f32);
                 let gain = motion.velocity - velocity;
                 kernel!(simd, {
                     if let Some(contacts) = obstacles.collide(scene, &mut motion, (gain, ahead), moves, hits.simd_eq(0))
                     {
-                        record(group, (columns, contact), &contacts, &stint, tick.length);
+                        record(group, (columns, contact), &contacts, &live_span, tick.length);
                         newly_stuck = contacts.stuck;
                     }
                 });
             }
             if let Some(column) = columns.heading {
                 kernel!(simd, {
-                    let (mut heading, newborn) = (group.vector(simd, column), used & stint.age.simd_le(SHORTEST_STEP));
+                    let (mut heading, newborn) =
+                        (group.vector(simd, column), used & live_span.age.simd_le(SHORTEST_STEP));
                     let keeps = newborn | (newly_stuck & heading.dot(heading).simd_gt(0.0));
                     let seen = seen_velocity(plan, start, &motion);
                     let updated = heading::updated(heading, seen, [velocity, motion.velocity], scene.scale());

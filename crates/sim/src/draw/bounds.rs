@@ -3,13 +3,13 @@
 use glam::Vec3;
 use motefx_effect::model::Sizing;
 
-use super::shading::shading;
 use super::Shading;
+use super::shading::shading;
 use crate::compile::{Form, Geometry, Layer, LayerPlan};
-use crate::values::{ContactColumns};
-use crate::cpu::{Group, Showing};
+use crate::cpu::{Group, PoolView};
 use crate::lanes::*;
 use crate::modules::Drawn;
+use crate::values::ContactColumns;
 use crate::{Bounds, Instance};
 
 impl Instance {
@@ -19,9 +19,9 @@ impl Instance {
         let (mut min, mut max) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
         for (layer, plan) in self.program.layers().iter().zip(&self.program.layer_plans) {
             for shard in &self.shards {
-                let showing = self.showing(shard, &self.program.plans[layer.emitter]);
-                let shading = &shading(plan, &showing, &self.program.calendar);
-                let [low, high] = with_simd!(shard.pools.width, simd => kernel!(simd, of_layer(simd, &showing, layer, plan, shading)));
+                let pool_view = self.pool_view(shard, &self.program.plans[layer.emitter]);
+                let shading = &shading(plan, &pool_view, &self.program.timebase);
+                let [low, high] = with_simd!(shard.pools.width, simd => kernel!(simd, of_layer(simd, &pool_view, layer, plan, shading)));
                 (min, max) = (min.min(low), max.max(high));
             }
         }
@@ -46,17 +46,23 @@ impl<S: Simd> Extent<S> {
 }
 
 #[inline(always)]
-fn of_layer<S: Simd>(simd: S, showing: &Showing<'_>, layer: &Layer, plan: &LayerPlan, shading: &Shading) -> [Vec3; 2] {
-    let (pose, slots) = (&showing.latched.spaces.world_from_pool, showing.slots);
-    let history = showing.plan.columns.history.filter(|_| matches!(plan.form, Form::Trail { .. }));
+fn of_layer<S: Simd>(
+    simd: S,
+    pool_view: &PoolView<'_>,
+    layer: &Layer,
+    plan: &LayerPlan,
+    shading: &Shading,
+) -> [Vec3; 2] {
+    let (pose, slots) = (&pool_view.current.spaces.world_from_pool, pool_view.slots);
+    let history = pool_view.plan.columns.history.filter(|_| matches!(plan.form, Form::Trail { .. }));
     let mut extent = Extent([V3::splat(simd, Vec3::INFINITY), V3::splat(simd, Vec3::NEG_INFINITY)]);
-    for (group, used) in showing.groups() {
-        let (age, present) = showing.present(simd, group, history.map_or(0, |history| history.duration.wrapped()));
-        let (mask, drawn) = (Mask::from_bitmask(simd, present & used), showing.at(group, age));
-        let mut radius = radius(showing, layer, plan, shading, &drawn);
+    for (group, used) in pool_view.groups() {
+        let (age, present) = pool_view.present(simd, group, history.map_or(0, |history| history.duration.wrapped()));
+        let (mask, drawn) = (Mask::from_bitmask(simd, present & used), pool_view.at(group, age));
+        let mut radius = radius(pool_view, layer, plan, shading, &drawn);
         if let Form::Beam(_, beam) = &plan.form {
-            radius += beam.jitter.number(slots, drawn.key) * (1.42 * showing.latched.spaces.world_from_emitter.scale);
-            let frame = showing.latched.spaces.pool_from(beam.frame);
+            radius += beam.jitter.number(slots, drawn.key) * (1.42 * pool_view.current.spaces.world_from_emitter.scale);
+            let frame = pool_view.current.spaces.pool_from(beam.frame);
             let end = beam.end.vector(slots, drawn.key).turned(frame.axes()) + frame.position;
             // Far-off steps on the way there leave their rounding behind.
             radius += (end.abs().largest() + frame.position.abs().max_element()) * (pose.scale * 2e-6);
@@ -71,7 +77,7 @@ fn of_layer<S: Simd>(simd: S, showing: &Showing<'_>, layer: &Layer, plan: &Layer
                     radius,
                 );
             }
-            if let Some((impacts, contact)) = showing.plan.columns.impacts.zip(showing.plan.columns.contact) {
+            if let Some((impacts, contact)) = pool_view.plan.columns.impacts.zip(pool_view.plan.columns.contact) {
                 let hits = group.whole(simd, contact.hits) & ContactColumns::COUNT;
                 let oldest = age - (history.duration + history.interval).wrapped();
                 for number in 1..=impacts.count as i32 {
@@ -92,14 +98,15 @@ fn of_layer<S: Simd>(simd: S, showing: &Showing<'_>, layer: &Layer, plan: &Layer
 /// How far from its particle a vertex can be.
 #[inline(always)]
 fn radius<S: Simd>(
-    showing: &Showing<'_>,
+    pool_view: &PoolView<'_>,
     layer: &Layer,
     plan: &LayerPlan,
     shading: &Shading,
     drawn: &Drawn<S>,
 ) -> F<S> {
-    let (size, axes) = (drawn.size * showing.size_scale(), drawn.size_axes.abs());
-    let streak = drawn.velocity.within(FARTHEST).length() * (shading.stretch * showing.latched.spaces.world_from_pool.scale);
+    let (size, axes) = (drawn.size * pool_view.size_scale(), drawn.size_axes.abs());
+    let streak =
+        drawn.velocity.within(FARTHEST).length() * (shading.stretch * pool_view.current.spaces.world_from_pool.scale);
     match (&layer.geometry, &plan.form) {
         (Geometry::Billboard { pivot, .. }, _) => {
             let height = size * axes.y / shading.aspect;

@@ -3,7 +3,7 @@
 use bytemuck::Pod;
 
 use crate::Particle;
-use crate::compile::{LayerPlan};
+use crate::compile::LayerPlan;
 
 /// Records that are allocated ahead, so that kernels write into them in place.
 #[derive(Debug)]

@@ -27,7 +27,7 @@ use sort::Sorter;
 pub use triangles::{DrawCall, Lens, Triangles, Vertex};
 pub use view::View;
 
-use crate::compile::{LayerPlan};
+use crate::compile::LayerPlan;
 use crate::lanes::LANES;
 use crate::{Instance, PlayError, Program};
 
@@ -160,7 +160,7 @@ impl DrawData {
         let (plan, layer) = (&program.plans[program.layers()[layer_index].emitter], &program.layer_plans[layer_index]);
         let mut open: Option<Batch> = None;
         for &Entry { instance, .. } in set {
-            let shading = shading::shading(layer, &instance.showing(&instance.shards[0], plan), &program.calendar);
+            let shading = shading::shading(layer, &instance.pool_view(&instance.shards[0], plan), &program.timebase);
             if let Some(batch) = open.take_if(|batch| batch.shading != shading) {
                 self.close(batch, layer, view);
             }

@@ -5,14 +5,14 @@ use glam::Vec3;
 
 use super::{Detail, Particle};
 use crate::Instance;
-use crate::values::columns::SERIAL;
 use crate::compile::{FlipbookPlan, Form, LayerPlan, Plan};
-use crate::cpu::{BLOCK, CpuPools, Group, Row, Showing};
+use crate::cpu::{BLOCK, CpuPools, Group, PoolView, Row};
+use crate::instance::Shard;
 use crate::lanes::*;
 use crate::modules::Drawn;
-use crate::instance::Shard;
-use crate::pose::{Turn, direction};
+use crate::pose::{Quat, direction};
 use crate::random::{draws, uniform_lanes};
+use crate::values::columns::SERIAL;
 
 /// What a record is ordered by, and where it came from.
 #[repr(C)]
@@ -74,14 +74,16 @@ fn pack_shards(
     out: &mut Out<'_>,
 ) -> usize {
     match shards {
-        [shard] => with_simd!(shard.pools.width, simd => pack(simd, &instance.showing(shard, plan), layer, first, out)),
+        [shard] => {
+            with_simd!(shard.pools.width, simd => pack(simd, &instance.pool_view(shard, plan), layer, first, out))
+        }
         #[cfg(feature = "threads")]
         [_, _, ..] => {
             fn split<T>(records: &mut [T], at: usize) -> (&mut [T], &mut [T]) {
                 records.split_at_mut(at.min(records.len()))
             }
             let (left, right) = shards.split_at(shards.len() / 2);
-            let room: usize = left.iter().map(|shard| instance.showing(shard, plan).len + LANES).sum();
+            let room: usize = left.iter().map(|shard| instance.pool_view(shard, plan).len + LANES).sum();
             let (particles, details, tags) =
                 (split(out.particles, room), split(out.details, room), split(out.tags, room));
             let mut before = Out { particles: particles.0, details: details.0, tags: tags.0 };
@@ -102,27 +104,27 @@ fn pack_shards(
     }
 }
 
-fn pack<S: Simd>(simd: S, showing: &Showing<'_>, layer: &LayerPlan, shard: u32, out: &mut Out<'_>) -> usize {
-    let afterlife = if matches!(layer.form, Form::Trail { .. }) { showing.plan.afterlife().wrapped() } else { 0 };
-    let (columns, ahead) = (showing.plan.columns.count, showing.plan.columns.drawn);
-    if showing.len == 0 {
+fn pack<S: Simd>(simd: S, pool_view: &PoolView<'_>, layer: &LayerPlan, shard: u32, out: &mut Out<'_>) -> usize {
+    let after_death = if matches!(layer.form, Form::Trail { .. }) { pool_view.plan.after_death().wrapped() } else { 0 };
+    let (columns, ahead) = (pool_view.plan.columns.count, pool_view.plan.columns.drawn);
+    if pool_view.len == 0 {
         return 0;
     }
-    showing.rows.chunks_exact(columns).take(BLOCK).for_each(|group| prefetch(&group[..ahead]));
+    pool_view.rows.chunks_exact(columns).take(BLOCK).for_each(|group| prefetch(&group[..ahead]));
     kernel!(simd, {
-        let (mut count, mut all) = (0, showing.groups());
+        let (mut count, mut all) = (0, pool_view.groups());
         let mut block = [Drawn::blank(I::splat(simd, 0)); BLOCK];
-        for first in (0..showing.len.div_ceil(LANES)).step_by(BLOCK) {
+        for first in (0..pool_view.len.div_ceil(LANES)).step_by(BLOCK) {
             let (mut groups, mut presence, mut filled) = ([&[][..]; BLOCK], [0; BLOCK], 0);
             while filled < BLOCK
                 && let Some((group, used)) = all.next()
             {
-                let (age, present) = showing.present(simd, group, afterlife);
+                let (age, present) = pool_view.present(simd, group, after_death);
                 (groups[filled], presence[filled], block[filled].units) = (group, present & used, age);
                 filled += 1;
             }
-            let soon = showing.rows.get((first + BLOCK) * columns..).unwrap_or_default();
-            showing.evaluate(simd, &groups[..filled], soon, &mut block, !out.details.is_empty());
+            let soon = pool_view.rows.get((first + BLOCK) * columns..).unwrap_or_default();
+            pool_view.evaluate(simd, &groups[..filled], soon, &mut block, !out.details.is_empty());
             for offset in 0..filled {
                 let (drawn, group) = (&block[offset], groups[offset]);
                 prefetch(
@@ -133,18 +135,18 @@ fn pack<S: Simd>(simd: S, showing: &Showing<'_>, layer: &LayerPlan, shard: u32, 
                         .0,
                 );
                 store_records(
-                    particle_words(showing, layer, drawn),
+                    particle_words(pool_view, layer, drawn),
                     bytemuck::cast_slice_mut(&mut out.particles[count..count + LANES]),
                 );
                 if !out.details.is_empty() {
                     let details = bytemuck::cast_slice_mut(&mut out.details[count..count + LANES]);
-                    kernel!(simd, store_records(detail_words(showing, layer, group, drawn), details));
+                    kernel!(simd, store_records(detail_words(pool_view, layer, group, drawn), details));
                 }
                 if !out.tags.is_empty() {
-                    let rank = if showing.plan.is_child {
+                    let rank = if pool_view.plan.is_child {
                         drawn.key
                     } else {
-                        group.bits(simd, SERIAL) - showing.next_serial.wrapped()
+                        group.bits(simd, SERIAL) - pool_view.next_serial.wrapped()
                     };
                     let slot = (lane_numbers(simd) + ((first + offset) * LANES) as i32).bitcast();
                     store_records(
@@ -160,9 +162,10 @@ fn pack<S: Simd>(simd: S, showing: &Showing<'_>, layer: &LayerPlan, shard: u32, 
 }
 
 #[inline(always)]
-fn particle_words<S: Simd>(showing: &Showing<'_>, layer: &LayerPlan, drawn: &Drawn<S>) -> [U<S>; 8] {
-    let (pose, zero) = (&showing.latched.spaces.world_from_pool, U::splat(drawn.key.simd, 0));
-    let position = if showing.plan.local { drawn.position.turned(pose.axes()) + pose.position } else { drawn.position };
+fn particle_words<S: Simd>(pool_view: &PoolView<'_>, layer: &LayerPlan, drawn: &Drawn<S>) -> [U<S>; 8] {
+    let (pose, zero) = (&pool_view.current.spaces.world_from_pool, U::splat(drawn.key.simd, 0));
+    let position =
+        if pool_view.plan.local { drawn.position.turned(pose.axes()) + pose.position } else { drawn.position };
     let turn = if matches!(layer.form, Form::Solid { .. }) { zero } else { turn_bits(drawn.rotation * (1.0 / 360.0)) };
     let frame = match &layer.flipbook {
         Some(flipbook) => frame_bits(flipbook, drawn),
@@ -172,7 +175,7 @@ fn particle_words<S: Simd>(showing: &Showing<'_>, layer: &LayerPlan, drawn: &Dra
         position.x.bitcast(),
         position.y.bitcast(),
         position.z.bitcast(),
-        (drawn.size * showing.size_scale()).bitcast(),
+        (drawn.size * pool_view.size_scale()).bitcast(),
         share_bits(drawn.color[0]) | share_bits(drawn.color[1]) << 16,
         share_bits(drawn.color[2]) | share_bits(drawn.color[3]) << 16,
         turn | share_bits(drawn.t) << 16,
@@ -213,7 +216,7 @@ struct Quats<S: Simd>(V3<S>, F<S>);
 
 impl<S: Simd> Quats<S> {
     #[inline(always)]
-    fn splat(simd: S, turn: Turn) -> Self {
+    fn splat(simd: S, turn: Quat) -> Self {
         Self(V3::splat(simd, turn.axis), splat(simd, turn.w))
     }
 
@@ -240,14 +243,14 @@ impl<S: Simd> Quats<S> {
 }
 
 #[inline(always)]
-fn detail_words<S: Simd>(showing: &Showing<'_>, layer: &LayerPlan, group: &[Row], drawn: &Drawn<S>) -> [U<S>; 8] {
-    let (simd, slots, latched) = (drawn.key.simd, showing.slots, showing.latched);
-    let (emitter, axis) = (latched.spaces.world_from_emitter.turn, direction(layer.axis.shared_vector(slots)));
-    let velocity = showing.drawn_velocity(group, drawn.velocity);
+fn detail_words<S: Simd>(pool_view: &PoolView<'_>, layer: &LayerPlan, group: &[Row], drawn: &Drawn<S>) -> [U<S>; 8] {
+    let (simd, slots, current) = (drawn.key.simd, pool_view.slots, pool_view.current);
+    let (emitter, axis) = (current.spaces.world_from_emitter.turn, direction(layer.axis.shared_vector(slots)));
+    let velocity = pool_view.drawn_velocity(group, drawn.velocity);
     let Quats(vector, w) = match layer.form {
         Form::Upright => Quats(V3::splat(simd, emitter.apply(axis)), splat(simd, 0.0)),
         Form::Lying | Form::Solid { .. } => {
-            let looks = &showing.plan.looks;
+            let looks = &pool_view.plan.looks;
             let angles = looks.tilt.vector(group, slots, drawn.key)
                 + looks.tumble.vector(group, slots, drawn.key) * drawn.turning;
             let mut own = Quats::about(Vec3::Z, angles.z)
@@ -258,7 +261,7 @@ fn detail_words<S: Simd>(showing: &Showing<'_>, layer: &LayerPlan, group: &[Row]
                     own = own.after(Quats::about(Vec3::Z, drawn.rotation));
                     if align { Quats::from_up(velocity.direction()) } else { Quats::splat(simd, emitter) }
                 }
-                _ => Quats::splat(simd, emitter.after(Turn::between(Vec3::Z, axis))),
+                _ => Quats::splat(simd, emitter.after(Quat::between(Vec3::Z, axis))),
             };
             base.after(own)
         }

@@ -2,20 +2,21 @@
 
 use super::Shading;
 use crate::compile::{Change, LayerPlan};
-use crate::cpu::Showing;
+use crate::cpu::PoolView;
 use crate::pose::direction;
-use crate::time::Calendar;
+use crate::time::Timebase;
 
 #[inline]
-pub fn shading(layer: &LayerPlan, showing: &Showing<'_>, calendar: &Calendar) -> Shading {
-    let (pose, slots, mut shading) = (&showing.latched.spaces.world_from_emitter, showing.slots, layer.shading.fixed);
+pub fn shading(layer: &LayerPlan, pool_view: &PoolView<'_>, timebase: &Timebase) -> Shading {
+    let (pose, slots, mut shading) =
+        (&pool_view.current.spaces.world_from_emitter, pool_view.slots, layer.shading.fixed);
     for &(first, change) in &layer.shading.changing {
         let floats = &mut shading.floats_mut()[first..];
         match change {
             Change::Number(field) => floats[0] = field.shared(slots),
             Change::Length(field) => floats[0] = field.shared(slots) * pose.scale,
             Change::Scroll(speeds) => {
-                let time = calendar.phase_time(showing.now()).seconds();
+                let time = timebase.phase_time(pool_view.now()).seconds();
                 // The image moves along +U when its coordinates fall.
                 floats[..2].copy_from_slice(&speeds.map(|speed| (libm::ceil(speed * time) - speed * time) as f32));
             }

@@ -5,14 +5,14 @@ use glam::Vec3;
 use super::pack::Tag;
 use super::{Detail, Particle, StripPoint};
 use crate::Instance;
-use crate::values::columns::{BORN, END, KEY};
 use crate::compile::{BeamPlan, Form, LayerPlan, Plan, StripPlan};
-use crate::values::{ContactColumns, History};
-use crate::cpu::{Row, Showing};
+use crate::cpu::{PoolView, Row};
 use crate::lanes::*;
-use crate::pose::{Turn, direction};
+use crate::pose::{Quat, direction};
 use crate::random::{component, draws, mix as mix_bits, uniform};
 use crate::time::Time;
+use crate::values::columns::{BORN, END, KEY};
+use crate::values::{ContactColumns, History};
 
 /// Points are shaped this many at a time, while they are still in the nearest cache.
 const POINTS_IN_CACHE: usize = 512;
@@ -29,7 +29,7 @@ pub fn build<'a>(
     details: &mut [Detail],
 ) -> usize {
     let Some(strip) = layer.form.strip() else { return 0 };
-    let first = instance.showing(&instance.shards[0], plan);
+    let first = instance.pool_view(&instance.shards[0], plan);
     let frames = layer.flipbook.map_or(0, |flipbook| flipbook.frames);
     // Until the strips are shaped, each point's `u` holds its place along its strip.
     let point = |head: &Particle| StripPoint {
@@ -52,7 +52,7 @@ pub fn build<'a>(
         with_simd!(instance.shards[0].pools.width, simd => shape(simd, strip, points));
         if strip.tile_length > 0.0 {
             let is_ribbon = matches!(layer.form, Form::Ribbon(_));
-            tile(strip.tile_length * first.latched.spaces.world_from_emitter.scale, is_ribbon, points);
+            tile(strip.tile_length * first.current.spaces.world_from_emitter.scale, is_ribbon, points);
         }
     };
     let (mut count, mut finished) = (0, 0);
@@ -76,18 +76,18 @@ pub fn build<'a>(
     } else {
         let trails = plan.columns.history.as_ref().map(|history| (history, newest_sample(&first, history, Time::ZERO)));
         for (head, tag) in heads {
-            let showing =
-                if tag.shard == 0 { first } else { instance.showing(&instance.shards[tag.shard as usize], plan) };
+            let pool_view =
+                if tag.shard == 0 { first } else { instance.pool_view(&instance.shards[tag.shard as usize], plan) };
             let (columns, slot) = (plan.columns.count, tag.slot as usize);
             let source = Source {
-                showing: &showing,
-                group: &showing.rows[slot / LANES * columns..][..columns],
+                pool_view: &pool_view,
+                group: &pool_view.rows[slot / LANES * columns..][..columns],
                 lane: slot % LANES,
             };
             // Each particle of a group asks for its share of the next group's rows.
             let (share, next) = (columns.div_ceil(LANES), (slot / LANES + 1) * columns);
             prefetch(
-                showing.rows.get(next + share * source.lane..next + share * (source.lane + 1)).unwrap_or_default(),
+                pool_view.rows.get(next + share * source.lane..next + share * (source.lane + 1)).unwrap_or_default(),
             );
             prefetch(
                 out.get(count + 64..count + 64 + layer.records_per_particle).unwrap_or_default().as_chunks::<2>().0,
@@ -95,7 +95,9 @@ pub fn build<'a>(
             let points = &mut out[count..count + layer.records_per_particle];
             let made = match (&layer.form, trails) {
                 (Form::Beam(_, plan), _) => beam(&source, plan, point(head), tag.age, points),
-                (_, Some((history, newest))) => trail(&source, history, newest, point(head), Time::from(tag.age as i32), points),
+                (_, Some((history, newest))) => {
+                    trail(&source, history, newest, point(head), Time::from(tag.age as i32), points)
+                }
                 _ => 0,
             };
             count += close(&mut points[..made]);
@@ -110,7 +112,7 @@ pub fn build<'a>(
 
 /// The particle that a strip belongs to.
 struct Source<'a> {
-    showing: &'a Showing<'a>,
+    pool_view: &'a PoolView<'a>,
     group: &'a [Row],
     lane: usize,
 }
@@ -124,12 +126,15 @@ impl Source<'_> {
     /// The age and the place of each impact that it remembers, from the latest.
     #[inline]
     fn impacts(&self) -> impl Iterator<Item = (Time, Vec3)> {
-        let columns = &self.showing.plan.columns;
+        let columns = &self.pool_view.plan.columns;
         columns.impacts.zip(columns.contact).into_iter().flat_map(move |(impacts, contact)| {
             let hits = self.bits(contact.hits) & ContactColumns::COUNT as u32;
             (1..=hits).rev().take(impacts.count).map(move |number| {
                 let column = impacts.column_of(number);
-                (Time::from(self.bits(column) as i32), [1, 2, 3].map(|axis| f32::from_bits(self.bits(column + axis))).into())
+                (
+                    Time::from(self.bits(column) as i32),
+                    [1, 2, 3].map(|axis| f32::from_bits(self.bits(column + axis))).into(),
+                )
             })
         })
     }
@@ -153,9 +158,9 @@ fn close_ribbon(points: &mut [StripPoint]) {
 }
 
 /// Which of its samples a particle took last, and how many units before the time shown.
-fn newest_sample(showing: &Showing<'_>, history: &History, dead_for: Time) -> (usize, Time) {
-    let number = (showing.now() - dead_for - Time::UNIT) / history.interval;
-    (number.rem_euclid(history.samples as i64) as usize, showing.now() - history.interval * number)
+fn newest_sample(pool_view: &PoolView<'_>, history: &History, dead_for: Time) -> (usize, Time) {
+    let number = (pool_view.now() - dead_for - Time::UNIT) / history.interval;
+    (number.rem_euclid(history.samples as i64) as usize, pool_view.now() - history.interval * number)
 }
 
 /// From the particle back through its samples and impacts, to where it was a trail's duration ago or else to its birth.
@@ -169,7 +174,7 @@ fn trail(
     age: Time,
     out: &mut [StripPoint],
 ) -> usize {
-    let (showing, interval) = (source.showing, history.interval);
+    let (pool_view, interval) = (source.pool_view, history.interval);
     let dead_for = (age - Time::from(source.bits(END).wrapping_sub(source.bits(BORN)) as i32)).max(Time::ZERO);
     let reach = age.min(history.duration);
     if reach <= dead_for {
@@ -180,7 +185,8 @@ fn trail(
     let (samples, lane) =
         (source.group[history.column..][..3 * history.samples].as_chunks::<3>().0, source.lane % LANES);
     let place = |[x, y, z]: &[Row; 3]| [x, y, z].map(|row| f32::from_bits(row.0[lane]));
-    let (mut sample, mut ago) = if dead_for == Time::ZERO { newest } else { newest_sample(showing, history, dead_for) };
+    let (mut sample, mut ago) =
+        if dead_for == Time::ZERO { newest } else { newest_sample(pool_view, history, dead_for) };
     // Whole words take fewer stores than the fields would.
     let [_, _, _, width, red_green, blue_alpha, _, others]: [u32; 8] = bytemuck::cast(head);
     let mut count = 1;
@@ -190,15 +196,15 @@ fn trail(
         (count, ago, sample) = (count + 1, ago + interval, if sample == 0 { samples.len() } else { sample } - 1);
     }
     out[count] = StripPoint { position: place(&samples[sample]), u: 1.0, ..head };
-    if showing.plan.local {
-        out[1..=count]
-            .iter_mut()
-            .for_each(|point| point.position = showing.latched.spaces.world_from_pool.point(point.position.into()).into());
+    if pool_view.plan.local {
+        out[1..=count].iter_mut().for_each(|point| {
+            point.position = pool_view.current.spaces.world_from_pool.point(point.position.into()).into()
+        });
     }
     // The tail lies between two samples. One from before the birth holds the birth point.
     let (mut newer, mut older) = (if count == 1 { dead_for } else { ago - interval }, ago.min(age));
     for (hit_age, position) in source.impacts() {
-        let (ago, position) = (age - hit_age, showing.latched.spaces.world_from_pool.point(position).into());
+        let (ago, position) = (age - hit_age, pool_view.current.spaces.world_from_pool.point(position).into());
         if (reach..older).contains(&ago) {
             (older, out[count].position) = (ago, position);
         } else if (dead_for + Time::UNIT..reach).contains(&ago) {
@@ -209,19 +215,22 @@ fn trail(
         }
     }
     let (last, beyond) = (Vec3::from(out[count - 1].position), Vec3::from(out[count].position));
-    out[count].position = (last + (beyond - last) * ((reach - newer).units() as f32 / (older - newer).units() as f32)).into();
+    out[count].position =
+        (last + (beyond - last) * ((reach - newer).units() as f32 / (older - newer).units() as f32)).into();
     count + 1
 }
 
 /// From the particle to the beam's end, displaced sideways by two scales of noise that fade out at both ends.
 fn beam(source: &Source<'_>, plan: &BeamPlan, head: StripPoint, age: u32, out: &mut [StripPoint]) -> usize {
-    let (Showing { slots, latched, .. }, key) = (*source.showing, source.bits(KEY));
+    let (PoolView { slots, current, .. }, key) = (*source.pool_view, source.bits(KEY));
     let end = Vec3::from([0, 1, 2].map(|axis| plan.end.one(slots, key, axis)));
-    let (start, end) =
-        (Vec3::from(head.position), latched.spaces.world_from_pool.point(latched.spaces.pool_from(plan.frame).point(end)));
+    let (start, end) = (
+        Vec3::from(head.position),
+        current.spaces.world_from_pool.point(current.spaces.pool_from(plan.frame).point(end)),
+    );
     let end = end.clamp(-FARTHEST, FARTHEST);
-    let [across, _, other] = Turn::between(Vec3::Y, direction(end - start)).axes();
-    let jitter = plan.jitter.one(slots, key, 0) * latched.spaces.world_from_emitter.scale;
+    let [across, _, other] = Quat::between(Vec3::Y, direction(end - start)).axes();
+    let jitter = plan.jitter.one(slots, key, 0) * current.spaces.world_from_emitter.scale;
     let form = mix_bits(key, (Time::from(age as i32).seconds() * f64::from(plan.jitter_rate)) as u32);
     let kink = |knot: u32| {
         let [x, z] = [0, 1].map(|axis| uniform(mix_bits(form, knot), component(draws::JITTER, axis)) * 2.0 - 1.0);

@@ -36,20 +36,20 @@ fn give_birth(parent: Particle, age: i32, event: u32, part: u32) {
 }
 
 // Several threads share a parent that has many children.
-fn bear(thread: u32) {
+fn spawn_children(thread: u32) {
     let link = values.link;
     let parent = load_particle(thread / link.parts);
     if !remains(parent) {
         return;
     }
-    let stint = stint_of(parent);
+    let live_span = live_span_of(parent);
     // The events of this tick are numbered from `first` to `last`.
     var first = 0;
     var last = 0;
     var age = 0;
     if link.trigger == ON_PATH {
-        first = stint.start / link.interval + 1;
-        last = (stint.start + stint.length) / link.interval;
+        first = live_span.start / link.interval + 1;
+        last = (live_span.start + live_span.length) / link.interval;
     } else {
         if link.trigger == ON_DEATH {
             age = parent.end - parent.born;
@@ -57,7 +57,7 @@ fn bear(thread: u32) {
             age = load_whole(parent.at, values.pool.columns.hit_age);
             first = load_whole(parent.at, values.pool.columns.hits) & HIT_COUNT;
         }
-        let in_tick = age <= stint.age && age > stint.age - values.pool.tick_length;
+        let in_tick = age <= live_span.age && age > live_span.age - values.pool.tick_length;
         last = select(first - 1, first, in_tick && lifetime(parent) > 0 && first <= link.collisions);
     }
     for (var event = first; event <= last; event++) {

@@ -1,12 +1,12 @@
 // The GPU's form of cpu/contacts.rs.
 
-fn record_contacts(particle: Particle, contacts: Contacts, stint: Stint, hits_before: i32) {
+fn record_contacts(particle: Particle, contacts: Contacts, live_span: LiveSpan, hits_before: i32) {
     let columns = values.pool.columns;
-    let earliest = stint.start + i32(stint.age >= values.pool.tick_length);
+    let earliest = live_span.start + i32(live_span.age >= values.pool.tick_length);
     var hits = hits_before;
     if contacts.hit {
         hits = min(hits + 1, HIT_COUNT);
-        let age = max(stint.start + i32(contacts.share * f32(stint.length) + 0.5), earliest);
+        let age = max(live_span.start + i32(contacts.share * f32(live_span.length) + 0.5), earliest);
         store_whole(particle.at, columns.hit_age, age);
         store_vector(particle.at, columns.hit_position, contacts.position);
         store_vector(particle.at, columns.hit_normal, contacts.normal);
@@ -20,10 +20,10 @@ fn record_contacts(particle: Particle, contacts: Contacts, stint: Stint, hits_be
         store_whole(particle.at, columns.hits, select(hits, stuck_hits, contacts.stuck));
     }
     if contacts.stuck || contacts.resting {
-        store_whole(particle.at, columns.rest_age, min(load_whole(particle.at, columns.rest_age), stint.age));
+        store_whole(particle.at, columns.rest_age, min(load_whole(particle.at, columns.rest_age), live_span.age));
     }
     if contacts.killed {
-        let age = max(stint.start + i32(contacts.lived * f32(stint.length) + 0.5), earliest);
+        let age = max(live_span.start + i32(contacts.lived * f32(live_span.length) + 0.5), earliest);
         store_whole(particle.at, END, particle.born + age);
     }
 }
@@ -44,18 +44,18 @@ fn carry_stuck(particle: Particle, hits: i32) {
 }
 
 // Sweeps the move in `motion` against the colliders.
-fn meet_colliders(particle: Particle, stint: Stint) -> Outcome {
+fn meet_colliders(particle: Particle, live_span: LiveSpan) -> Outcome {
     let hits = load_whole(particle.at, values.pool.columns.hits);
     var outcome = Outcome(false, hits >= STUCK);
     if outcome.stuck {
-        if stint.length > 0 {
+        if live_span.length > 0 {
             carry_stuck(particle, hits);
         }
-    } else if stint.length > 0 || (stint.age == 0 && lifetime(particle) > 0) {
+    } else if live_span.length > 0 || (live_span.age == 0 && lifetime(particle) > 0) {
         motion.shift = bounded(motion.shift);
-        let ahead = f32(min(stint.age, values.pool.tick_length)) / f32(values.pool.tick_length);
+        let ahead = f32(min(live_span.age, values.pool.tick_length)) / f32(values.pool.tick_length);
         let contacts = collide(motion.velocity - particle.velocity, ahead, hits == 0);
-        record_contacts(particle, contacts, stint, hits);
+        record_contacts(particle, contacts, live_span, hits);
         outcome = Outcome(true, contacts.stuck);
     }
     return outcome;

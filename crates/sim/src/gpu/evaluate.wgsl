@@ -41,18 +41,18 @@ fn kept_color(kept: Kept, particle: Particle) -> vec4f {
 
 fn locate(particle: Particle, age: i32) {
     if STEPPED {
-        let stint = stint_of(particle);
+        let live_span = live_span_of(particle);
         let shift = particle.position - load_vector(particle.at, values.pool.columns.previous);
-        let per_unit = 1.0 / f32(max(stint.length, 1));
-        let ahead = f32(clamp(stint.start + stint.length - age, 0, stint.length)) * per_unit;
-        let shown = values.showing.carried != 0u && stint.length > SHORTEST_STEP;
+        let per_unit = 1.0 / f32(max(live_span.length, 1));
+        let ahead = f32(clamp(live_span.start + live_span.length - age, 0, live_span.length)) * per_unit;
+        let shown = values.evaluation.carried != 0u && live_span.length > SHORTEST_STEP;
         drawn.position = particle.position - shift * ahead;
         drawn.velocity = select(particle.velocity, shift * (per_unit / SECONDS_PER_UNIT), shown);
-        if values.showing.carried != 0u && values.pool.columns.heading != 0u && stint.age <= SHORTEST_STEP {
+        if values.evaluation.carried != 0u && values.pool.columns.heading != 0u && live_span.age <= SHORTEST_STEP {
             drawn.velocity = load_vector(particle.at, values.pool.columns.heading);
         }
     } else {
-        let flight = fly(particle.velocity, values.showing.acceleration, values.showing.drag, drawn.age);
+        let flight = fly(particle.velocity, values.evaluation.acceleration, values.evaluation.drag, drawn.age);
         drawn.position = particle.position + flight.shift;
         drawn.velocity = flight.velocity;
     }
@@ -61,11 +61,11 @@ fn locate(particle: Particle, age: i32) {
 // The part of the scale of a particle's size that is its own. See `scale_as_born` in cpu/evaluate.rs.
 fn birth_scale(particle: Particle) -> f32 {
     var scale = 1.0;
-    if values.showing.scale_column != 0u {
-        scale = bitcast<f32>(load_bits(particle.at, values.showing.scale_column));
+    if values.evaluation.scale_column != 0u {
+        scale = bitcast<f32>(load_bits(particle.at, values.evaluation.scale_column));
     }
     let born = f32(particle.born - values.pool.tick_end);
-    for (var index = 0u; index < values.showing.scale_lines; index++) {
+    for (var index = 0u; index < values.evaluation.scale_lines; index++) {
         let own = values.scales.items[index].times_and_scales;
         let along = own.z + (own.w - own.z) * (max(born - own.x, 0.0) / max(own.y - own.x, 1.0));
         scale = select(select(scale, along, born > own.x || index == 0u), own.w, born >= own.y);
@@ -75,11 +75,11 @@ fn birth_scale(particle: Particle) -> f32 {
 
 // The velocity in the world that a record holds. See cpu/heading.rs.
 fn drawn_velocity(particle: Particle) -> vec3f {
-    let axes = values.showing.world_from_pool.axes;
+    let axes = values.evaluation.world_from_pool.axes;
     let column = values.pool.columns.heading;
     var velocity = axes * bounded(drawn.velocity);
-    if values.showing.points_along_velocity != 0u && (column != 0u || length(velocity) < LEAST_SPEED) {
-        var heading = select(values.showing.acceleration, particle.velocity, dot(particle.velocity, particle.velocity) > 0.0);
+    if values.evaluation.points_along_velocity != 0u && (column != 0u || length(velocity) < LEAST_SPEED) {
+        var heading = select(values.evaluation.acceleration, particle.velocity, dot(particle.velocity, particle.velocity) > 0.0);
         if column != 0u {
             heading = load_vector(particle.at, column);
         } else if STEPPED {
@@ -101,10 +101,10 @@ fn evaluate(particle: Particle, wanted_age: i32) {
     if values.pool.columns.rest_age != 0u {
         drawn.turning = f32(min(age, load_whole(particle.at, values.pool.columns.rest_age))) * SECONDS_PER_UNIT;
     }
-    drawn.size = kept_number(values.showing.looks.size, particle);
-    drawn.size_axes = kept_vector(values.showing.looks.size_axes, particle);
-    drawn.color = kept_color(values.showing.looks.color, particle) * vec4f(1.0, 1.0, 1.0, kept_number(values.showing.looks.opacity, particle));
-    drawn.rotation = kept_number(values.showing.looks.rotation, particle) + kept_number(values.showing.looks.spin, particle) * drawn.turning;
+    drawn.size = kept_number(values.evaluation.looks.size, particle);
+    drawn.size_axes = kept_vector(values.evaluation.looks.size_axes, particle);
+    drawn.color = kept_color(values.evaluation.looks.color, particle) * vec4f(1.0, 1.0, 1.0, kept_number(values.evaluation.looks.opacity, particle));
+    drawn.rotation = kept_number(values.evaluation.looks.rotation, particle) + kept_number(values.evaluation.looks.spin, particle) * drawn.turning;
     apply_appearance();
     drawn.size *= birth_scale(particle);
     drawn.color = saturate(drawn.color);

@@ -2,52 +2,52 @@
 
 use std::ops::Range;
 
-use super::parts::Sight;
-use crate::values::writer::Writer;
-use super::{Card, Recorder, Task, layers};
+use super::parts::RingView;
+use super::{ComputeBackend, Recorder, Task, layers};
 use crate::time::Time;
+use crate::values::writer::Writer;
 use crate::{EmitterStats, Instance, ParticleState};
 
 /// The words that the `inspect` kernel of pack.wgsl writes for each particle.
 pub const INSPECTED_WORDS: usize = 16;
 
 /// Has the card count each emitter's live particles. Returns which of its counts will hold them.
-pub fn count<C: Card>(instance: &mut Instance<Recorder<C>>) -> Range<u32> {
+pub fn count<C: ComputeBackend>(instance: &mut Instance<Recorder<C>>) -> Range<u32> {
     let (program, shown) = (instance.program.clone(), instance.shown_tick().map(|tick| (tick, instance.moment())));
     let shard = &mut instance.shards[0];
     let counters = shard.pools.layout.live_counters();
-    program.plans.iter().for_each(|plan| shard.pools.catch_up(plan));
+    program.plans.iter().for_each(|plan| shard.pools.run_deferred(plan));
     shard.pools.flush();
     shard.pools.batch.zeroed = counters.clone();
-    for ((plan, state), counter) in program.plans.iter().zip(&shard.conductor.emitters).zip(counters.clone()) {
-        if let Some(sight) = shard.pools.shown(plan, state, shown) {
-            shard.pools.add(Task::Count(plan.index), sight.dispatch(), |out| write_count(&sight, counter, out));
+    for ((plan, state), counter) in program.plans.iter().zip(&shard.scheduler.emitters).zip(counters.clone()) {
+        if let Some(ring_view) = shard.pools.shown(plan, state, shown) {
+            shard.pools.add(Task::Count(plan.index), ring_view.dispatch(), |out| write_count(&ring_view, counter, out));
         }
     }
     shard.pools.flush();
     counters
 }
 
-pub(super) fn write_count(sight: &Sight<'_>, counter: u32, out: &mut Writer<'_>) {
-    sight.write_pool(out);
+pub(super) fn write_count(ring_view: &RingView<'_>, counter: u32, out: &mut Writer<'_>) {
+    ring_view.write_pool(out);
     out.member("counter", "u32", |out| out.whole("counter", counter));
 }
 
 /// What an emitter costs, given how many of its particles are alive.
 pub fn stats<C>(instance: &Instance<Recorder<C>>, emitter: usize, live: u32) -> EmitterStats {
-    let dropped = instance.shards[0].conductor.emitters[emitter].allowance.refused_births();
+    let dropped = instance.shards[0].scheduler.emitters[emitter].budget_use.refused_births();
     EmitterStats { live: live as usize, capacity: instance.program.capacities[emitter], dropped, nanoseconds: 0 }
 }
 
 /// Has the card list an emitter's live particles in its inspection buffer.
-pub fn inspect<C: Card>(instance: &mut Instance<Recorder<C>>, emitter: usize) {
+pub fn inspect<C: ComputeBackend>(instance: &mut Instance<Recorder<C>>, emitter: usize) {
     let (program, shown) = (instance.program.clone(), instance.shown_tick().map(|tick| (tick, instance.moment())));
     let shard = &mut instance.shards[0];
-    if let Some(sight) = shard.pools.shown(&program.plans[emitter], &shard.conductor.emitters[emitter], shown) {
-        shard.pools.catch_up(sight.plan);
+    if let Some(ring_view) = shard.pools.shown(&program.plans[emitter], &shard.scheduler.emitters[emitter], shown) {
+        shard.pools.run_deferred(ring_view.plan);
         shard.pools.flush();
         shard.pools.batch.zeroed = 0..1;
-        shard.pools.add(Task::Inspect(emitter), sight.dispatch(), |out| layers::write_inspection(&sight, out));
+        shard.pools.add(Task::Inspect(emitter), ring_view.dispatch(), |out| layers::write_inspection(&ring_view, out));
         shard.pools.flush();
     }
 }
@@ -56,7 +56,7 @@ pub fn inspect<C: Card>(instance: &mut Instance<Recorder<C>>, emitter: usize) {
 pub fn inspected<C>(instance: &Instance<Recorder<C>>, emitter: usize, words: [u32; INSPECTED_WORDS]) -> ParticleState {
     let [key, serial, age, ..] = words;
     let [_, _, _, _, x, y, z, size, along_x, along_y, along_z, rotation, color @ ..] = words.map(f32::from_bits);
-    let next_serial = instance.shards[0].conductor.emitters[emitter].counter.serial;
+    let next_serial = instance.shards[0].scheduler.emitters[emitter].counter.serial;
     let id = match instance.program.plans[emitter].is_child {
         true => u64::from(key) << 32 | u64::from(serial),
         false => next_serial.latest_with(serial).0,

@@ -3,15 +3,15 @@
 use glam::Vec3;
 
 use super::layers::{self, HOLDINGS};
-use super::parts::{self, Sight, TRIGGERS};
-use crate::values::writer::{Declarations, Writer};
+use super::parts::{self, RingView, TRIGGERS};
 use super::{BLOCK_SLOTS, CHILDREN_PER_THREAD, GROUP_THREADS, Layout, ROW_GROUPS, Store, Task};
-use crate::values::{ContactColumns, columns};
 use crate::cpu::{LEAST_SPEED, SHORTEST_STEP, TRIAL_STEP, TURNING_SPEED};
-use crate::play::{AGE_BITS, Birth, Conductor, Run, Tick};
+use crate::play::{AGE_BITS, Birth, Run, Scheduler, Tick};
 use crate::pose::Pose;
 use crate::random::{GOLDEN, draws};
 use crate::time::{BirthNumber, SECONDS_PER_UNIT, TickNumber, Time, UNITS_PER_SECOND};
+use crate::values::writer::{Declarations, Writer};
+use crate::values::{ContactColumns, columns};
 use crate::{StripPoint, View};
 
 /// What a card needs to run a task.
@@ -42,19 +42,19 @@ const STEP: &str = sources!("step" "../modules/motion");
 impl Layout {
     /// Writes the kernel of a task.
     pub fn kernel(&self, task: Task) -> Kernel {
-        let states = Conductor::new(&self.program, 0).emitters;
-        let sight = |emitter: usize| Sight {
+        let states = Scheduler::new(&self.program, 0).emitters;
+        let ring_view = |emitter: usize| RingView {
             plan: &self.program.plans[emitter],
             state: &states[emitter],
             used: 0,
             tick_end: Time::ZERO,
             tick_length: 1,
             back: 0,
-            afterlife: Time::ZERO,
+            after_death: Time::ZERO,
             next_serial: BirthNumber(0),
         };
         let mut out = Writer::new(Vec::new(), Some(Declarations::default()));
-        let (function, files) = self.declare(task, sight, &mut out);
+        let (function, files) = self.declare(task, ring_view, &mut out);
         let Declarations { members, items, code, tables, offsets, .. } = out.declarations.unwrap_or_default();
         let source = format!(
             "{}{COMMON}{}\nstruct Values {{\n{members}}}\n{items}{code}\n@compute @workgroup_size(GROUP_THREADS)\n\
@@ -69,7 +69,7 @@ impl Layout {
     fn declare<'a>(
         &'a self,
         task: Task,
-        sight: impl Fn(usize) -> Sight<'a>,
+        ring_view: impl Fn(usize) -> RingView<'a>,
         out: &mut Writer<'a>,
     ) -> (&'static str, &'static [&'static str]) {
         let (program, poses) = (&*self.program, [Pose::IDENTITY; 2]);
@@ -79,39 +79,40 @@ impl Layout {
             length: 1,
             phase_time: 0,
             density: 1.0,
-            hurried: false,
+            unseen: false,
             seeking: false,
             teleported: false,
             poses,
         };
-        let of_layer = |layer: usize| sight(program.layers()[layer].emitter);
+        let of_layer = |layer: usize| ring_view(program.layers()[layer].emitter);
         match task {
             Task::Spawn(emitter) => {
                 let run = Run { count: 1, burst: true, ..Run::default() };
-                let (own, birth) = (sight(emitter), Birth { run, part: 0..1, seed: 0, poses, velocity: Vec3::ZERO });
-                parts::write_run((own.plan, &own.state.latched), &birth, &tick, [0, 1], out);
+                let (own, birth) =
+                    (ring_view(emitter), Birth { run, part: 0..1, seed: 0, poses, velocity: Vec3::ZERO });
+                parts::write_run((own.plan, &own.state.current), &birth, &tick, [0, 1], out);
                 ("spawn", &[FILL, sources!("spawn")])
             }
             Task::Step(emitter) => {
-                sight(emitter).write_step(&tick, out);
+                ring_view(emitter).write_step(&tick, out);
                 ("step_particle", &[POOL, STEP])
             }
-            Task::Bear(emitter, link) => {
+            Task::SpawnChildren(emitter, link) => {
                 let link = &program.plans[emitter].children[link];
-                let child = sight(link.child);
-                sight(emitter).write_link(link, (child.plan, child.state), 1, out);
-                ("bear", &[SHOW, FILL, sources!("children" "../modules/sub_emitter")])
+                let child = ring_view(link.child);
+                ring_view(emitter).write_link(link, (child.plan, child.state), 1, out);
+                ("spawn_children", &[SHOW, FILL, sources!("children" "../modules/sub_emitter")])
             }
             Task::Sweep(emitter) => {
-                sight(emitter).write_pool(out);
+                ring_view(emitter).write_pool(out);
                 ("sweep", &[POOL])
             }
             Task::Count(emitter) => {
-                super::inspect::write_count(&sight(emitter), 0, out);
+                super::inspect::write_count(&ring_view(emitter), 0, out);
                 ("count_live", &[POOL, sources!("count")])
             }
             Task::Inspect(emitter) => {
-                layers::write_inspection(&sight(emitter), out);
+                layers::write_inspection(&ring_view(emitter), out);
                 ("inspect", &[SHOW, PACK])
             }
             Task::Tally => {

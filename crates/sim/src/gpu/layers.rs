@@ -3,14 +3,14 @@
 use glam::Vec3;
 use motefx_effect::model::Sort;
 
-use super::parts::{self, Sight};
-use crate::values::writer::Writer;
-use super::{Card, Dispatch, GROUP_THREADS, Recorder, Task};
+use super::parts::{self, RingView};
+use super::{ComputeBackend, Dispatch, GROUP_THREADS, Recorder, Task};
 use crate::compile::{FlipbookPlan, Form, LayerPlan, StripPlan};
-use crate::cpu::Showing;
+use crate::cpu::PoolView;
 use crate::draw::shading;
-use crate::pose::{Turn, direction};
+use crate::pose::{Quat, direction};
 use crate::time::Time;
+use crate::values::writer::Writer;
 use crate::{Instance, Shading, View};
 
 /// What the orientation in a layer's details is.
@@ -43,7 +43,7 @@ pub struct Packed {
 }
 
 /// Has the card write the records of every layer that may have any, as they are now.
-pub fn pack<C: Card>(instance: &mut Instance<Recorder<C>>, view: &View) -> Vec<Packed> {
+pub fn pack<C: ComputeBackend>(instance: &mut Instance<Recorder<C>>, view: &View) -> Vec<Packed> {
     let (program, shown) = (instance.program.clone(), instance.shown_tick().map(|tick| (tick, instance.moment())));
     let shard = &mut instance.shards[0];
     let (recorder, layers) = (&mut shard.pools, program.layers());
@@ -51,26 +51,28 @@ pub fn pack<C: Card>(instance: &mut Instance<Recorder<C>>, view: &View) -> Vec<P
     let first = if recorder.batch.zeroed.is_empty() { recorder.layout.layer_counter(0) } else { 0 };
     recorder.batch.zeroed = first..recorder.layout.layer_counter(layers.len());
     let packed = layers.iter().zip(&program.layer_plans).enumerate().filter_map(|(index, (layer, layer_plan))| {
-        let (plan, state) = (&program.plans[layer.emitter], &shard.conductor.emitters[layer.emitter]);
-        let afterlife = if matches!(layer_plan.form, Form::Trail { .. }) { plan.afterlife() } else { Time::ZERO };
-        let sight = Sight { afterlife, ..recorder.shown(plan, state, shown)? };
+        let (plan, state) = (&program.plans[layer.emitter], &shard.scheduler.emitters[layer.emitter]);
+        let after_death = if matches!(layer_plan.form, Form::Trail { .. }) { plan.after_death() } else { Time::ZERO };
+        let ring_view = RingView { after_death, ..recorder.shown(plan, state, shown)? };
         let counter = recorder.layout.layer_counter(index);
         if layer_plan.is_ordered() {
-            recorder.pack_in_order(index, layer_plan, &sight, view);
-        } else if let Some((state, tick)) = recorder.put_off[plan.index].take() {
-            recorder.add(Task::StepAndPack(index), sight.dispatch(), |out| {
-                write_pack(&sight, layer_plan, [counter, 0], out);
-                Sight { state: &state, ..sight }.write_motion(&tick, out);
+            recorder.pack_in_order(index, layer_plan, &ring_view, view);
+        } else if let Some((state, tick)) = recorder.deferred[plan.index].take() {
+            recorder.add(Task::StepAndPack(index), ring_view.dispatch(), |out| {
+                write_pack(&ring_view, layer_plan, [counter, 0], out);
+                RingView { state: &state, ..ring_view }.write_motion(&tick, out);
             });
         } else {
-            recorder.add(Task::Pack(index), sight.dispatch(), |out| write_pack(&sight, layer_plan, [counter, 0], out));
+            recorder.add(Task::Pack(index), ring_view.dispatch(), |out| {
+                write_pack(&ring_view, layer_plan, [counter, 0], out)
+            });
         }
-        let showing = Showing::new(plan, state, (0, &[]), sight.tick_end, sight.tick_length, sight.back);
+        let pool_view = PoolView::new(plan, state, (0, &[]), ring_view.tick_end, ring_view.tick_length, ring_view.back);
         Some(Packed {
             layer: index,
-            shading: shading(layer_plan, &showing, &program.calendar),
+            shading: shading(layer_plan, &pool_view, &program.timebase),
             has_details: layer_plan.form.has_details() || layer_plan.form.has_point_details(),
-            most: sight.used * layer_plan.records_per_particle as u32,
+            most: ring_view.used * layer_plan.records_per_particle as u32,
             record_counter: counter + u32::from(layer_plan.is_ordered()),
         })
     });
@@ -79,17 +81,17 @@ pub fn pack<C: Card>(instance: &mut Instance<Recorder<C>>, view: &View) -> Vec<P
     packed
 }
 
-impl<C: Card> Recorder<C> {
-    fn pack_in_order(&mut self, layer: usize, plan: &LayerPlan, sight: &Sight<'_>, view: &View) {
+impl<C: ComputeBackend> Recorder<C> {
+    fn pack_in_order(&mut self, layer: usize, plan: &LayerPlan, ring_view: &RingView<'_>, view: &View) {
         let (counter, number) = (self.layout.layer_counter(layer), self.layout.layer_number(layer));
-        self.add(Task::List(layer), sight.dispatch(), |out| write_list(sight, plan.sort, counter, view, out));
+        self.add(Task::List(layer), ring_view.dispatch(), |out| write_list(ring_view, plan.sort, counter, view, out));
         let tally = |out: &mut _| parts::write_tally([counter, number], 0, plan.records_per_particle, out);
         self.add(Task::Tally, Dispatch::threads(1), tally);
 
         // Each pass moves the entries from one half of their buffer to the other.
         let (listed, mut halves) = (Dispatch::counted(number), [0, self.layout.layer_ring(layer)]);
         if plan.sort != Sort::None {
-            let runs = (0..).map(|pass| GROUP_THREADS << pass).take_while(|&run| run < sight.used);
+            let runs = (0..).map(|pass| GROUP_THREADS << pass).take_while(|&run| run < ring_view.used);
             for (task, run) in
                 [(Task::SortBlocks(layer), 1)].into_iter().chain(runs.map(|run| (Task::Merge(layer), run)))
             {
@@ -97,43 +99,44 @@ impl<C: Card> Recorder<C> {
                 halves.reverse();
             }
         }
-        self.add(Task::Pack(layer), listed, |out| write_pack(sight, plan, [counter, halves[0]], out));
+        self.add(Task::Pack(layer), listed, |out| write_pack(ring_view, plan, [counter, halves[0]], out));
         if let Form::Ribbon(strip @ StripPlan { tile_length: f32::MIN_POSITIVE.., .. }) = &plan.form {
             self.add(Task::Tile(layer), Dispatch::threads(1), |out| {
-                write_tiling(counter, tile_length(strip, sight), out)
+                write_tiling(counter, tile_length(strip, ring_view), out)
             });
         }
     }
 }
 
-fn tile_length(strip: &StripPlan, sight: &Sight<'_>) -> f32 {
-    strip.tile_length * sight.state.latched.spaces.world_from_emitter.scale
+fn tile_length(strip: &StripPlan, ring_view: &RingView<'_>) -> f32 {
+    strip.tile_length * ring_view.state.current.spaces.world_from_emitter.scale
 }
 
-pub fn write_pack<'a>(sight: &Sight<'a>, plan: &LayerPlan, places: [u32; 2], out: &mut Writer<'a>) {
-    sight.write_showing(out);
-    let (emitter, axis) = (sight.state.latched.spaces.world_from_emitter.turn, direction(plan.axis.shared_vector(out.slots)));
+pub fn write_pack<'a>(ring_view: &RingView<'a>, plan: &LayerPlan, places: [u32; 2], out: &mut Writer<'a>) {
+    ring_view.write_evaluation(out);
+    let (emitter, axis) =
+        (ring_view.state.current.spaces.world_from_emitter.turn, direction(plan.axis.shared_vector(out.slots)));
     let details = match plan.form {
         Form::Moving => (Holds::Velocity, emitter),
-        Form::Upright => (Holds::Axis, Turn { axis: emitter.apply(axis), w: 0.0 }),
-        Form::Lying => (Holds::PlaneTurn, emitter.after(Turn::between(Vec3::Z, axis))),
+        Form::Upright => (Holds::Axis, Quat { axis: emitter.apply(axis), w: 0.0 }),
+        Form::Lying => (Holds::PlaneTurn, emitter.after(Quat::between(Vec3::Z, axis))),
         Form::Solid { align, .. } => (if align { Holds::AlignedTurn } else { Holds::MeshTurn }, emitter),
         Form::Plain | Form::Trail { .. } | Form::Ribbon(_) | Form::Beam(..) => (Holds::Nothing, emitter),
     };
     write_layer(plan.flipbook, details, places, out);
     if let Some(strip) = plan.form.strip() {
-        write_strip(sight, plan, strip, out);
+        write_strip(ring_view, plan, strip, out);
     }
 }
 
-pub fn write_inspection<'a>(sight: &Sight<'a>, out: &mut Writer<'a>) {
-    sight.write_showing(out);
-    write_layer(None, (Holds::Nothing, Turn::NONE), [0; 2], out);
+pub fn write_inspection<'a>(ring_view: &RingView<'a>, out: &mut Writer<'a>) {
+    ring_view.write_evaluation(out);
+    write_layer(None, (Holds::Nothing, Quat::NONE), [0; 2], out);
 }
 
-pub fn write_list<'a>(sight: &Sight<'a>, sort: Sort, counter: u32, view: &View, out: &mut Writer<'a>) {
-    sight.write_showing(out);
-    write_layer(None, (Holds::Nothing, Turn::NONE), [counter, 0], out);
+pub fn write_list<'a>(ring_view: &RingView<'a>, sort: Sort, counter: u32, view: &View, out: &mut Writer<'a>) {
+    ring_view.write_evaluation(out);
+    write_layer(None, (Holds::Nothing, Quat::NONE), [counter, 0], out);
     out.member("order", "Order", |out| {
         out.vector("eye", view.position.into()).whole("by_depth", sort == Sort::Depth);
         out.vector("forward", view.forward.into()).whole("flip", if sort == Sort::Oldest { u32::MAX } else { 0 })
@@ -152,7 +155,7 @@ pub fn write_tiling(counter: u32, length: f32, out: &mut Writer<'_>) {
 
 fn write_layer(
     flipbook: Option<FlipbookPlan>,
-    (holds, orientation): (Holds, Turn),
+    (holds, orientation): (Holds, Quat),
     [counter, first_entry]: [u32; 2],
     out: &mut Writer<'_>,
 ) {
@@ -172,7 +175,7 @@ fn write_layer(
     });
 }
 
-fn write_strip(sight: &Sight<'_>, plan: &LayerPlan, strip: &StripPlan, out: &mut Writer<'_>) {
+fn write_strip(ring_view: &RingView<'_>, plan: &LayerPlan, strip: &StripPlan, out: &mut Writer<'_>) {
     let (function, beam) = match &plan.form {
         Form::Beam(_, beam) => ("beam", Some(beam)),
         Form::Ribbon(_) => ("ribbon", None),
@@ -181,18 +184,20 @@ fn write_strip(sight: &Sight<'_>, plan: &LayerPlan, strip: &StripPlan, out: &mut
     };
     out.switch("POINT_DETAILS", strip.fine_tint.is_some());
     out.code(&["fn add_points(place: u32, own: Particle, age: i32) { ", function, "(place, own, age); }"]);
-    let (latched, now) = (&sight.state.latched, sight.now());
-    let (interval, samples) = sight.plan.columns.history.map_or((Time::UNIT, 1), |history| (history.interval, history.samples));
+    let (current, now) = (&ring_view.state.current, ring_view.now());
+    let (interval, samples) =
+        ring_view.plan.columns.history.map_or((Time::UNIT, 1), |history| (history.interval, history.samples));
     out.member("strip", "Strip", |out| {
         out.curve(&strip.width).curve(&strip.tint).optional_field(beam.map(|beam| beam.end));
-        out.pose(
-            &beam.map_or(latched.spaces.world_from_pool, |beam| latched.spaces.world_from_pool.after(latched.spaces.pool_from(beam.frame))),
-        );
-        out.optional_field(beam.map(|beam| beam.jitter)).number("jitter_scale", latched.spaces.world_from_emitter.scale);
+        out.pose(&beam.map_or(current.spaces.world_from_pool, |beam| {
+            current.spaces.world_from_pool.after(current.spaces.pool_from(beam.frame))
+        }));
+        out.optional_field(beam.map(|beam| beam.jitter))
+            .number("jitter_scale", current.spaces.world_from_emitter.scale);
         out.number("jitter_rate", beam.map_or(0.0, |beam| beam.jitter_rate));
-        out.index("points", plan.records_per_particle).number("tile_length", tile_length(strip, sight));
+        out.index("points", plan.records_per_particle).number("tile_length", tile_length(strip, ring_view));
         out.whole("inherit_color", !matches!(plan.form, Form::Trail { inherit_color: false, .. }));
-        out.index("strand_column", sight.plan.columns.strand.unwrap_or(0));
+        out.index("strand_column", ring_view.plan.columns.strand.unwrap_or(0));
         out.whole("interval", interval.wrapped()).whole("since_sample", (now % interval).wrapped());
         out.whole("latest_sample", i64::rem_euclid(now / interval, samples as i64))
     });

@@ -12,7 +12,7 @@ pub enum Task {
     Spawn(usize),
     Step(usize),
     /// Of an emitter, and of one of its links.
-    Bear(usize, usize),
+    SpawnChildren(usize, usize),
     Sweep(usize),
     Count(usize),
     Inspect(usize),
@@ -113,7 +113,7 @@ impl Layout {
             tasks.push(Task::Sweep(plan.index));
             tasks.extend(plan.emits.then_some(Task::Spawn(plan.index)));
             tasks.extend(plan.is_stepped().then_some(Task::Step(plan.index)));
-            tasks.extend((0..plan.children.len()).map(|link| Task::Bear(plan.index, link)));
+            tasks.extend((0..plan.children.len()).map(|link| Task::SpawnChildren(plan.index, link)));
         }
         for (layer, plan) in program.layer_plans.iter().enumerate().filter(|&(layer, _)| self.layer_ring(layer) > 0) {
             let emitter = &program.plans[program.layers()[layer].emitter];
@@ -135,7 +135,7 @@ impl Layout {
             Task::Step(emitter) | Task::Sweep(emitter) | Task::Count(emitter) => {
                 [pool(emitter), None, None, None, None]
             }
-            Task::Bear(emitter, link) => {
+            Task::SpawnChildren(emitter, link) => {
                 [pool(emitter), pool(program.plans[emitter].children[link].child), None, None, None]
             }
             Task::Inspect(emitter) => [pool(emitter), None, None, Some(Store::Inspected(emitter)), None],

@@ -1,5 +1,5 @@
 //! Pools that live on a graphics card. This is the half that knows the simulation: it writes the kernels, and records
-//! what to dispatch with which values. `motefx-render` gives it a [`Card`] to run them on.
+//! what to dispatch with which values. `motefx-render` gives it a [`ComputeBackend`] to run them on.
 //!
 //! A pool is a ring. Its capacity is the most that can be born while one particle stays, so the slot that a birth
 //! takes is always free, and nothing is ever moved. A kernel's source depends only on which modules an emitter has.
@@ -16,7 +16,7 @@ pub use kernels::Kernel;
 pub use layers::{Packed, pack};
 pub use layout::{Layout, Store, Task};
 pub use record::{
-    Batch, Card, Dispatch, Job, Recorder, card, instance, is_finished, moved_to_cpu, submit, unsupported,
+    Batch, ComputeBackend, Dispatch, Job, Recorder, backend, instance, is_finished, moved_to_cpu, submit, unsupported,
 };
 
 /// Threads in a workgroup, and workgroups in a row of a dispatch.

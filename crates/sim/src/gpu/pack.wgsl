@@ -62,7 +62,7 @@ fn frame_bits(flipbook: Flipbook) -> u32 {
 }
 
 fn world_position() -> vec3f {
-    return point(values.showing.world_from_pool, drawn.position);
+    return point(values.evaluation.world_from_pool, drawn.position);
 }
 
 fn orientation(particle: Particle) -> vec4f {
@@ -71,7 +71,7 @@ fn orientation(particle: Particle) -> vec4f {
     if !TUMBLES {
         return select(vec4f(velocity, 0.0), values.layer.orientation, holds == HOLDS_AXIS);
     }
-    let angles = kept_vector(values.showing.looks.tilt, particle) + kept_vector(values.showing.looks.tumble, particle) * drawn.turning;
+    let angles = kept_vector(values.evaluation.looks.tilt, particle) + kept_vector(values.evaluation.looks.tumble, particle) * drawn.turning;
     let z = vec3f(0.0, 0.0, 1.0);
     var own = turn_after(turn_after(turn_about(z, angles.z), turn_about(UP, angles.y)), turn_about(z.zxy, angles.x));
     if holds >= HOLDS_MESH_TURN {
@@ -85,7 +85,7 @@ fn write_record(place: u32, particle: Particle) {
     let turns = select(drawn.rotation * (1.0 / 360.0), 0.0, values.layer.holds >= HOLDS_MESH_TURN);
     let turn = u32(wrap(turns) * 65536.0 + 65536.5) & 0xffffu;
     let rest = vec4u(turn, share_bits(vec4f(saturate(drawn.t))).x, frame_bits(values.layer.flipbook), drawn.key >> 16u);
-    records[2u * place] = bitcast<vec4u>(vec4f(world_position(), drawn.size * values.showing.size_scale));
+    records[2u * place] = bitcast<vec4u>(vec4f(world_position(), drawn.size * values.evaluation.size_scale));
     records[2u * place + 1u] = vec4u(pair_up(share_bits(drawn.color)), pair_up(rest));
     if values.layer.holds != HOLDS_NOTHING {
         details[2u * place] = bitcast<vec4u>(orientation(particle));
@@ -126,8 +126,8 @@ fn inspect(slot: u32) {
         let age = values.pool.now - particle.born;
         evaluate(particle, age);
         records[row] = vec4u(particle.key, load_bits(particle.at, SERIAL), u32(age), 0u);
-        records[row + 1u] = bitcast<vec4u>(vec4f(world_position(), drawn.size * values.showing.size_scale));
-        records[row + 2u] = bitcast<vec4u>(vec4f(values.showing.world_from_pool.axes * drawn.velocity, drawn.rotation));
+        records[row + 1u] = bitcast<vec4u>(vec4f(world_position(), drawn.size * values.evaluation.size_scale));
+        records[row + 2u] = bitcast<vec4u>(vec4f(values.evaluation.world_from_pool.axes * drawn.velocity, drawn.rotation));
         records[row + 3u] = bitcast<vec4u>(drawn.color);
     }
 }

@@ -3,18 +3,18 @@
 use motefx_effect::model::{Frame, Trigger};
 use motefx_effect::param::Kind;
 
-use crate::values::writer::Writer;
 use super::{CHILDREN_PER_THREAD, Layout};
-use crate::compile::{Plan};
-use crate::values::{Columns};
+use crate::compile::Plan;
 use crate::modules::{Appearance, SubEmitter, Uniform};
-use crate::play::{Birth, EmitterState, Latched, MOST_SCALE_KEYS, SizeScale, Tick};
+use crate::play::{Birth, CurrentValues, EmitterState, MOST_SCALE_KEYS, SizeScale, Tick};
 use crate::pose::Pose;
 use crate::time::{BirthNumber, Time};
+use crate::values::Columns;
+use crate::values::writer::Writer;
 
 /// A pool as one kernel looks at it.
 #[derive(Clone, Copy)]
-pub struct Sight<'a> {
+pub struct RingView<'a> {
     pub plan: &'a Plan,
     pub state: &'a EmitterState,
     /// The slots that have been filled. For a child only the card knows, and this is the most.
@@ -23,11 +23,11 @@ pub struct Sight<'a> {
     pub tick_length: i32,
     /// How long before the end of the tick it is looked at.
     pub back: i32,
-    pub afterlife: Time,
+    pub after_death: Time,
     pub next_serial: BirthNumber,
 }
 
-impl<'a> Sight<'a> {
+impl<'a> RingView<'a> {
     /// The time that is looked at.
     pub fn now(&self) -> Time {
         self.tick_end - Time::from(self.back)
@@ -40,20 +40,20 @@ impl<'a> Sight<'a> {
             let used_counter = if plan.is_child { Layout::ring_counter(plan.index) + 1 } else { 0 };
             out.whole("used", self.used).whole("used_counter", used_counter);
             out.signed("tick_end", self.tick_end.wrapped()).signed("tick_length", self.tick_length);
-            out.signed("now", self.now().wrapped()).signed("afterlife", self.afterlife.wrapped());
+            out.signed("now", self.now().wrapped()).signed("after_death", self.after_death.wrapped());
             out.whole("cap", plan.cap.unwrap_or(0)).whole("next_serial", self.next_serial.wrapped());
             out.whole("is_child", plan.is_child)
         });
     }
 
     /// The pool, with all that evaluate.wgsl needs.
-    pub fn write_showing(&self, out: &mut Writer<'a>) {
-        self.write_showing_with(self.state.size_scale(self.plan), out);
+    pub fn write_evaluation(&self, out: &mut Writer<'a>) {
+        self.write_evaluation_with(self.state.size_scale(self.plan), out);
     }
 
-    fn write_showing_with(&self, sizes: SizeScale<'_>, out: &mut Writer<'a>) {
-        let (plan, latched) = (self.plan, &self.state.latched);
-        let scene = latched.scene(plan, self.state.seed, 0);
+    fn write_evaluation_with(&self, sizes: SizeScale<'_>, out: &mut Writer<'a>) {
+        let (plan, current) = (self.plan, &self.state.current);
+        let scene = current.scene(plan, self.state.seed, 0);
         out.slots = scene.slots;
         self.write_pool(out);
         let (column, history) = match sizes {
@@ -66,11 +66,11 @@ impl<'a> Sight<'a> {
             lines[line_count] = line;
             line_count += 1;
         }
-        out.record("showing", "Showing", |out| {
+        out.record("evaluation", "Evaluation", |out| {
             plan.looks.write("looks", &scene, out);
-            write_pose("world_from_pool", &latched.spaces.world_from_pool, out);
-            out.vector("acceleration", latched.acceleration)
-                .number("drag", latched.drag)
+            write_pose("world_from_pool", &current.spaces.world_from_pool, out);
+            out.vector("acceleration", current.acceleration)
+                .number("drag", current.drag)
                 .number("scale", scene.scale());
             out.number("size_scale", sizes.shared()).index("scale_column", column).index("scale_lines", line_count);
             out.whole("carried", plan.carried).whole("points_along_velocity", plan.points_along_velocity)
@@ -87,11 +87,11 @@ impl<'a> Sight<'a> {
 
     /// What step.wgsl needs besides the pool.
     pub fn write_motion(&self, tick: &Tick, out: &mut Writer<'a>) {
-        let (plan, scene) = (self.plan, self.state.latched.scene(self.plan, self.state.seed, tick.phase_time));
+        let (plan, scene) = (self.plan, self.state.current.scene(self.plan, self.state.seed, tick.phase_time));
         out.slots = scene.slots;
         let sample = plan.columns.history.and_then(|history| history.column_at(tick.number));
         out.record("scene", "Scene", |out| {
-            out.axes("weather_axes", scene.spaces.weather_axes).number("scale", scene.scale());
+            out.axes("force_axes", scene.spaces.force_axes).number("scale", scene.scale());
             out.whole("seed", scene.seed).whole("phase_time", scene.phase_time).whole("carried", plan.carried);
             out.index("sample_column", sample.unwrap_or(0))
         });
@@ -100,7 +100,7 @@ impl<'a> Sight<'a> {
         out.function("apply_other_movers()", others, |mover, out| mover.write(&scene, out));
         out.switch("KEEPS_HEADING", plan.columns.heading.is_some());
         if plan.colliders.is_empty() {
-            out.once("fn meet_colliders(own: Particle, stint: Stint) -> Outcome { return Outcome(stint.length > 0, false); }");
+            out.once("fn meet_colliders(own: Particle, live_span: LiveSpan) -> Outcome { return Outcome(live_span.length > 0, false); }");
         } else {
             self.state.obstacles(plan, tick).write(&scene, out.once(include_str!("contacts.wgsl")));
         }
@@ -115,9 +115,9 @@ impl<'a> Sight<'a> {
         out: &mut Writer<'a>,
     ) {
         // Children inherit a size with no scale.
-        self.write_showing_with(SizeScale::Shared(1.0), out);
-        let (slots, own) = (out.slots, &state.latched.spaces);
-        let child_from_parent = own.pool_from_world.after(&self.state.latched.spaces.world_from_pool);
+        self.write_evaluation_with(SizeScale::Shared(1.0), out);
+        let (slots, own) = (out.slots, &state.current.spaces);
+        let child_from_parent = own.pool_from_world.after(&self.state.current.spaces.world_from_pool);
         let offset = own.pool_from_emitter.position - own.pool_from(Frame::Effect).position;
         out.record("link", "Link", |out| {
             write_pose("child_from_parent", &child_from_parent, out).turn("turn", child_from_parent.turn);
@@ -125,14 +125,15 @@ impl<'a> Sight<'a> {
             write_pose("shape", &Pose { position: offset, ..own.pool_from_emitter }, out)
                 .number("scale", own.pool_from_emitter.scale);
             out.whole("trigger", link.trigger as u32).whole("count", link.count).whole("parts", parts(link));
-            out.signed("interval", link.interval.min(Time::from(i32::MAX)).wrapped()).signed("collisions", link.collisions);
+            out.signed("interval", link.interval.min(Time::from(i32::MAX)).wrapped())
+                .signed("collisions", link.collisions);
             out.number("probability", link.probability.shared(slots));
             out.number("inherit_velocity", link.inherit_velocity.shared(slots));
             out.whole("inherit_color", link.inherit_color).whole("inherit_size", link.inherit_size);
             out.whole("align", link.align).whole("purpose", link.purpose);
             out.whole("seed", state.seed).whole("counter", Layout::ring_counter(child.index))
         });
-        write_births(child, &state.latched, capacity, 1.0, out);
+        write_births(child, &state.current, capacity, 1.0, out);
     }
 }
 
@@ -146,13 +147,13 @@ pub fn parts(link: &SubEmitter) -> u32 {
 
 /// The run's births take the slots from `first_slot` on, round a ring of `capacity`.
 pub fn write_run<'a>(
-    (plan, latched): (&'a Plan, &'a Latched),
+    (plan, current): (&'a Plan, &'a CurrentValues),
     Birth { run, part, seed, poses, velocity }: &Birth,
     tick: &Tick,
     [first_slot, capacity]: [u32; 2],
     out: &mut Writer<'a>,
 ) {
-    write_births(plan, latched, capacity, tick.density, out);
+    write_births(plan, current, capacity, tick.density, out);
     let (first_place, places) = match plan.launch.steps {
         Some(steps) if !run.burst => ((run.index.0 % u64::from(steps)) as u32, steps),
         _ => (0, run.count),
@@ -183,13 +184,13 @@ fn write_pose<'w, 'a>(name: &str, pose: &Pose, out: &'w mut Writer<'a>) -> &'w m
 }
 
 /// What fill.wgsl needs of the pool that particles are born into.
-fn write_births<'a>(plan: &'a Plan, latched: &'a Latched, capacity: u32, density: f32, out: &mut Writer<'a>) {
-    let scene = latched.scene(plan, 0, 0);
+fn write_births<'a>(plan: &'a Plan, current: &'a CurrentValues, capacity: u32, density: f32, out: &mut Writer<'a>) {
+    let scene = current.scene(plan, 0, 0);
     out.slots = scene.slots;
     out.record("births", "Births", |out| {
         write_columns(&plan.columns, out);
-        out.whole("capacity", capacity).signed("least_life", latched.lifetime.0);
-        out.number("life_range", latched.lifetime.1).number("density", density)
+        out.whole("capacity", capacity).signed("least_life", current.lifetime.0);
+        out.number("life_range", current.lifetime.1).number("density", density)
     });
     plan.launch.write("launch", &scene, out);
     let no_looks = "fn store_looks(at: u32, newborn: Newborn) {}";

@@ -53,7 +53,7 @@ fn load_particle(slot: u32) -> Particle {
 
 // False for those that the CPU would have swept from its pool by `now`.
 fn remains(particle: Particle) -> bool {
-    var stays = particle.in_use && values.pool.now - particle.end < values.pool.afterlife;
+    var stays = particle.in_use && values.pool.now - particle.end < values.pool.after_death;
     if values.pool.cap != 0u {
         stays = stays && bitcast<i32>(values.pool.next_serial - load_bits(particle.at, SERIAL)) <= i32(values.pool.cap);
     }
@@ -78,23 +78,23 @@ fn impact_column(ordinal: i32) -> u32 {
 }
 
 // The part of the tick that a particle is alive for, as ages in units.
-struct Stint {
+struct LiveSpan {
     age: i32,
     start: i32,
     length: i32,
 }
 
-fn stint_of(particle: Particle) -> Stint {
+fn live_span_of(particle: Particle) -> LiveSpan {
     let age = values.pool.tick_end - particle.born;
     let start = max(age - values.pool.tick_length, 0);
-    return Stint(age, start, max(min(age, particle.end - particle.born) - start, 0));
+    return LiveSpan(age, start, max(min(age, particle.end - particle.born) - start, 0));
 }
 
 // Times wrap, so the dead are now and then moved up to the present, lest they come round again.
 fn sweep(slot: u32) {
     let particle = load_particle(slot);
     if particle.in_use && !remains(particle) {
-        store_whole(particle.at, BORN, values.pool.now - values.pool.afterlife);
-        store_whole(particle.at, END, values.pool.now - values.pool.afterlife);
+        store_whole(particle.at, BORN, values.pool.now - values.pool.after_death);
+        store_whole(particle.at, END, values.pool.now - values.pool.after_death);
     }
 }

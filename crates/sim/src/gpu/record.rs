@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::parts::{self, Sight};
-use crate::values::writer::Writer;
+use super::parts::{self, RingView};
 use super::{BATCH_BYTES, GROUP_THREADS, Layout, ROW_GROUPS, Task};
-use crate::compile::{Plan};
-use crate::play::{Birth, EmitterState, Latched, Pools, Tick};
+use crate::compile::Plan;
+use crate::play::{Birth, CurrentValues, EmitterState, Pools, Tick};
 use crate::time::{BirthNumber, TickNumber, Time};
+use crate::values::writer::Writer;
 use crate::{Instance, PlayError, Program};
 
 /// The steps that a dispatch counts as, however small it is.
@@ -16,7 +16,7 @@ const DISPATCH_STEPS: u64 = 1000;
 const ALIGNMENT_WORDS: usize = 64;
 
 /// What runs kernels.
-pub trait Card: Send {
+pub trait ComputeBackend: Send {
     /// Runs the jobs in order, each seeing what the earlier ones wrote.
     fn run(&mut self, layout: &Layout, batch: &Batch);
 }
@@ -74,32 +74,33 @@ struct Ring {
 pub struct Recorder<C> {
     pub(super) layout: Layout,
     pub(super) batch: Batch,
-    card: C,
+    backend: C,
     rings: Vec<Ring>,
     /// The dispatches since the last step.
     dispatches: u64,
     /// For each emitter, a step that is waiting for its records to be written.
-    pub(super) put_off: Vec<Option<(EmitterState, Tick)>>,
+    pub(super) deferred: Vec<Option<(EmitterState, Tick)>>,
 }
 
 /// An instance at the origin, before its beginning, on the card that `open` gives.
-pub fn instance<C: Card, E>(
+pub fn instance<C: ComputeBackend, E>(
     program: &Arc<Program>,
     open: impl FnOnce(&Layout) -> Result<C, E>,
 ) -> Result<Instance<Recorder<C>>, E> {
     let (layout, rings) = (Layout::new(program), vec![Ring::default(); program.plans.len()]);
-    let put_off = vec![None; rings.len()];
-    let recorder = Recorder { card: open(&layout)?, layout, batch: Batch::default(), rings, dispatches: 0, put_off };
+    let deferred = vec![None; rings.len()];
+    let recorder =
+        Recorder { backend: open(&layout)?, layout, batch: Batch::default(), rings, dispatches: 0, deferred };
     Ok(Instance::from_pools(program, [recorder]))
 }
 
 /// The card that an instance is on.
-pub fn card<C>(instance: &Instance<Recorder<C>>) -> &C {
-    &instance.shards[0].pools.card
+pub fn backend<C>(instance: &Instance<Recorder<C>>) -> &C {
+    &instance.shards[0].pools.backend
 }
 
 /// Has the card start on the work that is recorded.
-pub fn submit<C: Card>(instance: &mut Instance<Recorder<C>>) {
+pub fn submit<C: ComputeBackend>(instance: &mut Instance<Recorder<C>>) {
     instance.shards[0].pools.flush();
 }
 
@@ -110,28 +111,28 @@ pub fn unsupported(program: &Program) -> Option<String> {
 }
 
 /// The same effect on the CPU, at the same time and with all that the game has set.
-pub fn moved_to_cpu<C: Card>(instance: &Instance<Recorder<C>>) -> Result<Instance, PlayError> {
+pub fn moved_to_cpu<C: ComputeBackend>(instance: &Instance<Recorder<C>>) -> Result<Instance, PlayError> {
     let mut moved = Instance::new(&instance.program)?;
     moved.follow(instance);
     Ok(moved)
 }
 
 /// Whether nothing more will be born, and the longest that any particle could last is over.
-pub fn is_finished<C: Card>(instance: &Instance<Recorder<C>>) -> bool {
+pub fn is_finished<C: ComputeBackend>(instance: &Instance<Recorder<C>>) -> bool {
     instance.has_finished_emitting() && instance.shards[0].pools.rings.iter().all(|ring| ring.occupied_until.is_none())
 }
 
-impl Sight<'_> {
+impl RingView<'_> {
     /// A thread for each slot that has been filled.
     pub(super) fn dispatch(&self) -> Dispatch {
         if self.plan.is_child { Dispatch::counted(self.plan.index as u32) } else { Dispatch::threads(self.used) }
     }
 }
 
-impl<C: Card> Recorder<C> {
+impl<C: ComputeBackend> Recorder<C> {
     pub(super) fn flush(&mut self) {
         if !self.batch.jobs.is_empty() || !self.batch.zeroed.is_empty() {
-            self.card.run(&self.layout, &self.batch);
+            self.backend.run(&self.layout, &self.batch);
         }
         self.batch.zeroed = 0..0;
         self.batch.values.clear();
@@ -152,10 +153,10 @@ impl<C: Card> Recorder<C> {
     }
 
     /// A pool while a tick is run. Those that were gone when it began are not seen.
-    fn in_tick<'a>(&self, plan: &'a Plan, state: &'a EmitterState, tick: &Tick) -> Sight<'a> {
+    fn in_tick<'a>(&self, plan: &'a Plan, state: &'a EmitterState, tick: &Tick) -> RingView<'a> {
         let Ring { used, next_serial, .. } = self.rings[plan.index];
-        let (tick_end, tick_length, afterlife) = (tick.end, tick.length, plan.afterlife());
-        Sight { plan, state, used, tick_end, tick_length, back: tick_length, afterlife, next_serial }
+        let (tick_end, tick_length, after_death) = (tick.end, tick.length, plan.after_death());
+        RingView { plan, state, used, tick_end, tick_length, back: tick_length, after_death, next_serial }
     }
 
     /// A pool at the tick and the moment that are `shown`, unless it is surely empty.
@@ -164,43 +165,43 @@ impl<C: Card> Recorder<C> {
         plan: &'a Plan,
         state: &'a EmitterState,
         shown: Option<(TickNumber, Time)>,
-    ) -> Option<Sight<'a>> {
-        let (ring, calendar) = (self.rings[plan.index], &self.layout.program.calendar);
+    ) -> Option<RingView<'a>> {
+        let (ring, timebase) = (self.rings[plan.index], &self.layout.program.timebase);
         let (tick, moment) = ring.occupied_until.and(shown)?;
-        let tick_end = calendar.end_of(tick);
-        let (tick_length, back) = (calendar.tick.wrapped(), tick_end - moment);
+        let tick_end = timebase.end_of(tick);
+        let (tick_length, back) = (timebase.tick.wrapped(), tick_end - moment);
         let next_serial = state.next_serial(back);
-        Some(Sight {
+        Some(RingView {
             plan,
             state,
             used: ring.used,
             tick_end,
             tick_length,
             back: back.wrapped(),
-            afterlife: Time::ZERO,
+            after_death: Time::ZERO,
             next_serial,
         })
     }
 
-    /// Does the step that was put off, if there is one.
-    pub(super) fn catch_up(&mut self, plan: &Plan) {
-        if let Some((state, tick)) = self.put_off[plan.index].take() {
-            let sight = self.in_tick(plan, &state, &tick);
-            self.add(Task::Step(plan.index), sight.dispatch(), |out| sight.write_step(&tick, out));
+    /// Does the step that was deferred, if there is one.
+    pub(super) fn run_deferred(&mut self, plan: &Plan) {
+        if let Some((state, tick)) = self.deferred[plan.index].take() {
+            let ring_view = self.in_tick(plan, &state, &tick);
+            self.add(Task::Step(plan.index), ring_view.dispatch(), |out| ring_view.write_step(&tick, out));
         }
     }
 
     fn occupy(&mut self, plan: &Plan, count: u32, tick: &Tick) {
         let (ring, capacity) = (&mut self.rings[plan.index], self.layout.rings[plan.index]);
         (ring.next_slot, ring.used) = ((ring.next_slot + count) % capacity, (ring.used + count).min(capacity));
-        ring.occupied_until = Some(tick.end + plan.stay(&self.layout.program.calendar));
+        ring.occupied_until = Some(tick.end + plan.stay(&self.layout.program.timebase));
     }
 }
 
-impl<C: Card> Pools for Recorder<C> {
+impl<C: ComputeBackend> Pools for Recorder<C> {
     fn clear(&mut self) {
         self.rings.fill(Ring::default());
-        self.put_off.fill(None);
+        self.deferred.fill(None);
         self.batch.values.clear();
         self.batch.jobs.clear();
         self.batch.zeroed = 0..self.layout.layer_counter(0);
@@ -208,25 +209,25 @@ impl<C: Card> Pools for Recorder<C> {
 
     fn clear_emitter(&mut self, plan: &Plan) {
         (self.rings[plan.index].next_slot, self.rings[plan.index].used) = (0, 0);
-        self.put_off[plan.index] = None;
+        self.deferred[plan.index] = None;
     }
 
     fn sweep(&mut self, plan: &Plan, state: &EmitterState, tick: &Tick) {
-        self.catch_up(plan);
+        self.run_deferred(plan);
         let ring = &mut self.rings[plan.index];
         ring.next_serial = state.counter.serial;
         if ring.occupied_until.take_if(|until| *until < tick.end).is_some() && !plan.is_child {
             (ring.next_slot, ring.used) = (0, 0);
         }
         if tick.must_sweep() && ring.used > 0 {
-            let sight = self.in_tick(plan, state, tick);
-            self.add(Task::Sweep(plan.index), sight.dispatch(), |out| sight.write_pool(out));
+            let ring_view = self.in_tick(plan, state, tick);
+            self.add(Task::Sweep(plan.index), ring_view.dispatch(), |out| ring_view.write_pool(out));
         }
     }
 
-    fn spawn(&mut self, plan: &Plan, latched: &Latched, birth: &Birth, tick: &Tick) {
+    fn spawn(&mut self, plan: &Plan, current: &CurrentValues, birth: &Birth, tick: &Tick) {
         let ring = [self.rings[plan.index].next_slot, self.layout.rings[plan.index]];
-        let write = |out: &mut _| parts::write_run((plan, latched), birth, tick, ring, out);
+        let write = |out: &mut _| parts::write_run((plan, current), birth, tick, ring, out);
         self.add(Task::Spawn(plan.index), Dispatch::threads(birth.part.len() as u32), write);
         self.occupy(plan, birth.part.len() as u32, tick);
     }
@@ -237,21 +238,21 @@ impl<C: Card> Pools for Recorder<C> {
             if self.rings[plan.index].occupied_until.is_none() {
                 continue;
             }
-            let sight = self.in_tick(plan, &emitters[plan.index], tick);
-            steps += plan.steps(sight.used.into(), tick.hurried);
-            if !tick.hurried && self.layout.steps_while_packing(plan) {
-                self.put_off[plan.index] = Some((sight.state.clone(), *tick));
+            let ring_view = self.in_tick(plan, &emitters[plan.index], tick);
+            steps += plan.steps(ring_view.used.into(), tick.unseen);
+            if !tick.unseen && self.layout.steps_while_packing(plan) {
+                self.deferred[plan.index] = Some((ring_view.state.clone(), *tick));
             } else if plan.is_stepped() {
-                self.add(Task::Step(plan.index), sight.dispatch(), |out| sight.write_step(tick, out));
+                self.add(Task::Step(plan.index), ring_view.dispatch(), |out| ring_view.write_step(tick, out));
             }
             for (number, link) in plan.children.iter().enumerate().filter(|(_, link)| link.count > 0) {
                 let (child, capacity) = (&program.plans[link.child], self.layout.rings[link.child]);
                 let dispatch = match parts::parts(link) {
-                    1 => sight.dispatch(),
-                    parts => Dispatch::threads(sight.used.saturating_mul(parts)),
+                    1 => ring_view.dispatch(),
+                    parts => Dispatch::threads(ring_view.used.saturating_mul(parts)),
                 };
-                let write = |out: &mut _| sight.write_link(link, (child, &emitters[link.child]), capacity, out);
-                self.add(Task::Bear(plan.index, number), dispatch, write);
+                let write = |out: &mut _| ring_view.write_link(link, (child, &emitters[link.child]), capacity, out);
+                self.add(Task::SpawnChildren(plan.index, number), dispatch, write);
                 let places = [Layout::ring_counter(link.child), link.child as u32];
                 self.add(Task::Tally, Dispatch::threads(1), |out| parts::write_tally(places, capacity, 1, out));
                 self.occupy(child, capacity, tick);
@@ -262,8 +263,8 @@ impl<C: Card> Pools for Recorder<C> {
 
     fn step_again(&mut self, plan: &Plan, state: &EmitterState, tick: &Tick) {
         if plan.is_stepped() {
-            let sight = self.in_tick(plan, state, tick);
-            self.add(Task::Step(plan.index), sight.dispatch(), |out| sight.write_step(tick, out));
+            let ring_view = self.in_tick(plan, state, tick);
+            self.add(Task::Step(plan.index), ring_view.dispatch(), |out| ring_view.write_step(tick, out));
         }
     }
 }

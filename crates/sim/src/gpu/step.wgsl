@@ -58,14 +58,14 @@ fn update_heading(particle: Particle, stuck: bool) {
 
 fn step_particle(slot: u32) {
     let particle = load_particle(slot);
-    if !particle.in_use || values.pool.tick_end - values.pool.tick_length - particle.end >= values.pool.afterlife {
+    if !particle.in_use || values.pool.tick_end - values.pool.tick_length - particle.end >= values.pool.after_death {
         return;
     }
-    let stint = stint_of(particle);
+    let live_span = live_span_of(particle);
     if KEEPS_HEADING {
         // A newborn takes a trial step first. As a loop, the modules' code is there only once.
-        for (var trials = u32(stint.age <= SHORTEST_STEP); ; trials--) {
-            integrate(particle, stint.start, select(stint.length, TRIAL_STEP, trials > 0u));
+        for (var trials = u32(live_span.age <= SHORTEST_STEP); ; trials--) {
+            integrate(particle, live_span.start, select(live_span.length, TRIAL_STEP, trials > 0u));
             if trials == 0u {
                 break;
             }
@@ -75,13 +75,13 @@ fn step_particle(slot: u32) {
             }
         }
     } else {
-        integrate(particle, stint.start, stint.length);
+        integrate(particle, live_span.start, live_span.length);
     }
     passage = Passage(particle.position, particle.position, particle.velocity);
-    let outcome = meet_colliders(particle, stint);
+    let outcome = meet_colliders(particle, live_span);
     if outcome.moves {
         passage = Passage(particle.position, bounded(motion.start + motion.shift), motion.velocity);
-        if KEEPS_HEADING && stint.age > SHORTEST_STEP && stint.length > 0 {
+        if KEEPS_HEADING && live_span.age > SHORTEST_STEP && live_span.length > 0 {
             update_heading(particle, outcome.stuck);
         }
     }

@@ -35,7 +35,7 @@ fn add_point(position: vec3f, along: f32, ends: u32) {
     let strip = values.strip;
     pen.travelled = select(0.0, pen.travelled + distance(position, pen.position), (ends & STRIP_FIRST) == 0u);
     pen.position = position;
-    let width = drawn.size * values.showing.size_scale * max(sample_curve(strip.width, along, 0u).x, 0.0);
+    let width = drawn.size * values.evaluation.size_scale * max(sample_curve(strip.width, along, 0u).x, 0.0);
     let tint = vec4u(saturate(sample_curve(strip.tint, along, 0u)) * 65536.0 + 0.5);
     let own = share_bits(select(vec4f(1.0), drawn.color, strip.inherit_color != 0u));
     let u = select(along, pen.travelled / max(strip.tile_length, 1e-6), strip.tile_length > 0.0);
@@ -84,7 +84,7 @@ fn trail(place: u32, particle: Particle, age: i32) {
     let strip = values.strip;
     let columns = values.pool.columns;
     let dead_for = max(age - (particle.end - particle.born), 0);
-    let reach = min(age, values.pool.afterlife);
+    let reach = min(age, values.pool.after_death);
     if reach <= dead_for {
         return;
     }
@@ -120,7 +120,7 @@ fn trail(place: u32, particle: Particle, age: i32) {
             ago += strip.interval;
             sample = (sample + columns.samples - 1u) % columns.samples;
         }
-        let taken = point(values.showing.world_from_pool, load_vector(particle.at, column));
+        let taken = point(values.evaluation.world_from_pool, load_vector(particle.at, column));
         let tail = pen.position + (taken - pen.position) * (f32(reach - newer) / f32(max(older - newer, 1)));
         let is_last = older >= reach;
         add_point(select(taken, tail, is_last), select(f32(older) * per_unit, 1.0, is_last), select(0u, STRIP_LAST, is_last));

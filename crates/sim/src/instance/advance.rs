@@ -32,7 +32,7 @@ impl<P: Pools> Instance<P> {
             return self.input.requests.clear();
         }
         let moment = self.moment();
-        let target = self.program.calendar.tick_at(moment);
+        let target = self.program.timebase.tick_at(moment);
         self.input.parameter_speeds.observe(&self.input.parameters, moment);
         let done = match self.resume(target).filter(|&ticks| self.is_within_limit(ticks)) {
             Some(ticks) => ticks.done,
@@ -50,7 +50,7 @@ impl<P: Pools> Instance<P> {
         if done < target {
             // The tick ends a little after the present, so the effect is taken to go on as it has been going.
             let (seen_at, seen) = std::mem::replace(&mut self.last_pose, (moment, self.pose));
-            let to_come = self.program.calendar.end_of(target) - moment;
+            let to_come = self.program.timebase.end_of(target) - moment;
             let ahead = (to_come.units() as f32 / (moment - seen_at).units().max(1) as f32).min(2.0);
             let position = self.pose.position + (self.pose.position - seen.position) * ahead;
             let pose = Pose { position, turn: seen.towards(&self.pose, 1.0 + ahead).turn, ..self.pose };
@@ -78,29 +78,36 @@ impl<P: Pools> Instance<P> {
     }
 
     /// Runs the ticks after `done` up to `last`, while the effect moves evenly to `pose`. Returns the work done.
-    pub(super) fn run(&mut self, done: TickNumber, last: TickNumber, target: TickNumber, pose: Pose, seeking: bool) -> u64 {
+    pub(super) fn run(
+        &mut self,
+        done: TickNumber,
+        last: TickNumber,
+        target: TickNumber,
+        pose: Pose,
+        seeking: bool,
+    ) -> u64 {
         #[cfg(feature = "threads")]
         let threaded = self.shards.len() > 1 && self.is_worth_threads(self.expected_steps(done, last));
         let teleported = std::mem::take(&mut self.teleported);
-        let (program, input, from) = (&*self.program, &self.input, self.latched_pose);
-        let (calendar, count) = (&program.calendar, last - done);
+        let (program, input, from) = (&*self.program, &self.input, self.tick_pose);
+        let (timebase, count) = (&program.timebase, last - done);
         let run_shard = |shard: &mut Shard<P>| {
             let (mut work, mut before) = (0, from);
             for nth in 1..=count {
                 let (number, after) = (done + nth, from.towards(&pose, nth as f32 / count as f32));
-                let end = calendar.end_of(number);
+                let end = timebase.end_of(number);
                 let tick = Tick {
                     number,
                     end,
-                    length: calendar.tick.wrapped(),
-                    phase_time: calendar.phase_time(end - calendar.tick / 2).wrapped() as u32,
+                    length: timebase.tick.wrapped(),
+                    phase_time: timebase.phase_time(end - timebase.tick / 2).wrapped() as u32,
                     density: input.density,
-                    hurried: number < target,
+                    unseen: number < target,
                     seeking,
                     teleported: teleported && nth == 1,
                     poses: [std::mem::replace(&mut before, after), after],
                 };
-                work += shard.conductor.tick(program, input, &tick, !seeking && nth == 1, &mut shard.pools);
+                work += shard.scheduler.tick(program, input, &tick, !seeking && nth == 1, &mut shard.pools);
             }
             work
         };
@@ -115,7 +122,7 @@ impl<P: Pools> Instance<P> {
         if let Progress::At { tick, .. } = &mut self.progress {
             *tick = last.max(done);
         }
-        (self.latched_pose, self.last_tick_steps) = (pose, work / count.max(1) as u64);
+        (self.tick_pose, self.last_tick_steps) = (pose, work / count.max(1) as u64);
         work
     }
 
@@ -125,9 +132,9 @@ impl<P: Pools> Instance<P> {
         let (moment, shown) = (self.moment(), self.shown_tick().is_some());
         for shard in &mut self.shards {
             if shown {
-                shard.conductor.make_skipped(&self.program, &self.input, moment, &mut shard.pools);
+                shard.scheduler.make_skipped(&self.program, &self.input, moment, &mut shard.pools);
             }
-            shard.conductor.present(&self.program, &self.input, &self.pose, moment);
+            shard.scheduler.present(&self.program, &self.input, &self.pose, moment);
         }
     }
 }

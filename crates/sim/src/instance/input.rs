@@ -27,7 +27,7 @@ impl<P: Pools> Instance<P> {
         let before = self.pose.position;
         self.set_transform(transform)?;
         self.teleported |= self.pose.position != before;
-        (self.latched_pose, self.last_pose.1) = (self.pose, self.pose);
+        (self.tick_pose, self.last_pose.1) = (self.pose, self.pose);
         Ok(())
     }
 
@@ -77,7 +77,7 @@ impl<P: Pools> Instance<P> {
     /// lives.
     pub fn stop(&mut self) {
         let simulated = match self.progress {
-            Progress::At { tick, .. } => self.program.calendar.end_of(tick) + Time::UNIT,
+            Progress::At { tick, .. } => self.program.timebase.end_of(tick) + Time::UNIT,
             Progress::Unstarted | Progress::Cleared => Time::ZERO,
         };
         let stop = simulated.max(self.moment());
@@ -86,7 +86,7 @@ impl<P: Pools> Instance<P> {
 
     /// Makes it as if the effect is stopped at `time`, or never, from the next advance or seek. It is for previews.
     pub fn set_stop_time(&mut self, time: Option<f64>) {
-        let stop = time.map(|time| self.program.calendar.moment(Flicks::from_seconds(time)));
+        let stop = time.map(|time| self.program.timebase.moment(Flicks::from_seconds(time)));
         if std::mem::replace(&mut self.input.stop, stop) != stop {
             self.progress = Progress::Unstarted;
         }

@@ -3,8 +3,8 @@
 use glam::Vec3;
 
 use super::{Instance, Shard};
-use crate::compile::{Plan};
-use crate::cpu::{CpuPools, Event, Showing};
+use crate::compile::Plan;
+use crate::cpu::{CpuPools, Event, PoolView};
 use crate::lanes::*;
 use crate::time::Time;
 
@@ -79,24 +79,26 @@ impl ParticleState {
 impl Instance {
     /// An emitter's pool in one shard, to be looked at now.
     #[inline]
-    pub(crate) fn showing<'a>(&'a self, shard: &'a Shard<CpuPools>, plan: &'a Plan) -> Showing<'a> {
-        let (calendar, shown) = (&self.program.calendar, self.shown_tick());
-        let (end, pool) = shown.map_or((self.moment(), (0, &[][..])), |tick| (calendar.end_of(tick), shard.pools.rows(plan)));
+    pub(crate) fn pool_view<'a>(&'a self, shard: &'a Shard<CpuPools>, plan: &'a Plan) -> PoolView<'a> {
+        let (timebase, shown) = (&self.program.timebase, self.shown_tick());
+        let (end, pool) =
+            shown.map_or((self.moment(), (0, &[][..])), |tick| (timebase.end_of(tick), shard.pools.rows(plan)));
         let back = (end - self.moment()).wrapped();
-        let mut showing = Showing::new(plan, &shard.conductor.emitters[plan.index], pool, end, calendar.tick.wrapped(), back);
+        let mut pool_view =
+            PoolView::new(plan, &shard.scheduler.emitters[plan.index], pool, end, timebase.tick.wrapped(), back);
         if let Some(cap) = &shard.pools.heads[plan.index].child_cap {
-            showing.next_serial = cap.next_number(back);
+            pool_view.next_serial = cap.next_number(back);
         }
-        showing
+        pool_view
     }
 
     fn count(&self, plan: &Plan) -> usize {
         let in_shard = |shard: &Shard<CpuPools>| {
-            let showing = self.showing(shard, plan);
+            let pool_view = self.pool_view(shard, plan);
             with_simd!(shard.pools.width, simd => kernel!(simd, {
                 let mut count = 0;
-                for (group, used) in showing.groups() {
-                    count += (showing.present(simd, group, 0).1 & used).count_ones() as usize;
+                for (group, used) in pool_view.groups() {
+                    count += (pool_view.present(simd, group, 0).1 & used).count_ones() as usize;
                 }
                 count
             }))
@@ -124,7 +126,7 @@ impl Instance {
             live: self.count(plan),
             capacity: self.program.capacities[emitter],
             dropped: heads().map(|head| head.dropped).sum::<u64>()
-                + self.shards[0].conductor.emitters[emitter].allowance.refused_births(),
+                + self.shards[0].scheduler.emitters[emitter].budget_use.refused_births(),
             nanoseconds: heads().map(|head| head.nanoseconds).sum(),
         }
     }
@@ -143,7 +145,7 @@ impl Instance {
     /// All the memory that it holds, in bytes.
     pub fn allocated_bytes(&self) -> usize {
         let in_shard = |shard: &Shard<CpuPools>| {
-            size_of_val(shard) + shard.pools.allocated_bytes() + shard.conductor.allocated_bytes()
+            size_of_val(shard) + shard.pools.allocated_bytes() + shard.scheduler.allocated_bytes()
         };
         let requests = self.input.requests.capacity() * size_of::<(usize, u32, crate::pose::Pose)>();
         size_of_val(self)
@@ -164,23 +166,23 @@ impl Instance {
     pub(crate) fn each_particle(&self, visit: &mut dyn FnMut(ParticleState)) {
         for shard in &self.shards {
             for plan in &self.program.plans {
-                with_simd!(shard.pools.width, simd => list(simd, &self.showing(shard, plan), visit));
+                with_simd!(shard.pools.width, simd => list(simd, &self.pool_view(shard, plan), visit));
             }
         }
     }
 }
 
-fn list<S: Simd>(simd: S, showing: &Showing<'_>, visit: &mut dyn FnMut(ParticleState)) {
-    let pose = &showing.latched.spaces.world_from_pool;
-    let scale = showing.size_scale();
+fn list<S: Simd>(simd: S, pool_view: &PoolView<'_>, visit: &mut dyn FnMut(ParticleState)) {
+    let pose = &pool_view.current.spaces.world_from_pool;
+    let scale = pool_view.size_scale();
     kernel!(simd, {
-        for (group, used) in showing.groups() {
-            let (age, present) = showing.present(simd, group, 0);
-            let drawn = showing.at(group, age);
+        for (group, used) in pool_view.groups() {
+            let (age, present) = pool_view.present(simd, group, 0);
+            let drawn = pool_view.at(group, age);
             for lane in set_lanes(present & used) {
                 visit(ParticleState {
-                    emitter: showing.plan.index,
-                    id: showing.id(group, lane),
+                    emitter: pool_view.plan.index,
+                    id: pool_view.id(group, lane),
                     age: Time::from(age[lane]).seconds(),
                     position: (pose.point(drawn.position.lane(lane)) + Vec3::ZERO).into(),
                     velocity: (pose.vector(drawn.velocity.lane(lane)) + Vec3::ZERO).into(),

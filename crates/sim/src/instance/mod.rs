@@ -11,10 +11,10 @@ use std::sync::Arc;
 pub use inspect::{Bounds, EmitterStats, ParticleState, absorb_numbers};
 pub use options::Options;
 
-use crate::compile::{Program};
+use crate::compile::Program;
 use crate::cpu::CpuPools;
 use crate::error::{MOST_REQUESTS, PlayError};
-use crate::play::{Conductor, Input, Pools};
+use crate::play::{Input, Pools, Scheduler};
 use crate::pose::{Pose, Transform};
 use crate::time::{Flicks, TickNumber, Time};
 
@@ -25,7 +25,7 @@ pub const SEEK_LIMIT: u64 = 1 << 32;
 /// A share of an instance's particles. Particles do not act on each other, so shards never need to meet.
 #[derive(Debug)]
 pub struct Shard<P> {
-    pub conductor: Conductor,
+    pub scheduler: Scheduler,
     pub pools: P,
 }
 
@@ -69,7 +69,7 @@ pub struct Instance<P = CpuPools> {
     reseeded: bool,
     pose: Pose,
     /// The pose at the end of the last tick.
-    latched_pose: Pose,
+    tick_pose: Pose,
     /// The moment and the pose that the game gave when that tick was run.
     last_pose: (Time, Pose),
     /// Whether the game has made it jump since then.
@@ -85,7 +85,7 @@ pub struct Instance<P = CpuPools> {
 impl<P: Pools> Instance<P> {
     pub(crate) fn from_pools(program: &Arc<Program>, pools: impl IntoIterator<Item = P>) -> Self {
         let most_requests = if program.plans.iter().any(|plan| plan.budget > 0) { MOST_REQUESTS } else { 0 };
-        let shard = |pools| Shard { conductor: Conductor::new(program, most_requests), pools };
+        let shard = |pools| Shard { scheduler: Scheduler::new(program, most_requests), pools };
         Self {
             program: program.clone(),
             shards: pools.into_iter().map(shard).collect(),
@@ -95,7 +95,7 @@ impl<P: Pools> Instance<P> {
             pure: false,
             reseeded: false,
             pose: Pose::IDENTITY,
-            latched_pose: Pose::IDENTITY,
+            tick_pose: Pose::IDENTITY,
             last_pose: (Time::ZERO, Pose::IDENTITY),
             teleported: false,
             seek_limit: SEEK_LIMIT,
@@ -133,10 +133,10 @@ impl<P: Pools> Instance<P> {
     /// such emitter, it is where the effect is.
     pub fn emitter_transform(&self, emitter: usize) -> Transform {
         self.shards[0]
-            .conductor
+            .scheduler
             .emitters
             .get(emitter)
-            .map_or(self.pose, |state| state.latched.spaces.world_from_emitter)
+            .map_or(self.pose, |state| state.current.spaces.world_from_emitter)
             .into()
     }
 
@@ -156,7 +156,7 @@ impl<P: Pools> Instance<P> {
     /// The present time on the simulation's clock.
     #[inline]
     pub(crate) fn moment(&self) -> Time {
-        self.program.calendar.moment(self.time)
+        self.program.timebase.moment(self.time)
     }
 
     /// The tick that the pools are at the end of, if they hold something to show.
@@ -164,7 +164,7 @@ impl<P: Pools> Instance<P> {
     pub(crate) fn shown_tick(&self) -> Option<TickNumber> {
         match self.progress {
             Progress::At { tick, whole_from }
-                if tick >= whole_from && self.program.calendar.end_of(tick) >= self.moment() =>
+                if tick >= whole_from && self.program.timebase.end_of(tick) >= self.moment() =>
             {
                 Some(tick)
             }
@@ -176,8 +176,8 @@ impl<P: Pools> Instance<P> {
     pub(crate) fn has_finished_emitting(&self) -> bool {
         let program = &self.program;
         let mut emitting = program.order.iter().map(|&index| &program.plans[index]).filter(|plan| plan.emits);
-        let over = emitting
-            .all(|plan| program.last_birth(plan, self.input.stop).is_some_and(|last| last <= self.moment()));
+        let over =
+            emitting.all(|plan| program.last_birth(plan, self.input.stop).is_some_and(|last| last <= self.moment()));
         self.progress == Progress::Cleared || (over && self.shown_tick().is_some() && self.input.requests.is_empty())
     }
 }

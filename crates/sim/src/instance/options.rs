@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Instance;
-use crate::compile::{Program};
+use crate::compile::Program;
 use crate::cpu::CpuPools;
 use crate::error::PlayError;
 use crate::lanes::Width;
@@ -43,7 +43,14 @@ impl Instance {
         let capacities = program.shard_capacities(shards);
         let width = Width::detect(options.vector_bits.unwrap_or(u32::MAX));
         let pools = (0..shards).map(|shard| {
-            CpuPools::new(program, &capacities, [shard as u32, shards as u32], width, options.event_capacity, options.clock)
+            CpuPools::new(
+                program,
+                &capacities,
+                [shard as u32, shards as u32],
+                width,
+                options.event_capacity,
+                options.clock,
+            )
         });
         let mut instance = Self::from_pools(program, pools.collect::<Result<Vec<_>, _>>()?);
         instance.steps_per_thread = per_thread as u64;

@@ -53,7 +53,7 @@ impl<P: Pools> Instance<P> {
     }
 
     fn tick_at(&self, time: f64) -> TickNumber {
-        self.program.calendar.tick_at(self.program.calendar.moment(Flicks::from_seconds(time)))
+        self.program.timebase.tick_at(self.program.timebase.moment(Flicks::from_seconds(time)))
     }
 
     pub(super) fn cost(&self, ticks: Ticks, bound: Bound) -> Cost {
@@ -69,14 +69,15 @@ impl<P: Pools> Instance<P> {
     #[inline]
     pub(super) fn resume(&self, target: TickNumber) -> Option<Ticks> {
         let Progress::At { tick, whole_from } = self.progress else { return None };
-        let near = target - tick <= 3 || self.program.calendar.tick * (target - tick - 3) <= self.program.reach;
+        let near = target - tick <= 3 || self.program.timebase.tick * (target - tick - 3) <= self.program.reach;
         (target >= tick.max(whole_from) && near && !self.reseeded).then_some(Ticks { done: tick, whole_from, target })
     }
 
     /// The ticks that a seek has left, if going on gives what starting again would, for no more work.
     fn cheaper_resume(&self, time: f64) -> Option<Ticks> {
         // Showing a moment can drop the particles that a cap retired before it.
-        let needs_dropped = Flicks::from_seconds(time) < self.time && self.program.plans.iter().any(|plan| plan.skips_retired);
+        let needs_dropped =
+            Flicks::from_seconds(time) < self.time && self.program.plans.iter().any(|plan| plan.skips_retired);
         let ticks = self.resume(self.tick_at(time)).filter(|_| self.pure && !needs_dropped)?;
         let afresh = || self.cost(Ticks::of_seek(&self.program, ticks.target), Bound::Most).steps;
         let under_way = ticks.target == ticks.whole_from || self.trial.is_some();
@@ -100,7 +101,13 @@ impl<P: Pools> Instance<P> {
 
     /// Runs the ticks after `done` up to `last` with the effect held still, or about `work` steps of them. Returns the
     /// last that it ran.
-    pub(super) fn run_seek(&mut self, mut done: TickNumber, last: TickNumber, target: TickNumber, work: u64) -> TickNumber {
+    pub(super) fn run_seek(
+        &mut self,
+        mut done: TickNumber,
+        last: TickNumber,
+        target: TickNumber,
+        work: u64,
+    ) -> TickNumber {
         let mut spent = 0;
         while done < last && spent < work {
             let next = if work == u64::MAX && self.trial.is_none() { last } else { done + 1 };
@@ -133,10 +140,10 @@ impl<P: Pools> Instance<P> {
         self.input.parameter_speeds.reset(&self.input.parameters, moment);
         for shard in &mut self.shards {
             shard.pools.clear();
-            shard.conductor.rewind(&self.program, &self.input, first, target);
+            shard.scheduler.rewind(&self.program, &self.input, first, target);
         }
         self.progress = Progress::At { tick: first - 1, whole_from: target };
         (self.pure, self.reseeded, self.teleported, self.trial) = (self.input.requests.is_empty(), false, false, None);
-        (self.latched_pose, self.last_pose.1) = (self.pose, self.pose);
+        (self.tick_pose, self.last_pose.1) = (self.pose, self.pose);
     }
 }

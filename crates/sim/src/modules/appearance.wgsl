@@ -13,7 +13,7 @@ fn apply_appearance() {
         if own.purpose != 0u {
             place = random(drawn.key, own.purpose);
         } else if own.per_speed != 0.0 {
-            place = (length(drawn.velocity) / values.showing.scale - own.slow) * own.per_speed;
+            place = (length(drawn.velocity) / values.evaluation.scale - own.slow) * own.per_speed;
         }
         let value = sample_curve(own.curve, place, drawn.key);
         if own.acts_on == ON_SIZE {

@@ -8,8 +8,8 @@ mod attractor;
 mod brake;
 mod collider;
 mod drift;
-mod homing;
 mod embedded;
+mod homing;
 mod launch;
 mod looks;
 mod motion;
@@ -37,7 +37,7 @@ pub use sub_emitter::SubEmitter;
 #[cfg(feature = "gpu")]
 pub use uniform::Uniform;
 
-use crate::time::Calendar;
+use crate::time::Timebase;
 
 /// Lists the modules that move particles. One that is neither here nor in `Modules::add` fails the build.
 macro_rules! movers {
@@ -144,13 +144,20 @@ pub struct Modules {
 
 impl Modules {
     /// `children` is as in [`Context`].
-    pub fn new(emitter: &Emitter, salt: u32, children: &[(u32, usize)], calendar: &Calendar, fields: &mut Fields<'_>) -> Self {
+    pub fn new(
+        emitter: &Emitter,
+        salt: u32,
+        children: &[(u32, usize)],
+        timebase: &Timebase,
+        fields: &mut Fields<'_>,
+    ) -> Self {
         // Sums round by their order, so the order in the file must not reach them.
         let mut sorted: Vec<_> = emitter.active_modules().filter(|_| emitter.enabled).collect();
         sorted.sort_by_key(|module| (module.kind.tag(), module.id));
         let mut all = Self { steady: true, ..Self::default() };
         for module in sorted {
-            let (context, known) = (Context { salt: crate::random::mix(salt, module.id), calendar, children }, all.movers.len());
+            let (context, known) =
+                (Context { salt: crate::random::mix(salt, module.id), timebase, children }, all.movers.len());
             fields.enter(module.id);
             all.add(&module.kind, &context, fields);
             if let Some(mover) = all.movers.get(known) {

@@ -3,14 +3,14 @@
 use glam::Vec3;
 
 use crate::lanes::*;
-use crate::time::Calendar;
+use crate::time::Timebase;
 use crate::values::{Curve, Field, Slot, Spaces};
 
 /// What compiling a module may need besides its own fields.
 pub struct Context<'a> {
     /// Sets the module's pattern apart from that of every other module and emitter.
     pub salt: u32,
-    pub calendar: &'a Calendar,
+    pub timebase: &'a Timebase,
     /// For each id that a sub-emitter names, that emitter's place in the list unless it is hidden.
     pub children: &'a [(u32, usize)],
 }

@@ -38,7 +38,7 @@ fn on_sphere(height: f32, turns: f32) -> Vec3 {
     Vec3::new(radius * cosine, radius * sine, height)
 }
 
-fn waves(field: &model::NoiseField, curl: bool, &Context { salt, calendar }: &Context<'_>) -> Vec<Wave> {
+fn waves(field: &model::NoiseField, curl: bool, &Context { salt, timebase, .. }: &Context<'_>) -> Vec<Wave> {
     let flat = field.axes.as_constant().is_some_and(|axes| axes[2] == 0.0);
     let power: f32 =
         (0..field.octaves).map(|octave| WAVES_PER_OCTAVE as f32 * WAVE_POWER / (1 << (2 * octave)) as f32).sum();
@@ -56,7 +56,7 @@ fn waves(field: &model::NoiseField, curl: bool, &Context { salt, calendar }: &Co
             on_sphere(if flat { 0.0 } else { 2.0 * ((place * 0.381_966 + random(1) * 0.2) % 1.0) - 1.0 }, share * 3.0);
         let sway = if curl { direction(heading.cross(if flat { Vec3::Z } else { free })) } else { free };
         let fineness = (1 << octave) as f32;
-        let frequency = calendar.periodic(field.frequency * (0.5 + random(3)) * fineness.sqrt());
+        let frequency = timebase.periodic(field.frequency * (0.5 + random(3)) * fineness.sqrt());
         let rate = (frequency * WHOLE_TURN / UNITS_PER_SECOND as f64 + 0.5) as u32;
         Wave {
             heading: heading * (fineness * (0.35 + 0.35 * random(2)) / field.scale),

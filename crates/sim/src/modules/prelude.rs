@@ -8,9 +8,9 @@ pub use super::motion::{Context, Motion, Move, Scene, Stage};
 pub use super::shared::{Axes, Direction, Length, Number, Point, Vector};
 #[cfg(feature = "gpu")]
 pub use super::uniform::Uniform;
-pub use crate::values::fields::{Limit, POSITIVE, SHARE, SIGNED};
-pub use crate::values::{Columns, Curve, Field, Fields, Kept, Lines, Slot};
-#[cfg(feature = "gpu")]
-pub use crate::values::writer::{Writer, row};
 pub use crate::lanes::*;
 pub use crate::pose::direction;
+pub use crate::values::fields::{POSITIVE, SHARE, SIGNED};
+#[cfg(feature = "gpu")]
+pub use crate::values::writer::{Writer, row};
+pub use crate::values::{Columns, Curve, Field, Fields, Kept, Lines, Slot};

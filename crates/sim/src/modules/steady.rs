@@ -8,7 +8,7 @@ mover! {
         acceleration: Field, stream 1 = fields.vector(&module.acceleration);
     }
     wgsl = "
-        motion.acceleration += values.scene.weather_axes * vector(own.acceleration, motion.key);
+        motion.acceleration += values.scene.force_axes * vector(own.acceleration, motion.key);
     ";
 }
 
@@ -17,7 +17,7 @@ impl Move for Gravity {
 
     #[inline(always)]
     fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
-        motion.acceleration += self.acceleration.vector(scene.slots, motion.key).turned(scene.spaces.weather_axes);
+        motion.acceleration += self.acceleration.vector(scene.slots, motion.key).turned(scene.spaces.force_axes);
     }
 
     fn steady_force(&self, slots: &[Slot]) -> Option<(Vec3, f32)> {
@@ -56,7 +56,7 @@ mover! {
     }
     wgsl = "
         let grip = number(own.grip, motion.key);
-        motion.acceleration += values.scene.weather_axes * vector(own.velocity, motion.key) * grip;
+        motion.acceleration += values.scene.force_axes * vector(own.velocity, motion.key) * grip;
         motion.drag += grip;
     ";
 }
@@ -67,7 +67,7 @@ impl Move for Wind {
     #[inline(always)]
     fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
         let grip = self.grip.number(scene.slots, motion.key);
-        motion.acceleration += self.velocity.vector(scene.slots, motion.key).turned(scene.spaces.weather_axes) * grip;
+        motion.acceleration += self.velocity.vector(scene.slots, motion.key).turned(scene.spaces.force_axes) * grip;
         motion.drag += grip;
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::compile::{BIRTH_BITS, Gain, ONE_BIRTH, Plan, Schedule};
-use crate::time::{BirthNumber, Calendar, Time};
+use crate::time::{BirthNumber, Time, Timebase};
 
 /// Ages at birth are in units with this many bits of fraction.
 pub const AGE_BITS: u32 = 16;
@@ -70,9 +70,10 @@ impl Counter {
         let time = elapsed - schedule.period * cycle;
         let after = |cycles: i64, time: Time| {
             let steady = i128::from(cycles) * i128::from(gain.per_cycle) + i128::from(schedule.emitted_by(time, gain));
-            let fired = (cycles as u64).wrapping_mul(schedule.fired(schedule.shots.len()));
-            let whole =
-                fired.wrapping_add(schedule.fired(schedule.shots_by(time))).wrapping_add((steady >> BIRTH_BITS) as u64);
+            let fired = (cycles as u64).wrapping_mul(schedule.fired(schedule.timed_bursts.len()));
+            let whole = fired
+                .wrapping_add(schedule.fired(schedule.bursts_by(time)))
+                .wrapping_add((steady >> BIRTH_BITS) as u64);
             (whole, steady as i64 & (ONE_BIRTH - 1))
         };
         let (loops, cycle) = schedule.periods_per_loop.map_or((0, cycle), |periods| (cycle / periods, cycle % periods));
@@ -121,8 +122,9 @@ impl Counter {
                 self.break_strand();
             }
             let mut cursor = from.max(Time::ZERO);
-            let shots = schedule.shots[schedule.shots_by(from)..].iter().take_while(|shot| shot.time <= to);
-            for (time, count) in shots.map(|shot| (shot.time, shot.count)).chain([(to, 0)]) {
+            let timed_bursts =
+                schedule.timed_bursts[schedule.bursts_by(from)..].iter().take_while(|timed| timed.time <= to);
+            for (time, count) in timed_bursts.map(|timed| (timed.time, timed.count)).chain([(to, 0)]) {
                 let until = time.min(schedule.length);
                 if until > cursor {
                     let share = if extra == 0 { 0 } else { (until - cursor) * extra / (times.end - times.start) };
@@ -152,7 +154,8 @@ impl Counter {
         self.fraction = (self.fraction + due.max(0)) & (ONE_BIRTH - 1);
         (count > 0).then(|| {
             let per_fraction = ((times.end - times.start).units() << AGE_BITS) as f64 / due as f64;
-            let (oldest, youngest) = ((tick_end - times.start).units() << AGE_BITS, (tick_end - times.end).units() << AGE_BITS);
+            let (oldest, youngest) =
+                ((tick_end - times.start).units() << AGE_BITS, (tick_end - times.end).units() << AGE_BITS);
             let first = (oldest - ((ONE_BIRTH - before) as f64 * per_fraction) as i64).clamp(youngest, oldest - 1);
             let step = if count > 1 {
                 ((ONE_BIRTH as f64 * per_fraction) as i64).min((first - youngest) / (count - 1))
@@ -166,27 +169,27 @@ impl Counter {
 
 /// Keeps the births that a game causes within the emitter's budget, so that they never crowd out authored ones.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Allowance {
-    /// Fractions of a birth granted in each of the latest spells. All but one together last as long as a particle can.
-    spent: [i64; Self::SPELLS],
-    latest_spell: i64,
+pub struct BudgetUse {
+    /// Fractions of a birth granted in each of the latest windows. All but one together last as long as a particle can.
+    spent: [i64; Self::WINDOWS],
+    latest_window: i64,
     /// Fractions of a birth that were refused.
     refused: u64,
 }
 
-impl Allowance {
-    const SPELLS: usize = 16;
+impl BudgetUse {
+    const WINDOWS: usize = 16;
 
     /// Grants as much of `wanted` as there is room for at `moment`, in multiples of `grain`.
-    pub fn grant(&mut self, plan: &Plan, calendar: &Calendar, moment: Time, wanted: i64, grain: i64) -> i64 {
-        let spell: i64 = moment / ((plan.stay(calendar) + calendar.tick) / (Self::SPELLS as i64 - 1) + Time::UNIT);
-        for expired in (self.latest_spell + 1..=spell).take(Self::SPELLS) {
-            self.spent[expired as usize % Self::SPELLS] = 0;
+    pub fn grant(&mut self, plan: &Plan, timebase: &Timebase, moment: Time, wanted: i64, grain: i64) -> i64 {
+        let window: i64 = moment / ((plan.stay(timebase) + timebase.tick) / (Self::WINDOWS as i64 - 1) + Time::UNIT);
+        for expired in (self.latest_window + 1..=window).take(Self::WINDOWS) {
+            self.spent[expired as usize % Self::WINDOWS] = 0;
         }
-        self.latest_spell = spell;
+        self.latest_window = window;
         let room = i64::from(plan.budget) * ONE_BIRTH - self.spent.iter().sum::<i64>();
         let granted = wanted.min(room / grain * grain);
-        self.spent[spell as usize % Self::SPELLS] += granted;
+        self.spent[window as usize % Self::WINDOWS] += granted;
         self.refused = self.refused.saturating_add((wanted - granted) as u64);
         granted
     }

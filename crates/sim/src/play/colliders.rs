@@ -8,18 +8,18 @@ use motefx_effect::{Channel, Components, Track};
 use super::input::add;
 use super::{EmitterState, Input, Tick};
 use crate::Program;
-use crate::compile::{Plan};
+use crate::compile::Plan;
 use crate::modules::Obstacles;
 use crate::time::{Time, UNITS_PER_SECOND};
 
 impl EmitterState {
-    /// Moves the colliders' paths on to `tick`. It leaves `latched` at no moment in particular.
+    /// Moves the colliders' paths on to `tick`. It leaves `current` at no moment in particular.
     pub(super) fn place_colliders(&mut self, program: &Program, plan: &Plan, input: &Input, tick: &Tick) {
         if plan.animated.is_empty() && tick.poses.iter().all(|&pose| self.colliders_rest_at == Some(pose)) {
             return;
         }
         let (start, middle) = (tick.start(), tick.middle());
-        let clock = |moment: Time| plan.schedule.clock(&program.calendar, input.stop, moment);
+        let clock = |moment: Time| plan.schedule.clock(&program.timebase, input.stop, moment);
         let (period, now) = (plan.schedule.period.seconds() as f32, clock(middle));
         for (moment, pose) in [start, tick.end].into_iter().zip(&tick.poses) {
             let then = clock(moment);
@@ -31,8 +31,8 @@ impl EmitterState {
                 spans.into_iter().fold(value, |value, span| add(value, smooth_change(track, span), sign))
             };
             let parameter = |index: usize| input.parameter_speeds.at(&input.parameters, index, moment);
-            self.latched.update_with(plan, pose, |source| source.sample_with(channel, parameter));
-            let scene = self.latched.scene(plan, self.seed, tick.phase_time);
+            self.current.update_with(plan, pose, |source| source.sample_with(channel, parameter));
+            let scene = self.current.scene(plan, self.seed, tick.phase_time);
             for (collider, path) in plan.colliders.iter().zip(&mut self.collider_paths) {
                 match moment == start {
                     true => path.begin(collider.place(&scene)),

@@ -1,10 +1,10 @@
 //! How much work it is to reach a tick, known before any is done.
 
-use super::births::Counter;
 use super::Input;
-use crate::time::TickNumber;
+use super::births::Counter;
 use crate::Program;
 use crate::compile::{BIRTH_STEPS, Plan};
+use crate::time::TickNumber;
 
 /// Births are counted in this many equal parts of the time.
 const PARTS: i64 = 32;
@@ -34,7 +34,7 @@ pub struct Cost {
 impl Ticks {
     /// Those of a seek from empty pools.
     pub fn of_seek(program: &Program, target: TickNumber) -> Self {
-        Self { done: program.calendar.first_tick(program.reach, target) - 1, whole_from: target, target }
+        Self { done: program.timebase.first_tick(program.reach, target) - 1, whole_from: target, target }
     }
 
     pub fn count(&self) -> i64 {
@@ -54,21 +54,21 @@ impl Ticks {
     }
 
     fn steps(&self, program: &Program, plan: &Plan, input: &Input, bound: Bound) -> u64 {
-        let (calendar, capacity) = (&program.calendar, program.capacities[plan.index] as f64);
-        let began = calendar.first_tick(if plan.emits { plan.reach } else { program.reach }, self.whole_from) - 1;
+        let (timebase, capacity) = (&program.timebase, program.capacities[plan.index] as f64);
+        let began = timebase.first_tick(if plan.emits { plan.reach } else { program.reach }, self.whole_from) - 1;
         let from = self.done.max(began);
         let (ticks, full) = ((self.target - from) as u64, capacity * (self.target - from) as f64);
         let stay: i64 = match bound {
-            Bound::Most => plan.stay(calendar) / calendar.tick + 1,
+            Bound::Most => plan.stay(timebase) / timebase.tick + 1,
             Bound::Least if plan.colliders.is_empty() => {
-                ((plan.lifetimes[0] / calendar.tick) as f32 * input.density) as i64
+                ((plan.lifetimes[0] / timebase.tick) as f32 * input.density) as i64
             }
             Bound::Least => 0,
         };
-        let (births, particle_ticks) = match (plan.schedule.span(calendar, input.stop), bound) {
+        let (births, particle_ticks) = match (plan.schedule.span(timebase, input.stop), bound) {
             (Some(span), _) if plan.emits => {
                 let gain = plan.schedule.gain(&input.parameters);
-                let born_by = |tick: TickNumber| Counter::at(&plan.schedule, span, &gain, calendar.end_of(tick)).serial;
+                let born_by = |tick: TickNumber| Counter::at(&plan.schedule, span, &gain, timebase.end_of(tick)).serial;
                 let between = |first: TickNumber, last: TickNumber| (born_by(last) - born_by(first)) as f64;
                 let oldest = began.max(from - stay);
                 let edge = |part: i64| oldest + (self.target - oldest) * part / PARTS;

@@ -3,16 +3,16 @@
 use glam::Vec3;
 use motefx_effect::Components;
 
-use crate::compile::{Plan};
+use crate::compile::Plan;
 use crate::lanes::FARTHEST;
 use crate::modules::Scene;
-use crate::pose::{Pose, Turn};
+use crate::pose::{Pose, Quat};
 use crate::time::{Time, UNITS_PER_SECOND};
 use crate::values::fields::Source;
 use crate::values::{Field, Slot, Spaces};
 
 #[derive(Clone, Debug)]
-pub struct Latched {
+pub struct CurrentValues {
     /// Empty if nothing is keyed or bound, since the plan's then serve.
     slots: Vec<Slot>,
     pub spaces: Spaces,
@@ -23,17 +23,17 @@ pub struct Latched {
     pub lifetime: (i32, f32),
 }
 
-impl Latched {
+impl CurrentValues {
     pub fn new(plan: &Plan) -> Self {
-        let mut latched = Self {
+        let mut current = Self {
             slots: if plan.animated.is_empty() { Vec::new() } else { plan.slots.clone() },
             spaces: Spaces::IDENTITY,
             acceleration: Vec3::ZERO,
             drag: 0.0,
             lifetime: (0, 0.0),
         };
-        latched.derive(plan, &Pose::IDENTITY);
-        latched
+        current.derive(plan, &Pose::IDENTITY);
+        current
     }
 
     #[inline(always)]
@@ -79,7 +79,7 @@ impl Latched {
         let slots = if self.slots.is_empty() { &plan.slots } else { &self.slots };
         let pose = |[position, rotation, scale]: &[Field; 3]| Pose {
             position: position.shared_vector(slots),
-            turn: Turn::from_angles(rotation.shared_vector(slots)),
+            turn: Quat::from_angles(rotation.shared_vector(slots)),
             scale: scale.shared(slots),
         };
         let effect_from_emitter = plan.transforms.iter().map(pose).reduce(|outer, inner| outer.after(&inner));
@@ -87,7 +87,7 @@ impl Latched {
         if !plan.is_stepped() {
             let forces = plan.movers.iter().filter_map(|mover| mover.steady_force(slots));
             let (acceleration, drag) = forces.fold((Vec3::ZERO, 0.0), |sum, force| (sum.0 + force.0, sum.1 + force.1));
-            let [x, y, z] = self.spaces.weather_axes;
+            let [x, y, z] = self.spaces.force_axes;
             (self.acceleration, self.drag) =
                 ((x * acceleration.x + y * acceleration.y + z * acceleration.z).clamp(-FARTHEST, FARTHEST), drag);
         }

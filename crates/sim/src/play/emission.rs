@@ -9,7 +9,7 @@ use glam::Vec3;
 use motefx_effect::Components;
 
 use super::births::{AGE_BITS, Run};
-use super::{Birth, EmitterState, Input, Latched, Pools, Tick};
+use super::{Birth, CurrentValues, EmitterState, Input, Pools, Tick};
 use crate::Program;
 use crate::compile::{BIRTH_BITS, ONE_BIRTH, Plan};
 use crate::pose::Pose;
@@ -27,14 +27,14 @@ impl EmitterState {
         first: bool,
         pools: &mut impl Pools,
     ) -> u64 {
-        let (calendar, schedule) = (&program.calendar, &plan.schedule);
+        let (timebase, schedule) = (&program.timebase, &plan.schedule);
         if plan.columns.strand.is_some() {
             let silenced = input.density == 0.0 || (plan.per_metre == 0.0 && schedule.is_silenced(&input.parameters));
             if std::mem::replace(&mut self.silenced, silenced) != silenced || (tick.teleported && !plan.local) {
                 self.counter.break_strand();
             }
         }
-        let Self { latched, seed, counter, allowance, births, .. } = self;
+        let Self { current, seed, counter, budget_use, births, .. } = self;
         let before = counter.serial;
         births.clear();
         let mut born = |run: Run, poses: &[Pose; 2]| {
@@ -42,26 +42,26 @@ impl EmitterState {
                 births.runs.push((run, *poses));
             }
             if !plan.skips_retired {
-                let birth = locate(run, *seed, plan, latched, &input.parameters, poses, tick.length);
-                pools.spawn(plan, latched, &birth, tick);
+                let birth = locate(run, *seed, plan, current, &input.parameters, poses, tick.length);
+                pools.spawn(plan, current, &birth, tick);
             }
         };
         for (_, count, pose) in input.requests.iter().filter(|request| first && request.0 == plan.index) {
             let count =
-                allowance.grant(plan, calendar, tick.end, i64::from(*count) << BIRTH_BITS, ONE_BIRTH) >> BIRTH_BITS;
-            let clock = f64::from(schedule.clock(calendar, input.stop, tick.end));
+                budget_use.grant(plan, timebase, tick.end, i64::from(*count) << BIRTH_BITS, ONE_BIRTH) >> BIRTH_BITS;
+            let clock = f64::from(schedule.clock(timebase, input.stop, tick.end));
             let clock = Time::from_units((clock * UNITS_PER_SECOND as f64) as i64);
             if count > 0 {
                 born(counter.take(count as u32, (tick.length as u32 - 1) << AGE_BITS, 0, true, clock), &[*pose; 2]);
             }
         }
-        if let Some(span) = schedule.span(calendar, input.stop) {
+        if let Some(span) = schedule.span(timebase, input.stop) {
             let times = tick.start()..tick.end;
             let mut extra = 0;
             if plan.per_metre > 0.0 && times.end > span.0 && times.start < span.1 {
                 let metres = tick.poses[0].position.distance(tick.poses[1].position) / tick.poses[1].scale;
                 let wanted = (metres * plan.per_metre * ONE_BIRTH as f32) as i64;
-                extra = allowance.grant(plan, calendar, tick.end, wanted, 1);
+                extra = budget_use.grant(plan, timebase, tick.end, wanted, 1);
             }
             let gain = schedule.gain(&input.parameters);
             counter.advance(schedule, span, &gain, times, extra, |run| born(run, &tick.poses));
@@ -96,46 +96,52 @@ impl EmitterState {
         pools.clear_emitter(plan);
         self.spawn_with_last(plan, born - cap..born, &tick, pools);
         let parameters = std::mem::take(&mut self.births.parameters);
-        self.latch_for_step(program, plan, &parameters, input.stop, &tick);
+        self.update_for_step(program, plan, &parameters, input.stop, &tick);
         self.births.parameters = parameters;
         pools.step_again(plan, self, &tick);
     }
 
     /// Spawns the births at these places among the tick's, and those that are alive at its end.
     fn spawn_with_last(&mut self, plan: &Plan, wanted: Range<u64>, tick: &Tick, pools: &mut impl Pools) {
-        let Self { latched, seed, births, .. } = self;
+        let Self { current, seed, births, .. } = self;
         let count = births.count();
         let last = count.saturating_sub(plan.cap.map_or(count, u64::from)).max(wanted.end)..count;
         for (run, poses, part) in births.parts(wanted).chain(births.parts(last)) {
-            let birth = locate(run, *seed, plan, latched, &births.parameters, poses, tick.length);
-            pools.spawn(plan, latched, &Birth { part, ..birth }, tick);
+            let birth = locate(run, *seed, plan, current, &births.parameters, poses, tick.length);
+            pools.spawn(plan, current, &Birth { part, ..birth }, tick);
         }
     }
 }
 
-/// Finds where the emitter is for a run, and leaves `latched` at the run's last birth.
+/// Finds where the emitter is for a run, and leaves `current` at the run's last birth.
 #[inline]
 fn locate(
     run: Run,
     seed: u32,
     plan: &Plan,
-    latched: &mut Latched,
+    current: &mut CurrentValues,
     parameters: &[Components],
     poses: &[Pose; 2],
     length: i32,
 ) -> Birth {
     let seed = seed ^ crate::random::hash((run.index.0 >> 32) as u32);
     if poses[0] == poses[1] && plan.animated.is_empty() {
-        latched.update(plan, parameters, &poses[1], || 0.0);
-        return Birth { run, part: 0..run.count, seed, poses: [latched.spaces.pool_from_emitter; 2], velocity: Vec3::ZERO };
+        current.update(plan, parameters, &poses[1], || 0.0);
+        return Birth {
+            run,
+            part: 0..run.count,
+            seed,
+            poses: [current.spaces.pool_from_emitter; 2],
+            velocity: Vec3::ZERO,
+        };
     }
     // A steady birth that falls just on a step key belongs with those before it.
     let lag = if run.burst { 0.0 } else { 0.5 };
     let mut pose_at = |age: f64| {
         let world_from_effect = poses[0].towards(&poses[1], 1.0 - (age / f64::from(length)) as f32);
         let clock = || ((run.clock_at_end.units() as f64 - age - lag) / UNITS_PER_SECOND as f64) as f32;
-        latched.update(plan, parameters, &world_from_effect, clock);
-        latched.spaces.pool_from_emitter
+        current.update(plan, parameters, &world_from_effect, clock);
+        current.spaces.pool_from_emitter
     };
     let [first, last] = [run.first_age, run.last_age()].map(|age| f64::from(age) / f64::from(1 << AGE_BITS));
     let start = pose_at(first);
@@ -143,10 +149,11 @@ fn locate(
     if plan.inherits_velocity {
         // The slope is taken on the side of the birth that has no jump in the keys.
         let reach = f64::from(length) / 4.0;
-        let (clock, shots) = (run.clock_at_end - Time::from(first as i32), &plan.schedule);
+        let (clock, timed_bursts) = (run.clock_at_end - Time::from(first as i32), &plan.schedule);
         let earlier = clock - Time::from(reach as i32);
         let just_jumped = earlier < Time::ZERO
-            || shots.shots_by(earlier - Time::UNIT) < shots.shots_by(clock - Time::from(i32::from(!run.burst)));
+            || timed_bursts.bursts_by(earlier - Time::UNIT)
+                < timed_bursts.bursts_by(clock - Time::from(i32::from(!run.burst)));
         let other = if just_jumped { first - reach } else { first + reach };
         velocity = (start.position - pose_at(other).position) / ((other - first) as f32 * SECONDS_PER_UNIT);
     }

@@ -2,7 +2,7 @@
 
 use motefx_effect::Components;
 
-use crate::compile::{Program};
+use crate::compile::Program;
 use crate::pose::Pose;
 use crate::time::{Time, UNITS_PER_SECOND};
 
@@ -105,4 +105,3 @@ impl ParameterSpeeds {
 pub fn add(value: Components, change: Components, factor: f32) -> Components {
     std::array::from_fn(|c| value[c] + change[c] * factor)
 }
-

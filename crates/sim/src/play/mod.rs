@@ -17,12 +17,12 @@ pub use births::AGE_BITS;
 #[cfg(feature = "gpu")]
 pub use births::Run;
 pub use cost::{Bound, Cost, Ticks};
-pub use current::Latched;
+pub use current::CurrentValues;
 pub use input::Input;
 pub use pools::{Birth, Pools};
 #[cfg(feature = "gpu")]
 pub use scales::MOST_SCALE_KEYS;
 pub use scales::SizeScale;
-pub use scheduler::Conductor;
+pub use scheduler::Scheduler;
 pub use state::EmitterState;
 pub use tick::Tick;

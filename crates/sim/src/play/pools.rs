@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::Vec3;
 
 use super::births::Run;
-use super::{EmitterState, Latched, Tick};
+use super::{CurrentValues, EmitterState, Tick};
 use crate::compile::{Plan, Program};
 use crate::pose::Pose;
 
@@ -17,8 +17,8 @@ pub trait Pools: Send {
     fn clear_emitter(&mut self, plan: &Plan);
     /// Frees the slots of an emitter's particles that were gone when the tick began.
     fn sweep(&mut self, plan: &Plan, state: &EmitterState, tick: &Tick);
-    /// Adds the particles of a run. `latched` holds the values at its last birth.
-    fn spawn(&mut self, plan: &Plan, latched: &Latched, birth: &Birth, tick: &Tick);
+    /// Adds the particles of a run. `current` holds the values at its last birth.
+    fn spawn(&mut self, plan: &Plan, current: &CurrentValues, birth: &Birth, tick: &Tick);
     /// Moves every particle to the end of the tick, parents first, and adds their children. Returns the work in steps.
     fn step(&mut self, program: &Program, emitters: &[EmitterState], tick: &Tick) -> u64;
     /// Moves the particles of an emitter that was cleared and spawned anew after its tick. They cause no events.
@@ -40,4 +40,3 @@ pub struct Birth {
     /// The emitter's velocity there.
     pub velocity: Vec3,
 }
-

@@ -1,6 +1,6 @@
 //! Taking every emitter of an instance through a tick.
 
-use super::births::{Allowance, Counter};
+use super::births::{BudgetUse, Counter};
 use super::{EmitterState, Input, Pools, Tick};
 use crate::compile::{BIRTH_STEPS, Program};
 use crate::pose::Pose;
@@ -9,30 +9,30 @@ use crate::time::{TickNumber, Time};
 
 /// The states of an instance's emitters, in the effect's order.
 #[derive(Clone, Debug)]
-pub struct Conductor {
+pub struct Scheduler {
     pub emitters: Vec<EmitterState>,
 }
 
-impl Conductor {
+impl Scheduler {
     pub fn new(program: &Program, most_requests: usize) -> Self {
         Self { emitters: program.plans.iter().map(|plan| EmitterState::new(program, plan, most_requests)).collect() }
     }
 
     /// Prepares to reach the tick `target` from empty pools, by running the ticks from `first` on.
     pub fn rewind(&mut self, program: &Program, input: &Input, first: TickNumber, target: TickNumber) {
-        let calendar = &program.calendar;
+        let timebase = &program.timebase;
         for (plan, state) in program.plans.iter().zip(&mut self.emitters) {
             state.seed = mix(input.seed, plan.salt);
-            state.first_tick = if plan.emits { calendar.first_tick(plan.reach, target).max(first) } else { first };
-            state.allowance = Allowance::default();
+            state.first_tick = if plan.emits { timebase.first_tick(plan.reach, target).max(first) } else { first };
+            state.budget_use = BudgetUse::default();
             state.births.clear();
             state.scales.clear();
-            state.counter = plan.schedule.span(calendar, input.stop).map_or(Counter::default(), |span| {
+            state.counter = plan.schedule.span(timebase, input.stop).map_or(Counter::default(), |span| {
                 Counter::at(
                     &plan.schedule,
                     span,
                     &plan.schedule.gain(&input.parameters),
-                    calendar.end_of(state.first_tick - 1),
+                    timebase.end_of(state.first_tick - 1),
                 )
             });
         }
@@ -50,12 +50,12 @@ impl Conductor {
             let born = if plan.emits { state.emit(program, plan, input, tick, first, pools) } else { 0 };
             work += plan.tick_steps() + BIRTH_STEPS * born;
             if !plan.local {
-                state.scales.record(tick, plan.stay(&program.calendar));
+                state.scales.record(tick, plan.stay(&program.timebase));
             }
             if !plan.colliders.is_empty() {
                 state.place_colliders(program, plan, input, tick);
             }
-            state.latch_for_step(program, plan, &input.parameters, input.stop, tick);
+            state.update_for_step(program, plan, &input.parameters, input.stop, tick);
         }
         work + pools.step(program, &self.emitters, tick)
     }
@@ -73,8 +73,8 @@ impl Conductor {
     pub fn present(&mut self, program: &Program, input: &Input, pose: &Pose, moment: Time) {
         for (plan, state) in program.plans.iter().zip(&mut self.emitters) {
             state
-                .latched
-                .update(plan, &input.parameters, pose, || plan.schedule.clock(&program.calendar, input.stop, moment));
+                .current
+                .update(plan, &input.parameters, pose, || plan.schedule.clock(&program.timebase, input.stop, moment));
         }
     }
 

@@ -2,10 +2,10 @@
 
 use motefx_effect::Components;
 
-use super::births::{Allowance, Counter};
+use super::births::{BudgetUse, Counter};
 use super::scales::ScaleHistory;
 use super::tick_births::TickBirths;
-use super::{Latched, SizeScale, Tick};
+use super::{CurrentValues, SizeScale, Tick};
 use crate::compile::{Plan, Program};
 use crate::modules::ColliderPath;
 use crate::pose::Pose;
@@ -13,11 +13,11 @@ use crate::time::{BirthNumber, TickNumber, Time};
 
 #[derive(Clone, Debug)]
 pub struct EmitterState {
-    pub latched: Latched,
+    pub current: CurrentValues,
     /// The instance's seed, mixed with the emitter's salt.
     pub seed: u32,
     pub counter: Counter,
-    pub allowance: Allowance,
+    pub budget_use: BudgetUse,
     pub(super) births: TickBirths,
     /// Whether the game held its emission at zero in the latest tick.
     pub(super) silenced: bool,
@@ -32,10 +32,10 @@ pub struct EmitterState {
 impl EmitterState {
     pub(super) fn new(program: &Program, plan: &Plan, most_requests: usize) -> Self {
         Self {
-            latched: Latched::new(plan),
+            current: CurrentValues::new(plan),
             seed: 0,
             counter: Counter::default(),
-            allowance: Allowance::default(),
+            budget_use: BudgetUse::default(),
             births: TickBirths::new(program, plan, most_requests),
             silenced: false,
             first_tick: TickNumber::FIRST,
@@ -53,7 +53,7 @@ impl EmitterState {
 
     /// Moves its values to the middle of the tick.
     #[inline]
-    pub(super) fn latch_for_step(
+    pub(super) fn update_for_step(
         &mut self,
         program: &Program,
         plan: &Plan,
@@ -61,27 +61,26 @@ impl EmitterState {
         stop: Option<Time>,
         tick: &Tick,
     ) {
-        let clock = || plan.schedule.clock(&program.calendar, stop, tick.middle());
-        self.latched.update(plan, parameters, &tick.poses[1], clock);
+        let clock = || plan.schedule.clock(&program.timebase, stop, tick.middle());
+        self.current.update(plan, parameters, &tick.poses[1], clock);
     }
 
-        pub(super) fn allocated_bytes(&self) -> usize {
-            size_of_val(self)
-                + size_of_val(&self.collider_paths[..])
-                + self.latched.allocated_bytes()
-                + self.births.allocated_bytes()
-        }
+    pub(super) fn allocated_bytes(&self) -> usize {
+        size_of_val(self)
+            + size_of_val(&self.collider_paths[..])
+            + self.current.allocated_bytes()
+            + self.births.allocated_bytes()
+    }
 
     #[inline]
     pub fn size_scale(&self, plan: &Plan) -> SizeScale<'_> {
-        let own = || plan.transforms.iter().map(|[.., scale]| scale.shared(self.latched.slots(plan))).product::<f32>();
+        let own = || plan.transforms.iter().map(|[.., scale]| scale.shared(self.current.slots(plan))).product::<f32>();
         match (plan.columns.birth_scale, self.scales.keys()) {
             _ if plan.sized_in_pixels => SizeScale::Shared(1.0),
             (Some(column), _) => SizeScale::Column(column),
-            (None, []) => SizeScale::Shared(self.latched.spaces.world_from_emitter.scale),
+            (None, []) => SizeScale::Shared(self.current.spaces.world_from_emitter.scale),
             (None, [(_, only)]) => SizeScale::Shared(only * own()),
             (None, [_, _, ..]) => SizeScale::AtBirth(&self.scales, own()),
         }
     }
 }
-

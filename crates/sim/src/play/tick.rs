@@ -14,7 +14,7 @@ pub struct Tick {
     pub phase_time: u32,
     pub density: f32,
     /// Whether another follows before anything is drawn.
-    pub hurried: bool,
+    pub unseen: bool,
     /// Whether it is part of a seek, whose events a game must not hear of.
     pub seeking: bool,
     /// Whether the game made the effect jump just before it.

@@ -27,8 +27,8 @@ impl TickBirths {
         if plan.cap.is_none() || !plan.emits {
             return Self::default();
         }
-        let cycles = (program.calendar.tick / plan.schedule.period + 2) as usize;
-        let runs = Vec::with_capacity(cycles * (2 * plan.schedule.shots.len() + 1) + most_requests);
+        let cycles = (program.timebase.tick / plan.schedule.period + 2) as usize;
+        let runs = Vec::with_capacity(cycles * (2 * plan.schedule.timed_bursts.len() + 1) + most_requests);
         let parameters = if plan.skips_retired { program.parameter_defaults.clone() } else { Vec::new() };
         Self { runs, parameters, ..Self::default() }
     }
@@ -64,4 +64,3 @@ impl TickBirths {
         })
     }
 }
-

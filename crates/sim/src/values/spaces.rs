@@ -15,7 +15,7 @@ pub struct Spaces {
     pub pool_from_world: Pose,
     pub world_from_pool: Pose,
     /// The axes that gravity and wind are given in, in pool space.
-    pub weather_axes: [Vec3; 3],
+    pub force_axes: [Vec3; 3],
 }
 
 impl Spaces {
@@ -26,7 +26,7 @@ impl Spaces {
         pool_from_effect: Pose::IDENTITY,
         pool_from_world: Pose::IDENTITY,
         world_from_pool: Pose::IDENTITY,
-        weather_axes: Vec3::AXES,
+        force_axes: Vec3::AXES,
     };
 
     /// Moves the effect and the emitter. `local` must be the same each time.
@@ -38,11 +38,11 @@ impl Spaces {
             self.pool_from_effect = effect_from_emitter.inverse();
             self.pool_from_world = self.world_from_emitter.inverse();
             self.world_from_pool = self.world_from_emitter;
-            self.weather_axes = self.pool_from_effect.turn.axes();
+            self.force_axes = self.pool_from_effect.turn.axes();
         } else {
             self.pool_from_emitter = self.world_from_emitter;
             self.pool_from_effect = self.world_from_effect;
-            self.weather_axes = Vec3::AXES.map(|axis| axis * self.world_from_emitter.scale);
+            self.force_axes = Vec3::AXES.map(|axis| axis * self.world_from_emitter.scale);
         }
     }
 

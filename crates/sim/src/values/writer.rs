@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::ramps::Ramps;
 use super::{Curve, Field, Slot};
-use crate::pose::{Pose, Turn};
+use crate::pose::{Pose, Quat};
 
 /// What the first walk over a kernel's values gathers, besides the values.
 #[derive(Default)]
@@ -98,7 +98,7 @@ impl Writer<'_> {
         self.put(name, "vec4f", &value.map(f32::to_bits))
     }
 
-    pub fn turn(&mut self, name: &'static str, turn: Turn) -> &mut Self {
+    pub fn turn(&mut self, name: &'static str, turn: Quat) -> &mut Self {
         self.four(name, turn.axis.extend(turn.w).into())
     }
 

@@ -88,10 +88,10 @@ impl Crate {
                 _ if self.0.contains_key(&child) => module = child,
                 _ if place == 0 => return Vec::new(),
                 _ => {
-                    let Source { imports, exports } = &self.0[&module];
+                    let exports = &self.0[&module].exports;
                     let named = |other: &&Names| other.last() == Some(name) && name != "*";
                     let all = exports.iter().filter(|other| name == "*" && other.last() != Some(name));
-                    let passed_on = exports.iter().chain(imports).filter(named).chain(all);
+                    let passed_on = exports.iter().filter(named).chain(all);
                     let mut found: Vec<_> = passed_on.flat_map(|other| self.resolve(&module, other)).collect();
                     found.extend((name == "*" || !exports.iter().any(|other| named(&other))).then_some(module));
                     return found;
@@ -120,13 +120,17 @@ fn graph() -> BTreeMap<Names, BTreeSet<Names>> {
 /// The imports that lie on a cycle, or between two.
 fn cycles(mut graph: BTreeMap<Names, BTreeSet<Names>>) -> Vec<String> {
     let is_end = |graph: &BTreeMap<Names, BTreeSet<Names>>, module: &Names| {
-        !graph[module].iter().any(|target| graph.contains_key(target)) || !graph.values().any(|all| all.contains(module))
+        !graph[module].iter().any(|target| graph.contains_key(target))
+            || !graph.values().any(|all| all.contains(module))
     };
     while let Some(end) = graph.keys().find(|module| is_end(&graph, module)).cloned() {
         graph.remove(&end);
     }
     let edges = graph.iter().flat_map(|(module, targets)| targets.iter().map(move |target| (module, target)));
-    edges.filter(|(_, to)| graph.contains_key(*to)).map(|(from, to)| format!("{} -> {}", from.join("::"), to.join("::"))).collect()
+    edges
+        .filter(|(_, to)| graph.contains_key(*to))
+        .map(|(from, to)| format!("{} -> {}", from.join("::"), to.join("::")))
+        .collect()
 }
 
 #[test]

@@ -16,7 +16,7 @@ pub use response::{Contacts, Obstacles};
 use surfaces::{Touch, hollow_box, plane, solid_box, sphere};
 
 use super::prelude::*;
-use crate::pose::Turn;
+use crate::pose::Quat;
 
 #[derive(Clone, Copy, Debug)]
 enum Form {
@@ -85,7 +85,7 @@ impl Collider {
     /// Where it is in pool space, with the values and spaces of `scene`.
     pub fn place(&self, scene: &Scene<'_>) -> Placement {
         let (slots, pose, margin) = (scene.slots, scene.spaces.pool_from(self.frame), self.margin.get(scene));
-        let mut axes = pose.turn.after(Turn::from_angles(self.rotation.get(slots))).axes();
+        let mut axes = pose.turn.after(Quat::from_angles(self.rotation.get(slots))).axes();
         let grown =
             |reach: Vec3| (reach * pose.scale + if self.hollow { -margin } else { margin }).clamp(Vec3::ZERO, FARTHEST);
         let reach = match self.form {
