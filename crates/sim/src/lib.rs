@@ -31,8 +31,8 @@ mod formulas;
 #[cfg(feature = "gpu")]
 #[doc(hidden)]
 pub mod gpu;
-mod loading;
 mod instance;
+mod loading;
 mod modules;
 mod play;
 mod pose;

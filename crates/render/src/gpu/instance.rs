@@ -58,8 +58,7 @@ impl AnyInstance {
     }
 
     pub(super) fn open(simulator: &GpuSimulator, program: &Arc<Program>) -> Result<Self, PlayError> {
-        let supported = gpu::unsupported(program).map_or(Ok(()), |cause| Err(Error::Limit(cause)));
-        Ok(match supported.and_then(|()| gpu::instance(program, |layout| WgpuBackend::open(simulator, layout))) {
+        Ok(match gpu::instance(program, |layout| WgpuBackend::open(simulator, layout)) {
             Ok(instance) => Self::new(Location::Gpu(instance), None),
             Err(cause) => Self::new(Location::Cpu(Instance::new(program)?), Some(cause)),
         })
@@ -185,7 +184,7 @@ impl AnyInstance {
         };
         let mut particles = Vec::new();
         for (emitter, live) in count(instance)?.finish(words)?.into_iter().enumerate().filter(|&(_, live)| live > 0) {
-            gpu::inspect(instance, emitter);
+            gpu::list_particles(instance, emitter);
             let wanted = 0..u64::from(live) * INSPECTED_WORDS as u64;
             let listed = gpu::backend(instance).read(Store::Inspected(emitter), wanted)?.finish(words)?;
             particles.extend(listed.as_chunks().0.iter().map(|&words| gpu::inspected(instance, emitter, words)));

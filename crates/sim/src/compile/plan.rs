@@ -161,6 +161,12 @@ impl Plan {
         })
     }
 
+    /// Whether it is a child that can reach its cap, so that the births of all its parents must be put in order.
+    #[inline]
+    pub fn is_capped_child(&self) -> bool {
+        self.is_child && self.cap.is_some()
+    }
+
     /// Whether its particles are moved tick by tick. Otherwise their paths have a closed form.
     #[inline]
     pub fn is_stepped(&self) -> bool {

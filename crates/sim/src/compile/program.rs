@@ -177,16 +177,16 @@ impl Program {
         Some(if plan.schedule.repeats || by_distance { end } else { end.min(start + plan.schedule.last_birth()) })
     }
 
-    /// The place of a sub-emitter's child that can reach its cap. Its births must be put in order among all its parents'.
-    pub(crate) fn capped_child(&self) -> Option<usize> {
-        self.plans.iter().position(|plan| plan.is_child && plan.cap.is_some())
-    }
-
     /// The capacity of each pool as a ring. A tick's children are born in no order, so theirs allow for a tick more.
     #[cfg(feature = "gpu")]
     pub(crate) fn ring_capacities(&self) -> Vec<u32> {
         let sizes = capacity::capacities(&self.plans, &self.timebase, 1, self.timebase.tick);
-        sizes.into_iter().map(|size| size.min(f64::from(i32::MAX)) as u32).collect()
+        let of = |(plan, size): (&Plan, f64)| match plan.cap.filter(|_| plan.is_child) {
+            // The cap's worth lie between two ticks' worth that are in no order.
+            Some(cap) => 3 * cap,
+            None => size.min(f64::from(i32::MAX)) as u32,
+        };
+        self.plans.iter().zip(sizes).map(of).collect()
     }
 
     /// The capacity of each pool in one of this many shards.

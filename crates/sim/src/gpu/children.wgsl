@@ -25,13 +25,16 @@ fn give_birth(parent: Particle, age: i32, event: u32, part: u32) {
     newborn.tint = select(vec3f(1.0), drawn.color.rgb, link.inherit_color != 0u);
 
     let first = part * CHILDREN_PER_THREAD;
-    let count = min(link.count - first, CHILDREN_PER_THREAD);
-    let place = atomicAdd(&counts[link.counter], count);
+    let count = min(link.most - first, CHILDREN_PER_THREAD);
+    var place = 0u;
+    if !CAPPED {
+        place = atomicAdd(&counts[link.counter], count);
+    }
     for (var index = 0u; index < count; index++) {
         newborn.key = descendant(family.x, first + index, link.seed);
         newborn.serial = descendant(family.y, first + index, link.seed);
         newborn.ordinal = vec2u(first + index, link.count);
-        fill(place + index, newborn);
+        add_child(place + index, newborn);
     }
 }
 

@@ -3,13 +3,10 @@
 use std::ops::Range;
 
 use super::parts::RingView;
-use super::{ComputeBackend, Recorder, Task, layers};
+use super::{ComputeBackend, INSPECTED_WORDS, Recorder, Task, layers};
 use crate::time::Time;
 use crate::values::writer::Writer;
 use crate::{EmitterStats, Instance, ParticleState};
-
-/// The words that the `inspect` kernel of pack.wgsl writes for each particle.
-pub const INSPECTED_WORDS: usize = 16;
 
 /// Has the card count each emitter's live particles. Returns which of its counts will hold them.
 pub fn count<C: ComputeBackend>(instance: &mut Instance<Recorder<C>>) -> Range<u32> {
@@ -40,7 +37,7 @@ pub fn stats<C>(instance: &Instance<Recorder<C>>, emitter: usize, live: u32) -> 
 }
 
 /// Has the card list an emitter's live particles in its inspection buffer.
-pub fn inspect<C: ComputeBackend>(instance: &mut Instance<Recorder<C>>, emitter: usize) {
+pub fn list_particles<C: ComputeBackend>(instance: &mut Instance<Recorder<C>>, emitter: usize) {
     let (program, shown) = (instance.program.clone(), instance.shown_tick().map(|tick| (tick, instance.moment())));
     let shard = &mut instance.shards[0];
     if let Some(ring_view) = shard.pools.shown(&program.plans[emitter], &shard.scheduler.emitters[emitter], shown) {

@@ -100,8 +100,17 @@ impl Layout {
             Task::SpawnChildren(emitter, link) => {
                 let link = &program.plans[emitter].children[link];
                 let child = ring_view(link.child);
-                ring_view(emitter).write_link(link, (child.plan, child.state), 1, out);
+                ring_view(emitter).write_link(link, (child.plan, child.state), [1, 0, 0], out);
                 ("spawn_children", &[SHOW, FILL, sources!("children" "../modules/sub_emitter")])
+            }
+            Task::SelectChildren => {
+                parts::write_cap(1, 0, 0, 0, out);
+                ("select_children", &[])
+            }
+            Task::RetireChildren(emitter) => {
+                ring_view(emitter).write_pool(out);
+                parts::write_cap(1, 0, 0, 0, out);
+                ("retire", &[POOL, sources!("retire")])
             }
             Task::Sweep(emitter) => {
                 ring_view(emitter).write_pool(out);
@@ -136,9 +145,13 @@ impl Layout {
                 layers::write_list(&of_layer(layer), program.layer_plans[layer].sort, 0, &View::default(), out);
                 ("list", &[SHOW, PACK, sources!("list")])
             }
-            Task::SortBlocks(_) | Task::Merge(_) => {
+            Task::SortBlocks(_) | Task::SortChildren(_) => {
                 layers::write_merge(0, [0; 2], 0, out);
-                (if matches!(task, Task::Merge(_)) { "merge_runs" } else { "sort_blocks" }, &[SORT])
+                ("sort_blocks", &[SORT])
+            }
+            Task::Merge(_) | Task::MergeChildren(_) => {
+                layers::write_merge(0, [0; 2], 0, out);
+                ("merge_runs", &[SORT])
             }
             Task::Tile(_) => {
                 layers::write_tiling(0, 1.0, out);
@@ -155,6 +168,7 @@ fn constants() -> String {
         ("ROW_GROUPS", ROW_GROUPS),
         ("BLOCK_SLOTS", BLOCK_SLOTS),
         ("CHILDREN_PER_THREAD", CHILDREN_PER_THREAD),
+        ("RANK_BYTES", super::child_cap::RANK_BYTES),
         ("GOLDEN", GOLDEN),
         ("AGE_BITS", AGE_BITS),
         ("COLLIDER_SHIFT", ContactColumns::COLLIDER_SHIFT),

@@ -91,10 +91,7 @@ impl<C: ComputeBackend> Recorder<C> {
         // Each pass moves the entries from one half of their buffer to the other.
         let (listed, mut halves) = (Dispatch::counted(number), [0, self.layout.layer_ring(layer)]);
         if plan.sort != Sort::None {
-            let runs = (0..).map(|pass| GROUP_THREADS << pass).take_while(|&run| run < ring_view.used);
-            for (task, run) in
-                [(Task::SortBlocks(layer), 1)].into_iter().chain(runs.map(|run| (Task::Merge(layer), run)))
-            {
+            for (task, run) in merge_passes([Task::SortBlocks(layer), Task::Merge(layer)], ring_view.used) {
                 self.add(task, listed, |out| write_merge(counter, halves, run, out));
                 halves.reverse();
             }
@@ -106,6 +103,12 @@ impl<C: ComputeBackend> Recorder<C> {
             });
         }
     }
+}
+
+/// The tasks that sort up to `count` entries, each with the length of the runs that are in order before it.
+pub fn merge_passes([blocks, merge]: [Task; 2], count: u32) -> impl Iterator<Item = (Task, u32)> {
+    let runs = (0..).map(|pass| GROUP_THREADS << pass).take_while(move |&run| run < count);
+    [(blocks, 1)].into_iter().chain(runs.map(move |run| (merge, run)))
 }
 
 fn tile_length(strip: &StripPlan, ring_view: &RingView<'_>) -> f32 {

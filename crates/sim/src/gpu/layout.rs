@@ -6,6 +6,9 @@ use super::{BLOCK_SLOTS, INSPECTED_WORDS};
 use crate::Program;
 use crate::compile::{Form, Plan};
 
+/// The counts that cap_counts.wgsl keeps for a child with a cap.
+const CAP_COUNTS: u32 = 5 + 256;
+
 /// One use of a kernel. Each holds the place of an emitter or of a layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Task {
@@ -13,6 +16,11 @@ pub enum Task {
     Step(usize),
     /// Of an emitter, and of one of its links.
     SpawnChildren(usize, usize),
+    /// The steps of holding a child to its cap.
+    SelectChildren,
+    SortChildren(usize),
+    MergeChildren(usize),
+    RetireChildren(usize),
     Sweep(usize),
     Count(usize),
     Inspect(usize),
@@ -36,6 +44,8 @@ pub enum Store {
     /// Of an emitter.
     Pool(usize),
     Inspected(usize),
+    /// The entries of a child with a cap.
+    Children(usize),
     /// Of a layer.
     Entries(usize),
     Records(usize),
@@ -61,13 +71,19 @@ impl Layout {
         1 + 2 * emitter as u32
     }
 
+    /// Those of the children with caps come between the rings' and the layers'.
+    pub(super) fn cap_counter(&self, emitter: usize) -> u32 {
+        let earlier = self.program.plans[..emitter].iter().filter(|plan| plan.is_capped_child()).count();
+        Self::ring_counter(self.rings.len()) + CAP_COUNTS * earlier as u32
+    }
+
     /// A layer's place among the indirect arguments, which follow the rings'.
     pub(super) fn layer_number(&self, layer: usize) -> u32 {
         (self.rings.len() + layer) as u32
     }
 
     pub(super) fn layer_counter(&self, layer: usize) -> u32 {
-        1 + 2 * self.layer_number(layer)
+        self.cap_counter(self.rings.len()) + 2 * layer as u32
     }
 
     /// After the layers' counts there is one for each emitter's live particles.
@@ -97,6 +113,7 @@ impl Layout {
                 let slots = u64::from(self.rings[emitter]).next_multiple_of(BLOCK_SLOTS.into());
                 slots * program.plans[emitter].columns.count as u64
             }
+            Store::Children(emitter) => u64::from(program.plans[emitter].cap.unwrap_or(0)) * 3 * 4,
             Store::Inspected(emitter) => u64::from(self.rings[emitter]) * INSPECTED_WORDS as u64,
             Store::Records(layer) | Store::Details(layer) => {
                 u64::from(self.layer_ring(layer)) * program.layer_plans[layer].records_per_particle as u64 * 8
@@ -113,6 +130,12 @@ impl Layout {
             tasks.push(Task::Sweep(plan.index));
             tasks.extend(plan.emits.then_some(Task::Spawn(plan.index)));
             tasks.extend(plan.is_stepped().then_some(Task::Step(plan.index)));
+            if plan.is_capped_child() {
+                tasks.push(Task::SelectChildren);
+                tasks.extend(
+                    [Task::SortChildren, Task::MergeChildren, Task::RetireChildren].map(|task| task(plan.index)),
+                );
+            }
             tasks.extend((0..plan.children.len()).map(|link| Task::SpawnChildren(plan.index, link)));
         }
         for (layer, plan) in program.layer_plans.iter().enumerate().filter(|&(layer, _)| self.layer_ring(layer) > 0) {
@@ -136,7 +159,12 @@ impl Layout {
                 [pool(emitter), None, None, None, None]
             }
             Task::SpawnChildren(emitter, link) => {
-                [pool(emitter), pool(program.plans[emitter].children[link].child), None, None, None]
+                let child = program.plans[emitter].children[link].child;
+                [pool(emitter), pool(child), program.plans[child].cap.map(|_| Store::Children(child)), None, None]
+            }
+            Task::SelectChildren => [None; 5],
+            Task::SortChildren(emitter) | Task::MergeChildren(emitter) | Task::RetireChildren(emitter) => {
+                [pool(emitter), None, Some(Store::Children(emitter)), None, None]
             }
             Task::Inspect(emitter) => [pool(emitter), None, None, Some(Store::Inspected(emitter)), None],
             Task::Tally => [None, Some(Store::Arguments), None, None, None],

@@ -4,6 +4,7 @@
 //! A pool is a ring. Its capacity is the most that can be born while one particle stays, so the slot that a birth
 //! takes is always free, and nothing is ever moved. A kernel's source depends only on which modules an emitter has.
 
+mod child_cap;
 mod inspect;
 mod kernels;
 mod layers;
@@ -11,12 +12,12 @@ mod layout;
 mod parts;
 mod record;
 
-pub use inspect::{INSPECTED_WORDS, count, inspect, inspected, stats};
+pub use inspect::{count, inspected, list_particles, stats};
 pub use kernels::Kernel;
 pub use layers::{Packed, pack};
 pub use layout::{Layout, Store, Task};
 pub use record::{
-    Batch, ComputeBackend, Dispatch, Job, Recorder, backend, instance, is_finished, moved_to_cpu, submit, unsupported,
+    Batch, ComputeBackend, Dispatch, Job, Recorder, backend, instance, is_finished, moved_to_cpu, submit,
 };
 
 /// Threads in a workgroup, and workgroups in a row of a dispatch.
@@ -25,6 +26,9 @@ pub const ROW_GROUPS: u32 = 256;
 /// Slots that are stored together, as a run of words for each column.
 const BLOCK_SLOTS: u32 = 64;
 const CHILDREN_PER_THREAD: u32 = 32;
+
+/// The words that the `inspect` kernel of pack.wgsl writes for each particle.
+pub const INSPECTED_WORDS: usize = 16;
 
 /// The most bytes of values that a batch holds. The limit on modules keeps one job's under half of it.
 pub const BATCH_BYTES: usize = 128 << 10;

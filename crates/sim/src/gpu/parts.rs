@@ -42,7 +42,7 @@ impl<'a> RingView<'a> {
             out.signed("tick_end", self.tick_end.wrapped()).signed("tick_length", self.tick_length);
             out.signed("now", self.now().wrapped()).signed("after_death", self.after_death.wrapped());
             out.whole("cap", plan.cap.unwrap_or(0)).whole("next_serial", self.next_serial.wrapped());
-            out.whole("is_child", plan.is_child)
+            out.index("cap_column", plan.columns.birth_number).whole("is_child", plan.is_child)
         });
     }
 
@@ -106,12 +106,12 @@ impl<'a> RingView<'a> {
         }
     }
 
-    /// `capacity` is that of the child's ring.
+    /// `capacity` is that of the child's ring. For a child with a cap, `pass` is which time the events are gone over.
     pub fn write_link(
         &self,
         link: &SubEmitter,
         (child, state): (&'a Plan, &'a EmitterState),
-        capacity: u32,
+        [capacity, cap_counter, pass]: [u32; 3],
         out: &mut Writer<'a>,
     ) {
         // Children inherit a size with no scale.
@@ -124,7 +124,8 @@ impl<'a> RingView<'a> {
             // The child's own transform, as an offset from the event.
             write_pose("shape", &Pose { position: offset, ..own.pool_from_emitter }, out)
                 .number("scale", own.pool_from_emitter.scale);
-            out.whole("trigger", link.trigger as u32).whole("count", link.count).whole("parts", parts(link));
+            out.whole("trigger", link.trigger as u32).whole("count", link.count).whole("parts", parts(link, child));
+            out.whole("most", most_children(link, child));
             out.signed("interval", link.interval.min(Time::from(i32::MAX)).wrapped())
                 .signed("collisions", link.collisions);
             out.number("probability", link.probability.shared(slots));
@@ -134,6 +135,11 @@ impl<'a> RingView<'a> {
             out.whole("seed", state.seed).whole("counter", Layout::ring_counter(child.index))
         });
         write_births(child, &state.current, capacity, 1.0, out);
+        out.switch("CAPPED", child.cap.is_some());
+        match child.cap {
+            Some(cap) => write_cap(cap, cap_counter, pass, 0, out.once(include_str!("capped_birth.wgsl"))),
+            None => _ = out.once("fn add_child(place: u32, newborn: Newborn) { fill(place, newborn); }"),
+        }
     }
 }
 
@@ -141,8 +147,19 @@ pub const TRIGGERS: [(&str, Trigger); 3] =
     [("ON_DEATH", Trigger::Death), ("ON_COLLISION", Trigger::Collision), ("ON_PATH", Trigger::Path)];
 
 /// How many threads share the children of one event.
-pub fn parts(link: &SubEmitter) -> u32 {
-    link.count.div_ceil(CHILDREN_PER_THREAD).max(1)
+pub fn parts(link: &SubEmitter, child: &Plan) -> u32 {
+    most_children(link, child).div_ceil(CHILDREN_PER_THREAD).max(1)
+}
+
+fn most_children(link: &SubEmitter, child: &Plan) -> u32 {
+    child.cap.map_or(link.count, |cap| link.count.min(cap))
+}
+
+/// What cap_counts.wgsl needs, to look at this byte of the children's ranks.
+pub fn write_cap(cap: u32, counter: u32, byte: u32, first_entry: u32, out: &mut Writer<'_>) {
+    out.once(include_str!("cap_counts.wgsl")).record("cap", "Cap", |out| {
+        out.whole("cap", cap).whole("counter", counter).whole("byte", byte).whole("first_entry", first_entry)
+    });
 }
 
 /// The run's births take the slots from `first_slot` on, round a ring of `capacity`.

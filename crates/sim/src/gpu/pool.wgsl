@@ -55,7 +55,10 @@ fn load_particle(slot: u32) -> Particle {
 fn remains(particle: Particle) -> bool {
     var stays = particle.in_use && values.pool.now - particle.end < values.pool.after_death;
     if values.pool.cap != 0u {
-        stays = stays && bitcast<i32>(values.pool.next_serial - load_bits(particle.at, SERIAL)) <= i32(values.pool.cap);
+        // A child holds the time at which it is retired, and any other particle its birth number.
+        let held = load_whole(particle.at, values.pool.cap_column);
+        let among_last = bitcast<i32>(values.pool.next_serial) - held <= i32(values.pool.cap);
+        stays = stays && select(among_last, values.pool.now - held < 0, values.pool.is_child != 0u);
     }
     return stays;
 }

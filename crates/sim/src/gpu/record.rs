@@ -104,12 +104,6 @@ pub fn submit<C: ComputeBackend>(instance: &mut Instance<Recorder<C>>) {
     instance.shards[0].pools.flush();
 }
 
-/// Why a program cannot be played on a card, if it cannot.
-pub fn unsupported(program: &Program) -> Option<String> {
-    let emitter = program.capped_child()?;
-    Some(format!("emitters[{emitter}] is a sub-emitter's child with a cap, and only the CPU puts such births in order"))
-}
-
 /// The same effect on the CPU, at the same time and with all that the game has set.
 pub fn moved_to_cpu<C: ComputeBackend>(instance: &Instance<Recorder<C>>) -> Result<Instance, PlayError> {
     let mut moved = Instance::new(&instance.program)?;
@@ -153,7 +147,7 @@ impl<C: ComputeBackend> Recorder<C> {
     }
 
     /// A pool while a tick is run. Those that were gone when it began are not seen.
-    fn in_tick<'a>(&self, plan: &'a Plan, state: &'a EmitterState, tick: &Tick) -> RingView<'a> {
+    pub(super) fn in_tick<'a>(&self, plan: &'a Plan, state: &'a EmitterState, tick: &Tick) -> RingView<'a> {
         let Ring { used, next_serial, .. } = self.rings[plan.index];
         let (tick_end, tick_length, after_death) = (tick.end, tick.length, plan.after_death());
         RingView { plan, state, used, tick_end, tick_length, back: tick_length, after_death, next_serial }
@@ -189,6 +183,41 @@ impl<C: ComputeBackend> Recorder<C> {
             let ring_view = self.in_tick(plan, &state, &tick);
             self.add(Task::Step(plan.index), ring_view.dispatch(), |out| ring_view.write_step(&tick, out));
         }
+    }
+
+    /// Whether it may hold any particles.
+    pub(super) fn is_occupied(&self, plan: &Plan) -> bool {
+        self.rings[plan.index].occupied_until.is_some()
+    }
+
+    /// Has a parent go over its events for the link with this number.
+    pub(super) fn add_children(
+        &mut self,
+        program: &Program,
+        (plan, number): (&Plan, usize),
+        emitters: &[EmitterState],
+        tick: &Tick,
+        pass: u32,
+    ) {
+        let (link, ring_view) = (&plan.children[number], self.in_tick(plan, &emitters[plan.index], tick));
+        let child = &program.plans[link.child];
+        let dispatch = match parts::parts(link, child) {
+            1 => ring_view.dispatch(),
+            parts => Dispatch::threads(ring_view.used.saturating_mul(parts)),
+        };
+        let (capacity, counter) =
+            (self.layout.rings[link.child], child.cap.map_or(0, |_| self.layout.cap_counter(link.child)));
+        let write =
+            |out: &mut _| ring_view.write_link(link, (child, &emitters[link.child]), [capacity, counter, pass], out);
+        self.add(Task::SpawnChildren(plan.index, number), dispatch, write);
+    }
+
+    /// Takes note of the children that have been added to a ring.
+    pub(super) fn tally_ring(&mut self, child: &Plan, tick: &Tick) {
+        let (places, capacity) =
+            ([Layout::ring_counter(child.index), child.index as u32], self.layout.rings[child.index]);
+        self.add(Task::Tally, Dispatch::threads(1), |out| parts::write_tally(places, capacity, 1, out));
+        self.occupy(child, capacity, tick);
     }
 
     fn occupy(&mut self, plan: &Plan, count: u32, tick: &Tick) {
@@ -235,7 +264,10 @@ impl<C: ComputeBackend> Pools for Recorder<C> {
     fn step(&mut self, program: &Program, emitters: &[EmitterState], tick: &Tick) -> u64 {
         let mut steps = 0;
         for plan in program.order.iter().map(|&index| &program.plans[index]) {
-            if self.rings[plan.index].occupied_until.is_none() {
+            if plan.is_capped_child() {
+                self.add_capped_children(program, plan, emitters, tick);
+            }
+            if !self.is_occupied(plan) {
                 continue;
             }
             let ring_view = self.in_tick(plan, &emitters[plan.index], tick);
@@ -245,17 +277,12 @@ impl<C: ComputeBackend> Pools for Recorder<C> {
             } else if plan.is_stepped() {
                 self.add(Task::Step(plan.index), ring_view.dispatch(), |out| ring_view.write_step(tick, out));
             }
-            for (number, link) in plan.children.iter().enumerate().filter(|(_, link)| link.count > 0) {
-                let (child, capacity) = (&program.plans[link.child], self.layout.rings[link.child]);
-                let dispatch = match parts::parts(link) {
-                    1 => ring_view.dispatch(),
-                    parts => Dispatch::threads(ring_view.used.saturating_mul(parts)),
-                };
-                let write = |out: &mut _| ring_view.write_link(link, (child, &emitters[link.child]), capacity, out);
-                self.add(Task::SpawnChildren(plan.index, number), dispatch, write);
-                let places = [Layout::ring_counter(link.child), link.child as u32];
-                self.add(Task::Tally, Dispatch::threads(1), |out| parts::write_tally(places, capacity, 1, out));
-                self.occupy(child, capacity, tick);
+            for (number, link) in plan.children.iter().enumerate() {
+                let child = &program.plans[link.child];
+                if link.count > 0 && child.cap.is_none() {
+                    self.add_children(program, (plan, number), emitters, tick, 0);
+                    self.tally_ring(child, tick);
+                }
             }
         }
         steps + DISPATCH_STEPS * std::mem::take(&mut self.dispatches)

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Instance;
-use crate::compile::Program;
+use crate::compile::{Plan, Program};
 use crate::cpu::CpuPools;
 use crate::error::PlayError;
 use crate::lanes::Width;
@@ -37,7 +37,9 @@ impl Instance {
 
     /// An instance that uses threads, reports events or times itself.
     pub fn with_options(program: &Arc<Program>, options: &Options) -> Result<Self, PlayError> {
-        let threaded = cfg!(feature = "threads") && options.event_capacity == 0 && program.capped_child().is_none();
+        let threaded = cfg!(feature = "threads")
+            && options.event_capacity == 0
+            && !program.plans.iter().any(Plan::is_capped_child);
         let per_thread = options.particles_per_thread.unwrap_or(PARTICLES_PER_THREAD).max(1);
         let shards = if threaded { options.threads.min(program.capacity() / per_thread).clamp(1, 64) } else { 1 };
         let capacities = program.shard_capacities(shards);

@@ -104,7 +104,8 @@ pub struct Columns {
     pub life: Option<usize>,
     pub contact: Option<ContactColumns>,
     pub history: Option<History>,
-    /// What a cap goes by. It is [`SERIAL`] except for a child, whose id is a hash.
+    /// What a cap goes by. It is [`SERIAL`] except for a child, whose id is a hash. On the GPU a child's holds the time
+    /// at which it is retired.
     pub birth_number: usize,
     /// Which unbroken stretch of its ribbon it belongs to.
     pub strand: Option<usize>,

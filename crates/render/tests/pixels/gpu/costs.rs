@@ -25,13 +25,24 @@ fn a_huge_rate_under_a_cap_gives_the_same_particles_at_every_moment() {
 }
 
 #[test]
-fn a_childs_cap_holds_and_the_instance_says_that_it_is_on_the_cpu() {
-    let link = json!({ "type": "sub_emitter", "emitter": "Child", "trigger": "birth", "count": 50 });
-    let emitters = [spray(json!({ "modules": [link] })), spray(json!({ "name": "Child", "emission": { "cap": 30 } }))];
-    let mut instance = SIMULATOR.instance(&compile(json!({ "emitters": emitters }))).unwrap();
-    instance.seek(1.0);
-    assert_eq!(instance.read_stats().unwrap()[1].live, 30);
-    assert!(instance.fallback().unwrap().to_string().contains("emitters[1] is a sub-emitter's child with a cap"));
+fn a_childs_cap_keeps_the_same_children() {
+    // A trickle, floods of one event and of many, and enough in one tick to need merging.
+    for (count, cap) in [(2, 90), (50, 30), (1_000_000, 70), (400, 700)] {
+        let link = |child, trigger, count: u32| json!([{ "type": "sub_emitter", "emitter": child, "trigger": trigger, "count": count }]);
+        let emitters = [
+            spray(json!({ "lifetime": { "min": 0.1, "max": 0.5 }, "modules": link("Child", "death", count) })),
+            spray(json!({ "modules": link("Child", "birth", count) })),
+            spray(json!({ "name": "Child", "emission": { "cap": cap }, "modules": link("Dust", "birth", 1) })),
+            spray(json!({ "name": "Dust", "lifetime": 0.05 })),
+        ];
+        let mut both = both(&compile(json!({ "emitters": emitters })));
+        assert!(both[1].allocated_bytes() < 1 << 20);
+        for time in [0.0, 0.21, 0.217, 0.5, 0.507, 0.513, 1.0, 0.7] {
+            both.iter_mut().for_each(|instance| instance.advance_to(time));
+            assert_same(&both.each_mut().map(|instance| instance.read_particles().unwrap()), "a capped child");
+        }
+        assert_eq!((both[1].read_stats().unwrap()[2].live, both[1].fallback()), (cap, None));
+    }
 }
 
 #[test]
