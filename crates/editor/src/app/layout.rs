@@ -4,13 +4,14 @@ use egui::{Align2, CentralPanel, CursorIcon, Frame, Id, Panel, Rect, Role, Sense
 
 use super::Editor;
 use crate::commands::Command;
-use crate::inspector::Inspector;
+use crate::inspector::{Inspected, Inspector};
 use crate::notices::Notices;
 use crate::panels;
 use crate::panels::emitters::EmitterList;
 use crate::panels::menu_bar::{MenuBar, MenuChoice};
 use crate::panels::status::StatusBar;
 use crate::panels::tabs::{self, TabClick};
+use crate::preview::Preview;
 use crate::requests::Requests;
 use crate::settings::Pane;
 use crate::timeline::Timeline;
@@ -93,7 +94,9 @@ impl Editor {
         let mut splitters = Vec::new();
         let mut file_wanted = None;
         splitters.extend(pane(ui, Side::Right, layout.inspector, 290.0, |ui| {
-            file_wanted = inspector.ui(ui, tab, folds, requests)
+            let Preview { playback, loader, .. } = &mut tab.preview;
+            let shown = Inspected { tab: tab.id, document: &mut tab.document, playback, loader, folds };
+            file_wanted = inspector.ui(ui, shown, requests);
         }));
         splitters.extend(pane(ui, Side::Bottom, layout.timeline, 110.0, |ui| {
             tab.edit(requests, |editing| timeline.ui(ui, editing))

@@ -11,15 +11,18 @@ mod value;
 use std::collections::BTreeSet;
 
 use egui::{Id, IdSet, ScrollArea, Ui, UiBuilder, vec2};
+use motefx_assets::Loader;
 use motefx_effect::model::Emitter;
 use motefx_effect::param::Kind;
 
 use self::form::Form;
 use self::unused::UnusedRows;
 use super::commands::Command;
+use super::document::Document;
 use super::edits::{emitters, fields, parameters, textures, transforms};
+use super::preview::Playback;
 use super::requests::Requests;
-use super::tab::Tab;
+use super::tab::TabId;
 use super::thumbnails::TextureThumbnails;
 use super::{icons, theme, timeline, widgets};
 
@@ -28,6 +31,17 @@ use super::{icons, theme, timeline, widgets};
 pub struct FileWanted {
     pub field: Id,
     pub kind: Kind,
+}
+
+/// What the inspector reads and changes.
+pub struct Inspected<'a> {
+    pub tab: TabId,
+    pub document: &'a mut Document,
+    /// Gives the time of any key that is set, and is paused by that.
+    pub playback: &'a mut Playback,
+    pub loader: &'a Loader,
+    /// The sections that the user has opened or closed against their default.
+    pub folds: &'a mut BTreeSet<String>,
 }
 
 #[derive(Default)]
@@ -57,29 +71,21 @@ impl Inspector {
         self.scroll_to_modules = true;
     }
 
-    /// `folds` names the sections that the user has opened or closed against their default.
-    pub fn ui(
-        &mut self,
-        ui: &mut Ui,
-        tab: &mut Tab,
-        folds: &mut BTreeSet<String>,
-        requests: &mut Requests,
-    ) -> Option<FileWanted> {
+    pub fn ui(&mut self, ui: &mut Ui, shown: Inspected, requests: &mut Requests) -> Option<FileWanted> {
         ui.spacing_mut().item_spacing.y = 0.0;
-        let jump = self.header(ui, tab, requests);
-        let scope = Id::unique(("inspector", tab.id, tab.document.selection.primary()));
+        let jump = self.header(ui, shown.document, requests);
+        let scope = Id::unique(("inspector", shown.tab, shown.document.selection.primary()));
         if self.shown.replace(scope) != Some(scope) {
             self.revealed.clear();
         }
-        self.compare_selected(tab);
-        let area = ScrollArea::vertical().id_salt(tab.document.selection.primary().is_some()).auto_shrink(false);
-        let body = |ui: &mut Ui| self.body(ui, tab, folds, jump, requests);
+        self.compare_selected(shown.document);
+        let area = ScrollArea::vertical().id_salt(shown.document.selection.primary().is_some()).auto_shrink(false);
+        let body = |ui: &mut Ui| self.body(ui, shown, jump, requests);
         area.show(ui, |ui| ui.scope_builder(UiBuilder::new().scope_id(scope), body).inner).inner
     }
 
     /// Returns the section that the user asked to see.
-    fn header(&mut self, ui: &mut Ui, tab: &Tab, requests: &mut Requests) -> Option<&'static str> {
-        let document = &tab.document;
+    fn header(&mut self, ui: &mut Ui, document: &Document, requests: &mut Requests) -> Option<&'static str> {
         let title = match (document.selection.emitters.len(), emitters::selected(document).next()) {
             (1, Some(emitter)) => emitter.name.clone(),
             (0, _) => "Effect settings".to_owned(),
@@ -113,8 +119,7 @@ impl Inspector {
         jump
     }
 
-    fn compare_selected(&mut self, tab: &Tab) {
-        let document = &tab.document;
+    fn compare_selected(&mut self, document: &Document) {
         let selected = || document.selection.emitters.iter().rev().filter_map(|&id| document.emitter(id));
         if document.selection.emitters.len() < 2 {
             (self.compared, self.differing) = Default::default();
@@ -127,12 +132,10 @@ impl Inspector {
     fn body(
         &mut self,
         ui: &mut Ui,
-        tab: &mut Tab,
-        folds: &mut BTreeSet<String>,
+        Inspected { document, playback, loader, folds, .. }: Inspected,
         jump: Option<&str>,
         requests: &mut Requests,
     ) -> Option<FileWanted> {
-        let Tab { document, preview, .. } = tab;
         let selected = document.selection.emitters.clone();
         let mut primary = document.selection.primary().and_then(|id| document.emitter(id)).cloned();
         // A child of another selected emitter moves with that one, so its own position is neither shown nor set.
@@ -148,15 +151,13 @@ impl Inspector {
             jump,
             effect: &document.effect,
             emitter: primary.as_ref().map(|emitter| emitter.id),
-            time: primary
-                .as_ref()
-                .map_or(0.0, |emitter| timeline::local_time(&document.effect, emitter, &preview.playback)),
+            time: primary.as_ref().map_or(0.0, |emitter| timeline::local_time(&document.effect, emitter, playback)),
             differing: &self.differing,
             unused: &unused,
             revealed: &mut self.revealed,
             folds,
             thumbnails: &mut self.thumbnails,
-            loader: &preview.loader,
+            loader,
             requests,
             place: Default::default(),
             outcome: Default::default(),
@@ -195,7 +196,7 @@ impl Inspector {
         }
         if outcome.keyed {
             // Or a drag would leave a key at every frame that it lasted.
-            preview.playback.set_playing(false);
+            playback.set_playing(false);
         }
         if let Some(label) = outcome.label {
             document.describe(label);
