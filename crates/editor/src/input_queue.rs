@@ -20,6 +20,8 @@ pub struct InputQueue {
     waiting: VecDeque<Event>,
     /// The passes for which keys must still wait.
     settling: u32,
+    /// Whether a field or a pop-up had the keyboard when the last pass ended, so that letters are no shortcuts.
+    typing: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -39,12 +41,12 @@ impl InputQueue {
     }
 
     /// The events at the front of the queue that one pass can take without mixing up their order.
-    fn next_batch(&mut self, typing: bool) -> Vec<Event> {
+    fn next_batch(&mut self) -> Vec<Event> {
         let keys_wait = self.settling > 0;
         self.settling = self.settling.saturating_sub(1);
         let (mut batch, mut last, mut released_at) = (Vec::new(), Kind::Other, None::<Pos2>);
         while let Some(event) = self.waiting.front() {
-            let kind = kind_of(event, typing);
+            let kind = kind_of(event, self.typing);
             let fits = match (kind, event) {
                 // The letter of a shortcut such as Shift+A must not be typed into what the shortcut opens.
                 (_, Event::Text(_)) if batch.last().is_some_and(gives_text) => true,
@@ -107,12 +109,18 @@ impl Plugin for InputQueue {
         "input queue"
     }
 
-    fn input_hook(&mut self, ctx: &Context, input: &mut RawInput) {
+    fn setup(&mut self, ctx: &Context) {
+        // egui times a press by the frames that it spans, so one slow frame would make it too long to be a click.
+        ctx.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
+    }
+
+    fn input_hook(&mut self, _: &Context, input: &mut RawInput) {
         self.waiting.extend(input.events.drain(..));
-        input.events = self.next_batch(ctx.text_edit_focused());
+        input.events = self.next_batch();
     }
 
     fn on_end_pass(&mut self, ui: &mut Ui) {
+        self.typing = ui.ctx().text_edit_focused() || ui.ctx().any_popup_open();
         if !self.waiting.is_empty() {
             ui.ctx().request_repaint();
         }

@@ -1,8 +1,8 @@
 //! Addresses of an emitter's values that survive renaming and reordering.
 
-use motefx_effect::Value;
 use motefx_effect::model::Emitter;
 use motefx_effect::param::{Info, Param, Record};
+use motefx_effect::{Effect, Path, UnusedSettings, Value};
 
 /// A value of an emitter, or of the module with this id.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -68,6 +68,13 @@ impl FoundValue<'_> {
 impl Field {
     pub fn new(module: Option<u32>, path: &[&'static str]) -> Self {
         Self { module, path: path.to_vec() }
+    }
+
+    /// Why this value of `emitter` can do nothing, or `None` if it can act.
+    pub fn why_unused(&self, effect: &Effect, emitter: &Emitter) -> Option<&'static str> {
+        let module = self.module.and_then(|id| emitter.modules.iter().position(|module| module.id == id));
+        let path = self.path.iter().fold(Path::default(), |path, &key| path.key(key));
+        UnusedSettings::of_emitter(effect, emitter).reason(module, &path)
     }
 
     /// Calls `visitor` with the value, if the emitter has it.

@@ -1,9 +1,9 @@
 //! The rows of the timeline: each emitter, and under it its keyed values.
 
 use egui::{Align, Layout, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2};
+use motefx_effect::Effect;
 use motefx_effect::model::Emitter;
 use motefx_effect::param::Kind;
-use motefx_effect::{Effect, Path, UnusedSettings};
 
 use super::bars::Bar;
 use super::keys::key_at;
@@ -137,7 +137,7 @@ impl Timeline {
         let marked = if self.graph_view { self.graphed.contains(id) } else { !curves[lane].selected.is_empty() };
         let response = name_cell(ui, cell, id, &format!("{label} track"), false);
         let text = cell.with_min_x(cell.left() + 41.0).with_max_x(cell.right() - 28.0);
-        let unused = why_unused(context.effect, &context.effect.emitters[emitter], id);
+        let unused = id.field.why_unused(context.effect, &context.effect.emitters[emitter]);
         let idle = if unused.is_some() { theme::TEXT_WEAK } else { theme::TEXT };
         paint_line(ui, text, &curves[lane].name, theme::body(), if marked { theme::KEY } else { idle });
         if response.clicked() {
@@ -201,12 +201,6 @@ impl Timeline {
         }
         context.take(&outcome);
     }
-}
-
-fn why_unused(effect: &Effect, emitter: &Emitter, lane: &LaneId) -> Option<&'static str> {
-    let module = lane.field.module.and_then(|id| emitter.modules.iter().position(|module| module.id == id));
-    let path = lane.field.path.iter().fold(Path::default(), |path, &key| path.key(key));
-    UnusedSettings::of_emitter(effect, emitter).reason(module, &path)
 }
 
 /// What to say where the effect has nothing to show on the timeline.

@@ -72,6 +72,7 @@ impl Overlay {
                 builder.gizmo(tool, &target);
                 gizmo_is_taken = true;
             }
+            builder.handles.retain(|handle| handle.field.why_unused(editing.effect, emitter).is_none());
             handles.append(&mut builder.handles);
             for (points, color) in &builder.lines {
                 paint_line(

@@ -6,7 +6,7 @@ use motefx_effect::model::Camera;
 use motefx_effect::{Asset, Color, Value};
 use serde_json::json;
 
-use super::session::{CTRL, Session, sample};
+use super::session::{CTRL, Session, sample, window};
 
 const PLAIN: Modifiers = Modifiers::NONE;
 
@@ -71,6 +71,16 @@ fn a_list_takes_what_is_typed_at_once_after_a_click_or_a_shortcut_opens_it() {
         |session| vec![click(session, "Add a module"), entered("vortex")],
         |session| assert_eq!(session.emitter(0).modules[3].kind.tag(), "vortex"),
     );
+}
+
+#[test]
+fn a_click_counts_though_a_slow_frame_falls_between_its_press_and_its_release() {
+    let mut session = Session::with_in(&sample(), window().with_step_dt(2.0));
+    for event in [click(&session, "Add emitter…"), entered("Glow")].concat() {
+        session.harness.event(event);
+    }
+    session.settle();
+    has_glow(&session);
 }
 
 #[test]

@@ -68,3 +68,13 @@ fn a_modules_rows_follow_its_own_choices() {
     session.click("Bounce");
     assert!(!is_disabled(&session, "Friction"));
 }
+
+#[test]
+fn a_setting_that_does_nothing_has_no_handle_in_the_viewport() {
+    let has_handle = |aim: &str| {
+        let emitter = json!({ "shape": { "type": "cone", "radius": 0.5 }, "launch": { "aim": aim } });
+        let session = Session::with(&json!({ "version": 1, "camera": {}, "emitters": [emitter] }));
+        ["Shape radius", "Cone angle"].map(|name| session.has(Role::Button, name))
+    };
+    assert_eq!([has_handle("shape"), has_handle("given")], [[true, true], [true, false]]);
+}
