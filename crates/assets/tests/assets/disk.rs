@@ -105,13 +105,15 @@ fn an_effect_that_would_not_open_again_is_not_saved() {
 fn an_input_is_protected_under_any_name() {
     let folder = Folder::new();
     let inputs = [folder.write("a/fire.json", "")];
-    let mut aliases = vec![folder.path("a/fire.json"), folder.path("a/../a/./fire.json")];
+    let refuses = |alias| assert_fails(protect_inputs(&[folder.path(alias)], &inputs), "would overwrite the input");
+    refuses("a/fire.json");
+    refuses("a/../a/./fire.json");
     #[cfg(unix)]
     {
         std::os::unix::fs::symlink("a", folder.path("link")).unwrap();
         fs::hard_link(&inputs[0], folder.path("hard")).unwrap();
-        aliases.extend([folder.path("link/fire.json"), folder.path("hard")]);
+        refuses("link/fire.json");
+        refuses("hard");
     }
-    aliases.into_iter().for_each(|alias| assert_fails(protect_inputs(&[alias], &inputs), "would overwrite the input"));
     assert_eq!(protect_inputs(&[folder.write("fire.json", ""), folder.path("new.json")], &inputs), Ok(()));
 }

@@ -16,8 +16,6 @@ struct Splat {
 @group(0) @binding(3) var<storage, read> counts: array<u32>;
 
 const ONE = 1048576.0;
-// Rasterisers snap vertices to this many steps in a pixel.
-const SUBPIXELS = 256.0;
 
 fn add(pixel: u32, channel: u32, amount: u32) {
     if atomicAdd(&sums[4u * pixel + channel], amount) > ~amount {
@@ -32,8 +30,9 @@ fn sum_points(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let clip = splat.clip_from_view * (splat.view_from_world * vec4f(bitcast<vec3f>(records[2u * index].xyz), 1.0));
-    let place = (clip.xy / clip.w * vec2f(0.5, -0.5) + 0.5) * vec2f(splat.size);
-    let pixel = ceil(round(place * SUBPIXELS) / SUBPIXELS) - 1.0;
+    // The pixel that the particle shader moves a point to the middle of. That counts rows from the bottom.
+    let from_bottom = floor((clip.xy / clip.w + 1.0) * 0.5 * vec2f(splat.size));
+    let pixel = vec2f(from_bottom.x, f32(splat.size.y) - 1.0 - from_bottom.y);
     if clip.w > 0.0 && clip.z >= 0.0 && clip.z <= clip.w && all(pixel >= vec2f(0.0)) && all(pixel < vec2f(splat.size)) {
         let bits = records[2u * index + 1u].xy;
         let color = vec4f(vec4u(bits.x & 0xffffu, bits.x >> 16u, bits.y & 0xffffu, bits.y >> 16u)) / 65535.0;
