@@ -106,6 +106,21 @@ fn presets_play_at_once_with_no_warning_and_drop_nothing() {
 }
 
 #[test]
+fn presets_stay_within_their_reach() {
+    for (name, effect) in library() {
+        let (mut instance, mut furthest) = (instance(&effect), 0.0_f32);
+        while instance.time() < 2.0 * f64::from(effect.duration) {
+            instance.advance(0.11);
+            let corners = instance.bounds().into_iter().flat_map(|bounds| [bounds.min, bounds.max]);
+            furthest = corners.flatten().map(f32::abs).fold(furthest, f32::max);
+        }
+        let reach = instance.reach();
+        println!("{name}: {furthest:.1} of {reach:.1} m");
+        assert!(furthest <= reach, "{name} goes {furthest} m, past its reach of {reach}");
+    }
+}
+
+#[test]
 fn the_gallery_shows_every_preset() {
     let page = std::fs::read_to_string(repository("docs/gallery.md")).expect("the gallery is there");
     for (name, effect) in library() {

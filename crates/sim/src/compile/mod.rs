@@ -9,6 +9,7 @@ mod looping;
 mod pauses;
 mod plan;
 mod program;
+mod reach;
 mod schedule;
 mod shading;
 mod warnings;

@@ -51,6 +51,17 @@ impl<P: Pools> Instance<P> {
         Ok(())
     }
 
+    /// A radius about the effect's origin, before its transform's scale, that holds every vertex at any time and with
+    /// any seed, for the parameters as they are now. It looks at no particle, so a game can cull by it.
+    ///
+    /// It is for an effect that stands still. What is measured in pixels counts by its centre, and it leaves out the
+    /// places that a game emits at and any push from a collider in the game's world. It is infinite where the file
+    /// sets no bound: a beam or an orbit in the `world` frame, an orbit whose centre moves, or a keyed collider that
+    /// can strike particles.
+    pub fn reach(&self) -> f32 {
+        self.program.radius(&self.input.parameters)
+    }
+
     /// Thins the effect out for a slow device: only this share of births, from 0 to 1, happen. Those that do are the
     /// same particles as ever, with all their children.
     pub fn set_density(&mut self, share: f32) {

@@ -131,6 +131,18 @@ impl Appearance {
         Self::new(along, Target::Color, &module.gradient, fields.stream("gradient", 2))
     }
 
+    /// The most that it multiplies the size by, and the size along each axis.
+    pub fn greatest_factors(&self) -> (f32, Vec3) {
+        let (most, one) = (self.curve.most(), Vec3::ONE);
+        match self.target {
+            Target::Size(SizeAxis::All) => (most, one),
+            Target::Size(SizeAxis::X) => (1.0, one.with_x(most)),
+            Target::Size(SizeAxis::Y) => (1.0, one.with_y(most)),
+            Target::Size(SizeAxis::Z) => (1.0, one.with_z(most)),
+            Target::Color | Target::Opacity | Target::Rotation { .. } => (1.0, one),
+        }
+    }
+
     pub fn reads_speed(&self) -> bool {
         matches!(self.along, Along::Speed(_))
     }

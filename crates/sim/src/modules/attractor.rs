@@ -26,6 +26,10 @@ impl Move for Attractor {
         let pull = self.strength.number(scene.slots, motion.key) * falloff(distance, self.range.get(scene));
         motion.acceleration += outward * (pull * -scene.scale());
     }
+
+    fn bound(&self, setting: &Setting<'_>, envelope: &mut Envelope) {
+        envelope.acceleration += setting.ranges.most(self.strength) * setting.scale;
+    }
 }
 
 mover! {
@@ -47,5 +51,9 @@ impl Move for RadialAcceleration {
     fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
         let (outward, _) = (motion.middle() - self.position.get(scene)).split_length();
         motion.acceleration += outward * motion.scaled_over_life(scene, self.acceleration, &self.curve);
+    }
+
+    fn bound(&self, setting: &Setting<'_>, envelope: &mut Envelope) {
+        envelope.acceleration += setting.scaled_over_life(self.acceleration, &self.curve);
     }
 }

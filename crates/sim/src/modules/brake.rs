@@ -24,6 +24,11 @@ impl Move for Thrust {
         // Braking stops a particle, and does not send it back.
         motion.acceleration += heading * push.max(-speed / motion.time.max(1e-6));
     }
+
+    fn bound(&self, setting: &Setting<'_>, envelope: &mut Envelope) {
+        let brakes = setting.ranges.ends(self.acceleration)[1].x <= 0.0 && self.curve.range.least >= 0.0;
+        envelope.acceleration += if brakes { 0.0 } else { setting.scaled_over_life(self.acceleration, &self.curve) };
+    }
 }
 
 mover! {
@@ -51,6 +56,9 @@ impl Move for Damping {
         motion.velocity = heading * (speed - loss);
         motion.shift = motion.shift - heading * (loss * motion.time * 0.5);
     }
+
+    /// It can only slow a particle.
+    fn bound(&self, _: &Setting<'_>, _: &mut Envelope) {}
 }
 
 mover! {
@@ -73,5 +81,9 @@ impl Move for SpeedLimit {
         let limit = self.limit.number(scene.slots, motion.key) * scene.scale();
         motion.velocity = motion.velocity * (limit / motion.velocity.length().max(TINY)).min(1.0);
         motion.shift = motion.shift * (limit * motion.time / motion.shift.length().max(TINY)).min(1.0);
+    }
+
+    fn bound(&self, setting: &Setting<'_>, envelope: &mut Envelope) {
+        envelope.top_speed = envelope.top_speed.min(setting.ranges.most(self.limit) * setting.scale);
     }
 }

@@ -20,6 +20,10 @@ impl Move for SpeedOverLife {
     fn apply<S: Simd>(&self, _: &Scene<'_>, motion: &mut Motion<S>) {
         motion.shift = (motion.shift * self.curve.number(motion.t, motion.key)).within(FARTHEST);
     }
+
+    fn bound(&self, _: &Setting<'_>, envelope: &mut Envelope) {
+        envelope.pace *= self.curve.most();
+    }
 }
 
 mover! {
@@ -42,6 +46,10 @@ impl Move for VelocityOverLife {
     fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
         let velocity = self.velocity.vector(scene.slots, motion.key).turned(self.axes.get(scene));
         motion.shift += velocity * (self.curve.number(motion.t, motion.key) * motion.time * scene.scale());
+    }
+
+    fn bound(&self, setting: &Setting<'_>, envelope: &mut Envelope) {
+        envelope.drift += setting.ranges.longest(self.velocity) * self.curve.most() * setting.scale;
     }
 }
 
@@ -75,6 +83,15 @@ impl Move for Wander {
             self.along(2, frequency, motion),
         );
         motion.shift += (change * self.reach.vector(scene.slots, motion.key)).turned(self.axes.get(scene));
+    }
+
+    fn bound(&self, setting: &Setting<'_>, envelope: &mut Envelope) {
+        let (ranges, reach) = (setting.ranges, setting.ranges.longest(self.reach) * setting.scale);
+        // A wave's slope is at most 8, and the two have at most 0.5 and 1.185 of the frequency.
+        envelope.roam_speed += reach * ranges.most(self.frequency) * 8.0 * (0.68 * 0.5 + 0.32 * 1.185);
+        let changes =
+            ranges.changes(self.reach) || ranges.changes(self.frequency) || setting.frame_moves(Frame::Emitter);
+        envelope.roam_distance += if changes { f32::INFINITY } else { 2.0 * reach };
     }
 }
 

@@ -72,4 +72,10 @@ impl Move for Homing {
         motion.shift += (velocity - motion.velocity) * (motion.time * 0.5);
         motion.velocity = velocity;
     }
+
+    fn bound(&self, setting: &Setting<'_>, envelope: &mut Envelope) {
+        if setting.ranges.most(self.acceleration) > 0.0 {
+            envelope.cruise = envelope.cruise.max(setting.ranges.most(self.speed) * setting.scale);
+        }
+    }
 }

@@ -9,6 +9,7 @@ mod brake;
 mod collider;
 mod drift;
 mod embedded;
+mod envelope;
 mod homing;
 mod launch;
 mod looks;
@@ -25,8 +26,9 @@ mod uniform;
 mod vortex;
 
 pub use appearance::{Appearance, Drawn};
-pub use collider::{Collider, ColliderPath, Contacts, Obstacles};
+pub use collider::{Collider, ColliderPath, Contacts, Obstacles, push_out};
 pub use embedded::not_embedded;
+pub use envelope::{Envelope, Setting};
 pub use launch::{Launch, Ordinal};
 pub use looks::Looks;
 use motefx_effect::model::{Emitter, ModuleKind};
@@ -60,6 +62,13 @@ macro_rules! movers {
             pub fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
                 match self {
                     $(Self::$name(own) => kernel!(motion.key.simd, own.apply(scene, motion)),)+
+                }
+            }
+
+            /// See [`Move::bound`].
+            pub fn bound(&self, setting: &Setting<'_>, envelope: &mut Envelope) {
+                match self {
+                    $(Self::$name(own) => own.bound(setting, envelope),)+
                 }
             }
 

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::envelope::{Envelope, Setting};
 use crate::lanes::*;
 use crate::time::Timebase;
 use crate::values::{Curve, Field, Slot, Spaces};
@@ -85,6 +86,9 @@ pub trait Move {
 
     /// Acts on sixteen particles. It must be `#[inline(always)]`, to be compiled with the caller's vector instructions.
     fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>);
+
+    /// Adds the most that it can do to any particle, for [`Instance::reach`](crate::Instance::reach).
+    fn bound(&self, setting: &Setting<'_>, envelope: &mut Envelope);
 
     /// The acceleration and drag that it adds, if a path under it has a closed form while its fields are constant.
     fn steady_force(&self, _: &[Slot]) -> Option<(Vec3, f32)> {

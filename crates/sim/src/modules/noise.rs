@@ -91,6 +91,11 @@ parameters! {
 }
 
 impl NoiseField {
+    fn longest(&self, setting: &Setting<'_>) -> f32 {
+        let sum: f32 = self.waves.iter().map(|wave| wave.sway.length()).sum();
+        sum * setting.ranges.extent(self.axes.0).max_element()
+    }
+
     #[inline(always)]
     fn sample<S: Simd>(&self, scene: &Scene<'_>, motion: &Motion<S>, strength: Field, curve: &Curve) -> V3<S> {
         let simd = motion.key.simd;
@@ -125,6 +130,10 @@ impl Move for Noise {
     fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
         motion.acceleration += self.field.sample(scene, motion, self.strength, &self.curve);
     }
+
+    fn bound(&self, setting: &Setting<'_>, envelope: &mut Envelope) {
+        envelope.acceleration += self.field.longest(setting) * setting.scaled_over_life(self.strength, &self.curve);
+    }
 }
 
 mover! {
@@ -145,5 +154,9 @@ impl Move for CurlNoise {
     #[inline(always)]
     fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
         motion.shift += self.field.sample(scene, motion, self.speed, &self.curve) * motion.time;
+    }
+
+    fn bound(&self, setting: &Setting<'_>, envelope: &mut Envelope) {
+        envelope.drift += self.field.longest(setting) * setting.scaled_over_life(self.speed, &self.curve);
     }
 }

@@ -1,5 +1,6 @@
 //! Circling round an axis.
 
+use super::envelope::Circling;
 use super::motion::{falloff, offsets_from_line};
 use super::prelude::*;
 
@@ -45,5 +46,25 @@ impl Move for Orbit {
         motion.shift += outward.about(axis, angle) * radius - offset;
         // The velocity turns too, so that a particle that was thrown outwards keeps going outwards.
         motion.velocity = motion.velocity.about(axis, angle);
+    }
+
+    fn bound(&self, setting: &Setting<'_>, envelope: &mut Envelope) {
+        let (ranges, Point(frame, position), radius) = (setting.ranges, self.position, self.radius.range);
+        let centre = (frame, ranges.ends(position)[0]);
+        let before = envelope.orbit.unwrap_or(Circling { centre, distance: 0.0, rate: 0.0, growth: 1.0 });
+        // Turns about different points add up to a shift, which has no bound.
+        let shifts = ranges.changes(position) || setting.frame_moves(frame) || before.centre != centre;
+        let rate = (ranges.most(self.speed) * self.curve.most()).to_radians();
+        envelope.orbit = Some(Circling {
+            centre,
+            distance: if shifts {
+                f32::INFINITY
+            } else {
+                setting.distance(frame, centre.1.length()).max(before.distance)
+            },
+            rate: if radius.least == radius.most { before.rate + rate } else { f32::INFINITY },
+            growth: before.growth * radius.growth,
+        });
+        envelope.drift += ranges.most(self.outward) * setting.scale;
     }
 }

@@ -13,7 +13,7 @@ use crate::values::{Field, Fields, Slot};
 
 /// A plain number.
 #[derive(Clone, Copy, Debug)]
-pub struct Number(Field);
+pub struct Number(pub Field);
 
 impl Number {
     pub fn new(value: &Value, limit: Limit, fields: &mut Fields<'_>) -> Self {
@@ -28,7 +28,7 @@ impl Number {
 
 /// Three plain numbers.
 #[derive(Clone, Copy, Debug)]
-pub struct Vector(Field);
+pub struct Vector(pub Field);
 
 impl Vector {
     pub fn new(value: &Value, limit: Limit, fields: &mut Fields<'_>) -> Self {
@@ -43,7 +43,7 @@ impl Vector {
 
 /// A distance, which the emitter's scale multiplies.
 #[derive(Clone, Copy, Debug)]
-pub struct Length(Field);
+pub struct Length(pub Field);
 
 impl Length {
     pub fn new(value: &Value, fields: &mut Fields<'_>) -> Self {
@@ -58,7 +58,7 @@ impl Length {
 
 /// A place in some frame, read in pool space.
 #[derive(Clone, Copy, Debug)]
-pub struct Point(Frame, Field);
+pub struct Point(pub Frame, pub Field);
 
 impl Point {
     pub fn new(frame: Frame, value: &Value, fields: &mut Fields<'_>) -> Self {

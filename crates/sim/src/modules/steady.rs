@@ -23,6 +23,10 @@ impl Move for Gravity {
     fn steady_force(&self, slots: &[Slot]) -> Option<(Vec3, f32)> {
         Some((self.acceleration.shared_vector(slots), 0.0))
     }
+
+    fn bound(&self, setting: &Setting<'_>, envelope: &mut Envelope) {
+        envelope.acceleration += setting.ranges.longest(self.acceleration) * setting.scale;
+    }
 }
 
 mover! {
@@ -45,6 +49,10 @@ impl Move for Drag {
 
     fn steady_force(&self, slots: &[Slot]) -> Option<(Vec3, f32)> {
         Some((Vec3::ZERO, self.coefficient.shared(slots)))
+    }
+
+    fn bound(&self, setting: &Setting<'_>, envelope: &mut Envelope) {
+        envelope.drag += setting.ranges.least(self.coefficient);
     }
 }
 
@@ -73,5 +81,10 @@ impl Move for Wind {
 
     fn steady_force(&self, slots: &[Slot]) -> Option<(Vec3, f32)> {
         Some((self.velocity.shared_vector(slots) * self.grip.shared(slots), self.grip.shared(slots)))
+    }
+
+    fn bound(&self, setting: &Setting<'_>, envelope: &mut Envelope) {
+        envelope.acceleration += setting.ranges.longest(self.velocity) * setting.ranges.most(self.grip) * setting.scale;
+        envelope.drag += setting.ranges.least(self.grip);
     }
 }

@@ -33,6 +33,11 @@ impl Move for Vortex {
             + axis * self.lift.number(slots, key);
         motion.acceleration += push * (falloff(distance, self.range.get(scene)) * scene.scale());
     }
+
+    fn bound(&self, setting: &Setting<'_>, envelope: &mut Envelope) {
+        let pushes = [self.swirl, self.pull, self.lift].map(|push| setting.ranges.most(push));
+        envelope.acceleration += Vec3::from(pushes).length() * setting.scale;
+    }
 }
 
 mover! {
@@ -58,5 +63,9 @@ impl Move for TangentialAcceleration {
         let (outward, _) = offsets_from_line(motion.middle(), self.position.get(scene), axis).split_length();
         let push = axis.cross(outward) * self.acceleration.number(scene.slots, key);
         motion.acceleration += push * (self.curve.number(motion.t, key) * scene.scale());
+    }
+
+    fn bound(&self, setting: &Setting<'_>, envelope: &mut Envelope) {
+        envelope.acceleration += setting.scaled_over_life(self.acceleration, &self.curve);
     }
 }

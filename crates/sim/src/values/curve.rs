@@ -4,6 +4,7 @@ use motefx_effect::Profile;
 
 use super::Fields;
 use super::ramps::Ramps;
+use super::ranges::CurveRange;
 use crate::lanes::*;
 use crate::random::uniform_lanes;
 
@@ -13,6 +14,7 @@ pub struct Curve {
     pub min: Ramps,
     pub max: Option<Ramps>,
     pub purpose: u32,
+    pub range: CurveRange,
 }
 
 impl Curve {
@@ -21,7 +23,13 @@ impl Curve {
             min: Ramps::new(&profile.min),
             max: profile.max.as_ref().map(Ramps::new),
             purpose: fields.take_purpose(),
+            range: CurveRange::new(profile),
         }
+    }
+
+    /// The greatest size of its first component.
+    pub fn most(&self) -> f32 {
+        self.range.most.max(-self.range.least)
     }
 
     /// The first `N` components at `t`.

@@ -91,6 +91,10 @@ pub struct Source {
 }
 
 impl Source {
+    pub fn channels(&self) -> impl Iterator<Item = &Channel> {
+        std::iter::once(&self.min).chain(&self.max)
+    }
+
     pub fn sample(&self, seconds: f32, parameters: &[Components]) -> Slot {
         self.sample_with(|channel| channel.sample(seconds), |index| parameters[index])
     }

@@ -4,6 +4,7 @@ pub mod columns;
 mod curve;
 pub mod fields;
 mod ramps;
+mod ranges;
 mod spaces;
 #[cfg(feature = "gpu")]
 pub mod writer;
@@ -11,4 +12,5 @@ pub mod writer;
 pub use columns::{Columns, ContactColumns, History, Kept};
 pub use curve::{Curve, Lines};
 pub use fields::{Field, Fields, Slot};
+pub use ranges::Ranges;
 pub use spaces::Spaces;

@@ -14,6 +14,7 @@ mod imports;
 mod motion;
 mod order;
 mod random_effects;
+mod reach;
 mod ribbons;
 mod runtime;
 mod seamless;

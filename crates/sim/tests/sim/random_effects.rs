@@ -193,6 +193,39 @@ fn so_it_does_at_the_hard_limits() {
     check_many(true);
 }
 
+#[test]
+fn nothing_is_drawn_beyond_an_effects_reach() {
+    let mut bounded = 0;
+    for seed in 0..fuzz_count() * 2 {
+        let mut chance = Chance { rng: Rng::with_seed(seed), extreme: false };
+        let mut effect = chance.effect();
+        // A collider in the world may push a particle anywhere.
+        for module in effect.emitters.iter_mut().flat_map(|emitter| &mut emitter.modules) {
+            if let ModuleKind::Collider(collider) = &mut module.kind
+                && collider.volume.frame == Frame::World
+            {
+                collider.volume.frame = Frame::Effect;
+            }
+        }
+        let Some(program) = Program::compile(&effect).ok().filter(|program| program.capacity() < 5000) else {
+            continue;
+        };
+        let mut instance = Instance::new(&program).unwrap();
+        instance.set_parameter("amount", &[chance.rng.f32() * 2.0]).unwrap();
+        let (reach, mut shown) = (instance.reach(), false);
+        assert!(reach > 0.0, "{reach} with seed {seed}");
+        for _ in 0..if reach.is_finite() { 25 } else { 0 } {
+            instance.advance(0.137);
+            let Some(bounds) = instance.bounds() else { continue };
+            let furthest = Vec3::from(bounds.min).abs().max(Vec3::from(bounds.max).abs()).max_element();
+            assert!(furthest <= reach, "{furthest} is beyond {reach} with seed {seed}");
+            shown = true;
+        }
+        bounded += u64::from(shown);
+    }
+    assert!(bounded > fuzz_count() / 4, "only {bounded} effects were bounded and showed anything");
+}
+
 /// Anything that a game can say, with numbers that are often absurd.
 fn pester(instance: &mut Instance, rng: &mut Rng) {
     let absurd = [0.0, -1.0, 1e-30, 1e-4, 1e4, 1e9, -1e9, f32::MAX, f32::INFINITY, f32::NAN];

@@ -3,12 +3,14 @@
 //! A collider may move, turn or grow during a tick. The start of a particle's move is then carried along with it to
 //! the end of the tick, which leaves a move relative to a collider that stands still.
 
+mod bound;
 mod placement;
 mod response;
 mod surfaces;
 #[cfg(feature = "gpu")]
 mod write;
 
+pub use bound::push_out;
 use motefx_effect::model::{Response, Solid, Volume};
 pub use placement::ColliderPath;
 use placement::Placement;

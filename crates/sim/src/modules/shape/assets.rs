@@ -13,6 +13,8 @@ use crate::modules::prelude::*;
 pub struct Triangles {
     mesh: Arc<Mesh>,
     shares: Vec<f32>,
+    /// The distance to its furthest vertex.
+    radius: f32,
 }
 
 impl Triangles {
@@ -25,7 +27,12 @@ impl Triangles {
             total
         });
         let sums: Vec<f64> = areas.collect();
-        Ok(Self { mesh: mesh.clone(), shares: sums.iter().map(|sum| (sum / total.max(1e-30)) as f32).collect() })
+        let radius = mesh.positions().iter().map(|&position| Vec3::from(position).length()).fold(0.0, f32::max);
+        Ok(Self {
+            mesh: mesh.clone(),
+            radius,
+            shares: sums.iter().map(|sum| (sum / total.max(1e-30)) as f32).collect(),
+        })
     }
 }
 
@@ -33,7 +40,7 @@ impl Triangles {
 impl Uniform for Triangles {
     /// A triangle is a row of three indices and its share. The vertices follow, as a position and a normal.
     fn write(&self, name: &'static str, _: &Scene<'_>, out: &mut Writer<'_>) {
-        let Self { mesh, shares } = self;
+        let Self { mesh, shares, .. } = self;
         let triangles = mesh.indices().as_chunks().0.iter().zip(shares);
         let [first, _] = out.table(shares.len(), triangles.map(|(&[a, b, c], share)| [a, b, c, share.to_bits()]));
         let vertices = mesh.positions().iter().zip(mesh.normals()).flat_map(|(&at, &normal)| [at, normal]);
@@ -69,9 +76,13 @@ shape! {
 }
 
 impl MeshShape {
+    pub fn radius(&self, ranges: &Ranges<'_>) -> f32 {
+        self.triangles.radius * ranges.most(self.size.0)
+    }
+
     #[inline(always)]
     pub fn sample<S: Simd>(&self, slots: &[Slot], draws: &Draws<S>, _: bool) -> (V3<S>, V3<S>) {
-        let (Triangles { mesh, shares }, up) = (&self.triangles, V3::splat(draws.key.simd, Vec3::Y));
+        let (Triangles { mesh, shares, .. }, up) = (&self.triangles, V3::splat(draws.key.simd, Vec3::Y));
         let (mut place, mut normal) = (up, up);
         (0..LANES).for_each(|lane| on_mesh(mesh, shares, draws, lane, [&mut place, &mut normal]));
         (place * self.size.get(slots), normal.direction())
@@ -95,6 +106,8 @@ fn on_mesh<S: Simd>(mesh: &Mesh, shares: &[f32], draws: &Draws<S>, lane: usize, 
 pub struct Pixels {
     corners: Vec<[f32; 2]>,
     side: f32,
+    /// The distance to a corner of the image.
+    radius: f32,
 }
 
 impl Pixels {
@@ -120,7 +133,7 @@ impl Pixels {
                 ),
             ));
         }
-        Ok(Self { corners: pixels, side: pixel })
+        Ok(Self { corners: pixels, side: pixel, radius: Vec3::new(1.0, height as f32 * pixel, 0.0).length() / 2.0 })
     }
 }
 
@@ -147,9 +160,13 @@ shape! {
 }
 
 impl ImageShape {
+    pub fn radius(&self, ranges: &Ranges<'_>) -> f32 {
+        self.pixels.radius * ranges.most(self.width.0)
+    }
+
     #[inline(always)]
     pub fn sample<S: Simd>(&self, slots: &[Slot], draws: &Draws<S>, _: bool) -> (V3<S>, V3<S>) {
-        let (Pixels { corners, side }, zero) = (&self.pixels, splat(draws.key.simd, 0.0));
+        let (Pixels { corners, side, .. }, zero) = (&self.pixels, splat(draws.key.simd, 0.0));
         let mut corner = V3::new(zero, zero, zero);
         for lane in 0..LANES {
             [corner.x[lane], corner.y[lane]] =

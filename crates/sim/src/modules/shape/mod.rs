@@ -22,6 +22,13 @@ macro_rules! shapes {
         }
 
         impl Shape {
+            /// The furthest that any place on it is from its centre.
+            pub fn radius(&self, ranges: &Ranges<'_>) -> f32 {
+                match self {
+                    $(Self::$name(own) => own.radius(ranges),)+
+                }
+            }
+
             /// A place, and the unit direction that the shape gives there.
             #[inline(always)]
             pub fn sample<S: Simd>(&self, slots: &[Slot], draws: &Draws<S>, flat: bool) -> (V3<S>, V3<S>) {

@@ -27,6 +27,10 @@ shape! {
 }
 
 impl Cone {
+    pub fn radius(&self, ranges: &Ranges<'_>) -> f32 {
+        ranges.most(self.radius.0)
+    }
+
     #[inline(always)]
     pub fn sample<S: Simd>(&self, slots: &[Slot], draws: &Draws<S>, flat: bool) -> (V3<S>, V3<S>) {
         cone(self.angle.get(slots).min(180.0) / 360.0, self.radius.get(slots), self.surface, flat, draws)
@@ -68,6 +72,15 @@ shape! {
 }
 
 impl Cylinder {
+    pub fn radius(&self, ranges: &Ranges<'_>) -> f32 {
+        Vec3::new(
+            ranges.most(self.radius.0).max(ranges.most(self.inner_radius.0)),
+            ranges.most(self.height.0) / 2.0,
+            0.0,
+        )
+        .length()
+    }
+
     #[inline(always)]
     pub fn sample<S: Simd>(&self, slots: &[Slot], draws: &Draws<S>, flat: bool) -> (V3<S>, V3<S>) {
         let measures =
@@ -118,6 +131,10 @@ shape! {
 }
 
 impl Sphere {
+    pub fn radius(&self, ranges: &Ranges<'_>) -> f32 {
+        ranges.most(self.radius.0)
+    }
+
     #[inline(always)]
     pub fn sample<S: Simd>(&self, slots: &[Slot], draws: &Draws<S>, _: bool) -> (V3<S>, V3<S>) {
         kernel!(draws.key.simd, sphere(self.radius.get(slots), self.upper_half, self.surface, draws))
@@ -159,6 +176,10 @@ shape! {
 }
 
 impl Torus {
+    pub fn radius(&self, ranges: &Ranges<'_>) -> f32 {
+        ranges.most(self.radius.0) + ranges.most(self.tube_radius.0)
+    }
+
     #[inline(always)]
     pub fn sample<S: Simd>(&self, slots: &[Slot], draws: &Draws<S>, flat: bool) -> (V3<S>, V3<S>) {
         let measures = [self.radius.get(slots), self.tube_radius.get(slots), self.arc.get(slots)];

@@ -16,6 +16,10 @@ shape! {
 }
 
 impl Line {
+    pub fn radius(&self, ranges: &Ranges<'_>) -> f32 {
+        ranges.most(self.length.0) / 2.0
+    }
+
     #[inline(always)]
     pub fn sample<S: Simd>(&self, slots: &[Slot], draws: &Draws<S>, _: bool) -> (V3<S>, V3<S>) {
         let zero = splat(draws.key.simd, 0.0);
@@ -43,6 +47,10 @@ shape! {
 }
 
 impl Rectangle {
+    pub fn radius(&self, ranges: &Ranges<'_>) -> f32 {
+        Vec3::new(ranges.most(self.width.0), 0.0, ranges.most(self.depth.0)).length() / 2.0
+    }
+
     #[inline(always)]
     pub fn sample<S: Simd>(&self, slots: &[Slot], draws: &Draws<S>, flat: bool) -> (V3<S>, V3<S>) {
         let simd = draws.key.simd;
@@ -90,6 +98,10 @@ shape! {
 }
 
 impl Cuboid {
+    pub fn radius(&self, ranges: &Ranges<'_>) -> f32 {
+        ranges.longest(self.size.0) / 2.0
+    }
+
     #[inline(always)]
     pub fn sample<S: Simd>(&self, slots: &[Slot], draws: &Draws<S>, _: bool) -> (V3<S>, V3<S>) {
         kernel!(draws.key.simd, cuboid(self.size.get(slots), self.surface, draws))

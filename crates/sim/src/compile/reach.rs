@@ -1,0 +1,127 @@
+//! How far from its origin an effect can ever be drawn, from what its modules declare.
+
+use glam::Vec3;
+use motefx_effect::model::Sizing;
+use motefx_effect::{Components, limits};
+
+use super::{Change, Form, Geometry, LayerPlan, Plan, Program};
+use crate::modules::{Collider, Envelope, Setting, push_out};
+use crate::values::Ranges;
+
+/// The greatest distance, speed and size of some particles. The size is before any scale.
+#[derive(Clone, Copy, Default)]
+struct Greatest {
+    distance: f32,
+    speed: f32,
+    size: f32,
+}
+
+impl Program {
+    /// See [`Instance::reach`](crate::Instance::reach).
+    pub(crate) fn radius(&self, parameters: &[Components]) -> f32 {
+        let (tick, mut radius) = (self.timebase.tick.seconds() as f32, 0.0_f32);
+        let mut inherited = [Greatest::default(); limits::EMITTERS];
+        for plan in self.order.iter().map(|&index| &self.plans[index]) {
+            let setting = setting(plan, Ranges { slots: &plan.slots, animated: &plan.animated, parameters });
+            let (own, axes) = particles(plan, &setting, inherited[plan.index], tick);
+            if !(own.distance + own.speed).is_finite() {
+                return f32::INFINITY;
+            }
+            for link in &plan.children {
+                let child = &mut inherited[link.child];
+                child.distance = child.distance.max(own.distance);
+                child.speed = child.speed.max(own.speed * setting.ranges.most(link.inherit_velocity));
+                child.size = child.size.max(if link.inherit_size { own.size } else { 1.0 });
+            }
+            for (layer, drawn) in
+                self.layers().iter().zip(&self.layer_plans).filter(|(layer, _)| layer.emitter == plan.index)
+            {
+                radius = radius.max(vertices(&layer.geometry, drawn, &setting, own, axes));
+            }
+        }
+        // This covers rounding, and the gap that a collider leaves.
+        radius * 1.001 + 1e-3
+    }
+}
+
+fn setting<'a>(plan: &Plan, ranges: Ranges<'a>) -> Setting<'a> {
+    let mut all = Setting { ranges, offset: 0.0, scale: 1.0, scale_ratio: 1.0, moves: false, local: plan.local };
+    for &[position, rotation, scale] in &plan.transforms {
+        all.offset += ranges.longest(position) * all.scale;
+        all.scale *= ranges.most(scale);
+        all.scale_ratio *= ranges.most(scale) / ranges.least(scale);
+        all.moves |= [position, rotation, scale].into_iter().any(|field| ranges.changes(field));
+    }
+    all
+}
+
+/// What bounds an emitter's particles, and their size along each axis.
+fn particles(plan: &Plan, setting: &Setting<'_>, inherited: Greatest, tick: f32) -> (Greatest, Vec3) {
+    let (ranges, mut envelope) = (setting.ranges, Envelope::NONE);
+    plan.movers.iter().for_each(|mover| mover.bound(setting, &mut envelope));
+    let mut start = setting.offset + plan.launch.shape.radius(&ranges) * setting.scale;
+    let mut speed = ranges.most(plan.launch.speed) * setting.scale;
+    if plan.is_child {
+        start += setting.carried(inherited.distance);
+        speed += inherited.speed * if plan.local { setting.scale_ratio } else { 1.0 };
+    } else if plan.inherits_velocity && setting.moves {
+        let &[[position, ..]] = &plan.transforms[..] else {
+            return (Greatest { speed: f32::INFINITY, ..inherited }, Vec3::ONE);
+        };
+        // The emitter's velocity is measured over a quarter of a tick.
+        speed += ranges.fastest(position, tick / 4.0) * ranges.most(plan.inherit_velocity);
+    }
+    start = push_out(&plan.colliders, setting, tick, &mut envelope, start);
+    let collides = plan.colliders.iter().any(Collider::spares);
+    if collides || envelope.orbit.is_some() {
+        envelope.roam_distance = f32::INFINITY;
+    }
+    let (travel, mut speed) = envelope.travel(speed, ranges.most(plan.lifetime));
+    let mut distance = start + travel + if collides { 2.0 * speed * tick } else { 0.0 };
+    let mut sudden = plan.carried && !plan.colliders.is_empty();
+    if let Some(orbit) = envelope.orbit {
+        distance = orbit.distance + (orbit.distance + distance) * orbit.growth;
+        sudden |= orbit.rate.is_infinite();
+        speed += if sudden { 0.0 } else { orbit.rate * (orbit.distance + distance) };
+    }
+    if sudden {
+        // A move that is not made at a speed is seen as one over its tick.
+        speed += 2.0 * distance / tick;
+    }
+    let born = ranges.most(plan.looks.size.field) * if plan.is_child { inherited.size } else { 1.0 };
+    let factors = plan.appearance.iter().map(|module| module.greatest_factors());
+    let (size, axes) =
+        factors.fold((born, ranges.extent(plan.looks.size_axes.field)), |all, own| (all.0 * own.0, all.1 * own.1));
+    (Greatest { distance, speed, size }, axes)
+}
+
+/// The furthest that a layer's vertices are. It follows `radius` in draw/bounds.rs.
+fn vertices(geometry: &Geometry, layer: &LayerPlan, setting: &Setting<'_>, own: Greatest, axes: Vec3) -> f32 {
+    let (ranges, size) = (setting.ranges, own.size * setting.scale);
+    let [least, most] = [0, 1].map(|end| {
+        let mut shading = layer.shading.fixed;
+        for &(first, change) in &layer.shading.changing {
+            if let Change::Number(field) = change {
+                shading.floats_mut()[first] = ranges.ends(field)[end].x;
+            }
+        }
+        shading
+    });
+    let streak = own.speed * most.stretch;
+    let width = size * layer.form.strip().map_or(0.0, |strip| strip.widest);
+    match (geometry, &layer.form) {
+        (Geometry::Billboard { pivot, .. }, _) => {
+            let [across, up] = pivot.map(|offset| 0.5 + offset.abs());
+            own.distance + size * Vec3::new(axes.x * across, axes.y / least.aspect * up, 0.0).length() + streak * up
+        }
+        (Geometry::Sprite { sizing: Sizing::Distance, .. }, _) => own.distance + size * 0.71,
+        (Geometry::Sprite { sizing: Sizing::Pixels, .. } | Geometry::Point, _) => own.distance,
+        (Geometry::Line, _) => own.distance + streak,
+        (_, Form::Solid { radius, .. }) => own.distance + size * axes.max_element() * radius,
+        (_, Form::Beam(_, beam)) => {
+            let end = setting.distance(beam.frame, ranges.longest(beam.end));
+            own.distance.max(end) + width + ranges.most(beam.jitter) * 1.42 * setting.scale
+        }
+        (Geometry::Strip { .. } | Geometry::Mesh { .. }, _) => own.distance + width,
+    }
+}
