@@ -9,3 +9,7 @@ pub mod cli;
 #[doc = include_str!("../docs/runtime-rust.md")]
 #[doc = include_str!("../docs/shaders.md")]
 struct RustRuntimePage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/manager.md")]
+struct ManagerPage;

@@ -7,6 +7,7 @@ use motefx_sim::{Detail, DrawData, Lens, Particle, Program, Shading, StripPoint,
 use crate::effect::MotefxEffect;
 use crate::instance::MotefxInstance;
 use crate::layer::MotefxRenderState;
+use crate::manager::MotefxManager;
 use crate::pointers::{array, exclusive, free, give, give_grown, give_sized, shared, sized, start_of};
 use crate::status::{Failure, MotefxStatus, guarded, item};
 
@@ -131,6 +132,12 @@ impl MotefxDraw {
         self.effects.iter().find(|effect| Arc::ptr_eq(&effect.program, program)).map_or(std::ptr::null(), Arc::as_ptr)
     }
 
+    fn filled_from(&mut self, manager: &MotefxManager, lens: Lens) -> Result<(), Failure> {
+        self.unexpanded = Some(lens);
+        self.effects.clone_from(&manager.effects);
+        self.data.failure().map_or(Ok(()), |error| Err(error.clone().into()))
+    }
+
     fn expanded(&mut self) -> Result<&Self, Failure> {
         if let Some(lens) = &self.unexpanded {
             self.triangles.fill(&self.data, lens)?;
@@ -182,6 +189,37 @@ pub unsafe extern "C" fn motefx_draw_fill(
             }
         }
         draw.data.failure().map_or(Ok(()), |error| Err(error.clone().into()))
+    })
+}
+
+/// As `motefx_draw_fill`, with a manager's effects that are shown and share a bit with `layers`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn motefx_draw_fill_manager(
+    draw: *mut MotefxDraw,
+    manager: *const MotefxManager,
+    layers: u32,
+    camera: *const MotefxCamera,
+    size: usize,
+) -> MotefxStatus {
+    guarded(|| {
+        // SAFETY: the caller vouches for the handles and the camera, which holds only numbers.
+        let (draw, own, camera) =
+            unsafe { (exclusive(draw, "draw")?, shared(manager, "manager")?, sized(camera, size, "camera")?) };
+        let lens = camera.lens()?;
+        own.manager.fill(&mut draw.data, &lens.view(), layers);
+        draw.filled_from(own, lens)
+    })
+}
+
+/// Sizes it for all that a manager has preloaded, so that filling it allocates nothing. It is left with no batches.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn motefx_draw_reserve(draw: *mut MotefxDraw, manager: *const MotefxManager) -> MotefxStatus {
+    guarded(|| {
+        // SAFETY: the caller vouches for the handles.
+        let (draw, own) = unsafe { (exclusive(draw, "draw")?, shared(manager, "manager")?) };
+        own.manager.reserve_draw_data(&mut draw.data);
+        // Any lens makes no triangles of no batches.
+        draw.filled_from(own, Lens::orthographic(View::default(), [0.0, 1.0, 0.0], 1.0, 1))
     })
 }
 

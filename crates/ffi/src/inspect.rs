@@ -1,6 +1,6 @@
 //! Questions about an instance at its present time.
 
-use motefx_sim::{EventKind, Instance};
+use motefx_sim::{Event, EventKind, Instance};
 
 use crate::instance::MotefxInstance;
 use crate::pointers::{give_sized, shared};
@@ -34,8 +34,10 @@ pub struct MotefxBounds {
 
 /// What can happen to a particle. Later versions may add more.
 #[repr(i32)]
+#[derive(Default)]
 pub enum MotefxEventKind {
     /// It died of age, on a collider or in a kill volume.
+    #[default]
     Death = 0,
     /// It hit a collider.
     Collision = 1,
@@ -43,6 +45,7 @@ pub enum MotefxEventKind {
 
 /// Something that happened to a particle.
 #[repr(C)]
+#[derive(Default)]
 pub struct MotefxEvent {
     /// The particle's id.
     pub id: u64,
@@ -56,6 +59,19 @@ pub struct MotefxEvent {
     pub velocity: [f32; 3],
     /// The unit normal of the surface at a collision, and otherwise zero.
     pub normal: [f32; 3],
+}
+
+impl From<&Event> for MotefxEvent {
+    fn from(event: &Event) -> Self {
+        Self {
+            id: event.id,
+            emitter: event.emitter,
+            kind: if event.kind == EventKind::Death { MotefxEventKind::Death } else { MotefxEventKind::Collision },
+            position: event.position,
+            velocity: event.velocity,
+            normal: event.normal,
+        }
+    }
 }
 
 /// # Safety
@@ -113,17 +129,7 @@ pub unsafe extern "C" fn motefx_instance_event(
     out: *mut MotefxEvent,
     size: usize,
 ) -> MotefxStatus {
-    let ask = |playing: &Instance| {
-        let event = item(playing.events(), index, "event")?;
-        Ok(MotefxEvent {
-            id: event.id,
-            emitter: event.emitter,
-            kind: if event.kind == EventKind::Death { MotefxEventKind::Death } else { MotefxEventKind::Collision },
-            position: event.position,
-            velocity: event.velocity,
-            normal: event.normal,
-        })
-    };
+    let ask = |playing: &Instance| item(playing.events(), index, "event").map(MotefxEvent::from);
     // SAFETY: the caller's contract is the one that `answer` needs.
     unsafe { answer(instance, out, size, ask) }
 }

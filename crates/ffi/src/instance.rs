@@ -17,6 +17,7 @@ pub struct MotefxInstance {
 
 /// Where an effect is in the game's world. It never grows, so it is passed without a size.
 #[repr(C)]
+#[derive(Clone, Copy)]
 pub struct MotefxTransform {
     /// Its origin.
     pub position: [f32; 3],
@@ -49,11 +50,14 @@ unsafe fn tell(instance: *mut MotefxInstance, act: impl FnOnce(&mut Instance)) -
     unsafe { change(instance, act) }
 }
 
+pub(crate) fn check_seconds(seconds: f64) -> Result<(), Failure> {
+    let bad = || Failure::bad_argument("`seconds` must be a finite number that is not negative");
+    (seconds.is_finite() && seconds >= 0.0).then_some(()).ok_or_else(bad)
+}
+
 /// Advances or seeks, and reports a refusal.
 fn go(playing: &mut Instance, seconds: f64, how: fn(&mut Instance, f64)) -> Result<(), Failure> {
-    if !seconds.is_finite() || seconds < 0.0 {
-        return Err(Failure::bad_argument("`seconds` must be a finite number that is not negative"));
-    }
+    check_seconds(seconds)?;
     how(playing, seconds);
     playing.refusal().map_or(Ok(()), |refusal| Err(refusal.into()))
 }

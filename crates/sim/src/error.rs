@@ -23,6 +23,12 @@ pub enum PlayError {
     CannotEmit(usize),
     /// Too many calls to emit are waiting for the next tick.
     TooManyRequests,
+    /// A manager would hold more instances than it may.
+    #[non_exhaustive]
+    TooManyInstances {
+        /// The most that it may.
+        limit: usize,
+    },
     /// A seek would take too long. See [`Instance::refusal`](crate::Instance::refusal).
     #[non_exhaustive]
     SeekTooLong {
@@ -61,6 +67,9 @@ impl fmt::Display for PlayError {
             }
             Self::TooManyRequests => {
                 write!(out, "more than {MOST_REQUESTS} calls to emit are waiting for one tick")
+            }
+            Self::TooManyInstances { limit } => {
+                write!(out, "a manager holds at most {limit} instances; preload fewer, or stop effects that loop")
             }
             Self::SeekTooLong { emitter, steps, limit } => write!(
                 out,

@@ -33,6 +33,7 @@ mod formulas;
 pub mod gpu;
 mod instance;
 mod loading;
+mod manager;
 mod modules;
 mod play;
 mod pose;
@@ -48,6 +49,7 @@ pub use draw::{
 pub use error::PlayError;
 pub use instance::{Bounds, EmitterStats, Instance, Options, ParticleState, SEEK_LIMIT};
 pub use loading::{Loading, Pack};
+pub use manager::{Handle, Manager, ManagerEvent, Play, Playing, Viewer};
 pub use motefx_effect;
 pub use motefx_shader;
 pub use pose::Transform;

@@ -53,13 +53,20 @@ fn nulls_bad_arguments_and_bad_files_are_errors_with_messages() {
 }
 
 #[test]
-fn those_two_programs_leave_no_function_out() {
+fn the_manager_plays_culls_and_reloads_and_refuses_bad_input() {
+    check_under_valgrind("manager.c");
+}
+
+#[test]
+fn those_programs_leave_no_function_out() {
     let (header, verbs, bad) =
         (include_str!("../../include/motefx.h"), include_str!("../c/verbs.c"), include_str!("../c/bad_input.c"));
     let declarations = header.lines().filter_map(|line| line.strip_prefix("MotefxStatus ")?.split_once('('));
     let names: Vec<_> = declarations.map(|(name, _)| format!("{name}(")).collect();
     assert!(names.len() > 25);
-    let untried: Vec<_> = names.iter().filter(|name| !verbs.contains(*name) || !bad.contains(*name)).collect();
+    let is_tried =
+        |name: &str| verbs.contains(name) && bad.contains(name) || include_str!("../c/manager.c").contains(name);
+    let untried: Vec<_> = names.iter().filter(|name| !is_tried(name)).collect();
     assert!(untried.is_empty(), "{untried:?}");
 }
 

@@ -4,6 +4,7 @@ mod advance;
 mod input;
 mod inspect;
 mod options;
+mod reuse;
 mod seek;
 
 use std::sync::Arc;

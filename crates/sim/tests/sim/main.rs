@@ -11,6 +11,7 @@ mod drawing;
 mod emission;
 mod exactness;
 mod imports;
+mod manager;
 mod motion;
 mod order;
 mod random_effects;

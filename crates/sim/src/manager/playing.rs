@@ -1,0 +1,267 @@
+//! One effect that a manager is playing: its clock, and whether it is simulated.
+
+use glam::Vec3;
+
+use super::play::{Handle, ManagerEvent, Play};
+use super::viewer::{RecentPlaces, Viewer};
+use crate::error::PlayError;
+use crate::instance::Instance;
+use crate::pose::Transform;
+use crate::time::MAX_TIME;
+
+const MOST_SPEED: f32 = 1000.0;
+
+/// How the instance stands to the clock.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum State {
+    /// It has not been updated since it was played or restarted.
+    New,
+    /// No viewer can see it, and the instance is left behind.
+    Culled,
+    /// The instance is on its way to this time, a slice in each update.
+    Seeking {
+        time: f64,
+        begun: bool,
+    },
+    Shown,
+}
+
+/// One effect that a [`Manager`](crate::Manager) is playing. Its verbs are those of an [`Instance`].
+#[derive(Debug)]
+pub struct Playing {
+    pub(super) instance: Instance,
+    /// As the game has it now, with the seed that it was given.
+    pub(super) settings: Play,
+    state: State,
+    time: f64,
+    stopped_at: Option<f64>,
+    /// When it is surely over, unless it goes on until it is stopped.
+    end: Option<f64>,
+    /// Until then it may hold particles that the game emitted, which a seek would lose.
+    emitting_until: f64,
+    finished: bool,
+    /// [`Instance::reach`], unless a parameter has changed since.
+    reach: Option<f32>,
+    places: RecentPlaces,
+}
+
+impl Playing {
+    /// The instance must be as new, and already have the seed and the transform of `settings`.
+    pub(super) fn new(instance: Instance, settings: Play) -> Self {
+        let mut playing = Self {
+            end: instance.latest_end(),
+            instance,
+            settings,
+            state: State::New,
+            time: 0.0,
+            stopped_at: None,
+            emitting_until: -1.0,
+            finished: false,
+            reach: None,
+            places: RecentPlaces::at(settings.transform.position.into(), 0.0),
+        };
+        playing.set_speed(settings.speed);
+        playing
+    }
+
+    /// Seconds since it began, whether or not it has been in view.
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// Whether it is over. Only an effect that is [kept](Play::keep) can be asked then.
+    pub fn is_finished(&self) -> bool {
+        self.finished
+    }
+
+    /// Whether it is simulated and drawn: it is not culled, finished, or still catching up.
+    pub fn is_shown(&self) -> bool {
+        self.state == State::Shown && !self.finished
+    }
+
+    /// Its seed, place, speed and the rest, as they are now.
+    pub fn settings(&self) -> &Play {
+        &self.settings
+    }
+
+    /// As [`Instance::set_transform`].
+    pub fn set_transform(&mut self, transform: Transform) -> Result<(), PlayError> {
+        self.instance.set_transform(transform).map(|()| self.settings.transform = transform)
+    }
+
+    /// As [`Instance::teleport`].
+    pub fn teleport(&mut self, transform: Transform) -> Result<(), PlayError> {
+        self.instance.teleport(transform).map(|()| self.settings.transform = transform)
+    }
+
+    /// As [`Instance::set_parameter`].
+    pub fn set_parameter(&mut self, name: &str, value: &[f32]) -> Result<(), PlayError> {
+        self.instance.set_parameter(name, value).map(|()| self.reach = None)
+    }
+
+    /// As [`Instance::set_seed`].
+    pub fn set_seed(&mut self, seed: u32) {
+        self.settings.seed = Some(seed);
+        self.instance.set_seed(seed);
+    }
+
+    /// Holds its time still, or lets it run.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.settings.paused = paused;
+    }
+
+    /// Sets [`Play::speed`]. A speed out of range becomes the nearest in it, and one that is not a number becomes 1.
+    pub fn set_speed(&mut self, speed: f32) {
+        self.settings.speed = if speed.is_nan() { 1.0 } else { speed.clamp(0.0, MOST_SPEED) };
+    }
+
+    /// Sets [`Play::layers`].
+    pub fn set_layers(&mut self, layers: u32) {
+        self.settings.layers = layers;
+    }
+
+    /// Sets [`Play::priority`].
+    pub fn set_priority(&mut self, priority: i32) {
+        self.settings.priority = priority;
+    }
+
+    /// Sets [`Play::max_distance`].
+    pub fn set_max_distance(&mut self, distance: f32) {
+        self.settings.max_distance = distance;
+    }
+
+    /// As [`Instance::emit`]. The effect is not culled until those particles are gone, since a seek would lose them.
+    pub fn emit(&mut self, emitter: usize, count: u32) -> Result<(), PlayError> {
+        self.emit_with(|instance| instance.emit(emitter, count))
+    }
+
+    /// As [`Instance::stop`].
+    pub fn stop(&mut self) {
+        if self.stopped_at.is_none() {
+            self.stopped_at = Some(self.time);
+            match self.state {
+                State::New | State::Shown => self.instance.stop(),
+                State::Culled | State::Seeking { .. } => self.instance.set_stop_time(self.stopped_at),
+            }
+            self.end = self.instance.latest_end();
+        }
+    }
+
+    /// As [`Instance::seek`]. It is done at once, unless the effect is culled.
+    pub fn seek(&mut self, time: f64) {
+        (self.time, self.emitting_until, self.finished) = (time_in_range(time), -1.0, false);
+        if self.state != State::Culled {
+            self.show_now();
+        }
+    }
+
+    /// As [`Instance::restart`].
+    pub fn restart(&mut self) {
+        self.instance.restart();
+        (self.state, self.time, self.stopped_at, self.end) = (State::New, 0.0, None, self.instance.latest_end());
+        (self.emitting_until, self.finished) = (-1.0, false);
+    }
+
+    fn emit_with(&mut self, emit: impl FnOnce(&mut Instance) -> Result<(), PlayError>) -> Result<(), PlayError> {
+        if self.state != State::Shown && !self.starts_empty() {
+            self.show_now();
+        }
+        emit(&mut self.instance)?;
+        // They are born at the next tick, and no tick is longer than a second.
+        (self.emitting_until, self.finished) = (self.time + 1.0 + self.instance.program().linger(), false);
+        Ok(())
+    }
+
+    fn starts_empty(&self) -> bool {
+        self.state == State::New && !self.instance.is_prewarmed()
+    }
+
+    fn show_now(&mut self) {
+        self.instance.seek(self.time);
+        self.state = State::Shown;
+    }
+
+    /// Plays another program from here on, in an instance that is as new.
+    pub(super) fn replace(&mut self, mut instance: Instance) {
+        instance.copy_input(&self.instance);
+        instance.set_stop_time(self.stopped_at);
+        (self.end, self.reach) = (instance.latest_end(), None);
+        self.instance = instance;
+        if self.state == State::Shown {
+            self.show_now();
+        }
+    }
+
+    /// Moves its clock on, and decides whether it is simulated. No viewers cull nothing.
+    pub(super) fn tick_clock(&mut self, seconds: f64, viewers: &[Viewer]) {
+        if self.finished {
+            return;
+        }
+        if !self.settings.paused {
+            self.time = time_in_range(self.time + seconds * f64::from(self.settings.speed));
+        }
+        self.state = match (self.is_seen(viewers), self.state) {
+            (false, _) => State::Culled,
+            (true, State::New) if self.starts_empty() => State::Shown,
+            (true, State::New | State::Culled) => State::Seeking { time: self.time, begun: false },
+            (true, state @ (State::Seeking { .. } | State::Shown)) => state,
+        };
+    }
+
+    fn is_seen(&mut self, viewers: &[Viewer]) -> bool {
+        if viewers.is_empty() {
+            return true;
+        }
+        let Play { transform, max_distance, layers, .. } = self.settings;
+        let radius = *self.reach.get_or_insert_with(|| self.instance.reach()) * transform.scale;
+        let origin = Vec3::from(transform.position);
+        let extent = self.places.update(origin, radius, self.time, self.instance.program().linger());
+        self.time <= self.emitting_until
+            || viewers.iter().any(|viewer| viewer.sees(extent, origin, max_distance, layers))
+    }
+
+    /// Whether it counts towards the particle budget.
+    pub(super) fn is_in_view(&self) -> bool {
+        self.state != State::Culled && !self.finished
+    }
+
+    /// About how many steps it still needs before it can be shown.
+    pub(super) fn backlog(&self) -> u64 {
+        if let State::Seeking { time, .. } = self.state { self.instance.seek_cost(time) } else { 0 }
+    }
+
+    /// Brings the instance to the clock, taking any steps of a seek from `allowance`. Returns whether it has just finished.
+    pub(super) fn simulate(&mut self, handle: Handle, allowance: &mut u64, events: &mut Vec<ManagerEvent>) -> bool {
+        if self.finished {
+            return false;
+        }
+        let refused = |instance: &Instance| instance.refusal().map(|why| ManagerEvent::Refused(handle, why));
+        if let (State::Seeking { time, begun }, 1..) = (self.state, *allowance) {
+            let steps = self.backlog().clamp(1, *allowance);
+            // Its cost is only an estimate, so a seek that seems to fit is given all that is left.
+            let done = match begun {
+                true => self.instance.continue_seek(time, *allowance),
+                false => self.instance.seek_within(time, *allowance),
+            };
+            self.state = if done { State::Shown } else { State::Seeking { time, begun: true } };
+            *allowance -= steps;
+            events.extend(refused(&self.instance));
+        }
+        if self.state == State::Shown {
+            self.instance.advance_to(self.time);
+            events.extend(self.instance.events().iter().map(|&event| ManagerEvent::Particle(handle, event)));
+            events.extend(refused(&self.instance));
+        }
+        self.finished = match (self.end, self.state) {
+            (None, _) => false,
+            (Some(_), State::Shown) => self.instance.is_finished(),
+            (Some(end), State::New | State::Culled | State::Seeking { .. }) => self.time > end,
+        };
+        self.finished
+    }
+}
+
+/// What is not a number becomes 0.
+pub(super) fn time_in_range(seconds: f64) -> f64 {
+    if seconds.is_nan() { 0.0 } else { seconds.clamp(0.0, MAX_TIME) }
+}
