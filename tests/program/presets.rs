@@ -115,7 +115,6 @@ fn presets_stay_within_their_reach() {
             furthest = corners.flatten().map(f32::abs).fold(furthest, f32::max);
         }
         let reach = instance.reach();
-        println!("{name}: {furthest:.1} of {reach:.1} m");
         assert!(furthest <= reach, "{name} goes {furthest} m, past its reach of {reach}");
     }
 }

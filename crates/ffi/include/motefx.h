@@ -72,6 +72,30 @@ typedef struct MotefxShading {
 // Samples in each row of a layer's ramps.
 #define MOTEFX_RAMP_WIDTH 256
 
+// A flag of a play: it uses the `seed` that is given. Otherwise each play gets another.
+#define MOTEFX_PLAY_SEEDED 1
+
+// A flag of a play: its time stands still.
+#define MOTEFX_PLAY_PAUSED 2
+
+// A flag of a play: it stays once it has finished, to be restarted or scrubbed, until the game removes it.
+#define MOTEFX_PLAY_KEEP 4
+
+// Everything below a plane whose normal is the collider's +Y. Its size is not read.
+#define MOTEFX_COLLIDER_PLANE 0
+
+// A ball whose radius is `size[0]`.
+#define MOTEFX_COLLIDER_SPHERE 1
+
+// A capsule along Y whose radius is `size[0]` and whose full height, ends included, is `size[1]`.
+#define MOTEFX_COLLIDER_CAPSULE 2
+
+// A box whose full extent along each axis is `size`.
+#define MOTEFX_COLLIDER_BOX 3
+
+// A collider's flag: it has jumped to its place, and so hits nothing on the way.
+#define MOTEFX_COLLIDER_TELEPORTED 1
+
 // How a call went. Later versions may add failures.
 enum MotefxStatus
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -181,6 +205,27 @@ typedef int32_t MotefxEventKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What can happen in an update. Later versions may add more.
+enum MotefxManagerEventKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : int32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // The effect is over. Unless it is kept, its handle now names nothing.
+  MOTEFX_MANAGER_EVENT_KIND_FINISHED = 0,
+  // One of its particles died or collided.
+  MOTEFX_MANAGER_EVENT_KIND_PARTICLE = 1,
+  // Its prewarm or its seek would have taken too long, so it plays on with what was born before left out.
+  MOTEFX_MANAGER_EVENT_KIND_REFUSED = 2,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum MotefxManagerEventKind MotefxManagerEventKind;
+#else
+typedef int32_t MotefxManagerEventKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What a colour or an alpha is multiplied by before the source and the destination are added.
 enum MotefxBlendFactor
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -236,6 +281,9 @@ typedef struct MotefxInstance MotefxInstance;
 
 // An effect that is waiting for the files that it names. It belongs to one thread at a time.
 typedef struct MotefxLoading MotefxLoading;
+
+// Plays any number of effects, with pooling, culling and one draw list. It belongs to one thread at a time.
+typedef struct MotefxManager MotefxManager;
 
 // Lets the effects that are loaded through it share their images and meshes. Any number of threads can use it.
 typedef struct MotefxPack MotefxPack;
@@ -547,6 +595,54 @@ typedef struct MotefxTransform {
   float scale;
 } MotefxTransform;
 
+// How to play an effect. Start from `motefx_play_default`.
+typedef struct MotefxPlay {
+  // Where it starts.
+  struct MotefxTransform transform;
+  // Any of the `MOTEFX_PLAY_` flags.
+  uint32_t flags;
+  // Its seed, with `MOTEFX_PLAY_SEEDED`.
+  uint32_t seed;
+  // How fast its time runs, from 0 to 1,000.
+  float speed;
+  // A bit for each layer of the game's that it is on.
+  uint32_t layers;
+  // Over the particle budget, the effects of the lowest priority are thinned first.
+  int32_t priority;
+  // It is culled while its origin is further than this from every viewer.
+  float max_distance;
+} MotefxPlay;
+
+// A camera that effects are culled for. It never grows, so it is passed without a size.
+typedef struct MotefxViewer {
+  // Its projection times its view, column by column.
+  float clip_from_world[4][4];
+  // Its place in the world.
+  float position[3];
+  // It sees the effects that share a bit with this.
+  uint32_t layers;
+} MotefxViewer;
+
+// How a manager stands now.
+typedef struct MotefxManagerInfo {
+  // Effects that have not ended.
+  size_t playing;
+  // Those of them that are simulated and drawn.
+  size_t shown;
+  // Events of the last update, for `motefx_manager_event`.
+  size_t event_count;
+} MotefxManagerInfo;
+
+// Something that happened to an effect.
+typedef struct MotefxManagerEvent {
+  // The play that it happened to.
+  uint64_t handle;
+  // What happened.
+  MotefxManagerEventKind kind;
+  // What happened to the particle, or else zeros. It stays last, since it is how this struct grows.
+  struct MotefxEvent particle;
+} MotefxManagerEvent;
+
 // A layer's shader in one language. No name from the effect's file is in it.
 typedef struct MotefxShader {
   // The functions of the vertex stage, to put between a host's own bindings and its own entry point.
@@ -625,6 +721,22 @@ typedef struct MotefxMaterialTexture {
   bool repeats[2];
 } MotefxMaterialTexture;
 
+// How one of a manager's effects stands now. It is all zeros once the effect has ended.
+typedef struct MotefxPlayingInfo {
+  // Seconds since it began, whether or not it has been in view.
+  double time;
+  // Its particles that are alive, while it is shown.
+  size_t live;
+  // The seed that it was given.
+  uint32_t seed;
+  // Whether the handle still names it.
+  bool exists;
+  // Whether it is simulated and drawn.
+  bool shown;
+  // Whether it is over, and has been kept.
+  bool finished;
+} MotefxPlayingInfo;
+
 // One mipmap of a sheet.
 typedef struct MotefxSheetLevel {
   // Rows of 8-bit RGBA from the top, one layer after another. Colour is multiplied by alpha.
@@ -634,6 +746,32 @@ typedef struct MotefxSheetLevel {
   // How many levels the sheet has. It is 1 for a texture that is read as sharp squares.
   uint32_t level_count;
 } MotefxSheetLevel;
+
+// Something in the game's world that particles hit, if their emitter has a `game_colliders` module. It never grows.
+typedef struct MotefxCollider {
+  // The game's own name for it. One that comes again with the same id has moved, and hits at that speed.
+  uint64_t id;
+  // `MOTEFX_COLLIDER_PLANE`, `_SPHERE`, `_CAPSULE` or `_BOX`.
+  uint32_t shape;
+  // 0 or `MOTEFX_COLLIDER_TELEPORTED`.
+  uint32_t flags;
+  // Its centre, or a point on the plane.
+  float position[3];
+  // A quaternion: x, y, z, w. It need not be of unit length.
+  float rotation[4];
+  // Its shape says what these mean.
+  float size[3];
+} MotefxCollider;
+
+// Where particles are born, in the game's world. It never grows.
+typedef struct MotefxEmitFrom {
+  // It takes the place of the effect's origin.
+  float position[3];
+  // It takes the place of the effect's rotation. A quaternion: x, y, z, w.
+  float rotation[4];
+  // It is added to each particle's own, in metres a second.
+  float velocity[3];
+} MotefxEmitFrom;
 
 #ifdef __cplusplus
 extern "C" {
@@ -655,6 +793,16 @@ MotefxStatus motefx_draw_fill(struct MotefxDraw *draw,
                               size_t instance_count,
                               const struct MotefxCamera *camera,
                               size_t size);
+
+// As `motefx_draw_fill`, with a manager's effects that are shown and share a bit with `layers`.
+MotefxStatus motefx_draw_fill_manager(struct MotefxDraw *draw,
+                                      const struct MotefxManager *manager,
+                                      uint32_t layers,
+                                      const struct MotefxCamera *camera,
+                                      size_t size);
+
+// Sizes it for all that a manager has preloaded, so that filling it allocates nothing. It is left with no batches.
+MotefxStatus motefx_draw_reserve(struct MotefxDraw *draw, const struct MotefxManager *manager);
 
 // The compact records, for a host with particle shaders of its own.
 MotefxStatus motefx_draw_records(const struct MotefxDraw *draw, struct MotefxRecords *out, size_t size);
@@ -762,6 +910,55 @@ MotefxStatus motefx_instance_set_parameter(struct MotefxInstance *instance,
 // Has the emitter at this place in the effect's list emit at the next tick, within its budget.
 MotefxStatus motefx_instance_emit(struct MotefxInstance *instance, size_t emitter, uint32_t count);
 
+// Makes a manager. One update reports up to `event_capacity` deaths and collisions for each effect; at 0 none are
+// looked for.
+MotefxStatus motefx_manager_create(size_t event_capacity, struct MotefxManager **out);
+
+// Frees a manager and all that it plays.
+void motefx_manager_free(struct MotefxManager *manager);
+
+// Makes sure that `count` copies of an effect can play at once with nothing being allocated.
+MotefxStatus motefx_manager_preload(struct MotefxManager *manager, const struct MotefxEffect *effect, size_t count);
+
+// Removes every play of an effect, and frees its instances.
+MotefxStatus motefx_manager_unload(struct MotefxManager *manager, const struct MotefxEffect *effect);
+
+// Has every play of `old_effect` go on as `new_effect`, for a file that has changed. Each keeps its handle, time, seed
+// and place, and the parameters that it was given.
+MotefxStatus motefx_manager_replace(struct MotefxManager *manager,
+                                    const struct MotefxEffect *old_effect,
+                                    const struct MotefxEffect *new_effect);
+
+// Thins births so that the effects in view hold about this many particles at most. `SIZE_MAX` lifts the limit.
+MotefxStatus motefx_manager_set_budget(struct MotefxManager *manager, size_t particles);
+
+// The usual way to play: at the origin, at full speed, on the first layer and with a new seed.
+MotefxStatus motefx_play_default(struct MotefxPlay *out, size_t size);
+
+// Starts an effect, and gives a handle for the `motefx_playing_` functions, which is never 0. It shows from the next
+// update. If all its preloaded instances are playing, another is made. `size` is that of `play`.
+MotefxStatus motefx_manager_play(struct MotefxManager *manager,
+                                 const struct MotefxEffect *effect,
+                                 const struct MotefxPlay *play,
+                                 size_t size,
+                                 uint64_t *out);
+
+// Moves every effect on. Those that none of the viewers can see are not simulated, and seek when they return. With no
+// viewers, nothing is culled.
+MotefxStatus motefx_manager_update(struct MotefxManager *manager,
+                                   double seconds,
+                                   const struct MotefxViewer *viewers,
+                                   size_t viewer_count);
+
+// Says how a manager stands.
+MotefxStatus motefx_manager_info(const struct MotefxManager *manager, struct MotefxManagerInfo *out, size_t size);
+
+// Something that happened in the last update.
+MotefxStatus motefx_manager_event(const struct MotefxManager *manager,
+                                  size_t index,
+                                  struct MotefxManagerEvent *out,
+                                  size_t size);
+
 // A layer's shader, where `language` is one of MOTEFX_LANGUAGE_*. The WebAssembly module has only GLSL.
 MotefxStatus motefx_effect_shader(const struct MotefxEffect *effect,
                                   size_t layer,
@@ -812,6 +1009,66 @@ MotefxStatus motefx_loading_finish(struct MotefxLoading *loading, struct MotefxE
 // Frees a loading, whether or not it was finished.
 void motefx_loading_free(struct MotefxLoading *loading);
 
+// Says how one of a manager's effects stands. A handle whose effect has ended is no error to any `motefx_playing_`
+// function: those that steer it do nothing.
+MotefxStatus motefx_playing_info(const struct MotefxManager *manager,
+                                 uint64_t handle,
+                                 struct MotefxPlayingInfo *out,
+                                 size_t size);
+
+// As `motefx_instance_hash`, or 0 unless it is shown.
+MotefxStatus motefx_playing_hash(const struct MotefxManager *manager, uint64_t handle, uint64_t *out);
+
+// Ends it at once, with no event.
+MotefxStatus motefx_playing_remove(struct MotefxManager *manager, uint64_t handle);
+
+// As `motefx_instance_stop`.
+MotefxStatus motefx_playing_stop(struct MotefxManager *manager, uint64_t handle);
+
+// As `motefx_instance_restart`.
+MotefxStatus motefx_playing_restart(struct MotefxManager *manager, uint64_t handle);
+
+// As `motefx_instance_seek`.
+MotefxStatus motefx_playing_seek(struct MotefxManager *manager, uint64_t handle, double seconds);
+
+// As `motefx_instance_set_transform`.
+MotefxStatus motefx_playing_set_transform(struct MotefxManager *manager,
+                                          uint64_t handle,
+                                          const struct MotefxTransform *transform);
+
+// As `motefx_instance_teleport`.
+MotefxStatus motefx_playing_teleport(struct MotefxManager *manager,
+                                     uint64_t handle,
+                                     const struct MotefxTransform *transform);
+
+// As `motefx_instance_set_parameter`.
+MotefxStatus motefx_playing_set_parameter(struct MotefxManager *manager,
+                                          uint64_t handle,
+                                          const char *name,
+                                          const float *values,
+                                          size_t count);
+
+// As `motefx_instance_emit`. The effect is not culled until those particles are gone.
+MotefxStatus motefx_playing_emit(struct MotefxManager *manager, uint64_t handle, size_t emitter, uint32_t count);
+
+// As `motefx_instance_set_seed`.
+MotefxStatus motefx_playing_set_seed(struct MotefxManager *manager, uint64_t handle, uint32_t seed);
+
+// Holds its time still, or lets it run.
+MotefxStatus motefx_playing_set_paused(struct MotefxManager *manager, uint64_t handle, bool paused);
+
+// Sets how fast its time runs. A speed outside 0 to 1,000 becomes the nearer of those.
+MotefxStatus motefx_playing_set_speed(struct MotefxManager *manager, uint64_t handle, float speed);
+
+// Sets the game's layers that it is on.
+MotefxStatus motefx_playing_set_layers(struct MotefxManager *manager, uint64_t handle, uint32_t layers);
+
+// Sets its priority for the particle budget.
+MotefxStatus motefx_playing_set_priority(struct MotefxManager *manager, uint64_t handle, int32_t priority);
+
+// Sets how far from every viewer it is culled.
+MotefxStatus motefx_playing_set_max_distance(struct MotefxManager *manager, uint64_t handle, float max_distance);
+
 // Prepares the image of a layer's texture, from its rows of 8-bit RGBA from the top, exactly as they were saved. Frames
 // are skipped evenly to fit in `most_layers`, and halved to fit in `most_side` pixels.
 MotefxStatus motefx_sheet_create(const struct MotefxEffect *effect,
@@ -835,6 +1092,33 @@ void motefx_sheet_free(struct MotefxSheet *sheet);
 
 // Why the last call that failed on this thread did, or "" if none has. It lasts until the next failure there.
 const char *motefx_last_error(void);
+
+// Replaces the colliders that the instance's particles can hit. It takes the 16 that are nearest to it.
+MotefxStatus motefx_instance_set_colliders(struct MotefxInstance *instance,
+                                           const struct MotefxCollider *colliders,
+                                           size_t count);
+
+// Replaces the colliders of the game's world. Each update gives every effect the 16 that are nearest to it.
+MotefxStatus motefx_manager_set_colliders(struct MotefxManager *manager,
+                                          const struct MotefxCollider *colliders,
+                                          size_t count);
+
+// As `motefx_instance_emit`, as if the effect were somewhere else, and with a velocity added.
+MotefxStatus motefx_instance_emit_from(struct MotefxInstance *instance,
+                                       size_t emitter,
+                                       uint32_t count,
+                                       const struct MotefxEmitFrom *from);
+
+// As `motefx_instance_emit_from`. The effect is not culled until those particles are gone.
+MotefxStatus motefx_playing_emit_from(struct MotefxManager *manager,
+                                      uint64_t handle,
+                                      size_t emitter,
+                                      uint32_t count,
+                                      const struct MotefxEmitFrom *from);
+
+// A radius about the effect's origin, before its scale, that holds all that it can ever draw with its present
+// parameters. It is infinite where the file sets no bound.
+MotefxStatus motefx_instance_reach(const struct MotefxInstance *instance, float *out);
 
 #ifdef __cplusplus
 }  // extern "C"

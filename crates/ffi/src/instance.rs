@@ -29,7 +29,7 @@ pub struct MotefxTransform {
 
 /// # Safety
 /// `instance` is null, or a live handle that nothing else is using.
-unsafe fn change(
+pub(crate) unsafe fn change(
     instance: *mut MotefxInstance,
     act: impl FnOnce(&mut Instance) -> Result<(), Failure>,
 ) -> MotefxStatus {

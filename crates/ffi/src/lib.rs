@@ -21,6 +21,7 @@ pub mod sheet;
 pub mod status;
 #[cfg(target_family = "wasm")]
 pub mod wasm;
+pub mod world;
 
 /// The library's version, such as "0.1.0".
 #[unsafe(no_mangle)]

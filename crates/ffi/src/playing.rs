@@ -28,7 +28,7 @@ pub struct MotefxPlayingInfo {
 
 /// # Safety
 /// `manager` is null, or a live handle that nothing else is using.
-unsafe fn steer(
+pub(crate) unsafe fn steer(
     manager: *mut MotefxManager,
     handle: u64,
     act: impl FnOnce(&mut Playing) -> Result<(), Failure>,

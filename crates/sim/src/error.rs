@@ -17,6 +17,10 @@ pub enum PlayError {
     BadParameterValue(String),
     /// A transform is out of range or not a number.
     BadTransform,
+    /// The game's collider with this id has a place or a size that is out of range or not a number.
+    BadCollider(u64),
+    /// A velocity is over 1e9 or not a number.
+    BadVelocity,
     /// There is no emitter at this place in the list.
     UnknownEmitter(usize),
     /// The emitter at this place has no budget, is hidden, or belongs to a sub-emitter.
@@ -58,6 +62,11 @@ impl fmt::Display for PlayError {
                 out,
                 "a transform needs a position within 1e9, a rotation that is not zero, and a scale from 0.0001 to 10000"
             ),
+            Self::BadCollider(id) => write!(
+                out,
+                "collider {id} needs a position within 1e9, a rotation that is not zero, and sizes from 0 to 1e9"
+            ),
+            Self::BadVelocity => write!(out, "a velocity needs three numbers within 1e9"),
             Self::UnknownEmitter(index) => write!(out, "the effect has no emitter {index}"),
             Self::CannotEmit(index) => {
                 write!(

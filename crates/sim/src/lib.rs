@@ -52,5 +52,6 @@ pub use loading::{Loading, Pack};
 pub use manager::{Handle, Manager, ManagerEvent, Play, Playing, Viewer};
 pub use motefx_effect;
 pub use motefx_shader;
+pub use play::{ColliderShape, EmitFrom, GameCollider, MOST_GAME_COLLIDERS};
 pub use pose::Transform;
 pub use time::MAX_TIME;

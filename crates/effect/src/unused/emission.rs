@@ -70,6 +70,8 @@ fn events(unused: &mut UnusedSettings, module: &ModuleKind) {
     } else if let ModuleKind::Collider(collider) = module {
         unused.mark(collider.response != Response::Bounce, "bounce friction", "particles do not bounce off it");
         volume(unused, &collider.volume);
+    } else if let ModuleKind::GameColliders(colliders) = module {
+        unused.mark(colliders.response != Response::Bounce, "bounce friction", "particles do not bounce off them");
     } else if let ModuleKind::KillVolume(region) = module {
         volume(unused, &region.volume);
     }

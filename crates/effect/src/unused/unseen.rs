@@ -47,7 +47,7 @@ impl Effect {
     fn can_fire(&self, parent: &Emitter, link: &SubEmitter) -> bool {
         let happens = match link.trigger {
             Trigger::Birth | Trigger::Death => true,
-            Trigger::Collision => parent.active_modules().any(|module| matches!(module.kind, ModuleKind::Collider(_))),
+            Trigger::Collision => parent.active_modules().any(|module| module.kind.is_collider()),
             Trigger::Path => self.most(&parent.lifetime) * link.rate >= NEARLY_ONE,
         };
         happens && link.count > 0 && self.most(&link.probability) > 0.0

@@ -102,14 +102,20 @@ fn check_emitter(effect: &Effect, emitter: &Emitter, path: &Path, problems: &mut
 }
 
 fn check_modules(effect: &Effect, emitter: &Emitter, path: &Path, problems: &mut Vec<Problem>) {
-    let collides = emitter.active_modules().any(|module| matches!(module.kind, ModuleKind::Collider(_)));
-    let (mut ids, mut has_trail) = (HashSet::new(), false);
+    let collides = emitter.active_modules().any(|module| module.kind.is_collider());
+    let (mut ids, mut has_trail, mut has_game_colliders) = (HashSet::new(), false, false);
     for (index, module) in emitter.modules.iter().enumerate() {
         let path = path.index(index);
         check_id(module.id, &mut ids, &path, problems);
         match &module.kind {
             ModuleKind::Trail(_) if module.enabled && std::mem::replace(&mut has_trail, true) => {
                 problems.push(Problem::error(&path, "an emitter has one trail at most; switch one off"));
+            }
+            ModuleKind::GameColliders(_) if module.enabled && std::mem::replace(&mut has_game_colliders, true) => {
+                problems.push(Problem::error(
+                    &path,
+                    "an emitter can hit the game's colliders in one way only; switch one off",
+                ));
             }
             ModuleKind::SubEmitter(sub) => problems.extend(match sub.emitter.0 {
                 None => {

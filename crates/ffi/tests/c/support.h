@@ -16,7 +16,7 @@ static const MotefxCamera CAMERA = {{0, 0, 10}, {0, 0, -1}, {0, 1, 0}, 90, 0, 20
 static uint8_t torch_file[4096];
 static size_t torch_length;
 
-static MotefxEffect *load_torch(const char *path) {
+static inline MotefxEffect *load_torch(const char *path) {
     FILE *file = fopen(path, "rb");
     EXPECT(file);
     torch_length = fread(torch_file, 1, sizeof torch_file, file);
@@ -26,7 +26,7 @@ static MotefxEffect *load_torch(const char *path) {
     return effect;
 }
 
-static uint64_t hash_of(const MotefxInstance *instance) {
+static inline uint64_t hash_of(const MotefxInstance *instance) {
     uint64_t hash = 0;
     OK(motefx_instance_hash(instance, &hash));
     return hash;

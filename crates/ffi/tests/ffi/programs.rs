@@ -58,14 +58,23 @@ fn the_manager_plays_culls_and_reloads_and_refuses_bad_input() {
 }
 
 #[test]
+fn a_game_gives_colliders_and_places_to_emit_from() {
+    check_under_valgrind("world.c");
+}
+
+#[test]
 fn those_programs_leave_no_function_out() {
     let (header, verbs, bad) =
         (include_str!("../../include/motefx.h"), include_str!("../c/verbs.c"), include_str!("../c/bad_input.c"));
     let declarations = header.lines().filter_map(|line| line.strip_prefix("MotefxStatus ")?.split_once('('));
     let names: Vec<_> = declarations.map(|(name, _)| format!("{name}(")).collect();
     assert!(names.len() > 25);
-    let is_tried =
-        |name: &str| verbs.contains(name) && bad.contains(name) || include_str!("../c/manager.c").contains(name);
+    let is_tried = |name: &str| {
+        verbs.contains(name) && bad.contains(name)
+            || [include_str!("../c/manager.c"), include_str!("../c/world.c")]
+                .iter()
+                .any(|program| program.contains(name))
+    };
     let untried: Vec<_> = names.iter().filter(|name| !is_tried(name)).collect();
     assert!(untried.is_empty(), "{untried:?}");
 }

@@ -79,6 +79,8 @@ impl AnyInstance {
         teleport(transform: Transform) -> Result<(), PlayError>;
         set_parameter(name: &str, value: &[f32]) -> Result<(), PlayError>;
         emit(emitter: usize, count: u32) -> Result<(), PlayError>;
+        emit_from(emitter: usize, count: u32, from: &motefx_sim::EmitFrom) -> Result<(), PlayError>;
+        set_colliders(colliders: &[motefx_sim::GameCollider]) -> Result<(), PlayError>;
     }
 
     /// As [`Instance::seek_within`]. On the GPU it submits a slice and never waits: while the device is busy with the

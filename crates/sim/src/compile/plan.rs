@@ -173,6 +173,12 @@ impl Plan {
         self.columns.previous.is_some()
     }
 
+    /// Whether its particles hit the colliders that a game gives.
+    #[inline]
+    pub fn hits_game(&self) -> bool {
+        self.colliders.last().is_some_and(Collider::is_games)
+    }
+
     /// The forces, and the other modules that move particles.
     #[inline]
     pub fn forces_and_others(&self) -> (&[Mover], &[Mover]) {

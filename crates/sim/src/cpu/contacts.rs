@@ -56,7 +56,7 @@ pub struct Passage<S: Simd> {
 #[inline(always)]
 pub fn carry_stuck<S: Simd>(
     group: &mut [Row],
-    heading: Option<usize>,
+    (hits_column, heading): (usize, Option<usize>),
     obstacles: &Obstacles<'_>,
     (stuck, hits): (Mask<S>, I<S>),
     passage: &mut Passage<S>,
@@ -64,13 +64,17 @@ pub fn carry_stuck<S: Simd>(
     let simd = hits.simd;
     passage.velocity = V3::select(stuck, V3::splat(simd, Vec3::ZERO), passage.velocity);
     let stuck_to = (hits & (ContactColumns::STUCK - 1)) >> ContactColumns::COLLIDER_SHIFT;
-    for (index, (collider, path)) in obstacles.colliders.iter().zip(obstacles.paths).enumerate() {
+    for (index, path) in obstacles.paths.iter().enumerate() {
         let own = stuck & stuck_to.simd_eq(index as i32);
+        if path.releases {
+            group.merge(own, hits_column, (hits & ContactColumns::COUNT).bitcast());
+            continue;
+        }
         if !(path.jumped || path.moves) || own.all_false() {
             continue;
         }
-        let start = (passage.start + collider.carry(&path.before, &path.start, passage.start)).within(FARTHEST);
-        let shift = collider.carry(&path.start, &path.end, start);
+        let start = (passage.start + path.carry(&path.before, &path.start, passage.start)).within(FARTHEST);
+        let shift = path.carry(&path.start, &path.end, start);
         passage.start = V3::select(own, start, passage.start);
         passage.end = V3::select(own, (start + shift).within(FARTHEST), passage.end);
         passage.velocity = V3::select(own, (shift * obstacles.ticks_per_second).within(FARTHEST), passage.velocity);

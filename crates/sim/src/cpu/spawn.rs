@@ -42,7 +42,7 @@ pub fn spawn_run<S: Simd>(
     tick: &Tick,
     shard: [u32; 2],
 ) {
-    let Birth { run, part, seed, poses, velocity } = birth;
+    let Birth { run, part, seed, poses, velocity, added_velocity } = birth;
     let (mut next, stride) = (part.start, shard[1]);
     let mut left = part.len();
     if stride > 1 {
@@ -68,7 +68,8 @@ pub fn spawn_run<S: Simd>(
                 axes: [V3::splat(simd, first_axes[0]), V3::splat(simd, first_axes[1]), V3::splat(simd, first_axes[2])],
                 scale: splat(simd, poses[0].scale),
                 centre: V3::splat(simd, poses[0].position),
-                velocity: V3::splat(simd, *velocity) * plan.inherit_velocity.number(current.slots(plan), key),
+                velocity: V3::splat(simd, *velocity) * plan.inherit_velocity.number(current.slots(plan), key)
+                    + *added_velocity,
                 size: splat(simd, 1.0),
                 tint: V3::splat(simd, glam::Vec3::ONE),
             };

@@ -72,8 +72,13 @@ pub fn step<S: Simd>(simd: S, rows: &mut [Row], len: usize, plan: &Plan, state: 
             let end = V3::select(moves, (motion.start + motion.shift).within(FARTHEST), start);
             let mut passage = Passage { start, end, velocity: V3::select(moves, motion.velocity, velocity) };
             let stuck = alive & hits.simd_ge(ContactColumns::STUCK);
-            if columns.contact.is_some() && stuck.any_true() {
-                kernel!(simd, carry_stuck(group, columns.heading, &obstacles, (stuck, hits), &mut passage));
+            if let Some(contact) = &columns.contact
+                && stuck.any_true()
+            {
+                kernel!(
+                    simd,
+                    carry_stuck(group, (contact.hits, columns.heading), &obstacles, (stuck, hits), &mut passage)
+                );
             }
             group.set_vector(previous, passage.start);
             group.set_vector(POSITION, passage.end);

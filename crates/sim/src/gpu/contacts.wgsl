@@ -31,7 +31,9 @@ fn record_contacts(particle: Particle, contacts: Contacts, live_span: LiveSpan, 
 fn carry_stuck(particle: Particle, hits: i32) {
     let own = values.colliders.items[u32(hits & (STUCK - 1)) >> COLLIDER_SHIFT];
     passage.velocity = vec3f(0.0);
-    if own.jumped != 0u || own.moves != 0u {
+    if own.releases != 0u {
+        store_whole(particle.at, values.pool.columns.hits, hits & HIT_COUNT);
+    } else if own.jumped != 0u || own.moves != 0u {
         passage.start = bounded(passage.start + carry(own.form, own.before, own.start, passage.start));
         let shift = carry(own.form, own.start, own.end, passage.start);
         passage.end = bounded(passage.start + shift);

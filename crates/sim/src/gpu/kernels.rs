@@ -88,8 +88,10 @@ impl Layout {
         match task {
             Task::Spawn(emitter) => {
                 let run = Run { count: 1, burst: true, ..Run::default() };
-                let (own, birth) =
-                    (ring_view(emitter), Birth { run, part: 0..1, seed: 0, poses, velocity: Vec3::ZERO });
+                let (own, birth) = (
+                    ring_view(emitter),
+                    Birth { run, part: 0..1, seed: 0, poses, velocity: Vec3::ZERO, added_velocity: Vec3::ZERO },
+                );
                 parts::write_run((own.plan, &own.state.current), &birth, &tick, [0, 1], out);
                 ("spawn", &[FILL, sources!("spawn")])
             }

@@ -165,7 +165,7 @@ pub fn write_cap(cap: u32, counter: u32, byte: u32, first_entry: u32, out: &mut 
 /// The run's births take the slots from `first_slot` on, round a ring of `capacity`.
 pub fn write_run<'a>(
     (plan, current): (&'a Plan, &'a CurrentValues),
-    Birth { run, part, seed, poses, velocity }: &Birth,
+    Birth { run, part, seed, poses, velocity, added_velocity }: &Birth,
     tick: &Tick,
     [first_slot, capacity]: [u32; 2],
     out: &mut Writer<'a>,
@@ -179,6 +179,7 @@ pub fn write_run<'a>(
         write_pose("first_pose", &poses[0], out).number("first_scale", poses[0].scale);
         write_pose("last_pose", &poses[1], out).number("last_scale", poses[1].scale);
         out.member("inherit_velocity", "Field", |out| out.field(plan.inherit_velocity)).vector("velocity", *velocity);
+        out.vector("added_velocity", *added_velocity);
         out.whole("count", run.count).whole("first_slot", first_slot);
         out.whole("serial", run.serial.wrapped()).whole("index", run.index.wrapped()).whole("seed", *seed);
         out.signed("tick_end", tick.end.wrapped()).whole("first_age", run.first_age).whole("age_step", run.age_step);

@@ -17,7 +17,7 @@ fn spawn(thread: u32) {
     newborn.pose.axes = run.first_pose.axes + (run.last_pose.axes - run.first_pose.axes) * share;
     newborn.pose.position = run.first_pose.position + (run.last_pose.position - run.first_pose.position) * share;
     newborn.scale = run.first_scale + (run.last_scale - run.first_scale) * share;
-    newborn.velocity = run.velocity * number(run.inherit_velocity, newborn.key);
+    newborn.velocity = run.velocity * number(run.inherit_velocity, newborn.key) + run.added_velocity;
     newborn.size = 1.0;
     newborn.tint = vec3f(1.0);
     fill(run.first_slot + thread, newborn);

@@ -34,6 +34,7 @@ impl<P: Pools> Instance<P> {
         let moment = self.moment();
         let target = self.program.timebase.tick_at(moment);
         self.input.parameter_speeds.observe(&self.input.parameters, moment);
+        self.input.colliders.observe(moment);
         let done = match self.resume(target).filter(|&ticks| self.is_within_limit(ticks)) {
             Some(ticks) => ticks.done,
             None => {

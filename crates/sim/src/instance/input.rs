@@ -1,10 +1,11 @@
 //! What a game can tell a playing instance.
 
+use glam::Vec3;
 use motefx_effect::model::ParameterKind;
 
 use super::{Instance, Progress};
 use crate::error::{MOST_REQUESTS, PlayError};
-use crate::play::Pools;
+use crate::play::{CheckedCollider, EmitFrom, GameCollider, Pools, Request};
 use crate::pose::{Pose, Transform};
 use crate::time::{Flicks, Time};
 
@@ -72,6 +73,34 @@ impl<P: Pools> Instance<P> {
     /// Has the emitter at this place in the list emit at the next tick, from where the effect is now. Births past its
     /// budget are counted as dropped.
     pub fn emit(&mut self, emitter: usize, count: u32) -> Result<(), PlayError> {
+        self.request(emitter, count, None)
+    }
+
+    /// As [`Self::emit`], as if the effect were somewhere else, and with a velocity added. The effect does not move, so
+    /// one instance can make the sparks of every bullet that lands.
+    pub fn emit_from(&mut self, emitter: usize, count: u32, from: &EmitFrom) -> Result<(), PlayError> {
+        let place = Transform { position: from.position, rotation: from.rotation, scale: self.pose.scale };
+        let (place, velocity) = (Pose::checked(place).ok_or(PlayError::BadTransform)?, Vec3::from(from.velocity));
+        if !velocity.abs().cmple(Vec3::splat(1e9)).all() {
+            return Err(PlayError::BadVelocity);
+        }
+        self.request(emitter, count, Some((place, velocity)))
+    }
+
+    /// Replaces the colliders that emitters with a `game_colliders` module hit. Of a long list it takes the
+    /// [`MOST_GAME_COLLIDERS`](crate::MOST_GAME_COLLIDERS) that are nearest to where the effect is now. Each moves there
+    /// over the next advance, and what was stuck to one that has gone falls off. After an error nothing has changed.
+    pub fn set_colliders(&mut self, colliders: &[GameCollider]) -> Result<(), PlayError> {
+        colliders.iter().try_for_each(|collider| collider.checked().map(drop))?;
+        self.set_checked_colliders(colliders.iter().flat_map(GameCollider::checked));
+        Ok(())
+    }
+
+    pub(crate) fn set_checked_colliders(&mut self, colliders: impl Iterator<Item = CheckedCollider>) {
+        self.pure &= !self.input.colliders.set(colliders, self.pose.position);
+    }
+
+    fn request(&mut self, emitter: usize, count: u32, given: Option<(Pose, Vec3)>) -> Result<(), PlayError> {
         let plan = self.program.plans.get(emitter).ok_or(PlayError::UnknownEmitter(emitter))?;
         if !plan.emits || plan.budget == 0 {
             return Err(PlayError::CannotEmit(emitter));
@@ -79,7 +108,7 @@ impl<P: Pools> Instance<P> {
         if self.input.requests.len() == MOST_REQUESTS {
             return Err(PlayError::TooManyRequests);
         }
-        self.input.requests.push((emitter, count, self.pose));
+        self.input.requests.push(Request { emitter, count, pose: self.pose, given });
         self.pure = false;
         Ok(())
     }

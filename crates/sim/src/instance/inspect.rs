@@ -147,10 +147,11 @@ impl Instance {
         let in_shard = |shard: &Shard<CpuPools>| {
             size_of_val(shard) + shard.pools.allocated_bytes() + shard.scheduler.allocated_bytes()
         };
-        let requests = self.input.requests.capacity() * size_of::<(usize, u32, crate::pose::Pose)>();
+        let requests = self.input.requests.capacity() * size_of::<crate::play::Request>();
         size_of_val(self)
             + size_of_val(&self.input.parameters[..])
             + self.input.parameter_speeds.allocated_bytes()
+            + self.input.colliders.allocated_bytes()
             + requests
             + self.shards.iter().map(in_shard).sum::<usize>()
     }

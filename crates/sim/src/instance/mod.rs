@@ -145,6 +145,7 @@ impl<P: Pools> Instance<P> {
     #[cfg(feature = "gpu")]
     pub(crate) fn follow<Other: Pools>(&mut self, other: &Instance<Other>) {
         self.input.parameters.clone_from(&other.input.parameters);
+        self.input.colliders.clone_from(&other.input.colliders);
         (self.input.seed, self.input.density, self.input.stop) =
             (other.input.seed, other.input.density, other.input.stop);
         (self.pose, self.time, self.progress) = (other.pose, other.time, other.progress);

@@ -138,6 +138,7 @@ impl<P: Pools> Instance<P> {
     fn rewind(&mut self, target: TickNumber, first: TickNumber) {
         let moment = self.moment();
         self.input.parameter_speeds.reset(&self.input.parameters, moment);
+        self.input.colliders.reset(moment);
         for shard in &mut self.shards {
             shard.pools.clear();
             shard.scheduler.rewind(&self.program, &self.input, first, target);

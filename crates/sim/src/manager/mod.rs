@@ -18,6 +18,7 @@ use crate::compile::Program;
 use crate::draw::{DrawData, View};
 use crate::error::PlayError;
 use crate::instance::{Instance, Options};
+use crate::play::{CheckedCollider, GameCollider};
 use crate::random::GOLDEN;
 
 /// The most instances that one manager holds, playing or idle.
@@ -53,6 +54,7 @@ pub struct Manager {
     free_slots: Vec<u32>,
     events: Vec<ManagerEvent>,
     budget: Option<usize>,
+    colliders: Vec<CheckedCollider>,
     shares: Shares,
     /// The steps that each update gives to the present backlog.
     catch_up_pace: u64,
@@ -166,6 +168,17 @@ impl Manager {
         }
     }
 
+    /// Replaces the colliders of the game's world, for every effect with a `game_colliders` module. Each update gives
+    /// such an effect those that are nearest to it, as [`Instance::set_colliders`] does. It allocates only for a list
+    /// that is longer than any before. After an error nothing has changed.
+    pub fn set_colliders(&mut self, colliders: &[GameCollider]) -> Result<(), PlayError> {
+        colliders.iter().try_for_each(|collider| collider.checked().map(drop))?;
+        reserve(&mut self.colliders, colliders.len())?;
+        self.colliders.clear();
+        self.colliders.extend(colliders.iter().flat_map(GameCollider::checked));
+        Ok(())
+    }
+
     /// Has every play of `old` go on as `new`, for a file that has changed. Each keeps its handle, time, seed and
     /// place, and the parameters that it was given. After an error nothing has changed.
     pub fn replace(&mut self, old: &Arc<Program>, new: &Arc<Program>) -> Result<(), PlayError> {
@@ -199,6 +212,9 @@ impl Manager {
             for playing in playing_in(&mut self.slots).filter(|playing| playing.is_in_view()) {
                 playing.instance.set_density(self.shares.density(playing.settings.priority));
             }
+        }
+        for playing in playing_in(&mut self.slots).filter(|playing| playing.is_in_view()) {
+            playing.instance.set_checked_colliders(self.colliders.iter().copied());
         }
         let backlog = self.iter().map(|(_, playing)| playing.backlog()).fold(0, u64::saturating_add);
         self.catch_up_pace = if backlog == 0 { 0 } else { self.catch_up_pace.max(backlog.div_ceil(CATCH_UP_UPDATES)) };

@@ -6,6 +6,7 @@ use super::play::{Handle, ManagerEvent, Play};
 use super::viewer::{RecentPlaces, Viewer};
 use crate::error::PlayError;
 use crate::instance::Instance;
+use crate::play::EmitFrom;
 use crate::pose::Transform;
 use crate::time::MAX_TIME;
 
@@ -133,6 +134,11 @@ impl Playing {
     /// As [`Instance::emit`]. The effect is not culled until those particles are gone, since a seek would lose them.
     pub fn emit(&mut self, emitter: usize, count: u32) -> Result<(), PlayError> {
         self.emit_with(|instance| instance.emit(emitter, count))
+    }
+
+    /// As [`Instance::emit_from`], and it is likewise not culled until those particles are gone.
+    pub fn emit_from(&mut self, emitter: usize, count: u32, from: &EmitFrom) -> Result<(), PlayError> {
+        self.emit_with(|instance| instance.emit_from(emitter, count, from))
     }
 
     /// As [`Instance::stop`].

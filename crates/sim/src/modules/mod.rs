@@ -26,7 +26,7 @@ mod uniform;
 mod vortex;
 
 pub use appearance::{Appearance, Drawn};
-pub use collider::{Collider, ColliderPath, Contacts, Obstacles, push_out};
+pub use collider::{Collider, ColliderKind, ColliderPath, Contacts, Obstacles, push_out};
 pub use embedded::not_embedded;
 pub use envelope::{Envelope, Setting};
 pub use launch::{Launch, Ordinal};
@@ -46,6 +46,7 @@ macro_rules! movers {
     ($($file:ident::$name:ident,)+) => {
         /// A module that moves particles.
         #[derive(Clone, Debug)]
+        #[allow(clippy::large_enum_variant, reason = "an emitter has few, and a box would cost each step a load")]
         pub enum Mover {
             $($name($file::$name),)+
         }
@@ -110,6 +111,7 @@ macro_rules! movers {
                     ColorBySpeed(own) => self.appearance.push(Appearance::color_by_speed(own, fields)),
                     Palette(own) => self.appearance.push(Appearance::palette(own, fields)),
                     Collider(own) => self.colliders.push(collider::Collider::solid(own, fields)),
+                    GameColliders(own) => self.colliders.push(collider::Collider::of_game(own, fields)),
                     KillVolume(own) => self.colliders.push(collider::Collider::kill_volume(own, fields)),
                     SubEmitter(own) => self.children.extend(sub_emitter::SubEmitter::new(own, context, fields)),
                     // It is compiled as a layer.
@@ -174,6 +176,7 @@ impl Modules {
             }
         }
         all.movers.sort_by_key(Mover::stage);
+        all.colliders.sort_by_key(Collider::is_games);
         all
     }
 }

@@ -2,7 +2,10 @@
 
 use std::ops::Range;
 
+use glam::Vec3;
+
 use crate::compile::{BIRTH_BITS, Gain, ONE_BIRTH, Plan, Schedule};
+use crate::pose::Pose;
 use crate::time::{BirthNumber, Time, Timebase};
 
 /// Ages at birth are in units with this many bits of fraction.
@@ -24,6 +27,8 @@ pub struct Run {
     pub clock_at_end: Time,
     /// It differs from that of earlier births if emission has paused since, so that a ribbon breaks between them.
     pub strand: u32,
+    /// See [`Request::given`](super::Request::given).
+    pub given: Option<(Pose, Vec3)>,
 }
 
 impl Run {
@@ -90,7 +95,7 @@ impl Counter {
     /// Numbers `count` births.
     pub fn take(&mut self, count: u32, first_age: u32, age_step: u32, burst: bool, clock_at_end: Time) -> Run {
         let Self { serial, index, strand, .. } = *self;
-        let run = Run { count, serial, index, first_age, age_step, burst, clock_at_end, strand };
+        let run = Run { count, serial, index, first_age, age_step, burst, clock_at_end, strand, given: None };
         (self.serial, self.index) = (serial + u64::from(count), index + u64::from(count));
         run
     }

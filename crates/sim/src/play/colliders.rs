@@ -9,13 +9,16 @@ use super::input::add;
 use super::{EmitterState, Input, Tick};
 use crate::Program;
 use crate::compile::Plan;
-use crate::modules::Obstacles;
+use crate::modules::{ColliderKind, Obstacles};
 use crate::time::{Time, UNITS_PER_SECOND};
 
 impl EmitterState {
     /// Moves the colliders' paths on to `tick`. It leaves `current` at no moment in particular.
     pub(super) fn place_colliders(&mut self, program: &Program, plan: &Plan, input: &Input, tick: &Tick) {
-        if plan.animated.is_empty() && tick.poses.iter().all(|&pose| self.colliders_rest_at == Some(pose)) {
+        if plan.animated.is_empty()
+            && !plan.hits_game()
+            && tick.poses.iter().all(|&pose| self.colliders_rest_at == Some(pose))
+        {
             return;
         }
         let (start, middle) = (tick.start(), tick.middle());
@@ -33,10 +36,22 @@ impl EmitterState {
             let parameter = |index: usize| input.parameter_speeds.at(&input.parameters, index, moment);
             self.current.update_with(plan, pose, |source| source.sample_with(channel, parameter));
             let scene = self.current.scene(plan, self.seed, tick.phase_time);
-            for (collider, path) in plan.colliders.iter().zip(&mut self.collider_paths) {
+            let own = plan.colliders.iter().filter(|collider| !collider.is_games()).map(|own| (0, own.place(&scene)));
+            let games = plan.colliders.last().filter(|module| module.is_games()).into_iter().flat_map(|module| {
+                input.colliders.at(moment).map(move |(serial, given)| {
+                    let placed = given.map(|(own, pose)| {
+                        (
+                            own.kind,
+                            module.place_at(&scene, own.kind, own.reach, &scene.spaces.pool_from_world.after(&pose)),
+                        )
+                    });
+                    (serial, placed.unwrap_or((ColliderKind::Absent, Default::default())))
+                })
+            });
+            for ((serial, (kind, placement)), path) in own.chain(games).zip(&mut self.collider_paths) {
                 match moment == start {
-                    true => path.begin(collider.place(&scene)),
-                    false => path.finish(collider.place(&scene), scene.scale()),
+                    true => path.begin(kind, serial, placement),
+                    false => path.finish(placement, scene.scale()),
                 }
             }
         }

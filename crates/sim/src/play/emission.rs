@@ -7,9 +7,10 @@ use std::ops::Range;
 
 use glam::Vec3;
 use motefx_effect::Components;
+use motefx_effect::model::Frame;
 
 use super::births::{AGE_BITS, Run};
-use super::{Birth, CurrentValues, EmitterState, Input, Pools, Tick};
+use super::{Birth, CurrentValues, EmitterState, Input, Pools, Request, Tick};
 use crate::Program;
 use crate::compile::{BIRTH_BITS, ONE_BIRTH, Plan};
 use crate::pose::Pose;
@@ -46,13 +47,16 @@ impl EmitterState {
                 pools.spawn(plan, current, &birth, tick);
             }
         };
-        for (_, count, pose) in input.requests.iter().filter(|request| first && request.0 == plan.index) {
+        for &Request { count, pose, given, .. } in
+            input.requests.iter().filter(|own| first && own.emitter == plan.index)
+        {
             let count =
-                budget_use.grant(plan, timebase, tick.end, i64::from(*count) << BIRTH_BITS, ONE_BIRTH) >> BIRTH_BITS;
+                budget_use.grant(plan, timebase, tick.end, i64::from(count) << BIRTH_BITS, ONE_BIRTH) >> BIRTH_BITS;
             let clock = f64::from(schedule.clock(timebase, input.stop, tick.end));
             let clock = Time::from_units((clock * UNITS_PER_SECOND as f64) as i64);
             if count > 0 {
-                born(counter.take(count as u32, (tick.length as u32 - 1) << AGE_BITS, 0, true, clock), &[*pose; 2]);
+                let run = counter.take(count as u32, (tick.length as u32 - 1) << AGE_BITS, 0, true, clock);
+                born(Run { given, ..run }, &[given.filter(|_| !plan.local).map_or(pose, |(place, _)| place); 2]);
             }
         }
         if let Some(span) = schedule.span(timebase, input.stop) {
@@ -127,13 +131,7 @@ fn locate(
     let seed = seed ^ crate::random::hash((run.index.0 >> 32) as u32);
     if poses[0] == poses[1] && plan.animated.is_empty() {
         current.update(plan, parameters, &poses[1], || 0.0);
-        return Birth {
-            run,
-            part: 0..run.count,
-            seed,
-            poses: [current.spaces.pool_from_emitter; 2],
-            velocity: Vec3::ZERO,
-        };
+        return birth(run, seed, plan, current, [current.spaces.pool_from_emitter; 2], Vec3::ZERO);
     }
     // A steady birth that falls just on a step key belongs with those before it.
     let lag = if run.burst { 0.0 } else { 0.5 };
@@ -157,5 +155,20 @@ fn locate(
         let other = if just_jumped { first - reach } else { first + reach };
         velocity = (start.position - pose_at(other).position) / ((other - first) as f32 * SECONDS_PER_UNIT);
     }
-    Birth { run, part: 0..run.count, seed, poses: [start, pose_at(last)], velocity }
+    let poses = [start, pose_at(last)];
+    birth(run, seed, plan, current, poses, velocity)
+}
+
+/// The whole of a run, with what a game gave for it brought into pool space.
+#[inline]
+fn birth(run: Run, seed: u32, plan: &Plan, current: &CurrentValues, mut poses: [Pose; 2], velocity: Vec3) -> Birth {
+    let (spaces, mut added_velocity) = (&current.spaces, Vec3::ZERO);
+    if let Some((place, given_velocity)) = run.given {
+        added_velocity = spaces.pool_from_world.vector(given_velocity);
+        if plan.local {
+            let effect_from_emitter = spaces.pool_from(Frame::Effect).inverse();
+            poses = [spaces.pool_from_world.after(&place).after(&effect_from_emitter); 2];
+        }
+    }
+    Birth { run, part: 0..run.count, seed, poses, velocity, added_velocity }
 }

@@ -1,7 +1,9 @@
 //! What a game has set, as each tick reads it.
 
+use glam::Vec3;
 use motefx_effect::Components;
 
+use super::game_colliders::GameColliders;
 use crate::compile::Program;
 use crate::pose::Pose;
 use crate::time::{Time, UNITS_PER_SECOND};
@@ -12,12 +14,42 @@ pub struct Input {
     pub seed: u32,
     pub parameters: Vec<Components>,
     pub parameter_speeds: ParameterSpeeds,
+    pub colliders: GameColliders,
     /// The share of births that are kept.
     pub density: f32,
     /// When the effect was stopped.
     pub stop: Option<Time>,
-    /// Emitter, count and place of the births that are wanted at the next tick.
-    pub requests: Vec<(usize, u32, Pose)>,
+    pub requests: Vec<Request>,
+}
+
+/// Births that a game wants at the next tick.
+#[derive(Clone, Copy, Debug)]
+pub struct Request {
+    pub emitter: usize,
+    pub count: u32,
+    /// Where the effect was when the game asked.
+    pub pose: Pose,
+    /// Another place for the effect, for these births alone, and a velocity that they gain. Both are in the world.
+    pub given: Option<(Pose, Vec3)>,
+}
+
+/// Where [`Instance::emit_from`](crate::Instance::emit_from) has particles born, in the game's world.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct EmitFrom {
+    /// It takes the place of the effect's origin.
+    pub position: [f32; 3],
+    /// It takes the place of the effect's rotation. A quaternion: x, y, z, w.
+    pub rotation: [f32; 4],
+    /// It is added to each particle's own, in metres a second.
+    pub velocity: [f32; 3],
+}
+
+impl EmitFrom {
+    /// At `position`, not turned, and with no added velocity.
+    pub fn at(position: [f32; 3]) -> Self {
+        Self { position, rotation: [0.0, 0.0, 0.0, 1.0], velocity: [0.0; 3] }
+    }
 }
 
 impl Input {
@@ -27,6 +59,7 @@ impl Input {
             seed: program.effect().seed,
             parameters: program.parameter_defaults.clone(),
             parameter_speeds: ParameterSpeeds::new(program),
+            colliders: GameColliders::new(program),
             density: 1.0,
             stop: None,
             requests: Vec::with_capacity(most_requests),

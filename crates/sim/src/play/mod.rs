@@ -5,6 +5,7 @@ mod colliders;
 mod cost;
 mod current;
 mod emission;
+mod game_colliders;
 mod input;
 mod pools;
 mod scales;
@@ -18,7 +19,8 @@ pub use births::AGE_BITS;
 pub use births::Run;
 pub use cost::{Bound, Cost, Ticks};
 pub use current::CurrentValues;
-pub use input::Input;
+pub use game_colliders::{CheckedCollider, ColliderShape, GameCollider, MOST_GAME_COLLIDERS};
+pub use input::{EmitFrom, Input, Request};
 pub use pools::{Birth, Pools};
 #[cfg(feature = "gpu")]
 pub use scales::MOST_SCALE_KEYS;

@@ -39,4 +39,6 @@ pub struct Birth {
     pub poses: [Pose; 2],
     /// The emitter's velocity there.
     pub velocity: Vec3,
+    /// What a game adds to each particle's velocity.
+    pub added_velocity: Vec3,
 }

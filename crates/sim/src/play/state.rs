@@ -3,6 +3,7 @@
 use motefx_effect::Components;
 
 use super::births::{BudgetUse, Counter};
+use super::game_colliders::MOST_GAME_COLLIDERS;
 use super::scales::ScaleHistory;
 use super::tick_births::TickBirths;
 use super::{CurrentValues, SizeScale, Tick};
@@ -39,7 +40,10 @@ impl EmitterState {
             births: TickBirths::new(program, plan, most_requests),
             silenced: false,
             first_tick: TickNumber::FIRST,
-            collider_paths: vec![ColliderPath::default(); plan.colliders.len()],
+            collider_paths: vec![
+                ColliderPath::default();
+                plan.colliders.len() + if plan.hits_game() { MOST_GAME_COLLIDERS - 1 } else { 0 }
+            ],
             colliders_rest_at: None,
             scales: ScaleHistory::default(),
         }

@@ -52,13 +52,14 @@ pub struct ContactColumns {
 }
 
 impl ContactColumns {
-    pub const COLLIDER_SHIFT: u32 = 24;
+    pub const COLLIDER_SHIFT: u32 = 23;
     pub const COUNT: i32 = (1 << Self::COLLIDER_SHIFT) - 1;
     pub const STUCK: i32 = 1 << 30;
 }
 
+// An emitter's colliders are its modules and the game's, which are fewer.
 const _: () =
-    assert!(motefx_effect::limits::MODULES << ContactColumns::COLLIDER_SHIFT <= ContactColumns::STUCK as usize);
+    assert!((2 * motefx_effect::limits::MODULES) << ContactColumns::COLLIDER_SHIFT <= ContactColumns::STUCK as usize);
 
 /// A ring of a particle's latest impacts, for its trail to go through. Each is an age and a position.
 #[derive(Clone, Copy, Debug)]

@@ -24,3 +24,4 @@ mod shapes;
 mod support;
 mod triangles;
 mod widths;
+mod world;

@@ -7,7 +7,9 @@ use motefx_effect::model::*;
 use motefx_effect::param::{Choice, Info, Kind, Param, Record};
 use motefx_effect::{Asset, Channel, Components, Key, Mesh, Stencil, Track};
 
-use crate::support::{DrawData, Instance, Options, Program, Transform, Vec3, draw, play};
+use crate::support::{
+    ColliderShape, DrawData, EmitFrom, GameCollider, Instance, Options, Program, Transform, Vec3, draw, play,
+};
 
 struct Chance {
     rng: Rng,
@@ -232,7 +234,18 @@ fn pester(instance: &mut Instance, rng: &mut Rng) {
     let [x, y, z, w, scale, amount] =
         [(); 6].map(|()| if rng.u32(0..8) == 0 { absurd[rng.usize(..absurd.len())] } else { rng.f32() * 2.0 });
     let transform = Transform { position: [x, y, z], rotation: [y, z, x, w], scale };
-    match rng.u32(0..24) {
+    let shape = [
+        ColliderShape::Plane,
+        ColliderShape::Sphere { radius: scale },
+        ColliderShape::Capsule { radius: scale, height: amount },
+        ColliderShape::Box { size: [scale, amount, w] },
+    ];
+    let (mut collider, mut from) =
+        (GameCollider::new(rng.u64(0..2), shape[rng.usize(..4)], [x, y, z]), EmitFrom::at([x, y, z]));
+    (collider.rotation, from.velocity) = (transform.rotation, [w, scale, amount]);
+    match rng.u32(0..28) {
+        24..=26 => drop(instance.set_colliders(&[collider])),
+        27 => drop(instance.emit_from(rng.usize(0..4), 3, &from)),
         0..=3 => drop(instance.set_transform(transform)),
         4 => drop(instance.teleport(transform)),
         5 | 6 => drop(instance.set_parameter("amount", &[amount])),
@@ -263,6 +276,7 @@ fn nothing_that_a_game_says_breaks_an_instance_or_outlasts_a_restart() {
         for instance in &mut both {
             instance.restart();
             instance.set_seed(1);
+            instance.set_colliders(&[]).unwrap();
             instance.set_density(1.0);
             instance.teleport(Transform::default()).unwrap();
             instance.set_parameter("amount", &[1.0]).unwrap();

@@ -47,6 +47,18 @@ record! {
         margin: Value = value(0.0) => number(Unit::METRES, 0.0, 0.5).each_tick(),
     }
 
+    /// The planes, spheres, capsules and boxes that a game gives, as things to hit. The editor has none.
+    pub struct GameColliders {
+        /// What a particle does when it hits.
+        response: Response = Response::Bounce => field().always_saved(),
+        /// The share of its speed into the surface that comes back.
+        bounce: Value = value(0.5) => FRACTION.each_tick().random(),
+        /// The grip of the surface: the speed lost along it for each unit of speed change across it.
+        friction: Value = value(0.2) => number(Unit::NONE, 0.0, 1.0).limit(0.0, 100.0).each_tick().random(),
+        /// How far from the surface a particle's centre stays.
+        margin: Value = value(0.0) => number(Unit::METRES, 0.0, 0.5).each_tick(),
+    }
+
     /// A region that ends particles, those born in it too.
     pub struct KillVolume {
         /// Where it kills.

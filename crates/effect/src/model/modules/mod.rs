@@ -79,6 +79,8 @@ tagged! {
         Trail(Trail) = "trail" in "Appearance",
         /// A plane, sphere or box that particles hit.
         Collider(Collider) = "collider" in "Events",
+        /// Makes particles hit the colliders that a game gives.
+        GameColliders(GameColliders) = "game_colliders" in "Events",
         /// A region that ends any particle in it.
         KillVolume(KillVolume) = "kill_volume" in "Events",
         /// Makes particles give birth to another emitter's.
@@ -95,6 +97,13 @@ choice! {
         Effect = "effect",
         /// The game's world. Bind a place to a named parameter to follow something there.
         World = "world",
+    }
+}
+
+impl ModuleKind {
+    /// Whether it is something that particles hit.
+    pub fn is_collider(&self) -> bool {
+        matches!(self, Self::Collider(_) | Self::GameColliders(_))
     }
 }
 

@@ -26,7 +26,7 @@ pub fn push_out(
         }
         let (position, rotation, margin) = (collider.position.1, collider.rotation.0, collider.margin.0);
         let (size, radius) = match collider.form {
-            Form::Plane => (None, 0.0),
+            Form::Plane | Form::Games => (None, 0.0),
             Form::Sphere { radius } => (Some(radius.0), ranges.most(radius.0)),
             Form::Box { size } => (Some(size.0), ranges.longest(size.0) / 2.0),
         };

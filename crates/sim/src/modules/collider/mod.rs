@@ -12,19 +12,25 @@ mod write;
 
 pub use bound::push_out;
 use motefx_effect::model::{Response, Solid, Volume};
-pub use placement::ColliderPath;
 use placement::Placement;
+pub use placement::{ColliderKind, ColliderPath};
 pub use response::{Contacts, Obstacles};
-use surfaces::{Touch, hollow_box, plane, solid_box, sphere};
+use surfaces::{Touch, capsule, hollow_box, plane, solid_box, sphere};
 
 use super::prelude::*;
-use crate::pose::Quat;
+use crate::pose::{Pose, Quat};
 
 #[derive(Clone, Copy, Debug)]
 enum Form {
     Plane,
-    Sphere { radius: Number },
-    Box { size: Vector },
+    Sphere {
+        radius: Number,
+    },
+    Box {
+        size: Vector,
+    },
+    /// It stands for all of those that a game gives.
+    Games,
 }
 
 parameters! {
@@ -75,6 +81,17 @@ impl Collider {
         Self { solid: false, ..Self::solid(&deadly, fields) }
     }
 
+    pub fn of_game(module: &model::GameColliders, fields: &mut Fields<'_>) -> Self {
+        let mut like = model::Collider::default();
+        (like.volume.frame, like.response, like.margin) = (Frame::World, module.response, module.margin.clone());
+        (like.bounce, like.friction) = (module.bounce.clone(), module.friction.clone());
+        Self { form: Form::Games, ..Self::solid(&like, fields) }
+    }
+
+    pub fn is_games(&self) -> bool {
+        matches!(self.form, Form::Games)
+    }
+
     /// Whether particles live on after they meet it.
     pub fn spares(&self) -> bool {
         !self.surface.kills
@@ -84,33 +101,28 @@ impl Collider {
         !self.surface.kills && !self.surface.sticks
     }
 
-    /// Where it is in pool space, with the values and spaces of `scene`.
-    pub fn place(&self, scene: &Scene<'_>) -> Placement {
-        let (slots, pose, margin) = (scene.slots, scene.spaces.pool_from(self.frame), self.margin.get(scene));
-        let mut axes = pose.turn.after(Quat::from_angles(self.rotation.get(slots))).axes();
-        let grown =
-            |reach: Vec3| (reach * pose.scale + if self.hollow { -margin } else { margin }).clamp(Vec3::ZERO, FARTHEST);
-        let reach = match self.form {
-            Form::Plane => Vec3::Y * margin.min(FARTHEST.y),
-            Form::Sphere { radius } => grown(Vec3::splat(radius.get(slots))),
-            Form::Box { size } => grown(size.get(slots).abs() * 0.5),
+    /// What it is and where, in pool space, with the values and spaces of `scene`. The game's are placed one by one.
+    pub fn place(&self, scene: &Scene<'_>) -> (ColliderKind, Placement) {
+        let (slots, pose) = (scene.slots, scene.spaces.pool_from(self.frame));
+        let (kind, reach) = match self.form {
+            Form::Plane => (ColliderKind::Plane, Vec3::ZERO),
+            Form::Sphere { radius } => (ColliderKind::Sphere, Vec3::splat(radius.get(slots))),
+            Form::Box { size } => (ColliderKind::Box, size.get(slots).abs() * 0.5),
+            Form::Games => (ColliderKind::Absent, Vec3::ZERO),
         };
-        if let (Form::Plane, true) = (self.form, self.hollow) {
-            axes[1] = -axes[1];
-        }
-        Placement { origin: self.position.get(scene), axes, reach }
+        let turn = pose.turn.after(Quat::from_angles(self.rotation.get(slots)));
+        (kind, self.place_at(scene, kind, reach, &Pose { position: self.position.get(scene), turn, scale: pose.scale }))
     }
 
-    /// How far `points` go if they are carried with it from one placement to another.
-    #[inline(always)]
-    pub fn carry<S: Simd>(&self, from: &Placement, to: &Placement, points: V3<S>) -> V3<S> {
-        let own = from.in_own_axes(points - from.origin);
-        // The surface moves by the whole change in reach, and what is within it by its share.
-        let outward = match self.form {
-            Form::Sphere { .. } => own * (1.0 / own.length().max(from.reach.x.max(TINY))),
-            Form::Plane | Form::Box { .. } => (own * from.reach.max(Vec3::splat(TINY)).recip()).within(Vec3::ONE),
-        };
-        own.turned(from.turn_to(to)) + (outward * (to.reach - from.reach)).turned(to.axes) + (to.origin - from.origin)
+    /// A solid of this kind and reach at `pose`, which is in pool space, with this module's margin.
+    pub fn place_at(&self, scene: &Scene<'_>, kind: ColliderKind, reach: Vec3, pose: &Pose) -> Placement {
+        let (mut axes, margin) = (pose.turn.axes(), self.margin.get(scene));
+        let mut reach = (reach * pose.scale + if self.hollow { -margin } else { margin }).clamp(Vec3::ZERO, FARTHEST);
+        if kind == ColliderKind::Plane {
+            reach = Vec3::Y * margin.min(FARTHEST.y);
+            axes[1] = if self.hollow { -axes[1] } else { axes[1] };
+        }
+        Placement { origin: pose.position.clamp(-FARTHEST, FARTHEST), axes, reach }
     }
 
     /// The first contact from `start` to `end` with it as it is at the end of the tick, in pool space. A particle
@@ -119,13 +131,15 @@ impl Collider {
     fn sweep<S: Simd>(&self, path: &ColliderPath, start: V3<S>, end: V3<S>) -> Option<Touch<S>> {
         let (simd, placed) = (start.x.simd, &path.end);
         let (from, to) = (placed.in_own_axes(start - placed.origin), placed.in_own_axes(end - placed.origin));
-        let touch = match (self.form, self.hollow) {
+        let touch = match (path.kind, self.hollow) {
+            (ColliderKind::Absent, _) => return None,
+            (ColliderKind::Capsule, _) => kernel!(simd, capsule(from, to, placed.reach))?,
             // A kill volume also takes a particle that starts under its plane and leaves.
-            (Form::Plane, _) if !self.solid => plane(from, V3::select(from.y.simd_lt(0.0), from, to), 0.0)?,
-            (Form::Plane, _) => plane(from, to, placed.reach.y)?,
-            (Form::Sphere { .. }, hollow) => kernel!(simd, sphere(from, to, placed.reach.x, hollow))?,
-            (Form::Box { .. }, false) => kernel!(simd, solid_box(from, to, placed.reach))?,
-            (Form::Box { .. }, true) => kernel!(simd, hollow_box(from, to, placed.reach, path.skin))?,
+            (ColliderKind::Plane, _) if !self.solid => plane(from, V3::select(from.y.simd_lt(0.0), from, to), 0.0)?,
+            (ColliderKind::Plane, _) => plane(from, to, placed.reach.y)?,
+            (ColliderKind::Sphere, hollow) => kernel!(simd, sphere(from, to, placed.reach.x, hollow))?,
+            (ColliderKind::Box, false) => kernel!(simd, solid_box(from, to, placed.reach))?,
+            (ColliderKind::Box, true) => kernel!(simd, hollow_box(from, to, placed.reach, path.skin))?,
         };
         let normal = touch.normal.turned(placed.axes);
         let position = touch.position.turned(placed.axes) + placed.origin + normal * path.skin;

@@ -2,6 +2,19 @@
 
 use crate::modules::prelude::*;
 
+/// The form of a solid. The numbers are those of surfaces.wgsl.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ColliderKind {
+    Plane = 0,
+    Sphere = 1,
+    Box = 2,
+    /// It lies along Y. Its reach is that of the box round it.
+    Capsule = 3,
+    /// A place for one of the game's, which is empty.
+    #[default]
+    Absent = 4,
+}
+
 /// A collider in pool space at one moment.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Placement {
@@ -34,6 +47,10 @@ impl Placement {
 /// A collider over one tick. It jumps from `before` to `start`, and then moves evenly to `end`.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ColliderPath {
+    pub kind: ColliderKind,
+    /// Which of the game's colliders it is. When that changes, what was stuck to it is released.
+    serial: u32,
+    pub releases: bool,
     pub before: Placement,
     pub start: Placement,
     pub end: Placement,
@@ -45,8 +62,23 @@ pub struct ColliderPath {
 
 impl ColliderPath {
     /// Begins the next tick at `start`.
-    pub fn begin(&mut self, start: Placement) {
+    pub fn begin(&mut self, kind: ColliderKind, serial: u32, start: Placement) {
+        (self.kind, self.releases) = (kind, std::mem::replace(&mut self.serial, serial) != serial);
         (self.before, self.start, self.jumped) = (self.end, start, self.end != start);
+    }
+
+    /// How far `points` go if they are carried with it from one placement to another.
+    #[inline(always)]
+    pub fn carry<S: Simd>(&self, from: &Placement, to: &Placement, points: V3<S>) -> V3<S> {
+        let own = from.in_own_axes(points - from.origin);
+        // The surface moves by the whole change in reach, and what is within it by its share.
+        let outward = match self.kind {
+            ColliderKind::Sphere => own * (1.0 / own.length().max(from.reach.x.max(TINY))),
+            ColliderKind::Plane | ColliderKind::Box | ColliderKind::Capsule | ColliderKind::Absent => {
+                (own * from.reach.max(Vec3::splat(TINY)).recip()).within(Vec3::ONE)
+            }
+        };
+        own.turned(from.turn_to(to)) + (outward * (to.reach - from.reach)).turned(to.axes) + (to.origin - from.origin)
     }
 
     /// Ends that tick at `end`, where the emitter has this scale.

@@ -1,6 +1,6 @@
 //! What a contact does to a particle: it bounces, slides, sticks or dies.
 
-use super::{Collider, ColliderPath};
+use super::{Collider, ColliderKind, ColliderPath};
 use crate::modules::prelude::*;
 
 /// How many surfaces a particle can meet in one tick. After the last it waits there for the next.
@@ -11,6 +11,7 @@ const RESTING_SPEED: f32 = 0.2;
 /// An emitter's colliders during one tick.
 #[derive(Clone, Copy)]
 pub struct Obstacles<'a> {
+    /// The module for the game's colliders comes last, and has all the paths that are left.
     pub colliders: &'a [Collider],
     pub paths: &'a [ColliderPath],
     pub ticks_per_second: f32,
@@ -101,12 +102,20 @@ impl<S: Simd> Meeting<S> {
 
 impl Obstacles<'_> {
     #[inline(always)]
+    pub(super) fn each(&self) -> impl ExactSizeIterator<Item = (&Collider, &ColliderPath)> {
+        self.paths.iter().enumerate().map(|(index, path)| (&self.colliders[index.min(self.colliders.len() - 1)], path))
+    }
+
+    #[inline(always)]
     fn earliest<S: Simd>(&self, scene: &Scene<'_>, key: U<S>, leg: &Leg<S>) -> Option<Meeting<S>> {
         let (simd, mut first) = (key.simd, None::<Meeting<S>>);
-        for (index, (collider, path)) in self.colliders.iter().zip(self.paths).enumerate() {
+        for (index, (collider, path)) in self.each().enumerate() {
+            if path.kind == ColliderKind::Absent {
+                continue;
+            }
             let mut start = leg.start;
             if path.moves {
-                let carried = start + kernel!(simd, collider.carry(&path.start, &path.end, start)) * leg.ahead;
+                let carried = start + kernel!(simd, path.carry(&path.start, &path.end, start)) * leg.ahead;
                 start = V3::select(leg.collider.simd_eq(index as i32), leg.foothold, carried.within(FARTHEST));
             }
             let Some(touch) = collider.sweep(path, start, leg.end) else { continue };
@@ -132,7 +141,7 @@ impl Obstacles<'_> {
                 kernel!(simd, {
                     let turn_back = path.end.turn_along(&path.start, touch.normal) - touch.normal;
                     next.normal_then = (touch.normal + turn_back * (leg.ahead * (1.0 - touch.share))).direction();
-                    next.surface_shift = -collider.carry(&path.end, &path.start, touch.position).within(FARTHEST);
+                    next.surface_shift = -path.carry(&path.end, &path.start, touch.position).within(FARTHEST);
                 });
             }
             first = Some(match first {

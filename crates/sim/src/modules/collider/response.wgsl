@@ -36,6 +36,9 @@ fn collide(gain: vec3f, tick_ahead: f32, untouched: bool) -> Contacts {
         var carried_start = start;
         var soonest = 0u;
         for (var index = 0u; index < values.colliders.count; index++) {
+            if values.colliders.items[index].form == ABSENT {
+                continue;
+            }
             let other = values.colliders.items[index];
             var carried = start;
             if other.moves != 0u {

@@ -1,4 +1,4 @@
-//! Where a move first meets a plane, a sphere or a box, in the collider's own axes.
+//! Where a move first meets a plane, a sphere, a capsule or a box, in the collider's own axes.
 
 use crate::modules::prelude::*;
 
@@ -52,6 +52,20 @@ pub fn sphere<S: Simd>(from: V3<S>, to: V3<S>, radius: f32, hollow: bool) -> Opt
     }
     let outward = (from + heading * distance).direction();
     touch(hit, distance / length.max(TINY), outward * radius, if hollow { -outward } else { outward })
+}
+
+/// It is the contact with the one of its balls that is level with where the move enters its tube.
+#[inline(always)]
+pub fn capsule<S: Simd>(from: V3<S>, to: V3<S>, reach: Vec3) -> Option<Touch<S>> {
+    let (zero, half) = (splat(from.x.simd, 0.0), (reach.y - reach.x).max(0.0));
+    let (across, (heading, length)) = (V3 { y: zero, ..from }, V3 { y: zero, ..to - from }.split_length());
+    let to_nearest = -across.dot(heading);
+    let nearest = across + heading * to_nearest;
+    let half_chord = (reach.x * reach.x - nearest.dot(nearest)).max(0.0).sqrt();
+    let entry = clamp((to_nearest - half_chord) / length.max(TINY), 0.0, 1.0);
+    let centre = V3::new(zero, clamp(mix(from.y, to.y, entry), -half, half), zero);
+    let touch = sphere(from - centre, to - centre, reach.x, false)?;
+    Some(Touch { position: touch.position + centre, ..touch })
 }
 
 /// The shares of the move at which it is first and last between two walls.

@@ -4,6 +4,8 @@ const NEVER = 2.0;
 // Values of a collider's `form`. 0 is a plane.
 const SPHERE = 1u;
 const BOX = 2u;
+const CAPSULE = 3u;
+const ABSENT = 4u;
 
 // The first contact along a move: the share of the move before it, or `NEVER`.
 struct Touch {
@@ -56,6 +58,18 @@ fn meet_sphere(own: Collider, a: vec3f, b: vec3f) -> Touch {
     return touch_if(hit, away / max(span, TINY), outward * radius, normal);
 }
 
+// The centre of the ball of a capsule that a move could meet.
+fn capsule_centre(reach: vec3f, a: vec3f, b: vec3f) -> vec3f {
+    let across = vec3f(a.x, 0.0, a.z);
+    let travel = vec3f(b.x, 0.0, b.z) - across;
+    let to_nearest = -dot(across, unit(travel));
+    let nearest = across + unit(travel) * to_nearest;
+    let half_chord = sqrt(max(reach.x * reach.x - dot(nearest, nearest), 0.0));
+    let entry = saturate((to_nearest - half_chord) / max(length(travel), TINY));
+    let half_length = max(reach.y - reach.x, 0.0);
+    return UP * clamp(a.y + (b.y - a.y) * entry, -half_length, half_length);
+}
+
 // The unit vector along the axis whose `score` is highest, on the side where `place` is.
 fn face(score: vec3f, place: vec3f) -> vec3f {
     let y = score.y >= score.x && score.y >= score.z;
@@ -91,8 +105,13 @@ fn sweep_collider(own: Collider, start: vec3f, end: vec3f) -> Touch {
     let a = (start - own.end.origin) * own.end.axes;
     let b = (end - own.end.origin) * own.end.axes;
     var touch: Touch;
-    if HAS_SPHERES && own.form == SPHERE {
-        touch = meet_sphere(own, a, b);
+    if HAS_SPHERES && (own.form == SPHERE || own.form == CAPSULE) {
+        var centre = vec3f(0.0);
+        if HAS_CAPSULES && own.form == CAPSULE {
+            centre = capsule_centre(own.end.reach, a, b);
+        }
+        touch = meet_sphere(own, a - centre, b - centre);
+        touch.position += centre;
     } else if HAS_BOXES && own.form == BOX {
         touch = meet_box(own, a, b);
     } else {

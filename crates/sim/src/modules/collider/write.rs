@@ -7,15 +7,14 @@ use crate::modules::prelude::*;
 impl Obstacles<'_> {
     /// Writes the values of an emitter's colliders, and the WGSL that sweeps against them.
     pub fn write(&self, scene: &Scene<'_>, out: &mut Writer<'_>) {
-        let form = |collider: &Collider| match collider.form {
-            Form::Plane => 0,
-            Form::Sphere { .. } => 1,
-            Form::Box { .. } => 2,
-        };
         out.once(concat!(include_str!("surfaces.wgsl"), include_str!("response.wgsl")));
-        out.switch("HAS_SPHERES", self.colliders.iter().any(|own| matches!(own.form, Form::Sphere { .. })));
-        out.switch("HAS_BOXES", self.colliders.iter().any(|own| matches!(own.form, Form::Box { .. })));
-        out.array("colliders", "Collider", self.colliders.iter().zip(self.paths), |(own, path), out| {
+        out.switch(
+            "HAS_SPHERES",
+            self.colliders.iter().any(|own| matches!(own.form, Form::Sphere { .. } | Form::Games)),
+        );
+        out.switch("HAS_BOXES", self.colliders.iter().any(|own| matches!(own.form, Form::Box { .. } | Form::Games)));
+        out.switch("HAS_CAPSULES", self.colliders.iter().any(Collider::is_games));
+        out.array("colliders", "Collider", self.each(), |(own, path), out| {
             own.surface.write("surface", scene, out);
             for (name, Placement { origin, axes, reach }) in
                 [("before", path.before), ("start", path.start), ("end", path.end)]
@@ -25,7 +24,10 @@ impl Obstacles<'_> {
                 });
             }
             out.number("skin", path.skin).whole("moves", path.moves).whole("jumped", path.jumped);
-            out.whole("form", form(own)).whole("hollow", own.hollow).whole("solid", own.solid)
+            out.whole("releases", path.releases)
+                .whole("form", path.kind as u32)
+                .whole("hollow", own.hollow)
+                .whole("solid", own.solid)
         });
         // As a value, the bound keeps compilers from unrolling the loop over contacts.
         out.record("sweep", "Sweep", |out| {

@@ -2,6 +2,7 @@
 
 mod colliders;
 mod forces;
+mod game;
 mod headings;
 mod sizes;
 mod trails;
