@@ -66,7 +66,8 @@ typedef struct MotefxShading {
   float warp_offset[2];
   // The furthest that the warp moves the texture, in its widths and heights.
   float warp_strength;
-  float padding[1];
+  // At 1 a particle's `random` over 65535 is added to the texture's U, and at -1 to its V. It is otherwise 0.
+  float particle_scroll;
 } MotefxShading;
 
 // Samples in each row of a layer's ramps.
@@ -900,6 +901,15 @@ MotefxStatus motefx_instance_set_transform(struct MotefxInstance *instance, cons
 // Moves the effect there with nothing born along the way.
 MotefxStatus motefx_instance_teleport(struct MotefxInstance *instance, const struct MotefxTransform *transform);
 
+// As `motefx_instance_set_transform`, or with `teleport` as `motefx_instance_teleport`, for a parent that may be
+// mirrored or scaled unevenly. `matrix` is 16 floats, column by column.
+MotefxStatus motefx_instance_set_matrix(struct MotefxInstance *instance, const float *matrix, bool teleport);
+
+// Tells it that the game has moved everything in its world by the 3 floats of `offset`. The effect moves by that much at
+// once, with the particles that it has left behind.
+MotefxStatus motefx_instance_shift_origin(struct MotefxInstance *instance,
+                                          const float *offset);
+
 // Sets a named parameter: one number, which is held to its range; three for a vector; or three or four for an sRGB
 // colour from 0 to 1.
 MotefxStatus motefx_instance_set_parameter(struct MotefxInstance *instance,
@@ -928,6 +938,9 @@ MotefxStatus motefx_manager_unload(struct MotefxManager *manager, const struct M
 MotefxStatus motefx_manager_replace(struct MotefxManager *manager,
                                     const struct MotefxEffect *old_effect,
                                     const struct MotefxEffect *new_effect);
+
+// As `motefx_instance_shift_origin`, for every effect and for the game's colliders.
+MotefxStatus motefx_manager_shift_origin(struct MotefxManager *manager, const float *offset);
 
 // Thins births so that the effects in view hold about this many particles at most. `SIZE_MAX` lifts the limit.
 MotefxStatus motefx_manager_set_budget(struct MotefxManager *manager, size_t particles);
@@ -1040,6 +1053,12 @@ MotefxStatus motefx_playing_set_transform(struct MotefxManager *manager,
 MotefxStatus motefx_playing_teleport(struct MotefxManager *manager,
                                      uint64_t handle,
                                      const struct MotefxTransform *transform);
+
+// As `motefx_instance_set_matrix`.
+MotefxStatus motefx_playing_set_matrix(struct MotefxManager *manager,
+                                       uint64_t handle,
+                                       const float *matrix,
+                                       bool teleport);
 
 // As `motefx_instance_set_parameter`.
 MotefxStatus motefx_playing_set_parameter(struct MotefxManager *manager,

@@ -166,6 +166,30 @@ pub unsafe extern "C" fn motefx_instance_teleport(
     unsafe { change(instance, |playing| Ok(playing.teleport(shared(transform, "transform")?.into())?)) }
 }
 
+/// As `motefx_instance_set_transform`, or with `teleport` as `motefx_instance_teleport`, for a parent that may be
+/// mirrored or scaled unevenly. `matrix` is 16 floats, column by column.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn motefx_instance_set_matrix(
+    instance: *mut MotefxInstance,
+    matrix: *const f32,
+    teleport: bool,
+) -> MotefxStatus {
+    let place = if teleport { Instance::teleport_matrix } else { Instance::set_matrix };
+    // SAFETY: the caller vouches for the handle, and for 16 floats.
+    unsafe { change(instance, |playing| Ok(place(playing, *shared(matrix.cast(), "matrix")?)?)) }
+}
+
+/// Tells it that the game has moved everything in its world by the 3 floats of `offset`. The effect moves by that much at
+/// once, with the particles that it has left behind.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn motefx_instance_shift_origin(
+    instance: *mut MotefxInstance,
+    offset: *const f32,
+) -> MotefxStatus {
+    // SAFETY: the caller vouches for the handle, and for 3 floats.
+    unsafe { change(instance, |playing| Ok(playing.shift_origin(*shared(offset.cast(), "offset")?)?)) }
+}
+
 /// Sets a named parameter: one number, which is held to its range; three for a vector; or three or four for an sRGB
 /// colour from 0 to 1.
 #[unsafe(no_mangle)]

@@ -198,6 +198,13 @@ pub unsafe extern "C" fn motefx_manager_replace(
     }
 }
 
+/// As `motefx_instance_shift_origin`, for every effect and for the game's colliders.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn motefx_manager_shift_origin(manager: *mut MotefxManager, offset: *const f32) -> MotefxStatus {
+    // SAFETY: the caller vouches for the handle, and for 3 floats.
+    unsafe { manage(manager, |own| Ok(own.manager.shift_origin(*shared(offset.cast(), "offset")?)?)) }
+}
+
 /// Thins births so that the effects in view hold about this many particles at most. `SIZE_MAX` lifts the limit.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn motefx_manager_set_budget(manager: *mut MotefxManager, particles: usize) -> MotefxStatus {

@@ -140,6 +140,19 @@ pub unsafe extern "C" fn motefx_playing_teleport(
     unsafe { steer(manager, handle, |playing| Ok(playing.teleport(shared(transform, "transform")?.into())?)) }
 }
 
+/// As `motefx_instance_set_matrix`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn motefx_playing_set_matrix(
+    manager: *mut MotefxManager,
+    handle: u64,
+    matrix: *const f32,
+    teleport: bool,
+) -> MotefxStatus {
+    let place = if teleport { Playing::teleport_matrix } else { Playing::set_matrix };
+    // SAFETY: the caller vouches for the handle, and for 16 floats.
+    unsafe { steer(manager, handle, |playing| Ok(place(playing, *shared(matrix.cast(), "matrix")?)?)) }
+}
+
 /// As `motefx_instance_set_parameter`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn motefx_playing_set_parameter(

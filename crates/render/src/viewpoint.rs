@@ -76,7 +76,9 @@ impl Viewpoint {
 
     /// What [`DrawData::fill`](motefx_sim::DrawData::fill) sorts by.
     pub fn sort_view(&self) -> motefx_sim::View {
-        motefx_sim::View::new(self.position(), self.forward())
+        let mut view = motefx_sim::View::new(self.position(), self.forward());
+        view.perspective = Some(self.is_perspective());
+        view
     }
 
     /// Where `point` shows, in pixels from the top left, unless it is behind a perspective camera.

@@ -56,6 +56,8 @@ shading! {
     warp_offset: [f32; 2] = material.warp.as_ref().map_or(Source::ZERO, |warp| Scroll(warp.scroll)),
     /// The furthest that the warp moves the texture, in its widths and heights.
     warp_strength: f32 = material.warp.as_ref().map_or(Source::ZERO, |warp| Number(&warp.strength, [0.0, 10.0])),
+    /// At 1 a particle's `random` over 65535 is added to the texture's U, and at -1 to its V. It is otherwise 0.
+    particle_scroll: f32 = Source::ZERO,
 }
 
 features! {

@@ -44,7 +44,8 @@ export const SHADING_FIELDS = {
   warpOffset: 2,
   /** The furthest that the warp moves the texture, in its widths and heights. */
   warpStrength: 1,
-  padding: 1,
+  /** At 1 a particle's `random` over 65535 is added to the texture's U, and at -1 to its V. It is otherwise 0. */
+  particleScroll: 1,
 } as const;
 
 export const SHADING_FLOATS = 32;

@@ -181,6 +181,12 @@ static void bad_orders(MotefxInstance *instance) {
     }
     NULL_IN(motefx_instance_set_transform(instance, NULL), "transform");
     NULL_IN(motefx_instance_teleport(instance, NULL), "transform");
+    const float flat[16] = {1, 0, 0, 0, 0, 1}, nowhere[3] = {NAN, 0, 0};
+    NULL_IN(motefx_instance_set_matrix(NULL, flat, false), "instance");
+    NULL_IN(motefx_instance_set_matrix(instance, NULL, true), "matrix");
+    BAD(motefx_instance_set_matrix(instance, flat, false), "transform");
+    NULL_IN(motefx_instance_shift_origin(instance, NULL), "offset");
+    BAD(motefx_instance_shift_origin(instance, nowhere), "transform");
     NULL_IN(motefx_instance_set_parameter(instance, NULL, values, 1), "name");
     NULL_IN(motefx_instance_set_parameter(instance, "heat", NULL, 1), "values");
     BAD(motefx_instance_set_parameter(instance, "cold", values, 1), "cold");

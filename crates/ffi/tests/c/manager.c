@@ -83,6 +83,10 @@ int main(int count, char **arguments) {
     FAILS(motefx_manager_update(manager, NAN, NULL, 0), BAD_ARGUMENT);
     FAILS(motefx_manager_update(manager, 1, NULL, 1), NULL_POINTER);
     FAILS(motefx_playing_teleport(manager, torch, &nowhere), BAD_ARGUMENT);
+    const float flat[16] = {1}, still[3] = {0}, too_far[3] = {1e30f};
+    FAILS(motefx_playing_set_matrix(manager, torch, flat, false), BAD_ARGUMENT);
+    FAILS(motefx_manager_shift_origin(manager, too_far), BAD_ARGUMENT);
+    OK(motefx_manager_shift_origin(manager, still));
     FAILS(motefx_playing_set_parameter(manager, torch, "cold", &heat, 1), BAD_ARGUMENT);
     FAILS(motefx_playing_seek(manager, torch, -1), BAD_ARGUMENT);
     FAILS(motefx_playing_stop(NULL, torch), NULL_POINTER);

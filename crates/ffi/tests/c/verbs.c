@@ -164,6 +164,16 @@ static size_t left_on_the_way(const MotefxEffect *effect, bool jump) {
     return count;
 }
 
+static void follows_a_matrix_and_a_shift(const MotefxEffect *effect) {
+    MotefxInstance *instance = create(effect, 0);
+    const float mirrored[16] = {-1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 10000, 0, 0, 1}, back[3] = {-9990, 0, 0};
+    OK(motefx_instance_set_matrix(instance, mirrored, true));
+    OK(motefx_instance_advance(instance, 0.5));
+    OK(motefx_instance_shift_origin(instance, back));
+    NEAR(bounds_of(instance).max[0], 10.35, 0.25);
+    motefx_instance_free(instance);
+}
+
 static void reports_events(const MotefxEffect *effect) {
     MotefxInstance *instance = create(effect, 2);
     OK(motefx_instance_emit(instance, SPARKS, 3));
@@ -264,6 +274,7 @@ int main(int count, char **arguments) {
     plays(effect);
     NEAR(left_on_the_way(effect, false), 20, 1);
     EXPECT(left_on_the_way(effect, true) == 0);
+    follows_a_matrix_and_a_shift(effect);
     reports_events(effect);
     draws(effect);
     return 0;

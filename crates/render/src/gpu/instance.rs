@@ -77,6 +77,9 @@ impl AnyInstance {
         set_density(share: f32);
         set_transform(transform: Transform) -> Result<(), PlayError>;
         teleport(transform: Transform) -> Result<(), PlayError>;
+        set_matrix(world_from_effect: [f32; 16]) -> Result<(), PlayError>;
+        teleport_matrix(world_from_effect: [f32; 16]) -> Result<(), PlayError>;
+        shift_origin(offset: [f32; 3]) -> Result<(), PlayError>;
         set_parameter(name: &str, value: &[f32]) -> Result<(), PlayError>;
         emit(emitter: usize, count: u32) -> Result<(), PlayError>;
         emit_from(emitter: usize, count: u32, from: &motefx_sim::EmitFrom) -> Result<(), PlayError>;

@@ -6,6 +6,7 @@ mod cameras;
 mod cases;
 mod gpu;
 mod host;
+mod merging;
 mod meshes;
 mod readying;
 mod shading;

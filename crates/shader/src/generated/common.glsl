@@ -21,6 +21,7 @@ struct MfxShading {
 	vec2 warp_tiling;
 	vec2 warp_offset;
 	float warp_strength;
+	float particle_scroll;
 };
 struct MfxView {
 	mat4 view_from_world;
@@ -41,7 +42,7 @@ struct MfxVaryings {
 	vec4 particle;
 };
 MfxShading mfx_load_shading() {
-	MfxShading shading_ = MfxShading(0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, vec2(0.0), vec2(0.0), vec3(0.0), vec2(0.0), vec2(0.0), vec2(0.0), vec2(0.0), 0.0, 0.0, vec2(0.0), vec2(0.0), 0.0);
+	MfxShading shading_ = MfxShading(0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, vec2(0.0), vec2(0.0), vec3(0.0), vec2(0.0), vec2(0.0), vec2(0.0), vec2(0.0), 0.0, 0.0, vec2(0.0), vec2(0.0), 0.0, 0.0);
 	vec4 row0_ = mfx_shading_row(0u);
 	vec4 row1_ = mfx_shading_row(1u);
 	vec4 row2_ = mfx_shading_row(2u);
@@ -71,6 +72,7 @@ MfxShading mfx_load_shading() {
 	shading_.warp_tiling = vec2(row6_.z, row6_.w);
 	shading_.warp_offset = vec2(row7_.x, row7_.y);
 	shading_.warp_strength = float(row7_.z);
+	shading_.particle_scroll = float(row7_.w);
 	return shading_;
 }
 vec3 mfx_linear_from_srgb(vec3 color_) {

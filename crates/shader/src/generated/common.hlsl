@@ -21,6 +21,7 @@ struct MfxShading {
 	float2 warp_tiling;
 	float2 warp_offset;
 	float warp_strength;
+	float particle_scroll;
 };
 struct MfxView {
 	float4x4 view_from_world;
@@ -71,6 +72,7 @@ MfxShading mfx_load_shading() {
 	shading_.warp_tiling = float2(row6_.z, row6_.w);
 	shading_.warp_offset = float2(row7_.x, row7_.y);
 	shading_.warp_strength = float(row7_.z);
+	shading_.particle_scroll = float(row7_.w);
 	return shading_;
 }
 float3 mfx_linear_from_srgb(float3 color_) {

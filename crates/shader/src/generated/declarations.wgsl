@@ -41,6 +41,7 @@ struct Shading {
     warp_tiling: vec2f,
     warp_offset: vec2f,
     warp_strength: f32,
+    particle_scroll: f32,
 }
 
 fn load_shading() -> Shading {
@@ -74,5 +75,6 @@ fn load_shading() -> Shading {
     shading.warp_tiling = vec2f(row6.z, row6.w);
     shading.warp_offset = vec2f(row7.x, row7.y);
     shading.warp_strength = f32(row7.z);
+    shading.particle_scroll = f32(row7.w);
     return shading;
 }

@@ -44,7 +44,8 @@ vec2 mfx_direction_in(vec4 texel_) {
 vec4 mfx_texel_at(MfxShading shading_, MfxVaryings in_, vec2 uv_) {
 	vec2 place_ = vec2(0.0);
 	vec4 texel_ = vec4(0.0);
-	place_ = (uv_ * shading_.tiling) + shading_.texture_offset;
+	vec2 own_scroll_ = max(vec2(shading_.particle_scroll, (-shading_.particle_scroll)), vec2(0.0)) * in_.particle.w;
+	place_ = ((uv_ * shading_.tiling) + shading_.texture_offset) + own_scroll_;
 	if (MFX_WARPED) {
 		vec4 warp_ = mfx_sample_warp(((uv_ * shading_.warp_tiling) + shading_.warp_offset) + in_.particle.yz, 0u, 1u);
 		vec2 t_ = mfx_direction_in(warp_);

@@ -44,7 +44,8 @@ float2 mfx_direction_in(float4 texel_) {
 float4 mfx_texel_at(MfxShading shading_, MfxVaryings in_, float2 uv_) {
 	float2 place_ = ((float2)0);
 	float4 texel_ = ((float4)0);
-	place_ = (uv_ * shading_.tiling) + shading_.texture_offset;
+	float2 own_scroll_ = max(float2(shading_.particle_scroll, (-shading_.particle_scroll)), ((float2)0.0)) * in_.particle.w;
+	place_ = ((uv_ * shading_.tiling) + shading_.texture_offset) + own_scroll_;
 	if (MFX_WARPED) {
 		float4 warp_ = mfx_sample_warp(((uv_ * shading_.warp_tiling) + shading_.warp_offset) + in_.particle.yz, 0u, 1u);
 		float2 t_ = mfx_direction_in(warp_);

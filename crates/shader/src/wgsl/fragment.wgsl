@@ -51,7 +51,8 @@ fn direction_in(texel: vec4f) -> vec2f {
 }
 
 fn texel_at(shading: Shading, in: Varyings, uv: vec2f) -> vec4f {
-    var place = uv * shading.tiling + shading.texture_offset;
+    let own_scroll = max(vec2f(shading.particle_scroll, -shading.particle_scroll), vec2f(0.0)) * in.particle.w;
+    var place = uv * shading.tiling + shading.texture_offset + own_scroll;
     if WARPED {
         let warp = sample_warp(uv * shading.warp_tiling + shading.warp_offset + in.particle.yz, 0u, 1u);
         // V runs downwards, and the picture moves against its coordinates.

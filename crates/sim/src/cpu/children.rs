@@ -54,7 +54,7 @@ pub fn spawn_children<S: Simd>(
             size: ones.x,
             tint: ones,
         };
-        let child_from_parent = state.current.spaces.pool_from_world.after(&parents.current.spaces.world_from_pool);
+        let child_from_parent = state.current.spaces.pool_from_pool_of(&parents.current.spaces);
         let mut queue = ChildQueue { pool, plan, state, link, waiting, count: 0, child_from_parent };
         for (group, used) in parents.groups() {
             if link.trigger != Trigger::Path {

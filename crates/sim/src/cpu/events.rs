@@ -98,7 +98,12 @@ pub fn report<S: Simd>(simd: S, particles: &PoolView<'_>, events: &mut Vec<Event
                         id: particles.id(group, lane),
                         position: pose.point(position.lane(lane)).into(),
                         velocity: pose.vector(drawn.velocity.lane(lane)).into(),
-                        normal: (pose.turn.apply(normal.lane(lane)) + 0.0).into(),
+                        normal: (if kind == EventKind::Collision {
+                            pose.direction(normal.lane(lane)) + 0.0
+                        } else {
+                            glam::Vec3::ZERO
+                        })
+                        .into(),
                     });
                 }
             }

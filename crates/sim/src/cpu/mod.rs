@@ -140,6 +140,15 @@ impl Pools for CpuPools {
         self.heads[plan.index].len = 0;
     }
 
+    fn shift(&mut self, plan: &Plan, _: &EmitterState, offset: glam::Vec3) {
+        let pool = self.pool(plan);
+        for group in pool.rows.chunks_exact_mut(pool.columns).take(pool.head.len.div_ceil(LANES)) {
+            for (column, step) in plan.columns.places().flat_map(|first| (first..).zip(offset.to_array())) {
+                group[column].0 = group[column].0.map(|bits| (f32::from_bits(bits) + step).to_bits());
+            }
+        }
+    }
+
     #[inline]
     fn sweep(&mut self, plan: &Plan, state: &EmitterState, tick: &Tick) {
         if tick.unseen && !tick.must_sweep() && self.can_skip_sweep(plan, tick) {

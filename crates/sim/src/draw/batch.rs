@@ -19,8 +19,8 @@ pub struct Batch {
     pub first_detail: Option<u32>,
     /// The layer's values as they are now.
     pub shading: Shading,
-    /// The [`depth`](crate::Instance::depth) of the furthest instance that is drawn along with it. It never rises from one
-    /// batch to the next.
+    /// What places it among a game's own things: see [`DrawData::fill_around`](crate::DrawData::fill_around). It never
+    /// rises from one batch to the next.
     pub depth: f32,
 }
 

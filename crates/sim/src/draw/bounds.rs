@@ -16,8 +16,17 @@ impl Instance {
     /// A box that holds every vertex of what there is to draw now, from any view; `None` if there is nothing. What is
     /// measured in pixels counts by its centre. It looks at every particle, so it costs about as much as drawing.
     pub fn bounds(&self) -> Option<Bounds> {
+        self.bounds_of(0..self.program.layers().len())
+    }
+
+    /// A box around the layer at this place in the program's.
+    pub(super) fn layer_bounds(&self, layer: usize) -> Option<Bounds> {
+        self.bounds_of(layer..layer + 1)
+    }
+
+    fn bounds_of(&self, layers: std::ops::Range<usize>) -> Option<Bounds> {
         let (mut min, mut max) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
-        for (layer, plan) in self.program.layers().iter().zip(&self.program.layer_plans) {
+        for (layer, plan) in layers.map(|index| (&self.program.layers()[index], &self.program.layer_plans[index])) {
             for shard in &self.shards {
                 let pool_view = self.pool_view(shard, &self.program.plans[layer.emitter]);
                 let shading = &shading(plan, &pool_view, &self.program.timebase);
@@ -105,8 +114,8 @@ fn radius<S: Simd>(
     drawn: &Drawn<S>,
 ) -> F<S> {
     let (size, axes) = (drawn.size * pool_view.size_scale(), drawn.size_axes.abs());
-    let streak =
-        drawn.velocity.within(FARTHEST).length() * (shading.stretch * pool_view.current.spaces.world_from_pool.scale);
+    let streak = drawn.velocity.within(FARTHEST).length()
+        * (shading.stretch * pool_view.current.spaces.world_from_pool.largest_scale());
     match (&layer.geometry, &plan.form) {
         (Geometry::Billboard { pivot, .. }, _) => {
             let height = size * axes.y / shading.aspect;

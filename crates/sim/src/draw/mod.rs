@@ -4,20 +4,22 @@ mod batch;
 mod bounds;
 mod buffer;
 mod hash;
+mod merge;
 mod order;
 mod pack;
 mod records;
+mod screen;
 mod shading;
 mod sort;
 mod strips;
 mod triangles;
 mod view;
 
-use std::sync::Arc;
-
 pub use batch::Batch;
 use buffer::{Buffer, Needs, gather};
+use merge::{Merger, Part, Planned};
 pub use motefx_shader::{DrawShape, Shading};
+use motefx_shader::{linear_from_srgb, srgb_from_linear};
 use order::{Counted, Entry};
 use pack::{Out, Tag};
 pub use records::{Detail, Particle, StripPoint};
@@ -29,7 +31,7 @@ pub use view::View;
 
 use crate::compile::LayerPlan;
 use crate::lanes::LANES;
-use crate::{Instance, PlayError, Program};
+use crate::{Instance, PlayError};
 
 /// What there is to draw. Keep one and refill it each frame: it allocates only when it is given instances with more
 /// capacity than ever before.
@@ -46,6 +48,7 @@ pub struct DrawData {
     unsorted_details: Buffer<Detail>,
     tags: Buffer<Tag>,
     sorter: Sorter,
+    merger: Merger,
     failure: Option<PlayError>,
     unbroken_ribbons: bool,
 }
@@ -64,9 +67,9 @@ impl DrawData {
     /// Replaces its contents with these instances as they are now. If there is no memory for the records it is left
     /// empty, and [`Self::failure`] says so.
     ///
-    /// Instances are drawn from far to near, each with its layers in their order. Instances of one program share a batch
-    /// where that looks the same, until one comes whose [`Shading`] differs: if they only add light, if they have one
-    /// layer, or if they are at one depth.
+    /// Instances are drawn from far to near, each with its layers in their order. Instances of one program share batches
+    /// wherever that looks the same: where they do not overlap on screen, where they only add light, and where they are
+    /// at one depth. The list is therefore right only for this view.
     pub fn fill<'a>(&mut self, instances: impl IntoIterator<Item = &'a Instance>, view: &View) {
         self.fill_around(instances, view, &[]);
     }
@@ -77,8 +80,15 @@ impl DrawData {
     pub fn fill_around<'a>(&mut self, instances: impl IntoIterator<Item = &'a Instance>, view: &View, others: &[f32]) {
         let mut entries: Vec<Entry<'a>> = std::mem::take(&mut self.entries);
         order::list(&mut instances.into_iter(), view, &mut self.programs, &mut entries);
-        self.add_all(&mut entries, view, others);
+        self.add_all(&entries, view, others);
         self.entries = order::recycle(entries);
+    }
+
+    /// Lets instances whose textures have scrolled by different amounts share a batch, by putting the amount in their
+    /// records. The renderer must read [`Shading::particle_scroll`], as MoteFX's shaders and [`Triangles`] do. Returns
+    /// what it was before, which is false at first.
+    pub fn set_particle_scroll(&mut self, on: bool) -> bool {
+        std::mem::replace(&mut self.merger.particles_can_scroll, on)
     }
 
     /// Why the last fill left it empty, if that was not for lack of particles.
@@ -116,19 +126,20 @@ impl DrawData {
         let records = self.particles.bytes() + self.details.bytes() + self.strip_points.bytes();
         let scratch = self.unsorted.bytes() + self.unsorted_details.bytes() + self.tags.bytes() + self.sorter.bytes();
         let lists = self.batches.capacity() * size_of::<Batch>() + self.entries.capacity() * size_of::<Entry<'_>>();
-        size_of_val(self) + records + scratch + lists
+        size_of_val(self) + records + scratch + lists + self.merger.bytes()
     }
 
-    fn add_all(&mut self, entries: &mut [Entry<'_>], view: &View, others: &[f32]) {
+    fn add_all(&mut self, entries: &[Entry<'_>], view: &View, others: &[f32]) {
         self.failure = self.prepare(entries).err();
         if self.failure.is_some() {
             return;
         }
-        for (depth, set) in order::sets(entries, others) {
-            let program = set[0].instance.program();
-            let used = program.layers().iter().enumerate().filter(|(_, layer)| program.capacities[layer.emitter] > 0);
-            used.for_each(|(layer_index, _)| self.add_layer(program, layer_index, set, depth, view));
+        let mut merger = std::mem::take(&mut self.merger);
+        merger.plan(entries, view, others);
+        for parts in merger.parts.chunk_by(|a, b| a.batch == b.batch) {
+            self.add_batch(&merger.batches[parts[0].batch], parts, entries, view);
         }
+        self.merger = merger;
     }
 
     /// Empties it, and makes room for all that the instances' pools can hold.
@@ -152,25 +163,25 @@ impl DrawData {
             && self.unsorted_details.reset(padded(needs.unsorted_details))
             && self.tags.reset(padded(needs.unsorted))
             && self.sorter.reset(needs.unsorted)
+            && self.merger.reset(needs.batches, entries.len())
             && self.batches.try_reserve(needs.batches).is_ok();
         if ready { Ok(()) } else { Err(PlayError::OutOfMemory(needs.record_bytes())) }
     }
 
-    fn add_layer(&mut self, program: &Arc<Program>, layer_index: usize, set: &[Entry<'_>], depth: f32, view: &View) {
+    fn add_batch(
+        &mut self,
+        &Planned { shading, depth, .. }: &Planned,
+        parts: &[Part],
+        entries: &[Entry<'_>],
+        view: &View,
+    ) {
+        let (program, layer_index) = (entries[parts[0].entry].instance.program(), parts[0].layer);
         let (plan, layer) = (&program.plans[program.layers()[layer_index].emitter], &program.layer_plans[layer_index]);
-        let mut open: Option<Batch> = None;
-        for &Entry { instance, .. } in set {
-            let shading = shading::shading(layer, &instance.pool_view(&instance.shards[0], plan), &program.timebase);
-            if let Some(batch) = open.take_if(|batch| batch.shading != shading) {
-                self.close(batch, layer, view);
-            }
-            open.get_or_insert_with(|| {
-                let start =
-                    if layer.form.strip().is_some() { self.strip_points.len } else { self.particles.len } as u32;
-                let has_details = layer.form.has_details() || layer.form.has_point_details();
-                let first_detail = has_details.then_some(self.details.len as u32);
-                Batch { program: program.clone(), layer_index, records: start..start, first_detail, shading, depth }
-            });
+        let start = if layer.form.strip().is_some() { self.strip_points.len } else { self.particles.len } as u32;
+        let has_details = layer.form.has_details() || layer.form.has_point_details();
+        let first_detail = has_details.then_some(self.details.len as u32);
+        for part in parts {
+            let instance = entries[part.entry].instance;
             let (particles, details, tags) = match layer.is_ordered() {
                 true => (&mut self.unsorted, &mut self.unsorted_details, Some(&mut self.tags)),
                 false => (&mut self.particles, &mut self.details, None),
@@ -182,6 +193,14 @@ impl DrawData {
                 tags: tags.as_mut().map_or(&mut [][..], |tags| tags.spare()),
             };
             let count = pack::pack_instance(instance, plan, layer, out);
+            if part.intensity < shading.intensity {
+                dim(&mut particles.spare()[..count], part.intensity / shading.intensity);
+            }
+            if let Some(scroll) = part.scroll {
+                particles.spare()[..count]
+                    .iter_mut()
+                    .for_each(|record| record.random = (scroll * 65535.0 + 0.5) as u16);
+            }
             particles.len += count;
             details.into_iter().for_each(|details| details.len += count);
             tags.into_iter().for_each(|tags| tags.len += count);
@@ -196,9 +215,9 @@ impl DrawData {
                 (self.unsorted.len, self.tags.len) = (0, 0);
             }
         }
-        if let Some(batch) = open {
-            self.close(batch, layer, view);
-        }
+        let batch =
+            Batch { program: program.clone(), layer_index, records: start..start, first_detail, shading, depth };
+        self.close(batch, layer, view);
     }
 
     fn close(&mut self, mut batch: Batch, layer: &LayerPlan, view: &View) {
@@ -213,5 +232,12 @@ impl DrawData {
         if !batch.records.is_empty() {
             self.batches.push(batch);
         }
+    }
+}
+
+/// Multiplies the light of the records, which lets them share a batch of a higher intensity.
+fn dim(records: &mut [Particle], share: f32) {
+    for channel in records.iter_mut().flat_map(|record| &mut record.color[..3]) {
+        *channel = (srgb_from_linear(linear_from_srgb(f32::from(*channel) / 65535.0) * share) * 65535.0 + 0.5) as u16;
     }
 }

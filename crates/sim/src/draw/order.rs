@@ -1,9 +1,8 @@
-//! The order in which instances are drawn, and which of them can share batches.
+//! The order of instances, from far to near.
 
 use std::sync::Arc;
 
 use glam::Vec3;
-use motefx_effect::model::{Blend, Sort};
 
 use super::View;
 use crate::play::Pools;
@@ -21,34 +20,6 @@ impl<P: Pools> Instance<P> {
     }
 }
 
-/// When instances of a program look right although they are drawn layer by layer, together.
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Sharing {
-    /// Always, and with other such programs: light adds up in any order.
-    Additive,
-    /// With each other, since its one layer puts their records in order.
-    OneLayer,
-    /// Only if neither is nearer.
-    SameDepth,
-}
-
-impl Sharing {
-    fn of(program: &Program) -> Self {
-        let all = program.layers().iter().zip(&program.layer_plans);
-        let mut used = all.filter(|(layer, _)| program.capacities[layer.emitter] > 0);
-        let only_adds = used
-            .clone()
-            .all(|(layer, _)| layer.material.blend == Blend::Additive && !layer.distorts && !layer.geometry.is_solid());
-        match (used.next(), used.next()) {
-            _ if only_adds => Self::Additive,
-            (Some((_, plan)), None) if matches!(plan.sort, Sort::Depth | Sort::None) || plan.form.strip().is_some() => {
-                Self::OneLayer
-            }
-            _ => Self::SameDepth,
-        }
-    }
-}
-
 #[derive(Clone, Copy, Debug)]
 pub struct Entry<'a> {
     pub instance: &'a Instance,
@@ -56,7 +27,15 @@ pub struct Entry<'a> {
     /// The places of its program among those given, and of itself.
     pub program: usize,
     place: usize,
-    sharing: Sharing,
+    /// How many layers the programs before its own have.
+    pub first_layer: usize,
+}
+
+impl Entry<'_> {
+    /// Whether they are copies of one program, of which neither is nearer.
+    pub fn is_beside(&self, other: &Self) -> bool {
+        self.program == other.program && self.depth == other.depth
+    }
 }
 
 /// A program among the instances, and how many there are of it.
@@ -64,7 +43,7 @@ pub struct Entry<'a> {
 pub struct Counted {
     pub program: Arc<Program>,
     pub instances: usize,
-    sharing: Sharing,
+    first_layer: usize,
 }
 
 /// Lists the instances from far to near, and their programs.
@@ -78,7 +57,8 @@ pub fn list<'a>(
     for (place, instance) in instances.enumerate() {
         let own = instance.program();
         let program = programs.iter().rposition(|known| Arc::ptr_eq(&known.program, own)).unwrap_or_else(|| {
-            programs.push(Counted { program: own.clone(), instances: 0, sharing: Sharing::of(own) });
+            let first_layer = programs.last().map_or(0, |last| last.first_layer + last.program.layers().len());
+            programs.push(Counted { program: own.clone(), instances: 0, first_layer });
             programs.len() - 1
         });
         programs[program].instances += 1;
@@ -87,31 +67,10 @@ pub fn list<'a>(
             depth: instance.depth(view),
             program,
             place,
-            sharing: programs[program].sharing,
+            first_layer: programs[program].first_layer,
         });
     }
     entries.sort_unstable_by(|a, b| b.depth.total_cmp(&a.depth).then((a.program, a.place).cmp(&(b.program, b.place))));
-}
-
-/// Splits the list into the sets that are drawn together, in order, each of one program and with the depth that it is
-/// drawn at. No set reaches across one of the depths of `others`.
-pub fn sets<'a, 'b>(entries: &'b mut [Entry<'a>], others: &'b [f32]) -> impl Iterator<Item = (f32, &'b [Entry<'a>])> {
-    let together = move |far: &Entry<'_>, near: &Entry<'_>| {
-        let shared = match far.sharing {
-            Sharing::Additive => near.sharing == Sharing::Additive,
-            Sharing::OneLayer => far.program == near.program,
-            Sharing::SameDepth => far.program == near.program && far.depth == near.depth,
-        };
-        shared && !others.iter().any(|&other| far.depth >= other && other > near.depth)
-    };
-    entries.chunk_by_mut(together).flat_map(|run| {
-        let depth = run[0].depth;
-        if run[0].sharing == Sharing::Additive {
-            run.sort_unstable_by_key(|entry| (entry.program, entry.place));
-        }
-        let run: &'b [Entry<'a>] = run;
-        run.chunk_by(|a, b| a.program == b.program).map(move |set| (depth, set))
-    })
 }
 
 /// An empty list in the same memory, which no longer borrows the instances.

@@ -164,8 +164,11 @@ fn pack<S: Simd>(simd: S, pool_view: &PoolView<'_>, layer: &LayerPlan, shard: u3
 #[inline(always)]
 fn particle_words<S: Simd>(pool_view: &PoolView<'_>, layer: &LayerPlan, drawn: &Drawn<S>) -> [U<S>; 8] {
     let (pose, zero) = (&pool_view.current.spaces.world_from_pool, U::splat(drawn.key.simd, 0));
-    let position =
-        if pool_view.plan.local { drawn.position.turned(pose.axes()) + pose.position } else { drawn.position };
+    let position = if pool_view.current.spaces.pool_is_world {
+        drawn.position
+    } else {
+        drawn.position.turned(pose.axes()) + pose.position
+    };
     let turn = if matches!(layer.form, Form::Solid { .. }) { zero } else { turn_bits(drawn.rotation * (1.0 / 360.0)) };
     let frame = match &layer.flipbook {
         Some(flipbook) => frame_bits(flipbook, drawn),
@@ -245,7 +248,8 @@ impl<S: Simd> Quats<S> {
 #[inline(always)]
 fn detail_words<S: Simd>(pool_view: &PoolView<'_>, layer: &LayerPlan, group: &[Row], drawn: &Drawn<S>) -> [U<S>; 8] {
     let (simd, slots, current) = (drawn.key.simd, pool_view.slots, pool_view.current);
-    let (emitter, axis) = (current.spaces.world_from_emitter.turn, direction(layer.axis.shared_vector(slots)));
+    let pose = &current.spaces.world_from_emitter;
+    let (emitter, axis) = pose.turn_with(direction(layer.axis.shared_vector(slots)));
     let velocity = pool_view.drawn_velocity(group, drawn.velocity);
     let Quats(vector, w) = match layer.form {
         Form::Upright => Quats(V3::splat(simd, emitter.apply(axis)), splat(simd, 0.0)),

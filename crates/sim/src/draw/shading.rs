@@ -20,7 +20,7 @@ pub fn shading(layer: &LayerPlan, pool_view: &PoolView<'_>, timebase: &Timebase)
                 // The image moves along +U when its coordinates fall.
                 floats[..2].copy_from_slice(&speeds.map(|speed| (libm::ceil(speed * time) - speed * time) as f32));
             }
-            Change::Direction(field) => pose.turn.apply(direction(field.shared_vector(slots))).write_to_slice(floats),
+            Change::Direction(field) => pose.direction(direction(field.shared_vector(slots))).write_to_slice(floats),
         }
     }
     shading

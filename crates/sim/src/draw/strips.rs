@@ -196,7 +196,7 @@ fn trail(
         (count, ago, sample) = (count + 1, ago + interval, if sample == 0 { samples.len() } else { sample } - 1);
     }
     out[count] = StripPoint { position: place(&samples[sample]), u: 1.0, ..head };
-    if pool_view.plan.local {
+    if !pool_view.current.spaces.pool_is_world {
         out[1..=count].iter_mut().for_each(|point| {
             point.position = pool_view.current.spaces.world_from_pool.point(point.position.into()).into()
         });

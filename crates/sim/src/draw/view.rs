@@ -8,12 +8,14 @@ pub struct View {
     pub position: [f32; 3],
     /// The direction that it looks in.
     pub forward: [f32; 3],
+    /// Whether it has perspective or a parallel projection, if that is known. Knowing lets more effects share batches.
+    pub perspective: Option<bool>,
 }
 
 impl View {
     /// A camera at `position` that looks along `forward`, which need not be of unit length.
     pub fn new(position: [f32; 3], forward: [f32; 3]) -> Self {
-        Self { position, forward }
+        Self { position, forward, perspective: None }
     }
 }
 

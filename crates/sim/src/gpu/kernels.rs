@@ -116,7 +116,8 @@ impl Layout {
             }
             Task::Sweep(emitter) => {
                 ring_view(emitter).write_pool(out);
-                ("sweep", &[POOL])
+                parts::write_shift(Vec3::ZERO, out);
+                ("sweep", &[POOL, sources!("sweep")])
             }
             Task::Count(emitter) => {
                 super::inspect::write_count(&ring_view(emitter), 0, out);

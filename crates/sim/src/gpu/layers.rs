@@ -117,8 +117,8 @@ fn tile_length(strip: &StripPlan, ring_view: &RingView<'_>) -> f32 {
 
 pub fn write_pack<'a>(ring_view: &RingView<'a>, plan: &LayerPlan, places: [u32; 2], out: &mut Writer<'a>) {
     ring_view.write_evaluation(out);
-    let (emitter, axis) =
-        (ring_view.state.current.spaces.world_from_emitter.turn, direction(plan.axis.shared_vector(out.slots)));
+    let pose = &ring_view.state.current.spaces.world_from_emitter;
+    let (emitter, axis) = pose.turn_with(direction(plan.axis.shared_vector(out.slots)));
     let details = match plan.form {
         Form::Moving => (Holds::Velocity, emitter),
         Form::Upright => (Holds::Axis, Quat { axis: emitter.apply(axis), w: 0.0 }),

@@ -1,5 +1,6 @@
 //! The values of the kernels that give birth to particles and move them.
 
+use glam::Vec3;
 use motefx_effect::model::{Frame, Trigger};
 use motefx_effect::param::Kind;
 
@@ -117,7 +118,7 @@ impl<'a> RingView<'a> {
         // Children inherit a size with no scale.
         self.write_evaluation_with(SizeScale::Shared(1.0), out);
         let (slots, own) = (out.slots, &state.current.spaces);
-        let child_from_parent = own.pool_from_world.after(&self.state.current.spaces.world_from_pool);
+        let child_from_parent = own.pool_from_pool_of(&self.state.current.spaces);
         let offset = own.pool_from_emitter.position - own.pool_from(Frame::Effect).position;
         out.record("link", "Link", |out| {
             write_pose("child_from_parent", &child_from_parent, out).turn("turn", child_from_parent.turn);
@@ -141,6 +142,11 @@ impl<'a> RingView<'a> {
             None => _ = out.once("fn add_child(place: u32, newborn: Newborn) { fill(place, newborn); }"),
         }
     }
+}
+
+/// What the sweep kernel needs besides the pool: an offset to add to every place that it stores.
+pub fn write_shift(offset: Vec3, out: &mut Writer<'_>) {
+    out.record("shift", "Shift", |out| out.vector("offset", offset).whole("moves", offset != Vec3::ZERO));
 }
 
 pub const TRIGGERS: [(&str, Trigger); 3] =

@@ -92,12 +92,3 @@ fn live_span_of(particle: Particle) -> LiveSpan {
     let start = max(age - values.pool.tick_length, 0);
     return LiveSpan(age, start, max(min(age, particle.end - particle.born) - start, 0));
 }
-
-// Times wrap, so the dead are now and then moved up to the present, lest they come round again.
-fn sweep(slot: u32) {
-    let particle = load_particle(slot);
-    if particle.in_use && !remains(particle) {
-        store_whole(particle.at, BORN, values.pool.now - values.pool.after_death);
-        store_whole(particle.at, END, values.pool.now - values.pool.after_death);
-    }
-}

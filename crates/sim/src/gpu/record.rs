@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use glam::Vec3;
+
 use super::parts::{self, RingView};
 use super::{BATCH_BYTES, GROUP_THREADS, Layout, ROW_GROUPS, Task};
 use crate::compile::Plan;
@@ -78,6 +80,7 @@ pub struct Recorder<C> {
     rings: Vec<Ring>,
     /// The dispatches since the last step.
     dispatches: u64,
+    last_tick: Option<Tick>,
     /// For each emitter, a step that is waiting for its records to be written.
     pub(super) deferred: Vec<Option<(EmitterState, Tick)>>,
 }
@@ -89,8 +92,15 @@ pub fn instance<C: ComputeBackend, E>(
 ) -> Result<Instance<Recorder<C>>, E> {
     let (layout, rings) = (Layout::new(program), vec![Ring::default(); program.plans.len()]);
     let deferred = vec![None; rings.len()];
-    let recorder =
-        Recorder { backend: open(&layout)?, layout, batch: Batch::default(), rings, dispatches: 0, deferred };
+    let recorder = Recorder {
+        backend: open(&layout)?,
+        layout,
+        batch: Batch::default(),
+        rings,
+        dispatches: 0,
+        last_tick: None,
+        deferred,
+    };
     Ok(Instance::from_pools(program, [recorder]))
 }
 
@@ -185,6 +195,13 @@ impl<C: ComputeBackend> Recorder<C> {
         }
     }
 
+    fn add_sweep(&mut self, ring_view: &RingView<'_>, shift: Vec3) {
+        self.add(Task::Sweep(ring_view.plan.index), ring_view.dispatch(), |out| {
+            ring_view.write_pool(out);
+            parts::write_shift(shift, out);
+        });
+    }
+
     /// Whether it may hold any particles.
     pub(super) fn is_occupied(&self, plan: &Plan) -> bool {
         self.rings[plan.index].occupied_until.is_some()
@@ -241,6 +258,13 @@ impl<C: ComputeBackend> Pools for Recorder<C> {
         self.deferred[plan.index] = None;
     }
 
+    fn shift(&mut self, plan: &Plan, state: &EmitterState, offset: Vec3) {
+        self.run_deferred(plan);
+        if let Some(tick) = self.last_tick.filter(|_| self.is_occupied(plan)) {
+            self.add_sweep(&self.in_tick(plan, state, &tick), offset);
+        }
+    }
+
     fn sweep(&mut self, plan: &Plan, state: &EmitterState, tick: &Tick) {
         self.run_deferred(plan);
         let ring = &mut self.rings[plan.index];
@@ -250,7 +274,7 @@ impl<C: ComputeBackend> Pools for Recorder<C> {
         }
         if tick.must_sweep() && ring.used > 0 {
             let ring_view = self.in_tick(plan, state, tick);
-            self.add(Task::Sweep(plan.index), ring_view.dispatch(), |out| ring_view.write_pool(out));
+            self.add_sweep(&ring_view, Vec3::ZERO);
         }
     }
 
@@ -263,6 +287,7 @@ impl<C: ComputeBackend> Pools for Recorder<C> {
 
     fn step(&mut self, program: &Program, emitters: &[EmitterState], tick: &Tick) -> u64 {
         let mut steps = 0;
+        self.last_tick = Some(*tick);
         for plan in program.order.iter().map(|&index| &program.plans[index]) {
             if plan.is_capped_child() {
                 self.add_capped_children(program, plan, emitters, tick);

@@ -55,6 +55,7 @@ impl<P: Pools> Instance<P> {
             let ahead = (to_come.units() as f32 / (moment - seen_at).units().max(1) as f32).min(2.0);
             let position = self.pose.position + (self.pose.position - seen.position) * ahead;
             let pose = Pose { position, turn: seen.towards(&self.pose, 1.0 + ahead).turn, ..self.pose };
+            self.follow_with_origin();
             self.run(done, target, target, pose, false);
             self.input.requests.clear();
         }
@@ -90,12 +91,13 @@ impl<P: Pools> Instance<P> {
         #[cfg(feature = "threads")]
         let threaded = self.shards.len() > 1 && self.is_worth_threads(self.expected_steps(done, last));
         let teleported = std::mem::take(&mut self.teleported);
-        let (program, input, from) = (&*self.program, &self.input, self.tick_pose);
+        let (program, input, from) = (&*self.program, &self.input, self.tick_pose.moved(-self.input.origin));
+        let to = pose.moved(-input.origin);
         let (timebase, count) = (&program.timebase, last - done);
         let run_shard = |shard: &mut Shard<P>| {
             let (mut work, mut before) = (0, from);
             for nth in 1..=count {
-                let (number, after) = (done + nth, from.towards(&pose, nth as f32 / count as f32));
+                let (number, after) = (done + nth, from.towards(&to, nth as f32 / count as f32));
                 let end = timebase.end_of(number);
                 let tick = Tick {
                     number,
@@ -135,7 +137,7 @@ impl<P: Pools> Instance<P> {
             if shown {
                 shard.scheduler.make_skipped(&self.program, &self.input, moment, &mut shard.pools);
             }
-            shard.scheduler.present(&self.program, &self.input, &self.pose, moment);
+            shard.scheduler.present(&self.program, &self.input, &self.pose.moved(-self.input.origin), moment);
         }
     }
 }

@@ -15,23 +15,6 @@ impl<P: Pools> Instance<P> {
         self.reseeded |= std::mem::replace(&mut self.input.seed, seed) != seed;
     }
 
-    /// Moves the effect there over the next advance, with births spread along the way.
-    pub fn set_transform(&mut self, transform: Transform) -> Result<(), PlayError> {
-        let pose = Pose::checked(transform).ok_or(PlayError::BadTransform)?;
-        self.pure &= pose == self.pose;
-        self.pose = pose;
-        Ok(())
-    }
-
-    /// Moves the effect there with nothing born along the way. Its ribbons break there.
-    pub fn teleport(&mut self, transform: Transform) -> Result<(), PlayError> {
-        let before = self.pose.position;
-        self.set_transform(transform)?;
-        self.teleported |= self.pose.position != before;
-        (self.tick_pose, self.last_pose.1) = (self.pose, self.pose);
-        Ok(())
-    }
-
     /// Sets a named parameter: one number, which is held to its range; three for a vector; or three or four for an sRGB
     /// colour from 0 to 1.
     pub fn set_parameter(&mut self, name: &str, value: &[f32]) -> Result<(), PlayError> {
@@ -84,7 +67,7 @@ impl<P: Pools> Instance<P> {
         if !velocity.abs().cmple(Vec3::splat(1e9)).all() {
             return Err(PlayError::BadVelocity);
         }
-        self.request(emitter, count, Some((place, velocity)))
+        self.request(emitter, count, Some((Pose { skew: self.pose.skew, ..place }, velocity)))
     }
 
     /// Replaces the colliders that emitters with a `game_colliders` module hit. Of a long list it takes the

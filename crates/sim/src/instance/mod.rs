@@ -6,6 +6,7 @@ mod inspect;
 mod options;
 mod reuse;
 mod seek;
+mod space;
 
 use std::sync::Arc;
 

@@ -143,6 +143,7 @@ impl<P: Pools> Instance<P> {
             shard.pools.clear();
             shard.scheduler.rewind(&self.program, &self.input, first, target);
         }
+        self.reset_origin();
         self.progress = Progress::At { tick: first - 1, whole_from: target };
         (self.pure, self.reseeded, self.teleported, self.trial) = (self.input.requests.is_empty(), false, false, None);
         (self.tick_pose, self.last_pose.1) = (self.pose, self.pose);

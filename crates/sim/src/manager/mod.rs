@@ -4,6 +4,7 @@ mod budget;
 mod play;
 mod playing;
 mod pool;
+mod space;
 mod viewer;
 
 use std::sync::Arc;
@@ -242,9 +243,12 @@ impl Manager {
         self.iter().map(|(_, playing)| playing).filter(is_drawn).map(|playing| &playing.instance)
     }
 
-    /// Fills `data` with one draw list for the effects on any of these layers, as [`DrawData::fill`] does.
+    /// Fills `data` with one draw list for the effects on any of these layers, as [`DrawData::fill`] does with
+    /// [particle scroll](DrawData::set_particle_scroll) on.
     pub fn fill(&self, data: &mut DrawData, view: &View, layers: u32) {
+        let before = data.set_particle_scroll(true);
         data.fill(self.shown(layers), view);
+        data.set_particle_scroll(before);
     }
 
     /// The place of a program's pool, which is added if there is none.

@@ -43,7 +43,7 @@ pub struct Playing {
     finished: bool,
     /// [`Instance::reach`], unless a parameter has changed since.
     reach: Option<f32>,
-    places: RecentPlaces,
+    pub(super) places: RecentPlaces,
 }
 
 impl Playing {
@@ -219,7 +219,7 @@ impl Playing {
             return true;
         }
         let Play { transform, max_distance, layers, .. } = self.settings;
-        let radius = *self.reach.get_or_insert_with(|| self.instance.reach()) * transform.scale;
+        let radius = *self.reach.get_or_insert_with(|| self.instance.reach()) * self.instance.pose().largest_scale();
         let origin = Vec3::from(transform.position);
         let extent = self.places.update(origin, radius, self.time, self.instance.program().linger());
         self.time <= self.emitting_until

@@ -55,6 +55,12 @@ impl RecentPlaces {
         Self { spans: [(Extent { min: origin, max: origin }, 0.0); 2], span_began: time }
     }
 
+    pub(super) fn shift(&mut self, offset: Vec3) {
+        for (origins, _) in &mut self.spans {
+            (origins.min, origins.max) = (origins.min + offset, origins.max + offset);
+        }
+    }
+
     /// Notes where it is now, and returns a box that holds its particles. None of them outlasts `linger`.
     pub(super) fn update(&mut self, origin: Vec3, radius: f32, time: f64, linger: f64) -> Extent {
         if (time - self.span_began).abs() > linger {

@@ -6,5 +6,11 @@ pub fn not_embedded(asset: &Asset, path: &Path) -> Problem {
     if *asset == Asset::None {
         return Problem::error(path, "nothing is chosen here; pick a built-in or a file");
     }
-    Problem::error(path, format!("{:?} is not embedded; export the effect, which embeds it", asset.to_string()))
+    Problem::error(
+        path,
+        format!(
+            "{:?} is not embedded; export the effect, which embeds it, or load a packed effect through a pack",
+            asset.to_string()
+        ),
+    )
 }

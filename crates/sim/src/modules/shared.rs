@@ -82,7 +82,10 @@ impl Direction {
 
     #[inline(always)]
     pub fn get(self, scene: &Scene<'_>) -> Vec3 {
-        scene.spaces.pool_from(self.0).turn.apply(direction(self.1.shared_vector(scene.slots)))
+        let pose = scene.spaces.pool_from(self.0);
+        let axis = pose.direction(direction(self.1.shared_vector(scene.slots)));
+        // Things turn about it, and in a mirror they turn the other way.
+        if pose.is_mirrored() { -axis } else { axis }
     }
 }
 
@@ -97,7 +100,7 @@ impl Axes {
     #[inline(always)]
     pub fn get(self, scene: &Scene<'_>) -> [Vec3; 3] {
         match self {
-            Self::Unit(frame) => scene.spaces.pool_from(frame).turn.axes(),
+            Self::Unit(frame) => scene.spaces.pool_from(frame).square_axes(),
             Self::Scaled(frame) => scene.spaces.pool_from(frame).axes(),
         }
     }

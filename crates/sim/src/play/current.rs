@@ -53,37 +53,44 @@ impl CurrentValues {
         &mut self,
         plan: &Plan,
         parameters: &[Components],
-        world_from_effect: &Pose,
+        origin_from_effect: &Pose,
         clock: impl FnOnce() -> f32,
     ) {
         let seconds = if plan.animated.is_empty() { 0.0 } else { clock() };
-        self.update_with(plan, world_from_effect, |source| source.sample(seconds, parameters));
+        self.update_with(plan, origin_from_effect, |source| source.sample(seconds, parameters));
     }
 
     /// Takes each keyed or bound value from `sample`.
     #[inline]
-    pub fn update_with(&mut self, plan: &Plan, world_from_effect: &Pose, sample: impl Fn(&Source) -> Slot) {
+    pub fn update_with(&mut self, plan: &Plan, origin_from_effect: &Pose, sample: impl Fn(&Source) -> Slot) {
         if !plan.animated.is_empty() {
             plan.animated.iter().for_each(|source| self.slots[source.slot] = sample(source));
-        } else if self.spaces.world_from_effect == *world_from_effect {
+        } else if self.spaces.origin_from_effect == *origin_from_effect {
             return;
         }
-        self.derive(plan, world_from_effect);
+        self.derive(plan, origin_from_effect);
+    }
+
+    /// Puts the simulation's origin at this place in the world. `shift` is added to the effect's place about it.
+    pub fn set_origin(&mut self, plan: &Plan, origin: Vec3, shift: Vec3) {
+        self.spaces.origin = origin;
+        self.derive(plan, &self.spaces.origin_from_effect.moved(shift));
     }
 
     pub fn allocated_bytes(&self) -> usize {
         size_of_val(self.slots.as_slice())
     }
 
-    fn derive(&mut self, plan: &Plan, world_from_effect: &Pose) {
+    fn derive(&mut self, plan: &Plan, origin_from_effect: &Pose) {
         let slots = if self.slots.is_empty() { &plan.slots } else { &self.slots };
         let pose = |[position, rotation, scale]: &[Field; 3]| Pose {
             position: position.shared_vector(slots),
             turn: Quat::from_angles(rotation.shared_vector(slots)),
             scale: scale.shared(slots),
+            skew: None,
         };
         let effect_from_emitter = plan.transforms.iter().map(pose).reduce(|outer, inner| outer.after(&inner));
-        self.spaces.place(world_from_effect, &effect_from_emitter.unwrap_or(Pose::IDENTITY), plan.local);
+        self.spaces.place(origin_from_effect, &effect_from_emitter.unwrap_or(Pose::IDENTITY), plan.local);
         if !plan.is_stepped() {
             let forces = plan.movers.iter().filter_map(|mover| mover.steady_force(slots));
             let (acceleration, drag) = forces.fold((Vec3::ZERO, 0.0), |sum, force| (sum.0 + force.0, sum.1 + force.1));

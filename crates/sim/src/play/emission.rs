@@ -56,7 +56,8 @@ impl EmitterState {
             let clock = Time::from_units((clock * UNITS_PER_SECOND as f64) as i64);
             if count > 0 {
                 let run = counter.take(count as u32, (tick.length as u32 - 1) << AGE_BITS, 0, true, clock);
-                born(Run { given, ..run }, &[given.filter(|_| !plan.local).map_or(pose, |(place, _)| place); 2]);
+                let pose = given.filter(|_| !plan.local).map_or(pose, |(place, _)| place);
+                born(Run { given, ..run }, &[pose.moved(-input.origin); 2]);
             }
         }
         if let Some(span) = schedule.span(timebase, input.stop) {

@@ -86,6 +86,10 @@ pub struct CheckedCollider {
 }
 
 impl CheckedCollider {
+    pub fn shift(&mut self, offset: Vec3) {
+        self.pose = self.pose.moved(offset);
+    }
+
     /// How far a point is from the plane, or from the box round any other shape.
     fn distance(&self, point: Vec3) -> f32 {
         let own = self.pose.turn.inverse().apply(point - self.pose.position);
@@ -149,6 +153,14 @@ impl GameColliders {
 
     pub fn iter(&self) -> impl Iterator<Item = CheckedCollider> {
         self.places.iter().filter_map(|place| place.collider)
+    }
+
+    /// Moves them all with the game's world, which gives them no speed.
+    pub fn shift(&mut self, offset: Vec3) {
+        for place in &mut self.places {
+            place.collider.iter_mut().for_each(|collider| collider.shift(offset));
+            place.poses = place.poses.map(|pose| pose.moved(offset));
+        }
     }
 
     /// Has each stand still where it is at `moment`.

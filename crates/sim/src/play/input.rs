@@ -12,6 +12,8 @@ use crate::time::{Time, UNITS_PER_SECOND};
 #[derive(Clone, Debug)]
 pub struct Input {
     pub seed: u32,
+    /// The place in the world that particles are simulated about.
+    pub origin: Vec3,
     pub parameters: Vec<Components>,
     pub parameter_speeds: ParameterSpeeds,
     pub colliders: GameColliders,
@@ -61,6 +63,7 @@ impl Input {
             parameter_speeds: ParameterSpeeds::new(program),
             colliders: GameColliders::new(program),
             density: 1.0,
+            origin: Vec3::ZERO,
             stop: None,
             requests: Vec::with_capacity(most_requests),
         }

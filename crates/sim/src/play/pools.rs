@@ -15,6 +15,8 @@ pub trait Pools: Send {
     fn clear(&mut self);
     /// Drops the particles of one emitter, which is not a child.
     fn clear_emitter(&mut self, plan: &Plan);
+    /// Adds `offset` to every place that an emitter's particles store.
+    fn shift(&mut self, plan: &Plan, state: &EmitterState, offset: Vec3);
     /// Frees the slots of an emitter's particles that were gone when the tick began.
     fn sweep(&mut self, plan: &Plan, state: &EmitterState, tick: &Tick);
     /// Adds the particles of a run. `current` holds the values at its last birth.

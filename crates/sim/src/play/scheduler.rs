@@ -1,5 +1,7 @@
 //! Taking every emitter of an instance through a tick.
 
+use glam::Vec3;
+
 use super::births::{BudgetUse, Counter};
 use super::{EmitterState, Input, Pools, Tick};
 use crate::compile::{BIRTH_STEPS, Program};
@@ -35,6 +37,18 @@ impl Scheduler {
                     timebase.end_of(state.first_tick - 1),
                 )
             });
+        }
+    }
+
+    /// Puts the simulation's origin at this place in the world. `shift` is added to every place that is held about it.
+    pub fn set_origin(&mut self, program: &Program, origin: Vec3, shift: Vec3, pools: &mut impl Pools) {
+        for (plan, state) in program.plans.iter().zip(&mut self.emitters) {
+            if !plan.local && shift != Vec3::ZERO {
+                pools.shift(plan, state, shift);
+                state.collider_paths.iter_mut().for_each(|path| path.end.origin += shift);
+            }
+            state.current.set_origin(plan, origin, shift);
+            state.colliders_rest_at = None;
         }
     }
 

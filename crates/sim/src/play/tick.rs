@@ -19,7 +19,7 @@ pub struct Tick {
     pub seeking: bool,
     /// Whether the game made the effect jump just before it.
     pub teleported: bool,
-    /// The effect's place in the world when it begins and ends.
+    /// The effect's place about the instance's origin when it begins and ends.
     pub poses: [Pose; 2],
 }
 

@@ -123,6 +123,20 @@ impl Columns {
         Self { count: ALWAYS, drawn: ALWAYS, birth_number: SERIAL, ..Self::default() }
     }
 
+    /// The first column of each place that a particle stores.
+    pub fn places(&self) -> impl Iterator<Item = usize> {
+        let samples =
+            self.history.iter().flat_map(|history| (0..history.samples).map(|sample| history.column + 3 * sample));
+        let impacts =
+            self.impacts.iter().flat_map(|impacts| (0..impacts.count).map(|impact| impacts.column + 4 * impact + 1));
+        [POSITION]
+            .into_iter()
+            .chain(self.previous)
+            .chain(self.contact.map(|contact| contact.position))
+            .chain(samples)
+            .chain(impacts)
+    }
+
     /// Adds `width` columns, and returns the first.
     pub fn add(&mut self, width: usize) -> usize {
         self.count += width;

@@ -5,45 +5,64 @@ use motefx_effect::model::Frame;
 
 use crate::pose::Pose;
 
-/// Particles live in "pool space": the world, or the emitter's own space if it is local.
+/// Particles live in "pool space": the emitter's own space if it is local, and otherwise the world as seen from the
+/// instance's origin.
 #[derive(Clone, Debug)]
 pub struct Spaces {
-    pub world_from_effect: Pose,
+    /// Where that origin is in the world.
+    pub origin: Vec3,
+    pub origin_from_effect: Pose,
+    origin_from_pool: Pose,
+    pool_from_origin: Pose,
     pub world_from_emitter: Pose,
     pub pool_from_emitter: Pose,
     pool_from_effect: Pose,
     pub pool_from_world: Pose,
     pub world_from_pool: Pose,
+    /// Whether pool space is the world itself.
+    pub pool_is_world: bool,
     /// The axes that gravity and wind are given in, in pool space.
     pub force_axes: [Vec3; 3],
 }
 
 impl Spaces {
     pub const IDENTITY: Self = Self {
-        world_from_effect: Pose::IDENTITY,
+        origin: Vec3::ZERO,
+        origin_from_effect: Pose::IDENTITY,
+        origin_from_pool: Pose::IDENTITY,
+        pool_from_origin: Pose::IDENTITY,
         world_from_emitter: Pose::IDENTITY,
         pool_from_emitter: Pose::IDENTITY,
         pool_from_effect: Pose::IDENTITY,
         pool_from_world: Pose::IDENTITY,
         world_from_pool: Pose::IDENTITY,
+        pool_is_world: true,
         force_axes: Vec3::AXES,
     };
 
     /// Moves the effect and the emitter. `local` must be the same each time.
     #[inline]
-    pub fn place(&mut self, world_from_effect: &Pose, effect_from_emitter: &Pose, local: bool) {
-        self.world_from_effect = *world_from_effect;
-        self.world_from_emitter = world_from_effect.after(effect_from_emitter);
+    pub fn place(&mut self, origin_from_effect: &Pose, effect_from_emitter: &Pose, local: bool) {
+        let origin_from_emitter = origin_from_effect.after(effect_from_emitter);
+        self.origin_from_effect = *origin_from_effect;
         if local {
             self.pool_from_effect = effect_from_emitter.inverse();
-            self.pool_from_world = self.world_from_emitter.inverse();
-            self.world_from_pool = self.world_from_emitter;
+            (self.origin_from_pool, self.pool_from_origin) = (origin_from_emitter, origin_from_emitter.inverse());
             self.force_axes = self.pool_from_effect.turn.axes();
         } else {
-            self.pool_from_emitter = self.world_from_emitter;
-            self.pool_from_effect = self.world_from_effect;
-            self.force_axes = Vec3::AXES.map(|axis| axis * self.world_from_emitter.scale);
+            (self.pool_from_emitter, self.pool_from_effect) = (origin_from_emitter, *origin_from_effect);
+            self.force_axes = Vec3::AXES.map(|axis| axis * origin_from_emitter.scale);
         }
+        self.pool_is_world = !local && self.origin == Vec3::ZERO;
+        self.world_from_emitter = origin_from_emitter.moved(self.origin);
+        self.world_from_pool = self.origin_from_pool.moved(self.origin);
+        self.pool_from_world = self.pool_from_origin.moved(-self.pool_from_origin.vector(self.origin));
+    }
+
+    /// From the pool space of another emitter of the same instance into its own.
+    #[inline]
+    pub fn pool_from_pool_of(&self, other: &Self) -> Pose {
+        self.pool_from_origin.after(&other.origin_from_pool)
     }
 
     #[inline(always)]

@@ -55,10 +55,10 @@ fn additive_effects_share_batches_until_something_comes_between() {
     let sizes = |all: &[Instance], others: &[f32]| {
         Vec::from_iter(list(all, &View::default(), others).into_iter().map(|(order, records)| (order, records.len())))
     };
-    assert_eq!(sizes(&all, &[]), [(0.0, 50), (1.0, 50), (2.0, 50)]);
-    assert_eq!(sizes(&all, &[19.5]), [(0.0, 40), (1.0, 40), (2.0, 40), (0.0, 10), (1.0, 10), (2.0, 10)]);
+    assert_eq!(sizes(&all, &[]), [(2.0, 50), (0.0, 50), (1.0, 50)]);
+    assert_eq!(sizes(&all, &[19.5]), [(2.0, 40), (0.0, 40), (1.0, 40), (2.0, 10), (0.0, 10), (1.0, 10)]);
     all.push(at(&smoke, -19.5));
-    assert_eq!(sizes(&all, &[]), [(0.0, 40), (1.0, 40), (2.0, 40), (3.0, 1), (0.0, 10), (1.0, 10), (2.0, 10)]);
+    assert_eq!(sizes(&all, &[]), [(2.0, 40), (0.0, 40), (1.0, 40), (3.0, 1), (2.0, 10), (0.0, 10), (1.0, 10)]);
 }
 
 #[test]

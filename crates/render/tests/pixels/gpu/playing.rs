@@ -184,3 +184,29 @@ fn any_order_of_calls_gives_the_same_ids_on_both_processors() {
     }
     assert!(shown > 60, "only {shown} steps showed anything");
 }
+
+#[test]
+fn a_far_journey_a_shifted_origin_and_a_mirror_give_the_same_particles() {
+    let mut both = both(&compile(busy(0.5)));
+    for frame in 0..40_u8 {
+        for instance in &mut both {
+            // It passes the distance at which the pools are moved, and is then brought back.
+            let x = 1023.0 + f32::from(frame) * 0.05 - if frame > 30 { 1024.0 } else { 0.0 };
+            let matrix = glam::Mat4::from_translation(Vec3::X * x) * glam::Mat4::from_scale(Vec3::new(-1.0, 1.5, 1.0));
+            let place = if frame == 0 { AnyInstance::teleport_matrix } else { AnyInstance::set_matrix };
+            place(instance, matrix.to_cols_array()).unwrap();
+            instance.advance(1.0 / 60.0);
+            if frame == 30 {
+                instance.shift_origin([-1024.0, 0.0, 0.0]).unwrap();
+            }
+        }
+    }
+    let particles = both.each_mut().map(|instance| instance.read_particles().unwrap());
+    assert_same_ids(&particles, "a far journey");
+    for (cpu, gpu) in particles[0].iter().zip(&particles[1]) {
+        assert!(
+            cpu.position[0].abs() < 8.0 && Vec3::from(cpu.position).distance(gpu.position.into()) < 0.01,
+            "{cpu:?} {gpu:?}"
+        );
+    }
+}

@@ -42,7 +42,7 @@ impl Lens {
 
     /// What [`DrawData::fill`](crate::DrawData::fill) sorts by.
     pub fn view(&self) -> View {
-        View { position: self.position.into(), forward: (-self.back).into() }
+        View { position: self.position.into(), forward: (-self.back).into(), perspective: Some(self.perspective) }
     }
 
     /// How far `point` is from the camera: in perspective from its place, and otherwise from its plane.

@@ -6,7 +6,7 @@ use glam::Vec3;
 use motefx_shader::linear_from_srgb;
 
 use super::{Lens, Vertex};
-use crate::{Batch, Layer, Shading};
+use crate::{Batch, Layer, Particle, Shading};
 
 /// A gradient map cannot follow the texture's brightness here, so its colour at this brightness tints all of it.
 const TYPICAL_BRIGHTNESS: f32 = 0.6;
@@ -33,6 +33,7 @@ pub(super) struct Style {
     color: [f32; 4],
     /// The flipbook's column and row.
     cell: [u32; 2],
+    texture_offset: [f32; 2],
 }
 
 impl<'a> Paint<'a> {
@@ -58,9 +59,16 @@ impl<'a> Paint<'a> {
     }
 
     /// The whole frame that a particle's `frame` is in.
-    pub fn frame_number(&self, place: u16) -> u32 {
+    fn frame_number(&self, place: u16) -> u32 {
         // Just under one step more, so that a whole frame that was rounded down is still that frame.
         ((f32::from(place) + 0.98) / 65536.0 * self.frames as f32) as u32
+    }
+
+    pub fn particle_style(&self, particle: &Particle) -> Style {
+        let style = self.style(particle.color, particle.life, self.frame_number(particle.frame));
+        let own = self.shading.particle_scroll * f32::from(particle.random) / 65535.0;
+        let [u, v] = style.texture_offset;
+        Style { texture_offset: [u + own.max(0.0), v - own.min(0.0)], ..style }
     }
 
     pub fn style(&self, color: [u16; 4], life: u16, frame: u32) -> Style {
@@ -75,6 +83,7 @@ impl<'a> Paint<'a> {
         Style {
             color: [red, green, blue, f32::from(color[3]) / 65535.0 * (1.0 - eroded.clamp(0.0, 1.0))],
             cell: [frame % self.grid[0], frame / self.grid[0]],
+            texture_offset: self.shading.texture_offset,
         }
     }
 
@@ -89,7 +98,7 @@ impl<'a> Paint<'a> {
 
     #[inline]
     fn place(&self, axis: usize, along: f32, style: &Style) -> f32 {
-        let tiled = along * self.layer.material.tiling[axis] + self.shading.texture_offset[axis];
+        let tiled = along * self.layer.material.tiling[axis] + style.texture_offset[axis];
         if self.grid[axis] == 1 {
             return tiled;
         }

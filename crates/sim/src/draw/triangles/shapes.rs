@@ -29,7 +29,7 @@ pub(super) fn expand(data: &DrawData, batch: &Batch, paint: &Paint<'_>, out: &mu
     }
     for (index, particle) in data.particles()[records].iter().enumerate() {
         let detail = details.get(index).unwrap_or(&NO_DETAIL);
-        let style = paint.style(particle.color, particle.life, paint.frame_number(particle.frame));
+        let style = paint.particle_style(particle);
         if let Geometry::Mesh { mesh, .. } = geometry {
             let (turn, size) = (Quat::from_array(detail.orientation), Vec3::from(detail.scale) * particle.size);
             let first = out.vertices.len() as u32;

@@ -110,13 +110,13 @@ impl Collider {
             Form::Box { size } => (ColliderKind::Box, size.get(slots).abs() * 0.5),
             Form::Games => (ColliderKind::Absent, Vec3::ZERO),
         };
-        let turn = pose.turn.after(Quat::from_angles(self.rotation.get(slots)));
-        (kind, self.place_at(scene, kind, reach, &Pose { position: self.position.get(scene), turn, scale: pose.scale }))
+        let turned = pose.after(&Pose { turn: Quat::from_angles(self.rotation.get(slots)), ..Pose::IDENTITY });
+        (kind, self.place_at(scene, kind, reach, &Pose { position: self.position.get(scene), ..turned }))
     }
 
     /// A solid of this kind and reach at `pose`, which is in pool space, with this module's margin.
     pub fn place_at(&self, scene: &Scene<'_>, kind: ColliderKind, reach: Vec3, pose: &Pose) -> Placement {
-        let (mut axes, margin) = (pose.turn.axes(), self.margin.get(scene));
+        let (mut axes, margin) = (pose.square_axes(), self.margin.get(scene));
         let mut reach = (reach * pose.scale + if self.hollow { -margin } else { margin }).clamp(Vec3::ZERO, FARTHEST);
         if kind == ColliderKind::Plane {
             reach = Vec3::Y * margin.min(FARTHEST.y);
