@@ -18,97 +18,36 @@ render_mode cull_front;
 #else
 render_mode cull_disabled;
 #endif
-// Godot's fog tints whatever is drawn, which is right only for what covers.
+// Godot's fog tints whatever is drawn, which is right only for what covers. The rest fades, by the uniforms below.
 #if !ONLY_COVERS
 render_mode fog_disabled;
 #endif
 
 // Draw a MultiMesh of the layer's base mesh, with one instance for each record and each vertex's handedness in UV2.x.
-// These are the records' bytes as RGBA8 images of any width that is a multiple of 4.
-uniform sampler2D records : filter_nearest;
-uniform sampler2D details : filter_nearest;
-uniform uint first_record;
-uniform uint first_detail;
-uniform vec4 shading[SHADING_ROWS];
-uniform float pixel_scale = 1.0;
-uniform vec3 light_direction = vec3(0.4, 0.8, 0.45);
-uniform vec3 light_color = vec3(0.85);
-uniform vec3 ambient = vec3(0.2);
-// Godot copies each of these for any shader that declares it.
+// The fog's density for each metre, and then the height and the density of height fog.
+uniform vec3 fog_density;
+// Where depth fog begins and ends, its curve and its greatest share.
+uniform vec4 fog_depth = vec4(0.0, 1.0, 1.0, 0.0);
 #if READS_SCENE_DEPTH
 uniform sampler2D scene_depth : hint_depth_texture, filter_nearest;
 #endif
-#if READS_SCENE_COLOR
-uniform sampler2D scene_color : hint_screen_texture, filter_linear, repeat_disable;
-#endif
-
-varying vec4 v_color;
-varying vec4 v_uv;
-varying vec4 v_position;
-varying vec4 v_normal;
-varying flat vec4 v_particle;
-
-// The Compatibility renderer leaves textures in sRGB, and takes its colours so.
-vec3 from_engine(vec3 color) {
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-    return mix(pow((color + 0.055) / 1.055, vec3(2.4)), color / 12.92, lessThanEqual(color, vec3(0.04045)));
+const bool stores_srgb = true;
 #else
-    return color;
+const bool stores_srgb = false;
 #endif
-}
 
-vec3 to_engine(vec3 light) {
-#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-    return mix(1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, light * 12.92, lessThanEqual(light, vec3(0.0031308)));
-#else
-    return light;
-#endif
-}
-
-// Half a texel inside the edge, in the smaller of the two mipmaps that are read.
-vec2 clamped_to_edge(vec2 uv, ivec2 size) {
-    float texels = max(length(dFdx(uv) * vec2(size)), length(dFdy(uv) * vec2(size)));
-    vec2 margin = min(0.5 * exp2(ceil(log2(max(texels, 1.0)))) / vec2(size), vec2(0.5));
-    return clamp(uv, margin, 1.0 - margin);
-}
-
-uint word_at(sampler2D source, ivec2 texel) {
-    uvec4 bytes = uvec4(round(texelFetch(source, texel, 0) * 255.0));
-    return bytes.r | (bytes.g << 8u) | (bytes.b << 16u) | (bytes.a << 24u);
-}
-
-uvec4 words_of(sampler2D source, uint index) {
-    uint width = uint(textureSize(source, 0).x);
-    ivec2 texel = ivec2(int(index * 4u % width), int(index * 4u / width));
-    ivec2 next = ivec2(1, 0);
-    return uvec4(word_at(source, texel), word_at(source, texel + next), word_at(source, texel + next * 2), word_at(source, texel + next * 3));
-}
-
-uvec4 mfx_record_words(uint index) {
-    return words_of(records, index);
-}
-
-uvec4 mfx_detail_words(uint index) {
-    return words_of(details, index);
-}
-
-vec4 mfx_shading_row(uint index) {
-    return shading[index];
-}
-
-vec3 mfx_scene_color(vec2 pixel) {
-#if READS_SCENE_COLOR
-    return from_engine(textureLod(scene_color, pixel / vec2(textureSize(scene_color, 0)), 0.0).rgb);
-#else
-    return vec3(0.0);
-#endif
-}
-
-// FUNCTIONS
+// COMMON
 
 MfxView view_of(mat4 view_from_world, mat4 clip_from_view, vec2 size) {
     vec3 toward_light = normalize((view_from_world * vec4(light_direction, 0.0)).xyz);
     return MfxView(view_from_world, clip_from_view, size, pixel_scale, abs(clip_from_view[2].w), toward_light, light_color, ambient);
+}
+
+// The share of light that Godot's fog lets through.
+float through_fog(float range, float height) {
+    float near = exp(-range * fog_density.x) * (1.0 - fog_depth.w * pow(smoothstep(fog_depth.x, fog_depth.y, range), fog_depth.z));
+    return min(near, exp(min(0.0, (height - fog_density.y) * fog_density.z)));
 }
 
 void vertex() {
@@ -139,6 +78,11 @@ void fragment() {
     if (MFX_SOLID && shaded.discarded) {
         discard;
     }
+#if !ONLY_COVERS && !READS_SCENE_COLOR
+    float seen = through_fog(length(VERTEX), (INV_VIEW_MATRIX * vec4(VERTEX, 1.0)).y);
+    shaded.color = mix(vec4(MFX_MULTIPLIES ? 1.0 : 0.0), shaded.color, seen);
+    shaded.cover *= MFX_MULTIPLIES ? 1.0 : seen;
+#endif
 #if MULTIPLIES
     ALBEDO = to_engine(shaded.color.rgb);
     ALPHA = 1.0;

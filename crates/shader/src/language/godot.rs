@@ -1,4 +1,4 @@
-//! Godot 4's shading language, as a spatial shader for a `MultiMesh`. It takes the GLSL functions as they are.
+//! Godot 4's shading language, as a spatial or a canvas shader for a `MultiMesh`. It takes the GLSL functions as they are.
 
 use super::glsl::GLSL;
 use super::{Language, Stage};
@@ -12,9 +12,19 @@ pub(super) const GODOT: Language = Language {
         let texel = index.map_or("vec4(1.0)".into(), |index| format!("mfx_texel_{index}(uv, frame, frames)"));
         format!("vec4 mfx_sample_{slot}(vec2 uv, uint frame, uint frames) {{ return {texel}; }}\n")
     },
-    engine: |layer, _| format!("shader_type spatial;\n{}", switches(layer)) + include_str!("../engine/godot.gdshader"),
+    engine: |layer, _| engine("spatial", layer, include_str!("../engine/godot.gdshader")),
     ..GLSL
 };
+
+pub(super) const GODOT_CANVAS: Language = Language {
+    engine: |layer, _| engine("canvas_item", layer, include_str!("../engine/godot_canvas.gdshader")),
+    ..GODOT
+};
+
+fn engine(shader_type: &str, layer: &LayerShader, text: &str) -> String {
+    let text = text.replace("// COMMON\n", include_str!("../engine/common.gdshaderinc"));
+    format!("shader_type {shader_type};\n{}{text}", switches(layer))
+}
 
 /// In Godot it is the shader that says how a texture is sampled, and it has one way to wrap for both axes.
 fn declare_texture(index: usize, texture: &Texture) -> String {

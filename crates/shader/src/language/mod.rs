@@ -62,6 +62,8 @@ impl Language {
     pub const HLSL: &Self = &hlsl::HLSL;
     /// Godot's shading language, from version 4.4.
     pub const GODOT: &Self = &godot::GODOT;
+    /// The same for Godot's 2D canvas. It is for the add-on, and is not among [`Self::ALL`].
+    pub const GODOT_CANVAS: &Self = &godot::GODOT_CANVAS;
     /// Every language, in the order that the C API numbers them.
     pub const ALL: &[&Self] = &[Self::GLSL, Self::WGSL, Self::HLSL, Self::GODOT];
 

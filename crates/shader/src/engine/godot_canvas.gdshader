@@ -1,0 +1,66 @@
+render_mode unshaded, skip_vertex_transform;
+#if MULTIPLIES
+render_mode blend_mul;
+#else
+render_mode blend_premul_alpha;
+#endif
+
+// Draw a MultiMesh with one instance for each record. Its mesh has the corners (0, 0), (1, 0) and (0, 1) for each of the
+// base mesh's triangles. This holds the base vertex of each corner in 64 bytes, as `records` holds its own.
+uniform sampler2D vertices : filter_nearest;
+uniform float pixels_per_metre = 100.0;
+// It is false for a viewport with HDR 2D.
+uniform bool stores_srgb = true;
+varying vec2 v_corner;
+varying flat float v_zoom;
+varying flat vec4 v_modulate;
+
+// COMMON
+
+// A parallel view of the canvas, from too far away for anything to fade. Its clip space is in the screen's pixels.
+MfxView view_of(float zoom) {
+    mat4 view_from_world = mat4(1.0);
+    view_from_world[3].z = -256.0;
+    mat4 clip_from_view = mat4(pixels_per_metre * zoom);
+    clip_from_view[3].w = 1.0;
+    return MfxView(view_from_world, clip_from_view, vec2(2.0), pixel_scale, 0.0, normalize(light_direction), light_color, ambient);
+}
+
+void vertex() {
+    uint first = 4u * uint(VERTEX_ID);
+    vec4 a = uintBitsToFloat(words_of(vertices, first));
+    vec4 b = uintBitsToFloat(words_of(vertices, first + 1u));
+    vec4 color = uintBitsToFloat(words_of(vertices, first + 2u));
+    MfxVertex base = MfxVertex(a.xyz, vec3(a.w, b.xy), b.zw, color, uintBitsToFloat(words_of(vertices, first + 3u).x));
+    uint index = uint(INSTANCE_ID);
+    float zoom = length(CANVAS_MATRIX[0].xy);
+    MfxVaryings expanded = mfx_expand_vertex(view_of(zoom), base, first_record + index, first_detail + index);
+    v_corner = VERTEX;
+    v_zoom = zoom;
+    v_modulate = COLOR;
+    VERTEX = expanded.clip.xy * vec2(1.0, -1.0) / zoom;
+    v_color = expanded.color;
+    v_uv = expanded.uv;
+    v_position = expanded.position;
+    v_normal = expanded.normal;
+    v_particle = expanded.particle;
+}
+
+void fragment() {
+    // A canvas does not say which way a triangle faces. It is to the front if its corners turn as the view's axes do.
+    float corners = determinant(mat2(dFdx(v_corner), dFdy(v_corner)));
+    float axes = determinant(mat2(dFdx(v_position.xy), dFdy(v_position.xy)));
+    MfxFragment here = MfxFragment(FRAGCOORD.xy, (corners > 0.0) == (axes > 0.0), 1e30);
+    MfxShaded shaded = mfx_shade_fragment(view_of(v_zoom), MfxVaryings(FRAGCOORD, v_color, v_uv, v_position, v_normal, v_particle), here);
+#if CULLS_BACK_FACES
+    if (!here.front) {
+        discard;
+    }
+#endif
+#if MULTIPLIES
+    COLOR = vec4(mix(vec3(1.0), to_engine(shaded.color.rgb) * v_modulate.rgb, v_modulate.a), 1.0);
+#else
+    vec3 light = to_engine(shaded.color.rgb / max(shaded.cover, 1e-6)) * shaded.cover;
+    COLOR = vec4(light * (MFX_DISTORTS ? vec3(1.0) : v_modulate.rgb), shaded.color.a) * v_modulate.a;
+#endif
+}

@@ -1,0 +1,139 @@
+//! The effects of one 3D world or one canvas: their manager, their signals and their draw lists.
+
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
+
+use godot::prelude::*;
+use motefx_sim::{DrawData, EventKind, GameCollider, Handle, Manager, ManagerEvent, Options, Play, PlayError, View};
+
+use crate::draw::{DrawList, Frame, Target};
+use crate::library::{EffectFile, Version};
+use crate::place::Host;
+use crate::report;
+use crate::scene::{self, Lighting, Sight};
+
+/// The most deaths and collisions that a node signals in one frame.
+const EVENT_CAPACITY: usize = 256;
+
+/// Something to tell scripts of, once nothing is borrowed that they could call.
+pub struct Notice {
+    pub node: Gd<Node>,
+    pub signal: &'static str,
+    pub arguments: Vec<Variant>,
+}
+
+pub struct World {
+    pub manager: Manager,
+    id: Rid,
+    /// It is absent for a canvas.
+    spatial: Option<Gd<godot::classes::World3D>>,
+    hosts: HashMap<Handle, (Host, Rc<EffectFile>)>,
+    /// A list for each mask of visual layers that is in use.
+    lists: BTreeMap<u32, DrawList>,
+    sight: Sight,
+}
+
+impl World {
+    pub fn new(host: &Host) -> Self {
+        let mut options = Options::default();
+        options.event_capacity = EVENT_CAPACITY;
+        let spatial = match host {
+            Host::Spatial(node) => node.get_world_3d(),
+            Host::Canvas(_) => None,
+        };
+        let (hosts, lists, sight) = Default::default();
+        Self { manager: Manager::with_options(&options), id: host.world(), spatial, hosts, lists, sight }
+    }
+
+    /// Whether nothing but this is left of the world. A canvas cannot be asked, so its pools last while it has nodes.
+    pub fn is_abandoned(&self) -> bool {
+        self.spatial.as_ref().is_none_or(|world| world.get_reference_count() == 1)
+    }
+
+    /// The handle names nothing if the file has no good version.
+    pub fn play(&mut self, file: &Rc<EffectFile>, play: &Play, host: &Host) -> Result<Handle, PlayError> {
+        let Some(version) = file.version() else { return Ok(Handle::default()) };
+        self.prepare(&version, 0)?;
+        let handle = self.manager.play(&version.program, play)?;
+        self.hosts.insert(handle, (host.clone(), file.clone()));
+        Ok(handle)
+    }
+
+    /// Makes an effect's shaders and meshes, and `count` instances of it.
+    pub fn prepare(&mut self, version: &Version, count: usize) -> Result<(), PlayError> {
+        let target = if self.spatial.is_some() { Target::Scenario(self.id, 0) } else { Target::Canvas(self.id) };
+        for layer in &version.layers {
+            layer.geometry(target);
+        }
+        self.manager.preload(&version.program, count)
+    }
+
+    pub fn remove(&mut self, handle: Handle) {
+        self.manager.remove(handle);
+        self.hosts.remove(&handle);
+    }
+
+    pub fn update(&mut self, seconds: f64, colliders: &[(Rid, GameCollider)], notices: &mut Vec<Notice>) {
+        match &self.spatial {
+            Some(world) => self.sight.look_at_world(world),
+            None => self.sight.look_at_canvas(self.id),
+        }
+        let own: Vec<_> = colliders.iter().filter(|(world, _)| *world == self.id).map(|&(_, one)| one).collect();
+        self.manager.set_colliders(&own).unwrap_or_else(|error| report(crate::colliders::GROUP, error));
+        self.manager.update(seconds, &self.sight.viewers);
+
+        let names = [StringName::from("particle_died"), StringName::from("particle_collided")];
+        // An effect's events come together, and most have no listener.
+        let mut listeners = (Handle::default(), [false; 2]);
+        for event in self.manager.events() {
+            let (ManagerEvent::Finished(handle) | ManagerEvent::Particle(handle, _) | ManagerEvent::Refused(handle, _)) =
+                *event;
+            if listeners.0 == handle && listeners.1 == [false; 2] && matches!(event, ManagerEvent::Particle(..)) {
+                continue;
+            }
+            let Some((host, file)) = self.hosts.get(&handle) else { continue };
+            let node = host.node();
+            match event {
+                ManagerEvent::Finished(_) => notices.push(Notice { node, signal: "finished", arguments: Vec::new() }),
+                ManagerEvent::Refused(_, why) => report(&file.path, why),
+                ManagerEvent::Particle(_, event) => {
+                    listeners = (handle, names.each_ref().map(|name| node.has_connections(name)));
+                    let collided = event.kind == EventKind::Collision;
+                    let Some(program) = file.program().filter(|_| listeners.1[usize::from(collided)]) else { continue };
+                    let emitter = program.effect().emitters.get(event.emitter).map_or("", |emitter| &emitter.name);
+                    let mut arguments =
+                        vec![emitter.to_variant(), host.to_script(event.position), host.to_script(event.velocity)];
+                    arguments.extend(collided.then(|| host.direction_to_script(event.normal)));
+                    let signal = if collided { "particle_collided" } else { "particle_died" };
+                    notices.push(Notice { node, signal, arguments });
+                }
+            }
+        }
+    }
+
+    /// Draws all the effects of a 3D world, sorted for its main camera.
+    pub fn draw(&mut self, data: &mut DrawData) {
+        let Some(world) = &self.spatial else { return };
+        let (manager, id) = (&self.manager, self.id);
+        let shown = manager.iter().filter(|(_, play)| play.is_shown() && play.settings().layers != 0);
+        for (_, play) in shown.clone() {
+            let layers = play.settings().layers;
+            self.lists.entry(layers).or_insert_with(|| DrawList::new(Target::Scenario(id, layers)));
+        }
+        let lighting = Lighting::of(world, self.sight.camera.as_ref());
+        let frame = Frame { view: self.sight.view, lighting, is_linear: true };
+        for (&layers, list) in &mut self.lists {
+            let plays = shown.clone().filter(|(_, play)| play.settings().layers == layers);
+            data.fill(plays.filter_map(|(handle, _)| manager.instance(handle)), &frame.view);
+            list.show(data, &frame);
+        }
+    }
+
+    /// Draws one effect of a canvas.
+    pub fn draw_alone(&self, handle: Handle, host: &Host, list: &mut DrawList, data: &mut DrawData) {
+        let is_linear = host.node().get_viewport().is_some_and(|viewport| scene::has_linear_canvas(&viewport));
+        let frame = Frame { view: View::default(), lighting: Lighting::default(), is_linear };
+        data.fill(self.manager.instance(handle), &frame.view);
+        list.show(data, &frame);
+    }
+}

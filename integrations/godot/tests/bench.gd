@@ -1,0 +1,55 @@
+extends SceneTree
+## Prints what a frame costs the processor, with no display:
+##   godot --headless --fixed-fps 60 --script bench.gd -- CAMPFIRE FOUNTAIN
+## The fountain is compared with a CPUParticles3D of as many particles.
+
+const FRAMES := 120
+
+
+func _initialize() -> void:
+	await process_frame
+	var files := OS.get_cmdline_user_args()
+	var fires := Node3D.new()
+	for index in 1000:
+		var fire := _effect(files[0])
+		fire.position = Vector3(index % 32, 0, index >> 5) * 3
+		fire.seek(3 + index * 0.01)
+		fires.add_child(fire)
+	await _measure("1,000 campfires", fires)
+
+	var fountain := _effect(files[1])
+	fountain.seek(3)
+	var theirs := CPUParticles3D.new()
+	theirs.amount = await _measure("The fountain", fountain)
+	theirs.mesh = QuadMesh.new()
+	theirs.lifetime = 2
+	theirs.direction = Vector3.UP
+	theirs.spread = 15
+	theirs.initial_velocity_min = 8
+	theirs.initial_velocity_max = 10
+	await _measure("CPUParticles3D", theirs)
+	quit()
+
+
+func _effect(path: String) -> MoteFX3D:
+	var node := MoteFX3D.new()
+	node.effect = load(path)
+	return node
+
+
+## Prints the median frame, and returns the number of MoteFX's particles.
+func _measure(title: String, scene: Node) -> int:
+	root.add_child(scene)
+	var times: Array[int] = []
+	for frame in 2 * FRAMES:
+		var start := Time.get_ticks_usec()
+		await process_frame
+		times.append(Time.get_ticks_usec() - start)
+	times = times.slice(FRAMES)
+	times.sort()
+	var live := 0
+	for node: MoteFX3D in root.find_children("*", "MoteFX3D", true, false):
+		live += node.get_particle_count()
+	print("%s: %.2f ms a frame, %d of our particles" % [title, times[FRAMES >> 1] / 1000.0, live])
+	scene.free()
+	return live
