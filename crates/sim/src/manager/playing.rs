@@ -156,6 +156,7 @@ impl Playing {
     /// As [`Instance::seek`]. It is done at once, unless the effect is culled.
     pub fn seek(&mut self, time: f64) {
         (self.time, self.emitting_until, self.finished) = (time_in_range(time), -1.0, false);
+        self.forget_places();
         if self.state != State::Culled {
             self.show_now();
         }
@@ -176,6 +177,11 @@ impl Playing {
         // They are born at the next tick, and no tick is longer than a second.
         (self.emitting_until, self.finished) = (self.time + 1.0 + self.instance.program().linger(), false);
         Ok(())
+    }
+
+    /// None of its particles is from where it was before.
+    fn forget_places(&mut self) {
+        self.places = RecentPlaces::at(self.settings.transform.position.into(), self.time);
     }
 
     fn starts_empty(&self) -> bool {
@@ -205,6 +211,9 @@ impl Playing {
         }
         if !self.settings.paused {
             self.time = time_in_range(self.time + seconds * f64::from(self.settings.speed));
+        }
+        if self.state == State::New {
+            self.forget_places();
         }
         self.state = match (self.is_seen(viewers), self.state) {
             (false, _) => State::Culled,

@@ -140,6 +140,15 @@ fn an_effect_out_of_view_is_not_simulated_and_returns_exactly() {
 }
 
 #[test]
+fn an_effect_that_is_placed_after_it_is_played_is_culled_from_the_start() {
+    let mut manager = Manager::new();
+    let handle = manager.play(&flame(json!({})), &Play::default()).unwrap();
+    manager.get_mut(handle).unwrap().teleport(Transform::at([100.0, 0.0, 0.0])).unwrap();
+    run(&mut manager, 1, &camera(0.0));
+    assert!(manager.instance(handle).is_none());
+}
+
+#[test]
 fn an_effect_is_shown_while_any_of_its_particles_can_be_seen() {
     // Its origin is out of view, and it throws particles 30 m.
     let jet = compile(alone(with(
