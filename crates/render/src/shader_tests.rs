@@ -9,7 +9,7 @@ use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
 use crate::ViewMode;
 use crate::gpu::splat::{self, Splat};
-use crate::particles::uniforms::{Call, View};
+use crate::particles::uniforms::{Batch, Call, View};
 use crate::particles::variant::Variant;
 use crate::stage::setting::{Setting, Switches};
 
@@ -51,7 +51,7 @@ fn particle_shaders_translate_to_hlsl() {
             particle_shader(&format!(r#""type": "{kind}", "soft_distance": 1, {rich}"#), multisampled);
         assert_eq!(source.contains("texture_multisampled_2d"), multisampled);
         let shader = parse(&source);
-        [variant.entry_point(), "fragment"].iter().for_each(|entry_point| translate(&shader, entry_point, &[]));
+        [variant.entry_point(), "fragment_main"].iter().for_each(|entry_point| translate(&shader, entry_point, &[]));
     }
 }
 
@@ -84,8 +84,9 @@ fn uniforms_have_the_same_layout_in_rust_and_wgsl() {
     let (particles, _) = particle_shader(r#""type": "billboard""#, false);
     assert_same_layout!(particles, View: view_from_world clip_from_view size pixel_scale perspective light_direction
         light_color ambient);
-    assert_same_layout!(particles, Call: arguments first_instance count skipped capacity indices_per_record
-        records_per_instance first_record first_detail has_scene_depth shading);
+    assert_same_layout!(particles, Batch: first_record first_detail has_scene_depth shading);
+    assert_same_layout!(particles, Call: batch arguments first_instance count skipped capacity indices_per_record
+        records_per_instance);
     assert_same_layout!(splat::source(), Splat: view_from_world clip_from_view size counter intensity);
     assert_same_layout!(crate::stage::passes::source(), Setting: eye perspective right exposure up bloom forward
         depth_encode background size image_share grid_across fade_radius grid_along pixel_scale focus

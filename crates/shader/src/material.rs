@@ -82,7 +82,8 @@ features! {
         /// Its texture is a sheet of frames.
         Flipbook "FLIPBOOK" = is_textured(surface) && material.flipbook.is_some(),
         /// Each frame fades into the next.
-        BlendFrames "BLEND_FRAMES" = is_textured(surface) && material.flipbook.as_ref().is_some_and(|book| book.blend_frames),
+        BlendFrames "BLEND_FRAMES" =
+            is_textured(surface) && material.flipbook.as_ref().is_some_and(|book| book.blend_frames),
     }
     images {
         /// It has a texture.

@@ -11,7 +11,7 @@ fn fill_arguments(@builtin(global_invocation_id) id: vec3u) {
     let live = words[call + COUNT];
     let count = min(live - min(live, words[call + SKIPPED]), words[call + CAPACITY]);
     let per_instance = words[call + RECORDS_PER_INSTANCE];
-    words[call] = min(count, per_instance) * words[call + INDICES_PER_RECORD];
-    words[call + 1u] = (count + per_instance - 1u) / per_instance;
+    words[call + ARGUMENTS] = min(count, per_instance) * words[call + INDICES_PER_RECORD];
+    words[call + ARGUMENTS + 1u] = (count + per_instance - 1u) / per_instance;
     words[call + COUNT] = count;
 }

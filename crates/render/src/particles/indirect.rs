@@ -10,6 +10,7 @@ use crate::resources;
 pub(crate) fn source() -> String {
     let bytes = [
         ("CALL_WORDS", size_of::<Call>()),
+        ("ARGUMENTS", offset_of!(Call, arguments)),
         ("COUNT", offset_of!(Call, count)),
         ("SKIPPED", offset_of!(Call, skipped)),
         ("CAPACITY", offset_of!(Call, capacity)),

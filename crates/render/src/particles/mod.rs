@@ -243,10 +243,11 @@ impl Renderer {
         let one_call = wgpu::BufferBinding { buffer: &calls, offset: 0, size: wgpu::BufferSize::new(CALL_BYTES) };
         let bound = [
             self.frame.as_entire_binding(),
-            BindingResource::Buffer(one_call),
+            BindingResource::Buffer(one_call.clone()),
             BindingResource::TextureView(target.scene_depth.unwrap_or(&self.blank)),
             BindingResource::TextureView(target.scene_color.unwrap_or(&self.blank)),
             BindingResource::Sampler(&self.sampler),
+            BindingResource::Buffer(one_call),
         ];
         Ok(Plan { frame: resources::group(&self.device, layout, bound), calls, steps })
     }
@@ -280,7 +281,7 @@ impl Renderer {
             let (records, first_record) = self.splitter.window(&draw.records, piece.start);
             let (details, first_detail) =
                 self.splitter.window(draw.details.as_ref().unwrap_or(&draw.records), piece.start);
-            (call.first_record, call.first_detail) = (first_record, first_detail);
+            (call.batch.first_record, call.batch.first_detail) = (first_record, first_detail);
             let counts = call.cover(&piece, template.records_per_instance, draw.live.is_some());
             calls.push(call);
             steps.push(Step {

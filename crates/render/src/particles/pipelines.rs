@@ -90,6 +90,7 @@ impl Pipelines {
                 resources::texture_binding(wgpu::TextureViewDimension::D2, false, multisampled),
                 resources::PICTURE,
                 resources::SAMPLER,
+                resources::buffer_binding(BufferBindingType::Uniform, true),
             ];
             resources::group_layout(device, ShaderStages::VERTEX_FRAGMENT, &types)
         });
@@ -207,7 +208,7 @@ impl Pipelines {
             multisample: wgpu::MultisampleState { count: key.samples, ..Default::default() },
             fragment: Some(wgpu::FragmentState {
                 module,
-                entry_point: Some("fragment"),
+                entry_point: Some("fragment_main"),
                 compilation_options: Default::default(),
                 targets: &[Some(wgpu::ColorTargetState { blend: Some(blend), ..key.color.into() })],
             }),

@@ -1,9 +1,10 @@
 //! The calls of a prepared frame, and their recording.
 
+use std::mem::offset_of;
 use std::sync::Arc;
 
 use super::geometry::Template;
-use super::uniforms::CALL_BYTES;
+use super::uniforms::{CALL_BYTES, Call};
 use crate::gpu::splat::Sums;
 
 pub(super) struct Step {
@@ -36,7 +37,7 @@ impl Plan {
             }
             let offset = index * CALL_BYTES;
             pass.set_pipeline(&step.pipeline);
-            pass.set_bind_group(0, &self.frame, &[offset as u32]);
+            pass.set_bind_group(0, &self.frame, &[offset as u32; 2]);
             pass.set_bind_group(1, &step.material, &[]);
             pass.set_bind_group(2, &*step.records, &[]);
             if let Some(vertices) = &step.template.vertices {
@@ -48,8 +49,8 @@ impl Plan {
             match (step.counts, step.template.indices.is_some()) {
                 (Some([indices, instances]), true) => pass.draw_indexed(0..indices, 0, 0..instances),
                 (Some([vertices, instances]), false) => pass.draw(0..vertices, 0..instances),
-                (None, true) => pass.draw_indexed_indirect(&self.calls, offset),
-                (None, false) => pass.draw_indirect(&self.calls, offset),
+                (None, true) => pass.draw_indexed_indirect(&self.calls, offset + offset_of!(Call, arguments) as u64),
+                (None, false) => pass.draw_indirect(&self.calls, offset + offset_of!(Call, arguments) as u64),
             }
         }
     }

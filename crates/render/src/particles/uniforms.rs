@@ -1,4 +1,4 @@
-//! The uniforms of engine.wgsl.
+//! The uniforms of the particle shaders.
 
 use std::ops::Range;
 
@@ -38,11 +38,23 @@ impl View {
     }
 }
 
-/// Everything about one draw call. It begins with the call's indirect arguments, and is padded to a multiple of the
-/// 256 bytes that any device can offset a uniform by.
+/// The shaders' `Batch`.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+pub(crate) struct Batch {
+    pub(crate) first_record: u32,
+    pub(crate) first_detail: u32,
+    pub(crate) has_scene_depth: u32,
+    padding: u32,
+    pub(crate) shading: Shading,
+}
+
+/// Everything about one draw call. It is padded to a multiple of the 256 bytes that any device can offset a uniform by.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 pub(crate) struct Call {
+    pub(crate) batch: Batch,
+    /// With the next, the arguments of an indirect draw.
     pub(crate) arguments: [u32; 4],
     pub(crate) first_instance: u32,
     pub(crate) count: u32,
@@ -51,21 +63,18 @@ pub(crate) struct Call {
     pub(crate) capacity: u32,
     pub(crate) indices_per_record: u32,
     pub(crate) records_per_instance: u32,
-    pub(crate) first_record: u32,
-    pub(crate) first_detail: u32,
-    pub(crate) has_scene_depth: u32,
-    alignment: [u32; 3],
-    pub(crate) shading: Shading,
-    padding: [u8; (64 + size_of::<Shading>()).next_multiple_of(256) - 64 - size_of::<Shading>()],
+    padding: [u8; USED_BYTES.next_multiple_of(256) - USED_BYTES],
 }
 
+const USED_BYTES: usize = size_of::<Batch>() + 10 * size_of::<u32>();
 pub(super) const CALL_BYTES: u64 = size_of::<Call>() as u64;
 const _: () = assert!(CALL_BYTES.is_multiple_of(256));
 
 impl Call {
     /// The part that every call of a draw shares.
     pub(super) fn new(shading: Shading, indices_per_record: u32, has_scene_depth: bool) -> Self {
-        Self { shading, indices_per_record, has_scene_depth: has_scene_depth.into(), ..Self::zeroed() }
+        let batch = Batch { shading, has_scene_depth: has_scene_depth.into(), ..Batch::zeroed() };
+        Self { batch, indices_per_record, ..Self::zeroed() }
     }
 
     /// Makes it draw a piece of its draw. Returns the counts of indices and instances, unless it is indirect.

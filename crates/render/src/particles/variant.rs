@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use motefx_shader::{DrawShape, Language, LayerShader, Output, Shading, Stage};
+use motefx_shader::{DrawShape, Language, LayerShader, Output, Stage};
 use motefx_sim::Layer;
 
 use crate::ViewMode;
@@ -33,7 +33,7 @@ impl Variant {
         if self.bare_points {
             "point_vertex"
         } else if self.shader.shape == DrawShape::Mesh {
-            "mesh_vertex"
+            "vertex_main"
         } else {
             "quad_vertex"
         }
@@ -41,12 +41,14 @@ impl Variant {
 
     /// The whole shader, for a layer that this variant was chosen for.
     pub(crate) fn source(self, layer: &LayerShader, multisampled_depth: bool) -> String {
-        let (mut layer, mut engine) = (layer.clone(), include_str!("engine.wgsl").to_owned());
+        let mut layer = layer.clone();
         layer.variant = self.shader;
+        let source = layer.complete(Language::WGSL, Stage::Both) + include_str!("engine.wgsl");
         if multisampled_depth {
-            engine = engine.replace("depth_copy: texture_2d", "depth_copy: texture_multisampled_2d");
+            source.replace("depth_copy: texture_2d", "depth_copy: texture_multisampled_2d")
+        } else {
+            source
         }
-        constants([("SHADING_ROWS", Shading::ROWS as u32)]) + &layer.functions(Language::WGSL, Stage::Both) + &engine
     }
 }
 

@@ -158,7 +158,8 @@ fn shade_fragment(view: View, in: Varyings, fragment: Fragment) -> Shaded {
         }
         var light = texel.rgb * tint.rgb * shading.intensity;
         if LIT {
-            light *= scene_light(view, shading, select(-in.normal.xyz, in.normal.xyz, fragment.front || SHAPE != SHAPE_MESH));
+            light *= scene_light(view, shading,
+                select(-in.normal.xyz, in.normal.xyz, fragment.front || SHAPE != SHAPE_MESH));
         }
         let color = vec4f(min(light, vec3f(BRIGHTEST)), texel.a) * share;
         if OUTPUT == OUTPUT_OPAQUE {
