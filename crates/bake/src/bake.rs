@@ -83,6 +83,7 @@ pub fn bake(
         settings: settings.clone(),
     };
     baked.notes = messages::notes(&baked);
+    baked.warnings.extend(messages::left_out_of_loop(program.effect()).filter(|_| settings.looped));
     baked.warnings.extend(messages::losses(&baked, &program, adds_light));
     baked.warnings.extend(missed.into_iter().map(|emitter| messages::missed(&program, emitter)));
     baked.warnings.extend(is_cropped.then(|| messages::CROPPED.to_owned()));
@@ -134,10 +135,12 @@ fn draw(
         Some(Alpha::Premultiplied) => Encoding::Premultiplied,
     };
     let mut frames = Frames { images: Vec::new(), encoding, adds_light: false };
+    // Rounding in a white texture can look like added light, where no material adds any.
+    let can_glow = renderer.straight_encoding(options) == Encoding::StraightWithGlow;
     progress.stage(times.len(), 1.0);
     for &time in times {
         let image = renderer.linear(camera, options, time)?;
-        frames.adds_light = frames.adds_light || image.adds_light();
+        frames.adds_light = frames.adds_light || can_glow && image.adds_light();
         if frames.adds_light && alpha.is_none() {
             return draw(renderer, camera, options, times, Some(Alpha::Premultiplied), progress);
         }

@@ -1,9 +1,11 @@
 //! What a bake tells its user. A warning always names a setting that would do better.
 
-use motefx_effect::model::Blend;
+use motefx_effect::Effect;
+use motefx_effect::model::{Blend, Phase};
 use motefx_sim::Program;
 
 use crate::output::SHORTEST_GIF_FRAME;
+use crate::timing::root_emitters;
 use crate::{Alpha, Baked, Format};
 
 pub(crate) const CROPPED: &str = "part of the effect is sized in pixels and does not fit the frame; use a larger size";
@@ -23,6 +25,16 @@ pub(crate) fn notes(baked: &Baked) -> Vec<String> {
 
 pub(crate) fn missed(program: &Program, emitter: usize) -> String {
     format!("{:?} shows only between frames; bake more of them", program.effect().emitters[emitter].name)
+}
+
+/// The emitters that play only as the effect starts or stops, which a loop does neither.
+pub(crate) fn left_out_of_loop(effect: &Effect) -> impl Iterator<Item = String> {
+    root_emitters(effect).filter(|(_, emitter)| emitter.timing.phase != Phase::Loop).map(|(_, emitter)| {
+        format!(
+            "{:?} plays only as the effect starts or stops, so a loop leaves it out; bake with no loop to keep it",
+            emitter.name
+        )
+    })
 }
 
 /// What the format, the alpha or the lack of a background could not keep.

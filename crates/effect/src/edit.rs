@@ -39,6 +39,11 @@ impl Effect {
         self.emitters.iter().position(|emitter| emitter.id == id)
     }
 
+    /// Whether every emitter keeps to the XY plane, so that the effect is best seen in 2D.
+    pub fn is_flat(&self) -> bool {
+        !self.emitters.is_empty() && self.emitters.iter().all(|emitter| emitter.launch.flat)
+    }
+
     /// Whether a sub-emitter module, on or off, names the emitter with this id, which then does not emit by itself.
     pub fn is_child(&self, id: u32) -> bool {
         self.emitters.iter().any(|emitter| emitter.children().any(|child| child == id))

@@ -4,7 +4,7 @@ mod fill;
 mod fit;
 
 use glam::Vec3;
-use motefx_effect::model::{Camera, Framing as Intent};
+use motefx_effect::model::{Camera, Framing as Intent, Projection};
 use motefx_render::frame_bounds;
 
 pub(crate) use fit::{fit, keep_inside};
@@ -42,9 +42,13 @@ pub(crate) fn fixed_camera(renderer: &FrameRenderer, framing: Option<Framing>) -
 
 /// The camera whose direction automatic framing keeps.
 fn starting_camera(renderer: &FrameRenderer) -> Camera {
-    renderer.program.effect().camera.clone().unwrap_or_else(|| {
+    let effect = renderer.program.effect();
+    effect.camera.clone().unwrap_or_else(|| {
         let mut camera = Camera::default();
-        camera.pitch = PITCH_DEGREES;
+        match effect.is_flat() {
+            true => camera.projection = Projection::Flat,
+            false => camera.pitch = PITCH_DEGREES,
+        }
         camera
     })
 }

@@ -1,7 +1,7 @@
 //! What an effect's document says about its time.
 
-use motefx_effect::Effect;
 use motefx_effect::model::{Emitter, Phase};
+use motefx_effect::{Effect, limits};
 use motefx_sim::Program;
 
 use crate::steady_time;
@@ -41,11 +41,17 @@ pub(super) fn sure_end(program: &Program, stop_time: Option<f64>) -> Option<f64>
     program.end_time().or(stop_time.map(|stop| stop + stopping + program.linger()))
 }
 
-/// How long a looping effect takes to show all that it does: its duration, or its longest period.
+/// How long a looping effect takes to show all that it does: its duration, its longest period, or the longest wait for
+/// a steady birth.
 pub(super) fn repeat_length(program: &Program) -> f64 {
+    let repeat = |emitter: &Emitter| {
+        let rate = emitter.emission.rate.channels().map(|rate| rate.extent().1[0]).fold(0.0, f32::max);
+        let wait = Some(rate.recip()).filter(|&wait| wait <= limits::SECONDS && emitter.timing.phase == Phase::Loop);
+        f64::from(emitter.timing.period.max(wait.unwrap_or(0.0)))
+    };
     match program.effect().seamless {
         true => program.loop_duration(),
-        false => program.duration().max(latest(program, |emitter| emitter.timing.period.into())),
+        false => program.duration().max(latest(program, repeat)),
     }
 }
 

@@ -117,3 +117,14 @@ fn what_a_transparent_frame_cannot_keep_is_said() {
         assert!(baked(&effect, saved()).warnings.iter().any(|warning| warning.contains(words)), "{words}");
     }
 }
+
+#[test]
+fn white_that_does_not_glow_stays_straight_at_any_size() {
+    for side in [32, 64, 96] {
+        let baked = baked(
+            &json!({ "version": 1, "emitters": [{}] }),
+            Settings { frames: 4, size: [side; 2], ..Settings::default() },
+        );
+        assert!(baked.alpha() == Alpha::Straight && baked.notes.is_empty() && baked.warnings.is_empty(), "{side}");
+    }
+}

@@ -172,3 +172,10 @@ fn presets_fit_unless_they_surround_the_viewer() {
         }
     }
 }
+
+#[test]
+fn a_flat_effect_with_no_camera_is_seen_in_2d() {
+    let flat = json!({ "version": 1, "emitters": [{ "launch": { "flat": true } }] });
+    let camera = crate::support::baked(&flat, crate::support::small()).camera;
+    assert_eq!((camera.projection, camera.pitch), (motefx_effect::model::Projection::Flat, 0.0));
+}

@@ -122,3 +122,19 @@ fn times_that_the_user_gives_are_kept_exactly() {
     let late = try_bake(&effect, &Settings { start: Some(3.0), ..saved() }, &mut |_| true);
     assert!(matches!(late, Err(Error::Failed(why)) if why.contains("over at 2.000 s")));
 }
+
+#[test]
+fn a_slow_emitter_beside_a_steady_one_is_in_the_frames() {
+    let steady = json!({ "emission": { "rate": 30 }, "lifetime": 0.4, "size": 0.2, "color": "#00ff00" });
+    let slow = with(flash("#ff0000", 0.5, 0.0, 0.5), json!({ "emission": { "rate": 0.2 } }));
+    let baked = baked(&with(squares([steady, slow]), json!({ "looping": true })), Settings { frames: 20, ..saved() });
+    // It shows for a tenth of the time.
+    assert_eq!((frames_with(&baked, GREEN), frames_with(&baked, RED)), (20, 2));
+}
+
+#[test]
+fn a_loop_names_the_emitters_that_it_leaves_out() {
+    let opening = json!({ "name": "Puff", "timing": { "phase": "start" } });
+    let baked = baked(&squares([json!({}), opening]), Settings { looped: true, ..saved() });
+    assert!(baked.warnings.len() == 1 && baked.warnings[0].starts_with("\"Puff\" plays only"), "{:?}", baked.warnings);
+}

@@ -27,7 +27,7 @@ use motefx_effect::model::{Camera, Projection};
 use motefx_render::{Scene, ViewMode};
 
 use self::navigation::COMPASS_RADIUS;
-pub use self::navigation::{camera_to_save, is_flat};
+pub use self::navigation::camera_to_save;
 use self::overlay::{Overlay, Shown};
 use self::picture::PictureTexture;
 use self::projector::Projector;
@@ -134,7 +134,7 @@ impl Viewport {
             self.queries.ask(tab.id, Query::Frame);
             let mut camera = Camera::default();
             [camera.yaw, camera.pitch] = FIRST_ANGLES;
-            if is_flat(&tab.document.effect) {
+            if tab.document.effect.is_flat() {
                 camera.projection = Projection::Flat;
             }
             camera

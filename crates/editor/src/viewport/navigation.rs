@@ -2,7 +2,6 @@
 
 use egui::{Align2, CursorIcon, PointerButton, Pos2, Rect, Response, Role, Sense, Ui, Vec2, WidgetInfo, vec2};
 use glam::Vec3;
-use motefx_effect::Effect;
 use motefx_effect::model::{Camera, Projection};
 
 use super::projector::Projector;
@@ -34,11 +33,6 @@ pub fn look_from(camera: &mut Camera, axis: usize) {
     if camera.projection == Projection::Flat && SIDES[axis].1 != Vec3::Z {
         camera.projection = Projection::Orthographic;
     }
-}
-
-/// Whether every emitter keeps to the XY plane, so that the effect is best seen in 2D.
-pub fn is_flat(effect: &Effect) -> bool {
-    !effect.emitters.is_empty() && effect.emitters.iter().all(|emitter| emitter.launch.flat)
 }
 
 /// The camera with short numbers, to be saved.

@@ -12,7 +12,7 @@ use crate::chooser::{ChosenFile, FileRequest};
 use crate::file_state::Digest;
 use crate::stamp::Stamp;
 use crate::tab::{Tab, TabId};
-use crate::viewport::{camera_to_save, is_flat};
+use crate::viewport::camera_to_save;
 
 /// What to do once a tab is saved.
 pub type AfterSave = fn(&mut Workspace, TabId);
@@ -136,7 +136,7 @@ fn keep_2d_view(tab: &mut Tab) -> bool {
         return false;
     };
     let document = &mut tab.document;
-    if document.effect.camera.is_none() && !is_flat(&document.effect) {
+    if document.effect.camera.is_none() && !document.effect.is_flat() {
         document.end_frame(false);
         document.effect.camera = Some(camera_to_save(view));
         document.describe("Save view");
