@@ -8,7 +8,8 @@ mod write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use motefx_effect::{Effect, Error};
+use motefx_effect::param::{Kind, Param, walk};
+use motefx_effect::{Asset, Effect, Error, UnusedSettings};
 
 pub use write::write_exports;
 
@@ -75,7 +76,7 @@ impl Loader {
     }
 }
 
-/// The effect without the emitters that take no part in it, and without the modules that do nothing.
+/// The effect without the emitters that take no part in it, and without the modules and textures that do nothing.
 fn without_hidden(effect: &Effect) -> Effect {
     let mut played = effect.clone();
     // Missing ids go by place in the list, and randomness goes by ids.
@@ -85,6 +86,14 @@ fn without_hidden(effect: &Effect) -> Effect {
     let ids: Vec<_> = played.emitters.iter().map(|emitter| emitter.id).collect();
     for emitter in &mut played.emitters {
         emitter.modules.retain(|module| module.enabled && module.child().is_none_or(|child| ids.contains(&child)));
+    }
+    let unused: Vec<_> = played.emitters.iter().map(|emitter| UnusedSettings::of_emitter(&played, emitter)).collect();
+    for (emitter, unused) in played.emitters.iter_mut().zip(unused) {
+        walk(emitter, &motefx_effect::Path::default(), &mut |path, info, param| {
+            if let (Param::Asset(asset), Kind::Texture, Some(_)) = (param, info.kind, unused.reason(None, path)) {
+                *asset = Asset::None;
+            }
+        });
     }
     played
 }

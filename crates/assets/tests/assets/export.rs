@@ -107,3 +107,12 @@ fn an_export_too_large_to_open_is_refused_and_fits_with_an_assets_folder() {
     assert!(peak < 110 << 20, "the image is read and shared, and no text is made of it: {peak} bytes");
     assert!(export(Packaging::AssetsFolder).is_ok());
 }
+
+#[test]
+fn a_texture_that_is_never_drawn_is_left_out() {
+    let folder = Folder::new();
+    folder.write("a.png", png(1));
+    let points = effect(json!([{ "renderer": { "type": "point", "texture": "a.png" } }]));
+    let export = folder.loader("").export(&points, &folder.path("x.json"), Packaging::SingleFile).unwrap();
+    assert!(!export.effect().to_json().contains("image/png") && export.effect().unused_settings().is_empty());
+}

@@ -263,3 +263,16 @@ fn no_damage_panics() {
         assert!((1..1500).contains(&read), "{name}: the damage should sometimes matter, and sometimes not");
     }
 }
+
+#[test]
+fn every_usual_way_to_write_an_obj_vertex_is_read() {
+    let folder = Folder::new();
+    let shares = "v 0 0 0 1 0 0 0.2\nv 1 0 0 \\\r\n 0 1 0\nv 0 1 0 1.0\nvt 0.25\nf 1/1 2/1 \\\n3/1\n";
+    let bytes = shares.replace("1 0 0 0.2", "255 0 0 51").replace(" 0 1 0\n", " 0 255 0\n");
+    for (name, text) in [("shares.obj", shares), ("bytes.obj", &bytes)] {
+        let mesh = load(&folder, name, text).unwrap();
+        assert_eq!((mesh.positions(), mesh.uvs()), (&SQUARE[..3], &[[0.25, 1.0]; 3][..]));
+        assert_eq!(mesh.colors(), [[1.0, 0.0, 0.0, 0.2], [0.0, 1.0, 0.0, 1.0], [1.0; 4]]);
+    }
+    assert_fails(load(&folder, "bad.obj", "v 0 0 0 1 red 0\n"), "a vertex's colour");
+}
