@@ -127,7 +127,7 @@ impl OverlayBuilder<'_> {
                 self.cuboid(Vec3::ZERO, vec3(1.0, image_height(embedded).unwrap_or(1.0), 0.0) * width.value.x);
                 self.length("Shape width", &width, 0, Vec3::ZERO, Vec3::X * -0.5);
             }
-            _ => {}
+            Shape::Point(_) => {}
         }
         self.space = emitter_space;
     }

@@ -36,6 +36,9 @@ impl UnusedSettings {
         unused.mark(effect.seamless, "looping", "a seamless effect always loops");
         unused.mark_chosen(effect.seamless, "prewarm", "a seamless effect is always prewarmed", false);
         unused.mark(!effect.seamless && !effect.looping, "prewarm", "only a looping effect can be prewarmed");
+        let is_prewarmed = effect.seamless || effect.looping && effect.prewarm;
+        unused.mark(!is_prewarmed, "min_prewarm", "the effect is not prewarmed");
+        unused.mark(effect.camera.is_none(), "display.framing", "with no saved camera, a bake always fits the effect");
         let flat = effect.camera.as_ref().is_some_and(|camera| camera.projection == Projection::Flat);
         unused.mark(flat, "camera.yaw camera.pitch", "a 2D view is always from the front");
         unused

@@ -26,7 +26,7 @@ pub fn camera(effect: &Effect, flat: bool) -> Result<Camera, Error> {
     let mut copy = with_meshes(effect);
     Program::compile(&copy)?;
     thin_out(&mut copy);
-    let (low, high) = sightings(&copy).and_then(extent).unwrap_or((Vec3::NEG_ONE, Vec3::ONE));
+    let (low, high) = samples(&copy).and_then(extent).unwrap_or((Vec3::NEG_ONE, Vec3::ONE));
     let (mut camera, half) = (Camera::default(), (high - low) / 2.0);
     camera.target = low.midpoint(high).to_array().map(|part| tidy(part).clamp(-1e6, 1e6));
     let half_angle = (camera.field_of_view / 2.0).to_radians();
@@ -81,14 +81,14 @@ fn thin_out(effect: &mut Effect) {
 }
 
 /// A particle at one of the moments that are looked at.
-struct Sighting {
+struct Sample {
     position: Vec3,
     radius: f32,
     /// The share of its emitter's longest life that has passed.
     age: f32,
 }
 
-fn sightings(effect: &Effect) -> Option<Vec<Sighting>> {
+fn samples(effect: &Effect) -> Option<Vec<Sample>> {
     let program = Program::compile(effect).ok()?;
     let mut instance = Instance::new(&program).ok()?;
     let end = program.end_time().unwrap_or(program.duration() + program.linger()).min(SECONDS);
@@ -100,7 +100,7 @@ fn sightings(effect: &Effect) -> Option<Vec<Sighting>> {
             break;
         }
         let visible = instance.particles().into_iter().filter(|particle| particle.color[3] > 0.02);
-        seen.extend(visible.map(|particle| Sighting {
+        seen.extend(visible.map(|particle| Sample {
             position: particle.position.into(),
             radius: particle.size.abs() / 2.0,
             age: particle.age as f32 / lives[particle.emitter],
@@ -110,20 +110,20 @@ fn sightings(effect: &Effect) -> Option<Vec<Sighting>> {
     Some(seen)
 }
 
-/// The measure that only `share` of the sightings exceed.
-fn exceeded_by(share: f32, seen: &[Sighting], measure: impl Fn(&Sighting) -> f32) -> Option<f32> {
+/// The measure that only `share` of the samples exceed.
+fn exceeded_by(share: f32, seen: &[Sample], measure: impl Fn(&Sample) -> f32) -> Option<f32> {
     let mut measures: Vec<f32> = seen.iter().map(measure).collect();
     measures.sort_by(|a, b| b.total_cmp(a));
     measures.get((share * measures.len() as f32) as usize).copied()
 }
 
-fn corner(seen: &[Sighting], side: f32) -> Option<Vec3> {
+fn corner(seen: &[Sample], side: f32) -> Option<Vec3> {
     let along = |axis: usize| exceeded_by(STRAYS, seen, |it| side * it.position[axis] + it.radius);
     Some(side * Vec3::new(along(0)?, along(1)?, along(2)?))
 }
 
 /// The box that holds nearly all that shows. Where particles would be specks in that, the oldest may leave it.
-fn extent(mut seen: Vec<Sighting>) -> Option<(Vec3, Vec3)> {
+fn extent(mut seen: Vec<Sample>) -> Option<(Vec3, Vec3)> {
     let widest = WIDTHS_ACROSS * 2.0 * exceeded_by(0.25, &seen, |it| it.radius)?;
     seen.sort_by(|a, b| a.age.total_cmp(&b.age));
     let of_youngest = |share: f32| {

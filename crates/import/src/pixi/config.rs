@@ -3,7 +3,7 @@
 use motefx_effect::{Color, Components, Interpolation, IntoComponents, Track, limits};
 
 use super::spawn::{self, Spawn};
-use super::textures::Art;
+use super::textures::TextureSet;
 use crate::curves::{self, Band};
 use crate::error::Result;
 use crate::fields::{Datum, Fields};
@@ -52,7 +52,7 @@ pub struct Config<'a> {
     pub upright: Option<f32>,
     pub blend: &'a str,
     pub spawn: Spawn,
-    pub art: Art<'a>,
+    pub art: TextureSet<'a>,
     /// The emitter's remapping of life.
     ease: Ease,
 }
@@ -132,7 +132,7 @@ impl<'a> Config<'a> {
             upright: None,
             blend: "",
             spawn: Spawn::Point,
-            art: Art::default(),
+            art: TextureSet::default(),
             ease: Ease::read(root)?,
         };
         if root.has("behaviors") {
@@ -215,7 +215,7 @@ impl<'a> Config<'a> {
             "spawnBurst" => self.spawn = spawn::burst(fields, ["spacing", "start"])?,
             "spawnShape" => self.spawn = spawn::shape(fields, report)?,
             "textureSingle" | "textureRandom" | "textureOrdered" | "animatedSingle" | "animatedRandom" => {
-                self.art = Art::read(kind, fields, report)?;
+                self.art = TextureSet::read(kind, fields, report)?;
             }
             _ => {
                 report.left_out(format!("the behaviour \"{}\", which is not one of Pixi's own", plain(kind)));

@@ -13,7 +13,7 @@ use crate::report::{Report, plain};
 
 /// The images that a configuration names.
 #[derive(Default)]
-pub struct Art<'a> {
+pub struct TextureSet<'a> {
     names: Vec<&'a str>,
     /// Without one, each particle keeps one of the images.
     animation: Option<Animation>,
@@ -25,7 +25,7 @@ struct Animation {
     loops: bool,
 }
 
-impl<'a> Art<'a> {
+impl<'a> TextureSet<'a> {
     pub fn read(kind: &str, config: &'a Fields, report: &mut Report) -> Result<Self> {
         let animation = match kind {
             "textureSingle" => return Ok(Self { names: vec![config.text("texture")?], animation: None }),

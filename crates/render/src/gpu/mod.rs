@@ -75,13 +75,11 @@ impl GpuSimulator {
     }
 
     /// How many shaders it holds.
-    #[doc(hidden)]
     pub fn shader_count(&self) -> usize {
         self.shaders.compiled.lock().unwrap_or_else(PoisonError::into_inner).len()
     }
 
     /// For benchmarks: each compute pass writes its beginning and its end to the first two queries.
-    #[doc(hidden)]
     pub fn with_timestamps(self, queries: &wgpu::QuerySet) -> Self {
         Self { timestamps: Some(queries.clone()), ..self }
     }
