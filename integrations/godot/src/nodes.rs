@@ -26,6 +26,12 @@ impl MoteFX {
         library::open(&path).version().is_some()
     }
 
+    /// Moves every 3D effect and its particles, for a game that has moved its whole world by this much.
+    #[func]
+    fn shift_origin(offset: Vector3) {
+        server::shift_origin(offset);
+    }
+
     /// Limits the particles in view in each world. 0 lifts the limit.
     #[func]
     fn set_particle_budget(particles: i64) {

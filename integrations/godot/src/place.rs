@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3A};
 use godot::prelude::*;
-use motefx_sim::Transform;
+use motefx_sim::{Playing, Transform};
 
 /// A 2D node at a scale of 1 draws a metre as this many pixels.
 pub const PIXELS_PER_METRE: f32 = 100.0;
@@ -90,10 +90,28 @@ pub fn from_canvas(point: Vector2) -> Vector3 {
     Vector3::new(point.x, -point.y, 0.0) / PIXELS_PER_METRE
 }
 
-/// The nearest transform that the simulator takes.
-pub fn transform(place: Transform3D) -> Transform {
+/// Moves an effect to a place, with births along the way.
+pub fn move_to(play: &mut Playing, place: Transform3D) {
+    if play.set_matrix(matrix(place)).is_err() {
+        collapse(play, place);
+    }
+}
+
+/// Moves an effect to a place, with no births along the way.
+pub fn jump_to(play: &mut Playing, place: Transform3D) {
+    if play.teleport_matrix(matrix(place)).is_err() {
+        collapse(play, place);
+    }
+}
+
+/// Animations often scale a node to nothing, which the simulator does not take. A place that is not a number is ignored.
+fn collapse(play: &mut Playing, place: Transform3D) {
     let scale = place.basis.determinant().abs().cbrt().clamp(1e-4, 1e4);
-    Transform { position: place.origin.to_array(), rotation: rotation(place.basis), scale }
+    play.teleport(Transform { position: place.origin.to_array(), rotation: rotation(place.basis), scale }).ok();
+}
+
+fn matrix(place: Transform3D) -> [f32; 16] {
+    bytemuck::cast(Projection::from(place).cols.map(|column| column.to_array()))
 }
 
 /// The turn in some axes, as a quaternion. Axes that are flat have none.

@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 
+use godot::classes::camera_3d::ProjectionType;
 use godot::classes::environment::{AmbientSource, FogMode};
 use godot::classes::{
     Camera3D, DirectionalLight3D, EditorInterface, Engine, Environment, RenderingServer, Viewport, World3D,
@@ -16,23 +17,20 @@ thread_local! {
     static WATCHED: RefCell<Vec<InstanceId>> = RefCell::default();
 }
 
-/// Notes the tree's viewports and suns, now and as they come, since Godot lists neither.
-pub fn watch(root: &Gd<Node>) {
+/// Notes the viewports and suns that are in the tree already.
+pub fn note_all(root: &Gd<Node>) {
     note(root);
     for class in ["Viewport", "DirectionalLight3D"] {
         root.find_children_ex("*").type_(class).owned(false).done().iter_shared().for_each(|node| note(&node));
     }
-    let added = Callable::from_fn("note", |arguments: &[&Variant]| {
-        arguments.iter().filter_map(|node| node.try_to::<Gd<Node>>().ok()).for_each(|node| note(&node));
-    });
-    root.get_tree().connect("node_added", &added);
 }
 
 pub fn shut_down() {
     WATCHED.take();
 }
 
-fn note(node: &Gd<Node>) {
+/// Notes a node if it is a viewport or a sun, since Godot lists neither.
+pub fn note(node: &Gd<Node>) {
     let is_sun = node.clone().try_cast::<DirectionalLight3D>().is_ok();
     // The editor has hundreds of windows, and names its own camera.
     if is_sun || node.clone().try_cast::<Viewport>().is_ok() && !Engine::singleton().is_editor_hint() {
@@ -89,6 +87,8 @@ impl Sight {
         }
         if let Some(place) = self.camera.as_ref().map(|camera| camera.get_camera_transform()) {
             self.view = View::new(place.origin.to_array(), (-place.basis.col_c()).to_array());
+            self.view.perspective =
+                self.camera.as_ref().map(|camera| camera.get_projection() != ProjectionType::ORTHOGONAL);
         }
     }
 

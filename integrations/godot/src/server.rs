@@ -49,13 +49,13 @@ impl Server {
     }
 
     fn update(&mut self, seconds: f64, colliders: &[(Rid, GameCollider)]) -> Vec<Notice> {
-        let mut notices = Vec::new();
+        let (mut notices, in_editor) = (Vec::new(), Engine::singleton().is_editor_hint());
         if self.watched.is_none_or(|last| last.elapsed() >= WATCH_PERIOD) {
             self.watched = Some(Instant::now());
+            self.players.values().filter(|_| in_editor).for_each(|player| player.borrow_mut().follow_rename());
             library::refresh().into_iter().for_each(|change| self.apply(change, &mut notices));
             self.worlds.retain(|_, world| Rc::strong_count(world) > 1 || !world.borrow().is_abandoned());
         }
-        let in_editor = Engine::singleton().is_editor_hint();
         self.players.values().for_each(|player| player.borrow_mut().follow_node(in_editor));
         self.worlds.values().for_each(|world| world.borrow_mut().update(seconds, colliders, &mut notices));
         notices
@@ -77,6 +77,7 @@ impl Server {
     }
 
     fn draw(&mut self) {
+        self.data.set_particle_scroll(true);
         self.worlds.values().for_each(|world| world.borrow_mut().draw(&mut self.data));
         self.players.values().for_each(|player| player.borrow_mut().draw(&mut self.data));
     }
@@ -103,6 +104,10 @@ pub fn set_budget(particles: Option<usize>) {
     });
 }
 
+pub fn shift_origin(offset: Vector3) {
+    SERVER.with_borrow(|server| server.worlds.values().for_each(|world| world.borrow_mut().shift_origin(offset)));
+}
+
 pub fn shut_down() {
     SERVER.take();
 }
@@ -110,8 +115,9 @@ pub fn shut_down() {
 /// The root may be busy adding its children, so the clock joins it when that is done.
 fn start_clock(node: &Gd<Node>) {
     let Some(mut root) = node.get_tree().get_root() else { return };
-    scene::watch(&root.clone().upcast());
     let mut clock = MoteFXClock::new_alloc();
+    scene::note_all(&root.clone().upcast());
+    node.get_tree().connect("node_added", &clock.callable("note"));
     clock.set_process_mode(ProcessMode::ALWAYS);
     clock.set_process_priority(i32::MAX);
     let arguments = [clock.to_variant(), false.to_variant(), InternalMode::FRONT.ord().to_variant()];
@@ -123,6 +129,14 @@ fn start_clock(node: &Gd<Node>) {
 #[class(init, tool, internal, base = Node)]
 struct MoteFXClock {
     base: Base<Node>,
+}
+
+#[godot_api]
+impl MoteFXClock {
+    #[func]
+    fn note(node: Gd<Node>) {
+        scene::note(&node);
+    }
 }
 
 #[godot_api]

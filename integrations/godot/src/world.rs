@@ -68,6 +68,12 @@ impl World {
         self.manager.preload(&version.program, count)
     }
 
+    pub fn shift_origin(&mut self, offset: Vector3) {
+        if self.spatial.is_some() {
+            self.manager.shift_origin(offset.to_array()).unwrap_or_else(|error| report("shift_origin", error));
+        }
+    }
+
     pub fn remove(&mut self, handle: Handle) {
         self.manager.remove(handle);
         self.hosts.remove(&handle);

@@ -152,6 +152,23 @@ func test_emitted_particles_hit_the_games_shapes() -> void:
 	check_equal(hits, [Vector3(4.5, 0, 0), Vector2(40, 300)], "where they hit")
 
 
+func test_mirrored_parents_and_a_shifted_origin() -> void:
+	var burst := {"rate": 0, "bursts": [{"time": 0, "count": 1}]}
+	var still := {"emission": burst, "speed": 0, "lifetime": 0.5, "shape": {"type": "point"}}
+	scene.scale = Vector3(-3, 1, 1)
+	var node := play(effect(still.merged({"transform": {"position": [2, 1, 0]}}), ONCE))
+	var places := []
+	node.particle_died.connect(
+		func(_emitter: String, position: Vector3, _velocity: Vector3) -> void:
+			places.append(position.snappedf(0.25))
+	)
+	await frames(10)
+	scene.position.z = 100
+	MoteFX.shift_origin(scene.position)
+	await frames(30)
+	check_equal(places, [Vector3(-6, 1, 100)], "where it died")
+
+
 func test_stop_lets_particles_live_and_play_begins_again() -> void:
 	var node := play(effect(STEADY))
 	await frames(30)
@@ -187,6 +204,19 @@ func test_it_is_culled_unless_some_camera_sees_it() -> void:
 	scene.add_child(mirror)
 	await frames(15)
 	check_near(node.get_particle_count(), 75, 1, "the count in a second viewport")
+
+
+func test_the_budget_thins_the_lowest_priority() -> void:
+	var resource := effect(STEADY)
+	var minor := play(resource)
+	var major := play(resource)
+	major.priority = 1
+	major.reserve(8)
+	MoteFX.set_particle_budget(110)
+	await frames(30)
+	MoteFX.set_particle_budget(0)
+	check_near(major.get_particle_count(), 50, 1, "the count at the higher priority")
+	check(minor.get_particle_count() < 15, "the lower priority is thinned")
 
 
 func test_a_changed_file_plays_on_and_a_broken_one_changes_nothing() -> void:

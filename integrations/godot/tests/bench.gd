@@ -24,9 +24,16 @@ func _initialize() -> void:
 	theirs.mesh = QuadMesh.new()
 	theirs.lifetime = 2
 	theirs.direction = Vector3.UP
-	theirs.spread = 15
-	theirs.initial_velocity_min = 8
-	theirs.initial_velocity_max = 10
+	theirs.spread = 25
+	theirs.initial_velocity_min = 4
+	theirs.initial_velocity_max = 8
+	theirs.angle_max = 360
+	theirs.angular_velocity_max = 172
+	theirs.damping_max = 0.5
+	theirs.color_ramp = Gradient.new()
+	theirs.scale_amount_curve = Curve.new()
+	theirs.scale_amount_curve.add_point(Vector2(0, 1))
+	theirs.scale_amount_curve.add_point(Vector2(1, 0))
 	await _measure("CPUParticles3D", theirs)
 	quit()
 

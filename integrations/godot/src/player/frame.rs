@@ -24,15 +24,14 @@ impl Player {
         play.set_max_distance(if settings.max_distance > 0.0 { settings.max_distance } else { f32::INFINITY });
 
         let place = if placed.place.is_some() { placed.host.drawn_place() } else { placed.host.place() };
-        // A place that is not a number leaves it where it was.
         match placed.place.replace(place) {
             Some(last) if last == place => {}
             Some(_) if in_editor && settings.paused => {
-                play.teleport(place::transform(place)).ok();
+                place::jump_to(play, place);
                 play.seek(play.time());
             }
-            Some(_) => play.set_transform(place::transform(place)).unwrap_or(()),
-            None => play.teleport(place::transform(place)).unwrap_or(()),
+            Some(_) => place::move_to(play, place),
+            None => place::jump_to(play, place),
         }
         let program = self.file.as_ref().filter(|_| self.one_shot).and_then(|file| file.program());
         if program.is_some_and(|program| program.looping() && play.time() >= program.duration()) {

@@ -104,6 +104,16 @@ impl Player {
         }
     }
 
+    /// Follows its file to where Godot's editor has moved it.
+    pub fn follow_rename(&mut self) {
+        if let (Some(resource), Some(file)) = (self.resource.clone(), &self.file)
+            && resource.get_path() != file.path.as_str()
+        {
+            self.resource = None;
+            self.set_effect(Some(resource));
+        }
+    }
+
     pub fn uses(&self, file: &Rc<EffectFile>) -> bool {
         self.file.as_ref().is_some_and(|own| Rc::ptr_eq(own, file))
     }
@@ -163,8 +173,7 @@ impl Player {
         let place = placed.host.place();
         (placed.place, placed.sought) = (None, true);
         self.with_play(|play| {
-            // A place that is not a number leaves it where it was.
-            play.teleport(place::transform(place)).ok();
+            place::jump_to(play, place);
             play.seek(time);
         });
     }
@@ -183,7 +192,9 @@ impl Player {
             Some(from) => play.emit_from(index, count, &from),
             None => {
                 // The node may have moved since the last frame.
-                place.map_or(Ok(()), |place| play.set_transform(place::transform(place)))?;
+                if let Some(place) = place {
+                    place::move_to(play, place);
+                }
                 play.emit(index, count)
             }
         };
