@@ -9,6 +9,9 @@ const FRAMES := 120
 func _initialize() -> void:
 	await process_frame
 	var files := OS.get_cmdline_user_args()
+	var camera := Camera3D.new()
+	camera.look_at_from_position(Vector3(48, 80, 130), Vector3(48, 0, 48))
+	root.add_child(camera)
 	var fires := Node3D.new()
 	for index in 1000:
 		var fire := _effect(files[0])
@@ -18,6 +21,7 @@ func _initialize() -> void:
 	await _measure("1,000 campfires", fires)
 
 	var fountain := _effect(files[1])
+	fountain.position = Vector3(48, 0, 48)
 	fountain.seek(3)
 	var theirs := CPUParticles3D.new()
 	theirs.amount = await _measure("The fountain", fountain)
