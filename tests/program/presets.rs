@@ -115,7 +115,7 @@ fn presets_stay_within_their_reach() {
             furthest = corners.flatten().map(f32::abs).fold(furthest, f32::max);
         }
         let reach = instance.reach();
-        assert!(furthest <= reach, "{name} goes {furthest} m, past its reach of {reach}");
+        assert!(furthest <= reach && reach.is_finite(), "{name} goes {furthest} m, and its reach is {reach}");
     }
 }
 

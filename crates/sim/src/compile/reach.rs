@@ -22,7 +22,7 @@ impl Program {
         let (tick, mut radius) = (self.timebase.tick.seconds() as f32, 0.0_f32);
         let mut inherited = [Greatest::default(); limits::EMITTERS];
         for plan in self.order.iter().map(|&index| &self.plans[index]) {
-            let setting = setting(plan, Ranges { slots: &plan.slots, animated: &plan.animated, parameters });
+            let setting = setting(plan, Ranges { slots: &plan.slots, animated: &plan.animated, parameters }, tick);
             let (own, axes) = particles(plan, &setting, inherited[plan.index], tick);
             if !(own.distance + own.speed).is_finite() {
                 return f32::INFINITY;
@@ -44,9 +44,17 @@ impl Program {
     }
 }
 
-fn setting<'a>(plan: &Plan, ranges: Ranges<'a>) -> Setting<'a> {
-    let mut all = Setting { ranges, offset: 0.0, scale: 1.0, scale_ratio: 1.0, moves: false, local: plan.local };
+fn setting<'a>(plan: &Plan, ranges: Ranges<'a>, tick: f32) -> Setting<'a> {
+    let mut all =
+        Setting { ranges, offset: 0.0, scale: 1.0, scale_ratio: 1.0, speed: 0.0, moves: false, local: plan.local };
     for &[position, rotation, scale] in &plan.transforms {
+        if all.moves {
+            all.speed = f32::INFINITY;
+        } else if ranges.changes(position) {
+            // Each new cycle may be a jump, and a life has one more of those than it has whole cycles.
+            let jumps = 1.0 / plan.schedule.period.seconds() as f32 + 1.0 / ranges.most(plan.lifetime).max(tick);
+            all.speed = (ranges.fastest(position, tick) + 2.0 * ranges.longest(position) * jumps) * all.scale;
+        }
         all.offset += ranges.longest(position) * all.scale;
         all.scale *= ranges.most(scale);
         all.scale_ratio *= ranges.most(scale) / ranges.least(scale);
@@ -78,7 +86,7 @@ fn particles(plan: &Plan, setting: &Setting<'_>, inherited: Greatest, tick: f32)
     }
     let (travel, mut speed) = envelope.travel(speed, ranges.most(plan.lifetime));
     let mut distance = start + travel + if collides { 2.0 * speed * tick } else { 0.0 };
-    let mut sudden = plan.carried && !plan.colliders.is_empty();
+    let mut sudden = plan.carried && plan.colliders.iter().any(Collider::is_solid);
     if let Some(orbit) = envelope.orbit {
         distance = orbit.distance + (orbit.distance + distance) * orbit.growth;
         sudden |= orbit.rate.is_infinite();

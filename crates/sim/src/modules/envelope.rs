@@ -14,6 +14,8 @@ pub struct Setting<'a> {
     pub scale: f32,
     /// Its greatest scale over its least.
     pub scale_ratio: f32,
+    /// How fast its keys can move its origin, on average over a particle's life.
+    pub speed: f32,
     /// Whether its keys move, turn or scale it, and whether its particles go along with that.
     pub moves: bool,
     pub local: bool,

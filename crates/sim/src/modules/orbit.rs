@@ -52,8 +52,11 @@ impl Move for Orbit {
         let (ranges, Point(frame, position), radius) = (setting.ranges, self.position, self.radius.range);
         let centre = (frame, ranges.ends(position)[0]);
         let before = envelope.orbit.unwrap_or(Circling { centre, distance: 0.0, rate: 0.0, growth: 1.0 });
-        // Turns about different points add up to a shift, which has no bound.
-        let shifts = ranges.changes(position) || setting.frame_moves(frame) || before.centre != centre;
+        // About an emitter's own origin, the circle widens by no more than that origin moves.
+        let follows = setting.frame_moves(frame) && centre == (Frame::Emitter, Vec3::ZERO);
+        envelope.drift += if follows { setting.speed } else { 0.0 };
+        // Other turns about different points add up to a shift, which has no bound.
+        let shifts = ranges.changes(position) || (setting.frame_moves(frame) && !follows) || before.centre != centre;
         let rate = (ranges.most(self.speed) * self.curve.most()).to_radians();
         envelope.orbit = Some(Circling {
             centre,

@@ -88,6 +88,10 @@ impl Collider {
         Self { form: Form::Games, ..Self::solid(&like, fields) }
     }
 
+    pub fn is_solid(&self) -> bool {
+        self.solid
+    }
+
     pub fn is_games(&self) -> bool {
         matches!(self.form, Form::Games)
     }
