@@ -229,7 +229,7 @@ pub unsafe extern "C" fn motefx_effect_parameter(
         let (component_count, range) = match kind {
             ParameterKind::Number(number) => (1, [number.min, number.max]),
             ParameterKind::Vector(_) => (3, [0.0; 2]),
-            _ => (4, [0.0; 2]),
+            ParameterKind::Color(_) => (4, [0.0; 2]),
         };
         let name = effect.parameter_names[index].as_ptr();
         Ok(MotefxParameter { name, component_count, initial: kind.default_value(), range })

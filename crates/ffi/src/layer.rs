@@ -100,7 +100,7 @@ impl MotefxRenderState {
                 Blend::Additive => MotefxBlend::Additive,
                 Blend::Premultiplied => MotefxBlend::Premultiplied,
                 Blend::Multiply => MotefxBlend::Multiply,
-                _ => MotefxBlend::Alpha,
+                Blend::Alpha => MotefxBlend::Alpha,
             },
             order: layer.material.order,
             nearest: layer.material.filter == Filter::Nearest,

@@ -88,15 +88,9 @@ fn check_emitter(effect: &Effect, emitter: &Emitter, path: &Path, problems: &mut
         let message = format!("this burst never fires, since the emitter is active for {active} s of each cycle");
         problems.push(Problem::warning(&bursts_path.index(index).key("time"), message));
     }
-    if effect.is_child(emitter.id) {
-        if matches!(emitter.renderer, Renderer::Ribbon(_)) {
-            let message = "a sub-emitter's particles have no order to join in; give the parent a trail instead";
-            problems.push(Problem::error(&path.key("renderer"), message));
-        }
-        if emitter.emission.cap > 0 {
-            let message = "a cap does not apply to an emitter that a sub-emitter names";
-            problems.push(Problem::warning(&path.key("emission").key("cap"), message));
-        }
+    if effect.is_child(emitter.id) && matches!(emitter.renderer, Renderer::Ribbon(_)) {
+        let message = "a sub-emitter's particles have no order to join in; give the parent a trail instead";
+        problems.push(Problem::error(&path.key("renderer"), message));
     }
     check_modules(effect, emitter, &path.key("modules"), problems);
 }

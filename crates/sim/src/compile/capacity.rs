@@ -14,6 +14,9 @@ const MOST_CHAINS: u64 = 4096;
 /// bits, and a cycle's emission is added up in 64 with a fraction.
 const MOST_SKIPPED: [f64; 2] = [(1_u64 << 29) as f64, (1_u64 << 42) as f64];
 
+/// The most births in a tick, beyond its cap, that an emitter may have to make only to retire them.
+const MOST_RETIRED: f64 = 65_536.0;
+
 /// The capacity of each pool, unless together they are past the limit. It also settles how each cap acts. `order` has
 /// the plans' places with parents first.
 pub fn size_pools(
@@ -30,6 +33,7 @@ pub fn size_pools(
     for plan in plans.iter_mut() {
         plan.skips_retired = can_skip_retired(plan, timebase);
     }
+    check_retired(plans, timebase)?;
     let capacities = capacities(plans, timebase, 1, Time::ZERO);
     for (plan, &capacity) in plans.iter_mut().zip(&capacities).filter(|(plan, _)| plan.is_child) {
         // Children are numbered only for a cap that they can reach.
@@ -53,6 +57,32 @@ pub fn size_pools(
         return Err(Problem::error(&plans[heaviest].place.key("emission"), message));
     }
     Ok(capacities.into_iter().map(|capacity| capacity as usize).collect())
+}
+
+/// Refuses an emitter whose cap cannot spare it a flood of births. An effect that fits the limit on particles with no
+/// help from a cap on its children is let through, since the first release played those.
+fn check_retired(plans: &[Plan], timebase: &Timebase) -> Result<(), Problem> {
+    let in_tick = |plan: &Plan| own_births(plan, timebase.tick, timebase);
+    let floods = |plan: &&Plan| plan.cap.is_some_and(|cap| in_tick(plan) > f64::from(cap) + MOST_RETIRED);
+    let Some(plan) =
+        plans.iter().filter(|plan| plan.emits && !plan.skips_retired && !plan.children.is_empty()).find(floods)
+    else {
+        return Ok(());
+    };
+    let sizer = Sizer { uses_caps: false, ..Sizer::new(plans, timebase, 1) };
+    let held = |plan: &Plan| {
+        let most = plan.cap.filter(|_| plan.emits).map_or(f64::INFINITY, |cap| f64::from(cap) + in_tick(plan));
+        sizer.most_births(plan, plan.stay(timebase)).min(most)
+    };
+    if plans.iter().map(held).sum::<f64>() <= limits::PARTICLES as f64 {
+        return Ok(());
+    }
+    let message = format!(
+        "it can have {:.3e} births in a tick, which is over the limit of {MOST_RETIRED} more than its cap; all must be made, \
+         since each may have children at once; lower its rate or its bursts",
+        in_tick(plan)
+    );
+    Err(Problem::error(&plan.place.key("emission"), message))
 }
 
 fn count_chains(plans: &[Plan], order: &[usize]) -> u64 {
@@ -95,11 +125,7 @@ fn own_births(plan: &Plan, window: Time, timebase: &Timebase) -> f64 {
 /// The capacity of each pool, when births are dealt out among this many shards, and children keep their slots for
 /// `slack` longer than they need.
 pub fn capacities(plans: &[Plan], timebase: &Timebase, shards: usize, slack: Time) -> Vec<f64> {
-    let mut parents = vec![Vec::new(); plans.len()];
-    for plan in plans {
-        plan.children.iter().for_each(|link| parents[link.child].push((plan, link)));
-    }
-    let sizer = Sizer { parents, timebase, shards: shards as f64 };
+    let sizer = Sizer::new(plans, timebase, shards);
     let capacity = |plan: &Plan| {
         let all_alive = sizer.most_births(plan, plan.stay(timebase) + if plan.is_child { slack } else { Time::ZERO });
         let Some(cap) = sizer.cap(plan) else { return all_alive };
@@ -114,12 +140,21 @@ struct Sizer<'a> {
     parents: Vec<Vec<(&'a Plan, &'a SubEmitter)>>,
     timebase: &'a Timebase,
     shards: f64,
+    uses_caps: bool,
 }
 
-impl Sizer<'_> {
+impl<'a> Sizer<'a> {
+    fn new(plans: &'a [Plan], timebase: &'a Timebase, shards: usize) -> Self {
+        let mut parents = vec![Vec::new(); plans.len()];
+        for plan in plans {
+            plan.children.iter().for_each(|link| parents[link.child].push((plan, link)));
+        }
+        Self { parents, timebase, shards: shards as f64, uses_caps: true }
+    }
+
     /// One shard's share of the cap.
     fn cap(&self, plan: &Plan) -> Option<f64> {
-        plan.cap.map(|cap| libm::ceil(f64::from(cap) / self.shards))
+        plan.cap.filter(|_| self.uses_caps).map(|cap| libm::ceil(f64::from(cap) / self.shards))
     }
 
     /// The most that one shard sees born within any stretch of time as long as `window`.

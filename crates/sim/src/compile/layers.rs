@@ -93,7 +93,7 @@ impl Form {
     pub fn strip(&self) -> Option<&StripPlan> {
         match self {
             Self::Trail { strip, .. } | Self::Ribbon(strip) | Self::Beam(strip, _) => Some(strip),
-            _ => None,
+            Self::Plain | Self::Moving | Self::Upright | Self::Lying | Self::Solid { .. } => None,
         }
     }
 
@@ -176,7 +176,7 @@ fn look<'a>(renderer: &'a Renderer, plan: &Plan, fields: &mut Fields<'_>) -> Res
                 Facing::Velocity => Form::Moving,
                 Facing::Axis => Form::Upright,
                 Facing::Plane => Form::Lying,
-                _ => flat_form,
+                Facing::Camera => flat_form,
             };
             let look = Look::new(&quad.material, Geometry::Billboard { facing: quad.facing, pivot: quad.pivot }, form);
             let stretch = (quad.facing == Facing::Velocity).then_some(&quad.stretch);
@@ -205,7 +205,7 @@ fn look<'a>(renderer: &'a Renderer, plan: &Plan, fields: &mut Fields<'_>) -> Res
             let geometry = Geometry::Mesh { mesh: mesh.clone(), solid: solid.solid };
             Look::new(&solid.material, geometry, Form::Solid { align: solid.align, radius })
         }
-        _ => return Ok(None),
+        Renderer::None(_) => return Ok(None),
     }))
 }
 

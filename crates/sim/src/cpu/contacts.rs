@@ -46,23 +46,23 @@ pub fn record<S: Simd>(
 }
 
 /// A particle's way through a tick.
-pub struct Passage<S: Simd> {
+pub struct TickPath<S: Simd> {
     pub start: V3<S>,
     pub end: V3<S>,
     pub velocity: V3<S>,
 }
 
-/// Has the `stuck` particles follow their colliders, through jumps too. `passage` comes with them standing still.
+/// Has the `stuck` particles follow their colliders, through jumps too. `tick_path` comes with them standing still.
 #[inline(always)]
 pub fn carry_stuck<S: Simd>(
     group: &mut [Row],
     (hits_column, heading): (usize, Option<usize>),
     obstacles: &Obstacles<'_>,
     (stuck, hits): (Mask<S>, I<S>),
-    passage: &mut Passage<S>,
+    tick_path: &mut TickPath<S>,
 ) {
     let simd = hits.simd;
-    passage.velocity = V3::select(stuck, V3::splat(simd, Vec3::ZERO), passage.velocity);
+    tick_path.velocity = V3::select(stuck, V3::splat(simd, Vec3::ZERO), tick_path.velocity);
     let stuck_to = (hits & (ContactColumns::STUCK - 1)) >> ContactColumns::COLLIDER_SHIFT;
     for (index, path) in obstacles.paths.iter().enumerate() {
         let own = stuck & stuck_to.simd_eq(index as i32);
@@ -73,11 +73,11 @@ pub fn carry_stuck<S: Simd>(
         if !(path.jumped || path.moves) || own.all_false() {
             continue;
         }
-        let start = (passage.start + path.carry(&path.before, &path.start, passage.start)).within(FARTHEST);
+        let start = (tick_path.start + path.carry(&path.before, &path.start, tick_path.start)).within(FARTHEST);
         let shift = path.carry(&path.start, &path.end, start);
-        passage.start = V3::select(own, start, passage.start);
-        passage.end = V3::select(own, (start + shift).within(FARTHEST), passage.end);
-        passage.velocity = V3::select(own, (shift * obstacles.ticks_per_second).within(FARTHEST), passage.velocity);
+        tick_path.start = V3::select(own, start, tick_path.start);
+        tick_path.end = V3::select(own, (start + shift).within(FARTHEST), tick_path.end);
+        tick_path.velocity = V3::select(own, (shift * obstacles.ticks_per_second).within(FARTHEST), tick_path.velocity);
         if let Some(column) = heading {
             let turned = path.before.turn_along(&path.end, group.vector(simd, column));
             group.merge_vector(own, column, turned);

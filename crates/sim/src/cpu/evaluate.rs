@@ -215,7 +215,7 @@ impl<'a> PoolView<'a> {
             self.prefetch_group(&mut soon);
             let (simd, group) = (drawn.key.simd, &group[..VELOCITY + 3]);
             let (shift, velocity) =
-                Flight::shared(drawn.age, drag).apply(group.vector(simd, VELOCITY), V3::splat(simd, acceleration));
+                Ballistic::shared(drawn.age, drag).apply(group.vector(simd, VELOCITY), V3::splat(simd, acceleration));
             drawn.position = group.vector(simd, POSITION) + shift;
             if detailed {
                 drawn.velocity = velocity;

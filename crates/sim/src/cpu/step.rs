@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::contacts::{Passage, carry_stuck, record};
+use super::contacts::{TickPath, carry_stuck, record};
 use super::heading;
 use super::live_span::{LiveSpan, SHORTEST_STEP, lifetime};
 use super::pool::{Group, Row};
@@ -70,21 +70,21 @@ pub fn step<S: Simd>(simd: S, rows: &mut [Row], len: usize, plan: &Plan, state: 
                 });
             }
             let end = V3::select(moves, (motion.start + motion.shift).within(FARTHEST), start);
-            let mut passage = Passage { start, end, velocity: V3::select(moves, motion.velocity, velocity) };
+            let mut tick_path = TickPath { start, end, velocity: V3::select(moves, motion.velocity, velocity) };
             let stuck = alive & hits.simd_ge(ContactColumns::STUCK);
             if let Some(contact) = &columns.contact
                 && stuck.any_true()
             {
                 kernel!(
                     simd,
-                    carry_stuck(group, (contact.hits, columns.heading), &obstacles, (stuck, hits), &mut passage)
+                    carry_stuck(group, (contact.hits, columns.heading), &obstacles, (stuck, hits), &mut tick_path)
                 );
             }
-            group.set_vector(previous, passage.start);
-            group.set_vector(POSITION, passage.end);
-            group.set_vector(VELOCITY, passage.velocity);
+            group.set_vector(previous, tick_path.start);
+            group.set_vector(POSITION, tick_path.end);
+            group.set_vector(VELOCITY, tick_path.velocity);
             if let Some(column) = sample {
-                group.set_vector(column, passage.end);
+                group.set_vector(column, tick_path.end);
             }
         }
     });
@@ -117,7 +117,7 @@ fn integrate<S: Simd>(
     for force in forces {
         force.apply(scene, &mut motion);
     }
-    let (shift, after) = Flight::dragged(time, motion.drag).apply(velocity, motion.acceleration);
+    let (shift, after) = Ballistic::dragged(time, motion.drag).apply(velocity, motion.acceleration);
     (motion.shift, motion.velocity) = (shift.within(FARTHEST), flush(after.within(FARTHEST)));
     for mover in others {
         mover.apply(scene, &mut motion);

@@ -30,14 +30,14 @@ fn record_contacts(particle: Particle, contacts: Contacts, live_span: LiveSpan, 
 
 fn carry_stuck(particle: Particle, hits: i32) {
     let own = values.colliders.items[u32(hits & (STUCK - 1)) >> COLLIDER_SHIFT];
-    passage.velocity = vec3f(0.0);
+    tick_path.velocity = vec3f(0.0);
     if own.releases != 0u {
         store_whole(particle.at, values.pool.columns.hits, hits & HIT_COUNT);
     } else if own.jumped != 0u || own.moves != 0u {
-        passage.start = bounded(passage.start + carry(own.form, own.before, own.start, passage.start));
-        let shift = carry(own.form, own.start, own.end, passage.start);
-        passage.end = bounded(passage.start + shift);
-        passage.velocity = bounded(shift * values.sweep.per_second);
+        tick_path.start = bounded(tick_path.start + carry(own.form, own.before, own.start, tick_path.start));
+        let shift = carry(own.form, own.start, own.end, tick_path.start);
+        tick_path.end = bounded(tick_path.start + shift);
+        tick_path.velocity = bounded(shift * values.sweep.per_second);
         if KEEPS_HEADING {
             let column = values.pool.columns.heading;
             store_vector(particle.at, column, turn_along(own.before, own.end, load_vector(particle.at, column)));

@@ -1,13 +1,13 @@
 // Moving the particles whose paths have no closed form: the GPU's form of cpu/step.rs.
 
 // A particle's way through a tick.
-struct Passage {
+struct TickPath {
     start: vec3f,
     end: vec3f,
     velocity: vec3f,
 }
 
-var<private> passage: Passage;
+var<private> tick_path: TickPath;
 
 // Whether a particle takes the move in `motion`, and whether it is stuck after that.
 struct Outcome {
@@ -77,18 +77,18 @@ fn step_particle(slot: u32) {
     } else {
         integrate(particle, live_span.start, live_span.length);
     }
-    passage = Passage(particle.position, particle.position, particle.velocity);
+    tick_path = TickPath(particle.position, particle.position, particle.velocity);
     let outcome = meet_colliders(particle, live_span);
     if outcome.moves {
-        passage = Passage(particle.position, bounded(motion.start + motion.shift), motion.velocity);
+        tick_path = TickPath(particle.position, bounded(motion.start + motion.shift), motion.velocity);
         if KEEPS_HEADING && live_span.age > SHORTEST_STEP && live_span.length > 0 {
             update_heading(particle, outcome.stuck);
         }
     }
-    store_vector(particle.at, values.pool.columns.previous, passage.start);
-    store_vector(particle.at, POSITION, passage.end);
-    store_vector(particle.at, VELOCITY, passage.velocity);
+    store_vector(particle.at, values.pool.columns.previous, tick_path.start);
+    store_vector(particle.at, POSITION, tick_path.end);
+    store_vector(particle.at, VELOCITY, tick_path.velocity);
     if values.scene.sample_column != 0u {
-        store_vector(particle.at, values.scene.sample_column, passage.end);
+        store_vector(particle.at, values.scene.sample_column, tick_path.end);
     }
 }

@@ -78,7 +78,7 @@ fn decay<S: Simd>(x: F<S>) -> F<S> {
 
 /// The exact solution of dv/dt = a - k v over a time, for constant `a` and `k`.
 #[derive(Clone, Copy)]
-pub struct Flight<S: Simd> {
+pub struct Ballistic<S: Simd> {
     /// The share of the velocity that is left.
     kept: F<S>,
     /// The integral of that over the time, and the integral of the integral.
@@ -86,7 +86,7 @@ pub struct Flight<S: Simd> {
     twice: F<S>,
 }
 
-impl<S: Simd> Flight<S> {
+impl<S: Simd> Ballistic<S> {
     /// Under a drag that all lanes share.
     #[inline(always)]
     pub fn shared(time: F<S>, drag: f32) -> Self {

@@ -25,13 +25,13 @@ fn wave(angle: f32) -> f32 {
     return turns * (8.0 - 16.0 * abs(turns));
 }
 
-struct Flight {
+struct Ballistic {
     shift: vec3f,
     velocity: vec3f,
 }
 
 // The exact solution of dv/dt = acceleration - drag v.
-fn fly(velocity: vec3f, acceleration: vec3f, drag: f32, time: f32) -> Flight {
+fn fly(velocity: vec3f, acceleration: vec3f, drag: f32, time: f32) -> Ballistic {
     let x = drag * time;
     var second = 0.5 + x * (-1.0 / 6.0 + x * (1.0 / 24.0 + x * (-1.0 / 120.0 + x * (1.0 / 720.0))));
     var first = 1.0 - x * second;
@@ -42,7 +42,7 @@ fn fly(velocity: vec3f, acceleration: vec3f, drag: f32, time: f32) -> Flight {
         second = (1.0 - first) / x;
     }
     let once = time * first;
-    return Flight(velocity * once + acceleration * (time * time * second), velocity * kept + acceleration * once);
+    return Ballistic(velocity * once + acceleration * (time * time * second), velocity * kept + acceleration * once);
 }
 
 // Keeps a position or a velocity where no square or product of it overflows.

@@ -136,3 +136,22 @@ fn a_childs_cap_holds_under_a_flood_and_seeking_equals_playing() {
 fn a_cap_that_a_child_never_reaches_changes_nothing() {
     assert_eq!(particles_at(family(3, 100_000), 2.0), particles_at(family(3, 0), 2.0));
 }
+
+#[test]
+fn a_flood_that_a_cap_cannot_skip_is_refused_unless_the_first_release_played_it() {
+    let flood = |rate: f64, trigger: &str, child: Value| {
+        let link = json!({ "type": "sub_emitter", "emitter": "Child", "trigger": trigger, "count": 10 });
+        let parent = json!({ "emission": { "rate": rate, "cap": 100 }, "modules": [{ "type": "collider" }, link] });
+        let child = with(json!({ "name": "Child", "emission": { "cap": 100 } }), child);
+        Program::compile(&parse(json!({ "emitters": [parent, child] })))
+    };
+    for (rate, trigger) in [(1e9, "birth"), (1e7, "collision"), (4e6, "death")] {
+        let refusal = flood(rate, trigger, json!({})).unwrap_err().to_string();
+        assert!(refusal.contains("emitters[0].emission") && refusal.contains("limit of 65536"), "{refusal}");
+    }
+    // This is 65,000 a tick.
+    let allowed = flood(3.9e6, "birth", json!({})).unwrap();
+    assert!(allowed.warnings().iter().all(|warning| !warning.to_string().contains("cap")), "{:?}", allowed.warnings());
+    // With no cap, these children would be 12 million at once.
+    flood(1e7, "birth", json!({ "lifetime": 0.1 })).unwrap();
+}

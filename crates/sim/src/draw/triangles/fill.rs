@@ -54,7 +54,11 @@ impl Triangles {
 fn room_for(batch: &Batch) -> (u64, u64) {
     let (vertices, indices) = match &batch.layer().geometry {
         Geometry::Mesh { mesh, .. } => (mesh.positions().len(), mesh.indices().len()),
-        _ => (4, 6),
+        Geometry::Point
+        | Geometry::Sprite { .. }
+        | Geometry::Billboard { .. }
+        | Geometry::Line
+        | Geometry::Strip { .. } => (4, 6),
     };
     let records = batch.records.len() as u64;
     (records * vertices as u64, records * indices as u64)

@@ -15,7 +15,7 @@ use motefx_effect::model::{Response, Solid, Volume};
 use placement::Placement;
 pub use placement::{ColliderKind, ColliderPath};
 pub use response::{Contacts, Obstacles};
-use surfaces::{Touch, capsule, hollow_box, plane, solid_box, sphere};
+use surfaces::{SweepHit, capsule, hollow_box, plane, solid_box, sphere};
 
 use super::prelude::*;
 use crate::pose::{Pose, Quat};
@@ -132,7 +132,7 @@ impl Collider {
     /// The first contact from `start` to `end` with it as it is at the end of the tick, in pool space. A particle
     /// that starts inside is put out at once.
     #[inline(always)]
-    fn sweep<S: Simd>(&self, path: &ColliderPath, start: V3<S>, end: V3<S>) -> Option<Touch<S>> {
+    fn sweep<S: Simd>(&self, path: &ColliderPath, start: V3<S>, end: V3<S>) -> Option<SweepHit<S>> {
         let (simd, placed) = (start.x.simd, &path.end);
         let (from, to) = (placed.in_own_axes(start - placed.origin), placed.in_own_axes(end - placed.origin));
         let touch = match (path.kind, self.hollow) {
@@ -147,6 +147,6 @@ impl Collider {
         };
         let normal = touch.normal.turned(placed.axes);
         let position = touch.position.turned(placed.axes) + placed.origin + normal * path.skin;
-        Some(Touch { share: touch.share, position, normal })
+        Some(SweepHit { share: touch.share, position, normal })
     }
 }

@@ -34,23 +34,23 @@ pub struct Contacts<S: Simd> {
 }
 
 /// What is left of a move.
-struct Leg<S: Simd> {
+struct Segment<S: Simd> {
     start: V3<S>,
     end: V3<S>,
     /// The share of the tick that comes after its start.
     ahead: F<S>,
     /// The collider that it starts on, or -1, and where that part of it is at the end of the tick.
     collider: I<S>,
-    foothold: V3<S>,
+    anchor: V3<S>,
 }
 
 /// A contact, with what its collider does. Unless it says otherwise, all is as at the end of the tick.
-struct Meeting<S: Simd> {
-    /// The share of the leg before it.
+struct ColliderHit<S: Simd> {
+    /// The share of the segment before it.
     share: F<S>,
     position: V3<S>,
     normal: V3<S>,
-    /// The start of the leg, carried with the collider.
+    /// The start of the segment, carried with the collider.
     start: V3<S>,
     /// How far the surface moves in the tick, and its normal at the moment of contact.
     surface_shift: V3<S>,
@@ -65,7 +65,7 @@ struct Meeting<S: Simd> {
     kills: Mask<S>,
 }
 
-impl<S: Simd> Meeting<S> {
+impl<S: Simd> ColliderHit<S> {
     #[inline(always)]
     fn or_sooner(self, other: Self) -> Self {
         let sooner = other.share.simd_lt(self.share);
@@ -107,19 +107,19 @@ impl Obstacles<'_> {
     }
 
     #[inline(always)]
-    fn earliest<S: Simd>(&self, scene: &Scene<'_>, key: U<S>, leg: &Leg<S>) -> Option<Meeting<S>> {
-        let (simd, mut first) = (key.simd, None::<Meeting<S>>);
+    fn earliest<S: Simd>(&self, scene: &Scene<'_>, key: U<S>, segment: &Segment<S>) -> Option<ColliderHit<S>> {
+        let (simd, mut first) = (key.simd, None::<ColliderHit<S>>);
         for (index, (collider, path)) in self.each().enumerate() {
             if path.kind == ColliderKind::Absent {
                 continue;
             }
-            let mut start = leg.start;
+            let mut start = segment.start;
             if path.moves {
-                let carried = start + kernel!(simd, path.carry(&path.start, &path.end, start)) * leg.ahead;
-                start = V3::select(leg.collider.simd_eq(index as i32), leg.foothold, carried.within(FARTHEST));
+                let carried = start + kernel!(simd, path.carry(&path.start, &path.end, start)) * segment.ahead;
+                start = V3::select(segment.collider.simd_eq(index as i32), segment.anchor, carried.within(FARTHEST));
             }
-            let Some(touch) = collider.sweep(path, start, leg.end) else { continue };
-            let mut next = Meeting {
+            let Some(touch) = collider.sweep(path, start, segment.end) else { continue };
+            let mut next = ColliderHit {
                 share: touch.share,
                 position: touch.position,
                 normal: touch.normal,
@@ -136,11 +136,11 @@ impl Obstacles<'_> {
                 kills: Mask::splat(simd, collider.surface.kills),
             };
             if !collider.solid {
-                next.position = leg.start + (leg.end - leg.start) * touch.share;
+                next.position = segment.start + (segment.end - segment.start) * touch.share;
             } else if path.moves {
                 kernel!(simd, {
                     let turn_back = path.end.turn_along(&path.start, touch.normal) - touch.normal;
-                    next.normal_then = (touch.normal + turn_back * (leg.ahead * (1.0 - touch.share))).direction();
+                    next.normal_then = (touch.normal + turn_back * (segment.ahead * (1.0 - touch.share))).direction();
                     next.surface_shift = -path.carry(&path.end, &path.start, touch.position).within(FARTHEST);
                 });
             }
@@ -178,16 +178,16 @@ impl Obstacles<'_> {
             collider: I::splat(simd, -1),
         };
         let (start, end) = (motion.start, motion.start + motion.shift);
-        let mut leg = Leg { start, end, ahead, collider: all.collider, foothold: start };
+        let mut segment = Segment { start, end, ahead, collider: all.collider, anchor: start };
         let (mut left, mut moved) = (splat(simd, 1.0), none);
         for pass in 1..=MOST_CONTACTS {
-            let Some(met) = self.earliest(scene, motion.key, &leg) else { break };
+            let Some(met) = self.earliest(scene, motion.key, &segment) else { break };
             active &= met.share.simd_le(1.0);
             if active.all_false() {
                 break;
             }
             let (normal, rest) = (met.normal_then, 1.0 - met.share.min(1.0));
-            (left, leg.ahead) = (left * rest, leg.ahead * rest);
+            (left, segment.ahead) = (left * rest, segment.ahead * rest);
             // From here on, velocities are relative to the surface.
             let surface_velocity = met.surface_shift * self.ticks_per_second;
             let relative = motion.velocity - surface_velocity;
@@ -204,9 +204,9 @@ impl Obstacles<'_> {
             let lost = (met.friction * push / sliding.length().max(TINY)).min(1.0);
             let leaving = velocity + normal * push - sliding * lost;
             let flight = (leaving + gain * (left * 0.5)) * (left * motion.time);
-            let remaining = (leg.end - met.start) * rest;
+            let remaining = (segment.end - met.start) * rest;
             let slide = (remaining - met.normal * remaining.dot(met.normal).min(0.0)) * (1.0 - lost);
-            let contact = met.position - met.surface_shift * leg.ahead;
+            let contact = met.position - met.surface_shift * segment.ahead;
 
             let first_hit = active & met.solid & (impact | untouched) & !all.hit;
             all.hit |= first_hit;
@@ -221,23 +221,23 @@ impl Obstacles<'_> {
             // One that had no velocity across the forces has only fallen since it was last held.
             let only_fell = relative.cross(gain).length().simd_lt(gain.dot(gain) * 1e-4);
             let held = active & !(impact | met.kills | met.sticks) & lost.simd_ge(1.0) & (only_fell | met.moves);
-            leg.foothold = met.position;
+            segment.anchor = met.position;
             if held.any_true() {
-                leg.foothold = V3::select(held, met.held_position(leg.end), met.position);
+                segment.anchor = V3::select(held, met.held_position(segment.end), met.position);
             }
             let after = V3::select(met.kills, arriving, V3::select(impact, leaving + gain * left, leaving));
             let after = (V3::select(met.sticks, nowhere, after) + surface_velocity).within(FARTHEST);
             motion.velocity = V3::select(active, after, motion.velocity);
             let halts = met.kills | met.sticks | Mask::splat(simd, pass == MOST_CONTACTS);
-            let onward = leg.foothold + V3::select(halts, nowhere, V3::select(impact, flight, slide));
-            leg.end = V3::select(active, V3::select(met.kills, contact, onward), leg.end).within(FARTHEST);
-            leg.start = V3::select(active, leg.foothold - met.surface_shift * leg.ahead, leg.start);
-            leg.collider = active.select(met.collider, leg.collider);
+            let onward = segment.anchor + V3::select(halts, nowhere, V3::select(impact, flight, slide));
+            segment.end = V3::select(active, V3::select(met.kills, contact, onward), segment.end).within(FARTHEST);
+            segment.start = V3::select(active, segment.anchor - met.surface_shift * segment.ahead, segment.start);
+            segment.collider = active.select(met.collider, segment.collider);
             moved |= active;
             active &= !halts;
         }
-        motion.start = V3::select(moved, leg.end, motion.start);
+        motion.start = V3::select(moved, segment.end, motion.start);
         motion.shift = V3::select(moved, nowhere, motion.shift);
-        moved.any_true().then_some(Contacts { collider: leg.collider, ..all })
+        moved.any_true().then_some(Contacts { collider: segment.collider, ..all })
     }
 }

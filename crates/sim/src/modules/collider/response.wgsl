@@ -15,7 +15,7 @@ struct Contacts {
 }
 
 // Where a particle that friction holds is left: back the way that it came from `start`.
-fn held_position(touch: Touch, start: vec3f, end: vec3f, skin: f32) -> vec3f {
+fn held_position(touch: SweepHit, start: vec3f, end: vec3f, skin: f32) -> vec3f {
     let travel = end - start;
     let inward = dot(travel, touch.normal);
     let sideways = travel - touch.normal * inward;
@@ -28,11 +28,11 @@ fn collide(gain: vec3f, tick_ahead: f32, untouched: bool) -> Contacts {
     contacts.collider = values.colliders.count;
     var start = motion.start;
     var end = motion.start + motion.shift;
-    var foothold = start;
+    var anchor = start;
     var ahead = tick_ahead;
     var left = 1.0;
     for (var met = 1u; met <= values.sweep.most_contacts; met++) {
-        var touch = Touch(NEVER, start, UP);
+        var touch = SweepHit(NEVER, start, UP);
         var carried_start = start;
         var soonest = 0u;
         for (var index = 0u; index < values.colliders.count; index++) {
@@ -43,7 +43,7 @@ fn collide(gain: vec3f, tick_ahead: f32, untouched: bool) -> Contacts {
             var carried = start;
             if other.moves != 0u {
                 carried = bounded(start + carry(other.form, other.start, other.end, start) * ahead);
-                carried = select(carried, foothold, index == contacts.collider);
+                carried = select(carried, anchor, index == contacts.collider);
             }
             let next = sweep_collider(other, carried, end);
             if next.share < touch.share {
@@ -101,12 +101,12 @@ fn collide(gain: vec3f, tick_ahead: f32, untouched: bool) -> Contacts {
 
         let only_fell = length(cross(relative, gain)) < dot(gain, gain) * 1e-4;
         let held = !(impact || kills || sticks) && lost >= 1.0 && (only_fell || own.moves != 0u);
-        foothold = select(touch.position, held_position(touch, carried_start, end, own.skin), held);
+        anchor = select(touch.position, held_position(touch, carried_start, end, own.skin), held);
         let after = select(select(leaving, leaving + gain * left, impact), arriving, kills);
         motion.velocity = bounded(select(after, vec3f(0.0), sticks) + surface_velocity);
         let halts = kills || sticks || met == values.sweep.most_contacts;
-        end = bounded(select(foothold + select(select(slide, flight, impact), vec3f(0.0), halts), contact, kills));
-        start = foothold - surface_shift * ahead;
+        end = bounded(select(anchor + select(select(slide, flight, impact), vec3f(0.0), halts), contact, kills));
+        start = anchor - surface_shift * ahead;
         motion.start = end;
         motion.shift = vec3f(0.0);
         if halts {

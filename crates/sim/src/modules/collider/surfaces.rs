@@ -6,7 +6,7 @@ use crate::modules::prelude::*;
 const NEVER: f32 = 2.0;
 
 /// The first contact along a move.
-pub struct Touch<S: Simd> {
+pub struct SweepHit<S: Simd> {
     /// The share of the move before it, or [`NEVER`].
     pub share: F<S>,
     pub position: V3<S>,
@@ -14,12 +14,12 @@ pub struct Touch<S: Simd> {
 }
 
 #[inline(always)]
-fn touch<S: Simd>(hit: Mask<S>, share: F<S>, position: V3<S>, normal: V3<S>) -> Option<Touch<S>> {
-    Some(Touch { share: hit.select(clamp(share, 0.0, 1.0), splat(share.simd, NEVER)), position, normal })
+fn touch<S: Simd>(hit: Mask<S>, share: F<S>, position: V3<S>, normal: V3<S>) -> Option<SweepHit<S>> {
+    Some(SweepHit { share: hit.select(clamp(share, 0.0, 1.0), splat(share.simd, NEVER)), position, normal })
 }
 
 #[inline(always)]
-pub fn plane<S: Simd>(from: V3<S>, to: V3<S>, height: f32) -> Option<Touch<S>> {
+pub fn plane<S: Simd>(from: V3<S>, to: V3<S>, height: f32) -> Option<SweepHit<S>> {
     let hit = to.y.simd_lt(height);
     if hit.all_false() {
         return None;
@@ -31,7 +31,7 @@ pub fn plane<S: Simd>(from: V3<S>, to: V3<S>, height: f32) -> Option<Touch<S>> {
 }
 
 #[inline(always)]
-pub fn sphere<S: Simd>(from: V3<S>, to: V3<S>, radius: f32, hollow: bool) -> Option<Touch<S>> {
+pub fn sphere<S: Simd>(from: V3<S>, to: V3<S>, radius: f32, hollow: bool) -> Option<SweepHit<S>> {
     let (heading, length) = (to - from).split_length();
     // Going by the nearest point of the line keeps a long move past a small ball exact.
     let to_nearest = -from.dot(heading);
@@ -56,7 +56,7 @@ pub fn sphere<S: Simd>(from: V3<S>, to: V3<S>, radius: f32, hollow: bool) -> Opt
 
 /// It is the contact with the one of its balls that is level with where the move enters its tube.
 #[inline(always)]
-pub fn capsule<S: Simd>(from: V3<S>, to: V3<S>, reach: Vec3) -> Option<Touch<S>> {
+pub fn capsule<S: Simd>(from: V3<S>, to: V3<S>, reach: Vec3) -> Option<SweepHit<S>> {
     let (zero, half) = (splat(from.x.simd, 0.0), (reach.y - reach.x).max(0.0));
     let (across, (heading, length)) = (V3 { y: zero, ..from }, V3 { y: zero, ..to - from }.split_length());
     let to_nearest = -across.dot(heading);
@@ -65,7 +65,7 @@ pub fn capsule<S: Simd>(from: V3<S>, to: V3<S>, reach: Vec3) -> Option<Touch<S>>
     let entry = clamp((to_nearest - half_chord) / length.max(TINY), 0.0, 1.0);
     let centre = V3::new(zero, clamp(mix(from.y, to.y, entry), -half, half), zero);
     let touch = sphere(from - centre, to - centre, reach.x, false)?;
-    Some(Touch { position: touch.position + centre, ..touch })
+    Some(SweepHit { position: touch.position + centre, ..touch })
 }
 
 /// The shares of the move at which it is first and last between two walls.
@@ -92,7 +92,7 @@ fn face<S: Simd>(score: V3<S>, place: V3<S>) -> V3<S> {
 }
 
 #[inline(always)]
-pub fn solid_box<S: Simd>(from: V3<S>, to: V3<S>, half: Vec3) -> Option<Touch<S>> {
+pub fn solid_box<S: Simd>(from: V3<S>, to: V3<S>, half: Vec3) -> Option<SweepHit<S>> {
     let (x, y, z) = (slab(from.x, to.x, half.x), slab(from.y, to.y, half.y), slab(from.z, to.z, half.z));
     let (entries, exit) = (V3::new(x.0, y.0, z.0), x.1.min(y.1).min(z.1));
     let entry = entries.largest();
@@ -107,7 +107,7 @@ pub fn solid_box<S: Simd>(from: V3<S>, to: V3<S>, half: Vec3) -> Option<Touch<S>
 }
 
 #[inline(always)]
-pub fn hollow_box<S: Simd>(from: V3<S>, to: V3<S>, half: Vec3, skin: f32) -> Option<Touch<S>> {
+pub fn hollow_box<S: Simd>(from: V3<S>, to: V3<S>, half: Vec3, skin: f32) -> Option<SweepHit<S>> {
     let hit = (to.abs() - half).largest().simd_gt(0.0);
     if hit.all_false() {
         return None;

@@ -8,14 +8,14 @@ const CAPSULE = 3u;
 const ABSENT = 4u;
 
 // The first contact along a move: the share of the move before it, or `NEVER`.
-struct Touch {
+struct SweepHit {
     share: f32,
     position: vec3f,
     normal: vec3f,
 }
 
-fn touch_if(hit: bool, share: f32, position: vec3f, normal: vec3f) -> Touch {
-    return Touch(select(NEVER, saturate(share), hit), position, normal);
+fn touch_if(hit: bool, share: f32, position: vec3f, normal: vec3f) -> SweepHit {
+    return SweepHit(select(NEVER, saturate(share), hit), position, normal);
 }
 
 fn carry(form: u32, first: Placement, last: Placement, place: vec3f) -> vec3f {
@@ -29,7 +29,7 @@ fn turn_along(first: Placement, last: Placement, heading: vec3f) -> vec3f {
     return heading + (last.axes - first.axes) * (heading * first.axes);
 }
 
-fn meet_plane(own: Collider, a: vec3f, wanted_end: vec3f) -> Touch {
+fn meet_plane(own: Collider, a: vec3f, wanted_end: vec3f) -> SweepHit {
     // A kill volume also takes a particle that starts under its plane and leaves.
     let b = select(wanted_end, a, own.solid == 0u && a.y < 0.0);
     let height = own.end.reach.y;
@@ -38,7 +38,7 @@ fn meet_plane(own: Collider, a: vec3f, wanted_end: vec3f) -> Touch {
     return touch_if(b.y < height, share, vec3f(place.x, height, place.z), UP);
 }
 
-fn meet_sphere(own: Collider, a: vec3f, b: vec3f) -> Touch {
+fn meet_sphere(own: Collider, a: vec3f, b: vec3f) -> SweepHit {
     let radius = own.end.reach.x;
     let heading = unit(b - a);
     let span = length(b - a);
@@ -77,14 +77,14 @@ fn face(score: vec3f, place: vec3f) -> vec3f {
     return select(vec3f(0.0), select(vec3f(1.0), vec3f(-1.0), place < vec3f(0.0)), vec3(x, y, !x && !y));
 }
 
-fn meet_box(own: Collider, a: vec3f, b: vec3f) -> Touch {
+fn meet_box(own: Collider, a: vec3f, b: vec3f) -> SweepHit {
     let travel = b - a;
     let per_length = 1.0 / select(max(travel, vec3f(TINY)), min(travel, vec3f(-TINY)), travel < vec3f(0.0));
     let one = (-own.end.reach - a) * per_length;
     let other = (own.end.reach - a) * per_length;
     let entry = largest(min(one, other));
     let exit = -largest(-max(one, other));
-    var touch: Touch;
+    var touch: SweepHit;
     if own.hollow != 0u {
         let starts_outside = largest(abs(a) - own.end.reach) > 0.0;
         let share = select(saturate(exit), 0.0, starts_outside);
@@ -101,10 +101,10 @@ fn meet_box(own: Collider, a: vec3f, b: vec3f) -> Touch {
     return touch;
 }
 
-fn sweep_collider(own: Collider, start: vec3f, end: vec3f) -> Touch {
+fn sweep_collider(own: Collider, start: vec3f, end: vec3f) -> SweepHit {
     let a = (start - own.end.origin) * own.end.axes;
     let b = (end - own.end.origin) * own.end.axes;
-    var touch: Touch;
+    var touch: SweepHit;
     if HAS_SPHERES && (own.form == SPHERE || own.form == CAPSULE) {
         var centre = vec3f(0.0);
         if HAS_CAPSULES && own.form == CAPSULE {
@@ -118,5 +118,5 @@ fn sweep_collider(own: Collider, start: vec3f, end: vec3f) -> Touch {
         touch = meet_plane(own, a, b);
     }
     let normal = own.end.axes * touch.normal;
-    return Touch(touch.share, own.end.axes * touch.position + own.end.origin + normal * own.skin, normal);
+    return SweepHit(touch.share, own.end.axes * touch.position + own.end.origin + normal * own.skin, normal);
 }
