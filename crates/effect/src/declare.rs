@@ -25,7 +25,7 @@ macro_rules! record {
         #[allow(unused_variables, reason = "a record may have no fields")]
         impl $crate::param::Record for $name {
             fn doc(&self) -> &'static str {
-                concat!($($doc),+).trim_ascii()
+                $crate::param::kept_doc(concat!($($doc),+))
             }
 
             fn visit(&mut self, visitor: &mut dyn FnMut(&'static $crate::param::Info, $crate::param::Param<'_>)) {
@@ -107,7 +107,7 @@ macro_rules! tagged {
         impl $crate::param::Record for $name {
             fn doc(&self) -> &'static str {
                 match self {
-                    $(Self::$variant(_) => concat!($($variant_doc),+).trim_ascii(),)+
+                    $(Self::$variant(_) => $crate::param::kept_doc(concat!($($variant_doc),+)),)+
                 }
             }
 

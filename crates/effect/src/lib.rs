@@ -26,6 +26,7 @@ pub mod limits;
 pub mod model;
 pub mod param;
 mod problem;
+mod sort;
 mod track;
 mod unused;
 mod validate;
@@ -38,6 +39,7 @@ pub use file::{
 };
 pub use model::Effect;
 pub use problem::{Error, Path, Problem, Severity, suggest};
+pub use sort::sort_compactly;
 pub use track::{Components, Interpolation, IntoComponents, Key, Piece, Profile, Track};
 pub use unused::UnusedSettings;
 pub use value::{Channel, Value};

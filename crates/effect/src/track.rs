@@ -110,7 +110,7 @@ impl Track {
 
     /// Restores the order after keys were moved. Keys at one time keep their order.
     pub fn sort(&mut self) {
-        self.keys.sort_by(|a, b| a.t.total_cmp(&b.t));
+        crate::sort_compactly(&mut self.keys, |a, b| a.t.total_cmp(&b.t));
     }
 
     /// The value at `t`. At a step it is the later value.

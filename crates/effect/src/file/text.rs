@@ -205,7 +205,7 @@ impl Problem {
         let Ok(tree) = parse_tree(&text) else { return };
         let unplaced = problems.iter_mut().filter(|problem| problem.line.is_none());
         let mut places: Vec<_> = unplaced.map(|problem| (offset_of(&tree, &problem.path), problem)).collect();
-        places.sort_by_key(|(offset, _)| *offset);
+        crate::sort_compactly(&mut places, |a, b| a.0.cmp(&b.0));
         let (mut line, mut counted) = (1, 0);
         for (offset, problem) in places {
             line += count_line_ends(text.as_bytes(), counted..offset);

@@ -140,7 +140,7 @@ impl Variant {
 }
 
 /// A web page downloads every byte, and a game shows no docs.
-const fn kept_doc(doc: &'static str) -> &'static str {
+pub(crate) const fn kept_doc(doc: &'static str) -> &'static str {
     if cfg!(all(target_family = "wasm", not(feature = "docs"))) { "" } else { doc.trim_ascii() }
 }
 

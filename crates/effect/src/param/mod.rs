@@ -3,7 +3,7 @@
 mod info;
 
 pub use info::{Info, Kind, Needs, Read, Unit, Variant};
-pub(crate) use info::{color, field, number, vector};
+pub(crate) use info::{color, field, kept_doc, number, vector};
 
 use crate::model::EmitterRef;
 use crate::{Asset, Color, Path, Profile, Value};

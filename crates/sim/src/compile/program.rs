@@ -58,11 +58,11 @@ impl Program {
             drawn.extend(layers::compile(emitter.emitter, &plan, &timebase, &mut fields, &mut textures)?);
             plans.push(Plan { slots: fields.slots, animated: fields.animated, ..plan });
         }
-        drawn.sort_by(|(a, _), (b, _)| a.material.order.total_cmp(&b.material.order));
+        motefx_effect::sort_compactly(&mut drawn, |(a, _), (b, _)| a.material.order.total_cmp(&b.material.order));
         let (layers, layer_plans): (Vec<_>, Vec<_>) = drawn.into_iter().unzip();
 
         let mut order: Vec<usize> = (0..plans.len()).collect();
-        order.sort_by_key(|&index| flat[index].generation);
+        motefx_effect::sort_compactly(&mut order, |&a, &b| flat[a].generation.cmp(&flat[b].generation));
         let capacities = capacity::size_pools(&mut plans, &order, &timebase, &layers, &layer_plans)?;
         order.retain(|&index| capacities[index] > 0);
         for &index in order.iter().rev() {

@@ -208,7 +208,7 @@ fn jumps(transforms: &[&Transform]) -> Vec<Time> {
     let tracks = channels.filter_map(|channel| if let Channel::Keyed(track) = channel { Some(track) } else { None });
     let steps = tracks.flat_map(|track| track.pieces()).filter(|piece| piece.from == piece.to);
     let mut times: Vec<_> = steps.map(|piece| Time::from_file(piece.to)).collect();
-    times.sort_unstable();
+    motefx_effect::sort_compactly(&mut times, Time::cmp);
     times
 }
 
@@ -221,7 +221,7 @@ fn timed_bursts(emitter: &Emitter, jumps: &[Time], length: Time, written: Time) 
     let bursts = bursts.map(|(time, count)| (if time <= written { time.min(length) } else { time }, count));
     let mut all: Vec<_> =
         bursts.chain(jumps.iter().map(|&time| (time, 0))).filter(|&(time, _)| time <= length).collect();
-    all.sort_by_key(|&(time, _)| time);
+    motefx_effect::sort_compactly(&mut all, |a, b| a.0.cmp(&b.0));
     let mut through = 0;
     let numbered = all.into_iter().map(|(time, count)| {
         through += u64::from(count);

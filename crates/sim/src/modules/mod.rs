@@ -164,7 +164,7 @@ impl Modules {
     ) -> Self {
         // Sums round by their order, so the order in the file must not reach them.
         let mut sorted: Vec<_> = emitter.active_modules().filter(|_| emitter.enabled).collect();
-        sorted.sort_by_key(|module| (module.kind.tag(), module.id));
+        motefx_effect::sort_compactly(&mut sorted, |a, b| (a.kind.tag(), a.id).cmp(&(b.kind.tag(), b.id)));
         let mut all = Self { steady: true, ..Self::default() };
         for module in sorted {
             let (context, known) =
@@ -175,8 +175,8 @@ impl Modules {
                 all.steady &= fields.are_constant() && mover.steady_force(&fields.slots).is_some();
             }
         }
-        all.movers.sort_by_key(Mover::stage);
-        all.colliders.sort_by_key(Collider::is_games);
+        motefx_effect::sort_compactly(&mut all.movers, |a, b| a.stage().cmp(&b.stage()));
+        motefx_effect::sort_compactly(&mut all.colliders, |a, b| a.is_games().cmp(&b.is_games()));
         all
     }
 }
