@@ -1,9 +1,11 @@
 import type { Effect } from "./effect.js";
-import type { Instance, Vector } from "./instance.js";
-import { Handle, type Library, MotefxError, whole } from "./library.js";
+import type { Instance } from "./instance.js";
+import { Handle, type Library, whole } from "./library.js";
+import type { Manager } from "./manager.js";
+import { floats, type Vector } from "./packing.js";
 import { BATCH, DRAW_CALL, pointer, RECORDS, TRIANGLES, type ValueOf } from "./structs.js";
 
-/** The camera that draw data is sorted and turned for. Compact records need only the first two fields. */
+/** The camera that draw data is sorted and turned for. Draw its list from this camera only, since effects that it sees apart are merged. */
 export interface Camera {
   position: Vector;
   /** The direction that it looks in. */
@@ -61,14 +63,8 @@ export class DrawData extends Handle {
   /** Replaces its contents with these instances as they are now. Those of one effect are batched and sorted together. */
   fill(instances: readonly Instance[], camera: Camera): void {
     const { library } = this;
-    if (instances.some((instance) => instance.library !== library)) {
-      throw new MotefxError("bad_argument", "an instance belongs to another runtime; load one runtime for a page");
-    }
-    const { position, forward, up = [0, 1, 0], fieldOfView = 0, heightMetres = 0, heightPixels = 1080 } = camera;
-    // A missing number becomes NaN, which is refused, and a spare one cannot shift the rest.
-    const vectors = [position, forward, up].flatMap(([x, y, z]) => [x, y, z]);
-    const lens = Float32Array.of(...vectors, fieldOfView, heightMetres, 0);
-    new Uint32Array(lens.buffer)[lens.length - 1] = whole(Math.round(heightPixels), "heightPixels");
+    for (const instance of instances) library.own(instance, "an instance");
+    const lens = packCamera(camera);
     const handles = Uint32Array.from(instances, (instance) => instance.address);
     library.lend(handles, (list) =>
       library.lend(lens, (seen) =>
@@ -76,6 +72,16 @@ export class DrawData extends Handle {
       ),
     );
     this.#effects = new Map(instances.map(({ effect }) => [effect.identity, effect]));
+  }
+
+  /** Replaces its contents with those of a manager's effects that share a bit with `layers`, sorted and merged. */
+  fillFromManager(manager: Manager, camera: Camera, layers = 0xffffffff): void {
+    const [{ library }, lens] = [this, packCamera(camera)];
+    library.own(manager, "the manager");
+    library.lend(lens, (seen) =>
+      library.call("draw_fill_manager", this.address, manager.address, layers, seen, lens.byteLength),
+    );
+    this.#effects = new Map(manager.effects.map((effect) => [effect.identity, effect]));
   }
 
   /** The compact records, for particle shaders. */
@@ -106,4 +112,13 @@ export class DrawData extends Handle {
   #withEffects<T extends { effect: number }>(items: T[]): OfEffect<T>[] {
     return items.map((item) => ({ ...item, effect: this.#effects.get(item.effect) as Effect }));
   }
+}
+
+/** As `MotefxCamera`. */
+function packCamera(camera: Camera): Float32Array {
+  const { position, forward, up = [0, 1, 0], fieldOfView = 0, heightMetres = 0, heightPixels = 1080 } = camera;
+  const vectors = [position, forward, up].flatMap((vector) => [...floats(vector, 3)]);
+  const lens = Float32Array.of(...vectors, fieldOfView, heightMetres, 0);
+  new Uint32Array(lens.buffer)[lens.length - 1] = whole(Math.round(heightPixels), "heightPixels");
+  return lens;
 }

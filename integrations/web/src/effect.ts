@@ -1,5 +1,6 @@
 import { Instance, type InstanceOptions } from "./instance.js";
-import { Handle, type Library, whole } from "./library.js";
+import { Handle, whole } from "./library.js";
+import type { Loader } from "./loader.js";
 import { type Material, type Mipmap, makeMipmaps, type Pixels, readMaterial, type TextureLimits } from "./material.js";
 import { EFFECT_INFO, LAYER, PARAMETER, pointer, RAMP_WIDTH, TEXTURE, type ValueOf } from "./structs.js";
 
@@ -52,11 +53,14 @@ export class Effect extends Handle {
   readonly url: URL | undefined;
   /** @internal What draw data knows it by, even after it has been disposed of. */
   readonly identity: number;
+  /** @internal */
+  readonly loader: Loader;
 
   /** @internal */
-  constructor(library: Library, file: Uint8Array, url?: URL) {
-    const address = library.lend(file, (bytes) => library.ask("effect_load", pointer, bytes, file.length));
+  constructor(loader: Loader, address: number, url?: URL) {
+    const { library } = loader;
     super(library, "effect", address);
+    this.loader = loader;
     const info = library.ask("effect_info", EFFECT_INFO, address);
     const texts = (name: string, count: number) =>
       library.askEach(name, pointer, address, count).map((text) => library.text(text));
@@ -76,7 +80,7 @@ export class Effect extends Handle {
     this.textures = library
       .askEach("effect_texture", TEXTURE, address, info.textureCount)
       .map(({ bytes, byteCount, path }) =>
-        path ? { path: library.text(path) } : { bytes: new Uint8Array(library.buffer, bytes, byteCount).slice() },
+        path ? { path: library.text(path) } : loader.holdImage(this, bytes, byteCount),
       );
     this.layers = library
       .askEach("effect_layer", LAYER, address, info.layerCount)
@@ -96,6 +100,11 @@ export class Effect extends Handle {
   /** Cuts a decoded image into frames and makes its mipmaps, for the texture at this place in a layer's material. */
   mipmaps(layer: number, texture: number, image: Pixels, limits: TextureLimits): Mipmap[] {
     return makeMipmaps(this.library, [this.address, whole(layer, "layer"), whole(texture, "texture")], image, limits);
+  }
+
+  override dispose(): void {
+    super.dispose();
+    this.loader.releaseImages(this);
   }
 }
 

@@ -1,21 +1,20 @@
 import type { Effect } from "./effect.js";
 import { Handle, MotefxError, whole } from "./library.js";
+import {
+  type Collider,
+  type EmitFrom,
+  floats,
+  packColliders,
+  packEmitFrom,
+  packTransform,
+  type Transform,
+  type Vector,
+} from "./packing.js";
 import { BOUNDS, EVENT, INSTANCE_INFO, pointer, u64, type ValueOf } from "./structs.js";
 
 export interface InstanceOptions {
   /** The most deaths and collisions that one advance reports. At 0, the default, none are looked for. */
   eventCapacity?: number;
-}
-
-export type Vector = readonly [x: number, y: number, z: number];
-
-/** Where an effect is in the game's world. */
-export interface Transform {
-  position?: Vector;
-  /** A quaternion. */
-  rotation?: readonly [x: number, y: number, z: number, w: number];
-  /** Enlarges offsets, speeds, sizes and forces together. From 0.0001 to 10,000. */
-  scale?: number;
 }
 
 /** A box along the world's axes. */
@@ -29,16 +28,20 @@ export type ParticleEvent = Readonly<ValueOf<typeof EVENT>>;
 
 /** One playing copy of an effect. It shows nothing until it is first advanced, so it can be placed first. */
 export class Instance extends Handle {
-  readonly effect: Effect;
   /** @internal Counts the calls that may have changed what there is to draw. */
   revision = 0;
+  #effect: Effect;
+  readonly #eventCapacity: number;
 
   /** @internal */
   constructor(effect: Effect, { eventCapacity = 0 }: InstanceOptions) {
-    const { library } = effect;
-    const address = library.ask("instance_create", pointer, effect.address, whole(eventCapacity, "eventCapacity"));
-    super(library, "instance", address);
-    this.effect = effect;
+    super(effect.library, "instance", create(effect, eventCapacity));
+    [this.#effect, this.#eventCapacity] = [effect, eventCapacity];
+  }
+
+  /** What it plays. */
+  get effect(): Effect {
+    return this.#effect;
   }
 
   /** Seconds since the effect began. */
@@ -109,6 +112,21 @@ export class Instance extends Handle {
     this.#place("teleport", transform);
   }
 
+  /** Tells it that the game has moved its whole world by `offset`. The particles that it has left behind move too. */
+  shiftOrigin(offset: Vector): void {
+    this.library.lend(floats(offset, 3), (address) => this.#tell("shift_origin", address));
+  }
+
+  /** Replaces the game's colliders. It takes the 16 that are nearest to it. */
+  setColliders(colliders: readonly Collider[]): void {
+    this.library.lend(packColliders(colliders), (address) => this.#tell("set_colliders", address, colliders.length));
+  }
+
+  /** As `setTransform` or `teleport`, for a parent that may be mirrored or stretched. It takes 16 numbers, by columns. */
+  setMatrix(matrix: ArrayLike<number>, teleports = false): void {
+    this.library.lend(floats(matrix, 16), (address) => this.#tell("set_matrix", address, Number(teleports)));
+  }
+
   /** Sets a number, which is held to its range; a vector; or three or four channels of sRGB, from 0 to 1. */
   setParameter(name: string, value: number | readonly number[]): void {
     const values = new Float32Array(typeof value === "number" ? [value] : value);
@@ -118,13 +136,10 @@ export class Instance extends Handle {
   }
 
   /** Has an emitter, by its name or its place in the list, emit at the next tick, within its budget. */
-  emit(emitter: string | number, count: number): void {
-    const index = typeof emitter === "number" ? emitter : this.effect.emitters.indexOf(emitter);
-    if (typeof emitter === "string" && index < 0) {
-      const known = this.effect.emitters.join(", ");
-      throw new MotefxError("bad_argument", `no emitter is called "${emitter}"; expected one of ${known}`);
-    }
-    this.#tell("emit", whole(index, "emitter"), whole(count, "count"));
+  emit(emitter: string | number, count: number, from?: EmitFrom): void {
+    const request = [emitterIndex(this.effect, emitter), whole(count, "count")];
+    if (from) this.library.lend(packEmitFrom(from), (address) => this.#tell("emit_from", ...request, address));
+    else this.#tell("emit", ...request);
   }
 
   /** A box that holds every vertex now, from any view, unless there is nothing to draw. It looks at every particle. */
@@ -143,6 +158,13 @@ export class Instance extends Handle {
     return this.library.ask("instance_hash", u64, this.address).toString(16).padStart(16, "0");
   }
 
+  /** @internal Becomes a new instance of this effect. */
+  protected recreate(effect: Effect): void {
+    this.replaceWith(create(effect, this.#eventCapacity));
+    this.#effect = effect;
+    this.revision++;
+  }
+
   #info() {
     return this.library.ask("instance_info", INSTANCE_INFO, this.address);
   }
@@ -152,8 +174,18 @@ export class Instance extends Handle {
     this.library.call(`instance_${verb}`, this.address, ...values);
   }
 
-  #place(verb: string, { position = [0, 0, 0], rotation = [0, 0, 0, 1], scale = 1 }: Transform): void {
-    const [[x, y, z], [i, j, k, w]] = [position, rotation];
-    this.library.lend(Float32Array.of(x, y, z, i, j, k, w, scale), (address) => this.#tell(verb, address));
+  #place(verb: string, transform: Transform): void {
+    this.library.lend(packTransform(transform), (address) => this.#tell(verb, address));
   }
+}
+
+function create({ library, address }: Effect, eventCapacity: number): number {
+  return library.ask("instance_create", pointer, address, whole(eventCapacity, "eventCapacity"));
+}
+
+/** @internal */
+export function emitterIndex({ emitters }: Effect, emitter: string | number): number {
+  if (typeof emitter === "number") return whole(emitter, "emitter");
+  if (emitters.includes(emitter)) return emitters.indexOf(emitter);
+  throw new MotefxError("bad_argument", `no emitter is called "${emitter}"; expected one of ${emitters.join(", ")}`);
 }

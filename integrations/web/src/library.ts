@@ -21,7 +21,8 @@ export function whole(value: number, name: string): number {
 /** Room for the largest struct. A batch grows with each material value. */
 const SCRATCH_BYTES = Math.max(256, BATCH.size);
 
-type Exported = (...values: number[]) => number;
+export type Argument = number | bigint;
+type Exported = (...values: Argument[]) => number;
 
 /** The C API, and the memory that it shares with JavaScript. Functions are named without their prefix. */
 export class Library {
@@ -45,28 +46,41 @@ export class Library {
   }
 
   /** Calls a function that returns no status. */
-  raw(name: string, ...values: number[]): number {
+  raw(name: string, ...values: Argument[]): number {
     const exported = this.#functions.get(name);
     if (!exported)
       throw new MotefxError("internal", `the module has no motefx_${name}; use this package's motefx.wasm`);
     return exported(...values) >>> 0;
   }
 
-  call(name: string, ...values: number[]): void {
+  call(name: string, ...values: Argument[]): void {
     const status = STATUSES[this.raw(name, ...values)] ?? "internal";
     if (status !== "ok") throw new MotefxError(status, this.text(this.raw("last_error")));
   }
 
   /** Calls a function whose last arguments are `out` and, for a struct, its size. */
-  ask<T>(name: string, type: Field<T>, ...values: number[]): T {
+  ask<T>(name: string, type: Field<T>, ...values: Argument[]): T {
     this.call(name, ...values, this.#scratch, type.size);
     if (this.#view.buffer !== this.buffer) this.#view = new DataView(this.buffer);
     return type.read(this.#view, this.#scratch);
   }
 
+  /** Calls a function whose last two arguments each take a pointer or a count. */
+  askPair(name: string, ...values: Argument[]): [number, number] {
+    this.call(name, ...values, this.#scratch, this.#scratch + 4);
+    const [first = 0, second = 0] = new Uint32Array(this.buffer, this.#scratch, 2);
+    return [first, second];
+  }
+
   /** Asks about each of `count` items. */
   askEach<T>(name: string, type: Field<T>, handle: number, count: number): T[] {
     return Array.from({ length: count }, (_, index) => this.ask(name, type, handle, index));
+  }
+
+  /** The address of something that must be in this library's memory. */
+  own(handle: Handle, what: string): number {
+    if (handle.library === this) return handle.address;
+    throw new MotefxError("bad_argument", `${what} belongs to another runtime; load one runtime for a page`);
   }
 
   text(address: number): string {
@@ -104,7 +118,7 @@ export abstract class Handle {
   #address: number;
 
   /** @internal */
-  constructor(library: Library, kind: "effect" | "instance" | "draw", address: number) {
+  constructor(library: Library, kind: "effect" | "instance" | "draw" | "manager", address: number) {
     this.library = library;
     this.#kind = kind;
     this.#address = address;
@@ -116,9 +130,14 @@ export abstract class Handle {
     return this.#address;
   }
 
+  /** @internal Frees what it stood for, and stands for another. */
+  protected replaceWith(address: number): void {
+    this.library.raw(`${this.#kind}_free`, this.#address);
+    this.#address = address;
+  }
+
   /** Frees its memory. Calling it again does nothing. */
   dispose(): void {
-    this.library.raw(`${this.#kind}_free`, this.#address);
-    this.#address = 0;
+    this.replaceWith(0);
   }
 }

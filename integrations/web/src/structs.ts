@@ -88,6 +88,9 @@ export const STATUSES = [
   "internal",
   "seek_too_long",
 ] as const;
+export const MANAGER_EVENT_KINDS = ["finished", "particle", "refused"] as const;
+/** Texels in a row of a texture of records: the most that every WebGL 2 device allows. A record is two of them. */
+export const ROW_TEXELS = 2048;
 export const RAMP_WIDTH = 256;
 
 export const EFFECT_INFO = struct("MotefxEffectInfo", {
@@ -214,6 +217,23 @@ export const EVENT = struct("MotefxEvent", {
   position: vector,
   velocity: vector,
   normal: vector,
+});
+
+export const MANAGER_INFO = struct("MotefxManagerInfo", { playing: usize, shown: usize, eventCount: usize });
+
+export const MANAGER_EVENT = struct("MotefxManagerEvent", {
+  handle: u64,
+  kind: choice("MotefxManagerEventKind", MANAGER_EVENT_KINDS),
+  particle: EVENT,
+});
+
+export const PLAYING_INFO = struct("MotefxPlayingInfo", {
+  time: f64,
+  live: usize,
+  seed: u32,
+  exists: bool,
+  shown: bool,
+  finished: bool,
 });
 
 export const RECORDS = struct("MotefxRecords", {

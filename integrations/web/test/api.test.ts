@@ -6,7 +6,7 @@ import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
-import { MotefxError, Runtime } from "motefx";
+import { type Collider, MotefxError, Runtime } from "motefx";
 import { EffectAssets, EffectObject } from "motefx/three";
 import { near } from "./near.js";
 
@@ -160,15 +160,105 @@ test("a seek or an advance that is too much work throws, but an object's update 
   object.dispose();
 });
 
+test("a manager plays, steers, culls, thins and forgets", () => {
+  const brief = runtime.loadEffect(
+    '{ "version": 1, "looping": false, "duration": 1, "emitters": [{ "lifetime": 1 }] }',
+  );
+  const [manager, draw] = [runtime.createManager({ eventCapacity: 4 }), runtime.createDrawData()];
+  manager.preload(torch, 3);
+  const [seeded, fast, held] = [{ seed: 1 }, { speed: 2, layers: 2 }, { paused: true }].map((how) =>
+    manager.play(torch, how),
+  );
+  const [once, kept] = [
+    manager.play(brief),
+    manager.play(brief, { keep: true, position: [0, 0, 500], maxDistance: 50 }),
+  ];
+  assert.ok(seeded && fast && held);
+  seeded.emit("Sparks", 1);
+  const viewer = { position: [0, 0, 0], clipFromWorld: [0.1, 0, 0, 0, 0, 0.1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1] } as const;
+  const [alone, happened] = [torch.createInstance(), new Set<string>()];
+  alone.emit("Sparks", 1);
+  for (let frame = 0; frame < 150; frame++) {
+    manager.update(1 / 60, [viewer]);
+    alone.advance(1 / 60);
+    for (const { kind, playing } of manager.events()) happened.add(`${kind} ${[seeded, once, kept].indexOf(playing)}`);
+  }
+  near([seeded.time, fast.time, held.time], [2.5, 5, 0], 1e-6);
+  assert.equal(seeded.hash(), alone.hash());
+  assert.notEqual(fast.seed, held.seed);
+  assert.ok(
+    ["particle 0", "finished 1", "finished 2"].every((event) => happened.has(event)) && !happened.has("particle 2"),
+  );
+  assert.deepEqual(
+    [once.exists, kept.exists, kept.finished, kept.shown, manager.counts.playing],
+    [false, true, true, false, 4],
+  );
+  once.setParameter("heat", 1);
+
+  draw.fillFromManager(manager, camera, 2);
+  assert.equal(draw.records().batches[0]?.effect, torch);
+  assert.equal(draw.records().batches[0]?.recordCount, fast.live);
+  seeded.setPriority(1);
+  manager.setBudget(torch.capacity);
+  manager.update(1.5);
+  assert.deepEqual([seeded.live, fast.live], [100, 0]);
+
+  refuses("bad_argument", /scale/, () => manager.play(torch, { scale: 0 }));
+  manager.unload(torch);
+  assert.deepEqual([seeded.exists, manager.counts.playing], [false, 1]);
+  manager.dispose();
+  kept.restart();
+});
+
+test("instances and managers take colliders, places to emit from, and a shifted origin", () => {
+  const emitter = { emission: { rate: 0, budget: 10 }, lifetime: 9, speed: 0, modules: [{ type: "game_colliders" }] };
+  const effect = runtime.loadEffect(JSON.stringify({ version: 1, emitters: [emitter] }));
+  const [instance, manager] = [
+    effect.createInstance({ eventCapacity: 9 }),
+    runtime.createManager({ eventCapacity: 9 }),
+  ];
+  const playing = manager.play(effect);
+  const colliders: Collider[] = [
+    { id: 1, shape: "plane", position: [0, -1, 0] },
+    { id: 2 ** 40, shape: "sphere", position: [10, 0, 0], radius: 0.5 },
+    { id: 3, shape: "capsule", position: [20, 0, 0], radius: 0.25, height: 2 },
+    { id: 4, shape: "box", position: [30, 0, 0], size: [1, 3, 1] },
+  ];
+  for (const one of [instance, manager]) one.setColliders(colliders);
+  for (const one of [instance, playing]) {
+    for (const x of [0, 10, 20, 30]) one.emit(0, 1, { position: [x, 3, 0], velocity: [0, -5, 0] });
+  }
+  const hits: number[][][] = [[], []];
+  for (let frame = 0; frame < 60; frame++) {
+    instance.advance(1 / 60);
+    manager.update(1 / 60);
+    if (frame === 3) for (const one of [instance, manager]) one.shiftOrigin([0, 0, 7]);
+    hits[0]?.push(...instance.events().map(({ position }) => position));
+    hits[1]?.push(...manager.events().flatMap((event) => (event.kind === "particle" ? [event.particle.position] : [])));
+  }
+  for (const found of hits)
+    near(
+      found,
+      [
+        [30, 1.5, 7],
+        [20, 1, 7],
+        [10, 0.5, 7],
+        [0, -1, 7],
+      ],
+      0.01,
+    );
+  refuses("bad_argument", /collider 0/, () => manager.setColliders([{ id: 1, shape: "cone" as never }]));
+});
+
 test("the npm package holds what it exports, at the simulator's version", () => {
   const [packed] = JSON.parse(execFileSync("npm", ["pack", "--dry-run", "--json"], { encoding: "utf8" }));
   const paths = packed.files.map(({ path }: { path: string }) => `./${path}`);
   const exported = JSON.stringify(JSON.parse(readFileSync("package.json", "utf8")).exports).match(/\.\/dist[^"]+/g);
-  assert.equal(exported?.filter((path) => paths.includes(path)).length, 5);
+  assert.equal(exported?.filter((path) => paths.includes(path)).length, 7);
   assert.equal(packed.version, runtime.version);
 });
 
-test("the module is under 350 kB gzipped", () => {
+test("the module is under 422 kB gzipped", () => {
   const bytes = gzipSync(wasm, { level: 9 }).length;
-  assert.ok(bytes < 350_000, `it is ${bytes} bytes`);
+  assert.ok(bytes < 422_000, `it is ${bytes} bytes`);
 });

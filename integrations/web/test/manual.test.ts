@@ -7,9 +7,14 @@ import { motefx } from "../example/site.js";
 import { emptyFolder, litShare, open, writePage } from "./browser.js";
 
 const folder = emptyFolder("manual");
-const blocks = [...readFileSync("../../docs/runtime-web.md", "utf8").matchAll(/```ts\n(.*?)```/gs)];
-writeFileSync(join(folder, "game.ts"), blocks.map(([, code]) => code).join("\n"));
-writePage(join(folder, "game.ts"), folder);
+for (const [manual, script] of [
+  ["runtime-pixi", "flat"],
+  ["runtime-web", "game"],
+]) {
+  const blocks = [...readFileSync(`../../docs/${manual}.md`, "utf8").matchAll(/```ts\n(.*?)```/gs)];
+  writeFileSync(join(folder, `${script}.ts`), blocks.map(([, code]) => code).join("\n"));
+  writePage(join(folder, `${script}.ts`), folder);
+}
 // With its images in a folder beside it, so that downloading them is tested too.
 motefx("export", "preset:torch", "--assets-folder", "-o", join(folder, "torch.json"));
 const page = await open(folder);
@@ -24,4 +29,16 @@ test("the code on the manual page draws a torch, and makes triangles", async () 
   await page.waitForTimeout(1000);
   const picture = await page.locator("canvas").screenshot({ path: join(folder, "torch.png") });
   assert.ok((await litShare(page, picture)) > 0.005);
+});
+
+test("the code on PixiJS's page draws torches", async () => {
+  writePage(join(folder, "flat.ts"), folder);
+  await page.reload();
+  for (
+    let tries = 0;
+    (await litShare(page, await page.locator("canvas").screenshot({ path: join(folder, "flat.png") }))) < 0.02;
+    tries++
+  ) {
+    assert.ok(tries < 50, "nothing was drawn");
+  }
 });

@@ -4,9 +4,13 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { motefx } from "../example/site.js";
 import { emptyFolder, open, writePage } from "./browser.js";
+import { conformanceTests } from "./scene/conformance.js";
 import { drawingTests } from "./scene/drawing.js";
+import { fileTests } from "./scene/files.js";
+import { managerTests } from "./scene/manager.js";
 import { objectTests } from "./scene/object.js";
 import { passTests } from "./scene/passes.js";
+import { pixiTests } from "./scene/pixi.js";
 import { transformTests } from "./scene/transform.js";
 
 const folder = emptyFolder("scene");
@@ -21,4 +25,5 @@ await page.exposeFunction("exportEffect", (file: string) => {
 await page.waitForFunction(() => "Bench" in globalThis);
 
 // The groups share one browser, which takes longer to start than they do to run.
-for (const group of [drawingTests, objectTests, passTests, transformTests]) group(page);
+for (const group of [drawingTests, objectTests, passTests, transformTests, managerTests, pixiTests]) group(page);
+for (const group of [fileTests, conformanceTests]) group(page, folder);

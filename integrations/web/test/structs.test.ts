@@ -11,7 +11,7 @@ test("each struct has the header's fields, in its order", () => {
   for (const { declared, fields } of all) {
     const body = header.match(new RegExp(`struct ${declared} \\{([^}]*)\\}`))?.[1] ?? "";
     const inHeader = [...body.matchAll(/(\w+) (\*?)(\w+)(\[\d+\])?;/g)].map(
-      ([, type, star, name, length = ""]) => `${name}: ${star || type}${length}`,
+      ([, type, star, name, length = ""]) => `${name}: ${star || type}${length === "[1]" ? "" : length}`,
     );
     const snakeCase = (name: string) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
     assert.deepEqual(
@@ -22,13 +22,14 @@ test("each struct has the header's fields, in its order", () => {
 });
 
 test("each list of names has the header's numbers", () => {
-  const { SHAPES, BLENDS, BLEND_FACTORS, CONTENTS, EVENT_KINDS, STATUSES } = structs;
+  const { SHAPES, BLENDS, BLEND_FACTORS, CONTENTS, EVENT_KINDS, MANAGER_EVENT_KINDS, STATUSES } = structs;
   for (const [prefix, names] of Object.entries({
     SHAPE: SHAPES,
     BLEND: BLENDS,
     BLEND_FACTOR: BLEND_FACTORS,
     CONTENT: CONTENTS,
     EVENT_KIND: EVENT_KINDS,
+    MANAGER_EVENT_KIND: MANAGER_EVENT_KINDS,
     STATUS: STATUSES,
   })) {
     assert.deepEqual(

@@ -1,34 +1,23 @@
-import { Box3, type Camera, Matrix4, type ShaderMaterial, Vector3, type WebGLRenderer } from "three";
-import { type Batch, DrawData } from "../draw.js";
-import type { EffectAssets } from "./assets.js";
+import { Box3, type Camera, Material, type ShaderMaterial, type WebGLRenderer } from "three";
+import type { Batch } from "../draw.js";
+import type { FollowingInstance } from "../following-instance.js";
+import type { PreparedEffect } from "../prepare.js";
+import { DrawList } from "./draw-list.js";
 import { LayerMaterial } from "./material.js";
-import type { ObjectInstance } from "./object-instance.js";
-import { holdPictureCopies } from "./picture-copy.js";
-import { RecordTexture } from "./records.js";
 import type { Surroundings } from "./surroundings.js";
 
-const [simulationFromCamera, vector] = [new Matrix4(), new Vector3()];
-
-/** @internal What an object holds to draw its instance. It is worked out only when a camera needs it. */
+/** @internal What an object holds to draw its instance. */
 export class Drawing {
-  readonly instance: ObjectInstance;
-  readonly data: DrawData;
+  readonly list: DrawList;
   readonly #layers: LayerMaterial[];
-  readonly #records = {
-    particles: new RecordTexture(),
-    details: new RecordTexture(),
-    stripPoints: new RecordTexture(),
-  };
-  readonly #owned: { dispose(): void }[];
-  readonly #sorted = { revision: -1, camera: new Matrix4(), batches: [] as readonly Batch[] };
   readonly #measured = { revision: -1, box: new Box3() };
 
-  constructor({ effect, layers }: EffectAssets, instance: ObjectInstance) {
-    this.instance = instance;
-    this.data = new DrawData(effect.library);
-    this.#layers = layers.map((layer) => new LayerMaterial(layer, this.#records, instance.worldFromSimulation));
-    this.#owned = [instance, this.data, ...Object.values(this.#records), ...this.materials];
-    if (layers.some(({ state }) => state.readsSceneColor)) this.#owned.push(holdPictureCopies());
+  constructor(
+    readonly prepared: PreparedEffect,
+    readonly instance: FollowingInstance,
+  ) {
+    this.list = new DrawList(instance.library, (data, view) => data.fill([instance], view));
+    this.#layers = prepared.layers.map((layer) => new LayerMaterial(layer, this.list));
   }
 
   /** One for each layer. */
@@ -47,32 +36,42 @@ export class Drawing {
     return measured.box;
   }
 
-  /** Makes the records for a camera, unless they are already those. */
-  sortFor({ matrixWorld }: Camera): void {
-    const sorted = this.#sorted;
-    if (sorted.revision === this.instance.revision && sorted.camera.equals(matrixWorld)) return;
-    simulationFromCamera.copy(this.instance.worldFromSimulation).invert().multiply(matrixWorld);
-    this.data.fill([this.instance], {
-      position: vector.setFromMatrixPosition(simulationFromCamera).toArray(),
-      forward: vector.set(0, 0, -1).transformDirection(simulationFromCamera).toArray(),
-    });
-    const { particles, details, stripPoints, batches } = this.data.records();
-    this.#records.particles.upload(particles);
-    this.#records.details.upload(details);
-    this.#records.stripPoints.upload(stripPoints);
-    [sorted.revision, sorted.batches] = [this.instance.revision, batches];
-    sorted.camera.copy(matrixWorld);
+  /** Takes what a game has set on another's materials. Where a reload has changed a layer's state, the new one holds. */
+  takeSettings(source: Drawing): void {
+    const stateOf = ({ prepared }: Drawing, layer: number) => {
+      const { vertices, indices, textures, glsl, ...state } = prepared.layers[layer]?.material ?? {};
+      return JSON.stringify(state);
+    };
+    const originals = source.materials;
+    for (const [layer, material] of this.materials.entries()) {
+      const original = originals[layer];
+      if (original && stateOf(source, layer) === stateOf(this, layer)) {
+        // Not `ShaderMaterial`'s, which would copy the uniforms too.
+        Material.prototype.copy.call(material, original);
+        material.setValues({ fog: original.fog, wireframe: original.wireframe });
+      }
+      material.clippingPlanes = (original ?? originals[0])?.clippingPlanes ?? null;
+    }
+  }
+
+  sortFor(camera: Camera): readonly Batch[] {
+    return this.list.batchesFor(camera, this.instance.revision);
   }
 
   /** Readies a layer's material for its draw call, and returns how many records that should draw. */
-  prepare(layer: number, renderer: WebGLRenderer, camera: Camera, surroundings: Surroundings): number {
-    this.sortFor(camera);
-    const batch = this.#sorted.batches.find((batch) => batch.layer === layer);
-    if (batch) this.#layers[layer]?.prepare(batch, renderer, camera, surroundings);
+  prepare(
+    layer: number,
+    renderer: WebGLRenderer,
+    camera: Camera,
+    surroundings: Surroundings,
+    isMirrored: boolean,
+  ): number {
+    const batch = this.sortFor(camera).find((batch) => batch.layer === layer);
+    if (batch) this.#layers[layer]?.prepare(batch, renderer, camera, surroundings, isMirrored);
     return batch?.recordCount ?? 0;
   }
 
   dispose(): void {
-    for (const owned of this.#owned.splice(0)) owned.dispose();
+    for (const owned of [this.list, ...this.#layers.splice(0)]) owned.dispose();
   }
 }

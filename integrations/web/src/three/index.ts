@@ -1,3 +1,4 @@
 export { EffectAssets } from "./assets.js";
+export { EffectManager, type PlayOptions } from "./manager.js";
 export { EffectObject, type EffectObjectOptions } from "./object.js";
 export { Surroundings } from "./surroundings.js";

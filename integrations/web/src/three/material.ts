@@ -1,10 +1,10 @@
 import {
+  BackSide,
   type Camera,
   Color,
   CustomBlending,
   DoubleSide,
   FrontSide,
-  type Matrix4,
   OneFactor,
   OneMinusSrcAlphaFactor,
   ShaderMaterial,
@@ -19,10 +19,13 @@ import {
   ZeroFactor,
 } from "three";
 import type { Batch } from "../draw.js";
+import type { Material } from "../material.js";
+import type { PreparedLayer } from "../prepare.js";
 import { SHADING_FLOATS } from "../shading.js";
-import type { LayerAssets } from "./assets.js";
-import { copyPicture } from "./picture-copy.js";
-import type { RecordTextures } from "./records.js";
+import { textureOf } from "./assets.js";
+import type { DrawList } from "./draw-list.js";
+import { copyPicture, holdPictureCopies } from "./picture-copy.js";
+import { fragmentShader, vertexShader } from "./shaders.js";
 import type { Surroundings } from "./surroundings.js";
 
 const FACTORS = {
@@ -37,12 +40,14 @@ const [size, wholeTarget] = [new Vector2(), new Vector4()];
 /** @internal The three.js material of one layer of one object. */
 export class LayerMaterial {
   readonly material: ShaderMaterial;
-  readonly #layer: LayerAssets;
+  readonly #state: Material;
+  readonly #copies: { dispose(): void } | undefined;
   readonly #uniforms = {
     shading: { value: new Float32Array(SHADING_FLOATS) },
     firstRecord: { value: 0 },
     firstDetail: { value: 0 },
     viewport: { value: new Vector4() },
+    facesAreFlipped: { value: false },
     pixelScale: { value: 1 },
     lightDirection: { value: new Vector3() },
     lightColor: { value: new Color() },
@@ -55,20 +60,21 @@ export class LayerMaterial {
     sceneColorIsEncoded: { value: false },
   };
 
-  constructor(layer: LayerAssets, records: RecordTextures, worldFromSimulation: Matrix4) {
-    const { state, textures, vertexShader, fragmentShader } = layer;
-    this.#layer = layer;
+  constructor({ material: state, textures }: PreparedLayer, { records }: DrawList) {
+    this.#state = state;
+    this.#copies = state.readsSceneColor ? holdPictureCopies() : undefined;
     this.material = new ShaderMaterial({
-      name: layer.name,
-      vertexShader,
-      fragmentShader,
+      name: "MoteFX",
+      vertexShader: vertexShader(state.glsl.vertexFunctions),
+      fragmentShader: fragmentShader(state.glsl.fragmentFunctions),
       uniforms: {
         ...this.#uniforms,
         ...UniformsUtils.clone(UniformsLib.fog),
-        ...Object.fromEntries(textures.map((value, index) => [`mfx_texture_${index}`, { value }])),
+        ...Object.fromEntries(
+          textures.map((texture, index) => [`mfx_texture_${index}`, { value: textureOf(texture) }]),
+        ),
         records: (state.readsStripPoints ? records.stripPoints : records.particles).uniform,
         details: records.details.uniform,
-        worldFromSimulation: { value: worldFromSimulation },
       },
       clipping: true,
       // The scene that is bent has its fog already.
@@ -86,8 +92,17 @@ export class LayerMaterial {
   }
 
   /** Sets the uniforms for a draw call that is about to be made. */
-  prepare(batch: Batch, renderer: WebGLRenderer, camera: Camera, surroundings: Surroundings): void {
-    const uniforms = this.#uniforms;
+  prepare(
+    batch: Batch,
+    renderer: WebGLRenderer,
+    camera: Camera,
+    surroundings: Surroundings,
+    isMirrored: boolean,
+  ): void {
+    const [uniforms, { material }] = [this.#uniforms, this];
+    // three.js turns the faces of a mirrored object round, but records are in the world, where nothing is mirrored.
+    if (material.side !== DoubleSide) material.side = isMirrored ? BackSide : FrontSide;
+    uniforms.facesAreFlipped.value = isMirrored && material.side === DoubleSide;
     uniforms.shading.value.set(Object.values(batch.shading).flat());
     uniforms.firstRecord.value = batch.firstRecord;
     uniforms.firstDetail.value = batch.firstDetail;
@@ -99,8 +114,18 @@ export class LayerMaterial {
     this.material.uniformsNeedUpdate = true;
   }
 
+  /** Whether it bends a picture that has no effects in it, and so must be drawn before them all. */
+  isEarly({ color }: Surroundings): boolean {
+    return this.#state.readsSceneColor && color !== null;
+  }
+
+  dispose(): void {
+    this.material.dispose();
+    this.#copies?.dispose();
+  }
+
   #bindScene(renderer: WebGLRenderer, camera: Camera, { depth, color }: Surroundings): void {
-    const [uniforms, { state }, target] = [this.#uniforms, this.#layer, renderer.getRenderTarget()];
+    const [uniforms, state, target] = [this.#uniforms, this.#state, renderer.getRenderTarget()];
     const { width, height } = target ?? renderer.getDrawingBufferSize(size);
     wholeTarget.set(0, 0, width, height);
     const viewport = renderer.getCurrentViewport(uniforms.viewport.value);

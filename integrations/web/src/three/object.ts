@@ -3,18 +3,17 @@ import {
   type Camera,
   type InstancedBufferGeometry,
   type Intersection,
-  Material,
   Mesh,
   Object3D,
   type Raycaster,
   type ShaderMaterial,
   Vector3,
 } from "three";
+import { FollowingInstance } from "../following-instance.js";
 import type { Instance, InstanceOptions } from "../instance.js";
-import { MotefxError } from "../library.js";
-import type { EffectAssets } from "./assets.js";
+import { type EffectAssets, geometryOf } from "./assets.js";
 import { Drawing } from "./drawing.js";
-import { ObjectInstance } from "./object-instance.js";
+import { placeOf } from "./place.js";
 import { nearestHit } from "./raycast.js";
 import { Surroundings } from "./surroundings.js";
 
@@ -40,9 +39,16 @@ export class EffectObject extends Mesh<InstancedBufferGeometry, ShaderMaterial[]
   #options: InstanceOptions;
   #drawing: Drawing;
   #distortion: Mesh | undefined;
+  readonly #onReload = () => {
+    const old = this.#drawing;
+    old.instance.reload(this.#assets.effect);
+    this.#drawing = this.#createDrawing(old.instance);
+    this.#drawing.takeSettings(old);
+    old.dispose();
+  };
 
   constructor(assets: EffectAssets, { surroundings = new Surroundings(), ...options }: EffectObjectOptions = {}) {
-    super(assets.geometry, []);
+    super(geometryOf(assets.prepared), []);
     this.name = assets.effect.name;
     this.surroundings = surroundings;
     this.#assets = assets;
@@ -65,13 +71,7 @@ export class EffectObject extends Mesh<InstancedBufferGeometry, ShaderMaterial[]
    * camera as it renders them; passing one does that camera's sorting now.
    */
   update(seconds: number, camera?: Camera): void {
-    try {
-      this.#drawing.instance.update(seconds);
-    } catch (error) {
-      // The instance plays on, and so should the game's loop.
-      if (!(error instanceof MotefxError && error.status === "seek_too_long")) throw error;
-      console.warn(`${this.name}: ${error.message}`);
-    }
+    this.#drawing.instance.update(seconds);
     camera?.updateWorldMatrix(true, false);
     if (camera && this.visible) this.#drawing.sortFor(camera);
   }
@@ -119,22 +119,27 @@ export class EffectObject extends Mesh<InstancedBufferGeometry, ShaderMaterial[]
   override dispose(): void {
     super.dispose();
     this.removeFromParent();
-    this.#drawing.dispose();
+    this.#assets.onReload.delete(this.#onReload);
+    for (const owned of [this.#drawing, this.instance]) owned.dispose();
   }
 
-  #createDrawing(): Drawing {
-    const { effect, layers, geometry } = this.#assets;
-    const drawing = new Drawing(this.#assets, new ObjectInstance(effect, this.#options, this));
+  #createDrawing(instance = new FollowingInstance(this.#assets.effect, this.#options, () => placeOf(this))): Drawing {
+    const { prepared, onReload } = this.#assets;
+    const [{ layers }, geometry] = [prepared, geometryOf(prepared)];
+    const drawing = new Drawing(prepared, instance);
+    onReload.add(this.#onReload);
     [this.geometry, this.material] = [geometry, drawing.materials];
     for (const [layer, material] of this.material.entries()) {
       material.onBeforeRender = (renderer, _scene, camera, _geometry, object) => {
-        const isEarly = layers[layer]?.state.readsSceneColor === true && this.surroundings.color !== null;
+        const isEarly = layers[layer]?.material.readsSceneColor === true && this.surroundings.color !== null;
         const isDue = isEarly === (object !== this);
-        geometry.instanceCount = isDue ? drawing.prepare(layer, renderer, camera, this.surroundings) : 0;
+        geometry.instanceCount = isDue
+          ? drawing.prepare(layer, renderer, camera, this.surroundings, this.matrixWorld.determinant() < 0)
+          : 0;
       };
     }
     this.#distortion?.removeFromParent();
-    this.#distortion = layers.some(({ state }) => state.readsSceneColor) ? this.#addDistortion() : undefined;
+    this.#distortion = layers.some(({ material }) => material.readsSceneColor) ? this.#addDistortion() : undefined;
     return drawing;
   }
 
@@ -155,18 +160,13 @@ export class EffectObject extends Mesh<InstancedBufferGeometry, ShaderMaterial[]
     const isFresh = this.#assets === source.#assets && this.instance.revision === 0;
     if (!isFresh || this.#options.eventCapacity !== source.#options.eventCapacity) {
       const old = this.#drawing;
+      this.#assets.onReload.delete(this.#onReload);
       [this.#assets, this.#options] = [source.#assets, source.#options];
       this.#drawing = this.#createDrawing();
-      old.dispose();
+      for (const owned of [old, old.instance]) owned.dispose();
     }
     [this.surroundings, this.pickable] = [source.surroundings, source.pickable];
-    const originals = source.#drawing.materials;
-    for (const [layer, material] of this.#drawing.materials.entries()) {
-      const original = originals[layer] as ShaderMaterial;
-      // The settings that every material has. The uniforms stay this object's own.
-      Material.prototype.copy.call(material, original);
-      material.setValues({ fog: original.fog, clippingPlanes: original.clippingPlanes, wireframe: original.wireframe });
-    }
+    this.#drawing.takeSettings(source.#drawing);
     this.#drawing.instance.copy(source.#drawing.instance);
   }
 }

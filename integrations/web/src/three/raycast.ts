@@ -1,5 +1,5 @@
-import { type Intersection, type OrthographicCamera, type PerspectiveCamera, type Raycaster, Vector3 } from "three";
-import type { Camera } from "../draw.js";
+import { type Intersection, type Raycaster, Vector3 } from "three";
+import { viewOf } from "./draw-list.js";
 import type { Drawing } from "./drawing.js";
 
 const VERTEX_FLOATS = 9;
@@ -9,9 +9,10 @@ export function nearestHit(
   drawing: Drawing,
   raycaster: Raycaster,
 ): Pick<Intersection, "distance" | "point"> | undefined {
-  const { instance, data } = drawing;
-  const ray = raycaster.ray.clone().applyMatrix4(instance.worldFromSimulation.clone().invert());
-  data.fill([instance], cameraOf(drawing, raycaster));
+  const [{ instance }, { data }] = [drawing, drawing.list];
+  const { ray, camera } = raycaster;
+  // Particles face the raycaster's camera or, if it has none, its ray.
+  data.fill([instance], camera ? viewOf(camera) : { position: ray.origin.toArray(), forward: ray.direction.toArray() });
   const { vertices, indices } = data.triangles();
   const [a, b, c, point] = [new Vector3(), new Vector3(), new Vector3(), new Vector3()];
   const read = (corner: Vector3, at: number) => corner.fromArray(vertices, (indices[at] ?? 0) * VERTEX_FLOATS);
@@ -23,19 +24,5 @@ export function nearestHit(
     if (distance !== undefined && distance >= raycaster.near && distance <= raycaster.far)
       nearest = Math.min(nearest, distance);
   }
-  return Number.isFinite(nearest) ? { distance: nearest, point: raycaster.ray.at(nearest, point) } : undefined;
-}
-
-/** Particles face the raycaster's camera or, if it has none, its ray. */
-function cameraOf({ instance }: Drawing, { ray, camera }: Raycaster): Camera {
-  const lens = camera as (Partial<PerspectiveCamera> & Partial<Pick<OrthographicCamera, "top" | "bottom">>) | null;
-  const matrix = instance.worldFromSimulation.clone().invert();
-  if (camera) matrix.multiply(camera.matrixWorld);
-  return {
-    position: (camera ? new Vector3() : ray.origin.clone()).applyMatrix4(matrix).toArray(),
-    forward: (camera ? new Vector3(0, 0, -1) : ray.direction.clone()).transformDirection(matrix).toArray(),
-    up: new Vector3(0, 1, 0).transformDirection(matrix).toArray(),
-    fieldOfView: lens?.getEffectiveFOV?.() ?? 0,
-    heightMetres: ((lens?.top ?? 0) - (lens?.bottom ?? 0)) / (lens?.zoom ?? 1),
-  };
+  return Number.isFinite(nearest) ? { distance: nearest, point: ray.at(nearest, point) } : undefined;
 }

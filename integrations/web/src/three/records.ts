@@ -1,7 +1,6 @@
 import { DataTexture, RGBAIntegerFormat, UnsignedIntType } from "three";
+import { ROW_TEXELS } from "../structs.js";
 
-/** Texels in a row: the most that every WebGL 2 device allows. A record is two of them. */
-export const ROW_TEXELS = 2048;
 const ROW_WORDS = ROW_TEXELS * 4;
 
 export type RecordTextures = Readonly<Record<"particles" | "details" | "stripPoints", RecordTexture>>;

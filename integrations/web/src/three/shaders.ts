@@ -2,12 +2,11 @@
 // clipping planes, logarithmic depth and the canvas's encoding.
 
 import { SHADING_FLOATS } from "../shading.js";
-import { ROW_TEXELS } from "./records.js";
+import { ROW_TEXELS } from "../structs.js";
 
 const INPUTS = /* glsl */ `
 #include <common>
 uniform vec4 shading[${SHADING_FLOATS / 4}];
-uniform mat4 worldFromSimulation;
 uniform vec4 viewport;
 uniform float pixelScale;
 uniform vec3 lightDirection, lightColor, ambient;
@@ -18,7 +17,7 @@ vec4 mfx_shading_row(uint index) { return shading[index]; }`;
 
 const VIEW = /* glsl */ `
 MfxView currentView() {
-  return MfxView(viewMatrix * worldFromSimulation, projectionMatrix, viewport.zw, pixelScale, float(!isOrthographic),
+  return MfxView(viewMatrix, projectionMatrix, viewport.zw, pixelScale, float(!isOrthographic),
     mat3(viewMatrix) * lightDirection, lightColor, ambient);
 }`;
 
@@ -62,7 +61,7 @@ uniform mat4 projectionMatrix;
 uniform sampler2D sceneDepth, sceneColor;
 // The pixels of the target that each of those covers.
 uniform vec4 sceneDepthArea, sceneColorArea;
-uniform bool hasSceneDepth, sceneColorIsEncoded;
+uniform bool facesAreFlipped, hasSceneDepth, sceneColorIsEncoded;
 
 vec3 mfx_scene_color(vec2 pixel) {
   pixel = clamp(pixel, viewport.xy + 0.5, viewport.xy + viewport.zw - 0.5);
@@ -96,7 +95,8 @@ vec3 encoded(MfxShaded shaded) {
 void main() {
   MfxView view = currentView();
   MfxVaryings varyings = MfxVaryings(vec4(0), vColor, vUv, vPosition, vNormal, vParticle);
-  MfxShaded shaded = mfx_shade_fragment(view, varyings, MfxFragment(gl_FragCoord.xy, gl_FrontFacing, sceneDistance(view)));
+  MfxFragment fragment = MfxFragment(gl_FragCoord.xy, gl_FrontFacing != facesAreFlipped, sceneDistance(view));
+  MfxShaded shaded = mfx_shade_fragment(view, varyings, fragment);
   if (shaded.discarded) discard;
   #include <clipping_planes_fragment>
   #include <logdepthbuf_fragment>

@@ -1,55 +1,16 @@
 // A small scene for tests that read single pixels.
 
-import { Runtime } from "motefx";
-import { EffectAssets, EffectObject, type EffectObjectOptions, Surroundings } from "motefx/three";
+import { EffectAssets, EffectManager, EffectObject, type EffectObjectOptions, Surroundings } from "motefx/three";
 import * as three from "three";
+import { type Emitter, effectOf, Picture, runtime, SIDE } from "./bench.js";
+import { engines } from "./conformance.js";
+import { StageBench } from "./pixi-bench.js";
 
-const SIDE = 256;
-const runtime = await Runtime.load();
 const renderers = new Map<string, three.WebGLRenderer>();
-
-/** One untextured particle, 1 m wide, that stands still. */
-const STILL = { emission: { rate: 0, bursts: [{ count: 1 }] }, lifetime: 100, speed: 0, size: 1 };
-
-type Emitter = { renderer?: object } & Record<string, unknown>;
-
-/** Pixels are counted from the top left. The camera shows 64 to a metre, with the origin at (128, 128). */
-class Picture {
-  constructor(readonly rgba: Uint8Array) {}
-
-  /** Red, green and blue, in 8-bit sRGB. */
-  at(column = 128, row = 128): number[] {
-    const start = ((SIDE - 1 - row) * SIDE + column) * 4;
-    return [...this.rgba.subarray(start, start + 3)];
-  }
-
-  /** The pixels that are not black, as their columns and rows. */
-  lit(): [number, number][] {
-    const all = Array.from({ length: SIDE * SIDE }, (_, at): [number, number] => [at % SIDE, Math.floor(at / SIDE)]);
-    return all.filter((pixel) => this.at(...pixel).some((level) => level > 0));
-  }
-
-  /** The width and height of all that is lit. */
-  extent(): number[] {
-    const lit = this.lit();
-    return [0, 1].map((axis) => new Set(lit.map((pixel) => pixel[axis])).size);
-  }
-
-  /** How many pixels are plainly unlike the other's, which may be read from right to left. */
-  unlike(other: Picture, isFlipped = false): number {
-    let count = 0;
-    for (let row = 0; row < SIDE; row++) {
-      for (let column = 0; column < SIDE; column++) {
-        const theirs = other.at(isFlipped ? SIDE - 1 - column : column, row);
-        count += Number(this.at(column, row).some((level, part) => Math.abs(level - (theirs[part] ?? 0)) > 4));
-      }
-    }
-    return count;
-  }
-}
 
 class SceneBench {
   readonly three = three;
+  readonly motefx = { runtime, EffectAssets, EffectObject };
   readonly scene = new three.Scene();
   readonly surroundings = new Surroundings();
   readonly renderer: three.WebGLRenderer;
@@ -68,13 +29,20 @@ class SceneBench {
     this.camera.position.z = 10;
   }
 
-  /** Adds an effect to the scene, and does not start it. Each emitter is a still particle but for what it says. */
+  async assets(emitters: Emitter[], top: object = {}): Promise<EffectAssets> {
+    return EffectAssets.load(await effectOf(emitters, top));
+  }
+
+  /** Adds a manager to the scene. */
+  manager(options: EffectObjectOptions = {}): EffectManager {
+    const manager = new EffectManager(runtime, options);
+    this.scene.add(manager);
+    return manager;
+  }
+
+  /** Adds an effect to the scene, and does not start it. */
   async add(emitters: Emitter[], top: object = {}, options: EffectObjectOptions = {}): Promise<EffectObject> {
-    const whole = emitters.map((own) => ({ ...STILL, ...own, renderer: { texture: null, ...own.renderer } }));
-    const file = JSON.stringify({ version: 1, looping: false, emitters: whole, ...top });
-    // Only the program has the built-in meshes.
-    const effect = runtime.loadEffect(file.includes('"mesh"') ? await exportEffect(file) : file);
-    const object = new EffectObject(await EffectAssets.load(effect), { surroundings: this.surroundings, ...options });
+    const object = new EffectObject(await this.assets(emitters, top), { surroundings: this.surroundings, ...options });
     this.scene.add(object);
     return object;
   }
@@ -116,7 +84,8 @@ class SceneBench {
 }
 
 declare global {
-  function exportEffect(file: string): Promise<string>;
   var Bench: typeof SceneBench;
+  var PixiBench: typeof StageBench;
+  var conformance: typeof engines;
 }
-globalThis.Bench = SceneBench;
+Object.assign(globalThis, { Bench: SceneBench, PixiBench: StageBench, conformance: engines });

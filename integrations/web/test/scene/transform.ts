@@ -28,7 +28,7 @@ export function transformTests(page: Page): void {
     assert.deepEqual(columns, [160, 32]);
   });
 
-  test("under a parent with any signs of scale, particles are where a child mesh would be", async () => {
+  test("under a parent with uneven scales of any signs, particles are where a child mesh would be", async () => {
     for (const signs of [0, 1, 2, 3, 4, 5, 6, 7]) {
       const seen = await page.evaluate(async (signs) => {
         const bench = new Bench();
@@ -36,7 +36,7 @@ export function transformTests(page: Page): void {
         const launch = { aim: "given", direction: [2, 1, 2] };
         const effect = await bench.add([{ launch, speed: 3, size: 0.2, lifetime: 0.6 }], {}, { eventCapacity: 1 });
         const parent = new Group().add(effect).rotateY(0.3).rotateZ(0.2).translateZ(0.4);
-        parent.scale.fromArray([1, 2, 4].map((bit) => (signs & bit ? -1 : 1)));
+        parent.scale.fromArray([1, 2, 4].map((bit) => (signs & bit ? -1 : 1) * (0.7 + bit / 8)));
         bench.scene.add(parent);
         effect.update(0.5);
         const [place, end] = [0.5, 0.6].map((time) => parent.localToWorld(new Vector3(2, 1, 2).multiplyScalar(time)));
@@ -47,7 +47,7 @@ export function transformTests(page: Page): void {
         const [hit] = new Raycaster(new Vector3(x, y, 9), new Vector3(0, 0, -1)).intersectObject(effect);
         effect.update(0.2);
         const [death] = effect.instance.events();
-        const velocity = new Vector3(2, 1, 2).transformDirection(parent.matrixWorld).multiplyScalar(3);
+        const velocity = parent.localToWorld(new Vector3(2, 1, 2)).sub(parent.position);
         return {
           got: [lit, centre.toArray(), hit?.point.z, death?.position, death?.velocity],
           wanted: [255, [x, y, z], z, end?.toArray(), velocity.toArray()],
@@ -81,10 +81,35 @@ export function transformTests(page: Page): void {
     assert.ok(seen.flipped < seen.lit / 200 && seen.unflipped > seen.lit / 2, JSON.stringify(seen));
   });
 
+  test("a mesh is lit alike under a mirror, and a parent that is flat or of no size stops nothing", async () => {
+    const seen = await page.evaluate(async () => {
+      const bench = new Bench();
+      const effect = await bench.add([
+        {
+          space: "local",
+          renderer: { type: "mesh", mesh: "builtin:sphere", blend: "additive", lighting: 1 },
+          opacity: 0.3,
+        },
+      ]);
+      return [
+        [1, 1, 1],
+        [-1, 1, 1],
+        [1, 1, 0],
+        [0, 0, 0],
+      ].map((scale) => {
+        effect.scale.fromArray(scale);
+        effect.update(0.1);
+        return bench.render().at(128, 112)[0];
+      });
+    });
+    near(seen, [seen[0], seen[0], seen[0], 0], 2);
+    assert.ok((seen[0] ?? 0) > 100);
+  });
+
   test("turning round by a mirror leaves world-space particles where they were, under the same wind", async () => {
     const boxes = await page.evaluate(async () => {
       const bench = new Bench();
-      const effect = await bench.add([{ modules: [{ type: "gravity", acceleration: [2, 0, 0] }] }]);
+      const effect = await bench.add([{ modules: [{ type: "gravity", acceleration: [2, 0, 2] }] }]);
       effect.position.set(5, 0, 7);
       return [1, -1, 1].map((sign) => {
         effect.scale.x = sign;
@@ -95,7 +120,7 @@ export function transformTests(page: Page): void {
     });
     near(
       boxes,
-      [0.5, 1, 1.5].map((time) => [5 + time * time, 0, 7]),
+      [0.5, 1, 1.5].map((time) => [5 + time * time, 0, 7 + time * time]),
       0.01,
     );
   });

@@ -1,19 +1,21 @@
 // Image files as pixels, exactly as they were saved.
 
-import { TGALoader } from "three/addons/loaders/TGALoader.js";
-import type { Pixels, TextureLimits } from "../material.js";
+import type { Pixels, TextureLimits } from "./material.js";
 
 const LARGEST_SIDE = 8192;
 
-export async function decode(file: Uint8Array<ArrayBuffer>): Promise<Pixels> {
+/** Browsers cannot read the TGA files that older exports may hold. */
+export type TgaDecoder = (file: ArrayBuffer) => Pixels;
+
+export async function decode(file: Uint8Array<ArrayBuffer>, decodeTga: TgaDecoder | undefined): Promise<Pixels> {
   const header = new DataView(file.buffer, file.byteOffset, file.byteLength);
   if (file.length < 24) throw new Error("it is not a whole PNG, JPEG or TGA file");
   const [isPng, isJpeg] = [header.getUint32(0) === 0x89504e47, header.getUint16(0) === 0xffd8];
   if (!isPng && !isJpeg) {
+    if (!decodeTga) throw new Error("it is not a PNG or a JPEG; export the effect again");
     // TGA has no signature.
     checkSize(header.getUint16(12, true), header.getUint16(14, true));
-    const { data, width, height } = new TGALoader().parse(file.slice().buffer);
-    return { width, height, rgba: data } as Pixels;
+    return decodeTga(file.slice().buffer);
   }
   if (isPng) checkSize(header.getUint32(16), header.getUint32(20));
   const bitmap = await createImageBitmap(new Blob([file]), { premultiplyAlpha: "none", colorSpaceConversion: "none" });
