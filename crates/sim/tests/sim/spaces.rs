@@ -70,9 +70,9 @@ fn shifting_the_origin_moves_everything_and_changes_nothing_else() {
 #[track_caller]
 fn assert_follows(emitter: Value, matrix: Mat4, size: f32) {
     let mut carried = instance(alone(emitter.clone()));
-    carried.teleport_matrix(matrix.to_cols_array()).unwrap();
+    carried.teleport_matrix(matrix.to_cols_array()).expect("it is in range");
     carried.seek(0.9);
-    let (plain, bounds) = (particles_at(alone(emitter), 0.9), carried.bounds().unwrap());
+    let (plain, bounds) = (particles_at(alone(emitter), 0.9), carried.bounds().expect("there is a particle"));
     assert_eq!(carried.live(), plain.len());
     for (carried, plain) in carried.particles().iter().zip(plain) {
         near_point(carried.position, matrix.transform_point3(plain.position.into()), 2e-3);
