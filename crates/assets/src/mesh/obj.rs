@@ -14,10 +14,10 @@ const FACES: usize = 4;
 pub(super) fn load(bytes: &[u8]) -> Result<Mesh, String> {
     // Only names and comments can be anything but ASCII, and neither is read.
     let (mut text, ..) = encoding_rs::UTF_8.decode(bytes);
-    for continuation in ["\\\r\n", "\\\n"] {
-        if text.contains(continuation) {
-            text = text.replace(continuation, " ").into();
-        }
+    if text.contains("\\\n") || text.contains("\\\r\n") {
+        // A backslash joins two lines, unless it ends a comment, as a Windows folder's name does.
+        let joined = |line| uncommented(line).strip_suffix('\\').map_or([line, "\n"], |start| [start, " "]);
+        text = text.lines().flat_map(joined).collect::<String>().into();
     }
     let (geometry, colors) = geometry_lines(&text)?;
     let options = tobj::LoadOptions { single_index: true, triangulate: false, ignore_points: true, ignore_lines: true };
@@ -52,7 +52,7 @@ pub(super) fn load(bytes: &[u8]) -> Result<Mesh, String> {
 ///
 /// The parser has no alpha, so it is given each vertex's place in the list of colours where that colour was.
 fn geometry_lines(text: &str) -> Result<(String, Vec<Vec4>), String> {
-    let lines = || text.split(['\n', '\r']).map(|line| line.split('#').next().unwrap_or_default());
+    let lines = || text.split(['\n', '\r']).map(uncommented);
     let mut counts = [0; 5];
     for line in lines() {
         let Some((counter, amount)) = cost(line) else { continue };
@@ -80,6 +80,10 @@ fn geometry_lines(text: &str) -> Result<(String, Vec<Vec4>), String> {
         Vec3::new(channel(0), channel(1), channel(2)).map(srgb::decode).extend(channel(3))
     };
     Ok((geometry, colors.iter().map(linear).collect()))
+}
+
+fn uncommented(line: &str) -> &str {
+    line.split('#').next().unwrap_or_default()
 }
 
 /// The red, green, blue and perhaps alpha among the words after a position. One word alone is a weight.

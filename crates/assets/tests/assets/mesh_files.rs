@@ -276,3 +276,9 @@ fn every_usual_way_to_write_an_obj_vertex_is_read() {
     }
     assert_fails(load(&folder, "bad.obj", "v 0 0 0 1 red 0\n"), "a vertex's colour");
 }
+
+#[test]
+fn an_obj_comment_that_ends_in_a_backslash_keeps_the_next_line() {
+    let text = "# C:\\art\\\r\nv 0 0 0 # first\\\nv 1 0 0\nv 0 1 0\nf 1 2 \\\n3\n";
+    assert_eq!(load(&Folder::new(), "a.obj", text).unwrap().positions(), &SQUARE[..3]);
+}
