@@ -30,3 +30,13 @@ fn turned(turn: vec4f, vector: vec3f) -> vec3f {
     let twice = cross(turn.xyz, vector) * 2.0;
     return vector + twice * turn.w + cross(turn.xyz, twice);
 }
+
+// See `from_up_and_front` in pose/quats.rs.
+fn turn_from_up_and_front(up: vec3f, front: vec3f) -> vec4f {
+    let swing = turn_from_up(direction(up));
+    let own = turned(vec4f(-swing.xyz, swing.w), direction(front));
+    let across = length(own.xz);
+    let halved = select(vec2f(own.x, across + own.z), vec2f(across - own.z, own.x), own.z < 0.0);
+    let twist = normalize(select(halved, vec2f(0.0, 1.0), across < 1e-3));
+    return turn_after(swing, vec4f(0.0, twist.x, 0.0, twist.y));
+}

@@ -1,7 +1,7 @@
 //! When particles are born, and what they start with.
 
 use super::prelude::*;
-use super::{Module, Renderer, Shape};
+use super::{Module, Orientation, Renderer, Shape};
 
 const COUNT: Info = number(Unit::NONE, 0.0, 1000.0).limit(0.0, limits::PARTICLES as f64);
 
@@ -46,6 +46,8 @@ record! {
         tilt: Value = value(ORIGIN) => ANGLES.at_birth().random(),
         /// How fast those angles change.
         tumble: Value = value(ORIGIN) => vector(Unit::TURN_RATE, 360.0).at_birth().random(),
+        /// What its angles are measured from, and the axis that it spins about.
+        orientation: Orientation = Orientation::default() => field(),
         /// Its colour, which tints the texture.
         color: Value = value(Color::WHITE) => color().at_birth().random().always_saved(),
         /// Multiplies its alpha.

@@ -4,6 +4,7 @@ mod effect;
 mod emitter;
 mod material;
 mod modules;
+mod orientation;
 mod renderer;
 mod shape;
 
@@ -11,6 +12,7 @@ pub use effect::*;
 pub use emitter::*;
 pub use material::*;
 pub use modules::*;
+pub use orientation::*;
 pub use renderer::*;
 pub use shape::*;
 

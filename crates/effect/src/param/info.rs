@@ -113,6 +113,10 @@ impl Unit {
     pub const DEGREES: Self = Self::new("°", 0, 0);
     /// A rate of turn.
     pub const TURN_RATE: Self = Self::new("°/s", 0, -1);
+    /// A change in a rate of turn.
+    pub const TURN_ACCELERATION: Self = Self::new("°/s²", 0, -2);
+    /// A change in a rate.
+    pub const PER_SECOND_SQUARED: Self = Self::new("/s²", 0, -2);
     /// A length on screen.
     pub const PIXELS: Self = Self::new("px", 0, 0);
 

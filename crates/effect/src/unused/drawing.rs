@@ -1,13 +1,14 @@
 //! Unused settings of looks, particle types and materials.
 
 use super::{UnusedSettings, greatest};
-use crate::model::{Emitter, Facing, Material, ModuleKind, Renderer, SizeAxis, Sizing};
+use crate::model::{self, Emitter, Facing, Material, ModuleKind, Renderer, SizeAxis, Sizing, TurnAxis};
 use crate::param::{Needs, Param, Record};
 use crate::{Asset, Path};
 
 const NO_SIZE: &str = "this particle type has no size";
 const NO_AXES: &str = "this particle type has no size along that axis";
 const NO_ANGLE: &str = "this particle type does not turn";
+const NO_TILT: &str = "only meshes and billboards in a plane tilt";
 const NO_COLOR: &str = "nothing is drawn in the particle's colour";
 const NO_TEXTURE: &str = "there is no texture";
 
@@ -54,7 +55,11 @@ pub(super) fn mark(unused: &mut UnusedSettings, emitter: &Emitter) {
     unused.mark(!shown.size, "size", NO_SIZE);
     unused.mark(shown.axes == 0, "size_axes", "only billboards and meshes are sized by axis");
     unused.mark(!shown.rotation, "rotation spin", NO_ANGLE);
-    unused.mark(!shown.tilt, "tilt tumble", "only meshes and billboards in a plane tilt");
+    unused.mark(!shown.tilt, "tilt tumble orientation.order orientation.axis orientation.axis_spread", NO_TILT);
+    let stands = matches!(&emitter.renderer, Renderer::Billboard(quad) if quad.facing == Facing::Axis);
+    let is_aligned = matches!(&emitter.renderer, Renderer::Mesh(mesh) if mesh.align);
+    let has_base = stands || shown.tilt && !is_aligned;
+    unused.mark(!has_base, "orientation.from", "this particle type takes its axes from elsewhere");
     unused.mark(!shown.color, "color", NO_COLOR);
     unused.mark(!shown.opacity, "opacity", NO_COLOR);
     unused.within(None, Path::default().key("renderer"), |unused| renderer(unused, &emitter.renderer));
@@ -68,7 +73,13 @@ fn appearance(unused: &mut UnusedSettings, module: &ModuleKind, shown: Shown) {
     unused.mark_module(matches!(module, SizeOverLife(_) | SizeBySpeed(_)) && !shown.size, NO_SIZE);
     unused.mark_module(matches!(module, ColorOverLife(_) | ColorBySpeed(_) | Palette(_)) && !shown.color, NO_COLOR);
     unused.mark_module(matches!(module, OpacityOverLife(_)) && !shown.opacity, NO_COLOR);
-    unused.mark_module(matches!(module, RotationOverLife(_)) && !shown.rotation, NO_ANGLE);
+    if let RotationOverLife(model::RotationOverLife { about, .. })
+    | SpinOverLife(model::SpinOverLife { about, .. })
+    | SpinBySpeed(model::SpinBySpeed { about, .. }) = module
+    {
+        unused.mark_module(*about == TurnAxis::Axis && !shown.rotation, NO_ANGLE);
+        unused.mark_chosen(*about != TurnAxis::Axis && !shown.tilt, "curve", NO_TILT, true);
+    }
     if let SizeOverLife(sizer) = module {
         let axes_needed = match sizer.axis {
             SizeAxis::All => 0,

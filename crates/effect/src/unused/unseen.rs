@@ -129,7 +129,7 @@ impl Effect {
 
     fn why_no_size(&self, emitter: &Emitter) -> Option<Cause> {
         let shrunk = emitter.active_modules().any(|module| {
-            matches!(&module.kind, ModuleKind::SizeOverLife(by) if by.axis == SizeAxis::All && is_zero(&by.curve, 0))
+            matches!(&module.kind, ModuleKind::SizeOverLife(by) if by.axis == SizeAxis::All && by.is_curve_alone() && is_zero(&by.curve, 0))
                 || matches!(&module.kind, ModuleKind::SizeBySpeed(by) if is_zero(&by.curve, 0))
         });
         let at_birth = (self.most(&emitter.size) <= 0.0).then_some(("size", "its size is 0"));

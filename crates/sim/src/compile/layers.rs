@@ -97,6 +97,12 @@ impl Form {
         }
     }
 
+    /// Whether a particle's rotation is part of the turn in its detail, and so is left out of its record.
+    #[inline]
+    pub fn holds_rotation(&self, plan: &Plan) -> bool {
+        matches!(self, Self::Solid { .. }) || matches!(self, Self::Lying) && plan.orientation.has_axis
+    }
+
     /// Whether each point of its strips has a detail.
     pub fn has_point_details(&self) -> bool {
         self.strip().is_some_and(|strip| strip.fine_tint.is_some())

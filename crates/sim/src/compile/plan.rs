@@ -1,11 +1,13 @@
 //! One emitter, flattened for the kernels.
 
-use motefx_effect::model::{Emitter, Facing, ModuleKind, Renderer, Sizing, Space, Trail};
+use motefx_effect::model::{Emitter, Facing, ModuleKind, OrientationBase, Renderer, Sizing, Space, Trail};
 use motefx_effect::{Path, Problem, limits};
 
 use super::Schedule;
 use super::flatten::FlatEmitter;
-use crate::modules::{Appearance, Collider, Launch, Looks, Modules, Mover, Shape, Stage, SubEmitter};
+use crate::modules::{
+    Appearance, Collider, Launch, Looks, Modules, Mover, Orientation, Shape, Stage, SubEmitter, Turning,
+};
 use crate::time::{Time, Timebase};
 use crate::values::columns::Impacts;
 use crate::values::fields::{Limit, SIGNED, Source};
@@ -50,6 +52,8 @@ pub struct Plan {
     pub inherits_velocity: bool,
     pub launch: Launch,
     pub looks: Looks,
+    pub orientation: Orientation,
+    pub turnings: Vec<Turning>,
     pub columns: Columns,
     /// The forces, and then whatever else moves particles.
     pub movers: Vec<Mover>,
@@ -76,17 +80,20 @@ impl Plan {
         let inherit_velocity = fields.stream("inherit_velocity", 5).number(&emitter.inherit_velocity, [-10.0, 10.0]);
         let mut columns = Columns::new();
         let looks = Looks::new(emitter, flat.inherits, &mut columns, fields);
+        let orientation = Orientation::new(&emitter.orientation, false, &mut columns, fields);
         let shape = Shape::new(&emitter.shape, emitter.launch.flat, fields, &flat.place.key("shape"))?;
         let launch = Launch::new(emitter, shape, fields);
-        let Modules { movers, colliders, appearance, children, steady } =
-            Modules::new(emitter, salt, &flat.children, timebase, fields);
+        let Modules { movers, colliders, appearance, turnings, children, steady } =
+            Modules::new(emitter, salt, &flat.children, timebase, &mut columns, fields);
 
         // Gravity turns and scales with the emitter, and a closed form cannot follow that.
         let local = emitter.space == Space::Local;
         let scale_changes = flat.transforms.iter().any(|own| own.scale.is_animated());
         let axes_change = scale_changes || (local && flat.transforms.iter().any(|own| own.rotation.is_animated()));
         let trail = trail_of(emitter).map(|(_, trail)| trail);
-        if !steady || (axes_change && !movers.is_empty()) || !colliders.is_empty() || trail.is_some() {
+        let spins_by_speed = turnings.iter().any(Turning::reads_speed);
+        if !steady || spins_by_speed || (axes_change && !movers.is_empty()) || !colliders.is_empty() || trail.is_some()
+        {
             columns.previous = Some(columns.add(3));
         }
         let sized_in_pixels =
@@ -97,7 +104,8 @@ impl Plan {
 
         let carried = movers.last().is_some_and(|mover| mover.stage() >= Stage::Scale);
         let points_along_velocity = matches!(&emitter.renderer, Renderer::Billboard(quad) if quad.facing == Facing::Velocity)
-            || matches!(&emitter.renderer, Renderer::Mesh(mesh) if mesh.align);
+            || matches!(&emitter.renderer, Renderer::Mesh(mesh) if mesh.align)
+            || orientation.base == OrientationBase::Velocity;
         let shows_speed =
             matches!(emitter.renderer, Renderer::Line(_)) || appearance.iter().any(Appearance::reads_speed);
         let [slowest, fastest] = fields.extent(&emitter.speed, SIGNED);
@@ -150,6 +158,8 @@ impl Plan {
             inherit_velocity,
             launch,
             looks,
+            orientation,
+            turnings,
             columns,
             movers,
             colliders,

@@ -97,7 +97,7 @@ fn particles(plan: &Plan, setting: &Setting<'_>, inherited: Greatest, tick: f32)
         speed += 2.0 * distance / tick;
     }
     let born = ranges.most(plan.looks.size.field) * if plan.is_child { inherited.size } else { 1.0 };
-    let factors = plan.appearance.iter().map(|module| module.greatest_factors());
+    let factors = plan.appearance.iter().map(|module| module.greatest_factors(&ranges, ranges.most(plan.lifetime)));
     let (size, axes) =
         factors.fold((born, ranges.extent(plan.looks.size_axes.field)), |all, own| (all.0 * own.0, all.1 * own.1));
     (Greatest { distance, speed, size }, axes)

@@ -174,6 +174,12 @@ impl<'a> PoolView<'a> {
             for module in &plan.appearance {
                 module.apply(self.slots, self.current.spaces.pool_from_emitter.scale, block);
             }
+            for turning in plan.turnings.iter().filter(|turning| turning.tilt.is_none()) {
+                for (drawn, group) in block.iter_mut().zip(groups) {
+                    let angle = self.turning_angle(turning, group, drawn);
+                    drawn.rotation += angle;
+                }
+            }
             if !matches!(self.sizes, SizeScale::Shared(_)) {
                 kernel!(simd, self.scale_as_born(groups, block));
             }

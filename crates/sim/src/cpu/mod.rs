@@ -12,6 +12,7 @@ mod events;
 mod heading;
 mod live_span;
 mod numbering;
+mod orientation;
 mod pool;
 mod spawn;
 mod step;

@@ -117,15 +117,21 @@ pub fn fill<S: Simd>(
             // One that is thinned out still takes its number, so that the rest are as they would have been.
             life = uniform_lanes(key, draws::THINNING).simd_lt(density).select(life, I::splat(simd, 0));
         }
-        let (offset, launch) = plan.launch.apply(slots, key, newborn.ordinal);
-        let velocity = (launch.along(newborn.axes) + newborn.velocity).within(FARTHEST);
-        let position = (newborn.centre + offset.along(newborn.axes) + velocity * newborn.lead).within(FARTHEST);
+        let launched = plan.launch.apply(slots, key, newborn.ordinal);
+        let velocity = (launched.velocity.along(newborn.axes) + newborn.velocity).within(FARTHEST);
+        let position =
+            (newborn.centre + launched.position.along(newborn.axes) + velocity * newborn.lead).within(FARTHEST);
         group.merge(mask, BORN, newborn.born.bitcast());
         group.merge(mask, END, (newborn.born + life).bitcast());
         group.merge(mask, KEY, key);
         group.merge(mask, SERIAL, newborn.serial);
         group.merge_vector(mask, POSITION, position);
         group.merge_vector(mask, VELOCITY, velocity);
+        if let Some(column) = plan.orientation.column {
+            let turn = kernel!(simd, plan.orientation.starting_turn(&launched, plan.launch.pole(), newborn.axes));
+            group.merge_vector(mask, column, turn.0);
+            group.merge(mask, column + 3, turn.1.bitcast());
+        }
         if columns.count > VELOCITY + 3 {
             kernel!(simd, fill_optional(group, mask, plan, slots, newborn, life, [position, velocity]));
         }

@@ -5,10 +5,11 @@ use glam::Vec3;
 use super::contacts::{TickPath, carry_stuck, record};
 use super::heading;
 use super::live_span::{LiveSpan, SHORTEST_STEP, lifetime};
+use super::orientation::gather_spin;
 use super::pool::{Group, Row};
 use crate::compile::Plan;
 use crate::lanes::*;
-use crate::modules::{Motion, Mover, Scene};
+use crate::modules::{Motion, Mover, Scene, Turning};
 use crate::play::{EmitterState, Tick};
 use crate::time::SECONDS_PER_UNIT;
 use crate::values::ContactColumns;
@@ -23,6 +24,7 @@ pub fn step<S: Simd>(simd: S, rows: &mut [Row], len: usize, plan: &Plan, state: 
     let Some(previous) = columns.previous else { return };
     let (scene, obstacles) = (&state.current.scene(plan, state.seed, tick.phase_time), state.obstacles(plan, tick));
     let sample = columns.history.and_then(|history| history.column_at(tick.number));
+    let spins_by_speed = plan.turnings.iter().any(Turning::reads_speed);
     kernel!(simd, {
         for index in 0..len.div_ceil(LANES) {
             let (group, later) = rows[index * columns.count..].split_at_mut(columns.count);
@@ -70,6 +72,10 @@ pub fn step<S: Simd>(simd: S, rows: &mut [Row], len: usize, plan: &Plan, state: 
                 });
             }
             let end = V3::select(moves, (motion.start + motion.shift).within(FARTHEST), start);
+            if spins_by_speed {
+                let distance = moves.select(((motion.start - start) + motion.shift).length(), splat(simd, 0.0));
+                kernel!(simd, gather_spin(group, plan, scene, &live_span, distance));
+            }
             let mut tick_path = TickPath { start, end, velocity: V3::select(moves, motion.velocity, velocity) };
             let stuck = alive & hits.simd_ge(ContactColumns::STUCK);
             if let Some(contact) = &columns.contact

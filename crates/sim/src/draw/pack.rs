@@ -10,7 +10,7 @@ use crate::cpu::{BLOCK, CpuPools, Group, PoolView, Row};
 use crate::instance::Shard;
 use crate::lanes::*;
 use crate::modules::Drawn;
-use crate::pose::{Quat, direction};
+use crate::pose::{Quat, Quats, direction};
 use crate::random::{draws, uniform_lanes};
 use crate::values::columns::SERIAL;
 
@@ -169,7 +169,7 @@ fn particle_words<S: Simd>(pool_view: &PoolView<'_>, layer: &LayerPlan, drawn: &
     } else {
         drawn.position.turned(pose.axes()) + pose.position
     };
-    let turn = if matches!(layer.form, Form::Solid { .. }) { zero } else { turn_bits(drawn.rotation * (1.0 / 360.0)) };
+    let turn = if layer.form.holds_rotation(pool_view.plan) { zero } else { turn_bits(drawn.rotation * (1.0 / 360.0)) };
     let frame = match &layer.flipbook {
         Some(flipbook) => frame_bits(flipbook, drawn),
         None => zero,
@@ -213,61 +213,21 @@ fn frame_bits<S: Simd>(flipbook: &FlipbookPlan, drawn: &Drawn<S>) -> U<S> {
     if flipbook.loops { bits & 0xffff } else { bits.min(0xffff) }.bitcast()
 }
 
-/// Sixteen quaternions.
-#[derive(Clone, Copy)]
-struct Quats<S: Simd>(V3<S>, F<S>);
-
-impl<S: Simd> Quats<S> {
-    #[inline(always)]
-    fn splat(simd: S, turn: Quat) -> Self {
-        Self(V3::splat(simd, turn.axis), splat(simd, turn.w))
-    }
-
-    #[inline(always)]
-    fn about(axis: Vec3, degrees: F<S>) -> Self {
-        let (sine, cosine) = kernel!(degrees.simd, sine_cosine(degrees * (1.0 / 720.0)));
-        Self(V3::splat(degrees.simd, axis) * sine, cosine)
-    }
-
-    /// The shortest turn from +Y to a unit vector.
-    #[inline(always)]
-    fn from_up(to: V3<S>) -> Self {
-        let (simd, w) = (to.x.simd, 1.0 + to.y);
-        let opposite = w.simd_lt(1e-6);
-        let axis = V3::select(opposite, V3::splat(simd, Vec3::X), V3::new(to.z, splat(simd, 0.0), -to.x));
-        let per_length = 1.0 / (axis.dot(axis) + w * w).sqrt();
-        Self(axis * per_length, w * per_length)
-    }
-
-    #[inline(always)]
-    fn after(self, first: Self) -> Self {
-        Self(first.0 * self.1 + self.0 * first.1 + self.0.cross(first.0), self.1 * first.1 - self.0.dot(first.0))
-    }
-}
-
 #[inline(always)]
 fn detail_words<S: Simd>(pool_view: &PoolView<'_>, layer: &LayerPlan, group: &[Row], drawn: &Drawn<S>) -> [U<S>; 8] {
     let (simd, slots, current) = (drawn.key.simd, pool_view.slots, pool_view.current);
     let pose = &current.spaces.world_from_emitter;
-    let (emitter, axis) = pose.turn_with(direction(layer.axis.shared_vector(slots)));
+    let (_, axis) = pose.turn_with(direction(layer.axis.shared_vector(slots)));
     let velocity = pool_view.drawn_velocity(group, drawn.velocity);
     let Quats(vector, w) = match layer.form {
-        Form::Upright => Quats(V3::splat(simd, emitter.apply(axis)), splat(simd, 0.0)),
-        Form::Lying | Form::Solid { .. } => {
-            let looks = &pool_view.plan.looks;
-            let angles = looks.tilt.vector(group, slots, drawn.key)
-                + looks.tumble.vector(group, slots, drawn.key) * drawn.turning;
-            let mut own = Quats::about(Vec3::Z, angles.z)
-                .after(Quats::about(Vec3::Y, angles.y))
-                .after(Quats::about(Vec3::X, angles.x));
-            let base = match layer.form {
-                Form::Solid { align, .. } => {
-                    own = own.after(Quats::about(Vec3::Z, drawn.rotation));
-                    if align { Quats::from_up(velocity.direction()) } else { Quats::splat(simd, emitter) }
-                }
-                _ => Quats::splat(simd, emitter.after(Quat::between(Vec3::Z, axis))),
-            };
-            base.after(own)
+        Form::Upright => Quats(pool_view.base_in_world(group, drawn).apply(V3::splat(simd, axis)), splat(simd, 0.0)),
+        Form::Lying => pool_view
+            .base_in_world(group, drawn)
+            .after(Quats::splat(simd, Quat::between(Vec3::Z, axis)))
+            .after(pool_view.own_turn(group, drawn, false)),
+        Form::Solid { align, .. } => {
+            let base = if align { Quats::from_up(velocity.direction()) } else { pool_view.base_in_world(group, drawn) };
+            base.after(pool_view.own_turn(group, drawn, true))
         }
         Form::Moving | Form::Plain | Form::Trail { .. } | Form::Ribbon(_) | Form::Beam(..) => {
             Quats(velocity, splat(simd, 0.0))

@@ -11,6 +11,8 @@ struct Drawn {
     size_axes: vec3f,
     color: vec4f,
     rotation: f32,
+    // What modules add to the tilt and, last, to the rotation.
+    added: vec4f,
 }
 
 var<private> drawn: Drawn;
@@ -105,6 +107,9 @@ fn evaluate(particle: Particle, wanted_age: i32) {
     drawn.size_axes = kept_vector(values.evaluation.looks.size_axes, particle);
     drawn.color = kept_color(values.evaluation.looks.color, particle) * vec4f(1.0, 1.0, 1.0, kept_number(values.evaluation.looks.opacity, particle));
     drawn.rotation = kept_number(values.evaluation.looks.rotation, particle) + kept_number(values.evaluation.looks.spin, particle) * drawn.turning;
+    drawn.added = vec4f(0.0);
+    apply_turnings(particle, age);
+    drawn.rotation += drawn.added.w;
     apply_appearance();
     drawn.size *= birth_scale(particle);
     drawn.color = saturate(drawn.color);

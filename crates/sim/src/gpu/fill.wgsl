@@ -35,7 +35,7 @@ fn fill(place: u32, newborn: Newborn) {
         life = 0;
     }
     let start = launch(key, newborn.ordinal);
-    let velocity = bounded(newborn.pose.axes * start.heading + newborn.velocity);
+    let velocity = bounded(newborn.pose.axes * start.velocity + newborn.velocity);
     let position = bounded(point(newborn.pose, start.position) + velocity * newborn.lead);
     set_bits(at, BORN, bitcast<u32>(newborn.born));
     set_bits(at, END, bitcast<u32>(newborn.born + life));
@@ -61,5 +61,6 @@ fn fill(place: u32, newborn: Newborn) {
     if columns.birth_scale != 0u {
         set_bits(at, columns.birth_scale, bitcast<u32>(newborn.scale));
     }
+    store_starting_turn(at, newborn.pose.axes, start);
     store_looks(at, newborn);
 }

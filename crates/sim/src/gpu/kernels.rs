@@ -34,7 +34,7 @@ macro_rules! sources {
 const COMMON: &str = sources!("values" "../random" "../lanes/functions" "../pose");
 const POOL: &str = sources!("pool");
 const FILL: &str = sources!("fill");
-const SHOW: &str = sources!("pool" "evaluate");
+const SHOW: &str = sources!("pool" "evaluate" "orientation");
 const PACK: &str = sources!("pack");
 const SORT: &str = sources!("sort");
 const STEP: &str = sources!("step" "../modules/motion");

@@ -118,13 +118,13 @@ fn tile_length(strip: &StripPlan, ring_view: &RingView<'_>) -> f32 {
 pub fn write_pack<'a>(ring_view: &RingView<'a>, plan: &LayerPlan, places: [u32; 2], out: &mut Writer<'a>) {
     ring_view.write_evaluation(out);
     let pose = &ring_view.state.current.spaces.world_from_emitter;
-    let (emitter, axis) = pose.turn_with(direction(plan.axis.shared_vector(out.slots)));
+    let (_, axis) = pose.turn_with(direction(plan.axis.shared_vector(out.slots)));
     let details = match plan.form {
-        Form::Moving => (Holds::Velocity, emitter),
-        Form::Upright => (Holds::Axis, Quat { axis: emitter.apply(axis), w: 0.0 }),
-        Form::Lying => (Holds::PlaneTurn, emitter.after(Quat::between(Vec3::Z, axis))),
-        Form::Solid { align, .. } => (if align { Holds::AlignedTurn } else { Holds::MeshTurn }, emitter),
-        Form::Plain | Form::Trail { .. } | Form::Ribbon(_) | Form::Beam(..) => (Holds::Nothing, emitter),
+        Form::Moving => (Holds::Velocity, Quat::NONE),
+        Form::Upright => (Holds::Axis, Quat { axis, w: 0.0 }),
+        Form::Lying => (Holds::PlaneTurn, Quat::between(Vec3::Z, axis)),
+        Form::Solid { align, .. } => (if align { Holds::AlignedTurn } else { Holds::MeshTurn }, Quat::NONE),
+        Form::Plain | Form::Trail { .. } | Form::Ribbon(_) | Form::Beam(..) => (Holds::Nothing, Quat::NONE),
     };
     write_layer(plan.flipbook, details, places, out);
     if let Some(strip) = plan.form.strip() {

@@ -11,7 +11,7 @@ struct Flipbook {
 
 struct Layer {
     flipbook: Flipbook,
-    // The turn that a particle's own follows, or the axis that it stands on.
+    // The turn between a particle's base and its own, or the axis that it stands on among its base's.
     orientation: vec4f,
     // What a detail's orientation is: one of the `HOLDS_` constants.
     holds: u32,
@@ -69,20 +69,16 @@ fn orientation(particle: Particle) -> vec4f {
     let holds = values.layer.holds;
     let velocity = drawn_velocity(particle);
     if !TUMBLES {
-        return select(vec4f(velocity, 0.0), values.layer.orientation, holds == HOLDS_AXIS);
+        return vec4f(select(velocity, turned(base_in_world(particle), values.layer.orientation.xyz), holds == HOLDS_AXIS), 0.0);
     }
-    let angles = kept_vector(values.evaluation.looks.tilt, particle) + kept_vector(values.evaluation.looks.tumble, particle) * drawn.turning;
-    let z = vec3f(0.0, 0.0, 1.0);
-    var own = turn_after(turn_after(turn_about(z, angles.z), turn_about(UP, angles.y)), turn_about(z.zxy, angles.x));
-    if holds >= HOLDS_MESH_TURN {
-        own = turn_after(own, turn_about(z, drawn.rotation));
-    }
-    return turn_after(select(values.layer.orientation, turn_from_up(direction(velocity)), holds == HOLDS_ALIGNED_TURN), own);
+    let base = turn_after(base_in_world(particle), values.layer.orientation);
+    let own = own_turn(particle, holds >= HOLDS_MESH_TURN);
+    return turn_after(select(base, turn_from_up(direction(velocity)), holds == HOLDS_ALIGNED_TURN), own);
 }
 
 fn write_record(place: u32, particle: Particle) {
     evaluate(particle, values.pool.now - particle.born);
-    let turns = select(drawn.rotation * (1.0 / 360.0), 0.0, values.layer.holds >= HOLDS_MESH_TURN);
+    let turns = select(drawn.rotation * (1.0 / 360.0), 0.0, values.layer.holds >= HOLDS_MESH_TURN || (TUMBLES && HAS_AXIS));
     let turn = u32(wrap(turns) * 65536.0 + 65536.5) & 0xffffu;
     let rest = vec4u(turn, share_bits(vec4f(saturate(drawn.t))).x, frame_bits(values.layer.flipbook), drawn.key >> 16u);
     records[2u * place] = bitcast<vec4u>(vec4f(world_position(), drawn.size * values.evaluation.size_scale));

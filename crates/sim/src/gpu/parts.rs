@@ -6,7 +6,7 @@ use motefx_effect::param::Kind;
 
 use super::{CHILDREN_PER_THREAD, Layout};
 use crate::compile::Plan;
-use crate::modules::{Appearance, SubEmitter, Uniform};
+use crate::modules::{Appearance, SubEmitter, Turning, Uniform};
 use crate::play::{Birth, CurrentValues, EmitterState, MOST_SCALE_KEYS, SizeScale, Tick};
 use crate::pose::Pose;
 use crate::time::{BirthNumber, Time};
@@ -79,6 +79,9 @@ impl<'a> RingView<'a> {
         out.array("scales", "ScaleLine", lines, |line, out| out.four("times_and_scales", line));
         out.switch("STEPPED", plan.is_stepped());
         Appearance::write_all(&plan.appearance, &scene, out);
+        plan.orientation.write(plan.launch.pole(), &scene, out);
+        let (signature, line) = ("apply_turnings(particle: Particle, age: i32)", "drawn.added += turning_angles");
+        Turning::write_all(plan.turnings.iter(), [signature, line, ", particle, age, drawn.turning"], &scene, out);
     }
 
     pub fn write_step(&self, tick: &Tick, out: &mut Writer<'a>) {
@@ -99,6 +102,9 @@ impl<'a> RingView<'a> {
         let (forces, others) = plan.forces_and_others();
         out.function("apply_forces()", forces, |mover, out| mover.write(&scene, out));
         out.function("apply_other_movers()", others, |mover, out| mover.write(&scene, out));
+        let call =
+            ["gather_spins(particle: Particle, speed: f32, span: i32)", "gather_spin", ", particle, speed, span"];
+        Turning::write_all(plan.turnings.iter().filter(|turning| turning.reads_speed()), call, &scene, out);
         out.switch("KEEPS_HEADING", plan.columns.heading.is_some());
         if plan.colliders.is_empty() {
             out.once("fn meet_colliders(own: Particle, live_span: LiveSpan) -> Outcome { return Outcome(live_span.length > 0, false); }");
@@ -217,6 +223,7 @@ fn write_births<'a>(plan: &'a Plan, current: &'a CurrentValues, capacity: u32, d
         out.number("life_range", current.lifetime.1).number("density", density)
     });
     plan.launch.write("launch", &scene, out);
+    plan.orientation.write_start(plan.launch.pole(), out);
     let no_looks = "fn store_looks(at: u32, newborn: Newborn) {}";
     out.once(if plan.columns.looks.is_empty() { no_looks } else { include_str!("looks.wgsl") });
     out.array("stored_looks", "StoredLook", &plan.columns.looks, |look, out| {

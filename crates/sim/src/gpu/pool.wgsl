@@ -22,6 +22,10 @@ fn load_vector(at: u32, column: u32) -> vec3f {
     return bitcast<vec3f>(vec3u(load_bits(at, column), load_bits(at, column + 1u), load_bits(at, column + 2u)));
 }
 
+fn load_turn(at: u32, column: u32) -> vec4f {
+    return vec4f(load_vector(at, column), bitcast<f32>(load_bits(at, column + 3u)));
+}
+
 fn store_whole(at: u32, column: u32, value: i32) {
     pool[at + column * BLOCK_SLOTS] = bitcast<u32>(value);
 }

@@ -85,6 +85,8 @@ fn step_particle(slot: u32) {
             update_heading(particle, outcome.stuck);
         }
     }
+    let went = select(0.0, length((motion.start - particle.position) + motion.shift), outcome.moves);
+    gather_spins(particle, went / (f32(max(live_span.length, 1)) * SECONDS_PER_UNIT * values.scene.scale), live_span.length);
     store_vector(particle.at, values.pool.columns.previous, tick_path.start);
     store_vector(particle.at, POSITION, tick_path.end);
     store_vector(particle.at, VELOCITY, tick_path.velocity);

@@ -97,3 +97,8 @@ fn sample_curve(curve: Curve, t: f32, key: u32) -> vec4f {
     }
     return value;
 }
+
+// See `Duration` in values/curve.rs.
+fn curve_place(per_second: f32, t: f32, age: f32) -> f32 {
+    return select(t, min(age * per_second, 1.0), per_second > 0.0);
+}

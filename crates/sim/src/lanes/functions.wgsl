@@ -85,3 +85,11 @@ fn basis(up: vec3f) -> mat3x3f {
 fn falloff(away: f32, range: f32) -> f32 {
     return select(1.0, range * range / max(range * range + away * away, 1e-30), range > 1e-6);
 }
+
+// A direction within `turns` of +Y, that `share` of the cone's solid angle lies inside of.
+fn within_cone(turns: f32, share: f32, around: vec2f) -> vec3f {
+    let halved = sine(turns * 0.5);
+    let drop = share * halved * halved * 2.0;
+    let across = sqrt(max(drop * (2.0 - drop), 0.0));
+    return vec3f(across * around.y, 1.0 - drop, -across * around.x);
+}

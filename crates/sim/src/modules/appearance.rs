@@ -3,6 +3,7 @@
 use motefx_effect::Profile;
 use motefx_effect::model::{SizeAxis, SpeedRange};
 
+use super::growth::Growth;
 use super::prelude::*;
 use crate::random::uniform_lanes;
 
@@ -53,25 +54,31 @@ impl<S: Simd> Drawn<S> {
 /// What the curve is read at.
 #[derive(Clone, Copy, Debug)]
 enum Along {
-    Life,
+    Life(Duration),
     Speed(Speeds),
     Random { purpose: u32 },
 }
 
 impl Along {
+    const LIFE: Self = Self::Life(Duration::LIFE);
+
     fn speed(speeds: &SpeedRange, fields: &mut Fields<'_>) -> Self {
-        Self::Speed(Speeds([&speeds.slow, &speeds.fast].map(|speed| Number::new(speed, POSITIVE, fields))))
+        Self::Speed(Speeds::new(speeds, fields))
     }
 }
 
 /// The speeds at the two ends of a curve.
 #[derive(Clone, Copy, Debug)]
-struct Speeds([Number; 2]);
+pub struct Speeds([Number; 2]);
 
 impl Speeds {
+    pub fn new(speeds: &SpeedRange, fields: &mut Fields<'_>) -> Self {
+        Self([&speeds.slow, &speeds.fast].map(|speed| Number::new(speed, POSITIVE, fields)))
+    }
+
     /// The speed at its start, and how far along it each unit of speed goes. That is never 0.
     #[inline(always)]
-    fn start_and_slope(self, slots: &[Slot]) -> (f32, f32) {
+    pub fn start_and_slope(self, slots: &[Slot]) -> (f32, f32) {
         let (slow, fast) = (self.0[0].get(slots), self.0[1].get(slots));
         (slow, 1.0 / if (fast - slow).abs() > 1e-6 { fast - slow } else { 1e-6 })
     }
@@ -83,7 +90,6 @@ enum Target {
     Size(SizeAxis),
     Color,
     Opacity,
-    Rotation { angle: Field },
 }
 
 /// A curve or gradient that changes one of a particle's looks.
@@ -93,28 +99,26 @@ pub struct Appearance {
     target: Target,
     curve: Curve,
     lines: Option<Lines>,
+    growth: Option<Growth>,
 }
 
 impl Appearance {
     fn new(along: Along, target: Target, profile: &Profile, fields: &mut Fields<'_>) -> Self {
-        Self { along, target, curve: Curve::new(profile, fields), lines: Lines::new(profile) }
+        Self { along, target, curve: Curve::new(profile, fields), lines: Lines::new(profile), growth: None }
     }
 
     pub fn size_over_life(module: &model::SizeOverLife, fields: &mut Fields<'_>) -> Self {
-        Self::new(Along::Life, Target::Size(module.axis), &module.curve, fields.stream("curve", 1))
+        let (along, growth) = (Along::Life(Duration::new(module.duration)), Growth::new(module, fields));
+        let plain = Self::new(along, Target::Size(module.axis), &module.curve, fields.stream("curve", 1));
+        if module.is_curve_alone() { plain } else { Self { lines: None, growth: Some(growth), ..plain } }
     }
 
     pub fn color_over_life(module: &model::ColorOverLife, fields: &mut Fields<'_>) -> Self {
-        Self::new(Along::Life, Target::Color, &module.gradient, fields.stream("gradient", 1))
+        Self::new(Along::LIFE, Target::Color, &module.gradient, fields.stream("gradient", 1))
     }
 
     pub fn opacity_over_life(module: &model::OpacityOverLife, fields: &mut Fields<'_>) -> Self {
-        Self::new(Along::Life, Target::Opacity, &module.curve, fields.stream("curve", 1))
-    }
-
-    pub fn rotation_over_life(module: &model::RotationOverLife, fields: &mut Fields<'_>) -> Self {
-        let angle = fields.stream("angle", 1).number(&module.angle, SIGNED);
-        Self::new(Along::Life, Target::Rotation { angle }, &module.curve, fields.stream("curve", 2))
+        Self::new(Along::LIFE, Target::Opacity, &module.curve, fields.stream("curve", 1))
     }
 
     pub fn size_by_speed(module: &model::SizeBySpeed, fields: &mut Fields<'_>) -> Self {
@@ -131,15 +135,16 @@ impl Appearance {
         Self::new(along, Target::Color, &module.gradient, fields.stream("gradient", 2))
     }
 
-    /// The most that it multiplies the size by, and the size along each axis.
-    pub fn greatest_factors(&self) -> (f32, Vec3) {
-        let (most, one) = (self.curve.most(), Vec3::ONE);
+    /// The most that it multiplies the size by, and the size along each axis, within a life this long.
+    pub fn greatest_factors(&self, ranges: &Ranges<'_>, life: f32) -> (f32, Vec3) {
+        let most = self.growth.as_ref().map_or(self.curve.most(), |growth| growth.most(&self.curve, ranges, life));
+        let one = Vec3::ONE;
         match self.target {
             Target::Size(SizeAxis::All) => (most, one),
             Target::Size(SizeAxis::X) => (1.0, one.with_x(most)),
             Target::Size(SizeAxis::Y) => (1.0, one.with_y(most)),
             Target::Size(SizeAxis::Z) => (1.0, one.with_z(most)),
-            Target::Color | Target::Opacity | Target::Rotation { .. } => (1.0, one),
+            Target::Color | Target::Opacity => (1.0, one),
         }
     }
 
@@ -161,7 +166,7 @@ impl Appearance {
     pub fn apply<S: Simd>(&self, slots: &[Slot], scale: f32, block: &mut [Drawn<S>]) {
         let Some(simd) = block.first().map(|drawn| drawn.t.simd) else { return };
         // Most curves are a few straight lines over life, which a loop with no choices in it does in half the time.
-        let lines = self.lines.as_ref().filter(|_| matches!(self.along, Along::Life));
+        let lines = self.lines.as_ref().filter(|_| matches!(self.along, Along::Life(Duration { per_second: 0.0 })));
         macro_rules! each {
             ($drawn:ident, $value:pat => $action:expr) => {
                 match lines {
@@ -175,7 +180,11 @@ impl Appearance {
                     None => kernel!(
                         simd,
                         for $drawn in block {
-                            let $value = self.curve.sample(self.place(slots, scale, $drawn), $drawn.key);
+                            let mut value = self.curve.sample(self.place(slots, scale, $drawn), $drawn.key);
+                            if let Some(growth) = &self.growth {
+                                value[0] = growth.factor(value[0], slots, $drawn.key, $drawn.age);
+                            }
+                            let $value = value;
                             $action;
                         }
                     ),
@@ -188,9 +197,6 @@ impl Appearance {
                 *color = [color[0] * share(red), color[1] * share(green), color[2] * share(blue), color[3] * share(alpha)]
             }),
             Target::Opacity => each!(drawn, [factor] => drawn.color[3] *= share(factor)),
-            Target::Rotation { angle } => {
-                each!(drawn, [factor] => drawn.rotation += angle.number(slots, drawn.key) * factor)
-            }
             Target::Size(SizeAxis::All) => each!(drawn, [factor] => drawn.size = clamp(drawn.size * factor, 0.0, 1e9)),
             Target::Size(axis) => each!(drawn, [factor] => {
                 let V3 { x, y, z } = &mut drawn.size_axes;
@@ -203,7 +209,7 @@ impl Appearance {
     #[inline(always)]
     fn place<S: Simd>(&self, slots: &[Slot], scale: f32, drawn: &Drawn<S>) -> F<S> {
         match self.along {
-            Along::Life => drawn.t,
+            Along::Life(duration) => duration.place(drawn.t, drawn.age),
             Along::Random { purpose } => uniform_lanes(drawn.key, purpose),
             Along::Speed(speeds) => kernel!(drawn.t.simd, {
                 let (slow, slope) = speeds.start_and_slope(slots);
@@ -224,23 +230,33 @@ impl Appearance {
     /// Writes the values of an emitter's modules, and the WGSL function `apply_appearance`.
     pub fn write_all(all: &[Self], scene: &Scene<'_>, out: &mut Writer<'_>) {
         out.once(if all.is_empty() { "fn apply_appearance() {}" } else { include_str!("appearance.wgsl") });
+        let grows = all.iter().any(|own| own.growth.is_some());
+        if !all.is_empty() {
+            out.once(if grows {
+                Growth::WGSL
+            } else {
+                "fn grown(own: Appearance, curve: f32) -> f32 { return curve; }"
+            });
+        }
         out.array("appearance", "Appearance", all, |own, out| {
-            let (purpose, (slow, per_speed)) = match own.along {
-                Along::Life => (0, (0.0, 0.0)),
-                Along::Random { purpose } => (purpose, (0.0, 0.0)),
-                Along::Speed(speeds) => (0, speeds.start_and_slope(scene.slots)),
+            let (purpose, per_second, (slow, per_speed)) = match own.along {
+                Along::Life(duration) => (0, duration.per_second, (0.0, 0.0)),
+                Along::Random { purpose } => (purpose, 0.0, (0.0, 0.0)),
+                Along::Speed(speeds) => (0, 0.0, speeds.start_and_slope(scene.slots)),
             };
-            let (acts_on, angle) = match own.target {
-                Target::Size(SizeAxis::X) => (0, None),
-                Target::Size(SizeAxis::Y) => (1, None),
-                Target::Size(SizeAxis::Z) => (2, None),
-                Target::Size(SizeAxis::All) => (3, None),
-                Target::Color => (4, None),
-                Target::Opacity => (5, None),
-                Target::Rotation { angle } => (6, Some(angle)),
+            let acts_on = match own.target {
+                Target::Size(SizeAxis::X) => 0,
+                Target::Size(SizeAxis::Y) => 1,
+                Target::Size(SizeAxis::Z) => 2,
+                Target::Size(SizeAxis::All) => 3,
+                Target::Color => 4,
+                Target::Opacity => 5,
             };
             own.curve.write("curve", scene, out);
-            out.member("angle", "Field", |out| out.optional_field(angle)).whole("acts_on", acts_on);
+            if grows {
+                Growth::write(own.growth.as_ref(), scene, out);
+            }
+            out.whole("acts_on", acts_on).number("per_second", per_second);
             out.whole("purpose", purpose).number("slow", slow).number("per_speed", per_speed)
         });
     }

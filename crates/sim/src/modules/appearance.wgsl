@@ -4,12 +4,11 @@
 const ON_SIZE = 3u;
 const ON_COLOR = 4u;
 const ON_OPACITY = 5u;
-const ON_ROTATION = 6u;
 
 fn apply_appearance() {
     for (var index = 0u; index < values.appearance.count; index++) {
         let own = values.appearance.items[index];
-        var place = drawn.t;
+        var place = curve_place(own.per_second, drawn.t, drawn.age);
         if own.purpose != 0u {
             place = random(drawn.key, own.purpose);
         } else if own.per_speed != 0.0 {
@@ -17,15 +16,13 @@ fn apply_appearance() {
         }
         let value = sample_curve(own.curve, place, drawn.key);
         if own.acts_on == ON_SIZE {
-            drawn.size = clamp(drawn.size * value.x, 0.0, 1e9);
+            drawn.size = clamp(drawn.size * grown(own, value.x), 0.0, 1e9);
         } else if own.acts_on == ON_COLOR {
             drawn.color *= saturate(value);
         } else if own.acts_on == ON_OPACITY {
             drawn.color.a *= saturate(value.x);
-        } else if own.acts_on == ON_ROTATION {
-            drawn.rotation += number(own.angle, drawn.key) * value.x;
         } else {
-            let scaled = clamp(drawn.size_axes * value.x, vec3f(-1e6), vec3f(1e6));
+            let scaled = clamp(drawn.size_axes * grown(own, value.x), vec3f(-1e6), vec3f(1e6));
             drawn.size_axes = select(drawn.size_axes, scaled, vec3u(own.acts_on) == vec3u(0u, 1u, 2u));
         }
     }

@@ -16,6 +16,16 @@ pub struct Ordinal<S: Simd> {
     pub count: u32,
 }
 
+/// How particles start, in the emitter's own axes.
+#[derive(Clone, Copy)]
+pub struct Launched<S: Simd> {
+    pub position: V3<S>,
+    pub velocity: V3<S>,
+    /// The unit direction that the shape gives there, and the one that they leave in.
+    pub normal: V3<S>,
+    pub heading: V3<S>,
+}
+
 parameters! {
     /// Where particles start, and how they leave.
     pub struct Launch(emitter: &Emitter, shape: Shape; fields) {
@@ -34,11 +44,16 @@ parameters! {
 }
 
 impl Launch {
-    /// The position and the velocity.
+    /// What a particle that is turned by its direction keeps its +Z nearest to: the axis that round shapes turn about.
+    pub fn pole(&self) -> Vec3 {
+        if self.flat { Vec3::Z } else { Vec3::Y }
+    }
+
     #[inline(always)]
-    pub fn apply<S: Simd>(&self, slots: &[Slot], key: U<S>, ordinal: Ordinal<S>) -> (V3<S>, V3<S>) {
+    pub fn apply<S: Simd>(&self, slots: &[Slot], key: U<S>, ordinal: Ordinal<S>) -> Launched<S> {
         let simd = key.simd;
         let (mut position, mut heading) = self.shape.sample(slots, &self.draws(key, ordinal), self.flat);
+        let normal = heading;
         if self.aimed {
             heading = V3::splat(simd, direction(self.direction.get(slots)));
         }
@@ -49,7 +64,7 @@ impl Launch {
         if self.scatters {
             heading = kernel!(simd, scatter(heading, key, self.spread.get(slots) / 360.0, self.flat));
         }
-        (position, heading * self.speed.number(slots, key))
+        Launched { position, velocity: heading * self.speed.number(slots, key), normal, heading }
     }
 
     #[inline(always)]

@@ -21,9 +21,16 @@ fn scatter(heading: vec3f, key: u32, turns: f32) -> vec3f {
     return basis(heading) * within_cone(turns, first, sine_cosine(random(key, component(DRAW_SPREAD, 1u))));
 }
 
-// The heading that it returns is the velocity.
-fn launch(key: u32, ordinal: vec2u) -> Spot {
+struct Launched {
+    position: vec3f,
+    velocity: vec3f,
+    normal: vec3f,
+    heading: vec3f,
+}
+
+fn launch(key: u32, ordinal: vec2u) -> Launched {
     var spot = sample_shape(values.launch.shape, draws_for(key, ordinal));
+    let normal = spot.heading;
     if values.launch.aimed != 0u {
         spot.heading = direction(values.launch.direction);
     }
@@ -33,5 +40,5 @@ fn launch(key: u32, ordinal: vec2u) -> Spot {
     if values.launch.scatters != 0u {
         spot.heading = scatter(spot.heading, key, values.launch.spread / 360.0);
     }
-    return Spot(spot.position, spot.heading * number(values.launch.speed, key));
+    return Launched(spot.position, spot.heading * number(values.launch.speed, key), normal, spot.heading);
 }

@@ -10,17 +10,20 @@ mod collider;
 mod drift;
 mod embedded;
 mod envelope;
+mod growth;
 mod homing;
 mod launch;
 mod looks;
 mod motion;
 mod noise;
 mod orbit;
+mod orientation;
 mod prelude;
 mod shape;
 mod shared;
 mod steady;
 mod sub_emitter;
+mod turning;
 #[cfg(feature = "gpu")]
 mod uniform;
 mod vortex;
@@ -33,9 +36,11 @@ pub use launch::{Launch, Ordinal};
 pub use looks::Looks;
 use motefx_effect::model::{Emitter, ModuleKind};
 pub use motion::{Motion, Scene, Stage};
+pub use orientation::Orientation;
 use prelude::*;
 pub use shape::Shape;
 pub use sub_emitter::SubEmitter;
+pub use turning::{Progress, Turning};
 #[cfg(feature = "gpu")]
 pub use uniform::Uniform;
 
@@ -99,14 +104,16 @@ macro_rules! movers {
         }
 
         impl Modules {
-            fn add(&mut self, kind: &ModuleKind, context: &Context<'_>, fields: &mut Fields<'_>) {
+            fn add(&mut self, kind: &ModuleKind, context: &Context<'_>, columns: &mut Columns, fields: &mut Fields<'_>) {
                 use ModuleKind::*;
                 match kind {
                     $($name(own) => self.movers.push(Mover::$name($file::$name::new(own, context, fields))),)+
                     SizeOverLife(own) => self.appearance.push(Appearance::size_over_life(own, fields)),
                     ColorOverLife(own) => self.appearance.push(Appearance::color_over_life(own, fields)),
                     OpacityOverLife(own) => self.appearance.push(Appearance::opacity_over_life(own, fields)),
-                    RotationOverLife(own) => self.appearance.push(Appearance::rotation_over_life(own, fields)),
+                    RotationOverLife(own) => self.turnings.push(Turning::rotation_over_life(own, fields)),
+                    SpinOverLife(own) => self.turnings.push(Turning::spin_over_life(own, fields)),
+                    SpinBySpeed(own) => self.turnings.push(Turning::spin_by_speed(own, columns, fields)),
                     SizeBySpeed(own) => self.appearance.push(Appearance::size_by_speed(own, fields)),
                     ColorBySpeed(own) => self.appearance.push(Appearance::color_by_speed(own, fields)),
                     Palette(own) => self.appearance.push(Appearance::palette(own, fields)),
@@ -148,6 +155,7 @@ pub struct Modules {
     pub movers: Vec<Mover>,
     pub colliders: Vec<Collider>,
     pub appearance: Vec<Appearance>,
+    pub turnings: Vec<Turning>,
     pub children: Vec<SubEmitter>,
     /// Whether every mover is a force that is the same for all particles at all times.
     pub steady: bool,
@@ -160,6 +168,7 @@ impl Modules {
         salt: u32,
         children: &[(u32, usize)],
         timebase: &Timebase,
+        columns: &mut Columns,
         fields: &mut Fields<'_>,
     ) -> Self {
         // Sums round by their order, so the order in the file must not reach them.
@@ -170,7 +179,7 @@ impl Modules {
             let (context, known) =
                 (Context { salt: crate::random::mix(salt, module.id), timebase, children }, all.movers.len());
             fields.enter(module.id);
-            all.add(&module.kind, &context, fields);
+            all.add(&module.kind, &context, columns, fields);
             if let Some(mover) = all.movers.get(known) {
                 all.steady &= fields.are_constant() && mover.steady_force(&fields.slots).is_some();
             }

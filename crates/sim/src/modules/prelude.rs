@@ -14,4 +14,4 @@ pub use crate::pose::direction;
 pub use crate::values::fields::{POSITIVE, SHARE, SIGNED};
 #[cfg(feature = "gpu")]
 pub use crate::values::writer::{Writer, row};
-pub use crate::values::{Columns, Curve, Field, Fields, Kept, Lines, Ranges, Slot};
+pub use crate::values::{Columns, Curve, Duration, Field, Fields, Kept, Lines, Ranges, Slot};

@@ -27,6 +27,7 @@ uniform! {
     u32 => |own, name, _, out| out.whole(name, *own);
     Option<u32> => |own, name, _, out| out.whole(name, own.unwrap_or(0));
     Field => |own, name, _, out| out.member(name, "Field", |out| out.field(*own));
+    Option<Field> => |own, name, _, out| out.member(name, "Field", |out| out.optional_field(*own));
     Curve => |own, name, _, out| out.member(name, "Curve", |out| out.curve(own));
     Number => |own, name, scene, out| out.number(name, own.get(scene.slots));
     Vector => |own, name, scene, out| out.vector(name, own.get(scene.slots));

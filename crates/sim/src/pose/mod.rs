@@ -1,9 +1,11 @@
 //! Position, rotation and scale.
 
 mod quat;
+mod quats;
 
 use glam::{Mat3, Vec3};
 pub use quat::Quat;
+pub use quats::Quats;
 
 /// Where an effect is in the game's world.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,6 +1,6 @@
 //! Curves and gradients in forms that lanes evaluate exactly.
 
-use motefx_effect::Profile;
+use motefx_effect::{Interpolation, Key, Profile, Track};
 
 use super::Fields;
 use super::ramps::Ramps;
@@ -49,6 +49,50 @@ impl Curve {
     pub fn number<S: Simd>(&self, t: F<S>, key: U<S>) -> F<S> {
         self.sample::<S, 1>(t, key)[0]
     }
+}
+
+/// The time that a curve takes: a particle's life, or some seconds.
+#[derive(Clone, Copy, Debug)]
+pub struct Duration {
+    /// 0 if it takes the life.
+    pub per_second: f32,
+}
+
+impl Duration {
+    pub const LIFE: Self = Self { per_second: 0.0 };
+
+    pub fn new(seconds: f32) -> Self {
+        if seconds > 0.0 { Self { per_second: 1.0 / seconds.max(1e-6) } } else { Self::LIFE }
+    }
+
+    /// Where the curve is read for particles of this age, of whose lives the share `t` has passed.
+    #[inline(always)]
+    pub fn place<S: Simd>(self, t: F<S>, age: F<S>) -> F<S> {
+        if self.per_second > 0.0 { (age * self.per_second).min(1.0) } else { t }
+    }
+}
+
+/// The integral of a curve from 0. It is exact for lines and steps, and a cubic's is followed by eight cubics.
+pub fn integral(curve: &Track) -> Track {
+    let mut sum = Track::linear([(0.0, 0.0)]);
+    let mut extend = |to: f32| {
+        let Some(last) = sum.keys.last_mut().filter(|last| to > last.t) else { return };
+        let [first, middle, end] = [last.t, (last.t + to) * 0.5, to.next_down()].map(|t| curve.sample(t));
+        (last.interpolation, last.slope_out) = (Interpolation::Bezier, Some(first));
+        // Simpson's rule is exact for a cubic.
+        let mut key = Key::new(to, last.value[0] + (to - last.t) * (first[0] + 4.0 * middle[0] + end[0]) / 6.0);
+        key.slope_in = Some(end);
+        sum.keys.push(key);
+    };
+    for piece in curve.pieces() {
+        extend(piece.from);
+        if piece.coefficients[2][0] != 0.0 {
+            (1..8).for_each(|part| extend(piece.from + (piece.to - piece.from) * (part as f32 / 8.0)));
+        }
+        extend(piece.to);
+    }
+    extend(1.0);
+    sum
 }
 
 /// A profile of up to four straight pieces from 0 to 1, so that each lane can pick its own out of one register.

@@ -172,6 +172,15 @@ impl<'a> Fields<'a> {
         self.add(value, Kind::Number, limit)
     }
 
+    /// A number, unless it is always 0.
+    pub fn unless_zero(&mut self, value: &Value, limit: Limit) -> Option<Field> {
+        if value.as_constant() != Some([0.0; 4]) {
+            return Some(self.number(value, limit));
+        }
+        self.take_purpose();
+        None
+    }
+
     pub fn vector(&mut self, value: &Value) -> Field {
         self.add(value, Kind::Vector, SIGNED)
     }

@@ -10,7 +10,7 @@ mod spaces;
 pub mod writer;
 
 pub use columns::{Columns, ContactColumns, History, Kept};
-pub use curve::{Curve, Lines};
+pub use curve::{Curve, Duration, Lines, integral};
 pub use fields::{Field, Fields, Slot};
 pub use ranges::Ranges;
 pub use spaces::Spaces;

@@ -5,6 +5,7 @@ use super::super::{Material, Strip};
 
 const GRADIENT: Info = color().random().always_saved();
 const SPEED: Info = number(Unit::SPEED, 0.0, 20.0).each_tick();
+const FACTOR: Info = number(Unit::NONE, 0.0, 4.0).limit(-1000.0, 1000.0).each_tick().random();
 const CLEAR: Color = Color([255, 255, 255, 0]);
 
 record! {
@@ -14,6 +15,16 @@ record! {
         curve: Profile = Profile::ramp(1.0, 0.0) => FACTOR_CURVE.always_saved(),
         /// The particle's own axes that it acts along.
         axis: SizeAxis = SizeAxis::All => field(),
+        /// The factor where the curve is 0.
+        start: Value = value(0.0) => FACTOR,
+        /// The factor where the curve is 1.
+        end: Value = value(1.0) => FACTOR,
+        /// The time that the curve takes, after which it holds. At 0 it takes the particle's life.
+        duration: f32 = 0.0 => TIME,
+        /// How much the factor grows in each second, whatever the curve says.
+        growth: Value = value(0.0) => number(Unit::PER_SECOND, -5.0, 5.0).each_tick().random(),
+        /// How much that growth rises in each second.
+        acceleration: Value = value(0.0) => number(Unit::PER_SECOND_SQUARED, -5.0, 5.0).each_tick().random(),
     }
 
     /// Colour as particles age.
@@ -26,14 +37,6 @@ record! {
     pub struct OpacityOverLife {
         /// Multiplies the starting alpha.
         curve: Profile = crate::Track::linear([(0.0, 0.0), (0.15, 1.0), (1.0, 0.0)]).into() => FRACTION.random().always_saved(),
-    }
-
-    /// Turning as particles age.
-    pub struct RotationOverLife {
-        /// The angle added where the curve is 1.
-        angle: Value = value(180.0) => number(Unit::DEGREES, -360.0, 360.0).each_tick().random().always_saved(),
-        /// Multiplies it over life.
-        curve: Profile = Profile::ramp(0.0, 1.0) => FACTOR_CURVE,
     }
 
     /// The speeds that a curve or gradient runs between.
@@ -92,5 +95,13 @@ choice! {
         Y = "y",
         /// A mesh's depth.
         Z = "z",
+    }
+}
+
+impl SizeOverLife {
+    /// Whether the factor is just what the curve says.
+    pub fn is_curve_alone(&self) -> bool {
+        let is = |value: &Value, number: f32| value.as_constant().is_some_and(|own| own[0] == number);
+        is(&self.start, 0.0) && is(&self.end, 1.0) && is(&self.growth, 0.0) && is(&self.acceleration, 0.0)
     }
 }

@@ -4,11 +4,13 @@ mod appearance;
 mod children;
 mod collision;
 mod motion;
+mod turning;
 
 pub use appearance::*;
 pub use children::*;
 pub use collision::*;
 pub use motion::*;
+pub use turning::*;
 
 use super::prelude::*;
 
@@ -69,6 +71,10 @@ tagged! {
         OpacityOverLife(OpacityOverLife) = "opacity_over_life" in "Appearance",
         /// Adds to the angle as particles age.
         RotationOverLife(RotationOverLife) = "rotation_over_life" in "Appearance",
+        /// Turns particles at a rate that changes as they age.
+        SpinOverLife(SpinOverLife) = "spin_over_life" in "Appearance",
+        /// Turns particles at a rate that goes by how fast they move.
+        SpinBySpeed(SpinBySpeed) = "spin_by_speed" in "Appearance",
         /// Multiplies size by how fast particles move.
         SizeBySpeed(SizeBySpeed) = "size_by_speed" in "Appearance",
         /// Multiplies colour by how fast particles move.

@@ -22,13 +22,6 @@ fn stand(lying: vec3f) -> vec3f {
     return select(lying, vec3f(lying.x, -lying.z, lying.y), is_flat());
 }
 
-fn within_cone(turns: f32, share: f32, around: vec2f) -> vec3f {
-    let halved = sine(turns * 0.5);
-    let drop = share * halved * halved * 2.0;
-    let across = sqrt(max(drop * (2.0 - drop), 0.0));
-    return vec3f(across * around.y, 1.0 - drop, -across * around.x);
-}
-
 fn on_arc(arc: f32, share: f32) -> vec3f {
     let angle = sine_cosine(share * (min(arc, 360.0) / 360.0));
     return vec3f(angle.y, 0.0, -angle.x);

@@ -4,6 +4,7 @@ mod colliders;
 mod forces;
 mod game;
 mod headings;
+mod orientation;
 mod sizes;
 mod trails;
 

@@ -1,0 +1,124 @@
+//! Which way particles are turned.
+
+use glam::Vec3;
+use motefx_effect::model::OrientationBase;
+
+use super::evaluate::PoolView;
+use super::live_span::{LiveSpan, lifetime};
+use super::pool::{Group, Row};
+use crate::compile::Plan;
+use crate::lanes::*;
+use crate::modules::{Drawn, Progress, Scene, Turning};
+use crate::pose::{Pose, Quat, Quats};
+use crate::time::SECONDS_PER_UNIT;
+use crate::values::columns::KEY;
+
+/// The turn that particles started with, in pool space, if their emitter keeps it.
+#[inline(always)]
+pub fn starting_turn<S: Simd>(simd: S, plan: &Plan, group: &[Row]) -> Option<Quats<S>> {
+    let column = plan.orientation.column?;
+    Some(Quats(group.vector(simd, column), group.number(simd, column + 3)))
+}
+
+/// Adds a step, in which particles went this far by themselves, to what spin by speed has gathered.
+#[inline(always)]
+pub fn gather_spin<S: Simd>(group: &mut [Row], plan: &Plan, scene: &Scene<'_>, span: &LiveSpan<S>, distance: F<S>) {
+    let (simd, time) = (distance.simd, to_float(span.length) * SECONDS_PER_UNIT);
+    let (speed, zero) = (distance / (time.max(TINY) * scene.scale()), splat(simd, 0.0));
+    for turning in &plan.turnings {
+        let Progress::BySpeed(speeds, column) = turning.progress else { continue };
+        let (slow, slope) = speeds.start_and_slope(scene.slots);
+        let reading = turning.curve.number(clamp((speed - slow) * slope, -1.0, 2.0), group.bits(simd, KEY));
+        let reading = span.length.simd_gt(0).select(reading, zero);
+        let before = span.from.simd_gt(0).select(group.number(simd, column), zero);
+        group.set_bits(column, (before + reading * time).bitcast());
+        group.set_bits(column + 1, reading.bitcast());
+    }
+}
+
+fn turn_of(pose: &Pose) -> Quat {
+    pose.turn_with(Vec3::Y).0
+}
+
+impl PoolView<'_> {
+    /// The degrees that a module adds.
+    #[inline(always)]
+    pub fn turning_angle<S: Simd>(&self, turning: &Turning, group: &[Row], drawn: &Drawn<S>) -> F<S> {
+        let (simd, key, slots) = (drawn.key.simd, drawn.key, self.slots);
+        kernel!(simd, {
+            let progress = match turning.progress {
+                Progress::Curve(duration) => {
+                    let place = duration.place(drawn.t, drawn.age);
+                    match &turning.lines {
+                        Some(lines) => lines.sample::<S, 1>(place)[0],
+                        None => turning.curve.number(place, key),
+                    }
+                }
+                Progress::Integral => {
+                    let life = to_float(lifetime(simd, self.plan, group).max(1)) * SECONDS_PER_UNIT;
+                    turning.curve.number(drawn.turning / life, key) * life
+                }
+                Progress::BySpeed(_, column) => {
+                    let span = LiveSpan::new(simd, group, self.tick_end.wrapped(), self.tick_length);
+                    let ahead = to_float((span.from + span.length - drawn.units).max(0).min(span.length));
+                    group.number(simd, column) - group.number(simd, column + 1) * (ahead * SECONDS_PER_UNIT)
+                }
+            };
+            let end = turning.angle.number(slots, key);
+            let angle = match turning.start {
+                Some(start) => mix(start.number(slots, key), end, progress),
+                None => end * progress,
+            };
+            match turning.acceleration {
+                Some(field) => angle + field.number(slots, key) * (drawn.turning * drawn.turning * 0.5),
+                None => angle,
+            }
+        })
+    }
+
+    /// The turn that particles' angles give them. Their rotation is in it if that is about an axis of its own, or if
+    /// it is asked for.
+    #[inline(always)]
+    pub fn own_turn<S: Simd>(&self, group: &[Row], drawn: &Drawn<S>, with_rotation: bool) -> Quats<S> {
+        let (simd, key, slots) = (drawn.key.simd, drawn.key, self.slots);
+        let (looks, orientation) = (&self.plan.looks, &self.plan.orientation);
+        kernel!(simd, {
+            let V3 { x, y, z } =
+                looks.tilt.vector(group, slots, key) + looks.tumble.vector(group, slots, key) * drawn.turning;
+            let mut angles = [x, y, z];
+            for turning in &self.plan.turnings {
+                if let Some(axis) = turning.tilt {
+                    angles[axis] += self.turning_angle(turning, group, drawn);
+                }
+            }
+            let [first, second, third] = orientation.order;
+            let tilt = Quats::about(V3::splat(simd, Vec3::AXES[third]), angles[third])
+                .after(Quats::about(V3::splat(simd, Vec3::AXES[second]), angles[second]))
+                .after(Quats::about(V3::splat(simd, Vec3::AXES[first]), angles[first]));
+            let axis = match (orientation.has_axis, with_rotation) {
+                (true, _) => orientation.scattered_axis(orientation.axis.vector(group, slots, key), key),
+                (false, true) => V3::splat(simd, Vec3::Z),
+                (false, false) => return tilt,
+            };
+            tilt.after(Quats::about(axis, drawn.rotation))
+        })
+    }
+
+    /// The turn in the world that particles have before their angles. `drawn` must be detailed.
+    #[inline(always)]
+    pub fn base_in_world<S: Simd>(&self, group: &[Row], drawn: &Drawn<S>) -> Quats<S> {
+        let (simd, plan, spaces) = (drawn.key.simd, self.plan, &self.current.spaces);
+        kernel!(simd, {
+            if let Some(start) = starting_turn(simd, plan, group).filter(|_| plan.orientation.is_kept()) {
+                Quats::splat(simd, turn_of(&spaces.world_from_pool)).after(start)
+            } else if plan.orientation.base == OrientationBase::Velocity {
+                let pole = V3::splat(simd, spaces.world_from_emitter.direction(plan.launch.pole()));
+                Quats::from_up_and_front(self.drawn_velocity(group, drawn.velocity), pole)
+            } else if plan.orientation.base == OrientationBase::World {
+                Quats::splat(simd, Quat::NONE)
+            } else {
+                Quats::splat(simd, turn_of(&spaces.world_from_emitter))
+            }
+        })
+    }
+}

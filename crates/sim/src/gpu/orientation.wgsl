@@ -1,0 +1,31 @@
+// Which way the particle in `drawn` is turned: the GPU's form of cpu/orientation.rs.
+
+fn own_turn(particle: Particle, with_rotation: bool) -> vec4f {
+    let own = values.orientation;
+    let looks = values.evaluation.looks;
+    let angles = kept_vector(looks.tilt, particle) + kept_vector(looks.tumble, particle) * drawn.turning + drawn.added.xyz;
+    let ordered = angles * own.order;
+    let outer = turn_after(turn_about(own.order[2], ordered.z), turn_about(own.order[1], ordered.y));
+    var turn = turn_after(outer, turn_about(own.order[0], ordered.x));
+    if HAS_AXIS {
+        let around = sine_cosine(random(particle.key, component(own.spread_purpose, 1u)));
+        let scattered = within_cone(own.spread, random(particle.key, own.spread_purpose), around);
+        turn = turn_after(turn, turn_about(basis(direction(kept_vector(own.axis, particle))) * scattered, drawn.rotation));
+    } else if with_rotation {
+        turn = turn_after(turn, turn_about(vec3f(0.0, 0.0, 1.0), drawn.rotation));
+    }
+    return turn;
+}
+
+fn base_in_world(particle: Particle) -> vec4f {
+    let own = values.orientation;
+    var turn = own.emitter;
+    if FROM_START {
+        turn = turn_after(own.pool, load_turn(particle.at, own.column));
+    } else if FROM_VELOCITY {
+        turn = turn_from_up_and_front(drawn_velocity(particle), own.pole);
+    } else if FROM_WORLD {
+        turn = vec4f(0.0, 0.0, 0.0, 1.0);
+    }
+    return turn;
+}

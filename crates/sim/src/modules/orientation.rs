@@ -1,0 +1,125 @@
+//! What a particle's angles are measured from, and how they combine.
+
+use motefx_effect::model::{EulerOrder, OrientationBase};
+use motefx_effect::param::Kind;
+
+use super::launch::Launched;
+use super::prelude::*;
+use super::shape::within_cone;
+use crate::pose::Quats;
+use crate::random::{component, uniform_lanes};
+
+#[derive(Clone, Debug)]
+pub struct Orientation {
+    pub base: OrientationBase,
+    /// The axes of the tilt, in the order that they turn in.
+    pub order: [usize; 3],
+    /// Whether rotation is about something other than +Z. It is then part of a particle's turn, and not of its record.
+    pub has_axis: bool,
+    pub axis: Kept,
+    /// The half angle that the axis is scattered within, in turns, and what that draws for.
+    spread: f32,
+    spread_purpose: u32,
+    /// The four columns of the turn that a particle starts with, in pool space, if anything reads that.
+    pub column: Option<usize>,
+}
+
+impl Orientation {
+    /// `inherits_rotation` says whether a parent turns the axes that particles are born in.
+    pub fn new(
+        orientation: &model::Orientation,
+        inherits_rotation: bool,
+        columns: &mut Columns,
+        fields: &mut Fields<'_>,
+    ) -> Self {
+        let inherited = inherits_rotation && orientation.from == OrientationBase::Emitter;
+        let mut own = Self {
+            base: if inherited { OrientationBase::Birth } else { orientation.from },
+            order: match orientation.order {
+                EulerOrder::Xyz => [0, 1, 2],
+                EulerOrder::Xzy => [0, 2, 1],
+                EulerOrder::Yxz => [1, 0, 2],
+                EulerOrder::Yzx => [1, 2, 0],
+                EulerOrder::Zxy => [2, 0, 1],
+                EulerOrder::Zyx => [2, 1, 0],
+            },
+            has_axis: orientation.has_axis(),
+            axis: columns.keep(&orientation.axis, Kind::Vector, SIGNED, false, fields.stream("axis", 30)),
+            spread: orientation.axis_spread / 360.0,
+            spread_purpose: fields.stream("axis_spread", 31).take_purpose(),
+            column: None,
+        };
+        if own.is_kept() {
+            own.keep_starting_turn(columns);
+        }
+        own
+    }
+
+    /// Whether particles keep the axes that they start with.
+    pub fn is_kept(&self) -> bool {
+        matches!(self.base, OrientationBase::Birth | OrientationBase::Shape | OrientationBase::Launch)
+    }
+
+    pub fn keep_starting_turn(&mut self, columns: &mut Columns) {
+        self.column.get_or_insert_with(|| columns.add(4));
+    }
+
+    /// Which of a launch's directions +Y starts along: the shape's, the launch's own, or neither.
+    fn starts_along(&self) -> [bool; 2] {
+        let launched = matches!(self.base, OrientationBase::Launch | OrientationBase::Velocity);
+        [self.base == OrientationBase::Shape, launched]
+    }
+
+    /// The turn that particles start with. `axes` are the shape's in pool space, and `pole` is the launch's.
+    #[inline(always)]
+    pub fn starting_turn<S: Simd>(&self, launched: &Launched<S>, pole: Vec3, axes: [V3<S>; 3]) -> Quats<S> {
+        let (simd, [along_normal, along_heading]) = (launched.normal.x.simd, self.starts_along());
+        let [_, mut up, mut front] = axes;
+        if along_normal || along_heading {
+            let along = if along_normal { launched.normal } else { launched.heading };
+            // Taking two axes across, and not the turn, keeps it right under a mirror or an uneven scale.
+            let own = Quats::from_up_and_front(along, V3::splat(simd, pole));
+            (up, front) = (along.along(axes), own.apply(V3::splat(simd, Vec3::Z)).along(axes));
+        }
+        Quats::from_up_and_front(up, front)
+    }
+
+    /// The unit axis of rotation, from the one that each particle drew.
+    #[inline(always)]
+    pub fn scattered_axis<S: Simd>(&self, drawn: V3<S>, key: U<S>) -> V3<S> {
+        let around = sine_cosine(uniform_lanes(key, component(self.spread_purpose, 1)));
+        within_cone(self.spread, uniform_lanes(key, self.spread_purpose), around).along(drawn.direction().basis())
+    }
+}
+
+#[cfg(feature = "gpu")]
+impl Orientation {
+    /// What gpu/orientation.wgsl needs.
+    pub fn write(&self, pole: Vec3, scene: &Scene<'_>, out: &mut Writer<'_>) {
+        let turn = |pose: &crate::pose::Pose| pose.turn_with(Vec3::Y).0;
+        out.record("orientation", "Orientation", |out| {
+            self.axis.write("axis", scene, out);
+            out.axes("order", self.order.map(|axis| Vec3::AXES[axis]));
+            out.turn("emitter", turn(&scene.spaces.world_from_emitter));
+            out.turn("pool", turn(&scene.spaces.world_from_pool));
+            out.vector("pole", scene.spaces.world_from_emitter.direction(pole)).number("spread", self.spread);
+            out.whole("spread_purpose", self.spread_purpose).index("column", self.column.unwrap_or(0))
+        });
+        out.switch("HAS_AXIS", self.has_axis).switch("FROM_START", self.is_kept());
+        out.switch("FROM_VELOCITY", self.base == OrientationBase::Velocity);
+        out.switch("FROM_WORLD", self.base == OrientationBase::World);
+    }
+
+    /// Writes the WGSL function `store_starting_turn`.
+    pub fn write_start(&self, pole: Vec3, out: &mut Writer<'_>) {
+        let Some(column) = self.column else {
+            out.once("fn store_starting_turn(at: u32, axes: mat3x3f, launched: Launched) {}");
+            return;
+        };
+        let [along_normal, along_heading] = self.starts_along();
+        out.once(include_str!("orientation.wgsl")).record("starting_turn", "StartingTurn", |out| {
+            out.vector("pole", pole).index("column", column);
+            out.whole("along_normal", along_normal).whole("along_heading", along_heading)
+        });
+    }
+}
