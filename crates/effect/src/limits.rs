@@ -14,6 +14,8 @@ pub const MODULES: usize = 64;
 pub const PARAMETERS: usize = 64;
 /// Bursts in one cycle of an emitter, repeats included.
 pub const BURSTS: usize = 4096;
+/// Points in all the paths of an emitter.
+pub const PATH_POINTS: usize = 256;
 /// Keys in a track, curve or gradient.
 pub const KEYS: usize = 1024;
 /// Particles alive at once. Each point of a trail or beam counts as one.

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use crate::Color;
+use crate::{Color, Interpolation};
 
 /// A number (in the first place), a vector (the first three) or an sRGB colour from 0 to 1. The rest are zero.
 pub type Components = [f32; 4];
@@ -37,18 +37,6 @@ impl IntoComponents for Color {
     }
 }
 
-choice! {
-    /// How a key joins the next.
-    pub enum Interpolation {
-        /// A straight line.
-        Linear = "linear",
-        /// The value holds until the next key.
-        Step = "step",
-        /// A cubic whose handles lie a third of the way along.
-        Bezier = "bezier",
-    }
-}
-
 /// A value at a moment.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -73,7 +61,7 @@ impl Key {
     }
 }
 
-/// The stretch between two keys, as `start + u * (linear + u * (square + u * cube))` with `u` from 0 to 1.
+/// The stretch between two keys, or a part of an eased one, as `start + u * (linear + u * (square + u * cube))` with `u` from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Piece {
@@ -119,14 +107,18 @@ impl Track {
         if next == 0 || next == self.keys.len() {
             return self.keys.get(next.saturating_sub(1)).map_or([0.0; 4], |key| key.value);
         }
-        let Piece { from, to, start, coefficients: [linear, square, cube] } = self.piece(next - 1);
+        let Some(Piece { from, to, start, coefficients: [linear, square, cube] }) =
+            self.pieces_after(next - 1).find(|piece| piece.to > t)
+        else {
+            return self.keys[next].value;
+        };
         let u = if to > from { (t - from) / (to - from) } else { 0.0 };
         from_fn(|c| start[c] + u * (linear[c] + u * (square[c] + u * cube[c])))
     }
 
-    /// The stretches between neighbouring keys.
+    /// The stretches between neighbouring keys. An easing may be made of several.
     pub fn pieces(&self) -> impl Iterator<Item = Piece> + '_ {
-        (0..self.keys.len().saturating_sub(1)).map(|index| self.piece(index))
+        (0..self.keys.len().saturating_sub(1)).flat_map(|index| self.pieces_after(index))
     }
 
     /// The slopes at which a cubic arrives at the key at `index` and leaves it, chosen ones included.
@@ -156,26 +148,43 @@ impl Track {
         })
     }
 
-    fn piece(&self, index: usize) -> Piece {
-        let (first, last) = (&self.keys[index], &self.keys[index + 1]);
-        let rise: Components = from_fn(|c| last.value[c] - first.value[c]);
-        let mut piece =
-            Piece { from: first.t, to: last.t, start: first.value, coefficients: [rise, [0.0; 4], [0.0; 4]] };
-        match first.interpolation {
-            Interpolation::Linear => {}
-            Interpolation::Step => piece.from = last.t,
-            Interpolation::Bezier => {
-                let leaving = self.slopes(index).1.map(|slope| slope * (last.t - first.t));
-                let arriving = self.slopes(index + 1).0.map(|slope| slope * (last.t - first.t));
-                piece.coefficients = [
-                    leaving,
-                    from_fn(|c| 3.0 * rise[c] - 2.0 * leaving[c] - arriving[c]),
-                    from_fn(|c| leaving[c] + arriving[c] - 2.0 * rise[c]),
-                ];
-            }
-        }
-        piece
+    fn pieces_after(&self, index: usize) -> impl Iterator<Item = Piece> + '_ {
+        (0..).map_while(move |number| self.piece(index, number))
     }
+
+    /// The piece with this number among those from the key at `index` to the next.
+    fn piece(&self, index: usize, number: usize) -> Option<Piece> {
+        let (first, last) = (&self.keys[index], &self.keys[index + 1]);
+        let (rise, width): (Components, _) = (from_fn(|c| last.value[c] - first.value[c]), last.t - first.t);
+        if let Some([[left, low, leaving], [right, high, arriving]]) = first.interpolation.span(number) {
+            let time = |share: f32| if share < 1.0 { (first.t + width * share).min(last.t) } else { last.t };
+            let shares = [high - low, leaving * (right - left), arriving * (right - left)];
+            let [own_rise, leaving, arriving] = shares.map(|share| rise.map(|whole| whole * share));
+            let (start, coefficients) =
+                (from_fn(|c| first.value[c] + rise[c] * low), hermite(own_rise, leaving, arriving));
+            return Some(Piece { from: time(left), to: time(right), start, coefficients });
+        }
+        if number > 0 {
+            return None;
+        }
+        let from = if first.interpolation == Interpolation::Step { last.t } else { first.t };
+        let mut piece = Piece { from, to: last.t, start: first.value, coefficients: [rise, [0.0; 4], [0.0; 4]] };
+        if first.interpolation == Interpolation::Bezier {
+            let slopes = [self.slopes(index).1, self.slopes(index + 1).0];
+            let [leaving, arriving] = slopes.map(|slopes| slopes.map(|slope| slope * width));
+            piece.coefficients = hermite(rise, leaving, arriving);
+        }
+        Some(piece)
+    }
+}
+
+/// The coefficients of the cubic that rises so far from 0 to 1, with these slopes at its ends.
+fn hermite(rise: Components, leaving: Components, arriving: Components) -> [Components; 3] {
+    [
+        leaving,
+        from_fn(|c| 3.0 * rise[c] - 2.0 * leaving[c] - arriving[c]),
+        from_fn(|c| leaving[c] + arriving[c] - 2.0 * rise[c]),
+    ]
 }
 
 /// A curve or gradient over 0 to 1. With two tracks, each particle follows its own mix of them.

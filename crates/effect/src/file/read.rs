@@ -105,6 +105,7 @@ impl Reader {
             Param::List(list) => {
                 let items = json.as_array().ok_or_else(|| expected(path, "a list, in [ ]", json))?;
                 validate::check_length(info, items.len(), path)?;
+                (0..list.count()).rev().for_each(|default| list.delete(default));
                 for (index, item) in items.iter().enumerate() {
                     let outcome = self.record(list.add(), item, &path.index(index));
                     self.problems.extend(outcome.err());

@@ -18,6 +18,8 @@ struct Shown {
     color: bool,
     opacity: bool,
     size: bool,
+    /// Whether the size at birth matters to how it moves.
+    drags_by_size: bool,
     /// How many of the particle's own axes can be sized apart.
     axes: usize,
     rotation: bool,
@@ -41,6 +43,8 @@ impl Shown {
                 shown.size = true;
                 shown.color |= trail.inherit_color;
                 shown.opacity |= trail.inherit_color;
+            } else if let ModuleKind::Drag(drag) = &module.kind {
+                shown.drags_by_size |= drag.by_size;
             } else if let ModuleKind::SubEmitter(link) = &module.kind {
                 shown.size |= link.inherit_size;
                 shown.color |= link.inherit_color;
@@ -52,13 +56,14 @@ impl Shown {
 
 pub(super) fn mark(unused: &mut UnusedSettings, emitter: &Emitter) {
     let shown = Shown::of(emitter);
-    unused.mark(!shown.size, "size", NO_SIZE);
+    unused.mark(!shown.size && !shown.drags_by_size, "size", NO_SIZE);
     unused.mark(shown.axes == 0, "size_axes", "only billboards and meshes are sized by axis");
     unused.mark(!shown.rotation, "rotation spin", NO_ANGLE);
     unused.mark(!shown.tilt, "tilt tumble orientation.order orientation.axis orientation.axis_spread", NO_TILT);
     let stands = matches!(&emitter.renderer, Renderer::Billboard(quad) if quad.facing == Facing::Axis);
     let is_aligned = matches!(&emitter.renderer, Renderer::Mesh(mesh) if mesh.align);
-    let has_base = stands || shown.tilt && !is_aligned;
+    let aims_motion = emitter.active_modules().any(|module| module.kind.uses_starting_axes());
+    let has_base = aims_motion || stands || shown.tilt && !is_aligned;
     unused.mark(!has_base, "orientation.from", "this particle type takes its axes from elsewhere");
     unused.mark(!shown.color, "color", NO_COLOR);
     unused.mark(!shown.opacity, "opacity", NO_COLOR);

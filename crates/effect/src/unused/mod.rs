@@ -4,6 +4,7 @@
 
 mod drawing;
 mod emission;
+mod motion;
 mod unseen;
 
 use crate::model::{Emitter, Projection};
@@ -49,6 +50,7 @@ impl UnusedSettings {
         let mut unused = Self::default();
         emission::mark(&mut unused, effect, emitter);
         drawing::mark(&mut unused, emitter);
+        motion::mark(&mut unused, emitter);
         unused
     }
 

@@ -67,3 +67,54 @@ fn chosen_slopes_never_overshoot_and_the_extent_holds_given_ones() {
         assert!(moments().all(|t| (low[0] - 1e-4..=high[0] + 1e-4).contains(&track.sample(t)[0])), "{track:?}");
     }
 }
+
+/// Robert Penner's bounce, as it eases out.
+fn bounce(t: f32) -> f32 {
+    let arches = [(1.0, 0.0, 0.0), (2.0, 1.5, 0.75), (2.5, 2.25, 0.9375), (9.0, 2.625, 0.984_375)];
+    let (_, middle, least) = arches.into_iter().find(|arch| t < arch.0 / 2.75).unwrap();
+    7.5625 * (t - middle / 2.75).powi(2) + least
+}
+
+#[test]
+fn each_easing_follows_its_formula_within_its_extent() {
+    use motefx_effect::param::Choice;
+    for variant in &Interpolation::Linear.variants()[3..] {
+        let (family, ends) = variant.tag.split_once('_').unwrap();
+        let ease_in = |t: f32| match family {
+            "quadratic" => t.powi(2),
+            "cubic" => t.powi(3),
+            "quartic" => t.powi(4),
+            "quintic" => t.powi(5),
+            "back" => 2.8 * t.powi(3) - 1.8 * t.powi(2),
+            _ => 1.0 - bounce(1.0 - t),
+        };
+        let mut interpolation = Interpolation::Linear;
+        assert!(interpolation.select(variant.tag) && interpolation.is_easing());
+        let track = joined(interpolation, [(1.0, 5.0), (3.0, 4.0)]);
+        let (least, most) = track.extent();
+        for t in moments() {
+            let share = match ends {
+                "in" => ease_in(t),
+                "out" => 1.0 - ease_in(1.0 - t),
+                _ if t < 0.5 => ease_in(2.0 * t) / 2.0,
+                _ => 1.0 - ease_in(2.0 - 2.0 * t) / 2.0,
+            };
+            let found = track.sample(1.0 + 2.0 * t)[0];
+            assert!((found - (5.0 - share)).abs() < 1e-4, "{} is {found} at {t}", variant.tag);
+            assert!((least[0] - 1e-5..=most[0] + 1e-5).contains(&found), "{} at {t}", variant.tag);
+        }
+    }
+}
+
+#[test]
+fn a_paths_spline_goes_through_its_points_by_the_usual_weights() {
+    let (mut path, points) =
+        (motefx_effect::model::PathModule::default(), [0.0, 16.0, 0.0, 32.0].map(|x| [x, 0.0, 0.0]));
+    let along = |path: &motefx_effect::model::PathModule, place| path.point_at(&points, place)[0];
+    assert_eq!([0.0, 0.5, 1.0, 1.5, 3.0].map(|place| along(&path, place)), [0.0, 11.0, 16.0, 7.0, 32.0]);
+    path.closed = true;
+    assert_eq!([0.5, 3.5, 4.0].map(|place| along(&path, place)), [7.0, 17.0, 0.0]);
+    path.smooth = false;
+    assert_eq!(along(&path, 3.25), 24.0);
+    assert_eq!(path.point_at(&[], 1.0), [0.0; 3]);
+}

@@ -23,7 +23,8 @@ impl Plan {
     /// and nobody sees the tick.
     #[inline]
     pub fn steps(&self, particles: u64, seeking: bool) -> u64 {
-        let movers = if self.is_stepped() { (self.movers.len() + self.colliders.len()).max(1) } else { 0 };
+        let movers =
+            if self.is_stepped() { (self.movers.len() + self.paths.len() + self.colliders.len()).max(1) } else { 0 };
         match (movers + self.children.len()) as u64 {
             0 if seeking && self.can_skip_sweep() => 0,
             0 => particles / SWEPT_PER_STEP,

@@ -6,7 +6,7 @@ use motefx_effect::{Path, Problem, limits};
 use super::Schedule;
 use super::flatten::FlatEmitter;
 use crate::modules::{
-    Appearance, Collider, Launch, Looks, Modules, Mover, Orientation, Shape, Stage, SubEmitter, Turning,
+    Appearance, Collider, Launch, Looks, Modules, Mover, Orientation, PathPlan, Shape, Stage, SubEmitter, Turning,
 };
 use crate::time::{Time, Timebase};
 use crate::values::columns::Impacts;
@@ -57,6 +57,8 @@ pub struct Plan {
     pub columns: Columns,
     /// The forces, and then whatever else moves particles.
     pub movers: Vec<Mover>,
+    pub paths: Vec<PathPlan>,
+    pub drags_by_size: bool,
     pub colliders: Vec<Collider>,
     /// Whether something other than momentum moves its particles, so that their velocity is what their moves show.
     pub carried: bool,
@@ -80,11 +82,15 @@ impl Plan {
         let inherit_velocity = fields.stream("inherit_velocity", 5).number(&emitter.inherit_velocity, [-10.0, 10.0]);
         let mut columns = Columns::new();
         let looks = Looks::new(emitter, flat.inherits, &mut columns, fields);
-        let orientation = Orientation::new(&emitter.orientation, false, &mut columns, fields);
+        let orientation = Orientation::new(emitter, false, &mut columns, fields);
         let shape = Shape::new(&emitter.shape, emitter.launch.flat, fields, &flat.place.key("shape"))?;
         let launch = Launch::new(emitter, shape, fields);
-        let Modules { movers, colliders, appearance, turnings, children, steady } =
+        let Modules { movers, paths, colliders, appearance, turnings, children, steady } =
             Modules::new(emitter, salt, &flat.children, timebase, &mut columns, fields);
+        if paths.iter().map(PathPlan::point_count).sum::<usize>() > limits::PATH_POINTS {
+            let message = format!("its paths' points together are over the limit of {}", limits::PATH_POINTS);
+            return Err(Problem::error(&flat.place.key("modules"), message));
+        }
 
         // Gravity turns and scales with the emitter, and a closed form cannot follow that.
         let local = emitter.space == Space::Local;
@@ -102,7 +108,7 @@ impl Plan {
             columns.birth_scale = Some(columns.add(1));
         }
 
-        let carried = movers.last().is_some_and(|mover| mover.stage() >= Stage::Scale);
+        let carried = !paths.is_empty() || movers.last().is_some_and(|mover| mover.stage() >= Stage::Scale);
         let points_along_velocity = matches!(&emitter.renderer, Renderer::Billboard(quad) if quad.facing == Facing::Velocity)
             || matches!(&emitter.renderer, Renderer::Mesh(mesh) if mesh.align)
             || orientation.base == OrientationBase::Velocity;
@@ -161,7 +167,9 @@ impl Plan {
             orientation,
             turnings,
             columns,
+            drags_by_size: movers.iter().any(|mover| matches!(mover, Mover::Drag(drag) if drag.by_size)),
             movers,
+            paths,
             colliders,
             carried,
             points_along_velocity,

@@ -86,7 +86,13 @@ fn particles(plan: &Plan, setting: &Setting<'_>, inherited: Greatest, tick: f32)
     }
     let (travel, mut speed) = envelope.travel(speed, ranges.most(plan.lifetime));
     let mut distance = start + travel + if collides { 2.0 * speed * tick } else { 0.0 };
-    let mut sudden = plan.carried && plan.colliders.iter().any(Collider::is_solid);
+    if !plan.paths.is_empty() {
+        // What is held back or turned aside on one part of a path goes on from there, so it can end up anywhere.
+        let framed = plan.paths.iter().filter(|path| path.frame.is_some()).count().saturating_sub(1);
+        let along = plan.paths.iter().map(|path| path.bound(setting)).sum::<f32>() + start * framed as f32;
+        distance += if collides || envelope.orbit.is_some() { f32::INFINITY } else { along };
+    }
+    let mut sudden = !plan.paths.is_empty() || plan.carried && plan.colliders.iter().any(Collider::is_solid);
     if let Some(orbit) = envelope.orbit {
         distance = orbit.distance + (orbit.distance + distance) * orbit.growth;
         sudden |= orbit.rate.is_infinite();

@@ -13,6 +13,7 @@ mod heading;
 mod live_span;
 mod numbering;
 mod orientation;
+mod path;
 mod pool;
 mod spawn;
 mod step;

@@ -8,16 +8,33 @@ use super::live_span::{LiveSpan, lifetime};
 use super::pool::{Group, Row};
 use crate::compile::Plan;
 use crate::lanes::*;
-use crate::modules::{Drawn, Progress, Scene, Turning};
+use crate::modules::{Drawn, Launched, Progress, Scene, Turning};
 use crate::pose::{Pose, Quat, Quats};
 use crate::time::SECONDS_PER_UNIT;
 use crate::values::columns::KEY;
 
-/// The turn that particles started with, in pool space, if their emitter keeps it.
+/// Stores what newborn particles keep of the axes that they start with, and returns those.
 #[inline(always)]
-pub fn starting_turn<S: Simd>(simd: S, plan: &Plan, group: &[Row]) -> Option<Quats<S>> {
-    let column = plan.orientation.column?;
-    Some(Quats(group.vector(simd, column), group.number(simd, column + 3)))
+pub fn store_starting_axes<S: Simd>(
+    group: &mut [Row],
+    mask: Mask<S>,
+    plan: &Plan,
+    launched: &Launched<S>,
+    outer: [V3<S>; 3],
+) -> [V3<S>; 3] {
+    let axes = plan.orientation.starting_axes(launched, plan.launch.pole(), outer);
+    if let Some(column) = plan.orientation.column {
+        // Two of the axes give a turn even under a mirror or an uneven scale.
+        let turn = Quats::from_up_and_front(axes[1], axes[2]);
+        group.merge_vector(mask, column, turn.0);
+        group.merge(mask, column + 3, turn.1.bitcast());
+    }
+    if let Some(column) = plan.orientation.axes_column {
+        for (index, axis) in axes.into_iter().enumerate() {
+            group.merge_vector(mask, column + 3 * index, axis);
+        }
+    }
+    axes
 }
 
 /// Adds a step, in which particles went this far by themselves, to what spin by speed has gathered.
@@ -109,7 +126,8 @@ impl PoolView<'_> {
     pub fn base_in_world<S: Simd>(&self, group: &[Row], drawn: &Drawn<S>) -> Quats<S> {
         let (simd, plan, spaces) = (drawn.key.simd, self.plan, &self.current.spaces);
         kernel!(simd, {
-            if let Some(start) = starting_turn(simd, plan, group).filter(|_| plan.orientation.is_kept()) {
+            if let Some(column) = plan.orientation.column {
+                let start = Quats(group.vector(simd, column), group.number(simd, column + 3));
                 Quats::splat(simd, turn_of(&spaces.world_from_pool)).after(start)
             } else if plan.orientation.base == OrientationBase::Velocity {
                 let pole = V3::splat(simd, spaces.world_from_emitter.direction(plan.launch.pole()));

@@ -2,6 +2,8 @@
 
 use motefx_effect::param::Kind;
 
+use super::orientation::store_starting_axes;
+use super::path::start_path;
 use super::pool::{Group, Pool, Row};
 use crate::compile::Plan;
 use crate::lanes::*;
@@ -119,19 +121,25 @@ pub fn fill<S: Simd>(
         }
         let launched = plan.launch.apply(slots, key, newborn.ordinal);
         let velocity = (launched.velocity.along(newborn.axes) + newborn.velocity).within(FARTHEST);
-        let position =
+        let mut position =
             (newborn.centre + launched.position.along(newborn.axes) + velocity * newborn.lead).within(FARTHEST);
+        if plan.orientation.is_stored() || !plan.paths.is_empty() {
+            kernel!(simd, {
+                let axes = store_starting_axes(group, mask, plan, &launched, newborn.axes);
+                for path in &plan.paths {
+                    let (scene, birth) = (current.scene(plan, 0, 0), (key, newborn.ordinal));
+                    let place = start_path(group, mask, path, &scene, birth, &axes);
+                    position =
+                        (position + if path.frame.is_some() { place - newborn.centre } else { place }).within(FARTHEST);
+                }
+            });
+        }
         group.merge(mask, BORN, newborn.born.bitcast());
         group.merge(mask, END, (newborn.born + life).bitcast());
         group.merge(mask, KEY, key);
         group.merge(mask, SERIAL, newborn.serial);
         group.merge_vector(mask, POSITION, position);
         group.merge_vector(mask, VELOCITY, velocity);
-        if let Some(column) = plan.orientation.column {
-            let turn = kernel!(simd, plan.orientation.starting_turn(&launched, plan.launch.pole(), newborn.axes));
-            group.merge_vector(mask, column, turn.0);
-            group.merge(mask, column + 3, turn.1.bitcast());
-        }
         if columns.count > VELOCITY + 3 {
             kernel!(simd, fill_optional(group, mask, plan, slots, newborn, life, [position, velocity]));
         }

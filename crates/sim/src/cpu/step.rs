@@ -6,6 +6,7 @@ use super::contacts::{TickPath, carry_stuck, record};
 use super::heading;
 use super::live_span::{LiveSpan, SHORTEST_STEP, lifetime};
 use super::orientation::gather_spin;
+use super::path::follow_path;
 use super::pool::{Group, Row};
 use crate::compile::Plan;
 use crate::lanes::*;
@@ -38,6 +39,9 @@ pub fn step<S: Simd>(simd: S, rows: &mut [Row], len: usize, plan: &Plan, state: 
             live_span.length = used.select(live_span.length, I::splat(simd, 0));
             let (start, velocity) = (group.vector(simd, POSITION), group.vector(simd, VELOCITY));
             let mut motion = integrate(plan, movers, scene, group, [live_span.from, live_span.length]);
+            for path in &plan.paths {
+                kernel!(simd, follow_path(group, path, scene, &mut motion, true));
+            }
             let (alive, none) = (live_span.length.simd_gt(0), Mask::splat(simd, false));
             let (mut moves, mut hits, mut newly_stuck) = (alive, I::splat(simd, 0), none);
             if let Some(contact) = &columns.contact {
@@ -65,7 +69,11 @@ pub fn step<S: Simd>(simd: S, rows: &mut [Row], len: usize, plan: &Plan, state: 
                     heading = V3::select(moves & alive & !keeps, updated, heading);
                     if newborn.any_true() {
                         let span = [I::splat(simd, 0), newborn.select(I::splat(simd, TRIAL_STEP), I::splat(simd, 0))];
-                        let seen = seen_velocity(plan, start, &integrate(plan, movers, scene, group, span));
+                        let mut trial = integrate(plan, movers, scene, group, span);
+                        for path in &plan.paths {
+                            kernel!(simd, follow_path(group, path, scene, &mut trial, false));
+                        }
+                        let seen = seen_velocity(plan, start, &trial);
                         heading = V3::select(newborn & seen.dot(seen).simd_gt(0.0), seen.within(FARTHEST), heading);
                     }
                     group.set_vector(column, heading);
@@ -119,7 +127,18 @@ fn integrate<S: Simd>(
         velocity,
         acceleration: V3::splat(simd, Vec3::ZERO),
         drag: splat(simd, 0.0),
+        size: None,
+        axes: None,
     };
+    if plan.drags_by_size {
+        motion.size = Some(match plan.looks.size.column {
+            Some(column) => group.number(simd, column),
+            None => plan.looks.size.field.number(scene.slots, motion.key),
+        });
+    }
+    if let Some(first) = plan.orientation.axes_column {
+        motion.axes = Some([group.vector(simd, first), group.vector(simd, first + 3), group.vector(simd, first + 6)]);
+    }
     for force in forces {
         force.apply(scene, &mut motion);
     }

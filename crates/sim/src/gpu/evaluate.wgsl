@@ -18,11 +18,7 @@ struct Drawn {
 var<private> drawn: Drawn;
 
 fn kept_number(kept: Kept, particle: Particle) -> f32 {
-    var value = number(kept.field, particle.key);
-    if kept.column != 0u {
-        value = bitcast<f32>(load_bits(particle.at, kept.column));
-    }
-    return value;
+    return born_with(kept.field, kept.column, particle);
 }
 
 fn kept_vector(kept: Kept, particle: Particle) -> vec3f {

@@ -36,7 +36,8 @@ fn fill(place: u32, newborn: Newborn) {
     }
     let start = launch(key, newborn.ordinal);
     let velocity = bounded(newborn.pose.axes * start.velocity + newborn.velocity);
-    let position = bounded(point(newborn.pose, start.position) + velocity * newborn.lead);
+    let on_paths = start_paths(at, newborn, store_starting_axes(at, newborn.pose.axes, start));
+    let position = bounded(point(newborn.pose, start.position) + velocity * newborn.lead + on_paths);
     set_bits(at, BORN, bitcast<u32>(newborn.born));
     set_bits(at, END, bitcast<u32>(newborn.born + life));
     set_bits(at, KEY, key);
@@ -61,6 +62,5 @@ fn fill(place: u32, newborn: Newborn) {
     if columns.birth_scale != 0u {
         set_bits(at, columns.birth_scale, bitcast<u32>(newborn.scale));
     }
-    store_starting_turn(at, newborn.pose.axes, start);
     store_looks(at, newborn);
 }

@@ -117,6 +117,13 @@ impl Layout {
             Task::Sweep(emitter) => {
                 ring_view(emitter).write_pool(out);
                 parts::write_shift(Vec3::ZERO, out);
+                out.function(
+                    "shift_path_places(at: u32)",
+                    &program.plans[emitter].columns.path_places,
+                    |column, out| {
+                        out.code(&[&format!("    shift_place(at, {column}u);")]);
+                    },
+                );
                 ("sweep", &[POOL, sources!("sweep")])
             }
             Task::Count(emitter) => {

@@ -6,7 +6,7 @@ use motefx_effect::param::Kind;
 
 use super::{CHILDREN_PER_THREAD, Layout};
 use crate::compile::Plan;
-use crate::modules::{Appearance, SubEmitter, Turning, Uniform};
+use crate::modules::{Appearance, PathPlan, SubEmitter, Turning, Uniform};
 use crate::play::{Birth, CurrentValues, EmitterState, MOST_SCALE_KEYS, SizeScale, Tick};
 use crate::pose::Pose;
 use crate::time::{BirthNumber, Time};
@@ -97,7 +97,9 @@ impl<'a> RingView<'a> {
         out.record("scene", "Scene", |out| {
             out.axes("force_axes", scene.spaces.force_axes).number("scale", scene.scale());
             out.whole("seed", scene.seed).whole("phase_time", scene.phase_time).whole("carried", plan.carried);
-            out.index("sample_column", sample.unwrap_or(0))
+            out.index("sample_column", sample.unwrap_or(0));
+            plan.looks.size.write("size", &scene, out);
+            out.index("axes_column", plan.orientation.axes_column.unwrap_or(0))
         });
         let (forces, others) = plan.forces_and_others();
         out.function("apply_forces()", forces, |mover, out| mover.write(&scene, out));
@@ -105,6 +107,7 @@ impl<'a> RingView<'a> {
         let call =
             ["gather_spins(particle: Particle, speed: f32, span: i32)", "gather_spin", ", particle, speed, span"];
         Turning::write_all(plan.turnings.iter().filter(|turning| turning.reads_speed()), call, &scene, out);
+        PathPlan::write_step(&plan.paths, &scene, out);
         out.switch("KEEPS_HEADING", plan.columns.heading.is_some());
         if plan.colliders.is_empty() {
             out.once("fn meet_colliders(own: Particle, live_span: LiveSpan) -> Outcome { return Outcome(live_span.length > 0, false); }");
@@ -224,6 +227,7 @@ fn write_births<'a>(plan: &'a Plan, current: &'a CurrentValues, capacity: u32, d
     });
     plan.launch.write("launch", &scene, out);
     plan.orientation.write_start(plan.launch.pole(), out);
+    PathPlan::write_start(&plan.paths, &scene, out);
     let no_looks = "fn store_looks(at: u32, newborn: Newborn) {}";
     out.once(if plan.columns.looks.is_empty() { no_looks } else { include_str!("looks.wgsl") });
     out.array("stored_looks", "StoredLook", &plan.columns.looks, |look, out| {

@@ -96,3 +96,12 @@ fn live_span_of(particle: Particle) -> LiveSpan {
     let start = max(age - values.pool.tick_length, 0);
     return LiveSpan(age, start, max(min(age, particle.end - particle.born) - start, 0));
 }
+
+// A number that a particle was born with, from its column if it has one.
+fn born_with(field: Field, column: u32, particle: Particle) -> f32 {
+    var value = number(field, particle.key);
+    if column != 0u {
+        value = bitcast<f32>(load_bits(particle.at, column));
+    }
+    return value;
+}

@@ -15,8 +15,9 @@ struct Outcome {
     stuck: bool,
 }
 
-// Leaves in `motion` a step from the age `start`, of `span` units, that meets nothing.
-fn integrate(particle: Particle, start: i32, span: i32) {
+// Leaves in `motion` a step from the age `start`, of `span` units, that meets nothing. A trial leaves no trace.
+fn integrate(particle: Particle, start: i32, span: i32, is_trial: bool) {
+    let axes = values.scene.axes_column;
     let per_life = 1.0 / f32(max(lifetime(particle), 1));
     let time = f32(span) * SECONDS_PER_UNIT;
     motion = Motion(
@@ -30,12 +31,15 @@ fn integrate(particle: Particle, start: i32, span: i32) {
         particle.velocity,
         vec3f(0.0),
         0.0,
+        born_with(values.scene.size.field, values.scene.size.column, particle),
+        mat3x3f(load_vector(particle.at, axes), load_vector(particle.at, axes + 3u), load_vector(particle.at, axes + 6u)),
     );
     apply_forces();
     let flight = fly(particle.velocity, motion.acceleration, motion.drag, time);
     motion.shift = bounded(flight.shift);
     motion.velocity = bounded(flight.velocity);
     apply_other_movers();
+    follow_paths(particle.at, !is_trial);
 }
 
 // The velocity that the step in `motion` is seen to have.
@@ -65,7 +69,7 @@ fn step_particle(slot: u32) {
     if KEEPS_HEADING {
         // A newborn takes a trial step first. As a loop, the modules' code is there only once.
         for (var trials = u32(live_span.age <= SHORTEST_STEP); ; trials--) {
-            integrate(particle, live_span.start, select(live_span.length, TRIAL_STEP, trials > 0u));
+            integrate(particle, live_span.start, select(live_span.length, TRIAL_STEP, trials > 0u), trials > 0u);
             if trials == 0u {
                 break;
             }
@@ -75,7 +79,7 @@ fn step_particle(slot: u32) {
             }
         }
     } else {
-        integrate(particle, live_span.start, live_span.length);
+        integrate(particle, live_span.start, live_span.length, false);
     }
     tick_path = TickPath(particle.position, particle.position, particle.velocity);
     let outcome = meet_colliders(particle, live_span);

@@ -22,6 +22,7 @@ fn shift_places(at: u32) {
     shift_place(at, POSITION);
     shift_place(at, columns.previous);
     shift_place(at, columns.hit_position);
+    shift_path_places(at);
     for (var sample = 0u; sample < columns.samples; sample++) {
         shift_place(at, columns.history + 3u * sample);
     }

@@ -62,14 +62,35 @@ impl Move for Damping {
 }
 
 mover! {
-    /// Shortens `v` to `limit`, and the move to `limit * h`.
+    /// Shortens `v` to `limit * C`, and the move to `limit * C * h`. With a `softness`, the excess of `v` decays instead, at
+    /// the rate `1 / softness`. With an `axis`, it acts on the parts of the two along that.
     pub struct SpeedLimit(module, fields) {
         limit: Field, stream 1 = fields.number(&module.limit, POSITIVE);
+        curve: Curve, stream 2 = Curve::new(&module.curve, fields);
+        softness: Number = Number::new(&module.softness, POSITIVE, fields);
+        /// From 1 for X, or 0 for the whole speed.
+        axis: u32 = module.axis as u32;
+        axes: Axes = Axes::Unit(module.frame);
+        own_axes: bool = module.own_axes;
     }
     wgsl = "
-        let limit = number(own.limit, motion.key) * values.scene.scale;
-        motion.velocity *= min(limit / max(length(motion.velocity), TINY), 1.0);
-        motion.shift *= min(limit * motion.time / max(length(motion.shift), TINY), 1.0);
+        let limit = max(scaled_over_life(own.limit, own.curve), 0.0);
+        var velocity = motion.velocity;
+        var shift = motion.shift;
+        if own.axis != 0u {
+            let axis = unit(directed(vec3f(vec3u(own.axis) == vec3u(1u, 2u, 3u)), own.axes, own.own_axes));
+            velocity = axis * dot(velocity, axis);
+            shift = axis * dot(shift, axis);
+        }
+        let held = velocity * min(limit / max(length(velocity), TINY), 1.0);
+        if own.softness > 1e-6 {
+            let decay = fly(velocity - held, vec3f(0.0), 1.0 / own.softness, motion.time);
+            motion.shift += decay.shift - (velocity - held) * motion.time;
+            motion.velocity = (motion.velocity - velocity) + held + decay.velocity;
+        } else {
+            motion.shift = (motion.shift - shift) + shift * min(limit * motion.time / max(length(shift), TINY), 1.0);
+            motion.velocity = (motion.velocity - velocity) + held;
+        }
     ";
 }
 
@@ -78,12 +99,28 @@ impl Move for SpeedLimit {
 
     #[inline(always)]
     fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
-        let limit = self.limit.number(scene.slots, motion.key) * scene.scale();
-        motion.velocity = motion.velocity * (limit / motion.velocity.length().max(TINY)).min(1.0);
-        motion.shift = motion.shift * (limit * motion.time / motion.shift.length().max(TINY)).min(1.0);
+        let (simd, softness) = (motion.key.simd, self.softness.get(scene.slots));
+        let limit = motion.scaled_over_life(scene, self.limit, &self.curve).max(0.0);
+        let (mut velocity, mut shift) = (motion.velocity, motion.shift);
+        if let Some(&unit) = Vec3::AXES.get((self.axis as usize).wrapping_sub(1)) {
+            let (axis, _) = motion.directed(scene, V3::splat(simd, unit), self.axes, self.own_axes).split_length();
+            (velocity, shift) = (axis * velocity.dot(axis), axis * shift.dot(axis));
+        }
+        let held = velocity * (limit / velocity.length().max(TINY)).min(1.0);
+        motion.velocity = (motion.velocity - velocity) + held;
+        if softness > 1e-6 {
+            let decay = Ballistic::dragged(motion.time, splat(simd, 1.0 / softness));
+            let (moved, left) = decay.apply(velocity - held, V3::splat(simd, Vec3::ZERO));
+            motion.shift += moved - (velocity - held) * motion.time;
+            motion.velocity += left;
+        } else {
+            motion.shift = (motion.shift - shift) + shift * (limit * motion.time / shift.length().max(TINY)).min(1.0);
+        }
     }
 
     fn bound(&self, setting: &Setting<'_>, envelope: &mut Envelope) {
-        envelope.top_speed = envelope.top_speed.min(setting.ranges.most(self.limit) * setting.scale);
+        if self.axis == 0 && setting.ranges.most(self.softness.0) == 0.0 {
+            envelope.top_speed = envelope.top_speed.min(setting.scaled_over_life(self.limit, &self.curve));
+        }
     }
 }

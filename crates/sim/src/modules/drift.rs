@@ -1,4 +1,4 @@
-//! Speed over life, velocity over life and wandering: what changes the move and not the momentum.
+//! Speed over life, added velocities and wandering: what changes the move and not the momentum.
 
 use super::prelude::*;
 use crate::random::{component, fraction, hash_lanes};
@@ -30,11 +30,12 @@ mover! {
     /// `move += velocity * C * h`
     pub struct VelocityOverLife(module, fields) {
         axes: Axes = Axes::Unit(module.frame);
+        own_axes: bool = module.own_axes;
         velocity: Field, stream 1 = fields.vector(&module.velocity);
         curve: Curve, stream 2 = Curve::new(&module.curve, fields);
     }
     wgsl = "
-        let velocity = own.axes * vector(own.velocity, motion.key);
+        let velocity = directed(vector(own.velocity, motion.key), own.axes, own.own_axes);
         motion.shift += velocity * (over_life(own.curve) * motion.time * values.scene.scale);
     ";
 }
@@ -44,12 +45,41 @@ impl Move for VelocityOverLife {
 
     #[inline(always)]
     fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
-        let velocity = self.velocity.vector(scene.slots, motion.key).turned(self.axes.get(scene));
+        let velocity = motion.directed(scene, self.velocity.vector(scene.slots, motion.key), self.axes, self.own_axes);
         motion.shift += velocity * (self.curve.number(motion.t, motion.key) * motion.time * scene.scale());
     }
 
     fn bound(&self, setting: &Setting<'_>, envelope: &mut Envelope) {
         envelope.drift += setting.ranges.longest(self.velocity) * self.curve.most() * setting.scale;
+    }
+}
+
+mover! {
+    /// `move += out * max(speed * C * h, -d)`, measured at the end of the move.
+    pub struct RadialVelocity(module, fields) {
+        position: Point = Point::new(module.frame, &module.position, fields);
+        speed: Field, stream 1 = fields.number(&module.speed, SIGNED);
+        curve: Curve, stream 2 = Curve::new(&module.curve, fields);
+    }
+    wgsl = "
+        let offset = bounded(motion.start + motion.shift) - own.position;
+        motion.shift += unit(offset) * max(scaled_over_life(own.speed, own.curve) * motion.time, -length(offset));
+    ";
+}
+
+impl Move for RadialVelocity {
+    const STAGE: Stage = Stage::Offset;
+
+    #[inline(always)]
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+        let (outward, distance) =
+            ((motion.start + motion.shift).within(FARTHEST) - self.position.get(scene)).split_length();
+        motion.shift +=
+            outward * (motion.scaled_over_life(scene, self.speed, &self.curve) * motion.time).max(-distance);
+    }
+
+    fn bound(&self, setting: &Setting<'_>, envelope: &mut Envelope) {
+        envelope.drift += setting.scaled_over_life(self.speed, &self.curve);
     }
 }
 

@@ -10,6 +10,7 @@ mod collider;
 mod drift;
 mod embedded;
 mod envelope;
+mod force;
 mod growth;
 mod homing;
 mod launch;
@@ -18,6 +19,7 @@ mod motion;
 mod noise;
 mod orbit;
 mod orientation;
+mod path;
 mod prelude;
 mod shape;
 mod shared;
@@ -32,11 +34,12 @@ pub use appearance::{Appearance, Drawn};
 pub use collider::{Collider, ColliderKind, ColliderPath, Contacts, Obstacles, push_out};
 pub use embedded::not_embedded;
 pub use envelope::{Envelope, Setting};
-pub use launch::{Launch, Ordinal};
+pub use launch::{Launch, Launched, Ordinal};
 pub use looks::Looks;
 use motefx_effect::model::{Emitter, ModuleKind};
 pub use motion::{Motion, Scene, Stage};
 pub use orientation::Orientation;
+pub use path::{PathMoment, PathPlan, PathState};
 use prelude::*;
 pub use shape::Shape;
 pub use sub_emitter::SubEmitter;
@@ -117,6 +120,7 @@ macro_rules! movers {
                     SizeBySpeed(own) => self.appearance.push(Appearance::size_by_speed(own, fields)),
                     ColorBySpeed(own) => self.appearance.push(Appearance::color_by_speed(own, fields)),
                     Palette(own) => self.appearance.push(Appearance::palette(own, fields)),
+                    Path(own) => self.paths.extend(PathPlan::new(own, context.spacing, columns, fields)),
                     Collider(own) => self.colliders.push(collider::Collider::solid(own, fields)),
                     GameColliders(own) => self.colliders.push(collider::Collider::of_game(own, fields)),
                     KillVolume(own) => self.colliders.push(collider::Collider::kill_volume(own, fields)),
@@ -131,6 +135,7 @@ macro_rules! movers {
 
 movers! {
     steady::Gravity,
+    force::Force,
     steady::Drag,
     steady::Wind,
     noise::Noise,
@@ -145,6 +150,7 @@ movers! {
     homing::Homing,
     drift::SpeedOverLife,
     drift::VelocityOverLife,
+    drift::RadialVelocity,
     drift::Wander,
     orbit::Orbit,
 }
@@ -153,6 +159,7 @@ movers! {
 #[derive(Default)]
 pub struct Modules {
     pub movers: Vec<Mover>,
+    pub paths: Vec<PathPlan>,
     pub colliders: Vec<Collider>,
     pub appearance: Vec<Appearance>,
     pub turnings: Vec<Turning>,
@@ -176,15 +183,25 @@ impl Modules {
         motefx_effect::sort_compactly(&mut sorted, |a, b| (a.kind.tag(), a.id).cmp(&(b.kind.tag(), b.id)));
         let mut all = Self { steady: true, ..Self::default() };
         for module in sorted {
-            let (context, known) =
-                (Context { salt: crate::random::mix(salt, module.id), timebase, children }, all.movers.len());
+            let (context, known) = (
+                Context {
+                    salt: crate::random::mix(salt, module.id),
+                    timebase,
+                    children,
+                    spacing: emitter.launch.spacing,
+                },
+                all.movers.len(),
+            );
             fields.enter(module.id);
             all.add(&module.kind, &context, columns, fields);
             if let Some(mover) = all.movers.get(known) {
                 all.steady &= fields.are_constant() && mover.steady_force(&fields.slots).is_some();
             }
         }
-        motefx_effect::sort_compactly(&mut all.movers, |a, b| a.stage().cmp(&b.stage()));
+        all.steady &= all.paths.is_empty();
+        // Drag by speed looks at what the other forces have added.
+        let rank = |mover: &Mover| (mover.stage(), matches!(mover, Mover::Drag(drag) if drag.by_speed));
+        motefx_effect::sort_compactly(&mut all.movers, |a, b| rank(a).cmp(&rank(b)));
         motefx_effect::sort_compactly(&mut all.colliders, |a, b| a.is_games().cmp(&b.is_games()));
         all
     }

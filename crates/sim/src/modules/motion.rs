@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::envelope::{Envelope, Setting};
+use super::shared::Axes;
 use crate::lanes::*;
 use crate::time::Timebase;
 use crate::values::{Curve, Field, Slot, Spaces};
@@ -14,6 +15,8 @@ pub struct Context<'a> {
     pub timebase: &'a Timebase,
     /// For each id that a sub-emitter names, that emitter's place in the list unless it is hidden.
     pub children: &'a [(u32, usize)],
+    /// How the emitter's launch picks places.
+    pub spacing: motefx_effect::model::Spacing,
 }
 
 /// What a kernel can see besides its particles.
@@ -49,6 +52,9 @@ pub struct Motion<S: Simd> {
     pub velocity: V3<S>,
     pub acceleration: V3<S>,
     pub drag: F<S>,
+    /// The size that they were born with, and the axes that they started with, if any module reads them.
+    pub size: Option<F<S>>,
+    pub axes: Option<[V3<S>; 3]>,
 }
 
 impl<S: Simd> Motion<S> {
@@ -56,6 +62,15 @@ impl<S: Simd> Motion<S> {
     #[inline(always)]
     pub fn middle(&self) -> V3<S> {
         self.start + self.shift * 0.5
+    }
+
+    /// A vector in pool space, before the emitter's scale. It is given along `axes`, or else along particles' own.
+    #[inline(always)]
+    pub fn directed(&self, scene: &Scene<'_>, given: V3<S>, axes: Axes, own_axes: bool) -> V3<S> {
+        match &self.axes {
+            Some(own) if own_axes => kernel!(self.key.simd, given.along(*own) * (1.0 / scene.scale())),
+            _ => given.turned(axes.get(scene)),
+        }
     }
 
     /// A speed or an acceleration, times its curve over life and the emitter's scale.

@@ -11,6 +11,9 @@ struct Motion {
     velocity: vec3f,
     acceleration: vec3f,
     drag: f32,
+    // These mean something, and are fetched, only if a module reads them.
+    size: f32,
+    axes: mat3x3f,
 }
 
 var<private> motion: Motion;
@@ -25,6 +28,14 @@ fn over_life(curve: Curve) -> f32 {
 
 fn scaled_over_life(amount: Field, curve: Curve) -> f32 {
     return number(amount, motion.key) * over_life(curve) * values.scene.scale;
+}
+
+fn directed(given: vec3f, axes: mat3x3f, own_axes: u32) -> vec3f {
+    var found = axes * given;
+    if own_axes != 0u {
+        found = motion.axes * given / values.scene.scale;
+    }
+    return found;
 }
 
 fn offset_from_line(place: vec3f, origin: vec3f, axis: vec3f) -> vec3f {

@@ -20,18 +20,22 @@ pub struct Orientation {
     /// The half angle that the axis is scattered within, in turns, and what that draws for.
     spread: f32,
     spread_purpose: u32,
-    /// The four columns of the turn that a particle starts with, in pool space, if anything reads that.
+    /// The four columns of the turn that a particle starts with, in pool space, if it keeps that.
     pub column: Option<usize>,
+    /// The nine columns of the axes that it starts with, scale and all, if a module moves it along them.
+    pub axes_column: Option<usize>,
 }
 
 impl Orientation {
     /// `inherits_rotation` says whether a parent turns the axes that particles are born in.
     pub fn new(
-        orientation: &model::Orientation,
+        emitter: &model::Emitter,
         inherits_rotation: bool,
         columns: &mut Columns,
         fields: &mut Fields<'_>,
     ) -> Self {
+        let orientation = &emitter.orientation;
+        let aims_motion = emitter.active_modules().any(|module| module.kind.uses_starting_axes());
         let inherited = inherits_rotation && orientation.from == OrientationBase::Emitter;
         let mut own = Self {
             base: if inherited { OrientationBase::Birth } else { orientation.from },
@@ -48,20 +52,17 @@ impl Orientation {
             spread: orientation.axis_spread / 360.0,
             spread_purpose: fields.stream("axis_spread", 31).take_purpose(),
             column: None,
+            axes_column: aims_motion.then(|| columns.add(9)),
         };
-        if own.is_kept() {
-            own.keep_starting_turn(columns);
-        }
+        let is_kept = matches!(own.base, OrientationBase::Birth | OrientationBase::Shape | OrientationBase::Launch);
+        own.column = is_kept.then(|| columns.add(4));
         own
     }
 
-    /// Whether particles keep the axes that they start with.
-    pub fn is_kept(&self) -> bool {
-        matches!(self.base, OrientationBase::Birth | OrientationBase::Shape | OrientationBase::Launch)
-    }
-
-    pub fn keep_starting_turn(&mut self, columns: &mut Columns) {
-        self.column.get_or_insert_with(|| columns.add(4));
+    /// Whether a birth has anything of it to store.
+    #[inline(always)]
+    pub fn is_stored(&self) -> bool {
+        self.column.is_some() || self.axes_column.is_some()
     }
 
     /// Which of a launch's directions +Y starts along: the shape's, the launch's own, or neither.
@@ -70,18 +71,18 @@ impl Orientation {
         [self.base == OrientationBase::Shape, launched]
     }
 
-    /// The turn that particles start with. `axes` are the shape's in pool space, and `pole` is the launch's.
+    /// The axes that particles start with. `axes` are the shape's in pool space, and `pole` is the launch's.
     #[inline(always)]
-    pub fn starting_turn<S: Simd>(&self, launched: &Launched<S>, pole: Vec3, axes: [V3<S>; 3]) -> Quats<S> {
-        let (simd, [along_normal, along_heading]) = (launched.normal.x.simd, self.starts_along());
-        let [_, mut up, mut front] = axes;
+    pub fn starting_axes<S: Simd>(&self, launched: &Launched<S>, pole: Vec3, mut axes: [V3<S>; 3]) -> [V3<S>; 3] {
+        let (simd, [along_normal, along_heading], outer) = (launched.normal.x.simd, self.starts_along(), axes);
         if along_normal || along_heading {
             let along = if along_normal { launched.normal } else { launched.heading };
-            // Taking two axes across, and not the turn, keeps it right under a mirror or an uneven scale.
             let own = Quats::from_up_and_front(along, V3::splat(simd, pole));
-            (up, front) = (along.along(axes), own.apply(V3::splat(simd, Vec3::Z)).along(axes));
+            for (axis, unit) in axes.iter_mut().zip(Vec3::AXES) {
+                *axis = own.apply(V3::splat(simd, unit)).along(outer);
+            }
         }
-        Quats::from_up_and_front(up, front)
+        axes
     }
 
     /// The unit axis of rotation, from the one that each particle drew.
@@ -105,20 +106,21 @@ impl Orientation {
             out.vector("pole", scene.spaces.world_from_emitter.direction(pole)).number("spread", self.spread);
             out.whole("spread_purpose", self.spread_purpose).index("column", self.column.unwrap_or(0))
         });
-        out.switch("HAS_AXIS", self.has_axis).switch("FROM_START", self.is_kept());
+        out.switch("HAS_AXIS", self.has_axis).switch("FROM_START", self.column.is_some());
         out.switch("FROM_VELOCITY", self.base == OrientationBase::Velocity);
         out.switch("FROM_WORLD", self.base == OrientationBase::World);
     }
 
-    /// Writes the WGSL function `store_starting_turn`.
+    /// Writes the WGSL function `store_starting_axes`, which also returns them.
     pub fn write_start(&self, pole: Vec3, out: &mut Writer<'_>) {
-        let Some(column) = self.column else {
-            out.once("fn store_starting_turn(at: u32, axes: mat3x3f, launched: Launched) {}");
+        if !self.is_stored() {
+            out.once("fn store_starting_axes(at: u32, axes: mat3x3f, launched: Launched) -> mat3x3f { return axes; }");
             return;
-        };
+        }
         let [along_normal, along_heading] = self.starts_along();
-        out.once(include_str!("orientation.wgsl")).record("starting_turn", "StartingTurn", |out| {
-            out.vector("pole", pole).index("column", column);
+        out.once(include_str!("orientation.wgsl")).record("starting_axes", "StartingAxes", |out| {
+            out.vector("pole", pole).index("column", self.column.unwrap_or(0));
+            out.index("axes_column", self.axes_column.unwrap_or(0));
             out.whole("along_normal", along_normal).whole("along_heading", along_heading)
         });
     }

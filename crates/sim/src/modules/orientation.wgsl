@@ -1,18 +1,21 @@
-// The GPU's form of `starting_turn` in orientation.rs.
+// The GPU's form of `starting_axes` in orientation.rs, and of storing them.
 
-fn starting_turn(axes: mat3x3f, launched: Launched) -> vec4f {
-    let own = values.starting_turn;
-    var up = UP;
-    var front = vec3f(0.0, 0.0, 1.0);
+fn store_starting_axes(at: u32, outer: mat3x3f, launched: Launched) -> mat3x3f {
+    let own = values.starting_axes;
+    var axes = outer;
     if own.along_normal + own.along_heading != 0u {
-        up = select(launched.heading, launched.normal, own.along_normal != 0u);
-        front = turned(turn_from_up_and_front(up, own.pole), front);
+        let turn = turn_from_up_and_front(select(launched.heading, launched.normal, own.along_normal != 0u), own.pole);
+        axes = outer * mat3x3f(turned(turn, UP.yxx), turned(turn, UP), turned(turn, UP.xxy));
     }
-    return turn_from_up_and_front(axes * up, axes * front);
-}
-
-fn store_starting_turn(at: u32, axes: mat3x3f, launched: Launched) {
-    let turn = starting_turn(axes, launched);
-    set_vector(at, values.starting_turn.column, turn.xyz);
-    set_bits(at, values.starting_turn.column + 3u, bitcast<u32>(turn.w));
+    if own.column != 0u {
+        let turn = turn_from_up_and_front(axes[1], axes[2]);
+        set_vector(at, own.column, turn.xyz);
+        set_bits(at, own.column + 3u, bitcast<u32>(turn.w));
+    }
+    if own.axes_column != 0u {
+        set_vector(at, own.axes_column, axes[0]);
+        set_vector(at, own.axes_column + 3u, axes[1]);
+        set_vector(at, own.axes_column + 6u, axes[2]);
+    }
+    return axes;
 }

@@ -30,12 +30,25 @@ impl Move for Gravity {
 }
 
 mover! {
-    /// `k += coefficient`
+    /// `k += coefficient * C`, which `by_size` multiplies by `π size² / 4`, and `by_speed` by the speed half way through
+    /// the step.
     pub struct Drag(module, fields) {
         coefficient: Field, stream 2 = fields.number(&module.coefficient, POSITIVE);
+        curve: Curve, stream 3 = Curve::new(&module.curve, fields);
+        by_size: bool = module.by_size;
+        by_speed: bool = module.by_speed;
     }
     wgsl = "
-        motion.drag += number(own.coefficient, motion.key);
+        var drag = number(own.coefficient, motion.key) * max(over_life(own.curve), 0.0);
+        if own.by_size != 0u {
+            drag = min(drag * motion.size * motion.size * (TAU / 8.0), 1e9);
+        }
+        if own.by_speed != 0u {
+            let pushed = motion.velocity + (motion.acceleration - motion.velocity * motion.drag) * (motion.time * 0.5);
+            let free = drag * length(bounded(pushed)) / values.scene.scale;
+            drag = min(2.0 * free / (1.0 + sqrt(1.0 + 2.0 * free * motion.time)), 1e9);
+        }
+        motion.drag += drag;
     ";
 }
 
@@ -44,15 +57,29 @@ impl Move for Drag {
 
     #[inline(always)]
     fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
-        motion.drag += self.coefficient.number(scene.slots, motion.key);
+        let mut drag =
+            self.coefficient.number(scene.slots, motion.key) * self.curve.number(motion.t, motion.key).max(0.0);
+        if let Some(size) = motion.size.filter(|_| self.by_size) {
+            drag = (drag * size * size * std::f32::consts::FRAC_PI_4).min(1e9);
+        }
+        if self.by_speed {
+            // Solving for the speed that this drag itself leaves half way makes a terminal velocity exact.
+            let pushed = motion.velocity + (motion.acceleration - motion.velocity * motion.drag) * (motion.time * 0.5);
+            let free = drag * pushed.within(FARTHEST).length() * (1.0 / scene.scale());
+            drag = (2.0 * free / (1.0 + (1.0 + 2.0 * free * motion.time).sqrt())).min(1e9);
+        }
+        motion.drag += drag;
     }
 
     fn steady_force(&self, slots: &[Slot]) -> Option<(Vec3, f32)> {
-        Some((Vec3::ZERO, self.coefficient.shared(slots)))
+        let is_steady = self.curve.range.least == self.curve.range.most && !self.by_size && !self.by_speed;
+        is_steady.then(|| (Vec3::ZERO, self.coefficient.shared(slots) * self.curve.range.most))
     }
 
     fn bound(&self, setting: &Setting<'_>, envelope: &mut Envelope) {
-        envelope.drag += setting.ranges.least(self.coefficient);
+        if !self.by_size && !self.by_speed {
+            envelope.drag += setting.ranges.least(self.coefficient) * self.curve.range.least.max(0.0);
+        }
     }
 }
 

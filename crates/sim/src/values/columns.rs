@@ -115,6 +115,8 @@ pub struct Columns {
     pub heading: Option<usize>,
     /// The emitter's scale at its birth, where that changes and it stays behind.
     pub birth_scale: Option<usize>,
+    /// Where each path that has a frame last put it.
+    pub path_places: Vec<usize>,
     pub looks: Vec<StoredLook>,
 }
 
@@ -135,6 +137,7 @@ impl Columns {
             .chain(self.contact.map(|contact| contact.position))
             .chain(samples)
             .chain(impacts)
+            .chain(self.path_places.iter().copied())
     }
 
     /// Adds `width` columns, and returns the first.

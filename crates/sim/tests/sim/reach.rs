@@ -22,6 +22,9 @@ fn it_is_as_far_as_a_particle_can_go() {
         (json!({ "speed": 0, "modules": [{ "type": "wind", "velocity": [4, 0, 0], "grip": 0.5 }] }), 8.0 / e),
         (json!({ "speed": 0, "lifetime": 100, "modules": [{ "type": "wander", "reach": [0.5, 0, 0] }] }), 1.0),
         (json!({ "modules": [{ "type": "orbit", "speed": 720 }] }), 12.0),
+        (json!({ "modules": [{ "type": "path", "radius": 0.5 }] }), 14.5),
+        (json!({ "modules": [{ "type": "force", "acceleration": [0, 10, 0] }, { "type": "radial_velocity" }] }), 34.0),
+        (json!({ "modules": [{ "type": "speed_limit", "limit": 1.5, "softness": 100 }] }), 12.0),
         (json!({ "size": 2, "renderer": { "type": "billboard" } }), 12.0 + 2_f32.sqrt()),
         (json!({ "renderer": { "type": "line", "stretch": 0.5 } }), 15.0),
     ];

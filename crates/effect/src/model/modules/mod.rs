@@ -4,12 +4,14 @@ mod appearance;
 mod children;
 mod collision;
 mod motion;
+mod path;
 mod turning;
 
 pub use appearance::*;
 pub use children::*;
 pub use collision::*;
 pub use motion::*;
+pub use path::*;
 pub use turning::*;
 
 use super::prelude::*;
@@ -31,6 +33,8 @@ tagged! {
     pub enum ModuleKind {
         /// Accelerates particles in one direction.
         Gravity(Gravity) = "gravity" in "Forces",
+        /// Accelerates particles along any axes, more or less as they age.
+        Force(Force) = "force" in "Forces",
         /// Slows particles in proportion to their speed.
         Drag(Drag) = "drag" in "Forces",
         /// Draws particles towards the velocity of moving air.
@@ -59,6 +63,10 @@ tagged! {
         SpeedOverLife(SpeedOverLife) = "speed_over_life" in "Motion",
         /// Adds a velocity that changes as particles age.
         VelocityOverLife(VelocityOverLife) = "velocity_over_life" in "Motion",
+        /// Carries particles away from a point, or towards it.
+        RadialVelocity(RadialVelocity) = "radial_velocity" in "Motion",
+        /// Carries particles along a line or a spline, or spreads them over it.
+        Path(PathModule) = "path" in "Motion",
         /// Keeps particles under a speed.
         SpeedLimit(SpeedLimit) = "speed_limit" in "Motion",
         /// Takes a fixed amount off the speed each second, until particles stop.
@@ -107,6 +115,17 @@ choice! {
 }
 
 impl ModuleKind {
+    /// Whether it acts along the axes that each particle starts with.
+    pub fn uses_starting_axes(&self) -> bool {
+        matches!(
+            self,
+            Self::Force(Force { own_axes: true, .. })
+                | Self::VelocityOverLife(VelocityOverLife { own_axes: true, .. })
+                | Self::SpeedLimit(SpeedLimit { own_axes: true, axis: LimitAxis::X | LimitAxis::Y | LimitAxis::Z, .. })
+                | Self::Path(PathModule { relative: true, .. })
+        )
+    }
+
     /// Whether it is something that particles hit.
     pub fn is_collider(&self) -> bool {
         matches!(self, Self::Collider(_) | Self::GameColliders(_))

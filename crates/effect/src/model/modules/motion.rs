@@ -14,10 +14,34 @@ record! {
         acceleration: Value = value([0.0, -9.81, 0.0]) => vector(Unit::ACCELERATION, 20.0).each_tick().random().always_saved(),
     }
 
+    /// An acceleration that changes over life.
+    pub struct Force {
+        /// What its axes and its position are measured from.
+        frame: Frame = Frame::Emitter => field(),
+        /// Uses the axes that each particle starts with instead, which its orientation can take from the shape or the launch.
+        own_axes: bool = false => field(),
+        /// The acceleration.
+        acceleration: Value = value([0.0, 2.0, 0.0]) => vector(Unit::ACCELERATION, 20.0).each_tick().random().always_saved(),
+        /// Multiplies it over life.
+        curve: Profile = Profile::flat(1.0) => FACTOR_CURVE,
+        /// Draws a random acceleration afresh in every tick, which makes particles tremble.
+        redraw: bool = false => field(),
+        /// The distance from the position at which it has halved. At 0 it is the same everywhere.
+        range: Value = value(0.0) => REACH,
+        /// Where it is strongest.
+        position: Value = value(ORIGIN) => POINT,
+    }
+
     /// Resistance in proportion to speed.
     pub struct Drag {
         /// The k in dv/dt = -k v.
         coefficient: Value = value(1.0) => number(Unit::PER_SECOND, 0.0, 10.0).each_tick().random().always_saved(),
+        /// Multiplies it over life.
+        curve: Profile = Profile::flat(1.0) => FACTOR_CURVE.limit(0.0, 1000.0),
+        /// Multiplies it by the area, in square metres, of a disc as wide as the particle was born.
+        by_size: bool = false => field(),
+        /// Multiplies it by the speed in metres a second, as air resists fast things most.
+        by_speed: bool = false => field(),
     }
 
     /// Moving air.
@@ -76,8 +100,12 @@ record! {
         position: Value = value(UP) => POINT,
         /// The pull. Below 0 it pushes.
         strength: Value = value(5.0) => STRENGTH.always_saved(),
-        /// The distance at which the pull has halved; beyond it, it falls with the square. At 0 it never weakens.
+        /// The distance at which the pull has halved. At 0 it never weakens.
         range: Value = value(0.0) => REACH,
+        /// How it weakens far beyond that.
+        falloff: Falloff = Falloff::Square => field(),
+        /// Multiplies it over life.
+        curve: Profile = Profile::flat(1.0) => FACTOR_CURVE,
     }
 
     /// A whirl round an axis.
@@ -160,6 +188,8 @@ record! {
         axis: Value = value(UP) => AXIS,
         /// The rate of turn, anticlockwise as seen from the axis's tip.
         speed: Value = value(90.0) => number(Unit::TURN_RATE, -720.0, 720.0).each_tick().random().always_saved(),
+        /// A speed round the axis that is added to that, and that is the same at any distance.
+        tangential: Value = value(0.0) => number(Unit::SPEED, -5.0, 5.0).each_tick().random(),
         /// How fast the circle widens. Below 0 it closes in, and stops at the axis.
         outward: Value = value(0.0) => number(Unit::SPEED, -5.0, 5.0).each_tick().random(),
         /// The distance from the axis at which the rate of turn has halved. At 0 all turn together.
@@ -168,6 +198,8 @@ record! {
         curve: Profile = Profile::flat(1.0) => FACTOR_CURVE,
         /// Widens or narrows the circle in proportion to this, over life. Ending at 0 spirals in to the axis at death.
         radius: Profile = Profile::flat(1.0) => FACTOR_CURVE.limit(0.0, 1000.0),
+        /// Turns a particle's own velocity too, so that one that was thrown outwards keeps going outwards.
+        turns_velocity: bool = true => field(),
     }
 
     /// A factor on movement.
@@ -180,16 +212,40 @@ record! {
     pub struct VelocityOverLife {
         /// What its axes are measured from.
         frame: Frame = Frame::Emitter => field(),
+        /// Uses the axes that each particle starts with instead, which its orientation can take from the shape or the launch.
+        own_axes: bool = false => field(),
         /// The velocity.
         velocity: Value = value(UP) => vector(Unit::SPEED, 10.0).each_tick().random().always_saved(),
         /// Multiplies it over life.
         curve: Profile = Profile::ramp(0.0, 1.0) => FACTOR_CURVE.always_saved(),
     }
 
+    /// An added velocity away from a point.
+    pub struct RadialVelocity {
+        /// What the position is measured from.
+        frame: Frame = Frame::Emitter => field(),
+        /// The point.
+        position: Value = value(ORIGIN) => POINT,
+        /// The speed away from it. Below 0 particles close in, and stop there.
+        speed: Value = value(1.0) => number(Unit::SPEED, -5.0, 5.0).each_tick().random().always_saved(),
+        /// Multiplies it over life.
+        curve: Profile = Profile::flat(1.0) => FACTOR_CURVE,
+    }
+
     /// A top speed.
     pub struct SpeedLimit {
         /// The fastest that forces can make a particle go.
         limit: Value = value(2.0) => number(Unit::SPEED, 0.0, 20.0).each_tick().random().always_saved(),
+        /// Multiplies it over life.
+        curve: Profile = Profile::flat(1.0) => FACTOR_CURVE.limit(0.0, 1000.0),
+        /// The time in which about two thirds of any excess speed is lost. At 0 the limit is hard.
+        softness: Value = value(0.0) => number(Unit::SECONDS, 0.0, 1.0).each_tick(),
+        /// What it limits. Use one module for each axis.
+        axis: LimitAxis = LimitAxis::All => field(),
+        /// What that axis is measured from.
+        frame: Frame = Frame::Emitter => field(),
+        /// Uses the axes that each particle starts with instead, which its orientation can take from the shape or the launch.
+        own_axes: bool = false => field(),
     }
 
     /// Braking that is the same at any speed.
@@ -198,5 +254,27 @@ record! {
         deceleration: Value = value(1.0) => number(Unit::ACCELERATION, 0.0, 20.0).each_tick().random().always_saved(),
         /// Multiplies it over life.
         curve: Profile = Profile::flat(1.0) => FACTOR_CURVE,
+    }
+}
+
+choice! {
+    /// How a pull weakens far away.
+    pub enum Falloff {
+        /// With the square of the distance, as gravity does.
+        Square = "square",
+        /// With the distance.
+        Distance = "distance",
+    }
+
+    /// The part of a velocity that a limit holds.
+    pub enum LimitAxis {
+        /// The whole speed.
+        All = "all",
+        /// The speed along X.
+        X = "x",
+        /// The speed along Y.
+        Y = "y",
+        /// The speed along Z.
+        Z = "z",
     }
 }

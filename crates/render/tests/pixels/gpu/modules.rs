@@ -17,7 +17,14 @@ fn changes(tag: &str) -> Json {
         "tangential_acceleration" => json!({ "position": [3, 0, 0], "curve": curve }),
         "orbit" => json!({ "outward": 0.2, "range": 2, "radius": curve }),
         "thrust" | "damping" | "velocity_over_life" => json!({ "curve": curve }),
-        "speed_limit" => json!({ "limit": { "min": 0.3, "max": 1 } }),
+        "speed_limit" => json!({ "limit": { "min": 0.3, "max": 1 }, "curve": curve }),
+        "force" => {
+            json!({ "acceleration": { "min": [-3, 0, 0], "max": [3, 2, 1] }, "redraw": true, "range": 2, "own_axes": true })
+        }
+        "path" => {
+            let points = [0, 1, 2, 3].map(|n| json!({ "position": { "min": [n, n % 2, 0], "max": [n, 2, 1] } }));
+            json!({ "points": points, "spread": 0.2, "radius": 0.3, "spin": 90, "radius_curve": curve })
+        }
         "size_over_life" => {
             json!({ "curve": { "min": curve, "max": [{ "t": 0, "value": 2 }, { "t": 1, "value": 0 }] } })
         }

@@ -5,7 +5,9 @@ mod forces;
 mod game;
 mod headings;
 mod orientation;
+mod paths;
 mod sizes;
+mod speeds;
 mod trails;
 
 use motefx_render::{AnyDrawData, Canvas, Viewpoint};
@@ -22,6 +24,11 @@ fn thrown(position: [f32; 3], velocity: [f32; 3], modules: Json) -> Json {
 fn keys<T: Into<Json>>(keys: impl IntoIterator<Item = (f32, T)>) -> Json {
     let keys: Vec<_> = keys.into_iter().map(|(t, value)| json!({ "t": t, "value": value.into() })).collect();
     json!({ "keys": keys })
+}
+
+/// A curve from one value at birth to another at death.
+fn ramp(first: f32, last: f32) -> Json {
+    json!([{ "t": 0, "value": first }, { "t": 1, "value": last }])
 }
 
 /// Bound to the vector parameter that every effect here has.

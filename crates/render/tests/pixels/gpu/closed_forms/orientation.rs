@@ -122,7 +122,7 @@ fn a_spin_over_life_is_integrated() {
     let spun =
         |curve: Json| thrown([0.0; 3], [0.0; 3], json!([{ "type": "spin_over_life", "spin": 10, "curve": curve }]));
     // Over a life of 60 s, the angle is 600 times the curve's integral.
-    has_rotation(&spun(json!([{ "t": 0, "value": 1 }, { "t": 1, "value": 0 }])), 30.0, 600.0 * 0.375);
+    has_rotation(&spun(ramp(1.0, 0.0)), 30.0, 600.0 * 0.375);
     let step = json!([{ "t": 0.1, "value": 1, "interpolation": "step" }, { "t": 0.25, "value": -2 }]);
     has_rotation(&spun(step), 30.0, 600.0 * -0.25);
     let smooth = json!([{ "t": 0, "value": 0, "interpolation": "bezier" }, { "t": 1, "value": 1 }]);
@@ -145,7 +145,7 @@ fn eased_angles_and_sizes_draw_their_two_ends_apart() {
     let (low, high) = (json!({ "min": 1, "max": 2 }), json!({ "min": 3, "max": 4 }));
     let modules = json!([
         { "type": "rotation_over_life", "start": low, "angle": high, "duration": 2 },
-        { "type": "size_over_life", "start": low, "end": high, "duration": 2, "curve": [{ "t": 0, "value": 0 }, { "t": 1, "value": 1 }] },
+        { "type": "size_over_life", "start": low, "end": high, "duration": 2, "curve": ramp(0.0, 1.0) },
     ]);
     let burst = json!({ "rate": 0, "bursts": [{ "time": 0, "count": 500 }] });
     let emitter = one(json!({ "emission": burst, "size": 1, "modules": modules }), json!({ "type": "none" }));
