@@ -64,6 +64,8 @@ record! {
         phase: Phase = Phase::Loop => field(),
         /// The wait before its first cycle.
         delay: f32 = 0.0 => TIME,
+        /// It waits up to this much longer. That is drawn once for each seed, or each time that an event starts it.
+        random_delay: f32 = 0.0 => TIME,
         /// How long it emits in each cycle. At 0 it emits throughout.
         length: f32 = 0.0 => TIME,
         /// The length of its own cycle, at least 0.01. At 0 it takes the effect's duration.
@@ -88,8 +90,10 @@ record! {
         per_metre: f32 = 0.0 => number(Unit::PER_METRE, 0.0, 100.0),
         /// Groups born at one moment.
         bursts: Vec<Burst> = Vec::new() => field().at_most(limits::BURSTS),
-        /// The most alive at once: each birth past it retires the oldest. At 0 there is no cap.
+        /// The most alive at once. At 0 there is no cap.
         cap: u32 = 0 => COUNT,
+        /// What happens to a birth past the cap.
+        when_full: WhenFull = WhenFull::RetireOldest => field(),
         /// Extra room in the pool for births that the game causes, by moving the effect or by emitting at will. At 0,
         /// an emitter that goes by distance has room to be moved at 20 m/s.
         budget: u32 = 0 => COUNT,
@@ -101,10 +105,16 @@ record! {
         time: f32 = 0.0 => TIME.always_saved(),
         /// How many.
         count: u32 = 30 => COUNT.always_saved(),
+        /// Up to this many more, drawn each time that it fires.
+        random_count: u32 = 0 => COUNT,
+        /// The chance that it fires each time.
+        probability: f32 = 1.0 => FRACTION,
         /// How many more times it fires in each cycle.
         repeats: u32 = 0 => number(Unit::NONE, 0.0, 20.0).at_most(limits::BURSTS),
         /// The wait between repeats.
         interval: f32 = 0.1 => number(Unit::SECONDS, 0.0, 2.0).limit(0.0, limits::SECONDS as f64),
+        /// Each wait is up to this much longer.
+        random_interval: f32 = 0.0 => number(Unit::SECONDS, 0.0, 2.0).limit(0.0, limits::SECONDS as f64),
     }
 
     /// How particles are spread over a shape, and which way they leave it.
@@ -133,6 +143,14 @@ choice! {
         Start = "start",
         /// It plays one cycle when the effect is stopped, or when one that does not loop reaches its duration.
         Stop = "stop",
+    }
+
+    /// What an emitter does at its cap.
+    pub enum WhenFull {
+        /// Each birth retires the oldest particle.
+        RetireOldest = "retire_oldest",
+        /// Nothing is born until a particle dies.
+        StopBirths = "stop_births",
     }
 
     /// What particles move with.

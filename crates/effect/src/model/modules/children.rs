@@ -13,6 +13,9 @@ record! {
         emitter: EmitterRef = EmitterRef(None) => field().always_saved(),
         /// When they are born.
         trigger: Trigger = Trigger::Death => field().always_saved(),
+        /// Starts the child's own emission each time, with its delay, rate and bursts, in place of a count. From a birth
+        /// it runs while the parent lives, and moves with it. A group or a nested effect always starts in this way.
+        own_clock: bool = false => field(),
         /// How many are born each time.
         count: u32 = 10 => number(Unit::NONE, 1.0, 200.0).limit(0.0, 1e6).always_saved(),
         /// Times a second, along the path.
@@ -29,6 +32,18 @@ record! {
         inherit_size: bool = false => field(),
         /// Turns the shape's +Y along the parent's motion, or along the surface's normal at a collision.
         align: bool = false => field(),
+        /// Keeps children in their parent's frame, so that they move with it and their modules act about it.
+        attach: bool = false => field(),
+        /// When children take the parent's position. Automatic is always if they are attached, and otherwise at birth.
+        inherit_position: Inherit = Inherit::Automatic => field(),
+        /// When they take its rotation. Automatic is always if they are attached, and otherwise never.
+        inherit_rotation: Inherit = Inherit::Automatic => field(),
+        /// When its size, in metres along each axis, multiplies their offsets, speeds and sizes. Automatic is never.
+        inherit_scale: Inherit = Inherit::Automatic => field(),
+        /// Multiplies attached children's colour and alpha by the parent's at every moment, so that they fade with it.
+        follow_color: bool = false => field(),
+        /// Attached children die when their parent does. Otherwise they play on where it ended.
+        end_with_parent: bool = false => field(),
     }
 }
 
@@ -43,5 +58,34 @@ choice! {
         Collision = "collision",
         /// At a steady rate while it lives.
         Path = "path",
+    }
+
+    /// When a child takes a part of its parent particle's transform.
+    pub enum Inherit {
+        /// As suits a child that is attached, or one that is not.
+        Automatic = "automatic",
+        /// It keeps that of the effect, or of the group that it is in.
+        Never = "never",
+        /// It keeps what the parent had when the child was born.
+        Birth = "birth",
+        /// It follows the parent. Only an attached child can; any other takes it at birth.
+        Always = "always",
+    }
+}
+
+impl SubEmitter {
+    /// When children take the parent's position, rotation and scale. None of the three is automatic.
+    pub fn inheritance(&self) -> [Inherit; 3] {
+        let closest = if self.attach { Inherit::Always } else { Inherit::Birth };
+        let settle = |written, automatic| match written {
+            Inherit::Automatic => automatic,
+            Inherit::Always => closest,
+            Inherit::Never | Inherit::Birth => written,
+        };
+        [
+            settle(self.inherit_position, closest),
+            settle(self.inherit_rotation, if self.attach { closest } else { Inherit::Never }),
+            settle(self.inherit_scale, Inherit::Never),
+        ]
     }
 }
