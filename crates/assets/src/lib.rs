@@ -21,6 +21,7 @@ mod images;
 mod loader;
 mod mesh;
 mod paths;
+mod prepare;
 mod rebase;
 mod save;
 mod signature;

@@ -3,15 +3,16 @@
 use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 use std::time::SystemTime;
 
 use motefx_effect::param::Kind;
 use motefx_effect::{Asset, Effect, Error, Problem, suggest};
 
-use crate::images::{chequers, count_pixels, portable_image, stencil_of};
+use crate::images::{chequers, count_pixels};
 use crate::paths::{absolute, canonical};
-use crate::{BUILTIN_MESHES, TOTAL_PIXELS, decode_image, each_asset, find_file, mesh, read_file};
+use crate::prepare::{Recipe, Recipes, prepare};
+use crate::{BUILTIN_MESHES, TOTAL_PIXELS, each_asset, find_file, mesh, read_file};
 
 /// Past this many entries, the cache keeps only what the latest effect uses.
 const SPARE_ENTRIES: usize = 128;
@@ -44,8 +45,8 @@ struct Entry {
     loaded: Result<Asset, String>,
     /// Known from an image's header, so that a total can be refused before anything is decoded.
     pixels: u64,
-    texture: Option<Result<Asset, String>>,
-    stencil: Option<Result<Asset, String>>,
+    /// The forms that it has been asked for in, the latest last.
+    prepared: Vec<((Kind, Recipe), Result<Asset, String>)>,
 }
 
 /// A file, with its length and time of change just before it was read.
@@ -99,11 +100,12 @@ impl Loader {
         let mut problems = Vec::from_iter(self.check_total_pixels(&mut embedded).err());
         let too_large = !problems.is_empty();
         let hidden = LazyCell::new(|| hidden_places(effect));
+        let recipes = Recipes::of(&mut embedded);
         each_asset(&mut embedded, |path, kind, asset| {
             *asset = if too_large {
                 on_failure(self, kind, asset)
             } else {
-                self.load(asset, kind).unwrap_or_else(|error| {
+                self.load_with(asset, kind, recipes.at(path)).unwrap_or_else(|error| {
                     problems.push(if hidden.iter().any(|place| path.starts_with(place)) {
                         Problem::warning(path, error.to_string())
                     } else {
@@ -117,11 +119,15 @@ impl Loader {
     }
 
     /// One asset, embedded and checked for use as a [`Kind::Texture`], [`Kind::Stencil`] or [`Kind::Mesh`]. A texture
-    /// is as [`portable_image`] makes it.
+    /// is as [`portable_image`](crate::portable_image) makes it.
     pub fn load(&mut self, asset: &Asset, kind: Kind) -> Result<Asset, Error> {
+        self.load_with(asset, kind, Recipe::default())
+    }
+
+    pub(crate) fn load_with(&mut self, asset: &Asset, kind: Kind, recipe: Recipe) -> Result<Asset, Error> {
         let Some(key) = self.key(asset, kind) else { return Ok(asset.clone()) };
         let name = || asset.to_string().chars().filter(|letter| !letter.is_control()).take(200).collect::<String>();
-        self.entry(key, asset).ready(kind).map_err(|cause| format!("{}: {cause}", name()).into())
+        self.entry(key, asset).ready(kind, recipe).map_err(|cause| format!("{}: {cause}", name()).into())
     }
 
     /// Forgets the files that have changed, appeared or gone since they were read. Returns whether there were any.
@@ -206,8 +212,9 @@ impl Loader {
             };
             let pixels = if let Ok(Asset::Image(bytes)) = &loaded { count_pixels(bytes).unwrap_or(0) } else { 0 };
             // The host's own images are known to be plain PNGs.
-            let texture = matches!(key.origin, Origin::Builtin(_)).then(|| loaded.clone());
-            Entry { files, loaded, pixels, texture, stencil: None }
+            let is_builtin = matches!(key.origin, Origin::Builtin(_));
+            let prepared = Vec::from_iter(is_builtin.then(|| ((Kind::Texture, Recipe::default()), loaded.clone())));
+            Entry { files, loaded, pixels, prepared }
         })
     }
 
@@ -220,13 +227,13 @@ impl Loader {
 }
 
 impl Entry {
-    fn ready(&mut self, kind: Kind) -> Result<Asset, String> {
-        let Ok(Asset::Image(bytes)) = &self.loaded else { return self.loaded.clone() };
-        if kind == Kind::Stencil {
-            let reduce = || Ok(Asset::Stencil(Arc::new(stencil_of(&decode_image(bytes)?)?)));
-            return self.stencil.get_or_insert_with(reduce).clone();
-        }
-        self.texture.get_or_insert_with(|| portable_image(bytes).map(Asset::Image)).clone()
+    fn ready(&mut self, kind: Kind, recipe: Recipe) -> Result<Asset, String> {
+        let source = self.loaded.as_ref().map_err(String::clone)?;
+        let form = match self.prepared.iter().position(|(known, _)| *known == (kind, recipe)) {
+            Some(index) => self.prepared.remove(index),
+            None => ((kind, recipe), prepare(source, kind, recipe)),
+        };
+        self.prepared.push_mut(form).1.clone()
     }
 }
 

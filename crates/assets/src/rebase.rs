@@ -6,6 +6,7 @@ use motefx_effect::param::Kind;
 use motefx_effect::{Asset, Effect, Error};
 
 use crate::paths::relative_path;
+use crate::prepare::Recipes;
 use crate::{Loader, each_asset, find_file, folder_of};
 
 impl Loader {
@@ -25,12 +26,13 @@ impl Loader {
     /// the disk. A file that no relative path reaches is embedded or, if it is missing too, left as a bare name.
     pub fn rebased(&mut self, effect: &Effect, folder: &Path) -> Effect {
         let mut rebased = effect.clone();
-        each_asset(&mut rebased, |_, kind, asset| {
+        let recipes = Recipes::of(&mut rebased);
+        each_asset(&mut rebased, |place, kind, asset| {
             let Asset::File(written) = asset else { return };
             let file = find_file(self.folder(), written);
             *asset = match relative_path(folder, &file) {
                 Some(relative) => Asset::File(relative),
-                None => self.load(asset, kind).unwrap_or_else(|_| bare_name(&file)),
+                None => self.load_with(asset, kind, recipes.at(place)).unwrap_or_else(|_| bare_name(&file)),
             };
         });
         rebased

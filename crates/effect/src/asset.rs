@@ -145,6 +145,7 @@ pub struct Stencil {
     width: u32,
     height: u32,
     alpha: Vec<u8>,
+    colors: Vec<[u8; 4]>,
 }
 
 impl Stencil {
@@ -155,8 +156,21 @@ impl Stencil {
         } else if alpha.len() != (width * height) as usize {
             Err(format!("a {width}x{height} stencil needs {} bytes, not {}", width * height, alpha.len()).into())
         } else {
-            Ok(Self { width, height, alpha })
+            Ok(Self { width, height, alpha, colors: Vec::new() })
         }
+    }
+
+    /// Gives each pixel a colour, as [`Stencil::colors`] describes them, or says what is wrong with the list.
+    pub fn with_colors(self, colors: Vec<[u8; 4]>) -> Result<Self, Error> {
+        if colors.len() != self.alpha.len() {
+            return Err("the stencil needs one colour for each pixel, or none at all".to_owned().into());
+        }
+        Ok(Self { colors, ..self })
+    }
+
+    /// Each pixel's sRGB colour with straight alpha. It is empty if the stencil is plain white.
+    pub fn colors(&self) -> &[[u8; 4]] {
+        &self.colors
     }
 
     /// Its width and height in pixels.

@@ -38,6 +38,11 @@ impl Path {
         }
     }
 
+    /// The place of the object or the list that holds this one.
+    pub fn container(&self) -> Self {
+        self.0.as_deref().map(|(container, _)| container.clone()).unwrap_or_default()
+    }
+
     /// Whether this place is `other`, or is inside it.
     pub fn starts_with(&self, other: &Self) -> bool {
         self.steps().starts_with(&other.steps())

@@ -738,6 +738,18 @@ typedef struct MotefxPlayingInfo {
   bool finished;
 } MotefxPlayingInfo;
 
+// A place to emit from, in the effect's own space, for emitters that have `launch.points`. It never grows.
+typedef struct MotefxPoint {
+  // Where particles are born.
+  float position[3];
+  // The way that they leave, at any length. Zero stands for +Y.
+  float normal[3];
+  // How fast it moves within the effect, in metres a second.
+  float velocity[3];
+  // Its sRGB colour with straight alpha, from 0 to 1.
+  float color[4];
+} MotefxPoint;
+
 // One mipmap of a sheet.
 typedef struct MotefxSheetLevel {
   // Rows of 8-bit RGBA from the top, one layer after another. Colour is multiplied by alpha.
@@ -1087,6 +1099,18 @@ MotefxStatus motefx_playing_set_priority(struct MotefxManager *manager, uint64_t
 
 // Sets how far from every viewer it is culled.
 MotefxStatus motefx_playing_set_max_distance(struct MotefxManager *manager, uint64_t handle, float max_distance);
+
+// Replaces the points that the instance emits from. Of a long list it takes 16,384, spread evenly through it. With
+// none, its emitters use their shapes again.
+MotefxStatus motefx_instance_set_points(struct MotefxInstance *instance,
+                                        const struct MotefxPoint *points,
+                                        size_t count);
+
+// As `motefx_instance_set_points`.
+MotefxStatus motefx_playing_set_points(struct MotefxManager *manager,
+                                       uint64_t handle,
+                                       const struct MotefxPoint *points,
+                                       size_t count);
 
 // Prepares the image of a layer's texture, from its rows of 8-bit RGBA from the top, exactly as they were saved. Frames
 // are skipped evenly to fit in `most_layers`, and halved to fit in `most_side` pixels.

@@ -17,6 +17,7 @@ pub mod material;
 pub mod pack;
 pub mod playing;
 mod pointers;
+pub mod points;
 pub mod sheet;
 pub mod status;
 #[cfg(target_family = "wasm")]

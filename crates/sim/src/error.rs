@@ -19,6 +19,8 @@ pub enum PlayError {
     BadTransform,
     /// The game's collider with this id has a place or a size that is out of range or not a number.
     BadCollider(u64),
+    /// The game's point at this place in the list has a number that is out of range or not a number.
+    BadPoint(usize),
     /// A velocity is over 1e9 or not a number.
     BadVelocity,
     /// There is no emitter at this place in the list.
@@ -66,6 +68,7 @@ impl fmt::Display for PlayError {
                 out,
                 "collider {id} needs a position within 1e9, a rotation that is not zero, and sizes from 0 to 1e9"
             ),
+            Self::BadPoint(index) => write!(out, "point {index} needs numbers between -1000000 and 1000000"),
             Self::BadVelocity => write!(out, "a velocity needs three numbers within 1e9"),
             Self::UnknownEmitter(index) => write!(out, "the effect has no emitter {index}"),
             Self::CannotEmit(index) => {

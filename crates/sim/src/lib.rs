@@ -50,6 +50,7 @@ pub use error::PlayError;
 pub use instance::{Bounds, EmitterStats, Instance, Options, ParticleState, SEEK_LIMIT};
 pub use loading::{Loading, Pack};
 pub use manager::{Handle, Manager, ManagerEvent, Play, Playing, Viewer};
+pub use modules::{GamePoint, MOST_GAME_POINTS};
 pub use motefx_effect;
 pub use motefx_shader;
 pub use play::{ColliderShape, EmitFrom, GameCollider, MOST_GAME_COLLIDERS};

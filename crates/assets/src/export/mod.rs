@@ -90,7 +90,9 @@ fn without_hidden(effect: &Effect) -> Effect {
     let unused: Vec<_> = played.emitters.iter().map(|emitter| UnusedSettings::of_emitter(&played, emitter)).collect();
     for (emitter, unused) in played.emitters.iter_mut().zip(unused) {
         walk(emitter, &motefx_effect::Path::default(), &mut |path, info, param| {
-            if let (Param::Asset(asset), Kind::Texture, Some(_)) = (param, info.kind, unused.reason(None, path)) {
+            if let (Param::Asset(asset), Kind::Texture | Kind::Stencil, Some(_)) =
+                (param, info.kind, unused.reason(None, path))
+            {
                 *asset = Asset::None;
             }
         });

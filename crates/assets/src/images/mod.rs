@@ -137,7 +137,7 @@ fn encode_png(image: DynamicImage) -> Result<Vec<u8>, ImageError> {
 }
 
 /// The image's alpha or, if it is opaque throughout, its brightest channel, averaged down to the size of a stencil.
-pub(crate) fn stencil_of(image: &RgbaImage) -> Result<Stencil, String> {
+pub(crate) fn stencil_of(image: &RgbaImage, keeps_colors: bool) -> Result<Stencil, String> {
     let (width, height) = image.dimensions();
     let opaque = image.pixels().all(|pixel| pixel[3] == u8::MAX);
     let mut coverage = GrayImage::from_fn(width, height, |x, y| {
@@ -149,7 +149,25 @@ pub(crate) fn stencil_of(image: &RgbaImage) -> Result<Stencil, String> {
         let shrink = |side: u32| ((side * limits::STENCIL_SIDE + longest / 2) / longest).max(1);
         coverage = imageops::thumbnail(&coverage, shrink(width), shrink(height));
     }
-    Stencil::new(coverage.width(), coverage.height(), coverage.into_raw()).map_err(|error| error.to_string())
+    let (width, height) = coverage.dimensions();
+    let stencil = Stencil::new(width, height, coverage.into_raw());
+    let colored = |stencil: Stencil| stencil.with_colors(average_colors(image, width, height));
+    if keeps_colors { stencil.and_then(colored) } else { stencil }.map_err(|error| error.to_string())
+}
+
+/// The image's pixels at a size that is no larger. Each counts by its alpha, so that what is clear tints nothing.
+fn average_colors(image: &RgbaImage, width: u32, height: u32) -> Vec<[u8; 4]> {
+    let mut sums = vec![([0_u64; 4], 0); (width * height) as usize];
+    for (x, y, &Rgba([red, green, blue, alpha])) in image.enumerate_pixels() {
+        let (sum, count) = &mut sums[(y * height / image.height() * width + x * width / image.width()) as usize];
+        let weighted = [red, green, blue, 1].map(|channel| u64::from(channel) * u64::from(alpha));
+        (*sum, *count) = (std::array::from_fn(|channel| sum[channel] + weighted[channel]), *count + 1);
+    }
+    let mean = |sum: u64, weight: u64| ((sum + weight / 2) / weight.max(1)) as u8;
+    let color = |([red, green, blue, alpha], count): ([u64; 4], u64)| {
+        [mean(red, alpha), mean(green, alpha), mean(blue, alpha), mean(alpha, count)]
+    };
+    sums.into_iter().map(color).collect()
 }
 
 /// A PNG that nobody could take for the texture that they meant.

@@ -38,10 +38,14 @@ pub(super) fn read_item(json: &Json, path: &Path) -> Result<Asset, Problem> {
             Ok(Asset::Mesh(Arc::new(mesh)))
         }
         (Json::Object(object), Some("stencil")) => {
-            only_keys(object, &["type", "width", "height", "alpha"], path)?;
+            only_keys(object, &["type", "width", "height", "alpha", "colors"], path)?;
             let side = |key: &str| json[key].as_u64().and_then(|side| u32::try_from(side).ok()).unwrap_or(0);
-            let stencil =
+            let mut stencil =
                 Stencil::new(side("width"), side("height"), bytes(object, "alpha", path)?).map_err(invalid)?;
+            if object.contains_key("colors") {
+                let colors = words(object, "colors", path)?.into_iter().map(|[pixel]| pixel.to_le_bytes());
+                stencil = stencil.with_colors(colors.collect()).map_err(invalid)?;
+            }
             Ok(Asset::Stencil(Arc::new(stencil)))
         }
         _ => Err(expected(path, "an image's data URI, or an object whose type is \"mesh\" or \"stencil\"", json)),
@@ -106,7 +110,11 @@ pub(super) fn write_item(asset: &Asset) -> Json {
         }
         Asset::Stencil(stencil) => {
             let [width, height] = stencil.size();
-            json!({ "type": "stencil", "width": width, "height": height, "alpha": STANDARD.encode(stencil.alpha()) })
+            let mut json = json!({ "type": "stencil", "width": width, "height": height, "alpha": STANDARD.encode(stencil.alpha()) });
+            if !stencil.colors().is_empty() {
+                json["colors"] = STANDARD.encode(stencil.colors().as_flattened()).into();
+            }
+            json
         }
         Asset::None | Asset::Builtin(_) | Asset::File(_) => Json::Null,
     }

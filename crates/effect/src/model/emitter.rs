@@ -1,7 +1,7 @@
 //! When particles are born, and what they start with.
 
 use super::prelude::*;
-use super::{Module, Orientation, Renderer, Shape};
+use super::{Launch, Module, Orientation, Renderer, Shape};
 
 const COUNT: Info = number(Unit::NONE, 0.0, 1000.0).limit(0.0, limits::PARTICLES as f64);
 
@@ -116,22 +116,6 @@ record! {
         /// Each wait is up to this much longer.
         random_interval: f32 = 0.0 => number(Unit::SECONDS, 0.0, 2.0).limit(0.0, limits::SECONDS as f64),
     }
-
-    /// How particles are spread over a shape, and which way they leave it.
-    pub struct Launch {
-        /// How places are picked.
-        spacing: Spacing = Spacing::Random => field(),
-        /// The number of evenly spaced places that a steady rate goes round. A burst takes one for each particle.
-        steps: u32 = 16 => number(Unit::NONE, 1.0, 64.0).limit(1.0, 1e6),
-        /// What sets the direction.
-        aim: Aim = Aim::Shape => field(),
-        /// The direction, if it is given, in the emitter's axes.
-        direction: Value = value(UP) => DIRECTION.at_birth(),
-        /// The half angle within which each direction is scattered.
-        spread: Value = value(0.0) => number(Unit::DEGREES, 0.0, 180.0).bounded().at_birth(),
-        /// Keeps places and directions in the emitter's XY plane, for 2D effects. Flat shapes stand up into it.
-        flat: bool = false => field(),
-    }
 }
 
 choice! {
@@ -159,21 +143,5 @@ choice! {
         World = "world",
         /// They move, turn and scale with the emitter.
         Local = "local",
-    }
-
-    /// How places on a shape are picked.
-    pub enum Spacing {
-        /// At random.
-        Random = "random",
-        /// At equal steps.
-        Even = "even",
-    }
-
-    /// What sets the direction that a particle leaves in.
-    pub enum Aim {
-        /// The shape's own direction at that place.
-        Shape = "shape",
-        /// One given direction.
-        Given = "given",
     }
 }

@@ -2,6 +2,7 @@
 
 mod effect;
 mod emitter;
+mod launch;
 mod material;
 mod modules;
 mod orientation;
@@ -10,6 +11,7 @@ mod shape;
 
 pub use effect::*;
 pub use emitter::*;
+pub use launch::*;
 pub use material::*;
 pub use modules::*;
 pub use orientation::*;

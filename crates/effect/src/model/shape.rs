@@ -4,6 +4,8 @@ use super::prelude::*;
 
 const EXTENT: Info = LENGTH.at_birth();
 const ARC: Info = number(Unit::DEGREES, 0.0, 360.0).bounded().at_birth();
+const THICKNESS: Info = FRACTION.at_birth();
+const POLAR_ANGLE: Info = number(Unit::DEGREES, 0.0, 180.0).bounded().at_birth();
 
 tagged! {
     /// Where particles are born, centred on the emitter.
@@ -22,13 +24,13 @@ tagged! {
         Sphere(Sphere) = "sphere",
         /// The upper half of a ball. Particles leave outwards.
         Hemisphere(Sphere) = "hemisphere",
-        /// A box. Particles leave along +Y from its volume, or outwards from its surface.
+        /// A box. Particles leave along +Y from its volume, or outwards from its faces or edges.
         Box(Cuboid) = "box",
         /// A cylinder along Y. Particles leave away from its axis.
         Cylinder(Cylinder) = "cylinder",
         /// A ring-shaped tube in XZ. Particles leave away from the middle of the tube.
         Torus(Torus) = "torus",
-        /// The surface of a mesh. Particles leave along its normals.
+        /// The triangles, edges or vertices of a mesh. Particles leave along its normals.
         Mesh(MeshShape) = "mesh",
         /// The opaque pixels of an image in XY. Particles leave along +Z.
         Image(ImageShape) = "image",
@@ -43,6 +45,26 @@ choice! {
         /// Its outside, or the edge of a flat shape.
         Surface = "surface",
     }
+
+    /// The part of a box that emits.
+    pub enum BoxFill {
+        /// All of it.
+        Volume = "volume",
+        /// Its six faces.
+        Surface = "surface",
+        /// Its twelve edges.
+        Edges = "edges",
+    }
+
+    /// The part of a mesh that emits.
+    pub enum MeshPart {
+        /// Its triangles, evenly by area.
+        Triangles = "triangles",
+        /// The edges of its triangles, evenly by length.
+        Edges = "edges",
+        /// Its vertices.
+        Vertices = "vertices",
+    }
 }
 
 record! {
@@ -55,6 +77,12 @@ record! {
         angle: Value = value(20.0) => number(Unit::DEGREES, 0.0, 90.0).limit(0.0, 180.0).at_birth().always_saved(),
         /// The radius of the disc. Particles near its edge lean out the most.
         radius: Value = value(0.0) => EXTENT.always_saved(),
+        /// How far in from the rim it emits, as a share of the radius. Less than 1 makes a hollow spray.
+        thickness: Value = value(1.0) => THICKNESS,
+        /// How far round it goes, from +X towards -Z.
+        arc: Value = value(360.0) => ARC,
+        /// Starts each particle up to this far along its direction, which fills the cone's volume.
+        length: Value = value(0.0) => EXTENT,
         /// Whether all of it emits, or only the rim.
         fill: Fill = Fill::Volume => field(),
     }
@@ -91,6 +119,14 @@ record! {
     pub struct Sphere {
         /// Its radius.
         radius: Value = value(0.5) => EXTENT,
+        /// How far in from the surface it emits, as a share of the radius.
+        thickness: Value = value(1.0) => THICKNESS,
+        /// How far round it goes, from +X towards -Z.
+        arc: Value = value(360.0) => ARC,
+        /// The angle down from +Y at which it begins.
+        min_angle: Value = value(0.0) => POLAR_ANGLE,
+        /// The angle down from +Y at which it ends. A hemisphere ends at 90 at the most.
+        max_angle: Value = value(180.0) => POLAR_ANGLE,
         /// Whether all of it emits, or only the surface.
         fill: Fill = Fill::Volume => field(),
     }
@@ -99,8 +135,8 @@ record! {
     pub struct Cuboid {
         /// Its full extent along each axis.
         size: Value = value([1.0; 3]) => EXTENT.kind(Kind::Vector),
-        /// Whether all of it emits, or only the faces.
-        fill: Fill = Fill::Volume => field(),
+        /// Whether all of it emits, or only the faces or the edges.
+        fill: BoxFill = BoxFill::Volume => field(),
     }
 
     /// A cylinder.
@@ -123,6 +159,8 @@ record! {
         radius: Value = value(1.0) => EXTENT,
         /// The radius of the tube.
         tube_radius: Value = value(0.2) => EXTENT,
+        /// How far in from the surface it emits, as a share of the tube's radius.
+        thickness: Value = value(1.0) => THICKNESS,
         /// How far round it goes, from +X towards -Z.
         arc: Value = value(360.0) => ARC,
         /// Whether all of it emits, or only the surface.
@@ -135,6 +173,14 @@ record! {
         mesh: Asset = Asset::builtin("cube") => field().kind(Kind::Mesh).always_saved(),
         /// The length that one unit of the mesh is given.
         size: Value = value(1.0) => EXTENT,
+        /// The part of it that emits.
+        emit_from: MeshPart = MeshPart::Triangles => field(),
+        /// How far out along the normal particles start.
+        normal_offset: Value = value(0.0) => number(Unit::METRES, -0.5, 0.5).at_birth(),
+        /// Multiplies each particle's colour by that of the vertices and the texture where it is born.
+        use_color: bool = false => field(),
+        /// An image that colours the mesh, by its texture coordinates.
+        texture: Asset = Asset::None => field().kind(Kind::Stencil),
     }
 
     /// An image's opaque pixels.
@@ -145,5 +191,7 @@ record! {
         width: Value = value(2.0) => EXTENT,
         /// The least alpha that counts as opaque. In an image with no transparency, it is the least brightness.
         threshold: f32 = 0.5 => FRACTION,
+        /// Multiplies each particle's colour by that of its pixel.
+        use_color: bool = false => field(),
     }
 }

@@ -1,7 +1,7 @@
-//! Unused settings of births, shapes and events.
+//! Unused settings of births and events.
 
 use super::{UnusedSettings, greatest};
-use crate::model::{Aim, Emitter, Fill, ModuleKind, Response, Shape, Solid, Space, Spacing, Trigger, Volume};
+use crate::model::{Emitter, ModuleKind, Response, Solid, Space, Spacing, Trigger, Volume};
 use crate::param::{Param, walk};
 use crate::{Effect, Path};
 
@@ -13,7 +13,7 @@ pub(super) fn mark(unused: &mut UnusedSettings, effect: &Effect, emitter: &Emitt
     } else {
         own_births(unused, emitter);
     }
-    shape(unused, emitter);
+    super::shapes::mark(unused, emitter);
     for (index, module) in emitter.modules.iter().enumerate() {
         unused.within(Some(index), Path::default(), |unused| events(unused, &module.kind));
     }
@@ -47,20 +47,6 @@ fn own_births(unused: &mut UnusedSettings, emitter: &Emitter) {
     }
     unused.mark(emitter.space == Space::Local, "inherit_velocity", "in local space particles move with the emitter");
     unused.mark(emitter.launch.spacing != Spacing::Even, "launch.steps", "the spacing is not even");
-}
-
-fn shape(unused: &mut UnusedSettings, emitter: &Emitter) {
-    const EDGE_ALONE: &str = "only the outside of the shape emits";
-    let launch = &emitter.launch;
-    unused.mark(launch.aim != Aim::Given, "launch.direction", "the aim is taken from the shape");
-    if let Shape::Cone(_) = emitter.shape {
-        unused.mark(launch.aim == Aim::Given, "shape.angle", "the direction is given; use spread to scatter it");
-    } else if let Shape::Circle(circle) = &emitter.shape {
-        unused.mark(circle.fill == Fill::Surface, "shape.inner_radius", EDGE_ALONE);
-    } else if let Shape::Cylinder(cylinder) = &emitter.shape {
-        unused.mark(cylinder.fill == Fill::Surface, "shape.inner_radius", EDGE_ALONE);
-        unused.mark(launch.flat, "shape.height", "a flat cylinder is a circle");
-    }
 }
 
 fn events(unused: &mut UnusedSettings, module: &ModuleKind) {

@@ -5,6 +5,7 @@
 mod drawing;
 mod emission;
 mod motion;
+mod shapes;
 mod unseen;
 
 use crate::model::{Emitter, Projection};

@@ -6,7 +6,7 @@
 
 // It has no births of its own, and its particles stand still for 2 s unless the game throws them.
 static const char DARTS[] = "{ \"version\": 1, \"emitters\": [{ \"emission\": { \"rate\": 0, \"budget\": 8 },"
-                            "\"speed\": 0, \"lifetime\": 2, \"transform\": { \"position\": [0, 0, 3] },"
+                            "\"launch\": { \"points\": {} }, \"speed\": 0, \"lifetime\": 2, \"transform\": { \"position\": [0, 0, 3] },"
                             "\"modules\": [{ \"type\": \"game_colliders\", \"response\": \"stick\" }],"
                             "\"renderer\": { \"type\": \"point\" } }] }";
 
@@ -49,6 +49,17 @@ int main(void) {
         OK(motefx_manager_event(manager, 0, &managed, sizeof managed));
         EXPECT(managed.particle.position[1] == hit.position[1]);
     }
+
+    // A point 4 m to the side of the emitter takes the reach out by as much.
+    MotefxPoint point = {{4, 0, 0}, {0, 1, 0}, {0, 0, 0}, {1, 1, 1, 1}};
+    OK(motefx_instance_set_points(instance, &point, 1));
+    OK(motefx_playing_set_points(manager, handle, &point, 1));
+    OK(motefx_instance_reach(instance, &reach));
+    EXPECT(fabsf(reach - 7) < 0.02f);
+    OK(motefx_instance_set_points(instance, NULL, 0));
+    FAILS(motefx_instance_set_points(instance, NULL, 1), NULL_POINTER);
+    point.color[3] = NAN;
+    FAILS(motefx_playing_set_points(manager, handle, &point, 1), BAD_ARGUMENT);
 
     OK(motefx_instance_set_colliders(instance, NULL, 0));
     FAILS(motefx_instance_set_colliders(instance, NULL, 1), NULL_POINTER);

@@ -92,10 +92,11 @@ impl WgpuBackend {
         Ok(())
     }
 
-    fn submit(&mut self, layout: &Layout, Batch { zeroed, values, jobs }: &Batch) -> Result<(), Error> {
+    fn submit(&mut self, layout: &Layout, Batch { zeroed, points, values, jobs }: &Batch) -> Result<(), Error> {
         jobs.iter().try_for_each(|job| self.prepare(layout, job.task))?;
         let GpuSimulator { device, queue, timestamps, .. } = &self.simulator;
         queue.write_buffer(self.store(Store::Counts), 4 * u64::from(zeroed.start), &vec![0; 4 * zeroed.len()]);
+        queue.write_buffer(self.store(Store::Points), 0, bytemuck::cast_slice(points));
         queue.write_buffer(&self.values, 0, bytemuck::cast_slice(values));
         let mut encoder = device.create_command_encoder(&Default::default());
         let mut pass = resources::compute_pass(&mut encoder, timestamps.as_ref(), 0);

@@ -83,6 +83,7 @@ impl AnyInstance {
         set_parameter(name: &str, value: &[f32]) -> Result<(), PlayError>;
         emit(emitter: usize, count: u32) -> Result<(), PlayError>;
         emit_from(emitter: usize, count: u32, from: &motefx_sim::EmitFrom) -> Result<(), PlayError>;
+        set_points(points: &[motefx_sim::GamePoint]) -> Result<(), PlayError>;
         set_colliders(colliders: &[motefx_sim::GameCollider]) -> Result<(), PlayError>;
     }
 

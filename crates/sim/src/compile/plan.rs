@@ -81,10 +81,11 @@ impl Plan {
         let lifetime = fields.number(&emitter.lifetime, LIFETIMES);
         let inherit_velocity = fields.stream("inherit_velocity", 5).number(&emitter.inherit_velocity, [-10.0, 10.0]);
         let mut columns = Columns::new();
-        let looks = Looks::new(emitter, flat.inherits, &mut columns, fields);
+        let inherits = [flat.inherits[0], flat.inherits[1] || Launch::gives_color(emitter)];
+        let looks = Looks::new(emitter, inherits, &mut columns, fields);
         let orientation = Orientation::new(emitter, false, &mut columns, fields);
         let shape = Shape::new(&emitter.shape, emitter.launch.flat, fields, &flat.place.key("shape"))?;
-        let launch = Launch::new(emitter, shape, fields);
+        let launch = Launch::new(emitter, shape, timebase, fields);
         let Modules { movers, paths, colliders, appearance, turnings, children, steady } =
             Modules::new(emitter, salt, &flat.children, timebase, &mut columns, fields);
         if paths.iter().map(PathPlan::point_count).sum::<usize>() > limits::PATH_POINTS {
@@ -116,7 +117,11 @@ impl Plan {
             matches!(emitter.renderer, Renderer::Line(_)) || appearance.iter().any(Appearance::reads_speed);
         let [slowest, fastest] = fields.extent(&emitter.speed, SIGNED);
         let drags = movers.iter().any(|mover| mover.steady_force(&fields.slots).is_some_and(|(_, drag)| drag > 0.0));
-        let may_rest = !steady || drags || colliders.iter().any(Collider::spares) || (slowest..=fastest).contains(&0.0);
+        let may_rest = !steady
+            || launch.points.is_some()
+            || drags
+            || colliders.iter().any(Collider::spares)
+            || (slowest..=fastest).contains(&0.0);
         if columns.previous.is_some() && ((points_along_velocity && may_rest) || (shows_speed && carried)) {
             columns.heading = Some(columns.add(3));
         }

@@ -5,7 +5,7 @@ use motefx_effect::model::Sizing;
 use motefx_effect::{Components, limits};
 
 use super::{Change, Form, Geometry, LayerPlan, Plan, Program};
-use crate::modules::{Collider, Envelope, Setting, push_out};
+use crate::modules::{Collider, Envelope, PointList, Setting, push_out};
 use crate::values::Ranges;
 
 /// The greatest distance, speed and size of some particles. The size is before any scale.
@@ -18,12 +18,12 @@ struct Greatest {
 
 impl Program {
     /// See [`Instance::reach`](crate::Instance::reach).
-    pub(crate) fn radius(&self, parameters: &[Components]) -> f32 {
+    pub(crate) fn radius(&self, parameters: &[Components], points: Option<&PointList>) -> f32 {
         let (tick, mut radius) = (self.timebase.tick.seconds() as f32, 0.0_f32);
         let mut inherited = [Greatest::default(); limits::EMITTERS];
         for plan in self.order.iter().map(|&index| &self.plans[index]) {
             let setting = setting(plan, Ranges { slots: &plan.slots, animated: &plan.animated, parameters }, tick);
-            let (own, axes) = particles(plan, &setting, inherited[plan.index], tick);
+            let (own, axes) = particles(plan, &setting, inherited[plan.index], points, tick);
             if !(own.distance + own.speed).is_finite() {
                 return f32::INFINITY;
             }
@@ -64,11 +64,17 @@ fn setting<'a>(plan: &Plan, ranges: Ranges<'a>, tick: f32) -> Setting<'a> {
 }
 
 /// What bounds an emitter's particles, and their size along each axis.
-fn particles(plan: &Plan, setting: &Setting<'_>, inherited: Greatest, tick: f32) -> (Greatest, Vec3) {
+fn particles(
+    plan: &Plan,
+    setting: &Setting<'_>,
+    inherited: Greatest,
+    points: Option<&PointList>,
+    tick: f32,
+) -> (Greatest, Vec3) {
     let (ranges, mut envelope) = (setting.ranges, Envelope::NONE);
     plan.movers.iter().for_each(|mover| mover.bound(setting, &mut envelope));
-    let mut start = setting.offset + plan.launch.shape.radius(&ranges) * setting.scale;
-    let mut speed = ranges.most(plan.launch.speed) * setting.scale;
+    let (radius, launch_speed) = plan.launch.bound(&ranges, points);
+    let (mut start, mut speed) = (setting.offset + radius * setting.scale, launch_speed * setting.scale);
     if plan.is_child {
         start += setting.carried(inherited.distance);
         speed += inherited.speed * if plan.local { setting.scale_ratio } else { 1.0 };

@@ -11,6 +11,7 @@ use crate::lanes::*;
 use crate::modules::{Drawn, Launched, Progress, Scene, Turning};
 use crate::pose::{Pose, Quat, Quats};
 use crate::time::SECONDS_PER_UNIT;
+use crate::values::Slot;
 use crate::values::columns::KEY;
 
 /// Stores what newborn particles keep of the axes that they start with, and returns those.
@@ -18,11 +19,11 @@ use crate::values::columns::KEY;
 pub fn store_starting_axes<S: Simd>(
     group: &mut [Row],
     mask: Mask<S>,
-    plan: &Plan,
+    (plan, slots): (&Plan, &[Slot]),
     launched: &Launched<S>,
     outer: [V3<S>; 3],
 ) -> [V3<S>; 3] {
-    let axes = plan.orientation.starting_axes(launched, plan.launch.pole(), outer);
+    let axes = plan.orientation.starting_axes(launched, plan.launch.shape_pole(slots), outer);
     if let Some(column) = plan.orientation.column {
         // Two of the axes give a turn even under a mirror or an uneven scale.
         let turn = Quats::from_up_and_front(axes[1], axes[2]);

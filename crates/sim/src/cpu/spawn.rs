@@ -7,7 +7,7 @@ use super::path::start_path;
 use super::pool::{Group, Pool, Row};
 use crate::compile::Plan;
 use crate::lanes::*;
-use crate::modules::Ordinal;
+use crate::modules::{Launched, Ordinal};
 use crate::play::{AGE_BITS, Birth, CurrentValues, Tick};
 use crate::random::{draws, hash_lanes, uniform_lanes};
 use crate::time::SECONDS_PER_UNIT;
@@ -83,7 +83,7 @@ pub fn spawn_run<S: Simd>(
                     *axis += V3::splat(simd, last - first) * share;
                 }
             }
-            if let (Some(steps), false) = (plan.launch.steps, run.burst) {
+            if let Some(steps) = plan.launch.places(&current.launch, run.burst) {
                 newborn.ordinal.count = steps;
                 for lane in 0..LANES {
                     newborn.ordinal.number[lane] = ((run.index + u64::from(number[lane])).0 % u64::from(steps)) as u32;
@@ -119,13 +119,13 @@ pub fn fill<S: Simd>(
             // One that is thinned out still takes its number, so that the rest are as they would have been.
             life = uniform_lanes(key, draws::THINNING).simd_lt(density).select(life, I::splat(simd, 0));
         }
-        let launched = plan.launch.apply(slots, key, newborn.ordinal);
+        let launched = plan.launch.apply(slots, &current.launch, key, newborn.ordinal, newborn.born);
         let velocity = (launched.velocity.along(newborn.axes) + newborn.velocity).within(FARTHEST);
         let mut position =
             (newborn.centre + launched.position.along(newborn.axes) + velocity * newborn.lead).within(FARTHEST);
         if plan.orientation.is_stored() || !plan.paths.is_empty() {
             kernel!(simd, {
-                let axes = store_starting_axes(group, mask, plan, &launched, newborn.axes);
+                let axes = store_starting_axes(group, mask, (plan, slots), &launched, newborn.axes);
                 for path in &plan.paths {
                     let (scene, birth) = (current.scene(plan, 0, 0), (key, newborn.ordinal));
                     let place = start_path(group, mask, path, &scene, birth, &axes);
@@ -141,7 +141,7 @@ pub fn fill<S: Simd>(
         group.merge_vector(mask, POSITION, position);
         group.merge_vector(mask, VELOCITY, velocity);
         if columns.count > VELOCITY + 3 {
-            kernel!(simd, fill_optional(group, mask, plan, slots, newborn, life, [position, velocity]));
+            kernel!(simd, fill_optional(group, mask, plan, slots, (newborn, &launched), life, [position, velocity]));
         }
     });
 }
@@ -152,7 +152,7 @@ fn fill_optional<S: Simd>(
     mask: Mask<S>,
     plan: &Plan,
     slots: &[Slot],
-    newborn: &Newborn<S>,
+    (newborn, launched): (&Newborn<S>, &Launched<S>),
     life: I<S>,
     [position, velocity]: [V3<S>; 2],
 ) {
@@ -180,8 +180,10 @@ fn fill_optional<S: Simd>(
     for &StoredLook { field, column, kind, inherited } in &columns.looks {
         if kind == Kind::Color {
             let [red, green, blue, alpha] = field.color(slots, key);
-            group.merge_vector(mask, column, V3::new(red, green, blue) * newborn.tint);
-            group.merge(mask, column + 3, alpha.bitcast());
+            let born_on = if inherited { launched.color } else { [splat(key.simd, 1.0); 4] };
+            let tint = newborn.tint * V3::new(born_on[0], born_on[1], born_on[2]);
+            group.merge_vector(mask, column, V3::new(red, green, blue) * tint);
+            group.merge(mask, column + 3, (alpha * born_on[3]).bitcast());
         } else if kind == Kind::Vector {
             group.merge_vector(mask, column, field.vector(slots, key));
         } else {

@@ -34,7 +34,7 @@ fn fill(place: u32, newborn: Newborn) {
     if random(key, DRAW_THINNING) >= values.births.density {
         life = 0;
     }
-    let start = launch(key, newborn.ordinal);
+    let start = launch(key, newborn.ordinal, newborn.born);
     let velocity = bounded(newborn.pose.axes * start.velocity + newborn.velocity);
     let on_paths = start_paths(at, newborn, store_starting_axes(at, newborn.pose.axes, start));
     let position = bounded(point(newborn.pose, start.position) + velocity * newborn.lead + on_paths);

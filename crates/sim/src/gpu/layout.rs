@@ -41,6 +41,8 @@ pub enum Store {
     Counts,
     /// Three words for each indirect dispatch.
     Arguments,
+    /// The points that a game gave.
+    Points,
     /// Of an emitter.
     Pool(usize),
     Inspected(usize),
@@ -109,6 +111,7 @@ impl Layout {
         let words = match store {
             Store::Counts => self.live_counters().end.into(),
             Store::Arguments => (3 * self.layer_number(layers)).into(),
+            Store::Points => 16 * crate::MOST_GAME_POINTS as u64,
             Store::Pool(emitter) => {
                 let slots = u64::from(self.rings[emitter]).next_multiple_of(BLOCK_SLOTS.into());
                 slots * program.plans[emitter].columns.count as u64
@@ -153,14 +156,21 @@ impl Layout {
     /// What a task has at bindings 2 to 7.
     pub(super) fn stores(&self, task: Task) -> [Option<Store>; 6] {
         let (program, pool) = (&self.program, |emitter| Some(Store::Pool(emitter)));
+        let points = |emitter: usize| program.plans[emitter].launch.points.as_ref().map(|_| Store::Points);
         let [pool, birth_pool, entries, records, details] = match task {
-            Task::Spawn(emitter) => [None, pool(emitter), None, None, None],
+            Task::Spawn(emitter) => [None, pool(emitter), None, None, points(emitter)],
             Task::Step(emitter) | Task::Sweep(emitter) | Task::Count(emitter) => {
                 [pool(emitter), None, None, None, None]
             }
             Task::SpawnChildren(emitter, link) => {
                 let child = program.plans[emitter].children[link].child;
-                [pool(emitter), pool(child), program.plans[child].cap.map(|_| Store::Children(child)), None, None]
+                [
+                    pool(emitter),
+                    pool(child),
+                    program.plans[child].cap.map(|_| Store::Children(child)),
+                    None,
+                    points(child),
+                ]
             }
             Task::SelectChildren => [None; 5],
             Task::SortChildren(emitter) | Task::MergeChildren(emitter) | Task::RetireChildren(emitter) => {

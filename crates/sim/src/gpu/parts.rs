@@ -186,9 +186,9 @@ pub fn write_run<'a>(
     out: &mut Writer<'a>,
 ) {
     write_births(plan, current, capacity, tick.density, out);
-    let (first_place, places) = match plan.launch.steps {
-        Some(steps) if !run.burst => ((run.index.0 % u64::from(steps)) as u32, steps),
-        _ => (0, run.count),
+    let (first_place, places) = match plan.launch.places(&current.launch, run.burst) {
+        Some(steps) => ((run.index.0 % u64::from(steps)) as u32, steps),
+        None => (0, run.count),
     };
     out.record("run", "Run", |out| {
         write_pose("first_pose", &poses[0], out).number("first_scale", poses[0].scale);
@@ -225,8 +225,8 @@ fn write_births<'a>(plan: &'a Plan, current: &'a CurrentValues, capacity: u32, d
         out.whole("capacity", capacity).signed("least_life", current.lifetime.0);
         out.number("life_range", current.lifetime.1).number("density", density)
     });
-    plan.launch.write("launch", &scene, out);
-    plan.orientation.write_start(plan.launch.pole(), out);
+    plan.launch.write_with(&current.launch, &scene, out);
+    plan.orientation.write_start(plan.launch.shape_pole(scene.slots), out);
     PathPlan::write_start(&plan.paths, &scene, out);
     let no_looks = "fn store_looks(at: u32, newborn: Newborn) {}";
     out.once(if plan.columns.looks.is_empty() { no_looks } else { include_str!("looks.wgsl") });

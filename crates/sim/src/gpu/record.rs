@@ -28,6 +28,8 @@ pub trait ComputeBackend: Send {
 pub struct Batch {
     /// The counts to set to zero first.
     pub zeroed: std::ops::Range<u32>,
+    /// What to write at the start of [`Store::Points`](super::Store::Points) first.
+    pub points: Vec<[u32; 4]>,
     pub values: Vec<u32>,
     pub jobs: Vec<Job>,
 }
@@ -81,6 +83,8 @@ pub struct Recorder<C> {
     /// The dispatches since the last step.
     dispatches: u64,
     last_tick: Option<Tick>,
+    /// The version of the game's points that the device has, or is about to be given.
+    points_version: u64,
     /// For each emitter, a step that is waiting for its records to be written.
     pub(super) deferred: Vec<Option<(EmitterState, Tick)>>,
 }
@@ -99,6 +103,7 @@ pub fn instance<C: ComputeBackend, E>(
         rings,
         dispatches: 0,
         last_tick: None,
+        points_version: 0,
         deferred,
     };
     Ok(Instance::from_pools(program, [recorder]))
@@ -137,6 +142,7 @@ impl<C: ComputeBackend> Recorder<C> {
     pub(super) fn flush(&mut self) {
         if !self.batch.jobs.is_empty() || !self.batch.zeroed.is_empty() {
             self.backend.run(&self.layout, &self.batch);
+            self.batch.points.clear();
         }
         self.batch.zeroed = 0..0;
         self.batch.values.clear();
@@ -195,6 +201,16 @@ impl<C: ComputeBackend> Recorder<C> {
         }
     }
 
+    /// Gives the device the game's points, once the births from the last ones are on their way.
+    fn send_points(&mut self, current: &CurrentValues) {
+        if let Some(list) = current.launch.points.as_ref().filter(|list| list.version != self.points_version) {
+            self.flush();
+            self.batch.points.clear();
+            self.batch.points.extend(list.rows());
+            self.points_version = list.version;
+        }
+    }
+
     fn add_sweep(&mut self, ring_view: &RingView<'_>, shift: Vec3) {
         self.add(Task::Sweep(ring_view.plan.index), ring_view.dispatch(), |out| {
             ring_view.write_pool(out);
@@ -218,6 +234,7 @@ impl<C: ComputeBackend> Recorder<C> {
     ) {
         let (link, ring_view) = (&plan.children[number], self.in_tick(plan, &emitters[plan.index], tick));
         let child = &program.plans[link.child];
+        self.send_points(&emitters[link.child].current);
         let dispatch = match parts::parts(link, child) {
             1 => ring_view.dispatch(),
             parts => Dispatch::threads(ring_view.used.saturating_mul(parts)),
@@ -279,6 +296,7 @@ impl<C: ComputeBackend> Pools for Recorder<C> {
     }
 
     fn spawn(&mut self, plan: &Plan, current: &CurrentValues, birth: &Birth, tick: &Tick) {
+        self.send_points(current);
         let ring = [self.rings[plan.index].next_slot, self.layout.rings[plan.index]];
         let write = |out: &mut _| parts::write_run((plan, current), birth, tick, ring, out);
         self.add(Task::Spawn(plan.index), Dispatch::threads(birth.part.len() as u32), write);

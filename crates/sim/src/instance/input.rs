@@ -43,7 +43,7 @@ impl<P: Pools> Instance<P> {
     /// sets no bound: a beam or an orbit in the `world` frame, an orbit round a keyed point, or a keyed collider that
     /// can strike particles.
     pub fn reach(&self) -> f32 {
-        self.program.radius(&self.input.parameters)
+        self.program.radius(&self.input.parameters, self.input.points.as_deref())
     }
 
     /// Thins the effect out for a slow device: only this share of births, from 0 to 1, happen. Those that do are the

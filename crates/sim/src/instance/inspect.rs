@@ -152,6 +152,7 @@ impl Instance {
             + size_of_val(&self.input.parameters[..])
             + self.input.parameter_speeds.allocated_bytes()
             + self.input.colliders.allocated_bytes()
+            + self.input.points.as_ref().map_or(0, |list| list.points.capacity() * size_of::<crate::GamePoint>())
             + requests
             + self.shards.iter().map(in_shard).sum::<usize>()
     }

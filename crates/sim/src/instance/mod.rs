@@ -4,6 +4,7 @@ mod advance;
 mod input;
 mod inspect;
 mod options;
+mod points;
 mod reuse;
 mod seek;
 mod space;
@@ -147,6 +148,7 @@ impl<P: Pools> Instance<P> {
     pub(crate) fn follow<Other: Pools>(&mut self, other: &Instance<Other>) {
         self.input.parameters.clone_from(&other.input.parameters);
         self.input.colliders.clone_from(&other.input.colliders);
+        self.copy_points(other);
         (self.input.seed, self.input.density, self.input.stop) =
             (other.input.seed, other.input.density, other.input.stop);
         (self.pose, self.time, self.progress) = (other.pose, other.time, other.progress);

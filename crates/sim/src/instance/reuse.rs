@@ -12,6 +12,7 @@ impl<P: Pools> Instance<P> {
     pub(crate) fn reset(&mut self) {
         self.restart();
         self.set_checked_colliders(std::iter::empty());
+        self.forget_points();
         self.input.parameters.copy_from_slice(&self.program.parameter_defaults);
         (self.input.seed, self.input.density) = (self.program.effect().seed, 1.0);
         (self.pose, self.tick_pose, self.last_pose) = (Pose::IDENTITY, Pose::IDENTITY, (Time::ZERO, Pose::IDENTITY));
@@ -22,6 +23,7 @@ impl<P: Pools> Instance<P> {
         (self.input.seed, self.input.density) = (other.input.seed, other.input.density);
         (self.pose, self.tick_pose, self.last_pose.1) = (other.pose, other.pose, other.pose);
         self.set_checked_colliders(other.input.colliders.iter());
+        self.copy_points(other);
         let values = other.input.parameters.iter().zip(&other.program.parameter_defaults);
         for (parameter, (value, default)) in other.program.effect().parameters.iter().zip(values) {
             let count = match parameter.kind {

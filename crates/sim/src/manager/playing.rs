@@ -100,6 +100,14 @@ impl Playing {
         self.instance.set_parameter(name, value).map(|()| self.reach = None)
     }
 
+    /// As [`Instance::set_points`].
+    pub fn set_points(&mut self, points: &[crate::GamePoint]) -> Result<(), PlayError> {
+        let before = self.instance.point_bounds();
+        self.instance.set_points(points)?;
+        self.reach = self.reach.filter(|_| self.instance.point_bounds() == before);
+        Ok(())
+    }
+
     /// As [`Instance::set_seed`].
     pub fn set_seed(&mut self, seed: u32) {
         self.settings.seed = Some(seed);

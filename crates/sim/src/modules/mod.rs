@@ -34,14 +34,14 @@ pub use appearance::{Appearance, Drawn};
 pub use collider::{Collider, ColliderKind, ColliderPath, Contacts, Obstacles, push_out};
 pub use embedded::not_embedded;
 pub use envelope::{Envelope, Setting};
-pub use launch::{Launch, Launched, Ordinal};
+pub use launch::{Launch, LaunchInput, Launched};
 pub use looks::Looks;
 use motefx_effect::model::{Emitter, ModuleKind};
 pub use motion::{Motion, Scene, Stage};
 pub use orientation::Orientation;
 pub use path::{PathMoment, PathPlan, PathState};
 use prelude::*;
-pub use shape::Shape;
+pub use shape::{GamePoint, MOST_GAME_POINTS, Ordinal, PointList, Shape};
 pub use sub_emitter::SubEmitter;
 pub use turning::{Progress, Turning};
 #[cfg(feature = "gpu")]

@@ -5,7 +5,7 @@ use motefx_effect::Components;
 
 use crate::compile::Plan;
 use crate::lanes::FARTHEST;
-use crate::modules::Scene;
+use crate::modules::{LaunchInput, Scene};
 use crate::pose::{Pose, Quat};
 use crate::time::{Time, UNITS_PER_SECOND};
 use crate::values::fields::Source;
@@ -21,6 +21,7 @@ pub struct CurrentValues {
     pub drag: f32,
     /// A lifetime in units is the first plus the second times a random number, so that the GPU gets the same.
     pub lifetime: (i32, f32),
+    pub launch: LaunchInput,
 }
 
 impl CurrentValues {
@@ -31,6 +32,7 @@ impl CurrentValues {
             acceleration: Vec3::ZERO,
             drag: 0.0,
             lifetime: (0, 0.0),
+            launch: LaunchInput::default(),
         };
         current.derive(plan, &Pose::IDENTITY);
         current

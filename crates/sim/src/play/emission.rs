@@ -98,6 +98,7 @@ impl EmitterState {
         }
         // All that are alive then or later were born in this tick, so the whole pool can be made again.
         self.births.remade_for = born;
+        self.prepare_launch(program, plan, input, &tick);
         pools.clear_emitter(plan);
         self.spawn_with_last(plan, born - cap..born, &tick, pools);
         let parameters = std::mem::take(&mut self.births.parameters);

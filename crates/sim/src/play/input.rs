@@ -1,10 +1,13 @@
 //! What a game has set, as each tick reads it.
 
+use std::sync::Arc;
+
 use glam::Vec3;
 use motefx_effect::Components;
 
 use super::game_colliders::GameColliders;
 use crate::compile::Program;
+use crate::modules::PointList;
 use crate::pose::Pose;
 use crate::time::{Time, UNITS_PER_SECOND};
 
@@ -17,6 +20,8 @@ pub struct Input {
     pub parameters: Vec<Components>,
     pub parameter_speeds: ParameterSpeeds,
     pub colliders: GameColliders,
+    /// There is no list if no emitter takes points.
+    pub points: Option<Arc<PointList>>,
     /// The share of births that are kept.
     pub density: f32,
     /// When the effect was stopped.
@@ -62,6 +67,7 @@ impl Input {
             parameters: program.parameter_defaults.clone(),
             parameter_speeds: ParameterSpeeds::new(program),
             colliders: GameColliders::new(program),
+            points: program.plans.iter().any(|plan| plan.launch.points.is_some()).then(Arc::default),
             density: 1.0,
             origin: Vec3::ZERO,
             stop: None,

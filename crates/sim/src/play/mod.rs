@@ -7,6 +7,7 @@ mod current;
 mod emission;
 mod game_colliders;
 mod input;
+mod launch;
 mod pools;
 mod scales;
 mod scheduler;

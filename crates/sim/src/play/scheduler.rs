@@ -60,6 +60,7 @@ impl Scheduler {
             if tick.number < state.first_tick {
                 continue;
             }
+            state.prepare_launch(program, plan, input, tick);
             pools.sweep(plan, state, tick);
             let born = if plan.emits { state.emit(program, plan, input, tick, first, pools) } else { 0 };
             work += plan.tick_steps() + BIRTH_STEPS * born;

@@ -35,6 +35,25 @@ fn a_manager_gives_each_effect_the_colliders_near_it_and_allocates_nothing() {
 }
 
 #[test]
+fn points_allocate_nothing_once_warm_and_keep_their_effect_in_reach() {
+    let emitter = json!({ "emission": { "rate": 600 }, "lifetime": 1, "speed": 0, "launch": { "points": {} } });
+    let (program, mut manager) = (compile(alone(emitter)), Manager::new());
+    let handle = manager.play(&program, &Play::default()).unwrap();
+    let mut points = [motefx_sim::GamePoint::at([30.0, 0.0, 0.0]); 500];
+    let mut frame = |manager: &mut Manager, count: usize| {
+        points.iter_mut().for_each(|point| point.velocity = [10.0, 0.0, 0.0]);
+        manager.get_mut(handle).unwrap().set_points(&points[..count]).unwrap();
+        manager.update(1.0 / 60.0, &[]);
+    };
+    frame(&mut manager, 500);
+    let counted = allocation_counter::measure(|| (1..120).for_each(|count| frame(&mut manager, 4 * count)));
+    assert_eq!(counted.count_total, 0);
+    let instance = manager.instance(handle).unwrap();
+    near(instance.particles().iter().map(|own| own.position[0]).fold(0.0, f32::max), 40.0, 0.05);
+    near(instance.reach(), 40.25, 0.25);
+}
+
+#[test]
 fn only_an_emitter_that_opts_in_hits_them() {
     let mut effect = instance(alone(thrown([0.0, 1.0, 0.0], [0.0, -1.0, 0.0], json!([]))));
     effect.set_colliders(&[roof(1, 0.0, 0.0)]).unwrap();

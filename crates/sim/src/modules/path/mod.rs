@@ -9,7 +9,7 @@ mod write;
 
 use motefx_effect::model::{PathModule, Spacing};
 
-use super::launch::Ordinal;
+use super::Ordinal;
 use super::prelude::*;
 use crate::random::{mix as mix_bits, uniform_lanes};
 

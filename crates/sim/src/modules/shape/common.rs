@@ -4,6 +4,7 @@ use crate::lanes::*;
 
 /// Numbers from 0 to 1 that pick a place. `around`, `along` and `level` are one random number, or
 /// three forms of one even step.
+#[derive(Clone, Copy)]
 pub struct Draws<S: Simd> {
     /// For a shape that needs more numbers.
     pub key: U<S>,
@@ -15,6 +16,51 @@ pub struct Draws<S: Simd> {
     pub level: F<S>,
     pub second: F<S>,
     pub third: F<S>,
+    /// Whether the first three come from a sweep, which goes round a round shape and through a mesh in order.
+    pub swept: bool,
+}
+
+impl<S: Simd> Draws<S> {
+    /// Those of the place with this number, of so many evenly spaced ones.
+    #[inline(always)]
+    pub fn at_place(self, place: F<S>, count: u32) -> Self {
+        let places = count as f32;
+        Self {
+            around: place / places,
+            along: if count > 1 { place / (places - 1.0) } else { splat(place.simd, 0.5) },
+            level: (place + 0.5) / places,
+            ..self
+        }
+    }
+
+    /// The share of the way along an arc of so many degrees.
+    #[inline(always)]
+    pub fn along_arc(&self, degrees: f32) -> F<S> {
+        if degrees < 360.0 { self.along } else { self.around }
+    }
+
+    /// For a round area: the share of it that is nearer the axis, and the share of the way along its arc.
+    #[inline(always)]
+    pub fn area_and_arc(&self, degrees: f32) -> (F<S>, F<S>) {
+        if self.swept { (self.second, self.along_arc(degrees)) } else { (self.level, self.second) }
+    }
+}
+
+/// Which of `count` things a number from 0 to 1 picks.
+pub fn pick(share: f32, count: usize) -> usize {
+    ((share * count as f32) as usize).min(count - 1)
+}
+
+/// The sine and cosine of the angle a share of the way along an arc.
+#[inline(always)]
+pub fn angle_on_arc<S: Simd>(degrees: f32, share: F<S>) -> (F<S>, F<S>) {
+    sine_cosine(share * (degrees.min(360.0) / 360.0))
+}
+
+/// Takes a number from 0 to 1 evenly to one from `least` to 1.
+#[inline(always)]
+pub fn at_least<S: Simd>(least: f32, share: F<S>) -> F<S> {
+    least + share * (1.0 - least)
 }
 
 /// Stands XZ up into XY for a 2D effect.

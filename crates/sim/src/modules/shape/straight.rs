@@ -1,6 +1,6 @@
 //! Lines, rectangles and boxes.
 
-use motefx_effect::model::Fill;
+use motefx_effect::model::{BoxFill, Fill};
 
 use super::common::{Draws, stand};
 use crate::modules::prelude::*;
@@ -76,10 +76,23 @@ shape! {
     /// A box.
     pub struct Cuboid(shape: &model::Cuboid; fields) {
         size: Vector = Vector::new(&shape.size, POSITIVE, fields);
-        surface: bool = shape.fill == Fill::Surface;
+        surface: bool = shape.fill == BoxFill::Surface;
+        edges: bool = shape.fill == BoxFill::Edges;
     }
     wgsl = "
         let size = own.size;
+        if own.edges != 0u {
+            let travelled = draws.level * (size.x + size.y + size.z);
+            let sides = select(vec2f(1.0), vec2f(-1.0), vec2f(draws.second, draws.third) < vec2f(0.5));
+            var outward = vec3f(sides, 0.0);
+            if travelled < size.x {
+                outward = vec3f(0.0, sides);
+            } else if travelled < size.x + size.y {
+                outward = vec3f(sides.x, 0.0, sides.y);
+            }
+            let along = travelled - vec3f(0.0, size.x, size.x + size.y) - size * 0.5;
+            return Spot(select(outward * size * 0.5, along, outward == vec3f(0.0)), outward * sqrt(0.5));
+        }
         let centred = vec3f(draws.level, draws.second, draws.third) - 0.5;
         if own.surface == 0u {
             return Spot(centred * size, UP);
@@ -104,8 +117,22 @@ impl Cuboid {
 
     #[inline(always)]
     pub fn sample<S: Simd>(&self, slots: &[Slot], draws: &Draws<S>, _: bool) -> (V3<S>, V3<S>) {
-        kernel!(draws.key.simd, cuboid(self.size.get(slots), self.surface, draws))
+        let size = self.size.get(slots);
+        kernel!(draws.key.simd, if self.edges { box_edges(size, draws) } else { cuboid(size, self.surface, draws) })
     }
+}
+
+/// `level` goes along an edge of each axis in turn, and the other two numbers pick among the four of that axis.
+#[inline(always)]
+fn box_edges<S: Simd>(size: Vec3, draws: &Draws<S>) -> (V3<S>, V3<S>) {
+    let (zero, one) = (splat(draws.level.simd, 0.0), splat(draws.level.simd, 1.0));
+    let (u, v) = (one.copysign(draws.second - 0.5), one.copysign(draws.third - 0.5));
+    let travelled = draws.level * (size.x + size.y + size.z);
+    let (x, z) = (travelled.simd_lt(size.x), travelled.simd_ge(size.x + size.y));
+    let outward = V3::select(x, V3::new(zero, u, v), V3::select(z, V3::new(u, v, zero), V3::new(u, zero, v)));
+    let along = V3::new(travelled, travelled - size.x, travelled - (size.x + size.y)) - size * 0.5;
+    let free = V3::new(one, one, one) - outward.abs();
+    (outward * (size * 0.5) + along * free, outward * std::f32::consts::FRAC_1_SQRT_2)
 }
 
 #[inline(always)]

@@ -6,8 +6,11 @@ mod game;
 mod headings;
 mod orientation;
 mod paths;
+mod points;
+mod shapes;
 mod sizes;
 mod speeds;
+mod sweeps;
 mod trails;
 
 use motefx_render::{AnyDrawData, Canvas, Viewpoint};
