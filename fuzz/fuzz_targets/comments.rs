@@ -23,7 +23,7 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     let edits: [fn(&mut Effect); 4] = [
         |_| {},
         |effect| effect.emitters.reverse(),
-        |effect| effect.emitters.iter_mut().for_each(|emitter| drop(emitter.modules.pop())),
+        |effect| effect.all_emitters_mut().for_each(|emitter| drop(emitter.modules.pop())),
         |effect| *effect = Effect::default(),
     ];
     for edit in edits {

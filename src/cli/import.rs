@@ -68,7 +68,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     if !imported.flat && (flip || pixels_per_metre != Options::default().pixels_per_metre) {
         warn(format!("{}: the source is 3D, so --flip and --pixels-per-metre do nothing", file.display()));
     }
-    let count = imported.effect.emitters.len();
+    let count = imported.effect.all_emitters().count();
     let emitters = if count == 1 { "emitter" } else { "emitters" };
     print(format!("{}: {count} {emitters} from a {}", output.display(), imported.format))
 }

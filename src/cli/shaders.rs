@@ -95,7 +95,7 @@ fn describe_layer(program: &Program, layer: &Layer, [vertex, fragment]: [String;
         BlendFactor::OneMinusSourceAlpha => "one_minus_source_alpha",
     };
     json!({
-        "emitter": program.effect().emitters[layer.emitter].name,
+        "emitter": program.emitter_name(layer.emitter),
         "vertex": vertex,
         "fragment": fragment,
         "records": if variant.shape.is_strip() { "strip_points" } else { "particles" },

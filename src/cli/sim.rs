@@ -68,13 +68,13 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     if !arguments.seek && arguments.time * arguments.fps > MOST_FRAMES {
         return Err(Failure::usage(format!("that is over the limit of {MOST_FRAMES} frames to play; add --seek")));
     }
-    let (source, program, playback) = arguments.play.open()?;
+    let (_, program, playback) = arguments.play.open()?;
     let mut player = Player::new(&program, &playback).map_err(Failure::input)?;
     go(&mut player, &arguments).map_err(Failure::input)?;
     let state = player.state(arguments.particles).map_err(Failure::input)?;
     player.warning().iter().for_each(|warning| warn(format_args!("warning: {warning}")));
-    let emitters = source.effect.emitters.iter().zip(&state.emitters).map(|(emitter, stats)| Emitter {
-        name: &emitter.name,
+    let emitters = program.emitters().iter().zip(&state.emitters).map(|(flat, stats)| Emitter {
+        name: &flat.emitter.name,
         live: stats.live,
         capacity: stats.capacity,
         dropped: stats.dropped,

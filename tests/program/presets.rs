@@ -36,7 +36,7 @@ fn instance(effect: &Effect) -> Instance {
 }
 
 fn emitter_index(effect: &Effect, name: &str) -> usize {
-    effect.emitters.iter().position(|emitter| emitter.name == name).expect("there is an emitter of that name")
+    effect.all_emitters().position(|emitter| emitter.name == name).expect("there is an emitter of that name")
 }
 
 /// Each particle of an emitter that lives through both times, as it is at each.
@@ -132,15 +132,18 @@ fn the_gallery_shows_every_preset() {
 #[test]
 fn the_basic_ten_use_points_sprites_and_billboards() {
     let names = "fire chimney_smoke healing bee_swarm fountain explosion swamp_fog rain snow magic_spell";
-    let types: BTreeSet<_> =
-        names.split(' ').flat_map(|name| effect(name).emitters).map(|e| e.renderer.tag()).collect();
+    let types: BTreeSet<_> = names
+        .split(' ')
+        .flat_map(|name| effect(name).flatten().unwrap().emitters)
+        .map(|e| e.emitter.renderer.tag())
+        .collect();
     assert!(types.is_superset(&["point", "point_sprite", "billboard"].into()), "{types:?}");
 
     assert_eq!(effect("healing").emitters.len(), 2);
-    assert!(effect("explosion").emitters.iter().all(|emitter| matches!(emitter.shape, Shape::Point(_))));
-    assert!(effect("chimney_smoke").emitters.iter().all(|emitter| matches!(emitter.renderer, Renderer::Billboard(_))));
+    assert!(effect("explosion").all_emitters().all(|emitter| matches!(emitter.shape, Shape::Point(_))));
+    assert!(effect("chimney_smoke").all_emitters().all(|emitter| matches!(emitter.renderer, Renderer::Billboard(_))));
     for name in ["swamp_fog", "rain", "snow"] {
-        assert!(effect(name).emitters.iter().all(|emitter| matches!(emitter.shape, Shape::Rectangle(_))), "{name}");
+        assert!(effect(name).all_emitters().all(|emitter| matches!(emitter.shape, Shape::Rectangle(_))), "{name}");
     }
 }
 

@@ -37,14 +37,10 @@ pub use paths::{find_file, folder_of};
 pub use save::{save_effect, save_import};
 pub use signature::{Refusal, Replace, Signature, WriteError, check_replaceable, sign};
 
-use motefx_effect::param::{Kind, Param, walk};
+use motefx_effect::param::Kind;
 use motefx_effect::{Asset, Effect, Path};
 
 /// Calls `visitor` with every image and mesh that the effect names or holds, and its place in the file.
 fn each_asset(effect: &mut Effect, mut visitor: impl FnMut(&Path, Kind, &mut Asset)) {
-    walk(effect, &Path::default(), &mut |path, info, param| {
-        if let Param::Asset(asset) = param {
-            visitor(path, info.kind, asset);
-        }
-    });
+    effect.each_asset(&mut visitor);
 }

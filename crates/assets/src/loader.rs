@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use std::time::SystemTime;
 
 use motefx_effect::param::Kind;
-use motefx_effect::{Asset, Effect, Error, Problem, suggest};
+use motefx_effect::{Asset, Effect, Error, Node, Problem, suggest};
 
 use crate::images::{chequers, count_pixels};
 use crate::paths::{absolute, canonical};
@@ -240,9 +240,9 @@ impl Entry {
 /// The emitters that take no part in the effect, and the modules that are switched off in the others.
 fn hidden_places(effect: &Effect) -> Vec<motefx_effect::Path> {
     let mut places = Vec::new();
-    for (index, (emitter, plays)) in effect.emitters.iter().zip(effect.playing_emitters()).enumerate() {
-        let place = motefx_effect::Path::emitter(index);
-        let off = (0..emitter.modules.len()).filter(|&at| plays && !emitter.modules[at].enabled);
+    for (Node { item, place, .. }, plays) in effect.nodes().into_iter().zip(effect.playing_items()) {
+        let modules = item.as_emitter().map_or(&[][..], |emitter| &emitter.modules);
+        let off = (0..modules.len()).filter(|&at| plays && !modules[at].enabled);
         places.extend(off.map(|at| place.key("modules").index(at)));
         places.extend((!plays).then_some(place));
     }

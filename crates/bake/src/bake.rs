@@ -83,7 +83,7 @@ pub fn bake(
         settings: settings.clone(),
     };
     baked.notes = messages::notes(&baked);
-    baked.warnings.extend(messages::left_out_of_loop(program.effect()).filter(|_| settings.looped));
+    baked.warnings.extend(messages::left_out_of_loop(&program).filter(|_| settings.looped));
     baked.warnings.extend(messages::losses(&baked, &program, adds_light));
     baked.warnings.extend(missed.into_iter().map(|emitter| messages::missed(&program, emitter)));
     baked.warnings.extend(is_cropped.then(|| messages::CROPPED.to_owned()));
@@ -96,10 +96,12 @@ fn prepare(effect: &Effect, settings: &Settings) -> Result<(Arc<Program>, Playba
     effect.seamless |= settings.looped;
     if effect.seamless {
         // Unsorted particles draw in the order of the pool, which differs from loop to loop, and so would the rounding.
-        let materials = effect.emitters.iter_mut().filter_map(|emitter| emitter.renderer.material_mut());
-        materials
-            .filter(|material| matches!(material.sort, Sort::Automatic | Sort::None))
-            .for_each(|material| material.sort = Sort::Depth);
+        effect.each_emitter(&mut |emitter| {
+            let material = emitter.renderer.material_mut();
+            if let Some(material) = material.filter(|material| matches!(material.sort, Sort::Automatic | Sort::None)) {
+                material.sort = Sort::Depth;
+            }
+        });
     }
     // The length of a loop follows from the rates, as the parameters' defaults scale them.
     for (name, value) in &settings.playback.parameters {

@@ -1,6 +1,5 @@
 //! What a bake tells its user. A warning always names a setting that would do better.
 
-use motefx_effect::Effect;
 use motefx_effect::model::{Blend, Phase};
 use motefx_sim::Program;
 
@@ -24,12 +23,12 @@ pub(crate) fn notes(baked: &Baked) -> Vec<String> {
 }
 
 pub(crate) fn missed(program: &Program, emitter: usize) -> String {
-    format!("{:?} shows only between frames; bake more of them", program.effect().emitters[emitter].name)
+    format!("{:?} shows only between frames; bake more of them", program.emitter_name(emitter))
 }
 
 /// The emitters that play only as the effect starts or stops, which a loop does neither.
-pub(crate) fn left_out_of_loop(effect: &Effect) -> impl Iterator<Item = String> {
-    root_emitters(effect).filter(|(_, emitter)| emitter.timing.phase != Phase::Loop).map(|(_, emitter)| {
+pub(crate) fn left_out_of_loop(program: &Program) -> impl Iterator<Item = String> {
+    root_emitters(program.emitters()).filter(|(_, emitter)| emitter.timing.phase != Phase::Loop).map(|(_, emitter)| {
         format!(
             "{:?} plays only as the effect starts or stops, so a loop leaves it out; bake with no loop to keep it",
             emitter.name

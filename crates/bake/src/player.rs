@@ -183,9 +183,11 @@ impl Player {
             });
         }
         let particles = instance.read_particles()?;
-        let saved = &instance.program().effect().emitters;
-        let hash =
-            particles.iter().map(|particle| particle.hash(saved[particle.emitter].id)).fold(0, u64::wrapping_add);
+        let program = instance.program();
+        let hash = particles
+            .iter()
+            .map(|particle| particle.hash(program.emitter_identity(particle.emitter)))
+            .fold(0, u64::wrapping_add);
         Ok(State { hash, emitters, particles: with_particles.then_some(particles) })
     }
 
@@ -214,6 +216,6 @@ pub fn steady_time(program: &Program) -> f64 {
     if effect.seamless {
         return 0.0;
     }
-    let delay = effect.emitters.iter().map(|emitter| f64::from(emitter.timing.delay)).fold(0.0, f64::max);
+    let delay = program.emitters().iter().map(|flat| f64::from(flat.emitter.timing.delay)).fold(0.0, f64::max);
     ((delay + program.linger()) / program.duration()).ceil() * program.duration()
 }

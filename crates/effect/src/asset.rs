@@ -3,9 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{Error, limits};
+use crate::{Effect, Error, limits};
 
-/// Where an image or a mesh comes from. Embedded data is shared, so cloning is cheap.
+/// Where an image, a mesh or a part comes from. Embedded data is shared, so cloning is cheap.
 #[derive(Clone, Default)]
 #[non_exhaustive]
 pub enum Asset {
@@ -22,6 +22,8 @@ pub enum Asset {
     Mesh(Arc<Mesh>),
     /// An image's coverage, ready to emit from.
     Stencil(Arc<Stencil>),
+    /// Another effect. Any paths in it start from the file that holds it.
+    Effect(Arc<Effect>),
 }
 
 impl Asset {
@@ -40,6 +42,7 @@ impl PartialEq for Asset {
             (Self::Image(one), Self::Image(other)) => Arc::ptr_eq(one, other) || one == other,
             (Self::Mesh(one), Self::Mesh(other)) => one == other,
             (Self::Stencil(one), Self::Stencil(other)) => one == other,
+            (Self::Effect(one), Self::Effect(other)) => Arc::ptr_eq(one, other) || one == other,
             _ => false,
         }
     }
@@ -51,6 +54,7 @@ impl fmt::Display for Asset {
             Self::None => write!(out, "none"),
             Self::Builtin(name) => write!(out, "builtin:{name}"),
             Self::File(path) => write!(out, "{path}"),
+            Self::Effect(_) => write!(out, "embedded effect"),
             Self::Image(bytes) => write!(out, "embedded image ({} kB)", bytes.len().div_ceil(1000)),
             Self::Mesh(mesh) => write!(out, "embedded mesh ({} triangles)", mesh.indices.len() / 3),
             Self::Stencil(stencil) => write!(out, "embedded stencil ({}x{})", stencil.width, stencil.height),

@@ -1,10 +1,14 @@
 //! Queries and changes that keep ids and references whole.
 
-use crate::Effect;
-use crate::model::{Emitter, EmitterRef, Module, ModuleKind};
+use std::sync::Arc;
+
+use crate::model::{Emitter, EmitterRef, Item, Module, ModuleKind, Part};
+use crate::param::{Kind, Param, walk};
+use crate::tree::{list_emitters_mut, list_items, visit_items};
+use crate::{Asset, Effect, Path};
 
 /// Replaces each 0 with the first unused id from the one that `preferred` gives for its place.
-pub(crate) fn fill_ids(ids: &mut [u32], preferred: impl Fn(usize) -> u32) {
+fn fill_ids(ids: &mut [u32], preferred: impl Fn(usize) -> u32) {
     for index in 0..ids.len() {
         if ids[index] == 0 {
             ids[index] = (preferred(index)..).find(|id| !ids.contains(id)).unwrap_or_default();
@@ -12,8 +16,14 @@ pub(crate) fn fill_ids(ids: &mut [u32], preferred: impl Fn(usize) -> u32) {
     }
 }
 
-pub(crate) fn id_by_position(index: usize) -> u32 {
-    index as u32 + 1
+/// Fills in the ids of items, each given with whether it is an emitter. Emitters are numbered first, so that putting
+/// them in groups does not change their ids.
+pub(crate) fn fill_item_ids(items: &mut [(u32, bool)]) {
+    let of_kind = |emitters: bool| (0..items.len()).filter(|&at| items[at].1 == emitters).collect::<Vec<_>>();
+    let order = [of_kind(true), of_kind(false)].concat();
+    let mut ids: Vec<u32> = order.iter().map(|&at| items[at].0).collect();
+    fill_ids(&mut ids, |index| index as u32 + 1);
+    order.into_iter().zip(ids).for_each(|(at, id)| items[at].0 = id);
 }
 
 /// A default id that does not depend on the order of the modules in a hand-written file.
@@ -22,75 +32,122 @@ fn id_by_type(tag: &str) -> u32 {
 }
 
 impl Effect {
-    /// Gives an id to every emitter and module whose id is 0.
+    /// Gives an id to every item and module whose id is 0.
     pub fn assign_ids(&mut self) {
-        let mut ids: Vec<u32> = self.emitters.iter().map(|emitter| emitter.id).collect();
-        fill_ids(&mut ids, id_by_position);
-        for (emitter, id) in self.emitters.iter_mut().zip(ids) {
-            emitter.id = id;
+        let mut ids: Vec<_> = self.all_items().map(|item| (item.id(), item.as_emitter().is_some())).collect();
+        fill_item_ids(&mut ids);
+        let mut ids = ids.into_iter();
+        visit_items(&mut self.emitters, &mut |item| {
+            *item.id_mut() = ids.next().unwrap_or_default().0;
+            let Item::Emitter(emitter) = item else { return };
             let mut ids: Vec<u32> = emitter.modules.iter().map(|module| module.id).collect();
             fill_ids(&mut ids, |index| id_by_type(emitter.modules[index].kind.tag()));
             emitter.modules.iter_mut().zip(ids).for_each(|(module, id)| module.id = id);
-        }
+        });
     }
 
-    /// Where in the list the emitter with this id is.
-    pub fn emitter_index(&self, id: u32) -> Option<usize> {
-        self.emitters.iter().position(|emitter| emitter.id == id)
-    }
-
-    /// Whether every emitter keeps to the XY plane, so that the effect is best seen in 2D.
+    /// Whether every emitter, with those of its parts, keeps to the XY plane, so that the effect is best seen in 2D.
     pub fn is_flat(&self) -> bool {
-        !self.emitters.is_empty() && self.emitters.iter().all(|emitter| emitter.launch.flat)
+        let emitters = self.flatten().unwrap_or_default().emitters;
+        !emitters.is_empty() && emitters.iter().all(|flat| flat.emitter.launch.flat)
     }
 
-    /// Whether a sub-emitter module, on or off, names the emitter with this id, which then does not emit by itself.
+    /// Whether a sub-emitter module, on or off, names the item with this id or a group that it is in. It then does not
+    /// emit by itself.
     pub fn is_child(&self, id: u32) -> bool {
-        self.emitters.iter().any(|emitter| emitter.children().any(|child| child == id))
+        let groups = self.ancestors(id);
+        let is_meant = |child: u32| child == id || groups.iter().any(|group| group.id == child);
+        self.all_emitters().flat_map(Emitter::children).any(is_meant)
     }
 
-    /// Inserts emitters at `index`, and returns their ids. An id that is taken is replaced, and references among the
-    /// newcomers follow. A reference to an emitter that is not in the effect is cleared.
-    pub fn insert_emitters(&mut self, index: usize, emitters: Vec<Emitter>) -> Vec<u32> {
-        let index = index.min(self.emitters.len());
-        let added = index..index + emitters.len();
-        let old_ids: Vec<u32> = emitters.iter().map(|emitter| emitter.id).collect();
-        for (at, mut emitter) in added.clone().zip(emitters) {
-            if self.emitter_index(emitter.id).is_some() {
-                emitter.id = 0;
+    /// Inserts items at `index` in the group with the id `parent`, or else in the effect's own list, and returns their
+    /// ids. An id that is taken is replaced, and references among the newcomers follow. A reference to an item that is
+    /// not in the effect is cleared.
+    pub fn insert_items(&mut self, parent: Option<u32>, index: usize, mut items: Vec<Item>) -> Vec<u32> {
+        let (mut taken, mut old_ids): (Vec<u32>, _) = (self.all_items().map(Item::id).collect(), Vec::new());
+        visit_items(&mut items, &mut |item| {
+            old_ids.push(item.id());
+            if taken.contains(&item.id()) {
+                *item.id_mut() = 0;
             }
-            self.emitters.insert(at, emitter);
-        }
+            taken.push(item.id());
+        });
+        let parent = parent.filter(|_| self.list(parent).is_some());
+        let Some(list) = self.list_mut(parent) else { return Vec::new() };
+        let index = index.min(list.len());
+        let added = index..index + items.len();
+        list.splice(index..index, items);
         self.assign_ids();
-        let ids: Vec<u32> = self.emitters.iter().map(|emitter| emitter.id).collect();
-        for reference in self.emitters[added.clone()].iter_mut().flat_map(Emitter::references_mut) {
-            let moved = old_ids.iter().position(|&old| Some(old) == reference.0).map(|offset| ids[index + offset]);
+        let ids: Vec<u32> = self.all_items().map(Item::id).collect();
+        let Some(added) = self.list_mut(parent).map(|list| &mut list[added]) else { return Vec::new() };
+        let (mut all, mut emitters) = (Vec::new(), Vec::new());
+        list_items(added, &mut all);
+        let new_ids: Vec<u32> = all.into_iter().map(Item::id).collect();
+        list_emitters_mut(added, &mut emitters);
+        for reference in emitters.into_iter().flat_map(Emitter::references_mut) {
+            let moved = old_ids.iter().position(|&old| Some(old) == reference.0).map(|offset| new_ids[offset]);
             reference.0 = moved.or(reference.0.filter(|id| ids.contains(id)));
         }
-        ids[added].to_vec()
+        added.iter().map(Item::id).collect()
     }
 
-    /// Removes the emitter with this id, and clears the references to it.
-    pub fn remove_emitter(&mut self, id: u32) {
-        self.emitters.retain(|emitter| emitter.id != id);
-        for reference in self.emitters.iter_mut().flat_map(Emitter::references_mut) {
-            reference.0 = reference.0.filter(|&target| target != id);
+    /// Removes the item with this id, and clears the references to it and to its members.
+    pub fn remove_item(&mut self, id: u32) -> Option<Item> {
+        let (parent, index) = self.position_of(id)?;
+        let (item, mut gone) = (self.list_mut(parent)?.remove(index), Vec::new());
+        list_items(std::slice::from_ref(&item), &mut gone);
+        for reference in self.all_emitters_mut().flat_map(Emitter::references_mut) {
+            reference.0 = reference.0.filter(|&target| gone.iter().all(|item| item.id() != target));
         }
+        Some(item)
     }
 
-    /// For each emitter, whether it takes part in the effect: it is not hidden and, if sub-emitters name it, one of
-    /// them is switched on in an emitter that takes part.
-    pub fn playing_emitters(&self) -> Vec<bool> {
-        let named: Vec<u32> = self.emitters.iter().flat_map(Emitter::children).collect();
-        let mut playing = vec![false; self.emitters.len()];
-        let mut pending: Vec<_> = (0..playing.len()).filter(|&at| !named.contains(&self.emitters[at].id)).collect();
-        while let Some(index) = pending.pop() {
-            let emitter = &self.emitters[index];
-            if emitter.enabled && !std::mem::replace(&mut playing[index], true) {
-                pending.extend(emitter.active_modules().filter_map(|module| self.emitter_index(module.child()?)));
+    /// For each of [`Effect::nodes`], whether it takes part in the effect. An emitter or a part does if neither it nor
+    /// a group above it is hidden and, where sub-emitters start it, one of them is switched on in an emitter that takes
+    /// part. A group does if any of its members does.
+    pub fn playing_items(&self) -> Vec<bool> {
+        let nodes = self.nodes();
+        let named: Vec<u32> = self.all_emitters().flat_map(Emitter::children).collect();
+        // Whether each is shown, and the id of the innermost item that is named among it and its groups.
+        let mut states: Vec<(bool, Option<u32>)> = Vec::new();
+        for node in &nodes {
+            let ((shown, above), id) = (node.parent.map_or((true, None), |at| states[at]), node.item.id());
+            states.push((shown && node.item.enabled(), named.contains(&id).then_some(id).or(above)));
+        }
+        let (mut playing, mut pending) = (vec![false; nodes.len()], vec![None]);
+        while let Some(start) = pending.pop() {
+            for (index, node) in nodes.iter().enumerate() {
+                if states[index] == (true, start) && node.item.as_group().is_none() && !playing[index] {
+                    std::iter::successors(Some(index), |&at| nodes[at].parent).for_each(|at| playing[at] = true);
+                    let modules = node.item.as_emitter().into_iter().flat_map(Emitter::active_modules);
+                    pending.extend(modules.filter_map(Module::child).map(Some));
+                }
             }
         }
         playing
+    }
+
+    /// Calls `visitor` with each emitter, with those of its embedded parts, in the order of [`Effect::flatten`].
+    pub fn each_emitter(&mut self, visitor: &mut dyn FnMut(&mut Emitter)) {
+        visit_items(&mut self.emitters, &mut |item| match item {
+            Item::Emitter(emitter) => visitor(emitter),
+            Item::Part(Part { file: Asset::Effect(part), .. }) => Arc::make_mut(part).each_emitter(visitor),
+            Item::Part(_) | Item::Group(_) => {}
+        });
+    }
+
+    /// Calls `visitor` with each image, mesh and part that the effect names or holds, its place and its kind. A part
+    /// that is embedded is not shown itself, but what is in it is.
+    pub fn each_asset(&mut self, visitor: &mut dyn FnMut(&Path, Kind, &mut Asset)) {
+        self.each_asset_below(&Path::default(), visitor);
+    }
+
+    fn each_asset_below(&mut self, place: &Path, visitor: &mut dyn FnMut(&Path, Kind, &mut Asset)) {
+        walk(self, place, &mut |path, info, param| match param {
+            Param::Asset(Asset::Effect(part)) => Arc::make_mut(part).each_asset_below(path, visitor),
+            Param::Asset(asset) => visitor(path, info.kind, asset),
+            _ => {}
+        });
     }
 }
 
@@ -105,7 +162,8 @@ impl Emitter {
         self.modules.iter().filter_map(Module::child)
     }
 
-    fn references_mut(&mut self) -> impl Iterator<Item = &mut EmitterRef> {
+    /// What its sub-emitter modules name, to change.
+    pub fn references_mut(&mut self) -> impl Iterator<Item = &mut EmitterRef> {
         self.modules.iter_mut().filter_map(|module| match &mut module.kind {
             ModuleKind::SubEmitter(sub) => Some(&mut sub.emitter),
             _ => None,

@@ -6,8 +6,14 @@ pub const FILE_BYTES: usize = 64 << 20;
 pub const JSON_VALUES: usize = 1_000_000;
 /// Levels of nested JSON lists and objects.
 pub const JSON_DEPTH: usize = 64;
-/// Emitters in an effect.
+/// Emitters in an effect, with those of its groups and parts.
 pub const EMITTERS: usize = 256;
+/// Emitters, groups and parts together, counted likewise.
+pub const ITEMS: usize = 512;
+/// Groups and parts, one inside another.
+pub const DEPTH: usize = 16;
+/// Cues in an effect, with those of its parts.
+pub const CUES: usize = 256;
 /// Modules on an emitter.
 pub const MODULES: usize = 64;
 /// Named parameters in an effect.

@@ -15,9 +15,9 @@ pub(crate) enum Step {
 pub struct Path(Option<Arc<(Path, Step)>>);
 
 impl Path {
-    /// The place of the emitter at `index`.
-    pub fn emitter(index: usize) -> Self {
-        Self::default().key("emitters").index(index)
+    /// The place of the item at `index` in the effect or the group here.
+    pub fn item(&self, index: usize) -> Self {
+        self.key("emitters").index(index)
     }
 
     /// The place of `key` in the object here.
@@ -30,12 +30,19 @@ impl Path {
         Self(Some(Arc::new((self.clone(), Step::Index(index)))))
     }
 
-    /// The index of the emitter that this place is in.
-    pub fn emitter_index(&self) -> Option<usize> {
-        match self.steps()[..] {
-            [Step::Key(key), Step::Index(index), ..] if key == "emitters" => Some(*index),
+    /// The index of each item that this place is in, from the outermost. It stops at a part.
+    pub(crate) fn item_indices(&self) -> Vec<usize> {
+        let steps = self.steps();
+        let indices = steps.chunks(2).map_while(|pair| match pair {
+            [Step::Key(key), Step::Index(index)] if key == "emitters" => Some(*index),
             _ => None,
-        }
+        });
+        indices.collect()
+    }
+
+    /// This place in a document that lies at `outer`.
+    pub fn within(&self, outer: &Self) -> Self {
+        self.steps().into_iter().fold(outer.clone(), |path, step| Self(Some(Arc::new((path, step.clone())))))
     }
 
     /// The place of the object or the list that holds this one.

@@ -84,7 +84,7 @@ impl MotefxEffect {
         let path = |asset: &Asset| (!matches!(asset, Asset::Image(_))).then(|| c_text(&asset.to_string()));
         Self {
             name: c_text(&effect.name),
-            emitter_names: effect.emitters.iter().map(|emitter| c_text(&emitter.name)).collect(),
+            emitter_names: program.emitters().iter().map(|flat| c_text(&flat.emitter.name)).collect(),
             parameter_names: effect.parameters.iter().map(|parameter| c_text(&parameter.name)).collect(),
             texture_names: program.textures().iter().map(path).collect(),
             warnings: program.warnings().iter().map(|warning| c_text(&warning.to_string())).collect(),
@@ -208,7 +208,7 @@ pub unsafe extern "C" fn motefx_effect_find_emitter(
     let ask = |effect: &MotefxEffect| {
         // SAFETY: the caller vouches that the name ends with a zero.
         let name = unsafe { text(name, "name") }?;
-        let names = || effect.program.effect().emitters.iter().map(|emitter| emitter.name.as_str());
+        let names = || effect.program.emitters().iter().map(|flat| flat.emitter.name.as_str());
         let missing = || Failure::bad_argument(format!("no emitter is called {name:?}; {}", suggest(name, names())));
         names().position(|known| known == name).ok_or_else(missing)
     };

@@ -20,8 +20,8 @@ struct Row {
 /// Compiles `emitter`, and gathers the streams of the module with this id, whose fields are those of `record`.
 fn row(title: String, emitter: Emitter, id: u32, record: &mut dyn Record) -> Row {
     let mut effect = Effect::default();
-    effect.emitters = vec![emitter, Emitter::default()];
-    (effect.emitters[0].id, effect.emitters[1].id) = (1, 2);
+    effect.emitters = vec![emitter.into(), Emitter::default().into()];
+    (*effect.emitters[0].id_mut(), *effect.emitters[1].id_mut()) = (1, 2);
     DECLARED_STREAMS.take();
     let program = Program::compile(&effect).unwrap_or_else(|error| panic!("{title}: {error}"));
     let own = DECLARED_STREAMS.take().into_iter().filter(|stream| stream.0 == id);

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
-use motefx_effect::param::{Param, walk};
 use motefx_effect::{Asset, Effect, Error, Mesh, Path, Problem, Stencil, is_pack_path};
 
 use crate::Program;
@@ -143,9 +142,8 @@ impl Loading {
 
 /// Shows `replace` each path that the effect names, and puts any asset that it returns in its place.
 fn replace_files(effect: &mut Effect, replace: &mut dyn FnMut(&Path, &str) -> Option<Asset>) {
-    walk(effect, &Path::default(), &mut |place, _, param| {
-        if let Param::Asset(asset) = param
-            && let Asset::File(path) = &*asset
+    effect.each_asset(&mut |place, _, asset| {
+        if let Asset::File(path) = &*asset
             && let Some(loaded) = replace(place, path)
         {
             *asset = loaded;

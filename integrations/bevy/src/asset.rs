@@ -41,7 +41,7 @@ impl EffectLoader {
     }
 
     fn sheets_of(&self, program: &Program, layer: &Layer) -> Result<Vec<Arc<Sheet>>, String> {
-        let emitter = &program.effect().emitters[layer.emitter].name;
+        let emitter = program.emitter_name(layer.emitter);
         let sheets = layer.shader.textures.iter().map(|texture| {
             let sheet = self.sheets.get(&texture.texels, program.textures());
             sheet.map_err(|cause| format!("the {} of the emitter {emitter:?} {cause}", texture.slot))

@@ -106,7 +106,7 @@ impl World {
                     listeners = (handle, names.each_ref().map(|name| node.has_connections(name)));
                     let collided = event.kind == EventKind::Collision;
                     let Some(program) = file.program().filter(|_| listeners.1[usize::from(collided)]) else { continue };
-                    let emitter = program.effect().emitters.get(event.emitter).map_or("", |emitter| &emitter.name);
+                    let emitter = program.emitter_name(event.emitter);
                     let mut arguments =
                         vec![emitter.to_variant(), host.to_script(event.position), host.to_script(event.velocity)];
                     arguments.extend(collided.then(|| host.direction_to_script(event.normal)));

@@ -34,13 +34,15 @@ fn the_committed_schema_and_reference_are_current() {
 fn the_schema_takes_every_variant_and_refuses_mistakes() {
     let (validate, mut effect) = (validator(), Effect::default());
     for shape in Shape::VARIANTS {
-        effect.emitters.push_mut(Emitter::default()).shape = Shape::from_tag(shape.tag).unwrap();
+        effect.emitters.push_mut(Emitter::default().into()).as_emitter_mut().unwrap().shape =
+            Shape::from_tag(shape.tag).unwrap();
     }
     for renderer in Renderer::VARIANTS {
-        effect.emitters.push_mut(Emitter::default()).renderer = Renderer::from_tag(renderer.tag).unwrap();
+        effect.emitters.push_mut(Emitter::default().into()).as_emitter_mut().unwrap().renderer =
+            Renderer::from_tag(renderer.tag).unwrap();
     }
     let modules = ModuleKind::VARIANTS.iter().map(|module| ModuleKind::from_tag(module.tag).unwrap().into());
-    effect.emitters[0].modules = modules.collect();
+    effect.emitters[0].as_emitter_mut().unwrap().modules = modules.collect();
     for json in [jet(), as_json(&effect), as_json(&motefx_presets::loader(None).embed(&effect).unwrap())] {
         validate(&json).unwrap();
     }

@@ -8,6 +8,7 @@ mod write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use motefx_effect::model::Item;
 use motefx_effect::param::{Kind, Param, walk};
 use motefx_effect::{Asset, Effect, Error, UnusedSettings};
 
@@ -81,14 +82,22 @@ fn without_hidden(effect: &Effect) -> Effect {
     let mut played = effect.clone();
     // Missing ids go by place in the list, and randomness goes by ids.
     played.assign_ids();
-    let mut playing = played.playing_emitters().into_iter();
-    played.emitters.retain(|_| playing.next() == Some(true));
-    let ids: Vec<_> = played.emitters.iter().map(|emitter| emitter.id).collect();
-    for emitter in &mut played.emitters {
-        emitter.modules.retain(|module| module.enabled && module.child().is_none_or(|child| ids.contains(&child)));
-    }
-    let unused: Vec<_> = played.emitters.iter().map(|emitter| UnusedSettings::of_emitter(&played, emitter)).collect();
-    for (emitter, unused) in played.emitters.iter_mut().zip(unused) {
+    let nodes = played.all_items().zip(played.playing_items());
+    let ids: Vec<u32> = nodes.filter(|(_, plays)| *plays).map(|(item, _)| item.id()).collect();
+    played.emitters.retain(|item| ids.contains(&item.id()));
+    played.for_each_item_mut(|item| match item {
+        Item::Emitter(emitter) => {
+            emitter.modules.retain(|module| module.enabled && module.child().is_none_or(|child| ids.contains(&child)));
+        }
+        Item::Group(group) => group.emitters.retain(|item| ids.contains(&item.id())),
+        Item::Part(part) => {
+            if let Some(effect) = part.effect() {
+                part.file = Asset::Effect(Arc::new(without_hidden(effect)));
+            }
+        }
+    });
+    let unused: Vec<_> = played.all_emitters().map(|emitter| UnusedSettings::of_emitter(&played, emitter)).collect();
+    for (emitter, unused) in played.all_emitters_mut().zip(unused) {
         walk(emitter, &motefx_effect::Path::default(), &mut |path, info, param| {
             if let (Param::Asset(asset), Kind::Texture | Kind::Stencil, Some(_)) =
                 (param, info.kind, unused.reason(None, path))

@@ -87,7 +87,7 @@ fn assert_lines(saved: &Saved, wanted: &[&str]) {
 #[test]
 fn changing_one_number_changes_only_that_number() {
     assert_eq!(saved(TIDY, |_| {}).text, TIDY);
-    let faster = |effect: &mut Effect| effect.emitters[0].speed = Value::constant(4.5);
+    let faster = |effect: &mut Effect| effect.emitters[0].as_emitter_mut().unwrap().speed = Value::constant(4.5);
     for typed in [TIDY.to_owned(), format!("\u{feff}{}", TIDY.replace('\n', "\r\n")), TIDY.replace('\n', "\r")] {
         assert_eq!(saved(&typed, faster).text, TIDY.replace("\"speed\": 3,", "\"speed\": 4.5,"));
     }
@@ -102,10 +102,10 @@ fn a_file_with_no_comments_is_saved_canonically() {
 #[test]
 fn comments_follow_emitters_and_modules_that_are_added_renamed_and_reordered() {
     let saved = saved(TIDY, |effect| {
-        effect.emitters[0].modules.swap(0, 1);
-        (effect.emitters[0].name, effect.emitters[1].name) = ("Smoke".into(), "Flame".into());
+        effect.emitters[0].as_emitter_mut().unwrap().modules.swap(0, 1);
+        (*effect.emitters[0].name_mut(), *effect.emitters[1].name_mut()) = ("Smoke".into(), "Flame".into());
         effect.emitters.swap(0, 1);
-        effect.insert_emitters(0, vec![Emitter::default()]);
+        effect.insert_items(None, 0, vec![Emitter::default().into()]);
     });
     assert_lines(&saved, &["\"emitters\": [", "{", "\"id\": 3,"]);
     assert_lines(&saved, &["{ // Above it.", "\"id\": 2,", "\"name\": \"Flame\","]);
@@ -121,8 +121,8 @@ fn a_typed_file_with_no_ids_is_followed_too() {
         { "type": "gravity" /* down */ }, { "type": "drag" },
     ] }], "version": 1, "$schema": "s" }"#;
     let saved = saved(typed, |effect| {
-        effect.remove_emitter(1);
-        effect.emitters[0].modules.reverse();
+        effect.remove_item(1);
+        effect.emitters[0].as_emitter_mut().unwrap().modules.reverse();
     });
     assert_lines(&saved, &["/* second */", "{", "\"id\": 2,"]);
     assert_lines(&saved, &["{", "\"type\": \"gravity\", /* down */"]);
@@ -131,18 +131,18 @@ fn a_typed_file_with_no_ids_is_followed_too() {
 
 #[test]
 fn a_value_that_returns_to_its_default_stays_for_its_comment() {
-    let saved = saved(TIDY, |effect| effect.emitters[0].timing = Default::default());
+    let saved = saved(TIDY, |effect| effect.emitters[0].as_emitter_mut().unwrap().timing = Default::default());
     assert_eq!(saved.text, TIDY.replace("\"delay\": 0.5", "\"delay\": 0"));
 }
 
 #[test]
 fn a_comment_whose_subject_is_gone_is_kept_and_reported() {
     let saved = saved(TIDY, |effect| {
-        effect.remove_emitter(2);
+        effect.remove_item(2);
         // The newcomer takes the id that is free again.
-        assert_eq!(effect.insert_emitters(1, vec![Emitter::default()]), [2]);
-        effect.emitters[0].lifetime = Value::constant(3.0);
-        effect.emitters[0].modules.clear();
+        assert_eq!(effect.insert_items(None, 1, vec![Emitter::default().into()]), [2]);
+        effect.emitters[0].as_emitter_mut().unwrap().lifetime = Value::constant(3.0);
+        effect.emitters[0].as_emitter_mut().unwrap().modules.clear();
     });
     assert_eq!(saved.orphans, ["\"min\"", "\"drag\"", "\"drag\"", "\"Smoke\""]);
     assert_lines(
@@ -170,7 +170,7 @@ fn comments_follow_keys_bursts_and_parameters_which_have_no_ids() {
         ] }] }] }"#;
     let saved = saved(typed, |effect| {
         effect.parameters.remove(0);
-        let emitter = &mut effect.emitters[0];
+        let emitter = effect.emitters[0].as_emitter_mut().unwrap();
         emitter.tilt = Value::constant([5.0, 0.0, 0.0]);
         emitter.emission.bursts.remove(0);
         emitter.emission.bursts[0].time = 2.0;
@@ -201,7 +201,7 @@ fn a_comment_between_any_two_tokens_survives_any_edit() {
         }
         let mut effect = parse(&typed);
         effect.emitters.truncate(round % 3);
-        effect.emitters.iter_mut().for_each(|emitter| emitter.lifetime = Value::constant(1.0));
+        effect.all_emitters_mut().for_each(|emitter| emitter.lifetime = Value::constant(1.0));
         for _ in 0..2 {
             typed = Comments::read(typed.as_bytes(), ".".as_ref()).apply(&effect, ".".as_ref()).text;
             assert_eq!(parse(&typed), effect);

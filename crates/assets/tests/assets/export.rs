@@ -36,7 +36,7 @@ fn an_assets_folder_holds_each_image_once_and_meshes_stay_inside() {
     }
     let mut original = textured(&["builtin:dot", "a/Dot.png", "b/copy.png", "b/my #1.v2.dat"]);
     let inside = json!([{ "shape": { "type": "image", "image": "builtin:dot" }, "renderer": { "type": "mesh" } }]);
-    original.insert_emitters(0, effect(inside).emitters);
+    original.insert_items(None, 0, effect(inside).emitters);
     let export = source.loader("").export(&original, &game.path("fire.json"), Packaging::AssetsFolder).unwrap();
     export.write(None, Replace::OwnOutput).unwrap();
     assert_eq!(names_in(&game.path("fire_assets")), ["Dot_2.png", "dot.png", "my__1_v2.png"]);
@@ -51,7 +51,7 @@ fn an_export_holds_no_metadata_and_no_local_path_wherever_its_images_come_from_o
     let (source, game) = (Folder::new(), Folder::new());
     let noted = |red| [&png(red)[..33], &chunk(b"tEXt", b"Author\0Ana"), &png(red)[33..]].concat();
     let mut effect = textured(&[source.write("secret project/aux.png", noted(1)).to_str().unwrap(), ""]);
-    effect.emitters[1].renderer.material_mut().unwrap().texture = image(noted(2));
+    effect.emitters[1].as_emitter_mut().unwrap().renderer.material_mut().unwrap().texture = image(noted(2));
     for (name, packaging) in [("one.json", Packaging::SingleFile), ("two.json", Packaging::AssetsFolder)] {
         source
             .loader("")
@@ -90,7 +90,7 @@ fn only_a_valid_effect_whose_files_decode_is_exported() {
     folder.write("key.png", "a private key");
     assert_fails(export(&textured(&["key.png"])), "key.png: it is not a whole PNG");
     let mut backwards = textured(&["builtin:dot"]);
-    backwards.emitters[0].speed = Value::range(2.0, 1.0);
+    backwards.emitters[0].as_emitter_mut().unwrap().speed = Value::range(2.0, 1.0);
     assert_fails(export(&backwards), "min 2 is above max 1");
 }
 

@@ -89,7 +89,7 @@ fn the_cache_lets_go_of_images_that_are_no_longer_used() {
     let mut loader = Folder::new().loader("");
     let (mut effect, first) = (textured(&[""]), std::sync::Arc::<[u8]>::from(png(0)));
     for asset in [Asset::Image(first.clone())].into_iter().chain((1..=255).map(|red| image(png(red)))) {
-        effect.emitters[0].renderer.material_mut().unwrap().texture = asset;
+        effect.emitters[0].as_emitter_mut().unwrap().renderer.material_mut().unwrap().texture = asset;
         loader.embed(&effect).unwrap();
     }
     assert_eq!(std::sync::Arc::strong_count(&first), 1);

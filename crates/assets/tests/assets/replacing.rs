@@ -80,7 +80,7 @@ fn only_unedited_images_that_are_no_longer_used_are_removed() {
     export(&folder, &effect, Packaging::AssetsFolder, Replace::OwnOutput).unwrap();
     folder.write("out_assets/c.png", png(9));
     folder.write("out_assets/copy of b.png", png(2));
-    effect.emitters[1..].iter_mut().for_each(|emitter| emitter.enabled = false);
+    effect.emitters[1..].iter_mut().for_each(|item| *item.enabled_mut() = false);
     export(&folder, &effect, Packaging::AssetsFolder, Replace::OwnOutput).unwrap();
     assert_eq!(names_in(&folder.path("out_assets")), ["a.png", "c.png", "copy of b.png"]);
 }
@@ -90,7 +90,7 @@ fn an_unsigned_export_of_the_same_effect_is_replaced() {
     // Version 0.1 wrote the canonical text, with hidden emitters and with each image's file as it was.
     let (folder, original) = (Folder::new(), [png(1), b"by Ana".to_vec()].concat());
     let mut effect = textured(&["a.png", "builtin:dot"]);
-    effect.emitters[1].enabled = false;
+    effect.emitters[1].as_emitter_mut().unwrap().enabled = false;
     folder.write("a.png", &original);
     folder.write("out_assets/a.png", &original);
     folder.write("out_assets/dot.png", png(200));

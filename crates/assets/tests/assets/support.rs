@@ -65,7 +65,7 @@ pub fn textured(textures: &[&str]) -> Effect {
 }
 
 pub fn textures(effect: &Effect) -> Vec<Asset> {
-    effect.emitters.iter().filter_map(|emitter| Some(emitter.renderer.material()?.texture.clone())).collect()
+    effect.all_emitters().filter_map(|emitter| Some(emitter.renderer.material()?.texture.clone())).collect()
 }
 
 pub fn image(bytes: Vec<u8>) -> Asset {

@@ -56,18 +56,19 @@ impl Outside {
 pub(super) fn fills_frame(program: &Arc<Program>, playback: &Playback, saved: &Camera) -> Result<bool, Error> {
     let has_rate = |emitter: &Emitter| emitter.emission.rate.channels().any(|rate| rate.extent().1[0] > 0.0);
     let steady: Vec<_> =
-        root_emitters(program.effect()).filter(|(_, emitter)| has_rate(emitter)).map(|(index, _)| index).collect();
+        root_emitters(program.emitters()).filter(|(_, emitter)| has_rate(emitter)).map(|(index, _)| index).collect();
     if steady.is_empty() {
         return Ok(false);
     }
     // With no motion, each particle stays on the emitter's shape where it was born.
     let mut at_birth = program.effect().clone();
-    for (index, emitter) in at_birth.emitters.iter_mut().enumerate() {
-        emitter.enabled = steady.contains(&index);
+    let mut indices = 0..;
+    at_birth.each_emitter(&mut |emitter| {
+        emitter.enabled = indices.next().is_some_and(|index| steady.contains(&index));
         (emitter.speed, emitter.inherit_velocity) = (Value::constant(0.0), Value::constant(0.0));
         emitter.space = Space::Local;
         emitter.modules.clear();
-    }
+    });
     let births = count_outside(&Program::compile(&at_birth).map_err(Error::failed)?, playback, saved)?;
     if births.iter().any(Outside::spans_view) {
         return Ok(true);
@@ -81,7 +82,7 @@ fn count_outside(program: &Arc<Program>, playback: &Playback, camera: &Camera) -
     let clip_from_world = Mat4::from_cols_array_2d(&Viewpoint::orbit(camera, [1, 1]).clip_from_world());
     let mut player = Player::new(program, &Playback { stop_time: None, ..playback.on_cpu() })?;
     let start = if program.looping() { steady_time(program) } else { 0.0 };
-    let mut counts = vec![Outside::default(); program.effect().emitters.len()];
+    let mut counts = vec![Outside::default(); program.emitters().len()];
     for moment in 1..=MOMENTS {
         player.advance_to(start + program.duration() * f64::from(moment) / f64::from(MOMENTS))?;
         for particle in player.particles()? {

@@ -72,7 +72,7 @@ impl Activity {
             player.seek(times.max_by_key(|&time| player.seek_cost(time)).unwrap_or(start))?;
         }
         let mut activity = Self { times: Vec::new(), totals: Vec::new(), episodes: Vec::new() };
-        let mut latest_episodes = vec![None; program.effect().emitters.len()];
+        let mut latest_episodes = vec![None; program.emitters().len()];
         let (mut time, mut steps) = (start, 0.0);
         loop {
             player.advance_to(time)?;
@@ -159,7 +159,7 @@ impl Activity {
 /// How long the longest-lived particles of the shortest-lived emitter last.
 fn shortest_life(program: &Program) -> f64 {
     let lives = program.layers().iter().map(|layer| {
-        let lifetime = &program.effect().emitters[layer.emitter].lifetime;
+        let lifetime = &program.emitters()[layer.emitter].emitter.lifetime;
         lifetime.channels().map(|channel| channel.extent().1[0]).fold(0.0, f32::max)
     });
     lives.filter(|&life| life > 0.0).fold(f32::INFINITY, f32::min).into()

@@ -1,16 +1,14 @@
 //! What an effect's document says about its time.
 
 use motefx_effect::model::{Emitter, Phase};
-use motefx_effect::{Effect, limits};
+use motefx_effect::{Effect, FlatEmitter, limits};
 use motefx_sim::Program;
 
 use crate::steady_time;
 
 /// The emitters that follow a clock of their own, and not a parent's events, with their places in the effect's list.
-pub(crate) fn root_emitters(effect: &Effect) -> impl Iterator<Item = (usize, &Emitter)> {
-    let generations = effect.generations().unwrap_or_default();
-    let emitters = effect.emitters.iter().enumerate();
-    emitters.filter(move |(index, emitter)| emitter.enabled && generations.get(*index) == Some(&0))
+pub(crate) fn root_emitters(emitters: &[FlatEmitter]) -> impl Iterator<Item = (usize, &Emitter)> {
+    emitters.iter().enumerate().filter(|(_, flat)| flat.emits()).map(|(index, flat)| (index, &flat.emitter))
 }
 
 /// Whether an effect runs on with no beginning, end or pause, as a fire does, so that a loop suits it.
@@ -19,20 +17,24 @@ pub fn is_continuous(effect: &Effect) -> bool {
         let longest_life = emitter.lifetime.channels().map(|life| life.extent().1[0]).fold(0.0, f32::max);
         emitter.timing.length == 0.0 && emitter.emission.rate.min.extent().0[0] * longest_life >= 1.0
     };
+    let emitters = effect.flatten().unwrap_or_default().emitters;
     effect.seamless
-        || effect.looping && !has_stages(effect) && root_emitters(effect).any(|(_, emitter)| never_pauses(emitter))
+        || effect.looping
+            && !has_stages(&emitters)
+            && root_emitters(&emitters).any(|(_, emitter)| never_pauses(emitter))
 }
 
 /// Whether it has emitters that play only as it starts or stops.
-fn has_stages(effect: &Effect) -> bool {
-    root_emitters(effect).any(|(_, emitter)| emitter.timing.phase != Phase::Loop)
+fn has_stages(emitters: &[FlatEmitter]) -> bool {
+    root_emitters(emitters).any(|(_, emitter)| emitter.timing.phase != Phase::Loop)
 }
 
 /// When to stop a looping effect that has stages, so that one play shows them all.
 pub(crate) fn stop_time(program: &Program) -> Option<f64> {
     let effect = program.effect();
     let until_all_have_played = first_periods_end(program, |phase| phase != Phase::Stop);
-    (effect.looping && !effect.seamless && has_stages(effect)).then(|| whole_cycles(program, until_all_have_played))
+    (effect.looping && !effect.seamless && has_stages(program.emitters()))
+        .then(|| whole_cycles(program, until_all_have_played))
 }
 
 /// The time by which an effect that ends, or is stopped, is surely over.
@@ -69,7 +71,7 @@ fn first_periods_end(program: &Program, counts: impl Fn(Phase) -> bool) -> f64 {
 }
 
 fn latest(program: &Program, time: impl Fn(&Emitter) -> f64) -> f64 {
-    root_emitters(program.effect()).map(|(_, emitter)| time(emitter)).fold(0.0, f64::max)
+    root_emitters(program.emitters()).map(|(_, emitter)| time(emitter)).fold(0.0, f64::max)
 }
 
 /// The allowance keeps a time that was rounded to 32 bits from spilling into another cycle.

@@ -25,7 +25,7 @@ pub fn schema() -> String {
     for (name, field) in effect["properties"].as_object().into_iter().flatten() {
         root["properties"][name] = field.clone();
     }
-    root["properties"]["embedded"] = embedded();
+    root["properties"]["embedded"] = embedded(&effect);
     root["$defs"] = schema.definitions.into();
     pretty_json(&root)
 }
@@ -38,18 +38,23 @@ fn closed(properties: Json, required: &[&str]) -> Json {
     object
 }
 
-fn embedded() -> Json {
+fn embedded(effect: &Json) -> Json {
+    let mut part = json!({ "type": { "const": "effect" } });
+    for name in effect["properties"].as_object().into_iter().flat_map(Map::keys) {
+        part[name] = json!({ "$ref": format!("#/properties/{name}") });
+    }
     let data = json!({ "type": "string", "contentEncoding": "base64" });
     let side = json!({ "type": "integer", "minimum": 1, "maximum": limits::STENCIL_SIDE });
     let mesh = json!({ "type": { "const": "mesh" }, "positions": data, "normals": data, "uvs": data, "indices": data, "colors": data });
     let stencil = json!({ "type": { "const": "stencil" }, "width": side, "height": side, "alpha": data });
     json!({
-        "description": "Images, meshes and stencils, which fields name as \"embedded:INDEX\".",
+        "description": "Images, meshes, stencils and parts, which fields name as \"embedded:INDEX\".",
         "type": "array",
         "items": { "anyOf": [
             { "type": "string", "pattern": "^data:" },
             closed(mesh, &["type", "positions", "normals", "uvs", "indices"]),
             closed(stencil, &["type", "width", "height", "alpha"]),
+            closed(part, &["type"]),
         ] },
     })
 }
@@ -65,8 +70,12 @@ fn tuple(item: Json, length: usize) -> Json {
 fn constant(info: &Info) -> Json {
     match info.kind {
         Kind::Color => json!({ "type": "string", "pattern": "^#?([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})$" }),
-        kind => tuple(bounded("number", info), kind.components()),
+        _ => numbers(bounded("number", info), info),
     }
+}
+
+fn numbers(each: Json, info: &Info) -> Json {
+    if info.uniform { json!({ "anyOf": [each, tuple(each.clone(), 3)] }) } else { tuple(each, info.kind.components()) }
 }
 
 fn words(choice: &dyn Choice) -> Json {
@@ -75,7 +84,7 @@ fn words(choice: &dyn Choice) -> Json {
 
 fn keys(info: &Info, last_time: f32) -> Json {
     let value_key = if info.kind == Kind::Color { "color" } else { "value" };
-    let slope = tuple(json!({ "type": "number" }), info.kind.components());
+    let slope = numbers(json!({ "type": "number" }), info);
     let key = json!({
         "t": { "type": "number", "minimum": 0, "maximum": limit(last_time.into()) },
         value_key: constant(info),
@@ -94,7 +103,7 @@ struct Schema {
 impl Schema {
     /// A reference to `definition`, which fields of one kind and limit share.
     fn shared(&mut self, family: &str, info: &Info, definition: Json) -> Json {
-        let kind = format!("{:?}", info.kind).to_lowercase();
+        let kind = if info.uniform { "scale".into() } else { format!("{:?}", info.kind).to_lowercase() };
         let name = format!("{kind}_{family}_{}_to_{}", limit(info.limit[0]), limit(info.limit[1]));
         let reference = json!({ "$ref": format!("#/$defs/{name}") });
         self.definitions.insert(name, definition);
@@ -147,6 +156,21 @@ impl Schema {
             }
             Param::Asset(_) => json!({ "type": ["string", "null"] }),
             Param::Emitter(_) => json!({ "type": ["string", "integer", "null"] }),
+            Param::Settings(_) => {
+                let [number, vector] = [Kind::Number, Kind::Vector].map(|kind| constant(&info.kind(kind)));
+                let value = json!({ "anyOf": [number, vector, constant(&info.kind(Kind::Color))] });
+                let bound = closed(json!({ "value": value, "parameter": { "type": "string" } }), &[]);
+                let each = json!({ "anyOf": [value, bound] });
+                json!({ "type": "object", "maxProperties": limits::PARAMETERS, "additionalProperties": each })
+            }
+            // A group holds such a list itself, so its items are defined once and referred to.
+            Param::List(list) if info.name == "emitters" => {
+                if !self.definitions.contains_key("item") {
+                    self.definitions.insert("item".into(), Json::Null);
+                    self.definitions["item"] = self.record(list.add());
+                }
+                json!({ "type": "array", "maxItems": limit(info.limit[1]), "items": { "$ref": "#/$defs/item" } })
+            }
             Param::Group(group) => {
                 reset_fields(group);
                 self.record(group)

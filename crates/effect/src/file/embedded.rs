@@ -6,25 +6,42 @@ use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_PAD_INDIFFERENT};
 use serde_json::{Value as Json, json};
 
-use super::read::{Object, expected, only_keys, required, string};
-use crate::{Asset, Mesh, Path, Problem, Stencil};
+use super::read::{Object, expected, only_keys, read_effect, required, string};
+use crate::validate::Size;
+use crate::{Asset, Error, Mesh, Path, Problem, Stencil};
 
 pub(super) const TABLE_KEY: &str = "embedded";
+pub(super) const EFFECT_TAG: &str = "effect";
 pub(super) const PREFIX: &str = "embedded:";
 
-pub(super) fn read_table(table: Option<Json>) -> Result<Vec<Asset>, Problem> {
+pub(super) fn read_table(table: Option<Json>, size: &mut Size) -> Result<Vec<Asset>, Error> {
     let path = Path::default().key(TABLE_KEY);
-    match table {
-        None => Ok(Vec::new()),
-        Some(Json::Array(items)) => {
-            items.iter().enumerate().map(|(index, item)| read_item(item, &path.index(index))).collect()
-        }
-        Some(other) => Err(expected(&path, "a list, in [ ]", &other)),
+    let items = match table {
+        None => Vec::new(),
+        Some(Json::Array(items)) => items,
+        Some(other) => return Err(expected(&path, "a list, in [ ]", &other).into()),
+    };
+    let mut assets = Vec::new();
+    for (index, item) in items.into_iter().enumerate() {
+        let path = path.index(index);
+        assets.push(match item {
+            // It can name only the items before it, so there can be no circle.
+            Json::Object(mut document) if document.get("type").is_some_and(|tag| tag == EFFECT_TAG) => {
+                document.shift_remove("type");
+                let effect = read_effect(document, &assets, size).map_err(|mut error| {
+                    error.problems.iter_mut().for_each(|problem| problem.path = problem.path.within(&path));
+                    error
+                });
+                Asset::Effect(Arc::new(effect?))
+            }
+            item => read_item(&item, &path)?,
+        });
     }
+    Ok(assets)
 }
 
 pub(super) fn read_item(json: &Json, path: &Path) -> Result<Asset, Problem> {
-    let invalid = |error: crate::Error| Problem::error(path, error.to_string());
+    let invalid = |error: Error| Problem::error(path, error.to_string());
     match (json, json["type"].as_str()) {
         (Json::String(uri), _) => read_image(uri, path),
         (Json::Object(object), Some("mesh")) => {
@@ -48,7 +65,11 @@ pub(super) fn read_item(json: &Json, path: &Path) -> Result<Asset, Problem> {
             }
             Ok(Asset::Stencil(Arc::new(stencil)))
         }
-        _ => Err(expected(path, "an image's data URI, or an object whose type is \"mesh\" or \"stencil\"", json)),
+        _ => Err(expected(
+            path,
+            "an image's data URI, or an object whose type is \"mesh\", \"stencil\" or \"effect\"",
+            json,
+        )),
     }
 }
 
@@ -116,6 +137,6 @@ pub(super) fn write_item(asset: &Asset) -> Json {
             }
             json
         }
-        Asset::None | Asset::Builtin(_) | Asset::File(_) => Json::Null,
+        Asset::None | Asset::Builtin(_) | Asset::File(_) | Asset::Effect(_) => Json::Null,
     }
 }

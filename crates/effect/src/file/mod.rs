@@ -1,5 +1,6 @@
 //! Reading and writing effect files.
 
+mod directory;
 mod embedded;
 mod encoding;
 mod pack;
@@ -55,10 +56,7 @@ impl Effect {
         document.shift_remove("$schema");
         let version = take_version(&mut document)?;
         MIGRATIONS.iter().skip(version as usize - 1).for_each(|migrate| migrate(&mut document));
-        let mut effect = Self::default();
-        read::read_document(&mut effect, document)?;
-        effect.assign_ids();
-        Ok(effect)
+        read::read_document(document)
     }
 
     /// The canonical text: keys in a fixed order, most defaults left out, and the shortest exact numbers.
@@ -69,7 +67,7 @@ impl Effect {
     /// The canonical JSON, along with the defaults at the places that `keep_default` accepts.
     pub fn to_document(&self, keep_default: &dyn Fn(&Path) -> bool) -> Json {
         let mut document = Map::from_iter([("version".to_owned(), FORMAT_VERSION.into())]);
-        document.extend(write::Writer::new(self, keep_default).document(&mut self.clone()));
+        document.extend(write::Writer::new(keep_default).document(self));
         Json::Object(document)
     }
 }

@@ -24,7 +24,7 @@ impl Asset {
             Self::Image(bytes) => (if bytes.starts_with(b"\xff\xd8") { "jpg" } else { "png" }, bytes.clone()),
             Self::Mesh(_) => ("mesh.json", item()),
             Self::Stencil(_) => ("stencil.json", item()),
-            Self::None | Self::Builtin(_) | Self::File(_) => return None,
+            Self::None | Self::Builtin(_) | Self::File(_) | Self::Effect(_) => return None,
         };
         // FNV-1a.
         let step = |hash: u64, &byte: &u8| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);

@@ -2,43 +2,44 @@
 
 use serde_json::{Map, Value as Json};
 
+use super::directory::Directory;
 use super::{embedded, read_values};
-use crate::model::EmitterRef;
 use crate::param::{Choice, Info, Kind, Param, Record};
 use crate::problem::{excerpt, suggest};
-use crate::{Asset, Error, Path, Problem, edit, limits, validate};
+use crate::validate::{self, Size};
+use crate::{Asset, Effect, Error, Path, Problem};
 
 pub(super) type Object = Map<String, Json>;
 
-/// Fills `record` from a whole document, and checks every value against its limits.
-pub(super) fn read_document(record: &mut dyn Record, mut document: Object) -> Result<(), Error> {
-    let embedded = embedded::read_table(document.shift_remove(embedded::TABLE_KEY))?;
-    let mut reader = Reader { embedded, emitters: emitter_directory(&document), problems: Vec::new() };
-    reader.record(record, &Json::Object(document), &Path::default())?;
-    reader.problems.extend(validate::check_limits(record));
-    Error::check(reader.problems).map(drop)
+/// Reads a whole document, and checks every value against its limits.
+pub(super) fn read_document(mut document: Object) -> Result<Effect, Error> {
+    let mut size = Size::default();
+    let embedded = embedded::read_table(document.shift_remove(embedded::TABLE_KEY), &mut size)?;
+    read_effect(document, &embedded, &mut size)
 }
 
-/// The name of each emitter and the id that it will have, so that a reference can come before its target.
-fn emitter_directory(document: &Object) -> Vec<(String, u32)> {
-    let emitters = document.get("emitters").and_then(Json::as_array).map_or(&[][..], Vec::as_slice);
-    let emitters = &emitters[..emitters.len().min(limits::EMITTERS)];
-    let mut ids: Vec<u32> = emitters.iter().map(|emitter| emitter["id"].as_u64().unwrap_or(0) as u32).collect();
-    edit::fill_ids(&mut ids, edit::id_by_position);
-    emitters
-        .iter()
-        .map(|emitter| short_text(&emitter["name"], &Path::default()).unwrap_or("Emitter").to_owned())
-        .zip(ids)
-        .collect()
+/// Reads a file's own effect, or one that is embedded in it. `size` counts the items of all of them.
+pub(super) fn read_effect(document: Object, embedded: &[Asset], size: &mut Size) -> Result<Effect, Error> {
+    let (mut effect, root) = (Effect::default(), Path::default());
+    let directory = Directory::new(document.get("emitters"), &root, size)?;
+    let mut reader = Reader { embedded, directory, problems: Vec::new() };
+    reader.record(&mut effect, &Json::Object(document), &root)?;
+    reader.problems.extend(validate::check_limits(&mut effect));
+    Error::check(reader.problems)?;
+    validate::check_size(&effect)?;
+    let mut ids = reader.directory.ids();
+    effect.for_each_item_mut(|item| *item.id_mut() = ids.next().unwrap_or_default());
+    effect.assign_ids();
+    Ok(effect)
 }
 
-struct Reader {
-    embedded: Vec<Asset>,
-    emitters: Vec<(String, u32)>,
+struct Reader<'a> {
+    embedded: &'a [Asset],
+    directory: Directory,
     problems: Vec<Problem>,
 }
 
-impl Reader {
+impl Reader<'_> {
     /// Enough to fill a report. Reading on would only spend time on a file that is refused anyway.
     const ENOUGH_PROBLEMS: usize = 32;
 
@@ -98,7 +99,8 @@ impl Reader {
             Param::Value(value) => *value = read_values::value(info, json, path)?,
             Param::Profile(profile) => *profile = read_values::profile(info, json, path)?,
             Param::Asset(asset) => *asset = self.asset(info.kind, json, path)?,
-            Param::Emitter(emitter) => *emitter = self.emitter(json, path)?,
+            Param::Emitter(emitter) => *emitter = self.directory.find(json, path)?,
+            Param::Settings(settings) => *settings = read_values::settings(json, path)?,
             Param::Group(group) => self.record(group, json, path)?,
             Param::Optional(_) if json.is_null() => {}
             Param::Optional(optional) => self.record(optional.add(), json, path)?,
@@ -128,30 +130,10 @@ impl Reader {
             let found = index.parse().ok().and_then(|index: usize| self.embedded.get(index));
             let missing = || Problem::error(path, format!("the \"embedded\" list has no item {}", excerpt(index)));
             found.cloned().ok_or_else(missing)
-        } else if text.starts_with("data:") && kind != Kind::Mesh {
+        } else if text.starts_with("data:") && matches!(kind, Kind::Texture | Kind::Stencil) {
             embedded::read_image(text, path)
         } else {
             validate::check_text(text, path).and_then(|()| file_path(text, path))
-        }
-    }
-
-    fn emitter(&self, json: &Json, path: &Path) -> Result<EmitterRef, Problem> {
-        let Some(name) = json.as_str() else {
-            let id = json.as_u64().and_then(|id| u32::try_from(id).ok());
-            let valid = id.is_some() || json.is_null();
-            return valid.then_some(EmitterRef(id)).ok_or_else(|| expected(path, "an emitter's name or id", json));
-        };
-        let mut named = self.emitters.iter().filter(|(known, _)| known == name);
-        let shown = excerpt(name);
-        match (named.next(), named.next()) {
-            (Some((_, id)), None) => Ok(EmitterRef(Some(*id))),
-            (Some(_), Some(_)) => {
-                Err(Problem::error(path, format!("several emitters are called \"{shown}\"; give the id")))
-            }
-            (None, _) => {
-                let advice = suggest(name, self.emitters.iter().map(|(known, _)| known.as_str()));
-                Err(Problem::error(path, format!("no emitter is called \"{shown}\"; {advice}")))
-            }
         }
     }
 }

@@ -3,7 +3,8 @@
 use serde_json::Value as Json;
 
 use super::read::{Object, expected, only_keys, required, select, short_text};
-use crate::param::{Info, Kind};
+use crate::model::{Setting, Settings};
+use crate::param::{Info, Kind, field};
 use crate::problem::excerpt;
 use crate::{Channel, Color, Components, IntoComponents, Key, Path, Problem, Profile, Track, Value, limits, validate};
 
@@ -55,17 +56,44 @@ pub(super) fn color(json: &Json, path: &Path) -> Result<Color, Problem> {
         .ok_or_else(|| expected(path, "a colour as \"#rrggbb\" or \"#rrggbbaa\"", json))
 }
 
-fn components(kind: Kind, json: &Json, path: &Path) -> Result<Components, Problem> {
-    if kind == Kind::Color { color(json, path).map(Color::into_components) } else { plain(kind, json, path) }
+fn components(info: &Info, json: &Json, path: &Path) -> Result<Components, Problem> {
+    if info.kind == Kind::Color { color(json, path).map(Color::into_components) } else { plain(info, json, path) }
 }
 
-fn plain(kind: Kind, json: &Json, path: &Path) -> Result<Components, Problem> {
+fn plain(info: &Info, json: &Json, path: &Path) -> Result<Components, Problem> {
+    if info.uniform && !json.is_array() {
+        return number(json, path).map(|all| [all, all, all, 0.0]);
+    }
     let mut out = [0.0; 4];
-    numbers(&mut out[..kind.components()], json, path).map(|()| out)
+    numbers(&mut out[..info.kind.components()], json, path).map(|()| out)
+}
+
+pub(super) fn settings(json: &Json, path: &Path) -> Result<Settings, Problem> {
+    let object = json.as_object().ok_or_else(|| expected(path, "the part's parameters by name, in { }", json))?;
+    let settings = object.iter().take(limits::PARAMETERS + 1).map(|(name, json)| {
+        let path = path.key(name.clone());
+        if let Some(object) = json.as_object() {
+            only_keys(object, &["value", "parameter"], &path)?;
+        }
+        let kind = match json.get("value").unwrap_or(json) {
+            Json::Array(_) => Kind::Vector,
+            Json::String(text) if text.starts_with('#') || text.replace(',', ".").trim().parse::<f32>().is_err() => {
+                Kind::Color
+            }
+            _ => Kind::Number,
+        };
+        match value(&field().kind(kind), json, &path)? {
+            Value { min: Channel::Constant(value), parameter, .. } => {
+                Ok(Setting { name: name.clone(), kind, value, parameter })
+            }
+            _ => Err(Problem::error(&path, "a part's parameter cannot be keyed")),
+        }
+    });
+    settings.collect::<Result<_, _>>().map(Settings)
 }
 
 pub(super) fn value(info: &Info, json: &Json, path: &Path) -> Result<Value, Problem> {
-    let Some(object) = json.as_object() else { return components(info.kind, json, path).map(Value::constant) };
+    let Some(object) = json.as_object() else { return components(info, json, path).map(Value::constant) };
     only_keys(object, &["min", "max", "keys", "value", "parameter"], path)?;
     let parameter = object.get("parameter").map(|name| short_text(name, &path.key("parameter"))).transpose()?;
     let end = |key| required(object, key, path).and_then(|(json, path)| channel(info, json, &path));
@@ -83,7 +111,7 @@ pub(super) fn value(info: &Info, json: &Json, path: &Path) -> Result<Value, Prob
 }
 
 fn channel(info: &Info, json: &Json, path: &Path) -> Result<Channel, Problem> {
-    let Some(object) = json.as_object() else { return components(info.kind, json, path).map(Channel::Constant) };
+    let Some(object) = json.as_object() else { return components(info, json, path).map(Channel::Constant) };
     only_keys(object, &["keys"], path)?;
     let (keys, path) = required(object, "keys", path)?;
     track(info, keys, limits::SECONDS, &path).map(Channel::Keyed)
@@ -103,19 +131,19 @@ fn track(info: &Info, json: &Json, last_time: f32, path: &Path) -> Result<Track,
     }
     let keys = items.iter().enumerate().map(|(index, item)| {
         let path = path.index(index);
-        let key = key(info.kind, item.as_object().ok_or_else(|| expected(&path, "a key, in { }", item))?, &path)?;
+        let key = key(info, item.as_object().ok_or_else(|| expected(&path, "a key, in { }", item))?, &path)?;
         // Checked before sorting, while its place in the file is still known.
         validate::check_key(info, &key, last_time, &path).map(|()| key)
     });
     keys.collect::<Result<Vec<_>, _>>().map(Track::new)
 }
 
-fn key(kind: Kind, object: &Object, path: &Path) -> Result<Key, Problem> {
-    let value_key = if kind == Kind::Color { "color" } else { "value" };
+fn key(info: &Info, object: &Object, path: &Path) -> Result<Key, Problem> {
+    let value_key = if info.kind == Kind::Color { "color" } else { "value" };
     only_keys(object, &["t", value_key, "interpolation", "in", "out"], path)?;
     let t = required(object, "t", path).and_then(|(json, path)| number(json, &path))?;
-    let value = required(object, value_key, path).and_then(|(json, path)| components(kind, json, &path))?;
-    let slope = |name| object.get(name).map(|json| plain(kind, json, &path.key(name))).transpose();
+    let value = required(object, value_key, path).and_then(|(json, path)| components(info, json, &path))?;
+    let slope = |name| object.get(name).map(|json| plain(info, json, &path.key(name))).transpose();
     let mut key = Key { slope_in: slope("in")?, slope_out: slope("out")?, ..Key::new(t, value) };
     if let Some(json) = object.get("interpolation") {
         select(&mut key.interpolation, json, &path.key("interpolation"))?;

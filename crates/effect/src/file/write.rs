@@ -3,7 +3,7 @@
 use serde_json::{Map, Value as Json, json};
 
 use super::embedded;
-use crate::model::EmitterRef;
+use crate::model::{EmitterRef, Item};
 use crate::param::{Choice, Info, Kind, Param, Record};
 use crate::{Asset, Channel, Color, Components, Effect, Interpolation, Path, Track, Value};
 
@@ -19,26 +19,47 @@ fn short_number(number: f32) -> Json {
 
 #[derive(Default)]
 pub(crate) struct Writer<'a> {
-    embedded: Vec<Asset>,
-    /// The emitters that a name is enough to pick out.
+    embedded: Vec<(Asset, Json)>,
+    /// The items that a name is enough to pick out.
     names: Vec<(u32, String)>,
     keep_default: Option<&'a dyn Fn(&Path) -> bool>,
 }
 
 impl<'a> Writer<'a> {
-    pub(super) fn new(effect: &Effect, keep_default: &'a dyn Fn(&Path) -> bool) -> Self {
-        let unique = |name: &String| effect.emitters.iter().filter(|other| other.name == *name).count() == 1;
-        let named = effect.emitters.iter().filter(|emitter| unique(&emitter.name));
-        let names = named.map(|emitter| (emitter.id, emitter.name.clone())).collect();
-        Self { embedded: Vec::new(), names, keep_default: Some(keep_default) }
+    pub(super) fn new(keep_default: &'a dyn Fn(&Path) -> bool) -> Self {
+        Self { keep_default: Some(keep_default), ..Self::default() }
     }
 
-    pub(super) fn document(mut self, record: &mut dyn Record) -> Map<String, Json> {
-        let mut document = self.record(record, &Path::default());
+    pub(super) fn document(mut self, effect: &Effect) -> Map<String, Json> {
+        let mut document = self.effect(effect, &Path::default());
         if !self.embedded.is_empty() {
-            document.insert(embedded::TABLE_KEY.into(), self.embedded.iter().map(embedded::write_item).collect());
+            document.insert(embedded::TABLE_KEY.into(), self.embedded.into_iter().map(|(_, json)| json).collect());
         }
         document
+    }
+
+    fn effect(&mut self, effect: &Effect, path: &Path) -> Map<String, Json> {
+        let items: Vec<_> = effect.all_items().collect();
+        let named = items.iter().filter(|item| items.iter().filter(|other| other.name() == item.name()).count() == 1);
+        let outer = std::mem::replace(&mut self.names, named.map(|item| (item.id(), item.name().to_owned())).collect());
+        let object = self.record(&mut effect.clone(), path);
+        self.names = outer;
+        object
+    }
+
+    /// The index of `asset` in the file's list of embedded data. A part comes after all that it holds.
+    fn embed(&mut self, asset: &Asset) -> usize {
+        self.embedded.iter().position(|(known, _)| known == asset).unwrap_or_else(|| {
+            let json = if let Asset::Effect(effect) = asset {
+                let mut object = Map::from_iter([("type".to_owned(), embedded::EFFECT_TAG.into())]);
+                object.extend(self.effect(effect, &Path::default().key(embedded::TABLE_KEY)));
+                object.into()
+            } else {
+                embedded::write_item(asset)
+            };
+            self.embedded.push((asset.clone(), json));
+            self.embedded.len() - 1
+        })
     }
 
     fn keeps(&self, path: &Path) -> bool {
@@ -47,7 +68,11 @@ impl<'a> Writer<'a> {
 
     fn record(&mut self, record: &mut dyn Record, path: &Path) -> Map<String, Json> {
         let mut object = Map::new();
-        if let Some(choice) = record.as_choice() {
+        // An item with no type is an emitter.
+        let is_implied = |choice: &dyn Choice| choice.selected() == "emitter" && choice.variants() == Item::VARIANTS;
+        if let Some(choice) =
+            record.as_choice().filter(|choice| !is_implied(&**choice) || self.keeps(&path.key("type")))
+        {
             object.insert("type".into(), choice.selected().into());
         }
         let mut optional = Vec::new();
@@ -71,18 +96,25 @@ impl<'a> Writer<'a> {
             Param::Color(color) => color.to_string().into(),
             Param::Text(text) => text.as_str().into(),
             Param::Choice(choice) => choice.selected().into(),
-            Param::Value(value) => self.value(info.kind, value, path),
+            Param::Value(value) => self.value(info, value, path),
             Param::Profile(profile) => match &profile.max {
                 Some(max) => json!({
-                    "min": self.track(info.kind, &profile.min, &path.key("min")),
-                    "max": self.track(info.kind, max, &path.key("max")),
+                    "min": self.track(info, &profile.min, &path.key("min")),
+                    "max": self.track(info, max, &path.key("max")),
                 }),
-                None => self.track(info.kind, &profile.min, path),
+                None => self.track(info, &profile.min, path),
             },
             Param::Asset(asset) => self.asset(asset),
             Param::Emitter(&mut EmitterRef(id)) => {
                 let name = self.names.iter().find(|(known, _)| Some(*known) == id);
                 name.map_or(id.into(), |(_, name)| name.as_str().into())
+            }
+            Param::Settings(settings) => {
+                let each = settings.0.iter().map(|setting| {
+                    let value = Value { parameter: setting.parameter.clone(), ..Value::constant(setting.value) };
+                    (setting.name.clone(), self.value(&info.kind(setting.kind), &value, path))
+                });
+                Json::Object(each.collect())
             }
             Param::Group(group) => self.record(group, path).into(),
             Param::Optional(optional) => optional.item(0).map(|group| self.record(group, path)).into(),
@@ -92,17 +124,17 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn channel(&self, kind: Kind, channel: &Channel, path: &Path) -> Json {
+    fn channel(&self, info: &Info, channel: &Channel, path: &Path) -> Json {
         match channel {
-            Channel::Constant(value) => components(kind, value),
-            Channel::Keyed(keys) => json!({ "keys": self.track(kind, keys, &path.key("keys")) }),
+            Channel::Constant(value) => components(info, value),
+            Channel::Keyed(keys) => json!({ "keys": self.track(info, keys, &path.key("keys")) }),
         }
     }
 
-    fn value(&self, kind: Kind, value: &Value, path: &Path) -> Json {
+    fn value(&self, info: &Info, value: &Value, path: &Path) -> Json {
         let first = if value.max.is_some() { &path.key("min") } else { path };
-        let mut json = match (self.channel(kind, &value.min, first), &value.max) {
-            (min, Some(max)) => json!({ "min": min, "max": self.channel(kind, max, &path.key("max")) }),
+        let mut json = match (self.channel(info, &value.min, first), &value.max) {
+            (min, Some(max)) => json!({ "min": min, "max": self.channel(info, max, &path.key("max")) }),
             (constant, None) if value.parameter.is_some() && !constant.is_object() => json!({ "value": constant }),
             (only, None) => only,
         };
@@ -112,16 +144,16 @@ impl<'a> Writer<'a> {
         json
     }
 
-    fn track(&self, kind: Kind, track: &Track, path: &Path) -> Json {
+    fn track(&self, info: &Info, track: &Track, path: &Path) -> Json {
         let keys = track.keys.iter().enumerate().map(|(index, key)| {
             let mut json = json!({ "t": short_number(key.t) });
-            json[if kind == Kind::Color { "color" } else { "value" }] = components(kind, &key.value);
+            json[if info.kind == Kind::Color { "color" } else { "value" }] = components(info, &key.value);
             if key.interpolation != Interpolation::Linear || self.keeps(&path.index(index).key("interpolation")) {
                 json["interpolation"] = key.interpolation.selected().into();
             }
             for (name, slope) in [("in", key.slope_in), ("out", key.slope_out)] {
                 if let Some(slope) = slope {
-                    json[name] = plain(&slope[..kind.components()]);
+                    json[name] = numbers(info, &slope);
                 }
             }
             json
@@ -137,12 +169,8 @@ impl<'a> Writer<'a> {
                 format!("./{path}").into()
             }
             Asset::Builtin(_) | Asset::File(_) => asset.to_string().into(),
-            Asset::Image(_) | Asset::Mesh(_) | Asset::Stencil(_) => {
-                let index = self.embedded.iter().position(|known| known == asset).unwrap_or_else(|| {
-                    self.embedded.push(asset.clone());
-                    self.embedded.len() - 1
-                });
-                format!("{}{index}", embedded::PREFIX).into()
+            Asset::Image(_) | Asset::Mesh(_) | Asset::Stencil(_) | Asset::Effect(_) => {
+                format!("{}{}", embedded::PREFIX, self.embed(asset)).into()
             }
         }
     }
@@ -155,10 +183,11 @@ fn plain(numbers: &[f32]) -> Json {
     }
 }
 
-fn components(kind: Kind, value: &Components) -> Json {
-    if kind == Kind::Color {
-        Color::from_components(*value).to_string().into()
-    } else {
-        plain(&value[..kind.components()])
-    }
+fn components(info: &Info, value: &Components) -> Json {
+    if info.kind == Kind::Color { Color::from_components(*value).to_string().into() } else { numbers(info, value) }
+}
+
+fn numbers(info: &Info, value: &Components) -> Json {
+    let is_one_number = info.uniform && value[0] == value[1] && value[0] == value[2];
+    plain(&value[..if is_one_number { 1 } else { info.kind.components() }])
 }

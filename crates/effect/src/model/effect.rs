@@ -1,7 +1,7 @@
 //! The top level of a file.
 
-use super::Emitter;
 use super::prelude::*;
+use super::{Cue, Item};
 use crate::{Components, IntoComponents};
 
 record! {
@@ -29,8 +29,10 @@ record! {
         tick_rate: u32 = 60 => number(Unit::NONE, 10.0, 240.0).bounded(),
         /// Values that a game sets while the effect plays.
         parameters: Vec<Parameter> = Vec::new() => field().at_most(limits::PARAMETERS),
-        /// The sources of particles. Later ones draw over earlier ones of the same order.
-        emitters: Vec<Emitter> = Vec::new() => field().at_most(limits::EMITTERS).always_saved(),
+        /// Moments that the game is told of.
+        cues: Vec<Cue> = Vec::new() => field().at_most(limits::CUES),
+        /// The emitters, groups and parts. Later ones draw over earlier ones of the same order.
+        emitters: Vec<Item> = Vec::new() => field().at_most(limits::EMITTERS).always_saved(),
         /// The view that previews and renders start from. Without one they frame the effect.
         camera: Option<Camera> = None => field(),
         /// How previews and renders present the effect. A game applies its own.

@@ -1,7 +1,7 @@
 //! When particles are born, and what they start with.
 
 use super::prelude::*;
-use super::{Launch, Module, Orientation, Renderer, Shape};
+use super::{Launch, Lod, Module, Orientation, Renderer, Shape};
 
 const COUNT: Info = number(Unit::NONE, 0.0, 1000.0).limit(0.0, limits::PARTICLES as f64);
 
@@ -20,6 +20,8 @@ record! {
         timing: Timing = Timing::default() => field(),
         /// Where it is in the effect.
         transform: Transform = Transform::default() => field(),
+        /// How it thins out or switches off, far away and at low quality.
+        lod: Lod = Lod::default() => field(),
         /// Whether particles follow it once they are born.
         space: Space = Space::World => field(),
         /// How many are born. An emitter that a sub-emitter names is born from those events alone.
@@ -74,12 +76,12 @@ record! {
 
     /// A place in the effect.
     pub struct Transform {
-        /// Its offset from the effect's origin.
+        /// Its offset from the origin of its group, or of the effect.
         position: Value = value(ORIGIN) => POINT,
         /// Its angles. It turns about X, then Y, then Z.
         rotation: Value = value(ORIGIN) => ANGLES.each_tick(),
-        /// Enlarges its shape, speeds, sizes and forces together.
-        scale: Value = value(1.0) => number(Unit::NONE, 0.1, 4.0).limit(0.001, 1000.0).each_tick(),
+        /// Enlarges its shape, speeds, sizes and forces together. Three numbers stretch it, and a negative one mirrors it.
+        scale: Value = value([1.0; 3]) => number(Unit::NONE, 0.1, 4.0).limit(-1000.0, 1000.0).uniform().each_tick(),
     }
 
     /// How many particles are born, and when.

@@ -3,6 +3,7 @@
 mod effect;
 mod emitter;
 mod launch;
+mod item;
 mod material;
 mod modules;
 mod orientation;
@@ -12,6 +13,7 @@ mod shape;
 pub use effect::*;
 pub use emitter::*;
 pub use launch::*;
+pub use item::*;
 pub use material::*;
 pub use modules::*;
 pub use orientation::*;

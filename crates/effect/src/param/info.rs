@@ -20,6 +20,8 @@ pub struct Info {
     pub read: Read,
     /// Whether each particle may draw its own from a range.
     pub random: bool,
+    /// Whether it is a vector that may be written as one number, for all three axes.
+    pub uniform: bool,
     /// Whether a group's keys are saved among its parent's.
     pub flattened: bool,
     /// Whether it is saved even when it has its default.
@@ -57,6 +59,8 @@ pub enum Kind {
     Stencil,
     /// Triangles.
     Mesh,
+    /// Another effect.
+    Effect,
 }
 
 impl Kind {
@@ -167,6 +171,7 @@ pub(crate) const fn number(unit: Unit, low: f32, high: f32) -> Info {
         slider: [low, high],
         read: Read::Once,
         random: false,
+        uniform: false,
         flattened: false,
         always_saved: false,
         internal: false,
@@ -216,6 +221,11 @@ impl Info {
 
     pub(crate) const fn random(self) -> Self {
         Self { random: true, ..self }
+    }
+
+    /// Makes it a vector that may be written as one number.
+    pub(crate) const fn uniform(self) -> Self {
+        Self { uniform: true, ..self.kind(Kind::Vector) }
     }
 
     pub(crate) const fn flattened(self) -> Self {

@@ -5,7 +5,7 @@ mod info;
 pub use info::{Info, Kind, Needs, Read, Unit, Variant};
 pub(crate) use info::{color, field, kept_doc, number, vector};
 
-use crate::model::EmitterRef;
+use crate::model::{EmitterRef, Settings};
 use crate::{Asset, Color, Path, Profile, Value};
 
 pub(crate) use sealed::Sealed;
@@ -37,10 +37,12 @@ pub enum Param<'a> {
     Value(&'a mut Value),
     /// A curve, or a gradient if the kind is [`Kind::Color`].
     Profile(&'a mut Profile),
-    /// An image or a mesh.
+    /// An image, a mesh or another effect.
     Asset(&'a mut Asset),
-    /// Another emitter of the effect.
+    /// Another emitter, a group or a part of the effect.
     Emitter(&'a mut EmitterRef),
+    /// Values for a part's parameters.
+    Settings(&'a mut Settings),
     /// More parameters.
     Group(&'a mut dyn Record),
     /// A group that may be absent: a list of at most one.
@@ -166,7 +168,7 @@ macro_rules! as_param {
 }
 
 as_param!(bool => Flag, u32 => Integer, [f32; 2] => Numbers, [f32; 3] => Numbers, Color => Color, String => Text);
-as_param!(Value => Value, Profile => Profile, Asset => Asset, EmitterRef => Emitter);
+as_param!(Value => Value, Profile => Profile, Asset => Asset, EmitterRef => Emitter, Settings => Settings);
 
 impl AsParam for f32 {
     fn as_param(&mut self) -> Param<'_> {

@@ -8,10 +8,10 @@ mod motion;
 mod shapes;
 mod unseen;
 
-use crate::model::{Emitter, Projection};
+use crate::model::{Emitter, Item, Lod, Projection};
 use crate::param::{Param, Record};
 use crate::problem::Step;
-use crate::{Effect, Path, Problem, Value};
+use crate::{Effect, Node, Path, Problem, Value};
 
 /// The settings of an effect, or of one of its emitters, that nothing reads, each with the reason.
 #[derive(Clone, Debug, Default)]
@@ -52,7 +52,24 @@ impl UnusedSettings {
         emission::mark(&mut unused, effect, emitter);
         drawing::mark(&mut unused, emitter);
         motion::mark(&mut unused, emitter);
+        unused.mark_lod(&emitter.lod);
         unused
+    }
+
+    /// Those of one emitter, group or part of `effect`. A group's members are not looked at.
+    pub fn of_item(effect: &Effect, item: &Item) -> Self {
+        if let Item::Emitter(emitter) = item {
+            return Self::of_emitter(effect, emitter);
+        }
+        let mut unused = Self::default();
+        unused.mark_lod(item.lod());
+        unused
+    }
+
+    fn mark_lod(&mut self, lod: &Lod) {
+        self.mark(lod.min_quality >= 1.0, "lod.low_density", "it plays only at full quality");
+        let ends_first = lod.max_distance > 0.0 && lod.thin_distance >= lod.max_distance;
+        self.mark(ends_first, "lod.thin_distance", "it is off by that distance");
     }
 
     /// Why a setting does nothing, or `None` if it can act. `path` starts from the module at the index `module`, or
@@ -93,13 +110,9 @@ impl Entry {
     /// A warning, if the author set it. `record` is what its path starts from, and lies at `place`.
     fn warning(&self, record: &mut dyn Record, place: &Path) -> Option<Problem> {
         let steps = self.path.steps();
-        self.chosen.unwrap_or_else(|| is_set(record, &steps)).then(|| {
-            let path = steps.iter().fold(place.clone(), |path, step| match step {
-                Step::Key(key) => path.key(key.clone()),
-                Step::Index(index) => path.index(*index),
-            });
-            Problem::warning(&path, format!("this does nothing: {}", self.reason))
-        })
+        self.chosen
+            .unwrap_or_else(|| is_set(record, &steps))
+            .then(|| Problem::warning(&self.path.within(place), format!("this does nothing: {}", self.reason)))
     }
 }
 
@@ -110,8 +123,17 @@ impl Effect {
         let mut copy = self.clone();
         let own = UnusedSettings::of_effect(self).entries;
         let mut warnings: Vec<_> = own.iter().filter_map(|entry| entry.warning(&mut copy, &Path::default())).collect();
-        for (index, emitter) in copy.emitters.iter_mut().enumerate().filter(|(_, emitter)| emitter.enabled) {
-            let place = Path::emitter(index);
+        let mut shown: Vec<bool> = Vec::new();
+        for Node { item, place, parent, .. } in self.nodes() {
+            shown.push(item.enabled() && parent.is_none_or(|at| shown[at]));
+            if shown.last() != Some(&true) {
+                continue;
+            }
+            let Item::Emitter(emitter) = &mut item.clone() else {
+                let own = UnusedSettings::of_item(self, item).entries;
+                warnings.extend(own.iter().filter_map(|entry| entry.warning(&mut item.clone(), &place)));
+                continue;
+            };
             for entry in UnusedSettings::of_emitter(self, emitter).entries {
                 warnings.extend(match entry.module {
                     None => entry.warning(emitter, &place),

@@ -4,7 +4,7 @@ use super::greatest;
 use crate::model::{
     Blend, Emitter, Material, ModuleKind, ParameterKind, Phase, Renderer, SizeAxis, Strip, SubEmitter, Trigger,
 };
-use crate::{Effect, Path, Problem, Profile, Value};
+use crate::{Effect, FlatEmitter, Problem, Profile, Value};
 
 /// The emitter's key that is at fault, and what is wrong.
 type Cause = (&'static str, &'static str);
@@ -12,32 +12,35 @@ type Cause = (&'static str, &'static str);
 impl Effect {
     /// A warning for each emitter that is not hidden and yet shows nothing, whatever a game sets its parameters to.
     pub fn unseen_emitters(&self) -> Vec<Problem> {
-        let bearing = self.emitters_with_births();
-        let shown = self.emitters.iter().enumerate().filter(|(_, emitter)| emitter.enabled);
-        let warnings = shown.filter_map(|(index, emitter)| {
-            let (key, cause) = match (bearing[index], self.is_child(emitter.id)) {
-                (true, _) => self.why_unseen(emitter)?,
-                (false, true) => ("emission", "the sub-emitter that names it never fires"),
-                (false, false) => self.why_no_births(emitter)?,
+        self.unseen_among(&self.flatten().unwrap_or_default().emitters)
+    }
+
+    /// The same, for one who has already flattened the effect.
+    pub fn unseen_among(&self, emitters: &[FlatEmitter]) -> Vec<Problem> {
+        let shown = emitters.iter().zip(self.emitters_with_births(emitters));
+        let warnings = shown.filter(|(flat, _)| flat.emitter.enabled || flat.too_late).filter_map(|(flat, bears)| {
+            let (key, cause) = match (bears, flat.started) {
+                _ if flat.too_late => ("timing", "its group or part ends before it begins; shorten its delay"),
+                (true, _) => self.why_unseen(&flat.emitter)?,
+                (false, Some(_)) => ("emission", "the sub-emitter that names it never fires"),
+                (false, None) => self.why_no_births(&flat.emitter)?,
             };
-            Some(Problem::warning(&Path::emitter(index).key(key), format!("the emitter shows nothing: {cause}")))
+            Some(Problem::warning(&flat.place.key(key), format!("the emitter shows nothing: {cause}")))
         });
         warnings.collect()
     }
 
     /// For each emitter, whether it can have a birth.
-    fn emitters_with_births(&self) -> Vec<bool> {
-        let emits =
-            |emitter: &Emitter| emitter.enabled && !self.is_child(emitter.id) && self.why_no_births(emitter).is_none();
-        let mut bearing: Vec<bool> = self.emitters.iter().map(emits).collect();
+    fn emitters_with_births(&self, emitters: &[FlatEmitter]) -> Vec<bool> {
+        let emits = |flat: &FlatEmitter| flat.emits() && self.why_no_births(&flat.emitter).is_none();
+        let mut bearing: Vec<bool> = emitters.iter().map(emits).collect();
         let mut parents: Vec<usize> = (0..bearing.len()).filter(|&index| bearing[index]).collect();
-        while let Some(parent) = parents.pop().map(|index| &self.emitters[index]) {
-            for link in links(parent).filter(|link| self.can_fire(parent, link)) {
-                if let Some(child) = link.emitter.0.and_then(|id| self.emitter_index(id))
-                    && self.emitters[child].enabled
-                    && !std::mem::replace(&mut bearing[child], true)
-                {
-                    parents.push(child);
+        while let Some(parent) = parents.pop().map(|index| &emitters[index]) {
+            for link in links(&parent.emitter).filter(|link| self.can_fire(&parent.emitter, link)) {
+                for &(_, child) in parent.children.iter().filter(|(id, _)| Some(*id) == link.emitter.0) {
+                    if emitters[child].emitter.enabled && !std::mem::replace(&mut bearing[child], true) {
+                        parents.push(child);
+                    }
                 }
             }
         }

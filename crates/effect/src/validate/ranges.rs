@@ -58,6 +58,14 @@ fn check(info: &Info, param: Param<'_>, path: &Path) -> Result<(), Problem> {
         Param::Numbers(numbers) => check_numbers(info, numbers, path),
         Param::Text(text) => check_text(text, path),
         Param::List(list) => check_length(info, list.count(), path),
+        Param::Settings(settings) => {
+            let message = || format!("the settings are over the limit of {}", limits::PARAMETERS);
+            require(settings.0.len() <= limits::PARAMETERS, path, message)?;
+            settings
+                .0
+                .iter()
+                .try_for_each(|setting| check_numbers(info, &setting.value, &path.key(setting.name.clone())))
+        }
         Param::Value(value) => {
             check_range(value.max.is_some())?;
             value.channels().enumerate().try_for_each(|(index, channel)| {
@@ -79,6 +87,7 @@ fn check(info: &Info, param: Param<'_>, path: &Path) -> Result<(), Problem> {
         Param::Asset(asset) => match (&*asset, info.kind) {
             (Asset::Builtin(text) | Asset::File(text), _) => check_text(text, path),
             (Asset::None, _) | (Asset::Image(_), Kind::Texture | Kind::Stencil) => Ok(()),
+            (Asset::Effect(_), Kind::Effect) => Ok(()),
             (Asset::Mesh(_), Kind::Mesh) | (Asset::Stencil(_), Kind::Stencil) => Ok(()),
             _ => Err(Problem::error(path, format!("an {asset} cannot be used here"))),
         },

@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
+use super::parts;
 use crate::model::{Emitter, ModuleKind, Parameter, ParameterKind, Renderer, Trigger};
 use crate::param::{Kind, Param, walk};
 use crate::problem::{excerpt, suggest};
-use crate::{Channel, Effect, Error, Path, Problem, limits};
+use crate::{Channel, Effect, Error, Node, Path, Problem, limits};
 
 pub(super) fn check(effect: &mut Effect, problems: &mut Vec<Problem>) {
     let parameters = effect.parameters.clone();
@@ -15,12 +16,14 @@ pub(super) fn check(effect: &mut Effect, problems: &mut Vec<Problem>) {
         problems.push(Problem::warning(&Path::default().key("prewarm"), "only a looping effect can be prewarmed"));
     }
     let mut ids = HashSet::new();
-    for (index, emitter) in effect.emitters.iter().enumerate() {
-        let path = Path::emitter(index);
-        check_id(emitter.id, &mut ids, &path, problems);
-        check_emitter(effect, emitter, &path, problems);
+    for Node { item, place, .. } in effect.nodes() {
+        check_id(item.id(), &mut ids, &place, problems);
+        parts::check_item(effect, item, &place, problems);
+        if let Some(emitter) = item.as_emitter() {
+            check_emitter(effect, emitter, &place, problems);
+        }
     }
-    problems.extend(effect.generations().err());
+    parts::check_cues(effect, problems);
 }
 
 fn check_id(id: u32, seen: &mut HashSet<u32>, path: &Path, problems: &mut Vec<Problem>) {
@@ -58,31 +61,39 @@ fn check_values(effect: &mut Effect, parameters: &[Parameter], problems: &mut Ve
             problems.push(Problem::error(path, format!("min {min} is above max {max}; swap them")));
         }
         let Some(name) = &value.parameter else { return };
-        let message = match parameters.iter().find(|parameter| parameter.name == *name) {
-            Some(parameter) if parameter.kind.fits(info.kind) => return,
-            Some(parameter) => {
-                format!("\"{}\" is a {}, which cannot multiply this", excerpt(name), parameter.kind.tag())
-            }
-            None => {
-                let advice = suggest(name, parameters.iter().map(|parameter| parameter.name.as_str()));
-                format!("no parameter is called \"{}\"; {advice}", excerpt(name))
-            }
-        };
-        problems.push(Problem::error(&path.key("parameter"), message));
+        if let Err(message) = find_parameter(parameters, name, Some(info.kind)) {
+            problems.push(Problem::error(&path.key("parameter"), message));
+        }
     });
+}
+
+/// The parameter called `name`, if it can multiply a field of this kind.
+pub(super) fn find_parameter<'a>(
+    parameters: &'a [Parameter],
+    name: &str,
+    field: Option<Kind>,
+) -> Result<&'a Parameter, String> {
+    match parameters.iter().find(|parameter| parameter.name == name) {
+        Some(parameter) if field.is_none_or(|kind| parameter.kind.fits(kind)) => Ok(parameter),
+        Some(parameter) => {
+            Err(format!("\"{}\" is a {}, which cannot multiply this", excerpt(name), parameter.kind.tag()))
+        }
+        None => {
+            let advice = suggest(name, parameters.iter().map(|parameter| parameter.name.as_str()));
+            Err(format!("no parameter is called \"{}\"; {advice}", excerpt(name)))
+        }
+    }
 }
 
 fn check_emitter(effect: &Effect, emitter: &Emitter, path: &Path, problems: &mut Vec<Problem>) {
     let (timing, bursts) = (&emitter.timing, &emitter.emission.bursts);
-    if timing.period > 0.0 && timing.period < 0.01 {
-        problems.push(Problem::error(&path.key("timing").key("period"), "a period is 0, or at least 0.01 s"));
-    }
     let bursts_path = path.key("emission").key("bursts");
     if bursts.iter().map(|burst| burst.repeats as usize + 1).sum::<usize>() > limits::BURSTS {
         let message = format!("with their repeats, the bursts are over the limit of {}", limits::BURSTS);
         problems.push(Problem::error(&bursts_path, message));
     }
-    let cycle = if timing.period > 0.0 { timing.period } else { effect.duration };
+    let periods = effect.ancestors(emitter.id).into_iter().map(|group| group.timing.period).chain([timing.period]);
+    let cycle = periods.rev().find(|&period| period > 0.0).unwrap_or(effect.duration);
     let active = if timing.length > 0.0 { timing.length.min(cycle) } else { cycle };
     if let Some(index) = bursts.iter().position(|burst| burst.time > active) {
         let message = format!("this burst never fires, since the emitter is active for {active} s of each cycle");
@@ -115,7 +126,7 @@ fn check_modules(effect: &Effect, emitter: &Emitter, path: &Path, problems: &mut
                 None => {
                     Some(Problem::warning(&path.key("emitter"), "the sub-emitter names no emitter, so it does nothing"))
                 }
-                Some(id) if effect.emitter_index(id).is_none() => {
+                Some(id) if effect.item(id).is_none() => {
                     Some(Problem::error(&path.key("emitter"), format!("no emitter has id {id}")))
                 }
                 Some(_) => (module.enabled && sub.trigger == Trigger::Collision && !collides).then(|| {
@@ -124,47 +135,5 @@ fn check_modules(effect: &Effect, emitter: &Emitter, path: &Path, problems: &mut
             }),
             _ => {}
         }
-    }
-}
-
-impl Effect {
-    /// For each emitter, the longest chain of sub-emitters above it. It fails on a cycle, or on too long a chain.
-    pub fn generations(&self) -> Result<Vec<usize>, Problem> {
-        let children: Vec<Vec<usize>> = self
-            .emitters
-            .iter()
-            .map(|emitter| emitter.children().filter_map(|id| self.emitter_index(id)).collect())
-            .collect();
-        let mut generations = vec![0; children.len()];
-        (0..children.len()).try_for_each(|root| self.descend(&mut vec![root], &children, &mut generations))?;
-        Ok(generations)
-    }
-
-    fn descend(
-        &self,
-        chain: &mut Vec<usize>,
-        children: &[Vec<usize>],
-        generations: &mut [usize],
-    ) -> Result<(), Problem> {
-        let parent = chain[chain.len() - 1];
-        for &child in &children[parent] {
-            let repeat = chain.iter().position(|&ancestor| ancestor == child);
-            chain.push(child);
-            if repeat.is_some() || chain.len() > limits::SUB_EMITTER_DEPTH + 1 {
-                let names: Vec<_> =
-                    chain[repeat.unwrap_or(0)..].iter().map(|&at| excerpt(&self.emitters[at].name)).collect();
-                let too_deep = format!("are nested deeper than the limit of {}", limits::SUB_EMITTER_DEPTH);
-                let fault = if repeat.is_some() { "form a cycle" } else { &too_deep };
-                let path = Path::emitter(parent).key("modules");
-                return Err(Problem::error(&path, format!("sub-emitters {fault}: {}", names.join(" -> "))));
-            }
-            // Each emitter is entered again only at a greater depth, which keeps a dense graph cheap.
-            if generations[child] < chain.len() - 1 {
-                generations[child] = chain.len() - 1;
-                self.descend(chain, children, generations)?;
-            }
-            chain.pop();
-        }
-        Ok(())
     }
 }

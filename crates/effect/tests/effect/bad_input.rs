@@ -63,7 +63,7 @@ fn a_bad_key_is_reported_where_it_was_written_and_not_where_it_sorts() {
 #[test]
 fn validation_catches_what_code_can_set_and_a_file_cannot_say() {
     let mut effect = parse(emitter(""));
-    effect.emitters[0].speed = Value::constant(f32::NAN);
+    effect.emitters[0].as_emitter_mut().unwrap().speed = Value::constant(f32::NAN);
     let problems = effect.validate();
     assert_eq!((problems[0].severity, problems[0].path.to_string()), (Severity::Error, "emitters[0].speed".into()));
 }

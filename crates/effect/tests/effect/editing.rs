@@ -5,11 +5,11 @@ use motefx_effect::Effect;
 use crate::support::{SAMPLE, emitter, parse};
 
 fn ids(effect: &Effect) -> Vec<u32> {
-    effect.emitters.iter().map(|emitter| emitter.id).collect()
+    effect.all_emitters().map(|emitter| emitter.id).collect()
 }
 
 fn children(effect: &Effect, index: usize) -> Vec<u32> {
-    effect.emitters[index].children().collect()
+    effect.emitters[index].as_emitter().unwrap().children().collect()
 }
 
 #[test]
@@ -29,7 +29,7 @@ fn a_name_refers_to_the_id_that_its_emitter_is_given() {
 fn default_module_ids_do_not_depend_on_the_order_of_modules() {
     let module_ids = |first: &str, second: &str| {
         let effect = parse(emitter(&format!(r#""modules": [{{ "type": "{first}" }}, {{ "type": "{second}" }}]"#)));
-        [0, 1].map(|index| effect.emitters[0].modules[index].id)
+        [0, 1].map(|index| effect.emitters[0].as_emitter().unwrap().modules[index].id)
     };
     let [noise, wander] = module_ids("noise", "wander");
     assert_eq!(module_ids("wander", "noise"), [wander, noise]);
@@ -40,7 +40,7 @@ fn default_module_ids_do_not_depend_on_the_order_of_modules() {
 fn ids_and_references_survive_renaming_reordering_and_saving() {
     let mut effect = parse(SAMPLE);
     effect.emitters.reverse();
-    effect.emitters.iter_mut().for_each(|emitter| emitter.name = "Same".into());
+    effect.all_emitters_mut().for_each(|emitter| emitter.name = "Same".into());
     let read = parse(effect.to_json());
     assert_eq!((ids(&read), children(&read, 1)), (vec![2, 1], vec![2]));
 }
@@ -48,7 +48,7 @@ fn ids_and_references_survive_renaming_reordering_and_saving() {
 #[test]
 fn a_pasted_family_refers_to_its_own_copies() {
     let mut effect = parse(SAMPLE);
-    assert_eq!(effect.insert_emitters(0, effect.emitters.clone()), [3, 4]);
+    assert_eq!(effect.insert_items(None, 0, effect.emitters.clone()), [3, 4]);
     assert_eq!((ids(&effect), children(&effect, 0), children(&effect, 2)), (vec![3, 4, 1, 2], vec![4], vec![2]));
 }
 
@@ -56,16 +56,16 @@ fn a_pasted_family_refers_to_its_own_copies() {
 fn a_parent_pasted_alone_keeps_its_child_only_where_that_is_present() {
     let (mut effect, mut empty) = (parse(SAMPLE), Effect::default());
     let parent = vec![effect.emitters[0].clone()];
-    effect.insert_emitters(usize::MAX, parent.clone());
-    empty.insert_emitters(0, parent);
+    effect.insert_items(None, usize::MAX, parent.clone());
+    empty.insert_items(None, 0, parent);
     assert_eq!((children(&effect, 2), children(&empty, 0)), (vec![2], vec![]));
 }
 
 #[test]
 fn removing_an_emitter_clears_the_references_to_it() {
     let mut effect = parse(SAMPLE);
-    effect.remove_emitter(2);
+    effect.remove_item(2);
     assert_eq!((ids(&effect), children(&effect, 0)), (vec![1], vec![]));
-    effect.remove_emitter(1);
+    effect.remove_item(1);
     assert_eq!((ids(&effect), effect.validate()), (vec![], vec![]));
 }

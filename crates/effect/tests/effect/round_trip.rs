@@ -45,7 +45,9 @@ fn vertex_colors_survive_and_are_checked() {
     let colors = vec![[1.0, 0.0, 0.25, 0.0], [0.0, 1.0, 0.5, 0.5], [1.0; 4]];
     let mut effect = parse(emitter(r#""shape": { "type": "mesh" }"#));
     for mesh in [plain.clone(), plain.clone().with_colors(colors).unwrap()] {
-        let Shape::Mesh(shape) = &mut effect.emitters[0].shape else { panic!("it is a mesh") };
+        let Shape::Mesh(shape) = &mut effect.emitters[0].as_emitter_mut().unwrap().shape else {
+            panic!("it is a mesh")
+        };
         shape.mesh = Asset::Mesh(mesh.clone().into());
         assert_eq!(effect.to_json().contains("\"colors\""), mesh != plain);
         assert_eq!(parse(effect.to_json()), effect);
@@ -88,7 +90,7 @@ fn saved_text_is_canonical() {
 fn changing_one_value_changes_one_line() {
     let mut effect = parse(SAMPLE);
     let before = effect.to_json();
-    effect.emitters[0].speed = Value::constant(7.5);
+    effect.emitters[0].as_emitter_mut().unwrap().speed = Value::constant(7.5);
     let after = effect.to_json();
     let changed: Vec<_> = before.lines().zip(after.lines()).filter(|(old, new)| old != new).collect();
     assert_eq!(changed, [(r#"      "speed": 1,"#, r#"      "speed": 7.5,"#)]);
@@ -98,7 +100,7 @@ fn changing_one_value_changes_one_line() {
 fn shared_data_is_stored_once() {
     let textured = r#"{ "renderer": { "texture": "data:image/png;base64,iVBORw0K" } }"#;
     let effect = parse(format!(r#"{{ "version": 1, "emitters": [{textured}, {textured}] }}"#));
-    let texture = &effect.emitters[1].renderer.material().unwrap().texture;
+    let texture = &effect.emitters[1].as_emitter().unwrap().renderer.material().unwrap().texture;
     assert_eq!(*texture, Asset::Image(b"\x89PNG\r\n".as_slice().into()));
     assert_eq!(effect.to_json().matches("iVBORw0K").count(), 1);
 }
@@ -106,7 +108,11 @@ fn shared_data_is_stored_once() {
 #[test]
 fn a_file_whose_name_looks_like_a_builtin_stays_a_file() {
     let mut effect = parse(emitter(""));
-    effect.emitters[0].renderer.material_mut().unwrap().texture = Asset::File("builtin:glow".into());
+    effect.emitters[0].as_emitter_mut().unwrap().renderer.material_mut().unwrap().texture =
+        Asset::File("builtin:glow".into());
     let read = parse(effect.to_json());
-    assert_eq!(read.emitters[0].renderer.material().unwrap().texture, Asset::File("./builtin:glow".into()));
+    assert_eq!(
+        read.emitters[0].as_emitter().unwrap().renderer.material().unwrap().texture,
+        Asset::File("./builtin:glow".into())
+    );
 }

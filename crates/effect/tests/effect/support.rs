@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
-use motefx_effect::model::{Emitter, ModuleKind, Parameter, ParameterKind, Renderer, Shape};
+use motefx_effect::model::{Emitter, ModuleKind, Parameter, ParameterKind, Renderer, Setting, Shape};
 use motefx_effect::param::{Info, Kind, Param, Read, Record};
 use motefx_effect::{Asset, Channel, Color, Components, Effect, Error, Interpolation, IntoComponents, Key};
 use motefx_effect::{Mesh, Stencil, Track};
@@ -78,7 +78,7 @@ pub fn every_variant() -> Effect {
             Renderer::from_tag(Renderer::VARIANTS[index % Renderer::VARIANTS.len()].tag).expect("a type");
         let modules = ModuleKind::VARIANTS.iter().skip(index).step_by(Shape::VARIANTS.len());
         emitter.modules = modules.map(|module| ModuleKind::from_tag(module.tag).expect("a module").into()).collect();
-        effect.emitters.push(emitter);
+        effect.emitters.push(emitter.into());
     }
     assert!(Renderer::VARIANTS.len() <= effect.emitters.len());
     for kind in ParameterKind::VARIANTS {
@@ -120,6 +120,13 @@ pub fn scramble(record: &mut dyn Record, rng: &mut Rng) {
             profile.max = (info.random && rng.bool()).then(|| track(info, rng));
         }
         Param::Asset(slot) => *slot = asset(info.kind, rng),
+        Param::Settings(settings) => {
+            let kind = [Kind::Number, Kind::Vector, Kind::Color][rng.usize(..3)];
+            let mut info = *info;
+            info.kind = kind;
+            let (value, parameter) = (components(&info, rng), rng.bool().then(|| "number".into()));
+            settings.0 = vec![Setting { name: "heat".into(), kind, value, parameter }];
+        }
         Param::Emitter(emitter) => emitter.0 = Some(rng.u32(1..20)),
         _ => panic!("{} is of a kind that this test does not know", info.name),
     });

@@ -56,9 +56,9 @@ fn with_meshes(effect: &Effect) -> Effect {
 }
 
 fn thin_out(effect: &mut Effect) {
-    let share = (PARTICLES / effect.emitters.len() as f32).max(8.0);
+    let share = (PARTICLES / effect.all_emitters().count() as f32).max(8.0);
     (effect.prewarm, effect.tick_rate) = (false, 30);
-    for emitter in &mut effect.emitters {
+    for emitter in effect.all_emitters_mut() {
         let life = longest_life(emitter).max(0.1);
         let emission = &mut emitter.emission;
         let fastest = emission.rate.channels().map(Channel::extent).map(|(_, high)| high[0]).fold(0.0, f32::max);
@@ -92,7 +92,7 @@ fn samples(effect: &Effect) -> Option<Vec<Sample>> {
     let program = Program::compile(effect).ok()?;
     let mut instance = Instance::new(&program).ok()?;
     let end = program.end_time().unwrap_or(program.duration() + program.linger()).min(SECONDS);
-    let lives: Vec<f32> = effect.emitters.iter().map(longest_life).collect();
+    let lives: Vec<f32> = effect.all_emitters().map(longest_life).collect();
     let mut seen = Vec::new();
     for look in 1..=LOOKS {
         // Closer together at the start, where a short effect does most.

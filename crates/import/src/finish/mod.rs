@@ -37,12 +37,13 @@ pub fn assemble(format: Format, mut drafts: Vec<Draft>, job: &mut Job) -> Result
     }
     job.report.emitter = None;
     let schedules: Vec<_> = drafts.iter().map(|draft| draft.schedule).collect();
-    effect.emitters = drafts.into_iter().map(|draft| draft.emitter).collect();
+    effect.emitters = drafts.into_iter().map(|draft| draft.emitter.into()).collect();
     effect.duration = numbers::tidy(duration(&effect)).clamp(SHORTEST, limits::SECONDS);
-    for (emitter, schedule) in effect.emitters.iter_mut().zip(schedules) {
+    let cycle = effect.duration;
+    for (emitter, schedule) in effect.all_emitters_mut().zip(schedules) {
         // Cocos waits one interval, as a rate does. libGDX emits one extra particle as it starts, and not in each cycle.
         if format != Format::Cocos && (format != Format::LibGdx || schedule == Schedule::Steady) {
-            first_birth::start_at_zero(emitter, schedule, effect.duration);
+            first_birth::start_at_zero(emitter, schedule, cycle);
         }
     }
     effect.assign_ids();
@@ -73,7 +74,7 @@ fn longest_life(emitter: &Emitter) -> f32 {
 }
 
 fn duration(effect: &Effect) -> f32 {
-    let longest = |measure: fn(&Emitter) -> f32| effect.emitters.iter().map(measure).fold(0.0, f32::max);
+    let longest = |measure: fn(&Emitter) -> f32| effect.all_emitters().map(measure).fold(0.0, f32::max);
     if !effect.looping {
         return longest(|emitter| emitter.timing.delay + emitter.timing.length);
     }

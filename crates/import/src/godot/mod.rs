@@ -231,7 +231,7 @@ impl Converter<'_, '_> {
         transform.position = Value::constant(position.to_array());
         transform.rotation = angles(rotation);
         if used.iter().any(|part| (part - 1.0).abs() > 1e-3) {
-            transform.scale = Value::constant(mean);
+            transform.scale = Value::constant([mean; 3]);
             self.job.report.approximated("the node's scale enlarges everything evenly, gravity included");
         }
         if source.node.flag("local_coords", false)? {

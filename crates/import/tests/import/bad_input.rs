@@ -169,5 +169,8 @@ fn only_images_are_embedded_and_names_stay_plain() {
     let import = Folder::new().with("notes.png", "private words").import(plist(&[("textureFileName", "notes.png")]));
     reports(&import, "\"notes.png\" cannot be used");
     assert!(!import.effect.to_json().contains("base64"));
-    assert_eq!(imported(edited(GDX, &[("Sparks", "a\u{1b}[2Jb")])).effect.emitters[0].name, "a [2Jb");
+    assert_eq!(
+        imported(edited(GDX, &[("Sparks", "a\u{1b}[2Jb")])).effect.emitters[0].as_emitter().unwrap().name,
+        "a [2Jb"
+    );
 }

@@ -209,9 +209,9 @@ fn binary_and_json_lists_give_the_same_effect() {
 fn starling_has_y_down_and_keeps_the_textures_shape() {
     let import = imported(PEX);
     assert_eq!((import.format, material(&import, 0).blend), (Format::Starling, Blend::Alpha));
-    assert_eq!(import.effect.emitters[0].emission.rate, Value::constant(50.0));
+    assert_eq!(import.effect.emitters[0].as_emitter().unwrap().emission.rate, Value::constant(50.0));
     assert!(
-        matches!(&import.effect.emitters[0].renderer, Renderer::Billboard(it) if it.aspect == Value::constant(2.0))
+        matches!(&import.effect.emitters[0].as_emitter().unwrap().renderer, Renderer::Billboard(it) if it.aspect == Value::constant(2.0))
     );
     reports(&import, "Y points down");
     for (t, particle) in aged(&import, 0, 3.0) {

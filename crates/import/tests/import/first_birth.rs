@@ -55,6 +55,6 @@ fn starling_emits_at_time_0_and_cocos_an_interval_later() {
 
 #[test]
 fn a_fast_stream_stays_a_rate() {
-    let emission = &pixi(r#""frequency": 0.01"#).effect.emitters[0].emission;
+    let emission = pixi(r#""frequency": 0.01"#).effect.emitter(1).unwrap().emission.clone();
     assert_eq!((emission.rate.as_constant(), emission.bursts.len()), (Some([100.0, 0.0, 0.0, 0.0]), 0));
 }

@@ -79,7 +79,7 @@ fn emitters_keep_their_own_delays_and_one_may_loop_while_another_does_not() {
     );
     let import = imported(format!("{GDX}\n\n{late}"));
     let late_at = |time| particles(&import, time).iter().filter(|particle| particle.emitter == 1).count() as f32;
-    assert_eq!(import.effect.emitters[1].name, "Late");
+    assert_eq!(import.effect.emitters[1].as_emitter().unwrap().name, "Late");
     near([late_at(0.45), late_at(1.0), late_at(2.0), late_at(3.6), late_at(5.0)], [0.0, 26.0, 51.0, 0.0, 0.0], 1.0);
     count_near(&import, 9.0, 100.0, 1.0);
 }

@@ -113,7 +113,10 @@ fn emission_points_come_from_a_float_image() {
 #[test]
 fn colours_above_white_become_intensity() {
     let import = imported(edited(GODOT_3D, &[("Color(1, 0.6, 0.2, 1)", "Color(2, 1.2, 0.4, 1)")]));
-    assert_eq!(import.effect.emitters[0].color, imported(GODOT_3D).effect.emitters[0].color);
+    assert_eq!(
+        import.effect.emitters[0].as_emitter().unwrap().color,
+        imported(GODOT_3D).effect.emitters[0].as_emitter().unwrap().color
+    );
     near([material(&import, 0).intensity.as_constant().unwrap()[0]], [4.59], 0.01);
 }
 
@@ -141,13 +144,14 @@ fn meshes_keep_their_size_and_trail_meshes_become_trails() {
     let drawing = |class, size, node| {
         imported(edited(GODOT_3D, &[("QuadMesh", class), ("size = Vector2(0.5, 0.25)", size)]) + node)
     };
-    let brick = drawing("BoxMesh", "size = Vector3(0.4, 0.2, 0.1)", "").effect.emitters.remove(0);
+    let brick = drawing("BoxMesh", "size = Vector3(0.4, 0.2, 0.1)", "").effect.emitter(1).unwrap().clone();
     assert!(matches!(&brick.renderer, Renderer::Mesh(drawn) if drawn.mesh == Asset::builtin("cube")));
     assert_eq!((brick.size, brick.size_axes), (Value::constant(0.8), Value::constant([1.0, 0.5, 0.25])));
     let tube = drawing("TubeTrailMesh", "radius = 0.05", "trail_enabled = true\ntrail_lifetime = 0.5")
         .effect
-        .emitters
-        .remove(0);
+        .emitter(1)
+        .unwrap()
+        .clone();
     assert!(
         tube.modules.iter().any(|module| matches!(&module.kind, ModuleKind::Trail(trail) if trail.duration == 0.5))
     );
@@ -189,7 +193,7 @@ fn instanced_scenes_and_resource_files_are_followed_from_the_projects_root() {
     let folder = Folder::new().with("project.godot", "").with("fx/fall.tres", MATERIAL).with("fx/inner.tscn", inner);
     let folder = folder.with("levels/one.tscn", outer);
     let import = motefx_import::import_file(&folder.0.path().join("levels/one.tscn"), &Default::default()).unwrap();
-    assert_eq!((import.effect.emitters[0].name.as_str(), import.inputs.len()), ("Drip", 3));
+    assert_eq!((import.effect.emitters[0].as_emitter().unwrap().name.as_str(), import.inputs.len()), ("Drip", 3));
     count_near(&import, 2.5, 30.0, 1.0);
     for (t, particle) in aged(&import, 0, 2.5) {
         near(particle.position, [7.0, -4.9 * t * t, 0.0], 0.02);

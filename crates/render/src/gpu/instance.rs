@@ -204,7 +204,7 @@ impl AnyInstance {
             Location::Cpu(instance) => instance.stats(emitter),
             Location::Gpu(instance) => gpu::stats(instance, emitter, self.counted.get(emitter).copied().unwrap_or(0)),
         };
-        (0..self.program().effect().emitters.len()).map(of).collect()
+        (0..self.program().emitters().len()).map(of).collect()
     }
 
     /// Moves to the CPU if the device has failed. With no memory there either, it stays and shows nothing.

@@ -24,7 +24,11 @@ fn everything() -> Arc<Program> {
     ] }"#;
     let mut effect = Effect::parse(file).unwrap().effect;
     let others = ModuleKind::VARIANTS.iter().filter(|variant| variant.tag != "sub_emitter");
-    effect.emitters[0].modules.extend(others.map(|variant| Module::from(ModuleKind::from_tag(variant.tag).unwrap())));
+    effect.emitters[0]
+        .as_emitter_mut()
+        .unwrap()
+        .modules
+        .extend(others.map(|variant| Module::from(ModuleKind::from_tag(variant.tag).unwrap())));
     let corners = vec![[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
     let mesh = Asset::Mesh(Mesh::new(corners.clone(), corners, vec![[0.0; 2]; 3], vec![0, 1, 2]).unwrap().into());
     for (index, shape) in Shape::VARIANTS.iter().enumerate() {
@@ -40,7 +44,7 @@ fn everything() -> Arc<Program> {
         if let Renderer::Mesh(drawn) = &mut emitter.renderer {
             drawn.mesh = mesh.clone();
         }
-        effect.emitters.push(emitter);
+        effect.emitters.push(emitter.into());
     }
     assert!(Shape::VARIANTS.len() >= Renderer::VARIANTS.len());
     Program::compile(&effect).unwrap_or_else(|error| panic!("{error}"))

@@ -48,8 +48,7 @@ impl Materials {
             let loaded = self.load(device, queue, program, layer);
             for (texture, sheet) in layer.shader.textures.iter().zip(&loaded.textures) {
                 if let (Texels::Image(image, _), Some(problem)) = (&texture.texels, &sheet.problem) {
-                    let (emitter, asset) =
-                        (&program.effect().emitters[layer.emitter].name, &program.textures()[*image]);
+                    let (emitter, asset) = (program.emitter_name(layer.emitter), &program.textures()[*image]);
                     made.warnings.push(format!("the {} of \"{emitter}\", {asset}, {problem}", texture.slot));
                 }
             }

@@ -112,7 +112,8 @@ fn a_new_program_reuses_textures_and_shaders_until_they_go_unused() {
     image::RgbaImage::new(4, 4).write_to(&mut file, image::ImageFormat::Png).unwrap();
     let prepare = |renderer: &mut Renderer, lighting: f32| {
         let mut effect = effect(&format!(r#"{{ "renderer": {{ "type": "billboard", "lighting": {lighting} }} }}"#));
-        effect.emitters[0].renderer.material_mut().unwrap().texture = Asset::Image(file.get_ref().as_slice().into());
+        effect.emitters[0].as_emitter_mut().unwrap().renderer.material_mut().unwrap().texture =
+            Asset::Image(file.get_ref().as_slice().into());
         let data = frame(&effect);
         renderer.prepare(&data, &viewpoint, &target).unwrap();
         let program = renderer.materials.of(&GPU.device, &GPU.queue, &data.batches()[0].program);

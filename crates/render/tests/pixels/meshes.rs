@@ -33,7 +33,7 @@ fn two_toned() -> Asset {
 
 fn of(mesh: Asset, emitter: Json, renderer: Json) -> Shot {
     let mut shot = Shot::single(merged(json!({ "size": 3 }), emitter), merged(json!({ "type": "mesh" }), renderer));
-    if let Renderer::Mesh(drawn) = &mut shot.effect.emitters[0].renderer {
+    if let Renderer::Mesh(drawn) = &mut shot.effect.emitters[0].as_emitter_mut().unwrap().renderer {
         drawn.mesh = mesh;
     }
     shot

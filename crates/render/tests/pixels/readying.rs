@@ -17,7 +17,7 @@ fn staggered() -> Shot {
     ];
     let delayed = (1..).zip(renderers).map(|(delay, renderer)| one(json!({ "timing": { "delay": delay } }), renderer));
     let mut shot = Shot::of(delayed).texture(quarters());
-    shot.effect.emitters[0].renderer.material_mut().unwrap().texture = plain([9; 4]);
+    shot.effect.emitters[0].as_emitter_mut().unwrap().renderer.material_mut().unwrap().texture = plain([9; 4]);
     shot
 }
 

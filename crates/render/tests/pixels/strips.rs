@@ -96,7 +96,7 @@ fn a_keyed_tint_multiplies_the_particles_colour_on_both_simulators() {
     let tint =
         json!([{ "t": 0, "color": "#000000" }, { "t": 0.25, "color": "#ffffff" }, { "t": 1, "color": "#000000" }]);
     for mut shot in strips_with(&tint) {
-        shot.effect.emitters[0].color = motefx_effect::Value::constant([1.0, 0.5, 0.0, 1.0]);
+        shot.effect.emitters[0].as_emitter_mut().unwrap().color = motefx_effect::Value::constant([1.0, 0.5, 0.0, 1.0]);
         let mut instance = GpuSimulator::new(&GPU.device, &GPU.queue).instance(shot.instance().program()).unwrap();
         let (mut data, mut canvas) = (AnyDrawData::new(), Canvas::new(&GPU.device, shot.size).unwrap());
         instance.seek(shot.time);

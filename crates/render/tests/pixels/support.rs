@@ -90,7 +90,7 @@ impl Shot {
         let emitters: Vec<_> = emitters.into_iter().collect();
         let file = json!({ "version": 1, "duration": 20, "looping": false, "emitters": emitters });
         let mut effect = Effect::parse(file.to_string().as_bytes()).unwrap_or_else(|error| panic!("{error}")).effect;
-        for emitter in &mut effect.emitters {
+        for emitter in effect.all_emitters_mut() {
             if let Renderer::Mesh(drawn) = &mut emitter.renderer {
                 drawn.mesh = square();
             }
@@ -116,7 +116,7 @@ impl Shot {
 
     /// The last emitter's material.
     pub fn material(&mut self) -> &mut motefx_effect::model::Material {
-        self.effect.emitters.last_mut().unwrap().renderer.material_mut().unwrap()
+        self.effect.all_emitters_mut().last().unwrap().renderer.material_mut().unwrap()
     }
 
     pub fn at(self, time: f64) -> Self {

@@ -1,23 +1,20 @@
-//! From the document to one flat list of emitters, which is all that the planner sees of them.
-//!
-//! Whatever follows from where an emitter is in the document is settled here: its identity, the transforms that carry
-//! it, its clock, and which emitters its sub-emitters mean.
+//! The document's flat list of emitters as the planner sees it: each one's identity, transforms, clock and children.
 
+use motefx_effect::Path;
 use motefx_effect::model::{Emitter, ModuleKind, Phase, Timing, Transform};
-use motefx_effect::{Effect, Path, Problem};
 
-use crate::random::mix;
+use crate::random::{hash, mix};
 use crate::time::Time;
 
 pub struct FlatEmitter<'a> {
     /// Its place in the flat list, which is the one that games and tools number it by.
     pub index: usize,
-    /// Its own settings. Its timing and its transform are read from `clock` and `transforms` instead.
+    /// Its settings. Its timing and its transform are read from `clock` and `transforms` instead.
     pub emitter: &'a Emitter,
     /// Where it is in the file, for messages.
     pub place: Path,
-    /// The ids from the top of the document down to its own.
-    ids: Vec<u32>,
+    /// The groups and parts that it is in, and what starts it.
+    pub source: &'a motefx_effect::FlatEmitter,
     /// The transforms between it and the effect, from the outermost to its own.
     pub transforms: Vec<&'a Transform>,
     pub clock: Clock,
@@ -26,7 +23,7 @@ pub struct FlatEmitter<'a> {
     pub is_child: bool,
     /// Whether any parent passes on its size to its particles, and whether any passes on its colour.
     pub inherits: [bool; 2],
-    /// The id that each of its sub-emitters names, with that emitter's place in the flat list unless it is hidden.
+    /// The id that each of its sub-emitters names, with the place of each emitter that this starts and that is not hidden.
     pub children: Vec<(u32, usize)>,
 }
 
@@ -42,17 +39,23 @@ pub struct Clock {
 }
 
 impl Clock {
-    fn new(timing: &Timing) -> Self {
+    pub fn new(timing: &Timing) -> Self {
         let [period, length] =
             [timing.period, timing.length].map(|seconds| (seconds > 0.0).then(|| Time::from_file(seconds)));
         Self { phase: timing.phase, delay: Time::from_file(timing.delay), period, length }
     }
 }
 
+/// A hash of the ids of the parts that an emitter is in, and of its own. Outside any part it is the id itself. Groups
+/// do not count, so that moving an emitter into one does not change its particles.
+pub fn identity(source: &motefx_effect::FlatEmitter) -> u32 {
+    let parts = source.above.iter().rev().filter_map(|level| Some(level.id ^ hash(level.seed?)));
+    parts.fold(source.emitter.id, |inner, part| mix(part, inner))
+}
+
 impl FlatEmitter<'_> {
-    /// A hash of its path of ids. At the top level it is the id itself.
     pub fn identity(&self) -> u32 {
-        self.ids.iter().copied().reduce(mix).unwrap_or(0)
+        identity(self.source)
     }
 
     /// What sets its randomness apart from other emitters'.
@@ -62,48 +65,34 @@ impl FlatEmitter<'_> {
 
     /// Whether it emits by its own schedule: it is neither hidden nor a sub-emitter's.
     pub fn emits(&self) -> bool {
-        self.emitter.enabled && !self.is_child
-    }
-
-    /// Whether `other` is the emitter that it means by this id. An id names an emitter of the same list.
-    fn means(&self, id: u32, other: &Self) -> bool {
-        other.ids.split_last() == self.ids.split_last().map(|(_, above)| (&id, above))
+        self.source.emits()
     }
 }
 
-/// Lists the emitters of a valid effect whose ids have been assigned.
-pub fn flatten(effect: &Effect) -> Result<Vec<FlatEmitter<'_>>, Problem> {
-    let top_level = effect.emitters.iter().zip(effect.generations()?).enumerate();
-    let flat = top_level.map(|(index, (emitter, generation))| FlatEmitter {
+pub fn flatten(sources: &[motefx_effect::FlatEmitter]) -> Vec<FlatEmitter<'_>> {
+    let flat = sources.iter().enumerate().map(|(index, source)| FlatEmitter {
         index,
-        emitter,
-        place: Path::emitter(index),
-        ids: vec![emitter.id],
-        transforms: vec![&emitter.transform],
-        clock: Clock::new(&emitter.timing),
-        generation,
-        is_child: false,
+        emitter: &source.emitter,
+        place: source.place.clone(),
+        source,
+        transforms: source.above.iter().map(|level| &level.transform).chain([&source.emitter.transform]).collect(),
+        clock: Clock::new(&source.emitter.timing),
+        generation: source.generation,
+        is_child: source.started.is_some(),
         inherits: [false; 2],
-        children: Vec::new(),
+        children: source.children.iter().copied().filter(|&(_, child)| sources[child].emitter.enabled).collect(),
     });
     let mut flat: Vec<_> = flat.collect();
-    (0..flat.len()).for_each(|parent| link_children(&mut flat, parent));
-    Ok(flat)
+    sources.iter().for_each(|parent| link_children(&mut flat, parent));
+    flat
 }
 
-fn link_children(flat: &mut [FlatEmitter<'_>], parent: usize) {
-    let emitter = flat[parent].emitter;
-    for module in &emitter.modules {
+fn link_children(flat: &mut [FlatEmitter<'_>], parent: &motefx_effect::FlatEmitter) {
+    for module in parent.emitter.active_modules() {
         let ModuleKind::SubEmitter(link) = &module.kind else { continue };
-        let Some(id) = module.child() else { continue };
-        let Some(child) = flat.iter().position(|other| flat[parent].means(id, other)) else { continue };
-        flat[child].is_child = true;
-        if module.enabled {
+        for &(_, child) in parent.children.iter().filter(|(id, _)| Some(*id) == link.emitter.0) {
             let [size, color] = flat[child].inherits;
             flat[child].inherits = [size || link.inherit_size, color || link.inherit_color];
-        }
-        if flat[child].emitter.enabled {
-            flat[parent].children.push((id, child));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use motefx_effect::{Asset, Components, Effect, Error, Problem};
+use motefx_effect::{Asset, Components, Effect, Error, FlatEmitter, Problem};
 
 use super::flatten::flatten;
 use super::{Layer, LayerPlan, Plan, capacity, layers, looping, warnings};
@@ -13,6 +13,7 @@ use crate::values::Fields;
 #[derive(Debug)]
 pub struct Program {
     effect: Effect,
+    emitters: Vec<FlatEmitter>,
     warnings: Vec<Problem>,
     textures: Vec<Asset>,
     layers: Vec<Layer>,
@@ -43,9 +44,10 @@ impl Program {
     fn build(mut effect: Effect, mut warnings: Vec<Problem>) -> Result<Arc<Self>, Error> {
         warnings.extend(Error::check(effect.validate())?);
         effect.assign_ids();
+        let emitters = effect.flatten()?.emitters;
         let parameter_defaults: Vec<_> =
             effect.parameters.iter().map(|parameter| parameter.kind.default_value()).collect();
-        let flat = flatten(&effect)?;
+        let flat = flatten(&emitters);
         let mut timebase = Timebase::new(&effect);
         if timebase.seamless {
             warnings.extend(looping::lengthen(&mut timebase, &flat, &effect.parameters, &parameter_defaults));
@@ -81,9 +83,10 @@ impl Program {
             timebase.origin = timebase.loop_length * (until_full / timebase.loop_length + 1);
         }
 
-        warnings.extend(warnings::check(&effect, &plans, &capacities, &layers));
+        warnings.extend(warnings::check(&effect, &emitters, &plans, &capacities, &layers));
         let program = Self {
             effect,
+            emitters,
             warnings,
             textures,
             layers,
@@ -101,6 +104,21 @@ impl Program {
     /// The effect that it was compiled from.
     pub fn effect(&self) -> &Effect {
         &self.effect
+    }
+
+    /// Its emitters, with those of its groups and parts. Wherever an emitter is given by number, it is of this list.
+    pub fn emitters(&self) -> &[FlatEmitter] {
+        &self.emitters
+    }
+
+    /// The name of the emitter at this place in the list.
+    pub fn emitter_name(&self, emitter: usize) -> &str {
+        self.emitters.get(emitter).map_or("", |flat| &flat.emitter.name)
+    }
+
+    /// What stands for that emitter in a hash of particles. Outside any part it is the emitter's id.
+    pub fn emitter_identity(&self, emitter: usize) -> u32 {
+        self.plans.get(emitter).map_or(0, |plan| plan.identity)
     }
 
     /// The length of one cycle in seconds. A seamless loop may be a hair shorter than its file says.

@@ -1,14 +1,20 @@
 //! Effects that play, but show nothing or cost too much.
 
-use motefx_effect::{Effect, Problem};
+use motefx_effect::{Effect, FlatEmitter, Problem};
 
 use super::{Geometry, Layer, Plan};
 
 /// Past this many triangles, an emitter alone can slow a modest graphics card.
 const HEAVY_TRIANGLES: usize = 2_000_000;
 
-pub fn check(effect: &Effect, plans: &[Plan], capacities: &[usize], layers: &[Layer]) -> Vec<Problem> {
-    let mut warnings = effect.unseen_emitters();
+pub fn check(
+    effect: &Effect,
+    emitters: &[FlatEmitter],
+    plans: &[Plan],
+    capacities: &[usize],
+    layers: &[Layer],
+) -> Vec<Problem> {
+    let mut warnings = effect.unseen_among(emitters);
     for layer in layers {
         let Geometry::Mesh { mesh, .. } = &layer.geometry else { continue };
         let (triangles, particles) = (mesh.indices().len() / 3, capacities[layer.emitter]);

@@ -82,7 +82,7 @@ fn renaming_reordering_and_hiding_change_nobodys_randomness() {
     let original = parse(fireworks());
     let mut changed = original.clone();
     changed.emitters.reverse();
-    for emitter in &mut changed.emitters {
+    for emitter in changed.all_emitters_mut() {
         emitter.name += " renamed";
         emitter.modules.reverse();
     }
@@ -93,7 +93,7 @@ fn renaming_reordering_and_hiding_change_nobodys_randomness() {
     };
     assert_eq!(state(&changed).0, state(&original).0);
     let mut hidden = original.clone();
-    hidden.emitters[2].enabled = false;
+    hidden.emitters[2].as_emitter_mut().unwrap().enabled = false;
     let others: Vec<_> = state(&original).1.into_iter().filter(|particle| particle.emitter != 2).collect();
     assert_eq!(state(&hidden).1, others);
 }

@@ -54,6 +54,10 @@ impl Chance {
 
     fn fill(&mut self, record: &mut dyn Record) {
         record.as_choice().into_iter().for_each(|choice| self.choose(choice));
+        self.fill_fields(record);
+    }
+
+    fn fill_fields(&mut self, record: &mut dyn Record) {
         record.visit(&mut |info, param| match param {
             Param::Asset(asset) if info.kind == Kind::Mesh => {
                 let corners = vec![[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
@@ -65,6 +69,9 @@ impl Chance {
                 *asset = Asset::Stencil(Arc::new(Stencil::new(2, 1, vec![0, 255]).expect("valid")))
             }
             Param::Group(group) => self.fill(group),
+            Param::List(list) if info.name == "emitters" => {
+                (0..self.rng.u32(1..5)).for_each(|_| self.fill_fields(list.add()))
+            }
             Param::List(list) if info.name != "parameters" => {
                 (0..self.rng.u32(1..5)).for_each(|_| self.fill(list.add()))
             }
@@ -99,9 +106,13 @@ impl Chance {
         for index in 1..effect.emitters.len() {
             let mut link = SubEmitter::default();
             self.fill(&mut link);
-            (link.emitter.0, link.count) = (Some(effect.emitters[index].id), self.rng.u32(1..4));
+            (link.emitter.0, link.count) = (Some(effect.emitters[index].as_emitter().unwrap().id), self.rng.u32(1..4));
             if self.rng.bool() {
-                effect.emitters[self.rng.usize(..index)].modules.push(ModuleKind::SubEmitter(link).into());
+                effect.emitters[self.rng.usize(..index)]
+                    .as_emitter_mut()
+                    .unwrap()
+                    .modules
+                    .push(ModuleKind::SubEmitter(link).into());
             }
         }
         effect
@@ -166,8 +177,7 @@ fn check(seed: u64, extreme: bool) -> bool {
     assert_eq!((played.hash(), played.particles()), (sought.hash(), sought.particles()));
     check_drawing(sought, &draw(sought));
     assert!(
-        (0..program.effect().emitters.len())
-            .all(|emitter| played.stats(emitter).dropped + sought.stats(emitter).dropped == 0)
+        (0..program.emitters().len()).all(|emitter| played.stats(emitter).dropped + sought.stats(emitter).dropped == 0)
     );
     played.live() > 0
 }
@@ -202,7 +212,7 @@ fn nothing_is_drawn_beyond_an_effects_reach() {
         let mut chance = Chance { rng: Rng::with_seed(seed), extreme: false };
         let mut effect = chance.effect();
         // A collider in the world may push a particle anywhere.
-        for module in effect.emitters.iter_mut().flat_map(|emitter| &mut emitter.modules) {
+        for module in effect.all_emitters_mut().flat_map(|emitter| &mut emitter.modules) {
             if let ModuleKind::Collider(collider) = &mut module.kind
                 && collider.volume.frame == Frame::World
             {

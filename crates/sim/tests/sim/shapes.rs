@@ -133,7 +133,7 @@ fn a_mesh_emits_by_area_along_its_normals() {
             .to_string()
             .contains("emitters[0].shape.mesh: \"builtin:cube\" is not embedded")
     );
-    let Shape::Mesh(shape) = &mut effect.emitters[0].shape else { unreachable!() };
+    let Shape::Mesh(shape) = &mut effect.emitters[0].as_emitter_mut().unwrap().shape else { unreachable!() };
     shape.mesh = Asset::Mesh(Arc::new(mesh));
     let all = launched_from(effect);
     share(&all, |place, heading| place.z > 9.0 && heading == Vec3::Z, 0.75);
@@ -143,7 +143,7 @@ fn a_mesh_emits_by_area_along_its_normals() {
 #[test]
 fn an_image_emits_from_its_opaque_pixels() {
     let mut effect = parse(alone(burst(COUNT, json!({ "shape": { "type": "image", "width": 4 }, "speed": 1 }))));
-    let Shape::Image(shape) = &mut effect.emitters[0].shape else { unreachable!() };
+    let Shape::Image(shape) = &mut effect.emitters[0].as_emitter_mut().unwrap().shape else { unreachable!() };
     shape.image = Asset::Stencil(Arc::new(Stencil::new(4, 2, vec![255, 0, 100, 0, 0, 0, 0, 200]).unwrap()));
     let all = launched_from(effect);
     share(&all, |place, _| (-2.0..=-1.0).contains(&place.x) && (0.0..=1.0).contains(&place.y), 0.5);

@@ -69,7 +69,7 @@ impl LayerResources {
                 Texels::Image(index, form) => shared.image(&program.textures()[*index], *form),
                 Texels::Ramps(ramps) => textures::from_ramps(ramps),
             };
-            let emitter = program.effect().emitters.get(layer.emitter).map_or("", |emitter| &emitter.name);
+            let emitter = program.emitter_name(layer.emitter);
             made.map_err(|cause| format!("the {} of {emitter:?} cannot be used: {cause}", texture.slot))
         });
         let textures = textures.collect::<Result<_, _>>()?;

@@ -184,7 +184,7 @@ impl Player {
 
     pub fn emit(&mut self, emitter: &str, count: i64, from: Option<EmitFrom>) {
         let Some(program) = self.file.as_ref().and_then(|file| file.program()) else { return };
-        let Some(index) = program.effect().emitters.iter().position(|known| known.name == emitter) else {
+        let Some(index) = program.emitters().iter().position(|known| known.emitter.name == emitter) else {
             return self.report(format!("it has no emitter named {emitter:?}"));
         };
         let (count, place) = (count.clamp(0, u32::MAX.into()) as u32, self.placed.as_ref().map(|it| it.host.place()));

@@ -27,7 +27,7 @@ const MILLIMETRE: f32 = 1e-3;
 fn effect(file: Json) -> Effect {
     let text = merged(json!({ "version": 1, "duration": 3 }), file).to_string();
     let mut effect = Effect::parse(text.as_bytes()).unwrap_or_else(|error| panic!("{error}")).effect;
-    for emitter in &mut effect.emitters {
+    for emitter in effect.all_emitters_mut() {
         match &mut emitter.shape {
             Shape::Mesh(shape) => shape.mesh = square(),
             Shape::Image(shape) => {

@@ -29,7 +29,7 @@ fn assert_alike([cpu, gpu]: &[Vec<[f32; 4]>; 2], what: &str) {
 /// Every material has four coloured quarters, so that a wrong turn, frame or U shows.
 fn pictures(emitters: Json) -> [Vec<[f32; 4]>; 2] {
     let mut effect = effect(json!({ "emitters": emitters }));
-    for emitter in &mut effect.emitters {
+    for emitter in effect.all_emitters_mut() {
         emitter.renderer.material_mut().into_iter().for_each(|material| material.texture = quarters());
         for module in &mut emitter.modules {
             if let motefx_effect::model::ModuleKind::Trail(trail) = &mut module.kind {

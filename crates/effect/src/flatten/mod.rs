@@ -1,0 +1,230 @@
+//! From the tree of groups and parts to one list of emitters, and one of cues.
+//!
+//! The list is built from the inside out: an item's emitters are listed, and then the item acts on all of them.
+
+mod generations;
+mod settings;
+mod timing;
+
+pub use timing::add_seconds;
+
+use crate::model::{Burst, Emitter, Item, Lod, Part, Timing, Transform};
+use crate::param::Record;
+use crate::{Effect, Path, Problem, validate};
+
+/// An effect's emitters and cues, with those of its groups and parts.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Flattened {
+    /// In the order of the file, which is the one that games and tools number them by.
+    pub emitters: Vec<FlatEmitter>,
+    /// Those of hidden parts, and of parts that events start, are left out.
+    pub cues: Vec<FlatCue>,
+}
+
+/// An emitter, with all that follows from where it is.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct FlatEmitter {
+    /// The emitter as it plays. Its timing and `enabled` take in those of the items above it, and its values are bound
+    /// to the outermost effect's parameters.
+    pub emitter: Emitter,
+    /// Its place in the file. One in a part is below that part's `file`.
+    pub place: Path,
+    /// The groups and parts that it is in, from the outermost.
+    pub above: Vec<Level>,
+    /// If a sub-emitter names it or an item above it, how many items are above the innermost such item.
+    pub started: Option<usize>,
+    /// Whether its timing counts from the event that starts it, and not from the start of the effect.
+    pub on_own_clock: bool,
+    /// The id that each of its sub-emitters names, with the index of each emitter that this starts.
+    pub children: Vec<(u32, usize)>,
+    /// The longest chain of sub-emitters above it.
+    pub generation: usize,
+    /// Whether it would begin only after an item above it has ended. It is then not enabled.
+    pub too_late: bool,
+}
+
+/// A group or a part that an emitter is in.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Level {
+    /// The item's id.
+    pub id: u32,
+    /// A part's `seed`. A group has none.
+    pub seed: Option<u32>,
+    /// The item's transform.
+    pub transform: Transform,
+    /// The clock that the keys of that transform go by.
+    pub timing: Timing,
+    /// The item's levels of detail.
+    pub lod: Lod,
+}
+
+/// A cue, timed from the start of the outermost effect.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct FlatCue {
+    /// What the game knows it by.
+    pub name: String,
+    /// Its cycles.
+    pub timing: Timing,
+    /// Its moments in each cycle, as the times of bursts.
+    pub moments: Vec<Burst>,
+}
+
+impl FlatEmitter {
+    /// The ids of the groups and parts that it is in, from the outermost, and then its own.
+    pub fn ids(&self) -> impl Iterator<Item = u32> {
+        self.above.iter().map(|level| level.id).chain([self.emitter.id])
+    }
+
+    /// Whether it emits by its own schedule: it is neither hidden nor started by a sub-emitter.
+    pub fn emits(&self) -> bool {
+        self.emitter.enabled && self.started.is_none()
+    }
+}
+
+impl Effect {
+    /// Lists its emitters and cues. Ids must have been assigned, and a part that is not embedded counts as empty. It
+    /// fails past a limit, or if sub-emitters form a cycle.
+    pub fn flatten(&self) -> Result<Flattened, Problem> {
+        validate::check_size(self)?;
+        let mut flat = Flattened::default();
+        flat.add_effect(self, &Path::default(), 0)?;
+        generations::count(&mut flat.emitters)?;
+        Ok(flat)
+    }
+}
+
+/// What is known of the file that is being listed. An id means something only within its own file.
+struct Scope {
+    duration: f32,
+    /// The ids that sub-emitters name.
+    named: Vec<u32>,
+    /// Each such id, with each emitter that it starts.
+    starts: Vec<(u32, usize)>,
+    /// The indices of the file's own emitters.
+    own: Vec<usize>,
+}
+
+impl Flattened {
+    fn add_effect(&mut self, effect: &Effect, place: &Path, depth: usize) -> Result<(), Problem> {
+        for cue in &effect.cues {
+            let moments = vec![Burst { time: cue.time, ..Burst::default() }];
+            self.cues.push(FlatCue { name: cue.name.clone(), timing: Timing::default(), moments });
+        }
+        let named = effect.all_emitters().flat_map(Emitter::children).collect();
+        let mut scope = Scope { duration: effect.duration, named, starts: Vec::new(), own: Vec::new() };
+        self.add_items(&effect.emitters, place, depth, &mut scope)?;
+        for index in scope.own {
+            let FlatEmitter { emitter, children, .. } = &mut self.emitters[index];
+            children.extend(scope.starts.iter().filter(|start| emitter.children().any(|id| id == start.0)));
+        }
+        Ok(())
+    }
+
+    fn add_items(&mut self, items: &[Item], owner: &Path, depth: usize, scope: &mut Scope) -> Result<(), Problem> {
+        for (index, item) in items.iter().enumerate() {
+            let (place, first, first_cue) = (owner.item(index), self.emitters.len(), self.cues.len());
+            match item {
+                Item::Emitter(emitter) => {
+                    scope.own.push(first);
+                    self.emitters.push(FlatEmitter {
+                        emitter: emitter.clone(),
+                        place,
+                        above: Vec::new(),
+                        started: None,
+                        on_own_clock: false,
+                        children: Vec::new(),
+                        generation: 0,
+                        too_late: false,
+                    });
+                }
+                Item::Group(group) => {
+                    self.add_items(&group.emitters, &place, depth + 1, scope)?;
+                    self.enclose([first, first_cue], item, group.timing.clone(), scope.duration, &place, depth + 1)?;
+                }
+                Item::Part(part) => {
+                    let timing = self.add_part(part, &place, depth + 1)?;
+                    self.enclose([first, first_cue], item, timing, scope.duration, &place, depth + 1)?;
+                }
+            }
+            let is_named = scope.named.contains(&item.id());
+            if is_named || !item.enabled() {
+                self.cues.truncate(first_cue);
+            }
+            for (index, flat) in self.emitters.iter_mut().enumerate().skip(first) {
+                if is_named && flat.started.is_none() {
+                    (flat.started, flat.on_own_clock) = (Some(depth), item.as_emitter().is_none());
+                    scope.starts.push((item.id(), index));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Lists a part's emitters with its parameters set. Returns its timing, which ends with it if it does not loop.
+    fn add_part(&mut self, part: &Part, place: &Path, depth: usize) -> Result<Timing, Problem> {
+        let (mut timing, first, first_cue) = (part.timing.clone(), self.emitters.len(), self.cues.len());
+        let Some(effect) = part.effect() else { return Ok(timing) };
+        self.add_effect(effect, &place.key("file"), depth)?;
+        let loops = effect.looping || effect.seamless;
+        let own_cycle = |timing: &mut Timing, is_own: bool| {
+            if is_own && timing.period == 0.0 {
+                timing.period = effect.duration;
+            }
+        };
+        for flat in &mut self.emitters[first..] {
+            part.set.apply(&effect.parameters, &mut flat.emitter);
+            own_cycle(&mut flat.emitter.timing, loops || flat.on_own_clock);
+            for level in &mut flat.above {
+                part.set.apply(&effect.parameters, &mut level.transform);
+                own_cycle(&mut level.timing, loops);
+            }
+        }
+        self.cues[first_cue..].iter_mut().for_each(|cue| own_cycle(&mut cue.timing, loops));
+        if !loops && !(timing.length > 0.0 && timing.length < effect.duration) {
+            timing.length = effect.duration;
+        }
+        Ok(timing)
+    }
+
+    /// Puts the emitters and the cues from `first` on into a group or a part, whose members are at `depth`.
+    fn enclose(
+        &mut self,
+        [first, first_cue]: [usize; 2],
+        item: &Item,
+        timing: Timing,
+        duration: f32,
+        place: &Path,
+        depth: usize,
+    ) -> Result<(), Problem> {
+        let (seed, lod) = (item.as_part().map(|part| part.seed), item.lod().clone());
+        let level = Level { id: item.id(), seed, transform: item.transform().clone(), timing, lod };
+        let outer = &level.timing;
+        let too_often = |message: String| Problem::error(&place.key("timing"), message);
+        for flat in &mut self.emitters[first..] {
+            // What an event starts on its own clock owes nothing to the clocks above it.
+            let on_this_clock = flat.started.filter(|_| flat.on_own_clock).map_or(usize::MAX, |at| at - depth);
+            for inner in flat.above.iter_mut().take(on_this_clock) {
+                let record: &mut dyn Record = &mut inner.transform;
+                timing::nest(outer, duration, &mut inner.timing).repeat_keys(record).map_err(too_often)?;
+            }
+            if !flat.on_own_clock {
+                let nested = timing::nest(outer, duration, &mut flat.emitter.timing);
+                nested.repeat_emitter(&mut flat.emitter).map_err(too_often)?;
+                flat.too_late |= nested.is_too_late && flat.emits();
+            }
+            flat.too_late &= item.enabled();
+            flat.emitter.enabled &= item.enabled() && !flat.too_late;
+            flat.above.insert(0, level.clone());
+        }
+        for cue in &mut self.cues[first_cue..] {
+            let nested = timing::nest(outer, duration, &mut cue.timing);
+            nested.repeat_bursts(&mut cue.moments).map_err(too_often)?;
+            cue.moments.retain(|_| !nested.is_too_late);
+        }
+        Ok(())
+    }
+}
