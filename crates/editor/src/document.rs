@@ -8,7 +8,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use motefx_effect::Effect;
-use motefx_effect::model::Emitter;
+use motefx_effect::model::{Emitter, Item};
+
+use crate::outline::{ItemKind, Outline, RowState};
 
 /// Steps past this many are forgotten, oldest first, which bounds memory over a long day.
 const MOST_STEPS: usize = 1024;
@@ -18,16 +20,16 @@ const MOST_EMITTERS_KEPT: usize = 16 * MOST_STEPS;
 /// What the inspector shows and commands act on.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Selection {
-    /// Ids, with the primary one last. With none, the effect itself is selected.
-    pub emitters: Vec<u32>,
+    /// The ids of emitters, groups and parts, with the primary one last. With none, the effect itself is selected.
+    pub items: Vec<u32>,
     /// The ids of the primary emitter and of one of its modules.
     module: Option<(u32, u32)>,
 }
 
 impl Selection {
-    /// The id of the emitter that was selected last.
+    /// The id of the item that was selected last.
     pub fn primary(&self) -> Option<u32> {
-        self.emitters.last().copied()
+        self.items.last().copied()
     }
 
     /// The id of the selected module of the primary emitter.
@@ -35,21 +37,21 @@ impl Selection {
         self.module.filter(|(emitter, _)| self.primary() == Some(*emitter)).map(|(_, module)| module)
     }
 
-    /// Whether the emitter with this id is selected.
+    /// Whether the item with this id is selected.
     pub fn contains(&self, id: u32) -> bool {
-        self.emitters.contains(&id)
+        self.items.contains(&id)
     }
 
-    /// Selects these emitters and nothing else.
+    /// Selects these items and nothing else.
     pub fn select(&mut self, ids: impl IntoIterator<Item = u32>) {
-        *self = Self { emitters: ids.into_iter().collect(), module: None };
+        *self = Self { items: ids.into_iter().collect(), module: None };
     }
 
     pub(crate) fn toggle(&mut self, id: u32) {
         if self.contains(id) {
-            self.emitters.retain(|&other| other != id);
+            self.items.retain(|&other| other != id);
         } else {
-            self.emitters.push(id);
+            self.items.push(id);
         }
         self.module = None;
     }
@@ -76,6 +78,7 @@ pub struct Document {
     pub effect: Effect,
     /// What is selected in it.
     pub selection: Selection,
+    pub(crate) rows: RowState,
     path: Option<PathBuf>,
     /// What is on disk, or in the library. Nothing is, for an import or recovered work.
     saved: Option<Arc<Effect>>,
@@ -98,11 +101,11 @@ impl Document {
     /// A document that holds work which no file does.
     pub(crate) fn unsaved(effect: Effect, path: Option<PathBuf>) -> Self {
         let mut selection = Selection::default();
-        selection.select(effect.emitters.first().map(|emitter| emitter.id));
+        selection.select(effect.emitters.first().map(Item::id));
         let snapshot = Arc::new(effect.clone());
         let committed = State { effect: snapshot.clone(), selection: selection.clone() };
-        let (undo, redo) = Default::default();
-        Self { effect, selection, path, saved: None, snapshot, committed, label: None, undo, redo }
+        let (rows, undo, redo) = Default::default();
+        Self { effect, selection, rows, path, saved: None, snapshot, committed, label: None, undo, redo }
     }
 
     /// The effect as it is now, in the one copy that the history, the preview and autosave all share. It is the same
@@ -130,18 +133,53 @@ impl Document {
 
     /// A name for its files that every system accepts.
     pub fn file_stem(&self) -> String {
-        let title = if self.path.is_some() { self.title() } else { self.title().to_lowercase().replace(' ', "_") };
-        let is_forbidden = |letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter);
-        title.chars().take(60).map(|letter| if is_forbidden(letter) { '_' } else { letter }).collect()
+        if self.path.is_some() { safe_name(&self.title()) } else { file_stem(&self.title()) }
     }
 
-    /// The emitter with this id.
-    pub fn emitter(&self, id: u32) -> Option<&Emitter> {
-        self.effect.emitters.iter().find(|emitter| emitter.id == id)
+    /// The item that was selected last.
+    pub fn primary(&self) -> Option<&Item> {
+        self.effect.item(self.selection.primary()?)
     }
 
-    pub(crate) fn emitter_mut(&mut self, id: u32) -> Option<&mut Emitter> {
-        self.effect.emitters.iter_mut().find(|emitter| emitter.id == id)
+    pub(crate) fn primary_emitter(&self) -> Option<&Emitter> {
+        self.primary()?.as_emitter()
+    }
+
+    /// What to call the selection in the name of a step, such as "emitter" or "groups".
+    pub(crate) fn selection_noun(&self) -> String {
+        let mut kinds = self.selection.items.iter().filter_map(|&id| self.effect.item(id)).map(ItemKind::of);
+        let noun = kinds.next().filter(|&first| kinds.all(|kind| kind == first)).map_or("item", ItemKind::noun);
+        format!("{noun}{}", if self.selection.items.len() == 1 { "" } else { "s" })
+    }
+
+    /// Selects items that are new or have moved, and makes sure that their rows show.
+    pub(crate) fn reveal(&mut self, ids: Vec<u32>) {
+        self.selection.select(ids);
+        self.unfold_to_selection();
+        let outline = Outline::of(&self.effect);
+        let visible = outline.visible(&self.effect, &self.rows);
+        if self.selection.items.iter().filter_map(|&id| outline.index(id)).any(|row| !visible.contains(&row)) {
+            self.rows.filter.clear();
+        }
+    }
+
+    fn unfold_to_selection(&mut self) {
+        for group in self.selection.primary().into_iter().flat_map(|id| self.effect.ancestors(id)) {
+            self.rows.folded.remove(&group.id);
+        }
+    }
+
+    /// Forgets what is gone, and lets go of what is locked.
+    fn tidy_selection(&mut self) {
+        let outline = Outline::of(&self.effect);
+        for ids in [&mut self.rows.folded, &mut self.rows.locked] {
+            ids.retain(|&id| outline.row(id).is_some());
+        }
+        self.selection.items.retain(|&id| outline.row(id).is_some() && outline.locked_by(id, &self.rows).is_none());
+        let module = self.selection.module();
+        if !self.primary_emitter().is_some_and(|emitter| emitter.modules.iter().any(|other| Some(other.id) == module)) {
+            self.selection.select_module(None);
+        }
     }
 
     /// Whether closing it would lose work.
@@ -174,15 +212,12 @@ impl Document {
 
     /// Makes one step of all changes since the last, unless a gesture is still making them.
     pub fn end_frame(&mut self, gesture_active: bool) {
-        let effect = &self.effect;
-        self.selection.emitters.retain(|&id| effect.emitter_index(id).is_some());
-        let module = self.selection.module();
-        let emitter = self.selection.primary().and_then(|id| self.emitter(id));
-        if !emitter.is_some_and(|emitter| emitter.modules.iter().any(|other| Some(other.id) == module)) {
-            self.selection.select_module(None);
-        }
+        self.tidy_selection();
         if gesture_active {
             return;
+        }
+        if self.selection.primary() != self.committed.selection.primary() && self.selection.items.len() == 1 {
+            self.unfold_to_selection();
         }
         let label = self.label.take();
         if self.effect == *self.committed.effect {
@@ -194,7 +229,7 @@ impl Document {
         self.undo.push_back(Step { label: label.unwrap_or_else(|| "Edit".into()), state });
         let mut emitters = 0;
         let kept = self.undo.iter().rev().take(MOST_STEPS).take_while(|step| {
-            emitters += step.state.effect.emitters.len();
+            emitters += step.state.effect.all_items().len();
             emitters <= MOST_EMITTERS_KEPT
         });
         self.undo.drain(..self.undo.len() - kept.count());
@@ -248,4 +283,14 @@ impl Document {
         self.effect = Effect::clone(&self.snapshot);
         self.label = None;
     }
+}
+
+/// A title as the name of a file, in the usual spelling.
+pub(crate) fn file_stem(title: &str) -> String {
+    safe_name(&title.to_lowercase().replace(' ', "_"))
+}
+
+fn safe_name(title: &str) -> String {
+    let is_forbidden = |letter: char| letter.is_control() || r#"/\:*?"<>|"#.contains(letter);
+    title.chars().take(60).map(|letter| if is_forbidden(letter) { '_' } else { letter }).collect()
 }

@@ -23,6 +23,7 @@ mod live_link;
 mod logging;
 mod menus;
 mod notices;
+mod outline;
 mod panels;
 mod presets;
 pub mod preview;

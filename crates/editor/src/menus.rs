@@ -3,11 +3,12 @@
 use egui::Ui;
 
 use crate::commands::Command::{self, *};
+use crate::outline::Row;
 use crate::requests::Requests;
 use crate::widgets;
 
 /// Groups of commands, with a line between each.
-pub type Menu = &'static [&'static [Command]];
+pub type Menu<'a> = &'a [&'static [Command]];
 
 const FILE: Menu = &[
     &[New, Open, Import],
@@ -17,8 +18,12 @@ const FILE: Menu = &[
     &[Quit],
 ];
 const EDIT: Menu = &[&[Undo, Redo], &[Cut, Copy, Paste, Duplicate, Delete], &[SelectAll, FindField, Palette]];
-const EFFECT: Menu =
-    &[&[AddEmitter, AddModule], &[Rename, ToggleHidden, MoveUp, MoveDown, Reroll], &[Rescale, EffectSettings]];
+const EFFECT: Menu = &[
+    &[AddEmitter, AddModule, AddCue],
+    &[Unlink],
+    &[Rename, ToggleHidden, ToggleLocked, MoveUp, MoveDown, Reroll],
+    &[Rescale, EffectSettings],
+];
 const PRESETS: Menu = &[&[BrowsePresets, SaveAsPreset]];
 const PLAYBACK: Menu =
     &[&[TogglePlay, ToggleLoop], &[Restart, GoToEnd, StepBack, StepForward, PreviousKey, NextKey], &[ToggleGraph]];
@@ -39,9 +44,15 @@ pub const BAR: [(&str, Menu); 7] = [
     ("Help", HELP),
 ];
 
-pub const EMITTER: Menu =
-    &[&[Rename, Duplicate, Cut, Copy, Paste], &[MoveUp, MoveDown, ToggleHidden, Reroll], &[Delete]];
 pub const MODULE: Menu = &[&[Duplicate, Cut, Copy, Paste], &[MoveUp, MoveDown], &[Delete]];
+
+/// The menu of a row of the tree.
+pub fn of_item(row: &Row) -> Vec<&'static [Command]> {
+    let mut groups: Vec<&[Command]> = vec![&[Rename, Duplicate, Cut, Copy, Paste]];
+    groups.extend(row.link.map(|_| &[Unlink][..]));
+    groups.extend([&[MoveUp, MoveDown, ToggleHidden, ToggleLocked, Reroll][..], &[Delete]]);
+    groups
+}
 
 /// A menu whose commands are all available.
 pub fn items(ui: &mut Ui, menu: Menu, requests: &mut Requests) {

@@ -10,7 +10,8 @@ use super::document::{Document, Selection};
 use super::edits::templates;
 use super::file_state::FileState;
 use super::live_link::LiveLink;
-use super::preview::{Playback, Preview, Stats};
+use super::outline::RowState;
+use super::preview::{Parts, Playback, Preview, Stats};
 use super::requests::Requests;
 
 pub type TabId = u64;
@@ -36,6 +37,8 @@ pub struct Editing<'a> {
     pub tab: TabId,
     pub effect: &'a mut Effect,
     pub selection: &'a mut Selection,
+    pub rows: &'a mut RowState,
+    pub parts: &'a Parts,
     pub playback: &'a mut Playback,
     pub stats: &'a Stats,
     pub requests: &'a mut Requests,
@@ -60,7 +63,7 @@ impl Tab {
         Self { is_stand_in: true, ..Self::new(Document::new(templates::empty_effect(), None)) }
     }
 
-    /// The effect's file, and those of its images and meshes.
+    /// The effect's file, and those of its images, meshes and parts.
     pub(super) fn files(&self) -> Vec<PathBuf> {
         let own = self.document.path().map(Path::to_owned);
         self.preview.loader.files(&self.document.effect).into_iter().chain(own).collect()
@@ -73,9 +76,10 @@ impl Tab {
 
     /// Lends the tab to `edit`, which returns the name of the change that it made, if any.
     pub(super) fn edit(&mut self, requests: &mut Requests, edit: impl FnOnce(Editing) -> Option<&'static str>) {
-        let Document { effect, selection, .. } = &mut self.document;
-        let Preview { playback, stats, .. } = &mut self.preview;
-        if let Some(label) = edit(Editing { tab: self.id, effect, selection, playback, stats, requests }) {
+        let Document { effect, selection, rows, .. } = &mut self.document;
+        let Preview { playback, stats, compiled, .. } = &mut self.preview;
+        let parts = &compiled.parts;
+        if let Some(label) = edit(Editing { tab: self.id, effect, selection, rows, parts, playback, stats, requests }) {
             self.document.describe(label);
         }
     }

@@ -39,6 +39,8 @@ pub const SELECTION: Color32 = rgb(0x203a66);
 pub const KEY: Color32 = rgb(0xf5b942);
 /// Fields that a named parameter drives.
 pub const BOUND: Color32 = rgb(0xb794f6);
+/// Cues on the timeline.
+pub const CUE: Color32 = rgb(0x4fd1c5);
 pub const WARNING: Color32 = rgb(0xf2b04d);
 pub const ERROR: Color32 = rgb(0xff7070);
 pub const GOOD: Color32 = rgb(0x62d196);

@@ -22,8 +22,8 @@ mod color;
 pub mod docs;
 mod edit;
 mod file;
-mod interpolation;
 mod flatten;
+mod interpolation;
 pub mod limits;
 pub mod model;
 pub mod param;
@@ -40,12 +40,12 @@ pub use color::Color;
 pub use file::{
     FORMAT_VERSION, Parsed, check_lfs_pointer, decode_text, indented_json, is_pack_path, parse_json, pretty_json,
 };
+pub use flatten::{FlatCue, FlatEmitter, Flattened, Level, add_seconds};
 pub use interpolation::Interpolation;
 pub use model::Effect;
 pub use problem::{Error, Path, Problem, Severity, suggest};
 pub use sort::sort_compactly;
 pub use track::{Components, IntoComponents, Key, Piece, Profile, Track};
-pub use flatten::{FlatCue, FlatEmitter, Flattened, Level, add_seconds};
 pub use tree::Node;
 pub use unused::UnusedSettings;
 pub use value::{Channel, Value};

@@ -33,8 +33,12 @@ impl Editor {
             _ if self.panels.timeline.takes(command) => true,
             Undo => document.undo_labels().next().is_some(),
             Redo => document.redo_label().is_some(),
-            Cut | Copy | Duplicate | Delete | Rename | AddModule | ToggleHidden | MoveUp | MoveDown => {
+            Cut | Copy | Duplicate | Delete | Rename | ToggleHidden | ToggleLocked | MoveUp | MoveDown => {
                 document.selection.primary().is_some()
+            }
+            AddModule => document.primary_emitter().is_some(),
+            Unlink => {
+                document.effect.all_emitters().flat_map(|it| it.children()).any(|id| document.selection.contains(id))
             }
             NextTab | PreviousTab => self.tabs().len() > 1,
             ToggleLiveLink => self.tab().live_link.is_some(),
@@ -67,6 +71,7 @@ impl Editor {
         use Command::*;
         self.ctx.request_repaint();
         if self.panels.timeline.takes(command) {
+            self.settings.layout.timeline.shown |= command == AddCue;
             let tab = self.workspace.tab_mut();
             return tab.edit(&mut self.requests, |editing| self.panels.timeline.run(&self.ctx, command, editing));
         } else if !self.is_enabled(command) {
@@ -102,7 +107,7 @@ impl Editor {
             Paste => self.ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
             Rename => {
                 layout.emitters.shown = true;
-                self.panels.emitter_list.rename(self.workspace.tab().document.selection.primary());
+                self.panels.tree.rename(self.workspace.tab().document.selection.primary());
             }
             FindField => {
                 layout.inspector.shown = true;

@@ -3,7 +3,7 @@
 use super::Editor;
 use crate::dialogs::{Action, wait_for_file_dialog};
 use crate::edits::clipboard::Clip;
-use crate::edits::emitters;
+use crate::edits::items;
 
 impl Editor {
     pub(super) fn show_dialogs(&mut self) {
@@ -32,9 +32,9 @@ impl Editor {
     fn act(&mut self, action: Action) {
         match action {
             Action::Run(command) => self.requests.command(command),
-            Action::AddEmitter(emitter) => {
-                let label = format!("Add {}", emitter.name.to_lowercase());
-                let added = emitters::add(&mut self.tab_mut().document, vec![*emitter]);
+            Action::AddItem(item) => {
+                let label = format!("Add {}", item.name().to_lowercase());
+                let added = items::add(&mut self.tab_mut().document, vec![*item]);
                 self.finish_edit(added.map(|()| label));
             }
             Action::AddModule(module, label) => self.add_module(&module, &label),

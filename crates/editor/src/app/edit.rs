@@ -1,11 +1,12 @@
 //! Carries out the commands that change the active effect, the clipboard's among them.
 
-use motefx_effect::model::Module;
+use motefx_effect::model::{Item, Module};
 
 use super::Editor;
 use crate::commands::Command;
 use crate::edits::clipboard::Clip;
-use crate::edits::{emitters, modules, nudge};
+use crate::edits::{items, links, modules, nudge};
+use crate::outline::Outline;
 use crate::workspace::rebased;
 
 impl Editor {
@@ -14,42 +15,46 @@ impl Editor {
         let tab = self.workspace.tab_mut();
         let document = &mut tab.document;
         let module = modules::selected(document).cloned();
-        let noun = match (&module, document.selection.emitters.len()) {
-            (Some(_), _) => "module",
-            (None, 1) => "emitter",
-            (None, _) => "emitters",
-        };
+        let noun = if module.is_some() { "module".to_owned() } else { document.selection_noun() };
         let label = match (command, module) {
             (Command::Undo, _) => return document.undo(),
             (Command::Redo, _) => return document.redo(),
             (Command::SelectAll, _) => {
-                return document.selection.select(document.effect.emitters.iter().map(|one| one.id));
+                let outline = Outline::of(&document.effect);
+                let visible = outline.visible(&document.effect, &document.rows);
+                return document.selection.select(visible.into_iter().map(|index| outline.rows[index].id));
+            }
+            (Command::ToggleLocked, _) => {
+                let ids = items::outermost(document);
+                return document.rows.locked.extend(ids);
             }
             (Command::Duplicate, Some(module)) => return self.add_module(&module, "Duplicate module"),
-            (Command::Duplicate, None) => emitters::duplicate(document).map(|()| format!("Duplicate {noun}")),
-            (Command::Cut | Command::Delete, module) => {
-                match (module, command) {
-                    (Some(_), _) => modules::delete(document),
-                    (None, Command::Cut) => emitters::delete_with_children(document),
-                    (None, _) => emitters::delete(document),
-                }
+            (Command::Duplicate, None) => items::duplicate(document).map(|()| format!("Duplicate {noun}")),
+            (Command::Cut | Command::Delete, Some(_)) => {
+                modules::delete(document);
                 Ok(format!("{} {noun}", command.label()))
             }
+            (Command::Cut, None) => items::delete_with_children(document).map(|()| format!("Cut {noun}")),
+            (Command::Delete, None) => items::delete(document).map(|()| format!("Delete {noun}")),
             (Command::MoveUp | Command::MoveDown, module) => {
-                let (up, ids) = (command == Command::MoveUp, document.selection.emitters.clone());
-                match module.zip(ids.last().and_then(|&id| document.emitter_mut(id))) {
+                let up = command == Command::MoveUp;
+                match module.zip(document.selection.primary().and_then(|id| document.effect.emitter_mut(id))) {
                     Some((module, emitter)) => nudge(&mut emitter.modules, up, |other| other.id == module.id),
-                    None => nudge(&mut document.effect.emitters, up, |emitter| ids.contains(&emitter.id)),
+                    None => items::move_by_one(document, up),
                 }
                 Ok(format!("Move {noun}"))
             }
             (Command::ToggleHidden, _) => {
-                let show = emitters::selected(document).all(|emitter| !emitter.enabled);
-                emitters::selected_mut(document).for_each(|emitter| emitter.enabled = show);
-                Ok(if show { "Show emitter" } else { "Hide emitter" }.to_owned())
+                let show = !items::selected(document).any(Item::enabled);
+                items::change_selected(document, |item| *item.enabled_mut() = show);
+                Ok(format!("{} {}", if show { "Show" } else { "Hide" }, document.selection_noun()))
+            }
+            (Command::Unlink, _) => {
+                links::unlink(document);
+                Ok(format!("Unlink {}", document.selection_noun()))
             }
             (Command::Reroll, _) => {
-                emitters::reroll(document);
+                items::reroll(document);
                 Ok("Reroll seed".to_owned())
             }
             _ => match self.panels.viewport.run(command, tab) {

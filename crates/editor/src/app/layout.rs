@@ -7,10 +7,10 @@ use crate::commands::Command;
 use crate::inspector::{Inspected, Inspector};
 use crate::notices::Notices;
 use crate::panels;
-use crate::panels::emitters::EmitterList;
 use crate::panels::menu_bar::{MenuBar, MenuChoice};
 use crate::panels::status::StatusBar;
 use crate::panels::tabs::{self, TabClick};
+use crate::panels::tree::EmitterTree;
 use crate::preview::Preview;
 use crate::requests::Requests;
 use crate::settings::Pane;
@@ -34,14 +34,14 @@ pub struct Panels {
     pub viewport: Viewport,
     pub timeline: Timeline,
     pub inspector: Inspector,
-    pub emitter_list: EmitterList,
+    pub tree: EmitterTree,
     pub notices: Notices,
 }
 
 impl Panels {
     pub fn new(viewport: Viewport) -> Self {
-        let (timeline, inspector, emitter_list, notices) = Default::default();
-        Self { viewport, timeline, inspector, emitter_list, notices }
+        let (timeline, inspector, tree, notices) = Default::default();
+        Self { viewport, timeline, inspector, tree, notices }
     }
 }
 
@@ -88,22 +88,21 @@ impl Editor {
     /// Draws every panel, and returns the viewport's place.
     pub(super) fn show_panels(&mut self, ui: &mut Ui) -> Rect {
         self.show_bars(ui);
-        let Panels { viewport, timeline, inspector, emitter_list, .. } = &mut self.panels;
+        let Panels { viewport, timeline, inspector, tree, .. } = &mut self.panels;
         let (layout, folds) = (&mut self.settings.layout, &mut self.settings.folds);
         let (tab, requests) = (self.workspace.tab_mut(), &mut self.requests);
         let mut splitters = Vec::new();
         let mut file_wanted = None;
         splitters.extend(pane(ui, Side::Right, layout.inspector, 290.0, |ui| {
-            let Preview { playback, loader, .. } = &mut tab.preview;
-            let shown = Inspected { tab: tab.id, document: &mut tab.document, playback, loader, folds };
+            let Preview { playback, loader, compiled, .. } = &mut tab.preview;
+            let shown = Inspected { tab: tab.id, document: &mut tab.document, playback, loader, compiled, folds };
             file_wanted = inspector.ui(ui, shown, requests);
         }));
         splitters.extend(pane(ui, Side::Bottom, layout.timeline, 110.0, |ui| {
             tab.edit(requests, |editing| timeline.ui(ui, editing))
         }));
-        splitters.extend(pane(ui, Side::Left, layout.emitters, 200.0, |ui| {
-            panels::sidebar(ui, emitter_list, tab, folds, requests)
-        }));
+        splitters
+            .extend(pane(ui, Side::Left, layout.emitters, 200.0, |ui| panels::sidebar(ui, tree, tab, folds, requests)));
         let centre = CentralPanel::no_frame().show(ui, |ui| {
             let rect = ui.max_rect();
             viewport.ui(ui, tab, requests);

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use eframe::egui_wgpu::RenderState;
 use egui::Context;
 use motefx_effect::Effect;
-use motefx_effect::model::{Emitter, Module};
+use motefx_effect::model::{Item, Module};
 
 pub use self::bake::BakeDialog;
 pub use self::help::{Shortcuts, about};
@@ -33,7 +33,7 @@ use crate::workspace::Continuation;
 /// What a dialog asks the editor to do.
 pub enum Action {
     Run(Command),
-    AddEmitter(Box<Emitter>),
+    AddItem(Box<Item>),
     /// With the name of the undo step.
     AddModule(Box<Module>, String),
     OpenPreset(Preset),

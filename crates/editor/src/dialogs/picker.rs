@@ -4,7 +4,7 @@ use egui::{
     Align2, Color32, Context, Frame, Id, Key, Modal, Modifiers, Pos2, Response, Role, ScrollArea, Sense, Ui,
     WidgetInfo, vec2,
 };
-use motefx_effect::model::ModuleKind;
+use motefx_effect::model::{Group, ModuleKind};
 
 use super::{Action, Dialog, DialogContext, Outcome};
 use crate::commands::Command;
@@ -43,7 +43,7 @@ fn entry(section: &str, label: &str, doc: &'static str, action: Action) -> Entry
 fn emitter_entries() -> impl Iterator<Item = Entry> {
     templates::all().into_iter().map(|template| {
         let name = template.emitter.name.clone();
-        entry(template.section, &name, template.doc, Action::AddEmitter(Box::new(template.emitter)))
+        entry(template.section, &name, template.doc, Action::AddItem(Box::new(template.emitter.into())))
     })
 }
 
@@ -56,7 +56,9 @@ fn module_entries() -> impl Iterator<Item = Entry> {
 }
 
 pub fn emitters(corner: Option<Pos2>) -> Picker {
-    Picker::new(corner, "Find an emitter", emitter_entries().collect())
+    let doc = "An empty group, to move, time and hide several emitters as one.";
+    let group = entry("Structure", "Group", doc, Action::AddItem(Box::new(Group::default().into())));
+    Picker::new(corner, "Find an emitter", emitter_entries().chain([group]).collect())
 }
 
 pub fn modules(corner: Option<Pos2>) -> Picker {

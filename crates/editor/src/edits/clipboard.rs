@@ -1,16 +1,17 @@
-//! Emitters and modules as text, to carry between tabs, editors and people.
+//! Emitters, groups, parts and modules as text, to carry between tabs, editors and people.
 //!
 //! The text is an effect file inside a small wrapper. A plain effect file can be pasted too.
 
 use std::path::{Path, PathBuf};
 
-use motefx_effect::model::{Emitter, ModuleKind};
+use motefx_effect::model::{Emitter, Item, ModuleKind};
 use motefx_effect::{Effect, limits, parse_json, pretty_json};
 use serde_json::{Value as Json, json};
 
 use super::parameters::{for_each_binding, unbind_strays};
-use super::{emitters, modules};
+use super::{items, links, modules};
 use crate::document::Document;
+use crate::outline::Outline;
 
 const KIND: &str = "motefx_clipboard";
 
@@ -24,7 +25,7 @@ pub struct Clip {
 }
 
 impl Clip {
-    /// The selected module, or else the selected emitters and those born of them.
+    /// The selected module, or else the selected items and those born of them.
     pub fn of_selection(document: &Document, folder: &Path) -> Option<Self> {
         document.selection.primary()?;
         let mut effect = Effect::default();
@@ -32,17 +33,18 @@ impl Clip {
         if let Some(module) = module {
             let mut carrier = Emitter::default();
             carrier.modules.push(module.clone());
-            let named = carrier.children().filter_map(|id| document.emitter(id)).map(|child| {
+            let named = carrier.children().filter_map(|id| document.effect.item(id)).map(|child| {
                 let mut stand_in = Emitter::default();
-                (stand_in.id, stand_in.name) = (child.id, child.name.clone());
-                stand_in
+                (stand_in.id, stand_in.name) = (child.id(), child.name().to_owned());
+                stand_in.into()
             });
             effect.emitters = named.collect();
-            effect.emitters.insert(0, carrier);
+            effect.emitters.insert(0, carrier.into());
             effect.assign_ids();
         } else {
-            let family = emitters::with_descendants(&document.effect, &document.selection.emitters);
-            effect.emitters = document.effect.emitters.iter().filter(|one| family.contains(&one.id)).cloned().collect();
+            let family = links::with_descendants(&document.effect, &document.selection.items);
+            let outermost = Outline::of(&document.effect).outermost(&family);
+            effect.emitters = outermost.into_iter().filter_map(|id| document.effect.item(id).cloned()).collect();
         }
         effect.parameters.clone_from(&document.effect.parameters);
         Some(Self { effect, is_module: module.is_some(), folder: Some(folder.to_owned()) }.with_used_parameters())
@@ -91,22 +93,19 @@ impl Clip {
             return Err(format!("An effect holds at most {} parameters. Delete some first.", limits::PARAMETERS));
         }
         if self.is_module {
-            let carried = self.effect.emitters.first().and_then(|carrier| carrier.modules.first());
+            let carried = self.effect.all_emitters().next().and_then(|carrier| carrier.modules.first());
             let mut module = carried.ok_or("The clipboard's module is missing. Copy it again.")?.clone();
             if let ModuleKind::SubEmitter(sub) = &mut module.kind {
-                let name =
-                    self.effect.emitters.iter().find(|named| Some(named.id) == sub.emitter.0).map(|one| &one.name);
-                let namesake = document.effect.emitters.iter().find(|emitter| Some(&emitter.name) == name);
-                sub.emitter.0 = namesake.map(|emitter| emitter.id).filter(|&id| {
-                    !emitters::with_descendants(&document.effect, &[id])
-                        .iter()
-                        .any(|&id| document.selection.contains(id))
+                let name = sub.emitter.0.and_then(|id| self.effect.item(id)).map(Item::name);
+                let namesake = document.effect.all_items().find(|item| Some(item.name()) == name);
+                sub.emitter.0 = namesake.map(Item::id).filter(|&id| {
+                    !links::with_descendants(&document.effect, &[id]).iter().any(|&id| document.selection.contains(id))
                 });
             }
             let id = modules::add(document, &module)?;
             document.selection.select_module(Some(id));
         } else {
-            emitters::add(document, self.effect.emitters)?;
+            items::add_beside(document, self.effect.emitters)?;
         }
         document.effect.parameters.extend(parameters);
         unbind_strays(&mut document.effect);

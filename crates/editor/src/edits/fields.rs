@@ -1,12 +1,15 @@
-//! Fields matched by name between two records, so that a change to one emitter can be repeated on others.
+//! Fields matched by name between two records, so that a change to one item can be repeated on others.
 
 use egui::{Id, IdMap, IdSet};
-use motefx_effect::model::{Emitter, Module};
+use motefx_effect::model::{Item, Module, Setting};
 use motefx_effect::param::{Info, Kind, Param, Record};
 use motefx_effect::{Asset, Channel, Color, Profile, Value};
 
 /// The key of a whole record. A field's key is its record's, salted with its name.
 pub const ROOT: Id = Id::NULL;
+
+/// The lists whose entries are not rows of a form, but have a panel or a section of their own.
+pub(crate) const OWN_PANELS: [&str; 2] = ["emitters", "modules"];
 
 /// A copy of one field.
 #[derive(Clone, PartialEq)]
@@ -20,10 +23,20 @@ enum Field {
     Profile(Kind, Profile),
     Asset(Kind, Asset),
     Count(usize),
+    Settings(Vec<Setting>),
 }
 
 pub(crate) fn field_key(record: Id, info: &Info) -> Id {
     if info.flattened { record } else { record.with(info.name) }
+}
+
+/// The record inside an item, whose type no form offers to change.
+pub(crate) fn record_of(item: &mut Item) -> &mut dyn Record {
+    match item {
+        Item::Emitter(emitter) => emitter,
+        Item::Group(group) => group,
+        Item::Part(part) => part,
+    }
 }
 
 /// The key of a tagged record's type.
@@ -57,7 +70,7 @@ fn walk(record: &mut dyn Record, key: Id, visitor: Visitor) {
     record.visit(&mut |info, param| {
         let key = field_key(key, info);
         match param {
-            _ if info.internal || info.name == "modules" => {}
+            _ if info.internal || OWN_PANELS.contains(&info.name) => {}
             Param::Group(group) => walk(group, key, visitor),
             Param::Optional(list) | Param::List(list) => {
                 visitor(key, info.kind, Param::List(list));
@@ -72,8 +85,9 @@ fn walk(record: &mut dyn Record, key: Id, visitor: Visitor) {
     });
 }
 
-fn walk_emitter(emitter: &mut Emitter, visitor: Visitor) {
-    walk(emitter, ROOT, visitor);
+fn walk_item(item: &mut Item, visitor: Visitor) {
+    walk(record_of(item), ROOT, visitor);
+    let Some(emitter) = item.as_emitter_mut() else { return };
     for index in 0..emitter.modules.len() {
         let key = module_key(&emitter.modules, index);
         walk(&mut emitter.modules[index], key, visitor);
@@ -93,6 +107,7 @@ fn capture(walk: impl FnOnce(Visitor)) -> IdMap<Field> {
             Param::Value(value) => Field::Value(kind, value.clone()),
             Param::Profile(profile) => Field::Profile(kind, profile.clone()),
             Param::Asset(asset) => Field::Asset(kind, asset.clone()),
+            Param::Settings(settings) => Field::Settings(settings.0.clone()),
             Param::List(list) => Field::Count(list.count()),
             _ => return,
         };
@@ -101,8 +116,8 @@ fn capture(walk: impl FnOnce(Visitor)) -> IdMap<Field> {
     fields
 }
 
-fn capture_emitter(emitter: &Emitter) -> IdMap<Field> {
-    capture(|visitor| walk_emitter(&mut emitter.clone(), visitor))
+fn capture_item(item: &Item) -> IdMap<Field> {
+    capture(|visitor| walk_item(&mut item.clone(), visitor))
 }
 
 /// Makes in one field the change that lies between two copies.
@@ -120,6 +135,12 @@ fn repeat(before: Option<&Field>, after: Option<&Field>, kind: Kind, param: Para
         },
         (Param::Profile(profile), Field::Profile(new_kind, new)) if kind == *new_kind => profile.clone_from(new),
         (Param::Asset(asset), Field::Asset(new_kind, new)) if kind == *new_kind => asset.clone_from(new),
+        (Param::Settings(own), Field::Settings(new)) => {
+            let old = if let Some(Field::Settings(old)) = before { &old[..] } else { &[] };
+            let changed = || old.iter().chain(new).filter(|setting| old.contains(setting) != new.contains(setting));
+            own.0.retain(|setting| changed().all(|other| other.name != setting.name));
+            own.0.extend(new.iter().filter(|setting| !old.contains(setting)).cloned());
+        }
         (Param::List(list), &Field::Count(count)) => {
             (count..list.count()).rev().for_each(|index| list.delete(index));
             (list.count()..count).for_each(|_| _ = list.add());
@@ -138,17 +159,24 @@ fn repeat_axes(old: &Value, new: &Value, value: &mut Value) {
     }
 }
 
-/// Makes in each of `others` the changes that turned `before` into `after`.
-pub(crate) fn repeat_changes<'a>(before: &Emitter, after: &Emitter, others: impl Iterator<Item = &'a mut Emitter>) {
-    let (before, after) = (capture_emitter(before), capture_emitter(after));
-    for other in others {
-        walk_emitter(other, &mut |key, kind, param| repeat(before.get(&key), after.get(&key), kind, param));
+/// The changes that turned one item into another.
+pub(crate) struct Changes([IdMap<Field>; 2]);
+
+impl Changes {
+    pub fn between(before: &Item, after: &Item) -> Self {
+        Self([before, after].map(capture_item))
+    }
+
+    /// Makes them in another item, as far as it has the same fields.
+    pub fn repeat_in(&self, other: &mut Item) {
+        let [before, after] = &self.0;
+        walk_item(other, &mut |key, kind, param| repeat(before.get(&key), after.get(&key), kind, param));
     }
 }
 
-/// The keys of the first emitter's fields that have another value in any of the rest.
-pub(crate) fn differing(emitters: &[Emitter]) -> IdSet {
-    let mut all = emitters.iter().map(capture_emitter);
+/// The keys of the first item's fields that have another value in any of the rest.
+pub(crate) fn differing(items: &[Item]) -> IdSet {
+    let mut all = items.iter().map(capture_item);
     let first = all.next().unwrap_or_default();
     let others = all.flatten().filter(|(key, field)| first.get(key).is_some_and(|own| own != field));
     others.map(|(key, _)| key).collect()
@@ -166,9 +194,9 @@ pub fn change_type(record: &mut dyn Record, tag: &str) {
     walk(record, ROOT, &mut |key, kind, param| repeat(defaults.get(&key), set.get(&key), kind, param));
 }
 
-/// Puts `asset` in the field with this key, if the emitter still has it.
-pub(crate) fn set_asset(emitter: &mut Emitter, field: Id, asset: &Asset) {
-    walk_emitter(emitter, &mut |key, _, param| match param {
+/// Puts `asset` in the field with this key, if the item still has it.
+pub(crate) fn set_asset(item: &mut Item, field: Id, asset: &Asset) {
+    walk_item(item, &mut |key, _, param| match param {
         Param::Asset(old) if key == field => old.clone_from(asset),
         _ => {}
     });

@@ -1,8 +1,10 @@
 //! Changes to an effect that take more than setting one field. Nothing here draws.
 
 pub(crate) mod clipboard;
-pub mod emitters;
 pub mod fields;
+pub(crate) mod groups;
+pub mod items;
+pub(crate) mod links;
 pub mod modules;
 pub(crate) mod parameters;
 pub mod rescale;
@@ -18,7 +20,7 @@ pub(crate) fn greatest(value: &Value) -> f32 {
 }
 
 /// `wanted` if it is free, and otherwise the same with the first number after it that is.
-fn unique_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
+pub(crate) fn unique_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
     if !is_taken(wanted) {
         return wanted.to_owned();
     }

@@ -3,41 +3,41 @@
 use motefx_effect::limits;
 use motefx_effect::model::{Module, ModuleKind};
 
-use super::emitters::selected_mut;
 use super::fields::module_key;
+use super::items::selected_emitters;
 use crate::document::Document;
 
 /// The selected module of the primary emitter.
 pub fn selected(document: &Document) -> Option<&Module> {
     let id = document.selection.module()?;
-    document.emitter(document.selection.primary()?)?.modules.iter().find(|module| module.id == id)
+    document.primary_emitter()?.modules.iter().find(|module| module.id == id)
 }
 
 /// Adds a copy of `module` to each selected emitter. Returns the id of the primary emitter's.
 pub fn add(document: &mut Document, module: &Module) -> Result<u32, String> {
-    let primary = document.selection.primary().ok_or("Select an emitter to add the module to.")?;
+    let primary = document.primary_emitter().map(|it| it.id).ok_or("Select an emitter to add the module to.")?;
     let is_trail = |module: &Module| module.enabled && matches!(module.kind, ModuleKind::Trail(_));
-    if let Some(full) = selected_mut(document).find(|emitter| emitter.modules.len() >= limits::MODULES) {
+    if let Some(full) = selected_emitters(document).find(|emitter| emitter.modules.len() >= limits::MODULES) {
         return Err(format!("{} has {} modules, which is the limit. Delete one first.", full.name, limits::MODULES));
     }
-    for emitter in selected_mut(document) {
+    for emitter in selected_emitters(document) {
         let mut module = module.clone();
         module.id = 0;
         module.enabled &= !(is_trail(&module) && emitter.modules.iter().any(is_trail));
         emitter.modules.push(module);
     }
     document.effect.assign_ids();
-    Ok(document.emitter(primary).and_then(|emitter| emitter.modules.last()).map_or(0, |module| module.id))
+    Ok(document.effect.emitter(primary).and_then(|emitter| emitter.modules.last()).map_or(0, |module| module.id))
 }
 
 /// Deletes the selected module, and its like in the other selected emitters.
 pub(crate) fn delete(document: &mut Document) {
     let key = document.selection.primary().and_then(|id| {
-        let modules = &document.emitter(id)?.modules;
+        let modules = &document.effect.emitter(id)?.modules;
         let index = modules.iter().position(|module| Some(module.id) == document.selection.module())?;
         Some(module_key(modules, index))
     });
-    for emitter in selected_mut(document) {
+    for emitter in selected_emitters(document) {
         if let Some(index) = (0..emitter.modules.len()).find(|&index| Some(module_key(&emitter.modules, index)) == key)
         {
             emitter.modules.remove(index);

@@ -8,10 +8,10 @@ use super::unique_name;
 
 /// Calls `visitor` with the kind and the binding of every value under `record`.
 pub fn for_each_binding(record: &mut dyn Record, mut visitor: impl FnMut(Kind, &mut Option<String>)) {
-    walk(record, &Path::default(), &mut |_, info, param| {
-        if let Param::Value(value) = param {
-            visitor(info.kind, &mut value.parameter);
-        }
+    walk(record, &Path::default(), &mut |_, info, param| match param {
+        Param::Value(value) => visitor(info.kind, &mut value.parameter),
+        Param::Settings(set) => set.0.iter_mut().for_each(|setting| visitor(setting.kind, &mut setting.parameter)),
+        _ => {}
     });
 }
 

@@ -17,13 +17,13 @@ pub fn rescaled(original: &Effect, length: f64, time: f64) -> Effect {
             _ => {}
         }
     });
-    let sized_by_parent: Vec<u32> = (original.emitters.iter().flat_map(|emitter| emitter.active_modules()))
+    let sized_by_parent: Vec<u32> = (original.all_emitters().flat_map(|emitter| emitter.active_modules()))
         .filter_map(|module| match &module.kind {
             ModuleKind::SubEmitter(sub) if sub.inherit_size => sub.emitter.0,
             _ => None,
         })
         .collect();
-    for emitter in &mut effect.emitters {
+    for emitter in effect.all_emitters_mut() {
         let in_pixels = matches!(&emitter.renderer, Renderer::PointSprite(sprite) if sprite.sizing == Sizing::Pixels);
         if in_pixels || sized_by_parent.contains(&emitter.id) {
             // These sizes are not lengths after all.
@@ -31,10 +31,16 @@ pub fn rescaled(original: &Effect, length: f64, time: f64) -> Effect {
                 scale_channel(channel, 1, 1.0 / length, [0.0, 1e6], 1.0);
             }
         }
-        if emitter.timing.period > 0.0 {
-            emitter.timing.period = emitter.timing.period.max(0.01);
-        }
     }
+    effect.for_each_item_mut(|item| {
+        if item.timing().period > 0.0 {
+            item.timing_mut().period = item.timing().period.max(0.01);
+        }
+        // A part's lengths are in another file.
+        for channel in item.as_part_mut().into_iter().flat_map(|part| part.transform.scale.channels_mut()) {
+            scale_channel(channel, 3, length, [-1000.0, 1000.0], 1.0);
+        }
+    });
     effect
 }
 

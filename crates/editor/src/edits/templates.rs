@@ -35,9 +35,9 @@ pub struct Template {
 /// Every template, in the order of the list.
 pub fn all() -> Vec<Template> {
     let parsed = Effect::parse(include_bytes!("templates.json"));
-    let emitters = parsed.map(|parsed| parsed.effect.emitters).unwrap_or_default();
+    let effect = parsed.map(|parsed| parsed.effect).unwrap_or_default();
     let listed = LISTING.iter().filter_map(|&(name, section, doc)| {
-        let mut emitter = emitters.iter().find(|emitter| emitter.name == name)?.clone();
+        let mut emitter = effect.all_emitters().find(|emitter| emitter.name == name)?.clone();
         emitter.id = 0;
         Some(Template { emitter, section, doc })
     });

@@ -1,81 +1,97 @@
-//! Moving, turning and scaling several emitters as one body.
+//! Moving, turning and scaling several items as one body.
 
-use glam::{EulerRot, Quat, Vec3};
-use motefx_effect::model::{Emitter, Frame};
+use glam::{Affine3A, EulerRot, Mat3, Quat, Vec3};
+use motefx_effect::model::{Emitter, Frame, Item};
 use motefx_effect::param::{Choice as _, Param, Record, walk};
 use motefx_effect::{Effect, Path, Value};
 
-use super::emitters::with_descendants;
+use super::links::with_descendants;
+use crate::outline::Outline;
 
 /// Angles in degrees about X, then Y, then Z.
 pub fn rotation(degrees: Vec3) -> Quat {
     Quat::from_euler(EulerRot::ZYX, degrees.z.to_radians(), degrees.y.to_radians(), degrees.x.to_radians())
 }
 
-/// An emitter's transform at one time.
+/// An item's transform at one time.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Placement {
     pub position: Vec3,
     pub angles: Vec3,
-    pub scale: f32,
+    pub scale: Vec3,
 }
 
-/// The change that takes the emitter with the gizmo from one placement to another.
-pub struct Change {
-    pub from: Placement,
-    pub to: Placement,
+impl Placement {
+    pub fn matrix(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.scale, rotation(self.angles), self.position)
+    }
 }
 
 /// Those of `ids` that are born of another of them, however remotely. Their births follow their parents' particles,
 /// and their own positions are offsets from those.
 pub fn carried(effect: &Effect, ids: &[u32]) -> Vec<u32> {
-    let parents = effect.emitters.iter().filter(|emitter| ids.contains(&emitter.id));
-    let mut family = with_descendants(effect, &parents.flat_map(Emitter::children).collect::<Vec<_>>());
+    let outline = Outline::of(effect);
+    let is_selected = |id| outline.lineage(id).any(|row| ids.contains(&row.id));
+    let children = effect.all_emitters().filter(|emitter| is_selected(emitter.id)).flat_map(Emitter::children);
+    let mut family = with_descendants(effect, &children.collect::<Vec<_>>());
     family.retain(|id| ids.contains(id));
     family
 }
 
-/// The emitter whose position stands for that of all of `ids`: the last that shows and is not carried.
-pub fn leader<'a>(effect: &'a Effect, ids: &[u32]) -> Option<&'a Emitter> {
-    let carried = carried(effect, ids);
-    let free = ids.iter().filter(|id| !carried.contains(id)).filter_map(|&id| effect.emitter_index(id));
-    free.map(|index| &effect.emitters[index]).max_by_key(|emitter| emitter.enabled)
+/// The item whose position stands for that of all of `ids`: the last that shows, and moves with none of the others.
+pub fn leader<'a>(effect: &'a Effect, ids: &[u32]) -> Option<&'a Item> {
+    let (carried, outermost) = (carried(effect, ids), Outline::of(effect).outermost(ids));
+    let free = ids.iter().filter(|id| outermost.contains(id) && !carried.contains(id));
+    free.filter_map(|&id| effect.item(id)).max_by_key(|item| item.enabled())
+}
+
+/// The change that takes the item with the gizmo from one placement to another.
+pub struct Change {
+    points: Affine3A,
+    turn: Quat,
+    /// What was added to the angles, which says which way round the turn went.
+    angles: Vec3,
+    growth: Vec3,
 }
 
 impl Change {
-    fn turn(&self) -> Quat {
-        if self.to.angles == self.from.angles {
-            return Quat::IDENTITY;
+    pub fn between(from: Placement, to: Placement) -> Self {
+        let (axes, angles) = (rotation(from.angles), to.angles - from.angles);
+        let turn = if angles == Vec3::ZERO { Quat::IDENTITY } else { rotation(to.angles) * axes.inverse() };
+        let growth = Vec3::select(from.scale.cmpeq(Vec3::ZERO), Vec3::ONE, to.scale / from.scale);
+        let axes = if growth == Vec3::splat(growth.x) { Mat3::IDENTITY } else { Mat3::from_quat(axes) };
+        let linear = Mat3::from_quat(turn) * axes * Mat3::from_diagonal(growth) * axes.transpose();
+        Self {
+            points: Affine3A::from_mat3_translation(linear, to.position - linear * from.position),
+            turn,
+            angles,
+            growth,
         }
-        rotation(self.to.angles) * rotation(self.from.angles).inverse()
     }
 
-    fn growth(&self) -> f32 {
-        if self.from.scale > 0.0 { self.to.scale / self.from.scale } else { 1.0 }
+    /// The same change in other coordinates, which `to_these` takes to the present ones.
+    pub fn seen_through(&self, to_these: Affine3A) -> Self {
+        if to_these.abs_diff_eq(Affine3A::IDENTITY, 1e-5) {
+            return Self { ..*self };
+        }
+        let axes = to_these.to_scale_rotation_translation().1.normalize();
+        Self { points: to_these.inverse() * self.points * to_these, turn: axes.inverse() * self.turn * axes, ..*self }
     }
 
-    fn vector(&self, vector: Vec3) -> Vec3 {
-        self.turn() * vector * self.growth()
-    }
-
-    fn point(&self, point: Vec3) -> Vec3 {
-        self.to.position + self.vector(point - self.from.position)
-    }
-
-    /// Where another emitter of the body ends up.
+    /// Where another item of the body ends up.
     pub fn apply(&self, own: Placement, is_carried: bool) -> Placement {
-        let expected = own.angles + (self.to.angles - self.from.angles);
+        let moved = if is_carried { Affine3A::transform_vector3 } else { Affine3A::transform_point3 };
         Placement {
-            position: if is_carried { self.vector(own.position) } else { self.point(own.position) },
-            angles: angles_near(self.turn() * rotation(own.angles), expected),
-            scale: own.scale * self.growth(),
+            position: moved(&self.points, own.position),
+            angles: angles_near(self.turn * rotation(own.angles), own.angles + self.angles),
+            scale: own.scale * self.growth,
         }
     }
 
     /// How far the places that a carried emitter measures from itself must move, in its axes once it is at `placed`.
     /// The emitter stays behind while its births move, and an attractor or an orbit must keep up with them.
     pub fn lag(&self, placed: Placement) -> Vec3 {
-        rotation(placed.angles).inverse() * self.point(Vec3::ZERO) / placed.scale.max(f32::MIN_POSITIVE)
+        rotation(placed.angles).inverse() * Vec3::from(self.points.translation) / placed.scale
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use egui::{Id, IdSet, Popup, ScrollArea, Ui};
 use motefx_assets::Loader;
-use motefx_effect::model::{EmitterRef, Parameter};
+use motefx_effect::model::{EmitterRef, Item, Parameter};
 use motefx_effect::param::{Choice, Info, List, Param, Record};
 use motefx_effect::{Color, Effect, IntoComponents, Path};
 
@@ -12,8 +12,8 @@ use super::FileWanted;
 use super::row::Row;
 use super::sections::is_rarely_used;
 use super::unused::UnusedRows;
-use crate::edits::emitters::with_descendants;
 use crate::edits::fields::{change_type, field_key, type_key, with_field};
+use crate::edits::links::can_link;
 use crate::requests::Requests;
 use crate::thumbnails::TextureThumbnails;
 use crate::widgets::{self, NumberField, sentence_case};
@@ -25,8 +25,8 @@ pub struct Form<'a> {
     pub jump: Option<&'a str>,
     /// The effect as it was when the frame began. The form edits a copy of part of it.
     pub effect: &'a Effect,
-    pub emitter: Option<u32>,
-    /// The playhead on the emitter's clock.
+    pub item: Option<u32>,
+    /// The playhead on the item's clock.
     pub time: f32,
     pub differing: &'a IdSet,
     pub unused: &'a UnusedRows,
@@ -192,8 +192,8 @@ impl Form<'_> {
 
     fn reference(&mut self, row: &mut Row, reference: &mut EmitterRef) -> bool {
         let before = *reference;
-        let named = self.effect.emitters.iter().find(|emitter| Some(emitter.id) == reference.0);
-        Popup::menu(&row.dropdown(named.map_or("None", |emitter| &emitter.name))).show(|ui| {
+        let named = reference.0.and_then(|id| self.effect.item(id));
+        Popup::menu(&row.dropdown(named.map_or("None", Item::name))).show(|ui| {
             if widgets::menu_item(ui, "New emitter", "", false).clicked() {
                 self.outcome.child_for = self.place.module.map(|(id, _)| id);
                 self.describe("Add", "child emitter");
@@ -203,12 +203,10 @@ impl Form<'_> {
             }
             ui.separator();
             ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
-                for emitter in &self.effect.emitters {
-                    let family = with_descendants(self.effect, &[emitter.id]);
-                    let makes_cycle = self.emitter.is_some_and(|own| family.contains(&own));
-                    let ticked = reference.0 == Some(emitter.id);
-                    if !makes_cycle && widgets::menu_item(ui, &emitter.name, "", ticked).clicked() {
-                        reference.0 = Some(emitter.id);
+                for item in self.effect.all_items() {
+                    let fits = self.item.is_some_and(|own| can_link(self.effect, own, &[item.id()]));
+                    if fits && widgets::menu_item(ui, item.name(), "", reference.0 == Some(item.id())).clicked() {
+                        reference.0 = Some(item.id());
                     }
                 }
             });

@@ -12,19 +12,21 @@ use std::collections::BTreeSet;
 
 use egui::{Id, IdSet, ScrollArea, Ui, UiBuilder, vec2};
 use motefx_assets::Loader;
-use motefx_effect::model::Emitter;
+use motefx_effect::Severity;
+use motefx_effect::model::Item;
 use motefx_effect::param::Kind;
 
 use self::form::Form;
 use self::unused::UnusedRows;
 use super::commands::Command;
 use super::document::Document;
-use super::edits::{emitters, fields, parameters, textures, transforms};
-use super::preview::Playback;
+use super::edits::{fields, items, links, parameters, textures, transforms};
+use super::preview::{Compiled, Playback};
 use super::requests::Requests;
 use super::tab::TabId;
 use super::thumbnails::TextureThumbnails;
-use super::{icons, theme, timeline, widgets};
+use super::timeline::Clocks;
+use super::{icons, theme, widgets};
 
 /// A field that is waiting for the user to choose a file.
 #[derive(Clone, Copy)]
@@ -40,6 +42,7 @@ pub struct Inspected<'a> {
     /// Gives the time of any key that is set, and is paused by that.
     pub playback: &'a mut Playback,
     pub loader: &'a Loader,
+    pub compiled: &'a Compiled,
     /// The sections that the user has opened or closed against their default.
     pub folds: &'a mut BTreeSet<String>,
 }
@@ -53,8 +56,8 @@ pub struct Inspector {
     revealed: IdSet,
     /// The scope that `revealed` belongs to.
     shown: Option<Id>,
-    /// The selected emitters when `differing` was worked out.
-    compared: Vec<Emitter>,
+    /// The selected items when `differing` was worked out.
+    compared: Vec<Item>,
     differing: IdSet,
     /// Brings the last module into view once it is drawn.
     scroll_to_modules: bool,
@@ -86,13 +89,13 @@ impl Inspector {
 
     /// Returns the section that the user asked to see.
     fn header(&mut self, ui: &mut Ui, document: &Document, requests: &mut Requests) -> Option<&'static str> {
-        let title = match (document.selection.emitters.len(), emitters::selected(document).next()) {
-            (1, Some(emitter)) => emitter.name.clone(),
+        let title = match (document.selection.items.len(), document.primary()) {
+            (1, Some(item)) => item.name().to_owned(),
             (0, _) => "Effect settings".to_owned(),
-            (count, _) => format!("{count} emitters"),
+            (count, _) => format!("{count} {}", document.selection_noun()),
         };
         let mut buttons = widgets::title_bar(ui, &title);
-        let has_emitter = document.selection.primary().is_some();
+        let has_emitter = document.primary_emitter().is_some();
         if has_emitter {
             let add = buttons.button(format!("{} Module", icons::ADD)).accessible_name("Add a module");
             let add = add.on_hover_text("Add a force, a change over life, a trail or a collider");
@@ -120,8 +123,8 @@ impl Inspector {
     }
 
     fn compare_selected(&mut self, document: &Document) {
-        let selected = || document.selection.emitters.iter().rev().filter_map(|&id| document.emitter(id));
-        if document.selection.emitters.len() < 2 {
+        let selected = || document.selection.items.iter().rev().filter_map(|&id| document.effect.item(id));
+        if document.selection.items.len() < 2 {
             (self.compared, self.differing) = Default::default();
         } else if !selected().eq(&self.compared) {
             self.compared = selected().cloned().collect();
@@ -132,26 +135,30 @@ impl Inspector {
     fn body(
         &mut self,
         ui: &mut Ui,
-        Inspected { document, playback, loader, folds, .. }: Inspected,
+        Inspected { document, playback, loader, compiled, folds, .. }: Inspected,
         jump: Option<&str>,
         requests: &mut Requests,
     ) -> Option<FileWanted> {
-        let selected = document.selection.emitters.clone();
-        let mut primary = document.selection.primary().and_then(|id| document.emitter(id)).cloned();
-        // A child of another selected emitter moves with that one, so its own position is neither shown nor set.
-        let carried = transforms::carried(&document.effect, &selected);
-        if let Some(primary) = primary.as_mut().filter(|primary| carried.contains(&primary.id))
+        let selected = document.selection.items.clone();
+        let mut primary = document.primary().cloned();
+        // A child or a member of another selected item moves with that one, so its own position is not shown or set.
+        let mut carried = transforms::carried(&document.effect, &selected);
+        let outermost = items::outermost(document);
+        carried.extend(selected.iter().filter(|id| !outermost.contains(id)));
+        if let Some(primary) = primary.as_mut().filter(|primary| carried.contains(&primary.id()))
             && let Some(leader) = transforms::leader(&document.effect, &selected)
         {
-            primary.transform.position = leader.transform.position.clone();
+            primary.transform_mut().position = leader.transform().position.clone();
         }
+        let id = primary.as_ref().map(Item::id);
+        errors(ui, document, compiled);
         let unused = UnusedRows::new(&document.effect, &selected);
         let mut form = Form {
             query: self.query.trim(),
             jump,
             effect: &document.effect,
-            emitter: primary.as_ref().map(|emitter| emitter.id),
-            time: primary.as_ref().map_or(0.0, |emitter| timeline::local_time(&document.effect, emitter, playback)),
+            item: id,
+            time: id.map_or(0.0, |id| Clocks::of(&document.effect, playback).local_time(id, playback)),
             differing: &self.differing,
             unused: &unused,
             revealed: &mut self.revealed,
@@ -163,19 +170,12 @@ impl Inspector {
             outcome: Default::default(),
         };
         let outcome = if let Some(before) = &primary {
-            let mut emitter = before.clone();
+            let mut item = before.clone();
             let scroll = std::mem::take(&mut self.scroll_to_modules);
-            sections::emitter(&mut form, ui, &mut emitter, &mut document.selection, scroll);
+            sections::item(&mut form, ui, &mut item, &mut document.selection, scroll);
             let outcome = form.finish(ui);
-            if emitter != *before {
-                textures::adapt_materials(before, &mut emitter);
-                let offsets = emitters::selected(document).filter(|other| carried.contains(&other.id));
-                let offsets: Vec<_> = offsets.map(|other| (other.id, other.transform.position.clone())).collect();
-                fields::repeat_changes(before, &emitter, emitters::selected_mut(document));
-                *document.emitter_mut(before.id)? = emitter;
-                for (id, offset) in offsets {
-                    document.emitter_mut(id)?.transform.position = offset;
-                }
+            if item != *before {
+                change_selected(document, before, item, &carried);
             }
             outcome
         } else {
@@ -189,8 +189,8 @@ impl Inspector {
             outcome
         };
         document.effect.parameters.extend(outcome.new_parameter);
-        if let Some((parent, module)) = primary.zip(outcome.child_for)
-            && let Err(message) = emitters::add_child(&mut document.effect, parent.id, module)
+        if let Some((parent, module)) = id.zip(outcome.child_for)
+            && let Err(message) = links::add_child(&mut document.effect, parent, module)
         {
             requests.error(message);
         }
@@ -203,4 +203,40 @@ impl Inspector {
         }
         outcome.file_wanted
     }
+}
+
+/// Puts `after` in the place of the primary item, and makes the same changes in the rest of the selection. The items
+/// `carried` keep their positions.
+fn change_selected(document: &mut Document, before: &Item, mut after: Item, carried: &[u32]) {
+    if let Some((before, after)) = before.as_emitter().zip(after.as_emitter_mut()) {
+        textures::adapt_materials(before, after);
+    }
+    let (changes, effect) = (fields::Changes::between(before, &after), &mut document.effect);
+    let mut after = Some(after);
+    // The primary goes first, since it may be a group that holds some of the others.
+    for &id in document.selection.items.iter().rev() {
+        let Some(item) = effect.item_mut(id) else { continue };
+        let position = item.transform().position.clone();
+        match after.take() {
+            Some(after) => *item = after,
+            None => changes.repeat_in(item),
+        }
+        if carried.contains(&id) {
+            item.transform_mut().position = position;
+        }
+    }
+}
+
+/// Says what keeps the primary item from playing, such as a file that is missing.
+fn errors(ui: &mut Ui, document: &Document, compiled: &Compiled) {
+    let errors = compiled.warnings.iter().filter(|problem| problem.severity == Severity::Error);
+    let is_primary = |item: &Item| document.selection.primary() == Some(item.id());
+    // One child of `ui` whatever it holds, so that the rows under it keep their ids.
+    ui.scope(|ui| {
+        for problem in errors.filter(|problem| document.effect.item_at(&problem.path).is_some_and(is_primary)) {
+            egui::Frame::NONE.inner_margin(theme::PADDING as i8).show(ui, |ui| {
+                ui.colored_label(theme::ERROR, format!("{}  {}", icons::ERROR, problem.message));
+            });
+        }
+    });
 }

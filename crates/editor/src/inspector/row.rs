@@ -123,7 +123,7 @@ impl Form<'_> {
             if let Some(reason) = unused {
                 ui.colored_label(theme::WARNING, format!("Not used: {reason}."));
             } else if differs {
-                ui.weak("The selected emitters differ here. A change sets them all.");
+                ui.weak("The selected items differ here. A change sets them all.");
             }
         });
         response.widget_info(|| WidgetInfo::labeled(Role::Label, true, label));

@@ -4,12 +4,12 @@
 
 use egui::{Color32, Id, Role, Sense, Ui, WidgetInfo, vec2};
 use motefx_effect::Effect;
-use motefx_effect::model::Emitter;
+use motefx_effect::model::{Emitter, Item};
 use motefx_effect::param::{Info, Needs, Record};
 
 use super::form::{Form, infos};
 use crate::document::Selection;
-use crate::edits::fields::ROOT;
+use crate::edits::fields::{ROOT, record_of};
 use crate::theme;
 use crate::widgets::{self, sentence_case};
 
@@ -39,7 +39,23 @@ const EMITTER: &[Section] = &[
     open("Transform", &["transform", "space"]),
     open("Modules", &[MODULES]),
     closed("Timing", &["timing"]),
+    closed("Level of detail", &["lod"]),
     closed("Emitter", &["name", "enabled", "seed"]),
+];
+
+const GROUP: &[Section] = &[
+    open("Group", &["name", "enabled", REST]),
+    open("Transform", &["transform"]),
+    open("Start and length", &["timing"]),
+    closed("Level of detail", &["lod"]),
+];
+
+const PART: &[Section] = &[
+    open("Part", &["file", "name", "enabled", "seed", REST]),
+    open("Parameters", &["set"]),
+    open("Transform", &["transform"]),
+    open("Start and length", &["timing"]),
+    closed("Level of detail", &["lod"]),
 ];
 
 const EFFECT: &[Section] = &[
@@ -47,6 +63,7 @@ const EFFECT: &[Section] = &[
     open("Playback", &["duration", "looping", "prewarm", "seamless", "seed", REST]),
     open("Display", &["display"]),
     open("Named parameters", &["parameters"]),
+    closed("Cues", &["cues"]),
     closed("Saved camera", &["camera"]),
 ];
 
@@ -146,7 +163,20 @@ pub fn effect(form: &mut Form, ui: &mut Ui, effect: &mut Effect) {
     }
 }
 
-pub fn emitter(form: &mut Form, ui: &mut Ui, emitter: &mut Emitter, selection: &mut Selection, scroll: bool) {
+pub fn item(form: &mut Form, ui: &mut Ui, item: &mut Item, selection: &mut Selection, scroll: bool) {
+    let all = match item {
+        Item::Emitter(own) => return emitter(form, ui, own, selection, scroll),
+        Item::Group(_) => GROUP,
+        Item::Part(_) => PART,
+    };
+    for section in all {
+        if form.section(ui, section.title, "", section.open) {
+            rows(form, ui, record_of(item), section, all);
+        }
+    }
+}
+
+fn emitter(form: &mut Form, ui: &mut Ui, emitter: &mut Emitter, selection: &mut Selection, scroll: bool) {
     if scroll {
         form.folds.remove("Modules");
     }

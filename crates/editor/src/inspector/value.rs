@@ -21,6 +21,11 @@ impl Form<'_> {
         let side_by_side = value.max.is_some() && info.kind != Kind::Vector;
         let each = if side_by_side { (width - 4.0) / 2.0 } else { width };
         let suffix = if value.max.is_some() { " min" } else { "" };
+        let is_even = info.uniform && self.evenly(ui, row, value);
+        // An even vector shows as one number, which sets all three axes.
+        let (declared, mut shown) = (info, *info);
+        shown.kind = if is_even { Kind::Number } else { info.kind };
+        let info = &shown;
         let low = self.channel(row, info, &mut value.min, suffix, each);
         let high = match &mut value.max {
             Some(max) if side_by_side => self.channel(row, info, max, " max", each),
@@ -41,12 +46,32 @@ impl Form<'_> {
         if info.read == Read::Once {
             row.buttons.add_space(theme::CONTROL + 2.0);
         } else {
-            self.key_button(row, info, value);
-            self.binding(ui, row, info, value);
+            self.key_button(row, declared, value);
+            self.binding(ui, row, info.name, declared.kind, &mut value.parameter);
         }
         if info.random {
             self.random_button(row, info, value);
         }
+    }
+
+    /// The switch between one number and three, for a vector that may be either. Returns whether one shows.
+    fn evenly(&mut self, ui: &Ui, row: &mut Row, value: &mut Value) -> bool {
+        let id = row.response.id.with("axes");
+        let [x, y, z, _] = value.min.sample(self.time);
+        let split = x != y || x != z || ui.data(|data| data.get_temp(id)).unwrap_or(false);
+        let place = row.buttons.max_rect().with_max_x(row.buttons.max_rect().left() + theme::CONTROL + 2.0);
+        let (mut line, name) =
+            (widgets::line_in(&mut row.buttons, id, place, true), format!("{} each axis", row.label));
+        let button = quiet_button(&mut line, icons::SCALE, &name, split.then_some(theme::ACCENT), false);
+        let clicked = button
+            .on_hover_text(if split { "Make all three axes the same" } else { "Set each axis by itself" })
+            .clicked();
+        if clicked && (x != y || x != z) {
+            timeline::set_at(&mut value.min, self.time, [x; 3].into_components());
+            self.describe("Even out", &row.label);
+        }
+        ui.data_mut(|data| data.insert_temp(id, split != clicked));
+        split == clicked
     }
 
     fn sub_row(&mut self, ui: &mut Ui, row: &Row, label: &str, doc: &str) -> Option<Row> {
@@ -73,6 +98,9 @@ impl Form<'_> {
             kind => row.numbers(info, &mut shown[..kind.components()], suffix, width),
         };
         changed.then(|| {
+            if info.uniform && info.kind == Kind::Number {
+                shown = [shown[0]; 3].into_components();
+            }
             timeline::set_at(channel, self.time, shown);
             self.outcome.keyed |= matches!(channel, Channel::Keyed(_));
             self.describe("Change", &row.label);
@@ -122,9 +150,10 @@ impl Form<'_> {
         }
     }
 
-    fn binding(&mut self, ui: &mut Ui, row: &mut Row, info: &Info, value: &mut Value) {
+    /// The choice of a named parameter to multiply the field called `field`.
+    pub fn binding(&mut self, ui: &mut Ui, row: &mut Row, field: &str, kind: Kind, bound: &mut Option<String>) {
         let menu_id = row.response.id.with("binding");
-        let button = if let Some(name) = &value.parameter {
+        let button = if let Some(name) = bound {
             self.sub_row(ui, row, "times", BINDING_DOC).map(|mut second| {
                 second.label = format!("{} parameter", row.label);
                 second.buttons.add_space(theme::ROW);
@@ -137,24 +166,24 @@ impl Form<'_> {
                 .then(|| extra_button(&mut row.extras, icons::BIND, &name))
         };
         let Some(button) = button else { return };
-        let before = value.parameter.clone();
+        let before = bound.clone();
         Popup::menu(&button).id(menu_id).show(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            let fitting = self.effect.parameters.iter().filter(|parameter| parameter.kind.fits(info.kind));
+            let fitting = self.effect.parameters.iter().filter(|parameter| parameter.kind.fits(kind));
             for name in std::iter::once(None).chain(fitting.map(|parameter| Some(&parameter.name))) {
                 if widgets::menu_item(ui, name.map_or("Not bound", |name| name), "", name == before.as_ref()).clicked()
                 {
-                    value.parameter = name.cloned();
+                    *bound = name.cloned();
                 }
             }
-            if let Some(parameter) = parameters::for_field(&self.effect.parameters, info.name, info.kind)
+            if let Some(parameter) = parameters::for_field(&self.effect.parameters, field, kind)
                 && widgets::menu_item(ui, "New parameter", "", false).on_hover_text(BINDING_DOC).clicked()
             {
-                value.parameter = Some(parameter.name.clone());
+                *bound = Some(parameter.name.clone());
                 self.outcome.new_parameter = Some(parameter);
             }
         });
-        if value.parameter != before {
+        if *bound != before {
             self.describe("Bind", &row.label);
         }
     }

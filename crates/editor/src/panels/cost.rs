@@ -1,10 +1,12 @@
 //! What each emitter costs, and what is wrong with it.
 
 use egui::{Align2, Color32, Frame, Label, Margin, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
+use motefx_effect::model::Item;
 use motefx_effect::{Problem, Severity};
 
 use crate::document::Document;
-use crate::preview::Stats;
+use crate::outline::Outline;
+use crate::preview::{EmitterCost, Stats};
 use crate::{icons, theme, widgets};
 
 const LINE_HEIGHT: f32 = 20.0;
@@ -17,7 +19,9 @@ const COLUMNS: [(&str, f32, &str); 4] = [
 ];
 
 pub struct Warning {
-    pub emitter: Option<u32>,
+    pub item: Option<u32>,
+    pub cause: String,
+    /// The cause, after the name of the item or the place.
     pub text: String,
     pub is_error: bool,
 }
@@ -26,36 +30,35 @@ impl Warning {
     pub fn color(&self) -> Color32 {
         if self.is_error { theme::ERROR } else { theme::WARNING }
     }
+
+    pub fn icon(&self) -> &'static str {
+        if self.is_error { icons::ERROR } else { icons::WARNING }
+    }
 }
 
 pub fn warnings(document: &Document, problems: &[Problem], stats: &Stats) -> Vec<Warning> {
-    let emitters = &document.effect.emitters;
-    let found = problems.iter().filter(|_| !emitters.is_empty()).map(|problem| {
-        let emitter = problem.path.emitter_index().and_then(|index| emitters.get(index));
-        let text = match emitter {
-            Some(emitter) => format!("{}: {}", emitter.name, problem.message),
-            None => problem.to_string(),
-        };
-        Warning { emitter: emitter.map(|emitter| emitter.id), text, is_error: problem.severity == Severity::Error }
+    let effect = &document.effect;
+    let found = problems.iter().filter(|_| !effect.emitters.is_empty()).map(|problem| {
+        let (item, cause) = (effect.item_at(&problem.path), problem.message.clone());
+        let text = item.map_or_else(|| problem.to_string(), |item| format!("{}: {cause}", item.name()));
+        Warning { item: item.map(Item::id), cause, text, is_error: problem.severity == Severity::Error }
     });
     let full = stats.emitters.iter().filter(|cost| cost.dropped > 0).filter_map(|cost| {
-        let name = &document.emitter(cost.id)?.name;
-        let dropped = widgets::grouped(cost.dropped as usize);
-        let text =
-            format!("{name}: the pool is full, and {dropped} particles were left out; raise Budget under Emission");
-        Some(Warning { emitter: Some(cost.id), text, is_error: false })
+        let (item, dropped) = (effect.item(cost.item())?, widgets::grouped(cost.dropped as usize));
+        let cause = format!("the pool is full, and {dropped} particles were left out; raise Budget under Emission");
+        Some(Warning { item: Some(item.id()), text: format!("{}: {cause}", item.name()), cause, is_error: false })
     });
     found.chain(full).collect()
 }
 
-/// A click on a warning selects its emitter.
+/// A click on a warning selects its item.
 pub fn warning_list(ui: &mut Ui, warnings: &[Warning], document: &mut Document) {
     for warning in warnings {
         Frame::NONE.inner_margin(Margin::symmetric(theme::PADDING as i8, 2)).show(ui, |ui| {
             ui.horizontal_top(|ui| {
-                ui.colored_label(warning.color(), icons::WARNING);
+                ui.colored_label(warning.color(), warning.icon());
                 if ui.add(Label::new(&warning.text).wrap().sense(Sense::CLICK)).clicked() {
-                    document.selection.select(warning.emitter);
+                    document.selection.select(warning.item);
                 }
             });
         });
@@ -74,18 +77,38 @@ fn cells(ui: &mut Ui) -> (Rect, [Rect; 4]) {
     (name, cells)
 }
 
-pub fn table(ui: &mut Ui, document: &Document, stats: &Stats) {
+/// For each row, the sum of all that is in it.
+fn totals(outline: &Outline, stats: &Stats) -> Vec<EmitterCost> {
+    let mut totals = vec![EmitterCost::default(); outline.rows.len()];
+    for cost in &stats.emitters {
+        cost.lineage.iter().filter_map(|&id| outline.index(id)).for_each(|index| totals[index].add(cost));
+    }
+    totals
+}
+
+/// A line for each row that the tree shows.
+pub fn table(ui: &mut Ui, document: &Document, outline: &Outline, stats: &Stats) {
     for (cell, (heading, _, meaning)) in cells(ui).1.into_iter().zip(COLUMNS) {
         ui.painter().text(cell.right_center(), Align2::RIGHT_CENTER, heading, theme::small(), theme::TEXT_WEAK);
         ui.interact(cell, ui.scope_id().with(heading), Sense::hover()).on_hover_text(meaning);
     }
-    for cost in &stats.emitters {
-        let Some(emitter) = document.emitter(cost.id).filter(|emitter| emitter.enabled) else { continue };
+    let totals = totals(outline, stats);
+    for index in outline.visible(&document.effect, &document.rows) {
+        let (row, cost) = (&outline.rows[index], &totals[index]);
+        if !row.enabled {
+            continue;
+        }
         let (name, [live, pool, time, draws]) = cells(ui);
         if !ui.is_rect_visible(name) {
             continue;
         }
-        widgets::paint_line(ui, name, &emitter.name, theme::small(), theme::TEXT);
+        widgets::paint_line(
+            ui,
+            name.with_min_x(name.left() + 8.0 * row.depth as f32),
+            &row.name,
+            theme::small(),
+            theme::TEXT,
+        );
         let figures = [
             (live, compact(cost.live)),
             (time, if stats.on_gpu { "GPU".to_owned() } else { format!("{:.2}", cost.milliseconds) }),
@@ -99,16 +122,16 @@ pub fn table(ui: &mut Ui, document: &Document, stats: &Stats) {
             pos2(pool.right(), pool.center().y + 2.0),
         );
         let share = (cost.live as f32 / cost.capacity.max(1) as f32).min(1.0);
-        let color = if cost.dropped > 0 { theme::ERROR } else { theme::emitter_color(cost.id) };
+        let color = if cost.dropped > 0 { theme::ERROR } else { theme::emitter_color(row.id) };
         ui.painter().rect_filled(track, 2, theme::HOVER);
         ui.painter().rect_filled(track.with_max_x(track.left() + share * track.width()), 2, color);
         let text = format!(
             "{}: {} alive in a pool of {}",
-            emitter.name,
+            row.name,
             widgets::grouped(cost.live),
             widgets::grouped(cost.capacity)
         );
-        let line = ui.interact(name.union(draws), ui.scope_id().with(("cost", cost.id)), Sense::hover());
+        let line = ui.interact(name.union(draws), ui.scope_id().with(("cost", row.id)), Sense::hover());
         line.widget_info(|| WidgetInfo::labeled(Role::Label, true, &text));
         line.on_hover_text(text);
     }

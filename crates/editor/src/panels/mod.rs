@@ -1,34 +1,41 @@
 //! The bars round the window, and the panel at its left.
 
 mod cost;
-pub mod emitters;
 pub mod menu_bar;
 mod sliders;
 pub mod status;
 pub mod tabs;
+pub mod tree;
 
 use std::collections::BTreeSet;
 
 use egui::{ScrollArea, Ui};
 
+use self::tree::{EmitterTree, TreeContext};
+use crate::outline::Outline;
 use crate::requests::Requests;
 use crate::tab::Tab;
 use crate::{theme, widgets};
 
-/// The emitter list, and under it the warnings, the named parameters and the cost.
+/// The tree of emitters, and under it the warnings, the named parameters and the cost.
 pub fn sidebar(
     ui: &mut Ui,
-    list: &mut emitters::EmitterList,
+    tree: &mut EmitterTree,
     tab: &mut Tab,
     folds: &mut BTreeSet<String>,
     requests: &mut Requests,
 ) {
-    let Tab { document, preview, .. } = tab;
+    let Tab { id, document, preview, .. } = tab;
     ui.spacing_mut().item_spacing.y = 0.0;
     let warnings = cost::warnings(document, &preview.compiled.warnings, &preview.stats);
-    list.header(ui, requests);
+    let outline = Outline::of(&document.effect);
+    tree.header(ui, document, requests);
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        list.ui(ui, document, &warnings, requests);
+        let playback = &mut preview.playback;
+        tree.ui(
+            ui,
+            &mut TreeContext { tab: *id, document, outline: &outline, playback, warnings: &warnings, requests },
+        );
         let mut section = |ui: &mut Ui, title: &str, detail: &str| {
             let open = !folds.contains(title);
             ui.add_space(if open { theme::GAP } else { 0.0 });
@@ -45,7 +52,7 @@ pub fn sidebar(
             sliders::ui(ui, &document.effect.parameters, &mut preview.playback.inputs.parameters);
         }
         if !document.effect.emitters.is_empty() && section(ui, "Cost", "") {
-            cost::table(ui, document, &preview.stats);
+            cost::table(ui, document, &outline, &preview.stats);
         }
     });
 }

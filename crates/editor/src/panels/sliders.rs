@@ -26,14 +26,7 @@ pub fn ui(ui: &mut Ui, parameters: &[Parameter], values: &mut BTreeMap<String, C
                 line.add(field.width(width));
             }
             ParameterKind::Color(_) => _ = widgets::color_field(&mut line, &mut value, &label, width),
-            _ => {
-                for ((number, axis), color) in value.iter_mut().zip(["X", "Y", "Z"]).zip(theme::AXES) {
-                    let label = format!("{label} {axis}");
-                    line.add(
-                        NumberField::new(number, &label).limit(-1e6, 1e6).tag(Some(color)).width((width - 8.0) / 3.0),
-                    );
-                }
-            }
+            ParameterKind::Vector(_) => _ = widgets::vector_fields(&mut line, &mut value[..3], &label, width),
         }
         if value != before {
             values.insert(parameter.name.clone(), value);

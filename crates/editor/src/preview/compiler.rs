@@ -1,6 +1,7 @@
 //! Compiles a document as it is edited, on the preview's thread.
 
 use motefx_assets::Loader;
+use motefx_effect::Asset;
 use motefx_sim::Program;
 
 use super::messages::{Compiled, Source};
@@ -31,14 +32,19 @@ impl Compiler {
 
         // How it is presented changes no particle, so a heavy effect need not be played again for that.
         (embedded.name, embedded.description, embedded.camera, embedded.display) = Default::default();
+        let parts = embedded.all_items().filter_map(|item| match &item.as_part()?.file {
+            Asset::Effect(effect) => Some((item.id(), effect.clone())),
+            _ => None,
+        });
+        let parts = parts.collect();
         let last = self.compiled.program.take();
         let unchanged = last.clone().filter(|program| *program.effect() == embedded);
         self.compiled = match unchanged.map_or_else(|| Program::compile(&embedded), Ok) {
             Ok(program) => {
                 warnings.extend_from_slice(program.warnings());
-                Compiled { program: Some(program), error: None, warnings }
+                Compiled { program: Some(program), error: None, warnings, parts }
             }
-            Err(error) => Compiled { program: last, error: Some(error.to_string()), warnings },
+            Err(error) => Compiled { program: last, error: Some(error.to_string()), warnings, parts },
         };
         true
     }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use motefx_effect::{Components, Effect};
 
 use super::test_path::TestPath;
+use crate::outline::toggle;
 
 /// What a game would feed the effect.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,12 +30,6 @@ pub struct Visibility {
     solo: BTreeSet<u32>,
 }
 
-fn toggle(set: &mut BTreeSet<u32>, id: u32) {
-    if !set.remove(&id) {
-        set.insert(id);
-    }
-}
-
 impl Visibility {
     pub(crate) fn is_muted(&self, id: u32) -> bool {
         self.muted.contains(&id)
@@ -44,8 +39,11 @@ impl Visibility {
         self.solo.contains(&id)
     }
 
-    pub(crate) fn is_shown(&self, id: u32) -> bool {
-        if self.solo.is_empty() { !self.is_muted(id) } else { self.is_solo(id) }
+    /// `lineage` has the id of an item and then those of the groups above it, whose switches hold for their members.
+    pub(crate) fn is_shown(&self, mut lineage: impl Iterator<Item = u32> + Clone) -> bool {
+        let above_solo = lineage.clone().take_while(|&id| !self.is_solo(id));
+        let is_muted = above_solo.into_iter().any(|id| self.is_muted(id));
+        !is_muted && (self.solo.is_empty() || lineage.any(|id| self.is_solo(id)))
     }
 
     pub(crate) fn toggle_mute(&mut self, id: u32) {
@@ -57,7 +55,7 @@ impl Visibility {
     }
 
     pub(super) fn forget_removed(&mut self, effect: &Effect) {
-        self.solo.retain(|&id| effect.emitter_index(id).is_some());
-        self.muted.retain(|&id| effect.emitter_index(id).is_some());
+        self.solo.retain(|&id| effect.item(id).is_some());
+        self.muted.retain(|&id| effect.item(id).is_some());
     }
 }

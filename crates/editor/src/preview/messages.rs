@@ -1,8 +1,10 @@
 //! What passes between the window and the preview's thread.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use glam::Vec3;
 use motefx_assets::Loader;
 use motefx_effect::{Effect, Problem};
 use motefx_render::Scene;
@@ -65,6 +67,9 @@ impl Task {
     }
 }
 
+/// The effect of each of a document's parts that could be read, by the part's id.
+pub type Parts = HashMap<u32, Arc<Effect>>;
+
 /// What came of compiling a document.
 #[derive(Clone, Default)]
 pub struct Compiled {
@@ -74,6 +79,7 @@ pub struct Compiled {
     pub error: Option<String>,
     /// What is wrong with it, but does not stop it from playing.
     pub warnings: Vec<Problem>,
+    pub(crate) parts: Parts,
 }
 
 /// A finished picture, with what an overlay needs in order to agree with it.
@@ -83,6 +89,8 @@ pub struct Picture {
     pub settings: PictureSettings,
     /// As it was for the particles that are drawn.
     pub playback: Playback,
+    /// The middle of each item's particles, by its id. It is worked out only for an effect that has children.
+    pub centres: HashMap<u32, Vec3>,
     /// Why something is not drawn or simulated as it was asked to be.
     pub warning: Option<String>,
 }

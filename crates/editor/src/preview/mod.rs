@@ -28,7 +28,7 @@ use motefx_effect::model::Camera;
 
 use self::connection::Connection;
 use self::live_counts::LiveCounter;
-pub use self::messages::Compiled;
+pub use self::messages::{Compiled, Parts};
 use self::messages::{Outcome, Source, Task, Update};
 pub(crate) use self::messages::{Picture, PictureSettings, RefusedBackground};
 pub use self::playback::Playback;
@@ -37,7 +37,7 @@ pub use self::player::FIRST_SLICE;
 pub(crate) use self::processor::Processor;
 pub use self::samples::ParticleSample;
 pub(crate) use self::samples::Sampling;
-pub use self::stats::Stats;
+pub use self::stats::{EmitterCost, Stats};
 pub use self::test_path::{PathShape, TestPath};
 pub(crate) use self::worker::Worker;
 

@@ -31,9 +31,10 @@ impl Default for Span {
 
 impl Span {
     pub(super) fn of(program: &Program, stop_time: Option<f32>) -> Self {
-        let (duration, emitters) = (program.duration(), &program.effect().emitters);
+        let (duration, emitters) = (program.duration(), program.emitters());
         let frame = 1.0 / f64::from(program.effect().tick_rate);
-        let timings = emitters.iter().filter(|emitter| emitter.enabled).map(|emitter| &emitter.timing);
+        let timings =
+            emitters.iter().filter(|flat| flat.emitter.enabled && !flat.on_own_clock).map(|flat| &flat.emitter.timing);
         let seconds = match (stop_time.map(f64::from), program.end_time()) {
             (None, Some(end)) => end.max(duration),
             (None, None) => {

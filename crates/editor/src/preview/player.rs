@@ -172,7 +172,7 @@ impl Player {
             "Getting there takes up to {} times the work that a seek may, most of it for {}. Go to an earlier time, or \
              lower that emitter's lifetime or rate.",
             steps.div_ceil(limit.max(1)).max(2),
-            self.instance.program().effect().emitters[emitter].name,
+            self.instance.program().emitter_name(emitter),
         )
     }
 

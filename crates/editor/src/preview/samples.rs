@@ -1,6 +1,7 @@
 //! Where the particles are, for picking and framing.
 
 use std::cell::Cell;
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -9,6 +10,7 @@ use motefx_sim::{DrawData, Geometry, Program, View};
 
 use super::playback::{Playback, Span};
 use super::player::{self, Player};
+use super::stats::lineage;
 
 /// The moments of a pass that are sampled, and about how many particles are kept from each.
 const MOMENTS: u32 = 40;
@@ -28,7 +30,7 @@ pub enum Sampling {
 /// A particle, or a point of a strip.
 #[derive(Clone, Copy, Debug)]
 pub struct ParticleSample {
-    /// The id of its emitter.
+    /// The id of its emitter, or of the document's part that this is in.
     pub emitter: u32,
     /// In the world.
     pub position: Vec3,
@@ -38,7 +40,7 @@ pub struct ParticleSample {
 
 pub(super) fn all_of(data: &DrawData) -> impl Iterator<Item = ParticleSample> {
     data.batches().iter().flat_map(move |batch| {
-        let emitter = batch.program.effect().emitters[batch.layer().emitter].id;
+        let emitter = lineage(&batch.program, batch.layer().emitter)[0];
         let geometry = &batch.layer().geometry;
         let is_strip = matches!(geometry, Geometry::Strip { .. });
         let in_pixels =
@@ -52,6 +54,25 @@ pub(super) fn all_of(data: &DrawData) -> impl Iterator<Item = ParticleSample> {
             ParticleSample { emitter, position: position.into(), radius: width.abs() / 2.0 }
         })
     })
+}
+
+/// The middle of the particles of each item, and of each group, by its id.
+pub(super) fn centres(data: &DrawData) -> HashMap<u32, Vec3> {
+    let mut sums: HashMap<u32, (Vec3, f32)> = HashMap::new();
+    for batch in data.batches().iter().filter(|batch| !batch.records.is_empty()) {
+        let is_strip = matches!(batch.layer().geometry, Geometry::Strip { .. });
+        let records = batch.records.clone().step_by(batch.records.len().div_ceil(SAMPLES_A_MOMENT));
+        let places = records.map(|record| match is_strip {
+            true => Vec3::from(data.strip_points()[record as usize].position),
+            false => Vec3::from(data.particles()[record as usize].position),
+        });
+        let (sum, count) = places.fold((Vec3::ZERO, 0.0), |(sum, count), place| (sum + place, count + 1.0));
+        for id in lineage(&batch.program, batch.layer().emitter) {
+            let total = sums.entry(id).or_default();
+            *total = (total.0 + sum, total.1 + count);
+        }
+    }
+    sums.into_iter().map(|(id, (sum, count))| (id, sum / count)).filter(|(_, centre)| centre.is_finite()).collect()
 }
 
 pub(super) fn some_of(data: &DrawData) -> impl Iterator<Item = ParticleSample> {

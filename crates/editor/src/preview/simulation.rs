@@ -1,5 +1,6 @@
 //! One document's particles, kept and drawn on the preview's thread.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -106,7 +107,7 @@ impl Simulation {
         }
         // The old pools go first, so that a large effect is never held twice.
         self.player = None;
-        self.costs = stats::carried_over(&self.costs, program.effect());
+        self.costs = stats::carried_over(std::mem::take(&mut self.costs), program);
         let player = match gpu {
             Some(gpu) => Player::on_gpu(program, inputs, gpu),
             None => Player::on_cpu(program, inputs, player::all_threads()),
@@ -155,7 +156,7 @@ impl Simulation {
         let is_current = player.is_some();
         if let Some(player) = player {
             player.fill(&mut self.data, &Viewpoint::orbit(&settings.scene.camera, settings.size).sort_view());
-            self.data.retain(|layer| visibility.is_shown(self.costs[layer.emitter].id));
+            self.data.retain(|layer| visibility.is_shown(self.costs[layer.emitter].lineage.iter().copied()));
             (self.filled, self.moved) = (Some(task.playback.clone()), false);
         }
         let fallback = self.player.as_ref().and_then(|(player, _)| player.fallback());
@@ -175,7 +176,11 @@ impl Simulation {
             Ok(texture)
         });
         let playback = self.filled.as_ref().unwrap_or(&task.playback).clone();
-        (context.send)(Update::Picture(Box::new(Picture { texture, settings: settings.clone(), playback, warning })));
+        let has_children = |setup: &Setup| setup.program.emitters().iter().any(|flat| flat.started.is_some());
+        let wants_centres = self.player.as_ref().is_some_and(|(_, setup)| has_children(setup));
+        let centres = if wants_centres { samples::centres(self.data.on_cpu()) } else { Default::default() };
+        let picture = Picture { texture, settings: settings.clone(), playback, centres, warning };
+        (context.send)(Update::Picture(Box::new(picture)));
         self.drawn = Some((settings.clone(), visibility.clone()));
     }
 
@@ -195,14 +200,23 @@ impl Simulation {
         {
             found.extend(samples::of_pass(program, playback, &|| !is_obsolete())?);
         }
-        found.retain(|sample| playback.visibility.is_shown(sample.emitter));
+        let hidden = self.hidden(&playback.visibility);
+        found.retain(|sample| !hidden.contains(&sample.emitter));
         Some(found)
+    }
+
+    /// The ids of the items that are not drawn.
+    fn hidden(&self, visibility: &Visibility) -> BTreeSet<u32> {
+        let hidden = self.costs.iter().filter(|cost| !visibility.is_shown(cost.lineage.iter().copied()));
+        hidden.map(EmitterCost::item).collect()
     }
 
     /// The CPU's particles in the last picture.
     pub fn drawn_particles(&self) -> Vec<ParticleSample> {
-        let is_shown = |id| self.filled.as_ref().is_some_and(|playback| playback.visibility.is_shown(id));
-        samples::all_of(self.data.on_cpu()).filter(|sample| is_shown(sample.emitter)).collect()
+        let Some(hidden) = self.filled.as_ref().map(|playback| self.hidden(&playback.visibility)) else {
+            return Vec::new();
+        };
+        samples::all_of(self.data.on_cpu()).filter(|sample| !hidden.contains(&sample.emitter)).collect()
     }
 
     pub fn hash(&self) -> Option<u64> {

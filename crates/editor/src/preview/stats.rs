@@ -1,12 +1,13 @@
 //! What the effect costs as it plays.
 
-use motefx_effect::Effect;
-use motefx_sim::EmitterStats;
+use std::sync::Arc;
+
+use motefx_sim::{EmitterStats, Program};
 
 /// The figures that the panels show.
 #[derive(Clone, Debug, Default)]
 pub struct Stats {
-    /// In the order of the effect.
+    /// In the order of the effect, with those of its parts.
     pub emitters: Vec<EmitterCost>,
     /// Whether the GPU is simulating.
     pub on_gpu: bool,
@@ -30,9 +31,10 @@ pub struct LiveCounts {
 }
 
 /// What one emitter costs at the moment.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct EmitterCost {
-    pub(crate) id: u32,
+    /// As [`lineage`] gives it.
+    pub(crate) lineage: Arc<[u32]>,
     /// The particles alive.
     pub live: usize,
     pub(crate) capacity: usize,
@@ -44,6 +46,19 @@ pub struct EmitterCost {
 }
 
 impl EmitterCost {
+    /// The id of the emitter, or of the document's part that it is in.
+    pub(crate) fn item(&self) -> u32 {
+        self.lineage.first().copied().unwrap_or_default()
+    }
+
+    pub(crate) fn add(&mut self, other: &Self) {
+        self.live += other.live;
+        self.capacity += other.capacity;
+        self.dropped += other.dropped;
+        self.milliseconds += other.milliseconds;
+        self.draw_calls += other.draw_calls;
+    }
+
     /// After a frame of playback, `spent_before` is what `stats.nanoseconds` was before it.
     pub(super) fn record(&mut self, stats: &EmitterStats, spent_before: Option<u64>) {
         (self.live, self.capacity, self.dropped) = (stats.live, stats.capacity, stats.dropped);
@@ -53,8 +68,21 @@ impl EmitterCost {
     }
 }
 
-/// A cost for each of the effect's emitters. Those in `old` keep their figures, so that an edit makes none flicker.
-pub(super) fn carried_over(old: &[EmitterCost], effect: &Effect) -> Vec<EmitterCost> {
-    let of = |id| old.iter().find(|cost| cost.id == id).copied().unwrap_or(EmitterCost { id, ..Default::default() });
-    effect.emitters.iter().map(|emitter| of(emitter.id)).collect()
+/// The ids of the document's item that an emitter of the program belongs to, and then of each group above that.
+pub(super) fn lineage(program: &Program, emitter: usize) -> Vec<u32> {
+    let flat = &program.emitters()[emitter];
+    let groups = flat.above.iter().take_while(|level| level.seed.is_none()).count();
+    let mut ids: Vec<u32> = flat.ids().take(groups + 1).collect();
+    ids.reverse();
+    ids
+}
+
+/// A cost for each of the program's emitters. Those in `old` keep their figures, so that an edit makes none flicker.
+pub(super) fn carried_over(mut old: Vec<EmitterCost>, program: &Program) -> Vec<EmitterCost> {
+    let costs = (0..program.emitters().len()).map(|emitter| {
+        let lineage: Arc<[u32]> = lineage(program, emitter).into();
+        let kept = old.iter().position(|cost| cost.item() == lineage[0]).map(|index| old.remove(index));
+        EmitterCost { lineage, ..kept.unwrap_or_default() }
+    });
+    costs.collect()
 }

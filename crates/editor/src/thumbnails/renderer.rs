@@ -2,7 +2,6 @@
 
 use egui::{ColorImage, Id};
 use motefx_assets::Loader;
-use motefx_effect::Effect;
 use motefx_effect::model::Camera;
 use motefx_render::{Canvas, Scene, Stage, Viewpoint};
 use motefx_sim::{DrawData, Instance, Program};
@@ -76,7 +75,7 @@ impl ThumbnailRenderer {
         }
         let (effect, mut instance) = (program.effect(), Instance::new(&program)?);
         instance.set_seek_limit(MOST_SEEK_STEPS);
-        let moments = moments(effect);
+        let moments = moments(&program);
         let camera = effect.camera.clone().or_else(|| framing(&mut instance, &moments)).unwrap_or_default();
         let scene = Scene::new(camera, effect.display.clone());
         let mut loaded = LoadedPreset { id: preset.id, instance, data: DrawData::new(), scene, best: 0.0 };
@@ -104,10 +103,8 @@ impl LoadedPreset {
 }
 
 /// The times worth trying, in order.
-fn moments(effect: &Effect) -> Vec<f64> {
-    let first_bursts = effect
-        .emitters
-        .iter()
+fn moments(program: &Program) -> Vec<f64> {
+    let first_bursts = (program.emitters().iter().map(|flat| &flat.emitter))
         .filter_map(|emitter| Some(f64::from(emitter.timing.delay + emitter.emission.bursts.first()?.time)));
     let in_order = |mut times: Vec<f64>| {
         times.sort_by(f64::total_cmp);

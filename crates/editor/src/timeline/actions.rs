@@ -4,12 +4,13 @@ use egui::{Context, Popup, PopupAnchor, PopupCloseBehavior, SetOpenCommand, Ui};
 use motefx_effect::Effect;
 
 use super::Timeline;
-use super::bar_edits::{delete_bursts, has_bar};
-use super::clock::Clock;
+use super::bar_edits::delete_bursts;
+use super::clock::Clocks;
 use super::keys::SAME_TIME;
 use super::lanes::Lanes;
 use crate::commands::Command;
 use crate::icons;
+use crate::outline::Outline;
 use crate::preview::Playback;
 use crate::requests::Requests;
 use crate::tab::Editing;
@@ -19,18 +20,20 @@ use crate::widgets::curve::fields;
 use crate::widgets::icon_button;
 
 impl Timeline {
-    /// Whether keys or a burst are selected, so that the editing commands mean them and not an emitter.
+    /// Whether keys, bursts or a cue are selected, so that the editing commands mean them and not an item.
     pub fn has_key_focus(&self) -> bool {
-        !self.selected.is_empty() || !self.bursts.is_empty()
+        !self.selected.is_empty() || !self.bursts.is_empty() || self.cue.is_some()
     }
 
     /// Whether [`Self::run`] is the place for this command at the moment.
     pub fn takes(&self, command: Command) -> bool {
         use Command::*;
         match command {
-            Cut | Copy | Duplicate | Delete | SelectAll => self.has_key_focus(),
+            Cut | Copy | Duplicate | Delete => self.has_key_focus(),
+            SelectAll => self.has_key_focus() && self.cue.is_none(),
+            Rename => self.cue.is_some(),
             TogglePlay | Restart | GoToEnd | StepBack | StepForward | PreviousKey | NextKey | ToggleLoop
-            | ToggleGraph => true,
+            | ToggleGraph | AddCue => true,
             _ => false,
         }
     }
@@ -40,30 +43,42 @@ impl Timeline {
         &mut self,
         ctx: &Context,
         command: Command,
-        Editing { effect, playback, requests, .. }: Editing,
+        Editing { effect, rows, playback, requests, .. }: Editing,
     ) -> Option<&'static str> {
-        let (mut lanes, time) = (Lanes::keyed(effect, playback, &self.selected), playback.time());
+        let outline = Outline::of(effect);
+        let clocks = Clocks::new(effect, &outline, playback);
+        let (mut lanes, time) = (Lanes::keyed(effect, &clocks, &self.selected), playback.time());
         match command {
+            Command::AddCue => {
+                playback.set_playing(false);
+                return self.add_cue(effect, playback.playhead(), requests);
+            }
+            Command::Cut | Command::Copy | Command::Duplicate | Command::Delete | Command::Rename
+                if self.cue.is_some() =>
+            {
+                return self.run_on_cue(command, effect, playback, requests);
+            }
             Command::TogglePlay => playback.toggle_playing(),
             Command::Restart => playback.restart(),
             Command::GoToEnd => playback.go_to_end(),
             Command::StepBack => playback.step_frames(-1),
             Command::StepForward => playback.step_frames(1),
-            Command::PreviousKey => go_to_key(effect, &lanes, playback, -1.0),
-            Command::NextKey => go_to_key(effect, &lanes, playback, 1.0),
+            Command::PreviousKey => go_to_key(effect, &clocks, &lanes, playback, -1.0),
+            Command::NextKey => go_to_key(effect, &clocks, &lanes, playback, 1.0),
             Command::ToggleLoop => playback.looping = !playback.looping,
             Command::ToggleGraph => {
                 self.graph_view = !self.graph_view;
                 self.graphed = lanes.ids.into_iter().filter(|id| self.selected.contains_key(id)).collect();
             }
             Command::SelectAll => {
+                lanes.split_off(|id| outline.locked_by(id.item, rows).is_some());
                 select_all(&mut lanes.curves);
                 (self.selected, self.bursts) = (lanes.selection(), Default::default());
             }
             Command::Delete if !self.bursts.is_empty() => {
                 return Some(delete_bursts(effect, std::mem::take(&mut self.bursts)));
             }
-            Command::Duplicate if !self.bursts.is_empty() => return self.duplicate_bursts(effect, playback),
+            Command::Duplicate if !self.bursts.is_empty() => return self.duplicate_bursts(effect, &clocks, playback),
             Command::Cut | Command::Copy if !self.bursts.is_empty() => {
                 requests.hint("A burst cannot go on the clipboard. Duplicate puts a copy at the playhead.");
             }
@@ -92,16 +107,14 @@ impl Timeline {
     }
 
     /// Copies the selected bursts so that the first of them falls at the playhead, and selects the copies.
-    fn duplicate_bursts(&mut self, effect: &mut Effect, playback: &Playback) -> Option<&'static str> {
+    fn duplicate_bursts(&mut self, effect: &mut Effect, clocks: &Clocks, playback: &Playback) -> Option<&'static str> {
         let originals = std::mem::take(&mut self.bursts).into_iter().filter_map(|(id, burst)| {
-            let index = effect.emitter_index(id)?;
-            let emitter = &effect.emitters[index];
-            Some((index, Clock::of(effect, emitter, playback), emitter.emission.bursts.get(burst)?.clone()))
+            Some((id, clocks.get(id), effect.emitter(id)?.emission.bursts.get(burst)?.clone()))
         });
         let originals: Vec<_> = originals.collect();
         let first = originals.iter().map(|(_, clock, burst)| clock.start + burst.time).min_by(f32::total_cmp)?;
-        for (index, clock, mut burst) in originals {
-            let emitter = &mut effect.emitters[index];
+        for (id, clock, mut burst) in originals {
+            let emitter = effect.emitter_mut(id)?;
             burst.time = clock.local(playback.playhead() + clock.start + burst.time - first).min(clock.active);
             if emitter.emission.bursts.len() < motefx_effect::limits::BURSTS {
                 self.bursts.insert((emitter.id, emitter.emission.bursts.len()));
@@ -112,36 +125,33 @@ impl Timeline {
     }
 
     /// Pastes keys at the playhead. Returns false, having done nothing, if `text` does not hold keys.
-    pub fn paste(&mut self, text: &str, Editing { effect, selection, playback, requests, .. }: Editing) -> bool {
+    pub fn paste(&mut self, text: &str, Editing { effect, selection, rows, playback, requests, .. }: Editing) -> bool {
         let Some(clip) = KeyClip::parse(text) else { return false };
         self.selected = Lanes::paste(effect, playback, &clip, selection.primary());
         self.bursts.clear();
-        self.folded.retain(|&(_, emitter)| self.selected.keys().all(|lane| lane.emitter != emitter));
+        rows.folded.retain(|&id| self.selected.keys().all(|lane| lane.item != id));
         if self.selected.is_empty() {
-            requests.hint("The selected emitter has no setting like the one that those keys were copied from.");
+            requests.hint("The selected item has no setting like the one that those keys were copied from.");
         }
         true
     }
 }
 
-/// Pauses on the nearest key or burst that lies in `direction` from the playhead.
-fn go_to_key(effect: &Effect, lanes: &Lanes, playback: &mut Playback, direction: f32) {
+/// Pauses on the nearest key, burst or cue that lies in `direction` from the playhead.
+fn go_to_key(effect: &Effect, clocks: &Clocks, lanes: &Lanes, playback: &mut Playback, direction: f32) {
     let ahead = |time: &f32| (time - playback.playhead()) * direction;
-    let times = lanes.key_times().chain(burst_times(effect, playback));
+    let times = lanes.key_times().chain(moments(effect, clocks));
     if let Some(time) = times.filter(|time| ahead(time) >= SAME_TIME).min_by(|a, b| ahead(a).total_cmp(&ahead(b))) {
         playback.set_playing(false);
         playback.set_playhead(time);
     }
 }
 
-/// Where each burst lies on the ruler.
-pub(super) fn burst_times(effect: &Effect, playback: &Playback) -> Vec<f32> {
-    let bursting = effect.emitters.iter().filter(|it| !it.emission.bursts.is_empty() && has_bar(effect, it));
-    let times = bursting.flat_map(|emitter| {
-        let start = Clock::of(effect, emitter, playback).start;
-        emitter.emission.bursts.iter().map(move |burst| start + burst.time)
-    });
-    times.collect()
+/// Where each burst and each cue lies on the ruler.
+pub(super) fn moments(effect: &Effect, clocks: &Clocks) -> Vec<f32> {
+    let bursting = effect.all_emitters().filter(|emitter| clocks.get(emitter.id).has_bar);
+    let bursts = bursting.flat_map(|it| it.emission.bursts.iter().map(|burst| clocks.get(it.id).start + burst.time));
+    bursts.chain(effect.cues.iter().map(|cue| cue.time)).collect()
 }
 
 /// The selected keys' time, value and interpolation, at the pointer. Returns whether it changed them.

@@ -1,20 +1,20 @@
 //! Carries out what was done to a bar or a burst, on the whole selection.
 
 use egui::Ui;
-use motefx_effect::model::{Burst, Emitter};
+use motefx_effect::model::{Burst, Item};
 use motefx_effect::{Effect, limits};
 
 use super::bars::Action;
 use super::clock::Clock;
-use super::drag::{BurstSelection, Drag, Grab, can_act, matching_burst, seconds};
+use super::drag::{BurstSelection, Drag, Grab, matching_burst, seconds};
 use super::{Timeline, TimelineContext};
 
 impl Timeline {
-    /// `action` was done to the bar of the emitter with this id.
+    /// `action` was done to the bar of the item with this id.
     pub(super) fn act_on_bar(&mut self, ui: &Ui, context: &mut TimelineContext, id: u32, action: Action) {
         let adding = ui.input(|input| input.modifiers.command || input.modifiers.shift);
         let was_selected = context.selection.contains(id);
-        context.deselect_keys = true;
+        (context.deselect_keys, self.cue) = (true, None);
         if !was_selected && adding {
             context.selection.toggle(id);
         } else if !was_selected {
@@ -33,13 +33,12 @@ impl Timeline {
                 self.begin_drag(ui, context, grab);
             }
             Action::FillCycle => {
-                for (before, _) in selected_with_clocks(context) {
-                    let fills = has_bar(context.effect, &before);
-                    if let Some(Emitter { timing, .. }) = emitter_mut(context.effect, before.id).filter(|_| fills) {
+                for (before, _) in selected_with_clocks(context).into_iter().filter(|(_, clock)| clock.has_bar) {
+                    if let Some(timing) = context.effect.item_mut(before.id()).map(Item::timing_mut) {
                         (timing.delay, timing.length) = (0.0, 0.0);
                     }
                 }
-                context.edit = Some("Trim emitter");
+                context.edit = Some("Trim");
             }
             Action::AddBurst(time) => self.add_bursts(context, time),
             Action::ClickBurst(index) => {
@@ -54,18 +53,17 @@ impl Timeline {
             Action::OpenBurstMenu(_) => {}
             Action::GrabBurst(index, grab) => {
                 if !self.bursts.contains(&(id, index)) {
-                    let others = selected_with_clocks(context).into_iter().filter(|(other, _)| other.id != id);
-                    let matching =
-                        others.filter(|(other, _)| has_bar(context.effect, other)).filter_map(|(other, clock)| {
-                            Some((other.id, matching_burst(&other, clock, grab.from, index)?))
-                        });
+                    let others = selected_with_clocks(context).into_iter().filter(|(other, _)| other.id() != id);
+                    let matching = others.filter(|(_, clock)| clock.has_bar).filter_map(|(other, clock)| {
+                        Some((other.id(), matching_burst(other.as_emitter()?, clock, grab.from, index)?))
+                    });
                     self.bursts = matching.chain([(id, index)]).collect();
                 }
                 self.begin_drag(ui, context, grab);
             }
             Action::SetBurstCount(count) => {
                 for &(id, index) in &self.bursts {
-                    let burst = emitter_mut(context.effect, id).and_then(|it| it.emission.bursts.get_mut(index));
+                    let burst = context.effect.emitter_mut(id).and_then(|it| it.emission.bursts.get_mut(index));
                     burst.into_iter().for_each(|burst| burst.count = count);
                 }
                 context.edit = Some("Change burst count");
@@ -77,7 +75,8 @@ impl Timeline {
     }
 
     fn begin_drag(&mut self, ui: &Ui, context: &mut TimelineContext, grab: Grab) {
-        self.drag = Some(Drag::new(grab, context.effect, selected_with_clocks(context), self.bursts.clone()));
+        self.drag =
+            Some(Drag::new(grab, context.effect, context.outline, selected_with_clocks(context), self.bursts.clone()));
         self.follow_drag(ui, context);
     }
 
@@ -91,8 +90,8 @@ impl Timeline {
     fn add_bursts(&mut self, context: &mut TimelineContext, time: f32) {
         self.bursts.clear();
         for (before, clock) in selected_with_clocks(context) {
-            let has_room = has_bar(context.effect, &before) && before.emission.bursts.len() < limits::BURSTS;
-            let Some(emitter) = emitter_mut(context.effect, before.id).filter(|_| has_room) else { continue };
+            let emitter = context.effect.emitter_mut(before.id()).filter(|_| clock.has_bar);
+            let Some(emitter) = emitter.filter(|it| it.emission.bursts.len() < limits::BURSTS) else { continue };
             self.bursts.insert((emitter.id, emitter.emission.bursts.len()));
             emitter.emission.bursts.push_mut(Burst::default()).time = seconds(time - clock.start).min(clock.active);
             context.edit = Some("Add burst");
@@ -100,26 +99,17 @@ impl Timeline {
     }
 }
 
-/// Whether an emitter emits by its own clock, and so has a bar and bursts.
-pub fn has_bar(effect: &Effect, emitter: &Emitter) -> bool {
-    can_act(effect, emitter, "emission", "bursts")
-}
-
-fn emitter_mut(effect: &mut Effect, id: u32) -> Option<&mut Emitter> {
-    effect.emitters.iter_mut().find(|emitter| emitter.id == id)
-}
-
 /// Returns the name of the edit.
 pub fn delete_bursts(effect: &mut Effect, bursts: BurstSelection) -> &'static str {
     for (id, index) in bursts.into_iter().rev() {
-        if let Some(emitter) = emitter_mut(effect, id).filter(|emitter| index < emitter.emission.bursts.len()) {
+        if let Some(emitter) = effect.emitter_mut(id).filter(|emitter| index < emitter.emission.bursts.len()) {
             emitter.emission.bursts.remove(index);
         }
     }
     "Delete burst"
 }
 
-fn selected_with_clocks(context: &TimelineContext) -> Vec<(Emitter, Clock)> {
-    let selected = context.effect.emitters.iter().filter(|emitter| context.selection.contains(emitter.id));
-    selected.map(|emitter| (emitter.clone(), Clock::of(context.effect, emitter, context.playback))).collect()
+fn selected_with_clocks(context: &TimelineContext) -> Vec<(Item, Clock)> {
+    let selected = context.effect.all_items().filter(|item| context.selection.contains(item.id()));
+    selected.map(|item| (item.clone(), context.clocks.get(item.id()))).collect()
 }

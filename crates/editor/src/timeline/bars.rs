@@ -1,29 +1,34 @@
-//! An emitter's bar: when it emits, its repeats, how long its particles linger, and its bursts.
+//! An item's bar: when it emits and repeats and, for an emitter, its bursts and how long its particles linger.
 
 use egui::{
     Align2, Color32, CursorIcon, Id, Mesh, Painter, PointerButton, Popup, PopupCloseBehavior, Rangef, Rect, Response,
-    Shape, Stroke, StrokeKind, Ui, pos2, vec2,
+    Role, Sense, Shape, Stroke, StrokeKind, Ui, WidgetInfo, pos2, vec2,
 };
-use motefx_effect::model::{Burst, Emitter, Phase};
-use motefx_effect::{Effect, limits};
+use motefx_effect::limits;
+use motefx_effect::model::{Burst, Emitter, Item, Phase};
 
 use super::clock::Clock;
-use super::drag::{BurstSelection, Grab, Part, handle};
+use super::drag::{BurstSelection, Grab, Handle, handle};
 use crate::edits::greatest;
 use crate::preview::Playback;
-use crate::theme;
 use crate::widgets::NumberField;
 use crate::widgets::curve::axis::{Axis, Snap, tidy_time};
+use crate::{icons, theme};
 
 /// Repeats closer than this on screen are painted as one band.
 const CLOSEST_REPEATS: f32 = 4.0;
 
-/// One emitter's row, right of the names.
+/// One item's row, right of the names.
 pub struct Bar<'a> {
     pub row: Rect,
     pub snap: &'a Snap,
     pub selected: bool,
     pub bursts: &'a BurstSelection,
+    pub clock: Clock,
+    /// Whether it is neither hidden nor muted.
+    pub plays: bool,
+    /// What starts it, if a sub-emitter names it.
+    pub started_by: Option<String>,
 }
 
 /// What the user did to a bar. Bursts are given by their indices.
@@ -42,8 +47,8 @@ pub enum Action {
     DeleteBursts,
 }
 
-fn grab(handle: &Response, part: Part, from: f32) -> Option<Grab> {
-    handle.drag_started_by(PointerButton::Primary).then_some(Grab { widget: handle.id, part, from })
+fn grab(response: &Response, handle: Handle, from: f32) -> Option<Grab> {
+    response.drag_started_by(PointerButton::Primary).then_some(Grab { widget: response.id, handle, from })
 }
 
 fn burst_times(burst: &Burst) -> impl Iterator<Item = f32> {
@@ -52,33 +57,46 @@ fn burst_times(burst: &Burst) -> impl Iterator<Item = f32> {
 
 impl Bar<'_> {
     /// `menu_time` keeps the time at which the bar's menu was opened.
-    pub fn ui(&self, ui: &Ui, effect: &Effect, index: usize, playback: &Playback, menu_time: &mut f32) -> Vec<Action> {
-        let painter = ui.painter_at(self.row);
-        let id = effect.emitters[index].id;
-        if let Some(parent) = effect.emitters.iter().find(|parent| parent.children().any(|child| child == id)) {
+    pub fn ui(&self, ui: &Ui, item: &Item, playback: &Playback, menu_time: &mut f32) -> Vec<Action> {
+        let (painter, clock, mut actions) = (ui.painter_at(self.row), self.clock, Vec::new());
+        if !clock.has_bar {
             let at = pos2(self.snap.axis.screen.min + 4.0, self.row.center().y);
-            painter.text(
-                at,
-                Align2::LEFT_CENTER,
-                format!("Born from {}", parent.name),
-                theme::small(),
-                theme::TEXT_WEAK,
-            );
-            return Vec::new();
+            let text = self.started_by.as_ref().map(|how| format!("Born {how}")).unwrap_or_default();
+            painter.text(at, Align2::LEFT_CENTER, text, theme::small(), theme::TEXT_WEAK);
+            return actions;
         }
-        let (widget, emitter) = (ui.make_persistent_id(("bar", id)), &effect.emitters[index]);
-        let (clock, mut actions) = (Clock::of(effect, emitter, playback), Vec::new());
-        let handles = self.handles(ui, widget, emitter, clock, &mut actions);
-        self.menu(&handles[0], clock, menu_time, &mut actions);
+        let widget = ui.make_persistent_id(("bar", item.id()));
+        let handles = self.handles(ui, widget, item.name(), clock, &mut actions);
+        self.menu(&handles[0], item, menu_time, &mut actions);
 
-        let waits_for_stop = playback.span().endless && emitter.timing.phase == Phase::Stop;
-        let plays = emitter.enabled && playback.visibility.is_shown(id) && !waits_for_stop;
-        let color = if plays { theme::emitter_color(id) } else { theme::TEXT_WEAK.gamma_multiply(0.7) };
-        self.paint(&painter, emitter, clock, color, handles.map(|part| part.hovered() || part.dragged()));
-        for index in 0..emitter.emission.bursts.len() {
-            self.burst(ui, widget, emitter, index, clock, &mut actions);
+        let waits_for_stop = playback.span().endless && clock.phase == Phase::Stop && clock.event.is_none();
+        let color = if self.plays && !waits_for_stop {
+            theme::emitter_color(item.id())
+        } else {
+            theme::TEXT_WEAK.gamma_multiply(0.7)
+        };
+        self.paint(&painter, item, color, handles.map(|part| part.hovered() || part.dragged()));
+        if let Some((at, how)) = clock.event.zip(self.started_by.as_ref()) {
+            self.event(ui, widget, at, &format!("{} starts {how}", item.name()));
+        }
+        if let Some(emitter) = item.as_emitter() {
+            (0..emitter.emission.bursts.len())
+                .for_each(|index| self.burst(ui, widget, emitter, index, clock, &mut actions));
         }
         actions
+    }
+
+    /// The moment that its own clock counts from, joined to its bar.
+    fn event(&self, ui: &Ui, bar: Id, at: f32, text: &str) {
+        let (painter, x, y) = (ui.painter_at(self.row), self.snap.axis.place(at), self.row.center().y);
+        let wait = [pos2(x, y), pos2(self.snap.axis.place(self.clock.start), y)];
+        painter.extend(Shape::dashed_line(&wait, (1.0, theme::BOUND), 2.0, 2.0));
+        painter.vline(painter.round_to_pixel_center(x), self.row.y_range().shrink(3.0), (1.0, theme::BOUND));
+        let icon =
+            painter.text(pos2(x - 1.0, y), Align2::RIGHT_CENTER, icons::EVENT, theme::filled_icon_font(), theme::BOUND);
+        let response = ui.interact(icon, bar.with("event"), Sense::hover());
+        response.widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
+        response.on_hover_text(format!("{text}. Each event starts a clock of its own, and one of them is shown here."));
     }
 
     fn body(&self, from: f32, to: f32) -> Rect {
@@ -87,47 +105,62 @@ impl Bar<'_> {
     }
 
     /// Those of the body, the start and the end.
-    fn handles(&self, ui: &Ui, id: Id, emitter: &Emitter, clock: Clock, actions: &mut Vec<Action>) -> [Response; 3] {
+    fn handles(&self, ui: &Ui, id: Id, owner: &str, clock: Clock, actions: &mut Vec<Action>) -> [Response; 3] {
         let body = self.body(clock.start, clock.end());
         let inward = (body.width() / 4.0).min(4.0);
         let parts = [
-            (body.x_range(), "bar", Part::Bar, clock.start),
-            (Rangef::new(body.left() - 4.0, body.left() + inward), "start", Part::Start, clock.start),
-            (Rangef::new(body.right() - inward, body.right() + 4.0), "end", Part::End, clock.end()),
+            (body.x_range(), "bar", Handle::Bar, clock.start),
+            (Rangef::new(body.left() - 4.0, body.left() + inward), "start", Handle::Start, clock.start),
+            (Rangef::new(body.right() - inward, body.right() + 4.0), "end", Handle::End, clock.end()),
         ];
         parts.map(|(x, name, part, time)| {
             let rect = Rect::from_x_y_ranges(x, body.y_range().expand(2.0)).intersect(self.row);
-            let response = handle(ui, rect, id.with(name), &format!("{} {name}", emitter.name));
+            let response = handle(ui, rect, id.with(name), &format!("{owner} {name}"));
             actions.extend(response.clicked().then_some(Action::Click));
             actions.extend(response.secondary_clicked().then_some(Action::OpenMenu));
             actions.extend(grab(&response, part, time).map(Action::Grab));
-            let cursor = if part == Part::Bar { CursorIcon::Grab } else { CursorIcon::ResizeHorizontal };
+            let cursor = if part == Handle::Bar { CursorIcon::Grab } else { CursorIcon::ResizeHorizontal };
             response.on_hover_and_drag_cursor(cursor)
         })
     }
 
-    fn menu(&self, bar: &Response, clock: Clock, clicked_at: &mut f32, actions: &mut Vec<Action>) {
+    fn menu(&self, bar: &Response, item: &Item, clicked_at: &mut f32, actions: &mut Vec<Action>) {
+        let (clock, is_emitter) = (self.clock, item.as_emitter().is_some());
         if let Some(pointer) = bar.interact_pointer_pos() {
             *clicked_at = self.snap.apply(self.snap.axis.value(pointer.x));
         }
-        actions.extend(bar.double_clicked().then_some(Action::AddBurst(*clicked_at)));
+        actions.extend((is_emitter && bar.double_clicked()).then_some(Action::AddBurst(*clicked_at)));
         bar.context_menu(|ui| {
-            actions.extend(ui.button("Add burst here").clicked().then_some(Action::AddBurst(*clicked_at)));
+            actions
+                .extend((is_emitter && ui.button("Add burst here").clicked()).then_some(Action::AddBurst(*clicked_at)));
             actions.extend(ui.button("Emit for the whole cycle").clicked().then_some(Action::FillCycle));
         });
-        let (from, to) = (tidy_time(clock.start), tidy_time(clock.end()));
-        bar.clone().on_hover_text_at_pointer(format!("Emits from {from} to {to} s. Double-click to add a burst."));
+        let [from, to] = [clock.start, clock.end()].map(|time| tidy_time(time - clock.event.unwrap_or(0.0)));
+        let after = if clock.event.is_some() { " after its event" } else { "" };
+        let advice = if is_emitter { "Double-click to add a burst." } else { "Drag it to move all that it holds." };
+        bar.clone().on_hover_text_at_pointer(format!("Emits from {from} to {to} s{after}. {advice}"));
     }
 
-    fn paint(&self, painter: &Painter, emitter: &Emitter, clock: Clock, color: Color32, hovered: [bool; 3]) {
-        let axis = self.snap.axis;
-        let steady = greatest(&emitter.emission.rate) > 0.0 || emitter.emission.per_metre > 0.0;
-        let strength = if steady { 1.0 } else { 0.3 };
-        let bursts = emitter.emission.bursts.iter().flat_map(burst_times).filter(|&time| time <= clock.active);
-        let last_birth = if steady { Some(clock.active) } else { bursts.max_by(f32::total_cmp) };
+    fn paint(&self, painter: &Painter, item: &Item, color: Color32, hovered: [bool; 3]) {
+        let (axis, clock, emitter) = (self.snap.axis, self.clock, item.as_emitter());
+        let steady = emitter.is_some_and(|it| greatest(&it.emission.rate) > 0.0 || it.emission.per_metre > 0.0);
+        let strength = if steady {
+            1.0
+        } else if emitter.is_some() {
+            0.3
+        } else {
+            0.6
+        };
+        let bursts = emitter.into_iter().flat_map(|it| &it.emission.bursts).flat_map(burst_times);
+        let last_birth = if steady {
+            Some(clock.active)
+        } else {
+            bursts.filter(|&time| time <= clock.active).max_by(f32::total_cmp)
+        };
+        let life = emitter.map_or(0.0, |it| greatest(&it.lifetime));
         let tail = |start: f32| {
             if let Some(from) = last_birth.map(|last| (start + last).min(clock.until)).filter(|&from| from >= start) {
-                paint_tail(painter, self.body(from, from + greatest(&emitter.lifetime)).shrink2(vec2(0.0, 4.0)), color);
+                paint_tail(painter, self.body(from, from + life).shrink2(vec2(0.0, 4.0)), color);
             }
         };
         for (start, end) in repeats(clock, axis) {
@@ -144,6 +177,13 @@ impl Bar<'_> {
         let outline = if self.selected { theme::TEXT_STRONG.gamma_multiply(0.8) } else { color.gamma_multiply(0.7) };
         painter.rect(body, 3, fill, (1.0, outline), StrokeKind::Inside);
         tail(clock.start);
+        if emitter.is_none() {
+            // A bracket along the top, as on a bar that sums up others.
+            painter.rect_filled(body.with_max_y(body.top() + 3.0), 1, color);
+            let inside = painter.with_clip_rect(body.shrink2(vec2(4.0, 0.0)));
+            let at = pos2(body.left().max(self.row.left()) + 8.0, body.center().y + 1.0);
+            inside.text(at, Align2::LEFT_CENTER, item.name(), egui::FontId::proportional(10.0), theme::TEXT_STRONG);
+        }
         for (x, lit) in [(body.left() + 3.5, hovered[1]), (body.right() - 3.5, hovered[2])] {
             if hovered.contains(&true) && body.width() > 14.0 {
                 painter.vline(
@@ -163,7 +203,7 @@ impl Bar<'_> {
             .on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
         actions.extend(response.clicked().then_some(Action::ClickBurst(index)));
         actions.extend(response.secondary_clicked().then_some(Action::OpenBurstMenu(index)));
-        actions.extend(grab(&response, Part::Burst, time).map(|grab| Action::GrabBurst(index, grab)));
+        actions.extend(grab(&response, Handle::Burst, time).map(|grab| Action::GrabBurst(index, grab)));
         let menu = Popup::context_menu(&response).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
         menu.show(|ui| burst_menu(ui, burst.count, actions));
 

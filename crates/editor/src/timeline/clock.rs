@@ -1,13 +1,17 @@
-//! Where an emitter's own clock lies on the timeline.
+//! Where each item's own clock lies on the timeline.
 
-use motefx_effect::model::{Emitter, Phase};
+use std::collections::HashMap;
+
+use motefx_effect::model::{Emitter, Item, Phase, Trigger};
 use motefx_effect::{Effect, limits};
 
+use crate::edits::greatest;
+use crate::outline::Outline;
 use crate::preview::Playback;
 use crate::widgets::curve::axis::tidy_time;
 
-/// An emitter's cycles, in seconds along the ruler.
-#[derive(Clone, Copy, Debug)]
+/// An item's cycles, in seconds along the ruler.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Clock {
     /// Where the cycle that holds its bar and its keys begins.
     pub start: f32,
@@ -17,37 +21,16 @@ pub struct Clock {
     pub repeats: bool,
     /// Whether it was already repeating when the pass in view began.
     pub under_way: bool,
-    /// When the effect stops it.
+    /// When the effect, or the death of its parent, stops it.
     pub until: f32,
+    pub phase: Phase,
+    /// If events start it, when the first is expected. Its bar and its keys are shown for that one.
+    pub event: Option<f32>,
+    /// Whether it emits by this clock. A child that is born in fixed counts has it only for its keys.
+    pub has_bar: bool,
 }
 
 impl Clock {
-    pub fn of(effect: &Effect, emitter: &Emitter, playback: &Playback) -> Self {
-        let timing = &emitter.timing;
-        let looping = effect.looping || effect.seamless;
-        let cycle = if timing.period > 0.0 { timing.period } else { effect.duration };
-        let stop =
-            playback.stop_time().unwrap_or(f32::INFINITY).min(if looping { f32::INFINITY } else { effect.duration });
-        let repeats = timing.phase == Phase::Loop && (looping || timing.period > 0.0);
-        let start = match timing.phase {
-            Phase::Stop => timing.delay + if stop.is_finite() { stop } else { effect.duration },
-            // A cycle of its own falls differently in each pass.
-            Phase::Loop if timing.period > 0.0 && playback.origin() > 0.0 => {
-                let ahead = (1e-4 - playback.origin()).rem_euclid(cycle.into()) - 1e-4;
-                timing.delay + tidy_time(ahead as f32)
-            }
-            _ => timing.delay,
-        };
-        Self {
-            start,
-            cycle,
-            active: if timing.length > 0.0 { timing.length.min(cycle) } else { cycle },
-            repeats,
-            under_way: repeats && (playback.origin() > 0.0 || effect.prewarm || effect.seamless),
-            until: if timing.phase == Phase::Stop { f32::INFINITY } else { stop },
-        }
-    }
-
     /// Where its first cycle stops emitting.
     pub fn end(&self) -> f32 {
         (self.start + self.active).min(self.until).max(self.start)
@@ -59,5 +42,143 @@ impl Clock {
         let local = tidy_time(playhead - self.start);
         let wraps = self.repeats && local > self.cycle || self.under_way && local < 0.0;
         if wraps { tidy_time(local.rem_euclid(self.cycle)) } else { local.clamp(0.0, limits::SECONDS) }
+    }
+}
+
+/// An item's timing, with all that it takes from the groups above it or from the event that starts it.
+#[derive(Clone, Copy)]
+struct Resolved {
+    phase: Phase,
+    period: f32,
+    delay: f32,
+    /// The time, counted as `delay` is, at which its own length or a group's ends it.
+    cutoff: f32,
+    event: Option<Event>,
+    has_bar: bool,
+}
+
+#[derive(Clone, Copy)]
+struct Event {
+    at: f32,
+    /// The life of the parent particle, if the clock runs for as long as that.
+    life: Option<f32>,
+}
+
+const TOP: Resolved =
+    Resolved { phase: Phase::Loop, period: 0.0, delay: 0.0, cutoff: f32::INFINITY, event: None, has_bar: true };
+
+struct Resolver<'a> {
+    effect: &'a Effect,
+    playback: &'a Playback,
+    outline: &'a Outline,
+    items: Vec<&'a Item>,
+    resolved: Vec<Option<Resolved>>,
+}
+
+impl Resolver<'_> {
+    fn resolve(&mut self, index: usize) -> Resolved {
+        if let Some(resolved) = self.resolved[index] {
+            return resolved;
+        }
+        // What a circle of links finds when it comes round to here.
+        self.resolved[index] = Some(TOP);
+        let (row, timing) = (&self.outline.rows[index], self.items[index].timing());
+        let above = match (row.link, row.parent) {
+            (Some(link), _) => {
+                Resolved { event: self.event(link.source, link.trigger), has_bar: link.runs_clock, ..TOP }
+            }
+            (None, Some(parent)) => self.resolve(parent),
+            (None, None) => TOP,
+        };
+        let delay = above.delay + timing.delay;
+        *self.resolved[index].insert(Resolved {
+            phase: if timing.phase == Phase::Loop { above.phase } else { timing.phase },
+            period: if timing.period > 0.0 { timing.period } else { above.period },
+            delay,
+            cutoff: if timing.length > 0.0 { above.cutoff.min(delay + timing.length) } else { above.cutoff },
+            ..above
+        })
+    }
+
+    /// The first event of the emitter in the row `source`. A collision cannot be foreseen, so it is put at mid-life.
+    fn event(&mut self, source: usize, trigger: Trigger) -> Option<Event> {
+        let (emitter, resolved) = (self.items[source].as_emitter()?, self.resolve(source));
+        let born = match resolved.event.filter(|_| !resolved.has_bar) {
+            Some(event) => event.at,
+            None => self.clock(resolved).start + first_birth(emitter),
+        };
+        let lives = emitter.lifetime.channels().map(|channel| channel.sample(0.0)[0]);
+        let life = (lives.sum::<f32>() / emitter.lifetime.channels().count() as f32).max(0.01);
+        let (age, life) = match trigger {
+            Trigger::Birth => (0.0, Some(life)),
+            Trigger::Path => (0.0, None),
+            Trigger::Collision => (life / 2.0, None),
+            Trigger::Death => (life, None),
+        };
+        Some(Event { at: tidy_time(born + age), life })
+    }
+
+    fn clock(&self, Resolved { phase, period, delay, cutoff, event, has_bar }: Resolved) -> Clock {
+        let (effect, playback, event) = (self.effect, self.playback, event.filter(|_| has_bar));
+        let cycle = if period > 0.0 { period } else { event.and_then(|event| event.life).unwrap_or(effect.duration) };
+        let active = tidy_time((cutoff - delay).clamp(0.0, cycle));
+        let plain = Clock { cycle, active, phase, has_bar, ..Clock::default() };
+        if let Some(Event { at, life }) = event {
+            let (repeats, until) = (life.is_some() && period > 0.0, at + life.unwrap_or(f32::INFINITY));
+            return Clock { start: tidy_time(at + delay), repeats, until, event: Some(at), ..plain };
+        }
+        let looping = effect.looping || effect.seamless;
+        let stop =
+            playback.stop_time().unwrap_or(f32::INFINITY).min(if looping { f32::INFINITY } else { effect.duration });
+        let repeats = phase == Phase::Loop && (looping || period > 0.0);
+        let start = match phase {
+            Phase::Stop => delay + if stop.is_finite() { stop } else { effect.duration },
+            // A cycle of its own falls differently in each pass.
+            Phase::Loop if period > 0.0 && playback.origin() > 0.0 => {
+                delay + tidy_time(((1e-4 - playback.origin()).rem_euclid(cycle.into()) - 1e-4) as f32)
+            }
+            Phase::Loop | Phase::Start => delay,
+        };
+        let under_way = repeats && (playback.origin() > 0.0 || effect.prewarm || effect.seamless);
+        Clock { start, repeats, under_way, until: if phase == Phase::Stop { f32::INFINITY } else { stop }, ..plain }
+    }
+}
+
+/// When an emitter's first particle is born, on its own clock.
+fn first_birth(emitter: &Emitter) -> f32 {
+    let (emission, rate) = (&emitter.emission, greatest(&emitter.emission.rate));
+    let bursts = emission.bursts.iter().map(|burst| burst.time);
+    bursts.chain((rate > 0.0).then(|| 1.0 / rate)).min_by(f32::total_cmp).unwrap_or(0.0).min(limits::SECONDS)
+}
+
+/// The clock of every item of a document.
+pub struct Clocks(HashMap<u32, Clock>);
+
+impl Clocks {
+    pub fn new(effect: &Effect, outline: &Outline, playback: &Playback) -> Self {
+        let (items, resolved) = (effect.all_items().collect(), vec![None; outline.rows.len()]);
+        let mut resolver = Resolver { effect, playback, outline, items, resolved };
+        let clocks = outline.rows.iter().enumerate().map(|(index, row)| {
+            let resolved = resolver.resolve(index);
+            (row.id, resolver.clock(resolved))
+        });
+        Self(clocks.collect())
+    }
+
+    pub fn of(effect: &Effect, playback: &Playback) -> Self {
+        Self::new(effect, &Outline::of(effect), playback)
+    }
+
+    pub fn get(&self, id: u32) -> Clock {
+        self.0.get(&id).copied().unwrap_or_default()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Clock> {
+        self.0.values()
+    }
+
+    /// The playhead on an item's clock, which its keys are timed by.
+    pub fn local_time(&self, id: u32, playback: &Playback) -> f32 {
+        self.get(id).local(playback.playhead())
     }
 }

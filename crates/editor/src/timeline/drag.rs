@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 
 use egui::{Context, Id, Rect, Response, Role, Sense, Ui, WidgetInfo};
-use motefx_effect::model::Emitter;
+use motefx_effect::model::{Emitter, Item};
 use motefx_effect::{Effect, Path, UnusedSettings, limits};
 
 use super::clock::Clock;
 use super::keys::SAME_TIME;
+use crate::edits::transforms::carried;
+use crate::outline::Outline;
 use crate::widgets::curve::axis::{Snap, tidy_time};
 
 /// The shortest that a bar can be trimmed to, in seconds.
@@ -17,18 +19,18 @@ const SHORTEST: f32 = 0.01;
 pub type BurstSelection = BTreeSet<(u32, usize)>;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Part {
+pub enum Handle {
     Bar,
     Start,
     End,
     Burst,
 }
 
-/// A part that the pointer has taken hold of.
+/// A handle that the pointer has taken hold of.
 #[derive(Clone, Copy)]
 pub struct Grab {
     pub widget: Id,
-    pub part: Part,
+    pub handle: Handle,
     /// Where it lay on the ruler.
     pub from: f32,
 }
@@ -36,10 +38,8 @@ pub struct Grab {
 /// Each frame of a drag starts again from `before`, so that what stopped at a limit comes back.
 pub struct Drag {
     grab: Grab,
-    before: Vec<(Emitter, Clock)>,
+    before: Vec<(Item, Clock)>,
     bursts: BurstSelection,
-    /// The children among them. Their delays time only their keys, which is no reason to stop the rest.
-    children: Vec<u32>,
 }
 
 /// Something painted on the timeline that can be clicked and dragged.
@@ -54,9 +54,9 @@ pub fn seconds(time: f32) -> f32 {
     tidy_time(time).clamp(0.0, limits::SECONDS)
 }
 
-/// Whether the setting `group.key` of an emitter can act.
-pub fn can_act(effect: &Effect, emitter: &Emitter, group: &'static str, key: &'static str) -> bool {
-    UnusedSettings::of_emitter(effect, emitter).reason(None, &Path::default().key(group).key(key)).is_none()
+/// Whether the setting `group.key` of an item can act.
+fn can_act(effect: &Effect, item: &Item, group: &'static str, key: &'static str) -> bool {
+    UnusedSettings::of_item(effect, item).reason(None, &Path::default().key(group).key(key)).is_none()
 }
 
 /// The burst of `emitter` that goes with another's: the one at the same time, or else at the same place in its list.
@@ -67,16 +67,27 @@ pub fn matching_burst(emitter: &Emitter, clock: Clock, time: f32, index: usize) 
 }
 
 impl Drag {
-    /// `emitters` holds the selected emitters with their clocks. Those in which the part can do nothing stay still.
-    pub fn new(grab: Grab, effect: &Effect, mut emitters: Vec<(Emitter, Clock)>, bursts: BurstSelection) -> Self {
-        let (group, key) = match grab.part {
-            Part::Bar => ("timing", "delay"),
-            Part::Start | Part::End => ("timing", "length"),
-            Part::Burst => ("emission", "bursts"),
+    /// `items` holds the selected items with their clocks. Those in which the handle can do nothing stay still.
+    pub fn new(
+        grab: Grab,
+        effect: &Effect,
+        outline: &Outline,
+        mut items: Vec<(Item, Clock)>,
+        bursts: BurstSelection,
+    ) -> Self {
+        let (group, key) = match grab.handle {
+            Handle::Bar => ("timing", "delay"),
+            Handle::Start | Handle::End => ("timing", "length"),
+            Handle::Burst => ("emission", "bursts"),
         };
-        emitters.retain(|(emitter, _)| can_act(effect, emitter, group, key));
-        let children = emitters.iter().map(|(emitter, _)| emitter.id).filter(|&id| effect.is_child(id)).collect();
-        Self { grab, before: emitters, bursts, children }
+        if matches!(grab.handle, Handle::Bar | Handle::Start) {
+            // A member moves with its group, and what an event starts moves with that event.
+            let ids: Vec<u32> = items.iter().map(|(item, _)| item.id()).collect();
+            let (outermost, carried) = (outline.outermost(&ids), carried(effect, &ids));
+            items.retain(|(it, clock)| outermost.contains(&it.id()) && !(clock.has_bar && carried.contains(&it.id())));
+        }
+        items.retain(|(item, _)| can_act(effect, item, group, key));
+        Self { grab, before: items, bursts }
     }
 
     pub fn is_held(&self, ctx: &Context) -> bool {
@@ -88,55 +99,59 @@ impl Drag {
         let moved = ctx.input(|input| input.pointer.total_drag_delta())?;
         let shift = self.limited(snap.apply(self.grab.from + moved.x * snap.axis.per_point()) - self.grab.from);
         for (before, clock) in &self.before {
-            let Some(emitter) = effect.emitters.iter_mut().find(|emitter| emitter.id == before.id) else { continue };
-            self.apply(before, *clock, shift, emitter);
+            effect.item_mut(before.id()).into_iter().for_each(|item| self.apply(before, *clock, shift, item));
         }
-        Some(match self.grab.part {
-            Part::Bar => "Move emitter in time",
-            Part::Start | Part::End => "Trim emitter",
-            Part::Burst => "Move burst",
+        Some(match self.grab.handle {
+            Handle::Bar => "Move in time",
+            Handle::Start | Handle::End => "Trim",
+            Handle::Burst => "Move burst",
         })
     }
 
     /// What moves keeps its spacing, so all stop when the first meets a limit. Each trimmed end stops by itself.
     fn limited(&self, mut shift: f32) -> f32 {
-        for (emitter, clock) in self.before.iter().filter(|(emitter, _)| !self.children.contains(&emitter.id)) {
-            match self.grab.part {
-                Part::Bar => shift = shift.max(-emitter.timing.delay).min(limits::SECONDS - emitter.timing.delay),
-                Part::Burst => {
-                    for (_, time) in self.held_bursts(emitter) {
+        // The delay of a child with no bar times only its keys, which is no reason to stop the rest.
+        for (item, clock) in self.before.iter().filter(|(_, clock)| clock.has_bar) {
+            match self.grab.handle {
+                Handle::Bar => shift = shift.max(-item.timing().delay).min(limits::SECONDS - item.timing().delay),
+                Handle::Burst => {
+                    for (_, time) in self.held_bursts(item) {
                         shift = shift.max(-time).min((clock.active - time).max(0.0));
                     }
                 }
-                Part::Start | Part::End => {}
+                Handle::Start | Handle::End => {}
             }
         }
         shift
     }
 
     /// The indices and times of an emitter's selected bursts.
-    fn held_bursts(&self, emitter: &Emitter) -> impl Iterator<Item = (usize, f32)> {
-        let times = emitter.emission.bursts.iter().map(|burst| burst.time).enumerate();
-        times.filter(|&(index, _)| self.bursts.contains(&(emitter.id, index)))
+    fn held_bursts(&self, item: &Item) -> impl Iterator<Item = (usize, f32)> {
+        let times =
+            item.as_emitter().into_iter().flat_map(|it| &it.emission.bursts).map(|burst| burst.time).enumerate();
+        times.filter(|&(index, _)| self.bursts.contains(&(item.id(), index)))
     }
 
-    fn apply(&self, before: &Emitter, clock: Clock, shift: f32, emitter: &mut Emitter) {
-        let timing = &mut emitter.timing;
-        let undelayed = clock.start - before.timing.delay;
+    fn apply(&self, before: &Item, clock: Clock, shift: f32, item: &mut Item) {
+        let timing = item.timing_mut();
+        let undelayed = clock.start - before.timing().delay;
         // A bar that reaches as far as it can has no length of its own, so that it follows the duration.
         let length = |from: f32, to: f32| {
             if to >= (from + clock.cycle).min(clock.until) - 1e-4 { 0.0 } else { seconds(to - from).max(SHORTEST) }
         };
-        match self.grab.part {
-            Part::Bar => timing.delay = seconds(before.timing.delay + shift),
-            Part::Start => {
+        match self.grab.handle {
+            Handle::Bar => timing.delay = seconds(before.timing().delay + shift),
+            Handle::Start => {
                 timing.delay = seconds((clock.start + shift).min(clock.end() - SHORTEST) - undelayed);
                 timing.length = length(undelayed + timing.delay, clock.end());
             }
-            Part::End => timing.length = length(clock.start, clock.end() + shift),
-            Part::Burst => {
+            Handle::End => timing.length = length(clock.start, clock.end() + shift),
+            Handle::Burst => {
                 for (index, time) in self.held_bursts(before) {
-                    emitter.emission.bursts.get_mut(index).into_iter().for_each(|it| it.time = seconds(time + shift));
+                    item.as_emitter_mut()
+                        .and_then(|it| it.emission.bursts.get_mut(index))
+                        .into_iter()
+                        .for_each(|it| it.time = seconds(time + shift));
                 }
             }
         }

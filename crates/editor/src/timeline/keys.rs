@@ -1,10 +1,7 @@
 //! Setting and removing keys at the playhead.
 
-use motefx_effect::model::Emitter;
-use motefx_effect::{Channel, Components, Effect, Key, Track, Value, limits};
+use motefx_effect::{Channel, Components, Key, Track, Value, limits};
 
-use super::clock::Clock;
-use crate::preview::Playback;
 use crate::widgets::curve::editable::key_like_neighbour;
 
 /// A key this near the playhead, in seconds, is under it.
@@ -17,11 +14,6 @@ pub enum KeyState {
     /// It has keys, but none at this time.
     Between,
     OnKey,
-}
-
-/// The playhead on the emitter's clock, which its keys are timed by.
-pub fn local_time(effect: &Effect, emitter: &Emitter, playback: &Playback) -> f32 {
-    Clock::of(effect, emitter, playback).local(playback.playhead())
 }
 
 /// The key at `t`. Of two that make a step it is the later, whose value holds there.

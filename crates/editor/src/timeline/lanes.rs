@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use motefx_effect::{Channel, Effect, Key, Track, limits};
 
-use super::clock::Clock;
+use super::clock::Clocks;
 use super::field::{Field, visit_values};
 use super::keys::SAME_TIME;
 use crate::preview::Playback;
@@ -15,7 +15,7 @@ use crate::widgets::curve::editable::{EditableCurve, select_none};
 /// One channel of one value.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct LaneId {
-    pub emitter: u32,
+    pub item: u32,
     pub field: Field,
     /// 0 for the only channel or the least of a range, and 1 for the most.
     pub end: usize,
@@ -23,7 +23,7 @@ pub struct LaneId {
 
 pub type KeySelection = HashMap<LaneId, BTreeSet<usize>>;
 
-/// Channels in the order of their emitters. `curves[i]` is the copy of `ids[i]`.
+/// Channels in the order of their items. `curves[i]` is the copy of `ids[i]`.
 #[derive(Default)]
 pub struct Lanes {
     pub ids: Vec<LaneId>,
@@ -31,20 +31,21 @@ pub struct Lanes {
 }
 
 impl LaneId {
-    /// How the clipboard names it: the emitter, then the part that is the same in any emitter.
+    /// How the clipboard names it: the item, then what is the same in any item.
     fn source(&self) -> String {
-        format!("{} {}", self.emitter, self.within_emitter())
+        format!("{} {}", self.item, self.within_item())
     }
 
-    fn within_emitter(&self) -> String {
-        format!("{}/{}/{}", self.field.module.unwrap_or(0), self.field.path.join("."), self.end)
+    fn within_item(&self) -> String {
+        let path: Vec<String> = self.field.path.iter().map(ToString::to_string).collect();
+        format!("{}/{}/{}", self.field.module.unwrap_or(0), path.join("."), self.end)
     }
 }
 
 impl Lanes {
     /// Every keyed channel.
-    pub fn keyed(effect: &mut Effect, playback: &Playback, selection: &KeySelection) -> Self {
-        let mut lanes = Self::gather(effect, playback, false);
+    pub fn keyed(effect: &mut Effect, clocks: &Clocks, selection: &KeySelection) -> Self {
+        let mut lanes = Self::gather(effect, clocks, false);
         for (id, curve) in lanes.ids.iter().zip(&mut lanes.curves) {
             curve.selected.extend(selection.get(id).into_iter().flatten().filter(|&&key| key < curve.track.keys.len()));
         }
@@ -52,12 +53,11 @@ impl Lanes {
     }
 
     /// With `constants`, the channels that have no keys are there too, as empty tracks.
-    fn gather(effect: &mut Effect, playback: &Playback, constants: bool) -> Self {
+    fn gather(effect: &mut Effect, clocks: &Clocks, constants: bool) -> Self {
         let mut lanes = Self::default();
-        for index in 0..effect.emitters.len() {
-            let (emitter, start) =
-                (effect.emitters[index].id, Clock::of(effect, &effect.emitters[index], playback).start);
-            visit_values(&mut effect.emitters[index], &mut |found| {
+        effect.for_each_item_mut(|own| {
+            let (item, start) = (own.id(), clocks.get(own.id()).start);
+            visit_values(own, &mut |found| {
                 for (end, channel) in found.value.channels().enumerate() {
                     let track = match channel {
                         Channel::Keyed(track) => track.clone(),
@@ -66,12 +66,12 @@ impl Lanes {
                     };
                     let name = found.name() + if found.value.max.is_some() { [" min", " max"][end] } else { "" };
                     let (info, selected) = (*found.info, BTreeSet::new());
-                    lanes.ids.push(LaneId { emitter, field: found.field(), end });
+                    lanes.ids.push(LaneId { item, field: found.field(), end });
                     let (last_time, linked) = (limits::SECONDS, false);
                     lanes.curves.push(EditableCurve { name, info, track, selected, start, last_time, linked });
                 }
             });
-        }
+        });
         lanes
     }
 
@@ -133,23 +133,23 @@ impl Lanes {
         Some(KeyClip { tracks: tracks.collect() })
     }
 
-    /// Pastes keys at the playhead, over any that are there, and returns them as a selection. Keys from one emitter go
-    /// to the same values of the emitter `into`; keys from several go back to their own.
+    /// Pastes keys at the playhead, over any that are there, and returns them as a selection. Keys from one item go
+    /// to the same values of the item `into`; keys from several go back to their own.
     pub fn paste(effect: &mut Effect, playback: &Playback, clip: &KeyClip, into: Option<u32>) -> KeySelection {
         let sources: BTreeSet<_> = clip.tracks.iter().map(|track| track.source.split(' ').next()).collect();
         let into = into.filter(|_| sources.len() == 1);
-        let mut lanes = Self::gather(effect, playback, true);
+        let clocks = Clocks::of(effect, playback);
+        let mut lanes = Self::gather(effect, &clocks, true);
         select_none(&mut lanes.curves);
         for (id, curve) in lanes.ids.iter().zip(&mut lanes.curves) {
             let meant = |track: &&ClipTrack| match into {
-                Some(into) => id.emitter == into && track.source.split(' ').nth(1) == Some(&id.within_emitter()),
+                Some(into) => id.item == into && track.source.split(' ').nth(1) == Some(&id.within_item()),
                 None => track.source == id.source(),
             };
             let Some(track) = clip.tracks.iter().find(meant).filter(|track| track.fits(curve.info.kind)) else {
                 continue;
             };
-            let Some(index) = effect.emitter_index(id.emitter) else { continue };
-            let at = super::local_time(effect, &effect.emitters[index], playback);
+            let at = clocks.local_time(id.item, playback);
             let keys: Vec<Key> = track.keys().take(limits::KEYS).map(|key| retimed(key, at)).collect();
             curve.track.keys.retain(|old| keys.iter().all(|new| (new.t - old.t).abs() >= SAME_TIME));
             curve.insert(keys);
@@ -166,9 +166,7 @@ fn retimed(mut key: Key, by: f32) -> Key {
 }
 
 fn replace_channel(effect: &mut Effect, id: &LaneId, channel: &Channel) {
-    for emitter in effect.emitters.iter_mut().filter(|emitter| emitter.id == id.emitter) {
-        id.field.visit(emitter, |_, value| {
-            value.channels_mut().skip(id.end).take(1).for_each(|old| old.clone_from(channel))
-        });
-    }
+    id.field.visit(effect, id.item, |_, value| {
+        value.channels_mut().skip(id.end).take(1).for_each(|old| old.clone_from(channel))
+    });
 }

@@ -1,9 +1,10 @@
-//! The timeline: the transport, a ruler, and a row for each emitter and each keyed value.
+//! The timeline: the transport, a ruler, and the cues, and a row for each item and each keyed value.
 
 mod actions;
 mod bar_edits;
 mod bars;
 mod clock;
+mod cues;
 mod drag;
 pub mod field;
 mod keys;
@@ -12,18 +13,19 @@ mod rows;
 mod ruler;
 mod transport;
 
-use std::collections::HashSet;
-
 use egui::{Align, Align2, Layout, Order, Popup, Rangef, Rect, ScrollArea, Sense, Ui, UiBuilder, vec2};
 use motefx_effect::Effect;
 
-use self::clock::Clock;
+pub use self::clock::Clocks;
+use self::cues::CueSelection;
 use self::drag::{BurstSelection, Drag};
-pub use self::keys::{KeyState, clear_keys, key_state, local_time, set_at, toggle_key};
+pub use self::keys::{KeyState, clear_keys, key_state, set_at, toggle_key};
 use self::lanes::{KeySelection, LaneId, Lanes};
 use self::ruler::{PLOT_HEIGHT, RULER_HEIGHT};
 use crate::document::Selection;
-use crate::preview::{Playback, Stats};
+use crate::outline::{Outline, RowState};
+use crate::preview::{Parts, Playback, Stats};
+use crate::requests::Requests;
 use crate::tab::{Editing, TabId};
 use crate::theme;
 use crate::widgets::curve::axis::{Axis, Snap};
@@ -49,10 +51,9 @@ pub struct Timeline {
     drag: Option<Drag>,
     /// The time on the ruler at which a bar's menu was opened.
     menu_time: f32,
-    /// The emitters whose keys are hidden, each with its tab.
-    folded: HashSet<(TabId, u32)>,
+    cue: Option<CueSelection>,
     graphed: Vec<LaneId>,
-    /// The primary emitter and the lanes of the last frame. A new one of either is scrolled into view.
+    /// The primary item and the lanes of the last frame. A new one of either is scrolled into view.
     seen: (Option<u32>, Vec<LaneId>),
     /// The seconds that show unless the user has zoomed. They hold still during a drag.
     fitted: f32,
@@ -65,6 +66,13 @@ pub struct Timeline {
 struct TimelineContext<'a> {
     effect: &'a mut Effect,
     selection: &'a mut Selection,
+    rows: &'a mut RowState,
+    outline: &'a Outline,
+    /// The rows of the outline that show.
+    visible: &'a [usize],
+    clocks: &'a Clocks,
+    parts: &'a Parts,
+    requests: &'a mut Requests,
     playback: &'a mut Playback,
     stats: &'a Stats,
     /// The screen's range right of the names.
@@ -88,14 +96,19 @@ impl TimelineContext<'_> {
 impl Timeline {
     /// Fills `ui`. Returns the name of the edit that it made to `effect`, if any.
     pub fn ui(&mut self, ui: &mut Ui, editing: Editing) -> Option<&'static str> {
-        let Editing { tab, effect, selection, playback, stats, requests } = editing;
+        let Editing { tab, effect, selection, rows, parts, playback, stats, requests } = editing;
         let (whole, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
         self.keep_focus(ui, whole, tab);
-        let mut lanes = Lanes::keyed(effect, playback, &self.selected);
+        let outline = Outline::of(effect);
+        let (clocks, visible) = (Clocks::new(effect, &outline, playback), outline.visible(effect, rows));
+        let mut lanes = Lanes::keyed(effect, &clocks, &self.selected);
         for (id, curve) in lanes.ids.iter().zip(&mut lanes.curves) {
-            curve.linked = selection.contains(id.emitter);
+            curve.linked = selection.contains(id.item);
         }
-        let folded = lanes.split_off(|id| self.folded.contains(&(tab, id.emitter)));
+        let folded = lanes.split_off(|id| {
+            let shows = outline.index(id.item).is_some_and(|row| visible.binary_search(&row).is_ok());
+            !shows || rows.folded.contains(&id.item) || outline.locked_by(id.item, rows).is_some()
+        });
 
         let (header, body) = whole.split_top_bottom_at_y(whole.top() + theme::HEADER);
         ui.painter().rect_filled(header, 0, theme::RAISED);
@@ -105,11 +118,17 @@ impl Timeline {
         let interpolated = self.transport(&mut ui.new_child(bar), effect, playback, &mut lanes.curves, requests);
 
         let lanes_x = Rangef::new(body.left() + NAMES_WIDTH.clamp(NAMES_SHARE * body.width()).round(), body.right());
-        let snap = self.snap(ui, lanes_x, effect, playback, &lanes);
+        let snap = self.snap(ui, lanes_x, effect, &clocks, playback, &lanes);
         let key_edit = interpolated.then_some("Change interpolation");
         let mut context = TimelineContext {
             effect,
             selection,
+            rows,
+            outline: &outline,
+            visible: &visible,
+            clocks: &clocks,
+            parts,
+            requests,
             playback,
             stats,
             lanes_x,
@@ -123,7 +142,7 @@ impl Timeline {
         if lanes_x.span() > 3.0 * MARGIN && body.height() > RULER_HEIGHT + PLOT_HEIGHT {
             self.body(ui, body, &mut context, &mut lanes, &folded);
         }
-        if actions::key_popup(ui, context.open_key_popup, &mut lanes.curves, requests) {
+        if actions::key_popup(ui, context.open_key_popup, &mut lanes.curves, context.requests) {
             context.key_edit = Some("Change keys");
         }
         if context.key_edit.is_some() {
@@ -144,7 +163,7 @@ impl Timeline {
         }
         let left = released && self.pressed_outside && !Popup::is_any_open(ui.ctx());
         if std::mem::replace(&mut self.tab, tab) != tab || left {
-            (self.selected, self.bursts) = Default::default();
+            (self.selected, self.bursts, self.cue) = Default::default();
         }
     }
 
@@ -152,22 +171,31 @@ impl Timeline {
         let selected = if context.deselect_keys { KeySelection::new() } else { lanes.selection() };
         if selected != self.selected {
             if let Some(first) = lanes.ids.iter().find(|&id| selected.contains_key(id)) {
-                self.bursts.clear();
-                if !selected.keys().any(|id| context.selection.contains(id.emitter)) {
-                    context.selection.select([first.emitter]);
+                (self.bursts, self.cue) = Default::default();
+                if !selected.keys().any(|id| context.selection.contains(id.item)) {
+                    context.selection.select([first.item]);
                 }
             }
             self.selected = selected;
             ui.ctx().request_repaint();
         }
-        let emitters = &context.effect.emitters;
-        let has = |id: u32, burst: usize| emitters.iter().any(|it| it.id == id && burst < it.emission.bursts.len());
+        self.cue.take_if(|cue| cue.index >= context.effect.cues.len());
+        let has = |id: u32, burst: usize| context.effect.emitter(id).is_some_and(|it| burst < it.emission.bursts.len());
         self.bursts.retain(|&(id, burst)| context.selection.contains(id) && has(id, burst));
     }
 
-    fn snap(&mut self, ui: &Ui, lanes_x: Rangef, effect: &Effect, playback: &Playback, lanes: &Lanes) -> Snap {
+    fn snap(
+        &mut self,
+        ui: &Ui,
+        lanes_x: Rangef,
+        effect: &Effect,
+        clocks: &Clocks,
+        playback: &Playback,
+        lanes: &Lanes,
+    ) -> Snap {
         if ui.ctx().dragged_id().is_none() || self.fitted == 0.0 {
-            let ends = effect.emitters.iter().map(|emitter| Clock::of(effect, emitter, playback).end());
+            let ends = clocks.iter().map(|clock| if clock.event.is_some() { clock.start } else { clock.end() });
+            let ends = ends.chain(effect.cues.iter().map(|cue| cue.time));
             let span = playback.span();
             let room = if span.endless { 1.1 } else { 1.02 };
             self.fitted = (ends.chain(lanes.key_times()).fold(0.0, f32::max) * 1.02).max(span.seconds as f32 * room);
@@ -186,14 +214,20 @@ impl Timeline {
 
     fn body(&mut self, ui: &mut Ui, body: Rect, context: &mut TimelineContext, lanes: &mut Lanes, folded: &Lanes) {
         let (names, timed) = body.split_left_right_at_x(context.lanes_x.min);
-        let (ruler, lanes_rect) = timed.split_top_bottom_at_y(timed.top() + RULER_HEIGHT + PLOT_HEIGHT);
+        let (ruler, below) = timed.split_top_bottom_at_y(timed.top() + RULER_HEIGHT + PLOT_HEIGHT);
+        let cue_height = if context.effect.cues.is_empty() { 0.0 } else { theme::ROW.min(below.height()) };
+        let lanes_rect = below.with_min_y(below.top() + cue_height);
         let (axis, painter) = (context.snap.axis, ui.painter_at(timed));
         ruler::paint_grid(&painter, timed.with_min_y(timed.top() + RULER_HEIGHT), axis, context.playback);
-        let moments = lanes.key_times().chain(actions::burst_times(context.effect, context.playback));
+        let moments = lanes.key_times().chain(actions::moments(context.effect, context.clocks));
         ruler::ui(ui, ruler, &context.snap, moments, context.playback, context.stats);
         ruler::navigate(ui, ruler, true, axis, context.playback);
         ruler::navigate(ui, lanes_rect, self.graph_view, axis, context.playback);
         ruler::paint_readout(ui, names, context.playback, context.stats);
+
+        if cue_height > 0.0 {
+            self.cue_row(ui, body.with_min_y(below.top()).with_max_y(lanes_rect.top()), context);
+        }
 
         let rows = if self.graph_view { names } else { body }.with_min_y(lanes_rect.top());
         let mut scrolled = ui.new_child(UiBuilder::new().id_salt("rows").max_rect(rows));
@@ -206,24 +240,23 @@ impl Timeline {
         if let Some(hint) = rows::empty_hint(context.effect, self.graph_view, lanes) {
             painter.text(lanes_rect.center(), Align2::CENTER_CENTER, hint, theme::body(), theme::TEXT_WEAK);
         }
-        for y in [ruler.top() + RULER_HEIGHT, lanes_rect.top()] {
+        for y in [ruler.top() + RULER_HEIGHT, below.top(), lanes_rect.top()] {
             ui.painter().hline(body.x_range(), painter.round_to_pixel_center(y - 0.5), (1.0, theme::LINE));
         }
         ui.painter().vline(painter.round_to_pixel_center(timed.left() - 0.5), body.y_range(), (1.0, theme::LINE));
         ruler::paint_marks(&painter, timed, axis, context.effect.duration, context.playback);
     }
 
-    /// The curves of the lanes that were picked, or else of the selected emitter's first keyed value.
+    /// The curves of the lanes that were picked, or else of the selected item's first keyed value.
     fn graph(&mut self, ui: &mut Ui, rect: Rect, context: &mut TimelineContext, lanes: &mut Lanes) {
-        let in_selection = |id: &LaneId| context.selection.contains(id.emitter);
+        let in_selection = |id: &LaneId| context.selection.contains(id.item);
         let any_selected = lanes.ids.iter().any(in_selection);
         self.graphed.retain(|id| lanes.ids.contains(id) && (in_selection(id) || !any_selected));
         if self.graphed.is_empty()
             && let Some(first) = lanes.ids.iter().find(|id| in_selection(id) || !any_selected)
         {
-            self.graphed.extend(
-                lanes.ids.iter().filter(|id| (id.emitter, &id.field) == (first.emitter, &first.field)).cloned(),
-            );
+            self.graphed
+                .extend(lanes.ids.iter().filter(|id| (id.item, &id.field) == (first.item, &first.field)).cloned());
             ui.ctx().request_repaint();
         }
         let shown: Vec<usize> = (0..lanes.ids.len()).filter(|&lane| self.graphed.contains(&lanes.ids[lane])).collect();

@@ -1,25 +1,26 @@
-//! The rows of the timeline: each emitter, and under it its keyed values.
+//! The rows of the timeline: each item that the tree shows, and under it its keyed values.
 
 use egui::{Align, Layout, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2};
 use motefx_effect::Effect;
-use motefx_effect::model::Emitter;
 use motefx_effect::param::Kind;
 
 use super::bars::Bar;
 use super::keys::key_at;
 use super::lanes::{LaneId, Lanes};
-use super::{Timeline, TimelineContext, local_time, ruler, toggle_key};
-use crate::preview::Playback;
+use super::{Timeline, TimelineContext, ruler, toggle_key};
+use crate::outline::{ItemKind, Row, toggle};
 use crate::widgets::curve::editable::{EditableCurve, select_none};
 use crate::widgets::curve::graph::paint_key;
 use crate::widgets::curve::key_layout::{Heights, KeyLayout};
-use crate::widgets::{icon_button, icon_toggle, paint_line, to_color32};
+use crate::widgets::{icon_button, icon_toggle, paint_item_icon, paint_line, to_color32};
 use crate::{icons, theme};
+
+const INDENT: f32 = 12.0;
 
 impl Timeline {
     /// The names, and unless the graph has their place, the bars and keys beside them.
     pub(super) fn rows(&mut self, ui: &mut Ui, context: &mut TimelineContext, lanes: &mut Lanes, folded: &Lanes) {
-        let count = context.effect.emitters.len() + lanes.ids.len();
+        let count = context.visible.len() + lanes.ids.len();
         let height = (count as f32 * theme::ROW).max(ui.available_height());
         let (whole, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
         let lanes_rect = Rect::from_x_y_ranges(context.lanes_x, whole.y_range());
@@ -29,22 +30,28 @@ impl Timeline {
         let mut next_row = || Rect::from_x_y_ranges(whole.x_range(), places.next().unwrap_or(0.0..=0.0));
         let mut middles = Vec::new();
 
-        for index in 0..context.effect.emitters.len() {
-            let (id, row) = (context.effect.emitters[index].id, next_row());
+        let (outline, visible) = (context.outline, context.visible);
+        let mut lane = 0;
+        for (place, &index) in visible.iter().enumerate() {
+            let (item, row) = (&outline.rows[index], next_row());
+            let id = item.id;
             if context.selection.primary() == Some(id) && self.seen.0 != Some(id) {
                 ui.scroll_to_rect(row, None);
             }
             if ui.is_rect_visible(row) {
-                let has_keys = lanes.ids.iter().chain(&folded.ids).any(|lane| lane.emitter == id);
-                self.emitter_row(ui, row, context, index, has_keys);
-            }
-            for (_, curve) in folded.iter().filter(|(lane, _)| lane.emitter == id && !self.graph_view) {
-                for key in &curve.track.keys {
-                    let at = pos2(context.snap.axis.place(curve.start + key.t), row.bottom() - 5.0);
-                    ui.painter_at(lanes_rect).circle(at, 2.5, theme::KEY, (1.0, theme::GROUND));
+                // The row stands for its own folded keys, and for those of the members that do not show.
+                let covered = index..visible.get(place + 1).map_or(item.end, |&next| next.min(item.end));
+                let is_covered = |lane: &LaneId| outline.index(lane.item).is_some_and(|row| covered.contains(&row));
+                let has_keys = lanes.ids.iter().chain(&folded.ids).any(|lane| lane.item == id);
+                self.item_row(ui, row, context, item, has_keys);
+                for (_, curve) in folded.iter().filter(|(lane, _)| is_covered(lane) && !self.graph_view) {
+                    for key in &curve.track.keys {
+                        let at = pos2(context.snap.axis.place(curve.start + key.t), row.bottom() - 5.0);
+                        ui.painter_at(lanes_rect).circle(at, 2.5, theme::KEY, (1.0, theme::GROUND));
+                    }
                 }
             }
-            for lane in (0..lanes.ids.len()).filter(|&lane| lanes.ids[lane].emitter == id) {
+            while lanes.ids.get(lane).is_some_and(|lane| lane.item == id) {
                 let row = next_row();
                 middles.push(row.center().y);
                 if self.seen.0 == Some(id)
@@ -56,6 +63,7 @@ impl Timeline {
                 if ui.is_rect_visible(row) {
                     self.lane_row(ui, row, context, &lanes.ids[lane], &mut lanes.curves, lane);
                 }
+                lane += 1;
             }
         }
         self.seen = (context.selection.primary(), lanes.ids.clone());
@@ -66,17 +74,19 @@ impl Timeline {
         }
     }
 
-    fn emitter_row(&mut self, ui: &mut Ui, row: Rect, context: &mut TimelineContext, index: usize, has_keys: bool) {
+    fn item_row(&mut self, ui: &mut Ui, row: Rect, context: &mut TimelineContext, item: &Row, has_keys: bool) {
         let (name, lane) = row.split_left_right_at_x(context.lanes_x.min);
-        let emitter = &context.effect.emitters[index];
-        let (id, selected) = (emitter.id, context.selection.contains(emitter.id));
-        let response = name_cell(ui, name, ("emitter", id), &format!("{} track", emitter.name), selected);
-        self.emitter_name(ui, name, emitter, has_keys, context.playback);
-        match response.clicked() {
+        let (id, selected) = (item.id, context.selection.contains(item.id));
+        let is_locked = context.outline.locked_by(id, context.rows).is_some();
+        let plays = item.enabled && context.playback.visibility.is_shown(context.outline.lineage(id).map(|it| it.id));
+        let response = name_cell(ui, name, ("emitter", id), &format!("{} track", item.name), selected);
+        Self::item_name(ui, name, context, item, has_keys, plays);
+        match response.clicked() && !is_locked {
             true if ui.input(|input| input.modifiers.command || input.modifiers.shift) => context.selection.toggle(id),
             true => context.selection.select([id]),
             false => {}
         }
+        self.cue.take_if(|_| response.clicked());
         if self.graph_view {
             return;
         }
@@ -84,28 +94,38 @@ impl Timeline {
             ui.painter().rect_filled(lane, 0, theme::SELECTION.gamma_multiply(0.22));
         }
         context.deselect_keys |= response.clicked();
-        let bar = Bar { row: lane, snap: &context.snap, selected, bursts: &self.bursts };
-        for action in bar.ui(ui, context.effect, index, context.playback, &mut self.menu_time) {
-            self.act_on_bar(ui, context, id, action);
+        let Some(own) = context.effect.item(id) else { return };
+        let mut clock = context.clocks.get(id);
+        if let Some(part) = context.parts.get(&id).filter(|part| !part.looping && !part.seamless) {
+            clock.active = clock.active.min(part.duration);
+        }
+        let started_by = context.outline.started_by(item);
+        let bar = Bar { row: lane, snap: &context.snap, selected, bursts: &self.bursts, clock, plays, started_by };
+        let mut ui = ui.new_child(UiBuilder::new().id_salt(("lane", id)).max_rect(lane));
+        if is_locked {
+            ui.disable();
+        }
+        for action in bar.ui(&ui, own, context.playback, &mut self.menu_time) {
+            self.act_on_bar(&ui, context, id, action);
         }
     }
 
-    fn emitter_name(&mut self, ui: &mut Ui, cell: Rect, emitter: &Emitter, has_keys: bool, playback: &mut Playback) {
-        let (id, name) = (emitter.id, &emitter.name);
-        let fold = (self.tab, id);
-        if has_keys {
-            let (icon, verb) =
-                if self.folded.contains(&fold) { (icons::COLLAPSED, "Show") } else { (icons::EXPANDED, "Hide") };
+    fn item_name(ui: &mut Ui, cell: Rect, context: &mut TimelineContext, item: &Row, has_keys: bool, lit: bool) {
+        let (id, name, playback) = (item.id, &item.name, &mut *context.playback);
+        let cell = cell.with_min_x(cell.left() + indent(cell, item));
+        if has_keys || item.kind == ItemKind::Group {
+            let is_folded = context.rows.folded.contains(&id);
+            let (icon, verb) = if is_folded { (icons::COLLAPSED, "Show") } else { (icons::EXPANDED, "Hide") };
+            let contents = if item.kind == ItemKind::Group { "members" } else { "keys" };
             let mut ui = buttons(ui, cell, ("fold", id), Layout::left_to_right(Align::Center));
-            if icon_button(&mut ui, icon, &format!("{verb} the keys of {name}")).clicked() && !self.folded.remove(&fold)
-            {
-                self.folded.insert(fold);
+            if icon_button(&mut ui, icon, &format!("{verb} the {contents} of {name}")).clicked() {
+                toggle(&mut context.rows.folded, id);
+                ui.ctx().request_repaint();
             }
         }
-        let lit = emitter.enabled && playback.visibility.is_shown(id);
-        let dot = theme::emitter_color(id).gamma_multiply(if lit { 1.0 } else { 0.35 });
-        ui.painter().circle_filled(cell.left_center() + vec2(31.0, 0.0), 3.5, dot);
-        let text = cell.with_min_x(cell.left() + 41.0).with_max_x(cell.right() - 50.0);
+        let color = theme::emitter_color(id).gamma_multiply(if lit { 1.0 } else { 0.35 });
+        paint_item_icon(ui, cell.left_center() + vec2(31.0, 0.0), item.kind.icon(), color);
+        let text = cell.with_min_x(cell.left() + 42.0).with_max_x(cell.right() - 50.0);
         paint_line(ui, text, name, theme::body(), if lit { theme::TEXT_STRONG } else { theme::TEXT_WEAK });
 
         let hovered = ui.rect_contains_pointer(cell);
@@ -132,12 +152,12 @@ impl Timeline {
         lane: usize,
     ) {
         let cell = row.with_max_x(context.lanes_x.min);
-        let Some(emitter) = context.effect.emitter_index(id.emitter) else { return };
-        let label = format!("{} {}", context.effect.emitters[emitter].name, curves[lane].name);
+        let Some((item, own)) = context.outline.row(id.item).zip(context.effect.item(id.item)) else { return };
+        let label = format!("{} {}", item.name, curves[lane].name);
         let marked = if self.graph_view { self.graphed.contains(id) } else { !curves[lane].selected.is_empty() };
         let response = name_cell(ui, cell, id, &format!("{label} track"), false);
-        let text = cell.with_min_x(cell.left() + 41.0).with_max_x(cell.right() - 28.0);
-        let unused = id.field.why_unused(context.effect, &context.effect.emitters[emitter]);
+        let text = cell.with_min_x(cell.left() + indent(cell, item) + 42.0).with_max_x(cell.right() - 28.0);
+        let unused = id.field.why_unused(context.effect, own);
         let idle = if unused.is_some() { theme::TEXT_WEAK } else { theme::TEXT };
         paint_line(ui, text, &curves[lane].name, theme::body(), if marked { theme::KEY } else { idle });
         if response.clicked() {
@@ -147,8 +167,8 @@ impl Timeline {
             }
             self.graphed.push(id.clone());
             curves[lane].selected.extend((0..curves[lane].track.keys.len()).filter(|_| !self.graph_view));
-            if !context.selection.contains(id.emitter) {
-                context.selection.select([id.emitter]);
+            if !context.selection.contains(id.item) {
+                context.selection.select([id.item]);
             }
         }
 
@@ -159,14 +179,14 @@ impl Timeline {
             icon.widget_info(|| WidgetInfo::labeled(Role::Label, true, &note));
             return;
         }
-        let t = local_time(context.effect, &context.effect.emitters[emitter], context.playback);
+        let t = context.clocks.local_time(id.item, context.playback);
         let on_key = key_at(&curves[lane].track, t).is_some();
         let mut ui = buttons(ui, cell, ("key", id), Layout::right_to_left(Align::Center));
         let button = icon_button(&mut ui, "", &format!("{} a key on {label}", if on_key { "Remove" } else { "Set" }));
         let font = egui::FontId { size: 12.0, ..if on_key { theme::filled_icon_font() } else { theme::icon_font() } };
         ui.painter().text(button.rect.center(), egui::Align2::CENTER_CENTER, icons::KEY, font, theme::KEY);
         if button.clicked() {
-            id.field.visit(&mut context.effect.emitters[emitter], |_, value| toggle_key(value, t));
+            id.field.visit(context.effect, id.item, |_, value| toggle_key(value, t));
             context.edit = Some(if on_key { "Remove key" } else { "Set key" });
             context.deselect_keys = true;
         }
@@ -182,7 +202,7 @@ impl Timeline {
     ) {
         ruler::name_canvas(background, "Keys");
         if background.clicked() {
-            self.bursts.clear();
+            (self.bursts, self.cue) = Default::default();
         }
         let outcome =
             self.keys.ui(ui, background, &KeyLayout { snap: &context.snap, heights: Heights::Rows(middles) }, curves);
@@ -211,6 +231,11 @@ pub fn empty_hint(effect: &Effect, graph_view: bool, lanes: &Lanes) -> Option<&'
         (graph_view && lanes.ids.is_empty())
             .then_some("Click the diamond beside a setting to key it, and its curve shows here")
     }
+}
+
+/// Deep rows stop moving right before their names run out of room.
+fn indent(cell: Rect, item: &Row) -> f32 {
+    (item.depth as f32 * INDENT).min(cell.width() / 4.0)
 }
 
 fn name_cell(ui: &Ui, cell: Rect, salt: impl egui::AsIdSalt, label: &str, selected: bool) -> Response {

@@ -215,7 +215,7 @@ pub fn name_canvas(response: &Response, name: &str) {
 }
 
 /// The time that a marker is being dragged to. `now` is where it is.
-fn dragged_to(marker: &Response, snap: &Snap, now: f32) -> Option<f32> {
+pub fn dragged_to(marker: &Response, snap: &Snap, now: f32) -> Option<f32> {
     let moved = marker.total_drag_delta().filter(|_| marker.dragged_by(PointerButton::Primary))?;
     let began = marker.drag_started();
     let from = marker.ctx.data_mut(|data| {

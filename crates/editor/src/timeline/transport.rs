@@ -54,6 +54,9 @@ impl Timeline {
                 playback.zoom = None;
             }
             command_button(ui, icons::GRAPH, Command::ToggleGraph, self.graph_view, requests);
+            if ui.available_width() >= 2.0 * theme::ROW {
+                command_button(ui, icons::CUE, Command::AddCue, false, requests);
+            }
             let snap = icon_toggle(ui, icons::SNAP, "Snap in time", !self.free);
             self.free ^= snap.on_hover_text("Hold Ctrl while dragging to do the opposite.").clicked();
             if any_selected(keys) && ui.available_width() >= INTERPOLATION_WIDTH {

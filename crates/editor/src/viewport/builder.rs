@@ -4,17 +4,15 @@ use std::f32::consts::TAU;
 
 use egui::Color32;
 use glam::{Affine3A, Mat3, Quat, Vec3};
-use motefx_effect::model::{Emitter, Frame};
+use motefx_effect::model::{Frame, Item};
 use motefx_effect::{Effect, Value};
 
 use super::drag::DragMode;
-use super::followers::factor;
+use super::frames::{ItemFrames, factor};
 use super::projector::Projector;
-use crate::edits::transforms::rotation;
 use crate::preview::Playback;
 use crate::theme;
 use crate::timeline::field::Field;
-use crate::timeline::local_time;
 
 /// A handle for a length of nearly nothing keeps this many points from its centre, clear of the gizmo's.
 const CLEARANCE: f32 = 18.0;
@@ -56,13 +54,13 @@ pub struct FieldValue {
     pub factor: Vec3,
 }
 
-/// Draws one emitter. `space`, `color` and `module` are the state of the builder.
+/// Draws one item. `space`, `color` and `module` are the state of the builder.
 pub struct OverlayBuilder<'a> {
     pub projector: &'a Projector,
     effect: &'a Effect,
-    pub playback: &'a Playback,
-    pub emitter: &'a Emitter,
-    time: f32,
+    playback: &'a Playback,
+    pub item: &'a Item,
+    pub frames: ItemFrames,
     pub space: Affine3A,
     pub color: Color32,
     pub module: Option<u32>,
@@ -78,28 +76,20 @@ pub fn arc(centre: Vec3, first: Vec3, second: Vec3, degrees: f32) -> Vec<Vec3> {
 }
 
 impl<'a> OverlayBuilder<'a> {
-    pub fn new(projector: &'a Projector, effect: &'a Effect, playback: &'a Playback, emitter: &'a Emitter) -> Self {
-        let (time, color) = (local_time(effect, emitter, playback), theme::emitter_color(emitter.id));
-        let (lines, handles) = Default::default();
-        let mut builder = Self {
-            projector,
-            effect,
-            playback,
-            emitter,
-            time,
-            space: Affine3A::IDENTITY,
-            color,
-            module: None,
-            lines,
-            handles,
-        };
-        builder.space = builder.frame(Frame::Emitter);
-        builder
+    pub fn new(
+        projector: &'a Projector,
+        effect: &'a Effect,
+        playback: &'a Playback,
+        item: &'a Item,
+        frames: ItemFrames,
+    ) -> Self {
+        let (color, (module, lines, handles)) = (theme::emitter_color(item.id()), Default::default());
+        Self { projector, effect, playback, item, frames, space: frames.own, color, module, lines, handles }
     }
 
-    /// A value of the module in hand, or else of the emitter. A range reads as its middle.
+    /// A value of the module in hand, or else of the item. A range reads as its middle.
     pub fn read(&self, path: &[&'static str], value: &Value) -> FieldValue {
-        let ends = value.channels().map(|channel| Vec3::from_slice(&channel.sample(self.time)));
+        let ends = value.channels().map(|channel| Vec3::from_slice(&channel.sample(self.frames.time)));
         let middle = ends.sum::<Vec3>() / value.channels().count() as f32;
         let factor = factor(self.effect, self.playback, value);
         FieldValue { field: Field::new(self.module, path), value: middle * factor, factor }
@@ -107,23 +97,16 @@ impl<'a> OverlayBuilder<'a> {
 
     /// The world's coordinates from those of `frame`.
     pub fn frame(&self, frame: Frame) -> Affine3A {
-        let place = self.playback.inputs.path.place(self.playback.time());
-        let effect = Affine3A::from_rotation_translation(Quat::from_array(place.rotation), place.position.into());
-        let transform = &self.emitter.transform;
-        let [position, angles, scale] =
-            [&transform.position, &transform.rotation, &transform.scale].map(|it| self.read(&[], it).value);
         match frame {
-            Frame::Emitter => {
-                effect * Affine3A::from_scale_rotation_translation(Vec3::splat(scale.x), rotation(angles), position)
-            }
-            Frame::Effect => effect,
-            _ => Affine3A::IDENTITY,
+            Frame::Emitter => self.frames.modules,
+            Frame::Effect => self.frames.effect,
+            Frame::World => Affine3A::IDENTITY,
         }
     }
 
     /// The length, in the builder's space, that covers `points` of the screen at `at`.
     pub fn on_screen(&self, at: Vec3, points: f32) -> f32 {
-        points * self.projector.metres_per_point(self.space.transform_point3(at)) / self.space.x_axis.length()
+        points * self.projector.metres_per_point(self.space.transform_point3(at)) / self.space.x_axis.length().max(1e-6)
     }
 
     pub fn line(&mut self, points: impl IntoIterator<Item = Vec3>) {

@@ -22,8 +22,8 @@ pub enum DragMode {
     Plane { normal: Vec3, axes: Mat3 },
     /// One component is an angle in degrees, anticlockwise about `axis`.
     Turn { component: usize, centre: Vec3, axis: Vec3 },
-    /// A number is multiplied as the pointer goes along `direction` on screen.
-    Grow { direction: egui::Vec2 },
+    /// One axis, or all, is multiplied as the pointer goes along `direction` on screen.
+    Grow { direction: egui::Vec2, axis: Option<usize> },
 }
 
 /// A drag of a handle that was at `at` and had the value `start`.
@@ -61,9 +61,13 @@ impl HandleDrag {
                 self.turn(projector, to, centre, axis)?;
                 value[component] = round_to(value[component] + self.turned, if snap { SNAP_ANGLE } else { 0.5 });
             }
-            DragMode::Grow { direction } => {
-                let grown = value.x * ((to - from).dot(direction) / DOUBLING).exp2();
-                value.x = round_to(grown, if snap && grown > 0.1 { SNAP_LENGTH } else { decimal_step(grown) / 100.0 });
+            DragMode::Grow { direction, axis } => {
+                let lead = axis.unwrap_or(value.abs().max_position());
+                let grown = value[lead] * ((to - from).dot(direction) / DOUBLING).exp2();
+                let step = if snap && grown.abs() > 0.1 { SNAP_LENGTH } else { decimal_step(grown.abs()) / 100.0 };
+                // The others keep their proportions.
+                value *= if axis.is_none() { round_to(grown, step) / value[lead] } else { 1.0 };
+                value[lead] = round_to(grown, step);
             }
         }
         Some(value).filter(|value| value.is_finite())

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Quat, Vec3, vec3};
 use motefx_effect::Value;
-use motefx_effect::model::{Frame, ModuleKind, Renderer, Solid, Space, Volume};
+use motefx_effect::model::{Emitter, Frame, ModuleKind, Renderer, Solid, Space, Volume};
 use motefx_effect::param::{Choice, Param, Record};
 
 use super::builder::{HandleStyle, OverlayBuilder};
@@ -18,14 +18,14 @@ const SYMBOL: f32 = 44.0;
 
 impl OverlayBuilder<'_> {
     /// Draws every module that has a place or a direction. Returns what a gizmo would move for the one that is `chosen`.
-    pub fn forces(&mut self, chosen: Option<u32>) -> Option<GizmoTarget> {
+    pub fn forces(&mut self, emitter: &Emitter, chosen: Option<u32>) -> Option<GizmoTarget> {
         let mut target = None;
-        for module in self.emitter.active_modules() {
+        for module in emitter.active_modules() {
             (self.module, self.color) = (Some(module.id), theme::BOUND);
-            target = self.module(&module.kind).filter(|_| chosen == Some(module.id)).or(target);
+            target = self.module(emitter, &module.kind).filter(|_| chosen == Some(module.id)).or(target);
         }
         self.module = None;
-        if let Renderer::Beam(beam) = &self.emitter.renderer {
+        if let Renderer::Beam(beam) = &emitter.renderer {
             let start = self.frame(Frame::Emitter).translation.into();
             (self.space, self.color) = (self.frame(beam.frame), theme::ACCENT);
             let end = self.read(&["renderer", "end"], &beam.end);
@@ -35,8 +35,8 @@ impl OverlayBuilder<'_> {
         target
     }
 
-    fn module(&mut self, kind: &ModuleKind) -> Option<GizmoTarget> {
-        let outer = if self.emitter.space == Space::Local { Frame::Effect } else { Frame::World };
+    fn module(&mut self, emitter: &Emitter, kind: &ModuleKind) -> Option<GizmoTarget> {
+        let outer = if emitter.space == Space::Local { Frame::Effect } else { Frame::World };
         match kind {
             ModuleKind::Gravity(it) => {
                 self.direction_arrow("Gravity", outer, "acceleration", &it.acceleration, PER_ACCELERATION)
@@ -104,7 +104,7 @@ impl OverlayBuilder<'_> {
         value: &Value,
         per_unit: f32,
     ) -> Option<GizmoTarget> {
-        self.space = Affine3A { translation: self.frame(Frame::Emitter).translation, ..self.frame(frame) };
+        self.space = Affine3A { translation: self.frames.own.translation, ..self.frame(frame) };
         let reading = self.read(&[key], value);
         self.arrow(Vec3::ZERO, reading.value * per_unit);
         self.vector(name, &reading, Vec3::ZERO, per_unit, HandleStyle::Dot);

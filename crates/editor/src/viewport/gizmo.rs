@@ -1,7 +1,6 @@
 //! The move, rotate and scale gizmos, as sets of handles.
 
 use glam::{Affine3A, Mat3, Vec3};
-use motefx_effect::model::Frame;
 use motefx_effect::{Channel, Components, Interpolation};
 
 use super::Tool;
@@ -15,7 +14,7 @@ const ARM: f32 = 72.0;
 /// The lines that stand for the curve between two keys.
 const PATH_STEPS: u32 = 20;
 
-/// What a gizmo acts on: an emitter, or a module that has a place.
+/// What a gizmo acts on: an item, or a module that has a place.
 pub struct GizmoTarget {
     /// The world's coordinates from those that its position is in.
     pub parent: Affine3A,
@@ -25,21 +24,21 @@ pub struct GizmoTarget {
 }
 
 impl OverlayBuilder<'_> {
-    pub fn emitter_target(&self) -> GizmoTarget {
-        let transform = &self.emitter.transform;
+    pub fn item_target(&self) -> GizmoTarget {
+        let transform = self.item.transform();
         GizmoTarget {
-            parent: self.frame(Frame::Effect),
+            parent: self.frames.parent,
             position: self.read(&["transform", "position"], &transform.position),
             rotation: Some(self.read(&["transform", "rotation"], &transform.rotation)),
             scale: Some(self.read(&["transform", "scale"], &transform.scale)),
         }
     }
 
-    /// The path that keys carry the emitter along, with a diamond at each key.
+    /// The path that keys carry the item along, with a diamond at each key.
     pub fn path(&mut self) {
-        let position = &self.emitter.transform.position;
+        let position = &self.item.transform().position;
         let Channel::Keyed(track) = &position.min else { return };
-        let (space, factor) = (self.frame(Frame::Effect), self.read(&[], position).factor);
+        let (space, factor) = (self.frames.parent, self.read(&[], position).factor);
         let place = |value: Components| space.transform_point3(Vec3::from_slice(&value) * factor);
         for pair in track.keys.windows(2).filter(|pair| pair[0].interpolation != Interpolation::Step) {
             let steps = if pair[0].interpolation == Interpolation::Bezier { PATH_STEPS } else { 1 };
@@ -122,7 +121,7 @@ impl OverlayBuilder<'_> {
             .push((arc(centre, self.projector.right() * arm, self.projector.up() * arm, 360.0), theme::TEXT_WEAK));
     }
 
-    /// An emitter has one scale, so every arm sets the same number.
+    /// Each arm scales one axis, and the hub all three.
     fn blocks(&mut self, scale: &FieldValue, centre: Vec3, axes: Mat3, arm: f32) {
         for axis in 0..3 {
             let tip = centre + axes.col(axis).normalize_or_zero() * arm;
@@ -130,12 +129,12 @@ impl OverlayBuilder<'_> {
                 self.projector.project_line([centre, tip]).filter(|[from, to]| from.distance(*to) > 0.2 * ARM)
             {
                 self.color = theme::AXES[axis];
-                let name = ["Scale by the X arm", "Scale by the Y arm", "Scale by the Z arm"][axis];
+                let name = ["Scale along X", "Scale along Y", "Scale along Z"][axis];
                 self.handle(
                     name,
                     scale,
                     tip,
-                    DragMode::Grow { direction: (to - from).normalized() },
+                    DragMode::Grow { direction: (to - from).normalized(), axis: Some(axis) },
                     HandleStyle::Block(centre.lerp(tip, 0.14)),
                 );
             }
@@ -145,7 +144,7 @@ impl OverlayBuilder<'_> {
             "Scale",
             scale,
             centre,
-            DragMode::Grow { direction: egui::vec2(1.0, -1.0).normalized() },
+            DragMode::Grow { direction: egui::vec2(1.0, -1.0).normalized(), axis: None },
             HandleStyle::Hub,
         );
     }

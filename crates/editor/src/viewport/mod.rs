@@ -4,6 +4,7 @@ mod builder;
 mod drag;
 mod followers;
 mod forces;
+mod frames;
 mod gizmo;
 mod handles;
 mod legend;
@@ -35,6 +36,7 @@ use self::queries::{Queries, Query};
 pub use self::settings::{Tool, ViewSettings};
 use self::status::Status;
 use crate::commands::Command;
+use crate::outline::Outline;
 use crate::preview::{Arrived, ParticleSample, PictureSettings, Preview, RefusedBackground, Wanted, Worker};
 use crate::requests::Requests;
 use crate::tab::{Editing, Tab};
@@ -153,6 +155,7 @@ impl Viewport {
             projector: projector_of(preview.picture().map_or(camera, |picture| &picture.settings.scene.camera)),
             playback: preview.picture().map_or(&preview.playback, |picture| &picture.playback).clone(),
             program: preview.compiled.program.clone(),
+            centres: preview.picture().map(|picture| picture.centres.clone()).unwrap_or_default(),
         };
         let projector = shown_of(&tab.preview, &camera).projector;
         tab.edit(requests, |mut editing| self.overlay.follow_pointer(ui, &projector, &self.settings, &mut editing));
@@ -170,7 +173,9 @@ impl Viewport {
                 (camera, is_framed) = (navigation::framing(&camera, &projector_of(&camera), &samples), true);
                 ui.ctx().request_repaint();
             }
-            Some((Query::Pick { pointer, add }, samples)) => {
+            Some((Query::Pick { pointer, add }, mut samples)) => {
+                let outline = Outline::of(&tab.document.effect);
+                samples.retain(|sample| outline.locked_by(sample.emitter, &tab.document.rows).is_none());
                 let clicked = overlay::emitter_at(&shown.projector, pointer, &samples);
                 overlay::choose(ui, clicked, add, &mut tab.document.selection);
             }

@@ -1,10 +1,9 @@
-//! Direct manipulation: selecting emitters, and dragging their gizmos and handles.
+//! Direct manipulation: selecting items, and dragging their gizmos and handles.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use egui::{
-    Align2, CursorIcon, Id, PointerButton, Pos2, Rect, Response, Role, Sense, Stroke, Ui, Vec2, WidgetInfo, vec2,
-};
+use egui::{CursorIcon, Id, PointerButton, Pos2, Rect, Response, Role, Sense, Stroke, Ui, Vec2, WidgetInfo};
 use glam::Vec3;
 use motefx_effect::{Channel, Components, Value};
 use motefx_sim::Program;
@@ -12,18 +11,20 @@ use motefx_sim::Program;
 use super::builder::{Handle, HandleStyle, OverlayBuilder};
 use super::drag::HandleDrag;
 use super::followers::Followers;
+use super::frames::{Frames, Origins};
 use super::handles::{REACH, paint_line};
 use super::projector::Projector;
 use super::settings::{Tool, ViewSettings};
 use crate::document::Selection;
 use crate::edits::transforms::leader;
+use crate::outline::{ItemKind, Row};
 use crate::preview::{ParticleSample, Playback};
-use crate::tab::Editing;
+use crate::tab::{Editing, TabId};
 use crate::theme;
-use crate::timeline::{local_time, set_at};
+use crate::timeline::{Clocks, set_at};
 use crate::widgets::curve::axis::round_to;
 use crate::widgets::curve::editable::within_limits;
-use crate::widgets::short_number;
+use crate::widgets::{paint_pointer_note, short_number};
 
 /// The pointer must move this far, in points, before a press on a handle changes anything.
 const DEAD_ZONE: f32 = 2.0;
@@ -33,9 +34,9 @@ struct Grab {
     handle: Handle,
     drag: HandleDrag,
     moved: bool,
-    /// The emitter that the handle belongs to, and the value that it had.
+    /// The item that the handle belongs to, and the value that it had.
     before: (u32, Value),
-    /// The rest of the selection, if the handle is part of an emitter's gizmo.
+    /// The rest of the selection, if the handle is part of an item's gizmo.
     followers: Option<Followers>,
     /// The value reached, to show by the pointer.
     readout: String,
@@ -46,47 +47,78 @@ pub struct Shown {
     pub projector: Projector,
     pub playback: Playback,
     pub program: Option<Arc<Program>>,
+    /// The middle of each item's particles.
+    pub centres: HashMap<u32, Vec3>,
 }
 
 #[derive(Default)]
 pub struct Overlay {
     grab: Option<Grab>,
+    /// Where the children of this tab were last put.
+    origins: (TabId, Origins),
 }
 
 impl Overlay {
+    /// The frames of the picture, with each child where its particles are.
+    fn frames(&mut self, ui: &Ui, shown: &Shown, editing: &Editing) -> Frames {
+        let mut frames = Frames::new(editing.effect, &shown.playback);
+        let (playing, (tab, origins)) = (shown.playback.is_playing(), &mut self.origins);
+        if std::mem::replace(tab, editing.tab) != editing.tab || !playing && self.grab.is_none() {
+            origins.clear();
+        }
+        // A gizmo holds still while it is dragged or the pointer is after it.
+        let holds_still = self.grab.is_some() || playing && ui.rect_contains_pointer(shown.projector.rect);
+        let mut found = frames.origins(&shown.centres);
+        found.retain(|id, _| !(holds_still && origins.contains_key(id)));
+        origins.extend(found);
+        frames.move_children(origins, &shown.centres);
+        frames
+    }
+
     pub fn ui(&mut self, ui: &Ui, shown: &Shown, tool: Tool, editing: &mut Editing) {
-        let projector = &shown.projector;
+        let (projector, frames) = (&shown.projector, self.frames(ui, shown, editing));
+        let (effect, selection, outline) = (&*editing.effect, &*editing.selection, &frames.outline);
         let (mut handles, mut gizmo_is_taken) = (Vec::new(), false);
-        let leader = leader(editing.effect, &editing.selection.emitters).map(|emitter| emitter.id);
-        // The primary emitter goes first, since a module of its own takes the gizmo from the selection.
-        let selected = editing.selection.emitters.iter().rev().filter_map(|&id| editing.effect.emitter_index(id));
-        for emitter in selected.map(|index| &editing.effect.emitters[index]).filter(|emitter| emitter.enabled) {
-            let mut builder = OverlayBuilder::new(projector, editing.effect, &shown.playback, emitter);
-            let primary = editing.selection.primary() == Some(emitter.id);
-            builder.shape(shown.program.as_deref());
+        let leader = leader(effect, &selection.items).map(|item| item.id());
+        let is_in_selected_group = |id| outline.lineage(id).skip(1).any(|above| selection.contains(above.id));
+        let members =
+            outline.rows.iter().map(|row| row.id).filter(|&id| !selection.contains(id) && is_in_selected_group(id));
+        // The primary item goes first, since a module of its own takes the gizmo from the selection.
+        let shown_ids = selection.items.iter().rev().copied().chain(members);
+        for item in
+            shown_ids.filter(|&id| outline.row(id).is_some_and(|row| row.enabled)).filter_map(|id| effect.item(id))
+        {
+            let mut builder = OverlayBuilder::new(projector, effect, &shown.playback, item, frames.get(item.id()));
+            let primary = selection.primary() == Some(item.id());
+            item.as_emitter().into_iter().for_each(|emitter| builder.shape(emitter, shown.program.as_deref()));
             builder.path();
             builder.handles.retain(|_| primary);
-            let module = primary.then(|| builder.forces(editing.selection.module())).flatten();
-            let leads = leader == Some(emitter.id) && !gizmo_is_taken;
-            if let Some(target) = module.or_else(|| leads.then(|| builder.emitter_target())) {
+            let module = item.as_emitter().filter(|_| primary).and_then(|it| builder.forces(it, selection.module()));
+            let leads = leader == Some(item.id()) && !gizmo_is_taken;
+            if let Some(target) = module.or_else(|| leads.then(|| builder.item_target())) {
                 builder.gizmo(tool, &target);
                 gizmo_is_taken = true;
             }
-            builder.handles.retain(|handle| handle.field.why_unused(editing.effect, emitter).is_none());
+            builder.handles.retain(|handle| handle.field.why_unused(effect, item).is_none());
             handles.append(&mut builder.handles);
+            let strength = if primary {
+                0.85
+            } else if selection.contains(item.id()) {
+                0.6
+            } else {
+                0.35
+            };
             for (points, color) in &builder.lines {
-                paint_line(
-                    ui.painter(),
-                    projector,
-                    points,
-                    Stroke::new(1.0, color.gamma_multiply(if primary { 0.85 } else { 0.6 })),
-                );
+                paint_line(ui.painter(), projector, points, Stroke::new(1.0, color.gamma_multiply(strength)));
             }
         }
-        for emitter in editing.effect.emitters.iter().filter(|it| it.enabled && !editing.effect.is_child(it.id)) {
-            let origin =
-                OverlayBuilder::new(projector, editing.effect, &shown.playback, emitter).space.translation.into();
-            marker(ui, projector, origin, emitter, editing.selection);
+        for (row, own) in outline.rows.iter().zip(&frames.rows) {
+            // A child with no particles would only hide its parent's marker.
+            let is_child = outline.lineage(row.id).any(|above| above.link.is_some());
+            let is_free = outline.locked_by(row.id, editing.rows).is_none();
+            if row.enabled && is_free && (!is_child || shown.centres.contains_key(&row.id)) {
+                marker(ui, projector, own.own.translation.into(), row, editing.selection);
+            }
         }
         self.handles(ui, projector, &handles, editing);
     }
@@ -129,10 +161,7 @@ impl Overlay {
             response.on_hover_cursor(CursorIcon::Grab).on_hover_text(handle.name);
         }
         if let (Some(grab), Some(pointer)) = (self.grab.as_ref().filter(|grab| grab.moved), ui.pointer_hover_pos()) {
-            let text = ui.painter().layout_no_wrap(grab.readout.clone(), theme::body(), theme::TEXT_STRONG);
-            let rect = Align2::LEFT_TOP.anchor_size(pointer + vec2(22.0, 18.0), text.size());
-            ui.painter().rect_filled(rect.expand2(vec2(6.0, 3.0)), theme::RADIUS, theme::OVERLAY);
-            ui.painter().galley(rect.min, text, theme::TEXT_STRONG);
+            paint_pointer_note(ui, pointer, &grab.readout);
         }
     }
 
@@ -159,9 +188,8 @@ impl Overlay {
         let reached = grab.drag.value(projector, pointer, snap).filter(|_| grab.moved)?;
         let change = Vec3::select(factor.cmpeq(Vec3::ZERO), Vec3::ZERO, (reached - start) / factor);
         let (id, before) = &grab.before;
-        let index = editing.effect.emitter_index(*id)?;
-        let t = local_time(editing.effect, &editing.effect.emitters[index], editing.playback);
-        grab.handle.field.visit(&mut editing.effect.emitters[index], |info, value| {
+        let t = Clocks::of(editing.effect, editing.playback).local_time(*id, editing.playback);
+        grab.handle.field.visit(editing.effect, *id, |info, value| {
             value.clone_from(before);
             for channel in value.channels_mut() {
                 let moved = within_limits(info, shifted(channel, t, change));
@@ -184,43 +212,44 @@ fn shifted(channel: &Channel, t: f32, change: Vec3) -> Components {
     value
 }
 
-/// A gizmo on an emitter moves every selected one. Any other handle belongs to the primary alone.
+/// A gizmo on an item moves every selected one. Any other handle belongs to the primary alone.
 fn grab(response: &Response, handle: &Handle, editing: &mut Editing) -> Option<Grab> {
     let (primary, from) = (editing.selection.primary()?, response.ctx.input(|input| input.pointer.press_origin())?);
-    let together = handle.field.path.first() == Some(&"transform");
-    let selected = &editing.selection.emitters;
+    let together = handle.field.is_transform();
+    let selected = &editing.selection.items;
     let leader = leader(editing.effect, selected).filter(|_| together);
-    let followers = leader.map(|leader| Followers::new(editing.effect, selected, leader));
-    let id = leader.map_or(primary, |leader| leader.id);
-    let (index, mut before) = (editing.effect.emitter_index(id)?, None);
-    handle.field.visit(&mut editing.effect.emitters[index], |_, value| before = Some((id, value.clone())));
+    let followers = leader.map(|leader| Followers::new(editing.effect, editing.playback, selected, leader));
+    let id = leader.map_or(primary, |leader| leader.id());
+    let mut before = None;
+    handle.field.visit(editing.effect, id, |_, value| before = Some((id, value.clone())));
 
     let drag = HandleDrag { mode: handle.mode, at: handle.at, start: handle.value, from, turned: 0.0 };
     let (handle, readout) = (handle.clone(), String::new());
     Some(Grab { widget: response.id, handle, drag, moved: false, before: before?, followers, readout })
 }
 
-/// A dot where an emitter is, which selects it.
-fn marker(
-    ui: &Ui,
-    projector: &Projector,
-    origin: Vec3,
-    emitter: &motefx_effect::model::Emitter,
-    selection: &mut Selection,
-) {
+/// A dot where an item is, which selects it.
+fn marker(ui: &Ui, projector: &Projector, origin: Vec3, row: &Row, selection: &mut Selection) {
     let Some(at) = projector.project(origin) else { return };
-    let id = ui.make_persistent_id(("marker", emitter.id));
-    let response = ui.interact(Rect::from_center_size(at, Vec2::splat(2.0 * REACH)), id, Sense::CLICK);
+    let id = ui.make_persistent_id(("marker", row.id));
+    // A group's is a wider ring, since a member is often at the same place.
+    let is_group = row.kind == ItemKind::Group;
+    let reach = if is_group { REACH + 4.0 } else { REACH };
+    let response = ui.interact(Rect::from_center_size(at, Vec2::splat(2.0 * reach)), id, Sense::CLICK);
     response.widget_info(|| {
-        WidgetInfo::selected(Role::Button, true, selection.contains(emitter.id), format!("{} marker", emitter.name))
+        WidgetInfo::selected(Role::Button, true, selection.contains(row.id), format!("{} marker", row.name))
     });
     // They would spoil the picture, so they show only while the pointer is there to click them.
     if ui.rect_contains_pointer(projector.rect) {
         let radius = if response.hovered() { 5.0 } else { 3.5 };
-        ui.painter().circle(at, radius, theme::emitter_color(emitter.id), (1.0, theme::GROUND));
+        let color = theme::emitter_color(row.id);
+        match is_group {
+            true => ui.painter().circle_stroke(at, radius + 5.0, (1.5, color)),
+            false => ui.painter().circle(at, radius, color, (1.0, theme::GROUND)),
+        };
     }
-    if response.on_hover_text(&emitter.name).clicked() {
-        choose(ui, Some(emitter.id), is_adding(ui), selection);
+    if response.on_hover_text(&row.name).clicked() {
+        choose(ui, Some(row.id), is_adding(ui), selection);
     }
 }
 

@@ -1,7 +1,7 @@
 //! The outline and the handles of each shape that emits.
 
 use glam::{Affine3A, Quat, Vec3, vec3};
-use motefx_effect::model::Shape;
+use motefx_effect::model::{Emitter, Shape};
 use motefx_effect::{Asset, Value};
 use motefx_sim::Program;
 
@@ -46,11 +46,11 @@ impl OverlayBuilder<'_> {
     }
 
     /// `program` has the shape's mesh or image, once that is loaded.
-    pub fn shape(&mut self, program: Option<&Program>) {
-        let embedded = program.and_then(|program| program.effect().emitters.iter().find(|it| it.id == self.emitter.id));
+    pub fn shape(&mut self, emitter: &Emitter, program: Option<&Program>) {
+        let embedded = program.and_then(|program| program.effect().emitter(emitter.id));
         let embedded = embedded.map(|emitter| &emitter.shape);
-        let (shape, emitter_space) = (&self.emitter.shape, self.space);
-        if self.emitter.launch.flat {
+        let (shape, emitter_space) = (&emitter.shape, self.space);
+        if emitter.launch.flat {
             if matches!(shape, Shape::Rectangle(_) | Shape::Circle(_) | Shape::Cylinder(_) | Shape::Torus(_)) {
                 self.space *= Affine3A::from_rotation_x(std::f32::consts::FRAC_PI_2);
             } else {

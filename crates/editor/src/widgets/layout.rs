@@ -47,6 +47,32 @@ pub fn paint_caret(ui: &Ui, centre: egui::Pos2, open: bool) {
     ui.painter().text(centre, Align2::CENTER_CENTER, caret, theme::small(), theme::TEXT_WEAK);
 }
 
+/// An item's icon, or the dot that stands for an emitter.
+pub fn paint_item_icon(ui: &Ui, centre: egui::Pos2, icon: Option<&str>, color: egui::Color32) {
+    match icon {
+        Some(icon) => _ = ui.painter().text(centre, Align2::CENTER_CENTER, icon, theme::filled_icon_font(), color),
+        None => _ = ui.painter().circle_filled(centre, 4.0, color),
+    }
+}
+
+/// A few words beside the pointer, over everything, for as long as it drags something.
+pub fn paint_pointer_note(ui: &Ui, pointer: egui::Pos2, text: &str) {
+    let painter = ui.ctx().layer_painter(egui::LayerId::new(egui::Order::Tooltip, Id::unique("pointer note")));
+    let text = painter.layout_no_wrap(text.to_owned(), theme::body(), theme::TEXT_STRONG);
+    let rect = Align2::LEFT_TOP.anchor_size(pointer + vec2(22.0, 18.0), text.size());
+    let plate = rect.expand2(vec2(6.0, 3.0));
+    painter.rect(plate, theme::RADIUS, theme::RAISED, (1.0, theme::LINE_STRONG), egui::StrokeKind::Inside);
+    painter.galley(rect.min, text, theme::TEXT_STRONG);
+}
+
+/// Scrolls a list while something is dragged to its top or its bottom.
+pub fn scroll_towards(ui: &Ui, pointer: egui::Pos2) {
+    let beyond = pointer.y - pointer.y.max(ui.clip_rect().top() + theme::GAP).min(ui.clip_rect().bottom() - theme::GAP);
+    if beyond != 0.0 {
+        ui.scroll_with_delta(vec2(0.0, -beyond.clamp(-12.0, 12.0)));
+    }
+}
+
 /// Follows the rows of a list through one frame, to say where one of them was dropped.
 #[derive(Default)]
 pub struct Reorder {
@@ -72,11 +98,7 @@ impl Reorder {
         let y = self.rows.get(to).map_or(self.rows.last()?.bottom(), Rect::top);
         ui.painter().hline(self.rows[from].x_range().shrink(4.0), y, Stroke::new(2.0, theme::ACCENT));
         ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
-        let beyond =
-            pointer.y - pointer.y.max(ui.clip_rect().top() + theme::GAP).min(ui.clip_rect().bottom() - theme::GAP);
-        if beyond != 0.0 {
-            ui.scroll_with_delta(vec2(0.0, -beyond.clamp(-12.0, 12.0)));
-        }
+        scroll_towards(ui, pointer);
         dropped.then_some((from, to))
     }
 }

@@ -241,3 +241,14 @@ fn evaluate(text: &str) -> Option<f64> {
     }
     text.parse().ok()
 }
+
+/// X, Y and Z side by side. Returns whether any was changed.
+pub fn vector_fields(ui: &mut Ui, vector: &mut [f32], label: &str, width: f32) -> bool {
+    let mut changed = false;
+    for ((number, axis), color) in vector.iter_mut().zip(["X", "Y", "Z"]).zip(theme::AXES) {
+        let label = format!("{label} {axis}");
+        let field = NumberField::new(number, &label).limit(-1e6, 1e6).tag(Some(color));
+        changed |= ui.add(field.width((width - 8.0) / 3.0)).changed();
+    }
+    changed
+}

@@ -9,7 +9,7 @@ use motefx_effect::param::Kind;
 
 use super::{Question, Workspace, file_name};
 use crate::chooser::{ChosenFile, FileRequest, has_extension};
-use crate::edits::{emitters, fields, templates, textures};
+use crate::edits::{fields, items, templates, textures};
 use crate::inspector::FileWanted;
 
 impl Workspace {
@@ -32,14 +32,14 @@ impl Workspace {
     fn use_dropped_asset(&mut self, path: &Path, kind: Kind) {
         let Some(asset) = self.link(path, kind) else { return };
         let document = &mut self.tabs[self.active].document;
-        if document.selection.emitters.is_empty() {
+        if items::selected_emitters(document).next().is_none() {
             let mut emitter = templates::basic();
             emitter.name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            if let Err(why) = emitters::add(document, vec![emitter]) {
+            if let Err(why) = items::add(document, vec![emitter.into()]) {
                 return self.requests.error(why);
             }
         }
-        for emitter in emitters::selected_mut(document) {
+        for emitter in items::selected_emitters(document) {
             if kind == Kind::Texture
                 && matches!(emitter.renderer, Renderer::None(_) | Renderer::Point(_) | Renderer::Line(_))
             {
@@ -62,20 +62,24 @@ impl Workspace {
         document.describe(format!("Use {}", file_name(path)));
     }
 
-    /// Lets the user choose a file for a field of the selected emitters.
+    /// Lets the user choose a file for a field of the selected items.
     pub fn ask_for_asset(&mut self, FileWanted { field, kind }: FileWanted) {
         let request = match kind {
             Kind::Mesh => FileRequest::open("Choose a mesh", "Meshes", MESH_EXTENSIONS),
             _ => FileRequest::open("Choose an image", "Images", IMAGE_EXTENSIONS),
         };
-        let (tab, ids) = (self.tab().id, self.tab().document.selection.emitters.clone());
+        let (tab, ids) = (self.tab().id, self.tab().document.selection.items.clone());
         self.choose_file(request, move |workspace, ChosenFile { path, .. }| {
             let Some(asset) = workspace.activate(tab).then(|| workspace.link(&path, kind)).flatten() else { return };
             let document = &mut workspace.tab_mut().document;
-            for emitter in document.effect.emitters.iter_mut().filter(|emitter| ids.contains(&emitter.id)) {
-                let before = emitter.clone();
-                fields::set_asset(emitter, field, &asset);
-                textures::adapt_materials(&before, emitter);
+            for &id in &ids {
+                let Some(item) = document.effect.item_mut(id) else { continue };
+                let before = item.as_emitter().cloned();
+                fields::set_asset(item, field, &asset);
+                before
+                    .zip(item.as_emitter_mut())
+                    .into_iter()
+                    .for_each(|(old, new)| textures::adapt_materials(&old, new));
             }
             document.describe(format!("Use {}", file_name(&path)));
         });

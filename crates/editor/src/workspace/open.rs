@@ -31,7 +31,9 @@ impl Workspace {
         let mut document = Document::new(rebased(effect, folder, motefx_presets::loader(None).folder()), None);
         // The first emitter is often a faint backdrop. The one that covers most is what an artist will want to change.
         let weight = |emitter: &&Emitter| (greatest(&emitter.emission.rate) * greatest(&emitter.size) * 1000.0) as u64;
-        document.selection.select(effect.emitters.iter().rev().max_by_key(weight).map(|emitter| emitter.id));
+        if let Some(heaviest) = effect.all_emitters().rev().max_by_key(weight) {
+            document.selection.select([heaviest.id]);
+        }
         self.add_tab(document);
     }
 

@@ -38,7 +38,7 @@ fn a_rescaled_effect_makes_the_same_paths_larger_and_later() {
 fn rescaling_leaves_pixels_alone_and_stops_at_the_limits() {
     let sprite = json!({ "size": 8, "renderer": { "type": "point_sprite", "sizing": "pixels" } });
     let effect = rescaled(&effect_of(&json!({ "version": 1, "emitters": [sprite] })), 4.0, 1000.0);
-    assert_eq!((effect.emitters[0].size.min.sample(0.0)[0], effect.duration), (8.0, 3600.0));
+    assert_eq!((effect.emitter(1).unwrap().size.min.sample(0.0)[0], effect.duration), (8.0, 3600.0));
 }
 
 #[test]
@@ -47,7 +47,7 @@ fn every_template_is_offered_and_shows_something_without_a_warning() {
     assert_eq!(templates::all().len(), written.emitters.len());
     for template in templates::all() {
         let (mut effect, name) = (templates::empty_effect(), template.emitter.name.clone());
-        effect.insert_emitters(0, vec![template.emitter]);
+        effect.insert_items(None, 0, vec![template.emitter.into()]);
         let effect = motefx_presets::loader(None).embed(&effect).expect("its assets are built in");
         assert_eq!(Program::compile(&effect).expect("it compiles").warnings(), [], "{name}");
         assert!(!particles_at(&effect, 0.22).is_empty(), "{name}");
@@ -77,7 +77,7 @@ fn change_between(types: &[Variant], record: fn(&mut Emitter) -> &mut dyn Record
         });
         change_type(record(&mut emitter), to.tag);
         let mut effect = Effect::default();
-        effect.insert_emitters(0, vec![emitter]);
+        effect.insert_items(None, 0, vec![emitter.into()]);
         assert_eq!(Effect::parse(effect.to_json().as_bytes()).err(), None, "from {} to {}", from.tag, to.tag);
     }
 }

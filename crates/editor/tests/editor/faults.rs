@@ -95,7 +95,7 @@ fn a_damaged_autosave_is_set_aside_and_the_others_are_offered() {
 #[test]
 fn work_that_cannot_play_is_recovered_too() {
     let mut session = edited();
-    session.harness.state_mut().tab_mut().document.effect.emitters[0].timing.period = 0.001;
+    session.harness.state_mut().tab_mut().document.effect.emitter_mut(1).unwrap().timing.period = 0.001;
     session.settle();
     let mut session = crash(session);
     session.click("Recover");
@@ -106,7 +106,7 @@ fn work_that_cannot_play_is_recovered_too() {
 fn an_autosave_that_would_not_open_does_not_replace_the_last() {
     let mut session = edited();
     session.wait_until("it is autosaved", |session| !autosaves(session).is_empty());
-    session.harness.state_mut().tab_mut().document.effect.emitters[0].size = Value::constant(-1.0);
+    session.harness.state_mut().tab_mut().document.effect.emitter_mut(1).unwrap().size = Value::constant(-1.0);
     session.wait_until("it says so", |session| session.shows("Autosave is not working"));
     let mut session = crash(session);
     session.click("Recover");

@@ -90,7 +90,7 @@ fn an_export_is_one_file_or_has_a_folder_and_never_replaces_the_source() {
     session.will_choose("game.json");
     session.press(CTRL, Key::E);
     let exported = Effect::parse(session.read("game.json").as_bytes()).expect("it opens").effect;
-    let embedded = &exported.emitters[0].renderer.material().expect("it draws").texture;
+    let embedded = &exported.emitter(1).unwrap().renderer.material().expect("it draws").texture;
     assert_eq!(embedded, &Asset::Image(png([255, 0, 0, 255]).into()));
 
     session.write("out/other.txt", "");

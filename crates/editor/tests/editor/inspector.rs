@@ -69,7 +69,7 @@ fn every_declared_field_has_a_row() {
             emitter.modules.push(kind.into());
         }
         let mut effect = Effect::default();
-        let ids = effect.insert_emitters(0, vec![emitter]);
+        let ids = effect.insert_items(None, 0, vec![emitter.into()]);
         assert_rows(&mut session, effect, Some(ids[0]), &labels);
     }
     assert!(Renderer::VARIANTS.len() <= Shape::VARIANTS.len(), "the loop above must reach every renderer");

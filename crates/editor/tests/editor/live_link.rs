@@ -29,7 +29,7 @@ fn in_game(session: &Session) -> Effect {
 }
 
 fn size_in_game(session: &Session) -> Value {
-    in_game(session).emitters[0].size.clone()
+    in_game(session).emitter(1).unwrap().size.clone()
 }
 
 #[test]
@@ -50,7 +50,7 @@ fn edits_undo_and_repainted_textures_reach_every_kind_of_export() {
         let text = session.read("game/fire.json");
         session.wait_until("it is exported", |session| session.read("game/fire.json") != text);
         session.settle();
-        assert_eq!(in_game(&session).emitters[0].renderer.material().expect("it draws").texture, blue);
+        assert_eq!(in_game(&session).emitter(1).unwrap().renderer.material().expect("it draws").texture, blue);
     }
 }
 

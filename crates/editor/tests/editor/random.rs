@@ -2,7 +2,7 @@
 
 use motefx_editor::Editor;
 use motefx_editor::commands::Command::{self, *};
-use motefx_editor::edits::{emitters, modules, templates};
+use motefx_editor::edits::{items, modules, templates};
 use motefx_effect::model::ModuleKind;
 use motefx_effect::param::{Kind, Param, walk};
 use motefx_effect::{Effect, Path, Value};
@@ -12,10 +12,10 @@ const COMMANDS: [Command; 7] = [Duplicate, Delete, Delete, MoveUp, MoveDown, Tog
 pub fn edit(editor: &mut Editor, random: &mut fastrand::Rng) {
     let document = &mut editor.tab_mut().document;
     let count = document.effect.emitters.len();
-    document.selection.select(random.choice(&document.effect.emitters).map(|emitter| emitter.id));
+    document.selection.select(random.choice(&document.effect.emitters).map(|item| item.id()));
     match random.u8(..10) {
         _ if count > 5 => editor.run(Command::Delete),
-        0 => emitters::add(document, vec![random.choice(templates::all()).expect("there are some").emitter])
+        0 => items::add(document, vec![random.choice(templates::all()).expect("there are some").emitter.into()])
             .expect("there is room"),
         1 if count > 0 => {
             let kind = random.choice(ModuleKind::VARIANTS).and_then(|variant| ModuleKind::from_tag(variant.tag));

@@ -14,7 +14,7 @@ use motefx_editor::commands::Command;
 use motefx_editor::document::Document;
 use motefx_editor::{Editor, Host};
 use motefx_effect::Effect;
-use motefx_effect::model::Emitter;
+use motefx_effect::model::{Emitter, Item};
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
 
@@ -137,7 +137,7 @@ impl Session {
     }
 
     pub fn emitter(&self, index: usize) -> &Emitter {
-        &self.effect().emitters[index]
+        self.effect().all_emitters().nth(index).expect("there is such an emitter")
     }
 
     /// The effect as it would be saved.
@@ -146,7 +146,7 @@ impl Session {
     }
 
     pub fn names(&self) -> Vec<&str> {
-        self.effect().emitters.iter().map(|emitter| emitter.name.as_str()).collect()
+        self.effect().all_items().map(Item::name).collect()
     }
 
     /// The undo steps, latest first.

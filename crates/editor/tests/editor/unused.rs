@@ -27,7 +27,7 @@ fn a_childs_delay_rate_and_bursts_are_disabled_until_it_emits_by_itself() {
 
     session.select("Rocket", Modifiers::NONE);
     session.press(Modifiers::NONE, egui::Key::Delete);
-    assert_eq!(session.document().selection.emitters, [session.emitter(0).id]);
+    assert_eq!(session.document().selection.items, [session.emitter(0).id]);
     assert!(labels.iter().all(|label| !is_disabled(&session, label)));
 }
 

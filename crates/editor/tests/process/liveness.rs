@@ -103,7 +103,8 @@ fn edits_made_during_a_slow_compile_are_compiled_once_at_the_end() {
     let mut window = Window::open(light(), "Cpu");
     window.seek(1.0);
     window.catch_up();
-    let set_rate = |window: &mut Window, rate: f32| window.effect().emitters[0].emission.rate = Value::constant(rate);
+    let set_rate =
+        |window: &mut Window, rate: f32| window.effect().emitter_mut(1).unwrap().emission.rate = Value::constant(rate);
     window.stop_at("compiling the effect", |window| set_rate(window, 1.0));
     window.assert_live_and_catching_up();
     let before = window.probe.count("compiling the effect").1;
@@ -126,7 +127,8 @@ fn the_overlay_keeps_to_the_picture_while_a_pipeline_is_compiled() {
     let marker = |window: &Window| window.harness.get_by_label("Dust marker").rect().center();
     let before = marker(&window);
     window.stop_at(RENDER_PIPELINE, |window| {
-        window.effect().emitters[0].renderer = Renderer::from_tag("billboard").expect("there is such a renderer");
+        window.effect().emitter_mut(1).unwrap().renderer =
+            Renderer::from_tag("billboard").expect("there is such a renderer");
         window.editor().tab_mut().preview.camera.as_mut().expect("it has a camera").target[1] = 1.0;
         window.seek(1.0);
     });
@@ -147,7 +149,9 @@ fn framing_and_the_live_count_and_thumbnails_leave_the_window_live() {
     window.catch_up();
     assert!(window.preview().camera.as_ref().is_some_and(|camera| camera.distance != 5.0));
 
-    window.stop_at("counting live particles", |window| window.effect().emitters[0].lifetime = Value::constant(0.5));
+    window.stop_at("counting live particles", |window| {
+        window.effect().emitter_mut(1).unwrap().lifetime = Value::constant(0.5)
+    });
     window.assert_live();
     window.probe.release();
     let is_plotted = |window: &Window| window.preview().stats.counts.live.last().is_some_and(|it| it.abs_diff(50) <= 1);
@@ -168,8 +172,15 @@ fn no_shader_or_pipeline_is_made_on_the_windows_thread() {
     window.catch_up();
     let made = |window: &Window| window.probe.count(RENDER_PIPELINE).1 + window.probe.count(COMPUTE_PIPELINE).1;
     let changes: [fn(&mut Window); 5] = [
-        |window| window.effect().emitters[0].modules.push(ModuleKind::from_tag("noise").expect("it exists").into()),
-        |window| window.effect().emitters[0].renderer = Renderer::from_tag("billboard").expect("it exists"),
+        |window| {
+            window
+                .effect()
+                .emitter_mut(1)
+                .unwrap()
+                .modules
+                .push(ModuleKind::from_tag("noise").expect("it exists").into())
+        },
+        |window| window.effect().emitter_mut(1).unwrap().renderer = Renderer::from_tag("billboard").expect("it exists"),
         |window| window.effect().display.bloom += 1.0,
         |window| window.editor().run(Command::Bake),
         |window| window.editor().run(Command::BrowsePresets),

@@ -2,8 +2,8 @@
 
 mod effect;
 mod emitter;
-mod launch;
 mod item;
+mod launch;
 mod material;
 mod modules;
 mod orientation;
@@ -12,8 +12,8 @@ mod shape;
 
 pub use effect::*;
 pub use emitter::*;
-pub use launch::*;
 pub use item::*;
+pub use launch::*;
 pub use material::*;
 pub use modules::*;
 pub use orientation::*;

@@ -40,7 +40,7 @@ fn scrubbing_backwards_shows_what_a_game_shows() {
 fn an_edit_shows_at_the_playhead() {
     let mut session = open(json!({ "emitters": [steady()] }));
     session.scrub(1.0);
-    session.edit(|effect| effect.emitters[0].emission.rate = Value::constant(700.0));
+    session.edit(|effect| effect.emitter_mut(1).unwrap().emission.rate = Value::constant(700.0));
     assert_eq!(session.playback().time(), 1.0);
     assert_near(session.preview().stats.live() as f32, 700.0, 1.0);
     assert_eq!(session.preview().hash(), Some(hash_in_a_game(session.effect(), 1.0)));
@@ -51,7 +51,7 @@ fn an_effect_that_cannot_play_keeps_the_last_picture_and_says_why() {
     let mut session = open(json!({ "emitters": [steady()] }));
     session.scrub(1.0);
     let good = session.preview().hash();
-    session.edit(|effect| effect.emitters[0].speed = Value::range(5.0, 1.0));
+    session.edit(|effect| effect.emitter_mut(1).unwrap().speed = Value::range(5.0, 1.0));
     assert_eq!(session.preview().hash(), good);
     assert!(session.preview().compiled.error.as_deref().unwrap().contains("min 5 is above max 1"));
     assert!(session.shows("This effect cannot play"));
@@ -171,7 +171,7 @@ fn the_live_count_is_plotted_again_after_an_edit() {
     let counts = &session.preview().stats.counts.live;
     assert_near(counts[counts.len() / 4] as f32, 100.0, 2.0);
     assert_near(counts[counts.len() - 1] as f32, 200.0, 1.0);
-    session.edit(|effect| effect.emitters[0].lifetime = Value::constant(0.5));
+    session.edit(|effect| effect.emitter_mut(1).unwrap().lifetime = Value::constant(0.5));
     session.wait_until("the work is done", |session| {
         session.preview().stats.counts.live.last().is_some_and(|live| live.abs_diff(50) <= 1)
     });
@@ -229,7 +229,7 @@ fn the_simulator_is_chosen_in_the_toolbar_and_automatically_for_a_heavy_effect()
     assert!(!choose(&mut session, "Automatic"));
 
     session.scrub(0.25);
-    session.edit(|effect| effect.emitters[0].emission.rate = Value::constant(100_000.0));
+    session.edit(|effect| effect.emitter_mut(1).unwrap().emission.rate = Value::constant(100_000.0));
     assert!(session.preview().stats.on_gpu);
     assert_near(session.preview().stats.live() as f32, 25_000.0, 1.0);
     assert!(!choose(&mut session, "CPU"));

@@ -94,9 +94,9 @@ fn frost_nova_moves_three_metres() {
     let mut session = front(json!([]));
     session.paste_text(std::str::from_utf8(nova).expect("it is text"));
     let before = session.effect().clone();
-    assert_eq!(session.document().selection.emitters.len(), 8);
+    assert_eq!(session.document().selection.items.len(), 8);
     session.holding(Modifiers::COMMAND, |session| session.pull("Move along X", 3.0, 0.0));
-    for (old, new) in before.emitters.iter().zip(&session.effect().emitters) {
+    for (old, new) in before.all_emitters().zip(session.effect().all_emitters()) {
         let moved = new.transform.position.min.sample(0.0)[0] - old.transform.position.min.sample(0.0)[0];
         assert_eq!(moved, if ["Chill", "Splinters"].contains(&&*old.name) { 0.0 } else { 3.0 }, "{}", old.name);
     }
@@ -125,7 +125,7 @@ fn three_bars() -> Session {
 }
 
 fn timings(session: &Session) -> Vec<(f32, f32)> {
-    session.effect().emitters.iter().map(|emitter| (emitter.timing.delay, emitter.timing.length)).collect()
+    session.effect().all_emitters().map(|emitter| (emitter.timing.delay, emitter.timing.length)).collect()
 }
 
 fn bursts(session: &Session, emitter: usize) -> Vec<f32> {
@@ -177,7 +177,7 @@ fn a_key_takes_its_like_in_the_other_selected_emitters_along() {
     let mut session = three_bars();
     let key = egui::pos2(session.x_at(2.0), session.centre("A Speed track").y);
     session.drag(key, vec2(session.x_at(0.5) - session.x_at(0.0), 0.0));
-    let times = session.effect().emitters.iter().map(|emitter| {
+    let times = session.effect().all_emitters().map(|emitter| {
         let Channel::Keyed(track) = &emitter.speed.min else { panic!("the keys are gone") };
         points(track)[0].0
     });

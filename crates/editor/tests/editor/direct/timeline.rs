@@ -18,11 +18,11 @@ fn track(channel: &Channel) -> &Track {
 }
 
 fn speed(session: &Session, emitter: usize) -> Vec<(f32, f32)> {
-    points(track(&session.effect().emitters[emitter].speed.min))
+    points(track(&session.emitter(emitter).speed.min))
 }
 
 fn timing(session: &Session) -> (f32, f32) {
-    let timing = &session.effect().emitters[0].timing;
+    let timing = &session.emitter(0).timing;
     (timing.delay, timing.length)
 }
 
@@ -35,7 +35,7 @@ fn a_bar_is_trimmed_and_moved_one_step_a_drag() {
     assert_eq!(timing(&session), (0.5, 1.5));
     session.drag_in_time("Jet bar", 1.0);
     assert_eq!(timing(&session), (1.5, 1.5));
-    assert_eq!(session.steps(), ["Move emitter in time", "Trim emitter", "Trim emitter"]);
+    assert_eq!(session.steps(), ["Move in time", "Trim", "Trim"]);
     session.drag_in_time("Jet bar", -2.0);
     session.drag_in_time("Jet end", 3.0);
     assert_eq!(timing(&session), (0.0, 0.0), "a full bar follows the duration again");
@@ -45,11 +45,11 @@ fn a_bar_is_trimmed_and_moved_one_step_a_drag() {
 fn bursts_are_added_dragged_and_deleted() {
     let mut session = open(json!({ "duration": 4, "emitters": [{ "name": "Jet", "timing": { "delay": 0.5 } }] }));
     session.clicks_at(pos2(session.x_at(2.0), session.centre("Jet bar").y), 2);
-    assert_eq!(session.effect().emitters[0].emission.bursts[0].time, 1.5);
+    assert_eq!(session.emitter(0).emission.bursts[0].time, 1.5);
     session.drag_in_time("Jet burst 1", -1.0);
-    assert_eq!(session.effect().emitters[0].emission.bursts[0].time, 0.5);
+    assert_eq!(session.emitter(0).emission.bursts[0].time, 0.5);
     session.tap(Key::Delete);
-    assert!(session.effect().emitters[0].emission.bursts.is_empty());
+    assert!(session.emitter(0).emission.bursts.is_empty());
 }
 
 #[test]
@@ -95,7 +95,7 @@ fn delete_takes_keys_and_not_their_emitter() {
     assert_eq!(speed(&session, 0), [(1.0, 2.0), (3.0, 4.0)]);
     session.click_on("Jet Speed track");
     session.tap(Key::Delete);
-    assert_eq!(session.effect().emitters[0].speed, Value::constant(2.0));
+    assert_eq!(session.emitter(0).speed, Value::constant(2.0));
     assert_eq!(session.effect().emitters.len(), 2);
 }
 
@@ -154,7 +154,7 @@ fn keys_are_timed_on_the_emitters_own_clock() {
     let mut session = open(json!({ "emitters": [emitter] }));
     session.scrub(3.0);
     session.click_on("Set a key on Jet Size min");
-    let size = &session.effect().emitters[0].size;
+    let size = &session.emitter(0).size;
     assert_eq!(points(track(&size.min)), [(0.0, 1.0), (0.5, 1.0)]);
     assert_eq!(points(track(size.max.as_ref().unwrap())), [(0.0, 2.0), (0.5, 2.0)]);
     assert_near(session.centre("Size max key 2").x, session.x_at(1.0), 1.0);
@@ -165,7 +165,7 @@ fn a_modules_track_follows_it_when_modules_are_reordered() {
     let drag = |id: u32, value: f32| json!({ "type": "drag", "id": id, "coefficient": { "keys": [{ "t": id, "value": value }] } });
     let mut session = open(json!({ "emitters": [{ "modules": [drag(1, 0.5), drag(2, 0.7)] }] }));
     session.clicks_at(pos2(session.x_at(1.0), session.centre("Emitter bar").y + 24.0), 1);
-    session.edit(|effect| effect.emitters[0].modules.reverse());
+    session.edit(|effect| effect.emitter_mut(1).unwrap().modules.reverse());
     session.tap(Key::Delete);
     let saved: serde_json::Value = serde_json::from_str(&session.effect().to_json()).unwrap();
     assert_eq!(saved["emitters"][0]["modules"][1]["coefficient"], json!(0.5));
@@ -177,7 +177,7 @@ fn a_key_takes_a_typed_value_and_an_interpolation() {
     let mut session = keyed();
     session.click_on("Speed key 1");
     session.click_on("Step");
-    assert_eq!(session.effect().emitters[0].speed.min.sample(1.9)[0], 2.0);
+    assert_eq!(session.emitter(0).speed.min.sample(1.9)[0], 2.0);
     session.clicks_at(session.centre("Speed key 3"), 2);
     session.type_in("Key value", "0,25");
     assert_eq!(speed(&session, 0)[2], (3.0, 0.25));
@@ -197,12 +197,12 @@ fn the_graph_drags_values_and_tangents() {
     // A handle that points at the first key has the slope of the line to it, 4 in a second.
     session.click_on("Speed key 2");
     session.drag_to(session.centre("Speed key 2 tangent in"), first.lerp(second, 0.3));
-    let key = track(&session.effect().emitters[0].speed.min).keys[1];
+    let key = track(&session.emitter(0).speed.min).keys[1];
     assert_eq!(key.interpolation, Interpolation::Bezier);
     assert_near(key.slope_in.unwrap()[0], 4.0, 0.05);
     assert_eq!(key.slope_out, key.slope_in);
     session.click_on("Bezier");
-    assert_eq!(track(&session.effect().emitters[0].speed.min).keys[1].slope_in, None);
+    assert_eq!(track(&session.emitter(0).speed.min).keys[1].slope_in, None);
 }
 
 #[test]
@@ -243,7 +243,7 @@ fn a_selected_emitter_and_its_new_track_scroll_into_view() {
     session.harness.state_mut().tab_mut().document.selection.select([20]);
     session.harness.run_steps(30);
     assert!(session.shows("Part 20 bar"));
-    session.edit(|effect| effect.emitters[19].speed = Value::keyed(Track::linear([(1.0, 2.0)])));
+    session.edit(|effect| effect.emitter_mut(20).unwrap().speed = Value::keyed(Track::linear([(1.0, 2.0)])));
     session.harness.run_steps(30);
     assert!(session.shows("Speed key 1"));
 }

@@ -39,7 +39,7 @@ impl Session {
     }
 
     pub fn position(&self, emitter: usize) -> Value {
-        self.effect().emitters[emitter].transform.position.clone()
+        self.emitter(emitter).transform.position.clone()
     }
 }
 
@@ -120,9 +120,9 @@ fn a_click_selects_by_marker_or_by_particle() {
     let mut session = front(json!([{ "name": "Still", "speed": 0 }, jet]));
     session.scrub(1.4);
     session.clicks_at(session.place(-1.5, 0.0), 1);
-    assert_eq!(session.document().selection.emitters, [2]);
+    assert_eq!(session.document().selection.items, [2]);
     session.holding(Modifiers::SHIFT, |session| session.click_on("Still marker"));
-    assert_eq!(session.document().selection.emitters, [2, 1]);
+    assert_eq!(session.document().selection.items, [2, 1]);
     session.clicks_at(session.place(1.5, -1.5), 1);
     assert_eq!(session.document().selection.primary(), None);
 }
@@ -183,19 +183,21 @@ fn a_ring_turns_and_an_arm_scales() {
     let centre = session.place(0.0, 0.0);
     let arm = vec2(1.0, -1.0).normalized() * 72.0;
     session.drag_to(centre + arm, centre + vec2(-arm.x, arm.y));
-    assert_eq!(session.effect().emitters[0].transform.rotation, Value::constant([0.0, 0.0, 90.0]));
+    assert_eq!(session.emitter(0).transform.rotation, Value::constant([0.0, 0.0, 90.0]));
     session.tap(Key::R);
     // The turn has brought the X arm to point up.
-    let tip = session.centre("Scale by the X arm");
+    let tip = session.centre("Scale along X");
     assert_near(tip.distance(centre - vec2(0.0, 72.0)), 0.0, 1.0);
     session.drag_to(tip, tip - vec2(0.0, 100.0));
-    assert_eq!(session.effect().emitters[0].transform.scale, Value::constant(2.0));
+    assert_eq!(session.emitter(0).transform.scale, Value::constant([2.0, 1.0, 1.0]));
+    session.drag(centre, vec2(1.0, -1.0).normalized() * 100.0);
+    assert_eq!(session.emitter(0).transform.scale, Value::constant([4.0, 2.0, 2.0]));
 }
 
 #[test]
 fn a_shapes_handle_allows_for_the_emitters_scale_and_stops_at_zero() {
     let mut session = front(json!([{ "transform": { "scale": 2 }, "shape": { "type": "sphere", "radius": 0.5 } }]));
-    let radius = |session: &Session| match &session.effect().emitters[0].shape {
+    let radius = |session: &Session| match &session.emitter(0).shape {
         Shape::Sphere(ball) => ball.radius.min.sample(0.0)[0],
         other => panic!("{other:?}"),
     };
@@ -215,8 +217,8 @@ fn every_shape_has_handles_that_can_be_hidden() {
     for variant in Shape::VARIANTS {
         for flat in [false, true] {
             session.edit(|effect| {
-                effect.emitters[0].shape = Shape::from_tag(variant.tag).unwrap();
-                effect.emitters[0].launch.flat = flat;
+                effect.emitter_mut(1).unwrap().shape = Shape::from_tag(variant.tag).unwrap();
+                effect.emitter_mut(1).unwrap().launch.flat = flat;
             });
             assert_eq!(has_handle(&session), variant.tag != "point", "{}", variant.tag);
         }
@@ -233,7 +235,7 @@ fn a_forces_handle_is_in_the_frame_that_it_is_measured_from() {
             front(json!([{ "transform": transform, "modules": [{ "type": "attractor", "frame": frame }] }]));
         assert_near(session.centre("Attractor position").distance(session.place(shown[0], shown[1])), 0.0, 1.0);
         session.pull("Attractor position", if frame == "emitter" { 0.5 } else { -0.5 }, 0.0);
-        let ModuleKind::Attractor(attractor) = &session.effect().emitters[0].modules[0].kind else { panic!() };
+        let ModuleKind::Attractor(attractor) = &session.emitter(0).modules[0].kind else { panic!() };
         assert_eq!(attractor.position, Value::constant(moved));
     }
 }
@@ -244,7 +246,7 @@ fn a_module_with_no_outline_of_its_own_has_a_handle_for_its_position() {
     let mut session = front(json!([{ "transform": { "position": [1, -1, 0] }, "modules": [homing] }]));
     assert_near(session.centre("Module position").distance(session.place(0.0, 1.0)), 0.0, 1.0);
     session.pull("Module position", -0.5, 0.0);
-    let ModuleKind::Homing(homing) = &session.effect().emitters[0].modules[0].kind else { panic!() };
+    let ModuleKind::Homing(homing) = &session.emitter(0).modules[0].kind else { panic!() };
     assert_eq!(homing.position, Value::constant([-0.5, 1.0, 0.0]));
 }
 
@@ -255,7 +257,7 @@ fn a_collider_takes_the_gizmo_when_it_is_clicked() {
     session.click_on("Collider position");
     session.pull("Move along Y", 0.0, 0.3);
     session.pull("Collider size", -0.2, 0.0);
-    let ModuleKind::Collider(collider) = &session.effect().emitters[0].modules[0].kind else { panic!() };
+    let ModuleKind::Collider(collider) = &session.emitter(0).modules[0].kind else { panic!() };
     let Solid::Sphere(ball) = &collider.volume.shape else { panic!() };
     assert_eq!((&collider.volume.position, &ball.radius), (&Value::constant([1.0, -0.7, 0.0]), &Value::constant(0.7)));
     assert_eq!(session.position(0), Value::constant([0.0; 3]));
@@ -266,7 +268,7 @@ fn a_random_beam_end_keeps_its_spread() {
     let mut session =
         front(json!([{ "renderer": { "type": "beam", "end": { "min": [-2, 1, 0], "max": [0, 1, 0] } } }]));
     session.pull("Beam end", 0.0, -1.5);
-    let Renderer::Beam(beam) = &session.effect().emitters[0].renderer else { panic!() };
+    let Renderer::Beam(beam) = &session.emitter(0).renderer else { panic!() };
     assert_eq!(beam.end, Value::range([-2.0, -0.5, 0.0], [0.0, -0.5, 0.0]));
 }
 
@@ -307,7 +309,7 @@ fn the_key_to_the_overdraw_view_has_the_pictures_colours() {
     session.click_on("View mode");
     session.click_on("Overdraw");
     for (layers, name) in [(1, "1"), (2, "2"), (4, "4"), (8, "8"), (16, "16"), (32, "32"), (100, "64+")] {
-        session.edit(|effect| effect.emitters[0].emission.bursts[0].count = layers);
+        session.edit(|effect| effect.emitter_mut(1).unwrap().emission.bursts[0].count = layers);
         let [drawn, key] =
             [session.place(0.3, 0.2), session.centre(&format!("Overdraw of {name}"))].map(|at| session.pixel(at));
         assert!((0..3).all(|channel| drawn[channel].abs_diff(key[channel]) <= 2), "{layers}: {drawn:?} and {key:?}");

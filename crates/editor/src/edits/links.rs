@@ -1,0 +1,85 @@
+//! Making one item a child of another's particles.
+
+use motefx_effect::model::{Collider, EmitterRef, Item, Module, ModuleKind, Trigger};
+use motefx_effect::{Effect, limits};
+
+use super::items::{insert, outermost};
+use crate::document::Document;
+
+/// The ids of `roots`, of their members, and of all that is born of any of those, however remotely.
+pub fn with_descendants(effect: &Effect, roots: &[u32]) -> Vec<u32> {
+    let mut family = roots.to_vec();
+    let mut next = 0;
+    while let Some(&id) = family.get(next) {
+        for id in effect.item(id).into_iter().flat_map(directly_below) {
+            if !family.contains(&id) {
+                family.push(id);
+            }
+        }
+        next += 1;
+    }
+    family
+}
+
+fn directly_below(item: &Item) -> impl Iterator<Item = u32> {
+    item.members().iter().map(Item::id).chain(item.as_emitter().into_iter().flat_map(|emitter| emitter.children()))
+}
+
+/// Whether the emitter `parent` can start `children` without being started by them.
+pub fn can_link(effect: &Effect, parent: u32, children: &[u32]) -> bool {
+    effect.emitter(parent).is_some() && !with_descendants(effect, children).contains(&parent)
+}
+
+/// Has the particles of `parent` start the selected items, in place of any way in which they did before.
+pub fn link(document: &mut Document, parent: u32, trigger: Trigger) -> Result<(), String> {
+    let (children, mut effect) = (outermost(document), document.effect.clone());
+    if !can_link(&effect, parent, &children) {
+        return Err("An emitter cannot be born of itself or of its own children.".into());
+    }
+    remove_links(&mut effect, &children, |emitter, _| emitter == parent);
+    for child in children {
+        let mut sub = motefx_effect::model::SubEmitter::default();
+        (sub.emitter, sub.trigger) = (EmitterRef(Some(child)), trigger);
+        effect
+            .emitter_mut(parent)
+            .into_iter()
+            .for_each(|it| it.modules.push(ModuleKind::SubEmitter(sub.clone()).into()));
+    }
+    let Some(emitter) = effect.emitter_mut(parent) else { return Ok(()) };
+    if trigger == Trigger::Collision && !emitter.active_modules().any(|module| module.kind.is_collider()) {
+        // With nothing to hit, the link would do nothing.
+        emitter.modules.push(ModuleKind::Collider(Collider::default()).into());
+    }
+    if emitter.modules.len() > limits::MODULES {
+        return Err(format!("{} has no room for this: the limit is {} modules.", emitter.name, limits::MODULES));
+    }
+    effect.assign_ids();
+    document.effect = effect;
+    Ok(())
+}
+
+/// Lets the selected items emit by themselves again.
+pub fn unlink(document: &mut Document) {
+    remove_links(&mut document.effect, &document.selection.items, |_, _| true);
+}
+
+fn remove_links(effect: &mut Effect, children: &[u32], is_unwanted: impl Fn(u32, &Module) -> bool) {
+    for emitter in effect.all_emitters_mut() {
+        let id = emitter.id;
+        let names_one = |module: &Module| module.child().is_some_and(|child| children.contains(&child));
+        emitter.modules.retain(|module| !(names_one(module) && is_unwanted(id, module)));
+    }
+}
+
+/// Makes a new emitter for a sub-emitter module to give birth to.
+pub fn add_child(effect: &mut Effect, parent: u32, module: u32) -> Result<(), String> {
+    let Some((group, index)) = effect.position_of(parent) else { return Ok(()) };
+    let mut child = super::templates::child();
+    child.name = "Child".into();
+    let ids = insert(effect, group, index + 1, vec![child.into()])?;
+    let module = effect.emitter_mut(parent).and_then(|it| it.modules.iter_mut().find(|other| other.id == module));
+    if let Some(ModuleKind::SubEmitter(sub)) = module.map(|module| &mut module.kind) {
+        sub.emitter = EmitterRef(ids.first().copied());
+    }
+    Ok(())
+}
