@@ -93,6 +93,7 @@ fn describe_layer(program: &Program, layer: &Layer, [vertex, fragment]: [String;
         BlendFactor::One => "one",
         BlendFactor::SourceColor => "source_color",
         BlendFactor::OneMinusSourceAlpha => "one_minus_source_alpha",
+        BlendFactor::OneMinusSourceColor => "one_minus_source_color",
     };
     json!({
         "emitter": program.emitter_name(layer.emitter),
@@ -101,9 +102,12 @@ fn describe_layer(program: &Program, layer: &Layer, [vertex, fragment]: [String;
         "records": if variant.shape.is_strip() { "strip_points" } else { "particles" },
         "details": variant.has(Feature::Detailed) || variant.has(Feature::Tinted),
         "base_mesh": if layer.shader.base_mesh.is_quad() { "quad" } else { "mesh" },
+        "shading_rows": layer.shader.rows,
         "state": {
             "color_blend": state.color_blend.map(factor),
             "alpha_blend": state.alpha_blend.map(factor),
+            "subtracts": state.subtracts,
+            "tests_depth": state.tests_depth,
             "writes_depth": state.writes_depth,
             "culls_back_faces": state.culls_back_faces,
             "reads_scene_depth": state.reads_scene_depth,

@@ -18,6 +18,10 @@ pub const CUES: usize = 256;
 pub const MODULES: usize = 64;
 /// Named parameters in an effect.
 pub const PARAMETERS: usize = 64;
+/// Layers of a material, besides its main texture.
+pub const TEXTURE_LAYERS: usize = 4;
+/// Drivers of a material.
+pub const DRIVERS: usize = 8;
 /// Bursts in one cycle of an emitter, repeats included.
 pub const BURSTS: usize = 4096;
 /// Points in all the paths of an emitter.

@@ -141,6 +141,12 @@ enum MotefxBlend
   MOTEFX_BLEND_PREMULTIPLIED = 2,
   // behind * (colour * alpha + 1 - alpha)
   MOTEFX_BLEND_MULTIPLY = 3,
+  // behind - colour * alpha, held at 0
+  MOTEFX_BLEND_SUBTRACT = 4,
+  // colour * alpha + behind * (1 - colour * alpha)
+  MOTEFX_BLEND_SCREEN = 5,
+  // colour, whatever its alpha
+  MOTEFX_BLEND_OPAQUE = 6,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -227,7 +233,7 @@ typedef int32_t MotefxManagerEventKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// What a colour or an alpha is multiplied by before the source and the destination are added.
+// What a colour or an alpha is multiplied by before the source and the destination are combined.
 enum MotefxBlendFactor
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : int32_t
@@ -241,6 +247,8 @@ enum MotefxBlendFactor
   MOTEFX_BLEND_FACTOR_SOURCE_COLOR = 2,
   // 1 minus the alpha that the shader wrote.
   MOTEFX_BLEND_FACTOR_ONE_MINUS_SOURCE_ALPHA = 3,
+  // 1 minus the colour that the shader wrote.
+  MOTEFX_BLEND_FACTOR_ONE_MINUS_SOURCE_COLOR = 4,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -395,6 +403,14 @@ typedef struct MotefxBatch {
   // Their layer's values as they are now. It stays last, since it is how this struct grows.
   MotefxShading shading;
 } MotefxBatch;
+
+// The values of a layered material that follow a batch's `shading` in its shader's uniform.
+typedef struct MotefxExtraRows {
+  // Four floats for each row, or null.
+  const float *floats;
+  // How many rows there are. A plain material has none.
+  size_t row_count;
+} MotefxExtraRows;
 
 // A corner of a triangle.
 typedef struct MotefxVertex {
@@ -670,7 +686,7 @@ typedef struct MotefxBaseVertex {
   float handedness;
 } MotefxBaseVertex;
 
-// What to draw once for each record of a layer, and with what state. Depth is always tested.
+// What to draw once for each record of a layer, and with what state.
 typedef struct MotefxMaterial {
   // The base mesh: a quad, or the layer's mesh with its faces in the order that they must be drawn in.
   const struct MotefxBaseVertex *vertices;
@@ -696,10 +712,17 @@ typedef struct MotefxMaterial {
   bool culls_back_faces;
   // Whether its records are strip points, and not particles.
   bool reads_strip_points;
-  // Whether it fades by the scene's depth, if it is given that.
+  // Whether it reads the scene's depth, if it is given that.
   bool reads_scene_depth;
   // Whether it needs a copy of the scene's colour. Leave it out where there is none.
   bool reads_scene_color;
+  // Whether it is tested against depth.
+  bool tests_depth;
+  // Whether the shader's colour is taken from the one that is there, and not added to it. A float target must then be
+  // held at 0. Alphas are always added.
+  bool subtracts;
+  // How many rows of four floats its shader's `shading` has: a batch's own, and then `motefx_draw_extra_rows`.
+  uint32_t shading_rows;
 } MotefxMaterial;
 
 // A 2D array texture that a layer's shader reads. It holds either a table or an image.
@@ -822,6 +845,12 @@ MotefxStatus motefx_draw_records(const struct MotefxDraw *draw, struct MotefxRec
 
 // One batch of compact records. Draw them in order.
 MotefxStatus motefx_draw_batch(const struct MotefxDraw *draw, size_t index, struct MotefxBatch *out, size_t size);
+
+// The extra rows of the batch at `index`. Ask only if its material's `shading_rows` are more than `shading` holds.
+MotefxStatus motefx_draw_extra_rows(const struct MotefxDraw *draw,
+                                    size_t index,
+                                    struct MotefxExtraRows *out,
+                                    size_t size);
 
 // The same as plain triangles, for any engine. They are made when they are first asked for after a fill.
 MotefxStatus motefx_draw_triangles(struct MotefxDraw *draw, struct MotefxTriangles *out, size_t size);

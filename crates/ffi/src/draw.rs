@@ -77,6 +77,15 @@ pub struct MotefxBatch {
     pub shading: Shading,
 }
 
+/// The values of a layered material that follow a batch's `shading` in its shader's uniform.
+#[repr(C)]
+pub struct MotefxExtraRows {
+    /// Four floats for each row, or null.
+    pub floats: *const f32,
+    /// How many rows there are. A plain material has none.
+    pub row_count: usize,
+}
+
 /// Plain triangles, in world space.
 #[repr(C)]
 pub struct MotefxTriangles {
@@ -265,6 +274,22 @@ pub unsafe extern "C" fn motefx_draw_batch(
     };
     // SAFETY: the caller vouches for the handle, and for `size` bytes at `out`.
     guarded(|| unsafe { give_grown(out, size, MotefxBatch::FIRST_SIZE, || ask(shared(draw, "draw")?)) })
+}
+
+/// The extra rows of the batch at `index`. Ask only if its material's `shading_rows` are more than `shading` holds.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn motefx_draw_extra_rows(
+    draw: *const MotefxDraw,
+    index: usize,
+    out: *mut MotefxExtraRows,
+    size: usize,
+) -> MotefxStatus {
+    let ask = |draw: &MotefxDraw| {
+        let rows = draw.data.extra_rows(item(draw.data.batches(), index, "batch")?);
+        Ok(MotefxExtraRows { floats: start_of(rows.as_flattened()), row_count: rows.len() })
+    };
+    // SAFETY: the caller vouches for the handle, and for `size` bytes at `out`.
+    guarded(|| unsafe { give_sized(out, size, || ask(shared(draw, "draw")?)) })
 }
 
 /// The same as plain triangles, for any engine. They are made when they are first asked for after a fill.

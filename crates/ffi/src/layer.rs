@@ -20,6 +20,12 @@ pub enum MotefxBlend {
     Premultiplied = 2,
     /// behind * (colour * alpha + 1 - alpha)
     Multiply = 3,
+    /// behind - colour * alpha, held at 0
+    Subtract = 4,
+    /// colour * alpha + behind * (1 - colour * alpha)
+    Screen = 5,
+    /// colour, whatever its alpha
+    Opaque = 6,
 }
 
 /// The render state that a layer, or a call of plain triangles, needs. It never grows; the structs that hold it do.
@@ -100,6 +106,9 @@ impl MotefxRenderState {
                 Blend::Additive => MotefxBlend::Additive,
                 Blend::Premultiplied => MotefxBlend::Premultiplied,
                 Blend::Multiply => MotefxBlend::Multiply,
+                Blend::Subtract => MotefxBlend::Subtract,
+                Blend::Screen => MotefxBlend::Screen,
+                Blend::Opaque => MotefxBlend::Opaque,
                 Blend::Alpha => MotefxBlend::Alpha,
             },
             order: layer.material.order,

@@ -25,7 +25,7 @@ pub struct MotefxShader {
     pub fragment: *const c_char,
 }
 
-/// What to draw once for each record of a layer, and with what state. Depth is always tested.
+/// What to draw once for each record of a layer, and with what state.
 #[repr(C)]
 pub struct MotefxMaterial {
     /// The base mesh: a quad, or the layer's mesh with its faces in the order that they must be drawn in.
@@ -52,10 +52,17 @@ pub struct MotefxMaterial {
     pub culls_back_faces: bool,
     /// Whether its records are strip points, and not particles.
     pub reads_strip_points: bool,
-    /// Whether it fades by the scene's depth, if it is given that.
+    /// Whether it reads the scene's depth, if it is given that.
     pub reads_scene_depth: bool,
     /// Whether it needs a copy of the scene's colour. Leave it out where there is none.
     pub reads_scene_color: bool,
+    /// Whether it is tested against depth.
+    pub tests_depth: bool,
+    /// Whether the shader's colour is taken from the one that is there, and not added to it. A float target must then be
+    /// held at 0. Alphas are always added.
+    pub subtracts: bool,
+    /// How many rows of four floats its shader's `shading` has: a batch's own, and then `motefx_draw_extra_rows`.
+    pub shading_rows: u32,
 }
 
 /// A 2D array texture that a layer's shader reads. It holds either a table or an image.
@@ -152,6 +159,9 @@ pub unsafe extern "C" fn motefx_effect_material(
             reads_strip_points: shader.variant.shape.is_strip(),
             reads_scene_depth: state.reads_scene_depth,
             reads_scene_color: state.reads_scene_color,
+            tests_depth: state.tests_depth,
+            subtracts: state.subtracts,
+            shading_rows: shader.rows as u32,
         })
     };
     // SAFETY: the caller's contract is the one that `answer` needs.

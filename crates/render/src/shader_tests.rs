@@ -39,13 +39,15 @@ pub(crate) fn translate((module, info): &(naga::Module, ModuleInfo), name: &str,
 fn particle_shader(renderer: &str, multisampled_depth: bool) -> (String, Variant) {
     let file = format!(r#"{{ "version": 1, "emitters": [{{ "renderer": {{ {renderer} }} }}] }}"#);
     let program = Program::compile(&Effect::parse(file.as_bytes()).unwrap().effect).unwrap();
-    let variant = Variant::choose(&program.layers()[0], ViewMode::Shaded, 1.0).unwrap();
+    let target = crate::Target::new(wgpu::TextureFormat::Rgba16Float);
+    let variant = Variant::choose(&program.layers()[0], ViewMode::Shaded, 1.0, &target).unwrap();
     (variant.source(&program.layers()[0].shader, multisampled_depth), variant)
 }
 
 #[test]
 fn particle_shaders_translate_to_hlsl() {
-    let rich = r#""flipbook": { "blend_frames": true }, "mask": {}, "gradient_map": {}, "erosion": {}, "lighting": 1"#;
+    let rich = r#""flipbook": { "blend_frames": true }, "mask": {}, "gradient_map": {}, "erosion": {}, "lighting": 1,
+        "layers": [{ "mapping": "polar" }], "dissolve": {}, "fresnel": {}, "displacement": {}, "drivers": [{}]"#;
     for (kind, multisampled) in [("point", false), ("billboard", true), ("beam", false)] {
         let (source, variant) =
             particle_shader(&format!(r#""type": "{kind}", "soft_distance": 1, {rich}"#), multisampled);

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use motefx_effect::Mesh;
 
-use crate::{MeshSurface, Variant};
+use crate::{Surface, Variant};
 
 /// A vertex of a layer's base mesh. Give each field to the vertex shader as an attribute.
 #[repr(C)]
@@ -45,7 +45,14 @@ pub struct BaseMesh {
 }
 
 impl BaseMesh {
-    pub(crate) fn new(mesh: Option<MeshSurface<'_>>, variant: Variant) -> Self {
+    pub(crate) fn new(surface: &Surface<'_>, variant: Variant) -> Self {
+        let mesh = surface.mesh;
+        if surface.decal().is_some() {
+            return Self { mesh: decal_box(), copies: &[AS_GIVEN] };
+        } else if let Some(inside) = mesh.filter(|_| surface.faces() == motefx_effect::model::Faces::Back) {
+            let copies = &[INSIDE_OUT, Faces { inside_out: false, handedness: -1.0 }];
+            return Self { mesh: Some(inside.mesh.clone()), copies: &copies[..1 + usize::from(inside.may_mirror)] };
+        }
         let may_mirror = mesh.is_some_and(|mesh| mesh.may_mirror);
         let copies: &[Faces] = match (variant.orders_faces(), may_mirror && variant.state().culls_back_faces) {
             (false, false) => &[AS_GIVEN],
@@ -98,4 +105,13 @@ impl BaseMesh {
         }
         indices
     }
+}
+
+/// A unit square that reaches 1 to each side along Z.
+fn decal_box() -> Option<Arc<Mesh>> {
+    let corner =
+        |index: u8| [f32::from(index & 1) - 0.5, f32::from(index >> 1 & 1) - 0.5, f32::from(index >> 2) * 2.0 - 1.0];
+    let sides = [[4, 5, 7, 6], [1, 0, 2, 3], [5, 1, 3, 7], [0, 4, 6, 2], [6, 7, 3, 2], [0, 1, 5, 4]];
+    let indices = sides.into_iter().flat_map(|[a, b, c, d]| [a, b, c, a, c, d]).collect();
+    Mesh::new((0..8).map(corner).collect(), vec![[0.0, 0.0, 1.0]; 8], vec![[0.0; 2]; 8], indices).ok().map(Arc::new)
 }

@@ -16,7 +16,7 @@ pub struct Parameter {
     pub floats: usize,
 }
 
-/// Where the simulator takes a field of [`Shading`](crate::Shading) from.
+/// Where the simulator takes a field of [`Shading`](crate::Shading), or a float of an extra row, from.
 #[derive(Clone, Copy, Debug)]
 pub enum Source<'a> {
     /// One or two numbers that never change.
@@ -29,6 +29,12 @@ pub enum Source<'a> {
     Scroll([f32; 2]),
     /// A direction in the emitter's axes, as a unit vector in the world's.
     Direction(&'a Value),
+    /// A point in the emitter's axes, as a point in the world.
+    Point(&'a Value),
+    /// A count in each metre, which falls as the emitter's scale grows.
+    PerLength(f32),
+    /// A colour that can be keyed or bound, as linear light and alpha.
+    Color(&'a Value),
 }
 
 impl Source<'_> {
@@ -91,14 +97,23 @@ macro_rules! shading {
 }
 
 /// Declares `Feature`. Each is a `bool` constant in the shaders. An image also gives them `sample_NAME`, and a ramp a
-/// constant `NAME_ROW` for `ramp`.
+/// constant `NAME_ROW` for `ramp`. A choice is a constant whole number.
 macro_rules! features {
     (
         |$surface:ident, $material:ident|
         switches { $($(#[doc = $switch_doc:literal])+ $switch:ident $switch_name:literal = $on:expr,)+ }
         images { $($(#[doc = $image_doc:literal])+ $image:ident $image_name:literal $slot:literal = $picture:expr,)+ }
         ramps { $($(#[doc = $ramp_doc:literal])+ $ramp:ident $ramp_name:literal = $profile:expr,)+ }
+        choices { $($choice_name:literal = $choice:expr,)+ }
     ) => {
+        /// The names of the shaders' whole numbers that say how a feature acts.
+        pub const CHOICES: &[&str] = &[$($choice_name),+];
+
+        pub(crate) fn choices($surface: &$crate::Surface<'_>) -> [u32; CHOICES.len()] {
+            let $material = $surface.material;
+            [$($choice),+]
+        }
+
         /// A part of the shaders that a layer without it does not pay for. Later versions may add more.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[non_exhaustive]

@@ -3,8 +3,9 @@
 use motefx_effect::Asset;
 use motefx_effect::model::Filter;
 
+use crate::blocks::blocks;
 use crate::texture::Image;
-use crate::{BaseMesh, Feature, Ramps, Surface, Texels, Texture, Variant, material};
+use crate::{BLOCKS, BaseMesh, Feature, Ramps, Shading, Surface, Texels, Texture, Variant, material};
 
 /// The slot of the one texture that holds all of a layer's ramps.
 pub(crate) const RAMPS_SLOT: &str = "ramps";
@@ -19,6 +20,9 @@ pub struct LayerShader {
     pub textures: Vec<Texture>,
     /// What to draw once for each record.
     pub base_mesh: BaseMesh,
+    /// How many rows of four floats its uniform has: those of [`Shading`], and then the batch's extra rows.
+    pub rows: usize,
+    pub(crate) first_rows: [u32; BLOCKS.len()],
 }
 
 impl LayerShader {
@@ -49,8 +53,13 @@ impl LayerShader {
             let texels = Texels::Ramps(Ramps(ramps));
             textures.push(Texture { slot: RAMPS_SLOT, texels, nearest: false, repeats: [false; 2] });
         }
-        let variant = Variant::new(surface.shape, features);
-        Self { variant, textures, base_mesh: BaseMesh::new(surface.mesh, variant) }
+        let (variant, mut rows) = (Variant::new(surface.shape, &features, material::choices(surface)), Shading::ROWS);
+        let first_rows = blocks(surface).map(|floats| {
+            let first = if floats.is_empty() { 0 } else { rows as u32 };
+            rows += floats.len() / 4;
+            first
+        });
+        Self { variant, textures, base_mesh: BaseMesh::new(surface, variant), rows, first_rows }
     }
 
     /// The place among the effect's images of the one in this slot, if there is one.

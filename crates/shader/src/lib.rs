@@ -6,13 +6,14 @@
 //! - shader text in a [`Language`], either complete or as functions to put in the engine's own shaders;
 //! - the [`Texture`]s to bind, the [`BaseMesh`] to draw once for each record, and the [`State`] to draw it with.
 //!
-//! The engine copies the bytes of each batch's [`Shading`] to a uniform, and need not know its fields. The project's
+//! The engine copies the bytes of each batch's [`Shading`] and extra rows to a uniform, and need not know their fields. The project's
 //! `docs/shaders.md` has the rest.
 
 #[macro_use]
 mod declare;
 
 mod base_mesh;
+mod blocks;
 mod color;
 mod language;
 mod layer;
@@ -24,11 +25,12 @@ mod texture;
 mod variant;
 
 pub use base_mesh::{BaseMesh, BaseVertex};
+pub use blocks::{BLOCKS, CODE_BITS, MOST_LIGHTS, MOST_ROWS};
 pub use color::{COLOR_WGSL, linear_from_srgb, srgb_from_linear};
 pub use declare::{Parameter, Source};
 pub use language::{Language, Stage};
 pub use layer::LayerShader;
-pub use material::{Feature, Shading};
+pub use material::{CHOICES, Feature, Shading};
 pub use shape::DrawShape;
 pub use sheet::{Content, Form, Level};
 pub use surface::{MeshSurface, Surface};

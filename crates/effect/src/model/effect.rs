@@ -97,6 +97,10 @@ record! {
         bloom: f32 = 0.0 => number(Unit::NONE, 0.0, 1.0).limit(0.0, 10.0),
         /// How light brighter than white is shown.
         tone_mapping: ToneMapping = ToneMapping::None => field(),
+        /// Where previews, renders and bakes blend. Choose what the game's engine does.
+        blend_space: BlendSpace = BlendSpace::Linear => field(),
+        /// Smooths the edges of meshes and quads. An effect with a nearest filter is pixel art, and always stays sharp.
+        smooth_edges: bool = true => field(),
         /// Whether a bake holds all of the effect, or keeps the saved camera's frame.
         framing: Framing = Framing::Automatic => field(),
     }
@@ -123,6 +127,14 @@ choice! {
         Orthographic = "orthographic",
         /// A parallel view of the XY plane, for 2D effects. Yaw and pitch are ignored.
         Flat = "2d",
+    }
+
+    /// Which numbers are blended.
+    pub enum BlendSpace {
+        /// Linear light, as in most 3D engines.
+        Linear = "linear",
+        /// sRGB values as they are stored, as in most 2D engines and browsers.
+        Srgb = "srgb",
     }
 
     /// How light brighter than white is shown.

@@ -1,11 +1,9 @@
 //! How geometry is shaded.
 
+use super::layers::*;
 use super::prelude::*;
 use crate::param::Needs;
 
-const TEXTURE: Info = field().kind(Kind::Texture).always_saved();
-const TILING: Info = number(Unit::NONE, -4.0, 4.0).limit(-1000.0, 1000.0);
-const SCROLL: Info = number(Unit::PER_SECOND, -2.0, 2.0).limit(-1000.0, 1000.0);
 const CELLS: Info = number(Unit::NONE, 1.0, 16.0).limit(1.0, 64.0).always_saved();
 
 record! {
@@ -13,7 +11,7 @@ record! {
     pub struct Material {
         /// A built-in texture, or a PNG, JPEG or TGA file. Without one it is plain white.
         texture: Asset = Asset::builtin("soft_dot") => TEXTURE,
-        /// How it combines with what is behind it, in linear light.
+        /// How it combines with what is behind it.
         blend: Blend = Blend::Alpha => field().always_saved(),
         /// Multiplies its light. Above 1 it is brighter than white, and blooms.
         intensity: Value = value(1.0) => number(Unit::NONE, 0.0, 10.0).limit(0.0, 1000.0).each_tick(),
@@ -30,7 +28,7 @@ record! {
         /// How fast the texture slides along U and V, in repeats.
         scroll: [f32; 2] = [0.0; 2] => SCROLL.needs(Needs::Texture),
         /// A second texture that bends the first, so that a still picture flickers or flows.
-        warp: Option<Warp> = None => field().needs(Needs::Texture),
+        warp: Option<Warp> = None => field().needs(Needs::Area),
         /// A second texture that multiplies alpha.
         mask: Option<Mask> = None => field().needs(Needs::Area),
         /// Recolours the texture by its brightness.
@@ -46,6 +44,48 @@ record! {
         /// Above 0 it draws no colour, and shifts what is behind it by up to this distance, as heat does. The
         /// texture's red and green, about their middle, give the direction.
         distortion: Value = value(0.0) => number(Unit::METRES, 0.0, 0.3).each_tick(),
+        /// From covering what is behind it at 0, to only adding light at 1. In between, a glow still shows in daylight.
+        additive: Value = value(0.0) => FRACTION.each_tick(),
+        /// Multiplies the texture, before the particle's colour meets it.
+        base_color: Value = value(Color::WHITE) => color().each_tick(),
+        /// How the particle's colour meets the texture's. Their alphas always multiply.
+        color_mode: ColorMode = ColorMode::Multiply => field(),
+        /// A colour for each corner.
+        corner_colors: Option<CornerColors> = None => field().needs(Needs::Area),
+        /// Added to the texture's U and V after tiling.
+        offset: [f32; 2] = [0.0; 2] => OFFSET.needs(Needs::Texture),
+        /// What lies past the texture's edges.
+        wrap: Wrap = Wrap::Automatic => field().needs(Needs::Texture),
+        /// Makes the texture run along a map of directions.
+        flow: Option<Flow> = None => field().needs(Needs::Texture),
+        /// Moves each frame of the flipbook into the next.
+        motion_vectors: Option<MotionVectors> = None => field().needs(Needs::Texture),
+        /// More textures, combined in order.
+        layers: Vec<TextureLayer> = Vec::new() => field().at_most(limits::TEXTURE_LAYERS).needs(Needs::Area),
+        /// Burns it away, with a glowing edge.
+        dissolve: Option<Dissolve> = None => field().needs(Needs::Area),
+        /// Colours it by how far it turns from the camera.
+        fresnel: Option<Fresnel> = None => field().needs(Needs::Area),
+        /// How far light reaches round to the dark side: 0 for a hard surface, and more for smoke.
+        light_wrap: f32 = 0.5 => FRACTION,
+        /// Bumps that catch the light.
+        normal_map: Option<NormalMap> = None => field().needs(Needs::Texture),
+        /// Lights it as a volume of smoke, from pictures of that lit from six sides.
+        six_way: Option<SixWay> = None => field().needs(Needs::Texture),
+        /// Moves its vertices by a noise.
+        displacement: Option<Displacement> = None => field().needs(Needs::Area),
+        /// Projects it onto solid things.
+        decal: Option<Decal> = None => field().needs(Needs::Area),
+        /// Nothing is drawn where alpha is below this.
+        cutoff: Value = value(0.0) => FRACTION.each_tick(),
+        /// What is drawn of it hides whatever is drawn behind it later, as a solid does.
+        write_depth: bool = false => field(),
+        /// Whether solid things in front of it hide it.
+        depth_test: bool = true => field(),
+        /// Which sides of it are drawn.
+        faces: Faces = Faces::Automatic => field().needs(Needs::Area),
+        /// Each lets a particle's custom data, age or random number change one of the material's numbers.
+        drivers: Vec<Driver> = Vec::new() => field().at_most(limits::DRIVERS),
     }
 
     /// A texture as a grid of frames, read row by row from the top left.
@@ -118,6 +158,40 @@ choice! {
         Premultiplied = "premultiplied",
         /// It darkens and tints it.
         Multiply = "multiply",
+        /// It takes its light away from it, down to black.
+        Subtract = "subtract",
+        /// It lightens it, never past white.
+        Screen = "screen",
+        /// It replaces it whatever its alpha, and writes depth. A cutoff gives it a shape.
+        Opaque = "opaque",
+    }
+
+    /// How a particle's colour meets its texture's.
+    pub enum ColorMode {
+        /// It tints it.
+        Multiply = "multiply",
+        /// It is added to it.
+        Add = "add",
+        /// It is taken from it.
+        Subtract = "subtract",
+        /// It darkens the dark parts and lightens the light ones.
+        Overlay = "overlay",
+        /// It gives its hue and saturation, and the texture keeps its brightness.
+        Hue = "hue",
+        /// The difference between the two is shown.
+        Difference = "difference",
+    }
+
+    /// Which sides of a particle are drawn.
+    pub enum Faces {
+        /// The front of a solid mesh, and both sides of anything else.
+        Automatic = "auto",
+        /// Both.
+        Both = "both",
+        /// The front: a mesh's outside, or the side that a plane's axis points from.
+        Front = "front",
+        /// The back: a mesh's inside.
+        Back = "back",
     }
 
     /// How a texture is enlarged.
@@ -146,6 +220,29 @@ choice! {
 impl Material {
     pub(super) fn untextured() -> Self {
         Self { texture: Asset::None, ..Self::default() }
+    }
+
+    /// The textures of its layers and of its dissolve.
+    pub(crate) fn lookups(&self) -> impl Iterator<Item = &Lookup> {
+        self.layers.iter().map(|layer| &layer.lookup).chain(self.dissolve.iter().map(|dissolve| &dissolve.lookup))
+    }
+
+    /// Whether it has a texture for a warp to bend.
+    pub fn has_warped_texture(&self) -> bool {
+        self.texture != Asset::None || self.lookups().any(|lookup| lookup.warped)
+    }
+
+    /// Whether it can give light to a particle whose colour is black.
+    pub(crate) fn has_own_color(&self) -> bool {
+        self.color_mode != ColorMode::Multiply
+            || !self.layers.is_empty()
+            || self.dissolve.is_some()
+            || self.fresnel.is_some()
+    }
+
+    /// Whether one of its drivers changes this.
+    pub fn drives(&self, target: DriverTarget) -> bool {
+        self.drivers.iter().any(|driver| driver.target == target)
     }
 }
 

@@ -93,11 +93,13 @@ fn appearance(unused: &mut UnusedSettings, module: &ModuleKind, shown: Shown) {
         };
         unused.mark_chosen(shown.size && shown.axes < axes_needed, "curve", NO_AXES, true);
     } else if let Trail(trail) = module {
+        super::layers::mark_for_shape(unused, None);
         strip(unused, &trail.material);
     }
 }
 
 fn renderer(unused: &mut UnusedSettings, renderer: &Renderer) {
+    super::layers::mark_for_shape(unused, Some(renderer));
     match renderer {
         Renderer::None(_) => {}
         Renderer::Point(point) => without_area(unused, &point.material),
@@ -128,10 +130,13 @@ fn without_area(unused: &mut UnusedSettings, material: &Material) {
     const NO_AREA: &str = "points and lines have no area to texture";
     unused.mark_chosen(true, "texture", NO_AREA, material.texture != Asset::None);
     material.clone().visit(&mut |info, _| unused.mark(info.needs != Needs::Nothing, info.name, NO_AREA));
+    super::layers::mark(unused, material);
 }
 
 fn has_image(material: &Material) -> bool {
-    material.texture != Asset::None || material.mask.as_ref().is_some_and(|mask| mask.texture != Asset::None)
+    let mut images =
+        material.lookups().map(|lookup| &lookup.texture).chain(material.mask.iter().map(|mask| &mask.texture));
+    material.texture != Asset::None || images.any(|image| *image != Asset::None)
 }
 
 fn strip(unused: &mut UnusedSettings, shading: &Material) {
@@ -150,6 +155,7 @@ fn part_without_image(unused: &mut UnusedSettings, name: &'static str, part: &mu
 
 fn material(unused: &mut UnusedSettings, material: &Material) {
     unused.mark(!has_image(material), "filter", NO_TEXTURE);
+    unused.mark(!material.has_warped_texture(), "warp", NO_TEXTURE);
     material.clone().visit(&mut |info, param| {
         if info.needs == Needs::Texture && material.texture == Asset::None {
             unused.mark(true, info.name, NO_TEXTURE);
@@ -164,6 +170,11 @@ fn material(unused: &mut UnusedSettings, material: &Material) {
         let still = flipbook.frame_rate == 0.0 && flipbook.cycles == 0.0;
         unused.mark(still, "flipbook.blend_frames", "each particle keeps its first frame");
     }
+    super::layers::mark(unused, material);
     let distorts = material.distortion.parameter.is_none() && greatest(&material.distortion, 0) > 0.0;
-    unused.mark(distorts, "blend intensity lighting gradient_map", "a material that distorts draws no colour");
+    unused.mark(
+        distorts,
+        "blend intensity lighting gradient_map additive color_mode",
+        "a material that distorts draws no colour",
+    );
 }

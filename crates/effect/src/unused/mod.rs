@@ -4,6 +4,7 @@
 
 mod drawing;
 mod emission;
+mod layers;
 mod motion;
 mod shapes;
 mod unseen;

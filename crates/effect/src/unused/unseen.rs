@@ -124,7 +124,9 @@ impl Effect {
         };
         let own = own.or_else(|| {
             let material = emitter.renderer.material()?;
-            let black = (0..3).all(|channel| greatest(&emitter.color, channel) <= 0.0) && only_adds_light(material);
+            let black = (0..3).all(|channel| greatest(&emitter.color, channel) <= 0.0)
+                && only_adds_light(material)
+                && !material.has_own_color();
             self.why_dark(material).map(in_renderer).or(black.then_some(("color", "black adds no light")))
         });
         trails.fold(own, Option::and)

@@ -103,6 +103,7 @@ impl AnyDrawData {
                 program,
                 layer_index: packed.layer,
                 shading: packed.shading,
+                extra_rows: &packed.extra_rows,
                 records: place(records, 0),
                 details: packed.has_details.then(|| place(details, 0)),
                 count: packed.most,

@@ -7,7 +7,7 @@ use wgpu::{BufferUsages, Device, Queue, TextureFormat};
 
 use crate::particles::draw::{Draw, LARGEST_BINDING};
 use crate::particles::pipelines::Pipelines;
-use crate::particles::variant::{Variant, constants};
+use crate::particles::variant::{Variant, Writes, constants};
 use crate::{Target, Viewpoint, color, resources};
 
 /// With more pixels than this for each point, clearing and adding the sums costs more than it saves.
@@ -60,8 +60,12 @@ impl SplatPipelines {
 }
 
 /// Whether splatting can give the rasteriser's picture of this variant, where nothing hides it.
-pub(crate) fn can_splat(Variant { shader, bare_points }: Variant, target: &Target) -> bool {
-    bare_points && shader.output == Output::Shaded && shader.has_only(Feature::Additive) && target.samples == 1
+pub(crate) fn can_splat(Variant { shader, bare_points, writes }: Variant, target: &Target) -> bool {
+    bare_points
+        && writes == Writes::Light
+        && shader.output == Output::Shaded
+        && shader.has_only(Feature::Additive)
+        && target.samples == 1
 }
 
 #[derive(Default)]

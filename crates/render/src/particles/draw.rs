@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use motefx_shader::{Feature, STRIP_LOOKAHEAD};
+use motefx_shader::STRIP_LOOKAHEAD;
 use motefx_sim::{Detail, DrawData, Geometry, Layer, Particle, Program, Shading, StripPoint};
 
 use crate::{Error, resources};
@@ -26,6 +26,7 @@ pub(crate) struct Draw<'a> {
     pub(crate) program: &'a Arc<Program>,
     pub(crate) layer_index: usize,
     pub(crate) shading: Shading,
+    pub(crate) extra_rows: &'a [[f32; 4]],
     /// Strip points for a strip, and otherwise particles, in a `STORAGE` buffer of any size.
     pub(crate) records: Place,
     /// A detail for each particle, likewise.
@@ -43,11 +44,11 @@ impl Draw<'_> {
     }
 
     pub(crate) fn is_solid(&self) -> bool {
-        self.layer().geometry.is_solid()
+        self.layer().shader.variant.state().writes_depth
     }
 
-    pub(crate) fn is_soft(&self) -> bool {
-        self.layer().shader.variant.has(Feature::Soft)
+    pub(crate) fn reads_depth(&self) -> bool {
+        self.layer().shader.variant.state().reads_scene_depth
     }
 }
 
@@ -133,6 +134,7 @@ impl Uploads {
                 program: &batch.program,
                 layer_index: batch.layer_index,
                 shading: batch.shading,
+                extra_rows: data.extra_rows(batch),
                 records: Place { buffer: buffer.clone(), first: batch.records.start },
                 details: batch.first_detail.map(|first| Place { buffer: details.clone(), first }),
                 count: batch.records.len() as u32,

@@ -1,8 +1,9 @@
 // What this renderer adds to motefx-shader's complete shader, whose `vertex_main` draws its meshes.
 
-// It is bound over the same bytes as `batch`. The uniforms are in uniforms.rs.
+// The uniforms are in uniforms.rs.
 struct Call {
-    batch: Batch,
+    // A plain material's `batch` is bound over these bytes.
+    batch: array<vec4u, 9>,
     arguments: vec4u,
     first_instance: u32,
     count: u32,
@@ -33,4 +34,24 @@ fn quad_vertex(@builtin(vertex_index) number: u32, @builtin(instance_index) inst
         return interpolated(outside_view());
     }
     return expanded(vec2f(vec2u(number & 1u, (number >> 1u) & 1u)) - 0.5, index);
+}
+
+@fragment
+fn srgb_fragment(v: Interpolated, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    return shade_or_discard(v, front).encoded;
+}
+
+@fragment
+fn saturated_fragment(v: Interpolated, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    return saturate(shade_or_discard(v, front).encoded);
+}
+
+@vertex
+fn screen_vertex(@builtin(vertex_index) vertex: u32) -> @builtin(position) vec4f {
+    return vec4f(vec2f(vec2u(vertex & 1u, vertex >> 1u)) * 4.0 - 1.0, 0.5, 1.0);
+}
+
+@fragment
+fn limit_fragment() -> @location(0) vec4f {
+    return vec4f(select(1.0, 0.0, SUBTRACTS));
 }

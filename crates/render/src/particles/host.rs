@@ -10,9 +10,11 @@ use crate::Error;
 pub struct Target<'a> {
     /// The format of its one colour attachment. Linear light is written, so use an sRGB or a float format.
     pub color_format: TextureFormat,
+    /// Writes sRGB values instead, for a 2D game that blends those in a plain format such as `Bgra8Unorm`.
+    pub blends_srgb: bool,
     /// Its samples in a pixel.
     pub samples: u32,
-    /// The format of its depth attachment, if it has one. Only solid meshes write to it.
+    /// The format of its depth attachment, if it has one. Only solid materials write to it.
     pub depth_format: Option<TextureFormat>,
     /// Whether nearer things have the greater depth.
     pub reversed_z: bool,
@@ -23,6 +25,8 @@ pub struct Target<'a> {
     pub scene_color: Option<&'a TextureView>,
     /// Whether nothing in the depth buffer can hide a particle.
     pub(crate) depth_is_empty: bool,
+    /// Whether a float format is held at white, as an 8-bit one is.
+    pub(crate) saturates: bool,
 }
 
 impl Target<'_> {
@@ -36,7 +40,15 @@ impl Target<'_> {
             scene_depth: None,
             scene_color: None,
             depth_is_empty: false,
+            blends_srgb: false,
+            saturates: false,
         }
+    }
+
+    /// Whether blending can take it below 0 or above 1.
+    pub(super) fn is_unbounded(&self) -> bool {
+        use TextureFormat::*;
+        matches!(self.color_format, R16Float | Rg16Float | Rgba16Float | R32Float | Rg32Float | Rgba32Float)
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {

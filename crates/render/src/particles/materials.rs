@@ -13,6 +13,7 @@ use super::geometry::Templates;
 use super::pipelines::material_layout;
 use crate::cache::Cache;
 use crate::resources;
+use crate::stage::samples::Edges;
 use crate::texture::{Pixels, Sheet, Textures};
 
 pub(super) struct LayerResources {
@@ -25,6 +26,7 @@ pub(super) struct LayerResources {
 pub(super) struct ProgramResources {
     pub(super) layers: Vec<LayerResources>,
     pub(super) warnings: Vec<String>,
+    pub(super) edges: Edges,
 }
 
 #[derive(Default)]
@@ -43,7 +45,7 @@ impl Materials {
         if let Some((_, known)) = self.programs.get(&address) {
             return known.clone();
         }
-        let mut made = ProgramResources { layers: Vec::new(), warnings: Vec::new() };
+        let mut made = ProgramResources { layers: Vec::new(), warnings: Vec::new(), edges: Edges::Hidden };
         for layer in program.layers() {
             let loaded = self.load(device, queue, program, layer);
             for (texture, sheet) in layer.shader.textures.iter().zip(&loaded.textures) {
@@ -52,6 +54,8 @@ impl Materials {
                     made.warnings.push(format!("the {} of \"{emitter}\", {asset}, {problem}", texture.slot));
                 }
             }
+            let borders = layer.texture.and(loaded.textures.first()).map_or([true; 2], |main| main.borders);
+            made.edges = made.edges.max(Edges::of(layer, borders));
             made.layers.push(loaded);
         }
         let made = Arc::new(made);

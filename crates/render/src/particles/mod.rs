@@ -21,13 +21,13 @@ use geometry::Template;
 pub use host::{Light, Target};
 use materials::Materials;
 use motefx_effect::Asset;
-use motefx_shader::Output;
+use motefx_shader::{Feature, Output};
 use motefx_sim::DrawData;
 use pipelines::{Key, Pipelines};
 use plan::{Plan, Step};
 pub use ready::{Counts, ShaderJob};
-use uniforms::{CALL_BYTES, Call, View};
-use variant::Variant;
+use uniforms::{CALL_BYTES, Call, LAYERED_BYTES, View};
+use variant::{Variant, Writes};
 use wgpu::{BindingResource, BufferUsages};
 
 use crate::cache::Cache;
@@ -73,6 +73,7 @@ pub struct Renderer {
     record_groups: Cache<[Window; 2], wgpu::BindGroup>,
     frame: wgpu::Buffer,
     calls: Option<wgpu::Buffer>,
+    layered_batches: Option<wgpu::Buffer>,
     /// Bound in place of the scene's depth and colour when there are none.
     blank: wgpu::TextureView,
     sampler: wgpu::Sampler,
@@ -108,6 +109,7 @@ impl Renderer {
             record_groups: Cache::default(),
             frame: resources::buffer(device, "particle frame", size_of::<View>() as u64, BufferUsages::UNIFORM),
             calls: None,
+            layered_batches: None,
             blank: resources::texture(device, "blank", [1; 2], blank_format, wgpu::TextureUsages::COPY_DST),
             sampler: resources::sampler(device, true, [false; 2]),
             plan: None,
@@ -196,7 +198,7 @@ impl Renderer {
     fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
         guarded(&self.device.clone(), || work(self)).inspect_err(|_| {
             self.plan = None;
-            self.calls = None;
+            (self.calls, self.layered_batches) = (None, None);
             self.splatter = Splatter::default();
             self.pipelines.clear();
             self.uploads = Uploads::default();
@@ -212,9 +214,9 @@ impl Renderer {
         target: &Target,
         mode: ViewMode,
     ) -> Result<Plan, Error> {
-        let (mut steps, mut calls) = (Vec::new(), Vec::new());
+        let (mut steps, mut calls, mut layered) = (Vec::<Step>::new(), Vec::<Call>::new(), Vec::new());
         for (index, draw) in draws.iter().enumerate() {
-            if let Some(variant) = Variant::choose(draw.layer(), mode, viewpoint.pixel_scale)
+            if let Some(variant) = Variant::choose(draw.layer(), mode, viewpoint.pixel_scale, target)
                 && (target.scene_color.is_some() || !variant.shader.state().reads_scene_color)
             {
                 let first = steps.len();
@@ -225,6 +227,19 @@ impl Renderer {
                     steps.truncate(first + 1);
                     calls.truncate(first + 1);
                     steps[first].sums = Some(sums);
+                }
+                for (step, call) in
+                    steps[first..].iter_mut().zip(&calls[first..]).filter(|_| !draw.extra_rows.is_empty())
+                {
+                    step.layered_batch = Some(call.batch.add_with_rows(draw.extra_rows, &mut layered));
+                }
+                // Light past white matters only to what then covers it.
+                let is_covered =
+                    draws.get(index + 1).is_some_and(|next| !next.layer().shader.variant.has(Feature::Additive));
+                if let Some(clamping) = variant.clamping(target).filter(|own| own.writes == Writes::Black || is_covered)
+                    && let Some(last) = steps[first..].last_mut()
+                {
+                    last.clamping = Some(self.pipelines.get(Key::new(clamping, target), &draw.layer().shader));
                 }
             }
         }
@@ -239,17 +254,27 @@ impl Renderer {
             queue.submit([arguments.fill(device, &calls, &counts, self.timestamps.as_ref())]);
         }
 
-        let layout = self.pipelines.frame_layout(target);
+        let layered = (!layered.is_empty()).then(|| {
+            // The last one is bound at the greatest size too.
+            layered.resize(layered.len() + LAYERED_BYTES, 0);
+            draw::write_growing(device, queue, &mut self.layered_batches, &layered, BufferUsages::UNIFORM)
+        });
+        let (layered, layout) = (layered.transpose()?, self.pipelines.frame_layout(target));
         let one_call = wgpu::BufferBinding { buffer: &calls, offset: 0, size: wgpu::BufferSize::new(CALL_BYTES) };
-        let bound = [
-            self.frame.as_entire_binding(),
-            BindingResource::Buffer(one_call.clone()),
-            BindingResource::TextureView(target.scene_depth.unwrap_or(&self.blank)),
-            BindingResource::TextureView(target.scene_color.unwrap_or(&self.blank)),
-            BindingResource::Sampler(&self.sampler),
-            BindingResource::Buffer(one_call),
-        ];
-        Ok(Plan { frame: resources::group(&self.device, layout, bound), calls, steps })
+        let frame_with = |batch| {
+            let bound = [
+                self.frame.as_entire_binding(),
+                BindingResource::Buffer(batch),
+                BindingResource::TextureView(target.scene_depth.unwrap_or(&self.blank)),
+                BindingResource::TextureView(target.scene_color.unwrap_or(&self.blank)),
+                BindingResource::Sampler(&self.sampler),
+                BindingResource::Buffer(one_call.clone()),
+            ];
+            resources::group(device, layout, bound)
+        };
+        let size = wgpu::BufferSize::new(LAYERED_BYTES as u64);
+        let layered_frame = layered.as_ref().map(|buffer| frame_with(wgpu::BufferBinding { buffer, offset: 0, size }));
+        Ok(Plan { frame: frame_with(one_call.clone()), layered_frame, calls, steps })
     }
 
     fn plan_draw(
@@ -295,6 +320,8 @@ impl Renderer {
                 template: template.clone(),
                 counts,
                 sums: None,
+                layered_batch: None,
+                clamping: None,
             });
         }
     }

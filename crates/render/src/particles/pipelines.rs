@@ -3,13 +3,13 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
-use motefx_shader::{BlendFactor, DrawShape, LayerShader, Output};
+use motefx_shader::{BlendFactor, LayerShader, Output};
 use motefx_sim::Program;
 use wgpu::{BindGroupLayout, BufferBindingType, Device, PrimitiveTopology, RenderPipeline, ShaderStages};
 
 use super::geometry::MESH_VERTEX;
 use super::indirect::Arguments;
-use super::variant::Variant;
+use super::variant::{Variant, Writes};
 use crate::gpu::splat::{Formats, SplatPipelines};
 use crate::recent::Recent;
 use crate::{Target, resources};
@@ -182,14 +182,17 @@ impl Pipelines {
         let layouts = [frame, &material_layout(device, layer.textures.len()), &self.records_layout];
         let topology = if variant.bare_points {
             PrimitiveTopology::PointList
-        } else if variant.shader.output == Output::Wire {
+        } else if variant.shader.output == Output::Wire && !variant.is_clamping() {
             PrimitiveTopology::LineList
         } else {
             PrimitiveTopology::TriangleList
         };
-        let blend = wgpu::BlendState { color: component(state.color_blend), alpha: component(state.alpha_blend) };
-        let nearer =
-            if key.reversed_z { wgpu::CompareFunction::GreaterEqual } else { wgpu::CompareFunction::LessEqual };
+        let draws = !variant.is_clamping();
+        let nearer = match (draws && state.tests_depth, key.reversed_z) {
+            (false, _) => wgpu::CompareFunction::Always,
+            (true, true) => wgpu::CompareFunction::GreaterEqual,
+            (true, false) => wgpu::CompareFunction::LessEqual,
+        };
         device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("particles"),
             layout: Some(&resources::pipeline_layout(device, &layouts)),
@@ -197,20 +200,20 @@ impl Pipelines {
                 module,
                 entry_point: Some(variant.entry_point()),
                 compilation_options: Default::default(),
-                buffers: if variant.shader.shape == DrawShape::Mesh { &[Some(MESH_VERTEX)] } else { &[] },
+                buffers: if draws && variant.shader.reads_base_vertices() { &[Some(MESH_VERTEX)] } else { &[] },
             },
             primitive: wgpu::PrimitiveState {
                 topology,
-                cull_mode: state.culls_back_faces.then_some(wgpu::Face::Back),
+                cull_mode: (draws && state.culls_back_faces).then_some(wgpu::Face::Back),
                 ..Default::default()
             },
-            depth_stencil: key.depth.map(|format| resources::depth_state(format, nearer, state.writes_depth)),
+            depth_stencil: key.depth.map(|format| resources::depth_state(format, nearer, draws && state.writes_depth)),
             multisample: wgpu::MultisampleState { count: key.samples, ..Default::default() },
             fragment: Some(wgpu::FragmentState {
                 module,
-                entry_point: Some("fragment_main"),
+                entry_point: Some(variant.fragment_entry_point()),
                 compilation_options: Default::default(),
-                targets: &[Some(wgpu::ColorTargetState { blend: Some(blend), ..key.color.into() })],
+                targets: &[Some(wgpu::ColorTargetState { blend: Some(blend(variant)), ..key.color.into() })],
             }),
             multiview_mask: None,
             cache: None,
@@ -218,12 +221,27 @@ impl Pipelines {
     }
 }
 
-fn component(factors: [BlendFactor; 2]) -> wgpu::BlendComponent {
+fn blend(variant: Variant) -> wgpu::BlendState {
+    use BlendFactor::{One, Zero};
+    use wgpu::BlendOperation::{Add, Max, Min, ReverseSubtract};
+    let state = variant.shader.state();
+    let (color, alpha) = match variant.writes {
+        Writes::Black => (component([One; 2], Max), [Zero, One]),
+        Writes::White => (component([One; 2], Min), [Zero, One]),
+        Writes::Light | Writes::Srgb | Writes::SaturatedSrgb => {
+            (component(state.color_blend, if state.subtracts { ReverseSubtract } else { Add }), state.alpha_blend)
+        }
+    };
+    wgpu::BlendState { color, alpha: component(alpha, Add) }
+}
+
+fn component(factors: [BlendFactor; 2], operation: wgpu::BlendOperation) -> wgpu::BlendComponent {
     let [src_factor, dst_factor] = factors.map(|factor| match factor {
         BlendFactor::Zero => wgpu::BlendFactor::Zero,
         BlendFactor::One => wgpu::BlendFactor::One,
         BlendFactor::SourceColor => wgpu::BlendFactor::Src,
         BlendFactor::OneMinusSourceAlpha => wgpu::BlendFactor::OneMinusSrcAlpha,
+        BlendFactor::OneMinusSourceColor => wgpu::BlendFactor::OneMinusSrc,
     });
-    wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add }
+    wgpu::BlendComponent { src_factor, dst_factor, operation }
 }

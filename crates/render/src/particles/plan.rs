@@ -19,10 +19,16 @@ pub(super) struct Step {
     pub(super) counts: Option<[u32; 2]>,
     /// Where a compute shader has drawn it already, only these are added.
     pub(super) sums: Option<Sums>,
+    /// Where a layered material's `Batch` is. A plain one's is in its call.
+    pub(super) layered_batch: Option<u32>,
+    /// What is drawn over the whole target after it, to bring that back into range.
+    pub(super) clamping: Option<Arc<wgpu::RenderPipeline>>,
 }
 
 pub(super) struct Plan {
     pub(super) frame: wgpu::BindGroup,
+    /// The same with the batches of layered materials, if there are any.
+    pub(super) layered_frame: Option<wgpu::BindGroup>,
     /// The uniforms and indirect arguments of each step.
     pub(super) calls: wgpu::Buffer,
     pub(super) steps: Vec<Step>,
@@ -37,7 +43,10 @@ impl Plan {
             }
             let offset = index * CALL_BYTES;
             pass.set_pipeline(&step.pipeline);
-            pass.set_bind_group(0, &self.frame, &[offset as u32; 2]);
+            match step.layered_batch {
+                Some(batch) => pass.set_bind_group(0, self.layered_frame.as_ref(), &[batch, offset as u32]),
+                None => pass.set_bind_group(0, &self.frame, &[offset as u32; 2]),
+            }
             pass.set_bind_group(1, &step.material, &[]);
             pass.set_bind_group(2, &*step.records, &[]);
             if let Some(vertices) = &step.template.vertices {
@@ -51,6 +60,10 @@ impl Plan {
                 (Some([vertices, instances]), false) => pass.draw(0..vertices, 0..instances),
                 (None, true) => pass.draw_indexed_indirect(&self.calls, offset + offset_of!(Call, arguments) as u64),
                 (None, false) => pass.draw_indirect(&self.calls, offset + offset_of!(Call, arguments) as u64),
+            }
+            if let Some(clamping) = &step.clamping {
+                pass.set_pipeline(clamping);
+                pass.draw(0..3, 0..1);
             }
         }
     }

@@ -10,6 +10,7 @@ use super::pipelines::{Key, Pipelines};
 use super::variant::Variant;
 use crate::error::guarded;
 use crate::gpu::splat::{Formats, can_splat};
+use crate::stage::samples::Edges;
 use crate::{Error, Target, ViewMode};
 
 /// How much a [`Renderer`] has made so far. Neither number grows while a readied effect plays.
@@ -79,8 +80,14 @@ impl Renderer {
         Counts { pipelines: self.pipelines.made(), textures: self.materials.textures.uploads }
     }
 
-    pub(crate) fn load(&mut self, program: &Arc<Program>) -> Result<(), Error> {
-        self.attempt(|this| Ok(this.materials.of(&this.device, &this.queue, program))).map(drop)
+    /// Uploads its textures and meshes, which then tell what its edges need.
+    pub(crate) fn load(&mut self, program: &Arc<Program>) -> Result<Edges, Error> {
+        self.attempt(|this| Ok(this.edges(program)))
+    }
+
+    /// The same, for a caller that catches the device's errors.
+    pub(crate) fn edges(&mut self, program: &Arc<Program>) -> Edges {
+        self.materials.of(&self.device, &self.queue, program).edges
     }
 
     pub(crate) fn shader_job_in(
@@ -93,7 +100,8 @@ impl Renderer {
         let (mut missing, mut splats) = (Vec::<(Key, usize)>::new(), false);
         let layers = program.layers().iter().enumerate();
         for (index, layer) in layers.filter(|(_, layer)| program.emitter_capacity(layer.emitter) > 0) {
-            for variant in pixel_scales.iter().filter_map(|&scale| Variant::choose(layer, mode, scale)) {
+            let variants = pixel_scales.iter().filter_map(|&scale| Variant::choose(layer, mode, scale, target));
+            for variant in variants.flat_map(|variant| [Some(variant), variant.clamping(target)]).flatten() {
                 splats |= can_splat(variant, target);
                 let key = Key::new(variant, target);
                 match self.pipelines.find(key) {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
-use motefx_shader::Shading;
+use motefx_shader::{MOST_ROWS, Shading};
 
 use crate::{Light, Viewpoint};
 
@@ -47,6 +47,21 @@ pub(crate) struct Batch {
     pub(crate) has_scene_depth: u32,
     padding: u32,
     pub(crate) shading: Shading,
+}
+
+/// The most that a layered material's `Batch` takes.
+pub(super) const LAYERED_BYTES: usize = 16 * (1 + MOST_ROWS);
+const _: () = assert!(size_of::<Batch>() == 9 * 16, "engine.wgsl has this size");
+
+impl Batch {
+    /// Adds it to `bytes` with its extra rows, and returns where it begins.
+    pub(super) fn add_with_rows(&self, rows: &[[f32; 4]], bytes: &mut Vec<u8>) -> u32 {
+        let start = bytes.len().next_multiple_of(256);
+        bytes.resize(start, 0);
+        bytes.extend_from_slice(bytemuck::bytes_of(self));
+        bytes.extend_from_slice(bytemuck::cast_slice(rows));
+        start as u32
+    }
 }
 
 /// Everything about one draw call. It is padded to a multiple of the 256 bytes that any device can offset a uniform by.

@@ -2,21 +2,34 @@
 
 use std::fmt::Write;
 
-use motefx_shader::{DrawShape, Language, LayerShader, Output, Stage};
+use motefx_shader::{DrawShape, Feature, Language, LayerShader, Output, Stage};
 use motefx_sim::Layer;
 
-use crate::ViewMode;
+use crate::{Target, ViewMode};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Variant {
     pub(crate) shader: motefx_shader::Variant,
     /// Whether each record is one vertex. A point that is wider than a pixel is a quad instead.
     pub(crate) bare_points: bool,
+    pub(crate) writes: Writes,
+}
+
+/// What a pipeline's fragments write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Writes {
+    Light,
+    Srgb,
+    /// sRGB that is held at white.
+    SaturatedSrgb,
+    /// No particles. These two hold the whole of a float target at black or at white, which blending does not.
+    Black,
+    White,
 }
 
 impl Variant {
     /// How `layer` is drawn, unless this mode leaves it out.
-    pub(crate) fn choose(layer: &Layer, mode: ViewMode, pixel_scale: f32) -> Option<Self> {
+    pub(crate) fn choose(layer: &Layer, mode: ViewMode, pixel_scale: f32, target: &Target) -> Option<Self> {
         let mut shader = layer.shader.variant;
         shader.output = match mode {
             ViewMode::Shaded | ViewMode::NoHdr => Output::Shaded,
@@ -26,13 +39,41 @@ impl Variant {
             ViewMode::Wireframe => Output::Wire,
             ViewMode::Overdraw => Output::Count,
         };
-        Some(Self { shader, bare_points: shader.shape == DrawShape::Point && pixel_scale == 1.0 })
+        let writes = match (target.blends_srgb, target.saturates) {
+            (false, _) => Writes::Light,
+            (true, false) => Writes::Srgb,
+            (true, true) => Writes::SaturatedSrgb,
+        };
+        Some(Self { shader, bare_points: shader.shape == DrawShape::Point && pixel_scale == 1.0, writes })
+    }
+
+    /// What must follow it to bring `target` back into range, if anything must.
+    pub(crate) fn clamping(self, target: &Target) -> Option<Self> {
+        let adds = [Feature::Additive, Feature::Premultiplied, Feature::PartlyAdditive].map(|one| self.shader.has(one));
+        let writes = if self.shader.state().subtracts { Writes::Black } else { Writes::White };
+        let is_needed = writes == Writes::Black || target.saturates && adds.contains(&true);
+        (is_needed && target.is_unbounded()).then_some(Self { writes, bare_points: false, ..self })
+    }
+
+    pub(crate) fn is_clamping(self) -> bool {
+        matches!(self.writes, Writes::Black | Writes::White)
+    }
+
+    pub(crate) fn fragment_entry_point(self) -> &'static str {
+        match self.writes {
+            Writes::Light => "fragment_main",
+            Writes::Srgb => "srgb_fragment",
+            Writes::SaturatedSrgb => "saturated_fragment",
+            Writes::Black | Writes::White => "limit_fragment",
+        }
     }
 
     pub(crate) fn entry_point(self) -> &'static str {
-        if self.bare_points {
+        if self.is_clamping() {
+            "screen_vertex"
+        } else if self.bare_points {
             "point_vertex"
-        } else if self.shader.shape == DrawShape::Mesh {
+        } else if self.shader.reads_base_vertices() {
             "vertex_main"
         } else {
             "quad_vertex"

@@ -37,9 +37,11 @@ pub(super) struct Workspace {
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Role {
-    Attachment,
-    /// A copy that particles read while the attachment is drawn on.
-    Snapshot,
+    Output,
+    /// With this many samples.
+    Attachment(u32),
+    /// A copy that particles read while the attachment is drawn on, likewise.
+    Snapshot(u32),
     /// The attachment halved this many times.
     Bloom(u32),
 }
@@ -52,7 +54,7 @@ impl Canvas {
             return Err(Error::Size { size, limit });
         }
         let mut work = Workspace { device: device.clone(), size, textures: Vec::new() };
-        let output = guarded(device, || Ok(work.get(Role::Attachment, OUTPUT)))?;
+        let output = guarded(device, || Ok(work.get(Role::Output, OUTPUT)))?;
         Ok(Self { output, work, last: None })
     }
 
@@ -77,13 +79,17 @@ impl Workspace {
         if let Some((_, _, known)) = self.textures.iter().find(|known| (known.0, known.1) == (role, format)) {
             return known.clone();
         }
-        let (halvings, usage) = match role {
-            Role::Attachment => (0, TextureUsages::COPY_SRC),
-            Role::Snapshot => (0, TextureUsages::COPY_DST),
-            Role::Bloom(halvings) => (halvings, TextureUsages::empty()),
+        let (halvings, samples, usage) = match role {
+            Role::Output => (0, 1, TextureUsages::COPY_SRC),
+            Role::Attachment(samples) => (0, samples, TextureUsages::COPY_SRC),
+            Role::Snapshot(samples) => (0, samples, TextureUsages::COPY_DST),
+            Role::Bloom(halvings) => (halvings, 1, TextureUsages::empty()),
         };
         let size = self.size.map(|side| side.div_ceil(1 << halvings));
-        let made = resources::texture(&self.device, "canvas", size, format, usage | TextureUsages::RENDER_ATTACHMENT);
+        let mut descriptor =
+            resources::texture_descriptor("canvas", size, format, usage | TextureUsages::RENDER_ATTACHMENT);
+        descriptor.sample_count = samples;
+        let made = self.device.create_texture(&descriptor).create_view(&Default::default());
         self.textures.push((role, format, made.clone()));
         made
     }

@@ -4,16 +4,19 @@ mod bloom;
 mod canvas;
 pub(crate) mod passes;
 pub(crate) mod read;
+pub(crate) mod samples;
 mod scene;
 pub(crate) mod setting;
 
 use std::sync::Arc;
 
 pub use canvas::Canvas;
-use canvas::{DEPTH, HDR, NO_HDR, Picture, Role};
+use canvas::{DEPTH, HDR, NO_HDR, OUTPUT, Picture, Role};
 use glam::{Vec2, Vec3};
+use motefx_effect::model::ToneMapping;
 use motefx_sim::{DrawData, Program};
 use passes::{Pass, Passes};
+use samples::Edges;
 pub use scene::{Background, Scene, ViewMode};
 use setting::{Setting, Switches};
 use wgpu::{LoadOp, TextureView};
@@ -46,7 +49,7 @@ impl Stage {
                 renderer,
                 passes: Passes::new(device),
                 image: None,
-                no_image: texture::upload(device, queue, &Pixels::stand_in(), Form::whole(Content::Data)),
+                no_image: texture::upload(device, queue, &Pixels::stand_in(), Form::whole(Content::Data)).0,
             })
         })
     }
@@ -59,7 +62,7 @@ impl Stage {
     /// Sets the PNG, JPEG or TGA file that [`Background::Image`] shows. After an error the last one stays.
     pub fn set_background_image(&mut self, file: Option<&[u8]>) -> Result<(), Error> {
         let pixels = file.map(Pixels::decode).transpose().map_err(Error::Image)?;
-        let upload = |pixels| texture::upload(&self.device, &self.queue, &pixels, Form::whole(Content::Straight));
+        let upload = |pixels| texture::upload(&self.device, &self.queue, &pixels, Form::whole(Content::Straight)).0;
         self.image = guarded(&self.device, || Ok(pixels.map(upload)))?;
         Ok(())
     }
@@ -70,9 +73,11 @@ impl Stage {
         self.shader_job(program, scene).run()
     }
 
-    /// The compiling that [`ready`](Self::ready) would do, to run on another thread.
-    pub fn shader_job(&self, program: &Arc<Program>, scene: &Scene) -> ShaderJob {
-        self.renderer.shader_job_in(program, &target_for(scene), scene.mode, &[scene.pixel_scale])
+    /// Does the uploading of [`ready`](Self::ready), and returns the compiling, to run on another thread.
+    pub fn shader_job(&mut self, program: &Arc<Program>, scene: &Scene) -> ShaderJob {
+        // If the upload fails, drawing tries it again and returns the error.
+        let samples = self.renderer.load(program).unwrap_or_default().samples(scene, [1; 2]);
+        self.renderer.shader_job_in(program, &target_for(scene, samples), scene.mode, &[scene.pixel_scale])
     }
 
     /// Draws `data` in `scene`. The work is submitted, and not waited for.
@@ -84,11 +89,12 @@ impl Stage {
     /// The last picture on `canvas` as rows of 8-bit sRGB with straight alpha, from the top.
     ///
     /// Straight alpha cannot add light, so on a transparent background alpha is raised to the brightest channel.
-    /// That is exact over black, blended in linear light.
+    /// That is exact over black, blended in the display's blend space.
     pub fn read_srgb(&mut self, canvas: &Canvas) -> Result<Vec<u8>, Error> {
         let mut bytes = read::room(canvas.size(), 4)?;
-        if canvas.last.as_ref().is_some_and(|picture| picture.setting.background[3] == 0.0) {
-            self.linear_rows(canvas, |row| bytes.extend(read::floats(row).flat_map(read::straight_srgb)))?;
+        if let Some(picture) = canvas.last.as_ref().filter(|picture| picture.setting.background[3] == 0.0) {
+            let straight = if picture.switches.srgb { read::straight_from_srgb_blend } else { read::straight_srgb };
+            self.linear_rows(canvas, Pass::FinishLinear, |row| bytes.extend(read::floats(row).flat_map(straight)))?;
             return Ok(bytes);
         }
         let keep = |row: &[u8]| bytes.extend_from_slice(row);
@@ -97,22 +103,30 @@ impl Stage {
     }
 
     /// The last picture on `canvas` as rows of premultiplied linear light from 0 to 1, from the top.
-    /// Alpha is the true coverage, so added light exceeds it.
+    /// Alpha is the true coverage, so added light exceeds it. In a picture that was blended in sRGB, it is the light's
+    /// sRGB values that are multiplied by alpha.
     pub fn read_linear(&mut self, canvas: &Canvas) -> Result<Vec<[f32; 4]>, Error> {
         let mut pixels = read::room(canvas.size(), 1)?;
-        self.linear_rows(canvas, |row| pixels.extend(read::floats(row)))?;
+        self.linear_rows(canvas, Pass::FinishLinear, |row| pixels.extend(read::floats(row)))?;
+        Ok(pixels)
+    }
+
+    /// As [`read_linear`](Self::read_linear), but with no tone mapping, and with light that is brighter than white.
+    pub fn read_hdr(&mut self, canvas: &Canvas) -> Result<Vec<[f32; 4]>, Error> {
+        let mut pixels = read::room(canvas.size(), 1)?;
+        self.linear_rows(canvas, Pass::FinishHdr, |row| pixels.extend(read::floats(row)))?;
         Ok(pixels)
     }
 
     /// Finishes the last picture again in `Rgba16Float`, and calls `row` with each of its rows.
-    fn linear_rows(&mut self, canvas: &Canvas, row: impl FnMut(&[u8])) -> Result<(), Error> {
+    fn linear_rows(&mut self, canvas: &Canvas, pass: Pass, row: impl FnMut(&[u8])) -> Result<(), Error> {
         let device = &self.device.clone();
         guarded(device, || {
             let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
             let linear = resources::texture(device, "linear picture", canvas.size(), HDR, usage);
             if let Some(picture) = &canvas.last {
                 self.passes.set(&self.queue, &picture.setting, picture.switches, &picture.image);
-                self.finish(device.create_command_encoder(&Default::default()), picture, Pass::FinishLinear, &linear);
+                self.finish(device.create_command_encoder(&Default::default()), picture, pass, &linear);
             }
             read::rows(device, &self.queue, linear.texture(), row)
         })
@@ -135,12 +149,16 @@ impl Stage {
         self.passes.set(&self.queue, &setting, switches, &image);
 
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        let format = target_for(scene).color_format;
-        let attachments = [format, DEPTH].map(|format| canvas.work.get(Role::Attachment, format));
+        let edges = draws.iter().map(|draw| self.renderer.edges(draw.program)).fold(Edges::Hidden, Edges::max);
+        let Target { color_format, samples, .. } = target_for(scene, edges.samples(scene, canvas.size()));
+        let attachments = [color_format, DEPTH].map(|format| canvas.work.get(Role::Attachment(samples), format));
         self.draw_scenery(&mut encoder, &attachments, scene, &setting, &viewpoint);
         self.draw_particles(&mut encoder, canvas, &attachments, draws, scene, &viewpoint)?;
 
-        let [color, _] = attachments;
+        let color = canvas.work.get(Role::Attachment(1), color_format);
+        if samples > 1 {
+            passes::copy(&mut encoder, &attachments[0], &color);
+        }
         let glow = switches.bloom.then(|| bloom::glow(&mut self.passes, &mut encoder, canvas, &color));
         let picture = Picture { setting, switches, image, scene: color, glow };
         self.finish(encoder, &picture, Pass::FinishSrgb, canvas.view());
@@ -160,12 +178,12 @@ impl Stage {
         let mut pass = passes::begin(encoder, color, LoadOp::Clear(wgpu::Color { r, g, b, a: 0.0 }), Some(depth));
         let Switches { image, grid, floor, .. } = Switches::new(scene, setting);
         if image || grid || floor {
-            self.passes.draw(&mut pass, Pass::Surroundings, color.texture().format());
+            self.passes.draw(&mut pass, Pass::Surroundings, color);
         }
         if scene.figure && scene.mode != ViewMode::Overdraw {
             let [x, y, width, height] = figure_rectangle(viewpoint, scene.figure_position.into());
             pass.set_scissor_rect(x, y, width, height);
-            self.passes.draw(&mut pass, Pass::Figure, color.texture().format());
+            self.passes.draw(&mut pass, Pass::Figure, color);
         }
     }
 
@@ -179,18 +197,18 @@ impl Stage {
         scene: &Scene,
         viewpoint: &Viewpoint,
     ) -> Result<(), Error> {
-        let format = color.texture().format();
+        let (format, samples) = (color.texture().format(), color.texture().sample_count());
         let shaded = matches!(scene.mode, ViewMode::Shaded | ViewMode::NoHdr);
         let has_solids = scene.display.floor || scene.figure || draws.iter().any(Draw::is_solid);
         let reads_color = |draw: &Draw| shaded && scene.background != Background::Transparent && draw.layer().distorts;
-        let reads_depth = |draw: &Draw| shaded && has_solids && draw.is_soft();
-        let color_copy = draws.iter().any(reads_color).then(|| canvas.work.get(Role::Snapshot, format));
-        let depth_copy = draws.iter().any(reads_depth).then(|| canvas.work.get(Role::Snapshot, DEPTH));
+        let reads_depth = |draw: &Draw| shaded && has_solids && draw.reads_depth();
+        let color_copy = draws.iter().any(reads_color).then(|| canvas.work.get(Role::Snapshot(1), format));
+        let depth_copy = draws.iter().any(reads_depth).then(|| canvas.work.get(Role::Snapshot(samples), DEPTH));
         let target = Target {
             depth_is_empty: !has_solids,
             scene_depth: depth_copy.as_ref(),
             scene_color: color_copy.as_ref(),
-            ..target_for(scene)
+            ..target_for(scene, samples)
         };
         self.renderer.prepare_draws(draws, viewpoint, &target, scene.mode)?;
 
@@ -207,14 +225,10 @@ impl Stage {
                 (color, color_copy.as_ref().filter(|_| color_changed && reads_color(draw))),
                 (depth, depth_copy.as_ref().filter(|_| depth_changed && reads_depth(draw))),
             ];
-            for (original, copy) in needs.map(|(original, copy)| (original.texture(), copy)) {
+            for (original, copy) in needs {
                 if let Some(copy) = copy {
                     draw_up_to(encoder, index);
-                    encoder.copy_texture_to_texture(
-                        original.as_image_copy(),
-                        copy.texture().as_image_copy(),
-                        original.size(),
-                    );
+                    passes::copy(encoder, original, copy);
                 }
             }
             color_changed = !reads_color(draw);
@@ -232,9 +246,17 @@ impl Stage {
 }
 
 /// The pass that a scene's particles are drawn in.
-fn target_for<'a>(scene: &Scene) -> Target<'a> {
-    let format = if scene.mode == ViewMode::NoHdr { NO_HDR } else { HDR };
-    Target { depth_format: Some(DEPTH), reversed_z: true, ..Target::new(format) }
+fn target_for<'a>(scene: &Scene, samples: u32) -> Target<'a> {
+    let (display, blends_srgb) = (&scene.display, scene.blends_srgb());
+    let format = match (scene.mode == ViewMode::NoHdr, blends_srgb) {
+        (false, _) => HDR,
+        (true, false) => NO_HDR,
+        (true, true) => OUTPUT,
+    };
+    // An sRGB engine's target stops at white, unless it has a use for more.
+    let saturates =
+        blends_srgb && display.bloom == 0.0 && display.exposure >= 1.0 && display.tone_mapping == ToneMapping::None;
+    Target { depth_format: Some(DEPTH), reversed_z: true, samples, blends_srgb, saturates, ..Target::new(format) }
 }
 
 /// The left, top, width and height of the pixels that the figure may cover.

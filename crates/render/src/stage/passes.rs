@@ -15,6 +15,7 @@ pub(super) enum Pass {
     Extract,
     Shrink,
     Enlarge,
+    FinishHdr,
     FinishLinear,
     FinishSrgb,
 }
@@ -22,11 +23,12 @@ pub(super) enum Pass {
 impl Pass {
     /// Those of `all` that it reads, so that no other makes it compile again.
     fn switches(self, all: Switches) -> Switches {
-        let none = Switches::default();
+        let none = Switches { srgb: all.srgb, ..Switches::default() };
         match self {
             Self::Surroundings => Switches { image: all.image, grid: all.grid, floor: all.floor, ..none },
             Self::Extract => Switches { image: all.image, ..none },
             Self::FinishLinear | Self::FinishSrgb => Switches { grid: false, floor: false, ..all },
+            Self::FinishHdr => Switches { grid: false, floor: false, filmic: false, ..all },
             Self::Figure | Self::Shrink | Self::Enlarge => none,
         }
     }
@@ -35,6 +37,9 @@ impl Pass {
 pub(crate) fn source() -> String {
     [color::WGSL, include_str!("setting.wgsl"), include_str!("scenery.wgsl"), include_str!("post.wgsl")].concat()
 }
+
+/// With the format and the samples of the target.
+type Key = (Pass, Switches, wgpu::TextureFormat, u32);
 
 pub(super) struct Passes {
     device: wgpu::Device,
@@ -45,7 +50,7 @@ pub(super) struct Passes {
     sampler: wgpu::Sampler,
     setting: Option<wgpu::BindGroup>,
     switches: Switches,
-    pipelines: HashMap<(Pass, Switches, wgpu::TextureFormat), wgpu::RenderPipeline>,
+    pipelines: HashMap<Key, wgpu::RenderPipeline>,
 }
 
 impl Passes {
@@ -78,8 +83,8 @@ impl Passes {
     }
 
     /// Draws into a render pass that is already open.
-    pub(super) fn draw(&mut self, open: &mut wgpu::RenderPass, pass: Pass, format: wgpu::TextureFormat) {
-        let key = (pass, pass.switches(self.switches), format);
+    pub(super) fn draw(&mut self, open: &mut wgpu::RenderPass, pass: Pass, target: &TextureView) {
+        let key = (pass, pass.switches(self.switches), target.texture().format(), target.texture().sample_count());
         if !self.pipelines.contains_key(&key) {
             self.pipelines.insert(key, self.compile(key));
         }
@@ -102,10 +107,10 @@ impl Passes {
         let mut open = begin(encoder, target, load, None);
         open.set_blend_constant(wgpu::Color { r: kept, g: kept, b: kept, a: kept });
         open.set_bind_group(1, &sources, &[]);
-        self.draw(&mut open, pass, target.texture().format());
+        self.draw(&mut open, pass, target);
     }
 
-    fn compile(&self, (pass, switches, format): (Pass, Switches, wgpu::TextureFormat)) -> wgpu::RenderPipeline {
+    fn compile(&self, (pass, switches, format, count): Key) -> wgpu::RenderPipeline {
         let (src_factor, dst_factor) = (BlendFactor::OneMinusConstant, BlendFactor::Constant);
         let mix = wgpu::BlendComponent { src_factor, dst_factor, operation: wgpu::BlendOperation::Add };
         let (entry_point, blend, depth_test) = match pass {
@@ -114,6 +119,7 @@ impl Passes {
             Pass::Extract => ("extract", None, None),
             Pass::Shrink => ("shrink", None, None),
             Pass::Enlarge => ("enlarge", Some(BlendState { color: mix, alpha: mix }), None),
+            Pass::FinishHdr => ("finish_hdr", None, None),
             Pass::FinishLinear => ("finish_linear", None, None),
             Pass::FinishSrgb => ("finish_srgb", None, None),
         };
@@ -132,7 +138,7 @@ impl Passes {
             },
             primitive: Default::default(),
             depth_stencil: depth_test.map(|compare| resources::depth_state(DEPTH, compare, true)),
-            multisample: Default::default(),
+            multisample: wgpu::MultisampleState { count, ..Default::default() },
             fragment: Some(wgpu::FragmentState {
                 module: &self.module,
                 entry_point: Some(entry_point),
@@ -169,4 +175,20 @@ pub(super) fn begin<'a>(
         }),
         ..Default::default()
     })
+}
+
+/// Copies `source` to `copy`, averaging its samples if that has only one.
+pub(super) fn copy(encoder: &mut wgpu::CommandEncoder, source: &TextureView, copy: &TextureView) {
+    let (from, to) = (source.texture(), copy.texture());
+    if from.sample_count() == to.sample_count() {
+        encoder.copy_texture_to_texture(from.as_image_copy(), to.as_image_copy(), from.size());
+        return;
+    }
+    let ops = wgpu::Operations { load: LoadOp::Load, store: wgpu::StoreOp::Store };
+    let attachment =
+        wgpu::RenderPassColorAttachment { view: source, depth_slice: None, resolve_target: Some(copy), ops };
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(attachment)],
+        ..Default::default()
+    });
 }

@@ -14,7 +14,7 @@ fn without_backdrop(scene: vec4f, behind: vec3f) -> vec3f {
 
 fn excess(pixel: vec2i, behind: vec3f) -> vec3f {
     let scene = textureLoad(source, min(pixel, vec2i(setting.size) - 1), 0);
-    let light = max(without_backdrop(scene, behind), vec3f(0.0)) * setting.exposure;
+    let light = light_of(max(without_backdrop(scene, behind), vec3f(0.0))) * setting.exposure;
     let above = max(peak(light) - 1.0, 0.0);
     let eased = above * above / (above + 0.25);
     return light / (1.0 + above) * eased / (1.0 + eased / BLOOM_CEILING);
@@ -69,6 +69,7 @@ fn heat(layers: f32) -> vec3f {
     return mix(color, vec3f(1.0), saturate(level - 5.0));
 }
 
+// It is premultiplied as the scene's texture is, and may be brighter than white.
 fn finished(in: Screen) -> vec4f {
     let scene = textureLoad(source, vec2i(in.pixel.xy), 0);
     if OVERDRAW {
@@ -77,26 +78,33 @@ fn finished(in: Screen) -> vec4f {
     let behind = backdrop(in.uv);
     // Multiplying can take more from one channel than its coverage says, which leaves that channel negative.
     let own = without_backdrop(scene, behind);
-    var light = max(own, vec3f(0.0)) * setting.exposure;
+    var light = light_of(max(own, vec3f(0.0))) * setting.exposure;
     if BLOOM {
         light += textureSampleLevel(glow, smooth_sampler, in.uv, 0.0).rgb * setting.bloom;
     }
     if FILMIC {
         light = filmic(light);
     }
-    light += min(own, vec3f(0.0)) + behind * (1.0 - saturate(scene.a));
-    return saturate(vec4f(light, max(scene.a, setting.background.a)));
+    let color = stored(light) + min(own, vec3f(0.0)) + behind * (1.0 - saturate(scene.a));
+    return vec4f(max(color, vec3f(0.0)), saturate(max(scene.a, setting.background.a)));
+}
+
+@fragment
+fn finish_hdr(in: Screen) -> @location(0) vec4f {
+    let color = finished(in);
+    return vec4f(min(light_of(color.rgb), vec3f(65504.0)), color.a);
 }
 
 @fragment
 fn finish_linear(in: Screen) -> @location(0) vec4f {
-    return finished(in);
+    let color = saturate(finished(in));
+    return vec4f(light_of(color.rgb), color.a);
 }
 
 // Premultiplied after encoding, which is how a UI blends.
 @fragment
 fn finish_srgb(in: Screen) -> @location(0) vec4f {
-    let color = finished(in);
+    let color = saturate(finished(in));
     let cover = max(color.a, peak(color.rgb));
-    return vec4f(srgb_from_linear(color.rgb / max(cover, 1e-6)) * cover, cover);
+    return vec4f(select(srgb_from_linear(color.rgb / max(cover, 1e-6)) * cover, color.rgb, SRGB), cover);
 }

@@ -70,3 +70,11 @@ pub(super) fn straight_srgb([red, green, blue, coverage]: [f32; 4]) -> [u8; 4] {
     let [red, green, blue] = [red, green, blue].map(|light| srgb_byte_from_linear(light / divisor));
     [red, green, blue, alpha as u8]
 }
+
+/// The same for a picture that was blended in sRGB, and so is multiplied by alpha there.
+pub(super) fn straight_from_srgb_blend([red, green, blue, coverage]: [f32; 4]) -> [u8; 4] {
+    let [red, green, blue] = [red, green, blue].map(motefx_shader::srgb_from_linear);
+    let alpha = coverage.max(red).max(green).max(blue);
+    let byte = |share: f32| (share * 255.0 + 0.5) as u8;
+    if byte(alpha) == 0 { [0; 4] } else { [red / alpha, green / alpha, blue / alpha, alpha].map(byte) }
+}

@@ -1,6 +1,6 @@
 //! How the stage presents an effect.
 
-use motefx_effect::model::{Camera, Display};
+use motefx_effect::model::{BlendSpace, Camera, Display};
 
 /// Everything in a picture but the particles.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,6 +37,11 @@ impl Scene {
             figure_position: [-1.25, 0.0, 0.0],
             pixel_scale: 1.0,
         }
+    }
+
+    /// Whether its picture is blended, and held until it is finished, as sRGB values.
+    pub(super) fn blends_srgb(&self) -> bool {
+        self.display.blend_space == BlendSpace::Srgb && self.mode != ViewMode::Overdraw
     }
 }
 

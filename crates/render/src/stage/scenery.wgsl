@@ -46,7 +46,7 @@ fn fade_with_distance(point: vec2f, focus: vec2f) -> f32 {
 
 fn axis_color(axis: vec3f) -> vec4f {
     let colors = mat3x3f(vec3f(0.62, 0.07, 0.08), vec3f(0.14, 0.48, 0.08), vec3f(0.07, 0.2, 0.72));
-    return vec4f(colors * axis, 1.0) * 0.55;
+    return vec4f(stored(colors * axis), 1.0) * 0.55;
 }
 
 fn grid(ray: Ray) -> vec4f {
@@ -165,5 +165,5 @@ fn figure(in: Screen) -> Surface {
     if cover <= 0.0 {
         discard;
     }
-    return Surface(vec4f(shade, 1.0) * cover, encode_depth(closest.y / length(ray.direction)));
+    return Surface(vec4f(stored(shade), 1.0) * cover, encode_depth(closest.y / length(ray.direction)));
 }

@@ -21,6 +21,7 @@ pub(crate) struct Switches {
     pub(super) bloom: bool,
     pub(super) filmic: bool,
     pub(super) overdraw: bool,
+    pub(super) srgb: bool,
 }
 
 impl Switches {
@@ -32,11 +33,12 @@ impl Switches {
             bloom: setting.bloom > 0.0,
             filmic: scene.mode == ViewMode::Shaded && scene.display.tone_mapping == ToneMapping::Filmic,
             overdraw: scene.mode == ViewMode::Overdraw,
+            srgb: scene.blends_srgb(),
         }
     }
 
-    pub(crate) fn overrides(self) -> [(&'static str, f64); 6] {
-        let Self { image, grid, floor, bloom, filmic, overdraw } = self;
+    pub(crate) fn overrides(self) -> [(&'static str, f64); 7] {
+        let Self { image, grid, floor, bloom, filmic, overdraw, srgb } = self;
         [
             ("IMAGE", image),
             ("GRID", grid),
@@ -44,6 +46,7 @@ impl Switches {
             ("BLOOM", bloom),
             ("FILMIC", filmic),
             ("OVERDRAW", overdraw),
+            ("SRGB", srgb),
         ]
         .map(|(name, on)| (name, on.into()))
     }
@@ -116,7 +119,8 @@ impl Setting {
         let [red, green, blue, _] = scene.display.background.0.map(|channel| f32::from(channel) / 255.0);
         let background = Vec3::new(red, green, blue);
         let contrast = if background.dot(Vec3::new(0.3, 0.6, 0.1)) < 0.5 { Vec3::ONE } else { Vec3::ZERO };
-        let shade = |share| background.lerp(contrast, share).map(linear_from_srgb).extend(1.0).to_array();
+        let stored = |channel| if scene.blends_srgb() { channel } else { linear_from_srgb(channel) };
+        let shade = |share| background.lerp(contrast, share).map(stored).extend(1.0).to_array();
         if scene.background != Background::Transparent {
             // Exact in the scene's texture, so that it can be taken out again whatever the exposure.
             self.background = shade(0.0).map(|channel| f16::from_f32(channel).to_f32());

@@ -6,6 +6,8 @@ override FLOOR: bool;
 override BLOOM: bool;
 override FILMIC: bool;
 override OVERDRAW: bool;
+// Whether the scene's texture, and each colour here, holds sRGB values rather than linear light.
+override SRGB: bool;
 
 struct Setting {
     // A ray starts at `eye` and runs along `forward`. Its offset from the middle of the screen turns it in a
@@ -48,13 +50,21 @@ fn whole_screen(@builtin(vertex_index) vertex: u32) -> Screen {
     return Screen(vec4f(uv.x * 2.0 - 1.0, 1.0 - uv.y * 2.0, 0.0, 1.0), uv);
 }
 
+fn stored(light: vec3f) -> vec3f {
+    return select(light, srgb_from_linear(light), SRGB);
+}
+
+fn light_of(color: vec3f) -> vec3f {
+    return select(color, linear_from_srgb(color), SRGB);
+}
+
 // Rounded to 16 bits as the scene's texture is, so that it can be taken out again exactly.
 fn backdrop(uv: vec2f) -> vec3f {
     var color = setting.background.rgb;
     if IMAGE {
         let level = log2(f32(textureDimensions(image).x) * setting.image_share.x / setting.size.x);
         let texel = textureSampleLevel(image, smooth_sampler, 0.5 + (uv - 0.5) * setting.image_share, 0, level);
-        color = bitcast<vec3f>(bitcast<vec3u>(texel.rgb + color * (1.0 - texel.a)) & vec3u(0xffffe000u));
+        color = bitcast<vec3f>(bitcast<vec3u>(stored(texel.rgb + light_of(color) * (1.0 - texel.a))) & vec3u(0xffffe000u));
     }
     return color;
 }

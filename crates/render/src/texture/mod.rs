@@ -16,6 +16,8 @@ use crate::cache::Cache;
 /// A texture, or its stand-in.
 pub(crate) struct Sheet {
     pub(crate) view: wgpu::TextureView,
+    /// Whether anything shows at the left or right of a frame, and at its top or bottom.
+    pub(crate) borders: [bool; 2],
     /// Why it is not drawn as it was authored.
     pub(crate) problem: Option<String>,
 }
@@ -70,13 +72,14 @@ impl Textures {
             };
             match pixels {
                 Ok(pixels) => {
-                    let view = upload(device, queue, pixels, form);
+                    let (view, borders) = upload(device, queue, pixels, form);
                     let stored = view.texture().depth_or_array_layers();
                     let thinned = format!("is drawn with only {stored} of its frames, the most that this device holds");
-                    Sheet { view, problem: (stored < form.frames).then_some(thinned) }
+                    Sheet { view, borders, problem: (stored < form.frames).then_some(thinned) }
                 }
                 Err(cause) => Sheet {
-                    view: upload(device, queue, &Pixels::stand_in(), Form::whole(form.content)),
+                    view: upload(device, queue, &Pixels::stand_in(), Form::whole(form.content)).0,
+                    borders: [true; 2],
                     problem: Some(format!("is drawn as a chequer: {cause}")),
                 },
             }
@@ -86,7 +89,7 @@ impl Textures {
     pub(crate) fn ramps(&mut self, device: &wgpu::Device, queue: &wgpu::Queue, ramps: &Ramps) -> Arc<Sheet> {
         self.ramps.get(ramps.clone(), |ramps| {
             self.uploads += 1;
-            Sheet { view: upload::ramps(device, queue, ramps), problem: None }
+            Sheet { view: upload::ramps(device, queue, ramps), borders: [true; 2], problem: None }
         })
     }
 

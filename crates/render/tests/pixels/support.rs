@@ -101,6 +101,8 @@ impl Shot {
         scene.camera.field_of_view = 90.0;
         scene.camera.projection = Projection::Orthographic;
         scene.display.background = Color([0, 0, 0, 255]);
+        // Most tests count whole pixels.
+        scene.display.smooth_edges = false;
         Self { effect, time: 0.0, scene, size: [SIDE; 2] }
     }
 

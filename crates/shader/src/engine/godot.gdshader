@@ -2,10 +2,15 @@
 render_mode unshaded, skip_vertex_transform;
 #if MULTIPLIES
 render_mode blend_mul;
+#elif SUBTRACTS
+render_mode blend_sub;
 #elif ONLY_COVERS && CURRENT_RENDERER == RENDERER_COMPATIBILITY
 render_mode blend_mix;
 #else
 render_mode blend_premul_alpha;
+#endif
+#if !TESTS_DEPTH
+render_mode depth_test_disabled;
 #endif
 #if WRITES_DEPTH
 render_mode depth_draw_always;
@@ -75,7 +80,7 @@ void fragment() {
     here.scene_distance = mfx_distance_from_depth(view, depth);
 #endif
     MfxShaded shaded = mfx_shade_fragment(view, MfxVaryings(FRAGCOORD, v_color, v_uv, v_position, v_normal, v_particle), here);
-    if (MFX_SOLID && shaded.discarded) {
+    if (MFX_DISCARDS && shaded.discarded) {
         discard;
     }
 #if !ONLY_COVERS && !READS_SCENE_COLOR
@@ -90,6 +95,9 @@ void fragment() {
     // Mobile halves every colour that it stores, a filter's too.
     ALBEDO *= 2.0;
 #endif
+#elif SUBTRACTS
+    ALBEDO = to_engine(shaded.color.rgb / max(shaded.cover, 1e-6));
+    ALPHA = shaded.cover;
 #else
     ALBEDO = to_engine(shaded.color.rgb / max(shaded.cover, 1e-6));
     ALPHA = shaded.color.a;

@@ -1,6 +1,8 @@
 render_mode unshaded, skip_vertex_transform;
 #if MULTIPLIES
 render_mode blend_mul;
+#elif SUBTRACTS
+render_mode blend_sub;
 #else
 render_mode blend_premul_alpha;
 #endif
@@ -51,7 +53,15 @@ void fragment() {
     float corners = determinant(mat2(dFdx(v_corner), dFdy(v_corner)));
     float axes = determinant(mat2(dFdx(v_position.xy), dFdy(v_position.xy)));
     MfxFragment here = MfxFragment(FRAGCOORD.xy, (corners > 0.0) == (axes > 0.0), 1e30);
-    MfxShaded shaded = mfx_shade_fragment(view_of(v_zoom), MfxVaryings(FRAGCOORD, v_color, v_uv, v_position, v_normal, v_particle), here);
+    // A layer that is mapped to the screen needs its true size.
+    MfxView view = view_of(v_zoom);
+    view.size = 1.0 / SCREEN_PIXEL_SIZE;
+    view.clip_from_view[0].x *= 2.0 * SCREEN_PIXEL_SIZE.x;
+    view.clip_from_view[1].y *= 2.0 * SCREEN_PIXEL_SIZE.y;
+    MfxShaded shaded = mfx_shade_fragment(view, MfxVaryings(FRAGCOORD, v_color, v_uv, v_position, v_normal, v_particle), here);
+    if (MFX_DISCARDS && shaded.discarded) {
+        discard;
+    }
 #if CULLS_BACK_FACES
     if (!here.front) {
         discard;
@@ -59,6 +69,8 @@ void fragment() {
 #endif
 #if MULTIPLIES
     COLOR = vec4(mix(vec3(1.0), to_engine(shaded.color.rgb) * v_modulate.rgb, v_modulate.a), 1.0);
+#elif SUBTRACTS
+    COLOR = vec4(to_engine(shaded.color.rgb / max(shaded.cover, 1e-6)), shaded.cover) * v_modulate;
 #else
     vec3 light = to_engine(shaded.color.rgb / max(shaded.cover, 1e-6)) * shaded.cover;
     COLOR = vec4(light * (MFX_DISTORTS ? vec3(1.0) : v_modulate.rgb), shaded.color.a) * v_modulate.a;

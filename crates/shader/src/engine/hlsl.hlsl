@@ -55,12 +55,12 @@ Interpolated vertex_main(float3 position : POSITION, float3 normal : NORMAL, flo
 
 float4 fragment_main(Interpolated v, bool front : SV_IsFrontFace) : SV_Target {
     MfxFragment fragment = { v.clip.xy, front, 1e30 };
-    if (MFX_SOFT && has_scene_depth != 0u) {
+    if (MFX_READS_SCENE_DEPTH && has_scene_depth != 0u) {
         fragment.scene_distance = mfx_distance_from_depth(view, scene_depth.Load(int3(v.clip.xy, 0)));
     }
     MfxVaryings varyings = { v.clip, v.color, v.uv, v.position, v.normal, v.particle };
     MfxShaded shaded = mfx_shade_fragment(view, varyings, fragment);
-    if (MFX_SOLID && shaded.discarded) {
+    if (MFX_DISCARDS && shaded.discarded) {
         discard;
     }
     return shaded.color;

@@ -58,15 +58,19 @@ fn vertex_main(
     return interpolated(expand_vertex(camera, vertex, batch.first_record + instance, batch.first_detail + instance));
 }
 
-@fragment
-fn fragment_main(v: Interpolated, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+fn shade_or_discard(v: Interpolated, front: bool) -> Shaded {
     var fragment = Fragment(v.clip.xy, front, 1e30);
-    if SOFT && batch.has_scene_depth != 0u {
+    if READS_SCENE_DEPTH && batch.has_scene_depth != 0u {
         fragment.scene_distance = distance_from_depth(camera, textureLoad(depth_copy, vec2i(v.clip.xy), 0).r);
     }
     let shaded = shade_fragment(camera, Varyings(v.clip, v.color, v.uv, v.position, v.normal, v.particle), fragment);
-    if SOLID && shaded.discarded {
+    if DISCARDS && shaded.discarded {
         discard;
     }
-    return shaded.color;
+    return shaded;
+}
+
+@fragment
+fn fragment_main(v: Interpolated, @builtin(front_facing) front: bool) -> @location(0) vec4f {
+    return shade_or_discard(v, front).color;
 }

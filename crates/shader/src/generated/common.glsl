@@ -84,6 +84,11 @@ vec3 mfx_srgb_from_linear(vec3 light_) {
 float mfx_peak(vec3 light_) {
 	return max(light_.x, max(light_.y, light_.z));
 }
+float mfx_light_falloff(float square_, float range_) {
+	float share_ = min(square_ / max(range_ * range_, 1e-12), 1.0);
+	float window_ = 1.0 - (share_ * share_);
+	return (window_ * window_) / max(square_, 0.01);
+}
 vec4 mfx_ramp(uint row_, float t_, float between_) {
 	float u_ = ((clamp(t_, 0.0, 1.0) * 255.0) + 0.5) / 256.0;
 	vec4 t_2 = mfx_sample_ramps(vec2(u_, ((float(row_) + between_) + 0.5) / float(MFX_RAMP_ROWS)));
@@ -95,4 +100,90 @@ float mfx_pixels_per_metre(MfxView view_, float depth_) {
 vec3 mfx_unit_or(vec3 vector_, vec3 fallback_) {
 	float square_ = dot(vector_, vector_);
 	return (square_ > 1e-30) ? (vector_ * inversesqrt(max(square_, 1e-30))) : fallback_;
+}
+float mfx_distance_from_depth(MfxView view_, float depth_) {
+	vec2 scale_ = view_.clip_from_view[2].zw;
+	vec2 offset_ = view_.clip_from_view[3].zw;
+	float side_ = sign((scale_.y * 0.5) - scale_.x);
+	return (((offset_.y * depth_) - offset_.x) * side_) / max(((scale_.y * depth_) - scale_.x) * side_, 1e-20);
+}
+bool mfx_is_strip() {
+	bool t_ = false;
+	if ((!(MFX_SHAPE == 8u))) {
+		t_ = MFX_SHAPE == 9u;
+	} else {
+		t_ = true;
+	}
+	return t_;
+}
+vec2 mfx_surface_uv(MfxVaryings in_) {
+	bool t_ = mfx_is_strip();
+	return vec2(in_.uv.x, t_ ? (0.5 + (in_.uv.y / in_.uv.z)) : in_.uv.y);
+}
+vec2 mfx_texture_uv(MfxVaryings in_) {
+	vec2 t_ = mfx_surface_uv(in_);
+	return t_;
+}
+vec4 mfx_particle_color(MfxVaryings in_) {
+	vec4 color_ = vec4(0.0);
+	color_ = in_.color;
+	if (MFX_TINTED) {
+		vec4 t_ = mfx_ramp(MFX_TINTED_ROW, in_.uv.w, 0.0);
+		color_ = color_ * t_;
+	}
+	bool t_2 = mfx_is_strip();
+	if (t_2) {
+		vec3 t_3 = mfx_linear_from_srgb(clamp(color_.xyz, 0.0, 1.0));
+		color_ = vec4(t_3, color_.w);
+	}
+	return color_;
+}
+float mfx_particle_life(MfxVaryings in_) {
+	return in_.normal.w;
+}
+float mfx_particle_random(MfxVaryings in_) {
+	return in_.particle.w;
+}
+uint mfx_next_frame(MfxShading shading_, MfxVaryings in_) {
+	uint frames_ = uint(shading_.frames);
+	uint next_ = min(uint(in_.particle.x) + 1u, frames_);
+	return (next_ == frames_) ? uint(shading_.frame_after_last) : next_;
+}
+vec3 mfx_toward_camera(MfxView view_, vec3 position_) {
+	vec3 t_ = mfx_unit_or((-position_) * view_.perspective, vec3(0.0, 0.0, 1.0));
+	return t_;
+}
+vec3 mfx_world_direction(MfxView view_, vec3 direction_) {
+	vec3 x_ = view_.view_from_world[0].xyz;
+	vec3 y_ = view_.view_from_world[1].xyz;
+	vec3 z_ = view_.view_from_world[2].xyz;
+	return vec3(dot(x_, direction_), dot(y_, direction_), dot(z_, direction_)) / vec3(dot(x_, x_), dot(y_, y_), dot(z_, z_));
+}
+vec3 mfx_world_position(MfxView view_, MfxVaryings in_) {
+	vec3 t_ = mfx_world_direction(view_, in_.position.xyz - view_.view_from_world[3].xyz);
+	return t_;
+}
+float mfx_driven_by(MfxVaryings in_, uint slots_, uint place_, float otherwise_) {
+	float value_ = 0.0;
+	uint slot_ = (slots_ >> (4u * place_)) & 15u;
+	value_ = otherwise_;
+	if (slot_ != 0u) {
+		uint index_ = max(slot_, 1u) - 1u;
+		uint source_ = (MFX_DRIVER_INPUTS >> (4u * index_)) & 15u;
+		float custom_ = dot(vec4(0.0), mix(vec4(0.0), vec4(1.0), equal(uvec4(source_), uvec4(0u, 1u, 2u, 3u))));
+		float t_ = mfx_particle_random(in_);
+		float t_2 = mfx_particle_life(in_);
+		float own_ = (source_ == 4u) ? t_2 : t_;
+		vec4 ends_ = mfx_shading_row(MFX_DRIVERS_ROW + index_);
+		value_ = mix(ends_.x, ends_.y, (source_ < 4u) ? custom_ : own_);
+	}
+	return value_;
+}
+float mfx_driven(MfxVaryings in_, uint number_, float otherwise_) {
+	float t_ = mfx_driven_by(in_, (number_ < 8u) ? MFX_EARLIER_TARGETS : MFX_LATER_TARGETS, number_ & 7u, otherwise_);
+	return t_;
+}
+vec3 mfx_smooth_noise(vec3 place_, float phase_) {
+	vec3 bent_ = sin(((place_.zxy - vec3(phase_)) + vec3(0.1, 0.4, 0.7)) * 6.2831855);
+	return sin((((place_.yzx + vec3(phase_)) + (0.2 * bent_)) + (0.1 * bent_.zxy)) * 6.2831855);
 }

@@ -14,10 +14,13 @@ MfxVaryings mfx_expand_vertex(MfxView view_, MfxVertex vertex_, uint record_, ui
 	out_ = t_6;
 	out_.color = out_.color * vertex_.color;
 	out_.uv = float4(vertex_.uv, 1.0, 0.0);
+	MfxShading t_7 = mfx_load_shading();
+	MfxVaryings t_8 = mfx_finish_vertex(view_, t_7, particle_, out_);
+	out_ = t_8;
 	float3 signs_ = lerp(((float3)1.0), ((float3)(-1.0)), size_ < ((float3)0.0));
 	if ((((vertex_.handedness * signs_.x) * signs_.y) * signs_.z) < 0.0) {
-		MfxVaryings t_7 = mfx_outside_view();
-		out_ = t_7;
+		MfxVaryings t_9 = mfx_outside_view();
+		out_ = t_9;
 	}
 	return out_;
 }

@@ -133,5 +133,15 @@ MfxVaryings mfx_expand_vertex(MfxView view_, MfxVertex vertex_, uint record_, ui
 		}
 		out_.uv = vec4(0.5 + corner_.x, 0.5 - corner_.y, 1.0, 0.0);
 	}
+	MfxVaryings t_4 = mfx_finish_vertex(view_, shading_, particle_, out_);
+	out_ = t_4;
+	if (MFX_DECAL) {
+		MfxVaryings t_5 = mfx_billboard(view_, shading_, particle_, corner_ + vec2(1.0, 0.0));
+		vec3 right_ = t_5.position.xyz - out_.position.xyz;
+		MfxVaryings t_6 = mfx_billboard(view_, shading_, particle_, corner_ + vec2(0.0, 1.0));
+		vec3 up_ = t_6.position.xyz - out_.position.xyz;
+		MfxVaryings t_7 = mfx_boxed(view_, out_, right_, up_, vertex_.position);
+		out_ = t_7;
+	}
 	return out_;
 }

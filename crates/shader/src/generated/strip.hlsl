@@ -83,6 +83,9 @@ MfxVaryings mfx_expand_vertex(MfxView view_, MfxVertex vertex_, uint record_, ui
 		out_ = t_12;
 		out_.particle.w = 0.5;
 		out_.uv = float4(asfloat(tail_.z), (-across_) * width_, width_, place_);
+		MfxShading t_13 = mfx_load_shading();
+		MfxVaryings t_14 = mfx_finish_vertex(view_, t_13, point_, out_);
+		out_ = t_14;
 	}
 	return out_;
 }

@@ -22,10 +22,6 @@ vec3 mfx_view_point(MfxView view_, vec3 point_) {
 vec3 mfx_view_direction(MfxView view_, vec3 direction_) {
 	return (view_.view_from_world * vec4(direction_, 0.0)).xyz;
 }
-vec3 mfx_toward_camera(MfxView view_, vec3 position_) {
-	vec3 t_ = mfx_unit_or((-position_) * view_.perspective, vec3(0.0, 0.0, 1.0));
-	return t_;
-}
 vec3 mfx_rotate(vec4 quaternion_, vec3 vector_) {
 	return vector_ + (2.0 * cross(quaternion_.xyz, cross(quaternion_.xyz, vector_) + (quaternion_.w * vector_)));
 }
@@ -66,12 +62,86 @@ MfxVaryings mfx_vertex_at(MfxView view_, MfxParticle particle_, vec3 position_, 
 		vec4 t_ = mfx_ramp(MFX_ERODED_ROW, particle_.life, between_);
 		out_.position.w = t_.x;
 	}
-	out_.normal = vec4(MFX_LIT ? normal_ : vec3(0.0, 0.0, 1.0), particle_.life);
+	out_.normal = vec4(normal_, particle_.life);
 	out_.particle = vec4(particle_.frame, vec2(uvec2(particle_.random & 255u, particle_.random >> 8u)) / vec2(256.0), between_);
 	return out_;
 }
 MfxVaryings mfx_outside_view() {
 	MfxVaryings out_ = MfxVaryings(vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0));
 	out_.clip = vec4(2.0, 2.0, 2.0, 1.0);
+	return out_;
+}
+MfxVaryings mfx_moved(MfxView view_, MfxVaryings in_, vec3 offset_) {
+	MfxVaryings out_ = MfxVaryings(vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0));
+	out_ = in_;
+	out_.position = out_.position + vec4(offset_, 0.0);
+	out_.clip = out_.clip + (view_.clip_from_view * vec4(offset_, 0.0));
+	return out_;
+}
+vec3 mfx_displacement(MfxView view_, MfxVaryings in_, vec3 center_) {
+	vec3 place_ = vec3(0.0);
+	vec3 direction_ = vec3(0.0);
+	vec4 numbers_ = mfx_shading_row(MFX_DISPLACEMENT_ROW);
+	vec3 t_ = mfx_world_direction(view_, in_.position.xyz - center_);
+	place_ = (t_ * numbers_.y) + vec3(in_.particle.yz, 0.0);
+	bool t_2 = mfx_is_strip();
+	if (t_2) {
+		vec3 t_3 = mfx_world_position(view_, in_);
+		place_ = t_3 * numbers_.y;
+	}
+	vec3 noise_ = mfx_smooth_noise(place_, numbers_.z);
+	vec3 t_4 = mfx_view_direction(view_, noise_);
+	direction_ = t_4 * 0.57735;
+	if (MFX_DISPLACED_OUTWARD) {
+		vec3 t_5 = mfx_unit_or(in_.normal.xyz, vec3(0.0, 0.0, 1.0));
+		direction_ = t_5 * dot(noise_, vec3(0.33333334));
+	}
+	float t_6 = mfx_driven(in_, 14u, 1.0);
+	return direction_ * (numbers_.x * clamp(t_6, (-1.0), 1.0));
+}
+MfxVaryings mfx_finish_vertex(MfxView view_, MfxShading shading_, MfxParticle particle_, MfxVaryings in_) {
+	MfxVaryings out_ = MfxVaryings(vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0));
+	out_ = in_;
+	if (MFX_DISPLACED) {
+		vec3 t_ = mfx_displacement(view_, in_, particle_.position);
+		MfxVaryings t_2 = mfx_moved(view_, in_, t_);
+		out_ = t_2;
+	}
+	if ((!MFX_NEEDS_NORMAL)) {
+		out_.normal = vec4(vec3(0.0, 0.0, 1.0), out_.normal.w);
+	}
+	return out_;
+}
+vec3 mfx_in_box(vec3 vector_, vec3 right_, vec3 up_, vec3 axis_) {
+	vec3 squares_ = max(vec3(dot(right_, right_), dot(up_, up_), dot(axis_, axis_)), vec3(1e-20));
+	return vec3(dot(vector_, right_), dot(vector_, up_), dot(vector_, axis_)) / squares_;
+}
+MfxVaryings mfx_boxed(MfxView view_, MfxVaryings quad_, vec3 right_, vec3 up_, vec3 corner_) {
+	bool t_ = false;
+	MfxVaryings out_ = MfxVaryings(vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0));
+	vec3 t_2 = mfx_unit_or(cross(right_, up_), vec3(0.0, 0.0, 1.0));
+	vec4 t_3 = mfx_shading_row(MFX_DECAL_ROW);
+	vec3 axis_ = t_2 * max(t_3.x, 0.0001);
+	vec3 eye_ = mfx_in_box(((right_ * corner_.x) + (up_ * corner_.y)) - quad_.position.xyz, right_, up_, axis_);
+	float t_4 = mfx_distance_from_depth(view_, 0.0);
+	float t_5 = mfx_distance_from_depth(view_, 1.0);
+	vec2 ends_ = vec2(t_4, t_5);
+	vec3 margin_ = mfx_in_box(((normalize(right_) + normalize(up_)) + normalize(axis_)) * (3.0 * min(ends_.x, ends_.y)), right_, up_, axis_);
+	vec3 outside_ = (abs(eye_) - vec3(0.5, 0.5, 1.0)) - margin_;
+	if (view_.perspective > 0.0) {
+		t_ = max(outside_.x, max(outside_.y, outside_.z)) < 0.0;
+	} else {
+		t_ = false;
+	}
+	bool is_inside_ = t_;
+	vec3 own_ = vec3(corner_.xy, is_inside_ ? (-corner_.z) : corner_.z);
+	MfxVaryings t_6 = mfx_moved(view_, quad_, axis_ * own_.z);
+	out_ = t_6;
+	if (is_inside_) {
+		out_.clip.z = out_.clip.w * ((ends_.y < ends_.x) ? 0.999 : 0.001);
+	}
+	out_.uv = vec4(own_, 0.0);
+	vec3 t_7 = mfx_in_box(vec3(-0.0, -0.0, (-1.0)), right_, up_, axis_);
+	out_.normal = vec4(mix(t_7, own_ - eye_, view_.perspective), quad_.normal.w);
 	return out_;
 }

@@ -56,12 +56,13 @@ fn declare_texture(index: usize, texture: &Texture) -> String {
 fn switches(layer: &LayerShader) -> String {
     let (variant, state) = (layer.variant, layer.variant.state());
     let multiplies = variant.has(Feature::Multiplies);
-    let glows =
-        |texture: &Texture| matches!(texture.texels, Texels::Image(_, form) if form.content == Content::Premultiplied);
-    let adds_light = variant.has(Feature::Additive) || layer.textures.iter().any(glows);
+    let adding = [Feature::Additive, Feature::Premultiplied, Feature::PartlyAdditive, Feature::Screens];
+    let adds_light = adding.into_iter().any(|feature| variant.has(feature));
     let switches = [
         ("MULTIPLIES", multiplies),
-        ("ONLY_COVERS", !(multiplies || adds_light || state.reads_scene_color)),
+        ("SUBTRACTS", state.subtracts),
+        ("TESTS_DEPTH", state.tests_depth),
+        ("ONLY_COVERS", !(multiplies || state.subtracts || adds_light || state.reads_scene_color)),
         ("WRITES_DEPTH", state.writes_depth),
         ("CULLS_BACK_FACES", state.culls_back_faces),
         ("READS_SCENE_DEPTH", state.reads_scene_depth),

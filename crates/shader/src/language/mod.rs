@@ -6,7 +6,7 @@ mod hlsl;
 mod wgsl;
 
 use crate::layer::RAMPS_SLOT;
-use crate::{DrawShape, Feature, LayerShader, Shading, Texture};
+use crate::{BLOCKS, CHOICES, DrawShape, Feature, LayerShader, Texture};
 
 /// The part of a pipeline that a text is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,6 +48,9 @@ struct Sources {
     quad: &'static str,
     strip: &'static str,
     mesh: &'static str,
+    surface: &'static str,
+    plain: &'static str,
+    layered: &'static str,
     fragment: &'static str,
 }
 
@@ -91,6 +94,9 @@ impl LayerShader {
             rows += 2 * u32::from(variant.has(feature));
         }
         whole("RAMP_ROWS", rows.max(1));
+        for (name, value) in CHOICES.iter().zip(variant.choices).chain(BLOCKS.iter().zip(self.first_rows)) {
+            whole(name, value);
+        }
 
         for (index, texture) in self.textures.iter().enumerate() {
             text += &(language.texture)(index, texture);
@@ -117,6 +123,8 @@ impl LayerShader {
             for &(_, slot) in Feature::IMAGES {
                 text += &(language.sample_image)(slot, place(slot));
             }
+            text += sources.surface;
+            text += if variant.has(Feature::Layered) { sources.layered } else { sources.plain };
             text += sources.fragment;
         }
         text
@@ -124,7 +132,7 @@ impl LayerShader {
 
     /// A whole shader that compiles as it is, for one of the language's [files](Language::files).
     pub fn complete(&self, language: &Language, stage: Stage) -> String {
-        let engine = (language.engine)(self, stage).replace("SHADING_ROWS", &Shading::ROWS.to_string());
+        let engine = (language.engine)(self, stage).replace("SHADING_ROWS", &self.rows.to_string());
         engine.replace(FUNCTIONS, &self.functions(language, stage))
     }
 }
@@ -138,6 +146,9 @@ macro_rules! generated {
             quad: include_str!(concat!("../generated/quad.", $ending)),
             strip: include_str!(concat!("../generated/strip.", $ending)),
             mesh: include_str!(concat!("../generated/mesh.", $ending)),
+            surface: include_str!(concat!("../generated/surface.", $ending)),
+            plain: include_str!(concat!("../generated/plain.", $ending)),
+            layered: include_str!(concat!("../generated/layered.", $ending)),
             fragment: include_str!(concat!("../generated/fragment.", $ending)),
         }
     };

@@ -13,3 +13,10 @@ fn srgb_from_linear(light: vec3f) -> vec3f {
 fn peak(light: vec3f) -> f32 {
     return max(light.r, max(light.g, light.b));
 }
+
+// The share of a point light that arrives, by the square of the distance from it. It is 0 from `range` on.
+fn light_falloff(square: f32, range: f32) -> f32 {
+    let share = min(square / max(range * range, 1e-12), 1.0);
+    let window = 1.0 - share * share;
+    return window * window / max(square, 0.01);
+}

@@ -21,22 +21,6 @@ struct View {
     ambient: vec3f,
 }
 
-// Every engine declares these, so a new feature works from what is here and adds none.
-struct Varyings {
-    clip: vec4f,
-    // Straight alpha. It is linear, except on a strip, where colours mix in sRGB as they do in a gradient.
-    color: vec4f,
-    // On a strip, V is centred and multiplied by the width in `z`, so that tapering does not kink the texture, and `w`
-    // is the place along it. On a line, `y / z` is the distance from its middle in pixels.
-    uv: vec4f,
-    // With the erosion threshold in `w`.
-    position: vec4f,
-    // With the share of life that has passed in `w`.
-    normal: vec4f,
-    // Not interpolated: the flipbook's frame, a random offset along U and V, and the mix between two ramps.
-    particle: vec4f,
-}
-
 // A ramp has two rows, for the two ends of its random range.
 fn ramp(row: u32, t: f32, between: f32) -> vec4f {
     let u = (saturate(t) * (f32(RAMP_WIDTH) - 1.0) + 0.5) / f32(RAMP_WIDTH);
@@ -50,4 +34,13 @@ fn pixels_per_metre(view: View, depth: f32) -> f32 {
 fn unit_or(vector: vec3f, fallback: vec3f) -> vec3f {
     let square = dot(vector, vector);
     return select(fallback, vector * inverseSqrt(max(square, 1e-30)), square > 1e-30);
+}
+
+// Solves the projection for the distance. The divisor is made positive, so that it can be kept from reaching zero at
+// an infinite far plane.
+fn distance_from_depth(view: View, depth: f32) -> f32 {
+    let scale = view.clip_from_view[2].zw;
+    let offset = view.clip_from_view[3].zw;
+    let side = sign(scale.y * 0.5 - scale.x);
+    return (offset.y * depth - offset.x) * side / max((scale.y * depth - scale.x) * side, 1e-20);
 }

@@ -1,96 +1,17 @@
-// Shades a fragment. Textures hold colour that is multiplied by alpha, and so does the result.
+// Fades a surface, and gives what its blend must write.
 
 const WIRE_COLOR = vec4f(0.1, 0.45, 1.0, 1.0);
 // The largest number that a 16-bit float holds.
 const BRIGHTEST = 65504.0;
 
-struct Fragment {
-    // Its place in the target, with Y either way up.
-    pixel: vec2f,
-    front: bool,
-    // How far the solid scene is along -Z there, or 1e30 if that is not known.
-    scene_distance: f32,
-}
-
 struct Shaded {
-    // What to write, for the blend that the layer's state gives.
+    // What to write, for the blend that the layer's state gives. It is multiplied by alpha.
     color: vec4f,
-    // What the colour was multiplied by, for an engine that must map tones or encode each fragment.
+    // The same for a target that blends sRGB values as they are. `scene_color` must then give those too.
+    encoded: vec4f,
+    // What `color` was multiplied by, for an engine that must map tones in each fragment.
     cover: f32,
     discarded: bool,
-}
-
-// Solves the projection for the distance. The divisor is made positive, so that it can be kept from reaching zero at
-// an infinite far plane.
-fn distance_from_depth(view: View, depth: f32) -> f32 {
-    let scale = view.clip_from_view[2].zw;
-    let offset = view.clip_from_view[3].zw;
-    let side = sign(scale.y * 0.5 - scale.x);
-    return (offset.y * depth - offset.x) * side / max((scale.y * depth - scale.x) * side, 1e-20);
-}
-
-fn is_strip() -> bool {
-    return SHAPE == SHAPE_STRIP || SHAPE == SHAPE_FLAT_STRIP;
-}
-
-fn particle_color(in: Varyings) -> vec4f {
-    var color = in.color;
-    if TINTED {
-        color *= ramp(TINTED_ROW, in.uv.w, 0.0);
-    }
-    if is_strip() {
-        // Multisampling can read a little outside a triangle.
-        color = vec4f(linear_from_srgb(saturate(color.rgb)), color.a);
-    }
-    return color;
-}
-
-// The direction toward a texture's right and top that its red and green hold, each from -1 to 1.
-fn direction_in(texel: vec4f) -> vec2f {
-    return (texel.rg * 255.0 - 128.0) / 127.0;
-}
-
-fn texel_at(shading: Shading, in: Varyings, uv: vec2f) -> vec4f {
-    let own_scroll = max(vec2f(shading.particle_scroll, -shading.particle_scroll), vec2f(0.0)) * in.particle.w;
-    var place = uv * shading.tiling + shading.texture_offset + own_scroll;
-    if WARPED {
-        let warp = sample_warp(uv * shading.warp_tiling + shading.warp_offset + in.particle.yz, 0u, 1u);
-        // V runs downwards, and the picture moves against its coordinates.
-        place += direction_in(warp) * vec2f(-1.0, 1.0) * (warp.a * shading.warp_strength);
-    }
-    let frames = select(1u, u32(shading.frames), FLIPBOOK);
-    let frame = min(u32(in.particle.x), frames - 1u);
-    var texel = sample_texture(place, select(0u, frame, FLIPBOOK), frames);
-    if BLEND_FRAMES {
-        let next = select(frame + 1u, u32(shading.frame_after_last), frame + 1u == frames);
-        texel = mix(texel, sample_texture(place, next, frames), fract(in.particle.x));
-    }
-    return texel;
-}
-
-// A premultiplied texture can glow where it covers nothing.
-fn presence(texel: vec4f) -> f32 {
-    return max(texel.a, peak(texel.rgb));
-}
-
-fn gradient_mapped(texel: vec4f, between: f32) -> vec4f {
-    let amount = presence(texel);
-    let brightness = srgb_from_linear(vec3f(dot(texel.rgb, LUMINANCE) / max(amount, 1e-6))).r;
-    let color = ramp(GRADIENT_MAPPED_ROW, brightness * amount, between);
-    return vec4f(color.rgb * amount, texel.a) * color.a;
-}
-
-// What the mask and erosion leave of a texel whose alpha is `texture_alpha`.
-fn uncovered(shading: Shading, in: Varyings, uv: vec2f, texture_alpha: f32) -> f32 {
-    var share = 1.0;
-    if MASKED {
-        let texel = sample_mask(uv * shading.mask_tiling + shading.mask_offset + in.particle.yz, 0u, 1u);
-        share = mix(1.0, texel.r * texel.a, shading.mask_strength);
-    }
-    if ERODED {
-        share *= saturate((texture_alpha * share - in.position.w) / max(shading.erosion_softness, 1e-4));
-    }
-    return share;
 }
 
 // What a line's edge, the scene and the camera leave.
@@ -109,18 +30,11 @@ fn unfaded(view: View, shading: Shading, in: Varyings, fragment: Fragment) -> f3
     return share;
 }
 
-fn scene_light(view: View, shading: Shading, normal: vec3f) -> vec3f {
-    // The light wraps past the terminator, as it does in smoke.
-    let diffuse = saturate((dot(unit_or(normal, BACK), view.light_direction) + 0.5) / 1.5);
-    return mix(vec3f(1.0), view.ambient + view.light_color * diffuse, shading.lighting);
-}
-
-// The scene, moved by up to `pixels`.
-fn shifted_scene(fragment: Fragment, uv: vec2f, texel: vec4f, pixels: f32) -> vec3f {
+// The scene, moved by these pixels toward the right and the top of `uv`.
+fn shifted_scene(fragment: Fragment, uv: vec2f, pixels: vec2f) -> vec3f {
     let right = unit_or(vec3f(dpdx(uv.x), dpdy(uv.x), 0.0), RIGHT).xy;
     let down = unit_or(vec3f(dpdx(uv.y), dpdy(uv.y), 0.0), UP).xy;
-    let direction = direction_in(texel);
-    return scene_color(fragment.pixel - (right * direction.x - down * direction.y) * pixels);
+    return scene_color(fragment.pixel - right * pixels.x + down * pixels.y);
 }
 
 // How bright the clear parts of a texture are when alpha is off. A quad's outline tells it from those behind it.
@@ -129,16 +43,26 @@ fn clear_shade(uv: vec2f) -> f32 {
     return mix(0.6, 0.15, select(1.0, saturate(min(inset.x, inset.y) - 0.5), SHAPE < SHAPE_STRIP));
 }
 
+// `hides` is the alpha that covers what is behind. Where a blend has none, it is the nearest that a picture with
+// a transparent background can hold.
+fn blended(light: vec3f, hides: f32) -> vec4f {
+    var color = vec4f(light, select(hides, 0.0, ADDITIVE));
+    if MULTIPLIES {
+        let passed = light + (1.0 - hides);
+        color = vec4f(passed, saturate(1.0 - dot(passed, LUMINANCE)));
+    } else if SUBTRACTS {
+        color.a = saturate(dot(light, LUMINANCE));
+    } else if SCREENS {
+        color = saturate(vec4f(light, min(light.r, min(light.g, light.b))));
+    }
+    return color;
+}
+
 fn shade_fragment(view: View, in: Varyings, fragment: Fragment) -> Shaded {
     let shading = load_shading();
-    let tint = particle_color(in);
-    var uv = in.uv.xy;
-    if is_strip() {
-        uv.y = 0.5 + uv.y / in.uv.z;
-    }
-    var texel = texel_at(shading, in, uv);
-    let texture_alpha = select(presence(texel), texel.a, DISTORTS);
-    let share = uncovered(shading, in, uv, texture_alpha) * unfaded(view, shading, in, fragment) * tint.a;
+    let surface = surface_at(view, shading, in, fragment);
+    // Multisampling can read a little outside a triangle.
+    let faded = saturate(surface.alpha) * unfaded(view, shading, in, fragment);
 
     var out: Shaded;
     out.cover = 1.0;
@@ -146,34 +70,34 @@ fn shade_fragment(view: View, in: Varyings, fragment: Fragment) -> Shaded {
         out.color = WIRE_COLOR;
     } else if OUTPUT == OUTPUT_COUNT {
         out.color = vec4f(1.0, 0.0, 0.0, 0.0);
-    } else if DISTORTS {
-        let strength = texel.a * share;
-        let pixels = strength * shading.distortion * pixels_per_metre(view, -in.position.z);
-        // A faint edge gives way to the particles under it.
-        out.cover = saturate(strength * 8.0);
-        out.color = vec4f(shifted_scene(fragment, uv, texel, pixels), 1.0) * out.cover;
+    } else if OUTPUT == OUTPUT_OPAQUE {
+        let clear = (1.0 - surface.texture_alpha * surface.covers) * clear_shade(surface_uv(in));
+        out.color = vec4f(surface.color * surface.texture_alpha + particle_color(in).rgb * clear, 1.0);
     } else {
-        if GRADIENT_MAPPED {
-            texel = gradient_mapped(texel, in.particle.w);
-        }
-        var light = texel.rgb * tint.rgb * shading.intensity;
-        if LIT {
-            light *= scene_light(view, shading,
-                select(-in.normal.xyz, in.normal.xyz, fragment.front || SHAPE != SHAPE_MESH));
-        }
-        let color = vec4f(min(light, vec3f(BRIGHTEST)), texel.a) * share;
-        if OUTPUT == OUTPUT_OPAQUE {
-            out.color = vec4f(tint.rgb * (texel.rgb + (1.0 - texel.a) * clear_shade(uv)), 1.0);
+        out.discarded = (CUT_OFF && surface.alpha < surface.cutoff) || (SOLID && !OPAQUE && faded * surface.covers < 0.004);
+        if DISTORTS {
+            let pixels = surface.shift * (faded * pixels_per_metre(view, -in.position.z));
+            // A faint edge gives way to the particles under it.
+            out.cover = saturate(faded * 8.0);
+            out.color = vec4f(shifted_scene(fragment, surface.uv, pixels), 1.0) * out.cover;
+            out.encoded = out.color;
         } else {
-            out.discarded = SOLID && color.a < 0.004;
-            if MULTIPLIES {
-                let passed = color.rgb + (1.0 - color.a);
-                out.color = vec4f(passed, saturate(1.0 - dot(passed, LUMINANCE)));
-            } else {
-                out.color = vec4f(color.rgb, select(color.a, 0.0, ADDITIVE));
-                out.cover = presence(texel) * share;
-            }
+            let lit = (surface.color * surface.received + surface.emission) * shading.intensity;
+            let light = clamp(lit, vec3f(0.0), vec3f(BRIGHTEST));
+            let alpha = select(faded, 1.0, OPAQUE);
+            let hides = alpha * surface.covers * select(1.0 - surface.additive, 1.0, MULTIPLIES || OPAQUE);
+            // A premultiplied texture's bytes already hold its alpha, and such a target takes them as they are.
+            let held = select(1.0, max(surface.texture_alpha, 1e-6), PREMULTIPLIED);
+            out.color = blended(light * alpha, hides);
+            out.encoded = blended(srgb_from_linear(light * held) * (alpha / held), hides);
+            out.cover = select(alpha, 1.0, MULTIPLIES);
         }
+    }
+    if OUTPUT != OUTPUT_SHADED {
+        out.encoded = vec4f(srgb_from_linear(out.color.rgb), out.color.a);
+    }
+    if SHAPE != SHAPE_MESH && FACES >= FACES_FRONT && fragment.front != (FACES == FACES_FRONT) {
+        out.discarded = true;
     }
     return out;
 }

@@ -9,6 +9,7 @@ fn expand_vertex(view: View, vertex: Vertex, record: u32, detail: u32) -> Varyin
     var out = vertex_at(view, particle, position, unit_or(normal, BACK));
     out.color *= vertex.color;
     out.uv = vec4f(vertex.uv, 1.0, 0.0);
+    out = finish_vertex(view, load_shading(), particle, out);
 
     // Mirroring reverses the winding, so the base mesh has faces for each handedness.
     let signs = select(vec3f(1.0), vec3f(-1.0), size < vec3f(0.0));

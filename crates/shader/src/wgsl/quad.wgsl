@@ -105,5 +105,11 @@ fn expand_vertex(view: View, vertex: Vertex, record: u32, detail: u32) -> Varyin
         }
         out.uv = vec4f(0.5 + corner.x, 0.5 - corner.y, 1.0, 0.0);
     }
+    out = finish_vertex(view, shading, particle, out);
+    if DECAL {
+        let right = billboard(view, shading, particle, corner + vec2f(1.0, 0.0)).position.xyz - out.position.xyz;
+        let up = billboard(view, shading, particle, corner + vec2f(0.0, 1.0)).position.xyz - out.position.xyz;
+        out = boxed(view, out, right, up, vertex.position);
+    }
     return out;
 }

@@ -68,6 +68,7 @@ fn expand_vertex(view: View, vertex: Vertex, record: u32, detail: u32) -> Varyin
         out = vertex_at(view, point, position + edge * (across * width), normal);
         out.particle.w = 0.5;
         out.uv = vec4f(bitcast<f32>(tail.z), -across * width, width, place);
+        out = finish_vertex(view, load_shading(), point, out);
     }
     return out;
 }

@@ -32,10 +32,6 @@ fn view_direction(view: View, direction: vec3f) -> vec3f {
     return (view.view_from_world * vec4f(direction, 0.0)).xyz;
 }
 
-fn toward_camera(view: View, position: vec3f) -> vec3f {
-    return unit_or(-position * view.perspective, BACK);
-}
-
 fn rotate(quaternion: vec4f, vector: vec3f) -> vec3f {
     return vector + 2.0 * cross(quaternion.xyz, cross(quaternion.xyz, vector) + quaternion.w * vector);
 }
@@ -74,7 +70,7 @@ fn vertex_at(view: View, particle: Particle, position: vec3f, normal: vec3f) -> 
     if ERODED {
         out.position.w = ramp(ERODED_ROW, particle.life, between).r;
     }
-    out.normal = vec4f(select(BACK, normal, LIT), particle.life);
+    out.normal = vec4f(normal, particle.life);
     out.particle = vec4f(particle.frame, vec2f(vec2u(particle.random & 0xffu, particle.random >> 8u)) / 256.0, between);
     return out;
 }

@@ -1,7 +1,12 @@
 //! The WGSL and the TypeScript that follow from the declarations in Rust.
 
+use motefx_effect::model::{
+    Affects, ColorMode, Combine, DriverInput, DriverTarget, Faces, FresnelCombine, Mapping, TextureChannel,
+};
+use motefx_effect::param::Choice;
 use motefx_shader::{
-    DrawShape, Feature, Output, Ramps, SHARPEST_JOIN, STRIP_FIRST, STRIP_LAST, STRIP_LOOKAHEAD, Shading,
+    BLOCKS, CHOICES, CODE_BITS, DrawShape, Feature, Output, Ramps, SHARPEST_JOIN, STRIP_FIRST, STRIP_LAST,
+    STRIP_LOOKAHEAD, Shading,
 };
 
 use crate::samples::SHAPES;
@@ -17,6 +22,24 @@ fn shouted(name: impl std::fmt::Debug) -> String {
     letters.collect::<String>()[1..].to_uppercase()
 }
 
+/// The number of each variant of the material's choices, such as `COMBINE_ADD`.
+fn variants() -> impl Iterator<Item = (String, u32)> {
+    let choices = [
+        ("CHANNEL", TextureChannel::default().variants()),
+        ("MAPPING", Mapping::default().variants()),
+        ("COMBINE", Combine::default().variants()),
+        ("AFFECTS", Affects::default().variants()),
+        ("FRESNEL", FresnelCombine::default().variants()),
+        ("INPUT", DriverInput::default().variants()),
+        ("TARGET", DriverTarget::default().variants()),
+        ("MODE", ColorMode::default().variants()),
+        ("FACES", Faces::default().variants()),
+    ];
+    choices.into_iter().flat_map(|(prefix, variants)| {
+        variants.iter().map(move |variant| format!("{prefix}_{}", variant.tag.to_uppercase())).zip(0..)
+    })
+}
+
 /// The constants that Rust and the shaders share, and `Shading` with the function that unpacks it.
 pub fn wgsl() -> String {
     let shape = |shape: DrawShape| (format!("SHAPE_{}", shouted(shape)), shape as u32);
@@ -28,8 +51,9 @@ pub fn wgsl() -> String {
         ("RAMP_WIDTH", Ramps::WIDTH),
     ];
     let wholes = (SHAPES.map(shape).into_iter())
-        .chain([Output::Opaque, Output::Wire, Output::Count].map(output))
-        .chain(others.map(|(name, value)| (name.to_owned(), value)));
+        .chain([Output::Shaded, Output::Opaque, Output::Wire, Output::Count].map(output))
+        .chain(others.into_iter().chain(CODE_BITS).map(|(name, value)| (name.to_owned(), value)))
+        .chain(variants());
     let mut text: String = wholes.map(|(name, value)| format!("const {name} = {value}u;\n")).collect();
     text += &format!("const SHARPEST_JOIN = {SHARPEST_JOIN:?};\n\nstruct Shading {{\n");
     for parameter in Shading::PARAMETERS {
@@ -61,6 +85,7 @@ pub fn supplied() -> String {
     );
     text.extend(Feature::ALL.iter().map(|(_, name)| format!("override {name}: bool;\n")));
     text.extend(Feature::RAMPS.iter().map(|(_, name)| format!("override {name}: u32;\n")));
+    text.extend(CHOICES.iter().chain(&BLOCKS).map(|name| format!("override {name}: u32;\n")));
     for (_, slot) in Feature::IMAGES {
         text += &format!("fn sample_{slot}(uv: vec2f, frame: u32, frames: u32) -> vec4f {{ return vec4f(); }}\n");
     }

@@ -2,7 +2,9 @@
 
 use motefx_effect::model::{Blend, Erosion, GradientMap, Mask, Material};
 use motefx_effect::{Asset, Color, Profile};
-use motefx_shader::{DrawShape, Feature, Language, LayerShader, MeshSurface, Output, Shading, Stage, Surface, Texels};
+use motefx_shader::{
+    DrawShape, Feature, Language, LayerShader, MOST_ROWS, MeshSurface, Output, Shading, Stage, Surface, Texels,
+};
 
 use crate::parse;
 use crate::samples::{layers, triangle};
@@ -91,5 +93,16 @@ fn a_mesh_is_repeated_only_where_order_or_mirroring_needs_it() {
         let layer = LayerShader::new(&Surface { mesh, ..Surface::new(&material, DrawShape::Mesh) }, &mut Vec::new());
         assert_eq!((layer.base_mesh.indices().as_slice(), layer.base_mesh.vertices().len()), (indices, indices.len()));
         assert_eq!(layer.variant.state().culls_back_faces, blend == Blend::Alpha);
+    }
+}
+
+#[test]
+fn only_a_layered_material_has_extra_rows_and_the_text_for_them() {
+    for pair in layers().chunks(2) {
+        let texts = [0, 1].map(|index| pair[index].complete(Language::GLSL, Stage::Fragment));
+        assert!(pair[0].rows == 8 && texts[0].contains("shading[8]") && !texts[0].contains("mfx_combined"));
+        assert!((9..=MOST_ROWS).contains(&pair[1].rows) && texts[1].contains("mfx_combined"));
+        // With the records, the details, and the scene's depth and colour, that is the 16 that WebGL 2 promises.
+        assert!(pair[1].textures.len() <= 12);
     }
 }

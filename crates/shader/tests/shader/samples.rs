@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use motefx_effect::model::{Blend, Material};
+use motefx_effect::model::{Blend, Faces, Material, Wrap};
 use motefx_effect::param::{Param, Record};
 use motefx_effect::{Asset, Color, Mesh, Profile, Value};
 use motefx_shader::{DrawShape, LayerShader, MeshSurface, Surface};
@@ -29,8 +29,10 @@ pub fn triangle() -> Arc<Mesh> {
 
 /// Adds every optional part and raises every value, so that a new feature is found without a change here.
 fn switch_on(record: &mut dyn Record) {
-    record.visit(&mut |_, param| match param {
+    record.visit(&mut |info, param| match param {
         Param::Optional(optional) => switch_on(optional.add()),
+        Param::List(list) => (0..info.limit[1].min(8.0) as usize).for_each(|_| switch_on(list.add())),
+        Param::Group(group) => switch_on(group),
         Param::Flag(flag) => *flag = true,
         Param::Value(value) => *value = Value::constant(0.5),
         Param::Asset(asset) => *asset = Asset::File("a name from a file.png".into()),
@@ -43,10 +45,12 @@ pub fn layers() -> Vec<LayerShader> {
     let (mut plain, mut rich) = (Material::default(), Material::default());
     plain.texture = Asset::None;
     switch_on(&mut rich);
+    use Blend::*;
     let (mesh, tint) = (triangle(), Profile::flat(Color::WHITE));
     let mut layers = Vec::new();
     for (index, shape) in SHAPES.into_iter().enumerate() {
-        rich.blend = [Blend::Additive, Blend::Multiply, Blend::Premultiplied][index % 3];
+        rich.blend = [Additive, Multiply, Premultiplied, Subtract, Opaque, Alpha, Screen][index % 7];
+        (rich.depth_test, rich.faces, rich.wrap) = (index % 2 == 0, Faces::Front, Wrap::Mirror);
         let mesh = |solid| (shape == DrawShape::Mesh).then_some(MeshSurface { mesh: &mesh, solid, may_mirror: solid });
         let plain = Surface { mesh: mesh(false), ..Surface::new(&plain, shape) };
         let rich = Surface {
@@ -54,6 +58,7 @@ pub fn layers() -> Vec<LayerShader> {
             distorts: shape == DrawShape::AlongAxis,
             tint: shape.is_strip().then_some(&tint),
             mesh: mesh(true),
+            lights: 8,
             ..Surface::new(&rich, shape)
         };
         layers.extend([plain, rich].map(|surface| LayerShader::new(&surface, &mut Vec::new())));

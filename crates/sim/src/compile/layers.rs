@@ -255,7 +255,7 @@ fn layer(
 ) -> (Layer, LayerPlan) {
     let Look { material, geometry, form, records_per_particle, axis, aspect, stretch } = look;
     let distorts = fields.extent(&material.distortion, POSITIVE)[1] > 0.0;
-    let covers = matches!(material.blend, Blend::Alpha | Blend::Premultiplied) || geometry.is_solid();
+    let covers = matches!(material.blend, Blend::Alpha | Blend::Premultiplied | Blend::Opaque) || geometry.is_solid();
     let sort = match (material.sort, &form) {
         (_, Form::Ribbon(_)) => Sort::Oldest,
         (Sort::Automatic, _) if covers || distorts => Sort::Depth,

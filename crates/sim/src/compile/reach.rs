@@ -36,7 +36,8 @@ impl Program {
             for (layer, drawn) in
                 self.layers().iter().zip(&self.layer_plans).filter(|(layer, _)| layer.emitter == plan.index)
             {
-                radius = radius.max(vertices(&layer.geometry, drawn, &setting, own, axes));
+                let margin = drawn.shading.margin.map_or(0.0, |field| setting.ranges.most(field) * setting.scale);
+                radius = radius.max(vertices(&layer.geometry, drawn, &setting, own, axes) + margin);
             }
         }
         // This covers rounding, and the gap that a collider leaves.

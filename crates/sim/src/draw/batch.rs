@@ -19,6 +19,8 @@ pub struct Batch {
     pub first_detail: Option<u32>,
     /// The layer's values as they are now.
     pub shading: Shading,
+    /// Where [`DrawData::extra_rows`](crate::DrawData::extra_rows) finds the rest of a layered material's values.
+    pub(crate) first_row: u32,
     /// What places it among a game's own things: see [`DrawData::fill_around`](crate::DrawData::fill_around). It never
     /// rises from one batch to the next.
     pub depth: f32,

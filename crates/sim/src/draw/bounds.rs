@@ -31,7 +31,9 @@ impl Instance {
                 let pool_view = self.pool_view(shard, &self.program.plans[layer.emitter]);
                 let shading = &shading(plan, &pool_view, &self.program.timebase);
                 let [low, high] = with_simd!(shard.pools.width, simd => kernel!(simd, of_layer(simd, &pool_view, layer, plan, shading)));
-                (min, max) = (min.min(low), max.max(high));
+                let scale = pool_view.current.spaces.world_from_emitter.scale;
+                let margin = plan.shading.margin.map_or(0.0, |field| field.shared(pool_view.slots) * scale);
+                (min, max) = (min.min(low - margin), max.max(high + margin));
             }
         }
         // A renderer's own rounding must not put a vertex outside.

@@ -61,6 +61,7 @@ pub struct Needs {
     pub unsorted: usize,
     pub unsorted_details: usize,
     pub batches: usize,
+    pub extra_rows: usize,
 }
 
 impl Needs {
@@ -82,6 +83,7 @@ impl Needs {
         if layer.is_ordered() {
             (self.unsorted, self.unsorted_details) = (self.unsorted.max(particles), self.unsorted_details.max(details));
         }
+        self.extra_rows = self.extra_rows.saturating_add(instances.saturating_mul(layer.shading.extra_rows.len()));
         self.batches = self.batches.saturating_add(instances);
     }
 }

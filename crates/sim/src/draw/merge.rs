@@ -3,11 +3,12 @@
 //! Layers are taken from the furthest instance to the nearest. Each joins the earliest batch of its own kind that is
 //! not before anything that it must cover: something that it may overlap on screen, unless both only add light.
 
-use motefx_effect::model::{Blend, Sort};
+use motefx_effect::model::Sort;
+use motefx_shader::Feature;
 
 use super::order::Entry;
 use super::screen::{Footprint, Latest, Screen};
-use super::shading::shading;
+use super::shading::{add_extra_rows, shading};
 use super::{Shading, View};
 use crate::compile::{Geometry, Layer};
 
@@ -36,6 +37,8 @@ pub struct Part {
 #[derive(Clone, Copy, Debug)]
 pub struct Planned {
     pub shading: Shading,
+    /// Where its extra rows begin among the merger's.
+    pub first_row: u32,
     /// That of the furthest instance since the last of the game's own things.
     pub depth: f32,
     /// The depth of its latest part, and the batch of the same layer before it.
@@ -48,6 +51,7 @@ pub struct Merger {
     /// By batch, and then from far to near.
     pub parts: Vec<Part>,
     pub batches: Vec<Planned>,
+    pub extra_rows: Vec<[f32; 4]>,
     /// The latest batch of each layer of each program.
     latest: Vec<Option<usize>>,
     screen: Screen,
@@ -56,13 +60,14 @@ pub struct Merger {
 }
 
 fn only_adds(layer: &Layer) -> bool {
-    layer.material.blend == Blend::Additive && !layer.distorts && !layer.geometry.is_solid()
+    layer.shader.variant.has(Feature::Additive) && !layer.shader.variant.has(Feature::Solid)
 }
 
 /// The one axis that a layer's texture scrolls along, if its records' random numbers are free to say how far.
-fn free_scroll_axis(Layer { material, geometry, .. }: &Layer) -> Option<usize> {
+fn free_scroll_axis(Layer { material, geometry, shader, .. }: &Layer) -> Option<usize> {
     let is_random = material.mask.is_some()
         || material.warp.is_some()
+        || shader.variant.has(Feature::Layered)
         || material.gradient_map.as_ref().is_some_and(|map| map.gradient.max.is_some())
         || material.erosion.as_ref().is_some_and(|erosion| erosion.curve.max.is_some());
     match material.scroll.map(|speed| speed != 0.0) {
@@ -73,7 +78,8 @@ fn free_scroll_axis(Layer { material, geometry, .. }: &Layer) -> Option<usize> {
 
 impl Merger {
     /// Makes room for this many layers of instances in all. Returns false if there is no memory for them.
-    pub fn reset(&mut self, parts: usize, instances: usize) -> bool {
+    pub fn reset(&mut self, parts: usize, extra_rows: usize, instances: usize) -> bool {
+        self.extra_rows.clear();
         self.parts.clear();
         self.batches.clear();
         self.latest.clear();
@@ -81,13 +87,17 @@ impl Merger {
             self.screen.reserve();
         }
         self.latest.try_reserve(parts).is_ok()
+            && self.extra_rows.try_reserve(extra_rows).is_ok()
             && self.parts.try_reserve(parts).is_ok()
             && self.batches.try_reserve(parts).is_ok()
     }
 
     pub fn bytes(&self) -> usize {
         let lists = self.parts.capacity() * size_of::<Part>() + self.batches.capacity() * size_of::<Planned>();
-        lists + self.latest.capacity() * size_of::<Option<usize>>() + self.screen.bytes()
+        lists
+            + self.latest.capacity() * size_of::<Option<usize>>()
+            + self.extra_rows.capacity() * 16
+            + self.screen.bytes()
     }
 
     /// Plans the batches for instances that are listed from far to near. None reaches across a depth of `others`.
@@ -148,23 +158,36 @@ impl Merger {
             (part.scroll, own.particle_scroll) =
                 (Some(std::mem::take(&mut own.texture_offset[axis])), [1.0, -1.0][axis]);
         }
+        let (first_row, is_layered) = (self.extra_rows.len(), !plan.shading.extra_rows.is_empty());
+        if is_layered {
+            add_extra_rows(plan, &pool_view, &program.timebase, &mut self.extra_rows);
+        }
         let (adds, drawn) = (only_adds(layer), self.screen.latest(&part.footprint));
         let covered = if adds { drawn.covering } else { drawn.any } as usize;
         let is_strip = plan.form.strip().is_some();
         // A batch that is sorted by age would mix this part with those behind it.
         let by_age = !adds && !is_strip && matches!(plan.sort, Sort::Newest | Sort::Oldest);
-        let recolors = !is_strip && program.capacities[layer.emitter] <= MOST_RECOLORED;
+        let recolors = !is_strip && !is_layered && program.capacities[layer.emitter] <= MOST_RECOLORED;
         let fits = |&batch: &usize| {
             let (Planned { shading, part_depth, .. }, mut wanted) = (&self.batches[batch], own);
             wanted.intensity = if recolors { shading.intensity } else { own.intensity };
-            *shading == wanted && !(by_age && batch + 1 == covered && *part_depth != entry.depth)
+            let rows = &self.extra_rows[self.batches[batch].first_row as usize..];
+            *shading == wanted
+                && rows.starts_with(&self.extra_rows[first_row..])
+                && !(by_age && batch + 1 == covered && *part_depth != entry.depth)
         };
         let latest = &mut self.latest[entry.first_layer + part.layer];
         let of_layer = std::iter::successors(*latest, |&batch| self.batches[batch].earlier).take(MOST_TRIED);
         let joined = of_layer.take_while(|&batch| batch >= first_open && batch + 1 >= covered).filter(fits).last();
         let batch = joined.unwrap_or_else(|| {
             let earlier = latest.replace(self.batches.len());
-            self.batches.push(Planned { shading: own, depth, part_depth: entry.depth, earlier });
+            self.batches.push(Planned {
+                shading: own,
+                first_row: first_row as u32,
+                depth,
+                part_depth: entry.depth,
+                earlier,
+            });
             self.batches.len() - 1
         });
         let Planned { shading, part_depth, .. } = &mut self.batches[batch];

@@ -24,7 +24,7 @@ use order::{Counted, Entry};
 use pack::{Out, Tag};
 pub use records::{Detail, Particle, StripPoint};
 #[cfg(feature = "gpu")]
-pub(crate) use shading::shading;
+pub(crate) use shading::{add_extra_rows, shading};
 use sort::Sorter;
 pub use triangles::{DrawCall, Lens, Triangles, Vertex};
 pub use view::View;
@@ -116,6 +116,13 @@ impl DrawData {
         &self.batches
     }
 
+    /// The rows that follow the [`shading`](Batch::shading) of one of its batches in the shader's uniform. Only a layered
+    /// material has any.
+    pub fn extra_rows(&self, batch: &Batch) -> &[[f32; 4]] {
+        let first = batch.first_row as usize;
+        self.merger.extra_rows.get(first..first + batch.layer().shader.rows - Shading::ROWS).unwrap_or_default()
+    }
+
     /// Drops the batches that `keep` refuses.
     pub fn retain(&mut self, keep: impl FnMut(&Batch) -> bool) {
         self.batches.retain(keep);
@@ -163,14 +170,14 @@ impl DrawData {
             && self.unsorted_details.reset(padded(needs.unsorted_details))
             && self.tags.reset(padded(needs.unsorted))
             && self.sorter.reset(needs.unsorted)
-            && self.merger.reset(needs.batches, entries.len())
+            && self.merger.reset(needs.batches, needs.extra_rows, entries.len())
             && self.batches.try_reserve(needs.batches).is_ok();
         if ready { Ok(()) } else { Err(PlayError::OutOfMemory(needs.record_bytes())) }
     }
 
     fn add_batch(
         &mut self,
-        &Planned { shading, depth, .. }: &Planned,
+        &Planned { shading, first_row, depth, .. }: &Planned,
         parts: &[Part],
         entries: &[Entry<'_>],
         view: &View,
@@ -215,8 +222,15 @@ impl DrawData {
                 (self.unsorted.len, self.tags.len) = (0, 0);
             }
         }
-        let batch =
-            Batch { program: program.clone(), layer_index, records: start..start, first_detail, shading, depth };
+        let batch = Batch {
+            program: program.clone(),
+            layer_index,
+            records: start..start,
+            first_detail,
+            shading,
+            first_row,
+            depth,
+        };
         self.close(batch, layer, view);
     }
 

@@ -7,7 +7,7 @@ use super::parts::{self, RingView};
 use super::{ComputeBackend, Dispatch, GROUP_THREADS, Recorder, Task};
 use crate::compile::{FlipbookPlan, Form, LayerPlan, StripPlan};
 use crate::cpu::PoolView;
-use crate::draw::shading;
+use crate::draw::{add_extra_rows, shading};
 use crate::pose::{Quat, direction};
 use crate::time::Time;
 use crate::values::writer::Writer;
@@ -32,10 +32,11 @@ pub const HOLDINGS: [(&str, Holds); 4] = [
 ];
 
 /// A layer whose records the card is writing.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Packed {
     pub layer: usize,
     pub shading: Shading,
+    pub extra_rows: Vec<[f32; 4]>,
     pub has_details: bool,
     /// The most records that there can be, and the count that says how many there are.
     pub most: u32,
@@ -68,7 +69,10 @@ pub fn pack<C: ComputeBackend>(instance: &mut Instance<Recorder<C>>, view: &View
             });
         }
         let pool_view = PoolView::new(plan, state, (0, &[]), ring_view.tick_end, ring_view.tick_length, ring_view.back);
+        let mut extra_rows = Vec::new();
+        add_extra_rows(layer_plan, &pool_view, &program.timebase, &mut extra_rows);
         Some(Packed {
+            extra_rows,
             layer: index,
             shading: shading(layer_plan, &pool_view, &program.timebase),
             has_details: layer_plan.form.has_details() || layer_plan.form.has_point_details(),

@@ -131,6 +131,7 @@ fn blend(factors: [Factor; 2]) -> BlendComponent {
         Factor::One => BlendFactor::One,
         Factor::SourceColor => BlendFactor::Src,
         Factor::OneMinusSourceAlpha => BlendFactor::OneMinusSrcAlpha,
+        Factor::OneMinusSourceColor => BlendFactor::OneMinusSrc,
     });
     BlendComponent { src_factor, dst_factor, operation: BlendOperation::Add }
 }

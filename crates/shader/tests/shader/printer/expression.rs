@@ -166,6 +166,7 @@ impl Printer<'_> {
         use MathFunction::*;
         match function {
             Mix => self.either("mix", "lerp").into(),
+            Atan2 => self.either("atan", "atan2").into(),
             Fract => self.either("fract", "frac").into(),
             InverseSqrt => self.either("inversesqrt", "rsqrt").into(),
             Abs | Min | Max | Clamp | Saturate | Sign | Floor | Ceil | Step | SmoothStep | Sin | Cos | Tan | Sqrt

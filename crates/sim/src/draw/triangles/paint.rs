@@ -83,7 +83,7 @@ impl<'a> Paint<'a> {
         Style {
             color: [red, green, blue, f32::from(color[3]) / 65535.0 * (1.0 - eroded.clamp(0.0, 1.0))],
             cell: [frame % self.grid[0], frame / self.grid[0]],
-            texture_offset: self.shading.texture_offset,
+            texture_offset: [0, 1].map(|axis| self.shading.texture_offset[axis] + self.layer.material.offset[axis]),
         }
     }
 
