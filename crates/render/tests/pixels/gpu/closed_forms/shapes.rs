@@ -14,7 +14,7 @@ pub(super) fn burst(count: u32, changes: Json) -> Json {
 /// The particles at `time` on each simulator, in order of birth, each put back where it was born.
 pub(super) fn births(emitter: &Json, time: f64, edit: impl Fn(&mut Shape)) -> [Vec<ParticleState>; 2] {
     let mut effect = effect(json!({ "duration": 100, "emitters": [emitter] }));
-    edit(&mut effect.emitters[0].shape);
+    effect.all_emitters_mut().for_each(|emitter| edit(&mut emitter.shape));
     let program = Program::compile(&effect).unwrap();
     [Instance::new(&program).unwrap().into(), on_gpu(&SIMULATOR, &program)].map(|mut instance: AnyInstance| {
         instance.seek(time);
