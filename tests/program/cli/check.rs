@@ -99,6 +99,16 @@ fn unused_cases() -> Json {
          { "renderer": { "jitter_rate": 2 } }, "renderer.jitter_rate"],
         [{ "renderer": { "type": "none" }, "modules": [{ "type": "trail", "inherit_color": false }] },
          { "color": "#ff0000", "opacity": 0.2 }, "color opacity"],
+        [{ "modules": [{ "type": "force", "own_axes": true }, { "type": "speed_limit" }] },
+         { "modules": [{ "frame": "world", "redraw": true, "position": [1, 0, 0] }, { "own_axes": true }],
+           "orientation": { "order": "zxy", "axis_spread": 90 } },
+         "modules[0].frame modules[0].redraw modules[0].position modules[1].own_axes orientation.order \
+          orientation.axis_spread"],
+        [{ "modules": [{ "type": "path", "travel": 0.2 }] },
+         { "modules": [{ "frame": "world", "smooth": false, "spin": 90 }] },
+         "modules[0].frame modules[0].smooth modules[0].spin"],
+        [{}, { "orientation": { "from": "launch" }, "modules": [{ "type": "spin_over_life", "about": "x" }] },
+         "orientation.from modules[0].curve"],
         [{ "renderer": { "distortion": 0.1 } }, { "renderer": { "blend": "multiply", "intensity": 3, "lighting": 1 } },
          "renderer.blend renderer.intensity renderer.lighting"]
     ])

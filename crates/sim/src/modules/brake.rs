@@ -103,7 +103,8 @@ impl Move for SpeedLimit {
         let limit = motion.scaled_over_life(scene, self.limit, &self.curve).max(0.0);
         let (mut velocity, mut shift) = (motion.velocity, motion.shift);
         if let Some(&unit) = Vec3::AXES.get((self.axis as usize).wrapping_sub(1)) {
-            let (axis, _) = motion.directed(scene, V3::splat(simd, unit), self.axes, self.own_axes).split_length();
+            let (axis, _) =
+                motion.directed(scene, V3::splat(simd, unit), self.axes.get(scene), self.own_axes).split_length();
             (velocity, shift) = (axis * velocity.dot(axis), axis * shift.dot(axis));
         }
         let held = velocity * (limit / velocity.length().max(TINY)).min(1.0);

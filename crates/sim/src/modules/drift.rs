@@ -45,7 +45,8 @@ impl Move for VelocityOverLife {
 
     #[inline(always)]
     fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
-        let velocity = motion.directed(scene, self.velocity.vector(scene.slots, motion.key), self.axes, self.own_axes);
+        let velocity =
+            motion.directed(scene, self.velocity.vector(scene.slots, motion.key), self.axes.get(scene), self.own_axes);
         motion.shift += velocity * (self.curve.number(motion.t, motion.key) * motion.time * scene.scale());
     }
 

@@ -29,7 +29,8 @@ impl Move for Force {
     fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
         let key = if self.redraw { hash_lanes(motion.key + motion.age.bitcast::<U<S>>()) } else { motion.key };
         let weakened = falloff((motion.middle() - self.position.get(scene)).length(), self.range.get(scene));
-        let push = motion.directed(scene, self.acceleration.vector(scene.slots, key), self.axes, self.own_axes);
+        let push =
+            motion.directed(scene, self.acceleration.vector(scene.slots, key), self.axes.get(scene), self.own_axes);
         motion.acceleration += push * (self.curve.number(motion.t, motion.key) * weakened * scene.scale());
     }
 

@@ -3,7 +3,6 @@
 use glam::Vec3;
 
 use super::envelope::{Envelope, Setting};
-use super::shared::Axes;
 use crate::lanes::*;
 use crate::time::Timebase;
 use crate::values::{Curve, Field, Slot, Spaces};
@@ -66,10 +65,10 @@ impl<S: Simd> Motion<S> {
 
     /// A vector in pool space, before the emitter's scale. It is given along `axes`, or else along particles' own.
     #[inline(always)]
-    pub fn directed(&self, scene: &Scene<'_>, given: V3<S>, axes: Axes, own_axes: bool) -> V3<S> {
+    pub fn directed(&self, scene: &Scene<'_>, given: V3<S>, axes: [Vec3; 3], own_axes: bool) -> V3<S> {
         match &self.axes {
             Some(own) if own_axes => kernel!(self.key.simd, given.along(*own) * (1.0 / scene.scale())),
-            _ => given.turned(axes.get(scene)),
+            _ => given.turned(axes),
         }
     }
 

@@ -181,3 +181,22 @@ fn wanderers_roam_while_their_swarm_goes_straight() {
     // Each end of the stray has a variance of (0.68² + 0.32²) * 8/15 * reach².
     near(mean(strays.iter().map(|stray| stray.x * stray.x)), 2.0 * 0.5648 * 8.0 / 15.0 * 0.25, 0.015);
 }
+
+#[test]
+fn a_managed_effect_homes_on_a_target_that_the_game_moves() {
+    let target = json!({ "parameter": "target" });
+    let homing = json!({ "type": "homing", "frame": "world", "position": target, "speed": 8, "acceleration": 100, "turn_rate": 1440 });
+    let seeker = burst(1, json!({ "lifetime": 60, "speed": 0, "modules": [homing] }));
+    let parameters = json!([{ "name": "target", "type": "vector", "default": [0, 0, 0] }]);
+    let program = compile(json!({ "duration": 60, "parameters": parameters, "emitters": [seeker] }));
+    let mut manager = Manager::default();
+    let handle = manager.play(&program, &Play::at(Transform::at([10.0, 0.0, 0.0]))).unwrap();
+    for frame in 1..=300 {
+        manager.get_mut(handle).unwrap().set_parameter("target", &[14.0, frame as f32 / 30.0, 0.0]).unwrap();
+        manager.update(1.0 / 60.0, &[]);
+    }
+    // Within its arrival of 1 m it goes at 8 times its distance, so at 2 m/s it settles a quarter of a metre behind.
+    let [x, y, _] = manager.instance(handle).unwrap().particles()[0].position;
+    near(x, 14.0, 0.001);
+    near(y, 9.75, 0.02);
+}

@@ -16,9 +16,9 @@ record! {
         /// The particle's own axes that it acts along.
         axis: SizeAxis = SizeAxis::All => field(),
         /// The factor where the curve is 0.
-        start: Value = value(0.0) => FACTOR,
+        low: Value = value(0.0) => FACTOR,
         /// The factor where the curve is 1.
-        end: Value = value(1.0) => FACTOR,
+        high: Value = value(1.0) => FACTOR,
         /// The time that the curve takes, after which it holds. At 0 it takes the particle's life.
         duration: f32 = 0.0 => TIME,
         /// How much the factor grows in each second, whatever the curve says.
@@ -102,6 +102,6 @@ impl SizeOverLife {
     /// Whether the factor is just what the curve says.
     pub fn is_curve_alone(&self) -> bool {
         let is = |value: &Value, number: f32| value.as_constant().is_some_and(|own| own[0] == number);
-        is(&self.start, 0.0) && is(&self.end, 1.0) && is(&self.growth, 0.0) && is(&self.acceleration, 0.0)
+        is(&self.low, 0.0) && is(&self.high, 1.0) && is(&self.growth, 0.0) && is(&self.acceleration, 0.0)
     }
 }

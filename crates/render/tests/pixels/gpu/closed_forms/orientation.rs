@@ -145,7 +145,7 @@ fn eased_angles_and_sizes_draw_their_two_ends_apart() {
     let (low, high) = (json!({ "min": 1, "max": 2 }), json!({ "min": 3, "max": 4 }));
     let modules = json!([
         { "type": "rotation_over_life", "start": low, "angle": high, "duration": 2 },
-        { "type": "size_over_life", "start": low, "end": high, "duration": 2, "curve": ramp(0.0, 1.0) },
+        { "type": "size_over_life", "low": low, "high": high, "duration": 2, "curve": ramp(0.0, 1.0) },
     ]);
     let burst = json!({ "rate": 0, "bursts": [{ "time": 0, "count": 500 }] });
     let emitter = one(json!({ "emission": burst, "size": 1, "modules": modules }), json!({ "type": "none" }));
@@ -170,8 +170,8 @@ fn eased_angles_and_sizes_draw_their_two_ends_apart() {
 fn each_axis_of_the_size_can_grow_in_its_own_way() {
     let flat = json!([{ "t": 0, "value": 1 }]);
     let modules = json!([
-        { "type": "size_over_life", "axis": "x", "curve": flat, "end": 0.5, "growth": 0.25, "acceleration": 1 },
-        { "type": "size_over_life", "axis": "y", "start": 0.25, "end": 1.25, "duration": 4 },
+        { "type": "size_over_life", "axis": "x", "curve": flat, "high": 0.5, "growth": 0.25, "acceleration": 1 },
+        { "type": "size_over_life", "axis": "y", "low": 0.25, "high": 1.25, "duration": 4 },
     ]);
     for picture in pictures(&one(json!({ "size": 1, "modules": modules }), json!({})), 2.0) {
         assert_eq!(picture.extent()[2..], [3 * 64, 48]);
