@@ -40,8 +40,8 @@ impl<P: Pools> Instance<P> {
     ///
     /// It is for an effect that stands still. What is measured in pixels counts by its centre, and it leaves out the
     /// places that a game emits at and any push from a collider in the game's world. It is infinite where the file
-    /// sets no bound: a beam or an orbit in the `world` frame, an orbit round a keyed point, or a keyed collider that
-    /// can strike particles.
+    /// sets no bound: a beam, an orbit or a path in the `world` frame, an orbit round a keyed point, a path with an
+    /// orbit or a collider that particles survive, or a keyed collider that can strike particles.
     pub fn reach(&self) -> f32 {
         self.program.radius(&self.input.parameters, self.input.points.as_deref())
     }
