@@ -61,6 +61,11 @@ operators! {
 }
 
 impl Flicks {
+    #[inline]
+    pub fn nearest_time(self) -> Time {
+        Time((self.0 + FLICKS_PER_UNIT / 2) / FLICKS_PER_UNIT)
+    }
+
     /// Anything that is not a time from 0 to [`MAX_TIME`] becomes the nearest that is.
     #[inline]
     pub fn from_seconds(seconds: f64) -> Self {
@@ -188,7 +193,7 @@ impl Timebase {
     /// The simulation's time when an instance's clock shows `time`.
     #[inline]
     pub fn moment(&self, time: Flicks) -> Time {
-        self.origin + Time((time.0 + FLICKS_PER_UNIT / 2) / FLICKS_PER_UNIT)
+        self.origin + time.nearest_time()
     }
 
     /// The tick that covers `moment`.

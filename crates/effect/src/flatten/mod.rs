@@ -3,12 +3,14 @@
 //! The list is built from the inside out: an item's emitters are listed, and then the item acts on all of them.
 
 mod generations;
+mod salt;
 mod settings;
 mod timing;
 
+pub use salt::Salt;
 pub use timing::add_seconds;
 
-use crate::model::{Burst, Emitter, Item, Lod, Part, Timing, Transform};
+use crate::model::{Burst, Emission, Emitter, Item, Lod, Part, Phase, Timing, Transform};
 use crate::param::Record;
 use crate::{Effect, Path, Problem, validate};
 
@@ -18,8 +20,8 @@ use crate::{Effect, Path, Problem, validate};
 pub struct Flattened {
     /// In the order of the file, which is the one that games and tools number them by.
     pub emitters: Vec<FlatEmitter>,
-    /// Those of hidden parts, and of parts that events start, are left out.
-    pub cues: Vec<FlatCue>,
+    /// Each as an emitter of its name, whose bursts are its moments. It comes only if it [emits](FlatEmitter::emits).
+    pub cues: Vec<FlatEmitter>,
 }
 
 /// An emitter, with all that follows from where it is.
@@ -53,6 +55,8 @@ pub struct Level {
     pub id: u32,
     /// A part's `seed`. A group has none.
     pub seed: Option<u32>,
+    /// Whether it is the `effect` frame of what is in it, as a part always is.
+    pub is_frame: bool,
     /// The item's transform.
     pub transform: Transform,
     /// The clock that the keys of that transform go by.
@@ -61,19 +65,26 @@ pub struct Level {
     pub lod: Lod,
 }
 
-/// A cue, timed from the start of the outermost effect.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct FlatCue {
-    /// What the game knows it by.
-    pub name: String,
-    /// Its cycles.
-    pub timing: Timing,
-    /// Its moments in each cycle, as the times of bursts.
-    pub moments: Vec<Burst>,
-}
-
 impl FlatEmitter {
+    fn new(emitter: Emitter, place: Path) -> Self {
+        let (above, children) = (Vec::new(), Vec::new());
+        Self { emitter, place, above, started: None, on_own_clock: false, children, generation: 0, too_late: false }
+    }
+
+    /// What stands for it among the emitters of the effect. Outside any part it is its id.
+    pub fn identity(&self) -> u32 {
+        let within = |outer: Salt, level: &Level| level.seed.map_or(outer, |seed| outer.of(level.id, seed));
+        self.above.iter().fold(Salt::default(), within).0 ^ self.emitter.id
+    }
+
+    /// An emitter of no particles that has the id, the clock and the transform of the item at this depth above it.
+    pub fn level_as_emitter(&self, depth: usize) -> Self {
+        let Level { id, timing, transform, .. } = self.above[depth].clone();
+        let timing = Timing { length: 0.0, ..timing };
+        let emitter = Emitter { id, timing, transform, emission: Emission::default(), ..Emitter::default() };
+        Self { above: self.above[..depth].to_vec(), ..Self::new(emitter, self.place.clone()) }
+    }
+
     /// The ids of the groups and parts that it is in, from the outermost, and then its own.
     pub fn ids(&self) -> impl Iterator<Item = u32> {
         self.above.iter().map(|level| level.id).chain([self.emitter.id])
@@ -110,9 +121,11 @@ struct Scope {
 
 impl Flattened {
     fn add_effect(&mut self, effect: &Effect, place: &Path, depth: usize) -> Result<(), Problem> {
-        for cue in &effect.cues {
-            let moments = vec![Burst { time: cue.time, ..Burst::default() }];
-            self.cues.push(FlatCue { name: cue.name.clone(), timing: Timing::default(), moments });
+        for (index, cue) in effect.cues.iter().enumerate() {
+            let bursts = vec![Burst { time: cue.time, count: 1, ..Burst::default() }];
+            let emission = Emission { bursts, ..Emission::default() };
+            let emitter = Emitter { name: cue.name.clone(), emission, ..Emitter::default() };
+            self.cues.push(FlatEmitter::new(emitter, place.key("cues").index(index)));
         }
         let named = effect.all_emitters().flat_map(Emitter::children).collect();
         let mut scope = Scope { duration: effect.duration, named, starts: Vec::new(), own: Vec::new() };
@@ -130,16 +143,7 @@ impl Flattened {
             match item {
                 Item::Emitter(emitter) => {
                     scope.own.push(first);
-                    self.emitters.push(FlatEmitter {
-                        emitter: emitter.clone(),
-                        place,
-                        above: Vec::new(),
-                        started: None,
-                        on_own_clock: false,
-                        children: Vec::new(),
-                        generation: 0,
-                        too_late: false,
-                    });
+                    self.emitters.push(FlatEmitter::new(emitter.clone(), place));
                 }
                 Item::Group(group) => {
                     self.add_items(&group.emitters, &place, depth + 1, scope)?;
@@ -151,7 +155,7 @@ impl Flattened {
                 }
             }
             let is_named = scope.named.contains(&item.id());
-            if is_named || !item.enabled() {
+            if is_named {
                 self.cues.truncate(first_cue);
             }
             for (index, flat) in self.emitters.iter_mut().enumerate().skip(first) {
@@ -175,7 +179,7 @@ impl Flattened {
                 timing.period = effect.duration;
             }
         };
-        for flat in &mut self.emitters[first..] {
+        for flat in self.emitters[first..].iter_mut().chain(&mut self.cues[first_cue..]) {
             part.set.apply(&effect.parameters, &mut flat.emitter);
             own_cycle(&mut flat.emitter.timing, loops || flat.on_own_clock);
             for level in &mut flat.above {
@@ -183,7 +187,6 @@ impl Flattened {
                 own_cycle(&mut level.timing, loops);
             }
         }
-        self.cues[first_cue..].iter_mut().for_each(|cue| own_cycle(&mut cue.timing, loops));
         if !loops && !(timing.length > 0.0 && timing.length < effect.duration) {
             timing.length = effect.duration;
         }
@@ -201,10 +204,13 @@ impl Flattened {
         depth: usize,
     ) -> Result<(), Problem> {
         let (seed, lod) = (item.as_part().map(|part| part.seed), item.lod().clone());
-        let level = Level { id: item.id(), seed, transform: item.transform().clone(), timing, lod };
+        let is_frame = item.as_group().is_none_or(|group| group.own_frame);
+        let level = Level { id: item.id(), seed, is_frame, transform: item.transform().clone(), timing, lod };
         let outer = &level.timing;
+        let Transform { position, rotation, scale } = &level.transform;
+        let moves = position.is_keyed() || rotation.is_keyed() || scale.is_keyed();
         let too_often = |message: String| Problem::error(&place.key("timing"), message);
-        for flat in &mut self.emitters[first..] {
+        for flat in self.emitters[first..].iter_mut().chain(&mut self.cues[first_cue..]) {
             // What an event starts on its own clock owes nothing to the clocks above it.
             let on_this_clock = flat.started.filter(|_| flat.on_own_clock).map_or(usize::MAX, |at| at - depth);
             for inner in flat.above.iter_mut().take(on_this_clock) {
@@ -212,18 +218,20 @@ impl Flattened {
                 timing::nest(outer, duration, &mut inner.timing).repeat_keys(record).map_err(too_often)?;
             }
             if !flat.on_own_clock {
-                let nested = timing::nest(outer, duration, &mut flat.emitter.timing);
+                let mut outer = outer.clone();
+                let (inner, cycle) = (&flat.emitter.timing, if outer.period > 0.0 { outer.period } else { duration });
+                let by_distance = flat.emitter.emission.per_metre > 0.0 && moves;
+                if by_distance && outer.length == 0.0 && inner.phase == Phase::Loop && inner.period > 0.0 && inner.period < cycle {
+                    // Its births follow the whole of this item's path, so they need this item's cycle.
+                    outer.length = add_seconds(inner.delay, cycle);
+                }
+                let nested = timing::nest(&outer, duration, &mut flat.emitter.timing);
                 nested.repeat_emitter(&mut flat.emitter).map_err(too_often)?;
                 flat.too_late |= nested.is_too_late && flat.emits();
             }
             flat.too_late &= item.enabled();
             flat.emitter.enabled &= item.enabled() && !flat.too_late;
             flat.above.insert(0, level.clone());
-        }
-        for cue in &mut self.cues[first_cue..] {
-            let nested = timing::nest(outer, duration, &mut cue.timing);
-            nested.repeat_bursts(&mut cue.moments).map_err(too_often)?;
-            cue.moments.retain(|_| !nested.is_too_late);
         }
         Ok(())
     }

@@ -54,9 +54,9 @@ pub(crate) fn nest(outer: &Timing, duration: f32, inner: &mut Timing) -> Nested 
     let active = or(inner.length, own).min(own);
     if inner.phase == Phase::Stop {
         (inner.delay, inner.length) = (add_seconds(inner.delay, span), if active.is_finite() { active } else { span });
-    } else if repeats && own <= left {
+    } else if repeats && own < left {
         nested = Nested {
-            cycles: ((left / own * 1.000_001) as usize).saturating_add(1),
+            cycles: ((left / own * 0.999_999) as usize).saturating_add(1),
             period: own,
             length: active,
             ..nested
@@ -86,7 +86,7 @@ impl Nested {
     }
 
     /// Writes out each cycle's bursts.
-    pub fn repeat_bursts(&self, bursts: &mut Vec<Burst>) -> Result<(), String> {
+    fn repeat_bursts(&self, bursts: &mut Vec<Burst>) -> Result<(), String> {
         if self.cycles == 0 || bursts.is_empty() {
             return Ok(());
         }

@@ -31,6 +31,8 @@ record! {
         timing: Timing = Timing::default() => field(),
         /// Where it is. Its members are placed within it.
         transform: Transform = Transform::default() => field(),
+        /// Makes it the `effect` frame for its members, so that their colliders and targets move with it.
+        own_frame: bool = false => field(),
         /// How its members thin out or switch off, far away and at low quality.
         lod: Lod = Lod::default() => field(),
         /// Its members.

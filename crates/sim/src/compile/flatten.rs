@@ -3,7 +3,7 @@
 use motefx_effect::Path;
 use motefx_effect::model::{Emitter, ModuleKind, Phase, Timing, Transform};
 
-use crate::random::{hash, mix};
+use crate::random::mix;
 use crate::time::Time;
 
 pub struct FlatEmitter<'a> {
@@ -23,6 +23,8 @@ pub struct FlatEmitter<'a> {
     pub is_child: bool,
     /// Whether any parent passes on its size to its particles, and whether any passes on its colour.
     pub inherits: [bool; 2],
+    /// How many of the groups and parts that it is in, from the outermost, hold all its parents too.
+    pub shared_with_parents: usize,
     /// The id that each of its sub-emitters names, with the place of each emitter that this starts and that is not hidden.
     pub children: Vec<(u32, usize)>,
 }
@@ -39,23 +41,40 @@ pub struct Clock {
 }
 
 impl Clock {
-    pub fn new(timing: &Timing) -> Self {
+    fn new(timing: &Timing) -> Self {
         let [period, length] =
             [timing.period, timing.length].map(|seconds| (seconds > 0.0).then(|| Time::from_file(seconds)));
         Self { phase: timing.phase, delay: Time::from_file(timing.delay), period, length }
     }
 }
 
-/// A hash of the ids of the parts that an emitter is in, and of its own. Outside any part it is the id itself. Groups
-/// do not count, so that moving an emitter into one does not change its particles.
-pub fn identity(source: &motefx_effect::FlatEmitter) -> u32 {
-    let parts = source.above.iter().rev().filter_map(|level| Some(level.id ^ hash(level.seed?)));
-    parts.fold(source.emitter.id, |inner, part| mix(part, inner))
-}
+impl<'a> FlatEmitter<'a> {
+    /// As the first in the list, with no parents and no children.
+    pub fn new(source: &'a motefx_effect::FlatEmitter) -> Self {
+        Self {
+            index: 0,
+            emitter: &source.emitter,
+            place: source.place.clone(),
+            source,
+            transforms: source.above.iter().map(|level| &level.transform).chain([&source.emitter.transform]).collect(),
+            clock: Clock::new(&source.emitter.timing),
+            generation: source.generation,
+            is_child: source.started.is_some(),
+            inherits: [false; 2],
+            shared_with_parents: source.started.unwrap_or(0),
+            children: Vec::new(),
+        }
+    }
 
-impl FlatEmitter<'_> {
+    /// Those of its transforms whose keys go by the same time as its own.
+    pub fn on_own_time(&self) -> Vec<&'a Transform> {
+        let own = &self.emitter.timing;
+        let levels = self.source.above.iter().filter(|level| Timing { length: own.length, ..level.timing.clone() } == *own);
+        levels.map(|level| &level.transform).chain([&self.emitter.transform]).collect()
+    }
+
     pub fn identity(&self) -> u32 {
-        identity(self.source)
+        self.source.identity()
     }
 
     /// What sets its randomness apart from other emitters'.
@@ -72,15 +91,8 @@ impl FlatEmitter<'_> {
 pub fn flatten(sources: &[motefx_effect::FlatEmitter]) -> Vec<FlatEmitter<'_>> {
     let flat = sources.iter().enumerate().map(|(index, source)| FlatEmitter {
         index,
-        emitter: &source.emitter,
-        place: source.place.clone(),
-        source,
-        transforms: source.above.iter().map(|level| &level.transform).chain([&source.emitter.transform]).collect(),
-        clock: Clock::new(&source.emitter.timing),
-        generation: source.generation,
-        is_child: source.started.is_some(),
-        inherits: [false; 2],
         children: source.children.iter().copied().filter(|&(_, child)| sources[child].emitter.enabled).collect(),
+        ..FlatEmitter::new(source)
     });
     let mut flat: Vec<_> = flat.collect();
     sources.iter().for_each(|parent| link_children(&mut flat, parent));
@@ -93,6 +105,8 @@ fn link_children(flat: &mut [FlatEmitter<'_>], parent: &motefx_effect::FlatEmitt
         for &(_, child) in parent.children.iter().filter(|(id, _)| Some(*id) == link.emitter.0) {
             let [size, color] = flat[child].inherits;
             flat[child].inherits = [size || link.inherit_size, color || link.inherit_color];
+            let shared = parent.ids().zip(flat[child].source.ids()).take_while(|(one, other)| one == other).count();
+            flat[child].shared_with_parents = flat[child].shared_with_parents.min(shared);
         }
     }
 }

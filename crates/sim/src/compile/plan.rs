@@ -3,8 +3,8 @@
 use motefx_effect::model::{Emitter, Facing, ModuleKind, OrientationBase, Renderer, Sizing, Space, Trail};
 use motefx_effect::{Path, Problem, limits};
 
-use super::Schedule;
 use super::flatten::FlatEmitter;
+use super::{Nesting, Schedule};
 use crate::modules::{
     Appearance, Collider, Launch, Looks, Modules, Mover, Orientation, PathPlan, Shape, Stage, SubEmitter, Turning,
 };
@@ -47,6 +47,7 @@ pub struct Plan {
     pub animated: Vec<Source>,
     /// The position, rotation and scale of each transform between it and the effect, from the outermost to its own.
     pub transforms: Vec<[Field; 3]>,
+    pub nesting: Nesting,
     pub lifetime: Field,
     pub inherit_velocity: Field,
     pub inherits_velocity: bool,
@@ -74,10 +75,7 @@ impl Plan {
     pub fn new(flat: &FlatEmitter<'_>, timebase: &Timebase, fields: &mut Fields<'_>) -> Result<Self, Problem> {
         let FlatEmitter { index, emitter, is_child, .. } = *flat;
         let salt = flat.salt();
-        let compiled = flat.transforms.iter().map(|own| {
-            [fields.vector(&own.position), fields.vector(&own.rotation), fields.number(&own.scale, [1e-3, 1e3])]
-        });
-        let transforms = compiled.collect();
+        let (nesting, transforms) = Nesting::new(flat, timebase, fields);
         let lifetime = fields.number(&emitter.lifetime, LIFETIMES);
         let inherit_velocity = fields.stream("inherit_velocity", 5).number(&emitter.inherit_velocity, [-10.0, 10.0]);
         let mut columns = Columns::new();
@@ -164,6 +162,7 @@ impl Plan {
             slots: Vec::new(),
             animated: Vec::new(),
             transforms,
+            nesting,
             inherits_velocity: !local && emitter.inherit_velocity.as_constant() != Some([0.0; 4]),
             lifetime,
             inherit_velocity,

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use motefx_effect::{Asset, Components, Effect, Error, FlatEmitter, Problem};
+use motefx_effect::{Asset, Components, Effect, Error, FlatEmitter, Flattened, Problem};
 
 use super::flatten::flatten;
-use super::{Layer, LayerPlan, Plan, capacity, layers, looping, warnings};
+use super::{Cues, Layer, LayerPlan, Plan, capacity, layers, looping, warnings};
 use crate::time::{Time, Timebase};
 use crate::values::Fields;
 
@@ -18,6 +18,7 @@ pub struct Program {
     textures: Vec<Asset>,
     layers: Vec<Layer>,
     pub(crate) layer_plans: Vec<LayerPlan>,
+    pub(crate) cues: Cues,
     pub(crate) timebase: Timebase,
     pub(crate) plans: Vec<Plan>,
     /// The places of the emitters that can have particles, with parents before their children.
@@ -44,7 +45,7 @@ impl Program {
     fn build(mut effect: Effect, mut warnings: Vec<Problem>) -> Result<Arc<Self>, Error> {
         warnings.extend(Error::check(effect.validate())?);
         effect.assign_ids();
-        let emitters = effect.flatten()?.emitters;
+        let Flattened { emitters, cues, .. } = effect.flatten()?;
         let parameter_defaults: Vec<_> =
             effect.parameters.iter().map(|parameter| parameter.kind.default_value()).collect();
         let flat = flatten(&emitters);
@@ -91,6 +92,7 @@ impl Program {
             textures,
             layers,
             layer_plans,
+            cues: Cues::new(&cues, &timebase),
             timebase,
             plans,
             order,
@@ -114,6 +116,11 @@ impl Program {
     /// The name of the emitter at this place in the list.
     pub fn emitter_name(&self, emitter: usize) -> &str {
         self.emitters.get(emitter).map_or("", |flat| &flat.emitter.name)
+    }
+
+    /// The names of its cues, with those of its parts, each once.
+    pub fn cue_names(&self) -> &[Arc<str>] {
+        &self.cues.names
     }
 
     /// What stands for that emitter in a hash of particles. Outside any part it is the emitter's id.
@@ -160,7 +167,7 @@ impl Program {
         }
         let over = |plan: &Plan| Some(self.last_birth(plan, None)? + plan.reach);
         let last = self.order.iter().map(|&index| &self.plans[index]).filter(|plan| plan.emits).filter_map(over).max();
-        Some(last.unwrap_or_default().max(self.timebase.duration).seconds())
+        Some(last.unwrap_or_default().max(self.timebase.duration).max(self.cues.last(&self.timebase, None)).seconds())
     }
 
     /// The most particles that an instance can hold.

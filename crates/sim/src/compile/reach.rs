@@ -5,7 +5,8 @@ use motefx_effect::model::Sizing;
 use motefx_effect::{Components, limits};
 
 use super::{Change, Form, Geometry, LayerPlan, Plan, Program};
-use crate::modules::{Collider, Envelope, PointList, Setting, push_out};
+use crate::modules::{Collider, Envelope, PartBounds, PointList, Setting, push_out};
+use crate::pose::{ALL_SCALES, SCALES};
 use crate::values::Ranges;
 
 /// The greatest distance, speed and size of some particles. The size is before any scale.
@@ -46,20 +47,34 @@ impl Program {
 }
 
 fn setting<'a>(plan: &Plan, ranges: Ranges<'a>, tick: f32) -> Setting<'a> {
-    let mut all =
-        Setting { ranges, offset: 0.0, scale: 1.0, scale_ratio: 1.0, speed: 0.0, moves: false, local: plan.local };
-    for &[position, rotation, scale] in &plan.transforms {
-        if all.moves {
-            all.speed = f32::INFINITY;
+    let part = PartBounds { offset: 0.0, scale: 1.0, moves: false };
+    let (offset, scale, scale_ratio, speed, top_speed) = (0.0, 1.0, 1.0, 0.0, 0.0);
+    let mut all = Setting { ranges, offset, scale, scale_ratio, speed, top_speed, part, moves: false, local: plan.local };
+    let period = plan.nesting.clocks.iter().map(|clock| clock.schedule.period).fold(plan.schedule.period, Ord::min);
+    let (mut turns, mut least_so_far) = (false, 1.0);
+    for (count, &[position, rotation, scale]) in (1..).zip(&plan.transforms) {
+        if turns && ranges.longest(position) > 0.0 {
+            (all.speed, all.top_speed) = (f32::INFINITY, f32::INFINITY);
         } else if ranges.changes(position) {
             // Each new cycle may be a jump, and a life has one more of those than it has whole cycles.
-            let jumps = 1.0 / plan.schedule.period.seconds() as f32 + 1.0 / ranges.most(plan.lifetime).max(tick);
-            all.speed = (ranges.fastest(position, tick) + 2.0 * ranges.longest(position) * jumps) * all.scale;
+            let jumps = 1.0 / period.seconds() as f32 + 1.0 / ranges.most(plan.lifetime).max(tick);
+            all.speed += (ranges.fastest(position, tick) + 2.0 * ranges.longest(position) * jumps) * all.scale;
+            // The emitter's velocity is measured over a quarter of a tick.
+            all.top_speed += ranges.fastest(position, tick / 4.0) * all.scale;
         }
+        let [low, high] = ranges.ends(scale);
+        let (least, most) = (low.max(-high).min_element().max(SCALES[0]), ranges.extent(scale).max_element().max(SCALES[0]));
         all.offset += ranges.longest(position) * all.scale;
-        all.scale *= ranges.most(scale);
-        all.scale_ratio *= ranges.most(scale) / ranges.least(scale);
-        all.moves |= [position, rotation, scale].into_iter().any(|field| ranges.changes(field));
+        // A chain holds its least scale up, which can raise its greatest too.
+        least_so_far *= least;
+        all.scale *= most * (ALL_SCALES[0] / least_so_far).max(1.0);
+        least_so_far = least_so_far.max(ALL_SCALES[0]);
+        all.scale_ratio *= most / least;
+        turns |= ranges.changes(rotation) || ranges.changes(scale);
+        all.moves |= turns || ranges.changes(position);
+        if count == plan.nesting.frame {
+            all.part = PartBounds { offset: all.offset, scale: all.scale, moves: all.moves };
+        }
     }
     all
 }
@@ -80,11 +95,10 @@ fn particles(
         start += setting.carried(inherited.distance);
         speed += inherited.speed * if plan.local { setting.scale_ratio } else { 1.0 };
     } else if plan.inherits_velocity && setting.moves {
-        let &[[position, ..]] = &plan.transforms[..] else {
+        if setting.top_speed.is_infinite() {
             return (Greatest { speed: f32::INFINITY, ..inherited }, Vec3::ONE);
-        };
-        // The emitter's velocity is measured over a quarter of a tick.
-        speed += ranges.fastest(position, tick / 4.0) * ranges.most(plan.inherit_velocity);
+        }
+        speed += setting.top_speed * ranges.most(plan.inherit_velocity);
     }
     start = push_out(&plan.colliders, setting, tick, &mut envelope, start);
     let collides = plan.colliders.iter().any(Collider::spares);

@@ -1,10 +1,10 @@
 //! When an emitter's particles are born: a table of one cycle, from which any time's count follows.
 
-use glam::Vec3;
-use motefx_effect::model::{Emitter, Phase, Renderer, Transform};
-use motefx_effect::{Channel, Components};
+use motefx_effect::model::{Emitter, Phase, Renderer};
+use motefx_effect::Components;
 
 use super::flatten::FlatEmitter;
+use super::path::{KeyedPath, jumps};
 use super::pauses::Pauses;
 use crate::time::{Time, Timebase, UNITS_PER_SECOND, decimal};
 use crate::values::Fields;
@@ -62,8 +62,8 @@ impl Schedule {
         let (looped, written) = (clock.phase == Phase::Loop, clock.period.unwrap_or(timebase.duration));
         let period = if timebase.seamless && looped { timebase.fit_period(written) } else { written };
         let length_in = |period: Time| clock.length.map_or(period, |length| length.clamp(Time::UNIT, period));
-        let (length, jumps) = (length_in(period), jumps(&flat.transforms));
-        let table = table(emitter, &jumps, length, timebase.tick);
+        let (length, jumps) = (length_in(period), jumps(&flat.on_own_time()));
+        let table = table(flat, &jumps, length, timebase);
         Self {
             phase: clock.phase,
             delay: clock.delay,
@@ -202,16 +202,6 @@ fn pauses(emitter: &Emitter, table: &[[f64; 2]], length: Time, period: Time) -> 
     Pauses::new(&emitting.collect::<Vec<_>>(), length, period)
 }
 
-/// The times at which a step key moves or turns the emitter.
-fn jumps(transforms: &[&Transform]) -> Vec<Time> {
-    let channels = transforms.iter().flat_map(|own| [&own.position.min, &own.rotation.min]);
-    let tracks = channels.filter_map(|channel| if let Channel::Keyed(track) = channel { Some(track) } else { None });
-    let steps = tracks.flat_map(|track| track.pieces()).filter(|piece| piece.from == piece.to);
-    let mut times: Vec<_> = steps.map(|piece| Time::from_file(piece.to)).collect();
-    motefx_effect::sort_compactly(&mut times, Time::cmp);
-    times
-}
-
 /// A burst within the `written` length still fires where a seamless loop has made that a little shorter.
 fn timed_bursts(emitter: &Emitter, jumps: &[Time], length: Time, written: Time) -> Vec<TimedBurst> {
     let bursts = emitter.emission.bursts.iter().flat_map(|burst| {
@@ -230,20 +220,22 @@ fn timed_bursts(emitter: &Emitter, jumps: &[Time], length: Time, written: Time) 
     numbered.collect()
 }
 
-fn table(emitter: &Emitter, jumps: &[Time], length: Time, tick: Time) -> Vec<[f64; 2]> {
-    let (rate, path) = (&emitter.emission.rate, &emitter.transform.position);
-    let per_metre = if path.is_keyed() { decimal(emitter.emission.per_metre) } else { 0.0 };
+fn table(flat: &FlatEmitter<'_>, jumps: &[Time], length: Time, timebase: &Timebase) -> Vec<[f64; 2]> {
+    let (rate, path, tick) = (&flat.emitter.emission.rate, KeyedPath::new(flat), timebase.tick);
+    let per_metre = if path.moves() { decimal(flat.emitter.emission.per_metre) } else { 0.0 };
+    let cycle = if timebase.looping { timebase.duration.seconds() as f32 } else { f32::INFINITY };
     let cells = if rate.is_keyed() || per_metre > 0.0 { i64::clamp(length * 2 / tick, 1, MOST_CELLS) } else { 1 };
     let cell_units = length.units() as f64 / cells as f64;
     let time_at = |place: f64| (place * cell_units / UNITS_PER_SECOND as f64) as f32;
-    let place_at = |cell: i64| Vec3::from_slice(&path.min.sample(time_at(cell as f64)));
+    let place_at = |cell: i64| path.at(time_at(cell as f64), cycle);
     let mut sum = [0.0; 2];
     let ends = (0..cells).map(|cell| {
         let per_second = rate.min.sample(time_at(cell as f64 + 0.5))[0].max(0.0);
         let per_second = if rate.is_keyed() { per_second.into() } else { decimal(per_second) };
         sum[0] += per_second * cell_units / UNITS_PER_SECOND as f64;
         let next_jump = jumps.get(jumps.partition_point(|&time| time.units() as f64 <= cell as f64 * cell_units));
-        if next_jump.is_none_or(|&time| time.units() as f64 > (cell + 1) as f64 * cell_units) {
+        let is_smooth = next_jump.is_none_or(|&time| time.units() as f64 > (cell + 1) as f64 * cell_units);
+        if per_metre > 0.0 && is_smooth && !path.group_jumps([cell, cell + 1].map(|at| time_at(at as f64)), cycle) {
             sum[1] += per_metre * f64::from(place_at(cell).distance(place_at(cell + 1)));
         }
         sum

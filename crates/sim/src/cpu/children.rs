@@ -160,8 +160,6 @@ impl<S: Simd> ChildQueue<'_, S> {
         kernel!(simd, {
             // The child's own position is an offset from the event, and its rotation and scale apply to its shape.
             let [x, y, z] = current.spaces.pool_from_emitter.axes();
-            let offset = current.spaces.pool_from_emitter.position
-                - current.spaces.pool_from(motefx_effect::model::Frame::Effect).position;
             waiting.axes = if self.link.align {
                 let [x, y, z] = waiting.axes[1].direction().basis();
                 let scale = current.spaces.pool_from_emitter.scale;
@@ -169,7 +167,7 @@ impl<S: Simd> ChildQueue<'_, S> {
             } else {
                 [V3::splat(simd, x), V3::splat(simd, y), V3::splat(simd, z)]
             };
-            waiting.centre = (waiting.centre + offset).within(FARTHEST);
+            waiting.centre = (waiting.centre + current.spaces.offset_from_event).within(FARTHEST);
             let (group, mask) = self.pool.append(simd, count);
             fill(group, mask, self.plan, current, waiting, 1.0);
         });

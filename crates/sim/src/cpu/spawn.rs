@@ -51,6 +51,9 @@ pub fn spawn_run<S: Simd>(
         next += (shard[0] + stride - ((run.serial + u64::from(next)).0 % u64::from(stride)) as u32) % stride;
         left = part.end.saturating_sub(next).div_ceil(stride) as usize;
     }
+    if current.density == 0.0 && plan.cap.is_none() {
+        return;
+    }
     pool.head.dropped += left.saturating_sub(pool.room()) as u64;
     left = left.min(pool.room());
     let (first_axes, moving) = (poses[0].axes(), poses[0] != poses[1]);
@@ -110,6 +113,7 @@ pub fn fill<S: Simd>(
     density: f32,
 ) {
     let (key, simd, slots, columns) = (newborn.key, newborn.key.simd, current.slots(plan), &plan.columns);
+    let density = density * current.density;
     kernel!(simd, {
         let mut life = I::splat(simd, current.lifetime.0);
         if current.lifetime.1 != 0.0 {

@@ -128,11 +128,10 @@ impl<'a> RingView<'a> {
         self.write_evaluation_with(SizeScale::Shared(1.0), out);
         let (slots, own) = (out.slots, &state.current.spaces);
         let child_from_parent = own.pool_from_pool_of(&self.state.current.spaces);
-        let offset = own.pool_from_emitter.position - own.pool_from(Frame::Effect).position;
         out.record("link", "Link", |out| {
             write_pose("child_from_parent", &child_from_parent, out).turn("turn", child_from_parent.turn);
             // The child's own transform, as an offset from the event.
-            write_pose("shape", &Pose { position: offset, ..own.pool_from_emitter }, out)
+            write_pose("shape", &Pose { position: own.offset_from_event, ..own.pool_from_emitter }, out)
                 .number("scale", own.pool_from_emitter.scale);
             out.whole("trigger", link.trigger as u32).whole("count", link.count).whole("parts", parts(link, child));
             out.whole("most", most_children(link, child));
@@ -223,7 +222,7 @@ fn write_births<'a>(plan: &'a Plan, current: &'a CurrentValues, capacity: u32, d
     out.record("births", "Births", |out| {
         write_columns(&plan.columns, out);
         out.whole("capacity", capacity).signed("least_life", current.lifetime.0);
-        out.number("life_range", current.lifetime.1).number("density", density)
+        out.number("life_range", current.lifetime.1).number("density", density * current.density)
     });
     plan.launch.write_with(&current.launch, &scene, out);
     plan.orientation.write_start(plan.launch.shape_pole(scene.slots), out);

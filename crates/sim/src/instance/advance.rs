@@ -29,8 +29,10 @@ impl<P: Pools> Instance<P> {
     fn play_to(&mut self, time: Flicks) {
         self.begin(time);
         if self.progress == Progress::Cleared {
+            self.cue_window.seek(time);
             return self.input.requests.clear();
         }
+        self.cue_window.play_to(time);
         let moment = self.moment();
         let target = self.program.timebase.tick_at(moment);
         self.input.parameter_speeds.observe(&self.input.parameters, moment);

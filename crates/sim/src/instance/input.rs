@@ -4,6 +4,7 @@ use glam::Vec3;
 use motefx_effect::model::ParameterKind;
 
 use super::{Instance, Progress};
+use crate::compile::Plan;
 use crate::error::{MOST_REQUESTS, PlayError};
 use crate::play::{CheckedCollider, EmitFrom, GameCollider, Pools, Request};
 use crate::pose::{Pose, Transform};
@@ -51,6 +52,31 @@ impl<P: Pools> Instance<P> {
     pub fn set_density(&mut self, share: f32) {
         let share = if share.is_nan() { 1.0 } else { share.clamp(0.0, 1.0) };
         self.pure &= std::mem::replace(&mut self.input.density, share) == share;
+    }
+
+    /// Sets the quality that the effect's levels of detail go by, from 0 for the slowest device to 1, the default. It
+    /// acts on births from the next tick on.
+    pub fn set_quality(&mut self, quality: f32) {
+        self.set_detail(if quality.is_nan() { 1.0 } else { quality.clamp(0.0, 1.0) }, self.input.distance);
+    }
+
+    /// Says how many metres the camera is from the effect, for its levels of detail. The default is 0. A
+    /// [`Manager`](crate::Manager) does this itself.
+    pub fn set_distance(&mut self, metres: f32) {
+        self.set_detail(self.input.quality, if metres.is_nan() { 0.0 } else { metres.clamp(0.0, f32::MAX) });
+    }
+
+    fn set_detail(&mut self, quality: f32, distance: f32) {
+        let before = (std::mem::replace(&mut self.input.quality, quality), std::mem::replace(&mut self.input.distance, distance));
+        let is_same = |plan: &Plan| plan.nesting.density(before.0, before.1) == plan.nesting.density(quality, distance);
+        self.pure = self.pure && (before == (quality, distance) || self.program.plans.iter().all(is_same));
+    }
+
+    /// The share of the births of the emitter at this place in the list that levels of detail keep, from 0 to 1. A
+    /// sub-emitter's child is thinned with its parents besides.
+    pub fn detail(&self, emitter: usize) -> f32 {
+        let plan = self.program.plans.get(emitter);
+        plan.map_or(0.0, |plan| plan.nesting.density(self.input.quality, self.input.distance))
     }
 
     /// Has the emitter at this place in the list emit at the next tick, from where the effect is now. Births past its

@@ -1,6 +1,7 @@
 //! One playing copy of an effect: its clock, a game's input, seeking, and questions about it.
 
 mod advance;
+mod cues;
 mod input;
 mod inspect;
 mod options;
@@ -11,6 +12,7 @@ mod space;
 
 use std::sync::Arc;
 
+pub use cues::CueWindow;
 pub use inspect::{Bounds, EmitterStats, ParticleState, absorb_numbers};
 pub use options::Options;
 
@@ -66,6 +68,7 @@ pub struct Instance<P = CpuPools> {
     input: Input,
     progress: Progress,
     time: Flicks,
+    cue_window: CueWindow,
     /// Whether the pools are what a seek with the present input would make them.
     pure: bool,
     /// Whether the pools were filled with another seed. They are still shown, but cannot be played on from.
@@ -95,6 +98,7 @@ impl<P: Pools> Instance<P> {
             input: Input::new(program, most_requests),
             progress: Progress::Unstarted,
             time: Flicks::default(),
+            cue_window: CueWindow::default(),
             pure: false,
             reseeded: false,
             pose: Pose::IDENTITY,
@@ -123,6 +127,7 @@ impl<P: Pools> Instance<P> {
     pub fn restart(&mut self) {
         self.clear();
         (self.progress, self.time, self.input.stop) = (Progress::Unstarted, Flicks::default(), None);
+        self.cue_window = CueWindow::default();
     }
 
     /// Stops at once: every particle is gone, and none is born until a seek or a restart.
@@ -151,11 +156,13 @@ impl<P: Pools> Instance<P> {
         self.copy_points(other);
         (self.input.seed, self.input.density, self.input.stop) =
             (other.input.seed, other.input.density, other.input.stop);
+        (self.input.quality, self.input.distance) = (other.input.quality, other.input.distance);
         (self.pose, self.time, self.progress) = (other.pose, other.time, other.progress);
         self.seek_limit = other.seek_limit;
         if let Progress::At { .. } = other.progress {
             self.seek(other.time());
         }
+        self.cue_window = other.cue_window;
     }
 
     /// The present time on the simulation's clock.
@@ -177,12 +184,13 @@ impl<P: Pools> Instance<P> {
         }
     }
 
-    /// Whether no more will be born, other than of the particles that there are.
+    /// Whether no cue is to come and no more will be born, other than of the particles that there are.
     pub(crate) fn has_finished_emitting(&self) -> bool {
         let program = &self.program;
         let mut emitting = program.order.iter().map(|&index| &program.plans[index]).filter(|plan| plan.emits);
         let over =
             emitting.all(|plan| program.last_birth(plan, self.input.stop).is_some_and(|last| last <= self.moment()));
+        let over = over && program.cues.last(&program.timebase, self.input.stop) <= self.moment();
         self.progress == Progress::Cleared || (over && self.shown_tick().is_some() && self.input.requests.is_empty())
     }
 }

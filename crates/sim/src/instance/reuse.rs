@@ -15,12 +15,14 @@ impl<P: Pools> Instance<P> {
         self.forget_points();
         self.input.parameters.copy_from_slice(&self.program.parameter_defaults);
         (self.input.seed, self.input.density) = (self.program.effect().seed, 1.0);
+        (self.input.quality, self.input.distance) = (1.0, 0.0);
         (self.pose, self.tick_pose, self.last_pose) = (Pose::IDENTITY, Pose::IDENTITY, (Time::ZERO, Pose::IDENTITY));
     }
 
     /// Takes the seed, density and place of an instance of another program, and the parameters that a game changed there.
     pub(crate) fn copy_input(&mut self, other: &Self) {
         (self.input.seed, self.input.density) = (other.input.seed, other.input.density);
+        (self.input.quality, self.input.distance) = (other.input.quality, other.input.distance);
         (self.pose, self.tick_pose, self.last_pose.1) = (other.pose, other.pose, other.pose);
         self.set_checked_colliders(other.input.colliders.iter());
         self.copy_points(other);
@@ -38,6 +40,20 @@ impl<P: Pools> Instance<P> {
         }
     }
 
+    /// About the most particles that it holds at its present level of detail.
+    pub(crate) fn detailed_capacity(&self) -> f64 {
+        let program = &self.program;
+        // The most that any of an emitter's parents keep.
+        let mut inherited = [0.0_f32; motefx_effect::limits::EMITTERS];
+        let each = program.order.iter().map(|&index| {
+            let plan = &program.plans[index];
+            let share = self.detail(index) * if plan.is_child { inherited[index] } else { 1.0 };
+            plan.children.iter().for_each(|link| inherited[link.child] = inherited[link.child].max(share));
+            program.capacities[index] as f64 * f64::from(share)
+        });
+        each.sum()
+    }
+
     /// Whether its time 0 comes after particles have been born.
     pub(crate) fn is_prewarmed(&self) -> bool {
         self.program.timebase.origin != Time::ZERO
@@ -49,7 +65,8 @@ impl<P: Pools> Instance<P> {
         let emitting = program.order.iter().map(|&index| &program.plans[index]).filter(|plan| plan.emits);
         let last_birth = |plan| program.last_birth(plan, self.input.stop).filter(|&last| last != Time::NEVER);
         let mut ends = emitting.map(|plan| Some(last_birth(plan)? + plan.reach));
-        ends.try_fold(Time::ZERO, |last, end| Some(end?.max(last)))
+        let last_cue = Some(program.cues.last(&program.timebase, self.input.stop)).filter(|&last| last != Time::NEVER)?;
+        ends.try_fold(last_cue, |last, end| Some(end?.max(last)))
             .map(|last| (last - program.timebase.origin).seconds())
     }
 

@@ -24,6 +24,7 @@ impl<P: Pools> Instance<P> {
         let target = self.tick_at(time);
         let resumed = self.cheaper_resume(time);
         self.begin(Flicks::from_seconds(time));
+        self.cue_window.seek(self.time);
         self.input.requests.clear();
         let done = resumed.map_or_else(|| self.start_seek(target), |ticks| ticks.done);
         let done = self.run_seek(done, target, target, work.max(1));

@@ -22,12 +22,12 @@ pub(super) struct Claim {
 impl Shares {
     /// Gives out `budget` from the highest priority down. Effects of one priority are thinned alike.
     ///
-    /// An effect claims the most that it can hold. Its live count would lag a lifetime behind a change, and oscillate.
+    /// An effect claims the most that it can hold at its level of detail. Its live count would lag a lifetime behind a change, and oscillate.
     pub(super) fn divide<'a>(&mut self, budget: usize, effects: impl Iterator<Item = &'a Playing>) {
         self.claims.clear();
         self.claims.extend(effects.map(|playing| Claim {
             priority: playing.settings.priority,
-            particles: playing.instance.program().capacity() as f64,
+            particles: playing.instance.detailed_capacity(),
             density: 1.0,
         }));
         self.claims.sort_unstable_by_key(|claim| claim.priority);

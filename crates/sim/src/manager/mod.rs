@@ -15,12 +15,13 @@ pub use playing::Playing;
 use pool::InstancePool;
 pub use viewer::Viewer;
 
-use crate::compile::Program;
+use crate::compile::{CueEvent, Program};
 use crate::draw::{DrawData, View};
 use crate::error::PlayError;
 use crate::instance::{Instance, Options};
 use crate::play::{CheckedCollider, GameCollider};
 use crate::random::GOLDEN;
+use crate::time::{Time, UNITS_PER_SECOND};
 
 /// The most instances that one manager holds, playing or idle.
 const MOST_INSTANCES: usize = 1 << 16;
@@ -29,6 +30,9 @@ const MOST_INSTANCES: usize = 1 << 16;
 const CATCH_UP_STEPS: u64 = 100_000;
 /// A larger backlog is spread over this many updates.
 const CATCH_UP_UPDATES: u64 = 8;
+
+/// The most cues that one update reports of one effect. Only a step of many cycles comes near it.
+const MOST_CUES: usize = 4096;
 
 /// Plays any number of effects for a game. [`play`](Self::play) one and forget it, or keep its [`Handle`] to steer it.
 ///
@@ -54,6 +58,8 @@ pub struct Manager {
     slots: Vec<Slot>,
     free_slots: Vec<u32>,
     events: Vec<ManagerEvent>,
+    cues: Vec<(Handle, CueEvent)>,
+    quality: Option<f32>,
     budget: Option<usize>,
     colliders: Vec<CheckedCollider>,
     shares: Shares,
@@ -117,6 +123,7 @@ impl Manager {
         self.plays = self.plays.wrapping_add(1);
         let seed = play.seed.unwrap_or(program.effect().seed.wrapping_add(self.plays.wrapping_mul(GOLDEN)));
         instance.set_seed(seed);
+        instance.set_quality(self.quality());
 
         let slot = self.free_slots.pop().unwrap_or_else(|| {
             self.slots.push(Slot { generation: 1, playing: None });
@@ -161,12 +168,22 @@ impl Manager {
     }
 
     /// Thins births so that the effects in view hold about this many particles at most, or lifts the limit. Each effect
-    /// counts as its [`Program::capacity`].
+    /// counts as its [`Program::capacity`], less what its levels of detail leave out.
     pub fn set_budget(&mut self, particles: Option<usize>) {
         self.budget = particles;
         if particles.is_none() {
             playing_in(&mut self.slots).for_each(|playing| playing.instance.set_density(1.0));
         }
+    }
+
+    /// Sets the quality that every effect's levels of detail go by, from 0 for the slowest device to 1, the default.
+    pub fn set_quality(&mut self, quality: f32) {
+        self.quality = (!quality.is_nan()).then(|| quality.clamp(0.0, 1.0));
+    }
+
+    /// The quality that was set.
+    pub fn quality(&self) -> f32 {
+        self.quality.unwrap_or(1.0)
     }
 
     /// Replaces the colliders of the game's world, for every effect with a `game_colliders` module. Each update gives
@@ -205,8 +222,9 @@ impl Manager {
     /// Seeks and prewarms are spread over a few updates where they would cause a hitch, and the effect shows after that.
     pub fn update(&mut self, seconds: f64, viewers: &[Viewer]) {
         self.events.clear();
-        let seconds = playing::time_in_range(seconds);
-        playing_in(&mut self.slots).for_each(|playing| playing.tick_clock(seconds, viewers));
+        self.cues.clear();
+        let (seconds, quality) = (playing::time_in_range(seconds), self.quality());
+        playing_in(&mut self.slots).for_each(|playing| playing.tick_clock(seconds, viewers, quality));
         if let Some(budget) = self.budget {
             let all = self.slots.iter().filter_map(|slot| slot.playing.as_ref());
             self.shares.divide(budget, all.filter(|playing| playing.is_in_view()));
@@ -223,6 +241,7 @@ impl Manager {
         for index in 0..self.slots.len() {
             let Slot { generation, playing: Some(playing) } = &mut self.slots[index] else { continue };
             let handle = Handle { slot: index as u32, generation: *generation };
+            self.cues.extend(playing.take_cues().take(MOST_CUES).map(|cue| (handle, cue)));
             if playing.simulate(handle, &mut allowance, &mut self.events) {
                 self.events.push(ManagerEvent::Finished(handle));
                 if !playing.settings.keep {
@@ -235,6 +254,12 @@ impl Manager {
     /// What happened in the last update. Deaths and collisions need [`Options::event_capacity`], which is for each effect.
     pub fn events(&self) -> &[ManagerEvent] {
         &self.events
+    }
+
+    /// The cues that the last update played through, effect by effect and in order of time. Those of culled effects
+    /// come too. An effect's last cue can come in the update that it finishes in.
+    pub fn cues(&self) -> &[(Handle, CueEvent)] {
+        &self.cues
     }
 
     /// The instances that there are to draw on any of these layers.
@@ -271,7 +296,10 @@ impl Manager {
         reserve(&mut self.shares.claims, total)?;
         // An update can refuse twice and finish, besides the particles' events.
         reserve(&mut self.events, total.saturating_mul(self.options.event_capacity.saturating_add(3)))?;
-        self.pools[pool].grow_to(count, &self.options)
+        self.pools[pool].grow_to(count, &self.options)?;
+        let second = Time::from_units(UNITS_PER_SECOND);
+        let cues = |pool: &InstancePool| pool.made * pool.program.cues.most_within(second, &pool.program.timebase).min(MOST_CUES);
+        reserve(&mut self.cues, self.pools.iter().map(cues).sum())
     }
 
     /// Frees a slot, and gives its instance back to the pool.

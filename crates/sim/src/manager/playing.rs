@@ -4,11 +4,12 @@ use glam::Vec3;
 
 use super::play::{Handle, ManagerEvent, Play};
 use super::viewer::{RecentPlaces, Viewer};
+use crate::compile::CueEvent;
 use crate::error::PlayError;
-use crate::instance::Instance;
+use crate::instance::{CueWindow, Instance};
 use crate::play::EmitFrom;
 use crate::pose::Transform;
-use crate::time::MAX_TIME;
+use crate::time::{Flicks, MAX_TIME};
 
 const MOST_SPEED: f32 = 1000.0;
 
@@ -35,6 +36,8 @@ pub struct Playing {
     pub(super) settings: Play,
     state: State,
     time: f64,
+    /// Cues go by its own clock, so that one that is culled is still heard.
+    cue_window: CueWindow,
     stopped_at: Option<f64>,
     /// When it is surely over, unless it goes on until it is stopped.
     end: Option<f64>,
@@ -55,6 +58,7 @@ impl Playing {
             settings,
             state: State::New,
             time: 0.0,
+            cue_window: CueWindow::default(),
             stopped_at: None,
             emitting_until: -1.0,
             finished: false,
@@ -164,6 +168,7 @@ impl Playing {
     /// As [`Instance::seek`]. It is done at once, unless the effect is culled.
     pub fn seek(&mut self, time: f64) {
         (self.time, self.emitting_until, self.finished) = (time_in_range(time), -1.0, false);
+        self.cue_window.seek(Flicks::from_seconds(self.time));
         self.forget_places();
         if self.state != State::Culled {
             self.show_now();
@@ -174,7 +179,7 @@ impl Playing {
     pub fn restart(&mut self) {
         self.instance.restart();
         (self.state, self.time, self.stopped_at, self.end) = (State::New, 0.0, None, self.instance.latest_end());
-        (self.emitting_until, self.finished) = (-1.0, false);
+        (self.emitting_until, self.finished, self.cue_window) = (-1.0, false, CueWindow::default());
     }
 
     fn emit_with(&mut self, emit: impl FnOnce(&mut Instance) -> Result<(), PlayError>) -> Result<(), PlayError> {
@@ -212,14 +217,18 @@ impl Playing {
         }
     }
 
-    /// Moves its clock on, and decides whether it is simulated. No viewers cull nothing.
-    pub(super) fn tick_clock(&mut self, seconds: f64, viewers: &[Viewer]) {
+    /// Moves its clock on, and decides whether it is simulated and in what detail. No viewers cull nothing.
+    pub(super) fn tick_clock(&mut self, seconds: f64, viewers: &[Viewer], quality: f32) {
         if self.finished {
             return;
         }
         if !self.settings.paused {
             self.time = time_in_range(self.time + seconds * f64::from(self.settings.speed));
         }
+        let Play { transform, layers, .. } = self.settings;
+        let distances = viewers.iter().filter_map(|viewer| viewer.distance(transform.position.into(), layers));
+        self.instance.set_distance(distances.reduce(f32::min).unwrap_or(0.0));
+        self.instance.set_quality(quality);
         if self.state == State::New {
             self.forget_places();
         }
@@ -229,6 +238,15 @@ impl Playing {
             (true, State::New | State::Culled) => State::Seeking { time: self.time, begun: false },
             (true, state @ (State::Seeking { .. } | State::Shown)) => state,
         };
+    }
+
+    /// The cues that its clock has passed since this was last asked. While it is paused they wait.
+    pub(super) fn take_cues(&mut self) -> impl Iterator<Item = CueEvent> {
+        let runs = !self.settings.paused && !self.finished;
+        if runs {
+            self.cue_window.play_to(Flicks::from_seconds(self.time));
+        }
+        self.instance.cues_in(if runs { self.cue_window } else { CueWindow::default() })
     }
 
     fn is_seen(&mut self, viewers: &[Viewer]) -> bool {

@@ -24,6 +24,11 @@ impl Viewer {
         Self { layers, ..self }
     }
 
+    /// How far it is from `origin`, if it sees any of these layers.
+    pub(super) fn distance(&self, origin: Vec3, layers: u32) -> Option<f32> {
+        (self.layers & layers != 0).then(|| origin.distance(self.position))
+    }
+
     /// What is not a number counts as seen.
     pub(super) fn sees(&self, extent: Extent, origin: Vec3, max_distance: f32, layers: u32) -> bool {
         let is_behind = |side: &Vec4| {

@@ -16,9 +16,20 @@ pub struct Setting<'a> {
     pub scale_ratio: f32,
     /// How fast its keys can move its origin, on average over a particle's life.
     pub speed: f32,
+    /// The fastest that they move it at any moment.
+    pub top_speed: f32,
+    pub part: PartBounds,
     /// Whether its keys move, turn or scale it, and whether its particles go along with that.
     pub moves: bool,
     pub local: bool,
+}
+
+/// The same for what modules call the effect's frame, which in a part is that part's.
+#[derive(Clone, Copy)]
+pub struct PartBounds {
+    pub offset: f32,
+    pub scale: f32,
+    pub moves: bool,
 }
 
 impl Setting<'_> {
@@ -31,7 +42,7 @@ impl Setting<'_> {
     pub fn distance(&self, frame: Frame, within_frame: f32) -> f32 {
         match frame {
             Frame::Emitter => self.offset + within_frame * self.scale,
-            Frame::Effect => self.carried(within_frame),
+            Frame::Effect => self.carried(self.part.offset + within_frame * self.part.scale),
             Frame::World => f32::INFINITY,
         }
     }
@@ -43,7 +54,7 @@ impl Setting<'_> {
 
     /// Whether a frame moves, as the particles see it.
     pub fn frame_moves(&self, frame: Frame) -> bool {
-        self.moves && self.local != (frame == Frame::Emitter)
+        (self.moves && self.local != (frame == Frame::Emitter)) || (self.part.moves && frame == Frame::Effect)
     }
 }
 

@@ -23,18 +23,22 @@ impl EmitterState {
         }
         let (start, middle) = (tick.start(), tick.middle());
         let clock = |moment: Time| plan.schedule.clock(&program.timebase, input.stop, moment);
-        let (period, now) = (plan.schedule.period.seconds() as f32, clock(middle));
+        let groups = std::mem::take(&mut self.current.groups);
         for (moment, pose) in [start, tick.end].into_iter().zip(&tick.poses) {
-            let then = clock(moment);
-            let (from, to, sign) = if moment == start { (then, now, -1.0) } else { (now, then, 1.0) };
-            let channel = |channel: &Channel| {
-                let (value, Channel::Keyed(track)) = (channel.sample(now), channel) else { return channel.sample(now) };
-                // The clock may have come round to a new cycle in between.
-                let spans = if from <= to { [[from, to], [0.0; 2]] } else { [[from, period], [0.0, to]] };
-                spans.into_iter().fold(value, |value, span| add(value, smooth_change(track, span), sign))
-            };
+            let own = [middle, moment].map(|at| (at, clock(at)));
             let parameter = |index: usize| input.parameter_speeds.at(&input.parameters, index, moment);
-            self.current.update_with(plan, pose, |source| source.sample_with(channel, parameter));
+            self.current.update_with(plan, pose, |source| {
+                let [now, then] = own.map(|(at, seconds)| groups.seconds_at(&plan.nesting, source.slot, at, seconds));
+                let schedule = plan.nesting.clock_of(source.slot).map_or(&plan.schedule, |at| &plan.nesting.clocks[at].schedule);
+                let (from, to, sign) = if moment == start { (then, now, -1.0) } else { (now, then, 1.0) };
+                // The clock may have come round to a new cycle in between.
+                let spans = if from <= to { [[from, to], [0.0; 2]] } else { [[from, schedule.period.seconds() as f32], [0.0, to]] };
+                let channel = |channel: &Channel| {
+                    let (value, Channel::Keyed(track)) = (channel.sample(now), channel) else { return channel.sample(now) };
+                    spans.into_iter().fold(value, |value, span| add(value, smooth_change(track, span), sign))
+                };
+                source.sample_with(channel, parameter)
+            });
             let scene = self.current.scene(plan, self.seed, tick.phase_time);
             let own = plan.colliders.iter().filter(|collider| !collider.is_games()).map(|own| (0, own.place(&scene)));
             let games = plan.colliders.last().filter(|module| module.is_games()).into_iter().flat_map(|module| {
@@ -55,6 +59,7 @@ impl EmitterState {
                 }
             }
         }
+        self.current.groups = groups;
         let still = self.collider_paths.iter().all(|path| !path.jumped && !path.moves);
         self.colliders_rest_at = still.then_some(tick.poses[1]);
     }

@@ -58,10 +58,11 @@ impl Ticks {
         let began = timebase.first_tick(if plan.emits { plan.reach } else { program.reach }, self.whole_from) - 1;
         let from = self.done.max(began);
         let (ticks, full) = ((self.target - from) as u64, capacity * (self.target - from) as f64);
+        let detail = plan.nesting.density(input.quality, input.distance);
         let stay: i64 = match bound {
             Bound::Most => plan.stay(timebase) / timebase.tick + 1,
             Bound::Least if plan.colliders.is_empty() => {
-                ((plan.lifetimes[0] / timebase.tick) as f32 * input.density) as i64
+                ((plan.lifetimes[0] / timebase.tick) as f32 * input.density * detail) as i64
             }
             Bound::Least => 0,
         };

@@ -3,13 +3,14 @@
 use glam::Vec3;
 use motefx_effect::Components;
 
+use super::group_time::GroupTime;
 use crate::compile::Plan;
 use crate::lanes::FARTHEST;
 use crate::modules::{LaunchInput, Scene};
-use crate::pose::{Pose, Quat};
+use crate::pose::{Chain, Pose};
 use crate::time::{Time, UNITS_PER_SECOND};
 use crate::values::fields::Source;
-use crate::values::{Field, Slot, Spaces};
+use crate::values::{Slot, Spaces};
 
 #[derive(Clone, Debug)]
 pub struct CurrentValues {
@@ -22,6 +23,10 @@ pub struct CurrentValues {
     /// A lifetime in units is the first plus the second times a random number, so that the GPU gets the same.
     pub lifetime: (i32, f32),
     pub launch: LaunchInput,
+    /// The share of its births that its levels of detail keep.
+    pub density: f32,
+    /// Set its moment before each update.
+    pub groups: GroupTime,
 }
 
 impl CurrentValues {
@@ -33,6 +38,8 @@ impl CurrentValues {
             drag: 0.0,
             lifetime: (0, 0.0),
             launch: LaunchInput::default(),
+            density: 1.0,
+            groups: GroupTime::new(&plan.nesting),
         };
         current.derive(plan, &Pose::IDENTITY);
         current
@@ -59,7 +66,10 @@ impl CurrentValues {
         clock: impl FnOnce() -> f32,
     ) {
         let seconds = if plan.animated.is_empty() { 0.0 } else { clock() };
-        self.update_with(plan, origin_from_effect, |source| source.sample(seconds, parameters));
+        let groups = std::mem::take(&mut self.groups);
+        let sample = |source: &Source| source.sample(groups.seconds(&plan.nesting, source.slot, seconds), parameters);
+        self.update_with(plan, origin_from_effect, sample);
+        self.groups = groups;
     }
 
     /// Takes each keyed or bound value from `sample`.
@@ -80,19 +90,20 @@ impl CurrentValues {
     }
 
     pub fn allocated_bytes(&self) -> usize {
-        size_of_val(self.slots.as_slice())
+        size_of_val(self.slots.as_slice()) + self.groups.allocated_bytes()
     }
 
     fn derive(&mut self, plan: &Plan, origin_from_effect: &Pose) {
         let slots = if self.slots.is_empty() { &plan.slots } else { &self.slots };
-        let pose = |[position, rotation, scale]: &[Field; 3]| Pose {
-            position: position.shared_vector(slots),
-            turn: Quat::from_angles(rotation.shared_vector(slots)),
-            scale: scale.shared(slots),
-            skew: None,
-        };
-        let effect_from_emitter = plan.transforms.iter().map(pose).reduce(|outer, inner| outer.after(&inner));
-        self.spaces.place(origin_from_effect, &effect_from_emitter.unwrap_or(Pose::IDENTITY), plan.local);
+        let (mut chain, mut part, mut event) = (Chain::default(), None, None);
+        for (count, fields) in (1..).zip(&plan.transforms) {
+            chain.push(fields.map(|field| field.shared_vector(slots)));
+            part = part.or((count == plan.nesting.frame).then(|| chain.pose()));
+            event = event.or((count == plan.nesting.above_event).then(|| chain.pose().position));
+        }
+        self.spaces.place(origin_from_effect, &chain.pose(), plan.local);
+        part.iter().for_each(|part| self.spaces.place_part(part));
+        event.iter().for_each(|&origin| self.spaces.place_child(origin));
         if !plan.is_stepped() {
             let forces = plan.movers.iter().filter_map(|mover| mover.steady_force(slots));
             let (acceleration, drag) = forces.fold((Vec3::ZERO, 0.0), |sum, force| (sum.0 + force.0, sum.1 + force.1));

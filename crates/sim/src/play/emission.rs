@@ -7,7 +7,6 @@ use std::ops::Range;
 
 use glam::Vec3;
 use motefx_effect::Components;
-use motefx_effect::model::Frame;
 
 use super::births::{AGE_BITS, Run};
 use super::{Birth, CurrentValues, EmitterState, Input, Pools, Request, Tick};
@@ -30,7 +29,7 @@ impl EmitterState {
     ) -> u64 {
         let (timebase, schedule) = (&program.timebase, &plan.schedule);
         if plan.columns.strand.is_some() {
-            let silenced = input.density == 0.0 || (plan.per_metre == 0.0 && schedule.is_silenced(&input.parameters));
+            let silenced = input.density * self.current.density == 0.0 || (plan.per_metre == 0.0 && schedule.is_silenced(&input.parameters));
             if std::mem::replace(&mut self.silenced, silenced) != silenced || (tick.teleported && !plan.local) {
                 self.counter.break_strand();
             }
@@ -42,8 +41,10 @@ impl EmitterState {
             if plan.cap.is_some() {
                 births.runs.push((run, *poses));
             }
-            if !plan.skips_retired {
-                let birth = locate(run, *seed, plan, current, &input.parameters, poses, tick.length);
+            let mut rest = Some(run).filter(|_| !plan.skips_retired);
+            while let Some(mut run) = rest {
+                rest = current.groups.split(&plan.nesting, &mut run, tick.end);
+                let birth = locate(run, *seed, plan, current, &input.parameters, poses, tick);
                 pools.spawn(plan, current, &birth, tick);
             }
         };
@@ -113,7 +114,7 @@ impl EmitterState {
         let count = births.count();
         let last = count.saturating_sub(plan.cap.map_or(count, u64::from)).max(wanted.end)..count;
         for (run, poses, part) in births.parts(wanted).chain(births.parts(last)) {
-            let birth = locate(run, *seed, plan, current, &births.parameters, poses, tick.length);
+            let birth = locate(run, *seed, plan, current, &births.parameters, poses, tick);
             pools.spawn(plan, current, &Birth { part, ..birth }, tick);
         }
     }
@@ -128,7 +129,7 @@ fn locate(
     current: &mut CurrentValues,
     parameters: &[Components],
     poses: &[Pose; 2],
-    length: i32,
+    &Tick { length, end, .. }: &Tick,
 ) -> Birth {
     let seed = seed ^ crate::random::hash((run.index.0 >> 32) as u32);
     if poses[0] == poses[1] && plan.animated.is_empty() {
@@ -137,7 +138,11 @@ fn locate(
     }
     // A steady birth that falls just on a step key belongs with those before it.
     let lag = if run.burst { 0.0 } else { 0.5 };
+    let reach = f64::from(length) / 4.0;
+    let born = end - Time::from((run.first_age >> AGE_BITS) as i32 + i32::from(!run.burst));
+    let group_jumped = plan.inherits_velocity && current.groups.next_jump(&plan.nesting, born - Time::from(reach as i32 + 1)) <= born;
     let mut pose_at = |age: f64| {
+        current.groups.moment = end - Time::from(libm::ceil(age + lag) as i32);
         let world_from_effect = poses[0].towards(&poses[1], 1.0 - (age / f64::from(length)) as f32);
         let clock = || ((run.clock_at_end.units() as f64 - age - lag) / UNITS_PER_SECOND as f64) as f32;
         current.update(plan, parameters, &world_from_effect, clock);
@@ -148,10 +153,10 @@ fn locate(
     let mut velocity = Vec3::ZERO;
     if plan.inherits_velocity {
         // The slope is taken on the side of the birth that has no jump in the keys.
-        let reach = f64::from(length) / 4.0;
         let (clock, timed_bursts) = (run.clock_at_end - Time::from(first as i32), &plan.schedule);
         let earlier = clock - Time::from(reach as i32);
-        let just_jumped = earlier < Time::ZERO
+        let just_jumped = group_jumped
+ || earlier < Time::ZERO
             || timed_bursts.bursts_by(earlier - Time::UNIT)
                 < timed_bursts.bursts_by(clock - Time::from(i32::from(!run.burst)));
         let other = if just_jumped { first - reach } else { first + reach };
@@ -168,7 +173,7 @@ fn birth(run: Run, seed: u32, plan: &Plan, current: &CurrentValues, mut poses: [
     if let Some((place, given_velocity)) = run.given {
         added_velocity = spaces.pool_from_world.vector(given_velocity);
         if plan.local {
-            let effect_from_emitter = spaces.pool_from(Frame::Effect).inverse();
+            let effect_from_emitter = spaces.pool_from_effect.inverse();
             poses = [spaces.pool_from_world.after(&place).after(&effect_from_emitter); 2];
         }
     }

@@ -24,6 +24,9 @@ pub struct Input {
     pub points: Option<Arc<PointList>>,
     /// The share of births that are kept.
     pub density: f32,
+    /// What levels of detail go by: the game's setting from 0 to 1, and the metres to the camera.
+    pub quality: f32,
+    pub distance: f32,
     /// When the effect was stopped.
     pub stop: Option<Time>,
     pub requests: Vec<Request>,
@@ -69,6 +72,8 @@ impl Input {
             colliders: GameColliders::new(program),
             points: program.plans.iter().any(|plan| plan.launch.points.is_some()).then(Arc::default),
             density: 1.0,
+            quality: 1.0,
+            distance: 0.0,
             origin: Vec3::ZERO,
             stop: None,
             requests: Vec::with_capacity(most_requests),

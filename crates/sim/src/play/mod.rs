@@ -6,6 +6,7 @@ mod cost;
 mod current;
 mod emission;
 mod game_colliders;
+mod group_time;
 mod input;
 mod launch;
 mod pools;

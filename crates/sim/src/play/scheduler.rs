@@ -61,6 +61,8 @@ impl Scheduler {
                 continue;
             }
             state.prepare_launch(program, plan, input, tick);
+            state.current.groups.start(&plan.nesting, &program.timebase, input.stop);
+            state.current.density = plan.nesting.density(input.quality, input.distance);
             pools.sweep(plan, state, tick);
             let born = if plan.emits { state.emit(program, plan, input, tick, first, pools) } else { 0 };
             work += plan.tick_steps() + BIRTH_STEPS * born;
@@ -87,6 +89,8 @@ impl Scheduler {
     #[inline]
     pub fn present(&mut self, program: &Program, input: &Input, pose: &Pose, moment: Time) {
         for (plan, state) in program.plans.iter().zip(&mut self.emitters) {
+            state.current.groups.start(&plan.nesting, &program.timebase, input.stop);
+            state.current.groups.moment = moment;
             state
                 .current
                 .update(plan, &input.parameters, pose, || plan.schedule.clock(&program.timebase, input.stop, moment));

@@ -66,6 +66,7 @@ impl EmitterState {
         tick: &Tick,
     ) {
         let clock = || plan.schedule.clock(&program.timebase, stop, tick.middle());
+        self.current.groups.moment = tick.middle();
         self.current.update(plan, parameters, &tick.poses[1], clock);
     }
 
@@ -78,13 +79,13 @@ impl EmitterState {
 
     #[inline]
     pub fn size_scale(&self, plan: &Plan) -> SizeScale<'_> {
-        let own = || plan.transforms.iter().map(|[.., scale]| scale.shared(self.current.slots(plan))).product::<f32>();
+        let own = self.current.spaces.own_scale;
         match (plan.columns.birth_scale, self.scales.keys()) {
             _ if plan.sized_in_pixels => SizeScale::Shared(1.0),
             (Some(column), _) => SizeScale::Column(column),
             (None, []) => SizeScale::Shared(self.current.spaces.world_from_emitter.scale),
-            (None, [(_, only)]) => SizeScale::Shared(only * own()),
-            (None, [_, _, ..]) => SizeScale::AtBirth(&self.scales, own()),
+            (None, [(_, only)]) => SizeScale::Shared(only * own),
+            (None, [_, _, ..]) => SizeScale::AtBirth(&self.scales, own),
         }
     }
 }

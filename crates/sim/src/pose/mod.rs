@@ -1,8 +1,10 @@
 //! Position, rotation and scale.
 
+mod chain;
 mod quat;
 mod quats;
 
+pub use chain::{ALL_SCALES, Chain, SCALES};
 use glam::{Mat3, Vec3};
 pub use quat::Quat;
 pub use quats::Quats;
@@ -37,7 +39,7 @@ pub struct Pose {
     pub position: Vec3,
     pub turn: Quat,
     pub scale: f32,
-    /// What a game's matrix has besides those: a mirror, uneven scale or shear. It acts first.
+    /// What a scale of three numbers or a game's matrix has besides those: a mirror, uneven scale or shear. It acts first.
     pub skew: Option<Mat3>,
 }
 
@@ -141,8 +143,9 @@ impl Pose {
 
     pub fn inverse(&self) -> Self {
         let (turn, scale) = (self.turn.inverse(), 1.0 / self.scale);
-        let linear =
-            Self { position: Vec3::ZERO, turn, scale, skew: self.skew.map(|skew| self.turn.carry(skew.inverse())) };
+        // Nested transforms can flatten it past what 32 bits can undo.
+        let skew = self.skew.map(|skew| self.turn.carry(skew.inverse())).filter(Mat3::is_finite);
+        let linear = Self { position: Vec3::ZERO, turn, scale, skew };
         Self { position: -linear.vector(self.position), ..linear }
     }
 

@@ -203,6 +203,10 @@ impl<'a> Fields<'a> {
         self.parameters.iter().position(|parameter| Some(&parameter.name) == value.parameter.as_ref())
     }
 
+    pub fn is_bound_to_vector(&self, value: &Value) -> bool {
+        self.parameter(value).is_some_and(|index| self.parameters[index].kind.kind() == Kind::Vector)
+    }
+
     /// The least and the most that the parameter bound to a number can multiply it by.
     pub fn gains(&self, value: &Value) -> [f32; 2] {
         match self.parameter(value).map(|index| &self.parameters[index].kind) {

@@ -16,7 +16,13 @@ pub struct Spaces {
     pool_from_origin: Pose,
     pub world_from_emitter: Pose,
     pub pool_from_emitter: Pose,
-    pool_from_effect: Pose,
+    pub pool_from_effect: Pose,
+    /// What modules call the effect's frame: that of the innermost part, or else the effect's own.
+    pool_from_part: Pose,
+    /// How far from its event a child's shape is centred, in pool space.
+    pub offset_from_event: Vec3,
+    /// The scale of the emitter within the effect.
+    pub own_scale: f32,
     pub pool_from_world: Pose,
     pub world_from_pool: Pose,
     /// Whether pool space is the world itself.
@@ -34,6 +40,9 @@ impl Spaces {
         world_from_emitter: Pose::IDENTITY,
         pool_from_emitter: Pose::IDENTITY,
         pool_from_effect: Pose::IDENTITY,
+        pool_from_part: Pose::IDENTITY,
+        offset_from_event: Vec3::ZERO,
+        own_scale: 1.0,
         pool_from_world: Pose::IDENTITY,
         world_from_pool: Pose::IDENTITY,
         pool_is_world: true,
@@ -48,15 +57,30 @@ impl Spaces {
         if local {
             self.pool_from_effect = effect_from_emitter.inverse();
             (self.origin_from_pool, self.pool_from_origin) = (origin_from_emitter, origin_from_emitter.inverse());
-            self.force_axes = self.pool_from_effect.turn.axes();
+            self.force_axes = match effect_from_emitter.skew {
+                Some(_) => self.pool_from_effect.axes().map(|axis| axis * effect_from_emitter.scale),
+                None => self.pool_from_effect.turn.axes(),
+            };
         } else {
             (self.pool_from_emitter, self.pool_from_effect) = (origin_from_emitter, *origin_from_effect);
             self.force_axes = Vec3::AXES.map(|axis| axis * origin_from_emitter.scale);
         }
+        (self.pool_from_part, self.own_scale) = (self.pool_from_effect, effect_from_emitter.scale);
+        self.offset_from_event = self.pool_from_emitter.position - self.pool_from_effect.position;
         self.pool_is_world = !local && self.origin == Vec3::ZERO;
         self.world_from_emitter = origin_from_emitter.moved(self.origin);
         self.world_from_pool = self.origin_from_pool.moved(self.origin);
         self.pool_from_world = self.pool_from_origin.moved(-self.pool_from_origin.vector(self.origin));
+    }
+
+    /// After [`Self::place`], says where the part that the emitter is in lies.
+    pub fn place_part(&mut self, effect_from_part: &Pose) {
+        self.pool_from_part = self.pool_from_effect.after(effect_from_part);
+    }
+
+    /// After [`Self::place`], says what place in the effect a child's own position counts from.
+    pub fn place_child(&mut self, origin: Vec3) {
+        self.offset_from_event = self.pool_from_emitter.position - self.pool_from_effect.point(origin);
     }
 
     /// From the pool space of another emitter of the same instance into its own.
@@ -68,7 +92,7 @@ impl Spaces {
     #[inline(always)]
     pub fn pool_from(&self, frame: Frame) -> &Pose {
         match frame {
-            Frame::Effect => &self.pool_from_effect,
+            Frame::Effect => &self.pool_from_part,
             Frame::World => &self.pool_from_world,
             Frame::Emitter => &self.pool_from_emitter,
         }

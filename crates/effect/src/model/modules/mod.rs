@@ -107,7 +107,7 @@ choice! {
     pub enum Frame {
         /// The emitter, so that they follow its transform.
         Emitter = "emitter",
-        /// The effect, so that they follow where the game puts it.
+        /// The effect, so that they follow where the game puts it. In a part, it is that part.
         Effect = "effect",
         /// The game's world. Bind a place to a named parameter to follow something there.
         World = "world",
