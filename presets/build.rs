@@ -1,4 +1,4 @@
-//! Lists every texture and preset, so that adding a file is all it takes.
+//! Lists every texture, preset and part, so that adding a file is all it takes.
 
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
@@ -10,6 +10,7 @@ fn main() -> Outcome<()> {
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("textures.rs"), table("textures", "png")?)?;
     fs::write(out.join("presets.rs"), table(".", "json")?)?;
+    fs::write(out.join("parts.rs"), table("parts", "json")?)?;
     Ok(())
 }
 

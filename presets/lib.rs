@@ -1,4 +1,4 @@
-//! The presets and built-in textures of MoteFX, compiled in.
+//! The presets, built-in parts and built-in textures of MoteFX, compiled in.
 
 use std::path::Path;
 
@@ -9,6 +9,9 @@ pub static TEXTURES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/text
 
 /// The name and effect file of each preset, sorted by name.
 pub static PRESETS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/presets.rs"));
+
+/// The name and effect file of each built-in part, sorted by name. An effect uses one as `builtin:NAME`.
+pub static PARTS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/parts.rs"));
 
 /// The effect file of the preset called `name`.
 pub fn preset(name: &str) -> Option<&'static [u8]> {
@@ -22,5 +25,5 @@ pub fn preset_in(path: &Path) -> Option<&str> {
 
 /// A loader for the effect in `file`. Without one, paths start from the current folder.
 pub fn loader(file: Option<&Path>) -> Loader {
-    Loader::new(TEXTURES, file.map(folder_of).unwrap_or_default())
+    Loader::new(TEXTURES, file.map(folder_of).unwrap_or_default()).with_builtin_parts(PARTS)
 }

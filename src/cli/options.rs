@@ -28,6 +28,12 @@ pub struct Play {
     /// Set a named parameter to a number, to X,Y,Z or to '#rrggbb'; may be repeated
     #[arg(long = "set", value_name = "NAME=VALUE", value_parser = assignment, display_order = 100)]
     parameters: Vec<(String, Vec<f32>)>,
+    /// The quality that levels of detail go by, from 0 for a phone to 1 [default: 1]
+    #[arg(long, value_name = "Q", value_parser = |text: &str| number_within(text, 0.0, 1.0), display_order = 100)]
+    quality: Option<f64>,
+    /// The distance from the camera that levels of detail go by, in metres [default: 0]
+    #[arg(long, value_name = "METRES", value_parser = |text: &str| number_within(text, 0.0, 1e9), display_order = 100)]
+    distance: Option<f64>,
 }
 
 impl Play {
@@ -41,6 +47,8 @@ impl Play {
             simulator: self.simulator,
             seed: self.seed,
             parameters: self.parameters.clone(),
+            quality: self.quality.map(|quality| quality as f32),
+            distance: self.distance.unwrap_or(0.0) as f32,
             ..Playback::default()
         };
         Ok((source, program, playback))

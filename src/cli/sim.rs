@@ -1,11 +1,13 @@
 //! `motefx sim`
 
 use motefx_bake::{Error, Player};
-use motefx_sim::ParticleState;
+use motefx_sim::{CueEvent, ParticleState};
 use serde::Serialize;
 
 use super::options::{MOST_FRAMES, Play, frame_rate, seconds};
 use super::{Failure, print, warn};
+
+const MOST_CUES: usize = 100_000;
 
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
@@ -32,6 +34,9 @@ struct Report<'a> {
     live: usize,
     hash: String,
     emitters: Vec<Emitter<'a>>,
+    /// Left out for an effect that has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cues: Option<Vec<Cue>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     particles: Option<Vec<Particle>>,
 }
@@ -39,9 +44,18 @@ struct Report<'a> {
 #[derive(Serialize)]
 struct Emitter<'a> {
     name: &'a str,
+    /// The names of the groups and parts that it is in, from the outermost.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    within: Vec<&'a str>,
     live: usize,
     capacity: usize,
     dropped: u64,
+}
+
+#[derive(Serialize)]
+struct Cue {
+    time: f64,
+    name: String,
 }
 
 #[derive(Serialize)]
@@ -70,11 +84,16 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     }
     let (_, program, playback) = arguments.play.open()?;
     let mut player = Player::new(&program, &playback).map_err(Failure::input)?;
-    go(&mut player, &arguments).map_err(Failure::input)?;
+    let mut cues = go(&mut player, &arguments).map_err(Failure::input)?;
+    if cues.len() > MOST_CUES {
+        cues.truncate(MOST_CUES);
+        warn(format_args!("warning: only the first {MOST_CUES} cues are listed"));
+    }
     let state = player.state(arguments.particles).map_err(Failure::input)?;
     player.warning().iter().for_each(|warning| warn(format_args!("warning: {warning}")));
     let emitters = program.emitters().iter().zip(&state.emitters).map(|(flat, stats)| Emitter {
         name: &flat.emitter.name,
+        within: flat.above.iter().map(|level| level.name.as_str()).collect(),
         live: stats.live,
         capacity: stats.capacity,
         dropped: stats.dropped,
@@ -84,15 +103,23 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         live: state.emitters.iter().map(|stats| stats.live).sum(),
         hash: format!("{:016x}", state.hash),
         emitters: emitters.collect(),
+        cues: (!program.cue_names().is_empty()).then_some(cues),
         particles: state.particles.map(|particles| particles.into_iter().map(Particle::from).collect()),
     };
     print(serde_json::to_string(&report).map_err(Failure::input)?)
 }
 
-fn go(player: &mut Player, &Arguments { time, fps, seek, .. }: &Arguments) -> Result<(), Error> {
+/// Returns the cues on the way, and no more than one past the most that are listed.
+fn go(player: &mut Player, &Arguments { time, fps, seek, .. }: &Arguments) -> Result<Vec<Cue>, Error> {
+    let mut cues = Vec::new();
     if seek {
-        return player.seek(time);
+        return player.seek(time).map(|()| cues);
     }
     let frames = (0..).map(|frame: u32| f64::from(frame) / fps).take_while(|&moment| moment < time);
-    frames.chain([time]).try_for_each(|moment| player.advance_to(moment))
+    for moment in frames.chain([time]) {
+        player.advance_to(moment)?;
+        let heard = player.cues().take(MOST_CUES + 1 - cues.len());
+        cues.extend(heard.map(|CueEvent { time, name, .. }| Cue { time, name: name.to_string() }));
+    }
+    Ok(cues)
 }

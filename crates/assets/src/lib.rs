@@ -1,4 +1,5 @@
-//! Finds, checks and embeds the images and meshes of MoteFX effects, and saves files safely.
+//! Finds, checks and embeds the images, meshes and parts of MoteFX effects, and saves files safely. It also regroups an
+//! effect without changing its picture.
 //!
 //! An effect as saved names its assets. A [`Loader`] turns it into one that holds them, which is what the simulator
 //! and the renderer take, and what an export contains.
@@ -20,12 +21,15 @@ mod foreign;
 mod images;
 mod loader;
 mod mesh;
+mod parts;
 mod paths;
 mod prepare;
 mod rebase;
+mod restructure;
 mod save;
 mod signature;
 mod srgb;
+mod watched;
 
 pub use comments::{Comments, Saved};
 pub use disk::{protect_inputs, read_file, write_file, write_files};
@@ -34,6 +38,7 @@ pub use images::{IMAGE_EXTENSIONS, TOTAL_PIXELS, count_pixels, decode_image, ima
 pub use loader::Loader;
 pub use mesh::{BUILTIN_MESHES, MESH_EXTENSIONS};
 pub use paths::{find_file, folder_of};
+pub use restructure::{group, make_part, move_item, ungroup, unpack};
 pub use save::{save_effect, save_import};
 pub use signature::{Refusal, Replace, Signature, WriteError, check_replaceable, sign};
 

@@ -1,28 +1,30 @@
 //! Turns named assets into embedded ones, reading each once.
 
-use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
-use std::time::SystemTime;
+use std::sync::{Arc, LazyLock};
 
+use motefx_effect::model::Part;
 use motefx_effect::param::Kind;
-use motefx_effect::{Asset, Effect, Error, Node, Problem, suggest};
+use motefx_effect::{Asset, Effect, Error, Node, Problem, Severity, suggest};
 
 use crate::images::{chequers, count_pixels};
+use crate::parts::{Inlined, Parts};
 use crate::paths::{absolute, canonical};
 use crate::prepare::{Recipe, Recipes, prepare};
+use crate::watched::Watched;
 use crate::{BUILTIN_MESHES, TOTAL_PIXELS, each_asset, find_file, mesh, read_file};
 
 /// Past this many entries, the cache keeps only what the latest effect uses.
 const SPARE_ENTRIES: usize = 128;
 
-/// Embeds the images and meshes of effects. The same asset gives the same shared data until its file changes.
+/// Embeds the images, meshes and parts of effects. The same asset gives the same shared data until its file changes.
 #[derive(Clone)]
 pub struct Loader {
     builtin_images: &'static [(&'static str, &'static [u8])],
     folder: PathBuf,
     cache: HashMap<Key, Entry>,
+    parts: Parts,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -49,24 +51,39 @@ struct Entry {
     prepared: Vec<((Kind, Recipe), Result<Asset, String>)>,
 }
 
-/// A file, with its length and time of change just before it was read.
-#[derive(Clone, PartialEq)]
-struct Watched {
-    path: PathBuf,
-    stamp: Option<(u64, Option<SystemTime>)>,
-}
-
-impl Watched {
-    fn now(path: &Path) -> Self {
-        let stamp = path.metadata().ok().map(|metadata| (metadata.len(), metadata.modified().ok()));
-        Self { path: path.to_owned(), stamp }
-    }
-}
-
 impl Loader {
     /// Makes a loader that finds `builtin:NAME` images in the table of names and PNGs, and files from `folder`.
     pub fn new(builtin_images: &'static [(&'static str, &'static [u8])], folder: impl Into<PathBuf>) -> Self {
-        Self { builtin_images, folder: absolute(&folder.into()), cache: HashMap::new() }
+        Self { builtin_images, folder: absolute(&folder.into()), cache: HashMap::new(), parts: Parts::default() }
+    }
+
+    /// The same loader, which finds a part that is written `builtin:NAME` in this table of names and effect files.
+    pub fn with_builtin_parts(mut self, parts: &'static [(&'static str, &'static [u8])]) -> Self {
+        self.parts.builtin = parts;
+        self
+    }
+
+    /// Has `effect` take the place of what is saved in `file` wherever that is used as a part, so that an edit shows
+    /// before it is saved. `None` goes back to the file. Returns whether that changed anything.
+    pub fn set_open_part(&mut self, file: &Path, effect: Option<Arc<Effect>>) -> bool {
+        let file = canonical(&absolute(file));
+        match effect {
+            Some(effect) => self
+                .parts
+                .open
+                .insert(file, effect.clone())
+                .is_none_or(|old| !Arc::ptr_eq(&old, &effect) && old != effect),
+            None => self.parts.open.remove(&file).is_some(),
+        }
+    }
+
+    /// The effect that a part's `file` names. Nothing in it is embedded, and its paths start from this loader's folder.
+    pub fn part(&mut self, file: &Asset) -> Result<Arc<Effect>, Error> {
+        self.parts.get(&self.folder, file).map(Arc::new).map_err(|cause| format!("{file}: {cause}").into())
+    }
+
+    pub(crate) fn inline_parts(&mut self, effect: &Effect) -> Inlined {
+        self.parts.inline(&self.folder, effect)
     }
 
     /// The folder that paths start from.
@@ -86,7 +103,7 @@ impl Loader {
     }
 
     /// Like [`Loader::embed`], but with chequers or a cube in place of what fails, so that an editor can keep drawing.
-    /// A failure in a hidden emitter, or in a module that is switched off, is only a warning.
+    /// A part that fails is left empty. A failure in a hidden item, or in a module that is switched off, is only a warning.
     pub fn embed_lenient(&mut self, effect: &Effect) -> (Effect, Vec<Problem>) {
         self.embed_or(effect, |loader, kind, _| loader.stand_in(kind))
     }
@@ -96,51 +113,63 @@ impl Loader {
         effect: &Effect,
         on_failure: fn(&mut Self, Kind, &Asset) -> Asset,
     ) -> (Effect, Vec<Problem>) {
-        let mut embedded = effect.clone();
-        let mut problems = Vec::from_iter(self.check_total_pixels(&mut embedded).err());
-        let too_large = !problems.is_empty();
-        let hidden = LazyCell::new(|| hidden_places(effect));
+        let Inlined { effect: mut embedded, mut problems, chains, .. } = self.inline_parts(effect);
+        let too_large = self.check_total_pixels(&mut embedded).err();
         let recipes = Recipes::of(&mut embedded);
         each_asset(&mut embedded, |path, kind, asset| {
-            *asset = if too_large {
+            *asset = if too_large.is_some() {
                 on_failure(self, kind, asset)
             } else {
                 self.load_with(asset, kind, recipes.at(path)).unwrap_or_else(|error| {
-                    problems.push(if hidden.iter().any(|place| path.starts_with(place)) {
-                        Problem::warning(path, error.to_string())
-                    } else {
-                        Problem::error(path, error.to_string())
-                    });
+                    let chain = chains.iter().rfind(|(place, _)| path.starts_with(place));
+                    problems.push(Problem::error(path, format!("{}{error}", chain.map_or("", |(_, chain)| chain))));
                     on_failure(self, kind, asset)
                 })
             };
         });
+        let hidden = if problems.is_empty() { Vec::new() } else { hidden_places(&embedded) };
+        for problem in problems.iter_mut().filter(|problem| hidden.iter().any(|place| problem.path.starts_with(place)))
+        {
+            problem.severity = Severity::Warning;
+        }
+        problems.extend(too_large);
         (embedded, problems)
     }
 
-    /// One asset, embedded and checked for use as a [`Kind::Texture`], [`Kind::Stencil`] or [`Kind::Mesh`]. A texture
-    /// is as [`portable_image`](crate::portable_image) makes it.
+    /// One asset, embedded and checked for use as a [`Kind::Texture`], [`Kind::Stencil`], [`Kind::Mesh`] or
+    /// [`Kind::Effect`]. A texture is as [`portable_image`](crate::portable_image) makes it.
     pub fn load(&mut self, asset: &Asset, kind: Kind) -> Result<Asset, Error> {
         self.load_with(asset, kind, Recipe::default())
     }
 
     pub(crate) fn load_with(&mut self, asset: &Asset, kind: Kind, recipe: Recipe) -> Result<Asset, Error> {
+        if kind == Kind::Effect {
+            return self.load_part(asset);
+        }
         let Some(key) = self.key(asset, kind) else { return Ok(asset.clone()) };
         let name = || asset.to_string().chars().filter(|letter| !letter.is_control()).take(200).collect::<String>();
         self.entry(key, asset).ready(kind, recipe).map_err(|cause| format!("{}: {cause}", name()).into())
     }
 
+    fn load_part(&mut self, file: &Asset) -> Result<Asset, Error> {
+        let (mut holder, mut part) = (Effect::default(), Part::default());
+        part.file = file.clone();
+        holder.emitters.push(part.into());
+        let embedded = self.embed(&holder).map_err(|mut error| error.problems.swap_remove(0).message)?;
+        Ok(embedded.emitters[0].as_part().map_or(Asset::None, |part| part.file.clone()))
+    }
+
     /// Forgets the files that have changed, appeared or gone since they were read. Returns whether there were any.
     pub fn refresh(&mut self) -> bool {
         let before = self.cache.len();
-        self.cache.retain(|_, entry| entry.files.iter().all(|file| *file == Watched::now(&file.path)));
-        self.cache.len() < before
+        self.cache.retain(|_, entry| entry.files.iter().all(Watched::is_unchanged));
+        self.parts.refresh() | (self.cache.len() < before)
     }
 
-    /// The files that the effect names and, once it has been embedded, the buffers that its glTF files name.
+    /// The files that the effect and its parts name and, once it has been embedded, the buffers that glTF files name.
     pub fn files(&self, effect: &Effect) -> Vec<PathBuf> {
-        let mut files = Vec::new();
-        each_asset(&mut effect.clone(), |_, kind, asset| {
+        let Inlined { mut effect, mut files, .. } = self.parts.clone().inline(&self.folder, effect);
+        each_asset(&mut effect, |_, kind, asset| {
             let Some(key) = self.key(asset, kind) else { return };
             files.extend(self.cache.get(&key).iter().flat_map(|entry| &entry.files).map(|file| file.path.clone()));
             if let Origin::File(path) = key.origin {
@@ -237,13 +266,16 @@ impl Entry {
     }
 }
 
-/// The emitters that take no part in the effect, and the modules that are switched off in the others.
+/// The items that take no part in the effect, and the modules that are switched off in the others.
 fn hidden_places(effect: &Effect) -> Vec<motefx_effect::Path> {
     let mut places = Vec::new();
     for (Node { item, place, .. }, plays) in effect.nodes().into_iter().zip(effect.playing_items()) {
         let modules = item.as_emitter().map_or(&[][..], |emitter| &emitter.modules);
         let off = (0..modules.len()).filter(|&at| plays && !modules[at].enabled);
         places.extend(off.map(|at| place.key("modules").index(at)));
+        if let Some(part) = item.as_part().and_then(Part::effect).filter(|_| plays) {
+            places.extend(hidden_places(part).iter().map(|inner| inner.within(&place.key("file"))));
+        }
         places.extend((!plays).then_some(place));
     }
     places

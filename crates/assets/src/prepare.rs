@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use motefx_effect::param::{Kind, Param, walk};
+use motefx_effect::param::{Kind, Param};
 use motefx_effect::{Asset, Effect, Path};
 
 use crate::decode_image;
@@ -22,7 +22,7 @@ pub(crate) struct Recipes(HashMap<Path, Recipe>);
 impl Recipes {
     pub(crate) fn of(effect: &mut Effect) -> Self {
         let mut all = HashMap::<Path, Recipe>::new();
-        walk(effect, &Path::default(), &mut |path, info, param| {
+        effect.walk_with_parts(&Path::default(), &mut |path, info, param| {
             if let ("use_color", Param::Flag(flag)) = (info.name, param) {
                 all.entry(path.container()).or_default().colors = *flag;
             }

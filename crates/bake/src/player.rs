@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use motefx_render::{AnyDrawData, AnyInstance, Gpu, GpuSimulator, software_warning};
-use motefx_sim::{Bounds, EmitterStats, Instance, Options, ParticleState, Program, View};
+use motefx_sim::{Bounds, CueEvent, EmitterStats, Instance, Options, ParticleState, Program, View};
 
 use crate::Error;
 
@@ -30,6 +30,10 @@ pub struct Playback {
     pub threads: usize,
     /// When the effect is stopped, as a game would stop it.
     pub stop_time: Option<f64>,
+    /// The quality that levels of detail go by, from 0 to 1. Without one it is 1.
+    pub quality: Option<f32>,
+    /// The distance from the camera that they go by, in metres.
+    pub distance: f32,
 }
 
 impl Playback {
@@ -47,6 +51,8 @@ impl Playback {
         };
         instance.set_seed(seed);
         instance.set_stop_time(self.stop_time);
+        instance.set_quality(self.quality.unwrap_or(1.0));
+        instance.set_distance(self.distance);
         for (name, value) in &self.parameters {
             instance.set_parameter(name, value)?;
         }
@@ -147,6 +153,11 @@ impl Player {
             step(instance);
             instance.refusal().map_or(Ok(()), |refusal| Err(refusal.into()))
         })
+    }
+
+    /// The cues that the first copy played through in its last step.
+    pub fn cues(&self) -> impl Iterator<Item = CueEvent> {
+        self.instances[0].cues()
     }
 
     /// About the most work that the first copy would take to seek to `time`.

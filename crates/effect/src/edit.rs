@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::model::{Emitter, EmitterRef, Item, Module, ModuleKind, Part};
-use crate::param::{Kind, Param, walk};
+use crate::param::{Info, Kind, Param, walk};
 use crate::tree::{list_emitters_mut, list_items, visit_items};
 use crate::{Asset, Effect, Path};
 
@@ -139,14 +139,18 @@ impl Effect {
     /// Calls `visitor` with each image, mesh and part that the effect names or holds, its place and its kind. A part
     /// that is embedded is not shown itself, but what is in it is.
     pub fn each_asset(&mut self, visitor: &mut dyn FnMut(&Path, Kind, &mut Asset)) {
-        self.each_asset_below(&Path::default(), visitor);
+        self.walk_with_parts(&Path::default(), &mut |path, info, param| {
+            if let Param::Asset(asset) = param {
+                visitor(path, info.kind, asset);
+            }
+        });
     }
 
-    fn each_asset_below(&mut self, place: &Path, visitor: &mut dyn FnMut(&Path, Kind, &mut Asset)) {
+    /// As [`walk`], for an effect that lies at `place`, and going into each embedded part in place of showing it.
+    pub fn walk_with_parts(&mut self, place: &Path, visitor: &mut dyn FnMut(&Path, &'static Info, Param<'_>)) {
         walk(self, place, &mut |path, info, param| match param {
-            Param::Asset(Asset::Effect(part)) => Arc::make_mut(part).each_asset_below(path, visitor),
-            Param::Asset(asset) => visitor(path, info.kind, asset),
-            _ => {}
+            Param::Asset(Asset::Effect(part)) => Arc::make_mut(part).walk_with_parts(path, visitor),
+            param => visitor(path, info, param),
         });
     }
 }

@@ -40,8 +40,8 @@ pub use color::Color;
 pub use file::{
     FORMAT_VERSION, Parsed, check_lfs_pointer, decode_text, indented_json, is_pack_path, parse_json, pretty_json,
 };
-pub use interpolation::Interpolation;
 pub use flatten::{FlatEmitter, Flattened, Level, Salt, add_seconds};
+pub use interpolation::Interpolation;
 pub use model::Effect;
 pub use problem::{Error, Path, Problem, Severity, suggest};
 pub use sort::sort_compactly;

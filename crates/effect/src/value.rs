@@ -4,7 +4,6 @@ use crate::{Components, IntoComponents, Track};
 
 /// One end of a [`Value`]: fixed, or keyed over the emitter's cycle.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum Channel {
     /// The same at every time.
     Constant(Components),

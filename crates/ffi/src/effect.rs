@@ -18,6 +18,7 @@ pub struct MotefxEffect {
     pub(crate) program: Arc<Program>,
     name: CString,
     emitter_names: Vec<CString>,
+    pub(crate) cue_names: Vec<CString>,
     parameter_names: Vec<CString>,
     texture_names: Vec<Option<CString>>,
     warnings: Vec<CString>,
@@ -47,6 +48,8 @@ pub struct MotefxEffectInfo {
     pub warning_count: usize,
     /// Whether it emits until it is stopped.
     pub looping: bool,
+    /// For `motefx_effect_cue_name`.
+    pub cue_name_count: usize,
 }
 
 /// A value that a game can set.
@@ -85,6 +88,7 @@ impl MotefxEffect {
         Self {
             name: c_text(&effect.name),
             emitter_names: program.emitters().iter().map(|flat| c_text(&flat.emitter.name)).collect(),
+            cue_names: program.cue_names().iter().map(|name| c_text(name)).collect(),
             parameter_names: effect.parameters.iter().map(|parameter| c_text(&parameter.name)).collect(),
             texture_names: program.textures().iter().map(path).collect(),
             warnings: program.warnings().iter().map(|warning| c_text(&warning.to_string())).collect(),
@@ -168,6 +172,7 @@ pub unsafe extern "C" fn motefx_effect_info(
             layer_count: effect.ramps.len(),
             warning_count: effect.warnings.len(),
             looping: effect.program.looping(),
+            cue_name_count: effect.cue_names.len(),
         })
     };
     // SAFETY: the caller's contract is the one that `answer` needs.
@@ -186,7 +191,7 @@ pub unsafe extern "C" fn motefx_effect_warning(
     unsafe { answer(effect, out, size_of::<*const c_char>(), ask) }
 }
 
-/// The name of the emitter at this place in the effect's list.
+/// The name of the emitter at this place in the effect's list, which has those of its groups and parts too.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn motefx_effect_emitter_name(
     effect: *const MotefxEffect,

@@ -116,6 +116,20 @@ pub unsafe extern "C" fn motefx_instance_restart(instance: *mut MotefxInstance) 
     unsafe { tell(instance, Instance::restart) }
 }
 
+/// Sets the quality that its levels of detail go by, from 0 for the slowest device to 1, the default.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn motefx_instance_set_quality(instance: *mut MotefxInstance, quality: f32) -> MotefxStatus {
+    // SAFETY: the caller vouches for the handle.
+    unsafe { tell(instance, |playing| playing.set_quality(quality)) }
+}
+
+/// Says how many metres the camera is from it, for its levels of detail. The default is 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn motefx_instance_set_distance(instance: *mut MotefxInstance, metres: f32) -> MotefxStatus {
+    // SAFETY: the caller vouches for the handle.
+    unsafe { tell(instance, |playing| playing.set_distance(metres)) }
+}
+
 /// Stops gently: emission ends, the emitters of the stop phase play, and particles live out their lives.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn motefx_instance_stop(instance: *mut MotefxInstance) -> MotefxStatus {

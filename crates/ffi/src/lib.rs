@@ -7,6 +7,7 @@
 #![expect(unsafe_code, reason = "C passes raw pointers")]
 #![expect(clippy::missing_safety_doc, reason = "the one contract is above, and at the top of the header")]
 
+pub mod cues;
 pub mod draw;
 pub mod effect;
 pub mod inspect;

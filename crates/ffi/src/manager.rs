@@ -65,6 +65,8 @@ pub struct MotefxManagerInfo {
     pub shown: usize,
     /// Events of the last update, for `motefx_manager_event`.
     pub event_count: usize,
+    /// Cues of the last update, for `motefx_manager_cue`.
+    pub cue_count: usize,
 }
 
 /// What can happen in an update. Later versions may add more.
@@ -216,6 +218,17 @@ pub unsafe extern "C" fn motefx_manager_set_budget(manager: *mut MotefxManager, 
     unsafe { manage(manager, act) }
 }
 
+/// Sets the quality that every effect's levels of detail go by, from 0 for the slowest device to 1, the default.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn motefx_manager_set_quality(manager: *mut MotefxManager, quality: f32) -> MotefxStatus {
+    let act = |own: &mut MotefxManager| {
+        own.manager.set_quality(quality);
+        Ok(())
+    };
+    // SAFETY: the caller vouches for the handle.
+    unsafe { manage(manager, act) }
+}
+
 /// The usual way to play: at the origin, at full speed, on the first layer and with a new seed.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn motefx_play_default(out: *mut MotefxPlay, size: usize) -> MotefxStatus {
@@ -279,6 +292,7 @@ pub unsafe extern "C" fn motefx_manager_info(
         playing: manager.iter().count(),
         shown: manager.iter().filter(|(_, playing)| playing.is_shown()).count(),
         event_count: manager.events().len(),
+        cue_count: manager.cues().len(),
     };
     // SAFETY: the caller vouches for both pointers.
     guarded(|| unsafe { give_sized(out, size, || Ok(info(&shared(manager, "manager")?.manager))) })

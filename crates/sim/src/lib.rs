@@ -49,7 +49,7 @@ pub use draw::{
 pub use error::PlayError;
 pub use instance::{Bounds, EmitterStats, Instance, Options, ParticleState, SEEK_LIMIT};
 pub use loading::{Loading, Pack};
-pub use manager::{Handle, Manager, ManagerEvent, Play, Playing, Viewer};
+pub use manager::{Handle, MOST_CUES, Manager, ManagerEvent, Play, Playing, Viewer};
 pub use modules::{GamePoint, MOST_GAME_POINTS};
 pub use motefx_effect;
 pub use motefx_shader;

@@ -68,7 +68,9 @@ impl Loader {
         let mut saved = played.clone();
         let side_files = match packaging {
             Packaging::SingleFile => Vec::new(),
-            Packaging::AssetsFolder => folder::move_images_out(&mut saved, &without_hidden(effect), file),
+            Packaging::AssetsFolder => {
+                folder::move_images_out(&mut saved, &without_hidden(&self.inline_parts(effect).effect), file)
+            }
             Packaging::Pack => pack::move_assets_out(&mut saved, file),
         };
         let contents: Vec<_> = side_files.iter().map(|(_, bytes)| &bytes[..]).collect();

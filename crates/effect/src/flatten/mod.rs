@@ -53,6 +53,8 @@ pub struct FlatEmitter {
 pub struct Level {
     /// The item's id.
     pub id: u32,
+    /// The item's name.
+    pub name: String,
     /// A part's `seed`. A group has none.
     pub seed: Option<u32>,
     /// Whether it is the `effect` frame of what is in it, as a part always is.
@@ -75,6 +77,12 @@ impl FlatEmitter {
     pub fn identity(&self) -> u32 {
         let within = |outer: Salt, level: &Level| level.seed.map_or(outer, |seed| outer.of(level.id, seed));
         self.above.iter().fold(Salt::default(), within).0 ^ self.emitter.id
+    }
+
+    /// Whether the keys of the item at this depth above it go by the same time as its own.
+    pub fn shares_clock(&self, depth: usize) -> bool {
+        let (own, with_event) = (&self.emitter.timing, self.started.is_some_and(|at| depth >= at));
+        (with_event || !self.on_own_clock) && Timing { length: own.length, ..self.above[depth].timing.clone() } == *own
     }
 
     /// An emitter of no particles that has the id, the clock and the transform of the item at this depth above it.
@@ -110,6 +118,7 @@ impl Effect {
 
 /// What is known of the file that is being listed. An id means something only within its own file.
 struct Scope {
+    /// The period of an item that gives none, where the listing is now.
     duration: f32,
     /// The ids that sub-emitters name.
     named: Vec<u32>,
@@ -140,17 +149,20 @@ impl Flattened {
     fn add_items(&mut self, items: &[Item], owner: &Path, depth: usize, scope: &mut Scope) -> Result<(), Problem> {
         for (index, item) in items.iter().enumerate() {
             let (place, first, first_cue) = (owner.item(index), self.emitters.len(), self.cues.len());
+            let cycle = if item.timing().period > 0.0 { item.timing().period } else { scope.duration };
             match item {
                 Item::Emitter(emitter) => {
                     scope.own.push(first);
                     self.emitters.push(FlatEmitter::new(emitter.clone(), place));
                 }
                 Item::Group(group) => {
+                    let outer = std::mem::replace(&mut scope.duration, cycle);
                     self.add_items(&group.emitters, &place, depth + 1, scope)?;
+                    scope.duration = outer;
                     self.enclose([first, first_cue], item, group.timing.clone(), scope.duration, &place, depth + 1)?;
                 }
                 Item::Part(part) => {
-                    let timing = self.add_part(part, &place, depth + 1)?;
+                    let timing = self.add_part(part, cycle, &place, depth + 1)?;
                     self.enclose([first, first_cue], item, timing, scope.duration, &place, depth + 1)?;
                 }
             }
@@ -169,13 +181,14 @@ impl Flattened {
     }
 
     /// Lists a part's emitters with its parameters set. Returns its timing, which ends with it if it does not loop.
-    fn add_part(&mut self, part: &Part, place: &Path, depth: usize) -> Result<Timing, Problem> {
+    fn add_part(&mut self, part: &Part, cycle: f32, place: &Path, depth: usize) -> Result<Timing, Problem> {
         let (mut timing, first, first_cue) = (part.timing.clone(), self.emitters.len(), self.cues.len());
         let Some(effect) = part.effect() else { return Ok(timing) };
         self.add_effect(effect, &place.key("file"), depth)?;
         let loops = effect.looping || effect.seamless;
         let own_cycle = |timing: &mut Timing, is_own: bool| {
-            if is_own && timing.period == 0.0 {
+            // A period that would be inherited anyway is left out, so that the emitter plays just as it would in a group.
+            if is_own && timing.period == 0.0 && effect.duration != cycle {
                 timing.period = effect.duration;
             }
         };
@@ -205,10 +218,16 @@ impl Flattened {
     ) -> Result<(), Problem> {
         let (seed, lod) = (item.as_part().map(|part| part.seed), item.lod().clone());
         let is_frame = item.as_group().is_none_or(|group| group.own_frame);
-        let level = Level { id: item.id(), seed, is_frame, transform: item.transform().clone(), timing, lod };
+        let level = Level {
+            id: item.id(),
+            name: item.name().into(),
+            seed,
+            is_frame,
+            transform: item.transform().clone(),
+            timing,
+            lod,
+        };
         let outer = &level.timing;
-        let Transform { position, rotation, scale } = &level.transform;
-        let moves = position.is_keyed() || rotation.is_keyed() || scale.is_keyed();
         let too_often = |message: String| Problem::error(&place.key("timing"), message);
         for flat in self.emitters[first..].iter_mut().chain(&mut self.cues[first_cue..]) {
             // What an event starts on its own clock owes nothing to the clocks above it.
@@ -220,8 +239,13 @@ impl Flattened {
             if !flat.on_own_clock {
                 let mut outer = outer.clone();
                 let (inner, cycle) = (&flat.emitter.timing, if outer.period > 0.0 { outer.period } else { duration });
-                let by_distance = flat.emitter.emission.per_metre > 0.0 && moves;
-                if by_distance && outer.length == 0.0 && inner.phase == Phase::Loop && inner.period > 0.0 && inner.period < cycle {
+                let by_distance = flat.emitter.emission.per_metre > 0.0 && level.transform.is_keyed();
+                if by_distance
+                    && outer.length == 0.0
+                    && inner.phase == Phase::Loop
+                    && inner.period > 0.0
+                    && inner.period < cycle
+                {
                     // Its births follow the whole of this item's path, so they need this item's cycle.
                     outer.length = add_seconds(inner.delay, cycle);
                 }

@@ -1,6 +1,6 @@
 //! One clock inside another.
 
-use crate::model::{Burst, Emitter, Phase, Timing};
+use crate::model::{Burst, Emitter, Item, Phase, Timing};
 use crate::param::{Param, Record, walk};
 use crate::{Channel, Interpolation, Key, Path, Track, Value, limits};
 
@@ -68,6 +68,24 @@ pub(crate) fn nest(outer: &Timing, duration: f32, inner: &mut Timing) -> Nested 
     }
     (inner.phase, inner.period) = (outer.phase, outer.period);
     nested
+}
+
+impl Item {
+    /// Changes it so that, outside a group whose timing is `outer`, it plays as it did inside. `duration` is the
+    /// effect's. Returns false, and changes nothing, if that cannot be done.
+    pub fn take_on_timing(&mut self, outer: &Timing, duration: f32) -> bool {
+        let mut item = self.clone();
+        let nested = nest(outer, duration, item.timing_mut());
+        *item.enabled_mut() &= !nested.is_too_late;
+        let done = match &mut item {
+            Item::Emitter(emitter) => nested.repeat_emitter(emitter).is_ok(),
+            Item::Group(_) | Item::Part(_) => nested.cycles == 0,
+        };
+        if done {
+            *self = item;
+        }
+        done
+    }
 }
 
 impl Nested {

@@ -115,6 +115,13 @@ impl Lod {
     }
 }
 
+impl Transform {
+    /// Whether any of it has keys.
+    pub fn is_keyed(&self) -> bool {
+        self.position.is_keyed() || self.rotation.is_keyed() || self.scale.is_keyed()
+    }
+}
+
 impl Part {
     /// The effect, once it has been embedded.
     pub fn effect(&self) -> Option<&crate::Effect> {

@@ -75,6 +75,8 @@ impl AnyInstance {
         set_stop_time(time: Option<f64>);
         set_seed(seed: u32);
         set_density(share: f32);
+        set_quality(quality: f32);
+        set_distance(metres: f32);
         set_transform(transform: Transform) -> Result<(), PlayError>;
         teleport(transform: Transform) -> Result<(), PlayError>;
         set_matrix(world_from_effect: [f32; 16]) -> Result<(), PlayError>;
@@ -110,6 +112,15 @@ impl AnyInstance {
             Location::Cpu(instance) => instance.seek_cost(time),
             Location::Gpu(instance) => instance.seek_cost(time),
         }
+    }
+
+    /// As [`Instance::cues`].
+    pub fn cues(&self) -> impl Iterator<Item = motefx_sim::CueEvent> {
+        let (on_cpu, on_gpu) = match &self.location {
+            Location::Cpu(instance) => (Some(instance.cues()), None),
+            Location::Gpu(instance) => (None, Some(instance.cues())),
+        };
+        on_cpu.into_iter().flatten().chain(on_gpu.into_iter().flatten())
     }
 
     /// As [`Instance::refusal`].

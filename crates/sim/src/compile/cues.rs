@@ -43,7 +43,12 @@ impl Cues {
     }
 
     /// Those from the first of `moments` up to but not including the second, in order of time and then of the file.
-    pub fn between(&self, timebase: Timebase, stop: Option<Time>, moments: [Time; 2]) -> impl Iterator<Item = CueEvent> + Clone {
+    pub fn between(
+        &self,
+        timebase: Timebase,
+        stop: Option<Time>,
+        moments: [Time; 2],
+    ) -> impl Iterator<Item = CueEvent> + Clone {
         // The moment and the first of the schedules that is yet to be looked at for it.
         let mut cursor = (moments[0], 0);
         std::iter::from_fn(move || {
@@ -77,7 +82,8 @@ impl Cues {
 /// The first moment from `from` on at which a schedule that runs over this span has a burst.
 fn next(schedule: &Schedule, (start, end): (Time, Time), from: Time) -> Option<Time> {
     let first: i64 = (from - start - Time::UNIT).max(Time::ZERO) / schedule.period;
-    let mut cycles = [first, first + 1].map(|cycle| start + schedule.period * cycle).into_iter().filter(|&begins| begins < end);
+    let mut cycles =
+        [first, first + 1].map(|cycle| start + schedule.period * cycle).into_iter().filter(|&begins| begins < end);
     cycles.find_map(|begins| {
         let later = &schedule.timed_bursts[schedule.bursts_by(from - begins - Time::UNIT)..];
         later.iter().find(|timed| timed.count > 0).map(|timed| begins + timed.time).filter(|&moment| moment <= end)

@@ -68,9 +68,8 @@ impl<'a> FlatEmitter<'a> {
 
     /// Those of its transforms whose keys go by the same time as its own.
     pub fn on_own_time(&self) -> Vec<&'a Transform> {
-        let own = &self.emitter.timing;
-        let levels = self.source.above.iter().filter(|level| Timing { length: own.length, ..level.timing.clone() } == *own);
-        levels.map(|level| &level.transform).chain([&self.emitter.transform]).collect()
+        let shared = (0..self.source.above.len()).filter(|&depth| self.source.shares_clock(depth));
+        shared.map(|depth| self.transforms[depth]).chain([&self.emitter.transform]).collect()
     }
 
     pub fn identity(&self) -> u32 {

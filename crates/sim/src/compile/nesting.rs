@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use motefx_effect::model::{Lod, Timing};
+use motefx_effect::model::Lod;
 use motefx_effect::param::Kind;
 use motefx_effect::{Channel, Value};
 
-use super::schedule::Schedule;
 use super::flatten::FlatEmitter;
+use super::schedule::Schedule;
 use crate::pose::SCALES;
 use crate::time::{Time, Timebase};
 use crate::values::{Field, Fields};
@@ -41,10 +41,9 @@ impl Nesting {
         for (depth, transform) in flat.transforms.iter().enumerate() {
             let (first, values) = (fields.slots.len(), [&transform.position, &transform.rotation, &transform.scale]);
             transforms.push([fields.vector(values[0]), fields.vector(values[1]), scale(values[2], fields)]);
-            let Some(level) = source.above.get(depth).filter(|_| values.into_iter().any(Value::is_keyed)) else { continue };
+            let Some(level) = source.above.get(depth).filter(|_| transform.is_keyed()) else { continue };
             let with_event = source.on_own_clock && source.started.is_some_and(|at| depth >= at);
-            let is_shared = with_event == source.on_own_clock && Timing { length: own.length, ..level.timing.clone() } == *own;
-            if !is_shared {
+            if !source.shares_clock(depth) {
                 let schedule = Schedule::new(&FlatEmitter::new(&source.level_as_emitter(depth)), timebase, fields);
                 let lead = with_event.then_some(own.delay - level.timing.delay);
                 clocks.push(GroupClock { slots: first..fields.slots.len(), schedule, lead });
@@ -52,7 +51,8 @@ impl Nesting {
         }
         let frame = source.above.iter().rposition(|level| level.is_frame).map_or(0, |depth| depth + 1);
         // A level that holds all its parents has already thinned it, through them.
-        let lods = source.above.iter().skip(flat.shared_with_parents).map(|level| &level.lod).chain([&flat.emitter.lod]);
+        let lods =
+            source.above.iter().skip(flat.shared_with_parents).map(|level| &level.lod).chain([&flat.emitter.lod]);
         let lods = lods.filter(|&lod| *lod != Lod::default()).cloned().collect();
         (Self { frame, above_event: source.started.unwrap_or(0), clocks, lods }, transforms)
     }

@@ -8,7 +8,7 @@ use super::flatten::FlatEmitter;
 use crate::pose::Chain;
 use crate::time::Time;
 
-/// The transforms from the outermost that moves the emitter, each with the timing that its keys go by. A group has the
+/// The transforms between the effect and the emitter, each with the timing that its keys go by. A group has the
 /// times of its steps too.
 pub struct KeyedPath<'a> {
     groups: Vec<(&'a Transform, &'a Timing, Vec<Time>)>,
@@ -17,15 +17,13 @@ pub struct KeyedPath<'a> {
 
 impl<'a> KeyedPath<'a> {
     pub fn new(flat: &FlatEmitter<'a>) -> Self {
-        let is_still = |own: &Transform| !(own.position.is_keyed() || own.rotation.is_keyed() || own.scale.is_keyed());
         let levels = flat.source.above.iter().skip(flat.source.started.unwrap_or(0));
-        let groups = levels.skip_while(|level| is_still(&level.transform));
-        let groups = groups.map(|level| (&level.transform, &level.timing, jumps(&[&level.transform])));
+        let groups = levels.map(|level| (&level.transform, &level.timing, jumps(&[&level.transform])));
         Self { groups: groups.collect(), own: (&flat.emitter.transform, &flat.emitter.timing) }
     }
 
     pub fn moves(&self) -> bool {
-        !self.groups.is_empty() || self.own.0.position.is_keyed()
+        self.groups.iter().any(|(transform, ..)| transform.is_keyed()) || self.own.0.position.is_keyed()
     }
 
     /// Where it is at this time on the emitter's clock. `cycle` is the period of a clock that gives none, if it repeats.
@@ -42,7 +40,7 @@ impl<'a> KeyedPath<'a> {
 
     /// Whether a group's transform jumps after the first of these times, up to and including the second.
     pub fn group_jumps(&self, [from, to]: [f32; 2], cycle: f32) -> bool {
-        self.groups.iter().any(|(_, timing, steps)| {
+        self.groups.iter().filter(|(transform, ..)| transform.is_keyed()).any(|(_, timing, steps)| {
             let [from, to] = [from, to].map(|seconds| (seconds + self.lead(timing)) % period(timing, cycle));
             let next = steps.get(steps.partition_point(|time| time.seconds() as f32 <= from));
             to < from || next.is_some_and(|time| time.seconds() as f32 <= to)

@@ -49,7 +49,8 @@ impl Program {
 fn setting<'a>(plan: &Plan, ranges: Ranges<'a>, tick: f32) -> Setting<'a> {
     let part = PartBounds { offset: 0.0, scale: 1.0, moves: false };
     let (offset, scale, scale_ratio, speed, top_speed) = (0.0, 1.0, 1.0, 0.0, 0.0);
-    let mut all = Setting { ranges, offset, scale, scale_ratio, speed, top_speed, part, moves: false, local: plan.local };
+    let mut all =
+        Setting { ranges, offset, scale, scale_ratio, speed, top_speed, part, moves: false, local: plan.local };
     let period = plan.nesting.clocks.iter().map(|clock| clock.schedule.period).fold(plan.schedule.period, Ord::min);
     let (mut turns, mut least_so_far) = (false, 1.0);
     for (count, &[position, rotation, scale]) in (1..).zip(&plan.transforms) {
@@ -63,7 +64,8 @@ fn setting<'a>(plan: &Plan, ranges: Ranges<'a>, tick: f32) -> Setting<'a> {
             all.top_speed += ranges.fastest(position, tick / 4.0) * all.scale;
         }
         let [low, high] = ranges.ends(scale);
-        let (least, most) = (low.max(-high).min_element().max(SCALES[0]), ranges.extent(scale).max_element().max(SCALES[0]));
+        let (least, most) =
+            (low.max(-high).min_element().max(SCALES[0]), ranges.extent(scale).max_element().max(SCALES[0]));
         all.offset += ranges.longest(position) * all.scale;
         // A chain holds its least scale up, which can raise its greatest too.
         least_so_far *= least;

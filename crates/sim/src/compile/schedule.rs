@@ -1,7 +1,7 @@
 //! When an emitter's particles are born: a table of one cycle, from which any time's count follows.
 
-use motefx_effect::model::{Emitter, Phase, Renderer};
 use motefx_effect::Components;
+use motefx_effect::model::{Emitter, Phase, Renderer};
 
 use super::flatten::FlatEmitter;
 use super::path::{KeyedPath, jumps};

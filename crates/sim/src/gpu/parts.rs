@@ -1,7 +1,7 @@
 //! The values of the kernels that give birth to particles and move them.
 
 use glam::Vec3;
-use motefx_effect::model::{Frame, Trigger};
+use motefx_effect::model::Trigger;
 use motefx_effect::param::Kind;
 
 use super::{CHILDREN_PER_THREAD, Layout};

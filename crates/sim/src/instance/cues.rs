@@ -41,6 +41,10 @@ impl<P: Pools> Instance<P> {
 
     pub(crate) fn cues_in(&self, window: CueWindow) -> impl Iterator<Item = CueEvent> + Clone {
         let timebase = self.program.timebase;
-        self.program.cues.between(timebase, self.input.stop, [window.from, window.until].map(|time| timebase.origin + time))
+        self.program.cues.between(
+            timebase,
+            self.input.stop,
+            [window.from, window.until].map(|time| timebase.origin + time),
+        )
     }
 }

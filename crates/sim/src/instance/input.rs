@@ -67,7 +67,10 @@ impl<P: Pools> Instance<P> {
     }
 
     fn set_detail(&mut self, quality: f32, distance: f32) {
-        let before = (std::mem::replace(&mut self.input.quality, quality), std::mem::replace(&mut self.input.distance, distance));
+        let before = (
+            std::mem::replace(&mut self.input.quality, quality),
+            std::mem::replace(&mut self.input.distance, distance),
+        );
         let is_same = |plan: &Plan| plan.nesting.density(before.0, before.1) == plan.nesting.density(quality, distance);
         self.pure = self.pure && (before == (quality, distance) || self.program.plans.iter().all(is_same));
     }

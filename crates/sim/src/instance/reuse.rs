@@ -65,9 +65,9 @@ impl<P: Pools> Instance<P> {
         let emitting = program.order.iter().map(|&index| &program.plans[index]).filter(|plan| plan.emits);
         let last_birth = |plan| program.last_birth(plan, self.input.stop).filter(|&last| last != Time::NEVER);
         let mut ends = emitting.map(|plan| Some(last_birth(plan)? + plan.reach));
-        let last_cue = Some(program.cues.last(&program.timebase, self.input.stop)).filter(|&last| last != Time::NEVER)?;
-        ends.try_fold(last_cue, |last, end| Some(end?.max(last)))
-            .map(|last| (last - program.timebase.origin).seconds())
+        let last_cue =
+            Some(program.cues.last(&program.timebase, self.input.stop)).filter(|&last| last != Time::NEVER)?;
+        ends.try_fold(last_cue, |last, end| Some(end?.max(last))).map(|last| (last - program.timebase.origin).seconds())
     }
 
     /// Goes on with [`Self::seek_within`]. What the game has changed since takes hold from here, where that would start

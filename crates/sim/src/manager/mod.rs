@@ -32,7 +32,7 @@ const CATCH_UP_STEPS: u64 = 100_000;
 const CATCH_UP_UPDATES: u64 = 8;
 
 /// The most cues that one update reports of one effect. Only a step of many cycles comes near it.
-const MOST_CUES: usize = 4096;
+pub const MOST_CUES: usize = 4096;
 
 /// Plays any number of effects for a game. [`play`](Self::play) one and forget it, or keep its [`Handle`] to steer it.
 ///
@@ -298,7 +298,9 @@ impl Manager {
         reserve(&mut self.events, total.saturating_mul(self.options.event_capacity.saturating_add(3)))?;
         self.pools[pool].grow_to(count, &self.options)?;
         let second = Time::from_units(UNITS_PER_SECOND);
-        let cues = |pool: &InstancePool| pool.made * pool.program.cues.most_within(second, &pool.program.timebase).min(MOST_CUES);
+        let cues = |pool: &InstancePool| {
+            pool.made * pool.program.cues.most_within(second, &pool.program.timebase).min(MOST_CUES)
+        };
         reserve(&mut self.cues, self.pools.iter().map(cues).sum())
     }
 

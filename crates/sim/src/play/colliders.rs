@@ -29,12 +29,19 @@ impl EmitterState {
             let parameter = |index: usize| input.parameter_speeds.at(&input.parameters, index, moment);
             self.current.update_with(plan, pose, |source| {
                 let [now, then] = own.map(|(at, seconds)| groups.seconds_at(&plan.nesting, source.slot, at, seconds));
-                let schedule = plan.nesting.clock_of(source.slot).map_or(&plan.schedule, |at| &plan.nesting.clocks[at].schedule);
+                let schedule =
+                    plan.nesting.clock_of(source.slot).map_or(&plan.schedule, |at| &plan.nesting.clocks[at].schedule);
                 let (from, to, sign) = if moment == start { (then, now, -1.0) } else { (now, then, 1.0) };
                 // The clock may have come round to a new cycle in between.
-                let spans = if from <= to { [[from, to], [0.0; 2]] } else { [[from, schedule.period.seconds() as f32], [0.0, to]] };
+                let spans = if from <= to {
+                    [[from, to], [0.0; 2]]
+                } else {
+                    [[from, schedule.period.seconds() as f32], [0.0, to]]
+                };
                 let channel = |channel: &Channel| {
-                    let (value, Channel::Keyed(track)) = (channel.sample(now), channel) else { return channel.sample(now) };
+                    let (value, Channel::Keyed(track)) = (channel.sample(now), channel) else {
+                        return channel.sample(now);
+                    };
                     spans.into_iter().fold(value, |value, span| add(value, smooth_change(track, span), sign))
                 };
                 source.sample_with(channel, parameter)

@@ -29,7 +29,8 @@ impl EmitterState {
     ) -> u64 {
         let (timebase, schedule) = (&program.timebase, &plan.schedule);
         if plan.columns.strand.is_some() {
-            let silenced = input.density * self.current.density == 0.0 || (plan.per_metre == 0.0 && schedule.is_silenced(&input.parameters));
+            let silenced = input.density * self.current.density == 0.0
+                || (plan.per_metre == 0.0 && schedule.is_silenced(&input.parameters));
             if std::mem::replace(&mut self.silenced, silenced) != silenced || (tick.teleported && !plan.local) {
                 self.counter.break_strand();
             }
@@ -140,7 +141,8 @@ fn locate(
     let lag = if run.burst { 0.0 } else { 0.5 };
     let reach = f64::from(length) / 4.0;
     let born = end - Time::from((run.first_age >> AGE_BITS) as i32 + i32::from(!run.burst));
-    let group_jumped = plan.inherits_velocity && current.groups.next_jump(&plan.nesting, born - Time::from(reach as i32 + 1)) <= born;
+    let group_jumped =
+        plan.inherits_velocity && current.groups.next_jump(&plan.nesting, born - Time::from(reach as i32 + 1)) <= born;
     let mut pose_at = |age: f64| {
         current.groups.moment = end - Time::from(libm::ceil(age + lag) as i32);
         let world_from_effect = poses[0].towards(&poses[1], 1.0 - (age / f64::from(length)) as f32);
@@ -156,7 +158,7 @@ fn locate(
         let (clock, timed_bursts) = (run.clock_at_end - Time::from(first as i32), &plan.schedule);
         let earlier = clock - Time::from(reach as i32);
         let just_jumped = group_jumped
- || earlier < Time::ZERO
+            || earlier < Time::ZERO
             || timed_bursts.bursts_by(earlier - Time::UNIT)
                 < timed_bursts.bursts_by(clock - Time::from(i32::from(!run.burst)));
         let other = if just_jumped { first - reach } else { first + reach };

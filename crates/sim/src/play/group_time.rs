@@ -40,7 +40,8 @@ impl GroupTime {
     /// The first moment from `from` on at which a group's transform jumps.
     #[inline]
     pub fn next_jump(&self, nesting: &Nesting, from: Time) -> Time {
-        let each = self.starts.iter().zip(&nesting.clocks).filter_map(|(start, clock)| Some(clock.next_jump((*start)?, from)));
+        let each =
+            self.starts.iter().zip(&nesting.clocks).filter_map(|(start, clock)| Some(clock.next_jump((*start)?, from)));
         each.min().unwrap_or(Time::NEVER)
     }
 

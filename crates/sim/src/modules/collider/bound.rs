@@ -47,7 +47,10 @@ pub fn push_out(
         let normal =
             Quat::from_angles(ranges.ends(rotation)[0]).apply(if collider.hollow { Vec3::NEG_Y } else { Vec3::Y });
         let depth = normal.dot(ranges.ends(position)[0]) + ranges.most(margin) * setting.scale;
-        let clears_origin = collider.frame == Frame::Effect && setting.part.offset == 0.0 && !moves && depth <= 0.0;
+        let clears_origin = collider.frame == Frame::Effect
+            && (setting.part.offset, setting.part.scale) == (0.0, 1.0)
+            && !moves
+            && depth <= 0.0;
         (planes, all_clear) =
             (planes + u32::from(collider.spares()), all_clear && (clears_origin || !collider.spares()));
         lift += if clears_origin { 0.0 } else { furthest };
