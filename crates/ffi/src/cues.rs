@@ -3,7 +3,7 @@
 use std::ffi::c_char;
 use std::sync::Arc;
 
-use motefx_sim::CueEvent;
+use motefx_sim::{CueEvent, MOST_CUES};
 
 use crate::effect::MotefxEffect;
 use crate::instance::MotefxInstance;
@@ -32,6 +32,13 @@ fn describe<'a>(handle: u64, event: &CueEvent, mut effects: impl Iterator<Item =
     MotefxCue { handle, time: event.time, name, index: event.cue }
 }
 
+/// How many names an effect's cues have.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn motefx_effect_cue_name_count(effect: *const MotefxEffect, out: *mut usize) -> MotefxStatus {
+    // SAFETY: the caller vouches for both pointers.
+    guarded(|| unsafe { give(out, || Ok(shared(effect, "effect")?.cue_names.len())) })
+}
+
 /// One of the names that an effect's cues have. Each name is listed once.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn motefx_effect_cue_name(
@@ -41,6 +48,13 @@ pub unsafe extern "C" fn motefx_effect_cue_name(
 ) -> MotefxStatus {
     // SAFETY: the caller vouches for both pointers.
     guarded(|| unsafe { give(out, || Ok(item(&shared(effect, "effect")?.cue_names, index, "cue")?.as_ptr())) })
+}
+
+/// How many cues the last advance played through, up to 4,096.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn motefx_instance_cue_count(instance: *const MotefxInstance, out: *mut usize) -> MotefxStatus {
+    // SAFETY: the caller vouches for both pointers.
+    guarded(|| unsafe { give(out, || Ok(shared(instance, "instance")?.playing.cues().take(MOST_CUES).count())) })
 }
 
 /// A cue that the last advance played through. They are in order of time, and each comes once. A seek has none.
@@ -58,6 +72,13 @@ pub unsafe extern "C" fn motefx_instance_cue(
     };
     // SAFETY: the caller vouches for both pointers.
     guarded(|| unsafe { give_sized(out, size, || ask(shared(instance, "instance")?)) })
+}
+
+/// How many cues the last update played through.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn motefx_manager_cue_count(manager: *const MotefxManager, out: *mut usize) -> MotefxStatus {
+    // SAFETY: the caller vouches for both pointers.
+    guarded(|| unsafe { give(out, || Ok(shared(manager, "manager")?.manager.cues().len())) })
 }
 
 /// A cue that the last update played through. Those of culled effects come too.

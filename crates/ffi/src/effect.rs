@@ -48,8 +48,6 @@ pub struct MotefxEffectInfo {
     pub warning_count: usize,
     /// Whether it emits until it is stopped.
     pub looping: bool,
-    /// For `motefx_effect_cue_name`.
-    pub cue_name_count: usize,
 }
 
 /// A value that a game can set.
@@ -172,7 +170,6 @@ pub unsafe extern "C" fn motefx_effect_info(
             layer_count: effect.ramps.len(),
             warning_count: effect.warnings.len(),
             looping: effect.program.looping(),
-            cue_name_count: effect.cue_names.len(),
         })
     };
     // SAFETY: the caller's contract is the one that `answer` needs.

@@ -1,6 +1,6 @@
 //! Questions about an instance at its present time.
 
-use motefx_sim::{Event, EventKind, Instance, MOST_CUES};
+use motefx_sim::{Event, EventKind, Instance};
 
 use crate::instance::MotefxInstance;
 use crate::pointers::{give_sized, shared};
@@ -19,8 +19,6 @@ pub struct MotefxInstanceInfo {
     pub event_count: usize,
     /// Whether nothing is left to draw and nothing more will be born. A looping effect must be stopped first.
     pub finished: bool,
-    /// Cues of the last advance, up to 4,096, for `motefx_instance_cue`.
-    pub cue_count: usize,
 }
 
 /// A box along the world's axes.
@@ -102,7 +100,6 @@ pub unsafe extern "C" fn motefx_instance_info(
             live: playing.live(),
             event_count: playing.events().len(),
             finished: playing.is_finished(),
-            cue_count: playing.cues().take(MOST_CUES).count(),
         })
     };
     // SAFETY: the caller's contract is the one that `answer` needs.

@@ -65,8 +65,6 @@ pub struct MotefxManagerInfo {
     pub shown: usize,
     /// Events of the last update, for `motefx_manager_event`.
     pub event_count: usize,
-    /// Cues of the last update, for `motefx_manager_cue`.
-    pub cue_count: usize,
 }
 
 /// What can happen in an update. Later versions may add more.
@@ -292,7 +290,6 @@ pub unsafe extern "C" fn motefx_manager_info(
         playing: manager.iter().count(),
         shown: manager.iter().filter(|(_, playing)| playing.is_shown()).count(),
         event_count: manager.events().len(),
-        cue_count: manager.cues().len(),
     };
     // SAFETY: the caller vouches for both pointers.
     guarded(|| unsafe { give_sized(out, size, || Ok(info(&shared(manager, "manager")?.manager))) })

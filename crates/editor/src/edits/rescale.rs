@@ -66,6 +66,5 @@ fn scale_channel(channel: &mut Channel, components: usize, factor: f64, limit: [
                 }
             }
         }
-        _ => {}
     }
 }

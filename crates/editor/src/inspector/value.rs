@@ -212,7 +212,6 @@ fn settle(info: &Info, value: &mut Value) {
         match channel {
             Channel::Constant(constant) => settled(constant),
             Channel::Keyed(track) => track.keys.iter_mut().for_each(|key| settled(&mut key.value)),
-            _ => {}
         }
     }
     if let (Kind::Number, Channel::Constant(min), Some(Channel::Constant(max))) =

@@ -27,7 +27,6 @@ pub fn convert_units(emitter: &mut Emitter, metres: f32, seconds: f32) {
                     key.t *= seconds;
                     scale(&mut key.value);
                 }),
-                _ => {}
             }),
             _ => {}
         }
@@ -85,7 +84,6 @@ impl Limiter {
         value.channels_mut().for_each(|channel| match channel {
             Channel::Constant(constant) => self.components(constant),
             Channel::Keyed(track) => self.track(track, limits::SECONDS),
-            _ => {}
         });
         value.max.take_if(|max| *max == value.min);
     }
