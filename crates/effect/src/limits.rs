@@ -28,6 +28,10 @@ pub const BURSTS: usize = 4096;
 pub const PATH_POINTS: usize = 256;
 /// Keys in a track, curve or gradient.
 pub const KEYS: usize = 1024;
+/// Steps in a flipbook's sequence.
+pub const SEQUENCE_STEPS: usize = 256;
+/// Lights that one module has on at once.
+pub const LIGHTS: usize = 32;
 /// Particles alive at once. Each point of a trail or beam counts as one.
 pub const PARTICLES: u64 = 1 << 25;
 /// Generations of sub-emitters below an emitter.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use motefx_sim::{Detail, DrawData, Lens, Particle, Program, Shading, StripPoint, Triangles, Vertex, View};
+use motefx_sim::{Detail, DrawData, Lens, Light, Particle, Program, Shading, StripPoint, Triangles, Vertex, View};
 
 use crate::effect::MotefxEffect;
 use crate::instance::MotefxInstance;
@@ -71,7 +71,7 @@ pub struct MotefxBatch {
     pub record_count: u32,
     /// Where their details begin, if `has_details`.
     pub first_detail: u32,
-    /// Whether each record has a detail.
+    /// Whether the records have details. Each has its material's `details_per_record`, side by side.
     pub has_details: bool,
     /// Their layer's values as they are now. It stays last, since it is how this struct grows.
     pub shading: Shading,
@@ -84,6 +84,15 @@ pub struct MotefxExtraRows {
     pub floats: *const f32,
     /// How many rows there are. A plain material has none.
     pub row_count: usize,
+}
+
+/// The lights that are on, in world space.
+#[repr(C)]
+pub struct MotefxLights {
+    /// From the most important to the camera to the least. An engine with room for only some takes the first.
+    pub lights: *const Light,
+    /// The length of `lights`.
+    pub light_count: usize,
 }
 
 /// Plain triangles, in world space.
@@ -292,7 +301,22 @@ pub unsafe extern "C" fn motefx_draw_extra_rows(
     guarded(|| unsafe { give_sized(out, size, || ask(shared(draw, "draw")?)) })
 }
 
-/// The same as plain triangles, for any engine. They are made when they are first asked for after a fill.
+/// The lights of the effects that it was filled with, for the game to light its scene by.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn motefx_draw_lights(
+    draw: *const MotefxDraw,
+    out: *mut MotefxLights,
+    size: usize,
+) -> MotefxStatus {
+    let ask = |MotefxDraw { data, .. }: &MotefxDraw| MotefxLights {
+        lights: start_of(data.lights()),
+        light_count: data.lights().len(),
+    };
+    // SAFETY: the caller vouches for the handle, and for `size` bytes at `out`.
+    guarded(|| unsafe { give_sized(out, size, || shared(draw, "draw").map(ask)) })
+}
+
+/// The records as plain triangles, for any engine. They are made when they are first asked for after a fill.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn motefx_draw_triangles(
     draw: *mut MotefxDraw,

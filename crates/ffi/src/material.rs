@@ -63,6 +63,8 @@ pub struct MotefxMaterial {
     pub subtracts: bool,
     /// How many rows of four floats its shader's `shading` has: a batch's own, and then `motefx_draw_extra_rows`.
     pub shading_rows: u32,
+    /// How many details each record has. MoteFX's shaders know this by themselves.
+    pub details_per_record: u8,
 }
 
 /// A 2D array texture that a layer's shader reads. It holds either a table or an image.
@@ -162,6 +164,7 @@ pub unsafe extern "C" fn motefx_effect_material(
             tests_depth: state.tests_depth,
             subtracts: state.subtracts,
             shading_rows: shader.rows as u32,
+            details_per_record: shader.variant.details_per_record() as u8,
         })
     };
     // SAFETY: the caller's contract is the one that `answer` needs.

@@ -34,7 +34,7 @@ const AS_GIVEN: Faces = Faces { inside_out: false, handedness: 0.0 };
 const INSIDE_OUT: Faces = Faces { inside_out: true, handedness: 1.0 };
 const FOR_MIRRORED: Faces = Faces { inside_out: true, handedness: -1.0 };
 
-/// What is drawn once for each record: a quad, or a layer's mesh.
+/// What is drawn once for each record: a quad, a grid of them, or a layer's mesh.
 ///
 /// A mesh may be there two or three times, with either winding. One plain call that culls back faces then draws each
 /// particle's far faces before its near ones, and a mirrored particle from outside.
@@ -49,6 +49,8 @@ impl BaseMesh {
         let mesh = surface.mesh;
         if surface.decal().is_some() {
             return Self { mesh: decal_box(), copies: &[AS_GIVEN] };
+        } else if let Some(patch) = crate::patch::patch(surface) {
+            return Self { mesh: Some(patch), copies: &[AS_GIVEN] };
         } else if let Some(inside) = mesh.filter(|_| surface.faces() == motefx_effect::model::Faces::Back) {
             let copies = &[INSIDE_OUT, Faces { inside_out: false, handedness: -1.0 }];
             return Self { mesh: Some(inside.mesh.clone()), copies: &copies[..1 + usize::from(inside.may_mirror)] };
@@ -63,7 +65,7 @@ impl BaseMesh {
         Self { mesh: mesh.map(|mesh| mesh.mesh.clone()), copies }
     }
 
-    /// Whether it is the quad that every shape but meshes has.
+    /// Whether it is the plain quad that most layers have.
     pub fn is_quad(&self) -> bool {
         self.mesh.is_none()
     }

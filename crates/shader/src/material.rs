@@ -2,7 +2,7 @@
 //!
 //! After a change here or in `wgsl/`, run `scripts/generate`.
 
-use motefx_effect::model::{Blend, ColorMode, DriverTarget, Faces, Material, Wrap};
+use motefx_effect::model::{Blend, ColorMode, DriverTarget, Faces, Facing, Material, Wrap};
 use motefx_effect::{Asset, Color, Value};
 
 use crate::Source::{self, Direction, Fixed, Length, Number, Scroll};
@@ -46,9 +46,9 @@ shading! {
     tiling: [f32; 2] = Fixed(material.tiling),
     /// Multiplies the mask's coordinates.
     mask_tiling: [f32; 2] = Fixed(material.mask.as_ref().map_or([1.0; 2], |mask| mask.tiling)),
-    /// The place on a billboard that sits on the particle, in widths and heights from its middle.
+    /// The place on a billboard or a twisting ribbon that sits on the particle, in widths and heights from its middle.
     pivot: [f32; 2] = Fixed(surface.pivot),
-    /// The least and the most pixels of a sprite whose size is in metres.
+    /// The least and the most pixels of a sprite whose size is in metres, or shares of the view's height of a billboard.
     pixels: [f32; 2] = Fixed(surface.pixels),
     /// How many frames the flipbook plays, or 1.
     frames: f32 = Source::number(surface.frames() as f32),
@@ -69,6 +69,28 @@ features! {
     switches {
         /// Each particle has a detail.
         Detailed "DETAILED" = surface.has_details,
+        /// Each record has a second detail, with its custom data.
+        Extended "EXTENDED" = surface.is_extended(),
+        /// Each particle shows its own region of the texture.
+        Cropped "CROPPED" = surface.region().is_some(),
+        /// The texture's U and V are swapped.
+        Transposed "TRANSPOSED" = surface.region().is_some_and(|region| region.transpose),
+        /// Each particle says which frame it blends into.
+        Reordered "REORDERED" = surface.blends_out_of_order(),
+        /// Each particle is a ring, which faces as a billboard of its shape does.
+        Ring "RING" = surface.ring_segments > 0,
+        /// It is a billboard whose corners are moved.
+        Cornered "CORNERED" = surface.corners.is_some(),
+        /// The detail's quaternion turns it from the view's axes.
+        Tilted "TILTED" = surface.facing == Some(Facing::CameraTilted),
+        /// It faces the camera's place, rather than lying parallel to the screen.
+        TowardCamera "TOWARD_CAMERA" = surface.facing == Some(Facing::CameraPosition),
+        /// It is a billboard with a least or a greatest size on the screen.
+        ScreenLimited "SCREEN_LIMITED" = surface.facing.is_some() && surface.pixels != [0.0; 2],
+        /// It is a ribbon whose edges turn with its particles.
+        Twisted "TWISTED" = surface.twisted,
+        /// It is a strip that follows a curve through its points.
+        Smoothed "SMOOTHED" = surface.smoothing > 1,
         /// It adds light, and covers nothing.
         Additive "ADDITIVE" = blends(surface, Blend::Additive),
         /// It multiplies what is behind it.
@@ -161,6 +183,8 @@ features! {
         Eroded "ERODED" = material.erosion.as_ref().map(|erosion| Ramp::plain(&erosion.curve)),
         /// It is a strip whose tint is read at each pixel.
         Tinted "TINTED" = surface.tint.map(Ramp::plain),
+        /// It is a strip whose colour differs from edge to edge.
+        TintedAcross "TINTED_ACROSS" = surface.across.map(|across| Ramp::plain(&across.profile())),
         /// It burns away over life.
         Dissolves "DISSOLVES" = material.dissolve.as_ref().map(|own| Ramp::plain(&own.curve)),
     }

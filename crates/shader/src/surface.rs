@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use motefx_effect::model::{Decal, Displacement, DriverTarget, Faces, Flipbook, Material, MotionVectors, Wrap};
+use motefx_effect::model::{
+    Corners, Decal, Displacement, Driver, DriverInput, DriverTarget, Faces, Facing, Flipbook, Material, MotionVectors,
+    Region, TintAcross, Wrap,
+};
 use motefx_effect::{Asset, Mesh, Profile, Value};
 
 use crate::blocks::{blocks, leaves_unit};
@@ -24,9 +27,9 @@ pub struct Surface<'a> {
     pub flipbook_loops: bool,
     /// Whether its geometry reads a texture past its edges, along U and V.
     pub wraps: [bool; 2],
-    /// A billboard's pivot.
+    /// The pivot of a billboard or a twisting ribbon.
     pub pivot: [f32; 2],
-    /// A sprite's least and most pixels.
+    /// A sprite's least and most pixels, or a billboard's least and most shares of the view's height.
     pub pixels: [f32; 2],
     /// A billboard's width over its height.
     pub aspect: Option<&'a Value>,
@@ -36,6 +39,20 @@ pub struct Surface<'a> {
     pub normal: Option<&'a Value>,
     /// A strip's tint, if its points have details for reading that at each pixel.
     pub tint: Option<&'a Profile>,
+    /// A strip's colours from edge to edge.
+    pub across: Option<&'a TintAcross>,
+    /// The pieces of a strip from each point to the next.
+    pub smoothing: u32,
+    /// Whether it is a ribbon whose edges turn with its particles.
+    pub twisted: bool,
+    /// Which way a billboard or a ring faces.
+    pub facing: Option<Facing>,
+    /// How a billboard's corners are moved.
+    pub corners: Option<&'a Corners>,
+    /// The pieces of a ring, or 0 if it is not one.
+    pub ring_segments: u32,
+    /// Whether its shading reads custom data, the age in seconds, or a strip's random number.
+    pub reads_particle: bool,
     /// The mesh of a layer of meshes.
     pub mesh: Option<MeshSurface<'a>>,
     /// The most lights that its effect has at once.
@@ -69,6 +86,13 @@ impl<'a> Surface<'a> {
             stretch: None,
             normal: None,
             tint: None,
+            across: None,
+            smoothing: 1,
+            twisted: false,
+            facing: None,
+            corners: None,
+            ring_segments: 0,
+            reads_particle: false,
             mesh: None,
             lights: 0,
         }
@@ -77,12 +101,17 @@ impl<'a> Surface<'a> {
     /// Whether a frame of the texture is read past its edges, along U and V.
     pub fn repeats(&self) -> [bool; 2] {
         let Material { scroll, tiling, offset, wrap, flow, .. } = self.material;
+        let mut wraps = self.wraps;
+        if let Some(region) = self.region() {
+            let leaves = region.leaves_texture();
+            wraps = [0, 1].map(|axis| wraps[axis ^ usize::from(region.transpose)] || leaves[axis]);
+        }
         [0, 1].map(|axis| match wrap {
             Wrap::Repeat => true,
             Wrap::Clamp | Wrap::Mirror => false,
             Wrap::Automatic => {
                 let is_driven = self.material.drives([DriverTarget::TextureU, DriverTarget::TextureV][axis]);
-                self.wraps[axis] || is_driven || flow.is_some() || leaves_unit(tiling[axis], offset[axis], scroll[axis])
+                wraps[axis] || is_driven || flow.is_some() || leaves_unit(tiling[axis], offset[axis], scroll[axis])
             }
         })
     }
@@ -103,7 +132,7 @@ impl<'a> Surface<'a> {
     }
 
     pub(crate) fn decal(&self) -> Option<&'a Decal> {
-        self.material.decal.as_ref().filter(|_| self.shape == DrawShape::InPlane)
+        self.material.decal.as_ref().filter(|_| self.shape == DrawShape::InPlane && self.ring_segments == 0)
     }
 
     pub(crate) fn displacement(&self) -> Option<&'a Displacement> {
@@ -117,12 +146,39 @@ impl<'a> Surface<'a> {
 
     /// Never automatic. What turns to the camera has no other side.
     pub(crate) fn faces(&self) -> Faces {
-        let has_sides = matches!(self.shape, DrawShape::Mesh | DrawShape::InPlane | DrawShape::FlatStrip);
+        let has_sides = matches!(self.shape, DrawShape::Mesh | DrawShape::InPlane | DrawShape::FlatStrip)
+            || self.facing == Some(Facing::CameraTilted)
+            || self.ring_segments > 0;
         match self.material.faces {
             Faces::Automatic if self.mesh.is_some_and(|mesh| mesh.solid) => Faces::Front,
             chosen @ (Faces::Front | Faces::Back) if has_sides && self.decal().is_none() => chosen,
             Faces::Automatic | Faces::Both | Faces::Front | Faces::Back => Faces::Both,
         }
+    }
+
+    /// The part of its texture that each particle shows, if that is not all of it.
+    pub fn region(&self) -> Option<&'a Region> {
+        self.material.region.as_ref().filter(|_| is_textured(self))
+    }
+
+    /// Whether a frame can fade into one that is not the next in the sheet. A strip shows whole frames.
+    pub(crate) fn blends_out_of_order(&self) -> bool {
+        let blends = |book: &Flipbook| book.blend_frames || self.motion_vectors().is_some();
+        let is_out_of_order =
+            self.material.flipbook.as_ref().is_some_and(|book| blends(book) && !book.plays_in_order());
+        is_out_of_order && self.shape.has_area() && !self.shape.is_strip()
+    }
+
+    pub(crate) fn is_extended(&self) -> bool {
+        let is_random = |driver: &Driver| driver.input == DriverInput::Random;
+        let draws_randomly = self.material.drivers.iter().any(is_random)
+            || self.material.dissolve.as_ref().is_some_and(|dissolve| dissolve.curve.max.is_some());
+        self.reads_particle
+            || self.shape.is_strip() && draws_randomly
+            || self.twisted
+            || self.ring_segments > 0
+            || self.region().is_some()
+            || self.blends_out_of_order()
     }
 
     pub(crate) fn frames(&self) -> u32 {

@@ -108,11 +108,6 @@ impl Variant {
         }
     }
 
-    /// Whether its vertex shader reads the base mesh's vertices. Those of a plain quad follow from their numbers.
-    pub fn reads_base_vertices(self) -> bool {
-        self.shape == DrawShape::Mesh || self.has(Feature::Decal)
-    }
-
     /// Whether it is a two-sided mesh whose blend depends on the order of its faces.
     pub fn orders_faces(self) -> bool {
         use Feature::{Additive, Multiplies, OneSided, Opaque, Screens, Subtracts};

@@ -3,8 +3,8 @@
 //! An effect is a pure function of its file, its seed and the time: playing at any frame rate and seeking give the
 //! same particles, bit for bit, on every platform. A playing [`Instance`] allocates nothing.
 //!
-//! Types that may grow are `#[non_exhaustive]`. [`Transform`], [`Bounds`], [`Particle`], [`Detail`], [`StripPoint`] and
-//! [`Vertex`] never will, and the last four keep their layouts in memory.
+//! Types that may grow are `#[non_exhaustive]`. [`Transform`], [`Bounds`], [`Particle`], [`Detail`], [`StripPoint`],
+//! [`Light`] and [`Vertex`] never will, and the last five keep their layouts in memory.
 //!
 //! ```
 //! use motefx_sim::{DrawData, Instance, Program, View};
@@ -44,7 +44,7 @@ mod values;
 pub use compile::{CueEvent, Geometry, Layer, Program};
 pub use cpu::{Event, EventKind};
 pub use draw::{
-    Batch, Detail, DrawCall, DrawData, DrawShape, Lens, Particle, Shading, StripPoint, Triangles, Vertex, View,
+    Batch, Detail, DrawCall, DrawData, DrawShape, Lens, Light, Particle, Shading, StripPoint, Triangles, Vertex, View,
 };
 pub use error::PlayError;
 pub use instance::{Bounds, EmitterStats, Instance, Options, ParticleState, SEEK_LIMIT};

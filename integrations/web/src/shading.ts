@@ -30,9 +30,9 @@ export const SHADING_FIELDS = {
   tiling: 2,
   /** Multiplies the mask's coordinates. */
   maskTiling: 2,
-  /** The place on a billboard that sits on the particle, in widths and heights from its middle. */
+  /** The place on a billboard or a twisting ribbon that sits on the particle, in widths and heights from its middle. */
   pivot: 2,
-  /** The least and the most pixels of a sprite whose size is in metres. */
+  /** The least and the most pixels of a sprite whose size is in metres, or shares of the view's height of a billboard. */
   pixels: 2,
   /** How many frames the flipbook plays, or 1. */
   frames: 1,

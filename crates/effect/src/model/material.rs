@@ -2,9 +2,8 @@
 
 use super::layers::*;
 use super::prelude::*;
+use super::{Flipbook, Region};
 use crate::param::Needs;
-
-const CELLS: Info = number(Unit::NONE, 1.0, 16.0).limit(1.0, 64.0).always_saved();
 
 record! {
     /// The shading of a particle type or a trail.
@@ -23,6 +22,8 @@ record! {
         order: f32 = 0.0 => number(Unit::NONE, -10.0, 10.0),
         /// Plays the texture as a sheet of frames.
         flipbook: Option<Flipbook> = None => field().needs(Needs::Texture),
+        /// Shows each particle a part of the texture, which can slide, change over life and be flipped.
+        region: Option<Region> = None => field().needs(Needs::Texture),
         /// How many times the texture repeats along U and V.
         tiling: [f32; 2] = [1.0; 2] => TILING.needs(Needs::Texture),
         /// How fast the texture slides along U and V, in repeats.
@@ -86,26 +87,6 @@ record! {
         faces: Faces = Faces::Automatic => field().needs(Needs::Area),
         /// Each lets a particle's custom data, age or random number change one of the material's numbers.
         drivers: Vec<Driver> = Vec::new() => field().at_most(limits::DRIVERS),
-    }
-
-    /// A texture as a grid of frames, read row by row from the top left.
-    pub struct Flipbook {
-        /// Frames across.
-        columns: u32 = 4 => CELLS,
-        /// Frames down.
-        rows: u32 = 4 => CELLS,
-        /// How many of the cells are used. At 0 all are.
-        frames: u32 = 0 => number(Unit::NONE, 0.0, 64.0).limit(0.0, 4096.0),
-        /// Passes through the frames in a particle's life. At 0, with no frame rate, each keeps its first frame.
-        cycles: f32 = 1.0 => number(Unit::NONE, 0.0, 8.0).limit(0.0, 1000.0),
-        /// Frames a second. Above 0 it takes the place of cycles.
-        frame_rate: f32 = 0.0 => number(Unit::PER_SECOND, 0.0, 60.0).limit(0.0, 1000.0),
-        /// The frame that each particle starts on, from 0.
-        first_frame: u32 = 0 => number(Unit::NONE, 0.0, 63.0).limit(0.0, 4095.0),
-        /// Starts each particle on a random frame.
-        random_start: bool = false => field(),
-        /// Fades from each frame to the next.
-        blend_frames: bool = false => field(),
     }
 
     /// A sliding texture that moves each part of the main one. Each particle sees it from its own random offset.
@@ -243,13 +224,5 @@ impl Material {
     /// Whether one of its drivers changes this.
     pub fn drives(&self, target: DriverTarget) -> bool {
         self.drivers.iter().any(|driver| driver.target == target)
-    }
-}
-
-impl Flipbook {
-    /// How many frames it plays.
-    pub fn frame_count(&self) -> u32 {
-        let cells = self.columns.saturating_mul(self.rows).max(1);
-        if self.frames == 0 { cells } else { self.frames.min(cells) }
     }
 }

@@ -2,6 +2,7 @@
 
 mod effect;
 mod emitter;
+mod flipbook;
 mod item;
 mod launch;
 mod layers;
@@ -9,10 +10,12 @@ mod material;
 mod modules;
 mod orientation;
 mod renderer;
+mod ring;
 mod shape;
 
 pub use effect::*;
 pub use emitter::*;
+pub use flipbook::*;
 pub use item::*;
 pub use launch::*;
 pub use layers::*;
@@ -20,6 +23,7 @@ pub use material::*;
 pub use modules::*;
 pub use orientation::*;
 pub use renderer::*;
+pub use ring::*;
 pub use shape::*;
 
 /// What every declaration needs.

@@ -1,14 +1,17 @@
 //! Unused settings of looks, particle types and materials.
 
 use super::{UnusedSettings, greatest};
-use crate::model::{self, Emitter, Facing, Material, ModuleKind, Renderer, SizeAxis, Sizing, TurnAxis};
+use crate::model::{
+    self, Emitter, Facing, Flipbook, LightCarrier, Material, ModuleKind, Renderer, RowMode, SizeAxis, Sizing, TurnAxis,
+    Twist,
+};
 use crate::param::{Needs, Param, Record};
 use crate::{Asset, Path};
 
 const NO_SIZE: &str = "this particle type has no size";
 const NO_AXES: &str = "this particle type has no size along that axis";
 const NO_ANGLE: &str = "this particle type does not turn";
-const NO_TILT: &str = "only meshes and billboards in a plane tilt";
+const NO_TILT: &str = "this particle type does not tilt when it faces this way";
 const NO_COLOR: &str = "nothing is drawn in the particle's colour";
 const NO_TEXTURE: &str = "there is no texture";
 
@@ -30,12 +33,17 @@ impl Shown {
     fn of(emitter: &Emitter) -> Self {
         let colored = Self { color: true, opacity: true, ..Self::default() };
         let sized = Self { size: true, ..colored };
+        let tilt = matches!(emitter.renderer.facing(), Some(Facing::Plane | Facing::CameraTilted | Facing::OwnAxis));
         let mut shown = match &emitter.renderer {
             Renderer::None(_) => Self::default(),
             Renderer::Point(_) | Renderer::Line(_) => colored,
+            Renderer::Ribbon(ribbon) if ribbon.twist != Twist::None => {
+                Self { axes: 1, rotation: true, tilt: true, ..sized }
+            }
             Renderer::Ribbon(_) | Renderer::Beam(_) => sized,
             Renderer::PointSprite(_) => Self { rotation: true, ..sized },
-            Renderer::Billboard(quad) => Self { axes: 2, rotation: true, tilt: quad.facing == Facing::Plane, ..sized },
+            Renderer::Billboard(_) => Self { axes: 2, rotation: true, tilt, ..sized },
+            Renderer::Ring(_) => Self { axes: 3, rotation: true, tilt, ..sized },
             Renderer::Mesh(_) => Self { axes: 3, rotation: true, tilt: true, ..sized },
         };
         for module in emitter.active_modules() {
@@ -48,6 +56,12 @@ impl Shown {
             } else if let ModuleKind::SubEmitter(link) = &module.kind {
                 shown.size |= link.inherit_size;
                 shown.color |= link.inherit_color;
+            } else if let ModuleKind::Light(light) = &module.kind
+                && light.follow == LightCarrier::Particles
+            {
+                shown.size |= light.inherit_size;
+                shown.color |= light.inherit_color;
+                shown.opacity |= light.inherit_color;
             }
         }
         shown
@@ -57,13 +71,14 @@ impl Shown {
 pub(super) fn mark(unused: &mut UnusedSettings, emitter: &Emitter) {
     let shown = Shown::of(emitter);
     unused.mark(!shown.size && !shown.drags_by_size, "size", NO_SIZE);
-    unused.mark(shown.axes == 0, "size_axes", "only billboards and meshes are sized by axis");
+    unused.mark(shown.axes == 0, "size_axes", "this particle type is not sized by axis");
     unused.mark(!shown.rotation, "rotation spin", NO_ANGLE);
     unused.mark(!shown.tilt, "tilt tumble orientation.order orientation.axis orientation.axis_spread", NO_TILT);
-    let stands = matches!(&emitter.renderer, Renderer::Billboard(quad) if quad.facing == Facing::Axis);
+    let stands = emitter.renderer.facing() == Some(Facing::Axis);
     let is_aligned = matches!(&emitter.renderer, Renderer::Mesh(mesh) if mesh.align);
     let aims_motion = emitter.active_modules().any(|module| module.kind.uses_starting_axes());
-    let has_base = aims_motion || stands || shown.tilt && !is_aligned;
+    let has_base =
+        aims_motion || stands || shown.tilt && !is_aligned && emitter.renderer.facing() != Some(Facing::CameraTilted);
     unused.mark(!has_base, "orientation.from", "this particle type takes its axes from elsewhere");
     unused.mark(!shown.color, "color", NO_COLOR);
     unused.mark(!shown.opacity, "opacity", NO_COLOR);
@@ -88,13 +103,17 @@ fn appearance(unused: &mut UnusedSettings, module: &ModuleKind, shown: Shown) {
     if let SizeOverLife(sizer) = module {
         let axes_needed = match sizer.axis {
             SizeAxis::All => 0,
-            SizeAxis::X | SizeAxis::Y => 2,
+            SizeAxis::X => 1,
+            SizeAxis::Y => 2,
             SizeAxis::Z => 3,
         };
         unused.mark_chosen(shown.size && shown.axes < axes_needed, "curve", NO_AXES, true);
     } else if let Trail(trail) = module {
         super::layers::mark_for_shape(unused, None);
         strip(unused, &trail.material);
+    } else if let Light(light) = module {
+        let on_emitter = light.follow == LightCarrier::Emitter;
+        unused.mark(on_emitter, "count inherit_color inherit_size", "the light follows the emitter, and no particle");
     }
 }
 
@@ -114,8 +133,15 @@ fn renderer(unused: &mut UnusedSettings, renderer: &Renderer) {
             unused.mark(quad.facing != Facing::Velocity, "stretch", "it does not face along its velocity");
             material(unused, &quad.material);
         }
+        Renderer::Ring(ring) => {
+            unused.mark(!matches!(ring.facing, Facing::Axis | Facing::Plane), "axis", "it faces no axis or plane");
+            material(unused, &ring.material);
+        }
         Renderer::Ribbon(ribbon) => {
-            unused.mark(ribbon.face_camera, "normal", "the ribbon turns to the camera");
+            let twists = ribbon.twist != Twist::None;
+            unused.mark(twists, "face_camera normal", "the ribbon twists with its particles");
+            unused.mark(!twists, "pivot", "the ribbon does not twist");
+            unused.mark(!twists && ribbon.face_camera, "normal", "the ribbon turns to the camera");
             unused.mark(true, "sort", "a ribbon is drawn in the order of birth");
             strip(unused, &ribbon.material);
         }
@@ -166,9 +192,7 @@ fn material(unused: &mut UnusedSettings, material: &Material) {
         }
     });
     if let Some(flipbook) = material.flipbook.as_ref().filter(|_| material.texture != Asset::None) {
-        unused.mark(flipbook.frame_rate > 0.0, "flipbook.cycles", "the frame rate takes its place");
-        let still = flipbook.frame_rate == 0.0 && flipbook.cycles == 0.0;
-        unused.mark(still, "flipbook.blend_frames", "each particle keeps its first frame");
+        frames(unused, flipbook);
     }
     super::layers::mark(unused, material);
     let distorts = material.distortion.parameter.is_none() && greatest(&material.distortion, 0) > 0.0;
@@ -177,4 +201,13 @@ fn material(unused: &mut UnusedSettings, material: &Material) {
         "blend intensity lighting gradient_map additive color_mode",
         "a material that distorts draws no colour",
     );
+}
+
+fn frames(unused: &mut UnusedSettings, flipbook: &Flipbook) {
+    let by_speed = flipbook.speeds.is_some();
+    unused.mark(by_speed, "flipbook.frame_rate", "the frames go by speed");
+    unused.mark(flipbook.frame_rate > 0.0 && !by_speed, "flipbook.cycles", "the frame rate takes its place");
+    let still = (by_speed || flipbook.frame_rate == 0.0) && flipbook.cycles == 0.0;
+    unused.mark(still, "flipbook.blend_frames flipbook.speeds", "each particle keeps its first frame");
+    unused.mark(flipbook.row_mode != RowMode::Given, "flipbook.row", "no given row is played");
 }

@@ -1,19 +1,25 @@
 //! Unused settings of a material's layers, lighting, blend and drivers.
 
 use super::{UnusedSettings, greatest};
-use crate::model::{Blend, Combine, Driver, DriverTarget, Facing, Lookup, Mapping, Material, Renderer, TextureLayer};
+use crate::model::{
+    Blend, Combine, Driver, DriverTarget, Facing, Lookup, Mapping, Material, Renderer, TextureLayer, Twist,
+};
 use crate::{Asset, Value};
 
 /// What depends on the geometry, which is a trail's where there is no particle type.
 pub(super) fn mark_for_shape(unused: &mut UnusedSettings, renderer: Option<&Renderer>) {
     let lies_flat = matches!(renderer, Some(Renderer::Billboard(quad)) if quad.facing == Facing::Plane);
     let turns_to_camera = matches!(renderer, None | Some(Renderer::PointSprite(_) | Renderer::Beam(_)))
-        || matches!(renderer, Some(Renderer::Billboard(_)) if !lies_flat)
-        || matches!(renderer, Some(Renderer::Ribbon(ribbon)) if ribbon.face_camera);
+        || matches!(renderer, Some(Renderer::Billboard(quad)) if !lies_flat && quad.facing != Facing::CameraTilted)
+        || matches!(renderer, Some(Renderer::Ribbon(ribbon)) if ribbon.twist == Twist::ToCamera || ribbon.twist == Twist::None && ribbon.face_camera);
     unused.mark(!lies_flat, "decal", "only a billboard that lies in a plane can be projected");
     unused.mark(turns_to_camera, "faces", "it always turns its front to the camera");
     let is_decal = lies_flat && renderer.and_then(Renderer::material).is_some_and(|material| material.decal.is_some());
-    unused.mark(is_decal, "faces displacement soft_distance fresnel.contact_distance", "a decal lies on the scene");
+    unused.mark(
+        is_decal,
+        "corners faces displacement soft_distance fresnel.contact_distance",
+        "a decal lies on the scene",
+    );
 }
 
 pub(super) fn mark(unused: &mut UnusedSettings, material: &Material) {

@@ -2,7 +2,8 @@
 
 use super::greatest;
 use crate::model::{
-    Blend, Emitter, Material, ModuleKind, ParameterKind, Phase, Renderer, SizeAxis, Strip, SubEmitter, Trigger,
+    Blend, Emitter, LightCarrier, Material, ModuleKind, ParameterKind, Phase, Renderer, SizeAxis, Strip, SubEmitter,
+    Trigger,
 };
 use crate::{Effect, FlatEmitter, Problem, Profile, Value};
 
@@ -21,6 +22,7 @@ impl Effect {
         let warnings = shown.filter(|(flat, _)| flat.emitter.enabled || flat.too_late).filter_map(|(flat, bears)| {
             let (key, cause) = match (bears, flat.started) {
                 _ if flat.too_late => ("timing", "its group or part ends before it begins; shorten its delay"),
+                (_, None) if has_light(&flat.emitter, LightCarrier::Emitter) => return None,
                 (true, _) => self.why_unseen(&flat.emitter)?,
                 (false, Some(_)) => ("emission", "the sub-emitter that names it never fires"),
                 (false, None) => self.why_no_births(&flat.emitter)?,
@@ -102,7 +104,7 @@ impl Effect {
     fn why_unseen(&self, emitter: &Emitter) -> Option<Cause> {
         if self.most(&emitter.lifetime) <= 0.0 {
             return Some(("lifetime", "its lifetime is 0"));
-        } else if links(emitter).any(|link| link.emitter.0.is_some()) {
+        } else if links(emitter).any(|link| link.emitter.0.is_some()) || has_light(emitter, LightCarrier::Particles) {
             return None;
         }
         let (tiny, clear) = (self.why_no_size(emitter), self.why_clear(emitter));
@@ -114,7 +116,7 @@ impl Effect {
         let own = match &emitter.renderer {
             Renderer::None(_) => Some(("renderer", "it has no particle type, trail or sub-emitter")),
             Renderer::Point(_) | Renderer::Line(_) => clear,
-            Renderer::PointSprite(_) | Renderer::Mesh(_) => tiny.or(clear),
+            Renderer::PointSprite(_) | Renderer::Mesh(_) | Renderer::Ring(_) => tiny.or(clear),
             Renderer::Ribbon(ribbon) => tiny.or(clear).or(why_strip_unseen(&ribbon.strip).map(in_renderer)),
             Renderer::Beam(beam) => tiny.or(clear).or(why_strip_unseen(&beam.strip).map(in_renderer)),
             Renderer::Billboard(_) => {
@@ -173,6 +175,10 @@ fn links(emitter: &Emitter) -> impl Iterator<Item = &SubEmitter> {
         let ModuleKind::SubEmitter(link) = &module.kind else { return None };
         Some(link)
     })
+}
+
+fn has_light(emitter: &Emitter, follow: LightCarrier) -> bool {
+    emitter.active_modules().any(|module| matches!(&module.kind, ModuleKind::Light(light) if light.follow == follow))
 }
 
 fn only_adds_light(material: &Material) -> bool {

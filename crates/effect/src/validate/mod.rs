@@ -1,5 +1,6 @@
 //! The checks that an effect must pass to play.
 
+mod drawing;
 mod parts;
 mod ranges;
 mod relations;

@@ -103,6 +103,7 @@ fn check_emitter(effect: &Effect, emitter: &Emitter, path: &Path, problems: &mut
         let message = "a sub-emitter's particles have no order to join in; give the parent a trail instead";
         problems.push(Problem::error(&path.key("renderer"), message));
     }
+    super::drawing::check(emitter, effect.is_child(emitter.id), path, problems);
     check_modules(effect, emitter, &path.key("modules"), problems);
 }
 

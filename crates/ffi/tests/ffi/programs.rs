@@ -63,6 +63,11 @@ fn a_game_gives_colliders_and_places_to_emit_from() {
 }
 
 #[test]
+fn a_game_is_given_the_lights() {
+    check_under_valgrind("lights.c");
+}
+
+#[test]
 fn those_programs_leave_no_function_out() {
     let (header, verbs, bad) =
         (include_str!("../../include/motefx.h"), include_str!("../c/verbs.c"), include_str!("../c/bad_input.c"));
@@ -71,7 +76,7 @@ fn those_programs_leave_no_function_out() {
     assert!(names.len() > 25);
     let is_tried = |name: &str| {
         verbs.contains(name) && bad.contains(name)
-            || [include_str!("../c/manager.c"), include_str!("../c/world.c")]
+            || [include_str!("../c/manager.c"), include_str!("../c/world.c"), include_str!("../c/lights.c")]
                 .iter()
                 .any(|program| program.contains(name))
     };

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use motefx_sim::gpu::{self, Packed, Store};
-use motefx_sim::{DrawData, Layer, Program, View};
+use motefx_sim::{DrawData, Layer, Light, Program, View};
 
+use super::backend::WgpuBackend;
 use super::instance::{AnyInstance, Location};
 use crate::particles::draw::{Draw, Place};
 use crate::{Canvas, Error, Renderer, Scene, Stage, Target, ViewMode, Viewpoint};
@@ -17,6 +18,7 @@ use crate::{Canvas, Error, Renderer, Scene, Stage, Target, ViewMode, Viewpoint};
 pub struct AnyDrawData {
     cpu: DrawData,
     batches: Vec<Batch>,
+    lights: Vec<Light>,
 }
 
 #[derive(Debug)]
@@ -51,12 +53,21 @@ impl AnyDrawData {
     }
 
     /// Replaces its contents with these instances as they are now, as [`DrawData::fill`] does. For those on the GPU it
-    /// submits their work and does not wait for it; each has batches of its own, in its place from far to near.
+    /// submits their work, and waits only for particles that carry lights. Each has batches of its own, in its place
+    /// from far to near.
     pub fn fill<'a>(&mut self, instances: impl IntoIterator<Item = &'a mut AnyInstance>, view: &View) {
         self.batches.clear();
+        self.lights.clear();
         let (mut on_cpu, mut gpu_depths) = (Vec::new(), Vec::new());
         for instance in instances {
             if let Location::Gpu(on_gpu) = &mut instance.location {
+                let read = |backend: &WgpuBackend, store, words| {
+                    backend.read(store, 0..words)?.finish(bytemuck::pod_collect_to_vec)
+                };
+                match gpu::update_lights(on_gpu, read) {
+                    Ok(()) => gpu::lights(on_gpu).iter().for_each(|light| light.insert_into(&mut self.lights, view)),
+                    Err(error) => log::warn!("the lights of an effect on the GPU were left out: {error}"),
+                }
                 let (layers, backend, depth) = (gpu::pack(on_gpu, view), gpu::backend(on_gpu), on_gpu.depth(view));
                 gpu_depths.push(depth);
                 self.batches.extend(layers.into_iter().filter(|_| backend.failure.is_none()).map(|packed| {
@@ -73,6 +84,7 @@ impl AnyDrawData {
             on_cpu.extend(instance.on_cpu());
         }
         self.cpu.fill_around(on_cpu, view, &gpu_depths);
+        self.cpu.lights().iter().for_each(|light| light.insert_into(&mut self.lights, view));
         // The sort is stable, so each effect's layers stay together, and at one depth the CPU's come first.
         self.batches.splice(..0, (0..self.cpu.batches().len()).map(Batch::Cpu));
         self.batches.sort_by(|a, b| b.depth(&self.cpu).total_cmp(&a.depth(&self.cpu)));
@@ -81,6 +93,11 @@ impl AnyDrawData {
     /// The layer of each batch, in the order that they are drawn and that [`Renderer::draw_calls`] numbers them.
     pub fn layers(&self) -> impl Iterator<Item = &Layer> {
         self.batches.iter().map(|batch| batch.layer(&self.cpu))
+    }
+
+    /// As [`DrawData::lights`], of the instances on both processors.
+    pub fn lights(&self) -> &[Light] {
+        &self.lights
     }
 
     /// Drops the batches whose layers `keep` refuses.

@@ -29,7 +29,7 @@ pub(crate) struct Draw<'a> {
     pub(crate) extra_rows: &'a [[f32; 4]],
     /// Strip points for a strip, and otherwise particles, in a `STORAGE` buffer of any size.
     pub(crate) records: Place,
-    /// A detail for each particle, likewise.
+    /// The details of each record, likewise.
     pub(crate) details: Option<Place>,
     /// How many records there are, or with `live` the most that there can be.
     pub(crate) count: u32,
@@ -89,17 +89,19 @@ impl Splitter {
         }
     }
 
-    pub(super) fn pieces(self, count: u32) -> impl Iterator<Item = Range<u32>> {
-        let longest = self.binding.saturating_sub(self.alignment + 2 * Self::MARGIN).max(1) as u32;
+    /// `stride` is the most elements of a buffer that one record takes.
+    pub(super) fn pieces(self, count: u32, stride: u32) -> impl Iterator<Item = Range<u32>> {
+        let room = self.binding.saturating_sub(self.alignment) / u64::from(stride);
+        let longest = room.saturating_sub(2 * Self::MARGIN).max(1) as u32;
         (0..count).step_by(longest as usize).map(move |start| start..count.min(start.saturating_add(longest)))
     }
 
     /// What to bind for the piece that starts `skipped` records after `place`, and where in it the piece starts.
-    pub(super) fn window(self, place: &Place, skipped: u32) -> (Window, u32) {
-        let first = u64::from(place.first) + u64::from(skipped);
+    pub(super) fn window(self, place: &Place, skipped: u32, stride: u32) -> (Window, u32) {
+        let first = u64::from(place.first) + u64::from(skipped) * u64::from(stride);
         let held = place.buffer.size() / RECORD_BYTES;
         // Binding the whole buffer where it fits lets every draw share one group.
-        let earliest = if held <= self.binding { 0 } else { first.saturating_sub(Self::MARGIN) };
+        let earliest = if held <= self.binding { 0 } else { first.saturating_sub(Self::MARGIN * u64::from(stride)) };
         let start = earliest / self.alignment * self.alignment;
         (
             Window { buffer: place.buffer.clone(), records: start..held.min(start + self.binding) },

@@ -18,7 +18,7 @@ struct Call {
 fn expanded(corner: vec2f, index: u32) -> Interpolated {
     var vertex: Vertex;
     vertex.position = vec3f(corner, 0.0);
-    return interpolated(expand_vertex(camera, vertex, batch.first_record + index, batch.first_detail + index));
+    return interpolated(expand_vertex(camera, vertex, batch.first_record, batch.first_detail, index));
 }
 
 @vertex

@@ -302,10 +302,11 @@ impl Renderer {
         let mut call = Call::new(draw.shading, template.indices_per_record, target.scene_depth.is_some());
         let pipeline = self.pipelines.get(Key::new(variant, target), shader);
 
-        for piece in self.splitter.pieces(draw.count) {
-            let (records, first_record) = self.splitter.window(&draw.records, piece.start);
+        let stride = variant.shader.details_per_record().max(1) as u32;
+        for piece in self.splitter.pieces(draw.count, stride) {
+            let (records, first_record) = self.splitter.window(&draw.records, piece.start, 1);
             let (details, first_detail) =
-                self.splitter.window(draw.details.as_ref().unwrap_or(&draw.records), piece.start);
+                self.splitter.window(draw.details.as_ref().unwrap_or(&draw.records), piece.start, stride);
             (call.batch.first_record, call.batch.first_detail) = (first_record, first_detail);
             let counts = call.cover(&piece, template.records_per_instance, draw.live.is_some());
             calls.push(call);

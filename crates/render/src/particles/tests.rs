@@ -68,6 +68,24 @@ fn a_count_on_the_device_draws_as_the_same_count_on_the_host_does() {
     }
 }
 
+#[test]
+fn a_draw_with_several_details_for_each_record_looks_the_same_when_it_is_split() {
+    let mut stage = Stage::new(&GPU.device, &GPU.queue).unwrap();
+    for kind in [r#""ring", "facing": "camera", "segments": 6"#, r#""ribbon", "twist": "full", "smoothing": 2"#] {
+        let data = frame(&effect(&format!(
+            r#"{{ "emission": {{ "rate": 300 }}, "size": 0.4, "spin": 200, "renderer": {{ "type": {kind} }} }}"#
+        )));
+        let [whole, split] = [1 << 20, 32 * 200].map(|max_storage_buffer_binding_size| {
+            stage.renderer().splitter =
+                Splitter::new(&wgpu::Limits { max_storage_buffer_binding_size, ..GPU.device.limits() });
+            let draws = stage.renderer().upload(&data).unwrap();
+            reds(&mut stage, &draws)
+        });
+        assert!(stage.renderer().draw_calls(0) > 4 && whole.iter().any(|&red| red > 0.0));
+        assert!(whole == split, "{kind}");
+    }
+}
+
 /// Draws strips half a metre wide that add a quarter to each pixel that they cover.
 fn strips(stage: &mut Stage, paths: &[&[[f32; 3]]]) -> Vec<f32> {
     let data = frame(&effect(r#"{ "renderer": { "type": "ribbon", "blend": "additive", "intensity": 0.25 } }"#));

@@ -4,6 +4,7 @@
 mod blending;
 mod cameras;
 mod cases;
+mod geometry;
 mod gpu;
 mod host;
 mod layers;

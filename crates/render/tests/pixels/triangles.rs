@@ -1,6 +1,7 @@
 //! Draws plain triangles as a simple engine would, to hold them to the shaders' pictures.
 
 use glam::{Mat4, Vec2, Vec3, Vec4, Vec4Swizzles};
+use motefx_effect::Asset;
 use motefx_effect::model::{Blend, Projection};
 use motefx_render::Viewpoint;
 use motefx_sim::{Lens, Triangles};
@@ -14,8 +15,8 @@ impl Shot {
         [self.draw(), self.draw_triangles()]
     }
 
-    /// Untextured and over black, with no depth buffer. Only `linear` is filled in.
-    fn draw_triangles(&self) -> Picture {
+    /// Over black, with the nearest texel and no depth buffer. Only `linear` is filled in.
+    pub fn draw_triangles(&self) -> Picture {
         let (camera, [width, height]) = (&self.scene.camera, self.size);
         let viewpoint = Viewpoint::orbit(camera, self.size);
         let up = Mat4::from_cols_array_2d(&viewpoint.view_from_world).row(1).xyz().into();
@@ -31,6 +32,10 @@ impl Shot {
         let clip_from_world = Mat4::from_cols_array_2d(&viewpoint.clip_from_world());
         let mut linear = vec![[0.0; 4]; (width * height) as usize];
         for call in triangles.calls() {
+            let image = call.texture.map(|index| match &call.program.textures()[index] {
+                Asset::Image(file) => image::load_from_memory(file).unwrap().into_rgba8(),
+                other => panic!("{other:?} is not embedded"),
+            });
             for face in triangles.indices()[call.indices.start as usize..call.indices.end as usize].as_chunks::<3>().0 {
                 let vertices = face.map(|index| triangles.vertices()[index as usize]);
                 let clips = vertices.map(|vertex| clip_from_world * Vec3::from(vertex.position).extend(1.0));
@@ -47,7 +52,10 @@ impl Shot {
                     if shares.iter().all(|&share| share >= 0.0) {
                         let weights = [0, 1, 2].map(|corner| shares[corner] / clips[corner].w);
                         let sum: Vec4 = (0..3).map(|corner| Vec4::from(vertices[corner].color) * weights[corner]).sum();
-                        let color = sum / weights.iter().sum::<f32>();
+                        let uv: Vec2 = (0..3).map(|corner| Vec2::from(vertices[corner].uv) * weights[corner]).sum();
+                        let total = weights.iter().sum::<f32>();
+                        let color = sum / total
+                            * image.as_ref().map_or(Vec4::ONE, |image| texel(image, uv / total, call.repeats));
                         let kept = if call.blend == Blend::Additive { 1.0 } else { 1.0 - color.w };
                         *pixel = (color.xyz().extend(1.0) * color.w + Vec4::from(*pixel) * kept).into();
                     }
@@ -56,6 +64,15 @@ impl Shot {
         }
         Picture { width, linear, srgb: Vec::new(), warnings: Vec::new() }
     }
+}
+
+fn texel(image: &image::RgbaImage, uv: Vec2, repeats: [bool; 2]) -> Vec4 {
+    let [x, y] = [(0, image.width()), (1, image.height())].map(|(axis, side)| {
+        let place = if repeats[axis] { uv[axis].rem_euclid(1.0) } else { uv[axis] };
+        ((place * side as f32) as u32).min(side - 1)
+    });
+    let [red, green, blue, alpha] = image.get_pixel(x, y).0;
+    Vec4::new(linear(red), linear(green), linear(blue), f32::from(alpha) / 255.0)
 }
 
 #[test]

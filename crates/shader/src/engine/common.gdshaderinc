@@ -18,6 +18,8 @@ varying vec4 v_uv;
 varying vec4 v_position;
 varying vec4 v_normal;
 varying flat vec4 v_particle;
+varying vec4 v_custom;
+varying vec4 v_extra;
 
 // Where Godot stores sRGB, it leaves textures so and takes its colours so.
 vec3 from_engine(vec3 color) {

@@ -7,7 +7,7 @@ vec3 mfx_scene_color(vec2 pixel) {
 
 // FUNCTIONS
 
-in vec4 v_color, v_uv, v_position, v_normal;
+in vec4 v_color, v_uv, v_position, v_normal, v_custom, v_extra;
 flat in vec4 v_particle;
 
 out vec4 color;
@@ -18,7 +18,7 @@ void main() {
         float depth = texelFetch(scene_depth, ivec2(gl_FragCoord.xy), 0).r;
         fragment.scene_distance = mfx_distance_from_depth(VIEW, depth * 2.0 - 1.0);
     }
-    MfxVaryings varyings = MfxVaryings(gl_FragCoord, v_color, v_uv, v_position, v_normal, v_particle);
+    MfxVaryings varyings = MfxVaryings(gl_FragCoord, v_color, v_uv, v_position, v_normal, v_particle, v_custom, v_extra);
     MfxShaded shaded = mfx_shade_fragment(VIEW, varyings, fragment);
     if (MFX_DISCARDS && shaded.discarded) {
         discard;

@@ -23,17 +23,19 @@ layout(location = 2) in vec2 uv;
 layout(location = 3) in vec4 color;
 layout(location = 4) in float handedness;
 
-out vec4 v_color, v_uv, v_position, v_normal;
+out vec4 v_color, v_uv, v_position, v_normal, v_custom, v_extra;
 flat out vec4 v_particle;
 
 void main() {
     uint instance = uint(gl_InstanceID);
     MfxVertex vertex = MfxVertex(position, normal, uv, color, handedness);
-    MfxVaryings varyings = mfx_expand_vertex(VIEW, vertex, first_record + instance, first_detail + instance);
+    MfxVaryings varyings = mfx_expand_vertex(VIEW, vertex, first_record, first_detail, instance);
     gl_Position = varyings.clip;
     v_color = varyings.color;
     v_uv = varyings.uv;
     v_position = varyings.position;
     v_normal = varyings.normal;
     v_particle = varyings.particle;
+    v_custom = varyings.custom;
+    v_extra = varyings.extra;
 }

@@ -59,7 +59,7 @@ void vertex() {
     uint index = uint(INSTANCE_ID);
     MfxView view = view_of(VIEW_MATRIX, PROJECTION_MATRIX, VIEWPORT_SIZE);
     MfxVertex base = MfxVertex(VERTEX, NORMAL, UV, COLOR, UV2.x);
-    MfxVaryings expanded = mfx_expand_vertex(view, base, first_record + index, first_detail + index);
+    MfxVaryings expanded = mfx_expand_vertex(view, base, first_record, first_detail, index);
     POSITION = expanded.clip;
     VERTEX = expanded.position.xyz;
     v_color = expanded.color;
@@ -67,6 +67,8 @@ void vertex() {
     v_position = expanded.position;
     v_normal = expanded.normal;
     v_particle = expanded.particle;
+    v_custom = expanded.custom;
+    v_extra = expanded.extra;
 }
 
 void fragment() {
@@ -79,7 +81,7 @@ void fragment() {
 #endif
     here.scene_distance = mfx_distance_from_depth(view, depth);
 #endif
-    MfxShaded shaded = mfx_shade_fragment(view, MfxVaryings(FRAGCOORD, v_color, v_uv, v_position, v_normal, v_particle), here);
+    MfxShaded shaded = mfx_shade_fragment(view, MfxVaryings(FRAGCOORD, v_color, v_uv, v_position, v_normal, v_particle, v_custom, v_extra), here);
     if (MFX_DISCARDS && shaded.discarded) {
         discard;
     }

@@ -19,13 +19,13 @@ varying flat vec4 v_modulate;
 
 // COMMON
 
-// A parallel view of the canvas, from too far away for anything to fade. Its clip space is in the screen's pixels.
-MfxView view_of(float zoom) {
+// A parallel view of the canvas, from too far away for anything to fade. A unit of its clip space is `unit` pixels.
+MfxView view_of(float zoom, float unit) {
     mat4 view_from_world = mat4(1.0);
     view_from_world[3].z = -256.0;
-    mat4 clip_from_view = mat4(pixels_per_metre * zoom);
+    mat4 clip_from_view = mat4(pixels_per_metre * zoom / unit);
     clip_from_view[3].w = 1.0;
-    return MfxView(view_from_world, clip_from_view, vec2(2.0), pixel_scale, 0.0, normalize(light_direction), light_color, ambient);
+    return MfxView(view_from_world, clip_from_view, vec2(2.0 * unit), pixel_scale, 0.0, normalize(light_direction), light_color, ambient);
 }
 
 void vertex() {
@@ -36,16 +36,20 @@ void vertex() {
     MfxVertex base = MfxVertex(a.xyz, vec3(a.w, b.xy), b.zw, color, uintBitsToFloat(words_of(vertices, first + 3u).x));
     uint index = uint(INSTANCE_ID);
     float zoom = length(CANVAS_MATRIX[0].xy);
-    MfxVaryings expanded = mfx_expand_vertex(view_of(zoom), base, first_record + index, first_detail + index);
+    // Only a limit on the size needs the screen's true height.
+    float unit = MFX_SCREEN_LIMITED ? 1.0 / length(SCREEN_MATRIX[1].xy) : 1.0;
+    MfxVaryings expanded = mfx_expand_vertex(view_of(zoom, unit), base, first_record, first_detail, index);
     v_corner = VERTEX;
     v_zoom = zoom;
     v_modulate = COLOR;
-    VERTEX = expanded.clip.xy * vec2(1.0, -1.0) / zoom;
+    VERTEX = expanded.clip.xy * vec2(unit, -unit) / zoom;
     v_color = expanded.color;
     v_uv = expanded.uv;
     v_position = expanded.position;
     v_normal = expanded.normal;
     v_particle = expanded.particle;
+    v_custom = expanded.custom;
+    v_extra = expanded.extra;
 }
 
 void fragment() {
@@ -54,11 +58,11 @@ void fragment() {
     float axes = determinant(mat2(dFdx(v_position.xy), dFdy(v_position.xy)));
     MfxFragment here = MfxFragment(FRAGCOORD.xy, (corners > 0.0) == (axes > 0.0), 1e30);
     // A layer that is mapped to the screen needs its true size.
-    MfxView view = view_of(v_zoom);
+    MfxView view = view_of(v_zoom, 1.0);
     view.size = 1.0 / SCREEN_PIXEL_SIZE;
     view.clip_from_view[0].x *= 2.0 * SCREEN_PIXEL_SIZE.x;
     view.clip_from_view[1].y *= 2.0 * SCREEN_PIXEL_SIZE.y;
-    MfxShaded shaded = mfx_shade_fragment(view, MfxVaryings(FRAGCOORD, v_color, v_uv, v_position, v_normal, v_particle), here);
+    MfxShaded shaded = mfx_shade_fragment(view, MfxVaryings(FRAGCOORD, v_color, v_uv, v_position, v_normal, v_particle, v_custom, v_extra), here);
     if (MFX_DISCARDS && shaded.discarded) {
         discard;
     }

@@ -43,13 +43,15 @@ struct Interpolated {
     float4 position : TEXCOORD2;
     float4 normal : TEXCOORD3;
     nointerpolation float4 particle : TEXCOORD4;
+    float4 custom : TEXCOORD5;
+    float4 extra : TEXCOORD6;
 };
 
 Interpolated vertex_main(float3 position : POSITION, float3 normal : NORMAL, float2 uv : TEXCOORD0, float4 color : COLOR,
                          float handedness : TEXCOORD1, uint instance : SV_InstanceID) {
     MfxVertex vertex = { position, normal, uv, color, handedness };
-    MfxVaryings v = mfx_expand_vertex(view, vertex, first_record + instance, first_detail + instance);
-    Interpolated result = { v.clip, v.color, v.uv, v.position, v.normal, v.particle };
+    MfxVaryings v = mfx_expand_vertex(view, vertex, first_record, first_detail, instance);
+    Interpolated result = { v.clip, v.color, v.uv, v.position, v.normal, v.particle, v.custom, v.extra };
     return result;
 }
 
@@ -58,7 +60,7 @@ float4 fragment_main(Interpolated v, bool front : SV_IsFrontFace) : SV_Target {
     if (MFX_READS_SCENE_DEPTH && has_scene_depth != 0u) {
         fragment.scene_distance = mfx_distance_from_depth(view, scene_depth.Load(int3(v.clip.xy, 0)));
     }
-    MfxVaryings varyings = { v.clip, v.color, v.uv, v.position, v.normal, v.particle };
+    MfxVaryings varyings = { v.clip, v.color, v.uv, v.position, v.normal, v.particle, v.custom, v.extra };
     MfxShaded shaded = mfx_shade_fragment(view, varyings, fragment);
     if (MFX_DISCARDS && shaded.discarded) {
         discard;

@@ -39,10 +39,12 @@ struct Interpolated {
     @location(2) position: vec4f,
     @location(3) normal: vec4f,
     @location(4) @interpolate(flat) particle: vec4f,
+    @location(5) custom: vec4f,
+    @location(6) extra: vec4f,
 }
 
 fn interpolated(v: Varyings) -> Interpolated {
-    return Interpolated(v.clip, v.color, v.uv, v.position, v.normal, v.particle);
+    return Interpolated(v.clip, v.color, v.uv, v.position, v.normal, v.particle, v.custom, v.extra);
 }
 
 @vertex
@@ -55,7 +57,7 @@ fn vertex_main(
     @location(4) handedness: f32,
 ) -> Interpolated {
     let vertex = Vertex(position, normal, uv, color, handedness);
-    return interpolated(expand_vertex(camera, vertex, batch.first_record + instance, batch.first_detail + instance));
+    return interpolated(expand_vertex(camera, vertex, batch.first_record, batch.first_detail, instance));
 }
 
 fn shade_or_discard(v: Interpolated, front: bool) -> Shaded {
@@ -63,7 +65,7 @@ fn shade_or_discard(v: Interpolated, front: bool) -> Shaded {
     if READS_SCENE_DEPTH && batch.has_scene_depth != 0u {
         fragment.scene_distance = distance_from_depth(camera, textureLoad(depth_copy, vec2i(v.clip.xy), 0).r);
     }
-    let shaded = shade_fragment(camera, Varyings(v.clip, v.color, v.uv, v.position, v.normal, v.particle), fragment);
+    let shaded = shade_fragment(camera, Varyings(v.clip, v.color, v.uv, v.position, v.normal, v.particle, v.custom, v.extra), fragment);
     if DISCARDS && shaded.discarded {
         discard;
     }

@@ -40,6 +40,8 @@ struct MfxVaryings {
 	vec4 position;
 	vec4 normal;
 	vec4 particle;
+	vec4 custom;
+	vec4 extra;
 };
 MfxShading mfx_load_shading() {
 	MfxShading shading_ = MfxShading(0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, vec2(0.0), vec2(0.0), vec3(0.0), vec2(0.0), vec2(0.0), vec2(0.0), vec2(0.0), 0.0, 0.0, vec2(0.0), vec2(0.0), 0.0, 0.0);
@@ -116,13 +118,24 @@ bool mfx_is_strip() {
 	}
 	return t_;
 }
-vec2 mfx_surface_uv(MfxVaryings in_) {
+vec2 mfx_uv_weights(float weight_) {
 	bool t_ = mfx_is_strip();
-	return vec2(in_.uv.x, t_ ? (0.5 + (in_.uv.y / in_.uv.z)) : in_.uv.y);
+	return vec2(MFX_RING ? weight_ : 1.0, t_ ? weight_ : 1.0);
+}
+vec2 mfx_surface_uv(MfxVaryings in_) {
+	vec2 t_ = mfx_uv_weights(in_.uv.z);
+	bool t_2 = mfx_is_strip();
+	return (in_.uv.xy / t_) + vec2(0.0, t_2 ? 0.5 : 0.0);
 }
 vec2 mfx_texture_uv(MfxVaryings in_) {
+	vec2 uv_ = vec2(0.0);
 	vec2 t_ = mfx_surface_uv(in_);
-	return t_;
+	uv_ = t_;
+	if (MFX_CROPPED) {
+		vec2 t_2 = mfx_uv_weights(in_.uv.z);
+		uv_ = in_.extra.xy / t_2;
+	}
+	return MFX_TRANSPOSED ? uv_.yx : uv_;
 }
 vec4 mfx_particle_color(MfxVaryings in_) {
 	vec4 color_ = vec4(0.0);
@@ -131,23 +144,41 @@ vec4 mfx_particle_color(MfxVaryings in_) {
 		vec4 t_ = mfx_ramp(MFX_TINTED_ROW, in_.uv.w, 0.0);
 		color_ = color_ * t_;
 	}
-	bool t_2 = mfx_is_strip();
-	if (t_2) {
-		vec3 t_3 = mfx_linear_from_srgb(clamp(color_.xyz, 0.0, 1.0));
-		color_ = vec4(t_3, color_.w);
+	if (MFX_TINTED_ACROSS) {
+		vec2 t_2 = mfx_surface_uv(in_);
+		vec4 t_3 = mfx_ramp(MFX_TINTED_ACROSS_ROW, t_2.y, clamp(1.0 - abs((2.0 * in_.uv.w) - 1.0), 0.0, 1.0));
+		color_ = color_ * t_3;
+	}
+	bool t_4 = mfx_is_strip();
+	if (t_4) {
+		vec3 t_5 = mfx_linear_from_srgb(clamp(color_.xyz, 0.0, 1.0));
+		color_ = vec4(t_5, color_.w);
 	}
 	return color_;
+}
+vec2 mfx_random_offset(uint bits_) {
+	return vec2(uvec2(bits_ & 255u, bits_ >> 8u)) / vec2(256.0);
 }
 float mfx_particle_life(MfxVaryings in_) {
 	return in_.normal.w;
 }
+float mfx_particle_age(MfxVaryings in_) {
+	return in_.extra.z;
+}
 float mfx_particle_random(MfxVaryings in_) {
-	return in_.particle.w;
+	bool t_ = false;
+	if (MFX_EXTENDED) {
+		bool t_2 = mfx_is_strip();
+		t_ = t_2;
+	} else {
+		t_ = false;
+	}
+	return t_ ? in_.extra.w : in_.particle.w;
 }
 uint mfx_next_frame(MfxShading shading_, MfxVaryings in_) {
 	uint frames_ = uint(shading_.frames);
 	uint next_ = min(uint(in_.particle.x) + 1u, frames_);
-	return (next_ == frames_) ? uint(shading_.frame_after_last) : next_;
+	return MFX_REORDERED ? uint(in_.uv.w + 0.5) : ((next_ == frames_) ? uint(shading_.frame_after_last) : next_);
 }
 vec3 mfx_toward_camera(MfxView view_, vec3 position_) {
 	vec3 t_ = mfx_unit_or((-position_) * view_.perspective, vec3(0.0, 0.0, 1.0));
@@ -170,7 +201,7 @@ float mfx_driven_by(MfxVaryings in_, uint slots_, uint place_, float otherwise_)
 	if (slot_ != 0u) {
 		uint index_ = max(slot_, 1u) - 1u;
 		uint source_ = (MFX_DRIVER_INPUTS >> (4u * index_)) & 15u;
-		float custom_ = dot(vec4(0.0), mix(vec4(0.0), vec4(1.0), equal(uvec4(source_), uvec4(0u, 1u, 2u, 3u))));
+		float custom_ = dot(in_.custom, mix(vec4(0.0), vec4(1.0), equal(uvec4(source_), uvec4(0u, 1u, 2u, 3u))));
 		float t_ = mfx_particle_random(in_);
 		float t_2 = mfx_particle_life(in_);
 		float own_ = (source_ == 4u) ? t_2 : t_;

@@ -40,6 +40,8 @@ struct MfxVaryings {
 	float4 position;
 	float4 normal;
 	float4 particle;
+	float4 custom;
+	float4 extra;
 };
 MfxShading mfx_load_shading() {
 	MfxShading shading_ = ((MfxShading)0);
@@ -116,13 +118,24 @@ bool mfx_is_strip() {
 	}
 	return t_;
 }
-float2 mfx_surface_uv(MfxVaryings in_) {
+float2 mfx_uv_weights(float weight_) {
 	bool t_ = mfx_is_strip();
-	return float2(in_.uv.x, t_ ? (0.5 + (in_.uv.y / in_.uv.z)) : in_.uv.y);
+	return float2(MFX_RING ? weight_ : 1.0, t_ ? weight_ : 1.0);
+}
+float2 mfx_surface_uv(MfxVaryings in_) {
+	float2 t_ = mfx_uv_weights(in_.uv.z);
+	bool t_2 = mfx_is_strip();
+	return (in_.uv.xy / t_) + float2(0.0, t_2 ? 0.5 : 0.0);
 }
 float2 mfx_texture_uv(MfxVaryings in_) {
+	float2 uv_ = ((float2)0);
 	float2 t_ = mfx_surface_uv(in_);
-	return t_;
+	uv_ = t_;
+	if (MFX_CROPPED) {
+		float2 t_2 = mfx_uv_weights(in_.uv.z);
+		uv_ = in_.extra.xy / t_2;
+	}
+	return MFX_TRANSPOSED ? uv_.yx : uv_;
 }
 float4 mfx_particle_color(MfxVaryings in_) {
 	float4 color_ = ((float4)0);
@@ -131,23 +144,41 @@ float4 mfx_particle_color(MfxVaryings in_) {
 		float4 t_ = mfx_ramp(MFX_TINTED_ROW, in_.uv.w, 0.0);
 		color_ = color_ * t_;
 	}
-	bool t_2 = mfx_is_strip();
-	if (t_2) {
-		float3 t_3 = mfx_linear_from_srgb(saturate(color_.xyz));
-		color_ = float4(t_3, color_.w);
+	if (MFX_TINTED_ACROSS) {
+		float2 t_2 = mfx_surface_uv(in_);
+		float4 t_3 = mfx_ramp(MFX_TINTED_ACROSS_ROW, t_2.y, saturate(1.0 - abs((2.0 * in_.uv.w) - 1.0)));
+		color_ = color_ * t_3;
+	}
+	bool t_4 = mfx_is_strip();
+	if (t_4) {
+		float3 t_5 = mfx_linear_from_srgb(saturate(color_.xyz));
+		color_ = float4(t_5, color_.w);
 	}
 	return color_;
+}
+float2 mfx_random_offset(uint bits_) {
+	return float2(uint2(bits_ & 255u, bits_ >> 8u)) / ((float2)256.0);
 }
 float mfx_particle_life(MfxVaryings in_) {
 	return in_.normal.w;
 }
+float mfx_particle_age(MfxVaryings in_) {
+	return in_.extra.z;
+}
 float mfx_particle_random(MfxVaryings in_) {
-	return in_.particle.w;
+	bool t_ = ((bool)0);
+	if (MFX_EXTENDED) {
+		bool t_2 = mfx_is_strip();
+		t_ = t_2;
+	} else {
+		t_ = false;
+	}
+	return t_ ? in_.extra.w : in_.particle.w;
 }
 uint mfx_next_frame(MfxShading shading_, MfxVaryings in_) {
 	uint frames_ = uint(shading_.frames);
 	uint next_ = min(uint(in_.particle.x) + 1u, frames_);
-	return (next_ == frames_) ? uint(shading_.frame_after_last) : next_;
+	return MFX_REORDERED ? uint(in_.uv.w + 0.5) : ((next_ == frames_) ? uint(shading_.frame_after_last) : next_);
 }
 float3 mfx_toward_camera(MfxView view_, float3 position_) {
 	float3 t_ = mfx_unit_or((-position_) * view_.perspective, float3(0.0, 0.0, 1.0));
@@ -170,7 +201,7 @@ float mfx_driven_by(MfxVaryings in_, uint slots_, uint place_, float otherwise_)
 	if (slot_ != 0u) {
 		uint index_ = max(slot_, 1u) - 1u;
 		uint source_ = (MFX_DRIVER_INPUTS >> (4u * index_)) & 15u;
-		float custom_ = dot(((float4)0.0), lerp(((float4)0.0), ((float4)1.0), ((uint4)source_) == uint4(0u, 1u, 2u, 3u)));
+		float custom_ = dot(in_.custom, lerp(((float4)0.0), ((float4)1.0), ((uint4)source_) == uint4(0u, 1u, 2u, 3u)));
 		float t_ = mfx_particle_random(in_);
 		float t_2 = mfx_particle_life(in_);
 		float own_ = (source_ == 4u) ? t_2 : t_;

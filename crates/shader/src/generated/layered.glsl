@@ -398,7 +398,7 @@ vec3 mfx_received(MfxView view_, MfxReceiver receiver_, vec3 position_) {
 	return light_;
 }
 MfxVaryings mfx_projected(MfxView view_, MfxVaryings boxed_, MfxFragment fragment_) {
-	MfxVaryings out_ = MfxVaryings(vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0));
+	MfxVaryings out_ = MfxVaryings(vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0));
 	vec4 numbers_ = mfx_shading_row(MFX_DECAL_ROW);
 	float depth_ = (-boxed_.position.z);
 	float to_scene_ = (min(fragment_.scene_distance, 1000000000.0) - depth_) / mix(1.0, depth_, view_.perspective);
@@ -414,10 +414,15 @@ MfxVaryings mfx_projected(MfxView view_, MfxVaryings boxed_, MfxFragment fragmen
 	float cosine_ = sqrt(clamp(1.0 - (dot(climb_, climb_) / max(dot(area_, area_), 1e-30)), 0.0, 1.0));
 	float inside_ = step(max(abs(own_.x), abs(own_.y)), 0.5) * clamp(2.0 - (2.0 * abs(own_.z)), 0.0, 1.0);
 	out_ = boxed_;
-	out_.uv = vec4(0.5 + own_.x, 0.5 - own_.y, 1.0, 0.0);
+	out_.uv = vec4(0.5 + own_.x, 0.5 - own_.y, 1.0, boxed_.uv.w);
+	if (MFX_CROPPED) {
+		out_.extra = vec4((out_.uv.xy * boxed_.particle.yz) + boxed_.extra.xy, boxed_.extra.zw);
+		vec2 t_ = mfx_random_offset(uint((boxed_.particle.w * 65535.0) + 0.5));
+		out_.particle = vec4(boxed_.particle.x, t_, boxed_.particle.w);
+	}
 	out_.position = vec4(position_, boxed_.position.w);
-	vec3 t_ = mfx_toward_camera(view_, position_);
-	out_.normal = vec4(normal_ * sign(dot(normal_, t_)), boxed_.normal.w);
+	vec3 t_2 = mfx_toward_camera(view_, position_);
+	out_.normal = vec4(normal_ * sign(dot(normal_, t_2)), boxed_.normal.w);
 	out_.color.w = out_.color.w * (inside_ * clamp((cosine_ - numbers_.y) / clamp(1.0 - numbers_.y, 0.001, 0.1), 0.0, 1.0));
 	return out_;
 }
@@ -526,7 +531,7 @@ MfxSurface mfx_with_fresnel(MfxView view_, MfxVaryings in_, MfxFragment fragment
 	return surface_;
 }
 MfxSurface mfx_surface_at(MfxView view_, MfxShading shared_shading_, MfxVaryings given_, MfxFragment fragment_) {
-	MfxVaryings in_ = MfxVaryings(vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0));
+	MfxVaryings in_ = MfxVaryings(vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0));
 	MfxShading shading_ = MfxShading(0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, vec2(0.0), vec2(0.0), vec3(0.0), vec2(0.0), vec2(0.0), vec2(0.0), vec2(0.0), 0.0, 0.0, vec2(0.0), vec2(0.0), 0.0, 0.0);
 	MfxLayer first_ = MfxLayer(vec4(0.0), 0.0, 0.0, vec2(0.0));
 	MfxSurface surface_ = MfxSurface(vec3(0.0), 0.0, 0.0, 0.0, vec3(0.0), vec3(0.0), vec2(0.0), vec2(0.0), 0.0, 0.0);

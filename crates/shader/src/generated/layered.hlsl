@@ -414,10 +414,15 @@ MfxVaryings mfx_projected(MfxView view_, MfxVaryings boxed_, MfxFragment fragmen
 	float cosine_ = sqrt(saturate(1.0 - (dot(climb_, climb_) / max(dot(area_, area_), 1e-30))));
 	float inside_ = step(max(abs(own_.x), abs(own_.y)), 0.5) * saturate(2.0 - (2.0 * abs(own_.z)));
 	out_ = boxed_;
-	out_.uv = float4(0.5 + own_.x, 0.5 - own_.y, 1.0, 0.0);
+	out_.uv = float4(0.5 + own_.x, 0.5 - own_.y, 1.0, boxed_.uv.w);
+	if (MFX_CROPPED) {
+		out_.extra = float4((out_.uv.xy * boxed_.particle.yz) + boxed_.extra.xy, boxed_.extra.zw);
+		float2 t_ = mfx_random_offset(uint((boxed_.particle.w * 65535.0) + 0.5));
+		out_.particle = float4(boxed_.particle.x, t_, boxed_.particle.w);
+	}
 	out_.position = float4(position_, boxed_.position.w);
-	float3 t_ = mfx_toward_camera(view_, position_);
-	out_.normal = float4(normal_ * sign(dot(normal_, t_)), boxed_.normal.w);
+	float3 t_2 = mfx_toward_camera(view_, position_);
+	out_.normal = float4(normal_ * sign(dot(normal_, t_2)), boxed_.normal.w);
 	out_.color.w = out_.color.w * (inside_ * saturate((cosine_ - numbers_.y) / clamp(1.0 - numbers_.y, 0.001, 0.1)));
 	return out_;
 }

@@ -15,7 +15,56 @@ struct MfxParticle {
 	float frame;
 	uint random;
 	vec4 orientation;
+	float age;
+	vec4 custom;
+	vec4 region;
+	float next_frame;
 };
+uint mfx_details_per_record() {
+	bool t_ = false;
+	bool t_2 = false;
+	bool t_3 = false;
+	if ((!MFX_DETAILED)) {
+		t_ = MFX_TINTED;
+	} else {
+		t_ = true;
+	}
+	if ((!t_)) {
+		t_2 = MFX_TINTED_ACROSS;
+	} else {
+		t_2 = true;
+	}
+	uint first_ = MFX_EXTENDED ? 2u : uint(t_2);
+	if ((!MFX_TWISTED)) {
+		t_3 = MFX_REORDERED;
+	} else {
+		t_3 = true;
+	}
+	return MFX_RING ? 5u : (t_3 ? 3u : first_);
+}
+vec4 mfx_detail_row(uint detail_, uint row_) {
+	uvec4 t_ = mfx_detail_words((2u * detail_) + row_);
+	return uintBitsToFloat(t_);
+}
+MfxParticle mfx_with_extras(MfxParticle particle_, uint detail_) {
+	MfxParticle out_ = MfxParticle(vec3(0.0), vec3(0.0), vec4(0.0), 0.0, 0.0, 0.0, 0u, vec4(0.0), 0.0, vec4(0.0), vec4(0.0), 0.0);
+	out_ = particle_;
+	if (MFX_EXTENDED) {
+		vec4 t_ = mfx_detail_row(detail_, 1u);
+		out_.age = t_.w;
+		vec4 t_2 = mfx_detail_row(detail_, 2u);
+		out_.custom = t_2;
+	}
+	if (MFX_CROPPED) {
+		vec4 t_3 = mfx_detail_row(detail_, 3u);
+		out_.region = t_3;
+	}
+	if (MFX_REORDERED) {
+		vec4 t_4 = mfx_detail_row(detail_, 4u);
+		out_.next_frame = t_4.w;
+	}
+	return out_;
+}
 vec3 mfx_view_point(MfxView view_, vec3 point_) {
 	return (view_.view_from_world * vec4(point_, 1.0)).xyz;
 }
@@ -29,7 +78,7 @@ vec4 mfx_unpack_color(uvec2 bits_) {
 	return vec4(uvec4(bits_.x & 65535u, bits_.x >> 16u, bits_.y & 65535u, bits_.y >> 16u)) / vec4(65535.0);
 }
 MfxParticle mfx_load_particle(MfxView view_, MfxShading shading_, uint record_, uint detail_) {
-	MfxParticle particle_ = MfxParticle(vec3(0.0), vec3(0.0), vec4(0.0), 0.0, 0.0, 0.0, 0u, vec4(0.0));
+	MfxParticle particle_ = MfxParticle(vec3(0.0), vec3(0.0), vec4(0.0), 0.0, 0.0, 0.0, 0u, vec4(0.0), 0.0, vec4(0.0), vec4(0.0), 0.0);
 	uvec4 t_ = mfx_record_words(2u * record_);
 	vec4 head_ = uintBitsToFloat(t_);
 	uvec4 tail_ = mfx_record_words((2u * record_) + 1u);
@@ -45,15 +94,16 @@ MfxParticle mfx_load_particle(MfxView view_, MfxShading shading_, uint record_, 
 	particle_.random = tail_.w >> 16u;
 	particle_.orientation = vec4(0.0, 0.0, 0.0, 1.0);
 	if (MFX_DETAILED) {
-		uvec4 t_4 = mfx_detail_words(2u * detail_);
-		particle_.orientation = uintBitsToFloat(t_4);
-		uvec4 t_5 = mfx_detail_words((2u * detail_) + 1u);
-		particle_.size = particle_.size * uintBitsToFloat(t_5).xyz;
+		vec4 t_4 = mfx_detail_row(detail_, 0u);
+		particle_.orientation = t_4;
+		vec4 t_5 = mfx_detail_row(detail_, 1u);
+		particle_.size = particle_.size * t_5.xyz;
 	}
-	return particle_;
+	MfxParticle t_6 = mfx_with_extras(particle_, detail_);
+	return t_6;
 }
 MfxVaryings mfx_vertex_at(MfxView view_, MfxParticle particle_, vec3 position_, vec3 normal_) {
-	MfxVaryings out_ = MfxVaryings(vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0));
+	MfxVaryings out_ = MfxVaryings(vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0));
 	float between_ = float(particle_.random) / 65535.0;
 	out_.clip = view_.clip_from_view * vec4(position_, 1.0);
 	out_.color = particle_.color;
@@ -63,16 +113,36 @@ MfxVaryings mfx_vertex_at(MfxView view_, MfxParticle particle_, vec3 position_, 
 		out_.position.w = t_.x;
 	}
 	out_.normal = vec4(normal_, particle_.life);
-	out_.particle = vec4(particle_.frame, vec2(uvec2(particle_.random & 255u, particle_.random >> 8u)) / vec2(256.0), between_);
+	vec2 t_2 = mfx_random_offset(particle_.random);
+	out_.particle = vec4(particle_.frame, t_2, between_);
+	out_.custom = particle_.custom;
+	out_.extra.z = particle_.age;
+	return out_;
+}
+vec4 mfx_own_region(MfxParticle particle_) {
+	return MFX_TRANSPOSED ? particle_.region.yxwz : particle_.region;
+}
+MfxVaryings mfx_with_uv(MfxVaryings in_, MfxParticle particle_, vec2 uv_, float weight_) {
+	MfxVaryings out_ = MfxVaryings(vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0));
+	out_ = in_;
+	bool t_ = mfx_is_strip();
+	vec2 centred_ = uv_ - vec2(0.0, t_ ? 0.5 : 0.0);
+	vec2 t_2 = mfx_uv_weights(weight_);
+	out_.uv = vec4(centred_ * t_2, weight_, particle_.next_frame);
+	if (MFX_CROPPED) {
+		vec4 region_ = mfx_own_region(particle_);
+		vec2 t_3 = mfx_uv_weights(weight_);
+		out_.extra = vec4(((uv_ * region_.xy) + region_.zw) * t_3, out_.extra.zw);
+	}
 	return out_;
 }
 MfxVaryings mfx_outside_view() {
-	MfxVaryings out_ = MfxVaryings(vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0));
+	MfxVaryings out_ = MfxVaryings(vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0));
 	out_.clip = vec4(2.0, 2.0, 2.0, 1.0);
 	return out_;
 }
 MfxVaryings mfx_moved(MfxView view_, MfxVaryings in_, vec3 offset_) {
-	MfxVaryings out_ = MfxVaryings(vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0));
+	MfxVaryings out_ = MfxVaryings(vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0));
 	out_ = in_;
 	out_.position = out_.position + vec4(offset_, 0.0);
 	out_.clip = out_.clip + (view_.clip_from_view * vec4(offset_, 0.0));
@@ -100,7 +170,7 @@ vec3 mfx_displacement(MfxView view_, MfxVaryings in_, vec3 center_) {
 	return direction_ * (numbers_.x * clamp(t_6, (-1.0), 1.0));
 }
 MfxVaryings mfx_finish_vertex(MfxView view_, MfxShading shading_, MfxParticle particle_, MfxVaryings in_) {
-	MfxVaryings out_ = MfxVaryings(vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0));
+	MfxVaryings out_ = MfxVaryings(vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0));
 	out_ = in_;
 	if (MFX_DISPLACED) {
 		vec3 t_ = mfx_displacement(view_, in_, particle_.position);
@@ -118,7 +188,7 @@ vec3 mfx_in_box(vec3 vector_, vec3 right_, vec3 up_, vec3 axis_) {
 }
 MfxVaryings mfx_boxed(MfxView view_, MfxVaryings quad_, vec3 right_, vec3 up_, vec3 corner_) {
 	bool t_ = false;
-	MfxVaryings out_ = MfxVaryings(vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0));
+	MfxVaryings out_ = MfxVaryings(vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0));
 	vec3 t_2 = mfx_unit_or(cross(right_, up_), vec3(0.0, 0.0, 1.0));
 	vec4 t_3 = mfx_shading_row(MFX_DECAL_ROW);
 	vec3 axis_ = t_2 * max(t_3.x, 0.0001);
@@ -140,7 +210,7 @@ MfxVaryings mfx_boxed(MfxView view_, MfxVaryings quad_, vec3 right_, vec3 up_, v
 	if (is_inside_) {
 		out_.clip.z = out_.clip.w * ((ends_.y < ends_.x) ? 0.999 : 0.001);
 	}
-	out_.uv = vec4(own_, 0.0);
+	out_.uv = vec4(own_, quad_.uv.w);
 	vec3 t_7 = mfx_in_box(vec3(-0.0, -0.0, (-1.0)), right_, up_, axis_);
 	out_.normal = vec4(mix(t_7, own_ - eye_, view_.perspective), quad_.normal.w);
 	return out_;

@@ -15,7 +15,56 @@ struct MfxParticle {
 	float frame;
 	uint random;
 	float4 orientation;
+	float age;
+	float4 custom;
+	float4 region;
+	float next_frame;
 };
+uint mfx_details_per_record() {
+	bool t_ = ((bool)0);
+	bool t_2 = ((bool)0);
+	bool t_3 = ((bool)0);
+	if ((!MFX_DETAILED)) {
+		t_ = MFX_TINTED;
+	} else {
+		t_ = true;
+	}
+	if ((!t_)) {
+		t_2 = MFX_TINTED_ACROSS;
+	} else {
+		t_2 = true;
+	}
+	uint first_ = MFX_EXTENDED ? 2u : uint(t_2);
+	if ((!MFX_TWISTED)) {
+		t_3 = MFX_REORDERED;
+	} else {
+		t_3 = true;
+	}
+	return MFX_RING ? 5u : (t_3 ? 3u : first_);
+}
+float4 mfx_detail_row(uint detail_, uint row_) {
+	uint4 t_ = mfx_detail_words((2u * detail_) + row_);
+	return asfloat(t_);
+}
+MfxParticle mfx_with_extras(MfxParticle particle_, uint detail_) {
+	MfxParticle out_ = ((MfxParticle)0);
+	out_ = particle_;
+	if (MFX_EXTENDED) {
+		float4 t_ = mfx_detail_row(detail_, 1u);
+		out_.age = t_.w;
+		float4 t_2 = mfx_detail_row(detail_, 2u);
+		out_.custom = t_2;
+	}
+	if (MFX_CROPPED) {
+		float4 t_3 = mfx_detail_row(detail_, 3u);
+		out_.region = t_3;
+	}
+	if (MFX_REORDERED) {
+		float4 t_4 = mfx_detail_row(detail_, 4u);
+		out_.next_frame = t_4.w;
+	}
+	return out_;
+}
 float3 mfx_view_point(MfxView view_, float3 point_) {
 	return mul(view_.view_from_world, float4(point_, 1.0)).xyz;
 }
@@ -45,12 +94,13 @@ MfxParticle mfx_load_particle(MfxView view_, MfxShading shading_, uint record_, 
 	particle_.random = tail_.w >> 16u;
 	particle_.orientation = float4(0.0, 0.0, 0.0, 1.0);
 	if (MFX_DETAILED) {
-		uint4 t_4 = mfx_detail_words(2u * detail_);
-		particle_.orientation = asfloat(t_4);
-		uint4 t_5 = mfx_detail_words((2u * detail_) + 1u);
-		particle_.size = particle_.size * asfloat(t_5).xyz;
+		float4 t_4 = mfx_detail_row(detail_, 0u);
+		particle_.orientation = t_4;
+		float4 t_5 = mfx_detail_row(detail_, 1u);
+		particle_.size = particle_.size * t_5.xyz;
 	}
-	return particle_;
+	MfxParticle t_6 = mfx_with_extras(particle_, detail_);
+	return t_6;
 }
 MfxVaryings mfx_vertex_at(MfxView view_, MfxParticle particle_, float3 position_, float3 normal_) {
 	MfxVaryings out_ = ((MfxVaryings)0);
@@ -63,7 +113,27 @@ MfxVaryings mfx_vertex_at(MfxView view_, MfxParticle particle_, float3 position_
 		out_.position.w = t_.x;
 	}
 	out_.normal = float4(normal_, particle_.life);
-	out_.particle = float4(particle_.frame, float2(uint2(particle_.random & 255u, particle_.random >> 8u)) / ((float2)256.0), between_);
+	float2 t_2 = mfx_random_offset(particle_.random);
+	out_.particle = float4(particle_.frame, t_2, between_);
+	out_.custom = particle_.custom;
+	out_.extra.z = particle_.age;
+	return out_;
+}
+float4 mfx_own_region(MfxParticle particle_) {
+	return MFX_TRANSPOSED ? particle_.region.yxwz : particle_.region;
+}
+MfxVaryings mfx_with_uv(MfxVaryings in_, MfxParticle particle_, float2 uv_, float weight_) {
+	MfxVaryings out_ = ((MfxVaryings)0);
+	out_ = in_;
+	bool t_ = mfx_is_strip();
+	float2 centred_ = uv_ - float2(0.0, t_ ? 0.5 : 0.0);
+	float2 t_2 = mfx_uv_weights(weight_);
+	out_.uv = float4(centred_ * t_2, weight_, particle_.next_frame);
+	if (MFX_CROPPED) {
+		float4 region_ = mfx_own_region(particle_);
+		float2 t_3 = mfx_uv_weights(weight_);
+		out_.extra = float4(((uv_ * region_.xy) + region_.zw) * t_3, out_.extra.zw);
+	}
 	return out_;
 }
 MfxVaryings mfx_outside_view() {
@@ -140,7 +210,7 @@ MfxVaryings mfx_boxed(MfxView view_, MfxVaryings quad_, float3 right_, float3 up
 	if (is_inside_) {
 		out_.clip.z = out_.clip.w * ((ends_.y < ends_.x) ? 0.999 : 0.001);
 	}
-	out_.uv = float4(own_, 0.0);
+	out_.uv = float4(own_, quad_.uv.w);
 	float3 t_7 = mfx_in_box(float3(-0.0, -0.0, (-1.0)), right_, up_, axis_);
 	out_.normal = float4(lerp(t_7, own_ - eye_, view_.perspective), quad_.normal.w);
 	return out_;

@@ -7,7 +7,7 @@ fn driven_by(in: Varyings, slots: u32, place: u32, otherwise: f32) -> f32 {
     if slot != 0u {
         let index = max(slot, 1u) - 1u;
         let source = (DRIVER_INPUTS >> (4u * index)) & 15u;
-        let custom = dot(vec4f(0.0), select(vec4f(0.0), vec4f(1.0), vec4u(source) == vec4u(0u, 1u, 2u, 3u)));
+        let custom = dot(in.custom, select(vec4f(0.0), vec4f(1.0), vec4u(source) == vec4u(0u, 1u, 2u, 3u)));
         let own = select(particle_random(in), particle_life(in), source == INPUT_LIFE);
         let ends = shading_row(DRIVERS_ROW + index);
         value = mix(ends.x, ends.y, select(own, custom, source < INPUT_LIFE));

@@ -56,7 +56,7 @@ fn boxed(view: View, quad: Varyings, right: vec3f, up: vec3f, corner: vec3f) -> 
     if is_inside {
         out.clip.z = out.clip.w * select(0.001, 0.999, ends.y < ends.x);
     }
-    out.uv = vec4f(own, 0.0);
+    out.uv = vec4f(own, quad.uv.w);
     out.normal = vec4f(mix(in_box(-BACK, right, up, axis), own - eye, view.perspective), quad.normal.w);
     return out;
 }

@@ -20,7 +20,11 @@ fn projected(view: View, boxed: Varyings, fragment: Fragment) -> Varyings {
     let inside = step(max(abs(own.x), abs(own.y)), 0.5) * saturate(2.0 - 2.0 * abs(own.z));
 
     var out = boxed;
-    out.uv = vec4f(0.5 + own.x, 0.5 - own.y, 1.0, 0.0);
+    out.uv = vec4f(0.5 + own.x, 0.5 - own.y, 1.0, boxed.uv.w);
+    if CROPPED {
+        out.extra = vec4f(out.uv.xy * boxed.particle.yz + boxed.extra.xy, boxed.extra.zw);
+        out.particle = vec4f(boxed.particle.x, random_offset(u32(boxed.particle.w * 65535.0 + 0.5)), boxed.particle.w);
+    }
     out.position = vec4f(position, boxed.position.w);
     out.normal = vec4f(normal * sign(dot(normal, toward_camera(view, position))), boxed.normal.w);
     out.color.a *= inside * saturate((cosine - numbers.y) / clamp(1.0 - numbers.y, 1e-3, 0.1));

@@ -1,15 +1,15 @@
 // A mesh for each particle.
 
-fn expand_vertex(view: View, vertex: Vertex, record: u32, detail: u32) -> Varyings {
-    let particle = load_particle(view, load_shading(), record, detail);
+fn expand_vertex(view: View, vertex: Vertex, first_record: u32, first_detail: u32, instance: u32) -> Varyings {
+    let shading = load_shading();
+    let particle = load_particle(view, shading, first_record + instance, first_detail + instance * details_per_record());
     let size = particle.size;
     let position = particle.position + view_direction(view, rotate(particle.orientation, vertex.position * size));
     // The cofactors of the scale, which unlike its inverse allow a mesh that is squashed flat.
     let normal = view_direction(view, rotate(particle.orientation, vertex.normal * size.yzx * size.zxy));
     var out = vertex_at(view, particle, position, unit_or(normal, BACK));
     out.color *= vertex.color;
-    out.uv = vec4f(vertex.uv, 1.0, 0.0);
-    out = finish_vertex(view, load_shading(), particle, out);
+    out = finish_vertex(view, shading, particle, with_uv(out, particle, vertex.uv, 1.0));
 
     // Mirroring reverses the winding, so the base mesh has faces for each handedness.
     let signs = select(vec3f(1.0), vec3f(-1.0), size < vec3f(0.0));

@@ -22,6 +22,38 @@ struct Particle {
     frame: f32,
     random: u32,
     orientation: vec4f,
+    // The rest are zero unless the layer is EXTENDED.
+    age: f32,
+    custom: vec4f,
+    // What U and V are multiplied by, and what is then added.
+    region: vec4f,
+    next_frame: f32,
+}
+
+// See `Variant::details_per_record`.
+fn details_per_record() -> u32 {
+    let first = select(u32(DETAILED || TINTED || TINTED_ACROSS), 2u, EXTENDED);
+    return select(select(first, 3u, TWISTED || REORDERED), 5u, RING);
+}
+
+// Four numbers of the details that begin at `detail`.
+fn detail_row(detail: u32, row: u32) -> vec4f {
+    return bitcast<vec4f>(detail_words(2u * detail + row));
+}
+
+fn with_extras(particle: Particle, detail: u32) -> Particle {
+    var out = particle;
+    if EXTENDED {
+        out.age = detail_row(detail, 1u).w;
+        out.custom = detail_row(detail, ROW_CUSTOM);
+    }
+    if CROPPED {
+        out.region = detail_row(detail, ROW_REGION);
+    }
+    if REORDERED {
+        out.next_frame = detail_row(detail, ROW_FORM).w;
+    }
+    return out;
 }
 
 fn view_point(view: View, point: vec3f) -> vec3f {
@@ -55,10 +87,10 @@ fn load_particle(view: View, shading: Shading, record: u32, detail: u32) -> Part
     particle.random = tail.w >> 16u;
     particle.orientation = vec4f(0.0, 0.0, 0.0, 1.0);
     if DETAILED {
-        particle.orientation = bitcast<vec4f>(detail_words(2u * detail));
-        particle.size *= bitcast<vec4f>(detail_words(2u * detail + 1u)).xyz;
+        particle.orientation = detail_row(detail, 0u);
+        particle.size *= detail_row(detail, 1u).xyz;
     }
-    return particle;
+    return with_extras(particle, detail);
 }
 
 fn vertex_at(view: View, particle: Particle, position: vec3f, normal: vec3f) -> Varyings {
@@ -71,7 +103,26 @@ fn vertex_at(view: View, particle: Particle, position: vec3f, normal: vec3f) -> 
         out.position.w = ramp(ERODED_ROW, particle.life, between).r;
     }
     out.normal = vec4f(normal, particle.life);
-    out.particle = vec4f(particle.frame, vec2f(vec2u(particle.random & 0xffu, particle.random >> 8u)) / 256.0, between);
+    out.particle = vec4f(particle.frame, random_offset(particle.random), between);
+    out.custom = particle.custom;
+    out.extra.z = particle.age;
+    return out;
+}
+
+// A particle's region along the surface's U and V.
+fn own_region(particle: Particle) -> vec4f {
+    return select(particle.region, particle.region.yxwz, TRANSPOSED);
+}
+
+// Gives a vertex its texture coordinates. `weight` is a strip's width or a ring's radius there.
+fn with_uv(in: Varyings, particle: Particle, uv: vec2f, weight: f32) -> Varyings {
+    var out = in;
+    let centred = uv - vec2f(0.0, select(0.0, 0.5, is_strip()));
+    out.uv = vec4f(centred * uv_weights(weight), weight, particle.next_frame);
+    if CROPPED {
+        let region = own_region(particle);
+        out.extra = vec4f((uv * region.xy + region.zw) * uv_weights(weight), out.extra.zw);
+    }
     return out;
 }
 

@@ -5,7 +5,7 @@ use motefx_effect::model::{
 };
 use motefx_effect::param::Choice;
 use motefx_shader::{
-    BLOCKS, CHOICES, CODE_BITS, DrawShape, Feature, Output, Ramps, SHARPEST_JOIN, STRIP_FIRST, STRIP_LAST,
+    BLOCKS, CHOICES, CODE_BITS, DetailRow, DrawShape, Feature, Output, Ramps, SHARPEST_JOIN, STRIP_FIRST, STRIP_LAST,
     STRIP_LOOKAHEAD, Shading,
 };
 
@@ -44,6 +44,8 @@ fn variants() -> impl Iterator<Item = (String, u32)> {
 pub fn wgsl() -> String {
     let shape = |shape: DrawShape| (format!("SHAPE_{}", shouted(shape)), shape as u32);
     let output = |output: Output| (format!("OUTPUT_{}", shouted(output)), output as u32);
+    use DetailRow::*;
+    let rows = [Custom, Region, Form, RingEdges, RingAngles, RingColors];
     let others = [
         ("STRIP_FIRST", STRIP_FIRST.into()),
         ("STRIP_LAST", STRIP_LAST.into()),
@@ -51,6 +53,7 @@ pub fn wgsl() -> String {
         ("RAMP_WIDTH", Ramps::WIDTH),
     ];
     let wholes = (SHAPES.map(shape).into_iter())
+        .chain(rows.map(|row| (format!("ROW_{}", shouted(row)), row as u32)))
         .chain([Output::Shaded, Output::Opaque, Output::Wire, Output::Count].map(output))
         .chain(others.into_iter().chain(CODE_BITS).map(|(name, value)| (name.to_owned(), value)))
         .chain(variants());

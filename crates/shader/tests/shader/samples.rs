@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use motefx_effect::model::{Blend, Faces, Material, Wrap};
+use motefx_effect::model::{Blend, Corners, Faces, Facing, Material, Playback, TintAcross, Wrap};
 use motefx_effect::param::{Param, Record};
 use motefx_effect::{Asset, Color, Mesh, Profile, Value};
 use motefx_shader::{DrawShape, LayerShader, MeshSurface, Surface};
@@ -47,6 +47,8 @@ pub fn layers() -> Vec<LayerShader> {
     switch_on(&mut rich);
     use Blend::*;
     let (mesh, tint) = (triangle(), Profile::flat(Color::WHITE));
+    let (across, corners) = (TintAcross::default(), Corners::default());
+    rich.flipbook.iter_mut().for_each(|flipbook| flipbook.playback = Playback::Bounce);
     let mut layers = Vec::new();
     for (index, shape) in SHAPES.into_iter().enumerate() {
         rich.blend = [Additive, Multiply, Premultiplied, Subtract, Opaque, Alpha, Screen][index % 7];
@@ -57,6 +59,17 @@ pub fn layers() -> Vec<LayerShader> {
             has_details: true,
             distorts: shape == DrawShape::AlongAxis,
             tint: shape.is_strip().then_some(&tint),
+            across: shape.is_strip().then_some(&across),
+            smoothing: if shape.is_strip() { 4 } else { 1 },
+            twisted: shape == DrawShape::FlatStrip,
+            facing: match shape {
+                DrawShape::FacingCamera => Some(Facing::CameraTilted),
+                DrawShape::AlongVelocity => Some(Facing::CameraPosition),
+                _ => None,
+            },
+            pixels: [0.1, 0.5],
+            corners: (shape == DrawShape::AlongAxis).then_some(&corners),
+            ring_segments: if shape == DrawShape::InPlane { 8 } else { 0 },
             mesh: mesh(true),
             lights: 8,
             ..Surface::new(&rich, shape)

@@ -52,6 +52,20 @@ pub enum Geometry {
         facing: Facing,
         /// The place on it that sits on the particle, in widths to the right and heights up from its middle.
         pivot: [f32; 2],
+        /// Where its bottom left, bottom right, top left and top right corners are, likewise.
+        corners: [[f32; 2]; 4],
+        /// The least and the most of the view's height that its longer side covers, if that is limited.
+        screen_sizes: Option<[f32; 2]>,
+    },
+    /// A band through three circles, which faces as a billboard does. Its form is in each particle's details.
+    #[non_exhaustive]
+    Ring {
+        /// Which way it faces.
+        facing: Facing,
+        /// The straight pieces that it is made of.
+        segments: u32,
+        /// The furthest that it reaches from its particle, in sizes.
+        radius: f32,
     },
     /// A line one pixel wide, from the particle back along its velocity, where its alpha reaches 0.
     Line,
@@ -77,16 +91,24 @@ impl Geometry {
         match self {
             Self::Sprite { sizing: Sizing::Pixels, .. } => DrawShape::SpriteInPixels,
             Self::Sprite { .. } => DrawShape::SpriteInMetres,
-            Self::Billboard { facing: Facing::Velocity, .. } => DrawShape::AlongVelocity,
-            Self::Billboard { facing: Facing::Axis, .. } => DrawShape::AlongAxis,
-            Self::Billboard { facing: Facing::Plane, .. } => DrawShape::InPlane,
-            Self::Billboard { .. } => DrawShape::FacingCamera,
+            Self::Billboard { facing, .. } | Self::Ring { facing, .. } => match facing {
+                Facing::Velocity => DrawShape::AlongVelocity,
+                Facing::Axis | Facing::OwnAxis => DrawShape::AlongAxis,
+                Facing::Plane => DrawShape::InPlane,
+                Facing::Camera | Facing::CameraPosition | Facing::CameraTilted => DrawShape::FacingCamera,
+            },
             Self::Line => DrawShape::Line,
             Self::Strip { face_camera: true, .. } => DrawShape::Strip,
             Self::Strip { .. } => DrawShape::FlatStrip,
             Self::Mesh { .. } => DrawShape::Mesh,
             Self::Point => DrawShape::Point,
         }
+    }
+
+    /// Whether it can be larger than its size in the world, because it is measured on the screen.
+    pub(crate) fn grows_on_screen(&self) -> bool {
+        matches!(self, Self::Sprite { .. })
+            || matches!(self, Self::Billboard { screen_sizes: Some([least, _]), .. } if *least > 0.0)
     }
 
     /// Whether it writes depth and leaves out back faces.
@@ -98,4 +120,9 @@ impl Geometry {
     pub fn has_area(&self) -> bool {
         self.shape().has_area()
     }
+}
+
+/// How far a billboard reaches from its pivot, in widths and in heights.
+pub fn billboard_reach(pivot: &[f32; 2], corners: &[[f32; 2]; 4]) -> [f32; 2] {
+    [0, 1].map(|axis| corners.iter().map(|corner| (corner[axis] - pivot[axis]).abs()).fold(0.0, f32::max))
 }

@@ -1,19 +1,21 @@
 //! How an emitter is drawn, flattened.
 
 use glam::Vec3;
-use motefx_effect::model::{Beam, Blend, Emitter, Facing, Flipbook, Frame, Material, Renderer, Sort, Strip};
-use motefx_effect::{Asset, Piece, Problem, Profile, Value};
-use motefx_shader::{LayerShader, MeshSurface, Surface};
+use motefx_effect::model::{Blend, Corners, Emitter, Facing, Material, Renderer, Sort, Twist};
+use motefx_effect::{Asset, Problem, Value};
+use motefx_shader::{Feature, LayerShader, MeshSurface, Surface};
 
 use super::plan::trail_of;
 use super::shading::ShadingPlan;
-use super::{Geometry, Layer, Plan};
+use super::{BeamPlan, Extras, FlipbookPlan, Geometry, Layer, Plan, StripPlan};
 use crate::time::Timebase;
 use crate::values::fields::POSITIVE;
-use crate::values::{Curve, Field, Fields};
+use crate::values::{Field, Fields};
 
 /// Stands for the renderer where a module would give its id.
 const RENDERER_ID: u32 = u32::MAX;
+/// A share of the view that no billboard reaches.
+const NO_SCREEN_LIMIT: f32 = 1e9;
 
 /// What the records of a layer are made from.
 #[derive(Clone, Debug)]
@@ -26,6 +28,10 @@ pub enum Form {
     Upright,
     /// Details that hold the turn into the plane across the layer's axis.
     Lying,
+    /// Details that hold the particle's own Y in the world.
+    OwnAxis,
+    /// Details that hold the turn that the particle's angles give.
+    Tilted,
     /// Details that hold a mesh's turn.
     Solid {
         align: bool,
@@ -40,49 +46,27 @@ pub enum Form {
 }
 
 #[derive(Clone, Debug)]
-pub struct StripPlan {
-    pub width: Curve,
-    pub tint: Curve,
-    /// The tint again, if mixing it from one point to the next would miss some of it. Each point then has a detail.
-    pub fine_tint: Option<Profile>,
-    pub widest: f32,
-    pub tile_length: f32,
-}
-
-#[derive(Clone, Debug)]
-pub struct BeamPlan {
-    pub frame: Frame,
-    pub end: Field,
-    pub jitter: Field,
-    pub segments: u32,
-    pub jitter_rate: f32,
-}
-
-/// The place in the flipbook is `start + per_life * life + per_second * age`, in passes.
-#[derive(Clone, Copy, Debug)]
-pub struct FlipbookPlan {
-    pub frames: u32,
-    pub start: f32,
-    pub per_life: f32,
-    pub per_second: f32,
-    pub random_start: bool,
-    /// Whether it can go past its last frame, and so comes round to its first.
-    pub loops: bool,
-}
-
-#[derive(Clone, Debug)]
 pub struct LayerPlan {
     pub form: Form,
     /// Never automatic.
     pub sort: Sort,
     pub flipbook: Option<FlipbookPlan>,
     pub records_per_particle: usize,
+    /// How many details each record has, and what those after the first hold.
+    pub details: usize,
+    pub extras: Option<Extras>,
     /// A billboard's axis or a ribbon's normal, in the emitter's axes.
     pub axis: Field,
     pub shading: ShadingPlan,
 }
 
 impl LayerPlan {
+    /// How many details are written for each particle. A strip's points copy theirs from those.
+    #[inline]
+    pub fn particle_details(&self) -> usize {
+        if self.form.strip().is_some() && self.extras.is_none() { 0 } else { self.details }
+    }
+
     /// Whether its particles are gathered and put in order before they become records.
     pub fn is_ordered(&self) -> bool {
         self.sort != Sort::None || self.form.strip().is_some()
@@ -93,24 +77,26 @@ impl Form {
     pub fn strip(&self) -> Option<&StripPlan> {
         match self {
             Self::Trail { strip, .. } | Self::Ribbon(strip) | Self::Beam(strip, _) => Some(strip),
-            Self::Plain | Self::Moving | Self::Upright | Self::Lying | Self::Solid { .. } => None,
+            Self::Plain
+            | Self::Moving
+            | Self::Upright
+            | Self::Lying
+            | Self::OwnAxis
+            | Self::Tilted
+            | Self::Solid { .. } => None,
         }
     }
 
     /// Whether a particle's rotation is part of the turn in its detail, and so is left out of its record.
     #[inline]
     pub fn holds_rotation(&self, plan: &Plan) -> bool {
-        matches!(self, Self::Solid { .. }) || matches!(self, Self::Lying) && plan.orientation.has_axis
+        matches!(self, Self::Solid { .. } | Self::OwnAxis)
+            || matches!(self, Self::Lying | Self::Tilted) && plan.orientation.has_axis
     }
 
-    /// Whether each point of its strips has a detail.
-    pub fn has_point_details(&self) -> bool {
-        self.strip().is_some_and(|strip| strip.fine_tint.is_some())
-    }
-
-    /// Whether each particle has a detail.
+    /// Whether a particle's first detail turns it or stretches it.
     pub fn has_details(&self) -> bool {
-        matches!(self, Self::Moving | Self::Upright | Self::Lying | Self::Solid { .. })
+        !matches!(self, Self::Plain) && self.strip().is_none()
     }
 }
 
@@ -123,11 +109,24 @@ struct Look<'a> {
     axis: Option<&'a Value>,
     aspect: Option<&'a Value>,
     stretch: Option<&'a Value>,
+    corners: Option<&'a Corners>,
+    extras: Extras,
 }
 
 impl<'a> Look<'a> {
     fn new(material: &'a Material, geometry: Geometry, form: Form) -> Self {
-        Self { material, geometry, form, records_per_particle: 1, axis: None, aspect: None, stretch: None }
+        let extras = Extras { twist: form.strip().and_then(|strip| strip.twist), ..Extras::default() };
+        Self {
+            material,
+            geometry,
+            form,
+            records_per_particle: 1,
+            axis: None,
+            aspect: None,
+            stretch: None,
+            corners: None,
+            extras,
+        }
     }
 }
 
@@ -145,7 +144,8 @@ pub fn compile(
     }
     if let (Some((id, trail)), Some(history)) = (trail_of(emitter), plan.columns.history) {
         fields.enter(id);
-        let form = Form::Trail { strip: strip(&trail.strip, false, fields), inherit_color: trail.inherit_color };
+        let form =
+            Form::Trail { strip: StripPlan::new(&trail.strip, false, fields), inherit_color: trail.inherit_color };
         let look = Look::new(&trail.material, Geometry::Strip { face_camera: true }, form);
         layers.push(layer(
             Look {
@@ -171,6 +171,14 @@ fn look<'a>(renderer: &'a Renderer, plan: &Plan, fields: &mut Fields<'_>) -> Res
         || plan.looks.size_axes.field.shared_vector(&fields.slots) != Vec3::ONE
         || plan.appearance.iter().any(|module| module.scales_one_axis());
     let flat_form = if stretched { Form::Moving } else { Form::Plain };
+    let form_for = |facing: Facing| match facing {
+        Facing::Velocity => Form::Moving,
+        Facing::Axis => Form::Upright,
+        Facing::Plane => Form::Lying,
+        Facing::OwnAxis => Form::OwnAxis,
+        Facing::CameraTilted => Form::Tilted,
+        Facing::Camera | Facing::CameraPosition => flat_form,
+    };
     Ok(Some(match renderer {
         Renderer::Point(point) => Look::new(&point.material, Geometry::Point, Form::Plain),
         Renderer::PointSprite(sprite) => {
@@ -178,28 +186,41 @@ fn look<'a>(renderer: &'a Renderer, plan: &Plan, fields: &mut Fields<'_>) -> Res
             Look::new(&sprite.material, Geometry::Sprite { sizing: sprite.sizing, pixels }, Form::Plain)
         }
         Renderer::Billboard(quad) => {
-            let form = match quad.facing {
-                Facing::Velocity => Form::Moving,
-                Facing::Axis => Form::Upright,
-                Facing::Plane => Form::Lying,
-                Facing::Camera => flat_form,
+            let corners =
+                quad.corners.as_ref().filter(|_| quad.facing != Facing::Plane || quad.material.decal.is_none());
+            let most = if quad.max_screen_size > 0.0 { quad.max_screen_size } else { NO_SCREEN_LIMIT };
+            let geometry = Geometry::Billboard {
+                facing: quad.facing,
+                pivot: quad.pivot,
+                corners: Corners::places(corners),
+                screen_sizes: (quad.min_screen_size + quad.max_screen_size > 0.0)
+                    .then_some([quad.min_screen_size.min(most), most]),
             };
-            let look = Look::new(&quad.material, Geometry::Billboard { facing: quad.facing, pivot: quad.pivot }, form);
+            let look = Look::new(&quad.material, geometry, form_for(quad.facing));
             let stretch = (quad.facing == Facing::Velocity).then_some(&quad.stretch);
-            Look { axis: Some(&quad.axis), aspect: Some(&quad.aspect), stretch, ..look }
+            Look { axis: Some(&quad.axis), aspect: Some(&quad.aspect), stretch, corners, ..look }
+        }
+        Renderer::Ring(ring) => {
+            let mut extras = Extras::default();
+            let geometry =
+                Geometry::Ring { facing: ring.facing, segments: ring.segments, radius: extras.add_ring(ring, fields) };
+            Look { axis: Some(&ring.axis), extras, ..Look::new(&ring.material, geometry, form_for(ring.facing)) }
         }
         Renderer::Line(line) => {
             Look { stretch: Some(&line.stretch), ..Look::new(&line.material, Geometry::Line, Form::Moving) }
         }
         Renderer::Ribbon(ribbon) => {
-            let geometry = Geometry::Strip { face_camera: ribbon.face_camera };
-            Look {
-                axis: Some(&ribbon.normal),
-                ..Look::new(&ribbon.material, geometry, Form::Ribbon(strip(&ribbon.strip, true, fields)))
-            }
+            let (face_camera, twist) = match ribbon.twist {
+                Twist::None => (ribbon.face_camera, None),
+                Twist::Full => (false, Some(Vec3::X)),
+                Twist::ToCamera => (true, Some(Vec3::Y)),
+            };
+            let pivot = twist.map_or(0.0, |_| ribbon.pivot);
+            let form = Form::Ribbon(StripPlan { twist, pivot, ..StripPlan::new(&ribbon.strip, true, fields) });
+            Look { axis: Some(&ribbon.normal), ..Look::new(&ribbon.material, Geometry::Strip { face_camera }, form) }
         }
         Renderer::Beam(beam) => {
-            let form = Form::Beam(strip(&beam.strip, false, fields), beam_plan(beam, fields));
+            let form = Form::Beam(StripPlan::new(&beam.strip, false, fields), BeamPlan::new(beam, fields));
             let look = Look::new(&beam.material, Geometry::Strip { face_camera: true }, form);
             Look { records_per_particle: beam.segments as usize + 1, ..look }
         }
@@ -215,37 +236,6 @@ fn look<'a>(renderer: &'a Renderer, plan: &Plan, fields: &mut Fields<'_>) -> Res
     }))
 }
 
-/// `many_colors` says whether the colour that the tint multiplies can differ from point to point.
-fn strip(strip: &Strip, many_colors: bool, fields: &mut Fields<'_>) -> StripPlan {
-    let (width, tint) = (Curve::new(&strip.width, fields), Curve::new(&strip.tint, fields));
-    let is_mixed =
-        |piece: Piece| !many_colors && piece.from <= 0.0 && piece.to >= 1.0 && piece.coefficients[1..] == [[0.0; 4]; 2];
-    let mut changes = strip.tint.min.pieces().filter(|piece| piece.coefficients != [[0.0; 4]; 3]);
-    let fine_tint = (!changes.all(is_mixed)).then(|| strip.tint.clone());
-    StripPlan { width, tint, fine_tint, widest: strip.width.min.extent().1[0], tile_length: strip.tile_length }
-}
-
-fn beam_plan(beam: &Beam, fields: &mut Fields<'_>) -> BeamPlan {
-    let end = fields.stream("end", 3).vector(&beam.end);
-    let jitter = fields.stream("jitter", 4).number(&beam.jitter, POSITIVE);
-    BeamPlan { frame: beam.frame, end, jitter, segments: beam.segments, jitter_rate: beam.jitter_rate }
-}
-
-fn flipbook_plan(flipbook: &Flipbook) -> FlipbookPlan {
-    let frames = flipbook.frame_count();
-    let per_life = if flipbook.frame_rate > 0.0 { 0.0 } else { flipbook.cycles };
-    let (start, random_start) = ((flipbook.first_frame % frames) as f32 / frames as f32, flipbook.random_start);
-    let per_second = flipbook.frame_rate / frames as f32;
-    FlipbookPlan {
-        frames,
-        start,
-        per_life,
-        per_second,
-        random_start,
-        loops: random_start || per_second > 0.0 || start + per_life > 1.0,
-    }
-}
-
 fn layer(
     look: Look<'_>,
     plan: &Plan,
@@ -253,7 +243,7 @@ fn layer(
     fields: &mut Fields<'_>,
     textures: &mut Vec<Asset>,
 ) -> (Layer, LayerPlan) {
-    let Look { material, geometry, form, records_per_particle, axis, aspect, stretch } = look;
+    let Look { material, geometry, form, records_per_particle, axis, aspect, stretch, corners, mut extras } = look;
     let distorts = fields.extent(&material.distortion, POSITIVE)[1] > 0.0;
     let covers = matches!(material.blend, Blend::Alpha | Blend::Premultiplied | Blend::Opaque) || geometry.is_solid();
     let sort = match (material.sort, &form) {
@@ -262,8 +252,8 @@ fn layer(
         (Sort::Automatic, _) => Sort::None,
         (chosen, _) => chosen,
     };
-    let flipbook = material.flipbook.as_ref().map(flipbook_plan);
-    let flipbook_loops = flipbook.is_some_and(|book| book.loops);
+    let flipbook = material.flipbook.as_ref().map(|flipbook| FlipbookPlan::new(flipbook, fields));
+    let flipbook_loops = flipbook.as_ref().is_some_and(|book| book.loops);
 
     let wraps = [0, 1].map(|axis| {
         if let Geometry::Mesh { mesh, .. } = &geometry {
@@ -277,11 +267,12 @@ fn layer(
         Surface { has_details: form.has_details(), distorts, flipbook_loops, wraps, aspect, stretch, ..plain };
     match &geometry {
         Geometry::Sprite { pixels, .. } => surface.pixels = *pixels,
-        Geometry::Billboard { pivot, .. } => surface.pivot = *pivot,
-        Geometry::Strip { face_camera } => {
-            surface.normal = axis.filter(|_| !face_camera);
-            surface.tint = form.strip().and_then(|strip| strip.fine_tint.as_ref());
+        &Geometry::Billboard { facing, pivot, screen_sizes, .. } => {
+            (surface.facing, surface.pivot, surface.corners) = (Some(facing), pivot, corners);
+            surface.pixels = screen_sizes.unwrap_or_default();
         }
+        &Geometry::Ring { facing, segments, .. } => (surface.facing, surface.ring_segments) = (Some(facing), segments),
+        Geometry::Strip { face_camera } => surface.normal = axis.filter(|_| !face_camera),
         Geometry::Mesh { mesh, solid } => {
             // Only a curve on one axis can make a size negative.
             let may_mirror = plan.appearance.iter().any(|module| module.scales_one_axis());
@@ -289,13 +280,24 @@ fn layer(
         }
         Geometry::Point | Geometry::Line => {}
     }
+    if let Some(strip) = form.strip() {
+        (surface.tint, surface.across) = (strip.fine_tint.as_ref(), strip.across.as_ref());
+        (surface.smoothing, surface.twisted, surface.pivot) =
+            (strip.smoothing, strip.twist.is_some(), [strip.pivot, 0.0]);
+    }
+    surface.reads_particle = !plan.custom_data.is_empty();
+    extras.terms.extend_from_slice(&plan.custom_data);
+    if let Some(region) = surface.region() {
+        extras.add_region(region, matches!(form, Form::Ribbon(_)), fields);
+    }
 
     let (shader, shading) = (LayerShader::new(&surface, textures), ShadingPlan::new(&surface, timebase, fields));
     let axis = fields.vector(axis.unwrap_or(&Value::constant([0.0, 1.0, 0.0])));
     let (texture, mask, repeats) = (shader.image("texture"), shader.image("mask"), surface.repeats());
-    let material = material.clone();
+    let (material, details) = (material.clone(), shader.variant.details_per_record());
+    let extras = (details > 1).then(|| Extras { has_next_frame: shader.variant.has(Feature::Reordered), ..extras });
     (
         Layer { emitter: plan.index, geometry, material, texture, mask, distorts, flipbook_loops, repeats, shader },
-        LayerPlan { form, sort, flipbook, records_per_particle, axis, shading },
+        LayerPlan { form, sort, flipbook, records_per_particle, details, extras, axis, shading },
     )
 }

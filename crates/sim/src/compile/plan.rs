@@ -3,8 +3,9 @@
 use motefx_effect::model::{Emitter, Facing, ModuleKind, OrientationBase, Renderer, Sizing, Space, Trail};
 use motefx_effect::{Path, Problem, limits};
 
+use super::extras::{Term, custom_data};
 use super::flatten::FlatEmitter;
-use super::{Nesting, Schedule};
+use super::{LightPlan, Nesting, Schedule};
 use crate::modules::{
     Appearance, Collider, Launch, Looks, Modules, Mover, Orientation, PathPlan, Shape, Stage, SubEmitter, Turning,
 };
@@ -67,6 +68,8 @@ pub struct Plan {
     pub points_along_velocity: bool,
     pub appearance: Vec<Appearance>,
     pub appearance_needs_detail: bool,
+    pub custom_data: Vec<Term>,
+    pub lights: Vec<LightPlan>,
     pub children: Vec<SubEmitter>,
 }
 
@@ -90,6 +93,7 @@ impl Plan {
             let message = format!("its paths' points together are over the limit of {}", limits::PATH_POINTS);
             return Err(Problem::error(&flat.place.key("modules"), message));
         }
+        let (custom_data, lights) = (custom_data(emitter, &mut columns, fields), LightPlan::all(emitter, fields));
 
         // Gravity turns and scales with the emitter, and a closed form cannot follow that.
         let local = emitter.space == Space::Local;
@@ -108,11 +112,14 @@ impl Plan {
         }
 
         let carried = !paths.is_empty() || movers.last().is_some_and(|mover| mover.stage() >= Stage::Scale);
-        let points_along_velocity = matches!(&emitter.renderer, Renderer::Billboard(quad) if quad.facing == Facing::Velocity)
+        let points_along_velocity = emitter.renderer.facing() == Some(Facing::Velocity)
             || matches!(&emitter.renderer, Renderer::Mesh(mesh) if mesh.align)
             || orientation.base == OrientationBase::Velocity;
-        let shows_speed =
-            matches!(emitter.renderer, Renderer::Line(_)) || appearance.iter().any(Appearance::reads_speed);
+        let materials = emitter.renderer.material().into_iter().chain(trail.map(|trail| &trail.material));
+        let frames_by_speed = materials.filter_map(|own| own.flipbook.as_ref()).any(|book| book.speeds.is_some());
+        let shows_speed = matches!(emitter.renderer, Renderer::Line(_))
+            || appearance.iter().any(Appearance::reads_speed)
+            || frames_by_speed;
         let [slowest, fastest] = fields.extent(&emitter.speed, SIGNED);
         let drags = movers.iter().any(|mover| mover.steady_force(&fields.slots).is_some_and(|(_, drag)| drag > 0.0));
         let may_rest = !steady
@@ -177,8 +184,10 @@ impl Plan {
             colliders,
             carried,
             points_along_velocity,
-            appearance_needs_detail: appearance.iter().any(Appearance::needs_detail),
+            appearance_needs_detail: frames_by_speed || appearance.iter().any(Appearance::needs_detail),
             appearance,
+            custom_data,
+            lights,
             children,
         })
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use motefx_effect::{Asset, Components, Effect, Error, FlatEmitter, Flattened, Problem};
 
 use super::flatten::flatten;
-use super::{Cues, Layer, LayerPlan, Plan, capacity, layers, looping, warnings};
+use super::{Cues, Layer, LayerPlan, Plan, capacity, layers, lights, looping, warnings};
 use crate::time::{Time, Timebase};
 use crate::values::Fields;
 
@@ -67,6 +67,9 @@ impl Program {
         let mut order: Vec<usize> = (0..plans.len()).collect();
         motefx_effect::sort_compactly(&mut order, |&a, &b| flat[a].generation.cmp(&flat[b].generation));
         let capacities = capacity::size_pools(&mut plans, &order, &timebase, &layers, &layer_plans)?;
+        plans
+            .iter_mut()
+            .for_each(|plan| lights::choose_carriers(plan, capacities[plan.index], &timebase, &parameter_defaults));
         order.retain(|&index| capacities[index] > 0);
         for &index in order.iter().rev() {
             plans[index].children.retain(|link| capacities[link.child] > 0);

@@ -4,7 +4,7 @@ use glam::Vec3;
 use motefx_effect::model::Sizing;
 use motefx_effect::{Components, limits};
 
-use super::{Change, Form, Geometry, LayerPlan, Plan, Program};
+use super::{Change, Form, Geometry, LayerPlan, Plan, Program, billboard_reach};
 use crate::modules::{Collider, Envelope, PartBounds, PointList, Setting, push_out};
 use crate::pose::{ALL_SCALES, SCALES};
 use crate::values::Ranges;
@@ -34,11 +34,23 @@ impl Program {
                 child.speed = child.speed.max(own.speed * setting.ranges.most(link.inherit_velocity));
                 child.size = child.size.max(if link.inherit_size { own.size } else { 1.0 });
             }
+            for light in plan.lights.iter().filter(|light| !light.follows_emitter) {
+                let scale = setting.scale * if light.inherit_size { own.size } else { 1.0 };
+                radius = radius.max(own.distance + light.range.most(&setting.ranges) * scale);
+            }
             for (layer, drawn) in
                 self.layers().iter().zip(&self.layer_plans).filter(|(layer, _)| layer.emitter == plan.index)
             {
                 let margin = drawn.shading.margin.map_or(0.0, |field| setting.ranges.most(field) * setting.scale);
-                radius = radius.max(vertices(&layer.geometry, drawn, &setting, own, axes) + margin);
+                // Two points are no further apart than the sphere is wide.
+                let bulge = 1.0 + 2.0 * drawn.form.strip().map_or(0.0, |strip| strip.bulge());
+                radius = radius.max(vertices(&layer.geometry, drawn, &setting, own, axes) * bulge + margin);
+            }
+        }
+        for plan in self.plans.iter().filter(|plan| plan.emits) {
+            for light in plan.lights.iter().filter(|light| light.follows_emitter) {
+                let setting = setting(plan, Ranges { slots: &plan.slots, animated: &plan.animated, parameters }, tick);
+                radius = radius.max(setting.offset + light.range.most(&setting.ranges) * setting.scale);
             }
         }
         // This covers rounding, and the gap that a collider leaves.
@@ -145,16 +157,18 @@ fn vertices(geometry: &Geometry, layer: &LayerPlan, setting: &Setting<'_>, own: 
         shading
     });
     let streak = own.speed * most.stretch;
-    let width = size * layer.form.strip().map_or(0.0, |strip| strip.widest);
+    let width = size * layer.form.strip().map_or(0.0, |strip| strip.reach() * strip.twist.map_or(1.0, |_| axes.x));
     match (geometry, &layer.form) {
-        (Geometry::Billboard { pivot, .. }, _) => {
-            let [across, up] = pivot.map(|offset| 0.5 + offset.abs());
+        (Geometry::Billboard { pivot, corners, .. }, _) => {
+            let [across, up] = billboard_reach(pivot, corners);
             own.distance + size * Vec3::new(axes.x * across, axes.y / least.aspect * up, 0.0).length() + streak * up
         }
         (Geometry::Sprite { sizing: Sizing::Distance, .. }, _) => own.distance + size * 0.71,
         (Geometry::Sprite { sizing: Sizing::Pixels, .. } | Geometry::Point, _) => own.distance,
         (Geometry::Line, _) => own.distance + streak,
-        (_, Form::Solid { radius, .. }) => own.distance + size * axes.max_element() * radius,
+        (Geometry::Ring { radius, .. }, _) | (_, Form::Solid { radius, .. }) => {
+            own.distance + size * axes.max_element() * radius
+        }
         (_, Form::Beam(_, beam)) => {
             let end = setting.distance(beam.frame, ranges.longest(beam.end));
             own.distance.max(end) + width + ranges.most(beam.jitter) * 1.42 * setting.scale

@@ -142,6 +142,15 @@ impl Schedule {
         timed_bursts.checked_sub(1).map_or(0, |last| self.timed_bursts[last].through)
     }
 
+    /// How many are born in a seamless loop, with these parameters.
+    pub fn births_per_loop(&self, parameters: &[Components]) -> Option<u64> {
+        let (periods, steady) = (self.periods_per_loop? as u64, self.gain(parameters).per_cycle as u64);
+        Some(
+            (steady.saturating_mul(periods) >> BIRTH_BITS)
+                .saturating_add(self.fired(self.timed_bursts.len()).saturating_mul(periods)),
+        )
+    }
+
     /// The last time in a cycle at which a particle can be born.
     pub fn last_birth(&self) -> Time {
         let steady = self.table[self.table.len() - 1] != [0.0; 2];

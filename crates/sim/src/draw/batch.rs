@@ -15,7 +15,8 @@ pub struct Batch {
     pub layer_index: usize,
     /// Where they are: in [`DrawData::strip_points`](crate::DrawData::strip_points) for a strip, and otherwise in [`DrawData::particles`](crate::DrawData::particles).
     pub records: Range<u32>,
-    /// Where their details begin in [`DrawData::details`](crate::DrawData::details), if they have any.
+    /// Where their details begin in [`DrawData::details`](crate::DrawData::details), if they have any. Each record
+    /// has [`details_per_record`](motefx_shader::Variant::details_per_record) of them.
     pub first_detail: Option<u32>,
     /// The layer's values as they are now.
     pub shading: Shading,

@@ -5,7 +5,7 @@ use motefx_effect::model::Sizing;
 
 use super::Shading;
 use super::shading::shading;
-use crate::compile::{Form, Geometry, Layer, LayerPlan};
+use crate::compile::{Form, Geometry, Layer, LayerPlan, billboard_reach};
 use crate::cpu::{Group, PoolView};
 use crate::lanes::*;
 use crate::modules::Drawn;
@@ -27,14 +27,18 @@ impl Instance {
     fn bounds_of(&self, layers: std::ops::Range<usize>) -> Option<Bounds> {
         let (mut min, mut max) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
         for (layer, plan) in layers.map(|index| (&self.program.layers()[index], &self.program.layer_plans[index])) {
+            let (mut least, mut most) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
             for shard in &self.shards {
                 let pool_view = self.pool_view(shard, &self.program.plans[layer.emitter]);
                 let shading = &shading(plan, &pool_view, &self.program.timebase);
                 let [low, high] = with_simd!(shard.pools.width, simd => kernel!(simd, of_layer(simd, &pool_view, layer, plan, shading)));
                 let scale = pool_view.current.spaces.world_from_emitter.scale;
                 let margin = plan.shading.margin.map_or(0.0, |field| field.shared(pool_view.slots) * scale);
-                (min, max) = (min.min(low - margin), max.max(high + margin));
+                (least, most) = (least.min(low - margin), most.max(high + margin));
             }
+            let bulge = plan.form.strip().map(|strip| strip.bulge()).filter(|&bulge| bulge > 0.0 && least.x <= most.x);
+            let margin = bulge.map_or(0.0, |bulge| bulge * most.distance(least));
+            (min, max) = (min.min(least - margin), max.max(most + margin));
         }
         // A renderer's own rounding must not put a vertex outside.
         let slack = min.abs().max(max.abs()).max_element() * 2e-6;
@@ -119,15 +123,15 @@ fn radius<S: Simd>(
     let streak = drawn.velocity.within(FARTHEST).length()
         * (shading.stretch * pool_view.current.spaces.world_from_pool.largest_scale());
     match (&layer.geometry, &plan.form) {
-        (Geometry::Billboard { pivot, .. }, _) => {
-            let height = size * axes.y / shading.aspect;
-            let corner = V3::new(size * axes.x * (0.5 + pivot[0].abs()), height * (0.5 + pivot[1].abs()), size * 0.0);
-            corner.within(Vec3::splat(1e18)).length() + streak * (0.5 + pivot[1].abs())
+        (Geometry::Billboard { pivot, corners, .. }, _) => {
+            let (height, [across, up]) = (size * axes.y / shading.aspect, billboard_reach(pivot, corners));
+            let corner = V3::new(size * axes.x * across, height * up, size * 0.0);
+            corner.within(Vec3::splat(1e18)).length() + streak * up
         }
         (Geometry::Sprite { sizing: Sizing::Distance, .. }, _) => size * 0.71,
         (Geometry::Line, _) => streak,
-        (_, Form::Solid { radius, .. }) => size * axes.largest() * *radius,
-        // A whole width each side leaves room for mitred corners.
-        (_, form) => size * form.strip().map_or(0.0, |strip| strip.widest),
+        (Geometry::Ring { radius, .. }, _) | (_, Form::Solid { radius, .. }) => size * axes.largest() * *radius,
+        (_, Form::Ribbon(strip)) if strip.twist.is_some() => size * axes.x * strip.reach(),
+        (_, form) => size * form.strip().map_or(0.0, |strip| strip.reach()),
     }
 }

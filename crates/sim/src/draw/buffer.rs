@@ -44,10 +44,16 @@ impl<T: Pod> Buffer<T> {
     }
 }
 
-/// Moves all of `from` to the end of `to`, in this order.
-pub fn gather<T: Pod>(order: impl Iterator<Item = usize>, from: &mut Buffer<T>, to: &mut Buffer<T>) {
+/// Moves all of `from` to the end of `to`, in this order of its runs of `stride`.
+pub fn gather<T: Pod>(order: impl Iterator<Item = usize>, stride: usize, from: &mut Buffer<T>, to: &mut Buffer<T>) {
     let count = std::mem::take(&mut from.len);
-    to.spare()[..count].iter_mut().zip(order).for_each(|(record, index)| *record = from.records[index]);
+    let spare = &mut to.spare()[..count];
+    if stride > 1 {
+        let runs = spare.chunks_exact_mut(stride).zip(order);
+        runs.for_each(|(run, index)| run.copy_from_slice(&from.records[index * stride..][..stride]));
+    } else {
+        spare.iter_mut().zip(order).for_each(|(record, index)| *record = from.records[index]);
+    }
     to.len += count;
 }
 
@@ -60,8 +66,11 @@ pub struct Needs {
     /// For the one layer that is being sorted, or made into strips.
     pub unsorted: usize,
     pub unsorted_details: usize,
+    /// The most details that one record has.
+    pub most_details: usize,
     pub batches: usize,
     pub extra_rows: usize,
+    pub lights: usize,
 }
 
 impl Needs {
@@ -71,11 +80,12 @@ impl Needs {
     }
 
     pub fn add(&mut self, layer: &LayerPlan, particles: usize, instances: usize) {
-        let details = if layer.form.has_details() { particles } else { 0 };
+        let details = particles.saturating_mul(layer.particle_details());
+        self.most_details = self.most_details.max(layer.details);
         if layer.form.strip().is_some() {
             let points = particles.saturating_mul(layer.records_per_particle);
             self.strip_points = self.strip_points.saturating_add(points);
-            self.details = self.details.saturating_add(if layer.form.has_point_details() { points } else { 0 });
+            self.details = self.details.saturating_add(points.saturating_mul(layer.details));
         } else {
             (self.particles, self.details) =
                 (self.particles.saturating_add(particles), self.details.saturating_add(details));

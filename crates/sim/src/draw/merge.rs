@@ -129,7 +129,7 @@ impl Merger {
             for (layer, own) in program.layers().iter().enumerate() {
                 let capacity = program.capacities[own.emitter];
                 // Bounds know nothing of what is measured in pixels.
-                let has_bounds = capacity <= MOST_MEASURED && !matches!(own.geometry, Geometry::Sprite { .. });
+                let has_bounds = capacity <= MOST_MEASURED && !own.geometry.grows_on_screen();
                 for (entry, Entry { instance, .. }) in (first..).zip(copies).filter(|_| capacity > 0) {
                     let footprint = match measured_in.filter(|_| has_bounds) {
                         Some(view) => instance.layer_bounds(layer).map(|bounds| Footprint::of(bounds, view)),

@@ -3,7 +3,10 @@
 mod batch;
 mod bounds;
 mod buffer;
+mod extras;
+mod frames;
 mod hash;
+mod lights;
 mod merge;
 mod order;
 mod pack;
@@ -17,12 +20,14 @@ mod view;
 
 pub use batch::Batch;
 use buffer::{Buffer, Needs, gather};
+#[cfg(feature = "gpu")]
+pub(crate) use lights::{Carrier, Oldest};
 use merge::{Merger, Part, Planned};
 pub use motefx_shader::{DrawShape, Shading};
 use motefx_shader::{linear_from_srgb, srgb_from_linear};
 use order::{Counted, Entry};
 use pack::{Out, Tag};
-pub use records::{Detail, Particle, StripPoint};
+pub use records::{Detail, Light, Particle, StripPoint};
 #[cfg(feature = "gpu")]
 pub(crate) use shading::{add_extra_rows, shading};
 use sort::Sorter;
@@ -41,6 +46,7 @@ pub struct DrawData {
     details: Buffer<Detail>,
     strip_points: Buffer<StripPoint>,
     batches: Vec<Batch>,
+    lights: Vec<Light>,
     programs: Vec<Counted>,
     /// Empty between fills, and kept for its memory.
     entries: Vec<Entry<'static>>,
@@ -123,6 +129,12 @@ impl DrawData {
         self.merger.extra_rows.get(first..first + batch.layer().shader.rows - Shading::ROWS).unwrap_or_default()
     }
 
+    /// The lights that are on, from the most important to the view to the least. An engine with room for only some
+    /// takes the first.
+    pub fn lights(&self) -> &[Light] {
+        &self.lights
+    }
+
     /// Drops the batches that `keep` refuses.
     pub fn retain(&mut self, keep: impl FnMut(&Batch) -> bool) {
         self.batches.retain(keep);
@@ -133,13 +145,23 @@ impl DrawData {
         let records = self.particles.bytes() + self.details.bytes() + self.strip_points.bytes();
         let scratch = self.unsorted.bytes() + self.unsorted_details.bytes() + self.tags.bytes() + self.sorter.bytes();
         let lists = self.batches.capacity() * size_of::<Batch>() + self.entries.capacity() * size_of::<Entry<'_>>();
-        size_of_val(self) + records + scratch + lists + self.merger.bytes()
+        size_of_val(self)
+            + records
+            + scratch
+            + lists
+            + self.lights.capacity() * size_of::<Light>()
+            + self.merger.bytes()
     }
 
     fn add_all(&mut self, entries: &[Entry<'_>], view: &View, others: &[f32]) {
         self.failure = self.prepare(entries).err();
         if self.failure.is_some() {
             return;
+        }
+        if self.lights.capacity() > 0 {
+            for entry in entries {
+                entry.instance.each_light(&mut |light| light.insert_into(&mut self.lights, view));
+            }
         }
         let mut merger = std::mem::take(&mut self.merger);
         merger.plan(entries, view, others);
@@ -153,24 +175,29 @@ impl DrawData {
     fn prepare(&mut self, entries: &[Entry<'_>]) -> Result<(), PlayError> {
         (self.particles.len, self.details.len, self.strip_points.len) = (0, 0, 0);
         self.batches.clear();
+        self.lights.clear();
         let most_shards = entries.iter().map(|entry| entry.instance.shards.len()).max().unwrap_or(1);
         let mut needs = Needs::default();
         for Counted { program, instances: count, .. } in &self.programs {
+            needs.lights += program.most_lights() * count;
             for (layer, plan) in program.layers().iter().zip(&program.layer_plans) {
                 needs.add(plan, program.capacities[layer.emitter].saturating_mul(*count), *count);
             }
         }
         // Kernels write whole groups, so each shard may run over by one.
         let padded = |count: usize| if count == 0 { 0 } else { count.saturating_add(most_shards * LANES) };
-        let ready = needs.particles.max(needs.strip_points) < u32::MAX as usize
+        let padded_details =
+            |count: usize| count.saturating_add(padded(count.min(1)).saturating_sub(1) * needs.most_details);
+        let ready = needs.particles.max(needs.strip_points).max(needs.details) < u32::MAX as usize
             && self.particles.reset(padded(needs.particles))
-            && self.details.reset(padded(needs.details))
+            && self.details.reset(padded_details(needs.details))
             && self.strip_points.reset(needs.strip_points)
             && self.unsorted.reset(padded(needs.unsorted))
-            && self.unsorted_details.reset(padded(needs.unsorted_details))
+            && self.unsorted_details.reset(padded_details(needs.unsorted_details))
             && self.tags.reset(padded(needs.unsorted))
             && self.sorter.reset(needs.unsorted)
             && self.merger.reset(needs.batches, needs.extra_rows, entries.len())
+            && self.lights.try_reserve(needs.lights).is_ok()
             && self.batches.try_reserve(needs.batches).is_ok();
         if ready { Ok(()) } else { Err(PlayError::OutOfMemory(needs.record_bytes())) }
     }
@@ -185,18 +212,18 @@ impl DrawData {
         let (program, layer_index) = (entries[parts[0].entry].instance.program(), parts[0].layer);
         let (plan, layer) = (&program.plans[program.layers()[layer_index].emitter], &program.layer_plans[layer_index]);
         let start = if layer.form.strip().is_some() { self.strip_points.len } else { self.particles.len } as u32;
-        let has_details = layer.form.has_details() || layer.form.has_point_details();
-        let first_detail = has_details.then_some(self.details.len as u32);
+        let (first_detail, stride) = ((layer.details > 0).then_some(self.details.len as u32), layer.particle_details());
         for part in parts {
             let instance = entries[part.entry].instance;
             let (particles, details, tags) = match layer.is_ordered() {
                 true => (&mut self.unsorted, &mut self.unsorted_details, Some(&mut self.tags)),
                 false => (&mut self.particles, &mut self.details, None),
             };
-            let (mut details, mut tags) = (Some(details).filter(|_| layer.form.has_details()), tags);
+            let (mut details, mut tags) = (Some(details).filter(|_| stride > 0), tags);
             let out = Out {
                 particles: particles.spare(),
                 details: details.as_mut().map_or(&mut [][..], |details| details.spare()),
+                stride,
                 tags: tags.as_mut().map_or(&mut [][..], |tags| tags.spare()),
             };
             let count = pack::pack_instance(instance, plan, layer, out);
@@ -209,17 +236,20 @@ impl DrawData {
                     .for_each(|record| record.random = (scroll * 65535.0 + 0.5) as u16);
             }
             particles.len += count;
-            details.into_iter().for_each(|details| details.len += count);
+            details.into_iter().for_each(|details| details.len += count * stride);
             tags.into_iter().for_each(|tags| tags.len += count);
             if layer.form.strip().is_some() {
                 let order = self.sorter.order(layer.sort, self.unsorted.used(), self.tags.used(), view);
-                let heads = order.map(|index| (&self.unsorted.records[index], &self.tags.records[index]));
+                let heads = order.map(|index| {
+                    let details = &self.unsorted_details.records[index * stride..][..stride];
+                    (&self.unsorted.records[index], &self.tags.records[index], details)
+                });
                 let strand = plan.columns.strand.filter(|_| !self.unbroken_ribbons);
                 let (points, details) = (self.strip_points.spare(), self.details.spare());
                 let count = strips::build(instance, plan, layer, strand, heads, points, details);
                 self.strip_points.len += count;
-                self.details.len += if layer.form.has_point_details() { count } else { 0 };
-                (self.unsorted.len, self.tags.len) = (0, 0);
+                self.details.len += count * layer.details;
+                (self.unsorted.len, self.unsorted_details.len, self.tags.len) = (0, 0, 0);
             }
         }
         let batch = Batch {
@@ -237,8 +267,8 @@ impl DrawData {
     fn close(&mut self, mut batch: Batch, layer: &LayerPlan, view: &View) {
         if self.unsorted.len > 0 {
             let order = self.sorter.order(layer.sort, self.unsorted.used(), self.tags.used(), view);
-            gather(order.clone(), &mut self.unsorted, &mut self.particles);
-            gather(order, &mut self.unsorted_details, &mut self.details);
+            gather(order.clone(), 1, &mut self.unsorted, &mut self.particles);
+            gather(order, layer.details, &mut self.unsorted_details, &mut self.details);
             self.tags.len = 0;
         }
         batch.records.end =

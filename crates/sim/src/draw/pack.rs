@@ -3,15 +3,15 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
-use super::{Detail, Particle};
+use super::frames::frame_bits;
+use super::{Detail, Particle, extras};
 use crate::Instance;
-use crate::compile::{FlipbookPlan, Form, LayerPlan, Plan};
+use crate::compile::{Form, LayerPlan, Plan};
 use crate::cpu::{BLOCK, CpuPools, Group, PoolView, Row};
 use crate::instance::Shard;
 use crate::lanes::*;
 use crate::modules::Drawn;
 use crate::pose::{Quat, Quats, direction};
-use crate::random::{draws, uniform_lanes};
 use crate::values::columns::SERIAL;
 
 /// What a record is ordered by, and where it came from.
@@ -30,6 +30,8 @@ pub struct Tag {
 pub struct Out<'a> {
     pub particles: &'a mut [Particle],
     pub details: &'a mut [Detail],
+    /// How many details each particle has.
+    pub stride: usize,
     pub tags: &'a mut [Tag],
 }
 
@@ -51,7 +53,7 @@ impl Out<'_> {
     fn copy(&mut self, from: std::ops::Range<usize>, to: usize) {
         self.particles.copy_within(from.clone(), to);
         if !self.details.is_empty() {
-            self.details.copy_within(from.clone(), to);
+            self.details.copy_within(from.start * self.stride..from.end * self.stride, to * self.stride);
         }
         if !self.tags.is_empty() {
             self.tags.copy_within(from, to);
@@ -85,9 +87,9 @@ fn pack_shards(
             let (left, right) = shards.split_at(shards.len() / 2);
             let room: usize = left.iter().map(|shard| instance.pool_view(shard, plan).len + LANES).sum();
             let (particles, details, tags) =
-                (split(out.particles, room), split(out.details, room), split(out.tags, room));
-            let mut before = Out { particles: particles.0, details: details.0, tags: tags.0 };
-            let mut after = Out { particles: particles.1, details: details.1, tags: tags.1 };
+                (split(out.particles, room), split(out.details, room * out.stride), split(out.tags, room));
+            let mut before = Out { particles: particles.0, details: details.0, stride: out.stride, tags: tags.0 };
+            let mut after = Out { particles: particles.1, details: details.1, stride: out.stride, tags: tags.1 };
             let mut pack_left = || pack_shards(instance, plan, layer, first, left, &mut before);
             let mut pack_right = || pack_shards(instance, plan, layer, first + left.len() as u32, right, &mut after);
             let (some, more) = match instance.is_worth_threads((room / left.len() * shards.len()) as u64) {
@@ -139,8 +141,15 @@ fn pack<S: Simd>(simd: S, pool_view: &PoolView<'_>, layer: &LayerPlan, shard: u3
                     bytemuck::cast_slice_mut(&mut out.particles[count..count + LANES]),
                 );
                 if !out.details.is_empty() {
-                    let details = bytemuck::cast_slice_mut(&mut out.details[count..count + LANES]);
-                    kernel!(simd, store_records(detail_words(pool_view, layer, group, drawn), details));
+                    let details = &mut out.details[count * out.stride..][..LANES * out.stride];
+                    match &layer.extras {
+                        None => write_details(pool_view, layer, group, drawn, details),
+                        Some(own) => {
+                            let mut firsts = [Detail::default(); LANES];
+                            write_details(pool_view, layer, group, drawn, &mut firsts);
+                            extras::write(pool_view, (layer, own), (group, drawn), &mut firsts, details);
+                        }
+                    }
                 }
                 if !out.tags.is_empty() {
                     let rank = if pool_view.plan.is_child {
@@ -171,7 +180,7 @@ fn particle_words<S: Simd>(pool_view: &PoolView<'_>, layer: &LayerPlan, drawn: &
     };
     let turn = if layer.form.holds_rotation(pool_view.plan) { zero } else { turn_bits(drawn.rotation * (1.0 / 360.0)) };
     let frame = match &layer.flipbook {
-        Some(flipbook) => frame_bits(flipbook, drawn),
+        Some(flipbook) => frame_bits(pool_view, flipbook, drawn),
         None => zero,
     };
     [
@@ -198,19 +207,15 @@ fn turn_bits<S: Simd>(turns: F<S>) -> U<S> {
     to_whole(wrap(turns) * 65536.0 + 65536.5).bitcast::<U<S>>() & 0xffff
 }
 
-#[inline(always)]
-fn frame_bits<S: Simd>(flipbook: &FlipbookPlan, drawn: &Drawn<S>) -> U<S> {
-    let frames = flipbook.frames as f32;
-    let mut passes = flipbook.start + drawn.t * flipbook.per_life + drawn.age * flipbook.per_second;
-    if flipbook.random_start {
-        passes += to_float(to_whole(uniform_lanes(drawn.key, draws::FRAME) * frames)) / frames;
-    }
-    if flipbook.loops {
-        passes -= to_float(to_whole(passes));
-    }
-    // Rounding up keeps a whole frame from being read as the end of the one before.
-    let bits = to_whole(passes * 65536.0 + 0.99);
-    if flipbook.loops { bits & 0xffff } else { bits.min(0xffff) }.bitcast()
+/// Writes the first detail of each particle of a group.
+fn write_details<S: Simd>(
+    pool_view: &PoolView<'_>,
+    layer: &LayerPlan,
+    group: &[Row],
+    drawn: &Drawn<S>,
+    out: &mut [Detail],
+) {
+    kernel!(drawn.key.simd, store_records(detail_words(pool_view, layer, group, drawn), bytemuck::cast_slice_mut(out)));
 }
 
 #[inline(always)]
@@ -225,6 +230,11 @@ fn detail_words<S: Simd>(pool_view: &PoolView<'_>, layer: &LayerPlan, group: &[R
             .base_in_world(group, drawn)
             .after(Quats::splat(simd, Quat::between(Vec3::Z, axis)))
             .after(pool_view.own_turn(group, drawn, false)),
+        Form::OwnAxis => {
+            let turn = pool_view.base_in_world(group, drawn).after(pool_view.own_turn(group, drawn, true));
+            Quats(turn.apply(V3::splat(simd, Vec3::Y)), splat(simd, 0.0))
+        }
+        Form::Tilted => pool_view.own_turn(group, drawn, false),
         Form::Solid { align, .. } => {
             let base = if align { Quats::from_up(velocity.direction()) } else { pool_view.base_in_world(group, drawn) };
             base.after(pool_view.own_turn(group, drawn, true))

@@ -23,6 +23,9 @@ pub struct Particle {
 }
 
 /// More about a particle, for the batches that need it. Without one, the scale is 1.
+///
+/// Custom data, a region of the texture, a twist or a ring gives each record more details after this one. Those are
+/// rows of four floats, whose meanings are in docs/shaders.md.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 pub struct Detail {
@@ -30,7 +33,7 @@ pub struct Detail {
     /// axis. For a mesh, or a billboard in a plane: the quaternion (x, y, z, w) that turns its own axes into the
     /// world's, where a billboard lies in its own XY and faces +Z. For a strip point: its colour before the tint.
     pub orientation: [f32; 4],
-    /// Multiplies the size along its own X, Y and Z. For a strip point, the first is its place along the tint.
+    /// Multiplies the size along its own X, Y and Z. For a strip point, the first is its place along its strip.
     pub scale: [f32; 3],
     /// Its age in seconds.
     pub age: f32,
@@ -54,6 +57,21 @@ pub struct StripPoint {
     pub frame: u8,
     /// [`Self::FIRST`] and [`Self::LAST`].
     pub ends: u8,
+}
+
+/// A point light, in world space.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
+pub struct Light {
+    /// Where it is.
+    pub position: [f32; 3],
+    /// The distance at which its light ends.
+    pub range: f32,
+    /// Its colour in linear light, from 0 to 1.
+    pub color: [f32; 3],
+    /// Multiplies the colour, to give the light on a white surface one metre away. It falls with the square of the
+    /// distance, and fades to nothing at the range.
+    pub intensity: f32,
 }
 
 impl StripPoint {

@@ -18,19 +18,19 @@ use crate::values::{ContactColumns, History};
 const POINTS_IN_CACHE: usize = 512;
 
 /// Writes the strips of the particles `heads`, in their order. A ribbon breaks where the column `strand` changes.
-/// A layer with a fine tint writes a detail for each point too. Returns how many points that made.
+/// Each point has the layer's details too, from those of its head if that has any. Returns how many points that made.
 pub fn build<'a>(
     instance: &Instance,
     plan: &Plan,
     layer: &LayerPlan,
     strand: Option<usize>,
-    heads: impl Iterator<Item = (&'a Particle, &'a Tag)>,
+    heads: impl Iterator<Item = (&'a Particle, &'a Tag, &'a [Detail])>,
     out: &mut [StripPoint],
     details: &mut [Detail],
 ) -> usize {
     let Some(strip) = layer.form.strip() else { return 0 };
     let first = instance.pool_view(&instance.shards[0], plan);
-    let frames = layer.flipbook.map_or(0, |flipbook| flipbook.frames);
+    let frames = layer.flipbook.as_ref().map_or(0, |flipbook| flipbook.frames);
     // Until the strips are shaped, each point's `u` holds its place along its strip.
     let point = |head: &Particle| StripPoint {
         position: head.position,
@@ -41,12 +41,15 @@ pub fn build<'a>(
         frame: ((u32::from(head.frame) * frames) >> 16).min(255) as u8,
         ends: 0,
     };
-    let mut details = details.iter_mut();
-    let mut finish = |points: &mut [StripPoint]| {
-        if strip.fine_tint.is_some() {
-            for (point, detail) in points.iter().zip(&mut details) {
+    let finish = |points: &mut [StripPoint], first_point: usize, details: &mut [Detail]| {
+        if layer.details > 0 {
+            for (point, own) in
+                points.iter().zip(details[first_point * layer.details..].chunks_exact_mut(layer.details))
+            {
+                let [_, random, _] = if layer.extras.is_some() { own[0].scale } else { [0.0; 3] };
+                let age = if layer.extras.is_some() { own[0].age } else { 0.0 };
                 let orientation = point.color.map(|channel| f32::from(channel) / 65535.0);
-                *detail = Detail { orientation, scale: [point.u, 0.0, 0.0], age: 0.0 };
+                own[0] = Detail { orientation, scale: [point.u, random, 0.0], age };
             }
         }
         with_simd!(instance.shards[0].pools.width, simd => shape(simd, strip, points));
@@ -58,7 +61,7 @@ pub fn build<'a>(
     let (mut count, mut finished) = (0, 0);
     if let Form::Ribbon(_) = layer.form {
         let (mut piece, mut piece_strand) = (0, 0);
-        for (head, tag) in heads {
+        for (head, tag, own_details) in heads {
             let own = strand.map_or(0, |column| {
                 let (rows, slot) = (instance.shards[tag.shard as usize].pools.rows(plan).1, tag.slot as usize);
                 rows[slot / LANES * plan.columns.count + column].0[slot % LANES]
@@ -67,6 +70,10 @@ pub fn build<'a>(
                 close_ribbon(&mut out[std::mem::replace(&mut piece, count)..count]);
             }
             out[count] = point(head);
+            if strip.twist.is_some() {
+                out[count].width *= own_details[0].scale[0];
+            }
+            copy_details(head, own_details, count..count + 1, details);
             count += 1;
         }
         close_ribbon(&mut out[piece..count]);
@@ -75,7 +82,7 @@ pub fn build<'a>(
         }
     } else {
         let trails = plan.columns.history.as_ref().map(|history| (history, newest_sample(&first, history, Time::ZERO)));
-        for (head, tag) in heads {
+        for (head, tag, own_details) in heads {
             let pool_view =
                 if tag.shard == 0 { first } else { instance.pool_view(&instance.shards[tag.shard as usize], plan) };
             let (columns, slot) = (plan.columns.count, tag.slot as usize);
@@ -100,14 +107,30 @@ pub fn build<'a>(
                 }
                 _ => 0,
             };
-            count += close(&mut points[..made]);
+            let made = close(&mut points[..made]);
+            copy_details(head, own_details, count..count + made, details);
+            count += made;
             if count - finished >= POINTS_IN_CACHE {
-                finish(&mut out[std::mem::replace(&mut finished, count)..count]);
+                finish(&mut out[finished..count], finished, details);
+                finished = count;
             }
         }
     }
-    finish(&mut out[finished..count]);
+    finish(&mut out[finished..count], finished, details);
     count
+}
+
+/// Gives these points their head's details, if it has any, with its random number second in the scale.
+#[inline]
+fn copy_details(head: &Particle, own: &[Detail], points: std::ops::Range<usize>, details: &mut [Detail]) {
+    if own.is_empty() {
+        return;
+    }
+    for point in points {
+        let copy = &mut details[point * own.len()..][..own.len()];
+        copy.copy_from_slice(own);
+        copy[0].scale[1] = f32::from(head.random) / 65535.0;
+    }
 }
 
 /// The particle that a strip belongs to.

@@ -1,6 +1,7 @@
 //! Putting together the WGSL of each task.
 
 use glam::Vec3;
+use motefx_shader::DetailRow;
 
 use super::layers::{self, HOLDINGS};
 use super::parts::{self, RingView, TRIGGERS};
@@ -134,6 +135,10 @@ impl Layout {
                 layers::write_inspection(&ring_view(emitter), out);
                 ("inspect", &[SHOW, PACK])
             }
+            Task::FindCarriers(emitter, light) => {
+                super::lights::write_choice(&ring_view(emitter), &program.plans[emitter].lights[light], 0, out);
+                ("find_carriers", &[SHOW, PACK, sources!("lights")])
+            }
             Task::Tally => {
                 parts::write_tally([0; 2], 0, 1, out);
                 ("tally", &[sources!("tally")])
@@ -195,6 +200,9 @@ fn constants() -> String {
         ("DRAW_THINNING", draws::THINNING),
         ("DRAW_FRAME", draws::FRAME),
         ("DRAW_JITTER", draws::JITTER),
+        ("MOST_DETAILS", DetailRow::MOST_DETAILS as u32),
+        ("ROW_REGION", DetailRow::Region as u32),
+        ("ROW_FORM", DetailRow::Form as u32),
         ("STRIP_FIRST", StripPoint::FIRST.into()),
         ("STRIP_LAST", StripPoint::LAST.into()),
     ];

@@ -3,9 +3,10 @@
 use glam::Vec3;
 use motefx_effect::model::Sort;
 
+use super::extras::{write_extras, write_flipbook};
 use super::parts::{self, RingView};
 use super::{ComputeBackend, Dispatch, GROUP_THREADS, Recorder, Task};
-use crate::compile::{FlipbookPlan, Form, LayerPlan, StripPlan};
+use crate::compile::{Form, LayerPlan, StripPlan};
 use crate::cpu::PoolView;
 use crate::draw::{add_extra_rows, shading};
 use crate::pose::{Quat, direction};
@@ -20,12 +21,15 @@ pub enum Holds {
     Velocity,
     Axis,
     PlaneTurn,
+    OwnTurn,
     MeshTurn,
+    OwnAxis,
     AlignedTurn,
 }
 
-pub const HOLDINGS: [(&str, Holds); 4] = [
-    ("HOLDS_NOTHING", Holds::Nothing),
+pub const HOLDINGS: [(&str, Holds); 5] = [
+    ("HOLDS_OWN_TURN", Holds::OwnTurn),
+    ("HOLDS_OWN_AXIS", Holds::OwnAxis),
     ("HOLDS_AXIS", Holds::Axis),
     ("HOLDS_MESH_TURN", Holds::MeshTurn),
     ("HOLDS_ALIGNED_TURN", Holds::AlignedTurn),
@@ -75,7 +79,7 @@ pub fn pack<C: ComputeBackend>(instance: &mut Instance<Recorder<C>>, view: &View
             extra_rows,
             layer: index,
             shading: shading(layer_plan, &pool_view, &program.timebase),
-            has_details: layer_plan.form.has_details() || layer_plan.form.has_point_details(),
+            has_details: layer_plan.details > 0,
             most: ring_view.used * layer_plan.records_per_particle as u32,
             record_counter: counter + u32::from(layer_plan.is_ordered()),
         })
@@ -127,10 +131,12 @@ pub fn write_pack<'a>(ring_view: &RingView<'a>, plan: &LayerPlan, places: [u32; 
         Form::Moving => (Holds::Velocity, Quat::NONE),
         Form::Upright => (Holds::Axis, Quat { axis, w: 0.0 }),
         Form::Lying => (Holds::PlaneTurn, Quat::between(Vec3::Z, axis)),
+        Form::OwnAxis => (Holds::OwnAxis, Quat::NONE),
+        Form::Tilted => (Holds::OwnTurn, Quat::NONE),
         Form::Solid { align, .. } => (if align { Holds::AlignedTurn } else { Holds::MeshTurn }, Quat::NONE),
         Form::Plain | Form::Trail { .. } | Form::Ribbon(_) | Form::Beam(..) => (Holds::Nothing, Quat::NONE),
     };
-    write_layer(plan.flipbook, details, places, out);
+    write_layer(Some(plan), details, places, out);
     if let Some(strip) = plan.form.strip() {
         write_strip(ring_view, plan, strip, out);
     }
@@ -161,22 +167,15 @@ pub fn write_tiling(counter: u32, length: f32, out: &mut Writer<'_>) {
 }
 
 fn write_layer(
-    flipbook: Option<FlipbookPlan>,
+    plan: Option<&LayerPlan>,
     (holds, orientation): (Holds, Quat),
     [counter, first_entry]: [u32; 2],
     out: &mut Writer<'_>,
 ) {
-    let still =
-        FlipbookPlan { frames: 0, start: 0.0, per_life: 0.0, per_second: 0.0, random_start: false, loops: false };
-    let book = flipbook.unwrap_or(still);
+    write_flipbook(plan.and_then(|plan| plan.flipbook.as_ref()), out);
+    write_extras(plan.and_then(|plan| plan.extras.as_ref()), plan.map_or(0, |plan| plan.details), out);
     out.switch("TUMBLES", holds as u32 >= Holds::PlaneTurn as u32);
     out.member("layer", "Layer", |out| {
-        out.group(|out| {
-            out.number("frames", book.frames as f32).number("start", book.start).number("per_life", book.per_life);
-            out.number("per_second", book.per_second)
-                .whole("random_start", book.random_start)
-                .whole("loops", book.loops)
-        });
         out.turn("orientation", orientation).whole("holds", holds as u32);
         out.whole("counter", counter).whole("first_entry", first_entry)
     });
@@ -187,9 +186,15 @@ fn write_strip(ring_view: &RingView<'_>, plan: &LayerPlan, strip: &StripPlan, ou
         Form::Beam(_, beam) => ("beam", Some(beam)),
         Form::Ribbon(_) => ("ribbon", None),
         Form::Trail { .. } => ("trail", None),
-        Form::Plain | Form::Moving | Form::Upright | Form::Lying | Form::Solid { .. } => return,
+        Form::Plain
+        | Form::Moving
+        | Form::Upright
+        | Form::Lying
+        | Form::OwnAxis
+        | Form::Tilted
+        | Form::Solid { .. } => return,
     };
-    out.switch("POINT_DETAILS", strip.fine_tint.is_some());
+    out.switch("TAKES_WIDTH_AXIS", strip.twist.is_some());
     out.code(&["fn add_points(place: u32, own: Particle, age: i32) { ", function, "(place, own, age); }"]);
     let (current, now) = (&ring_view.state.current, ring_view.now());
     let (interval, samples) =

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::lights::CARRIER_WORDS;
 use super::{BLOCK_SLOTS, INSPECTED_WORDS};
 use crate::Program;
 use crate::compile::{Form, Plan};
@@ -24,6 +25,8 @@ pub enum Task {
     Sweep(usize),
     Count(usize),
     Inspect(usize),
+    /// Of an emitter, and of one of its lights.
+    FindCarriers(usize, usize),
     /// Sizes the dispatches over a ring or a layer.
     Tally,
     /// Writes a layer's records, in the order of its entries if it has them.
@@ -46,6 +49,8 @@ pub enum Store {
     /// Of an emitter.
     Pool(usize),
     Inspected(usize),
+    /// Of an emitter, and of one of its lights.
+    Carriers(usize, usize),
     /// The entries of a child with a cap.
     Children(usize),
     /// Of a layer.
@@ -118,8 +123,11 @@ impl Layout {
             }
             Store::Children(emitter) => u64::from(program.plans[emitter].cap.unwrap_or(0)) * 3 * 4,
             Store::Inspected(emitter) => u64::from(self.rings[emitter]) * INSPECTED_WORDS as u64,
+            Store::Carriers(emitter, light) => u64::from(self.carrier_room(emitter, light)) * CARRIER_WORDS as u64,
             Store::Records(layer) | Store::Details(layer) => {
-                u64::from(self.layer_ring(layer)) * program.layer_plans[layer].records_per_particle as u64 * 8
+                let plan = &program.layer_plans[layer];
+                let each = plan.records_per_particle * if store == Store::Details(layer) { plan.details } else { 1 };
+                u64::from(self.layer_ring(layer)) * each as u64 * 8
             }
             Store::Entries(layer) => u64::from(self.layer_ring(layer)) * 8,
         };
@@ -139,6 +147,8 @@ impl Layout {
                     [Task::SortChildren, Task::MergeChildren, Task::RetireChildren].map(|task| task(plan.index)),
                 );
             }
+            let lights = (0..plan.lights.len()).filter(|&light| !plan.lights[light].follows_emitter);
+            tasks.extend(lights.map(|light| Task::FindCarriers(plan.index, light)));
             tasks.extend((0..plan.children.len()).map(|link| Task::SpawnChildren(plan.index, link)));
         }
         for (layer, plan) in program.layer_plans.iter().enumerate().filter(|&(layer, _)| self.layer_ring(layer) > 0) {
@@ -177,6 +187,9 @@ impl Layout {
                 [pool(emitter), None, Some(Store::Children(emitter)), None, None]
             }
             Task::Inspect(emitter) => [pool(emitter), None, None, Some(Store::Inspected(emitter)), None],
+            Task::FindCarriers(emitter, light) => {
+                [pool(emitter), None, None, Some(Store::Carriers(emitter, light)), None]
+            }
             Task::Tally => [None, Some(Store::Arguments), None, None, None],
             Task::StepAndPack(layer)
             | Task::Pack(layer)
@@ -190,7 +203,7 @@ impl Layout {
                     None,
                     plan.is_ordered().then_some(Store::Entries(layer)),
                     Some(Store::Records(layer)),
-                    (plan.form.has_details() || plan.form.has_point_details()).then_some(Store::Details(layer)),
+                    (plan.details > 0).then_some(Store::Details(layer)),
                 ]
             }
         };

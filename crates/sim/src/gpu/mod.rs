@@ -5,10 +5,12 @@
 //! takes is always free, and nothing is ever moved. A kernel's source depends only on which modules an emitter has.
 
 mod child_cap;
+mod extras;
 mod inspect;
 mod kernels;
 mod layers;
 mod layout;
+mod lights;
 mod parts;
 mod record;
 
@@ -16,6 +18,7 @@ pub use inspect::{count, inspected, list_particles, stats};
 pub use kernels::Kernel;
 pub use layers::{Packed, pack};
 pub use layout::{Layout, Store, Task};
+pub use lights::{lights, update_lights};
 pub use record::{
     Batch, ComputeBackend, Dispatch, Job, Recorder, backend, instance, is_finished, moved_to_cpu, submit,
 };

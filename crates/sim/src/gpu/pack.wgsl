@@ -1,16 +1,6 @@
 // Turning pools into records: the GPU's form of draw/pack.rs.
 
-struct Flipbook {
-    @align(16) frames: f32,
-    start: f32,
-    per_life: f32,
-    per_second: f32,
-    random_start: u32,
-    loops: u32,
-}
-
 struct Layer {
-    flipbook: Flipbook,
     // The turn between a particle's base and its own, or the axis that it stands on among its base's.
     orientation: vec4f,
     // What a detail's orientation is: one of the `HOLDS_` constants.
@@ -50,17 +40,6 @@ fn pair_up(bits: vec4u) -> vec2u {
     return bits.xz | (bits.yw << vec2u(16u));
 }
 
-fn frame_bits(flipbook: Flipbook) -> u32 {
-    var passes = flipbook.start + drawn.t * flipbook.per_life + drawn.age * flipbook.per_second;
-    if flipbook.random_start != 0u {
-        passes += floor(random(drawn.key, DRAW_FRAME) * flipbook.frames) / flipbook.frames;
-    }
-    if flipbook.loops != 0u {
-        return u32(fract(passes) * 65536.0 + 0.99) & 0xffffu;
-    }
-    return min(u32(passes * 65536.0 + 0.99), 0xffffu);
-}
-
 fn world_position() -> vec3f {
     return point(values.evaluation.world_from_pool, drawn.position);
 }
@@ -73,19 +52,22 @@ fn orientation(particle: Particle) -> vec4f {
     }
     let base = turn_after(base_in_world(particle), values.layer.orientation);
     let own = own_turn(particle, holds >= HOLDS_MESH_TURN);
-    return turn_after(select(base, turn_from_up(direction(velocity)), holds == HOLDS_ALIGNED_TURN), own);
+    let whole = turn_after(select(base, turn_from_up(direction(velocity)), holds == HOLDS_ALIGNED_TURN), own);
+    return select(select(whole, own, holds == HOLDS_OWN_TURN), vec4f(turned(whole, UP), 0.0), holds == HOLDS_OWN_AXIS);
 }
 
 fn write_record(place: u32, particle: Particle) {
     evaluate(particle, values.pool.now - particle.born);
     let turns = select(drawn.rotation * (1.0 / 360.0), 0.0, values.layer.holds >= HOLDS_MESH_TURN || (TUMBLES && HAS_AXIS));
     let turn = u32(wrap(turns) * 65536.0 + 65536.5) & 0xffffu;
-    let rest = vec4u(turn, share_bits(vec4f(saturate(drawn.t))).x, frame_bits(values.layer.flipbook), drawn.key >> 16u);
+    let rest = vec4u(turn, share_bits(vec4f(saturate(drawn.t))).x, frame_bits(), drawn.key >> 16u);
     records[2u * place] = bitcast<vec4u>(vec4f(world_position(), drawn.size * values.evaluation.size_scale));
     records[2u * place + 1u] = vec4u(pair_up(share_bits(drawn.color)), pair_up(rest));
-    if values.layer.holds != HOLDS_NOTHING {
-        details[2u * place] = bitcast<vec4u>(orientation(particle));
-        details[2u * place + 1u] = bitcast<vec4u>(vec4f(drawn.size_axes, drawn.age));
+    if DETAILS > 0u {
+        details[2u * DETAILS * place] = bitcast<vec4u>(orientation(particle));
+        details[2u * DETAILS * place + 1u] = bitcast<vec4u>(vec4f(drawn.size_axes, drawn.age));
+        find_extras(particle);
+        write_extras(place);
     }
 }
 

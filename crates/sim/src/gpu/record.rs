@@ -87,6 +87,7 @@ pub struct Recorder<C> {
     points_version: u64,
     /// For each emitter, a step that is waiting for its records to be written.
     pub(super) deferred: Vec<Option<(EmitterState, Tick)>>,
+    pub(super) lights: Vec<crate::Light>,
 }
 
 /// An instance at the origin, before its beginning, on the card that `open` gives.
@@ -105,6 +106,7 @@ pub fn instance<C: ComputeBackend, E>(
         last_tick: None,
         points_version: 0,
         deferred,
+        lights: Vec::new(),
     };
     Ok(Instance::from_pools(program, [recorder]))
 }

@@ -35,17 +35,20 @@ fn add_point(position: vec3f, along: f32, ends: u32) {
     let strip = values.strip;
     pen.travelled = select(0.0, pen.travelled + distance(position, pen.position), (ends & STRIP_FIRST) == 0u);
     pen.position = position;
-    let width = drawn.size * values.evaluation.size_scale * max(sample_curve(strip.width, along, 0u).x, 0.0);
+    let size = drawn.size * values.evaluation.size_scale * select(1.0, drawn.size_axes.x, TAKES_WIDTH_AXIS);
+    let width = size * max(sample_curve(strip.width, along, 0u).x, 0.0);
     let tint = vec4u(saturate(sample_curve(strip.tint, along, 0u)) * 65536.0 + 0.5);
     let own = share_bits(select(vec4f(1.0), drawn.color, strip.inherit_color != 0u));
     let u = select(along, pen.travelled / max(strip.tile_length, 1e-6), strip.tile_length > 0.0);
-    let frame = min((frame_bits(values.layer.flipbook) * u32(values.layer.flipbook.frames)) >> 16u, 255u);
+    let frame = min((frame_bits() * u32(values.flipbook.frames)) >> 16u, 255u);
     let rest = share_bits(vec4f(saturate(drawn.t))).x | (frame << 16u) | (ends << 24u);
     records[2u * pen.place] = bitcast<vec4u>(vec4f(position, width));
     records[2u * pen.place + 1u] = vec4u(pair_up((own * tint) >> vec4u(16u)), bitcast<u32>(u), rest);
-    if POINT_DETAILS {
-        details[2u * pen.place] = bitcast<vec4u>(vec4f(own) / 65535.0);
-        details[2u * pen.place + 1u] = vec4u(bitcast<u32>(along), 0u, 0u, 0u);
+    if DETAILS > 0u {
+        let particle = select(vec2f(0.0), vec2f(f32(drawn.key >> 16u) / 65535.0, drawn.age), DETAILS > 1u);
+        details[2u * DETAILS * pen.place] = bitcast<vec4u>(vec4f(own) / 65535.0);
+        details[2u * DETAILS * pen.place + 1u] = bitcast<vec4u>(vec4f(along, particle.x, 0.0, particle.y));
+        write_extras(pen.place);
     }
     pen.place++;
 }
@@ -160,6 +163,7 @@ fn build_strip(place: u32) {
     let particle = listed_particle(place);
     let age = values.pool.now - particle.born;
     evaluate(particle, age);
+    find_extras(particle);
     pen.place = place * values.strip.points;
     add_points(place, particle, age);
     for (var spare = pen.place; spare < (place + 1u) * values.strip.points; spare++) {

@@ -171,6 +171,11 @@ impl<P: Pools> Instance<P> {
         self.program.timebase.moment(self.time)
     }
 
+    /// When the game stopped it, on the simulation's clock.
+    pub(crate) fn stop_time(&self) -> Option<Time> {
+        self.input.stop
+    }
+
     /// The tick that the pools are at the end of, if they hold something to show.
     #[inline]
     pub(crate) fn shown_tick(&self) -> Option<TickNumber> {
@@ -191,6 +196,7 @@ impl<P: Pools> Instance<P> {
         let over =
             emitting.all(|plan| program.last_birth(plan, self.input.stop).is_some_and(|last| last <= self.moment()));
         let over = over && program.cues.last(&program.timebase, self.input.stop) <= self.moment();
+        let over = over && !program.has_emitter_lights_left(self.input.stop, self.moment());
         self.progress == Progress::Cleared || (over && self.shown_tick().is_some() && self.input.requests.is_empty())
     }
 }

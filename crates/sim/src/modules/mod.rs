@@ -30,7 +30,7 @@ mod turning;
 mod uniform;
 mod vortex;
 
-pub use appearance::{Appearance, Drawn};
+pub use appearance::{Appearance, Drawn, Speeds};
 pub use collider::{Collider, ColliderKind, ColliderPath, Contacts, Obstacles, push_out};
 pub use embedded::not_embedded;
 pub use envelope::{Envelope, PartBounds, Setting};
@@ -125,8 +125,8 @@ macro_rules! movers {
                     GameColliders(own) => self.colliders.push(collider::Collider::of_game(own, fields)),
                     KillVolume(own) => self.colliders.push(collider::Collider::kill_volume(own, fields)),
                     SubEmitter(own) => self.children.extend(sub_emitter::SubEmitter::new(own, context, fields)),
-                    // It is compiled as a layer.
-                    Trail(_) => {}
+                    // These are compiled with the drawing.
+                    Trail(_) | CustomData(_) | Light(_) => {}
                 }
             }
         }

@@ -145,6 +145,14 @@ impl Writer<'_> {
         self.group(|out| out.ramps(&curve.min).ramps(curve.max.as_ref().unwrap_or(&none)).whole("purpose", purpose))
     }
 
+    /// A curve that not every use of the struct has.
+    pub fn optional_curve(&mut self, curve: Option<&Curve>) -> &mut Self {
+        match curve {
+            Some(curve) => self.curve(curve),
+            None => self.group(|out| out.ramps(&Ramps::default()).ramps(&Ramps::default()).whole("purpose", 0)),
+        }
+    }
+
     fn ramps(&mut self, Ramps { start, ramps, .. }: &Ramps) -> &mut Self {
         let rows = ramps.iter().flat_map(|ramp| {
             let [linear, square, cube] = ramp.coefficients;

@@ -90,8 +90,8 @@ fn distorts(batch: &Batch) -> bool {
 fn fits(batch: &Batch, most_bytes: u64) -> bool {
     // Details and strip points are of a particle's size.
     let most = most_bytes / size_of::<Particle>() as u64;
-    let first = batch.records.start.max(batch.first_detail.unwrap_or(0));
-    let fits = u64::from(first) + batch.records.len() as u64 <= most;
+    let details = batch.records.len() * batch.layer().shader.variant.details_per_record();
+    let fits = u64::from(batch.records.end).max(u64::from(batch.first_detail.unwrap_or(0)) + details as u64) <= most;
     if !fits {
         error_once!("this device draws at most {most} particles for a camera, and emitters past that are left out");
     }

@@ -67,6 +67,8 @@ struct Interpolated {
     @location(2) position: vec4f,
     @location(3) normal: vec4f,
     @location(4) @interpolate(flat) particle: vec4f,
+    @location(5) custom: vec4f,
+    @location(6) extra: vec4f,
 }
 
 @vertex
@@ -79,8 +81,8 @@ fn vertex_main(
     @location(4) handedness: f32,
 ) -> Interpolated {
     let vertex = Vertex(position, normal, uv, color, handedness);
-    let v = expand_vertex(scene.camera, vertex, batch.first_record + instance, batch.first_detail + instance);
-    return Interpolated(v.clip, v.color, v.uv, v.position, v.normal, v.particle);
+    let v = expand_vertex(scene.camera, vertex, batch.first_record, batch.first_detail, instance);
+    return Interpolated(v.clip, v.color, v.uv, v.position, v.normal, v.particle, v.custom, v.extra);
 }
 
 fn fog_share(density: vec3f, range: f32) -> vec3f {
@@ -105,7 +107,7 @@ fn fragment_main(v: Interpolated, @builtin(front_facing) front: bool) -> @locati
     if SOFT {
         here.scene_distance = distance_from_depth(scene.camera, textureLoad(depth_copy, vec2i(v.clip.xy), 0));
     }
-    let shaded = shade_fragment(scene.camera, Varyings(v.clip, v.color, v.uv, v.position, v.normal, v.particle), here);
+    let shaded = shade_fragment(scene.camera, Varyings(v.clip, v.color, v.uv, v.position, v.normal, v.particle, v.custom, v.extra), here);
     var color = shaded.color;
     // The scene that a distorting particle shows has its fog and its tones already.
     if !DISTORTS {

@@ -25,7 +25,7 @@ layout(location = 1) in vec3 normal;
 layout(location = 2) in vec2 uv;
 layout(location = 3) in vec4 color;
 layout(location = 4) in float handedness;
-out vec4 vColor, vUv, vPosition, vNormal;
+out vec4 vColor, vUv, vPosition, vNormal, vCustom, vExtra;
 flat out vec4 vParticle;
 
 uvec4 mfx_record_words(uint index) { return texelFetch(records, ivec2(index % ${ROW_TEXELS}u, index / ${ROW_TEXELS}u), 0); }
@@ -35,20 +35,22 @@ ${functions}
 void main() {
   MfxVertex vertex = MfxVertex(position, normal, uv, color, handedness);
   uint instance = uint(gl_InstanceID);
-  MfxVaryings expanded = mfx_expand_vertex(VIEW, vertex, firstRecord + instance, firstDetail + instance);
+  MfxVaryings expanded = mfx_expand_vertex(VIEW, vertex, firstRecord, firstDetail, instance);
   gl_Position = expanded.clip;
   vColor = expanded.color;
   vUv = expanded.uv;
   vPosition = expanded.position;
   vNormal = expanded.normal;
   vParticle = expanded.particle;
+  vCustom = expanded.custom;
+  vExtra = expanded.extra;
 }`;
 
 export const fragmentShader = (functions: string) => /* glsl */ `${INPUTS}
 uniform sampler2D sceneColor;
 // Multiplied by its alpha.
 uniform vec4 tint;
-in vec4 vColor, vUv, vPosition, vNormal;
+in vec4 vColor, vUv, vPosition, vNormal, vCustom, vExtra;
 flat in vec4 vParticle;
 out vec4 color;
 
@@ -59,7 +61,7 @@ vec3 mfx_scene_color(vec2 pixel) {
 ${functions}
 
 void main() {
-  MfxVaryings varyings = MfxVaryings(vec4(0), vColor, vUv, vPosition, vNormal, vParticle);
+  MfxVaryings varyings = MfxVaryings(vec4(0), vColor, vUv, vPosition, vNormal, vParticle, vCustom, vExtra);
   MfxShaded shaded = mfx_shade_fragment(VIEW, varyings, MfxFragment(gl_FragCoord.xy, gl_FrontFacing, 1e30));
   if (MFX_SOLID && shaded.discarded) discard;
   // PixiJS blends in sRGB, which the copy of the scene is in already.

@@ -10,7 +10,7 @@ uniform vec4 shading[${SHADING_FLOATS / 4}];
 uniform vec4 viewport;
 uniform float pixelScale;
 uniform vec3 lightDirection, lightColor, ambient;
-varying vec4 vColor, vUv, vPosition, vNormal;
+varying vec4 vColor, vUv, vPosition, vNormal, vCustom, vExtra;
 flat varying vec4 vParticle;
 
 vec4 mfx_shading_row(uint index) { return shading[index]; }`;
@@ -40,13 +40,15 @@ ${VIEW}
 void main() {
   MfxVertex vertex = MfxVertex(layerPosition, layerNormal, layerUv, layerColor, layerHandedness);
   uint instance = uint(gl_InstanceID);
-  MfxVaryings expanded = mfx_expand_vertex(currentView(), vertex, firstRecord + instance, firstDetail + instance);
+  MfxVaryings expanded = mfx_expand_vertex(currentView(), vertex, firstRecord, firstDetail, instance);
   gl_Position = expanded.clip;
   vColor = expanded.color;
   vUv = expanded.uv;
   vPosition = expanded.position;
   vNormal = expanded.normal;
   vParticle = expanded.particle;
+  vCustom = expanded.custom;
+  vExtra = expanded.extra;
   vec3 mvPosition = vPosition.xyz;
   #include <clipping_planes_vertex>
   #include <fog_vertex>
@@ -94,7 +96,7 @@ vec3 encoded(MfxShaded shaded) {
 
 void main() {
   MfxView view = currentView();
-  MfxVaryings varyings = MfxVaryings(vec4(0), vColor, vUv, vPosition, vNormal, vParticle);
+  MfxVaryings varyings = MfxVaryings(vec4(0), vColor, vUv, vPosition, vNormal, vParticle, vCustom, vExtra);
   MfxFragment fragment = MfxFragment(gl_FragCoord.xy, gl_FrontFacing != facesAreFlipped, sceneDistance(view));
   MfxShaded shaded = mfx_shade_fragment(view, varyings, fragment);
   if (shaded.discarded) discard;

@@ -3,6 +3,8 @@
 mod appearance;
 mod children;
 mod collision;
+mod custom_data;
+mod light;
 mod motion;
 mod path;
 mod turning;
@@ -10,6 +12,8 @@ mod turning;
 pub use appearance::*;
 pub use children::*;
 pub use collision::*;
+pub use custom_data::*;
+pub use light::*;
 pub use motion::*;
 pub use path::*;
 pub use turning::*;
@@ -91,6 +95,10 @@ tagged! {
         Palette(Palette) = "palette" in "Appearance",
         /// Draws a strip along the path behind each particle.
         Trail(Trail) = "trail" in "Appearance",
+        /// Gives each particle a number for its material to use.
+        CustomData(CustomData) = "custom_data" in "Appearance",
+        /// Lights the scene from the emitter, or from a few of its particles.
+        Light(LightModule) = "light" in "Appearance",
         /// A plane, sphere or box that particles hit.
         Collider(Collider) = "collider" in "Events",
         /// Makes particles hit the colliders that a game gives.

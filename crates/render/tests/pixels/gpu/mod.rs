@@ -19,7 +19,7 @@ use serde_json::{Value as Json, json};
 use crate::support::{GPU, merged, square};
 
 /// Shared so that each shader is compiled once.
-static SIMULATOR: LazyLock<GpuSimulator> = LazyLock::new(|| GpuSimulator::new(&GPU.device, &GPU.queue));
+pub static SIMULATOR: LazyLock<GpuSimulator> = LazyLock::new(|| GpuSimulator::new(&GPU.device, &GPU.queue));
 
 const MILLIMETRE: f32 = 1e-3;
 

@@ -54,6 +54,7 @@ impl Triangles {
 fn room_for(batch: &Batch) -> (u64, u64) {
     let (vertices, indices) = match &batch.layer().geometry {
         Geometry::Mesh { mesh, .. } => (mesh.positions().len(), mesh.indices().len()),
+        Geometry::Ring { segments, .. } => (8 * *segments as usize, 12 * *segments as usize),
         Geometry::Point
         | Geometry::Sprite { .. }
         | Geometry::Billboard { .. }

@@ -16,6 +16,7 @@ pub struct Lens {
     perspective: bool,
     /// The length that a pixel covers: at a depth of one metre in perspective, and otherwise everywhere.
     pixel: f32,
+    pub(super) height_pixels: f32,
 }
 
 impl Lens {
@@ -37,6 +38,7 @@ impl Lens {
             back,
             perspective: false,
             pixel: if pixel.is_finite() { pixel } else { 0.0 },
+            height_pixels: height_pixels.max(1) as f32,
         }
     }
 

@@ -3,6 +3,8 @@
 mod fill;
 mod lens;
 mod paint;
+mod path;
+mod ring;
 mod shapes;
 mod strips;
 

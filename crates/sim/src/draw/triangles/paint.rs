@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
-use glam::Vec3;
-use motefx_shader::linear_from_srgb;
+use glam::{Vec3, Vec4};
+use motefx_shader::{DetailRow, Feature, linear_from_srgb};
 
 use super::{Lens, Vertex};
-use crate::{Batch, Layer, Particle, Shading};
+use crate::{Batch, Detail, Layer, Particle, Shading};
 
 /// A gradient map cannot follow the texture's brightness here, so its colour at this brightness tints all of it.
 const TYPICAL_BRIGHTNESS: f32 = 0.6;
@@ -25,6 +25,8 @@ pub(super) struct Paint<'a> {
     /// The flipbook's columns and rows.
     grid: [u32; 2],
     frames: u32,
+    is_cropped: bool,
+    is_transposed: bool,
 }
 
 /// What is the same for every vertex of a record.
@@ -34,6 +36,13 @@ pub(super) struct Style {
     /// The flipbook's column and row.
     cell: [u32; 2],
     texture_offset: [f32; 2],
+    /// What U and V are multiplied by, and what is then added.
+    region: Vec4,
+}
+
+/// A row of a record's details, or one that is `further` on.
+pub(super) fn row(details: &[Detail], row: DetailRow, further: usize) -> Vec4 {
+    Vec4::from_slice(&bytemuck::cast_slice(details)[row.float() + 4 * further..])
 }
 
 impl<'a> Paint<'a> {
@@ -50,6 +59,8 @@ impl<'a> Paint<'a> {
             tint: [red, green, blue].map(|channel| linear_from_srgb(channel.clamp(0.0, 1.0)) * shading.intensity),
             grid: flipbook.map_or([1; 2], |flipbook| [flipbook.columns, flipbook.rows]),
             frames: flipbook.map_or(1, |flipbook| flipbook.frame_count()),
+            is_cropped: layer.shader.variant.has(Feature::Cropped),
+            is_transposed: layer.shader.variant.has(Feature::Transposed),
         }
     }
 
@@ -64,14 +75,19 @@ impl<'a> Paint<'a> {
         ((f32::from(place) + 0.98) / 65536.0 * self.frames as f32) as u32
     }
 
-    pub fn particle_style(&self, particle: &Particle) -> Style {
-        let style = self.style(particle.color, particle.life, self.frame_number(particle.frame));
+    /// The part of the texture that the record with these details shows.
+    pub fn region(&self, details: &[Detail]) -> Vec4 {
+        if self.is_cropped { row(details, DetailRow::Region, 0) } else { Vec4::new(1.0, 1.0, 0.0, 0.0) }
+    }
+
+    pub fn particle_style(&self, particle: &Particle, details: &[Detail]) -> Style {
+        let style = self.style(particle.color, particle.life, self.frame_number(particle.frame), self.region(details));
         let own = self.shading.particle_scroll * f32::from(particle.random) / 65535.0;
         let [u, v] = style.texture_offset;
         Style { texture_offset: [u + own.max(0.0), v - own.min(0.0)], ..style }
     }
 
-    pub fn style(&self, color: [u16; 4], life: u16, frame: u32) -> Style {
+    pub fn style(&self, color: [u16; 4], life: u16, frame: u32, region: Vec4) -> Style {
         let [red, green, blue] = [0, 1, 2].map(|channel| {
             let (step, share) = (usize::from(color[channel] >> 8), f32::from(color[channel] & 0xff) / 256.0);
             (self.light[step] + (self.light[step + 1] - self.light[step]) * share) * self.tint[channel]
@@ -84,6 +100,7 @@ impl<'a> Paint<'a> {
             color: [red, green, blue, f32::from(color[3]) / 65535.0 * (1.0 - eroded.clamp(0.0, 1.0))],
             cell: [frame % self.grid[0], frame / self.grid[0]],
             texture_offset: [0, 1].map(|axis| self.shading.texture_offset[axis] + self.layer.material.offset[axis]),
+            region,
         }
     }
 
@@ -93,6 +110,8 @@ impl<'a> Paint<'a> {
         if self.shading.near_fade > 0.0 {
             color[3] *= (self.lens.range(position) / self.shading.near_fade).clamp(0.0, 1.0);
         }
+        let [u, v] = if self.is_transposed { [uv[1], uv[0]] } else { uv };
+        let uv = [u * style.region.x + style.region.z, v * style.region.y + style.region.w];
         Vertex { position: position.into(), uv: [0, 1].map(|axis| self.place(axis, uv[axis], style)), color }
     }
 

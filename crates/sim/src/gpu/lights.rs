@@ -1,0 +1,70 @@
+//! Bringing back the few particles that carry lights.
+
+use super::parts::RingView;
+use super::{ComputeBackend, Layout, Recorder, Store, Task, layers};
+use crate::compile::{LightPlan, Plan};
+use crate::draw::{Carrier, Oldest};
+use crate::values::writer::Writer;
+use crate::{Instance, Light};
+
+pub(super) const CARRIER_WORDS: usize = size_of::<Carrier>() / 4;
+
+/// Finds the instance's lights as they are now. `read` waits for the first words of a buffer, and is called only for
+/// lights that follow particles.
+pub fn update_lights<C: ComputeBackend, E>(
+    instance: &mut Instance<Recorder<C>>,
+    read: impl Fn(&C, Store, u64) -> Result<Vec<u32>, E>,
+) -> Result<(), E> {
+    let (program, shown) = (instance.program.clone(), instance.shown_tick().map(|tick| (tick, instance.moment())));
+    let mut found = Vec::new();
+    for plan in &program.plans {
+        for (index, light) in plan.lights.iter().enumerate().filter(|(_, light)| !light.follows_emitter) {
+            let shard = &mut instance.shards[0];
+            let Some(ring_view) = shard.pools.shown(plan, &shard.scheduler.emitters[plan.index], shown) else {
+                continue;
+            };
+            let room = shard.pools.layout.carrier_room(plan.index, index);
+            shard.pools.run_deferred(plan);
+            shard.pools.flush();
+            shard.pools.batch.zeroed = 0..1;
+            let write = |out: &mut _| write_choice(&ring_view, light, room, out);
+            shard.pools.add(Task::FindCarriers(plan.index, index), ring_view.dispatch(), write);
+            shard.pools.flush();
+            let backend = super::backend(instance);
+            let count = read(backend, Store::Counts, 1)?[0].min(room);
+            if count > 0 {
+                let words = read(backend, Store::Carriers(plan.index, index), u64::from(count) * CARRIER_WORDS as u64)?;
+                found.push(((plan.index, index), words));
+            }
+        }
+    }
+    let mut lights = Vec::new();
+    let mut find = |plan: &Plan, light: usize, oldest: &mut Oldest| {
+        for (_, words) in found.iter().filter(|(own, _)| *own == (plan.index, light)) {
+            bytemuck::cast_slice(words).iter().for_each(|&carrier| oldest.offer(carrier));
+        }
+    };
+    instance.lights_with(&mut find, &mut |light| lights.push(light));
+    instance.shards[0].pools.lights = lights;
+    Ok(())
+}
+
+/// What [`update_lights`] last found.
+pub fn lights<C>(instance: &Instance<Recorder<C>>) -> &[Light] {
+    &instance.shards[0].pools.lights
+}
+
+impl Layout {
+    /// Children are chosen at random, so this leaves room for far more than are expected.
+    pub(super) fn carrier_room(&self, emitter: usize, light: usize) -> u32 {
+        let ring = self.rings[emitter];
+        ring.min(ring / self.program.plans[emitter].lights[light].stride * 2 + 64)
+    }
+}
+
+pub(super) fn write_choice<'a>(ring_view: &RingView<'a>, light: &LightPlan, room: u32, out: &mut Writer<'a>) {
+    layers::write_inspection(ring_view, out);
+    out.record("choice", "Choice", |out| {
+        out.whole("stride", light.stride).whole("period", light.period).whole("room", room)
+    });
+}
