@@ -8,6 +8,8 @@ use motefx_effect::{Asset, Effect};
 use motefx_import::{Format, Options, import, recognise};
 use tempfile::TempDir;
 
+static FOLDER: LazyLock<TempDir> = LazyLock::new(|| TempDir::new().expect("a temporary folder"));
+
 /// Checks that `text` opens as `effect`.
 pub fn assert_opens_as(text: &str, effect: &Effect) {
     let read = Effect::parse(text.as_bytes()).unwrap_or_else(|error| panic!("{error}\n{text}")).effect;
@@ -16,11 +18,20 @@ pub fn assert_opens_as(text: &str, effect: &Effect) {
 
 /// Loads `file` as the mesh called `name`, which must give an error or a mesh with unit normals.
 pub fn load_mesh(name: &str, file: &[u8]) {
-    static FOLDER: LazyLock<TempDir> = LazyLock::new(|| TempDir::new().expect("a temporary folder"));
     std::fs::write(FOLDER.path().join(name), file).expect("room for the file");
     if let Ok(Asset::Mesh(mesh)) = Loader::new(&[], FOLDER.path()).load(&Asset::File(name.into()), Kind::Mesh) {
         let is_unit = |normal: &[f32; 3]| (normal.iter().map(|part| part * part).sum::<f32>() - 1.0).abs() < 0.01;
         assert!(mesh.normals().iter().all(is_unit));
+    }
+}
+
+/// Loads `file` as an `.fga` file, which must give an error or a field with no vector longer than 1.
+pub fn load_vector_field(file: &[u8]) {
+    std::fs::write(FOLDER.path().join("field.fga"), file).expect("room for the file");
+    let loaded = Loader::new(&[], FOLDER.path()).load(&Asset::File("field.fga".into()), Kind::VectorField);
+    if let Ok(Asset::Grid(grid)) = loaded {
+        let squared = |vector: &[i16]| vector.iter().map(|&part| (f32::from(part) / 32767.0).powi(2)).sum::<f32>();
+        assert!(grid.values().chunks(3).all(|vector| squared(vector) < 1.001));
     }
 }
 

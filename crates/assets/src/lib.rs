@@ -17,6 +17,7 @@
 mod comments;
 mod disk;
 mod export;
+mod fields;
 mod foreign;
 mod images;
 mod loader;
@@ -34,6 +35,7 @@ mod watched;
 pub use comments::{Comments, Saved};
 pub use disk::{protect_inputs, read_file, write_file, write_files};
 pub use export::{Export, Packaging, write_exports};
+pub use fields::{FIELD_EXTENSIONS, TOTAL_SAMPLES};
 pub use images::{IMAGE_EXTENSIONS, TOTAL_PIXELS, count_pixels, decode_image, image_extension, portable_image};
 pub use loader::Loader;
 pub use mesh::{BUILTIN_MESHES, MESH_EXTENSIONS};

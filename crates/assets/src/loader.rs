@@ -11,9 +11,9 @@ use motefx_effect::{Asset, Effect, Error, Node, Problem, Severity, suggest};
 use crate::images::{chequers, count_pixels};
 use crate::parts::{Inlined, Parts};
 use crate::paths::{absolute, canonical};
-use crate::prepare::{Recipe, Recipes, prepare};
+use crate::prepare::{MOST_BAKED, Recipe, Recipes, prepare};
 use crate::watched::Watched;
-use crate::{BUILTIN_MESHES, TOTAL_PIXELS, each_asset, find_file, mesh, read_file};
+use crate::{BUILTIN_MESHES, TOTAL_PIXELS, each_asset, fields, find_file, mesh, read_file};
 
 /// Past this many entries, the cache keeps only what the latest effect uses.
 const SPARE_ENTRIES: usize = 128;
@@ -37,7 +37,7 @@ struct Key {
 enum Origin {
     Builtin(String),
     File(PathBuf),
-    /// The address of an embedded image, which its entry keeps alive.
+    /// The address of an embedded image or mesh, which its entry keeps alive.
     Embedded(usize),
 }
 
@@ -114,8 +114,9 @@ impl Loader {
         on_failure: fn(&mut Self, Kind, &Asset) -> Asset,
     ) -> (Effect, Vec<Problem>) {
         let Inlined { effect: mut embedded, mut problems, chains, .. } = self.inline_parts(effect);
-        let too_large = self.check_total_pixels(&mut embedded).err();
         let recipes = Recipes::of(&mut embedded);
+        let too_large =
+            self.check_total_pixels(&mut embedded).and_then(|()| self.check_total_samples(&mut embedded, &recipes)).err();
         each_asset(&mut embedded, |path, kind, asset| {
             *asset = if too_large.is_some() {
                 on_failure(self, kind, asset)
@@ -205,10 +206,11 @@ impl Loader {
         let origin = match asset {
             Asset::Builtin(name) => Origin::Builtin(name.clone()),
             Asset::File(written) => Origin::File(canonical(&find_file(&self.folder, written))),
-            Asset::Image(bytes) if kind != Kind::Mesh => Origin::Embedded(bytes.as_ptr().addr()),
+            Asset::Image(bytes) if !kind.takes_mesh() => Origin::Embedded(bytes.as_ptr().addr()),
+            Asset::Mesh(mesh) if kind != Kind::Mesh => Origin::Embedded(Arc::as_ptr(mesh).addr()),
             _ => return None,
         };
-        Some(Key { origin, is_mesh: kind == Kind::Mesh })
+        Some(Key { origin, is_mesh: kind.takes_mesh() })
     }
 
     fn entry(&mut self, key: Key, asset: &Asset) -> &mut Entry {
@@ -232,6 +234,9 @@ impl Loader {
                     .and_then(|bytes| {
                         Asset::from_file(&path.to_string_lossy(), &bytes).map_err(|error| error.to_string())
                     }),
+                (Origin::File(path), true) if path.extension().is_some_and(|own| own.eq_ignore_ascii_case("fga")) => {
+                    read(path).and_then(|bytes| fields::fga::load(&bytes)).map(|grid| Asset::Grid(grid.into()))
+                }
                 (Origin::File(path), true) => mesh::load(path, &mut read).map(|mesh| Asset::Mesh(mesh.into())),
                 // A file that is no image is not kept, since it would count towards no limit.
                 (Origin::File(path), false) => {
@@ -250,8 +255,8 @@ impl Loader {
     fn stand_in(&mut self, kind: Kind) -> Asset {
         static CHEQUERS: LazyLock<Asset> =
             LazyLock::new(|| chequers().map_or(Asset::None, |png| Asset::Image(png.into())));
-        let asset = if kind == Kind::Mesh { &Asset::builtin("cube") } else { &*CHEQUERS };
-        self.load(asset, kind).unwrap_or_default()
+        let asset = if kind.takes_mesh() { &Asset::builtin("cube") } else { &*CHEQUERS };
+        self.load_with(asset, kind, Recipe::COARSE).unwrap_or_default()
     }
 }
 
@@ -262,6 +267,12 @@ impl Entry {
             Some(index) => self.prepared.remove(index),
             None => ((kind, recipe), prepare(source, kind, recipe)),
         };
+        // Dragging a resolution asks for many forms. Only as many are kept as one effect may use, beside the mesh itself.
+        let samples = |(_, form): &(_, _)| if let Ok(Asset::Grid(grid)) = form { grid.lattice().count() } else { 0 };
+        while self.prepared.len() > MOST_BAKED || self.prepared.iter().map(samples).sum::<u64>() > crate::TOTAL_SAMPLES
+        {
+            drop(self.prepared.remove(0));
+        }
         self.prepared.push_mut(form).1.clone()
     }
 }

@@ -49,6 +49,7 @@ fn embedded_bytes(effect: &Effect) -> u64 {
     each_asset(&mut effect.clone(), |_, _, asset| {
         let bytes = match &*asset {
             Asset::Image(bytes) => bytes.len(),
+            Asset::Grid(grid) => size_of_val(grid.values()),
             Asset::Mesh(mesh) => {
                 let vertices = 2 * size_of_val(mesh.positions()) + size_of_val(mesh.uvs());
                 vertices + size_of_val(mesh.colors()) + size_of_val(mesh.indices())

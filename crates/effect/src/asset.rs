@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::{Effect, Error, limits};
+use crate::{Effect, Error, Grid, limits};
 
 /// Where an image, a mesh or a part comes from. Embedded data is shared, so cloning is cheap.
 #[derive(Clone, Default)]
@@ -22,6 +22,8 @@ pub enum Asset {
     Mesh(Arc<Mesh>),
     /// An image's coverage, ready to emit from.
     Stencil(Arc<Stencil>),
+    /// A distance field or a vector field, ready to sample.
+    Grid(Arc<Grid>),
     /// Another effect. Any paths in it start from the file that holds it.
     Effect(Arc<Effect>),
 }
@@ -41,6 +43,7 @@ impl PartialEq for Asset {
             // An `Arc` of a slice would compare every byte of an image with itself.
             (Self::Image(one), Self::Image(other)) => Arc::ptr_eq(one, other) || one == other,
             (Self::Mesh(one), Self::Mesh(other)) => one == other,
+            (Self::Grid(one), Self::Grid(other)) => one == other,
             (Self::Stencil(one), Self::Stencil(other)) => one == other,
             (Self::Effect(one), Self::Effect(other)) => Arc::ptr_eq(one, other) || one == other,
             _ => false,
@@ -57,6 +60,11 @@ impl fmt::Display for Asset {
             Self::Effect(_) => write!(out, "embedded effect"),
             Self::Image(bytes) => write!(out, "embedded image ({} kB)", bytes.len().div_ceil(1000)),
             Self::Mesh(mesh) => write!(out, "embedded mesh ({} triangles)", mesh.indices.len() / 3),
+            Self::Grid(grid) => {
+                let [x, y, z] = grid.lattice().size;
+                let what = if grid.samples() == crate::Samples::Vectors { "vector" } else { "distance" };
+                write!(out, "embedded {what} field ({x}x{y}x{z})")
+            }
             Self::Stencil(stencil) => write!(out, "embedded stencil ({}x{})", stencil.width, stencil.height),
         }
     }

@@ -23,6 +23,7 @@ pub mod docs;
 mod edit;
 mod file;
 mod flatten;
+mod grid;
 mod interpolation;
 pub mod limits;
 pub mod model;
@@ -41,6 +42,7 @@ pub use file::{
     FORMAT_VERSION, Parsed, check_lfs_pointer, decode_text, indented_json, is_pack_path, parse_json, pretty_json,
 };
 pub use flatten::{FlatEmitter, Flattened, Level, Salt, add_seconds};
+pub use grid::{Grid, Lattice, Samples};
 pub use interpolation::Interpolation;
 pub use model::Effect;
 pub use problem::{Error, Path, Problem, Severity, suggest};

@@ -42,6 +42,10 @@ pub const IMAGE_SIDE: u32 = 8192;
 pub const STENCIL_SIDE: u32 = 512;
 /// Triangles, and vertices, in a mesh.
 pub const MESH_TRIANGLES: usize = 500_000;
+/// Samples along any axis of a distance field or a vector field.
+pub const GRID_SIDE: u32 = 1024;
+/// Samples in a distance field or a vector field.
+pub const GRID_SAMPLES: u64 = 1 << 22;
 /// Seconds in a lifetime, a cycle or a delay.
 pub const SECONDS: f32 = 3600.0;
 /// Bytes in a name or a description.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
-use motefx_effect::{Asset, Effect, Error, Mesh, Path, Problem, Stencil, is_pack_path};
+use motefx_effect::{Asset, Effect, Error, Grid, Mesh, Path, Problem, Stencil, is_pack_path};
 
 use crate::Program;
 
@@ -37,6 +37,7 @@ enum WeakAsset {
     Image(Weak<[u8]>),
     Mesh(Weak<Mesh>),
     Stencil(Weak<Stencil>),
+    Grid(Weak<Grid>),
 }
 
 impl WeakAsset {
@@ -44,6 +45,7 @@ impl WeakAsset {
         match self {
             Self::Image(image) => image.upgrade().map(Asset::Image),
             Self::Mesh(mesh) => mesh.upgrade().map(Asset::Mesh),
+            Self::Grid(grid) => grid.upgrade().map(Asset::Grid),
             Self::Stencil(stencil) => stencil.upgrade().map(Asset::Stencil),
         }
     }
@@ -95,6 +97,7 @@ impl Pack {
             _ if !is_pack_path(path) => return asset,
             Asset::Image(image) => WeakAsset::Image(Arc::downgrade(image)),
             Asset::Mesh(mesh) => WeakAsset::Mesh(Arc::downgrade(mesh)),
+            Asset::Grid(grid) => WeakAsset::Grid(Arc::downgrade(grid)),
             Asset::Stencil(stencil) => WeakAsset::Stencil(Arc::downgrade(stencil)),
             _ => return asset,
         };

@@ -48,7 +48,7 @@ fn display_name(asset: &Asset) -> String {
 impl Form<'_> {
     pub fn asset(&mut self, ui: &mut Ui, row: &mut Row, info: &Info, asset: &mut Asset, sheet: Option<Flipbook>) {
         let button = row.dropdown(&display_name(asset));
-        if info.kind != Kind::Mesh {
+        if !info.kind.takes_mesh() {
             let picture = self.thumbnails.get(ui.ctx(), self.loader, asset);
             let room = row.buttons.max_rect();
             let swatch = Rect::from_center_size(room.left_center() + vec2(14.0, 0.0), Vec2::splat(theme::CONTROL));
@@ -87,7 +87,7 @@ impl Form<'_> {
     }
 
     fn chooser(&mut self, ui: &mut Ui, row: &Row, info: &Info, current: &Asset, just_opened: bool) -> Option<Asset> {
-        let is_mesh = info.kind == Kind::Mesh;
+        let is_mesh = info.kind.takes_mesh();
         ui.set_width(if is_mesh { 240.0 } else { TILE.x * COLUMNS as f32 + theme::GAP });
         let id = row.response.id.with("query");
         let mut query: String = ui.data(|data| data.get_temp(id)).filter(|_| !just_opened).unwrap_or_default();
@@ -100,7 +100,8 @@ impl Form<'_> {
         if line.button("From file…").clicked() {
             self.outcome.file_wanted = Some(FileWanted { field: row.key, kind: info.kind });
         }
-        if info.kind == Kind::Texture && line.button("None").clicked() {
+        let is_optional = info.kind == Kind::VectorField || info.kind == Kind::Texture || info.name == "texture";
+        if is_optional && line.button("None").clicked() {
             chosen = Some(Asset::None);
         }
         let search =

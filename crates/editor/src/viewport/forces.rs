@@ -1,12 +1,14 @@
 //! The outlines and handles of forces, colliders, kill volumes and beams.
 
 use glam::{Affine3A, Quat, Vec3, vec3};
-use motefx_effect::Value;
 use motefx_effect::model::{Emitter, Frame, ModuleKind, Renderer, Solid, Space, Volume};
 use motefx_effect::param::{Choice, Param, Record};
+use motefx_effect::{Grid, Value};
+use motefx_sim::Program;
 
 use super::builder::{HandleStyle, OverlayBuilder};
 use super::gizmo::GizmoTarget;
+use super::grids::baked_grid;
 use crate::edits::transforms::rotation;
 use crate::theme;
 
@@ -18,11 +20,12 @@ const SYMBOL: f32 = 44.0;
 
 impl OverlayBuilder<'_> {
     /// Draws every module that has a place or a direction. Returns what a gizmo would move for the one that is `chosen`.
-    pub fn forces(&mut self, emitter: &Emitter, chosen: Option<u32>) -> Option<GizmoTarget> {
+    pub fn forces(&mut self, emitter: &Emitter, program: Option<&Program>, chosen: Option<u32>) -> Option<GizmoTarget> {
         let mut target = None;
         for module in emitter.active_modules() {
             (self.module, self.color) = (Some(module.id), theme::BOUND);
-            target = self.module(emitter, &module.kind).filter(|_| chosen == Some(module.id)).or(target);
+            let grid = program.and_then(|program| baked_grid(program, emitter.id, module.id));
+            target = self.module(emitter, &module.kind, grid).filter(|_| chosen == Some(module.id)).or(target);
         }
         self.module = None;
         if let Renderer::Beam(beam) = &emitter.renderer {
@@ -35,7 +38,7 @@ impl OverlayBuilder<'_> {
         target
     }
 
-    fn module(&mut self, emitter: &Emitter, kind: &ModuleKind) -> Option<GizmoTarget> {
+    fn module(&mut self, emitter: &Emitter, kind: &ModuleKind, grid: Option<&Grid>) -> Option<GizmoTarget> {
         let outer = if emitter.space == Space::Local { Frame::Effect } else { Frame::World };
         match kind {
             ModuleKind::Gravity(it) => {
@@ -72,13 +75,20 @@ impl OverlayBuilder<'_> {
                 self.rotation_axis("Orbit axis", &it.axis, &it.speed, Some(("Orbit range", &it.range)));
                 Some(target)
             }
+            ModuleKind::VectorField(it) => {
+                let target = self.place("Vector field position", it.frame, &it.position);
+                let angles = self.read(&["rotation"], &it.rotation);
+                self.space *= Affine3A::from_quat(rotation(angles.value));
+                self.grid("Vector field size", &self.read(&["size"], &it.size), grid);
+                Some(GizmoTarget { rotation: Some(angles), ..target })
+            }
             ModuleKind::Collider(it) => {
                 self.color = theme::GOOD;
-                Some(self.volume(["Collider position", "Collider size"], &it.volume))
+                Some(self.volume(["Collider position", "Collider size"], &it.volume, grid))
             }
             ModuleKind::KillVolume(it) => {
                 self.color = theme::ERROR;
-                Some(self.volume(["Kill volume position", "Kill volume size"], &it.volume))
+                Some(self.volume(["Kill volume position", "Kill volume size"], &it.volume, grid))
             }
             other => self.declared_position(other),
         }
@@ -154,7 +164,12 @@ impl OverlayBuilder<'_> {
         }
     }
 
-    fn volume(&mut self, [place_name, size_name]: [&'static str; 2], volume: &Volume) -> GizmoTarget {
+    fn volume(
+        &mut self,
+        [place_name, size_name]: [&'static str; 2],
+        volume: &Volume,
+        grid: Option<&Grid>,
+    ) -> GizmoTarget {
         let target = self.place(place_name, volume.frame, &volume.position);
         let angles = self.read(&["rotation"], &volume.rotation);
         self.space *= Affine3A::from_quat(rotation(angles.value));
@@ -165,6 +180,7 @@ impl OverlayBuilder<'_> {
                 self.length(size_name, &radius, 0, Vec3::ZERO, Vec3::NEG_X);
             }
             Solid::Box(cuboid) => self.box_size(size_name, &self.read(&["shape", "size"], &cuboid.size)),
+            Solid::Mesh(mesh) => self.grid(size_name, &self.read(&["shape", "size"], &mesh.size), grid),
             Solid::Plane(_) => {
                 let side = self.on_screen(Vec3::ZERO, 5.0 * SYMBOL);
                 self.cuboid(Vec3::ZERO, vec3(side, 0.0, side));

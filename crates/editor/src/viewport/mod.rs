@@ -6,6 +6,7 @@ mod followers;
 mod forces;
 mod frames;
 mod gizmo;
+mod grids;
 mod handles;
 mod legend;
 mod navigation;

@@ -93,7 +93,10 @@ impl Overlay {
             item.as_emitter().into_iter().for_each(|emitter| builder.shape(emitter, shown.program.as_deref()));
             builder.path();
             builder.handles.retain(|_| primary);
-            let module = item.as_emitter().filter(|_| primary).and_then(|it| builder.forces(it, selection.module()));
+            let module = item
+                .as_emitter()
+                .filter(|_| primary)
+                .and_then(|it| builder.forces(it, shown.program.as_deref(), selection.module()));
             let leads = leader == Some(item.id()) && !gizmo_is_taken;
             if let Some(target) = module.or_else(|| leads.then(|| builder.item_target())) {
                 builder.gizmo(tool, &target);

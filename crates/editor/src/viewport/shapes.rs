@@ -6,6 +6,7 @@ use motefx_effect::{Asset, Value};
 use motefx_sim::Program;
 
 use super::builder::{FieldValue, OverlayBuilder, arc};
+use crate::edits::transforms::rotation;
 
 /// How long a cone's sides are drawn, in points.
 const CONE_LENGTH: f32 = 110.0;
@@ -45,12 +46,31 @@ impl OverlayBuilder<'_> {
         }
     }
 
+    /// The part of a ball between two angles down from +Y, and within an arc.
+    fn ball_part(&mut self, radius: f32, [top, bottom]: [f32; 2], degrees: f32) {
+        for angle in [top, 90.0_f32.max(top).min(bottom), bottom] {
+            let (sine, cosine) = angle.to_radians().sin_cos();
+            self.circle(Vec3::Y * radius * cosine, radius * sine, degrees);
+        }
+        let (sine, cosine) = top.to_radians().sin_cos();
+        for side in quarters(degrees) {
+            let (first, second) = (Vec3::Y * cosine + side * sine, side * cosine - Vec3::Y * sine);
+            self.line(arc(Vec3::ZERO, first * radius, second * radius, bottom - top));
+        }
+    }
+
     /// `program` has the shape's mesh or image, once that is loaded.
     pub fn shape(&mut self, emitter: &Emitter, program: Option<&Program>) {
         let embedded = program.and_then(|program| program.effect().emitter(emitter.id));
         let embedded = embedded.map(|emitter| &emitter.shape);
         let (shape, emitter_space) = (&emitter.shape, self.space);
-        if emitter.launch.flat {
+        let launch = &emitter.launch;
+        let [scale, angles, offset] =
+            [&launch.shape_scale, &launch.shape_rotation, &launch.shape_offset].map(|own| self.read(&[], own).value);
+        // The handles need a space that can be inverted.
+        let scale = scale.abs().max(Vec3::splat(1e-3)).copysign(scale);
+        self.space *= Affine3A::from_scale_rotation_translation(scale, rotation(angles), offset);
+        if launch.flat {
             if matches!(shape, Shape::Rectangle(_) | Shape::Circle(_) | Shape::Cylinder(_) | Shape::Torus(_)) {
                 self.space *= Affine3A::from_rotation_x(std::f32::consts::FRAC_PI_2);
             } else {
@@ -61,12 +81,14 @@ impl OverlayBuilder<'_> {
             Shape::Cone(cone) => {
                 let (radius, angle) =
                     (self.radius("Shape radius", &cone.radius), self.shape_value("angle", &cone.angle));
-                let length = self.on_screen(Vec3::ZERO, CONE_LENGTH);
+                let [filled, degrees, thickness] =
+                    [&cone.length, &cone.arc, &cone.thickness].map(|own| self.read(&[], own).value.x);
+                let length = if filled > 0.0 { filled } else { self.on_screen(Vec3::ZERO, CONE_LENGTH) };
                 let (sine, cosine) = angle.value.x.to_radians().sin_cos();
                 let (top, top_radius) = (Vec3::Y * length * cosine, radius + length * sine);
-                self.circle(Vec3::ZERO, radius, 360.0);
-                self.circle(top, top_radius, 360.0);
-                for side in [Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z] {
+                self.sector(Vec3::ZERO, [radius * (1.0 - thickness), radius], degrees);
+                self.circle(top, top_radius, degrees);
+                for side in quarters(degrees) {
                     self.line([side * radius, top + side * top_radius]);
                 }
                 self.angle("Cone angle", &angle, Vec3::NEG_X * radius, Vec3::Z, Vec3::Y * length);
@@ -90,7 +112,13 @@ impl OverlayBuilder<'_> {
             }
             Shape::Sphere(ball) | Shape::Hemisphere(ball) => {
                 let radius = self.radius("Shape radius", &ball.radius);
-                self.ball(Vec3::ZERO, radius, if matches!(shape, Shape::Sphere(_)) { 360.0 } else { 180.0 });
+                let lowest = if matches!(shape, Shape::Sphere(_)) { 180.0 } else { 90.0 };
+                let [one, other] =
+                    [&ball.min_angle, &ball.max_angle].map(|own| self.read(&[], own).value.x.min(lowest));
+                let [degrees, thickness] = [&ball.arc, &ball.thickness].map(|own| self.read(&[], own).value.x);
+                for radius in [radius, radius * (1.0 - thickness)].into_iter().filter(|&radius| radius > 0.0) {
+                    self.ball_part(radius, [one.min(other), one.max(other)], degrees);
+                }
             }
             Shape::Box(cuboid) => self.box_size("Shape size", &self.shape_value("size", &cuboid.size)),
             Shape::Cylinder(cylinder) => {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use motefx_assets::{IMAGE_EXTENSIONS, MESH_EXTENSIONS};
+use motefx_assets::{FIELD_EXTENSIONS, IMAGE_EXTENSIONS, MESH_EXTENSIONS};
 use motefx_effect::Asset;
 use motefx_effect::model::{MeshRenderer, Renderer};
 use motefx_effect::param::Kind;
@@ -65,7 +65,8 @@ impl Workspace {
     /// Lets the user choose a file for a field of the selected items.
     pub fn ask_for_asset(&mut self, FileWanted { field, kind }: FileWanted) {
         let request = match kind {
-            Kind::Mesh => FileRequest::open("Choose a mesh", "Meshes", MESH_EXTENSIONS),
+            Kind::VectorField => FileRequest::open("Choose a field or a mesh", "Fields and meshes", FIELD_EXTENSIONS),
+            Kind::Mesh | Kind::DistanceField => FileRequest::open("Choose a mesh", "Meshes", MESH_EXTENSIONS),
             _ => FileRequest::open("Choose an image", "Images", IMAGE_EXTENSIONS),
         };
         let (tab, ids) = (self.tab().id, self.tab().document.selection.items.clone());

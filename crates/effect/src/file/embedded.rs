@@ -6,6 +6,7 @@ use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, STANDARD_PAD_INDIFFERENT};
 use serde_json::{Value as Json, json};
 
+use super::grid;
 use super::read::{Object, expected, only_keys, read_effect, required, string};
 use crate::validate::Size;
 use crate::{Asset, Error, Mesh, Path, Problem, Stencil};
@@ -54,6 +55,7 @@ pub(super) fn read_item(json: &Json, path: &Path) -> Result<Asset, Problem> {
             }
             Ok(Asset::Mesh(Arc::new(mesh)))
         }
+        (Json::Object(object), Some(tag @ (grid::DISTANCES | grid::VECTORS))) => grid::read(object, tag, path),
         (Json::Object(object), Some("stencil")) => {
             only_keys(object, &["type", "width", "height", "alpha", "colors"], path)?;
             let side = |key: &str| json[key].as_u64().and_then(|side| u32::try_from(side).ok()).unwrap_or(0);
@@ -67,7 +69,7 @@ pub(super) fn read_item(json: &Json, path: &Path) -> Result<Asset, Problem> {
         }
         _ => Err(expected(
             path,
-            "an image's data URI, or an object whose type is \"mesh\", \"stencil\" or \"effect\"",
+            "an image's data URI, or an object whose type is \"mesh\", \"stencil\", \"distance_field\", \"vector_field\" or \"effect\"",
             json,
         )),
     }
@@ -86,7 +88,7 @@ fn decode(text: &str, path: &Path) -> Result<Vec<u8>, Problem> {
         .map_err(|error| Problem::error(path, format!("the base64 data is damaged: {error}")))
 }
 
-fn bytes(object: &Object, key: &'static str, path: &Path) -> Result<Vec<u8>, Problem> {
+pub(super) fn bytes(object: &Object, key: &'static str, path: &Path) -> Result<Vec<u8>, Problem> {
     let (json, path) = required(object, key, path)?;
     decode(string(json, &path)?, &path)
 }
@@ -129,6 +131,7 @@ pub(super) fn write_item(asset: &Asset) -> Json {
             }
             json
         }
+        Asset::Grid(own) => grid::write(own),
         Asset::Stencil(stencil) => {
             let [width, height] = stencil.size();
             let mut json = json!({ "type": "stencil", "width": width, "height": height, "alpha": STANDARD.encode(stencil.alpha()) });

@@ -3,6 +3,7 @@
 mod directory;
 mod embedded;
 mod encoding;
+mod grid;
 mod pack;
 mod pretty;
 mod read;

@@ -23,6 +23,7 @@ impl Asset {
         let (ending, bytes) = match self {
             Self::Image(bytes) => (if bytes.starts_with(b"\xff\xd8") { "jpg" } else { "png" }, bytes.clone()),
             Self::Mesh(_) => ("mesh.json", item()),
+            Self::Grid(_) => ("field.json", item()),
             Self::Stencil(_) => ("stencil.json", item()),
             Self::None | Self::Builtin(_) | Self::File(_) | Self::Effect(_) => return None,
         };
@@ -32,7 +33,7 @@ impl Asset {
         Some((format!("{FOLDER}{hash:0HASH_DIGITS$x}.{ending}"), bytes))
     }
 
-    /// The asset in a file that an export names. It is a mesh or a stencil if `path` ends in `.json`, and otherwise an
+    /// The asset in a file that an export names. It is a mesh, a stencil or a field if `path` ends in `.json`, and otherwise an
     /// image, which is not decoded.
     pub fn from_file(path: &str, bytes: &[u8]) -> Result<Self, Error> {
         if path.ends_with(".json") {

@@ -169,7 +169,7 @@ impl<'a> Writer<'a> {
                 format!("./{path}").into()
             }
             Asset::Builtin(_) | Asset::File(_) => asset.to_string().into(),
-            Asset::Image(_) | Asset::Mesh(_) | Asset::Stencil(_) | Asset::Effect(_) => {
+            Asset::Image(_) | Asset::Mesh(_) | Asset::Stencil(_) | Asset::Grid(_) | Asset::Effect(_) => {
                 format!("{}{}", embedded::PREFIX, self.embed(asset)).into()
             }
         }

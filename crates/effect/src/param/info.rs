@@ -59,11 +59,20 @@ pub enum Kind {
     Stencil,
     /// Triangles.
     Mesh,
+    /// A mesh that is baked into distances.
+    DistanceField,
+    /// Vectors from a file, or baked from a mesh.
+    VectorField,
     /// Another effect.
     Effect,
 }
 
 impl Kind {
+    /// Whether an asset of this kind may be made from a mesh.
+    pub const fn takes_mesh(self) -> bool {
+        matches!(self, Self::Mesh | Self::DistanceField | Self::VectorField)
+    }
+
     /// How many of a value's four components it uses.
     pub const fn components(self) -> usize {
         match self {

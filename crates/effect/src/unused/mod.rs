@@ -4,6 +4,7 @@
 
 mod drawing;
 mod emission;
+mod grids;
 mod layers;
 mod motion;
 mod shapes;
@@ -51,6 +52,7 @@ impl UnusedSettings {
     pub fn of_emitter(effect: &Effect, emitter: &Emitter) -> Self {
         let mut unused = Self::default();
         emission::mark(&mut unused, effect, emitter);
+        grids::mark(&mut unused, emitter);
         drawing::mark(&mut unused, emitter);
         motion::mark(&mut unused, emitter);
         unused.mark_lod(&emitter.lod);

@@ -163,7 +163,12 @@ fn asset(kind: Kind, rng: &mut Rng) -> Asset {
         (0, _) => Asset::None,
         (1, _) => Asset::builtin("ring"),
         (2, _) => Asset::File("../art/火 2.png".into()),
-        (_, Kind::Mesh) => {
+        (_, Kind::VectorField) => {
+            let lattice = motefx_effect::Lattice { size: [1, 2, 1], origin: [rng.f32(); 3], cell: [0.1, 0.2, 0.3] };
+            let grid = motefx_effect::Grid::new(lattice, motefx_effect::Samples::Vectors, vec![rng.i16(..); 6]);
+            Asset::Grid(Arc::new(grid.expect("two vectors")))
+        }
+        (_, Kind::Mesh | Kind::DistanceField) => {
             let positions = vec![[rng.f32(), 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
             let mesh = Mesh::new(positions, vec![[0.0, 1.0, 0.0]; 3], vec![[0.5, 0.25]; 3], vec![0, 1, 2]);
             Asset::Mesh(Arc::new(mesh.expect("a triangle")))

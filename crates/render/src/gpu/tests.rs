@@ -23,6 +23,13 @@ fn everything() -> Arc<Program> {
         { "name": "Child", "modules": [{ "type": "collider" }], "renderer": { "blend": "additive" } }
     ] }"#;
     let mut effect = Effect::parse(file).unwrap().effect;
+    let solid = br#"{ "version": 1, "emitters": [{ "launch": { "sweep": {}, "points": {}, "shape_offset": [1, 0, 0] },
+        "modules": [{ "type": "collider", "shape": { "type": "mesh", "resolution": 4 } }], "renderer": { "type": "none" } }] }"#;
+    let baked = motefx_assets::Loader::new(&[], ".").embed(&Effect::parse(solid).unwrap().effect).unwrap();
+    effect.emitters.extend(baked.emitters.into_iter().map(|mut item| {
+        *item.id_mut() = 0;
+        item
+    }));
     let others = ModuleKind::VARIANTS.iter().filter(|variant| variant.tag != "sub_emitter");
     effect.emitters[0]
         .as_emitter_mut()

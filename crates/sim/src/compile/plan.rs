@@ -85,6 +85,7 @@ impl Plan {
         let inherits = [flat.inherits[0], flat.inherits[1] || Launch::gives_color(emitter)];
         let looks = Looks::new(emitter, inherits, &mut columns, fields);
         let orientation = Orientation::new(emitter, false, &mut columns, fields);
+        crate::modules::check_grids(emitter, &flat.place)?;
         let shape = Shape::new(&emitter.shape, emitter.launch.flat, fields, &flat.place.key("shape"))?;
         let launch = Launch::new(emitter, shape, timebase, fields);
         let Modules { movers, paths, colliders, appearance, turnings, children, steady } =

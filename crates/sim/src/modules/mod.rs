@@ -11,6 +11,7 @@ mod drift;
 mod embedded;
 mod envelope;
 mod force;
+mod grid;
 mod growth;
 mod homing;
 mod launch;
@@ -28,12 +29,14 @@ mod sub_emitter;
 mod turning;
 #[cfg(feature = "gpu")]
 mod uniform;
+mod vector_field;
 mod vortex;
 
 pub use appearance::{Appearance, Drawn, Speeds};
 pub use collider::{Collider, ColliderKind, ColliderPath, Contacts, Obstacles, push_out};
 pub use embedded::not_embedded;
 pub use envelope::{Envelope, PartBounds, Setting};
+pub use grid::check_grids;
 pub use launch::{Launch, LaunchInput, Launched};
 pub use looks::Looks;
 use motefx_effect::model::{Emitter, ModuleKind};
@@ -142,6 +145,7 @@ movers! {
     noise::CurlNoise,
     attractor::Attractor,
     attractor::RadialAcceleration,
+    vector_field::VectorField,
     vortex::Vortex,
     vortex::TangentialAcceleration,
     brake::Thrust,

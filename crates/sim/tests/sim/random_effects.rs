@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fastrand::Rng;
 use motefx_effect::model::*;
 use motefx_effect::param::{Choice, Info, Kind, Param, Record};
-use motefx_effect::{Asset, Channel, Components, Key, Mesh, Stencil, Track};
+use motefx_effect::{Asset, Channel, Components, Grid, Key, Lattice, Mesh, Samples, Stencil, Track};
 
 use crate::support::{
     ColliderShape, DrawData, EmitFrom, GameCollider, Instance, Options, Program, Transform, Vec3, draw, play,
@@ -64,6 +64,18 @@ impl Chance {
                 *asset = Asset::Mesh(Arc::new(
                     Mesh::new(corners.clone(), corners, vec![[0.0; 2]; 3], vec![0, 1, 2]).expect("valid"),
                 ));
+            }
+            Param::Asset(asset) if info.kind.takes_mesh() => {
+                let (samples, values) = if info.kind == Kind::VectorField {
+                    (Samples::Vectors, (0..81).map(|_| self.rng.i16(..)).collect())
+                } else {
+                    // A ball, whose radius is 0.6 of a cell.
+                    let away = |at: i32| ((at % 3 - 1).pow(2) + (at / 3 % 3 - 1).pow(2) + (at / 9 - 1).pow(2)) as f32;
+                    let distances = (0..27).map(|at| ((away(at).sqrt() - 0.6) * Grid::CELL) as i16);
+                    (Samples::Distances { thickness: 0.2, hollow_thickness: Some(0.2) }, distances.collect())
+                };
+                let lattice = Lattice { size: [3; 3], origin: [-1.0; 3], cell: [1.0; 3] };
+                *asset = Asset::Grid(Arc::new(Grid::new(lattice, samples, values).expect("valid")));
             }
             Param::Asset(asset) if info.kind == Kind::Stencil => {
                 *asset = Asset::Stencil(Arc::new(Stencil::new(2, 1, vec![0, 255]).expect("valid")))

@@ -33,6 +33,16 @@ record! {
         size: Value = value([1.0; 3]) => LENGTH.kind(Kind::Vector).each_tick(),
     }
 
+    /// A mesh, as a distance field that the editor bakes.
+    pub struct SolidMesh {
+        /// A built-in mesh, or a glTF or OBJ file. It may be open or thin, as a level's floor is.
+        mesh: Asset = Asset::builtin("rock") => field().kind(Kind::DistanceField).always_saved(),
+        /// The length that one unit of the mesh is given.
+        size: Value = value(1.0) => LENGTH.each_tick(),
+        /// The number of cells along its longest side. Particles hit within a cell of its surface.
+        resolution: u32 = 48 => number(Unit::NONE, 8.0, 128.0).limit(2.0, 512.0),
+    }
+
     /// Something to hit. Paths are swept, so nothing passes through at any speed.
     pub struct Collider {
         /// Where it is solid.
@@ -75,6 +85,8 @@ tagged! {
         Sphere(SolidSphere) = "sphere",
         /// A box.
         Box(SolidBox) = "box",
+        /// A mesh.
+        Mesh(SolidMesh) = "mesh",
     }
 }
 

@@ -8,6 +8,7 @@ mod light;
 mod motion;
 mod path;
 mod turning;
+mod vector_field;
 
 pub use appearance::*;
 pub use children::*;
@@ -17,6 +18,7 @@ pub use light::*;
 pub use motion::*;
 pub use path::*;
 pub use turning::*;
+pub use vector_field::*;
 
 use super::prelude::*;
 
@@ -57,6 +59,8 @@ tagged! {
         Thrust(Thrust) = "thrust" in "Forces",
         /// Steers particles towards a target, as a missile turns.
         Homing(Homing) = "homing" in "Forces",
+        /// Pushes or carries particles by vectors from an `.fga` file, or towards or around a mesh.
+        VectorField(VectorField) = "vector_field" in "Forces",
         /// Carries particles along a swirling flow that neither gathers nor scatters them.
         CurlNoise(CurlNoise) = "curl_noise" in "Motion",
         /// Makes each particle roam about its own path, never far from it.
@@ -99,7 +103,7 @@ tagged! {
         CustomData(CustomData) = "custom_data" in "Appearance",
         /// Lights the scene from the emitter, or from a few of its particles.
         Light(LightModule) = "light" in "Appearance",
-        /// A plane, sphere or box that particles hit.
+        /// A plane, sphere, box or mesh that particles hit.
         Collider(Collider) = "collider" in "Events",
         /// Makes particles hit the colliders that a game gives.
         GameColliders(GameColliders) = "game_colliders" in "Events",

@@ -10,7 +10,7 @@ mod playing;
 use std::sync::{Arc, LazyLock};
 
 use glam::{Vec3, Vec4};
-use motefx_effect::model::{Renderer, Shape};
+use motefx_effect::model::{Emitter, Module, Renderer, Shape};
 use motefx_effect::{Asset, Effect, Stencil};
 use motefx_render::{AnyInstance, GpuSimulator};
 use motefx_sim::{Instance, ParticleState, Program, Transform};
@@ -35,11 +35,22 @@ fn effect(file: Json) -> Effect {
             }
             _ => {}
         }
+        emitter.modules.iter_mut().for_each(bake_fields);
         if let Renderer::Mesh(drawn) = &mut emitter.renderer {
             drawn.mesh = square();
         }
     }
     effect
+}
+
+/// Bakes the built-in mesh that a module names for a field.
+fn bake_fields(module: &mut Module) {
+    let mut holder = Emitter::default();
+    holder.modules.push(module.clone());
+    let mut effect = Effect::default();
+    effect.emitters = vec![holder.into()];
+    let baked = motefx_assets::Loader::new(&[], ".").embed_lenient(&effect).0;
+    *module = baked.all_emitters().flat_map(|own| &own.modules).next().unwrap().clone();
 }
 
 fn compile(file: Json) -> Arc<Program> {

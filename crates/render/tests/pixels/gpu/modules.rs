@@ -29,6 +29,7 @@ fn changes(tag: &str) -> Json {
             json!({ "curve": { "min": curve, "max": [{ "t": 0, "value": 2 }, { "t": 1, "value": 0 }] } })
         }
         "collider" | "kill_volume" => json!({ "position": [0, 1.5, 0], "hollow": true }),
+        "vector_field" => json!({ "field": "builtin:sphere", "resolution": 8, "outside": "extend", "curve": curve }),
         "sub_emitter" => json!({ "emitter": "Child", "count": 3, "inherit_velocity": 0.5 }),
         _ => json!({}),
     }
@@ -119,6 +120,7 @@ fn every_collider_gives_the_same_statistics() {
         let walls = match solid.tag {
             "sphere" => json!({ "type": "sphere", "radius": 2.5 }),
             "box" => json!({ "type": "box", "size": [4, 5, 4] }),
+            "mesh" => json!({ "type": "mesh", "mesh": "builtin:sphere", "size": 5, "resolution": 16 }),
             _ => json!({ "type": solid.tag }),
         };
         let room =

@@ -28,6 +28,7 @@ pub fn push_out(
         let (size, radius) = match collider.form {
             Form::Plane | Form::Games => (None, 0.0),
             Form::Sphere { radius } => (Some(radius.0), ranges.most(radius.0)),
+            Form::Mesh { size } => (Some(size.0), ranges.most(size.0) * collider.field_radius()),
             Form::Box { size } => (Some(size.0), ranges.longest(size.0) / 2.0),
         };
         let mut fields = [position, rotation, margin].into_iter().chain(size);

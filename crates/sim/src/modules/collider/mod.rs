@@ -4,6 +4,7 @@
 //! the end of the tick, which leaves a move relative to a collider that stands still.
 
 mod bound;
+mod distance_field;
 mod placement;
 mod response;
 mod surfaces;
@@ -11,6 +12,7 @@ mod surfaces;
 mod write;
 
 pub use bound::push_out;
+use distance_field::DistanceField;
 use motefx_effect::model::{Response, Solid, Volume};
 use placement::Placement;
 pub use placement::{ColliderKind, ColliderPath};
@@ -29,6 +31,9 @@ enum Form {
     Box {
         size: Vector,
     },
+    Mesh {
+        size: Number,
+    },
     /// It stands for all of those that a game gives.
     Games,
 }
@@ -46,6 +51,8 @@ parameters! {
 #[derive(Clone, Debug)]
 pub struct Collider {
     form: Form,
+    /// That of a mesh.
+    field: Option<DistanceField>,
     hollow: bool,
     frame: Frame,
     position: Point,
@@ -64,7 +71,9 @@ impl Collider {
                 Solid::Plane(_) => Form::Plane,
                 Solid::Sphere(sphere) => Form::Sphere { radius: Number::new(&sphere.radius, POSITIVE, fields) },
                 Solid::Box(cuboid) => Form::Box { size: Vector::new(&cuboid.size, SIGNED, fields) },
+                Solid::Mesh(own) => Form::Mesh { size: Number::new(&own.size, POSITIVE, fields) },
             },
+            field: if let Solid::Mesh(own) = shape { DistanceField::new(&own.mesh, *hollow) } else { None },
             hollow: *hollow,
             frame: *frame,
             position: Point::new(*frame, position, fields),
@@ -105,6 +114,10 @@ impl Collider {
         !self.surface.kills && !self.surface.sticks
     }
 
+    fn field_radius(&self) -> f32 {
+        self.field.as_ref().map_or(0.0, |field| field.radius)
+    }
+
     /// What it is and where, in pool space, with the values and spaces of `scene`. The game's are placed one by one.
     pub fn place(&self, scene: &Scene<'_>) -> (ColliderKind, Placement) {
         let (slots, pose) = (scene.slots, scene.spaces.pool_from(self.frame));
@@ -112,6 +125,7 @@ impl Collider {
             Form::Plane => (ColliderKind::Plane, Vec3::ZERO),
             Form::Sphere { radius } => (ColliderKind::Sphere, Vec3::splat(radius.get(slots))),
             Form::Box { size } => (ColliderKind::Box, size.get(slots).abs() * 0.5),
+            Form::Mesh { size } => (ColliderKind::Mesh, Vec3::splat(size.get(slots) * self.field_radius())),
             Form::Games => (ColliderKind::Absent, Vec3::ZERO),
         };
         let turned = pose.after(&Pose { turn: Quat::from_angles(self.rotation.get(slots)), ..Pose::IDENTITY });
@@ -121,22 +135,27 @@ impl Collider {
     /// A solid of this kind and reach at `pose`, which is in pool space, with this module's margin.
     pub fn place_at(&self, scene: &Scene<'_>, kind: ColliderKind, reach: Vec3, pose: &Pose) -> Placement {
         let (mut axes, margin) = (pose.square_axes(), self.margin.get(scene));
+        let origin = pose.position.clamp(-FARTHEST, FARTHEST);
+        if kind == ColliderKind::Mesh {
+            return Placement { origin, axes, reach: (reach * pose.scale).min(FARTHEST), margin };
+        }
         let mut reach = (reach * pose.scale + if self.hollow { -margin } else { margin }).clamp(Vec3::ZERO, FARTHEST);
         if kind == ColliderKind::Plane {
             reach = Vec3::Y * margin.min(FARTHEST.y);
             axes[1] = if self.hollow { -axes[1] } else { axes[1] };
         }
-        Placement { origin: pose.position.clamp(-FARTHEST, FARTHEST), axes, reach }
+        Placement { origin, axes, reach, margin: 0.0 }
     }
 
     /// The first contact from `start` to `end` with it as it is at the end of the tick, in pool space. A particle
     /// that starts inside is put out at once.
     #[inline(always)]
-    fn sweep<S: Simd>(&self, path: &ColliderPath, start: V3<S>, end: V3<S>) -> Option<SweepHit<S>> {
+    fn sweep<S: Simd>(&self, path: &ColliderPath, start: V3<S>, end: V3<S>, active: Mask<S>) -> Option<SweepHit<S>> {
         let (simd, placed) = (start.x.simd, &path.end);
         let (from, to) = (placed.in_own_axes(start - placed.origin), placed.in_own_axes(end - placed.origin));
         let touch = match (path.kind, self.hollow) {
             (ColliderKind::Absent, _) => return None,
+            (ColliderKind::Mesh, _) => kernel!(simd, self.field.as_ref()?.sweep(from, to, placed, active))?,
             (ColliderKind::Capsule, _) => kernel!(simd, capsule(from, to, placed.reach))?,
             // A kill volume also takes a particle that starts under its plane and leaves.
             (ColliderKind::Plane, _) if !self.solid => plane(from, V3::select(from.y.simd_lt(0.0), from, to), 0.0)?,

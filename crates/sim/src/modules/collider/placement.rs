@@ -13,6 +13,8 @@ pub enum ColliderKind {
     /// A place for one of the game's, which is empty.
     #[default]
     Absent = 4,
+    /// Its reach is the radius of its distance field, with no margin.
+    Mesh = 5,
 }
 
 /// A collider in pool space at one moment.
@@ -22,6 +24,8 @@ pub struct Placement {
     pub axes: [Vec3; 3],
     /// The height of a plane, the radius of a sphere or the half size of a box, with the margin.
     pub reach: Vec3,
+    /// That of a mesh.
+    pub margin: f32,
 }
 
 impl Placement {
@@ -74,9 +78,11 @@ impl ColliderPath {
         // The surface moves by the whole change in reach, and what is within it by its share.
         let outward = match self.kind {
             ColliderKind::Sphere => own * (1.0 / own.length().max(from.reach.x.max(TINY))),
-            ColliderKind::Plane | ColliderKind::Box | ColliderKind::Capsule | ColliderKind::Absent => {
-                (own * from.reach.max(Vec3::splat(TINY)).recip()).within(Vec3::ONE)
-            }
+            ColliderKind::Plane
+            | ColliderKind::Box
+            | ColliderKind::Capsule
+            | ColliderKind::Mesh
+            | ColliderKind::Absent => (own * from.reach.max(Vec3::splat(TINY)).recip()).within(Vec3::ONE),
         };
         own.turned(from.turn_to(to)) + (outward * (to.reach - from.reach)).turned(to.axes) + (to.origin - from.origin)
     }

@@ -107,7 +107,13 @@ impl Obstacles<'_> {
     }
 
     #[inline(always)]
-    fn earliest<S: Simd>(&self, scene: &Scene<'_>, key: U<S>, segment: &Segment<S>) -> Option<ColliderHit<S>> {
+    fn earliest<S: Simd>(
+        &self,
+        scene: &Scene<'_>,
+        key: U<S>,
+        segment: &Segment<S>,
+        active: Mask<S>,
+    ) -> Option<ColliderHit<S>> {
         let (simd, mut first) = (key.simd, None::<ColliderHit<S>>);
         for (index, (collider, path)) in self.each().enumerate() {
             if path.kind == ColliderKind::Absent {
@@ -118,7 +124,7 @@ impl Obstacles<'_> {
                 let carried = start + kernel!(simd, path.carry(&path.start, &path.end, start)) * segment.ahead;
                 start = V3::select(segment.collider.simd_eq(index as i32), segment.anchor, carried.within(FARTHEST));
             }
-            let Some(touch) = collider.sweep(path, start, segment.end) else { continue };
+            let Some(touch) = collider.sweep(path, start, segment.end, active) else { continue };
             let mut next = ColliderHit {
                 share: touch.share,
                 position: touch.position,
@@ -181,7 +187,7 @@ impl Obstacles<'_> {
         let mut segment = Segment { start, end, ahead, collider: all.collider, anchor: start };
         let (mut left, mut moved) = (splat(simd, 1.0), none);
         for pass in 1..=MOST_CONTACTS {
-            let Some(met) = self.earliest(scene, motion.key, &segment) else { break };
+            let Some(met) = self.earliest(scene, motion.key, &segment, active) else { break };
             active &= met.share.simd_le(1.0);
             if active.all_false() {
                 break;

@@ -3,7 +3,7 @@
 use crate::modules::prelude::*;
 
 /// A share of the move that stands for no contact.
-const NEVER: f32 = 2.0;
+pub const NEVER: f32 = 2.0;
 
 /// The first contact along a move.
 pub struct SweepHit<S: Simd> {

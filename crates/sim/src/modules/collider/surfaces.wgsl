@@ -6,6 +6,7 @@ const SPHERE = 1u;
 const BOX = 2u;
 const CAPSULE = 3u;
 const ABSENT = 4u;
+const MESH = 5u;
 
 // The first contact along a move: the share of the move before it, or `NEVER`.
 struct SweepHit {
@@ -114,6 +115,8 @@ fn sweep_collider(own: Collider, start: vec3f, end: vec3f) -> SweepHit {
         touch.position += centre;
     } else if HAS_BOXES && own.form == BOX {
         touch = meet_box(own, a, b);
+    } else if HAS_MESHES && own.form == MESH {
+        touch = meet_mesh(own, a, b);
     } else {
         touch = meet_plane(own, a, b);
     }

@@ -4,6 +4,7 @@ mod colliders;
 mod forces;
 mod game;
 mod headings;
+mod mesh_colliders;
 mod orientation;
 mod paths;
 mod points;
@@ -12,6 +13,7 @@ mod sizes;
 mod speeds;
 mod sweeps;
 mod trails;
+mod vector_fields;
 
 use motefx_render::{AnyDrawData, Canvas, Viewpoint};
 
@@ -44,6 +46,19 @@ fn instances(emitter: &Json, changes: Json) -> [AnyInstance; 2] {
     let parameters = json!([{ "name": "place", "type": "vector", "default": [0, 0, 0] }]);
     let program = compile(merged(json!({ "duration": 100, "parameters": parameters, "emitters": [emitter] }), changes));
     [Instance::new(&program).unwrap().into(), on_gpu(&SIMULATOR, &program)]
+}
+
+/// The particles at `time` on each simulator, of an emitter that may name built-in meshes, and this file as `name`.
+fn with_file(emitter: &Json, (name, text): (&str, &str), time: f64) -> [Vec<ParticleState>; 2] {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join(name), text).unwrap();
+    let file = json!({ "version": 1, "duration": 100, "emitters": [emitter] }).to_string();
+    let effect = motefx_assets::Loader::new(&[], folder.path()).embed(&Effect::parse(file.as_bytes()).unwrap().effect);
+    let program = Program::load(effect.unwrap().to_json().as_bytes()).unwrap();
+    [Instance::new(&program).unwrap().into(), on_gpu(&SIMULATOR, &program)].map(|mut instance: AnyInstance| {
+        instance.seek(time);
+        instance.read_particles().unwrap()
+    })
 }
 
 fn only_particle(instance: &mut AnyInstance) -> ParticleState {
