@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use motefx_effect::model::Flow;
+use motefx_effect::model::FieldFlow;
 use motefx_effect::param::{Choice, Kind, Param};
 use motefx_effect::{Asset, Effect, Path, Problem};
 
@@ -20,12 +20,12 @@ pub(crate) struct Recipe {
     colors: bool,
     /// The cells along a mesh's longest side, for a field. With none, the mesh is left as it is.
     resolution: Option<u32>,
-    flow: Flow,
+    flow: FieldFlow,
 }
 
 impl Recipe {
     /// For what stands in for an asset that failed.
-    pub(crate) const COARSE: Self = Self { colors: false, resolution: Some(8), flow: Flow::Towards };
+    pub(crate) const COARSE: Self = Self { colors: false, resolution: Some(8), flow: FieldFlow::Towards };
 }
 
 /// The recipe of each object in an effect that has such settings.

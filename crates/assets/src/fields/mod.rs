@@ -6,7 +6,7 @@ mod flow;
 mod nearest;
 
 use glam::Vec3;
-use motefx_effect::model::Flow;
+use motefx_effect::model::FieldFlow;
 use motefx_effect::param::Kind;
 use motefx_effect::{Grid, Lattice, Mesh, limits};
 use nearest::NearestPoints;
@@ -43,7 +43,7 @@ pub(crate) fn lattice(mesh: &Mesh, kind: Kind, resolution: u32) -> Result<Lattic
 }
 
 /// The field of this kind for a mesh.
-pub(crate) fn bake(mesh: &Mesh, kind: Kind, resolution: u32, flow: Flow) -> Result<Grid, String> {
+pub(crate) fn bake(mesh: &Mesh, kind: Kind, resolution: u32, flow: FieldFlow) -> Result<Grid, String> {
     let lattice = lattice(mesh, kind, resolution)?;
     let nearest = NearestPoints::new(mesh, &lattice)?;
     let (samples, values) = match kind == Kind::VectorField {

@@ -9,7 +9,7 @@ record! {
         /// An `.fga` file, or a mesh to bake the vectors from.
         field: Asset = Asset::None => field().kind(Kind::VectorField).always_saved(),
         /// Which way the vectors of a mesh point.
-        flow: Flow = Flow::Towards => field(),
+        flow: FieldFlow = FieldFlow::Towards => field(),
         /// The number of cells along the longest side of a mesh.
         resolution: u32 = 24 => number(Unit::NONE, 8.0, 64.0).limit(2.0, 512.0),
         /// What the vectors do to particles.
@@ -35,7 +35,7 @@ record! {
 
 choice! {
     /// Which way the vectors that are baked from a mesh point.
-    pub enum Flow {
+    pub enum FieldFlow {
         /// To the nearest place on its surface.
         Towards = "towards",
         /// Along its surface round its Y axis, and from further away towards it.
