@@ -115,8 +115,10 @@ impl Loader {
     ) -> (Effect, Vec<Problem>) {
         let Inlined { effect: mut embedded, mut problems, chains, .. } = self.inline_parts(effect);
         let recipes = Recipes::of(&mut embedded);
-        let too_large =
-            self.check_total_pixels(&mut embedded).and_then(|()| self.check_total_samples(&mut embedded, &recipes)).err();
+        let too_large = self
+            .check_total_pixels(&mut embedded)
+            .and_then(|()| self.check_total_samples(&mut embedded, &recipes))
+            .err();
         each_asset(&mut embedded, |path, kind, asset| {
             *asset = if too_large.is_some() {
                 on_failure(self, kind, asset)

@@ -21,7 +21,8 @@ fn assets(effect: &Effect, kind: Kind) -> Vec<Asset> {
 }
 
 fn collider(mesh: &str, resolution: u32) -> Json {
-    json!({ "modules": [{ "type": "collider", "shape": { "type": "mesh", "mesh": mesh, "resolution": resolution } }] })
+    let shape = json!({ "type": "mesh", "mesh": mesh, "resolution": resolution });
+    json!({ "modules": [{ "type": "collider", "shape": shape }], "renderer": { "type": "none" } })
 }
 
 fn grids(effect: &Effect) -> Vec<Arc<Grid>> {
@@ -144,7 +145,7 @@ fn a_stencil_has_colours_only_where_they_are_used_and_clear_pixels_tint_nothing(
         RgbaImage::from_fn(1024, 2, |x, _| Rgba(if x % 2 == 0 { [200, 100, 0, 250] } else { [0, 0, 255, 0] }));
     folder.write("a.png", encode(stripes, ImageFormat::Png));
     let emitters =
-        [false, true].map(|used| json!({ "shape": { "type": "image", "image": "a.png", "use_color": used } }));
+        [false, true].map(|used| json!({ "shape": { "type": "image", "image": "a.png", "use_color": used }, "renderer": { "type": "none" } }));
     let embedded = folder.loader("").embed(&effect(emitters.into())).unwrap();
     let saved = Effect::parse(embedded.to_json().as_bytes()).unwrap().effect;
     let [Asset::Stencil(plain), Asset::Stencil(colored)] = &assets(&saved, Kind::Stencil)[..] else {

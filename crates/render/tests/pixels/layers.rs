@@ -78,7 +78,8 @@ fn a_layer_is_mapped_round_the_middle_over_the_screen_or_by_distance() {
 fn a_polar_layer_has_no_seam() {
     let stripe = png(64, 64, |x, _| if (16..48).contains(&x) { [0, 0, 0, 255] } else { [255; 4] });
     let mut shot = layered(json!({ "layers": [{ "mapping": "polar" }] }), [stripe]);
-    shot.effect.emitters[0].transform.position = motefx_effect::Value::constant([1.0 / 16.0, 0.0, 0.0]);
+    shot.effect.emitters[0].as_emitter_mut().unwrap().transform.position =
+        motefx_effect::Value::constant([1.0 / 16.0, 0.0, 0.0]);
     let picture = shot.draw();
     (30..36).for_each(|x| assert_near(picture.at(x, 18), WHITE));
 }

@@ -111,7 +111,7 @@ fn distortion_sees_a_smoothed_scene() {
     let bend = Shot::single(json!({ "size": 3 }), json!({ "distortion": 0.25, "order": 1 }))
         .texture(plain([255, 128, 0, 255]));
     shot.effect.emitters.extend(bend.effect.emitters);
-    shot.effect.emitters[1].id = 2;
+    shot.effect.emitters[1].as_emitter_mut().unwrap().id = 2;
     let picture = shot.draw();
     assert_within([19, 20, 21].map(|x| picture.at(x, 32)[0]), [0.0, 0.5, 1.0], 0.02);
 }

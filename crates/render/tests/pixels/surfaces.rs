@@ -140,7 +140,7 @@ fn a_decal_leaves_steep_surfaces_and_lies_flat_with_no_scene() {
             [leaning(40.0, json!({ "blend": "opaque", "order": -1 }))],
             json!({ "reach": 2, "max_angle": max_angle }),
         );
-        shot.effect.emitters[0].color = Value::constant(motefx_effect::Color([0, 0, 0, 255]));
+        shot.effect.emitters[0].as_emitter_mut().unwrap().color = Value::constant(motefx_effect::Color([0, 0, 0, 255]));
         assert_within(shot.draw().at(38, 24), [alpha * 22.5 / 32.0, alpha * 8.5 / 32.0, 0.0], 0.01);
     }
     let alone = decal_on([], json!({ "reach": 1 })).seen_from(60.0, 0.0).draw();
