@@ -26,6 +26,7 @@ mod flatten;
 mod grid;
 mod interpolation;
 pub mod limits;
+mod links;
 pub mod model;
 pub mod param;
 mod problem;

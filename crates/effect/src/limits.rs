@@ -26,6 +26,8 @@ pub const DRIVERS: usize = 8;
 pub const BURSTS: usize = 4096;
 /// Points in all the paths of an emitter.
 pub const PATH_POINTS: usize = 256;
+/// Steady births and bursts of the emitters that events start on their own clocks, counting one start of each.
+pub const STARTED_BIRTHS: usize = 1 << 20;
 /// Keys in a track, curve or gradient.
 pub const KEYS: usize = 1024;
 /// Steps in a flipbook's sequence.

@@ -41,7 +41,7 @@ mod random;
 mod time;
 mod values;
 
-pub use compile::{CueEvent, Geometry, Layer, Program};
+pub use compile::{CueEvent, Geometry, Layer, Program, Start};
 pub use cpu::{Event, EventKind};
 pub use draw::{
     Batch, Detail, DrawCall, DrawData, DrawShape, Lens, Light, Particle, Shading, StripPoint, Triangles, Vertex, View,

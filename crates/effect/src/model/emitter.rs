@@ -24,7 +24,7 @@ record! {
         lod: Lod = Lod::default() => field(),
         /// Whether particles follow it once they are born.
         space: Space = Space::World => field(),
-        /// How many are born. An emitter that a sub-emitter names is born from those events alone.
+        /// How many are born. An emitter that a sub-emitter names uses it only if that starts its own clock.
         emission: Emission = Emission { rate: value(20.0), ..Emission::default() } => field().always_saved(),
         /// Where they are born.
         shape: Shape = Shape::default() => field().always_saved(),

@@ -2,6 +2,7 @@
 //!
 //! The inspector disables these settings, the timeline leaves them alone, and `motefx check` names them.
 
+mod children;
 mod drawing;
 mod emission;
 mod grids;

@@ -10,6 +10,8 @@ use crate::{Effect, FlatEmitter, Problem, Profile, Value};
 /// The emitter's key that is at fault, and what is wrong.
 type Cause = (&'static str, &'static str);
 
+const NO_EMISSION: Cause = ("emission", "it has no rate and no burst that fires");
+
 impl Effect {
     /// A warning for each emitter that is not hidden and yet shows nothing, whatever a game sets its parameters to.
     pub fn unseen_emitters(&self) -> Vec<Problem> {
@@ -18,12 +20,15 @@ impl Effect {
 
     /// The same, for one who has already flattened the effect.
     pub fn unseen_among(&self, emitters: &[FlatEmitter]) -> Vec<Problem> {
+        let runs_clock =
+            |flat: &FlatEmitter| flat.on_own_clock || self.links_to(flat.emitter.id).iter().any(|link| link.own_clock);
         let shown = emitters.iter().zip(self.emitters_with_births(emitters));
         let warnings = shown.filter(|(flat, _)| flat.emitter.enabled || flat.too_late).filter_map(|(flat, bears)| {
             let (key, cause) = match (bears, flat.started) {
                 _ if flat.too_late => ("timing", "its group or part ends before it begins; shorten its delay"),
                 (_, None) if has_light(&flat.emitter, LightCarrier::Emitter) => return None,
                 (true, _) => self.why_unseen(&flat.emitter)?,
+                (false, Some(_)) if runs_clock(flat) && !self.has_emission(&flat.emitter) => NO_EMISSION,
                 (false, Some(_)) => ("emission", "the sub-emitter that names it never fires"),
                 (false, None) => self.why_no_births(&flat.emitter)?,
             };
@@ -38,9 +43,15 @@ impl Effect {
         let mut bearing: Vec<bool> = emitters.iter().map(emits).collect();
         let mut parents: Vec<usize> = (0..bearing.len()).filter(|&index| bearing[index]).collect();
         while let Some(parent) = parents.pop().map(|index| &emitters[index]) {
-            for link in links(&parent.emitter).filter(|link| self.can_fire(&parent.emitter, link)) {
+            for link in parent.emitter.active_links().filter(|link| self.can_fire(&parent.emitter, link)) {
                 for &(_, child) in parent.children.iter().filter(|(id, _)| Some(*id) == link.emitter.0) {
-                    if emitters[child].emitter.enabled && !std::mem::replace(&mut bearing[child], true) {
+                    let own = &emitters[child].emitter;
+                    let gives = if link.own_clock || emitters[child].on_own_clock {
+                        self.has_emission(own)
+                    } else {
+                        link.count > 0
+                    };
+                    if gives && own.enabled && !std::mem::replace(&mut bearing[child], true) {
                         parents.push(child);
                     }
                 }
@@ -55,7 +66,7 @@ impl Effect {
             Trigger::Collision => parent.active_modules().any(|module| module.kind.is_collider()),
             Trigger::Path => self.most(&parent.lifetime) * link.rate >= NEARLY_ONE,
         };
-        happens && link.count > 0 && self.most(&link.probability) > 0.0
+        happens && self.most(&link.probability) > 0.0
     }
 
     /// The most that a number that is never negative can be, with its parameter at its largest.
@@ -68,6 +79,11 @@ impl Effect {
         greatest(value, 0) * factor
     }
 
+    fn has_emission(&self, Emitter { emission, .. }: &Emitter) -> bool {
+        let fires = emission.bursts.iter().any(|burst| burst.count + burst.random_count > 0 && burst.probability > 0.0);
+        fires || self.most(&emission.rate) > 0.0 || emission.per_metre > 0.0
+    }
+
     fn why_no_births(&self, emitter: &Emitter) -> Option<Cause> {
         let (timing, emission) = (&emitter.timing, &emitter.emission);
         // A game can emit at will into a budget.
@@ -77,9 +93,14 @@ impl Effect {
         let (rate, by_distance) = (self.most(&emission.rate), emission.per_metre > 0.0);
         let cycle = if timing.period > 0.0 { timing.period } else { self.duration };
         let active = if timing.length > 0.0 { timing.length.min(cycle) } else { cycle };
-        let bursts = || emission.bursts.iter().filter(|burst| burst.count > 0 && burst.time <= active);
+        let bursts = || {
+            emission
+                .bursts
+                .iter()
+                .filter(|burst| burst.count + burst.random_count > 0 && burst.probability > 0.0 && burst.time <= active)
+        };
         if rate <= 0.0 && !by_distance && bursts().next().is_none() {
-            return Some(("emission", "it has no rate and no burst that fires"));
+            return Some(NO_EMISSION);
         }
         let loops = self.looping || self.seamless;
         let time_left = match timing.phase {
@@ -104,7 +125,9 @@ impl Effect {
     fn why_unseen(&self, emitter: &Emitter) -> Option<Cause> {
         if self.most(&emitter.lifetime) <= 0.0 {
             return Some(("lifetime", "its lifetime is 0"));
-        } else if links(emitter).any(|link| link.emitter.0.is_some()) || has_light(emitter, LightCarrier::Particles) {
+        } else if emitter.active_links().any(|link| link.emitter.0.is_some())
+            || has_light(emitter, LightCarrier::Particles)
+        {
             return None;
         }
         let (tiny, clear) = (self.why_no_size(emitter), self.why_clear(emitter));
@@ -169,13 +192,6 @@ const ALPHA: usize = 3;
 /// Allowances for the rounding of 32-bit times and products, so that a birth at the very end still counts.
 const ROUNDING: f32 = 1e-3;
 const NEARLY_ONE: f32 = 0.999;
-
-fn links(emitter: &Emitter) -> impl Iterator<Item = &SubEmitter> {
-    emitter.active_modules().filter_map(|module| {
-        let ModuleKind::SubEmitter(link) = &module.kind else { return None };
-        Some(link)
-    })
-}
 
 fn has_light(emitter: &Emitter, follow: LightCarrier) -> bool {
     emitter.active_modules().any(|module| matches!(&module.kind, ModuleKind::Light(light) if light.follow == follow))

@@ -1,6 +1,7 @@
 //! The checks that an effect must pass to play.
 
 mod drawing;
+mod links;
 mod parts;
 mod ranges;
 mod relations;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::parts;
-use crate::model::{Emitter, ModuleKind, Parameter, ParameterKind, Renderer, Trigger};
+use crate::model::{Emitter, ModuleKind, Parameter, ParameterKind, Trigger};
 use crate::param::{Kind, Param, walk};
 use crate::problem::{excerpt, suggest};
 use crate::{Channel, Effect, Error, Node, Path, Problem, limits};
@@ -93,17 +93,21 @@ fn check_emitter(effect: &Effect, emitter: &Emitter, path: &Path, problems: &mut
         problems.push(Problem::error(&bursts_path, message));
     }
     let periods = effect.ancestors(emitter.id).into_iter().map(|group| group.timing.period).chain([timing.period]);
-    let cycle = periods.rev().find(|&period| period > 0.0).unwrap_or(effect.duration);
+    let links = effect.links_to(emitter.id);
+    let unwritten = match links.iter().find(|link| link.trigger == Trigger::Birth) {
+        // The parent's life is its cycle.
+        Some(_) => f32::INFINITY,
+        None if links.is_empty() => effect.duration,
+        None => effect.duration.max(timing.length),
+    };
+    let cycle = periods.rev().find(|&period| period > 0.0).unwrap_or(unwritten);
     let active = if timing.length > 0.0 { timing.length.min(cycle) } else { cycle };
     if let Some(index) = bursts.iter().position(|burst| burst.time > active) {
         let message = format!("this burst never fires, since the emitter is active for {active} s of each cycle");
         problems.push(Problem::warning(&bursts_path.index(index).key("time"), message));
     }
-    if effect.is_child(emitter.id) && matches!(emitter.renderer, Renderer::Ribbon(_)) {
-        let message = "a sub-emitter's particles have no order to join in; give the parent a trail instead";
-        problems.push(Problem::error(&path.key("renderer"), message));
-    }
     super::drawing::check(emitter, effect.is_child(emitter.id), path, problems);
+    super::links::check(effect, emitter, path, problems);
     check_modules(effect, emitter, &path.key("modules"), problems);
 }
 

@@ -103,7 +103,7 @@ fn can_skip_retired(plan: &Plan, timebase: &Timebase) -> bool {
     in_tick > 2.0 * f64::from(cap)
         && in_tick <= MOST_SKIPPED[0]
         && in_cycle <= MOST_SKIPPED[1]
-        && plan.children.iter().all(|link| earliest_event(plan, link) > timebase.tick)
+        && plan.children.iter().all(|link| earliest_event(plan, link) > timebase.tick && !link.attach)
 }
 
 /// The least age at which a particle can fire the link.
@@ -157,14 +157,29 @@ impl<'a> Sizer<'a> {
         plan.cap.filter(|_| self.uses_caps).map(|cap| libm::ceil(f64::from(cap) / self.shards))
     }
 
-    /// The most that one shard sees born within any stretch of time as long as `window`.
+    /// The most that one shard adds to its pool within any stretch of time as long as `window`.
     fn most_births(&self, plan: &Plan, window: Time) -> f64 {
         if plan.emits {
-            return libm::ceil(own_births(plan, window, self.timebase) / self.shards);
+            let (all, shortest) =
+                (libm::ceil(own_births(plan, window, self.timebase) / self.shards), plan.lifetimes[0]);
+            return match plan.birth_limit.filter(|_| shortest > Time::ZERO) {
+                Some(limit) => all.min(f64::from(limit.cap) * (window / shortest + 1) as f64),
+                None => all,
+            };
         }
         let from_each = self.parents[plan.index].iter();
-        let all = from_each.map(|(parent, link)| self.most_events(parent, link, window) * f64::from(link.count)).sum();
+        let all = from_each.map(|(parent, link)| self.most_children(parent, link, window)).sum();
         self.cap(plan).map_or(all, |cap| f64::min(all, cap * self.ticks(window)))
+    }
+
+    fn most_children(&self, parent: &Plan, link: &SubEmitter, window: Time) -> f64 {
+        match link.clock.as_ref().filter(|clock| clock.runs_with_parent) {
+            Some(clock) => {
+                let spread = clock.span().min(parent.lifetimes[1]) + parent.wait;
+                self.most_births(parent, window + spread + Time::UNIT) * clock.firings.most_within(window, None)
+            }
+            None => self.most_events(parent, link, window) * f64::from(link.count),
+        }
     }
 
     fn most_events(&self, parent: &Plan, link: &SubEmitter, window: Time) -> f64 {
@@ -178,7 +193,7 @@ impl<'a> Sizer<'a> {
             Trigger::Collision => (longest, i64::from(link.collisions)),
             Trigger::Path => (longest, (longest / link.interval).min(window / link.interval + 1)),
         };
-        let all = self.most_births(parent, window + spread + Time::UNIT) * events as f64;
+        let all = self.most_births(parent, window + spread + parent.wait + Time::UNIT) * events as f64;
         // Those that fire within a span this long were all in the pool as its first tick began, and fire once.
         let span = earliest_event(parent, link) - self.timebase.tick;
         match self.cap(parent) {

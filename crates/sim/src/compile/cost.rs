@@ -25,7 +25,7 @@ impl Plan {
     pub fn steps(&self, particles: u64, seeking: bool) -> u64 {
         let movers =
             if self.is_stepped() { (self.movers.len() + self.paths.len() + self.colliders.len()).max(1) } else { 0 };
-        match (movers + self.children.len()) as u64 {
+        match (movers + self.children.len() + usize::from(self.followed_parent().is_some())) as u64 {
             0 if seeking && self.can_skip_sweep() => 0,
             0 => particles / SWEPT_PER_STEP,
             modules => particles.saturating_mul(modules),

@@ -46,7 +46,7 @@ impl Cues {
     pub fn between(
         &self,
         timebase: Timebase,
-        stop: Option<Time>,
+        (stop, seed): (Option<Time>, u32),
         moments: [Time; 2],
     ) -> impl Iterator<Item = CueEvent> + Clone {
         // The moment and the first of the schedules that is yet to be looked at for it.
@@ -54,7 +54,7 @@ impl Cues {
         std::iter::from_fn(move || {
             let each = self.schedules.iter().enumerate().filter_map(|(index, (_, schedule))| {
                 let from = if index < cursor.1 { cursor.0 + Time::UNIT } else { cursor.0 };
-                Some((next(schedule, schedule.span(&timebase, stop)?, from)?, index))
+                Some((next(schedule, schedule.span(&timebase, stop, schedule.delays.drawn(seed))?, from)?, index))
             });
             let (moment, index) = each.min().filter(|&(moment, _)| moment < moments[1])?;
             cursor = (moment, index + 1);
@@ -65,11 +65,12 @@ impl Cues {
 
     /// A moment that none comes after. It is [`Time::NEVER`] while one repeats, or is waiting for the effect to stop.
     pub fn last(&self, timebase: &Timebase, stop: Option<Time>) -> Time {
-        let each = self.schedules.iter().map(|(_, schedule)| match schedule.span(timebase, stop) {
-            Some((start, end)) if !schedule.repeats => end.min(start + schedule.last_birth()),
-            Some((_, end)) => end,
-            None => Time::NEVER,
-        });
+        let each =
+            self.schedules.iter().map(|(_, schedule)| match schedule.span(timebase, stop, schedule.delays.most()) {
+                Some((start, end)) if !schedule.repeats => end.min(start + schedule.last_birth()),
+                Some((_, end)) => end,
+                None => Time::NEVER,
+            });
         each.max().unwrap_or_default()
     }
 
@@ -85,7 +86,7 @@ fn next(schedule: &Schedule, (start, end): (Time, Time), from: Time) -> Option<T
     let mut cycles =
         [first, first + 1].map(|cycle| start + schedule.period * cycle).into_iter().filter(|&begins| begins < end);
     cycles.find_map(|begins| {
-        let later = &schedule.timed_bursts[schedule.bursts_by(from - begins - Time::UNIT)..];
+        let later = &schedule.bursts.all[schedule.bursts.due_by(from - begins - Time::UNIT)..];
         later.iter().find(|timed| timed.count > 0).map(|timed| begins + timed.time).filter(|&moment| moment <= end)
     })
 }

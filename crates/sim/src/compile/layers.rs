@@ -167,6 +167,7 @@ pub fn compile(
 
 fn look<'a>(renderer: &'a Renderer, plan: &Plan, fields: &mut Fields<'_>) -> Result<Option<Look<'a>>, Problem> {
     let stretched = plan.looks.size_axes.column.is_some()
+        || (plan.role.scales && plan.role.attached_to.is_some())
         || plan.looks.size_axes.field.purpose != 0
         || plan.looks.size_axes.field.shared_vector(&fields.slots) != Vec3::ONE
         || plan.appearance.iter().any(|module| module.scales_one_axis());

@@ -124,7 +124,7 @@ impl Program {
         lit.any(|Plan { schedule, .. }| {
             let end =
                 |(start, end): (Time, Time)| if schedule.repeats { end } else { end.min(start + schedule.length) };
-            schedule.span(&self.timebase, stop).is_none_or(|span| moment < end(span))
+            schedule.span(&self.timebase, stop, schedule.delays.most()).is_none_or(|span| moment < end(span))
         })
     }
 }

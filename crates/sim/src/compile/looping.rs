@@ -35,7 +35,7 @@ impl Cycle {
             period: schedule.period,
             births: schedule.gain(defaults).per_cycle as f64 / ONE_BIRTH as f64,
             fills_period,
-            is_timed: keyed || !fills_period || !schedule.timed_bursts.is_empty(),
+            is_timed: keyed || !fills_period || !schedule.bursts.all.is_empty(),
         }
     }
 

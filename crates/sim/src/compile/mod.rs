@@ -1,5 +1,6 @@
 //! From a document to a flat program, which any number of instances share.
 
+mod birth_limit;
 mod capacity;
 mod cost;
 mod cues;
@@ -9,6 +10,7 @@ mod flipbook;
 mod layer;
 mod layers;
 mod lights;
+mod links;
 mod looping;
 mod nesting;
 mod path;
@@ -16,11 +18,14 @@ mod pauses;
 mod plan;
 mod program;
 mod reach;
+mod reach_children;
 mod schedule;
 mod shading;
+mod starts;
 mod strip;
 mod warnings;
 
+pub use birth_limit::BirthLimit;
 pub use cost::BIRTH_STEPS;
 pub use cues::{CueEvent, Cues};
 pub use extras::Extras;
@@ -33,4 +38,5 @@ pub use plan::Plan;
 pub use program::Program;
 pub use schedule::{BIRTH_BITS, Gain, ONE_BIRTH, Schedule};
 pub use shading::Change;
+pub use starts::Start;
 pub use strip::{BeamPlan, StripPlan};

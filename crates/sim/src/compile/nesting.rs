@@ -93,7 +93,7 @@ impl GroupClock {
         let (schedule, elapsed) = (&self.schedule, (from - start).max(Time::ZERO));
         let cycle: i64 = if schedule.repeats { (elapsed - Time::UNIT).max(Time::ZERO) / schedule.period } else { 0 };
         let begins = schedule.period * cycle;
-        let step = schedule.timed_bursts.get(schedule.bursts_by(elapsed - begins - Time::UNIT)).map(|step| step.time);
+        let step = schedule.bursts.all.get(schedule.bursts.due_by(elapsed - begins - Time::UNIT)).map(|step| step.time);
         step.or(schedule.repeats.then_some(schedule.period)).map_or(Time::NEVER, |time| start + begins + time)
     }
 }

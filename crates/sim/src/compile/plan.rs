@@ -1,18 +1,18 @@
 //! One emitter, flattened for the kernels.
 
-use motefx_effect::model::{Emitter, Facing, ModuleKind, OrientationBase, Renderer, Sizing, Space, Trail};
+use motefx_effect::model::{Emitter, Facing, ModuleKind, OrientationBase, Renderer, Sizing, Space, Trail, WhenFull};
 use motefx_effect::{Path, Problem, limits};
 
 use super::extras::{Term, custom_data};
 use super::flatten::FlatEmitter;
-use super::{LightPlan, Nesting, Schedule};
+use super::{BirthLimit, LightPlan, Nesting, Schedule};
 use crate::modules::{
     Appearance, Collider, Launch, Looks, Modules, Mover, Orientation, PathPlan, Shape, Stage, SubEmitter, Turning,
 };
 use crate::time::{Time, Timebase};
 use crate::values::columns::Impacts;
 use crate::values::fields::{Limit, SIGNED, Source};
-use crate::values::{Columns, Field, Fields, History, Slot};
+use crate::values::{Columns, Field, Fields, History, Role, Slot};
 
 const LIFETIMES: Limit = [0.0, limits::SECONDS];
 
@@ -31,17 +31,25 @@ pub struct Plan {
     /// Whether it emits by its own schedule: it is neither hidden nor a sub-emitter's.
     pub emits: bool,
     pub is_child: bool,
+    pub role: Role,
+    /// Whether its pool space moves with the effect.
     pub local: bool,
     /// Whether its sizes are on the screen, where no scale applies.
     pub sized_in_pixels: bool,
     pub schedule: Schedule,
+    /// A cap that retires the oldest, or one that stops births.
     pub cap: Option<u32>,
+    pub birth_limit: Option<BirthLimit>,
     /// Whether it leaves out the births that its cap retires within the tick that they fall in.
     pub skips_retired: bool,
     pub budget: u32,
     pub per_metre: f32,
     /// The shortest and the longest that a particle can live.
     pub lifetimes: [Time; 2],
+    /// The longest that a particle is in the pool before its birth.
+    pub wait: Time,
+    /// The times on a child's own clock that its keys are read at, in seconds.
+    pub key_times: Vec<f32>,
     /// The longest from a birth until nothing of that particle or its descendants is left.
     pub reach: Time,
     pub slots: Vec<Slot>,
@@ -75,16 +83,26 @@ pub struct Plan {
 
 impl Plan {
     /// Compiles all but the drawing. The slots are left in `fields`, so that layers can add theirs.
-    pub fn new(flat: &FlatEmitter<'_>, timebase: &Timebase, fields: &mut Fields<'_>) -> Result<Self, Problem> {
+    pub fn new(
+        flat: &FlatEmitter<'_>,
+        role: Role,
+        timebase: &Timebase,
+        fields: &mut Fields<'_>,
+    ) -> Result<Self, Problem> {
         let FlatEmitter { index, emitter, is_child, .. } = *flat;
         let salt = flat.salt();
         let (nesting, transforms) = Nesting::new(flat, timebase, fields);
         let lifetime = fields.number(&emitter.lifetime, LIFETIMES);
         let inherit_velocity = fields.stream("inherit_velocity", 5).number(&emitter.inherit_velocity, [-10.0, 10.0]);
         let mut columns = Columns::new();
-        let inherits = [flat.inherits[0], flat.inherits[1] || Launch::gives_color(emitter)];
+        let inherits = [
+            flat.inherits[0] || (role.scales && role.attached_to.is_none()),
+            flat.inherits[1] || Launch::gives_color(emitter),
+        ];
         let looks = Looks::new(emitter, inherits, &mut columns, fields);
-        let orientation = Orientation::new(emitter, false, &mut columns, fields);
+        let keeps_turn =
+            role.turns || (role.inherits_frame && flat.transforms.iter().any(|own| own.rotation.is_keyed()));
+        let orientation = Orientation::new(emitter, keeps_turn, &mut columns, fields);
         crate::modules::check_grids(emitter, &flat.place)?;
         let shape = Shape::new(&emitter.shape, emitter.launch.flat, fields, &flat.place.key("shape"))?;
         let launch = Launch::new(emitter, shape, timebase, fields);
@@ -108,9 +126,10 @@ impl Plan {
         }
         let sized_in_pixels =
             matches!(&emitter.renderer, Renderer::PointSprite(sprite) if sprite.sizing == Sizing::Pixels);
-        if !local && !sized_in_pixels && scale_changes {
+        if !sized_in_pixels && (role.inherits_frame || (!local && scale_changes)) {
             columns.birth_scale = Some(columns.add(1));
         }
+        columns.frame = role.is_framed().then(|| columns.add_frame(&role));
 
         let carried = !paths.is_empty() || movers.last().is_some_and(|mover| mover.stage() >= Stage::Scale);
         let points_along_velocity = emitter.renderer.facing() == Some(Facing::Velocity)
@@ -128,19 +147,23 @@ impl Plan {
             || drags
             || colliders.iter().any(Collider::spares)
             || (slowest..=fastest).contains(&0.0);
-        if columns.previous.is_some() && ((points_along_velocity && may_rest) || (shows_speed && carried)) {
+        if columns.previous.is_some()
+            && !role.is_framed()
+            && ((points_along_velocity && may_rest) || (shows_speed && carried))
+        {
             columns.heading = Some(columns.add(3));
         }
-        if !colliders.is_empty() {
-            (columns.life, columns.contact) = (Some(columns.add(1)), Some(columns.add_contact()));
-        }
+        columns.life = (!colliders.is_empty() || role.ends_with_parent).then(|| columns.add(1));
+        columns.contact = (!colliders.is_empty()).then(|| columns.add_contact());
         columns.drawn = columns.contact.map_or(columns.count, |contact| contact.hits);
         columns.history = trail.map(|trail| history(trail, timebase, &mut columns));
-        if let Some(History { samples, .. }) = columns.history.filter(|_| colliders.iter().any(Collider::bounces)) {
+        if let Some(History { samples, .. }) =
+            columns.history.filter(|_| colliders.iter().any(Collider::bounces) && !role.is_framed())
+        {
             columns.impacts = Some(Impacts { column: columns.add(4 * samples), count: samples });
         }
 
-        columns.strand = (matches!(emitter.renderer, Renderer::Ribbon(_)) && !is_child).then(|| columns.add(1));
+        columns.strand = matches!(emitter.renderer, Renderer::Ribbon(_)).then(|| columns.add(1));
 
         let [shortest, longest] =
             fields.extent(&emitter.lifetime, LIFETIMES).map(|seconds| Time::from_seconds(seconds.into()));
@@ -151,21 +174,27 @@ impl Plan {
         ];
         let emission = &emitter.emission;
         let assumed_budget = (f64::from(emission.per_metre) * ASSUMED_SPEED * longest.seconds()).min(1e4) as u32;
-        Ok(Self {
+        let cap = Some(emission.cap).filter(|&cap| cap > 0 && emitter.enabled);
+        let stops_births = emission.when_full == WhenFull::StopBirths || role.own_clock;
+        let mut plan = Self {
             index,
             salt,
             place: flat.place.clone(),
             identity: flat.identity(),
             emits: flat.emits(),
             is_child,
+            role,
             local,
             sized_in_pixels,
             schedule: Schedule::new(flat, timebase, fields),
-            cap: Some(emission.cap).filter(|&cap| cap > 0 && emitter.enabled),
+            cap: cap.filter(|_| !stops_births),
+            birth_limit: None,
             skips_retired: false,
             budget: if emission.budget > 0 { emission.budget } else { assumed_budget },
             per_metre: emission.per_metre,
             lifetimes,
+            wait: Time::ZERO,
+            key_times: Vec::new(),
             reach: Time::ZERO,
             slots: Vec::new(),
             animated: Vec::new(),
@@ -190,7 +219,22 @@ impl Plan {
             custom_data,
             lights,
             children,
-        })
+        };
+        if let Some(cap) = cap.filter(|_| stops_births && plan.emits) {
+            plan.limit_births(cap, longest, timebase);
+        }
+        Ok(plan)
+    }
+
+    /// The place of the emitter whose particles its own must look at in each tick.
+    #[inline]
+    pub fn followed_parent(&self) -> Option<usize> {
+        self.role.attached_to.filter(|_| self.role.follows || self.role.ends_with_parent)
+    }
+
+    /// The column of the strand, if its ribbon's points must be sorted by that, since each parent has its own.
+    pub fn parent_strand(&self) -> Option<usize> {
+        self.columns.strand.filter(|_| self.is_child)
     }
 
     /// Whether it is a child that can reach its cap, so that the births of all its parents must be put in order.
@@ -225,7 +269,7 @@ impl Plan {
 
     /// The longest that a particle holds its slot.
     pub fn stay(&self, timebase: &Timebase) -> Time {
-        self.lifetimes[1] + self.after_death() + timebase.tick
+        self.wait + self.lifetimes[1] + self.after_death() + timebase.tick
     }
 }
 

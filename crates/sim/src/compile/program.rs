@@ -5,7 +5,7 @@ use std::sync::Arc;
 use motefx_effect::{Asset, Components, Effect, Error, FlatEmitter, Flattened, Problem};
 
 use super::flatten::flatten;
-use super::{Cues, Layer, LayerPlan, Plan, capacity, layers, lights, looping, warnings};
+use super::{Cues, Layer, LayerPlan, Plan, capacity, layers, lights, links, looping, warnings};
 use crate::time::{Time, Timebase};
 use crate::values::Fields;
 
@@ -57,7 +57,7 @@ impl Program {
         let (mut plans, mut drawn, mut textures) = (Vec::new(), Vec::new(), Vec::new());
         for emitter in &flat {
             let mut fields = Fields::new(&effect.parameters, &parameter_defaults);
-            let plan = Plan::new(emitter, &timebase, &mut fields)?;
+            let plan = Plan::new(emitter, links::role(&flat, emitter.index), &timebase, &mut fields)?;
             drawn.extend(layers::compile(emitter.emitter, &plan, &timebase, &mut fields, &mut textures)?);
             plans.push(Plan { slots: fields.slots, animated: fields.animated, ..plan });
         }
@@ -66,6 +66,13 @@ impl Program {
 
         let mut order: Vec<usize> = (0..plans.len()).collect();
         motefx_effect::sort_compactly(&mut order, |&a, &b| flat[a].generation.cmp(&flat[b].generation));
+        links::plan_clocks(
+            &mut plans,
+            &flat,
+            &order,
+            &timebase,
+            &Fields::new(&effect.parameters, &parameter_defaults),
+        )?;
         let capacities = capacity::size_pools(&mut plans, &order, &timebase, &layers, &layer_plans)?;
         plans
             .iter_mut()
@@ -75,12 +82,13 @@ impl Program {
             plans[index].children.retain(|link| capacities[link.child] > 0);
             let longest_child =
                 plans[index].children.iter().map(|link| plans[link.child].reach).max().unwrap_or_default();
-            plans[index].reach = plans[index].lifetimes[1] + longest_child.max(plans[index].after_death());
+            plans[index].reach =
+                plans[index].wait + plans[index].lifetimes[1] + longest_child.max(plans[index].after_death());
         }
         let reach = plans.iter().map(|plan| plan.reach).max().unwrap_or_default();
         if timebase.seamless || (effect.prewarm && effect.looping) {
             let settled = |Plan { schedule, .. }: &Plan| {
-                schedule.delay + if schedule.repeats { Time::ZERO } else { schedule.period }
+                schedule.delay + schedule.delays.most() + if schedule.repeats { Time::ZERO } else { schedule.period }
             };
             let until_full = plans.iter().map(settled).max().unwrap_or_default() + reach + timebase.tick * 3;
             let until_full = until_full.max(Time::from_file(effect.min_prewarm));
@@ -200,9 +208,16 @@ impl Program {
 
     /// The time after which an emitter's schedule gives no more births, unless it has yet to begin.
     pub(crate) fn last_birth(&self, plan: &Plan, stop: Option<Time>) -> Option<Time> {
-        let (start, end) = plan.schedule.span(&self.timebase, stop)?;
+        let (start, end) = plan.schedule.span(&self.timebase, stop, plan.schedule.delays.most())?;
         let by_distance = plan.per_metre > 0.0;
         Some(if plan.schedule.repeats || by_distance { end } else { end.min(start + plan.schedule.last_birth()) })
+    }
+
+    /// The emitter whose particles those of `plan` look at in each tick, and the number of its link to them.
+    #[inline]
+    pub(crate) fn followed_link(&self, plan: &Plan) -> Option<(&Plan, usize)> {
+        let parent = &self.plans[plan.followed_parent()?];
+        Some((parent, parent.children.iter().position(|link| link.child == plan.index)?))
     }
 
     /// The capacity of each pool as a ring. A tick's children are born in no order, so theirs allow for a tick more.

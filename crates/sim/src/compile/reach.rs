@@ -4,6 +4,7 @@ use glam::Vec3;
 use motefx_effect::model::Sizing;
 use motefx_effect::{Components, limits};
 
+use super::reach_children::Inherited;
 use super::{Change, Form, Geometry, LayerPlan, Plan, Program, billboard_reach};
 use crate::modules::{Collider, Envelope, PartBounds, PointList, Setting, push_out};
 use crate::pose::{ALL_SCALES, SCALES};
@@ -11,40 +12,37 @@ use crate::values::Ranges;
 
 /// The greatest distance, speed and size of some particles. The size is before any scale.
 #[derive(Clone, Copy, Default)]
-struct Greatest {
-    distance: f32,
-    speed: f32,
-    size: f32,
+pub struct Greatest {
+    pub distance: f32,
+    pub speed: f32,
+    pub size: f32,
 }
 
 impl Program {
     /// See [`Instance::reach`](crate::Instance::reach).
     pub(crate) fn radius(&self, parameters: &[Components], points: Option<&PointList>) -> f32 {
         let (tick, mut radius) = (self.timebase.tick.seconds() as f32, 0.0_f32);
-        let mut inherited = [Greatest::default(); limits::EMITTERS];
+        let mut inherited = [Inherited::default(); limits::EMITTERS];
         for plan in self.order.iter().map(|&index| &self.plans[index]) {
             let setting = setting(plan, Ranges { slots: &plan.slots, animated: &plan.animated, parameters }, tick);
-            let (own, axes) = particles(plan, &setting, inherited[plan.index], points, tick);
+            let above = inherited[plan.index];
+            let (own, axes) = particles(plan, &setting, &above, points, tick);
             if !(own.distance + own.speed).is_finite() {
                 return f32::INFINITY;
             }
-            for link in &plan.children {
-                let child = &mut inherited[link.child];
-                child.distance = child.distance.max(own.distance);
-                child.speed = child.speed.max(own.speed * setting.ranges.most(link.inherit_velocity));
-                child.size = child.size.max(if link.inherit_size { own.size } else { 1.0 });
-            }
+            plan.children.iter().for_each(|link| inherited[link.child].add(link, (&setting, &above), own, axes));
             for light in plan.lights.iter().filter(|light| !light.follows_emitter) {
                 let scale = setting.scale * if light.inherit_size { own.size } else { 1.0 };
                 radius = radius.max(own.distance + light.range.most(&setting.ranges) * scale);
             }
+            let place = |distance| above.place(plan, &setting, Greatest { distance, ..own }).distance;
             for (layer, drawn) in
                 self.layers().iter().zip(&self.layer_plans).filter(|(layer, _)| layer.emitter == plan.index)
             {
                 let margin = drawn.shading.margin.map_or(0.0, |field| setting.ranges.most(field) * setting.scale);
                 // Two points are no further apart than the sphere is wide.
                 let bulge = 1.0 + 2.0 * drawn.form.strip().map_or(0.0, |strip| strip.bulge());
-                radius = radius.max(vertices(&layer.geometry, drawn, &setting, own, axes) * bulge + margin);
+                radius = radius.max(vertices(&layer.geometry, drawn, &setting, (own, axes), &place) * bulge + margin);
             }
         }
         for plan in self.plans.iter().filter(|plan| plan.emits) {
@@ -61,8 +59,17 @@ impl Program {
 fn setting<'a>(plan: &Plan, ranges: Ranges<'a>, tick: f32) -> Setting<'a> {
     let part = PartBounds { offset: 0.0, scale: 1.0, moves: false };
     let (offset, scale, scale_ratio, speed, top_speed) = (0.0, 1.0, 1.0, 0.0, 0.0);
-    let mut all =
-        Setting { ranges, offset, scale, scale_ratio, speed, top_speed, part, moves: false, local: plan.local };
+    let mut all = Setting {
+        ranges,
+        offset,
+        scale,
+        scale_ratio,
+        speed,
+        top_speed,
+        part,
+        moves: false,
+        local: plan.local && !plan.role.inherits_frame,
+    };
     let period = plan.nesting.clocks.iter().map(|clock| clock.schedule.period).fold(plan.schedule.period, Ord::min);
     let (mut turns, mut least_so_far) = (false, 1.0);
     for (count, &[position, rotation, scale]) in (1..).zip(&plan.transforms) {
@@ -97,7 +104,7 @@ fn setting<'a>(plan: &Plan, ranges: Ranges<'a>, tick: f32) -> Setting<'a> {
 fn particles(
     plan: &Plan,
     setting: &Setting<'_>,
-    inherited: Greatest,
+    parents: &Inherited,
     points: Option<&PointList>,
     tick: f32,
 ) -> (Greatest, Vec3) {
@@ -105,9 +112,13 @@ fn particles(
     plan.movers.iter().for_each(|mover| mover.bound(setting, &mut envelope));
     let (radius, launch_speed) = plan.launch.bound(&ranges, points);
     let (mut start, mut speed) = (setting.offset + radius * setting.scale, launch_speed * setting.scale);
+    let inherited = parents.at_birth;
     if plan.is_child {
-        start += setting.carried(inherited.distance);
-        speed += inherited.speed * if plan.local { setting.scale_ratio } else { 1.0 };
+        let scale = parents.launch_scale(plan);
+        // With no position from the parent, it starts from its group's place, which is not scaled.
+        (start, speed) = (start * scale.max(1.0), speed * scale);
+        start += if plan.role.is_framed() { 0.0 } else { setting.carried(inherited.distance) };
+        speed += inherited.speed * if setting.local { setting.scale_ratio } else { 1.0 };
     } else if plan.inherits_velocity && setting.moves {
         if setting.top_speed.is_infinite() {
             return (Greatest { speed: f32::INFINITY, ..inherited }, Vec3::ONE);
@@ -141,11 +152,18 @@ fn particles(
     let factors = plan.appearance.iter().map(|module| module.greatest_factors(&ranges, ranges.most(plan.lifetime)));
     let (size, axes) =
         factors.fold((born, ranges.extent(plan.looks.size_axes.field)), |all, own| (all.0 * own.0, all.1 * own.1));
-    (Greatest { distance, speed, size }, axes)
+    (parents.place(plan, setting, Greatest { distance, speed, size }), axes)
 }
 
-/// The furthest that a layer's vertices are. It follows `radius` in draw/bounds.rs.
-fn vertices(geometry: &Geometry, layer: &LayerPlan, setting: &Setting<'_>, own: Greatest, axes: Vec3) -> f32 {
+/// The furthest that a layer's vertices are. It follows `radius` in draw/bounds.rs. `place` takes a
+/// distance from within the particles' frames.
+fn vertices(
+    geometry: &Geometry,
+    layer: &LayerPlan,
+    setting: &Setting<'_>,
+    (own, axes): (Greatest, Vec3),
+    place: &dyn Fn(f32) -> f32,
+) -> f32 {
     let (ranges, size) = (setting.ranges, own.size * setting.scale);
     let [least, most] = [0, 1].map(|end| {
         let mut shading = layer.shading.fixed;
@@ -170,7 +188,7 @@ fn vertices(geometry: &Geometry, layer: &LayerPlan, setting: &Setting<'_>, own: 
             own.distance + size * axes.max_element() * radius
         }
         (_, Form::Beam(_, beam)) => {
-            let end = setting.distance(beam.frame, ranges.longest(beam.end));
+            let end = place(setting.distance(beam.frame, ranges.longest(beam.end)));
             own.distance.max(end) + width + ranges.most(beam.jitter) * 1.42 * setting.scale
         }
         (Geometry::Strip { .. } | Geometry::Mesh { .. }, _) => own.distance + width,

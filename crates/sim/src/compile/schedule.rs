@@ -6,8 +6,9 @@ use motefx_effect::model::{Emitter, Phase, Renderer};
 use super::flatten::FlatEmitter;
 use super::path::{KeyedPath, jumps};
 use super::pauses::Pauses;
+use crate::random::mix;
 use crate::time::{Time, Timebase, UNITS_PER_SECOND, decimal};
-use crate::values::Fields;
+use crate::values::{Bursts, Fields, RandomDelays, WHOLE_RATE};
 
 /// Cumulative emission is counted in whole fractions of a birth, so that adding up ticks equals jumping ahead.
 pub const BIRTH_BITS: u32 = 20;
@@ -19,31 +20,24 @@ pub const LOOP_TOLERANCE: f64 = 0.1 + 1e-6;
 /// Keyed rates are tabulated twice a tick, or in this many cells if that is fewer.
 const MOST_CELLS: i64 = 8192;
 
-/// A burst. One of no particles marks a jump in the emitter's transform, which births must not be spread across.
-#[derive(Clone, Copy, Debug)]
-pub struct TimedBurst {
-    pub time: Time,
-    pub count: u32,
-    /// The particles of this and all earlier bursts of the cycle.
-    pub through: u64,
-}
-
 #[derive(Clone, Debug)]
 pub struct Schedule {
     pub phase: Phase,
     pub delay: Time,
+    /// What is added to that by chance.
+    pub delays: RandomDelays,
     pub period: Time,
     /// How much of each period it emits for.
     pub length: Time,
     pub repeats: bool,
     /// In a seamless loop, how many periods pass before the randomness repeats.
     pub periods_per_loop: Option<i64>,
-    pub timed_bursts: Vec<TimedBurst>,
+    pub bursts: Bursts,
     /// There are none unless it draws a ribbon.
     pub pauses: Pauses,
     /// The parameter that multiplies the rate.
     parameter: Option<usize>,
-    largest_gain: f64,
+    largest_factor: f64,
     /// Births by the start of each equal cell of the length, and by its end: from the rate, and from keyed movement.
     table: Vec<[f64; 2]>,
 }
@@ -64,43 +58,68 @@ impl Schedule {
         let length_in = |period: Time| clock.length.map_or(period, |length| length.clamp(Time::UNIT, period));
         let (length, jumps) = (length_in(period), jumps(&flat.on_own_time()));
         let table = table(flat, &jumps, length, timebase);
+        let periods_per_loop = (timebase.seamless && looped).then(|| timebase.loop_length / period);
         Self {
             phase: clock.phase,
             delay: clock.delay,
+            delays: random_delays(flat),
             period,
             length,
             repeats: looped && (timebase.looping || clock.period.is_some()),
-            periods_per_loop: (timebase.seamless && looped).then(|| timebase.loop_length / period),
-            timed_bursts: timed_bursts(emitter, &jumps, length, length_in(written)),
+            periods_per_loop,
+            bursts: Bursts::of_cycle(&emitter.emission.bursts, &jumps, [length, length_in(written)], periods_per_loop),
             pauses: pauses(emitter, &table, length, period),
             parameter: fields.parameter(&emitter.emission.rate),
-            largest_gain: decimal(fields.gains(&emitter.emission.rate)[1].max(0.0)),
+            largest_factor: decimal(fields.gains(&emitter.emission.rate)[1].max(0.0)),
             table,
         }
     }
 
     /// When its first cycle begins and when it must stop, given when the effect stops. `None` if it has yet to begin.
+    /// `drawn` is the sum of its random delays.
     #[inline]
-    pub fn span(&self, timebase: &Timebase, stop: Option<Time>) -> Option<(Time, Time)> {
+    pub fn span(&self, timebase: &Timebase, stop: Option<Time>, drawn: Time) -> Option<(Time, Time)> {
+        let delay = self.delay + drawn;
         let end = stop.unwrap_or(Time::NEVER).min(if timebase.looping { Time::NEVER } else { timebase.duration });
         let (start, end) = match self.phase {
-            Phase::Stop => (Some(end).filter(|&end| end != Time::NEVER)? + self.delay, Time::NEVER),
+            Phase::Stop => (Some(end).filter(|&end| end != Time::NEVER)? + delay, Time::NEVER),
             // In a seamless loop every cycle is alike, so the start is over before the first.
-            Phase::Start if !timebase.seamless => (timebase.origin + self.delay, end),
-            Phase::Start | Phase::Loop => (self.delay, end),
+            Phase::Start if !timebase.seamless => (timebase.origin + delay, end),
+            Phase::Start | Phase::Loop => (delay, end),
         };
         Some((start, if self.repeats { end } else { end.min(start + self.period) }))
     }
 
     /// The time on its own clock, which its keys are read at.
-    pub fn clock(&self, timebase: &Timebase, stop: Option<Time>, moment: Time) -> f32 {
-        let elapsed = self.span(timebase, stop).map_or(Time::ZERO, |(start, _)| (moment - start).max(Time::ZERO));
+    pub fn clock(&self, timebase: &Timebase, stop: Option<Time>, drawn: Time, moment: Time) -> f32 {
+        let elapsed =
+            self.span(timebase, stop, drawn).map_or(Time::ZERO, |(start, _)| (moment - start).max(Time::ZERO));
         (if self.repeats { elapsed % self.period } else { elapsed }).seconds() as f32
     }
 
     #[inline]
     pub fn gain(&self, parameters: &[Components]) -> Gain {
-        let mut factors = [self.parameter.map_or(1.0, |index| f64::from(parameters[index][0].max(0.0))), 1.0];
+        self.gain_of(self.factor(parameters))
+    }
+
+    /// The gain with the rate's parameter at its largest.
+    pub fn largest_gain(&self) -> Gain {
+        self.gain_of(self.largest_factor)
+    }
+
+    /// How much of that the parameters give, out of [`WHOLE_RATE`].
+    pub fn rate_share(&self, parameters: &[Components]) -> u32 {
+        ((self.factor(parameters) / self.largest_factor * f64::from(WHOLE_RATE) + 0.5) as u32).min(WHOLE_RATE)
+    }
+
+    #[inline]
+    fn factor(&self, parameters: &[Components]) -> f64 {
+        self.parameter.map_or(1.0, |index| f64::from(parameters[index][0].max(0.0)))
+    }
+
+    #[inline]
+    fn gain_of(&self, factor: f64) -> Gain {
+        let mut factors = [factor, 1.0];
         let [by_rate, by_distance] = self.table[self.table.len() - 1];
         let total = by_rate * factors[0] + by_distance;
         // Rounding up lets three thirds of a birth make one.
@@ -131,15 +150,20 @@ impl Schedule {
         ((part(0) + part(1) + 0.5) as i64).min(gain.per_cycle)
     }
 
-    /// How many bursts of a cycle have fired by `time`.
-    #[inline]
-    pub fn bursts_by(&self, time: Time) -> usize {
-        self.timed_bursts.partition_point(|timed| timed.time <= time)
+    /// The first time in a cycle by which it has emitted this many fractions of a birth.
+    pub fn time_of(&self, fractions: i64, gain: &Gain) -> Time {
+        let (mut before, mut by) = (Time::ZERO, self.length);
+        while by - before > Time::UNIT {
+            let middle = (before + by) / 2;
+            if self.emitted_by(middle, gain) >= fractions { by = middle } else { before = middle }
+        }
+        by
     }
 
-    /// How many particles the first `timed_bursts` of a cycle make.
-    pub fn fired(&self, timed_bursts: usize) -> u64 {
-        timed_bursts.checked_sub(1).map_or(0, |last| self.timed_bursts[last].through)
+    /// Keeps this share of its births.
+    pub fn thin(&mut self, share: f64) {
+        self.table.iter_mut().flatten().for_each(|births| *births *= share);
+        self.bursts.limit_each(|count| libm::ceil(f64::from(count) * share) as u32);
     }
 
     /// How many are born in a seamless loop, with these parameters.
@@ -147,47 +171,28 @@ impl Schedule {
         let (periods, steady) = (self.periods_per_loop? as u64, self.gain(parameters).per_cycle as u64);
         Some(
             (steady.saturating_mul(periods) >> BIRTH_BITS)
-                .saturating_add(self.fired(self.timed_bursts.len()).saturating_mul(periods)),
+                .saturating_add(self.bursts.most_by(Time::NEVER).saturating_mul(periods)),
         )
     }
 
     /// The last time in a cycle at which a particle can be born.
     pub fn last_birth(&self) -> Time {
         let steady = self.table[self.table.len() - 1] != [0.0; 2];
-        if steady {
-            self.length
-        } else {
-            self.timed_bursts.iter().rfind(|timed| timed.count > 0).map_or(Time::ZERO, |timed| timed.time)
-        }
+        if steady { self.length } else { self.bursts.last() }
     }
 
     /// The most that can be born within any stretch of time as long as `window`.
     pub fn most_births(&self, window: Time, timebase: &Timebase) -> f64 {
         let window = if timebase.looping || !self.repeats { window } else { window.min(timebase.duration) };
         let cycles = if self.repeats { (window / self.period + 2) as f64 } else { 1.0 };
-        let weigh = |[by_rate, by_distance]: [f64; 2]| by_rate * self.largest_gain + by_distance;
+        let weigh = |[by_rate, by_distance]: [f64; 2]| by_rate * self.largest_factor + by_distance;
         let per_cell = self.table.windows(2).map(|pair| weigh(pair[1]) - weigh(pair[0])).fold(0.0, f64::max);
         let peak = per_cell * (self.table.len() - 1) as f64 / self.length.units() as f64;
         let total = weigh(self.table[self.table.len() - 1]);
         let rounding = if self.periods_per_loop.is_some() { cycles + 1.0 } else { 1.0 };
         let steady =
             if total > 0.0 { libm::ceil((peak * window.units() as f64).min(total * cycles) + rounding) } else { 0.0 };
-        steady + self.most_fired(window)
-    }
-
-    fn most_fired(&self, window: Time) -> f64 {
-        let per_cycle = self.fired(self.timed_bursts.len());
-        let fired_by = |time: Time| match self.repeats {
-            true => {
-                (time / self.period) as f64 * per_cycle as f64 + self.fired(self.bursts_by(time % self.period)) as f64
-            }
-            false => self.fired(self.bursts_by(time)) as f64,
-        };
-        let from_each = self
-            .timed_bursts
-            .iter()
-            .map(|timed| fired_by(timed.time + window) - (timed.through - u64::from(timed.count)) as f64);
-        from_each.fold(0.0, f64::max)
+        steady + self.bursts.most_within(window, self.repeats.then_some(self.period))
     }
 }
 
@@ -211,22 +216,21 @@ fn pauses(emitter: &Emitter, table: &[[f64; 2]], length: Time, period: Time) -> 
     Pauses::new(&emitting.collect::<Vec<_>>(), length, period)
 }
 
-/// A burst within the `written` length still fires where a seamless loop has made that a little shorter.
-fn timed_bursts(emitter: &Emitter, jumps: &[Time], length: Time, written: Time) -> Vec<TimedBurst> {
-    let bursts = emitter.emission.bursts.iter().flat_map(|burst| {
-        let (time, interval) = (Time::from_file(burst.time), Time::from_file(burst.interval));
-        (0..=i64::from(burst.repeats)).map(move |repeat| (time + interval * repeat, burst.count))
-    });
-    let bursts = bursts.map(|(time, count)| (if time <= written { time.min(length) } else { time }, count));
-    let mut all: Vec<_> =
-        bursts.chain(jumps.iter().map(|&time| (time, 0))).filter(|&(time, _)| time <= length).collect();
-    motefx_effect::sort_compactly(&mut all, |a, b| a.0.cmp(&b.0));
-    let mut through = 0;
-    let numbered = all.into_iter().map(|(time, count)| {
-        through += u64::from(count);
-        TimedBurst { time, count, through }
-    });
-    numbered.collect()
+/// The random delays of the emitter and of the items above it, from the one that its clock counts from. All the members
+/// of a group draw that group's alike.
+fn random_delays(flat: &FlatEmitter<'_>) -> RandomDelays {
+    let source = flat.source;
+    let levels = source.above.iter().map(|level| (level.id, 0, level.seed, &level.timing));
+    let own = (flat.emitter.id, flat.emitter.seed, None, &flat.emitter.timing);
+    let (mut parts, mut delays) = (0, Vec::new());
+    for (depth, (id, seed, part_seed, timing)) in levels.chain([own]).enumerate() {
+        let salt = mix(parts, id);
+        parts = part_seed.map_or(parts, |seed| mix(salt, seed));
+        if timing.random_delay > 0.0 && source.started.is_none_or(|started| depth >= started) {
+            delays.push((Time::from_file(timing.random_delay).wrapped() as u32, mix(salt, seed)));
+        }
+    }
+    RandomDelays(delays)
 }
 
 fn table(flat: &FlatEmitter<'_>, jumps: &[Time], length: Time, timebase: &Timebase) -> Vec<[f64; 2]> {

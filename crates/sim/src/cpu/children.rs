@@ -5,28 +5,32 @@ use motefx_effect::model::Trigger;
 
 use super::evaluate::PoolView;
 use super::events::{GroupEvents, events_of, impact};
+use super::inherit::KeyTime;
 use super::live_span::LiveSpan;
 use super::pool::{Group, Pool, Row};
 use super::spawn::{Newborn, fill};
 use crate::compile::Plan;
 use crate::lanes::*;
 use crate::modules::{Ordinal, SubEmitter};
-use crate::play::{EmitterState, Tick};
+use crate::play::{CurrentValues, EmitterState, Tick};
 use crate::pose::Pose;
 use crate::random::uniform;
 use crate::values::columns::{BORN, KEY, SERIAL};
 
-/// Gathers children until they fill a group of their pool, so that they are launched sixteen at a time.
-struct ChildQueue<'a, S: Simd> {
-    pool: Pool<'a>,
-    plan: &'a Plan,
-    state: &'a EmitterState,
-    link: &'a SubEmitter,
+/// Gathers children until they fill a group of their pool, so that they are launched together.
+pub struct ChildQueue<'a, S: Simd> {
+    pub pool: Pool<'a>,
+    pub plan: &'a Plan,
+    pub state: &'a EmitterState,
+    pub link: &'a SubEmitter,
+    /// The values that the waiting are born with.
+    pub current: &'a CurrentValues,
+    pub key_time: Option<KeyTime>,
     /// In the lanes that they will take. `axes[1]` holds the direction to align with, until they are launched.
-    waiting: Newborn<S>,
-    count: usize,
+    pub waiting: Newborn<S>,
+    pub count: usize,
     /// From the parent's pool space into the child's.
-    child_from_parent: Pose,
+    pub child_from_parent: Pose,
 }
 
 /// Adds the children that `link` gives for the last tick.
@@ -45,6 +49,7 @@ pub fn spawn_children<S: Simd>(
             key: bits,
             serial: bits,
             born: bits.bitcast(),
+            clock_start: bits.bitcast(),
             lead: splat(simd, 0.0),
             ordinal: Ordinal { number: bits, count: link.count },
             axes: [ones; 3],
@@ -54,9 +59,22 @@ pub fn spawn_children<S: Simd>(
             size: ones.x,
             tint: ones,
         };
-        let child_from_parent = state.current.spaces.pool_from_pool_of(&parents.current.spaces);
-        let mut queue = ChildQueue { pool, plan, state, link, waiting, count: 0, child_from_parent };
+        let child_from_parent = state.current.pool_from_parent(plan, parents.current);
+        let current = &state.current;
+        let mut queue =
+            ChildQueue { pool, plan, state, link, current, key_time: None, waiting, count: 0, child_from_parent };
+        let running = link.clock.as_ref().filter(|clock| clock.runs_with_parent).map(|clock| clock.span());
         for (group, used) in parents.groups() {
+            if let Some(span) = running {
+                let live_span = LiveSpan::new(simd, group, tick.end.wrapped(), tick.length);
+                let is_due = live_span.age.simd_ge(0) & live_span.from.simd_le(span.min(i32::MAX.into()).wrapped());
+                queue.receive(
+                    parents,
+                    group,
+                    &GroupEvents { lanes: used & is_due.to_bitmask(), age: bits.bitcast(), number: bits.bitcast() },
+                );
+                continue;
+            }
             if link.trigger != Trigger::Path {
                 let mut event = events_of(simd, parents, group, link.trigger);
                 event.lanes &= used & event.number.simd_le(link.collisions as i32).to_bitmask();
@@ -96,8 +114,26 @@ impl<S: Simd> ChildQueue<'_, S> {
     #[inline(always)]
     fn receive(&mut self, parents: &PoolView<'_>, group: &[Row], event: &GroupEvents<S>) {
         if event.lanes != 0 {
-            kernel!(event.age.simd, self.receive_some(parents, group, event));
+            kernel!(
+                event.age.simd,
+                match &self.link.clock {
+                    Some(clock) => self.start_clocks(parents, group, event, clock),
+                    None => self.receive_some(parents, group, event),
+                }
+            );
         }
+    }
+
+    /// Makes room for one event's children, and returns how many of them to add.
+    pub fn reserve(&mut self, count: u32) -> u32 {
+        let wanted = self.plan.cap.map_or(count, |cap| count.min(cap));
+        if self.plan.cap.is_some() && self.pool.room() - self.count < wanted as usize {
+            self.launch();
+            self.pool.keep_last_children();
+        }
+        let count = wanted.min((self.pool.room() - self.count).min(u32::MAX as usize) as u32);
+        self.pool.head.dropped += u64::from(wanted - count);
+        count
     }
 
     #[inline(always)]
@@ -118,14 +154,7 @@ impl<S: Simd> ChildQueue<'_, S> {
             if probability < 1.0 && uniform(key, link.purpose) >= probability {
                 continue;
             }
-            let wanted = self.plan.cap.map_or(link.count, |cap| link.count.min(cap));
-            if self.plan.cap.is_some() && self.pool.room() - self.count < wanted as usize {
-                self.launch();
-                self.pool.keep_last_children();
-            }
-            let count = wanted.min((self.pool.room() - self.count) as u32);
-            self.pool.head.dropped += u64::from(wanted - count);
-            for number in 0..count {
+            for number in 0..self.reserve(link.count) {
                 let (waiting, lane) = (&mut self.waiting, (self.pool.head.len + self.count) % LANES);
                 waiting.key[lane] = SubEmitter::descendant(key, number, self.state.seed);
                 waiting.serial[lane] = SubEmitter::descendant(serial, number, self.state.seed);
@@ -150,24 +179,25 @@ impl<S: Simd> ChildQueue<'_, S> {
         }
     }
 
-    #[inline(always)]
-    fn launch(&mut self) {
+    pub fn launch(&mut self) {
         if self.count == 0 {
             return;
         }
-        let (simd, current, waiting) = (self.waiting.key.simd, &self.state.current, &mut self.waiting);
+        let (simd, current, waiting) = (self.waiting.key.simd, self.current, &mut self.waiting);
         let count = std::mem::take(&mut self.count);
         kernel!(simd, {
-            // The child's own position is an offset from the event, and its rotation and scale apply to its shape.
-            let [x, y, z] = current.spaces.pool_from_emitter.axes();
-            waiting.axes = if self.link.align {
-                let [x, y, z] = waiting.axes[1].direction().basis();
-                let scale = current.spaces.pool_from_emitter.scale;
-                [x * scale, y * scale, z * scale]
-            } else {
-                [V3::splat(simd, x), V3::splat(simd, y), V3::splat(simd, z)]
-            };
-            waiting.centre = (waiting.centre + current.spaces.offset_from_event).within(FARTHEST);
+            if self.link.clock.is_none() {
+                // The child's own position is an offset from the event, and its rotation and scale apply to its shape.
+                let [x, y, z] = current.spaces.pool_from_emitter.axes();
+                waiting.axes = if self.link.align {
+                    let [x, y, z] = waiting.axes[1].direction().basis();
+                    let scale = current.spaces.pool_from_emitter.scale;
+                    [x * scale, y * scale, z * scale]
+                } else {
+                    [V3::splat(simd, x), V3::splat(simd, y), V3::splat(simd, z)]
+                };
+                waiting.centre = (waiting.centre + current.spaces.offset_from_event).within(FARTHEST);
+            }
             let (group, mask) = self.pool.append(simd, count);
             fill(group, mask, self.plan, current, waiting, 1.0);
         });

@@ -1,6 +1,6 @@
 //! Particles at an exact time. Drawing, events, bounds and inspection all see them through this, and it alters nothing.
 
-use super::live_span::{LiveSpan, SHORTEST_STEP, lifetime};
+use super::live_span::{LiveSpan, SHORTEST_STEP};
 use super::pool::{Group, Row};
 use crate::compile::Plan;
 use crate::lanes::*;
@@ -160,10 +160,12 @@ impl<'a> PoolView<'a> {
                 (drawn.key, drawn.age) = (group.bits(simd, KEY), age * SECONDS_PER_UNIT);
                 (drawn.t, drawn.turning) = (age / to_float(span.max(1)), drawn.age);
             }
-            if let Some(contact) = &plan.columns.contact {
+            if let Some(life) = plan.columns.life {
                 for (drawn, group) in block.iter_mut().zip(groups) {
-                    drawn.t = drawn.age / (to_float(lifetime(simd, plan, group).max(1)) * SECONDS_PER_UNIT);
-                    drawn.turning = drawn.age.min(to_float(group.whole(simd, contact.rest_age)) * SECONDS_PER_UNIT);
+                    drawn.t = drawn.age / (to_float(group.whole(simd, life).max(1)) * SECONDS_PER_UNIT);
+                    if let Some(contact) = &plan.columns.contact {
+                        drawn.turning = drawn.age.min(to_float(group.whole(simd, contact.rest_age)) * SECONDS_PER_UNIT);
+                    }
                 }
             }
             match plan.columns.previous {
@@ -171,6 +173,11 @@ impl<'a> PoolView<'a> {
                 None => self.place_in_flight(groups, soon, block, detailed),
             }
             self.recall_looks(groups, block, detailed);
+            if let Some(columns) = &plan.columns.frame {
+                for (drawn, group) in block.iter_mut().zip(groups) {
+                    kernel!(simd, self.place_in_frames(group, columns, drawn, detailed));
+                }
+            }
             for module in &plan.appearance {
                 module.apply(self.slots, self.current.spaces.pool_from_emitter.scale, block);
             }
@@ -192,7 +199,7 @@ impl<'a> PoolView<'a> {
             let (simd, now) = (drawn.key.simd, self.tick_end.wrapped());
             match self.sizes {
                 SizeScale::Shared(_) => {}
-                SizeScale::Column(column) => drawn.size *= group.number(simd, column),
+                SizeScale::Column(column, _) => drawn.size *= group.number(simd, column),
                 SizeScale::AtBirth(history, own) => {
                     let (born, mut scale) = (to_float(group.whole(simd, BORN) - now), splat(simd, 0.0));
                     for (index, [from, to, first, last]) in history.lines(now, own).enumerate() {

@@ -68,7 +68,10 @@ pub fn events_of<S: Simd>(simd: S, particles: &PoolView<'_>, group: &[Row], trig
 pub fn impact<S: Simd>(simd: S, particles: &PoolView<'_>, group: &[Row], trigger: Trigger) -> Option<(V3<S>, V3<S>)> {
     match (trigger, &particles.plan.columns.contact) {
         (Trigger::Collision, Some(contact)) => {
-            Some((group.vector(simd, contact.position), group.vector(simd, contact.normal)))
+            let (position, normal) = (group.vector(simd, contact.position), group.vector(simd, contact.normal));
+            let Some(columns) = &particles.plan.columns.frame else { return Some((position, normal)) };
+            let frames = particles.frames(group, columns, group.whole(simd, contact.age));
+            Some((frames.point(position), frames.turn().apply(normal)))
         }
         _ => None,
     }

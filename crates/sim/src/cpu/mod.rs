@@ -9,7 +9,10 @@ mod children;
 mod contacts;
 mod evaluate;
 mod events;
+mod follow;
+mod frames;
 mod heading;
+mod inherit;
 mod live_span;
 mod numbering;
 mod orientation;
@@ -21,12 +24,13 @@ mod step;
 use child_cap::ChildCap;
 pub use evaluate::{BLOCK, PoolView};
 pub use events::{Event, EventKind};
+use follow::ParentTable;
 #[cfg(feature = "gpu")]
 pub use heading::{LEAST_SPEED, TURNING_SPEED};
 pub use pool::{Group, Row};
 use pool::{Pool, PoolHeader};
 #[cfg(feature = "gpu")]
-pub use {live_span::SHORTEST_STEP, step::TRIAL_STEP};
+pub use {inherit::LARGEST_SCALE, live_span::SHORTEST_STEP, step::TRIAL_STEP};
 
 use crate::compile::{Plan, Program};
 use crate::error::PlayError;
@@ -43,6 +47,7 @@ pub struct CpuPools {
     pub(crate) width: Width,
     /// Which of how many shards this is. It takes the births whose numbers leave that remainder.
     shard: [u32; 2],
+    parent_table: ParentTable,
     pub(crate) events: Vec<Event>,
     pub(crate) missed_events: u64,
     clock: Option<fn() -> u64>,
@@ -78,7 +83,8 @@ impl CpuPools {
         });
         Ok(Self {
             words,
-            heads: heads.collect::<Option<_>>().ok_or(no_memory)?,
+            heads: heads.collect::<Option<_>>().ok_or(no_memory.clone())?,
+            parent_table: ParentTable::new(program, capacities).ok_or(no_memory)?,
             width,
             shard,
             events,
@@ -129,6 +135,7 @@ impl CpuPools {
         size_of_val(&self.words[..])
             + size_of_val(&self.heads[..])
             + self.heads.iter().flat_map(|head| &head.child_cap).map(ChildCap::allocated_bytes).sum::<usize>()
+            + self.parent_table.allocated_bytes()
             + self.events.capacity() * size_of::<Event>()
     }
 }
@@ -187,6 +194,9 @@ impl Pools for CpuPools {
             }
             let len = self.heads[plan.index].len;
             steps += plan.steps(len as u64, tick.unseen);
+            if let Some((parent, number)) = program.followed_link(plan).filter(|_| len > 0) {
+                self.timed(plan, |pools| pools.follow(plan, (parent, number), emitters, tick));
+            }
             if len > 0 && (plan.is_stepped() || !plan.children.is_empty() || self.reports_events(tick)) {
                 self.timed(plan, |pools| {
                     pools.move_particles(plan, &emitters[plan.index], tick);
@@ -209,6 +219,15 @@ impl Pools for CpuPools {
 }
 
 impl CpuPools {
+    /// Has attached children follow their parents, which have been moved, through the link with this number.
+    fn follow(&mut self, plan: &Plan, (parent, number): (&Plan, usize), emitters: &[EmitterState], tick: &Tick) {
+        let (mut table, link) = (std::mem::take(&mut self.parent_table), &parent.children[number]);
+        let parents = PoolView::in_tick(parent, &emitters[parent.index], self.rows(parent), tick);
+        with_simd!(self.width, simd => table.fill(simd, &parents, link, emitters[plan.index].current.child_spaces()));
+        table.lead(self.pool(plan), plan, link, tick);
+        self.parent_table = table;
+    }
+
     fn move_particles(&mut self, plan: &Plan, state: &EmitterState, tick: &Tick) {
         if !plan.is_stepped() {
             return;

@@ -128,7 +128,10 @@ impl PoolView<'_> {
         let (simd, plan, spaces) = (drawn.key.simd, self.plan, &self.current.spaces);
         kernel!(simd, {
             if let Some(column) = plan.orientation.column {
-                let start = Quats(group.vector(simd, column), group.number(simd, column + 3));
+                let mut start = Quats(group.vector(simd, column), group.number(simd, column + 3));
+                if let Some(columns) = &plan.columns.frame {
+                    start = self.frames(group, columns, drawn.units).turn().after(start);
+                }
                 Quats::splat(simd, turn_of(&spaces.world_from_pool)).after(start)
             } else if plan.orientation.base == OrientationBase::Velocity {
                 let pole = V3::splat(simd, spaces.world_from_emitter.direction(plan.launch.pole()));

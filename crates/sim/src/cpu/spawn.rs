@@ -2,6 +2,7 @@
 
 use motefx_effect::param::Kind;
 
+use super::frames::placed;
 use super::orientation::store_starting_axes;
 use super::path::start_path;
 use super::pool::{Group, Pool, Row};
@@ -20,6 +21,8 @@ pub struct Newborn<S: Simd> {
     pub serial: U<S>,
     /// In whole units, wrapped.
     pub born: I<S>,
+    /// When the clock started that it is born on, if that is its own, and otherwise 0.
+    pub clock_start: I<S>,
     /// How much earlier the birth really was, in seconds.
     pub lead: F<S>,
     pub ordinal: Ordinal<S>,
@@ -68,6 +71,7 @@ pub fn spawn_run<S: Simd>(
                 key,
                 serial: number + run.serial.wrapped(),
                 born: tick.end.wrapped() - (age >> AGE_BITS).bitcast::<I<S>>(),
+                clock_start: I::splat(simd, 0),
                 lead: to_float((age & ((1 << AGE_BITS) - 1)).bitcast()) * (SECONDS_PER_UNIT / (1 << AGE_BITS) as f32),
                 ordinal: Ordinal { number, count: run.count },
                 axes: [V3::splat(simd, first_axes[0]), V3::splat(simd, first_axes[1]), V3::splat(simd, first_axes[2])],
@@ -123,7 +127,8 @@ pub fn fill<S: Simd>(
             // One that is thinned out still takes its number, so that the rest are as they would have been.
             life = uniform_lanes(key, draws::THINNING).simd_lt(density).select(life, I::splat(simd, 0));
         }
-        let launched = plan.launch.apply(slots, &current.launch, key, newborn.ordinal, newborn.born);
+        let launched =
+            plan.launch.apply(slots, &current.launch, key, newborn.ordinal, newborn.born - newborn.clock_start);
         let velocity = (launched.velocity.along(newborn.axes) + newborn.velocity).within(FARTHEST);
         let mut position =
             (newborn.centre + launched.position.along(newborn.axes) + velocity * newborn.lead).within(FARTHEST);
@@ -171,6 +176,7 @@ fn fill_optional<S: Simd>(
     }
     if let Some(history) = columns.history {
         // A trail starts at its birth point, whatever the slot held before.
+        let position = placed(group, columns.frame, position);
         for sample in 0..history.samples {
             group.merge_vector(mask, history.column + 3 * sample, position);
         }

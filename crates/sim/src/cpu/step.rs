@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::contacts::{TickPath, carry_stuck, record};
+use super::frames::placed;
 use super::heading;
 use super::live_span::{LiveSpan, SHORTEST_STEP, lifetime};
 use super::orientation::gather_spin;
@@ -98,7 +99,7 @@ pub fn step<S: Simd>(simd: S, rows: &mut [Row], len: usize, plan: &Plan, state: 
             group.set_vector(POSITION, tick_path.end);
             group.set_vector(VELOCITY, tick_path.velocity);
             if let Some(column) = sample {
-                group.set_vector(column, tick_path.end);
+                group.set_vector(column, placed(group, columns.frame, tick_path.end));
             }
         }
     });

@@ -107,7 +107,9 @@ impl<P: Pools> Instance<P> {
     /// How much of the time that an emitter is active for in this cycle has passed, if it is active now.
     fn active_share(&self, plan: &Plan) -> Option<f32> {
         let (schedule, now) = (&plan.schedule, self.moment());
-        let (start, end) = schedule.span(&self.program.timebase, self.stop_time()).filter(|_| plan.emits)?;
+        let (start, end) = schedule
+            .span(&self.program.timebase, self.stop_time(), self.shards[0].scheduler.emitters[plan.index].delay)
+            .filter(|_| plan.emits)?;
         let within = (now - start).max(Time::ZERO) % schedule.period;
         ((start..end).contains(&now) && within < schedule.length)
             .then(|| (within.seconds() / schedule.length.seconds()) as f32)

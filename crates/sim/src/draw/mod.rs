@@ -34,7 +34,7 @@ use sort::Sorter;
 pub use triangles::{DrawCall, Lens, Triangles, Vertex};
 pub use view::View;
 
-use crate::compile::LayerPlan;
+use crate::compile::{Form, LayerPlan};
 use crate::lanes::LANES;
 use crate::{Instance, PlayError};
 
@@ -239,12 +239,15 @@ impl DrawData {
             details.into_iter().for_each(|details| details.len += count * stride);
             tags.into_iter().for_each(|tags| tags.len += count);
             if layer.form.strip().is_some() {
-                let order = self.sorter.order(layer.sort, self.unsorted.used(), self.tags.used(), view);
+                let column = plan.parent_strand().filter(|_| matches!(layer.form, Form::Ribbon(_)));
+                let of_parent = column.map(|column| move |tag: &Tag| tag.read(instance, plan, column));
+                let of_parent = of_parent.as_ref().map(|read| read as _);
+                let order = self.sorter.order(layer.sort, self.unsorted.used(), self.tags.used(), view, of_parent);
                 let heads = order.map(|index| {
                     let details = &self.unsorted_details.records[index * stride..][..stride];
                     (&self.unsorted.records[index], &self.tags.records[index], details)
                 });
-                let strand = plan.columns.strand.filter(|_| !self.unbroken_ribbons);
+                let strand = plan.columns.strand.filter(|_| !self.unbroken_ribbons || plan.is_child);
                 let (points, details) = (self.strip_points.spare(), self.details.spare());
                 let count = strips::build(instance, plan, layer, strand, heads, points, details);
                 self.strip_points.len += count;
@@ -266,7 +269,7 @@ impl DrawData {
 
     fn close(&mut self, mut batch: Batch, layer: &LayerPlan, view: &View) {
         if self.unsorted.len > 0 {
-            let order = self.sorter.order(layer.sort, self.unsorted.used(), self.tags.used(), view);
+            let order = self.sorter.order(layer.sort, self.unsorted.used(), self.tags.used(), view, None);
             gather(order.clone(), 1, &mut self.unsorted, &mut self.particles);
             gather(order, layer.details, &mut self.unsorted_details, &mut self.details);
             self.tags.len = 0;

@@ -20,10 +20,18 @@ use crate::values::columns::SERIAL;
 pub struct Tag {
     /// In units.
     pub age: u32,
-    /// Orders those of one age: it rises with the birth number, and for children it is the key.
+    /// Orders those of one age: it rises with the birth number, and for children with no ribbon it is the key.
     pub rank: u32,
     pub shard: u32,
     pub slot: u32,
+}
+
+impl Tag {
+    /// A column of the particle that it came from.
+    pub fn read(&self, instance: &Instance, plan: &Plan, column: usize) -> u32 {
+        let (rows, slot) = (instance.shards[self.shard as usize].pools.rows(plan).1, self.slot as usize);
+        rows[slot / LANES * plan.columns.count + column].0[slot % LANES]
+    }
 }
 
 /// Where records go. `details` and `tags` are empty if they are not wanted; otherwise they run beside `particles`.
@@ -152,7 +160,9 @@ fn pack<S: Simd>(simd: S, pool_view: &PoolView<'_>, layer: &LayerPlan, shard: u3
                     }
                 }
                 if !out.tags.is_empty() {
-                    let rank = if pool_view.plan.is_child {
+                    let rank = if let Some(column) = pool_view.plan.parent_strand() {
+                        group.bits(simd, SERIAL) - group.bits(simd, column)
+                    } else if pool_view.plan.is_child {
                         drawn.key
                     } else {
                         group.bits(simd, SERIAL) - pool_view.next_serial.wrapped()

@@ -27,13 +27,14 @@ impl Sorter {
         self.entries.bytes() + self.spare.bytes()
     }
 
-    /// The indices of the records, from the first to draw to the last.
+    /// The indices of the records, from the first to draw to the last. Those of one `strand` are kept together.
     pub fn order<'a>(
         &'a mut self,
         sort: Sort,
         particles: &[Particle],
         tags: &[Tag],
         view: &View,
+        strand: Option<&dyn Fn(&Tag) -> u32>,
     ) -> impl ExactSizeIterator<Item = usize> + Clone + use<'a> {
         let (mut entries, mut spare) = (&mut self.entries.records[..tags.len()], &mut self.spare.records[..tags.len()]);
         let (eye, forward) = (Vec3::from(view.position), Vec3::from(view.forward));
@@ -47,7 +48,7 @@ impl Sorter {
             Sort::Newest | Sort::None | Sort::Automatic => !tag.age,
         };
         for (index, (entry, (particle, tag))) in entries.iter_mut().zip(particles.iter().zip(tags)).enumerate() {
-            *entry = u64::from(key(particle, tag)) << 32 | index as u64;
+            *entry = u64::from(strand.map_or_else(|| key(particle, tag), |strand| strand(tag))) << 32 | index as u64;
         }
         if sort != Sort::None {
             if entries.len() < RADIX_FROM {

@@ -1,6 +1,7 @@
 //! Trails, ribbons and beams, as rows of points.
 
 use glam::Vec3;
+use motefx_effect::model::Frame;
 
 use super::pack::Tag;
 use super::{Detail, Particle, StripPoint};
@@ -54,7 +55,7 @@ pub fn build<'a>(
         }
         with_simd!(instance.shards[0].pools.width, simd => shape(simd, strip, points));
         if strip.tile_length > 0.0 {
-            let is_ribbon = matches!(layer.form, Form::Ribbon(_));
+            let is_ribbon = matches!(layer.form, Form::Ribbon(_)) && !plan.is_child;
             tile(strip.tile_length * first.current.spaces.world_from_emitter.scale, is_ribbon, points);
         }
     };
@@ -62,10 +63,7 @@ pub fn build<'a>(
     if let Form::Ribbon(_) = layer.form {
         let (mut piece, mut piece_strand) = (0, 0);
         for (head, tag, own_details) in heads {
-            let own = strand.map_or(0, |column| {
-                let (rows, slot) = (instance.shards[tag.shard as usize].pools.rows(plan).1, tag.slot as usize);
-                rows[slot / LANES * plan.columns.count + column].0[slot % LANES]
-            });
+            let own = strand.map_or(0, |column| tag.read(instance, plan, column));
             if std::mem::replace(&mut piece_strand, own) != own {
                 close_ribbon(&mut out[std::mem::replace(&mut piece, count)..count]);
             }
@@ -90,6 +88,7 @@ pub fn build<'a>(
                 pool_view: &pool_view,
                 group: &pool_view.rows[slot / LANES * columns..][..columns],
                 lane: slot % LANES,
+                width: instance.shards[0].pools.width,
             };
             // Each particle of a group asks for its share of the next group's rows.
             let (share, next) = (columns.div_ceil(LANES), (slot / LANES + 1) * columns);
@@ -138,6 +137,7 @@ struct Source<'a> {
     pool_view: &'a PoolView<'a>,
     group: &'a [Row],
     lane: usize,
+    width: Width,
 }
 
 impl Source<'_> {
@@ -247,10 +247,15 @@ fn trail(
 fn beam(source: &Source<'_>, plan: &BeamPlan, head: StripPoint, age: u32, out: &mut [StripPoint]) -> usize {
     let (PoolView { slots, current, .. }, key) = (*source.pool_view, source.bits(KEY));
     let end = Vec3::from([0, 1, 2].map(|axis| plan.end.one(slots, key, axis)));
-    let (start, end) = (
-        Vec3::from(head.position),
-        current.spaces.world_from_pool.point(current.spaces.pool_from(plan.frame).point(end)),
-    );
+    let (start, within) = (Vec3::from(head.position), current.spaces.pool_from(plan.frame).point(end));
+    let end = match &source.pool_view.plan.columns.frame {
+        None => current.spaces.world_from_pool.point(within),
+        Some(_) if plan.frame == Frame::World => end,
+        Some(columns) => current.spaces.world_from_pool.point(with_simd!(source.width, simd => kernel!(simd, {
+            let frames = source.pool_view.frames(source.group, columns, I::splat(simd, age as i32));
+            frames.point(V3::splat(simd, within)).lane(source.lane)
+        }))),
+    };
     let end = end.clamp(-FARTHEST, FARTHEST);
     let [across, _, other] = Quat::between(Vec3::Y, direction(end - start)).axes();
     let jitter = plan.jitter.one(slots, key, 0) * current.spaces.world_from_emitter.scale;
@@ -301,7 +306,8 @@ fn tinted<S: Simd>(pair: U<S>, low: F<S>, high: F<S>) -> U<S> {
     (low | high << 16).bitcast()
 }
 
-/// Replaces each point's `u` with its distance along its strip, in tiles. A ribbon's runs on across its breaks.
+/// Replaces each point's `u` with its distance along its strip, in tiles. A ribbon's runs on across its breaks,
+/// unless those are between parents.
 fn tile(length: f32, is_ribbon: bool, points: &mut [StripPoint]) {
     let (mut travelled, mut last) = (0.0, Vec3::ZERO);
     for (index, point) in points.iter_mut().enumerate() {

@@ -1,41 +1,20 @@
 // Giving birth from the events of parent particles: the GPU's form of cpu/children.rs.
 
-fn give_birth(parent: Particle, age: i32, event: u32, part: u32) {
-    let link = values.link;
-    let family = lineage(link.purpose, parent.key, load_bits(parent.at, SERIAL), event);
-    if random(family.x, link.purpose) >= link.probability {
-        return;
-    }
-    evaluate(parent, age);
-    var position = drawn.position;
-    var heading = drawn.velocity;
-    if link.trigger == ON_COLLISION {
-        position = load_vector(parent.at, values.pool.columns.hit_position);
-        heading = load_vector(parent.at, values.pool.columns.hit_normal);
-    }
-    var newborn: Newborn;
-    newborn.born = parent.born + age;
-    newborn.pose = Pose(link.shape.axes, bounded(point(link.child_from_parent, bounded(position)) + link.shape.position));
-    newborn.scale = link.scale;
-    if link.align != 0u {
-        newborn.pose.axes = basis(direction(turned(link.turn, bounded(heading)))) * link.scale;
-    }
-    newborn.velocity = link.child_from_parent.axes * bounded(drawn.velocity) * link.inherit_velocity;
-    newborn.size = select(1.0, drawn.size, link.inherit_size != 0u);
-    newborn.tint = select(vec3f(1.0), drawn.color.rgb, link.inherit_color != 0u);
+struct EventPlace {
+    position: vec3f,
+    heading: vec3f,
+}
 
-    let first = part * CHILDREN_PER_THREAD;
-    let count = min(link.most - first, CHILDREN_PER_THREAD);
-    var place = 0u;
-    if !CAPPED {
-        place = atomicAdd(&counts[link.counter], count);
+// Where the event of the parent in `drawn` is, and the direction that children may align with.
+fn event_place(parent: Particle) -> EventPlace {
+    var event = EventPlace(drawn.position, drawn.velocity);
+    if values.link.trigger == ON_COLLISION {
+        let columns = values.pool.columns;
+        let age = load_whole(parent.at, columns.hit_age);
+        event.position = placed_at(parent, age, load_vector(parent.at, columns.hit_position));
+        event.heading = turned(frame_turn(parent, age), load_vector(parent.at, columns.hit_normal));
     }
-    for (var index = 0u; index < count; index++) {
-        newborn.key = descendant(family.x, first + index, link.seed);
-        newborn.serial = descendant(family.y, first + index, link.seed);
-        newborn.ordinal = vec2u(first + index, link.count);
-        add_child(place + index, newborn);
-    }
+    return event;
 }
 
 // Several threads share a parent that has many children.
@@ -53,7 +32,7 @@ fn spawn_children(thread: u32) {
     if link.trigger == ON_PATH {
         first = live_span.start / link.interval + 1;
         last = (live_span.start + live_span.length) / link.interval;
-    } else {
+    } else if link.runs_with_parent == 0u {
         if link.trigger == ON_DEATH {
             age = parent.end - parent.born;
         } else if link.trigger == ON_COLLISION {
@@ -64,6 +43,6 @@ fn spawn_children(thread: u32) {
         last = select(first - 1, first, in_tick && lifetime(parent) > 0 && first <= link.collisions);
     }
     for (var event = first; event <= last; event++) {
-        give_birth(parent, select(age, event * link.interval, link.trigger == ON_PATH), u32(event), thread % link.parts);
+        give_birth(parent, select(age, event * link.interval, link.trigger == ON_PATH), u32(event), thread);
     }
 }

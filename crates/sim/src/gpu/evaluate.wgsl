@@ -2,6 +2,8 @@
 
 struct Drawn {
     key: u32,
+    // Its age in units.
+    units: i32,
     position: vec3f,
     velocity: vec3f,
     age: f32,
@@ -92,6 +94,7 @@ fn drawn_velocity(particle: Particle) -> vec3f {
 fn evaluate(particle: Particle, wanted_age: i32) {
     let age = min(max(wanted_age, 0), particle.end - particle.born);
     drawn.key = particle.key;
+    drawn.units = age;
     drawn.age = f32(age) * SECONDS_PER_UNIT;
     locate(particle, age);
     drawn.t = f32(age) / f32(max(lifetime(particle), 1));
@@ -103,6 +106,7 @@ fn evaluate(particle: Particle, wanted_age: i32) {
     drawn.size_axes = kept_vector(values.evaluation.looks.size_axes, particle);
     drawn.color = kept_color(values.evaluation.looks.color, particle) * vec4f(1.0, 1.0, 1.0, kept_number(values.evaluation.looks.opacity, particle));
     drawn.rotation = kept_number(values.evaluation.looks.rotation, particle) + kept_number(values.evaluation.looks.spin, particle) * drawn.turning;
+    place_in_frame(particle, age);
     drawn.added = vec4f(0.0);
     apply_turnings(particle, age);
     drawn.rotation += drawn.added.w;

@@ -4,6 +4,7 @@ struct Newborn {
     key: u32,
     serial: u32,
     born: i32,
+    clock_start: i32,
     lead: f32,
     // Which of how many evenly spaced places it takes.
     ordinal: vec2u,
@@ -34,7 +35,7 @@ fn fill(place: u32, newborn: Newborn) {
     if random(key, DRAW_THINNING) >= values.births.density {
         life = 0;
     }
-    let start = launch(key, newborn.ordinal, newborn.born);
+    let start = launch(key, newborn.ordinal, newborn.born - newborn.clock_start);
     let velocity = bounded(newborn.pose.axes * start.velocity + newborn.velocity);
     let on_paths = start_paths(at, newborn, store_starting_axes(at, newborn.pose.axes, start));
     let position = bounded(point(newborn.pose, start.position) + velocity * newborn.lead + on_paths);
@@ -53,8 +54,9 @@ fn fill(place: u32, newborn: Newborn) {
         set_bits(at, columns.rest_age, 0x7fffffffu);
         set_bits(at, columns.hit_age, 0x80000000u);
     }
+    let in_pool = finish_birth(at, position);
     for (var sample = 0u; sample < columns.samples; sample++) {
-        set_vector(at, columns.history + 3u * sample, position);
+        set_vector(at, columns.history + 3u * sample, in_pool);
     }
     if columns.heading != 0u {
         set_vector(at, columns.heading, velocity);

@@ -3,16 +3,17 @@
 use glam::Vec3;
 use motefx_shader::DetailRow;
 
+use super::inherit::INHERITANCES;
 use super::layers::{self, HOLDINGS};
 use super::parts::{self, RingView, TRIGGERS};
 use super::{BLOCK_SLOTS, CHILDREN_PER_THREAD, GROUP_THREADS, Layout, ROW_GROUPS, Store, Task};
-use crate::cpu::{LEAST_SPEED, SHORTEST_STEP, TRIAL_STEP, TURNING_SPEED};
+use crate::cpu::{LARGEST_SCALE, LEAST_SPEED, SHORTEST_STEP, TRIAL_STEP, TURNING_SPEED};
 use crate::play::{AGE_BITS, Birth, Run, Scheduler, Tick};
 use crate::pose::Pose;
 use crate::random::{GOLDEN, draws};
 use crate::time::{BirthNumber, SECONDS_PER_UNIT, TickNumber, Time, UNITS_PER_SECOND};
 use crate::values::writer::{Declarations, Writer};
-use crate::values::{ContactColumns, columns};
+use crate::values::{ContactColumns, WHOLE_RATE, columns, frames};
 use crate::{StripPoint, View};
 
 /// What a card needs to run a task.
@@ -36,6 +37,7 @@ const COMMON: &str = sources!("values" "../random" "../lanes/functions" "../pose
 const POOL: &str = sources!("pool");
 const FILL: &str = sources!("fill");
 const SHOW: &str = sources!("pool" "evaluate" "orientation");
+const CHILDREN: &str = sources!("children" "../modules/sub_emitter");
 const PACK: &str = sources!("pack");
 const SORT: &str = sources!("sort");
 const STEP: &str = sources!("step" "../modules/motion");
@@ -103,8 +105,17 @@ impl Layout {
             Task::SpawnChildren(emitter, link) => {
                 let link = &program.plans[emitter].children[link];
                 let child = ring_view(link.child);
-                ring_view(emitter).write_link(link, (child.plan, child.state), [1, 0, 0], out);
-                ("spawn_children", &[SHOW, FILL, sources!("children" "../modules/sub_emitter")])
+                ring_view(emitter).write_link(link, (child.plan, child.state), (1, 0), [1, 0, 0], out);
+                match link.clock {
+                    Some(_) => ("spawn_children", &[SHOW, FILL, CHILDREN, sources!("inherit")]),
+                    None => ("spawn_children", &[SHOW, FILL, CHILDREN, sources!("plain_birth")]),
+                }
+            }
+            Task::Follow(emitter, link) => {
+                let link = &program.plans[emitter].children[link];
+                let child = ring_view(link.child);
+                ring_view(emitter).write_follow(link, (child.plan, child.state), out);
+                ("follow", &[SHOW, sources!("follow")])
             }
             Task::SelectChildren => {
                 parts::write_cap(1, 0, 0, 0, out);
@@ -157,7 +168,7 @@ impl Layout {
                 ("step_and_pack", &[SHOW, PACK, STEP, sources!("step_and_pack")])
             }
             Task::List(layer) => {
-                layers::write_list(&of_layer(layer), program.layer_plans[layer].sort, 0, &View::default(), out);
+                layers::write_list(&of_layer(layer), &program.layer_plans[layer], 0, &View::default(), out);
                 ("list", &[SHOW, PACK, sources!("list")])
             }
             Task::SortBlocks(_) | Task::SortChildren(_) => {
@@ -169,7 +180,7 @@ impl Layout {
                 ("merge_runs", &[SORT])
             }
             Task::Tile(_) => {
-                layers::write_tiling(0, 1.0, out);
+                layers::write_tiling(0, 1.0, false, out);
                 ("tile", &[sources!("tile")])
             }
         }
@@ -193,6 +204,10 @@ fn constants() -> String {
         ("SERIAL", columns::SERIAL as u32),
         ("POSITION", columns::POSITION as u32),
         ("VELOCITY", columns::VELOCITY as u32),
+        ("FRAME_TURN", frames::FRAME_TURN as u32),
+        ("FRAME_SCALE", frames::FRAME_SCALE as u32),
+        ("FRAME_COLOR", frames::FRAME_COLOR as u32),
+        ("WHOLE_RATE", WHOLE_RATE),
         ("DRAW_LIFETIME", draws::LIFETIME),
         ("DRAW_PLACE", draws::PLACE),
         ("DRAW_DEPTH", draws::DEPTH),
@@ -207,6 +222,7 @@ fn constants() -> String {
         ("STRIP_LAST", StripPoint::LAST.into()),
     ];
     let choices = TRIGGERS.map(|(name, trigger)| (name, trigger as u32));
+    let choices = choices.into_iter().chain(INHERITANCES.map(|(name, inherit)| (name, inherit as u32)));
     let all = wholes.into_iter().chain(choices).chain(HOLDINGS.map(|(name, holds)| (name, holds as u32)));
     let signed = [
         ("STUCK", ContactColumns::STUCK),
@@ -217,6 +233,7 @@ fn constants() -> String {
     let numbers = [
         ("SECONDS_PER_UNIT", SECONDS_PER_UNIT),
         ("UNITS_PER_SECOND", UNITS_PER_SECOND as f32),
+        ("LARGEST_SCALE", LARGEST_SCALE),
         ("LEAST_SPEED", LEAST_SPEED),
         ("TURNING_SPEED", TURNING_SPEED),
     ];

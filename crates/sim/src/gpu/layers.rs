@@ -1,7 +1,7 @@
 //! The work that turns pools into draw data.
 
 use glam::Vec3;
-use motefx_effect::model::Sort;
+use motefx_effect::model::{Frame, Sort};
 
 use super::extras::{write_extras, write_flipbook};
 use super::parts::{self, RingView};
@@ -9,7 +9,7 @@ use super::{ComputeBackend, Dispatch, GROUP_THREADS, Recorder, Task};
 use crate::compile::{Form, LayerPlan, StripPlan};
 use crate::cpu::PoolView;
 use crate::draw::{add_extra_rows, shading};
-use crate::pose::{Quat, direction};
+use crate::pose::{Pose, Quat, direction};
 use crate::time::Time;
 use crate::values::writer::Writer;
 use crate::{Instance, Shading, View};
@@ -92,7 +92,7 @@ pub fn pack<C: ComputeBackend>(instance: &mut Instance<Recorder<C>>, view: &View
 impl<C: ComputeBackend> Recorder<C> {
     fn pack_in_order(&mut self, layer: usize, plan: &LayerPlan, ring_view: &RingView<'_>, view: &View) {
         let (counter, number) = (self.layout.layer_counter(layer), self.layout.layer_number(layer));
-        self.add(Task::List(layer), ring_view.dispatch(), |out| write_list(ring_view, plan.sort, counter, view, out));
+        self.add(Task::List(layer), ring_view.dispatch(), |out| write_list(ring_view, plan, counter, view, out));
         let tally = |out: &mut _| parts::write_tally([counter, number], 0, plan.records_per_particle, out);
         self.add(Task::Tally, Dispatch::threads(1), tally);
 
@@ -107,7 +107,7 @@ impl<C: ComputeBackend> Recorder<C> {
         self.add(Task::Pack(layer), listed, |out| write_pack(ring_view, plan, [counter, halves[0]], out));
         if let Form::Ribbon(strip @ StripPlan { tile_length: f32::MIN_POSITIVE.., .. }) = &plan.form {
             self.add(Task::Tile(layer), Dispatch::threads(1), |out| {
-                write_tiling(counter, tile_length(strip, ring_view), out)
+                write_tiling(counter, tile_length(strip, ring_view), ring_view.plan.is_child, out)
             });
         }
     }
@@ -147,12 +147,14 @@ pub fn write_inspection<'a>(ring_view: &RingView<'a>, out: &mut Writer<'a>) {
     write_layer(None, (Holds::Nothing, Quat::NONE), [0; 2], out);
 }
 
-pub fn write_list<'a>(ring_view: &RingView<'a>, sort: Sort, counter: u32, view: &View, out: &mut Writer<'a>) {
+pub fn write_list<'a>(ring_view: &RingView<'a>, plan: &LayerPlan, counter: u32, view: &View, out: &mut Writer<'a>) {
+    let sort = plan.sort;
     ring_view.write_evaluation(out);
     write_layer(None, (Holds::Nothing, Quat::NONE), [counter, 0], out);
     out.member("order", "Order", |out| {
         out.vector("eye", view.position.into()).whole("by_depth", sort == Sort::Depth);
-        out.vector("forward", view.forward.into()).whole("flip", if sort == Sort::Oldest { u32::MAX } else { 0 })
+        out.vector("forward", view.forward.into()).whole("flip", if sort == Sort::Oldest { u32::MAX } else { 0 });
+        out.whole("by_strand", matches!(plan.form, Form::Ribbon(_)))
     });
 }
 
@@ -162,8 +164,10 @@ pub fn write_merge(counter: u32, [source, destination]: [u32; 2], run: u32, out:
     });
 }
 
-pub fn write_tiling(counter: u32, length: f32, out: &mut Writer<'_>) {
-    out.member("tiling", "Tiling", |out| out.whole("counter", counter).number("tile_length", length));
+pub fn write_tiling(counter: u32, length: f32, restarts: bool, out: &mut Writer<'_>) {
+    out.member("tiling", "Tiling", |out| {
+        out.whole("counter", counter).number("tile_length", length).whole("restarts", restarts)
+    });
 }
 
 fn write_layer(
@@ -199,11 +203,15 @@ fn write_strip(ring_view: &RingView<'_>, plan: &LayerPlan, strip: &StripPlan, ou
     let (current, now) = (&ring_view.state.current, ring_view.now());
     let (interval, samples) =
         ring_view.plan.columns.history.map_or((Time::UNIT, 1), |history| (history.interval, history.samples));
+    let is_framed = ring_view.plan.columns.frame.is_some();
+    out.switch("END_IN_FRAME", is_framed && beam.is_some_and(|beam| beam.frame != Frame::World));
     out.member("strip", "Strip", |out| {
         out.curve(&strip.width).curve(&strip.tint).optional_field(beam.map(|beam| beam.end));
-        out.pose(&beam.map_or(current.spaces.world_from_pool, |beam| {
-            current.spaces.world_from_pool.after(current.spaces.pool_from(beam.frame))
-        }));
+        out.pose(&match beam.map(|beam| beam.frame) {
+            Some(Frame::World) | None => Pose::IDENTITY,
+            Some(frame) if is_framed => *current.spaces.pool_from(frame),
+            Some(frame) => current.spaces.world_from_pool.after(current.spaces.pool_from(frame)),
+        });
         out.optional_field(beam.map(|beam| beam.jitter))
             .number("jitter_scale", current.spaces.world_from_emitter.scale);
         out.number("jitter_rate", beam.map_or(0.0, |beam| beam.jitter_rate));

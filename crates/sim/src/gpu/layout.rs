@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use super::inherit::LinkShares;
 use super::lights::CARRIER_WORDS;
 use super::{BLOCK_SLOTS, INSPECTED_WORDS};
 use crate::Program;
 use crate::compile::{Form, Plan};
+use crate::modules::SubEmitter;
 
 /// The counts that cap_counts.wgsl keeps for a child with a cap.
 const CAP_COUNTS: u32 = 5 + 256;
@@ -17,6 +19,8 @@ pub enum Task {
     Step(usize),
     /// Of an emitter, and of one of its links.
     SpawnChildren(usize, usize),
+    /// Likewise. It moves the frames of the children that are attached through that link.
+    Follow(usize, usize),
     /// The steps of holding a child to its cap.
     SelectChildren,
     SortChildren(usize),
@@ -65,12 +69,16 @@ pub struct Layout {
     pub(super) program: Arc<Program>,
     /// The capacity of each emitter's ring.
     pub(super) rings: Vec<u32>,
+    /// For each emitter, one for each of its links.
+    pub(super) links: Vec<Vec<LinkShares>>,
 }
 
 impl Layout {
     /// Lays out a program.
     pub fn new(program: &Arc<Program>) -> Self {
-        Self { program: program.clone(), rings: program.ring_capacities() }
+        let shares = |link: &SubEmitter| LinkShares::new(link, &program.plans[link.child], program.timebase.tick);
+        let links = program.plans.iter().map(|plan| plan.children.iter().map(shares).collect()).collect();
+        Self { program: program.clone(), links, rings: program.ring_capacities() }
     }
 
     /// Each ring and each layer has two counts. The first of all is for inspection.
@@ -149,6 +157,7 @@ impl Layout {
             }
             let lights = (0..plan.lights.len()).filter(|&light| !plan.lights[light].follows_emitter);
             tasks.extend(lights.map(|light| Task::FindCarriers(plan.index, light)));
+            tasks.extend(program.followed_link(plan).map(|(parent, link)| Task::Follow(parent.index, link)));
             tasks.extend((0..plan.children.len()).map(|link| Task::SpawnChildren(plan.index, link)));
         }
         for (layer, plan) in program.layer_plans.iter().enumerate().filter(|&(layer, _)| self.layer_ring(layer) > 0) {
@@ -181,6 +190,9 @@ impl Layout {
                     None,
                     points(child),
                 ]
+            }
+            Task::Follow(emitter, link) => {
+                [pool(emitter), pool(program.plans[emitter].children[link].child), None, None, None]
             }
             Task::SelectChildren => [None; 5],
             Task::SortChildren(emitter) | Task::MergeChildren(emitter) | Task::RetireChildren(emitter) => {

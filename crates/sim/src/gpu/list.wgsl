@@ -6,6 +6,7 @@ struct Order {
     forward: vec3f,
     // All ones to put the oldest last.
     flip: u32,
+    by_strand: u32,
 }
 
 fn list(slot: u32) {
@@ -23,6 +24,12 @@ fn list(slot: u32) {
         let bits = bitcast<u32>(ahead);
         depth = select(~bits & 0x7fffffffu, bits, ahead < 0.0);
     }
-    let rank = select(load_bits(particle.at, SERIAL) - values.pool.next_serial, particle.key, values.pool.is_child != 0u);
+    var rank = select(load_bits(particle.at, SERIAL) - values.pool.next_serial, particle.key, values.pool.is_child != 0u);
+    if values.pool.is_child != 0u && values.pool.columns.strand != 0u {
+        // Each parent's ribbon is kept together, and its serials count up.
+        let strand = load_bits(particle.at, values.pool.columns.strand);
+        rank = load_bits(particle.at, SERIAL) - strand;
+        depth = select(depth, strand, values.order.by_strand != 0u);
+    }
     entries[place] = vec4u(depth, ~u32(age) ^ values.order.flip, rank ^ values.order.flip, slot);
 }

@@ -6,6 +6,7 @@
 
 mod child_cap;
 mod extras;
+mod inherit;
 mod inspect;
 mod kernels;
 mod layers;

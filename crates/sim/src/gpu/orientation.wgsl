@@ -21,7 +21,7 @@ fn base_in_world(particle: Particle) -> vec4f {
     let own = values.orientation;
     var turn = own.emitter;
     if FROM_START {
-        turn = turn_after(own.pool, load_turn(particle.at, own.column));
+        turn = turn_after(own.pool, turn_after(frame_turn(particle, drawn.units), load_turn(particle.at, own.column)));
     } else if FROM_VELOCITY {
         turn = turn_from_up_and_front(drawn_velocity(particle), own.pole);
     } else if FROM_WORLD {

@@ -4,7 +4,8 @@ use glam::Vec3;
 use motefx_effect::model::Trigger;
 use motefx_effect::param::Kind;
 
-use super::{CHILDREN_PER_THREAD, Layout};
+use super::Layout;
+use super::inherit::write_clock;
 use crate::compile::Plan;
 use crate::modules::{Appearance, PathPlan, SubEmitter, Turning, Uniform};
 use crate::play::{Birth, CurrentValues, EmitterState, MOST_SCALE_KEYS, SizeScale, Tick};
@@ -45,6 +46,7 @@ impl<'a> RingView<'a> {
             out.whole("cap", plan.cap.unwrap_or(0)).whole("next_serial", self.next_serial.wrapped());
             out.index("cap_column", plan.columns.birth_number).whole("is_child", plan.is_child)
         });
+        self.write_frame_functions(out);
     }
 
     /// The pool, with all that evaluate.wgsl needs.
@@ -52,14 +54,14 @@ impl<'a> RingView<'a> {
         self.write_evaluation_with(self.state.size_scale(self.plan), out);
     }
 
-    fn write_evaluation_with(&self, sizes: SizeScale<'_>, out: &mut Writer<'a>) {
+    pub fn write_evaluation_with(&self, sizes: SizeScale<'_>, out: &mut Writer<'a>) {
         let (plan, current) = (self.plan, &self.state.current);
         let scene = current.scene(plan, self.state.seed, 0);
         out.slots = scene.slots;
         self.write_pool(out);
         let (column, history) = match sizes {
             SizeScale::Shared(_) => (0, None),
-            SizeScale::Column(column) => (column, None),
+            SizeScale::Column(column, _) => (column, None),
             SizeScale::AtBirth(history, own) => (0, Some(history.lines(self.tick_end.wrapped(), own))),
         };
         let (mut lines, mut line_count) = ([[0.0; 4]; MOST_SCALE_KEYS - 1], 0);
@@ -77,6 +79,8 @@ impl<'a> RingView<'a> {
             out.whole("carried", plan.carried).whole("points_along_velocity", plan.points_along_velocity)
         });
         out.array("scales", "ScaleLine", lines, |line, out| out.four("times_and_scales", line));
+        let unframed = "fn place_in_frame(particle: Particle, age: i32) {}";
+        out.once(if plan.columns.frame.is_some() { include_str!("place_in_frame.wgsl") } else { unframed });
         out.switch("STEPPED", plan.is_stepped());
         Appearance::write_all(&plan.appearance, &scene, out);
         plan.orientation.write(plan.launch.pole(), &scene, out);
@@ -116,34 +120,43 @@ impl<'a> RingView<'a> {
         }
     }
 
+    /// Each parent has `parts` threads, which make the births of the child's key time with that number.
     /// `capacity` is that of the child's ring. For a child with a cap, `pass` is which time the events are gone over.
     pub fn write_link(
         &self,
         link: &SubEmitter,
         (child, state): (&'a Plan, &'a EmitterState),
+        (parts, key_time): (u32, usize),
         [capacity, cap_counter, pass]: [u32; 3],
         out: &mut Writer<'a>,
     ) {
         // Children inherit a size with no scale.
         self.write_evaluation_with(SizeScale::Shared(1.0), out);
         let (slots, own) = (out.slots, &state.current.spaces);
-        let child_from_parent = own.pool_from_pool_of(&self.state.current.spaces);
+        let child_from_parent = state.current.pool_from_parent(child, &self.state.current);
         out.record("link", "Link", |out| {
             write_pose("child_from_parent", &child_from_parent, out).turn("turn", child_from_parent.turn);
             // The child's own transform, as an offset from the event.
             write_pose("shape", &Pose { position: own.offset_from_event, ..own.pool_from_emitter }, out)
                 .number("scale", own.pool_from_emitter.scale);
-            out.whole("trigger", link.trigger as u32).whole("count", link.count).whole("parts", parts(link, child));
+            out.whole("trigger", link.trigger as u32).whole("count", link.count).whole("parts", parts);
             out.whole("most", most_children(link, child));
             out.signed("interval", link.interval.min(Time::from(i32::MAX)).wrapped())
                 .signed("collisions", link.collisions);
             out.number("probability", link.probability.shared(slots));
             out.number("inherit_velocity", link.inherit_velocity.shared(slots));
             out.whole("inherit_color", link.inherit_color).whole("inherit_size", link.inherit_size);
+            out.whole("runs_with_parent", link.clock.as_ref().is_some_and(|clock| clock.runs_with_parent));
             out.whole("align", link.align).whole("purpose", link.purpose);
             out.whole("seed", state.seed).whole("counter", Layout::ring_counter(child.index))
         });
-        write_births(child, &state.current, capacity, 1.0, out);
+        let mut current = &state.current;
+        if let Some(clock) = &link.clock {
+            self.write_inheritance(link, (child, state), out);
+            write_clock((link, clock), (child, state), key_time, out);
+            current = state.at_key_time(key_time).0;
+        }
+        write_births(child, current, capacity, 1.0, out);
         out.switch("CAPPED", child.cap.is_some());
         match child.cap {
             Some(cap) => write_cap(cap, cap_counter, pass, 0, out.once(include_str!("capped_birth.wgsl"))),
@@ -160,12 +173,7 @@ pub fn write_shift(offset: Vec3, out: &mut Writer<'_>) {
 pub const TRIGGERS: [(&str, Trigger); 3] =
     [("ON_DEATH", Trigger::Death), ("ON_COLLISION", Trigger::Collision), ("ON_PATH", Trigger::Path)];
 
-/// How many threads share the children of one event.
-pub fn parts(link: &SubEmitter, child: &Plan) -> u32 {
-    most_children(link, child).div_ceil(CHILDREN_PER_THREAD).max(1)
-}
-
-fn most_children(link: &SubEmitter, child: &Plan) -> u32 {
+pub fn most_children(link: &SubEmitter, child: &Plan) -> u32 {
     child.cap.map_or(link.count, |cap| link.count.min(cap))
 }
 
@@ -211,7 +219,7 @@ pub fn write_tally([counter, number]: [u32; 2], ring: u32, records_per_particle:
     });
 }
 
-fn write_pose<'w, 'a>(name: &str, pose: &Pose, out: &'w mut Writer<'a>) -> &'w mut Writer<'a> {
+pub fn write_pose<'w, 'a>(name: &str, pose: &Pose, out: &'w mut Writer<'a>) -> &'w mut Writer<'a> {
     out.member(name, "Pose", |out| out.pose(pose))
 }
 
@@ -227,6 +235,9 @@ fn write_births<'a>(plan: &'a Plan, current: &'a CurrentValues, capacity: u32, d
     plan.launch.write_with(&current.launch, &scene, out);
     plan.orientation.write_start(plan.launch.shape_pole(scene.slots), out);
     PathPlan::write_start(&plan.paths, &scene, out);
+    if !plan.role.inherits_frame {
+        out.once("fn finish_birth(at: u32, position: vec3f) -> vec3f { return position; }");
+    }
     let no_looks = "fn store_looks(at: u32, newborn: Newborn) {}";
     out.once(if plan.columns.looks.is_empty() { no_looks } else { include_str!("looks.wgsl") });
     out.array("stored_looks", "StoredLook", &plan.columns.looks, |look, out| {
@@ -237,12 +248,16 @@ fn write_births<'a>(plan: &'a Plan, current: &'a CurrentValues, capacity: u32, d
 }
 
 /// The first column of each thing that a pool may store, or 0 if it does not.
-fn write_columns(columns: &Columns, out: &mut Writer<'_>) {
+pub fn write_columns(columns: &Columns, out: &mut Writer<'_>) {
     let [hits, rest_age, age, position, normal] =
         columns.contact.map_or([0; 5], |own| [own.hits, own.rest_age, own.age, own.position, own.normal]);
     let [history, samples] = columns.history.map_or([0; 2], |history| [history.column, history.samples]);
     let [impacts, impact_count] = columns.impacts.map_or([0; 2], |impacts| [impacts.column, impacts.count]);
+    let [before, after, width, parent] =
+        columns.frame.map_or([0; 4], |frame| [frame.before, frame.after, frame.width, frame.parent.unwrap_or(0)]);
     out.record("columns", "Columns", |out| {
+        out.index("frame_before", before).index("frame_after", after).index("frame_width", width);
+        out.index("parent", parent).index("strand", columns.strand.unwrap_or(0));
         out.index("count", columns.count).index("previous", columns.previous.unwrap_or(0));
         out.index("life", columns.life.unwrap_or(0)).index("heading", columns.heading.unwrap_or(0));
         out.index("birth_scale", columns.birth_scale.unwrap_or(0));

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::inherit::LinkShares;
 use super::parts::{self, RingView};
 use super::{BATCH_BYTES, GROUP_THREADS, Layout, ROW_GROUPS, Task};
 use crate::compile::Plan;
@@ -237,15 +238,22 @@ impl<C: ComputeBackend> Recorder<C> {
         let (link, ring_view) = (&plan.children[number], self.in_tick(plan, &emitters[plan.index], tick));
         let child = &program.plans[link.child];
         self.send_points(&emitters[link.child].current);
-        let dispatch = match parts::parts(link, child) {
-            1 => ring_view.dispatch(),
-            parts => Dispatch::threads(ring_view.used.saturating_mul(parts)),
-        };
+        let LinkShares { parts, key_times } = self.layout.links[plan.index][number].clone();
+        let dispatch =
+            if parts == 1 { ring_view.dispatch() } else { Dispatch::threads(ring_view.used.saturating_mul(parts)) };
         let (capacity, counter) =
             (self.layout.rings[link.child], child.cap.map_or(0, |_| self.layout.cap_counter(link.child)));
-        let write =
-            |out: &mut _| ring_view.write_link(link, (child, &emitters[link.child]), [capacity, counter, pass], out);
-        self.add(Task::SpawnChildren(plan.index, number), dispatch, write);
+        for key_time in key_times {
+            self.add(Task::SpawnChildren(plan.index, number), dispatch, |out| {
+                ring_view.write_link(
+                    link,
+                    (child, &emitters[link.child]),
+                    (parts, key_time),
+                    [capacity, counter, pass],
+                    out,
+                )
+            });
+        }
     }
 
     /// Takes note of the children that have been added to a ring.
@@ -317,6 +325,12 @@ impl<C: ComputeBackend> Pools for Recorder<C> {
             }
             let ring_view = self.in_tick(plan, &emitters[plan.index], tick);
             steps += plan.steps(ring_view.used.into(), tick.unseen);
+            if let Some((parent, number)) = program.followed_link(plan) {
+                let parents = self.in_tick(parent, &emitters[parent.index], tick);
+                self.add(Task::Follow(parent.index, number), ring_view.dispatch(), |out| {
+                    parents.write_follow(&parent.children[number], (plan, ring_view.state), out)
+                });
+            }
             if !tick.unseen && self.layout.steps_while_packing(plan) {
                 self.deferred[plan.index] = Some((ring_view.state.clone(), *tick));
             } else if plan.is_stepped() {

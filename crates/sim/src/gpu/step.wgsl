@@ -95,6 +95,6 @@ fn step_particle(slot: u32) {
     store_vector(particle.at, POSITION, tick_path.end);
     store_vector(particle.at, VELOCITY, tick_path.velocity);
     if values.scene.sample_column != 0u {
-        store_vector(particle.at, values.scene.sample_column, tick_path.end);
+        store_vector(particle.at, values.scene.sample_column, placed(particle.at, tick_path.end));
     }
 }

@@ -4,7 +4,7 @@
 struct Strip {
     width: Curve,
     tint: Curve,
-    // A beam's end, and the space that it is given in.
+    // A beam's end, and the space that it is given in. For a particle in a frame, that is placed within the frame.
     end: Field,
     world_from_end: Pose,
     jitter: Field,
@@ -140,7 +140,10 @@ fn kink(form: u32, knot: u32) -> vec3f {
 fn beam(place: u32, particle: Particle, age: i32) {
     let strip = values.strip;
     let start = world_position();
-    let end = bounded(point(strip.world_from_end, vector(strip.end, particle.key)));
+    var end = bounded(point(strip.world_from_end, vector(strip.end, particle.key)));
+    if END_IN_FRAME {
+        end = bounded(point(values.evaluation.world_from_pool, placed_at(particle, age, end)));
+    }
     let turn = turn_from_up(direction(end - start));
     let jitter = number(strip.jitter, particle.key) * strip.jitter_scale;
     // A card's division may fall just short of a whole number, so the quotient is checked.

@@ -19,10 +19,14 @@ fn shift_place(at: u32, column: u32) {
 // These are the columns of `Columns::places`.
 fn shift_places(at: u32) {
     let columns = values.pool.columns;
-    shift_place(at, POSITION);
-    shift_place(at, columns.previous);
-    shift_place(at, columns.hit_position);
-    shift_path_places(at);
+    if columns.frame_after == 0u {
+        shift_place(at, POSITION);
+        shift_place(at, columns.previous);
+        shift_place(at, columns.hit_position);
+        shift_path_places(at);
+    }
+    shift_place(at, columns.frame_after);
+    shift_place(at, select(columns.frame_before, 0u, columns.frame_before == columns.frame_after));
     for (var sample = 0u; sample < columns.samples; sample++) {
         shift_place(at, columns.history + 3u * sample);
     }

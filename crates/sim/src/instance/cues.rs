@@ -43,7 +43,7 @@ impl<P: Pools> Instance<P> {
         let timebase = self.program.timebase;
         self.program.cues.between(
             timebase,
-            self.input.stop,
+            (self.input.stop, self.input.seed),
             [window.from, window.until].map(|time| timebase.origin + time),
         )
     }

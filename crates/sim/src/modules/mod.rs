@@ -127,7 +127,7 @@ macro_rules! movers {
                     Collider(own) => self.colliders.push(collider::Collider::solid(own, fields)),
                     GameColliders(own) => self.colliders.push(collider::Collider::of_game(own, fields)),
                     KillVolume(own) => self.colliders.push(collider::Collider::kill_volume(own, fields)),
-                    SubEmitter(own) => self.children.extend(sub_emitter::SubEmitter::new(own, context, fields)),
+                    SubEmitter(own) => self.children.extend(sub_emitter::SubEmitter::all(own, context, fields)),
                     // These are compiled with the drawing.
                     Trail(_) | CustomData(_) | Light(_) => {}
                 }

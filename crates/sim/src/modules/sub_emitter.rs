@@ -1,16 +1,18 @@
 //! A link from one emitter's particles to another's births.
 
-use motefx_effect::model::Trigger;
+use motefx_effect::model::{Inherit, Trigger};
 
 use super::prelude::*;
 use crate::random::{GOLDEN, hash, mix as mix_bits};
 use crate::time::{Time, UNITS_PER_SECOND, decimal};
+use crate::values::ChildClock;
 
 #[derive(Clone, Debug)]
 pub struct SubEmitter {
     /// The child's place in the effect's list.
     pub child: usize,
     pub trigger: Trigger,
+    /// The most that one event gives.
     pub count: u32,
     /// The time between events along the path.
     pub interval: Time,
@@ -21,12 +23,23 @@ pub struct SubEmitter {
     pub inherit_size: bool,
     pub align: bool,
     pub purpose: u32,
+    pub own_clock: bool,
+    pub attach: bool,
+    /// When children take the parent's position, rotation and scale.
+    pub inherit: [Inherit; 3],
+    /// The births of one event, if the child inherits a frame.
+    pub clock: Option<ChildClock>,
 }
 
 impl SubEmitter {
-    pub fn new(link: &model::SubEmitter, context: &Context<'_>, fields: &mut Fields<'_>) -> Option<Self> {
-        Some(Self {
-            child: context.children.iter().find(|&&(id, _)| Some(id) == link.emitter.0)?.1,
+    /// A link to each emitter that it starts. They share their draws, so that a group starts whole or not at all.
+    pub fn all(link: &model::SubEmitter, context: &Context<'_>, fields: &mut Fields<'_>) -> Vec<Self> {
+        let mut children = context.children.iter().filter(|&&(id, _)| Some(id) == link.emitter.0).peekable();
+        if children.peek().is_none() {
+            return Vec::new();
+        }
+        let shared = Self {
+            child: 0,
             trigger: link.trigger,
             count: link.count,
             interval: Time::from_units((UNITS_PER_SECOND as f64 / decimal(link.rate) + 0.5) as i64),
@@ -37,7 +50,12 @@ impl SubEmitter {
             inherit_color: link.inherit_color,
             inherit_size: link.inherit_size,
             align: link.align,
-        })
+            own_clock: link.own_clock,
+            attach: link.attach,
+            inherit: link.inheritance(),
+            clock: None,
+        };
+        children.map(|&(_, child)| Self { child, ..shared.clone() }).collect()
     }
 
     /// What the children of a parent's event with this number derive their keys and serials from. Keys come from keys

@@ -65,8 +65,8 @@ fn cycle_count(schedule: &Schedule, (start, end): (Time, Time)) -> i64 {
 }
 
 impl Counter {
-    /// Where playing from the beginning would have left it at `moment`.
-    pub fn at(schedule: &Schedule, span: (Time, Time), gain: &Gain, moment: Time) -> Self {
+    /// Where playing from the beginning would have left it at `moment`. With no seed, every burst is at its largest.
+    pub fn at(schedule: &Schedule, span: (Time, Time), gain: &Gain, seed: Option<u32>, moment: Time) -> Self {
         let (elapsed, cycles) = (moment.min(span.1) - span.0, cycle_count(schedule, span));
         if elapsed < Time::ZERO || cycles == 0 {
             return Self::default();
@@ -75,10 +75,7 @@ impl Counter {
         let time = elapsed - schedule.period * cycle;
         let after = |cycles: i64, time: Time| {
             let steady = i128::from(cycles) * i128::from(gain.per_cycle) + i128::from(schedule.emitted_by(time, gain));
-            let fired = (cycles as u64).wrapping_mul(schedule.fired(schedule.timed_bursts.len()));
-            let whole = fired
-                .wrapping_add(schedule.fired(schedule.bursts_by(time)))
-                .wrapping_add((steady >> BIRTH_BITS) as u64);
+            let whole = schedule.bursts.fired(seed, cycles, time).wrapping_add((steady >> BIRTH_BITS) as u64);
             (whole, steady as i64 & (ONE_BIRTH - 1))
         };
         let (loops, cycle) = schedule.periods_per_loop.map_or((0, cycle), |periods| (cycle / periods, cycle % periods));
@@ -107,7 +104,7 @@ impl Counter {
         &mut self,
         schedule: &Schedule,
         span: (Time, Time),
-        gain: &Gain,
+        (gain, seed): (&Gain, u32),
         times: Range<Time>,
         extra: i64,
         mut born: impl FnMut(Run),
@@ -127,9 +124,7 @@ impl Counter {
                 self.break_strand();
             }
             let mut cursor = from.max(Time::ZERO);
-            let timed_bursts =
-                schedule.timed_bursts[schedule.bursts_by(from)..].iter().take_while(|timed| timed.time <= to);
-            for (time, count) in timed_bursts.map(|timed| (timed.time, timed.count)).chain([(to, 0)]) {
+            for (time, count) in schedule.bursts.between(seed, cycle, from, to).chain([(to, 0)]) {
                 let until = time.min(schedule.length);
                 if until > cursor {
                     let share = if extra == 0 { 0 } else { (until - cursor) * extra / (times.end - times.start) };

@@ -22,7 +22,8 @@ impl EmitterState {
             return;
         }
         let (start, middle) = (tick.start(), tick.middle());
-        let clock = |moment: Time| plan.schedule.clock(&program.timebase, input.stop, moment);
+        let delay = self.delay;
+        let clock = |moment: Time| plan.schedule.clock(&program.timebase, input.stop, delay, moment);
         let groups = std::mem::take(&mut self.current.groups);
         for (moment, pose) in [start, tick.end].into_iter().zip(&tick.poses) {
             let own = [middle, moment].map(|at| (at, clock(at)));

@@ -61,29 +61,34 @@ impl Ticks {
         let detail = plan.nesting.density(input.quality, input.distance);
         let stay: i64 = match bound {
             Bound::Most => plan.stay(timebase) / timebase.tick + 1,
-            Bound::Least if plan.colliders.is_empty() => {
+            Bound::Least
+                if plan.columns.life.is_none() && plan.birth_limit.is_none() && !plan.schedule.bursts.is_random() =>
+            {
                 ((plan.lifetimes[0] / timebase.tick) as f32 * input.density * detail) as i64
             }
             Bound::Least => 0,
         };
-        let (births, particle_ticks) = match (plan.schedule.span(timebase, input.stop), bound) {
-            (Some(span), _) if plan.emits => {
-                let gain = plan.schedule.gain(&input.parameters);
-                let born_by = |tick: TickNumber| Counter::at(&plan.schedule, span, &gain, timebase.end_of(tick)).serial;
-                let between = |first: TickNumber, last: TickNumber| (born_by(last) - born_by(first)) as f64;
-                let oldest = began.max(from - stay);
-                let edge = |part: i64| oldest + (self.target - oldest) * part / PARTS;
-                let in_part = |part: i64| {
-                    let (first, last) = (edge(part), edge(part + 1));
-                    let (born, aged_from) = if bound == Bound::Most { (first, last) } else { (last, first) };
-                    between(first, last) * ((aged_from + stay).min(self.target) - born.max(from)).clamp(0, stay) as f64
-                };
-                (between(from, self.target), (0..PARTS).map(in_part).sum())
-            }
-            (None, _) if plan.emits => (0.0, 0.0),
-            (_, Bound::Most) => (full / stay as f64, full),
-            (_, Bound::Least) => (0.0, 0.0),
-        };
+        let (births, particle_ticks) =
+            match (plan.schedule.span(timebase, input.stop, plan.schedule.delays.drawn(input.seed)), bound) {
+                (Some(span), _) if plan.emits => {
+                    let gain = plan.schedule.gain(&input.parameters);
+                    let born_by =
+                        |tick: TickNumber| Counter::at(&plan.schedule, span, &gain, None, timebase.end_of(tick)).serial;
+                    let between = |first: TickNumber, last: TickNumber| (born_by(last) - born_by(first)) as f64;
+                    let oldest = began.max(from - stay);
+                    let edge = |part: i64| oldest + (self.target - oldest) * part / PARTS;
+                    let in_part = |part: i64| {
+                        let (first, last) = (edge(part), edge(part + 1));
+                        let (born, aged_from) = if bound == Bound::Most { (first, last) } else { (last, first) };
+                        between(first, last)
+                            * ((aged_from + stay).min(self.target) - born.max(from)).clamp(0, stay) as f64
+                    };
+                    (between(from, self.target), (0..PARTS).map(in_part).sum())
+                }
+                (None, _) if plan.emits => (0.0, 0.0),
+                (_, Bound::Most) => (full / stay as f64, full),
+                (_, Bound::Least) => (0.0, 0.0),
+            };
         let moving = plan.steps(f64::min(particle_ticks, full) as u64, self.done < self.whole_from);
         moving
             .saturating_add((births.min(full) as u64).saturating_mul(BIRTH_STEPS))

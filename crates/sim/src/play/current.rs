@@ -1,22 +1,26 @@
 //! An emitter's values and spaces at one moment, which all its particles share.
 
+use std::ops::Range;
+
 use glam::Vec3;
 use motefx_effect::Components;
 
 use super::group_time::GroupTime;
-use crate::compile::Plan;
+use crate::compile::{Nesting, Plan};
 use crate::lanes::FARTHEST;
 use crate::modules::{LaunchInput, Scene};
-use crate::pose::{Chain, Pose};
+use crate::pose::{Chain, Pose, Quat};
 use crate::time::{Time, UNITS_PER_SECOND};
 use crate::values::fields::Source;
-use crate::values::{Slot, Spaces};
+use crate::values::{ChildSpaces, Slot, Spaces};
 
 #[derive(Clone, Debug)]
 pub struct CurrentValues {
     /// Empty if nothing is keyed or bound, since the plan's then serve.
     slots: Vec<Slot>,
     pub spaces: Spaces,
+    /// Only an emitter that inherits a frame has them.
+    child: Option<Box<ChildSpaces>>,
     /// The sum of the forces, where they are steady.
     pub acceleration: Vec3,
     pub drag: f32,
@@ -34,6 +38,7 @@ impl CurrentValues {
         let mut current = Self {
             slots: if plan.animated.is_empty() { Vec::new() } else { plan.slots.clone() },
             spaces: Spaces::IDENTITY,
+            child: plan.role.inherits_frame.then(|| Box::new(ChildSpaces::IDENTITY)),
             acceleration: Vec3::ZERO,
             drag: 0.0,
             lifetime: (0, 0.0),
@@ -89,21 +94,62 @@ impl CurrentValues {
         self.derive(plan, &self.spaces.origin_from_effect.moved(shift));
     }
 
+    pub fn child_spaces(&self) -> &ChildSpaces {
+        self.child.as_deref().unwrap_or(&ChildSpaces::IDENTITY)
+    }
+
+    /// Takes the pool space of the emitter that it is attached to.
+    pub fn attach(&mut self, plan: &Plan, origin_from_parent: Pose) {
+        if let Some(child) = self.child.as_mut().filter(|child| child.origin_from_parent != origin_from_parent) {
+            child.origin_from_parent = origin_from_parent;
+            self.derive(plan, &{ self.spaces.origin_from_effect });
+        }
+    }
+
+    /// From a parent's pool space into its own.
+    pub fn pool_from_parent(&self, plan: &Plan, parent: &Self) -> Pose {
+        if plan.role.attached_to.is_some() { Pose::IDENTITY } else { self.spaces.pool_from_pool_of(&parent.spaces) }
+    }
+
+    /// The turn from the world into a child's pool space, which `child_from_parent` takes its own into.
+    pub fn pool_turn_from_world(&self, child_from_parent: &Pose) -> Quat {
+        child_from_parent.turn.after(self.spaces.world_from_pool.turn_with(Vec3::Y).0.inverse())
+    }
+
     pub fn allocated_bytes(&self) -> usize {
-        size_of_val(self.slots.as_slice()) + self.groups.allocated_bytes()
+        size_of_val(self.slots.as_slice())
+            + self.groups.allocated_bytes()
+            + self.child.as_deref().map_or(0, size_of_val)
     }
 
     fn derive(&mut self, plan: &Plan, origin_from_effect: &Pose) {
         let slots = if self.slots.is_empty() { &plan.slots } else { &self.slots };
-        let (mut chain, mut part, mut event) = (Chain::default(), None, None);
-        for (count, fields) in (1..).zip(&plan.transforms) {
-            chain.push(fields.map(|field| field.shared_vector(slots)));
-            part = part.or((count == plan.nesting.frame).then(|| chain.pose()));
-            event = event.or((count == plan.nesting.above_event).then(|| chain.pose().position));
+        let chain = |levels: Range<usize>| {
+            let mut chain = Chain::default();
+            plan.transforms[levels]
+                .iter()
+                .for_each(|fields| chain.push(fields.map(|field| field.shared_vector(slots))));
+            chain.pose()
+        };
+        let (Nesting { frame, above_event, .. }, all) = (&plan.nesting, plan.transforms.len());
+        if let Some(child) = &mut self.child {
+            let [outer, inner] = [chain(0..*above_event), chain(*above_event..all)];
+            let seen_outer =
+                self.spaces.place_inheriting(child, &plan.role, plan.local, [origin_from_effect, &outer, &inner]);
+            if frame > above_event || plan.role.is_framed() {
+                self.spaces.pool_from_part = seen_outer.after(&chain(*above_event..*frame.max(above_event)));
+            } else {
+                self.spaces.place_part(&chain(0..*frame));
+            }
+        } else {
+            self.spaces.place(origin_from_effect, &chain(0..all), plan.local);
+            if *frame > 0 {
+                self.spaces.place_part(&chain(0..*frame));
+            }
+            if *above_event > 0 {
+                self.spaces.place_child(chain(0..*above_event).position);
+            }
         }
-        self.spaces.place(origin_from_effect, &chain.pose(), plan.local);
-        part.iter().for_each(|part| self.spaces.place_part(part));
-        event.iter().for_each(|&origin| self.spaces.place_child(origin));
         if !plan.is_stepped() {
             let forces = plan.movers.iter().filter_map(|mover| mover.steady_force(slots));
             let (acceleration, drag) = forces.fold((Vec3::ZERO, 0.0), |sum, force| (sum.0 + force.0, sum.1 + force.1));

@@ -35,18 +35,24 @@ impl EmitterState {
                 self.counter.break_strand();
             }
         }
-        let Self { current, seed, counter, budget_use, births, .. } = self;
+        let (span, is_made) = (schedule.span(timebase, input.stop, self.delay), tick.number >= self.first_tick);
+        let Self { current, seed, counter, budget_use, births, living, delay, .. } = self;
         let before = counter.serial;
         births.clear();
-        let mut born = |run: Run, poses: &[Pose; 2]| {
+        let mut born = |run: Run, poses: &[Pose; 2], began: Option<Time>| {
             if plan.cap.is_some() {
                 births.runs.push((run, *poses));
             }
             let mut rest = Some(run).filter(|_| !plan.skips_retired);
             while let Some(mut run) = rest {
                 rest = current.groups.split(&plan.nesting, &mut run, tick.end);
-                let birth = locate(run, *seed, plan, current, &input.parameters, poses, tick);
-                pools.spawn(plan, current, &birth, tick);
+                let mut birth = locate(run, *seed, plan, current, &input.parameters, poses, tick);
+                if let Some(limit) = &plan.birth_limit {
+                    birth.part = living.admit(limit, began, &birth, current, tick);
+                }
+                if is_made && !birth.part.is_empty() {
+                    pools.spawn(plan, current, &birth, tick);
+                }
             }
         };
         for &Request { count, pose, given, .. } in
@@ -54,15 +60,15 @@ impl EmitterState {
         {
             let count =
                 budget_use.grant(plan, timebase, tick.end, i64::from(count) << BIRTH_BITS, ONE_BIRTH) >> BIRTH_BITS;
-            let clock = f64::from(schedule.clock(timebase, input.stop, tick.end));
+            let clock = f64::from(schedule.clock(timebase, input.stop, *delay, tick.end));
             let clock = Time::from_units((clock * UNITS_PER_SECOND as f64) as i64);
             if count > 0 {
                 let run = counter.take(count as u32, (tick.length as u32 - 1) << AGE_BITS, 0, true, clock);
                 let pose = given.filter(|_| !plan.local).map_or(pose, |(place, _)| place);
-                born(Run { given, ..run }, &[pose.moved(-input.origin); 2]);
+                born(Run { given, ..run }, &[pose.moved(-input.origin); 2], None);
             }
         }
-        if let Some(span) = schedule.span(timebase, input.stop) {
+        if let Some(span) = span {
             let times = tick.start()..tick.end;
             let mut extra = 0;
             if plan.per_metre > 0.0 && times.end > span.0 && times.start < span.1 {
@@ -71,10 +77,12 @@ impl EmitterState {
                 extra = budget_use.grant(plan, timebase, tick.end, wanted, 1);
             }
             let gain = schedule.gain(&input.parameters);
-            counter.advance(schedule, span, &gain, times, extra, |run| born(run, &tick.poses));
+            counter.advance(schedule, span, (&gain, *seed), times, extra, |run| born(run, &tick.poses, Some(span.0)));
         }
         let count = counter.serial - before;
-        let Some(cap) = plan.cap.filter(|_| plan.skips_retired).map(u64::from) else { return count };
+        let Some(cap) = plan.cap.filter(|_| plan.skips_retired).map(u64::from) else {
+            return plan.birth_limit.map_or(count, |limit| count.min(limit.cap.into()));
+        };
         births.parameters.copy_from_slice(&input.parameters);
         (births.skipped_in, births.remade_for) = ((count > 2 * cap).then_some(*tick), 0);
         self.spawn_with_last(plan, 0..cap.min(count), tick, pools);
@@ -155,12 +163,11 @@ fn locate(
     let mut velocity = Vec3::ZERO;
     if plan.inherits_velocity {
         // The slope is taken on the side of the birth that has no jump in the keys.
-        let (clock, timed_bursts) = (run.clock_at_end - Time::from(first as i32), &plan.schedule);
+        let (clock, bursts) = (run.clock_at_end - Time::from(first as i32), &plan.schedule.bursts);
         let earlier = clock - Time::from(reach as i32);
         let just_jumped = group_jumped
             || earlier < Time::ZERO
-            || timed_bursts.bursts_by(earlier - Time::UNIT)
-                < timed_bursts.bursts_by(clock - Time::from(i32::from(!run.burst)));
+            || bursts.due_by(earlier - Time::UNIT) < bursts.due_by(clock - Time::from(i32::from(!run.burst)));
         let other = if just_jumped { first - reach } else { first + reach };
         velocity = (start.position - pose_at(other).position) / ((other - first) as f32 * SECONDS_PER_UNIT);
     }

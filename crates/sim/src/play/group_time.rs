@@ -1,5 +1,6 @@
 //! The time on the clocks of the groups above an emitter, which the keys of their transforms go by.
 
+use super::Input;
 use super::births::{AGE_BITS, Run};
 use crate::compile::Nesting;
 use crate::time::{Time, Timebase};
@@ -16,11 +17,15 @@ impl GroupTime {
         Self { starts: vec![None; nesting.clocks.len()], moment: Time::ZERO }
     }
 
-    /// Finds when each clock starts, given when the effect stops.
+    /// Finds when each clock starts, given the seed and when the effect stops.
     #[inline]
-    pub fn start(&mut self, nesting: &Nesting, timebase: &Timebase, stop: Option<Time>) {
+    pub fn start(&mut self, nesting: &Nesting, timebase: &Timebase, input: &Input) {
         for (start, clock) in self.starts.iter_mut().zip(&nesting.clocks) {
-            *start = clock.schedule.span(timebase, stop).filter(|_| clock.lead.is_none()).map(|(start, _)| start);
+            *start = clock
+                .schedule
+                .span(timebase, input.stop, clock.schedule.delays.drawn(input.seed))
+                .filter(|_| clock.lead.is_none())
+                .map(|(start, _)| start);
         }
     }
 

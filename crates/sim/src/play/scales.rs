@@ -15,7 +15,8 @@ pub const MOST_SCALE_KEYS: usize = 32;
 #[derive(Clone, Copy)]
 pub enum SizeScale<'a> {
     Shared(f32),
-    Column(usize),
+    /// The scale at birth within pool space, and that of pool space.
+    Column(usize, f32),
     /// The game's scale at the particle's birth, times the emitter's own.
     AtBirth(&'a ScaleHistory, f32),
 }
@@ -25,8 +26,8 @@ impl SizeScale<'_> {
     #[inline(always)]
     pub fn shared(self) -> f32 {
         match self {
-            Self::Shared(scale) => scale,
-            Self::Column(_) | Self::AtBirth(..) => 1.0,
+            Self::Shared(scale) | Self::Column(_, scale) => scale,
+            Self::AtBirth(..) => 1.0,
         }
     }
 }

@@ -1,10 +1,12 @@
 //! Taking every emitter of an instance through a tick.
 
+use std::ops::Range;
+
 use glam::Vec3;
 
 use super::births::{BudgetUse, Counter};
 use super::{EmitterState, Input, Pools, Tick};
-use crate::compile::{BIRTH_STEPS, Program};
+use crate::compile::{BIRTH_STEPS, Plan, Program};
 use crate::pose::Pose;
 use crate::random::mix;
 use crate::time::{TickNumber, Time};
@@ -29,13 +31,18 @@ impl Scheduler {
             state.budget_use = BudgetUse::default();
             state.births.clear();
             state.scales.clear();
-            state.counter = plan.schedule.span(timebase, input.stop).map_or(Counter::default(), |span| {
-                Counter::at(
-                    &plan.schedule,
-                    span,
-                    &plan.schedule.gain(&input.parameters),
-                    timebase.end_of(state.first_tick - 1),
-                )
+            state.living.clear();
+            state.delay = plan.schedule.delays.drawn(input.seed);
+            state.counter = plan.schedule.span(timebase, input.stop, state.delay).map_or(Counter::default(), |span| {
+                let mut from = state.first_tick;
+                if let Some(limit) = plan.birth_limit {
+                    let elapsed = (timebase.end_of(from - 1) - span.0).max(Time::ZERO);
+                    from = from.min(timebase.tick_at(span.0 + elapsed - elapsed % limit.empty_every));
+                    state.living.uncounted =
+                        Some(from..timebase.tick_at(span.1.min(timebase.end_of(state.first_tick))) + 1);
+                }
+                let gain = plan.schedule.gain(&input.parameters);
+                Counter::at(&plan.schedule, span, &gain, Some(state.seed), timebase.end_of(from - 1))
             });
         }
     }
@@ -56,13 +63,22 @@ impl Scheduler {
     pub fn tick(&mut self, program: &Program, input: &Input, tick: &Tick, first: bool, pools: &mut impl Pools) -> u64 {
         let mut work = 0;
         for &index in &program.order {
-            let (plan, state) = (&program.plans[index], &mut self.emitters[index]);
+            let plan = &program.plans[index];
+            self.attach(plan);
+            let state = &mut self.emitters[index];
             if tick.number < state.first_tick {
                 continue;
             }
             state.prepare_launch(program, plan, input, tick);
-            state.current.groups.start(&plan.nesting, &program.timebase, input.stop);
+            state.current.groups.start(&plan.nesting, &program.timebase, input);
             state.current.density = plan.nesting.density(input.quality, input.distance);
+            if let Some(Range { start, end }) = state.living.uncounted.take() {
+                for number in (0..end.min(tick.number) - start).map(|nth| start + nth) {
+                    let earlier =
+                        Tick { number, end: program.timebase.end_of(number), poses: [tick.poses[0]; 2], ..*tick };
+                    state.emit(program, plan, input, &earlier, false, pools);
+                }
+            }
             pools.sweep(plan, state, tick);
             let born = if plan.emits { state.emit(program, plan, input, tick, first, pools) } else { 0 };
             work += plan.tick_steps() + BIRTH_STEPS * born;
@@ -89,11 +105,20 @@ impl Scheduler {
     #[inline]
     pub fn present(&mut self, program: &Program, input: &Input, pose: &Pose, moment: Time) {
         for (plan, state) in program.plans.iter().zip(&mut self.emitters) {
-            state.current.groups.start(&plan.nesting, &program.timebase, input.stop);
+            state.current.groups.start(&plan.nesting, &program.timebase, input);
             state.current.groups.moment = moment;
-            state
-                .current
-                .update(plan, &input.parameters, pose, || plan.schedule.clock(&program.timebase, input.stop, moment));
+            let clock = || plan.schedule.clock(&program.timebase, input.stop, state.delay, moment);
+            state.current.update(plan, &input.parameters, pose, clock);
+        }
+        program.order.iter().for_each(|&index| self.attach(&program.plans[index]));
+    }
+
+    /// Gives an attached emitter the pool space that its parent now has.
+    #[inline]
+    fn attach(&mut self, plan: &Plan) {
+        if let Some(parent) = plan.role.attached_to {
+            let pose = *self.emitters[parent].current.spaces.origin_from_pool();
+            self.emitters[plan.index].current.attach(plan, pose);
         }
     }
 

@@ -4,6 +4,8 @@ use motefx_effect::Components;
 
 use super::births::{BudgetUse, Counter};
 use super::game_colliders::MOST_GAME_COLLIDERS;
+use super::key_times::KeyedValues;
+use super::living::Living;
 use super::scales::ScaleHistory;
 use super::tick_births::TickBirths;
 use super::{CurrentValues, SizeScale, Tick};
@@ -17,7 +19,13 @@ pub struct EmitterState {
     pub current: CurrentValues,
     /// The instance's seed, mixed with the emitter's salt.
     pub seed: u32,
+    /// The sum of its random delays.
+    pub delay: Time,
     pub counter: Counter,
+    pub(super) living: Living,
+    pub(super) keyed: KeyedValues,
+    /// For one on its own clock, how much of its largest rate the parameters give.
+    pub rate_share: u32,
     pub budget_use: BudgetUse,
     pub(super) births: TickBirths,
     /// Whether the game held its emission at zero in the latest tick.
@@ -35,7 +43,11 @@ impl EmitterState {
         Self {
             current: CurrentValues::new(plan),
             seed: 0,
+            delay: Time::ZERO,
             counter: Counter::default(),
+            living: Living::new(plan.birth_limit, program.capacities[plan.index]),
+            keyed: KeyedValues::new(program, plan),
+            rate_share: 0,
             budget_use: BudgetUse::default(),
             births: TickBirths::new(program, plan, most_requests),
             silenced: false,
@@ -65,9 +77,13 @@ impl EmitterState {
         stop: Option<Time>,
         tick: &Tick,
     ) {
-        let clock = || plan.schedule.clock(&program.timebase, stop, tick.middle());
+        let clock = || plan.schedule.clock(&program.timebase, stop, self.delay, tick.middle());
         self.current.groups.moment = tick.middle();
         self.current.update(plan, parameters, &tick.poses[1], clock);
+        if plan.role.own_clock {
+            self.rate_share = plan.schedule.rate_share(parameters);
+            self.keyed.update(plan, parameters, &self.current);
+        }
     }
 
     pub(super) fn allocated_bytes(&self) -> usize {
@@ -75,6 +91,8 @@ impl EmitterState {
             + size_of_val(&self.collider_paths[..])
             + self.current.allocated_bytes()
             + self.births.allocated_bytes()
+            + self.living.allocated_bytes()
+            + self.keyed.allocated_bytes()
     }
 
     #[inline]
@@ -82,7 +100,7 @@ impl EmitterState {
         let own = self.current.spaces.own_scale;
         match (plan.columns.birth_scale, self.scales.keys()) {
             _ if plan.sized_in_pixels => SizeScale::Shared(1.0),
-            (Some(column), _) => SizeScale::Column(column),
+            (Some(column), _) => SizeScale::Column(column, self.current.spaces.world_from_pool.scale),
             (None, []) => SizeScale::Shared(self.current.spaces.world_from_emitter.scale),
             (None, [(_, only)]) => SizeScale::Shared(only * own),
             (None, [_, _, ..]) => SizeScale::AtBirth(&self.scales, own),

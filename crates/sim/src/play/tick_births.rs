@@ -28,7 +28,7 @@ impl TickBirths {
             return Self::default();
         }
         let cycles = (program.timebase.tick / plan.schedule.period + 2) as usize;
-        let runs = Vec::with_capacity(cycles * (2 * plan.schedule.timed_bursts.len() + 1) + most_requests);
+        let runs = Vec::with_capacity(cycles * (2 * plan.schedule.bursts.all.len() + 1) + most_requests);
         let parameters = if plan.skips_retired { program.parameter_defaults.clone() } else { Vec::new() };
         Self { runs, parameters, ..Self::default() }
     }

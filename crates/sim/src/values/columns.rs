@@ -4,7 +4,8 @@ use motefx_effect::Value;
 use motefx_effect::param::Kind;
 
 use super::fields::Limit;
-use super::{Field, Fields};
+use super::frames::{FRAME_COLOR, FRAME_NUMBERS};
+use super::{Field, Fields, FrameColumns, Role};
 use crate::time::{TickNumber, Time};
 
 /// When it was born, in units. Times wrap, so only differences between them mean anything.
@@ -104,11 +105,12 @@ pub struct Columns {
     /// The lifetime that it was given, where something can end it sooner.
     pub life: Option<usize>,
     pub contact: Option<ContactColumns>,
+    pub frame: Option<FrameColumns>,
     pub history: Option<History>,
     /// What a cap goes by. It is [`SERIAL`] except for a child, whose id is a hash. On the GPU a child's holds the time
     /// at which it is retired.
     pub birth_number: usize,
-    /// Which unbroken stretch of its ribbon it belongs to.
+    /// Which unbroken stretch of its ribbon it belongs to. For a child it is a hash of its parent.
     pub strand: Option<usize>,
     pub impacts: Option<Impacts>,
     /// The last velocity that it was seen to have, where it is drawn by that and may have none.
@@ -125,19 +127,16 @@ impl Columns {
         Self { count: ALWAYS, drawn: ALWAYS, birth_number: SERIAL, ..Self::default() }
     }
 
-    /// The first column of each place that a particle stores.
+    /// The first column of each place in pool space that a particle stores.
     pub fn places(&self) -> impl Iterator<Item = usize> {
         let samples =
             self.history.iter().flat_map(|history| (0..history.samples).map(|sample| history.column + 3 * sample));
         let impacts =
             self.impacts.iter().flat_map(|impacts| (0..impacts.count).map(|impact| impacts.column + 4 * impact + 1));
-        [POSITION]
-            .into_iter()
-            .chain(self.previous)
-            .chain(self.contact.map(|contact| contact.position))
-            .chain(samples)
-            .chain(impacts)
-            .chain(self.path_places.iter().copied())
+        let own = [POSITION].into_iter().chain(self.previous).chain(self.contact.map(|contact| contact.position));
+        let own = own.chain(self.path_places.iter().copied()).filter(|_| self.frame.is_none());
+        let frames = self.frame.iter().flat_map(|frame| (frame.before..=frame.after).step_by(frame.width));
+        own.chain(frames).chain(samples).chain(impacts)
     }
 
     /// Adds `width` columns, and returns the first.
@@ -152,6 +151,13 @@ impl Columns {
         let column = (inherited || value.is_animated()).then(|| self.add(kind.components()));
         self.looks.extend(column.map(|column| StoredLook { field, column, kind, inherited }));
         Kept { field, column }
+    }
+
+    pub fn add_frame(&mut self, role: &Role) -> FrameColumns {
+        let width = if role.follows_color { FRAME_NUMBERS } else { FRAME_COLOR };
+        let before = self.add(width);
+        let after = if role.follows { self.add(width) } else { before };
+        FrameColumns { before, after, width, parent: role.attached_to.map(|_| self.add(3)) }
     }
 
     pub fn add_contact(&mut self) -> ContactColumns {

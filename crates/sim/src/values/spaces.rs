@@ -3,7 +3,8 @@
 use glam::Vec3;
 use motefx_effect::model::Frame;
 
-use crate::pose::Pose;
+use super::{ChildSpaces, Role};
+use crate::pose::{Pose, Quat};
 
 /// Particles live in "pool space": the emitter's own space if it is local, and otherwise the world as seen from the
 /// instance's origin.
@@ -18,7 +19,7 @@ pub struct Spaces {
     pub pool_from_emitter: Pose,
     pub pool_from_effect: Pose,
     /// What modules call the effect's frame: that of the innermost part, or else the effect's own.
-    pool_from_part: Pose,
+    pub pool_from_part: Pose,
     /// How far from its event a child's shape is centred, in pool space.
     pub offset_from_event: Vec3,
     /// The scale of the emitter within the effect.
@@ -67,6 +68,57 @@ impl Spaces {
         }
         (self.pool_from_part, self.own_scale) = (self.pool_from_effect, effect_from_emitter.scale);
         self.offset_from_event = self.pool_from_emitter.position - self.pool_from_effect.position;
+        self.place_in_world(&origin_from_emitter, local);
+    }
+
+    /// As [`Self::place`], for an emitter that inherits a frame. `outer` and `inner` are the transforms above the item
+    /// that is started, and the rest. If it is `local`, its pool space is the effect's. Returns where its modules
+    /// see the space that the item is in.
+    pub fn place_inheriting(
+        &mut self,
+        child: &mut ChildSpaces,
+        role: &Role,
+        local: bool,
+        [origin_from_effect, outer, inner]: [&Pose; 3],
+    ) -> Pose {
+        self.origin_from_effect = *origin_from_effect;
+        self.origin_from_pool = match role.attached_to {
+            Some(_) => child.origin_from_parent,
+            None if local => *origin_from_effect,
+            None => Pose::IDENTITY,
+        };
+        self.pool_from_origin = self.origin_from_pool.inverse();
+        let pool_from_effect = self.pool_from_origin.after(origin_from_effect);
+        let pool_from_outer = pool_from_effect.after(outer);
+        // A frame that does not turn keeps the pool's axes, so that gravity still points down in it.
+        let keeps_axes = role.attached_to.is_some() && !role.turns;
+        let [frame_turn, outer_turn] =
+            if keeps_axes { [Quat::NONE, pool_from_outer.turn] } else { [pool_from_outer.turn, Quat::NONE] };
+        (child.position, child.turn, child.outer_from_emitter) = (pool_from_outer.position, frame_turn, *inner);
+        child.frame_from_outer = Pose { position: Vec3::ZERO, turn: outer_turn, ..pool_from_outer };
+        // Modules see a frame's origin as the effect's.
+        let seen_outer = match role.attached_to {
+            Some(_) => child.frame_from_outer,
+            None if role.keeps_origin => Pose { position: Vec3::ZERO, ..pool_from_outer },
+            None => pool_from_outer,
+        };
+        self.pool_from_effect = if role.is_framed() { seen_outer } else { pool_from_effect };
+        self.pool_from_emitter = seen_outer.after(inner);
+        self.force_axes = Vec3::AXES.map(|axis| axis * self.pool_from_emitter.scale);
+        self.place_in_world(&self.origin_from_pool.after(&pool_from_outer).after(inner), local);
+        if role.is_framed() {
+            self.pool_from_world = seen_outer;
+        }
+        seen_outer
+    }
+
+    #[inline]
+    pub fn origin_from_pool(&self) -> &Pose {
+        &self.origin_from_pool
+    }
+
+    #[inline]
+    fn place_in_world(&mut self, origin_from_emitter: &Pose, local: bool) {
         self.pool_is_world = !local && self.origin == Vec3::ZERO;
         self.world_from_emitter = origin_from_emitter.moved(self.origin);
         self.world_from_pool = self.origin_from_pool.moved(self.origin);

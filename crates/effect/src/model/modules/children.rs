@@ -74,7 +74,8 @@ choice! {
 }
 
 impl SubEmitter {
-    /// When children take the parent's position, rotation and scale. None of the three is automatic.
+    /// When children take the parent's position, rotation and scale. None of the three is automatic. With `align`, the
+    /// rotation is that of the parent's motion.
     pub fn inheritance(&self) -> [Inherit; 3] {
         let closest = if self.attach { Inherit::Always } else { Inherit::Birth };
         let settle = |written, automatic| match written {
@@ -82,10 +83,12 @@ impl SubEmitter {
             Inherit::Always => closest,
             Inherit::Never | Inherit::Birth => written,
         };
-        [
-            settle(self.inherit_position, closest),
-            settle(self.inherit_rotation, if self.attach { closest } else { Inherit::Never }),
-            settle(self.inherit_scale, Inherit::Never),
-        ]
+        let rotation = match (self.align, self.trigger) {
+            // A surface's normal is known only at the collision.
+            (true, Trigger::Collision) => Inherit::Birth,
+            (true, _) if self.inherit_rotation == Inherit::Never => Inherit::Birth,
+            _ => settle(self.inherit_rotation, if self.attach || self.align { closest } else { Inherit::Never }),
+        };
+        [settle(self.inherit_position, closest), rotation, settle(self.inherit_scale, Inherit::Never)]
     }
 }

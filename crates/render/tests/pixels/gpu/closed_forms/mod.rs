@@ -1,5 +1,7 @@
 //! Both simulators against values that are worked out by hand.
 
+mod children;
+mod clocks;
 mod colliders;
 mod forces;
 mod game;
@@ -12,6 +14,7 @@ mod shapes;
 mod sizes;
 mod speeds;
 mod sweeps;
+mod timing;
 mod trails;
 mod vector_fields;
 
@@ -93,8 +96,12 @@ fn played(emitter: &Json, time: f64, fps: f64, game: impl Fn(&mut AnyInstance, f
 
 /// The picture from each simulator, at 64 pixels a metre with the origin at (128, 128).
 fn pictures(emitter: &Json, time: f64) -> [Picture; 2] {
-    let (shot, size) = (Shot::of([emitter.clone()]), [256; 2]);
-    instances(emitter, json!({})).map(|mut instance| {
+    pictures_of(std::slice::from_ref(emitter), time)
+}
+
+fn pictures_of(emitters: &[Json], time: f64) -> [Picture; 2] {
+    let (shot, size) = (Shot::of(emitters.to_vec()), [256; 2]);
+    instances(&emitters[0], json!({ "emitters": emitters })).map(|mut instance| {
         instance.seek(time);
         let (mut data, mut canvas) = (AnyDrawData::new(), Canvas::new(&GPU.device, size).unwrap());
         data.fill([&mut instance], &Viewpoint::orbit(&shot.scene.camera, size).sort_view());

@@ -1,0 +1,38 @@
+// The frame that the parent in `drawn` gives, and storing it in a child. See `offered_frames` in cpu/inherit.rs.
+
+fn offered_frame(parent: Particle, position: vec3f, heading: vec3f) -> ParentFrame {
+    let own = values.inherit;
+    var frame = ParentFrame(own.position, own.turn, vec3f(1.0), drawn.color);
+    if own.takes_position != INHERIT_NEVER {
+        frame.position = bounded(point(own.child_from_parent, bounded(position)));
+    }
+    if own.align != 0u {
+        frame.turn = turn_from_up(direction(turned(own.pool_turn, bounded(heading))));
+    } else if TAKES_ROTATION {
+        frame.turn = turn_after(own.world_turn, turn_after(base_in_world(parent), own_turn(parent, true)));
+    }
+    if own.takes_scale != INHERIT_NEVER {
+        frame.scale = clamp(drawn.size_axes * drawn.size, vec3f(-LARGEST_SCALE), vec3f(LARGEST_SCALE));
+    }
+    return frame;
+}
+
+fn set_three(at: u32, column: u32, numbers: vec3f) {
+    birth_pool[at + column * BLOCK_SLOTS] = bitcast<u32>(numbers.x);
+    birth_pool[at + (column + 1u) * BLOCK_SLOTS] = bitcast<u32>(numbers.y);
+    birth_pool[at + (column + 2u) * BLOCK_SLOTS] = bitcast<u32>(numbers.z);
+}
+
+fn set_four(at: u32, column: u32, numbers: vec4f) {
+    set_three(at, column, numbers.xyz);
+    birth_pool[at + (column + 3u) * BLOCK_SLOTS] = bitcast<u32>(numbers.w);
+}
+
+fn set_frame(at: u32, column: u32, frame: ParentFrame) {
+    set_three(at, column, frame.position);
+    set_four(at, column + FRAME_TURN, frame.turn);
+    set_three(at, column + FRAME_SCALE, frame.scale);
+    if values.inherit.columns.frame_width > FRAME_COLOR {
+        set_four(at, column + FRAME_COLOR, frame.color);
+    }
+}
