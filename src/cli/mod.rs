@@ -15,6 +15,7 @@ mod report;
 mod shaders;
 mod sim;
 mod source;
+mod texture;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -48,6 +49,8 @@ enum Command {
     Pack(pack::Arguments),
     /// Draw a sprite sheet, a PNG sequence, a GIF or an APNG
     Bake(bake::Arguments),
+    /// Draw a material's graph, or one of its nodes, as a tiling texture or a looping flipbook
+    Texture(texture::Arguments),
     /// Convert another tool's effect, and report what was approximated
     Import(import::Arguments),
     /// Write the shaders that an engine needs to draw an effect
@@ -81,6 +84,7 @@ pub fn run() -> ExitCode {
         Some(Command::Bench(arguments)) => bench::run(arguments),
         Some(Command::Render(arguments)) => render::run(arguments),
         Some(Command::Bake(arguments)) => bake::run(arguments),
+        Some(Command::Texture(arguments)) => texture::run(arguments),
         Some(Command::Import(arguments)) => import::run(arguments),
         Some(Command::Shaders(arguments)) => shaders::run(arguments),
         Some(Command::Info) => info::run(),

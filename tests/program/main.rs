@@ -5,6 +5,7 @@ mod cli;
 mod export;
 mod fountain;
 mod frozen;
+mod graphs;
 mod import;
 #[cfg(unix)]
 mod interrupted;

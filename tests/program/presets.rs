@@ -206,6 +206,8 @@ fn collect_declared(record: &mut dyn Record, features: &mut Features) {
         }
         record.visit(&mut |info, param| match param {
             Param::Group(group) => collect_declared(group, features),
+            // The pixel tests draw every type of node.
+            _ if info.name == "nodes" => features.extend([(info.name, info.doc)]),
             Param::Optional(list) | Param::List(list) => collect_declared(list.add(), features),
             Param::Choice(choice) => features.extend(choice.variants().iter().map(|one| (one.tag, one.doc))),
             _ => features.extend([(info.name, info.doc)]),
@@ -219,6 +221,7 @@ fn collect_used(record: &mut dyn Record, features: &mut Features) {
     let mut fields: Vec<&Info> = Vec::new();
     record.visit(&mut |info, param| match param {
         Param::Group(group) => collect_used(group, features),
+        _ if info.name == "nodes" => fields.push(info),
         Param::Optional(list) | Param::List(list) => {
             for index in 0..list.count() {
                 collect_used(list.item(index).expect("it is within the count"), features);
@@ -236,6 +239,8 @@ fn the_library_selects_every_variant_and_sets_every_field() {
     collect_declared(&mut Effect::default(), &mut declared);
     library().for_each(|(_, mut effect)| collect_used(&mut effect, &mut used));
     assert!(declared.len() > 200 && used.is_subset(&declared), "the walk misses declarations");
+    // A preset has no other file to share a material with.
+    declared.retain(|(_, doc)| !doc.starts_with("Another effect's file, whose first material"));
     // A preset has no reason to carry something that is switched off, or what an export leaves in its place.
     let unused: Vec<_> =
         declared.difference(&used).filter(|(name, _)| !["enabled", "min_prewarm"].contains(name)).collect();

@@ -4,12 +4,12 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use motefx_effect::model::{Item, Part};
+use motefx_effect::model::{Emitter, Item, Parameter, Part};
 use motefx_effect::{Asset, Effect, Error, Path as Place, Problem, Severity, limits, suggest};
 
 use crate::paths::{canonical, relative_path};
 use crate::watched::Watched;
-use crate::{find_file, folder_of, read_file};
+use crate::{find_file, folder_of, read_file, shared_material};
 
 /// Where parts come from, and those that have been read.
 #[derive(Clone, Default)]
@@ -143,21 +143,46 @@ impl Walk<'_> {
                 outcome = Err(self.describe(&cause));
             } else if let Item::Part(part) = item {
                 outcome = self.part(part, &outer, &place, depth + groups + 1);
+            } else if let Item::Emitter(emitter) = item {
+                self.shared_materials(emitter, &place, &mut outer.parameters);
             }
         });
+        effect.parameters = outer.parameters;
         outcome
+    }
+
+    /// A material whose file fails is left as the emitter has it.
+    fn shared_materials(&mut self, emitter: &mut Emitter, place: &Place, parameters: &mut Vec<Parameter>) {
+        let places: Vec<_> = emitter.materials().map(|(own, _)| own.within(place).key("file")).collect();
+        for (material, place) in emitter.materials_mut().zip(places).filter(|(own, _)| own.file != Asset::None) {
+            let file = std::mem::take(&mut material.file);
+            self.enter(&file);
+            let taken = self
+                .parts
+                .get(self.folder, &file)
+                .and_then(|found| shared_material::take(material, &found, parameters));
+            if let Err(cause) = taken {
+                self.inlined.problems.push(Problem::error(&place, self.describe(&cause)));
+            }
+            self.chain.pop();
+        }
+    }
+
+    /// Adds a file to the chain, and returns whether it was there already.
+    fn enter(&mut self, asset: &Asset) -> bool {
+        let name = asset.to_string().chars().filter(|letter| !letter.is_control()).take(200).collect();
+        let file = if let Asset::File(path) = asset { Some(canonical(&find_file(self.folder, path))) } else { None };
+        let is_circle = file.is_some() && self.chain.iter().any(|(_, other)| *other == file);
+        self.inlined.files.extend(file.clone());
+        self.chain.push((name, file));
+        is_circle
     }
 
     fn part(&mut self, part: &mut Part, outer: &Effect, place: &Place, depth: usize) -> Result<(), String> {
         if part.file == Asset::None {
             return Ok(());
         }
-        let name = part.file.to_string().chars().filter(|letter| !letter.is_control()).take(200).collect();
-        let file =
-            if let Asset::File(path) = &part.file { Some(canonical(&find_file(self.folder, path))) } else { None };
-        let is_circle = file.is_some() && self.chain.iter().any(|(_, other)| *other == file);
-        self.inlined.files.extend(file.clone());
-        self.chain.push((name, file));
+        let is_circle = self.enter(&part.file);
         let (here, size, problems) = (place.key("file"), self.size, self.inlined.problems.len());
         self.inlined.chains.push((here.clone(), self.describe("")));
         let outcome = match self.parts.get(self.folder, &part.file) {

@@ -3,6 +3,7 @@
 //! - [`bake`] finds when and where an effect shows and draws its frames. [`Baked::write`] saves them as a sprite sheet,
 //!   a sequence or an animation.
 //! - [`render`] draws chosen moments on one picture.
+//! - [`render_texture`] draws a material's graph as a texture or a flipbook.
 //! - A [`Player`] simulates an effect without drawing it.
 //!
 //! ```no_run
@@ -30,6 +31,7 @@ mod player;
 mod progress;
 mod render;
 mod settings;
+mod texture;
 mod timing;
 
 pub use bake::{Baked, bake};
@@ -41,4 +43,5 @@ pub use output::Destination;
 pub use player::{Playback, Player, Simulator, State, steady_time};
 pub use render::{RenderFraming, RenderSettings, Rendered, render};
 pub use settings::Settings;
+pub use texture::{TextureSettings, render_texture};
 pub use timing::is_continuous;

@@ -23,6 +23,7 @@ pub mod docs;
 mod edit;
 mod file;
 mod flatten;
+pub mod graph;
 mod grid;
 mod interpolation;
 pub mod limits;

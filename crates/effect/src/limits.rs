@@ -48,6 +48,14 @@ pub const MESH_TRIANGLES: usize = 500_000;
 pub const GRID_SIDE: u32 = 1024;
 /// Samples in a distance field or a vector field.
 pub const GRID_SAMPLES: u64 = 1 << 22;
+/// Nodes in a material's graph.
+pub const GRAPH_NODES: usize = 256;
+/// Numbers in the unlinked inputs of the nodes that lead to a graph's output. A vector counts as four, and a speed as two.
+pub const GRAPH_NUMBERS: usize = 256;
+/// Images that a graph reads, beside the material's own texture.
+pub const GRAPH_IMAGES: usize = 6;
+/// Gradients and curves that a graph reads.
+pub const GRAPH_RAMPS: usize = 16;
 /// Seconds in a lifetime, a cycle or a delay.
 pub const SECONDS: f32 = 3600.0;
 /// Bytes in a name or a description.

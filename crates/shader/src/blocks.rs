@@ -15,7 +15,7 @@ pub const MOST_ROWS: usize = 128;
 pub const MOST_LIGHTS: u32 = 8;
 
 /// The constants that hold the first row of each block, in order. That of an empty block is 0.
-pub const BLOCKS: [&str; 12] = [
+pub const BLOCKS: [&str; 13] = [
     "LIGHTS_ROW",
     "OPTIONS_ROW",
     "CORNER_COLORS_ROW",
@@ -28,6 +28,7 @@ pub const BLOCKS: [&str; 12] = [
     "DISPLACEMENT_ROW",
     "DECAL_ROW",
     "DRIVERS_ROW",
+    "GRAPH_ROW",
 ];
 
 const CHANNEL_BIT: u32 = 0;
@@ -65,7 +66,8 @@ pub(crate) fn blocks<'a>(surface: &Surface<'a>) -> [Vec<Source<'a>>; BLOCKS.len(
     if !is_layered(surface) {
         return all;
     }
-    let [lights, options, corners, layers @ .., dissolve, fresnel, displacement, decal, drivers] = &mut all;
+    let [lights, options, corners, layers @ .., dissolve, fresnel, displacement, decal, drivers, graph] = &mut all;
+    *graph = crate::graph::compile(surface).unwrap_or_default().sources;
     lights.resize(8 * light_count(surface) as usize, REST);
 
     let bumps = material.normal_map.as_ref().map_or(REST, |map| Number(&map.strength, [0.0, 100.0]));
@@ -182,28 +184,7 @@ pub(crate) fn lookup_image<'a>(
     if lookup.mapping == Mapping::Texture {
         return laid_out_alike(surface, &lookup.texture, content);
     }
-    let repeats = [0, 1].map(|axis| match lookup.wrap {
-        Wrap::Repeat => true,
-        Wrap::Clamp | Wrap::Mirror => false,
-        Wrap::Automatic => {
-            let runs_on = match lookup.mapping {
-                Mapping::Screen => true,
-                Mapping::Polar => axis == 0,
-                Mapping::Uv => surface.wraps[axis],
-                Mapping::Texture | Mapping::Distance => false,
-            };
-            runs_on
-                || is_moved
-                || lookup.random_offset
-                || leaves_unit(lookup.tiling[axis], lookup.offset[axis], lookup.scroll[axis])
-        }
-    });
-    Image { asset: &lookup.texture, form: Form::whole(content), repeats }
-}
-
-/// Whether a coordinate from 0 to 1 can leave that range.
-pub(crate) fn leaves_unit(tiling: f32, offset: f32, scroll: f32) -> bool {
-    scroll != 0.0 || !(0.0..=1.0).contains(&offset) || !(0.0..=1.0).contains(&(offset + tiling))
+    Image { asset: &lookup.texture, form: Form::whole(content), repeats: lookup.repeats(surface.wraps, is_moved) }
 }
 
 /// An image that has the main texture's frames, and is read where that is.

@@ -35,6 +35,10 @@ pub enum Source<'a> {
     PerLength(f32),
     /// A colour that can be keyed or bound, as linear light and alpha.
     Color(&'a Value),
+    /// Three numbers that can be keyed or bound.
+    Vector(&'a Value),
+    /// The seconds that the effect has played, or that a seamless one has of its cycle.
+    Time,
 }
 
 impl Source<'_> {

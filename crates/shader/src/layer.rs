@@ -1,9 +1,12 @@
 //! All that an engine needs to draw a layer.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
 use motefx_effect::Asset;
 use motefx_effect::model::Filter;
 
 use crate::blocks::blocks;
+use crate::graph::{self, Calls};
 use crate::texture::Image;
 use crate::{BLOCKS, BaseMesh, Feature, Ramps, Shading, Surface, Texels, Texture, Variant, material};
 
@@ -23,6 +26,8 @@ pub struct LayerShader {
     /// How many rows of four floats its uniform has: those of [`Shading`], and then the batch's extra rows.
     pub rows: usize,
     pub(crate) first_rows: [u32; BLOCKS.len()],
+    /// They are empty if it has no graph.
+    pub(crate) graph: Calls,
 }
 
 impl LayerShader {
@@ -31,35 +36,43 @@ impl LayerShader {
         let switches = material::switches(surface).into_iter();
         let mut features: Vec<_> = switches.filter_map(|(feature, on)| on.then_some(feature)).collect();
         let (mut textures, mut ramps) = (Vec::new(), Vec::new());
+        let graph = graph::compile(surface).unwrap_or_default();
+        let mut bind = |slot, image: Option<Image>| {
+            let Some(Image { asset, form, repeats }) = image.filter(|image| *image.asset != Asset::None) else {
+                return false;
+            };
+            let (texels, nearest) =
+                (Texels::Image(place_of(asset, images), form), surface.material.filter == Filter::Nearest);
+            textures.push(Texture { slot, texels, nearest, repeats });
+            true
+        };
         if surface.shape.has_area() {
             for (&(feature, slot), image) in Feature::IMAGES.iter().zip(material::images(surface)) {
-                if let Some(Image { asset, form, repeats }) = image.filter(|image| *image.asset != Asset::None) {
-                    let nearest = surface.material.filter == Filter::Nearest;
-                    textures.push(Texture {
-                        slot,
-                        texels: Texels::Image(place_of(asset, images), form),
-                        nearest,
-                        repeats,
-                    });
-                    features.push(feature);
-                }
+                features.extend(bind(slot, image).then_some(feature));
             }
             for (&(feature, _), ramp) in Feature::RAMPS.iter().zip(material::ramps(surface)) {
                 features.extend(ramp.is_some().then_some(feature));
                 ramps.extend(ramp);
             }
         }
+        let bound: Vec<_> =
+            graph::SLOTS.into_iter().zip(graph.images).map(|(slot, image)| bind(slot, Some(image))).collect();
+        ramps.extend(graph.ramps);
         if !ramps.is_empty() {
             let texels = Texels::Ramps(Ramps(ramps));
             textures.push(Texture { slot: RAMPS_SLOT, texels, nearest: false, repeats: [false; 2] });
         }
-        let (variant, mut rows) = (Variant::new(surface.shape, &features, material::choices(surface)), Shading::ROWS);
+        let (mut variant, mut rows) =
+            (Variant::new(surface.shape, &features, material::choices(surface)), Shading::ROWS);
+        if !graph.calls.fragment.is_empty() {
+            variant.graph = BuildHasherDefault::<DefaultHasher>::new().hash_one((&graph.calls, bound));
+        }
         let first_rows = blocks(surface).map(|floats| {
             let first = if floats.is_empty() { 0 } else { rows as u32 };
             rows += floats.len() / 4;
             first
         });
-        Self { variant, textures, base_mesh: BaseMesh::new(surface, variant), rows, first_rows }
+        Self { variant, textures, base_mesh: BaseMesh::new(surface, variant), rows, first_rows, graph: graph.calls }
     }
 
     /// The place among the effect's images of the one in this slot, if there is one.

@@ -16,6 +16,7 @@ mod base_mesh;
 mod blocks;
 mod color;
 mod detail;
+mod graph;
 mod language;
 mod layer;
 mod material;

@@ -123,6 +123,7 @@ features! {
         Soft "SOFT" = can_act(&material.soft_distance) && surface.decal().is_none(),
         /// It reads the scene's depth, where there is one.
         ReadsSceneDepth "READS_SCENE_DEPTH" = can_act(&material.soft_distance)
+            || material.graph_uses("scene_depth")
             || surface.decal().is_some()
             || has_fresnel(surface) && material.fresnel.as_ref().is_some_and(|own| can_act(&own.contact_distance)),
         /// It fades near the camera.
@@ -134,7 +135,7 @@ features! {
         /// Each frame fades into the next.
         BlendFrames "BLEND_FRAMES" = blends_frames(surface),
         /// Its fragments read their normal.
-        NeedsNormal "NEEDS_NORMAL" = can_act(&material.lighting) || has_fresnel(surface),
+        NeedsNormal "NEEDS_NORMAL" = can_act(&material.lighting) || has_fresnel(surface) || material.graph_uses("normal"),
         /// It has extra rows, and is shaded by `layered.wgsl`.
         Layered "LAYERED" = is_layered(surface),
         /// Its texture is mirrored past its edges.
@@ -298,4 +299,5 @@ pub(crate) fn is_layered(surface: &Surface<'_>) -> bool {
         || can_act(&material.lighting) && material.light_wrap != 0.5
         || light_count(surface) > 0
         || !material.drivers.is_empty()
+        || material.graph.is_some()
 }

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
+use motefx_effect::graph::Input;
 use motefx_effect::model::{
     Corners, Decal, Displacement, Driver, DriverInput, DriverTarget, Faces, Facing, Flipbook, Material, MotionVectors,
-    Region, TintAcross, Wrap,
+    Region, TintAcross,
 };
 use motefx_effect::{Asset, Mesh, Profile, Value};
 
-use crate::blocks::{blocks, leaves_unit};
+use crate::blocks::blocks;
 use crate::material::is_textured;
 use crate::{DrawShape, Source};
 
@@ -106,13 +107,9 @@ impl<'a> Surface<'a> {
             let leaves = region.leaves_texture();
             wraps = [0, 1].map(|axis| wraps[axis ^ usize::from(region.transpose)] || leaves[axis]);
         }
-        [0, 1].map(|axis| match wrap {
-            Wrap::Repeat => true,
-            Wrap::Clamp | Wrap::Mirror => false,
-            Wrap::Automatic => {
-                let is_driven = self.material.drives([DriverTarget::TextureU, DriverTarget::TextureV][axis]);
-                wraps[axis] || is_driven || flow.is_some() || leaves_unit(tiling[axis], offset[axis], scroll[axis])
-            }
+        [0, 1].map(|axis| {
+            let is_driven = self.material.drives([DriverTarget::TextureU, DriverTarget::TextureV][axis]);
+            wrap.repeats(wraps[axis] || is_driven || flow.is_some(), [tiling[axis], offset[axis], scroll[axis]])
         })
     }
 
@@ -126,9 +123,15 @@ impl<'a> Surface<'a> {
         crate::blocks::light_count(self)
     }
 
-    /// How much further than its geometry its vertices can be, before the emitter's scale.
-    pub fn margin(&self) -> Option<&'a Value> {
-        self.decal().map(|own| &own.reach).or(self.displacement().map(|own| &own.strength))
+    /// How much further than its geometry its vertices can be, before the emitter's scale. The two add up.
+    pub fn margins(&self) -> [Option<&'a Value>; 2] {
+        let moves = self.material.graph.as_ref().filter(|graph| graph.result("offset").is_some());
+        let by_graph = if let Some(Input::Number(most)) = moves.and_then(|graph| graph.result("max_offset")) {
+            Some(most)
+        } else {
+            None
+        };
+        [self.decal().map(|own| &own.reach).or(self.displacement().map(|own| &own.strength)), by_graph]
     }
 
     pub(crate) fn decal(&self) -> Option<&'a Decal> {
@@ -170,10 +173,14 @@ impl<'a> Surface<'a> {
     }
 
     pub(crate) fn is_extended(&self) -> bool {
+        let mut inputs = self.material.graph.iter().flat_map(|graph| &graph.nodes).flat_map(|node| node.inputs());
         let is_random = |driver: &Driver| driver.input == DriverInput::Random;
         let draws_randomly = self.material.drivers.iter().any(is_random)
-            || self.material.dissolve.as_ref().is_some_and(|dissolve| dissolve.curve.max.is_some());
+            || self.material.dissolve.as_ref().is_some_and(|dissolve| dissolve.curve.max.is_some())
+            || self.material.graph_uses("random")
+            || inputs.any(|input| matches!(input, Input::Ramp(ramp) if ramp.max.is_some()));
         self.reads_particle
+            || self.material.graph_uses("seconds_lived")
             || self.shape.is_strip() && draws_randomly
             || self.twisted
             || self.ring_segments > 0

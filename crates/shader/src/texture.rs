@@ -78,6 +78,7 @@ impl Ramp {
 }
 
 /// An image that a feature asks for.
+#[derive(PartialEq)]
 pub(crate) struct Image<'a> {
     pub(crate) asset: &'a Asset,
     pub(crate) form: Form,

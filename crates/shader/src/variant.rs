@@ -25,6 +25,8 @@ pub struct Variant {
     pub output: Output,
     features: u128,
     pub(crate) choices: [u32; CHOICES.len()],
+    /// A hash of the calls that its graph makes, which do not depend on the graph's values.
+    pub(crate) graph: u64,
 }
 
 /// What a colour or an alpha is multiplied by before the source and the destination are combined.
@@ -71,7 +73,7 @@ const _: () = assert!(Feature::ALL.len() <= u128::BITS as usize);
 impl Variant {
     pub(crate) fn new(shape: DrawShape, features: &[Feature], choices: [u32; CHOICES.len()]) -> Self {
         let features = features.iter().fold(0, |all, &one| all | 1 << one as u32);
-        Self { shape, output: Output::Shaded, features, choices }
+        Self { shape, output: Output::Shaded, features, choices, graph: 0 }
     }
 
     /// Whether it has this feature.

@@ -3,8 +3,9 @@
 use serde_json::{Map, Value as Json, json};
 
 use super::{default_of, each_field, limit, reset_fields, variants_of};
+use crate::graph::{Input, Socket};
 use crate::param::{Choice, Info, Kind, Param, Record};
-use crate::{Effect, FORMAT_VERSION, Interpolation, limits, pretty_json};
+use crate::{Effect, FORMAT_VERSION, Interpolation, Value, limits, pretty_json};
 
 /// The JSON Schema (draft 2020-12) of an effect file. It covers each value; rules across fields need
 /// [`Effect::validate`].
@@ -128,8 +129,10 @@ impl Schema {
         each_field(record, &mut |info, param| {
             defaults.extend(default_of(info, param).map(|json| (info.name.into(), json)))
         });
+        let sockets = record.as_node().map_or(&[][..], |node| node.node_type().sockets);
         each_field(record, &mut |info, param| {
-            let mut field = self.param(info, param);
+            let socket = sockets.iter().find(|socket| socket.links && socket.name() == info.name);
+            let mut field = if let Some(socket) = socket { self.input(socket) } else { self.param(info, param) };
             let unit = if info.unit.symbol.is_empty() { String::new() } else { format!(" In {}.", info.unit.symbol) };
             field["description"] = format!("{}{unit}", info.doc).into();
             if let Some(default) = defaults.get(info.name) {
@@ -180,6 +183,24 @@ impl Schema {
                 json!({ "type": "array", "maxItems": limit(info.limit[1]), "items": self.record(list.add()) })
             }
         }
+    }
+
+    /// An input of a node, which is a link or a value of any kind.
+    fn input(&mut self, socket: &'static Socket) -> Json {
+        let value = || Value::constant(0.0);
+        let kinds = [
+            Input::link(""),
+            Input::Number(value()),
+            Input::Pair([0.0; 2]),
+            Input::Vector(value()),
+            Input::Color(value()),
+        ];
+        let plain = Input::link("").as_param(socket).0;
+        let forms = kinds.map(|mut input| {
+            let (info, param) = input.as_param(socket);
+            self.param(info, param)
+        });
+        self.shared("input", plain, json!({ "anyOf": forms }))
     }
 
     fn value(&mut self, info: &Info) -> Json {

@@ -7,6 +7,7 @@ mod grid;
 mod pack;
 mod pretty;
 mod read;
+mod read_nodes;
 mod read_values;
 mod text;
 mod write;

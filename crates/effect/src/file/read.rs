@@ -68,6 +68,9 @@ impl Reader<'_> {
                 select(choice, tag, &path.key("type"))?;
             }
         }
+        if let Some(node) = record.as_node() {
+            super::read_nodes::choose_kinds(node, object);
+        }
         let (mut absent, mut result) = (Vec::new(), Ok(()));
         record.visit(&mut |info, param| match param {
             Param::Group(group) if info.flattened => {

@@ -329,6 +329,37 @@ choice! {
     }
 }
 
+impl Wrap {
+    /// Whether a texture repeats along an axis, where `runs_on` says whether something else than its tiling, offset and
+    /// scroll takes its coordinates past its edges.
+    pub fn repeats(self, runs_on: bool, [tiling, offset, scroll]: [f32; 3]) -> bool {
+        match self {
+            Self::Repeat => true,
+            Self::Clamp | Self::Mirror => false,
+            Self::Automatic => {
+                runs_on || scroll != 0.0 || [offset, offset + tiling].iter().any(|end| !(0.0..=1.0).contains(end))
+            }
+        }
+    }
+}
+
+impl Lookup {
+    /// Whether its texture repeats along U and V. `wraps` says whether the geometry's coordinates go past 1, and
+    /// `is_moved` whether a driver or an earlier layer moves it.
+    pub fn repeats(&self, wraps: [bool; 2], is_moved: bool) -> [bool; 2] {
+        [0, 1].map(|axis| {
+            let runs_on = match self.mapping {
+                Mapping::Screen => true,
+                Mapping::Polar => axis == 0,
+                Mapping::Uv => wraps[axis],
+                Mapping::Texture | Mapping::Distance => false,
+            };
+            let placing = [self.tiling[axis], self.offset[axis], self.scroll[axis]];
+            self.wrap.repeats(runs_on || is_moved || self.random_offset, placing)
+        })
+    }
+}
+
 impl DriverTarget {
     /// Whether it is a number of one layer, and not of the whole material.
     pub fn is_of_layer(self) -> bool {

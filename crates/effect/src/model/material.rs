@@ -3,6 +3,7 @@
 use super::layers::*;
 use super::prelude::*;
 use super::{Flipbook, Region};
+use crate::graph::Graph;
 use crate::param::Needs;
 
 record! {
@@ -87,6 +88,10 @@ record! {
         faces: Faces = Faces::Automatic => field().needs(Needs::Area),
         /// Each lets a particle's custom data, age or random number change one of the material's numbers.
         drivers: Vec<Driver> = Vec::new() => field().at_most(limits::DRIVERS),
+        /// Nodes that work out its colour and alpha, in place of its layers, mask, dissolve and the like.
+        graph: Option<Graph> = None => field().needs(Needs::Area).internal(),
+        /// Another effect's file, whose first material is used in place of all of this one but its sort and order.
+        file: Asset = Asset::None => field().kind(Kind::Effect),
     }
 
     /// A sliding texture that moves each part of the main one. Each particle sees it from its own random offset.
@@ -210,12 +215,14 @@ impl Material {
 
     /// Whether it has a texture for a warp to bend.
     pub fn has_warped_texture(&self) -> bool {
-        self.texture != Asset::None || self.lookups().any(|lookup| lookup.warped)
+        self.texture != Asset::None || self.lookups().any(|lookup| lookup.warped) || self.graph_uses("main_warp")
     }
 
     /// Whether it can give light to a particle whose colour is black.
     pub(crate) fn has_own_color(&self) -> bool {
         self.color_mode != ColorMode::Multiply
+            || self.graph.is_some()
+            || self.file != Asset::None
             || !self.layers.is_empty()
             || self.dissolve.is_some()
             || self.fresnel.is_some()

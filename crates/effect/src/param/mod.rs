@@ -65,6 +65,10 @@ pub trait Record: Sealed {
     fn as_choice(&mut self) -> Option<&mut dyn Choice> {
         None
     }
+    /// Itself, if it is a node of a graph, whose inputs change their kind.
+    fn as_node(&mut self) -> Option<&mut crate::graph::Node> {
+        None
+    }
 }
 
 /// A selection among named variants.

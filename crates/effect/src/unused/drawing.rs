@@ -162,7 +162,10 @@ fn without_area(unused: &mut UnusedSettings, material: &Material) {
 fn has_image(material: &Material) -> bool {
     let mut images =
         material.lookups().map(|lookup| &lookup.texture).chain(material.mask.iter().map(|mask| &mask.texture));
-    material.texture != Asset::None || images.any(|image| *image != Asset::None)
+    material.texture != Asset::None
+        || material.graph.is_some()
+        || material.file != Asset::None
+        || images.any(|image| *image != Asset::None)
 }
 
 fn strip(unused: &mut UnusedSettings, shading: &Material) {
@@ -179,7 +182,27 @@ fn part_without_image(unused: &mut UnusedSettings, name: &'static str, part: &mu
     unused.group = outer;
 }
 
-fn material(unused: &mut UnusedSettings, material: &Material) {
+fn shared(unused: &mut UnusedSettings, material: &Material) {
+    const SHARED: &str = "the shared material takes its place";
+    material.clone().visit(&mut |info, _| match info.name {
+        "file" | "sort" | "order" => {}
+        // These are in every file, so they are no sign of a choice.
+        name if info.always_saved => unused.mark_chosen(true, name, SHARED, false),
+        name => unused.mark(true, name, SHARED),
+    });
+}
+
+fn material(unused: &mut UnusedSettings, authored: &Material) {
+    if authored.file != Asset::None {
+        return shared(unused, authored);
+    }
+    let material = &authored.as_drawn(true);
+    if let Some(graph) = &authored.graph {
+        Material::REPLACED_BY_GRAPH.iter().for_each(|name| unused.mark(true, name, "the graph takes its place"));
+        let is_chosen = authored.texture != Material::default().texture;
+        unused.mark_chosen(material.texture != authored.texture, "texture", "the graph does not read it", is_chosen);
+        unused.mark_chosen(graph.output().is_none(), "graph.nodes", "the graph has no output", true);
+    }
     unused.mark(!has_image(material), "filter", NO_TEXTURE);
     unused.mark(!material.has_warped_texture(), "warp", NO_TEXTURE);
     material.clone().visit(&mut |info, param| {

@@ -86,6 +86,7 @@ pub(super) fn find_parameter<'a>(
 }
 
 fn check_emitter(effect: &Effect, emitter: &Emitter, path: &Path, problems: &mut Vec<Problem>) {
+    crate::graph::check(emitter, path, problems);
     let (timing, bursts) = (&emitter.timing, &emitter.emission.bursts);
     let bursts_path = path.key("emission").key("bursts");
     if bursts.iter().map(|burst| burst.repeats as usize + 1).sum::<usize>() > limits::BURSTS {

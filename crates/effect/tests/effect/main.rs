@@ -5,6 +5,7 @@ mod cost;
 mod declarations;
 mod editing;
 mod fuzz;
+mod graphs;
 mod ordinary_files;
 mod round_trip;
 mod support;

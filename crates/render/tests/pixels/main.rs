@@ -6,6 +6,7 @@ mod cameras;
 mod cases;
 mod geometry;
 mod gpu;
+mod graphs;
 mod host;
 mod layers;
 mod lighting;

@@ -109,6 +109,13 @@ float mfx_distance_from_depth(MfxView view_, float depth_) {
 	float side_ = sign((scale_.y * 0.5) - scale_.x);
 	return (((offset_.y * depth_) - offset_.x) * side_) / max(((scale_.y * depth_) - scale_.x) * side_, 1e-20);
 }
+vec2 mfx_on_screen(MfxView view_, vec3 position_) {
+	vec4 clip_ = view_.clip_from_view * vec4(position_, 1.0);
+	return vec2(0.5) + (((clip_.xy / vec2(clip_.w)) * vec2(view_.size.x / view_.size.y, (-sign(view_.clip_from_view[1].y)))) * 0.5);
+}
+vec2 mfx_mirrored(vec2 place_) {
+	return vec2(1.0) - abs((fract(place_ * 0.5) * 2.0) - vec2(1.0));
+}
 bool mfx_is_strip() {
 	bool t_ = false;
 	if ((!(MFX_SHAPE == 8u))) {

@@ -109,6 +109,13 @@ float mfx_distance_from_depth(MfxView view_, float depth_) {
 	float side_ = sign((scale_.y * 0.5) - scale_.x);
 	return (((offset_.y * depth_) - offset_.x) * side_) / max(((scale_.y * depth_) - scale_.x) * side_, 1e-20);
 }
+float2 mfx_on_screen(MfxView view_, float3 position_) {
+	float4 clip_ = mul(view_.clip_from_view, float4(position_, 1.0));
+	return ((float2)0.5) + (((clip_.xy / ((float2)clip_.w)) * float2(view_.size.x / view_.size.y, (-sign(transpose(view_.clip_from_view)[1].y)))) * 0.5);
+}
+float2 mfx_mirrored(float2 place_) {
+	return ((float2)1.0) - abs((frac(place_ * 0.5) * 2.0) - ((float2)1.0));
+}
 bool mfx_is_strip() {
 	bool t_ = ((bool)0);
 	if ((!(MFX_SHAPE == 8u))) {

@@ -177,6 +177,11 @@ MfxVaryings mfx_finish_vertex(MfxView view_, MfxShading shading_, MfxParticle pa
 		MfxVaryings t_2 = mfx_moved(view_, in_, t_);
 		out_ = t_2;
 	}
+	if (MFX_LAYERED) {
+		float3 t_3 = mfx_graph_offset(view_, in_);
+		MfxVaryings t_4 = mfx_moved(view_, out_, t_3);
+		out_ = t_4;
+	}
 	if ((!MFX_NEEDS_NORMAL)) {
 		out_.normal = float4(float3(0.0, 0.0, 1.0), out_.normal.w);
 	}

@@ -1,5 +1,6 @@
 //! GLSL ES 3.00.
 
+use super::graph::Syntax;
 use super::{Language, Stage, generated};
 
 pub(super) const GLSL: Language = Language {
@@ -17,10 +18,18 @@ pub(super) const GLSL: Language = Language {
         });
         format!("vec4 mfx_sample_{slot}(vec2 uv, uint frame, uint frames) {{ return {texel}; }}\n")
     },
-    sample_ramps: |index| {
+    sample_largest: |name, index, _| {
         let texel =
             index.map_or("vec4(1.0)".into(), |index| format!("textureLod(mfx_texture_{index}, vec3(uv, 0.0), 0.0)"));
-        format!("vec4 mfx_sample_ramps(vec2 uv) {{ return {texel}; }}\n")
+        format!("vec4 mfx_sample_{name}(vec2 uv) {{ return {texel}; }}\n")
+    },
+    graph: Syntax {
+        heads: [
+            "MfxSurface mfx_painted(MfxView view_, MfxShading shading_, MfxVaryings in_, MfxFragment fragment_, MfxSheet sheet_, vec2 bend_) {\n\tMfxPlace",
+            "vec3 mfx_graph_offset(MfxView view_, MfxVaryings in_) {\n\tMfxPlace",
+        ],
+        marks: ["vec4 ", "mfx_", "MFX_"],
+        no_offset: "vec3 mfx_graph_offset(MfxView view_, MfxVaryings in_) { return vec3(0.0); }\n",
     },
     engine: |_, stage| {
         let own = if stage == Stage::Vertex {

@@ -12,6 +12,13 @@ pub(super) const GODOT: Language = Language {
         let texel = index.map_or("vec4(1.0)".into(), |index| format!("mfx_texel_{index}(uv, frame, frames)"));
         format!("vec4 mfx_sample_{slot}(vec2 uv, uint frame, uint frames) {{ return {texel}; }}\n")
     },
+    sample_largest: |name, index, is_color| match is_color {
+        false => (GLSL.sample_largest)(name, index, false),
+        true => format!(
+            "{}vec4 mfx_sample_{name}(vec2 uv) {{ vec4 texel = mfx_sample_stored_{name}(uv); return vec4(from_engine(texel.rgb), texel.a); }}\n",
+            (GLSL.sample_largest)(&format!("stored_{name}"), index, true)
+        ),
+    },
     engine: |layer, _| engine("spatial", layer, include_str!("../engine/godot.gdshader")),
     ..GLSL
 };

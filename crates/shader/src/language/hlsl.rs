@@ -1,5 +1,6 @@
 //! HLSL for shader model 5.
 
+use super::graph::Syntax;
 use super::{Language, Stage, generated};
 
 /// The registers before this one hold the records, the details, and the scene's depth and colour.
@@ -28,11 +29,19 @@ pub(super) const HLSL: Language = Language {
         });
         format!("float4 mfx_sample_{slot}(float2 uv, uint frame, uint frames) {{ {body} }}\n")
     },
-    sample_ramps: |index| {
+    sample_largest: |name, index, _| {
         let texel = index.map_or("(float4)1.0".into(), |index| {
             format!("mfx_texture_{index}.SampleLevel(mfx_sampler_{index}, float3(uv, 0.0), 0.0)")
         });
-        format!("float4 mfx_sample_ramps(float2 uv) {{ return {texel}; }}\n")
+        format!("float4 mfx_sample_{name}(float2 uv) {{ return {texel}; }}\n")
+    },
+    graph: Syntax {
+        heads: [
+            "MfxSurface mfx_painted(MfxView view_, MfxShading shading_, MfxVaryings in_, MfxFragment fragment_, MfxSheet sheet_, float2 bend_) {\n\tMfxPlace",
+            "float3 mfx_graph_offset(MfxView view_, MfxVaryings in_) {\n\tMfxPlace",
+        ],
+        marks: ["float4 ", "mfx_", "MFX_"],
+        no_offset: "float3 mfx_graph_offset(MfxView view_, MfxVaryings in_) { return (float3)0.0; }\n",
     },
     engine: |_, _| include_str!("../engine/hlsl.hlsl").into(),
 };

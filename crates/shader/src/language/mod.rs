@@ -2,11 +2,12 @@
 
 mod glsl;
 mod godot;
+mod graph;
 mod hlsl;
 mod wgsl;
 
 use crate::layer::RAMPS_SLOT;
-use crate::{BLOCKS, CHOICES, DrawShape, Feature, LayerShader, Texture};
+use crate::{BLOCKS, CHOICES, DrawShape, Feature, LayerShader, Texels, Texture};
 
 /// The part of a pipeline that a text is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,8 +34,10 @@ pub struct Language {
     texture: fn(usize, &Texture) -> String,
     /// Defines `sample_SLOT(uv, frame, frames)` for the texture at this place, or as white if there is none.
     sample_image: fn(&str, Option<usize>) -> String,
-    /// Defines `sample_ramps(uv)` likewise.
-    sample_ramps: fn(Option<usize>) -> String,
+    /// Defines `sample_NAME(uv)` likewise. It reads the largest mipmap, which any stage can. The flag says whether the
+    /// texture holds colour.
+    sample_largest: fn(&str, Option<usize>, bool) -> String,
+    graph: graph::Syntax,
     /// The bindings and entry points of a complete shader, with [`FUNCTIONS`] where the functions go, and with
     /// `SHADING_ROWS` for that number.
     engine: fn(&LayerShader, Stage) -> String,
@@ -50,6 +53,10 @@ struct Sources {
     mesh: &'static str,
     surface: &'static str,
     plain: &'static str,
+    sheets: &'static str,
+    painted: &'static str,
+    nodes: &'static str,
+    pixel_nodes: &'static str,
     layered: &'static str,
     fragment: &'static str,
 }
@@ -93,7 +100,12 @@ impl LayerShader {
             whole(name, rows);
             rows += 2 * u32::from(variant.has(feature));
         }
-        whole("RAMP_ROWS", rows.max(1));
+        let has_graph = !self.graph.fragment.is_empty();
+        if has_graph {
+            whole("GRAPH_RAMPS_ROW", rows);
+        }
+        let ramps = self.textures.last().map(|texture| &texture.texels);
+        whole("RAMP_ROWS", if let Some(Texels::Ramps(ramps)) = ramps { ramps.size()[1] } else { 1 });
         for (name, value) in CHOICES.iter().zip(variant.choices).chain(BLOCKS.iter().zip(self.first_rows)) {
             whole(name, value);
         }
@@ -102,9 +114,13 @@ impl LayerShader {
             text += &(language.texture)(index, texture);
         }
         let place = |slot| self.textures.iter().position(|texture| texture.slot == slot);
-        text += &(language.sample_ramps)(place(RAMPS_SLOT));
+        text += &(language.sample_largest)(RAMPS_SLOT, place(RAMPS_SLOT), false);
         text += sources.common;
+        if has_graph && (stage != Stage::Vertex || !self.graph.vertex.is_empty()) {
+            text += sources.nodes;
+        }
         if stage != Stage::Fragment {
+            text += &self.graph_vertex(language);
             text += sources.vertex;
             text += match variant.shape {
                 DrawShape::Mesh => sources.mesh,
@@ -124,7 +140,13 @@ impl LayerShader {
                 text += &(language.sample_image)(slot, place(slot));
             }
             text += sources.surface;
-            text += if variant.has(Feature::Layered) { sources.layered } else { sources.plain };
+            if variant.has(Feature::Layered) {
+                text += sources.sheets;
+                text += &if has_graph { self.graph_fragment(language) } else { sources.painted.into() };
+                text += sources.layered;
+            } else {
+                text += sources.plain;
+            }
             text += sources.fragment;
         }
         text
@@ -148,6 +170,10 @@ macro_rules! generated {
             mesh: include_str!(concat!("../generated/mesh.", $ending)),
             surface: include_str!(concat!("../generated/surface.", $ending)),
             plain: include_str!(concat!("../generated/plain.", $ending)),
+            sheets: include_str!(concat!("../generated/sheets.", $ending)),
+            painted: include_str!(concat!("../generated/painted.", $ending)),
+            nodes: include_str!(concat!("../generated/nodes.", $ending)),
+            pixel_nodes: include_str!(concat!("../generated/pixel_nodes.", $ending)),
             layered: include_str!(concat!("../generated/layered.", $ending)),
             fragment: include_str!(concat!("../generated/fragment.", $ending)),
         }

@@ -1,5 +1,6 @@
 //! WGSL, which the shaders are written in. A layer's textures and their samplers alternate in group 1.
 
+use super::graph::Syntax;
 use super::{Language, Sources, Stage};
 
 pub(super) const WGSL: Language = Language {
@@ -19,12 +20,11 @@ pub(super) const WGSL: Language = Language {
         mesh: include_str!("../wgsl/mesh.wgsl"),
         surface: include_str!("../wgsl/surface.wgsl"),
         plain: include_str!("../wgsl/plain.wgsl"),
-        layered: concat!(
-            include_str!("../wgsl/lookup.wgsl"),
-            include_str!("../wgsl/combine.wgsl"),
-            include_str!("../wgsl/lighting.wgsl"),
-            include_str!("../wgsl/layered.wgsl")
-        ),
+        sheets: concat!(include_str!("../wgsl/lookup.wgsl"), include_str!("../wgsl/sheets.wgsl")),
+        painted: concat!(include_str!("../wgsl/combine.wgsl"), include_str!("../wgsl/painted.wgsl")),
+        nodes: concat!(include_str!("../wgsl/nodes.wgsl"), include_str!("../wgsl/patterns.wgsl")),
+        pixel_nodes: include_str!("../wgsl/pixel_nodes.wgsl"),
+        layered: concat!(include_str!("../wgsl/lighting.wgsl"), include_str!("../wgsl/layered.wgsl")),
         fragment: include_str!("../wgsl/fragment.wgsl"),
     },
     constant: |name, value| format!("const {name} = {value};\n"),
@@ -42,11 +42,19 @@ pub(super) const WGSL: Language = Language {
         });
         format!("fn sample_{slot}(uv: vec2f, frame: u32, frames: u32) -> vec4f {{ return {texel}; }}\n")
     },
-    sample_ramps: |index| {
+    sample_largest: |name, index, _| {
         let texel = index.map_or("vec4f(1.0)".into(), |index| {
             format!("textureSampleLevel(texture_{index}, sampler_{index}, uv, 0, 0.0)")
         });
-        format!("fn sample_ramps(uv: vec2f) -> vec4f {{ return {texel}; }}\n")
+        format!("fn sample_{name}(uv: vec2f) -> vec4f {{ return {texel}; }}\n")
+    },
+    graph: Syntax {
+        heads: [
+            "fn painted(view_: View, shading_: Shading, in_: Varyings, fragment_: Fragment, sheet_: Sheet, bend_: vec2f) -> Surface {\n\tlet",
+            "fn graph_offset(view_: View, in_: Varyings) -> vec3f {\n\tlet",
+        ],
+        marks: ["let ", "", ""],
+        no_offset: "fn graph_offset(view: View, in: Varyings) -> vec3f { return vec3f(0.0); }\n",
     },
     engine: |_, _| include_str!("../engine/wgsl.wgsl").into(),
 };

@@ -44,3 +44,13 @@ fn distance_from_depth(view: View, depth: f32) -> f32 {
     let side = sign(scale.y * 0.5 - scale.x);
     return (offset.y * depth - offset.x) * side / max((scale.y * depth - scale.x) * side, 1e-20);
 }
+
+fn on_screen(view: View, position: vec3f) -> vec2f {
+    let clip = view.clip_from_view * vec4f(position, 1.0);
+    // Some engines' projections turn the picture upside down.
+    return 0.5 + clip.xy / clip.w * vec2f(view.size.x / view.size.y, -sign(view.clip_from_view[1].y)) * 0.5;
+}
+
+fn mirrored(place: vec2f) -> vec2f {
+    return 1.0 - abs(fract(place * 0.5) * 2.0 - 1.0);
+}

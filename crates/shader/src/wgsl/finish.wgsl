@@ -29,6 +29,9 @@ fn finish_vertex(view: View, shading: Shading, particle: Particle, in: Varyings)
     if DISPLACED {
         out = moved(view, in, displacement(view, in, particle.position));
     }
+    if LAYERED {
+        out = moved(view, out, graph_offset(view, in));
+    }
     if !NEEDS_NORMAL {
         // A compiler can then leave out the work that went into it.
         out.normal = vec4f(BACK, out.normal.w);

@@ -31,45 +31,6 @@ fn projected(view: View, boxed: Varyings, fragment: Fragment) -> Varyings {
     return out;
 }
 
-fn layered_sheet(shading: Shading, in: Varyings, bend: vec2f) -> Sheet {
-    let own = vec2f(driven(in, TARGET_TEXTURE_U, 0.0), driven(in, TARGET_TEXTURE_V, 0.0));
-    var sheet = sheet_at(shading, in, texture_place(shading, in) + shading_row(OPTIONS_ROW).xy + own + bend);
-    let place = select(sheet.place, mirrored(sheet.place), MIRRORED);
-    let strength = shading_row(OPTIONS_ROW + 2u).z;
-    if FLOWS && BLEND_FRAMES {
-        sheet.place += bend_in(sample_flow(place, sheet.frame, sheet.frames)) * (strength * sheet.between);
-        sheet.next_place += bend_in(sample_flow(place, sheet.next_frame, sheet.frames)) * (strength * (sheet.between - 1.0));
-    } else if FLOWS {
-        let numbers = shading_row(OPTIONS_ROW + 3u);
-        let flow = bend_in(sample_flow(surface_uv(in) * numbers.xy, 0u, 1u)) * (strength * driven(in, TARGET_FLOW, 1.0));
-        // Each copy is hidden as it jumps back.
-        sheet.place += flow * (numbers.z - 0.5);
-        sheet.next_place += flow * (fract(numbers.z + 0.5) - 0.5);
-        sheet.between = abs(2.0 * numbers.z - 1.0);
-    }
-    if MIRRORED {
-        sheet.place = mirrored(sheet.place);
-        sheet.next_place = mirrored(sheet.next_place);
-    }
-    return sheet;
-}
-
-fn dissolved(in: Varyings, whole: Surface, value: f32) -> Surface {
-    let edge_color = shading_row(DISSOLVE_ROW + 3u);
-    // The softness, and the edge's width, softness and intensity.
-    let numbers = max(shading_row(DISSOLVE_ROW + 4u), vec4f(1e-4, 0.0, 1e-4, 0.0));
-    let over_life = ramp(DISSOLVES_ROW, particle_life(in), particle_random(in)).r;
-    let amount = over_life + shading_row(DISSOLVE_ROW + 1u).w + driven(in, TARGET_DISSOLVE, 0.0);
-    // At 0 even the edge has not reached the lowest value, and at 1 the highest is gone.
-    let left = value - amount + (1.0 - amount) * (numbers.x + numbers.y);
-    let edge = saturate((numbers.x + numbers.y - left) / max(numbers.y * numbers.z, 1e-6)) * edge_color.a * sign(numbers.y);
-    var surface = whole;
-    surface.alpha *= saturate(left / numbers.x);
-    surface.color *= 1.0 - edge;
-    surface.emission = mix(whole.emission, edge_color.rgb * (numbers.w * max(driven(in, TARGET_EDGE, 1.0), 0.0)), edge);
-    return surface;
-}
-
 fn with_fresnel(view: View, in: Varyings, fragment: Fragment, under: Surface, normal: vec3f) -> Surface {
     // The power, the intensity, the contact distance, and 1 if the power is the inner colour's.
     let numbers = shading_row(FRESNEL_ROW + 2u);
@@ -96,8 +57,13 @@ fn with_fresnel(view: View, in: Varyings, fragment: Fragment, under: Surface, no
 
 fn surface_at(view: View, shared_shading: Shading, given: Varyings, fragment: Fragment) -> Surface {
     var in = given;
+    var within_decal = 1.0;
     if DECAL {
-        in = projected(view, given, fragment);
+        // Its fade is kept apart from the particle's opacity, which a graph need not use.
+        in.color.a = 1.0;
+        in = projected(view, in, fragment);
+        within_decal = in.color.a;
+        in.color.a = given.color.a;
     }
     in.position.w += driven(in, TARGET_EROSION, 0.0);
     var shading = shared_shading;
@@ -107,39 +73,8 @@ fn surface_at(view: View, shared_shading: Shading, given: Varyings, fragment: Fr
 
     let bend = warp_at(shading, in);
     let sheet = layered_sheet(shading, in, bend);
-    var first: Layer;
-    first.mask = 1.0;
-    let sheet1 = lookup(view, in, sheet, LAYER1, LAYER1_TARGETS, LAYER1_ROW, bend, first.shift);
-    let layer1 = layer_of(in, first, layer1_texel(sheet1), LAYER1, LAYER1_TARGETS, LAYER1_ROW);
-    let sheet2 = lookup(view, in, sheet, LAYER2, LAYER2_TARGETS, LAYER2_ROW, bend, layer1.shift);
-    let layer2 = layer_of(in, layer1, layer2_texel(sheet2), LAYER2, LAYER2_TARGETS, LAYER2_ROW);
-    let sheet3 = lookup(view, in, sheet, LAYER3, LAYER3_TARGETS, LAYER3_ROW, bend, layer2.shift);
-    let layer3 = layer_of(in, layer2, layer3_texel(sheet3), LAYER3, LAYER3_TARGETS, LAYER3_ROW);
-    let sheet4 = lookup(view, in, sheet, LAYER4, LAYER4_TARGETS, LAYER4_ROW, bend, layer3.shift);
-    let layer4 = layer_of(in, layer3, layer4_texel(sheet4), LAYER4, LAYER4_TARGETS, LAYER4_ROW);
-
-    var surface = surface_of(main_texel(sheet), texture_uv(in));
-    let base = shading_row(OPTIONS_ROW + 1u);
-    surface.color *= select(base.rgb, vec3f(1.0), DISTORTS);
-    surface = combined(combined(surface, layer1, LAYER1, true), layer2, LAYER2, true);
-    surface = combined(combined(surface, layer3, LAYER3, true), layer4, LAYER4, true);
-    let left = uncovered(shading, in, surface.alpha);
-    var tint = particle_color(in);
-    if CORNER_COLORS {
-        let uv = saturate(surface_uv(in));
-        let top = mix(shading_row(CORNER_COLORS_ROW), shading_row(CORNER_COLORS_ROW + 1u), uv.x);
-        tint *= mix(top, mix(shading_row(CORNER_COLORS_ROW + 2u), shading_row(CORNER_COLORS_ROW + 3u), uv.x), uv.y);
-    }
-    surface = gradient_mapped(shading, in, surface);
-    surface.color = colored(surface.color, tint.rgb);
-    surface = combined(combined(surface, layer1, LAYER1, false), layer2, LAYER2, false);
-    surface = combined(combined(surface, layer3, LAYER3, false), layer4, LAYER4, false);
-    surface.alpha *= left * tint.a * base.a;
-
-    if DISSOLVES {
-        let texel = dissolve_texel(lookup(view, in, sheet, DISSOLVE, 0u, DISSOLVE_ROW, bend, vec2f(0.0)));
-        surface = dissolved(in, surface, select(surface.alpha, channel_of(texel, DISSOLVE), DISSOLVE_TEXTURED));
-    }
+    var surface = painted(view, shading, in, fragment, sheet, bend);
+    surface.alpha *= within_decal;
     if NEEDS_NORMAL {
         let receiver = receiver_at(view, in, fragment, sheet);
         if FRESNEL {

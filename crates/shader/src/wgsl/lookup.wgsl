@@ -8,21 +8,11 @@ fn has(code: u32, flag: u32) -> bool {
     return (code & flag) != 0u;
 }
 
-fn mirrored(place: vec2f) -> vec2f {
-    return 1.0 - abs(fract(place * 0.5) * 2.0 - 1.0);
-}
-
 fn polar(uv: vec2f) -> vec2f {
     let outward = uv * 2.0 - 1.0;
     let turn = atan2(outward.x, 1e-9 - outward.y) / 6.283185307;
     // Each of the two forms jumps somewhere, which would choose the smallest mipmap there.
     return vec2f(select(fract(turn), turn, fwidth(fract(turn)) > fwidth(turn) + 0.25), length(outward));
-}
-
-fn on_screen(view: View, position: vec3f) -> vec2f {
-    let clip = view.clip_from_view * vec4f(position, 1.0);
-    // Some engines' projections turn the picture upside down.
-    return 0.5 + clip.xy / clip.w * vec2f(view.size.x / view.size.y, -sign(view.clip_from_view[1].y)) * 0.5;
 }
 
 // `bend` is the material's warp, and `shift` that of the layers before this one.

@@ -3,6 +3,7 @@
 
 mod declarations;
 mod generated;
+mod graphs;
 mod layers;
 mod printer;
 mod samples;

@@ -142,6 +142,9 @@ pub fn compile(
     if !emitter.enabled {
         return Ok(layers);
     }
+    if let Some((place, shared)) = emitter.materials().find(|(_, material)| material.file != Asset::None) {
+        return Err(crate::modules::not_embedded(&shared.file, &place.within(&plan.place).key("file")));
+    }
     if let (Some((id, trail)), Some(history)) = (trail_of(emitter), plan.columns.history) {
         fields.enter(id);
         let form =
@@ -245,6 +248,7 @@ fn layer(
     textures: &mut Vec<Asset>,
 ) -> (Layer, LayerPlan) {
     let Look { material, geometry, form, records_per_particle, axis, aspect, stretch, corners, mut extras } = look;
+    let material = &material.as_drawn(geometry.shape().has_area());
     let distorts = fields.extent(&material.distortion, POSITIVE)[1] > 0.0;
     let covers = matches!(material.blend, Blend::Alpha | Blend::Premultiplied | Blend::Opaque) || geometry.is_solid();
     let sort = match (material.sort, &form) {

@@ -39,7 +39,13 @@ impl Program {
             for (layer, drawn) in
                 self.layers().iter().zip(&self.layer_plans).filter(|(layer, _)| layer.emitter == plan.index)
             {
-                let margin = drawn.shading.margin.map_or(0.0, |field| setting.ranges.most(field) * setting.scale);
+                let margin = drawn
+                    .shading
+                    .margins
+                    .iter()
+                    .flatten()
+                    .map(|&field| setting.ranges.most(field) * setting.scale)
+                    .sum::<f32>();
                 // Two points are no further apart than the sphere is wide.
                 let bulge = 1.0 + 2.0 * drawn.form.strip().map_or(0.0, |strip| strip.bulge());
                 radius = radius.max(vertices(&layer.geometry, drawn, &setting, (own, axes), &place) * bulge + margin);

@@ -16,7 +16,7 @@ pub struct ShadingPlan {
     pub extra_rows: Vec<[f32; 4]>,
     pub extra_changing: Vec<(usize, Change)>,
     /// How much further than its geometry the material can put a vertex, before the emitter's scale.
-    pub margin: Option<Field>,
+    pub margins: [Option<Field>; 2],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +32,8 @@ pub enum Change {
     Direction(Field),
     Point(Field),
     Color(Field),
+    Vector(Field),
+    Time,
 }
 
 impl ShadingPlan {
@@ -48,8 +50,8 @@ impl ShadingPlan {
             let float = &mut extra_rows.as_flattened_mut()[first..=first];
             extra_changing.extend(plan(source, float, timebase, fields).map(|change| (first, change)));
         }
-        let margin = surface.margin().map(|value| fields.number(value, POSITIVE));
-        Self { fixed, changing, extra_rows, extra_changing, margin }
+        let margins = surface.margins().map(|value| value.map(|value| fields.number(value, POSITIVE)));
+        Self { fixed, changing, extra_rows, extra_changing, margins }
     }
 }
 
@@ -67,6 +69,8 @@ fn plan(source: Source<'_>, floats: &mut [f32], timebase: &Timebase, fields: &mu
         Source::PerLength(count) => Change::PerLength(count),
         Source::Direction(value) => Change::Direction(fields.vector(value)),
         Source::Point(value) => Change::Point(fields.vector(value)),
+        Source::Vector(value) => Change::Vector(fields.vector(value)),
+        Source::Time => Change::Time,
         Source::Color(value) => Change::Color(fields.add(value, Kind::Color, SHARE)),
     })
 }

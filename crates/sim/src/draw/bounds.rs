@@ -33,7 +33,13 @@ impl Instance {
                 let shading = &shading(plan, &pool_view, &self.program.timebase);
                 let [low, high] = with_simd!(shard.pools.width, simd => kernel!(simd, of_layer(simd, &pool_view, layer, plan, shading)));
                 let scale = pool_view.current.spaces.world_from_emitter.scale;
-                let margin = plan.shading.margin.map_or(0.0, |field| field.shared(pool_view.slots) * scale);
+                let margin = plan
+                    .shading
+                    .margins
+                    .iter()
+                    .flatten()
+                    .map(|field| field.shared(pool_view.slots) * scale)
+                    .sum::<f32>();
                 (least, most) = (least.min(low - margin), most.max(high + margin));
             }
             let bulge = plan.form.strip().map(|strip| strip.bulge()).filter(|&bulge| bulge > 0.0 && least.x <= most.x);

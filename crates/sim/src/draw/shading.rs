@@ -37,6 +37,8 @@ fn apply(changes: &[(usize, Change)], all: &mut [f32], pool_view: &PoolView<'_>,
             }
             Change::Direction(field) => pose.direction(direction(field.shared_vector(slots))).write_to_slice(floats),
             Change::Point(field) => pose.point(field.shared_vector(slots)).write_to_slice(floats),
+            Change::Vector(field) => field.shared_vector(slots).write_to_slice(floats),
+            Change::Time => floats[0] = timebase.phase_time(pool_view.now()).seconds() as f32,
             Change::Color(field) => {
                 floats[..4].copy_from_slice(&slots[field.slot as usize].min);
                 floats[..3].iter_mut().for_each(|channel| *channel = linear_from_srgb(*channel));
