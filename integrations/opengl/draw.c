@@ -5,7 +5,7 @@
 // The widest texture that every device allows. A record is two texels.
 enum { ROW_TEXELS = 2048, TEXEL_BYTES = 16 };
 
-// The shaders' `Batch` block.
+// The shaders' `Batch` block, up to its extra rows.
 typedef struct BatchUniforms {
     uint32_t first_record, first_detail, has_scene_depth, padding;
     MotefxShading shading;
@@ -16,6 +16,7 @@ static const GLenum BLEND_FACTORS[] = {
     [MOTEFX_BLEND_FACTOR_ONE] = GL_ONE,
     [MOTEFX_BLEND_FACTOR_SOURCE_COLOR] = GL_SRC_COLOR,
     [MOTEFX_BLEND_FACTOR_ONE_MINUS_SOURCE_ALPHA] = GL_ONE_MINUS_SRC_ALPHA,
+    [MOTEFX_BLEND_FACTOR_ONE_MINUS_SOURCE_COLOR] = GL_ONE_MINUS_SRC_COLOR,
 };
 
 static Records records_create(void) {
@@ -64,10 +65,14 @@ static void set_block(const Renderer *renderer, GLuint block, const void *bytes,
     glBufferData(GL_UNIFORM_BUFFER, (GLsizeiptr)size, bytes, GL_STREAM_DRAW);
 }
 
-static void draw_batch(const Renderer *renderer, const MotefxBatch *batch, const Layer *layer, bool has_scene_depth) {
+static void draw_batch(const Renderer *renderer, const MotefxBatch *batch, const MotefxExtraRows *extra,
+                       const Layer *layer, bool has_scene_depth) {
     const MotefxMaterial *material = &layer->material;
+    const size_t extra_bytes = extra->row_count * sizeof(float[4]);
     const BatchUniforms uniforms = {batch->first_record, batch->first_detail, has_scene_depth, 0, batch->shading};
-    set_block(renderer, BATCH_BLOCK, &uniforms, sizeof uniforms);
+    set_block(renderer, BATCH_BLOCK, NULL, sizeof uniforms + extra_bytes);
+    glBufferSubData(GL_UNIFORM_BUFFER, 0, sizeof uniforms, &uniforms);
+    if (extra_bytes > 0) glBufferSubData(GL_UNIFORM_BUFFER, sizeof uniforms, (GLsizeiptr)extra_bytes, extra->floats);
 
     const Records *records = material->reads_strip_points ? &renderer->strip_points : &renderer->particles;
     bind_texture(RECORDS_UNIT, GL_TEXTURE_2D, records->texture);
@@ -76,6 +81,8 @@ static void draw_batch(const Renderer *renderer, const MotefxBatch *batch, const
     }
     glBlendFuncSeparate(BLEND_FACTORS[material->color_source], BLEND_FACTORS[material->color_destination],
                         BLEND_FACTORS[material->alpha_source], BLEND_FACTORS[material->alpha_destination]);
+    glBlendEquationSeparate(material->subtracts ? GL_FUNC_REVERSE_SUBTRACT : GL_FUNC_ADD, GL_FUNC_ADD);
+    glDepthFunc(material->tests_depth ? GL_LEQUAL : GL_ALWAYS);
     glDepthMask(material->writes_depth);
     (material->culls_back_faces ? glEnable : glDisable)(GL_CULL_FACE);
     glUseProgram(layer->program);
@@ -103,19 +110,23 @@ void renderer_draw(Renderer *renderer, const MotefxDraw *draw, Effect *const *ef
     set_block(renderer, VIEW_BLOCK, view, sizeof *view);
     glEnable(GL_BLEND);
     glEnable(GL_DEPTH_TEST);
-    glDepthFunc(GL_LEQUAL);
 
     // Layers that distort go first. The copy of the scene holds no particles, so they would otherwise hide those.
     for (int distorts = scene_color != 0; distorts >= 0; distorts--) {
         for (size_t index = 0; index < records.batch_count; index++) {
             MotefxBatch batch;
+            MotefxExtraRows extra;
             if (!worked(motefx_draw_batch(draw, index, &batch, sizeof batch), "drawing")) continue;
             const Layer *layer = layer_of(&batch, effects, effect_count);
-            if (layer && layer->material.reads_scene_color == distorts) draw_batch(renderer, &batch, layer, scene_depth);
+            if (!layer || layer->material.reads_scene_color != distorts) continue;
+            if (!worked(motefx_draw_extra_rows(draw, index, &extra, sizeof extra), "drawing")) continue;
+            draw_batch(renderer, &batch, &extra, layer, scene_depth);
         }
     }
     glBindVertexArray(0);
     glActiveTexture(GL_TEXTURE0);
+    glBlendEquation(GL_FUNC_ADD);
+    glDepthFunc(GL_LEQUAL);
     glDepthMask(GL_TRUE);
     glDisable(GL_CULL_FACE);
     glDisable(GL_BLEND);

@@ -60,7 +60,8 @@ typedef struct Renderer {
 Renderer renderer_create(void);
 void renderer_free(Renderer *renderer);
 
-// Draws filled draw data into the framebuffer that is bound, which must be sRGB or float. `effects` holds every effect
+// Draws filled draw data into the framebuffer that is bound, which must be sRGB or float. A float one is not
+// held at 0 where a layer subtracts. `effects` holds every effect
 // that is in the data. The last two are copies of the scene's depth and colour, or 0.
 void renderer_draw(Renderer *renderer, const MotefxDraw *draw, Effect *const *effects, size_t effect_count,
                    const View *view, GLuint scene_depth, GLuint scene_color);

@@ -20,6 +20,7 @@ pub struct Effects {
     pub(crate) viewers: Vec<Viewer>,
     /// The different `RenderLayers` that cameras have. Each is one bit of the manager's layers.
     pub(crate) camera_layers: Vec<RenderLayers>,
+    pub(crate) most_lights: usize,
     preloads: Vec<(Handle<Effect>, usize)>,
 }
 
@@ -51,6 +52,7 @@ impl Effects {
             entities: default(),
             viewers: default(),
             camera_layers: default(),
+            most_lights: 16,
             preloads: default(),
         }
     }
@@ -61,12 +63,17 @@ impl Effects {
         self.preloads.push((effect.clone(), count));
     }
 
+    /// Sets how many of the effects' lights become `PointLight`s. It is 16 at first.
+    pub fn set_light_limit(&mut self, lights: usize) {
+        self.most_lights = lights;
+    }
+
     /// An entity's effect, once it has started: its time, and whether it is shown or finished.
     pub fn playing(&self, entity: Entity) -> Option<&Playing> {
         self.manager.get(self.plays.get(&entity)?.handle?)
     }
 
-    /// An entity's effect, to have it emit particles. Its place and settings follow the entity.
+    /// An entity's effect, to have it emit particles or to give it points. Its place and settings follow the entity.
     pub fn playing_mut(&mut self, entity: Entity) -> Option<&mut Playing> {
         self.manager.get_mut(self.plays.get(&entity)?.handle?)
     }
@@ -81,7 +88,7 @@ impl Effects {
         &self.manager
     }
 
-    /// The manager, to set the particle budget or the game's colliders, or to shift the origin.
+    /// The manager, to set the particle budget, the quality or the game's colliders, or to shift the origin.
     pub fn manager_mut(&mut self) -> &mut Manager {
         &mut self.manager
     }

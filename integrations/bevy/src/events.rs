@@ -1,5 +1,7 @@
 //! What effects tell the game.
 
+use std::sync::Arc;
+
 use bevy::prelude::*;
 use motefx_sim::{Event as SimEvent, EventKind};
 
@@ -8,6 +10,16 @@ use motefx_sim::{Event as SimEvent, EventKind};
 pub struct EffectFinished {
     /// The entity that played it. A one-shot is despawned after its observers have run.
     pub entity: Entity,
+}
+
+/// An effect has played through a cue on its timeline. Read it as a message, or observe it on the entity.
+#[derive(Message, EntityEvent, Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct EffectCue {
+    /// The entity that plays it.
+    pub entity: Entity,
+    /// The cue's name.
+    pub name: Arc<str>,
 }
 
 /// A message that a particle died or collided. It needs [`MoteFxPlugin::particle_events`](crate::MoteFxPlugin).

@@ -19,6 +19,7 @@
 mod asset;
 mod effects;
 mod events;
+mod lights;
 mod playback;
 mod player;
 mod render;
@@ -26,6 +27,7 @@ mod sheet;
 
 use bevy::camera::CameraUpdateSystems;
 use bevy::camera::visibility::VisibilitySystems;
+use bevy::light::SimulationLightSystems;
 use bevy::prelude::*;
 use bevy::render::renderer::RenderDevice;
 use bevy::render::settings::WgpuLimits;
@@ -34,7 +36,8 @@ pub use motefx_sim;
 pub use crate::asset::Effect;
 use crate::asset::{EXTENSIONS, EffectLoader};
 pub use crate::effects::Effects;
-pub use crate::events::{EffectFinished, ParticleEvent};
+pub use crate::events::{EffectCue, EffectFinished, ParticleEvent};
+pub use crate::lights::EffectLight;
 pub use crate::player::{EffectPlayer, ParameterValue, PlayEffect};
 
 /// Loads, plays and draws effects. Add it after `DefaultPlugins`. With no renderer, effects still play and send events.
@@ -58,6 +61,7 @@ impl Plugin for MoteFxPlugin {
             .preregister_asset_loader::<EffectLoader>(EXTENSIONS)
             .register_type::<EffectPlayer>()
             .add_message::<EffectFinished>()
+            .add_message::<EffectCue>()
             .add_message::<ParticleEvent>()
             .insert_resource(Effects::new(self.particle_events))
             .configure_sets(
@@ -65,11 +69,20 @@ impl Plugin for MoteFxPlugin {
                 MoteFxSystems
                     .after(TransformSystems::Propagate)
                     .after(VisibilitySystems::VisibilityPropagate)
-                    .after(CameraUpdateSystems),
+                    .after(CameraUpdateSystems)
+                    .before(SimulationLightSystems::UpdateLightFrusta)
+                    .before(SimulationLightSystems::AssignLightsToClusters)
+                    .before(VisibilitySystems::CalculateBounds),
             )
             .add_systems(
                 PostUpdate,
-                (effects::follow_assets, playback::follow_cameras, playback::follow_players, playback::advance)
+                (
+                    effects::follow_assets,
+                    playback::follow_cameras,
+                    playback::follow_players,
+                    playback::advance,
+                    lights::follow_lights,
+                )
                     .chain()
                     .in_set(MoteFxSystems),
             );

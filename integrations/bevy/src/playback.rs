@@ -8,7 +8,7 @@ use bevy::prelude::*;
 use motefx_sim::{ManagerEvent, Play, Playing, Viewer};
 
 use crate::effects::{EntityPlay, name_of};
-use crate::{EffectFinished, EffectPlayer, Effects, ParticleEvent};
+use crate::{EffectCue, EffectFinished, EffectPlayer, Effects, ParticleEvent};
 
 pub(crate) fn follow_cameras(
     mut effects: ResMut<Effects>,
@@ -124,6 +124,7 @@ pub(crate) fn advance(
     mut commands: Commands,
     mut effects: ResMut<Effects>,
     mut finished: MessageWriter<EffectFinished>,
+    mut cues: MessageWriter<EffectCue>,
     mut particles: MessageWriter<ParticleEvent>,
     players: Query<&EffectPlayer>,
     server: Res<AssetServer>,
@@ -131,6 +132,12 @@ pub(crate) fn advance(
 ) {
     let Effects { manager, viewers, entities, .. } = &mut *effects;
     manager.update(time.delta_secs_f64(), viewers);
+    for (handle, cue) in manager.cues() {
+        let Some(&entity) = entities.get(handle) else { continue };
+        let cue = EffectCue { entity, name: cue.name.clone() };
+        cues.write(cue.clone());
+        commands.trigger(cue);
+    }
     for event in manager.events() {
         let (ManagerEvent::Finished(handle) | ManagerEvent::Particle(handle, _) | ManagerEvent::Refused(handle, _)) =
             event;

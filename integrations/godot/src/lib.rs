@@ -7,6 +7,7 @@ mod colliders;
 mod draw;
 mod editor;
 mod library;
+mod lights;
 mod nodes;
 mod place;
 mod player;

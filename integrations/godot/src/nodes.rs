@@ -10,8 +10,8 @@ use godot::register::info::PropertyInfo;
 
 use crate::place::{self, Host};
 use crate::player::{PREFIX, Player};
-use crate::{library, report, server};
-use motefx_sim::EmitFrom;
+use crate::{library, lights, report, server};
+use motefx_sim::{EmitFrom, GamePoint};
 
 /// What belongs to no one node.
 #[derive(GodotClass)]
@@ -37,11 +37,23 @@ impl MoteFX {
     fn set_particle_budget(particles: i64) {
         server::set_budget(usize::try_from(particles).ok().filter(|&particles| particles > 0));
     }
+
+    /// Sets the quality that levels of detail go by, from 0 for the slowest device to 1.
+    #[func]
+    fn set_quality(quality: f32) {
+        server::set_quality(quality);
+    }
+
+    /// Sets how many of the effects' lights become Godot's in each world. It is 8 at first.
+    #[func]
+    fn set_light_limit(lights: i64) {
+        lights::set_limit(usize::try_from(lights).unwrap_or(0));
+    }
 }
 
 macro_rules! effect_node {
     (
-        $class:ident: $base:ident, $interface:ident, $host:ident, $vector:ident, $from_script:ident,
+        $class:ident: $base:ident, $interface:ident, $host:ident, $vector:ident, $vectors:ident, $from_script:ident,
         $notification:ident, $entered:ident, $exited:ident,
         $($setting:ident, $get:ident, $set:ident: $type:ident [$($export:tt)*],)*
     ) => {
@@ -68,6 +80,9 @@ macro_rules! effect_node {
         impl $class {
             #[signal]
             fn finished();
+
+            #[signal]
+            fn cue(name: GString);
 
             #[signal]
             fn particle_died(emitter: GString, position: $vector, velocity: $vector);
@@ -131,6 +146,28 @@ macro_rules! effect_node {
                 let mut from = EmitFrom::at(place::$from_script(position).to_array());
                 from.velocity = place::$from_script(velocity).to_array();
                 self.player.borrow_mut().emit(&emitter.to_string(), count, Some(from));
+            }
+
+            /// Gives the places, in the node's own space, that emitters with `launch.points` emit from. The other lists
+            /// may be shorter.
+            #[func]
+            fn set_points(
+                &mut self,
+                positions: $vectors,
+                #[opt(default = &$vectors::new())] normals: $vectors,
+                #[opt(default = &$vectors::new())] velocities: $vectors,
+                #[opt(default = &PackedColorArray::new())] colors: PackedColorArray,
+            ) {
+                let (normals, velocities, colors) = (normals.as_slice(), velocities.as_slice(), colors.as_slice());
+                let own = |vector: &$vector| place::$from_script(*vector).to_array();
+                let points = positions.as_slice().iter().enumerate().map(|(index, position)| {
+                    let mut point = GamePoint::at(own(position));
+                    point.normal = normals.get(index).map_or(point.normal, own);
+                    point.velocity = velocities.get(index).map_or(point.velocity, own);
+                    point.color = colors.get(index).map_or(point.color, |color| [color.r, color.g, color.b, color.a]);
+                    point
+                });
+                self.player.borrow_mut().set_points(points);
             }
 
             #[func]
@@ -252,7 +289,7 @@ macro_rules! effect_node {
 }
 
 effect_node! {
-    MoteFX3D: Node3D, INode3D, Spatial, Vector3, from_spatial,
+    MoteFX3D: Node3D, INode3D, Spatial, Vector3, PackedVector3Array, from_spatial,
     Node3DNotification, ENTER_WORLD, EXIT_WORLD,
     paused, is_paused, set_paused: bool [],
     speed, get_speed, set_speed: f32 [hint = RANGE, hint_string = "0,4,0.01,or_greater",],
@@ -262,7 +299,7 @@ effect_node! {
 }
 
 effect_node! {
-    MoteFX2D: Node2D, INode2D, Canvas, Vector2, from_canvas,
+    MoteFX2D: Node2D, INode2D, Canvas, Vector2, PackedVector2Array, from_canvas,
     CanvasItemNotification, ENTER_CANVAS, EXIT_CANVAS,
     paused, is_paused, set_paused: bool [],
     speed, get_speed, set_speed: f32 [hint = RANGE, hint_string = "0,4,0.01,or_greater",],

@@ -106,6 +106,7 @@ impl Sight {
                 let half = reach[0].coord_max(reach[1]) / PIXELS_PER_METRE;
                 let middle = from_canvas(middle);
                 let scale = Vector3::new(1.0 / half.x, 1.0 / half.y, 0.0);
+                self.view.position = middle.to_array();
                 self.viewers.push(viewer(middle, Transform3D::new(Basis::from_scale(scale), -middle * scale).into()));
             }
         }

@@ -31,6 +31,7 @@ struct Server {
     worlds: BTreeMap<u64, Rc<RefCell<World>>>,
     data: DrawData,
     budget: Option<usize>,
+    quality: Option<f32>,
     watched: Option<Instant>,
     has_clock: bool,
 }
@@ -43,6 +44,7 @@ impl Server {
         let world = self.worlds.entry(host.world().to_u64()).or_insert_with(|| {
             let mut world = World::new(host);
             world.manager.set_budget(self.budget);
+            world.manager.set_quality(self.quality.unwrap_or(1.0));
             Rc::new(RefCell::new(world))
         });
         world.clone()
@@ -101,6 +103,13 @@ pub fn set_budget(particles: Option<usize>) {
     SERVER.with_borrow_mut(|server| {
         server.budget = particles;
         server.worlds.values().for_each(|world| world.borrow_mut().manager.set_budget(particles));
+    });
+}
+
+pub fn set_quality(quality: f32) {
+    SERVER.with_borrow_mut(|server| {
+        server.quality = Some(quality);
+        server.worlds.values().for_each(|world| world.borrow_mut().manager.set_quality(quality));
     });
 }
 

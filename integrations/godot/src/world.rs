@@ -8,6 +8,7 @@ use motefx_sim::{DrawData, EventKind, GameCollider, Handle, Manager, ManagerEven
 
 use crate::draw::{DrawList, Frame, Target};
 use crate::library::{EffectFile, Version};
+use crate::lights::{CanvasLights, SpatialLights};
 use crate::place::Host;
 use crate::report;
 use crate::scene::{self, Lighting, Sight};
@@ -29,7 +30,8 @@ pub struct World {
     spatial: Option<Gd<godot::classes::World3D>>,
     hosts: HashMap<Handle, (Host, Rc<EffectFile>)>,
     /// A list for each mask of visual layers that is in use.
-    lists: BTreeMap<u32, DrawList>,
+    lists: BTreeMap<u32, (DrawList, SpatialLights)>,
+    canvas_lights: CanvasLights,
     sight: Sight,
 }
 
@@ -41,8 +43,8 @@ impl World {
             Host::Spatial(node) => node.get_world_3d(),
             Host::Canvas(_) => None,
         };
-        let (hosts, lists, sight) = Default::default();
-        Self { manager: Manager::with_options(&options), id: host.world(), spatial, hosts, lists, sight }
+        let (hosts, lists, canvas_lights, sight) = Default::default();
+        Self { manager: Manager::with_options(&options), id: host.world(), spatial, hosts, lists, canvas_lights, sight }
     }
 
     /// Whether nothing but this is left of the world. A canvas cannot be asked, so its pools last while it has nodes.
@@ -88,6 +90,11 @@ impl World {
         self.manager.set_colliders(&own).unwrap_or_else(|error| report(crate::colliders::GROUP, error));
         self.manager.update(seconds, &self.sight.viewers);
 
+        // Cues go first, since a node may free itself when it finishes.
+        for (handle, cue) in self.manager.cues() {
+            let node = self.hosts.get(handle).map(|(host, _)| host.node());
+            notices.extend(node.map(|node| Notice { node, signal: "cue", arguments: vec![(&*cue.name).to_variant()] }));
+        }
         let names = [StringName::from("particle_died"), StringName::from("particle_collided")];
         // An effect's events come together, and most have no listener.
         let mut listeners = (Handle::default(), [false; 2]);
@@ -117,22 +124,33 @@ impl World {
         }
     }
 
-    /// Draws all the effects of a 3D world, sorted for its main camera.
+    /// Draws all the effects of a 3D world, sorted for its main camera. Of a canvas it shows only the lights.
     pub fn draw(&mut self, data: &mut DrawData) {
-        let Some(world) = &self.spatial else { return };
+        let Some(world) = &self.spatial else { return self.light_canvas() };
         let (manager, id) = (&self.manager, self.id);
         let shown = manager.iter().filter(|(_, play)| play.is_shown() && play.settings().layers != 0);
         for (_, play) in shown.clone() {
             let layers = play.settings().layers;
-            self.lists.entry(layers).or_insert_with(|| DrawList::new(Target::Scenario(id, layers)));
+            self.lists
+                .entry(layers)
+                .or_insert_with(|| (DrawList::new(Target::Scenario(id, layers)), SpatialLights::new(id, layers)));
         }
         let lighting = Lighting::of(world, self.sight.camera.as_ref());
         let frame = Frame { view: self.sight.view, lighting, is_linear: true };
-        for (&layers, list) in &mut self.lists {
+        for (&layers, (list, lights)) in &mut self.lists {
             let plays = shown.clone().filter(|(_, play)| play.settings().layers == layers);
             data.fill(plays.filter_map(|(handle, _)| manager.instance(handle)), &frame.view);
             list.show(data, &frame);
+            lights.show(data.lights());
         }
+    }
+
+    fn light_canvas(&mut self) {
+        let mut lights = Vec::new();
+        for instance in self.manager.shown(u32::MAX).filter(|instance| instance.program().has_lights()) {
+            instance.each_light(&mut |light| light.insert_into(&mut lights, &self.sight.view));
+        }
+        self.canvas_lights.show(self.id, &lights);
     }
 
     /// Draws one effect of a canvas.

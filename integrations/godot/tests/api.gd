@@ -20,6 +20,38 @@ func test_playing_equals_seeking_in_both_nodes() -> void:
 	check_equal(flat.get_hash(), node.get_hash(), "the hash of a seek")
 
 
+func test_cues_are_signals() -> void:
+	var node := play(effect(STEADY, {"duration": 0.5, "cues": [{"time": 0.24, "name": "beat"}]}))
+	var heard := []
+	node.cue.connect(func(name: String) -> void: heard.append([name, roundi(node.time * 60)]))
+	await frames(60)
+	check_equal(heard, [["beat", 15], ["beat", 45]], "what was heard, and in which frames")
+
+
+func test_quality_switches_emitters_off() -> void:
+	var node := play(effect(STEADY.merged({"lod": {"min_quality": 0.5}})))
+	MoteFX.set_quality(0.25)
+	await frames(30)
+	check_equal(node.get_particle_count(), 0, "the count on a slow device")
+	MoteFX.set_quality(1)
+	await frames(30)
+	check_near(node.get_particle_count(), 50, 2, "the count half a second later")
+
+
+func test_it_emits_from_the_games_points() -> void:
+	var node := play(effect({"launch": {"points": {}}, "speed": 0, "lifetime": 0.1}))
+	var places := {}
+	var note := func(_name: String, place: Vector3, _velocity: Vector3) -> void:
+		places[place] = true
+	node.particle_died.connect(note)
+	node.position.x = 10
+	node.set_points([Vector3(1, 2, 3), Vector3(-4, 0, 0)])
+	await frames(60)
+	check_equal(places, {Vector3(11, 2, 3): true, Vector3(6, 0, 0): true}, "where they died")
+	node.set_points([Vector3(NAN, 0, 0)])
+	expect_error("point")
+
+
 func test_seeds_vary_unless_given() -> void:
 	var resource := load("res://conformance/effects/billboards.motefx")
 	var hashes := {}

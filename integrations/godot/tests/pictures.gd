@@ -91,6 +91,36 @@ func test_the_sun_lights_it() -> void:
 	await _check_middle(view, Color.BLUE, "a particle lit from behind")
 
 
+func test_its_lights_light_the_scene() -> void:
+	var light := {
+		"type": "light", "follow": "emitter", "color": "#ff0000", "intensity": 2, "range": 40
+	}
+	var lamp := {"emission": {"rate": 0}, "modules": [light]}
+	var view := _viewport(Color.BLACK)
+	var matt: StandardMaterial3D = _rectangle(view, Vector2(9, 9), Color.WHITE).material_override
+	matt.shading_mode = BaseMaterial3D.SHADING_MODE_PER_PIXEL
+	matt.diffuse_mode = BaseMaterial3D.DIFFUSE_LAMBERT
+	matt.specular_mode = BaseMaterial3D.SPECULAR_DISABLED
+	var node := play(effect(lamp), view)
+	node.position.z = 2
+	# Light falls with the square of the distance.
+	await _check_middle(view, Color(0.5, 0, 0).linear_to_srgb(), "a wall 2 m from a lamp")
+	node.free()
+	await _check_middle(view, Color.BLACK, "the wall once the lamp has gone")
+
+	var flat := _viewport(Color.BLACK)
+	var ground := ColorRect.new()
+	ground.color = Color(0.25, 0.25, 0.25)
+	ground.size = flat.size
+	flat.add_child(ground)
+	light.merge({"intensity": 1, "range": 2}, true)
+	var torch := MoteFX2D.new()
+	torch.effect = effect(lamp)
+	torch.position = Vector2(64, 64)
+	flat.add_child(torch)
+	await _check_middle(flat, Color(0.5, 0.25, 0.25), "a canvas under a lamp")
+
+
 func test_it_is_sorted_with_glass_and_obeys_each_cameras_layers() -> void:
 	var view := _viewport(Color.BLACK)
 	var red := _still(_square("#ff0000", {"blend": "alpha"}), view)

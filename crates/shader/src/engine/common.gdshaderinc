@@ -26,10 +26,6 @@ vec3 from_engine(vec3 color) {
     return stores_srgb ? mix(pow((color + 0.055) / 1.055, vec3(2.4)), color / 12.92, lessThanEqual(color, vec3(0.04045))) : color;
 }
 
-vec3 to_engine(vec3 light) {
-    return stores_srgb ? mix(1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, light * 12.92, lessThanEqual(light, vec3(0.0031308))) : light;
-}
-
 // Half a texel inside the edge, in the smaller of the two mipmaps that are read.
 vec2 clamped_to_edge(vec2 uv, ivec2 size) {
     float texels = max(length(dFdx(uv) * vec2(size)), length(dFdy(uv) * vec2(size)));
@@ -63,7 +59,7 @@ vec4 mfx_shading_row(uint index) {
 
 vec3 mfx_scene_color(vec2 pixel) {
 #if READS_SCENE_COLOR
-    return from_engine(textureLod(scene_color, pixel / vec2(textureSize(scene_color, 0)), 0.0).rgb);
+    return textureLod(scene_color, pixel / vec2(textureSize(scene_color, 0)), 0.0).rgb;
 #else
     return vec3(0.0);
 #endif

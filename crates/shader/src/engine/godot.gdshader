@@ -85,24 +85,25 @@ void fragment() {
     if (MFX_DISCARDS && shaded.discarded) {
         discard;
     }
+    vec4 stored = stores_srgb ? shaded.encoded : shaded.color;
 #if !ONLY_COVERS && !READS_SCENE_COLOR
     float seen = through_fog(length(VERTEX), (INV_VIEW_MATRIX * vec4(VERTEX, 1.0)).y);
-    shaded.color = mix(vec4(MFX_MULTIPLIES ? 1.0 : 0.0), shaded.color, seen);
+    stored = mix(vec4(MFX_MULTIPLIES ? 1.0 : 0.0), stored, seen);
     shaded.cover *= MFX_MULTIPLIES ? 1.0 : seen;
 #endif
 #if MULTIPLIES
-    ALBEDO = to_engine(shaded.color.rgb);
+    ALBEDO = stored.rgb;
     ALPHA = 1.0;
 #if CURRENT_RENDERER == RENDERER_MOBILE
     // Mobile halves every colour that it stores, a filter's too.
     ALBEDO *= 2.0;
 #endif
 #elif SUBTRACTS
-    ALBEDO = to_engine(shaded.color.rgb / max(shaded.cover, 1e-6));
+    ALBEDO = stored.rgb / max(shaded.cover, 1e-6);
     ALPHA = shaded.cover;
 #else
-    ALBEDO = to_engine(shaded.color.rgb / max(shaded.cover, 1e-6));
-    ALPHA = shaded.color.a;
+    ALBEDO = stored.rgb / max(shaded.cover, 1e-6);
+    ALPHA = stored.a;
 #if CURRENT_RENDERER != RENDERER_COMPATIBILITY
     PREMUL_ALPHA_FACTOR = shaded.cover;
 #elif !ONLY_COVERS

@@ -71,12 +71,12 @@ void fragment() {
         discard;
     }
 #endif
+    vec4 stored = stores_srgb ? shaded.encoded : shaded.color;
 #if MULTIPLIES
-    COLOR = vec4(mix(vec3(1.0), to_engine(shaded.color.rgb) * v_modulate.rgb, v_modulate.a), 1.0);
+    COLOR = vec4(mix(vec3(1.0), stored.rgb * v_modulate.rgb, v_modulate.a), 1.0);
 #elif SUBTRACTS
-    COLOR = vec4(to_engine(shaded.color.rgb / max(shaded.cover, 1e-6)), shaded.cover) * v_modulate;
+    COLOR = vec4(stored.rgb / max(shaded.cover, 1e-6), shaded.cover) * v_modulate;
 #else
-    vec3 light = to_engine(shaded.color.rgb / max(shaded.cover, 1e-6)) * shaded.cover;
-    COLOR = vec4(light * (MFX_DISTORTS ? vec3(1.0) : v_modulate.rgb), shaded.color.a) * v_modulate.a;
+    COLOR = vec4(stored.rgb * (MFX_DISTORTS ? vec3(1.0) : v_modulate.rgb), stored.a) * v_modulate.a;
 #endif
 }

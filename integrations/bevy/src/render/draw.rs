@@ -20,10 +20,9 @@ use super::Views;
 use super::materials::Materials;
 use super::pipeline::{Particles, Target};
 use super::prepare::most_record_bytes;
-use super::uniforms::BATCH_STRIDE;
 
-/// Bevy knows an item by an entity, but a batch is of many. Its item has the batch's number as its index, and this
-/// generation, so that Bevy does not take it for a mesh.
+/// Bevy knows an item by an entity, but a batch is of many. An item's index is twice its batch's number, plus its
+/// pass. It has this generation, so that Bevy does not take it for a mesh.
 const BATCH_GENERATION: EntityGeneration = EntityGeneration::FIRST.after_versions(u32::MAX);
 
 pub(super) fn is_batch(item: &Transparent3d) -> bool {
@@ -58,27 +57,33 @@ pub(super) fn queue(
         };
         // Pipelines compile in the background, so a short effect would be over if they waited for it to play.
         for shader in materials.shaders() {
-            pipelines.specialize(&cache, &Particles, (shader.clone(), target));
+            for &pass in shader.passes(target) {
+                pipelines.specialize(&cache, &Particles, (shader.clone(), target, pass));
+            }
         }
 
         let can_copy_color = view_target.main_texture().usage().contains(TextureUsages::COPY_SRC);
         draws.data.retain(|batch| (can_copy_color || !distorts(batch)) && fits(batch, most_bytes));
-        for (batch, number) in draws.data.batches().iter().zip((0..).map_while(Entity::from_raw_u32)) {
+        for (batch, number) in draws.data.batches().iter().zip(0..) {
             let Some(material) = materials.of(batch) else { continue };
-            let entity = Entity::from_index_and_generation(number.index(), BATCH_GENERATION);
             // The copy of the scene holds nothing translucent, so what shows it goes first. Bevy's sort is stable.
             let distance = if distorts(batch) { f32::MIN } else { -batch.depth / draws.scale };
             let mesh_center = view.world_from_view.translation();
-            phase.add_transient(Transparent3d {
-                sorting_info: TransparentSortingInfo3d::Sorted { mesh_center, depth_bias: distance },
-                distance,
-                pipeline: pipelines.specialize(&cache, &Particles, (material.shader.clone(), target)),
-                entity: (entity, entity.into()),
-                draw_function,
-                batch_range: 0..1,
-                extra_index: PhaseItemExtraIndex::None,
-                indexed: true,
-            });
+            for (&pass, item) in
+                material.shader.passes(target).iter().zip((2 * number..).map_while(Entity::from_raw_u32))
+            {
+                let entity = Entity::from_index_and_generation(item.index(), BATCH_GENERATION);
+                phase.add_transient(Transparent3d {
+                    sorting_info: TransparentSortingInfo3d::Sorted { mesh_center, depth_bias: distance },
+                    distance,
+                    pipeline: pipelines.specialize(&cache, &Particles, (material.shader.clone(), target, pass)),
+                    entity: (entity, entity.into()),
+                    draw_function,
+                    batch_range: 0..1,
+                    extra_index: PhaseItemExtraIndex::None,
+                    indexed: true,
+                });
+            }
         }
     }
 }
@@ -109,7 +114,7 @@ impl Draw<Transparent3d> for DrawBatch {
         item: &Transparent3d,
     ) -> Result<(), DrawError> {
         let draws = world.resource::<Views>().0.get(&view).ok_or(DrawError::ViewEntityNotFound)?;
-        let number = item.entity.0.index_u32() as usize;
+        let number = item.entity.0.index_u32() as usize / 2;
         let (Some(frame), Some(batch)) = (&draws.frame, draws.data.batches().get(number)) else { return Ok(()) };
         let pipeline = world.resource::<PipelineCache>().get_render_pipeline(item.pipeline);
         let (Some(pipeline), Some(material)) = (pipeline, world.resource::<Materials>().of(batch)) else {
@@ -117,7 +122,7 @@ impl Draw<Transparent3d> for DrawBatch {
         };
         let is_strip = matches!(batch.layer().geometry, Geometry::Strip { .. });
         pass.set_render_pipeline(pipeline);
-        pass.set_bind_group(0, &frame.view, &[(number * BATCH_STRIDE) as u32, frame.view_offset]);
+        pass.set_bind_group(0, &frame.view, &[draws.buffers.batch_offsets[number], frame.view_offset]);
         pass.set_bind_group(1, &material.textures, &[]);
         pass.set_bind_group(2, if is_strip { &frame.strip_points } else { &frame.particles }, &[]);
         pass.set_vertex_buffer(0, material.vertices.slice(..));

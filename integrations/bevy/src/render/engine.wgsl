@@ -97,14 +97,14 @@ fn fogged(color: vec4f, range: f32) -> vec4f {
     if MULTIPLIES {
         return vec4f(mix(color.rgb, vec3f(1.0), lost), color.a * (1.0 - peak(lost)));
     }
-    let scattered = scene.fog.color.rgb * fog_share(scene.fog.inscattering, range);
+    let scattered = scene.fog.color.rgb * fog_share(scene.fog.inscattering, range) * select(1.0, 0.0, SUBTRACTS);
     return vec4f(color.rgb * (1.0 - lost) + scattered * color.a, color.a);
 }
 
 @fragment
 fn fragment_main(v: Interpolated, @builtin(front_facing) front: bool) -> @location(0) vec4f {
     var here = Fragment(v.clip.xy, front, 1e30);
-    if SOFT {
+    if READS_SCENE_DEPTH {
         here.scene_distance = distance_from_depth(scene.camera, textureLoad(depth_copy, vec2i(v.clip.xy), 0));
     }
     let shaded = shade_fragment(scene.camera, Varyings(v.clip, v.color, v.uv, v.position, v.normal, v.particle, v.custom, v.extra), here);
@@ -115,14 +115,17 @@ fn fragment_main(v: Interpolated, @builtin(front_facing) front: bool) -> @locati
         color = fogged(color, length(v.position.xyz));
 #endif
 #ifdef MAPS_TONES
-        if !MULTIPLIES {
+        if !MULTIPLIES && !SUBTRACTS {
             let straight = vec4f(color.rgb / max(shaded.cover, 1e-6), 1.0);
             color = vec4f(tone_mapping(straight, bevy_view.color_grading).rgb * shaded.cover, color.a);
         }
 #endif
     }
-    if SOLID && shaded.discarded {
+    if DISCARDS && shaded.discarded {
         discard;
     }
+#ifdef HOLDS_AT_ZERO
+    color = vec4f(0.0);
+#endif
     return color;
 }

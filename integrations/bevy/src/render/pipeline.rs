@@ -9,7 +9,6 @@ use bevy::render::render_resource::binding_types::*;
 use bevy::render::render_resource::*;
 use bevy::render::view::ViewUniform;
 use bevy::shader::{Shader, ShaderDefVal, ValidateShader};
-use motefx_sim::Shading;
 use motefx_sim::motefx_shader::{BlendFactor as Factor, Language, LayerShader, Stage, Variant};
 
 use crate::Effects;
@@ -25,6 +24,15 @@ pub(super) struct VariantShader {
     textures: usize,
 }
 
+impl VariantShader {
+    /// The draws that each of its batches takes.
+    pub(super) fn passes(&self, target: Target) -> &'static [Pass] {
+        // Of the formats that a camera can have, only those of 8 or 10 bits a channel hold themselves at 0.
+        let is_float = target.format.block_copy_size(None).is_some_and(|bytes| bytes > 4);
+        if self.variant.state().subtracts && is_float { &[Pass::Shade, Pass::HoldAtZero] } else { &[Pass::Shade] }
+    }
+}
+
 pub(super) fn add_shaders(effects: Res<Effects>, mut shaders: ResMut<Shaders>, mut assets: ResMut<Assets<Shader>>) {
     for layer in effects.loaded.values().flat_map(|loaded| loaded.effect.program().layers()) {
         let (variant, number) = (layer.shader.variant, shaders.0.len());
@@ -38,7 +46,7 @@ pub(super) fn add_shaders(effects: Res<Effects>, mut shaders: ResMut<Shaders>, m
 }
 
 fn text(shader: &LayerShader) -> String {
-    let engine = include_str!("engine.wgsl").replace("SHADING_ROWS", &Shading::ROWS.to_string());
+    let engine = include_str!("engine.wgsl").replace("SHADING_ROWS", &shader.rows.to_string());
     engine.replace("// FUNCTIONS", &shader.functions(Language::WGSL, Stage::Both))
 }
 
@@ -82,16 +90,32 @@ pub(super) fn records_layout() -> BindGroupLayoutDescriptor {
     BindGroupLayoutDescriptor::new("motefx_records", &entries)
 }
 
+/// What a draw of a batch does.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Pass {
+    Shade,
+    /// Raises to 0 what subtracting has left below it, which only a float target needs.
+    HoldAtZero,
+}
+
 pub(super) struct Particles;
 
 impl SpecializedRenderPipeline for Particles {
-    type Key = (VariantShader, Target);
+    type Key = (VariantShader, Target, Pass);
 
-    fn specialize(&self, (shader, target): Self::Key) -> RenderPipelineDescriptor {
+    fn specialize(&self, (shader, target, pass): Self::Key) -> RenderPipelineDescriptor {
         use VertexFormat::{Float32, Float32x2, Float32x3, Float32x4};
-        let (state, shader_defs) = (shader.variant.state(), shader_defs(target));
+        let (state, mut shader_defs) = (shader.variant.state(), shader_defs(target));
         let attributes = [Float32x3, Float32x3, Float32x2, Float32x4, Float32];
-        let blend = BlendState { color: blend(state.color_blend), alpha: blend(state.alpha_blend) };
+        let mut blend = BlendState { color: blend(state.color_blend), alpha: blend(state.alpha_blend) };
+        if pass == Pass::HoldAtZero {
+            shader_defs.push("HOLDS_AT_ZERO".into());
+            let (src_factor, dst_factor) = (BlendFactor::One, BlendFactor::One);
+            let greater = BlendComponent { src_factor, dst_factor, operation: BlendOperation::Max };
+            blend = BlendState { color: greater, alpha: greater };
+        } else if state.subtracts {
+            blend.color.operation = BlendOperation::ReverseSubtract;
+        }
         RenderPipelineDescriptor {
             label: Some("motefx_particles".into()),
             layout: vec![view_layout(target.samples), textures_layout(shader.textures), records_layout()],
@@ -109,7 +133,11 @@ impl SpecializedRenderPipeline for Particles {
             depth_stencil: Some(DepthStencilState {
                 format: CORE_3D_DEPTH_FORMAT,
                 depth_write_enabled: Some(state.writes_depth),
-                depth_compare: Some(CompareFunction::GreaterEqual),
+                depth_compare: Some(if state.tests_depth {
+                    CompareFunction::GreaterEqual
+                } else {
+                    CompareFunction::Always
+                }),
                 stencil: default(),
                 bias: default(),
             }),

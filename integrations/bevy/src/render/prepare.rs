@@ -11,7 +11,7 @@ use bytemuck::cast_slice;
 
 use super::pipeline::{records_layout, view_layout};
 use super::scene::SceneCopy;
-use super::uniforms::{BATCH_BYTES, push_batch};
+use super::uniforms::{BATCH_BYTES, write_batches};
 use super::{ViewDraws, Views};
 
 /// What a camera keeps from frame to frame.
@@ -24,6 +24,7 @@ pub(super) struct Buffers {
     details: Option<Buffer>,
     sampler: Option<Sampler>,
     batch_bytes: Vec<u8>,
+    pub(super) batch_offsets: Vec<u32>,
 }
 
 /// What a camera binds in this frame.
@@ -70,8 +71,7 @@ pub(super) fn prepare_frames(
         else {
             continue;
         };
-        buffers.batch_bytes.clear();
-        data.batches().iter().for_each(|batch| push_batch(&mut buffers.batch_bytes, batch));
+        write_batches(data, &mut buffers.batch_bytes, &mut buffers.batch_offsets);
         let scene = upload(&mut buffers.scene, bytemuck::bytes_of(&*uniform), BufferUsages::UNIFORM);
         let batches = upload(&mut buffers.batches, &buffers.batch_bytes, BufferUsages::UNIFORM);
         let details = upload(&mut buffers.details, cast_slice(data.details()), BufferUsages::STORAGE);

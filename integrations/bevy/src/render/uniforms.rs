@@ -3,7 +3,8 @@
 use bevy::pbr::{DistanceFog, FogFalloff};
 use bevy::prelude::*;
 use bytemuck::{Pod, Zeroable};
-use motefx_sim::Shading;
+use motefx_sim::DrawData;
+use motefx_sim::motefx_shader::MOST_ROWS;
 
 #[repr(C)]
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -53,14 +54,21 @@ impl Fog {
     }
 }
 
-/// The size of a `Batch`: its first record and first detail in one row, and then its shading.
-pub(super) const BATCH_BYTES: usize = 16 + size_of::<Shading>();
-/// Any device can offset a uniform by a multiple of 256 bytes.
-pub(super) const BATCH_STRIDE: usize = BATCH_BYTES.next_multiple_of(256);
+/// The greatest size of a `Batch`: its first record and first detail in one row, and then its shading.
+pub(super) const BATCH_BYTES: usize = 16 * (1 + MOST_ROWS);
 
-pub(super) fn push_batch(bytes: &mut Vec<u8>, batch: &motefx_sim::Batch) {
-    let end = bytes.len() + BATCH_STRIDE;
-    bytes.extend_from_slice(bytemuck::bytes_of(&[batch.records.start, batch.first_detail.unwrap_or(0), 0, 0]));
-    bytes.extend_from_slice(bytemuck::bytes_of(&batch.shading));
-    bytes.resize(end, 0);
+/// Lays out each batch's uniform, and notes where it begins.
+pub(super) fn write_batches(data: &DrawData, bytes: &mut Vec<u8>, offsets: &mut Vec<u32>) {
+    bytes.clear();
+    offsets.clear();
+    for batch in data.batches() {
+        offsets.push(bytes.len() as u32);
+        bytes.extend_from_slice(bytemuck::bytes_of(&[batch.records.start, batch.first_detail.unwrap_or(0), 0, 0]));
+        bytes.extend_from_slice(bytemuck::bytes_of(&batch.shading));
+        bytes.extend_from_slice(bytemuck::cast_slice(data.extra_rows(batch)));
+        // Any device can offset a uniform by a multiple of 256 bytes.
+        bytes.resize(bytes.len().next_multiple_of(256), 0);
+    }
+    // The last one is bound at the greatest size too.
+    bytes.resize(bytes.len() + BATCH_BYTES, 0);
 }

@@ -121,3 +121,34 @@ fn it_takes_the_fog_and_the_tone_mapping_of_the_camera() {
     stage.app.world_mut().entity_mut(camera).insert(Hdr);
     assert_light(&stage.picture(), [32, 32], reinhard);
 }
+
+#[test]
+fn an_effects_light_lights_the_scene_as_it_does_the_editors_floor() {
+    let lamp = br##"{ "version": 1, "emitters": [{ "emission": { "rate": 0 }, "renderer": { "type": "point" },
+      "modules": [{ "type": "light", "follow": "emitter", "color": "#ff0000", "intensity": 2, "range": 40 }] }] }"##;
+    let mut stage = Stage::new(&folder_with("lamp", &[("lamp.motefx", lamp)]), 64);
+    camera(&mut stage);
+    let player = EffectPlayer::new(stage.load("lamp.motefx"));
+    let world = stage.app.world_mut();
+    world.insert_resource(GlobalAmbientLight::NONE);
+    world.query::<&mut DirectionalLight>().iter_mut(world).for_each(|mut sun| sun.illuminance = 0.0);
+    let matt = world.add_asset(StandardMaterial { perceptual_roughness: 0.5, reflectance: 0.0, ..default() });
+    let wall = Mesh3d(world.add_asset(Rectangle::new(9.0, 9.0)));
+    world.spawn((wall, MeshMaterial3d::<StandardMaterial>(matt)));
+    let lamp = world.spawn((player, Transform::from_xyz(0.0, 0.0, 2.0))).id();
+    // Light falls with the square of the distance.
+    assert_light(&stage.picture(), [32, 32], [0.5, 0.0, 0.0]);
+    stage.app.world_mut().despawn(lamp);
+    assert_light(&stage.picture(), [32, 32], [0.0; 3]);
+}
+
+#[test]
+fn subtracting_stops_at_black_on_a_float_target() {
+    let ink = String::from_utf8_lossy(SQUARE).replace(r#""blend": "alpha""#, r#""blend": "subtract""#);
+    let mut stage = Stage::new(&folder_with("ink", &[("square.motefx", SQUARE), ("ink.motefx", ink.as_bytes())]), 64);
+    camera(&mut stage).insert(Hdr);
+    let player = EffectPlayer::new(stage.load("ink.motefx")).paused_at(1.0);
+    stage.app.world_mut().spawn((player, Transform::from_xyz(0.0, 0.0, -1.0)));
+    square(&mut stage, Color::srgba(1.0, 0.0, 0.0, 0.5), 0.0);
+    assert_light(&stage.picture(), [32, 32], [0.5, 0.0, 0.0]);
+}

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_motefx::motefx_sim::{EventKind, Instance};
-use bevy_motefx::{Effect, EffectFinished, EffectPlayer, Effects, ParticleEvent, PlayEffect};
+use bevy_motefx::{Effect, EffectCue, EffectFinished, EffectPlayer, Effects, ParticleEvent, PlayEffect};
 
 use crate::stage::run_until;
 use crate::{folder_with, load, server, take_messages};
@@ -112,4 +112,20 @@ fn a_one_shot_goes_even_if_it_loops_or_never_loads() {
     let missing = EffectPlayer::once(app.world().load_asset("missing.json"));
     let missing = app.world_mut().spawn(missing).id();
     frames_until_despawned(&mut app, missing);
+}
+
+#[test]
+fn cues_come_once_in_each_cycle() {
+    let file = STREAM.replace(r#""looping": true,"#, r#""cues": [{ "time": 0.25, "name": "beat" }], "looping": true,"#);
+    let (mut app, effect) = app_with("cues", &file);
+    let entity = app.world_mut().spawn(EffectPlayer::new(effect)).id();
+    let mut heard = Vec::new();
+    for _ in 0..100 {
+        let time = time_after(&mut app, entity, 1, |_| {});
+        heard.extend(take_messages::<EffectCue>(&mut app).into_iter().map(|cue| (cue.entity, cue.name, time)));
+    }
+    assert_eq!(heard.len(), 2);
+    for ((played_by, name, time), due) in heard.into_iter().zip([250.0, 750.0]) {
+        assert!(played_by == entity && &*name == "beat" && (due..=due + 10.0).contains(&time), "{name} at {time}");
+    }
 }

@@ -4,7 +4,7 @@ use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::classes::{ImageTexture, Material, MultiMesh, RenderingServer, ShaderMaterial};
 use godot::prelude::*;
-use motefx_sim::{Batch, Shading};
+use motefx_sim::Batch;
 
 use super::{Frame, LayerResources, Target};
 use crate::scene::Lighting;
@@ -22,7 +22,7 @@ pub struct BatchItem {
     capacity: u32,
     is_visible: bool,
     /// What Godot already has, since telling it again is not free.
-    shading: Option<Shading>,
+    shading: Vec<f32>,
     surroundings: Option<(Lighting, bool)>,
     camera: Option<[f32; 3]>,
 }
@@ -70,12 +70,12 @@ impl BatchItem {
             }
         };
         let names = ["first_record", "first_detail", "shading"].map(StringName::from);
-        let (shading, surroundings, camera) = (None, None, None);
+        let (shading, surroundings, camera) = (Vec::new(), None, None);
         Self { target, id, mesh, material, names, capacity: 0, is_visible: true, shading, surroundings, camera }
     }
 
     /// `order` is the batch's place in its list, and `distance` is what Godot sorts it by in 3D.
-    pub fn show(&mut self, batch: &Batch, frame: &Frame, order: usize, distance: f32) {
+    pub fn show(&mut self, batch: &Batch, extra_rows: &[[f32; 4]], frame: &Frame, order: usize, distance: f32) {
         self.set_visible(true);
         let count = batch.records.end - batch.records.start;
         if count > self.capacity {
@@ -89,9 +89,12 @@ impl BatchItem {
         if let Some(first) = batch.first_detail {
             self.material.set_shader_parameter(first_detail, &first.to_variant());
         }
-        if self.shading.replace(batch.shading) != Some(batch.shading) {
-            let floats: &[f32] = bytemuck::cast_slice(std::slice::from_ref(&batch.shading));
-            self.material.set_shader_parameter(shading, &PackedFloat32Array::from(floats).to_variant());
+        let own: &[f32] = bytemuck::cast_slice(std::slice::from_ref(&batch.shading));
+        let floats = || own.iter().chain(extra_rows.as_flattened());
+        if !self.shading.iter().eq(floats()) {
+            self.shading.clear();
+            self.shading.extend(floats());
+            self.material.set_shader_parameter(shading, &PackedFloat32Array::from(&self.shading[..]).to_variant());
         }
         let surroundings = (frame.lighting, frame.is_linear);
         if self.surroundings.replace(surroundings) != Some(surroundings) {

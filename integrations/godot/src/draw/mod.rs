@@ -101,7 +101,7 @@ impl DrawList {
             let point = if is_strip { data.strip_points()[first].position } else { data.particles()[first].position };
             // Godot draws the furthest first, so each batch must seem nearer than the last.
             distance = distance_of(batch, point, &frame.view).min(distance - 1e-3 - distance.abs().min(1e9) * 1e-5);
-            pool.items[pool.used].show(batch, frame, order, distance);
+            pool.items[pool.used].show(batch, data.extra_rows(batch), frame, order, distance);
             pool.used += 1;
         }
         Ok(())

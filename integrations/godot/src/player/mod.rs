@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use godot::prelude::*;
-use motefx_sim::{EmitFrom, Handle, Instance, Play, Playing};
+use motefx_sim::{EmitFrom, GamePoint, Handle, Instance, Play, Playing};
 
 pub use self::parameters::PREFIX;
 use crate::draw::{DrawList, Target};
@@ -35,6 +35,7 @@ pub struct Player {
     seed: i64,
     playing: bool,
     parameters: BTreeMap<String, Variant>,
+    points: Vec<GamePoint>,
     /// Where it begins when it next has a world and a good file.
     start_time: Option<f64>,
     placed: Option<Placed>,
@@ -63,6 +64,7 @@ impl Default for Player {
             seed: -1,
             playing: true,
             parameters: BTreeMap::new(),
+            points: Vec::new(),
             start_time: None,
             placed: None,
         }
@@ -121,7 +123,10 @@ impl Player {
     /// Follows a new version of its file, which the manager is already playing if there was an old one.
     pub fn reloaded(&mut self) {
         match self.with_play(|_| ()) {
-            Some(()) => self.pass_parameters(),
+            Some(()) => {
+                self.pass_parameters();
+                self.pass_points();
+            }
             None => self.start_if_wanted(),
         }
     }
@@ -203,6 +208,19 @@ impl Player {
         }
     }
 
+    pub fn set_points(&mut self, points: impl Iterator<Item = GamePoint>) {
+        self.points.clear();
+        self.points.extend(points);
+        self.pass_points();
+    }
+
+    fn pass_points(&mut self) {
+        if let Some(Err(error)) = self.with_play(|play| play.set_points(&self.points)) {
+            self.points.clear();
+            self.report(error);
+        }
+    }
+
     /// Makes instances ahead of time, for this many nodes to play its effect at once.
     pub fn reserve(&self, count: usize) {
         if let (Some(placed), Some(version)) = (&self.placed, self.file.as_ref().and_then(|file| file.version()))
@@ -238,6 +256,7 @@ impl Player {
             Err(error) => return self.report(error),
         }
         self.pass_parameters();
+        self.pass_points();
         if let Some(time) = self.start_time.take() {
             self.seek(time);
         }
