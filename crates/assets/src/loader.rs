@@ -146,7 +146,7 @@ impl Loader {
     }
 
     pub(crate) fn load_with(&mut self, asset: &Asset, kind: Kind, recipe: Recipe) -> Result<Asset, Error> {
-        if kind == Kind::Effect {
+        if kind == Kind::Effect && *asset != Asset::None {
             return self.load_part(asset);
         }
         let Some(key) = self.key(asset, kind) else { return Ok(asset.clone()) };
