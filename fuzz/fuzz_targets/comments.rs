@@ -20,9 +20,17 @@ fn comments_in(text: &str) -> Vec<String> {
 libfuzzer_sys::fuzz_target!(|file: &[u8]| {
     let Ok(mut effect) = Effect::parse(file).map(|parsed| parsed.effect) else { return };
     let (comments, typed) = (Comments::read(file, ".".as_ref()), comments_in(&decode_text(file).expect("it is text")));
-    let edits: [fn(&mut Effect); 4] = [
+    let edits: [fn(&mut Effect); 6] = [
         |_| {},
         |effect| effect.emitters.reverse(),
+        |effect| {
+            let ids: Vec<_> = effect.all_emitters().step_by(2).map(|emitter| emitter.id).collect();
+            motefx_assets::group(effect, &ids).ok();
+        },
+        |effect| {
+            let first = effect.emitters.first().map_or(0, |item| item.id());
+            motefx_assets::ungroup(effect, first).ok();
+        },
         |effect| effect.all_emitters_mut().for_each(|emitter| drop(emitter.modules.pop())),
         |effect| *effect = Effect::default(),
     ];

@@ -12,5 +12,6 @@ mod interrupted;
 mod pack;
 mod presets;
 #[cfg(target_os = "linux")]
+mod restructure;
 mod runtimes;
 mod support;

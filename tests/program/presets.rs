@@ -7,7 +7,7 @@ use std::sync::Arc;
 use motefx_effect::Effect;
 use motefx_effect::model::{Renderer, Shape};
 use motefx_effect::param::{Choice, Info, Param, Record};
-use motefx_presets::{PRESETS, loader, preset};
+use motefx_presets::{PARTS, PRESETS, loader, preset};
 use motefx_sim::{Instance, ParticleState, Program};
 
 /// Set this to have presets rewritten in canonical form.
@@ -36,7 +36,11 @@ fn instance(effect: &Effect) -> Instance {
 }
 
 fn emitter_index(effect: &Effect, name: &str) -> usize {
-    effect.all_emitters().position(|emitter| emitter.name == name).expect("there is an emitter of that name")
+    compile(effect)
+        .emitters()
+        .iter()
+        .position(|flat| flat.emitter.name == name)
+        .expect("there is an emitter of that name")
 }
 
 /// Each particle of an emitter that lives through both times, as it is at each.
@@ -55,12 +59,13 @@ fn followed(name: &str, emitter: &str, times: [f64; 2]) -> Vec<(ParticleState, P
 
 #[test]
 fn presets_are_saved_in_canonical_form() {
-    for (name, effect) in library() {
-        let canonical = effect.to_json();
+    for (folder, (name, file)) in PRESETS.iter().map(|one| ("", one)).chain(PARTS.iter().map(|one| ("parts/", one))) {
+        let canonical = Effect::parse(file).unwrap_or_else(|error| panic!("{name}: {error}")).effect.to_json();
         if std::env::var_os(REWRITE).is_some() {
-            std::fs::write(repository(&format!("presets/{name}.json")), canonical).expect("the preset is written");
+            std::fs::write(repository(&format!("presets/{folder}{name}.json")), canonical)
+                .expect("the preset is written");
         } else {
-            assert!(preset(name) == Some(canonical.as_bytes()), "{name} is not canonical; run this with {REWRITE}=1");
+            assert!(*file == canonical.as_bytes(), "{name} is not canonical; run this with {REWRITE}=1");
         }
     }
 }
@@ -89,13 +94,15 @@ fn presets_play_at_once_with_no_warning_and_drop_nothing() {
         let visible = |particle: &ParticleState| particle.size > 0.0 && particle.color[3] > 0.05;
         assert!(instance.particles().iter().any(visible), "{name} shows nothing in its first 0.1 s");
 
-        let mut idle: BTreeSet<_> = (0..effect.emitters.len()).collect();
+        // A stand-in for phones or for far off is rightly idle.
+        let all = 0..program.emitters().len();
+        let mut idle: BTreeSet<_> = all.clone().filter(|&emitter| instance.detail(emitter) > 0.0).collect();
         while instance.time() < 2.0 * program.duration() {
             idle.retain(|&emitter| instance.stats(emitter).live == 0);
             instance.advance(0.04);
         }
         assert!(idle.is_empty(), "{name}: emitters {idle:?} never have a particle");
-        assert!((0..effect.emitters.len()).all(|emitter| instance.stats(emitter).dropped == 0), "{name} drops births");
+        assert!(all.clone().all(|emitter| instance.stats(emitter).dropped == 0), "{name} drops births");
 
         let played = instance.hash();
         let time = instance.time();
@@ -188,6 +195,22 @@ fn heat_feeds_the_torch() {
     assert!(high > 3 * low, "{low} tongues, then {high}");
 }
 
+#[test]
+fn the_arcane_bolt_is_far_lighter_on_a_phone() {
+    let [desktop, phone] = [1.0, 0.0].map(|quality| {
+        let mut instance = instance(&effect("arcane_bolt"));
+        instance.set_quality(quality);
+        [0.5, 1.4, 2.0].map(|time| {
+            instance.seek(time);
+            instance.live()
+        })
+    });
+    assert!(
+        phone.iter().zip(desktop).all(|(&phone, desktop)| phone > 0 && 2 * phone < desktop),
+        "{phone:?} {desktop:?}"
+    );
+}
+
 /// Fields and variants, each as its name and its doc line, since names alone repeat.
 type Features = BTreeSet<(&'static str, &'static str)>;
 
@@ -208,6 +231,8 @@ fn collect_declared(record: &mut dyn Record, features: &mut Features) {
             Param::Group(group) => collect_declared(group, features),
             // The pixel tests draw every type of node.
             _ if info.name == "nodes" => features.extend([(info.name, info.doc)]),
+            // A group's members are what the effect's own list holds.
+            Param::List(_) if info.name == "emitters" && !variants.is_empty() => {}
             Param::Optional(list) | Param::List(list) => collect_declared(list.add(), features),
             Param::Choice(choice) => features.extend(choice.variants().iter().map(|one| (one.tag, one.doc))),
             _ => features.extend([(info.name, info.doc)]),

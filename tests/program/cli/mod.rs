@@ -5,6 +5,7 @@ mod files;
 mod gpu;
 mod library;
 mod logging;
+mod parts;
 mod render;
 mod shaders;
 mod simulate;

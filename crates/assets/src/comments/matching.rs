@@ -10,7 +10,7 @@ pub(super) fn match_items(old: &[Json], new: &[Json]) -> Vec<Option<usize>> {
     }
     let mut pairs = Pairs { old, new, places: vec![None; old.len()], taken: vec![false; new.len()] };
     if old.iter().any(|item| item.get("id").is_some()) {
-        pairs.pair_by(|old, new| shares(old, new, &["id"]) && old["type"] == new["type"] && resembles(old, new));
+        pairs.pair_by(is_same_item);
         // Cutting and pasting can change an id.
         pairs.pair_by(|old, new| old["id"] != new["id"] && all_but_id(old).eq(all_but_id(new)));
     } else {
@@ -20,6 +20,11 @@ pub(super) fn match_items(old: &[Json], new: &[Json]) -> Vec<Option<usize>> {
         pairs.pair_in_order();
     }
     pairs.places
+}
+
+/// Whether two items that have ids are one and the same.
+pub(super) fn is_same_item(old: &Json, new: &Json) -> bool {
+    shares(old, new, &["id"]) && old["type"] == new["type"] && resembles(old, new)
 }
 
 fn shares(old: &Json, new: &Json, keys: &[&str]) -> bool {

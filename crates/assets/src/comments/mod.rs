@@ -6,6 +6,7 @@
 mod follow;
 mod matching;
 mod print;
+mod regroup;
 mod scan;
 
 use std::collections::HashSet;
@@ -105,7 +106,7 @@ impl Comments {
             document
         };
         let (whole, mut orphans) = (with_schema(effect.to_document(&|_| true)), Vec::new());
-        let root = follow::follow(&original.root, &original.document, &whole, &mut orphans);
+        let root = regroup::follow_document(&original.root, &original.document, &whole, &mut orphans);
         // A value that has a comment is written even at its default.
         let mut commented = HashSet::new();
         root.collect_places(Default::default(), &mut commented);

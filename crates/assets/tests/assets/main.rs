@@ -9,6 +9,7 @@ mod image_formats;
 mod images;
 mod loader;
 mod mesh_files;
+mod parts;
 mod png_forms;
 mod replacing;
 mod support;

@@ -10,3 +10,4 @@ mod ordinary_files;
 mod round_trip;
 mod support;
 mod tracks;
+mod tree;

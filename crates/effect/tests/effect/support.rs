@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
-use motefx_effect::model::{Emitter, ModuleKind, Parameter, ParameterKind, Renderer, Setting, Shape};
+use motefx_effect::model::{Emitter, Item, ModuleKind, Parameter, ParameterKind, Renderer, Setting, Shape};
 use motefx_effect::param::{Info, Kind, Param, Read, Record};
 use motefx_effect::{Asset, Channel, Color, Components, Effect, Error, Interpolation, IntoComponents, Key};
 use motefx_effect::{Mesh, Stencil, Track};
@@ -81,6 +81,7 @@ pub fn every_variant() -> Effect {
         effect.emitters.push(emitter.into());
     }
     assert!(Renderer::VARIANTS.len() <= effect.emitters.len());
+    effect.emitters.extend(Item::VARIANTS.iter().skip(1).map(|kind| Item::from_tag(kind.tag).expect("a kind")));
     for kind in ParameterKind::VARIANTS {
         let parameter = effect.parameters.push_mut(Parameter::default());
         (parameter.name, parameter.kind) = (kind.tag.into(), ParameterKind::from_tag(kind.tag).expect("a kind"));

@@ -68,6 +68,11 @@ fn a_game_is_given_the_lights() {
 }
 
 #[test]
+fn a_game_hears_cues_and_sets_the_quality() {
+    check_under_valgrind("cues.c");
+}
+
+#[test]
 fn those_programs_leave_no_function_out() {
     let (header, verbs, bad) =
         (include_str!("../../include/motefx.h"), include_str!("../c/verbs.c"), include_str!("../c/bad_input.c"));
@@ -76,7 +81,7 @@ fn those_programs_leave_no_function_out() {
     assert!(names.len() > 25);
     let is_tried = |name: &str| {
         verbs.contains(name) && bad.contains(name)
-            || [include_str!("../c/manager.c"), include_str!("../c/world.c"), include_str!("../c/lights.c")]
+|| [include_str!("../c/cues.c"), include_str!("../c/manager.c"), include_str!("../c/world.c"), include_str!("../c/lights.c")]
                 .iter()
                 .any(|program| program.contains(name))
     };

@@ -80,6 +80,7 @@ impl Chance {
             Param::Asset(asset) if info.kind == Kind::Stencil => {
                 *asset = Asset::Stencil(Arc::new(Stencil::new(2, 1, vec![0, 255]).expect("valid")))
             }
+            Param::Group(_) if info.name == "lod" && self.rng.u32(0..8) > 0 => {}
             Param::Group(group) => self.fill(group),
             Param::List(list) if info.name == "emitters" => {
                 (0..self.rng.u32(1..5)).for_each(|_| self.fill_fields(list.add()))
@@ -98,7 +99,16 @@ impl Chance {
                     (self.track(info), (info.random && self.rng.bool()).then(|| self.track(info)))
             }
             Param::Value(value) => {
-                let (one, other) = (self.components(info), self.components(info));
+                let (mut one, mut other) = (self.components(info), self.components(info));
+                if info.uniform {
+                    let signs = [(); 3].map(|()| if self.rng.u32(0..8) == 0 { -1.0 } else { 1.0 });
+                    let is_even = self.rng.bool();
+                    for end in [&mut one, &mut other] {
+                        *end = std::array::from_fn(|c| {
+                            signs.get(c).map_or(0.0, |sign| if is_even { end[0].abs() } else { sign * end[c] })
+                        });
+                    }
+                }
                 let (min, max) = if one[0] <= other[0] { (one, other) } else { (other, one) };
                 value.min =
                     if self.rng.u32(0..4) == 0 { Channel::Keyed(self.track(info)) } else { Channel::Constant(min) };
@@ -127,7 +137,39 @@ impl Chance {
                     .push(ModuleKind::SubEmitter(link).into());
             }
         }
+        if self.rng.bool() {
+            (0..self.rng.u32(1..4)).for_each(|_| self.nest(&mut effect));
+        }
         effect
+    }
+
+    /// Puts some of the effect's items into a group, or all of them into a part.
+    fn nest(&mut self, effect: &mut Effect) {
+        let mut item = if self.rng.u32(0..3) == 0 {
+            let mut part = Part::default();
+            part.file = Asset::Effect(Arc::new(effect.clone()));
+            let parameter = self.rng.bool().then(|| "amount".into());
+            part.set.0.push(Setting {
+                name: "amount".into(),
+                kind: Kind::Number,
+                value: [0.75, 0.0, 0.0, 0.0],
+                parameter,
+            });
+            effect.emitters.clear();
+            effect.duration *= 0.5 + self.rng.f32();
+            Item::from(part)
+        } else {
+            let mut group = Group::default();
+            (group.emitters, group.own_frame) =
+                (effect.emitters.split_off(self.rng.usize(..effect.emitters.len())), self.rng.bool());
+            group.into()
+        };
+        self.fill(item.transform_mut());
+        if self.rng.bool() {
+            self.fill(item.timing_mut());
+        }
+        effect.emitters.push(item);
+        effect.assign_ids();
     }
 }
 
@@ -180,6 +222,7 @@ fn check(seed: u64, extreme: bool) -> bool {
             .expect("valid");
         instance.set_parameter("amount", &[amount]).expect("declared");
         instance.set_stop_time(stop);
+        instance.set_quality(amount / 2.0);
     }
     let [played, sought] = &mut both;
     play(played, time / 2.0, fps);
@@ -273,6 +316,7 @@ fn pester(instance: &mut Instance, rng: &mut Rng) {
         5 | 6 => drop(instance.set_parameter("amount", &[amount])),
         7..=9 => drop(instance.emit(rng.usize(0..4), (amount * 20.0) as u32)),
         10 => instance.set_density(amount),
+        15 => [Instance::set_quality, Instance::set_distance][rng.usize(..2)](instance, amount),
         11 => instance.set_seed(rng.u32(..)),
         12 => instance.seek(amount.into()),
         13 => _ = instance.seek_within(amount.into(), 100),
@@ -300,6 +344,8 @@ fn nothing_that_a_game_says_breaks_an_instance_or_outlasts_a_restart() {
             instance.set_seed(1);
             instance.set_colliders(&[]).unwrap();
             instance.set_density(1.0);
+            instance.set_quality(1.0);
+            instance.set_distance(0.0);
             instance.teleport(Transform::default()).unwrap();
             instance.set_parameter("amount", &[1.0]).unwrap();
             instance.advance(0.7);

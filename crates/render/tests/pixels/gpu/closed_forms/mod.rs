@@ -5,6 +5,7 @@ mod clocks;
 mod colliders;
 mod forces;
 mod game;
+mod groups;
 mod headings;
 mod mesh_colliders;
 mod orientation;
