@@ -13,3 +13,7 @@ struct RustRuntimePage;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/manager.md")]
 struct ManagerPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/composing.md")]
+struct ComposingPage;

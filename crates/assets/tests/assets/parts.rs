@@ -44,10 +44,10 @@ fn a_change_to_a_part_shows_whether_or_not_it_is_saved() {
     let (mut loader, outer) = (folder.loader(""), effect(json!([part("a.json")])));
     save(&folder, "a.json", json!([part("b.json")]));
     assert_fails(loader.embed(&outer), "emitters[0].file: a.json -> b.json: ");
-    save(&folder, "b.json", json!([{ "name": "Saved" }]));
+    save(&folder, "b.json", json!([{ "name": "Saved", "renderer": { "type": "none" } }]));
     assert!(loader.refresh() && !loader.refresh());
     assert_eq!(names(&loader.embed(&outer).unwrap()), ["Saved"]);
-    let unsaved = Arc::new(effect(json!([{ "name": "Unsaved" }])));
+    let unsaved = Arc::new(effect(json!([{ "name": "Unsaved", "renderer": { "type": "none" } }])));
     assert_eq!([(); 2].map(|()| loader.set_open_part(&folder.path("b.json"), Some(unsaved.clone()))), [true, false]);
     assert_eq!(names(&loader.embed(&outer).unwrap()), ["Unsaved"]);
     assert!(loader.set_open_part(&folder.path("b.json"), None));
@@ -76,7 +76,7 @@ fn a_bad_part_is_named_with_its_chain_and_the_rest_stays() {
     for (mut item, words) in cases {
         for (enabled, severity) in [(true, Severity::Error), (false, Severity::Warning)] {
             item["enabled"] = enabled.into();
-            let (embedded, problems) = folder.loader("").embed_lenient(&effect(json!([{ "name": "Rest" }, item])));
+            let (embedded, problems) = folder.loader("").embed_lenient(&effect(json!([{ "name": "Rest", "renderer": { "type": "none" } }, item])));
             let found: Vec<_> = problems.iter().map(|problem| (problem.path.to_string(), problem.severity)).collect();
             assert_eq!(found, [("emitters[1].file".to_owned(), severity)]);
             assert!(problems[0].message.contains(words), "expected {words:?}: {}", problems[0]);

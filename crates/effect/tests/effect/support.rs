@@ -169,6 +169,11 @@ fn asset(kind: Kind, rng: &mut Rng) -> Asset {
             let grid = motefx_effect::Grid::new(lattice, motefx_effect::Samples::Vectors, vec![rng.i16(..); 6]);
             Asset::Grid(Arc::new(grid.expect("two vectors")))
         }
+        (_, Kind::Effect) => {
+            let mut part = parse(SAMPLE);
+            part.seed = rng.u32(..2);
+            Asset::Effect(Arc::new(part))
+        }
         (_, Kind::Mesh | Kind::DistanceField) => {
             let positions = vec![[rng.f32(), 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
             let mesh = Mesh::new(positions, vec![[0.0, 1.0, 0.0]; 3], vec![[0.5, 0.25]; 3], vec![0, 1, 2]);
