@@ -52,9 +52,9 @@ typedef struct MotefxShading {
   float tiling[2];
   // Multiplies the mask's coordinates.
   float mask_tiling[2];
-  // The place on a billboard that sits on the particle, in widths and heights from its middle.
+  // The place on a billboard or a twisting ribbon that sits on the particle, in widths and heights from its middle.
   float pivot[2];
-  // The least and the most pixels of a sprite whose size is in metres.
+  // The least and the most pixels of a sprite whose size is in metres, or shares of the view's height of a billboard.
   float pixels[2];
   // How many frames the flipbook plays, or 1.
   float frames;
@@ -300,6 +300,18 @@ typedef struct MotefxPack MotefxPack;
 // The mipmaps of a 2D array texture, with a layer for each frame. Free it once they are uploaded.
 typedef struct MotefxSheet MotefxSheet;
 
+// A cue that has come.
+typedef struct MotefxCue {
+  // The play that it belongs to, or 0 for an instance's.
+  uint64_t handle;
+  // When it came, in seconds since the effect began.
+  double time;
+  // What the file calls it. It lasts as long as the effect, and is empty if the manager has unloaded that since.
+  const char *name;
+  // Its place among the effect's cue names.
+  size_t index;
+} MotefxCue;
+
 // The camera that draw data is sorted and turned for, in right-handed axes. Compact records need only the first two.
 typedef struct MotefxCamera {
   // Its place in the world.
@@ -335,12 +347,15 @@ typedef struct MotefxParticle {
 } MotefxParticle;
 
 // More about a particle, for the batches that need it. Without one, the scale is 1.
+//
+// Custom data, a region of the texture, a twist or a ring gives each record more details after this one. Those are
+// rows of four floats, whose meanings are in docs/shaders.md.
 typedef struct MotefxDetail {
   // For a line, or a billboard that faces along its velocity: that velocity. For a billboard on an axis: the unit
   // axis. For a mesh, or a billboard in a plane: the quaternion (x, y, z, w) that turns its own axes into the
   // world's, where a billboard lies in its own XY and faces +Z. For a strip point: its colour before the tint.
   float orientation[4];
-  // Multiplies the size along its own X, Y and Z. For a strip point, the first is its place along the tint.
+  // Multiplies the size along its own X, Y and Z. For a strip point, the first is its place along its strip.
   float scale[3];
   // Its age in seconds.
   float age;
@@ -398,7 +413,7 @@ typedef struct MotefxBatch {
   uint32_t record_count;
   // Where their details begin, if `has_details`.
   uint32_t first_detail;
-  // Whether each record has a detail.
+  // Whether the records have details. Each has its material's `details_per_record`, side by side.
   bool has_details;
   // Their layer's values as they are now. It stays last, since it is how this struct grows.
   MotefxShading shading;
@@ -411,6 +426,27 @@ typedef struct MotefxExtraRows {
   // How many rows there are. A plain material has none.
   size_t row_count;
 } MotefxExtraRows;
+
+// A point light, in world space.
+typedef struct MotefxLight {
+  // Where it is.
+  float position[3];
+  // The distance at which its light ends.
+  float range;
+  // Its colour in linear light, from 0 to 1.
+  float color[3];
+  // Multiplies the colour, to give the light on a white surface one metre away. It falls with the square of the
+  // distance, and fades to nothing at the range.
+  float intensity;
+} MotefxLight;
+
+// The lights that are on, in world space.
+typedef struct MotefxLights {
+  // From the most important to the camera to the least. An engine with room for only some takes the first.
+  const struct MotefxLight *lights;
+  // The length of `lights`.
+  size_t light_count;
+} MotefxLights;
 
 // A corner of a triangle.
 typedef struct MotefxVertex {
@@ -723,6 +759,8 @@ typedef struct MotefxMaterial {
   bool subtracts;
   // How many rows of four floats its shader's `shading` has: a batch's own, and then `motefx_draw_extra_rows`.
   uint32_t shading_rows;
+  // How many details each record has. MoteFX's shaders know this by themselves.
+  uint8_t details_per_record;
 } MotefxMaterial;
 
 // A 2D array texture that a layer's shader reads. It holds either a table or an image.
@@ -816,6 +854,27 @@ extern "C" {
 // The library's version, such as "0.1.0".
 const char *motefx_version(void);
 
+// How many names an effect's cues have.
+MotefxStatus motefx_effect_cue_name_count(const struct MotefxEffect *effect, size_t *out);
+
+// One of the names that an effect's cues have. Each name is listed once.
+MotefxStatus motefx_effect_cue_name(const struct MotefxEffect *effect, size_t index, const char **out);
+
+// How many cues the last advance played through, up to 4,096.
+MotefxStatus motefx_instance_cue_count(const struct MotefxInstance *instance, size_t *out);
+
+// A cue that the last advance played through. They are in order of time, and each comes once. A seek has none.
+MotefxStatus motefx_instance_cue(const struct MotefxInstance *instance,
+                                 size_t index,
+                                 struct MotefxCue *out,
+                                 size_t size);
+
+// How many cues the last update played through.
+MotefxStatus motefx_manager_cue_count(const struct MotefxManager *manager, size_t *out);
+
+// A cue that the last update played through. Those of culled effects come too.
+MotefxStatus motefx_manager_cue(const struct MotefxManager *manager, size_t index, struct MotefxCue *out, size_t size);
+
 // Makes empty draw data.
 MotefxStatus motefx_draw_create(struct MotefxDraw **out);
 
@@ -852,7 +911,10 @@ MotefxStatus motefx_draw_extra_rows(const struct MotefxDraw *draw,
                                     struct MotefxExtraRows *out,
                                     size_t size);
 
-// The same as plain triangles, for any engine. They are made when they are first asked for after a fill.
+// The lights of the effects that it was filled with, for the game to light its scene by.
+MotefxStatus motefx_draw_lights(const struct MotefxDraw *draw, struct MotefxLights *out, size_t size);
+
+// The records as plain triangles, for any engine. They are made when they are first asked for after a fill.
 MotefxStatus motefx_draw_triangles(struct MotefxDraw *draw, struct MotefxTriangles *out, size_t size);
 
 // One call of plain triangles. Draw them in order.
@@ -870,7 +932,7 @@ MotefxStatus motefx_effect_info(const struct MotefxEffect *effect, struct Motefx
 // Something that plays, but perhaps not as meant.
 MotefxStatus motefx_effect_warning(const struct MotefxEffect *effect, size_t index, const char **out);
 
-// The name of the emitter at this place in the effect's list.
+// The name of the emitter at this place in the effect's list, which has those of its groups and parts too.
 MotefxStatus motefx_effect_emitter_name(const struct MotefxEffect *effect, size_t index, const char **out);
 
 // The place in the effect's list of the first emitter with this name.
@@ -923,6 +985,12 @@ MotefxStatus motefx_instance_seek(struct MotefxInstance *instance, double second
 
 // Goes back to before the beginning, and undoes any stop. The seed, transform and parameters stay.
 MotefxStatus motefx_instance_restart(struct MotefxInstance *instance);
+
+// Sets the quality that its levels of detail go by, from 0 for the slowest device to 1, the default.
+MotefxStatus motefx_instance_set_quality(struct MotefxInstance *instance, float quality);
+
+// Says how many metres the camera is from it, for its levels of detail. The default is 0.
+MotefxStatus motefx_instance_set_distance(struct MotefxInstance *instance, float metres);
 
 // Stops gently: emission ends, the emitters of the stop phase play, and particles live out their lives.
 MotefxStatus motefx_instance_stop(struct MotefxInstance *instance);
@@ -985,6 +1053,9 @@ MotefxStatus motefx_manager_shift_origin(struct MotefxManager *manager, const fl
 
 // Thins births so that the effects in view hold about this many particles at most. `SIZE_MAX` lifts the limit.
 MotefxStatus motefx_manager_set_budget(struct MotefxManager *manager, size_t particles);
+
+// Sets the quality that every effect's levels of detail go by, from 0 for the slowest device to 1, the default.
+MotefxStatus motefx_manager_set_quality(struct MotefxManager *manager, float quality);
 
 // The usual way to play: at the origin, at full speed, on the first layer and with a new seed.
 MotefxStatus motefx_play_default(struct MotefxPlay *out, size_t size);

@@ -70,7 +70,7 @@ fn a_bad_part_is_named_with_its_chain_and_the_rest_stays() {
         (part("wrong.json"), "wrong.json: line 1: emitters[0].speed: min 2 is above max 1"),
         (part("picture.json"), "picture.json: "),
         (part("builtin:none"), "no such built-in part"),
-        (part("0.json"), "16.json: groups and parts are nested deeper than the limit of 16"),
+        (part("0.json"), "15.json: groups and parts are nested deeper than the limit of 16"),
         (part("29.json"), "over the limit of 512"),
     ];
     for (mut item, words) in cases {
