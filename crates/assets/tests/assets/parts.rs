@@ -76,7 +76,9 @@ fn a_bad_part_is_named_with_its_chain_and_the_rest_stays() {
     for (mut item, words) in cases {
         for (enabled, severity) in [(true, Severity::Error), (false, Severity::Warning)] {
             item["enabled"] = enabled.into();
-            let (embedded, problems) = folder.loader("").embed_lenient(&effect(json!([{ "name": "Rest", "renderer": { "type": "none" } }, item])));
+            let (embedded, problems) = folder
+                .loader("")
+                .embed_lenient(&effect(json!([{ "name": "Rest", "renderer": { "type": "none" } }, item])));
             let found: Vec<_> = problems.iter().map(|problem| (problem.path.to_string(), problem.severity)).collect();
             assert_eq!(found, [("emitters[1].file".to_owned(), severity)]);
             assert!(problems[0].message.contains(words), "expected {words:?}: {}", problems[0]);

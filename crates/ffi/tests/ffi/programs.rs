@@ -81,9 +81,14 @@ fn those_programs_leave_no_function_out() {
     assert!(names.len() > 25);
     let is_tried = |name: &str| {
         verbs.contains(name) && bad.contains(name)
-|| [include_str!("../c/cues.c"), include_str!("../c/manager.c"), include_str!("../c/world.c"), include_str!("../c/lights.c")]
-                .iter()
-                .any(|program| program.contains(name))
+            || [
+                include_str!("../c/cues.c"),
+                include_str!("../c/manager.c"),
+                include_str!("../c/world.c"),
+                include_str!("../c/lights.c"),
+            ]
+            .iter()
+            .any(|program| program.contains(name))
     };
     let untried: Vec<_> = names.iter().filter(|name| !is_tried(name)).collect();
     assert!(untried.is_empty(), "{untried:?}");

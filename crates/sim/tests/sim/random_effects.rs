@@ -80,6 +80,8 @@ impl Chance {
             Param::Asset(asset) if info.kind == Kind::Stencil => {
                 *asset = Asset::Stencil(Arc::new(Stencil::new(2, 1, vec![0, 255]).expect("valid")))
             }
+            // Nearly any cell or row that was picked would be past the sheet's end.
+            Param::Integer(integer) if ["cell", "row"].contains(&info.name) => *integer = 0,
             Param::Group(_) if info.name == "lod" && self.rng.u32(0..8) > 0 => {}
             Param::Group(group) => self.fill(group),
             Param::List(list) if info.name == "emitters" => {
