@@ -14,7 +14,7 @@ use super::{Failure, print, warn};
 pub struct Arguments {
     #[command(flatten)]
     play: Play,
-    /// The file to write: .png, .gif or .apng. A sheet has OUT.atlas.json beside it, and a sequence is numbered OUT_000.png and on
+    /// The file to write: .png, .exr, .gif or .apng. A sheet has OUT.atlas.json beside it, and a sequence is numbered OUT_000.png and on
     #[arg(short, long, value_name = "OUT.png")]
     output: PathBuf,
     /// How many frames to draw
@@ -63,6 +63,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let (source, program, playback) = arguments.play.open()?;
     let settings = Settings {
         format,
+        depth: arguments.picture.depth(&output),
         frames,
         columns,
         size,
@@ -79,7 +80,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         playback,
     };
     settings.check().map_err(Failure::usage)?;
-    let mut destination = destination(&output, format, &settings.outputs(&output), &source)?;
+    let mut destination = destination(&output, (format, settings.depth), &settings.outputs(&output), &source)?;
     destination.force = arguments.force;
     destination.check(&settings).map_err(failure)?;
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use motefx_assets::protect_inputs;
-use motefx_bake::{Destination, Format};
+use motefx_bake::{Depth, Destination, Format};
 use motefx_effect::{Color, limits};
 use motefx_render::{Gpu, software_warning};
 
@@ -19,12 +19,23 @@ pub struct Picture {
     /// Draw as a game with no HDR target would: no bloom and no tone mapping
     #[arg(long, display_order = 50)]
     pub no_hdr: bool,
+    /// How pixels are stored [default: exr for a name that ends in .exr, else 8]
+    #[arg(long, value_enum, display_order = 50)]
+    depth: Option<Depth>,
 }
 
 #[derive(Clone, Copy)]
 struct Backdrop(Option<Color>);
 
 impl Picture {
+    /// The depth that was asked for, or that the output's name calls for. An EXR always has 16 bits.
+    pub fn depth(&self, output: &Path) -> Depth {
+        match (self.depth, Depth::named_by(output)) {
+            (Some(Depth::Sixteen), Some(named)) => named,
+            (asked, named) => asked.or(named).unwrap_or_default(),
+        }
+    }
+
     /// The colour that was asked for, or else `usual`. Without one the picture is transparent.
     pub fn background(&self, usual: Option<Color>) -> Option<Color> {
         self.background.map_or(usual, |backdrop| backdrop.0)
@@ -54,10 +65,10 @@ pub fn open_gpu() -> Result<Gpu, Failure> {
 }
 
 /// Where a command that writes `outputs` puts them. A name that promises another kind of file is bad usage.
-pub fn destination(named: &Path, format: Format, outputs: &[PathBuf], source: &Source) -> Result<Destination, Failure> {
+pub fn destination(named: &Path, (format, depth): (Format, Depth), outputs: &[PathBuf], source: &Source) -> Result<Destination, Failure> {
     let inputs = source.files();
     // Naming an input is the graver mistake, whatever its ending.
     protect_inputs(outputs, &inputs).map_err(Failure::input)?;
-    format.check_name(named).map_err(Failure::usage)?;
+    format.check_name(named, depth).map_err(Failure::usage)?;
     Ok(Destination { inputs, ..Destination::new(named) })
 }

@@ -20,7 +20,7 @@ pub struct Arguments {
     /// Draw several moments on one contact sheet, row by row
     #[arg(long, value_name = "T,T,...", value_parser = seconds, value_delimiter = ',', conflicts_with = "time")]
     times: Vec<f64>,
-    /// The file to write
+    /// The file to write: .png or .exr
     #[arg(short, long, value_name = "OUT.png")]
     output: PathBuf,
     /// The size of a frame [default: 1280x720, or 480x360 with --times]
@@ -46,11 +46,12 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         framing: camera,
         background: picture.background(Some(source.effect.display.background)),
         hdr: !picture.no_hdr,
+        depth: picture.depth(&output),
         playback,
     };
     settings.check().map_err(Failure::usage)?;
-    let destination = destination(&output, Format::Sheet, std::slice::from_ref(&output), &source)?;
-    destination.check_picture().map_err(Failure::input)?;
+    let destination = destination(&output, (Format::Sheet, settings.depth), std::slice::from_ref(&output), &source)?;
+    destination.check_picture(settings.depth).map_err(Failure::input)?;
 
     let gpu = open_gpu()?;
     let rendered = render(&gpu.device, &gpu.queue, &program, &settings).map_err(Failure::input)?;

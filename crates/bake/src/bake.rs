@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use image::RgbaImage;
 use motefx_effect::Effect;
-use motefx_effect::model::{Camera, ParameterKind, Sort};
+use motefx_effect::model::{BlendSpace, Camera, ParameterKind, Sort};
 use motefx_sim::Program;
 
 use crate::frame_renderer::{FrameOptions, FrameRenderer};
-use crate::linear_image::Encoding;
+use crate::linear_image::{DeepImage, Encoding};
 use crate::progress::Progress;
 use crate::timing::{self, FrameTimes, Planner};
-use crate::{Alpha, Error, Playback, Settings, framing, messages};
+use crate::{Alpha, Depth, Error, Playback, Settings, framing, messages};
 
 /// About how many frames are drawn to find the time span, and to fit the camera besides two passes over all of them.
 const SEARCH_FRAMES: usize = 16;
@@ -19,7 +19,7 @@ const SEARCH_FRAMES: usize = 16;
 /// Frames that have been drawn.
 #[derive(Clone, Debug)]
 pub struct Baked {
-    /// In order, each of the size that was asked for.
+    /// In order, each of the size that was asked for. They have 8 bits here, whatever is written.
     pub frames: Vec<RgbaImage>,
     /// The moment of the effect that each frame shows.
     pub times: Vec<f64>,
@@ -33,7 +33,10 @@ pub struct Baked {
     pub notes: Vec<String>,
     /// What the frames could not keep, and the setting that would keep it.
     pub warnings: Vec<String>,
+    /// The same at the depth that was asked for, unless that is 8 bits.
+    pub(crate) deep_frames: Vec<DeepImage>,
     pub(crate) encoding: Encoding,
+    pub(crate) blend_space: BlendSpace,
     pub(crate) settings: Settings,
 }
 
@@ -58,7 +61,7 @@ pub fn bake(
     let (program, playback) = prepare(effect, settings)?;
     let renderer = &mut FrameRenderer::new((device, queue), &program, &playback)?;
     let &Settings { size, supersample, background, hdr, .. } = settings;
-    let options = &FrameOptions { size, supersample, background, hdr, pixel_scale: 1.0 };
+    let options = &FrameOptions { size, supersample, background, hdr, pixel_scale: 1.0, smooth_edges: supersample == 1 };
 
     let fixed = framing::fixed_camera(renderer, settings.framing)?;
     progress.stage(SEARCH_FRAMES, 0.1);
@@ -70,7 +73,8 @@ pub fn bake(
     let camera = fitted.map_or_else(|| framing::enclosing_camera(renderer, &times, size, progress), Ok)?;
 
     let alpha = settings.alpha.or(settings.format.is_animation().then_some(Alpha::Straight));
-    let Frames { images, encoding, adds_light } = draw(renderer, &camera, options, &times, alpha, progress)?;
+    let alpha = alpha.or((settings.depth == Depth::Exr).then_some(Alpha::Premultiplied));
+    let Frames { images, deep, encoding, adds_light } = draw(renderer, &camera, options, &times, (alpha, settings.depth), progress)?;
     let mut baked = Baked {
         frames: images,
         times,
@@ -79,7 +83,9 @@ pub fn bake(
         camera,
         notes: Vec::new(),
         warnings: renderer.warnings(),
+        deep_frames: deep,
         encoding,
+        blend_space: effect.display.blend_space,
         settings: settings.clone(),
     };
     baked.notes = messages::notes(&baked);
@@ -118,6 +124,7 @@ fn prepare(effect: &Effect, settings: &Settings) -> Result<(Arc<Program>, Playba
 
 struct Frames {
     images: Vec<RgbaImage>,
+    deep: Vec<DeepImage>,
     encoding: Encoding,
     adds_light: bool,
 }
@@ -128,7 +135,7 @@ fn draw(
     camera: &Camera,
     options: &FrameOptions,
     times: &[f64],
-    alpha: Option<Alpha>,
+    (alpha, depth): (Option<Alpha>, Depth),
     progress: &mut Progress<'_>,
 ) -> Result<Frames, Error> {
     let encoding = match alpha {
@@ -136,7 +143,7 @@ fn draw(
         Some(Alpha::Straight) => renderer.straight_encoding(options),
         Some(Alpha::Premultiplied) => Encoding::Premultiplied,
     };
-    let mut frames = Frames { images: Vec::new(), encoding, adds_light: false };
+    let mut frames = Frames { images: Vec::new(), deep: Vec::new(), encoding, adds_light: false };
     // Rounding in a white texture can look like added light, where no material adds any.
     let can_glow = renderer.straight_encoding(options) == Encoding::StraightWithGlow;
     progress.stage(times.len(), 1.0);
@@ -144,8 +151,9 @@ fn draw(
         let image = renderer.linear(camera, options, time)?;
         frames.adds_light = frames.adds_light || can_glow && image.adds_light();
         if frames.adds_light && alpha.is_none() {
-            return draw(renderer, camera, options, times, Some(Alpha::Premultiplied), progress);
+            return draw(renderer, camera, options, times, (Some(Alpha::Premultiplied), depth), progress);
         }
+        frames.deep.extend(renderer.deep(&image, options, depth, encoding)?);
         frames.images.push(image.encode(encoding));
         progress.step()?;
     }

@@ -6,10 +6,11 @@ use image::RgbaImage;
 use motefx_effect::model::{Blend, Camera, Material};
 use motefx_effect::{Color, limits};
 use motefx_render::{Background, Canvas, Scene, Stage, ViewMode, Viewpoint};
-use motefx_sim::Program;
+use motefx_sim::motefx_shader::Feature;
+use motefx_sim::{Layer, Program};
 
-use crate::linear_image::{Encoding, LinearImage};
-use crate::{Error, Playback, Player};
+use crate::linear_image::{DeepImage, Encoding, LinearImage};
+use crate::{Depth, Error, Playback, Player};
 
 const MOST_CHECKED_SAMPLES: f32 = 1024.0 * 1024.0;
 
@@ -26,6 +27,8 @@ pub(crate) struct FrameOptions {
     pub hdr: bool,
     /// How many of its pixels stand for one in points, lines and sprite sizes.
     pub pixel_scale: f32,
+    /// Whether edges may be multisampled. Supersampled frames, and those that are only measured, have no need of it.
+    pub smooth_edges: bool,
 }
 
 impl FrameOptions {
@@ -54,6 +57,7 @@ impl FrameOptions {
             supersample: 1,
             background: None,
             hdr: self.hdr,
+            smooth_edges: false,
             pixel_scale: self.pixel_scale * self.supersample as f32 * scale,
         }
     }
@@ -92,8 +96,22 @@ impl FrameRenderer {
 
     /// The frame at `time`, as linear light.
     pub fn linear(&mut self, camera: &Camera, options: &FrameOptions, time: f64) -> Result<LinearImage, Error> {
+        let space = self.program.effect().display.blend_space;
         let (stage, canvas) = self.draw(camera, options, time)?;
-        Ok(LinearImage::averaged(stage.read_linear(canvas)?, options.size, options.supersample))
+        Ok(LinearImage::averaged(stage.read_linear(canvas)?, options.size, options.supersample, space))
+    }
+
+    /// The frame that [`linear`](Self::linear) has just returned, at a depth of more than 8 bits.
+    pub fn deep(&mut self, frame: &LinearImage, options: &FrameOptions, depth: Depth, encoding: Encoding) -> Result<Option<DeepImage>, Error> {
+        let space = self.program.effect().display.blend_space;
+        Ok(match (depth, &self.canvas) {
+            (Depth::Sixteen, _) => Some(frame.encode_deep(encoding)),
+            (Depth::Exr, Some(canvas)) => {
+                let light = self.stage.read_hdr(canvas)?;
+                Some(LinearImage::averaged(light, options.size, options.supersample, space).encode_floats())
+            }
+            (Depth::Eight | Depth::Exr, _) => None,
+        })
     }
 
     /// The frame at `time`, as sRGB with straight alpha.
@@ -111,13 +129,15 @@ impl FrameRenderer {
     pub fn straight_encoding(&self, options: &FrameOptions) -> Encoding {
         let glows = |material: &Material| {
             let over_white = material.intensity.channels().any(|channel| channel.extent().1[0] > 1.0);
-            matches!(material.blend, Blend::Additive | Blend::Premultiplied)
+            matches!(material.blend, Blend::Additive | Blend::Premultiplied | Blend::Screen)
                 || over_white
                 || material.intensity.parameter.is_some()
         };
         let display = &self.program.effect().display;
         let brightened = display.exposure > 1.0 || (options.hdr && display.bloom > 0.0);
-        match brightened || self.program.layers().iter().any(|layer| glows(&layer.material)) {
+        // Layers, edges, rims and lights can each be brighter than white.
+        let is_layered = |layer: &Layer| layer.shader.variant.has(Feature::Layered);
+        match brightened || self.program.layers().iter().any(|layer| glows(&layer.material) || is_layered(layer)) {
             true => Encoding::StraightWithGlow,
             false => Encoding::Straight,
         }
@@ -135,6 +155,7 @@ impl FrameRenderer {
             Some(color) => scene.display.background = color,
             None => scene.background = Background::Transparent,
         }
+        scene.display.smooth_edges &= options.smooth_edges;
         scene.mode = if options.hdr { ViewMode::Shaded } else { ViewMode::NoHdr };
         scene.pixel_scale = options.pixel_scale * options.supersample as f32;
 

@@ -1,6 +1,6 @@
 //! Frames laid out on one image.
 
-use image::RgbaImage;
+use image::{ImageBuffer, Pixel};
 
 /// The largest texture that desktop GPUs commonly take.
 const LONGEST_SIDE: u32 = 16_384;
@@ -38,18 +38,18 @@ impl Grid {
         }
     }
 
-    /// The sheet. Padding repeats each frame's edge, so that filtering never reaches a neighbour.
-    pub fn arrange(&self, frames: &[RgbaImage]) -> RgbaImage {
+    /// The sheet, of pixels with four channels. Padding repeats each frame's edge, so that filtering never reaches a neighbour.
+    pub fn arrange<P: Pixel>(&self, frames: &[ImageBuffer<P, Vec<P::Subpixel>>]) -> ImageBuffer<P, Vec<P::Subpixel>> {
         let [width, height] = self.size();
-        let mut sheet = RgbaImage::new(width, height);
-        let (bytes, padding): (&mut [u8], _) = (&mut sheet, self.padding as usize);
+        let mut sheet = ImageBuffer::<P, _>::new(width, height);
+        let (samples, padding): (&mut [P::Subpixel], _) = (&mut sheet, self.padding as usize);
         for (frame, index) in frames.iter().zip(0..) {
             let [left, top] = self.corner(index).map(|place| place as usize - padding);
             let rows: Vec<_> = frame.chunks(frame.width() as usize * 4).collect();
             for y in 0..rows.len() + 2 * padding {
                 let row = rows[y.saturating_sub(padding).min(rows.len() - 1)];
                 let padded = [&row[..4].repeat(padding), row, &row[row.len() - 4..].repeat(padding)].concat();
-                bytes[((top + y) * width as usize + left) * 4..][..padded.len()].copy_from_slice(&padded);
+                samples[((top + y) * width as usize + left) * 4..][..padded.len()].copy_from_slice(&padded);
             }
         }
         sheet

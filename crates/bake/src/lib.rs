@@ -36,7 +36,7 @@ mod timing;
 
 pub use bake::{Baked, bake};
 pub use error::Error;
-pub use format::Format;
+pub use format::{Depth, Format};
 pub use framing::Framing;
 pub use linear_image::Alpha;
 pub use output::Destination;

@@ -1,7 +1,12 @@
 //! From linear, premultiplied light to the bytes of an image.
 
+use exr::prelude::f16;
 use glam::{UVec2, Vec2};
-use image::{Rgba, RgbaImage};
+use image::{ImageBuffer, Pixel, Rgba, RgbaImage};
+use motefx_effect::model::BlendSpace;
+
+/// Sixteen bits a channel: sRGB for a PNG, or the bits of floats for an EXR.
+pub(crate) type DeepImage = ImageBuffer<Rgba<u16>, Vec<u16>>;
 
 /// How far colour is spread into transparent pixels: enough for filtering and two levels of mipmap.
 const BLEED_PIXELS: usize = 4;
@@ -14,7 +19,7 @@ const UNNOTICED: f32 = 2.0 / 255.0;
 pub enum Alpha {
     /// As in any PNG, for image viewers and normal blending. Added light is approximated
     Straight,
-    /// Multiplied by alpha in linear light, which keeps added light exactly
+    /// Multiplied by alpha in the effect's blend space, which keeps added light exactly
     Premultiplied,
 }
 
@@ -62,6 +67,8 @@ impl Extent {
 pub(crate) struct LinearImage {
     size: [u32; 2],
     pixels: Vec<[f32; 4]>,
+    /// In sRGB, it is the light's sRGB values that are multiplied by alpha.
+    space: BlendSpace,
 }
 
 fn srgb(linear: f32) -> f32 {
@@ -72,16 +79,24 @@ fn linear(srgb: f32) -> f32 {
     if srgb <= 0.040_45 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
 }
 
+fn map_color([red, green, blue, alpha]: [f32; 4], change: impl Fn(f32) -> f32) -> [f32; 4] {
+    [change(red), change(green), change(blue), alpha]
+}
+
 fn brightest([red, green, blue, _]: [f32; 4]) -> f32 {
     red.max(green).max(blue)
 }
 
 impl LinearImage {
     /// Averages each square of samples, `factor` along a side, into one pixel.
-    pub fn averaged(samples: Vec<[f32; 4]>, size: [u32; 2], factor: u32) -> Self {
+    pub fn averaged(mut samples: Vec<[f32; 4]>, size: [u32; 2], factor: u32, space: BlendSpace) -> Self {
         if factor == 1 {
-            return Self { size, pixels: samples };
+            return Self { size, pixels: samples, space };
         }
+        let convert = |pixels: &mut [[f32; 4]], change: fn(f32) -> f32| {
+            pixels.iter_mut().filter(|_| space == BlendSpace::Srgb).for_each(|pixel| *pixel = map_color(*pixel, change));
+        };
+        convert(&mut samples, srgb);
         let (width, factor) = (size[0] as usize, factor as usize);
         let share = 1.0 / (factor * factor) as f32;
         let mut pixels = vec![[0.0; 4]; width * size[1] as usize];
@@ -91,14 +106,18 @@ impl LinearImage {
                 pixel.iter_mut().zip(sample).for_each(|(sum, channel)| *sum += channel * share);
             }
         }
-        Self { size, pixels }
+        convert(&mut pixels, linear);
+        Self { size, pixels, space }
     }
 
     /// Whether some pixel gives more light than it covers, which straight alpha cannot say.
     pub fn adds_light(&self) -> bool {
         self.pixels.iter().any(|&pixel| {
             let light = brightest(pixel);
-            light > pixel[3] && srgb(light) - srgb(pixel[3]) > UNNOTICED
+            match self.space {
+                BlendSpace::Linear => light > pixel[3] && srgb(light) - srgb(pixel[3]) > UNNOTICED,
+                BlendSpace::Srgb => light > 0.0 && srgb(light) - pixel[3] > UNNOTICED,
+            }
         })
     }
 
@@ -118,17 +137,39 @@ impl LinearImage {
 
     /// The frame as sRGB bytes.
     pub fn encode(&self, encoding: Encoding) -> RgbaImage {
-        let mut image = RgbaImage::new(self.size[0], self.size[1]);
-        for (out, &pixel) in image.pixels_mut().zip(&self.pixels).filter(|(_, pixel)| **pixel != [0.0; 4]) {
-            let encoded = match encoding {
-                Encoding::StraightWithGlow => straight_with_glow(pixel),
-                Encoding::Straight => straight(pixel),
-                Encoding::Premultiplied => [srgb(pixel[0]), srgb(pixel[1]), srgb(pixel[2]), pixel[3]],
+        self.encode_with(encoding, |pixel| Rgba(pixel.map(|channel| (channel * 255.0 + 0.5) as u8)))
+    }
+
+    /// The frame as sRGB in 16 bits.
+    pub fn encode_deep(&self, encoding: Encoding) -> DeepImage {
+        self.encode_with(encoding, |pixel| Rgba(pixel.map(|channel| (channel * 65535.0 + 0.5) as u16)))
+    }
+
+    /// The frame as floats that are multiplied by alpha in linear light.
+    pub fn encode_floats(&self) -> DeepImage {
+        let mut image = DeepImage::new(self.size[0], self.size[1]);
+        for (out, &pixel) in image.pixels_mut().zip(&self.pixels) {
+            let cover = srgb(brightest(pixel)).max(pixel[3]).clamp(1e-6, 1.0);
+            let light = match self.space {
+                BlendSpace::Linear => pixel,
+                BlendSpace::Srgb => map_color(pixel, |light| linear(srgb(light) / cover) * cover),
             };
-            *out = Rgba(encoded.map(|channel| (channel * 255.0 + 0.5) as u8));
+            *out = Rgba(light.map(|channel| f16::from_f32(channel).to_bits()));
+        }
+        image
+    }
+
+    fn encode_with<P: Pixel>(&self, encoding: Encoding, store: impl Fn([f32; 4]) -> P) -> ImageBuffer<P, Vec<P::Subpixel>> {
+        let mut image = ImageBuffer::new(self.size[0], self.size[1]);
+        for (out, &pixel) in image.pixels_mut().zip(&self.pixels).filter(|(_, pixel)| **pixel != [0.0; 4]) {
+            *out = store(match (encoding, self.space) {
+                (Encoding::StraightWithGlow, _) | (Encoding::Straight, BlendSpace::Srgb) => straight_with_glow(pixel),
+                (Encoding::Straight, BlendSpace::Linear) => straight(pixel),
+                (Encoding::Premultiplied, _) => map_color(pixel, srgb),
+            });
         }
         if encoding.alpha() == Alpha::Straight {
-            bleed(&mut image);
+            bleed(&mut image, store([0.0; 4]).channels()[3]);
         }
         image
     }
@@ -146,9 +187,9 @@ fn straight_with_glow(pixel: [f32; 4]) -> [f32; 4] {
 }
 
 /// Gives transparent pixels the colour of their nearest neighbour, so that filtering mixes in no black.
-fn bleed(image: &mut RgbaImage) {
+fn bleed<P: Pixel>(image: &mut ImageBuffer<P, Vec<P::Subpixel>>, clear: P::Subpixel) {
     let (width, height) = image.dimensions();
-    let mut coloured: Vec<bool> = image.pixels().map(|pixel| pixel[3] > 0).collect();
+    let mut coloured: Vec<bool> = image.pixels().map(|pixel| pixel.channels()[3] > clear).collect();
     if !coloured.contains(&false) {
         return;
     }
@@ -161,8 +202,7 @@ fn bleed(image: &mut RgbaImage) {
                     && to_y < height
                     && !std::mem::replace(&mut coloured[(to_y * width + to_x) as usize], true)
                 {
-                    let [red, green, blue, _] = image[(x, y)].0;
-                    image[(to_x, to_y)] = Rgba([red, green, blue, 0]);
+                    image[(to_x, to_y)] = image[(x, y)].map_with_alpha(|channel| channel, |_| clear);
                     edge.push(to_y * width + to_x);
                 }
             }

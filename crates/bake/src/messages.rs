@@ -5,7 +5,7 @@ use motefx_sim::Program;
 
 use crate::output::SHORTEST_GIF_FRAME;
 use crate::timing::root_emitters;
-use crate::{Alpha, Baked, Format};
+use crate::{Alpha, Baked, Depth, Format};
 
 pub(crate) const CROPPED: &str = "part of the effect is sized in pixels and does not fit the frame; use a larger size";
 
@@ -14,7 +14,7 @@ pub(crate) fn notes(baked: &Baked) -> Vec<String> {
         let seconds = (baked.frame_seconds * baked.frames.len() as f64 * 1e3).round() / 1e3;
         format!("the loop is {cycles} durations long, {seconds} s, so that every emitter keeps its timing and its rate")
     });
-    let alpha = (baked.settings.alpha.is_none() && baked.alpha() == Alpha::Premultiplied).then(|| {
+    let alpha = (baked.settings.alpha.is_none() && baked.settings.depth != Depth::Exr && baked.alpha() == Alpha::Premultiplied).then(|| {
         "the frames have premultiplied alpha, which keeps their glow; for an image viewer or normal blending, bake with \
          straight alpha"
             .to_owned()
@@ -41,6 +41,7 @@ pub(crate) fn losses(baked: &Baked, program: &Program, adds_light: bool) -> Vec<
     let (transparent, format) = (baked.settings.background.is_none(), baked.settings.format);
     let approximates = adds_light && baked.alpha() == Alpha::Straight;
     let multiplies = program.layers().iter().any(|layer| layer.material.blend == Blend::Multiply);
+    let subtracts = program.layers().iter().any(|layer| layer.material.blend == Blend::Subtract);
     let distorts = program.layers().iter().any(|layer| layer.distorts);
     let corner = baked.frames[0][(0, 0)];
     let is_blank = (!transparent || corner.0 == [0; 4])
@@ -61,6 +62,7 @@ pub(crate) fn losses(baked: &Baked, program: &Program, adds_light: bool) -> Vec<
             "a GIF has no translucency, so soft edges are cut; give it a background, or use APNG",
         ),
         (transparent && multiplies, "multiply blending can only darken, not tint, until the bake has a background"),
+        (transparent && subtracts, "subtractive blending can only darken, not tint, until the bake has a background"),
         (
             transparent && distorts,
             "distortion shifts what is behind it, so it is left out until the bake has a background",

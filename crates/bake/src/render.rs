@@ -10,7 +10,8 @@ use motefx_sim::Program;
 use crate::frame_renderer::{FrameOptions, FrameRenderer};
 use crate::grid::Grid;
 use crate::progress::Progress;
-use crate::{Error, Playback, framing, messages, timing};
+use crate::linear_image::DeepImage;
+use crate::{Depth, Error, Playback, framing, messages, timing};
 
 /// Where a picture's camera comes from. Those that are found keep the saved camera's direction.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -40,6 +41,8 @@ pub struct RenderSettings {
     pub background: Option<Color>,
     /// Whether light may be brighter than white, bloom and be tone mapped.
     pub hdr: bool,
+    /// How the pixels of its file are stored.
+    pub depth: Depth,
     /// The simulator, the seed and the named parameters.
     pub playback: Playback,
 }
@@ -64,8 +67,10 @@ impl RenderSettings {
 /// A picture that has been drawn.
 #[derive(Clone, Debug)]
 pub struct Rendered {
-    /// All of its frames.
+    /// All of its frames. It has 8 bits here, whatever is written.
     pub image: RgbaImage,
+    /// The same at the depth that was asked for, unless that is 8 bits.
+    pub(crate) deep: Option<(DeepImage, Depth)>,
     /// What it could not show.
     pub warnings: Vec<String>,
 }
@@ -79,17 +84,27 @@ pub fn render(
 ) -> Result<Rendered, Error> {
     settings.check().map_err(Error::Failed)?;
     let renderer = &mut FrameRenderer::new((device, queue), program, &settings.playback)?;
-    let &RenderSettings { size, background, hdr, ref times, .. } = settings;
-    let options = &FrameOptions { size, supersample: 1, background, hdr, pixel_scale: 1.0 };
+    let &RenderSettings { size, background, hdr, depth, ref times, .. } = settings;
+    let options = &FrameOptions { size, supersample: 1, background, hdr, pixel_scale: 1.0, smooth_edges: true };
     let mut never_cancel = |_| true;
     let progress = &mut Progress::new(&mut never_cancel);
 
     let found = camera(renderer, settings, options, progress)?;
     let cropped = found.is_none().then(|| messages::CROPPED.to_owned());
     let camera = found.map_or_else(|| framing::enclosing_camera(renderer, times, size, progress), Ok)?;
-    let frames = times.iter().map(|&time| renderer.image(&camera, options, time)).collect::<Result<Vec<_>, _>>()?;
+    let (mut frames, mut deep, encoding) = (Vec::new(), Vec::new(), renderer.straight_encoding(options));
+    for &time in times {
+        if depth == Depth::Eight {
+            frames.push(renderer.image(&camera, options, time)?);
+        } else {
+            let frame = renderer.linear(&camera, options, time)?;
+            deep.extend(renderer.deep(&frame, options, depth, encoding)?);
+            frames.push(frame.encode(encoding));
+        }
+    }
+    let deep = (depth != Depth::Eight).then(|| (settings.grid().arrange(&deep), depth));
     let warnings = renderer.warnings().into_iter().chain(cropped).collect();
-    Ok(Rendered { image: settings.grid().arrange(&frames), warnings })
+    Ok(Rendered { image: settings.grid().arrange(&frames), deep, warnings })
 }
 
 /// The camera that was asked for, unless none can hold the effect.

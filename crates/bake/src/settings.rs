@@ -7,11 +7,11 @@ use motefx_sim::MAX_TIME;
 
 use crate::grid::Grid;
 use crate::output::{atlas_path, frame_suffix};
-use crate::{Alpha, Format, Framing, Playback};
+use crate::{Alpha, Depth, Format, Framing, Playback};
 
 const MOST_FRAMES: u32 = 4096;
 const MOST_PADDING: u32 = 64;
-/// All frames are held in memory, at four bytes a pixel.
+/// All frames are held in memory, at four bytes a pixel. Deeper ones take three times that, and may have a quarter as many.
 const MOST_PIXELS: u64 = 1 << 28;
 
 /// Everything that decides a bake.
@@ -19,6 +19,8 @@ const MOST_PIXELS: u64 = 1 << 28;
 pub struct Settings {
     /// The kind of file.
     pub format: Format,
+    /// How the pixels of a sheet or a sequence are stored.
+    pub depth: Depth,
     /// How many frames are drawn.
     pub frames: u32,
     /// Frames across a sheet. Without it there are about as many as down.
@@ -53,6 +55,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             format: Format::Sheet,
+            depth: Depth::Eight,
             frames: 16,
             columns: None,
             size: [256; 2],
@@ -86,14 +89,19 @@ impl Settings {
             .iter()
             .try_for_each(|&side| within("with this supersampling, a frame's side", side, 1, longest_side))?;
         let (start, end) = (self.start.unwrap_or(0.0), self.end.unwrap_or(MAX_TIME));
+        let most_pixels = if self.depth == Depth::Eight { MOST_PIXELS } else { MOST_PIXELS / 4 };
         if !(0.0 <= start && start < end && end <= MAX_TIME) {
             Err(format!("the end must come after the start, and both be from 0 to {MAX_TIME} s"))
-        } else if u64::from(self.frames) * u64::from(self.size[0] * self.size[1]) > MOST_PIXELS {
-            Err(format!("the frames are over the limit of {MOST_PIXELS} pixels; bake fewer or smaller ones"))
+        } else if u64::from(self.frames) * u64::from(self.size[0] * self.size[1]) > most_pixels {
+            Err(format!("the frames are over the limit of {most_pixels} pixels; bake fewer or smaller ones"))
         } else if self.looped && self.end.is_some() {
             Err("a loop has a length of its own, so it takes no end".into())
         } else if self.alpha == Some(Alpha::Premultiplied) && self.format.is_animation() {
             Err("an animated image has straight alpha; for premultiplied alpha, bake a sheet or a sequence".into())
+        } else if self.depth != Depth::Eight && self.format.is_animation() {
+            Err("an animated image has 8 bits a channel; for more, bake a sheet or a sequence".into())
+        } else if self.depth == Depth::Exr && self.alpha == Some(Alpha::Straight) {
+            Err("an EXR has premultiplied alpha; for straight alpha, bake a PNG".into())
         } else if self.format == Format::Sheet {
             self.grid().check()
         } else if self.columns.is_some() || self.padding.is_some() {
@@ -112,7 +120,7 @@ impl Settings {
     pub fn outputs(&self, out: &Path) -> Vec<PathBuf> {
         let numbered = |frame| {
             let mut name = out.file_stem().unwrap_or_default().to_owned();
-            name.push(frame_suffix(frame, self.frames));
+            name.push(frame_suffix(frame, self));
             out.with_file_name(name)
         };
         match self.format {

@@ -1,6 +1,6 @@
 //! Animated GIF and PNG. Both repeat for ever, as a preview should.
 
-use super::still_png::software;
+use super::still::software;
 use crate::progress::Progress;
 use crate::{Baked, Error};
 

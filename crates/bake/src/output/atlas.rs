@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use motefx_assets::read_file;
+use motefx_effect::model::BlendSpace;
 use motefx_effect::pretty_json;
 use motefx_render::Viewpoint;
 use serde_json::{Map, Value as Json, json};
 
 use super::frame_suffix;
 use crate::linear_image::Encoding;
-use crate::{Alpha, Baked};
+use crate::{Alpha, Baked, Depth};
 
 const APP: &str = "MoteFX";
 
@@ -41,15 +42,18 @@ pub(super) fn atlas(baked: &Baked, image: &Path) -> String {
             "sourceSize": { "w": w, "h": h },
             "duration": rounded(baked.frame_seconds * 1e3, 3),
         });
-        (format!("{name}{}", frame_suffix(index, settings.frames)), frame)
+        (format!("{name}{}", frame_suffix(index, settings)), frame)
     };
     let frames: Map<_, _> = (0..settings.frames).map(frame).collect();
     let viewpoint = Viewpoint::orbit(&baked.camera, grid.cell);
     let origin = viewpoint.project([0.0; 3]).map(|[x, y]| json!({ "x": rounded(x, 2), "y": rounded(y, 2) }));
     let scale = origin.is_some().then(|| rounded(viewpoint.metres_per_pixel([0.0; 3]).recip(), 4));
-    let blend_space = match baked.encoding {
-        Encoding::Straight | Encoding::Premultiplied => "linear",
-        Encoding::StraightWithGlow => "srgb",
+    let is_srgb = baked.encoding == Encoding::StraightWithGlow || baked.blend_space == BlendSpace::Srgb;
+    let blend_space = if is_srgb && settings.depth != Depth::Exr { "srgb" } else { "linear" };
+    let format = match settings.depth {
+        Depth::Eight => "RGBA8888",
+        Depth::Sixteen => "RGBA16",
+        Depth::Exr => "RGBA16F",
     };
     pretty_json(&json!({
         "frames": frames,
@@ -58,7 +62,7 @@ pub(super) fn atlas(baked: &Baked, image: &Path) -> String {
             "app": APP,
             "version": env!("CARGO_PKG_VERSION"),
             "image": image.file_name().unwrap_or_default().to_string_lossy(),
-            "format": "RGBA8888",
+            "format": format,
             "size": { "w": sheet_width, "h": sheet_height },
             "scale": "1",
             "frameRate": rounded(baked.frame_seconds.recip(), 6),

@@ -3,7 +3,7 @@
 mod animation;
 mod atlas;
 mod sequence;
-mod still_png;
+mod still;
 
 use std::path::{Path, PathBuf};
 
@@ -13,9 +13,10 @@ use motefx_effect::Effect;
 pub(crate) use animation::SHORTEST_GIF_FRAME;
 pub(crate) use atlas::atlas_path;
 pub(crate) use sequence::frame_suffix;
+use still::{Still, software};
 
 use crate::progress::Progress;
-use crate::{Baked, Error, Format, Rendered, Settings};
+use crate::{Baked, Depth, Error, Format, Rendered, Settings};
 
 /// Where files are written, and what may be replaced.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,17 +41,17 @@ impl Destination {
     }
 
     /// The same for a picture from [`render`](crate::render()).
-    pub fn check_picture(&self) -> Result<(), Error> {
-        self.check_names(Format::Sheet, std::slice::from_ref(&self.path))?;
+    pub fn check_picture(&self, depth: Depth) -> Result<(), Error> {
+        self.check_names(Format::Sheet, depth, std::slice::from_ref(&self.path))?;
         match holds_effect(&self.path) && !self.force {
             true => Err(Error::Failed(format!("{} holds an effect; choose another name", self.path.display()))),
             false => Ok(()),
         }
     }
 
-    fn check_names(&self, format: Format, outputs: &[PathBuf]) -> Result<(), Error> {
+    fn check_names(&self, format: Format, depth: Depth, outputs: &[PathBuf]) -> Result<(), Error> {
         protect_inputs(outputs, &self.inputs).map_err(Error::failed)?;
-        format.check_name(&self.path).map_err(Error::Failed)?;
+        format.check_name(&self.path, depth).map_err(Error::Failed)?;
         match folder_of(&self.path).is_dir() {
             true => Ok(()),
             false => Err(Error::Failed(format!(
@@ -63,9 +64,9 @@ impl Destination {
     /// The files beside the named one that an earlier bake wrote for it. It fails if any other file is in the way.
     fn earlier_files(&self, settings: &Settings) -> Result<Vec<PathBuf>, Error> {
         let outputs = settings.outputs(&self.path);
-        self.check_names(settings.format, &outputs)?;
+        self.check_names(settings.format, settings.depth, &outputs)?;
         let earlier = match settings.format {
-            Format::Sequence => sequence::earlier_frames(&self.path),
+            Format::Sequence => sequence::earlier_frames(&self.path, settings.depth),
             Format::Sheet => Vec::from_iter(atlas::earlier_atlas(&self.path).map(|(path, _)| path)),
             // An animation that replaces a sheet would leave that sheet's atlas telling a lie.
             Format::Gif | Format::Apng => Vec::from_iter(
@@ -110,11 +111,16 @@ impl Baked {
         progress.stage(if self.settings.format == Format::Sheet { 1 } else { self.frames.len() }, 1.0);
         Ok(match self.settings.format {
             Format::Sheet => {
-                let sheet = still_png::encode(&self.settings.grid().arrange(&self.frames), still_png::software())?;
+                let sheet = match self.settings.depth {
+                    Depth::Eight => Still::Bytes(&self.settings.grid().arrange(&self.frames)).encode(software())?,
+                    depth @ (Depth::Sixteen | Depth::Exr) => {
+                        Still::Deep(&self.settings.grid().arrange(&self.deep_frames), depth).encode(software())?
+                    }
+                };
                 progress.step()?;
                 vec![sheet, atlas::atlas(self, path).into_bytes()]
             }
-            Format::Sequence => sequence::encode(&self.frames, progress)?,
+            Format::Sequence => sequence::encode(self, progress)?,
             Format::Gif => vec![animation::gif(self, progress)?],
             Format::Apng => vec![animation::apng(self, progress)?],
         })
@@ -122,10 +128,11 @@ impl Baked {
 }
 
 impl Rendered {
-    /// Writes it as a PNG.
+    /// Writes it as a PNG or an EXR.
     pub fn write(&self, to: &Destination) -> Result<(), Error> {
-        let bytes = still_png::encode(&self.image, still_png::software())?;
-        to.check_picture()?;
+        let still = self.deep.as_ref().map_or(Still::Bytes(&self.image), |(image, depth)| Still::Deep(image, *depth));
+        let bytes = still.encode(software())?;
+        to.check_picture(self.deep.as_ref().map_or(Depth::Eight, |deep| deep.1))?;
         write_files([(to.path.as_path(), bytes.as_slice())]).map_err(Error::failed)
     }
 }

@@ -8,36 +8,38 @@ use image::{ImageFormat, RgbaImage};
 use motefx_assets::{folder_of, read_file};
 use motefx_effect::limits;
 
-use super::still_png;
-use crate::Error;
+use super::still::{self, Still};
 use crate::progress::Progress;
+use crate::{Baked, Depth, Error, Settings};
 
 const KEYWORD: &str = "MoteFX frame";
 
 /// What follows the name of a frame, padded so that names sort in order.
-pub(crate) fn frame_suffix(frame: u32, frames: u32) -> String {
-    format!("_{frame:0digits$}.png", digits = if frames > 1000 { 4 } else { 3 })
+pub(crate) fn frame_suffix(frame: u32, settings: &Settings) -> String {
+    format!("_{frame:0digits$}.{}", settings.depth.ending(), digits = if settings.frames > 1000 { 4 } else { 3 })
 }
 
 /// What a frame says of itself. A frame that was renumbered or painted over no longer matches it, and so is kept.
-fn label(number: u32, image: &RgbaImage) -> String {
-    format!("{number} {:08x}", crc32fast::hash(image))
+fn label(number: u32, checksum: u32) -> String {
+    format!("{number} {checksum:08x}")
 }
 
-pub(super) fn encode(frames: &[RgbaImage], progress: &mut Progress<'_>) -> Result<Vec<Vec<u8>>, Error> {
-    let encode = |(image, number)| {
-        let bytes = still_png::encode(image, (KEYWORD.into(), label(number, image)))?;
+pub(super) fn encode(baked: &Baked, progress: &mut Progress<'_>) -> Result<Vec<Vec<u8>>, Error> {
+    let encode = |(number, image)| {
+        let deep = baked.deep_frames.get(number);
+        let still = deep.map_or(Still::Bytes(image), |deep| Still::Deep(deep, baked.settings.depth));
+        let bytes = still.encode((KEYWORD.into(), label(number as u32, still.checksum())))?;
         progress.step().map(|()| bytes)
     };
-    frames.iter().zip(0..).map(encode).collect()
+    baked.frames.iter().enumerate().map(encode).collect()
 }
 
 /// The frames that earlier bakes to `out` wrote, and that are still as they were written.
-pub(super) fn earlier_frames(out: &Path) -> Vec<PathBuf> {
+pub(super) fn earlier_frames(out: &Path, depth: Depth) -> Vec<PathBuf> {
     let prefix = format!("{}_", out.file_stem().unwrap_or_default().to_string_lossy());
     let numbered = |entry: fs::DirEntry| {
         let name = entry.file_name();
-        let digits = name.to_string_lossy().strip_prefix(&prefix)?.strip_suffix(".png")?.to_owned();
+        let digits = name.to_string_lossy().strip_prefix(&prefix)?.strip_suffix(depth.ending())?.strip_suffix('.')?.to_owned();
         let is_number = (3..=4).contains(&digits.len()) && digits.bytes().all(|digit| digit.is_ascii_digit());
         Some((digits.len(), digits.parse::<u32>().ok().filter(|_| is_number)?, out.with_file_name(name)))
     };
@@ -57,7 +59,7 @@ pub(super) fn earlier_frames(out: &Path) -> Vec<PathBuf> {
 }
 
 fn is_labelled(path: &Path, number: u32) -> bool {
-    decode(path).is_some_and(|(image, text)| text == Some(label(number, &image)))
+    still::read(path, KEYWORD).is_some_and(|(checksum, text)| text == label(number, checksum))
 }
 
 /// How many of these frames, from the first, are a sequence from version 0.1, which wrote no labels. Such frames have
@@ -65,7 +67,7 @@ fn is_labelled(path: &Path, number: u32) -> bool {
 fn unlabelled_run<'a>(paths: impl Iterator<Item = &'a Path>) -> usize {
     let (mut size, mut has_picture) = (None, false);
     let matches = |path: &&Path| {
-        let Some((image, None)) = decode(path) else { return false };
+        let Some(image) = decode(path) else { return false };
         let mut encoded = Cursor::new(Vec::new());
         let is_same = *size.get_or_insert(image.dimensions()) == image.dimensions()
             && image.write_to(&mut encoded, ImageFormat::Png).is_ok()
@@ -77,17 +79,15 @@ fn unlabelled_run<'a>(paths: impl Iterator<Item = &'a Path>) -> usize {
     if has_picture { count } else { 0 }
 }
 
-/// The pixels and the label of a file that could be a frame.
-fn decode(path: &Path) -> Option<(RgbaImage, Option<String>)> {
+/// The pixels of a file that could be a frame from version 0.1.
+fn decode(path: &Path) -> Option<RgbaImage> {
     // Opening a pipe would wait for a writer.
     let file = path.is_file().then(|| File::open(path))?.ok()?;
     let mut reader = png::Decoder::new(BufReader::new(file)).read_info().ok()?;
     let info = reader.info();
     let is_rgba = (info.color_type, info.bit_depth) == (png::ColorType::Rgba, png::BitDepth::Eight);
-    let label = info.uncompressed_latin1_text.iter().find(|chunk| chunk.keyword == KEYWORD);
-    let label = label.map(|chunk| chunk.text.clone());
-    let could_be_frame = is_rgba && info.width.max(info.height) <= limits::IMAGE_SIDE;
+    let could_be_frame = is_rgba && info.uncompressed_latin1_text.is_empty() && info.width.max(info.height) <= limits::IMAGE_SIDE;
     let mut image = could_be_frame.then(|| RgbaImage::new(info.width, info.height))?;
     reader.next_frame(&mut image).ok()?;
-    Some((image, label))
+    Some(image)
 }

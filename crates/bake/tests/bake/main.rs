@@ -1,6 +1,7 @@
 //! Baking and rendering, through the library.
 
 mod alpha;
+mod depth;
 mod files;
 mod formats;
 mod framing;

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use image::RgbaImage;
 use motefx_bake::{
-    Baked, Destination, Error, Framing, Playback, RenderFraming, RenderSettings, Settings, bake, render,
+    Baked, Depth, Destination, Error, Framing, Playback, RenderFraming, RenderSettings, Settings, bake, render,
 };
 use motefx_effect::Effect;
 use motefx_render::Gpu;
@@ -87,6 +87,7 @@ pub fn picture(times: &[f64]) -> RenderSettings {
         framing: RenderFraming::Saved,
         background: None,
         hdr: true,
+        depth: Depth::Eight,
         playback: Playback::default(),
     }
 }
@@ -94,6 +95,12 @@ pub fn picture(times: &[f64]) -> RenderSettings {
 pub fn rendered(effect: &Json, settings: RenderSettings) -> RgbaImage {
     let program = Program::compile(&parsed(effect)).expect("it compiles");
     render(&GPU.device, &GPU.queue, &program, &settings).expect("it is drawn").image
+}
+
+pub fn render_to(effect: &Json, settings: RenderSettings, path: &Path) {
+    let program = Program::compile(&parsed(effect)).expect("it compiles");
+    let drawn = render(&GPU.device, &GPU.queue, &program, &settings).expect("it is drawn");
+    drawn.write(&Destination::new(path)).expect("it is written");
 }
 
 pub fn write(baked: &Baked, path: &Path) -> Result<(), Error> {

@@ -1,7 +1,7 @@
 //! What the bake dialog asks.
 
 use egui::Ui;
-use motefx_bake::{Alpha, Format, Framing, Settings, is_continuous};
+use motefx_bake::{Alpha, Depth, Format, Framing, Settings, is_continuous};
 use motefx_effect::{Color, Effect, IntoComponents};
 
 use crate::dialogs::frame::{choice_row, row};
@@ -51,7 +51,8 @@ impl Choices {
         Settings {
             columns: fields.columns.filter(|_| is_sheet),
             padding: fields.padding.filter(|_| is_sheet),
-            alpha: fields.alpha.filter(|_| !fields.format.is_animation()),
+            alpha: fields.alpha.filter(|_| !fields.format.is_animation() && fields.depth != Depth::Exr),
+            depth: if fields.format.is_animation() { Depth::Eight } else { fields.depth },
             framing: match self.camera {
                 CameraChoice::Automatic => None,
                 CameraChoice::Fit => Some(Framing::Fit),
@@ -125,7 +126,10 @@ impl Choices {
             ];
             let hint = "Automatic is premultiplied if the effect glows, which keeps its light exactly. Straight suits \
                         image viewers and normal blending, and is what an animated image always has.";
-            choice_row(ui, "Alpha", hint, &mut settings.alpha, &alphas);
+            ui.add_enabled_ui(settings.depth != Depth::Exr, |ui| choice_row(ui, "Alpha", hint, &mut settings.alpha, &alphas));
+            let depths = [(Depth::Eight, "8-bit PNG"), (Depth::Sixteen, "16-bit PNG"), (Depth::Exr, "EXR")];
+            let hint = "More bits keep faint gradients smooth. An EXR also keeps light that is brighter than white.";
+            choice_row(ui, "Depth", hint, &mut settings.depth, &depths);
         });
         row(ui, "Background", "Without one, the frames are transparent.", |ui, width| {
             let mut on = settings.background.is_some();

@@ -74,8 +74,8 @@ impl BakeDialog {
     }
 
     fn file_request(&self) -> FileRequest {
-        let format = self.choices.fields.format;
-        FileRequest::save("Bake to", format.label(), &self.stem, format.extensions())
+        let settings = self.choices.settings();
+        FileRequest::save("Bake to", settings.format.label(), &self.stem, settings.format.extensions(settings.depth))
     }
 
     /// Returns whether the files are written.
