@@ -22,6 +22,8 @@ FAMILIES = (
     "symbols",
     "strips",
     "masks",
+    "lit",
+    "patterns",
     "cartoon",
     "pixel_art",
 )
