@@ -13,7 +13,7 @@ from volume import Cloud
 _FRAMES = 16
 _CELL = 96
 _MOTION_CELL = 24
-MOTION_STRENGTH = 0.04
+MOTION_STRENGTH = 0.02
 """The move that full red or green stands for, in widths of a frame."""
 
 
@@ -54,7 +54,7 @@ def _frames() -> list[list[Array]]:
     frames = []
     for t in np.linspace(0, 1, _FRAMES).tolist():
         radius, layers = 0.84 - 0.12 * (1 - t) ** 2, 48
-        cloud = Cloud(33, _CELL, layers, radius, 0.55 * t)
+        cloud = Cloud(22, _CELL, layers, radius, 0.55 * t)
         density = cloud.density(0.13 + 0.12 * t, 15 * (1 - t) ** 1.4 + 3.5, 0.6 * t)
         across, deep = 2 / _CELL / radius, 1.45 / layers / radius
         sides = [(2, True), (1, False), (0, True), (2, False), (1, True), (0, False)]
@@ -108,7 +108,7 @@ def _motion(before: list[Array], after: list[Array]) -> Array:
 
 @texture(Edges.KEEP)
 def smoke_motion_4x4() -> Array:
-    """That puff's motion vectors, for a strength of 0.04."""
+    """That puff's motion vectors, for a strength of 0.02."""
     frames = _frames()
     cells = [_motion(frames[i], frames[i + 1]) for i in range(_FRAMES - 1)]
     return sheet([*cells, cells[-1]], 4)

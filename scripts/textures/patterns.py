@@ -99,11 +99,15 @@ def water_sheet() -> Array:
     """A wall of water, to dissolve into fingers and drops from the top; tiles along U."""
     x, y = plane(256, 128)
     u, up = (x + 1) / 2, (y + 1) / 2
-    fingers = 0.5 + 0.5 * np.cos(TAU * 9 * u + 1.1 * Noise(426, (256,), 4, 2)(u))
-    tall = 0.78 + 0.1 * Noise(427, (256,), 5, 2)(u)
-    top = 0.5 + (tall - 0.4) * fingers**3
-    nearest, second = cell_distances(428, 90, u, up / 2.6)
-    lace = (nearest / second) ** 1.5
-    rim = bell(top - up - 0.06, 0.06)
-    body = 0.2 + 0.42 * (1 - up) + 0.3 * lace + 0.22 * fingers * up + 0.2 * rim
-    return grey(np.ones_like(u), body * smooth(0.0, 0.07, top - up))
+    phase = 9 * u + 0.16 * Noise(426, (256,), 4, 2)(u)
+    aside = abs(phase - np.round(phase))
+    tall = np.random.default_rng(427).uniform(0.66, 0.9, 9)[np.round(phase).astype(int) % 9]
+    # Scallops between fingers, each of which ends in a bead.
+    rise = 1 - np.sqrt(1 - unit(1 - (aside - 0.035) / 0.465) ** 2)
+    top = 0.45 + (tall - 0.45) * rise
+    bead = smooth(1.0, 0.5, np.hypot(aside / 0.14, (up - tall) / 0.055))
+    nearest, second = cell_distances(428, 110, u, up / 3.2)
+    rim = bell(top - up - 0.04, 0.05)
+    body = 0.16 + 0.3 * (1 - up) + 0.34 * (nearest / second) ** 1.5 + 0.36 * rim
+    wall = smooth(0.0, 0.025, top - up) * smooth(0.0, 0.03, tall - up)
+    return grey(np.ones_like(u), np.maximum(body * wall, 0.95 * bead))

@@ -92,5 +92,5 @@ fn uniforms_have_the_same_layout_in_rust_and_wgsl() {
     assert_same_layout!(splat::source(), Splat: view_from_world clip_from_view size counter intensity);
     assert_same_layout!(crate::stage::passes::source(), Setting: eye perspective right exposure up bloom forward
         depth_encode background size image_share grid_across fade_radius grid_along pixel_scale focus
-        grid_color floor_color figure);
+        grid_color floor_color figure lights);
 }

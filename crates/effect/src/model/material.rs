@@ -209,7 +209,7 @@ impl Material {
     }
 
     /// The textures of its layers and of its dissolve.
-    pub(crate) fn lookups(&self) -> impl Iterator<Item = &Lookup> {
+    pub fn lookups(&self) -> impl Iterator<Item = &Lookup> {
         self.layers.iter().map(|layer| &layer.lookup).chain(self.dissolve.iter().map(|dissolve| &dissolve.lookup))
     }
 

@@ -143,6 +143,6 @@ impl Stage {
     /// As [`render`](Self::render), for instances on either processor.
     pub fn render_any(&mut self, canvas: &mut Canvas, data: &AnyDrawData, scene: &Scene) -> Result<(), Error> {
         let draws = data.draws(self.renderer())?;
-        self.render_draws(canvas, &draws, scene)
+        self.render_draws(canvas, &draws, data.lights(), scene)
     }
 }

@@ -14,7 +14,7 @@ pub use canvas::Canvas;
 use canvas::{DEPTH, HDR, NO_HDR, OUTPUT, Picture, Role};
 use glam::{Vec2, Vec3};
 use motefx_effect::model::ToneMapping;
-use motefx_sim::{DrawData, Program};
+use motefx_sim::{DrawData, Light, Program};
 use passes::{Pass, Passes};
 use samples::Edges;
 pub use scene::{Background, Scene, ViewMode};
@@ -83,7 +83,7 @@ impl Stage {
     /// Draws `data` in `scene`. The work is submitted, and not waited for.
     pub fn render(&mut self, canvas: &mut Canvas, data: &DrawData, scene: &Scene) -> Result<(), Error> {
         let draws = self.renderer.upload(data)?;
-        self.render_draws(canvas, &draws, scene)
+        self.render_draws(canvas, &draws, data.lights(), scene)
     }
 
     /// The last picture on `canvas` as rows of 8-bit sRGB with straight alpha, from the top.
@@ -133,17 +133,17 @@ impl Stage {
     }
 
     /// Draws a list whose records are already on the device.
-    pub(crate) fn render_draws(&mut self, canvas: &mut Canvas, draws: &[Draw], scene: &Scene) -> Result<(), Error> {
-        let picture = guarded(&self.device.clone(), || self.compose(canvas, draws, scene));
+    pub(crate) fn render_draws(&mut self, canvas: &mut Canvas, draws: &[Draw], lights: &[Light], scene: &Scene) -> Result<(), Error> {
+        let picture = guarded(&self.device.clone(), || self.compose(canvas, draws, lights, scene));
         canvas.last = picture.as_ref().ok().cloned();
         picture.map(drop).inspect_err(|_| canvas.work.clear())
     }
 
-    fn compose(&mut self, canvas: &mut Canvas, draws: &[Draw], scene: &Scene) -> Result<Picture, Error> {
+    fn compose(&mut self, canvas: &mut Canvas, draws: &[Draw], lights: &[Light], scene: &Scene) -> Result<Picture, Error> {
         let mut viewpoint = Viewpoint::orbit(&scene.camera, canvas.size());
         viewpoint.pixel_scale = scene.pixel_scale;
         let image_size = self.image.as_ref().map(|image| [image.texture().width(), image.texture().height()]);
-        let setting = Setting::new(scene, &viewpoint, image_size);
+        let setting = Setting::new(scene, &viewpoint, image_size).lit_by(lights);
         let image = self.image.as_ref().unwrap_or(&self.no_image).clone();
         let switches = Switches::new(scene, &setting);
         self.passes.set(&self.queue, &setting, switches, &image);

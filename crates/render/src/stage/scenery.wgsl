@@ -3,6 +3,8 @@
 
 // A level of the grid starts to show when its cells are this many pixels wide.
 const SMALLEST_CELL = 7.0;
+// The share of an effect's lights that the floor gives back.
+const FLOOR_ALBEDO = 0.25;
 const DECADES_PER_OCTAVE = 0.30103;
 
 struct Ray {
@@ -73,6 +75,21 @@ fn grid(ray: Ray) -> vec4f {
     return select(vec4f(0.0), color * fade_with_distance(point, setting.focus * axes), is_ahead(depth));
 }
 
+fn lit_floor(point: vec3f) -> vec4f {
+    var color = setting.floor_color;
+    if LIGHTS {
+        var light = light_of(color.rgb);
+        for (var row = 0; row < 16; row += 2) {
+            let toward = setting.lights[row].xyz - point;
+            let square = max(dot(toward, toward), 1e-12);
+            let share = light_falloff(square, setting.lights[row].w) * saturate(toward.y * inverseSqrt(square));
+            light += setting.lights[row + 1].rgb * (share * FLOOR_ALBEDO * color.a);
+        }
+        color = vec4f(stored(min(light, vec3f(65504.0))), color.a);
+    }
+    return color;
+}
+
 fn ground(ray: Ray) -> Surface {
     let edge_on = (setting.perspective == 0.0) & (setting.grid_along.y != 0.0);
     let depth = depth_of_plane(ray, vec3f(0.0, 1.0, 0.0));
@@ -83,7 +100,7 @@ fn ground(ray: Ray) -> Surface {
         let point = ray.origin + ray.direction * depth;
         // A hair further than it is, so that particles that lie on it are drawn.
         let pushed = depth + 2e-4 * (abs(depth) + distance(setting.eye, setting.focus));
-        out = Surface(setting.floor_color * fade_with_distance(point.xz, setting.focus.xz), encode_depth(pushed));
+        out = Surface(lit_floor(point) * fade_with_distance(point.xz, setting.focus.xz), encode_depth(pushed));
     }
     return out;
 }

@@ -4,6 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec3};
 use half::f16;
 use motefx_effect::model::ToneMapping;
+use motefx_sim::Light;
 
 use crate::color::linear_from_srgb;
 use crate::viewpoint::half_tangent;
@@ -18,6 +19,7 @@ pub(crate) struct Switches {
     pub(super) image: bool,
     pub(super) grid: bool,
     pub(super) floor: bool,
+    pub(super) lights: bool,
     pub(super) bloom: bool,
     pub(super) filmic: bool,
     pub(super) overdraw: bool,
@@ -30,6 +32,7 @@ impl Switches {
             image: setting.image_share[0] > 0.0,
             grid: setting.grid_color[3] > 0.0,
             floor: scene.display.floor,
+            lights: scene.display.floor && setting.lights[0][0][3] > 0.0,
             bloom: setting.bloom > 0.0,
             filmic: scene.mode == ViewMode::Shaded && scene.display.tone_mapping == ToneMapping::Filmic,
             overdraw: scene.mode == ViewMode::Overdraw,
@@ -37,12 +40,13 @@ impl Switches {
         }
     }
 
-    pub(crate) fn overrides(self) -> [(&'static str, f64); 7] {
-        let Self { image, grid, floor, bloom, filmic, overdraw, srgb } = self;
+    pub(crate) fn overrides(self) -> [(&'static str, f64); 8] {
+        let Self { image, grid, floor, lights, bloom, filmic, overdraw, srgb } = self;
         [
             ("IMAGE", image),
             ("GRID", grid),
             ("FLOOR", floor),
+            ("LIGHTS", lights),
             ("BLOOM", bloom),
             ("FILMIC", filmic),
             ("OVERDRAW", overdraw),
@@ -77,6 +81,8 @@ pub(crate) struct Setting {
     pub(crate) floor_color: [f32; 4],
     pub(crate) figure: [f32; 3],
     figure_padding: f32,
+    /// The most important lights, which shine on the floor.
+    pub(crate) lights: [[[f32; 4]; 2]; 8],
 }
 
 impl Setting {
@@ -91,6 +97,11 @@ impl Setting {
             setting.set_colors(scene, image_size.filter(|_| scene.background == Background::Image));
         }
         setting
+    }
+
+    pub(super) fn lit_by(mut self, lights: &[Light]) -> Self {
+        self.lights.iter_mut().zip(lights).for_each(|(rows, light)| *rows = light.rows());
+        self
     }
 
     fn set_camera(&mut self, scene: &Scene, viewpoint: &Viewpoint) {

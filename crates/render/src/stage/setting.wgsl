@@ -3,6 +3,7 @@
 override IMAGE: bool;
 override GRID: bool;
 override FLOOR: bool;
+override LIGHTS: bool;
 override BLOOM: bool;
 override FILMIC: bool;
 override OVERDRAW: bool;
@@ -33,6 +34,8 @@ struct Setting {
     grid_color: vec4f,
     floor_color: vec4f,
     figure: vec3f,
+    // Each light's place and range, and then its light.
+    lights: array<vec4f, 16>,
 }
 
 @group(0) @binding(0) var<uniform> setting: Setting;

@@ -268,3 +268,55 @@ fn copies_share_a_batch_only_while_their_layers_agree() {
     };
     assert_eq!([batches([1.0, 1.0]), batches([1.0, 2.0])], [1, 2]);
 }
+
+#[test]
+fn each_channel_of_custom_data_can_drive_a_material() {
+    let channels = [("x", 0.2), ("y", 0.4), ("z", 0.6), ("w", 0.8)];
+    let modules = channels.map(|(channel, value)| json!({ "type": "custom_data", "channel": channel, "value": value }));
+    for (channel, value) in channels {
+        let driver = json!({ "input": format!("custom_{channel}"), "target": "intensity", "from": 1, "to": 0.5 });
+        let shot = Shot::single(json!({ "modules": modules }), json!({ "drivers": [driver] }));
+        assert_near(shot.draw().middle(), [1.0 - 0.5 * value; 3]);
+    }
+    let shot = Shot::single(json!({}), json!({ "drivers": [{ "input": "random" }] }));
+    assert_near(shot.draw().middle(), [f32::from(shot.data().particles()[0].random) / 65535.0; 3]);
+}
+
+#[test]
+fn a_driver_does_what_the_number_itself_would() {
+    // Each material has `#` where the number goes, and is given with the number before and after it is driven.
+    let cases = [
+        ("texture_u", r#"{ "offset": [#, 0], "wrap": "repeat" }"#, 0.1, 0.6),
+        ("texture_v", r#"{ "offset": [0, #], "wrap": "repeat" }"#, 0.1, 0.6),
+        ("dissolve", r#"{ "dissolve": { "texture": null, "amount": # } }"#, 0.1, 0.6),
+        ("edge", r#"{ "dissolve": { "texture": null, "amount": 0.5, "edge_intensity": # } }"#, 1.0, 0.5),
+        ("erosion", r#"{ "erosion": { "curve": [{ "t": 0, "value": # }] } }"#, 0.1, 0.6),
+        ("warp", r#"{ "warp": { "strength": # } }"#, 0.4, 0.2),
+        ("flow", r#"{ "flow": { "strength": #, "rate": 0.3 } }"#, 0.8, 0.4),
+        ("mask", r#"{ "mask": { "strength": # } }"#, 0.8, 0.4),
+        ("fresnel", r#"{ "fresnel": { "inner": "white", "intensity": # } }"#, 0.8, 0.4),
+        ("lighting", r#"{ "lighting": # }"#, 0.8, 0.4),
+        ("distortion", r#"{ "distortion": # }"#, 0.8, 0.4),
+        ("displacement", r#"{ "displacement": { "strength": #, "outward": false } }"#, 0.8, 0.4),
+        ("normal_map", r#"{ "lighting": 1, "normal_map": { "strength": # } }"#, 2.0, 1.0),
+        ("layer_radius", r#"{ "layers": [{ "mapping": "distance", "radius": # }] }"#, 2.0, 1.0),
+    ];
+    for (target, material, before, after) in cases {
+        let picture = |number: f32, drivers: Json| {
+            let material = material.replace('#', &number.to_string()).replace("white", "#ffffff");
+            let material = merged(serde_json::from_str(&material).unwrap(), json!({ "drivers": drivers }));
+            let mut shot = Shot::of([card("#0000ff", [1.0, 0.0, -1.0], 2.0), one(json!({}), material)]).at(1.0);
+            let image = png(8, 8, |x, y| [32 * x as u8, 32 * y as u8, 128, 255 - 28 * x as u8]);
+            motefx_effect::param::walk(shot.material(), &Default::default(), &mut |path, _, param| {
+                let motefx_effect::param::Param::Asset(asset) = param else { return };
+                if !path.to_string().contains("dissolve") {
+                    *asset = image.clone();
+                }
+            });
+            shot.draw().linear
+        };
+        let differs = |a: &[[f32; 4]], b: &[[f32; 4]]| a.as_flattened().iter().zip(b.as_flattened()).any(|(a, b)| (a - b).abs() > 0.01);
+        let driven = picture(before, json!([{ "input": "life", "target": target, "from": 0.5, "to": 0.5 }]));
+        assert!(!differs(&driven, &picture(after, json!([]))) && differs(&driven, &picture(before, json!([]))), "{target}");
+    }
+}

@@ -62,3 +62,45 @@ fn six_way_smoke_mixes_the_three_sides_that_face_the_light() {
     // Turned a quarter, its right is up and its bottom is to the right.
     assert_near(smoke(json!({ "rotation": 90 }), maps()).draw().at(40, 20), expected([0.0, right, front]));
 }
+
+/// An emitter that draws nothing, and carries a red light.
+fn lamp(position: [f32; 3], intensity: f32) -> Json {
+    let light = json!({ "type": "light", "count": 1, "color": "#ff0000", "intensity": intensity, "range": 3 });
+    one(json!({ "transform": { "position": position }, "modules": [light] }), json!({ "type": "none" }))
+}
+
+/// What a surface that faces along `normal` receives from a lamp of intensity 1 at this offset from it.
+fn from_lamp(offset: Vec3, normal: Vec3) -> f32 {
+    let window = 1.0 - (offset.length() / 3.0).powi(4);
+    window * window / offset.length_squared() * offset.normalize().dot(normal)
+}
+
+#[test]
+fn the_effects_brightest_lights_shine_on_its_lit_particles() {
+    let wall = one(json!({}), json!({ "facing": "plane", "axis": [0, 0, 1], "lighting": 1, "light_wrap": 0 }));
+    // Nine lamps at one place, of which the first is the dimmest and is left out.
+    let lamps = (1..=9).map(|number| lamp([0.5, 0.0, 1.5], if number == 1 { 0.05 } else { 0.1 }));
+    let shot = Shot::of(lamps.chain([wall])).at(0.5);
+    let daylight = 0.2 + 0.85 * toward_light().z;
+    let red = daylight + 0.8 * from_lamp(Vec3::new(0.5 + 7.5 / 16.0, -7.5 / 16.0, 1.5), Vec3::Z);
+    assert_within(shot.draw().at(24, 24), [red, daylight, daylight], 0.002);
+
+    let simulator = motefx_render::GpuSimulator::new(&GPU.device, &GPU.queue);
+    let mut instance = simulator.instance(shot.instance().program()).unwrap();
+    instance.seek(0.5);
+    let (mut data, mut canvas) = (motefx_render::AnyDrawData::new(), motefx_render::Canvas::new(&GPU.device, shot.size).unwrap());
+    data.fill([&mut instance], &motefx_render::Viewpoint::orbit(&shot.scene.camera, shot.size).sort_view());
+    let mut stage = stage();
+    stage.render_any(&mut canvas, &data, &shot.scene).unwrap();
+    assert_within(stage.read_linear(&canvas).unwrap()[(24 * SIDE + 24) as usize], [red, daylight, daylight, 1.0], 0.002);
+}
+
+#[test]
+fn lights_shine_on_the_floor() {
+    let floor = |intensity| {
+        let shot = Shot::of([lamp([0.0, 1.0, 0.0], intensity)]).at(0.5).seen_from(0.0, 90.0);
+        shot.with(|scene| scene.display.floor = true).draw().at(40, 32)
+    };
+    let ([red, green, blue], added) = (floor(0.0), 0.25 * 2.0 * from_lamp(Vec3::new(8.5 / 16.0, 1.0, 0.5 / 16.0), Vec3::Y));
+    assert_near(floor(2.0), [red + added, green, blue]);
+}

@@ -17,7 +17,7 @@ fn layer_of(in: Varyings, before: Layer, texel: vec4f, code: u32, slots: u32, ro
         let is_grey = bits(code, AFFECTS_BIT) == AFFECTS_COLOR && combine < COMBINE_EMIT;
         layer.color = select(vec4f(1.0, 1.0, 1.0, value), vec4f(value, value, value, 1.0), is_grey);
         if bits(code, CHANNEL_BIT) == CHANNEL_RGBA {
-            layer.color = vec4f(texel.rgb / max(texel.a, 1e-6), texel.a);
+            layer.color = vec4f(texel.rgb / select(max(texel.a, 1e-6), 1.0, DISTORTS), texel.a);
         }
         layer.color *= shading_row(row + 3u);
         let strength = shading_row(row + 1u).w * driven_by(in, slots, TARGET_LAYER_STRENGTH & 7u, 1.0);

@@ -1,7 +1,7 @@
 //! How an emitter is drawn, flattened.
 
 use glam::Vec3;
-use motefx_effect::model::{Blend, Corners, Emitter, Facing, Material, Renderer, Sort, Twist};
+use motefx_effect::model::{Blend, DriverInput, Corners, Emitter, Facing, Material, Renderer, Sort, Twist};
 use motefx_effect::{Asset, Problem, Value};
 use motefx_shader::{Feature, LayerShader, MeshSurface, Surface};
 
@@ -130,10 +130,11 @@ impl<'a> Look<'a> {
     }
 }
 
-/// The emitter's trail, if it has one, and then its particles, if they are drawn.
+/// The emitter's trail, if it has one, and then its particles, if they are drawn. Its effect has up to `lights` lights.
 pub fn compile(
     emitter: &Emitter,
     plan: &Plan,
+    lights: u32,
     timebase: &Timebase,
     fields: &mut Fields<'_>,
     textures: &mut Vec<Asset>,
@@ -156,6 +157,7 @@ pub fn compile(
                 ..look
             },
             plan,
+            lights,
             timebase,
             fields,
             textures,
@@ -163,7 +165,7 @@ pub fn compile(
     }
     fields.enter(RENDERER_ID);
     if let Some(look) = look(&emitter.renderer, plan, fields)? {
-        layers.push(layer(look, plan, timebase, fields, textures));
+        layers.push(layer(look, plan, lights, timebase, fields, textures));
     }
     Ok(layers)
 }
@@ -243,6 +245,7 @@ fn look<'a>(renderer: &'a Renderer, plan: &Plan, fields: &mut Fields<'_>) -> Res
 fn layer(
     look: Look<'_>,
     plan: &Plan,
+    lights: u32,
     timebase: &Timebase,
     fields: &mut Fields<'_>,
     textures: &mut Vec<Asset>,
@@ -262,14 +265,14 @@ fn layer(
 
     let wraps = [0, 1].map(|axis| {
         if let Geometry::Mesh { mesh, .. } = &geometry {
-            return material.texture != Asset::None
+            return (material.texture != Asset::None || material.lookups().next().is_some())
                 && mesh.uvs().iter().any(|uv| !(-0.001..=1.001).contains(&uv[axis]));
         }
         axis == 0 && form.strip().is_some_and(|strip| strip.tile_length > 0.0)
     });
     let plain = Surface::new(material, geometry.shape());
     let mut surface =
-        Surface { has_details: form.has_details(), distorts, flipbook_loops, wraps, aspect, stretch, ..plain };
+        Surface { has_details: form.has_details(), distorts, flipbook_loops, wraps, aspect, stretch, lights, ..plain };
     match &geometry {
         Geometry::Sprite { pixels, .. } => surface.pixels = *pixels,
         &Geometry::Billboard { facing, pivot, screen_sizes, .. } => {
@@ -290,7 +293,10 @@ fn layer(
         (surface.smoothing, surface.twisted, surface.pivot) =
             (strip.smoothing, strip.twist.is_some(), [strip.pivot, 0.0]);
     }
-    surface.reads_particle = !plan.custom_data.is_empty();
+    // A strip's points have no random numbers unless they are asked for.
+    let is_random = material.drivers.iter().any(|driver| driver.input == DriverInput::Random)
+        || material.dissolve.as_ref().is_some_and(|dissolve| dissolve.curve.max.is_some());
+    surface.reads_particle = !plan.custom_data.is_empty() || is_random && form.strip().is_some();
     extras.terms.extend_from_slice(&plan.custom_data);
     if let Some(region) = surface.region() {
         extras.add_region(region, matches!(form, Form::Ribbon(_)), fields);

@@ -107,6 +107,15 @@ pub fn choose_carriers(plan: &mut Plan, capacity: usize, timebase: &Timebase, pa
     }
 }
 
+/// The most lights that an emitter's modules ask for, which is known before any emitter is planned.
+pub fn most_of(emitter: &Emitter) -> u32 {
+    let count = |module: &ModuleKind| {
+        let ModuleKind::Light(light) = module else { return 0 };
+        if light.follow == LightCarrier::Emitter { 1 } else { light.count }
+    };
+    emitter.active_modules().filter(|_| emitter.enabled).map(|module| count(&module.kind)).sum()
+}
+
 impl Program {
     /// The most lights that an instance can have on at once.
     pub fn most_lights(&self) -> usize {

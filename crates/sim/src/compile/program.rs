@@ -55,10 +55,11 @@ impl Program {
         }
 
         let (mut plans, mut drawn, mut textures) = (Vec::new(), Vec::new(), Vec::new());
+        let light_count = flat.iter().map(|emitter| lights::most_of(emitter.emitter)).sum();
         for emitter in &flat {
             let mut fields = Fields::new(&effect.parameters, &parameter_defaults);
             let plan = Plan::new(emitter, links::role(&flat, emitter.index), &timebase, &mut fields)?;
-            drawn.extend(layers::compile(emitter.emitter, &plan, &timebase, &mut fields, &mut textures)?);
+            drawn.extend(layers::compile(emitter.emitter, &plan, light_count, &timebase, &mut fields, &mut textures)?);
             plans.push(Plan { slots: fields.slots, animated: fields.animated, ..plan });
         }
         motefx_effect::sort_compactly(&mut drawn, |(a, _), (b, _)| a.material.order.total_cmp(&b.material.order));

@@ -15,6 +15,8 @@ pub struct ShadingPlan {
     /// The same two for the extra rows of a layered material.
     pub extra_rows: Vec<[f32; 4]>,
     pub extra_changing: Vec<(usize, Change)>,
+    /// How many of those rows, from the first, are for the effect's lights.
+    pub light_rows: usize,
     /// How much further than its geometry the material can put a vertex, before the emitter's scale.
     pub margins: [Option<Field>; 2],
 }
@@ -51,7 +53,7 @@ impl ShadingPlan {
             extra_changing.extend(plan(source, float, timebase, fields).map(|change| (first, change)));
         }
         let margins = surface.margins().map(|value| value.map(|value| fields.number(value, POSITIVE)));
-        Self { fixed, changing, extra_rows, extra_changing, margins }
+        Self { fixed, changing, extra_rows, extra_changing, light_rows: 2 * surface.light_count() as usize, margins }
     }
 }
 

@@ -8,7 +8,7 @@ use motefx_shader::Feature;
 
 use super::order::Entry;
 use super::screen::{Footprint, Latest, Screen};
-use super::shading::{add_extra_rows, shading};
+use super::shading::{add_extra_rows, add_light, shading};
 use super::{Shading, View};
 use crate::compile::{Geometry, Layer};
 
@@ -161,6 +161,9 @@ impl Merger {
         let (first_row, is_layered) = (self.extra_rows.len(), !plan.shading.extra_rows.is_empty());
         if is_layered {
             add_extra_rows(plan, &pool_view, &program.timebase, &mut self.extra_rows);
+        }
+        if plan.shading.light_rows > 0 {
+            instance.each_light(&mut |light| add_light(plan, light, &mut self.extra_rows[first_row..]));
         }
         let (adds, drawn) = (only_adds(layer), self.screen.latest(&part.footprint));
         let covered = if adds { drawn.covering } else { drawn.any } as usize;

@@ -29,7 +29,7 @@ use order::{Counted, Entry};
 use pack::{Out, Tag};
 pub use records::{Detail, Light, Particle, StripPoint};
 #[cfg(feature = "gpu")]
-pub(crate) use shading::{add_extra_rows, shading};
+pub(crate) use shading::{add_extra_rows, add_light, shading};
 use sort::Sorter;
 pub use triangles::{DrawCall, Lens, Triangles, Vertex};
 pub use view::View;

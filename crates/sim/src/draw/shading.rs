@@ -2,7 +2,7 @@
 
 use motefx_shader::linear_from_srgb;
 
-use super::Shading;
+use super::{Light, Shading};
 use crate::compile::{Change, LayerPlan};
 use crate::cpu::PoolView;
 use crate::pose::direction;
@@ -20,6 +20,23 @@ pub fn add_extra_rows(layer: &LayerPlan, pool_view: &PoolView<'_>, timebase: &Ti
     let first = rows.len();
     rows.extend_from_slice(&layer.shading.extra_rows);
     apply(&layer.shading.extra_changing, rows[first..].as_flattened_mut(), pool_view, timebase);
+}
+
+impl Light {
+    /// As shaders read it: its place and its range, and then its light and the most of that in any channel.
+    pub fn rows(self) -> [[f32; 4]; 2] {
+        let ([x, y, z], [red, green, blue]) = (self.position, self.color.map(|channel| channel * self.intensity));
+        [[x, y, z, self.range], [red, green, blue, red.max(green).max(blue)]]
+    }
+}
+
+/// Puts a light among the first of a layer's extra `rows`, in place of the dimmest there if it is brighter.
+pub fn add_light(layer: &LayerPlan, light: Light, rows: &mut [[f32; 4]]) {
+    let (own, places) = (light.rows(), rows[..layer.shading.light_rows].as_chunks_mut::<2>().0);
+    let dimmest = places.iter_mut().min_by(|a, b| a[1][3].total_cmp(&b[1][3]));
+    if let Some(place) = dimmest.filter(|place| place[1][3] < own[1][3]) {
+        *place = own;
+    }
 }
 
 fn apply(changes: &[(usize, Change)], all: &mut [f32], pool_view: &PoolView<'_>, timebase: &Timebase) {

@@ -8,7 +8,7 @@ use super::parts::{self, RingView};
 use super::{ComputeBackend, Dispatch, GROUP_THREADS, Recorder, Task};
 use crate::compile::{Form, LayerPlan, StripPlan};
 use crate::cpu::PoolView;
-use crate::draw::{add_extra_rows, shading};
+use crate::draw::{add_extra_rows, add_light, shading};
 use crate::pose::{Pose, Quat, direction};
 use crate::time::Time;
 use crate::values::writer::Writer;
@@ -75,6 +75,7 @@ pub fn pack<C: ComputeBackend>(instance: &mut Instance<Recorder<C>>, view: &View
         let pool_view = PoolView::new(plan, state, (0, &[]), ring_view.tick_end, ring_view.tick_length, ring_view.back);
         let mut extra_rows = Vec::new();
         add_extra_rows(layer_plan, &pool_view, &program.timebase, &mut extra_rows);
+        recorder.lights.iter().for_each(|&light| add_light(layer_plan, light, &mut extra_rows));
         Some(Packed {
             extra_rows,
             layer: index,
