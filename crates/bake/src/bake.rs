@@ -61,7 +61,7 @@ pub fn bake(
     let (program, playback) = prepare(effect, settings)?;
     let renderer = &mut FrameRenderer::new((device, queue), &program, &playback)?;
     let &Settings { size, supersample, background, hdr, .. } = settings;
-    let options = &FrameOptions { size, supersample, background, hdr, pixel_scale: 1.0, smooth_edges: supersample == 1 };
+    let options = &FrameOptions { size, supersample, background, hdr, pixel_scale: 1.0, smooth_edges: false };
 
     let fixed = framing::fixed_camera(renderer, settings.framing)?;
     progress.stage(SEARCH_FRAMES, 0.1);

@@ -27,7 +27,7 @@ pub(crate) struct FrameOptions {
     pub hdr: bool,
     /// How many of its pixels stand for one in points, lines and sprite sizes.
     pub pixel_scale: f32,
-    /// Whether edges may be multisampled. Supersampled frames, and those that are only measured, have no need of it.
+    /// Whether edges may be multisampled. A bake smooths them by supersampling instead.
     pub smooth_edges: bool,
 }
 

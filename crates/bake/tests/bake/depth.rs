@@ -86,13 +86,13 @@ fn an_srgb_effect_bakes_the_values_that_were_blended() {
     let place = json!({ "transform": { "position": [1.0 / 32.0, 0, 0] } });
     let effect = squares([with(red, place.clone()), with(blue, place)]);
     let effect = with(effect, json!({ "display": { "blend_space": "srgb" } }));
-    for supersample in [1, 2] {
-        let sheet = baked(&effect, Settings { supersample, ..saved() });
-        let pixel = |x| sheet.frames[0][(x, 16)].0.map(f32::from);
-        assert_within(pixel(16), [85.0, 0.0, 170.0, 191.0], 1.0);
-        assert_within(pixel(8), [85.0, 0.0, 170.0, 95.6], 1.0);
-        assert_eq!((sheet.alpha(), &atlas_meta(&sheet)["blendSpace"]), (Alpha::Straight, &json!("srgb")));
+    let sheet = baked(&effect, Settings { supersample: 2, ..saved() });
+    let drawn = rendered(&effect, picture(&[0.5]));
+    for image in [&sheet.frames[0], &drawn] {
+        assert_within(image[(16, 16)].0.map(f32::from), [85.0, 0.0, 170.0, 191.0], 1.0);
+        assert_within(image[(8, 16)].0.map(f32::from), [85.0, 0.0, 170.0, 95.6], 1.0);
     }
+    assert_eq!((sheet.alpha(), &atlas_meta(&sheet)["blendSpace"]), (Alpha::Straight, &json!("srgb")));
     let premultiplied = baked(&effect, Settings { alpha: Some(Alpha::Premultiplied), ..saved() });
     assert_within(premultiplied.frames[0][(16, 16)].0.map(f32::from), [63.75, 0.0, 127.5, 191.25], 1.0);
 }
