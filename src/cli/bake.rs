@@ -38,9 +38,9 @@ pub struct Arguments {
     /// The time of the frame after the last [default: when the effect last shows, or one cycle later]
     #[arg(long, value_name = "T", value_parser = seconds, conflicts_with = "looped")]
     end: Option<f64>,
-    /// Samples along each side of a pixel, from 1 to 4
-    #[arg(long, value_name = "N", default_value_t = Settings::default().supersample)]
-    supersample: u32,
+    /// Samples along each side of a pixel, from 1 to 4 [default: 2, or 1 for pixel art]
+    #[arg(long, value_name = "N")]
+    supersample: Option<u32>,
     /// Pixels round each frame of a sheet that repeat its edge [default: 0]
     #[arg(long, value_name = "N")]
     padding: Option<u32>,

@@ -60,7 +60,7 @@ pub fn bake(
     let progress = &mut Progress::new(progress);
     let (program, playback) = prepare(effect, settings)?;
     let renderer = &mut FrameRenderer::new((device, queue), &program, &playback)?;
-    let &Settings { size, supersample, background, hdr, .. } = settings;
+    let (&Settings { size, background, hdr, .. }, supersample) = (settings, settings.supersample_for(&program));
     let options = &FrameOptions { size, supersample, background, hdr, pixel_scale: 1.0, smooth_edges: false };
 
     let fixed = framing::fixed_camera(renderer, settings.framing)?;

@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use motefx_effect::{Color, limits};
-use motefx_sim::MAX_TIME;
+use motefx_sim::{MAX_TIME, Program};
 
 use crate::grid::Grid;
 use crate::output::{atlas_path, frame_suffix};
 use crate::{Alpha, Depth, Format, Framing, Playback};
 
 const MOST_FRAMES: u32 = 4096;
+const USUAL_SUPERSAMPLE: u32 = 2;
 const MOST_PADDING: u32 = 64;
 /// All frames are held in memory, at four bytes a pixel. Deeper ones take three times that, and may have a quarter as many.
 const MOST_PIXELS: u64 = 1 << 28;
@@ -36,8 +37,8 @@ pub struct Settings {
     pub looped: bool,
     /// Where the camera comes from. Without it the effect is fitted, unless it is meant to fill the frame.
     pub framing: Option<Framing>,
-    /// Samples along each side of a pixel, from 1 to 4.
-    pub supersample: u32,
+    /// Samples along each side of a pixel, from 1 to 4. Without it there are 2, or 1 for an effect whose edges stay sharp.
+    pub supersample: Option<u32>,
     /// Pixels round each frame of a sheet that repeat its edge.
     pub padding: Option<u32>,
     /// What the colour of a translucent pixel means. Without it, alpha is premultiplied if the effect adds light and
@@ -63,7 +64,7 @@ impl Default for Settings {
             end: None,
             looped: false,
             framing: None,
-            supersample: 2,
+            supersample: None,
             padding: None,
             alpha: None,
             background: None,
@@ -82,9 +83,10 @@ impl Settings {
         };
         within("the number of frames", self.frames, 1, MOST_FRAMES)?;
         within("the number of columns", self.columns.unwrap_or(1), 1, MOST_FRAMES)?;
-        within("supersampling", self.supersample, 1, 4)?;
+        let supersample = self.supersample.unwrap_or(USUAL_SUPERSAMPLE);
+        within("supersampling", supersample, 1, 4)?;
         within("padding", self.padding.unwrap_or(0), 0, MOST_PADDING)?;
-        let longest_side = limits::IMAGE_SIDE / self.supersample;
+        let longest_side = limits::IMAGE_SIDE / supersample;
         self.size
             .iter()
             .try_for_each(|&side| within("with this supersampling, a frame's side", side, 1, longest_side))?;
@@ -128,6 +130,13 @@ impl Settings {
             Format::Sequence => (0..self.frames).map(numbered).collect(),
             Format::Gif | Format::Apng => vec![out.to_owned()],
         }
+    }
+
+    /// The samples along each side of a pixel. Averaging them would give pixel art colours that it does not have.
+    pub(crate) fn supersample_for(&self, program: &Program) -> u32 {
+        let is_pixel_art = program.layers().iter().flat_map(|layer| &layer.shader.textures).any(|texture| texture.nearest);
+        let is_sharp = is_pixel_art || !program.effect().display.smooth_edges;
+        self.supersample.unwrap_or(if is_sharp { 1 } else { USUAL_SUPERSAMPLE })
     }
 
     pub(crate) fn grid(&self) -> Grid {

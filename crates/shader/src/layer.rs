@@ -75,6 +75,17 @@ impl LayerShader {
         Self { variant, textures, base_mesh: BaseMesh::new(surface, variant), rows, first_rows, graph: graph.calls }
     }
 
+    /// What a layered material multiplies colour by at its top left, top right, bottom left and bottom right, for
+    /// drawing with no shaders.
+    pub fn corner_tints(&self, extra_rows: &[[f32; 4]]) -> Option<[[f32; 4]; 4]> {
+        let [_, options, corners, ..] = self.first_rows;
+        let row = |first: u32, row: usize| extra_rows.get((first as usize).checked_sub(Shading::ROWS)? + row);
+        let base = row(options, 1)?;
+        Some(std::array::from_fn(|corner| {
+            std::array::from_fn(|channel| base[channel] * row(corners, corner).map_or(1.0, |own| own[channel]))
+        }))
+    }
+
     /// The place among the effect's images of the one in this slot, if there is one.
     pub fn image(&self, slot: &str) -> Option<usize> {
         match self.textures.iter().find(|texture| texture.slot == slot)?.texels {

@@ -95,7 +95,7 @@ fn smoke_in_front_of_a_glow_has_no_pale_outline() {
 fn translucent_and_supersampled_edges_keep_their_colour_and_so_do_the_clear_pixels_beside_them() {
     // The square's edges fall in the middle of pixels.
     let effect = square(json!({ "size": 1.0625, "color": "#40c0ff80" }));
-    let baked = baked(&effect, Settings { supersample: 4, ..saved() });
+    let baked = baked(&effect, Settings { supersample: Some(4), ..saved() });
     assert_eq!(baked.warnings, [""; 0]);
     for (x, alpha) in [(16, 128), (7, 64), (6, 0), (4, 0)] {
         let pixel = baked.frames[0][(x, 16)].0;

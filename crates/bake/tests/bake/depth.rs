@@ -52,7 +52,7 @@ fn an_exr_holds_premultiplied_light_past_white_with_no_tone_mapping() {
     assert_within(exr_pixel(&path, 16, 16), expected, 0.005);
     assert_eq!(exr_pixel(&path, 0, 0), [0.0; 4]);
 
-    let sheet = baked(&effect, Settings { depth: Depth::Exr, supersample: 2, ..saved() });
+    let sheet = baked(&effect, Settings { depth: Depth::Exr, supersample: Some(2), ..saved() });
     write(&sheet, &path).expect("it is written");
     assert_within(exr_pixel(&path, 48, 48), expected, 0.005);
     assert_eq!(sheet.alpha(), Alpha::Premultiplied);
@@ -86,7 +86,7 @@ fn an_srgb_effect_bakes_the_values_that_were_blended() {
     let place = json!({ "transform": { "position": [1.0 / 32.0, 0, 0] } });
     let effect = squares([with(red, place.clone()), with(blue, place)]);
     let effect = with(effect, json!({ "display": { "blend_space": "srgb" } }));
-    let sheet = baked(&effect, Settings { supersample: 2, ..saved() });
+    let sheet = baked(&effect, Settings { supersample: Some(2), ..saved() });
     let drawn = rendered(&effect, picture(&[0.5]));
     for image in [&sheet.frames[0], &drawn] {
         assert_within(image[(16, 16)].0.map(f32::from), [85.0, 0.0, 170.0, 191.0], 1.0);
@@ -95,4 +95,13 @@ fn an_srgb_effect_bakes_the_values_that_were_blended() {
     assert_eq!((sheet.alpha(), &atlas_meta(&sheet)["blendSpace"]), (Alpha::Straight, &json!("srgb")));
     let premultiplied = baked(&effect, Settings { alpha: Some(Alpha::Premultiplied), ..saved() });
     assert_within(premultiplied.frames[0][(16, 16)].0.map(f32::from), [63.75, 0.0, 127.5, 191.25], 1.0);
+}
+
+#[test]
+fn edges_are_smooth_by_default_but_not_in_pixel_art() {
+    for (filter, is_smooth) in [("smooth", true), ("nearest", false)] {
+        let renderer = json!({ "texture": "builtin:pixel_coin_4x2", "filter": filter, "flipbook": { "rows": 2 } });
+        let sheet = baked(&square(json!({ "rotation": 20, "renderer": renderer })), Settings { supersample: None, ..saved() });
+        assert_eq!(sheet.frames[0].pixels().any(|pixel| (1..255).contains(&pixel[3])), is_smooth, "{filter}");
+    }
 }

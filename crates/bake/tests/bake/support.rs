@@ -57,7 +57,7 @@ pub fn smoke_and_glow() -> Json {
 
 /// Four small frames, with everything else as it is by default.
 pub fn small() -> Settings {
-    Settings { frames: 4, size: [32, 32], supersample: 1, ..Settings::default() }
+    Settings { frames: 4, size: [32, 32], supersample: Some(1), ..Settings::default() }
 }
 
 /// The same from the saved camera, which shows 16 pixels a metre.

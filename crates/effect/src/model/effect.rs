@@ -99,7 +99,7 @@ record! {
         tone_mapping: ToneMapping = ToneMapping::None => field(),
         /// Where previews, renders and bakes blend. Choose what the game's engine does.
         blend_space: BlendSpace = BlendSpace::Linear => field(),
-        /// Smooths the edges of meshes and quads in previews and renders. An effect with a nearest filter is pixel art, and always stays sharp.
+        /// Smooths the edges of meshes and quads. An effect with a nearest filter is pixel art, and always stays sharp.
         smooth_edges: bool = true => field(),
         /// Whether a bake holds all of the effect, or keeps the saved camera's frame.
         framing: Framing = Framing::Automatic => field(),

@@ -320,3 +320,11 @@ fn a_driver_does_what_the_number_itself_would() {
         assert!(!differs(&driven, &picture(after, json!([]))) && differs(&driven, &picture(before, json!([]))), "{target}");
     }
 }
+
+#[test]
+fn plain_triangles_have_the_base_and_corner_colours_and_fade_as_they_dissolve() {
+    let corners = json!({ "top_left": "#ff0000", "bottom_left": "#ff0000" });
+    let material = json!({ "base_color": "#ffff00", "corner_colors": corners, "dissolve": {} });
+    let picture = Shot::single(json!({}), material).at(2.5).draw_triangles();
+    assert_near(picture.at(24, 36), [0.75, 0.75 * share(24), 0.0]);
+}

@@ -110,11 +110,11 @@ impl Choices {
         row(ui, "Seamless loop", hint, |ui, _| widgets::checkbox(ui, &mut settings.looped, "Seamless loop"));
         time_row(ui, settings, effect.duration.into());
         ui.add_space(theme::GAP);
-        let qualities = [(1, "Off"), (2, "2 × 2"), (3, "3 × 3"), (4, "4 × 4")];
+        let qualities = [(None, "Automatic"), (Some(1), "Off"), (Some(2), "2 × 2"), (Some(3), "3 × 3"), (Some(4), "4 × 4")];
         choice_row(
             ui,
             "Supersampling",
-            "Draws larger and scales down, for smoother edges.",
+            "Draws larger and scales down, for smoother edges. Automatic is 2 × 2, and off for pixel art.",
             &mut settings.supersample,
             &qualities,
         );

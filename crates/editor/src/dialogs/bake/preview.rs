@@ -37,7 +37,7 @@ impl BakePreview {
         let settings = &mut small.fields;
         let longest = settings.size[0].max(settings.size[1]).max(MOST_PIXELS);
         settings.size = settings.size.map(|side| (side * MOST_PIXELS / longest).max(1));
-        (settings.frames, settings.columns, settings.supersample) = (settings.frames.min(MOST_FRAMES), None, 1);
+        (settings.frames, settings.columns, settings.supersample) = (settings.frames.min(MOST_FRAMES), None, Some(1));
         let context = ctx.clone();
         self.job = Some(input.start(ctx, &small, None, move |baked, _| {
             let read = match baked.alpha() {

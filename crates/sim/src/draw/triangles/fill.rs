@@ -29,7 +29,7 @@ impl Triangles {
             let (vertices, indices) = room_for(batch);
             self.make_room(vertices, indices)?;
             let start = self.indices.len() as u32;
-            let paint = paint::Paint::new(batch, lens);
+            let paint = paint::Paint::new(batch, data.extra_rows(batch), lens);
             shapes::expand(data, batch, &paint, self)?;
             let (layer, indices) = (batch.layer(), start..self.indices.len() as u32);
             if !indices.is_empty() {

@@ -22,6 +22,7 @@ pub(super) struct Paint<'a> {
     shading: &'a Shading,
     light: &'a [f32; 257],
     tint: [f32; 3],
+    corner_tints: Option<[Vec4; 4]>,
     /// The flipbook's columns and rows.
     grid: [u32; 2],
     frames: u32,
@@ -46,7 +47,7 @@ pub(super) fn row(details: &[Detail], row: DetailRow, further: usize) -> Vec4 {
 }
 
 impl<'a> Paint<'a> {
-    pub fn new(batch: &'a Batch, lens: &'a Lens) -> Self {
+    pub fn new(batch: &'a Batch, extra_rows: &[[f32; 4]], lens: &'a Lens) -> Self {
         let (layer, shading) = (batch.layer(), &batch.shading);
         let flipbook = layer.material.flipbook.as_ref().filter(|_| layer.texture.is_some());
         let map = layer.material.gradient_map.as_ref().filter(|_| layer.geometry.has_area());
@@ -57,6 +58,7 @@ impl<'a> Paint<'a> {
             shading,
             light: &LIGHT,
             tint: [red, green, blue].map(|channel| linear_from_srgb(channel.clamp(0.0, 1.0)) * shading.intensity),
+            corner_tints: layer.shader.corner_tints(extra_rows).map(|corners| corners.map(Vec4::from)),
             grid: flipbook.map_or([1; 2], |flipbook| [flipbook.columns, flipbook.rows]),
             frames: flipbook.map_or(1, |flipbook| flipbook.frame_count()),
             is_cropped: layer.shader.variant.has(Feature::Cropped),
@@ -92,12 +94,14 @@ impl<'a> Paint<'a> {
             let (step, share) = (usize::from(color[channel] >> 8), f32::from(color[channel] & 0xff) / 256.0);
             (self.light[step] + (self.light[step + 1] - self.light[step]) * share) * self.tint[channel]
         });
-        // Erosion becomes a fade, so that a particle that relies on it does not vanish all at once.
-        let erosion = self.layer.material.erosion.as_ref().filter(|_| self.layer.geometry.has_area());
-        let eroded = erosion.map_or(0.0, |erosion| erosion.curve.min.sample(f32::from(life) / 65535.0)[0]);
+        // Erosion and a dissolve become fades, so that a particle that relies on them does not vanish all at once.
+        let material = &self.layer.material;
+        let curves = [material.erosion.as_ref().map(|own| &own.curve), material.dissolve.as_ref().map(|own| &own.curve)];
+        let curves = curves.into_iter().flatten().filter(|_| self.layer.geometry.has_area());
+        let left: f32 = curves.map(|curve| 1.0 - curve.min.sample(f32::from(life) / 65535.0)[0].clamp(0.0, 1.0)).product();
         let frame = frame.min(self.frames - 1);
         Style {
-            color: [red, green, blue, f32::from(color[3]) / 65535.0 * (1.0 - eroded.clamp(0.0, 1.0))],
+            color: [red, green, blue, f32::from(color[3]) / 65535.0 * left],
             cell: [frame % self.grid[0], frame / self.grid[0]],
             texture_offset: [0, 1].map(|axis| self.shading.texture_offset[axis] + self.layer.material.offset[axis]),
             region,
@@ -107,6 +111,10 @@ impl<'a> Paint<'a> {
     #[inline]
     pub fn vertex(&self, position: Vec3, uv: [f32; 2], style: &Style) -> Vertex {
         let mut color = style.color;
+        if let Some([top_left, top_right, bottom_left, bottom_right]) = self.corner_tints {
+            let [u, v] = uv.map(|along| along.clamp(0.0, 1.0));
+            color = (Vec4::from(color) * top_left.lerp(top_right, u).lerp(bottom_left.lerp(bottom_right, u), v)).into();
+        }
         if self.shading.near_fade > 0.0 {
             color[3] *= (self.lens.range(position) / self.shading.near_fade).clamp(0.0, 1.0);
         }
