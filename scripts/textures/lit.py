@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from scipy import ndimage
 
-from canvas import Array, grey, plane, sheet, smooth, unit
+from canvas import Array, Value, grey, plane, sheet, smooth, unit
 from noise import Noise
 from texture import Edges, texture
 from volume import Cloud
@@ -89,7 +89,7 @@ def _motion(before: list[Array], after: list[Array]) -> Array:
     """Optical flow by Lucas and Kanade, over alpha and every light at once."""
     sums = np.zeros((5, _CELL, _CELL))
     for index, pair in enumerate(zip(before, after, strict=True)):
-        weights = (before[0], after[0]) if index else (1.0, 1.0)
+        weights: list[Value] = [before[0], after[0]] if index else [1.0, 1.0]
         first, second = (
             ndimage.gaussian_filter(field * weight, 1.2)
             for field, weight in zip(pair, weights, strict=True)

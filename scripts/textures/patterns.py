@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 from scipy import ndimage
 
-from canvas import TAU, Array, bell, blur, grey, plane, smooth, unit
+from canvas import Array, bell, blur, grey, plane, smooth, unit
 from lit import data, normals
 from noise import Noise, cell_distances, normalise
 from pen import Pen, Point, heading
@@ -38,7 +38,9 @@ def pulse() -> Array:
     return grey(np.ones_like(u), tail * smooth(0.99, 0.92, u))
 
 
-def _crack(pen: Pen, rng: np.random.Generator, at: Point, turns: float, width: float) -> None:
+def _crack(
+    pen: Pen, rng: np.random.Generator, at: Point, turns: float, width: float
+) -> None:
     """A zigzag that thins, and forks now and then."""
     while width > 0.006 and abs(at) < 0.88:
         step = heading(turns + rng.uniform(-0.1, 0.1)) * rng.uniform(0.04, 0.085)
@@ -101,7 +103,9 @@ def water_sheet() -> Array:
     u, up = (x + 1) / 2, (y + 1) / 2
     phase = 9 * u + 0.16 * Noise(426, (256,), 4, 2)(u)
     aside = abs(phase - np.round(phase))
-    tall = np.random.default_rng(427).uniform(0.66, 0.9, 9)[np.round(phase).astype(int) % 9]
+    tall = np.random.default_rng(427).uniform(0.66, 0.9, 9)[
+        np.round(phase).astype(int) % 9
+    ]
     # Scallops between fingers, each of which ends in a bead.
     rise = 1 - np.sqrt(1 - unit(1 - (aside - 0.035) / 0.465) ** 2)
     top = 0.45 + (tall - 0.45) * rise
