@@ -65,7 +65,12 @@ pub fn open_gpu() -> Result<Gpu, Failure> {
 }
 
 /// Where a command that writes `outputs` puts them. A name that promises another kind of file is bad usage.
-pub fn destination(named: &Path, (format, depth): (Format, Depth), outputs: &[PathBuf], source: &Source) -> Result<Destination, Failure> {
+pub fn destination(
+    named: &Path,
+    (format, depth): (Format, Depth),
+    outputs: &[PathBuf],
+    source: &Source,
+) -> Result<Destination, Failure> {
     let inputs = source.files();
     // Naming an input is the graver mistake, whatever its ending.
     protect_inputs(outputs, &inputs).map_err(Failure::input)?;

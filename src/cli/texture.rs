@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use motefx_bake::{Format, TextureSettings, render_texture};
+use motefx_bake::{Depth, Format, TextureSettings, render_texture};
 use motefx_effect::suggest;
 
 use super::picture::{destination, open_gpu, size};
@@ -69,8 +69,8 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
             })?
         }
     };
-    let destination = destination(&output, Format::Sheet, std::slice::from_ref(&output), &source)?;
-    destination.check_picture().map_err(Failure::input)?;
+    let destination = destination(&output, (Format::Sheet, Depth::Eight), std::slice::from_ref(&output), &source)?;
+    destination.check_picture(Depth::Eight).map_err(Failure::input)?;
 
     let gpu = open_gpu()?;
     let rendered =

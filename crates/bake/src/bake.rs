@@ -74,7 +74,8 @@ pub fn bake(
 
     let alpha = settings.alpha.or(settings.format.is_animation().then_some(Alpha::Straight));
     let alpha = alpha.or((settings.depth == Depth::Exr).then_some(Alpha::Premultiplied));
-    let Frames { images, deep, encoding, adds_light } = draw(renderer, &camera, options, &times, (alpha, settings.depth), progress)?;
+    let Frames { images, deep, encoding, adds_light } =
+        draw(renderer, &camera, options, &times, (alpha, settings.depth), progress)?;
     let mut baked = Baked {
         frames: images,
         times,

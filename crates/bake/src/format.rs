@@ -89,6 +89,7 @@ impl Format {
     }
 
     fn has_ending(self, path: &Path, depth: Depth) -> bool {
-        path.extension().is_some_and(|found| self.extensions(depth).iter().any(|known| found.eq_ignore_ascii_case(known)))
+        path.extension()
+            .is_some_and(|found| self.extensions(depth).iter().any(|known| found.eq_ignore_ascii_case(known)))
     }
 }

@@ -102,7 +102,13 @@ impl FrameRenderer {
     }
 
     /// The frame that [`linear`](Self::linear) has just returned, at a depth of more than 8 bits.
-    pub fn deep(&mut self, frame: &LinearImage, options: &FrameOptions, depth: Depth, encoding: Encoding) -> Result<Option<DeepImage>, Error> {
+    pub fn deep(
+        &mut self,
+        frame: &LinearImage,
+        options: &FrameOptions,
+        depth: Depth,
+        encoding: Encoding,
+    ) -> Result<Option<DeepImage>, Error> {
         let space = self.program.effect().display.blend_space;
         Ok(match (depth, &self.canvas) {
             (Depth::Sixteen, _) => Some(frame.encode_deep(encoding)),

@@ -94,7 +94,10 @@ impl LinearImage {
             return Self { size, pixels: samples, space };
         }
         let convert = |pixels: &mut [[f32; 4]], change: fn(f32) -> f32| {
-            pixels.iter_mut().filter(|_| space == BlendSpace::Srgb).for_each(|pixel| *pixel = map_color(*pixel, change));
+            pixels
+                .iter_mut()
+                .filter(|_| space == BlendSpace::Srgb)
+                .for_each(|pixel| *pixel = map_color(*pixel, change));
         };
         convert(&mut samples, srgb);
         let (width, factor) = (size[0] as usize, factor as usize);
@@ -159,7 +162,11 @@ impl LinearImage {
         image
     }
 
-    fn encode_with<P: Pixel>(&self, encoding: Encoding, store: impl Fn([f32; 4]) -> P) -> ImageBuffer<P, Vec<P::Subpixel>> {
+    fn encode_with<P: Pixel>(
+        &self,
+        encoding: Encoding,
+        store: impl Fn([f32; 4]) -> P,
+    ) -> ImageBuffer<P, Vec<P::Subpixel>> {
         let mut image = ImageBuffer::new(self.size[0], self.size[1]);
         for (out, &pixel) in image.pixels_mut().zip(&self.pixels).filter(|(_, pixel)| **pixel != [0.0; 4]) {
             *out = store(match (encoding, self.space) {

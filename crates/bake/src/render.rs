@@ -9,8 +9,8 @@ use motefx_sim::Program;
 
 use crate::frame_renderer::{FrameOptions, FrameRenderer};
 use crate::grid::Grid;
-use crate::progress::Progress;
 use crate::linear_image::DeepImage;
+use crate::progress::Progress;
 use crate::{Depth, Error, Playback, framing, messages, timing};
 
 /// Where a picture's camera comes from. Those that are found keep the saved camera's direction.

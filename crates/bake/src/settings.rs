@@ -134,7 +134,8 @@ impl Settings {
 
     /// The samples along each side of a pixel. Averaging them would give pixel art colours that it does not have.
     pub(crate) fn supersample_for(&self, program: &Program) -> u32 {
-        let is_pixel_art = program.layers().iter().flat_map(|layer| &layer.shader.textures).any(|texture| texture.nearest);
+        let is_pixel_art =
+            program.layers().iter().flat_map(|layer| &layer.shader.textures).any(|texture| texture.nearest);
         let is_sharp = is_pixel_art || !program.effect().display.smooth_edges;
         self.supersample.unwrap_or(if is_sharp { 1 } else { USUAL_SUPERSAMPLE })
     }

@@ -5,7 +5,7 @@ use motefx_effect::model::{Material, Parameter};
 use motefx_effect::{limits, suggest};
 use motefx_sim::Program;
 
-use crate::{Error, Playback, RenderFraming, RenderSettings, Rendered, render};
+use crate::{Depth, Error, Playback, RenderFraming, RenderSettings, Rendered, render};
 
 /// The most cells along a side of a flipbook.
 const MOST_CELLS: u32 = 64;
@@ -89,6 +89,7 @@ pub fn render_texture(
         framing: RenderFraming::Saved,
         background: None,
         hdr: false,
+        depth: Depth::Eight,
         playback: Playback::default(),
     };
     render(device, queue, &Program::compile(&effect).map_err(Error::failed)?, &picture)

@@ -39,7 +39,8 @@ pub(super) fn earlier_frames(out: &Path, depth: Depth) -> Vec<PathBuf> {
     let prefix = format!("{}_", out.file_stem().unwrap_or_default().to_string_lossy());
     let numbered = |entry: fs::DirEntry| {
         let name = entry.file_name();
-        let digits = name.to_string_lossy().strip_prefix(&prefix)?.strip_suffix(depth.ending())?.strip_suffix('.')?.to_owned();
+        let digits =
+            name.to_string_lossy().strip_prefix(&prefix)?.strip_suffix(depth.ending())?.strip_suffix('.')?.to_owned();
         let is_number = (3..=4).contains(&digits.len()) && digits.bytes().all(|digit| digit.is_ascii_digit());
         Some((digits.len(), digits.parse::<u32>().ok().filter(|_| is_number)?, out.with_file_name(name)))
     };
@@ -86,7 +87,8 @@ fn decode(path: &Path) -> Option<RgbaImage> {
     let mut reader = png::Decoder::new(BufReader::new(file)).read_info().ok()?;
     let info = reader.info();
     let is_rgba = (info.color_type, info.bit_depth) == (png::ColorType::Rgba, png::BitDepth::Eight);
-    let could_be_frame = is_rgba && info.uncompressed_latin1_text.is_empty() && info.width.max(info.height) <= limits::IMAGE_SIDE;
+    let could_be_frame =
+        is_rgba && info.uncompressed_latin1_text.is_empty() && info.width.max(info.height) <= limits::IMAGE_SIDE;
     let mut image = could_be_frame.then(|| RgbaImage::new(info.width, info.height))?;
     reader.next_frame(&mut image).ok()?;
     Some(image)

@@ -4,9 +4,7 @@ use std::fs::File;
 use std::io::{BufReader, Cursor};
 use std::path::Path;
 
-use exr::prelude::{
-    AttributeValue, Image, ReadChannels, ReadLayers, SpecificChannels, Text, Vec2, WritableImage, f16,
-};
+use exr::prelude::{AttributeValue, Image, ReadChannels, ReadLayers, SpecificChannels, Text, Vec2, WritableImage, f16};
 use image::RgbaImage;
 use motefx_effect::limits;
 
@@ -53,7 +51,12 @@ impl Still<'_> {
     }
 }
 
-fn png(pixels: &[u8], (width, height): (u32, u32), depth: png::BitDepth, (keyword, text): Label) -> Result<Vec<u8>, Error> {
+fn png(
+    pixels: &[u8],
+    (width, height): (u32, u32),
+    depth: png::BitDepth,
+    (keyword, text): Label,
+) -> Result<Vec<u8>, Error> {
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width, height);
     encoder.set_color(png::ColorType::Rgba);
@@ -102,7 +105,9 @@ pub(super) fn read(path: &Path, keyword: &str) -> Option<(u32, String)> {
 fn read_exr(path: &Path, keyword: &str) -> Option<(u32, String)> {
     let headers = exr::meta::MetaData::read_from_file(path, true).ok()?.headers;
     let [header] = &headers[..] else { return None };
-    let Some(AttributeValue::Text(text)) = header.own_attributes.other.get(&Text::new_or_panic(keyword)) else { return None };
+    let Some(AttributeValue::Text(text)) = header.own_attributes.other.get(&Text::new_or_panic(keyword)) else {
+        return None;
+    };
     if header.layer_size.width().max(header.layer_size.height()) > limits::IMAGE_SIDE as usize {
         return None;
     }

@@ -10,11 +10,12 @@ use serde_json::json;
 use crate::support::*;
 
 fn exr_pixel(path: &Path, x: usize, y: usize) -> [f32; 4] {
-    let keep = move |kept: &mut [f32; 4], place: exr::math::Vec2<usize>, (red, green, blue, alpha): (f32, f32, f32, f32)| {
-        if (place.x(), place.y()) == (x, y) {
-            *kept = [red, green, blue, alpha];
-        }
-    };
+    let keep =
+        move |kept: &mut [f32; 4], place: exr::math::Vec2<usize>, (red, green, blue, alpha): (f32, f32, f32, f32)| {
+            if (place.x(), place.y()) == (x, y) {
+                *kept = [red, green, blue, alpha];
+            }
+        };
     let file = read_first_rgba_layer_from_file(path, |_, _| [f32::NAN; 4], keep).expect("it is an EXR");
     file.layer_data.channel_data.pixels
 }
@@ -33,7 +34,8 @@ fn assert_within(found: [f32; 4], expected: [f32; 4], tolerance: f32) {
 fn sixteen_bits_hold_what_lies_between_two_bytes() {
     let folder = tempfile::tempdir().expect("a temporary folder");
     let (faint, path) = (square(json!({ "color": "#ff0000", "opacity": 0.006 })), folder.path().join("a.png"));
-    write(&baked(&faint, Settings { depth: Depth::Sixteen, padding: Some(1), ..saved() }), &path).expect("it is written");
+    write(&baked(&faint, Settings { depth: Depth::Sixteen, padding: Some(1), ..saved() }), &path)
+        .expect("it is written");
     assert_within(png_pixel(&path, 34 + 17, 17), [1.0, 0.0, 0.0, 0.006], 1e-3);
     assert_within([png_pixel(&path, 34 + 17, 17)[3]; 4], [0.006; 4], 5e-5);
 
@@ -45,8 +47,10 @@ fn sixteen_bits_hold_what_lies_between_two_bytes() {
 #[test]
 fn an_exr_holds_premultiplied_light_past_white_with_no_tone_mapping() {
     let folder = tempfile::tempdir().expect("a temporary folder");
-    let bright = square(json!({ "color": "#ff8000", "opacity": 0.5, "renderer": { "texture": null, "intensity": 10 } }));
-    let (effect, path) = (with(bright, json!({ "display": { "tone_mapping": "filmic" } })), folder.path().join("a.exr"));
+    let bright =
+        square(json!({ "color": "#ff8000", "opacity": 0.5, "renderer": { "texture": null, "intensity": 10 } }));
+    let (effect, path) =
+        (with(bright, json!({ "display": { "tone_mapping": "filmic" } })), folder.path().join("a.exr"));
     let expected = [5.0, 5.0 * 0.215_86, 0.0, 0.5];
     render_to(&effect, RenderSettings { depth: Depth::Exr, ..picture(&[0.5]) }, &path);
     assert_within(exr_pixel(&path, 16, 16), expected, 0.005);
@@ -64,7 +68,9 @@ fn a_deep_sequence_replaces_its_own_frames_and_no_others() {
     for (depth, ending) in [(Depth::Sixteen, "png"), (Depth::Exr, "exr")] {
         let folder = tempfile::tempdir().expect("a temporary folder");
         let path = |name: &str| folder.path().join(name).with_extension(ending);
-        let bake = |frames| write(&baked(&rising(), Settings { format: Format::Sequence, depth, frames, ..saved() }), &path("a"));
+        let bake = |frames| {
+            write(&baked(&rising(), Settings { format: Format::Sequence, depth, frames, ..saved() }), &path("a"))
+        };
         bake(4).and_then(|()| bake(2)).expect("both are written");
         assert_eq!(["a_001", "a_002"].map(|name| path(name).exists()), [true, false]);
         std::fs::copy(path("a_000"), path("a_002")).expect("it is copied");
@@ -76,7 +82,9 @@ fn a_deep_sequence_replaces_its_own_frames_and_no_others() {
 fn only_what_can_hold_a_depth_takes_it() {
     let gif = Settings { format: Format::Gif, depth: Depth::Sixteen, ..small() };
     let straight = Settings { alpha: Some(Alpha::Straight), depth: Depth::Exr, ..small() };
-    assert!(gif.check().is_err_and(|why| why.contains("8 bits")) && straight.check().is_err_and(|why| why.contains("EXR")));
+    assert!(
+        gif.check().is_err_and(|why| why.contains("8 bits")) && straight.check().is_err_and(|why| why.contains("EXR"))
+    );
 }
 
 #[test]
@@ -101,7 +109,8 @@ fn an_srgb_effect_bakes_the_values_that_were_blended() {
 fn edges_are_smooth_by_default_but_not_in_pixel_art() {
     for (filter, is_smooth) in [("smooth", true), ("nearest", false)] {
         let renderer = json!({ "texture": "builtin:pixel_coin_4x2", "filter": filter, "flipbook": { "rows": 2 } });
-        let sheet = baked(&square(json!({ "rotation": 20, "renderer": renderer })), Settings { supersample: None, ..saved() });
+        let sheet =
+            baked(&square(json!({ "rotation": 20, "renderer": renderer })), Settings { supersample: None, ..saved() });
         assert_eq!(sheet.frames[0].pixels().any(|pixel| (1..255).contains(&pixel[3])), is_smooth, "{filter}");
     }
 }

@@ -133,7 +133,7 @@ choice! {
     pub enum BlendSpace {
         /// Linear light, as in most 3D engines.
         Linear = "linear",
-        /// sRGB values as they are stored, as in most 2D engines and browsers.
+        /// The sRGB values as they are stored, as in most 2D engines and browsers.
         Srgb = "srgb",
     }
 

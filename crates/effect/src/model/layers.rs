@@ -355,6 +355,8 @@ impl Lookup {
                 Mapping::Texture | Mapping::Distance => false,
             };
             let placing = [self.tiling[axis], self.offset[axis], self.scroll[axis]];
+            // Far from its centre a ripple is gone, however it is moved.
+            let is_moved = is_moved && self.mapping != Mapping::Distance;
             self.wrap.repeats(runs_on || is_moved || self.random_offset, placing)
         })
     }

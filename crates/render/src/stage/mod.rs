@@ -133,13 +133,25 @@ impl Stage {
     }
 
     /// Draws a list whose records are already on the device.
-    pub(crate) fn render_draws(&mut self, canvas: &mut Canvas, draws: &[Draw], lights: &[Light], scene: &Scene) -> Result<(), Error> {
+    pub(crate) fn render_draws(
+        &mut self,
+        canvas: &mut Canvas,
+        draws: &[Draw],
+        lights: &[Light],
+        scene: &Scene,
+    ) -> Result<(), Error> {
         let picture = guarded(&self.device.clone(), || self.compose(canvas, draws, lights, scene));
         canvas.last = picture.as_ref().ok().cloned();
         picture.map(drop).inspect_err(|_| canvas.work.clear())
     }
 
-    fn compose(&mut self, canvas: &mut Canvas, draws: &[Draw], lights: &[Light], scene: &Scene) -> Result<Picture, Error> {
+    fn compose(
+        &mut self,
+        canvas: &mut Canvas,
+        draws: &[Draw],
+        lights: &[Light],
+        scene: &Scene,
+    ) -> Result<Picture, Error> {
         let mut viewpoint = Viewpoint::orbit(&scene.camera, canvas.size());
         viewpoint.pixel_scale = scene.pixel_scale;
         let image_size = self.image.as_ref().map(|image| [image.texture().width(), image.texture().height()]);

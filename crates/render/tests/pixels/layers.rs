@@ -315,9 +315,14 @@ fn a_driver_does_what_the_number_itself_would() {
             });
             shot.draw().linear
         };
-        let differs = |a: &[[f32; 4]], b: &[[f32; 4]]| a.as_flattened().iter().zip(b.as_flattened()).any(|(a, b)| (a - b).abs() > 0.01);
+        let differs = |a: &[[f32; 4]], b: &[[f32; 4]]| {
+            a.as_flattened().iter().zip(b.as_flattened()).any(|(a, b)| (a - b).abs() > 0.01)
+        };
         let driven = picture(before, json!([{ "input": "life", "target": target, "from": 0.5, "to": 0.5 }]));
-        assert!(!differs(&driven, &picture(after, json!([]))) && differs(&driven, &picture(before, json!([]))), "{target}");
+        assert!(
+            !differs(&driven, &picture(after, json!([]))) && differs(&driven, &picture(before, json!([]))),
+            "{target}"
+        );
     }
 }
 
@@ -327,4 +332,12 @@ fn plain_triangles_have_the_base_and_corner_colours_and_fade_as_they_dissolve() 
     let material = json!({ "base_color": "#ffff00", "corner_colors": corners, "dissolve": {} });
     let picture = Shot::single(json!({}), material).at(2.5).draw_triangles();
     assert_near(picture.at(24, 36), [0.75, 0.75 * share(24), 0.0]);
+}
+
+#[test]
+fn a_driven_ripple_does_not_repeat_past_its_radius() {
+    let layer = json!({ "mapping": "distance", "channel": "red", "radius": 1 });
+    let material = json!({ "layers": [layer], "drivers": [{ "input": "life", "target": "layer_radius" }] });
+    let picture = layered(material, [coordinates()]).at(5.0).draw();
+    assert_within([35, 44].map(|x| picture.at(x, 32)[0]), [3.5_f32.hypot(0.5) / 8.0, 1.0], 0.08);
 }

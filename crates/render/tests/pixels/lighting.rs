@@ -88,11 +88,16 @@ fn the_effects_brightest_lights_shine_on_its_lit_particles() {
     let simulator = motefx_render::GpuSimulator::new(&GPU.device, &GPU.queue);
     let mut instance = simulator.instance(shot.instance().program()).unwrap();
     instance.seek(0.5);
-    let (mut data, mut canvas) = (motefx_render::AnyDrawData::new(), motefx_render::Canvas::new(&GPU.device, shot.size).unwrap());
+    let (mut data, mut canvas) =
+        (motefx_render::AnyDrawData::new(), motefx_render::Canvas::new(&GPU.device, shot.size).unwrap());
     data.fill([&mut instance], &motefx_render::Viewpoint::orbit(&shot.scene.camera, shot.size).sort_view());
     let mut stage = stage();
     stage.render_any(&mut canvas, &data, &shot.scene).unwrap();
-    assert_within(stage.read_linear(&canvas).unwrap()[(24 * SIDE + 24) as usize], [red, daylight, daylight, 1.0], 0.002);
+    assert_within(
+        stage.read_linear(&canvas).unwrap()[(24 * SIDE + 24) as usize],
+        [red, daylight, daylight, 1.0],
+        0.002,
+    );
 }
 
 #[test]
@@ -101,6 +106,7 @@ fn lights_shine_on_the_floor() {
         let shot = Shot::of([lamp([0.0, 1.0, 0.0], intensity)]).at(0.5).seen_from(0.0, 90.0);
         shot.with(|scene| scene.display.floor = true).draw().at(40, 32)
     };
-    let ([red, green, blue], added) = (floor(0.0), 0.25 * 2.0 * from_lamp(Vec3::new(8.5 / 16.0, 1.0, 0.5 / 16.0), Vec3::Y));
+    let ([red, green, blue], added) =
+        (floor(0.0), 0.25 * 2.0 * from_lamp(Vec3::new(8.5 / 16.0, 1.0, 0.5 / 16.0), Vec3::Y));
     assert_near(floor(2.0), [red + added, green, blue]);
 }

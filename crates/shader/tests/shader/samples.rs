@@ -69,7 +69,7 @@ pub fn layers() -> Vec<LayerShader> {
             },
             pixels: [0.1, 0.5],
             corners: (shape == DrawShape::AlongAxis).then_some(&corners),
-            ring_segments: if shape == DrawShape::InPlane { 8 } else { 0 },
+            ring_segments: if shape == DrawShape::AlongVelocity { 8 } else { 0 },
             mesh: mesh(true),
             lights: 8,
             ..Surface::new(&rich, shape)

@@ -1,7 +1,7 @@
 //! How an emitter is drawn, flattened.
 
 use glam::Vec3;
-use motefx_effect::model::{Blend, DriverInput, Corners, Emitter, Facing, Material, Renderer, Sort, Twist};
+use motefx_effect::model::{Blend, Corners, DriverInput, Emitter, Facing, Material, Renderer, Sort, Twist};
 use motefx_effect::{Asset, Problem, Value};
 use motefx_shader::{Feature, LayerShader, MeshSurface, Surface};
 

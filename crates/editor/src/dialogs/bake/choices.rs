@@ -110,7 +110,8 @@ impl Choices {
         row(ui, "Seamless loop", hint, |ui, _| widgets::checkbox(ui, &mut settings.looped, "Seamless loop"));
         time_row(ui, settings, effect.duration.into());
         ui.add_space(theme::GAP);
-        let qualities = [(None, "Automatic"), (Some(1), "Off"), (Some(2), "2 × 2"), (Some(3), "3 × 3"), (Some(4), "4 × 4")];
+        let qualities =
+            [(None, "Automatic"), (Some(1), "Off"), (Some(2), "2 × 2"), (Some(3), "3 × 3"), (Some(4), "4 × 4")];
         choice_row(
             ui,
             "Supersampling",
@@ -126,7 +127,9 @@ impl Choices {
             ];
             let hint = "Automatic is premultiplied if the effect glows, which keeps its light exactly. Straight suits \
                         image viewers and normal blending, and is what an animated image always has.";
-            ui.add_enabled_ui(settings.depth != Depth::Exr, |ui| choice_row(ui, "Alpha", hint, &mut settings.alpha, &alphas));
+            ui.add_enabled_ui(settings.depth != Depth::Exr, |ui| {
+                choice_row(ui, "Alpha", hint, &mut settings.alpha, &alphas)
+            });
             let depths = [(Depth::Eight, "8-bit PNG"), (Depth::Sixteen, "16-bit PNG"), (Depth::Exr, "EXR")];
             let hint = "More bits keep faint gradients smooth. An EXR also keeps light that is brighter than white.";
             choice_row(ui, "Depth", hint, &mut settings.depth, &depths);

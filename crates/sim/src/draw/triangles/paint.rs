@@ -96,9 +96,11 @@ impl<'a> Paint<'a> {
         });
         // Erosion and a dissolve become fades, so that a particle that relies on them does not vanish all at once.
         let material = &self.layer.material;
-        let curves = [material.erosion.as_ref().map(|own| &own.curve), material.dissolve.as_ref().map(|own| &own.curve)];
+        let curves =
+            [material.erosion.as_ref().map(|own| &own.curve), material.dissolve.as_ref().map(|own| &own.curve)];
         let curves = curves.into_iter().flatten().filter(|_| self.layer.geometry.has_area());
-        let left: f32 = curves.map(|curve| 1.0 - curve.min.sample(f32::from(life) / 65535.0)[0].clamp(0.0, 1.0)).product();
+        let left: f32 =
+            curves.map(|curve| 1.0 - curve.min.sample(f32::from(life) / 65535.0)[0].clamp(0.0, 1.0)).product();
         let frame = frame.min(self.frames - 1);
         Style {
             color: [red, green, blue, f32::from(color[3]) / 65535.0 * left],
