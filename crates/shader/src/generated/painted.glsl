@@ -23,7 +23,7 @@ MfxLayer mfx_layer_of(MfxVaryings in_, MfxLayer before_, vec4 texel_, uint code_
 		layer_.color = is_grey_ ? vec4(value_, value_, value_, 1.0) : vec4(1.0, 1.0, 1.0, value_);
 		uint t_4 = mfx_bits(code_, 0u);
 		if (t_4 == 0u) {
-			layer_.color = vec4(texel_.xyz / vec3(max(texel_.w, 1e-6)), texel_.w);
+			layer_.color = vec4(texel_.xyz / vec3((MFX_DISTORTS ? 1.0 : max(texel_.w, 1e-6))), texel_.w);
 		}
 		vec4 t_5 = mfx_shading_row(row_ + 3u);
 		layer_.color = layer_.color * t_5;

@@ -23,7 +23,7 @@ MfxLayer mfx_layer_of(MfxVaryings in_, MfxLayer before_, float4 texel_, uint cod
 		layer_.color = is_grey_ ? float4(value_, value_, value_, 1.0) : float4(1.0, 1.0, 1.0, value_);
 		uint t_4 = mfx_bits(code_, 0u);
 		if (t_4 == 0u) {
-			layer_.color = float4(texel_.xyz / ((float3)max(texel_.w, 1e-6)), texel_.w);
+			layer_.color = float4(texel_.xyz / ((float3)(MFX_DISTORTS ? 1.0 : max(texel_.w, 1e-6))), texel_.w);
 		}
 		float4 t_5 = mfx_shading_row(row_ + 3u);
 		layer_.color = layer_.color * t_5;
