@@ -6,6 +6,7 @@ mod declarations;
 mod editing;
 mod fuzz;
 mod graphs;
+mod links;
 mod ordinary_files;
 mod round_trip;
 mod support;

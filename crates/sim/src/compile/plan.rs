@@ -67,6 +67,8 @@ pub struct Plan {
     pub columns: Columns,
     /// The forces, and then whatever else moves particles.
     pub movers: Vec<Mover>,
+    /// How many of the first of them are gravity and wind in a frame that turns, and must not turn with it.
+    pub upright_forces: usize,
     pub paths: Vec<PathPlan>,
     pub drags_by_size: bool,
     pub colliders: Vec<Collider>,
@@ -106,13 +108,21 @@ impl Plan {
         crate::modules::check_grids(emitter, &flat.place)?;
         let shape = Shape::new(&emitter.shape, emitter.launch.flat, fields, &flat.place.key("shape"))?;
         let launch = Launch::new(emitter, shape, timebase, fields);
-        let Modules { movers, paths, colliders, appearance, turnings, children, steady } =
+        let Modules { mut movers, paths, colliders, appearance, turnings, children, steady } =
             Modules::new(emitter, salt, &flat.children, timebase, &mut columns, fields);
         if paths.iter().map(PathPlan::point_count).sum::<usize>() > limits::PATH_POINTS {
             let message = format!("its paths' points together are over the limit of {}", limits::PATH_POINTS);
             return Err(Problem::error(&flat.place.key("modules"), message));
         }
         let (custom_data, lights) = (custom_data(emitter, &mut columns, fields), LightPlan::all(emitter, fields));
+
+        let is_upright = |mover: &Mover| matches!(mover, Mover::Gravity(_) | Mover::Wind(_));
+        let mut upright_forces = 0;
+        if role.turns && role.attached_to.is_some() {
+            motefx_effect::sort_compactly(&mut movers, |a, b| is_upright(b).cmp(&is_upright(a)));
+            upright_forces = movers.partition_point(is_upright);
+        }
+        let steady = steady && upright_forces == 0;
 
         // Gravity turns and scales with the emitter, and a closed form cannot follow that.
         let local = emitter.space == Space::Local;
@@ -210,6 +220,7 @@ impl Plan {
             columns,
             drags_by_size: movers.iter().any(|mover| matches!(mover, Mover::Drag(drag) if drag.by_size)),
             movers,
+            upright_forces,
             paths,
             colliders,
             carried,
@@ -221,7 +232,7 @@ impl Plan {
             children,
         };
         if let Some(cap) = cap.filter(|_| stops_births && plan.emits) {
-            plan.limit_births(cap, longest, timebase);
+            (plan.birth_limit, plan.cap) = BirthLimit::plan(&mut plan.schedule, [cap, plan.budget], longest, timebase);
         }
         Ok(plan)
     }

@@ -4,19 +4,11 @@ use glam::Vec3;
 use motefx_effect::model::Sizing;
 use motefx_effect::{Components, limits};
 
-use super::reach_children::Inherited;
+use super::reach_children::{Greatest, Inherited};
 use super::{Change, Form, Geometry, LayerPlan, Plan, Program, billboard_reach};
 use crate::modules::{Collider, Envelope, PartBounds, PointList, Setting, push_out};
 use crate::pose::{ALL_SCALES, SCALES};
 use crate::values::Ranges;
-
-/// The greatest distance, speed and size of some particles. The size is before any scale.
-#[derive(Clone, Copy, Default)]
-pub struct Greatest {
-    pub distance: f32,
-    pub speed: f32,
-    pub size: f32,
-}
 
 impl Program {
     /// See [`Instance::reach`](crate::Instance::reach).

@@ -4,11 +4,18 @@ use glam::Vec3;
 use motefx_effect::model::Inherit;
 
 use super::Plan;
-use super::reach::Greatest;
 use crate::modules::{Setting, SubEmitter};
 
 /// A frame's own motion counts towards a velocity over as little time as this, in seconds.
 const SHORTEST_MOVE: f32 = 4e-5;
+
+/// The greatest distance, speed and size of some particles. The size is before any scale.
+#[derive(Clone, Copy, Default)]
+pub struct Greatest {
+    pub distance: f32,
+    pub speed: f32,
+    pub size: f32,
+}
 
 /// The most that any parent gives an emitter's particles.
 #[derive(Clone, Copy, Default)]

@@ -5,7 +5,6 @@ use motefx_effect::model::Trigger;
 
 use super::evaluate::PoolView;
 use super::events::{GroupEvents, events_of, impact};
-use super::inherit::KeyTime;
 use super::live_span::LiveSpan;
 use super::pool::{Group, Pool, Row};
 use super::spawn::{Newborn, fill};
@@ -16,6 +15,13 @@ use crate::play::{CurrentValues, EmitterState, Tick};
 use crate::pose::Pose;
 use crate::random::uniform;
 use crate::values::columns::{BORN, KEY, SERIAL};
+
+/// The child's place in its frame at one of its key times and at the next, as axes, a position and a scale.
+#[derive(Clone, Copy)]
+pub struct KeyTime {
+    pub index: usize,
+    pub poses: [[Vec3; 5]; 2],
+}
 
 /// Gathers children until they fill a group of their pool, so that they are launched together.
 pub struct ChildQueue<'a, S: Simd> {

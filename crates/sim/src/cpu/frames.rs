@@ -72,6 +72,13 @@ pub fn placed<S: Simd>(group: &[Row], columns: Option<FrameColumns>, point: V3<S
     }
 }
 
+/// Turns vectors from the pool's axes into those of the particles' frames, at the end of the latest tick.
+#[inline(always)]
+pub fn into_frame_axes<S: Simd>(group: &[Row], columns: &FrameColumns, vector: V3<S>) -> V3<S> {
+    let (simd, first) = (vector.x.simd, columns.after + FRAME_TURN);
+    kernel!(simd, Quats(-group.vector(simd, first), group.number(simd, first + 3)).apply(vector))
+}
+
 impl PoolView<'_> {
     /// The particles' frames at these ages within the latest tick.
     #[inline(always)]

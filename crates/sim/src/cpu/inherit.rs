@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::Vec3;
 use motefx_effect::model::Inherit;
 
-use super::children::ChildQueue;
+use super::children::{ChildQueue, KeyTime};
 use super::evaluate::PoolView;
 use super::events::{GroupEvents, impact};
 use super::frames::Frames;
@@ -34,13 +34,6 @@ struct Start {
     firing: usize,
     time: Time,
     count: u32,
-}
-
-/// The child's place in its frame at one of its key times and at the next, as axes, a position and a scale.
-#[derive(Clone, Copy)]
-pub struct KeyTime {
-    index: usize,
-    poses: [[Vec3; 5]; 2],
 }
 
 /// What one parent gives its children.

@@ -3,7 +3,7 @@
 use glam::Vec3;
 
 use super::contacts::{TickPath, carry_stuck, record};
-use super::frames::placed;
+use super::frames::{into_frame_axes, placed};
 use super::heading;
 use super::live_span::{LiveSpan, SHORTEST_STEP, lifetime};
 use super::orientation::gather_spin;
@@ -140,8 +140,11 @@ fn integrate<S: Simd>(
     if let Some(first) = plan.orientation.axes_column {
         motion.axes = Some([group.vector(simd, first), group.vector(simd, first + 3), group.vector(simd, first + 6)]);
     }
-    for force in forces {
+    for (count, force) in (1..).zip(forces) {
         force.apply(scene, &mut motion);
+        if let (true, Some(columns)) = (count == plan.upright_forces, &plan.columns.frame) {
+            motion.acceleration = into_frame_axes(group, columns, motion.acceleration);
+        }
     }
     let (shift, after) = Ballistic::dragged(time, motion.drag).apply(velocity, motion.acceleration);
     (motion.shift, motion.velocity) = (shift.within(FARTHEST), flush(after.within(FARTHEST)));

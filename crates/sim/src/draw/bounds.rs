@@ -1,7 +1,7 @@
 //! A box that holds every vertex, whichever way the camera looks.
 
 use glam::Vec3;
-use motefx_effect::model::Sizing;
+use motefx_effect::model::{Frame, Sizing};
 
 use super::Shading;
 use super::shading::shading;
@@ -84,7 +84,15 @@ fn of_layer<S: Simd>(
         if let Form::Beam(_, beam) = &plan.form {
             radius += beam.jitter.number(slots, drawn.key) * (1.42 * pool_view.current.spaces.world_from_emitter.scale);
             let frame = pool_view.current.spaces.pool_from(beam.frame);
-            let end = beam.end.vector(slots, drawn.key).turned(frame.axes()) + frame.position;
+            let given = beam.end.vector(slots, drawn.key);
+            let mut end = given.turned(frame.axes()) + frame.position;
+            if let Some(columns) = &pool_view.plan.columns.frame {
+                // An end in the world is in no particle's frame.
+                let in_world = beam.frame == Frame::World;
+                end = pool_view.frames(group, columns, age).point(end);
+                extent.include(mask & Mask::splat(simd, in_world), given, radius);
+                end = if in_world { drawn.position } else { end };
+            }
             // Far-off steps on the way there leave their rounding behind.
             radius += (end.abs().largest() + frame.position.abs().max_element()) * (pose.scale * 2e-6);
             extent.include(mask, (end.turned(pose.axes()) + pose.position).within(FARTHEST), radius);

@@ -2,12 +2,11 @@
 
 use motefx_effect::model::Inherit;
 
+use super::Layout;
 use super::parts::{RingView, write_columns, write_pose};
-use super::{CHILDREN_PER_THREAD, Layout};
 use crate::compile::Plan;
 use crate::modules::SubEmitter;
 use crate::play::{EmitterState, SizeScale};
-use crate::time::Time;
 use crate::values::writer::Writer;
 use crate::values::{ChildClock, TimedBurst};
 
@@ -18,27 +17,6 @@ pub const INHERITANCES: [(&str, Inherit); 3] =
 const UNFRAMED: &str = "fn placed(at: u32, inner: vec3f) -> vec3f { return inner; }
 fn placed_at(particle: Particle, age: i32, inner: vec3f) -> vec3f { return inner; }
 fn frame_turn(particle: Particle, age: i32) -> vec4f { return vec4f(0.0, 0.0, 0.0, 1.0); }";
-
-/// How the births of a link's events are shared out.
-#[derive(Clone, Debug)]
-pub struct LinkShares {
-    /// The threads for each parent.
-    pub parts: u32,
-    /// The child's key times that any birth is read at. Each takes a dispatch.
-    pub key_times: Vec<usize>,
-}
-
-impl LinkShares {
-    pub fn new(link: &SubEmitter, child: &Plan, tick: Time) -> Self {
-        let (mut most, mut key_times) = (super::parts::most_children(link, child), vec![0]);
-        if let Some(clock) = &link.clock {
-            most = if clock.runs_with_parent { clock.firings.most_within(tick, None) as u32 } else { most };
-            let is_read = |&index: &usize| clock.details.iter().any(|detail| detail.key_place as usize == index);
-            key_times = (0..child.key_times.len().max(1)).filter(is_read).collect();
-        }
-        Self { parts: most.div_ceil(CHILDREN_PER_THREAD).max(1), key_times }
-    }
-}
 
 impl<'a> RingView<'a> {
     /// The functions that read its particles' frames.
@@ -72,34 +50,36 @@ impl<'a> RingView<'a> {
             out.whole("used_counter", Layout::ring_counter(child.index) + 1)
         });
     }
-}
 
-/// What inherit.wgsl needs, to make the births whose values are read at the child's key time with this number.
-pub fn write_clock(
-    (link, clock): (&SubEmitter, &ChildClock),
-    (child, state): (&Plan, &EmitterState),
-    key_time: usize,
-    out: &mut Writer<'_>,
-) {
-    let rows = clock.firings.all.iter().zip(&clock.details).flat_map(|(timed, detail)| {
-        let TimedBurst { time, count, through, chance } = *timed;
-        let steady = detail.steady.map_or(0, |number| number + 1);
-        [
-            [time.wrapped() as u32, through as u32, count, chance.fewer],
-            [chance.jitter, chance.misses, steady, detail.key_place.to_bits()],
-        ]
-    });
-    let [first_row, _] = out.table(2 * clock.details.len(), rows);
-    let delays = out.table(clock.delays.0.len(), clock.delays.0.iter().map(|&(most, salt)| [most, salt, 0, 0]));
-    let [first, last] = state.at_key_time(key_time).1;
-    out.record("clock", "Clock", |out| {
-        write_pose("first_pose", &first, out).number("first_scale", first.scale);
-        write_pose("last_pose", &last, out).number("last_scale", last.scale);
-        out.whole("first_row", first_row).index("firings", clock.details.len());
-        out.whole("first_delay", delays[0]).whole("delays_end", delays[1]);
-        out.signed("span", clock.span().wrapped()).signed("jitter", clock.firings.jitter.wrapped());
-        out.whole("rate_share", state.rate_share).index("key_time", key_time).whole("is_own", link.own_clock);
-        let [steady, burst] = [false, true].map(|burst| child.launch.places(&state.current.launch, burst).unwrap_or(0));
-        out.whole("steady_places", steady).whole("burst_places", burst).whole("times_sweep", child.role.own_clock)
-    });
+    /// What inherit.wgsl needs, to make the births whose values are read at the child's key time with this number.
+    pub fn write_clock(
+        &self,
+        (link, clock): (&SubEmitter, &ChildClock),
+        (child, state): (&Plan, &EmitterState),
+        key_time: usize,
+        out: &mut Writer<'_>,
+    ) {
+        let rows = clock.firings.all.iter().zip(&clock.details).flat_map(|(timed, detail)| {
+            let TimedBurst { time, count, through, chance } = *timed;
+            let steady = detail.steady.map_or(0, |number| number + 1);
+            [
+                [time.wrapped() as u32, through as u32, count, chance.fewer],
+                [chance.jitter, chance.misses, steady, detail.key_place.to_bits()],
+            ]
+        });
+        let [first_row, _] = out.table(2 * clock.details.len(), rows);
+        let delays = out.table(clock.delays.0.len(), clock.delays.0.iter().map(|&(most, salt)| [most, salt, 0, 0]));
+        let [first, last] = state.at_key_time(key_time).1;
+        out.record("clock", "Clock", |out| {
+            write_pose("first_pose", &first, out).number("first_scale", first.scale);
+            write_pose("last_pose", &last, out).number("last_scale", last.scale);
+            out.whole("first_row", first_row).index("firings", clock.details.len());
+            out.whole("first_delay", delays[0]).whole("delays_end", delays[1]);
+            out.signed("span", clock.span().wrapped()).signed("jitter", clock.firings.jitter.wrapped());
+            out.whole("rate_share", state.rate_share).index("key_time", key_time).whole("is_own", link.own_clock);
+            let [steady, burst] =
+                [false, true].map(|burst| child.launch.places(&state.current.launch, burst).unwrap_or(0));
+            out.whole("steady_places", steady).whole("burst_places", burst).whole("times_sweep", child.role.own_clock)
+        });
+    }
 }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::inherit::LinkShares;
 use super::lights::CARRIER_WORDS;
-use super::{BLOCK_SLOTS, INSPECTED_WORDS};
+use super::{BLOCK_SLOTS, CHILDREN_PER_THREAD, INSPECTED_WORDS};
 use crate::Program;
 use crate::compile::{Form, Plan};
 use crate::modules::SubEmitter;
+use crate::time::Time;
 
 /// The counts that cap_counts.wgsl keeps for a child with a cap.
 const CAP_COUNTS: u32 = 5 + 256;
@@ -61,6 +61,27 @@ pub enum Store {
     Entries(usize),
     Records(usize),
     Details(usize),
+}
+
+/// How the births of a link's events are shared out.
+#[derive(Clone, Debug)]
+pub struct LinkShares {
+    /// The threads for each parent.
+    pub parts: u32,
+    /// The child's key times that any birth is read at. Each takes a dispatch.
+    pub key_times: Vec<usize>,
+}
+
+impl LinkShares {
+    fn new(link: &SubEmitter, child: &Plan, tick: Time) -> Self {
+        let (mut most, mut key_times) = (child.cap.map_or(link.count, |cap| link.count.min(cap)), vec![0]);
+        if let Some(clock) = &link.clock {
+            most = if clock.runs_with_parent { clock.firings.most_within(tick, None) as u32 } else { most };
+            let is_read = |&index: &usize| clock.details.iter().any(|detail| detail.key_place as usize == index);
+            key_times = (0..child.key_times.len().max(1)).filter(is_read).collect();
+        }
+        Self { parts: most.div_ceil(CHILDREN_PER_THREAD).max(1), key_times }
+    }
 }
 
 /// Where a program's particles are on a card.

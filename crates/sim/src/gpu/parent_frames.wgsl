@@ -16,6 +16,10 @@ fn placed(at: u32, inner: vec3f) -> vec3f {
     return frame_point(load_frame(at, values.pool.columns.frame_after), inner);
 }
 
+fn into_frame_axes(at: u32, outer: vec3f) -> vec3f {
+    return turned(load_four(at, values.pool.columns.frame_after + FRAME_TURN) * vec4f(-1.0, -1.0, -1.0, 1.0), outer);
+}
+
 fn frame_at(particle: Particle, age: i32) -> ParentFrame {
     let span = live_span_of(particle);
     let ahead = f32(clamp(span.start + span.length - age, 0, span.length)) / f32(max(span.length, 1));

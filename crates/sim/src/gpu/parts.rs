@@ -5,7 +5,6 @@ use motefx_effect::model::Trigger;
 use motefx_effect::param::Kind;
 
 use super::Layout;
-use super::inherit::write_clock;
 use crate::compile::Plan;
 use crate::modules::{Appearance, PathPlan, SubEmitter, Turning, Uniform};
 use crate::play::{Birth, CurrentValues, EmitterState, MOST_SCALE_KEYS, SizeScale, Tick};
@@ -106,7 +105,12 @@ impl<'a> RingView<'a> {
             out.index("axes_column", plan.orientation.axes_column.unwrap_or(0))
         });
         let (forces, others) = plan.forces_and_others();
-        out.function("apply_forces()", forces, |mover, out| mover.write(&scene, out));
+        out.function("apply_forces(particle: Particle)", (1..).zip(forces), |(count, mover), out| {
+            mover.write(&scene, out);
+            if count == plan.upright_forces {
+                out.code(&["    motion.acceleration = into_frame_axes(particle.at, motion.acceleration);"]);
+            }
+        });
         out.function("apply_other_movers()", others, |mover, out| mover.write(&scene, out));
         let call =
             ["gather_spins(particle: Particle, speed: f32, span: i32)", "gather_spin", ", particle, speed, span"];
@@ -153,7 +157,7 @@ impl<'a> RingView<'a> {
         let mut current = &state.current;
         if let Some(clock) = &link.clock {
             self.write_inheritance(link, (child, state), out);
-            write_clock((link, clock), (child, state), key_time, out);
+            self.write_clock((link, clock), (child, state), key_time, out);
             current = state.at_key_time(key_time).0;
         }
         write_births(child, current, capacity, 1.0, out);
@@ -173,7 +177,7 @@ pub fn write_shift(offset: Vec3, out: &mut Writer<'_>) {
 pub const TRIGGERS: [(&str, Trigger); 3] =
     [("ON_DEATH", Trigger::Death), ("ON_COLLISION", Trigger::Collision), ("ON_PATH", Trigger::Path)];
 
-pub fn most_children(link: &SubEmitter, child: &Plan) -> u32 {
+fn most_children(link: &SubEmitter, child: &Plan) -> u32 {
     child.cap.map_or(link.count, |cap| link.count.min(cap))
 }
 

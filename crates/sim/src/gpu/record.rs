@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::inherit::LinkShares;
+use super::layout::LinkShares;
 use super::parts::{self, RingView};
 use super::{BATCH_BYTES, GROUP_THREADS, Layout, ROW_GROUPS, Task};
 use crate::compile::Plan;

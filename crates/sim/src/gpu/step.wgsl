@@ -34,7 +34,7 @@ fn integrate(particle: Particle, start: i32, span: i32, is_trial: bool) {
         born_with(values.scene.size.field, values.scene.size.column, particle),
         mat3x3f(load_vector(particle.at, axes), load_vector(particle.at, axes + 3u), load_vector(particle.at, axes + 6u)),
     );
-    apply_forces();
+    apply_forces(particle);
     let flight = fly(particle.velocity, motion.acceleration, motion.drag, time);
     motion.shift = bounded(flight.shift);
     motion.velocity = bounded(flight.velocity);

@@ -2,7 +2,7 @@
 
 use motefx_effect::Components;
 
-use super::{CurrentValues, EmitterState};
+use super::CurrentValues;
 use crate::compile::{Plan, Program};
 use crate::pose::Pose;
 
@@ -39,6 +39,11 @@ impl KeyedValues {
         }
     }
 
+    /// The values at the key time with this number, or at the last.
+    pub fn at(&self, index: usize) -> Option<&CurrentValues> {
+        self.values.get(index).or(self.values.last())
+    }
+
     fn read(&mut self, plan: &Plan) {
         for (values, &seconds) in self.values.iter_mut().zip(&plan.key_times) {
             values.update(plan, &self.parameters, &Pose::IDENTITY, || seconds);
@@ -48,14 +53,5 @@ impl KeyedValues {
     pub fn allocated_bytes(&self) -> usize {
         let each = self.values.iter().map(|values| size_of_val(values) + values.allocated_bytes());
         each.sum::<usize>() + size_of_val(&self.parameters[..])
-    }
-}
-
-impl EmitterState {
-    /// A child's values at the key time with this number, and its place in its frame then and at the next.
-    pub fn at_key_time(&self, index: usize) -> (&CurrentValues, [Pose; 2]) {
-        let at = |index: usize| self.keyed.values.get(index).or(self.keyed.values.last()).unwrap_or(&self.current);
-        let outer = &self.current.child_spaces().frame_from_outer;
-        (at(index), [index, index + 1].map(|index| outer.after(&at(index).child_spaces().outer_from_emitter)))
     }
 }

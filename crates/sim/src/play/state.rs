@@ -67,6 +67,13 @@ impl EmitterState {
         self.counter.serial - self.births.unborn(back)
     }
 
+    /// A child's values at the key time with this number, and its place in its frame then and at the next.
+    pub fn at_key_time(&self, index: usize) -> (&CurrentValues, [Pose; 2]) {
+        let at = |index: usize| self.keyed.at(index).unwrap_or(&self.current);
+        let outer = &self.current.child_spaces().frame_from_outer;
+        (at(index), [index, index + 1].map(|index| outer.after(&at(index).child_spaces().outer_from_emitter)))
+    }
+
     /// Moves its values to the middle of the tick.
     #[inline]
     pub(super) fn update_for_step(

@@ -2,6 +2,7 @@
 
 mod allocation;
 mod appearance;
+mod attached;
 mod caps;
 mod children;
 mod collision;

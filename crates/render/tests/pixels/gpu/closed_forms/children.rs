@@ -111,6 +111,21 @@ fn an_attached_child_has_the_velocity_that_its_frame_gives_it() {
 }
 
 #[test]
+fn gravity_points_down_in_a_frame_that_is_turned() {
+    let child = dot(
+        "Child",
+        json!({ "modules": [{ "type": "gravity", "acceleration": [0, -2, 0] }, { "type": "force", "acceleration": [6, 0, 0] }] }),
+    );
+    for space in ["world", "local"] {
+        let turned = json!({ "space": space, "rotation": 60, "transform": { "rotation": [0, 0, 30] }, "modules": [attach("Child", json!({}))] });
+        for particles in followed(json!({ "emitters": [dot("Parent", turned), child] }), 1.5) {
+            // The force is along the frame's X, which points up.
+            near(particles[1].position, [0.0, 4.5, 0.0], MILLIMETRE, space);
+        }
+    }
+}
+
+#[test]
 fn moons_of_moons_circle_their_own_parents_while_others_come_and_go() {
     let circling = |name: &str, radius: f32, speed: f32, more: &[Json]| {
         let modules = [&[json!({ "type": "orbit", "axis": [0, 0, 1], "speed": speed })], more].concat();
