@@ -71,7 +71,7 @@ fn chosen_slopes_never_overshoot_and_the_extent_holds_given_ones() {
 /// Robert Penner's bounce, as it eases out.
 fn bounce(t: f32) -> f32 {
     let arches = [(1.0, 0.0, 0.0), (2.0, 1.5, 0.75), (2.5, 2.25, 0.9375), (9.0, 2.625, 0.984_375)];
-    let (_, middle, least) = arches.into_iter().find(|arch| t < arch.0 / 2.75).unwrap();
+    let (_, middle, least) = arches.into_iter().find(|arch| t < arch.0 / 2.75).expect("the last arch reaches past 1");
     7.5625 * (t - middle / 2.75).powi(2) + least
 }
 

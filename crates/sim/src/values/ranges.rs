@@ -92,6 +92,10 @@ impl CurveRange {
     pub fn new(profile: &Profile) -> Self {
         let mut range = Self { least: f32::MAX, most: f32::MIN, growth: 1.0 };
         std::iter::once(&profile.min).chain(&profile.max).for_each(|track| range.include(track));
+        if profile.max.is_some() && range.least < 0.0 {
+            // A mix of two tracks can pass through 0 where neither does, and rise again.
+            range.growth = range.growth.max(range.most / 1e-6);
+        }
         range
     }
 

@@ -287,7 +287,7 @@ fn nothing_is_drawn_beyond_an_effects_reach() {
             instance.advance(0.137);
             let Some(bounds) = instance.bounds() else { continue };
             let furthest = Vec3::from(bounds.min).abs().max(Vec3::from(bounds.max).abs()).max_element();
-            assert!(furthest <= reach, "{furthest} is beyond {reach} with seed {seed}");
+            assert!(furthest <= reach, "{furthest} is beyond {reach} with seed {seed}: {}", effect.to_json());
             shown = true;
         }
         bounded += u64::from(shown);
