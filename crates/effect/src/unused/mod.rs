@@ -55,7 +55,7 @@ impl UnusedSettings {
         emission::mark(&mut unused, effect, emitter);
         grids::mark(&mut unused, emitter);
         drawing::mark(&mut unused, emitter);
-        motion::mark(&mut unused, emitter);
+        motion::mark(&mut unused, effect, emitter);
         unused.mark_lod(&emitter.lod);
         unused
     }

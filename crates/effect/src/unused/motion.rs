@@ -2,14 +2,19 @@
 
 use super::UnusedSettings;
 use crate::model::{Emitter, LimitAxis, ModuleKind, PathModule};
-use crate::{Path, Value};
+use crate::{Effect, Path, Value};
 
 const OWN_AXES: &str = "it uses each particle's own axes";
 const NO_RANGE: &str = "it has no range, so it never weakens";
 
-pub(super) fn mark(unused: &mut UnusedSettings, emitter: &Emitter) {
+pub(super) fn mark(unused: &mut UnusedSettings, effect: &Effect, emitter: &Emitter) {
     for (index, module) in emitter.modules.iter().enumerate() {
-        unused.within(Some(index), Path::default(), |unused| mover(unused, &module.kind));
+        unused.within(Some(index), Path::default(), |unused| {
+            let is_loose = matches!(module.kind, ModuleKind::Homing(_))
+                && !effect.links_to(emitter.id).iter().any(|link| link.attach);
+            unused.mark(is_loose, "chases_parent", "the emitter is not attached to a parent");
+            mover(unused, &module.kind);
+        });
     }
 }
 

@@ -71,6 +71,8 @@ pub struct Plan {
     pub upright_forces: usize,
     pub paths: Vec<PathPlan>,
     pub drags_by_size: bool,
+    /// Whether its particles stay behind when the frame that they are attached to moves.
+    pub chases_parent: bool,
     pub colliders: Vec<Collider>,
     /// Whether something other than momentum moves its particles, so that their velocity is what their moves show.
     pub carried: bool,
@@ -141,7 +143,12 @@ impl Plan {
         }
         columns.frame = role.is_framed().then(|| columns.add_frame(&role));
 
-        let carried = !paths.is_empty() || movers.last().is_some_and(|mover| mover.stage() >= Stage::Scale);
+        let chases_parent = role.follows
+            && emitter
+                .active_modules()
+                .any(|module| matches!(&module.kind, ModuleKind::Homing(own) if own.chases_parent));
+        let carried =
+            chases_parent || !paths.is_empty() || movers.last().is_some_and(|mover| mover.stage() >= Stage::Scale);
         let points_along_velocity = emitter.renderer.facing() == Some(Facing::Velocity)
             || matches!(&emitter.renderer, Renderer::Mesh(mesh) if mesh.align)
             || orientation.base == OrientationBase::Velocity;
@@ -222,6 +229,7 @@ impl Plan {
             movers,
             upright_forces,
             paths,
+            chases_parent,
             colliders,
             carried,
             points_along_velocity,

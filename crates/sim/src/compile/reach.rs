@@ -107,7 +107,10 @@ fn particles(
     tick: f32,
 ) -> (Greatest, Vec3) {
     let (ranges, mut envelope) = (setting.ranges, Envelope::NONE);
-    plan.movers.iter().for_each(|mover| mover.bound(setting, &mut envelope));
+    // The axes that a particle starts with hold any scale that it inherits.
+    let own_scale = if plan.orientation.axes_column.is_some() { parents.launch_scale(plan).max(1.0) } else { 1.0 };
+    let moving = &Setting { scale: setting.scale * own_scale, ..*setting };
+    plan.movers.iter().for_each(|mover| mover.bound(moving, &mut envelope));
     let (radius, launch_speed) = plan.launch.bound(&ranges, points);
     let (mut start, mut speed) = (setting.offset + radius * setting.scale, launch_speed * setting.scale);
     let inherited = parents.at_birth;
@@ -133,10 +136,16 @@ fn particles(
     if !plan.paths.is_empty() {
         // What is held back or turned aside on one part of a path goes on from there, so it can end up anywhere.
         let framed = plan.paths.iter().filter(|path| path.frame.is_some()).count().saturating_sub(1);
-        let along = plan.paths.iter().map(|path| path.bound(setting)).sum::<f32>() + start * framed as f32;
+        let along = plan.paths.iter().map(|path| path.bound(moving)).sum::<f32>() + start * framed as f32;
         distance += if collides || envelope.orbit.is_some() { f32::INFINITY } else { along };
     }
-    let mut sudden = !plan.paths.is_empty() || plan.carried && plan.colliders.iter().any(Collider::is_solid);
+    if plan.chases_parent {
+        // It can be left as far behind as the parent can go, unless the parent also scales, pushes or swings it.
+        let unbounded = plan.role.scales || collides || envelope.orbit.is_some() || !plan.paths.is_empty();
+        distance += if unbounded { f32::INFINITY } else { 2.0 * inherited.distance };
+    }
+    let mut sudden =
+        plan.chases_parent || !plan.paths.is_empty() || plan.carried && plan.colliders.iter().any(Collider::is_solid);
     if let Some(orbit) = envelope.orbit {
         distance = orbit.distance + (orbit.distance + distance) * orbit.growth;
         sudden |= orbit.rate.is_infinite();

@@ -17,7 +17,7 @@ pub struct Frames<S: Simd>(pub [F<S>; FRAME_NUMBERS]);
 
 impl<S: Simd> Frames<S> {
     #[inline(always)]
-    fn load(simd: S, group: &[Row], first: usize, width: usize) -> Self {
+    pub fn load(simd: S, group: &[Row], first: usize, width: usize) -> Self {
         let mut numbers = [splat(simd, 1.0); FRAME_NUMBERS];
         for (offset, number) in numbers[..width].iter_mut().enumerate() {
             *number = group.number(simd, first + offset);
@@ -26,7 +26,7 @@ impl<S: Simd> Frames<S> {
     }
 
     #[inline(always)]
-    fn three(&self, first: usize) -> V3<S> {
+    pub fn three(&self, first: usize) -> V3<S> {
         V3::new(self.0[first], self.0[first + 1], self.0[first + 2])
     }
 

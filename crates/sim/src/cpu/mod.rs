@@ -4,6 +4,7 @@
 //! It is stored in groups of sixteen particles, each a run of 64-byte rows with one row for each column. A kernel thus
 //! reads memory in order, and finishes with a group while that is in the nearest cache.
 
+mod chase;
 mod child_cap;
 mod children;
 mod contacts;

@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 
+use super::chase::stay_behind;
 use super::contacts::{TickPath, carry_stuck, record};
 use super::frames::{into_frame_axes, placed};
 use super::heading;
@@ -42,6 +43,9 @@ pub fn step<S: Simd>(simd: S, rows: &mut [Row], len: usize, plan: &Plan, state: 
             let mut motion = integrate(plan, movers, scene, group, [live_span.from, live_span.length]);
             for path in &plan.paths {
                 kernel!(simd, follow_path(group, path, scene, &mut motion, true));
+            }
+            if let Some(frame) = columns.frame.as_ref().filter(|_| plan.chases_parent) {
+                kernel!(simd, stay_behind(group, frame, &mut motion));
             }
             let (alive, none) = (live_span.length.simd_gt(0), Mask::splat(simd, false));
             let (mut moves, mut hits, mut newly_stuck) = (alive, I::splat(simd, 0), none);

@@ -115,6 +115,7 @@ impl<'a> RingView<'a> {
         let call =
             ["gather_spins(particle: Particle, speed: f32, span: i32)", "gather_spin", ", particle, speed, span"];
         Turning::write_all(plan.turnings.iter().filter(|turning| turning.reads_speed()), call, &scene, out);
+        out.once(if plan.chases_parent { include_str!("chase.wgsl") } else { "fn stay_behind(at: u32) {}" });
         PathPlan::write_step(&plan.paths, &scene, out);
         out.switch("KEEPS_HEADING", plan.columns.heading.is_some());
         if plan.colliders.is_empty() {

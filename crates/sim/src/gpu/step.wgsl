@@ -81,6 +81,7 @@ fn step_particle(slot: u32) {
     } else {
         integrate(particle, live_span.start, live_span.length, false);
     }
+    stay_behind(particle.at);
     tick_path = TickPath(particle.position, particle.position, particle.velocity);
     let outcome = meet_colliders(particle, live_span);
     if outcome.moves {

@@ -58,7 +58,8 @@ fn it_holds_an_orbit_whose_mixed_radius_dips_through_nothing() {
     let dipping = json!([{ "t": 0, "value": 4, "interpolation": "back_out" }, { "t": 1, "value": 0 }]);
     let radius = json!({ "min": dipping, "max": [{ "t": 0, "value": 0.1 }] });
     let orbit = json!([{ "type": "orbit", "outward": 1, "radius": radius }]);
-    let mut effect = instance(alone(burst(100, json!({ "shape": { "type": "circle" }, "lifetime": 2, "modules": orbit }))));
+    let mut effect =
+        instance(alone(burst(100, json!({ "shape": { "type": "circle" }, "lifetime": 2, "modules": orbit }))));
     effect.seek(1.99);
     let furthest = effect.particles().iter().map(|own| Vec3::from(own.position).length()).fold(0.0, f32::max);
     assert!(furthest > 100.0 && furthest <= effect.reach(), "{furthest} and {}", effect.reach());

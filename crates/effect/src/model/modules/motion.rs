@@ -176,6 +176,8 @@ record! {
         arrival: Value = value(1.0) => REACH,
         /// Multiplies the turn rate and the acceleration over life. Start it at 0 to let particles fan out first.
         curve: Profile = Profile::flat(1.0) => FACTOR_CURVE.limit(0.0, 1000.0),
+        /// An attached child is left behind when its parent moves, so that it has to chase it. The target moves with the parent.
+        chases_parent: bool = false => field(),
     }
 
     /// Circling round an axis.

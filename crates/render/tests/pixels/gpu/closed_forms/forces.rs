@@ -76,3 +76,28 @@ fn homing_follows_the_curve_of_pursuit_after_a_keyed_or_bound_target() {
         near(particle.position, [2.25, 0.625, 0.0], 0.015, "pursuit");
     }
 }
+
+#[test]
+fn an_attached_child_homes_on_its_parent_and_can_chase_it() {
+    // The parent leaves the origin at 1 m/s along Y and spins. Its child starts 3 m away, along -X.
+    let family = |homing: Json| {
+        let link = json!({ "type": "sub_emitter", "emitter": "Child", "trigger": "birth", "count": 1, "attach": true });
+        let parent = merged(thrown([0.0; 3], [0.0, 1.0, 0.0], json!([link])), json!({ "spin": 50 }));
+        let homing = merged(json!({ "position": [0, 0, 0], "turn_rate": 1e4 }), homing);
+        let changes = json!({ "name": "Child", "emission": { "rate": 0 }, "transform": { "position": [-3, 0, 0] } });
+        let emitters =
+            json!({ "emitters": [parent, merged(missile([2.0, 0.0, 0.0], homing), changes)], "tick_rate": 240 });
+        instances(&json!({}), emitters).map(|mut instance| {
+            instance.seek(1.1875);
+            instance.read_particles().unwrap()[1].position
+        })
+    };
+    let (sine, cosine) = (50.0_f32 * 1.1875).to_radians().sin_cos();
+    for position in family(json!({})) {
+        near(position, [-0.625 * cosine, 1.1875 - 0.625 * sine, 0.0], MILLIMETRE, "carried");
+    }
+    // This is the curve of pursuit again.
+    for position in family(json!({ "chases_parent": true })) {
+        near(position, [-0.75, 0.625, 0.0], 0.015, "chasing");
+    }
+}
