@@ -138,3 +138,28 @@ fn a_region_lies_along_a_strip() {
     let shot = Shot::single(json!({ "transform": { "position": [-1, 0, 0] } }), beam).texture(quarters());
     assert_maps(&shot, |u, v| [0.375 + 0.5 * v, u]);
 }
+
+#[test]
+fn a_decal_shows_its_region() {
+    let region = json!({ "transpose": true, "left": flat(0.375), "width": flat(0.5), "scroll_v": 0.125 });
+    let decal = json!({ "facing": "plane", "axis": [0, 0, 1], "decal": {}, "filter": "nearest", "region": region });
+    let shot = Shot::single(json!({}), decal).texture(quarters()).at(1.0);
+    assert_picture("the CPU", &shot.draw(), &|at| {
+        let (u, v) = (0.5 + at.x / 2.0, 0.5 - at.y / 2.0);
+        if at.abs().max_element() < 1.0 { quarter(0.375 + 0.5 * v, u - 0.125) } else { BLACK }
+    });
+}
+
+#[test]
+fn a_cell_or_a_row_that_is_not_there_is_refused_by_its_place() {
+    let cases = [
+        (json!({ "sequence": [{ "cell": 1 }, { "cell": 12 }] }), "flipbook.sequence[1].cell", "0 to 11"),
+        (json!({ "row_mode": "random", "sequence": [{ "cell": 4 }] }), "flipbook.sequence[0].cell", "0 to 3"),
+        (json!({ "row_mode": "given", "row": 2, "frames": 8 }), "flipbook.row", "0 to 1"),
+    ];
+    for (flipbook, place, choices) in cases {
+        let emitter = one(json!({}), json!({ "flipbook": merged(json!({ "columns": 4, "rows": 3 }), flipbook) }));
+        let error = Program::load(json!({ "version": 1, "emitters": [emitter] }).to_string().as_bytes()).unwrap_err();
+        assert!(error.to_string().contains(place) && error.to_string().contains(choices), "{error}");
+    }
+}

@@ -1,6 +1,7 @@
 //! Rings, billboards' facings, strips, frames and lights against closed forms: from both simulators, and as triangles.
 
 mod billboards;
+mod custom_data;
 mod frames;
 mod lights;
 mod rings;
