@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use motefx_assets::{Signature, WriteError, check_replaceable, protect_inputs, read_file, sign, write_files};
-use motefx_shader::{BlendFactor, Content, Feature, Language, Shading, Stage, Texels, Texture};
+use motefx_shader::{BlendFactor, Content, Language, Shading, Stage, Texels, Texture};
 use motefx_sim::{Layer, Program};
 use serde_json::{Value as Json, json};
 
@@ -100,7 +100,8 @@ fn describe_layer(program: &Program, layer: &Layer, [vertex, fragment]: [String;
         "vertex": vertex,
         "fragment": fragment,
         "records": if variant.shape.is_strip() { "strip_points" } else { "particles" },
-        "details": variant.has(Feature::Detailed) || variant.has(Feature::Tinted),
+        "details": variant.details_per_record() > 0,
+        "details_per_record": variant.details_per_record(),
         "base_mesh": if layer.shader.base_mesh.is_quad() { "quad" } else { "mesh" },
         "shading_rows": layer.shader.rows,
         "state": {

@@ -153,7 +153,7 @@ impl Schema {
             Param::Choice(choice) => words(choice),
             Param::Value(_) => self.value(info),
             Param::Profile(_) => {
-                let track = self.shared("curve", info, keys(info, 1.0));
+                let track = self.shared("curve", info, json!({ "anyOf": [keys(info, 1.0), constant(info)] }));
                 let range = closed(json!({ "min": track, "max": track }), &["min", "max"]);
                 if info.random { self.shared("random_curve", info, json!({ "anyOf": [track, range] })) } else { track }
             }

@@ -118,10 +118,19 @@ fn channel(info: &Info, json: &Json, path: &Path) -> Result<Channel, Problem> {
 }
 
 pub(super) fn profile(info: &Info, json: &Json, path: &Path) -> Result<Profile, Problem> {
-    let Some(object) = json.as_object() else { return track(info, json, 1.0, path).map(Profile::from) };
+    let Some(object) = json.as_object() else { return curve(info, json, path).map(Profile::from) };
     only_keys(object, &["min", "max"], path)?;
-    let end = |key| required(object, key, path).and_then(|(json, path)| track(info, json, 1.0, &path));
+    let end = |key| required(object, key, path).and_then(|(json, path)| curve(info, json, &path));
     Ok(Profile::between(end("min")?, end("max")?))
+}
+
+/// One number or colour stands for a curve that never changes.
+fn curve(info: &Info, json: &Json, path: &Path) -> Result<Track, Problem> {
+    if !json.is_number() && !json.is_string() {
+        return track(info, json, 1.0, path);
+    }
+    let key = Key::new(0.0, components(info, json, path)?);
+    validate::check_number(info, key.value[0].into(), path).map(|()| Track::new([key]))
 }
 
 fn track(info: &Info, json: &Json, last_time: f32, path: &Path) -> Result<Track, Problem> {

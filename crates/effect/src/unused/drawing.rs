@@ -83,7 +83,11 @@ pub(super) fn mark(unused: &mut UnusedSettings, emitter: &Emitter) {
     unused.mark(!shown.color, "color", NO_COLOR);
     unused.mark(!shown.opacity, "opacity", NO_COLOR);
     unused.within(None, Path::default().key("renderer"), |unused| renderer(unused, &emitter.renderer));
+    let has_trail = emitter.active_modules().any(|module| matches!(module.kind, ModuleKind::Trail(_)));
     for (index, module) in emitter.modules.iter().enumerate() {
+        let is_unread =
+            matches!(module.kind, ModuleKind::CustomData(_)) && emitter.renderer.material().is_none() && !has_trail;
+        unused.within(Some(index), Path::default(), |unused| unused.mark_module(is_unread, "nothing is drawn"));
         unused.within(Some(index), Path::default(), |unused| appearance(unused, &module.kind, shown));
     }
 }

@@ -1,9 +1,9 @@
-//! Rules between the fields of flipbooks and of lights.
+//! Rules between the fields of a flipbook.
 
-use crate::model::{Emitter, Flipbook, LightCarrier, Material, ModuleKind, RowMode};
+use crate::model::{Emitter, Flipbook, Material, ModuleKind, RowMode};
 use crate::{Path, Problem};
 
-pub(super) fn check(emitter: &Emitter, is_child: bool, path: &Path, problems: &mut Vec<Problem>) {
+pub(super) fn check(emitter: &Emitter, path: &Path, problems: &mut Vec<Problem>) {
     let check_material = |material: &Material, path: Path, problems: &mut Vec<Problem>| {
         problems.extend(material.flipbook.as_ref().and_then(|book| check_flipbook(book, &path.key("flipbook"))));
     };
@@ -11,16 +11,8 @@ pub(super) fn check(emitter: &Emitter, is_child: bool, path: &Path, problems: &m
         check_material(material, path.key("renderer"), problems);
     }
     for (index, module) in emitter.modules.iter().enumerate() {
-        let path = path.key("modules").index(index);
         if let ModuleKind::Trail(trail) = &module.kind {
-            check_material(&trail.material, path, problems);
-        } else if matches!(&module.kind, ModuleKind::Light(light) if light.follow == LightCarrier::Emitter)
-            && module.enabled
-            && is_child
-        {
-            let message =
-                "a sub-emitter has no place of its own, so this light is never on; let it follow the particles";
-            problems.push(Problem::warning(&path.key("follow"), message));
+            check_material(&trail.material, path.key("modules").index(index), problems);
         }
     }
 }

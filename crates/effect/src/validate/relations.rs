@@ -107,7 +107,7 @@ fn check_emitter(effect: &Effect, emitter: &Emitter, path: &Path, problems: &mut
         let message = format!("this burst never fires, since the emitter is active for {active} s of each cycle");
         problems.push(Problem::warning(&bursts_path.index(index).key("time"), message));
     }
-    super::drawing::check(emitter, effect.is_child(emitter.id), path, problems);
+    super::drawing::check(emitter, path, problems);
     super::links::check(effect, emitter, path, problems);
     check_modules(effect, emitter, &path.key("modules"), problems);
 }

@@ -73,7 +73,7 @@ impl LightPlan {
                 color,
                 intensity,
                 range,
-                inherit_color: light.inherit_color && !follows_emitter,
+                inherit_color: light.inherit_color || follows_emitter,
                 inherit_size: light.inherit_size && !follows_emitter,
                 stride: 1,
                 period: u32::MAX,

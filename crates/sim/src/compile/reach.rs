@@ -38,8 +38,8 @@ impl Program {
                     .flatten()
                     .map(|&field| setting.ranges.most(field) * setting.scale)
                     .sum::<f32>();
-                // Two points are no further apart than the sphere is wide.
-                let bulge = 1.0 + 2.0 * drawn.form.strip().map_or(0.0, |strip| strip.bulge());
+                // Bounds go by the diagonal of the box round the points, which is under 3.5 radii.
+                let bulge = 1.0 + 3.5 * drawn.form.strip().map_or(0.0, |strip| strip.bulge());
                 radius = radius.max(vertices(&layer.geometry, drawn, &setting, (own, axes), &place) * bulge + margin);
             }
         }

@@ -15,6 +15,11 @@ pub fn check(
     layers: &[Layer],
 ) -> Vec<Problem> {
     let mut warnings = effect.unseen_among(emitters);
+    for plan in plans.iter().filter(|plan| plan.is_child && plan.lights.iter().any(|light| light.follows_emitter)) {
+        let message =
+            "it is started by events, so a light that follows it is never on; let the light follow its particles";
+        warnings.push(Problem::warning(&plan.place.key("modules"), message));
+    }
     for layer in layers {
         let Geometry::Mesh { mesh, .. } = &layer.geometry else { continue };
         let (triangles, particles) = (mesh.indices().len() / 3, capacities[layer.emitter]);

@@ -97,7 +97,9 @@ impl<P: Pools> Instance<P> {
                     find(plan, index, &mut oldest);
                 } else if let Some(life) = self.active_share(plan) {
                     let position = state.current.spaces.world_from_emitter.position.into();
-                    oldest.offer(Carrier { position, key: state.seed, life, ..Carrier::zeroed() });
+                    // With no births to thin, it fades with its level of detail.
+                    let color = [1.0, 1.0, 1.0, self.detail(plan.index)];
+                    oldest.offer(Carrier { position, color, key: state.seed, life, ..Carrier::zeroed() });
                 }
                 oldest.shine(light, plan, state, visit);
             }

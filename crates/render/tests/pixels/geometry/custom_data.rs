@@ -20,7 +20,7 @@ fn brightest(picture: &Picture) -> f32 {
 
 #[test]
 fn custom_data_reaches_the_shader_of_every_particle_type() {
-    let white = solid("#ffffff");
+    let white = "#ffffff";
     let renderers = [
         json!({ "type": "point" }),
         json!({ "type": "point_sprite" }),
@@ -63,7 +63,10 @@ fn a_keyed_value_is_kept_from_birth_and_mixes_along_a_ribbon() {
 #[test]
 fn each_particle_draws_its_own_and_a_parameter_multiplies_it() {
     let module = json!({ "type": "custom_data", "channel": "y", "value": { "min": 1, "max": 2, "parameter": "heat" } });
-    let emitter = one(json!({ "emission": { "rate": 0, "bursts": [{ "time": 0, "count": 1000 }] }, "modules": [module] }), json!({}));
+    let emitter = one(
+        json!({ "emission": { "rate": 0, "bursts": [{ "time": 0, "count": 1000 }] }, "modules": [module] }),
+        json!({}),
+    );
     let file = json!({ "version": 1, "parameters": [{ "name": "heat", "type": "number", "default": 1, "max": 4 }], "emitters": [emitter] });
     let mut instance = motefx_sim::Instance::new(&Program::load(file.to_string().as_bytes()).unwrap()).unwrap();
     instance.set_parameter("heat", &[3.0]).unwrap();
@@ -79,7 +82,12 @@ fn each_particle_draws_its_own_and_a_parameter_multiplies_it() {
 fn it_reaches_the_vertex_stage() {
     let displaced = |strength: f32, renderer: Json| {
         let module = json!({ "type": "custom_data", "value": 0.5 });
-        Shot::single(json!({ "modules": [module] }), merged(json!({ "displacement": { "strength": strength } }), renderer)).draw().lit()
+        Shot::single(
+            json!({ "modules": [module] }),
+            merged(json!({ "displacement": { "strength": strength } }), renderer),
+        )
+        .draw()
+        .lit()
     };
     let driven = displaced(1.0, json!({ "drivers": [{ "input": "custom_x", "target": "displacement" }] }));
     assert!(driven == displaced(0.5, json!({})) && driven != displaced(1.0, json!({})));

@@ -104,7 +104,7 @@ fn assert_maps(shot: &Shot, map: impl Fn(f32, f32) -> [f32; 2]) {
 
 #[test]
 fn a_region_crops_over_life_and_scrolls_by_age() {
-    let crop = json!({ "left": flat(0.375), "width": flat(0.5), "top": ramp(0.0, 0.5), "height": ramp(1.0, 0.5) });
+    let crop = json!({ "left": 0.375, "width": 0.5, "top": ramp(0.0, 0.5), "height": ramp(1.0, 0.5) });
     assert_maps(&region(json!({}), crop).at(5.0), |u, v| [0.375 + 0.5 * u, 0.25 + 0.75 * v]);
     let late = json!({ "emission": { "rate": 0, "bursts": [{ "time": 1, "count": 1 }] } });
     assert_maps(&region(late, json!({ "scroll_u": 0.125, "scroll_v": -0.375 })).at(2.0), |u, v| [u - 0.125, v + 0.375]);
@@ -112,7 +112,7 @@ fn a_region_crops_over_life_and_scrolls_by_age() {
 
 #[test]
 fn a_region_flips_within_itself_and_transposes() {
-    let part = json!({ "left": flat(0.375), "width": flat(0.5) });
+    let part = json!({ "left": 0.375, "width": 0.5 });
     assert_maps(&region(json!({}), merged(part.clone(), json!({ "flip": [1, 0] }))), |u, v| [0.875 - 0.5 * u, v]);
     let both = merged(part, json!({ "flip": [0, 1], "transpose": true }));
     assert_maps(&region(json!({}), both), |u, v| [0.375 + 0.5 * v, 1.0 - u]);
@@ -120,7 +120,7 @@ fn a_region_flips_within_itself_and_transposes() {
 
 #[test]
 fn flips_and_offsets_are_drawn_for_each_particle() {
-    let shot = region(crowd(), json!({ "flip": [0.25, 0.75], "top": { "min": flat(0.0), "max": flat(1.0) } }));
+    let shot = region(crowd(), json!({ "flip": [0.25, 0.75], "top": { "min": 0.0, "max": 1.0 } }));
     let data = shot.data();
     // The region is the last four floats of each particle's second detail.
     let regions: Vec<_> = data.details().chunks(2).map(|own| own[1].scale).collect();
@@ -133,7 +133,7 @@ fn flips_and_offsets_are_drawn_for_each_particle() {
 
 #[test]
 fn a_region_lies_along_a_strip() {
-    let region = json!({ "transpose": true, "left": flat(0.375), "width": flat(0.5) });
+    let region = json!({ "transpose": true, "left": 0.375, "width": 0.5 });
     let beam = json!({ "type": "beam", "end": [1, 0, 0], "segments": 2, "filter": "nearest", "region": region });
     let shot = Shot::single(json!({ "transform": { "position": [-1, 0, 0] } }), beam).texture(quarters());
     assert_maps(&shot, |u, v| [0.375 + 0.5 * v, u]);
@@ -141,7 +141,7 @@ fn a_region_lies_along_a_strip() {
 
 #[test]
 fn a_decal_shows_its_region() {
-    let region = json!({ "transpose": true, "left": flat(0.375), "width": flat(0.5), "scroll_v": 0.125 });
+    let region = json!({ "transpose": true, "left": 0.375, "width": 0.5, "scroll_v": 0.125 });
     let decal = json!({ "facing": "plane", "axis": [0, 0, 1], "decal": {}, "filter": "nearest", "region": region });
     let shot = Shot::single(json!({}), decal).texture(quarters()).at(1.0);
     assert_picture("the CPU", &shot.draw(), &|at| {

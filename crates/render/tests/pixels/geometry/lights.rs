@@ -118,3 +118,16 @@ fn the_lights_that_matter_most_to_the_view_come_first() {
     let data = Shot::of([at(100.0, 50.0), at(0.0, 1.0), at(1.0, 3.0)]).data();
     assert_eq!(data.lights().iter().map(|light| light.intensity).collect::<Vec<_>>(), [3.0, 1.0, 50.0]);
 }
+
+#[test]
+fn an_emitters_light_goes_out_with_its_level_of_detail() {
+    let mut instance =
+        Shot::of([lit(json!({ "lod": { "min_quality": 0.5 } }), json!({ "follow": "emitter" }))]).instance();
+    for (quality, expected) in [(1.0, 1), (0.1, 0)] {
+        let mut count = 0;
+        instance.set_quality(quality);
+        instance.advance(0.1);
+        instance.each_light(&mut |_| count += 1);
+        assert_eq!(count, expected);
+    }
+}

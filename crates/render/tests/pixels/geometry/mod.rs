@@ -6,6 +6,7 @@ mod frames;
 mod lights;
 mod rings;
 mod strips;
+mod unused;
 
 use glam::{Vec2, Vec3};
 use motefx_render::{AnyDrawData, Canvas, Viewpoint};
@@ -59,16 +60,8 @@ fn assert_picture(way: &str, picture: &Picture, expected: &dyn Fn(Vec2) -> [f32;
     assert!(lit > 20, "the closed form is all but black");
 }
 
-fn flat(value: f32) -> Json {
-    json!([{ "t": 0, "value": value }])
-}
-
 fn ramp(from: f32, to: f32) -> Json {
     json!([{ "t": 0, "value": from }, { "t": 1, "value": to }])
-}
-
-fn solid(color: &str) -> Json {
-    json!([{ "t": 0, "color": color }])
 }
 
 fn white_if(inside: bool) -> [f32; 3] {

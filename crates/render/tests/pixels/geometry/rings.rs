@@ -2,12 +2,12 @@ use super::*;
 
 /// A ring whose size is 2 m, so that its radii are half their values in metres.
 fn ring(emitter: Json, changes: Json) -> Shot {
-    let base = json!({ "type": "ring", "facing": "camera", "segments": 128, "inner_radius": flat(0.4), "outer_radius": flat(0.9) });
+    let base = json!({ "type": "ring", "facing": "camera", "segments": 128, "inner_radius": 0.4, "outer_radius": 0.9 });
     Shot::single(emitter, merged(base, changes))
 }
 
 fn opaque(changes: Json) -> Json {
-    merged(json!({ "inner_color": solid("#ffffff"), "outer_color": solid("#ffffff") }), changes)
+    merged(json!({ "inner_color": "#ffffff", "outer_color": "#ffffff" }), changes)
 }
 
 /// Anticlockwise from the top.
@@ -17,7 +17,7 @@ fn degrees(at: Vec2) -> f32 {
 
 #[test]
 fn a_ring_fades_from_its_middle_circle_to_both_edges() {
-    ring(json!({}), json!({ "middle": flat(0.8) })).assert_shows(|at| {
+    ring(json!({}), json!({ "middle": 0.8 })).assert_shows(|at| {
         let radius = at.length();
         [((radius - 0.8) / 0.8).min((1.8 - radius) / 0.2).max(0.0); 3]
     });
@@ -27,7 +27,7 @@ fn a_ring_fades_from_its_middle_circle_to_both_edges() {
 fn its_radii_and_colours_change_over_life() {
     let changes = json!({
         "inner_radius": ramp(0.0, 1.0), "outer_radius": ramp(0.6, 1.4), "middle_radius": ramp(0.0, 0.4),
-        "inner_color": solid("#ff0000"), "middle_color": solid("#00ff00"),
+        "inner_color": "#ff0000", "middle_color": "#00ff00",
         "outer_color": [{ "t": 0, "color": "#000000" }, { "t": 0.5, "color": "#0000ff" }],
     });
     // A quarter of the way through, the circles are at 0.5, 1.25 and 1.6 m.
@@ -40,7 +40,7 @@ fn its_radii_and_colours_change_over_life() {
 
 #[test]
 fn an_arc_fades_at_its_ends_and_turns_with_its_particle() {
-    let arc = json!({ "start_angle": flat(30.0), "end_angle": ramp(30.0, 542.0), "start_fade": flat(120.0), "end_fade": flat(60.0) });
+    let arc = json!({ "start_angle": 30.0, "end_angle": ramp(30.0, 542.0), "start_fade": 120.0, "end_fade": 60.0 });
     ring(json!({ "rotation": 20 }), opaque(arc)).at(5.0).assert_shows(|at| {
         let along = degrees(at) - 50.0;
         let alpha = (along / 120.0).min((256.0 - along) / 60.0).clamp(0.0, 1.0);
@@ -50,7 +50,7 @@ fn an_arc_fades_at_its_ends_and_turns_with_its_particle() {
 
 #[test]
 fn unequal_heights_make_a_cone_that_stands_on_the_ground() {
-    let cone = json!({ "facing": "plane", "inner_height": flat(-0.25), "outer_height": flat(0.25), "middle_height": flat(0.1) });
+    let cone = json!({ "facing": "plane", "inner_height": -0.25, "outer_height": 0.25, "middle_height": 0.1 });
     // From the side, its outline goes through (0.8, -1), (1.3, 0.4) and (1.8, 1).
     ring(json!({ "size_axes": [1, 1, 2] }), opaque(cone)).assert_shows(|at| {
         let radius = if at.y < 0.4 { 0.8 + (at.y + 1.0) * 0.5 / 1.4 } else { 1.3 + (at.y - 0.4) * 0.5 / 0.6 };

@@ -69,9 +69,9 @@ fn a_twisting_ribbon_narrows_as_it_turns_edge_on_unless_it_turns_to_the_camera()
 fn bounds_and_reach_hold_every_vertex_of_the_new_shapes() {
     let zigzag = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]].map(Vec2::from);
     let renderers = [
-        json!({ "type": "ribbon", "smoothing": 8, "width": flat(0.01) }),
+        json!({ "type": "ribbon", "smoothing": 8, "width": 0.01 }),
         json!({ "type": "ribbon", "smoothing": 8, "twist": "full", "pivot": 2 }),
-        json!({ "type": "ring", "outer_radius": ramp(1.0, 3.0), "inner_height": flat(-2.0), "middle_radius": flat(2.0) }),
+        json!({ "type": "ring", "outer_radius": ramp(1.0, 3.0), "inner_height": -2.0, "middle_radius": 2.0 }),
         json!({ "corners": { "top_left": [-3, 2] } }),
     ];
     for renderer in renderers {
