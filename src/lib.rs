@@ -7,6 +7,7 @@ pub mod cli;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/runtime-rust.md")]
+#[doc = include_str!("../docs/runtimes.md")]
 #[doc = include_str!("../docs/shaders.md")]
 struct RustRuntimePage;
 

@@ -48,7 +48,7 @@ impl WgpuBackend {
         self.stores.get(&store).unwrap_or(&self.unused)
     }
 
-    /// Starts to bring words back. Playing and drawing never do.
+    /// Starts to bring words back. Playing never does, and drawing does only for lights.
     pub(super) fn read(&self, store: Store, words: Range<u64>) -> Result<ReadBack, Error> {
         self.failure.clone().map_or(Ok(()), Err)?;
         let (GpuSimulator { device, queue, .. }, bytes) = (&self.simulator, 4 * (words.end - words.start));

@@ -21,7 +21,7 @@ pub(super) enum Location {
 /// One playing copy of an effect, on the GPU or on the CPU. It is played just as an [`Instance`] is.
 ///
 /// Get one from [`GpuSimulator::instance`], or from an [`Instance`] with `into`. On the GPU it has no bounds and
-/// reports no events, since nothing is read back while it plays.
+/// reports no events, since only lights are read back while it plays.
 #[derive(Debug)]
 pub struct AnyInstance {
     pub(super) location: Location,

@@ -21,12 +21,20 @@ pub fn check(
         warnings.push(Problem::warning(&plan.place.key("modules"), message));
     }
     for layer in layers {
-        let Geometry::Mesh { mesh, .. } = &layer.geometry else { continue };
-        let (triangles, particles) = (mesh.indices().len() / 3, capacities[layer.emitter]);
+        let (triangles, key) = match &layer.geometry {
+            Geometry::Mesh { mesh, .. } => (mesh.indices().len() / 3, "mesh"),
+            Geometry::Ring { segments, .. } => (4 * *segments as usize, "segments"),
+            Geometry::Point
+            | Geometry::Sprite { .. }
+            | Geometry::Billboard { .. }
+            | Geometry::Line
+            | Geometry::Strip { .. } => continue,
+        };
+        let particles = capacities[layer.emitter];
         if triangles.saturating_mul(particles) > HEAVY_TRIANGLES {
             let message =
                 format!("{triangles} triangles times {particles} particles is heavy; use a simpler mesh or fewer");
-            warnings.push(Problem::warning(&plans[layer.emitter].place.key("renderer").key("mesh"), message));
+            warnings.push(Problem::warning(&plans[layer.emitter].place.key("renderer").key(key), message));
         }
     }
     warnings

@@ -1,5 +1,5 @@
 use motefx_render::AnyInstance;
-use motefx_sim::{Instance, Light, View};
+use motefx_sim::{Instance, Light, Manager, Play, Transform, View, Viewer};
 
 use super::*;
 
@@ -130,4 +130,17 @@ fn an_emitters_light_goes_out_with_its_level_of_detail() {
         instance.each_light(&mut |_| count += 1);
         assert_eq!(count, expected);
     }
+}
+
+#[test]
+fn a_manager_keeps_an_effect_that_is_out_of_view_if_its_light_reaches_in() {
+    let program = Program::compile(&Shot::of([lit(json!({}), json!({ "range": 4 }))]).effect).unwrap();
+    let (mut manager, mut data) = (Manager::new(), motefx_sim::DrawData::new());
+    for x in [4.0, 40.0] {
+        manager.play(&program, &Play::at(Transform::at([x, 0.0, 0.5]))).unwrap();
+    }
+    // It sees 1 m to each side.
+    manager.update(0.1, &[Viewer::new([0.0; 3], glam::Mat4::IDENTITY.to_cols_array_2d())]);
+    manager.fill(&mut data, &View::default(), u32::MAX);
+    assert_light(data.lights(), [4.0, 0.0, 0.5, 4.0, 1.0, 1.0, 1.0, 2.0]);
 }
