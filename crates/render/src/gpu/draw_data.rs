@@ -65,7 +65,7 @@ impl AnyDrawData {
                     backend.read(store, 0..words)?.finish(bytemuck::pod_collect_to_vec)
                 };
                 match gpu::update_lights(on_gpu, read) {
-                    Ok(()) => gpu::lights(on_gpu).iter().for_each(|light| light.insert_into(&mut self.lights, view)),
+                    Ok(()) => self.lights.extend_from_slice(gpu::lights(on_gpu)),
                     Err(error) => log::warn!("the lights of an effect on the GPU were left out: {error}"),
                 }
                 let (layers, backend, depth) = (gpu::pack(on_gpu, view), gpu::backend(on_gpu), on_gpu.depth(view));
@@ -84,7 +84,8 @@ impl AnyDrawData {
             on_cpu.extend(instance.on_cpu());
         }
         self.cpu.fill_around(on_cpu, view, &gpu_depths);
-        self.cpu.lights().iter().for_each(|light| light.insert_into(&mut self.lights, view));
+        self.lights.extend_from_slice(self.cpu.lights());
+        Light::sort(&mut self.lights, view);
         // The sort is stable, so each effect's layers stay together, and at one depth the CPU's come first.
         self.batches.splice(..0, (0..self.cpu.batches().len()).map(Batch::Cpu));
         self.batches.sort_by(|a, b| b.depth(&self.cpu).total_cmp(&a.depth(&self.cpu)));

@@ -23,11 +23,10 @@ impl Light {
         self.intensity * Vec3::from(self.color).max_element() / (beyond * beyond)
     }
 
-    /// Puts it in a list that goes from the most important to the least, as
-    /// [`DrawData::lights`](crate::DrawData::lights) does.
-    pub fn insert_into(self, lights: &mut Vec<Self>, view: &View) {
-        let own = self.importance(view);
-        lights.insert(lights.partition_point(|other| other.importance(view) >= own), self);
+    /// Puts lights in the order that [`DrawData::lights`](crate::DrawData::lights) has, from the most important to the
+    /// least. It allocates nothing.
+    pub fn sort(lights: &mut [Self], view: &View) {
+        lights.sort_unstable_by(|a, b| b.importance(view).total_cmp(&a.importance(view)));
     }
 }
 

@@ -160,8 +160,9 @@ impl DrawData {
         }
         if self.lights.capacity() > 0 {
             for entry in entries {
-                entry.instance.each_light(&mut |light| light.insert_into(&mut self.lights, view));
+                entry.instance.each_light(&mut |light| self.lights.push(light));
             }
+            Light::sort(&mut self.lights, view);
         }
         let mut merger = std::mem::take(&mut self.merger);
         merger.plan(entries, view, others);
