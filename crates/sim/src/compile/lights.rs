@@ -1,11 +1,9 @@
-//! An emitter's lights, and which of its particles carry them.
+//! An emitter's lights.
 
+use motefx_effect::Profile;
 use motefx_effect::model::{Emitter, LightCarrier, ModuleKind};
 use motefx_effect::param::Kind;
-use motefx_effect::{Components, Profile};
 
-use super::{Plan, Program};
-use crate::time::{Time, Timebase};
 use crate::values::fields::{POSITIVE, SHARE};
 use crate::values::{Field, Fields, Ranges, Slot};
 
@@ -49,7 +47,7 @@ pub struct LightPlan {
 }
 
 impl LightPlan {
-    /// Compiles the light modules of an emitter, which [`choose_carriers`] then finishes.
+    /// Compiles the light modules of an emitter, which `choose_carriers` then finishes.
     pub fn all(emitter: &Emitter, fields: &mut Fields<'_>) -> Vec<Self> {
         let mut lights = Vec::new();
         for module in emitter.active_modules().filter(|_| emitter.enabled) {
@@ -90,23 +88,6 @@ impl LightPlan {
     }
 }
 
-/// Spaces the lit births so that no more than each light's count are alive together.
-pub fn choose_carriers(plan: &mut Plan, capacity: usize, timebase: &Timebase, parameters: &[Components]) {
-    let mut alive = capacity as f64;
-    let mut period = u32::MAX;
-    if plan.emits && !plan.lights.is_empty() {
-        // A pool has slack, which would leave every other flash of a repeating effect dark.
-        let life = (plan.lifetimes[1] - plan.lifetimes[1] / 500_000 - Time::UNIT * 3).max(Time::ZERO);
-        alive = alive.min(plan.schedule.most_births(life, timebase) + f64::from(plan.budget));
-        period =
-            plan.schedule.births_per_loop(parameters).map_or(period, |births| births.clamp(1, period.into()) as u32);
-    }
-    let alive = plan.cap.map_or(alive as u32, |cap| cap.min(alive as u32));
-    for light in &mut plan.lights {
-        (light.stride, light.period) = (alive.div_ceil(light.count as u32).clamp(1, period), period);
-    }
-}
-
 /// The most lights that an emitter's modules ask for, which is known before any emitter is planned.
 pub fn most_of(emitter: &Emitter) -> u32 {
     let count = |module: &ModuleKind| {
@@ -114,26 +95,4 @@ pub fn most_of(emitter: &Emitter) -> u32 {
         if light.follow == LightCarrier::Emitter { 1 } else { light.count }
     };
     emitter.active_modules().filter(|_| emitter.enabled).map(|module| count(&module.kind)).sum()
-}
-
-impl Program {
-    /// The most lights that an instance can have on at once.
-    pub fn most_lights(&self) -> usize {
-        self.plans.iter().flat_map(|plan| &plan.lights).map(|light| light.count).sum()
-    }
-
-    /// Whether any emitter has a light.
-    pub fn has_lights(&self) -> bool {
-        self.most_lights() > 0
-    }
-
-    /// Whether a light that follows an emitter is on at `moment`, or has yet to come on.
-    pub(crate) fn has_emitter_lights_left(&self, stop: Option<Time>, moment: Time) -> bool {
-        let mut lit = self.plans.iter().filter(|plan| plan.emits && plan.lights.iter().any(|own| own.follows_emitter));
-        lit.any(|Plan { schedule, .. }| {
-            let end =
-                |(start, end): (Time, Time)| if schedule.repeats { end } else { end.min(start + schedule.length) };
-            schedule.span(&self.timebase, stop, schedule.delays.most()).is_none_or(|span| moment < end(span))
-        })
-    }
 }

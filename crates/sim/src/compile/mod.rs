@@ -2,6 +2,7 @@
 
 mod birth_limit;
 mod capacity;
+mod carriers;
 mod cost;
 mod cues;
 mod extras;
@@ -26,6 +27,7 @@ mod strip;
 mod warnings;
 
 pub use birth_limit::BirthLimit;
+pub use carriers::has_own_light_left;
 pub use cost::BIRTH_STEPS;
 pub use cues::{CueEvent, Cues};
 pub use extras::Extras;

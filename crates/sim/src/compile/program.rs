@@ -5,7 +5,7 @@ use std::sync::Arc;
 use motefx_effect::{Asset, Components, Effect, Error, FlatEmitter, Flattened, Problem};
 
 use super::flatten::flatten;
-use super::{Cues, Layer, LayerPlan, Plan, capacity, layers, lights, links, looping, warnings};
+use super::{Cues, Layer, LayerPlan, Plan, capacity, carriers, layers, lights, links, looping, warnings};
 use crate::time::{Time, Timebase};
 use crate::values::Fields;
 
@@ -77,7 +77,7 @@ impl Program {
         let capacities = capacity::size_pools(&mut plans, &order, &timebase, &layers, &layer_plans)?;
         plans
             .iter_mut()
-            .for_each(|plan| lights::choose_carriers(plan, capacities[plan.index], &timebase, &parameter_defaults));
+            .for_each(|plan| carriers::choose_carriers(plan, capacities[plan.index], &timebase, &parameter_defaults));
         order.retain(|&index| capacities[index] > 0);
         for &index in order.iter().rev() {
             plans[index].children.retain(|link| capacities[link.child] > 0);
@@ -190,6 +190,16 @@ impl Program {
     /// The most particles of the emitter at this place in the list.
     pub fn emitter_capacity(&self, emitter: usize) -> usize {
         self.capacities.get(emitter).copied().unwrap_or(0)
+    }
+
+    /// The most lights that an instance can have on at once.
+    pub fn most_lights(&self) -> usize {
+        self.plans.iter().flat_map(|plan| &plan.lights).map(|light| light.count).sum()
+    }
+
+    /// Whether any emitter has a light.
+    pub fn has_lights(&self) -> bool {
+        self.most_lights() > 0
     }
 
     /// What there is to draw, in order.

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use super::lights::CARRIER_WORDS;
-use super::{BLOCK_SLOTS, CHILDREN_PER_THREAD, INSPECTED_WORDS};
+use super::{BLOCK_SLOTS, CARRIER_WORDS, CHILDREN_PER_THREAD, INSPECTED_WORDS};
 use crate::Program;
 use crate::compile::{Form, Plan};
 use crate::modules::SubEmitter;
@@ -137,6 +136,12 @@ impl Layout {
         let mut layers = self.program.layers().iter().zip(&self.program.layer_plans);
         let alone = plan.is_stepped() && plan.children.is_empty() && plan.columns.history.is_none();
         alone && layers.any(|(layer, own)| layer.emitter == plan.index && !own.is_ordered())
+    }
+
+    /// Children are chosen at random, so this leaves room for far more than are expected.
+    pub(super) fn carrier_room(&self, emitter: usize, light: usize) -> u32 {
+        let ring = self.rings[emitter];
+        ring.min(ring / self.program.plans[emitter].lights[light].stride * 2 + 64)
     }
 
     /// How large a buffer is.

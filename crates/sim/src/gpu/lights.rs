@@ -1,13 +1,13 @@
 //! Bringing back the few particles that carry lights.
 
 use super::parts::RingView;
-use super::{ComputeBackend, Layout, Recorder, Store, Task, layers};
+use super::{CARRIER_WORDS, ComputeBackend, Recorder, Store, Task, layers};
 use crate::compile::{LightPlan, Plan};
 use crate::draw::{Carrier, Oldest};
 use crate::values::writer::Writer;
 use crate::{Instance, Light};
 
-pub(super) const CARRIER_WORDS: usize = size_of::<Carrier>() / 4;
+const _: () = assert!(size_of::<Carrier>() == 4 * CARRIER_WORDS);
 
 /// Finds the instance's lights as they are now. `read` waits for the first words of a buffer, and is called only for
 /// lights that follow particles.
@@ -52,14 +52,6 @@ pub fn update_lights<C: ComputeBackend, E>(
 /// What [`update_lights`] last found.
 pub fn lights<C>(instance: &Instance<Recorder<C>>) -> &[Light] {
     &instance.shards[0].pools.lights
-}
-
-impl Layout {
-    /// Children are chosen at random, so this leaves room for far more than are expected.
-    pub(super) fn carrier_room(&self, emitter: usize, light: usize) -> u32 {
-        let ring = self.rings[emitter];
-        ring.min(ring / self.program.plans[emitter].lights[light].stride * 2 + 64)
-    }
 }
 
 pub(super) fn write_choice<'a>(ring_view: &RingView<'a>, light: &LightPlan, room: u32, out: &mut Writer<'a>) {

@@ -34,5 +34,8 @@ const CHILDREN_PER_THREAD: u32 = 32;
 /// The words that the `inspect` kernel of pack.wgsl writes for each particle.
 pub const INSPECTED_WORDS: usize = 16;
 
+/// The words that lights.wgsl writes for each particle.
+const CARRIER_WORDS: usize = 12;
+
 /// The most bytes of values that a batch holds. The limit on modules keeps one job's under half of it.
 pub const BATCH_BYTES: usize = 128 << 10;

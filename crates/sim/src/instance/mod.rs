@@ -16,7 +16,7 @@ pub use cues::CueWindow;
 pub use inspect::{Bounds, EmitterStats, ParticleState, absorb_numbers};
 pub use options::Options;
 
-use crate::compile::Program;
+use crate::compile::{Program, has_own_light_left};
 use crate::cpu::CpuPools;
 use crate::error::{MOST_REQUESTS, PlayError};
 use crate::play::{Input, Pools, Scheduler};
@@ -196,7 +196,11 @@ impl<P: Pools> Instance<P> {
         let over =
             emitting.all(|plan| program.last_birth(plan, self.input.stop).is_some_and(|last| last <= self.moment()));
         let over = over && program.cues.last(&program.timebase, self.input.stop) <= self.moment();
-        let over = over && !program.has_emitter_lights_left(self.input.stop, self.moment());
+        let over = over
+            && !program
+                .plans
+                .iter()
+                .any(|plan| has_own_light_left(plan, &program.timebase, self.input.stop, self.moment()));
         self.progress == Progress::Cleared || (over && self.shown_tick().is_some() && self.input.requests.is_empty())
     }
 }

@@ -194,8 +194,12 @@ fn check_drawing(instance: &Instance, draw: &DrawData) {
         for (offset, particle) in
             draw.particles()[batch.records.start as usize..batch.records.end as usize].iter().enumerate()
         {
-            let across = batch.first_detail.map_or(1.0, |first| draw.details()[first as usize + offset].scale[0].abs());
-            let is_quad = matches!(batch.layer().geometry, motefx_sim::Geometry::Billboard { .. });
+            let variant = batch.layer().shader.variant;
+            let stride = variant.details_per_record();
+            let across =
+                batch.first_detail.map_or(1.0, |first| draw.details()[first as usize + offset * stride].scale[0].abs());
+            let is_quad = matches!(batch.layer().geometry, motefx_sim::Geometry::Billboard { .. })
+                && !variant.has(motefx_sim::motefx_shader::Feature::Cornered);
             finite(&[particle.size]);
             holds(particle.position, if is_quad { (particle.size * across / 2.0).min(1e17) } else { 0.0 });
         }
