@@ -147,8 +147,8 @@ impl Layout {
                 ("inspect", &[SHOW, PACK])
             }
             Task::FindCarriers(emitter, light) => {
-                super::lights::write_choice(&ring_view(emitter), &program.plans[emitter].lights[light], 0, out);
-                ("find_carriers", &[SHOW, PACK, sources!("lights")])
+                super::carriers::write_choice(&ring_view(emitter), &program.plans[emitter].lights[light], 0, out);
+                ("find_carriers", &[SHOW, PACK, sources!("carriers")])
             }
             Task::Tally => {
                 parts::write_tally([0; 2], 0, 1, out);

@@ -4,6 +4,7 @@
 //! A pool is a ring. Its capacity is the most that can be born while one particle stays, so the slot that a birth
 //! takes is always free, and nothing is ever moved. A kernel's source depends only on which modules an emitter has.
 
+mod carriers;
 mod child_cap;
 mod extras;
 mod inherit;
@@ -11,15 +12,14 @@ mod inspect;
 mod kernels;
 mod layers;
 mod layout;
-mod lights;
 mod parts;
 mod record;
 
+pub use carriers::{lights, update_lights};
 pub use inspect::{count, inspected, list_particles, stats};
 pub use kernels::Kernel;
 pub use layers::{Packed, pack};
 pub use layout::{Layout, Store, Task};
-pub use lights::{lights, update_lights};
 pub use record::{
     Batch, ComputeBackend, Dispatch, Job, Recorder, backend, instance, is_finished, moved_to_cpu, submit,
 };
@@ -34,7 +34,7 @@ const CHILDREN_PER_THREAD: u32 = 32;
 /// The words that the `inspect` kernel of pack.wgsl writes for each particle.
 pub const INSPECTED_WORDS: usize = 16;
 
-/// The words that lights.wgsl writes for each particle.
+/// The words that carriers.wgsl writes for each particle.
 const CARRIER_WORDS: usize = 12;
 
 /// The most bytes of values that a batch holds. The limit on modules keeps one job's under half of it.
