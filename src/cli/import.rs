@@ -70,7 +70,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     }
     let count = imported.effect.all_emitters().count();
     let emitters = if count == 1 { "emitter" } else { "emitters" };
-    print(format!("{}: {count} {emitters} from a {}", output.display(), imported.format))
+    print(format!("{}: {count} {emitters} from {}", output.display(), imported.format.with_article()))
 }
 
 /// Names a file beside `output` in place of each embedded image, and returns those that have to be written.

@@ -19,6 +19,8 @@ pub struct Job<'a> {
     pub images: Images,
     /// The files that were read, other than images.
     pub inputs: BTreeSet<PathBuf>,
+    /// Whether any of the source is 2D.
+    pub flat: bool,
     /// The image that the options give.
     pub fallback: Option<Rc<Picture>>,
 }
@@ -32,7 +34,7 @@ impl<'a> Job<'a> {
         let name = path.and_then(Path::file_stem).map_or("Imported".into(), |stem| plain(&stem.to_string_lossy()));
         let folder = path.map(motefx_assets::folder_of);
         let (inputs, fallback) = (path.map(Path::to_owned).into_iter().collect(), fallback.transpose()?);
-        Ok(Self { options, name, folder, report: Report::default(), images, inputs, fallback })
+        Ok(Self { options, name, folder, report: Report::default(), images, inputs, flat: false, fallback })
     }
 
     pub fn axes(&self, y_up: bool) -> Axes {

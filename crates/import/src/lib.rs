@@ -41,7 +41,7 @@ use motefx_effect::Effect;
 
 pub use error::Error;
 pub use recognise::{Format, recognise};
-pub use report::{Note, NoteKind};
+pub use report::{Impact, Note, NoteKind};
 
 use job::Job;
 
@@ -85,6 +85,13 @@ pub struct Import {
     pub inputs: Vec<PathBuf>,
 }
 
+impl Import {
+    /// The most that any note of the report matters.
+    pub fn impact(&self) -> Impact {
+        self.report.iter().map(|note| note.impact).max().unwrap_or(Impact::Harmless)
+    }
+}
+
 /// Converts the file at `path`, with the images and resources that it names.
 pub fn import_file(path: &Path, options: &Options) -> Result<Import, Error> {
     import(&motefx_assets::read_file(path).map_err(Error::new)?, Some(path), options)
@@ -99,15 +106,16 @@ pub fn import(file: &[u8], path: Option<&Path>, options: &Options) -> Result<Imp
     }
     let (format, text) = recognise::identify(file)?;
     let mut job = Job::new(path, options)?;
-    let drafts = match format {
-        Format::Cocos | Format::Starling => designer::convert(format, file, &text, &mut job),
-        Format::Godot => godot::convert(&text, &mut job),
-        Format::LibGdx => gdx::convert(&text, &mut job),
-        Format::Pixi => pixi::convert(&text, &mut job),
+    let effect = match format {
+        Format::Cocos | Format::Starling => {
+            designer::convert(format, file, &text, &mut job).map(|drafts| finish::assemble(format, drafts, &mut job))
+        }
+        Format::Godot => godot::convert(&text, &mut job).map(|drafts| finish::assemble(format, drafts, &mut job)),
+        Format::LibGdx => gdx::convert(&text, &mut job).map(|drafts| finish::assemble(format, drafts, &mut job)),
+        Format::Pixi => pixi::convert(&text, &mut job).map(|drafts| finish::assemble(format, drafts, &mut job)),
     };
-    let drafts = drafts.map_err(|error| error.located_in(&text))?;
-    let flat = drafts.iter().any(|draft| draft.flat);
-    let effect = finish::assemble(format, drafts, &mut job)?;
+    let effect = finish::complete(format, effect.map_err(|error| error.located_in(&text))?, &mut job)?;
+    let flat = job.flat;
     job.inputs.extend(job.images.files());
     Ok(Import { format, effect, flat, report: job.report.into_notes(), inputs: job.inputs.into_iter().collect() })
 }

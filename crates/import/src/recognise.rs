@@ -35,6 +35,14 @@ impl fmt::Display for Format {
     }
 }
 
+impl Format {
+    /// Its name after "a" or "an", as a sentence needs it.
+    pub fn with_article(self) -> String {
+        let name = self.to_string();
+        format!("{} {name}", if name.starts_with('E') { "an" } else { "a" })
+    }
+}
+
 pub(crate) const BINARY_PLIST: &[u8] = b"bplist";
 
 /// The format that `file` seems to be in. A MoteFX effect is in none of them.

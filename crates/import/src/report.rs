@@ -9,6 +9,8 @@ use std::fmt;
 pub struct Note {
     /// How it differs.
     pub kind: NoteKind,
+    /// Whether it changes the picture.
+    pub impact: Impact,
     /// The name of the emitter that it is about, if it is about one.
     pub emitter: Option<String>,
     /// What differs.
@@ -29,6 +31,17 @@ pub enum NoteKind {
     Assumed,
 }
 
+/// Whether a difference from the source changes the picture. Later ones matter more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Impact {
+    /// The effect looks the same, or so nearly that it takes a close comparison to tell.
+    Harmless,
+    /// It is the source's own shader code, which is never run, so what it changes is not known.
+    ShaderCode,
+    /// The effect looks different.
+    Visible,
+}
+
 impl fmt::Display for NoteKind {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(match self {
@@ -45,7 +58,8 @@ impl fmt::Display for Note {
         match &self.emitter {
             Some(emitter) => write!(out, "{}: {emitter}: {}", self.kind, self.message),
             None => write!(out, "{}: {}", self.kind, self.message),
-        }
+        }?;
+        if self.impact == Impact::Harmless { out.write_str(" (harmless)") } else { Ok(()) }
     }
 }
 
@@ -57,24 +71,38 @@ pub(crate) struct Report {
 }
 
 impl Report {
-    fn add(&mut self, kind: NoteKind, message: impl Into<String>) {
-        self.notes.push(Note { kind, emitter: self.emitter.clone(), message: message.into() });
+    pub fn add(&mut self, kind: NoteKind, impact: Impact, message: impl Into<String>) {
+        self.notes.push(Note { kind, impact, emitter: self.emitter.clone(), message: message.into() });
+    }
+
+    /// An approximation that is too slight to see.
+    pub fn nearly(&mut self, message: impl Into<String>) {
+        self.add(NoteKind::Approximated, Impact::Harmless, message);
+    }
+
+    /// Something left out that is no part of the picture.
+    pub fn not_needed(&mut self, message: impl Into<String>) {
+        self.add(NoteKind::LeftOut, Impact::Harmless, message);
+    }
+
+    pub fn shader_code(&mut self, message: impl Into<String>) {
+        self.add(NoteKind::LeftOut, Impact::ShaderCode, message);
     }
 
     pub fn approximated(&mut self, message: impl Into<String>) {
-        self.add(NoteKind::Approximated, message);
+        self.add(NoteKind::Approximated, Impact::Visible, message);
     }
 
     pub fn left_out(&mut self, message: impl Into<String>) {
-        self.add(NoteKind::LeftOut, message);
+        self.add(NoteKind::LeftOut, Impact::Visible, message);
     }
 
     pub fn stand_in(&mut self, message: impl Into<String>) {
-        self.add(NoteKind::StandIn, message);
+        self.add(NoteKind::StandIn, Impact::Visible, message);
     }
 
     pub fn assumed(&mut self, message: impl Into<String>) {
-        self.add(NoteKind::Assumed, message);
+        self.add(NoteKind::Assumed, Impact::Harmless, message);
     }
 
     /// Lists the settings that nothing read, so that even those of a future version are not dropped in silence.

@@ -22,20 +22,21 @@ const STRAYS: f32 = 0.02;
 /// A view that is more particles wide than this shows them as specks.
 const WIDTHS_ACROSS: f32 = 80.0;
 
-pub fn camera(effect: &Effect, flat: bool) -> Result<Camera, Error> {
+pub fn camera(effect: &Effect) -> Result<Camera, Error> {
     let mut copy = with_meshes(effect);
     Program::compile(&copy)?;
     thin_out(&mut copy);
     let (low, high) = samples(&copy).and_then(extent).unwrap_or((Vec3::NEG_ONE, Vec3::ONE));
-    let (mut camera, half) = (Camera::default(), (high - low) / 2.0);
+    let (mut camera, half) = (effect.camera.clone().unwrap_or_default(), (high - low) / 2.0);
     camera.target = low.midpoint(high).to_array().map(|part| tidy(part).clamp(-1e6, 1e6));
     let half_angle = (camera.field_of_view / 2.0).to_radians();
-    let distance = if flat {
-        camera.projection = Projection::Flat;
+    let distance = if camera.projection == Projection::Flat {
         1.1 * half.x.max(half.y) / half_angle.tan()
     } else {
-        // Across a row of emitters, not along it.
-        (camera.yaw, camera.pitch) = (if half.z > 2.0 * half.x { 90.0 } else { 0.0 }, 15.0);
+        if effect.camera.is_none() {
+            // Across a row of emitters, not along it.
+            (camera.yaw, camera.pitch) = (if half.z > 2.0 * half.x { 90.0 } else { 0.0 }, 15.0);
+        }
         1.1 * half.max_element() / half_angle.tan() + half.x.min(half.z)
     };
     camera.distance = tidy(distance).clamp(0.01, 1e6);

@@ -4,7 +4,7 @@ mod first_birth;
 mod framing;
 mod numbers;
 
-use motefx_effect::model::{Emitter, Phase};
+use motefx_effect::model::{Camera, Emitter, Item, Phase, Projection};
 use motefx_effect::{Channel, Effect, limits};
 
 use crate::Format;
@@ -12,21 +12,56 @@ use crate::draft::{Draft, Schedule};
 use crate::error::{Error, Result};
 use crate::job::Job;
 
+pub use numbers::{convert_units, hold_to_limits, tidy};
+
 /// The shortest cycle that an effect or an emitter may have.
 const SHORTEST: f32 = 0.01;
 
-pub fn assemble(format: Format, mut drafts: Vec<Draft>, job: &mut Job) -> Result<Effect> {
-    let flat = drafts.iter().all(|draft| draft.flat);
-    let mut effect = make!(Effect { name: job.name.clone(), description: format!("Imported from a {format}.") });
+/// The last step of every import. It names the effect, rounds its numbers and holds them to their limits, gives ids to
+/// the items that have none, and frames it. A camera that is already there gives the projection and the direction.
+pub fn complete(format: Format, mut effect: Effect, job: &mut Job) -> Result<Effect> {
+    effect.name.clone_from(&job.name);
+    effect.description = format!("Imported from {}.", format.with_article());
+    effect.duration = tidy(effect.duration).clamp(SHORTEST, limits::SECONDS);
+    hold_items(&mut effect.emitters, job);
+    job.report.emitter = None;
+    effect.assign_ids();
+    let unplayable = |error| Error::new(format!("the effect cannot be played here: {}", Error::first_of(error)));
+    effect.camera = Some(framing::camera(&effect).map_err(unplayable)?);
+    Ok(effect)
+}
+
+fn hold_items(items: &mut [Item], job: &mut Job) {
+    for item in items {
+        job.report.emitter = Some(item.name().to_owned());
+        match item {
+            Item::Emitter(emitter) => hold_to_limits(emitter, &mut job.report),
+            Item::Part(part) => hold_to_limits(part, &mut job.report),
+            Item::Group(group) => {
+                let mut members = std::mem::take(&mut group.emitters);
+                hold_to_limits(group, &mut job.report);
+                hold_items(&mut members, job);
+                group.emitters = members;
+            }
+        }
+    }
+}
+
+pub fn assemble(format: Format, mut drafts: Vec<Draft>, job: &mut Job) -> Effect {
+    job.flat = drafts.iter().any(|draft| draft.flat);
+    let mut effect = Effect::default();
+    if drafts.iter().all(|draft| draft.flat) {
+        effect.camera = Some(make!(Camera { projection: Projection::Flat }));
+    }
     effect.looping = drafts.iter().any(|draft| draft.schedule.is_endless());
     effect.prewarm = effect.looping && drafts.iter().any(|draft| draft.prewarm);
     for draft in &mut drafts {
         set_timing(draft, effect.looping);
         let metres = if draft.flat { 1.0 / job.options.pixels_per_metre } else { 1.0 };
-        numbers::convert_units(&mut draft.emitter, metres, 1.0 / draft.time_scale);
+        convert_units(&mut draft.emitter, metres, 1.0 / draft.time_scale);
         // With one emitter, its name would only repeat the file's.
         job.report.emitter = (format == Format::Godot || format == Format::LibGdx).then(|| draft.emitter.name.clone());
-        numbers::hold_to_limits(&mut draft.emitter, &mut job.report);
+        hold_to_limits(&mut draft.emitter, &mut job.report);
         let timing = &mut draft.emitter.timing;
         if timing.period > 0.0 {
             timing.period = timing.period.max(SHORTEST);
@@ -38,7 +73,7 @@ pub fn assemble(format: Format, mut drafts: Vec<Draft>, job: &mut Job) -> Result
     job.report.emitter = None;
     let schedules: Vec<_> = drafts.iter().map(|draft| draft.schedule).collect();
     effect.emitters = drafts.into_iter().map(|draft| draft.emitter.into()).collect();
-    effect.duration = numbers::tidy(duration(&effect)).clamp(SHORTEST, limits::SECONDS);
+    effect.duration = tidy(duration(&effect)).clamp(SHORTEST, limits::SECONDS);
     let cycle = effect.duration;
     for (emitter, schedule) in effect.all_emitters_mut().zip(schedules) {
         // Cocos waits one interval, as a rate does. libGDX emits one extra particle as it starts, and not in each cycle.
@@ -46,10 +81,7 @@ pub fn assemble(format: Format, mut drafts: Vec<Draft>, job: &mut Job) -> Result
             first_birth::start_at_zero(emitter, schedule, cycle);
         }
     }
-    effect.assign_ids();
-    let unplayable = |error| Error::new(format!("the effect cannot be played here: {}", Error::first_of(error)));
-    effect.camera = Some(framing::camera(&effect, flat).map_err(unplayable)?);
-    Ok(effect)
+    effect
 }
 
 fn set_timing(draft: &mut Draft, looping: bool) {

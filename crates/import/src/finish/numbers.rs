@@ -1,7 +1,6 @@
-//! Passes over every number of an emitter, guided by what each parameter declares.
+//! Passes over every number of an emitter or a group, guided by what each parameter declares.
 
-use motefx_effect::model::Emitter;
-use motefx_effect::param::{Info, Kind, Param, walk};
+use motefx_effect::param::{Info, Kind, Param, Record, walk};
 use motefx_effect::{Channel, Color, Components, IntoComponents, Path, Track, Value, limits};
 
 use crate::report::Report;
@@ -15,8 +14,8 @@ pub fn tidy(number: f32) -> f32 {
 }
 
 /// Rescales by the metres in the source's unit of length and the seconds in its unit of time.
-pub fn convert_units(emitter: &mut Emitter, metres: f32, seconds: f32) {
-    walk(emitter, &Path::default(), &mut |_, info, param| {
+pub fn convert_units(record: &mut dyn Record, metres: f32, seconds: f32) {
+    walk(record, &Path::default(), &mut |_, info, param| {
         let factor = metres.powi(info.unit.length) * seconds.powi(info.unit.time);
         let scale = |numbers: &mut [f32]| numbers.iter_mut().for_each(|number| *number *= factor);
         match param {
@@ -34,8 +33,8 @@ pub fn convert_units(emitter: &mut Emitter, metres: f32, seconds: f32) {
 }
 
 /// Brings every number within its declared limit, and reports those that were outside.
-pub fn hold_to_limits(emitter: &mut Emitter, report: &mut Report) {
-    walk(emitter, &Path::default(), &mut |path, info, param| {
+pub fn hold_to_limits(record: &mut dyn Record, report: &mut Report) {
+    walk(record, &Path::default(), &mut |path, info, param| {
         let mut limiter = Limiter { info, changed: false };
         match param {
             Param::Integer(integer) => {
