@@ -2,8 +2,8 @@
 
 use super::{UnusedSettings, greatest};
 use crate::model::{
-    self, Emitter, Facing, Flipbook, LightCarrier, Material, ModuleKind, Renderer, RowMode, SizeAxis, Sizing, TurnAxis,
-    Twist,
+    self, Emitter, Facing, Flipbook, Inherit, LightCarrier, Material, ModuleKind, Renderer, RowMode, SizeAxis, Sizing,
+    TurnAxis, Twist,
 };
 use crate::param::{Needs, Param, Record};
 use crate::{Asset, Path};
@@ -27,6 +27,7 @@ struct Shown {
     axes: usize,
     rotation: bool,
     tilt: bool,
+    turns_children: bool,
 }
 
 impl Shown {
@@ -54,8 +55,14 @@ impl Shown {
             } else if let ModuleKind::Drag(drag) = &module.kind {
                 shown.drags_by_size |= drag.by_size;
             } else if let ModuleKind::SubEmitter(link) = &module.kind {
-                shown.size |= link.inherit_size;
-                shown.color |= link.inherit_color;
+                let [_, rotation, scale] = link.inheritance().map(|inherit| inherit != Inherit::Never);
+                let (turns, fades) = (rotation && !link.align, link.attach && link.follow_color);
+                shown.size |= link.inherit_size || scale;
+                shown.axes = if scale { 3 } else { shown.axes };
+                shown.color |= link.inherit_color || fades;
+                shown.opacity |= fades;
+                (shown.rotation, shown.tilt) = (shown.rotation || turns, shown.tilt || turns);
+                shown.turns_children |= turns;
             } else if let ModuleKind::Light(light) = &module.kind
                 && light.follow == LightCarrier::Particles
             {
@@ -77,8 +84,10 @@ pub(super) fn mark(unused: &mut UnusedSettings, emitter: &Emitter) {
     let stands = emitter.renderer.facing() == Some(Facing::Axis);
     let is_aligned = matches!(&emitter.renderer, Renderer::Mesh(mesh) if mesh.align);
     let aims_motion = emitter.active_modules().any(|module| module.kind.uses_starting_axes());
-    let has_base =
-        aims_motion || stands || shown.tilt && !is_aligned && emitter.renderer.facing() != Some(Facing::CameraTilted);
+    let has_base = aims_motion
+        || stands
+        || shown.turns_children
+        || shown.tilt && !is_aligned && emitter.renderer.facing() != Some(Facing::CameraTilted);
     unused.mark(!has_base, "orientation.from", "this particle type takes its axes from elsewhere");
     unused.mark(!shown.color, "color", NO_COLOR);
     unused.mark(!shown.opacity, "opacity", NO_COLOR);

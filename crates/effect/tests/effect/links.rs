@@ -36,6 +36,18 @@ fn what_is_attached_has_one_parent() {
 }
 
 #[test]
+fn a_hidden_parents_looks_are_used_by_the_children_that_inherit_them() {
+    let unused = |link: &str| {
+        let looks = r#""renderer": { "type": "none" }, "size": 2, "size_axes": [1, 2, 3], "spin": 9, "tilt": [9, 0, 0], "opacity": 0.5"#;
+        let parent = format!(r#"{{ {looks}, "modules": [{{ "type": "sub_emitter", "emitter": 2{link} }}] }}"#);
+        parse(format!(r#"{{ "version": 1, "emitters": [{parent}, {{ "id": 2 }}] }}"#)).unused_settings().len()
+    };
+    assert_eq!(unused(""), 5);
+    assert_eq!(unused(r#", "attach": true"#), 3);
+    assert_eq!(unused(r#", "attach": true, "inherit_scale": "birth", "follow_color": true"#), 0);
+}
+
+#[test]
 fn a_childs_emission_is_unused_unless_its_own_clock_runs() {
     let child = r#"{ "id": 2, "timing": { "delay": 1 }, "emission": { "bursts": [{ "count": 3 }] } }"#;
     let unused = |link: &str, items: &str| {
