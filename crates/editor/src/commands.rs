@@ -68,6 +68,12 @@ commands! {
 
     AddEmitter "Add emitter…" SHIFT + A,
     AddModule "Add module…" SHIFT + M,
+    AddPart "Add an effect as a part…",
+    Group "Group" CTRL + G,
+    Ungroup "Ungroup" CTRL_SHIFT + G,
+    MakePart "Make this a reusable part…",
+    OpenPart "Open part",
+    Unpack "Unpack",
     ToggleHidden "Hide or show" SHIFT + H,
     ToggleLocked "Lock" SHIFT + L,
     Unlink "Unlink from parent",

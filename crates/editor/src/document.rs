@@ -24,6 +24,8 @@ pub struct Selection {
     pub items: Vec<u32>,
     /// The ids of the primary emitter and of one of its modules.
     module: Option<(u32, u32)>,
+    /// The index of one of that module's points, if it is a path.
+    point: Option<usize>,
 }
 
 impl Selection {
@@ -44,7 +46,7 @@ impl Selection {
 
     /// Selects these items and nothing else.
     pub fn select(&mut self, ids: impl IntoIterator<Item = u32>) {
-        *self = Self { items: ids.into_iter().collect(), module: None };
+        *self = Self { items: ids.into_iter().collect(), ..Self::default() };
     }
 
     pub(crate) fn toggle(&mut self, id: u32) {
@@ -57,7 +59,15 @@ impl Selection {
     }
 
     pub(crate) fn select_module(&mut self, module: Option<u32>) {
-        self.module = self.primary().zip(module);
+        (self.module, self.point) = (self.primary().zip(module), None);
+    }
+
+    pub(crate) fn point(&self) -> Option<usize> {
+        self.module().and(self.point)
+    }
+
+    pub(crate) fn select_point(&mut self, module: u32, index: usize) {
+        (self.module, self.point) = (self.primary().zip(Some(module)), Some(index));
     }
 }
 

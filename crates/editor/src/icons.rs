@@ -62,3 +62,4 @@ pub const LOCKED: &str = "\u{E308}";
 pub const UNLOCKED: &str = "\u{E30A}";
 pub const CUE: &str = "\u{E0CE}";
 pub const EVENT: &str = "\u{E2DE}";
+pub const DETAIL: &str = "\u{E628}";

@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use crate::commands::Command::{self, *};
-use crate::outline::Row;
+use crate::outline::{ItemKind, Row};
 use crate::requests::Requests;
 use crate::widgets;
 
@@ -19,8 +19,9 @@ const FILE: Menu = &[
 ];
 const EDIT: Menu = &[&[Undo, Redo], &[Cut, Copy, Paste, Duplicate, Delete], &[SelectAll, FindField, Palette]];
 const EFFECT: Menu = &[
-    &[AddEmitter, AddModule, AddCue],
-    &[Unlink],
+    &[AddEmitter, AddModule, AddPart, AddCue],
+    &[Group, Ungroup, Unlink],
+    &[MakePart, OpenPart, Unpack],
     &[Rename, ToggleHidden, ToggleLocked, MoveUp, MoveDown, Reroll],
     &[Rescale, EffectSettings],
 ];
@@ -49,6 +50,11 @@ pub const MODULE: Menu = &[&[Duplicate, Cut, Copy, Paste], &[MoveUp, MoveDown], 
 /// The menu of a row of the tree.
 pub fn of_item(row: &Row) -> Vec<&'static [Command]> {
     let mut groups: Vec<&[Command]> = vec![&[Rename, Duplicate, Cut, Copy, Paste]];
+    groups.push(match row.kind {
+        ItemKind::Emitter => &[Group, MakePart],
+        ItemKind::Group => &[Group, Ungroup, MakePart],
+        ItemKind::Part => &[Group, OpenPart, Unpack],
+    });
     groups.extend(row.link.map(|_| &[Unlink][..]));
     groups.extend([&[MoveUp, MoveDown, ToggleHidden, ToggleLocked, Reroll][..], &[Delete]]);
     groups

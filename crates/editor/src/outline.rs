@@ -103,8 +103,8 @@ impl Outline {
                 let ModuleKind::SubEmitter(sub) = &module.kind else { continue };
                 let Some(child) = sub.emitter.0.and_then(|id| outline.index(id)) else { continue };
                 let row = &mut outline.rows[child];
-                let runs_clock = row.kind != ItemKind::Emitter;
-                row.link.get_or_insert(Link { source, trigger: sub.trigger, attached: false, runs_clock });
+                let runs_clock = sub.own_clock || row.kind != ItemKind::Emitter;
+                row.link.get_or_insert(Link { source, trigger: sub.trigger, attached: sub.attach, runs_clock });
             }
         }
         outline

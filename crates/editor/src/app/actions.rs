@@ -7,6 +7,7 @@ use super::Editor;
 use crate::chooser::FileRequest;
 use crate::commands::Command;
 use crate::dialogs::{self, BakeDialog, Library, picker};
+use crate::edits::items;
 use crate::logging;
 use crate::requests::Request;
 use crate::settings::{Layout, SCALES};
@@ -33,10 +34,13 @@ impl Editor {
             _ if self.panels.timeline.takes(command) => true,
             Undo => document.undo_labels().next().is_some(),
             Redo => document.redo_label().is_some(),
-            Cut | Copy | Duplicate | Delete | Rename | ToggleHidden | ToggleLocked | MoveUp | MoveDown => {
+            Cut | Copy | Duplicate | Delete | Rename | ToggleHidden | ToggleLocked | Group | MakePart | MoveUp | MoveDown => {
                 document.selection.primary().is_some()
             }
             AddModule => document.primary_emitter().is_some(),
+            Ungroup => items::selected(document).any(|item| item.as_group().is_some()),
+            OpenPart => document.primary().is_some_and(|item| item.as_part().is_some()),
+            Unpack => items::selected(document).any(|item| item.as_part().is_some()),
             Unlink => {
                 document.effect.all_emitters().flat_map(|it| it.children()).any(|id| document.selection.contains(id))
             }
@@ -123,7 +127,10 @@ impl Editor {
             }
             AddEmitter => self.dialogs.open(picker::emitters(corner)),
             AddModule => self.dialogs.open(picker::modules(corner)),
-            Rescale => self.dialogs.open(dialogs::Rescale::new(self.workspace.tab())),
+            AddPart => self.workspace.ask_to_add_part(),
+            MakePart => self.workspace.ask_to_make_part(),
+            OpenPart => self.workspace.open_part(),
+            Rescale => self.dialogs.open(dialogs::Rescale::new(self.workspace.tab_mut())),
             ToggleEmitters => layout.emitters.shown ^= true,
             ToggleInspector => layout.inspector.shown ^= true,
             ToggleTimeline => layout.timeline.shown ^= true,

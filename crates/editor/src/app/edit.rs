@@ -5,14 +5,18 @@ use motefx_effect::model::{Item, Module};
 use super::Editor;
 use crate::commands::Command;
 use crate::edits::clipboard::Clip;
-use crate::edits::{items, links, modules, nudge};
+use crate::edits::{groups, items, links, modules, nudge};
 use crate::outline::Outline;
+use crate::viewport;
 use crate::workspace::rebased;
 
 impl Editor {
     /// Carries out a command that concerns the active tab alone.
     pub(super) fn edit(&mut self, command: Command) {
         let tab = self.workspace.tab_mut();
+        if command == Command::Delete && tab.document.selection.point().is_some() {
+            return tab.edit(&mut self.requests, |mut editing| viewport::remove_selected_point(&mut editing));
+        }
         let document = &mut tab.document;
         let module = modules::selected(document).cloned();
         let noun = if module.is_some() { "module".to_owned() } else { document.selection_noun() };
@@ -49,6 +53,12 @@ impl Editor {
                 items::change_selected(document, |item| *item.enabled_mut() = show);
                 Ok(format!("{} {}", if show { "Show" } else { "Hide" }, document.selection_noun()))
             }
+            (Command::Group, _) => {
+                let label = format!("Group {}", document.selection_noun());
+                groups::group(document).map(|()| label)
+            }
+            (Command::Ungroup, _) => groups::ungroup(document).map(|()| "Ungroup".to_owned()),
+            (Command::Unpack, _) => groups::unpack(document, &mut tab.preview.loader).map(|()| "Unpack".to_owned()),
             (Command::Unlink, _) => {
                 links::unlink(document);
                 Ok(format!("Unlink {}", document.selection_noun()))

@@ -4,7 +4,8 @@ use egui::{
     Align2, Color32, Context, Frame, Id, Key, Modal, Modifiers, Pos2, Response, Role, ScrollArea, Sense, Ui,
     WidgetInfo, vec2,
 };
-use motefx_effect::model::{Group, ModuleKind};
+use motefx_effect::Asset;
+use motefx_effect::model::{Group, ModuleKind, Part};
 
 use super::{Action, Dialog, DialogContext, Outcome};
 use crate::commands::Command;
@@ -58,7 +59,15 @@ fn module_entries() -> impl Iterator<Item = Entry> {
 pub fn emitters(corner: Option<Pos2>) -> Picker {
     let doc = "An empty group, to move, time and hide several emitters as one.";
     let group = entry("Structure", "Group", doc, Action::AddItem(Box::new(Group::default().into())));
-    Picker::new(corner, "Find an emitter", emitter_entries().chain([group]).collect())
+    let doc = "Another effect, which stays in its own file. Editing it there changes it here.";
+    let file = entry("Structure", "Part from a file…", doc, Action::Run(Command::AddPart));
+    let presets = presets::built_in().iter().filter_map(|preset| {
+        let mut part = Part::default();
+        (part.name, part.file) = (preset.title.clone(), Asset::builtin(preset.built_in?));
+        let label = format!("Part: {}", preset.title);
+        Some(entry("Presets as parts", &label, &preset.effect.description, Action::AddItem(Box::new(part.into()))))
+    });
+    Picker::new(corner, "Find an emitter", emitter_entries().chain([group, file]).chain(presets).collect())
 }
 
 pub fn modules(corner: Option<Pos2>) -> Picker {

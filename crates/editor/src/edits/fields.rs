@@ -30,6 +30,11 @@ pub(crate) fn field_key(record: Id, info: &Info) -> Id {
     if info.flattened { record } else { record.with(info.name) }
 }
 
+/// The key of the row that sets a part's parameter.
+pub(crate) fn setting_key(settings: Id, name: &str) -> Id {
+    settings.with(name)
+}
+
 /// The record inside an item, whose type no form offers to change.
 pub(crate) fn record_of(item: &mut Item) -> &mut dyn Record {
     match item {
@@ -179,7 +184,15 @@ pub(crate) fn differing(items: &[Item]) -> IdSet {
     let mut all = items.iter().map(capture_item);
     let first = all.next().unwrap_or_default();
     let others = all.flatten().filter(|(key, field)| first.get(key).is_some_and(|own| own != field));
-    others.map(|(key, _)| key).collect()
+    let mut keys = IdSet::default();
+    for (key, field) in others {
+        keys.insert(key);
+        if let (Some(Field::Settings(own)), Field::Settings(its)) = (first.get(&key), &field) {
+            let unshared = own.iter().chain(its).filter(|setting| own.contains(setting) != its.contains(setting));
+            keys.extend(unshared.map(|setting| setting_key(key, &setting.name)));
+        }
+    }
+    keys
 }
 
 /// Changes a tagged record's type, and keeps whatever was set in the fields that both types have.

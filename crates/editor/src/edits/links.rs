@@ -31,19 +31,17 @@ pub fn can_link(effect: &Effect, parent: u32, children: &[u32]) -> bool {
 }
 
 /// Has the particles of `parent` start the selected items, in place of any way in which they did before.
-pub fn link(document: &mut Document, parent: u32, trigger: Trigger) -> Result<(), String> {
+pub fn link(document: &mut Document, parent: u32, trigger: Trigger, attach: bool) -> Result<(), String> {
     let (children, mut effect) = (outermost(document), document.effect.clone());
     if !can_link(&effect, parent, &children) {
         return Err("An emitter cannot be born of itself or of its own children.".into());
     }
-    remove_links(&mut effect, &children, |emitter, _| emitter == parent);
+    // An attached item has one parent and no other.
+    let was_attached = |module: &Module| matches!(&module.kind, ModuleKind::SubEmitter(sub) if sub.attach);
+    remove_links(&mut effect, &children, |emitter, module| emitter == parent || attach || was_attached(module));
     for child in children {
-        let mut sub = motefx_effect::model::SubEmitter::default();
-        (sub.emitter, sub.trigger) = (EmitterRef(Some(child)), trigger);
-        effect
-            .emitter_mut(parent)
-            .into_iter()
-            .for_each(|it| it.modules.push(ModuleKind::SubEmitter(sub.clone()).into()));
+        let sub = effect.suggest_link(child, trigger, attach);
+        effect.emitter_mut(parent).into_iter().for_each(|it| it.modules.push(ModuleKind::SubEmitter(sub.clone()).into()));
     }
     let Some(emitter) = effect.emitter_mut(parent) else { return Ok(()) };
     if trigger == Trigger::Collision && !emitter.active_modules().any(|module| module.kind.is_collider()) {

@@ -7,6 +7,7 @@ pub mod items;
 pub(crate) mod links;
 pub mod modules;
 pub(crate) mod parameters;
+pub(crate) mod paths;
 pub mod rescale;
 pub mod templates;
 pub mod textures;

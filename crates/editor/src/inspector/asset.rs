@@ -37,7 +37,7 @@ pub fn sheet_of(record: &mut dyn Record, info: &Info) -> Option<Flipbook> {
     })?
 }
 
-fn display_name(asset: &Asset) -> String {
+pub fn display_name(asset: &Asset) -> String {
     match (asset, short_name(asset)) {
         (Asset::File(path), _) => path.rsplit('/').next().unwrap_or(path).to_owned(),
         (_, Some(name)) => sentence_case(name),
@@ -144,7 +144,7 @@ impl Form<'_> {
     }
 
     /// The files and embedded data of this kind that the effect already uses.
-    fn own_assets(&self, kind: Kind) -> Vec<Asset> {
+    pub fn own_assets(&self, kind: Kind) -> Vec<Asset> {
         let mut own = Vec::new();
         motefx_effect::param::walk(&mut self.effect.clone(), &Default::default(), &mut |_, info, param| match param {
             Param::Asset(Asset::None | Asset::Builtin(_)) => {}

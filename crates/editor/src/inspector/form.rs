@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use egui::{Id, IdSet, Popup, ScrollArea, Ui};
 use motefx_assets::Loader;
 use motefx_effect::model::{EmitterRef, Item, Parameter};
-use motefx_effect::param::{Choice, Info, List, Param, Record};
+use motefx_effect::param::{Choice, Info, Kind, List, Param, Record};
 use motefx_effect::{Color, Effect, IntoComponents, Path};
 
 use super::FileWanted;
@@ -26,6 +26,8 @@ pub struct Form<'a> {
     /// The effect as it was when the frame began. The form edits a copy of part of it.
     pub effect: &'a Effect,
     pub item: Option<u32>,
+    /// The effect that the item uses, if it is a part.
+    pub part: Option<&'a Effect>,
     /// The playhead on the item's clock.
     pub time: f32,
     pub differing: &'a IdSet,
@@ -127,6 +129,10 @@ impl Form<'_> {
                 self.place.in_rare_group = outer_rare;
                 return false;
             }
+            if let Param::Settings(settings) = param {
+                self.settings(ui, settings, key);
+                return false;
+            }
             if rare && !self.reveals(key, is_default) {
                 return false;
             }
@@ -136,6 +142,7 @@ impl Form<'_> {
                 (Param::Optional(optional), _) => self.optional(ui, row.as_mut(), optional, key, &label),
                 (Param::List(list), _) => self.list(ui, row.as_mut(), list, info, key),
                 (Param::Value(value), Some(row)) => self.value(ui, row, info, value),
+                (Param::Asset(file), Some(row)) if info.kind == Kind::Effect => self.effect_file(row, file),
                 (Param::Asset(asset), Some(row)) => self.asset(ui, row, info, asset, sheet),
                 (param, Some(row)) => self.simple(row, info, param),
                 (_, None) => {}
@@ -176,7 +183,7 @@ impl Form<'_> {
             }
             Param::Text(text) => widgets::text_field(&mut row.controls, text, &row.label, width).changed(),
             Param::Choice(choice) => choose(row, choice).is_some_and(|tag| choice.select(tag)),
-            Param::Profile(profile) if info.kind == motefx_effect::param::Kind::Color => {
+            Param::Profile(profile) if info.kind == Kind::Color => {
                 widgets::gradient::gradient_field(&mut row.controls, &row.label, info, profile, self.requests).changed()
             }
             Param::Profile(profile) => {

@@ -3,6 +3,7 @@
 mod asset;
 mod form;
 mod modules;
+mod part;
 mod row;
 mod sections;
 mod unused;
@@ -158,6 +159,7 @@ impl Inspector {
             jump,
             effect: &document.effect,
             item: id,
+            part: id.and_then(|id| compiled.parts.get(&id)).map(|part| &**part),
             time: id.map_or(0.0, |id| Clocks::of(&document.effect, playback).local_time(id, playback)),
             differing: &self.differing,
             unused: &unused,

@@ -172,6 +172,9 @@ pub fn item(form: &mut Form, ui: &mut Ui, item: &mut Item, selection: &mut Selec
     for section in all {
         if form.section(ui, section.title, "", section.open) {
             rows(form, ui, record_of(item), section, all);
+            if section.fields[0] == "file" && form.query.is_empty() {
+ form.part_buttons(ui);
+ }
         }
     }
 }

@@ -4,6 +4,7 @@ use motefx_assets::Loader;
 use motefx_effect::Asset;
 use motefx_sim::Program;
 
+use super::detail::uses_distance;
 use super::messages::{Compiled, Source};
 
 pub struct Compiler {
@@ -24,9 +25,11 @@ impl Compiler {
             return false;
         }
         log::debug!("compiling the effect");
-        if self.source.replace(source.clone()).is_some_and(|last| last.reloads != source.reloads) {
+        let last = self.source.replace(source.clone());
+        if last.as_ref().is_some_and(|last| last.reloads != source.reloads) {
             self.loader.refresh();
         }
+        source.parts.replace_in(&mut self.loader, &last.map(|last| last.parts).unwrap_or_default());
         self.loader.set_folder(&source.folder);
         let (mut embedded, mut warnings) = self.loader.embed_lenient(&source.effect);
 
@@ -36,15 +39,15 @@ impl Compiler {
             Asset::Effect(effect) => Some((item.id(), effect.clone())),
             _ => None,
         });
-        let parts = parts.collect();
+        let (parts, uses_distance) = (parts.collect(), uses_distance(&embedded));
         let last = self.compiled.program.take();
         let unchanged = last.clone().filter(|program| *program.effect() == embedded);
         self.compiled = match unchanged.map_or_else(|| Program::compile(&embedded), Ok) {
             Ok(program) => {
                 warnings.extend_from_slice(program.warnings());
-                Compiled { program: Some(program), error: None, warnings, parts }
+                Compiled { program: Some(program), error: None, warnings, parts, uses_distance }
             }
-            Err(error) => Compiled { program: last, error: Some(error.to_string()), warnings, parts },
+            Err(error) => Compiled { program: last, error: Some(error.to_string()), warnings, parts, uses_distance },
         };
         true
     }

@@ -1,9 +1,10 @@
-//! What is tried in the preview and never saved: named parameters, stopping, the test path, mute and solo.
+//! What is tried in the preview and never saved: named parameters, stopping, the test path, levels of detail, mute and solo.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use motefx_effect::{Components, Effect};
 
+use super::detail::Detail;
 use super::test_path::TestPath;
 use crate::outline::toggle;
 
@@ -15,6 +16,8 @@ pub struct Inputs {
     pub(crate) stop_time: Option<f32>,
     /// What carries the effect about.
     pub path: TestPath,
+    /// The quality and the distance.
+    pub detail: Detail,
 }
 
 impl Inputs {

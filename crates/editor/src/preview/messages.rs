@@ -15,19 +15,40 @@ use super::processor::Processor;
 use super::samples::{ParticleSample, Sampling};
 use super::stats::EmitterCost;
 
+/// Effects with unsaved edits, which take the place of their files wherever those are used as parts.
+#[derive(Clone, Default)]
+pub struct OpenParts(pub Vec<(PathBuf, Arc<Effect>)>);
+
+impl PartialEq for OpenParts {
+    fn eq(&self, other: &Self) -> bool {
+        let same = |(own, its): (&(_, _), &(_, _))| own.0 == its.0 && Arc::ptr_eq(&own.1, &its.1);
+        self.0.len() == other.0.len() && self.0.iter().zip(&other.0).all(same)
+    }
+}
+
+impl OpenParts {
+    /// Has `loader` read these in place of `before`.
+    pub fn replace_in(&self, loader: &mut Loader, before: &Self) {
+        before.0.iter().for_each(|(file, _)| _ = loader.set_open_part(file, None));
+        self.0.iter().for_each(|(file, effect)| _ = loader.set_open_part(file, Some(effect.clone())));
+    }
+}
+
 /// One version of a document.
 #[derive(Clone)]
 pub struct Source {
     pub effect: Arc<Effect>,
     /// The folder that its paths start from.
     pub folder: PathBuf,
-    /// Counts the times that its images and meshes may have changed on disk.
+    /// Counts the times that its images, meshes and parts may have changed on disk.
     pub reloads: u64,
+    /// With the document itself, if it has a file, so that a circle of parts shows before it is saved.
+    pub parts: OpenParts,
 }
 
 impl PartialEq for Source {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.effect, &other.effect) && (&self.folder, self.reloads) == (&other.folder, other.reloads)
+        Arc::ptr_eq(&self.effect, &other.effect) && (&self.folder, self.reloads, &self.parts) == (&other.folder, other.reloads, &other.parts)
     }
 }
 
@@ -80,6 +101,8 @@ pub struct Compiled {
     /// What is wrong with it, but does not stop it from playing.
     pub warnings: Vec<Problem>,
     pub(crate) parts: Parts,
+    /// Whether any level of detail goes by the camera's distance.
+    pub(crate) uses_distance: bool,
 }
 
 /// A finished picture, with what an overlay needs in order to agree with it.

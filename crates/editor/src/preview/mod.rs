@@ -5,6 +5,7 @@
 
 mod compiler;
 mod connection;
+mod detail;
 mod inputs;
 mod live_counts;
 mod messages;
@@ -18,19 +19,23 @@ mod stats;
 mod test_path;
 mod worker;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::Context;
+use glam::Vec3;
 use motefx_assets::Loader;
 use motefx_effect::Effect;
 use motefx_effect::model::Camera;
+use motefx_render::Viewpoint;
 
 use self::connection::Connection;
+pub use self::detail::Detail;
 use self::live_counts::LiveCounter;
 pub use self::messages::{Compiled, Parts};
 use self::messages::{Outcome, Source, Task, Update};
-pub(crate) use self::messages::{Picture, PictureSettings, RefusedBackground};
+pub(crate) use self::messages::{OpenParts, Picture, PictureSettings, RefusedBackground};
 pub use self::playback::Playback;
 use self::playback::Span;
 pub use self::player::FIRST_SLICE;
@@ -59,10 +64,14 @@ pub struct Preview {
     connection: Connection,
     counter: Option<LiveCounter>,
     reloads: u64,
+    /// The unsaved effects of the other tabs.
+    open_parts: OpenParts,
 }
 
 /// What the viewport wants of a frame.
 pub(crate) struct Wanted {
+    /// The document's file, if it has one.
+    pub file: Option<PathBuf>,
     pub processor: Processor,
     pub picture: Option<PictureSettings>,
     /// With a number that no earlier sampling had.
@@ -94,6 +103,7 @@ impl Preview {
             outcome: Outcome::default(),
             counter: None,
             reloads: 0,
+            open_parts: OpenParts::default(),
         }
     }
 
@@ -119,6 +129,11 @@ impl Preview {
         }
         self.playback.inputs.forget_removed(effect);
         self.playback.visibility.forget_removed(effect);
+        if let Some(PictureSettings { scene, size, .. }) = &wanted.picture {
+            let eye = Vec3::from(Viewpoint::orbit(&scene.camera, *size).position());
+            let origin = Vec3::from(self.playback.inputs.path.place(0.0).position);
+            self.playback.inputs.detail.follow_camera(self.compiled.uses_distance.then(|| eye.distance(origin)));
+        }
         if self.connection.task.as_ref().is_some_and(|task| task.playback.inputs != self.playback.inputs) {
             self.counter = None;
             self.follow_span();
@@ -128,8 +143,10 @@ impl Preview {
             self.playback.follow_window(ctx.time(), self.outcome.heavy);
         }
 
-        let source = Source { effect: effect.clone(), folder: self.loader.folder().to_owned(), reloads: self.reloads };
-        let Wanted { processor, picture, sampling } = wanted;
+        let Wanted { file, processor, picture, sampling } = wanted;
+        let (mut parts, folder) = (self.open_parts.clone(), self.loader.folder().to_owned());
+        parts.0.extend(file.map(|file| (file, effect.clone())));
+        let source = Source { effect: effect.clone(), folder, reloads: self.reloads, parts };
         self.connection.post(worker, Task { source, processor, playback: self.playback.clone(), picture, sampling });
         let began = Instant::now();
         while self.is_catching_up()
@@ -182,7 +199,19 @@ impl Preview {
         }
     }
 
-    /// Reads again any texture or mesh that has changed on disk.
+    /// Plays these in place of their files. Returns whether they are not what it had.
+    pub(crate) fn set_open_parts(&mut self, parts: OpenParts) -> bool {
+        let is_new = parts != self.open_parts;
+        if is_new {
+            parts.replace_in(&mut self.loader, &self.open_parts);
+            self.open_parts = parts;
+            // One that has just been saved is on the disk now.
+            self.reload_assets();
+        }
+        is_new
+    }
+
+    /// Reads again any texture, mesh or part that has changed on disk.
     pub(crate) fn reload_assets(&mut self) {
         self.loader.refresh();
         self.reloads += 1;

@@ -64,6 +64,8 @@ impl Player {
                 instance.set_parameter(&parameter.name, &value[..parameter.kind.kind().components()])?;
             }
         }
+        instance.set_quality(inputs.detail.quality);
+        instance.set_distance(inputs.detail.distance);
         instance.set_stop_time(inputs.stop_time.map(f64::from));
         Ok(Self { instance, path: inputs.path, reached: None, seeking: false, gpu_slice: SLICE / 4 })
     }

@@ -104,6 +104,11 @@ impl Field {
         Self { module, path: keys.iter().copied().map(Step::Key).collect() }
     }
 
+    /// Its place in a list, if it is in one.
+    pub fn index(&self) -> Option<usize> {
+        self.path.iter().find_map(|step| if let Step::Index(index) = step { Some(*index) } else { None })
+    }
+
     /// Whether it is part of the item's own transform.
     pub fn is_transform(&self) -> bool {
         self.module.is_none() && self.path.first() == Some(&Step::Key("transform"))

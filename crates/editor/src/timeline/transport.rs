@@ -16,7 +16,7 @@ const SPEEDS: [f32; 7] = [0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
 /// The room that a group of three switches needs. In a narrow window a group is left out.
 const SWITCHES_WIDTH: f32 = 78.0;
 /// The room that the interpolation buttons need.
-const INTERPOLATION_WIDTH: f32 = 164.0;
+const INTERPOLATION_WIDTH: f32 = 208.0;
 
 impl Timeline {
     /// Returns whether it changed the selected keys.

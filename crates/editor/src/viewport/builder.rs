@@ -10,6 +10,7 @@ use motefx_effect::{Effect, Value};
 use super::drag::DragMode;
 use super::frames::{ItemFrames, factor};
 use super::projector::Projector;
+use super::splines::Insertion;
 use crate::preview::Playback;
 use crate::theme;
 use crate::timeline::field::Field;
@@ -66,6 +67,9 @@ pub struct OverlayBuilder<'a> {
     pub module: Option<u32>,
     pub lines: Vec<(Vec<Vec3>, Color32)>,
     pub handles: Vec<Handle>,
+    pub insertions: Vec<Insertion>,
+    /// The selected point of the selected module.
+    pub point: Option<usize>,
 }
 
 /// Points along an arc that starts at `centre + first` and reaches `centre + second` after a quarter turn.
@@ -83,8 +87,8 @@ impl<'a> OverlayBuilder<'a> {
         item: &'a Item,
         frames: ItemFrames,
     ) -> Self {
-        let (color, (module, lines, handles)) = (theme::emitter_color(item.id()), Default::default());
-        Self { projector, effect, playback, item, frames, space: frames.own, color, module, lines, handles }
+        let (color, (module, lines, handles, insertions, point)) = (theme::emitter_color(item.id()), Default::default());
+        Self { projector, effect, playback, item, frames, space: frames.own, color, module, lines, handles, insertions, point }
     }
 
     /// A value of the module in hand, or else of the item. A range reads as its middle.

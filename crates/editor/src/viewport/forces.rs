@@ -48,6 +48,31 @@ impl OverlayBuilder<'_> {
             ModuleKind::VelocityOverLife(it) => {
                 self.direction_arrow("Velocity over life", it.frame, "velocity", &it.velocity, PER_SPEED)
             }
+            ModuleKind::Force(it) => {
+                self.direction_arrow("Force", it.frame, "acceleration", &it.acceleration, PER_ACCELERATION);
+                (self.read(&[], &it.range).value.x > 0.0).then(|| {
+                    let target = self.place("Force position", it.frame, &it.position);
+                    let range = self.range("Force range", &it.range);
+                    self.ball(Vec3::ZERO, range, 360.0);
+                    target
+                })
+            }
+            ModuleKind::Path(path) => self.spline(path),
+            ModuleKind::Homing(it) => {
+                let target = self.place("Homing target", it.frame, &it.position);
+                let (arrival, reach) = (self.read(&["arrival"], &it.arrival), self.on_screen(Vec3::ZERO, SYMBOL / 2.0));
+                Vec3::AXES.into_iter().for_each(|axis| self.line([axis * -reach, axis * reach]));
+                if arrival.value.x > 0.0 {
+                    self.ball(Vec3::ZERO, arrival.value.x, 360.0);
+                    self.length("Homing arrival", &arrival, 0, Vec3::ZERO, Vec3::NEG_X);
+                }
+                Some(target)
+            }
+            ModuleKind::RadialVelocity(it) => {
+                let target = self.place("Radial velocity position", it.frame, &it.position);
+                self.rays(self.read(&[], &it.speed).value.x >= 0.0);
+                Some(target)
+            }
             ModuleKind::Attractor(it) => {
                 let target = self.place("Attractor position", it.frame, &it.position);
                 self.rays(self.read(&[], &it.strength).value.x < 0.0);

@@ -38,6 +38,7 @@ pub struct ItemFrames {
     pub own: Affine3A,
     /// Those that its modules measure from. They stay behind when a child is born elsewhere, unless it is attached.
     pub modules: Affine3A,
+    /// Those of the effect, or of the nearest group that takes its place as a frame.
     pub effect: Affine3A,
 }
 
@@ -60,7 +61,9 @@ impl Frames {
         for (row, item) in outline.rows.iter().zip(effect.all_items()) {
             let (time, parent) = (clocks.local_time(row.id, playback), row.parent.map_or(top, |at| rows[at].own));
             let own = parent * placement(effect, playback, item.transform(), time).matrix();
-            rows.push(ItemFrames { time, parent, own, modules: own, effect: top });
+            let above = row.parent.map_or(top, |at| rows[at].effect);
+            let is_frame = item.as_group().is_some_and(|group| group.own_frame);
+            rows.push(ItemFrames { time, parent, own, modules: own, effect: if is_frame { own } else { above } });
         }
         Self { outline, rows }
     }

@@ -41,7 +41,7 @@ impl OverlayBuilder<'_> {
         let (space, factor) = (self.frames.parent, self.read(&[], position).factor);
         let place = |value: Components| space.transform_point3(Vec3::from_slice(&value) * factor);
         for pair in track.keys.windows(2).filter(|pair| pair[0].interpolation != Interpolation::Step) {
-            let steps = if pair[0].interpolation == Interpolation::Bezier { PATH_STEPS } else { 1 };
+            let steps = if pair[0].interpolation == Interpolation::Linear { 1 } else { PATH_STEPS };
             let times = (0..steps).map(|step| egui::lerp(pair[0].t..=pair[1].t, step as f32 / steps as f32));
             let points = times.map(|t| track.sample(t)).chain([pair[1].value]).map(place);
             self.lines.push((points.collect(), theme::KEY.gamma_multiply(0.7)));

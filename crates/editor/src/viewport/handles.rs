@@ -35,6 +35,14 @@ fn distance_to_line(point: Pos2, [from, to]: [Pos2; 2]) -> f32 {
 }
 
 impl Handle {
+    /// Its name, with its number if it is one of a list of points.
+    pub fn label(&self) -> String {
+        match self.field.index().filter(|_| matches!(self.style, HandleStyle::Diamond)) {
+            Some(index) => format!("{} {}", self.name, index + 1),
+            None => self.name.to_owned(),
+        }
+    }
+
     /// How far the pointer is from it. Small things seem nearer than the lines that they lie on.
     pub fn distance(&self, projector: &Projector, pointer: Pos2) -> f32 {
         let to_path = |points: &[Vec3]| {

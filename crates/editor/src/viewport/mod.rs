@@ -16,6 +16,7 @@ mod projector;
 mod queries;
 mod settings;
 mod shapes;
+mod splines;
 mod status;
 mod toolbar;
 
@@ -35,10 +36,11 @@ use self::picture::PictureTexture;
 use self::projector::Projector;
 use self::queries::{Queries, Query};
 pub use self::settings::{Tool, ViewSettings};
+pub use self::splines::remove_selected as remove_selected_point;
 use self::status::Status;
 use crate::commands::Command;
 use crate::outline::Outline;
-use crate::preview::{Arrived, ParticleSample, PictureSettings, Preview, RefusedBackground, Wanted, Worker};
+use crate::preview::{Arrived, Detail, TestPath, ParticleSample, PictureSettings, Preview, RefusedBackground, Wanted, Worker};
 use crate::requests::Requests;
 use crate::tab::{Editing, Tab};
 use crate::theme;
@@ -56,6 +58,11 @@ pub struct Viewport {
     status: Status,
     /// Whether the last press came while a pop-up was open, and so only closes that.
     dismissing: bool,
+}
+
+/// What the toolbar can change of the preview's inputs.
+fn tried(tab: &Tab) -> (TestPath, Detail) {
+    (tab.preview.playback.inputs.path, tab.preview.playback.inputs.detail)
 }
 
 impl Viewport {
@@ -161,7 +168,7 @@ impl Viewport {
         let projector = shown_of(&tab.preview, &camera).projector;
         tab.edit(requests, |mut editing| self.overlay.follow_pointer(ui, &projector, &self.settings, &mut editing));
 
-        let drawn_with = (camera.clone(), self.settings.clone(), self.mode, tab.preview.playback.inputs.path);
+        let drawn_with = (camera.clone(), self.settings.clone(), self.mode, tried(tab));
         let settings = is_framed.then(|| self.picture_settings(ui.ctx(), tab, &camera, projector.viewpoint.size));
         let arrived = self.update_preview(ui.ctx(), tab, settings, requests);
         let shown = shown_of(&tab.preview, &camera);
@@ -188,13 +195,12 @@ impl Viewport {
         }
         let has_picture = tab.preview.picture().is_some();
         tab.edit(requests, |mut editing| {
-            if self.settings.gizmos && has_picture {
-                self.overlay.ui(ui, &shown, self.settings.tool, &mut editing);
-            }
-            self.controls(ui, &projector_of(&camera), &mut camera, &mut editing)
+            let shows_gizmos = self.settings.gizmos && has_picture;
+            let edit = shows_gizmos.then(|| self.overlay.ui(ui, &shown, self.settings.tool, &mut editing)).flatten();
+            self.controls(ui, &projector_of(&camera), &mut camera, &mut editing).or(edit)
         });
         self.status.ui(ui, rect, &tab.preview, arrived.progress);
-        if drawn_with != (camera.clone(), self.settings.clone(), self.mode, tab.preview.playback.inputs.path) {
+        if drawn_with != (camera.clone(), self.settings.clone(), self.mode, tried(tab)) {
             ui.ctx().request_repaint();
         }
         tab.preview.camera = is_framed.then_some(camera);
@@ -234,7 +240,7 @@ impl Viewport {
         picture: Option<PictureSettings>,
         requests: &mut Requests,
     ) -> Arrived {
-        let wanted = Wanted { processor: self.settings.processor, picture, sampling: self.queries.sampling(tab.id) };
+        let wanted = Wanted { file: tab.document.path().map(Into::into), processor: self.settings.processor, picture, sampling: self.queries.sampling(tab.id) };
         let mut arrived = tab.preview.update(ctx, &mut self.worker, &tab.document.snapshot(), wanted);
         // The watcher then hears of the buffers that glTF files name.
         tab.reported.take_if(|_| arrived.loaded);

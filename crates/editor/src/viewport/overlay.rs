@@ -15,6 +15,7 @@ use super::frames::{Frames, Origins};
 use super::handles::{REACH, paint_line};
 use super::projector::Projector;
 use super::settings::{Tool, ViewSettings};
+use super::splines;
 use crate::document::Selection;
 use crate::edits::transforms::leader;
 use crate::outline::{ItemKind, Row};
@@ -75,10 +76,11 @@ impl Overlay {
         frames
     }
 
-    pub fn ui(&mut self, ui: &Ui, shown: &Shown, tool: Tool, editing: &mut Editing) {
+    /// Returns the name of the edit that it made, if any.
+    pub fn ui(&mut self, ui: &Ui, shown: &Shown, tool: Tool, editing: &mut Editing) -> Option<&'static str> {
         let (projector, frames) = (&shown.projector, self.frames(ui, shown, editing));
         let (effect, selection, outline) = (&*editing.effect, &*editing.selection, &frames.outline);
-        let (mut handles, mut gizmo_is_taken) = (Vec::new(), false);
+        let (mut handles, mut insertions, mut gizmo_is_taken) = (Vec::new(), Vec::new(), false);
         let leader = leader(effect, &selection.items).map(|item| item.id());
         let is_in_selected_group = |id| outline.lineage(id).skip(1).any(|above| selection.contains(above.id));
         let members =
@@ -93,6 +95,7 @@ impl Overlay {
             item.as_emitter().into_iter().for_each(|emitter| builder.shape(emitter, shown.program.as_deref()));
             builder.path();
             builder.handles.retain(|_| primary);
+            builder.point = selection.point();
             let module = item
                 .as_emitter()
                 .filter(|_| primary)
@@ -104,6 +107,7 @@ impl Overlay {
             }
             builder.handles.retain(|handle| handle.field.why_unused(effect, item).is_none());
             handles.append(&mut builder.handles);
+            insertions.append(&mut builder.insertions);
             let strength = if primary {
                 0.85
             } else if selection.contains(item.id()) {
@@ -123,10 +127,12 @@ impl Overlay {
                 marker(ui, projector, own.own.translation.into(), row, editing.selection);
             }
         }
-        self.handles(ui, projector, &handles, editing);
+        let added = splines::insertion_marks(ui, projector, &insertions, editing);
+        self.handles(ui, projector, &handles, editing).or(added)
     }
 
-    fn handles(&mut self, ui: &Ui, projector: &Projector, handles: &[Handle], editing: &mut Editing) {
+    fn handles(&mut self, ui: &Ui, projector: &Projector, handles: &[Handle], editing: &mut Editing) -> Option<&'static str> {
+        let mut edit = None;
         let pointer = ui.pointer_hover_pos().filter(|_| ui.ctx().dragged_id().is_none());
         let distances = pointer
             .into_iter()
@@ -147,25 +153,32 @@ impl Overlay {
                 .count();
             let id = ui.make_persistent_id((handle.name, &handle.field, namesakes));
             let response = ui.interact(Rect::from_center_size(at, Vec2::splat(2.0 * REACH)), id, Sense::DRAG);
-            response.widget_info(|| WidgetInfo::labeled(Role::Button, true, handle.name));
+            response.widget_info(|| WidgetInfo::labeled(Role::Button, true, handle.label()));
             if response.drag_started_by(PointerButton::Primary) {
                 self.grab = grab(&response, handle, editing);
             }
-            if matches!(handle.style, HandleStyle::Diamond)
-                && response.contains_pointer()
-                && ui.input(|input| input.pointer.primary_pressed())
-            {
-                editing.selection.select_module(handle.field.module);
+            let pressed = |button| response.contains_pointer() && ui.input(|input| input.pointer.button_pressed(button));
+            let removes = pressed(PointerButton::Secondary);
+            match (handle.field.module, handle.field.index()) {
+                (Some(module), Some(point)) if removes || pressed(PointerButton::Primary) => {
+                    editing.selection.select_point(module, point);
+                    edit = removes.then(|| splines::remove_selected(editing)).flatten().or(edit);
+                }
+                (module, _) if matches!(handle.style, HandleStyle::Diamond) && pressed(PointerButton::Primary) => {
+                    editing.selection.select_module(module)
+                }
+                _ => {}
             }
             let held = self.grab.as_ref().map(|grab| grab.widget);
             if held.is_none_or(|held| held == id) || !matches!(handle.style, HandleStyle::Dot | HandleStyle::Tile(_)) {
                 handle.paint(ui.painter(), projector, response.hovered() || held == Some(id));
             }
-            response.on_hover_cursor(CursorIcon::Grab).on_hover_text(handle.name);
+            response.on_hover_cursor(CursorIcon::Grab).on_hover_text(handle.label());
         }
         if let (Some(grab), Some(pointer)) = (self.grab.as_ref().filter(|grab| grab.moved), ui.pointer_hover_pos()) {
             paint_pointer_note(ui, pointer, &grab.readout);
         }
+        edit
     }
 
     /// Carries on a drag of a handle. Returns the name of the edit that it made, if any.

@@ -7,7 +7,7 @@ use motefx_render::ViewMode;
 
 use super::{Tool, Viewport};
 use crate::commands::Command;
-use crate::preview::{PathShape, Processor, TestPath};
+use crate::preview::{Detail, PathShape, Processor, TestPath};
 use crate::requests::Requests;
 use crate::tab::Editing;
 use crate::widgets::{
@@ -16,9 +16,9 @@ use crate::widgets::{
 use crate::{icons, theme};
 
 /// Narrower than this, the choices of view are folded into icons.
-const ROOMY: f32 = 584.0;
+const ROOMY: f32 = 608.0;
 /// Narrower than this, the tools go on a line of their own.
-pub const ONE_LINE: f32 = 350.0;
+pub const ONE_LINE: f32 = 374.0;
 const MENU_WIDTH: f32 = 200.0;
 
 const PROJECTIONS: [(Projection, &str); 3] =
@@ -85,6 +85,9 @@ impl Viewport {
                 path_menu(ui, &mut editing.playback.inputs.path)
             });
             panel(&icon_button(ui, icons::SCENE, "Scene"), |ui| edit = self.scene_menu(ui, editing));
+            let detail = &mut editing.playback.inputs.detail;
+            let is_reduced = detail.quality < 1.0 || detail.distance > 0.0;
+            panel(&icon_toggle(ui, icons::DETAIL, "Try levels of detail", is_reduced), |ui| detail_menu(ui, detail));
             self.processor_menu(ui, editing.stats.on_gpu);
             divider(ui);
             self.view_choices(ui, camera, rect.width() >= ROOMY, editing.requests);
@@ -179,6 +182,21 @@ fn camera_menu(ui: &mut Ui, camera: &mut Camera, editing: &mut Editing) -> Optio
         menu_item(ui, "Forget the saved view", "", false).clicked().then(|| saved.take()).map(|_| "Forget view")
     })
     .inner
+}
+
+fn detail_menu(ui: &mut Ui, detail: &mut Detail) {
+    for (name, quality) in [("High quality", 1.0), ("Medium quality", 0.5), ("Low quality", 0.0)] {
+        if menu_item(ui, name, "", detail.quality == quality).clicked() {
+            detail.quality = quality;
+        }
+    }
+    field_line(ui, "Quality", |ui| {
+        drop(ui.add(NumberField::new(&mut detail.quality, "Quality").limit(0.0, 1.0).slider(0.0, 1.0).width(72.0)))
+    });
+    ui.separator();
+    let distance = if detail.distance > 0.0 { format!("{:.1} m", detail.distance) } else { String::new() };
+    let follow = menu_item(ui, "By the camera's distance", &distance, detail.by_distance);
+    detail.by_distance ^= follow.on_hover_text("Switch this off to see the effect as it plays close up.").clicked();
 }
 
 fn path_menu(ui: &mut Ui, path: &mut TestPath) {

@@ -23,7 +23,7 @@ impl Workspace {
         }
     }
 
-    fn link(&mut self, path: &Path, kind: Kind) -> Option<Asset> {
+    pub(super) fn link(&mut self, path: &Path, kind: Kind) -> Option<Asset> {
         let linked = self.tab_mut().preview.loader.link(path, kind);
         linked.map_err(|why| self.ask(Question::new(format!("Cannot use {}", file_name(path)), why.to_string()))).ok()
     }
@@ -67,6 +67,7 @@ impl Workspace {
         let request = match kind {
             Kind::VectorField => FileRequest::open("Choose a field or a mesh", "Fields and meshes", FIELD_EXTENSIONS),
             Kind::Mesh | Kind::DistanceField => FileRequest::open("Choose a mesh", "Meshes", MESH_EXTENSIONS),
+            Kind::Effect => FileRequest::open("Choose a part", "Effects", &["json"]),
             _ => FileRequest::open("Choose an image", "Images", IMAGE_EXTENSIONS),
         };
         let (tab, ids) = (self.tab().id, self.tab().document.selection.items.clone());

@@ -7,6 +7,7 @@ mod autosave;
 mod close;
 mod export;
 mod open;
+mod parts;
 mod question;
 mod recover;
 mod reload;
@@ -152,6 +153,7 @@ impl Workspace {
 
     /// Tells autosave, the watcher and the live links of the effects that changed.
     pub fn report_changes(&mut self) {
+        self.share_unsaved_parts();
         self.update_live_links();
         for tab in &mut self.tabs {
             let effect = tab.document.snapshot();

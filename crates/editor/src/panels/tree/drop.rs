@@ -14,15 +14,12 @@ use crate::{theme, widgets};
 const EDGE: f32 = 0.3;
 
 /// Each way to link: its name, its trigger, whether it attaches, and what it means.
-const LINKS: [(&str, Trigger, &str); 4] = [
-    ("When a particle dies", Trigger::Death, "It starts where each particle ends, as a firework bursts."),
-    ("When a particle is born", Trigger::Birth, "It starts with each particle."),
-    (
-        "When a particle hits",
-        Trigger::Collision,
-        "It starts at each collision. If there is no collider, a floor is added.",
-    ),
-    ("Along each particle's path", Trigger::Path, "It starts again and again behind each particle."),
+const LINKS: [(&str, Trigger, bool, &str); 5] = [
+    ("When a particle dies", Trigger::Death, false, "It starts where each particle ends, as a firework bursts."),
+    ("When a particle is born", Trigger::Birth, false, "It starts with each particle."),
+    ("When a particle hits", Trigger::Collision, false, "It starts at each collision. If there is no collider, a floor is added."),
+    ("Along each particle's path", Trigger::Path, false, "It starts again and again behind each particle."),
+    ("Attached to each particle", Trigger::Birth, true, "It moves and turns with each particle."),
 ];
 
 pub struct PendingLink {
@@ -33,12 +30,7 @@ pub struct PendingLink {
 
 enum Target {
     /// A place in the list of a group, with the depth and the height to mark it at.
-    Between {
-        parent: Option<u32>,
-        index: usize,
-        depth: usize,
-        y: f32,
-    },
+    Between { parent: Option<u32>, index: usize, depth: usize, y: f32 },
     Group(u32, Rect),
     Emitter(u32, Rect),
 }
@@ -106,9 +98,7 @@ impl EmitterTree {
                 widgets::paint_pointer_note(ui, pointer, &why);
                 return held.drag_stopped().then(|| context.requests.hint(why + ".")).unwrap_or_default();
             }
-            (None, Target::Emitter(..)) => {
-                widgets::paint_pointer_note(ui, pointer, &format!("Link to {}…", name(onto)))
-            }
+            (None, Target::Emitter(..)) => widgets::paint_pointer_note(ui, pointer, &format!("Link to {}…", name(onto))),
             (None, _) => widgets::paint_pointer_note(ui, pointer, &format!("Move into {}", name(onto))),
         }
         self.land(ui, context, &target, held);
@@ -130,16 +120,17 @@ impl EmitterTree {
             Target::Emitter(parent, rect) => {
                 outline_row(rect, theme::BOUND);
                 if held.drag_stopped() {
-                    self.linking =
-                        Some(PendingLink { tab: context.tab, parent, at: rect.left_bottom() + vec2(24.0, 2.0) });
+                    self.linking = Some(PendingLink { tab: context.tab, parent, at: rect.left_bottom() + vec2(24.0, 2.0) });
                 }
                 return;
             }
         };
         if held.drag_stopped() {
             let label = format!("Move {}", context.document.selection_noun());
+            context.document.describe(label);
             match groups::move_to(context.document, parent, index) {
-                Ok(()) => context.document.describe(label),
+                Ok(true) => {}
+                Ok(false) => context.requests.hint("It now goes by its new group, so its place or its time has changed."),
                 Err(why) => context.requests.error(why),
             }
         }
@@ -160,15 +151,15 @@ impl EmitterTree {
                 ui.spacing_mut().item_spacing.y = 0.0;
                 let title = format!("Start from {}", source.map_or("", |row| &row.name));
                 ui.add_enabled_ui(false, |ui| widgets::menu_item(ui, &title, "", false));
-                for (label, trigger, meaning) in LINKS {
+                for (label, trigger, attach, meaning) in LINKS {
                     if widgets::menu_item(ui, label, "", false).on_hover_text(meaning).clicked() {
-                        chosen = Some(trigger);
+                        chosen = Some((trigger, attach));
                     }
                 }
             });
-        if let Some(trigger) = chosen {
+        if let Some((trigger, attach)) = chosen {
             let label = format!("Link {}", context.document.selection_noun());
-            match links::link(context.document, parent, trigger) {
+            match links::link(context.document, parent, trigger, attach) {
                 Ok(()) => context.document.describe(label),
                 Err(why) => context.requests.error(why),
             }

@@ -49,6 +49,9 @@ impl EmitterTree {
         if add.clicked() {
             requests.command_from(&add, Command::AddEmitter);
         }
+        buttons.add_enabled_ui(document.selection.primary().is_some(), |ui| {
+            widgets::command_button(ui, icons::GROUP, Command::Group, false, requests)
+        });
         let rect = widgets::full_row(ui, theme::ROW + 6.0).shrink2(vec2(theme::GAP, 0.0));
         let mut line = widgets::line_in(ui, Id::unique("emitter filter"), rect.with_min_y(rect.top() + 6.0), true);
         line.spacing_mut().interact_size.y = theme::ROW;
@@ -111,7 +114,10 @@ impl EmitterTree {
             }
             selection.select(span);
         } else if response.double_clicked() && selection.items == [row.id] {
-            self.rename(Some(row.id));
+            match row.kind {
+                ItemKind::Part => context.requests.command(Command::OpenPart),
+                ItemKind::Emitter | ItemKind::Group => self.rename(Some(row.id)),
+            }
         } else if response.clicked() || !selection.contains(row.id) {
             selection.select([row.id]);
         } else if response.secondary_clicked() {

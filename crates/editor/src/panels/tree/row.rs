@@ -41,8 +41,7 @@ impl EmitterTree {
         let lead = pos2(start(row.depth), rect.center().y);
         if row.kind == ItemKind::Group {
             let open = !context.document.rows.folded.contains(&row.id);
-            let caret =
-                ui.interact(Rect::from_center_size(lead, vec2(18.0, theme::ROW)), id.with("fold"), Sense::CLICK);
+            let caret = ui.interact(Rect::from_center_size(lead, vec2(18.0, theme::ROW)), id.with("fold"), Sense::CLICK);
             let name = format!("Fold {}", row.name);
             caret.widget_info(|| WidgetInfo::selected(Role::DisclosureTriangle, true, open, &name));
             widgets::paint_caret(ui, lead, open);
@@ -52,8 +51,9 @@ impl EmitterTree {
         } else if row.link.is_some() {
             ui.painter().text(lead, Align2::CENTER_CENTER, icons::CHILD, theme::body(), theme::TEXT_WEAK);
         }
+        let left_out = left_out(context, row);
         let lineage = context.outline.lineage(row.id).map(|above| above.id);
-        let lit = row.enabled && context.playback.visibility.is_shown(lineage);
+        let lit = row.enabled && left_out.is_none() && context.playback.visibility.is_shown(lineage);
         let color = theme::emitter_color(row.id).gamma_multiply(if lit { 1.0 } else { 0.35 });
         widgets::paint_item_icon(ui, lead + vec2(INDENT, 0.0), row.kind.icon(), color);
 
@@ -77,9 +77,8 @@ impl EmitterTree {
         };
         let used = widgets::paint_line(ui, text, &row.name, theme::body(), color);
         let error = warning.filter(|it| it.is_error).map(|it| (it.cause.clone(), theme::ERROR));
-        let note = context.outline.started_by(row);
-        if let Some((note, color)) =
-            error.or(note.map(|it| (it, theme::TEXT_WEAK))).filter(|_| used + 40.0 < text.width())
+        let note = left_out.map(str::to_owned).or_else(|| context.outline.started_by(row));
+        if let Some((note, color)) = error.or(note.map(|it| (it, theme::TEXT_WEAK))).filter(|_| used + 40.0 < text.width())
         {
             widgets::paint_line(ui, text.with_min_x(text.left() + used + theme::GAP), &note, theme::small(), color);
         }
@@ -103,6 +102,12 @@ impl EmitterTree {
             self.renaming = None;
         }
     }
+}
+
+/// Why the level of detail that is being tried leaves an item out, if it does.
+fn left_out(context: &TreeContext, row: &Row) -> Option<&'static str> {
+    let mut lineage = context.outline.lineage(row.id).filter_map(|above| context.document.effect.item(above.id));
+    lineage.find_map(|item| context.playback.inputs.detail.leaves_out(item.lod()))
 }
 
 /// Hide, lock and solo, from the right. The last two take room only while they are on or pointed at.

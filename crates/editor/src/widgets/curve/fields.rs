@@ -1,7 +1,7 @@
 //! Typed values and buttons for the selected keys.
 
-use egui::{Button, Ui};
-use motefx_effect::param::Kind;
+use egui::{Button, Grid, Popup, Ui};
+use motefx_effect::param::{Choice as _, Kind};
 use motefx_effect::{Interpolation, Key};
 
 use super::editable::{EditableCurve, any_selected, shift_selected};
@@ -75,6 +75,38 @@ pub fn interpolation_buttons(ui: &mut Ui, curves: &mut [EditableCurve]) -> bool 
                 }
             }
         }
+        changed |= easing_menu(ui, curves);
     });
     changed
+}
+
+/// The ready-made eases, a line for each family. Returns whether one was chosen.
+fn easing_menu(ui: &mut Ui, curves: &mut [EditableCurve]) -> bool {
+    let current = lead(curves).map(|(_, key)| key.interpolation).filter(|own| own.is_easing());
+    let button = ui.add_enabled(any_selected(curves), Button::selectable(current.is_some(), "Ease"));
+    let button = button.on_hover_text("Join the next key by a ready-made ease, such as a bounce");
+    // Its own flag, since egui keeps one pop-up open at a time and this one often lies over another.
+    let mut open = ui.data(|data| data.get_temp(button.id)).unwrap_or(false) != button.clicked();
+    let mut chosen = None;
+    Popup::from_response(&button).open_bool(&mut open).accessible_name("Eases").gap(4.0).show(|ui| {
+        let eases = Interpolation::default().variants().iter().filter_map(|variant| {
+            let mut ease = Interpolation::default();
+            (ease.select(variant.tag) && ease.is_easing()).then_some((ease, variant))
+        });
+        Grid::new("eases").spacing([2.0, 2.0]).show(ui, |ui| {
+            for (index, (ease, variant)) in eases.enumerate() {
+                let choice = Button::selectable(current == Some(ease), widgets::sentence_case(variant.tag));
+                chosen = ui.add(choice).on_hover_text(variant.doc).clicked().then_some(ease).or(chosen);
+                if index % 3 == 2 {
+                    ui.end_row();
+                }
+            }
+        });
+    });
+    ui.data_mut(|data| data.insert_temp(button.id, open));
+    for (curve, ease) in curves.iter_mut().zip(chosen.into_iter().cycle()) {
+        curve.set_interpolation(ease);
+        curve.edit_selected(|key| (key.slope_in, key.slope_out) = (None, None));
+    }
+    chosen.is_some()
 }

@@ -72,12 +72,16 @@ impl Graph {
     }
 }
 
+fn is_curved(interpolation: Interpolation) -> bool {
+    interpolation == Interpolation::Bezier || interpolation.is_easing()
+}
+
 /// Round values that hold the tracks and `always`.
 pub fn value_range<'a>(tracks: impl IntoIterator<Item = (&'a Track, Kind)>, always: Rangef) -> Rangef {
-    const SAMPLES: usize = 8;
+    const SAMPLES: usize = 16;
     let mut range = always;
     for (track, kind) in tracks {
-        let cubics = track.keys.windows(2).filter(|pair| pair[0].interpolation == Interpolation::Bezier);
+        let cubics = track.keys.windows(2).filter(|pair| is_curved(pair[0].interpolation));
         let between = cubics.flat_map(|pair| {
             (1..SAMPLES).map(|step| track.sample(egui::lerp(pair[0].t..=pair[1].t, step as f32 / SAMPLES as f32)))
         });
@@ -108,7 +112,7 @@ pub fn trace(track: &Track, component: usize, time: Axis, values: Axis) -> Vec<P
     let mut points = vec![sampled(time.range.min)];
     for (index, key) in track.keys.iter().enumerate() {
         let before = index.checked_sub(1).map(|index| &track.keys[index]);
-        if let Some(before) = before.filter(|before| before.interpolation == Interpolation::Bezier) {
+        if let Some(before) = before.filter(|before| is_curved(before.interpolation)) {
             let seen = Rangef::new(before.t, key.t).intersection(time.range);
             let steps = (seen.span() / time.per_point() / 3.0).ceil() as i32;
             points.extend((1..steps).map(|step| sampled(egui::lerp(seen, step as f32 / steps as f32))));
@@ -147,7 +151,7 @@ pub fn paint_key(painter: &Painter, marker: &Marker, interpolation: Interpolatio
         |arm: Vec2| [arm, arm.rot90(), -arm, -arm.rot90()].map(|arm| marker.at + arm).into_iter().rev().collect();
     painter.add(match interpolation {
         Interpolation::Step => Shape::convex_polygon(corners(Vec2::splat(radius * 0.75)), fill, stroke),
-        Interpolation::Bezier => {
+        _ if is_curved(interpolation) => {
             egui::epaint::CircleShape { center: marker.at, radius: radius * 0.8, fill, stroke }.into()
         }
         _ => Shape::convex_polygon(corners(vec2(radius, 0.0)), fill, stroke),

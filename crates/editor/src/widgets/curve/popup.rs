@@ -6,7 +6,7 @@ use egui::{
     Align, CursorIcon, Event, Frame, Key as KeyCode, Layout, Modifiers, Painter, Popup, PopupCloseBehavior, Rect,
     RectAlign, Response, RichText, Role, Sense, StrokeKind, Ui, ViewportCommand, WidgetInfo, vec2,
 };
-use motefx_effect::param::{Info, Kind};
+use motefx_effect::param::{Choice as _, Info, Kind};
 use motefx_effect::{Interpolation, Profile, Track};
 
 use super::axis::{Axis, Snap, round_to, tidy_time};
@@ -208,6 +208,16 @@ fn tools<E: ProfileEditor>(ui: &mut Ui, curves: &mut Vec<EditableCurve>) {
     }
 }
 
+/// An ease in is an ease out from the other end.
+fn played_backwards(mut interpolation: Interpolation) -> Interpolation {
+    match interpolation.selected().split_once('_') {
+        Some((family, "in")) => interpolation.select(&format!("{family}_out")),
+        Some((family, "out")) => interpolation.select(&format!("{family}_in")),
+        _ => false,
+    };
+    interpolation
+}
+
 /// The track played backwards.
 fn reversed(track: &Track) -> Track {
     let mut keys = Vec::new();
@@ -217,7 +227,7 @@ fn reversed(track: &Track) -> Track {
         (mirrored.slope_in, mirrored.slope_out) = (key.slope_out.map(negated), key.slope_in.map(negated));
         mirrored.t = tidy_time(1.0 - key.t);
         let before = track.keys[index.saturating_sub(1)];
-        mirrored.interpolation = before.interpolation;
+        mirrored.interpolation = played_backwards(before.interpolation);
         keys.push(mirrored);
         // A held value now starts at this key, which takes a second key at the same time.
         if before.interpolation == Interpolation::Step && before.value != key.value {

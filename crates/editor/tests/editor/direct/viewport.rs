@@ -241,11 +241,11 @@ fn a_forces_handle_is_in_the_frame_that_it_is_measured_from() {
 }
 
 #[test]
-fn a_module_with_no_outline_of_its_own_has_a_handle_for_its_position() {
+fn a_homing_target_is_dragged() {
     let homing = json!({ "type": "homing", "position": [0, 1, 0] });
     let mut session = front(json!([{ "transform": { "position": [1, -1, 0] }, "modules": [homing] }]));
-    assert_near(session.centre("Module position").distance(session.place(0.0, 1.0)), 0.0, 1.0);
-    session.pull("Module position", -0.5, 0.0);
+    assert_near(session.centre("Homing target").distance(session.place(0.0, 1.0)), 0.0, 1.0);
+    session.pull("Homing target", -0.5, 0.0);
     let ModuleKind::Homing(homing) = &session.emitter(0).modules[0].kind else { panic!() };
     assert_eq!(homing.position, Value::constant([-0.5, 1.0, 0.0]));
 }
