@@ -63,3 +63,4 @@ pub const UNLOCKED: &str = "\u{E30A}";
 pub const CUE: &str = "\u{E0CE}";
 pub const EVENT: &str = "\u{E2DE}";
 pub const DETAIL: &str = "\u{E628}";
+pub const UP: &str = "\u{E08E}";

@@ -33,8 +33,10 @@ fn read(stem: &str, file: &[u8]) -> Result<Preset, String> {
 /// By category, and then by title.
 pub fn built_in() -> &'static [Preset] {
     static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| {
-        let mut presets: Vec<_> =
-            motefx_presets::PRESETS.iter().filter_map(|(stem, file)| Some(Preset { built_in: Some(stem), ..read(stem, file).ok()? })).collect();
+        let mut presets: Vec<_> = motefx_presets::PRESETS
+            .iter()
+            .filter_map(|(stem, file)| Some(Preset { built_in: Some(stem), ..read(stem, file).ok()? }))
+            .collect();
         presets.sort_by(|a, b| (&a.category, &a.title).cmp(&(&b.category, &b.title)));
         presets
     });

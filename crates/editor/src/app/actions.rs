@@ -34,9 +34,8 @@ impl Editor {
             _ if self.panels.timeline.takes(command) => true,
             Undo => document.undo_labels().next().is_some(),
             Redo => document.redo_label().is_some(),
-            Cut | Copy | Duplicate | Delete | Rename | ToggleHidden | ToggleLocked | Group | MakePart | MoveUp | MoveDown => {
-                document.selection.primary().is_some()
-            }
+            Cut | Copy | Duplicate | Delete | Rename | ToggleHidden | ToggleLocked | Group | MakePart | MoveUp
+            | MoveDown => document.selection.primary().is_some(),
             AddModule => document.primary_emitter().is_some(),
             Ungroup => items::selected(document).any(|item| item.as_group().is_some()),
             OpenPart => document.primary().is_some_and(|item| item.as_part().is_some()),

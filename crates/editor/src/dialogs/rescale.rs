@@ -50,7 +50,9 @@ impl Dialog for Rescale {
             ui.weak(format!("A cycle lasts {} s.", short_number(f64::from(self.original.duration) * self.factors[1])));
             match self.unpacked.as_ref().filter(|_| self.factors[1] != 1.0) {
                 Some(Ok(_)) => _ = ui.weak("Its parts become groups, so that their own files stay as they are."),
-                Some(Err(why)) => _ = ui.colored_label(theme::WARNING, format!("Its parts keep their own speed. {why}")),
+                Some(Err(why)) => {
+                    _ = ui.colored_label(theme::WARNING, format!("Its parts keep their own speed. {why}"))
+                }
                 None => {}
             }
             pressed = buttons(ui, &["Apply", "Cancel"]);

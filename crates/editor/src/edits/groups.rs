@@ -1,8 +1,8 @@
 //! Rearranging the tree. What is moved keeps its place in the picture and on the timeline.
 
 use motefx_assets::Loader;
-use motefx_effect::{Effect, Error};
 use motefx_effect::model::Item;
+use motefx_effect::{Effect, Error};
 
 use super::items::{check_room, name_apart, outermost};
 use super::parameters::unbind_strays;

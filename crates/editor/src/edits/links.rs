@@ -41,7 +41,10 @@ pub fn link(document: &mut Document, parent: u32, trigger: Trigger, attach: bool
     remove_links(&mut effect, &children, |emitter, module| emitter == parent || attach || was_attached(module));
     for child in children {
         let sub = effect.suggest_link(child, trigger, attach);
-        effect.emitter_mut(parent).into_iter().for_each(|it| it.modules.push(ModuleKind::SubEmitter(sub.clone()).into()));
+        effect
+            .emitter_mut(parent)
+            .into_iter()
+            .for_each(|it| it.modules.push(ModuleKind::SubEmitter(sub.clone()).into()));
     }
     let Some(emitter) = effect.emitter_mut(parent) else { return Ok(()) };
     if trigger == Trigger::Collision && !emitter.active_modules().any(|module| module.kind.is_collider()) {

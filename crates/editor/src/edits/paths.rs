@@ -13,7 +13,13 @@ fn path_mut(effect: &mut Effect, emitter: u32, module: u32) -> Option<&mut PathM
 }
 
 /// Puts a point at `position` before the one at `index`.
-pub fn add_point(effect: &mut Effect, emitter: u32, module: u32, index: usize, position: [f32; 3]) -> Result<(), String> {
+pub fn add_point(
+    effect: &mut Effect,
+    emitter: u32,
+    module: u32,
+    index: usize,
+    position: [f32; 3],
+) -> Result<(), String> {
     let Some(path) = path_mut(effect, emitter, module) else { return Ok(()) };
     if path.points.len() >= limits::PATH_POINTS {
         return Err(format!("A path has at most {} points.", limits::PATH_POINTS));

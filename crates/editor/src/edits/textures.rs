@@ -52,7 +52,22 @@ fn adapt(material: &mut Material, old: &Asset) {
     }
 }
 
-/// Sets the flipbook and filter of each material whose texture is not what it was `before`.
+/// Keeps each driver with its layer when layers are moved or deleted, and drops one whose layer is gone.
+fn follow_layers(old: &Material, new: &mut Material) {
+    if old.drivers != new.drivers || !new.layers.iter().all(|layer| old.layers.contains(layer)) {
+        return;
+    }
+    let layers = &new.layers;
+    new.drivers.retain_mut(|driver| {
+        let index = (driver.layer as usize).saturating_sub(1);
+        let was = old.layers.get(index).filter(|&was| driver.target.is_of_layer() && layers.get(index) != Some(was));
+        was.is_none_or(|was| {
+            layers.iter().position(|layer| layer == was).map(|now| driver.layer = now as u32 + 1).is_some()
+        })
+    });
+}
+
+/// Sets the flipbook and filter of each material whose texture is not what it was `before`, and its drivers' layers.
 pub(crate) fn adapt_materials(before: &Emitter, emitter: &mut Emitter) {
     let same_type = before.renderer.tag() == emitter.renderer.tag();
     let drawn = before.renderer.material().zip(emitter.renderer.material_mut()).filter(|_| same_type);
@@ -67,5 +82,6 @@ pub(crate) fn adapt_materials(before: &Emitter, emitter: &mut Emitter) {
         if old.texture != new.texture {
             adapt(new, &old.texture);
         }
+        follow_layers(old, new);
     }
 }

@@ -5,19 +5,19 @@ use std::collections::BTreeSet;
 use egui::{Id, IdSet, Popup, ScrollArea, Ui};
 use motefx_assets::Loader;
 use motefx_effect::model::{EmitterRef, Item, Parameter};
-use motefx_effect::param::{Choice, Info, Kind, List, Param, Record};
+use motefx_effect::param::{Choice, Info, Kind, Param, Record};
 use motefx_effect::{Color, Effect, IntoComponents, Path};
 
 use super::FileWanted;
+use super::rare::{FOLDED_GROUPS, Pass, topic_of};
 use super::row::Row;
-use super::sections::is_rarely_used;
 use super::unused::UnusedRows;
 use crate::edits::fields::{change_type, field_key, type_key, with_field};
 use crate::edits::links::can_link;
 use crate::requests::Requests;
+use crate::theme;
 use crate::thumbnails::TextureThumbnails;
 use crate::widgets::{self, NumberField, sentence_case};
-use crate::{icons, theme};
 
 pub struct Form<'a> {
     pub query: &'a str,
@@ -55,6 +55,9 @@ pub struct Place {
     pub path: Path,
     /// Why the row before was disabled, which is said once for a run of rows.
     pub last_reason: Option<&'static str>,
+    /// The type of the nearest record that has one.
+    pub variant: &'static str,
+    pub pass: Pass,
     pub in_rare_group: bool,
     pub shows_all: bool,
     /// How many rows of this block are behind "More".
@@ -103,25 +106,43 @@ impl Form<'_> {
             change_type(record, tag);
             self.describe("Change", "type");
         }
+        let outer = self.place.variant;
+        self.place.variant = record.as_choice().map_or(outer, |choice| choice.selected());
         self.fields(ui, record, key);
+        self.place.variant = outer;
     }
 
     pub fn fields(&mut self, ui: &mut Ui, record: &mut dyn Record, key: Id) {
+        match infos(record).iter().any(|info| info.name == "material" && info.flattened) {
+            true => self.fields_by_topic(ui, record, key),
+            false => self.each_field(ui, record, key),
+        }
+    }
+
+    pub fn each_field(&mut self, ui: &mut Ui, record: &mut dyn Record, key: Id) {
         infos(record).into_iter().for_each(|info| self.field(ui, record, info, key));
     }
 
     pub fn field(&mut self, ui: &mut Ui, record: &mut dyn Record, info: &'static Info, record_key: Id) {
+        let pass = self.place.pass;
+        if !info.flattened && pass != Pass::All && pass != Pass::Only(topic_of(info)) {
+            return;
+        }
         let key = field_key(record_key, info);
         let is_default = record.is_default(info.name);
         let sheet = super::asset::sheet_of(record, info);
         let outer_rare = self.place.in_rare_group;
-        let rare = outer_rare || is_rarely_used(info);
+        let rare = outer_rare || self.is_rarely_used(info);
         let outer_path = self.place.path.clone();
         if !info.flattened {
-            self.place.path = outer_path.key(info.name);
+            (self.place.path, self.place.pass) = (outer_path.key(info.name), Pass::All);
         }
         let reset = with_field(record, info.name, |param| {
             if let Param::Group(group) = param {
+                if FOLDED_GROUPS.contains(&info.name) {
+                    self.topic(ui, key, &sentence_case(info.name), |form, ui| form.record(ui, group, key));
+                    return false;
+                }
                 self.place.in_rare_group = rare;
                 self.place.headings.push(sentence_case(info.name));
                 self.record(ui, group, key);
@@ -149,21 +170,11 @@ impl Form<'_> {
             }
             row.is_some_and(|row| row.reset)
         });
-        self.place.path = outer_path;
+        (self.place.path, self.place.pass) = (outer_path, pass);
         if reset == Some(true) {
             record.reset(info.name);
             self.describe("Reset", &sentence_case(info.name));
         }
-    }
-
-    /// Whether a rarely used row is shown. One that is set always is.
-    fn reveals(&mut self, key: Id, is_default: bool) -> bool {
-        if !is_default || self.differing.contains(&key) {
-            self.revealed.insert(key);
-        }
-        let revealed = self.revealed.contains(&key) || !self.query.is_empty();
-        self.place.hidden_rows += usize::from(!revealed);
-        revealed || self.place.shows_all
     }
 
     fn simple(&mut self, row: &mut Row, info: &Info, param: Param<'_>) {
@@ -219,64 +230,6 @@ impl Form<'_> {
             });
         });
         *reference != before
-    }
-
-    fn nested(&mut self, heading: &str, rows: impl FnOnce(&mut Self)) {
-        self.place.indent += theme::PADDING;
-        self.place.headings.push(heading.to_owned());
-        rows(self);
-        self.place.headings.pop();
-        self.place.indent -= theme::PADDING;
-    }
-
-    fn optional(&mut self, ui: &mut Ui, row: Option<&mut Row>, optional: &mut dyn List, key: Id, label: &str) {
-        let mut on = optional.count() > 0;
-        if row.is_some_and(|row| widgets::checkbox(&mut row.controls, &mut on, label).changed()) {
-            if on {
-                optional.add();
-            } else {
-                optional.delete(0);
-            }
-            self.describe(if on { "Add" } else { "Remove" }, label);
-        }
-        if let Some(group) = optional.item(0) {
-            self.nested(label, |form| form.record(ui, group, key.with(0_usize)));
-        }
-    }
-
-    fn list(&mut self, ui: &mut Ui, row: Option<&mut Row>, list: &mut dyn List, info: &Info, key: Id) {
-        let noun = info.name.trim_end_matches('s');
-        if let Some(row) = row {
-            let has_room = (list.count() as f64) < info.limit[1];
-            let label = format!("Add {noun}");
-            let button = egui::Button::new(format!("{} {label}", icons::ADD)).min_size(egui::vec2(row.width(), 0.0));
-            if row.controls.add_enabled(has_room, button).accessible_name(&label).clicked() {
-                list.add();
-                self.outcome.label = Some(label);
-            }
-        }
-        let mut deleted = None;
-        for index in 0..list.count() {
-            let Some(item) = list.item(index) else { continue };
-            let (key, title) = (key.with(index), format!("{} {}", sentence_case(noun), index + 1));
-            if let Some(row) = self.row(ui, key, &title, item.doc(), None) {
-                let label = format!("Delete {}", title.to_lowercase());
-                row.rule();
-                // An item that does nothing can still be deleted.
-                let mut buttons = widgets::line_in(ui, row.response.id.with("delete"), row.buttons.max_rect(), true);
-                if widgets::icon_button(&mut buttons, icons::DELETE, &label).clicked() {
-                    deleted = Some(index);
-                }
-            }
-            let list_path = self.place.path.clone();
-            self.place.path = list_path.index(index);
-            self.nested(&sentence_case(info.name), |form| form.record(ui, item, key));
-            self.place.path = list_path;
-        }
-        if let Some(index) = deleted {
-            list.delete(index);
-            self.describe("Delete", noun);
-        }
     }
 }
 

@@ -2,8 +2,10 @@
 
 mod asset;
 mod form;
+mod lists;
 mod modules;
 mod part;
+mod rare;
 mod row;
 mod sections;
 mod unused;

@@ -44,7 +44,8 @@ impl Form<'_> {
     pub fn part_buttons(&mut self, ui: &mut Ui) {
         let rect = widgets::full_row(ui, theme::ROW + theme::GAP).shrink2(vec2(theme::PADDING, 0.0));
         let mut line = widgets::line_in(ui, ui.scope_id().with("part buttons"), rect.translate(vec2(0.0, -4.0)), false);
-        let hints = ["Edit it in a tab of its own. Every effect that uses it follows.", "Replace it by a group of copies."];
+        let hints =
+            ["Edit it in a tab of its own. Every effect that uses it follows.", "Replace it by a group of copies."];
         for (command, hint) in [Command::OpenPart, Command::Unpack].into_iter().zip(hints) {
             let button = egui::Button::new(command.label()).min_size(vec2(rect.width() / 2.0 - 2.0, theme::ROW));
             if line.add(button).on_hover_text(hint).clicked() {
@@ -62,7 +63,9 @@ impl Form<'_> {
         let mut stray = None;
         for setting in settings.0.iter().filter(|it| parameters.iter().all(|parameter| parameter.name != it.name)) {
             let doc = "The part has no parameter of this name. The value is kept until you remove it.";
-            let Some(mut row) = self.row(ui, setting_key(key, &setting.name), &setting.name, doc, None) else { continue };
+            let Some(mut row) = self.row(ui, setting_key(key, &setting.name), &setting.name, doc, None) else {
+                continue;
+            };
             if row.controls.button("Remove").accessible_name(format!("Remove {}", setting.name)).clicked() {
                 stray = Some(setting.name.clone());
             }

@@ -1,6 +1,6 @@
 //! The one row that every setting is shown in, and the headings above rows.
 
-use egui::{Align2, Color32, Id, Popup, Rect, Response, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
+use egui::{Color32, Id, Popup, Rect, Response, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
 use motefx_effect::param::Info;
 
 use super::form::Form;
@@ -196,35 +196,12 @@ impl Form<'_> {
     /// The rows of one section or module, then a way to show those that are hidden.
     pub fn block(&mut self, ui: &mut Ui, id: Id, title: &str, rows: impl FnOnce(&mut Self, &mut Ui)) {
         let searching = !self.query.is_empty();
-        let id = id.with("more");
         self.place.headings = vec![title.to_owned()];
         self.place.waiting_heading = Some(title.to_owned());
-        let (expanded, was_hidden): (bool, usize) = ui.data(|data| data.get_temp(id)).unwrap_or_default();
-        // One row takes no more room than the button that would show it.
-        self.place.shows_all = expanded || was_hidden == 1;
-        (self.place.hidden_rows, self.place.last_reason) = (0, None);
+        self.place.last_reason = None;
         ui.add_space(if searching { 0.0 } else { 4.0 });
-        rows(self, ui);
-        let hidden = self.place.hidden_rows;
-        let clicked = hidden > 1 && self.more_button(ui, id, title).clicked();
-        ui.data_mut(|data| data.insert_temp(id, (expanded != clicked, hidden)));
-        if (hidden == 1) != (was_hidden == 1) {
-            ui.ctx().request_repaint();
-        }
+        self.with_more(ui, id, title, rows);
         ui.add_space(if searching { 0.0 } else { 5.0 });
-    }
-
-    fn more_button(&self, ui: &mut Ui, id: Id, title: &str) -> Response {
-        let rect = widgets::full_row(ui, 18.0);
-        let response = ui.interact(rect, id, Sense::click());
-        let name = format!("More {} settings", title.to_lowercase());
-        response.widget_info(|| WidgetInfo::selected(Role::Button, true, self.place.shows_all, &name));
-        let text =
-            if self.place.shows_all { "Show fewer".into() } else { format!("{} more…", self.place.hidden_rows) };
-        let color = if response.hovered() || response.has_focus() { theme::ACCENT } else { theme::TEXT_WEAK };
-        let start = rect.left_center() + vec2(theme::PADDING + self.place.indent, 0.0);
-        ui.painter().text(start, Align2::LEFT_CENTER, text, theme::small(), color);
-        response
     }
 }
 

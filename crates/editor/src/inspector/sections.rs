@@ -1,13 +1,14 @@
-//! How fields are grouped, and which are shown without being asked for.
+//! How fields are grouped.
 //!
 //! These tables only arrange. A field that none of them names still shows, in the first section marked `REST`.
 
 use egui::{Color32, Id, Role, Sense, Ui, WidgetInfo, vec2};
 use motefx_effect::Effect;
 use motefx_effect::model::{Emitter, Item};
-use motefx_effect::param::{Info, Needs, Record};
+use motefx_effect::param::{Info, Record};
 
 use super::form::{Form, infos};
+use super::rare::FOLDED_GROUPS;
 use crate::document::Selection;
 use crate::edits::fields::{ROOT, record_of};
 use crate::theme;
@@ -67,57 +68,6 @@ const EFFECT: &[Section] = &[
     closed("Saved camera", &["camera"]),
 ];
 
-/// Fields that stay behind "More" until they are set. A group that is named here takes its fields with it.
-/// So does every field of a material that needs an area or a texture.
-const RARELY_USED: &[&str] = &[
-    "per_metre",
-    "cap",
-    "budget",
-    "repeats",
-    "interval",
-    "inherit_velocity",
-    "size_axes",
-    "tilt",
-    "tumble",
-    "launch",
-    "fill",
-    "arc",
-    "inner_radius",
-    "space",
-    "sort",
-    "order",
-    "tiling",
-    "scroll",
-    "soft_distance",
-    "near_fade",
-    "lighting",
-    "distortion",
-    "axis",
-    "aspect",
-    "stretch",
-    "pivot",
-    "frames",
-    "first_frame",
-    "cycles",
-    "frame_rate",
-    "random_start",
-    "blend_frames",
-    "tile_length",
-    "frame",
-    "octaves",
-    "axes",
-    "range",
-    "hollow",
-    "margin",
-    "probability",
-    "collisions",
-    "tick_rate",
-];
-
-pub fn is_rarely_used(info: &Info) -> bool {
-    (RARELY_USED.contains(&info.name) || info.needs != Needs::Nothing) && !info.always_saved
-}
-
 /// The fields of `record` that belong in `section`. Emitters have a panel of their own.
 fn members(section: &Section, all: &[Section], declared: &[&'static Info]) -> Vec<&'static Info> {
     let is_named = |info: &Info| info.name == "emitters" || all.iter().any(|other| other.fields.contains(&info.name));
@@ -128,9 +78,13 @@ fn members(section: &Section, all: &[Section], declared: &[&'static Info]) -> Ve
 
 fn rows(form: &mut Form, ui: &mut Ui, record: &mut dyn Record, section: &Section, all: &[Section]) {
     let members = members(section, all, &infos(record));
+    let (folded, plain): (Vec<_>, Vec<_>) = members.into_iter().partition(|info| FOLDED_GROUPS.contains(&info.name));
     form.block(ui, Id::unique(section.title), section.title, |form, ui| {
-        members.iter().for_each(|info| form.field(ui, record, info, ROOT));
+        plain.iter().for_each(|info| form.field(ui, record, info, ROOT));
     });
+    // After the section's own "more", since each has a heading that does the same.
+    folded.iter().for_each(|info| form.field(ui, record, info, ROOT));
+    ui.add_space(if folded.is_empty() || !form.query.is_empty() { 0.0 } else { 5.0 });
 }
 
 /// A line of the emitter's main sections, since few of them are in view at once. Returns the one that was clicked.
@@ -173,8 +127,8 @@ pub fn item(form: &mut Form, ui: &mut Ui, item: &mut Item, selection: &mut Selec
         if form.section(ui, section.title, "", section.open) {
             rows(form, ui, record_of(item), section, all);
             if section.fields[0] == "file" && form.query.is_empty() {
- form.part_buttons(ui);
- }
+                form.part_buttons(ui);
+            }
         }
     }
 }

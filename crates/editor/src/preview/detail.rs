@@ -1,7 +1,7 @@
 //! The level of detail that the preview tries.
 
-use motefx_effect::model::{Item, Lod, Part};
 use motefx_effect::Effect;
+use motefx_effect::model::{Item, Lod, Part};
 
 /// Distances are rounded to steps of this ratio, since each new one plays the effect again.
 const STEP: f32 = 1.02;

@@ -48,7 +48,8 @@ pub struct Source {
 
 impl PartialEq for Source {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.effect, &other.effect) && (&self.folder, self.reloads, &self.parts) == (&other.folder, other.reloads, &other.parts)
+        Arc::ptr_eq(&self.effect, &other.effect)
+            && (&self.folder, self.reloads, &self.parts) == (&other.folder, other.reloads, &other.parts)
     }
 }
 

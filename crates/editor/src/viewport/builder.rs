@@ -87,8 +87,22 @@ impl<'a> OverlayBuilder<'a> {
         item: &'a Item,
         frames: ItemFrames,
     ) -> Self {
-        let (color, (module, lines, handles, insertions, point)) = (theme::emitter_color(item.id()), Default::default());
-        Self { projector, effect, playback, item, frames, space: frames.own, color, module, lines, handles, insertions, point }
+        let (color, (module, lines, handles, insertions, point)) =
+            (theme::emitter_color(item.id()), Default::default());
+        Self {
+            projector,
+            effect,
+            playback,
+            item,
+            frames,
+            space: frames.own,
+            color,
+            module,
+            lines,
+            handles,
+            insertions,
+            point,
+        }
     }
 
     /// A value of the module in hand, or else of the item. A range reads as its middle.

@@ -40,7 +40,9 @@ pub use self::splines::remove_selected as remove_selected_point;
 use self::status::Status;
 use crate::commands::Command;
 use crate::outline::Outline;
-use crate::preview::{Arrived, Detail, TestPath, ParticleSample, PictureSettings, Preview, RefusedBackground, Wanted, Worker};
+use crate::preview::{
+    Arrived, Detail, ParticleSample, PictureSettings, Preview, RefusedBackground, TestPath, Wanted, Worker,
+};
 use crate::requests::Requests;
 use crate::tab::{Editing, Tab};
 use crate::theme;
@@ -240,7 +242,12 @@ impl Viewport {
         picture: Option<PictureSettings>,
         requests: &mut Requests,
     ) -> Arrived {
-        let wanted = Wanted { file: tab.document.path().map(Into::into), processor: self.settings.processor, picture, sampling: self.queries.sampling(tab.id) };
+        let wanted = Wanted {
+            file: tab.document.path().map(Into::into),
+            processor: self.settings.processor,
+            picture,
+            sampling: self.queries.sampling(tab.id),
+        };
         let mut arrived = tab.preview.update(ctx, &mut self.worker, &tab.document.snapshot(), wanted);
         // The watcher then hears of the buffers that glTF files name.
         tab.reported.take_if(|_| arrived.loaded);

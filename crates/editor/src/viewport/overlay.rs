@@ -131,7 +131,13 @@ impl Overlay {
         self.handles(ui, projector, &handles, editing).or(added)
     }
 
-    fn handles(&mut self, ui: &Ui, projector: &Projector, handles: &[Handle], editing: &mut Editing) -> Option<&'static str> {
+    fn handles(
+        &mut self,
+        ui: &Ui,
+        projector: &Projector,
+        handles: &[Handle],
+        editing: &mut Editing,
+    ) -> Option<&'static str> {
         let mut edit = None;
         let pointer = ui.pointer_hover_pos().filter(|_| ui.ctx().dragged_id().is_none());
         let distances = pointer
@@ -157,7 +163,8 @@ impl Overlay {
             if response.drag_started_by(PointerButton::Primary) {
                 self.grab = grab(&response, handle, editing);
             }
-            let pressed = |button| response.contains_pointer() && ui.input(|input| input.pointer.button_pressed(button));
+            let pressed =
+                |button| response.contains_pointer() && ui.input(|input| input.pointer.button_pressed(button));
             let removes = pressed(PointerButton::Secondary);
             match (handle.field.module, handle.field.index()) {
                 (Some(module), Some(point)) if removes || pressed(PointerButton::Primary) => {

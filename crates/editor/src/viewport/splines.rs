@@ -74,7 +74,8 @@ pub fn insertion_marks(
         let Some(at) = projector.project(insertion.at) else { continue };
         let id = ui.make_persistent_id(("add point", insertion.module, insertion.index));
         let response = ui.interact(Rect::from_center_size(at, Vec2::splat(2.0 * REACH)), id, Sense::CLICK);
-        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Add path point {}", insertion.index + 1)));
+        response
+            .widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Add path point {}", insertion.index + 1)));
         if ui.rect_contains_pointer(projector.rect) {
             let color = if response.hovered() { theme::TEXT_STRONG } else { theme::BOUND };
             ui.painter().circle(at, 6.0, theme::OVERLAY, (1.0, color));

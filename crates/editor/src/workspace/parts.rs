@@ -88,7 +88,8 @@ impl Workspace {
         match tab.preview.loader.part(&file) {
             Ok(effect) => {
                 self.open_copy(&effect, Some(&folder));
-                self.requests.hint(format!("{name} has no file of its own, so this is a copy. Unpack it to edit it in place."));
+                self.requests
+                    .hint(format!("{name} has no file of its own, so this is a copy. Unpack it to edit it in place."));
             }
             Err(why) => self.ask(Question::new(format!("Cannot open {name}"), why.to_string())),
         }

@@ -91,6 +91,8 @@ pub trait List: Sealed {
     fn add(&mut self) -> &mut dyn Record;
     /// Removes the record at `index`, if there is one.
     fn delete(&mut self, index: usize);
+    /// Exchanges the record at `index` with the one before it, if there are both.
+    fn move_up(&mut self, _index: usize) {}
 }
 
 impl<T: Record + Default> List for Vec<T> {
@@ -109,6 +111,12 @@ impl<T: Record + Default> List for Vec<T> {
     fn delete(&mut self, index: usize) {
         if index < self.len() {
             self.remove(index);
+        }
+    }
+
+    fn move_up(&mut self, index: usize) {
+        if (1..self.len()).contains(&index) {
+            self.swap(index - 1, index);
         }
     }
 }

@@ -17,7 +17,12 @@ const EDGE: f32 = 0.3;
 const LINKS: [(&str, Trigger, bool, &str); 5] = [
     ("When a particle dies", Trigger::Death, false, "It starts where each particle ends, as a firework bursts."),
     ("When a particle is born", Trigger::Birth, false, "It starts with each particle."),
-    ("When a particle hits", Trigger::Collision, false, "It starts at each collision. If there is no collider, a floor is added."),
+    (
+        "When a particle hits",
+        Trigger::Collision,
+        false,
+        "It starts at each collision. If there is no collider, a floor is added.",
+    ),
     ("Along each particle's path", Trigger::Path, false, "It starts again and again behind each particle."),
     ("Attached to each particle", Trigger::Birth, true, "It moves and turns with each particle."),
 ];
@@ -30,7 +35,12 @@ pub struct PendingLink {
 
 enum Target {
     /// A place in the list of a group, with the depth and the height to mark it at.
-    Between { parent: Option<u32>, index: usize, depth: usize, y: f32 },
+    Between {
+        parent: Option<u32>,
+        index: usize,
+        depth: usize,
+        y: f32,
+    },
     Group(u32, Rect),
     Emitter(u32, Rect),
 }
@@ -98,7 +108,9 @@ impl EmitterTree {
                 widgets::paint_pointer_note(ui, pointer, &why);
                 return held.drag_stopped().then(|| context.requests.hint(why + ".")).unwrap_or_default();
             }
-            (None, Target::Emitter(..)) => widgets::paint_pointer_note(ui, pointer, &format!("Link to {}…", name(onto))),
+            (None, Target::Emitter(..)) => {
+                widgets::paint_pointer_note(ui, pointer, &format!("Link to {}…", name(onto)))
+            }
             (None, _) => widgets::paint_pointer_note(ui, pointer, &format!("Move into {}", name(onto))),
         }
         self.land(ui, context, &target, held);
@@ -120,7 +132,8 @@ impl EmitterTree {
             Target::Emitter(parent, rect) => {
                 outline_row(rect, theme::BOUND);
                 if held.drag_stopped() {
-                    self.linking = Some(PendingLink { tab: context.tab, parent, at: rect.left_bottom() + vec2(24.0, 2.0) });
+                    self.linking =
+                        Some(PendingLink { tab: context.tab, parent, at: rect.left_bottom() + vec2(24.0, 2.0) });
                 }
                 return;
             }
@@ -130,7 +143,9 @@ impl EmitterTree {
             context.document.describe(label);
             match groups::move_to(context.document, parent, index) {
                 Ok(true) => {}
-                Ok(false) => context.requests.hint("It now goes by its new group, so its place or its time has changed."),
+                Ok(false) => {
+                    context.requests.hint("It now goes by its new group, so its place or its time has changed.")
+                }
                 Err(why) => context.requests.error(why),
             }
         }

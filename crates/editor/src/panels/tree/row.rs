@@ -41,7 +41,8 @@ impl EmitterTree {
         let lead = pos2(start(row.depth), rect.center().y);
         if row.kind == ItemKind::Group {
             let open = !context.document.rows.folded.contains(&row.id);
-            let caret = ui.interact(Rect::from_center_size(lead, vec2(18.0, theme::ROW)), id.with("fold"), Sense::CLICK);
+            let caret =
+                ui.interact(Rect::from_center_size(lead, vec2(18.0, theme::ROW)), id.with("fold"), Sense::CLICK);
             let name = format!("Fold {}", row.name);
             caret.widget_info(|| WidgetInfo::selected(Role::DisclosureTriangle, true, open, &name));
             widgets::paint_caret(ui, lead, open);
@@ -78,7 +79,8 @@ impl EmitterTree {
         let used = widgets::paint_line(ui, text, &row.name, theme::body(), color);
         let error = warning.filter(|it| it.is_error).map(|it| (it.cause.clone(), theme::ERROR));
         let note = left_out.map(str::to_owned).or_else(|| context.outline.started_by(row));
-        if let Some((note, color)) = error.or(note.map(|it| (it, theme::TEXT_WEAK))).filter(|_| used + 40.0 < text.width())
+        if let Some((note, color)) =
+            error.or(note.map(|it| (it, theme::TEXT_WEAK))).filter(|_| used + 40.0 < text.width())
         {
             widgets::paint_line(ui, text.with_min_x(text.left() + used + theme::GAP), &note, theme::small(), color);
         }

@@ -1,6 +1,8 @@
 //! Direct manipulation: the preview, the timeline, the curve editors and the viewport.
 
+mod cues;
 mod curves;
+mod groups;
 mod preview;
 mod selection;
 mod timeline;
