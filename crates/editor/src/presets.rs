@@ -14,8 +14,6 @@ pub const OWN_CATEGORY: &str = "My presets";
 pub struct Preset {
     /// Changes when its file does.
     pub id: Id,
-    /// The name that an effect can use it by as a part, if it comes with the editor.
-    pub built_in: Option<&'static str>,
     pub title: String,
     pub category: String,
     pub effect: Arc<Effect>,
@@ -27,20 +25,23 @@ fn read(stem: &str, file: &[u8]) -> Result<Preset, String> {
     let effect = Effect::parse(file).map_err(|error| error.to_string())?.effect;
     let or = |text: &str, otherwise: String| if text.trim().is_empty() { otherwise } else { text.to_owned() };
     let (title, category) = (or(&effect.name, sentence_case(stem)), or(&effect.category, "Other".into()));
-    Ok(Preset { id: Id::unique(stem), built_in: None, title, category, effect: effect.into(), folder: None })
+    Ok(Preset { id: Id::unique(stem), title, category, effect: effect.into(), folder: None })
 }
 
 /// By category, and then by title.
 pub fn built_in() -> &'static [Preset] {
     static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| {
-        let mut presets: Vec<_> = motefx_presets::PRESETS
-            .iter()
-            .filter_map(|(stem, file)| Some(Preset { built_in: Some(stem), ..read(stem, file).ok()? }))
-            .collect();
+        let mut presets: Vec<_> =
+            motefx_presets::PRESETS.iter().filter_map(|(stem, file)| read(stem, file).ok()).collect();
         presets.sort_by(|a, b| (&a.category, &a.title).cmp(&(&b.category, &b.title)));
         presets
     });
     &PRESETS
+}
+
+/// The parts that come with the editor, each with the name that an effect uses it by.
+pub fn parts() -> impl Iterator<Item = (&'static str, Preset)> {
+    motefx_presets::PARTS.iter().filter_map(|(stem, file)| Some((*stem, read(stem, file).ok()?)))
 }
 
 /// The effects in the user's folder, and why each of the other JSON files there is not one.

@@ -61,13 +61,13 @@ pub fn emitters(corner: Option<Pos2>) -> Picker {
     let group = entry("Structure", "Group", doc, Action::AddItem(Box::new(Group::default().into())));
     let doc = "Another effect, which stays in its own file. Editing it there changes it here.";
     let file = entry("Structure", "Part from a file…", doc, Action::Run(Command::AddPart));
-    let presets = presets::built_in().iter().filter_map(|preset| {
+    let parts = presets::parts().map(|(name, preset)| {
         let mut part = Part::default();
-        (part.name, part.file) = (preset.title.clone(), Asset::builtin(preset.built_in?));
+        (part.name, part.file) = (preset.title.clone(), Asset::builtin(name));
         let label = format!("Part: {}", preset.title);
-        Some(entry("Presets as parts", &label, &preset.effect.description, Action::AddItem(Box::new(part.into()))))
+        entry("Structure", &label, "A part that comes with the editor.", Action::AddItem(Box::new(part.into())))
     });
-    Picker::new(corner, "Find an emitter", emitter_entries().chain([group, file]).chain(presets).collect())
+    Picker::new(corner, "Find an emitter", emitter_entries().chain([group, file]).chain(parts).collect())
 }
 
 pub fn modules(corner: Option<Pos2>) -> Picker {

@@ -12,7 +12,7 @@ use super::row::Row;
 use crate::commands::Command;
 use crate::edits::fields::setting_key;
 use crate::widgets::{self, NumberField};
-use crate::{presets, theme};
+use crate::theme;
 
 const DOC: &str = "A named parameter of the part. The value here holds for this use of the part alone.";
 
@@ -26,8 +26,8 @@ impl Form<'_> {
                 self.outcome.file_wanted = Some(FileWanted { field: row.key, kind: Kind::Effect });
             }
             ui.separator();
-            let presets = presets::built_in().iter().filter_map(|preset| Some(Asset::builtin(preset.built_in?)));
-            let choices: Vec<_> = self.own_assets(Kind::Effect).into_iter().chain(presets).collect();
+            let built_in = motefx_presets::PARTS.iter().map(|(name, _)| Asset::builtin(name));
+            let choices: Vec<_> = self.own_assets(Kind::Effect).into_iter().chain(built_in).collect();
             ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
                 for asset in choices {
                     if widgets::menu_item(ui, &display_name(&asset), "", asset == before).clicked() {

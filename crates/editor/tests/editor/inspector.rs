@@ -18,6 +18,8 @@ fn unfold(record: &mut dyn Record, labels: &mut Vec<String>) {
     record.visit(&mut |info, param| match param {
         _ if info.internal || ["emitters", "modules"].contains(&info.name) => {}
         Param::Group(group) => unfold(group, labels),
+        // Each is one row, under its number.
+        Param::List(_) if info.name == "points" => labels.extend(["Points", "Point 1"].map(String::from)),
         Param::Optional(list) | Param::List(list) => {
             labels.push(sentence_case(info.name));
             if list.count() == 0 {

@@ -151,12 +151,12 @@ fn a_circle_of_parts_shows_before_it_is_saved() {
 }
 
 #[test]
-fn a_preset_is_added_as_a_part() {
+fn a_built_in_part_is_added() {
     let mut session = Session::with(&json!({ "version": 1 }));
     session.press(Modifiers::SHIFT, Key::A);
-    session.enter("part: fire");
-    session.seek(1.0);
-    assert!(session.json()["emitters"][0]["file"].as_str().is_some_and(|file| file.starts_with("builtin:fire")));
+    session.enter("part: shock");
+    session.seek(0.15);
+    assert!(session.json()["emitters"][0]["file"].as_str().is_some_and(|file| file.starts_with("builtin:shock")));
     assert!(session.live() > 0 && session.editor().tab().preview.compiled.warnings.is_empty());
 }
 
