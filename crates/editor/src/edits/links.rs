@@ -40,8 +40,7 @@ pub fn link(document: &mut Document, parent: u32, trigger: Trigger, attach: bool
     let was_attached = |module: &Module| matches!(&module.kind, ModuleKind::SubEmitter(sub) if sub.attach);
     remove_links(&mut effect, &children, |emitter, module| emitter == parent || attach || was_attached(module));
     for child in children {
-        let mut sub = motefx_effect::model::SubEmitter::default();
-        (sub.emitter, sub.trigger, sub.attach) = (EmitterRef(Some(child)), trigger, attach);
+        let sub = effect.suggest_link(child, trigger, attach);
         effect
             .emitter_mut(parent)
             .into_iter()

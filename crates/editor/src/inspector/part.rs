@@ -11,8 +11,8 @@ use super::form::Form;
 use super::row::Row;
 use crate::commands::Command;
 use crate::edits::fields::setting_key;
-use crate::widgets::{self, NumberField};
 use crate::theme;
+use crate::widgets::{self, NumberField};
 
 const DOC: &str = "A named parameter of the part. The value here holds for this use of the part alone.";
 

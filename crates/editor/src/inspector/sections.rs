@@ -78,7 +78,8 @@ fn members(section: &Section, all: &[Section], declared: &[&'static Info]) -> Ve
 
 fn rows(form: &mut Form, ui: &mut Ui, record: &mut dyn Record, section: &Section, all: &[Section]) {
     let members = members(section, all, &infos(record));
-    let (folded, plain): (Vec<_>, Vec<_>) = members.into_iter().partition(|info| FOLDED_GROUPS.contains(&info.name));
+    let (folded, plain): (Vec<&Info>, Vec<&Info>) =
+        members.into_iter().partition(|info| FOLDED_GROUPS.contains(&info.name));
     form.block(ui, Id::unique(section.title), section.title, |form, ui| {
         plain.iter().for_each(|info| form.field(ui, record, info, ROOT));
     });

@@ -63,7 +63,7 @@ impl Overlay {
     /// The frames of the picture, with each child where its particles are.
     fn frames(&mut self, ui: &Ui, shown: &Shown, editing: &Editing) -> Frames {
         let mut frames = Frames::new(editing.effect, &shown.playback);
-        let (playing, (tab, origins)) = (shown.playback.is_playing(), &mut self.origins);
+        let (playing, (tab, origins)) = (editing.playback.is_playing(), &mut self.origins);
         if std::mem::replace(tab, editing.tab) != editing.tab || !playing && self.grab.is_none() {
             origins.clear();
         }

@@ -56,7 +56,7 @@ fn assert_rows(session: &mut Session, effect: Effect, selected: Option<u32>, lab
 
 #[test]
 fn every_declared_field_has_a_row() {
-    let mut session = Session::with_in(&sample(), window().with_size([1400.0, 6000.0]));
+    let mut session = Session::with_in(&sample(), window().with_size([1400.0, 12_000.0]));
     for (index, shape) in Shape::VARIANTS.iter().enumerate() {
         let (mut emitter, mut labels) = (Emitter::default(), Vec::new());
         emitter.shape = Shape::from_tag(shape.tag).expect("it is a shape");

@@ -16,7 +16,7 @@ use crate::requests::Requests;
 use crate::{icons, theme, widgets};
 
 /// The width of the editor inside the pop-up's margins.
-pub const WIDTH: f32 = 340.0;
+pub const WIDTH: f32 = 364.0;
 
 /// What differs between the editor of a curve and that of a gradient.
 pub trait ProfileEditor: Clone + Default + Send + Sync + 'static {

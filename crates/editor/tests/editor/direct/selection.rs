@@ -83,8 +83,7 @@ fn a_family_is_scaled_once_about_the_gizmo() {
     let mut session = family();
     let (before, pivot) = (particles(session.effect(), 1.0), Vec3::X * 0.5);
     session.tap(Key::R);
-    let tip = session.centre("Scale by the Y arm");
-    session.drag_to(tip, tip - vec2(0.0, 100.0));
+    session.drag(session.place(0.5, 0.0), vec2(1.0, -1.0).normalized() * 100.0);
     assert_moved(&session, &before, 2.0, |place| pivot + (place - pivot) * 2.0);
 }
 
