@@ -1,12 +1,13 @@
 //! What the editor's panels cost in a frame. It needs no window or adapter.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
 use eframe::App;
 use egui::{Context, Event, RawInput, Rect, pos2};
 use motefx_editor::{Editor, Host};
+use serde_json::json;
 
 const FRAMES: usize = 60;
 
@@ -17,9 +18,9 @@ struct Window {
 }
 
 impl Window {
-    fn open(folder: &Path, preset: &str) -> Self {
+    fn open(folder: &Path, file: &Path) -> Self {
         let (ctx, host) = (Context::default(), Host::new(folder.into(), Arc::new(|_| None)));
-        let editor = Editor::new(&ctx, None, host, Some(Path::new(&format!("preset:{preset}"))));
+        let editor = Editor::new(&ctx, None, host, Some(file));
         Self { ctx, editor, time: 0.0 }
     }
 
@@ -46,12 +47,16 @@ impl Window {
 fn main() -> std::io::Result<()> {
     let folder = tempfile::tempdir()?;
     println!("Median milliseconds for the panels at 1920x1080, paused:");
-    for (preset, _) in motefx_presets::PRESETS {
-        let mut window = Window::open(folder.path(), preset);
+    let tree = folder.path().join("200 emitters in 20 groups.json");
+    let group = json!({ "type": "group", "emitters": vec![json!({ "modules": [{ "type": "gravity" }] }); 10] });
+    std::fs::write(&tree, json!({ "version": 1, "emitters": vec![group; 20] }).to_string())?;
+    let presets = motefx_presets::PRESETS.iter().map(|(name, _)| PathBuf::from(format!("preset:{name}")));
+    for file in std::iter::once(tree).chain(presets) {
+        let mut window = Window::open(folder.path(), &file);
         window.editor.tab_mut().preview.playback.set_playing(false);
         let mut times: Vec<f64> = (0..FRAMES).map(|_| window.frame()).collect();
         times.sort_by(f64::total_cmp);
-        println!("{:6.2}  {preset}", times[FRAMES / 2]);
+        println!("{:6.2}  {}", times[FRAMES / 2], file.file_stem().unwrap_or_default().display());
     }
     Ok(())
 }

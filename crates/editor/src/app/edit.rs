@@ -1,11 +1,11 @@
 //! Carries out the commands that change the active effect, the clipboard's among them.
 
-use motefx_effect::model::{Item, Module};
+use motefx_effect::model::{Item, Module, ModuleKind};
 
 use super::Editor;
 use crate::commands::Command;
 use crate::edits::clipboard::Clip;
-use crate::edits::{groups, items, links, modules, nudge};
+use crate::edits::{greatest, groups, items, links, modules, nudge};
 use crate::outline::Outline;
 use crate::viewport;
 use crate::workspace::rebased;
@@ -87,6 +87,10 @@ impl Editor {
 
     pub(super) fn add_module(&mut self, module: &Module, label: &str) {
         let added = modules::add(&mut self.tab_mut().document, module);
+        let has_speed = self.tab().document.primary_emitter().is_some_and(|emitter| greatest(&emitter.speed) > 0.0);
+        if added.is_ok() && has_speed && matches!(module.kind, ModuleKind::Path(_)) {
+            self.requests.hint("A path adds to other motion. Set Speed to 0 to keep particles on its line.");
+        }
         self.panels.inspector.show_last_module();
         self.finish_edit(added.map(|_| label.to_owned()));
     }

@@ -124,7 +124,8 @@ impl Resolver<'_> {
         let active = tidy_time((cutoff - delay).clamp(0.0, cycle));
         let plain = Clock { cycle, active, phase, has_bar, ..Clock::default() };
         if let Some(Event { at, life }) = event {
-            let (repeats, until) = (life.is_some() && period > 0.0, at + life.unwrap_or(f32::INFINITY));
+            let until = at + life.unwrap_or(delay + effect.duration.max(cycle));
+            let repeats = phase == Phase::Loop && period > 0.0;
             return Clock { start: tidy_time(at + delay), repeats, until, event: Some(at), ..plain };
         }
         let looping = effect.looping || effect.seamless;
