@@ -16,6 +16,7 @@ const LISTING: &[(&str, &str, &str)] = &[
     ("Flash", "Impact", "One bright flash."),
     ("Sparks", "Impact", "Streaks that fly out, fall and bounce."),
     ("Shockwave", "Impact", "A ring that races out along the ground."),
+    ("Ring", "Impact", "A band of light that widens. It can be bent into an arc or a cone."),
     ("Debris", "Impact", "Chips of rock that tumble and fall."),
     ("Sparkles", "Magic", "Stars that twinkle as they rise."),
     ("Trails", "Magic", "Points of light that circle and leave trails."),

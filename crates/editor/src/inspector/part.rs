@@ -2,7 +2,7 @@
 
 use egui::{Popup, ScrollArea, Ui, vec2};
 use motefx_effect::model::{Parameter, ParameterKind, Setting, Settings};
-use motefx_effect::param::Kind;
+use motefx_effect::param::{Info, Kind};
 use motefx_effect::{Asset, Color, Components, IntoComponents};
 
 use super::FileWanted;
@@ -18,15 +18,17 @@ const DOC: &str = "A named parameter of the part. The value here holds for this 
 
 impl Form<'_> {
     /// The row that chooses another effect's file.
-    pub fn effect_file(&mut self, row: &mut Row, file: &mut Asset) {
-        let before = file.clone();
+    pub fn effect_file(&mut self, row: &mut Row, info: &Info, file: &mut Asset) {
+        // A part must have one. A material may share another effect's, or keep its own.
+        let (before, is_part) = (file.clone(), info.always_saved);
         Popup::menu(&row.dropdown(&display_name(file))).show(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             if widgets::menu_item(ui, "From file…", "", false).clicked() {
                 self.outcome.file_wanted = Some(FileWanted { field: row.key, kind: Kind::Effect });
             }
             ui.separator();
-            let built_in = motefx_presets::PARTS.iter().map(|(name, _)| Asset::builtin(name));
+            let built_in = motefx_presets::PARTS.iter().filter(|_| is_part).map(|(name, _)| Asset::builtin(name));
+            let built_in = built_in.chain((!is_part).then_some(Asset::None));
             let choices: Vec<_> = self.own_assets(Kind::Effect).into_iter().chain(built_in).collect();
             ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
                 for asset in choices {

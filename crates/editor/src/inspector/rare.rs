@@ -44,6 +44,7 @@ const TOPICS: &[(&str, &str)] = &[
     ("Layers and dissolve", "layers mask erosion dissolve cutoff drivers"),
     ("Lighting", "lighting light_wrap normal_map six_way"),
     ("Depth and scene", "sort order soft_distance near_fade distortion decal write_depth depth_test faces"),
+    ("Shared material", "file"),
 ];
 
 fn lists(names: &str, info: &Info) -> bool {

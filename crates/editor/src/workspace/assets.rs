@@ -67,7 +67,7 @@ impl Workspace {
         let request = match kind {
             Kind::VectorField => FileRequest::open("Choose a field or a mesh", "Fields and meshes", FIELD_EXTENSIONS),
             Kind::Mesh | Kind::DistanceField => FileRequest::open("Choose a mesh", "Meshes", MESH_EXTENSIONS),
-            Kind::Effect => FileRequest::open("Choose a part", "Effects", &["json"]),
+            Kind::Effect => FileRequest::open("Choose an effect", "Effects", &["json"]),
             _ => FileRequest::open("Choose an image", "Images", IMAGE_EXTENSIONS),
         };
         let (tab, ids) = (self.tab().id, self.tab().document.selection.items.clone());
