@@ -2,7 +2,6 @@
 
 /// Each kind's signature, and how far into the file that is.
 const SIGNATURES: &[(usize, &[u8], &str)] = &[
-    (0, b"8BPS", "a Photoshop document (PSD)"),
     (0, b"gimp xcf", "a GIMP document (XCF)"),
     (4, b"\xe0\xa5", "an Aseprite document"),
     (0, b"PDN3", "a Paint.NET document"),
@@ -23,8 +22,6 @@ const SIGNATURES: &[(usize, &[u8], &str)] = &[
     (0, b"\x13\xab\xa1\x5c", "an ASTC texture"),
     (0, b"GST2", "a texture that Godot has imported"),
     (0, b"\0\0\x01\0", "a Windows icon"),
-    (0, b"Kaydara FBX", "an FBX model"),
-    (0, b"; FBX", "an FBX model"),
     (0, b"BLENDER", "a Blender file"),
     (0, b"ply\n", "a PLY model"),
     (0, b"solid ", "an STL model"),

@@ -40,7 +40,7 @@ pub use export::{Export, Packaging, write_exports};
 pub use fields::{FIELD_EXTENSIONS, TOTAL_SAMPLES};
 pub use images::{IMAGE_EXTENSIONS, TOTAL_PIXELS, count_pixels, decode_image, image_extension, portable_image};
 pub use loader::Loader;
-pub use mesh::{BUILTIN_MESHES, MESH_EXTENSIONS};
+pub use mesh::{BUILTIN_MESHES, Fbx, MESH_EXTENSIONS, MeshData, read_mesh};
 pub use paths::{find_file, folder_of};
 pub use restructure::{group, make_part, move_item, ungroup, unpack};
 pub use save::{save_effect, save_import};

@@ -1,4 +1,4 @@
-//! The one-bit alpha of 16-bit TGA and of DXT1, which the `image` crate leaves out.
+//! The one-bit alpha of 16-bit TGA, which the `image` crate leaves out.
 
 use std::borrow::Cow;
 use std::io::Cursor;
@@ -62,20 +62,6 @@ pub(super) fn with_tga_alpha(image: DynamicImage, file: &[u8]) -> Result<Dynamic
     let pixels = mask.as_bytes().chunks_exact(mask.color().channel_count().into());
     let opaque = pixels.map(|pixel| pixel.last().is_some_and(|channel| channel >> 7 == 1));
     Ok(if opaque.clone().any(|opaque| opaque) { with_alpha(image, opaque) } else { image })
-}
-
-/// In a block whose first colour is not the greater, the fourth code is a clear pixel.
-pub(super) fn with_dxt1_alpha(image: DynamicImage, file: &[u8]) -> DynamicImage {
-    let header_bytes = if file.get(84..88) == Some(b"DX10") { 148 } else { 128 };
-    let blocks = file.get(header_bytes..).unwrap_or_default().as_chunks::<8>().0;
-    let (width, height) = (image.width() as usize, image.height() as usize);
-    let opaque = (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).map(|(x, y)| {
-        blocks.get(y / 4 * (width / 4) + x / 4).is_none_or(|block| {
-            let [first, second] = [0, 2].map(|at| u16::from_le_bytes([block[at], block[at + 1]]));
-            first > second || block[4 + y % 4] >> (2 * (x % 4)) & 3 != 3
-        })
-    });
-    with_alpha(image, opaque)
 }
 
 fn with_alpha(image: DynamicImage, opaque: impl Iterator<Item = bool>) -> DynamicImage {

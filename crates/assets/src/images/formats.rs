@@ -7,6 +7,7 @@ use crate::foreign;
 /// The endings of the image files that can be used.
 pub const IMAGE_EXTENSIONS: &[&str] = &[
     "png", "jpg", "jpeg", "tga", "webp", "bmp", "dds", "exr", "gif", "tif", "tiff", "hdr", "qoi", "pbm", "pgm", "ppm",
+    "psd",
 ];
 
 /// It goes by the contents. TGA has no signature, so it is whatever is nothing else.
@@ -20,9 +21,6 @@ pub(super) fn format_of(bytes: &[u8]) -> Result<ImageFormat, String> {
 
 pub(super) fn explain(format: ImageFormat, error: &ImageError) -> String {
     match error {
-        ImageError::Unsupported(_) | ImageError::Parameter(_) if format == ImageFormat::Dds => {
-            "a DDS is read only as DXT1, DXT3 or DXT5, with sides that are multiples of 4; export it as a PNG".into()
-        }
         ImageError::Unsupported(cause) if format != ImageFormat::Tga => {
             format!("this kind of {} is not read ({cause}); export it as a PNG", name(format))
         }

@@ -1,8 +1,10 @@
 //! Decoding images within the limits, and making them fit for a game.
 
 mod alpha;
+mod dds;
 mod formats;
 mod metadata;
+mod psd;
 
 use std::io::Cursor;
 use std::sync::Arc;
@@ -35,6 +37,11 @@ fn decoder(bytes: &[u8], format: ImageFormat, pixels: u64) -> Result<impl ImageD
 
 /// How many pixels an image file has, from its header alone. It fails if the file is no image, or is over the limit.
 pub fn count_pixels(bytes: &[u8]) -> Result<u64, String> {
+    if bytes.starts_with(psd::SIGNATURE) {
+        return within_limit(psd::dimensions(bytes)?);
+    } else if bytes.starts_with(dds::SIGNATURE) {
+        return within_limit(dds::dimensions(bytes)?);
+    }
     let format = format_of(bytes)?;
     let (width, height) = match (format, bytes.get(12..24).and_then(|header| header.strip_prefix(b"IHDR"))) {
         // The decoder would refuse the largest claims without saying what they were.
@@ -43,19 +50,14 @@ pub fn count_pixels(bytes: &[u8]) -> Result<u64, String> {
         }
         _ => decoder(bytes, format, TOTAL_PIXELS).map_err(|error| explain(format, &error))?.dimensions(),
     };
-    let pixels = u64::from(width) * u64::from(height);
+    let pixels = within_limit((width, height))?;
     let densest_pixels_per_byte = match format {
         ImageFormat::Png => 8300,
         ImageFormat::Jpeg => 520,
-        ImageFormat::Tga | ImageFormat::Qoi | ImageFormat::Dds | ImageFormat::Pnm => 64,
+        ImageFormat::Tga | ImageFormat::Qoi | ImageFormat::Pnm => 64,
         _ => TOTAL_PIXELS,
     };
-    if width.max(height) > limits::IMAGE_SIDE {
-        Err(format!(
-            "the image is {width}x{height}, over the limit of {} pixels a side; scale it down",
-            limits::IMAGE_SIDE
-        ))
-    } else if pixels == 0 || pixels > bytes.len() as u64 * densest_pixels_per_byte {
+    if pixels > bytes.len() as u64 * densest_pixels_per_byte {
         Err(damaged(format, &format!("{} bytes cannot hold {width}x{height} pixels", bytes.len())))
     } else if format == ImageFormat::Jpeg && metadata::jpeg_parts(bytes).is_none() {
         // The decoder would fill what is missing with grey.
@@ -65,8 +67,22 @@ pub fn count_pixels(bytes: &[u8]) -> Result<u64, String> {
     }
 }
 
+fn within_limit((width, height): (u32, u32)) -> Result<u64, String> {
+    let (most, pixels) = (limits::IMAGE_SIDE, u64::from(width) * u64::from(height));
+    if width.max(height) > most {
+        Err(format!("the image is {width}x{height}, over the limit of {most} pixels a side; scale it down"))
+    } else if pixels == 0 {
+        Err(format!("the image is damaged (it is {width}x{height}); save it again from an image editor, as a PNG"))
+    } else {
+        Ok(pixels)
+    }
+}
+
 /// The usual ending of a file that holds this image.
 pub fn image_extension(bytes: &[u8]) -> &'static str {
+    if bytes.starts_with(psd::SIGNATURE) {
+        return "psd";
+    }
     format_of(bytes).map_or("bin", |format| format.extensions_str()[0])
 }
 
@@ -95,6 +111,11 @@ pub fn portable_image(file: &Arc<[u8]>) -> Result<Arc<[u8]>, String> {
 /// The image the right way up, and what it took to make it so.
 fn decode(bytes: &[u8]) -> Result<(DynamicImage, Orientation), String> {
     let (pixels, format) = (count_pixels(bytes)?, format_of(bytes)?);
+    if bytes.starts_with(psd::SIGNATURE) {
+        return Ok((psd::decode(bytes)?.into(), Orientation::NoTransforms));
+    } else if bytes.starts_with(dds::SIGNATURE) {
+        return Ok((dds::decode(bytes)?.into(), Orientation::NoTransforms));
+    }
     let read = || {
         let mut decoder = decoder(bytes, format, pixels)?;
         let orientation = decoder.orientation()?;
@@ -102,7 +123,6 @@ fn decode(bytes: &[u8]) -> Result<(DynamicImage, Orientation), String> {
             (image @ (DynamicImage::ImageRgb32F(_) | DynamicImage::ImageRgba32F(_)), _) => {
                 from_linear(image.into_rgba32f(), format == ImageFormat::OpenExr).into()
             }
-            (image @ DynamicImage::ImageRgb8(_), ImageFormat::Dds) => alpha::with_dxt1_alpha(image, bytes),
             (image @ DynamicImage::ImageRgb8(_), ImageFormat::Tga) => alpha::with_tga_alpha(image, bytes)?,
             (image, _) => image,
         };

@@ -1,6 +1,7 @@
 //! Meshes from files and from code.
 
 mod builtin;
+mod fbx;
 mod gltf;
 mod obj;
 mod part;
@@ -12,22 +13,34 @@ use motefx_effect::{Mesh, limits};
 
 pub use builtin::BUILTIN_MESHES;
 pub(crate) use builtin::builtin;
+pub use fbx::Fbx;
+pub use part::Part as MeshData;
 
 /// The endings of the mesh files that can be used.
-pub const MESH_EXTENSIONS: &[&str] = &["gltf", "glb", "obj"];
+pub const MESH_EXTENSIONS: &[&str] = &["gltf", "glb", "obj", "fbx"];
 
 /// Reads a file, so that the caller learns of every one that a mesh depends on.
 type ReadFile<'a> = dyn FnMut(&Path) -> Result<Vec<u8>, String> + 'a;
 
+/// The mesh in the contents of a file whose name has this ending. No other file is opened.
+pub fn read_mesh(extension: &str, file: &[u8]) -> Result<Mesh, String> {
+    let mut files = [file].into_iter();
+    let mut read = |_: &Path| files.next().map(<[u8]>::to_vec).ok_or_else(|| "it needs another file".to_owned());
+    load(Path::new(&format!("mesh.{extension}")), &mut read)
+}
+
 pub(crate) fn load(path: &Path, read: &mut ReadFile<'_>) -> Result<Mesh, String> {
     let bytes = read(path)?;
     if let Some(what) = crate::foreign::describe(&bytes) {
-        return Err(format!("it is {what}, which MoteFX does not read as a mesh; export it as .gltf, .glb or .obj"));
+        return Err(format!(
+            "it is {what}, which MoteFX does not read as a mesh; export it as .gltf, .glb, .obj or .fbx"
+        ));
     }
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("gltf" | "glb") => gltf::load(&bytes, &crate::folder_of(path), read),
+        Some("fbx") => Fbx::parse(&bytes)?.whole(),
         Some("obj") => obj::load(&bytes),
-        _ => Err("a mesh is a .gltf, .glb or .obj file; export it as one of those".into()),
+        _ => Err("a mesh is a .gltf, .glb, .obj or .fbx file; export it as one of those".into()),
     }
 }
 

@@ -10,20 +10,26 @@ use super::check_count;
 /// A face that leans more than about 30 degrees from its neighbours' average keeps a hard edge.
 const CREASE_COSINE: f32 = 0.86;
 
+/// Triangles on their way to becoming a mesh.
+///
 /// Normals, texture coordinates and colours that do not match the positions in number count as missing.
 #[derive(Default)]
-pub(super) struct Part {
+pub struct Part {
+    /// Each vertex's place.
     pub positions: Vec<Vec3>,
+    /// Each vertex's normal.
     pub normals: Vec<Vec3>,
+    /// From the image's top left.
     pub uvs: Vec<Vec2>,
     /// In linear light.
     pub colors: Vec<Vec4>,
+    /// Vertex numbers, anticlockwise as seen from the front.
     pub triangles: Vec<[u32; 3]>,
 }
 
 impl Part {
     /// Adds another part, after giving it whatever it is missing.
-    pub fn append(&mut self, mut other: Self) -> Result<(), String> {
+    pub(super) fn append(&mut self, mut other: Self) -> Result<(), String> {
         if other.triangles.as_flattened().iter().any(|&index| index as usize >= other.positions.len()) {
             return Err("a triangle names a vertex that is not there; export the mesh again".into());
         }
@@ -45,6 +51,7 @@ impl Part {
         check_count(self.positions.len().max(self.triangles.len()))
     }
 
+    /// The same triangles, moved. They keep their fronts if it mirrors them.
     pub fn transformed(mut self, transform: Affine3A) -> Self {
         let for_normals = transform.matrix3.inverse().transpose();
         self.positions.iter_mut().for_each(|position| *position = transform.transform_point3(*position));
@@ -55,7 +62,14 @@ impl Part {
         self
     }
 
-    pub fn into_mesh(self) -> Result<Mesh, String> {
+    /// The mesh, with whatever is missing worked out, or what is wrong with it.
+    pub fn finish(self) -> Result<Mesh, String> {
+        let mut whole = Self::default();
+        whole.append(self)?;
+        whole.into_mesh()
+    }
+
+    pub(super) fn into_mesh(self) -> Result<Mesh, String> {
         let arrays = |vectors: Vec<Vec3>| vectors.into_iter().map(Vec3::into).collect();
         let uvs = self.uvs.into_iter().map(Vec2::into).collect();
         let mut mesh = Mesh::new(arrays(self.positions), arrays(self.normals), uvs, self.triangles.into_flattened());
@@ -65,18 +79,19 @@ impl Part {
         mesh.map_err(|error| error.to_string())
     }
 
+    /// The least and the greatest corner of the box round it.
     pub fn bounds(&self) -> (Vec3, Vec3) {
         self.positions.iter().fold((Vec3::MAX, Vec3::MIN), |(low, high), &point| (low.min(point), high.max(point)))
     }
 
     /// Twice the triangle's area, along its normal.
-    pub fn face(&self, triangle: [u32; 3]) -> Vec3 {
+    pub(super) fn face(&self, triangle: [u32; 3]) -> Vec3 {
         let [a, b, c] = triangle.map(|index| self.positions[index as usize]);
         (b - a).cross(c - a)
     }
 
     /// Stretches the texture over the part as seen along its thinnest axis.
-    pub fn project_uvs(&mut self) {
+    pub(super) fn project_uvs(&mut self) {
         let (low, high) = self.bounds();
         let extent = (high - low).max(Vec3::splat(f32::MIN_POSITIVE));
         let project = |position: &Vec3| {

@@ -125,6 +125,34 @@ fn dds(code: &[u8; 4], blocks: &[u8]) -> Vec<u8> {
     [b"DDS ", words.map(u32::to_le_bytes).as_flattened(), blocks].concat()
 }
 
+/// A document of 4 by 4 pixels.
+fn psd([channels, depth, mode]: [u8; 3], layers: &[u8], compression: u8, data: &[u8]) -> Vec<u8> {
+    let header = [0, channels, 0, 0, 0, 4, 0, 0, 0, 4, 0, depth, 0, mode];
+    [&b"8BPS\0\x01"[..], &[0; 6], &header, &[0; 11], &[layers.len() as u8], layers, &[0, compression], data].concat()
+}
+
+#[test]
+fn a_psd_is_taken_off_white_only_if_its_alpha_is_transparency() {
+    let planes = [[255; 16], [204; 16], [204; 16], [51; 16], [7; 16]].concat();
+    assert_eq!(as_png(&psd([5, 8, 3], &[0, 0, 0, 2, 0xff, 0xff], 0, &planes))[0], [255, 0, 0, 51]);
+    assert_eq!(as_png(&psd([5, 8, 3], &[0, 0, 0, 2, 0, 1], 0, &planes))[0], [255, 204, 204, 51]);
+    assert_eq!(as_png(&psd([2, 8, 1], &[], 0, &planes[32..64]))[0], [204, 204, 204, 51]);
+}
+
+#[test]
+fn a_dds_may_have_any_size_and_plain_pixels() {
+    let mut narrow = dds(b"DXT1", &[0x00, 0xf8, 0x1f, 0x00, 0x44, 0x44, 0x44, 0x44]);
+    narrow[16] = 3;
+    assert_eq!(as_png(&narrow), [RED, BLUE, RED].repeat(4));
+    let mut plain = dds(&[0; 4], &[0x4f, 0x80].repeat(16));
+    plain[80..108].copy_from_slice([0x41, 0, 16, 0xf00, 0xf0, 0xf, 0xf000].map(u32::to_le_bytes).as_flattened());
+    assert_eq!(as_png(&plain), [[0, 68, 255, 136]; 16]);
+    let extended = [&[28_u32, 3, 0, 1, 0].map(u32::to_le_bytes).concat()[..], &[1, 2, 3, 4].repeat(16)].concat();
+    assert_eq!(as_png(&dds(b"DX10", &extended)), [[1, 2, 3, 4]; 16]);
+    let two_channels = [[9, 9, 0, 0, 0, 0, 0, 0], [70, 70, 0, 0, 0, 0, 0, 0]].concat();
+    assert_eq!(as_png(&dds(b"ATI2", &two_channels)), [[9, 70, 0, 255]; 16]);
+}
+
 /// Files of red and blue pixels in turn.
 fn other_formats() -> Vec<Vec<u8>> {
     use ImageFormat::{Bmp, Gif, Qoi, Tiff, WebP};
@@ -133,6 +161,11 @@ fn other_formats() -> Vec<Vec<u8>> {
     let mut files = Vec::from([Bmp, Gif, Qoi, Tiff, WebP].map(|format| encode(stripes.clone(), format)));
     files.extend([ImageFormat::Hdr, ImageFormat::OpenExr].map(|format| encode(light.clone(), format)));
     files.push(dds(b"DXT1", &[0x00, 0xf8, 0x1f, 0x00, 0x44, 0x44, 0x44, 0x44]));
+    let planes = [[255, 0].repeat(8), vec![0; 16], [0, 255].repeat(8)].concat();
+    files.push(psd([3, 8, 3], &[], 0, &planes));
+    files.push(psd([3, 16, 3], &[], 0, &planes.iter().flat_map(|&byte| [byte; 2]).collect::<Vec<_>>()));
+    let rows = planes.chunks(4).flat_map(|row| if row == [0; 4] { vec![253, 0] } else { [&[3], row].concat() });
+    files.push(psd([3, 8, 3], &[], 1, &[vec![0; 24], rows.collect()].concat()));
     files.push([&b"P6 4 4 255\n"[..], &[255, 0, 0, 0, 0, 255].repeat(8)].concat());
     files
 }
@@ -166,18 +199,16 @@ fn the_clear_pixels_of_dxt1_are_clear() {
 #[test]
 fn what_is_not_read_is_named_with_the_remedy() {
     let (folder, pointer) = (Folder::new(), b"version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12\n");
-    let mut uneven = dds(b"DXT5", &[0; 16]);
-    uneven[12] = 3;
     let cases: [(&str, Kind, &[u8], &str); 9] = [
-        ("a.dds", Kind::Texture, &uneven, "multiples of 4"),
-        ("a.png", Kind::Texture, b"8BPS\0\x01", "Photoshop document (PSD), which MoteFX does not read as an image"),
+        ("a.dds", Kind::Texture, &dds(b"DXT5", &[0; 15]), "cut short"),
+        ("a.png", Kind::Texture, b"gimp xcf v011", "GIMP document (XCF), which MoteFX does not read as an image"),
         ("a.png", Kind::Stencil, b"<!DOCTYPE html>", "a web page"),
         ("a.jpg", Kind::Texture, b"\0\0\0\x18ftypheic", "a HEIC image"),
-        ("a.dds", Kind::Texture, &dds(b"ATI2", &[0; 16]), "DXT1, DXT3 or DXT5"),
+        ("a.dds", Kind::Texture, &dds(b"YUY2", &[0; 32]), "BC1 to BC5, BC7"),
         ("a.png", Kind::Texture, pointer, "git lfs pull"),
         ("a.obj", Kind::Mesh, pointer, "git lfs pull"),
         ("a.glb", Kind::Mesh, pointer, "git lfs pull"),
-        ("a.fbx", Kind::Mesh, b"Kaydara FBX Binary", "an FBX model"),
+        ("a.fbx", Kind::Mesh, b"BLENDER-v405", "a Blender file"),
     ];
     for (name, kind, file, words) in cases {
         folder.write(name, file);

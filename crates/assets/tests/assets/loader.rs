@@ -127,7 +127,7 @@ fn a_chosen_file_is_checked_and_named_relatively() {
     folder.write("effects/.keep", "");
     assert_eq!(loader.link(&folder.write("art/a.png", png(1)), Kind::Texture), Ok(file("../art/a.png")));
     assert_fails(loader.link(&folder.write("art/b.png", "text"), Kind::Texture), "not a whole PNG");
-    assert_fails(loader.link(&folder.path("art/a.png"), Kind::Mesh), ".gltf, .glb or .obj");
+    assert_fails(loader.link(&folder.path("art/a.png"), Kind::Mesh), ".gltf, .glb, .obj or .fbx");
 }
 
 #[cfg(target_os = "linux")]

@@ -4,6 +4,7 @@ mod builtin_meshes;
 mod comments;
 mod disk;
 mod export;
+mod fbx;
 mod fields;
 mod image_formats;
 mod images;
