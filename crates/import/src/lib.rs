@@ -33,6 +33,7 @@ mod recognise;
 mod report;
 mod shapes;
 mod span;
+mod unity;
 
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
@@ -46,7 +47,8 @@ pub use report::{Impact, Note, NoteKind};
 use job::Job;
 
 /// The extensions that effects in these formats usually have, for a file dialog's filter.
-pub const EXTENSIONS: &[&str] = &["plist", "pex", "lap", "tscn", "tres", "p", "p2d", "particle", "json"];
+pub const EXTENSIONS: &[&str] =
+    &["plist", "pex", "lap", "tscn", "tres", "p", "p2d", "particle", "json", "prefab", "unity", "unitypackage"];
 
 /// What [`Options::pixels_per_metre`] may be.
 pub const PIXELS_PER_METRE: RangeInclusive<f32> = 0.001..=100_000.0;
@@ -94,12 +96,25 @@ impl Import {
 
 /// Converts the file at `path`, with the images and resources that it names.
 pub fn import_file(path: &Path, options: &Options) -> Result<Import, Error> {
-    import(&motefx_assets::read_file(path).map_err(Error::new)?, Some(path), options)
+    import_from(path, options, &unity::Projects::default())
+}
+
+/// The same, with Unity projects that are indexed once for many files. `path` may lead through a package.
+fn import_from(path: &Path, options: &Options, projects: &unity::Projects) -> Result<Import, Error> {
+    let path = unity::resolve(path, projects)?;
+    convert(&unity::read(&path, projects)?, Some(&path), options, projects)
 }
 
 /// Converts the contents of a file. `path` names the effect and is where its images are looked for; without one, no
 /// file that it names is opened.
 pub fn import(file: &[u8], path: Option<&Path>, options: &Options) -> Result<Import, Error> {
+    match path {
+        Some(path) if unity::is_package(path) => import_file(path, options),
+        _ => convert(file, path, options, &unity::Projects::default()),
+    }
+}
+
+fn convert(file: &[u8], path: Option<&Path>, options: &Options, projects: &unity::Projects) -> Result<Import, Error> {
     if !PIXELS_PER_METRE.contains(&options.pixels_per_metre) {
         let (low, high) = PIXELS_PER_METRE.into_inner();
         return Err(Error::new(format!("pixels per metre must be from {low} to {high}")));
@@ -112,6 +127,7 @@ pub fn import(file: &[u8], path: Option<&Path>, options: &Options) -> Result<Imp
         }
         Format::Godot => godot::convert(&text, &mut job).map(|drafts| finish::assemble(format, drafts, &mut job)),
         Format::LibGdx => gdx::convert(&text, &mut job).map(|drafts| finish::assemble(format, drafts, &mut job)),
+        Format::Unity => unity::convert(file, path, projects, &mut job),
         Format::Pixi => pixi::convert(&text, &mut job).map(|drafts| finish::assemble(format, drafts, &mut job)),
     };
     let effect = finish::complete(format, effect.map_err(|error| error.located_in(&text))?, &mut job)?;

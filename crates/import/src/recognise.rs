@@ -21,6 +21,8 @@ pub enum Format {
     LibGdx,
     /// A Pixi particle-emitter configuration.
     Pixi,
+    /// A Unity prefab or scene with a Particle System.
+    Unity,
 }
 
 impl fmt::Display for Format {
@@ -31,6 +33,7 @@ impl fmt::Display for Format {
             Self::Godot => "Godot scene",
             Self::LibGdx => "libGDX effect",
             Self::Pixi => "Pixi emitter",
+            Self::Unity => "Unity prefab or scene",
         })
     }
 }
@@ -53,7 +56,7 @@ pub fn recognise(file: &[u8]) -> Option<Format> {
 /// The format and the text of `file`, or what it seems to be instead.
 pub(crate) fn identify(file: &[u8]) -> Result<(Format, Cow<'_, str>)> {
     let refuse = |what: &str| {
-        let known = "Particle Designer (.plist, .pex), Godot 4 (.tscn, .tres), libGDX (.p) and Pixi (.json)";
+        let known = "Particle Designer (.plist, .pex), Unity (.prefab, .unity, .unitypackage), Godot 4 (.tscn, .tres), libGDX (.p) and Pixi (.json)";
         Error::new(format!("this seems to be {what}; the effects that can be imported are {known}"))
     };
     if file.len() > limits::FILE_BYTES {
@@ -62,6 +65,9 @@ pub(crate) fn identify(file: &[u8]) -> Result<(Format, Cow<'_, str>)> {
     if file.starts_with(BINARY_PLIST) {
         let is_emitter = file.array_windows().any(|window| window == b"maxParticles");
         return if is_emitter { Ok((Format::Cocos, "".into())) } else { Err(refuse(OTHER_PLIST)) };
+    }
+    if crate::unity::is_binary(file) {
+        return Ok((Format::Unity, "".into()));
     }
     if let Some(what) = binary_kind(file) {
         return Err(refuse(what));
@@ -76,7 +82,7 @@ pub(crate) fn identify(file: &[u8]) -> Result<(Format, Cow<'_, str>)> {
 const OTHER_PLIST: &str = "a property list with no maxParticles key, so not an emitter";
 
 fn binary_kind(file: &[u8]) -> Option<&'static str> {
-    const SIGNATURES: [(&[u8], &str); 13] = [
+    const SIGNATURES: [(&[u8], &str); 12] = [
         (b"\x89PNG", "a PNG image"),
         (b"\xff\xd8\xff", "a JPEG image"),
         (b"GIF8", "a GIF image"),
@@ -89,7 +95,6 @@ fn binary_kind(file: &[u8]) -> Option<&'static str> {
         (b"SKFE", "an Effekseer effect"),
         (b"RSRC", "a binary Godot resource, which Godot can save as .tscn or .tres"),
         (b"RSCC", "a binary Godot resource, which Godot can save as .tscn or .tres"),
-        (b"%YAML", "a Unity asset or other YAML"),
     ];
     SIGNATURES.iter().find(|(signature, _)| file.starts_with(signature)).map(|&(_, what)| what)
 }
@@ -106,6 +111,8 @@ fn text_kind(text: &str) -> std::result::Result<Format, &'static str> {
     let is_json = start.starts_with(['{', '[', '/']);
     match start.chars().next() {
         None => Err("an empty file"),
+        _ if has("--- !u!") && !is_json => Ok(Format::Unity),
+        _ if start.starts_with("fileFormatVersion:") => Err("a Unity .meta file, and not the asset beside it"),
         _ if has("\n- Delay -") || has("\r- Delay -") => Ok(Format::LibGdx),
         Some('<') if has("<plist") || has("<dict") => match (has("maxParticles"), has("<key>frames</key>")) {
             (true, _) => Ok(Format::Cocos),
