@@ -74,6 +74,10 @@ impl Item {
     /// Changes it so that, outside a group whose timing is `outer`, it plays as it did inside. `duration` is the
     /// effect's. Returns false, and changes nothing, if that cannot be done.
     pub fn take_on_timing(&mut self, outer: &Timing, duration: f32) -> bool {
+        // A group's members share one draw, which none of them can make alone.
+        if outer.random_delay > 0.0 {
+            return false;
+        }
         let mut item = self.clone();
         let nested = nest(outer, duration, item.timing_mut());
         *item.enabled_mut() &= !nested.is_too_late;

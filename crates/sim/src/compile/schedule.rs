@@ -1,12 +1,11 @@
 //! When an emitter's particles are born: a table of one cycle, from which any time's count follows.
 
-use motefx_effect::Components;
 use motefx_effect::model::{Emitter, Phase, Renderer};
+use motefx_effect::{Components, Salt};
 
 use super::flatten::FlatEmitter;
 use super::path::{KeyedPath, jumps};
 use super::pauses::Pauses;
-use crate::random::mix;
 use crate::time::{Time, Timebase, UNITS_PER_SECOND, decimal};
 use crate::values::{Bursts, Fields, RandomDelays, WHOLE_RATE};
 
@@ -220,14 +219,15 @@ fn pauses(emitter: &Emitter, table: &[[f64; 2]], length: Time, period: Time) -> 
 /// of a group draw that group's alike.
 fn random_delays(flat: &FlatEmitter<'_>) -> RandomDelays {
     let source = flat.source;
-    let levels = source.above.iter().map(|level| (level.id, 0, level.seed, &level.timing));
-    let own = (flat.emitter.id, flat.emitter.seed, None, &flat.emitter.timing);
-    let (mut parts, mut delays) = (0, Vec::new());
-    for (depth, (id, seed, part_seed, timing)) in levels.chain([own]).enumerate() {
-        let salt = mix(parts, id);
-        parts = part_seed.map_or(parts, |seed| mix(salt, seed));
+    let levels =
+        source.above.iter().map(|level| (level.id, level.seed.unwrap_or(0), level.seed.is_some(), &level.timing));
+    let own = (flat.emitter.id, flat.emitter.seed, false, &flat.emitter.timing);
+    let (mut parts, mut delays) = (Salt::default(), Vec::new());
+    for (depth, (id, seed, is_part, timing)) in levels.chain([own]).enumerate() {
+        let salt = parts.of(id, seed);
+        parts = if is_part { salt } else { parts };
         if timing.random_delay > 0.0 && source.started.is_none_or(|started| depth >= started) {
-            delays.push((Time::from_file(timing.random_delay).wrapped() as u32, mix(salt, seed)));
+            delays.push((Time::from_file(timing.random_delay).wrapped() as u32, salt.0));
         }
     }
     RandomDelays(delays)

@@ -12,14 +12,13 @@ mod space;
 
 use std::sync::Arc;
 
-pub use cues::CueWindow;
 pub use inspect::{Bounds, EmitterStats, ParticleState, absorb_numbers};
 pub use options::Options;
 
 use crate::compile::{Program, has_own_light_left};
 use crate::cpu::CpuPools;
 use crate::error::{MOST_REQUESTS, PlayError};
-use crate::play::{Input, Pools, Scheduler};
+use crate::play::{CueWindow, Input, Pools, Scheduler};
 use crate::pose::{Pose, Transform};
 use crate::time::{Flicks, TickNumber, Time};
 

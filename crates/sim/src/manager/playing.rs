@@ -6,8 +6,8 @@ use super::play::{Handle, ManagerEvent, Play};
 use super::viewer::{RecentPlaces, Viewer};
 use crate::compile::CueEvent;
 use crate::error::PlayError;
-use crate::instance::{CueWindow, Instance};
-use crate::play::EmitFrom;
+use crate::instance::Instance;
+use crate::play::{CueWindow, EmitFrom};
 use crate::pose::Transform;
 use crate::time::{Flicks, MAX_TIME};
 

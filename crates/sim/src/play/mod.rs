@@ -3,6 +3,7 @@
 mod births;
 mod colliders;
 mod cost;
+mod cue_window;
 mod current;
 mod emission;
 mod game_colliders;
@@ -22,6 +23,7 @@ pub use births::AGE_BITS;
 #[cfg(feature = "gpu")]
 pub use births::Run;
 pub use cost::{Bound, Cost, Ticks};
+pub use cue_window::CueWindow;
 pub use current::CurrentValues;
 pub use game_colliders::{CheckedCollider, ColliderShape, GameCollider, MOST_GAME_COLLIDERS};
 pub use input::{EmitFrom, Input, Request};
