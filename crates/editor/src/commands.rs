@@ -83,6 +83,15 @@ commands! {
     EffectSettings "Effect settings" CTRL + Comma,
     Rescale "Scale or retime effect…",
 
+    ToggleMaterialGraph "Material graph" PLAIN + M,
+    AddNode "Add node…" SHIFT + N,
+    ConvertToGraph "Convert to a graph",
+    RemoveGraph "Remove the graph",
+    RenderTexture "Render to a texture…",
+    SaveMaterial "Save the material as…",
+    OpenMaterial "Open the shared material",
+    UnshareMaterial "Copy the material here",
+
     TogglePlay "Play or pause" PLAIN + Space,
     Restart "Go to start" PLAIN + Home,
     GoToEnd "Go to end" PLAIN + End,

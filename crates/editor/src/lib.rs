@@ -13,6 +13,7 @@ pub mod document;
 pub mod edits;
 mod file_state;
 mod gesture;
+mod graph;
 mod graphics;
 mod host;
 mod icons;

@@ -25,6 +25,11 @@ const EFFECT: Menu = &[
     &[Rename, ToggleHidden, ToggleLocked, MoveUp, MoveDown, Reroll],
     &[Rescale, EffectSettings],
 ];
+const MATERIAL: Menu = &[
+    &[ToggleMaterialGraph, AddNode],
+    &[ConvertToGraph, RemoveGraph, RenderTexture],
+    &[SaveMaterial, OpenMaterial, UnshareMaterial],
+];
 const PRESETS: Menu = &[&[BrowsePresets, SaveAsPreset]];
 const PLAYBACK: Menu =
     &[&[TogglePlay, ToggleLoop], &[Restart, GoToEnd, StepBack, StepForward, PreviousKey, NextKey], &[ToggleGraph]];
@@ -35,10 +40,11 @@ const VIEW: Menu = &[
     &[ZoomIn, ZoomOut, ZoomReset],
 ];
 const HELP: Menu = &[&[Shortcuts, ShowLog, About]];
-pub const BAR: [(&str, Menu); 7] = [
+pub const BAR: [(&str, Menu); 8] = [
     ("File", FILE),
     ("Edit", EDIT),
     ("Effect", EFFECT),
+    ("Material", MATERIAL),
     ("Presets", PRESETS),
     ("Playback", PLAYBACK),
     ("View", VIEW),

@@ -33,7 +33,16 @@ impl Requests {
 
     /// Asks for a command that opens a list, and has the list open under `button`.
     pub fn command_from(&mut self, button: &Response, command: Command) {
-        self.0.push(Request::Command(command, Some(button.rect.left_bottom() + vec2(0.0, 4.0))));
+        self.command_at(command, button.rect.left_bottom() + vec2(0.0, 4.0));
+    }
+
+    /// Asks for a command that opens a list, and has the list open at `corner`.
+    pub fn command_at(&mut self, command: Command, corner: Pos2) {
+        self.0.push(Request::Command(command, Some(corner)));
+    }
+
+    pub fn asks_for(&self, command: Command) -> bool {
+        self.0.iter().any(|request| matches!(request, Request::Command(own, _) if *own == command))
     }
 
     /// Confirms something, and goes by itself.

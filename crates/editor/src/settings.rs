@@ -34,6 +34,8 @@ pub struct Layout {
     pub emitters: Pane,
     pub inspector: Pane,
     pub timeline: Pane,
+    /// While it is shown, it takes the place of the timeline.
+    pub graph: Pane,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -45,7 +47,7 @@ pub struct Pane {
 impl Default for Layout {
     fn default() -> Self {
         let [emitters, inspector, timeline] = [248.0, 352.0, 200.0].map(|size| Pane { shown: true, size });
-        Self { emitters, inspector, timeline }
+        Self { emitters, inspector, timeline, graph: Pane { shown: false, size: 480.0 } }
     }
 }
 

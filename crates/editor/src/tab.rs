@@ -64,7 +64,7 @@ impl Tab {
     }
 
     /// The effect's file, and those of its images, meshes and parts.
-    pub(super) fn files(&self) -> Vec<PathBuf> {
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
         let own = self.document.path().map(Path::to_owned);
         self.preview.loader.files(&self.document.effect).into_iter().chain(own).collect()
     }

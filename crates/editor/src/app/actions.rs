@@ -30,6 +30,9 @@ impl Editor {
     pub(super) fn is_enabled(&self, command: Command) -> bool {
         use Command::*;
         let document = &self.tab().document;
+        if let Some(suits) = self.suits_material(command) {
+            return suits;
+        }
         match command {
             _ if self.panels.timeline.takes(command) => true,
             Undo => document.undo_labels().next().is_some(),
@@ -56,7 +59,8 @@ impl Editor {
         match command {
             Command::ToggleEmitters => layout.emitters.shown,
             Command::ToggleInspector => layout.inspector.shown,
-            Command::ToggleTimeline => layout.timeline.shown,
+            Command::ToggleTimeline => layout.timeline.shown && !layout.graph.shown,
+            Command::ToggleMaterialGraph => layout.graph.shown,
             Command::ToggleLiveLink => self.tab().live_link.as_ref().is_some_and(|link| link.is_on()),
             Command::ToggleLoop => self.tab().preview.playback.looping,
             Command::ToggleGraph => self.panels.timeline.graph_view,
@@ -73,7 +77,12 @@ impl Editor {
     fn run_at(&mut self, command: Command, corner: Option<Pos2>) {
         use Command::*;
         self.ctx.request_repaint();
-        if self.panels.timeline.takes(command) {
+        if self.panels.graph.takes(command) {
+            let label = self.panels.graph.run(&self.ctx, command, self.workspace.tab_mut());
+            return self.finish_edit(label);
+        } else if self.suits_material(command) == Some(true) {
+            return self.run_on_material(command, corner);
+        } else if self.panels.timeline.takes(command) {
             self.settings.layout.timeline.shown |= command == AddCue;
             let tab = self.workspace.tab_mut();
             return tab.edit(&mut self.requests, |editing| self.panels.timeline.run(&self.ctx, command, editing));
@@ -132,7 +141,8 @@ impl Editor {
             Rescale => self.dialogs.open(dialogs::Rescale::new(self.workspace.tab_mut())),
             ToggleEmitters => layout.emitters.shown ^= true,
             ToggleInspector => layout.inspector.shown ^= true,
-            ToggleTimeline => layout.timeline.shown ^= true,
+            ToggleTimeline => layout.timeline.shown = std::mem::take(&mut layout.graph.shown) || !layout.timeline.shown,
+            ToggleMaterialGraph => layout.graph.shown ^= true,
             ResetLayout => {
                 *layout = Layout::default();
                 self.settings.folds.clear();

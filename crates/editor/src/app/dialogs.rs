@@ -38,6 +38,10 @@ impl Editor {
                 self.finish_edit(added.map(|()| label));
             }
             Action::AddModule(module, label) => self.add_module(&module, &label),
+            Action::AddNode(node) => {
+                let label = self.panels.graph.add(*node, &mut self.workspace.tab_mut().document);
+                self.finish_edit(label);
+            }
             Action::OpenPreset(preset) => self.workspace.open_copy(&preset.effect, preset.folder.as_deref()),
             Action::AddPreset(preset) => {
                 let clip = Clip::of_effect((*preset.effect).clone(), preset.folder);

@@ -103,6 +103,9 @@ impl Editor {
     }
 
     pub(super) fn paste(&mut self, text: &str) {
+        if let Some(label) = self.panels.graph.paste(text, self.workspace.tab_mut()) {
+            return self.finish_edit(label);
+        }
         let mut held_keys = false;
         self.workspace.tab_mut().edit(&mut self.requests, |editing| {
             held_keys = self.panels.timeline.paste(text, editing);

@@ -4,6 +4,7 @@ use egui::{Align2, CentralPanel, CursorIcon, Frame, Id, Panel, Rect, Role, Sense
 
 use super::Editor;
 use crate::commands::Command;
+use crate::graph::GraphPanel;
 use crate::inspector::{Inspected, Inspector};
 use crate::notices::Notices;
 use crate::panels;
@@ -33,6 +34,7 @@ enum Side {
 pub struct Panels {
     pub viewport: Viewport,
     pub timeline: Timeline,
+    pub graph: GraphPanel,
     pub inspector: Inspector,
     pub tree: EmitterTree,
     pub notices: Notices,
@@ -40,8 +42,8 @@ pub struct Panels {
 
 impl Panels {
     pub fn new(viewport: Viewport) -> Self {
-        let (timeline, inspector, tree, notices) = Default::default();
-        Self { viewport, timeline, inspector, tree, notices }
+        let (timeline, graph, inspector, tree, notices) = Default::default();
+        Self { viewport, timeline, graph, inspector, tree, notices }
     }
 }
 
@@ -88,19 +90,29 @@ impl Editor {
     /// Draws every panel, and returns the viewport's place.
     pub(super) fn show_panels(&mut self, ui: &mut Ui) -> Rect {
         self.show_bars(ui);
-        let Panels { viewport, timeline, inspector, tree, .. } = &mut self.panels;
+        let Panels { viewport, timeline, graph, inspector, tree, .. } = &mut self.panels;
         let (layout, folds) = (&mut self.settings.layout, &mut self.settings.folds);
         let (tab, requests) = (self.workspace.tab_mut(), &mut self.requests);
         let mut splitters = Vec::new();
         let mut file_wanted = None;
         splitters.extend(pane(ui, Side::Right, layout.inspector, 290.0, |ui| {
+            let node = graph.node(tab);
             let Preview { playback, loader, compiled, .. } = &mut tab.preview;
             let shown = Inspected { tab: tab.id, document: &mut tab.document, playback, loader, compiled, folds };
-            file_wanted = inspector.ui(ui, shown, requests);
+            file_wanted = match node {
+                Some(node) => inspector.node(ui, shown, node, requests),
+                None => inspector.ui(ui, shown, requests),
+            };
         }));
-        splitters.extend(pane(ui, Side::Bottom, layout.timeline, 110.0, |ui| {
+        if layout.graph.shown {
+            let gpu = self.graphics.gpu.as_ref();
+            splitters.extend(pane(ui, Side::Bottom, layout.graph, 110.0, |ui| graph.ui(ui, tab, gpu, requests)));
+        } else {
+            graph.hide();
+            splitters.extend(pane(ui, Side::Bottom, layout.timeline, 110.0, |ui| {
             tab.edit(requests, |editing| timeline.ui(ui, editing))
-        }));
+            }));
+        }
         splitters
             .extend(pane(ui, Side::Left, layout.emitters, 200.0, |ui| panels::sidebar(ui, tree, tab, folds, requests)));
         let centre = CentralPanel::no_frame().show(ui, |ui| {
@@ -116,6 +128,7 @@ impl Editor {
             resized |= match side {
                 Side::Left => splitter(ui, side, rect, &mut layout.emitters, "Emitter list width"),
                 Side::Right => splitter(ui, side, rect, &mut layout.inspector, "Inspector width"),
+                Side::Bottom if layout.graph.shown => splitter(ui, side, rect, &mut layout.graph, "Graph height"),
                 Side::Bottom => splitter(ui, side, rect, &mut layout.timeline, "Timeline height"),
             };
         }

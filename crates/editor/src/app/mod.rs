@@ -6,6 +6,7 @@ mod edit;
 mod files;
 mod keys;
 mod layout;
+mod materials;
 
 use std::path::Path;
 
@@ -85,6 +86,11 @@ impl Editor {
     /// How many pictures of effects the viewport has shown.
     pub fn pictures_shown(&self) -> u64 {
         self.panels.viewport.pictures()
+    }
+
+    /// How many nodes of the material graph have their pictures.
+    pub fn node_previews(&self) -> usize {
+        self.panels.graph.previews_shown()
     }
 
     /// Asks for a command to be carried out in the next frame, as a menu does.

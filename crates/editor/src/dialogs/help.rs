@@ -57,7 +57,7 @@ impl Dialog for Shortcuts {
             let height = (ctx.content_rect().height() - 160.0).max(40.0);
             ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
                 ui.columns(3, |columns| {
-                    for ((title, menu), column) in menus::BAR.into_iter().zip([0, 0, 1, 1, 1, 2]) {
+                    for ((title, menu), column) in menus::BAR.into_iter().zip([0, 0, 1, 1, 1, 1, 2]) {
                         let commands = menu.iter().copied().flatten();
                         list(
                             &mut columns[column],

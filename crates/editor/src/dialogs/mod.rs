@@ -8,12 +8,14 @@ mod library;
 pub mod picker;
 mod prompt;
 mod rescale;
+mod texture;
 
 use std::path::PathBuf;
 
 use eframe::egui_wgpu::RenderState;
 use egui::Context;
 use motefx_effect::Effect;
+use motefx_effect::graph::Node;
 use motefx_effect::model::{Item, Module};
 
 pub use self::bake::BakeDialog;
@@ -22,6 +24,7 @@ pub use self::import::ImportDialog;
 pub use self::library::Library;
 pub use self::prompt::{QuestionDialog, wait_for_file_dialog};
 pub use self::rescale::Rescale;
+pub use self::texture::TextureDialog;
 use crate::chooser::{ChosenFile, FileRequest};
 use crate::commands::Command;
 use crate::presets::Preset;
@@ -36,6 +39,7 @@ pub enum Action {
     AddItem(Box<Item>),
     /// With the name of the undo step.
     AddModule(Box<Module>, String),
+    AddNode(Box<Node>),
     OpenPreset(Preset),
     AddPreset(Preset),
     SetEffect {

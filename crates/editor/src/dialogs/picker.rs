@@ -5,7 +5,8 @@ use egui::{
     WidgetInfo, vec2,
 };
 use motefx_effect::Asset;
-use motefx_effect::model::{Group, ModuleKind, Part};
+use motefx_effect::graph::{NODE_TYPES, Node, NodeType};
+use motefx_effect::model::{Group, ModuleKind, Part, Parameter};
 
 use super::{Action, Dialog, DialogContext, Outcome};
 use crate::commands::Command;
@@ -74,6 +75,19 @@ pub fn modules(corner: Option<Pos2>) -> Picker {
     Picker::new(corner, "Find a module", module_entries().collect())
 }
 
+/// Every type of node, and a node for each of the effect's named parameters.
+pub fn nodes(corner: Option<Pos2>, parameters: &[Parameter]) -> Picker {
+    let named = parameters.iter().filter_map(|parameter| {
+        let action = Action::AddNode(Box::new(crate::graph::edits::parameter_node(parameter)?));
+        Some(entry("Parameters", &parameter.name, "The value that a game gives this named parameter.", action))
+    });
+    let types = NODE_TYPES.iter().filter_map(|NodeType { variant, .. }| {
+        let action = Action::AddNode(Box::new(Node::new(variant.tag, "")?));
+        Some(entry(variant.section, &crate::graph::title(variant.tag), variant.doc, action))
+    });
+    Picker::new(corner, "Find a node", types.chain(named).collect())
+}
+
 /// Every command that can be run now, and everything that can be added or opened.
 pub fn palette(ctx: &Context, is_enabled: impl Fn(Command) -> bool) -> Picker {
     let mut entries = Vec::new();
@@ -110,6 +124,7 @@ impl Picker {
     fn matching(&self) -> Vec<usize> {
         let query = self.query.trim().to_lowercase();
         let rank = |entry: &Entry| match () {
+            () if entry.label.to_lowercase() == query => Some(-1),
             () if entry.label.to_lowercase().starts_with(&query) => Some(0),
             () if matches_search(&query, &entry.label) => Some(1),
             () => matches_search(&query, &format!("{} {} {}", entry.section, entry.label, entry.doc)).then_some(2),

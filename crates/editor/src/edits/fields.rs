@@ -1,7 +1,7 @@
 //! Fields matched by name between two records, so that a change to one item can be repeated on others.
 
 use egui::{Id, IdMap, IdSet};
-use motefx_effect::model::{Item, Module, Setting};
+use motefx_effect::model::{Item, Module, ModuleKind, Setting};
 use motefx_effect::param::{Info, Kind, Param, Record};
 use motefx_effect::{Asset, Channel, Color, Profile, Value};
 
@@ -207,10 +207,25 @@ pub fn change_type(record: &mut dyn Record, tag: &str) {
     walk(record, ROOT, &mut |key, kind, param| repeat(defaults.get(&key), set.get(&key), kind, param));
 }
 
+/// The key of a node of the graph of an emitter's particles or, given its place among the modules, of its trail.
+pub(crate) fn node_key(trail: Option<usize>, node: usize) -> Id {
+    ROOT.with(("node", trail, node))
+}
+
 /// Puts `asset` in the field with this key, if the item still has it.
 pub(crate) fn set_asset(item: &mut Item, field: Id, asset: &Asset) {
-    walk_item(item, &mut |key, _, param| match param {
+    let set: Visitor = &mut |key, _, param| match param {
         Param::Asset(old) if key == field => old.clone_from(asset),
         _ => {}
+    };
+    walk_item(item, set);
+    let Some(emitter) = item.as_emitter_mut() else { return };
+    let trails = emitter.modules.iter_mut().enumerate().filter_map(|(at, module)| {
+        if let ModuleKind::Trail(trail) = &mut module.kind { Some((Some(at), &mut trail.material)) } else { None }
     });
+    for (trail, material) in trails.chain(emitter.renderer.material_mut().map(|own| (None, own))) {
+        for (index, node) in material.graph.iter_mut().flat_map(|graph| &mut graph.nodes).enumerate() {
+            walk(node, node_key(trail, index), set);
+        }
+    }
 }

@@ -70,6 +70,10 @@ fn follow_layers(old: &Material, new: &mut Material) {
 /// Sets the flipbook and filter of each material whose texture is not what it was `before`, and its drivers' layers.
 pub(crate) fn adapt_materials(before: &Emitter, emitter: &mut Emitter) {
     let same_type = before.renderer.tag() == emitter.renderer.tag();
+    // A change of type carries the other fields over, but a graph is not among the inspector's.
+    if let Some((old, new)) = before.renderer.material().zip(emitter.renderer.material_mut()).filter(|_| !same_type) {
+        new.graph.clone_from(&old.graph);
+    }
     let drawn = before.renderer.material().zip(emitter.renderer.material_mut()).filter(|_| same_type);
     let trails =
         before.modules.iter().zip(&mut emitter.modules).filter_map(|(old, new)| match (&old.kind, &mut new.kind) {

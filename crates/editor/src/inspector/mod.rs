@@ -4,6 +4,7 @@ mod asset;
 mod form;
 mod lists;
 mod modules;
+mod node;
 mod part;
 mod rare;
 mod row;
@@ -104,6 +105,9 @@ impl Inspector {
             let add = add.on_hover_text("Add a force, a change over life, a trail or a collider");
             if add.clicked() {
                 requests.command_from(&add, Command::AddModule);
+            }
+            if buttons.button("Graph").accessible_name("Show the graph").on_hover_text("Shade it with nodes").clicked() {
+                requests.command(Command::ToggleMaterialGraph);
             }
         }
         widgets::command_button(&mut buttons, icons::DICE, Command::Reroll, false, requests);

@@ -7,6 +7,7 @@ use motefx_effect::{Effect, Path, UnusedSettings};
 use crate::edits::fields::module_key;
 
 /// A table for each selected item, the primary first, with the keys of its modules. For the effect there is one.
+#[derive(Default)]
 pub struct UnusedRows(Vec<(UnusedSettings, Vec<Id>)>);
 
 impl UnusedRows {

@@ -9,6 +9,7 @@ mod edits;
 mod emitters;
 mod faults;
 mod files;
+mod graph;
 mod history;
 mod imports;
 mod inspector;

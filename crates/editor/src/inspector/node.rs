@@ -1,0 +1,58 @@
+//! The settings of the node that is selected in a material's graph.
+
+use egui::{Id, IdSet, ScrollArea, Ui, UiBuilder};
+
+use super::form::Form;
+use super::unused::UnusedRows;
+use super::{FileWanted, Inspected, Inspector};
+use crate::edits::fields::node_key;
+use crate::graph::{self, Site};
+use crate::requests::Requests;
+use crate::timeline::Clocks;
+use crate::{theme, widgets};
+
+impl Inspector {
+    pub fn node(&mut self, ui: &mut Ui, shown: Inspected, (site, index): (Site, usize), requests: &mut Requests) -> Option<FileWanted> {
+        let Inspected { tab, document, playback, loader, folds, .. } = shown;
+        let before = site.graph(&document.effect)?.nodes.get(index)?.clone();
+        ui.spacing_mut().item_spacing.y = 0.0;
+        widgets::title_bar(ui, &format!("{} node", graph::title(before.tag())));
+        egui::Frame::NONE.inner_margin(theme::PADDING as i8).show(ui, |ui| ui.weak(before.node_type().variant.doc));
+        let mut form = Form {
+            query: "",
+            jump: None,
+            effect: &document.effect,
+            item: Some(site.emitter),
+            part: None,
+            time: Clocks::of(&document.effect, playback).local_time(site.emitter, playback),
+            differing: &IdSet::default(),
+            unused: &UnusedRows::default(),
+            revealed: &mut self.revealed,
+            folds,
+            thumbnails: &mut self.thumbnails,
+            loader,
+            requests,
+            place: Default::default(),
+            outcome: Default::default(),
+        };
+        form.place.shows_all = true;
+        let (mut node, scope) = (before.clone(), UiBuilder::new().scope_id(Id::unique(("node inspector", tab, site, index))));
+        ScrollArea::vertical().id_salt("node").auto_shrink(false).show(ui, |ui| {
+            ui.scope_builder(scope, |ui| form.each_field(ui, &mut node, node_key(site.trail, index)));
+        });
+
+        let outcome = form.outcome;
+        let graph = site.graph_mut(&mut document.effect)?;
+        let typed = std::mem::replace(&mut node.name, before.name.clone());
+        graph.nodes[index] = node;
+        if typed != before.name {
+            graph::edits::rename(graph, index, &typed);
+        }
+        document.effect.parameters.extend(outcome.new_parameter);
+        if outcome.keyed {
+            playback.set_playing(false);
+        }
+        outcome.label.into_iter().for_each(|label| document.describe(label));
+        outcome.file_wanted
+    }
+}
