@@ -1,6 +1,7 @@
 //! Emitters that can never emit, or whose particles can never be seen.
 
 use super::greatest;
+use crate::graph::Input;
 use crate::model::{
     Blend, Emitter, LightCarrier, Material, ModuleKind, ParameterKind, Phase, Renderer, SizeAxis, Strip, SubEmitter,
     Trigger,
@@ -130,7 +131,9 @@ impl Effect {
         {
             return None;
         }
-        let (tiny, clear) = (self.why_no_size(emitter), self.why_clear(emitter));
+        let mut graphs = emitter.materials().filter_map(|(_, material)| material.graph.as_ref());
+        let has_own_alpha = graphs.any(|graph| graph.result("tinted") == Some(&Input::Flag(false)));
+        let (tiny, clear) = (self.why_no_size(emitter), self.why_clear(emitter).filter(|_| !has_own_alpha));
         let trails = emitter.active_modules().filter_map(|module| {
             let ModuleKind::Trail(trail) = &module.kind else { return None };
             let inherited = tiny.or(clear.filter(|_| trail.inherit_color));
