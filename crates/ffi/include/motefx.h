@@ -718,7 +718,8 @@ typedef struct MotefxBaseVertex {
   float uv[2];
   // Linear light and straight alpha, which multiply the particle's.
   float color[4];
-  // 1 if it is left out of mirrored particles, -1 if it is only for those, and otherwise 0.
+  // 1 if it is left out of mirrored particles, -1 if it is only for those, and otherwise 0. It is doubled on a face
+  // that is turned inside out.
   float handedness;
 } MotefxBaseVertex;
 

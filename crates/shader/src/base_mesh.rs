@@ -19,7 +19,8 @@ pub struct BaseVertex {
     pub uv: [f32; 2],
     /// Linear light and straight alpha, which multiply the particle's.
     pub color: [f32; 4],
-    /// 1 if it is left out of mirrored particles, -1 if it is only for those, and otherwise 0.
+    /// 1 if it is left out of mirrored particles, -1 if it is only for those, and otherwise 0. It is doubled on a face
+    /// that is turned inside out.
     pub handedness: f32,
 }
 
@@ -89,7 +90,7 @@ impl BaseMesh {
                 normal: mesh.normals()[index].map(|part| if inside_out { -part } else { part }),
                 uv: mesh.uvs()[index],
                 color: mesh.colors().get(index).copied().unwrap_or(plain.color),
-                handedness,
+                handedness: if inside_out { 2.0 * handedness } else { handedness },
             }));
         }
         vertices

@@ -135,7 +135,7 @@ features! {
         /// Each frame fades into the next.
         BlendFrames "BLEND_FRAMES" = blends_frames(surface),
         /// Its fragments read their normal.
-        NeedsNormal "NEEDS_NORMAL" = can_act(&material.lighting) || has_fresnel(surface) || material.graph_uses("normal"),
+        NeedsNormal "NEEDS_NORMAL" = can_act(&material.lighting) || has_fresnel(surface) || ["normal", "front"].iter().any(|tag| material.graph_uses(tag)),
         /// It has extra rows, and is shaded by `layered.wgsl`.
         Layered "LAYERED" = is_layered(surface),
         /// Its texture is mirrored past its edges.

@@ -1,6 +1,8 @@
 //! The surface that nodes lie on: panning, selecting, moving and wiring.
 
+use egui::accesskit::Affine;
 use egui::containers::{DragPanButtons, Scene};
+use egui::emath::TSTransform;
 use egui::{PointerButton, Pos2, Rect, Response, Role, Stroke, StrokeKind, Ui, Vec2, WidgetInfo};
 use motefx_effect::graph::{Analysis, Graph};
 
@@ -58,6 +60,11 @@ impl GraphPanel {
         self.view = Some((view.center(), (outer.width() / view.width()).clamp(ZOOMS[0], ZOOMS[1])));
         let (visible, pointer) = shown.inner;
         shown.response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Nodes"));
+        // egui tells assistive tools of a widget's place in its layer, and not of where the layer is.
+        if let Some(TSTransform { scaling, translation }) = ui.ctx().layer_transform_to_global(shown.response.layer_id) {
+            let place = Affine::translate((f64::from(translation.x), f64::from(translation.y))) * Affine::scale(scaling.into());
+            ui.ctx().accesskit_node_builder(shown.response.id, |node| node.set_transform(place));
+        }
         if ui.is_enabled() && self.drag.is_none() && !canvas.requests.asks_for(Command::AddNode) {
             let place = pointer.filter(|&pointer| view.contains(pointer));
             self.target = (place.unwrap_or(view.center() - Vec2::splat(90.0)), None);

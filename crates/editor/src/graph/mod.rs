@@ -28,8 +28,9 @@ use crate::{icons, theme, widgets};
 
 #[derive(Default)]
 pub struct GraphPanel {
-    /// The material that was shown in the last frame, if the panel was.
+    /// The material that was shown last. The view stays until another is.
     shown: Option<(TabId, Site)>,
+    is_open: bool,
     /// Places in the graph's list of nodes.
     selected: BTreeSet<usize>,
     /// Whether the last press was on it, so that editing commands are for its nodes.
@@ -45,7 +46,7 @@ pub struct GraphPanel {
 impl GraphPanel {
     /// Call in each frame that does not show it.
     pub fn hide(&mut self) {
-        (self.shown, self.has_focus) = (None, false);
+        (self.is_open, self.has_focus, self.selected) = Default::default();
     }
 
     /// The one node that is selected, for the inspector.
@@ -93,7 +94,7 @@ impl GraphPanel {
         if !edits::holds_nodes(text) {
             return None;
         }
-        let Some(site) = Site::of(&tab.document).filter(|site| self.shown == Some((tab.id, *site))) else {
+        let Some(site) = Site::of(&tab.document).filter(|_| self.is_open) else {
             return Some(Err("The clipboard holds nodes. Open a material's graph to paste them.".into()));
         };
         let folder = tab.preview.loader.folder().to_owned();
@@ -113,6 +114,7 @@ impl GraphPanel {
     pub fn ui(&mut self, ui: &mut Ui, tab: &mut Tab, gpu: Option<&RenderState>, requests: &mut Requests) {
         let site = Site::of(&tab.document);
         let shown = site.map(|site| (tab.id, site));
+        self.is_open = true;
         if std::mem::replace(&mut self.shown, shown) != shown {
             (self.selected, self.view, self.drag) = Default::default();
             self.previews.clear();
@@ -188,7 +190,7 @@ impl GraphPanel {
 
 /// What a type of node, or an input, is called on the screen.
 pub fn title(tag: &str) -> String {
-    widgets::sentence_case(&tag.replace("uv", "UV").replace("srgb", "sRGB").replace("clamp_u", "clamp_U").replace("clamp_v", "clamp_V"))
+    widgets::sentence_case(&tag.replace("srgb", "sRGB").replace("clamp_u", "clamp_U").replace("clamp_v", "clamp_V"))
 }
 
 /// What shows in place of a graph.

@@ -2,19 +2,25 @@
 
 use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, Pos2, vec2};
+use egui_kittest::HarnessBuilder;
+use motefx_editor::Editor;
 use motefx_editor::commands::Command;
 use serde_json::{Value as Json, json};
 
-use crate::session::{CTRL, Session};
+use crate::session::{CTRL, Session, window};
 
-fn with_graph() -> Session {
+fn drawn() -> HarnessBuilder<Editor> {
+    window().with_size([1280.0, 720.0]).wgpu()
+}
+
+fn with_graph(window: HarnessBuilder<Editor>) -> Session {
     let nodes = json!([
         { "type": "ring", "name": "halo", "at": [-500, 0] },
         { "type": "multiply", "name": "dim", "a": "halo", "b": 0.5, "at": [-250, 0] },
         { "type": "output", "alpha": "dim" },
     ]);
     let emitters = json!([{ "name": "Glow", "renderer": { "graph": { "nodes": nodes } } }]);
-    let mut session = Session::with(&json!({ "version": 1, "parameters": [{ "name": "heat" }], "emitters": emitters }));
+    let mut session = Session::with_in(&json!({ "version": 1, "parameters": [{ "name": "heat" }], "emitters": emitters }), window);
     session.press(Modifiers::NONE, Key::M);
     session
 }
@@ -40,7 +46,7 @@ fn select(session: &mut Session, name: &str) {
 
 #[test]
 fn a_node_is_found_by_typing_and_linked_by_dragging() {
-    let mut session = with_graph();
+    let mut session = with_graph(window());
     let from = pin(&session, "Input color of output");
     session.drag(from, vec2(-30.0, 130.0));
     session.enter("voron");
@@ -64,7 +70,7 @@ fn a_node_is_found_by_typing_and_linked_by_dragging() {
 
 #[test]
 fn a_cycle_shows_on_its_node_while_the_last_good_graph_plays() {
-    let mut session = with_graph();
+    let mut session = with_graph(drawn());
     session.wait_until("the previews", |session| session.editor().node_previews() == 3);
     let playing = session.editor().tab().preview.compiled.program.clone().expect("it plays");
     wire(&mut session, "Result of dim", "Input radius of halo");
@@ -74,7 +80,7 @@ fn a_cycle_shows_on_its_node_while_the_last_good_graph_plays() {
 
 #[test]
 fn nodes_are_renamed_copied_and_deleted_with_their_links() {
-    let mut session = with_graph();
+    let mut session = with_graph(window());
     select(&mut session, "halo");
     session.type_in("Name", "my.ring");
     assert_eq!(nodes(&session)[1]["a"], "my_ring");
@@ -115,7 +121,7 @@ fn a_material_is_converted_shared_and_copied_back() {
 
 #[test]
 fn the_selected_node_is_rendered_to_a_flipbook() {
-    let mut session = with_graph();
+    let mut session = with_graph(drawn());
     select(&mut session, "halo");
     session.run(Command::RenderTexture);
     session.type_in("Frames", "4");

@@ -24,39 +24,46 @@ float4 mfx_world_unit(MfxView view_, float3 direction_) {
 MfxPlace mfx_place_at(MfxView view_, MfxVaryings in_, bool front_, float scene_distance_) {
 	bool t_ = ((bool)0);
 	MfxPlace place_ = ((MfxPlace)0);
+	bool t_2 = ((bool)0);
 	if ((!front_)) {
 		t_ = MFX_SHAPE != 10u;
 	} else {
 		t_ = true;
 	}
 	float side_ = t_ ? 1.0 : (-1.0);
-	float2 t_2 = mfx_surface_uv(in_);
-	place_.uv = t_2.xyyy;
-	float2 t_3 = mfx_on_screen(view_, in_.position.xyz);
-	place_.screen_uv = t_3.xyyy;
-	float t_4 = mfx_particle_life(in_);
-	place_.age = ((float4)t_4);
-	float t_5 = mfx_particle_age(in_);
-	place_.seconds_lived = ((float4)t_5);
-	float4 t_6 = mfx_particle_color(in_);
-	place_.particle_color = t_6;
+	float2 t_3 = mfx_surface_uv(in_);
+	place_.uv = t_3.xyyy;
+	float2 t_4 = mfx_on_screen(view_, in_.position.xyz);
+	place_.screen_uv = t_4.xyyy;
+	float t_5 = mfx_particle_life(in_);
+	place_.age = ((float4)t_5);
+	float t_6 = mfx_particle_age(in_);
+	place_.seconds_lived = ((float4)t_6);
+	float4 t_7 = mfx_particle_color(in_);
+	place_.particle_color = t_7;
 	place_.custom = in_.custom;
-	float t_7 = mfx_particle_random(in_);
-	place_.random = float4(in_.particle.yz, t_7, 0.0);
-	float4 t_8 = mfx_world_unit(view_, in_.normal.xyz * side_);
-	place_.normal = t_8;
-	float3 t_9 = mfx_toward_camera(view_, in_.position.xyz);
-	float4 t_10 = mfx_world_unit(view_, t_9);
-	place_.view = t_10;
-	float4 t_11 = mfx_world_unit(view_, view_.light_direction);
-	place_.light_direction = t_11;
-	float3 t_12 = mfx_world_position(view_, in_);
-	place_.position = float4(t_12, 0.0);
-	float3 t_13 = mfx_world_direction(view_, (-transpose(view_.view_from_world)[3].xyz));
-	place_.camera = float4(t_13, 0.0);
+	float t_8 = mfx_particle_random(in_);
+	place_.random = float4(in_.particle.yz, t_8, 0.0);
+	float4 t_9 = mfx_world_unit(view_, in_.normal.xyz * side_);
+	place_.normal = t_9;
+	float3 t_10 = mfx_toward_camera(view_, in_.position.xyz);
+	float4 t_11 = mfx_world_unit(view_, t_10);
+	place_.view = t_11;
+	float4 t_12 = mfx_world_unit(view_, view_.light_direction);
+	place_.light_direction = t_12;
+	float3 t_13 = mfx_world_position(view_, in_);
+	place_.position = float4(t_13, 0.0);
+	float3 t_14 = mfx_world_direction(view_, (-transpose(view_.view_from_world)[3].xyz));
+	place_.camera = float4(t_14, 0.0);
 	place_.depth = ((float4)(-in_.position.z));
 	place_.scene_depth = ((float4)min(scene_distance_, 1000000.0));
-	place_.front = ((float4)max(side_, 0.0));
+	if (MFX_SHAPE == 10u) {
+		t_2 = length(in_.normal.xyz) > 1.3333334;
+	} else {
+		t_2 = false;
+	}
+	bool is_inner_ = t_2;
+	place_.front = ((float4)max(is_inner_ ? (-side_) : side_, 0.0));
 	return place_;
 }
 float mfx_finite(float value_) {

@@ -44,7 +44,8 @@ fn place_at(view: View, in: Varyings, front: bool, scene_distance: f32) -> Place
     place.camera = vec4f(world_direction(view, -view.view_from_world[3].xyz), 0.0);
     place.depth = vec4f(-in.position.z);
     place.scene_depth = vec4f(min(scene_distance, 1e6));
-    place.front = vec4f(max(side, 0.0));
+    let is_inner = SHAPE == SHAPE_MESH && length(in.normal.xyz) > INNER_NORMAL / 6.0;
+    place.front = vec4f(max(select(side, -side, is_inner), 0.0));
     return place;
 }
 

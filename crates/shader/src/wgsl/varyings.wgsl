@@ -21,6 +21,9 @@ struct Varyings {
     extra: vec4f,
 }
 
+// How long the normal is on a face of a mesh that looks inward, which tells it from one that looks outward.
+const INNER_NORMAL = 8.0;
+
 fn is_strip() -> bool {
     return SHAPE == SHAPE_STRIP || SHAPE == SHAPE_FLAT_STRIP;
 }

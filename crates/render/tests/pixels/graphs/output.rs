@@ -58,6 +58,16 @@ fn an_offset_moves_vertices_no_further_than_the_bounds_allow() {
 }
 
 #[test]
+fn both_sides_of_a_mesh_move_along_its_outer_normal() {
+    let lifted = graph(json!([{ "type": "normal", "name": "n" }]), json!({ "offset": "n", "max_offset": 0.5 }));
+    let shot = Shot::single(json!({}), merged(json!({ "type": "mesh" }), lifted));
+    // From 60 degrees round, the square is 16 pixels wide and half a metre along Z is 7 to the left.
+    for yaw in [60.0, 120.0] {
+        assert_eq!(shot.clone().seen_from(yaw, 0.0).draw().extent(), [17, 16, 16, 32]);
+    }
+}
+
+#[test]
 fn the_vertex_stage_reads_images_and_coordinates() {
     let nodes = json!([
         { "type": "texture", "name": "t", "data": true },
