@@ -5,7 +5,10 @@ use motefx_effect::model::{Material, Parameter};
 use motefx_effect::{limits, suggest};
 use motefx_sim::Program;
 
-use crate::{Depth, Error, Playback, RenderFraming, RenderSettings, Rendered, render};
+use crate::frame_renderer::{FrameOptions, FrameRenderer};
+use crate::grid::Grid;
+use crate::linear_image::Encoding;
+use crate::{Error, Playback, Rendered};
 
 /// The most cells along a side of a flipbook.
 const MOST_CELLS: u32 = 64;
@@ -82,15 +85,16 @@ pub fn render_texture(
     let mut effect = swatch.effect([Some(shown)], parameters);
     // That rounds every speed to whole turns, so the last frame leads into the first.
     effect.seamless = true;
-    let picture = RenderSettings {
-        times: (0..frames).map(|frame| f64::from(seconds) * f64::from(frame) / f64::from(frames)).collect(),
-        columns: Some(settings.grid()[0]),
-        size,
-        framing: RenderFraming::Saved,
-        background: None,
-        hdr: false,
-        depth: Depth::Eight,
-        playback: Playback::default(),
-    };
-    render(device, queue, &Program::compile(&effect).map_err(Error::failed)?, &picture)
+    let (program, camera) = (Program::compile(&effect).map_err(Error::failed)?, effect.camera.unwrap_or_default());
+    let mut renderer = FrameRenderer::new((device, queue), &program, &Playback::default())?;
+    let options =
+        FrameOptions { size, supersample: 1, background: None, hdr: false, pixel_scale: 1.0, smooth_edges: false };
+    let mut images = Vec::new();
+    for frame in 0..frames {
+        let time = f64::from(seconds) * f64::from(frame) / f64::from(frames);
+        // A picture's alpha may be raised to carry a glow, but a texture's must be the graph's own.
+        images.push(renderer.linear(&camera, &options, time)?.encode(Encoding::Straight));
+    }
+    let image = Grid::new(frames, Some(settings.grid()[0]), size, 0).arrange(&images);
+    Ok(Rendered { image, deep: None, warnings: renderer.warnings() })
 }

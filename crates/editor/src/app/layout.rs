@@ -110,7 +110,7 @@ impl Editor {
         } else {
             graph.hide();
             splitters.extend(pane(ui, Side::Bottom, layout.timeline, 110.0, |ui| {
-            tab.edit(requests, |editing| timeline.ui(ui, editing))
+                tab.edit(requests, |editing| timeline.ui(ui, editing))
             }));
         }
         splitters

@@ -45,7 +45,9 @@ impl Editor {
                 self.settings.layout.graph.shown = true;
                 let converted = to_graph(&material, site.wraps(&tab.document.effect));
                 match converted.graph.as_ref().and_then(|graph| graph.analyse().faults.into_iter().next()) {
-                    Some(fault) => self.requests.error(format!("The material is too large for a graph: {}.", fault.message)),
+                    Some(fault) => {
+                        self.requests.error(format!("The material is too large for a graph: {}.", fault.message))
+                    }
                     None => self.set_material(site, converted, command),
                 }
             }

@@ -6,7 +6,7 @@ use egui::{
 };
 use motefx_effect::Asset;
 use motefx_effect::graph::{NODE_TYPES, Node, NodeType};
-use motefx_effect::model::{Group, ModuleKind, Part, Parameter};
+use motefx_effect::model::{Group, ModuleKind, Parameter, Part};
 
 use super::{Action, Dialog, DialogContext, Outcome};
 use crate::commands::Command;

@@ -43,7 +43,8 @@ impl TextureDialog {
     fn rows(&mut self, ui: &mut egui::Ui) {
         let nodes = self.site.graph(&self.effect).into_iter().flat_map(|graph| &graph.nodes);
         let named = nodes.filter(|node| node.tag() != "output" && !node.name.is_empty());
-        let options: Vec<_> = [(None, "Output")].into_iter().chain(named.map(|node| (Some(node.name.clone()), &*node.name))).collect();
+        let options: Vec<_> =
+            [(None, "Output")].into_iter().chain(named.map(|node| (Some(node.name.clone()), &*node.name))).collect();
         let TextureSettings { node, size: [width, height], frames, seconds, as_data, .. } = &mut self.settings;
         choice_row(ui, "Node", "The node whose result is drawn.", node, &options);
         for (label, side) in [("Width", width), ("Height", height)] {
@@ -62,7 +63,8 @@ impl TextureDialog {
     }
 
     fn request(&self) -> FileRequest {
-        let node = self.settings.node.as_deref().unwrap_or("texture").replace(|letter: char| !letter.is_alphanumeric(), "_");
+        let node =
+            self.settings.node.as_deref().unwrap_or("texture").replace(|letter: char| !letter.is_alphanumeric(), "_");
         // A grid in its name sets the flipbook of a material that is given the file.
         let stem = match self.settings.grid() {
             [1, 1] => node,
@@ -73,7 +75,8 @@ impl TextureDialog {
 
     fn start(&self, ctx: &Context, path: PathBuf) -> Job<Result<PathBuf, String>> {
         let (effect, site, settings, gpu) = (self.effect.clone(), self.site, self.settings.clone(), self.gpu.clone());
-        let (mut loader, destination) = (self.loader.clone(), Destination { inputs: self.inputs.clone(), ..Destination::new(&path) });
+        let (mut loader, destination) =
+            (self.loader.clone(), Destination { inputs: self.inputs.clone(), ..Destination::new(&path) });
         Job::start(ctx, move || {
             let effect = loader.embed(&effect).map_err(|why| why.to_string())?;
             let material = site.material(&effect).ok_or("the material is gone")?;
@@ -86,7 +89,9 @@ impl TextureDialog {
 impl Dialog for TextureDialog {
     fn show(&mut self, ctx: &Context, context: &mut DialogContext) -> Outcome {
         match self.chosen.take() {
-            Some(ChosenFile { path, is_taken: true }) => self.failure = Some(format!("{} exists already.", path.display())),
+            Some(ChosenFile { path, is_taken: true }) => {
+                self.failure = Some(format!("{} exists already.", path.display()))
+            }
             Some(ChosenFile { path, .. }) => (self.job, self.failure) = (Some(self.start(ctx, path)), None),
             None => {}
         }

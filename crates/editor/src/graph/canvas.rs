@@ -46,23 +46,30 @@ impl GraphPanel {
         });
         let mut view = Rect::from_center_size(middle, outer.size() / zoom);
         let scene = Scene::new().zoom_range(ZOOMS[0]..=ZOOMS[1]).scroll_zooms(true);
-        let shown = scene.drag_pan_buttons(DragPanButtons::MIDDLE | DragPanButtons::SECONDARY).show(ui, &mut view, |ui| {
-            paint_grid(ui, zoom);
-            paint_wires(ui.painter(), canvas.graph, &canvas.analysis);
-            let nodes = 0..canvas.graph.nodes.len();
-            let visible: Vec<_> = nodes.filter(|&node| rect_of(&canvas.graph.nodes[node]).expand(80.0).intersects(ui.clip_rect())).collect();
-            visible.iter().for_each(|&node| self.card(ui, canvas, node));
-            let pointer = ui.input(|input| input.pointer.latest_pos());
-            let pointer = pointer.zip(ui.ctx().layer_transform_from_global(ui.layer_id())).map(|(place, to_scene)| to_scene * place);
-            pointer.into_iter().for_each(|pointer| self.follow_drag(ui, canvas, pointer));
-            (visible, pointer)
-        });
+        let shown =
+            scene.drag_pan_buttons(DragPanButtons::MIDDLE | DragPanButtons::SECONDARY).show(ui, &mut view, |ui| {
+                paint_grid(ui, zoom);
+                paint_wires(ui.painter(), canvas.graph, &canvas.analysis);
+                let nodes = 0..canvas.graph.nodes.len();
+                let visible: Vec<_> = nodes
+                    .filter(|&node| rect_of(&canvas.graph.nodes[node]).expand(80.0).intersects(ui.clip_rect()))
+                    .collect();
+                visible.iter().for_each(|&node| self.card(ui, canvas, node));
+                let pointer = ui.input(|input| input.pointer.latest_pos());
+                let pointer = pointer
+                    .zip(ui.ctx().layer_transform_from_global(ui.layer_id()))
+                    .map(|(place, to_scene)| to_scene * place);
+                pointer.into_iter().for_each(|pointer| self.follow_drag(ui, canvas, pointer));
+                (visible, pointer)
+            });
         self.view = Some((view.center(), (outer.width() / view.width()).clamp(ZOOMS[0], ZOOMS[1])));
         let (visible, pointer) = shown.inner;
         shown.response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Nodes"));
         // egui tells assistive tools of a widget's place in its layer, and not of where the layer is.
-        if let Some(TSTransform { scaling, translation }) = ui.ctx().layer_transform_to_global(shown.response.layer_id) {
-            let place = Affine::translate((f64::from(translation.x), f64::from(translation.y))) * Affine::scale(scaling.into());
+        if let Some(TSTransform { scaling, translation }) = ui.ctx().layer_transform_to_global(shown.response.layer_id)
+        {
+            let place =
+                Affine::translate((f64::from(translation.x), f64::from(translation.y))) * Affine::scale(scaling.into());
             ui.ctx().accesskit_node_builder(shown.response.id, |node| node.set_transform(place));
         }
         if ui.is_enabled() && self.drag.is_none() && !canvas.requests.asks_for(Command::AddNode) {
@@ -77,7 +84,9 @@ impl GraphPanel {
         let adds = ui.input(|input| input.modifiers.shift || input.modifiers.command);
         if response.drag_started_by(PointerButton::Primary) {
             let start = ui.input(|input| input.pointer.press_origin());
-            let start = start.zip(ui.ctx().layer_transform_from_global(response.layer_id)).map(|(place, to_scene)| to_scene * place);
+            let start = start
+                .zip(ui.ctx().layer_transform_from_global(response.layer_id))
+                .map(|(place, to_scene)| to_scene * place);
             self.drag = Some(Drag::Marquee(start.unwrap_or(pointer)));
         }
         if !adds && (response.clicked() || response.drag_started_by(PointerButton::Primary)) {
@@ -99,8 +108,15 @@ impl GraphPanel {
         match self.drag.filter(|_| !escape) {
             Some(Drag::Marquee(start)) => {
                 let rect = Rect::from_two_pos(start, pointer);
-                ui.painter().rect(rect, 0, theme::ACCENT.gamma_multiply(0.1), Stroke::new(1.0, theme::ACCENT), StrokeKind::Inside);
-                let within = (0..graph.nodes.len()).filter(|&node| !is_down && rect_of(&graph.nodes[node]).intersects(rect));
+                ui.painter().rect(
+                    rect,
+                    0,
+                    theme::ACCENT.gamma_multiply(0.1),
+                    Stroke::new(1.0, theme::ACCENT),
+                    StrokeKind::Inside,
+                );
+                let within =
+                    (0..graph.nodes.len()).filter(|&node| !is_down && rect_of(&graph.nodes[node]).intersects(rect));
                 self.selected.extend(within);
             }
             Some(Drag::Wire(pin, was_linked)) if pin.node() < graph.nodes.len() => {
@@ -108,7 +124,8 @@ impl GraphPanel {
                 let (start, end) = (pin.place(graph), partner.map_or(pointer, |partner| partner.place(graph)));
                 let [from, to] = if matches!(pin, Pin::Output { .. }) { [start, end] } else { [end, start] };
                 paint_wire(ui.painter(), from, to, theme::ACCENT);
-                let is_clear = ui.clip_rect().contains(pointer) && graph.nodes.iter().all(|node| !rect_of(node).contains(pointer));
+                let is_clear =
+                    ui.clip_rect().contains(pointer) && graph.nodes.iter().all(|node| !rect_of(node).contains(pointer));
                 match (pin, partner.filter(|_| !is_down)) {
                     (Pin::Output { node: from, part }, Some(Pin::Input { node, socket }))
                     | (Pin::Input { node, socket }, Some(Pin::Output { node: from, part })) => {
@@ -127,7 +144,9 @@ impl GraphPanel {
 
 fn paint_grid(ui: &Ui, zoom: f32) {
     let (rect, step) = (ui.clip_rect(), if zoom < 0.4 { 4.0 * GRID } else { GRID });
-    let lines = |low: f32, high: f32| ((low / step).ceil() as i32..=(high / step) as i32).take(400).map(move |line| line as f32 * step);
+    let lines = |low: f32, high: f32| {
+        ((low / step).ceil() as i32..=(high / step) as i32).take(400).map(move |line| line as f32 * step)
+    };
     let stroke = Stroke::new(1.0 / zoom, theme::PANEL);
     lines(rect.left(), rect.right()).for_each(|x| _ = ui.painter().vline(x, rect.y_range(), stroke));
     lines(rect.top(), rect.bottom()).for_each(|y| _ = ui.painter().hline(rect.x_range(), y, stroke));

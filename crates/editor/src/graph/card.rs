@@ -1,6 +1,8 @@
 //! One node: its title, its picture, its inputs and its pins.
 
-use egui::{Align2, CursorIcon, Id, PointerButton, Pos2, Rect, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
+use egui::{
+    Align2, CursorIcon, Id, PointerButton, Pos2, Rect, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2,
+};
 use motefx_assets::graph::{NODE_HEAD, NODE_ROW};
 use motefx_effect::graph::{Input, Socket};
 use motefx_effect::param::{Info, Kind, Param};
@@ -40,22 +42,32 @@ impl GraphPanel {
         let corners = egui::CornerRadius { sw: 0, se: 0, ..theme::POPUP_RADIUS.into() };
         ui.painter().rect_filled(title, corners, if node.tag() == "output" { theme::SELECTION } else { theme::HOVER });
         // A name that the editor gave says no more than the type does.
-        let is_named = !node.name.is_empty() && node.name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '_') != node.tag();
-        let (line, strength) = (title.shrink2(vec2(theme::GAP + 2.0, 0.0)), if canvas.analysis.acts[index] { theme::TEXT_STRONG } else { theme::TEXT_WEAK });
+        let is_named = !node.name.is_empty()
+            && node.name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '_') != node.tag();
+        let (line, strength) = (
+            title.shrink2(vec2(theme::GAP + 2.0, 0.0)),
+            if canvas.analysis.acts[index] { theme::TEXT_STRONG } else { theme::TEXT_WEAK },
+        );
         let used = widgets::paint_line(ui, line, if is_named { &name } else { &kind }, theme::strong(), strength);
         if is_named {
             widgets::paint_line(ui, line.with_min_x(line.left() + used + 6.0), &kind, theme::small(), theme::TEXT_WEAK);
         }
-        let picture = Rect::from_center_size(rect.center_top() + vec2(0.0, (TITLE + NODE_HEAD) / 2.0), Vec2::splat(PREVIEW));
+        let picture =
+            Rect::from_center_size(rect.center_top() + vec2(0.0, (TITLE + NODE_HEAD) / 2.0), Vec2::splat(PREVIEW));
         ui.painter().rect_filled(picture, 0, theme::GROUND);
         self.previews.paint(ui.painter(), picture, &name, index);
         if !faults.is_empty() {
             let text = faults.iter().map(|fault| sentence(&fault.message)).collect::<Vec<_>>().join("\n");
-            let galley = ui.painter().layout(text.clone(), theme::small(), theme::ERROR, rect.width() - 2.0 * theme::GAP);
-            let note = Rect::from_min_size(rect.left_bottom() + vec2(0.0, 6.0), vec2(rect.width(), galley.size().y + theme::GAP));
+            let galley =
+                ui.painter().layout(text.clone(), theme::small(), theme::ERROR, rect.width() - 2.0 * theme::GAP);
+            let note = Rect::from_min_size(
+                rect.left_bottom() + vec2(0.0, 6.0),
+                vec2(rect.width(), galley.size().y + theme::GAP),
+            );
             ui.painter().rect_filled(note, theme::RADIUS, theme::OVERLAY);
             ui.painter().galley(note.min + vec2(theme::GAP, 4.0), galley, theme::ERROR);
-            ui.interact(note, id.with("fault"), Sense::hover()).widget_info(|| WidgetInfo::labeled(Role::Label, true, &text));
+            ui.interact(note, id.with("fault"), Sense::hover())
+                .widget_info(|| WidgetInfo::labeled(Role::Label, true, &text));
         }
         ui.interact(title, id.with("title"), Sense::hover()).on_hover_text(node.node_type().variant.doc);
 
@@ -66,9 +78,14 @@ impl GraphPanel {
             self.selected.retain(|_| adds);
             self.selected.insert(index);
         }
-        body.context_menu(|ui| menus::items(ui, &[&[Duplicate, Cut, Copy], &[RenderTexture], &[Delete]], canvas.requests));
+        body.context_menu(|ui| {
+            menus::items(ui, &[&[Duplicate, Cut, Copy], &[RenderTexture], &[Delete]], canvas.requests)
+        });
         for socket in 0..node.inputs().len() {
-            let row = Rect::from_min_size(rect.min + vec2(0.0, NODE_HEAD + NODE_ROW * socket as f32), vec2(rect.width(), NODE_ROW));
+            let row = Rect::from_min_size(
+                rect.min + vec2(0.0, NODE_HEAD + NODE_ROW * socket as f32),
+                vec2(rect.width(), NODE_ROW),
+            );
             input_row(ui, canvas, (index, socket), row.shrink2(vec2(theme::GAP + 2.0, 1.0)), id.with(socket));
         }
         Pin::all_of(canvas.graph, &canvas.analysis, index).into_iter().for_each(|pin| self.pin(ui, canvas, pin, &name));
@@ -76,11 +93,15 @@ impl GraphPanel {
         if body.dragged_by(PointerButton::Primary) {
             for &moved in &self.selected {
                 let at = &mut canvas.graph.nodes[moved].at;
-                *at = (Pos2::from(*at) + body.drag_delta()).clamp(Pos2::new(-FURTHEST, -FURTHEST), Pos2::new(FURTHEST, FURTHEST)).into();
+                *at = (Pos2::from(*at) + body.drag_delta())
+                    .clamp(Pos2::new(-FURTHEST, -FURTHEST), Pos2::new(FURTHEST, FURTHEST))
+                    .into();
             }
             canvas.label = Some("Move nodes");
         } else if body.drag_stopped_by(PointerButton::Primary) {
-            self.selected.iter().for_each(|&moved| canvas.graph.nodes[moved].at = canvas.graph.nodes[moved].at.map(|part| part.round() + 0.0));
+            self.selected.iter().for_each(|&moved| {
+                canvas.graph.nodes[moved].at = canvas.graph.nodes[moved].at.map(|part| part.round() + 0.0)
+            });
             canvas.label = Some("Move nodes");
         }
     }
@@ -90,16 +111,27 @@ impl GraphPanel {
         let (label, width, is_filled) = match pin {
             Pin::Input { node, socket } => {
                 let (own, declared) = (&canvas.graph.nodes[node], canvas.graph.nodes[node].node_type().sockets[socket]);
-                (format!("Input {} of {name}", declared.name()), declared.width, own.inputs()[socket].target().is_some())
+                (
+                    format!("Input {} of {name}", declared.name()),
+                    declared.width,
+                    own.inputs()[socket].target().is_some(),
+                )
             }
             Pin::Output { part: None, .. } => (format!("Result of {name}"), given, true),
             Pin::Output { part: Some(part), .. } => {
                 let letter = &edits::part_letters(given)[part as usize..=part as usize];
-                ui.painter().text(place - vec2(10.0, 0.0), Align2::RIGHT_CENTER, letter.to_uppercase(), theme::small(), theme::TEXT_WEAK);
+                ui.painter().text(
+                    place - vec2(10.0, 0.0),
+                    Align2::RIGHT_CENTER,
+                    letter.to_uppercase(),
+                    theme::small(),
+                    theme::TEXT_WEAK,
+                );
                 (format!("Part {letter} of {name}"), 1, true)
             }
         };
-        let response = ui.interact(Rect::from_center_size(place, Vec2::splat(17.0)), ui.scope_id().with(pin), Sense::DRAG);
+        let response =
+            ui.interact(Rect::from_center_size(place, Vec2::splat(17.0)), ui.scope_id().with(pin), Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &label));
         let (color, radius) = (color_of(width), PIN_RADIUS + f32::from(response.hovered()));
         ui.painter().circle(place, radius, if is_filled { color } else { theme::GROUND }, Stroke::new(1.5, color));
@@ -130,14 +162,15 @@ fn input_row(ui: &mut Ui, canvas: &mut Canvas, (index, place): (usize, usize), r
     ui.interact(column, id.with("label"), Sense::hover()).on_hover_text(socket.doc());
 
     let (input, label) = (&mut node.inputs_mut()[place], format!("{title} of {name}"));
-    let note = match &*input {
-        Input::Link(_) => Some(input.target().map_or_else(
-            || socket.implied().map_or(String::new(), super::title),
-            |(_, parts)| parts.to_uppercase(),
-        )),
-        Input::Image(image) => Some(short_name(image).map_or_else(|| image.to_string(), sentence_case)),
-        _ => None,
-    };
+    let note =
+        match &*input {
+            Input::Link(_) => Some(input.target().map_or_else(
+                || socket.implied().map_or(String::new(), super::title),
+                |(_, parts)| parts.to_uppercase(),
+            )),
+            Input::Image(image) => Some(short_name(image).map_or_else(|| image.to_string(), sentence_case)),
+            _ => None,
+        };
     if let Some(note) = note {
         widgets::paint_line(ui, field.shrink2(vec2(6.0, 0.0)), &note, theme::small(), theme::TEXT_WEAK);
         return;
@@ -155,7 +188,14 @@ fn input_row(ui: &mut Ui, canvas: &mut Canvas, (index, place): (usize, usize), r
     }
 }
 
-fn value_field(ui: &mut Ui, label: &str, info: &Info, param: Param<'_>, time: f32, requests: &mut Requests) -> Option<egui::Response> {
+fn value_field(
+    ui: &mut Ui,
+    label: &str,
+    info: &Info,
+    param: Param<'_>,
+    time: f32,
+    requests: &mut Requests,
+) -> Option<egui::Response> {
     let width = ui.available_width();
     let numbers = |ui: &mut Ui, numbers: &mut [f32], color| {
         let (count, each) = (numbers.len(), (width + 2.0) / numbers.len() as f32 - 2.0);
@@ -168,14 +208,17 @@ fn value_field(ui: &mut Ui, label: &str, info: &Info, param: Param<'_>, time: f3
     match param {
         Param::Numbers(own) => numbers(ui, own, theme::TEXT_STRONG),
         Param::Flag(flag) => Some(widgets::checkbox(ui, flag, label)),
-        Param::Profile(profile) if info.kind == Kind::Color => Some(widgets::gradient::gradient_field(ui, label, info, profile, requests)),
+        Param::Profile(profile) if info.kind == Kind::Color => {
+            Some(widgets::gradient::gradient_field(ui, label, info, profile, requests))
+        }
         Param::Profile(profile) => Some(widgets::curve::curve_field(ui, label, info, profile, requests)),
         Param::Value(Value { parameter: Some(name), .. }) => {
             widgets::paint_line(ui, ui.max_rect().shrink2(vec2(6.0, 0.0)), name, theme::small(), theme::BOUND);
             None
         }
         Param::Value(value) => {
-            let (before, color) = (value.min.sample(time), if value.is_keyed() { theme::KEY } else { theme::TEXT_STRONG });
+            let (before, color) =
+                (value.min.sample(time), if value.is_keyed() { theme::KEY } else { theme::TEXT_STRONG });
             let mut shown = before;
             let response = match info.kind {
                 Kind::Color => Some(widgets::color_field(ui, &mut shown, label, width)),
@@ -199,7 +242,8 @@ fn kinds_menu(ui: &mut Ui, socket: &Socket, input: &mut Input) {
         ("Colour", Input::Color(Value::constant(Color::WHITE))),
     ];
     for (label, kind) in kinds {
-        let (fits, is_chosen) = (socket.width == 0 || [1, socket.width].contains(&kind.width().min(3)), kind.width() == input.width());
+        let (fits, is_chosen) =
+            (socket.width == 0 || [1, socket.width].contains(&kind.width().min(3)), kind.width() == input.width());
         if fits && widgets::menu_item(ui, label, "", is_chosen).clicked() && !is_chosen {
             *input = kind;
         }

@@ -177,7 +177,9 @@ pub(super) fn paste(
         }
         let node = &mut graph.nodes[index];
         node.at = (Pos2::from(node.at) + shift).round().into();
-        node.visit(&mut |_, param| bound.extend(if let Param::Value(value) = param { value.parameter.clone() } else { None }));
+        node.visit(&mut |_, param| {
+            bound.extend(if let Param::Value(value) = param { value.parameter.clone() } else { None })
+        });
     }
     let added = (first..graph.nodes.len()).collect();
     for parameter in holder.parameters.into_iter().filter(|parameter| bound.contains(&parameter.name)) {

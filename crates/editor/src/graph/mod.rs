@@ -125,7 +125,8 @@ impl GraphPanel {
         if ui.input(|input| input.pointer.any_pressed()) && !ui.ctx().any_popup_open() && ui.is_enabled() {
             let (pressed, own) = (ui.input(|input| input.pointer.interact_pos()).unwrap_or_default(), ui.max_rect());
             // The menus act on the nodes, and the inspector shows the one that is selected.
-            let is_for_nodes = pressed.y < theme::HEADER + theme::GAP || pressed.x > own.right() && self.selected.len() == 1;
+            let is_for_nodes =
+                pressed.y < theme::HEADER + theme::GAP || pressed.x > own.right() && self.selected.len() == 1;
             self.has_focus = own.contains(pressed) || self.has_focus && is_for_nodes;
             self.selected.retain(|_| self.has_focus);
         }
@@ -148,7 +149,8 @@ impl GraphPanel {
         }
         let time = Clocks::of(&tab.document.effect, playback).local_time(site.emitter, playback);
         let analysis = graph.analyse();
-        let mut canvas = Canvas { graph: &mut graph, analysis, time, requests, label: arranges.then_some("Arrange nodes") };
+        let mut canvas =
+            Canvas { graph: &mut graph, analysis, time, requests, label: arranges.then_some("Arrange nodes") };
         let visible = self.canvas(ui, &mut canvas);
         if let Some(label) = canvas.label.filter(|_| *canvas.graph != before) {
             site.graph_mut(&mut tab.document.effect).into_iter().for_each(|own: &mut Graph| own.clone_from(&graph));
@@ -197,8 +199,12 @@ pub fn title(tag: &str) -> String {
 fn invitation(ui: &mut Ui, has_material: bool, is_shared: bool, requests: &mut Requests) {
     let (text, commands): (_, &[Command]) = match (has_material, is_shared) {
         (false, _) => ("Select an emitter or a trail that draws a surface.", &[]),
-        (true, true) => ("This material is shared, and is kept in a file.", &[Command::OpenMaterial, Command::UnshareMaterial]),
-        (true, false) => ("This material has no graph. Its layers can become one that draws the same.", &[Command::ConvertToGraph]),
+        (true, true) => {
+            ("This material is shared, and is kept in a file.", &[Command::OpenMaterial, Command::UnshareMaterial])
+        }
+        (true, false) => {
+            ("This material has no graph. Its layers can become one that draws the same.", &[Command::ConvertToGraph])
+        }
     };
     let rect = ui.available_rect_before_wrap();
     ui.painter().rect_filled(rect, 0, theme::GROUND);

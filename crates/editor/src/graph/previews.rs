@@ -67,7 +67,9 @@ impl Previews {
         let Some((texture, cells)) = &self.shown else { return };
         // Deleting a node changes the places of others, and nodes without a name share one.
         let by_name = || cells.iter().position(|cell| cell.0 == name);
-        let Some(cell) = cells.iter().position(|cell| cell.0 == name && cell.1 == index).or_else(by_name) else { return };
+        let Some(cell) = cells.iter().position(|cell| cell.0 == name && cell.1 == index).or_else(by_name) else {
+            return;
+        };
         let corner = pos2((cell as u32 % COLUMNS) as f32, (cell as u32 / COLUMNS) as f32) * PREVIEW;
         let part = Rect::from_min_size(corner, vec2(PREVIEW, PREVIEW)).shrink(1.0);
         let [min, max] = [part.min, part.max].map(|place| (place.to_vec2() / texture.resolution_vec2()).to_pos2());
@@ -75,7 +77,15 @@ impl Previews {
     }
 
     /// Takes in pictures that are finished, and asks for those of `nodes` if they would differ.
-    pub fn follow(&mut self, ctx: &Context, gpu: &RenderState, tab: &Tab, site: Site, mut nodes: Vec<usize>, time: f32) {
+    pub fn follow(
+        &mut self,
+        ctx: &Context,
+        gpu: &RenderState,
+        tab: &Tab,
+        site: Site,
+        mut nodes: Vec<usize>,
+        time: f32,
+    ) {
         if let Some(done) = self.drawing.take_if(|drawing| drawing.is_finished()) {
             let picture;
             (self.drawer, picture) = done.join().unwrap_or_default();
@@ -108,7 +118,10 @@ impl Previews {
         let draw = move || {
             let mut drawer = drawer.or_else(|| Drawer::new(&device, &queue));
             let picture = drawer.as_mut().map(|drawer| drawer.draw(&device, subject, time));
-            (drawer, picture.and_then(|picture| picture.inspect_err(|cause| log::info!("no node previews: {cause}")).ok()))
+            (
+                drawer,
+                picture.and_then(|picture| picture.inspect_err(|cause| log::info!("no node previews: {cause}")).ok()),
+            )
         };
         self.drawing = std::thread::Builder::new().name("node previews".into()).spawn(draw).ok();
         wait();
@@ -124,7 +137,12 @@ impl Drop for Previews {
 
 impl Drawer {
     fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Option<Self> {
-        Some(Self { stage: Stage::new(device, queue).ok()?, loader: motefx_presets::loader(None), canvas: None, playing: None })
+        Some(Self {
+            stage: Stage::new(device, queue).ok()?,
+            loader: motefx_presets::loader(None),
+            canvas: None,
+            playing: None,
+        })
     }
 
     fn draw(&mut self, device: &wgpu::Device, subject: Arc<Subject>, time: f32) -> Result<ColorImage, Failure> {
@@ -133,7 +151,8 @@ impl Drawer {
             Some((_, instance)) => instance,
             None => {
                 let materials = subject.nodes.iter().map(|&node| showing(&subject.material, node, false));
-                let effect = Swatch { grid, aspect: 1.0, seconds: subject.seconds }.effect(materials, &subject.parameters);
+                let effect =
+                    Swatch { grid, aspect: 1.0, seconds: subject.seconds }.effect(materials, &subject.parameters);
                 self.loader.set_folder(&subject.folder);
                 self.loader.refresh();
                 Instance::new(&Program::compile(&self.loader.embed_lenient(&effect).0)?)?
@@ -145,7 +164,8 @@ impl Drawer {
         let (size, effect) = (grid.map(|cells| cells * PREVIEW as u32), instance.program().effect());
         let kept = self.canvas.take().filter(|canvas| canvas.size() == size);
         let canvas = self.canvas.insert(kept.map_or_else(|| Canvas::new(device, size), Ok)?);
-        let (scene, mut data) = (Scene::new(effect.camera.clone().unwrap_or_default(), effect.display.clone()), DrawData::new());
+        let (scene, mut data) =
+            (Scene::new(effect.camera.clone().unwrap_or_default(), effect.display.clone()), DrawData::new());
         data.fill([&*instance], &Viewpoint::orbit(&scene.camera, size).sort_view());
         self.stage.render(canvas, &data, &scene)?;
         Ok(ColorImage::from_rgba_unmultiplied(size.map(|side| side as usize), &self.stage.read_srgb(canvas)?))

@@ -18,7 +18,8 @@ impl Site {
     /// That of the selected trail, or else of the selected emitter, or else of its trail. Points and lines have none.
     pub fn of(document: &Document) -> Option<Self> {
         let emitter = document.effect.emitter(document.selection.primary()?)?;
-        let trails = || (0..emitter.modules.len()).filter(|&at| matches!(emitter.modules[at].kind, ModuleKind::Trail(_)));
+        let trails =
+            || (0..emitter.modules.len()).filter(|&at| matches!(emitter.modules[at].kind, ModuleKind::Trail(_)));
         let chosen = trails().find(|&at| Some(emitter.modules[at].id) == document.selection.module());
         let has_area = !matches!(emitter.renderer, Renderer::None(_) | Renderer::Point(_) | Renderer::Line(_));
         let trail = if has_area { chosen } else { Some(chosen.or(trails().next())?) };
@@ -39,7 +40,11 @@ impl Site {
     pub fn material_mut(self, effect: &mut Effect) -> Option<&mut Material> {
         let emitter = effect.emitter_mut(self.emitter)?;
         let Some(at) = self.trail else { return emitter.renderer.material_mut() };
-        if let ModuleKind::Trail(trail) = &mut emitter.modules.get_mut(at)?.kind { Some(&mut trail.material) } else { None }
+        if let ModuleKind::Trail(trail) = &mut emitter.modules.get_mut(at)?.kind {
+            Some(&mut trail.material)
+        } else {
+            None
+        }
     }
 
     pub fn graph(self, effect: &Effect) -> Option<&Graph> {
@@ -53,12 +58,13 @@ impl Site {
     /// Whether its geometry's coordinates can go past 1, along U and V.
     pub fn wraps(self, effect: &Effect) -> [bool; 2] {
         let Some(emitter) = effect.emitter(self.emitter) else { return [false; 2] };
-        let strip = match (self.trail.and_then(|at| emitter.modules.get(at)).map(|module| &module.kind), &emitter.renderer) {
-            (Some(ModuleKind::Trail(trail)), _) => &trail.strip,
-            (_, Renderer::Ribbon(ribbon)) => &ribbon.strip,
-            (_, Renderer::Beam(beam)) => &beam.strip,
-            (_, renderer) => return [matches!(renderer, Renderer::Mesh(_)); 2],
-        };
+        let strip =
+            match (self.trail.and_then(|at| emitter.modules.get(at)).map(|module| &module.kind), &emitter.renderer) {
+                (Some(ModuleKind::Trail(trail)), _) => &trail.strip,
+                (_, Renderer::Ribbon(ribbon)) => &ribbon.strip,
+                (_, Renderer::Beam(beam)) => &beam.strip,
+                (_, renderer) => return [matches!(renderer, Renderer::Mesh(_)); 2],
+            };
         [strip.tile_length > 0.0, false]
     }
 }

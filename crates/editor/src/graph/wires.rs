@@ -15,9 +15,15 @@ const REACH: f32 = 12.0;
 /// One end of a wire. `node` is a place in the graph's list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Pin {
-    Input { node: usize, socket: usize },
+    Input {
+        node: usize,
+        socket: usize,
+    },
     /// All of a result, or one of its numbers.
-    Output { node: usize, part: Option<u8> },
+    Output {
+        node: usize,
+        part: Option<u8>,
+    },
 }
 
 pub fn rect_of(node: &Node) -> Rect {
@@ -32,14 +38,17 @@ pub fn color_of(width: usize) -> Color32 {
 impl Pin {
     /// Where a wire begins.
     pub fn source(wire: Wire, analysis: &Analysis) -> Self {
-        let is_part = wire.width == 1 && usize::from(wire.parts[0]) < analysis.widths[wire.node] && analysis.widths[wire.node] > 1;
+        let is_part = wire.width == 1
+            && usize::from(wire.parts[0]) < analysis.widths[wire.node]
+            && analysis.widths[wire.node] > 1;
         Self::Output { node: wire.node, part: is_part.then_some(wire.parts[0]) }
     }
 
     /// The pins of one node.
     pub fn all_of(graph: &Graph, analysis: &Analysis, node: usize) -> Vec<Self> {
         let (sockets, width) = (graph.nodes[node].node_type().sockets, analysis.widths[node]);
-        let mut pins: Vec<_> = (0..sockets.len()).filter(|&at| sockets[at].links).map(|socket| Self::Input { node, socket }).collect();
+        let mut pins: Vec<_> =
+            (0..sockets.len()).filter(|&at| sockets[at].links).map(|socket| Self::Input { node, socket }).collect();
         if graph.nodes[node].tag() != "output" {
             let parts = (0..width as u8).filter(|_| width > 1).map(Some);
             pins.extend([None].into_iter().chain(parts).map(|part| Self::Output { node, part }));
@@ -58,13 +67,16 @@ impl Pin {
         match self {
             Self::Input { socket, .. } => rect.left_top() + vec2(0.0, NODE_HEAD + NODE_ROW * (socket as f32 + 0.5)),
             Self::Output { part: None, .. } => rect.right_top() + vec2(0.0, TITLE / 2.0),
-            Self::Output { part: Some(part), .. } => rect.right_top() + vec2(0.0, TITLE + 14.0 + PART_SPACING * f32::from(part)),
+            Self::Output { part: Some(part), .. } => {
+                rect.right_top() + vec2(0.0, TITLE + 14.0 + PART_SPACING * f32::from(part))
+            }
         }
     }
 
     /// The pin that a wire from this one would be linked to if it were dropped at `pointer`.
     pub fn partner(self, graph: &Graph, analysis: &Analysis, pointer: Pos2) -> Option<Self> {
-        let is_under = |&node: &usize| node != self.node() && rect_of(&graph.nodes[node]).expand(REACH).contains(pointer);
+        let is_under =
+            |&node: &usize| node != self.node() && rect_of(&graph.nodes[node]).expand(REACH).contains(pointer);
         let pins = Self::all_of(graph, analysis, (0..graph.nodes.len()).rfind(is_under)?).into_iter();
         let fits = |pin: &Self| match (self, pin) {
             (Self::Output { .. }, Self::Input { .. }) | (Self::Input { .. }, Self::Output { part: None, .. }) => true,
@@ -87,7 +99,8 @@ pub fn paint_wires(painter: &Painter, graph: &Graph, analysis: &Analysis) {
             let name = own.node_type().sockets[socket].name();
             let is_wrong = analysis.faults.iter().any(|fault| fault.node == node && fault.input == name);
             // The link that closes a cycle was not followed, but it is there.
-            let named = input.target().and_then(|(name, _)| graph.find(name)).map(|node| Pin::Output { node, part: None });
+            let named =
+                input.target().and_then(|(name, _)| graph.find(name)).map(|node| Pin::Output { node, part: None });
             let wire = analysis.wires[node][socket];
             let Some(from) = wire.map(|wire| Pin::source(wire, analysis)).or(named) else { continue };
             let color = if is_wrong { theme::ERROR } else { color_of(wire.map_or(0, |wire| wire.width)) };

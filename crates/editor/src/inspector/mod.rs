@@ -106,7 +106,8 @@ impl Inspector {
             if add.clicked() {
                 requests.command_from(&add, Command::AddModule);
             }
-            if buttons.button("Graph").accessible_name("Show the graph").on_hover_text("Shade it with nodes").clicked() {
+            if buttons.button("Graph").accessible_name("Show the graph").on_hover_text("Shade it with nodes").clicked()
+            {
                 requests.command(Command::ToggleMaterialGraph);
             }
         }

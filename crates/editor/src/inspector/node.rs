@@ -12,7 +12,13 @@ use crate::timeline::Clocks;
 use crate::{theme, widgets};
 
 impl Inspector {
-    pub fn node(&mut self, ui: &mut Ui, shown: Inspected, (site, index): (Site, usize), requests: &mut Requests) -> Option<FileWanted> {
+    pub fn node(
+        &mut self,
+        ui: &mut Ui,
+        shown: Inspected,
+        (site, index): (Site, usize),
+        requests: &mut Requests,
+    ) -> Option<FileWanted> {
         let Inspected { tab, document, playback, loader, folds, .. } = shown;
         let before = site.graph(&document.effect)?.nodes.get(index)?.clone();
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -36,7 +42,8 @@ impl Inspector {
             outcome: Default::default(),
         };
         form.place.shows_all = true;
-        let (mut node, scope) = (before.clone(), UiBuilder::new().scope_id(Id::unique(("node inspector", tab, site, index))));
+        let (mut node, scope) =
+            (before.clone(), UiBuilder::new().scope_id(Id::unique(("node inspector", tab, site, index))));
         ScrollArea::vertical().id_salt("node").auto_shrink(false).show(ui, |ui| {
             ui.scope_builder(scope, |ui| form.each_field(ui, &mut node, node_key(site.trail, index)));
         });

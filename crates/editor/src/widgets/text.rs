@@ -7,7 +7,12 @@ use crate::{icons, theme};
 
 /// A key or tag of the file as a label: `color_over_life` is "Colour over life".
 pub fn sentence_case(name: &str) -> String {
-    let words = name.replace('_', " ").replace("color", "colour").replace("2d", "2D").replace("uv", "UV").replace("sub e", "sub-e");
+    let words = name
+        .replace('_', " ")
+        .replace("color", "colour")
+        .replace("2d", "2D")
+        .replace("uv", "UV")
+        .replace("sub e", "sub-e");
     let mut letters = words.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

@@ -20,7 +20,8 @@ fn with_graph(window: HarnessBuilder<Editor>) -> Session {
         { "type": "output", "alpha": "dim" },
     ]);
     let emitters = json!([{ "name": "Glow", "renderer": { "graph": { "nodes": nodes } } }]);
-    let mut session = Session::with_in(&json!({ "version": 1, "parameters": [{ "name": "heat" }], "emitters": emitters }), window);
+    let mut session =
+        Session::with_in(&json!({ "version": 1, "parameters": [{ "name": "heat" }], "emitters": emitters }), window);
     session.press(Modifiers::NONE, Key::M);
     session
 }
@@ -75,7 +76,10 @@ fn a_cycle_shows_on_its_node_while_the_last_good_graph_plays() {
     let playing = session.editor().tab().preview.compiled.program.clone().expect("it plays");
     wire(&mut session, "Result of dim", "Input radius of halo");
     assert!(session.shows("The nodes form a cycle: halo -> dim -> halo."));
-    assert!(std::sync::Arc::ptr_eq(session.editor().tab().preview.compiled.program.as_ref().expect("it plays"), &playing));
+    assert!(std::sync::Arc::ptr_eq(
+        session.editor().tab().preview.compiled.program.as_ref().expect("it plays"),
+        &playing
+    ));
 }
 
 #[test]
@@ -89,16 +93,23 @@ fn nodes_are_renamed_copied_and_deleted_with_their_links() {
     let copied = session.copy();
     session.send(Event::Paste(copied));
     let pasted = nodes(&session);
-    assert_eq!([&pasted[3]["name"], &pasted[4]["a"], &pasted[1]["a"], &pasted[2]["alpha"]], ["my_ring_2", "my_ring_2", "my_ring", "dim"]);
+    assert_eq!(
+        [&pasted[3]["name"], &pasted[4]["a"], &pasted[1]["a"], &pasted[2]["alpha"]],
+        ["my_ring_2", "my_ring_2", "my_ring", "dim"]
+    );
     session.press(Modifiers::NONE, Key::Delete);
     select(&mut session, "my_ring");
     session.press(Modifiers::NONE, Key::Delete);
-    assert_eq!((nodes(&session).as_array().map(Vec::len), &nodes(&session)[0]["a"], session.names()), (Some(2), &Json::Null, vec!["Glow"]));
+    assert_eq!(
+        (nodes(&session).as_array().map(Vec::len), &nodes(&session)[0]["a"], session.names()),
+        (Some(2), &Json::Null, vec!["Glow"])
+    );
 }
 
 #[test]
 fn a_material_is_converted_shared_and_copied_back() {
-    let mut session = Session::with(&json!({ "version": 1, "emitters": [{ "renderer": { "dissolve": {}, "order": 2 } }] }));
+    let mut session =
+        Session::with(&json!({ "version": 1, "emitters": [{ "renderer": { "dissolve": {}, "order": 2 } }] }));
     session.run(Command::ConvertToGraph);
     let converted = session.json();
     assert!(converted["emitters"][0]["renderer"]["dissolve"].is_null() && session.has(Role::Group, "Node dissolve"));
@@ -113,7 +124,9 @@ fn a_material_is_converted_shared_and_copied_back() {
     }
     session.settle();
     session.run(Command::PreviousTab);
-    let intensity = |session: &Session| session.editor().tab().preview.compiled.program.as_ref()?.layers()[0].material.intensity.as_constant();
+    let intensity = |session: &Session| {
+        session.editor().tab().preview.compiled.program.as_ref()?.layers()[0].material.intensity.as_constant()
+    };
     session.wait_until("the edit", |session| intensity(session).is_some_and(|found| found[0] == 7.0));
     session.run(Command::UnshareMaterial);
     assert_eq!(nodes(&session), converted["emitters"][0]["renderer"]["graph"]["nodes"]);
