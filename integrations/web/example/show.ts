@@ -4,7 +4,15 @@ import { MathUtils, OrthographicCamera, PerspectiveCamera, Vector3 } from "three
 
 /** What a file's `camera` and `display` hold where they say nothing. A game has its own, so the runtime ignores them. */
 const CAMERA = { target: [0, 1, 0], yaw: 0, pitch: 0, distance: 6, field_of_view: 40, projection: "perspective" };
-const DISPLAY = { background: "#101115", floor: false, exposure: 1, bloom: 0, tone_mapping: "none" };
+const DISPLAY = {
+  background: "#101115",
+  floor: false,
+  exposure: 1,
+  bloom: 0,
+  tone_mapping: "none",
+  blend_space: "linear",
+  smooth_edges: true,
+};
 
 /** An effect with the camera and the display that it was saved with. */
 export class Show {
@@ -35,6 +43,13 @@ export class Show {
     const text = await (await fetch(url)).text();
     const assets = await EffectAssets.load(runtime.loadEffect(text), new URL(url, location.href));
     return new Show(assets, surroundings, JSON.parse(text));
+  }
+
+  /** Whether it has quads or meshes whose edges are to be smoothed. Pixel art stays sharp. */
+  get isSmoothed(): boolean {
+    const { layers } = this.#assets.effect;
+    const hasEdges = layers.some(({ shape, distorts }) => shape !== "point" && shape !== "line" && !distorts);
+    return this.display.smooth_edges && hasEdges && !layers.some(({ state }) => state.nearest);
   }
 
   setAspect(aspect: number): void {

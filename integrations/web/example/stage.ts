@@ -1,4 +1,4 @@
-import { Surroundings } from "motefx/three";
+import { EffectLights, Surroundings } from "motefx/three";
 import {
   Color,
   DepthTexture,
@@ -7,28 +7,43 @@ import {
   PlaneGeometry,
   Scene,
   ShaderMaterial,
+  UniformsLib,
+  UniformsUtils,
   WebGLRenderer,
   WebGLRenderTarget,
 } from "three";
 import { Finisher } from "./finisher.js";
 import type { Show } from "./show.js";
 
-/** Ground that fades into the background with distance. */
+/** Ground that fades into the background with distance, and gives back a quarter of the effect's light. */
 function createFloor(): Mesh<PlaneGeometry, ShaderMaterial> {
   const material = new ShaderMaterial({
-    uniforms: { color: { value: new Color() } },
+    uniforms: { ...UniformsUtils.clone(UniformsLib.lights), color: { value: new Color() } },
+    lights: true,
     vertexShader: /* glsl */ `
       varying vec2 place;
+      varying vec3 inView;
       void main() {
         place = position.xz;
-        gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1);
+        inView = (modelViewMatrix * vec4(position, 1)).xyz;
+        gl_Position = projectionMatrix * vec4(inView, 1);
       }`,
     fragmentShader: /* glsl */ `
+      #include <common>
+      #include <lights_pars_begin>
       uniform vec3 color;
       varying vec2 place;
+      varying vec3 inView;
       void main() {
+        vec3 light = color;
+        for (int index = 0; index < NUM_POINT_LIGHTS; index++) {
+          IncidentLight arriving;
+          getPointLightInfo(pointLights[index], inView, arriving);
+          light += arriving.color * saturate(dot(arriving.direction, viewMatrix[1].xyz)) * BRDF_Lambert(vec3(0.25));
+        }
         float near = 1.0 - smoothstep(0.1, 1.0, length(place));
-        gl_FragColor = vec4(color, near * near);
+        gl_FragColor = vec4(light, near * near);
+        #include <colorspace_fragment>
       }`,
     transparent: true,
   });
@@ -43,6 +58,7 @@ export class Stage {
   readonly surroundings = new Surroundings();
   readonly #scene = new Scene();
   readonly #floor = createFloor();
+  readonly #lights = new EffectLights(8);
   readonly #solids = new WebGLRenderTarget(1, 1, { depthTexture: new DepthTexture(1, 1) });
   readonly #picture = new WebGLRenderTarget(1, 1, { type: HalfFloatType });
   readonly #finisher = new Finisher();
@@ -51,7 +67,7 @@ export class Stage {
     // The background is cleared to its colour with an alpha of 0, which premultiplying would make black.
     this.renderer = new WebGLRenderer({ canvas, premultipliedAlpha: false });
     this.surroundings.depth = this.#solids.depthTexture;
-    this.#scene.add(this.#floor);
+    this.#scene.add(this.#floor, this.#lights);
   }
 
   resize(width: number, height: number, pixelRatio: number): void {
@@ -69,18 +85,23 @@ export class Stage {
     const { object, camera, display } = show;
     show.setAspect(this.#picture.width / this.#picture.height);
     this.#layFloor(show);
-    object.update(seconds);
+    object.update(seconds, camera);
+    this.#lights.update(camera, object);
+    const samples = show.isSmoothed ? 4 : 0;
+    if (samples !== this.#picture.samples) Object.assign(this.#picture, { samples }).dispose();
+    // The canvas itself blends as a 2D engine does.
+    const picture = display.blend_space === "srgb" ? null : this.#picture;
 
     this.#scene.add(object);
-    this.renderer.setClearColor(display.background.slice(0, 7), 0);
+    this.renderer.setClearColor(display.background.slice(0, 7), picture ? 0 : 1);
     // What is solid comes first, for soft particles to read its depth.
-    for (const target of [this.#solids, this.#picture]) {
-      for (const material of object.material) material.visible = material.depthWrite || target === this.#picture;
+    for (const target of [this.#solids, picture]) {
+      for (const material of object.material) material.visible = material.depthWrite || target === picture;
       this.renderer.setRenderTarget(target);
       this.renderer.render(this.#scene, camera);
     }
     object.removeFromParent();
-    this.#finisher.render(this.renderer, this.#picture.texture, display);
+    if (picture) this.#finisher.render(this.renderer, picture.texture, display);
   }
 
   #layFloor({ display, target, halfHeight }: Show): void {

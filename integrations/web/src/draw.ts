@@ -3,7 +3,8 @@ import type { Instance } from "./instance.js";
 import { Handle, type Library, whole } from "./library.js";
 import type { Manager } from "./manager.js";
 import { floats, type Vector } from "./packing.js";
-import { BATCH, DRAW_CALL, pointer, RECORDS, TRIANGLES, type ValueOf } from "./structs.js";
+import { SHADING_FLOATS } from "./shading.js";
+import { BATCH, DRAW_CALL, EXTRA_ROWS, LIGHT, LIGHTS, pointer, RECORDS, TRIANGLES, type ValueOf } from "./structs.js";
 
 /** The camera that draw data is sorted and turned for. Draw its list from this camera only, since effects that it sees apart are merged. */
 export interface Camera {
@@ -23,7 +24,13 @@ export interface Camera {
 type OfEffect<T> = Readonly<Omit<T, "effect"> & { effect: Effect }>;
 
 /** Records that one call can draw, and their layer's values now. The fields are those of `MotefxBatch` in motefx.h. */
-export type Batch = OfEffect<ValueOf<typeof BATCH>>;
+export interface Batch extends OfEffect<ValueOf<typeof BATCH>> {
+  /** The values of a layered material, which follow `shading` in its shader's uniform. A plain one has none. */
+  readonly extraRows: Float32Array;
+}
+
+/** One of an effect's lights, in the world. The fields are those of `MotefxLight` in motefx.h. */
+export type PointLight = Readonly<ValueOf<typeof LIGHT>>;
 
 /** Plain triangles that share their render state. The fields are those of `MotefxDrawCall` in motefx.h. */
 export type DrawCall = OfEffect<ValueOf<typeof DRAW_CALL>>;
@@ -46,7 +53,10 @@ export interface Triangles {
 }
 
 const RECORD_WORDS = 8;
-const VERTEX_FLOATS = 9;
+const NO_ROWS = new Float32Array();
+
+/** @internal The numbers that each vertex of plain triangles has. */
+export const VERTEX_FLOATS = 9;
 
 /**
  * What there is to draw. Keep one and refill it each frame. Its arrays are views of the simulator's memory, which any
@@ -88,7 +98,9 @@ export class DrawData extends Handle {
   records(): Records {
     const { library } = this;
     const records = library.ask("draw_records", RECORDS, this.address);
-    const batches = this.#withEffects(library.askEach("draw_batch", BATCH, this.address, records.batchCount));
+    const batches = this.#withEffects(library.askEach("draw_batch", BATCH, this.address, records.batchCount)).map(
+      (batch, index) => Object.assign(batch, { extraRows: this.#extraRows(index) }),
+    );
     const words = (address: number, count: number) => new Uint32Array(library.buffer, address, count * RECORD_WORDS);
     return {
       particles: words(records.particles, records.particleCount),
@@ -109,9 +121,27 @@ export class DrawData extends Handle {
     };
   }
 
+  /** The lights that are on, from the most important to the camera to the least. */
+  lights(): PointLight[] {
+    const { library } = this;
+    const { lights, lightCount } = library.ask("draw_lights", LIGHTS, this.address);
+    return Array.from({ length: lightCount }, (_, index) => library.read(LIGHT, lights + index * LIGHT.size));
+  }
+
+  #extraRows(batch: number): Float32Array {
+    const { floats, rowCount } = this.library.ask("draw_extra_rows", EXTRA_ROWS, this.address, batch);
+    return rowCount === 0 ? NO_ROWS : new Float32Array(this.library.buffer, floats, rowCount * 4).slice();
+  }
+
   #withEffects<T extends { effect: number }>(items: T[]): OfEffect<T>[] {
     return items.map((item) => ({ ...item, effect: this.#effects.get(item.effect) as Effect }));
   }
+}
+
+/** @internal Fills the shaders' `shading` uniform, which has room for the rows of the batch's material. */
+export function writeShading({ shading, extraRows }: Batch, uniform: Float32Array): void {
+  uniform.set(Object.values(shading).flat());
+  uniform.set(extraRows, SHADING_FLOATS);
 }
 
 /** As `MotefxCamera`. */

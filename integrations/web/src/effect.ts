@@ -43,6 +43,8 @@ export class Effect extends Handle {
   readonly capacity: number;
   /** Their names. */
   readonly emitters: readonly string[];
+  /** The names that its cues have, each once. */
+  readonly cues: readonly string[];
   readonly parameters: readonly Parameter[];
   readonly textures: readonly TextureSource[];
   /** In draw order. */
@@ -71,6 +73,7 @@ export class Effect extends Handle {
     this.looping = info.looping;
     this.capacity = info.capacity;
     this.emitters = texts("effect_emitter_name", info.emitterCount);
+    this.cues = library.askAll("effect_cue_name", pointer, address).map((name) => library.text(name));
     this.warnings = texts("effect_warning", info.warningCount);
     this.parameters = library.askEach("effect_parameter", PARAMETER, address, info.parameterCount).map((parameter) => ({
       name: library.text(parameter.name),

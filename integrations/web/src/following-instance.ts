@@ -2,7 +2,7 @@ import type { Effect } from "./effect.js";
 import { Follower } from "./follower.js";
 import { Instance, type InstanceOptions } from "./instance.js";
 import { MotefxError } from "./library.js";
-import type { Collider, EmitFrom } from "./packing.js";
+import type { Collider, EmitFrom, EmitPoints } from "./packing.js";
 
 /** @internal The instance of an object in a scene. It remembers what it was told, for clones and for reloads. */
 export class FollowingInstance extends Instance {
@@ -40,7 +40,7 @@ export class FollowingInstance extends Instance {
     });
   }
 
-  /** Takes another's seed, density, parameters and time. */
+  /** Takes another's seed, density, quality, points, parameters and time. */
   copy(source: FollowingInstance): void {
     this.#replay(source, source.time);
   }
@@ -93,6 +93,21 @@ export class FollowingInstance extends Instance {
   override setDensity(share: number): void {
     super.setDensity(share);
     this.#settings.set("density", (instance) => instance.setDensity(share));
+  }
+
+  override setQuality(quality: number): void {
+    super.setQuality(quality);
+    this.#settings.set("quality", (instance) => instance.setQuality(quality));
+  }
+
+  override setDistance(metres: number): void {
+    super.setDistance(metres);
+    this.#settings.set("distance", (instance) => instance.setDistance(metres));
+  }
+
+  override setPoints(points: EmitPoints): void {
+    super.setPoints(points);
+    this.#settings.set("points", (instance) => instance.setPoints(points));
   }
 
   override setParameter(name: string, value: number | readonly number[]): void {

@@ -3,14 +3,16 @@ import { Handle, MotefxError, whole } from "./library.js";
 import {
   type Collider,
   type EmitFrom,
+  type EmitPoints,
   floats,
   packColliders,
   packEmitFrom,
+  packPoints,
   packTransform,
   type Transform,
   type Vector,
 } from "./packing.js";
-import { BOUNDS, EVENT, INSTANCE_INFO, pointer, u64, type ValueOf } from "./structs.js";
+import { BOUNDS, CUE, EVENT, INSTANCE_INFO, pointer, u64, type ValueOf } from "./structs.js";
 
 export interface InstanceOptions {
   /** The most deaths and collisions that one advance reports. At 0, the default, none are looked for. */
@@ -25,6 +27,12 @@ export interface Bounds {
 
 /** A death or a collision, in the world. `normal` is that of the surface at a collision, and otherwise zero. */
 export type ParticleEvent = Readonly<ValueOf<typeof EVENT>>;
+
+/** A cue that has come: what the file calls it, and when it came, in seconds since the effect began. */
+export interface Cue {
+  readonly name: string;
+  readonly time: number;
+}
 
 /** One playing copy of an effect. It shows nothing until it is first advanced, so it can be placed first. */
 export class Instance extends Handle {
@@ -102,6 +110,22 @@ export class Instance extends Handle {
     this.#tell("set_density", share);
   }
 
+  /** Sets the quality that its levels of detail go by, from 0 for the slowest device to 1, the default. */
+  setQuality(quality: number): void {
+    this.#tell("set_quality", quality);
+  }
+
+  /** Says how many metres the camera is from it, for its levels of detail. The default is 0. */
+  setDistance(metres: number): void {
+    this.#tell("set_distance", metres);
+  }
+
+  /** Replaces the points that it emits from. Of a long list it takes 16,384. With none, emitters use their shapes. */
+  setPoints(points: EmitPoints): void {
+    const [packed, count] = packPoints(points);
+    this.library.lend(packed, (address) => this.#tell("set_points", address, count));
+  }
+
   /** Moves the effect there over the next advance, with births spread along the way. */
   setTransform(transform: Transform): void {
     this.#place("set_transform", transform);
@@ -151,6 +175,14 @@ export class Instance extends Handle {
   /** The deaths and collisions of the last advance, if the instance was given an `eventCapacity`. */
   events(): ParticleEvent[] {
     return this.library.askEach("instance_event", EVENT, this.address, this.#info().eventCount);
+  }
+
+  /** The cues that the last advance played through, in order of time. A seek has none. */
+  cues(): Cue[] {
+    const { library } = this;
+    return library
+      .askAll("instance_cue", CUE, this.address)
+      .map(({ name, time }) => ({ name: library.text(name), time }));
   }
 
   /** A hash of the live particles, which is the same in every runtime and from `motefx sim`. It is for tests. */

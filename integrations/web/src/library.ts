@@ -1,4 +1,4 @@
-import { BATCH, type Field, STATUSES } from "./structs.js";
+import { BATCH, type Field, STATUSES, usize } from "./structs.js";
 
 /** Why a call failed. What it was called on is left as it was, unless the status is `seek_too_long`. */
 export class MotefxError extends Error {
@@ -61,8 +61,12 @@ export class Library {
   /** Calls a function whose last arguments are `out` and, for a struct, its size. */
   ask<T>(name: string, type: Field<T>, ...values: Argument[]): T {
     this.call(name, ...values, this.#scratch, type.size);
+    return this.read(type, this.#scratch);
+  }
+
+  read<T>(type: Field<T>, address: number): T {
     if (this.#view.buffer !== this.buffer) this.#view = new DataView(this.buffer);
-    return type.read(this.#view, this.#scratch);
+    return type.read(this.#view, address);
   }
 
   /** Calls a function whose last two arguments each take a pointer or a count. */
@@ -75,6 +79,11 @@ export class Library {
   /** Asks about each of `count` items. */
   askEach<T>(name: string, type: Field<T>, handle: number, count: number): T[] {
     return Array.from({ length: count }, (_, index) => this.ask(name, type, handle, index));
+  }
+
+  /** Asks about each of the items that the function `NAME_count` counts. */
+  askAll<T>(name: string, type: Field<T>, handle: number): T[] {
+    return this.askEach(name, type, handle, this.ask(`${name}_count`, usize, handle));
   }
 
   /** The address of something that must be in this library's memory. */

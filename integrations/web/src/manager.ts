@@ -1,9 +1,9 @@
 import type { Effect } from "./effect.js";
-import type { InstanceOptions, ParticleEvent } from "./instance.js";
+import type { Cue, InstanceOptions, ParticleEvent } from "./instance.js";
 import { Handle, type Library, whole } from "./library.js";
 import { type Collider, floats, packColliders, packTransform, type Transform, type Vector } from "./packing.js";
 import { Playing } from "./playing.js";
-import { MANAGER_EVENT, MANAGER_INFO, pointer, u64 } from "./structs.js";
+import { CUE, MANAGER_EVENT, MANAGER_INFO, pointer, u64 } from "./structs.js";
 
 /** How to play an effect, and where it starts. */
 export interface PlayOptions extends Transform {
@@ -32,8 +32,9 @@ export interface Viewer {
   layers?: number;
 }
 
-/** An effect is over; its prewarm or seek was too much work and was left out; or a particle died or collided. */
+/** A cue came; an effect is over; its prewarm or seek was too much work and was left out; or a particle died or collided. */
 export type ManagerEvent =
+  | ({ readonly kind: "cue"; readonly playing: Playing } & Cue)
   | { readonly kind: "finished" | "refused"; readonly playing: Playing }
   | { readonly kind: "particle"; readonly playing: Playing; readonly particle: ParticleEvent };
 
@@ -95,15 +96,20 @@ export class Manager extends Handle {
     library.lend(packed, (list) => this.#tell("update", seconds, list, viewers.length));
     const { eventCount } = library.ask("manager_info", MANAGER_INFO, address);
     const events = library.askEach("manager_event", MANAGER_EVENT, address, eventCount);
-    this.#events = events.flatMap(({ handle, kind, particle }): ManagerEvent[] => {
+    const cues = library.askAll("manager_cue", CUE, address).flatMap(({ handle, name, time }): ManagerEvent[] => {
+      const playing = this.plays.get(handle);
+      return playing ? [{ kind: "cue", playing, name: library.text(name), time }] : [];
+    });
+    const others = events.flatMap(({ handle, kind, particle }): ManagerEvent[] => {
       const playing = this.plays.get(handle);
       return playing ? [kind === "particle" ? { kind, playing, particle } : { kind, playing }] : [];
     });
+    this.#events = cues.concat(others);
     for (const { handle, kind } of events)
       if (kind === "finished" && !this.plays.get(handle)?.exists) this.plays.delete(handle);
   }
 
-  /** What happened in the last update. Deaths and collisions need an `eventCapacity`. */
+  /** What happened in the last update, with the cues first. Deaths and collisions need an `eventCapacity`. */
   events(): readonly ManagerEvent[] {
     return this.#events;
   }
@@ -111,6 +117,11 @@ export class Manager extends Handle {
   /** Thins births so that the effects in view hold about this many particles at most. `undefined` lifts the limit. */
   setBudget(particles: number | undefined): void {
     this.#tell("set_budget", whole(particles ?? 0xffffffff, "particles"));
+  }
+
+  /** Sets the quality that levels of detail go by, from 0 for the slowest device to 1, the default. */
+  setQuality(quality: number): void {
+    this.#tell("set_quality", quality);
   }
 
   /** Replaces the game's colliders. Each effect takes the 16 that are nearest to it. */

@@ -41,12 +41,28 @@ export type Collider = {
   | { shape: "box"; size: Vector }
 );
 
+/** A place to emit from, in the effect's own space, for emitters that have `launch.points`. */
+export interface EmitPoint {
+  position: Vector;
+  /** The way that particles leave, at any length. The default is +Y. */
+  normal?: Vector;
+  /** How fast it moves within the effect, in metres a second. */
+  velocity?: Vector;
+  /** sRGB with straight alpha, from 0 to 1. The default is white. */
+  color?: readonly [red: number, green: number, blue: number, alpha: number];
+}
+
+/** A list of points, or 13 numbers for each: its position, normal, velocity and colour. */
+export type EmitPoints = readonly EmitPoint[] | Float32Array;
+
 const [ORIGIN, UNTURNED]: [Vector, Quaternion] = [
   [0, 0, 0],
   [0, 0, 0, 1],
 ];
 const COLLIDER_SHAPES = ["plane", "sphere", "capsule", "box"];
 const COLLIDER_WORDS = 14;
+const POINT_FLOATS = 13;
+const WHITE = [1, 1, 1, 1];
 
 /** @internal A missing number becomes NaN, which is refused, and a spare one cannot shift the rest. */
 export function floats(numbers: ArrayLike<number>, length: number): Float32Array {
@@ -61,6 +77,26 @@ export function packTransform({ position = ORIGIN, rotation = UNTURNED, scale = 
 /** @internal As `MotefxEmitFrom`. */
 export function packEmitFrom({ position, rotation = UNTURNED, velocity = ORIGIN }: EmitFrom): Float32Array {
   return Float32Array.of(...floats(position, 3), ...floats(rotation, 4), ...floats(velocity, 3));
+}
+
+/** @internal As an array of `MotefxPoint`, and its length. */
+export function packPoints(points: EmitPoints): [Float32Array, number] {
+  if (points instanceof Float32Array) {
+    if (points.length % POINT_FLOATS === 0) return [points, points.length / POINT_FLOATS];
+    throw new MotefxError("bad_argument", `${points.length} numbers are not ${POINT_FLOATS} for each point`);
+  }
+  const packed = new Float32Array(points.length * POINT_FLOATS);
+  let at = 0;
+  const put = (numbers: readonly number[], length: number) => {
+    for (let part = 0; part < length; part++) packed[at++] = numbers[part] ?? Number.NaN;
+  };
+  for (const { position, normal = ORIGIN, velocity = ORIGIN, color = WHITE } of points) {
+    put(position, 3);
+    put(normal, 3);
+    put(velocity, 3);
+    put(color, 4);
+  }
+  return [packed, points.length];
 }
 
 /** @internal As an array of `MotefxCollider`. */

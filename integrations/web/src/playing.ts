@@ -2,7 +2,15 @@ import type { Effect } from "./effect.js";
 import { emitterIndex } from "./instance.js";
 import { type Argument, whole } from "./library.js";
 import type { Manager } from "./manager.js";
-import { type EmitFrom, floats, packEmitFrom, packTransform, type Transform } from "./packing.js";
+import {
+  type EmitFrom,
+  type EmitPoints,
+  floats,
+  packEmitFrom,
+  packPoints,
+  packTransform,
+  type Transform,
+} from "./packing.js";
 import { PLAYING_INFO, u64 } from "./structs.js";
 
 /** One of a manager's effects. It needs no disposing of, and once the effect has ended its methods do nothing. */
@@ -97,6 +105,12 @@ export class Playing {
     const request = [emitterIndex(this.effect, emitter), whole(count, "count")];
     if (from) this.#manager.library.lend(packEmitFrom(from), (address) => this.#tell("emit_from", ...request, address));
     else this.#tell("emit", ...request);
+  }
+
+  /** Replaces the points that it emits from. Of a long list it takes 16,384. With none, emitters use their shapes. */
+  setPoints(points: EmitPoints): void {
+    const [packed, count] = packPoints(points);
+    this.#manager.library.lend(packed, (address) => this.#tell("set_points", address, count));
   }
 
   /** From the next update, it is as if it had always had this seed. */

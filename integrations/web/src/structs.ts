@@ -21,6 +21,7 @@ function scalar<T>(declared: string, size: number, read: Field<T>["read"]): Fiel
 }
 
 const bool = scalar("bool", 1, (view, at) => view.getUint8(at) !== 0);
+const u8 = scalar("uint8_t", 1, (view, at) => view.getUint8(at));
 const i32 = scalar("int32_t", 4, (view, at) => view.getInt32(at, true));
 const u32 = scalar("uint32_t", 4, (view, at) => view.getUint32(at, true));
 const f32 = scalar("float", 4, (view, at) => view.getFloat32(at, true));
@@ -75,8 +76,14 @@ export const SHAPES = [
   "flat_strip",
   "mesh",
 ] as const;
-export const BLENDS = ["alpha", "additive", "premultiplied", "multiply"] as const;
-export const BLEND_FACTORS = ["zero", "one", "source_color", "one_minus_source_alpha"] as const;
+export const BLENDS = ["alpha", "additive", "premultiplied", "multiply", "subtract", "screen", "opaque"] as const;
+export const BLEND_FACTORS = [
+  "zero",
+  "one",
+  "source_color",
+  "one_minus_source_alpha",
+  "one_minus_source_color",
+] as const;
 export const CONTENTS = ["straight", "premultiplied", "data"] as const;
 export const EVENT_KINDS = ["death", "collision"] as const;
 export const STATUSES = [
@@ -181,6 +188,10 @@ export const MATERIAL = struct("MotefxMaterial", {
   readsStripPoints: bool,
   readsSceneDepth: bool,
   readsSceneColor: bool,
+  testsDepth: bool,
+  subtracts: bool,
+  shadingRows: u32,
+  detailsPerRecord: u8,
 });
 
 export const MATERIAL_TEXTURE = struct("MotefxMaterialTexture", {
@@ -218,6 +229,8 @@ export const EVENT = struct("MotefxEvent", {
   velocity: vector,
   normal: vector,
 });
+
+export const CUE = struct("MotefxCue", { handle: u64, time: f64, name: pointer, index: usize });
 
 export const MANAGER_INFO = struct("MotefxManagerInfo", { playing: usize, shown: usize, eventCount: usize });
 
@@ -267,6 +280,12 @@ export const BATCH = struct("MotefxBatch", {
   hasDetails: bool,
   shading: SHADING,
 });
+
+export const EXTRA_ROWS = struct("MotefxExtraRows", { floats: pointer, rowCount: usize });
+
+export const LIGHT = struct("MotefxLight", { position: vector, range: f32, color: vector, intensity: f32 });
+
+export const LIGHTS = struct("MotefxLights", { lights: pointer, lightCount: usize });
 
 export const TRIANGLES = struct("MotefxTriangles", {
   vertices: pointer,

@@ -11,6 +11,7 @@ import { managerTests } from "./scene/manager.js";
 import { objectTests } from "./scene/object.js";
 import { passTests } from "./scene/passes.js";
 import { pixiTests } from "./scene/pixi.js";
+import { shadingTests } from "./scene/shading.js";
 import { transformTests } from "./scene/transform.js";
 
 const folder = emptyFolder("scene");
@@ -25,5 +26,6 @@ await page.exposeFunction("exportEffect", (file: string) => {
 await page.waitForFunction(() => "Bench" in globalThis);
 
 // The groups share one browser, which takes longer to start than they do to run.
-for (const group of [drawingTests, objectTests, passTests, transformTests, managerTests, pixiTests]) group(page);
+for (const group of [drawingTests, objectTests, passTests, shadingTests, transformTests, managerTests, pixiTests])
+  group(page);
 for (const group of [fileTests, conformanceTests]) group(page, folder);

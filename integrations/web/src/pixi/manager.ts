@@ -3,8 +3,9 @@ import { AssetManager } from "../asset-manager.js";
 import type { EffectAssets } from "../assets.js";
 import type { Camera, DrawData } from "../draw.js";
 import type { InstanceOptions } from "../instance.js";
-import type { ManagerEvent, PlayOptions as PlacedOptions, Viewer } from "../manager.js";
-import type { Collider, Transform } from "../packing.js";
+import type { PlayOptions as PlacedOptions, Viewer } from "../manager.js";
+import { managing } from "../managing.js";
+import type { Transform } from "../packing.js";
 import type { Playing } from "../playing.js";
 import type { Runtime } from "../runtime.js";
 import { EffectView, type EffectViewOptions, matrixBetween, placeOf } from "./view.js";
@@ -23,25 +24,13 @@ export interface PlayOptions extends Omit<PlacedOptions, keyof Transform> {
 }
 
 /** Plays any number of effects as one display object, with one list that is sorted across them. */
-export class EffectManager extends EffectView {
-  readonly #effects: AssetManager;
-
+export class EffectManager extends managing(EffectView) {
   constructor(runtime: Runtime, { eventCapacity, ...options }: EffectManagerOptions = {}) {
     super(runtime.library, options);
-    this.#effects = new AssetManager(runtime.createManager({ eventCapacity }), (prepared) => {
+    this.playback = new AssetManager(runtime.createManager({ eventCapacity }), (prepared) => {
       this.versions.set(prepared.effect, prepared);
       return { dispose: () => this.versions.delete(prepared.effect) };
     });
-  }
-
-  /** How many effects have not ended, and how many of those are simulated and drawn. */
-  get counts(): { playing: number; shown: number } {
-    return this.#effects.manager.counts;
-  }
-
-  /** Makes instances now, so that `count` copies of an effect can play at once with no more being made. */
-  preload(assets: EffectAssets, count: number): void {
-    this.#effects.preload(assets, count);
   }
 
   /** Starts an effect. It shows from the next update, and ends by itself. */
@@ -53,44 +42,29 @@ export class EffectManager extends EffectView {
       scale,
     };
     const place = (target: Container) => (target.destroyed ? undefined : placeOf(matrixBetween(target, this), size));
-    return this.#effects.play(assets, { ...options, ...start }, follow && (() => place(follow)));
+    return this.playback.play(assets, { ...options, ...start }, follow && (() => place(follow)));
   }
 
   /** Moves every effect on. Given the part of the stage that shows, such as `app.screen`, those outside it cost nothing. */
   update(seconds: number, screen?: Rectangle): void {
-    this.#effects.update(seconds, screen ? [this.#viewer(screen)] : []);
+    this.playback.update(seconds, screen ? [this.#viewer(screen)] : []);
     this.onViewUpdate();
-  }
-
-  /** What happened in the last update. Deaths and collisions need an `eventCapacity`, and are in metres with Y up. */
-  events(): readonly ManagerEvent[] {
-    return this.#effects.manager.events();
-  }
-
-  /** Thins births so that the effects in view hold about this many particles at most. `undefined` lifts the limit. */
-  setBudget(particles: number | undefined): void {
-    this.#effects.manager.setBudget(particles);
-  }
-
-  /** Replaces the game's colliders, which are in metres with Y up. Each effect takes the 16 that are nearest to it. */
-  setColliders(colliders: readonly Collider[]): void {
-    this.#effects.manager.setColliders(colliders);
   }
 
   /** Removes every play of an effect, and frees its instances. */
   unloadEffect(assets: EffectAssets): void {
-    this.#effects.unload(assets);
+    this.playback.unload(assets);
   }
 
   /** Frees all but the assets. */
   override destroy(options?: DestroyOptions): void {
     super.destroy(options);
-    this.#effects.dispose();
+    this.playback.dispose();
   }
 
   /** @internal */
   protected override fill(data: DrawData, camera: Camera): void {
-    data.fillFromManager(this.#effects.manager, camera);
+    data.fillFromManager(this.playback.manager, camera);
   }
 
   #viewer({ x, y, width, height }: Rectangle): Viewer {

@@ -1,5 +1,5 @@
 import { State, type WebGLRenderer } from "pixi.js";
-import type { Records } from "../draw.js";
+import { type Records, writeShading } from "../draw.js";
 import type { Effect } from "../effect.js";
 import type { PreparedEffect, PreparedLayer } from "../prepare.js";
 import { createGeometry, createTexture, Program, ScratchTexture } from "./resources.js";
@@ -83,7 +83,8 @@ export class Painter {
         gl.activeTexture(gl.TEXTURE0 + SCENE_COLOR);
         this.#scratch[SCENE_COLOR]?.copyPicture(x + width, y + height);
       }
-      gl.uniform4fv(program.uniform("shading"), Object.values(batch.shading).flat());
+      writeShading(batch, program.shading);
+      gl.uniform4fv(program.uniform("shading"), program.shading);
       gl.uniform1ui(program.uniform("firstRecord"), batch.firstRecord);
       gl.uniform1ui(program.uniform("firstDetail"), batch.firstDetail);
       gl.drawElementsInstanced(gl.TRIANGLES, layer.material.indices.length, gl.UNSIGNED_INT, 0, batch.recordCount);
@@ -92,7 +93,9 @@ export class Painter {
     // PixiJS is left with the state that it believes it has, or told to forget.
     for (const capability of [gl.DEPTH_TEST, gl.CULL_FACE]) gl.disable(capability);
     gl.depthMask(false);
+    gl.depthFunc(gl.LESS);
     gl.frontFace(frontFace);
+    gl.blendEquation(gl.FUNC_ADD);
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
     for (const unit of this.#scratch.keys()) {
       gl.activeTexture(gl.TEXTURE0 + unit);
@@ -104,9 +107,9 @@ export class Painter {
   #program(layer: PreparedLayer): Program {
     const known = this.#programOf.get(layer);
     if (known) return known;
-    const { glsl } = layer.material;
-    const text = glsl.vertexFunctions + glsl.fragmentFunctions;
-    const program = this.#programs.get(text) ?? new Program(this.#gl, glsl);
+    const { glsl, shadingRows } = layer.material;
+    const text = shadingRows + glsl.vertexFunctions + glsl.fragmentFunctions;
+    const program = this.#programs.get(text) ?? new Program(this.#gl, layer.material);
     this.#programs.set(text, program);
     this.#programOf.set(layer, program);
     return program;
@@ -142,6 +145,7 @@ export class Painter {
       one: gl.ONE,
       source_color: gl.SRC_COLOR,
       one_minus_source_alpha: gl.ONE_MINUS_SRC_ALPHA,
+      one_minus_source_color: gl.ONE_MINUS_SRC_COLOR,
     };
     const { colorSource, colorDestination, alphaSource, alphaDestination } = material;
     gl.blendFuncSeparate(
@@ -150,6 +154,8 @@ export class Painter {
       factors[alphaSource],
       factors[alphaDestination],
     );
+    gl.blendEquationSeparate(material.subtracts ? gl.FUNC_REVERSE_SUBTRACT : gl.FUNC_ADD, gl.FUNC_ADD);
+    gl.depthFunc(material.testsDepth ? gl.LEQUAL : gl.ALWAYS);
     gl.depthMask(material.writesDepth);
     gl[material.cullsBackFaces ? "enable" : "disable"](gl.CULL_FACE);
   }

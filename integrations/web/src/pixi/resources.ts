@@ -9,14 +9,16 @@ type GL = WebGL2RenderingContext;
 
 export class Program {
   readonly handle: WebGLProgram;
+  /** Room for the uniform of that name. */
+  readonly shading: Float32Array;
   readonly #gl: GL;
   readonly #locations = new Map<string, WebGLUniformLocation | null>();
 
-  constructor(gl: GL, { vertexFunctions, fragmentFunctions }: Material["glsl"]) {
-    [this.#gl, this.handle] = [gl, gl.createProgram()];
+  constructor(gl: GL, material: Material) {
+    [this.#gl, this.handle, this.shading] = [gl, gl.createProgram(), new Float32Array(material.shadingRows * 4)];
     const stages = [
-      [gl.VERTEX_SHADER, vertexShader(vertexFunctions)],
-      [gl.FRAGMENT_SHADER, fragmentShader(fragmentFunctions)],
+      [gl.VERTEX_SHADER, vertexShader(material)],
+      [gl.FRAGMENT_SHADER, fragmentShader(material)],
     ] as const;
     const shaders = stages.map(([stage, text]) => {
       const shader = gl.createShader(stage) as WebGLShader;

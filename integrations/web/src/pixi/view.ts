@@ -8,7 +8,7 @@ import {
   ViewContainer,
   type WebGLRenderer,
 } from "pixi.js";
-import { type Camera, DrawData } from "../draw.js";
+import { type Camera, DrawData, VERTEX_FLOATS } from "../draw.js";
 import type { Effect } from "../effect.js";
 import type { Library } from "../library.js";
 import type { Vector } from "../packing.js";
@@ -34,7 +34,6 @@ export interface EffectViewOptions extends ContainerOptions {
 
 /** A parallel view shows this many metres on each side of the screen's plane. */
 const DEPTH = 1000;
-const VERTEX_FLOATS = 9;
 
 /** What draws effects in PixiJS. They are seen from the front, with their Y up the screen. */
 export abstract class EffectView extends ViewContainer {

@@ -1,5 +1,5 @@
 import { type Camera, MathUtils, Vector3 } from "three";
-import { type Batch, DrawData, type Camera as View } from "../draw.js";
+import { type Batch, DrawData, type PointLight, type Camera as View } from "../draw.js";
 import type { Library } from "../library.js";
 import { RecordTexture, type RecordTextures } from "./records.js";
 
@@ -24,7 +24,7 @@ export class DrawList {
     details: new RecordTexture(),
     stripPoints: new RecordTexture(),
   };
-  #last = { asked: "", batches: [] as readonly Batch[] };
+  #last = { asked: "", batches: [] as readonly Batch[], lights: [] as readonly PointLight[] };
 
   constructor(
     library: Library,
@@ -43,8 +43,14 @@ export class DrawList {
     this.records.particles.upload(particles);
     this.records.details.upload(details);
     this.records.stripPoints.upload(stripPoints);
-    this.#last = { asked, batches };
+    this.#last = { asked, batches, lights: this.data.lights() };
     return batches;
+  }
+
+  /** The camera's render then finds its batches ready. */
+  lightsFor(camera: Camera, revision: number): readonly PointLight[] {
+    this.batchesFor(camera, revision);
+    return this.#last.lights;
   }
 
   dispose(): void {

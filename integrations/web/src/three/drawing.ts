@@ -1,4 +1,4 @@
-import { Box3, type Camera, Material, type ShaderMaterial, type WebGLRenderer } from "three";
+import { Box3, type Camera, Material, type Scene, type ShaderMaterial, type WebGLRenderer } from "three";
 import type { Batch } from "../draw.js";
 import type { FollowingInstance } from "../following-instance.js";
 import type { PreparedEffect } from "../prepare.js";
@@ -69,6 +69,11 @@ export class Drawing {
     const batch = this.sortFor(camera).find((batch) => batch.layer === layer);
     if (batch) this.#layers[layer]?.prepare(batch, renderer, camera, surroundings, isMirrored);
     return batch?.recordCount ?? 0;
+  }
+
+  /** Follows a layer's draw call. */
+  finish(layer: number, renderer: WebGLRenderer, scene: Scene, camera: Camera): void {
+    this.#layers[layer]?.finish(renderer, scene, camera);
   }
 
   dispose(): void {

@@ -12,9 +12,11 @@ import {
   type WebGLRenderer,
 } from "three";
 import { AssetManager } from "../asset-manager.js";
+import type { PointLight } from "../draw.js";
 import type { Effect } from "../effect.js";
-import type { ManagerEvent, PlayOptions as PlacedOptions, Viewer } from "../manager.js";
-import type { Collider, Vector } from "../packing.js";
+import type { PlayOptions as PlacedOptions, Viewer } from "../manager.js";
+import { managing } from "../managing.js";
+import type { Vector } from "../packing.js";
 import type { Playing } from "../playing.js";
 import type { PreparedEffect } from "../prepare.js";
 import type { Runtime } from "../runtime.js";
@@ -31,10 +33,9 @@ export interface PlayOptions extends PlacedOptions {
 }
 
 /** Plays any number of effects in a scene, as one list that is sorted across them. Positions are the world's. */
-export class EffectManager extends Object3D {
+export class EffectManager extends managing(Object3D) {
   /** The light, depth and colour of the scene. */
   surroundings: Surroundings;
-  readonly #effects: AssetManager;
   readonly #list: DrawList;
   readonly #drawn = new Map<Effect, { mesh: Mesh<ReturnType<typeof geometryOf>>; layers: LayerMaterial[] }>();
   /** It draws nothing itself. Its turn among the scene's transparent objects is the list's. */
@@ -46,7 +47,7 @@ export class EffectManager extends Object3D {
     this.renderOrder = 1;
     this.layers.enableAll();
     const effects = new AssetManager(runtime.createManager(options), (prepared) => this.#hold(prepared));
-    this.#effects = effects;
+    this.playback = effects;
     this.#list = new DrawList(runtime.library, (data, view, layers) =>
       data.fillFromManager(effects.manager, view, layers),
     );
@@ -54,50 +55,30 @@ export class EffectManager extends Object3D {
     this.#adopt(this.#marker);
   }
 
-  /** How many effects have not ended, and how many of those are simulated and drawn. */
-  get counts(): { playing: number; shown: number } {
-    return this.#effects.manager.counts;
-  }
-
-  /** Makes instances now, so that `count` copies can play at once. `renderer.compile` then readies its shaders too. */
-  preload(assets: EffectAssets, count: number): void {
-    this.#effects.preload(assets, count);
-  }
-
   /** Starts an effect. It shows from the next update, and ends by itself. */
   play(assets: EffectAssets, { follow, ...options }: PlayOptions = {}): Playing {
-    return this.#effects.play(assets, options, follow && (() => placeOf(follow)));
+    return this.playback.play(assets, options, follow && (() => placeOf(follow)));
   }
 
   /** Moves every effect on. Those that none of the cameras can see cost nothing. With none, none is culled. */
   update(seconds: number, cameras: Camera | readonly Camera[] = []): void {
     const eyes = [cameras].flat().flatMap((camera) => (camera instanceof ArrayCamera ? camera.cameras : [camera]));
-    this.#effects.update(seconds, eyes.map(viewerOf));
+    this.playback.update(seconds, eyes.map(viewerOf));
   }
 
-  /** What happened in the last update. Deaths and collisions need an `eventCapacity`. */
-  events(): readonly ManagerEvent[] {
-    return this.#effects.manager.events();
-  }
-
-  /** Thins births so that the effects in view hold about this many particles at most. `undefined` lifts the limit. */
-  setBudget(particles: number | undefined): void {
-    this.#effects.manager.setBudget(particles);
-  }
-
-  /** Replaces the game's colliders. Each effect takes the 16 that are nearest to it. */
-  setColliders(colliders: readonly Collider[]): void {
-    this.#effects.manager.setColliders(colliders);
+  /** The lights of its effects that are on, from the most important to this camera to the least. */
+  lightsFor(camera: Camera): readonly PointLight[] {
+    return this.#list.lightsFor(camera, this.playback.manager.revision);
   }
 
   /** Tells it that the game has moved its whole world by `offset`. Every effect, particle and collider moves too. */
   shiftOrigin(offset: Vector): void {
-    this.#effects.manager.shiftOrigin(offset);
+    this.playback.manager.shiftOrigin(offset);
   }
 
   /** Removes every play of an effect, and frees its instances. */
   unload(assets: EffectAssets): void {
-    this.#effects.unload(assets);
+    this.playback.unload(assets);
   }
 
   /** Its effects belong to one scene, so a clone is an empty object in its place. */
@@ -109,7 +90,7 @@ export class EffectManager extends Object3D {
   override dispose(): void {
     super.dispose();
     this.removeFromParent();
-    for (const owned of [this.#effects, this.#list, this.#marker.geometry, this.#marker.material]) owned.dispose();
+    for (const owned of [this.playback, this.#list, this.#marker.geometry, this.#marker.material]) owned.dispose();
   }
 
   #hold(prepared: PreparedEffect): { dispose(): void } {
@@ -136,7 +117,7 @@ export class EffectManager extends Object3D {
   }
 
   #draw(renderer: WebGLRenderer, scene: Scene, camera: Camera): void {
-    const batches = this.#list.batchesFor(camera, this.#effects.manager.revision);
+    const batches = this.#list.batchesFor(camera, this.playback.manager.revision);
     // `surroundings.color` shows the scene without its effects, so the layers that bend it go before the rest.
     for (const early of [true, false]) {
       for (const batch of batches) {
@@ -155,6 +136,7 @@ export class EffectManager extends Object3D {
           geometry.groups[batch.layer] as GeometryGroup,
         );
         geometry.instanceCount = 0;
+        layer.finish(renderer, scene, camera);
       }
     }
   }

@@ -1,13 +1,20 @@
 import {
+  AddEquation,
+  AlwaysDepth,
   BackSide,
   type Camera,
   Color,
   CustomBlending,
   DoubleSide,
   FrontSide,
+  LessEqualDepth,
   OneFactor,
   OneMinusSrcAlphaFactor,
+  OneMinusSrcColorFactor,
+  ReverseSubtractEquation,
+  type Scene,
   ShaderMaterial,
+  SRGBColorSpace,
   SrcColorFactor,
   type Texture,
   UniformsLib,
@@ -18,11 +25,11 @@ import {
   type WebGLRenderer,
   ZeroFactor,
 } from "three";
-import type { Batch } from "../draw.js";
+import { type Batch, writeShading } from "../draw.js";
 import type { Material } from "../material.js";
 import type { PreparedLayer } from "../prepare.js";
-import { SHADING_FLOATS } from "../shading.js";
 import { textureOf } from "./assets.js";
+import { Clamp } from "./clamp.js";
 import type { DrawList } from "./draw-list.js";
 import { copyPicture, holdPictureCopies } from "./picture-copy.js";
 import { fragmentShader, vertexShader } from "./shaders.js";
@@ -33,6 +40,7 @@ const FACTORS = {
   one: OneFactor,
   source_color: SrcColorFactor,
   one_minus_source_alpha: OneMinusSrcAlphaFactor,
+  one_minus_source_color: OneMinusSrcColorFactor,
 } as const;
 
 const [size, wholeTarget] = [new Vector2(), new Vector4()];
@@ -42,8 +50,9 @@ export class LayerMaterial {
   readonly material: ShaderMaterial;
   readonly #state: Material;
   readonly #copies: { dispose(): void } | undefined;
+  readonly #clamp: Clamp | undefined;
   readonly #uniforms = {
-    shading: { value: new Float32Array(SHADING_FLOATS) },
+    shading: { value: new Float32Array() },
     firstRecord: { value: 0 },
     firstDetail: { value: 0 },
     viewport: { value: new Vector4() },
@@ -58,15 +67,18 @@ export class LayerMaterial {
     sceneColor: { value: null as Texture | null },
     sceneColorArea: { value: new Vector4() },
     sceneColorIsEncoded: { value: false },
+    blendsSrgb: { value: false },
   };
 
   constructor({ material: state, textures }: PreparedLayer, { records }: DrawList) {
     this.#state = state;
     this.#copies = state.readsSceneColor ? holdPictureCopies() : undefined;
+    this.#clamp = state.subtracts ? new Clamp() : undefined;
+    this.#uniforms.shading.value = new Float32Array(state.shadingRows * 4);
     this.material = new ShaderMaterial({
       name: "MoteFX",
-      vertexShader: vertexShader(state.glsl.vertexFunctions),
-      fragmentShader: fragmentShader(state.glsl.fragmentFunctions),
+      vertexShader: vertexShader(state),
+      fragmentShader: fragmentShader(state),
       uniforms: {
         ...this.#uniforms,
         ...UniformsUtils.clone(UniformsLib.fog),
@@ -81,9 +93,12 @@ export class LayerMaterial {
       fog: !state.readsSceneColor,
       transparent: true,
       depthWrite: state.writesDepth,
+      depthFunc: state.testsDepth ? LessEqualDepth : AlwaysDepth,
       side: state.cullsBackFaces ? FrontSide : DoubleSide,
       forceSinglePass: true,
       blending: CustomBlending,
+      blendEquation: state.subtracts ? ReverseSubtractEquation : AddEquation,
+      blendEquationAlpha: AddEquation,
       blendSrc: FACTORS[state.colorSource],
       blendDst: FACTORS[state.colorDestination],
       blendSrcAlpha: FACTORS[state.alphaSource],
@@ -103,7 +118,7 @@ export class LayerMaterial {
     // three.js turns the faces of a mirrored object round, but records are in the world, where nothing is mirrored.
     if (material.side !== DoubleSide) material.side = isMirrored ? BackSide : FrontSide;
     uniforms.facesAreFlipped.value = isMirrored && material.side === DoubleSide;
-    uniforms.shading.value.set(Object.values(batch.shading).flat());
+    writeShading(batch, uniforms.shading.value);
     uniforms.firstRecord.value = batch.firstRecord;
     uniforms.firstDetail.value = batch.firstDetail;
     uniforms.pixelScale.value = renderer.getPixelRatio();
@@ -114,6 +129,11 @@ export class LayerMaterial {
     this.material.uniformsNeedUpdate = true;
   }
 
+  /** Follows that draw call. */
+  finish(renderer: WebGLRenderer, scene: Scene, camera: Camera): void {
+    this.#clamp?.draw(renderer, scene, camera);
+  }
+
   /** Whether it bends a picture that has no effects in it, and so must be drawn before them all. */
   isEarly({ color }: Surroundings): boolean {
     return this.#state.readsSceneColor && color !== null;
@@ -122,6 +142,7 @@ export class LayerMaterial {
   dispose(): void {
     this.material.dispose();
     this.#copies?.dispose();
+    this.#clamp?.dispose();
   }
 
   #bindScene(renderer: WebGLRenderer, camera: Camera, { depth, color }: Surroundings): void {
@@ -136,10 +157,12 @@ export class LayerMaterial {
     uniforms.hasSceneDepth.value = state.readsSceneDepth && depth !== null && depth !== target?.depthTexture;
     uniforms.sceneDepth.value = uniforms.hasSceneDepth.value ? depth : null;
     uniforms.sceneDepthArea.value.copy(earlierArea);
+    const isShown = target === null || "isXRRenderTarget" in target;
+    uniforms.blendsSrgb.value = isShown && (target?.texture.colorSpace ?? renderer.outputColorSpace) === SRGBColorSpace;
     if (!state.readsSceneColor) return;
     const isGiven = color !== null && color !== target?.texture;
     uniforms.sceneColor.value = isGiven ? color : copyPicture(renderer, width, height);
     uniforms.sceneColorArea.value.copy(isGiven ? earlierArea : wholeTarget);
-    uniforms.sceneColorIsEncoded.value = !isGiven && (target === null || "isXRRenderTarget" in target);
+    uniforms.sceneColorIsEncoded.value = !isGiven && isShown;
   }
 }

@@ -1,14 +1,19 @@
 import {
   Box3,
+  type BufferGeometry,
   type Camera,
   type InstancedBufferGeometry,
   type Intersection,
+  type Material,
   Mesh,
   Object3D,
   type Raycaster,
+  type Scene,
   type ShaderMaterial,
   Vector3,
+  type WebGLRenderer,
 } from "three";
+import type { PointLight } from "../draw.js";
 import { FollowingInstance } from "../following-instance.js";
 import type { Instance, InstanceOptions } from "../instance.js";
 import { type EffectAssets, geometryOf } from "./assets.js";
@@ -24,7 +29,7 @@ export interface EffectObjectOptions extends InstanceOptions {
 
 type Frustum = Parameters<Mesh["intersectsFrustum"]>[0];
 
-const origin = new Vector3();
+const [origin, eye] = [new Vector3(), new Vector3()];
 
 /**
  * A playing effect in a scene for `WebGLRenderer`. Move it as any object, and call `update` once a frame. It is one
@@ -39,6 +44,8 @@ export class EffectObject extends Mesh<InstancedBufferGeometry, ShaderMaterial[]
   #options: InstanceOptions;
   #drawing: Drawing;
   #distortion: Mesh | undefined;
+  /** Those that have looked at it since the last update, and those that had by the last update at which any had. */
+  #cameras = { fresh: new Set<Camera>(), known: new Set<Camera>() };
   readonly #onReload = () => {
     const old = this.#drawing;
     old.instance.reload(this.#assets.effect);
@@ -68,12 +75,19 @@ export class EffectObject extends Mesh<InstancedBufferGeometry, ShaderMaterial[]
 
   /**
    * Plays on by `seconds`, which may be 0, while moving to where the object now is. Particles are sorted for each
-   * camera as it renders them; passing one does that camera's sorting now.
+   * camera as it renders them; passing one does that camera's sorting now. Levels of detail go by the nearest of
+   * those cameras.
    */
   update(seconds: number, camera?: Camera): void {
+    if (camera) this.#cameras.fresh.add(camera);
+    this.#measureDistance();
     this.#drawing.instance.update(seconds);
-    camera?.updateWorldMatrix(true, false);
     if (camera && this.visible) this.#drawing.sortFor(camera);
+  }
+
+  /** Its lights that are on, from the most important to this camera to the least. */
+  lightsFor(camera: Camera): readonly PointLight[] {
+    return this.#drawing.list.lightsFor(camera, this.instance.revision);
   }
 
   /** Call it after a jump, so that nothing is born along the way. */
@@ -87,7 +101,7 @@ export class EffectObject extends Mesh<InstancedBufferGeometry, ShaderMaterial[]
     return new Own(this.#assets, this.#options).copy(this, recursive);
   }
 
-  /** From another effect it also takes a new `instance`, with that one's seed, density, parameters and time. */
+  /** From another effect it also takes a new `instance`, with that one's settings and time. */
   override copy(source: Object3D, recursive = true): this {
     if (source === this) return this;
     Object3D.prototype.copy.call(this, source, false);
@@ -110,8 +124,17 @@ export class EffectObject extends Mesh<InstancedBufferGeometry, ShaderMaterial[]
     if (hit) intersections.push({ ...hit, object: this });
   }
 
-  /** Leaves nothing for a pass with another material to draw. */
-  override onAfterRender(): void {
+  /** three.js calls it after each layer. */
+  override onAfterRender(
+    renderer: WebGLRenderer,
+    scene: Scene,
+    camera: Camera,
+    _: BufferGeometry,
+    drawn: Material,
+  ): void {
+    if (this.geometry.instanceCount > 0)
+      this.#drawing.finish(this.material.indexOf(drawn as ShaderMaterial), renderer, scene, camera);
+    // This leaves nothing for a pass with another material to draw.
     this.geometry.instanceCount = 0;
   }
 
@@ -123,6 +146,16 @@ export class EffectObject extends Mesh<InstancedBufferGeometry, ShaderMaterial[]
     for (const owned of [this.#drawing, this.instance]) owned.dispose();
   }
 
+  /** While it is culled no camera looks at it, so it goes on with those that last did. */
+  #measureDistance(): void {
+    if (this.#cameras.fresh.size > 0) this.#cameras = { fresh: new Set(), known: this.#cameras.fresh };
+    this.getWorldPosition(origin);
+    const nearest = Math.min(
+      ...[...this.#cameras.known].map((camera) => camera.getWorldPosition(eye).distanceTo(origin)),
+    );
+    if (Number.isFinite(nearest)) this.instance.setDistance(nearest);
+  }
+
   #createDrawing(instance = new FollowingInstance(this.#assets.effect, this.#options, () => placeOf(this))): Drawing {
     const { prepared, onReload } = this.#assets;
     const [{ layers }, geometry] = [prepared, geometryOf(prepared)];
@@ -131,6 +164,7 @@ export class EffectObject extends Mesh<InstancedBufferGeometry, ShaderMaterial[]
     [this.geometry, this.material] = [geometry, drawing.materials];
     for (const [layer, material] of this.material.entries()) {
       material.onBeforeRender = (renderer, _scene, camera, _geometry, object) => {
+        this.#cameras.fresh.add(camera);
         const isEarly = layers[layer]?.material.readsSceneColor === true && this.surroundings.color !== null;
         const isDue = isEarly === (object !== this);
         geometry.instanceCount = isDue
@@ -150,7 +184,8 @@ export class EffectObject extends Mesh<InstancedBufferGeometry, ShaderMaterial[]
     mesh.layers = this.layers;
     mesh.intersectsFrustum = (frustum) =>
       this.surroundings.color !== null && (!this.frustumCulled || this.intersectsFrustum(frustum));
-    mesh.onAfterRender = EffectObject.prototype.onAfterRender;
+    mesh.onAfterRender = (renderer, scene, camera, geometry, drawn) =>
+      EffectObject.prototype.onAfterRender.call(this, renderer, scene, camera, geometry, drawn);
     mesh.raycast = () => {};
     this.add(mesh);
     return mesh;

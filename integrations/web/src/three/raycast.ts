@@ -1,8 +1,7 @@
 import { type Intersection, type Raycaster, Vector3 } from "three";
+import { VERTEX_FLOATS } from "../draw.js";
 import { viewOf } from "./draw-list.js";
 import type { Drawing } from "./drawing.js";
-
-const VERTEX_FLOATS = 9;
 
 /** @internal Where a ray first meets a particle's quad, strip or mesh. */
 export function nearestHit(

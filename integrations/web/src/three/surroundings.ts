@@ -8,7 +8,7 @@ export class Surroundings {
   readonly lightColor = new Color(0.85, 0.85, 0.85);
   /** What every surface receives. */
   readonly ambient = new Color(0.2, 0.2, 0.2);
-  /** The depth of the scene without its effects, from an earlier pass. Without it, soft particles are hard. */
+  /** The depth of the scene without its effects, from an earlier pass. Without it, soft particles are hard and decals lie flat. */
   depth: Texture | null = null;
   /**
    * The colour of that pass. With it, distorting particles bend only that. Without it, each distorting emitter copies

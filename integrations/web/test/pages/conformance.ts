@@ -14,7 +14,7 @@ type Case = Scene["cases"][0] & { file: string };
 async function inThree(
   { size: [width = 0, height = 0], seed, background, camera, wall }: Scene,
   cases: Case[],
-  isLinear = true,
+  { isLinear = true, hasDepth = true } = {},
 ) {
   const renderer = new three.WebGLRenderer(isLinear ? { outputBufferType: three.HalfFloatType } : {});
   // With this, three.js blends in its own float target and encodes afterwards. It changes no colour.
@@ -28,7 +28,7 @@ async function inThree(
   ];
   const board = new three.Mesh(
     new three.PlaneGeometry(high.x - low.x, high.y - low.y),
-    new three.MeshBasicMaterial({ color: wall.color }),
+    new three.MeshBasicMaterial({ color: wall.color, depthWrite: hasDepth }),
   );
   board.position.lerpVectors(low, high, 0.5);
   const [manager, solids] = [
@@ -36,7 +36,7 @@ async function inThree(
     new three.WebGLRenderTarget(width, height, { depthTexture: new three.DepthTexture(width, height) }),
   ];
   const scene = Object.assign(new three.Scene().add(board, manager), { background: new three.Color(background) });
-  manager.surroundings.depth = solids.depthTexture;
+  if (hasDepth) manager.surroundings.depth = solids.depthTexture;
   const results = [];
   for (const { name, file, time, wall: hasWall } of cases) {
     const playing = manager.play(await forThree.EffectAssets.load(runtime.loadEffect(file)), { seed });
@@ -77,9 +77,9 @@ async function inPixi({ size: [width = 0, height = 0], seed, background, camera,
   return results;
 }
 
-/** How far each of PixiJS's pictures is from three.js's on a canvas, where that blends in sRGB too. */
+/** How far each of PixiJS's pictures is from three.js's on a canvas, in a scene with no depth. */
 async function pixiFromThree(scene: Scene, cases: Case[]): Promise<[string, number][]> {
-  const [flat, deep] = [await inPixi(scene, cases), await inThree(scene, cases, false)];
+  const [flat, deep] = [await inPixi(scene, cases), await inThree(scene, cases, { isLinear: false, hasDepth: false })];
   const pixels = async (png = "") => pixelsOf(await fetchImage(png));
   return Promise.all(
     flat.map(
@@ -91,4 +91,9 @@ async function pixiFromThree(scene: Scene, cases: Case[]): Promise<[string, numb
   );
 }
 
-export const engines = { three: inThree, pixi: inPixi, pixiFromThree };
+export const engines = {
+  three: inThree,
+  threeOnCanvas: (scene: Scene, cases: Case[]) => inThree(scene, cases, { isLinear: false }),
+  pixi: inPixi,
+  pixiFromThree,
+};

@@ -1,6 +1,13 @@
 // A small scene for tests that read single pixels.
 
-import { EffectAssets, EffectManager, EffectObject, type EffectObjectOptions, Surroundings } from "motefx/three";
+import {
+  EffectAssets,
+  EffectLights,
+  EffectManager,
+  EffectObject,
+  type EffectObjectOptions,
+  Surroundings,
+} from "motefx/three";
 import * as three from "three";
 import { type Emitter, effectOf, Picture, runtime, SIDE } from "./bench.js";
 import { engines } from "./conformance.js";
@@ -10,7 +17,7 @@ const renderers = new Map<string, three.WebGLRenderer>();
 
 class SceneBench {
   readonly three = three;
-  readonly motefx = { runtime, EffectAssets, EffectObject };
+  readonly motefx = { runtime, EffectAssets, EffectLights, EffectObject };
   readonly scene = new three.Scene();
   readonly surroundings = new Surroundings();
   readonly renderer: three.WebGLRenderer;

@@ -7,8 +7,13 @@ import type { Page } from "playwright-core";
 
 const SET = "../conformance";
 
-/** PixiJS blends in sRGB, and has no depth for soft particles to fade against. */
-const ALLOWANCES = { three: [], pixi: ["--tolerance", "45", "--skip", "soft"] };
+/** These read the scene's depth, or are hidden by it, and a PixiJS stage has none. */
+const NEED_DEPTH = ["soft", "fresnel", "decal"];
+const RUNS = {
+  three: [],
+  threeOnCanvas: ["--blend-space", "srgb"],
+  pixi: ["--blend-space", "srgb", "--skip", NEED_DEPTH.join()],
+};
 
 export function conformanceTests(page: Page, folder: string): void {
   const scene = JSON.parse(readFileSync(`${SET}/cases.json`, "utf8"));
@@ -16,7 +21,7 @@ export function conformanceTests(page: Page, folder: string): void {
     ...one,
     file: readFileSync(`${SET}/effects/${one.name}.json`, "utf8"),
   }));
-  for (const engine of ["three", "pixi"] as const) {
+  for (const engine of ["three", "threeOnCanvas", "pixi"] as const) {
     test(`${engine} passes the conformance set`, async (context) => {
       const results = await page.evaluate(([engine, ...rest]) => conformance[engine](...rest), [
         engine,
@@ -29,7 +34,7 @@ export function conformanceTests(page: Page, folder: string): void {
         writeFileSync(join(out, `${name}.hash`), hash);
         writeFileSync(join(out, `${name}.png`), png.slice(png.indexOf(",") + 1), "base64");
       }
-      const words = [`${SET}/conform`, "check", out, ...ALLOWANCES[engine]];
+      const words = [`${SET}/conform`, "check", out, ...RUNS[engine]];
       const { status, stdout, stderr, error } = spawnSync(process.env.PYTHON ?? "/usr/bin/python3", words, {
         encoding: "utf8",
       });
@@ -38,12 +43,9 @@ export function conformanceTests(page: Page, folder: string): void {
     });
   }
 
-  test("PixiJS differs from the conformance set only by blending in sRGB", async () => {
-    const errors = await page.evaluate((all) => conformance.pixiFromThree(...all), [scene, cases] as const);
-    assert.deepEqual(
-      errors.filter(([, error]) => !(error < 0.1)).map(([name]) => name),
-      ["soft"],
-      JSON.stringify(errors),
-    );
+  test("PixiJS draws the cases that need depth as three.js does with none", async () => {
+    const flat = cases.filter(({ name }: { name: string }) => NEED_DEPTH.includes(name));
+    const errors = await page.evaluate((all) => conformance.pixiFromThree(...all), [scene, flat] as const);
+    assert.equal(errors.filter(([, error]) => error < 0.1).length, NEED_DEPTH.length, JSON.stringify(errors));
   });
 }
