@@ -20,12 +20,12 @@ fn parse(mut effect: Json) -> Effect {
 /// `part` stands for the file `part.json`. Both go through their saved form.
 fn picture(effect: &Effect, part: Option<&Effect>) -> Picture {
     let (saved, mut loader) =
-        (|effect: &Effect| Effect::parse(effect.to_json().as_bytes()).unwrap().effect, loader(None));
+        (|effect: &Effect| Effect::parse(effect.to_json().as_bytes()).expect("it works").effect, loader(None));
     loader.set_open_part("part.json".as_ref(), part.map(saved).map(Arc::new));
-    let program = Program::compile(&loader.embed(&saved(effect)).unwrap()).unwrap();
-    let (mut instance, (mut particles, mut cues)) = (Instance::new(&program).unwrap(), Picture::default());
+    let program = Program::compile(&loader.embed(&saved(effect)).expect("it works")).expect("it works");
+    let (mut instance, (mut particles, mut cues)) = (Instance::new(&program).expect("it works"), Picture::default());
     if let Some(parameter) = effect.parameters.iter().find(|parameter| parameter.name == "power") {
-        instance.set_parameter(&parameter.name, &[1.5]).unwrap();
+        instance.set_parameter(&parameter.name, &[1.5]).expect("it works");
     }
     for share in [0.213, 0.611, 1.409] {
         instance.advance_to(program.duration() * share);

@@ -12,9 +12,9 @@ fn sandbox() -> Sandbox {
     let mut part = jet();
     part["cues"] = json!([{ "time": 0.125, "name": "hiss" }]);
     part["emitters"][0]["renderer"] = json!({ "texture": "dot.png" });
-    std::fs::create_dir(sandbox.path("parts")).unwrap();
+    std::fs::create_dir(sandbox.path("parts")).expect("it works");
     sandbox.write("parts/jet.json", part.to_string());
-    image::RgbaImage::from_pixel(2, 2, image::Rgba([255; 4])).save(sandbox.path("parts/dot.png")).unwrap();
+    image::RgbaImage::from_pixel(2, 2, image::Rgba([255; 4])).save(sandbox.path("parts/dot.png")).expect("it works");
     sandbox
 }
 

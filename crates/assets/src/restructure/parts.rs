@@ -83,7 +83,7 @@ pub fn unpack(effect: &mut Effect, id: u32, source: &Effect) -> Result<(), Error
         (group.timing, group.transform, group.lod) = (part.timing, part.transform, part.lod);
         group.own_frame = uses_effect_frame(&source.emitters);
         let (loops, timing) = (source.looping || source.seamless, &mut group.timing);
-        if !loops && !(timing.length > 0.0 && timing.length < source.duration) {
+        if !loops && (timing.length == 0.0 || timing.length > source.duration) {
             timing.length = source.duration;
         }
         let keeps_cycle = loops && source.duration != if timing.period > 0.0 { timing.period } else { outer_cycle };

@@ -13,7 +13,7 @@ fn part(file: &str) -> Json {
 }
 
 fn names(embedded: &Effect) -> Vec<String> {
-    embedded.flatten().unwrap().emitters.into_iter().map(|flat| flat.emitter.name).collect()
+    embedded.flatten().expect("it is valid").emitters.into_iter().map(|flat| flat.emitter.name).collect()
 }
 
 fn save(folder: &Folder, file: &str, emitters: Json) {

@@ -200,7 +200,7 @@ impl Flattened {
                 own_cycle(&mut level.timing, loops);
             }
         }
-        if !loops && !(timing.length > 0.0 && timing.length < effect.duration) {
+        if !loops && (timing.length == 0.0 || timing.length > effect.duration) {
             timing.length = effect.duration;
         }
         Ok(timing)

@@ -9,7 +9,7 @@ fn ids(effect: &Effect) -> Vec<u32> {
 }
 
 fn children(effect: &Effect, index: usize) -> Vec<u32> {
-    effect.emitters[index].as_emitter().unwrap().children().collect()
+    effect.emitters[index].as_emitter().expect("an emitter").children().collect()
 }
 
 #[test]
@@ -29,7 +29,7 @@ fn a_name_refers_to_the_id_that_its_emitter_is_given() {
 fn default_module_ids_do_not_depend_on_the_order_of_modules() {
     let module_ids = |first: &str, second: &str| {
         let effect = parse(emitter(&format!(r#""modules": [{{ "type": "{first}" }}, {{ "type": "{second}" }}]"#)));
-        [0, 1].map(|index| effect.emitters[0].as_emitter().unwrap().modules[index].id)
+        [0, 1].map(|index| effect.emitters[0].as_emitter().expect("an emitter").modules[index].id)
     };
     let [noise, wander] = module_ids("noise", "wander");
     assert_eq!(module_ids("wander", "noise"), [wander, noise]);

@@ -106,7 +106,7 @@ pub fn aged(import: &Import, emitter: usize, time: f64) -> Vec<(f32, ParticleSta
 }
 
 pub fn material(import: &Import, emitter: usize) -> &Material {
-    import.effect.emitters[emitter].as_emitter().unwrap().renderer.material().expect("the emitter draws")
+    import.effect.emitters[emitter].as_emitter().expect("an emitter").renderer.material().expect("the emitter draws")
 }
 
 pub fn texture(import: &Import) -> RgbaImage {

@@ -130,11 +130,12 @@ impl Chance {
         for index in 1..effect.emitters.len() {
             let mut link = SubEmitter::default();
             self.fill(&mut link);
-            (link.emitter.0, link.count) = (Some(effect.emitters[index].as_emitter().unwrap().id), self.rng.u32(1..4));
+            (link.emitter.0, link.count) =
+                (Some(effect.emitters[index].as_emitter().expect("an emitter").id), self.rng.u32(1..4));
             if self.rng.bool() {
                 effect.emitters[self.rng.usize(..index)]
                     .as_emitter_mut()
-                    .unwrap()
+                    .expect("an emitter")
                     .modules
                     .push(ModuleKind::SubEmitter(link).into());
             }

@@ -53,7 +53,7 @@ fn with_mesh(effect: Value, copies: usize) -> Arc<Program> {
     let uvs = vec![[0.0, 0.0], [3.0, 0.0], [0.0, 1.0]];
     let mesh = Mesh::new(positions, vec![[0.0, 0.0, 1.0]; 3], uvs, [0, 1, 2].repeat(copies)).expect("a mesh");
     let mut effect = parse(effect);
-    if let Renderer::Mesh(renderer) = &mut effect.emitters[0].as_emitter_mut().unwrap().renderer {
+    if let Renderer::Mesh(renderer) = &mut effect.emitters[0].as_emitter_mut().expect("an emitter").renderer {
         renderer.mesh = Asset::Mesh(Arc::new(mesh));
     }
     Program::compile(&effect).expect("an effect")
