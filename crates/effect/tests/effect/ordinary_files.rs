@@ -98,7 +98,7 @@ fn an_ambiguous_file_gets_the_line_the_path_and_the_fix() {
         ("\"lifetime\"", "\"liftime\"", &["line 12: emitters[0].liftime: ", "did you mean \"lifetime\"?"]),
         ("\"color\"", "\"Colour\"", &["line 13: emitters[0].Colour: ", "did you mean \"color\"?"]),
         ("gravity", "gravty", &["line 15: emitters[0].modules[0].type: ", "did you mean \"gravity\"?"]),
-        ("additive", "screen", &["line 19: emitters[0].renderer.blend: ", "alpha, additive"]),
+        ("additive", "dodge", &["line 19: emitters[0].renderer.blend: ", "alpha, additive"]),
         ("\"max\": 1.5", "\"mxa\": 1.5", &["line 12: emitters[0].lifetime.mxa: ", "did you mean \"max\"?"]),
         ("\"parameter\": \"power\"", "\"parameter\": \"powr\"", &["line 10: ", "did you mean \"power\"?"]),
         ("\"emitter\": \"Smoke\"", "\"emitter\": \"smoke\"", &["line 17: ", "did you mean \"Smoke\"?"]),

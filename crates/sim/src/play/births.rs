@@ -31,6 +31,22 @@ pub struct Run {
     pub given: Option<(Pose, Vec3)>,
 }
 
+/// A run, with where it happens.
+#[derive(Clone, Debug)]
+pub struct Birth {
+    pub run: Run,
+    /// Which of its particles to make.
+    pub part: Range<u32>,
+    /// What the keys of its particles are hashed with.
+    pub seed: u32,
+    /// The emitter's place in pool space at the first birth and at the last.
+    pub poses: [Pose; 2],
+    /// The emitter's velocity there.
+    pub velocity: Vec3,
+    /// What a game adds to each particle's velocity.
+    pub added_velocity: Vec3,
+}
+
 impl Run {
     pub fn last_age(&self) -> u32 {
         self.first_age - (self.count - 1) * self.age_step

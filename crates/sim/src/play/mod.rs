@@ -19,7 +19,7 @@ mod state;
 mod tick;
 mod tick_births;
 
-pub use births::AGE_BITS;
+pub use births::{AGE_BITS, Birth};
 #[cfg(feature = "gpu")]
 pub use births::Run;
 pub use cost::{Bound, Cost, Ticks};
@@ -27,7 +27,7 @@ pub use cue_window::CueWindow;
 pub use current::CurrentValues;
 pub use game_colliders::{CheckedCollider, ColliderShape, GameCollider, MOST_GAME_COLLIDERS};
 pub use input::{EmitFrom, Input, Request};
-pub use pools::{Birth, Pools};
+pub use pools::Pools;
 #[cfg(feature = "gpu")]
 pub use scales::MOST_SCALE_KEYS;
 pub use scales::SizeScale;

@@ -1,13 +1,7 @@
 //! What the scheduler asks of the place where particles live.
 
-use std::ops::Range;
-
-use glam::Vec3;
-
-use super::births::Run;
-use super::{CurrentValues, EmitterState, Tick};
+use super::{Birth, CurrentValues, EmitterState, Tick};
 use crate::compile::{Plan, Program};
-use crate::pose::Pose;
 
 /// Where particles live. The CPU's pools do the work at once; the GPU's record it.
 pub trait Pools: Send {
@@ -27,20 +21,4 @@ pub trait Pools: Send {
     fn step_again(&mut self, plan: &Plan, state: &EmitterState, tick: &Tick);
     /// Forgets the events of the last advance.
     fn forget_events(&mut self) {}
-}
-
-/// A run, with where it happens.
-#[derive(Clone, Debug)]
-pub struct Birth {
-    pub run: Run,
-    /// Which of its particles to make.
-    pub part: Range<u32>,
-    /// What the keys of its particles are hashed with.
-    pub seed: u32,
-    /// The emitter's place in pool space at the first birth and at the last.
-    pub poses: [Pose; 2],
-    /// The emitter's velocity there.
-    pub velocity: Vec3,
-    /// What a game adds to each particle's velocity.
-    pub added_velocity: Vec3,
 }
