@@ -39,6 +39,8 @@ pub struct FlatEmitter {
     pub started: Option<usize>,
     /// Whether its timing counts from the event that starts it, and not from the start of the effect.
     pub on_own_clock: bool,
+    /// If the sub-emitter that starts that clock is in a part, the part's `duration`.
+    pub part_duration: Option<f32>,
     /// The id that each of its sub-emitters names, with the index of each emitter that this starts.
     pub children: Vec<(u32, usize)>,
     /// The longest chain of sub-emitters above it.
@@ -69,8 +71,22 @@ pub struct Level {
 
 impl FlatEmitter {
     fn new(emitter: Emitter, place: Path) -> Self {
-        let (above, children) = (Vec::new(), Vec::new());
-        Self { emitter, place, above, started: None, on_own_clock: false, children, generation: 0, too_late: false }
+        Self {
+            emitter,
+            place,
+            above: Vec::new(),
+            started: None,
+            on_own_clock: false,
+            part_duration: None,
+            children: Vec::new(),
+            generation: 0,
+            too_late: false,
+        }
+    }
+
+    /// Whether a sub-emitter starts it by naming a group or a part that it is in.
+    pub fn is_started_as_member(&self) -> bool {
+        self.started.is_some_and(|depth| depth < self.above.len())
     }
 
     /// What stands for it among the emitters of the effect. Outside any part it is its id.
@@ -122,6 +138,10 @@ struct Scope {
     duration: f32,
     /// The ids that sub-emitters name.
     named: Vec<u32>,
+    /// Those that are named with `own_clock`.
+    clocked: Vec<u32>,
+    /// Whether the listing is now within an item that is named.
+    is_started: bool,
     /// Each such id, with each emitter that it starts.
     starts: Vec<(u32, usize)>,
     /// The indices of the file's own emitters.
@@ -137,7 +157,10 @@ impl Flattened {
             self.cues.push(FlatEmitter::new(emitter, place.key("cues").index(index)));
         }
         let named = effect.all_emitters().flat_map(Emitter::children).collect();
-        let mut scope = Scope { duration: effect.duration, named, starts: Vec::new(), own: Vec::new() };
+        let links = effect.all_emitters().flat_map(Emitter::active_links);
+        let clocked = links.filter(|link| link.own_clock).filter_map(|link| link.emitter.0).collect();
+        let mut scope =
+            Scope { duration: effect.duration, named, clocked, is_started: false, starts: Vec::new(), own: Vec::new() };
         self.add_items(&effect.emitters, place, depth, &mut scope)?;
         for index in scope.own {
             let FlatEmitter { emitter, children, .. } = &mut self.emitters[index];
@@ -150,6 +173,8 @@ impl Flattened {
         for (index, item) in items.iter().enumerate() {
             let (place, first, first_cue) = (owner.item(index), self.emitters.len(), self.cues.len());
             let cycle = if item.timing().period > 0.0 { item.timing().period } else { scope.duration };
+            let (is_named, was_started) = (scope.named.contains(&item.id()), scope.is_started);
+            scope.is_started |= is_named;
             match item {
                 Item::Emitter(emitter) => {
                     scope.own.push(first);
@@ -162,17 +187,18 @@ impl Flattened {
                     self.enclose([first, first_cue], item, group.timing.clone(), scope.duration, &place, depth + 1)?;
                 }
                 Item::Part(part) => {
-                    let timing = self.add_part(part, cycle, &place, depth + 1)?;
+                    let timing = self.add_part(part, (!scope.is_started).then_some(cycle), &place, depth + 1)?;
                     self.enclose([first, first_cue], item, timing, scope.duration, &place, depth + 1)?;
                 }
             }
-            let is_named = scope.named.contains(&item.id());
+            scope.is_started = was_started;
             if is_named {
                 self.cues.truncate(first_cue);
             }
             for (index, flat) in self.emitters.iter_mut().enumerate().skip(first) {
                 if is_named && flat.started.is_none() {
-                    (flat.started, flat.on_own_clock) = (Some(depth), item.as_emitter().is_none());
+                    flat.started = Some(depth);
+                    flat.on_own_clock = item.as_emitter().is_none() || scope.clocked.contains(&item.id());
                     scope.starts.push((item.id(), index));
                 }
             }
@@ -181,23 +207,28 @@ impl Flattened {
     }
 
     /// Lists a part's emitters with its parameters set. Returns its timing, which ends with it if it does not loop.
-    fn add_part(&mut self, part: &Part, cycle: f32, place: &Path, depth: usize) -> Result<Timing, Problem> {
+    /// `cycle` is the period that they would inherit, which on an event's clock is not known.
+    fn add_part(&mut self, part: &Part, cycle: Option<f32>, place: &Path, depth: usize) -> Result<Timing, Problem> {
         let (mut timing, first, first_cue) = (part.timing.clone(), self.emitters.len(), self.cues.len());
         let Some(effect) = part.effect() else { return Ok(timing) };
         self.add_effect(effect, &place.key("file"), depth)?;
         let loops = effect.looping || effect.seamless;
         let own_cycle = |timing: &mut Timing, is_own: bool| {
             // A period that would be inherited anyway is left out, so that the emitter plays just as it would in a group.
-            if is_own && timing.period == 0.0 && effect.duration != cycle {
+            if is_own && timing.period == 0.0 && Some(effect.duration) != cycle {
                 timing.period = effect.duration;
             }
         };
         for flat in self.emitters[first..].iter_mut().chain(&mut self.cues[first_cue..]) {
             part.set.apply(&effect.parameters, &mut flat.emitter);
-            own_cycle(&mut flat.emitter.timing, loops || flat.on_own_clock);
-            for level in &mut flat.above {
+            own_cycle(&mut flat.emitter.timing, loops && !flat.on_own_clock);
+            if flat.on_own_clock {
+                flat.part_duration.get_or_insert(effect.duration);
+            }
+            let on_this_clock = flat.started.filter(|_| flat.on_own_clock).map_or(usize::MAX, |at| at - depth);
+            for (index, level) in flat.above.iter_mut().enumerate() {
                 part.set.apply(&effect.parameters, &mut level.transform);
-                own_cycle(&mut level.timing, loops);
+                own_cycle(&mut level.timing, loops && index < on_this_clock);
             }
         }
         if !loops && (timing.length == 0.0 || timing.length > effect.duration) {

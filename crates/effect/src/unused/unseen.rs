@@ -47,7 +47,7 @@ impl Effect {
             for link in parent.emitter.active_links().filter(|link| self.can_fire(&parent.emitter, link)) {
                 for &(_, child) in parent.children.iter().filter(|(id, _)| Some(*id) == link.emitter.0) {
                     let own = &emitters[child].emitter;
-                    let gives = if link.own_clock || emitters[child].on_own_clock {
+                    let gives = if link.own_clock || emitters[child].is_started_as_member() {
                         self.has_emission(own)
                     } else {
                         link.count > 0

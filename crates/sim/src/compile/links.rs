@@ -79,7 +79,7 @@ pub fn plan_clocks(
             let count = if stops { link.count.min(emission.cap) } else { link.count };
             let clock = if !child.role.inherits_frame {
                 None
-            } else if link.own_clock || flat.source.on_own_clock {
+            } else if link.own_clock || flat.source.is_started_as_member() {
                 let life = (link.trigger == Trigger::Birth).then_some(plans[parent].lifetimes[1]);
                 Some(own_clock(flat, child, life, timebase, fields, &mut room)?)
             } else {
@@ -93,7 +93,7 @@ pub fn plan_clocks(
             child.local = if child.role.attached_to.is_some() { local } else { child.local };
             let link = &mut plans[parent].children[number];
             link.count = clock.as_ref().map_or(count, |clock| clock.firings.most_by(Time::NEVER) as u32);
-            link.own_clock |= flat.source.on_own_clock;
+            link.own_clock |= flat.source.is_started_as_member();
             link.clock = clock;
         }
     }
@@ -129,7 +129,8 @@ fn own_clock(
     fields: &Fields<'_>,
     room: &mut usize,
 ) -> Result<ChildClock, Problem> {
-    let duration = life.unwrap_or(timebase.duration.max(flat.clock.length.unwrap_or_default()));
+    let of_effect = flat.source.part_duration.map_or(timebase.duration, Time::from_file);
+    let duration = life.unwrap_or(of_effect.max(flat.clock.length.unwrap_or_default()));
     let once = Timebase { duration, looping: false, seamless: false, ..*timebase };
     let schedule = Schedule::new(flat, &once, fields);
     let (gain, period) = (schedule.largest_gain(), schedule.period);

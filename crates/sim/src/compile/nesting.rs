@@ -18,6 +18,8 @@ pub struct Nesting {
     pub frame: usize,
     /// How many of them turn and scale a child without moving it from the event that it is born of.
     pub above_event: usize,
+    /// How many of those are above its parents too.
+    pub shared: usize,
     /// Of the keyed transforms whose clock is not the emitter's.
     pub clocks: Vec<GroupClock>,
     /// Those that can thin its births.
@@ -54,7 +56,8 @@ impl Nesting {
         let lods =
             source.above.iter().skip(flat.shared_with_parents).map(|level| &level.lod).chain([&flat.emitter.lod]);
         let lods = lods.filter(|&lod| *lod != Lod::default()).cloned().collect();
-        (Self { frame, above_event: source.started.unwrap_or(0), clocks, lods }, transforms)
+        let (above_event, shared) = (source.started.unwrap_or(0), flat.shared_with_parents);
+        (Self { frame, above_event, shared, clocks, lods }, transforms)
     }
 
     /// The share of its births that happen.

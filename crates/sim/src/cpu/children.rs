@@ -151,7 +151,7 @@ impl<S: Simd> ChildQueue<'_, S> {
         let position = position.within(FARTHEST).turned(pose.axes()) + pose.position;
         let velocity =
             parent.velocity.within(FARTHEST).turned(pose.axes()) * link.inherit_velocity.shared(parents.slots);
-        let heading = if link.align { heading.within(FARTHEST).turned(pose.turn.axes()) } else { heading };
+        let heading = if link.align { heading.within(FARTHEST).turned(pose.direction_axes()) } else { heading };
         let born = group.whole(simd, BORN) + event.age;
         let (probability, tint) =
             (link.probability.shared(parents.slots), V3::new(parent.color[0], parent.color[1], parent.color[2]));

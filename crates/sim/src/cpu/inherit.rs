@@ -64,7 +64,7 @@ pub fn offered_frames<S: Simd>(
         let position = (position.within(FARTHEST).turned(pose.axes()) + pose.position).within(FARTHEST);
         frames.set_three(FRAME_POSITION, if takes_position { position } else { V3::splat(simd, spaces.position) });
         frames.set_turn(if link.align {
-            Quats::from_up(heading.within(FARTHEST).turned(pose.turn.axes()).direction())
+            Quats::from_up(heading.within(FARTHEST).turned(pose.direction_axes()).direction())
         } else if takes_rotation {
             let own = parents.base_in_world(group, parent).after(parents.own_turn(group, parent, true));
             Quats::splat(simd, parents.current.pool_turn_from_world(pose)).after(own)

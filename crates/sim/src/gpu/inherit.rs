@@ -42,7 +42,7 @@ impl<'a> RingView<'a> {
         out.switch("TAKES_ROTATION", rotation != Inherit::Never && !link.align);
         out.record("inherit", "Inheritance", |out| {
             write_columns(&child.columns, out);
-            write_pose("child_from_parent", &pose, out).turn("pool_turn", pose.turn);
+            write_pose("child_from_parent", &pose, out).axes("heading_axes", pose.direction_axes());
             out.turn("world_turn", self.state.current.pool_turn_from_world(&pose));
             out.turn("turn", spaces.turn).vector("position", spaces.position).whole("align", link.align);
             out.whole("takes_position", position as u32).whole("takes_rotation", rotation as u32);

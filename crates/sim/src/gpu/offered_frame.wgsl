@@ -7,7 +7,7 @@ fn offered_frame(parent: Particle, position: vec3f, heading: vec3f) -> ParentFra
         frame.position = bounded(point(own.child_from_parent, bounded(position)));
     }
     if own.align != 0u {
-        frame.turn = turn_from_up(direction(turned(own.pool_turn, bounded(heading))));
+        frame.turn = turn_from_up(direction(own.heading_axes * bounded(heading)));
     } else if TAKES_ROTATION {
         frame.turn = turn_after(own.world_turn, turn_after(base_in_world(parent), own_turn(parent, true)));
     }

@@ -140,7 +140,8 @@ impl<'a> RingView<'a> {
         let (slots, own) = (out.slots, &state.current.spaces);
         let child_from_parent = state.current.pool_from_parent(child, &self.state.current);
         out.record("link", "Link", |out| {
-            write_pose("child_from_parent", &child_from_parent, out).turn("turn", child_from_parent.turn);
+            write_pose("child_from_parent", &child_from_parent, out)
+                .axes("heading_axes", child_from_parent.direction_axes());
             // The child's own transform, as an offset from the event.
             write_pose("shape", &Pose { position: own.offset_from_event, ..own.pool_from_emitter }, out)
                 .number("scale", own.pool_from_emitter.scale);

@@ -13,7 +13,7 @@ fn give_birth(parent: Particle, age: i32, event: u32, thread: u32) {
     newborn.pose = Pose(link.shape.axes, bounded(point(link.child_from_parent, bounded(at.position)) + link.shape.position));
     newborn.scale = link.scale;
     if link.align != 0u {
-        newborn.pose.axes = basis(direction(turned(link.turn, bounded(at.heading)))) * link.scale;
+        newborn.pose.axes = basis(direction(link.heading_axes * bounded(at.heading))) * link.scale;
     }
     newborn.velocity = link.child_from_parent.axes * bounded(drawn.velocity) * link.inherit_velocity;
     newborn.size = select(1.0, drawn.size, link.inherit_size != 0u);

@@ -113,7 +113,7 @@ impl CurrentValues {
 
     /// The turn from the world into a child's pool space, which `child_from_parent` takes its own into.
     pub fn pool_turn_from_world(&self, child_from_parent: &Pose) -> Quat {
-        child_from_parent.turn.after(self.spaces.world_from_pool.turn_with(Vec3::Y).0.inverse())
+        child_from_parent.turn_with(Vec3::Y).0.after(self.spaces.world_from_pool.turn_with(Vec3::Y).0.inverse())
     }
 
     pub fn allocated_bytes(&self) -> usize {
@@ -133,9 +133,13 @@ impl CurrentValues {
         };
         let (Nesting { frame, above_event, .. }, all) = (&plan.nesting, plan.transforms.len());
         if let Some(child) = &mut self.child {
-            let [outer, inner] = [chain(0..*above_event), chain(*above_event..all)];
-            let seen_outer =
-                self.spaces.place_inheriting(child, &plan.role, plan.local, [origin_from_effect, &outer, &inner]);
+            let [shared, outer, inner] = [0..plan.nesting.shared, 0..*above_event, *above_event..all].map(chain);
+            let seen_outer = self.spaces.place_inheriting(
+                child,
+                &plan.role,
+                plan.local,
+                [origin_from_effect, &shared, &outer, &inner],
+            );
             if frame > above_event || plan.role.is_framed() {
                 self.spaces.pool_from_part = seen_outer.after(&chain(*above_event..*frame.max(above_event)));
             } else {

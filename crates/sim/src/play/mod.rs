@@ -19,9 +19,9 @@ mod state;
 mod tick;
 mod tick_births;
 
-pub use births::{AGE_BITS, Birth};
 #[cfg(feature = "gpu")]
 pub use births::Run;
+pub use births::{AGE_BITS, Birth};
 pub use cost::{Bound, Cost, Ticks};
 pub use cue_window::CueWindow;
 pub use current::CurrentValues;

@@ -1,5 +1,7 @@
 //! What the scheduler asks of the place where particles live.
 
+use glam::Vec3;
+
 use super::{Birth, CurrentValues, EmitterState, Tick};
 use crate::compile::{Plan, Program};
 

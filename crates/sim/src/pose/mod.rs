@@ -129,6 +129,12 @@ impl Pose {
         [x * self.scale, y * self.scale, z * self.scale]
     }
 
+    /// The axes that take a direction where it does, though under a skew not to unit length.
+    #[inline]
+    pub fn direction_axes(&self) -> [Vec3; 3] {
+        Self { scale: 1.0, ..*self }.axes()
+    }
+
     pub fn after(&self, inner: &Self) -> Self {
         Self {
             position: self.point(inner.position),

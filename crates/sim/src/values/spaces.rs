@@ -72,14 +72,14 @@ impl Spaces {
     }
 
     /// As [`Self::place`], for an emitter that inherits a frame. `outer` and `inner` are the transforms above the item
-    /// that is started, and the rest. If it is `local`, its pool space is the effect's. Returns where its modules
-    /// see the space that the item is in.
+    /// that is started, and the rest; `shared` is those above its parents too. If it is `local`, its pool space is the
+    /// effect's. Returns where its modules see the space that the item is in.
     pub fn place_inheriting(
         &mut self,
         child: &mut ChildSpaces,
         role: &Role,
         local: bool,
-        [origin_from_effect, outer, inner]: [&Pose; 3],
+        [origin_from_effect, shared, outer, inner]: [&Pose; 4],
     ) -> Pose {
         self.origin_from_effect = *origin_from_effect;
         self.origin_from_pool = match role.attached_to {
@@ -92,8 +92,14 @@ impl Spaces {
         let pool_from_outer = pool_from_effect.after(outer);
         // A frame that does not turn keeps the pool's axes, so that gravity still points down in it.
         let keeps_axes = role.attached_to.is_some() && !role.turns;
-        let [frame_turn, outer_turn] =
+        let [mut frame_turn, mut outer_turn] =
             if keeps_axes { [Quat::NONE, pool_from_outer.turn] } else { [pool_from_outer.turn, Quat::NONE] };
+        let pool_from_shared = pool_from_effect.after(shared);
+        if role.turns && pool_from_shared.skew.is_some() {
+            // A mirror along Y or Z has already given the parent half a turn, which must not act twice.
+            outer_turn = pool_from_shared.turn_with(Vec3::Y).0.inverse().after(pool_from_shared.turn);
+            frame_turn = frame_turn.after(outer_turn.inverse());
+        }
         (child.position, child.turn, child.outer_from_emitter) = (pool_from_outer.position, frame_turn, *inner);
         child.frame_from_outer = Pose { position: Vec3::ZERO, turn: outer_turn, ..pool_from_outer };
         // Modules see a frame's origin as the effect's.

@@ -173,6 +173,31 @@ fn births_by_distance_follow_a_groups_keys() {
 }
 
 #[test]
+fn children_that_turn_with_their_parent_are_mirrored_with_it() {
+    let diagonal = std::f32::consts::FRAC_1_SQRT_2;
+    let cases = [
+        (json!({ "attach": true }), [1.0, 0.0, 0.5], [1.0 + diagonal, 1.0 + diagonal, 0.5]),
+        (json!({ "inherit_rotation": "birth" }), [1.0, 0.0, 0.5], [1.0, 1.0, 0.5]),
+        (json!({ "align": true }), [0.0; 3], [diagonal, diagonal, 0.0]),
+        (json!({ "align": true, "own_clock": true }), [0.0; 3], [diagonal, diagonal, 0.0]),
+    ];
+    for (settings, offset, unmirrored) in cases {
+        let link = with(json!({ "type": "sub_emitter", "emitter": "Child", "trigger": "birth", "count": 1 }), settings);
+        let child = with(thrown(offset, [0.0, 1.0, 0.0], json!([])), json!({ "name": "Child" }));
+        for space in ["world", "local"] {
+            let parent = thrown([0.0; 3], [diagonal, diagonal, 0.0], json!([link.clone()]));
+            let members = json!([with(parent, json!({ "space": space })), child.clone()]);
+            for scale in [[-1.0_f32, 1.0, 1.0], [1.0, -1.0, 1.0], [1.0, 1.0, -1.0], [-1.0, -1.0, 1.0]] {
+                let emitters = [group(json!({ "transform": { "scale": scale } }), members.clone())];
+                let found = particles_at(json!({ "duration": 100, "emitters": emitters }), 1.0);
+                let found = found.iter().find(|one| one.emitter == 1).expect("a child");
+                near_point(found.position, Vec3::from(unmirrored) * Vec3::from(scale), 1e-3);
+            }
+        }
+    }
+}
+
+#[test]
 fn a_scale_that_is_written_as_positive_never_mirrors() {
     let of = |scale: Value| {
         let member = burst(1, json!({ "transform": { "position": [1000, 0, 0] } }));
@@ -183,4 +208,44 @@ fn a_scale_that_is_written_as_positive_never_mirrors() {
     near(of(json!({ "parameter": "side" })), 1.0, 1e-3);
     near(of(json!({ "parameter": "axes" })), -1000.0, 1e-3);
     near(of(json!(-2)), -2000.0, 1e-3);
+}
+
+/// An emitter of one particle that starts the item named "Child".
+fn starter(lifetime: f32, trigger: &str) -> Value {
+    let link = json!({ "type": "sub_emitter", "emitter": "Child", "trigger": trigger, "own_clock": true });
+    burst(1, json!({ "lifetime": lifetime, "modules": [link] }))
+}
+
+#[test]
+fn a_childs_own_clock_owes_nothing_to_the_group_that_it_is_in() {
+    let members = json!([starter(0.1, "death"), with(timed(json!({ "delay": 0.4 })), json!({ "name": "Child" }))]);
+    for (timing, born) in
+        [(json!({ "delay": 0.5 }), 1000), (json!({ "length": 0.2 }), 500), (json!({ "phase": "stop" }), 1500)]
+    {
+        let emitters = [group(json!({ "timing": timing }), members.clone())];
+        assert_eq!(births(json!({ "duration": 1, "looping": false, "emitters": emitters }), 2.9), [born]);
+    }
+}
+
+#[test]
+fn what_an_event_starts_within_a_part_plays_as_in_the_parts_own_file() {
+    let steady = json!({ "name": "Child", "emission": { "rate": 4 }, "lifetime": 100 });
+    let in_group = group(json!({ "name": "Child" }), json!([with(steady.clone(), json!({ "name": "Member" }))]));
+    for child in [steady, in_group] {
+        let cases = [(starter(0.1, "death"), vec![350, 600]), (starter(1.1, "birth"), vec![250, 500, 750, 1000])];
+        for (parent, born) in cases {
+            let inner = json!({ "duration": 0.6, "looping": false, "emitters": [parent, child.clone()] });
+            let outer = json!({ "duration": 3, "looping": false, "emitters": [part(json!({}))] });
+            assert_eq!(births(inner.clone(), 2.9), born);
+            assert_eq!(births(holding(outer, inner), 2.9), born);
+        }
+    }
+}
+
+#[test]
+fn a_started_part_loops_though_its_duration_is_the_effects() {
+    let emitters = [starter(2.5, "birth"), part(json!({ "name": "Child" }))];
+    let outer = json!({ "duration": 1, "looping": false, "emitters": emitters });
+    let inner = json!({ "duration": 1, "looping": true, "emitters": [timed(json!({}))] });
+    assert_eq!(births(holding(outer, inner), 2.9), [0, 1000, 2000]);
 }
