@@ -41,7 +41,8 @@ impl Play {
         let mut source = Source::open(&self.file)?;
         let program = source.compile()?;
         for (name, value) in &self.parameters {
-            check_assignment(&source.effect, name, value).map_err(|cause| Failure::usage(format!("--set: {cause}")))?;
+            let checked = check_assignment(program.effect(), name, value);
+            checked.map_err(|cause| Failure::usage(format!("--set: {cause}")))?;
         }
         let playback = Playback {
             simulator: self.simulator,

@@ -67,3 +67,14 @@ fn a_bake_frames_the_parts() {
         assert!(sheet.enumerate_pixels().any(|(x, _, pixel)| half.contains(&x) && pixel[3] > 100));
     }
 }
+
+#[test]
+fn a_parameter_that_a_shared_material_brings_can_be_set() {
+    let user = json!({ "emission": { "rate": 10 }, "renderer": { "type": "billboard", "file": "glow.json" } });
+    let sandbox = Sandbox::with(&json!({ "version": 1, "emitters": [user] }));
+    let mut glow = jet();
+    glow["emitters"][0]["renderer"] = json!({ "type": "billboard", "intensity": { "parameter": "power" } });
+    sandbox.write("glow.json", glow.to_string());
+    sandbox.run("sim effect.json --time 0.5 --set power=0.5").succeeds();
+    sandbox.run("sim effect.json --time 0.5 --set tint=1").fails(2, "no parameter");
+}

@@ -110,7 +110,7 @@ impl Spaces {
         };
         self.pool_from_effect = if role.is_framed() { seen_outer } else { pool_from_effect };
         self.pool_from_emitter = seen_outer.after(inner);
-        let upright = if local { pool_from_effect.turn.axes() } else { Vec3::AXES };
+        let upright = if local { pool_from_effect.direction_axes() } else { Vec3::AXES };
         self.force_axes = upright.map(|axis| axis * self.pool_from_emitter.scale);
         self.place_in_world(&self.origin_from_pool.after(&pool_from_outer).after(inner), local);
         if role.is_framed() {

@@ -163,6 +163,20 @@ fn births_are_not_spread_across_a_groups_jump_and_take_no_speed_from_it() {
 }
 
 #[test]
+fn gravity_pulls_an_attached_child_down_however_its_local_parent_is_scaled() {
+    let link = json!({ "type": "sub_emitter", "emitter": "Child", "trigger": "birth", "count": 1, "attach": true });
+    let members = json!([
+        burst(1, json!({ "space": "local", "modules": [link] })),
+        burst(1, json!({ "name": "Child", "modules": [{ "type": "gravity", "acceleration": [0, -2, 0] }] })),
+    ]);
+    for scale in [[1, -1, 1], [1, 3, 1]] {
+        let emitters = [group(json!({ "transform": { "scale": scale } }), members.clone())];
+        let found = particles_at(json!({ "duration": 100, "emitters": emitters }), 1.0);
+        near_point(found.iter().find(|one| one.emitter == 1).expect("a child").position, [0.0, -1.0, 0.0], 1e-2);
+    }
+}
+
+#[test]
 fn births_by_distance_follow_a_groups_keys() {
     for timing in [json!({}), json!({ "period": 0.4 })] {
         let found =
