@@ -20,6 +20,7 @@ mod draft;
 
 mod curves;
 mod designer;
+mod effekseer;
 mod error;
 mod fields;
 mod finish;
@@ -47,8 +48,22 @@ pub use report::{Impact, Note, NoteKind};
 use job::Job;
 
 /// The extensions that effects in these formats usually have, for a file dialog's filter.
-pub const EXTENSIONS: &[&str] =
-    &["plist", "pex", "lap", "tscn", "tres", "p", "p2d", "particle", "json", "prefab", "unity", "unitypackage"];
+pub const EXTENSIONS: &[&str] = &[
+    "plist",
+    "pex",
+    "lap",
+    "tscn",
+    "tres",
+    "p",
+    "p2d",
+    "particle",
+    "json",
+    "prefab",
+    "unity",
+    "unitypackage",
+    "efkproj",
+    "efkefc",
+];
 
 /// What [`Options::pixels_per_metre`] may be.
 pub const PIXELS_PER_METRE: RangeInclusive<f32> = 0.001..=100_000.0;
@@ -125,6 +140,7 @@ fn convert(file: &[u8], path: Option<&Path>, options: &Options, projects: &unity
         Format::Cocos | Format::Starling => {
             designer::convert(format, file, &text, &mut job).map(|drafts| finish::assemble(format, drafts, &mut job))
         }
+        Format::Effekseer => effekseer::convert(file, &text, &mut job),
         Format::Godot => godot::convert(&text, &mut job).map(|drafts| finish::assemble(format, drafts, &mut job)),
         Format::LibGdx => gdx::convert(&text, &mut job).map(|drafts| finish::assemble(format, drafts, &mut job)),
         Format::Unity => unity::convert(file, path, projects, &mut job),

@@ -23,6 +23,8 @@ pub enum Format {
     Pixi,
     /// A Unity prefab or scene with a Particle System.
     Unity,
+    /// An Effekseer project: `.efkproj` or `.efkefc`.
+    Effekseer,
 }
 
 impl fmt::Display for Format {
@@ -34,6 +36,7 @@ impl fmt::Display for Format {
             Self::LibGdx => "libGDX effect",
             Self::Pixi => "Pixi emitter",
             Self::Unity => "Unity prefab or scene",
+            Self::Effekseer => "Effekseer effect",
         })
     }
 }
@@ -56,7 +59,8 @@ pub fn recognise(file: &[u8]) -> Option<Format> {
 /// The format and the text of `file`, or what it seems to be instead.
 pub(crate) fn identify(file: &[u8]) -> Result<(Format, Cow<'_, str>)> {
     let refuse = |what: &str| {
-        let known = "Particle Designer (.plist, .pex), Unity (.prefab, .unity, .unitypackage), Godot 4 (.tscn, .tres), libGDX (.p) and Pixi (.json)";
+        let known = "Unity (.prefab, .unity, .unitypackage), Effekseer (.efkefc, .efkproj), Godot 4 (.tscn, .tres), \
+                     Particle Designer (.plist, .pex), libGDX (.p) and Pixi (.json)";
         Error::new(format!("this seems to be {what}; the effects that can be imported are {known}"))
     };
     if file.len() > limits::FILE_BYTES {
@@ -68,6 +72,9 @@ pub(crate) fn identify(file: &[u8]) -> Result<(Format, Cow<'_, str>)> {
     }
     if crate::unity::is_binary(file) {
         return Ok((Format::Unity, "".into()));
+    }
+    if file.starts_with(crate::effekseer::SIGNATURE) {
+        return Ok((Format::Effekseer, "".into()));
     }
     if let Some(what) = binary_kind(file) {
         return Err(refuse(what));
@@ -91,8 +98,8 @@ fn binary_kind(file: &[u8]) -> Option<&'static str> {
         (b"glTF", "a glTF model"),
         (b"PK\x03\x04", "a zip archive, which must be unpacked first"),
         (b"\x1f\x8b", "a gzip archive, which must be unpacked first"),
-        (b"EFKE", "an Effekseer effect"),
-        (b"SKFE", "an Effekseer effect"),
+        (b"EFKM", "an Effekseer material, which is imported with an effect that uses it"),
+        (b"SKFE", "a compiled Effekseer effect (.efk); import the .efkefc or .efkproj that it was exported from"),
         (b"RSRC", "a binary Godot resource, which Godot can save as .tscn or .tres"),
         (b"RSCC", "a binary Godot resource, which Godot can save as .tscn or .tres"),
     ];
@@ -120,7 +127,7 @@ fn text_kind(text: &str) -> std::result::Result<Format, &'static str> {
             (false, false) => Err(OTHER_PLIST),
         },
         Some('<') if has("<particleEmitterConfig") || has("<maxParticles") => Ok(Format::Starling),
-        Some('<') if has("<EffekseerProject") => Err("an Effekseer effect"),
+        Some('<') if has("<EffekseerProject") => Ok(Format::Effekseer),
         Some('<') => Err("XML or HTML that holds no emitter"),
         _ if is_json && has("\"emitters\"") => Err("a MoteFX effect, which opens without importing"),
         _ if is_json && has("particleLifespan") && has("maxParticles") => Ok(Format::Cocos),

@@ -1,7 +1,7 @@
 //! Pixi's particle emitter, in all three generations of its configuration.
 
 mod config;
-mod expression;
+pub mod expression;
 mod spawn;
 mod textures;
 

@@ -43,7 +43,7 @@ fn a_file_that_holds_no_effect_says_what_it_seems_to_be() {
     refused("", "an empty file");
     refused("version https://git-lfs.github.com/spec/v1\n", "git lfs pull");
     refused(png(1, 1, [0; 4]), "a PNG image");
-    refused(b"EFKE\0\0\0\0", "an Effekseer effect");
+    refused(b"SKFE\0\0\0\0", "a compiled Effekseer effect");
     refused("<plist><dict><key>frames</key><dict/></dict></plist>", "a sprite sheet's property list");
     refused(r#"{ "frames": {}, "meta": {} }"#, "a sprite sheet's JSON");
     refused(imported(PIXI).effect.to_json(), "a MoteFX effect");

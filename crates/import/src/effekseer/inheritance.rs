@@ -1,0 +1,134 @@
+//! What a node takes from its parent particle, and when.
+
+use motefx_effect::Value;
+use motefx_effect::model::{
+    Emitter, EmitterRef, Frame, Homing, Inherit, ModuleKind, OrientationBase, Space, SubEmitter, Trigger as Moment,
+};
+
+use super::FRAME_RATE;
+use super::births::Trigger;
+use super::read::Field;
+use crate::report::Report;
+
+/// What is known of the whole transform of a node's particles, with all that they inherit.
+#[derive(Clone, Copy, Default)]
+pub struct Pose {
+    pub is_turned: bool,
+    pub turns: bool,
+    pub is_scaled: bool,
+    pub grows: bool,
+    pub is_stretched: bool,
+}
+
+/// When the position, the rotation, the scale and the colour are taken.
+#[derive(Clone, Copy)]
+pub struct Inheritance {
+    modes: [Mode; 4],
+    /// Whether it steers after its parent.
+    chases: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Mode {
+    Never,
+    Birth,
+    Always,
+    /// Nothing of the parent, but the place that the game gives the effect.
+    Effect,
+}
+
+impl Mode {
+    fn takes_parent(self) -> bool {
+        matches!(self, Self::Birth | Self::Always)
+    }
+}
+
+impl Inheritance {
+    pub fn read(node: Field<'_>) -> Self {
+        let common = node.at("CommonValues");
+        let position = common.at("LocationEffectType").choice(2, 6);
+        let [rotation, scale] = ["RotationEffectType", "ScaleEffectType"].map(|name| common.at(name).choice(2, 4));
+        let color = node.at("RendererCommonValues/ColorInheritType").choice(0, 4);
+        let modes = [position, rotation, scale, color]
+            .map(|mode| [Mode::Never, Mode::Birth, Mode::Always, Mode::Effect][mode % 4]);
+        Self { modes, chases: position >= 4 }
+    }
+
+    /// Whether a group around it would move it as its parent does.
+    pub fn takes_whole_transform(&self) -> bool {
+        self.modes[..3].iter().all(|mode| mode.takes_parent()) && !self.chases
+    }
+
+    pub fn inherited(&self, parent: Pose) -> Pose {
+        let [_, rotation, scale, _] = self.modes;
+        Pose {
+            is_turned: parent.is_turned && rotation.takes_parent(),
+            turns: parent.turns && rotation == Mode::Always,
+            is_scaled: parent.is_scaled && scale.takes_parent(),
+            grows: parent.grows && scale == Mode::Always,
+            is_stretched: parent.is_stretched && scale.takes_parent(),
+        }
+    }
+
+    /// For a node whose parent is the effect itself.
+    pub fn place_in_effect(&self, emitter: &mut Emitter, report: &mut Report) {
+        let follows = |mode: Mode| matches!(mode, Mode::Always | Mode::Effect);
+        emitter.space = if follows(self.modes[0]) { Space::Local } else { Space::World };
+        if !follows(self.modes[1]) && emitter.orientation.from == OrientationBase::Emitter {
+            emitter.orientation.from = OrientationBase::Birth;
+        }
+        if self.modes[..3].contains(&Mode::Never) {
+            report.nearly("it takes the place, turn and scale that the game gives the effect, though it ignored some");
+        }
+    }
+
+    /// `needs_frame` says that the node ends with its parent or has forces about it.
+    pub fn link(&self, child: u32, start: Trigger, parent: Pose, needs_frame: bool) -> SubEmitter {
+        let (pose, [position, rotation, scale, color]) = (self.inherited(parent), self.modes);
+        let trigger = match start {
+            Trigger::ParentRemoved => Moment::Death,
+            Trigger::ParentCollided => Moment::Collision,
+            Trigger::None | Trigger::Game(_) => Moment::Birth,
+        };
+        let follows = position == Mode::Always || color == Mode::Always || self.chases || pose.turns || pose.grows;
+        let attach = trigger == Moment::Birth && (follows || needs_frame || pose.is_stretched);
+        let when = |mode: Mode, usual: Inherit| {
+            let inherit = match mode {
+                Mode::Always if attach => Inherit::Always,
+                Mode::Always | Mode::Birth => Inherit::Birth,
+                Mode::Never | Mode::Effect => Inherit::Never,
+            };
+            if inherit == usual { Inherit::Automatic } else { inherit }
+        };
+        let usual = if attach { [Inherit::Always; 2] } else { [Inherit::Birth, Inherit::Never] };
+        make!(SubEmitter {
+            emitter: EmitterRef(Some(child)),
+            trigger,
+            own_clock: true,
+            attach,
+            inherit_position: when(if self.chases { Mode::Always } else { position }, usual[0]),
+            inherit_rotation: when(rotation, usual[1]),
+            inherit_scale: when(if pose.is_scaled { scale } else { Mode::Never }, Inherit::Never),
+            inherit_color: color == Mode::Birth || (color == Mode::Always && !attach),
+            follow_color: color == Mode::Always && attach,
+        })
+    }
+
+    pub fn chase(&self, node: Field<'_>, emitter: &mut Emitter, report: &mut Report) {
+        let steering = node.at("CommonValues/SteeringBehaviorParam");
+        let speed = steering.at("MaxFollowSpeed").random(10.0).times(FRAME_RATE);
+        let rate = steering.at("SteeringSpeed").number(30.0) / 100.0 * FRAME_RATE;
+        if self.chases {
+            let homing = make!(Homing {
+                frame: Frame::Emitter,
+                position: Value::constant([0.0; 3]),
+                turn_rate: Value::constant(rate.to_degrees()),
+                speed: speed.into(),
+                acceleration: speed.times(rate).into(),
+                arrival: speed.times(1.0 / FRAME_RATE).into(),
+            });
+            emitter.modules.push(ModuleKind::Homing(homing).into());
+            report.approximated("it homes on its parent while moving with it, so it does not lag behind");
+        }
+    }
+}
