@@ -1,7 +1,7 @@
 //! Making one item a child of another's particles.
 
 use motefx_effect::model::{Collider, EmitterRef, Item, Module, ModuleKind, Trigger};
-use motefx_effect::{Effect, limits};
+use motefx_effect::{Effect, Value, limits};
 
 use super::items::{insert, outermost};
 use crate::document::Document;
@@ -35,6 +35,11 @@ pub fn link(document: &mut Document, parent: u32, trigger: Trigger, attach: bool
     let (children, mut effect) = (outermost(document), document.effect.clone());
     if !can_link(&effect, parent, &children) {
         return Err("An emitter cannot be born of itself or of its own children.".into());
+    }
+    for &child in children.iter().filter(|&&child| !document.effect.is_child(child)) {
+        // Its position becomes an offset from each event, and where it stood alone is no such offset.
+        let position = effect.item_mut(child).map(|item| &mut item.transform_mut().position);
+        position.filter(|it| it.as_constant().is_some()).into_iter().for_each(|it| *it = Value::constant([0.0; 3]));
     }
     // An attached item has one parent and no other.
     let was_attached = |module: &Module| matches!(&module.kind, ModuleKind::SubEmitter(sub) if sub.attach);

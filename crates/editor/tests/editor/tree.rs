@@ -146,6 +146,7 @@ fn a_link_on_collision_brings_a_floor_and_a_link_can_be_declined() {
     session.click("When a particle hits");
     let tags: Vec<_> = session.emitter(2).modules.iter().map(|module| module.kind.tag()).collect();
     assert_eq!(tags, ["sub_emitter", "collider"]);
+    assert_eq!(session.item("Cast").transform().position, Value::constant([0.0; 3]), "it starts at the event");
     assert_eq!(session.editor().tab().preview.compiled.error, None);
 }
 
