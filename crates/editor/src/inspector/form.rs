@@ -194,12 +194,7 @@ impl Form<'_> {
             }
             Param::Text(text) => widgets::text_field(&mut row.controls, text, &row.label, width).changed(),
             Param::Choice(choice) => choose(row, choice).is_some_and(|tag| choice.select(tag)),
-            Param::Profile(profile) if info.kind == Kind::Color => {
-                widgets::gradient::gradient_field(&mut row.controls, &row.label, info, profile, self.requests).changed()
-            }
-            Param::Profile(profile) => {
-                widgets::curve::curve_field(&mut row.controls, &row.label, info, profile, self.requests).changed()
-            }
+            Param::Profile(profile) => self.profile(row, info, profile),
             Param::Emitter(reference) => self.reference(row, reference),
             _ => false,
         };

@@ -1,13 +1,17 @@
-//! The row of a value, which may be random, keyed and bound to a named parameter.
+//! The rows of values, which may be random, keyed and bound to a named parameter, and of curves.
 
 use egui::{Align2, Color32, Popup, Response, Role, Sense, Ui, Vec2, WidgetInfo};
 use motefx_effect::param::{Info, Kind, Read};
-use motefx_effect::{Channel, Color, Components, IntoComponents, Value};
+use motefx_effect::{Channel, Color, Components, IntoComponents, Profile, Value};
 
 use super::form::Form;
 use super::row::{Row, extra_button};
 use crate::edits::{parameters, tidy};
 use crate::timeline::{self, KeyState};
+use crate::widgets::NumberField;
+use crate::widgets::curve::curve_field;
+use crate::widgets::curve::editable::within_limits;
+use crate::widgets::gradient::gradient_field;
 use crate::{icons, theme, widgets};
 
 const BINDING_DOC: &str = "A named parameter multiplies this, so a game can change it while the effect plays.";
@@ -52,6 +56,28 @@ impl Form<'_> {
         if info.random {
             self.random_button(row, info, value);
         }
+    }
+
+    /// A curve or a gradient. One that stands for a setting, and is level, can be typed as a number or a colour too.
+    pub fn profile(&mut self, row: &mut Row, info: &Info, profile: &mut Profile) -> bool {
+        let (before, room) = (profile.min.sample(0.0), row.controls.max_rect());
+        let is_level = profile.max.is_none() && profile.min.extent() == (before, before);
+        let (width, name) = ((room.width() * 0.7).round(), format!("{} throughout", row.label));
+        // Made in either case, so that the open editor keeps its id when the curve stops being level.
+        let mut line = widgets::line_in(&mut row.controls, row.response.id.with("level"), room, false);
+        let mut level = before;
+        if is_level && !info.name.ends_with("curve") && info.name != "gradient" {
+            match info.kind {
+                Kind::Color => widgets::color_field(&mut line, &mut level, &name, width),
+                _ => line.add(NumberField::new(&mut level[0], &name).info(info).width(width)),
+            };
+            row.controls.add_space(width + 4.0);
+        }
+        if level != before {
+            profile.min.keys.iter_mut().for_each(|key| key.value = within_limits(info, level));
+        }
+        let field = if info.kind == Kind::Color { gradient_field } else { curve_field };
+        field(&mut row.controls, &row.label, info, profile, self.requests).changed() || level != before
     }
 
     /// The switch between one number and three, for a vector that may be either. Returns whether one shows.

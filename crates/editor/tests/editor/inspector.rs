@@ -275,3 +275,31 @@ fn changing_the_particle_type_keeps_the_material() {
     let expected = json!({ "type": "point_sprite", "texture": "builtin:star", "blend": "additive" });
     assert_eq!(session.json()["emitters"][0]["renderer"], expected);
 }
+
+#[test]
+fn a_level_curve_is_typed_as_one_number() {
+    let mut session = Session::with(&json!({ "version": 1, "emitters": [{ "renderer": { "type": "ring" } }] }));
+    session.type_in("Outer radius throughout", "0.75");
+    let Renderer::Ring(ring) = &session.emitter(0).renderer else { panic!("it is no ring") };
+    assert_eq!([0.0, 0.5, 1.0].map(|t| ring.outer_radius.min.sample(t)[0]), [0.75; 3]);
+    assert_eq!(session.steps(), ["Change outer radius"]);
+}
+
+#[test]
+fn a_driver_stays_with_its_layer_when_layers_are_moved_and_deleted() {
+    let layers = json!([{ "combine": "add" }, { "combine": "screen" }]);
+    let renderer =
+        json!({ "layers": layers, "drivers": [{ "input": "life", "target": "layer_strength", "layer": 2 }] });
+    let mut session = Session::with(&json!({ "version": 1, "emitters": [{ "renderer": renderer }] }));
+    let drivers = |session: &Session| {
+        let material = session.emitter(0).renderer.material().expect("it draws");
+        material.drivers.iter().map(|driver| driver.layer).collect::<Vec<_>>()
+    };
+    session.click("Move layer 2 up");
+    assert_eq!(
+        (&session.json()["emitters"][0]["renderer"]["layers"][0]["combine"], drivers(&session)),
+        (&json!("screen"), vec![1])
+    );
+    session.click("Delete layer 1");
+    assert!(drivers(&session).is_empty());
+}
