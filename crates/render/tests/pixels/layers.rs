@@ -307,9 +307,9 @@ fn a_driver_does_what_the_number_itself_would() {
             let material = merged(serde_json::from_str(&material).unwrap(), json!({ "drivers": drivers }));
             let mut shot = Shot::of([card("#0000ff", [1.0, 0.0, -1.0], 2.0), one(json!({}), material)]).at(1.0);
             let image = png(8, 8, |x, y| [32 * x as u8, 32 * y as u8, 128, 255 - 28 * x as u8]);
-            motefx_effect::param::walk(shot.material(), &Default::default(), &mut |path, _, param| {
+            motefx_effect::param::walk(shot.material(), &Default::default(), &mut |path, info, param| {
                 let motefx_effect::param::Param::Asset(asset) = param else { return };
-                if !path.to_string().contains("dissolve") {
+                if info.name != "file" && !path.to_string().contains("dissolve") {
                     *asset = image.clone();
                 }
             });

@@ -46,9 +46,9 @@ fn every_module_gives_the_same_particles() {
         emitters.extend((module.tag == "sub_emitter").then(|| spray(json!({ "name": "Child" }))));
         let particles = at_two_seconds(emitters.into());
         assert_same(&particles, module.tag);
-        // A trail shows only in pictures, and this game has no colliders.
+        // The first three show only in pictures, and this game has no colliders.
         assert!(
-            particles[0] != plain[0] || ["trail", "game_colliders"].contains(&module.tag),
+            particles[0] != plain[0] || ["trail", "custom_data", "light", "game_colliders"].contains(&module.tag),
             "{} did nothing",
             module.tag
         );
