@@ -94,6 +94,7 @@ fn samples(effect: &Effect) -> Option<Vec<Sample>> {
     let mut instance = Instance::new(&program).ok()?;
     let end = program.end_time().unwrap_or(program.duration() + program.linger()).min(SECONDS);
     let lives: Vec<f32> = effect.all_emitters().map(longest_life).collect();
+    let reaches: Vec<f32> = effect.all_emitters().map(reach).collect();
     let mut seen = Vec::new();
     for look in 1..=LOOKS {
         // Closer together at the start, where a short effect does most.
@@ -103,12 +104,23 @@ fn samples(effect: &Effect) -> Option<Vec<Sample>> {
         let visible = instance.particles().into_iter().filter(|particle| particle.color[3] > 0.02);
         seen.extend(visible.map(|particle| Sample {
             position: particle.position.into(),
-            radius: particle.size.abs() / 2.0,
+            radius: particle.size.abs() * reaches[particle.emitter],
             age: particle.age as f32 / lives[particle.emitter],
         }));
     }
     seen.retain(|it| it.position.is_finite() && it.radius.is_finite());
     Some(seen)
+}
+
+/// How far a particle of size 1 reaches from its middle.
+fn reach(emitter: &motefx_effect::model::Emitter) -> f32 {
+    use motefx_effect::model::{MeshRenderer, Renderer};
+    match &emitter.renderer {
+        Renderer::Mesh(MeshRenderer { mesh: motefx_effect::Asset::Mesh(mesh), .. }) => {
+            mesh.positions().as_flattened().iter().fold(0.0, |most, part| part.abs().max(most))
+        }
+        _ => 0.5,
+    }
 }
 
 /// The measure that only `share` of the samples exceed.
@@ -132,5 +144,12 @@ fn extent(mut seen: Vec<Sample>) -> Option<(Vec3, Vec3)> {
         corner(youngest, -1.0).zip(corner(youngest, 1.0))
     };
     let mut closer = [1.0, 0.8, 0.6, 0.4].into_iter().filter_map(of_youngest);
-    closer.find(|(low, high)| (high - low).max_element() <= widest).or_else(|| of_youngest(0.25))
+    let (low, high) = closer.find(|(low, high)| (high - low).max_element() <= widest).or_else(|| of_youngest(0.25))?;
+    if widest == 0.0 || (high - low).max_element() <= 3.0 * widest {
+        return Some((low, high));
+    }
+    // Dust that fills a room would not show at all from outside it.
+    let from_middle = |place: &Vec3| place.distance(low.midpoint(high));
+    let middle = seen.iter().map(|it| it.position).min_by(|a, b| from_middle(a).total_cmp(&from_middle(b)))?;
+    Some((low.max(middle - widest / 2.0).min(middle), high.min(middle + widest / 2.0).max(middle)))
 }

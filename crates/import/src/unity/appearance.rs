@@ -88,8 +88,17 @@ fn read_lights(module: Field, system: &mut System, context: &mut Context) {
     }
     lights.color = Value::constant(light.get("m_Color").color().map(|channel| channel.min(1.0)));
     (lights.inherit_color, lights.inherit_size) = (module.get("color").flag(true), module.get("range").flag(true));
-    if lights.inherit_color != module.get("intensity").flag(true) {
-        context.job.report.approximated("a light takes its particle's colour and alpha together, or neither");
+    let start = system.colors(system.fields.get("InitialModule").get("startColor")).at(0.0)[3];
+    let fading = system.fields.module("ColorModule").map(|module| system.colors(module.get("gradient")));
+    let alpha = curves::traced(|t| start * fading.as_ref().map_or(1.0, |fading| fading.at(t)[3]));
+    match (lights.inherit_color, module.get("intensity").flag(true)) {
+        _ if alpha.extent().0[0] > 0.95 => {}
+        (true, false) => context.job.report.approximated("a light fades with its particle's alpha"),
+        (false, true) => {
+            let own = lights.intensity_over_life.min.clone();
+            lights.intensity_over_life = curves::traced(|t| curves::at(&own, t) * curves::at(&alpha, t)).into();
+        }
+        _ => {}
     }
     system.add(ModuleKind::Light(lights));
 }

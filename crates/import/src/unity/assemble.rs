@@ -1,14 +1,18 @@
 //! Puts the systems on one clock, and in groups as their objects are.
 
-use glam::Vec3;
-use motefx_effect::model::{BlendSpace, Emission, Emitter, EmitterRef, Group, Item, ModuleKind, Phase, Transform};
-use motefx_effect::{Channel, Effect, Value, limits};
+use glam::{Quat, Vec3};
+use motefx_effect::model::{
+    BlendSpace, Burst, Emission, Emitter, EmitterRef, Group, Item, ModuleKind, Phase, Transform,
+};
+use motefx_effect::{Effect, Value, limits};
 
 use super::children::Link;
 use super::context::Context;
 use super::emission::{emits, highest, last_burst};
+use super::shape;
 use super::system::System;
 use super::tree::{Branch, Pose, angles_of, rounded};
+use super::values;
 use crate::finish::{convert_units, tidy};
 
 /// The shortest cycle that an effect or an emitter may have.
@@ -17,13 +21,15 @@ const SHORTEST: f32 = 0.01;
 pub fn effect(mut systems: Vec<System>, links: &[Link], branches: &[Branch], context: &mut Context) -> Effect {
     let mut effect = Effect::default();
     effect.display.blend_space = if context.is_linear { BlendSpace::Linear } else { BlendSpace::Srgb };
+    start_scripted(&mut systems, links, context);
     set_clock(&mut effect, &systems);
     set_orders(&mut systems);
     let (mut emitters, mut ids) = (Vec::new(), 1..);
-    for system in &mut systems {
+    for (index, system) in systems.iter_mut().enumerate() {
         context.about(Some(&system.source.name));
         set_timing(system, &effect, context);
-        let mut own = emitters_of(system, context);
+        let mut own =
+            emitters_of(system, links.iter().any(|link| link.parent == index || link.child == index), context);
         for (emitter, id) in own.iter_mut().zip(&mut ids) {
             emitter.id = id;
             convert_units(emitter, 1.0, 1.0 / system.time_scale);
@@ -54,6 +60,16 @@ pub fn effect(mut systems: Vec<System>, links: &[Link], branches: &[Branch], con
         _ => branches.iter().flat_map(|branch| items(branch, &Pose::ORIGIN, 0, &mut emitters)).collect(),
     };
     effect
+}
+
+/// An effect that is all sub-emitters of a system that only a script fires would show nothing.
+fn start_scripted(systems: &mut [System], links: &[Link], context: &mut Context) {
+    let parent = links.iter().map(|link| link.parent).find(|&parent| !systems[parent].is_child);
+    if let Some(parent) = parent.filter(|_| !systems.iter().any(plays_alone)) {
+        context.about(Some(&systems[parent].source.name));
+        context.job.report.assumed("it has no rate and no bursts, so one particle stands for what a script would emit");
+        systems[parent].emitter.emission.bursts.push(make!(Burst { count: 1 }));
+    }
 }
 
 /// Whether it emits with no parent.
@@ -127,10 +143,10 @@ fn set_orders(systems: &mut [System]) {
 }
 
 /// One emitter for each mesh, with its share of the births, and one for a ribbon beside the particles.
-fn emitters_of(system: &System, context: &mut Context) -> Vec<Emitter> {
+fn emitters_of(system: &System, is_linked: bool, context: &mut Context) -> Vec<Emitter> {
     let emission = &system.emitter.emission;
     if !emits(emission) {
-        if system.source.has_systems_below {
+        if system.source.has_systems_below && !is_linked {
             return Vec::new();
         }
         context.job.report.nearly("it has no rate and no bursts, so it emits only when the game asks");
@@ -165,10 +181,7 @@ fn emitters_of(system: &System, context: &mut Context) -> Vec<Emitter> {
 /// Keeps the births between two shares of them all, so that shares that meet lose none to rounding.
 fn take_share(emission: &mut Emission, from: f32, to: f32) {
     let part = |count: u32| ((count as f32 * to).round() - (count as f32 * from).round()) as u32;
-    emission.rate.channels_mut().for_each(|channel| match channel {
-        Channel::Constant(rate) => rate[0] *= to - from,
-        Channel::Keyed(track) => track.keys.iter_mut().for_each(|key| key.value[0] *= to - from),
-    });
+    values::scale(&mut emission.rate, to - from);
     emission.per_metre *= to - from;
     emission.cap = part(emission.cap).max(emission.cap.min(1));
     for burst in &mut emission.bursts {
@@ -178,17 +191,20 @@ fn take_share(emission: &mut Emission, from: f32, to: f32) {
 }
 
 /// Groups only move and turn their members, since each system has its own rule for scale.
-fn place(transform: &mut Transform, pose: &Pose, within: &Pose) {
+fn place(transform: &mut Transform, pose: &Pose, turn: Quat, within: &Pose) {
     let back = within.rotation.inverse();
     let position = rounded(back * (pose.position() - within.position()));
     transform.position = Value::constant(position);
-    transform.rotation = Value::constant(angles_of(back * pose.rotation));
+    transform.rotation = Value::constant(angles_of(back * pose.rotation * turn));
 }
 
 /// The emitters of a branch's own system, and the items of its children.
 fn members(branch: &Branch, within: &Pose, depth: usize, emitters: &mut [Vec<Emitter>]) -> Vec<Item> {
     let mut own = branch.source.map(|source| std::mem::take(&mut emitters[source])).unwrap_or_default();
-    own.iter_mut().for_each(|emitter| place(&mut emitter.transform, &branch.pose, within));
+    for emitter in &mut own {
+        let turn = shape::take_turn(emitter);
+        place(&mut emitter.transform, &branch.pose, turn, within);
+    }
     let below = branch.children.iter().flat_map(|child| items(child, within, depth, emitters));
     own.into_iter().map(Item::from).chain(below).collect()
 }
@@ -201,6 +217,6 @@ fn items(branch: &Branch, within: &Pose, depth: usize, emitters: &mut [Vec<Emitt
     }
     let mut group =
         make!(Group { name: branch.name.clone(), emitters: members(branch, &branch.pose, depth + 1, emitters) });
-    place(&mut group.transform, &branch.pose, within);
+    place(&mut group.transform, &branch.pose, Quat::IDENTITY, within);
     vec![group.into()]
 }

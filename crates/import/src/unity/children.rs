@@ -141,7 +141,7 @@ fn start(row: &Row, parent: &System, child: &mut System, context: &mut Context) 
     if inherits(DURATION) && trigger == Trigger::Birth {
         child.length = life;
     }
-    if inherits(LIFETIME) && trigger == Trigger::Birth && !child.is_looping {
+    if inherits(LIFETIME) && trigger == Trigger::Birth && (!child.is_looping || life <= child.length) {
         // A child's life is shortened by the share of its parent's that has passed.
         let left = Band::product(Span::exactly(1.0), &Track::linear([(0.0, 1.0), (life / child.length, 0.0)]));
         child.emitter.lifetime = values::over_cycle(&values::product(&child.lifetime, &left), child.length);

@@ -5,14 +5,14 @@ use motefx_effect::model::{
     Blend, ColorMode, Combine, Emitter, Faces, Filter, Lookup, Mapping, Material, ModuleKind, NormalMap, TextureLayer,
     Wrap,
 };
-use motefx_effect::{Asset, Channel, Components, Value};
+use motefx_effect::{Asset, Value};
 
 use super::context::Context;
 use super::node::Field;
 use super::scene::Object;
 use super::shaders::{self, BUILT_IN, Properties, Shader};
 use super::textures::{Alpha, Treatment};
-use super::values::{decode_srgb, encode_srgb};
+use super::values::{change, decode_srgb, encode_srgb};
 use crate::report::plain;
 
 pub const URP_DEFAULT: &str = "e823cd5b5d27c0f4b8256e7c12ee3e6d";
@@ -78,10 +78,7 @@ fn convert(properties: Properties, mut emitter: Option<&mut Emitter>, context: &
         };
     }
     if let Some(emitter) = emitter.as_mut().filter(|_| shader.ignores_particle_color) {
-        emitter.color = Value::constant([1.0; 4]);
-        emitter.modules.retain(|module| {
-            !matches!(module.kind, ModuleKind::ColorOverLife(_) | ModuleKind::ColorBySpeed(_) | ModuleKind::Palette(_))
-        });
+        whiten(emitter);
     }
     let (intensity, alpha_gain) = set_tint(shader, properties, &mut material, emitter, context.is_linear);
     set_texture(shader, properties, alpha_gain, &mut material, context);
@@ -98,6 +95,14 @@ fn convert(properties: Properties, mut emitter: Option<&mut Emitter>, context: &
     let blending = properties.number("_FlipbookBlending").or(properties.number("_FlipbookMode"));
     let blends_frames = (shader.has_particle_options || shader.is_custom) && blending.flag(false);
     Shading { material, queue: queue.unwrap_or(usual), is_custom: shader.is_custom, blends_frames }
+}
+
+/// Takes away all that colours an emitter's particles.
+pub fn whiten(emitter: &mut Emitter) {
+    emitter.color = Value::constant([1.0; 4]);
+    emitter.modules.retain(|module| {
+        !matches!(module.kind, ModuleKind::ColorOverLife(_) | ModuleKind::ColorBySpeed(_) | ModuleKind::Palette(_))
+    });
 }
 
 fn read_particle_options(properties: Properties, material: &mut Material, context: &mut Context) {
@@ -149,20 +154,14 @@ fn set_tint(
     let (base_color, intensity) = normalised(light.min(Vec3::splat(1000.0)), alpha.min(1.0));
     (material.base_color, material.intensity) = (base_color, Value::constant(intensity));
     if let Some(emitter) = emitter {
-        let change = |emitter: &mut Emitter, change: &dyn Fn(&mut Components)| {
-            emitter.color.channels_mut().for_each(|channel| match channel {
-                Channel::Constant(color) => change(color),
-                Channel::Keyed(track) => track.keys.iter_mut().for_each(|key| change(&mut key.value)),
-            });
-        };
         let most = emitter.color.channels().map(|channel| channel.extent().1[3]).fold(1e-3, f32::max);
         let taken = alpha.clamp(1.0, (1.0 / most).max(1.0));
-        change(emitter, &|color| color[3] *= taken);
+        change(&mut emitter.color, |color| color[3] *= taken);
         alpha /= taken;
         // The intensity multiplies what is added to the texture too, where Unity's tint does not.
         if matches!(material.color_mode, ColorMode::Add | ColorMode::Subtract | ColorMode::Difference) {
             let dimmed = |channel: &mut f32| *channel = encode_srgb(decode_srgb(*channel) / intensity);
-            change(emitter, &|color| color[..3].iter_mut().for_each(dimmed));
+            change(&mut emitter.color, |color| color[..3].iter_mut().for_each(dimmed));
         }
     }
     (intensity, alpha.max(1.0))
@@ -180,7 +179,7 @@ fn set_texture(
     let alpha = match material.blend {
         Blend::Opaque if !shader.is_cut_out => Alpha::None,
         // Such shaders often take their alpha from a mask that is drawn on black.
-        Blend::Alpha if shader.is_custom => Alpha::OwnOrBrightness,
+        Blend::Alpha | Blend::Multiply if shader.is_custom => Alpha::OwnOrBrightness,
         _ => Alpha::Own,
     };
     let (texture, settings) =

@@ -68,9 +68,11 @@ pub fn read(path: &Path, projects: &Projects) -> Result<Vec<u8>> {
 /// Whether a prefab or a scene has a particle system, itself or nested. One that cannot be read may have.
 pub fn holds_effect(path: &Path, projects: &Projects) -> bool {
     let has_system = |file: Vec<u8>| {
-        let has = |header: &[u8]| file.windows(header.len()).any(|window| window == header);
-        if file.starts_with(b"%YAML") && !has(b"!u!1001 ") {
-            return Ok(has(b"!u!198 "));
+        if let Ok(text) = str::from_utf8(&file)
+            && text.starts_with("%YAML")
+            && !text.contains("!u!1001 ")
+        {
+            return Ok(text.contains("!u!198 "));
         }
         let scene = Files::new(projects.around(path).map_err(Error::new)?, Some(path)).parse(&file, None)?;
         Ok(scene.of_class(class::SYSTEM).next().is_some())

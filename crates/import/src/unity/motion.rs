@@ -133,7 +133,8 @@ fn read_limit(module: Field, system: &mut System) {
         (&[("magnitude", LimitAxis::All)], Frame::Emitter)
     };
     for &(key, axis) in limits.iter().filter(|_| dampen > 1e-6) {
-        let ((limit, curve), softness) = (values::split(&band(module.get(key), 1.0)), softness.clone());
+        let ((limit, curve), softness) =
+            (values::split(&values::magnitude(&band(module.get(key), 1.0))), softness.clone());
         system.add(ModuleKind::SpeedLimit(make!(SpeedLimit { limit, curve, softness, axis, frame })));
     }
     let drag = band(module.get("drag"), 0.0);
@@ -164,7 +165,7 @@ fn read_noise(module: Field, factor: &Band, system: &mut System, context: &mut C
     let strength = strength.times(if module.get("damping").flag(true) { 1.0 } else { waves });
     let moving = values::product(&values::product(&strength, &band(module.get("positionAmount"), 1.0)), factor);
     if !moving.is_zero() {
-        let (speed, curve) = values::split(&moving);
+        let (speed, curve) = values::split(&values::magnitude(&moving));
         system.add(ModuleKind::CurlNoise(make!(CurlNoise { speed, field, curve })));
         context.job.report.nearly("the noise has Unity's size and strength, and a pattern of its own");
     }

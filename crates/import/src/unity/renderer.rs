@@ -131,14 +131,7 @@ fn billboard(fields: Field, mode: i64, material: Material, system: &mut System, 
             quad.facing = if mode == HORIZONTAL { Facing::Plane } else { Facing::Axis };
             system.emitter.orientation.from = OrientationBase::World;
             // In these modes the size is the quad's diagonal.
-            let length = system.length;
-            if system.emitter.size_axes == Value::constant([1.0; 3])
-                && system.emitter.size == values::over_cycle(&system.size, length)
-            {
-                system.emitter.size = values::over_cycle(&system.size.times(FRAC_1_SQRT_2), length);
-            } else {
-                system.emitter.size = Value::constant(super::emission::highest(&system.emitter.size) * FRAC_1_SQRT_2);
-            }
+            values::scale(&mut system.emitter.size, FRAC_1_SQRT_2);
         }
         _ => match alignment(fields, 0, system) {
             Alignment::View | Alignment::CameraPosition if is_tilted => quad.facing = Facing::CameraTilted,
@@ -191,7 +184,7 @@ fn read_meshes(renderer: &Object, mut material: Material, system: &mut System, c
     if matches!(alignment, Alignment::View | Alignment::CameraPosition) {
         system.emitter.orientation.from = OrientationBase::World;
         let note = "its meshes keep the angles that they have from the front, and do not turn with the camera";
-        if is_tilted && system.emitter.tilt.max.is_some() {
+        if is_tilted && (system.emitter.tilt.max.is_some() || system.emitter.tumble.max.is_some()) {
             context.job.report.nearly(note)
         } else {
             context.job.report.approximated(note)

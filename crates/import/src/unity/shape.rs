@@ -2,10 +2,11 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use glam::{Quat, Vec3};
+use glam::{EulerRot, Quat, Vec3};
 use motefx_effect::model::{
-    Aim, BoxFill, Circle, Cone, Cuboid, Fill, ImageShape, Line, MeshPart, MeshShape, Rectangle, Shape, Sphere, Sweep,
-    SweepMode, Torus,
+    Aim, BoxFill, Circle, Cone, Cuboid, Emitter, Facing, Fill, Force, Frame, ImageShape, Inherit, LimitAxis, Line,
+    MeshPart, MeshShape, ModuleKind, OrientationBase, Rectangle, Renderer, Shape, Sphere, Sweep, SweepMode, Torus,
+    VelocityOverLife,
 };
 use motefx_effect::{Asset, Value};
 
@@ -65,9 +66,6 @@ pub fn read(system: &mut System, context: &mut Context) {
         // Tipping alone would send an arc towards -Y, where Unity's goes towards +Y.
         scale = Vec3::new(scale.x, scale.z, if is_whole { scale.y } else { -scale.y });
         turn *= Quat::from_rotation_x(-FRAC_PI_2);
-    }
-    if is_whole && matches!(form.shape, Shape::Sphere(_)) && scale == Vec3::splat(scale.x) {
-        turn = Quat::IDENTITY;
     }
     launch.shape_scale = Value::constant(scale.to_array());
     launch.shape_rotation = Value::constant(angles_of(turn));
@@ -225,4 +223,33 @@ fn sweep(field: Field, is_closed: bool, context: &mut Context) -> Option<Sweep> 
         }
     }
     Some(sweep)
+}
+
+/// Takes the shape's turn away, for the emitter to have, if nothing else goes by the emitter's axes. A system that points
+/// up is then not turned at all.
+pub fn take_turn(emitter: &mut Emitter) -> Quat {
+    let is_even = |value: &Value| value.as_constant().is_some_and(|[x, y, z, _]| x == y && y == z);
+    let is_origin = |value: &Value| value.as_constant() == Some([0.0; 4]);
+    let has_axes = |kind: &ModuleKind| match kind {
+        ModuleKind::Force(Force { frame, .. }) | ModuleKind::VelocityOverLife(VelocityOverLife { frame, .. }) => {
+            *frame == Frame::Emitter
+        }
+        ModuleKind::SpeedLimit(limit) => limit.axis != LimitAxis::All,
+        ModuleKind::CurlNoise(noise) => !is_even(&noise.field.axes),
+        ModuleKind::RadialVelocity(radial) => !is_origin(&radial.position),
+        ModuleKind::SubEmitter(link) => link.inherit_rotation != Inherit::Automatic,
+        _ => matches!(kind, ModuleKind::Orbit(_)),
+    };
+    let is_fixed = matches!(emitter.renderer, Renderer::Mesh(_)) || emitter.renderer.facing() == Some(Facing::Plane);
+    if (is_fixed && emitter.orientation.from != OrientationBase::World)
+        || emitter.modules.iter().any(|module| has_axes(&module.kind))
+        || emitter.launch.aim == Aim::Given
+        || !is_origin(&emitter.launch.shape_offset)
+        || !is_even(&emitter.transform.scale)
+    {
+        return Quat::IDENTITY;
+    }
+    let angles = std::mem::replace(&mut emitter.launch.shape_rotation, Value::constant([0.0; 3]));
+    let [x, y, z, _] = angles.min.sample(0.0).map(f32::to_radians);
+    Quat::from_euler(EulerRot::ZYX, z, y, x)
 }

@@ -1,18 +1,23 @@
 //! The trail module: a strip behind each particle, or one through them all.
 
-use motefx_effect::model::{ColorOverLife, Faces, ModuleKind, Renderer, Ribbon, Space, Strip, Trail};
-use motefx_effect::{Profile, Value};
+use motefx_effect::model::{
+    Blend, Driver, DriverInput, DriverTarget, Faces, Lookup, Material, ModuleKind, Renderer, Ribbon, Space, Strip,
+    TextureLayer, Trail, Wrap,
+};
+use motefx_effect::{Color, Profile};
 
 use super::context::Context;
 use super::material;
 use super::node::Field;
 use super::scene::Object;
 use super::system::System;
-use super::values::{self, band};
+use super::values::{self, Colors, band};
 use crate::curves;
+use crate::error::Found;
 
 /// A share of a colour or a size that is as good as none.
 const FAINT: f32 = 0.05;
+const LAYER_SIDE: u32 = 128;
 
 pub fn read(system: &mut System, renderer: &Object, material: Field, context: &mut Context) {
     let Some(module) = system.fields.module("TrailModule") else { return };
@@ -28,15 +33,20 @@ pub fn read(system: &mut System, renderer: &Object, material: Field, context: &m
     let (is_ribbon, inherit_color) = (module.get("mode").whole(0) == 1, module.get("inheritParticleColor").flag(true));
     let mut strip = strip(module, system, context);
     let over_life = system.colors(module.get("colorOverLifetime"));
-    if !over_life.changes() || is_drawn || !inherit_color {
-        if over_life.changes() {
-            context.job.report.approximated("the trail's own colour over life is its mean");
-        }
-        let mean: [f32; 4] = std::array::from_fn(|channel| curves::mean(|t| over_life.at(t)[channel]));
-        strip.tint.min =
-            curves::mapped(&strip.tint.min, |tint| [0, 1, 2, 3].map(|channel| tint[channel] * mean[channel]));
-    } else {
-        system.add(ModuleKind::ColorOverLife(make!(ColorOverLife { gradient: over_life.profile() })));
+    if !over_life.changes() {
+        let color = over_life.at(0.0);
+        strip.tint.min = curves::mapped(&strip.tint.min, |tint| [0, 1, 2, 3].map(|at| tint[at] * color[at]));
+    }
+    let share = if is_ribbon { 1.0 } else { module.get("ratio").number(1.0) };
+    if share <= 0.0 {
+        return;
+    }
+    let is_cut = !is_ribbon && module.get("dieWithParticles").flag(true);
+    let is_cut = is_cut && !is_gone_at_death(module, inherit_color, material.blend, system);
+    if (over_life.changes() || is_cut || share < 1.0)
+        && let Err(cause) = add_life_layer(&mut material, &over_life, is_cut, share, context)
+    {
+        context.job.report.left_out(format!("the trail's share of particles, colour over life and end: {cause}"));
     }
     if is_ribbon {
         if module.get("ribbonCount").whole(1) > 1 {
@@ -52,30 +62,12 @@ pub fn read(system: &mut System, renderer: &Object, material: Field, context: &m
         if !inherit_color && is_drawn {
             context.job.report.approximated("the ribbon takes its particles' colour");
         } else if !inherit_color {
-            system.emitter.color = Value::constant([1.0; 4]);
-            system.emitter.modules.retain(|module| {
-                !matches!(
-                    module.kind,
-                    ModuleKind::ColorOverLife(_) | ModuleKind::ColorBySpeed(_) | ModuleKind::Palette(_)
-                )
-            });
+            material::whiten(&mut system.emitter);
         }
         return;
     }
-    let share = module.get("ratio").number(1.0);
-    if share <= 0.0 {
-        return;
-    } else if share < 0.95 {
-        context
-            .job
-            .report
-            .approximated(format!("every particle has a trail, where Unity gives one to {:.0}%", share * 100.0));
-    }
     let by_size = if module.get("sizeAffectsLifetime").flag(false) { values::mean(&system.size) } else { 1.0 };
     let duration = (values::mean(&band(module.get("lifetime"), 1.0)) * by_size).min(1.0) * system.mean_life();
-    if module.get("dieWithParticles").flag(true) && !is_gone_at_death(module, inherit_color, system) {
-        context.job.report.approximated("a trail runs out after its particle dies, where Unity's vanishes at once");
-    }
     if module.get("worldSpace").flag(false) && system.emitter.space == Space::Local {
         context.job.report.nearly("trails move with the emitter, as their particles do");
     }
@@ -89,9 +81,37 @@ pub fn read(system: &mut System, renderer: &Object, material: Field, context: &m
     })));
 }
 
-fn is_gone_at_death(module: Field, inherit_color: bool, system: &System) -> bool {
+/// A trail here has no colour over life, is on every particle and outlives it. So a layer multiplies it by one pixel of
+/// a picture, which the particle's life picks from left to right and its random number from top to bottom.
+fn add_life_layer(
+    material: &mut Material,
+    colors: &Colors,
+    is_cut: bool,
+    share: f32,
+    context: &mut Context,
+) -> Found<()> {
+    let (has_life, has_share) = (colors.changes() || is_cut, share < 1.0);
+    let size = [has_life, has_share].map(|is_used| if is_used { LAYER_SIDE } else { 1 });
+    let picture = context.job.images.paint(size, |x, y| {
+        let is_clear = (is_cut && x == LAYER_SIDE - 1) || y as f32 >= share * size[1] as f32;
+        let color = if colors.changes() { colors.at(x as f32 / (LAYER_SIDE - 1) as f32) } else { [1.0; 4] };
+        if is_clear { [0; 4] } else { Color::from_components(color).0 }
+    })?;
+    let lookup = make!(Lookup { texture: picture.texture().asset, tiling: [0.0; 2], wrap: Wrap::Clamp });
+    material.layers.insert(0, make!(TextureLayer { lookup }));
+    let drivers =
+        [(has_life, DriverInput::Life, DriverTarget::LayerU), (has_share, DriverInput::Random, DriverTarget::LayerV)];
+    let used = drivers.into_iter().filter(|(is_used, ..)| *is_used);
+    material.drivers.extend(used.map(|(_, input, target)| make!(Driver { input, target })));
+    Ok(())
+}
+
+fn is_gone_at_death(module: Field, inherit_color: bool, blend: Blend, system: &System) -> bool {
     let (colors, sizes) = (system.fields.module("ColorModule"), system.fields.module("SizeModule"));
-    let fades = |field: Field| system.colors(field).at(1.0)[3] < FAINT;
+    let fades = |field: Field| {
+        let [red, green, blue, alpha] = system.colors(field).at(1.0);
+        alpha < FAINT || (blend == Blend::Additive && red.max(green).max(blue) < FAINT)
+    };
     (inherit_color && colors.is_some_and(|colors| fades(colors.get("gradient"))))
         || (module.get("sizeAffectsWidth").flag(true)
             && sizes.is_some_and(|sizes| band(sizes.get("curve"), 1.0).at(1.0).middle().abs() < FAINT))

@@ -29,7 +29,7 @@ pub fn band(field: Field, default: f32) -> Band {
 
 /// An AnimationCurve over 0 to 1. It has at least one key.
 fn curve(field: Field) -> Track {
-    let mut written: Vec<_> = field.get("m_Curve").items().take(limits::KEYS / 16).collect();
+    let mut written: Vec<_> = field.get("m_Curve").items().take(limits::KEYS).collect();
     let time = |key: &Field| key.get("time").number(0.0);
     written.sort_by(|one, other| time(one).total_cmp(&time(other)));
     let mut keys: Vec<Key> = Vec::new();
@@ -48,7 +48,7 @@ fn curve(field: Field) -> Track {
     }
     let track = if keys.is_empty() { curves::flat(0.0) } else { Track::new(keys) };
     let is_inside = track.keys.iter().all(|key| (0.0..=1.0).contains(&key.t));
-    if is_inside { track } else { curves::traced(|t| curves::at(&track, t)) }
+    if is_inside && track.keys.len() <= limits::KEYS { track } else { curves::traced(|t| curves::at(&track, t)) }
 }
 
 /// The keys that lead from one of Unity's to the next, both included.
@@ -81,6 +81,20 @@ pub fn mean(band: &Band) -> f32 {
 /// The largest magnitude that it reaches.
 pub fn peak(band: &Band) -> f32 {
     curves::peak(|t| curves::at(&band.low, t)).max(curves::peak(|t| curves::at(&band.high, t)))
+}
+
+/// Without its sign, for a quantity to which that makes no difference.
+pub fn magnitude(band: &Band) -> Band {
+    if !band.changes() {
+        let span = band.at(0.0);
+        let least = if span.low * span.high < 0.0 { 0.0 } else { span.low.abs().min(span.high.abs()) };
+        return Band::steady(Span::new(least, span.low.abs().max(span.high.abs())));
+    }
+    let [low, high] = [&band.low, &band.high].map(|track| {
+        let is_negative = track.keys.iter().any(|key| key.value[0] < 0.0);
+        if is_negative { curves::traced(|t| curves::at(track, t).abs()) } else { track.clone() }
+    });
+    Band { low, high }
 }
 
 /// The same for every particle: half way between its two tracks.
@@ -138,6 +152,19 @@ pub fn vector_over_cycle(bands: &[Band; 3], length: f32) -> Value {
         if bands.iter().any(Band::changes) { curves::traced(at) } else { curves::flat(at(0.0)) }
     };
     timed([ends(|span| span.low), ends(|span| span.high)], length)
+}
+
+/// Multiplies a number whose keys, if it has any, are joined by lines.
+pub fn scale(value: &mut Value, factor: f32) {
+    change(value, |components| components[0] *= factor);
+}
+
+/// Changes each of a value's constants and keys.
+pub fn change(value: &mut Value, change: impl Fn(&mut Components)) {
+    value.channels_mut().for_each(|channel| match channel {
+        Channel::Constant(constant) => change(constant),
+        Channel::Keyed(track) => track.keys.iter_mut().for_each(|key| change(&mut key.value)),
+    });
 }
 
 pub fn decode_srgb(encoded: f32) -> f32 {

@@ -8,3 +8,4 @@ mod gdx;
 mod godot;
 mod pixi;
 mod support;
+mod unity;
