@@ -43,3 +43,11 @@ pub fn import_as(formats: &[Format], file: &[u8]) {
         assert_opens_as(&imported.effect.to_json(), &imported.effect);
     }
 }
+
+/// The same for a file that is known by its name.
+pub fn import_named(name: &str, file: &[u8]) {
+    std::fs::write(FOLDER.path().join(name), file).expect("room for the file");
+    if let Ok(imported) = motefx_import::import_file(&FOLDER.path().join(name), &Options::default()) {
+        assert_opens_as(&imported.effect.to_json(), &imported.effect);
+    }
+}

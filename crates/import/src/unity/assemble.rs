@@ -118,7 +118,7 @@ fn set_timing(system: &mut System, effect: &Effect, context: &mut Context) {
     if is_alone && system.is_looping && effect.prewarm && !system.is_prewarmed {
         context.job.report.approximated("it starts already full, since other systems of the effect do");
     } else if is_alone && system.is_prewarmed && system.longest_life() > system.length {
-        context.job.report.nearly("it starts full, where Unity prewarms one cycle");
+        context.job.report.approximated("it starts full, where Unity prewarms one cycle");
     }
 }
 

@@ -41,7 +41,15 @@ pub fn read(renderer: &Object, field: Field, emitter: Option<&mut Emitter>, cont
             shading.queue = 2000.0;
         }
         Some(_) => match context.object(renderer, field, "material") {
-            Ok(object) => shading = convert(Properties(object.body.field()), emitter, context),
+            Ok(object) => {
+                shading = convert(Properties(object.body.field()), emitter, context);
+                if let Some((line, keys, text)) = object.body.field().fault() {
+                    context
+                        .job
+                        .report
+                        .left_out(format!("line {line} of its material, {keys}: \"{text}\" is no number"));
+                }
+            }
             Err(cause) => context.job.report.stand_in(format!("{cause}; a soft dot takes its place")),
         },
     }

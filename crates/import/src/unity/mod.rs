@@ -128,9 +128,7 @@ pub fn convert(file: &[u8], path: Option<&Path>, projects: &Projects, job: &mut 
     let mut systems = Vec::new();
     for source in &tree.sources {
         context.about(Some(&source.name));
-        if !source.system.get("InitialModule").exists()
-            || source.renderer.is_none() && !source.system.get("SubModule").exists()
-        {
+        if !source.system.get("InitialModule").exists() {
             return Err(Error::new(format!("the system \"{}\" is cut short; copy the file again", source.name)));
         }
         systems.push(System::read(source, &mut context));

@@ -38,6 +38,9 @@ enum Alignment {
 pub fn read(system: &mut System, context: &mut Context) {
     system.emitter.renderer = Renderer::None(Default::default());
     let renderer = system.source.renderer;
+    if renderer.is_none() {
+        context.job.report.left_out("its looks, since the file has no renderer for it and may be cut short");
+    }
     let fields = Field(renderer.map(|renderer| &*renderer.body));
     fields.pass_over(BOOKKEEPING);
     // Baked light, shadows, ray tracing, batching and vertex layouts, and the settings of other render modes.

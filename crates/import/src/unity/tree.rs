@@ -117,9 +117,9 @@ impl<'a> Tree<'a> {
         for object in &scene.objects {
             let Some(owner) = scene.owner(object) else { continue };
             tree.components.entry(owner.id).or_default().push(object);
-            let father = object.get("m_Father");
-            let parent = scene.follow(object, father).map(|parent| parent.id);
-            if object.is_transform() && (parent.is_some() || father.reference().is_none()) {
+            if object.is_transform() {
+                // One whose parent is gone becomes a root, as it does in Unity.
+                let parent = scene.follow(object, object.get("m_Father")).map(|parent| parent.id);
                 tree.children.entry(parent).or_default().push(object);
             }
         }
