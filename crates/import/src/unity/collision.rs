@@ -48,8 +48,11 @@ fn read_collision(module: Field, system: &mut System, context: &mut Context) {
         (false, true) => Response::Stick,
         (false, false) => Response::Bounce,
     };
-    // The grip that takes this share of the speed along the surface from a particle that comes in at 45 degrees.
-    let (bounce, friction) = (Value::from(rebound), Value::constant(lost / (1.0 + rebound.middle())));
+    let Collider { mut bounce, mut friction, .. } = Collider::default();
+    if response == Response::Bounce {
+        // The grip that takes this share of the speed along the surface from a particle that comes in at 45 degrees.
+        (bounce, friction) = (rebound.into(), Value::constant(lost / (1.0 + rebound.middle()).max(1.0)));
+    }
     let radius = module.get("radiusScale").number(1.0) * values::mean(&system.size).abs() / 2.0;
     let margin = Value::constant(module.get("particleRadius").number(radius));
     let kills = module.get("minKillSpeed").number(0.0) > 0.0 || module.get("maxKillSpeed").number(1e4) < 1e3;

@@ -222,7 +222,9 @@ fn add_emission(properties: Properties, intensity: f32, material: &mut Material,
     let map = properties.get("m_TexEnvs", "_EmissionMap").get("m_Texture");
     let texture = context.treated(map, Treatment { alpha: Alpha::None, ..Treatment::PLAIN }).0.asset;
     let (color, strength) = normalised(light, 1.0);
-    let lookup = make!(Lookup { texture, mapping: Mapping::Texture });
+    let mapping =
+        if texture == Asset::None || material.texture == Asset::None { Mapping::Uv } else { Mapping::Texture };
+    let lookup = make!(Lookup { texture, mapping });
     material.layers.push(make!(TextureLayer {
         lookup,
         combine: Combine::Emit,
