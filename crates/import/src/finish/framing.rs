@@ -114,11 +114,12 @@ fn samples(effect: &Effect) -> Option<Vec<Sample>> {
 
 /// How far a particle of size 1 reaches from its middle.
 fn reach(emitter: &motefx_effect::model::Emitter) -> f32 {
-    use motefx_effect::model::{MeshRenderer, Renderer};
+    use motefx_effect::model::{Facing, MeshRenderer, Renderer};
     match &emitter.renderer {
         Renderer::Mesh(MeshRenderer { mesh: motefx_effect::Asset::Mesh(mesh), .. }) => {
             mesh.positions().as_flattened().iter().fold(0.0, |most, part| part.abs().max(most))
         }
+        Renderer::Billboard(quad) if quad.facing == Facing::Velocity => 0.5 / quad.aspect.min.sample(0.0)[0].min(1.0),
         _ => 0.5,
     }
 }

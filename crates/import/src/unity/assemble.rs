@@ -59,6 +59,11 @@ pub fn effect(mut systems: Vec<System>, links: &[Link], branches: &[Branch], con
         [root] if root.pose.position() == Vec3::ZERO => members(root, &Pose::ORIGIN, 0, &mut emitters),
         _ => branches.iter().flat_map(|branch| items(branch, &Pose::ORIGIN, 0, &mut emitters)).collect(),
     };
+    // A child is born where its parent is, wherever its own object was left.
+    let children: Vec<_> = effect.all_emitters().flat_map(Emitter::active_links).map(|link| link.emitter.0).collect();
+    for child in effect.all_emitters_mut().filter(|emitter| children.contains(&Some(emitter.id))) {
+        child.transform.position = Value::constant([0.0; 3]);
+    }
     effect
 }
 

@@ -3,7 +3,9 @@
 use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2};
 
 use glam::{Quat, Vec3};
-use motefx_effect::model::{Billboard, Faces, Facing, Material, MeshRenderer, OrientationBase, Renderer, Sort};
+use motefx_effect::model::{
+    Billboard, Emitter, Faces, Facing, Material, MeshRenderer, ModuleKind, OrientationBase, Renderer, SizeAxis, Sort,
+};
 use motefx_effect::{Asset, Value};
 
 use super::context::Context;
@@ -179,6 +181,19 @@ fn stretch(fields: Field, pivot: f32, quad: &mut Billboard, system: &mut System,
     }
 }
 
+fn swap_height_and_depth(emitter: &mut Emitter) {
+    values::change(&mut emitter.size_axes, |sizes| sizes.swap(1, 2));
+    for module in &mut emitter.modules {
+        if let ModuleKind::SizeOverLife(size) = &mut module.kind {
+            size.axis = match size.axis {
+                SizeAxis::Y => SizeAxis::Z,
+                SizeAxis::Z => SizeAxis::Y,
+                axis @ (SizeAxis::All | SizeAxis::X) => axis,
+            };
+        }
+    }
+}
+
 fn read_meshes(renderer: &Object, mut material: Material, system: &mut System, context: &mut Context) {
     let fields = renderer.body.field();
     let alignment = alignment(fields, 2, system);
@@ -194,6 +209,9 @@ fn read_meshes(renderer: &Object, mut material: Material, system: &mut System, c
         }
     }
     let turn = if is_upright { Quat::from_rotation_x(FRAC_PI_2) } else { Quat::IDENTITY };
+    if is_upright {
+        swap_height_and_depth(&mut system.emitter);
+    }
     if material.faces == Faces::Automatic {
         material.faces = Faces::Both;
     }

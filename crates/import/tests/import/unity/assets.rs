@@ -72,3 +72,15 @@ fn a_sprite_is_cut_from_the_bottom_left() {
     let cut = support::texture(&folder.import_prefab(&prefab(&[], &[&module], &[])));
     assert_eq!((cut.dimensions(), cut[(0, 0)].0), ((2, 2), [2, 2, 0, 255]));
 }
+
+#[test]
+fn a_mesh_that_follows_its_velocity_has_its_depth_along_it() {
+    let start = "InitialModule: {enabled: 1, size3D: 1, startSize: 1, startSizeY: 2, startSizeZ: 4}";
+    let quad = "m_Mesh: {fileID: 10210, guid: 0000000000000000e000000000000000}";
+    let import = imported(prefab(&[], &[start], &["m_RenderMode: 4", "m_RenderAlignment: 4", quad]));
+    let Renderer::Mesh(drawn) = &first(&import).renderer else { panic!("no mesh") };
+    let Asset::Mesh(mesh) = &drawn.mesh else { panic!("it is not turned") };
+    // Ours point +Y along the velocity, and Unity's quad faces backwards.
+    near(mesh.normals()[0], [0.0, -1.0, 0.0], 1e-5);
+    near(first(&import).size_axes.min.sample(0.0), [0.25, 1.0, 0.5, 0.0], 1e-5);
+}

@@ -157,7 +157,8 @@ fn a_plane_bounces_it() {
 #[test]
 fn birth_runs_a_childs_whole_emission_and_death_only_its_bursts() {
     let emission = "EmissionModule: {enabled: 1, rateOverTime: {scalar: 10}, m_Bursts: [{countCurve: {scalar: 5}}]}";
-    let child = object(20, "Child", 11, &[]) + &system(20, &[emission, &initial("startSpeed: {scalar: 0}")], &[]);
+    let child = object(20, "Child", 11, &["m_LocalPosition: {y: 9}"])
+        + &system(20, &[emission, &initial("startSpeed: {scalar: 0}")], &[]);
     let family = |event: u8| {
         let link = format!("SubModule: {{enabled: 1, subEmitters: [{{emitter: {{fileID: 22}}, type: {event}}}]}}");
         imported(prefab(&[], &[&link], &[]) + &child)
