@@ -9,6 +9,8 @@ use crate::span::Span;
 
 /// The shortest interval that the editor allows, in frames.
 const SHORTEST: f32 = 1e-5;
+/// The most births in a frame from a node that never stops. Effekseer is held back by the game's limit on particles.
+const MOST_IN_FRAME: f32 = 100.0;
 /// More births than this, at more than one in a frame, are written as a rate.
 const MOST_AS_BURSTS: f32 = 32.0;
 /// The births in each cycle of an endless emitter whose intervals are random.
@@ -75,6 +77,10 @@ impl Births {
             remove: Trigger::read(common.at("Removal/TriggerToRemove").or(triggers.at("ToRemove"))),
             is_smooth: node.document.version >= 1.7 && common.at("LocationEffectType").choice(2, 6) == 1,
         };
+        if births.total.is_infinite() && births.interval.middle() < 1.0 / MOST_IN_FRAME {
+            births.interval = Span::exactly(1.0 / MOST_IN_FRAME);
+            common.approximate("its endless births are held to 100 in a frame");
+        }
         let (each_time, count) = (Trigger::read(generation.at("Trigger")), generation.at("TriggerCount").number(1.0));
         if generation.at("Timing").choice(0, 2) == 1 {
             let total = if each_time == Trigger::None { 0.0 } else { count.round().clamp(0.0, births.total) };
@@ -85,8 +91,13 @@ impl Births {
 
     /// Leaves out those that are due after `frames`.
     pub fn until(self, frames: f32) -> Self {
-        let due = ((frames - self.offset.middle()) / self.interval.middle().max(SHORTEST)).floor() + 1.0;
+        let due = ((frames - self.offset.low) / self.interval.middle().max(SHORTEST)).floor() + 1.0;
         Self { total: self.total.min(due.max(0.0)), ..self }
+    }
+
+    /// The same for a child, whose parent's death stops it. A steady rate needs no total.
+    pub fn under(self, frames: f32) -> Self {
+        if self.total.is_infinite() && !self.interval.varies() { self } else { self.until(frames + self.interval.high) }
     }
 
     /// The frame by which all have been born.

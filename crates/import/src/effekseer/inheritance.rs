@@ -1,13 +1,15 @@
 //! What a node takes from its parent particle, and when.
 
-use motefx_effect::Value;
 use motefx_effect::model::{
     Emitter, EmitterRef, Frame, Homing, Inherit, ModuleKind, OrientationBase, Space, SubEmitter, Trigger as Moment,
 };
+use motefx_effect::{Channel, Profile, Track, Value};
 
 use super::FRAME_RATE;
 use super::births::Trigger;
+use super::life::Life;
 use super::read::Field;
+use crate::curves;
 use crate::report::Report;
 
 /// What is known of the whole transform of a node's particles, with all that they inherit.
@@ -18,6 +20,56 @@ pub struct Pose {
     pub is_scaled: bool,
     pub grows: bool,
     pub is_stretched: bool,
+}
+
+/// The alpha of an emitter's particles over their lives, which a sub-emitter does not pass on with their colour.
+#[derive(Clone, Copy)]
+pub struct Alpha {
+    samples: [f32; Self::STEPS + 1],
+    seconds: f32,
+}
+
+impl Alpha {
+    const STEPS: usize = 32;
+    pub const OPAQUE: Self = Self { samples: [1.0; Self::STEPS + 1], seconds: 1.0 };
+
+    pub fn of(emitter: &Emitter, life: &Life) -> Self {
+        let of_value = |value: &Value, at: usize| {
+            let ends = value.channels().map(|channel| channel.extent()).map(|(low, high)| low[at].midpoint(high[at]));
+            ends.sum::<f32>() / value.channels().count() as f32
+        };
+        let of_profile = |profile: &Profile, at: usize, t: f32| {
+            profile.min.sample(t)[at].midpoint(profile.max.as_ref().unwrap_or(&profile.min).sample(t)[at])
+        };
+        let samples = std::array::from_fn(|step| {
+            let t = step as f32 / Self::STEPS as f32;
+            let factors = emitter.modules.iter().map(|module| {
+                if let ModuleKind::OpacityOverLife(own) = &module.kind {
+                    of_profile(&own.curve, 0, t)
+                } else if let ModuleKind::ColorOverLife(own) = &module.kind {
+                    of_profile(&own.gradient, 3, t)
+                } else {
+                    1.0
+                }
+            });
+            factors.product::<f32>() * of_value(&emitter.color, 3) * of_value(&emitter.opacity, 0)
+        });
+        Self { samples, seconds: life.seconds.middle() }
+    }
+
+    /// Multiplies a child's opacity by it. Keys go by the child's clock, which begins `delay` seconds into the parent's
+    /// life; if its births have no `length`, one number serves.
+    pub fn pass_to(&self, delay: f32, length: f32, child: &mut Emitter) {
+        let whole =
+            Track::linear((0..).zip(self.samples).map(|(step, alpha)| (step as f32 / Self::STEPS as f32, alpha)));
+        let length = length.min(self.seconds - delay).max(0.0);
+        let mut part = curves::traced(|t| curves::at(&whole, (delay + t * length) / self.seconds));
+        part.keys.iter_mut().for_each(|key| key.t *= length);
+        for channel in child.opacity.channels_mut() {
+            let scaled = curves::rescaled(&part, channel.sample(0.0)[0], 0.0);
+            *channel = curves::constant(&scaled).map_or(Channel::Keyed(scaled), Channel::Constant);
+        }
+    }
 }
 
 /// When the position, the rotation, the scale and the colour are taken.
@@ -57,6 +109,10 @@ impl Inheritance {
     /// Whether a group around it would move it as its parent does.
     pub fn takes_whole_transform(&self) -> bool {
         self.modes[..3].iter().all(|mode| mode.takes_parent()) && !self.chases
+    }
+
+    pub fn takes_color_at_birth(&self) -> bool {
+        self.modes[3] == Mode::Birth
     }
 
     pub fn inherited(&self, parent: Pose) -> Pose {

@@ -50,7 +50,9 @@ impl Life {
         }
         // A particle is drawn on its last frame too. One that is due between frames is born on the next.
         let extra = if Births::read(node).are_on_frames() { 0.03 } else { 0.9 };
-        let [low, high] = [lasts.low, lasts.high].map(|frames| ((frames + extra) * 1e3 / FRAME_RATE).ceil() / 1e3);
+        // A random life is a whole number of frames, and the longest is as likely as any other.
+        let longest = lasts.high + if lasts.varies() { 0.9 } else { 0.0 };
+        let [low, high] = [lasts.low, longest].map(|frames| ((frames + extra) * 1e3 / FRAME_RATE).ceil() / 1e3);
         let share = frames.middle() / lasts.middle();
         Self { frames, seconds: Span::new(low, high), share, ends_with_parent, is_endless }
     }

@@ -16,10 +16,11 @@ mod procedural;
 mod read;
 
 use std::collections::{BTreeSet, HashMap};
+use std::rc::Rc;
 
 use motefx_effect::model::{
-    BlendSpace, Emission, Emitter, Invisible, NumberParameter, Parameter, ParameterKind, Phase, Point, Renderer, Shape,
-    VectorParameter,
+    BlendSpace, Camera, Cue, Emission, Emitter, Invisible, NumberParameter, Parameter, ParameterKind, Phase, Point,
+    Renderer, Shape, VectorParameter,
 };
 use motefx_effect::param::{Param, Record, walk};
 use motefx_effect::{Asset, Effect, Path, Value};
@@ -44,10 +45,10 @@ struct Importer<'a, 'b> {
     /// The frame by which all that ends has ended, and whether anything does not.
     end: f32,
     loops: bool,
-    cues: Vec<motefx_effect::model::Cue>,
+    cues: Vec<Cue>,
     models: HashMap<String, Found<Asset>>,
     vertices: usize,
-    materials: HashMap<String, Found<std::rc::Rc<graph::Source>>>,
+    materials: HashMap<String, Found<Rc<graph::Source>>>,
 }
 
 /// `text` is the file's, if it is XML.
@@ -63,6 +64,8 @@ pub fn convert(file: &[u8], text: &str, job: &mut Job<'_>) -> Result<Effect> {
     }
     effect.duration = (importer.end * 10.0 / FRAME_RATE).ceil() / 10.0;
     effect.display.blend_space = BlendSpace::Srgb;
+    // Effekseer's editor looks from about here, so effects are made to read well from it.
+    effect.camera = Some(make!(Camera { yaw: 45.0, pitch: 25.0 }));
     if effect.looping {
         effect.duration = effect.duration.max(SHORTEST_LOOP);
     } else {

@@ -9,7 +9,7 @@ use motefx_effect::{Value, limits};
 
 use super::births::{Births, Trigger};
 use super::drawing::{Drawing, Geometry};
-use super::inheritance::{Inheritance, Pose};
+use super::inheritance::{Alpha, Inheritance, Pose};
 use super::life::Life;
 use super::motion::forces::Forces;
 use super::motion::position::Position;
@@ -36,11 +36,20 @@ pub struct Parent {
     last: f32,
     waits_for_stop: bool,
     pose: Pose,
+    alpha: Alpha,
 }
 
 impl Parent {
     pub fn root() -> Self {
-        Self { generation: 0, life: f32::INFINITY, first: 0.0, last: 0.0, waits_for_stop: false, pose: Pose::default() }
+        Self {
+            generation: 0,
+            life: f32::INFINITY,
+            first: 0.0,
+            last: 0.0,
+            waits_for_stop: false,
+            pose: Pose::default(),
+            alpha: Alpha::OPAQUE,
+        }
     }
 }
 
@@ -87,10 +96,8 @@ impl Importer<'_, '_> {
             return Ok(None);
         }
         let (mut births, life) = (Births::read(field), Life::read(field, parent.life));
-        if matches!(births.start, Trigger::None | Trigger::Game(_))
-            && (parent.generation == 0 || births.total.is_finite())
-        {
-            births = births.until(parent.life);
+        if matches!(births.start, Trigger::None | Trigger::Game(_)) {
+            births = if parent.generation == 0 { births.until(parent.life) } else { births.under(parent.life) };
         }
         let has_children = field.at("Children/Node").exists() || field.at("GpuParticles/Enabled").flag(false);
         let (drawing, report) = (Drawing::read(field), &mut self.job.report);
@@ -232,6 +239,14 @@ impl Importer<'_, '_> {
         }
         node.drawing.apply(&life, node.scale.typical(&life), &mut emitter, self);
 
+        if is_child && inheritance.takes_color_at_birth() {
+            let first =
+                if node.births.start == Trigger::None { node.births.offset.middle().max(0.0) } else { parent.life };
+            let length = if carrier.is_none() && node.births.total > 1.0 { node.births.last() - first } else { 0.0 };
+            parent.alpha.pass_to(first / FRAME_RATE, length / FRAME_RATE, &mut emitter);
+        }
+        own.alpha = Alpha::of(&emitter, &life);
+
         let needs_frame = life.ends_with_parent || node.forces.are_local;
         let mut links = Vec::new();
         let mut link = None;
@@ -285,6 +300,9 @@ impl Importer<'_, '_> {
     ) {
         let is_child = parent.generation > 0;
         node.births.apply(if is_child { 0.0 } else { parent.first }, is_child, head);
+        if node.births.interval.varies() && node.births.total > 2.0 {
+            self.job.report.nearly("its random intervals keep to their mean pace, where they could drift from it");
+        }
         head.enabled = match node.births.start {
             Trigger::None => true,
             Trigger::Game(_) => !is_child,

@@ -100,7 +100,7 @@ fn fuzz(seed: &[u8], path: &Path) {
 #[test]
 fn any_mutation_gives_an_error_or_an_effect_that_plays() {
     let folder = Folder::new();
-    for seed in ALL {
+    for seed in ALL.into_iter().chain([crate::effekseer::SAMPLE]) {
         fuzz(seed.as_bytes(), &folder.0.path().join("effect"));
     }
     for folder in std::env::var_os("MOTEFX_FUZZ_SEEDS").iter() {

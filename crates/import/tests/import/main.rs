@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod designer;
+mod effekseer;
 mod first_birth;
 mod fuzz;
 mod gdx;
