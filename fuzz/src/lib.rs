@@ -35,6 +35,20 @@ pub fn load_vector_field(file: &[u8]) {
     }
 }
 
+/// Imports an Effekseer effect whose model and material are both `file`. Neither can stop the import.
+pub fn import_as_effekseer_parts(file: &[u8]) {
+    const EFFECT: &str = "<EffekseerProject><Root><Children><Node>\
+        <DrawingValues><Type>5</Type><Model><Model>part.efkmodel</Model></Model></DrawingValues>\
+        <RendererCommonValues><Material>128</Material><MaterialFile><Path>part.efkmat</Path></MaterialFile>\
+        </RendererCommonValues></Node></Children></Root></EffekseerProject>";
+    for name in ["part.efkmodel", "part.efkmat"] {
+        std::fs::write(FOLDER.path().join(name), file).expect("room for the file");
+    }
+    let path = FOLDER.path().join("effect.efkproj");
+    let imported = import(EFFECT.as_bytes(), Some(&path), &Options::default()).expect("the effect imports");
+    assert_opens_as(&imported.effect.to_json(), &imported.effect);
+}
+
 /// Imports `file` if it is in one of `formats`. That must give an error, or an effect that saves and opens unchanged.
 pub fn import_as(formats: &[Format], file: &[u8]) {
     if recognise(file).is_some_and(|format| formats.contains(&format))

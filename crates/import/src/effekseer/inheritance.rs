@@ -17,9 +17,10 @@ use crate::report::Report;
 pub struct Pose {
     pub is_turned: bool,
     pub turns: bool,
-    pub is_scaled: bool,
     pub grows: bool,
     pub is_stretched: bool,
+    /// Their mean scale, unless it is always 1.
+    pub size: Option<f32>,
 }
 
 /// The alpha of an emitter's particles over their lives, which a sub-emitter does not pass on with their colour.
@@ -120,9 +121,9 @@ impl Inheritance {
         Pose {
             is_turned: parent.is_turned && rotation.takes_parent(),
             turns: parent.turns && rotation == Mode::Always,
-            is_scaled: parent.is_scaled && scale.takes_parent(),
             grows: parent.grows && scale == Mode::Always,
             is_stretched: parent.is_stretched && scale.takes_parent(),
+            size: parent.size.filter(|_| scale.takes_parent()),
         }
     }
 
@@ -164,7 +165,7 @@ impl Inheritance {
             attach,
             inherit_position: when(if self.chases { Mode::Always } else { position }, usual[0]),
             inherit_rotation: when(rotation, usual[1]),
-            inherit_scale: when(if pose.is_scaled { scale } else { Mode::Never }, Inherit::Never),
+            inherit_scale: when(if pose.size.is_some() { scale } else { Mode::Never }, Inherit::Never),
             inherit_color: color == Mode::Birth || (color == Mode::Always && !attach),
             follow_color: color == Mode::Always && attach,
         })

@@ -4,6 +4,8 @@ mod animation;
 mod births;
 mod drawing;
 mod easing;
+mod emitters;
+mod events;
 mod files;
 mod gpu;
 mod graph;

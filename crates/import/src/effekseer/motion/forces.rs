@@ -50,13 +50,16 @@ impl Forces {
             2 => forces.attraction(field, field.at("Force").number(0.0), life, report),
             _ => {}
         }
-        if forces.resistance.drag > 0.0 && forces.modules.iter().any(|module| matches!(module, ModuleKind::Gravity(_)))
-        {
+        if forces.resistance.drag > 0.0 && forces.has_gravity() {
             report.approximated("its drag slows its fall too");
         }
         forces.ground(node.at("CollisionsValues"));
         forces.kill_rule(node.at("KillRulesValues"));
         forces
+    }
+
+    pub fn has_gravity(&self) -> bool {
+        self.modules.iter().any(|module| matches!(module, ModuleKind::Gravity(_)))
     }
 
     fn field(&mut self, field: Field<'_>, life: &Life, report: &mut Report) {

@@ -120,7 +120,8 @@ impl Rotation {
                 let is_none = axis.iter().all(|part| part.is_zero());
                 emitter.orientation.axis = if is_none { Value::constant([0.0, 1.0, 0.0]) } else { vector_value(*axis) };
             }
-            Self::ToCamera => report.approximated("only its own sprite or ring turns to the camera"),
+            // That is a matter of how it is drawn.
+            Self::ToCamera => {}
             Self::AlongVelocity => emitter.orientation.from = OrientationBase::Velocity,
         }
     }

@@ -19,6 +19,10 @@ fn wrapped(data: &[u8]) -> Vec<u8> {
 
 /// The `.efkefc` that holds the same tree.
 fn packed(xml: &str) -> Vec<u8> {
+    wrapped(&editing_data(xml))
+}
+
+fn editing_data(xml: &str) -> Vec<u8> {
     fn list(nodes: Vec<roxmltree::Node<'_, '_>>, words: &mut Vec<String>, out: &mut Vec<u8>) {
         out.extend((nodes.len() as u16).to_le_bytes());
         for node in nodes {
@@ -38,7 +42,7 @@ fn packed(xml: &str) -> Vec<u8> {
     for (id, word) in (0_u16..).zip(&words) {
         table.extend([&(word.len() as u16).to_le_bytes(), word.as_bytes(), &id.to_le_bytes()].concat());
     }
-    wrapped(&[table.clone(), table, elements].concat())
+    [table.clone(), table, elements].concat()
 }
 
 #[test]
@@ -90,7 +94,7 @@ fn a_texture_that_is_missing_or_an_lfs_pointer_gets_the_remedy() {
 }
 
 /// One triangle that faces +Z, with a red first corner.
-pub fn efkmodel(version: u32) -> Vec<u8> {
+fn efkmodel(version: u32) -> Vec<u8> {
     let mut words = vec![version];
     words.extend([1].repeat(match version {
         2 => 2,
@@ -154,4 +158,27 @@ fn a_procedural_sphere_is_round_and_faces_outwards() {
         .map(|(normal, middle)| normal.dot(middle))
         .collect();
     assert!(outward.iter().all(|&share| share > -1e-6) && outward.iter().sum::<f32>() > 1.0);
+}
+
+#[test]
+fn any_damage_to_a_binary_file_gives_an_error_or_a_report() {
+    let nodes = [("Output", serde_json::json!([{ "Value": 1 }])), ("Panner", serde_json::json!([{ "Value1": 2 }]))];
+    let seeds = [editing_data(SAMPLE), efkmodel(5), materials::efkmat(&nodes, &[(1, "Output", 0, "Emissive")])];
+    let user = project(&node(
+        "DrawingValues/Type=5 DrawingValues/Model/Model=a.efkmodel RendererCommonValues/Material=128 \
+         RendererCommonValues/MaterialFile/Path=a.efkmat",
+    ));
+    let mut imports = 0;
+    for round in 0..100 {
+        let mut random = fastrand::Rng::with_seed(round);
+        let [effect, model, material] = seeds.clone().map(|mut file| {
+            let at = random.usize(..file.len());
+            file[at] = random.u8(..);
+            file
+        });
+        let folder = Folder::new().with("a.efkmodel", model).with("a.efkmat", material);
+        imports += u32::from(folder.import_with(wrapped(&effect), &Options::default()).is_ok());
+        compile(&folder.import(&user).effect);
+    }
+    assert!((10..100).contains(&imports), "{imports} of the damaged effects were imported");
 }

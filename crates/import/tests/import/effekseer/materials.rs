@@ -86,11 +86,8 @@ fn custom_data_is_masked_appended_and_read_over_life() {
         [unlit(), ("CustomData2", mask([true, true, false, false])), ("AppendVector", json!([])), ("Time", json!([]))];
     let links = [(2, "Output", 0, "Emissive"), (1, "Output", 2, "Value1"), (3, "Output", 2, "Value2")];
     let data = "@CustomData2/CustomData=22 @CustomData2/Easing/Start/X=2 @CustomData2/Easing/End/X=6";
-    let wanted = "to_linear(combine(add(multiply(curve() [4.0]) [2.0]) [0.0] time() [1.0])xyz)";
-    assert_eq!(
-        output(&with_material(efkmat(&nodes, &links), data), "color").replace(" [0.0])xyz", " [1.0])xyz"),
-        wanted
-    );
+    let wanted = "to_linear(combine(add(multiply(curve() [4.0]) [2.0]) [0.0] time() [0.0])xyz)";
+    assert_eq!(output(&with_material(efkmat(&nodes, &links), data), "color"), wanted);
 }
 
 #[test]

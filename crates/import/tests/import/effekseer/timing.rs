@@ -135,3 +135,15 @@ fn sounds_become_cues() {
     let cues: Vec<_> = import.effect.cues.iter().map(|cue| (cue.time, cue.name.as_str())).collect();
     assert_eq!(cues, [(0.25, "boom"), (0.75, "boom")]);
 }
+
+#[test]
+fn gravity_ignores_the_parents_turn_and_scale() {
+    let holder = "DrawingValues/Type=0 RotationValues/Type=1 \
+                  RotationValues/PVA/Rotation/Z=70~80 ScalingValues/Type=3 ScalingValues/SinglePVA/Scale=3";
+    for mode in [1, 2] {
+        let child = format!(
+            "CommonValues/LocationEffectType={mode} LocationAbsValues/Type=1 LocationAbsValues/Gravity/Gravity/Y=-0.01"
+        );
+        near(only(&imported(project(&parent(holder, &node(&child)))), 20).position, [0.0, -2.0, 0.0], 0.02);
+    }
+}
