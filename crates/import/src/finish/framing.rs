@@ -120,8 +120,18 @@ fn reach(emitter: &motefx_effect::model::Emitter) -> f32 {
             mesh.positions().as_flattened().iter().fold(0.0, |most, part| part.abs().max(most))
         }
         Renderer::Billboard(quad) if quad.facing == Facing::Velocity => 0.5 / quad.aspect.min.sample(0.0)[0].min(1.0),
+        Renderer::Ring(ring) => {
+            let lengths = [&ring.inner_radius, &ring.outer_radius, &ring.inner_height, &ring.outer_height];
+            lengths.map(largest).into_iter().fold(0.0, f32::max)
+        }
+        Renderer::Ribbon(ribbon) => largest(&ribbon.strip.width) * (0.5 + ribbon.pivot.abs()),
         _ => 0.5,
     }
+}
+
+fn largest(profile: &motefx_effect::Profile) -> f32 {
+    let extents = [&profile.min].into_iter().chain(&profile.max).map(|track| track.extent());
+    extents.fold(0.0, |most, (low, high)| most.max(-low[0]).max(high[0]))
 }
 
 /// The measure that only `share` of the samples exceed.

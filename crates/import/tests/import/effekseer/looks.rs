@@ -177,3 +177,10 @@ fn gpu_particles_are_an_emitter_that_the_node_starts() {
     let furthest = all.iter().map(|particle| particle.position[2]).fold(0.0, f32::max);
     near([all.len() as f32, furthest, all[0].size], [50.0, 2.0, 0.2], 0.01);
 }
+
+#[test]
+fn the_camera_stands_back_from_a_wide_ring() {
+    let import = single("DrawingValues/Type=4 DrawingValues/Ring/Outer_Fixed/Location/X=10");
+    let camera = import.effect.camera.expect("it has a camera");
+    assert!(camera.distance * (camera.field_of_view / 2.0).to_radians().tan() >= 10.0, "{camera:?}");
+}
