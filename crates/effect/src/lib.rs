@@ -43,7 +43,7 @@ pub use color::Color;
 pub use file::{
     FORMAT_VERSION, Parsed, check_lfs_pointer, decode_text, indented_json, is_pack_path, parse_json, pretty_json,
 };
-pub use flatten::{FlatEmitter, Flattened, Level, Salt, add_seconds};
+pub use flatten::{FlatEmitter, Flattened, Level, Marker, Salt, add_seconds};
 pub use grid::{Grid, Lattice, Samples};
 pub use interpolation::Interpolation;
 pub use model::Effect;

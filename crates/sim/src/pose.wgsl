@@ -26,6 +26,11 @@ fn turn_after(second: vec4f, first: vec4f) -> vec4f {
     return vec4f(axis, second.w * first.w - dot(second.xyz, first.xyz));
 }
 
+// As it looks in a mirror along X, if `handedness` is -1.
+fn mirrored_turn(turn: vec4f, handedness: f32) -> vec4f {
+    return turn * vec4f(1.0, handedness, handedness, 1.0);
+}
+
 fn turned(turn: vec4f, vector: vec3f) -> vec3f {
     let twice = cross(turn.xyz, vector) * 2.0;
     return vector + twice * turn.w + cross(turn.xyz, twice);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use motefx_effect::model::{Cue, Group, Item, Part, Phase, Setting, Transform};
+use motefx_effect::model::{Cue, Group, Item, Part, Phase, Setting, Timing, Transform};
 use motefx_effect::param::{Kind, Param, Record, walk};
 use motefx_effect::{Asset, Effect, Error, Path, Salt, add_seconds, limits};
 
@@ -40,14 +40,20 @@ pub fn make_part(effect: &mut Effect, id: u32, file: &str) -> Result<Effect, Err
                 (group.timing, group.transform, group.lod, group.emitters);
             inner.duration = if part.timing.period > 0.0 { part.timing.period } else { cycle };
         }
-        let is_plain =
-            |item: &Item| item.timing().period == 0.0 && item.timing().phase != Phase::Stop && item.as_part().is_none();
+        let is_plain = |item: &Item| {
+            let can_outlast = item.as_part().is_some() || (item.as_group().is_some() && item.timing().length > 0.0);
+            item.timing().period == 0.0 && item.timing().phase != Phase::Stop && !can_outlast
+        };
+        // A part that does not loop plays whole, so it ends with the effect only if it begins with it.
+        let begins_with_effect = |timing: &Timing| {
+            timing.phase == Phase::Loop && timing.delay + timing.random_delay == 0.0 && timing.length <= effect.duration
+        };
         let plays_once = !effect.looping && !effect.seamless && inner.duration == effect.duration && !is_started;
         if part.timing.length >= 0.01 {
             (inner.looping, inner.duration) = (false, std::mem::take(&mut part.timing.length));
         } else if plays_once
-            && part.timing.phase == Phase::Loop
-            && above.iter().all(|group| group.timing.phase == Phase::Loop)
+            && begins_with_effect(&part.timing)
+            && above.iter().all(|group| begins_with_effect(&group.timing))
         {
             inner.looping = !inner.all_items().all(is_plain);
         }
@@ -157,9 +163,18 @@ fn cues_of(effect: &Effect, id: u32, source: &Effect) -> Result<Vec<Cue>, String
     }
     let (place, loops) = (effect.place_of(id).ok_or_else(|| no_item(id))?, effect.looping || effect.seamless);
     let (flat, mut cues) = (probe.flatten().map_err(|problem| problem.message)?, Vec::new());
-    for flat in flat.cues.iter().filter(|flat| flat.emits() && flat.place.starts_with(&place)) {
+    for flat in flat.cues.iter().filter(|flat| flat.emitter.enabled && flat.place.starts_with(&place)) {
         let (name, timing) = (&flat.emitter.name, &flat.emitter.timing);
+        if flat.started.is_some() {
+            return Err(format!("the cue \"{name}\" comes when a sub-emitter starts its part, so it cannot move here"));
+        }
         let period = if timing.period > 0.0 { timing.period } else { effect.duration };
+        let is_whole = flat.plays_whole && !(timing.phase == Phase::Loop && (loops || timing.period > 0.0));
+        if is_whole
+            && flat.emitter.emission.bursts.iter().any(|burst| timing.delay + burst.time > effect.duration + 1e-4)
+        {
+            return Err(format!("the cue \"{name}\" comes after this effect's duration; lengthen that first"));
+        }
         let (length, share) =
             (if timing.length > 0.0 { timing.length.min(period) } else { period }, effect.duration / period);
         let fits = (share - share.round()).abs() < 1e-4 && timing.phase == Phase::Loop;

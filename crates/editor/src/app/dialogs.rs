@@ -3,7 +3,6 @@
 use super::Editor;
 use crate::dialogs::{Action, wait_for_file_dialog};
 use crate::edits::clipboard::Clip;
-use crate::edits::items;
 
 impl Editor {
     pub(super) fn show_dialogs(&mut self) {
@@ -34,7 +33,7 @@ impl Editor {
             Action::Run(command) => self.requests.command(command),
             Action::AddItem(item) => {
                 let label = format!("Add {}", item.name().to_lowercase());
-                let added = items::add(&mut self.tab_mut().document, vec![*item]);
+                let added = self.workspace.add_item(*item);
                 self.finish_edit(added.map(|()| label));
             }
             Action::AddModule(module, label) => self.add_module(&module, &label),

@@ -68,12 +68,24 @@ impl Workspace {
             let Some(asset) = linked else { return };
             let mut part = Part::default();
             (part.name, part.file) = (title_of(&file.path), asset);
-            let document = &mut workspace.tab_mut().document;
-            match items::add(document, vec![part.into()]) {
-                Ok(()) => document.describe("Add part"),
+            match workspace.add_item(part.into()) {
+                Ok(()) => workspace.tab_mut().document.describe("Add part"),
                 Err(why) => workspace.requests.error(why),
             }
         });
+    }
+
+    /// Adds an item at the selection. For a part that does not loop, it lengthens an effect that is too short to hold it.
+    pub fn add_item(&mut self, item: Item) -> Result<(), String> {
+        let tab = self.tab_mut();
+        let inner = item.as_part().and_then(|part| tab.preview.loader.part(&part.file).ok());
+        items::add(&mut tab.document, vec![item])?;
+        let effect = &mut tab.document.effect;
+        if let Some(inner) = inner.filter(|own| !own.looping && !own.seamless && own.duration > effect.duration) {
+            effect.duration = inner.duration;
+            self.requests.info(format!("The effect now lasts {} s, to hold the whole part.", inner.duration));
+        }
+        Ok(())
     }
 
     /// Shows the selected part in a tab of its own.

@@ -162,6 +162,18 @@ fn a_built_in_part_is_added() {
 }
 
 #[test]
+fn adding_a_part_lengthens_an_effect_that_would_cut_it() {
+    for (duration, expected) in [(1, 3.0), (5, 5.0)] {
+        let mut session = Session::with(&json!({ "version": 1, "duration": duration }));
+        session.write("long.json", json!({ "version": 1, "duration": 3, "looping": false }).to_string());
+        session.will_choose("long.json");
+        session.run(Command::AddPart);
+        session.settle();
+        assert_eq!(session.editor().tab().document.effect.duration, expected);
+    }
+}
+
+#[test]
 fn rescaling_reaches_into_parts() {
     let mut session = with_spark();
     let before = session.places();

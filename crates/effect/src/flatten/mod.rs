@@ -2,11 +2,14 @@
 //!
 //! The list is built from the inside out: an item's emitters are listed, and then the item acts on all of them.
 
+mod cuts;
 mod generations;
+mod markers;
 mod salt;
 mod settings;
 mod timing;
 
+pub use markers::Marker;
 pub use salt::Salt;
 pub use timing::add_seconds;
 
@@ -20,7 +23,7 @@ use crate::{Effect, Path, Problem, validate};
 pub struct Flattened {
     /// In the order of the file, which is the one that games and tools number them by.
     pub emitters: Vec<FlatEmitter>,
-    /// Each as an emitter of its name, whose bursts are its moments. It comes only if it [emits](FlatEmitter::emits).
+    /// Each as an emitter of its name, whose bursts are its moments. One that does not [emit](FlatEmitter::emits) is hidden, or is started by an event.
     pub cues: Vec<FlatEmitter>,
 }
 
@@ -47,6 +50,15 @@ pub struct FlatEmitter {
     pub generation: usize,
     /// Whether it would begin only after an item above it has ended. It is then not enabled.
     pub too_late: bool,
+    /// Whether it is in a part that does not loop or a group that has a length. Unless it repeats, it then plays to the
+    /// end of that, even past the end of the effect.
+    pub plays_whole: bool,
+    /// What its particles stand for, if it is not in the file. See [`Effect::with_markers`].
+    pub marker: Option<Marker>,
+    /// How many seconds of it are lost, because such a part or group is longer than what holds it.
+    cut_by: f32,
+    /// As `children`, for the cues that it starts.
+    started_cues: Vec<(u32, usize)>,
 }
 
 /// A group or a part that an emitter is in.
@@ -81,6 +93,10 @@ impl FlatEmitter {
             children: Vec::new(),
             generation: 0,
             too_late: false,
+            plays_whole: false,
+            marker: None,
+            cut_by: 0.0,
+            started_cues: Vec::new(),
         }
     }
 
@@ -128,6 +144,10 @@ impl Effect {
         let mut flat = Flattened::default();
         flat.add_effect(self, &Path::default(), 0)?;
         generations::count(&mut flat.emitters)?;
+        let cycle = if self.looping || self.seamless { self.duration } else { 0.0 };
+        for own in flat.emitters.iter_mut().chain(&mut flat.cues) {
+            own.note_period(if own.on_own_clock { 0.0 } else { cycle });
+        }
         Ok(flat)
     }
 }
@@ -144,6 +164,8 @@ struct Scope {
     is_started: bool,
     /// Each such id, with each emitter that it starts.
     starts: Vec<(u32, usize)>,
+    /// The same for cues.
+    cue_starts: Vec<(u32, usize)>,
     /// The indices of the file's own emitters.
     own: Vec<usize>,
 }
@@ -159,12 +181,21 @@ impl Flattened {
         let named = effect.all_emitters().flat_map(Emitter::children).collect();
         let links = effect.all_emitters().flat_map(Emitter::active_links);
         let clocked = links.filter(|link| link.own_clock).filter_map(|link| link.emitter.0).collect();
-        let mut scope =
-            Scope { duration: effect.duration, named, clocked, is_started: false, starts: Vec::new(), own: Vec::new() };
+        let mut scope = Scope {
+            duration: effect.duration,
+            named,
+            clocked,
+            is_started: false,
+            starts: Vec::new(),
+            cue_starts: Vec::new(),
+            own: Vec::new(),
+        };
         self.add_items(&effect.emitters, place, depth, &mut scope)?;
         for index in scope.own {
-            let FlatEmitter { emitter, children, .. } = &mut self.emitters[index];
-            children.extend(scope.starts.iter().filter(|start| emitter.children().any(|id| id == start.0)));
+            let FlatEmitter { emitter, children, started_cues, .. } = &mut self.emitters[index];
+            for (own, starts) in [(children, &scope.starts), (started_cues, &scope.cue_starts)] {
+                own.extend(starts.iter().filter(|start| emitter.children().any(|id| id == start.0)));
+            }
         }
         Ok(())
     }
@@ -192,14 +223,14 @@ impl Flattened {
                 }
             }
             scope.is_started = was_started;
-            if is_named {
-                self.cues.truncate(first_cue);
-            }
-            for (index, flat) in self.emitters.iter_mut().enumerate().skip(first) {
-                if is_named && flat.started.is_none() {
+            let lists =
+                [(&mut self.emitters, first, &mut scope.starts), (&mut self.cues, first_cue, &mut scope.cue_starts)];
+            for (list, first, starts) in lists.into_iter().filter(|_| is_named) {
+                for (index, flat) in list.iter_mut().enumerate().skip(first).filter(|(_, flat)| flat.started.is_none())
+                {
                     flat.started = Some(depth);
                     flat.on_own_clock = item.as_emitter().is_none() || scope.clocked.contains(&item.id());
-                    scope.starts.push((item.id(), index));
+                    starts.push((item.id(), index));
                 }
             }
         }
@@ -280,6 +311,11 @@ impl Flattened {
                     // Its births follow the whole of this item's path, so they need this item's cycle.
                     outer.length = add_seconds(inner.delay, cycle);
                 }
+                flat.note_period(0.0);
+                if level.timing.length != item.timing().length && flat.emitter.timing.phase != Phase::Stop {
+                    flat.note_end(level.timing.length - flat.emitter.timing.delay);
+                }
+                flat.plays_whole |= level.timing.length > 0.0;
                 let nested = timing::nest(&outer, duration, &mut flat.emitter.timing);
                 nested.repeat_emitter(&mut flat.emitter).map_err(too_often)?;
                 flat.too_late |= nested.is_too_late && flat.emits();

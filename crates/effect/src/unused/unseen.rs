@@ -27,11 +27,11 @@ impl Effect {
         let warnings = shown.filter(|(flat, _)| flat.emitter.enabled || flat.too_late).filter_map(|(flat, bears)| {
             let (key, cause) = match (bears, flat.started) {
                 _ if flat.too_late => ("timing", "its group or part ends before it begins; shorten its delay"),
-                (_, None) if has_light(&flat.emitter, LightCarrier::Emitter) => return None,
+                _ if flat.emitter.has_light(LightCarrier::Emitter) => return None,
                 (true, _) => self.why_unseen(&flat.emitter)?,
                 (false, Some(_)) if runs_clock(flat) && !self.has_emission(&flat.emitter) => NO_EMISSION,
                 (false, Some(_)) => ("emission", "the sub-emitter that names it never fires"),
-                (false, None) => self.why_no_births(&flat.emitter)?,
+                (false, None) => self.why_no_births(flat)?,
             };
             Some(Problem::warning(&flat.place.key(key), format!("the emitter shows nothing: {cause}")))
         });
@@ -40,7 +40,7 @@ impl Effect {
 
     /// For each emitter, whether it can have a birth.
     fn emitters_with_births(&self, emitters: &[FlatEmitter]) -> Vec<bool> {
-        let emits = |flat: &FlatEmitter| flat.emits() && self.why_no_births(&flat.emitter).is_none();
+        let emits = |flat: &FlatEmitter| flat.emits() && self.why_no_births(flat).is_none();
         let mut bearing: Vec<bool> = emitters.iter().map(emits).collect();
         let mut parents: Vec<usize> = (0..bearing.len()).filter(|&index| bearing[index]).collect();
         while let Some(parent) = parents.pop().map(|index| &emitters[index]) {
@@ -71,7 +71,7 @@ impl Effect {
     }
 
     /// The most that a number that is never negative can be, with its parameter at its largest.
-    fn most(&self, value: &Value) -> f32 {
+    pub(crate) fn most(&self, value: &Value) -> f32 {
         let bound = self.parameters.iter().find(|parameter| Some(&parameter.name) == value.parameter.as_ref());
         let factor = match bound.map(|parameter| &parameter.kind) {
             Some(ParameterKind::Number(range)) => range.max,
@@ -85,15 +85,17 @@ impl Effect {
         fires || self.most(&emission.rate) > 0.0 || emission.per_metre > 0.0
     }
 
-    fn why_no_births(&self, emitter: &Emitter) -> Option<Cause> {
-        let (timing, emission) = (&emitter.timing, &emitter.emission);
+    fn why_no_births(&self, flat: &FlatEmitter) -> Option<Cause> {
+        let (timing, emission) = (&flat.emitter.timing, &flat.emitter.emission);
         // A game can emit at will into a budget.
         if emission.budget > 0 {
             return None;
         }
         let (rate, by_distance) = (self.most(&emission.rate), emission.per_metre > 0.0);
         let cycle = if timing.period > 0.0 { timing.period } else { self.duration };
-        let active = if timing.length > 0.0 { timing.length.min(cycle) } else { cycle };
+        let loops = self.looping || self.seamless;
+        let is_whole = flat.plays_whole && !(timing.phase == Phase::Loop && (loops || timing.period > 0.0));
+        let active = if timing.length > 0.0 && (is_whole || timing.length < cycle) { timing.length } else { cycle };
         let bursts = || {
             emission
                 .bursts
@@ -103,11 +105,10 @@ impl Effect {
         if rate <= 0.0 && !by_distance && bursts().next().is_none() {
             return Some(NO_EMISSION);
         }
-        let loops = self.looping || self.seamless;
         let time_left = match timing.phase {
             Phase::Loop if loops => return None,
             Phase::Loop if timing.period > 0.0 => self.duration - timing.delay,
-            Phase::Loop | Phase::Start if !loops => active.min(self.duration - timing.delay),
+            Phase::Loop | Phase::Start if !loops && !is_whole => active.min(self.duration - timing.delay),
             Phase::Start if self.seamless => {
                 return Some(("timing", "a seamless effect has no start; use the loop phase, or prewarm instead"));
             }
@@ -127,7 +128,7 @@ impl Effect {
         if self.most(&emitter.lifetime) <= 0.0 {
             return Some(("lifetime", "its lifetime is 0"));
         } else if emitter.active_links().any(|link| link.emitter.0.is_some())
-            || has_light(emitter, LightCarrier::Particles)
+            || emitter.has_light(LightCarrier::Particles)
         {
             return None;
         }
@@ -195,10 +196,6 @@ const ALPHA: usize = 3;
 /// Allowances for the rounding of 32-bit times and products, so that a birth at the very end still counts.
 const ROUNDING: f32 = 1e-3;
 const NEARLY_ONE: f32 = 0.999;
-
-fn has_light(emitter: &Emitter, follow: LightCarrier) -> bool {
-    emitter.active_modules().any(|module| matches!(&module.kind, ModuleKind::Light(light) if light.follow == follow))
-}
 
 fn only_adds_light(material: &Material) -> bool {
     material.blend == Blend::Additive && greatest(&material.distortion, 0) <= 0.0

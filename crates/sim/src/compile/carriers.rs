@@ -17,6 +17,8 @@ pub fn choose_carriers(plan: &mut Plan, capacity: usize, timebase: &Timebase, pa
             plan.schedule.births_per_loop(parameters).map_or(period, |births| births.clamp(1, period.into()) as u32);
     }
     let alive = plan.cap.map_or(alive as u32, |cap| cap.min(alive as u32));
+    // Every start is lit, since it has only the one light.
+    let alive = if plan.marker.is_some() { 1 } else { alive };
     for light in &mut plan.lights {
         (light.stride, light.period) = (alive.div_ceil(light.count as u32).clamp(1, period), period);
     }

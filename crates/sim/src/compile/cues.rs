@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
-use motefx_effect::FlatEmitter as Source;
+use motefx_effect::{FlatEmitter as Source, Marker};
 
 use super::flatten::FlatEmitter;
 use super::schedule::Schedule;
 use crate::time::{Time, Timebase};
 use crate::values::Fields;
+
+/// The most cues that one step reports of what events have started.
+const MOST_STARTED: usize = 4096;
 
 /// A cue that has come.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,39 +30,60 @@ pub struct Cues {
     pub names: Vec<Arc<str>>,
     /// The place of each cue's name, and its moments as bursts.
     schedules: Vec<(usize, Schedule)>,
+    /// The place of the name of each that events start, and that of the emitter whose births are its moments.
+    pub started: Vec<(usize, usize)>,
+    /// The most of those that one step reports.
+    pub most_started: usize,
 }
 
 impl Cues {
-    pub fn new(sources: &[Source], timebase: &Timebase) -> Self {
+    pub fn new(sources: &[Source], emitters: &[Source], capacities: &[usize], timebase: &Timebase) -> Self {
         let mut cues = Self::default();
         for source in sources.iter().filter(|source| source.emits()) {
-            let name = cues.names.iter().position(|name| **name == *source.emitter.name).unwrap_or_else(|| {
-                cues.names.push(source.emitter.name.as_str().into());
-                cues.names.len() - 1
-            });
+            let name = cues.place_of(&source.emitter.name);
             cues.schedules.push((name, Schedule::new(&FlatEmitter::new(source), timebase, &Fields::new(&[], &[]))));
+        }
+        for (index, source) in emitters.iter().enumerate().filter(|(_, source)| source.marker == Some(Marker::Cue)) {
+            let name = cues.place_of(&source.emitter.name);
+            cues.started.push((name, index));
+            cues.most_started = (cues.most_started + capacities[index]).min(MOST_STARTED);
         }
         cues
     }
 
+    fn place_of(&mut self, name: &str) -> usize {
+        self.names.iter().position(|known| **known == *name).unwrap_or_else(|| {
+            self.names.push(name.into());
+            self.names.len() - 1
+        })
+    }
+
     /// Those from the first of `moments` up to but not including the second, in order of time and then of the file.
+    /// `started` has the moments and the names of those that events have started, in order.
     pub fn between(
         &self,
         timebase: Timebase,
         (stop, seed): (Option<Time>, u32),
         moments: [Time; 2],
+        started: &[(Time, usize)],
     ) -> impl Iterator<Item = CueEvent> + Clone {
         // The moment and the first of the schedules that is yet to be looked at for it.
         let mut cursor = (moments[0], 0);
+        let mut started = &started[started.partition_point(|own| own.0 < moments[0])..];
         std::iter::from_fn(move || {
             let each = self.schedules.iter().enumerate().filter_map(|(index, (_, schedule))| {
                 let from = if index < cursor.1 { cursor.0 + Time::UNIT } else { cursor.0 };
                 Some((next(schedule, schedule.span(&timebase, stop, schedule.delays.drawn(seed))?, from)?, index))
             });
-            let (moment, index) = each.min().filter(|&(moment, _)| moment < moments[1])?;
-            cursor = (moment, index + 1);
-            let cue = self.schedules[index].0;
-            Some(CueEvent { name: self.names[cue].clone(), cue, time: (moment - timebase.origin).seconds() })
+            let (moment, cue) = match each.min().filter(|own| started.first().is_none_or(|first| own.0 <= first.0)) {
+                Some((moment, index)) => {
+                    cursor = (moment, index + 1);
+                    (moment, self.schedules[index].0)
+                }
+                None => *started.split_off_first()?,
+            };
+            let time = (moment - timebase.origin).seconds();
+            (moment < moments[1]).then(|| CueEvent { name: self.names[cue].clone(), cue, time })
         })
     }
 
@@ -76,7 +100,8 @@ impl Cues {
 
     /// The most that come within this time.
     pub fn most_within(&self, window: Time, timebase: &Timebase) -> usize {
-        self.schedules.iter().map(|(_, schedule)| schedule.most_births(window, timebase) as usize).sum()
+        let each = self.schedules.iter().map(|(_, schedule)| schedule.most_births(window, timebase) as usize);
+        each.sum::<usize>() + self.most_started
     }
 }
 

@@ -1,7 +1,7 @@
 //! The document's flat list of emitters as the planner sees it: each one's identity, transforms, clock and children.
 
-use motefx_effect::Path;
-use motefx_effect::model::{Emitter, ModuleKind, Phase, Timing, Transform};
+use motefx_effect::model::{Emitter, Inherit, OrientationBase, Phase, Timing, Transform};
+use motefx_effect::{Path, limits};
 
 use crate::random::mix;
 use crate::time::Time;
@@ -25,6 +25,10 @@ pub struct FlatEmitter<'a> {
     pub inherits: [bool; 2],
     /// How many of the groups and parts that it is in, from the outermost, hold all its parents too.
     pub shared_with_parents: usize,
+    /// The most of them that hold any one of its parents.
+    pub most_shared: usize,
+    /// The depth of the group or part above it that takes a particle's rotation as it starts, if its own particles do too.
+    turned_at: Option<usize>,
     /// The id that each of its sub-emitters names, with the place of each emitter that this starts and that is not hidden.
     pub children: Vec<(u32, usize)>,
 }
@@ -62,6 +66,8 @@ impl<'a> FlatEmitter<'a> {
             is_child: source.started.is_some(),
             inherits: [false; 2],
             shared_with_parents: source.started.unwrap_or(0),
+            most_shared: 0,
+            turned_at: None,
             children: Vec::new(),
         }
     }
@@ -70,6 +76,23 @@ impl<'a> FlatEmitter<'a> {
     pub fn on_own_time(&self) -> Vec<&'a Transform> {
         let shared = (0..self.source.above.len()).filter(|&depth| self.source.shares_clock(depth));
         shared.map(|depth| self.transforms[depth]).chain([&self.emitter.transform]).collect()
+    }
+
+    /// How many of the groups and parts above `child` hold it too.
+    pub fn shared_with(&self, child: &Self) -> usize {
+        let shared = self.source.ids().zip(child.source.ids()).take_while(|(one, other)| one == other).count();
+        shared.min(child.source.started.unwrap_or(0))
+    }
+
+    /// Whether `child` is in the same turned start of a group.
+    pub fn starts_with(&self, child: &Self) -> bool {
+        self.turned_at.is_some_and(|depth| self.shared_with(child) > depth)
+    }
+
+    /// Whether its particles can also tell `child` how that start is turned, which they know by their own axes.
+    pub fn passes_turn_to(&self, child: &Self) -> bool {
+        self.starts_with(child)
+            && matches!(self.emitter.orientation.from, OrientationBase::Emitter | OrientationBase::Birth)
     }
 
     pub fn identity(&self) -> u32 {
@@ -94,18 +117,31 @@ pub fn flatten(sources: &[motefx_effect::FlatEmitter]) -> Vec<FlatEmitter<'_>> {
         ..FlatEmitter::new(source)
     });
     let mut flat: Vec<_> = flat.collect();
-    sources.iter().for_each(|parent| link_children(&mut flat, parent));
+    for generation in 0..=limits::SUB_EMITTER_DEPTH {
+        (0..sources.len())
+            .filter(|&at| sources[at].generation == generation)
+            .for_each(|at| link_children(&mut flat, at));
+    }
     flat
 }
 
-fn link_children(flat: &mut [FlatEmitter<'_>], parent: &motefx_effect::FlatEmitter) {
-    for module in parent.emitter.active_modules() {
-        let ModuleKind::SubEmitter(link) = &module.kind else { continue };
-        for &(_, child) in parent.children.iter().filter(|(id, _)| Some(*id) == link.emitter.0) {
-            let [size, color] = flat[child].inherits;
-            flat[child].inherits = [size || link.inherit_size, color || link.inherit_color];
-            let shared = parent.ids().zip(flat[child].source.ids()).take_while(|(one, other)| one == other).count();
-            flat[child].shared_with_parents = flat[child].shared_with_parents.min(shared);
+fn link_children(flat: &mut [FlatEmitter<'_>], parent: usize) {
+    let source = flat[parent].source;
+    for link in source.emitter.active_links() {
+        for &(_, child) in source.children.iter().filter(|(id, _)| Some(*id) == link.emitter.0) {
+            let (from, own) = (&flat[parent], &flat[child]);
+            let turned_at = match link.inheritance()[1] {
+                Inherit::Never => from.turned_at.filter(|_| from.passes_turn_to(own)),
+                Inherit::Automatic | Inherit::Birth | Inherit::Always => {
+                    own.source.started.filter(|_| own.source.is_started_as_member())
+                }
+            };
+            let shared = from.shared_with(own);
+            let own = &mut flat[child];
+            own.inherits = [own.inherits[0] || link.inherit_size, own.inherits[1] || link.inherit_color];
+            (own.shared_with_parents, own.most_shared) =
+                (own.shared_with_parents.min(shared), own.most_shared.max(shared));
+            own.turned_at = own.turned_at.or(turned_at);
         }
     }
 }

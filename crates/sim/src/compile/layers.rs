@@ -8,6 +8,7 @@ use motefx_shader::{Feature, LayerShader, MeshSurface, Surface};
 use super::plan::trail_of;
 use super::shading::ShadingPlan;
 use super::{BeamPlan, Extras, FlipbookPlan, Geometry, Layer, Plan, StripPlan};
+use crate::pose::Pose;
 use crate::time::Timebase;
 use crate::values::fields::POSITIVE;
 use crate::values::{Field, Fields};
@@ -58,9 +59,17 @@ pub struct LayerPlan {
     /// A billboard's axis or a ribbon's normal, in the emitter's axes.
     pub axis: Field,
     pub shading: ShadingPlan,
+    /// Whether its particles can be drawn with a negative width.
+    can_mirror: bool,
 }
 
 impl LayerPlan {
+    /// What multiplies the X of a particle's size, if its emitter has this pose in the world.
+    #[inline]
+    pub fn width_sign(&self, pose: &Pose) -> f32 {
+        if self.can_mirror { pose.handedness() } else { 1.0 }
+    }
+
     /// How many details are written for each particle. A strip's points copy theirs from those.
     #[inline]
     pub fn particle_details(&self) -> usize {
@@ -172,6 +181,8 @@ pub fn compile(
 
 fn look<'a>(renderer: &'a Renderer, plan: &Plan, fields: &mut Fields<'_>) -> Result<Option<Look<'a>>, Problem> {
     let stretched = plan.looks.size_axes.column.is_some()
+        || plan.nesting.may_mirror
+        || matches!(renderer, Renderer::Ring(_))
         || (plan.role.scales && plan.role.attached_to.is_some())
         || plan.looks.size_axes.field.purpose != 0
         || plan.looks.size_axes.field.shared_vector(&fields.slots) != Vec3::ONE
@@ -270,6 +281,8 @@ fn layer(
         }
         axis == 0 && form.strip().is_some_and(|strip| strip.tile_length > 0.0)
     });
+    // Besides a mirror, only a curve on one axis can make a size negative.
+    let may_mirror = plan.nesting.may_mirror || plan.appearance.iter().any(|module| module.scales_one_axis());
     let plain = Surface::new(material, geometry.shape());
     let mut surface =
         Surface { has_details: form.has_details(), distorts, flipbook_loops, wraps, aspect, stretch, lights, ..plain };
@@ -282,8 +295,6 @@ fn layer(
         &Geometry::Ring { facing, segments, .. } => (surface.facing, surface.ring_segments) = (Some(facing), segments),
         Geometry::Strip { face_camera } => surface.normal = axis.filter(|_| !face_camera),
         Geometry::Mesh { mesh, solid } => {
-            // Only a curve on one axis can make a size negative.
-            let may_mirror = plan.appearance.iter().any(|module| module.scales_one_axis());
             surface.mesh = Some(MeshSurface { mesh, solid: *solid, may_mirror });
         }
         Geometry::Point | Geometry::Line => {}
@@ -307,8 +318,11 @@ fn layer(
     let (texture, mask, repeats) = (shader.image("texture"), shader.image("mask"), surface.repeats());
     let (material, details) = (material.clone(), shader.variant.details_per_record());
     let extras = (details > 1).then(|| Extras { has_next_frame: shader.variant.has(Feature::Reordered), ..extras });
+    // A mesh whose faces are culled needs a second copy of them to be mirrored, which others must not pay for.
+    let is_culled = matches!(geometry, Geometry::Mesh { .. }) && shader.variant.state().culls_back_faces;
+    let can_mirror = form.has_details() && (may_mirror || !is_culled);
     (
         Layer { emitter: plan.index, geometry, material, texture, mask, distorts, flipbook_loops, repeats, shader },
-        LayerPlan { form, sort, flipbook, records_per_particle, details, extras, axis, shading },
+        LayerPlan { form, sort, flipbook, records_per_particle, details, extras, axis, shading, can_mirror },
     )
 }

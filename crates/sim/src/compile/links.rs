@@ -5,7 +5,9 @@ use motefx_effect::{Channel, Problem, limits};
 
 use super::flatten::FlatEmitter;
 use super::{Plan, Schedule};
+use crate::modules::SubEmitter;
 use crate::time::{Time, Timebase};
+use crate::values::fields::Source;
 use crate::values::{ChildClock, Fields, FiringDetail, RandomDelays, Role, TimedBurst};
 
 /// Keys on a child's own clock are read at this many equal steps, and at the times of as many bursts.
@@ -18,7 +20,10 @@ pub fn role(all: &[FlatEmitter<'_>], child: usize) -> Role {
         let names_it =
             |link: &&Written| parent.children.iter().any(|&(id, at)| at == child && Some(id) == link.emitter.0);
         for link in parent.emitter.active_links().filter(names_it) {
-            let all_parts @ [position, rotation, scale] = link.inheritance();
+            let all_parts @ [position, mut rotation, scale] = link.inheritance();
+            if rotation == Inherit::Never && parent.passes_turn_to(own) {
+                rotation = Inherit::Birth;
+            }
             role.own_clock |= link.own_clock || own.source.on_own_clock;
             role.turns |= rotation != Inherit::Never;
             role.inherits_frame |= rotation != Inherit::Never && !link.align;
@@ -72,6 +77,8 @@ pub fn plan_clocks(
     }
     for &parent in order {
         for number in 0..plans[parent].children.len() {
+            let link = &mut plans[parent].children[number];
+            let waits_for_death = settle(link, &all[parent], &all[link.child]);
             let link = &plans[parent].children[number];
             let (flat, child) = (&all[link.child], &plans[link.child]);
             let emission = &flat.emitter.emission;
@@ -81,7 +88,7 @@ pub fn plan_clocks(
                 None
             } else if link.own_clock || flat.source.is_started_as_member() {
                 let life = (link.trigger == Trigger::Birth).then_some(plans[parent].lifetimes[1]);
-                Some(own_clock(flat, child, life, timebase, fields, &mut room)?)
+                Some(own_clock(flat, child, (life, waits_for_death), timebase, fields, &mut room)?)
             } else {
                 let count = child.cap.map_or(count, |cap| count.min(cap));
                 let (timed, detail) = (TimedBurst { count, ..TimedBurst::default() }, FiringDetail::default());
@@ -100,6 +107,42 @@ pub fn plan_clocks(
     Ok(())
 }
 
+/// Gives a link what follows from the groups that its two ends are in. Returns whether the child is in the `stop` phase of
+/// a clock that a birth starts, which comes as the parent dies.
+fn settle(link: &mut SubEmitter, parent: &FlatEmitter<'_>, child: &FlatEmitter<'_>) -> bool {
+    if link.inherit[1] == Inherit::Never && parent.passes_turn_to(child) {
+        (link.inherit[1], link.passes_turn) = (Inherit::Birth, true);
+    }
+    let unshared = child.source.above.iter().take(child.most_shared).skip(parent.shared_with(child));
+    link.lods = unshared.map(|level| level.lod.clone()).collect();
+    let has_clock = link.own_clock || child.source.is_started_as_member();
+    let waits_for_death = has_clock && link.trigger == Trigger::Birth && child.clock.phase == Phase::Stop;
+    if waits_for_death {
+        link.trigger = Trigger::Death;
+    }
+    waits_for_death
+}
+
+/// Whether the keys of a started group above it run on while its own period repeats.
+pub fn outlasts_period(flat: &FlatEmitter<'_>) -> bool {
+    let FlatEmitter { source, clock, .. } = flat;
+    let mut levels = source.above.iter().skip(source.started.unwrap_or(usize::MAX));
+    source.on_own_clock
+        && clock.phase == Phase::Loop
+        && clock.period.is_some()
+        && levels.any(|level| level.transform.is_keyed() && level.timing.period != source.emitter.timing.period)
+}
+
+/// Whether its keys are read by the time since its first cycle began. One time must serve them all, so that can be only
+/// if none of them repeats.
+pub fn reads_keys_once(plan: &Plan, flat: &FlatEmitter<'_>) -> bool {
+    let is_keyed = |source: &&Source| source.channels().any(|channel| matches!(channel, Channel::Keyed(_)));
+    let mut levels = flat.source.above.iter().skip(flat.source.started.unwrap_or(0));
+    outlasts_period(flat)
+        && levels.all(|level| !level.transform.is_keyed() || level.timing.period == 0.0)
+        && plan.animated.iter().filter(is_keyed).all(|source| plan.nesting.clock_of(source.slot).is_some())
+}
+
 /// The times on a child's own clock that its keys are read at, in seconds. There are none if it has no keys.
 fn key_times(plan: &Plan, flat: &FlatEmitter<'_>) -> Vec<f32> {
     let last_key =
@@ -107,7 +150,8 @@ fn key_times(plan: &Plan, flat: &FlatEmitter<'_>) -> Vec<f32> {
     let channels = plan.animated.iter().flat_map(|source| source.channels());
     let Some(last) = channels.filter_map(last_key).reduce(f32::max) else { return Vec::new() };
     let emission = &flat.emitter.emission;
-    let only_listed = emission.rate.as_constant() == Some([0.0; 4])
+    let only_listed = !reads_keys_once(plan, flat)
+        && emission.rate.as_constant() == Some([0.0; 4])
         && emission.per_metre == 0.0
         && emission.bursts.len() <= KEY_STEPS
         && emission.bursts.iter().all(|burst| burst.repeats == 0);
@@ -120,11 +164,11 @@ fn key_times(plan: &Plan, flat: &FlatEmitter<'_>) -> Vec<f32> {
 }
 
 /// The child's emission as it would be in an effect that does not loop, or over the `life` of a parent that starts it at
-/// birth. The firings are taken out of `room`.
+/// birth. `has_stopped` says whether the event itself begins the `stop` phase. The firings are taken out of `room`.
 fn own_clock(
     flat: &FlatEmitter<'_>,
     child: &Plan,
-    life: Option<Time>,
+    (life, has_stopped): (Option<Time>, bool),
     timebase: &Timebase,
     fields: &Fields<'_>,
     room: &mut usize,
@@ -134,9 +178,10 @@ fn own_clock(
     let once = Timebase { duration, looping: false, seamless: false, ..*timebase };
     let schedule = Schedule::new(flat, &once, fields);
     let (gain, period) = (schedule.largest_gain(), schedule.period);
-    let start = schedule.delay + if schedule.phase == Phase::Stop { once.duration } else { Time::ZERO };
+    let start = schedule.delay + if schedule.phase == Phase::Stop && !has_stopped { once.duration } else { Time::ZERO };
     let end = life.unwrap_or(start + once.duration.max(period));
     let refuse = |message: String| Err(Problem::error(&child.place.key("emission"), message));
+    let keys_run_on = reads_keys_once(child, flat);
 
     let (mut firings, mut steady, mut cycle) = (Vec::new(), 0, 0);
     while start + period * cycle < end && (cycle == 0 || schedule.repeats) {
@@ -152,7 +197,8 @@ fn own_clock(
         };
         *room = left;
         let mut add = |timed: TimedBurst, steady: Option<u32>| {
-            let key_place = key_place(&child.key_times, timed.time.seconds() as f32);
+            let key_time = if keys_run_on { begins - start + timed.time } else { timed.time };
+            let key_place = key_place(&child.key_times, key_time.seconds() as f32);
             firings.push((TimedBurst { time: begins + timed.time, ..timed }, FiringDetail { steady, key_place }));
         };
         for number in steady..emitted {

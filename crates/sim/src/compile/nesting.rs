@@ -20,6 +20,8 @@ pub struct Nesting {
     pub above_event: usize,
     /// How many of those are above its parents too.
     pub shared: usize,
+    /// Whether a scale in the file can mirror it.
+    pub may_mirror: bool,
     /// Of the keyed transforms whose clock is not the emitter's.
     pub clocks: Vec<GroupClock>,
     /// Those that can thin its births.
@@ -52,12 +54,15 @@ impl Nesting {
             }
         }
         let frame = source.above.iter().rposition(|level| level.is_frame).map_or(0, |depth| depth + 1);
-        // A level that holds all its parents has already thinned it, through them.
-        let lods =
-            source.above.iter().skip(flat.shared_with_parents).map(|level| &level.lod).chain([&flat.emitter.lod]);
+        // A level that holds a parent has already thinned it, through that. The links of any others make up for this.
+        let lods = source.above.iter().skip(flat.most_shared).map(|level| &level.lod).chain([&flat.emitter.lod]);
         let lods = lods.filter(|&lod| *lod != Lod::default()).cloned().collect();
         let (above_event, shared) = (source.started.unwrap_or(0), flat.shared_with_parents);
-        (Self { frame, above_event, shared, clocks, lods }, transforms)
+        let is_negative = |scale: &Value| scale.min.extent().0[..3].iter().any(|&axis| axis < 0.0);
+        let may_mirror = flat.transforms.iter().any(|own| {
+            !never_mirrors(&own.scale, fields) && (is_negative(&own.scale) || fields.is_bound_to_vector(&own.scale))
+        });
+        (Self { frame, above_event, shared, may_mirror, clocks, lods }, transforms)
     }
 
     /// The share of its births that happen.
@@ -73,14 +78,18 @@ impl Nesting {
 }
 
 /// A scale that is written as positive never mirrors, however far a curve overshoots or a number parameter falls.
-fn scale(value: &Value, fields: &mut Fields<'_>) -> Field {
+fn never_mirrors(value: &Value, fields: &Fields<'_>) -> bool {
     let is_positive = |value: &[f32; 4]| value[..3].iter().all(|&axis| axis > 0.0);
-    let never_mirrors = !fields.is_bound_to_vector(value)
+    !fields.is_bound_to_vector(value)
         && match &value.min {
             Channel::Constant(constant) => is_positive(constant),
             Channel::Keyed(track) => track.keys.iter().all(|key| is_positive(&key.value)),
-        };
-    fields.add(value, Kind::Vector, if never_mirrors { SCALES } else { [-SCALES[1], SCALES[1]] })
+        }
+}
+
+fn scale(value: &Value, fields: &mut Fields<'_>) -> Field {
+    let limit = if never_mirrors(value, fields) { SCALES } else { [-SCALES[1], SCALES[1]] };
+    fields.add(value, Kind::Vector, limit)
 }
 
 impl GroupClock {

@@ -1,7 +1,7 @@
 //! One emitter, flattened for the kernels.
 
 use motefx_effect::model::{Emitter, Facing, ModuleKind, OrientationBase, Renderer, Sizing, Space, Trail, WhenFull};
-use motefx_effect::{Path, Problem, limits};
+use motefx_effect::{Marker, Path, Problem, limits};
 
 use super::extras::{Term, custom_data};
 use super::flatten::FlatEmitter;
@@ -31,6 +31,8 @@ pub struct Plan {
     /// Whether it emits by its own schedule: it is neither hidden nor a sub-emitter's.
     pub emits: bool,
     pub is_child: bool,
+    /// What its particles stand for, if it is not in the file. Games and tools never see them.
+    pub marker: Option<Marker>,
     pub role: Role,
     /// Whether its pool space moves with the effect.
     pub local: bool,
@@ -200,6 +202,7 @@ impl Plan {
             identity: flat.identity(),
             emits: flat.emits(),
             is_child,
+            marker: flat.source.marker,
             role,
             local,
             sized_in_pixels,

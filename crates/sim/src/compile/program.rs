@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use motefx_effect::{Asset, Components, Effect, Error, FlatEmitter, Flattened, Problem};
+use motefx_effect::{Asset, Components, Effect, Error, FlatEmitter, Problem};
 
 use super::flatten::flatten;
 use super::{Cues, Layer, LayerPlan, Plan, capacity, carriers, layers, lights, links, looping, warnings};
@@ -45,10 +45,11 @@ impl Program {
     fn build(mut effect: Effect, mut warnings: Vec<Problem>) -> Result<Arc<Self>, Error> {
         warnings.extend(Error::check(effect.validate())?);
         effect.assign_ids();
-        let Flattened { emitters, cues, .. } = effect.flatten()?;
+        let listed = effect.flatten()?;
+        let played = effect.with_markers(&listed)?;
         let parameter_defaults: Vec<_> =
             effect.parameters.iter().map(|parameter| parameter.kind.default_value()).collect();
-        let flat = flatten(&emitters);
+        let flat = flatten(&played);
         let mut timebase = Timebase::new(&effect);
         if timebase.seamless {
             warnings.extend(looping::lengthen(&mut timebase, &flat, &effect.parameters, &parameter_defaults));
@@ -96,15 +97,19 @@ impl Program {
             timebase.origin = timebase.loop_length * (until_full / timebase.loop_length + 1);
         }
 
-        warnings.extend(warnings::check(&effect, &emitters, &plans, &capacities, &layers));
+        let mut cuts = effect.cuts_among(&listed);
+        cuts.retain(|cut| warnings.iter().all(|known| known.path != cut.path));
+        warnings.extend(cuts);
+        warnings.extend(warnings::check(&effect, (&listed, &flat), &plans, &capacities, &layers));
+        let cues = Cues::new(&listed.cues, &played, &capacities, &timebase);
         let program = Self {
             effect,
-            emitters,
+            emitters: listed.emitters,
             warnings,
             textures,
             layers,
             layer_plans,
-            cues: Cues::new(&cues, &timebase),
+            cues,
             timebase,
             plans,
             order,
@@ -215,6 +220,12 @@ impl Program {
     /// What plays, but perhaps not as meant. If it was loaded, the warnings about its file come first.
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
+    }
+
+    /// The plans of [`Self::emitters`]. Those of markers come after them.
+    #[inline]
+    pub(crate) fn listed_plans(&self) -> &[Plan] {
+        &self.plans[..self.emitters.len()]
     }
 
     /// The time after which an emitter's schedule gives no more births, unless it has yet to begin.

@@ -29,6 +29,8 @@ pub struct Schedule {
     /// How much of each period it emits for.
     pub length: Time,
     pub repeats: bool,
+    /// Whether it is in a part or a group that is played once, and goes on to its own end past the effect's.
+    outlasts_effect: bool,
     /// In a seamless loop, how many periods pass before the randomness repeats.
     pub periods_per_loop: Option<i64>,
     pub bursts: Bursts,
@@ -53,6 +55,9 @@ impl Schedule {
     pub fn new(flat: &FlatEmitter<'_>, timebase: &Timebase, fields: &Fields<'_>) -> Self {
         let FlatEmitter { emitter, clock, .. } = *flat;
         let (looped, written) = (clock.phase == Phase::Loop, clock.period.unwrap_or(timebase.duration));
+        let repeats = looped && (timebase.looping || clock.period.is_some());
+        let is_whole = flat.source.plays_whole && !repeats;
+        let written = clock.length.filter(|_| is_whole).map_or(written, |length| length.max(written));
         let period = if timebase.seamless && looped { timebase.fit_period(written) } else { written };
         let length_in = |period: Time| clock.length.map_or(period, |length| length.clamp(Time::UNIT, period));
         let (length, jumps) = (length_in(period), jumps(&flat.on_own_time()));
@@ -64,7 +69,8 @@ impl Schedule {
             delays: random_delays(flat),
             period,
             length,
-            repeats: looped && (timebase.looping || clock.period.is_some()),
+            repeats,
+            outlasts_effect: is_whole && clock.phase != Phase::Stop,
             periods_per_loop,
             bursts: Bursts::of_cycle(&emitter.emission.bursts, &jumps, [length, length_in(written)], periods_per_loop),
             pauses: pauses(emitter, &table, length, period),
@@ -79,7 +85,8 @@ impl Schedule {
     #[inline]
     pub fn span(&self, timebase: &Timebase, stop: Option<Time>, drawn: Time) -> Option<(Time, Time)> {
         let delay = self.delay + drawn;
-        let end = stop.unwrap_or(Time::NEVER).min(if timebase.looping { Time::NEVER } else { timebase.duration });
+        let last = if self.outlasts_effect { timebase.duration.max(delay + self.length) } else { timebase.duration };
+        let end = stop.unwrap_or(Time::NEVER).min(if timebase.looping { Time::NEVER } else { last });
         let (start, end) = match self.phase {
             Phase::Stop => (Some(end).filter(|&end| end != Time::NEVER)? + delay, Time::NEVER),
             // In a seamless loop every cycle is alike, so the start is over before the first.

@@ -30,7 +30,7 @@ impl Program {
     pub fn starts(&self) -> Vec<Start> {
         let parents = self.order.iter().map(|&index| &self.plans[index]);
         let links = parents.flat_map(|parent| parent.children.iter().map(move |link| (parent, link)));
-        let starts = links.map(|(parent, link)| {
+        let starts = links.filter(|(_, link)| self.plans[link.child].marker.is_none()).map(|(parent, link)| {
             let child = &self.plans[link.child];
             let [first, last] = link.clock.as_ref().map_or([Time::ZERO; 2], |clock| {
                 let first = clock.firings.all.iter().find(|timed| timed.count > 0);

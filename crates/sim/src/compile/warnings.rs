@@ -1,24 +1,35 @@
 //! Effects that play, but show nothing or cost too much.
 
-use motefx_effect::{Effect, FlatEmitter, Problem};
+use motefx_effect::model::Inherit;
+use motefx_effect::{Effect, Flattened, Problem};
 
-use super::{Geometry, Layer, Plan};
+use super::flatten::FlatEmitter;
+use super::{Geometry, Layer, Plan, links};
+use crate::modules::SubEmitter;
 
 /// Past this many triangles, an emitter alone can slow a modest graphics card.
 const HEAVY_TRIANGLES: usize = 2_000_000;
 
 pub fn check(
     effect: &Effect,
-    emitters: &[FlatEmitter],
+    (listed, flat): (&Flattened, &[FlatEmitter<'_>]),
     plans: &[Plan],
     capacities: &[usize],
     layers: &[Layer],
 ) -> Vec<Problem> {
-    let mut warnings = effect.unseen_among(emitters);
-    for plan in plans.iter().filter(|plan| plan.is_child && plan.lights.iter().any(|light| light.follows_emitter)) {
-        let message =
-            "it is started by events, so a light that follows it is never on; let the light follow its particles";
-        warnings.push(Problem::warning(&plan.place.key("modules"), message));
+    let mut warnings = effect.unseen_among(&listed.emitters);
+    for (plan, own) in plans.iter().zip(flat).filter(|(plan, _)| plan.marker.is_none() && capacities[plan.index] > 0) {
+        if links::outlasts_period(own) && !links::reads_keys_once(plan, own) {
+            let message = "the keys of the group that an event starts go by this period too, and begin again with it; \
+                           give that group a length";
+            warnings.push(Problem::warning(&plan.place.key("timing"), message));
+        }
+        let is_unturned = |link: &SubEmitter| link.inherit[1] == Inherit::Never && own.starts_with(&flat[link.child]);
+        if plan.children.iter().any(is_unturned) {
+            let message = "its children do not turn with the group that an event starts; \
+                           take its orientation from the emitter, or have them inherit its rotation";
+            warnings.push(Problem::warning(&plan.place.key("orientation"), message));
+        }
     }
     for layer in layers {
         let (triangles, key) = match &layer.geometry {

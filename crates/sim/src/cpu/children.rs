@@ -37,6 +37,8 @@ pub struct ChildQueue<'a, S: Simd> {
     pub count: usize,
     /// From the parent's pool space into the child's.
     pub child_from_parent: Pose,
+    /// The share of the births that the link's levels of detail keep.
+    pub density: f32,
 }
 
 /// Adds the children that `link` gives for the last tick.
@@ -66,9 +68,19 @@ pub fn spawn_children<S: Simd>(
             tint: ones,
         };
         let child_from_parent = state.current.pool_from_parent(plan, parents.current);
-        let current = &state.current;
-        let mut queue =
-            ChildQueue { pool, plan, state, link, current, key_time: None, waiting, count: 0, child_from_parent };
+        let (current, density) = (&state.current, link.density(state.quality, state.distance));
+        let mut queue = ChildQueue {
+            pool,
+            plan,
+            state,
+            link,
+            current,
+            key_time: None,
+            waiting,
+            count: 0,
+            child_from_parent,
+            density,
+        };
         let running = link.clock.as_ref().filter(|clock| clock.runs_with_parent).map(|clock| clock.span());
         for (group, used) in parents.groups() {
             if let Some(span) = running {
@@ -197,15 +209,16 @@ impl<S: Simd> ChildQueue<'_, S> {
                 let [x, y, z] = current.spaces.pool_from_emitter.axes();
                 waiting.axes = if self.link.align {
                     let [x, y, z] = waiting.axes[1].direction().basis();
-                    let scale = current.spaces.pool_from_emitter.scale;
-                    [x * scale, y * scale, z * scale]
+                    let pose = &current.spaces.pool_from_emitter;
+                    let scale = pose.scale;
+                    [x * (scale * pose.handedness()), y * scale, z * scale]
                 } else {
                     [V3::splat(simd, x), V3::splat(simd, y), V3::splat(simd, z)]
                 };
                 waiting.centre = (waiting.centre + current.spaces.offset_from_event).within(FARTHEST);
             }
             let (group, mask) = self.pool.append(simd, count);
-            fill(group, mask, self.plan, current, waiting, 1.0);
+            fill(group, mask, self.plan, current, waiting, self.density);
         });
     }
 }

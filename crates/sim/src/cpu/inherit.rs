@@ -66,8 +66,12 @@ pub fn offered_frames<S: Simd>(
         frames.set_turn(if link.align {
             Quats::from_up(heading.within(FARTHEST).turned(pose.direction_axes()).direction())
         } else if takes_rotation {
-            let own = parents.base_in_world(group, parent).after(parents.own_turn(group, parent, true));
-            Quats::splat(simd, parents.current.pool_turn_from_world(pose)).after(own)
+            let own = match link.passes_turn {
+                true => Quats::splat(simd, parents.current.turn_to_shared(spaces)),
+                false => parents.own_turn(group, parent, true),
+            };
+            let (turn, handedness) = parents.current.pool_turn_from_world(pose);
+            Quats::splat(simd, turn).after(parents.base_in_world(group, parent).after(own)).mirrored(handedness)
         } else {
             Quats::splat(simd, spaces.turn)
         });

@@ -38,6 +38,7 @@ use crate::error::PlayError;
 use crate::lanes::{LANES, Width};
 use crate::play::{Birth, CurrentValues, EmitterState, Pools, Tick};
 use crate::time::BirthNumber;
+use crate::values::columns::BORN;
 
 /// The particles of an [`Instance`](crate::Instance), on the CPU.
 #[derive(Debug)]
@@ -212,6 +213,11 @@ impl Pools for CpuPools {
         self.timed(plan, |pools| pools.move_particles(plan, state, tick));
     }
 
+    fn each_birth(&self, plan: &Plan, visit: &mut dyn FnMut(i32)) {
+        let (len, rows) = self.rows(plan);
+        (0..len).for_each(|slot| visit(rows[slot / LANES * plan.columns.count + BORN].0[slot % LANES] as i32));
+    }
+
     #[inline]
     fn forget_events(&mut self) {
         self.events.clear();
@@ -242,7 +248,7 @@ impl CpuPools {
 
     /// Gives birth to the emitter's children, and tells the game of its deaths and collisions.
     fn fire_events(&mut self, program: &Program, plan: &Plan, emitters: &[EmitterState], tick: &Tick) {
-        let (width, reports) = (self.width, self.reports_events(tick));
+        let (width, reports) = (self.width, self.reports_events(tick) && plan.marker.is_none());
         let Self { words, heads, events, missed_events, .. } = self;
         let all_rows: &mut [Row] = bytemuck::pod_align_to_mut(words).1;
         let len = heads[plan.index].len;

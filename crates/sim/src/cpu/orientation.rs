@@ -9,7 +9,7 @@ use super::pool::{Group, Row};
 use crate::compile::Plan;
 use crate::lanes::*;
 use crate::modules::{Drawn, Launched, Progress, Scene, Turning};
-use crate::pose::{Pose, Quat, Quats};
+use crate::pose::{Quat, Quats};
 use crate::time::SECONDS_PER_UNIT;
 use crate::values::Slot;
 use crate::values::columns::KEY;
@@ -54,11 +54,13 @@ pub fn gather_spin<S: Simd>(group: &mut [Row], plan: &Plan, scene: &Scene<'_>, s
     }
 }
 
-fn turn_of(pose: &Pose) -> Quat {
-    pose.turn_with(Vec3::Y).0
-}
-
 impl PoolView<'_> {
+    /// -1 if its particles are mirrored, and otherwise 1.
+    #[inline(always)]
+    pub fn handedness(&self) -> f32 {
+        self.current.spaces.world_from_emitter.handedness()
+    }
+
     /// The degrees that a module adds.
     #[inline(always)]
     pub fn turning_angle<S: Simd>(&self, turning: &Turning, group: &[Row], drawn: &Drawn<S>) -> F<S> {
@@ -95,7 +97,7 @@ impl PoolView<'_> {
     }
 
     /// The turn that particles' angles give them. Their rotation is in it if that is about an axis of its own, or if
-    /// it is asked for.
+    /// it is asked for. In a mirror they turn the other way.
     #[inline(always)]
     pub fn own_turn<S: Simd>(&self, group: &[Row], drawn: &Drawn<S>, with_rotation: bool) -> Quats<S> {
         let (simd, key, slots) = (drawn.key.simd, drawn.key, self.slots);
@@ -116,9 +118,9 @@ impl PoolView<'_> {
             let axis = match (orientation.has_axis, with_rotation) {
                 (true, _) => orientation.scattered_axis(orientation.axis.vector(group, slots, key), key),
                 (false, true) => V3::splat(simd, Vec3::Z),
-                (false, false) => return tilt,
+                (false, false) => return tilt.mirrored(self.handedness()),
             };
-            tilt.after(Quats::about(axis, drawn.rotation))
+            tilt.after(Quats::about(axis, drawn.rotation)).mirrored(self.handedness())
         })
     }
 
@@ -132,14 +134,15 @@ impl PoolView<'_> {
                 if let Some(columns) = &plan.columns.frame {
                     start = self.frames(group, columns, drawn.units).turn().after(start);
                 }
-                Quats::splat(simd, turn_of(&spaces.world_from_pool)).after(start)
+                let pool = &spaces.world_from_pool;
+                Quats::splat(simd, pool.particle_turn()).after(start.mirrored(pool.handedness()))
             } else if plan.orientation.base == OrientationBase::Velocity {
                 let pole = V3::splat(simd, spaces.world_from_emitter.direction(plan.launch.pole()));
                 Quats::from_up_and_front(self.drawn_velocity(group, drawn.velocity), pole)
             } else if plan.orientation.base == OrientationBase::World {
                 Quats::splat(simd, Quat::NONE)
             } else {
-                Quats::splat(simd, turn_of(&spaces.world_from_emitter))
+                Quats::splat(simd, spaces.world_from_emitter.particle_turn())
             }
         })
     }

@@ -51,7 +51,7 @@ pub fn write<S: Simd>(
         let form = DetailRow::Form.float();
         if let Some(axis) = extras.twist {
             let turn = pool_view.base_in_world(group, drawn).after(pool_view.own_turn(group, drawn, true));
-            let V3 { x, y, z } = turn.apply(V3::splat(simd, axis));
+            let V3 { x, y, z } = turn.apply(V3::splat(simd, axis * pool_view.handedness()));
             floats[form..][..3].copy_from_slice(&[x, y, z]);
         }
         if let Some(flipbook) = layer.flipbook.as_ref().filter(|_| extras.has_next_frame)

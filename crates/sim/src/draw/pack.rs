@@ -188,7 +188,8 @@ fn particle_words<S: Simd>(pool_view: &PoolView<'_>, layer: &LayerPlan, drawn: &
     } else {
         drawn.position.turned(pose.axes()) + pose.position
     };
-    let turn = if layer.form.holds_rotation(pool_view.plan) { zero } else { turn_bits(drawn.rotation * (1.0 / 360.0)) };
+    let per_degree = pool_view.handedness() * (1.0 / 360.0);
+    let turn = if layer.form.holds_rotation(pool_view.plan) { zero } else { turn_bits(drawn.rotation * per_degree) };
     let frame = match &layer.flipbook {
         Some(flipbook) => frame_bits(pool_view, flipbook, drawn),
         None => zero,
@@ -259,7 +260,7 @@ fn detail_words<S: Simd>(pool_view: &PoolView<'_>, layer: &LayerPlan, group: &[R
         vector.y.bitcast(),
         vector.z.bitcast(),
         w.bitcast(),
-        scale.x.bitcast(),
+        (scale.x * layer.width_sign(pose)).bitcast(),
         scale.y.bitcast(),
         scale.z.bitcast(),
         drawn.age.bitcast(),

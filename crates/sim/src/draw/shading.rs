@@ -52,7 +52,10 @@ fn apply(changes: &[(usize, Change)], all: &mut [f32], pool_view: &PoolView<'_>,
                 // The image moves along +U when its coordinates fall.
                 floats[..2].copy_from_slice(&speeds.map(|speed| (libm::ceil(speed * time) - speed * time) as f32));
             }
-            Change::Direction(field) => pose.direction(direction(field.shared_vector(slots))).write_to_slice(floats),
+            // A strip's sides are found by a cross product with its normal, which a mirror reverses.
+            Change::Direction(field) => {
+                (pose.direction(direction(field.shared_vector(slots))) * pose.handedness()).write_to_slice(floats)
+            }
             Change::Point(field) => pose.point(field.shared_vector(slots)).write_to_slice(floats),
             Change::Vector(field) => field.shared_vector(slots).write_to_slice(floats),
             Change::Time => floats[0] = timebase.phase_time(pool_view.now()).seconds() as f32,

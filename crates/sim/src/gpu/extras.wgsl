@@ -12,7 +12,8 @@ fn find_extras(particle: Particle) {
     let flipped = random_vector(select(drawn.key, 0u, own.shares_region != 0u), own.flip_purpose).xy < own.flip.xy;
     extras[ROW_REGION] = select(region, vec4f(-region.xy, region.zw + region.xy), flipped.xyxy);
     if TWISTS {
-        extras[ROW_FORM] = vec4f(turned(turn_after(base_in_world(particle), own_turn(particle, true)), own.twist), 0.0);
+        let turn = turn_after(base_in_world(particle), own_turn(particle, true));
+        extras[ROW_FORM] = vec4f(turned(turn, own.twist * values.orientation.handedness), 0.0);
     }
     extras[ROW_FORM].w = f32(next_cell());
 }

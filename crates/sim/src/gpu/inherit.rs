@@ -43,10 +43,12 @@ impl<'a> RingView<'a> {
         out.record("inherit", "Inheritance", |out| {
             write_columns(&child.columns, out);
             write_pose("child_from_parent", &pose, out).axes("heading_axes", pose.direction_axes());
-            out.turn("world_turn", self.state.current.pool_turn_from_world(&pose));
+            let (turn, handedness) = self.state.current.pool_turn_from_world(&pose);
+            out.turn("world_turn", turn).turn("turn_to_shared", self.state.current.turn_to_shared(spaces));
             out.turn("turn", spaces.turn).vector("position", spaces.position).whole("align", link.align);
             out.whole("takes_position", position as u32).whole("takes_rotation", rotation as u32);
             out.whole("takes_scale", scale as u32).whole("ends_with_parent", child.role.ends_with_parent);
+            out.number("handedness", handedness).whole("passes_turn", link.passes_turn);
             out.whole("used_counter", Layout::ring_counter(child.index) + 1)
         });
     }

@@ -12,7 +12,8 @@ use crate::{EmitterStats, Instance, ParticleState};
 pub fn count<C: ComputeBackend>(instance: &mut Instance<Recorder<C>>) -> Range<u32> {
     let (program, shown) = (instance.program.clone(), instance.shown_tick().map(|tick| (tick, instance.moment())));
     let shard = &mut instance.shards[0];
-    let counters = shard.pools.layout.live_counters();
+    let first = shard.pools.layout.live_counters().start;
+    let counters = first..first + program.listed_plans().len() as u32;
     program.plans.iter().for_each(|plan| shard.pools.run_deferred(plan));
     shard.pools.flush();
     shard.pools.batch.zeroed = counters.clone();

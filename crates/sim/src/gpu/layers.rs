@@ -137,7 +137,7 @@ pub fn write_pack<'a>(ring_view: &RingView<'a>, plan: &LayerPlan, places: [u32; 
         Form::Solid { align, .. } => (if align { Holds::AlignedTurn } else { Holds::MeshTurn }, Quat::NONE),
         Form::Plain | Form::Trail { .. } | Form::Ribbon(_) | Form::Beam(..) => (Holds::Nothing, Quat::NONE),
     };
-    write_layer(Some(plan), details, places, out);
+    write_layer(Some((plan, pose)), details, places, out);
     if let Some(strip) = plan.form.strip() {
         write_strip(ring_view, plan, strip, out);
     }
@@ -172,17 +172,18 @@ pub fn write_tiling(counter: u32, length: f32, restarts: bool, out: &mut Writer<
 }
 
 fn write_layer(
-    plan: Option<&LayerPlan>,
+    placed: Option<(&LayerPlan, &Pose)>,
     (holds, orientation): (Holds, Quat),
     [counter, first_entry]: [u32; 2],
     out: &mut Writer<'_>,
 ) {
+    let (plan, width_sign) = placed.map_or((None, 1.0), |(plan, pose)| (Some(plan), plan.width_sign(pose)));
     write_flipbook(plan.and_then(|plan| plan.flipbook.as_ref()), out);
     write_extras(plan.and_then(|plan| plan.extras.as_ref()), plan.map_or(0, |plan| plan.details), out);
     out.switch("TUMBLES", holds as u32 >= Holds::PlaneTurn as u32);
     out.member("layer", "Layer", |out| {
         out.turn("orientation", orientation).whole("holds", holds as u32);
-        out.whole("counter", counter).whole("first_entry", first_entry)
+        out.whole("counter", counter).whole("first_entry", first_entry).number("width_sign", width_sign)
     });
 }
 

@@ -9,7 +9,8 @@ fn offered_frame(parent: Particle, position: vec3f, heading: vec3f) -> ParentFra
     if own.align != 0u {
         frame.turn = turn_from_up(direction(own.heading_axes * bounded(heading)));
     } else if TAKES_ROTATION {
-        frame.turn = turn_after(own.world_turn, turn_after(base_in_world(parent), own_turn(parent, true)));
+        let inner = select(own_turn(parent, true), own.turn_to_shared, own.passes_turn != 0u);
+        frame.turn = mirrored_turn(turn_after(own.world_turn, turn_after(base_in_world(parent), inner)), own.handedness);
     }
     if own.takes_scale != INHERIT_NEVER {
         frame.scale = clamp(drawn.size_axes * drawn.size, vec3f(-LARGEST_SCALE), vec3f(LARGEST_SCALE));

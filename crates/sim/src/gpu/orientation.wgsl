@@ -14,14 +14,15 @@ fn own_turn(particle: Particle, with_rotation: bool) -> vec4f {
     } else if with_rotation {
         turn = turn_after(turn, turn_about(vec3f(0.0, 0.0, 1.0), drawn.rotation));
     }
-    return turn;
+    return mirrored_turn(turn, own.handedness);
 }
 
 fn base_in_world(particle: Particle) -> vec4f {
     let own = values.orientation;
     var turn = own.emitter;
     if FROM_START {
-        turn = turn_after(own.pool, turn_after(frame_turn(particle, drawn.units), load_turn(particle.at, own.column)));
+        let start = turn_after(frame_turn(particle, drawn.units), load_turn(particle.at, own.column));
+        turn = turn_after(own.pool, mirrored_turn(start, own.pool_handedness));
     } else if FROM_VELOCITY {
         turn = turn_from_up_and_front(drawn_velocity(particle), own.pole);
     } else if FROM_WORLD {

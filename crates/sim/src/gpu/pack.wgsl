@@ -8,6 +8,8 @@ struct Layer {
     // Where its particles are counted, and where their sorted entries begin.
     counter: u32,
     first_entry: u32,
+    // -1 if it mirrors each particle along its X.
+    width_sign: f32,
 }
 
 var<workgroup> claimed: atomic<u32>;
@@ -58,14 +60,14 @@ fn orientation(particle: Particle) -> vec4f {
 
 fn write_record(place: u32, particle: Particle) {
     evaluate(particle, values.pool.now - particle.born);
-    let turns = select(drawn.rotation * (1.0 / 360.0), 0.0, values.layer.holds >= HOLDS_MESH_TURN || (TUMBLES && HAS_AXIS));
+    let turns = select(drawn.rotation * (values.orientation.handedness * (1.0 / 360.0)), 0.0, values.layer.holds >= HOLDS_MESH_TURN || (TUMBLES && HAS_AXIS));
     let turn = u32(wrap(turns) * 65536.0 + 65536.5) & 0xffffu;
     let rest = vec4u(turn, share_bits(vec4f(saturate(drawn.t))).x, frame_bits(), drawn.key >> 16u);
     records[2u * place] = bitcast<vec4u>(vec4f(world_position(), drawn.size * values.evaluation.size_scale));
     records[2u * place + 1u] = vec4u(pair_up(share_bits(drawn.color)), pair_up(rest));
     if DETAILS > 0u {
         details[2u * DETAILS * place] = bitcast<vec4u>(orientation(particle));
-        details[2u * DETAILS * place + 1u] = bitcast<vec4u>(vec4f(drawn.size_axes, drawn.age));
+        details[2u * DETAILS * place + 1u] = bitcast<vec4u>(vec4f(drawn.size_axes.x * values.layer.width_sign, drawn.size_axes.yz, drawn.age));
         find_extras(particle);
         write_extras(place);
     }

@@ -154,6 +154,7 @@ impl<'a> RingView<'a> {
             out.whole("inherit_color", link.inherit_color).whole("inherit_size", link.inherit_size);
             out.whole("runs_with_parent", link.clock.as_ref().is_some_and(|clock| clock.runs_with_parent));
             out.whole("align", link.align).whole("purpose", link.purpose);
+            out.number("handedness", own.pool_from_emitter.handedness());
             out.whole("seed", state.seed).whole("counter", Layout::ring_counter(child.index))
         });
         let mut current = &state.current;
@@ -162,7 +163,7 @@ impl<'a> RingView<'a> {
             self.write_clock((link, clock), (child, state), key_time, out);
             current = state.at_key_time(key_time).0;
         }
-        write_births(child, current, capacity, 1.0, out);
+        write_births(child, current, capacity, link.density(state.quality, state.distance), out);
         out.switch("CAPPED", child.cap.is_some());
         match child.cap {
             Some(cap) => write_cap(cap, cap_counter, pass, 0, out.once(include_str!("capped_birth.wgsl"))),

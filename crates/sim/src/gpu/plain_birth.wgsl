@@ -14,6 +14,7 @@ fn give_birth(parent: Particle, age: i32, event: u32, thread: u32) {
     newborn.scale = link.scale;
     if link.align != 0u {
         newborn.pose.axes = basis(direction(link.heading_axes * bounded(at.heading))) * link.scale;
+        newborn.pose.axes[0] *= link.handedness;
     }
     newborn.velocity = link.child_from_parent.axes * bounded(drawn.velocity) * link.inherit_velocity;
     newborn.size = select(1.0, drawn.size, link.inherit_size != 0u);

@@ -23,6 +23,7 @@ impl<P: Pools> Instance<P> {
     #[inline]
     pub(super) fn begin(&mut self, time: Flicks) {
         (self.time, self.refusal) = (time, None);
+        self.started_cues.clear();
         self.shards.iter_mut().for_each(|shard| shard.pools.forget_events());
     }
 
@@ -62,6 +63,7 @@ impl<P: Pools> Instance<P> {
             self.input.requests.clear();
         }
         self.present();
+        self.find_started_cues();
     }
 
     /// Whether this much work on its shards is worth handing to other threads.

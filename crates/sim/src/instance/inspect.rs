@@ -108,7 +108,7 @@ impl Instance {
 
     /// How many particles are alive now.
     pub fn live(&self) -> usize {
-        self.program.plans.iter().map(|plan| self.count(plan)).sum()
+        self.program.listed_plans().iter().map(|plan| self.count(plan)).sum()
     }
 
     /// Whether it is over: nothing is left to draw and nothing more will be born, unless the game asks for it. A looping
@@ -120,7 +120,7 @@ impl Instance {
 
     /// What the emitter at this place in the list costs. It is all zero if there is none.
     pub fn stats(&self, emitter: usize) -> EmitterStats {
-        let Some(plan) = self.program.plans.get(emitter) else { return EmitterStats::default() };
+        let Some(plan) = self.program.listed_plans().get(emitter) else { return EmitterStats::default() };
         let heads = || self.shards.iter().map(|shard| &shard.pools.heads[emitter]);
         EmitterStats {
             live: self.count(plan),
@@ -154,6 +154,7 @@ impl Instance {
             + self.input.colliders.allocated_bytes()
             + self.input.points.as_ref().map_or(0, |list| list.points.capacity() * size_of::<crate::GamePoint>())
             + requests
+            + self.started_cues.capacity() * size_of::<(Time, usize)>()
             + self.shards.iter().map(in_shard).sum::<usize>()
     }
 
@@ -167,7 +168,7 @@ impl Instance {
 
     pub(crate) fn each_particle(&self, visit: &mut dyn FnMut(ParticleState)) {
         for shard in &self.shards {
-            for plan in &self.program.plans {
+            for plan in self.program.listed_plans() {
                 with_simd!(shard.pools.width, simd => list(simd, &self.pool_view(shard, plan), visit));
             }
         }

@@ -68,6 +68,8 @@ pub struct Instance<P = CpuPools> {
     progress: Progress,
     time: Flicks,
     cue_window: CueWindow,
+    /// The moments and the names of the cues that events started in the last step.
+    started_cues: Vec<(Time, usize)>,
     /// Whether the pools are what a seek with the present input would make them.
     pure: bool,
     /// Whether the pools were filled with another seed. They are still shown, but cannot be played on from.
@@ -98,6 +100,7 @@ impl<P: Pools> Instance<P> {
             progress: Progress::Unstarted,
             time: Flicks::default(),
             cue_window: CueWindow::default(),
+            started_cues: Vec::with_capacity(program.cues.most_started),
             pure: false,
             reseeded: false,
             pose: Pose::IDENTITY,
@@ -127,6 +130,7 @@ impl<P: Pools> Instance<P> {
         self.clear();
         (self.progress, self.time, self.input.stop) = (Progress::Unstarted, Flicks::default(), None);
         self.cue_window = CueWindow::default();
+        self.started_cues.clear();
     }
 
     /// Stops at once: every particle is gone, and none is born until a seek or a restart.

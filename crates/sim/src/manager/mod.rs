@@ -241,8 +241,10 @@ impl Manager {
         for index in 0..self.slots.len() {
             let Slot { generation, playing: Some(playing) } = &mut self.slots[index] else { continue };
             let handle = Handle { slot: index as u32, generation: *generation };
-            self.cues.extend(playing.take_cues().take(MOST_CUES).map(|cue| (handle, cue)));
-            if playing.simulate(handle, &mut allowance, &mut self.events) {
+            let runs = !playing.settings.paused && !playing.is_finished();
+            let has_finished = playing.simulate(handle, &mut allowance, &mut self.events);
+            self.cues.extend(playing.take_cues(runs).take(MOST_CUES).map(|cue| (handle, cue)));
+            if has_finished {
                 self.events.push(ManagerEvent::Finished(handle));
                 if !playing.settings.keep {
                     self.release(index);
@@ -257,7 +259,7 @@ impl Manager {
     }
 
     /// The cues that the last update played through, effect by effect and in order of time. Those of culled effects
-    /// come too. An effect's last cue can come in the update that it finishes in.
+    /// come too, but for those that their particles would have started. An effect's last cue can come in the update that it finishes in.
     pub fn cues(&self) -> &[(Handle, CueEvent)] {
         &self.cues
     }

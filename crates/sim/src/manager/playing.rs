@@ -240,9 +240,8 @@ impl Playing {
         };
     }
 
-    /// The cues that its clock has passed since this was last asked. While it is paused they wait.
-    pub(super) fn take_cues(&mut self) -> impl Iterator<Item = CueEvent> {
-        let runs = !self.settings.paused && !self.finished;
+    /// The cues that its clock has passed since this was last asked. Unless it `runs`, they wait.
+    pub(super) fn take_cues(&mut self, runs: bool) -> impl Iterator<Item = CueEvent> {
         if runs {
             self.cue_window.play_to(Flicks::from_seconds(self.time));
         }

@@ -97,13 +97,13 @@ impl Orientation {
 impl Orientation {
     /// What gpu/orientation.wgsl needs.
     pub fn write(&self, pole: Vec3, scene: &Scene<'_>, out: &mut Writer<'_>) {
-        let turn = |pose: &crate::pose::Pose| pose.turn_with(Vec3::Y).0;
+        let (emitter, pool) = (&scene.spaces.world_from_emitter, &scene.spaces.world_from_pool);
         out.record("orientation", "Orientation", |out| {
             self.axis.write("axis", scene, out);
             out.axes("order", self.order.map(|axis| Vec3::AXES[axis]));
-            out.turn("emitter", turn(&scene.spaces.world_from_emitter));
-            out.turn("pool", turn(&scene.spaces.world_from_pool));
-            out.vector("pole", scene.spaces.world_from_emitter.direction(pole)).number("spread", self.spread);
+            out.turn("emitter", emitter.particle_turn()).turn("pool", pool.particle_turn());
+            out.vector("pole", emitter.direction(pole)).number("spread", self.spread);
+            out.number("handedness", emitter.handedness()).number("pool_handedness", pool.handedness());
             out.whole("spread_purpose", self.spread_purpose).index("column", self.column.unwrap_or(0))
         });
         out.switch("HAS_AXIS", self.has_axis).switch("FROM_START", self.column.is_some());

@@ -1,6 +1,6 @@
 //! A link from one emitter's particles to another's births.
 
-use motefx_effect::model::{Inherit, Trigger};
+use motefx_effect::model::{Inherit, Lod, Trigger};
 
 use super::prelude::*;
 use crate::random::{GOLDEN, hash, mix as mix_bits};
@@ -27,6 +27,10 @@ pub struct SubEmitter {
     pub attach: bool,
     /// When children take the parent's position, rotation and scale.
     pub inherit: [Inherit; 3],
+    /// Whether that rotation is the one that the parent's group was started with, in place of the parent's own.
+    pub passes_turn: bool,
+    /// Those of the child's levels of detail that have thinned another of its parents, but not this one.
+    pub lods: Vec<Lod>,
     /// The births of one event, if the child inherits a frame.
     pub clock: Option<ChildClock>,
 }
@@ -53,9 +57,16 @@ impl SubEmitter {
             own_clock: link.own_clock,
             attach: link.attach,
             inherit: link.inheritance(),
+            passes_turn: false,
+            lods: Vec::new(),
             clock: None,
         };
         children.map(|&(_, child)| Self { child, ..shared.clone() }).collect()
+    }
+
+    /// The share of its births that its own levels of detail keep.
+    pub fn density(&self, quality: f32, distance: f32) -> f32 {
+        self.lods.iter().map(|lod| lod.density(quality, distance)).product()
     }
 
     /// What the children of a parent's event with this number derive their keys and serials from. Keys come from keys

@@ -111,9 +111,17 @@ impl CurrentValues {
         if plan.role.attached_to.is_some() { Pose::IDENTITY } else { self.spaces.pool_from_pool_of(&parent.spaces) }
     }
 
-    /// The turn from the world into a child's pool space, which `child_from_parent` takes its own into.
-    pub fn pool_turn_from_world(&self, child_from_parent: &Pose) -> Quat {
-        child_from_parent.turn_with(Vec3::Y).0.after(self.spaces.world_from_pool.turn_with(Vec3::Y).0.inverse())
+    /// What takes a turn from the world into a child's pool space, which `child_from_parent` takes its own into: a turn,
+    /// and then a mirror of this handedness.
+    pub fn pool_turn_from_world(&self, child_from_parent: &Pose) -> (Quat, f32) {
+        let pool = &self.spaces.world_from_pool;
+        let handedness = child_from_parent.handedness() * pool.handedness();
+        (child_from_parent.particle_turn().mirrored(handedness).after(pool.particle_turn().inverse()), handedness)
+    }
+
+    /// The turn from the emitter's axes to those of the innermost group that it shares with a child.
+    pub fn turn_to_shared(&self, child: &ChildSpaces) -> Quat {
+        self.spaces.world_from_emitter.particle_turn().inverse().after(child.shared_turn)
     }
 
     pub fn allocated_bytes(&self) -> usize {

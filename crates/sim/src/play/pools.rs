@@ -21,6 +21,8 @@ pub trait Pools: Send {
     fn step(&mut self, program: &Program, emitters: &[EmitterState], tick: &Tick) -> u64;
     /// Moves the particles of an emitter that was cleared and spawned anew after its tick. They cause no events.
     fn step_again(&mut self, plan: &Plan, state: &EmitterState, tick: &Tick);
+    /// Gives the wrapped time of birth of each of an emitter's particles, if that is known without waiting for a device.
+    fn each_birth(&self, _plan: &Plan, _visit: &mut dyn FnMut(i32)) {}
     /// Forgets the events of the last advance.
     fn forget_events(&mut self) {}
 }

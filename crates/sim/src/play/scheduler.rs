@@ -71,6 +71,7 @@ impl Scheduler {
             }
             state.prepare_launch(program, plan, input, tick);
             state.current.groups.start(&plan.nesting, &program.timebase, input);
+            (state.quality, state.distance) = (input.quality, input.distance);
             state.current.density = plan.nesting.density(input.quality, input.distance);
             if let Some(Range { start, end }) = state.living.uncounted.take() {
                 for number in (0..end.min(tick.number) - start).map(|nth| start + nth) {

@@ -26,6 +26,9 @@ pub struct EmitterState {
     pub(super) keyed: KeyedValues,
     /// For one on its own clock, how much of its largest rate the parameters give.
     pub rate_share: u32,
+    /// What levels of detail go by in this tick.
+    pub quality: f32,
+    pub distance: f32,
     pub budget_use: BudgetUse,
     pub(super) births: TickBirths,
     /// Whether the game held its emission at zero in the latest tick.
@@ -48,6 +51,8 @@ impl EmitterState {
             living: Living::new(plan.birth_limit, program.capacities[plan.index]),
             keyed: KeyedValues::new(program, plan),
             rate_share: 0,
+            quality: 1.0,
+            distance: 0.0,
             budget_use: BudgetUse::default(),
             births: TickBirths::new(program, plan, most_requests),
             silenced: false,

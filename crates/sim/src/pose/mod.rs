@@ -84,8 +84,18 @@ impl Pose {
         self.skew.is_some_and(|skew| skew.determinant() < 0.0)
     }
 
-    /// The turn that it gives a particle, which cannot be skewed itself, and the unit vector that this turn takes to
-    /// where the pose takes `unit`.
+    /// -1 if it mirrors, and otherwise 1.
+    #[inline]
+    pub fn handedness(&self) -> f32 {
+        if self.is_mirrored() { -1.0 } else { 1.0 }
+    }
+
+    /// The turn that it gives a particle. A mirror is this turn after a mirror along the particle's X.
+    pub fn particle_turn(&self) -> Quat {
+        self.turn_with(Vec3::Y).0
+    }
+
+    /// That turn, and the unit vector that it takes to where the pose takes `unit`.
     #[inline]
     pub fn turn_with(&self, unit: Vec3) -> (Quat, Vec3) {
         match self.skew.and_then(|_| Quat::from_up_and_front(self.direction(Vec3::Y), self.direction(Vec3::Z))) {

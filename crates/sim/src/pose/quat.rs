@@ -68,6 +68,11 @@ impl Quat {
         }
     }
 
+    /// As it looks in a mirror along X, if `handedness` is -1.
+    pub fn mirrored(self, handedness: f32) -> Self {
+        Self { axis: self.axis * Vec3::new(1.0, handedness, handedness), w: self.w }
+    }
+
     pub fn inverse(self) -> Self {
         Self { axis: -self.axis, w: self.w }
     }

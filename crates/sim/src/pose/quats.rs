@@ -54,6 +54,12 @@ impl<S: Simd> Quats<S> {
         Self(first.0 * self.1 + self.0 * first.1 + self.0.cross(first.0), self.1 * first.1 - self.0.dot(first.0))
     }
 
+    /// See [`Quat::mirrored`].
+    #[inline(always)]
+    pub fn mirrored(self, handedness: f32) -> Self {
+        Self(V3::new(self.0.x, self.0.y * handedness, self.0.z * handedness), self.1)
+    }
+
     #[inline(always)]
     pub fn inverse(self) -> Self {
         Self(-self.0, self.1)

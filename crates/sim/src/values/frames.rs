@@ -57,6 +57,8 @@ pub struct ChildSpaces {
     /// The position and rotation of a frame that takes neither from the parent.
     pub position: Vec3,
     pub turn: Quat,
+    /// The turn in the world of the innermost group that holds its parents too.
+    pub shared_turn: Quat,
     /// From the space that the started item is in to the frame, and from the emitter to that space.
     pub frame_from_outer: Pose,
     pub outer_from_emitter: Pose,
@@ -67,6 +69,7 @@ impl ChildSpaces {
         origin_from_parent: Pose::IDENTITY,
         position: Vec3::ZERO,
         turn: Quat::NONE,
+        shared_turn: Quat::NONE,
         frame_from_outer: Pose::IDENTITY,
         outer_from_emitter: Pose::IDENTITY,
     };

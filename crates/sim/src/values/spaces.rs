@@ -95,11 +95,12 @@ impl Spaces {
         let [mut frame_turn, mut outer_turn] =
             if keeps_axes { [Quat::NONE, pool_from_outer.turn] } else { [pool_from_outer.turn, Quat::NONE] };
         let pool_from_shared = pool_from_effect.after(shared);
-        if role.turns && pool_from_shared.skew.is_some() {
-            // A mirror along Y or Z has already given the parent half a turn, which must not act twice.
-            outer_turn = pool_from_shared.turn_with(Vec3::Y).0.inverse().after(pool_from_shared.turn);
-            frame_turn = frame_turn.after(outer_turn.inverse());
+        if role.turns && (pool_from_shared.skew.is_some() || shared != outer) {
+            // The groups that hold the parent too have already turned it, and the rest turn the child within its frame.
+            frame_turn = pool_from_shared.particle_turn();
+            outer_turn = frame_turn.inverse().after(pool_from_outer.turn);
         }
+        child.shared_turn = origin_from_effect.after(shared).particle_turn();
         (child.position, child.turn, child.outer_from_emitter) = (pool_from_outer.position, frame_turn, *inner);
         child.frame_from_outer = Pose { position: Vec3::ZERO, turn: outer_turn, ..pool_from_outer };
         // Modules see a frame's origin as the effect's.

@@ -103,3 +103,81 @@ fn a_paused_play_that_is_scrubbed_has_none() {
     manager.update(0.1, &[]);
     assert_eq!(listed(manager.cues().iter().map(|(_, cue)| cue.clone())), ["cast 0.5"]);
 }
+
+/// A part of 2 s that emits throughout and has a cue at 1.5 s, in an effect of 1 s.
+fn too_short(looping: bool, changes: Value) -> Value {
+    let emitters = [burst(0, json!({ "emission": { "rate": 2 }, "lifetime": 0.1 }))];
+    let inner =
+        json!({ "duration": 2, "looping": false, "cues": [{ "time": 1.5, "name": "late" }], "emitters": emitters });
+    holding(json!({ "duration": 1, "looping": looping, "emitters": [part(changes)] }), inner)
+}
+
+#[test]
+fn an_effect_that_does_not_loop_waits_for_a_longer_part() {
+    let mut instance = instance(too_short(false, json!({ "timing": { "delay": 1.25 } })));
+    assert!(instance.program().warnings().is_empty());
+    near(instance.program().end_time().unwrap() as f32, 3.35, 1e-3);
+    assert!(heard(&mut instance, 2.0, 60.0).is_empty() && !instance.is_finished());
+    assert_eq!(heard(&mut instance, 4.0, 60.0), ["late 2.75"]);
+    assert!(instance.is_finished());
+}
+
+#[test]
+fn what_a_cycle_or_a_length_cuts_from_a_part_is_named() {
+    let warnings = |effect| compile(effect).warnings().iter().map(ToString::to_string).collect::<Vec<_>>();
+    let cut = warnings(too_short(true, json!({})));
+    assert_eq!(cut.len(), 2, "{cut:?}");
+    assert!(cut[0].contains("file.emitters[0]") && cut[0].ends_with("by 1000 ms"), "{cut:?}");
+    assert!(cut[1].contains("\"late\" never comes") && cut[1].ends_with("by 500 ms"), "{cut:?}");
+    let ended = warnings(too_short(true, json!({ "timing": { "length": 0.8 } })));
+    assert!(ended.len() == 1 && ended[0].contains("\"late\" never comes"), "{ended:?}");
+
+    let looped = json!({ "duration": 0.75, "cues": [{ "time": 0.5, "name": "beat" }] });
+    let delayed = |delay: f32| {
+        let emitters = [part(json!({ "timing": { "delay": delay } }))];
+        warnings(holding(json!({ "duration": 1, "looping": false, "emitters": emitters }), looped.clone()))
+    };
+    assert!(delayed(0.25).is_empty() && delayed(0.75)[0].contains("\"beat\" never comes"));
+}
+
+/// Two particles, which die at 0.5 s and at 0.75 s. Each then starts a part, which has nothing but two cues.
+fn hits() -> Value {
+    let link = json!({ "type": "sub_emitter", "emitter": "Hit" });
+    let emission = json!({ "bursts": [{ "count": 1, "repeats": 1, "interval": 0.25 }] });
+    let emitters =
+        [burst(1, json!({ "emission": emission, "lifetime": 0.5, "modules": [link] })), part(json!({ "name": "Hit" }))];
+    let cues = json!([{ "time": 0, "name": "crack" }, { "time": 1.5, "name": "echo" }]);
+    let outer =
+        json!({ "duration": 1, "looping": false, "cues": [{ "time": 0.625, "name": "own" }], "emitters": emitters });
+    holding(outer, json!({ "duration": 2, "looping": false, "cues": cues }))
+}
+
+const HITS: [&str; 5] = ["crack 0.5", "own 0.625", "crack 0.75", "echo 2", "echo 2.25"];
+
+#[test]
+fn those_of_a_part_that_an_event_starts_come_once_for_each_start() {
+    for fps in [1.0, 4.0, 29.97, 1000.0] {
+        let mut instance = instance(hits());
+        assert_eq!(heard(&mut instance, 4.0, fps), HITS, "at {fps}");
+        assert!(instance.is_finished());
+    }
+    let mut instance = instance(hits());
+    instance.seek(2.125);
+    assert_eq!((instance.cues().count(), instance.live(), instance.particles().len()), (0, 0, 0));
+    assert_eq!(heard(&mut instance, 4.0, 60.0), HITS[4..]);
+}
+
+#[test]
+fn a_manager_reports_those_that_events_start_and_allocates_nothing() {
+    let (program, mut manager) = (compile(hits()), Manager::new());
+    manager.play(&program, &Play::default()).unwrap();
+    let mut all = Vec::with_capacity(10);
+    let counted = allocation_counter::measure(|| {
+        for _ in 0..40 {
+            manager.update(0.1, &[]);
+            all.extend(manager.cues().iter().map(|(_, cue)| cue.clone()));
+        }
+    });
+    assert_eq!((counted.count_total, manager.iter().count()), (0, 0));
+    assert_eq!(listed(all), HITS);
+}

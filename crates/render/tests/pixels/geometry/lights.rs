@@ -144,3 +144,38 @@ fn a_manager_keeps_an_effect_that_is_out_of_view_if_its_light_reaches_in() {
     manager.fill(&mut data, &View::default(), u32::MAX);
     assert_light(data.lights(), [4.0, 0.0, 0.5, 4.0, 1.0, 1.0, 1.0, 2.0]);
 }
+
+#[test]
+fn each_start_of_an_emitter_has_its_light_where_that_start_is() {
+    let effect = |link: Json, timing: Json| {
+        // They leave the origin at 0 s and at 0.25 s, and die 2 m along X a second later.
+        let emission = json!({ "bursts": [{ "count": 1, "repeats": 1, "interval": 0.25 }] });
+        let link = merged(json!({ "type": "sub_emitter", "emitter": "Glow" }), link);
+        let parent = merged(
+            moving([0.0; 3], [2.0, 0.0, 0.0]),
+            json!({ "emission": emission, "lifetime": 1, "modules": [link] }),
+        );
+        let glow = json!({ "name": "Glow", "timing": timing, "lifetime": 2, "transform": { "position": [0, 1, 0] } });
+        let light = json!({ "follow": "emitter", "intensity": 4, "range": 3, "intensity_over_life": ramp(1.0, 0.0) });
+        Shot::of([one(parent, json!({ "type": "none" })), lit(glow, light)]).effect
+    };
+    let at = |x: f32, intensity: f32| [x, 1.0, 0.0, 3.0, 1.0, 1.0, 1.0, intensity];
+    let hit = effect(json!({ "own_clock": true }), json!({ "delay": 0.1, "length": 0.2 }));
+    for lights in played(&hit, &[1.05, 1.15, 1.32, 1.5, 1.6]) {
+        assert!([0, 2, 4].iter().all(|&time| lights[time].is_empty()));
+        assert_light(&lights[1], at(2.0, 3.0));
+        assert_light(&lights[3], at(2.0, 1.0));
+    }
+    for lights in played(&effect(json!({ "trigger": "birth", "own_clock": true }), json!({})), &[0.75, 1.3]) {
+        assert_light(&lights[0][..1], at(1.0, 2.0));
+        assert_light(&lights[0][1..], at(1.5, 1.0));
+        assert!(lights[1].is_empty());
+    }
+    let counted = effect(json!({ "count": 5 }), json!({}));
+    played(&counted, &[3.125]).iter().for_each(|lights| assert_light(&lights[0], at(2.0, 0.25)));
+    let program = Program::compile(&counted).unwrap();
+    for mut instance in [AnyInstance::from(Instance::new(&program).unwrap()), SIMULATOR.instance(&program).unwrap()] {
+        instance.seek(2.0);
+        assert_eq!((instance.read_particles().unwrap().len(), program.emitters().len()), (10, 2));
+    }
+}

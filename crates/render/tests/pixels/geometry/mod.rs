@@ -4,12 +4,13 @@ mod billboards;
 mod custom_data;
 mod frames;
 mod lights;
+mod mirrors;
 mod rings;
 mod strips;
 mod unused;
 
 use glam::{Vec2, Vec3};
-use motefx_render::{AnyDrawData, Canvas, Viewpoint};
+use motefx_render::{AnyDrawData, AnyInstance, Canvas, Viewpoint};
 use motefx_sim::Program;
 use serde_json::{Value as Json, json};
 
@@ -20,8 +21,12 @@ impl Shot {
     fn draw_from_gpu(&self) -> Picture {
         let mut instance = SIMULATOR.instance(&Program::compile(&self.effect).unwrap()).unwrap();
         instance.seek(self.time);
+        self.draw_any(&mut instance)
+    }
+
+    fn draw_any(&self, instance: &mut AnyInstance) -> Picture {
         let (mut data, mut canvas) = (AnyDrawData::new(), Canvas::new(&GPU.device, self.size).unwrap());
-        data.fill([&mut instance], &Viewpoint::orbit(&self.scene.camera, self.size).sort_view());
+        data.fill([&mut *instance], &Viewpoint::orbit(&self.scene.camera, self.size).sort_view());
         assert_eq!(instance.fallback(), None);
         let mut stage = stage();
         stage.render_any(&mut canvas, &data, &self.scene).unwrap();

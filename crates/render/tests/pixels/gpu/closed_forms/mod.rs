@@ -14,6 +14,7 @@ mod points;
 mod shapes;
 mod sizes;
 mod speeds;
+mod started_groups;
 mod sweeps;
 mod timing;
 mod trails;
