@@ -51,7 +51,7 @@ enum Command {
     Bake(bake::Arguments),
     /// Draw a material's graph, or one of its nodes, as a tiling texture or a looping flipbook
     Texture(texture::Arguments),
-    /// Convert another tool's effect, and report what was approximated
+    /// Convert another tool's effect or a folder of them, and report what was approximated
     Import(import::Arguments),
     /// Write the shaders that an engine needs to draw an effect
     Shaders(shaders::Arguments),

@@ -77,3 +77,49 @@ fn a_failed_import_leaves_nothing_and_no_input_is_overwritten() {
     motefx(folder.path(), &["import", "gone.p", "-o", "a.json"]).fails(1, "gone.p: no such file");
     assert_eq!(names(folder.path()), ["art", "in", "out"]);
 }
+
+#[test]
+fn a_folder_is_imported_whole_though_one_file_is_bad() {
+    let folder = project();
+    let inside = |name| folder.path().join(name);
+    let write = |name, text: &str| fs::write(inside(name), text).unwrap();
+    ["in/deep", "in/.hidden"].into_iter().for_each(|name| fs::create_dir(inside(name)).unwrap());
+    write("in/Rising.json", r#"{ "lifetime": { "min": 1, "max": 1 }, "frequency": 0.1 }"#);
+    write("in/deep/rain.tscn", "[gd_scene format=3]\n[node name=\"Rain\" type=\"CPUParticles2D\"]");
+    write("in/deep/menu.tscn", "[gd_scene format=3]\n[node name=\"Menu\" type=\"Control\"]");
+    write("in/.hidden/copy.pex", RISING);
+    write("in/cut.pex", &RISING[..60]);
+    write("in/package.json", "{}");
+    let import = |more: &[&str]| motefx(folder.path(), &[&["import", "in", "-o", "out/all"], more].concat());
+    let run = import(&[]).fails(1, "cut.pex: ");
+    assert!(run.stdout.contains("3 of 4 imported: 1 with no loss that shows"), "{run:?}");
+    let written = ["Rising-json.json", "contact-sheet.png", "deep", "import-report.txt", "rising-pex.json"];
+    assert_eq!(
+        (names(&inside("out/all")), names(&inside("out/all/deep"))),
+        (written.map(String::from).into(), vec!["rain.json".into()])
+    );
+    let report = fs::read_to_string(inside("out/all/import-report.txt")).unwrap();
+    assert!(report.contains("2. cut.pex: failed") && report.contains("counterpart here: sparkle"), "{report}");
+    assert_eq!(image::image_dimensions(inside("out/all/contact-sheet.png")).unwrap(), (516, 420));
+
+    fs::remove_file(inside("in/cut.pex")).unwrap();
+    import(&[]).succeeds();
+    for precious in ["out/all/deep/rain.json", "out/all/contact-sheet.png", "out/all/import-report.txt"] {
+        write(precious, "someone's work");
+        import(&[]).fails(1, "--force");
+        assert_eq!(fs::read(inside(precious)).unwrap(), b"someone's work");
+        import(&["--force"]).succeeds();
+    }
+    motefx(folder.path(), &["check", "out/all/deep/rain.json", "out/all/rising-pex.json"]).succeeds();
+}
+
+#[test]
+fn a_folder_needs_effects_and_a_folder_to_go_to_and_keeps_its_own_files() {
+    let folder = project();
+    motefx(folder.path(), &["import", "art", "-o", "out"]).fails(1, "holds no effect");
+    motefx(folder.path(), &["import", "in", "-o", "a.json"]).fails(2, "name a folder");
+    let pixi = r#"{ "lifetime": { "min": 1, "max": 1 }, "frequency": 0.1 }"#;
+    fs::write(folder.path().join("in/drip.json"), pixi).unwrap();
+    motefx(folder.path(), &["import", "in", "-o", "in", "--force"]).fails(1, "would overwrite the input");
+    assert_eq!(fs::read_to_string(folder.path().join("in/drip.json")).unwrap(), pixi);
+}

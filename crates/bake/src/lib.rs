@@ -4,6 +4,7 @@
 //!   a sequence or an animation.
 //! - [`render`] draws chosen moments on one picture.
 //! - [`render_texture`] draws a material's graph as a texture or a flipbook.
+//! - A [`ThumbnailRenderer`] draws an effect small, at the moment that shows it best.
 //! - A [`Player`] simulates an effect without drawing it.
 //!
 //! ```no_run
@@ -32,6 +33,7 @@ mod progress;
 mod render;
 mod settings;
 mod texture;
+mod thumbnail;
 mod timing;
 
 pub use bake::{Baked, bake};
@@ -44,4 +46,5 @@ pub use player::{Playback, Player, Simulator, State, steady_time};
 pub use render::{RenderFraming, RenderSettings, Rendered, render};
 pub use settings::Settings;
 pub use texture::{TextureSettings, render_texture};
+pub use thumbnail::{THUMBNAIL_SIZE, Thumbnail, ThumbnailRenderer};
 pub use timing::is_continuous;

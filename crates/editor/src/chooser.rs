@@ -16,6 +16,8 @@ pub struct FileRequest {
     pub folder: Option<PathBuf>,
     /// The name to suggest, when the file is to be written.
     pub save_as: Option<String>,
+    /// Whether a folder is to be chosen, and not a file.
+    pub wants_folder: bool,
 }
 
 pub(crate) struct ChosenFile {
@@ -29,7 +31,7 @@ pub type Chooser = Arc<dyn Fn(&FileRequest) -> Option<PathBuf> + Send + Sync>;
 
 impl FileRequest {
     pub(crate) fn open(title: &'static str, kind: &'static str, extensions: &[&'static str]) -> Self {
-        Self { title, filter: (kind, extensions.to_vec()), folder: None, save_as: None }
+        Self { title, filter: (kind, extensions.to_vec()), folder: None, save_as: None, wants_folder: false }
     }
 
     /// The first of `extensions` is added to a name that has none of them.
@@ -56,10 +58,14 @@ pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 pub(crate) fn system(window: &(impl HasWindowHandle + HasDisplayHandle)) -> Chooser {
     let parented = rfd::FileDialog::new().set_parent(window);
     Arc::new(move |request| {
-        let mut dialog = parented.clone().set_title(request.title).add_filter(request.filter.0, &request.filter.1);
+        let mut dialog = parented.clone().set_title(request.title);
         if let Some(folder) = request.folder.as_ref().filter(|folder| folder.is_dir()) {
             dialog = dialog.set_directory(folder);
         }
+        if request.wants_folder {
+            return dialog.pick_folder();
+        }
+        let dialog = dialog.add_filter(request.filter.0, &request.filter.1);
         match &request.save_as {
             Some(name) => dialog.set_file_name(name).save_file(),
             None if cfg!(target_os = "macos") => dialog.pick_file(),

@@ -41,6 +41,7 @@ commands! {
     Open "Open…" CTRL + O,
     BrowsePresets "Browse presets…" CTRL_SHIFT + O,
     Import "Import…" CTRL + I,
+    ImportFromFolder "Import from a folder…",
     Save "Save" CTRL + S,
     SaveAs "Save as…" CTRL_SHIFT + S,
     SaveAsPreset "Save to my presets",

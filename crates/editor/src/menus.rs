@@ -11,7 +11,7 @@ use crate::widgets;
 pub type Menu<'a> = &'a [&'static [Command]];
 
 const FILE: Menu = &[
-    &[New, Open, Import],
+    &[New, Open, Import, ImportFromFolder],
     &[Save, SaveAs],
     &[Export, ExportWithFolder, ExportToPack, ToggleLiveLink, Bake],
     &[NextTab, PreviousTab, CloseTab],

@@ -2,7 +2,7 @@
 
 use motefx_effect::model::{
     Aim, Billboard, Blend, Burst, ColorOverLife, Emitter, Facing, Frame, Material, ModuleKind, OpacityOverLife,
-    Renderer, Shape, SizeAxis, SizeOverLife, Sort, SpeedOverLife, VelocityOverLife,
+    OrientationBase, Renderer, Shape, SizeAxis, SizeOverLife, Sort, SpeedOverLife, VelocityOverLife,
 };
 use motefx_effect::{Profile, Track, Value};
 
@@ -84,6 +84,8 @@ pub struct Draft {
     /// How many of the source's seconds pass in a real one.
     pub time_scale: f32,
     pub prewarm: bool,
+    /// Whether its bursts already hold the first particle of each stream.
+    pub first_birth_is_set: bool,
     /// How far the emitter is turned about Z to place its shape, which headings must undo.
     shape_turn: f32,
 }
@@ -100,7 +102,15 @@ impl Draft {
         let mut emitter = make!(Emitter { name: name.into(), shape, speed: Value::constant(0.0) });
         emitter.emission.rate = Value::constant(0.0);
         emitter.launch.flat = flat;
-        Self { emitter, schedule: Schedule::Steady, flat, time_scale: 1.0, prewarm: false, shape_turn: 0.0 }
+        Self {
+            emitter,
+            schedule: Schedule::Steady,
+            flat,
+            time_scale: 1.0,
+            prewarm: false,
+            first_birth_is_set: false,
+            shape_turn: 0.0,
+        }
     }
 
     pub fn add(&mut self, kind: ModuleKind) {
@@ -188,6 +198,14 @@ impl Draft {
         let sort = if blend == Blend::Alpha { Sort::Newest } else { Sort::Automatic };
         let material = make!(Material { texture: texture.asset.clone(), flipbook: texture.sheet.clone(), blend, sort });
         self.emitter.renderer = Renderer::Billboard(make!(Billboard { material, aspect: Value::constant(aspect) }));
+    }
+
+    /// Points the sprite's +X the way that it is launched, however its path then bends, and turns it by `offset`.
+    pub fn point_along_launch(&mut self, offset: Span) {
+        if let Renderer::Billboard(billboard) = &mut self.emitter.renderer {
+            (billboard.facing, billboard.axis) = (Facing::Plane, Value::constant([0.0, 0.0, 1.0]));
+        }
+        (self.emitter.orientation.from, self.emitter.rotation) = (OrientationBase::Launch, offset.shifted(90.0).into());
     }
 
     /// Points the sprite's +X along its velocity, then turns it by `offset`.

@@ -136,6 +136,19 @@ impl Fields {
         self.entries.insert(self.folded(key).into(), entry).map(|old| old.datum)
     }
 
+    pub fn set_number(&mut self, key: &str, number: f32) {
+        self.set(key, Datum::Number(number), None);
+    }
+
+    /// Gives the settings that have the first name of a pair the second.
+    pub fn rename(&mut self, pairs: &[(&str, &str)]) {
+        for &(old, new) in pairs {
+            if let Some(entry) = self.entries.remove(old) {
+                self.entries.insert(new.into(), Entry { key: new.into(), ..entry });
+            }
+        }
+    }
+
     /// Lays the settings of `other` over its own.
     pub fn override_with(&mut self, other: &Self) {
         self.entries.extend(other.entries.clone());

@@ -24,6 +24,7 @@ mod effekseer;
 mod error;
 mod fields;
 mod finish;
+mod folder;
 mod gdx;
 mod godot;
 mod images;
@@ -42,6 +43,7 @@ use std::path::{Path, PathBuf};
 use motefx_effect::Effect;
 
 pub use error::Error;
+pub use folder::{Folder, FolderEntry};
 pub use recognise::{Format, recognise};
 pub use report::{Impact, Note, NoteKind};
 
@@ -141,7 +143,7 @@ fn convert(file: &[u8], path: Option<&Path>, options: &Options, projects: &unity
             designer::convert(format, file, &text, &mut job).map(|drafts| finish::assemble(format, drafts, &mut job))
         }
         Format::Effekseer => effekseer::convert(file, &text, &mut job),
-        Format::Godot => godot::convert(&text, &mut job).map(|drafts| finish::assemble(format, drafts, &mut job)),
+        Format::Godot => godot::convert(&text, &mut job),
         Format::LibGdx => gdx::convert(&text, &mut job).map(|drafts| finish::assemble(format, drafts, &mut job)),
         Format::Unity => unity::convert(file, path, projects, &mut job),
         Format::Pixi => pixi::convert(&text, &mut job).map(|drafts| finish::assemble(format, drafts, &mut job)),

@@ -31,7 +31,7 @@ impl Demand<'_> {
         }
         draft.emitter.emission.rate = Value::constant(live / lifetime);
         if (wanted - live).abs() > 0.05 * live {
-            report.approximated(format!("the pool holds it at {live} particles, so it emits at the rate that does so"));
+            report.nearly(format!("the pool holds it at {live} particles, so it emits at the rate that does so"));
         }
         true
     }
@@ -61,7 +61,7 @@ impl Demand<'_> {
             counts[0] = (counts[0] - at_once).max(0.0);
             draft.burst(at_once);
             draft.emitter.emission.rate = stepped_rate(&counts, step);
-            report.approximated("births that depend on room in the pool follow their average course");
+            report.nearly("births that depend on room in the pool follow their average course");
         }
         limited
     }

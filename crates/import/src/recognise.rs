@@ -15,7 +15,7 @@ pub enum Format {
     Cocos,
     /// Particle Designer's `.pex` or `.lap`.
     Starling,
-    /// A Godot 4 text scene or resource.
+    /// A Godot 3 or 4 text scene or resource.
     Godot,
     /// A libGDX 2D particle effect.
     LibGdx,
@@ -59,7 +59,7 @@ pub fn recognise(file: &[u8]) -> Option<Format> {
 /// The format and the text of `file`, or what it seems to be instead.
 pub(crate) fn identify(file: &[u8]) -> Result<(Format, Cow<'_, str>)> {
     let refuse = |what: &str| {
-        let known = "Unity (.prefab, .unity, .unitypackage), Effekseer (.efkefc, .efkproj), Godot 4 (.tscn, .tres), \
+        let known = "Unity (.prefab, .unity, .unitypackage), Effekseer (.efkefc, .efkproj), Godot (.tscn, .tres), \
                      Particle Designer (.plist, .pex), libGDX (.p) and Pixi (.json)";
         Error::new(format!("this seems to be {what}; the effects that can be imported are {known}"))
     };

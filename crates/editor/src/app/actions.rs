@@ -99,6 +99,7 @@ impl Editor {
             }
             BrowsePresets => self.dialogs.open(Library::new(&self.host.presets_folder())),
             Import => self.workspace.ask_to_import(),
+            ImportFromFolder => self.workspace.ask_for_folder_to_import(),
             Save => self.workspace.save(tab, |_, _| {}),
             SaveAs => self.workspace.save_as(tab, |_, _| {}),
             SaveAsPreset => self.workspace.save_as_preset(&self.host.presets_folder()),

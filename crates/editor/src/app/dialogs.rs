@@ -52,6 +52,7 @@ impl Editor {
                     tab.document.describe(label);
                 }
             }
+            Action::Import(path) => self.import(path),
             Action::ShowImport { tab, effect, inputs } => _ = self.workspace.show_import(Some(tab), *effect, inputs),
             Action::DiscardTab(tab) => self.workspace.remove_tab(tab),
             Action::ChooseFile(request) => {

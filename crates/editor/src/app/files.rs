@@ -7,7 +7,7 @@ use motefx_effect::model::Projection;
 
 use super::Editor;
 use crate::chooser::{ChosenFile, FileRequest};
-use crate::dialogs::{ImportDialog, QuestionDialog};
+use crate::dialogs::{FolderBrowser, ImportDialog, QuestionDialog};
 use crate::job::Job;
 use crate::tab::TabId;
 use crate::workspace::{Event, Question};
@@ -98,7 +98,10 @@ impl Editor {
         self.dialogs.open(QuestionDialog::from(question));
     }
 
-    fn import(&mut self, path: PathBuf) {
+    pub(super) fn import(&mut self, path: PathBuf) {
+        if motefx_import::Folder::is_at(&path) {
+            return self.dialogs.open(FolderBrowser::new(&self.ctx, path));
+        }
         let show = |effect, inputs| self.workspace.show_import(None, effect, inputs);
         match ImportDialog::new(path.clone(), show) {
             Ok(dialog) => self.dialogs.open(dialog),

@@ -1,11 +1,12 @@
 //! Another tool's effect plays in a new tab, beside the options and the report of what was changed.
 
+use std::cmp::Reverse;
 use std::path::PathBuf;
 
 use egui::{Context, Label, ScrollArea, Ui};
 use motefx_assets::IMAGE_EXTENSIONS;
 use motefx_effect::Effect;
-use motefx_import::{Import, Options, PIXELS_PER_METRE, import_file};
+use motefx_import::{Impact, Import, Note, Options, PIXELS_PER_METRE, import_file};
 
 use super::frame::{Place, buttons, row, window};
 use super::{Action, Dialog, DialogContext, Outcome};
@@ -64,19 +65,27 @@ impl ImportDialog {
         ui.add_space(theme::GAP);
         ui.label(egui::RichText::new("Report").font(theme::strong()).color(theme::TEXT_STRONG));
         self.failure.iter().for_each(|why| _ = ui.colored_label(theme::ERROR, why));
-        if self.import.report.is_empty() {
-            ui.colored_label(theme::GOOD, "Everything was carried over.");
-        }
-        ScrollArea::vertical().max_height((ui.ctx().content_rect().height() - 340.0).max(60.0)).show(ui, |ui| {
-            for note in &self.import.report {
-                let heading = widgets::sentence_case(&note.kind.to_string());
-                let heading =
-                    note.emitter.as_ref().map_or(heading.clone(), |emitter| format!("{heading} in {emitter}"));
-                ui.label(egui::RichText::new(heading).small().color(theme::WARNING));
-                ui.add_space(-3.0);
-                ui.add(Label::new(&note.message).wrap().selectable(true));
-            }
-        });
+        let area = ScrollArea::vertical().max_height((ui.ctx().content_rect().height() - 340.0).max(60.0));
+        area.show(ui, |ui| notes(ui, &self.import.report));
+    }
+}
+
+/// An import's report, with the differences that show first.
+pub fn notes(ui: &mut Ui, report: &[Note]) {
+    if report.is_empty() {
+        ui.colored_label(theme::GOOD, "Everything was carried over.");
+    } else if report.iter().all(|note| note.impact == Impact::Harmless) {
+        ui.colored_label(theme::GOOD, "Nothing that shows was lost.");
+    }
+    let mut report: Vec<_> = report.iter().collect();
+    report.sort_by_key(|note| Reverse(note.impact));
+    for note in report {
+        let heading = widgets::sentence_case(&note.kind.to_string());
+        let heading = note.emitter.as_ref().map_or(heading.clone(), |emitter| format!("{heading} in {emitter}"));
+        let color = if note.impact == Impact::Harmless { theme::TEXT_WEAK } else { theme::WARNING };
+        ui.label(egui::RichText::new(heading).small().color(color));
+        ui.add_space(-3.0);
+        ui.add(Label::new(&note.message).wrap().selectable(true));
     }
 }
 

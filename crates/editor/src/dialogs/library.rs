@@ -6,15 +6,15 @@ use egui::{
     Align2, Color32, Context, Id, Rect, Response, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, UiBuilder,
     WidgetInfo, vec2,
 };
+use motefx_bake::THUMBNAIL_SIZE;
 
 use super::frame::{Place, window};
 use super::{Action, Dialog, DialogContext, Outcome};
 use crate::presets::{self, OWN_CATEGORY, Preset};
-use crate::thumbnails::THUMBNAIL_SIZE;
 use crate::{icons, theme, widgets};
 
 const SIDEBAR: f32 = 160.0;
-const NARROWEST_CARD: f32 = 176.0;
+pub const NARROWEST_CARD: f32 = 176.0;
 const FOOTER: f32 = 40.0;
 
 pub struct Library {
@@ -100,8 +100,8 @@ impl Library {
         for line in listed.chunks(columns) {
             ui.horizontal(|ui| {
                 for preset in line {
-                    let card =
-                        card(ui, context, preset, (room / columns as f32).floor(), self.selected == Some(preset.id));
+                    let (width, selected) = ((room / columns as f32).floor(), self.selected == Some(preset.id));
+                    let card = card(ui, context, &preset.title, Shown::Effect(preset), width, selected);
                     if card.double_clicked() && self.selected == Some(preset.id) {
                         action = Some(Choice::Open);
                     } else if card.clicked() {
@@ -146,17 +146,39 @@ impl Library {
     }
 }
 
-fn card(ui: &mut Ui, context: &mut DialogContext, preset: &Preset, width: f32, selected: bool) -> Response {
+/// What a card has a picture of.
+#[derive(Clone, Copy)]
+pub enum Shown<'a> {
+    Effect(&'a Preset),
+    Fault(&'a str),
+    Nothing,
+}
+
+pub fn card(
+    ui: &mut Ui,
+    context: &mut DialogContext,
+    title: &str,
+    shown: Shown<'_>,
+    width: f32,
+    selected: bool,
+) -> Response {
     let picture_size = vec2(width - 12.0, (width - 12.0) * THUMBNAIL_SIZE[1] as f32 / THUMBNAIL_SIZE[0] as f32).round();
     let (rect, response) = ui.allocate_exact_size(vec2(width, picture_size.y + 34.0), Sense::click());
-    response.widget_info(|| WidgetInfo::selected(Role::ListBoxOption, true, selected, &preset.title));
+    response.widget_info(|| WidgetInfo::selected(Role::ListBoxOption, true, selected, title));
     if !ui.is_rect_visible(rect) {
         return response;
     }
     widgets::paint_state(ui, &response, if selected { theme::SELECTION } else { Color32::TRANSPARENT });
     let frame = Rect::from_min_size(rect.min + vec2(6.0, 6.0), picture_size);
     ui.painter().rect_filled(frame, theme::RADIUS, theme::GROUND);
-    match context.gpu.and_then(|gpu| context.memory.thumbnails.get(ui.ctx(), gpu, preset, response.hovered())) {
+    let picture = match shown {
+        Shown::Effect(preset) => {
+            context.gpu.and_then(|gpu| context.memory.thumbnails.get(ui.ctx(), gpu, preset, response.hovered()))
+        }
+        Shown::Fault(why) => Some(Err(why.to_owned())),
+        Shown::Nothing => None,
+    };
+    match picture {
         Some(Ok(picture)) => egui::Image::new(&picture).corner_radius(theme::RADIUS).paint_at(ui, frame),
         Some(Err(why)) => {
             ui.painter().text(frame.center(), Align2::CENTER_CENTER, icons::WARNING, theme::heading(), theme::WARNING);
@@ -176,7 +198,7 @@ fn card(ui: &mut Ui, context: &mut DialogContext, preset: &Preset, width: f32, s
         ui.painter().rect_stroke(frame, theme::RADIUS, Stroke::new(1.0, theme::ACCENT), StrokeKind::Outside);
     }
     let caption = rect.shrink2(vec2(theme::GAP, 0.0)).with_min_y(frame.bottom());
-    widgets::paint_line(ui, caption, &preset.title, theme::body(), theme::TEXT_STRONG);
+    widgets::paint_line(ui, caption, title, theme::body(), theme::TEXT_STRONG);
     response
 }
 

@@ -1,6 +1,7 @@
 //! Everything that opens over the panels. A dialog is given what it reads, and returns the [`Action`] that it asks for.
 
 mod bake;
+mod folder;
 mod frame;
 mod help;
 mod import;
@@ -19,6 +20,7 @@ use motefx_effect::graph::Node;
 use motefx_effect::model::{Item, Module};
 
 pub use self::bake::BakeDialog;
+pub use self::folder::FolderBrowser;
 pub use self::help::{Shortcuts, about};
 pub use self::import::ImportDialog;
 pub use self::library::Library;
@@ -47,6 +49,7 @@ pub enum Action {
         effect: Box<Effect>,
         label: &'static str,
     },
+    Import(PathBuf),
     /// Replaces an import with one that was made with other options, from the files `inputs`.
     ShowImport {
         tab: TabId,

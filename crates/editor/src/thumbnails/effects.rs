@@ -5,9 +5,11 @@ use std::thread::JoinHandle;
 use std::time::Instant;
 
 use eframe::egui_wgpu::RenderState;
-use egui::{Context, Id, IdMap, TextureHandle, TextureOptions};
+use egui::{ColorImage, Context, Id, IdMap, TextureHandle, TextureOptions};
+use motefx_assets::Loader;
+use motefx_bake::{THUMBNAIL_SIZE, Thumbnail, ThumbnailRenderer};
+use motefx_sim::Program;
 
-use super::renderer::ThumbnailRenderer;
 use crate::presets::Preset;
 
 type Picture = Result<TextureHandle, String>;
@@ -77,12 +79,37 @@ impl Drop for EffectThumbnails {
     }
 }
 
+/// Keeps the last preset that it drew, so that one which plays is compiled once.
+struct PresetRenderer {
+    renderer: ThumbnailRenderer,
+    loader: Loader,
+    loaded: Option<(Id, Thumbnail)>,
+}
+
+impl PresetRenderer {
+    fn draw(&mut self, preset: &Preset, played: Option<f64>) -> Result<ColorImage, Box<dyn std::error::Error>> {
+        let loaded = match self.loaded.take().filter(|(id, _)| *id == preset.id) {
+            Some(loaded) => loaded,
+            None => {
+                log::debug!("drawing the thumbnail of {}", preset.title);
+                preset.folder.iter().for_each(|folder| self.loader.set_folder(folder));
+                self.loader.refresh();
+                (preset.id, self.renderer.load(&Program::compile(&self.loader.embed_lenient(&preset.effect).0)?)?)
+            }
+        };
+        let picture = self.renderer.draw(&mut self.loaded.insert(loaded).1, played.unwrap_or(0.0))?;
+        Ok(ColorImage::from_rgba_unmultiplied(THUMBNAIL_SIZE.map(|side| side as usize), &picture))
+    }
+}
+
 fn start(ctx: &Context, gpu: &RenderState) -> Worker {
     let (requests, inbox) = channel::<Request>();
     let (outbox, pictures) = channel();
     let (ctx, device, queue) = (ctx.clone(), gpu.device.clone(), gpu.queue.clone());
     let thread = std::thread::spawn(move || {
-        let mut renderer = ThumbnailRenderer::new(&device, &queue).map_err(|why| why.to_string());
+        let renderer = ThumbnailRenderer::new(&device, &queue).map_err(|why| why.to_string());
+        let mut renderer =
+            renderer.map(|renderer| PresetRenderer { renderer, loader: motefx_presets::loader(None), loaded: None });
         for request in inbox {
             let (plays, began) = (request.1.is_some(), Instant::now());
             let renderer = renderer.as_mut().map_err(|why| why.clone());

@@ -60,7 +60,12 @@ impl Workspace {
         self.choose_file(request, |workspace, file| workspace.events.push(Event::Import(file.path)));
     }
 
-    /// Opens an effect file or a `preset:NAME`, or offers to import another tool's file.
+    pub fn ask_for_folder_to_import(&mut self) {
+        let request = FileRequest { wants_folder: true, ..FileRequest::open("Choose a project's folder", "", &[]) };
+        self.choose_file(request, |workspace, folder| workspace.events.push(Event::Import(folder.path)));
+    }
+
+    /// Opens an effect file or a `preset:NAME`, or offers to import another tool's file or folder.
     pub fn open(&mut self, path: &Path) {
         if let Err(why) = self.try_open(path) {
             log::error!("{}: {why}", path.display());
@@ -79,6 +84,10 @@ impl Workspace {
         if let Some(id) = self.tab_of_file(&path) {
             self.activate(id);
             self.check_disk(id);
+            return Ok(());
+        }
+        if motefx_import::Folder::is_at(&path) {
+            self.events.push(Event::Import(path));
             return Ok(());
         }
         let (stamp, contents) = (Stamp::of(&path), motefx_assets::read_file(&path)?);

@@ -130,6 +130,21 @@ fn a_dropped_foreign_effect_is_imported_with_options_and_a_report() {
 }
 
 #[test]
+fn a_folder_of_foreign_effects_is_searched_and_one_is_opened() {
+    let mut session = Session::with(&sample());
+    std::fs::create_dir(session.path("game")).unwrap();
+    session.write("game/drip.json", PIXI);
+    session.write("game/cut.pex", "<particleEmitterConfig");
+    session.will_choose("game");
+    session.run(Command::ImportFromFolder);
+    session.wait_until("the folder is listed", |session| session.has(Role::ListBoxOption, "cut.pex"));
+    session.type_in("Find an effect", "dri");
+    session.wait_until("it is opened", |session| session.shows("Report"));
+    assert!(!session.has(Role::ListBoxOption, "cut.pex") && session.shows("Stand-in"));
+    assert_eq!(session.effect().name, "drip");
+}
+
+#[test]
 fn the_bake_dialog_previews_and_writes_a_sheet() {
     let mut session = with_gpu();
     session.press(CTRL, Key::B);

@@ -2,8 +2,8 @@
 
 use std::array::from_fn;
 
-use motefx_effect::Track;
-use motefx_effect::model::{Blend, ModuleKind, RotationOverLife};
+use motefx_effect::model::{Blend, ModuleKind, RotationOverLife, SizeOverLife};
+use motefx_effect::{Profile, Track};
 
 use super::Source;
 use crate::curves::{Band, at};
@@ -11,6 +11,7 @@ use crate::draft::Draft;
 use crate::error::{Found, Result};
 use crate::images::{Texture, unpack};
 use crate::job::Job;
+use crate::report::{Impact, NoteKind};
 use crate::span::Span;
 
 // OpenGL's blend factors.
@@ -23,6 +24,7 @@ const ONE_MINUS_SOURCE_ALPHA: i32 = 771;
 const TARGET_ALPHA: i32 = 772;
 const ONE_MINUS_TARGET_ALPHA: i32 = 773;
 const TARGET_COLOR: i32 = 774;
+const ONE_MINUS_TARGET_COLOR: i32 = 775;
 
 impl Source {
     pub(super) fn look(&self, draft: &mut Draft, job: &mut Job) -> Result<()> {
@@ -32,17 +34,28 @@ impl Source {
         draft.set_sprite(&texture, blend, if self.cocos { 1.0 } else { texture.aspect() });
 
         let mut ramp = |start: Span, end: Span, most: f32| {
-            if start.varies() && end.varies() {
-                job.report.approximated("a particle's finishing size and colour follow from its starting draw");
+            if start.varies() && end.varies() && most == 1.0 {
+                job.report.nearly("a particle's finishing colour follows from its starting draw");
             }
             let (start, end, drawn) = (start.held_to(0.0, most), end.held_to(0.0, most), [start, end]);
             if [start, end] != drawn && (start.varies() || end.varies()) {
-                job.report.approximated("size and colour ranges that pass their limits are narrowed to the same mean");
+                job.report.nearly("size and colour ranges that pass their limits are narrowed to the same mean");
             }
             Band::ramp(start, end)
         };
         let start = self.varied("startParticleSize")?;
-        draft.set_size(&ramp(start, self.end_or("finishParticleSize", start)?.unwrap_or(start), f32::MAX));
+        let end = self.end_or("finishParticleSize", start)?;
+        let size = ramp(start, end.unwrap_or(start), f32::MAX);
+        match (size.at(0.0), size.at(1.0)) {
+            // The two ends are drawn apart.
+            (first, last) if end.is_some() && first.varies() && last.varies() => {
+                let top = first.high.max(last.high);
+                let [low, high] = [first, last].map(|span| span.times(1.0 / top).into());
+                draft.emitter.size = Span::exactly(top).into();
+                draft.add(ModuleKind::SizeOverLife(make!(SizeOverLife { curve: Profile::ramp(0.0, 1.0), low, high })));
+            }
+            _ => draft.set_size(&size),
+        }
         let mut channel = |name: &str| -> Result<Band> {
             let end = |which| self.varied_by(&format!("{which}Color{name}"), &format!("{which}ColorVariance{name}"));
             Ok(ramp(end("start")?, end("finish")?, 1.0))
@@ -52,7 +65,7 @@ impl Source {
         if uses_alpha {
             draft.set_opacity(&opacity);
         }
-        self.rotation(draft, job)
+        self.rotation(draft)
     }
 
     fn texture(&self, job: &mut Job) -> Result<Found<Texture>> {
@@ -70,7 +83,9 @@ impl Source {
             (false, true) => named(job).or_else(|_| embedded(job)),
             (false, false) => embedded(job).or_else(|cause| named(job).map_err(|_| cause)),
         };
-        Ok(picture.map(|picture| picture.texture()))
+        // Blending multiplies by alpha here, so an image that already is multiplied would have it applied twice.
+        let straight = picture.and_then(|it| if it.is_premultiplied() { job.images.straighten(&it) } else { Ok(it) });
+        Ok(straight.map(|picture| picture.texture()))
     }
 
     /// The blend, and whether a particle's alpha changes what it draws.
@@ -90,30 +105,33 @@ impl Source {
             (SOURCE_ALPHA | ONE, ONE) => (Blend::Additive, "additive", true),
             (SOURCE_ALPHA | ONE, ONE_MINUS_SOURCE_ALPHA) => (Blend::Alpha, "alpha", true),
             (TARGET_COLOR, ZERO | ONE_MINUS_SOURCE_ALPHA) | (ZERO, SOURCE_COLOR) => (Blend::Multiply, "multiply", true),
+            (ONE_MINUS_TARGET_COLOR, ONE) | (ONE, ONE_MINUS_SOURCE_COLOR) => (Blend::Screen, "screen", true),
+            (ONE, ZERO) => (Blend::Opaque, "opaque", true),
+            (SOURCE_ALPHA, ONE_MINUS_SOURCE_COLOR) => (Blend::Screen, "screen", false),
             (_, ONE | ONE_MINUS_SOURCE_COLOR | TARGET_COLOR) => (Blend::Additive, "additive", false),
             _ => (Blend::Alpha, "alpha", false),
         };
         if !exact || (source, target) != written {
-            job.report
-                .approximated(format!("the blend factors {} and {} become {name} blending", written.0, written.1));
+            let message = format!("the blend factors {} and {} become {name} blending", written.0, written.1);
+            job.report.add(NoteKind::Approximated, if exact { Impact::Harmless } else { Impact::Visible }, message);
         }
-        Ok((blend, blend != Blend::Additive || source == SOURCE_ALPHA))
+        Ok((blend, !matches!(blend, Blend::Additive | Blend::Screen) || source == SOURCE_ALPHA))
     }
 
-    fn rotation(&self, draft: &mut Draft, job: &mut Job) -> Result<()> {
+    fn rotation(&self, draft: &mut Draft) -> Result<()> {
         let start = self.axes.clockwise(self.varied("rotationStart")?);
         let end = self.axes.clockwise(self.varied("rotationEnd")?);
-        draft.emitter.rotation = start.into();
-        let turn = end.plus(start.times(-1.0));
-        if turn != Span::ZERO {
-            draft.add(ModuleKind::RotationOverLife(make!(RotationOverLife { angle: turn.into() })));
-        }
-        if start.varies() {
-            job.report.approximated("the turn over life is drawn apart from the starting angle");
-        }
+        let mut turn = make!(RotationOverLife { angle: end.plus(start.times(-1.0)).into() });
         if self.fields.flag("rotationIsDir", false)? && self.fields.whole("emitterType", 0)? == 0 {
-            draft.point_along_velocity(Span::ZERO);
-            job.report.approximated("sprites keep to their heading as it bends, not only at birth");
+            // The heading takes the place of the starting angle, and the turn from there stays the same.
+            draft.point_along_launch(Span::ZERO);
+        } else if start.varies() {
+            (turn.start, turn.angle) = (start.into(), end.into());
+        } else {
+            draft.emitter.rotation = start.into();
+        }
+        if start != end || start.varies() {
+            draft.add(ModuleKind::RotationOverLife(turn));
         }
         Ok(())
     }

@@ -90,7 +90,7 @@ impl Source {
         let rate = born_alive * if lifespan > 0.0 { nominal } else { pool / FRAME };
         let given = self.fields.number("emissionRate", 0.0)?;
         if given > 0.0 && (given - nominal).abs() > 0.01 * given {
-            job.report.left_out(format!("emissionRate {given}, which Cocos2d-x and Starling also ignore"));
+            job.report.not_needed(format!("emissionRate {given}, which Cocos2d-x and Starling also ignore"));
         }
         draft.emitter.lifetime = lifetime.into();
         draft.emitter.emission.rate = Value::constant(rate);
@@ -173,7 +173,7 @@ impl Source {
             None => {}
         }
         if start.varies() {
-            job.report.approximated("starting radii fill their ring evenly by area");
+            job.report.nearly("starting radii fill their ring evenly by area");
         }
         draft.add(ModuleKind::Orbit(orbit));
         Ok(())

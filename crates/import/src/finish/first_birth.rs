@@ -7,13 +7,14 @@ use motefx_effect::{Channel, Interpolation, Value, limits};
 use super::SHORTEST;
 use super::numbers::tidy;
 use crate::draft::Schedule;
-use crate::pool::FRAME;
 
-/// Adds a birth at the start of each cycle of a slow stream, and stops the rate one birth early to make up for it. A
-/// stream that is faster than the frames has begun by the first one anyway.
+/// A stream with more births than this in a second begins within a millisecond anyway.
+const FASTEST: f32 = 999.0;
+
+/// Adds a birth at the start of each cycle of a stream, and stops the rate one birth early to make up for it.
 pub fn start_at_zero(emitter: &mut Emitter, schedule: Schedule, duration: f32) {
     let Some(steps) = steps(&emitter.emission.rate) else { return };
-    if !emitter.emission.bursts.is_empty() || steps.iter().any(|(_, rate)| rate * FRAME > 0.999) {
+    if !emitter.emission.bursts.is_empty() || steps.iter().any(|(_, rate)| *rate > FASTEST) {
         return;
     }
     let length = match (schedule, &steps[..]) {

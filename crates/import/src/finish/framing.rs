@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use motefx_assets::Loader;
-use motefx_effect::model::{Camera, ModuleKind, Projection, Trigger};
+use motefx_effect::model::{Camera, ModuleKind, Projection, Solid, Trigger};
 use motefx_effect::param::{Kind, Param, walk};
 use motefx_effect::{Channel, Effect, Error, Path, Value};
 use motefx_sim::{Instance, Program};
@@ -43,9 +43,14 @@ pub fn camera(effect: &Effect) -> Result<Camera, Error> {
     Ok(camera)
 }
 
-/// The simulator needs even built-in meshes to be embedded.
+/// The simulator needs even built-in meshes to be embedded, and those of colliders to be baked.
 fn with_meshes(effect: &Effect) -> Effect {
     let (mut copy, mut loader) = (effect.clone(), Loader::new(&[], ""));
+    let is_baked =
+        |kind: &ModuleKind| matches!(kind, ModuleKind::Collider(it) if matches!(it.volume.shape, Solid::Mesh(_)));
+    if effect.all_emitters().flat_map(|emitter| &emitter.modules).any(|module| is_baked(&module.kind)) {
+        return loader.embed_lenient(effect).0;
+    }
     walk(&mut copy, &Path::default(), &mut |_, info, param| {
         if let (Param::Asset(asset), Kind::Mesh) = (param, info.kind)
             && let Ok(mesh) = loader.load(asset, Kind::Mesh)

@@ -4,7 +4,7 @@ mod first_birth;
 mod framing;
 mod numbers;
 
-use motefx_effect::model::{Camera, Emitter, Item, Phase, Projection};
+use motefx_effect::model::{BlendSpace, Camera, Emitter, Item, Phase, Projection};
 use motefx_effect::{Channel, Effect, limits};
 
 use crate::Format;
@@ -52,6 +52,7 @@ pub fn assemble(format: Format, mut drafts: Vec<Draft>, job: &mut Job) -> Effect
     let mut effect = Effect::default();
     if drafts.iter().all(|draft| draft.flat) {
         effect.camera = Some(make!(Camera { projection: Projection::Flat }));
+        effect.display.blend_space = BlendSpace::Srgb;
     }
     effect.looping = drafts.iter().any(|draft| draft.schedule.is_endless());
     effect.prewarm = effect.looping && drafts.iter().any(|draft| draft.prewarm);
@@ -71,13 +72,13 @@ pub fn assemble(format: Format, mut drafts: Vec<Draft>, job: &mut Job) -> Effect
         }
     }
     job.report.emitter = None;
-    let schedules: Vec<_> = drafts.iter().map(|draft| draft.schedule).collect();
+    let schedules: Vec<_> = drafts.iter().map(|draft| (draft.schedule, draft.first_birth_is_set)).collect();
     effect.emitters = drafts.into_iter().map(|draft| draft.emitter.into()).collect();
     effect.duration = tidy(duration(&effect)).clamp(SHORTEST, limits::SECONDS);
     let cycle = effect.duration;
-    for (emitter, schedule) in effect.all_emitters_mut().zip(schedules) {
+    for (emitter, (schedule, is_set)) in effect.all_emitters_mut().zip(schedules) {
         // Cocos waits one interval, as a rate does. libGDX emits one extra particle as it starts, and not in each cycle.
-        if format != Format::Cocos && (format != Format::LibGdx || schedule == Schedule::Steady) {
+        if !is_set && format != Format::Cocos && (format != Format::LibGdx || schedule == Schedule::Steady) {
             first_birth::start_at_zero(emitter, schedule, cycle);
         }
     }
@@ -111,7 +112,10 @@ fn duration(effect: &Effect) -> f32 {
         return longest(|emitter| emitter.timing.delay + emitter.timing.length);
     }
     // Long enough to watch a particle's whole life, and a whole number of the longest cycle.
-    let cycle = longest(|emitter| if emitter.timing.phase == Phase::Loop { emitter.timing.period } else { 0.0 });
+    let cycle = longest(|Emitter { timing, .. }| {
+        // The longest period that there is stands for never.
+        if timing.phase == Phase::Loop && timing.period < limits::SECONDS { timing.period } else { 0.0 }
+    });
     let cycle = if cycle > 0.0 { cycle } else { 1.0 };
     (longest(longest_life).max(2.0) / cycle).ceil() * cycle
 }

@@ -90,6 +90,9 @@ pub fn emission(source: &Source<'_>, draft: &mut Draft, job: &mut Job) -> Result
         (true, true) => Schedule::Repeating { delay, length, period: delay + length },
         (true, false) => Schedule::Steady,
     };
+    if matches!(draft.schedule, Schedule::Repeating { .. }) {
+        job.report.not_needed("the one extra particle that libGDX emits in its first cycle");
+    }
     if continuous && delay < cycle.lifetime.min(length) {
         demand.limit_endless(draft, &mut job.report);
     } else if !demand.limit_cycle(length, draft, &mut job.report) && !continuous && most >= 1.0 {

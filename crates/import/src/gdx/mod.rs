@@ -98,14 +98,15 @@ fn texture(source: &Source<'_>, job: &mut Job) -> Result<Found<Texture>> {
 
 fn rotation(source: &Source<'_>, heading: motion::Heading, draft: &mut Draft, job: &mut Job) -> Result<()> {
     let (rotation, axes) = (source.scaled("Rotation")?, job.axes(true));
-    let start = axes.turn(rotation.band().at(0.0));
+    let mut start = axes.turn(rotation.band().at(0.0));
     if curves::constant(&rotation.curve).is_none() {
-        let reach = if rotation.relative { rotation.high } else { rotation.high.plus(rotation.low.times(-1.0)) };
-        if !rotation.relative && rotation.low.varies() {
-            job.report.approximated("the turn over life is drawn apart from the starting angle");
+        let mut module =
+            make!(RotationOverLife { angle: axes.turn(rotation.high).into(), curve: rotation.curve.clone().into() });
+        start = axes.turn(rotation.low);
+        if !rotation.relative {
+            module.start = std::mem::take(&mut start).into();
         }
-        let curve = curves::rescaled(&rotation.curve, 1.0, -curves::at(&rotation.curve, 0.0)).into();
-        draft.add(ModuleKind::RotationOverLife(make!(RotationOverLife { angle: axes.turn(reach).into(), curve })));
+        draft.add(ModuleKind::RotationOverLife(module));
     }
     let aligned = source.section("Options")?.flag("aligned", false)?;
     match heading {

@@ -1,54 +1,80 @@
-//! Godot 4's particle nodes, on the GPU and the CPU, in 2D and 3D.
+//! The particle nodes of Godot 3 and 4, on the GPU and the CPU, in 2D and 3D.
 
+mod animation;
+mod array_mesh;
 mod color;
-mod emission;
+mod flipbook;
+mod gradient;
+mod keys;
+mod launch;
+mod layout;
 mod look;
 mod material;
 mod meshes;
 mod motion;
+mod noise;
 mod parse;
+mod primitives;
 mod project;
+mod schedule;
+mod settings;
+mod shader;
+mod source;
+mod sub_emitters;
 mod surroundings;
 mod textures;
+mod tree;
+mod upgrade;
 mod values;
 
-use std::collections::HashSet;
-use std::rc::Rc;
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
-use glam::{Affine3A, EulerRot, Quat, Vec3, Vec4};
 use motefx_assets::Loader;
 use motefx_effect::model::Space;
-use motefx_effect::{Value, limits};
+use motefx_effect::{Effect, limits};
 
-use crate::draft::Draft;
+use crate::draft::{Draft, Schedule};
 use crate::error::{Error, Result};
 use crate::fields::{Datum, Fields};
 use crate::job::Job;
 use crate::report::plain;
-use crate::span::Span;
+use crate::{Format, finish};
 use project::{Base, Node, Project, Scene};
+use settings::Settings;
+use source::Source;
 
-/// Settings of any node or resource that only concern Godot's editor, culling, or how finely it computes.
+/// Settings of any node or resource that only concern Godot's editor, culling, or how finely it computes, and those
+/// of a mode that may not be selected.
 const IRRELEVANT: &[&str] = &[
     "metadata/*",
+    "__meta__",
     "resource_*",
     "editor_description",
     "unique_name_in_owner",
     "process_mode",
+    "pause_mode",
     "physics_interpolation_mode",
     "visibility_*",
     "extra_cull_margin",
+    "ignore_occlusion_culling",
     "custom_aabb",
     "cast_shadow",
-    "gi_mode",
+    "gi_*",
+    "lod_bias",
     "layers",
     "light_mask",
+    "texture_repeat",
     "fixed_fps",
     "interpolate",
     "fract_delta",
     "use_fixed_seed",
-    "draw_passes",
-    "trail_*",
+    "draw_pass*",
+    "anim_*",
+    "flatness",
+    "velocity_pivot",
+    "trail_section*",
+    "trail_lifetime",
     "collision_*",
     "sub_emitter_*",
     "turbulence_*",
@@ -58,127 +84,87 @@ const IRRELEVANT: &[&str] = &[
     "emission_ring_*",
     "emission_point*",
     "emission_normal*",
+    "emission_color*",
+    "scale_curve_*",
     "attractor_interaction_enabled",
 ];
 
 struct Converter<'a, 'b> {
     job: &'a mut Job<'b>,
     project: Project,
+    settings: Settings,
     /// Mesh files, each read once.
     meshes: Loader,
+    /// Noise textures by the address of their resource and whether their greys are light, each made once.
+    noises: HashMap<(usize, bool), textures::SizedPicture>,
 }
 
-/// One particle node.
-struct Source<'a> {
-    index: usize,
-    node: &'a Fields,
-    /// The process material, or for particles on the CPU, the node again.
-    process: Rc<Fields>,
-    on_cpu: bool,
-    two_d: bool,
-    /// Whether particles keep to the XY plane.
-    planar: bool,
-    /// Multiplies Godot's axes to give the effect's.
-    signs: Vec3,
-    /// The seconds that particles live at most.
-    lifetime: f32,
-    /// Where it is, in the effect's axes.
-    place: Place,
-    /// The colour that a 2D node and those above it multiply it by.
-    modulate: Vec4,
-}
-
-/// A transform in the effect's axes.
-#[derive(Clone, Copy)]
-struct Place {
-    position: Vec3,
-    rotation: Quat,
-    scale: Vec3,
-}
-
-impl Place {
-    fn new(transform: Affine3A, signs: Vec3) -> Self {
-        let mirror = Affine3A::from_scale(signs);
-        let (scale, rotation, position) = (mirror * transform * mirror).to_scale_rotation_translation();
-        let rotation = if rotation.is_finite() { rotation.normalize() } else { Quat::IDENTITY };
-        Self { position, rotation, scale }
+/// Whether a scene has particle nodes of its own, inherits from one that has, or is too damaged to tell. One that only
+/// instances effects, as a level does, is not an effect.
+pub fn should_hold_effect(text: &str, path: &Path) -> bool {
+    let has_own = ["type=\"GPUParticles", "type=\"CPUParticles", "type=\"Particles"].iter().any(|start| {
+        text.match_indices(start)
+            .any(|(at, _)| ["2D\"", "3D\"", "\""].iter().any(|end| text[at + start.len()..].starts_with(end)))
+    });
+    match text.lines().find(|line| line.starts_with("[node ")) {
+        Some(root) if !has_own && root.contains("instance=") => crate::import_file(path, &Default::default()).is_ok(),
+        Some(_) => has_own,
+        None => true,
     }
 }
 
-/// Degrees about X, then Y, then Z.
-fn angles(rotation: Quat) -> Value {
-    let (z, y, x) = rotation.to_euler(EulerRot::ZYX);
-    Value::constant([x, y, z].map(|radians| (radians.to_degrees() * 1000.0).round() / 1000.0))
-}
-
-impl Source<'_> {
-    /// Converts a turn that Godot measures from its +Y towards its +X.
-    fn turn(&self, degrees: Span) -> Span {
-        degrees.times(-self.signs.y)
-    }
-}
-
-fn is_particles(node: &Node) -> bool {
-    matches!(&*node.fields.class, "GPUParticles3D" | "GPUParticles2D" | "CPUParticles3D" | "CPUParticles2D")
-}
-
-pub fn convert(text: &str, job: &mut Job) -> Result<Vec<Draft>> {
-    let mut converter =
-        Converter { project: Project::around(job.folder.as_deref()), meshes: Loader::new(&[], ""), job };
-    let scene = converter.scene(text)?;
-    let transforms = scene.transforms()?;
-    let indices: Vec<usize> = (0..scene.nodes.len()).filter(|&index| is_particles(&scene.nodes[index])).collect();
+pub fn convert(text: &str, job: &mut Job) -> Result<Effect> {
+    let (project, meshes) = (Project::around(job.folder.as_deref()), Loader::new(&[], ""));
+    let mut converter = Converter { project, settings: Settings::default(), meshes, noises: HashMap::new(), job };
+    let mut scene = converter.scene(text)?;
+    let indices: Vec<usize> = (0..scene.nodes.len()).filter(|&index| scene.nodes[index].is_particles()).collect();
     if indices.is_empty() {
         return Err(Error::new("this Godot scene has no GPUParticles or CPUParticles node; choose one that has"));
     } else if indices.len() > limits::EMITTERS {
         return Err(Error::over_limit(limits::EMITTERS, "particle nodes"));
     }
-    let animates = |node: &Node| {
-        matches!(&*node.fields.class, "AnimationPlayer" | "AnimationTree" | "PathFollow2D" | "PathFollow3D")
-    };
-    if scene.nodes.iter().any(animates) {
-        converter.job.report.left_out("the scene's animation; nodes stay as they were saved");
-    }
+    let animations = converter.animations(&mut scene)?;
+    let layout = converter.layout(&scene, &animations)?;
+    let neighbours = surroundings::neighbours(&scene, &mut converter.job.report);
     let (mut sources, mut drafts) = (Vec::new(), Vec::new());
-    let neighbours = surroundings::neighbours(&scene, &transforms, &mut converter.job.report);
-    for (&index, name) in indices.iter().zip(names(&scene, &indices)) {
-        converter.job.report.emitter = Some(name.clone());
-        let source = converter.source(&scene, index, transforms[index])?;
-        let mut draft = Draft::new(&name, source.two_d);
-        draft.emitter.id = drafts.len() as u32 + 1;
-        converter.place(&source, &mut draft)?;
-        converter.emission(&source, &mut draft)?;
-        converter.motion(&source, &mut draft)?;
-        converter.look(&source, &mut draft)?;
-        converter.surroundings(&source, &neighbours, &mut draft)?;
-        converter.project.budget.spend(source.node.weight())?;
+    for (&index, label) in indices.iter().zip(labels(&scene, &indices)) {
+        converter.job.report.emitter = Some(label.clone());
+        let mut source = converter.source(&layout, index, label)?;
+        source.drafts.start = drafts.len();
+        let own = converter.drafts(&source, &neighbours)?;
+        drafts.extend(own);
+        source.drafts.end = drafts.len();
         sources.push(source);
-        drafts.push(draft);
     }
-    converter.link_sub_emitters(&scene, &sources, &mut drafts)?;
-    for (source, draft) in sources.iter().zip(&drafts) {
-        converter.job.report.emitter = Some(draft.emitter.name.clone());
+    converter.link_sub_emitters(&sources, &mut drafts)?;
+    for source in &sources {
+        converter.job.report.emitter = Some(source.label.clone());
         converter.report_rest(source);
+        for child in drafts[source.drafts.clone()].iter_mut().filter(|draft| draft.schedule == Schedule::Child) {
+            source.keep_keys_in_time(child);
+        }
     }
     converter.job.inputs.extend(converter.project.files());
-    Ok(drafts)
+    let mut effect = finish::assemble(Format::Godot, drafts, converter.job);
+    converter.arrange(&layout, &sources, &mut effect)?;
+    animations.finish(&scene, &mut effect, &mut converter.job.report);
+    converter.display(&scene, &sources, &mut effect)?;
+    Ok(effect)
 }
 
-/// Names that differ. A node that only has its class for a name takes its parent's.
-fn names(scene: &Scene, indices: &[usize]) -> Vec<String> {
-    let mut taken = HashSet::new();
-    let mut name = |node: &Node| {
-        let parent = node.parent.filter(|_| node.name.starts_with(&*node.fields.class));
-        let stem = &parent.map_or(node, |parent| &scene.nodes[parent]).name;
-        let mut candidates = [stem.clone()].into_iter().chain((2..).map(|count| format!("{stem} {count}")));
-        candidates.find(|candidate| taken.insert(candidate.clone())).unwrap_or_default()
-    };
-    indices.iter().map(|&index| name(&scene.nodes[index])).collect()
+/// What the report calls each node. Where several have one name, it is their path.
+fn labels(scene: &Scene, indices: &[usize]) -> Vec<String> {
+    let nodes = || indices.iter().map(|&index| &scene.nodes[index]);
+    let is_shared = |node: &Node| nodes().filter(|other| other.name == node.name).count() > 1;
+    nodes()
+        .map(|node| if is_shared(node) && !node.path.is_empty() { plain(&node.path) } else { node.name.clone() })
+        .collect()
 }
 
 impl Converter<'_, '_> {
     fn scene(&mut self, text: &str) -> Result<Scene> {
         let document = parse::parse(text, self.job.folder.clone(), &mut self.project.budget)?;
+        self.settings = Settings::read(self.project.settings_file(), document.is_godot_3, self.job);
         let mut scene = Scene::default();
         match document.resource {
             Some(material) if &*material.class == "ParticleProcessMaterial" => {
@@ -197,50 +183,26 @@ impl Converter<'_, '_> {
             }
             None => self.project.instance(&document, &Base::default(), &mut scene, &mut self.job.report)?,
         }
+        if document.is_godot_3 {
+            scene.nodes.iter_mut().try_for_each(|node| upgrade::node(&mut node.fields))?;
+        }
         Ok(scene)
     }
 
-    fn source<'a>(&mut self, scene: &'a Scene, index: usize, transform: Affine3A) -> Result<Source<'a>> {
-        let node = &scene.nodes[index].fields;
-        let (on_cpu, two_d) = (node.class.starts_with("CPU"), node.class.ends_with("2D"));
-        let process = match self.project.resource(node, "process_material") {
-            _ if on_cpu => Ok(Rc::new(node.clone())),
-            Some(Ok(material)) if &*material.class == "ParticleProcessMaterial" => Ok(material),
-            Some(Ok(material)) => Err(format!("the motion is a {}, whose code cannot be read", plain(&material.class))),
-            Some(Err(cause)) => Err(format!("process_material: {cause}")),
-            None => Err("the node has no process material".into()),
-        };
-        let process = process.unwrap_or_else(|cause| {
-            self.job.report.stand_in(format!("{cause}; a new material's motion takes its place"));
-            Rc::default()
-        });
-        let signs = Vec3::new(1.0, if two_d { self.job.axes(false).point(0.0, 1.0)[1] } else { 1.0 }, 1.0);
-        let planar = process.flag("particle_flag_disable_z", false)? || two_d;
-        let lifetime = node.number("lifetime", 1.0)?.max(0.001);
-        let lineage = std::iter::successors(Some(index), |&at| scene.nodes[at].parent);
-        let modulate =
-            lineage.map(|at| values::color(&scene.nodes[at].fields, "modulate", Vec4::ONE)).product::<Result<_>>()?;
-        let place = Place::new(transform, signs);
-        Ok(Source { index, node, process, on_cpu, two_d, planar, signs, lifetime, place, modulate })
-    }
-
-    fn place(&mut self, source: &Source<'_>, draft: &mut Draft) -> Result<()> {
-        let (transform, Place { position, rotation, scale }) = (&mut draft.emitter.transform, source.place);
-        let used = &scale.to_array()[..if source.two_d { 2 } else { 3 }];
-        let mean = used.iter().map(|part| part.abs()).sum::<f32>() / used.len() as f32;
-        transform.position = Value::constant(position.to_array());
-        transform.rotation = angles(rotation);
-        if used.iter().any(|part| (part - 1.0).abs() > 1e-3) {
-            transform.scale = Value::constant([mean; 3]);
-            self.job.report.approximated("the node's scale enlarges everything evenly, gravity included");
-        }
-        if source.node.flag("local_coords", false)? {
-            draft.emitter.space = Space::Local;
-        }
-        if !source.node.flag("visible", true)? {
-            self.job.report.assumed("the node is hidden, and is shown here");
-        }
-        Ok(())
+    /// The node's emitter, and after it one for each draw pass if it has several.
+    fn drafts(&mut self, source: &Source<'_>, neighbours: &[usize]) -> Result<Vec<Draft>> {
+        let mut draft = Draft::new(&source.layout.scene.nodes[source.index].name, source.two_d);
+        draft.emitter.id = source.drafts.start as u32 + 1;
+        draft.emitter.space = if source.local { Space::Local } else { Space::World };
+        draft.time_scale = source.time_scale;
+        self.launch(source, &mut draft)?;
+        self.motion(source, &mut draft)?;
+        let passes = self.look(source, &mut draft)?;
+        self.surroundings(source, neighbours, &mut draft)?;
+        // Last, because it depends on whether any of the others gave the emitter keys.
+        self.schedule(source, &mut draft)?;
+        self.project.budget.spend(source.node.weight())?;
+        Ok([draft].into_iter().chain(passes).collect())
     }
 
     fn report_rest(&mut self, source: &Source<'_>) {

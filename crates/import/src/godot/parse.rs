@@ -36,6 +36,32 @@ pub struct Document {
     /// Each node's heading and settings.
     pub nodes: Vec<(Fields, Fields)>,
     pub resource: Option<Rc<Fields>>,
+    /// Its resources have been given Godot 4's names, and its nodes have not.
+    pub is_godot_3: bool,
+}
+
+/// Resources have ids in quotes, or in Godot 3, numbers.
+fn id_of(datum: &Datum) -> Option<Rc<str>> {
+    match datum {
+        Datum::Text(id) => Some(id.clone()),
+        Datum::Number(id) => Some(id.to_string().into()),
+        _ => None,
+    }
+}
+
+/// The settings in one section of `project.godot` or of an `.import` file.
+pub fn settings(text: &str, section: &str) -> Result<Fields> {
+    let heading = format!("[{section}]");
+    let start =
+        text.match_indices(&heading).find(|(at, _)| text[..*at].chars().next_back().is_none_or(|it| it == '\n'));
+    let (before, rest) = text.split_at(start.map_or(text.len(), |(at, _)| at + heading.len()));
+    let (line, budget) = (1 + before.matches('\n').count(), &mut Budget::default());
+    let (mut parser, mut fields) =
+        (Parser { rest, line, budget, known: HashMap::new(), deepest: 0 }, Fields::default());
+    while parser.peek().is_some_and(|next| next != '[') {
+        parser.setting(&mut fields)?;
+    }
+    Ok(fields)
 }
 
 pub fn parse(text: &str, folder: Option<PathBuf>, budget: &mut Budget) -> Result<Document> {
@@ -43,15 +69,20 @@ pub fn parse(text: &str, folder: Option<PathBuf>, budget: &mut Budget) -> Result
     let (mut document, mut file_class) = (Document::default(), Rc::from(""));
     while parser.peek().is_some() {
         let (tag, heading, mut body) = parser.section()?;
-        let id = || match heading.get("id") {
-            Some(Datum::Text(id)) => Ok(id.clone()),
-            _ => Err(heading.expected("id", "an id in quotes")),
-        };
+        let id = || heading.get("id").and_then(id_of).ok_or_else(|| heading.expected("id", "an id"));
+        if tag == "resource" {
+            body.class = Rc::clone(&file_class);
+        }
+        if document.is_godot_3 && matches!(tag, "resource" | "sub_resource") {
+            super::upgrade::resource(&mut body)?;
+        }
         match tag {
-            "gd_scene" | "gd_resource" if heading.whole("format", 3)? < 3 => {
-                return Err(Error::new("this is a Godot 3 file; open it in Godot 4 and save it there first"));
+            "gd_scene" | "gd_resource" if heading.whole("format", 3)? < 2 => {
+                return Err(Error::new("this is a Godot 2 file; open it in Godot 3 and save it there first"));
             }
-            "gd_resource" => file_class = body.class,
+            "gd_scene" | "gd_resource" => {
+                (file_class, document.is_godot_3) = (body.class, heading.whole("format", 3)? == 2)
+            }
             "ext_resource" => {
                 let link = Link { written: heading.text("path")?.into(), folder: folder.clone() };
                 parser.known.insert((true, id()?), (Datum::Link(link.into()), 0));
@@ -59,10 +90,7 @@ pub fn parse(text: &str, folder: Option<PathBuf>, budget: &mut Budget) -> Result
             "sub_resource" if !body.class.is_empty() => {
                 parser.known.insert((false, id()?), (Datum::Record(body.into()), parser.deepest + 1));
             }
-            "resource" => {
-                body.class = file_class.clone();
-                document.resource = Some(body.into());
-            }
+            "resource" => document.resource = Some(body.into()),
             "node" => document.nodes.push((heading, body)),
             _ => {}
         }
@@ -225,6 +253,8 @@ impl<'a> Parser<'a, '_> {
             "true" | "false" => Datum::Flag(word == "true"),
             "null" | "nil" => Datum::Null,
             _ if self.eat('(') => self.constructed(word, depth)?,
+            // Seeds and sets of flags have more digits than a float holds.
+            _ if word.parse::<i64>().is_ok_and(|whole| whole.unsigned_abs() > 1 << 24) => Datum::Text(word.into()),
             _ => word.parse().map_or_else(|_| Datum::Text(word.into()), Datum::Number),
         })
     }
@@ -252,7 +282,8 @@ impl<'a> Parser<'a, '_> {
         }
         let arguments = self.values(')', depth)?;
         match (name, &arguments[..]) {
-            ("SubResource" | "ExtResource", [Datum::Text(id)]) => {
+            ("SubResource" | "ExtResource", [id]) => {
+                let id = &id_of(id).unwrap_or_default();
                 let Some((resource, nesting)) = self.known.get(&(name == "ExtResource", id.clone())).cloned() else {
                     let message = format!("no {name} above this line has the id \"{}\"", plain(id));
                     return Err(Error::on_line(self.line, message));

@@ -4,11 +4,9 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use glam::{Affine3A, Mat3, Quat, Vec3};
 use motefx_effect::{decode_text, limits};
 
 use super::parse::{Budget, Document, parse};
-use super::values::vector;
 use crate::error::{Found, Result};
 use crate::fields::{Datum, Fields, Link};
 use crate::images;
@@ -26,64 +24,44 @@ pub struct Node {
     pub fields: Fields,
 }
 
+impl Node {
+    pub fn is_particles(&self) -> bool {
+        matches!(&*self.fields.class, "GPUParticles3D" | "GPUParticles2D" | "CPUParticles3D" | "CPUParticles2D")
+    }
+
+    /// Whether it is a collider or an attractor.
+    pub fn acts_on_particles(&self) -> bool {
+        ["GPUParticlesCollision", "GPUParticlesAttractor", "LightOccluder2D"]
+            .iter()
+            .any(|it| self.fields.class.starts_with(it))
+    }
+}
+
 #[derive(Default)]
 pub struct Scene {
     /// Parents come before their children.
     pub nodes: Vec<Node>,
     by_path: HashMap<String, usize>,
+    /// The first node of each name.
+    by_name: HashMap<String, usize>,
 }
 
 impl Scene {
     pub fn add(&mut self, node: Node) {
         self.by_path.insert(node.path.clone(), self.nodes.len());
+        self.by_name.entry(node.name.clone()).or_insert(self.nodes.len());
         self.nodes.push(node);
     }
 
     /// The node that a `NodePath` leads to from the node at `from`.
     pub fn follow(&self, from: usize, path: &str) -> Option<usize> {
-        if let Some(unique) = path.strip_prefix('%') {
-            return self.nodes.iter().position(|node| node.name == unique);
-        }
         path.split('/').try_fold(from, |at, step| match step {
-            "." => Some(at),
+            "." | "" => Some(at),
+            unique if unique.starts_with('%') => self.by_name.get(&unique[1..]).copied(),
             ".." => self.nodes[at].parent,
             name => self.by_path.get(&joined(&self.nodes[at].path, name)).copied(),
         })
     }
-
-    /// Each node's place in the scene, in Godot's own axes.
-    pub fn transforms(&self) -> Result<Vec<Affine3A>> {
-        let mut placed: Vec<Affine3A> = Vec::with_capacity(self.nodes.len());
-        for Node { parent, fields, .. } in &self.nodes {
-            let parent = parent.filter(|_| fields.flag("top_level", false) != Ok(true));
-            placed.push(parent.map_or(Affine3A::IDENTITY, |parent| placed[parent]) * local_transform(fields)?);
-        }
-        Ok(placed)
-    }
-}
-
-fn local_transform(fields: &Fields) -> Result<Affine3A> {
-    if let Some(Datum::Numbers(numbers)) = fields.get("transform")
-        && let Some((rows, &[x, y, z])) = numbers.split_first_chunk::<9>()
-    {
-        return Ok(Affine3A::from_mat3_translation(Mat3::from_cols_array(rows).transpose(), Vec3::new(x, y, z)));
-    }
-    let rotation = match fields.get("rotation") {
-        Some(&Datum::Number(radians)) => Quat::from_rotation_z(radians),
-        Some(Datum::Numbers(angles)) if angles.len() == 3 => {
-            Quat::from_euler(glam::EulerRot::YXZ, angles[1], angles[0], angles[2])
-        }
-        _ => Quat::IDENTITY,
-    };
-    // Other kinds of node give these names to other things.
-    let spatial = |key, default| {
-        if let Some(Datum::Numbers(_)) = fields.get(key) { vector(fields, key, default) } else { Ok(default) }
-    };
-    Ok(Affine3A::from_scale_rotation_translation(
-        spatial("scale", Vec3::ONE)?,
-        rotation,
-        spatial("position", Vec3::ZERO)?,
-    ))
 }
 
 fn joined(parent: &str, name: &str) -> String {
@@ -108,6 +86,10 @@ impl Project {
         let project = folders().find(|folder| folder.join("project.godot").is_file());
         let roots = project.map_or_else(|| folders().take(4).collect(), |project| vec![project]);
         Self { roots, documents: HashMap::new(), bytes: 0, budget: Budget::default() }
+    }
+
+    pub fn settings_file(&self) -> Option<PathBuf> {
+        self.roots.first().map(|root| root.join("project.godot")).filter(|file| file.is_file())
     }
 
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {

@@ -1,37 +1,33 @@
-//! The other nodes that a particle node deals with: colliders, attractors and sub-emitters.
+//! The colliders and attractors that a particle node deals with.
 
-use glam::{Affine3A, Vec3};
+use std::sync::Arc;
+
+use glam::{Affine3A, Vec2, Vec3};
+use motefx_assets::MeshData;
 use motefx_effect::model::{
-    Attractor, Collider, EmitterRef, Frame, Gravity, ModuleKind, Response, Shape, Solid, SolidBox, SolidSphere,
-    SubEmitter, Trigger, Volume,
+    Collider, Frame, ModuleKind, Response, Solid, SolidBox, SolidMesh, SolidSphere, Transform, VectorField, Volume,
 };
-use motefx_effect::{Value, limits};
+use motefx_effect::{Asset, Grid, Lattice, Samples, Value};
 
+use super::layout::{Place, transform_through};
 use super::project::{Node, Scene};
-use super::values::vector;
-use super::{Converter, Place, Source, angles};
-use crate::draft::{Draft, Schedule};
+use super::values::{range, vector};
+use super::{Converter, Source};
+use crate::draft::Draft;
 use crate::error::Result;
-use crate::fields::Fields;
+use crate::fields::{Datum, Fields};
 use crate::report::Report;
 
 /// The most colliders and attractors that are looked at, and that one emitter takes, nearest first.
 const MOST_IN_SCENE: usize = 1024;
 const MOST_FOR_EMITTER: usize = 16;
+/// An occluder with more corners than this collides as the box round it.
+const MOST_CORNERS: usize = 256;
+/// The samples along each side of an attractor.
+const SAMPLES: u32 = 13;
 
-pub struct Neighbour<'a> {
-    node: &'a Node,
-    transform: Affine3A,
-}
-
-pub fn neighbours<'a>(scene: &'a Scene, transforms: &[Affine3A], report: &mut Report) -> Vec<Neighbour<'a>> {
-    let acts = |class: &str| {
-        class.starts_with("GPUParticlesCollision")
-            || class.starts_with("GPUParticlesAttractor")
-            || class == "LightOccluder2D"
-    };
-    let nodes = scene.nodes.iter().zip(transforms).filter(|(node, _)| acts(&node.fields.class));
-    let mut found: Vec<_> = nodes.map(|(node, &transform)| Neighbour { node, transform }).collect();
+pub fn neighbours(scene: &Scene, report: &mut Report) -> Vec<usize> {
+    let mut found: Vec<_> = (0..scene.nodes.len()).filter(|&index| scene.nodes[index].acts_on_particles()).collect();
     if found.len() > MOST_IN_SCENE {
         report.left_out(format!("the colliders and attractors after the first {MOST_IN_SCENE}"));
         found.truncate(MOST_IN_SCENE);
@@ -47,180 +43,193 @@ fn extent(fields: &Fields) -> Result<Vec3> {
     Ok(vector(fields, "size", 2.0 * vector(fields, "extents", Vec3::ONE)?)?.abs())
 }
 
+fn mask(fields: &Fields, key: &str, default: u64) -> Result<u64> {
+    Ok(match fields.get(key) {
+        Some(Datum::Text(digits)) => digits.parse().unwrap_or(default),
+        Some(_) => fields.number(key, 0.0)? as u64,
+        None => default,
+    })
+}
+
 /// In 3D a neighbour acts only if it shares a layer with the node and overlaps its `visibility_aabb`.
-fn reaches(neighbour: &Neighbour<'_>, source: &Source<'_>) -> Result<bool> {
-    let fields = &neighbour.node.fields;
+fn reaches(fields: &Fields, place: Affine3A, source: &Source<'_>) -> Result<bool> {
     let is_2d = fields.class.ends_with("2D");
-    if is_2d || source.two_d {
-        return Ok(is_2d && source.two_d && fields.flag("sdf_collision", true)?);
+    if is_2d || source.two_d || !fields.flag("visible", true)? {
+        return Ok(is_2d && source.two_d && fields.flag("sdf_collision", true)? && fields.flag("visible", true)?);
     }
-    // Masks with high bits set do not fit a float exactly, and are taken to hold every layer.
-    let mask = Some(fields.number("cull_mask", f32::MAX)? as u32).filter(|&mask| mask < 1 << 24).unwrap_or(u32::MAX);
     let (corner, size) = match source.node.numbers("visibility_aabb")? {
         Some(&[x, y, z, width, height, depth]) => (Vec3::new(x, y, z), Vec3::new(width, height, depth)),
         _ => (Vec3::splat(-4.0), Vec3::splat(8.0)),
     };
-    let place = source.place;
-    let own = Affine3A::from_scale_rotation_translation(place.scale, place.rotation, place.position);
     let half = |transform: Affine3A, size: Vec3| transform.matrix3.abs() * size.abs() / 2.0;
-    let apart = own.transform_point3(corner + size / 2.0) - Vec3::from(neighbour.transform.translation);
-    let overlaps = apart.abs().cmplt(half(own, size) + half(neighbour.transform, extent(fields)?)).all();
-    Ok(overlaps && mask & source.node.number("layers", 1.0)? as u32 != 0)
+    let apart = source.place.transform_point3(corner + size / 2.0) - Vec3::from(place.translation);
+    let overlaps = apart.abs().cmplt(half(source.place, size) + half(place, extent(fields)?)).all();
+    Ok(overlaps && mask(fields, "cull_mask", u64::MAX)? & mask(source.node, "layers", 1)? != 0)
 }
 
 impl Converter<'_, '_> {
-    pub(super) fn surroundings(&mut self, source: &Source<'_>, all: &[Neighbour<'_>], draft: &mut Draft) -> Result<()> {
-        let collides = source.process.whole("collision_mode", 0)? != 0;
+    pub(super) fn surroundings(&mut self, source: &Source<'_>, all: &[usize], draft: &mut Draft) -> Result<()> {
+        let (layout, collides) = (source.layout, source.process.whole("collision_mode", 0)? != 0);
         let attracted = source.process.flag("attractor_interaction_enabled", true)?;
         let mut near = Vec::new();
-        for neighbour in all.iter().filter(|_| !source.on_cpu) {
-            let attracts = neighbour.node.fields.class.contains("Attractor");
-            if (if attracts { attracted } else { collides }) && reaches(neighbour, source)? {
-                near.push((neighbour.node, Place::new(neighbour.transform, source.signs), attracts));
+        for &index in all.iter().filter(|_| !source.on_cpu) {
+            let fields = &layout.scene.nodes[index].fields;
+            let attracts = fields.class.contains("Attractor");
+            if !(if attracts { attracted } else { collides }) {
+                continue;
+            }
+            self.project.budget.spend(layout.lineage(index).count() / 8)?;
+            let place = layout.in_scene(index, source.signs, source.two_d, None);
+            if reaches(fields, place, source)? {
+                near.push((index, place.translation.distance(source.place.translation), attracts));
             }
         }
-        let distance = |place: &Place| place.position.distance(source.place.position);
-        near.sort_by(|a, b| distance(&a.1).total_cmp(&distance(&b.1)));
+        near.sort_by(|a, b| a.1.total_cmp(&b.1));
         if near.len() > MOST_FOR_EMITTER {
             self.job.report.left_out(format!("all but the nearest {MOST_FOR_EMITTER} colliders and attractors"));
         }
         if collides && near.iter().all(|&(.., attracts)| attracts) {
-            self.job.report.left_out("collision, since this scene has no collider near it");
+            self.job.report.not_needed("collision, since this scene has no collider near it");
         }
-        for (node, place, attracts) in near.into_iter().take(MOST_FOR_EMITTER) {
-            let module = if attracts { self.attractor(node, place)? } else { self.collider(source, node, place)? };
-            match module {
+        for (index, _, attracts) in near.into_iter().take(MOST_FOR_EMITTER) {
+            match if attracts { self.attractor(source, index)? } else { self.collider(source, index)? } {
                 Some(module) => draft.add(module),
-                None => self.job.report.left_out(format!("\"{}\", whose shape is baked or missing", node.name)),
+                None => self
+                    .job
+                    .report
+                    .left_out(format!("\"{}\", whose shape is baked or missing", layout.scene.nodes[index].name)),
             }
         }
         Ok(())
     }
 
-    fn attractor(&mut self, node: &Node, place: Place) -> Result<Option<ModuleKind>> {
-        let fields = &node.fields;
+    /// Where a point of a neighbour is, with keys if it moves, and the neighbour's scale.
+    fn follow(&mut self, source: &Source<'_>, index: usize, point: Vec3) -> Result<(Transform, Vec3)> {
+        let layout = source.layout;
+        let place = |seconds| {
+            Place::of(layout.in_scene(index, source.signs, source.two_d, seconds) * Affine3A::from_translation(point))
+        };
+        let tracks: Vec<_> = layout.lineage(index).flat_map(|at| layout.moving(at)).collect();
+        let moments = source.moments(&tracks, &[]).unwrap_or_default();
+        self.project.budget.spend(moments.len() * layout.lineage(index).count() / 8)?;
+        let mut places: Vec<_> = moments.into_iter().map(|t| (t * source.time_scale, place(Some(t)))).collect();
+        if places.is_empty() {
+            places.push((0.0, place(None)));
+        }
+        Ok((transform_through(&places), place(None).scale))
+    }
+
+    /// Godot's pull fades to nothing at the attractor's edge, which only a field of vectors does here.
+    fn attractor(&mut self, source: &Source<'_>, index: usize) -> Result<Option<ModuleKind>> {
+        let fields = &source.layout.scene.nodes[index].fields;
         if fields.class.contains("VectorField") {
             return Ok(None);
         }
-        let strength = fields.number("strength", 1.0)?;
-        if fields.number("directionality", 0.0)? > 0.5 {
-            self.job.report.approximated(format!("\"{}\" pushes everywhere, at half its strength", node.name));
-            let acceleration = Value::constant((place.rotation * Vec3::NEG_Z * strength / 2.0).to_array());
-            return Ok(Some(ModuleKind::Gravity(make!(Gravity { acceleration }))));
-        }
-        self.job.report.approximated(format!("the pull of \"{}\" fades with distance and has no edge", node.name));
-        let range = Value::constant((extent(fields)? * place.scale.abs()).max_element() / 6.0);
-        let (position, strength) = (Value::constant(place.position.to_array()), Value::constant(strength));
-        Ok(Some(ModuleKind::Attractor(make!(Attractor { frame: Frame::Effect, position, strength, range }))))
-    }
-
-    fn collider(&mut self, source: &Source<'_>, node: &Node, place: Place) -> Result<Option<ModuleKind>> {
-        let (fields, process) = (&node.fields, &*source.process);
-        let (centre, size) = match &*fields.class {
-            "GPUParticlesCollisionBox3D" | "GPUParticlesCollisionSphere3D" => (Vec3::ZERO, extent(fields)?),
-            "LightOccluder2D" => {
-                let Some(occluder) = self.resource(fields, "occluder") else { return Ok(None) };
-                let corners = occluder.numbers("polygon")?.unwrap_or_default().as_chunks().0.iter();
-                let corners = corners.map(|&[x, y]| Vec3::new(x, y, 0.0) * source.signs).map(|at| (at, at));
-                let Some((low, high)) = corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) else { return Ok(None) };
-                self.job.report.approximated("occluders collide as the boxes round them");
-                (low.midpoint(high), (high - low).with_z((high - low).max_element()))
-            }
-            _ => return Ok(None),
+        let (Transform { position, rotation, .. }, scale) = self.follow(source, index, Vec3::ZERO)?;
+        let size = (extent(fields)? * scale.abs()).max(Vec3::splat(1e-3));
+        let (attenuation, directionality) = (fields.number("attenuation", 1.0)?, fields.number("directionality", 0.0)?);
+        let push = |sample: u32| {
+            let cell = Vec3::from([1, SAMPLES, SAMPLES * SAMPLES].map(|stride| (sample / stride % SAMPLES) as f32));
+            let share = cell / (SAMPLES - 1) as f32 * 2.0 - 1.0;
+            let distance = if fields.class.contains("Sphere") { share.length() } else { share.abs().max_element() };
+            let strength = if distance > 1.0 { 0.0 } else { (1.0 - distance).powf(attenuation.max(0.0)) };
+            let away = (share * size).normalize_or_zero().lerp(Vec3::Z, directionality).normalize_or_zero();
+            (-away * strength * f32::from(i16::MAX)).to_array().map(|part| part as i16)
         };
-        let size = size * place.scale.abs();
-        let shape = match fields.class.contains("Sphere") {
-            true => Solid::Sphere(make!(SolidSphere { radius: Value::constant(size.max_element() / 2.0) })),
-            false => Solid::Box(make!(SolidBox { size: Value::constant(size.to_array()) })),
+        let unit = size / size.max_element();
+        let lattice =
+            Lattice { size: [SAMPLES; 3], origin: (-unit / 2.0).into(), cell: (unit / (SAMPLES - 1) as f32).into() };
+        self.project.budget.spend(64)?;
+        let Ok(grid) = Grid::new(lattice, Samples::Vectors, (0..SAMPLES.pow(3)).flat_map(push).collect()) else {
+            return Ok(None);
         };
-        let position = Value::constant((place.position + place.rotation * (place.scale * centre)).to_array());
-        let friction = process.number("collision_friction", 0.0)?;
-        if friction > 0.0 {
-            self.job.report.approximated("friction grows with how hard a particle hits");
-        }
-        Ok(Some(ModuleKind::Collider(make!(Collider {
-            volume: make!(Volume { shape, position, rotation: angles(place.rotation) }),
-            response: if process.whole("collision_mode", 0)? == 2 { Response::Die } else { Response::Bounce },
-            bounce: Value::constant(process.number("collision_bounce", 0.0)?),
-            friction: Value::constant(friction),
-            margin: Value::constant(source.node.number("collision_base_size", if source.two_d { 1.0 } else { 0.01 })?),
+        // A field's strength has no unit, so the conversion of units leaves it alone.
+        let factor = source.unscaled() * source.time_scale.powi(2);
+        let tracks: Vec<_> = source.layout.animations.of(index, "strength").collect();
+        let keyed = source.keyed_by(&tracks, &[], |t| tracks[0].at(t) * factor);
+        let strength = keyed.unwrap_or(Value::constant(fields.number("strength", 1.0)? * factor));
+        let (field, size) = (Asset::Grid(Arc::new(grid)), Value::constant(size.max_element()));
+        Ok(Some(ModuleKind::VectorField(make!(VectorField {
+            field,
+            frame: Frame::Effect,
+            position,
+            rotation,
+            size,
+            strength
         }))))
     }
 
-    pub(super) fn link_sub_emitters(
-        &mut self,
-        scene: &Scene,
-        sources: &[Source<'_>],
-        drafts: &mut [Draft],
-    ) -> Result<()> {
-        let mut children = Vec::new();
-        for source in sources {
-            let path = source.node.text("sub_emitter")?;
-            let target = scene.follow(source.index, path).filter(|_| !path.is_empty());
-            children.push(sources.iter().position(|other| Some(other.index) == target));
-        }
-        for (parent, source) in sources.iter().enumerate() {
-            self.job.report.emitter = Some(drafts[parent].emitter.name.clone());
-            let mut chain = std::iter::successors(children[parent], |&child| children[child]);
-            if chain.nth(limits::SUB_EMITTER_DEPTH).is_some() {
-                self.job.report.left_out("the sub-emitter, which leads round in a circle or nests too deeply");
-                children[parent] = None;
-            } else if let Some(child) = children[parent] {
-                self.link(source, &sources[child], [parent, child], drafts)?;
-            } else if !source.node.text("sub_emitter")?.is_empty() {
-                self.job.report.left_out("the sub-emitter, which is not a particle node of this scene");
+    fn collider(&mut self, source: &Source<'_>, index: usize) -> Result<Option<ModuleKind>> {
+        let (node, process) = (&source.layout.scene.nodes[index], &*source.process);
+        let scale = Place::of(source.layout.in_scene(index, source.signs, source.two_d, None)).scale;
+        let size = extent(&node.fields)? * scale.abs();
+        let (centre, shape) = match &*node.fields.class {
+            "GPUParticlesCollisionBox3D" => {
+                (Vec3::ZERO, Solid::Box(make!(SolidBox { size: Value::constant(size.to_array()) })))
             }
-        }
-        for (index, source) in sources.iter().enumerate() {
-            if !source.node.flag("emitting", true)? && !children.contains(&Some(index)) {
-                self.job.report.emitter = Some(drafts[index].emitter.name.clone());
-                self.job.report.assumed("it waits for a script in Godot, and emits from the start here");
+            "GPUParticlesCollisionSphere3D" => {
+                (Vec3::ZERO, Solid::Sphere(make!(SolidSphere { radius: Value::constant(size.max_element() / 2.0) })))
             }
+            "LightOccluder2D" => match self.occluder(source, node, scale)? {
+                Some(found) => found,
+                None => return Ok(None),
+            },
+            _ => return Ok(None),
+        };
+        let (Transform { position, rotation, .. }, _) = self.follow(source, index, centre)?;
+        let (friction, bounce) = (process.number("collision_friction", 0.0)?, process.number("collision_bounce", 0.0)?);
+        let dies = process.whole("collision_mode", 0)? == 2;
+        if friction > 0.0 && !dies {
+            self.job.report.approximated("friction grows with how hard a particle hits");
         }
-        Ok(())
+        let mut margin = source.node.number("collision_base_size", if source.two_d { 1.0 } else { 0.01 })?;
+        if process.flag("collision_use_scale", false)? {
+            margin *= range(process, "scale", 1.0)?.middle();
+        }
+        Ok(Some(ModuleKind::Collider(make!(Collider {
+            volume: make!(Volume { shape, position, rotation }),
+            response: if dies { Response::Die } else { Response::Bounce },
+            bounce: Value::constant(bounce),
+            // It takes the same share of the speed along the surface in a hit at 45 degrees.
+            friction: Value::constant(friction / (1.0 + bounce.max(0.0))),
+            margin: Value::constant(margin * source.unscaled()),
+        }))))
     }
 
-    fn link(
-        &mut self,
-        source: &Source<'_>,
-        target: &Source<'_>,
-        [parent, child]: [usize; 2],
-        drafts: &mut [Draft],
-    ) -> Result<()> {
-        let process = &*source.process;
-        let mode = process.whole("sub_emitter_mode", 0)?;
-        let (trigger, count) = match mode {
-            1 => (Trigger::Path, 1.0),
-            3 => (Trigger::Collision, process.number("sub_emitter_amount_at_collision", 1.0)?),
-            4 => (Trigger::Birth, process.number("sub_emitter_amount_at_start", 1.0)?),
-            _ => (Trigger::Death, process.number("sub_emitter_amount_at_end", 1.0)?),
+    /// The middle of an occluder's polygon, and the solid about that.
+    fn occluder(&mut self, source: &Source<'_>, node: &Node, scale: Vec3) -> Result<Option<(Vec3, Solid)>> {
+        let Some(occluder) = self.resource(&node.fields, "occluder") else { return Ok(None) };
+        let corners = occluder.numbers("polygon")?.unwrap_or_default().as_chunks().0.iter();
+        let corners: Vec<_> = corners.map(|&corner| Vec2::from(corner) * source.signs.truncate()).collect();
+        let Some((low, high)) = corners.iter().map(|&at| (at, at)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))) else {
+            return Ok(None);
         };
-        let mut sub =
-            make!(SubEmitter { emitter: EmitterRef(Some(drafts[child].emitter.id)), trigger, count: count as u32 });
-        let mut each = count;
-        if trigger == Trigger::Path {
-            sub.rate = process.number("sub_emitter_frequency", 4.0)?;
-            each = sub.rate * source.lifetime;
+        let (centre, size) = (low.midpoint(high), (high - low) * scale.truncate().abs());
+        let on_box = |corner: &Vec2| (corner.cmpeq(low) | corner.cmpeq(high)).all();
+        let longest = size.max_element();
+        let is_box = corners.len() == 4 && corners.iter().all(on_box);
+        if !is_box && corners.len() <= MOST_CORNERS && longest > 0.0 {
+            self.project.budget.spend(4000)?;
+            let (count, mut walls) = (corners.len() as u32, MeshData::default());
+            for (at, corner) in (0..).zip(&corners) {
+                let flat = (corner - centre) * scale.truncate() / longest;
+                walls.positions.extend([flat.extend(-0.1), flat.extend(0.1)]);
+                let (here, next) = (2 * at, 2 * ((at + 1) % count));
+                if next > 0 || occluder.flag("closed", true)? {
+                    walls.triangles.extend([[here, next, next + 1], [here, next + 1, here + 1]]);
+                }
+            }
+            if let Ok(mesh) = walls.finish() {
+                let (mesh, size) = (Asset::Mesh(Arc::new(mesh)), Value::constant(longest));
+                return Ok(Some((centre.extend(0.0), Solid::Mesh(make!(SolidMesh { mesh, size, resolution: 32 })))));
+            }
         }
-        let wanted = source.node.number("amount", 8.0)? * each * (target.lifetime / source.lifetime);
-        let room = target.node.number("amount", 8.0)? / wanted;
-        if room < 0.95 && drafts[parent].schedule.is_endless() {
-            sub.probability = Value::constant(room);
-            self.job.report.approximated("the sub-emitter's amount is too small for every event, so some are skipped");
+        if !is_box {
+            self.job.report.approximated(format!("\"{}\" collides as the box round it", node.name));
         }
-        // A child starts exactly where its parent is, whatever its own place and shape.
-        let born = &mut drafts[child];
-        (born.schedule, born.prewarm) = (Schedule::Child, false);
-        born.emitter.emission = Default::default();
-        born.emitter.shape = Shape::Point(Default::default());
-        born.emitter.transform.position = Value::constant([0.0; 3]);
-        if process.flag("sub_emitter_keep_velocity", false)? {
-            (sub.inherit_velocity, born.emitter.speed) = (Value::constant(1.0), Value::constant(0.0));
-        }
-        drafts[parent].add(ModuleKind::SubEmitter(sub));
-        if let Some(module) = drafts[parent].emitter.modules.last_mut() {
-            module.enabled = mode != 0;
-        }
-        Ok(())
+        Ok(Some((
+            centre.extend(0.0),
+            Solid::Box(make!(SolidBox { size: Value::constant(size.extend(longest).to_array()) })),
+        )))
     }
 }

@@ -1,4 +1,4 @@
-//! Godot's vectors, ranges, curves and gradients.
+//! Godot's vectors, ranges and curves.
 
 use std::rc::Rc;
 
@@ -6,6 +6,7 @@ use glam::{Vec3, Vec4};
 use motefx_effect::{Interpolation, IntoComponents, Key, Track, limits};
 
 use super::Converter;
+use super::gradient::Gradient;
 use crate::curves::{self, Band};
 use crate::error::Result;
 use crate::fields::{Datum, Fields};
@@ -59,18 +60,18 @@ fn curve(fields: &Fields) -> Result<Track> {
     })
 }
 
-fn gradient(fields: &Fields) -> Result<Track> {
-    let offsets = fields.numbers("offsets")?.unwrap_or(&[0.0, 1.0]);
-    let colors = fields.numbers("colors")?.unwrap_or(&[0.0, 0.0, 0.0, 1.0, 1.0, 1.0, 1.0, 1.0]).as_chunks::<4>().0;
-    if !(1..=limits::KEYS).contains(&offsets.len().min(colors.len())) {
-        return Err(fields.error("colors", format!("a gradient must have from 1 to {} points", limits::KEYS)));
+/// A direction, without the digits that only rounding gave it.
+pub fn rounded(vector: Vec3) -> [f32; 3] {
+    ((vector * 1e5).round() / 1e5 + 0.0).into()
+}
+
+/// Godot writes bytes as numbers, or from 4.3 in base64. Empty if they are absent.
+pub fn bytes(fields: &Fields, key: &str) -> Result<Vec<u8>> {
+    match fields.get(key) {
+        Some(Datum::Numbers(numbers)) => Ok(numbers.iter().map(|&number| number as u8).collect()),
+        Some(Datum::Text(text)) => crate::images::decode_base64(text).map_err(|cause| fields.error(key, cause)),
+        _ => Ok(Vec::new()),
     }
-    let interpolation = match fields.whole("interpolation_mode", 0)? {
-        1 => Interpolation::Step,
-        2 => Interpolation::Bezier,
-        _ => Interpolation::Linear,
-    };
-    Ok(curves::joined_by(Track::linear(offsets.iter().copied().zip(colors.iter().copied())), interpolation))
 }
 
 impl Converter<'_, '_> {
@@ -111,18 +112,19 @@ impl Converter<'_, '_> {
         Ok(Some([axis("curve_x")?, axis("curve_y")?, axis("curve_z")?]))
     }
 
-    pub fn gradient(&mut self, fields: &Fields, key: &str) -> Result<Option<Track>> {
+    pub fn gradient(&mut self, fields: &Fields, key: &str) -> Result<Option<Gradient>> {
         let Some(resource) = self.unwrapped(fields, key, "gradient", "Gradient") else { return Ok(None) };
-        if resource.whole("interpolation_color_space", 0)? != 0 {
-            self.job.report.approximated(format!("{key} blends its colours in sRGB"));
-        }
-        gradient(&resource).map(Some)
+        let holder = self.resource(fields, key).unwrap_or_default();
+        Gradient::read(&resource, holder.class.contains("Texture") && !holder.flag("use_hdr", false)?).map(Some)
     }
 
     /// A range and the curve over life that multiplies it, or nothing if the range is zero.
     pub fn quantity(&mut self, fields: &Fields, name: &str) -> Result<Option<(Span, Track)>> {
         let (range, curve) = (range(fields, name, 0.0)?, self.curve(fields, &format!("{name}_curve"))?);
-        Ok((range != Span::ZERO).then(|| (range, curve.unwrap_or_else(|| curves::flat(1.0)))))
+        // Godot 3 adds the curve to a value.
+        let base = fields.number(&format!("{name}_curve_base"), 0.0)?;
+        let curve = curve.map_or_else(|| curves::flat(1.0), |curve| curves::rescaled(&curve, 1.0, base));
+        Ok((range != Span::ZERO).then_some((range, curve)))
     }
 
     /// The same as one band, which is zero if the quantity is.

@@ -25,6 +25,14 @@ pub struct Picture {
 }
 
 impl Picture {
+    /// Whether its colour has been multiplied by its alpha: it is never above that, though it is lit where it is faint.
+    pub fn is_premultiplied(&self) -> bool {
+        let levels =
+            || self.pixels.pixels().map(|&image::Rgba([red, green, blue, alpha])| (red.max(green).max(blue), alpha));
+        let is_faint_and_lit = |(color, alpha): (u8, u8)| (16..192).contains(&alpha) && color > alpha / 4;
+        levels().all(|(color, alpha)| color <= alpha.saturating_add(1)) && levels().any(is_faint_and_lit)
+    }
+
     pub fn texture(&self) -> Texture {
         let (width, height) = self.pixels.dimensions();
         Texture { asset: self.asset.clone(), size: [width as f32, height as f32], sheet: None }

@@ -143,7 +143,7 @@ impl<'a> Config<'a> {
             behaviours.into_iter().try_for_each(|behaviour| config.read_behaviour(behaviour, report))?;
             let old: Vec<_> = OLD_KEYS.into_iter().filter(|key| root.has(key)).collect();
             if !old.is_empty() {
-                report.left_out(format!("old keys, which Pixi also ignores beside behaviors: {}", old.join(", ")));
+                report.not_needed(format!("old keys, which Pixi also ignores beside behaviors: {}", old.join(", ")));
             }
             root.pass_over(&old);
         } else {

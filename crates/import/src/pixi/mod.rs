@@ -5,7 +5,7 @@ pub mod expression;
 mod spawn;
 mod textures;
 
-use motefx_effect::model::{Blend, Frame, Gravity, ModuleKind, RotationOverLife, Sort, SpeedLimit};
+use motefx_effect::model::{Blend, Frame, Gravity, ModuleKind, Sort, SpeedLimit, SpinOverLife};
 use motefx_effect::{Value, limits};
 
 use crate::curves::{self, Band};
@@ -28,7 +28,7 @@ pub fn convert(text: &str, job: &mut Job) -> Result<Vec<Draft>> {
     let headings = spawn::place(&config, config::point(root, "pos")?, wave, &mut draft, job);
     forces(&config, headings, lifetime, &mut draft, job);
     look(&config, lifetime, &mut draft, job);
-    rotation(&config, headings, lifetime, &mut draft, job);
+    rotation(&config, headings, &mut draft, job);
     if let (true, Some(material)) = (root.flag("addAtBack", false)?, draft.emitter.renderer.material_mut()) {
         material.sort = Sort::Oldest;
     }
@@ -48,7 +48,7 @@ fn emission(root: &Fields, draft: &mut Draft, job: &mut Job) -> Result<(Span, u3
     draft.emitter.lifetime = lifetime.into();
     draft.emitter.emission.rate = Value::constant(rate);
     if chance < 1.0 {
-        job.report.approximated("spawnChance thins births evenly, not at random");
+        job.report.nearly("spawnChance thins births evenly, not at random");
     }
     let demand = Demand { rate: &|_| rate, lifetime: &|_| lifetime, pool };
     // Waves that come a frame apart, or one particle at a time, are a stream.
@@ -115,10 +115,9 @@ fn look(config: &Config<'_>, lifetime: Span, draft: &mut Draft, job: &mut Job) {
         "" | "normal" | "normal_npm" => Blend::Alpha,
         "add" | "add_npm" => Blend::Additive,
         "multiply" => Blend::Multiply,
-        "screen" | "screen_npm" => {
-            job.report.approximated("screen blending becomes additive");
-            Blend::Additive
-        }
+        "screen" | "screen_npm" => Blend::Screen,
+        "subtract" => Blend::Subtract,
+        "none" => Blend::Opaque,
         other => {
             job.report.approximated(format!("the blend mode \"{}\" becomes alpha", plain(other)));
             Blend::Alpha
@@ -130,7 +129,7 @@ fn look(config: &Config<'_>, lifetime: Span, draft: &mut Draft, job: &mut Job) {
     draft.set_opacity(&Band::product(Span::exactly(1.0), &config.alpha));
 }
 
-fn rotation(config: &Config<'_>, headings: Span, lifetime: Span, draft: &mut Draft, job: &mut Job) {
+fn rotation(config: &Config<'_>, headings: Span, draft: &mut Draft, job: &Job) {
     let axes = job.axes(false);
     let (speed, curved) = (config.speed.mean(), config.acceleration.is_some() || !config.path.is_empty());
     if config.acceleration.as_ref().is_some_and(|acceleration| acceleration.turns_sprite) {
@@ -139,19 +138,14 @@ fn rotation(config: &Config<'_>, headings: Span, lifetime: Span, draft: &mut Dra
         draft.emitter.rotation = axes.turn(Span::exactly(angle)).into();
     } else if headings.varies() && !curved && speed != Span::ZERO {
         draft.point_along_velocity(Span::exactly(if speed.middle() < 0.0 { 180.0 } else { 0.0 }));
+    } else if headings.varies() && speed != Span::ZERO {
+        draft.point_along_launch(Span::ZERO);
     } else {
         draft.emitter.rotation = headings.into();
-        if headings.varies() && speed != Span::ZERO {
-            job.report.approximated("a sprite's starting angle is drawn apart from its heading");
-        }
     }
     draft.emitter.spin = axes.turn(config.spin).into();
     if config.spin_acceleration != 0.0 {
-        let angle = axes.turn(Span::exactly(config.spin_acceleration * lifetime.middle().powi(2) / 2.0)).into();
-        let curve = curves::traced(|t| t * t).into();
-        draft.add(ModuleKind::RotationOverLife(make!(RotationOverLife { angle, curve })));
-        if lifetime.varies() {
-            job.report.approximated("rotation speeds up as it does over the average life");
-        }
+        let acceleration = axes.turn(Span::exactly(config.spin_acceleration)).into();
+        draft.add(ModuleKind::SpinOverLife(make!(SpinOverLife { spin: Value::constant(0.0), acceleration })));
     }
 }

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::config::coordinates;
+use motefx_effect::model::Playback;
+
 use crate::error::{Found, Result};
 use crate::fields::{Datum, Fields};
 use crate::images::{self, Fit, MOST_FRAMES, Picture, Texture};
@@ -40,7 +42,7 @@ impl<'a> TextureSet<'a> {
             _ => None,
         };
         if kind == "textureOrdered" {
-            report.approximated("images are picked at random, not in turn");
+            report.nearly("images are picked at random, not in turn");
         }
         let (fields, mut names) = (animation.unwrap_or(config), Vec::new());
         for item in fields.list("textures")? {
@@ -78,10 +80,9 @@ impl<'a> TextureSet<'a> {
         let mut texture = job.images.sheet(&frames, Fit::Centred)?;
         match (&self.animation, &mut texture.sheet) {
             (Some(animation), Some(sheet)) if animation.frame_rate > 0.0 => {
-                if animation.loops || animation.frame_rate * lifetime <= frames.len() as f32 {
-                    sheet.frame_rate = animation.frame_rate;
-                } else {
-                    job.report.approximated("the animation spans a life, where it would end early and hold");
+                sheet.frame_rate = animation.frame_rate;
+                if !animation.loops && animation.frame_rate * lifetime > frames.len() as f32 {
+                    sheet.playback = Playback::Once;
                 }
             }
             (Some(_), _) => {}

@@ -48,7 +48,7 @@ fn a_file_that_holds_no_effect_says_what_it_seems_to_be() {
     refused(r#"{ "frames": {}, "meta": {} }"#, "a sprite sheet's JSON");
     refused(imported(PIXI).effect.to_json(), "a MoteFX effect");
     refused("[gd_scene format=3]\n[node name=\"A\" type=\"Node\"]", "no GPUParticles or CPUParticles node");
-    refused("[gd_scene load_steps=2 format=2]", "a Godot 3 file");
+    refused("[gd_scene load_steps=2 format=1]", "a Godot 2 file");
     refused("[gd_resource type=\"Theme\" format=3]\n[resource]", "a Godot Theme");
 }
 

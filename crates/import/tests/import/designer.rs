@@ -7,7 +7,7 @@ use base64::engine::general_purpose::STANDARD;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use image::{ImageFormat, RgbaImage};
-use motefx_effect::model::{Blend, Projection, Renderer};
+use motefx_effect::model::{Blend, BlendSpace, Projection, Renderer};
 use motefx_effect::{Asset, Value};
 use motefx_import::{Format, Options};
 use motefx_sim::ParticleState;
@@ -166,11 +166,32 @@ fn blend_factors_map_by_what_they_do() {
         ("1", "771", Blend::Alpha),
         ("774", "0", Blend::Multiply),
         ("770", "772", Blend::Additive),
+        ("775", "1", Blend::Screen),
+        ("1", "769", Blend::Screen),
+        ("1", "0", Blend::Opaque),
     ] {
         assert_eq!(material(&blended(source, target), 0).blend, blend);
     }
     assert_eq!(range_of(&blended("1", "1"), 3.0, |particle| particle.color[3]), [1.0, 1.0]);
-    reports(&blended("775", "1"), "775 and 1 become additive");
+    reports(&blended("772", "774"), "772 and 774 become additive");
+}
+
+#[test]
+fn every_2d_format_blends_in_srgb() {
+    for file in [PLIST, PEX, GDX, PIXI, GODOT_2D] {
+        assert_eq!(imported(file).effect.display.blend_space, BlendSpace::Srgb);
+    }
+    assert_eq!(imported(GODOT_3D).effect.display.blend_space, BlendSpace::Linear);
+}
+
+#[test]
+fn alpha_is_applied_once_whether_or_not_the_image_is_premultiplied() {
+    let shown = |pixel| texture(&imported(plist_holding(&png(2, 2, pixel))))[(0, 0)].0;
+    assert_eq!(shown([102, 51, 0, 102]), [255, 127, 0, 102]);
+    assert_eq!(shown([255, 127, 0, 102]), [255, 127, 0, 102]);
+    assert_eq!(shown([10, 10, 10, 102]), [10, 10, 10, 102]);
+    let half = imported(plist(&[("startColorAlpha", "0.5"), ("finishColorAlpha", "0.5")]));
+    near(range_of(&half, 1.0, |particle| particle.color[3]), [0.5; 2], 0.01);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! A slow stream begins when its source's runtime begins it.
+//! A stream begins when its source's runtime begins it.
 
 use motefx_import::Import;
 
@@ -54,7 +54,9 @@ fn starling_emits_at_time_0_and_cocos_an_interval_later() {
 }
 
 #[test]
-fn a_fast_stream_stays_a_rate() {
-    let emission = pixi(r#""frequency": 0.01"#).effect.emitter(1).unwrap().emission.clone();
-    assert_eq!((emission.rate.as_constant(), emission.bursts.len()), (Some([100.0, 0.0, 0.0, 0.0]), 0));
+fn a_fast_stream_begins_at_time_0_and_the_fastest_stays_a_rate() {
+    assert_ages(&pixi(r#""frequency": 0.015"#), 0.02, &[0.005, 0.02]);
+    count_near(&pixi(r#""frequency": 0.01"#), 4.005, 401.0, 0.0);
+    let emission = pixi(r#""frequency": 0.0005, "maxParticles": 10000"#).effect.emitter(1).unwrap().emission.clone();
+    assert_eq!((emission.rate.as_constant(), emission.bursts.len()), (Some([2000.0, 0.0, 0.0, 0.0]), 0));
 }

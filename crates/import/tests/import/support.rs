@@ -18,7 +18,9 @@ pub const PIXI_OLDEST: &str = include_str!("fixtures/oldest.json");
 pub const PIXI: &str = include_str!("fixtures/behaviours.json");
 pub const GODOT_3D: &str = include_str!("fixtures/jet.tscn");
 pub const GODOT_2D: &str = include_str!("fixtures/yard.tscn");
-pub const ALL: [&str; 7] = [PLIST, PEX, GDX, PIXI_OLDEST, PIXI, GODOT_3D, GODOT_2D];
+pub const GODOT_3: &str = include_str!("fixtures/old-fountain.tscn");
+pub const GODOT_STAGE: &str = include_str!("fixtures/stage.tscn");
+pub const ALL: [&str; 9] = [PLIST, PEX, GDX, PIXI_OLDEST, PIXI, GODOT_3D, GODOT_2D, GODOT_3, GODOT_STAGE];
 
 pub fn encoded(image: &RgbaImage, format: ImageFormat) -> Vec<u8> {
     let mut file = Cursor::new(Vec::new());
@@ -106,7 +108,7 @@ pub fn aged(import: &Import, emitter: usize, time: f64) -> Vec<(f32, ParticleSta
 }
 
 pub fn material(import: &Import, emitter: usize) -> &Material {
-    import.effect.emitters[emitter].as_emitter().expect("an emitter").renderer.material().expect("the emitter draws")
+    import.effect.all_emitters().nth(emitter).expect("an emitter").renderer.material().expect("the emitter draws")
 }
 
 pub fn texture(import: &Import) -> RgbaImage {

@@ -1,21 +1,24 @@
 //! `motefx import`: another tool's file to an effect.
 
+mod folder;
+mod sheet;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use motefx_assets::{Replace, folder_of, image_extension, protect_inputs, read_file, save_import};
+use motefx_assets::{Replace, WriteError, folder_of, image_extension, protect_inputs, read_file, save_import};
 use motefx_effect::param::{Param, walk};
 use motefx_effect::{Asset, Effect};
-use motefx_import::{Options, PIXELS_PER_METRE, import_file};
+use motefx_import::{Folder, Import, Options, PIXELS_PER_METRE, import_file};
 
 use super::{Failure, print, warn};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A Particle Designer, Godot 4, libGDX or Pixi effect, whatever its extension
+    /// A Unity, Effekseer, Godot, Particle Designer, libGDX or Pixi effect, a Unity package, or a folder of them
     file: PathBuf,
-    /// The effect file to write
-    #[arg(short, long, value_name = "OUT.json")]
+    /// The effect file to write, or for a folder or a package, the folder to write them all to
+    #[arg(short, long, value_name = "OUT.json|DIR")]
     output: PathBuf,
     /// How many of a 2D source's pixels make a metre
     #[arg(long, alias = "pixels-per-meter", value_name = "N", value_parser = pixels_per_metre)]
@@ -53,24 +56,47 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
     let Arguments { file, output, pixels_per_metre, flip, texture, images, force } = arguments;
     let mut options = Options::default();
     (options.pixels_per_metre, options.flip, options.texture) = (pixels_per_metre, flip, texture);
+    let saving = Saving { images, replace: Replace::forced(force) };
+    // A package of one effect can be imported as that.
+    let names_a_file = !file.is_dir() && output.extension().is_some_and(|it| it.eq_ignore_ascii_case("json"));
+    if Folder::is_at(&file) && !names_a_file {
+        return folder::run(&file, &output, &options, saving);
+    }
     let failed = |error| Failure::input(format!("{}: {error}", file.display()));
-    let mut imported = import_file(&file, &options).map_err(failed)?;
-    protect_inputs(std::slice::from_ref(&output), &imported.inputs).map_err(Failure::input)?;
-
-    let images = match images {
-        Images::Embed => Vec::new(),
-        Images::Beside => move_images_out(&mut imported.effect, &output),
-    };
-    save_import(&imported.effect, &output, &images, Replace::forced(force))?;
+    let imported = import_file(&file, &options).map_err(failed)?;
+    saving.save(&imported, &output)?;
     for note in &imported.report {
         warn(format!("{}: {note}", file.display()));
     }
     if !imported.flat && (flip || pixels_per_metre != Options::default().pixels_per_metre) {
         warn(format!("{}: the source is 3D, so --flip and --pixels-per-metre do nothing", file.display()));
     }
+    print(summary(&output, &imported))
+}
+
+fn summary(output: &Path, imported: &Import) -> String {
     let count = imported.effect.all_emitters().count();
     let emitters = if count == 1 { "emitter" } else { "emitters" };
-    print(format!("{}: {count} {emitters} from {}", output.display(), imported.format.with_article()))
+    format!("{}: {count} {emitters} from {}", output.display(), imported.format.with_article())
+}
+
+/// How an import is written.
+#[derive(Clone, Copy)]
+struct Saving {
+    images: Images,
+    replace: Replace,
+}
+
+impl Saving {
+    fn save(self, imported: &Import, output: &Path) -> Result<(), WriteError> {
+        protect_inputs(&[output.to_owned()], &imported.inputs)?;
+        let mut effect = imported.effect.clone();
+        let images = match self.images {
+            Images::Embed => Vec::new(),
+            Images::Beside => move_images_out(&mut effect, output),
+        };
+        save_import(&effect, output, &images, self.replace)
+    }
 }
 
 /// Names a file beside `output` in place of each embedded image, and returns those that have to be written.

@@ -1,13 +1,13 @@
-//! Draws a preset small, from the moment that shows it best.
+//! Draws an effect small, from the moment that shows it best.
 
-use egui::{ColorImage, Id};
-use motefx_assets::Loader;
+use std::sync::Arc;
+
+use image::RgbaImage;
 use motefx_effect::model::Camera;
 use motefx_render::{Canvas, Scene, Stage, Viewpoint};
 use motefx_sim::{DrawData, Instance, Program};
 
-use crate::presets::Preset;
-
+/// The width and height of a thumbnail.
 pub const THUMBNAIL_SIZE: [u32; 2] = [256, 192];
 /// The size that moments are compared at, in blocks of this many pixels a side.
 const TRIAL_SIZE: [u32; 2] = [96, 72];
@@ -23,16 +23,15 @@ const MOST_SEEK_STEPS: u64 = 200_000_000;
 
 type Failure = Box<dyn std::error::Error>;
 
+/// Draws small pictures of effects, for lists and contact sheets.
 pub struct ThumbnailRenderer {
     stage: Stage,
     canvas: Canvas,
     trial: Canvas,
-    loader: Loader,
-    loaded: Option<LoadedPreset>,
 }
 
-struct LoadedPreset {
-    id: Id,
+/// An effect that is ready to be drawn small.
+pub struct Thumbnail {
     instance: Instance,
     data: DrawData,
     scene: Scene,
@@ -41,44 +40,31 @@ struct LoadedPreset {
 }
 
 impl ThumbnailRenderer {
+    /// Makes one that draws on this device.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, Failure> {
         let (canvas, trial) = (Canvas::new(device, THUMBNAIL_SIZE)?, Canvas::new(device, TRIAL_SIZE)?);
-        Ok(Self {
-            stage: Stage::new(device, queue)?,
-            canvas,
-            trial,
-            loader: motefx_presets::loader(None),
-            loaded: None,
-        })
+        Ok(Self { stage: Stage::new(device, queue)?, canvas, trial })
     }
 
-    /// The preset's still, or with `played` the picture that many seconds later.
-    pub fn draw(&mut self, preset: &Preset, played: Option<f64>) -> Result<ColorImage, Failure> {
-        let loaded = match self.loaded.take().filter(|loaded| loaded.id == preset.id) {
-            Some(loaded) => loaded,
-            None => self.load(preset)?,
-        };
-        let loaded = self.loaded.insert(loaded);
-        let time = loaded.best + played.unwrap_or(0.0);
+    /// The effect's still, or the picture `played` seconds after that.
+    pub fn draw(&mut self, loaded: &mut Thumbnail, played: f64) -> Result<RgbaImage, Failure> {
+        let time = loaded.best + played;
         let time = loaded.instance.program().end_time().map_or(time, |end| time % end.max(0.1));
         let pixels = loaded.draw(&mut self.stage, &mut self.canvas, time)?;
-        Ok(ColorImage::from_rgba_unmultiplied(THUMBNAIL_SIZE.map(|side| side as usize), &pixels))
+        Ok(RgbaImage::from_raw(THUMBNAIL_SIZE[0], THUMBNAIL_SIZE[1], pixels).ok_or("the picture is cut short")?)
     }
 
-    fn load(&mut self, preset: &Preset) -> Result<LoadedPreset, Failure> {
-        log::debug!("drawing the thumbnail of {}", preset.title);
-        preset.folder.iter().for_each(|folder| self.loader.set_folder(folder));
-        self.loader.refresh();
-        let program = Program::compile(&self.loader.embed_lenient(&preset.effect).0)?;
+    /// Finds the moment that shows the effect best.
+    pub fn load(&mut self, program: &Arc<Program>) -> Result<Thumbnail, Failure> {
         if program.capacity() > MOST_PARTICLES {
             return Err("This effect has too many particles for a thumbnail.".into());
         }
-        let (effect, mut instance) = (program.effect(), Instance::new(&program)?);
+        let (effect, mut instance) = (program.effect(), Instance::new(program)?);
         instance.set_seek_limit(MOST_SEEK_STEPS);
-        let moments = moments(&program);
+        let moments = moments(program);
         let camera = effect.camera.clone().or_else(|| framing(&mut instance, &moments)).unwrap_or_default();
         let scene = Scene::new(camera, effect.display.clone());
-        let mut loaded = LoadedPreset { id: preset.id, instance, data: DrawData::new(), scene, best: 0.0 };
+        let mut loaded = Thumbnail { instance, data: DrawData::new(), scene, best: 0.0 };
         let mut most = 0;
         for time in moments.into_iter().filter(|&time| program.end_time().is_none_or(|end| time < end)) {
             let found = contrast(&loaded.draw(&mut self.stage, &mut self.trial, time)?);
@@ -90,7 +76,7 @@ impl ThumbnailRenderer {
     }
 }
 
-impl LoadedPreset {
+impl Thumbnail {
     fn draw(&mut self, stage: &mut Stage, canvas: &mut Canvas, time: f64) -> Result<Vec<u8>, Failure> {
         self.instance.advance_to(time);
         if self.instance.refusal().is_some() {

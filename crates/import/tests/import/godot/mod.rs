@@ -1,5 +1,11 @@
 //! Godot.
 
+mod animation;
+mod godot_3;
+mod looks;
+mod scene;
+mod spaces;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use motefx_effect::model::{Blend, ModuleKind, Projection, Renderer};
@@ -20,6 +26,10 @@ fn jet(process: &str, node: &str) -> Import {
     imported(jet_with(process, node))
 }
 
+pub fn srgb(light: f32) -> f32 {
+    if light < 0.003_130_8 { 12.92 * light } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
+}
+
 const STILL: &str = "initial_velocity_max = 0.0\n";
 
 #[test]
@@ -34,7 +44,8 @@ fn a_node_takes_its_parents_transform_and_gravity_does_not() {
         let u = t / 2.0;
         near(particle.position, [1.0, 2.0 - t * t, 3.0 - 3.0 * t], 0.01);
         near([particle.size], [1.0 - 3.0 * u * u + 2.0 * u * u * u], 0.01);
-        near(particle.color, [1.0 - u, 0.6, 0.2, 1.0 - u], 0.02);
+        // The material's colour is sRGB, and the ramp is light.
+        near(particle.color, [srgb(1.0 - u), 0.6, 0.2, 1.0 - u], if u < 0.98 { 0.02 } else { 0.1 });
     }
 }
 
@@ -113,11 +124,10 @@ fn emission_points_come_from_a_float_image() {
 #[test]
 fn colours_above_white_become_intensity() {
     let import = imported(edited(GODOT_3D, &[("Color(1, 0.6, 0.2, 1)", "Color(2, 1.2, 0.4, 1)")]));
-    assert_eq!(
-        import.effect.emitters[0].as_emitter().unwrap().color,
-        imported(GODOT_3D).effect.emitters[0].as_emitter().unwrap().color
-    );
-    near([material(&import, 0).intensity.as_constant().unwrap()[0]], [4.59], 0.01);
+    // Decoded from sRGB they are 4.954, 1.517 and 0.133.
+    near([material(&import, 0).intensity.as_constant().unwrap()[0]], [4.954], 0.01);
+    let (_, particle) = aged(&import, 0, 0.01)[0].clone();
+    near([particle.color[1], particle.color[2]], [srgb(1.517 / 4.954), srgb(0.133 / 4.954)], 0.01);
 }
 
 #[test]
@@ -135,14 +145,21 @@ fn colliders_act_only_within_reach() {
 fn an_attractor_pulls() {
     let magnet = "[node name=\"Magnet\" type=\"GPUParticlesAttractorSphere3D\" parent=\".\"]\nposition = Vector3(0, 1, 0)\nradius = 3.0";
     let import = jet(STILL, magnet);
-    assert!(range_of(&import, 1.0, |particle| particle.position[1])[1] > 0.2);
-    reports(&import, "the pull of \"Magnet\"");
+    // At a third of its radius it pulls with two thirds of its strength.
+    near([range_of(&import, 0.3, |particle| particle.position[1])[1]], [0.3 * 0.3 / 3.0], 0.002);
+    let beyond = jet(STILL, &magnet.replace("radius = 3.0", "radius = 0.8"));
+    assert_eq!(range_of(&beyond, 1.0, |particle| particle.position[1]), [0.0; 2]);
 }
 
 #[test]
 fn meshes_keep_their_size_and_trail_meshes_become_trails() {
     let drawing = |class, size, node| {
-        imported(edited(GODOT_3D, &[("QuadMesh", class), ("size = Vector2(0.5, 0.25)", size)]) + node)
+        imported(
+            edited(
+                GODOT_3D,
+                &[("albedo_texture", "metadata/image"), ("QuadMesh", class), ("size = Vector2(0.5, 0.25)", size)],
+            ) + node,
+        )
     };
     let brick = drawing("BoxMesh", "size = Vector3(0.4, 0.2, 0.1)", "").effect.emitter(1).unwrap().clone();
     assert!(matches!(&brick.renderer, Renderer::Mesh(drawn) if drawn.mesh == Asset::builtin("cube")));
@@ -193,7 +210,7 @@ fn instanced_scenes_and_resource_files_are_followed_from_the_projects_root() {
     let folder = Folder::new().with("project.godot", "").with("fx/fall.tres", MATERIAL).with("fx/inner.tscn", inner);
     let folder = folder.with("levels/one.tscn", outer);
     let import = motefx_import::import_file(&folder.0.path().join("levels/one.tscn"), &Default::default()).unwrap();
-    assert_eq!((import.effect.emitters[0].as_emitter().unwrap().name.as_str(), import.inputs.len()), ("Drip", 3));
+    assert_eq!((import.effect.emitters[0].name(), import.inputs.len()), ("Drip", 4));
     count_near(&import, 2.5, 30.0, 1.0);
     for (t, particle) in aged(&import, 0, 2.5) {
         near(particle.position, [7.0, -4.9 * t * t, 0.0], 0.02);
@@ -201,11 +218,11 @@ fn instanced_scenes_and_resource_files_are_followed_from_the_projects_root() {
 }
 
 #[test]
-fn a_material_alone_imports_and_a_shader_gives_a_stand_in() {
+fn a_material_alone_imports_and_a_process_shader_is_reported() {
     count_near(&imported(MATERIAL), 2.55, 8.0, 1.0);
     reports(
         &imported(edited(GODOT_3D, &[("ParticleProcessMaterial", "ShaderMaterial")])),
-        "stand-in: Jet: the motion is a ShaderMaterial",
+        "left out: Jet: the code of the process shader",
     );
 }
 
