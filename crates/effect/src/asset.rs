@@ -45,7 +45,8 @@ impl PartialEq for Asset {
             (Self::Mesh(one), Self::Mesh(other)) => one == other,
             (Self::Grid(one), Self::Grid(other)) => one == other,
             (Self::Stencil(one), Self::Stencil(other)) => one == other,
-            (Self::Effect(one), Self::Effect(other)) => Arc::ptr_eq(one, other) || one == other,
+            // Playing compares no parts, so the web package is spared the code that compares whole effects.
+            (Self::Effect(one), Self::Effect(other)) => Arc::ptr_eq(one, other) || !cfg!(web_package) && one == other,
             _ => false,
         }
     }

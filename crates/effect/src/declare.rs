@@ -36,6 +36,7 @@ macro_rules! record {
             }
 
             fn is_default(&self, name: &str) -> bool {
+                $crate::param::only_for_editing();
                 $(if name == stringify!($field) {
                     let default: $type = $default;
                     return self.$field == default;
@@ -44,9 +45,14 @@ macro_rules! record {
             }
 
             fn reset(&mut self, name: &str) {
+                $crate::param::only_for_editing();
                 $(if name == stringify!($field) {
                     self.$field = $default;
                 })*
+            }
+
+            fn reset_all(&mut self) {
+                *self = Self::default();
             }
         }
 
@@ -126,6 +132,12 @@ macro_rules! tagged {
             fn reset(&mut self, name: &str) {
                 match self {
                     $(Self::$variant(record) => record.reset(name),)+
+                }
+            }
+
+            fn reset_all(&mut self) {
+                if let Some(fresh) = Self::from_tag(self.tag()) {
+                    *self = fresh;
                 }
             }
 

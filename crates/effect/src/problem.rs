@@ -74,18 +74,28 @@ impl fmt::Display for Path {
 
 /// Text from a file, made short and free of control characters so that it is safe in a message.
 pub(crate) fn excerpt(text: &str) -> String {
-    let mut characters = text.chars().map(|character| if character.is_control() { '\u{fffd}' } else { character });
+    let mut characters = printable(text);
     let start: String = characters.by_ref().take(60).collect();
     if characters.next().is_some() { start + "…" } else { start }
+}
+
+/// A name or a path in quotes, free of control characters so that it is safe in a message. Formatting it for
+/// debugging would do that too, but would link Unicode's tables.
+pub fn quoted(text: &str) -> String {
+    format!("\"{}\"", printable(text).collect::<String>())
+}
+
+fn printable(text: &str) -> impl Iterator<Item = char> {
+    text.chars().map(|character| if character.is_control() { '\u{fffd}' } else { character })
 }
 
 /// Advice for a word that is not among `known`: the nearest, or else all of them.
 pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<_> = known.into_iter().collect();
-    let word = excerpt(word).to_lowercase();
+    let word = excerpt(word).to_ascii_lowercase();
     let (length, most_edits) = (word.chars().count(), 1 + word.chars().count() / 4);
     let remoteness = |name: &str| {
-        let name = excerpt(name).to_lowercase();
+        let name = excerpt(name).to_ascii_lowercase();
         let shared_start = word.chars().zip(name.chars()).take_while(|(typed, meant)| typed == meant).count();
         let could_be_near = name.chars().count().abs_diff(length) <= most_edits;
         (if could_be_near { strsim::osa_distance(&word, &name) } else { usize::MAX }, std::cmp::Reverse(shared_start))

@@ -111,7 +111,7 @@ impl MotefxEffect {
 }
 
 pub(crate) fn bad_effect(error: Error) -> Failure {
-    Failure(MotefxStatus::BadEffect, error.to_string())
+    Failure::new(MotefxStatus::BadEffect, error.to_string())
 }
 
 /// Writes the answer to a question about an effect.
@@ -211,7 +211,13 @@ pub unsafe extern "C" fn motefx_effect_find_emitter(
         // SAFETY: the caller vouches that the name ends with a zero.
         let name = unsafe { text(name, "name") }?;
         let names = || effect.program.emitters().iter().map(|flat| flat.emitter.name.as_str());
-        let missing = || Failure::bad_argument(format!("no emitter is called {name:?}; {}", suggest(name, names())));
+        let missing = || {
+            Failure::bad_argument(format!(
+                "no emitter is called {}; {}",
+                motefx_effect::quoted(name),
+                suggest(name, names())
+            ))
+        };
         names().position(|known| known == name).ok_or_else(missing)
     };
     // SAFETY: the caller's contract is the one that `answer` needs.

@@ -5,13 +5,31 @@ use std::ffi::{CStr, c_char};
 use crate::status::{Failure, MotefxStatus};
 
 fn check<T>(pointer: *const T, name: &str) -> Result<(), Failure> {
-    if pointer.is_null() {
-        Err(Failure(MotefxStatus::NullPointer, format!("`{name}` is null")))
-    } else if !pointer.is_aligned() {
-        Err(Failure::bad_argument(format!("`{name}` is not aligned to {} bytes", align_of::<T>())))
+    check_address(pointer.addr(), align_of::<T>(), name)
+}
+
+/// The checks that do not depend on a type are functions of their own, so that every export shares their code.
+#[inline(never)]
+fn check_address(address: usize, alignment: usize, name: &str) -> Result<(), Failure> {
+    if address == 0 {
+        Err(Failure::new(MotefxStatus::NullPointer, format!("`{name}` is null")))
+    } else if address & (alignment - 1) != 0 {
+        Err(Failure::bad_argument(format!("`{name}` is not aligned to {alignment} bytes")))
     } else {
         Ok(())
     }
+}
+
+#[inline(never)]
+fn check_out(address: usize, alignment: usize, size: usize, first_size: usize) -> Result<(), Failure> {
+    /// No struct will grow to this, so a larger size is a mistake, and clearing that much would do harm.
+    const MOST_BYTES: usize = 1024;
+    check_address(address, alignment, "out")?;
+    check_size(size, first_size, "out")?;
+    if size > MOST_BYTES {
+        return Err(Failure::bad_argument(format!("`out` cannot be {size} bytes; pass its sizeof")));
+    }
+    Ok(())
 }
 
 fn check_size(size: usize, needed: usize, name: &str) -> Result<(), Failure> {
@@ -93,13 +111,7 @@ pub(crate) unsafe fn give_grown<T>(
     first_size: usize,
     make: impl FnOnce() -> Result<T, Failure>,
 ) -> Result<(), Failure> {
-    /// No struct will grow to this, so a larger size is a mistake, and clearing that much would do harm.
-    const MOST_BYTES: usize = 1024;
-    check(out, "out")?;
-    check_size(size, first_size, "out")?;
-    if size > MOST_BYTES {
-        return Err(Failure::bad_argument(format!("`out` cannot be {size} bytes; pass its sizeof")));
-    }
+    check_out(out.addr(), align_of::<T>(), size, first_size)?;
     let value = std::mem::ManuallyDrop::new(make()?);
     // SAFETY: it is not null, the caller vouches that `size` bytes can be written, and no more than that are.
     unsafe {

@@ -27,21 +27,29 @@ pub enum MotefxStatus {
     SeekTooLong = 6,
 }
 
-pub(crate) struct Failure(pub MotefxStatus, pub String);
+/// It is boxed so that a result fits in a register, which makes every export shorter.
+pub(crate) struct Failure(Box<(MotefxStatus, String)>);
 
 impl Failure {
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn new(status: MotefxStatus, message: String) -> Self {
+        Self(Box::new((status, message)))
+    }
+
     pub(crate) fn bad_argument(message: impl Into<String>) -> Self {
-        Self(MotefxStatus::BadArgument, message.into())
+        Self::new(MotefxStatus::BadArgument, message.into())
     }
 }
 
 impl From<PlayError> for Failure {
     fn from(error: PlayError) -> Self {
-        match error {
-            PlayError::OutOfMemory(_) => Self(MotefxStatus::OutOfMemory, error.to_string()),
-            PlayError::SeekTooLong { .. } => Self(MotefxStatus::SeekTooLong, error.to_string()),
-            _ => Self::bad_argument(error.to_string()),
-        }
+        let status = match error {
+            PlayError::OutOfMemory(_) => MotefxStatus::OutOfMemory,
+            PlayError::SeekTooLong { .. } => MotefxStatus::SeekTooLong,
+            _ => MotefxStatus::BadArgument,
+        };
+        Self::new(status, error.to_string())
     }
 }
 
@@ -57,14 +65,17 @@ pub extern "C" fn motefx_last_error() -> *const c_char {
 
 /// Runs the body of an exported function, and keeps the message of its failure or its panic.
 pub(crate) fn guarded(body: impl FnOnce() -> Result<(), Failure>) -> MotefxStatus {
-    let Failure(status, message) = match catch_unwind(AssertUnwindSafe(body)) {
-        Ok(Ok(())) => return MotefxStatus::Ok,
-        Ok(Err(failure)) => failure,
-        Err(panic) => {
-            let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
-            Failure(MotefxStatus::Internal, format!("a fault in MoteFX ({}); please report it", cause.unwrap_or("?")))
-        }
-    };
+    report(catch_unwind(AssertUnwindSafe(body)).unwrap_or_else(|panic| {
+        let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+        let message = format!("a fault in MoteFX ({}); please report it", cause.unwrap_or("?"));
+        Err(Failure::new(MotefxStatus::Internal, message))
+    }))
+}
+
+#[inline(never)]
+fn report(result: Result<(), Failure>) -> MotefxStatus {
+    let Err(Failure(failure)) = result else { return MotefxStatus::Ok };
+    let (status, message) = *failure;
     // A thread that is ending has nowhere to keep the message, and the status still says that it failed.
     let _ = LAST_ERROR.try_with(|last| last.replace(c_text(&message)));
     status
@@ -77,8 +88,13 @@ pub(crate) fn c_text(text: &str) -> CString {
 
 /// The item at `index`, where `noun` says what the items are.
 pub(crate) fn item<'a, T>(items: &'a [T], index: usize, noun: &str) -> Result<&'a T, Failure> {
-    let missing = || Failure::bad_argument(format!("there is no {noun} {index}; there are {}, from 0", items.len()));
-    items.get(index).ok_or_else(missing)
+    items.get(index).ok_or_else(|| missing(noun, index, items.len()))
+}
+
+#[cold]
+#[inline(never)]
+fn missing(noun: &str, index: usize, count: usize) -> Failure {
+    Failure::bad_argument(format!("there is no {noun} {index}; there are {count}, from 0"))
 }
 
 #[cfg(test)]

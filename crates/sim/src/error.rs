@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use motefx_effect::quoted;
+
 /// How many calls to [`Instance::emit`](crate::Instance::emit) can wait for one tick.
 pub const MOST_REQUESTS: usize = 64;
 
@@ -53,11 +55,12 @@ impl fmt::Display for PlayError {
             Self::OutOfMemory(bytes) => {
                 write!(out, "no memory for {} MiB of particles; lower a rate or a lifetime", bytes >> 20)
             }
-            Self::UnknownParameter(name) => write!(out, "the effect has no parameter called {name:?}"),
+            Self::UnknownParameter(name) => write!(out, "the effect has no parameter called {}", quoted(name)),
             Self::BadParameterValue(name) => {
                 write!(
                     out,
-                    "the value for {name:?} does not fit: give 1 finite number for a number, 3 for a vector, 3 or 4 for a colour"
+                    "the value for {} does not fit: give 1 finite number for a number, 3 for a vector, 3 or 4 for a colour",
+                    quoted(name)
                 )
             }
             Self::BadTransform => write!(

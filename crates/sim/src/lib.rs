@@ -19,6 +19,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+// The web package is compiled for size, but for the functions that ask for speed.
+#![cfg_attr(web_package, feature(optimize_attribute))]
+
 #[macro_use]
 mod lanes;
 

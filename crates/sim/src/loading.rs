@@ -1,10 +1,9 @@
 //! Loading effects whose images and meshes are in files of their own.
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 
-use motefx_effect::{Asset, Effect, Error, Grid, Mesh, Path, Problem, Stencil, is_pack_path};
+use motefx_effect::{Asset, Effect, Error, Grid, Mesh, Path, Problem, Stencil, is_pack_path, quoted};
 
 use crate::Program;
 
@@ -21,7 +20,7 @@ use crate::Program;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Debug, Default)]
-pub struct Pack(Arc<Mutex<BTreeMap<String, WeakAsset>>>);
+pub struct Pack(Arc<Mutex<Known>>);
 
 /// An effect that is waiting for the files that it names.
 #[derive(Debug)]
@@ -30,6 +29,27 @@ pub struct Loading {
     effect: Effect,
     /// For the lines of errors.
     file: Vec<u8>,
+}
+
+/// The assets that may be in memory, in order of their paths. A map would take much more code to do the same.
+#[derive(Debug, Default)]
+struct Known(Vec<(String, WeakAsset)>);
+
+impl Known {
+    fn place_of(&self, path: &str) -> Result<usize, usize> {
+        self.0.binary_search_by(|(known, _)| known.as_str().cmp(path))
+    }
+
+    fn get(&self, path: &str) -> Option<Asset> {
+        self.0[self.place_of(path).ok()?].1.upgrade()
+    }
+
+    fn insert(&mut self, path: &str, asset: WeakAsset) {
+        match self.place_of(path) {
+            Ok(place) => self.0[place].1 = asset,
+            Err(place) => self.0.insert(place, (path.to_owned(), asset)),
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -66,7 +86,7 @@ impl Pack {
     ) -> Result<Arc<Program>, Error> {
         let mut loading = self.open(file)?;
         for path in loading.missing() {
-            let bytes = read(&path).map_err(|cause| format!("cannot read {path:?}: {cause}"))?;
+            let bytes = read(&path).map_err(|cause| format!("cannot read {}: {cause}", quoted(&path)))?;
             loading.supply(&path, bytes.as_ref())?;
         }
         loading.finish()
@@ -77,13 +97,13 @@ impl Pack {
         let (mut effect, mut problems) = (Effect::parse(file)?.effect, Vec::new());
         let mut known = self.known();
         // A weak reference to an image holds on to its memory.
-        known.retain(|_, asset| asset.upgrade().is_some());
+        known.0.retain(|(_, asset)| asset.upgrade().is_some());
         replace_files(&mut effect, &mut |place, path| {
             if path.starts_with('/') || path.contains([':', '\0']) || path.split('/').any(|name| name == "..") {
-                let message = format!("{path:?} is outside the effect's folder; export or pack the effect");
+                let message = format!("{} is outside the effect's folder; export or pack the effect", quoted(path));
                 problems.push(Problem::error(place, message));
             }
-            known.get(path)?.upgrade()
+            known.get(path)
         });
         drop(known);
         Error::check(problems).map_err(|error| error.located_in(file))?;
@@ -102,13 +122,13 @@ impl Pack {
             _ => return asset,
         };
         let mut known = self.known();
-        known.get(path).and_then(WeakAsset::upgrade).unwrap_or_else(|| {
-            known.insert(path.to_owned(), weak);
+        known.get(path).unwrap_or_else(|| {
+            known.insert(path, weak);
             asset
         })
     }
 
-    fn known(&self) -> MutexGuard<'_, BTreeMap<String, WeakAsset>> {
+    fn known(&self) -> MutexGuard<'_, Known> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -128,7 +148,7 @@ impl Loading {
 
     /// Gives it the contents of one of those files.
     pub fn supply(&mut self, path: &str, bytes: &[u8]) -> Result<(), Error> {
-        let asset = Asset::from_file(path, bytes).map_err(|error| format!("{path:?}: {error}"))?;
+        let asset = Asset::from_file(path, bytes).map_err(|error| format!("{}: {error}", quoted(path)))?;
         let asset = self.pack.share(path, asset);
         replace_files(&mut self.effect, &mut |_, named| (named == path).then(|| asset.clone()));
         Ok(())
@@ -137,7 +157,7 @@ impl Loading {
     /// Compiles the effect. It fails if a file is still missing.
     pub fn finish(&mut self) -> Result<Arc<Program>, Error> {
         if let Some(path) = self.missing().first() {
-            return Err(format!("the effect needs {path:?}, which has not been supplied").into());
+            return Err(format!("the effect needs {}, which has not been supplied", quoted(path)).into());
         }
         Program::compile(&self.effect).map_err(|error| error.located_in(&self.file))
     }

@@ -151,7 +151,7 @@ impl BirthNumber {
 
 /// The number that the author wrote: 0.7, where the 32-bit float is 0.699999988.
 pub fn decimal(number: f32) -> f64 {
-    number.to_string().parse().unwrap_or(number.into())
+    motefx_effect::parse_number(&number.to_string()).unwrap_or(number.into())
 }
 
 /// The divisor of `whole` nearest to `wanted`, if one is within half of it.

@@ -96,7 +96,7 @@ export class Effect extends Handle {
   }
 
   /** All that a WebGL 2 engine needs to draw the compact records of the layer at this place in `layers`. */
-  material(layer: number): Material {
+  async material(layer: number): Promise<Material> {
     return readMaterial(this.library, this.address, whole(layer, "layer"));
   }
 

@@ -21,6 +21,15 @@ export function whole(value: number, name: string): number {
 /** Room for the largest struct. A batch grows with each material value. */
 const SCRATCH_BYTES = Math.max(256, BATCH.size);
 
+const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+const decoder = new TextDecoder();
+
+/** The module's files are read with this, which rounds as Rust does and spares a download of Rust's tables. */
+function parseNumber(memory: ArrayBuffer, start: number, length: number): number {
+  const text = decoder.decode(new Uint8Array(memory, start >>> 0, length));
+  return DECIMAL.test(text) ? Number(text) : Number.NaN;
+}
+
 export type Argument = number | bigint;
 type Exported = (...values: Argument[]) => number;
 
@@ -31,13 +40,22 @@ export class Library {
   readonly #scratch: number;
   #view: DataView<ArrayBuffer>;
 
-  constructor(exports: WebAssembly.Exports) {
+  private constructor(exports: WebAssembly.Exports) {
     for (const [name, value] of Object.entries(exports)) {
       this.#functions.set(name.replace("motefx_", ""), value as Exported);
     }
     this.#memory = exports.memory as WebAssembly.Memory;
     this.#scratch = this.#allocate(SCRATCH_BYTES);
     this.#view = new DataView(this.buffer);
+  }
+
+  static async instantiate(bytes: BufferSource): Promise<Library> {
+    const imports = {
+      host_parse_number: (start: number, length: number) => parseNumber(library.buffer, start, length),
+    };
+    const { instance } = await WebAssembly.instantiate(bytes, { motefx: imports });
+    const library: Library = new Library(instance.exports);
+    return library;
   }
 
   /** It is replaced whenever the memory grows. */
@@ -94,7 +112,7 @@ export class Library {
 
   text(address: number): string {
     const rest = new Uint8Array(this.buffer, address);
-    return new TextDecoder().decode(rest.subarray(0, rest.indexOf(0)));
+    return decoder.decode(rest.subarray(0, rest.indexOf(0)));
   }
 
   /** Lends `use` a copy of `data` that the library can read. */

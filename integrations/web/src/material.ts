@@ -1,4 +1,5 @@
 import { type Library, MotefxError, whole } from "./library.js";
+import { withIncludes } from "./sources/include.js";
 import { BASE_VERTEX, MATERIAL, MATERIAL_TEXTURE, pointer, SHADER, SHEET_LEVEL, type ValueOf } from "./structs.js";
 
 /** A texture that a material reads. The fields are those of `MotefxMaterialTexture` in motefx.h. */
@@ -41,7 +42,7 @@ export interface TextureLimits {
 const LANGUAGE_GLSL = 0;
 
 /** @internal */
-export function readMaterial(library: Library, effect: number, layer: number): Material {
+export async function readMaterial(library: Library, effect: number, layer: number): Promise<Material> {
   const { vertices, vertexCount, indices, indexCount, textureCount, ...state } = library.ask(
     "effect_material",
     MATERIAL,
@@ -58,7 +59,10 @@ export function readMaterial(library: Library, effect: number, layer: number): M
       const { table, ...rest } = library.ask("effect_material_texture", MATERIAL_TEXTURE, effect, layer, index);
       return { ...rest, ...(table !== 0 && { table: floats(table, rest.tableSize[0] * rest.tableSize[1] * 4) }) };
     }),
-    glsl: Object.fromEntries(texts.map(([name, text]) => [name, library.text(text)])) as Material["glsl"],
+    // All else has been read by now, so the effect may be disposed of during the wait.
+    glsl: Object.fromEntries(
+      await Promise.all(texts.map(async ([name, text]) => [name, await withIncludes(library.text(text))])),
+    ),
   };
 }
 

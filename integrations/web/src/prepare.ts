@@ -70,7 +70,7 @@ export class PreparedEffect {
       return forms.get(form);
     };
     const layers = effect.layers.map(async (_, layer) => {
-      const material = effect.material(layer);
+      const material = await effect.material(layer);
       return {
         material,
         textures: await Promise.all(material.textures.map((listed, index) => prepare(layer, listed, index))),

@@ -20,8 +20,7 @@ export class Runtime {
   static async load(source?: URL | string | BufferSource): Promise<Runtime> {
     const isAddress = source instanceof URL || typeof source === "string";
     const bytes = isAddress ? await download(source) : (source ?? (await bundledModule()));
-    const { instance } = await WebAssembly.instantiate(bytes);
-    return new Runtime(new Library(instance.exports));
+    return new Runtime(await Library.instantiate(bytes));
   }
 
   /** The simulator's version, such as "0.1.0". */

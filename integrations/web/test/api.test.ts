@@ -5,7 +5,6 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { gzipSync } from "node:zlib";
 import { type Collider, MotefxError, Runtime } from "motefx";
 import { EffectAssets, EffectObject } from "motefx/three";
 import { near } from "./near.js";
@@ -42,6 +41,14 @@ test("an effect says what it holds", () => {
     runtime.loadEffect('{ "version": 1, "emitters": [{ "emission": { "rate": 0 } }] }').warnings.join(),
     /no rate/,
   );
+});
+
+test("a file's numbers are read to the nearest, however they are written", () => {
+  const durationOf = (text: string) => runtime.loadEffect(`{ "version": 1, "duration": ${text} }`).duration;
+  assert.deepEqual(["2.5", "25e-1", "0.025E+2", `2.5${"0".repeat(400)}1`].map(durationOf), [2.5, 2.5, 2.5, 2.5]);
+  refuses("bad_effect", /1e999 is too large a number/, () => durationOf("1e999"));
+  refuses("bad_effect", /write 2\.5 with no quotes/, () => durationOf('"2,5"'));
+  for (const text of ['""', '"0x10"']) refuses("bad_effect", /found the text "\w*"$/, () => durationOf(text));
 });
 
 test("an instance plays, seeks, thins out and stops", () => {
@@ -121,7 +128,7 @@ test("bad files and arguments throw, and change nothing", async () => {
   refuses("bad_argument", /scale/, () => abused.setTransform({ scale: 0 }));
   const short = { width: 2, height: 2, rgba: new Uint8Array(15) };
   refuses("bad_argument", /15 bytes/, () => torch.mipmaps(0, 0, short, { layers: 256, side: 2048 }));
-  refuses("bad_argument", /layer/, () => torch.material(3));
+  await assert.rejects(torch.material(3), { status: "bad_argument", message: /layer/ });
   const flat = { ...camera, position: [0, 0] as never };
   refuses("bad_argument", /finite numbers/, () => runtime.createDrawData().fill([abused], flat));
   const foreign = (await Runtime.load(wasm)).createDrawData();
@@ -151,7 +158,7 @@ test("a seek or an advance that is too much work throws, but an object's update 
 
   const [object, warn] = [
     new EffectObject(await EffectAssets.load(effect)),
-    context.mock.method(console, "warn", () => {}),
+    context.mock.method(console, "warn", async () => {}),
   ];
   object.update(3600);
   object.update(1);
@@ -258,7 +265,7 @@ test("the npm package holds what it exports, at the simulator's version", () => 
   assert.equal(packed.version, runtime.version);
 });
 
-test("the module is under 422 kB gzipped", () => {
-  const bytes = gzipSync(wasm, { level: 9 }).length;
-  assert.ok(bytes < 422_000, `it is ${bytes} bytes`);
+test("the module is under 350 kB gzipped", () => {
+  const bytes = execFileSync("gzip", ["-9n"], { input: wasm }).length;
+  assert.ok(bytes < 350_000, `it is ${bytes} bytes`);
 });

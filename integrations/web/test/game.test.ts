@@ -76,7 +76,7 @@ test("particles leave the game's points along their normals, with their velociti
   assert.throws(() => effect.createInstance().setPoints(new Float32Array(12)), /13 for each point/);
 });
 
-test("draw data lists the lights, and a layered material's extra rows", () => {
+test("draw data lists the lights, and a layered material's extra rows", async () => {
   const light = { type: "light", color: "#f00", intensity: 5, range: 3 };
   const effect = load({ ...burst(1), modules: [light], renderer: { fresnel: {} } });
   const instance = effect.createInstance();
@@ -84,7 +84,7 @@ test("draw data lists the lights, and a layered material's extra rows", () => {
   instance.advance(0.25);
   draw.fill([instance], camera);
   assert.deepEqual(draw.lights(), [{ position: [1, 2, 3], range: 3, color: [1, 0, 0], intensity: 5 }]);
-  const { shadingRows } = effect.material(0);
+  const { shadingRows } = await effect.material(0);
   assert.ok(shadingRows > 8);
   assert.equal(draw.records().batches[0]?.extraRows.length, (shadingRows - 8) * 4);
 });

@@ -18,6 +18,13 @@ writeFileSync(join(sources, "fading.gltf"), FADING_GLTF);
 const page = await open(folder);
 await page.waitForFunction(() => "runtimeProbe" in globalThis);
 
+/** Writes an effect's file with hard edges, since no two rasterisers place their samples alike. */
+function writeSource(name: string, effect: { display?: object }): string {
+  const source = join(sources, `${name}.json`);
+  writeFileSync(source, JSON.stringify({ ...effect, display: { ...effect.display, smooth_edges: false } }));
+  return source;
+}
+
 /** Exports a file, and moves the export alone to a folder of its own. */
 function publish(source: string, name: string): string {
   motefx("export", source, "-o", join(sources, "export.json"));
@@ -41,8 +48,7 @@ function pictureCheck(source: string, url: string, seconds: number): (asTriangle
 
 for (const [name, effect] of Object.entries({ ...PLAIN_FEATURES, ...SHADED_FEATURES })) {
   test(`${name} looks as it does in the editor`, async (context) => {
-    const source = join(sources, `${name}.json`);
-    writeFileSync(source, JSON.stringify(effect));
+    const source = writeSource(name, effect);
     const check = pictureCheck(source, publish(source, `feature_${name}`), 2.5);
     context.diagnostic(await check(false));
     if (name in PLAIN_FEATURES) context.diagnostic(await check(true));
@@ -53,7 +59,7 @@ const presets = readdirSync(PRESETS).filter((file) => file.endsWith(".json"));
 assert.ok(presets.length > 0);
 for (const file of presets) {
   test(`the export of ${file} has the hash and the look of its original`, async (context) => {
-    const source = join(PRESETS, file);
+    const source = writeSource(`preset_${parse(file).name}`, JSON.parse(readFileSync(join(PRESETS, file), "utf8")));
     const url = publish(source, parse(file).name);
     const reports = [15, 135].map((frames) => ({
       frames,

@@ -84,7 +84,7 @@ fn take_version(document: &mut Map<String, Json>) -> Result<u32, Problem> {
     };
     match version.as_f64().filter(|number| number.fract() == 0.0 && *number >= 1.0) {
         Some(number) if number <= f64::from(FORMAT_VERSION) => Ok(number as u32),
-        Some(_) => Err(Problem::error(
+        Some(version) => Err(Problem::error(
             &path,
             format!(
                 "version {version} is newer than this MoteFX, which reads up to version {FORMAT_VERSION}; update MoteFX"

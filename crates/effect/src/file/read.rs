@@ -46,7 +46,7 @@ impl Reader<'_> {
     fn record(&mut self, record: &mut dyn Record, json: &Json, path: &Path) -> Result<(), Problem> {
         let object = json.as_object().ok_or_else(|| expected(path, "an object, in { }", json))?;
         let mut known = Vec::new();
-        self.fields(record, object, path, &mut known, true)?;
+        self.fields(record, object, path, &mut known)?;
         for key in object.keys().filter(|key| !known.contains(&key.as_str())).take(Self::ENOUGH_PROBLEMS) {
             self.problems.push(unknown_key(path, key, &known));
         }
@@ -60,7 +60,6 @@ impl Reader<'_> {
         object: &Object,
         path: &Path,
         known: &mut Vec<&'static str>,
-        reset_absent: bool,
     ) -> Result<(), Problem> {
         if let Some(choice) = record.as_choice() {
             known.push("type");
@@ -71,23 +70,19 @@ impl Reader<'_> {
         if let Some(node) = record.as_node() {
             super::read_nodes::choose_kinds(node, object);
         }
-        let (mut absent, mut result) = (Vec::new(), Ok(()));
+        let mut result = Ok(());
         record.visit(&mut |info, param| match param {
             Param::Group(group) if info.flattened => {
-                result = result.clone().and(self.fields(group, object, path, known, false))
+                result = result.clone().and(self.fields(group, object, path, known))
             }
             param => {
                 known.push(info.name);
-                match object.get(info.name) {
-                    Some(json) => {
-                        let outcome = self.param(info, param, json, &path.key(info.name));
-                        self.problems.extend(outcome.err());
-                    }
-                    None => absent.push(info.name),
+                if let Some(json) = object.get(info.name) {
+                    let outcome = self.param(info, param, json, &path.key(info.name));
+                    self.problems.extend(outcome.err());
                 }
             }
         });
-        absent.iter().filter(|_| reset_absent).for_each(|name| record.reset(name));
         result
     }
 
@@ -104,7 +99,11 @@ impl Reader<'_> {
             Param::Asset(asset) => *asset = self.asset(info.kind, json, path)?,
             Param::Emitter(emitter) => *emitter = self.directory.find(json, path)?,
             Param::Settings(settings) => *settings = read_values::settings(json, path)?,
-            Param::Group(group) => self.record(group, json, path)?,
+            Param::Group(group) => {
+                // What its owner starts it with holds only where the file leaves the whole group out.
+                group.reset_all();
+                self.record(group, json, path)?;
+            }
             Param::Optional(_) if json.is_null() => {}
             Param::Optional(optional) => self.record(optional.add(), json, path)?,
             Param::List(list) => {
@@ -190,6 +189,9 @@ pub(super) fn describe(json: &Json) -> String {
         Json::String(text) => format!("the text \"{}\"", excerpt(text)),
         Json::Array(items) => format!("a list of {}", items.len()),
         Json::Object(_) => "an object".into(),
-        scalar => scalar.to_string(),
+        // Printing it as JSON would link a second way of printing numbers.
+        Json::Number(number) => number.as_f64().unwrap_or_default().to_string(),
+        Json::Bool(flag) => flag.to_string(),
+        Json::Null => "null".into(),
     }
 }

@@ -6,7 +6,10 @@ use super::read::{Object, expected, only_keys, required, select, short_text};
 use crate::model::{Setting, Settings};
 use crate::param::{Info, Kind, field};
 use crate::problem::excerpt;
-use crate::{Channel, Color, Components, IntoComponents, Key, Path, Problem, Profile, Track, Value, limits, validate};
+use crate::{
+    Channel, Color, Components, IntoComponents, Key, Path, Problem, Profile, Track, Value, limits, parse_number,
+    validate,
+};
 
 fn number(json: &Json, path: &Path) -> Result<f32, Problem> {
     if let Some(number) = json.as_f64() {
@@ -19,7 +22,7 @@ fn number(json: &Json, path: &Path) -> Result<f32, Problem> {
     let mut problem = expected(path, "a number", json);
     let text = excerpt(json.as_str().unwrap_or_default().trim());
     let meant = text.replace(',', ".");
-    if meant.parse().is_ok_and(f32::is_finite) {
+    if parse_number(&meant).is_some_and(|number| (number as f32).is_finite()) {
         let thousands = if meant == text { "" } else { ", and no separators in thousands" };
         problem.message += &format!("; write {meant} with no quotes{thousands}");
     }
@@ -77,7 +80,7 @@ pub(super) fn settings(json: &Json, path: &Path) -> Result<Settings, Problem> {
         }
         let kind = match json.get("value").unwrap_or(json) {
             Json::Array(_) => Kind::Vector,
-            Json::String(text) if text.starts_with('#') || text.replace(',', ".").trim().parse::<f32>().is_err() => {
+            Json::String(text) if text.starts_with('#') || parse_number(text.replace(',', ".").trim()).is_none() => {
                 Kind::Color
             }
             _ => Kind::Number,

@@ -10,7 +10,7 @@ use serde_json::{Map, Value as Json};
 
 use super::encoding::{count_line_ends, decode_text, line_at};
 use crate::problem::{Step, excerpt};
-use crate::{Error, Path, Problem, limits};
+use crate::{Error, Path, Problem, limits, parse_number};
 
 /// Reads JSON as an effect file is read: within the limits, with comments and trailing commas, and no repeated key.
 pub fn parse_json(file: &[u8]) -> Result<Json, Error> {
@@ -119,7 +119,7 @@ fn syntax_error(text: &str, error: &ParseError, path: &Path) -> Problem {
         (ParseErrorKind::String(_), Some('\\')) => "; in a path, write / in place of \\",
         _ => "",
     };
-    let cause = error.kind().to_string().to_lowercase();
+    let cause = error.kind().to_string().to_ascii_lowercase();
     error_at(text, offset, path, format!("not valid JSON at column {}: {cause}{advice}", error.column_display()))
 }
 
@@ -145,10 +145,10 @@ fn convert(node: ast::Value<'_>, path: &Path, text: &str) -> Result<Json, Proble
         ast::Value::NullKeyword(_) => Json::Null,
         ast::Value::BooleanLit(flag) => flag.value.into(),
         ast::Value::StringLit(string) => string.value.into(),
-        ast::Value::NumberLit(number) => match number.value.parse::<f64>() {
-            Ok(whole) if whole.fract() == 0.0 && whole.abs() < 1e15 => (whole as i64).into(),
-            Ok(finite) if finite.is_finite() => finite.into(),
-            _ => {
+        ast::Value::NumberLit(number) => match parse_number(number.value) {
+            Some(whole) if whole.fract() == 0.0 && whole.abs() < 1e15 => (whole as i64).into(),
+            Some(finite) => finite.into(),
+            None => {
                 return Err(error_at(
                     text,
                     number.range.start,

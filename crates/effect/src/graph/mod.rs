@@ -20,7 +20,7 @@ pub use sockets::Socket;
 pub use types::{NODE_TYPES, NodeType};
 
 use crate::model::{DriverTarget, Emitter, Material, ModuleKind};
-use crate::param::{Record, field};
+use crate::param::field;
 use crate::{Asset, Path, Problem, Value, limits};
 
 record! {
@@ -48,19 +48,30 @@ impl Graph {
     }
 }
 
+macro_rules! replaced_by_graph {
+    ($($field:ident),+) => {
+        /// The fields whose place a graph takes.
+        pub const REPLACED_BY_GRAPH: &[&str] = &[$(stringify!($field)),+];
+
+        fn reset_replaced(&mut self) {
+            let plain = Self::default();
+            $(self.$field = plain.$field;)+
+        }
+    };
+}
+
 impl Material {
-    /// The fields whose place a graph takes.
-    pub const REPLACED_BY_GRAPH: &[&str] = &[
-        "mask",
-        "gradient_map",
-        "erosion",
-        "distortion",
-        "base_color",
-        "color_mode",
-        "corner_colors",
-        "layers",
-        "dissolve",
-    ];
+    replaced_by_graph!(
+        mask,
+        gradient_map,
+        erosion,
+        distortion,
+        base_color,
+        color_mode,
+        corner_colors,
+        layers,
+        dissolve
+    );
 
     /// Whether it has a graph in which a node of the type `tag` acts on the picture.
     pub fn graph_uses(&self, tag: &str) -> bool {
@@ -73,7 +84,7 @@ impl Material {
         let mut drawn = self.clone();
         drawn.graph.take_if(|_| !has_area);
         if let (Some(graph), true) = (&self.graph, has_area) {
-            Self::REPLACED_BY_GRAPH.iter().for_each(|name| drawn.reset(name));
+            drawn.reset_replaced();
             if graph.result("distortion").is_some() {
                 // The graph gives the distance, which grows with the emitter's scale as this does.
                 drawn.distortion = Value::constant(1.0);

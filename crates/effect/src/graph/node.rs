@@ -182,6 +182,7 @@ impl Record for Node {
     }
 
     fn is_default(&self, name: &str) -> bool {
+        crate::param::only_for_editing();
         match self.place_of(name) {
             Some(place) => self.inputs[place] == self.node_type().sockets[place].initial(),
             None => name == "name" && self.name.is_empty() || name == "at" && self.at == [0.0; 2],
@@ -189,11 +190,18 @@ impl Record for Node {
     }
 
     fn reset(&mut self, name: &str) {
+        crate::param::only_for_editing();
         match self.place_of(name) {
             Some(place) => self.inputs[place] = self.node_type().sockets[place].initial(),
             None if name == "name" => self.name.clear(),
             None if name == "at" => self.at = [0.0; 2],
             None => {}
+        }
+    }
+
+    fn reset_all(&mut self) {
+        if let Some(fresh) = Self::new(self.tag(), "") {
+            *self = fresh;
         }
     }
 

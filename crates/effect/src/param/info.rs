@@ -152,7 +152,7 @@ pub struct Variant {
 
 impl Variant {
     pub(crate) const fn new(tag: &'static str, doc: &'static str, section: &'static str) -> Self {
-        Self { tag, doc: kept_doc(doc), section }
+        Self { tag, doc: kept_doc(doc), section: if cfg!(web_package) { "" } else { section } }
     }
 }
 
@@ -200,7 +200,9 @@ pub(crate) const fn color() -> Info {
 
 impl Info {
     pub(crate) const fn named(self, name: &'static str, doc: &'static str) -> Self {
-        Self { name, doc: kept_doc(doc), ..self }
+        // Only an editor has sliders, and declarations that are more alike compress better.
+        let slider = if cfg!(web_package) { [0.0; 2] } else { self.slider };
+        Self { name, doc: kept_doc(doc), slider, ..self }
     }
 
     pub(crate) const fn kind(self, kind: Kind) -> Self {

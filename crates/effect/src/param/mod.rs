@@ -61,6 +61,8 @@ pub trait Record: Sealed {
     fn is_default(&self, name: &str) -> bool;
     /// Gives the field called `name` its default.
     fn reset(&mut self, name: &str);
+    /// Gives every field its default. A tagged enum keeps its `"type"`.
+    fn reset_all(&mut self);
     /// The `"type"` of a tagged enum.
     fn as_choice(&mut self) -> Option<&mut dyn Choice> {
         None
@@ -68,6 +70,15 @@ pub trait Record: Sealed {
     /// Itself, if it is a node of a graph, whose inputs change their kind.
     fn as_node(&mut self) -> Option<&mut crate::graph::Node> {
         None
+    }
+}
+
+/// Begins a method that only writers and editors call. A record's methods are all linked as soon as one is, so this
+/// keeps the rest of its code out of the web package, which only reads and plays.
+#[inline(always)]
+pub(crate) fn only_for_editing() {
+    if cfg!(web_package) {
+        unreachable!("the web package edits nothing");
     }
 }
 

@@ -1,7 +1,5 @@
 //! Rules that span several fields.
 
-use std::collections::HashSet;
-
 use super::parts;
 use crate::model::{Emitter, ModuleKind, Parameter, ParameterKind, Trigger};
 use crate::param::{Kind, Param, walk};
@@ -15,7 +13,7 @@ pub(super) fn check(effect: &mut Effect, problems: &mut Vec<Problem>) {
     if effect.prewarm && !effect.looping && !effect.seamless {
         problems.push(Problem::warning(&Path::default().key("prewarm"), "only a looping effect can be prewarmed"));
     }
-    let mut ids = HashSet::new();
+    let mut ids = Vec::new();
     for Node { item, place, .. } in effect.nodes() {
         check_id(item.id(), &mut ids, &place, problems);
         parts::check_item(effect, item, &place, problems);
@@ -26,10 +24,11 @@ pub(super) fn check(effect: &mut Effect, problems: &mut Vec<Problem>) {
     parts::check_cues(effect, problems);
 }
 
-fn check_id(id: u32, seen: &mut HashSet<u32>, path: &Path, problems: &mut Vec<Problem>) {
-    if id != 0 && !seen.insert(id) {
+fn check_id(id: u32, seen: &mut Vec<u32>, path: &Path, problems: &mut Vec<Problem>) {
+    if id != 0 && seen.contains(&id) {
         problems.push(Problem::error(&path.key("id"), format!("id {id} is used twice; remove one to have it chosen")));
     }
+    seen.push(id);
 }
 
 fn check_parameters(parameters: &[Parameter], problems: &mut Vec<Problem>) {
@@ -114,7 +113,7 @@ fn check_emitter(effect: &Effect, emitter: &Emitter, path: &Path, problems: &mut
 
 fn check_modules(effect: &Effect, emitter: &Emitter, path: &Path, problems: &mut Vec<Problem>) {
     let collides = emitter.active_modules().any(|module| module.kind.is_collider());
-    let (mut ids, mut has_trail, mut has_game_colliders) = (HashSet::new(), false, false);
+    let (mut ids, mut has_trail, mut has_game_colliders) = (Vec::new(), false, false);
     for (index, module) in emitter.modules.iter().enumerate() {
         let path = path.index(index);
         check_id(module.id, &mut ids, &path, problems);

@@ -159,23 +159,35 @@ impl LayerShader {
     }
 }
 
+/// One translation. The web package has it in a script, which only pages that need it download.
+macro_rules! source {
+    ($name:literal, $ending:literal) => {
+        if cfg!(web_package) {
+            concat!("#include <", $name, ">\n")
+        } else {
+            include_str!(concat!("../generated/", $name, ".", $ending))
+        }
+    };
+}
+use source;
+
 /// The translations that end in this.
 macro_rules! generated {
     ($ending:literal) => {
         super::Sources {
-            common: include_str!(concat!("../generated/common.", $ending)),
-            vertex: include_str!(concat!("../generated/vertex.", $ending)),
-            quad: include_str!(concat!("../generated/quad.", $ending)),
-            strip: include_str!(concat!("../generated/strip.", $ending)),
-            mesh: include_str!(concat!("../generated/mesh.", $ending)),
-            surface: include_str!(concat!("../generated/surface.", $ending)),
-            plain: include_str!(concat!("../generated/plain.", $ending)),
-            sheets: include_str!(concat!("../generated/sheets.", $ending)),
-            painted: include_str!(concat!("../generated/painted.", $ending)),
-            nodes: include_str!(concat!("../generated/nodes.", $ending)),
-            pixel_nodes: include_str!(concat!("../generated/pixel_nodes.", $ending)),
-            layered: include_str!(concat!("../generated/layered.", $ending)),
-            fragment: include_str!(concat!("../generated/fragment.", $ending)),
+            common: super::source!("common", $ending),
+            vertex: super::source!("vertex", $ending),
+            quad: super::source!("quad", $ending),
+            strip: super::source!("strip", $ending),
+            mesh: super::source!("mesh", $ending),
+            surface: super::source!("surface", $ending),
+            plain: super::source!("plain", $ending),
+            sheets: super::source!("sheets", $ending),
+            painted: super::source!("painted", $ending),
+            nodes: super::source!("nodes", $ending),
+            pixel_nodes: super::source!("pixel_nodes", $ending),
+            layered: super::source!("layered", $ending),
+            fragment: super::source!("fragment", $ending),
         }
     };
 }

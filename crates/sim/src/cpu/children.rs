@@ -118,7 +118,7 @@ pub fn spawn_children<S: Simd>(
 }
 
 /// Whole-number division of ages, by a guess in floats and its correction.
-#[inline(always)]
+#[cfg_attr(not(web_package), inline(always))]
 fn divide<S: Simd>(ages: I<S>, divisor: i32) -> I<S> {
     let ages = ages.max(0).min(i32::MAX / 4 * 3);
     let per_divisor = 1.0 / divisor as f32;

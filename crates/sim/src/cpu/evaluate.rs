@@ -28,7 +28,7 @@ pub struct PoolView<'a> {
 }
 
 /// How many groups are evaluated together. Their results must stay in the nearest cache.
-pub const BLOCK: usize = 8;
+pub const BLOCK: usize = 128 / LANES;
 
 impl Kept {
     #[inline(always)]
@@ -136,7 +136,7 @@ impl<'a> PoolView<'a> {
     }
 
     /// The particles at `age` units, which must lie within the last tick. The dead are as they were when they died.
-    #[inline(always)]
+    #[cfg_attr(not(web_package), inline(always))]
     pub fn at<S: Simd>(&self, group: &[Row], age: I<S>) -> Drawn<S> {
         let mut block = [Drawn::blank(age)];
         self.evaluate(age.simd, &[group], &[], &mut block, true);

@@ -16,7 +16,7 @@ use crate::values::frames::*;
 pub struct Frames<S: Simd>(pub [F<S>; FRAME_NUMBERS]);
 
 impl<S: Simd> Frames<S> {
-    #[inline(always)]
+    #[cfg_attr(not(web_package), inline(always))]
     pub fn load(simd: S, group: &[Row], first: usize, width: usize) -> Self {
         let mut numbers = [splat(simd, 1.0); FRAME_NUMBERS];
         for (offset, number) in numbers[..width].iter_mut().enumerate() {
@@ -51,7 +51,7 @@ impl<S: Simd> Frames<S> {
         kernel!(vector.x.simd, self.turn().apply(vector.within(FARTHEST) * self.three(FRAME_SCALE)))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(web_package), inline(always))]
     pub fn point(&self, point: V3<S>) -> V3<S> {
         (self.three(FRAME_POSITION) + self.vector(point)).within(FARTHEST)
     }

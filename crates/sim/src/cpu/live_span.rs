@@ -19,7 +19,7 @@ pub struct LiveSpan<S: Simd> {
 }
 
 impl<S: Simd> LiveSpan<S> {
-    #[inline(always)]
+    #[cfg_attr(not(web_package), inline(always))]
     pub fn new(simd: S, group: &[Row], tick_end: i32, tick_length: i32) -> Self {
         let born = group.whole(simd, BORN);
         let age = tick_end - born;

@@ -15,12 +15,13 @@ use crate::values::columns::END;
 /// How many groups ahead a sweep asks for rows.
 const AHEAD: usize = 24;
 
-/// One column of one group: a cache line.
-#[repr(C, align(64))]
+/// One column of one group. With sixteen lanes it is a cache line.
+#[cfg_attr(target_family = "wasm", repr(C, align(16)))]
+#[cfg_attr(not(target_family = "wasm"), repr(C, align(64)))]
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub struct Row(pub [u32; LANES]);
 
-/// The rows of sixteen particles.
+/// The rows of one group of particles.
 pub trait Group {
     fn bits<S: Simd>(&self, simd: S, column: usize) -> U<S>;
     fn set_bits<S: Simd>(&mut self, column: usize, value: U<S>);

@@ -28,6 +28,7 @@ impl Sorter {
     }
 
     /// The indices of the records, from the first to draw to the last. Those of one `strand` are kept together.
+    #[cfg_attr(web_package, inline(never), optimize(speed))]
     pub fn order<'a>(
         &'a mut self,
         sort: Sort,
@@ -57,18 +58,38 @@ impl Sorter {
                 radix_sort(&mut entries, &mut spare);
             }
             for ties in entries.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|ties| ties.len() > 1) {
-                let flip = if sort == Sort::Oldest { u64::MAX } else { 0 };
-                ties.sort_unstable_by_key(|&entry| {
-                    let tag = &tags[entry as u32 as usize];
-                    ((u64::from(!tag.age) << 32 | u64::from(tag.rank)) ^ flip, entry)
-                });
+                order_ties(ties, spare, tags, if sort == Sort::Oldest { u32::MAX } else { 0 });
             }
         }
         entries.iter().map(|&entry| entry as u32 as usize)
     }
 }
 
+/// Sorts by age and then by rank, with the bits of `flip` turned over. In a flat effect, all depths are ties.
+#[cfg_attr(web_package, optimize(speed))]
+fn order_ties(ties: &mut [u64], spare: &mut [u64], tags: &[Tag], flip: u32) {
+    let keys = |entry: u64| {
+        let tag = &tags[entry as u32 as usize];
+        [!tag.age ^ flip, tag.rank ^ flip]
+    };
+    if ties.len() < RADIX_FROM {
+        return ties.sort_unstable_by_key(|&entry| (keys(entry), entry));
+    }
+    let (count, start) = (ties.len(), ties.as_ptr());
+    let (mut sorted, mut other) = (ties, &mut spare[..count]);
+    for key in [1, 0] {
+        for entry in sorted.iter_mut() {
+            *entry = u64::from(keys(*entry)[key]) << 32 | u64::from(*entry as u32);
+        }
+        radix_sort(&mut sorted, &mut other);
+    }
+    if sorted.as_ptr() != start {
+        other.copy_from_slice(sorted);
+    }
+}
+
 /// Sorts by the upper halves, and leaves the result in `entries`, which may be swapped with `spare`.
+#[cfg_attr(web_package, optimize(speed))]
 fn radix_sort<'a>(entries: &mut &'a mut [u64], spare: &mut &'a mut [u64]) {
     let digit = |entry: u64, pass: usize| (entry >> (32 + pass as u32 * DIGIT_BITS)) as usize & ((1 << DIGIT_BITS) - 1);
     let mut counts = [[0_u32; 1 << DIGIT_BITS]; 3];
@@ -86,5 +107,24 @@ fn radix_sort<'a>(entries: &mut &'a mut [u64], spare: &mut &'a mut [u64]) {
             *place += 1;
         }
         std::mem::swap(entries, spare);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_number_of_ties_go_by_age_and_then_by_rank() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for (count, most_age, flip) in [(9, 3, 0), (1000, 3, 0), (1000, 1 << 30, u32::MAX), (1000, 1, u32::MAX)] {
+            let tag = |_| Tag { age: rng.u32(..most_age), rank: rng.u32(..1 << 20), ..bytemuck::Zeroable::zeroed() };
+            let tags: Vec<_> = (0..count).map(tag).collect();
+            let mut wanted: Vec<_> = (0..count).collect();
+            wanted.sort_by_key(|&index| (!tags[index].age ^ flip, tags[index].rank ^ flip));
+            let mut ties: Vec<_> = (0..count as u64).map(|index| 7 << 32 | index).collect();
+            order_ties(&mut ties, &mut vec![0; count + 5], &tags, flip);
+            assert_eq!(Vec::from_iter(ties.iter().map(|&entry| entry as u32 as usize)), wanted);
+        }
     }
 }

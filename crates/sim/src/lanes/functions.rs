@@ -39,7 +39,8 @@ fn polynomial<S: Simd, const N: usize>(x: F<S>, coefficients: [f32; N]) -> F<S> 
 }
 
 /// The sine of an angle in turns, within 2e-7.
-#[inline(always)]
+#[cfg_attr(not(web_package), inline(always))]
+#[cfg_attr(web_package, inline(never), optimize(speed))]
 pub fn sine<S: Simd>(turns: F<S>) -> F<S> {
     let turns = wrap(turns);
     let radians = turns.abs().min(0.5 - turns.abs()).copysign(turns) * TAU;
@@ -63,7 +64,7 @@ pub fn sine_cosine<S: Simd>(turns: F<S>) -> (F<S>, F<S>) {
 }
 
 /// e to the power of `-x`, for `x` from 0.
-#[inline(always)]
+#[cfg_attr(not(web_package), inline(always))]
 fn decay<S: Simd>(x: F<S>) -> F<S> {
     // Stopping short of the smallest floats keeps what is multiplied by this out of the slow subnormal range.
     let power = x.min(30.0) * -LOG2_E;

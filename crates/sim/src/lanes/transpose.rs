@@ -1,4 +1,4 @@
-//! Between sixteen records of `N` words and `N` columns of lanes, where `N` is a power of two from 4.
+//! Between a group's records of `N` words and `N` columns of lanes, where `N` is a power of two from 4.
 
 use super::*;
 

@@ -64,7 +64,7 @@ impl<S: Simd> V3<S> {
     }
 
     /// At unit length, or +Y if it has no length.
-    #[inline(always)]
+    #[cfg_attr(not(web_package), inline(always))]
     pub fn direction(self) -> Self {
         let (unit, length) = self.split_length();
         Self::select(length.simd_gt(TINY), unit, Self::splat(self.x.simd, Vec3::Y))
@@ -77,20 +77,20 @@ impl<S: Simd> V3<S> {
     }
 
     /// Its product with a matrix that all lanes share.
-    #[inline(always)]
+    #[cfg_attr(not(web_package), inline(always))]
     pub fn turned(self, [x, y, z]: [Vec3; 3]) -> Self {
         let simd = self.x.simd;
         self.along([Self::splat(simd, x), Self::splat(simd, y), Self::splat(simd, z)])
     }
 
     /// Turned about the unit `axis`, by an angle with this sine and cosine.
-    #[inline(always)]
+    #[cfg_attr(not(web_package), inline(always))]
     pub fn about(self, axis: Self, (sine, cosine): (F<S>, F<S>)) -> Self {
         self * cosine + axis.cross(self) * sine + axis * (axis.dot(self) * (1.0 - cosine))
     }
 
     /// The axes X, Y and Z after the shortest turn that takes +Y to this unit vector.
-    #[inline(always)]
+    #[cfg_attr(not(web_package), inline(always))]
     pub fn basis(self) -> [Self; 3] {
         // Below the horizon the turn starts from -Y instead, which avoids dividing by zero.
         let sign = self.y.simd_lt(0.0).select(splat(self.x.simd, -1.0), splat(self.x.simd, 1.0));

@@ -9,8 +9,8 @@ pub fn not_embedded(asset: &Asset, path: &Path) -> Problem {
     Problem::error(
         path,
         format!(
-            "{:?} is not embedded; export the effect, which embeds it, or load a packed effect through a pack",
-            asset.to_string()
+            "{} is not embedded; export the effect, which embeds it, or load a packed effect through a pack",
+            motefx_effect::quoted(&asset.to_string())
         ),
     )
 }

@@ -65,7 +65,7 @@ impl Point {
         Self(frame, fields.vector(value))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(web_package), inline(always))]
     pub fn get(self, scene: &Scene<'_>) -> Vec3 {
         scene.spaces.pool_from(self.0).point(self.1.shared_vector(scene.slots)).clamp(-FARTHEST, FARTHEST)
     }
@@ -80,7 +80,7 @@ impl Direction {
         Self(frame, fields.vector(value))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(web_package), inline(always))]
     pub fn get(self, scene: &Scene<'_>) -> Vec3 {
         let pose = scene.spaces.pool_from(self.0);
         let axis = pose.direction(direction(self.1.shared_vector(scene.slots)));
@@ -97,7 +97,7 @@ pub enum Axes {
 }
 
 impl Axes {
-    #[inline(always)]
+    #[cfg_attr(not(web_package), inline(always))]
     pub fn get(self, scene: &Scene<'_>) -> [Vec3; 3] {
         match self {
             Self::Unit(frame) => scene.spaces.pool_from(frame).square_axes(),

@@ -23,7 +23,7 @@ impl<S: Simd> Quats<S> {
     }
 
     /// The shortest turn from +Y to a unit vector.
-    #[inline(always)]
+    #[cfg_attr(not(web_package), inline(always))]
     pub fn from_up(to: V3<S>) -> Self {
         let (simd, w) = (to.x.simd, 1.0 + to.y);
         let opposite = w.simd_lt(1e-6);
@@ -49,7 +49,7 @@ impl<S: Simd> Quats<S> {
         })
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(web_package), inline(always))]
     pub fn after(self, first: Self) -> Self {
         Self(first.0 * self.1 + self.0 * first.1 + self.0.cross(first.0), self.1 * first.1 - self.0.dot(first.0))
     }

@@ -33,7 +33,8 @@ impl Curve {
     }
 
     /// The first `N` components at `t`.
-    #[inline(always)]
+    #[cfg_attr(not(web_package), inline(always))]
+    #[cfg_attr(web_package, inline(never), optimize(speed))]
     pub fn sample<S: Simd, const N: usize>(&self, t: F<S>, key: U<S>) -> [F<S>; N] {
         let mut value = self.min.sample::<S, N>(t);
         if let Some(max) = &self.max {

@@ -44,7 +44,7 @@ impl Field {
         slot.min[index] + slot.range[index] * uniform(key, component(self.purpose, index))
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(web_package), inline(always))]
     fn lanes<S: Simd>(self, slots: &[Slot], key: U<S>, index: usize) -> F<S> {
         let slot = &slots[self.slot as usize];
         if self.purpose == 0 {
@@ -58,13 +58,14 @@ impl Field {
         self.lanes(slots, key, 0)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(web_package), inline(always))]
+    #[cfg_attr(web_package, inline(never), optimize(speed))]
     pub fn vector<S: Simd>(self, slots: &[Slot], key: U<S>) -> V3<S> {
         V3::new(self.lanes(slots, key, 0), self.lanes(slots, key, 1), self.lanes(slots, key, 2))
     }
 
     /// A colour lies on the line between its two ends, so its channels share one random number.
-    #[inline(always)]
+    #[cfg_attr(not(web_package), inline(always))]
     pub fn color<S: Simd>(self, slots: &[Slot], key: U<S>) -> [F<S>; 4] {
         let Slot { min, range } = slots[self.slot as usize];
         let share = if self.purpose == 0 { splat(key.simd, 0.0) } else { uniform_lanes(key, self.purpose) };

@@ -82,7 +82,8 @@ const probe = {
       );
     };
     const effects = await Promise.all(urls.map((url) => runtime.fetchEffect(url)));
-    return effects.flatMap((effect) => effect.layers.map((_, layer) => link(effect.material(layer).glsl)));
+    const materials = effects.flatMap((effect) => effect.layers.map((_, layer) => effect.material(layer)));
+    return (await Promise.all(materials)).map(({ glsl }) => link(glsl));
   },
 
   /** What three.js still holds on the GPU. */
