@@ -132,8 +132,9 @@ impl Importer<'_, '_> {
         if members.is_empty() && carrier.is_none() {
             return Ok((emitter.into(), link));
         }
+        let enabled = carrier.as_ref().unwrap_or(&emitter).enabled;
         let emitters = carrier.into_iter().chain([emitter]).map(Item::from).chain(members).collect();
-        Ok((make!(Group { id: self.next_id(), name: node.name, emitters }).into(), link))
+        Ok((make!(Group { id: self.next_id(), name: node.name, enabled, emitters }).into(), link))
     }
 
     /// Gives births to the emitter that the node's parent starts.

@@ -100,13 +100,18 @@ fn samples(effect: &Effect) -> Option<Vec<Sample>> {
     let end = program.end_time().unwrap_or(program.duration() + program.linger()).min(SECONDS);
     let lives: Vec<f32> = effect.all_emitters().map(longest_life).collect();
     let reaches: Vec<f32> = effect.all_emitters().map(reach).collect();
+    // An unseen parent may go far beyond all that its children draw.
+    let only_carries = |emitter: &motefx_effect::model::Emitter| {
+        emitter.renderer.material().is_none() && emitter.active_links().next().is_some()
+    };
+    let carriers: Vec<bool> = effect.all_emitters().map(only_carries).collect();
     let mut seen = Vec::new();
     for look in 1..=LOOKS {
         // Closer together at the start, where a short effect does most.
         if !instance.seek_within(end * (f64::from(look) / f64::from(LOOKS + 1)).powf(1.5), WORK) {
             break;
         }
-        let visible = instance.particles().into_iter().filter(|particle| particle.color[3] > 0.02);
+        let visible = instance.particles().into_iter().filter(|it| it.color[3] > 0.02 && !carriers[it.emitter]);
         seen.extend(visible.map(|particle| Sample {
             position: particle.position.into(),
             radius: particle.size.abs() * reaches[particle.emitter],

@@ -147,3 +147,11 @@ fn gravity_ignores_the_parents_turn_and_scale() {
         near(only(&imported(project(&parent(holder, &node(&child)))), 20).position, [0.0, -2.0, 0.0], 0.02);
     }
 }
+
+#[test]
+fn a_child_that_waits_for_a_trigger_is_switched_off_with_its_own_children() {
+    let waiting = parent("CommonValues/TriggerParam/ToStartGeneration=1", &node(""));
+    let import = imported(project(&parent("", &waiting)));
+    reports(&import, "waits for trigger 0");
+    assert_eq!(particles(&import, 0.5).len(), 1);
+}
