@@ -1,4 +1,4 @@
-//! Converts Particle Designer, Godot, libGDX and Pixi effects to MoteFX.
+//! Converts Unity, Effekseer, Godot, Particle Designer, libGDX and Pixi effects to MoteFX.
 //!
 //! A format is recognised by its content. The result is an ordinary effect that holds its own images, and a report of
 //! everything that could not be kept exactly.

@@ -14,6 +14,8 @@ use crate::span::Span;
 
 /// The most separate runs of births that one emitter is given.
 const MOST_RUNS: usize = 500;
+/// The cycle of an endless emitter whose rate has keys, in seconds. In a much longer one they would be followed coarsely.
+const KEYED_CYCLE: f32 = 60.0;
 
 /// When a node is emitting, in its own seconds.
 pub struct Windows {
@@ -145,6 +147,9 @@ impl Converter<'_, '_> {
                 self.job.report.left_out(format!("what it emits after its first {MOST_RUNS} cycles"));
             }
             follow_animation(source, &runs, amount, &ratios, draft);
+            if draft.schedule == Schedule::Steady && draft.emitter.emission.rate.is_keyed() {
+                self.job.report.nearly("the animation of its emission plays again after a minute or more");
+            }
         } else {
             if length == 0.0 {
                 draft.burst(amount);
@@ -196,9 +201,15 @@ fn follow_animation(source: &Source<'_>, runs: &[Span], amount: f32, ratios: &[&
     for run in runs {
         // A stream's first particle comes at once, so its rate gives one fewer.
         let count = (if is_burst { amount } else { amount.min(1.0) } * ratio(run.low)).round() as u32;
-        emission.bursts.extend((count > 0).then(|| make!(Burst { time: run.low, count })));
-        let others = ((run.high - run.low) * rate - 1e-3).ceil() - 1.0;
-        if !is_burst && others > 0.0 {
+        let others = if is_burst { 0.0 } else { (((run.high - run.low) * rate - 1e-3).ceil() - 1.0).max(0.0) };
+        // Repeats are exact, where a keyed rate is only as fine as the ticks.
+        let is_listed = !source.can_follow(ratios) && (others + 1.0) * runs.len() as f32 <= limits::BURSTS as f32;
+        let mut first = make!(Burst { time: run.low, count });
+        if is_listed && others > 0.0 {
+            (first.repeats, first.interval) = (others as u32, 1.0 / rate);
+        }
+        emission.bursts.extend((count > 0).then_some(first));
+        if !is_listed && others > 0.0 {
             steps.pop_if(|last| last.0 >= run.low);
             steps.push((run.low, rate));
             steps.extend(others.is_finite().then(|| (run.low + (others + 1e-3) / rate, 0.0)));
@@ -220,7 +231,9 @@ fn follow_animation(source: &Source<'_>, runs: &[Span], amount: f32, ratios: &[&
         None if end.is_finite() && source.keyed.get() => Schedule::Once { delay: 0.0, length: end + source.lifetime },
         None if end.is_finite() => Schedule::Once { delay: 0.0, length: end + 0.01 * source.time_scale },
         None => {
-            draft.emitter.timing.period = limits::SECONDS * source.time_scale;
+            let last = edges.last().copied().unwrap_or(0.0);
+            let seconds = if emission.rate.is_keyed() { KEYED_CYCLE.max(2.0 * last) } else { limits::SECONDS };
+            draft.emitter.timing.period = seconds * source.time_scale;
             Schedule::Steady
         }
     };
