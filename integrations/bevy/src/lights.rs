@@ -26,11 +26,10 @@ pub(crate) fn follow_lights(
     if let Some((_, place, _)) = camera {
         let view = View::new(place.translation().into(), place.forward().as_vec3().into());
         for instance in effects.manager.shown(u32::MAX).filter(|instance| instance.program().has_lights()) {
-            instance.each_light(&mut |light| {
-                light.insert_into(&mut lights, &view);
-                lights.truncate(effects.most_lights);
-            });
+            instance.each_light(&mut |light| lights.push(light));
         }
+        Light::sort(&mut lights, &view);
+        lights.truncate(effects.most_lights);
     }
     // A white matt surface a metre away then shows the light's intensity, as it does in the editor.
     let lumens = 4.0 * PI * PI / camera.and_then(|(.., exposure)| exposure.copied()).unwrap_or_default().exposure();

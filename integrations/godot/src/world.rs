@@ -148,8 +148,9 @@ impl World {
     fn light_canvas(&mut self) {
         let mut lights = Vec::new();
         for instance in self.manager.shown(u32::MAX).filter(|instance| instance.program().has_lights()) {
-            instance.each_light(&mut |light| light.insert_into(&mut lights, &self.sight.view));
+            instance.each_light(&mut |light| lights.push(light));
         }
+        motefx_sim::Light::sort(&mut lights, &self.sight.view);
         self.canvas_lights.show(self.id, &lights);
     }
 
