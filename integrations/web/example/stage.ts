@@ -97,6 +97,8 @@ export class Stage {
     // What is solid comes first, for soft particles to read its depth.
     for (const target of [this.#solids, picture]) {
       for (const material of object.material) material.visible = material.depthWrite || target === picture;
+      // In the picture it is a hair lower than it is, so that particles that lie on it are drawn.
+      this.#floor.position.y = target === picture ? -0.004 * show.halfHeight : 0;
       this.renderer.setRenderTarget(target);
       this.renderer.render(this.#scene, camera);
     }
@@ -111,8 +113,7 @@ export class Stage {
     color.lerp(new Color().setScalar(isDark ? 1 : 0), 0.09).convertSRGBToLinear();
     const radius = 9 * halfHeight + 5 * Math.abs(target.y);
     this.#floor.visible = display.floor;
-    // A hair lower than it is, so that particles that lie on it are drawn.
-    this.#floor.position.set(target.x, -0.004 * halfHeight, target.z);
+    this.#floor.position.set(target.x, 0, target.z);
     this.#floor.scale.setScalar(radius);
   }
 }

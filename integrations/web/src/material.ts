@@ -1,5 +1,5 @@
 import { type Library, MotefxError, whole } from "./library.js";
-import { withIncludes } from "./sources/include.js";
+import { stageOf } from "./sources/include.js";
 import { BASE_VERTEX, MATERIAL, MATERIAL_TEXTURE, pointer, SHADER, SHEET_LEVEL, type ValueOf } from "./structs.js";
 
 /** A texture that a material reads. The fields are those of `MotefxMaterialTexture` in motefx.h. */
@@ -50,8 +50,8 @@ export async function readMaterial(library: Library, effect: number, layer: numb
     layer,
   );
   const floats = (address: number, count: number) => new Float32Array(library.buffer, address, count).slice();
-  const texts = Object.entries(library.ask("effect_shader", SHADER, effect, layer, LANGUAGE_GLSL));
-  return {
+  const texts = library.ask("effect_shader", SHADER, effect, layer, LANGUAGE_GLSL);
+  const read = {
     ...state,
     vertices: floats(vertices, (vertexCount * BASE_VERTEX.size) / 4),
     indices: new Uint32Array(library.buffer, indices, indexCount).slice(),
@@ -59,11 +59,13 @@ export async function readMaterial(library: Library, effect: number, layer: numb
       const { table, ...rest } = library.ask("effect_material_texture", MATERIAL_TEXTURE, effect, layer, index);
       return { ...rest, ...(table !== 0 && { table: floats(table, rest.tableSize[0] * rest.tableSize[1] * 4) }) };
     }),
-    // All else has been read by now, so the effect may be disposed of during the wait.
-    glsl: Object.fromEntries(
-      await Promise.all(texts.map(async ([name, text]) => [name, await withIncludes(library.text(text))])),
-    ),
   };
+  // All has been read by now, so the effect may be disposed of during the wait.
+  const [[vertexFunctions, vertex], [fragmentFunctions, fragment]] = await Promise.all([
+    stageOf("vertex", library.text(texts.vertexFunctions), state.shadingRows),
+    stageOf("fragment", library.text(texts.fragmentFunctions), state.shadingRows),
+  ]);
+  return { ...read, glsl: { vertexFunctions, fragmentFunctions, vertex, fragment } };
 }
 
 /** @internal `texture` is the effect's handle, the layer, and the place in that layer's list. */

@@ -53,5 +53,7 @@ export function shrink(compiled: Uint8Array): Uint8Array {
   // Binaryen can order functions only by their names, which it then leaves out.
   const names = bodies.map(() => "");
   for (const [place, index] of order.entries()) names[index] = `f${`${place}`.padStart(6, "0")}`;
-  return change(withNames(optimised, imports, names), (module) => module.runPasses(["reorder-functions-by-name", "strip-target-features"]));
+  return change(withNames(optimised, imports, names), (module) =>
+    module.runPasses(["reorder-functions-by-name", "strip-target-features"]),
+  );
 }

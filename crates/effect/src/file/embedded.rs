@@ -76,7 +76,8 @@ pub(super) fn read_item(json: &Json, path: &Path) -> Result<Asset, Problem> {
 }
 
 pub(super) fn read_image(uri: &str, path: &Path) -> Result<Asset, Problem> {
-    match uri.split_once(";base64,") {
+    // Searching for one character links far less code than searching for several.
+    match uri.split_once(',').and_then(|(head, data)| Some((head.strip_suffix(";base64")?, data))) {
         Some((head, data)) if head.starts_with("data:") => Ok(Asset::Image(decode(data, path)?.into())),
         _ => Err(Problem::error(path, "an embedded image begins like \"data:image/png;base64,\"")),
     }

@@ -32,6 +32,10 @@ pub(super) const GLSL: Language = Language {
         no_offset: "vec3 mfx_graph_offset(MfxView view_, MfxVaryings in_) { return vec3(0.0); }\n",
     },
     engine: |_, stage| {
+        if cfg!(web_package) {
+            // That package has these files in a script.
+            return String::new();
+        }
         let own = if stage == Stage::Vertex {
             include_str!("../engine/glsl.vert")
         } else {

@@ -154,6 +154,10 @@ impl LayerShader {
 
     /// A whole shader that compiles as it is, for one of the language's [files](Language::files).
     pub fn complete(&self, language: &Language, stage: Stage) -> String {
+        if cfg!(web_package) {
+            // That package fills in the engine's text itself.
+            return String::new();
+        }
         let engine = (language.engine)(self, stage).replace("SHADING_ROWS", &self.rows.to_string());
         engine.replace(FUNCTIONS, &self.functions(language, stage))
     }

@@ -103,7 +103,8 @@ impl<S: Simd> Ballistic<S> {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(web_package), inline(always))]
+    #[cfg_attr(web_package, inline(never), optimize(speed))]
     pub fn dragged(time: F<S>, drag: F<S>) -> Self {
         let x = drag * time;
         // Near zero the closed form cancels, so a series takes over.

@@ -143,12 +143,12 @@ impl Lines {
         let simd = t.simd;
         // The numbers of the four bytes of each lane's piece.
         let mut bytes = U::splat(simd, 0x0302_0100);
-        for (start, piece) in self.breaks.into_iter().zip([0x0706_0504, 0x0b0a_0908, 0x0f0e_0d0c]) {
-            bytes = t.simd_ge(start).select(U::splat(simd, piece), bytes);
+        for (index, &start) in self.breaks.iter().enumerate() {
+            bytes = t.simd_ge(start).select(U::splat(simd, [0x0706_0504, 0x0b0a_0908, 0x0f0e_0d0c][index]), bytes);
         }
         let mut values = [t; N];
-        for ((value, offsets), slopes) in values.iter_mut().zip(self.offsets).zip(self.slopes) {
-            *value = pick(offsets, bytes) + pick(slopes, bytes) * t;
+        for (c, value) in values.iter_mut().enumerate() {
+            *value = pick(self.offsets[c], bytes) + pick(self.slopes[c], bytes) * t;
         }
         values
     }

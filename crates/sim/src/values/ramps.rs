@@ -111,7 +111,8 @@ impl Ramps {
     }
 
     /// The first `N` components at `t`.
-    #[inline(always)]
+    #[cfg_attr(not(web_package), inline(always))]
+    #[cfg_attr(web_package, inline(never), optimize(speed))]
     pub fn sample<S: Simd, const N: usize>(&self, t: F<S>) -> [F<S>; N] {
         let Some(index) = &self.index else { return self.sum(t) };
         let (all, mut wanted) = (self.look_up(index, t), [t; N]);

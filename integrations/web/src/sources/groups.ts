@@ -1,6 +1,17 @@
-/** The shaders' text in crates/shader/src/generated, by the script that holds it. */
+/** The shaders' text in crates/shader/src, by the script that holds it. */
 export const GROUPS = {
-  basic: ["common", "vertex", "quad", "strip", "mesh", "surface", "plain", "fragment"],
+  basic: [
+    "common",
+    "vertex",
+    "quad",
+    "strip",
+    "mesh",
+    "surface",
+    "plain",
+    "fragment",
+    "whole_vertex",
+    "whole_fragment",
+  ],
   layered: ["sheets", "painted", "layered"],
   graph: ["nodes", "pixel_nodes"],
 };
