@@ -47,14 +47,26 @@ fn embedded(effect: &Json) -> Json {
     let data = json!({ "type": "string", "contentEncoding": "base64" });
     let side = json!({ "type": "integer", "minimum": 1, "maximum": limits::STENCIL_SIDE });
     let mesh = json!({ "type": { "const": "mesh" }, "positions": data, "normals": data, "uvs": data, "indices": data, "colors": data });
-    let stencil = json!({ "type": { "const": "stencil" }, "width": side, "height": side, "alpha": data });
+    let stencil =
+        json!({ "type": { "const": "stencil" }, "width": side, "height": side, "alpha": data, "colors": data });
+    let (number, three) = (json!({ "type": "number" }), tuple(json!({ "type": "number" }), 3));
+    let field = json!({
+        "type": { "enum": ["distance_field", "vector_field"] },
+        "size": three,
+        "origin": three,
+        "cell": three,
+        "thickness": number,
+        "hollow_thickness": number,
+        "values": data,
+    });
     json!({
-        "description": "Images, meshes, stencils and parts, which fields name as \"embedded:INDEX\".",
+        "description": "Images, meshes, stencils, baked fields and parts, which are named as \"embedded:INDEX\".",
         "type": "array",
         "items": { "anyOf": [
             { "type": "string", "pattern": "^data:" },
             closed(mesh, &["type", "positions", "normals", "uvs", "indices"]),
             closed(stencil, &["type", "width", "height", "alpha"]),
+            closed(field, &["type", "size", "origin", "cell", "values"]),
             closed(part, &["type"]),
         ] },
     })
@@ -109,6 +121,19 @@ impl Schema {
         let reference = json!({ "$ref": format!("#/$defs/{name}") });
         self.definitions.insert(name, definition);
         reference
+    }
+
+    /// A reference to the definition of a record, which every type of particle would otherwise repeat.
+    fn shared_record(&mut self, info: &Info, record: &mut dyn Record) -> Json {
+        let definition = self.record(record);
+        let mut name = info.name.to_owned();
+        for number in 2.. {
+            if *self.definitions.entry(&name).or_insert_with(|| definition.clone()) == definition {
+                break;
+            }
+            name = format!("{}_{number}", info.name);
+        }
+        json!({ "$ref": format!("#/$defs/{name}") })
     }
 
     fn record(&mut self, record: &mut dyn Record) -> Json {
@@ -176,11 +201,13 @@ impl Schema {
             }
             Param::Group(group) => {
                 reset_fields(group);
-                self.record(group)
+                self.shared_record(info, group)
             }
-            Param::Optional(optional) => json!({ "anyOf": [self.record(optional.add()), { "type": "null" }] }),
+            Param::Optional(optional) => {
+                json!({ "anyOf": [self.shared_record(info, optional.add()), { "type": "null" }] })
+            }
             Param::List(list) => {
-                json!({ "type": "array", "maxItems": limit(info.limit[1]), "items": self.record(list.add()) })
+                json!({ "type": "array", "maxItems": limit(info.limit[1]), "items": self.shared_record(info, list.add()) })
             }
         }
     }

@@ -149,7 +149,7 @@ record! {
 
     /// A mesh for each particle.
     pub struct MeshRenderer {
-        /// A built-in mesh, or a glTF or OBJ file. One of its units is as long as the particle's size.
+        /// A built-in mesh, or a glTF, OBJ or FBX file. One of its units is as long as the particle's size.
         mesh: Asset = Asset::builtin("cube") => field().kind(Kind::Mesh).always_saved(),
         /// How it is shaded.
         material: Material = Material::untextured() => field().flattened(),

@@ -169,7 +169,7 @@ record! {
 
     /// A mesh's surface.
     pub struct MeshShape {
-        /// A built-in mesh, or a glTF or OBJ file.
+        /// A built-in mesh, or a glTF, OBJ or FBX file.
         mesh: Asset = Asset::builtin("cube") => field().kind(Kind::Mesh).always_saved(),
         /// The length that one unit of the mesh is given.
         size: Value = value(1.0) => EXTENT,

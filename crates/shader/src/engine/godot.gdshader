@@ -55,6 +55,18 @@ float through_fog(float range, float height) {
     return min(near, exp(min(0.0, (height - fog_density.y) * fog_density.z)));
 }
 
+// Compatibility decodes a colour by a cubic and encodes it by a power, and the two do not cancel in the dark. This finds
+// the colour that comes out as `wanted`.
+vec3 for_compatibility(vec3 wanted) {
+    vec3 light = pow((max(wanted, vec3(0.0)) + 0.055) / 1.055, vec3(2.4));
+    vec3 color = max(wanted, vec3(0.03));
+    for (int round_number = 0; round_number < 3; round_number++) {
+        vec3 decoded = color * (color * (color * 0.305306011 + 0.682171111) + 0.012522878);
+        color -= (decoded - light) / (color * (color * 0.915918033 + 1.364342222) + 0.012522878);
+    }
+    return color;
+}
+
 void vertex() {
     uint index = uint(INSTANCE_ID);
     MfxView view = view_of(VIEW_MATRIX, PROJECTION_MATRIX, VIEWPORT_SIZE);
@@ -110,5 +122,8 @@ void fragment() {
     // That factor does not compile on this renderer in Godot 4.6.
     ALBEDO *= shaded.cover;
 #endif
+#endif
+#if CURRENT_RENDERER == RENDERER_COMPATIBILITY
+    ALBEDO = for_compatibility(ALBEDO);
 #endif
 }

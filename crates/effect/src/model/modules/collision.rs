@@ -35,7 +35,7 @@ record! {
 
     /// A mesh, as a distance field that the editor bakes.
     pub struct SolidMesh {
-        /// A built-in mesh, or a glTF or OBJ file. It may be open or thin, as a level's floor is.
+        /// A built-in mesh, or a glTF, OBJ or FBX file. It may be open or thin, as a level's floor is.
         mesh: Asset = Asset::builtin("rock") => field().kind(Kind::DistanceField).always_saved(),
         /// The length that one unit of the mesh is given.
         size: Value = value(1.0) => LENGTH.each_tick(),
