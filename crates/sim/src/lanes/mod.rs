@@ -1,21 +1,26 @@
-//! Arithmetic on sixteen particles at once.
+//! Arithmetic on a group of particles at once: sixteen, or four in WebAssembly.
 //!
 //! Only operations that IEEE 754 defines exactly are used: no fused multiply-add and no approximate reciprocal. So
 //! every instruction set gives the same bits. A kernel may skip work when no lane needs it, but only if doing the work
 //! would leave those lanes as they are.
 
+use fearless_simd::Level;
 pub use fearless_simd::prelude::*;
-use fearless_simd::{Level, f32x16, i32x16, mask32x16, u32x16};
 pub use functions::*;
 pub use transpose::*;
 pub use vector::V3;
 
-pub const LANES: usize = 16;
-
-pub type F<S> = f32x16<S>;
-pub type I<S> = i32x16<S>;
-pub type U<S> = u32x16<S>;
-pub type Mask<S> = mask32x16<S>;
+cfg_select! {
+    // Its registers hold four, so sixteen would only make every kernel four times as long to download.
+    target_family = "wasm" => {
+        pub use fearless_simd::{f32x4 as F, i32x4 as I, mask32x4 as Mask, u32x4 as U};
+        pub const LANES: usize = 4;
+    }
+    _ => {
+        pub use fearless_simd::{f32x16 as F, i32x16 as I, mask32x16 as Mask, u32x16 as U};
+        pub const LANES: usize = 16;
+    }
+}
 
 /// Compiles `$body` as a function of its own, with the vector instructions of `$simd`. Whatever it calls on lanes must
 /// be `#[inline(always)]` or a kernel itself, or else it would be compiled without them.
@@ -48,6 +53,7 @@ mod transpose;
 mod vector;
 
 #[inline(never)]
+#[cfg_attr(web_package, optimize(speed))]
 pub fn outlined<S: Simd, R>(simd: S, body: impl FnOnce() -> R) -> R {
     simd.vectorize(body)
 }
@@ -115,7 +121,7 @@ pub fn splat<S: Simd>(simd: S, value: f32) -> F<S> {
 /// 0, 1, 2 and so on.
 #[inline(always)]
 pub fn lane_numbers<S: Simd>(simd: S) -> I<S> {
-    I::load_array(simd, [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15])
+    I::load_array(simd, std::array::from_fn(|lane| lane as i32))
 }
 
 #[inline(always)]
