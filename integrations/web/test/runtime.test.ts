@@ -10,6 +10,8 @@ import { FADING_GLTF, GLOW_TGA, PLAIN_FEATURES, SHADED_FEATURES } from "./featur
 const TOLERANCE = 0.02;
 /** Plain triangles have a stock material, which filters straight alpha and lets a tapering strip's texture kink. */
 const TRIANGLES_TOLERANCE = 0.06;
+/** Their particles are smaller than a pixel of the usual picture, where the light that each gives is up to the rasteriser. */
+const FINE = /^(burning_away|dissolve|spirit_swarm)\//;
 
 const [folder, sources] = [emptyFolder("runtime"), emptyFolder("sources")];
 writePage("test/pages/runtime.ts", folder);
@@ -36,7 +38,8 @@ function publish(source: string, name: string): string {
 /** Puts the editor's picture beside an export, and returns a check that the browser's is like it. */
 function pictureCheck(source: string, url: string, seconds: number): (asTriangles: boolean) => Promise<string> {
   const picture = url.replace(".json", ".png");
-  motefx("render", source, "--time", `${seconds}`, "--size", "192x144", "-o", join(folder, picture));
+  const size = FINE.test(url) ? "576x432" : "192x144";
+  motefx("render", source, "--time", `${seconds}`, "--size", size, "-o", join(folder, picture));
   return async (asTriangles) => {
     const request = [url, seconds, picture, asTriangles] as const;
     const { error, content } = await page.evaluate((all) => runtimeProbe.compare(...all), request);
