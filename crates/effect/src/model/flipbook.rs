@@ -5,8 +5,8 @@ use super::prelude::*;
 
 const CELLS: Info = number(Unit::NONE, 1.0, 16.0).limit(1.0, 64.0).always_saved();
 const CELL: Info = number(Unit::NONE, 0.0, 63.0).limit(0.0, 4095.0);
-const SHARE_OF_TEXTURE: Info = number(Unit::NONE, 0.0, 1.0).limit(-1000.0, 1000.0).each_tick().random();
-const SLIDE: Info = number(Unit::PER_SECOND, -2.0, 2.0).limit(-1000.0, 1000.0).random();
+const SHARE_OF_TEXTURE: Info = number(Unit::NONE, 0.0, 1.0).limit(-1000.0, 1000.0).random();
+const SLIDE: Info = number(Unit::PER_SECOND, -2.0, 2.0).limit(-1000.0, 1000.0).each_tick().random();
 
 record! {
     /// A texture as a grid of frames, read row by row from the top left.

@@ -93,13 +93,15 @@ fn lit_floor(point: vec3f) -> vec4f {
 fn ground(ray: Ray) -> Surface {
     let edge_on = (setting.perspective == 0.0) & (setting.grid_along.y != 0.0);
     let depth = depth_of_plane(ray, vec3f(0.0, 1.0, 0.0));
+    // All the samples of a pixel get one depth, which must be that of its far side.
+    let across_pixel = min(0.5 * fwidth(depth), abs(depth));
     var out = Surface(vec4f(0.0), 0.0);
     if edge_on & (ray.origin.y < 0.0) {
         out = Surface(setting.floor_color, 1.0);
     } else if !edge_on & (ray.direction.y < 0.0) & is_ahead(depth) {
         let point = ray.origin + ray.direction * depth;
         // A hair further than it is, so that particles that lie on it are drawn.
-        let pushed = depth + 2e-4 * (abs(depth) + distance(setting.eye, setting.focus));
+        let pushed = depth + across_pixel + 2e-4 * (abs(depth) + distance(setting.eye, setting.focus));
         out = Surface(lit_floor(point) * fade_with_distance(point.xz, setting.focus.xz), encode_depth(pushed));
     }
     return out;

@@ -100,6 +100,15 @@ fn the_edges_of_quads_and_meshes_are_smooth() {
 }
 
 #[test]
+fn the_floor_hides_no_sample_of_a_quad_that_lies_on_it() {
+    let shot = Shot::single(json!({ "size": 3 }), json!({ "facing": "plane", "axis": [0, 1, 0] }));
+    let shot = shot.with(|scene| (scene.display.floor, scene.display.smooth_edges) = (true, true));
+    for shot in [shot.clone(), shot.perspective()] {
+        assert_near(shot.seen_from(30.0, 20.0).draw().at(32, 32), [1.0; 3]);
+    }
+}
+
+#[test]
 fn pixel_art_stays_sharp() {
     let picture = off_the_grid(json!({ "filter": "nearest" })).texture(plain([255; 4])).draw();
     assert!(picture.linear.iter().all(|pixel| pixel[0] == 0.0 || pixel[0] == 1.0) && picture.total() == 1024.0);
