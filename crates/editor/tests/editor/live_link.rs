@@ -29,7 +29,7 @@ fn in_game(session: &Session) -> Effect {
 }
 
 fn size_in_game(session: &Session) -> Value {
-    in_game(session).emitter(1).unwrap().size.clone()
+    in_game(session).emitter(1).expect("the emitter").size.clone()
 }
 
 #[test]

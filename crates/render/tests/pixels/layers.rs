@@ -49,8 +49,8 @@ fn a_layer_has_its_own_tiling_offset_scroll_and_rotation() {
 
 #[test]
 fn a_texture_repeats_clamps_or_mirrors_past_its_edges() {
-    let wraps: [(_, fn(f32) -> f32); 3] =
-        [("repeat", f32::fract), ("clamp", |u| u.min(1.0)), ("mirror", |u| u.min(2.0 - u))];
+    type Wrap = fn(f32) -> f32;
+    let wraps: [(_, Wrap); 3] = [("repeat", f32::fract), ("clamp", |u| u.min(1.0)), ("mirror", |u| u.min(2.0 - u))];
     for (wrap, formula) in wraps {
         assert_reads(&mapped(json!({ "tiling": [2, 1], "wrap": wrap })), |u, v| [formula(2.0 * u), v]);
         let main = Shot::single(json!({}), json!({ "offset": [0.5, 0], "wrap": wrap, "filter": "nearest" }))
@@ -86,7 +86,8 @@ fn a_polar_layer_has_no_seam() {
 
 #[test]
 fn each_way_of_combining_follows_its_formula() {
-    let formulas: [(_, fn(f32, f32) -> f32); 8] = [
+    type Formula = fn(f32, f32) -> f32;
+    let formulas: [(_, Formula); 8] = [
         ("multiply", |under, over| under * over),
         ("add", |under, over| under + over),
         ("subtract", |under, over| under - over),

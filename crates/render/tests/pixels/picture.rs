@@ -23,7 +23,8 @@ fn shares(bytes: [u8; 4]) -> [f32; 3] {
 
 #[test]
 fn every_blend_follows_its_formula_in_either_space() {
-    let formulas: [(_, fn(f32, f32) -> f32); 7] = [
+    type Formula = fn(f32, f32) -> f32;
+    let formulas: [(_, Formula); 7] = [
         (json!({}), |tint, ground| 0.5 * tint + 0.5 * ground),
         (json!({ "additive": 0.6 }), |tint, ground| 0.5 * tint + 0.8 * ground),
         (json!({ "blend": "additive" }), |tint, ground| 0.5 * tint + ground),

@@ -106,7 +106,10 @@ impl EmitterTree {
             (Some(why), _) => {
                 ui.ctx().set_cursor_icon(CursorIcon::NotAllowed);
                 widgets::paint_pointer_note(ui, pointer, &why);
-                return held.drag_stopped().then(|| context.requests.hint(why + ".")).unwrap_or_default();
+                if held.drag_stopped() {
+                    context.requests.hint(why + ".");
+                }
+                return;
             }
             (None, Target::Emitter(..)) => {
                 widgets::paint_pointer_note(ui, pointer, &format!("Link to {}…", name(onto)))

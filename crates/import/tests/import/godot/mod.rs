@@ -126,7 +126,7 @@ fn colours_above_white_become_intensity() {
     let import = imported(edited(GODOT_3D, &[("Color(1, 0.6, 0.2, 1)", "Color(2, 1.2, 0.4, 1)")]));
     // Decoded from sRGB they are 4.954, 1.517 and 0.133.
     near([material(&import, 0).intensity.as_constant().unwrap()[0]], [4.954], 0.01);
-    let (_, particle) = aged(&import, 0, 0.01)[0].clone();
+    let (_, particle) = aged(&import, 0, 0.01)[0];
     near([particle.color[1], particle.color[2]], [srgb(1.517 / 4.954), srgb(0.133 / 4.954)], 0.01);
 }
 

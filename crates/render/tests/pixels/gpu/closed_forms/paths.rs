@@ -93,7 +93,7 @@ fn an_even_speed_goes_by_distance() {
     // A spline through points on a line stays on it, however they are spaced.
     let line = through([[0, 0, 0], [1, 0, 0], [3, 0, 0], [8, 0, 0]], json!({}));
     for time in [0.1, 0.4, 0.75, 1.3, 1.9] {
-        is_at(&line, f64::from(time), [4.0 * time as f32, 0.0, 0.0]);
+        is_at(&line, time, [4.0 * time as f32, 0.0, 0.0]);
     }
 }
 
