@@ -5,10 +5,10 @@ use motefx_effect::model::{Item, Module, ModuleKind};
 use super::Editor;
 use crate::commands::Command;
 use crate::edits::clipboard::Clip;
+use crate::edits::rebased;
 use crate::edits::{greatest, groups, items, links, modules, nudge};
 use crate::outline::Outline;
 use crate::viewport;
-use crate::workspace::rebased;
 
 impl Editor {
     /// Carries out a command that concerns the active tab alone.

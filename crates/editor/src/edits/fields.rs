@@ -205,6 +205,12 @@ pub fn change_type(record: &mut dyn Record, tag: &str) {
     let defaults = capture(|visitor| walk(record, ROOT, visitor));
     select(record, tag);
     walk(record, ROOT, &mut |key, kind, param| repeat(defaults.get(&key), set.get(&key), kind, param));
+    // A field of the same name may allow less in the new type.
+    motefx_effect::param::walk(record, &Default::default(), &mut |_, info, param| {
+        if let Param::Integer(integer) = param {
+            *integer = (*integer).clamp(info.limit[0] as u32, info.limit[1] as u32);
+        }
+    });
 }
 
 /// The key of a node of the graph of an emitter's particles or, given its place among the modules, of its trail.

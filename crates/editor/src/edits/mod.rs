@@ -13,7 +13,10 @@ pub mod templates;
 pub mod textures;
 pub(crate) mod transforms;
 
-use motefx_effect::Value;
+use std::path::Path;
+
+use motefx_assets::Loader;
+use motefx_effect::{Effect, Value};
 
 /// The most that a number ever is, or 0.
 pub(crate) fn greatest(value: &Value) -> f32 {
@@ -52,4 +55,12 @@ pub(crate) fn nudge<T>(items: &mut Vec<T>, up: bool, is_moved: impl Fn(&T) -> bo
 /// Drops the noise that arithmetic leaves in a number's last digits.
 pub fn tidy(number: f64) -> f32 {
     format!("{number:.5e}").parse().unwrap_or(number as f32)
+}
+
+/// An effect whose paths start from `from`, as seen from `to`.
+pub(crate) fn rebased(effect: &Effect, from: Option<&Path>, to: &Path) -> Effect {
+    match from.filter(|from| *from != to) {
+        Some(from) => Loader::new(motefx_presets::TEXTURES, from).rebased(effect, to),
+        None => effect.clone(),
+    }
 }

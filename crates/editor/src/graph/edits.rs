@@ -12,7 +12,7 @@ use motefx_effect::{Effect, limits, pretty_json};
 
 use super::Site;
 use super::wires::Pin;
-use crate::workspace::rebased;
+use crate::edits::rebased;
 
 /// The key that marks the clipboard's text as nodes. It holds the folder that their paths start from.
 const MARK: &str = "nodes_from";

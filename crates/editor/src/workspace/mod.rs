@@ -17,7 +17,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use egui::Context;
-use motefx_assets::Loader;
 use motefx_effect::Effect;
 
 use self::autosave::{Autosave, AutosaveCopy, Origin};
@@ -195,12 +194,4 @@ fn parse(contents: &[u8]) -> Result<Effect, String> {
 fn read(path: &Path) -> Result<(Vec<u8>, Effect), String> {
     let contents = motefx_assets::read_file(path)?;
     parse(&contents).map(|effect| (contents, effect))
-}
-
-/// An effect whose paths start from `from`, as seen from `to`.
-pub fn rebased(effect: &Effect, from: Option<&Path>, to: &Path) -> Effect {
-    match from.filter(|from| *from != to) {
-        Some(from) => Loader::new(motefx_presets::TEXTURES, from).rebased(effect, to),
-        None => effect.clone(),
-    }
 }

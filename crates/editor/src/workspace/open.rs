@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use motefx_effect::Effect;
 use motefx_effect::model::Emitter;
 
-use super::{Event, Question, Workspace, file_name, parse, rebased};
+use super::{Event, Question, Workspace, file_name, parse};
 use crate::chooser::FileRequest;
 use crate::document::Document;
+use crate::edits::rebased;
 use crate::edits::{greatest, templates};
 use crate::stamp::Stamp;
 use crate::tab::{Tab, TabId};

@@ -7,8 +7,9 @@ use std::rc::Rc;
 use motefx_effect::Effect;
 
 use super::autosave::{self, Origin, Orphan};
-use super::{Question, Workspace, file_name, rebased};
+use super::{Question, Workspace, file_name};
 use crate::document::Document;
+use crate::edits::rebased;
 use crate::file_state::Digest;
 use crate::stamp::Stamp;
 
