@@ -119,10 +119,8 @@ fn a_texture_holds_numbers_as_they_are_and_colour_as_srgb() {
     for (x, y, pixel) in pair.enumerate_pixels() {
         let [u, v] = [(x, 32.0), (y, 8.0)].map(|(at, side)| (255.0 * (at as f32 + 0.5) / side).round() as u8);
         for (found, expected) in [(pixel.0, [u, v, 0, 255]), (color[(x, y)].0, [255, 128, 64, u])] {
-            // Colour is stored times alpha while it is drawn, and so is coarser where it hardly shows.
-            let tolerances = [1 + 24 / expected[3]; 3].into_iter().chain([1]);
             assert!(
-                tolerances.enumerate().all(|(part, most)| found[part].abs_diff(expected[part]) <= most),
+                (0..4).all(|part| found[part].abs_diff(expected[part]) <= 1),
                 "{found:?} at {x}, {y}, not {expected:?}"
             );
         }

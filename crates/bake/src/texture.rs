@@ -87,8 +87,9 @@ pub fn render_texture(
     effect.seamless = true;
     let (program, camera) = (Program::compile(&effect).map_err(Error::failed)?, effect.camera.unwrap_or_default());
     let mut renderer = FrameRenderer::new((device, queue), &program, &Playback::default())?;
+    // Colour is stored times alpha while it is drawn, so only floats keep it where alpha is low.
     let options =
-        FrameOptions { size, supersample: 1, background: None, hdr: false, pixel_scale: 1.0, smooth_edges: false };
+        FrameOptions { size, supersample: 1, background: None, hdr: true, pixel_scale: 1.0, smooth_edges: false };
     let mut images = Vec::new();
     for frame in 0..frames {
         let time = f64::from(seconds) * f64::from(frame) / f64::from(frames);

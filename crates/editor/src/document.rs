@@ -14,8 +14,8 @@ use crate::outline::{ItemKind, Outline, RowState};
 
 /// Steps past this many are forgotten, oldest first, which bounds memory over a long day.
 const MOST_STEPS: usize = 1024;
-/// So are those past this many emitters in all, at some 5 kB each, since every step holds the whole effect.
-const MOST_EMITTERS_KEPT: usize = 16 * MOST_STEPS;
+/// So are those past this many emitters in all, at some 7 kB each, since every step holds the whole effect.
+const MOST_EMITTERS_KEPT: usize = 12 * MOST_STEPS;
 
 /// What the inspector shows and commands act on.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -72,7 +72,7 @@ fn only_the_history_grows_with_edits() {
 #[test]
 fn the_history_is_bounded_for_small_and_large_effects() {
     let _turn = probe::take_turn();
-    for (emitters, steps) in [(1, 1024), (16, 1024), (256, 64)] {
+    for (emitters, steps) in [(1, 1024), (12, 1024), (256, 48)] {
         let emitters: Vec<_> = (0..emitters).map(|index| serde_json::json!({ "name": format!("E{index}") })).collect();
         let file = serde_json::json!({ "version": 1, "emitters": emitters }).to_string();
         let before = live_bytes();
