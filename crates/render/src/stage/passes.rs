@@ -125,7 +125,7 @@ impl Passes {
             Pass::FinishLinear => ("finish_linear", None, None),
             Pass::FinishSrgb => ("finish_srgb", None, None),
         };
-        let constants = switches.overrides();
+        let constants = [&switches.overrides()[..], &[("MULTISAMPLED", f64::from(count > 1))]].concat();
         let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
         let groups = [&self.setting_layout, &self.sources_layout];
         let is_scenery = depth_test.is_some();

@@ -94,7 +94,7 @@ fn ground(ray: Ray) -> Surface {
     let edge_on = (setting.perspective == 0.0) & (setting.grid_along.y != 0.0);
     let depth = depth_of_plane(ray, vec3f(0.0, 1.0, 0.0));
     // All the samples of a pixel get one depth, which must be that of its far side.
-    let across_pixel = min(0.5 * fwidth(depth), abs(depth));
+    let across_pixel = select(0.0, min(0.5 * fwidth(depth), abs(depth)), MULTISAMPLED);
     var out = Surface(vec4f(0.0), 0.0);
     if edge_on & (ray.origin.y < 0.0) {
         out = Surface(setting.floor_color, 1.0);

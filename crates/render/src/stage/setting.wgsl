@@ -9,6 +9,8 @@ override FILMIC: bool;
 override OVERDRAW: bool;
 // Whether the scene's texture, and each colour here, holds sRGB values rather than linear light.
 override SRGB: bool;
+// This one follows the target.
+override MULTISAMPLED: bool = false;
 
 struct Setting {
     // A ray starts at `eye` and runs along `forward`. Its offset from the middle of the screen turns it in a
