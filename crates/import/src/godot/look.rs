@@ -232,8 +232,9 @@ impl Converter<'_, '_> {
         } else if source.moves && has_axes && turning.with_node && !source.local {
             draft.emitter.orientation.from = OrientationBase::Birth;
         }
-        let is_mirrored = has_axes && turning.with_node && source.is_mirrored();
-        if is_mirrored {
+        // A mirrored emitter mirrors all its particles here, but in Godot only those that turn with their node.
+        let undoes_mirror = source.is_mirrored() && !(has_axes && turning.with_node);
+        if undoes_mirror {
             draft.size_over_life(SizeAxis::X, Some(Profile::flat(-1.0)));
         }
         let way = match billboard {
@@ -253,7 +254,7 @@ impl Converter<'_, '_> {
         if source.local && !source.is_even() && has_axes && (angle.is_some() || spin.is_some()) {
             self.job.report.approximated("the node's uneven scale stretches particles along their own turning axes");
         }
-        let turn = |span: Span| span.times(if is_mirrored { -way } else { way });
+        let turn = |span: Span| span.times(if undoes_mirror { -way } else { way });
         let over_life = |angle: Span, curve: Track| {
             ModuleKind::RotationOverLife(make!(RotationOverLife { angle: turn(angle).into(), curve: curve.into() }))
         };

@@ -39,7 +39,15 @@ fn nodes_deeper_than_groups_can_go_still_place_their_particles() {
 fn a_local_2d_node_mirrors_and_turns_its_images() {
     let mirrored = flat(&exactly("initial_velocity", 200.0)).node("local_coords = true;scale = Vector2(-1, 1)");
     near(mirrored.particle().position, [-1.0, 0.0, 0.0], 0.01);
-    assert!(mirrored.import().effect.to_json().contains("\"axis\": \"x\""));
+    let is_flipped = |node| {
+        let program = motefx_sim::Program::compile(&flat("").node(node).import().effect).expect("it compiles");
+        let (mut instance, mut data) =
+            (motefx_sim::Instance::new(&program).expect("memory"), motefx_sim::DrawData::new());
+        instance.seek(0.5);
+        data.fill([&instance], &motefx_sim::View::default());
+        data.details()[0].scale[0] < 0.0
+    };
+    assert!(is_flipped("local_coords = true;scale = Vector2(-1, 1)") && !is_flipped("scale = Vector2(-1, 1)"));
     let facing = |node| flat("").node(node).import().effect.emitter(1).and_then(|it| it.renderer.facing());
     assert_eq!(facing("rotation = 1;local_coords = true"), Some(Facing::Plane));
     assert_eq!(facing("rotation = 1"), Some(Facing::Camera));
