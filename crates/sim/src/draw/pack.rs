@@ -123,7 +123,11 @@ fn pack<S: Simd>(simd: S, pool_view: &PoolView<'_>, layer: &LayerPlan, shard: u3
     pool_view.rows.chunks_exact(columns).take(BLOCK).for_each(|group| prefetch(&group[..ahead]));
     kernel!(simd, {
         let (mut count, mut all) = (0, pool_view.groups());
-        let mut block = [Drawn::blank(I::splat(simd, 0)); BLOCK];
+        // Most pools are small, and clearing a whole block would be much of their cost.
+        let mut block = arrayvec::ArrayVec::<Drawn<S>, BLOCK>::new();
+        for _ in 0..pool_view.len.div_ceil(LANES).min(BLOCK) {
+            block.push(Drawn::blank(I::splat(simd, 0)));
+        }
         for first in (0..pool_view.len.div_ceil(LANES)).step_by(BLOCK) {
             let (mut groups, mut presence, mut filled) = ([&[][..]; BLOCK], [0; BLOCK], 0);
             while filled < BLOCK
