@@ -10,6 +10,7 @@ use std::sync::Arc;
 use motefx_effect::Effect;
 use motefx_effect::model::{Emitter, Item};
 
+use crate::language::tr;
 use crate::outline::{ItemKind, Outline, RowState};
 
 /// Steps past this many are forgotten, oldest first, which bounds memory over a long day.
@@ -159,7 +160,7 @@ impl Document {
     pub(crate) fn selection_noun(&self) -> String {
         let mut kinds = self.selection.items.iter().filter_map(|&id| self.effect.item(id)).map(ItemKind::of);
         let noun = kinds.next().filter(|&first| kinds.all(|kind| kind == first)).map_or("item", ItemKind::noun);
-        format!("{noun}{}", if self.selection.items.len() == 1 { "" } else { "s" })
+        tr(&format!("{noun}{}", if self.selection.items.len() == 1 { "" } else { "s" })).to_owned()
     }
 
     /// Selects items that are new or have moved, and makes sure that their rows show.

@@ -7,6 +7,7 @@ use eframe::egui_wgpu::RenderState;
 use egui::Context;
 use wgpu::wgc::present::ConfigureSurfaceError;
 
+use crate::language::tr;
 use crate::requests::Requests;
 
 pub struct Graphics {
@@ -49,7 +50,7 @@ impl Graphics {
         }));
         let info = gpu.adapter.get_info();
         if let Some(warning) = motefx_render::software_warning(&info) {
-            requests.warning(format!("The editor's {warning}."));
+            requests.warning(tr!("The editor's {warning}.", warning));
         }
         let adapter = format!("{} on {}", info.name, motefx_render::backend_name(info.backend));
         Self { gpu: Some(gpu.clone()), adapter, errors, has_reported: false }

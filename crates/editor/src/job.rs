@@ -4,6 +4,8 @@ use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
 use egui::Context;
 
+use crate::language::Language;
+
 /// A result being worked out on another thread. The window repaints when it is ready.
 pub struct Job<T>(Receiver<T>);
 
@@ -11,7 +13,9 @@ impl<T: Send + 'static> Job<T> {
     pub fn start(ctx: &Context, work: impl FnOnce() -> T + Send + 'static) -> Self {
         let (sender, receiver) = channel();
         let wake = Wake(ctx.clone());
+        let language = Language::current();
         std::thread::spawn(move || {
+            language.make_current();
             let (_wake, sender) = (wake, sender);
             // Nobody is listening if the job was abandoned.
             sender.send(work()).ok();

@@ -20,6 +20,7 @@ mod icons;
 mod input_queue;
 mod inspector;
 mod job;
+mod language;
 mod live_link;
 mod logging;
 mod menus;
@@ -44,6 +45,7 @@ mod workspace;
 
 pub use app::Editor;
 pub use host::Host;
+pub use language::Language;
 pub use tab::Tab;
 pub use widgets::{parse_number, sentence_case};
 pub use window::{run, window_options};

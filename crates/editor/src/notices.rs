@@ -2,6 +2,7 @@
 
 use egui::{Align2, Area, Context, Frame, Id, Label, Margin, Order, Rect, RichText, vec2};
 
+use crate::language::tr;
 use crate::requests::Level;
 use crate::{icons, theme, widgets};
 
@@ -63,7 +64,8 @@ impl Notices {
                 let frame = Frame::popup(ui.style()).inner_margin(Margin::symmetric(12, 8));
                 let row = |ui: &mut egui::Ui| {
                     ui.label(RichText::new(icon).font(theme::icon_font()).color(color));
-                    let text = ui.painter().layout(notice.text.clone(), theme::body(), theme::TEXT_STRONG, width);
+                    let text =
+                        ui.painter().layout(tr(&notice.text).to_owned(), theme::body(), theme::TEXT_STRONG, width);
                     ui.add(Label::new(text));
                     stays(notice.level) && widgets::icon_button(ui, icons::CLOSE, "Dismiss").clicked()
                 };

@@ -6,6 +6,7 @@ use motefx_effect::Effect;
 use motefx_effect::model::{Item, ModuleKind, Trigger};
 
 use crate::icons;
+use crate::language::tr;
 use crate::widgets::matches_search;
 
 /// How the user has arranged a document's rows. None of it is saved or undone.
@@ -156,11 +157,11 @@ impl Outline {
         let link = row.link?;
         let source = &self.rows[link.source].name;
         Some(match link.trigger {
-            _ if link.attached => format!("attached to {source}"),
-            Trigger::Death => format!("on death of {source}"),
-            Trigger::Birth => format!("on birth of {source}"),
-            Trigger::Collision => format!("on hit of {source}"),
-            Trigger::Path => format!("along path of {source}"),
+            _ if link.attached => tr!("attached to {source}", source),
+            Trigger::Death => tr!("on death of {source}", source),
+            Trigger::Birth => tr!("on birth of {source}", source),
+            Trigger::Collision => tr!("on hit of {source}", source),
+            Trigger::Path => tr!("along path of {source}", source),
         })
     }
 

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::viewport::ViewSettings;
+use crate::language::tr;
 
 const MOST_RECENT: usize = 12;
 const MOST_VIEWS: usize = 256;
@@ -80,9 +81,10 @@ impl Settings {
             Err(why) => {
                 let aside = folder.join("settings.damaged.json");
                 let kept = if std::fs::rename(&file, &aside).is_ok() { aside } else { file };
-                let message = format!(
-                    "The settings file was damaged ({why}), so the layout and recent files were reset. It is kept as {}.",
-                    kept.display()
+                let message = tr!(
+                    "The settings file was damaged ({why}), so the layout and recent files were reset. It is kept as {kept}.",
+                    why,
+                    kept = kept.display()
                 );
                 (Self::default(), Some(message))
             }

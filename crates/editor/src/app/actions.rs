@@ -8,6 +8,7 @@ use crate::chooser::FileRequest;
 use crate::commands::Command;
 use crate::dialogs::{self, BakeDialog, Library, picker};
 use crate::edits::items;
+use crate::language::tr;
 use crate::logging;
 use crate::requests::Request;
 use crate::settings::{Layout, SCALES};
@@ -170,16 +171,18 @@ impl Editor {
     fn show_log(&mut self) {
         let folder = logging::folder(&self.host.folder);
         match std::fs::create_dir_all(&folder).and_then(|()| (self.host.reveal)(&folder)) {
-            Ok(()) => self.requests.info(format!("The log is in {}", folder.display())),
-            Err(why) => {
-                self.requests.warning(format!("The log is in {}, which cannot be shown: {why}", folder.display()))
-            }
+            Ok(()) => self.requests.info(tr!("The log is in {folder}", folder = folder.display())),
+            Err(why) => self.requests.warning(tr!(
+                "The log is in {folder}, which cannot be shown: {why}",
+                folder = folder.display(),
+                why
+            )),
         }
     }
 
     fn set_scale(&mut self, scale: f32) {
         self.settings.scale = ((scale * 10.0).round() / 10.0).clamp(*SCALES.start(), *SCALES.end());
         self.ctx.set_zoom_factor(self.settings.scale);
-        self.requests.info(format!("Interface at {:.0}%", self.settings.scale * 100.0));
+        self.requests.info(tr!("Interface at {scale}%", scale = format!("{:.0}", self.settings.scale * 100.0)));
     }
 }

@@ -3,6 +3,7 @@
 use super::Editor;
 use crate::dialogs::{Action, wait_for_file_dialog};
 use crate::edits::clipboard::Clip;
+use crate::language::tr;
 
 impl Editor {
     pub(super) fn show_dialogs(&mut self) {
@@ -32,7 +33,7 @@ impl Editor {
         match action {
             Action::Run(command) => self.requests.command(command),
             Action::AddItem(item) => {
-                let label = format!("Add {}", item.name().to_lowercase());
+                let label = tr!("Add {name}", name = item.name().to_lowercase());
                 let added = self.workspace.add_item(*item);
                 self.finish_edit(added.map(|()| label));
             }
@@ -44,7 +45,7 @@ impl Editor {
             Action::OpenPreset(preset) => self.workspace.open_copy(&preset.effect, preset.folder.as_deref()),
             Action::AddPreset(preset) => {
                 let clip = Clip::of_effect((*preset.effect).clone(), preset.folder);
-                self.add_clip(clip, &format!("Add {}", preset.title));
+                self.add_clip(clip, &tr!("Add {name}", name = preset.title));
             }
             Action::SetEffect { tab, effect, label } => {
                 if let Some(tab) = self.workspace.tab_by_id(tab) {

@@ -7,6 +7,7 @@ use crate::commands::Command;
 use crate::edits::clipboard::Clip;
 use crate::edits::rebased;
 use crate::edits::{greatest, groups, items, links, modules, nudge};
+use crate::language::tr;
 use crate::outline::Outline;
 use crate::viewport;
 
@@ -33,35 +34,39 @@ impl Editor {
                 return document.rows.locked.extend(ids);
             }
             (Command::Duplicate, Some(module)) => return self.add_module(&module, "Duplicate module"),
-            (Command::Duplicate, None) => items::duplicate(document).map(|()| format!("Duplicate {noun}")),
+            (Command::Duplicate, None) => items::duplicate(document).map(|()| tr!("Duplicate {noun}", noun)),
             (Command::Cut | Command::Delete, Some(_)) => {
                 modules::delete(document);
-                Ok(format!("{} {noun}", command.label()))
+                Ok(tr!("{verb} {noun}", verb = tr(command.label()), noun))
             }
-            (Command::Cut, None) => items::delete_with_children(document).map(|()| format!("Cut {noun}")),
-            (Command::Delete, None) => items::delete(document).map(|()| format!("Delete {noun}")),
+            (Command::Cut, None) => items::delete_with_children(document).map(|()| tr!("Cut {noun}", noun)),
+            (Command::Delete, None) => items::delete(document).map(|()| tr!("Delete {noun}", noun)),
             (Command::MoveUp | Command::MoveDown, module) => {
                 let up = command == Command::MoveUp;
                 match module.zip(document.selection.primary().and_then(|id| document.effect.emitter_mut(id))) {
                     Some((module, emitter)) => nudge(&mut emitter.modules, up, |other| other.id == module.id),
                     None => items::move_by_one(document, up),
                 }
-                Ok(format!("Move {noun}"))
+                Ok(tr!("Move {noun}", noun))
             }
             (Command::ToggleHidden, _) => {
                 let show = !items::selected(document).any(Item::enabled);
                 items::change_selected(document, |item| *item.enabled_mut() = show);
-                Ok(format!("{} {}", if show { "Show" } else { "Hide" }, document.selection_noun()))
+                Ok(tr!(
+                    "{verb} {noun}",
+                    verb = tr(if show { "Show" } else { "Hide" }),
+                    noun = document.selection_noun()
+                ))
             }
             (Command::Group, _) => {
-                let label = format!("Group {}", document.selection_noun());
+                let label = tr!("Group {noun}", noun = document.selection_noun());
                 groups::group(document).map(|()| label)
             }
             (Command::Ungroup, _) => groups::ungroup(document).map(|()| "Ungroup".to_owned()),
             (Command::Unpack, _) => groups::unpack(document, &mut tab.preview.loader).map(|()| "Unpack".to_owned()),
             (Command::Unlink, _) => {
                 links::unlink(document);
-                Ok(format!("Unlink {}", document.selection_noun()))
+                Ok(tr!("Unlink {noun}", noun = document.selection_noun()))
             }
             (Command::Reroll, _) => {
                 items::reroll(document);

@@ -6,6 +6,7 @@ use super::Editor;
 use crate::commands::Command;
 use crate::graph::GraphPanel;
 use crate::inspector::{Inspected, Inspector};
+use crate::language::tr;
 use crate::notices::Notices;
 use crate::panels;
 use crate::panels::menu_bar::{MenuBar, MenuChoice};
@@ -171,7 +172,7 @@ fn splitter(ui: &Ui, side: Side, panel: Rect, pane: &mut Pane, name: &str) -> bo
     let edge = ui
         .interact(Rect::from_points(&ends).expand(2.0), Id::unique(name), Sense::DRAG)
         .on_hover_and_drag_cursor(cursor);
-    edge.widget_info(|| WidgetInfo::labeled(Role::Splitter, true, name));
+    edge.widget_info(|| WidgetInfo::labeled(Role::Splitter, true, tr(name)));
     if let Some(pointer) = edge.interact_pointer_pos().filter(|_| edge.dragged()) {
         pane.size = match side {
             Side::Left => pointer.x - panel.left(),
@@ -193,12 +194,12 @@ fn invitation(ui: &mut Ui, viewport: Rect, requests: &mut Requests) {
     painter.text(
         card.center_top() + vec2(0.0, 28.0),
         Align2::CENTER_CENTER,
-        "An empty effect",
+        tr("An empty effect"),
         theme::heading(),
         theme::TEXT_STRONG,
     );
     let advice = "Emitters make particles. Add one to begin.";
-    painter.text(card.center_top() + vec2(0.0, 52.0), Align2::CENTER_CENTER, advice, theme::body(), theme::TEXT);
+    painter.text(card.center_top() + vec2(0.0, 52.0), Align2::CENTER_CENTER, tr(advice), theme::body(), theme::TEXT);
     let row = Rect::from_center_size(card.center_bottom() - vec2(0.0, 34.0), vec2(246.0, 26.0));
     let mut line = widgets::line_in(ui, Id::unique("invitation"), row, false);
     line.spacing_mut().item_spacing.x = theme::GAP;
@@ -218,6 +219,6 @@ fn drop_hint(ui: &Ui) {
         let window = ui.ctx().content_rect();
         painter.rect(window, 0, theme::BACKDROP, Stroke::new(2.0, theme::ACCENT), egui::StrokeKind::Inside);
         let text = "Drop an effect to open it, or an image or a mesh to use it";
-        painter.text(window.center(), Align2::CENTER_CENTER, text, theme::heading(), theme::TEXT_STRONG);
+        painter.text(window.center(), Align2::CENTER_CENTER, tr(text), theme::heading(), theme::TEXT_STRONG);
     }
 }

@@ -12,6 +12,7 @@ use crate::chooser::{ChosenFile, FileRequest};
 use crate::commands::Command;
 use crate::dialogs::{TextureDialog, picker};
 use crate::graph::Site;
+use crate::language::tr;
 use crate::tab::TabId;
 
 impl Editor {
@@ -45,9 +46,9 @@ impl Editor {
                 self.settings.layout.graph.shown = true;
                 let converted = to_graph(&material, site.wraps(&tab.document.effect));
                 match converted.graph.as_ref().and_then(|graph| graph.analyse().faults.into_iter().next()) {
-                    Some(fault) => {
-                        self.requests.error(format!("The material is too large for a graph: {}.", fault.message))
-                    }
+                    Some(fault) => self
+                        .requests
+                        .error(tr!("The material is too large for a graph: {message}.", message = fault.message)),
                     None => self.set_material(site, converted, command),
                 }
             }
@@ -93,7 +94,7 @@ impl Editor {
         let tab = self.workspace.tab_mut();
         let Some(material) = site.material(&tab.document.effect) else { return };
         if *is_taken || motefx_assets::protect_inputs(std::slice::from_ref(path), &tab.files()).is_err() {
-            return self.requests.error(format!("{} is in use. Choose another name.", path.display()));
+            return self.requests.error(tr!("{path} is in use. Choose another name.", path = path.display()));
         }
         let alone = material_file(material, &site.title(&tab.document.effect), &tab.document.effect);
         let mut shared = Material::default();
@@ -104,7 +105,8 @@ impl Editor {
             Ok(file) => {
                 shared.file = file;
                 self.set_material(site, shared, Command::SaveMaterial);
-                self.requests.info(format!("Saved the material as {}, which the emitter now uses", path.display()));
+                self.requests
+                    .info(tr!("Saved the material as {path}, which the emitter now uses", path = path.display()));
             }
             Err(why) => self.requests.error(why.to_string()),
         }

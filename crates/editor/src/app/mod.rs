@@ -21,6 +21,7 @@ use crate::gesture::Gesture;
 use crate::graphics::Graphics;
 use crate::host::Host;
 use crate::input_queue::InputQueue;
+use crate::language::tr;
 use crate::requests::Requests;
 use crate::settings::Settings;
 use crate::tab::{Tab, TabId};
@@ -127,7 +128,7 @@ impl Editor {
     fn save_settings(&mut self) {
         self.settings.view = self.panels.viewport.settings.clone();
         if let Err(why) = self.settings.save(&self.host.folder) {
-            self.requests.warning(format!("The settings could not be saved: {why}"));
+            self.requests.warning(tr!("The settings could not be saved: {why}", why));
         }
     }
 

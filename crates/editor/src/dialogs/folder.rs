@@ -11,6 +11,7 @@ use super::import::notes;
 use super::library::{NARROWEST_CARD, Shown, card};
 use super::{Action, Dialog, DialogContext, Outcome};
 use crate::job::Job;
+use crate::language::tr;
 use crate::presets::Preset;
 use crate::{icons, theme, widgets};
 
@@ -122,14 +123,14 @@ impl FolderBrowser {
 
     fn report(&self, ui: &mut Ui, folder: &Folder) {
         let Some(index) = self.selected else {
-            ui.weak(
+            ui.weak(tr(
                 "Select an effect to read its report. A warning sign marks one that looks different from its source.",
-            );
+            ));
             return;
         };
         ui.label(RichText::new(&folder.entries[index].name).font(theme::strong()).color(theme::TEXT_STRONG));
         match &self.previews[index] {
-            None => _ = ui.weak("Importing…"),
+            None => _ = ui.weak(tr("Importing…")),
             Some(Err(why)) => _ = ui.colored_label(theme::ERROR, why),
             Some(Ok(preview)) => {
                 ui.weak(preview.format.to_string());
@@ -168,14 +169,14 @@ impl Dialog for FolderBrowser {
         self.take_results();
         let size = (ctx.content_rect().size() - vec2(120.0, 150.0)).clamp(vec2(280.0, 120.0), vec2(1320.0, 800.0));
         let (mut opens, mut closes, mut chosen) = (ctx.input(|input| input.key_pressed(egui::Key::Enter)), false, None);
-        window(ctx, &format!("Effects in {}", file_name(&self.path)), size.x, Place::Middle, |ui| {
+        window(ctx, &tr!("Effects in {name}", name = file_name(&self.path)), size.x, Place::Middle, |ui| {
             let rect = widgets::full_row(ui, size.y);
             let (body, footer) =
                 (rect.with_max_y(rect.bottom() - LINE - theme::PADDING), rect.with_min_y(rect.bottom() - LINE));
             let mut message = ui.new_child(UiBuilder::new().id_salt("message").max_rect(body));
             let mut hint = String::new();
             match self.folder.clone() {
-                None => _ = message.weak("Looking for effects…"),
+                None => _ = message.weak(tr("Looking for effects…")),
                 Some(Err(why)) => _ = message.colored_label(theme::ERROR, why),
                 Some(Ok(folder)) => {
                     opens |= self.body(ui, context, body, &folder);

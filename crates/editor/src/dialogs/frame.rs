@@ -2,6 +2,7 @@
 
 use egui::{Align, Align2, Color32, Context, Frame, Id, Layout, Modal, RichText, Ui, vec2};
 
+use crate::language::tr;
 use crate::{theme, widgets};
 
 const LABEL_WIDTH: f32 = 112.0;
@@ -26,7 +27,7 @@ pub fn window(ctx: &Context, title: &str, width: f32, place: Place, contents: im
     let was_typing = ctx.data_mut(|data| data.remove_temp(id)).unwrap_or(false);
     let shown = modal.show(ctx, |ui| {
         ui.set_width(width.min((ctx.content_rect().width() - 48.0).max(NARROWEST)));
-        ui.add(egui::Label::new(RichText::new(title).heading().color(theme::TEXT_STRONG)).truncate());
+        ui.add(egui::Label::new(RichText::new(tr(title)).heading().color(theme::TEXT_STRONG)).truncate());
         ui.add_space(theme::GAP);
         contents(ui);
     });
@@ -52,15 +53,15 @@ pub fn buttons(ui: &mut Ui, labels: &[&str]) -> Option<usize> {
 pub fn row<R>(ui: &mut Ui, label: &str, hint: &str, controls: impl FnOnce(&mut Ui, f32) -> R) -> R {
     let rect = widgets::full_row(ui, theme::CONTROL);
     let (id, column) = (ui.scope_id().with(label), rect.with_max_x(rect.left() + LABEL_WIDTH));
-    widgets::paint_line(ui, column, label, theme::body(), theme::TEXT);
-    ui.interact(column, id.with("label"), egui::Sense::hover()).on_hover_text(hint);
+    widgets::paint_line(ui, column, tr(label), theme::body(), theme::TEXT);
+    ui.interact(column, id.with("label"), egui::Sense::hover()).on_hover_text(tr(hint));
     controls(&mut widgets::line_in(ui, id, rect.with_min_x(column.right()), false), rect.right() - column.right())
 }
 
 /// A row that picks one of `options`.
 pub fn choice_row<T: Clone + PartialEq>(ui: &mut Ui, label: &str, hint: &str, value: &mut T, options: &[(T, &str)]) {
     let shown = options.iter().find(|(option, _)| option == value).map_or("", |(_, name)| name);
-    let button = row(ui, label, hint, |ui, width| widgets::dropdown(ui, label, shown, width));
+    let button = row(ui, label, hint, |ui, width| widgets::dropdown(ui, label, tr(shown), width));
     widgets::dropdown_menu(&button, |ui| {
         for (option, name) in options {
             if widgets::menu_item(ui, name, "", option == value).clicked() {

@@ -6,6 +6,7 @@ use egui::{Align2, Context, ScrollArea, Ui};
 
 use super::frame::{Place, buttons, window};
 use super::{Dialog, DialogContext, Outcome};
+use crate::language::tr;
 use crate::menus;
 use crate::workspace::Question;
 use crate::{theme, widgets};
@@ -20,12 +21,12 @@ const POINTER: [(&str, &str); 6] = [
 ];
 
 pub fn about(adapter: &str, settings_folder: &Path) -> Question {
-    let text = format!(
-        "Version {}, under the MIT or Apache 2.0 licence.\n\nGraphics: {}\nSettings, autosaves and your presets: {}\n\n\
+    let text = tr!(
+        "Version {version}, under the MIT or Apache 2.0 licence.\n\nGraphics: {adapter}\nSettings, autosaves and your presets: {settings_folder}\n\n\
          Set in Inter (SIL Open Font License), with Phosphor icons (MIT).",
-        env!("CARGO_PKG_VERSION"),
+        version = env!("CARGO_PKG_VERSION"),
         adapter,
-        settings_folder.display(),
+        settings_folder = settings_folder.display()
     );
     Question::new("MoteFX", text)
 }
@@ -34,14 +35,14 @@ pub struct Shortcuts;
 
 fn list(ui: &mut Ui, title: &str, lines: impl Iterator<Item = (&'static str, String)>) {
     let heading = widgets::full_row(ui, theme::ROW);
-    widgets::paint_line(ui, heading, title, theme::strong(), theme::ACCENT);
+    widgets::paint_line(ui, heading, tr(title), theme::strong(), theme::ACCENT);
     for (label, keys) in lines.filter(|(_, keys)| !keys.is_empty()) {
         let rect = widgets::full_row(ui, 19.0);
         let keys = ui.painter().text(rect.right_center(), Align2::RIGHT_CENTER, keys, theme::body(), theme::TEXT_WEAK);
         widgets::paint_line(
             ui,
             rect.with_max_x(keys.left() - 4.0),
-            label.trim_end_matches('…'),
+            tr(label).trim_end_matches('…'),
             theme::body(),
             theme::TEXT,
         );
@@ -65,7 +66,11 @@ impl Dialog for Shortcuts {
                             commands.map(|command| (command.label(), command.shortcut_text(ctx))),
                         );
                     }
-                    list(&mut columns[2], "Pointer", POINTER.into_iter().map(|(label, how)| (label, how.to_owned())));
+                    list(
+                        &mut columns[2],
+                        "Pointer",
+                        POINTER.into_iter().map(|(label, how)| (label, tr(how).to_owned())),
+                    );
                 });
             });
             closed = buttons(ui, &["Close"]).is_some();

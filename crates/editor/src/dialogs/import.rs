@@ -11,6 +11,7 @@ use motefx_import::{Impact, Import, Note, Options, PIXELS_PER_METRE, import_file
 use super::frame::{Place, buttons, row, window};
 use super::{Action, Dialog, DialogContext, Outcome};
 use crate::chooser::{ChosenFile, FileRequest};
+use crate::language::tr;
 use crate::tab::TabId;
 use crate::theme;
 use crate::widgets::{self, NumberField};
@@ -56,14 +57,14 @@ impl ImportDialog {
             row(ui, "Flip", "Mirrors the effect from top to bottom.", flip);
         }
         let name = self.options.texture.as_ref().and_then(|path| path.file_name()).map(|name| name.to_string_lossy());
-        let button = egui::Button::new(name.as_deref().unwrap_or("Choose…")).truncate();
+        let button = egui::Button::new(name.as_deref().unwrap_or(tr("Choose…"))).truncate();
         let hint = "An image for the emitters whose own is not named or cannot be found.";
         row(ui, "Missing textures", hint, |ui, width| ui.add_sized([width, theme::CONTROL], button).clicked())
     }
 
     fn report(&self, ui: &mut Ui) {
         ui.add_space(theme::GAP);
-        ui.label(egui::RichText::new("Report").font(theme::strong()).color(theme::TEXT_STRONG));
+        ui.label(egui::RichText::new(tr("Report")).font(theme::strong()).color(theme::TEXT_STRONG));
         self.failure.iter().for_each(|why| _ = ui.colored_label(theme::ERROR, why));
         let area = ScrollArea::vertical().max_height((ui.ctx().content_rect().height() - 340.0).max(60.0));
         area.show(ui, |ui| notes(ui, &self.import.report));
@@ -73,9 +74,9 @@ impl ImportDialog {
 /// An import's report, with the differences that show first.
 pub fn notes(ui: &mut Ui, report: &[Note]) {
     if report.is_empty() {
-        ui.colored_label(theme::GOOD, "Everything was carried over.");
+        ui.colored_label(theme::GOOD, tr("Everything was carried over."));
     } else if report.iter().all(|note| note.impact == Impact::Harmless) {
-        ui.colored_label(theme::GOOD, "Nothing that shows was lost.");
+        ui.colored_label(theme::GOOD, tr("Nothing that shows was lost."));
     }
     let mut report: Vec<_> = report.iter().collect();
     report.sort_by_key(|note| Reverse(note.impact));

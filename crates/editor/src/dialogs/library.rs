@@ -10,6 +10,7 @@ use motefx_bake::THUMBNAIL_SIZE;
 
 use super::frame::{Place, window};
 use super::{Action, Dialog, DialogContext, Outcome};
+use crate::language::tr;
 use crate::presets::{self, OWN_CATEGORY, Preset};
 use crate::{icons, theme, widgets};
 
@@ -79,10 +80,16 @@ impl Library {
                 let count = self.presets.iter().filter(|preset| category.is_none() || preset.category == name).count();
                 let (rect, row) = ui.allocate_exact_size(vec2(SIDEBAR, theme::ROW), Sense::click());
                 let selected = self.category == category && self.query.trim().is_empty();
-                row.widget_info(|| WidgetInfo::selected(Role::Tab, true, selected, name));
+                row.widget_info(|| WidgetInfo::selected(Role::Tab, true, selected, tr(name)));
                 widgets::paint_state(ui, &row, if selected { theme::SELECTION } else { Color32::TRANSPARENT });
                 let text = rect.shrink2(vec2(theme::GAP, 0.0));
-                widgets::paint_line(ui, text.with_max_x(text.right() - 20.0), name, theme::body(), theme::TEXT_STRONG);
+                widgets::paint_line(
+                    ui,
+                    text.with_max_x(text.right() - 20.0),
+                    tr(name),
+                    theme::body(),
+                    theme::TEXT_STRONG,
+                );
                 ui.painter().text(text.right_center(), Align2::RIGHT_CENTER, count, theme::small(), theme::TEXT_WEAK);
                 if row.clicked() {
                     (self.category, self.query) = (category, String::new());
@@ -113,13 +120,13 @@ impl Library {
         ui.spacing_mut().item_spacing.y = 4.0;
         ui.add_space(theme::GAP);
         if self.category.as_deref() == Some(OWN_CATEGORY) {
-            ui.weak(format!(
-                "Presets > Save to my presets puts an effect here. They are kept in {}",
-                self.folder.display()
+            ui.weak(tr!(
+                "Presets > Save to my presets puts an effect here. They are kept in {folder}",
+                folder = self.folder.display()
             ));
             self.faults.iter().for_each(|fault| _ = ui.colored_label(theme::WARNING, fault));
         } else if listed.is_empty() {
-            ui.weak("No preset matches");
+            ui.weak(tr("No preset matches"));
         }
         action
     }

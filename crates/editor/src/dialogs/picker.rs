@@ -11,6 +11,7 @@ use motefx_effect::model::{Group, ModuleKind, Parameter, Part};
 use super::{Action, Dialog, DialogContext, Outcome};
 use crate::commands::Command;
 use crate::edits::templates;
+use crate::language::tr;
 use crate::menus;
 use crate::widgets::{self, matches_search, sentence_case};
 use crate::{presets, theme};
@@ -20,7 +21,10 @@ const HEIGHT: f32 = 420.0;
 
 struct Entry {
     section: String,
+    /// In the current language.
     label: String,
+    /// The label in English, which a search also finds.
+    english: String,
     /// Shown under the label.
     doc: &'static str,
     /// Shown at the right.
@@ -39,7 +43,14 @@ pub struct Picker {
 }
 
 fn entry(section: &str, label: &str, doc: &'static str, action: Action) -> Entry {
-    Entry { section: section.into(), label: label.into(), doc, shortcut: String::new(), action }
+    Entry {
+        section: section.into(),
+        label: tr(label).into(),
+        english: label.into(),
+        doc,
+        shortcut: String::new(),
+        action,
+    }
 }
 
 fn emitter_entries() -> impl Iterator<Item = Entry> {
@@ -52,7 +63,7 @@ fn emitter_entries() -> impl Iterator<Item = Entry> {
 fn module_entries() -> impl Iterator<Item = Entry> {
     ModuleKind::VARIANTS.iter().filter_map(|variant| {
         let (module, name) = (Box::new(ModuleKind::from_tag(variant.tag)?.into()), sentence_case(variant.tag));
-        let action = Action::AddModule(module, format!("Add {}", name.to_lowercase()));
+        let action = Action::AddModule(module, tr!("Add {name}", name = tr(&name).to_lowercase()));
         Some(entry(variant.section, &name, variant.doc, action))
     })
 }
@@ -65,7 +76,7 @@ pub fn emitters(corner: Option<Pos2>) -> Picker {
     let parts = presets::parts().map(|(name, preset)| {
         let mut part = Part::default();
         (part.name, part.file) = (preset.title.clone(), Asset::builtin(name));
-        let label = format!("Part: {}", preset.title);
+        let label = tr!("Part: {name}", name = preset.title);
         entry("Structure", &label, "A part that comes with the editor.", Action::AddItem(Box::new(part.into())))
     });
     Picker::new(corner, "Find an emitter", emitter_entries().chain([group, file]).chain(parts).collect())
@@ -102,7 +113,8 @@ pub fn palette(ctx: &Context, is_enabled: impl Fn(Command) -> bool) -> Picker {
     let relabel = |section: &'static str| {
         move |entry: Entry| Entry {
             section: section.into(),
-            label: format!("{section}: {}", entry.label),
+            label: format!("{}: {}", tr(section), entry.label),
+            english: format!("{section}: {}", entry.english),
             doc: "",
             ..entry
         }
@@ -123,11 +135,16 @@ impl Picker {
     /// The entries that match, with those whose names do first.
     fn matching(&self) -> Vec<usize> {
         let query = self.query.trim().to_lowercase();
+        let names = |entry: &Entry| [entry.label.to_lowercase(), entry.english.to_lowercase()];
         let rank = |entry: &Entry| match () {
-            () if entry.label.to_lowercase() == query => Some(-1),
-            () if entry.label.to_lowercase().starts_with(&query) => Some(0),
-            () if matches_search(&query, &entry.label) => Some(1),
-            () => matches_search(&query, &format!("{} {} {}", entry.section, entry.label, entry.doc)).then_some(2),
+            () if names(entry).contains(&query) => Some(-1),
+            () if names(entry).iter().any(|name| name.starts_with(&query)) => Some(0),
+            () if matches_search(&query, &names(entry).join(" ")) => Some(1),
+            () => {
+                let words =
+                    [&entry.section, tr(&entry.section), &entry.label, &entry.english, entry.doc, tr(entry.doc)];
+                matches_search(&query, &words.join(" ")).then_some(2)
+            }
         };
         let mut found: Vec<_> =
             self.entries.iter().enumerate().filter_map(|(index, entry)| Some((rank(entry)?, index))).collect();
@@ -163,7 +180,7 @@ impl Picker {
                 let entry = &self.entries[index];
                 if self.query.trim().is_empty() && std::mem::replace(&mut section, &entry.section) != entry.section {
                     let rect = widgets::full_row(ui, theme::ROW).translate(vec2(theme::GAP, 2.0));
-                    widgets::paint_line(ui, rect, section, theme::small(), theme::ACCENT);
+                    widgets::paint_line(ui, rect, tr(section), theme::small(), theme::ACCENT);
                 }
                 let response = line(ui, entry, place == self.highlighted);
                 if response.hovered() && ui.input(|input| input.pointer.delta() != egui::Vec2::ZERO) {
@@ -176,7 +193,7 @@ impl Picker {
             }
             if found.is_empty() {
                 let rect = widgets::full_row(ui, 40.0).translate(vec2(theme::GAP, 0.0));
-                widgets::paint_line(ui, rect, "Nothing matches", theme::body(), theme::TEXT_WEAK);
+                widgets::paint_line(ui, rect, tr("Nothing matches"), theme::body(), theme::TEXT_WEAK);
             }
         });
         picked
@@ -202,7 +219,7 @@ fn line(ui: &mut Ui, entry: &Entry, highlighted: bool) -> Response {
             theme::TEXT_STRONG,
         );
         let weak = if highlighted { theme::TEXT } else { theme::TEXT_WEAK };
-        widgets::paint_line(ui, text.with_min_y(rect.top() + 16.0), entry.doc, theme::small(), weak);
+        widgets::paint_line(ui, text.with_min_y(rect.top() + 16.0), tr(entry.doc), theme::small(), weak);
         ui.painter().text(text.right_center(), Align2::RIGHT_CENTER, &entry.shortcut, theme::body(), weak);
     }
     response

@@ -4,6 +4,7 @@ use egui::{Context, Key, ScrollArea};
 
 use super::frame::{Place, buttons, window};
 use super::{Action, Dialog, DialogContext, Outcome};
+use crate::language::tr;
 use crate::workspace::Question;
 
 /// Some text and some buttons. Enter presses the first, and Escape the last, which does nothing.
@@ -24,7 +25,7 @@ impl Prompt {
     pub fn show(&mut self, ctx: &Context) -> Option<usize> {
         let mut pressed = None;
         let dismissed = window(ctx, &self.title, 420.0, Place::Middle, |ui| {
-            let text = egui::Label::new(&self.text).wrap().selectable(true);
+            let text = egui::Label::new(tr(&self.text)).wrap().selectable(true);
             ScrollArea::vertical().max_height(ctx.content_rect().height() * 0.5).show(ui, |ui| ui.add(text));
             pressed = buttons(ui, &self.labels);
         });
@@ -62,7 +63,7 @@ impl Dialog for QuestionDialog {
 pub fn wait_for_file_dialog(ctx: &Context, title: &str) -> bool {
     let mut gave_up = false;
     window(ctx, title, 320.0, Place::Middle, |ui| {
-        ui.label("Choose a file in the file dialog. It may be behind this window.");
+        ui.label(tr("Choose a file in the file dialog. It may be behind this window."));
         gave_up = buttons(ui, &["Stop waiting"]).is_some();
     });
     gave_up

@@ -7,6 +7,7 @@ use super::frame::{Place, buttons, row, window};
 use super::{Action, Dialog, DialogContext, Outcome};
 use crate::edits::groups;
 use crate::edits::rescale::rescaled;
+use crate::language::tr;
 use crate::tab::{Tab, TabId};
 use crate::theme;
 use crate::widgets::{NumberField, short_number};
@@ -47,11 +48,14 @@ impl Dialog for Rescale {
                 let field = NumberField::new(factor, label).unit("×").limit(0.001, 1000).slider(0, 4);
                 row(ui, label, hint, |ui, width| ui.add(field.width(width)));
             }
-            ui.weak(format!("A cycle lasts {} s.", short_number(f64::from(self.original.duration) * self.factors[1])));
+            ui.weak(tr!(
+                "A cycle lasts {factors} s.",
+                factors = short_number(f64::from(self.original.duration) * self.factors[1])
+            ));
             match self.unpacked.as_ref().filter(|_| self.factors[1] != 1.0) {
-                Some(Ok(_)) => _ = ui.weak("Its parts become groups, so that their own files stay as they are."),
+                Some(Ok(_)) => _ = ui.weak(tr("Its parts become groups, so that their own files stay as they are.")),
                 Some(Err(why)) => {
-                    _ = ui.colored_label(theme::WARNING, format!("Its parts keep their own speed. {why}"))
+                    _ = ui.colored_label(theme::WARNING, tr!("Its parts keep their own speed. {why}", why))
                 }
                 None => {}
             }

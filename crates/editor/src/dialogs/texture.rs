@@ -13,6 +13,7 @@ use super::{Action, Dialog, DialogContext, Outcome};
 use crate::chooser::{ChosenFile, FileRequest};
 use crate::graph::Site;
 use crate::job::Job;
+use crate::language::tr;
 use crate::tab::Tab;
 use crate::theme;
 use crate::widgets::{self, NumberField};
@@ -90,14 +91,14 @@ impl Dialog for TextureDialog {
     fn show(&mut self, ctx: &Context, context: &mut DialogContext) -> Outcome {
         match self.chosen.take() {
             Some(ChosenFile { path, is_taken: true }) => {
-                self.failure = Some(format!("{} exists already.", path.display()))
+                self.failure = Some(tr!("{path} exists already.", path = path.display()))
             }
             Some(ChosenFile { path, .. }) => (self.job, self.failure) = (Some(self.start(ctx, path)), None),
             None => {}
         }
         match self.job.as_mut().and_then(Job::take).map(Result::flatten) {
             Some(Ok(path)) => {
-                context.requests.info(format!("Saved {}", path.display()));
+                context.requests.info(tr!("Saved {path}", path = path.display()));
                 return Outcome::Closed(None);
             }
             Some(Err(why)) => (self.job, self.failure) = (None, Some(why)),

@@ -11,6 +11,7 @@ use serde_json::{Value as Json, json};
 use super::parameters::{for_each_binding, unbind_strays};
 use super::{items, links, modules};
 use crate::document::Document;
+use crate::language::tr;
 use crate::outline::Outline;
 
 const KIND: &str = "motefx_clipboard";
@@ -80,7 +81,7 @@ impl Clip {
             None if json.get("emitters").is_some() => text.to_owned(),
             None => return Err(foreign()),
         };
-        let parsed = Effect::parse(file.as_bytes()).map_err(|error| format!("Cannot paste this: {error}"))?;
+        let parsed = Effect::parse(file.as_bytes()).map_err(|error| tr!("Cannot paste this: {error}", error))?;
         let folder = kind.and(json["folder"].as_str()).map(PathBuf::from);
         Ok(Self { is_module: kind == Some("module"), ..Self::of_effect(parsed.effect, folder) })
     }
@@ -90,7 +91,10 @@ impl Clip {
         let mut parameters = self.effect.parameters.clone();
         parameters.retain(|new| document.effect.parameters.iter().all(|old| old.name != new.name));
         if document.effect.parameters.len() + parameters.len() > limits::PARAMETERS {
-            return Err(format!("An effect holds at most {} parameters. Delete some first.", limits::PARAMETERS));
+            return Err(tr!(
+                "An effect holds at most {limit} parameters. Delete some first.",
+                limit = limits::PARAMETERS
+            ));
         }
         if self.is_module {
             let carried = self.effect.all_emitters().next().and_then(|carrier| carrier.modules.first());

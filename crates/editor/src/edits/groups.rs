@@ -7,6 +7,7 @@ use motefx_effect::{Effect, Error};
 use super::items::{check_room, name_apart, outermost};
 use super::parameters::unbind_strays;
 use crate::document::Document;
+use crate::language::tr;
 use crate::outline::{ItemKind, Outline};
 
 /// Makes `change` to a copy of the effect, and keeps that only if all of it works. It returns what to select.
@@ -23,7 +24,7 @@ fn rearrange(
 }
 
 fn cannot(verb: &str, why: Error) -> String {
-    format!("Cannot {verb} this: {why}.")
+    tr!("Cannot {verb} this: {why}.", verb = tr(verb), why)
 }
 
 fn new_group(effect: &mut Effect, ids: &[u32]) -> Result<u32, String> {

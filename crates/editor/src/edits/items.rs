@@ -6,6 +6,7 @@ use motefx_effect::{Effect, limits};
 use super::links::with_descendants;
 use super::{nudge, unique_name};
 use crate::document::Document;
+use crate::language::tr;
 use crate::outline::{ItemKind, Outline};
 
 /// Refuses an effect whose tree is past a limit.
@@ -13,11 +14,14 @@ pub(super) fn check_room(effect: &Effect) -> Result<(), String> {
     let outline = Outline::of(effect);
     let emitters = effect.all_emitters().count();
     if emitters > limits::EMITTERS {
-        Err(format!("An effect holds at most {} emitters. Delete some to make room.", limits::EMITTERS))
+        Err(tr!("An effect holds at most {limit} emitters. Delete some to make room.", limit = limits::EMITTERS))
     } else if outline.rows.len() > limits::ITEMS {
-        Err(format!("An effect holds at most {} emitters, groups and parts. Delete some to make room.", limits::ITEMS))
+        Err(tr!(
+            "An effect holds at most {limit} emitters, groups and parts. Delete some to make room.",
+            limit = limits::ITEMS
+        ))
     } else if outline.rows.iter().any(|row| row.kind != ItemKind::Emitter && row.depth >= limits::DEPTH) {
-        Err(format!("Groups and parts go at most {} deep. Ungroup one to make room.", limits::DEPTH))
+        Err(tr!("Groups and parts go at most {limit} deep. Ungroup one to make room.", limit = limits::DEPTH))
     } else {
         Ok(())
     }
@@ -112,7 +116,7 @@ pub(crate) fn delete(document: &mut Document) -> Result<(), String> {
     let (outline, ids) = (Outline::of(&document.effect), outermost(document));
     let is_doomed = |id| outline.lineage(id).any(|row| ids.contains(&row.id));
     if let Some(locked) = document.rows.locked.iter().filter(|&&id| is_doomed(id)).find_map(|&id| outline.row(id)) {
-        return Err(format!("{} is locked. Unlock it first.", locked.name));
+        return Err(tr!("{name} is locked. Unlock it first.", name = locked.name));
     }
     let Some(first) = ids.first().and_then(|&id| outline.row(id)) else { return Ok(()) };
     let parent = outline.parent_of(first.id);

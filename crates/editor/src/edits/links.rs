@@ -5,6 +5,7 @@ use motefx_effect::{Effect, Value, limits};
 
 use super::items::{insert, outermost};
 use crate::document::Document;
+use crate::language::tr;
 
 /// The ids of `roots`, of their members, and of all that is born of any of those, however remotely.
 pub fn with_descendants(effect: &Effect, roots: &[u32]) -> Vec<u32> {
@@ -57,7 +58,11 @@ pub fn link(document: &mut Document, parent: u32, trigger: Trigger, attach: bool
         emitter.modules.push(ModuleKind::Collider(Collider::default()).into());
     }
     if emitter.modules.len() > limits::MODULES {
-        return Err(format!("{} has no room for this: the limit is {} modules.", emitter.name, limits::MODULES));
+        return Err(tr!(
+            "{name} has no room for this: the limit is {limit} modules.",
+            name = emitter.name,
+            limit = limits::MODULES
+        ));
     }
     effect.assign_ids();
     document.effect = effect;

@@ -6,6 +6,7 @@ use motefx_effect::model::{Module, ModuleKind};
 use super::fields::module_key;
 use super::items::selected_emitters;
 use crate::document::Document;
+use crate::language::tr;
 
 /// The selected module of the primary emitter.
 pub fn selected(document: &Document) -> Option<&Module> {
@@ -18,7 +19,11 @@ pub fn add(document: &mut Document, module: &Module) -> Result<u32, String> {
     let primary = document.primary_emitter().map(|it| it.id).ok_or("Select an emitter to add the module to.")?;
     let is_trail = |module: &Module| module.enabled && matches!(module.kind, ModuleKind::Trail(_));
     if let Some(full) = selected_emitters(document).find(|emitter| emitter.modules.len() >= limits::MODULES) {
-        return Err(format!("{} has {} modules, which is the limit. Delete one first.", full.name, limits::MODULES));
+        return Err(tr!(
+            "{name} has {limit} modules, which is the limit. Delete one first.",
+            name = full.name,
+            limit = limits::MODULES
+        ));
     }
     for emitter in selected_emitters(document) {
         let mut module = module.clone();

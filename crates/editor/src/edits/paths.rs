@@ -6,6 +6,7 @@ use motefx_effect::model::{ModuleKind, PathModule, PathPoint};
 use motefx_effect::{Effect, limits};
 
 use super::tidy;
+use crate::language::tr;
 
 fn path_mut(effect: &mut Effect, emitter: u32, module: u32) -> Option<&mut PathModule> {
     let module = effect.emitter_mut(emitter)?.modules.iter_mut().find(|other| other.id == module)?;
@@ -22,7 +23,7 @@ pub fn add_point(
 ) -> Result<(), String> {
     let Some(path) = path_mut(effect, emitter, module) else { return Ok(()) };
     if path.points.len() >= limits::PATH_POINTS {
-        return Err(format!("A path has at most {} points.", limits::PATH_POINTS));
+        return Err(tr!("A path has at most {limit} points.", limit = limits::PATH_POINTS));
     }
     let rounded = from_fn(|axis| tidy((f64::from(position[axis]).clamp(-1e6, 1e6) * 1e3).round() / 1e3) + 0.0);
     path.points.insert(index.min(path.points.len()), PathPoint::from(rounded));

@@ -9,6 +9,7 @@ use motefx_effect::graph::{Analysis, Graph};
 use super::wires::{Pin, paint_wire, paint_wires, rect_of};
 use super::{GraphPanel, edits};
 use crate::commands::Command;
+use crate::language::tr;
 use crate::requests::Requests;
 use crate::theme;
 
@@ -64,7 +65,7 @@ impl GraphPanel {
             });
         self.view = Some((view.center(), (outer.width() / view.width()).clamp(ZOOMS[0], ZOOMS[1])));
         let (visible, pointer) = shown.inner;
-        shown.response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Nodes"));
+        shown.response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, tr("Nodes")));
         // egui tells assistive tools of a widget's place in its layer, and not of where the layer is.
         if let Some(TSTransform { scaling, translation }) = ui.ctx().layer_transform_to_global(shown.response.layer_id)
         {

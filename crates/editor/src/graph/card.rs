@@ -13,6 +13,7 @@ use super::wires::{Pin, TITLE, color_of, rect_of};
 use super::{GraphPanel, edits};
 use crate::commands::Command::*;
 use crate::edits::textures::short_name;
+use crate::language::tr;
 use crate::requests::Requests;
 use crate::widgets::{self, NumberField, sentence_case};
 use crate::{menus, theme, timeline};
@@ -29,7 +30,7 @@ impl GraphPanel {
         let (rect, kind, name) = (rect_of(node), super::title(node.tag()), node.label());
         let body = ui.interact(rect, id, Sense::CLICK | Sense::DRAG);
         let is_selected = self.selected.contains(&index);
-        body.widget_info(|| WidgetInfo::selected(Role::Group, true, is_selected, format!("Node {name}")));
+        body.widget_info(|| WidgetInfo::selected(Role::Group, true, is_selected, tr!("Node {name}", name)));
         let faults: Vec<_> = canvas.analysis.faults.iter().filter(|fault| fault.node == index).collect();
 
         let outline = match (faults.is_empty(), is_selected) {
@@ -69,7 +70,7 @@ impl GraphPanel {
             ui.interact(note, id.with("fault"), Sense::hover())
                 .widget_info(|| WidgetInfo::labeled(Role::Label, true, &text));
         }
-        ui.interact(title, id.with("title"), Sense::hover()).on_hover_text(node.node_type().variant.doc);
+        ui.interact(title, id.with("title"), Sense::hover()).on_hover_text(tr(node.node_type().variant.doc));
 
         let adds = ui.input(|input| input.modifiers.shift || input.modifiers.command);
         if body.clicked() && adds && is_selected {
@@ -112,12 +113,12 @@ impl GraphPanel {
             Pin::Input { node, socket } => {
                 let (own, declared) = (&canvas.graph.nodes[node], canvas.graph.nodes[node].node_type().sockets[socket]);
                 (
-                    format!("Input {} of {name}", declared.name()),
+                    tr!("Input {input} of {name}", input = declared.name(), name),
                     declared.width,
                     own.inputs()[socket].target().is_some(),
                 )
             }
-            Pin::Output { part: None, .. } => (format!("Result of {name}"), given, true),
+            Pin::Output { part: None, .. } => (tr!("Result of {name}", name), given, true),
             Pin::Output { part: Some(part), .. } => {
                 let letter = &edits::part_letters(given)[part as usize..=part as usize];
                 ui.painter().text(
@@ -127,7 +128,7 @@ impl GraphPanel {
                     theme::small(),
                     theme::TEXT_WEAK,
                 );
-                (format!("Part {letter} of {name}"), 1, true)
+                (tr!("Part {letter} of {name}", letter, name), 1, true)
             }
         };
         let response =
@@ -159,9 +160,9 @@ fn input_row(ui: &mut Ui, canvas: &mut Canvas, (index, place): (usize, usize), r
     let (column, field) = row.split_left_right_at_x(row.left() + LABEL_WIDTH - theme::GAP);
     let title = super::title(socket.name());
     widgets::paint_line(ui, column, &title, theme::small(), theme::TEXT);
-    ui.interact(column, id.with("label"), Sense::hover()).on_hover_text(socket.doc());
+    ui.interact(column, id.with("label"), Sense::hover()).on_hover_text(tr(socket.doc()));
 
-    let (input, label) = (&mut node.inputs_mut()[place], format!("{title} of {name}"));
+    let (input, label) = (&mut node.inputs_mut()[place], tr!("{title} of {name}", title, name));
     let note =
         match &*input {
             Input::Link(_) => Some(input.target().map_or_else(

@@ -13,6 +13,7 @@ use motefx_effect::{Effect, limits, pretty_json};
 use super::Site;
 use super::wires::Pin;
 use crate::edits::rebased;
+use crate::language::tr;
 
 /// The key that marks the clipboard's text as nodes. It holds the folder that their paths start from.
 const MARK: &str = "nodes_from";
@@ -20,7 +21,7 @@ const MARK: &str = "nodes_from";
 fn check_room(graph: &Graph, more: usize) -> Result<(), String> {
     match graph.nodes.len() + more <= limits::GRAPH_NODES {
         true => Ok(()),
-        false => Err(format!("A graph has {} nodes at most.", limits::GRAPH_NODES)),
+        false => Err(tr!("A graph has {limit} nodes at most.", limit = limits::GRAPH_NODES)),
     }
 }
 

@@ -21,6 +21,7 @@ pub use self::site::Site;
 use self::wires::Pin;
 use crate::commands::Command;
 use crate::document::Document;
+use crate::language::tr;
 use crate::requests::Requests;
 use crate::tab::{Tab, TabId};
 use crate::timeline::Clocks;
@@ -86,7 +87,7 @@ impl GraphPanel {
         } else if command == Command::Duplicate {
             self.selected = edits::paste(effect, site, &copied, None, &folder).unwrap_or(Ok(BTreeSet::new()))?;
         }
-        Ok(format!("{} nodes", command.label()))
+        Ok(tr!("{verb} nodes", verb = tr(command.label())))
     }
 
     /// Adds the nodes that `text` holds. Returns nothing if it holds none.
@@ -104,7 +105,7 @@ impl GraphPanel {
 
     /// Adds a node where the user asked for one.
     pub fn add(&mut self, node: Node, document: &mut Document) -> Result<String, String> {
-        let label = format!("Add {}", widgets::sentence_case(node.tag()).to_lowercase());
+        let label = tr!("Add {name}", name = tr(&widgets::sentence_case(node.tag())).to_lowercase());
         let graph = Site::of(document).and_then(|site| site.graph_mut(&mut document.effect));
         let index = edits::add(graph.ok_or("The material has no graph.")?, node, self.target.0, self.target.1.take())?;
         (self.selected, self.has_focus) = ([index].into(), true);
@@ -164,7 +165,7 @@ impl GraphPanel {
 
     /// Returns whether the user asked for the nodes to be arranged.
     fn header(&mut self, ui: &mut Ui, name: &str, has_graph: bool, requests: &mut Requests) -> bool {
-        let mut buttons = widgets::title_bar(ui, &format!("Material graph{name}"));
+        let mut buttons = widgets::title_bar(ui, &tr!("Material graph{name}", name));
         if widgets::icon_button(&mut buttons, icons::CLOSE, "Close the graph, and show the timeline").clicked() {
             requests.command(Command::ToggleMaterialGraph);
         }
@@ -176,13 +177,14 @@ impl GraphPanel {
             self.view = None;
         }
         for command in [Command::RemoveGraph, Command::SaveMaterial, Command::RenderTexture] {
-            if buttons.button(command.label()).clicked() {
+            if buttons.button(tr(command.label())).clicked() {
                 requests.command(command);
             }
         }
-        let arranges = buttons.button("Arrange").on_hover_text("Lay the nodes out from left to right").clicked();
-        let add = buttons.button(format!("{} Node", icons::ADD)).accessible_name("Add a node");
-        if add.on_hover_text("Or right-click the background, or drag a wire onto it").clicked() {
+        let arranges =
+            buttons.button(tr("Arrange")).on_hover_text(tr("Lay the nodes out from left to right")).clicked();
+        let add = buttons.button(format!("{} {}", icons::ADD, tr("Node"))).accessible_name(tr("Add a node"));
+        if add.on_hover_text(tr("Or right-click the background, or drag a wire onto it")).clicked() {
             self.target = (self.view.map_or(Pos2::ZERO, |(middle, _)| middle - vec2(90.0, 90.0)), None);
             requests.command_at(Command::AddNode, ui.max_rect().center_top());
         }
@@ -208,7 +210,7 @@ fn invitation(ui: &mut Ui, has_material: bool, is_shared: bool, requests: &mut R
     };
     let rect = ui.available_rect_before_wrap();
     ui.painter().rect_filled(rect, 0, theme::GROUND);
-    ui.painter().text(rect.center() - vec2(0.0, 20.0), Align2::CENTER_CENTER, text, theme::body(), theme::TEXT);
+    ui.painter().text(rect.center() - vec2(0.0, 20.0), Align2::CENTER_CENTER, tr(text), theme::body(), theme::TEXT);
     let row = Rect::from_center_size(rect.center() + vec2(0.0, 14.0), Vec2::new(150.0 * commands.len() as f32, 26.0));
     let mut line = widgets::line_in(ui, Id::unique("graph invitation"), row, false);
     for (index, &command) in commands.iter().enumerate() {

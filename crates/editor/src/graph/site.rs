@@ -5,6 +5,7 @@ use motefx_effect::graph::Graph;
 use motefx_effect::model::{Material, ModuleKind, Renderer};
 
 use crate::document::Document;
+use crate::language::tr;
 
 /// The material of an emitter's particles, or of its trail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,7 +29,7 @@ impl Site {
 
     pub fn title(self, effect: &Effect) -> String {
         let name = effect.emitter(self.emitter).map_or("", |emitter| &emitter.name);
-        if self.trail.is_some() { format!("{name} trail") } else { name.to_owned() }
+        if self.trail.is_some() { tr!("{name} trail", name) } else { name.to_owned() }
     }
 
     pub fn material(self, effect: &Effect) -> Option<&Material> {

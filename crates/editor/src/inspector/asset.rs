@@ -14,6 +14,7 @@ use super::form::Form;
 use super::row::Row;
 use crate::edits::fields::with_field;
 use crate::edits::textures::{grid_in_name, short_name};
+use crate::language::tr;
 use crate::widgets::{self, sentence_case};
 use crate::{icons, theme};
 
@@ -97,11 +98,11 @@ impl Form<'_> {
         let mut line = widgets::line_in(ui, id, bar, true);
         line.spacing_mut().item_spacing.x = 4.0;
         line.spacing_mut().interact_size.y = theme::ROW;
-        if line.button("From file…").clicked() {
+        if line.button(tr("From file…")).clicked() {
             self.outcome.file_wanted = Some(FileWanted { field: row.key, kind: info.kind });
         }
         let is_optional = info.kind == Kind::VectorField || info.kind == Kind::Texture || info.name == "texture";
-        if is_optional && line.button("None").clicked() {
+        if is_optional && line.button(tr("None")).clicked() {
             chosen = Some(Asset::None);
         }
         let search =

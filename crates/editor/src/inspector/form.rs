@@ -14,6 +14,7 @@ use super::row::Row;
 use super::unused::UnusedRows;
 use crate::edits::fields::{change_type, field_key, type_key, with_field};
 use crate::edits::links::can_link;
+use crate::language::tr;
 use crate::requests::Requests;
 use crate::theme;
 use crate::thumbnails::TextureThumbnails;
@@ -86,14 +87,14 @@ impl Form<'_> {
     pub fn finish(self, ui: &mut Ui) -> Outcome {
         if self.place.rows == 0 && !self.query.is_empty() {
             ui.add_space(theme::PADDING);
-            ui.vertical_centered(|ui| ui.weak("No setting here has that name"));
+            ui.vertical_centered(|ui| ui.weak(tr("No setting here has that name")));
         }
         ui.add_space(theme::ROW);
         self.outcome
     }
 
     pub fn describe(&mut self, verb: &str, label: &str) {
-        self.outcome.label = Some(format!("{verb} {}", label.to_lowercase()));
+        self.outcome.label = Some(tr!("{verb} {noun}", verb = tr(verb), noun = tr(label).to_lowercase()));
     }
 
     /// Every field of a record, after its type if it has one.
@@ -104,7 +105,7 @@ impl Form<'_> {
             && let Some(tag) = record.as_choice().and_then(|choice| choose(&mut row, choice))
         {
             change_type(record, tag);
-            self.describe("Change", "type");
+            self.describe("Change", "Type");
         }
         let outer = self.place.variant;
         self.place.variant = record.as_choice().map_or(outer, |choice| choice.selected());
@@ -206,7 +207,7 @@ impl Form<'_> {
     fn reference(&mut self, row: &mut Row, reference: &mut EmitterRef) -> bool {
         let before = *reference;
         let named = reference.0.and_then(|id| self.effect.item(id));
-        Popup::menu(&row.dropdown(named.map_or("None", Item::name))).show(|ui| {
+        Popup::menu(&row.dropdown(named.map_or(tr("None"), Item::name))).show(|ui| {
             if widgets::menu_item(ui, "New emitter", "", false).clicked() {
                 self.outcome.child_for = self.place.module.map(|(id, _)| id);
                 self.describe("Add", "child emitter");
@@ -218,7 +219,7 @@ impl Form<'_> {
             ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
                 for item in self.effect.all_items() {
                     let fits = self.item.is_some_and(|own| can_link(self.effect, own, &[item.id()]));
-                    if fits && widgets::menu_item(ui, item.name(), "", reference.0 == Some(item.id())).clicked() {
+                    if fits && widgets::name_item(ui, item.name(), "", reference.0 == Some(item.id())).clicked() {
                         reference.0 = Some(item.id());
                     }
                 }
@@ -230,11 +231,11 @@ impl Form<'_> {
 
 /// A menu of a choice's variants. Returns the one that was clicked.
 fn choose(row: &mut Row, choice: &dyn Choice) -> Option<&'static str> {
-    let button = row.dropdown(&sentence_case(choice.selected()));
+    let button = row.dropdown(tr(&sentence_case(choice.selected())));
     let menu = widgets::dropdown_menu(&button, |ui| {
         let clicked = choice.variants().iter().filter(|variant| {
             let item = widgets::menu_item(ui, &sentence_case(variant.tag), "", variant.tag == choice.selected());
-            item.on_hover_text(variant.doc).clicked()
+            item.on_hover_text(tr(variant.doc)).clicked()
         });
         clicked.last().map(|variant| variant.tag)
     });

@@ -7,6 +7,7 @@ use super::asset::display_name;
 use super::form::{Form, infos};
 use super::row::Row;
 use crate::edits::fields::{field_key, with_field};
+use crate::language::tr;
 use crate::widgets::{self, sentence_case};
 use crate::{icons, theme};
 
@@ -61,7 +62,7 @@ impl Form<'_> {
         let noun = if info.name == "sequence" { "step" } else { info.name.trim_end_matches('s') };
         if let Some(row) = row {
             let has_room = (list.count() as f64) < info.limit[1];
-            let label = format!("Add {noun}");
+            let label = tr!("Add {name}", name = tr(&sentence_case(noun)).to_lowercase());
             let button = egui::Button::new(format!("{} {label}", icons::ADD)).min_size(vec2(row.width(), 0.0));
             if row.controls.add_enabled(has_room, button).accessible_name(&label).clicked() {
                 list.add();
@@ -71,7 +72,7 @@ impl Form<'_> {
         let (list_path, mut edit) = (self.place.path.clone(), None);
         for index in 0..list.count() {
             let Some(entry) = list.item(index) else { continue };
-            let (key, title) = (key.with(index), format!("{} {}", sentence_case(noun), index + 1));
+            let (key, title) = (key.with(index), format!("{} {}", tr(&sentence_case(noun)), index + 1));
             let can_rise = index > 0 && ORDERED.contains(&info.name);
             self.place.path = list_path.index(index);
             edit = self.entry(ui, entry, (key, index), &title, can_rise, &sentence_case(info.name)).or(edit);
@@ -80,11 +81,11 @@ impl Form<'_> {
         match edit {
             Some(Edit::Delete(index)) => {
                 list.delete(index);
-                self.describe("Delete", noun);
+                self.describe("Delete", &sentence_case(noun));
             }
             Some(Edit::MoveUp(index)) => {
                 list.move_up(index);
-                self.describe("Move", noun);
+                self.describe("Move", &sentence_case(noun));
             }
             None => {}
         }
@@ -109,7 +110,7 @@ impl Form<'_> {
                     self.value(ui, &mut row, only, value);
                 }
             });
-            let label = format!("Delete {}", title.to_lowercase());
+            let label = tr!("Delete {name}", name = title.to_lowercase());
             let deleted = row.hovered && super::row::extra_button(&mut row.extras, icons::DELETE, &label).clicked();
             return deleted.then_some(Edit::Delete(index));
         }
@@ -123,7 +124,8 @@ impl Form<'_> {
             let place =
                 Rect::from_center_size(row.response.rect.left_center() - vec2(8.0, 0.0), vec2(16.0, theme::ROW));
             let caret = ui.interact(place, id, Sense::CLICK);
-            caret.widget_info(|| WidgetInfo::selected(Role::DisclosureTriangle, true, open, format!("Fold {title}")));
+            caret
+                .widget_info(|| WidgetInfo::selected(Role::DisclosureTriangle, true, open, tr!("Fold {title}", title)));
             if caret.clicked() || row.response.clicked() {
                 open = !open;
                 ui.data_mut(|data| data.insert_temp(id, open));
@@ -139,8 +141,9 @@ impl Form<'_> {
             // An entry that does nothing can still be deleted.
             let mut buttons = widgets::line_in(ui, row.response.id.with("delete"), row.buttons.max_rect(), true);
             let mut button = |icon, label: String| widgets::icon_button(&mut buttons, icon, &label).clicked();
-            edit = button(icons::DELETE, format!("Delete {}", title.to_lowercase())).then_some(Edit::Delete(index));
-            if can_rise && button(icons::UP, format!("Move {} up", title.to_lowercase())) {
+            edit =
+                button(icons::DELETE, tr!("Delete {name}", name = title.to_lowercase())).then_some(Edit::Delete(index));
+            if can_rise && button(icons::UP, tr!("Move {name} up", name = title.to_lowercase())) {
                 edit = Some(Edit::MoveUp(index));
             }
         }

@@ -31,6 +31,7 @@ use super::tab::TabId;
 use super::thumbnails::TextureThumbnails;
 use super::timeline::Clocks;
 use super::{icons, theme, widgets};
+use crate::language::tr;
 
 /// A field that is waiting for the user to choose a file.
 #[derive(Clone, Copy)]
@@ -96,17 +97,21 @@ impl Inspector {
         let title = match (document.selection.items.len(), document.primary()) {
             (1, Some(item)) => item.name().to_owned(),
             (0, _) => "Effect settings".to_owned(),
-            (count, _) => format!("{count} {}", document.selection_noun()),
+            (count, _) => tr!("{count} {noun}", count, noun = document.selection_noun()),
         };
         let mut buttons = widgets::title_bar(ui, &title);
         let has_emitter = document.primary_emitter().is_some();
         if has_emitter {
-            let add = buttons.button(format!("{} Module", icons::ADD)).accessible_name("Add a module");
-            let add = add.on_hover_text("Add a force, a change over life, a trail or a collider");
+            let add = buttons.button(format!("{} {}", icons::ADD, tr("Module"))).accessible_name(tr("Add a module"));
+            let add = add.on_hover_text(tr("Add a force, a change over life, a trail or a collider"));
             if add.clicked() {
                 requests.command_from(&add, Command::AddModule);
             }
-            if buttons.button("Graph").accessible_name("Show the graph").on_hover_text("Shade it with nodes").clicked()
+            if buttons
+                .button(tr("Graph"))
+                .accessible_name(tr("Show the graph"))
+                .on_hover_text(tr("Shade it with nodes"))
+                .clicked()
             {
                 requests.command(Command::ToggleMaterialGraph);
             }

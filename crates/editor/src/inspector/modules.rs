@@ -9,6 +9,7 @@ use crate::commands::Command;
 use crate::document::Selection;
 use crate::edits::fields::module_key;
 use crate::edits::move_before;
+use crate::language::tr;
 use crate::requests::Requests;
 use crate::widgets::{self, Reorder, sentence_case};
 use crate::{icons, menus, theme};
@@ -39,7 +40,7 @@ impl Form<'_> {
         if let Some((from, to)) = reorder.finish(ui) {
             let id = modules[from].id;
             move_before(modules, to, |module| module.id == id);
-            self.describe("Move", "module");
+            self.describe("Move", "Module");
         }
         if !searching {
             add_button(ui, scroll, self.requests);
@@ -54,23 +55,24 @@ impl Form<'_> {
         title: &str,
         selection: &mut Selection,
     ) -> Response {
+        let title = tr(title);
         let rect = widgets::full_row(ui, theme::ROW + 2.0).shrink2(vec2(4.0, 0.0));
         let rect = rect.with_min_y(rect.top() + 2.0);
-        let bar = ui.interact(rect, id, Sense::click_and_drag()).on_hover_text(module.kind.doc());
+        let bar = ui.interact(rect, id, Sense::click_and_drag()).on_hover_text(tr(module.kind.doc()));
         let selected = selection.module() == Some(module.id);
         bar.widget_info(|| WidgetInfo::selected(Role::ListBoxOption, true, selected, title));
         widgets::paint_state(ui, &bar, if selected { theme::SELECTION } else { theme::RAISED });
 
         let mut open = is_open(ui, id);
         let caret = ui.interact(rect.with_max_x(rect.left() + 22.0), id.with("caret"), Sense::CLICK);
-        caret.widget_info(|| WidgetInfo::selected(Role::DisclosureTriangle, true, open, format!("Fold {title}")));
+        caret.widget_info(|| WidgetInfo::selected(Role::DisclosureTriangle, true, open, tr!("Fold {title}", title)));
         widgets::paint_caret(ui, rect.left_center() + vec2(theme::PADDING, 0.0), open);
         if caret.clicked() || bar.double_clicked() {
             open = !open;
             ui.data_mut(|data| data.insert_temp(id, open));
         }
         let mut left = widgets::line_in(ui, id.with("left"), rect.with_min_x(caret.rect.right() + 2.0), false);
-        if widgets::checkbox(&mut left, &mut module.enabled, &format!("{title} on")).changed() {
+        if widgets::checkbox(&mut left, &mut module.enabled, &tr!("{title} on", title)).changed() {
             self.describe(if module.enabled { "Switch on" } else { "Switch off" }, title);
         }
         let color = if module.enabled { theme::TEXT_STRONG } else { theme::TEXT_WEAK };
@@ -83,9 +85,10 @@ impl Form<'_> {
         );
 
         let mut right = widgets::line_in(ui, id.with("right"), rect.shrink2(vec2(2.0, 0.0)), true);
-        let more = widgets::icon_button(&mut right, icons::MORE, &format!("{title} menu"));
+        let more = widgets::icon_button(&mut right, icons::MORE, &tr!("{title} menu", title));
         let delete = ui.rect_contains_pointer(rect)
-            && widgets::icon_button(&mut right, icons::DELETE, &format!("Delete {}", title.to_lowercase())).clicked();
+            && widgets::icon_button(&mut right, icons::DELETE, &tr!("Delete {name}", name = title.to_lowercase()))
+                .clicked();
         if bar.clicked() || bar.secondary_clicked() || bar.drag_started() || more.clicked() || delete {
             selection.select_module(Some(module.id));
         }
@@ -105,8 +108,8 @@ fn is_open(ui: &Ui, id: Id) -> bool {
 
 fn add_button(ui: &mut Ui, scroll: bool, requests: &mut Requests) {
     let rect = widgets::full_row(ui, theme::ROW + 14.0).shrink2(vec2(theme::PADDING, 7.0));
-    let text = format!("{} {}", icons::ADD, Command::AddModule.label());
-    let button = ui.place(rect, Button::new(text)).accessible_name(Command::AddModule.label());
+    let text = format!("{} {}", icons::ADD, tr(Command::AddModule.label()));
+    let button = ui.place(rect, Button::new(text)).accessible_name(tr(Command::AddModule.label()));
     if button.clicked() {
         requests.command_from(&button, Command::AddModule);
     }

@@ -7,6 +7,7 @@ use super::unused::UnusedRows;
 use super::{FileWanted, Inspected, Inspector};
 use crate::edits::fields::node_key;
 use crate::graph::{self, Site};
+use crate::language::tr;
 use crate::requests::Requests;
 use crate::timeline::Clocks;
 use crate::{theme, widgets};
@@ -22,8 +23,8 @@ impl Inspector {
         let Inspected { tab, document, playback, loader, folds, .. } = shown;
         let before = site.graph(&document.effect)?.nodes.get(index)?.clone();
         ui.spacing_mut().item_spacing.y = 0.0;
-        widgets::title_bar(ui, &format!("{} node", graph::title(before.tag())));
-        egui::Frame::NONE.inner_margin(theme::PADDING as i8).show(ui, |ui| ui.weak(before.node_type().variant.doc));
+        widgets::title_bar(ui, &tr!("{name} node", name = tr(&graph::title(before.tag()))));
+        egui::Frame::NONE.inner_margin(theme::PADDING as i8).show(ui, |ui| ui.weak(tr(before.node_type().variant.doc)));
         let mut form = Form {
             query: "",
             jump: None,

@@ -11,6 +11,7 @@ use super::form::Form;
 use super::row::Row;
 use crate::commands::Command;
 use crate::edits::fields::setting_key;
+use crate::language::tr;
 use crate::theme;
 use crate::widgets::{self, NumberField};
 
@@ -49,8 +50,8 @@ impl Form<'_> {
         let hints =
             ["Edit it in a tab of its own. Every effect that uses it follows.", "Replace it by a group of copies."];
         for (command, hint) in [Command::OpenPart, Command::Unpack].into_iter().zip(hints) {
-            let button = egui::Button::new(command.label()).min_size(vec2(rect.width() / 2.0 - 2.0, theme::ROW));
-            if line.add(button).on_hover_text(hint).clicked() {
+            let button = egui::Button::new(tr(command.label())).min_size(vec2(rect.width() / 2.0 - 2.0, theme::ROW));
+            if line.add(button).on_hover_text(tr(hint)).clicked() {
                 self.requests.command(command);
             }
         }
@@ -68,7 +69,7 @@ impl Form<'_> {
             let Some(mut row) = self.row(ui, setting_key(key, &setting.name), &setting.name, doc, None) else {
                 continue;
             };
-            if row.controls.button("Remove").accessible_name(format!("Remove {}", setting.name)).clicked() {
+            if row.controls.button(tr("Remove")).accessible_name(tr!("Remove {name}", name = setting.name)).clicked() {
                 stray = Some(setting.name.clone());
             }
         }
@@ -78,7 +79,7 @@ impl Form<'_> {
         }
         if parameters.is_empty() && settings.0.is_empty() && self.query.is_empty() {
             let rect = widgets::full_row(ui, theme::ROW).shrink2(vec2(theme::PADDING, 0.0));
-            widgets::paint_line(ui, rect, "This part has no named parameters.", theme::small(), theme::TEXT_WEAK);
+            widgets::paint_line(ui, rect, tr("This part has no named parameters."), theme::small(), theme::TEXT_WEAK);
         }
     }
 

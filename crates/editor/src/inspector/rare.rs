@@ -6,6 +6,7 @@ use egui::{Align2, Id, Response, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
 use motefx_effect::param::{Info, Needs, Param, Record};
 
 use super::form::Form;
+use crate::language::tr;
 use crate::{theme, widgets};
 
 /// The fields that are rarely used wherever they are.
@@ -110,7 +111,7 @@ impl Form<'_> {
         let hidden = self.counting(expanded || was_hidden == 1, false, |form| rows(form, ui));
         let clicked = hidden > 1 && {
             let (button, start) = self.line_button(ui, id, title, expanded);
-            let text = if expanded { "Show fewer".into() } else { format!("{hidden} more…") };
+            let text = if expanded { tr("Show fewer").into() } else { tr!("{hidden} more…", hidden) };
             ui.painter().text(start, Align2::LEFT_CENTER, text, theme::small(), ink(&button, theme::TEXT_WEAK));
             button.clicked()
         };
@@ -130,7 +131,8 @@ impl Form<'_> {
             ui.data_mut(|data| data.insert_temp(id, open));
             widgets::paint_caret(ui, start + vec2(4.0, 0.0), open);
             let color = ink(&button, if open { theme::TEXT_STRONG } else { theme::TEXT_WEAK });
-            let text = ui.painter().text(start + vec2(14.0, 0.0), Align2::LEFT_CENTER, title, theme::small(), color);
+            let text =
+                ui.painter().text(start + vec2(14.0, 0.0), Align2::LEFT_CENTER, tr(title), theme::small(), color);
             let across = text.right() + theme::GAP..=button.rect.right() - theme::PADDING;
             ui.painter().hline(across, ui.painter().round_to_pixel_center(start.y), Stroke::new(1.0, theme::LINE));
             self.place.last_reason = None;
@@ -157,7 +159,7 @@ impl Form<'_> {
     fn line_button(&self, ui: &mut Ui, id: Id, title: &str, open: bool) -> (Response, egui::Pos2) {
         let rect = widgets::full_row(ui, 20.0);
         let response = ui.interact(rect, id, Sense::click());
-        let name = format!("More {} settings", title.to_lowercase());
+        let name = tr!("More {name} settings", name = tr(title).to_lowercase());
         response.widget_info(|| WidgetInfo::selected(Role::Button, true, open, &name));
         (response, rect.left_center() + vec2(theme::PADDING + self.place.indent, 0.0))
     }

@@ -4,6 +4,7 @@ use egui::{Color32, Id, Popup, Rect, Response, Role, Sense, Stroke, Ui, WidgetIn
 use motefx_effect::param::Info;
 
 use super::form::Form;
+use crate::language::tr;
 use crate::widgets::{self, NumberField};
 use crate::{icons, theme};
 
@@ -71,7 +72,9 @@ impl Form<'_> {
     /// Starts a row, unless a search leaves it out or it is far from view. With `is_default`, it can be reset.
     pub fn row(&mut self, ui: &mut Ui, key: Id, label: &str, doc: &str, is_default: Option<bool>) -> Option<Row> {
         if !self.query.is_empty() {
-            if !widgets::matches_search(self.query, &format!("{} {label}", self.place.headings.join(" "))) {
+            let names = self.place.headings.iter().map(String::as_str).chain([label]);
+            let names: Vec<_> = names.flat_map(|name| [name, tr(name)]).collect();
+            if !widgets::matches_search(self.query, &names.join(" ")) {
                 return None;
             }
             if let Some(heading) = self.place.waiting_heading.take() {
@@ -97,7 +100,7 @@ impl Form<'_> {
     fn explain(&self, ui: &mut Ui, key: Id, reason: &str) {
         let rect = widgets::full_row(ui, 18.0);
         let rect = rect.with_min_x(rect.left() + theme::PADDING + self.place.indent).translate(vec2(0.0, 2.0));
-        let text = format!("Not used: {reason}");
+        let text = tr!("Not used: {reason}", reason = tr(reason));
         widgets::paint_line(ui, rect, &text, theme::small(), theme::TEXT_WEAK);
         let line = ui.interact(rect, ui.scope_id().with((key, "unused")), Sense::hover());
         line.widget_info(|| WidgetInfo::labeled(Role::Label, true, &text));
@@ -105,6 +108,11 @@ impl Form<'_> {
 
     /// Starts a row whatever is being searched for.
     pub fn any_row(&self, ui: &mut Ui, key: Id, label: &str, doc: &str, is_default: Option<bool>) -> Option<Row> {
+        self.named_row(ui, key, tr(label), doc, is_default)
+    }
+
+    /// Starts a row whose label is not translated, since the user gave it.
+    pub fn named_row(&self, ui: &mut Ui, key: Id, label: &str, doc: &str, is_default: Option<bool>) -> Option<Row> {
         let rect = widgets::full_row(ui, theme::ROW);
         if !ui.clip_rect().expand(MARGIN_BUILT).intersects(rect) {
             return None;
@@ -119,11 +127,11 @@ impl Form<'_> {
         let (differs, unused) = (self.differing.contains(&key), self.why_unused());
         let response = ui.interact(column, id, Sense::CLICK).on_hover_ui(|ui| {
             ui.label(egui::RichText::new(label).font(theme::strong()).color(theme::TEXT_STRONG));
-            ui.label(doc);
+            ui.label(tr(doc));
             if let Some(reason) = unused {
-                ui.colored_label(theme::WARNING, format!("Not used: {reason}."));
+                ui.colored_label(theme::WARNING, tr!("Not used: {reason}.", reason = tr(reason)));
             } else if differs {
-                ui.weak("The selected items differ here. A change sets them all.");
+                ui.weak(tr("The selected items differ here. A change sets them all."));
             }
         });
         response.widget_info(|| WidgetInfo::labeled(Role::Label, true, label));
@@ -166,7 +174,8 @@ impl Form<'_> {
         if let Some(is_default) = is_default {
             if row.hovered && !is_default {
                 row.reset =
-                    extra_button(&mut row.extras, icons::RESET, &format!("Reset {}", label.to_lowercase())).clicked();
+                    extra_button(&mut row.extras, icons::RESET, &tr!("Reset {name}", name = label.to_lowercase()))
+                        .clicked();
             }
             Popup::context_menu(&row.response).show(|ui| {
                 let item = |ui: &mut Ui| widgets::menu_item(ui, "Reset to default", "", false);

@@ -11,6 +11,7 @@ use super::form::{Form, infos};
 use super::rare::FOLDED_GROUPS;
 use crate::document::Selection;
 use crate::edits::fields::{ROOT, record_of};
+use crate::language::tr;
 use crate::theme;
 use crate::widgets::{self, sentence_case};
 
@@ -101,7 +102,7 @@ pub fn shortcuts(ui: &mut Ui) -> Option<&'static str> {
         let place = rect.with_min_x(left).with_max_x(left + text.size().x + spare.min(theme::ROW));
         left = place.right();
         let button = ui.interact(place, Id::unique(("go to", title)), Sense::CLICK);
-        button.widget_info(|| WidgetInfo::labeled(Role::Link, true, format!("Go to {title}")));
+        button.widget_info(|| WidgetInfo::labeled(Role::Link, true, tr!("Go to {title}", title)));
         widgets::paint_state(ui, &button, Color32::TRANSPARENT);
         let color = if button.hovered() { theme::TEXT_STRONG } else { theme::TEXT_WEAK };
         ui.painter().galley(place.center() - text.size() / 2.0, text, color);

@@ -7,6 +7,7 @@ use motefx_effect::{Channel, Color, Components, IntoComponents, Profile, Value};
 use super::form::Form;
 use super::row::{Row, extra_button};
 use crate::edits::{parameters, tidy};
+use crate::language::tr;
 use crate::timeline::{self, KeyState};
 use crate::widgets::NumberField;
 use crate::widgets::curve::curve_field;
@@ -62,7 +63,7 @@ impl Form<'_> {
     pub fn profile(&mut self, row: &mut Row, info: &Info, profile: &mut Profile) -> bool {
         let (before, room) = (profile.min.sample(0.0), row.controls.max_rect());
         let is_level = profile.max.is_none() && profile.min.extent() == (before, before);
-        let (width, name) = ((room.width() * 0.7).round(), format!("{} throughout", row.label));
+        let (width, name) = ((room.width() * 0.7).round(), tr!("{name} throughout", name = row.label));
         // Made in either case, so that the open editor keeps its id when the curve stops being level.
         let mut line = widgets::line_in(&mut row.controls, row.response.id.with("level"), room, false);
         let mut level = before;
@@ -87,10 +88,10 @@ impl Form<'_> {
         let split = x != y || x != z || ui.data(|data| data.get_temp(id)).unwrap_or(false);
         let place = row.buttons.max_rect().with_max_x(row.buttons.max_rect().left() + theme::CONTROL + 2.0);
         let (mut line, name) =
-            (widgets::line_in(&mut row.buttons, id, place, true), format!("{} each axis", row.label));
+            (widgets::line_in(&mut row.buttons, id, place, true), tr!("{name} each axis", name = row.label));
         let button = quiet_button(&mut line, icons::SCALE, &name, split.then_some(theme::ACCENT), false);
         let clicked = button
-            .on_hover_text(if split { "Make all three axes the same" } else { "Set each axis by itself" })
+            .on_hover_text(tr(if split { "Make all three axes the same" } else { "Set each axis by itself" }))
             .clicked();
         if clicked && (x != y || x != z) {
             timeline::set_at(&mut value.min, self.time, [x; 3].into_components());
@@ -142,8 +143,8 @@ impl Form<'_> {
             }
             KeyState::OnKey => (Some(theme::KEY), true, "Remove this key. Right-click to remove all keys."),
         };
-        let name = format!("Key {}", row.label.to_lowercase());
-        let button = quiet_button(&mut row.buttons, icons::KEY, &name, color, filled).on_hover_text(hint);
+        let name = tr!("Key {name}", name = row.label.to_lowercase());
+        let button = quiet_button(&mut row.buttons, icons::KEY, &name, color, filled).on_hover_text(tr(hint));
         let mut changed = button.clicked();
         if changed {
             timeline::toggle_key(value, self.time);
@@ -166,11 +167,11 @@ impl Form<'_> {
 
     fn random_button(&mut self, row: &mut Row, info: &Info, value: &mut Value) {
         let on = value.max.is_some();
-        let name = format!("Random {}", row.label.to_lowercase());
+        let name = tr!("Random {name}", name = row.label.to_lowercase());
         let hint =
             if on { "Give every particle the same value" } else { "Give each particle a random value between two" };
         let button = quiet_button(&mut row.buttons, icons::RANDOM, &name, on.then_some(theme::ACCENT), false);
-        if button.on_hover_text(hint).clicked() {
+        if button.on_hover_text(tr(hint)).clicked() {
             toggle_range(info, value);
             self.describe(if on { "Fix" } else { "Randomise" }, &row.label);
         }
@@ -181,13 +182,13 @@ impl Form<'_> {
         let menu_id = row.response.id.with("binding");
         let button = if let Some(name) = bound {
             self.sub_row(ui, row, "times", BINDING_DOC).map(|mut second| {
-                second.label = format!("{} parameter", row.label);
+                second.label = tr!("{name} parameter", name = row.label);
                 second.buttons.add_space(theme::ROW);
                 second.buttons.label(egui::RichText::new(icons::BIND).font(theme::icon_font()).color(theme::BOUND));
                 second.dropdown(name)
             })
         } else {
-            let name = format!("Bind {} to a named parameter", row.label.to_lowercase());
+            let name = tr!("Bind {name} to a named parameter", name = row.label.to_lowercase());
             (row.hovered && !row.is_unused || Popup::is_id_open(ui.ctx(), menu_id))
                 .then(|| extra_button(&mut row.extras, icons::BIND, &name))
         };
@@ -197,13 +198,14 @@ impl Form<'_> {
             ui.spacing_mut().item_spacing.y = 0.0;
             let fitting = self.effect.parameters.iter().filter(|parameter| parameter.kind.fits(kind));
             for name in std::iter::once(None).chain(fitting.map(|parameter| Some(&parameter.name))) {
-                if widgets::menu_item(ui, name.map_or("Not bound", |name| name), "", name == before.as_ref()).clicked()
+                if widgets::name_item(ui, name.map_or(tr("Not bound"), |name| name), "", name == before.as_ref())
+                    .clicked()
                 {
                     *bound = name.cloned();
                 }
             }
             if let Some(parameter) = parameters::for_field(&self.effect.parameters, field, kind)
-                && widgets::menu_item(ui, "New parameter", "", false).on_hover_text(BINDING_DOC).clicked()
+                && widgets::menu_item(ui, "New parameter", "", false).on_hover_text(tr(BINDING_DOC)).clicked()
             {
                 *bound = Some(parameter.name.clone());
                 self.outcome.new_parameter = Some(parameter);

@@ -5,6 +5,7 @@ use motefx_effect::model::Item;
 use motefx_effect::{Problem, Severity};
 
 use crate::document::Document;
+use crate::language::tr;
 use crate::outline::Outline;
 use crate::preview::{EmitterCost, Stats};
 use crate::{icons, theme, widgets};
@@ -45,7 +46,8 @@ pub fn warnings(document: &Document, problems: &[Problem], stats: &Stats) -> Vec
     });
     let full = stats.emitters.iter().filter(|cost| cost.dropped > 0).filter_map(|cost| {
         let (item, dropped) = (effect.item(cost.item())?, widgets::grouped(cost.dropped as usize));
-        let cause = format!("the pool is full, and {dropped} particles were left out; raise Budget under Emission");
+        let cause =
+            tr!("the pool is full, and {dropped} particles were left out; raise Budget under Emission", dropped);
         Some(Warning { item: Some(item.id()), text: format!("{}: {cause}", item.name()), cause, is_error: false })
     });
     found.chain(full).collect()
@@ -89,8 +91,8 @@ fn totals(outline: &Outline, stats: &Stats) -> Vec<EmitterCost> {
 /// A line for each row that the tree shows.
 pub fn table(ui: &mut Ui, document: &Document, outline: &Outline, stats: &Stats) {
     for (cell, (heading, _, meaning)) in cells(ui).1.into_iter().zip(COLUMNS) {
-        ui.painter().text(cell.right_center(), Align2::RIGHT_CENTER, heading, theme::small(), theme::TEXT_WEAK);
-        ui.interact(cell, ui.scope_id().with(heading), Sense::hover()).on_hover_text(meaning);
+        ui.painter().text(cell.right_center(), Align2::RIGHT_CENTER, tr(heading), theme::small(), theme::TEXT_WEAK);
+        ui.interact(cell, ui.scope_id().with(heading), Sense::hover()).on_hover_text(tr(meaning));
     }
     let totals = totals(outline, stats);
     for index in outline.visible(&document.effect, &document.rows) {

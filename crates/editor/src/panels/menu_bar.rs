@@ -7,6 +7,7 @@ use egui::{Button, Id, Popup, ScrollArea, Ui, vec2};
 
 use crate::commands::Command;
 use crate::document::Document;
+use crate::language::tr;
 use crate::presets::{self, Preset};
 use crate::requests::Requests;
 use crate::{icons, menus, theme, widgets};
@@ -39,7 +40,7 @@ impl MenuBar<'_> {
         let mut choice = None;
         for (title, menu) in menus::BAR {
             let open = Popup::is_id_open(ui.ctx(), popup_id(title));
-            let button = line.add(Button::new(title).frame_when_inactive(open).min_size(vec2(0.0, theme::ROW)));
+            let button = line.add(Button::new(tr(title)).frame_when_inactive(open).min_size(vec2(0.0, theme::ROW)));
             if any_open && !open && button.hovered() && !button.clicked() && !button.is_pointer_button_down_on() {
                 Popup::open_id(ui.ctx(), popup_id(title));
             }
@@ -61,8 +62,9 @@ impl MenuBar<'_> {
             Command::Redo => self.document.redo_label(),
             _ => None,
         };
-        let label =
-            step.map_or(command.label().to_owned(), |step| format!("{} {}", command.label(), lower_first(step)));
+        let label = step.map_or(command.label().to_owned(), |step| {
+            tr!("{command} {step}", command = tr(command.label()), step = lower_first(tr(step)))
+        });
         ui.add_enabled_ui((self.is_enabled)(command), |ui| {
             widgets::command_item(ui, command, &label, (self.is_ticked)(command), requests)
         });
@@ -97,7 +99,7 @@ fn lower_first(text: &str) -> String {
 fn recent(ui: &mut Ui, files: &[PathBuf]) -> Option<MenuChoice> {
     let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let clicked = files.iter().filter(|path| {
-        let item = widgets::menu_item(ui, &name(path), &path.parent().map(name).unwrap_or_default(), false);
+        let item = widgets::name_item(ui, &name(path), &path.parent().map(name).unwrap_or_default(), false);
         item.on_hover_text(path.display().to_string()).clicked()
     });
     clicked.fold(None, |_, path| Some(MenuChoice::OpenFile(path.clone())))

@@ -6,6 +6,7 @@ use egui::{Ui, vec2};
 use motefx_effect::Components;
 use motefx_effect::model::{Parameter, ParameterKind};
 
+use crate::language::tr;
 use crate::widgets::{self, NumberField};
 use crate::{icons, theme};
 
@@ -18,7 +19,7 @@ pub fn ui(ui: &mut Ui, parameters: &[Parameter], values: &mut BTreeMap<String, C
         let width = rect.right() - split - theme::CONTROL;
         let set = values.get(&parameter.name).copied();
         let before = set.unwrap_or(parameter.kind.default_value());
-        let (mut value, label) = (before, format!("Try {}", parameter.name));
+        let (mut value, label) = (before, tr!("Try {name}", name = parameter.name));
         match &parameter.kind {
             ParameterKind::Number(range) => {
                 let field =
@@ -32,7 +33,7 @@ pub fn ui(ui: &mut Ui, parameters: &[Parameter], values: &mut BTreeMap<String, C
             values.insert(parameter.name.clone(), value);
         }
         if set.is_some()
-            && widgets::icon_button(&mut line, icons::RESET, &format!("Reset {}", parameter.name)).clicked()
+            && widgets::icon_button(&mut line, icons::RESET, &tr!("Reset {name}", name = parameter.name)).clicked()
         {
             values.remove(&parameter.name);
         }

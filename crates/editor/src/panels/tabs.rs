@@ -3,6 +3,7 @@
 use egui::{Color32, Id, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 
 use crate::commands::Command;
+use crate::language::tr;
 use crate::requests::Requests;
 use crate::tab::{Tab, TabId};
 use crate::{icons, theme, widgets};
@@ -77,7 +78,8 @@ fn tab(ui: &mut Ui, tab: &Tab, active: bool, reveal: bool, widest: f32) -> Optio
             ui.painter().circle_filled(rect.right_center() - vec2(12.0, 0.0), 3.5, theme::ACCENT);
         }
     }
-    if widgets::icon_button(&mut end, icons::CLOSE, &format!("Close {title}")).clicked() || response.middle_clicked() {
+    if widgets::icon_button(&mut end, icons::CLOSE, &tr!("Close {title}", title)).clicked() || response.middle_clicked()
+    {
         Some(TabClick::Close(tab.id))
     } else {
         response.clicked().then_some(TabClick::Show(tab.id))
@@ -92,9 +94,9 @@ fn buttons(ui: &mut Ui, rect: Rect, is_enabled: &dyn Fn(Command) -> bool, reques
         [(icons::EXPORT, "Export", Command::Export), (icons::LIBRARY, "Library", Command::BrowsePresets)]
     {
         let button = line
-            .add(egui::Button::new(format!("{icon}  {text}")).min_size(vec2(0.0, theme::ROW)))
-            .accessible_name(text);
-        if button.on_hover_text(command.label()).clicked() {
+            .add(egui::Button::new(format!("{icon}  {}", tr(text))).min_size(vec2(0.0, theme::ROW)))
+            .accessible_name(tr(text));
+        if button.on_hover_text(tr(command.label())).clicked() {
             requests.command(command);
         }
     }

@@ -9,6 +9,7 @@ use motefx_sim::{DrawData, EmitterStats, Instance, Options, PlayError, Program, 
 
 use super::inputs::Inputs;
 use super::test_path::TestPath;
+use crate::language::tr;
 
 /// A step forward no longer than this is played, and a longer one is sought.
 const LONGEST_STRIDE: f64 = 0.11;
@@ -170,11 +171,11 @@ impl Player {
     /// An error of [`Self::go_to`] in the editor's terms.
     pub fn explain(&self, error: &PlayError) -> String {
         let PlayError::SeekTooLong { emitter, steps, limit, .. } = *error else { return error.to_string() };
-        format!(
-            "Getting there takes up to {} times the work that a seek may, most of it for {}. Go to an earlier time, or \
+        tr!(
+            "Getting there takes up to {max} times the work that a seek may, most of it for {emitter}. Go to an earlier time, or \
              lower that emitter's lifetime or rate.",
-            steps.div_ceil(limit.max(1)).max(2),
-            self.instance.program().emitter_name(emitter),
+            max = steps.div_ceil(limit.max(1)).max(2),
+            emitter = self.instance.program().emitter_name(emitter)
         )
     }
 

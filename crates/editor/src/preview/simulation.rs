@@ -16,6 +16,7 @@ use super::player::{self, Player};
 use super::renderer::PictureRenderer;
 use super::samples::{self, ParticleSample, Sampling};
 use super::stats::{self, EmitterCost};
+use crate::language::tr;
 
 /// A frame of playback that takes longer than this to simulate is heavy.
 const HEAVY_FRAME: Duration = Duration::from_millis(30);
@@ -160,7 +161,7 @@ impl Simulation {
             (self.filled, self.moved) = (Some(task.playback.clone()), false);
         }
         let fallback = self.player.as_ref().and_then(|(player, _)| player.fallback());
-        let mut warning = fallback.map(|cause| format!("The preview is simulating on the CPU, since {cause}"));
+        let mut warning = fallback.map(|cause| tr!("The preview is simulating on the CPU, since {cause}", cause));
         let texture = context.renderer.as_mut().map_err(|why| why.clone()).and_then(|renderer| {
             if let Err(refused) = renderer.set_background(&settings.background) {
                 (context.send)(Update::RefusedBackground(refused));

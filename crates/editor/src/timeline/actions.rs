@@ -10,6 +10,7 @@ use super::keys::SAME_TIME;
 use super::lanes::Lanes;
 use crate::commands::Command;
 use crate::icons;
+use crate::language::tr;
 use crate::outline::Outline;
 use crate::preview::Playback;
 use crate::requests::Requests;
@@ -161,14 +162,14 @@ pub(super) fn key_popup(ui: &Ui, open: bool, curves: &mut [EditableCurve], reque
         Popup::new(ui.make_persistent_id("key popup"), ui.ctx().clone(), PopupAnchor::PointerFixed, ui.layer_id())
             .open_memory(wanted.map(SetOpenCommand::Bool))
             .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
-            .accessible_name("Selected keys")
+            .accessible_name(tr("Selected keys"))
             .frame(egui::Frame::popup(ui.style()).inner_margin(10))
             .gap(8.0);
     let shown = popup.show(|ui| {
         ui.spacing_mut().item_spacing = egui::vec2(4.0, 8.0);
         let mut changed = false;
         ui.horizontal(|ui| {
-            ui.label("Time");
+            ui.label(tr("Time"));
             changed |= fields::time_field(ui, "s", curves);
             ui.add_space(8.0);
             for (icon, label, command) in

@@ -10,6 +10,7 @@ use motefx_effect::model::{Burst, Emitter, Item, Phase};
 use super::clock::Clock;
 use super::drag::{BurstSelection, Grab, Handle, handle};
 use crate::edits::greatest;
+use crate::language::tr;
 use crate::preview::Playback;
 use crate::widgets::NumberField;
 use crate::widgets::curve::axis::{Axis, Snap, tidy_time};
@@ -61,7 +62,7 @@ impl Bar<'_> {
         let (painter, clock, mut actions) = (ui.painter_at(self.row), self.clock, Vec::new());
         if !clock.has_bar {
             let at = pos2(self.snap.axis.screen.min + 4.0, self.row.center().y);
-            let text = self.started_by.as_ref().map(|how| format!("Born {how}")).unwrap_or_default();
+            let text = self.started_by.as_ref().map(|how| tr!("Born {how}", how)).unwrap_or_default();
             painter.text(at, Align2::LEFT_CENTER, text, theme::small(), theme::TEXT_WEAK);
             return actions;
         }
@@ -77,7 +78,7 @@ impl Bar<'_> {
         };
         self.paint(&painter, item, color, handles.map(|part| part.hovered() || part.dragged()));
         if let Some((at, how)) = clock.event.zip(self.started_by.as_ref()) {
-            self.event(ui, widget, at, &format!("{} starts {how}", item.name()));
+            self.event(ui, widget, at, &tr!("{name} starts {how}", name = item.name(), how));
         }
         if let Some(emitter) = item.as_emitter() {
             (0..emitter.emission.bursts.len())
@@ -96,7 +97,8 @@ impl Bar<'_> {
             painter.text(pos2(x - 1.0, y), Align2::RIGHT_CENTER, icons::EVENT, theme::filled_icon_font(), theme::BOUND);
         let response = ui.interact(icon, bar.with("event"), Sense::hover());
         response.widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
-        response.on_hover_text(format!("{text}. Each event starts a clock of its own, and one of them is shown here."));
+        response
+            .on_hover_text(tr!("{text}. Each event starts a clock of its own, and one of them is shown here.", text));
     }
 
     fn body(&self, from: f32, to: f32) -> Rect {
@@ -131,14 +133,21 @@ impl Bar<'_> {
         }
         actions.extend((is_emitter && bar.double_clicked()).then_some(Action::AddBurst(*clicked_at)));
         bar.context_menu(|ui| {
-            actions
-                .extend((is_emitter && ui.button("Add burst here").clicked()).then_some(Action::AddBurst(*clicked_at)));
-            actions.extend(ui.button("Emit for the whole cycle").clicked().then_some(Action::FillCycle));
+            actions.extend(
+                (is_emitter && ui.button(tr("Add burst here")).clicked()).then_some(Action::AddBurst(*clicked_at)),
+            );
+            actions.extend(ui.button(tr("Emit for the whole cycle")).clicked().then_some(Action::FillCycle));
         });
         let [from, to] = [clock.start, clock.end()].map(|time| tidy_time(time - clock.event.unwrap_or(0.0)));
-        let after = if clock.event.is_some() { " after its event" } else { "" };
-        let advice = if is_emitter { "Double-click to add a burst." } else { "Drag it to move all that it holds." };
-        bar.clone().on_hover_text_at_pointer(format!("Emits from {from} to {to} s{after}. {advice}"));
+        let after = if clock.event.is_some() { tr(" after its event") } else { "" };
+        let advice = tr(if is_emitter { "Double-click to add a burst." } else { "Drag it to move all that it holds." });
+        bar.clone().on_hover_text_at_pointer(tr!(
+            "Emits from {from} to {to} s{after}. {advice}",
+            from,
+            to,
+            after,
+            advice
+        ));
     }
 
     fn paint(&self, painter: &Painter, item: &Item, color: Color32, hovered: [bool; 3]) {
@@ -199,8 +208,9 @@ impl Bar<'_> {
         let (axis, top, burst) = (self.snap.axis, self.row.top(), &emitter.emission.bursts[index]);
         let time = clock.start + burst.time;
         let reach = Rect::from_center_size(pos2(axis.place(time), top + 7.0), vec2(14.0, 14.0)).intersect(self.row);
-        let response = handle(ui, reach, bar.with(index), &format!("{} burst {}", emitter.name, index + 1))
-            .on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
+        let response =
+            handle(ui, reach, bar.with(index), &tr!("{name} burst {number}", name = emitter.name, number = index + 1))
+                .on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
         actions.extend(response.clicked().then_some(Action::ClickBurst(index)));
         actions.extend(response.secondary_clicked().then_some(Action::OpenBurstMenu(index)));
         actions.extend(grab(&response, Handle::Burst, time).map(|grab| Action::GrabBurst(index, grab)));
@@ -221,19 +231,19 @@ impl Bar<'_> {
         let tip = pos2(painter.round_to_pixel_center(axis.place(time)), top + 11.0);
         let corners = vec![tip, tip + vec2(-5.5, -9.0), tip + vec2(5.5, -9.0)];
         painter.add(Shape::convex_polygon(corners, color, Stroke::new(1.0, theme::GROUND)));
-        response.on_hover_text(format!("Burst of {} at {} s", burst.count, burst.time));
+        response.on_hover_text(tr!("Burst of {count} at {time} s", count = burst.count, time = burst.time));
     }
 }
 
 fn burst_menu(ui: &mut Ui, mut count: u32, actions: &mut Vec<Action>) {
     ui.horizontal(|ui| {
-        ui.label("Count");
+        ui.label(tr("Count"));
         let field = NumberField::new(&mut count, "Burst count").limit(0.0, limits::PARTICLES as f64);
         if ui.add(field.slider(0.0, 200.0).width(64.0)).changed() {
             actions.push(Action::SetBurstCount(count));
         }
     });
-    if ui.button("Delete burst").clicked() {
+    if ui.button(tr("Delete burst")).clicked() {
         actions.push(Action::DeleteBursts);
         ui.close();
     }

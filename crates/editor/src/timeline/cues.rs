@@ -8,6 +8,7 @@ use super::drag::seconds;
 use super::{Timeline, TimelineContext, ruler};
 use crate::commands::Command;
 use crate::edits::unique_name;
+use crate::language::tr;
 use crate::preview::Playback;
 use crate::requests::Requests;
 use crate::{icons, theme, widgets};
@@ -38,7 +39,8 @@ impl Timeline {
     /// Adds a cue at `time` on the ruler, and starts naming it. Returns the name of the edit.
     pub(super) fn add_cue(&mut self, effect: &mut Effect, time: f32, requests: &mut Requests) -> Option<&'static str> {
         if effect.cues.len() >= limits::CUES {
-            requests.error(format!("An effect holds at most {} cues. Delete some to make room.", limits::CUES));
+            requests
+                .error(tr!("An effect holds at most {limit} cues. Delete some to make room.", limit = limits::CUES));
             return None;
         }
         let wraps = (effect.looping || effect.seamless) && time > effect.duration;
@@ -83,7 +85,7 @@ impl Timeline {
         let (name, lane) = row.split_left_right_at_x(context.lanes_x.min);
         let icon = name.left_center() + vec2(theme::PADDING + 6.0, 0.0);
         ui.painter().text(icon, Align2::CENTER_CENTER, icons::CUE, theme::icon_font(), theme::CUE);
-        widgets::paint_line(ui, name.with_min_x(icon.x + 14.0), "Cues", theme::body(), theme::TEXT);
+        widgets::paint_line(ui, name.with_min_x(icon.x + 14.0), tr("Cues"), theme::body(), theme::TEXT);
         let background = ui.interact(lane, ui.make_persistent_id("cues"), Sense::CLICK);
         ruler::name_canvas(&background, "Cue track");
         if let Some(pointer) = background.interact_pointer_pos().filter(|_| background.double_clicked()) {
@@ -110,7 +112,8 @@ impl Timeline {
         let width = ui.painter().layout_no_wrap(cue.name.clone(), theme::small(), theme::TEXT).size().x;
         let flag = Rect::from_min_size(pos2(x, lane.top() + 4.0), vec2(width.min(NAME_WIDTH) + 12.0, 16.0));
         let response = ui.interact(flag.expand(2.0), id, Sense::CLICK | Sense::DRAG);
-        response.widget_info(|| WidgetInfo::selected(Role::Button, true, lit > 0.0, format!("Cue {}", cue.name)));
+        response
+            .widget_info(|| WidgetInfo::selected(Role::Button, true, lit > 0.0, tr!("Cue {name}", name = cue.name)));
         let strength = if selection.is_some() || response.hovered() { 0.5 } else { 0.28 };
         let fill = theme::GROUND.lerp_to_gamma(theme::CUE, strength).lerp_to_gamma(theme::TEXT_STRONG, lit);
         let outline = (1.0, if selection.is_some() { theme::TEXT_STRONG } else { fill });
@@ -122,7 +125,8 @@ impl Timeline {
         widgets::paint_line(ui, flag.with_min_x(x + 6.0), &cue.name, theme::small(), ink);
 
         let response = response.on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
-        let response = response.on_hover_text(format!("The game is told \"{}\" at {} s", cue.name, cue.time));
+        let response =
+            response.on_hover_text(tr!("The game is told \"{name}\" at {time} s", name = cue.name, time = cue.time));
         if response.clicked() || response.drag_started() || response.secondary_clicked() {
             self.cue = Some(CueSelection { index, renaming: response.double_clicked().then_some(false) });
             (context.deselect_keys, self.bursts) = (true, Default::default());

@@ -23,6 +23,7 @@ pub use self::keys::{KeyState, clear_keys, key_state, set_at, toggle_key};
 use self::lanes::{KeySelection, LaneId, Lanes};
 use self::ruler::{PLOT_HEIGHT, RULER_HEIGHT};
 use crate::document::Selection;
+use crate::language::tr;
 use crate::outline::{Outline, RowState};
 use crate::preview::{Parts, Playback, Stats};
 use crate::requests::Requests;
@@ -238,7 +239,7 @@ impl Timeline {
             self.graph(ui, lanes_rect, context, lanes);
         }
         if let Some(hint) = rows::empty_hint(context.effect, self.graph_view, lanes) {
-            painter.text(lanes_rect.center(), Align2::CENTER_CENTER, hint, theme::body(), theme::TEXT_WEAK);
+            painter.text(lanes_rect.center(), Align2::CENTER_CENTER, tr(hint), theme::body(), theme::TEXT_WEAK);
         }
         for y in [ruler.top() + RULER_HEIGHT, below.top(), lanes_rect.top()] {
             ui.painter().hline(body.x_range(), painter.round_to_pixel_center(y - 0.5), (1.0, theme::LINE));

@@ -8,6 +8,7 @@ use super::bars::Bar;
 use super::keys::key_at;
 use super::lanes::{LaneId, Lanes};
 use super::{Timeline, TimelineContext, ruler, toggle_key};
+use crate::language::tr;
 use crate::outline::{ItemKind, Row, toggle};
 use crate::widgets::curve::editable::{EditableCurve, select_none};
 use crate::widgets::curve::graph::paint_key;
@@ -79,7 +80,7 @@ impl Timeline {
         let (id, selected) = (item.id, context.selection.contains(item.id));
         let is_locked = context.outline.locked_by(id, context.rows).is_some();
         let plays = item.enabled && context.playback.visibility.is_shown(context.outline.lineage(id).map(|it| it.id));
-        let response = name_cell(ui, name, ("emitter", id), &format!("{} track", item.name), selected);
+        let response = name_cell(ui, name, ("emitter", id), &tr!("{name} track", name = item.name), selected);
         Self::item_name(ui, name, context, item, has_keys, plays);
         match response.clicked() && !is_locked {
             true if ui.input(|input| input.modifiers.command || input.modifiers.shift) => context.selection.toggle(id),
@@ -118,7 +119,13 @@ impl Timeline {
             let (icon, verb) = if is_folded { (icons::COLLAPSED, "Show") } else { (icons::EXPANDED, "Hide") };
             let contents = if item.kind == ItemKind::Group { "members" } else { "keys" };
             let mut ui = buttons(ui, cell, ("fold", id), Layout::left_to_right(Align::Center));
-            if icon_button(&mut ui, icon, &format!("{verb} the {contents} of {name}")).clicked() {
+            if icon_button(
+                &mut ui,
+                icon,
+                &tr!("{verb} the {contents} of {name}", verb = tr(verb), contents = tr(contents), name),
+            )
+            .clicked()
+            {
                 toggle(&mut context.rows.folded, id);
                 ui.ctx().request_repaint();
             }
@@ -132,7 +139,7 @@ impl Timeline {
         let mut ui = buttons(ui, cell, ("switches", id), Layout::right_to_left(Align::Center));
         let mut switch = |icon, verb, on| {
             ui.set_opacity(if on || hovered { 1.0 } else { 0.4 });
-            icon_toggle(&mut ui, icon, &format!("{verb} {name}"), on).clicked()
+            icon_toggle(&mut ui, icon, &tr!("{verb} {noun}", verb = tr(verb), noun = name), on).clicked()
         };
         if switch(icons::SOLO, "Solo", playback.visibility.is_solo(id)) {
             playback.visibility.toggle_solo(id);
@@ -155,7 +162,7 @@ impl Timeline {
         let Some((item, own)) = context.outline.row(id.item).zip(context.effect.item(id.item)) else { return };
         let label = format!("{} {}", item.name, curves[lane].name);
         let marked = if self.graph_view { self.graphed.contains(id) } else { !curves[lane].selected.is_empty() };
-        let response = name_cell(ui, cell, id, &format!("{label} track"), false);
+        let response = name_cell(ui, cell, id, &tr!("{name} track", name = label), false);
         let text = cell.with_min_x(cell.left() + indent(cell, item) + 42.0).with_max_x(cell.right() - 28.0);
         let unused = id.field.why_unused(context.effect, own);
         let idle = if unused.is_some() { theme::TEXT_WEAK } else { theme::TEXT };
@@ -174,7 +181,7 @@ impl Timeline {
 
         if let Some(reason) = unused {
             let mut ui = buttons(ui, cell, ("key", id), Layout::right_to_left(Align::Center));
-            let note = format!("These keys do nothing: {reason}");
+            let note = tr!("These keys do nothing: {reason}", reason = tr(reason));
             let icon = ui.colored_label(theme::WARNING, icons::WARNING).on_hover_text(&note);
             icon.widget_info(|| WidgetInfo::labeled(Role::Label, true, &note));
             return;
@@ -182,7 +189,11 @@ impl Timeline {
         let t = context.clocks.local_time(id.item, context.playback);
         let on_key = key_at(&curves[lane].track, t).is_some();
         let mut ui = buttons(ui, cell, ("key", id), Layout::right_to_left(Align::Center));
-        let button = icon_button(&mut ui, "", &format!("{} a key on {label}", if on_key { "Remove" } else { "Set" }));
+        let button = icon_button(
+            &mut ui,
+            "",
+            &if on_key { tr!("Remove a key on {label}", label) } else { tr!("Set a key on {label}", label) },
+        );
         let font = egui::FontId { size: 12.0, ..if on_key { theme::filled_icon_font() } else { theme::icon_font() } };
         ui.painter().text(button.rect.center(), egui::Align2::CENTER_CENTER, icons::KEY, font, theme::KEY);
         if button.clicked() {

@@ -7,6 +7,7 @@ use egui::{
 use motefx_effect::limits;
 
 use super::drag::handle;
+use crate::language::tr;
 use crate::preview::{Playback, Stats};
 use crate::theme;
 use crate::widgets::curve::axis::{Axis, Snap, round_to};
@@ -41,7 +42,7 @@ pub fn navigate(ui: &Ui, area: Rect, wheel_zooms: bool, axis: Axis, playback: &m
 pub fn ui(ui: &Ui, rect: Rect, snap: &Snap, keys: impl Iterator<Item = f32>, playback: &mut Playback, stats: &Stats) {
     let (ruler, plot) = rect.split_top_bottom_at_y(rect.top() + RULER_HEIGHT);
     let response = ui.interact(rect, ui.make_persistent_id("ruler"), Sense::CLICK | Sense::DRAG);
-    response.widget_info(|| WidgetInfo::slider(true, playback.playhead().into(), "Playhead"));
+    response.widget_info(|| WidgetInfo::slider(true, playback.playhead().into(), tr("Playhead")));
     scrub(ui, &response, snap, keys, playback);
 
     let painter = ui.painter_at(rect);
@@ -157,10 +158,10 @@ fn stop_marker(ui: &Ui, painter: &Painter, plot: Rect, snap: &Snap, playback: &m
     playback.set_stop_time(Some(time));
     let corners = egui::CornerRadius { nw: 0, sw: 0, ne: 3, se: 3 };
     painter.rect_filled(flag(time), corners, theme::ERROR.gamma_multiply(if response.hovered() { 1.0 } else { 0.85 }));
-    painter.text(flag(time).center(), Align2::CENTER_CENTER, "Stop", theme::small(), theme::GROUND);
+    painter.text(flag(time).center(), Align2::CENTER_CENTER, tr("Stop"), theme::small(), theme::GROUND);
     response
         .on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal)
-        .on_hover_text("When the game stops the effect. It is not saved.");
+        .on_hover_text(tr("When the game stops the effect. It is not saved."));
 }
 
 /// The lines and shades that run down through every row.
@@ -203,15 +204,15 @@ pub fn paint_readout(ui: &Ui, names: Rect, playback: &Playback, stats: &Stats) {
         paint_line(ui, rect.with_max_x(taken.left() - 4.0), left, theme::small(), theme::TEXT);
     };
     let pass = (playback.origin() / span.seconds).round() + 1.0;
-    let frame = format!("Frame {:.0}", f64::from(playback.playhead()) / span.frame);
-    line(names.top(), RULER_HEIGHT, &frame, &if pass > 1.0 { format!("Pass {pass}") } else { String::new() });
-    let peak = stats.counts.live.iter().max().map(|&peak| format!("Peak {}", grouped(peak))).unwrap_or_default();
-    line(names.top() + RULER_HEIGHT, PLOT_HEIGHT, &format!("{} live", grouped(stats.live())), &peak);
+    let frame = tr!("Frame {frame}", frame = format!("{:.0}", f64::from(playback.playhead()) / span.frame));
+    line(names.top(), RULER_HEIGHT, &frame, &if pass > 1.0 { tr!("Pass {pass}", pass) } else { String::new() });
+    let peak = stats.counts.live.iter().max().map(|&peak| tr!("Peak {peak}", peak = grouped(peak))).unwrap_or_default();
+    line(names.top() + RULER_HEIGHT, PLOT_HEIGHT, &tr!("{count} live", count = grouped(stats.live())), &peak);
 }
 
 /// Names a surface for screen readers and tests.
 pub fn name_canvas(response: &Response, name: &str) {
-    response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, name));
+    response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, tr(name)));
 }
 
 /// The time that a marker is being dragged to. `now` is where it is.

@@ -5,6 +5,7 @@ use motefx_effect::Effect;
 
 use super::Timeline;
 use crate::commands::Command;
+use crate::language::tr;
 use crate::preview::Playback;
 use crate::requests::Requests;
 use crate::widgets::curve::editable::{EditableCurve, any_selected};
@@ -58,7 +59,7 @@ impl Timeline {
                 command_button(ui, icons::CUE, Command::AddCue, false, requests);
             }
             let snap = icon_toggle(ui, icons::SNAP, "Snap in time", !self.free);
-            self.free ^= snap.on_hover_text("Hold Ctrl while dragging to do the opposite.").clicked();
+            self.free ^= snap.on_hover_text(tr("Hold Ctrl while dragging to do the opposite.")).clicked();
             if any_selected(keys) && ui.available_width() >= INTERPOLATION_WIDTH {
                 divider(ui);
                 let size = egui::vec2(INTERPOLATION_WIDTH - 16.0, theme::CONTROL);
@@ -81,7 +82,8 @@ fn time_and_speed(ui: &mut Ui, playback: &mut Playback) {
     if response.dragged() || response.has_focus() {
         playback.set_playing(false);
     }
-    let speed = dropdown(ui, "Playback speed", &format!("{}×", playback.speed), 62.0).on_hover_text("Playback speed");
+    let speed =
+        dropdown(ui, "Playback speed", &format!("{}×", playback.speed), 62.0).on_hover_text(tr("Playback speed"));
     Popup::menu(&speed).show(|ui| {
         for speed in SPEEDS {
             if menu_item(ui, &format!("{speed}×"), "", playback.speed == speed).clicked() {
@@ -94,13 +96,13 @@ fn time_and_speed(ui: &mut Ui, playback: &mut Playback) {
 fn loop_switches(ui: &mut Ui, effect: &Effect, playback: &mut Playback, requests: &mut Requests) {
     command_button(ui, icons::LOOP, Command::ToggleLoop, playback.looping, requests);
     let region = icon_toggle(ui, icons::REGION, "Loop a region", playback.region.is_some());
-    if region.on_hover_text("Or hold Shift and drag along the ruler.").clicked() {
+    if region.on_hover_text(tr("Or hold Shift and drag along the ruler.")).clicked() {
         let seconds = playback.span().seconds as f32;
         playback.region = playback.region.xor(Some(Rangef::new(0.25 * seconds, 0.75 * seconds)));
         playback.looping |= playback.region.is_some();
     }
     let stop = icon_toggle(ui, icons::STOP, "Preview stopping", playback.stop_time().is_some());
-    if stop.on_hover_text("Stops the effect at a marker, as a game would, and plays its stop emitters.").clicked() {
+    if stop.on_hover_text(tr("Stops the effect at a marker, as a game would, and plays its stop emitters.")).clicked() {
         let looping = effect.looping || effect.seamless;
         playback.set_stop_time(playback.stop_time().xor(Some(effect.duration * if looping { 1.0 } else { 0.5 })));
     }

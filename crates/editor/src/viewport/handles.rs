@@ -5,6 +5,7 @@ use glam::Vec3;
 
 use super::builder::{Handle, HandleStyle};
 use super::projector::Projector;
+use crate::language::tr;
 use crate::theme;
 
 /// How near the pointer must be to a handle, in points.
@@ -38,8 +39,8 @@ impl Handle {
     /// Its name, with its number if it is one of a list of points.
     pub fn label(&self) -> String {
         match self.field.index().filter(|_| matches!(self.style, HandleStyle::Diamond)) {
-            Some(index) => format!("{} {}", self.name, index + 1),
-            None => self.name.to_owned(),
+            Some(index) => format!("{} {}", tr(self.name), index + 1),
+            None => tr(self.name).to_owned(),
         }
     }
 

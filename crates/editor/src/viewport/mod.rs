@@ -39,6 +39,7 @@ pub use self::settings::{Tool, ViewSettings};
 pub use self::splines::remove_selected as remove_selected_point;
 use self::status::Status;
 use crate::commands::Command;
+use crate::language::tr;
 use crate::outline::Outline;
 use crate::preview::{
     Arrived, Detail, ParticleSample, PictureSettings, Preview, RefusedBackground, TestPath, Wanted, Worker,
@@ -137,7 +138,7 @@ impl Viewport {
         ui.shrink_clip_rect(rect);
         ui.painter().rect_filled(rect, 0, theme::GROUND);
         let view = ui.interact(rect, ui.make_persistent_id("view"), Sense::CLICK | Sense::DRAG);
-        view.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Viewport"));
+        view.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, tr("Viewport")));
 
         // A document is first seen through its saved view, or else one that frames it.
         let known = tab.preview.camera.as_ref().or(tab.document.effect.camera.as_ref()).cloned();
@@ -254,7 +255,7 @@ impl Viewport {
         if let Some(RefusedBackground { path, cause, kept }) = arrived.refused_background.take()
             && self.settings.background.as_ref() == Some(&path)
         {
-            requests.error(format!("{} cannot be the background: {cause}", path.display()));
+            requests.error(tr!("{path} cannot be the background: {cause}", path = path.display(), cause));
             self.settings.background = kept;
         }
         arrived

@@ -5,6 +5,7 @@ use glam::Vec3;
 use motefx_effect::model::{Camera, Projection};
 
 use super::projector::Projector;
+use crate::language::tr;
 use crate::preview::ParticleSample;
 use crate::theme;
 use crate::widgets::curve::axis::round_to;
@@ -105,7 +106,7 @@ pub fn navigate(ui: &Ui, view: &Response, projector: &Projector, camera: &mut Ca
 pub fn compass(ui: &Ui, centre: Pos2, projector: &Projector, camera: &mut Camera) {
     let id = ui.make_persistent_id("compass");
     let ball = ui.interact(Rect::from_center_size(centre, Vec2::splat(2.0 * COMPASS_RADIUS)), id, Sense::DRAG);
-    ball.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Orientation"));
+    ball.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, tr("Orientation")));
     if ball.contains_pointer() || ball.dragged() {
         ui.painter().circle_filled(centre, COMPASS_RADIUS, theme::OVERLAY);
     }
@@ -116,7 +117,7 @@ pub fn compass(ui: &Ui, centre: Pos2, projector: &Projector, camera: &mut Camera
         let (name, axis, _) = SIDES[side];
         let at = centre + vec2(axis.dot(projector.right()), -axis.dot(projector.up())) * (COMPASS_RADIUS - 11.0);
         let end = ui.interact(Rect::from_center_size(at, Vec2::splat(16.0)), id.with(side), Sense::CLICK | Sense::DRAG);
-        end.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
+        end.widget_info(|| WidgetInfo::labeled(Role::Button, true, tr(name)));
         dragged += end.drag_delta();
         let color = theme::GROUND.lerp_to_gamma(theme::AXES[side % 3], 0.8 - 0.2 * axis.dot(projector.forward()));
         if side < 3 {
@@ -129,7 +130,7 @@ pub fn compass(ui: &Ui, centre: Pos2, projector: &Projector, camera: &mut Camera
         if end.hovered() {
             ui.painter().circle_stroke(at, 8.0, (1.5, theme::TEXT_STRONG));
         }
-        if end.on_hover_text(name).clicked() {
+        if end.on_hover_text(tr(name)).clicked() {
             // The axis that points at the camera hides its opposite, so a second click turns round.
             look_from(camera, if axis.dot(projector.forward()) < -0.9999 { (side + 3) % 6 } else { side });
         }

@@ -18,6 +18,7 @@ use super::settings::{Tool, ViewSettings};
 use super::splines;
 use crate::document::Selection;
 use crate::edits::transforms::leader;
+use crate::language::tr;
 use crate::outline::{ItemKind, Row};
 use crate::preview::{ParticleSample, Playback};
 use crate::tab::{Editing, TabId};
@@ -260,7 +261,7 @@ fn marker(ui: &Ui, projector: &Projector, origin: Vec3, row: &Row, selection: &m
     let reach = if is_group { REACH + 4.0 } else { REACH };
     let response = ui.interact(Rect::from_center_size(at, Vec2::splat(2.0 * reach)), id, Sense::CLICK);
     response.widget_info(|| {
-        WidgetInfo::selected(Role::Button, true, selection.contains(row.id), format!("{} marker", row.name))
+        WidgetInfo::selected(Role::Button, true, selection.contains(row.id), tr!("{name} marker", name = row.name))
     });
     // They would spoil the picture, so they show only while the pointer is there to click them.
     if ui.rect_contains_pointer(projector.rect) {

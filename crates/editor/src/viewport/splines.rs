@@ -9,6 +9,7 @@ use super::gizmo::GizmoTarget;
 use super::handles::REACH;
 use super::projector::Projector;
 use crate::edits::paths;
+use crate::language::tr;
 use crate::tab::Editing;
 use crate::theme;
 use crate::timeline::field::Step;
@@ -74,8 +75,9 @@ pub fn insertion_marks(
         let Some(at) = projector.project(insertion.at) else { continue };
         let id = ui.make_persistent_id(("add point", insertion.module, insertion.index));
         let response = ui.interact(Rect::from_center_size(at, Vec2::splat(2.0 * REACH)), id, Sense::CLICK);
-        response
-            .widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Add path point {}", insertion.index + 1)));
+        response.widget_info(|| {
+            WidgetInfo::labeled(Role::Button, true, tr!("Add path point {index}", index = insertion.index + 1))
+        });
         if ui.rect_contains_pointer(projector.rect) {
             let color = if response.hovered() { theme::TEXT_STRONG } else { theme::BOUND };
             ui.painter().circle(at, 6.0, theme::OVERLAY, (1.0, color));
@@ -83,7 +85,7 @@ pub fn insertion_marks(
                 ui.painter().line_segment([at - arm, at + arm], (1.0, color));
             }
         }
-        if response.on_hover_text("Add a point here. Right-click a point to remove it.").clicked() {
+        if response.on_hover_text(tr("Add a point here. Right-click a point to remove it.")).clicked() {
             let Insertion { module, index, position, .. } = *insertion;
             match paths::add_point(editing.effect, editing.selection.primary()?, module, index, position.into()) {
                 Ok(()) => {

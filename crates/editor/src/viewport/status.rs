@@ -2,6 +2,7 @@
 
 use egui::{Align2, Color32, Rect, Role, Sense, StrokeKind, Ui, WidgetInfo, vec2};
 
+use crate::language::tr;
 use crate::preview::Preview;
 use crate::{icons, theme};
 
@@ -16,14 +17,18 @@ pub struct Status {
 
 fn message(preview: &Preview, is_slow: bool) -> Option<(String, Color32)> {
     if is_slow {
-        Some(("Catching up…".to_owned(), theme::LINE_STRONG))
+        Some((tr("Catching up…").to_owned(), theme::LINE_STRONG))
     } else if let Some(error) = &preview.compiled.error {
-        let shown = if preview.compiled.program.is_some() { " The last version that played is on show." } else { "" };
+        let shown =
+            if preview.compiled.program.is_some() { tr("The last version that played is on show.") } else { "" };
         let cause = error.lines().next().unwrap_or_default();
-        Some((format!("{}  This effect cannot play.{shown}\n{cause}", icons::ERROR), theme::ERROR))
+        Some((
+            format!("{}  {}\n{cause}", icons::ERROR, [tr("This effect cannot play."), shown].join(" ").trim_end()),
+            theme::ERROR,
+        ))
     } else if let Some(failure) = preview.failure() {
         Some((
-            format!("{}  This moment cannot be shown, so the last picture stays.\n{failure}", icons::ERROR),
+            format!("{}  {}\n{failure}", icons::ERROR, tr("This moment cannot be shown, so the last picture stays.")),
             theme::ERROR,
         ))
     } else {

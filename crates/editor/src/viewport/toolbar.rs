@@ -7,6 +7,7 @@ use motefx_render::ViewMode;
 
 use super::{Tool, Viewport};
 use crate::commands::Command;
+use crate::language::tr;
 use crate::preview::{Detail, PathShape, Processor, TestPath};
 use crate::requests::Requests;
 use crate::tab::Editing;
@@ -49,7 +50,7 @@ fn field_line(ui: &mut Ui, label: &str, field: impl FnOnce(&mut Ui)) {
     ui.horizontal(|ui| {
         ui.set_min_height(theme::ROW);
         ui.add_space(theme::ROW);
-        ui.label(egui::RichText::new(label).color(theme::TEXT_STRONG));
+        ui.label(egui::RichText::new(tr(label)).color(theme::TEXT_STRONG));
         ui.with_layout(Layout::right_to_left(Align::Center), field);
     });
 }
@@ -101,13 +102,14 @@ impl Viewport {
         }
         divider(ui);
         let snap = icon_toggle(ui, icons::SNAP, "Snap to 0.1 m and 15°", self.settings.snap);
-        self.settings.snap ^= snap.on_hover_text("Hold Ctrl while dragging to do the opposite.").clicked();
+        self.settings.snap ^= snap.on_hover_text(tr("Hold Ctrl while dragging to do the opposite.")).clicked();
         command_button(ui, icons::GIZMOS, Command::ToggleGizmos, self.settings.gizmos, requests);
     }
 
     fn view_choices(&mut self, ui: &mut Ui, camera: &mut Camera, roomy: bool, requests: &mut Requests) {
-        let mut chooser =
-            |label, icon, shown| if roomy { dropdown(ui, label, shown, 120.0) } else { icon_button(ui, icon, label) };
+        let mut chooser = |label, icon, shown| {
+            if roomy { dropdown(ui, label, tr(shown), 120.0) } else { icon_button(ui, icon, label) }
+        };
         Popup::menu(&chooser("View mode", icons::VISIBLE, self.mode.label())).gap(6.0).show(|ui| {
             for &mode in ViewMode::ALL {
                 if menu_item(ui, mode.label(), "", self.mode == mode).clicked() {
@@ -136,7 +138,7 @@ impl Viewport {
         let button = button.on_hover_text(if on_gpu { "Simulating on the GPU." } else { "Simulating on the CPU." });
         Popup::menu(&button).gap(6.0).show(|ui| {
             for (processor, name, meaning) in Processor::ALL {
-                if menu_item(ui, name, "", self.settings.processor == processor).on_hover_text(meaning).clicked() {
+                if menu_item(ui, name, "", self.settings.processor == processor).on_hover_text(tr(meaning)).clicked() {
                     self.settings.processor = processor;
                 }
             }
@@ -162,7 +164,7 @@ impl Viewport {
         }
         ui.separator();
         Frame::NONE.inner_margin(6).show(ui, |ui| {
-            ui.weak("Background colour");
+            ui.weak(tr("Background colour"));
             let mut color = display.background.into_components();
             if color_picker(ui, &mut color) {
                 (display.background, edit) = (Color::from_components(color), Some("Change background"));
@@ -196,7 +198,7 @@ fn detail_menu(ui: &mut Ui, detail: &mut Detail) {
     ui.separator();
     let distance = if detail.distance > 0.0 { format!("{:.1} m", detail.distance) } else { String::new() };
     let follow = menu_item(ui, "By the camera's distance", &distance, detail.by_distance);
-    detail.by_distance ^= follow.on_hover_text("Switch this off to see the effect as it plays close up.").clicked();
+    detail.by_distance ^= follow.on_hover_text(tr("Switch this off to see the effect as it plays close up.")).clicked();
 }
 
 fn path_menu(ui: &mut Ui, path: &mut TestPath) {

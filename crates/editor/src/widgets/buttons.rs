@@ -3,24 +3,25 @@
 use egui::{Align2, Button, Color32, Response, RichText, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 
 use crate::commands::Command;
+use crate::language::tr;
 use crate::requests::Requests;
 use crate::{icons, theme};
 
 /// A button that shows only an icon. `label` is its tooltip and its accessible name.
 pub fn icon_button(ui: &mut Ui, icon: &str, label: &str) -> Response {
-    icon_control(ui, icon, label, None).on_hover_text(label)
+    icon_control(ui, icon, label, None).on_hover_text(tr(label))
 }
 
 /// An icon that is lit while `on`. The caller flips the state when it is clicked.
 pub fn icon_toggle(ui: &mut Ui, icon: &str, label: &str, on: bool) -> Response {
-    icon_control(ui, icon, label, Some(on)).on_hover_text(label)
+    icon_control(ui, icon, label, Some(on)).on_hover_text(tr(label))
 }
 
 /// An icon that asks for a command, and shows its shortcut in its tooltip.
 pub fn command_button(ui: &mut Ui, icon: &str, command: Command, on: bool, requests: &mut Requests) -> Response {
     let response = icon_control(ui, icon, command.label(), Some(on)).on_hover_ui(|ui| {
         ui.horizontal(|ui| {
-            ui.label(command.label());
+            ui.label(tr(command.label()));
             ui.weak(command.shortcut_text(ui.ctx()));
         });
     });
@@ -31,6 +32,7 @@ pub fn command_button(ui: &mut Ui, icon: &str, command: Command, on: bool, reque
 }
 
 fn icon_control(ui: &mut Ui, icon: &str, label: &str, on: Option<bool>) -> Response {
+    let label = tr(label);
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(theme::CONTROL), Sense::click());
     response.widget_info(|| WidgetInfo { selected: on, ..WidgetInfo::labeled(Role::Button, ui.is_enabled(), label) });
     let (idle, color) = match (on, response.hovered()) {
@@ -69,7 +71,7 @@ pub fn checkbox(ui: &mut Ui, on: &mut bool, label: &str) -> Response {
         *on = !*on;
         response.mark_changed();
     }
-    response.widget_info(|| WidgetInfo::selected(Role::CheckBox, ui.is_enabled(), *on, label));
+    response.widget_info(|| WidgetInfo::selected(Role::CheckBox, ui.is_enabled(), *on, tr(label)));
     let square = egui::Rect::from_center_size(rect.center(), Vec2::splat(theme::ICON));
     let (fill, idle) = if *on { (theme::PRIMARY, theme::PRIMARY) } else { (theme::FIELD, theme::LINE_STRONG) };
     let outline = if response.hovered() || response.has_focus() { theme::ACCENT } else { idle };
@@ -88,17 +90,17 @@ pub fn text_button(ui: &mut Ui, label: &str, primary: bool) -> Response {
         let widgets = &mut ui.visuals_mut().widgets;
         widgets.inactive.weak_bg_fill = if primary { theme::PRIMARY } else { theme::HOVER };
         widgets.hovered.weak_bg_fill = if primary { theme::ACCENT } else { theme::PRESSED };
-        ui.add(Button::new(RichText::new(label).color(theme::TEXT_STRONG)).min_size(vec2(0.0, 26.0)))
+        ui.add(Button::new(RichText::new(tr(label)).color(theme::TEXT_STRONG)).min_size(vec2(0.0, 26.0)))
     })
     .inner
 }
 
-/// A field that shows the present choice. Hang a [`dropdown_menu`] on it.
+/// A field that shows the present choice, which is not translated here. Hang a [`dropdown_menu`] on it.
 pub fn dropdown(ui: &mut Ui, label: &str, shown: &str, width: f32) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(width, theme::CONTROL), Sense::click());
     response.widget_info(|| WidgetInfo {
         current_text_value: Some(shown.to_owned()),
-        ..WidgetInfo::labeled(Role::ComboBox, ui.is_enabled(), label)
+        ..WidgetInfo::labeled(Role::ComboBox, ui.is_enabled(), tr(label))
     });
     paint_state(ui, &response, theme::FIELD);
     let text = rect.with_min_x(rect.left() + 6.0).with_max_x(rect.right() - theme::CONTROL);
@@ -120,6 +122,11 @@ pub fn dropdown_menu<R>(button: &Response, items: impl FnOnce(&mut Ui) -> R) -> 
 
 /// One line of a menu, with room at its left for a tick and `detail` at its right.
 pub fn menu_item(ui: &mut Ui, label: &str, detail: &str, ticked: bool) -> Response {
+    name_item(ui, tr(label), detail, ticked)
+}
+
+/// A [`menu_item`] for a name that the user gave, which is not translated.
+pub fn name_item(ui: &mut Ui, label: &str, detail: &str, ticked: bool) -> Response {
     let measure = |text: &str| ui.painter().layout_no_wrap(text.to_owned(), theme::body(), theme::TEXT).size().x;
     let detail_width = if detail.is_empty() { 0.0 } else { measure(detail) + theme::ROW };
     let wanted = theme::ROW + measure(label).min(360.0) + detail_width + theme::PADDING;

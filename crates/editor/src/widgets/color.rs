@@ -7,6 +7,7 @@ use egui::{
 use motefx_effect::{Color, Components, IntoComponents};
 
 use super::{NumberField, paint_line, paint_state};
+use crate::language::tr;
 use crate::theme;
 
 const PICKER_WIDTH: f32 = 216.0;
@@ -48,7 +49,7 @@ pub fn color_field(ui: &mut Ui, color: &mut Components, label: &str, width: f32)
     let hex = Color::from_components(*color).to_string();
     response.widget_info(|| WidgetInfo {
         current_text_value: Some(hex.clone()),
-        ..WidgetInfo::labeled(Role::ColorWell, ui.is_enabled(), label)
+        ..WidgetInfo::labeled(Role::ColorWell, ui.is_enabled(), tr(label))
     });
     paint_state(ui, &response, theme::FIELD);
     let mut swatch = rect.shrink(3.0);
@@ -142,7 +143,7 @@ fn hex_field(ui: &mut Ui, color: Color) -> (Option<Color>, bool) {
         super::select_all(ui, id, &text);
     }
     let edit = TextEdit::singleline(&mut text).id(id).char_limit(16).align(Align2::LEFT_CENTER);
-    let response = ui.add(edit.desired_width(130.0)).accessible_name("Hex colour");
+    let response = ui.add(edit.desired_width(130.0)).accessible_name(tr("Hex colour"));
     if response.gained_focus() && !response.changed() {
         super::select_all(ui, id, &text);
     }
@@ -176,7 +177,7 @@ fn swatches(ui: &mut Ui, alpha: u8) -> Option<Color> {
 fn pad(ui: &mut Ui, label: &str, height: f32, marker: Pos2, shade: impl Fn(f32, f32) -> Components) -> Option<Pos2> {
     const STEPS: u32 = 12;
     let (rect, response) = ui.allocate_exact_size(vec2(PICKER_WIDTH, height), Sense::click_and_drag());
-    response.widget_info(|| WidgetInfo::slider(true, marker.x.into(), label));
+    response.widget_info(|| WidgetInfo::slider(true, marker.x.into(), tr(label)));
     if shade(0.0, 0.0)[3] < 1.0 {
         paint_chequers(ui.painter(), rect, 6.0);
     }

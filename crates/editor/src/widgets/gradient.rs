@@ -13,6 +13,7 @@ use super::curve::key_editor::{KeyEditor, Marker};
 use super::curve::key_layout::{Heights, KeyLayout};
 use super::curve::popup::{self, ProfileEditor, WIDTH};
 use super::{paint_chequers, to_color32};
+use crate::language::tr;
 use crate::requests::Requests;
 use crate::theme;
 
@@ -111,7 +112,7 @@ impl ProfileEditor for Stops {
         let pitch = BAR_HEIGHT + STOPS_HEIGHT;
         let (rect, _) = ui.allocate_exact_size(vec2(WIDTH, pitch * curves.len() as f32), Sense::hover());
         let background = ui.interact(rect, ui.make_persistent_id("stops"), Sense::CLICK | Sense::DRAG);
-        background.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Gradient stops"));
+        background.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, tr("Gradient stops")));
         let snap = popup::unit_snap(ui, rect.x_range().shrink(7.0));
         let tops = (0..curves.len()).map(|index| rect.top() + pitch * index as f32);
         let rows: Vec<f32> = tops.clone().map(|top| top + BAR_HEIGHT + 13.0).collect();
@@ -130,9 +131,9 @@ impl ProfileEditor for Stops {
         if !any_selected(curves) {
             curves[0].selected.insert(0);
         }
-        background.on_hover_text("Double-click to add a stop. Right-click a stop to delete it.");
+        background.on_hover_text(tr("Double-click to add a stop. Right-click a stop to delete it."));
         ui.horizontal(|ui| {
-            ui.label("At");
+            ui.label(tr("At"));
             fields::time_field(ui, "", curves);
             fields::interpolation_buttons(ui, curves);
         });

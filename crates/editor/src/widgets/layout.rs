@@ -5,6 +5,7 @@ use egui::{
 };
 
 use super::paint_line;
+use crate::language::tr;
 use crate::{icons, theme};
 
 /// A line of controls inside `rect` that takes no room from `ui`. Their ids depend on `id` alone.
@@ -24,7 +25,7 @@ pub fn full_row(ui: &mut Ui, height: f32) -> Rect {
 pub fn title_bar(ui: &mut Ui, title: &str) -> Ui {
     let rect = full_row(ui, theme::HEADER);
     ui.painter().rect_filled(rect, 0, theme::RAISED);
-    paint_line(ui, rect.shrink2(vec2(theme::PADDING, 0.0)), title, theme::strong(), theme::TEXT_STRONG);
+    paint_line(ui, rect.shrink2(vec2(theme::PADDING, 0.0)), tr(title), theme::strong(), theme::TEXT_STRONG);
     line_in(ui, ui.scope_id().with(title), rect.shrink2(vec2(6.0, 0.0)), true)
 }
 
@@ -32,13 +33,13 @@ pub fn title_bar(ui: &mut Ui, title: &str) -> Ui {
 pub fn fold_bar(ui: &mut Ui, title: &str, detail: &str, open: bool) -> Response {
     let rect = full_row(ui, theme::HEADER - 2.0);
     let response = ui.interact(rect, ui.scope_id().with(("fold", title)), Sense::click());
-    response.widget_info(|| WidgetInfo::selected(Role::DisclosureTriangle, true, open, title));
+    response.widget_info(|| WidgetInfo::selected(Role::DisclosureTriangle, true, open, tr(title)));
     let lit = response.hovered() || response.has_focus();
     ui.painter().rect_filled(rect.with_max_y(rect.bottom() - 1.0), 0, if lit { theme::FIELD } else { theme::RAISED });
     paint_caret(ui, rect.left_center() + vec2(theme::PADDING + 4.0, 0.0), open);
-    paint_line(ui, rect.with_min_x(rect.left() + 28.0), title, theme::strong(), theme::TEXT_STRONG);
+    paint_line(ui, rect.with_min_x(rect.left() + 28.0), tr(title), theme::strong(), theme::TEXT_STRONG);
     let end = rect.right_center() - vec2(theme::PADDING, 0.0);
-    ui.painter().text(end, Align2::RIGHT_CENTER, detail, theme::small(), theme::TEXT_WEAK);
+    ui.painter().text(end, Align2::RIGHT_CENTER, tr(detail), theme::small(), theme::TEXT_WEAK);
     response
 }
 

@@ -9,6 +9,7 @@ use egui::{
 use motefx_effect::param::Info;
 
 use super::{keep_typing, paint_line, paint_state, select_all, take_typing};
+use crate::language::tr;
 use crate::theme;
 
 const LONGEST_TEXT: usize = 64;
@@ -111,7 +112,7 @@ impl<'a, N: Numeric> NumberField<'a, N> {
         ui.painter().rect(rect, theme::RADIUS, theme::GROUND, Stroke::new(1.0, theme::ACCENT), StrokeKind::Inside);
         let edit = TextEdit::singleline(&mut text).id(id).frame(Frame::NONE).char_limit(LONGEST_TEXT);
         let edit = edit.align(Align2::LEFT_CENTER).text_color(theme::TEXT_STRONG);
-        let mut response = ui.place(rect.shrink2(vec2(6.0, 0.0)), edit).accessible_name(self.label);
+        let mut response = ui.place(rect.shrink2(vec2(6.0, 0.0)), edit).accessible_name(tr(self.label));
         response.flags.remove(egui::response::Flags::CHANGED);
         if ui.memory(|memory| memory.has_focus(id)) {
             keep_typing(ui, id, text);
@@ -146,7 +147,7 @@ impl<'a, N: Numeric> NumberField<'a, N> {
         });
         response.widget_info(|| WidgetInfo {
             value: Some(self.value.to_f64()),
-            ..WidgetInfo::labeled(Role::SpinButton, ui.is_enabled(), self.label)
+            ..WidgetInfo::labeled(Role::SpinButton, ui.is_enabled(), tr(self.label))
         });
         ui.ctx().accesskit_node_builder(id, |node| node.add_action(Action::SetValue));
         if ui.is_rect_visible(rect) {

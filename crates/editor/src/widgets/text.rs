@@ -3,6 +3,7 @@
 use egui::text::{CCursorRange, LayoutJob, TextWrapping};
 use egui::{Color32, FontId, Id, Rect, Response, RichText, TextEdit, Ui, pos2};
 
+use crate::language::tr;
 use crate::{icons, theme};
 
 /// A key or tag of the file as a label: `color_over_life` is "Colour over life".
@@ -45,9 +46,9 @@ pub fn paint_line(ui: &Ui, rect: Rect, text: &str, font: FontId, color: Color32)
 /// A box to type a search in, as wide as there is room. `hint` also names it.
 pub fn search_field(ui: &mut Ui, query: &mut String, hint: &str) -> Response {
     let icon = RichText::new(icons::SEARCH).color(theme::TEXT_WEAK);
-    let edit = TextEdit::singleline(query).id_salt(hint).prefix(icon).hint_text(hint.to_owned());
+    let edit = TextEdit::singleline(query).id_salt(hint).prefix(icon).hint_text(tr(hint).to_owned());
     let mut field =
-        ui.add(edit.align(egui::Align2::LEFT_CENTER).desired_width(ui.available_width())).accessible_name(hint);
+        ui.add(edit.align(egui::Align2::LEFT_CENTER).desired_width(ui.available_width())).accessible_name(tr(hint));
     let mut end = super::line_in(ui, field.id.with("clear"), field.rect.shrink(2.0), true);
     if !query.is_empty() && super::icon_button(&mut end, icons::CLOSE, "Clear the search").clicked() {
         query.clear();
@@ -67,7 +68,7 @@ pub fn text_field(ui: &mut Ui, text: &mut String, label: &str, width: f32) -> Re
     let mut shown = typed.unwrap_or_else(|| text.clone());
     let edit = TextEdit::singleline(&mut shown).id(id).text_color(theme::TEXT_STRONG).align(egui::Align2::LEFT_CENTER);
     let edit = edit.char_limit(motefx_effect::limits::TEXT_BYTES / 4).margin(egui::Margin::symmetric(6, 2));
-    let mut response = ui.add(edit.desired_width(width)).accessible_name(label);
+    let mut response = ui.add(edit.desired_width(width)).accessible_name(tr(label));
     response.flags.remove(egui::response::Flags::CHANGED);
     if ui.memory(|memory| memory.has_focus(id)) {
         if response.gained_focus() && shown == *text {

@@ -11,6 +11,7 @@ use super::{Question, Workspace, file_name};
 use crate::chooser::{ChosenFile, FileRequest, has_extension};
 use crate::edits::{fields, items, templates, textures};
 use crate::inspector::FileWanted;
+use crate::language::tr;
 
 impl Workspace {
     pub fn take_dropped_file(&mut self, path: &Path) {
@@ -25,7 +26,9 @@ impl Workspace {
 
     pub(super) fn link(&mut self, path: &Path, kind: Kind) -> Option<Asset> {
         let linked = self.tab_mut().preview.loader.link(path, kind);
-        linked.map_err(|why| self.ask(Question::new(format!("Cannot use {}", file_name(path)), why.to_string()))).ok()
+        linked
+            .map_err(|why| self.ask(Question::new(tr!("Cannot use {name}", name = file_name(path)), why.to_string())))
+            .ok()
     }
 
     /// Gives an image or a mesh to the selected emitters, or to a new one.
@@ -59,7 +62,7 @@ impl Workspace {
             }
             textures::adapt_materials(&before, emitter);
         }
-        document.describe(format!("Use {}", file_name(path)));
+        document.describe(tr!("Use {name}", name = file_name(path)));
     }
 
     /// Lets the user choose a file for a field of the selected items.
@@ -83,7 +86,7 @@ impl Workspace {
                     .into_iter()
                     .for_each(|(old, new)| textures::adapt_materials(&old, new));
             }
-            document.describe(format!("Use {}", file_name(&path)));
+            document.describe(tr!("Use {name}", name = file_name(&path)));
         });
     }
 }

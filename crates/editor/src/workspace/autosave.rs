@@ -19,6 +19,7 @@ use motefx_effect::Effect;
 use serde::{Deserialize, Serialize};
 
 use crate::file_state::Digest;
+use crate::language::tr;
 use crate::requests::Requests;
 use crate::tab::TabId;
 
@@ -196,7 +197,7 @@ impl Autosave {
     pub fn poll(&mut self, requests: &mut Requests) {
         for failure in self.news.try_iter() {
             self.warning.iter().for_each(|warning| requests.withdraw(warning));
-            self.warning = failure.map(|why| format!("Autosave is not working, so save your work yourself: {why}"));
+            self.warning = failure.map(|why| tr!("Autosave is not working, so save your work yourself: {why}", why));
             self.warning.iter().for_each(|warning| requests.warning(warning));
         }
     }

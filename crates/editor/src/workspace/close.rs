@@ -2,6 +2,7 @@
 
 use super::save::AfterSave;
 use super::{Event, Question, Workspace};
+use crate::language::tr;
 use crate::tab::{Tab, TabId};
 
 impl Workspace {
@@ -26,7 +27,7 @@ impl Workspace {
 
     fn ask_to_save(&mut self, id: TabId, close: AfterSave) {
         self.activate(id);
-        let title = format!("Save changes to {}?", self.tab().document.title());
+        let title = tr!("Save changes to {name}?", name = self.tab().document.title());
         let question = Question::new(title, "If you don't, they will be lost.")
             .answer("Save", move |workspace| workspace.save(id, close))
             .answer("Don't save", move |workspace| close(workspace, id));

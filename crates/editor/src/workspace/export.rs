@@ -8,6 +8,7 @@ use motefx_effect::Problem;
 use super::{Question, Workspace, file_name};
 use crate::chooser::FileRequest;
 use crate::job::Job;
+use crate::language::tr;
 use crate::live_link::{self, ExportTask, LiveLink};
 use crate::tab::TabId;
 
@@ -63,16 +64,18 @@ impl Workspace {
             self.start_live_link(export.tab, task);
         }
         match outcome {
-            Ok(warnings) if warnings.is_empty() => self.requests.info(format!("Exported {name}. Edits now update it.")),
+            Ok(warnings) if warnings.is_empty() => {
+                self.requests.info(tr!("Exported {name}. Edits now update it.", name))
+            }
             Ok(warnings) => {
                 let lines: Vec<String> = warnings.iter().take(MOST_WARNINGS).map(ToString::to_string).collect();
-                self.requests.warning(format!("Exported {name}, with warnings:\n{}", lines.join("\n")));
+                self.requests.warning(tr!("Exported {name}, with warnings:\n{lines}", name, lines = lines.join("\n")));
             }
             Err(WriteError::Refused(refusal)) => {
                 let again = |workspace: &mut Self| workspace.start_export(export, Replace::Anything);
                 self.ask(Question::replace(format!("{refusal}."), again));
             }
-            Err(WriteError::Failed(why)) => self.ask(Question::new(format!("Cannot export {name}"), why.to_string())),
+            Err(WriteError::Failed(why)) => self.ask(Question::new(tr!("Cannot export {name}", name), why.to_string())),
         }
     }
 
@@ -102,7 +105,7 @@ impl Workspace {
             let Some(link) = &mut tab.live_link else { continue };
             let was_busy = link.is_busy();
             if let Err(refusal) = link.update(&effect, is_saved, &tab.preview.loader, source.as_deref()) {
-                self.requests.warning(format!("The live link is off: {refusal}. Export again to replace it."));
+                self.requests.warning(tr!("The live link is off: {refusal}. Export again to replace it.", refusal));
             }
             // One more frame after it is done shows how it went.
             if was_busy || link.is_busy() {

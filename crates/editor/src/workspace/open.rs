@@ -10,6 +10,7 @@ use crate::chooser::FileRequest;
 use crate::document::Document;
 use crate::edits::rebased;
 use crate::edits::{greatest, templates};
+use crate::language::tr;
 use crate::stamp::Stamp;
 use crate::tab::{Tab, TabId};
 
@@ -70,7 +71,7 @@ impl Workspace {
     pub fn open(&mut self, path: &Path) {
         if let Err(why) = self.try_open(path) {
             log::error!("{}: {why}", path.display());
-            self.ask(Question::new(format!("Cannot open {}", file_name(path)), why));
+            self.ask(Question::new(tr!("Cannot open {name}", name = file_name(path)), why));
         }
     }
 

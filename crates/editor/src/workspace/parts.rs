@@ -11,6 +11,7 @@ use super::{Question, Workspace, already_exists, file_name};
 use crate::chooser::{ChosenFile, FileRequest};
 use crate::document::file_stem;
 use crate::edits::{groups, items};
+use crate::language::tr;
 use crate::preview::OpenParts;
 use crate::tab::TabId;
 use crate::widgets::sentence_case;
@@ -33,7 +34,7 @@ impl Workspace {
             let question = already_exists(&path);
             let make = move |workspace: &mut Self| {
                 if let Err(why) = workspace.make_part(id, &path) {
-                    workspace.ask(Question::new(format!("Cannot make {} a part", file_name(&path)), why));
+                    workspace.ask(Question::new(tr!("Cannot make {name} a part", name = file_name(&path)), why));
                 }
             };
             if is_taken { workspace.ask(Question::replace(question, make)) } else { make(workspace) }
@@ -56,7 +57,7 @@ impl Workspace {
         tab.document.effect = rest;
         tab.document.selection.select([id]);
         tab.document.describe("Make a reusable part");
-        self.requests.info(format!("Saved {}. Double-click the part to edit it.", file_name(path)));
+        self.requests.info(tr!("Saved {name}. Double-click the part to edit it.", name = file_name(path)));
         Ok(())
     }
 
@@ -83,7 +84,8 @@ impl Workspace {
         let effect = &mut tab.document.effect;
         if let Some(inner) = inner.filter(|own| !own.looping && !own.seamless && own.duration > effect.duration) {
             effect.duration = inner.duration;
-            self.requests.info(format!("The effect now lasts {} s, to hold the whole part.", inner.duration));
+            self.requests
+                .info(tr!("The effect now lasts {duration} s, to hold the whole part.", duration = inner.duration));
         }
         Ok(())
     }
@@ -100,10 +102,12 @@ impl Workspace {
         match tab.preview.loader.part(&file) {
             Ok(effect) => {
                 self.open_copy(&effect, Some(&folder));
-                self.requests
-                    .hint(format!("{name} has no file of its own, so this is a copy. Unpack it to edit it in place."));
+                self.requests.hint(tr!(
+                    "{name} has no file of its own, so this is a copy. Unpack it to edit it in place.",
+                    name
+                ));
             }
-            Err(why) => self.ask(Question::new(format!("Cannot open {name}"), why.to_string())),
+            Err(why) => self.ask(Question::new(tr!("Cannot open {name}", name), why.to_string())),
         }
     }
 

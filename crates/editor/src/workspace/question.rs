@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use super::Workspace;
+use crate::language::tr;
 
 pub type Continuation = Box<dyn FnOnce(&mut Workspace)>;
 
@@ -37,5 +38,5 @@ impl Question {
 }
 
 pub fn already_exists(path: &Path) -> String {
-    format!("{} already exists.", path.display())
+    tr!("{path} already exists.", path = path.display())
 }

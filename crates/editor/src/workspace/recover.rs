@@ -11,25 +11,38 @@ use super::{Question, Workspace, file_name};
 use crate::document::Document;
 use crate::edits::rebased;
 use crate::file_state::Digest;
+use crate::language::tr;
 use crate::stamp::Stamp;
 
 impl Workspace {
     pub fn offer_recovery(&mut self, folder: &Path) {
         let (orphans, damaged) = autosave::orphans(folder).unwrap_or_else(|error| {
-            self.requests.warning(format!("Any autosaves in {} cannot be offered: {error}", folder.display()));
+            self.requests.warning(tr!(
+                "Any autosaves in {folder} cannot be offered: {error}",
+                folder = folder.display(),
+                error
+            ));
             Default::default()
         });
         for damaged in damaged {
             let name = damaged.path.as_deref().map_or("an unsaved effect".to_owned(), file_name);
             let (why, kept) = (damaged.why, damaged.kept_as.display());
-            self.requests.warning(format!("The autosave of {name} cannot be read ({why}). It is kept as {kept}."));
+            self.requests.warning(tr!(
+                "The autosave of {name} cannot be read ({why}). It is kept as {kept}.",
+                name,
+                why,
+                kept
+            ));
         }
         if orphans.is_empty() {
             return;
         }
         let title = |orphan: &Orphan| format!("•  {}", document(&orphan.copy.effect, &orphan.copy.origin).title());
         let titles: Vec<String> = orphans.iter().map(title).collect();
-        let text = format!("MoteFX did not close properly. These effects had unsaved edits:\n\n{}", titles.join("\n"));
+        let text = tr!(
+            "MoteFX did not close properly. These effects had unsaved edits:\n\n{titles}",
+            titles = titles.join("\n")
+        );
         // The question holds them, so that "Later" lets another editor offer them.
         let to_recover = Rc::new(Cell::new(orphans));
         let to_discard = to_recover.clone();
@@ -54,7 +67,11 @@ impl Workspace {
             && motefx_assets::read_file(path).is_ok_and(|contents| Some(Digest::of(&contents)) != copy.origin.base)
         {
             let advice = "Saving will ask before it replaces the file. Save as keeps both.";
-            self.requests.warning(format!("{} has changed since these edits were made. {advice}", file_name(path)));
+            self.requests.warning(tr!(
+                "{name} has changed since these edits were made. {advice}",
+                name = file_name(path),
+                advice
+            ));
         }
     }
 }

@@ -7,6 +7,7 @@ use motefx_effect::Effect;
 
 use super::{Question, Workspace, file_name, read};
 use crate::file_state::Digest;
+use crate::language::tr;
 use crate::stamp::Stamp;
 use crate::tab::{Tab, TabId};
 
@@ -26,7 +27,8 @@ impl Workspace {
             Ok(read) => read,
             Err(why) => {
                 tab.set_saved(path, None);
-                let text = format!("{name} changed on disk and cannot be read, so what is open here stays. {why}");
+                let text =
+                    tr!("{name} changed on disk and cannot be read, so what is open here stays. {why}", name, why);
                 return self.requests.warning(text);
             }
         };
@@ -45,11 +47,11 @@ impl Workspace {
         if has_edits {
             self.activate(id);
             let text = "Reloading replaces your unsaved edits. You can undo it.";
-            let question = Question::new(format!("{name} changed on disk"), text);
+            let question = Question::new(tr!("{name} changed on disk", name), text);
             self.ask(question.answer("Reload", reload).cancel("Keep my edits"));
         } else {
             reload(self);
-            self.requests.info(format!("Reloaded {name}"));
+            self.requests.info(tr!("Reloaded {name}", name));
         }
     }
 }

@@ -10,6 +10,7 @@ use super::reload::adopt_if_harmless;
 use super::{Event, Question, Workspace, already_exists, file_name, read};
 use crate::chooser::{ChosenFile, FileRequest};
 use crate::file_state::Digest;
+use crate::language::tr;
 use crate::stamp::Stamp;
 use crate::tab::{Tab, TabId};
 use crate::viewport::camera_to_save;
@@ -69,16 +70,20 @@ impl Workspace {
         (tab.file.stamp, tab.file.base) = (Stamp::of(&path), Some(Digest::of(saved.text.as_bytes())));
         (tab.file.base_effect, tab.file.imported_from) = (Some(tab.document.snapshot()), Vec::new());
         self.requests.info(match &saved.orphans[..] {
-            [] => format!("Saved {}", file_name(&path)),
-            gone => format!("Saved {}. The comments on {} are still in it.", file_name(&path), gone.join(", ")),
+            [] => tr!("Saved {name}", name = file_name(&path)),
+            gone => tr!(
+                "Saved {name}. The comments on {gone} are still in it.",
+                name = file_name(&path),
+                gone = gone.join(", ")
+            ),
         });
         self.events.push(Event::Saved { path, in_2d });
         after(self, id);
     }
 
     fn cannot_save(&mut self, id: TabId, path: &Path, why: String, after: AfterSave) {
-        let text = format!("{why}\n\nThe file on disk is as it was, and your work is still open.");
-        let question = Question::new(format!("Cannot save {}", file_name(path)), text);
+        let text = tr!("{why}\n\nThe file on disk is as it was, and your work is still open.", why);
+        let question = Question::new(tr!("Cannot save {name}", name = file_name(path)), text);
         self.ask(question.answer("Save elsewhere…", move |workspace| workspace.save_as(id, after)));
     }
 
@@ -102,7 +107,7 @@ impl Workspace {
             tab.file.comments.save(if has_files { &embedded } else { effect }, path)
         });
         match written {
-            Ok(_) => self.requests.info(format!("Saved {} to your presets", file_name(path))),
+            Ok(_) => self.requests.info(tr!("Saved {name} to your presets", name = file_name(path))),
             Err(why) => self.ask(Question::new("Cannot save the preset", why.to_string())),
         }
     }
@@ -116,12 +121,13 @@ fn objection(tab: &mut Tab, file: &ChosenFile) -> Option<(String, String, &'stat
         let text = match read(path) {
             Ok((contents, effect)) if adopt_if_harmless(tab, path, &contents, &effect) => return None,
             Ok(_) => "It was changed outside this tab. Saving replaces those changes.".to_owned(),
-            Err(why) => format!(
+            Err(why) => tr!(
                 "It was changed outside this tab and cannot be read, as when a merge is not finished. Saving replaces \
-                 all that it holds.\n\n{why}"
+                 all that it holds.\n\n{why}",
+                why
             ),
         };
-        return Some((format!("{} changed on disk", file_name(path)), text, "Save anyway"));
+        return Some((tr!("{name} changed on disk", name = file_name(path)), text, "Save anyway"));
     }
     let is_import = !tab.file.imported_from.is_empty();
     let refusal = check_replaceable(path, &[], "import").err().filter(|_| is_import);

@@ -5,6 +5,7 @@ use motefx_bake::{Alpha, Depth, Format, Framing, Settings, is_continuous};
 use motefx_effect::{Color, Effect, IntoComponents};
 
 use crate::dialogs::frame::{choice_row, row};
+use crate::language::tr;
 use crate::theme;
 use crate::widgets::{self, NumberField};
 
@@ -151,7 +152,7 @@ impl Choices {
             (Err(why), _) => _ = ui.colored_label(theme::ERROR, why),
             (Ok(()), Format::Sheet) => {
                 let [width, height] = settings.sheet_size();
-                ui.weak(format!("A sheet of {width} × {height} pixels, with a JSON atlas"));
+                ui.weak(tr!("A sheet of {width} × {height} pixels, with a JSON atlas", width, height));
             }
             _ => {}
         }

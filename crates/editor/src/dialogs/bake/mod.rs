@@ -17,6 +17,7 @@ use super::frame::{Place, buttons, window};
 use super::prompt::Prompt;
 use super::{Action, Dialog, DialogContext, Memory, Outcome};
 use crate::chooser::{ChosenFile, FileRequest};
+use crate::language::tr;
 use crate::requests::Requests;
 use crate::tab::Tab;
 use crate::theme;
@@ -98,7 +99,7 @@ impl BakeDialog {
                 let first = files.first().and_then(|file| file.file_name()).unwrap_or_default().to_string_lossy();
                 let more = if files.len() > 1 { format!(" and {} more", files.len() - 1) } else { String::new() };
                 warnings.into_iter().for_each(|warning| requests.warning(warning));
-                requests.info(format!("Baked {first}{more}"));
+                requests.info(tr!("Baked {first}{more}", first, more));
                 return true;
             }
             // The file dialog knows only of the name that was typed, and not of the atlas or the numbered frames.

@@ -5,6 +5,7 @@ use motefx_bake::{Alpha, Error, Settings};
 
 use super::choices::Choices;
 use super::job::{BakeInput, BakeJob};
+use crate::language::tr;
 use crate::theme;
 use crate::widgets::{paint_chequers, short_number};
 
@@ -74,7 +75,11 @@ impl BakePreview {
                 painter.image(shown.id(), cell, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
                 ui.ctx().request_repaint_after_secs(each as f32);
                 let rate = f64::from(settings.frames) / seconds;
-                ui.weak(format!("{} s at {} frames a second", short_number(*seconds), short_number(rate)));
+                ui.weak(tr!(
+                    "{seconds} s at {rate} frames a second",
+                    seconds = short_number(*seconds),
+                    rate = short_number(rate)
+                ));
                 notes.iter().for_each(|note| _ = ui.label(RichText::new(note).small().weak()));
                 warnings.iter().for_each(|warning| _ = ui.label(RichText::new(warning).small().color(theme::WARNING)));
             }
@@ -83,7 +88,7 @@ impl BakePreview {
                 _ = painter.text(
                     rect.center(),
                     Align2::CENTER_CENTER,
-                    "Drawing the frames…",
+                    tr("Drawing the frames…"),
                     theme::body(),
                     theme::TEXT,
                 )

@@ -6,6 +6,7 @@ use motefx_effect::model::Trigger;
 use super::row::INDENT;
 use super::{EmitterTree, TreeContext};
 use crate::edits::{groups, items, links};
+use crate::language::tr;
 use crate::outline::{ItemKind, Outline};
 use crate::tab::TabId;
 use crate::{theme, widgets};
@@ -96,9 +97,9 @@ impl EmitterTree {
             return;
         }
         let refusal = match (outline.locked_by(onto, &context.document.rows), &target) {
-            (Some(lock), _) => Some(format!("{} is locked", lock.name)),
+            (Some(lock), _) => Some(tr!("{name} is locked", name = lock.name)),
             (None, Target::Emitter(..)) if !links::can_link(&context.document.effect, onto, &dragged) => {
-                Some(format!("{} is born of this already", name(onto)))
+                Some(tr!("{onto} is born of this already", onto = name(onto)))
             }
             (None, _) => None,
         };
@@ -112,9 +113,9 @@ impl EmitterTree {
                 return;
             }
             (None, Target::Emitter(..)) => {
-                widgets::paint_pointer_note(ui, pointer, &format!("Link to {}…", name(onto)))
+                widgets::paint_pointer_note(ui, pointer, &tr!("Link to {onto}…", onto = name(onto)))
             }
-            (None, _) => widgets::paint_pointer_note(ui, pointer, &format!("Move into {}", name(onto))),
+            (None, _) => widgets::paint_pointer_note(ui, pointer, &tr!("Move into {onto}", onto = name(onto))),
         }
         self.land(ui, context, &target, held);
     }
@@ -142,7 +143,7 @@ impl EmitterTree {
             }
         };
         if held.drag_stopped() {
-            let label = format!("Move {}", context.document.selection_noun());
+            let label = tr!("Move {noun}", noun = context.document.selection_noun());
             context.document.describe(label);
             match groups::move_to(context.document, parent, index) {
                 Ok(true) => {}
@@ -163,20 +164,20 @@ impl EmitterTree {
             .kind(PopupKind::Menu)
             .style(egui::containers::menu::menu_style)
             .layout(egui::Layout::top_down_justified(egui::Align::Min))
-            .accessible_name("Kind of link")
+            .accessible_name(tr("Kind of link"))
             .open_bool(&mut open)
             .show(|ui| {
                 ui.spacing_mut().item_spacing.y = 0.0;
-                let title = format!("Start from {}", source.map_or("", |row| &row.name));
+                let title = tr!("Start from {name}", name = source.map_or("", |row| &row.name));
                 ui.add_enabled_ui(false, |ui| widgets::menu_item(ui, &title, "", false));
                 for (label, trigger, attach, meaning) in LINKS {
-                    if widgets::menu_item(ui, label, "", false).on_hover_text(meaning).clicked() {
+                    if widgets::menu_item(ui, label, "", false).on_hover_text(tr(meaning)).clicked() {
                         chosen = Some((trigger, attach));
                     }
                 }
             });
         if let Some((trigger, attach)) = chosen {
-            let label = format!("Link {}", context.document.selection_noun());
+            let label = tr!("Link {noun}", noun = context.document.selection_noun());
             match links::link(context.document, parent, trigger, attach) {
                 Ok(()) => context.document.describe(label),
                 Err(why) => context.requests.error(why),

@@ -9,6 +9,7 @@ use self::drop::PendingLink;
 use super::cost::Warning;
 use crate::commands::Command;
 use crate::document::Document;
+use crate::language::tr;
 use crate::outline::{ItemKind, Outline, toggle};
 use crate::preview::Playback;
 use crate::requests::Requests;
@@ -44,7 +45,7 @@ impl EmitterTree {
 
     pub fn header(&self, ui: &mut Ui, document: &mut Document, requests: &mut Requests) {
         let mut buttons = widgets::title_bar(ui, "Emitters");
-        let add = egui::Button::new(format!("{} Add", icons::ADD));
+        let add = egui::Button::new(format!("{} {}", icons::ADD, tr("Add")));
         let add = buttons.add(add).accessible_name(Command::AddEmitter.label());
         if add.clicked() {
             requests.command_from(&add, Command::AddEmitter);
@@ -87,7 +88,7 @@ impl EmitterTree {
         }
         if visible.is_empty() && !outline.rows.is_empty() {
             ui.add_space(theme::GAP);
-            ui.vertical_centered(|ui| ui.weak("Nothing here matches the filter"));
+            ui.vertical_centered(|ui| ui.weak(tr("Nothing here matches the filter")));
         }
         self.follow_drag(ui, context, &rows);
         self.link_menu(ui, context);
@@ -100,7 +101,7 @@ impl EmitterTree {
             return;
         }
         if let Some(lock) = outline.locked_by(row.id, rows) {
-            return context.requests.hint(format!("{} is locked. Click its padlock to change it.", lock.name));
+            return context.requests.hint(tr!("{name} is locked. Click its padlock to change it.", name = lock.name));
         }
         let modifiers = response.ctx.input(|input| input.modifiers);
         let anchor = selection.items.first().and_then(|&first| outline.index(first));
@@ -142,7 +143,7 @@ fn settings_row(ui: &mut Ui, document: &mut Document) {
     let row = row::list_row(ui, Id::unique("effect row"), "Effect settings", document.selection.items.is_empty());
     let place = row.rect.left_center() + vec2(14.0, 0.0);
     ui.painter().text(place, Align2::CENTER_CENTER, icons::SETTINGS, theme::icon_font(), theme::TEXT_WEAK);
-    widgets::paint_line(ui, row.rect.with_min_x(place.x + 14.0), "Effect settings", theme::body(), theme::TEXT);
+    widgets::paint_line(ui, row.rect.with_min_x(place.x + 14.0), tr("Effect settings"), theme::body(), theme::TEXT);
     if row.clicked() {
         document.selection.select([]);
     }

@@ -3,6 +3,7 @@
 use egui::{Align2, Color32, Id, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 
 use super::{EmitterTree, TreeContext, fold};
+use crate::language::tr;
 use crate::outline::{ItemKind, Row, toggle};
 use crate::panels::cost::Warning;
 use crate::{icons, theme, widgets};
@@ -43,7 +44,7 @@ impl EmitterTree {
             let open = !context.document.rows.folded.contains(&row.id);
             let caret =
                 ui.interact(Rect::from_center_size(lead, vec2(18.0, theme::ROW)), id.with("fold"), Sense::CLICK);
-            let name = format!("Fold {}", row.name);
+            let name = tr!("Fold {name}", name = row.name);
             caret.widget_info(|| WidgetInfo::selected(Role::DisclosureTriangle, true, open, &name));
             widgets::paint_caret(ui, lead, open);
             if caret.clicked() {
@@ -95,7 +96,7 @@ impl EmitterTree {
         let mut line = widgets::line_in(ui, id.with("name"), place, false);
         let field = widgets::text_field(&mut line, item.name_mut(), "Emitter name", place.width());
         if field.changed() {
-            context.document.describe(format!("Rename {}", row.kind.noun()));
+            context.document.describe(tr!("Rename {noun}", noun = tr(row.kind.noun())));
         }
         if !std::mem::replace(started, true) {
             field.request_focus();
@@ -118,19 +119,19 @@ fn switches(ui: &mut Ui, context: &mut TreeContext, row: &Row, hovered: bool) {
     let Some(item) = document.effect.item_mut(row.id) else { return };
     let (icon, verb) = if item.enabled() { (icons::VISIBLE, "Hide") } else { (icons::HIDDEN, "Show") };
     ui.set_opacity(if hovered || !item.enabled() { 1.0 } else { 0.4 });
-    if widgets::icon_button(ui, icon, &format!("{verb} {}", row.name)).clicked() {
+    if widgets::icon_button(ui, icon, &tr!("{verb} {noun}", verb = tr(verb), noun = row.name)).clicked() {
         *item.enabled_mut() ^= true;
-        document.describe(format!("{verb} {}", row.kind.noun()));
+        document.describe(tr!("{verb} {noun}", verb = tr(verb), noun = tr(row.kind.noun())));
     }
     ui.set_opacity(1.0);
     let (locked, solo) = (document.rows.locked.contains(&row.id), context.playback.visibility.is_solo(row.id));
     let mut switch = |icon: &str, label: String, on: bool| {
         (hovered || on) && ui.push_id(&label, |ui| widgets::icon_toggle(ui, icon, &label, on)).inner.clicked()
     };
-    if switch(if locked { icons::LOCKED } else { icons::UNLOCKED }, format!("Lock {}", row.name), locked) {
+    if switch(if locked { icons::LOCKED } else { icons::UNLOCKED }, tr!("Lock {name}", name = row.name), locked) {
         toggle(&mut document.rows.locked, row.id);
     }
-    if switch(icons::SOLO, format!("Show {} alone", row.name), solo) {
+    if switch(icons::SOLO, tr!("Show {name} alone", name = row.name), solo) {
         context.playback.visibility.toggle_solo(row.id);
     }
 }

@@ -5,6 +5,7 @@ use motefx_effect::param::{Choice as _, Kind};
 use motefx_effect::{Interpolation, Key};
 
 use super::editable::{EditableCurve, any_selected, shift_selected};
+use crate::language::tr;
 use crate::theme;
 use crate::widgets::{self, NumberField};
 
@@ -65,7 +66,7 @@ pub fn interpolation_buttons(ui: &mut Ui, curves: &mut [EditableCurve]) -> bool 
         for (interpolation, name, hint) in choices {
             let current = enabled
                 && curves.iter().flat_map(EditableCurve::selected_keys).all(|key| key.interpolation == interpolation);
-            if ui.add_enabled(enabled, Button::selectable(current, name)).on_hover_text(hint).clicked() {
+            if ui.add_enabled(enabled, Button::selectable(current, tr(name))).on_hover_text(tr(hint)).clicked() {
                 changed = true;
                 for curve in curves.iter_mut() {
                     curve.set_interpolation(interpolation);
@@ -83,20 +84,21 @@ pub fn interpolation_buttons(ui: &mut Ui, curves: &mut [EditableCurve]) -> bool 
 /// The ready-made eases, a line for each family. Returns whether one was chosen.
 fn easing_menu(ui: &mut Ui, curves: &mut [EditableCurve]) -> bool {
     let current = lead(curves).map(|(_, key)| key.interpolation).filter(|own| own.is_easing());
-    let button = ui.add_enabled(any_selected(curves), Button::selectable(current.is_some(), "Ease"));
-    let button = button.on_hover_text("Join the next key by a ready-made ease, such as a bounce");
+    let button = ui.add_enabled(any_selected(curves), Button::selectable(current.is_some(), tr("Ease")));
+    let button = button.on_hover_text(tr("Join the next key by a ready-made ease, such as a bounce"));
     // Its own flag, since egui keeps one pop-up open at a time and this one often lies over another.
     let mut open = ui.data(|data| data.get_temp(button.id)).unwrap_or(false) != button.clicked();
     let mut chosen = None;
-    Popup::from_response(&button).open_bool(&mut open).accessible_name("Eases").gap(4.0).show(|ui| {
+    Popup::from_response(&button).open_bool(&mut open).accessible_name(tr("Eases")).gap(4.0).show(|ui| {
         let eases = Interpolation::default().variants().iter().filter_map(|variant| {
             let mut ease = Interpolation::default();
             (ease.select(variant.tag) && ease.is_easing()).then_some((ease, variant))
         });
         Grid::new("eases").spacing([2.0, 2.0]).show(ui, |ui| {
             for (index, (ease, variant)) in eases.enumerate() {
-                let choice = Button::selectable(current == Some(ease), widgets::sentence_case(variant.tag));
-                chosen = ui.add(choice).on_hover_text(variant.doc).clicked().then_some(ease).or(chosen);
+                let choice =
+                    Button::selectable(current == Some(ease), tr(&widgets::sentence_case(variant.tag)).to_owned());
+                chosen = ui.add(choice).on_hover_text(tr(variant.doc)).clicked().then_some(ease).or(chosen);
                 if index % 3 == 2 {
                     ui.end_row();
                 }

@@ -5,6 +5,7 @@ use egui::{CursorIcon, Id, PointerButton, Pos2, Rect, Response, Role, Sense, Str
 use super::axis::{Axis, Snap, round_to};
 use super::editable::{EditableCurve, select_none, select_with_linked, shift_selected};
 use super::key_layout::{Heights, KeyIndex, KeyLayout, REACH};
+use crate::language::tr;
 use crate::theme;
 
 /// The length of a tangent handle on screen.
@@ -152,7 +153,7 @@ impl KeyEditor {
             response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name()));
             self.begin(&response, DragTarget::Tangent { index, leaving }, curves);
             let lit = response.hovered() || response.dragged();
-            response.on_hover_text("Drag to tilt. Hold Alt to tilt this side alone.");
+            response.on_hover_text(tr("Drag to tilt. Hold Alt to tilt this side alone."));
             ([key.at, tip], lit)
         });
         handles.collect()

@@ -18,6 +18,7 @@ use self::axis::Axis;
 use self::editable::{EditableCurve, any_selected};
 use self::graph::{Graph, curve_color, trace, value_range};
 use self::popup::{ProfileEditor, WIDTH};
+use crate::language::tr;
 use crate::requests::Requests;
 use crate::theme;
 
@@ -91,7 +92,7 @@ impl ProfileEditor for Graph {
         let (plate, _) = ui.allocate_exact_size(vec2(WIDTH, 190.0), Sense::hover());
         let rect = plate.with_max_y(plate.bottom() - 14.0);
         let background = ui.interact(rect, ui.make_persistent_id("graph"), Sense::CLICK | Sense::DRAG);
-        background.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Curve graph"));
+        background.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, tr("Curve graph")));
         let snap = popup::unit_snap(ui, Rangef::new(rect.left() + 34.0, rect.right() - 14.0));
         ui.painter().rect_filled(plate, theme::RADIUS, theme::GROUND);
         for t in [0.0, 0.25, 0.5, 0.75, 1.0] {
@@ -113,13 +114,14 @@ impl ProfileEditor for Graph {
             ui.set_min_height(theme::ROW);
             if !any_selected(curves) {
                 ui.label(
-                    RichText::new("Double-click to add a key. Right-click a key to delete it.").color(theme::TEXT_WEAK),
+                    RichText::new(tr("Double-click to add a key. Right-click a key to delete it."))
+                        .color(theme::TEXT_WEAK),
                 );
                 return;
             }
-            ui.label("At");
+            ui.label(tr("At"));
             fields::time_field(ui, "", curves);
-            ui.label("Value");
+            ui.label(tr("Value"));
             fields::value_fields(ui, curves);
             fields::interpolation_buttons(ui, curves);
         });

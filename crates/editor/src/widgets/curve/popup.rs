@@ -12,6 +12,7 @@ use motefx_effect::{Interpolation, Profile, Track};
 use super::axis::{Axis, Snap, round_to, tidy_time};
 use super::clip::{ClipTrack, KeyClip};
 use super::editable::{EditableCurve, any_selected, select_all};
+use crate::language::tr;
 use crate::requests::Requests;
 use crate::{icons, theme, widgets};
 
@@ -161,7 +162,7 @@ fn paste<E: ProfileEditor>(clip: Option<KeyClip>, curves: &mut Vec<EditableCurve
     let fits =
         |clip: &KeyClip| clip.tracks.iter().all(|track| track.source == E::NOUN && track.fits(pattern.info.kind));
     let Some(clip) = clip.filter(fits) else {
-        return requests.hint(format!("The clipboard holds no {}. Copy one first.", E::NOUN));
+        return requests.hint(tr!("The clipboard holds no {noun}. Copy one first.", noun = tr(E::NOUN)));
     };
     curves.clear();
     for track in clip.tracks.iter().take(if pattern.info.random { 2 } else { 1 }) {
@@ -184,14 +185,14 @@ fn tools<E: ProfileEditor>(ui: &mut Ui, curves: &mut Vec<EditableCurve>) {
         remove_selected(curves);
     }
     widgets::divider(ui);
-    if widgets::icon_button(ui, icons::PASTE, &format!("Paste {}", E::NOUN)).clicked() {
+    if widgets::icon_button(ui, icons::PASTE, &tr!("Paste {noun}", noun = tr(E::NOUN))).clicked() {
         // The clipboard's text arrives as an event, just as after the shortcut.
         ui.ctx().send_viewport_cmd(ViewportCommand::RequestPaste);
     }
-    if widgets::icon_button(ui, icons::DUPLICATE, &format!("Copy {}", E::NOUN)).clicked() {
+    if widgets::icon_button(ui, icons::DUPLICATE, &tr!("Copy {noun}", noun = tr(E::NOUN))).clicked() {
         copy::<E>(ui, curves);
     }
-    if widgets::icon_button(ui, icons::REVERSE, &format!("Reverse {}", E::NOUN)).clicked() {
+    if widgets::icon_button(ui, icons::REVERSE, &tr!("Reverse {noun}", noun = tr(E::NOUN))).clicked() {
         curves.iter_mut().for_each(|curve| replace(curve, reversed(&curve.track)));
     }
     let ranged = curves.len() > 1;
@@ -245,7 +246,7 @@ pub fn shapes<E: ProfileEditor>(ui: &mut Ui, columns: usize, height: f32, curves
     for row in E::shapes(&curves[0].info).chunks(columns) {
         ui.horizontal(|ui| {
             for (name, track) in row {
-                let response = ui.allocate_response(size, Sense::click()).on_hover_text(*name);
+                let response = ui.allocate_response(size, Sense::click()).on_hover_text(tr(name));
                 response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
                 paint_plate::<E>(ui, &response, &[track], false);
                 if response.clicked() {

@@ -1,0 +1,98 @@
+//! The interface in other languages, from gettext catalogues that are keyed by the English text.
+//!
+//! The shared widgets, the notices and the inspector's rows translate the labels that they are given. Text that goes
+//! straight to egui is wrapped in [`tr`], and text with values in it is made by `tr!`. Ids and saved settings use the
+//! English, so they do not change with the language.
+
+use std::cell::Cell;
+use std::collections::HashMap;
+use std::fmt::{Display, Write};
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+/// A language that the interface can be shown in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Language {
+    /// The language of the source, and of any text that a catalogue lacks.
+    #[serde(rename = "en")]
+    English,
+    /// Simplified Chinese.
+    #[serde(rename = "zh-CN")]
+    Chinese,
+    /// Japanese.
+    #[serde(rename = "ja")]
+    Japanese,
+}
+
+type Catalogue = HashMap<String, String>;
+
+static CHINESE: LazyLock<Catalogue> = LazyLock::new(|| read(include_bytes!("../../locales/zh_CN.po")));
+static JAPANESE: LazyLock<Catalogue> = LazyLock::new(|| read(include_bytes!("../../locales/ja.po")));
+
+thread_local! {
+    /// Each thread has its own, so that editors which tests run side by side do not share one.
+    static CURRENT: Cell<Language> = const { Cell::new(Language::English) };
+}
+
+impl Language {
+    /// The language that this thread translates into.
+    pub fn current() -> Self {
+        CURRENT.get()
+    }
+
+    /// Has this thread translate into this language.
+    pub fn make_current(self) {
+        CURRENT.set(self);
+    }
+
+    fn catalogue(self) -> Option<&'static Catalogue> {
+        match self {
+            Self::English => None,
+            Self::Chinese => Some(&CHINESE),
+            Self::Japanese => Some(&JAPANESE),
+        }
+    }
+}
+
+fn read(po: &[u8]) -> Catalogue {
+    let parsed = polib::po_file::parse_from_reader(po).inspect_err(|why| log::error!("a catalogue is broken: {why}"));
+    let messages = parsed.iter().flat_map(|catalogue| catalogue.messages());
+    let finished = messages.filter(|message| message.is_translated() && !message.is_fuzzy());
+    finished.filter_map(|message| Some((message.msgid().to_owned(), message.msgstr().ok()?.to_owned()))).collect()
+}
+
+/// `text` in the current language, or as it is if the catalogue lacks it.
+pub fn tr(text: &str) -> &str {
+    Language::current().catalogue().and_then(|catalogue| catalogue.get(text)).map_or(text, String::as_str)
+}
+
+/// Puts `values` in the places that `template` names in braces. Braces in a value stay as they are.
+pub fn fill(template: &str, values: &[(&str, &dyn Display)]) -> String {
+    let mut pieces = template.split('{');
+    let mut text = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let place = piece.split_once('}');
+        let found = place.and_then(|(name, rest)| Some((values.iter().find(|(own, _)| *own == name)?.1, rest)));
+        _ = match found {
+            Some((value, rest)) => write!(text, "{value}{rest}"),
+            None => write!(text, "{{{piece}"),
+        };
+    }
+    text
+}
+
+/// Like `format!`, in the current language. Every value is named: `tr!("Saved {name} in {place}", name, place = 1)`.
+macro_rules! tr_format {
+    (@value $name:ident) => { $name };
+    (@value $name:ident $value:expr) => { $value };
+    ($text:literal $(, $name:ident $(= $value:expr)?)* $(,)?) => {{
+        // The compiler checks that the values are those that the text names. `concat!` stops it capturing others.
+        _ = format_args!(concat!($text) $(, $name = "")*);
+        $crate::language::fill(
+            $crate::language::tr($text),
+            &[$((stringify!($name), &$crate::language::tr!(@value $name $($value)?) as &dyn ::std::fmt::Display)),*],
+        )
+    }};
+}
+pub(crate) use tr_format as tr;
