@@ -268,7 +268,7 @@ fn the_library_selects_every_variant_and_sets_every_field() {
     declared.retain(|(_, doc)| !doc.starts_with("Another effect's file, whose first material"));
     // A preset has no reason to carry something that is switched off, or what an export leaves in its place.
     let unused: Vec<_> =
-        declared.difference(&used).filter(|(name, _)| !["enabled", "min_prewarm"].contains(name)).collect();
+        declared.difference(&used).filter(|(name, _)| !["enabled", "min_prewarm", "outlines"].contains(name)).collect();
     assert!(unused.is_empty(), "no preset uses {unused:#?}");
 }
 

@@ -44,7 +44,10 @@ const TOPICS: &[(&str, &str)] = &[
     ("Colour", "base_color color_mode additive gradient_map corner_colors across fresnel"),
     ("Layers and dissolve", "layers mask erosion dissolve cutoff drivers"),
     ("Lighting", "lighting light_wrap normal_map six_way"),
-    ("Depth and scene", "sort order soft_distance near_fade distortion decal write_depth depth_test faces"),
+    (
+        "Depth and scene",
+        "sort order soft_distance near_fade distortion decal write_depth depth_test faces half_resolution",
+    ),
     ("Shared material", "file"),
 ];
 

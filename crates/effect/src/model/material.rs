@@ -1,5 +1,8 @@
 //! How geometry is shaded.
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT as BASE64;
+
 use super::layers::*;
 use super::prelude::*;
 use super::{Flipbook, Region};
@@ -86,12 +89,17 @@ record! {
         depth_test: bool = true => field(),
         /// Which sides of it are drawn.
         faces: Faces = Faces::Automatic => field().needs(Needs::Area),
+        /// Draws it with a quarter of the pixels, which suits large, soft smoke. The editor and the wgpu renderer do
+        /// this, and other engines draw it as usual.
+        half_resolution: bool = false => field().needs(Needs::Area),
         /// Each lets a particle's custom data, age or random number change one of the material's numbers.
         drivers: Vec<Driver> = Vec::new() => field().at_most(limits::DRIVERS),
         /// Nodes that work out its colour and alpha, in place of its layers, mask, dissolve and the like.
         graph: Option<Graph> = None => field().needs(Needs::Area).internal(),
         /// Another effect's file, whose first material is used in place of all of this one but its sort and order.
         file: Asset = Asset::None => field().kind(Kind::Effect),
+        /// The polygon that each frame of the texture is trimmed to, in base64. An export works it out.
+        outlines: String = String::new() => field().internal(),
     }
 
     /// A sliding texture that moves each part of the main one. Each particle sees it from its own random offset.
@@ -226,6 +234,23 @@ impl Material {
             || !self.layers.is_empty()
             || self.dissolve.is_some()
             || self.fresnel.is_some()
+    }
+
+    /// Whether it can be drawn apart from the scene and laid over that, as half resolution needs.
+    pub fn can_be_laid_over(&self) -> bool {
+        matches!(self.blend, Blend::Alpha | Blend::Additive | Blend::Premultiplied)
+            && !self.write_depth
+            && self.decal.is_none()
+    }
+
+    /// The bytes of its `outlines`, or none if those are not base64.
+    pub fn outline_bytes(&self) -> Vec<u8> {
+        BASE64.decode(self.outlines.as_str()).unwrap_or_default()
+    }
+
+    /// Sets its `outlines`.
+    pub fn set_outline_bytes(&mut self, bytes: &[u8]) {
+        self.outlines = BASE64.encode(bytes);
     }
 
     /// Whether one of its drivers changes this.

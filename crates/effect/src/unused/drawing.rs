@@ -13,6 +13,7 @@ const NO_AXES: &str = "this particle type has no size along that axis";
 const NO_ANGLE: &str = "this particle type does not turn";
 const NO_TILT: &str = "this particle type does not tilt when it faces this way";
 const NO_COLOR: &str = "nothing is drawn in the particle's colour";
+const NOT_LAID_OVER: &str = "it needs a blend that covers or adds, with no decal, distortion or writing of depth";
 const NO_TEXTURE: &str = "there is no texture";
 
 /// Which of a particle's looks reach the picture.
@@ -136,7 +137,10 @@ fn renderer(unused: &mut UnusedSettings, renderer: &Renderer) {
         Renderer::None(_) => {}
         Renderer::Point(point) => without_area(unused, &point.material),
         Renderer::Line(line) => without_area(unused, &line.material),
-        Renderer::Mesh(mesh) => material(unused, &mesh.material),
+        Renderer::Mesh(mesh) => {
+            unused.mark(mesh.solid, "half_resolution", NOT_LAID_OVER);
+            material(unused, &mesh.material);
+        }
         Renderer::PointSprite(sprite) => {
             unused.mark(sprite.sizing == Sizing::Pixels, "min_pixels max_pixels", "the size is already in pixels");
             material(unused, &sprite.material);
@@ -237,6 +241,7 @@ fn material(unused: &mut UnusedSettings, authored: &Material) {
         "blend intensity lighting gradient_map additive color_mode",
         "a material that distorts draws no colour",
     );
+    unused.mark(distorts || !material.can_be_laid_over(), "half_resolution", NOT_LAID_OVER);
 }
 
 fn frames(unused: &mut UnusedSettings, flipbook: &Flipbook) {
