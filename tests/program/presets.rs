@@ -228,6 +228,8 @@ fn collect_declared(record: &mut dyn Record, features: &mut Features) {
             choice.select(variant.tag);
         }
         record.visit(&mut |info, param| match param {
+            // These are no part of what a game plays.
+            _ if ["backdrop", "sound", "volume"].contains(&info.name) => {}
             Param::Group(group) => collect_declared(group, features),
             // The pixel tests draw every type of node.
             _ if info.name == "nodes" => features.extend([(info.name, info.doc)]),
@@ -245,6 +247,7 @@ fn collect_used(record: &mut dyn Record, features: &mut Features) {
     features.extend(record.as_choice().map(|choice| selected(choice)));
     let mut fields: Vec<&Info> = Vec::new();
     record.visit(&mut |info, param| match param {
+        _ if ["backdrop", "sound", "volume"].contains(&info.name) => {}
         Param::Group(group) => collect_used(group, features),
         _ if info.name == "nodes" => fields.push(info),
         Param::Optional(list) | Param::List(list) => {

@@ -96,7 +96,8 @@ impl Loader {
         self.folder = absolute(&folder.into());
     }
 
-    /// The effect with every asset embedded and checked. One that nothing plays with stays as it is if it fails.
+    /// The effect with every asset embedded and checked. One that nothing plays with stays as it is if it fails. The
+    /// backdrop and the sounds stay as paths.
     pub fn embed(&mut self, effect: &Effect) -> Result<Effect, Error> {
         let (embedded, problems) = self.embed_or(effect, |_, _, asset| asset.clone());
         Error::check(problems).map(|_| embedded)
@@ -120,7 +121,7 @@ impl Loader {
             .and_then(|()| self.check_total_samples(&mut embedded, &recipes))
             .err();
         each_asset(&mut embedded, |path, kind, asset| {
-            *asset = if too_large.is_some() {
+            *asset = if too_large.is_some() && !kind.is_preview() {
                 on_failure(self, kind, asset)
             } else {
                 self.load_with(asset, kind, recipes.at(path)).unwrap_or_else(|error| {
@@ -173,6 +174,9 @@ impl Loader {
     pub fn files(&self, effect: &Effect) -> Vec<PathBuf> {
         let Inlined { mut effect, mut files, .. } = self.parts.clone().inline(&self.folder, effect);
         each_asset(&mut effect, |_, kind, asset| {
+            if let (Asset::File(written), true) = (&*asset, kind.is_preview()) {
+                files.push(canonical(&find_file(&self.folder, written)));
+            }
             let Some(key) = self.key(asset, kind) else { return };
             files.extend(self.cache.get(&key).iter().flat_map(|entry| &entry.files).map(|file| file.path.clone()));
             if let Origin::File(path) = key.origin {
@@ -206,6 +210,7 @@ impl Loader {
 
     fn key(&self, asset: &Asset, kind: Kind) -> Option<Key> {
         let origin = match asset {
+            _ if kind.is_preview() => return None,
             Asset::Builtin(name) => Origin::Builtin(name.clone()),
             Asset::File(written) => Origin::File(canonical(&find_file(&self.folder, written))),
             Asset::Image(bytes) if !kind.takes_mesh() => Origin::Embedded(bytes.as_ptr().addr()),

@@ -14,6 +14,7 @@ impl Loader {
     pub fn link(&mut self, file: &Path, kind: Kind) -> Result<Asset, Error> {
         match relative_path(self.folder(), file).map(Asset::File) {
             Some(relative) => self.load(&relative, kind).map(|_| relative),
+            None if kind.is_preview() => Ok(full_path(file)),
             None => {
                 let mut beside = self.clone();
                 beside.set_folder(folder_of(file));
@@ -32,6 +33,7 @@ impl Loader {
             let file = find_file(self.folder(), written);
             *asset = match relative_path(folder, &file) {
                 Some(relative) => Asset::File(relative),
+                None if kind.is_preview() => full_path(&file),
                 None => self.load_with(asset, kind, recipes.at(place)).unwrap_or_else(|_| bare_name(&file)),
             };
         });
@@ -41,4 +43,9 @@ impl Loader {
 
 fn bare_name(file: &Path) -> Asset {
     Asset::File(file.file_name().unwrap_or_default().to_string_lossy().into_owned())
+}
+
+/// For what is never embedded.
+fn full_path(file: &Path) -> Asset {
+    Asset::File(file.to_string_lossy().replace('\\', "/"))
 }

@@ -1,24 +1,25 @@
 //! The three macros that the model is declared with.
 
-/// Declares a struct of parameters. Each line gives a field's doc, type, default and descriptor.
+/// Declares a struct of parameters. Each line gives a field's doc, type, default and descriptor. A field that
+/// only tools use has `#[cfg(not(web_package))]` after its doc.
 macro_rules! record {
     ($(
         $(#[doc = $doc:literal])+
         pub struct $name:ident {
-            $($(#[doc = $field_doc:literal])+ $field:ident: $type:ty = $default:expr => $info:expr,)*
+            $($(#[doc = $field_doc:literal])+ $(#[cfg($cfg:meta)])? $field:ident: $type:ty = $default:expr => $info:expr,)*
         }
     )+) => {$(
         $(#[doc = $doc])+
         #[derive(Clone, Debug, PartialEq)]
         #[non_exhaustive]
         pub struct $name {
-            $($(#[doc = $field_doc])+ pub $field: $type,)*
+            $($(#[doc = $field_doc])+ $(#[cfg($cfg)])? pub $field: $type,)*
         }
 
         #[allow(clippy::derivable_impls, reason = "only some expansions could be derived")]
         impl Default for $name {
             fn default() -> Self {
-                Self { $($field: $default,)* }
+                Self { $($(#[cfg($cfg)])? $field: $default,)* }
             }
         }
 
@@ -29,7 +30,7 @@ macro_rules! record {
             }
 
             fn visit(&mut self, visitor: &mut dyn FnMut(&'static $crate::param::Info, $crate::param::Param<'_>)) {
-                $({
+                $($(#[cfg($cfg)])? {
                     static INFO: $crate::param::Info = $info.named(stringify!($field), concat!($($field_doc),+));
                     visitor(&INFO, $crate::param::AsParam::as_param(&mut self.$field));
                 })*
@@ -37,7 +38,7 @@ macro_rules! record {
 
             fn is_default(&self, name: &str) -> bool {
                 $crate::param::only_for_editing();
-                $(if name == stringify!($field) {
+                $($(#[cfg($cfg)])? if name == stringify!($field) {
                     let default: $type = $default;
                     return self.$field == default;
                 })*
@@ -46,7 +47,7 @@ macro_rules! record {
 
             fn reset(&mut self, name: &str) {
                 $crate::param::only_for_editing();
-                $(if name == stringify!($field) {
+                $($(#[cfg($cfg)])? if name == stringify!($field) {
                     self.$field = $default;
                 })*
             }

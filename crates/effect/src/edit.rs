@@ -99,6 +99,8 @@ impl Effect {
         for reference in self.all_emitters_mut().flat_map(Emitter::references_mut) {
             reference.0 = reference.0.filter(|&target| gone.iter().all(|item| item.id() != target));
         }
+        #[cfg(not(web_package))]
+        self.backdrop.attachments.retain(|own| gone.iter().all(|item| Some(item.id()) != own.item.0));
         Some(item)
     }
 

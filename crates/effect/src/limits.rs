@@ -14,6 +14,10 @@ pub const ITEMS: usize = 512;
 pub const DEPTH: usize = 16;
 /// Cues in an effect, with those of its parts.
 pub const CUES: usize = 256;
+/// Models in a backdrop.
+pub const MODELS: usize = 32;
+/// Attachments to the bones of a backdrop.
+pub const ATTACHMENTS: usize = 32;
 /// Modules on an emitter.
 pub const MODULES: usize = 64;
 /// Named parameters in an effect.

@@ -82,6 +82,7 @@ impl Loader {
 /// The effect without the emitters that take no part in it, and without the modules and textures that do nothing.
 fn without_hidden(effect: &Effect) -> Effect {
     let mut played = effect.clone();
+    played.remove_backdrop_and_sounds();
     // Missing ids go by place in the list, and randomness goes by ids.
     played.assign_ids();
     let nodes = played.all_items().zip(played.playing_items());

@@ -37,6 +37,9 @@ record! {
         camera: Option<Camera> = None => field(),
         /// How previews and renders present the effect. A game applies its own.
         display: Display = Display::default() => field(),
+        /// The characters, props and sky that previews show it with. An export leaves them out.
+        #[cfg(not(web_package))]
+        backdrop: super::Backdrop = super::Backdrop::default() => field(),
     }
 
     /// A named value that multiplies the fields bound to it.

@@ -83,6 +83,12 @@ record! {
         time: f32 = 0.0 => TIME.always_saved(),
         /// What the game knows it by.
         name: String = "cue".into() => field().always_saved(),
+        /// A built-in sound, or a WAV or Ogg Vorbis file, that the editor and videos play then. An export leaves it out.
+        #[cfg(not(web_package))]
+        sound: Asset = Asset::None => field().kind(Kind::Sound),
+        /// Multiplies the sound's amplitude.
+        #[cfg(not(web_package))]
+        volume: f32 = 1.0 => number(Unit::NONE, 0.0, 2.0).limit(0.0, 16.0),
     }
 }
 

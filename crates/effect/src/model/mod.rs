@@ -1,5 +1,7 @@
 //! Everything that an effect file can say. Metres, seconds and degrees; right-handed, with +Y up.
 
+#[cfg(not(web_package))]
+mod backdrop;
 mod effect;
 mod emitter;
 mod flipbook;
@@ -13,6 +15,8 @@ mod renderer;
 mod ring;
 mod shape;
 
+#[cfg(not(web_package))]
+pub use backdrop::*;
 pub use effect::*;
 pub use emitter::*;
 pub use flipbook::*;

@@ -65,9 +65,20 @@ pub enum Kind {
     VectorField,
     /// Another effect.
     Effect,
+    /// A character, a prop or a level, in a backdrop.
+    Model,
+    /// An image behind the effect, in a backdrop.
+    Background,
+    /// A sound on a cue.
+    Sound,
 }
 
 impl Kind {
+    /// Whether an asset of this kind serves only previews, and so is never embedded or exported.
+    pub const fn is_preview(self) -> bool {
+        matches!(self, Self::Model | Self::Background | Self::Sound)
+    }
+
     /// Whether an asset of this kind may be made from a mesh.
     pub const fn takes_mesh(self) -> bool {
         matches!(self, Self::Mesh | Self::DistanceField | Self::VectorField)

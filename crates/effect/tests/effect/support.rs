@@ -164,6 +164,7 @@ fn asset(kind: Kind, rng: &mut Rng) -> Asset {
         (0, _) => Asset::None,
         (1, _) => Asset::builtin("ring"),
         (2, _) => Asset::File("../art/火 2.png".into()),
+        _ if kind.is_preview() => Asset::File("scene/hall.glb".into()),
         (_, Kind::VectorField) => {
             let lattice = motefx_effect::Lattice { size: [1, 2, 1], origin: [rng.f32(); 3], cell: [0.1, 0.2, 0.3] };
             let grid = motefx_effect::Grid::new(lattice, motefx_effect::Samples::Vectors, vec![rng.i16(..); 6]);
