@@ -17,6 +17,8 @@ FAMILIES = (
     "glows",
     "flames",
     "smoke",
+    "blazes",
+    "weather",
     "water",
     "nature",
     "symbols",
@@ -25,6 +27,7 @@ FAMILIES = (
     "lit",
     "patterns",
     "cartoon",
+    "pixel_arcade",
     "pixel_art",
 )
 
