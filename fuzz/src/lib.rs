@@ -35,6 +35,14 @@ pub fn load_vector_field(file: &[u8]) {
     }
 }
 
+/// Loads `file` as a palette, which must give an error or from 1 to 256 colours.
+pub fn load_palette(file: &[u8]) {
+    std::fs::write(FOLDER.path().join("palette.gpl"), file).expect("room for the file");
+    if let Ok(palette) = Loader::new(&[], FOLDER.path()).load(&Asset::File("palette.gpl".into()), Kind::Palette) {
+        assert!((1..=256).contains(&motefx_assets::palette_colors(&palette).expect("colours").len()));
+    }
+}
+
 /// Imports an Effekseer effect whose model and material are both `file`. Neither can stop the import.
 pub fn import_as_effekseer_parts(file: &[u8]) {
     const EFFECT: &str = "<EffekseerProject><Root><Children><Node>\

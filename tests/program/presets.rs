@@ -231,6 +231,8 @@ fn collect_declared(record: &mut dyn Record, features: &mut Features) {
             // These are no part of what a game plays.
             _ if ["backdrop", "sound", "volume"].contains(&info.name) => {}
             Param::Group(group) => collect_declared(group, features),
+            // A preset has no folder to bake to.
+            _ if info.name == "bakes" => {}
             // The pixel tests draw every type of node.
             _ if info.name == "nodes" => features.extend([(info.name, info.doc)]),
             // A group's members are what the effect's own list holds.

@@ -13,7 +13,7 @@ use crate::parts::{Inlined, Parts};
 use crate::paths::{absolute, canonical};
 use crate::prepare::{MOST_BAKED, Recipe, Recipes, prepare};
 use crate::watched::Watched;
-use crate::{BUILTIN_MESHES, TOTAL_PIXELS, each_asset, fields, find_file, mesh, read_file};
+use crate::{BUILTIN_MESHES, TOTAL_PIXELS, each_asset, fields, find_file, mesh, palette, read_file};
 
 /// Past this many entries, the cache keeps only what the latest effect uses.
 const SPARE_ENTRIES: usize = 128;
@@ -106,7 +106,10 @@ impl Loader {
     /// Like [`Loader::embed`], but with chequers or a cube in place of what fails, so that an editor can keep drawing.
     /// A part that fails is left empty. A failure in a hidden item, or in a module that is switched off, is only a warning.
     pub fn embed_lenient(&mut self, effect: &Effect) -> (Effect, Vec<Problem>) {
-        self.embed_or(effect, |loader, kind, _| loader.stand_in(kind))
+        self.embed_or(
+            effect,
+            |loader, kind, asset| if kind == Kind::Palette { asset.clone() } else { loader.stand_in(kind) },
+        )
     }
 
     fn embed_or(
@@ -149,6 +152,9 @@ impl Loader {
     pub(crate) fn load_with(&mut self, asset: &Asset, kind: Kind, recipe: Recipe) -> Result<Asset, Error> {
         if kind == Kind::Effect && *asset != Asset::None {
             return self.load_part(asset);
+        }
+        if let (Asset::Builtin(name), Kind::Palette) = (asset, kind) {
+            return palette::builtin(name).map_err(|cause| format!("{asset}: {cause}").into());
         }
         let Some(key) = self.key(asset, kind) else { return Ok(asset.clone()) };
         let name = || asset.to_string().chars().filter(|letter| !letter.is_control()).take(200).collect::<String>();
@@ -211,6 +217,7 @@ impl Loader {
     fn key(&self, asset: &Asset, kind: Kind) -> Option<Key> {
         let origin = match asset {
             _ if kind.is_preview() => return None,
+            Asset::Builtin(_) if kind == Kind::Palette => return None,
             Asset::Builtin(name) => Origin::Builtin(name.clone()),
             Asset::File(written) => Origin::File(canonical(&find_file(&self.folder, written))),
             Asset::Image(bytes) if !kind.takes_mesh() => Origin::Embedded(bytes.as_ptr().addr()),
@@ -245,6 +252,9 @@ impl Loader {
                     read(path).and_then(|bytes| fields::fga::load(&bytes)).map(|grid| Asset::Grid(grid.into()))
                 }
                 (Origin::File(path), true) => mesh::load(path, &mut read).map(|mesh| Asset::Mesh(mesh.into())),
+                (Origin::File(path), false) if palette::is_text(path) => {
+                    read(path).and_then(|bytes| palette::embedded(&palette::of_text(&bytes)?))
+                }
                 // A file that is no image is not kept, since it would count towards no limit.
                 (Origin::File(path), false) => {
                     read(path).and_then(|bytes| count_pixels(&bytes).map(|_| Asset::Image(bytes.into())))
@@ -284,9 +294,10 @@ impl Entry {
     }
 }
 
-/// The items that take no part in the effect, and the modules that are switched off in the others.
+/// The items that take no part in the effect, the modules that are switched off in the others, and the palette, which
+/// only a bake cannot do without.
 fn hidden_places(effect: &Effect) -> Vec<motefx_effect::Path> {
-    let mut places = Vec::new();
+    let mut places = vec![motefx_effect::Path::default().key("pixel_art")];
     for (Node { item, place, .. }, plays) in effect.nodes().into_iter().zip(effect.playing_items()) {
         let modules = item.as_emitter().map_or(&[][..], |emitter| &emitter.modules);
         let off = (0..modules.len()).filter(|&at| plays && !modules[at].enabled);

@@ -8,7 +8,7 @@ use motefx_effect::param::{Choice, Kind, Param};
 use motefx_effect::{Asset, Effect, Path, Problem};
 
 use crate::images::{portable_image, stencil_of};
-use crate::{Loader, TOTAL_SAMPLES, decode_image, each_asset, fields};
+use crate::{Loader, TOTAL_SAMPLES, decode_image, each_asset, fields, palette};
 
 /// The most fields that may be baked for one effect.
 pub(crate) const MOST_BAKED: usize = 32;
@@ -63,6 +63,7 @@ pub(crate) fn prepare(source: &Asset, kind: Kind, recipe: Recipe) -> Result<Asse
         (Asset::Image(bytes), Kind::Stencil) => {
             Ok(Asset::Stencil(Arc::new(stencil_of(&decode_image(bytes)?, recipe.colors)?)))
         }
+        (Asset::Image(bytes), Kind::Palette) => palette::embedded(&palette::of_image(bytes)?),
         (Asset::Image(bytes), _) => portable_image(bytes).map(Asset::Image),
         (Asset::Mesh(mesh), Kind::DistanceField | Kind::VectorField) => match recipe.resolution {
             Some(resolution) => Ok(Asset::Grid(fields::bake(mesh, kind, resolution, recipe.flow)?.into())),

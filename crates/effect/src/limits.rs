@@ -14,6 +14,10 @@ pub const ITEMS: usize = 512;
 pub const DEPTH: usize = 16;
 /// Cues in an effect, with those of its parts.
 pub const CUES: usize = 256;
+/// Bakes that are saved with an effect.
+pub const BAKES: usize = 32;
+/// Colours in a palette.
+pub const PALETTE_COLORS: usize = 256;
 /// Models in a backdrop.
 pub const MODELS: usize = 32;
 /// Attachments to the bones of a backdrop.

@@ -83,6 +83,7 @@ impl Loader {
 fn without_hidden(effect: &Effect) -> Effect {
     let mut played = effect.clone();
     played.remove_backdrop_and_sounds();
+    played.remove_bake_settings();
     // Missing ids go by place in the list, and randomness goes by ids.
     played.assign_ids();
     let nodes = played.all_items().zip(played.playing_items());

@@ -144,7 +144,7 @@ fn from_linear(image: Rgba32FImage, premultiplied: bool) -> RgbaImage {
 }
 
 /// Eight bits a channel, which is what textures are drawn with.
-fn encode_png(image: DynamicImage) -> Result<Vec<u8>, ImageError> {
+pub(crate) fn encode_png(image: DynamicImage) -> Result<Vec<u8>, ImageError> {
     let image: DynamicImage = match (image.color().has_color(), image.color().has_alpha()) {
         (true, true) => image.into_rgba8().into(),
         (true, false) => image.into_rgb8().into(),

@@ -64,14 +64,17 @@ const EFFECT: &[Section] = &[
     open("Effect", &["name", "description", "category"]),
     open("Playback", &["duration", "looping", "prewarm", "seamless", "seed", REST]),
     open("Display", &["display"]),
+    open("Pixel art", &["pixel_art"]),
     open("Named parameters", &["parameters"]),
     closed("Cues", &["cues"]),
     closed("Saved camera", &["camera"]),
 ];
 
-/// The fields of `record` that belong in `section`. Emitters have a panel of their own.
+/// The fields of `record` that belong in `section`. Emitters have a panel of their own, and bakes a dialog.
 fn members(section: &Section, all: &[Section], declared: &[&'static Info]) -> Vec<&'static Info> {
-    let is_named = |info: &Info| info.name == "emitters" || all.iter().any(|other| other.fields.contains(&info.name));
+    let is_named = |info: &Info| {
+        ["emitters", "bakes"].contains(&info.name) || all.iter().any(|other| other.fields.contains(&info.name))
+    };
     let matching =
         |&name| declared.iter().filter(move |info| if name == REST { !is_named(info) } else { info.name == name });
     section.fields.iter().flat_map(matching).copied().collect()

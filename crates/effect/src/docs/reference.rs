@@ -148,6 +148,7 @@ fn holds(info: &Info, param: &Param<'_>) -> String {
         (Param::Asset(_), Kind::Mesh | Kind::DistanceField) => "mesh".into(),
         (Param::Asset(_), Kind::VectorField) => "`.fga` file or mesh".into(),
         (Param::Asset(_), Kind::Model) => "model".into(),
+        (Param::Asset(_), Kind::Palette) => "palette".into(),
         (Param::Asset(_), Kind::Sound) => "sound".into(),
         (Param::Asset(_), _) => "image".into(),
         (Param::Integer(_), _) => format!("whole number{range}"),

@@ -14,6 +14,11 @@ pub(super) type Object = Map<String, Json>;
 /// Reads a whole document, and checks every value against its limits.
 pub(super) fn read_document(mut document: Object) -> Result<Effect, Error> {
     let mut size = Size::default();
+    // The web package plays a file that was not exported as if it had been.
+    #[cfg(web_package)]
+    for key in ["backdrop", "pixel_art", "bakes"] {
+        document.shift_remove(key);
+    }
     let embedded = embedded::read_table(document.shift_remove(embedded::TABLE_KEY), &mut size)?;
     read_effect(document, &embedded, &mut size)
 }
@@ -132,7 +137,7 @@ impl Reader<'_> {
             let found = index.parse().ok().and_then(|index: usize| self.embedded.get(index));
             let missing = || Problem::error(path, format!("the \"embedded\" list has no item {}", excerpt(index)));
             found.cloned().ok_or_else(missing)
-        } else if text.starts_with("data:") && matches!(kind, Kind::Texture | Kind::Stencil) {
+        } else if text.starts_with("data:") && matches!(kind, Kind::Texture | Kind::Stencil | Kind::Palette) {
             embedded::read_image(text, path)
         } else {
             validate::check_text(text, path).and_then(|()| file_path(text, path))

@@ -40,6 +40,12 @@ record! {
         /// The characters, props and sky that previews show it with. An export leaves them out.
         #[cfg(not(web_package))]
         backdrop: super::Backdrop = super::Backdrop::default() => field(),
+        /// Shows the effect as pixel art in the viewport, in renders and in bakes. An export leaves it out.
+        #[cfg(not(web_package))]
+        pixel_art: Option<super::PixelArt> = None => field(),
+        /// Named settings for baking it to sprites. An export leaves them out.
+        #[cfg(not(web_package))]
+        bakes: Vec<super::Bake> = Vec::new() => field().at_most(limits::BAKES),
     }
 
     /// A named value that multiplies the fields bound to it.

@@ -2,6 +2,8 @@
 
 #[cfg(not(web_package))]
 mod backdrop;
+#[cfg(not(web_package))]
+mod baking;
 mod effect;
 mod emitter;
 mod flipbook;
@@ -17,6 +19,8 @@ mod shape;
 
 #[cfg(not(web_package))]
 pub use backdrop::*;
+#[cfg(not(web_package))]
+pub use baking::*;
 pub use effect::*;
 pub use emitter::*;
 pub use flipbook::*;

@@ -71,6 +71,8 @@ pub enum Kind {
     Background,
     /// A sound on a cue.
     Sound,
+    /// The colours of pixel art. Embedded, they are an image with a pixel for each.
+    Palette,
 }
 
 impl Kind {

@@ -86,7 +86,7 @@ fn check(info: &Info, param: Param<'_>, path: &Path) -> Result<(), Problem> {
         }
         Param::Asset(asset) => match (&*asset, info.kind) {
             (Asset::Builtin(text) | Asset::File(text), _) => check_text(text, path),
-            (Asset::None, _) | (Asset::Image(_), Kind::Texture | Kind::Stencil) => Ok(()),
+            (Asset::None, _) | (Asset::Image(_), Kind::Texture | Kind::Stencil | Kind::Palette) => Ok(()),
             (Asset::Effect(_), Kind::Effect) => Ok(()),
             (Asset::Stencil(_), Kind::Stencil) => Ok(()),
             (Asset::Mesh(_), kind) if kind.takes_mesh() => Ok(()),

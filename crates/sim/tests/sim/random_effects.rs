@@ -60,6 +60,7 @@ impl Chance {
     fn fill_fields(&mut self, record: &mut dyn Record) {
         record.visit(&mut |info, param| match param {
             _ if ["backdrop", "sound", "volume"].contains(&info.name) => {}
+            _ if ["pixel_art", "bakes"].contains(&info.name) => {}
             Param::Asset(asset) if info.kind == Kind::Mesh => {
                 let corners = vec![[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0, 0.0, 1.0]];
                 *asset = Asset::Mesh(Arc::new(
