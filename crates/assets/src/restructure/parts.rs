@@ -81,7 +81,7 @@ pub fn unpack(effect: &mut Effect, id: u32, source: &Effect) -> Result<(), Error
         let part = effect.item(id).ok_or_else(|| no_item(id))?.as_part().ok_or("only a part can be unpacked")?.clone();
         let (mut source, outer_cycle) = (source.clone(), cycle_at(effect, id));
         source.assign_ids();
-        let cues = cues_of(effect, id, &source)?;
+        let (cues, cuts) = (cues_of(effect, id, &source)?, count_cuts(effect));
         effect.cues.extend(cues);
 
         let mut group = Group::default();
@@ -109,8 +109,18 @@ pub fn unpack(effect: &mut Effect, id: u32, source: &Effect) -> Result<(), Error
         unpacked.emitters = std::mem::take(effect.list_mut(Some(id)).ok_or_else(|| no_item(id))?);
         let (salt, mut old_ids) = (Salt::default().of(id, part.seed), source.all_items().map(Item::id));
         unpacked.for_each_item_mut(|item| reseed(item, salt.before_seed(old_ids.next().unwrap_or(0)), Salt::default()));
-        put(effect, Some(id), 0, unpacked.emitters)
+        put(effect, Some(id), 0, unpacked.emitters)?;
+        if !loops && count_cuts(effect) > cuts {
+            return Err(
+                "the part lasts longer than its cycle, which would cut a group short; lengthen that first".into()
+            );
+        }
+        Ok(())
     })
+}
+
+fn count_cuts(effect: &Effect) -> usize {
+    effect.cuts_among(&effect.flatten().unwrap_or_default()).len()
 }
 
 /// The period that an item takes if it gives none.

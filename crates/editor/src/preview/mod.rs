@@ -196,6 +196,7 @@ impl Preview {
     fn follow_span(&mut self) {
         if let Some(program) = &self.compiled.program {
             self.playback.set_span(Span::of(program, self.playback.stop_time()));
+            self.playback.part_lengths = playback::part_lengths(program);
         }
     }
 

@@ -57,6 +57,13 @@ impl Span {
     }
 }
 
+pub(super) fn part_lengths(program: &Program) -> Vec<(u32, f32)> {
+    let parts = program.emitters().iter().filter_map(|flat| flat.above.iter().find(|level| level.seed.is_some()));
+    let mut lengths: Vec<_> = parts.map(|part| (part.id, part.timing.length)).filter(|own| own.1 > 0.0).collect();
+    lengths.dedup();
+    lengths
+}
+
 /// How a document is being played. None of it is saved.
 #[derive(Clone, Debug)]
 pub struct Playback {
@@ -70,6 +77,8 @@ pub struct Playback {
     /// What a game would feed the effect.
     pub inputs: Inputs,
     pub(crate) visibility: Visibility,
+    /// The id of each of the document's parts that does not loop, and how many seconds it plays for.
+    pub(crate) part_lengths: Vec<(u32, f32)>,
     time: f64,
     origin: f64,
     span: Span,
@@ -87,6 +96,7 @@ impl Default for Playback {
             zoom: None,
             inputs: Inputs::default(),
             visibility: Visibility::default(),
+            part_lengths: Vec::new(),
             time: 0.0,
             origin: 0.0,
             span: Span::default(),

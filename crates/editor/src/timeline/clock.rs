@@ -6,7 +6,7 @@ use motefx_effect::model::{Emitter, Item, Phase, Trigger};
 use motefx_effect::{Effect, limits};
 
 use crate::edits::greatest;
-use crate::outline::Outline;
+use crate::outline::{ItemKind, Outline};
 use crate::preview::Playback;
 use crate::widgets::curve::axis::tidy_time;
 
@@ -53,6 +53,9 @@ struct Resolved {
     delay: f32,
     /// The time, counted as `delay` is, at which its own length or a group's ends it.
     cutoff: f32,
+    /// Whether it is, or is in, a part or a group that plays to its own end.
+    is_whole: bool,
+    is_part: bool,
     event: Option<Event>,
     has_bar: bool,
 }
@@ -64,8 +67,16 @@ struct Event {
     life: Option<f32>,
 }
 
-const TOP: Resolved =
-    Resolved { phase: Phase::Loop, period: 0.0, delay: 0.0, cutoff: f32::INFINITY, event: None, has_bar: true };
+const TOP: Resolved = Resolved {
+    phase: Phase::Loop,
+    period: 0.0,
+    delay: 0.0,
+    cutoff: f32::INFINITY,
+    is_whole: false,
+    is_part: false,
+    event: None,
+    has_bar: true,
+};
 
 struct Resolver<'a> {
     effect: &'a Effect,
@@ -91,11 +102,15 @@ impl Resolver<'_> {
             (None, None) => TOP,
         };
         let delay = above.delay + timing.delay;
+        let of_part = self.playback.part_lengths.iter().find(|own| own.0 == row.id).map(|own| own.1);
+        let length = of_part.unwrap_or(timing.length);
         *self.resolved[index].insert(Resolved {
             phase: if timing.phase == Phase::Loop { above.phase } else { timing.phase },
             period: if timing.period > 0.0 { timing.period } else { above.period },
             delay,
-            cutoff: if timing.length > 0.0 { above.cutoff.min(delay + timing.length) } else { above.cutoff },
+            cutoff: if length > 0.0 { above.cutoff.min(delay + length) } else { above.cutoff },
+            is_whole: above.is_whole || (length > 0.0 && row.kind != ItemKind::Emitter),
+            is_part: of_part.is_some(),
             ..above
         })
     }
@@ -118,19 +133,20 @@ impl Resolver<'_> {
         Some(Event { at: tidy_time(born + age), life })
     }
 
-    fn clock(&self, Resolved { phase, period, delay, cutoff, event, has_bar }: Resolved) -> Clock {
+    fn clock(&self, Resolved { phase, period, delay, cutoff, is_whole, is_part, event, has_bar }: Resolved) -> Clock {
         let (effect, playback, event) = (self.effect, self.playback, event.filter(|_| has_bar));
         let cycle = if period > 0.0 { period } else { event.and_then(|event| event.life).unwrap_or(effect.duration) };
-        let active = tidy_time((cutoff - delay).clamp(0.0, cycle));
+        let looping = effect.looping || effect.seamless;
+        let plays_on = is_whole && cutoff.is_finite() && (phase != Phase::Loop || !(looping || period > 0.0));
+        let active = tidy_time((cutoff - delay).clamp(0.0, if plays_on || is_part { limits::SECONDS } else { cycle }));
         let plain = Clock { cycle, active, phase, has_bar, ..Clock::default() };
         if let Some(Event { at, life }) = event {
             let until = at + life.unwrap_or(delay + effect.duration.max(cycle));
             let repeats = phase == Phase::Loop && period > 0.0;
             return Clock { start: tidy_time(at + delay), repeats, until, event: Some(at), ..plain };
         }
-        let looping = effect.looping || effect.seamless;
-        let stop =
-            playback.stop_time().unwrap_or(f32::INFINITY).min(if looping { f32::INFINITY } else { effect.duration });
+        let last = if plays_on && phase != Phase::Stop { cutoff.max(effect.duration) } else { effect.duration };
+        let stop = playback.stop_time().unwrap_or(f32::INFINITY).min(if looping { f32::INFINITY } else { last });
         let repeats = phase == Phase::Loop && (looping || period > 0.0);
         let start = match phase {
             Phase::Stop => delay + if stop.is_finite() { stop } else { effect.duration },

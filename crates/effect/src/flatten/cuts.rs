@@ -6,7 +6,7 @@ use crate::problem::excerpt;
 use crate::{Effect, Problem};
 
 /// Allows for the rounding of 32-bit times.
-const ROUNDING: f32 = 5e-4;
+pub(super) const ROUNDING: f32 = 5e-4;
 
 impl FlatEmitter {
     /// Notes that its cycle begins again after its period, or else after `cycle` unless that is 0.
@@ -18,16 +18,21 @@ impl FlatEmitter {
         }
     }
 
-    /// Notes that it must end by this time on its own clock.
-    pub(super) fn note_end(&mut self, end: f32) {
+    /// The time on its own clock by which it has done all that it does.
+    pub(super) fn busy_until(&self) -> f32 {
         let (emission, length) = (&self.emitter.emission, self.emitter.timing.length);
         let is_steady = emission.rate.as_constant() != Some([0.0; 4])
             || emission.per_metre > 0.0
             || self.emitter.has_light(LightCarrier::Emitter);
         let bursts = emission.bursts.iter().filter(|burst| burst.time <= length);
         let ends = bursts.map(|burst| (burst.time + burst.interval * burst.repeats as f32).min(length));
+        if is_steady { length } else { ends.fold(0.0, f32::max) }
+    }
+
+    /// Notes that it must end by this time on its own clock.
+    pub(super) fn note_end(&mut self, end: f32) {
         if self.plays_whole {
-            self.cut_by = self.cut_by.max(if is_steady { length } else { ends.fold(0.0, f32::max) } - end);
+            self.cut_by = self.cut_by.max(self.busy_until() - end);
         }
     }
 }

@@ -5,6 +5,7 @@
 mod cuts;
 mod generations;
 mod markers;
+mod overlap;
 mod salt;
 mod settings;
 mod timing;
@@ -156,6 +157,8 @@ impl Effect {
 struct Scope {
     /// The period of an item that gives none, where the listing is now.
     duration: f32,
+    /// Whether such an item is played again in each of those periods.
+    repeats: bool,
     /// The ids that sub-emitters name.
     named: Vec<u32>,
     /// Those that are named with `own_clock`.
@@ -183,6 +186,7 @@ impl Flattened {
         let clocked = links.filter(|link| link.own_clock).filter_map(|link| link.emitter.0).collect();
         let mut scope = Scope {
             duration: effect.duration,
+            repeats: effect.looping || effect.seamless,
             named,
             clocked,
             is_started: false,
@@ -206,23 +210,24 @@ impl Flattened {
             let cycle = if item.timing().period > 0.0 { item.timing().period } else { scope.duration };
             let (is_named, was_started) = (scope.named.contains(&item.id()), scope.is_started);
             scope.is_started |= is_named;
+            let timing = item.timing();
+            let repeats = timing.phase == Phase::Loop && (timing.period > 0.0 || (scope.repeats && !is_named));
             match item {
                 Item::Emitter(emitter) => {
                     scope.own.push(first);
                     self.emitters.push(FlatEmitter::new(emitter.clone(), place));
                 }
                 Item::Group(group) => {
-                    let outer = std::mem::replace(&mut scope.duration, cycle);
+                    let outer = (scope.duration, scope.repeats);
+                    (scope.duration, scope.repeats) = (cycle, repeats && timing.length == 0.0);
                     self.add_items(&group.emitters, &place, depth + 1, scope)?;
-                    scope.duration = outer;
+                    (scope.duration, scope.repeats) = outer;
                     self.enclose([first, first_cue], item, group.timing.clone(), scope.duration, &place, depth + 1)?;
                 }
-                Item::Part(part) => {
-                    let timing = self.add_part(part, (!scope.is_started).then_some(cycle), &place, depth + 1)?;
-                    self.enclose([first, first_cue], item, timing, scope.duration, &place, depth + 1)?;
-                }
+                Item::Part(part) => self.add_plays((item, part), (cycle, repeats), (&place, depth + 1), scope)?,
             }
             scope.is_started = was_started;
+            validate::check_counts(self.emitters.len(), self.cues.len(), &owner.item(index))?;
             let lists =
                 [(&mut self.emitters, first, &mut scope.starts), (&mut self.cues, first_cue, &mut scope.cue_starts)];
             for (list, first, starts) in lists.into_iter().filter(|_| is_named) {
@@ -311,10 +316,13 @@ impl Flattened {
                     // Its births follow the whole of this item's path, so they need this item's cycle.
                     outer.length = add_seconds(inner.delay, cycle);
                 }
-                flat.note_period(0.0);
-                if level.timing.length != item.timing().length && flat.emitter.timing.phase != Phase::Stop {
-                    flat.note_end(level.timing.length - flat.emitter.timing.delay);
+                let plays_on = flat.plays_whole && !(inner.phase == Phase::Loop && inner.period > 0.0);
+                if level.timing.length != item.timing().length && plays_on && inner.phase != Phase::Stop {
+                    // The part would wait for it if it were played alone, so only a length that is written ends it.
+                    let written = Some(item.timing().length).filter(|&length| length > 0.0).unwrap_or(f32::INFINITY);
+                    outer.length = outer.length.max(add_seconds(inner.delay, inner.length).min(written));
                 }
+                flat.note_period(0.0);
                 flat.plays_whole |= level.timing.length > 0.0;
                 let nested = timing::nest(&outer, duration, &mut flat.emitter.timing);
                 nested.repeat_emitter(&mut flat.emitter).map_err(too_often)?;

@@ -88,7 +88,7 @@ record! {
     pub struct Emission {
         /// Particles a second.
         rate: Value = value(0.0) => number(Unit::PER_SECOND, 0.0, 500.0).limit(0.0, 1e9).each_tick().always_saved(),
-        /// Particles for each metre that the emitter moves, by its keys or by the game.
+        /// Particles for each metre that the emitter moves: by its keys, by the game, or with the particle that starts it.
         per_metre: f32 = 0.0 => number(Unit::PER_METRE, 0.0, 100.0),
         /// Groups born at one moment.
         bursts: Vec<Burst> = Vec::new() => field().at_most(limits::BURSTS),

@@ -10,6 +10,7 @@ const BORN_OF_PARENT: &str = "its parent's sub-emitter decides when it emits; sw
 pub(super) fn mark(unused: &mut UnusedSettings, effect: &Effect, emitter: &Emitter) {
     let links = effect.links_to(emitter.id);
     let own_clock = links.iter().any(|link| link.runs_clock(effect));
+    let follows_parent = links.iter().any(|link| link.runs_clock(effect) && link.trigger == Trigger::Birth);
     unused.mark(emitter.emission.cap == 0, "emission.when_full", "there is no cap");
     if links.is_empty() {
         unused.mark(
@@ -19,12 +20,17 @@ pub(super) fn mark(unused: &mut UnusedSettings, effect: &Effect, emitter: &Emitt
         );
     } else {
         unused.mark(true, "inherit_velocity", "its parent's sub-emitter sets what it inherits");
-        unused.mark(true, "emission.budget", "a game cannot emit from what an event starts");
+        let is_wake = follows_parent && emitter.emission.per_metre > 0.0;
+        unused.mark(!is_wake, "emission.budget", "a game cannot emit from what an event starts");
         unused.mark(links.iter().all(|link| link.attach), "space", "its particles are in their parent's frame");
     }
     if own_clock {
         let is_still = !emitter.transform.position.is_keyed() && effect.ancestors(emitter.id).is_empty();
-        unused.mark(is_still, "emission.per_metre", "on its own clock, only its keys count as movement");
+        unused.mark(
+            is_still && !follows_parent,
+            "emission.per_metre",
+            "it stays where its event was, and has no keys to move it",
+        );
         unused.mark_chosen(true, "emission.when_full", "on its own clock, a cap always stops births", false);
     }
     if own_clock || links.is_empty() {

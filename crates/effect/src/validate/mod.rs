@@ -9,7 +9,7 @@ mod size;
 
 pub(crate) use ranges::{check_key, check_length, check_limits, check_number, check_text};
 
-pub(crate) use size::{Size, check_size};
+pub(crate) use size::{Size, check_counts, check_size};
 
 use crate::{Effect, Problem, Severity};
 

@@ -16,6 +16,12 @@ pub(crate) fn check_size(effect: &Effect) -> Result<(), Problem> {
     Size::default().add_effect(effect, &Path::default(), 0)
 }
 
+/// The same for what has been listed, where a part counts once for each of its plays that overlap.
+pub(crate) fn check_counts(emitters: usize, cues: usize, place: &Path) -> Result<(), Problem> {
+    within(emitters, limits::EMITTERS, "emitters", place)?;
+    within(cues, limits::CUES, "cues", place)
+}
+
 fn within(count: usize, limit: usize, what: &str, place: &Path) -> Result<(), Problem> {
     let message = || format!("with those in groups and parts, the {what} are over the limit of {limit}");
     if count <= limit { Ok(()) } else { Err(Problem::error(place, message())) }

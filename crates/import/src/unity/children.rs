@@ -126,17 +126,9 @@ fn start(row: &Row, parent: &System, child: &mut System, context: &mut Context) 
     // The parent's life, in the child's seconds.
     let life = (parent.mean_life() / parent.time_scale * child.time_scale).clamp(0.01, limits::SECONDS);
     let emission = &mut child.emitter.emission;
-    let per_metre = std::mem::take(&mut emission.per_metre);
     if trigger != Trigger::Birth {
-        emission.rate = Value::constant(0.0);
+        (emission.rate, emission.per_metre) = (Value::constant(0.0), 0.0);
         (child.is_looping, child.length) = (false, last_burst(emission) + 0.01);
-    } else if per_metre > 0.0 {
-        let speed = values::mean(&parent.speed).abs().max(1.0) * parent.time_scale / child.time_scale;
-        emission.rate = Value::constant(super::emission::highest(&emission.rate) + per_metre * speed);
-        context
-            .job
-            .report
-            .approximated("it emits at the rate that its parent's starting speed gives, and not by distance");
     }
     if inherits(DURATION) && trigger == Trigger::Birth {
         child.length = life;

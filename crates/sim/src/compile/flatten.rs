@@ -1,6 +1,6 @@
 //! The document's flat list of emitters as the planner sees it: each one's identity, transforms, clock and children.
 
-use motefx_effect::model::{Emitter, Inherit, OrientationBase, Phase, Timing, Transform};
+use motefx_effect::model::{Emitter, Inherit, Phase, Timing, Transform, Trigger};
 use motefx_effect::{Path, limits};
 
 use crate::random::mix;
@@ -27,8 +27,12 @@ pub struct FlatEmitter<'a> {
     pub shared_with_parents: usize,
     /// The most of them that hold any one of its parents.
     pub most_shared: usize,
-    /// The depth of the group or part above it that takes a particle's rotation as it starts, if its own particles do too.
-    turned_at: Option<usize>,
+    /// The depth of the group or part above it that takes a particle's rotation as it starts, and of one that takes a scale.
+    started_at: [Option<usize>; 2],
+    /// Whether its particles must remember those, for children in the same group.
+    pub keeps_start: bool,
+    /// Whether a child emits by the distance that its particles go.
+    pub leaves_wake: bool,
     /// The id that each of its sub-emitters names, with the place of each emitter that this starts and that is not hidden.
     pub children: Vec<(u32, usize)>,
 }
@@ -67,7 +71,9 @@ impl<'a> FlatEmitter<'a> {
             inherits: [false; 2],
             shared_with_parents: source.started.unwrap_or(0),
             most_shared: 0,
-            turned_at: None,
+            started_at: [None; 2],
+            keeps_start: false,
+            leaves_wake: false,
             children: Vec::new(),
         }
     }
@@ -84,15 +90,23 @@ impl<'a> FlatEmitter<'a> {
         shared.min(child.source.started.unwrap_or(0))
     }
 
-    /// Whether `child` is in the same turned start of a group.
-    pub fn starts_with(&self, child: &Self) -> bool {
-        self.turned_at.is_some_and(|depth| self.shared_with(child) > depth)
+    /// Whether `child` is in the same turned start of a group, and in the same scaled one.
+    pub fn starts_with(&self, child: &Self) -> [bool; 2] {
+        self.started_at.map(|depth| depth.is_some_and(|depth| self.shared_with(child) > depth))
     }
 
-    /// Whether its particles can also tell `child` how that start is turned, which they know by their own axes.
-    pub fn passes_turn_to(&self, child: &Self) -> bool {
-        self.starts_with(child)
-            && matches!(self.emitter.orientation.from, OrientationBase::Emitter | OrientationBase::Birth)
+    /// The same, unless a link that inherits in this way gives the child a start of its own.
+    pub fn hands_on(&self, child: &Self, inherit: [Inherit; 3]) -> [bool; 2] {
+        let starts_anew = |part: usize| inherit[part + 1] != Inherit::Never && child.source.is_started_as_member();
+        [0, 1].map(|part| self.starts_with(child)[part] && !starts_anew(part))
+    }
+
+    /// Whether such a link has it emit by the distance that the parent goes.
+    pub fn is_wake_of(&self, trigger: Trigger, own_clock: bool) -> bool {
+        (own_clock || self.source.is_started_as_member())
+            && trigger == Trigger::Birth
+            && self.clock.phase != Phase::Stop
+            && self.emitter.emission.per_metre > 0.0
     }
 
     pub fn identity(&self) -> u32 {
@@ -130,18 +144,23 @@ fn link_children(flat: &mut [FlatEmitter<'_>], parent: usize) {
     for link in source.emitter.active_links() {
         for &(_, child) in source.children.iter().filter(|(id, _)| Some(*id) == link.emitter.0) {
             let (from, own) = (&flat[parent], &flat[child]);
-            let turned_at = match link.inheritance()[1] {
-                Inherit::Never => from.turned_at.filter(|_| from.passes_turn_to(own)),
-                Inherit::Automatic | Inherit::Birth | Inherit::Always => {
-                    own.source.started.filter(|_| own.source.is_started_as_member())
-                }
-            };
+            let (inherit, hands_on) = (link.inheritance(), from.hands_on(own, link.inheritance()));
+            let started_at = [0, 1].map(|part| match hands_on[part] {
+                true => from.started_at[part],
+                false => own
+                    .source
+                    .started
+                    .filter(|_| inherit[part + 1] != Inherit::Never && own.source.is_started_as_member()),
+            });
             let shared = from.shared_with(own);
             let own = &mut flat[child];
             own.inherits = [own.inherits[0] || link.inherit_size, own.inherits[1] || link.inherit_color];
             (own.shared_with_parents, own.most_shared) =
                 (own.shared_with_parents.min(shared), own.most_shared.max(shared));
-            own.turned_at = own.turned_at.or(turned_at);
+            own.started_at = [0, 1].map(|part| own.started_at[part].or(started_at[part]));
+            let is_wake = own.is_wake_of(link.trigger, link.own_clock);
+            flat[parent].keeps_start |= hands_on != [false; 2];
+            flat[parent].leaves_wake |= is_wake;
         }
     }
 }

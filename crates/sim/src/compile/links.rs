@@ -1,17 +1,14 @@
 //! What sub-emitters make of the emitters that they name: their roles, and the births that each event starts.
 
 use motefx_effect::model::{Frame, Inherit, ModuleKind, Phase, Renderer, SubEmitter as Written, Trigger, WhenFull};
-use motefx_effect::{Channel, Problem, limits};
+use motefx_effect::{Problem, limits};
 
 use super::flatten::FlatEmitter;
-use super::{Plan, Schedule};
+use super::key_times::KeyTimes;
+use super::{Plan, Schedule, wakes};
 use crate::modules::SubEmitter;
 use crate::time::{Time, Timebase};
-use crate::values::fields::Source;
 use crate::values::{ChildClock, Fields, FiringDetail, RandomDelays, Role, TimedBurst};
-
-/// Keys on a child's own clock are read at this many equal steps, and at the times of as many bursts.
-const KEY_STEPS: usize = 32;
 
 /// The role of the emitter at this place.
 pub fn role(all: &[FlatEmitter<'_>], child: usize) -> Role {
@@ -20,10 +17,9 @@ pub fn role(all: &[FlatEmitter<'_>], child: usize) -> Role {
         let names_it =
             |link: &&Written| parent.children.iter().any(|&(id, at)| at == child && Some(id) == link.emitter.0);
         for link in parent.emitter.active_links().filter(names_it) {
-            let all_parts @ [position, mut rotation, scale] = link.inheritance();
-            if rotation == Inherit::Never && parent.passes_turn_to(own) {
-                rotation = Inherit::Birth;
-            }
+            let mut all_parts = link.inheritance();
+            take_from_start(&mut all_parts, parent.starts_with(own));
+            let [position, rotation, scale] = all_parts;
             role.own_clock |= link.own_clock || own.source.on_own_clock;
             role.turns |= rotation != Inherit::Never;
             role.inherits_frame |= rotation != Inherit::Never && !link.align;
@@ -36,10 +32,20 @@ pub fn role(all: &[FlatEmitter<'_>], child: usize) -> Role {
             }
         }
     }
-    role.inherits_frame |= role.own_clock || role.scales || role.attached_to.is_some();
+    role.inherits_frame |= role.own_clock || role.scales || role.attached_to.is_some() || own.keeps_start;
     role.turns &= role.inherits_frame;
     role.keeps_origin = role.own_clock && role.attached_to.is_none() && acts_about_itself(own);
     role
+}
+
+/// Has a child take the rotation and the scale that its group was started with, where it takes none from its parent.
+/// Returns which of the two it now does.
+fn take_from_start(inherit: &mut [Inherit; 3], started_with: [bool; 2]) -> [bool; 2] {
+    [0, 1].map(|part| {
+        let takes = started_with[part] && inherit[part + 1] == Inherit::Never;
+        inherit[part + 1] = if takes { Inherit::Birth } else { inherit[part + 1] };
+        takes
+    })
 }
 
 /// Whether a module works about the emitter's own place, and nothing needs to know where a particle is in the world.
@@ -70,9 +76,12 @@ pub fn plan_clocks(
     fields: &Fields<'_>,
 ) -> Result<(), Problem> {
     let mut room = limits::STARTED_BIRTHS;
-    for &parent in order {
-        if plans[parent].role.own_clock {
-            plans[parent].key_times = key_times(&plans[parent], &all[parent]);
+    for child in order.iter().map(|&index| &all[index]) {
+        if plans[child.index].role.own_clock {
+            let is_parent = |plan: &&Plan| plan.children.iter().any(|link| link.child == child.index);
+            let lives = plans.iter().filter(is_parent).map(|plan| plan.lifetimes[1]);
+            let span = lives.fold(duration_after_event(child, timebase), Time::max);
+            plans[child.index].key_times = KeyTimes::new(&plans[child.index], child, span.seconds() as f32);
         }
     }
     for &parent in order {
@@ -102,6 +111,15 @@ pub fn plan_clocks(
             link.count = clock.as_ref().map_or(count, |clock| clock.firings.most_by(Time::NEVER) as u32);
             link.own_clock |= flat.source.is_started_as_member();
             link.clock = clock;
+            if flat.is_wake_of(link.trigger, link.own_clock) {
+                let (life, link) = (plans[parent].lifetimes[1], &plans[parent].children[number]);
+                let speed = wakes::assumed_speed(all[parent].emitter, fields);
+                let wake = wakes::link(link, (flat, &plans[flat.index]), (life, speed), timebase, &mut room)?;
+                match link.count {
+                    0 => plans[parent].children[number] = wake,
+                    _ => plans[parent].children.push(wake),
+                }
+            }
         }
     }
     Ok(())
@@ -110,9 +128,8 @@ pub fn plan_clocks(
 /// Gives a link what follows from the groups that its two ends are in. Returns whether the child is in the `stop` phase of
 /// a clock that a birth starts, which comes as the parent dies.
 fn settle(link: &mut SubEmitter, parent: &FlatEmitter<'_>, child: &FlatEmitter<'_>) -> bool {
-    if link.inherit[1] == Inherit::Never && parent.passes_turn_to(child) {
-        (link.inherit[1], link.passes_turn) = (Inherit::Birth, true);
-    }
+    link.hands_on = parent.hands_on(child, link.inherit);
+    link.takes_from_start = take_from_start(&mut link.inherit, link.hands_on);
     let unshared = child.source.above.iter().take(child.most_shared).skip(parent.shared_with(child));
     link.lods = unshared.map(|level| level.lod.clone()).collect();
     let has_clock = link.own_clock || child.source.is_started_as_member();
@@ -123,44 +140,22 @@ fn settle(link: &mut SubEmitter, parent: &FlatEmitter<'_>, child: &FlatEmitter<'
     waits_for_death
 }
 
-/// Whether the keys of a started group above it run on while its own period repeats.
-pub fn outlasts_period(flat: &FlatEmitter<'_>) -> bool {
-    let FlatEmitter { source, clock, .. } = flat;
-    let mut levels = source.above.iter().skip(source.started.unwrap_or(usize::MAX));
-    source.on_own_clock
-        && clock.phase == Phase::Loop
-        && clock.period.is_some()
-        && levels.any(|level| level.transform.is_keyed() && level.timing.period != source.emitter.timing.period)
+/// How long a clock runs for that any event but a birth starts.
+fn duration_after_event(flat: &FlatEmitter<'_>, timebase: &Timebase) -> Time {
+    flat.source.part_duration.map_or(timebase.duration, Time::from_file).max(flat.clock.length.unwrap_or_default())
 }
 
-/// Whether its keys are read by the time since its first cycle began. One time must serve them all, so that can be only
-/// if none of them repeats.
-pub fn reads_keys_once(plan: &Plan, flat: &FlatEmitter<'_>) -> bool {
-    let is_keyed = |source: &&Source| source.channels().any(|channel| matches!(channel, Channel::Keyed(_)));
-    let mut levels = flat.source.above.iter().skip(flat.source.started.unwrap_or(0));
-    outlasts_period(flat)
-        && levels.all(|level| !level.transform.is_keyed() || level.timing.period == 0.0)
-        && plan.animated.iter().filter(is_keyed).all(|source| plan.nesting.clock_of(source.slot).is_some())
-}
-
-/// The times on a child's own clock that its keys are read at, in seconds. There are none if it has no keys.
-fn key_times(plan: &Plan, flat: &FlatEmitter<'_>) -> Vec<f32> {
-    let last_key =
-        |channel: &Channel| if let Channel::Keyed(track) = channel { track.keys.last().map(|key| key.t) } else { None };
-    let channels = plan.animated.iter().flat_map(|source| source.channels());
-    let Some(last) = channels.filter_map(last_key).reduce(f32::max) else { return Vec::new() };
-    let emission = &flat.emitter.emission;
-    let only_listed = !reads_keys_once(plan, flat)
-        && emission.rate.as_constant() == Some([0.0; 4])
-        && emission.per_metre == 0.0
-        && emission.bursts.len() <= KEY_STEPS
-        && emission.bursts.iter().all(|burst| burst.repeats == 0);
-    let steps =
-        (0..=if only_listed { 0 } else { KEY_STEPS }).map(|step| last.max(0.0) * step as f32 / KEY_STEPS as f32);
-    let mut times: Vec<_> = steps.chain(emission.bursts.iter().take(KEY_STEPS).map(|burst| burst.time)).collect();
-    motefx_effect::sort_compactly(&mut times, f32::total_cmp);
-    times.dedup();
-    times
+/// Takes the firings of one start of `child` out of `room`.
+pub fn take_room(room: &mut usize, firings: usize, child: &Plan) -> Result<(), Problem> {
+    *room = room.checked_sub(firings.max(1)).ok_or_else(|| {
+        let message = format!(
+            "what events start has more steady births and bursts than the limit of {}, counting one start of each; \
+             lower this rate, or the time that it emits for",
+            limits::STARTED_BIRTHS
+        );
+        Problem::error(&child.place.key("emission"), message)
+    })?;
+    Ok(())
 }
 
 /// The child's emission as it would be in an effect that does not loop, or over the `life` of a parent that starts it at
@@ -173,32 +168,22 @@ fn own_clock(
     fields: &Fields<'_>,
     room: &mut usize,
 ) -> Result<ChildClock, Problem> {
-    let of_effect = flat.source.part_duration.map_or(timebase.duration, Time::from_file);
-    let duration = life.unwrap_or(of_effect.max(flat.clock.length.unwrap_or_default()));
+    let duration = life.unwrap_or(duration_after_event(flat, timebase));
     let once = Timebase { duration, looping: false, seamless: false, ..*timebase };
     let schedule = Schedule::new(flat, &once, fields);
     let (gain, period) = (schedule.largest_gain(), schedule.period);
     let start = schedule.delay + if schedule.phase == Phase::Stop && !has_stopped { once.duration } else { Time::ZERO };
     let end = life.unwrap_or(start + once.duration.max(period));
     let refuse = |message: String| Err(Problem::error(&child.place.key("emission"), message));
-    let keys_run_on = reads_keys_once(child, flat);
 
     let (mut firings, mut steady, mut cycle) = (Vec::new(), 0, 0);
     while start + period * cycle < end && (cycle == 0 || schedule.repeats) {
         let (begins, before) = (start + period * cycle, gain.per_cycle * cycle);
         let emitted = (before + schedule.emitted_by(end - begins, &gain)) >> super::BIRTH_BITS;
         let bursts = schedule.bursts.all.iter().filter(|timed| timed.count > 0 && begins + timed.time <= end);
-        let Some(left) = room.checked_sub(((emitted - steady) as usize + bursts.clone().count()).max(1)) else {
-            let most = limits::STARTED_BIRTHS;
-            return refuse(format!(
-                "what events start has more steady births and bursts than the limit of {most}, counting one start of each; \
-                 lower this rate, or the time that it emits for"
-            ));
-        };
-        *room = left;
+        take_room(room, (emitted - steady) as usize + bursts.clone().count(), child)?;
         let mut add = |timed: TimedBurst, steady: Option<u32>| {
-            let key_time = if keys_run_on { begins - start + timed.time } else { timed.time };
-            let key_place = key_place(&child.key_times, key_time.seconds() as f32);
+            let key_place = child.key_times.place((begins - start).seconds() as f32, timed.time.seconds() as f32);
             firings.push((TimedBurst { time: begins + timed.time, ..timed }, FiringDetail { steady, key_place }));
         };
         for number in steady..emitted {
@@ -227,13 +212,6 @@ fn own_clock(
         ));
     }
     Ok(clock)
-}
-
-fn key_place(times: &[f32], time: f32) -> f32 {
-    // A burst's time has been rounded to a unit.
-    let index = times.partition_point(|&own| own <= time + 2e-6).saturating_sub(1);
-    let share = times.get(index + 1).map_or(0.0, |next| (time - times[index]) / (next - times[index]));
-    index as f32 + share.clamp(0.0, 0.9999)
 }
 
 /// Cuts down each firing to the room that the earlier ones leave, if all live for as long as they can.

@@ -8,6 +8,7 @@ mod cues;
 mod extras;
 mod flatten;
 mod flipbook;
+mod key_times;
 mod layer;
 mod layers;
 mod lights;
@@ -24,6 +25,7 @@ mod schedule;
 mod shading;
 mod starts;
 mod strip;
+mod wakes;
 mod warnings;
 
 pub use birth_limit::BirthLimit;

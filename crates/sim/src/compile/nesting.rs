@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use motefx_effect::model::Lod;
+use motefx_effect::model::{Lod, Phase};
 use motefx_effect::param::Kind;
 use motefx_effect::{Channel, Value};
 
@@ -35,6 +35,8 @@ pub struct GroupClock {
     pub schedule: Schedule,
     /// If the event that starts the emitter starts this clock too, how many seconds it is ahead of the emitter's.
     pub lead: Option<f32>,
+    /// The period that it is given, in seconds, and otherwise infinity.
+    pub own_period: f32,
 }
 
 impl Nesting {
@@ -50,7 +52,9 @@ impl Nesting {
             if !source.shares_clock(depth) {
                 let schedule = Schedule::new(&FlatEmitter::new(&source.level_as_emitter(depth)), timebase, fields);
                 let lead = with_event.then_some(own.delay - level.timing.delay);
-                clocks.push(GroupClock { slots: first..fields.slots.len(), schedule, lead });
+                let repeats = level.timing.phase == Phase::Loop && level.timing.period > 0.0;
+                let own_period = if repeats { level.timing.period } else { f32::INFINITY };
+                clocks.push(GroupClock { slots: first..fields.slots.len(), schedule, lead, own_period });
             }
         }
         let frame = source.above.iter().rposition(|level| level.is_frame).map_or(0, |depth| depth + 1);

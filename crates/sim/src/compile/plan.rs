@@ -5,6 +5,7 @@ use motefx_effect::{Marker, Path, Problem, limits};
 
 use super::extras::{Term, custom_data};
 use super::flatten::FlatEmitter;
+use super::key_times::KeyTimes;
 use super::{BirthLimit, LightPlan, Nesting, Schedule};
 use crate::modules::{
     Appearance, Collider, Launch, Looks, Modules, Mover, Orientation, PathPlan, Shape, Stage, SubEmitter, Turning,
@@ -17,7 +18,7 @@ use crate::values::{Columns, Field, Fields, History, Role, Slot};
 const LIFETIMES: Limit = [0.0, limits::SECONDS];
 
 /// With no budget of its own, an emitter that goes by distance has room for the game to move it this fast, in m/s.
-const ASSUMED_SPEED: f64 = 20.0;
+pub const ASSUMED_SPEED: f64 = 20.0;
 
 #[derive(Clone, Debug)]
 pub struct Plan {
@@ -50,8 +51,8 @@ pub struct Plan {
     pub lifetimes: [Time; 2],
     /// The longest that a particle is in the pool before its birth.
     pub wait: Time,
-    /// The times on a child's own clock that its keys are read at, in seconds.
-    pub key_times: Vec<f32>,
+    /// The times on a child's own clock that its keys are read at.
+    pub key_times: KeyTimes,
     /// The longest from a birth until nothing of that particle or its descendants is left.
     pub reach: Time,
     pub slots: Vec<Slot>,
@@ -126,7 +127,7 @@ impl Plan {
             motefx_effect::sort_compactly(&mut movers, |a, b| is_upright(b).cmp(&is_upright(a)));
             upright_forces = movers.partition_point(is_upright);
         }
-        let steady = steady && upright_forces == 0;
+        let steady = steady && upright_forces == 0 && !flat.leaves_wake;
 
         // Gravity turns and scales with the emitter, and a closed form cannot follow that.
         let local = emitter.space == Space::Local;
@@ -183,6 +184,8 @@ impl Plan {
         }
 
         columns.strand = matches!(emitter.renderer, Renderer::Ribbon(_)).then(|| columns.add(1));
+        columns.start = flat.keeps_start.then(|| columns.add(5));
+        columns.travel = flat.leaves_wake.then(|| columns.add(2));
 
         let [shortest, longest] =
             fields.extent(&emitter.lifetime, LIFETIMES).map(|seconds| Time::from_seconds(seconds.into()));
@@ -214,7 +217,7 @@ impl Plan {
             per_metre: emission.per_metre,
             lifetimes,
             wait: Time::ZERO,
-            key_times: Vec::new(),
+            key_times: KeyTimes::default(),
             reach: Time::ZERO,
             slots: Vec::new(),
             animated: Vec::new(),

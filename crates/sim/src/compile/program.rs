@@ -100,7 +100,7 @@ impl Program {
         let mut cuts = effect.cuts_among(&listed);
         cuts.retain(|cut| warnings.iter().all(|known| known.path != cut.path));
         warnings.extend(cuts);
-        warnings.extend(warnings::check(&effect, (&listed, &flat), &plans, &capacities, &layers));
+        warnings.extend(warnings::check(&effect, &listed, &plans, &capacities, &layers));
         let cues = Cues::new(&listed.cues, &played, &capacities, &timebase);
         let program = Self {
             effect,

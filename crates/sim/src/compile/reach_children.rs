@@ -24,6 +24,8 @@ pub struct Inherited {
     pub at_birth: Greatest,
     /// What a parent's size scales them by.
     scale: f32,
+    /// What it scales the start of their group by.
+    start_scale: f32,
     /// How fast a frame that follows the parent goes, and whether it also turns or grows.
     frame_speed: f32,
     frame_changes: bool,
@@ -37,7 +39,13 @@ impl Inherited {
         let ([position, rotation, scale], at_birth) = (link.inherit, &mut self.at_birth);
         at_birth.distance = at_birth.distance.max(own.distance);
         at_birth.size = at_birth.size.max(if link.inherit_size { own.size } else { 1.0 });
-        self.scale = self.scale.max(if scale == Inherit::Never { 1.0 } else { own.size * axes.max_element() });
+        let given = match scale {
+            Inherit::Never => 1.0,
+            _ if link.takes_from_start[1] => above.start_scale,
+            _ => own.size * axes.max_element(),
+        };
+        self.scale = self.scale.max(given);
+        self.start_scale = self.start_scale.max(if link.hands_on[1] { above.start_scale } else { given });
         if link.attach {
             self.frame_speed = if position == Inherit::Always { own.speed } else { 0.0 };
             self.frame_changes = rotation == Inherit::Always || scale == Inherit::Always;

@@ -10,14 +10,15 @@ use super::evaluate::PoolView;
 use super::events::{GroupEvents, impact};
 use super::frames::Frames;
 use super::pool::{Group, Row};
+use super::wake::Passage;
 use crate::lanes::*;
 use crate::modules::{Drawn, SubEmitter};
 use crate::pose::{Pose, Quat, Quats};
 use crate::random::uniform;
 use crate::time::Time;
-use crate::values::ChildClock;
 use crate::values::columns::{BORN, END, KEY, SERIAL};
 use crate::values::frames::*;
+use crate::values::{ChildClock, Wake};
 
 /// The most that a parent's size scales its children by.
 pub const LARGEST_SCALE: f32 = 1e6;
@@ -29,9 +30,12 @@ struct Start {
     delay: Time,
     /// The times on the clock that the tick covers: after the first, up to and including the second.
     window: [Time; 2],
+    /// The firings that are yet to be looked at, or in a wake the births.
     near: Range<usize>,
-    /// The firing that it has come to, its time after the event, and its count.
+    passage: Passage,
+    /// The firing that it has come to, the number of its first birth, its time after the event, and its count.
     firing: usize,
+    first_number: u32,
     time: Time,
     count: u32,
 }
@@ -39,6 +43,8 @@ struct Start {
 /// What one parent gives its children.
 struct Inherited {
     frame: [f32; FRAME_NUMBERS],
+    /// The turn and the scale that their group was started with.
+    start: (Quat, f32),
     id: [u32; 2],
     strand: u32,
     born: i32,
@@ -46,6 +52,31 @@ struct Inherited {
     velocity: Vec3,
     size: f32,
     tint: Vec3,
+}
+
+/// A turn in the world, in the child's pool space.
+#[inline(always)]
+fn into_child_pool<S: Simd>(parents: &PoolView<'_>, pose: &Pose, in_world: Quats<S>) -> Quats<S> {
+    let (turn, handedness) = parents.current.pool_turn_from_world(pose);
+    Quats::splat(in_world.1.simd, turn).after(in_world).mirrored(handedness)
+}
+
+/// The turn and the scale that the parents' group was started with, as a child within that takes them.
+#[inline(always)]
+fn start_of_group<S: Simd>(
+    (parents, group, age): (&PoolView<'_>, &[Row], I<S>),
+    column: usize,
+    (pose, spaces): (&Pose, &ChildSpaces),
+) -> (Quats<S>, F<S>) {
+    let simd = age.simd;
+    kernel!(simd, {
+        let to_shared = Quats::splat(simd, parents.current.turn_to_shared(spaces));
+        let mut scale = group.number(simd, column + 4);
+        if let Some(columns) = &parents.plan.columns.frame {
+            scale *= parents.frames(group, columns, age).three(FRAME_SCALE).abs().largest();
+        }
+        (into_child_pool(parents, pose, parents.stored_in_world(group, column, age).after(to_shared)), scale)
+    })
 }
 
 /// The frames that evaluated parents give, in the child's pool space. `contact` is the point and normal of an impact.
@@ -66,17 +97,22 @@ pub fn offered_frames<S: Simd>(
         frames.set_turn(if link.align {
             Quats::from_up(heading.within(FARTHEST).turned(pose.direction_axes()).direction())
         } else if takes_rotation {
-            let own = match link.passes_turn {
-                true => Quats::splat(simd, parents.current.turn_to_shared(spaces)),
-                false => parents.own_turn(group, parent, true),
-            };
-            let (turn, handedness) = parents.current.pool_turn_from_world(pose);
-            Quats::splat(simd, turn).after(parents.base_in_world(group, parent).after(own)).mirrored(handedness)
+            let own = parents.own_turn(group, parent, true);
+            into_child_pool(parents, pose, parents.base_in_world(group, parent).after(own))
         } else {
             Quats::splat(simd, spaces.turn)
         });
         if takes_scale {
             frames.set_three(FRAME_SCALE, (parent.size_axes * parent.size).within(Vec3::splat(LARGEST_SCALE)));
+        }
+        if let Some(column) = parents.plan.columns.start {
+            let (turn, scale) = start_of_group((parents, group, parent.units), column, (pose, spaces));
+            if link.takes_from_start[0] {
+                frames.set_turn(turn);
+            }
+            if link.takes_from_start[1] {
+                frames.set_three(FRAME_SCALE, V3::new(scale, scale, scale));
+            }
         }
         for (number, &channel) in frames.0[FRAME_COLOR..].iter_mut().zip(&parent.color) {
             *number = clamp(channel, 0.0, 1.0);
@@ -104,8 +140,13 @@ impl<S: Simd> ChildQueue<'_, S> {
                 true => [age - parents.tick_length, age.min(life - 1)].map(|age| Time::from(age) - delay),
                 false => [Time::from(-1), clock.span()],
             };
-            starts[lane] =
-                Start { lineage, delay, window, near: clock.firings.near(window[0], window[1]), ..Start::default() };
+            let (mut near, mut passage) = (clock.firings.near(window[0], window[1]), Passage::default());
+            if let (Some(wake), Some(column)) = (&clock.wake, parents.plan.columns.travel) {
+                let metres = [column, column + 1].map(|column| f32::from_bits(group[column].0[lane]));
+                passage = Passage::new(wake, metres, [(age - parents.tick_length).max(0), age.min(life)]);
+                near = passage.births();
+            }
+            starts[lane] = Start { lineage, delay, window, near, passage, ..Start::default() };
             lanes |= 1 << lane;
         }
         let mut evaluated = None;
@@ -130,12 +171,22 @@ impl<S: Simd> ChildQueue<'_, S> {
                     *evaluated.insert((parent, frames))
                 }
             };
+            let handed_on = parents.plan.columns.start.filter(|_| self.plan.columns.start.is_some()).map(|column| {
+                start_of_group((parents, group, parent.units), column, (&self.child_from_parent, spaces))
+            });
             for lane in set_lanes(lanes) {
+                let frame = frames.lane(lane);
+                let own_scale = Vec3::from_slice(&frame[FRAME_SCALE..]).abs().max_element();
+                let turn = handed_on.filter(|_| link.hands_on[0]).map_or(frames.turn(), |(turn, _)| turn);
+                let scale = handed_on.filter(|_| link.hands_on[1]).map_or(own_scale, |(_, scale)| scale[lane]);
+                // The parent's size has the start's scale in it already.
+                let size = parent.size[lane] / if link.takes_from_start[1] { own_scale.max(TINY) } else { 1.0 };
                 let (start, id) = (&starts[lane], [KEY, SERIAL].map(|column| group[column].0[lane]));
                 let velocity = parent.velocity.lane(lane).clamp(-FARTHEST, FARTHEST);
                 let happened = born[lane].wrapping_add(event.age[lane]);
                 let inherited = Inherited {
-                    frame: frames.lane(lane),
+                    frame,
+                    start: (Quat { axis: turn.0.lane(lane), w: turn.1[lane] }, scale),
                     id,
                     strand: if link.own_clock { start.lineage[1] } else { link.lineage(id[0], id[1], 0)[1] },
                     born: happened.wrapping_add(start.time.wrapped()),
@@ -145,7 +196,7 @@ impl<S: Simd> ChildQueue<'_, S> {
                         0
                     },
                     velocity: self.child_from_parent.vector(velocity) * link.inherit_velocity.shared(parents.slots),
-                    size: if link.inherit_size { parent.size[lane] } else { 1.0 },
+                    size: if link.inherit_size { size } else { 1.0 },
                     tint: if link.inherit_color {
                         Vec3::from([0, 1, 2].map(|channel| parent.color[channel][lane]))
                     } else {
@@ -176,8 +227,7 @@ impl<S: Simd> ChildQueue<'_, S> {
     fn add_firing(&mut self, clock: &ChildClock, start: &Start, from: &Inherited) {
         let (plan, state, detail) = (self.plan, self.state, clock.details[start.firing]);
         let (index, share) = (detail.key_place as usize, detail.key_place - (detail.key_place as usize) as f32);
-        let timed = &clock.firings.all[start.firing];
-        let first_number = timed.through as u32 - timed.count;
+        let first_number = start.first_number;
         let (place, places) = match plan.launch.places(&state.current.launch, detail.steady.is_none()) {
             Some(steps) => (first_number, steps),
             None => (0, start.count),
@@ -190,10 +240,18 @@ impl<S: Simd> ChildQueue<'_, S> {
         let [x, y, z, mut centre, own_scale] = std::array::from_fn(|row| first[row] + (last[row] - first[row]) * share);
         let (mut axes, mut frame) = ([x, y, z], from.frame);
         let (mut velocity, mut size) = (Vec3::ZERO, from.size);
+        let [position, axis, scale] =
+            [FRAME_POSITION, FRAME_TURN, FRAME_SCALE].map(|at| Vec3::from_slice(&frame[at..]));
+        let turn = Quat { axis, w: frame[FRAME_TURN + 3] };
+        let kept_start = plan.columns.start.map(|column| {
+            let (mut own, mut factor) =
+                (from.start.0.after(Quat::from_up_and_front(y, z).unwrap_or(Quat::NONE)), from.start.1);
+            if plan.role.attached_to.is_some() {
+                (own, factor) = (turn.inverse().after(own), factor / scale.abs().max_element().max(TINY));
+            }
+            (column, [own.axis.x, own.axis.y, own.axis.z, own.w, factor].map(f32::to_bits))
+        });
         if plan.role.attached_to.is_none() {
-            let [position, axis, scale] =
-                [FRAME_POSITION, FRAME_TURN, FRAME_SCALE].map(|at| Vec3::from_slice(&frame[at..]));
-            let turn = Quat { axis, w: frame[FRAME_TURN + 3] };
             axes = axes.map(|own| turn.apply(own * scale));
             centre = turn.apply(centre * scale) + if plan.role.keeps_origin { Vec3::ZERO } else { position };
             (velocity, size) = (from.velocity, size * scale.abs().max_element());
@@ -222,6 +280,7 @@ impl<S: Simd> ChildQueue<'_, S> {
                 rows.iter_mut().zip(words).for_each(|(row, &word)| row.0[lane] = word);
             };
             plan.columns.strand.into_iter().for_each(|column| store(column, &[from.strand]));
+            kept_start.into_iter().for_each(|(column, words)| store(column, &words));
             if let Some(FrameColumns { before, after, width, parent }) = plan.columns.frame {
                 [before, after].into_iter().for_each(|column| store(column, bytemuck::cast_slice(&frame[..width])));
                 parent.into_iter().for_each(|column| store(column, &from.id));
@@ -237,10 +296,22 @@ impl<S: Simd> ChildQueue<'_, S> {
 impl Start {
     /// Moves on to the next firing that falls within the tick, if there is one.
     fn advance(&mut self, clock: &ChildClock, seed: u32, rate_share: u32) -> bool {
-        for firing in &mut self.near {
-            let (time, count) = clock.drawn(firing, self.lineage[0], seed, rate_share);
+        for index in &mut self.near {
+            let (firing, number, (time, count)) = match &clock.wake {
+                Some(wake) => {
+                    let time = Time::from(self.passage.age_at(index)) - self.delay;
+                    let firing = clock.firings.due_by(time - Time::UNIT);
+                    let is_active = clock.firings.all.get(firing).is_some_and(|own| own.time - time < wake.interval);
+                    let number = Wake::FIRST_NUMBER | (index as u32).wrapping_mul(self.passage.stride);
+                    (firing, number, (time, u32::from(is_active)))
+                }
+                None => {
+                    let timed = &clock.firings.all[index];
+                    (index, timed.through as u32 - timed.count, clock.drawn(index, self.lineage[0], seed, rate_share))
+                }
+            };
             if count > 0 && time > self.window[0] && time <= self.window[1] {
-                (self.firing, self.time, self.count) = (firing, time + self.delay, count);
+                (self.firing, self.first_number, self.time, self.count) = (firing, number, time + self.delay, count);
                 return true;
             }
         }

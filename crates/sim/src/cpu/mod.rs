@@ -21,6 +21,7 @@ mod path;
 mod pool;
 mod spawn;
 mod step;
+mod wake;
 
 use child_cap::ChildCap;
 pub use evaluate::{BLOCK, PoolView};
@@ -31,7 +32,7 @@ pub use heading::{LEAST_SPEED, TURNING_SPEED};
 pub use pool::{Group, Row};
 use pool::{Pool, PoolHeader};
 #[cfg(feature = "gpu")]
-pub use {inherit::LARGEST_SCALE, live_span::SHORTEST_STEP, step::TRIAL_STEP};
+pub use {inherit::LARGEST_SCALE, live_span::SHORTEST_STEP, step::TRIAL_STEP, wake::LONGEST_TRAVEL};
 
 use crate::compile::{Plan, Program};
 use crate::error::PlayError;

@@ -124,18 +124,26 @@ impl PoolView<'_> {
         })
     }
 
+    /// A turn that particles store from `column` on, in the world at these ages.
+    #[inline(always)]
+    pub fn stored_in_world<S: Simd>(&self, group: &[Row], column: usize, age: I<S>) -> Quats<S> {
+        let (simd, pool) = (age.simd, &self.current.spaces.world_from_pool);
+        kernel!(simd, {
+            let mut turn = Quats(group.vector(simd, column), group.number(simd, column + 3));
+            if let Some(columns) = &self.plan.columns.frame {
+                turn = self.frames(group, columns, age).turn().after(turn);
+            }
+            Quats::splat(simd, pool.particle_turn()).after(turn.mirrored(pool.handedness()))
+        })
+    }
+
     /// The turn in the world that particles have before their angles. `drawn` must be detailed.
     #[inline(always)]
     pub fn base_in_world<S: Simd>(&self, group: &[Row], drawn: &Drawn<S>) -> Quats<S> {
         let (simd, plan, spaces) = (drawn.key.simd, self.plan, &self.current.spaces);
         kernel!(simd, {
             if let Some(column) = plan.orientation.column {
-                let mut start = Quats(group.vector(simd, column), group.number(simd, column + 3));
-                if let Some(columns) = &plan.columns.frame {
-                    start = self.frames(group, columns, drawn.units).turn().after(start);
-                }
-                let pool = &spaces.world_from_pool;
-                Quats::splat(simd, pool.particle_turn()).after(start.mirrored(pool.handedness()))
+                self.stored_in_world(group, column, drawn.units)
             } else if plan.orientation.base == OrientationBase::Velocity {
                 let pole = V3::splat(simd, spaces.world_from_emitter.direction(plan.launch.pole()));
                 Quats::from_up_and_front(self.drawn_velocity(group, drawn.velocity), pole)

@@ -10,6 +10,7 @@ use super::live_span::{LiveSpan, SHORTEST_STEP, lifetime};
 use super::orientation::gather_spin;
 use super::path::follow_path;
 use super::pool::{Group, Row};
+use super::wake::add_travel;
 use crate::compile::Plan;
 use crate::lanes::*;
 use crate::modules::{Motion, Mover, Scene, Turning};
@@ -98,6 +99,9 @@ pub fn step<S: Simd>(simd: S, rows: &mut [Row], len: usize, plan: &Plan, state: 
                     simd,
                     carry_stuck(group, (contact.hits, columns.heading), &obstacles, (stuck, hits), &mut tick_path)
                 );
+            }
+            if let Some(column) = columns.travel {
+                kernel!(simd, add_travel((group, column), (plan, state), &live_span, &tick_path));
             }
             group.set_vector(previous, tick_path.start);
             group.set_vector(POSITION, tick_path.end);

@@ -8,7 +8,7 @@ use crate::compile::Plan;
 use crate::modules::SubEmitter;
 use crate::play::{EmitterState, SizeScale};
 use crate::values::writer::Writer;
-use crate::values::{ChildClock, TimedBurst};
+use crate::values::{ChildClock, TimedBurst, Wake};
 
 pub const INHERITANCES: [(&str, Inherit); 3] =
     [("INHERIT_NEVER", Inherit::Never), ("INHERIT_BIRTH", Inherit::Birth), ("INHERIT_ALWAYS", Inherit::Always)];
@@ -16,6 +16,7 @@ pub const INHERITANCES: [(&str, Inherit); 3] =
 /// What stands in for parent_frames.wgsl where particles have no frame.
 const UNFRAMED: &str = "fn placed(at: u32, inner: vec3f) -> vec3f { return inner; }
 fn placed_at(particle: Particle, age: i32, inner: vec3f) -> vec3f { return inner; }
+fn frame_scale(particle: Particle, age: i32) -> f32 { return 1.0; }
 fn frame_turn(particle: Particle, age: i32) -> vec4f { return vec4f(0.0, 0.0, 0.0, 1.0); }";
 
 impl<'a> RingView<'a> {
@@ -39,7 +40,9 @@ impl<'a> RingView<'a> {
         let (pose, [position, rotation, scale]) =
             (state.current.pool_from_parent(child, &self.state.current), link.inherit);
         out.once(include_str!("frame_math.wgsl")).once(include_str!("offered_frame.wgsl"));
-        out.switch("TAKES_ROTATION", rotation != Inherit::Never && !link.align);
+        out.switch("TAKES_ROTATION", rotation != Inherit::Never && !link.align && !link.takes_from_start[0]);
+        out.switch("TURN_FROM_START", link.takes_from_start[0]).switch("SCALE_FROM_START", link.takes_from_start[1]);
+        out.switch("HANDS_ON_TURN", link.hands_on[0]).switch("HANDS_ON_SCALE", link.hands_on[1]);
         out.record("inherit", "Inheritance", |out| {
             write_columns(&child.columns, out);
             write_pose("child_from_parent", &pose, out).axes("heading_axes", pose.direction_axes());
@@ -48,7 +51,7 @@ impl<'a> RingView<'a> {
             out.turn("turn", spaces.turn).vector("position", spaces.position).whole("align", link.align);
             out.whole("takes_position", position as u32).whole("takes_rotation", rotation as u32);
             out.whole("takes_scale", scale as u32).whole("ends_with_parent", child.role.ends_with_parent);
-            out.number("handedness", handedness).whole("passes_turn", link.passes_turn);
+            out.number("handedness", handedness);
             out.whole("used_counter", Layout::ring_counter(child.index) + 1)
         });
     }
@@ -72,7 +75,11 @@ impl<'a> RingView<'a> {
         let [first_row, _] = out.table(2 * clock.details.len(), rows);
         let delays = out.table(clock.delays.0.len(), clock.delays.0.iter().map(|&(most, salt)| [most, salt, 0, 0]));
         let [first, last] = state.at_key_time(key_time).1;
+        let wake = clock.wake.unwrap_or_default();
+        out.switch("WAKE", clock.wake.is_some()).switch("KEEPS_START", child.columns.start.is_some());
         out.record("clock", "Clock", |out| {
+            out.number("per_metre", wake.per_metre).number("most_per_unit", wake.most_per_unit);
+            out.signed("interval", wake.interval.wrapped()).whole("first_number", Wake::FIRST_NUMBER);
             write_pose("first_pose", &first, out).number("first_scale", first.scale);
             write_pose("last_pose", &last, out).number("last_scale", last.scale);
             out.whole("first_row", first_row).index("firings", clock.details.len());

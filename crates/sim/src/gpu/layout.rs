@@ -77,7 +77,7 @@ impl LinkShares {
         if let Some(clock) = &link.clock {
             most = if clock.runs_with_parent { clock.firings.most_within(tick, None) as u32 } else { most };
             let is_read = |&index: &usize| clock.details.iter().any(|detail| detail.key_place as usize == index);
-            key_times = (0..child.key_times.len().max(1)).filter(is_read).collect();
+            key_times = (0..child.key_times.count().max(1)).filter(is_read).collect();
         }
         Self { parts: most.div_ceil(CHILDREN_PER_THREAD).max(1), key_times }
     }

@@ -1,5 +1,18 @@
 // The frame that the parent in `drawn` gives, and storing it in a child. See `offered_frames` in cpu/inherit.rs.
 
+fn into_child_pool(in_world: vec4f) -> vec4f {
+    return mirrored_turn(turn_after(values.inherit.world_turn, in_world), values.inherit.handedness);
+}
+
+// The turn and the scale that the parent's group was started with.
+fn start_turn(parent: Particle) -> vec4f {
+    return into_child_pool(turn_after(stored_in_world(parent, values.pool.columns.start), values.inherit.turn_to_shared));
+}
+
+fn start_scale(parent: Particle) -> f32 {
+    return bitcast<f32>(load_bits(parent.at, values.pool.columns.start + 4u)) * frame_scale(parent, drawn.units);
+}
+
 fn offered_frame(parent: Particle, position: vec3f, heading: vec3f) -> ParentFrame {
     let own = values.inherit;
     var frame = ParentFrame(own.position, own.turn, vec3f(1.0), drawn.color);
@@ -9,10 +22,13 @@ fn offered_frame(parent: Particle, position: vec3f, heading: vec3f) -> ParentFra
     if own.align != 0u {
         frame.turn = turn_from_up(direction(own.heading_axes * bounded(heading)));
     } else if TAKES_ROTATION {
-        let inner = select(own_turn(parent, true), own.turn_to_shared, own.passes_turn != 0u);
-        frame.turn = mirrored_turn(turn_after(own.world_turn, turn_after(base_in_world(parent), inner)), own.handedness);
+        frame.turn = into_child_pool(turn_after(base_in_world(parent), own_turn(parent, true)));
+    } else if TURN_FROM_START {
+        frame.turn = start_turn(parent);
     }
-    if own.takes_scale != INHERIT_NEVER {
+    if SCALE_FROM_START {
+        frame.scale = vec3f(start_scale(parent));
+    } else if own.takes_scale != INHERIT_NEVER {
         frame.scale = clamp(drawn.size_axes * drawn.size, vec3f(-LARGEST_SCALE), vec3f(LARGEST_SCALE));
     }
     return frame;

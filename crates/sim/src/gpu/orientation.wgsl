@@ -17,12 +17,16 @@ fn own_turn(particle: Particle, with_rotation: bool) -> vec4f {
     return mirrored_turn(turn, own.handedness);
 }
 
+fn stored_in_world(particle: Particle, column: u32) -> vec4f {
+    let turn = turn_after(frame_turn(particle, drawn.units), load_turn(particle.at, column));
+    return turn_after(values.orientation.pool, mirrored_turn(turn, values.orientation.pool_handedness));
+}
+
 fn base_in_world(particle: Particle) -> vec4f {
     let own = values.orientation;
     var turn = own.emitter;
     if FROM_START {
-        let start = turn_after(frame_turn(particle, drawn.units), load_turn(particle.at, own.column));
-        turn = turn_after(own.pool, mirrored_turn(start, own.pool_handedness));
+        turn = stored_in_world(particle, own.column);
     } else if FROM_VELOCITY {
         turn = turn_from_up_and_front(drawn_velocity(particle), own.pole);
     } else if FROM_WORLD {

@@ -36,3 +36,7 @@ fn placed_at(particle: Particle, age: i32, inner: vec3f) -> vec3f {
 fn frame_turn(particle: Particle, age: i32) -> vec4f {
     return frame_at(particle, age).turn;
 }
+
+fn frame_scale(particle: Particle, age: i32) -> f32 {
+    return largest_scale(frame_at(particle, age));
+}

@@ -6,6 +6,7 @@ use motefx_effect::param::Kind;
 
 use super::Layout;
 use crate::compile::Plan;
+use crate::cpu::LONGEST_TRAVEL;
 use crate::modules::{Appearance, PathPlan, SubEmitter, Turning, Uniform};
 use crate::play::{Birth, CurrentValues, EmitterState, MOST_SCALE_KEYS, SizeScale, Tick};
 use crate::pose::Pose;
@@ -117,6 +118,15 @@ impl<'a> RingView<'a> {
         Turning::write_all(plan.turnings.iter().filter(|turning| turning.reads_speed()), call, &scene, out);
         out.once(if plan.chases_parent { include_str!("chase.wgsl") } else { "fn stay_behind(at: u32) {}" });
         PathPlan::write_step(&plan.paths, &scene, out);
+        if plan.columns.travel.is_some() {
+            let motion = self.state.pool_motion();
+            out.once(include_str!("travel.wgsl")).record("travel", "Travel", |out| {
+                write_pose("pool_from_last", &motion.pool_from_last, out);
+                out.number("metres", motion.metres).number("longest", LONGEST_TRAVEL)
+            });
+        } else {
+            out.once("fn add_travel(particle: Particle, live_span: LiveSpan) {}");
+        }
         out.switch("KEEPS_HEADING", plan.columns.heading.is_some());
         if plan.colliders.is_empty() {
             out.once("fn meet_colliders(own: Particle, live_span: LiveSpan) -> Outcome { return Outcome(live_span.length > 0, false); }");
@@ -268,6 +278,7 @@ pub fn write_columns(columns: &Columns, out: &mut Writer<'_>) {
         out.index("count", columns.count).index("previous", columns.previous.unwrap_or(0));
         out.index("life", columns.life.unwrap_or(0)).index("heading", columns.heading.unwrap_or(0));
         out.index("birth_scale", columns.birth_scale.unwrap_or(0));
+        out.index("start", columns.start.unwrap_or(0)).index("travel", columns.travel.unwrap_or(0));
         out.index("hits", hits).index("rest_age", rest_age).index("hit_age", age);
         out.index("hit_position", position).index("hit_normal", normal);
         out.index("impacts", impacts).index("impact_count", impact_count);

@@ -92,6 +92,7 @@ fn step_particle(slot: u32) {
     }
     let went = select(0.0, length((motion.start - particle.position) + motion.shift), outcome.moves);
     gather_spins(particle, went / (f32(max(live_span.length, 1)) * SECONDS_PER_UNIT * values.scene.scale), live_span.length);
+    add_travel(particle, live_span);
     store_vector(particle.at, values.pool.columns.previous, tick_path.start);
     store_vector(particle.at, POSITION, tick_path.end);
     store_vector(particle.at, VELOCITY, tick_path.velocity);

@@ -27,8 +27,10 @@ pub struct SubEmitter {
     pub attach: bool,
     /// When children take the parent's position, rotation and scale.
     pub inherit: [Inherit; 3],
-    /// Whether that rotation is the one that the parent's group was started with, in place of the parent's own.
-    pub passes_turn: bool,
+    /// Whether the child is within a start of a group that is turned, and one that is scaled, as the parent is.
+    pub hands_on: [bool; 2],
+    /// Whether the rotation and the scale that it takes are that start's, in place of the parent's own.
+    pub takes_from_start: [bool; 2],
     /// Those of the child's levels of detail that have thinned another of its parents, but not this one.
     pub lods: Vec<Lod>,
     /// The births of one event, if the child inherits a frame.
@@ -57,7 +59,8 @@ impl SubEmitter {
             own_clock: link.own_clock,
             attach: link.attach,
             inherit: link.inheritance(),
-            passes_turn: false,
+            hands_on: [false; 2],
+            takes_from_start: [false; 2],
             lods: Vec::new(),
             clock: None,
         };

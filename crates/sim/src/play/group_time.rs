@@ -10,11 +10,13 @@ pub struct GroupTime {
     /// When each clock's first cycle begins, unless it is waiting for the effect to stop.
     starts: Vec<Option<Time>>,
     pub moment: Time,
+    /// On a clock that an event starts, how many seconds the emitter's earlier cycles took.
+    pub cycle_start: f32,
 }
 
 impl GroupTime {
     pub fn new(nesting: &Nesting) -> Self {
-        Self { starts: vec![None; nesting.clocks.len()], moment: Time::ZERO }
+        Self { starts: vec![None; nesting.clocks.len()], ..Self::default() }
     }
 
     /// Finds when each clock starts, given the seed and when the effect stops.
@@ -39,7 +41,10 @@ impl GroupTime {
     pub fn seconds_at(&self, nesting: &Nesting, slot: usize, moment: Time, own: f32) -> f32 {
         let Some(index) = nesting.clock_of(slot) else { return own };
         let clock = &nesting.clocks[index];
-        clock.lead.map_or_else(|| clock.seconds(self.starts[index], moment), |lead| own + lead)
+        match clock.lead {
+            Some(lead) => (self.cycle_start + own + lead) % clock.own_period,
+            None => clock.seconds(self.starts[index], moment),
+        }
     }
 
     /// The first moment from `from` on at which a group's transform jumps.

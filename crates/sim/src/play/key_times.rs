@@ -16,11 +16,11 @@ pub struct KeyedValues {
 
 impl KeyedValues {
     pub fn new(program: &Program, plan: &Plan) -> Self {
-        if plan.key_times.is_empty() {
+        if plan.key_times.count() == 0 {
             return Self::default();
         }
         let mut keyed = Self {
-            values: plan.key_times.iter().map(|_| CurrentValues::new(plan)).collect(),
+            values: (0..plan.key_times.count()).map(|_| CurrentValues::new(plan)).collect(),
             parameters: program.parameter_defaults.clone(),
         };
         keyed.read(plan);
@@ -45,7 +45,9 @@ impl KeyedValues {
     }
 
     fn read(&mut self, plan: &Plan) {
-        for (values, &seconds) in self.values.iter_mut().zip(&plan.key_times) {
+        for (index, values) in self.values.iter_mut().enumerate() {
+            let [cycle_start, seconds] = plan.key_times.at(index);
+            values.groups.cycle_start = cycle_start;
             values.update(plan, &self.parameters, &Pose::IDENTITY, || seconds);
         }
     }

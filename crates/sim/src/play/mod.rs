@@ -12,6 +12,7 @@ mod input;
 mod key_times;
 mod launch;
 mod living;
+mod pool_motion;
 mod pools;
 mod scales;
 mod scheduler;

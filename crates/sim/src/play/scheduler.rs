@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::Vec3;
 
 use super::births::{BudgetUse, Counter};
+use super::pool_motion::PoolMotion;
 use super::{EmitterState, Input, Pools, Tick};
 use crate::compile::{BIRTH_STEPS, Plan, Program};
 use crate::pose::Pose;
@@ -32,6 +33,7 @@ impl Scheduler {
             state.births.clear();
             state.scales.clear();
             state.living.clear();
+            state.pool_motion.iter_mut().for_each(|motion| **motion = PoolMotion::STILL);
             state.delay = plan.schedule.delays.drawn(input.seed);
             state.counter = plan.schedule.span(timebase, input.stop, state.delay).map_or(Counter::default(), |span| {
                 let mut from = state.first_tick;
@@ -54,6 +56,7 @@ impl Scheduler {
                 pools.shift(plan, state, shift);
                 state.collider_paths.iter_mut().for_each(|path| path.end.origin += shift);
             }
+            state.pool_motion.iter_mut().filter(|_| plan.local).for_each(|motion| motion.shift(shift));
             state.current.set_origin(plan, origin, shift);
             state.colliders_rest_at = None;
         }
@@ -90,6 +93,7 @@ impl Scheduler {
                 state.place_colliders(program, plan, input, tick);
             }
             state.update_for_step(program, plan, &input.parameters, input.stop, tick);
+            state.pool_motion.iter_mut().for_each(|motion| motion.update(&state.current.spaces, tick));
         }
         work + pools.step(program, &self.emitters, tick)
     }

@@ -6,6 +6,7 @@ use super::births::{BudgetUse, Counter};
 use super::game_colliders::MOST_GAME_COLLIDERS;
 use super::key_times::KeyedValues;
 use super::living::Living;
+use super::pool_motion::PoolMotion;
 use super::scales::ScaleHistory;
 use super::tick_births::TickBirths;
 use super::{CurrentValues, SizeScale, Tick};
@@ -37,6 +38,8 @@ pub struct EmitterState {
     /// The effect's pose, if the colliders stood still in the latest tick.
     pub(super) colliders_rest_at: Option<Pose>,
     pub(super) scales: ScaleHistory,
+    /// Only an emitter whose particles leave a wake has it.
+    pub(super) pool_motion: Option<Box<PoolMotion>>,
     /// After a seek, the ticks before this have no bearing on the result.
     pub(super) first_tick: TickNumber,
 }
@@ -63,6 +66,7 @@ impl EmitterState {
             ],
             colliders_rest_at: None,
             scales: ScaleHistory::default(),
+            pool_motion: plan.columns.travel.map(|_| Box::new(PoolMotion::STILL)),
         }
     }
 
@@ -77,6 +81,10 @@ impl EmitterState {
         let at = |index: usize| self.keyed.at(index).unwrap_or(&self.current);
         let outer = &self.current.child_spaces().frame_from_outer;
         (at(index), [index, index + 1].map(|index| outer.after(&at(index).child_spaces().outer_from_emitter)))
+    }
+
+    pub fn pool_motion(&self) -> &PoolMotion {
+        self.pool_motion.as_deref().unwrap_or(&PoolMotion::STILL)
     }
 
     /// Moves its values to the middle of the tick.
@@ -105,6 +113,7 @@ impl EmitterState {
             + self.births.allocated_bytes()
             + self.living.allocated_bytes()
             + self.keyed.allocated_bytes()
+            + self.pool_motion.as_deref().map_or(0, size_of_val)
     }
 
     #[inline]

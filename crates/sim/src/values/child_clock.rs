@@ -16,6 +16,27 @@ pub struct ChildClock {
     /// Whether it runs while the parent lives, and gives birth where that then is. Otherwise all its particles are made
     /// at the event, and wait in the pool for their times.
     pub runs_with_parent: bool,
+    /// If its births go by the parent's travel. Its firings then only mark the times at which they can come.
+    pub wake: Option<Wake>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Wake {
+    pub per_metre: f32,
+    /// The most births in a unit of time. Behind a faster parent they are spread more widely.
+    pub most_per_unit: f32,
+    /// A birth belongs to the firing that follows it by less than this, and there is none where no firing does.
+    pub interval: Time,
+}
+
+impl Wake {
+    /// Sets its births' numbers apart from those of the child's timed ones.
+    pub const FIRST_NUMBER: u32 = 1 << 31;
+
+    /// Of how many births one is kept, when the parent goes this far in `units`.
+    pub fn stride(&self, metres: f32, units: i32) -> u32 {
+        (metres * self.per_metre / (self.most_per_unit * units as f32).max(1e-30)).min(1e9) as u32 + 1
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -34,7 +55,7 @@ impl ChildClock {
         delays: RandomDelays,
         runs_with_parent: bool,
     ) -> Self {
-        Self { firings: Bursts::new(timed), details, delays, runs_with_parent }
+        Self { firings: Bursts::new(timed), details, delays, runs_with_parent, wake: None }
     }
 
     /// The most from an event to a birth.

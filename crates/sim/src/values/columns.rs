@@ -117,6 +117,11 @@ pub struct Columns {
     pub heading: Option<usize>,
     /// The emitter's scale at its birth, where that changes and it stays behind.
     pub birth_scale: Option<usize>,
+    /// What the start of its group gives to children within that: its emitter's turn, and then the start's scale. Both are
+    /// within its frame, if it has one.
+    pub start: Option<usize>,
+    /// How many metres it had gone by the start of the latest tick, and then by its end.
+    pub travel: Option<usize>,
     /// Where each path that has a frame last put it.
     pub path_places: Vec<usize>,
     pub looks: Vec<StoredLook>,

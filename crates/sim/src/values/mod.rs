@@ -13,7 +13,7 @@ mod spaces;
 pub mod writer;
 
 pub use bursts::{Bursts, RandomDelays, TimedBurst};
-pub use child_clock::{ChildClock, FiringDetail, WHOLE_RATE};
+pub use child_clock::{ChildClock, FiringDetail, WHOLE_RATE, Wake};
 pub use columns::{Columns, ContactColumns, History, Kept};
 pub use curve::{Curve, Duration, Lines, integral};
 pub use fields::{Field, Fields, Slot};

@@ -123,12 +123,15 @@ fn an_effect_that_does_not_loop_waits_for_a_longer_part() {
 }
 
 #[test]
-fn what_a_cycle_or_a_length_cuts_from_a_part_is_named() {
+fn a_part_that_overlaps_itself_gives_its_cue_in_every_cycle() {
+    let mut instance = instance(too_short(true, json!({})));
+    assert!(instance.program().warnings().is_empty());
+    assert_eq!(heard(&mut instance, 4.0, 60.0), ["late 1.5", "late 2.5", "late 3.5"]);
+}
+
+#[test]
+fn what_a_length_cuts_from_a_part_is_named() {
     let warnings = |effect| compile(effect).warnings().iter().map(ToString::to_string).collect::<Vec<_>>();
-    let cut = warnings(too_short(true, json!({})));
-    assert_eq!(cut.len(), 2, "{cut:?}");
-    assert!(cut[0].contains("file.emitters[0]") && cut[0].ends_with("by 1000 ms"), "{cut:?}");
-    assert!(cut[1].contains("\"late\" never comes") && cut[1].ends_with("by 500 ms"), "{cut:?}");
     let ended = warnings(too_short(true, json!({ "timing": { "length": 0.8 } })));
     assert!(ended.len() == 1 && ended[0].contains("\"late\" never comes"), "{ended:?}");
 

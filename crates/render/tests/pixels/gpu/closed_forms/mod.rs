@@ -19,6 +19,7 @@ mod sweeps;
 mod timing;
 mod trails;
 mod vector_fields;
+mod wakes;
 
 use motefx_render::{AnyDrawData, Canvas, Viewpoint};
 

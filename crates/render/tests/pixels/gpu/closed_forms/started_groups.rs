@@ -29,9 +29,29 @@ fn a_started_groups_keys_run_on_through_the_periods_of_a_member() {
             near(member.position, [1.0, 2.0 * (2.9 - member.age as f32).min(2.0), 0.0], 1e-3, "a member");
         }
     }
-    assert!(compile(file(json!({}))).warnings().is_empty());
-    let keyed = compile(file(json!({ "size": keys([(0.0, 1), (0.5, 2)]) })));
-    assert!(keyed.warnings()[0].message.contains("give that group a length"));
+    let own_keys =
+        json!({ "emission": { "rate": 8 }, "transform": { "position": keys([(0.0, [0, 0, 0]), (0.5, [0, 0, 1])]) } });
+    for particles in followed(file(own_keys), 3.9) {
+        assert_eq!(particles.len(), 22);
+        for member in particles {
+            let since_event = 2.9 - member.age as f32;
+            let in_cycle = (since_event - 0.1 - 1e-3) % 0.5 + 1e-3;
+            near(member.position, [1.0, 2.0 * since_event.min(2.0), 2.0 * in_cycle], 2e-3, "a member with keys");
+        }
+    }
+}
+
+#[test]
+fn a_started_group_and_its_member_repeat_by_their_own_periods() {
+    let path =
+        json!({ "timing": { "period": 0.8 }, "transform": { "position": keys([(0.0, [0, 0, 0]), (0.8, [0, 8, 0])]) } });
+    let members = json!([dot("Member", json!({ "timing": { "period": 0.3 } }))]);
+    let file = json!({ "duration": 2, "looping": false, "emitters": [parent(1.0, link("Group", json!({}))), group(path, members)] });
+    for mut particles in followed(file, 2.9) {
+        particles.sort_by(|a, b| b.age.total_cmp(&a.age));
+        let heights: Vec<_> = particles.iter().map(|member| (member.position[1] * 100.0).round() as i32).collect();
+        assert_eq!(heights, [0, 300, 600, 100, 400, 700, 200]);
+    }
 }
 
 #[test]
@@ -52,14 +72,45 @@ fn an_aligned_group_turns_the_children_of_its_members_too() {
         let all = json!([parent(1.0, link("Group", json!({ "align": true }))), group(json!({}), members)]);
         json!({ "duration": 5, "emitters": [group(json!({ "name": "All", "transform": { "scale": [side, 1, 1] } }), all)] })
     };
-    for side in [1.0, -1.0] {
+    for (from, side) in [("emitter", 1.0), ("emitter", -1.0), ("world", 1.0), ("velocity", -1.0)] {
         for (emitter, time, x) in [(1, 1.2, 2.0), (2, 1.7, 3.0), (3, 2.2, 4.0)] {
-            for particles in followed(file("emitter", side), time) {
+            for particles in followed(file(from, side), time) {
                 near(of(&particles, emitter)[0].position, [side * x, 0.0, 0.0], 1e-3, emitter);
             }
         }
     }
-    assert!(compile(file("world", 1.0)).warnings()[0].message.contains("do not turn with the group"));
+}
+
+#[test]
+fn a_group_that_is_started_turned_and_scaled_plays_as_if_its_transform_were() {
+    for attach in [false, true] {
+        let step = |name, changes: Json| {
+            let own = json!({ "transform": { "position": [0, 1, 0] }, "size": 0.5, "lifetime": 0.5, "rotation": 90 });
+            dot(name, merged(own, changes))
+        };
+        // The second takes the first's own rotation and size, which the third must not be given.
+        let own_frame = json!({ "inherit_rotation": "birth", "inherit_scale": "birth", "attach": attach });
+        let members = json!([
+            step("First", json!({ "modules": [link("Second", own_frame)] })),
+            step("Second", json!({ "modules": [link("Third", json!({ "inherit_size": true }))] })),
+            step("Third", json!({})),
+        ]);
+        let start = link(
+            "Group",
+            json!({ "align": true, "inherit_scale": "birth", "attach": attach, "inherit_rotation": "birth" }),
+        );
+        let file = json!({ "duration": 5, "emitters": [merged(parent(1.0, start), json!({ "size": 3 })), group(json!({}), members)] });
+        // The group's Y lies along X, three times as long. The second's is a quarter turn on, and half that long.
+        let expected =
+            [(1, 1.2, [4.0, 0.0, 0.0], 1.5), (2, 1.7, [4.0, 1.5, 0.0], 0.75), (3, 2.2, [7.0, 1.5, 0.0], 0.375)];
+        for (emitter, time, position, size) in expected {
+            for particles in followed(file.clone(), time) {
+                let own = of(&particles, emitter)[0];
+                near(own.position, position, 2e-3, format!("{emitter} {attach}"));
+                assert!((own.size - size).abs() < 1e-3, "{own:?}");
+            }
+        }
+    }
 }
 
 #[test]
@@ -114,4 +165,34 @@ fn a_part_that_is_played_once_plays_whole_in_a_shorter_effect() {
             assert_eq!(births, [75, 125, 175, 225]);
         }
     }
+}
+
+/// The times in hundredths of a second at which those that are alive at 3 s were born.
+fn births(file: Json) -> [Vec<i32>; 2] {
+    followed(file, 3.0).map(|particles| {
+        let mut births: Vec<_> = particles.iter().map(|dot| ((3.0 - dot.age) * 100.0).round() as i32).collect();
+        births.sort_unstable();
+        births
+    })
+}
+
+fn two_bursts() -> Json {
+    let emission = json!({ "bursts": [{ "time": 0.1, "count": 1 }, { "time": 1.7, "count": 1 }] });
+    json!({ "type": "effect", "duration": 2, "looping": false, "emitters": [dot("Dot", json!({ "emission": emission }))] })
+}
+
+#[test]
+fn a_part_that_is_longer_than_its_cycle_overlaps_itself() {
+    let part = json!({ "type": "effect", "file": "embedded:0" });
+    let file = json!({ "duration": 0.75, "looping": true, "emitters": [part], "embedded": [two_bursts()] });
+    assert!(compile(file.clone()).warnings().is_empty());
+    assert_eq!(births(file), [[10, 85, 160, 170, 235, 245]; 2]);
+}
+
+#[test]
+fn a_part_waits_for_a_longer_part_within_it() {
+    let part = |file| json!({ "type": "effect", "file": file, "timing": { "delay": 0.25 } });
+    let middle = json!({ "type": "effect", "duration": 0.5, "looping": false, "emitters": [part("embedded:0")] });
+    let file = json!({ "duration": 1, "looping": false, "emitters": [part("embedded:1")], "embedded": [two_bursts(), middle] });
+    assert_eq!(births(file), [[60, 220]; 2]);
 }
