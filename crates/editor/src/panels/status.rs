@@ -60,7 +60,7 @@ fn live_link(ui: &mut Ui, link: &LiveLink, requests: &mut Requests) {
         (true, Some(why)) => (tr!("{name} is out of date", name), theme::WARNING, tr!("Cannot export it: {why}", why)),
     };
     ui.spacing_mut().item_spacing.x = theme::GAP;
-    ui.add(Label::new(RichText::new(tr(text)).font(theme::small()).color(color)).truncate()).on_hover_text(tooltip);
+    ui.add(Label::new(RichText::new(tr(&text)).font(theme::small()).color(color)).truncate()).on_hover_text(tooltip);
     if widgets::checkbox(ui, &mut link.is_on(), "Live link").changed() {
         requests.command(Command::ToggleLiveLink);
     }
