@@ -81,6 +81,12 @@ impl Variant {
         self.features >> feature as u32 & 1 == 1
     }
 
+    /// The same with one more feature, which must be one that binds nothing.
+    #[doc(hidden)]
+    pub fn with(self, feature: Feature) -> Self {
+        Self { features: self.features | 1 << feature as u32, ..self }
+    }
+
     /// Whether it has this feature and no other.
     pub fn has_only(self, feature: Feature) -> bool {
         self.features == 1 << feature as u32

@@ -60,7 +60,7 @@ impl SplatPipelines {
 }
 
 /// Whether splatting can give the rasteriser's picture of this variant, where nothing hides it.
-pub(crate) fn can_splat(Variant { shader, bare_points, writes }: Variant, target: &Target) -> bool {
+pub(crate) fn can_splat(Variant { shader, bare_points, writes, .. }: Variant, target: &Target) -> bool {
     bare_points
         && writes == Writes::Light
         && shader.output == Output::Shaded

@@ -27,6 +27,8 @@ pub struct Target<'a> {
     pub(crate) depth_is_empty: bool,
     /// Whether a float format is held at white, as an 8-bit one is.
     pub(crate) saturates: bool,
+    /// Whether each particle is moved to whole pixels.
+    pub(crate) snaps: bool,
 }
 
 impl Target<'_> {
@@ -42,6 +44,7 @@ impl Target<'_> {
             depth_is_empty: false,
             blends_srgb: false,
             saturates: false,
+            snaps: false,
         }
     }
 

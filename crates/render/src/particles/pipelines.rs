@@ -228,6 +228,7 @@ fn blend(variant: Variant) -> wgpu::BlendState {
     let (color, alpha) = match variant.writes {
         Writes::Black => (component([One; 2], Max), [Zero, One]),
         Writes::White => (component([One; 2], Min), [Zero, One]),
+        Writes::Normal => return wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING,
         Writes::Light | Writes::Srgb | Writes::SaturatedSrgb => {
             (component(state.color_blend, if state.subtracts { ReverseSubtract } else { Add }), state.alpha_blend)
         }

@@ -13,6 +13,8 @@ pub(crate) struct Variant {
     /// Whether each record is one vertex. A point that is wider than a pixel is a quad instead.
     pub(crate) bare_points: bool,
     pub(crate) writes: Writes,
+    /// Whether each particle is moved to whole pixels.
+    pub(crate) snaps: bool,
 }
 
 /// What a pipeline's fragments write.
@@ -22,6 +24,8 @@ pub(crate) enum Writes {
     Srgb,
     /// sRGB that is held at white.
     SaturatedSrgb,
+    /// Their normals, each over the last.
+    Normal,
     /// No particles. These two hold the whole of a float target at black or at white, which blending does not.
     Black,
     White,
@@ -34,17 +38,23 @@ impl Variant {
         shader.output = match mode {
             ViewMode::Shaded | ViewMode::NoHdr => Output::Shaded,
             // It has no colour to show, and would hide what has.
-            ViewMode::Opaque if layer.distorts => return None,
+            ViewMode::Opaque | ViewMode::Normals if layer.distorts => return None,
+            ViewMode::Normals => Output::Shaded,
             ViewMode::Opaque => Output::Opaque,
             ViewMode::Wireframe => Output::Wire,
             ViewMode::Overdraw => Output::Count,
         };
         let writes = match (target.blends_srgb, target.saturates) {
+            _ if mode == ViewMode::Normals => Writes::Normal,
             (false, _) => Writes::Light,
             (true, false) => Writes::Srgb,
             (true, true) => Writes::SaturatedSrgb,
         };
-        Some(Self { shader, bare_points: shader.shape == DrawShape::Point && pixel_scale == 1.0, writes })
+        if writes == Writes::Normal {
+            shader = shader.with(Feature::NeedsNormal);
+        }
+        let (bare_points, snaps) = (shader.shape == DrawShape::Point && pixel_scale == 1.0, target.snaps);
+        Some(Self { shader, bare_points, writes, snaps: snaps && !bare_points && !shader.shape.is_strip() })
     }
 
     /// What must follow it to bring `target` back into range, if anything must.
@@ -52,7 +62,11 @@ impl Variant {
         let adds = [Feature::Additive, Feature::Premultiplied, Feature::PartlyAdditive].map(|one| self.shader.has(one));
         let writes = if self.shader.state().subtracts { Writes::Black } else { Writes::White };
         let is_needed = writes == Writes::Black || target.saturates && adds.contains(&true);
-        (is_needed && target.is_unbounded()).then_some(Self { writes, bare_points: false, ..self })
+        (is_needed && self.writes != Writes::Normal && target.is_unbounded()).then_some(Self {
+            writes,
+            bare_points: false,
+            ..self
+        })
     }
 
     pub(crate) fn is_clamping(self) -> bool {
@@ -64,6 +78,7 @@ impl Variant {
             Writes::Light => "fragment_main",
             Writes::Srgb => "srgb_fragment",
             Writes::SaturatedSrgb => "saturated_fragment",
+            Writes::Normal => "normal_fragment",
             Writes::Black | Writes::White => "limit_fragment",
         }
     }
@@ -84,7 +99,19 @@ impl Variant {
     pub(crate) fn source(self, layer: &LayerShader, multisampled_depth: bool) -> String {
         let mut layer = layer.clone();
         layer.variant = self.shader;
-        let source = layer.complete(Language::WGSL, Stage::Both) + include_str!("engine.wgsl");
+        let mut source = layer.complete(Language::WGSL, Stage::Both) + include_str!("engine.wgsl");
+        if self.snaps {
+            source = source.replacen("fn expand_vertex(", "fn expand_unsnapped(", 1) + include_str!("snap.wgsl");
+        }
+        if self.writes == Writes::Normal {
+            source += include_str!("normals.wgsl");
+            source += match self.shader.has(Feature::Layered) {
+                true => include_str!("normals_layered.wgsl"),
+                false => {
+                    "fn normal_at(in: Varyings, fragment: Fragment) -> vec3f { return facing_normal(in, fragment); }"
+                }
+            };
+        }
         if multisampled_depth {
             source.replace("depth_copy: texture_2d", "depth_copy: texture_multisampled_2d")
         } else {

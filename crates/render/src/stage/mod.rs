@@ -268,7 +268,8 @@ fn target_for<'a>(scene: &Scene, samples: u32) -> Target<'a> {
     // An sRGB engine's target stops at white, unless it has a use for more.
     let saturates =
         blends_srgb && display.bloom == 0.0 && display.exposure >= 1.0 && display.tone_mapping == ToneMapping::None;
-    Target { depth_format: Some(DEPTH), reversed_z: true, samples, blends_srgb, saturates, ..Target::new(format) }
+    let plain = Target { snaps: scene.snap, ..Target::new(format) };
+    Target { depth_format: Some(DEPTH), reversed_z: true, samples, blends_srgb, saturates, ..plain }
 }
 
 /// The left, top, width and height of the pixels that the figure may cover.

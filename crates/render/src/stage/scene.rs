@@ -16,6 +16,8 @@ pub struct Scene {
     pub mode: ViewMode,
     /// Shows a grid with axes: on the ground, or upright in a parallel view from the side.
     pub grid: bool,
+    /// Moves each particle to whole pixels of the canvas, for pixel art.
+    pub snap: bool,
     /// Shows a figure 1.8 m tall.
     pub figure: bool,
     /// Where the figure's feet are.
@@ -33,6 +35,7 @@ impl Scene {
             background: Background::Color,
             mode: ViewMode::Shaded,
             grid: false,
+            snap: false,
             figure: false,
             figure_position: [-1.25, 0.0, 0.0],
             pixel_scale: 1.0,
@@ -41,7 +44,7 @@ impl Scene {
 
     /// Whether its picture is blended, and held until it is finished, as sRGB values.
     pub(super) fn blends_srgb(&self) -> bool {
-        self.display.blend_space == BlendSpace::Srgb && self.mode != ViewMode::Overdraw
+        self.display.blend_space == BlendSpace::Srgb && !matches!(self.mode, ViewMode::Overdraw | ViewMode::Normals)
     }
 }
 
@@ -74,6 +77,8 @@ pub enum ViewMode {
     Overdraw,
     /// As a game with an 8-bit target shows them, with no exposure, bloom or tone mapping.
     NoHdr,
+    /// As their normals in view space, from 0 to 1. It is for bakes, and is not among [`Self::ALL`].
+    Normals,
 }
 
 impl ViewMode {
@@ -88,6 +93,7 @@ impl ViewMode {
             Self::Wireframe => "Wireframe",
             Self::Overdraw => "Overdraw",
             Self::NoHdr => "No HDR",
+            Self::Normals => "Normals",
         }
     }
 }
