@@ -87,7 +87,7 @@ fn assignment(text: &str) -> Result<(String, Vec<f32>), String> {
     Ok((name.to_owned(), numbers.ok_or("the value is a number, X,Y,Z or '#rrggbb'")?))
 }
 
-fn number_within(text: &str, low: f64, high: f64) -> Result<f64, String> {
+pub fn number_within(text: &str, low: f64, high: f64) -> Result<f64, String> {
     let number = text.trim().parse().ok().filter(|number| (low..=high).contains(number));
     let hint = if text.contains(',') { "; a decimal takes a point, not a comma" } else { "" };
     number.map(|number| number + 0.0).ok_or_else(|| format!("expected a number from {low} to {high}{hint}"))

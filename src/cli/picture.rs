@@ -36,6 +36,10 @@ impl Picture {
         }
     }
 
+    pub fn has_depth(&self) -> bool {
+        self.depth.is_some()
+    }
+
     /// The colour that was asked for, or else `usual`. Without one the picture is transparent.
     pub fn background(&self, usual: Option<Color>) -> Option<Color> {
         self.background.map_or(usual, |backdrop| backdrop.0)

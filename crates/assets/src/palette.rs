@@ -88,7 +88,14 @@ pub(crate) fn of_text(file: &[u8]) -> Result<Vec<[u8; 3]>, String> {
             true => (gimp_color(line, has_alpha), "red, green and blue from 0 to 255"),
             false => (hex_color(line), "a colour such as ff8800"),
         };
-        color.ok_or_else(|| format!("line {number}: expected {wanted}, found {}", quoted(line))).transpose()
+        color
+            .ok_or_else(|| {
+                format!(
+                    "line {number}: expected {wanted}, found {}",
+                    quoted(&line.chars().take(40).collect::<String>())
+                )
+            })
+            .transpose()
     }))
 }
 

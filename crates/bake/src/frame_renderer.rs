@@ -2,14 +2,17 @@
 
 use std::sync::Arc;
 
+use glam::Quat;
 use image::RgbaImage;
-use motefx_effect::model::{Blend, Camera, Material};
+use motefx_effect::model::{Blend, BlendSpace, Camera, Material};
 use motefx_effect::{Color, limits};
-use motefx_render::{Background, Canvas, Scene, Stage, ViewMode, Viewpoint};
+use motefx_render::{AnyDrawData, Background, Canvas, Scene, Stage, ViewMode, Viewpoint};
 use motefx_sim::motefx_shader::Feature;
 use motefx_sim::{Layer, Program};
 
+use crate::directions::Direction;
 use crate::linear_image::{DeepImage, Encoding, LinearImage};
+use crate::pixel_art::{PixelRenderer, PixelView, draw_over};
 use crate::{Depth, Error, Playback, Player};
 
 const MOST_CHECKED_SAMPLES: f32 = 1024.0 * 1024.0;
@@ -29,6 +32,18 @@ pub(crate) struct FrameOptions {
     pub pixel_scale: f32,
     /// Whether edges may be multisampled. A bake smooths them by supersampling instead.
     pub smooth_edges: bool,
+    pub look: Look,
+}
+
+/// What a frame shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Look {
+    /// The effect as it is authored, which may be as pixel art.
+    Authored,
+    /// The same with no pixel art, for measuring.
+    Smooth,
+    /// Its normals.
+    Normals,
 }
 
 impl FrameOptions {
@@ -58,6 +73,7 @@ impl FrameOptions {
             background: None,
             hdr: self.hdr,
             smooth_edges: false,
+            look: Look::Smooth,
             pixel_scale: self.pixel_scale * self.supersample as f32 * scale,
         }
     }
@@ -76,6 +92,14 @@ pub(crate) struct FrameRenderer {
     /// The last one that was used.
     canvas: Option<Canvas>,
     device: wgpu::Device,
+    queue: wgpu::Queue,
+    pixels: Option<PixelRenderer>,
+    /// How many sides the effect is seen from. Framing holds it from them all.
+    pub directions: u32,
+    /// The one that is drawn.
+    pub direction: Direction,
+    /// How the player's effect is turned.
+    rotation: Quat,
 }
 
 impl FrameRenderer {
@@ -91,12 +115,21 @@ impl FrameRenderer {
             stage: Stage::new(device, queue)?,
             canvas: None,
             device: device.clone(),
+            queue: queue.clone(),
+            pixels: PixelRenderer::of(device, program.effect())?,
+            directions: 1,
+            direction: Direction::FIRST,
+            rotation: Quat::IDENTITY,
         })
     }
 
     /// The frame at `time`, as linear light.
     pub fn linear(&mut self, camera: &Camera, options: &FrameOptions, time: f64) -> Result<LinearImage, Error> {
         let space = self.program.effect().display.blend_space;
+        if let Some(pixels) = self.pixel_art(camera, options, time)? {
+            return Ok(LinearImage::of_pixel_art(&pixels, space));
+        }
+        let space = if options.look == Look::Normals { BlendSpace::Linear } else { space };
         let (stage, canvas) = self.draw(camera, options, time)?;
         Ok(LinearImage::averaged(stage.read_linear(canvas)?, options.size, options.supersample, space))
     }
@@ -112,6 +145,7 @@ impl FrameRenderer {
         let space = self.program.effect().display.blend_space;
         Ok(match (depth, &self.canvas) {
             (Depth::Sixteen, _) => Some(frame.encode_deep(encoding)),
+            (Depth::Exr, _) if self.pixels.is_some() => Some(frame.encode_floats()),
             (Depth::Exr, Some(canvas)) => {
                 let light = self.stage.read_hdr(canvas)?;
                 Some(LinearImage::averaged(light, options.size, options.supersample, space).encode_floats())
@@ -122,6 +156,9 @@ impl FrameRenderer {
 
     /// The frame at `time`, as sRGB with straight alpha.
     pub fn image(&mut self, camera: &Camera, options: &FrameOptions, time: f64) -> Result<RgbaImage, Error> {
+        if let Some(pixels) = self.pixel_art(camera, options, time)? {
+            return Ok(pixels);
+        }
         if options.background.is_none() || options.supersample > 1 {
             return Ok(self.linear(camera, options, time)?.encode(self.straight_encoding(options)));
         }
@@ -143,7 +180,9 @@ impl FrameRenderer {
         let brightened = display.exposure > 1.0 || (options.hdr && display.bloom > 0.0);
         // Layers, edges, rims and lights can each be brighter than white.
         let is_layered = |layer: &Layer| layer.shader.variant.has(Feature::Layered);
-        match brightened || self.program.layers().iter().any(|layer| glows(&layer.material) || is_layered(layer)) {
+        let can_glow =
+            brightened || self.program.layers().iter().any(|layer| glows(&layer.material) || is_layered(layer));
+        match can_glow && self.pixels.is_none() {
             true => Encoding::StraightWithGlow,
             false => Encoding::Straight,
         }
@@ -154,9 +193,47 @@ impl FrameRenderer {
         self.stage.renderer().warnings().iter().cloned().chain(self.player.warning()).collect()
     }
 
-    fn draw(&mut self, camera: &Camera, options: &FrameOptions, time: f64) -> Result<(&mut Stage, &Canvas), Error> {
-        self.player.advance_to(time)?;
-        let mut scene = Scene::new(camera.clone(), self.program.effect().display.clone());
+    /// The frame at `time` as sRGB with straight alpha, if it is pixel art.
+    fn pixel_art(&mut self, camera: &Camera, options: &FrameOptions, time: f64) -> Result<Option<RgbaImage>, Error> {
+        let Some(art) = self.pixels.as_ref().filter(|_| options.look == Look::Authored).map(PixelRenderer::art) else {
+            return Ok(None);
+        };
+        let (view, time) =
+            (PixelView::near(&self.direction.camera(camera), options.size, art.pixels_per_metre), art.stepped(time));
+        self.advance_to(camera, time)?;
+        let scene = self.scene(view.camera(), options);
+        let Self { pixels: Some(pixels), stage, player, .. } = self else { return Ok(None) };
+        let mut image = pixels.draw(stage, &view, &scene, |stage, canvas, scene| {
+            stage.render_any(
+                canvas,
+                player.draw_data(&Viewpoint::orbit(&scene.camera, canvas.size()).sort_view()),
+                scene,
+            )
+        })?;
+        if options.background.is_some() {
+            let kept = self.canvas.take().filter(|canvas| canvas.size() == options.size);
+            let canvas = self.canvas.insert(kept.map_or_else(|| Canvas::new(&self.device, options.size), Ok)?);
+            self.stage.render_any(canvas, &AnyDrawData::new(), &scene)?;
+            let mut behind = self.stage.read_srgb(canvas)?;
+            draw_over(&mut behind, &image);
+            image.copy_from_slice(&behind);
+        }
+        Ok(Some(image))
+    }
+
+    /// `camera` is that of the first direction.
+    fn advance_to(&mut self, camera: &Camera, time: f64) -> Result<(), Error> {
+        let rotation = self.direction.effect_rotation(camera);
+        if rotation != self.rotation {
+            self.player = Player::on_device((&self.device, &self.queue), &self.program, &self.playback)?;
+            self.player.turn(rotation)?;
+            self.rotation = rotation;
+        }
+        self.player.advance_to(time)
+    }
+
+    fn scene(&self, camera: Camera, options: &FrameOptions) -> Scene {
+        let mut scene = Scene::new(camera, self.program.effect().display.clone());
         match options.background {
             Some(color) => scene.display.background = color,
             None => scene.background = Background::Transparent,
@@ -164,7 +241,17 @@ impl FrameRenderer {
         scene.display.smooth_edges &= options.smooth_edges;
         scene.mode = if options.hdr { ViewMode::Shaded } else { ViewMode::NoHdr };
         scene.pixel_scale = options.pixel_scale * options.supersample as f32;
+        if options.look == Look::Normals {
+            (scene.mode, scene.snap) =
+                (ViewMode::Normals, self.pixels.as_ref().is_some_and(|pixels| pixels.art().snap));
+        }
+        scene
+    }
 
+    fn draw(&mut self, camera: &Camera, options: &FrameOptions, time: f64) -> Result<(&mut Stage, &Canvas), Error> {
+        self.advance_to(camera, time)?;
+        let camera = &self.direction.camera(camera);
+        let scene = self.scene(camera.clone(), options);
         let size = options.canvas_size();
         let kept = self.canvas.take().filter(|canvas| canvas.size() == size);
         let canvas = self.canvas.insert(kept.map_or_else(|| Canvas::new(&self.device, size), Ok)?);

@@ -2,13 +2,12 @@
 
 use image::{ImageBuffer, Pixel};
 
-/// The largest texture that desktop GPUs commonly take.
-const LONGEST_SIDE: u32 = 16_384;
+use crate::layout::{Layout, Place, check_size};
 
 /// Cells of one size, filled row by row from the top left.
 pub(crate) struct Grid {
     /// The width and height of a frame, without its padding.
-    pub cell: [u32; 2],
+    cell: [u32; 2],
     counts: [u32; 2],
     padding: u32,
 }
@@ -29,30 +28,18 @@ impl Grid {
 
     /// Fails if the sheet would be too large.
     pub fn check(&self) -> Result<(), String> {
-        match self.size() {
-            [width, height] if width.max(height) > LONGEST_SIDE => Err(format!(
-                "the sheet would be {width}x{height}, over the limit of {LONGEST_SIDE} pixels a side; \
-                 use fewer or smaller frames, or other columns"
-            )),
-            _ => Ok(()),
-        }
+        check_size(self.size())
     }
 
-    /// The sheet, of pixels with four channels. Padding repeats each frame's edge, so that filtering never reaches a neighbour.
+    /// Where each of this many frames goes.
+    pub fn layout(&self, frames: u32) -> Layout {
+        let place = |frame| Place { corner: self.corner(frame), offset: [0; 2], size: self.cell };
+        Layout { size: self.size(), padding: self.padding, places: (0..frames).map(place).collect() }
+    }
+
+    /// The sheet, of pixels with four channels.
     pub fn arrange<P: Pixel>(&self, frames: &[ImageBuffer<P, Vec<P::Subpixel>>]) -> ImageBuffer<P, Vec<P::Subpixel>> {
-        let [width, height] = self.size();
-        let mut sheet = ImageBuffer::<P, _>::new(width, height);
-        let (samples, padding): (&mut [P::Subpixel], _) = (&mut sheet, self.padding as usize);
-        for (frame, index) in frames.iter().zip(0..) {
-            let [left, top] = self.corner(index).map(|place| place as usize - padding);
-            let rows: Vec<_> = frame.chunks(frame.width() as usize * 4).collect();
-            for y in 0..rows.len() + 2 * padding {
-                let row = rows[y.saturating_sub(padding).min(rows.len() - 1)];
-                let padded = [&row[..4].repeat(padding), row, &row[row.len() - 4..].repeat(padding)].concat();
-                samples[((top + y) * width as usize + left) * 4..][..padded.len()].copy_from_slice(&padded);
-            }
-        }
-        sheet
+        self.layout(frames.len() as u32).arrange(frames, None)
     }
 
     fn pitch(&self, axis: usize) -> u32 {
@@ -60,7 +47,7 @@ impl Grid {
     }
 
     /// Where the top left pixel of a frame goes.
-    pub fn corner(&self, frame: u32) -> [u32; 2] {
+    fn corner(&self, frame: u32) -> [u32; 2] {
         let place = [frame % self.counts[0], frame / self.counts[0]];
         [0, 1].map(|axis| place[axis] * self.pitch(axis) + self.padding)
     }

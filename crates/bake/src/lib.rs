@@ -2,6 +2,8 @@
 //!
 //! - [`bake`] finds when and where an effect shows and draws its frames. [`Baked::write`] saves them as a sprite sheet,
 //!   a sequence or an animation.
+//! - [`bake_saved`] does the bakes that are saved in an effect.
+//! - A [`PixelRenderer`] draws an effect as pixel art.
 //! - [`render`] draws chosen moments on one picture.
 //! - [`render_texture`] draws a material's graph as a texture or a flipbook.
 //! - A [`ThumbnailRenderer`] draws an effect small, at the moment that shows it best.
@@ -19,18 +21,24 @@
 //! ```
 
 mod bake;
+mod directions;
 mod error;
 pub mod export;
 mod format;
 mod frame_renderer;
 mod framing;
 mod grid;
+mod layout;
 mod linear_image;
+mod maps;
 mod messages;
 mod output;
+mod pixel_art;
+mod plan;
 mod player;
 mod progress;
 mod render;
+mod saved;
 mod settings;
 mod texture;
 mod thumbnail;
@@ -42,9 +50,11 @@ pub use format::{Depth, Format};
 pub use framing::Framing;
 pub use linear_image::Alpha;
 pub use output::Destination;
+pub use pixel_art::{PixelRenderer, PixelView};
 pub use player::{Playback, Player, Simulator, State, steady_time};
 pub use render::{RenderFraming, RenderSettings, Rendered, render};
-pub use settings::Settings;
+pub use saved::{SavedBakes, bake_all, bake_saved, saved_path};
+pub use settings::{Pivot, Settings};
 pub use texture::{TextureSettings, render_texture};
 pub use thumbnail::{THUMBNAIL_SIZE, Thumbnail, ThumbnailRenderer};
 pub use timing::is_continuous;

@@ -69,13 +69,15 @@ pub(crate) struct LinearImage {
     pixels: Vec<[f32; 4]>,
     /// In sRGB, it is the light's sRGB values that are multiplied by alpha.
     space: BlendSpace,
+    /// Pixel art is never filtered, so its transparent pixels stay clear.
+    is_pixel_art: bool,
 }
 
-fn srgb(linear: f32) -> f32 {
+pub(crate) fn srgb(linear: f32) -> f32 {
     if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
 }
 
-fn linear(srgb: f32) -> f32 {
+pub(crate) fn linear(srgb: f32) -> f32 {
     if srgb <= 0.040_45 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
 }
 
@@ -91,7 +93,7 @@ impl LinearImage {
     /// Averages each square of samples, `factor` along a side, into one pixel.
     pub fn averaged(mut samples: Vec<[f32; 4]>, size: [u32; 2], factor: u32, space: BlendSpace) -> Self {
         if factor == 1 {
-            return Self { size, pixels: samples, space };
+            return Self { size, pixels: samples, space, is_pixel_art: false };
         }
         let convert = |pixels: &mut [[f32; 4]], change: fn(f32) -> f32| {
             pixels
@@ -110,7 +112,31 @@ impl LinearImage {
             }
         }
         convert(&mut pixels, linear);
-        Self { size, pixels, space }
+        Self { size, pixels, space, is_pixel_art: false }
+    }
+
+    /// The frame that a straight encoding turns back into just these bytes.
+    pub fn of_pixel_art(image: &RgbaImage, space: BlendSpace) -> Self {
+        let decode = |&Rgba(bytes): &Rgba<u8>| match (bytes.map(|byte| f32::from(byte) / 255.0), space) {
+            ([.., 0.0], _) => [0.0; 4],
+            (pixel, BlendSpace::Linear) => map_color(pixel, |value| linear(value) * pixel[3]),
+            (pixel, BlendSpace::Srgb) => map_color(pixel, |value| linear(value * pixel[3])),
+        };
+        // An enlarged picture repeats each pixel many times over.
+        let mut pixels = Vec::with_capacity(image.len() / 4);
+        for run in image.as_chunks::<4>().0.chunk_by(|a, b| a == b) {
+            pixels.resize(pixels.len() + run.len(), decode(&Rgba(run[0])));
+        }
+        Self { size: image.dimensions().into(), pixels, space, is_pixel_art: true }
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// Row by row from the top.
+    pub fn pixels(&self) -> &[[f32; 4]] {
+        &self.pixels
     }
 
     /// Whether some pixel gives more light than it covers, which straight alpha cannot say.
@@ -175,7 +201,7 @@ impl LinearImage {
                 (Encoding::Premultiplied, _) => map_color(pixel, srgb),
             });
         }
-        if encoding.alpha() == Alpha::Straight {
+        if encoding.alpha() == Alpha::Straight && !self.is_pixel_art {
             bleed(&mut image, store([0.0; 4]).channels()[3]);
         }
         image

@@ -9,9 +9,17 @@ use crate::{Alpha, Baked, Depth, Format};
 
 pub(crate) const CROPPED: &str = "part of the effect is sized in pixels and does not fit the frame; use a larger size";
 
-pub(crate) fn notes(baked: &Baked) -> Vec<String> {
+pub(crate) fn pixels_cropped([width, height]: [u32; 2], frame: [u32; 2], pixels_per_metre: f32) -> String {
+    let share = (frame[0] as f32 / width as f32).min(frame[1] as f32 / height as f32).min(1.0);
+    let fitting = (pixels_per_metre * share * 9.5).floor() / 10.0;
+    format!(
+        "the effect covers {width}x{height} pixels, and is cut off; use a larger size, or {fitting} pixels per metre"
+    )
+}
+
+pub(crate) fn notes(baked: &Baked, asked_rate: Option<f64>) -> Vec<String> {
     let length = baked.loop_cycles.filter(|&cycles| cycles > 1).map(|cycles| {
-        let seconds = (baked.frame_seconds * baked.frames.len() as f64 * 1e3).round() / 1e3;
+        let seconds = (baked.frame_seconds * f64::from(baked.settings.frames) * 1e3).round() / 1e3;
         format!("the loop is {cycles} durations long, {seconds} s, so that every emitter keeps its timing and its rate")
     });
     let alpha = (baked.settings.alpha.is_none() && baked.settings.depth != Depth::Exr && baked.alpha() == Alpha::Premultiplied).then(|| {
@@ -19,7 +27,11 @@ pub(crate) fn notes(baked: &Baked) -> Vec<String> {
          straight alpha"
             .to_owned()
     });
-    length.into_iter().chain(alpha).collect()
+    let rate = baked.frame_seconds.recip();
+    let changed_rate = asked_rate.filter(|asked| (asked - rate).abs() > 1e-4 * rate).map(|asked| {
+        format!("the loop is no whole number of frames at {asked} a second, so it has {rate:.3} a second")
+    });
+    length.into_iter().chain(changed_rate).chain(alpha).collect()
 }
 
 pub(crate) fn missed(program: &Program, emitter: usize) -> String {
@@ -58,7 +70,9 @@ pub(crate) fn losses(baked: &Baked, program: &Program, adds_light: bool) -> Vec<
              give it a background, or bake a sheet",
         ),
         (
-            transparent && format == Format::Gif,
+            transparent
+                && format == Format::Gif
+                && !program.effect().pixel_art.as_ref().is_some_and(|art| art.hard_alpha),
             "a GIF has no translucency, so soft edges are cut; give it a background, or use APNG",
         ),
         (transparent && multiplies, "multiply blending can only darken, not tint, until the bake has a background"),

@@ -123,6 +123,12 @@ impl Player {
         })
     }
 
+    /// Turns every copy about the origin, before it has begun to play.
+    pub(crate) fn turn(&mut self, rotation: glam::Quat) -> Result<(), Error> {
+        let transform = motefx_sim::Transform { rotation: rotation.into(), ..Default::default() };
+        Ok(self.instances.iter_mut().try_for_each(|instance| instance.teleport(transform))?)
+    }
+
     /// Says so if the GPU was asked for and the CPU is doing the work.
     pub fn warning(&self) -> Option<String> {
         let unopened = self.device.as_ref().and_then(|device| device.as_ref().err());

@@ -7,7 +7,7 @@ use motefx_effect::model::Camera;
 use motefx_effect::{Color, limits};
 use motefx_sim::Program;
 
-use crate::frame_renderer::{FrameOptions, FrameRenderer};
+use crate::frame_renderer::{FrameOptions, FrameRenderer, Look};
 use crate::grid::Grid;
 use crate::linear_image::DeepImage;
 use crate::progress::Progress;
@@ -85,7 +85,15 @@ pub fn render(
     settings.check().map_err(Error::Failed)?;
     let renderer = &mut FrameRenderer::new((device, queue), program, &settings.playback)?;
     let &RenderSettings { size, background, hdr, depth, ref times, .. } = settings;
-    let options = &FrameOptions { size, supersample: 1, background, hdr, pixel_scale: 1.0, smooth_edges: true };
+    let options = &FrameOptions {
+        size,
+        supersample: 1,
+        background,
+        hdr,
+        pixel_scale: 1.0,
+        smooth_edges: true,
+        look: Look::Authored,
+    };
     let mut never_cancel = |_| true;
     let progress = &mut Progress::new(&mut never_cancel);
 

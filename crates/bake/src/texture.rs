@@ -5,7 +5,7 @@ use motefx_effect::model::{Material, Parameter};
 use motefx_effect::{limits, suggest};
 use motefx_sim::Program;
 
-use crate::frame_renderer::{FrameOptions, FrameRenderer};
+use crate::frame_renderer::{FrameOptions, FrameRenderer, Look};
 use crate::grid::Grid;
 use crate::linear_image::Encoding;
 use crate::{Error, Playback, Rendered};
@@ -88,8 +88,15 @@ pub fn render_texture(
     let (program, camera) = (Program::compile(&effect).map_err(Error::failed)?, effect.camera.unwrap_or_default());
     let mut renderer = FrameRenderer::new((device, queue), &program, &Playback::default())?;
     // Colour is stored times alpha while it is drawn, so only floats keep it where alpha is low.
-    let options =
-        FrameOptions { size, supersample: 1, background: None, hdr: true, pixel_scale: 1.0, smooth_edges: false };
+    let options = FrameOptions {
+        size,
+        supersample: 1,
+        background: None,
+        hdr: true,
+        pixel_scale: 1.0,
+        smooth_edges: false,
+        look: Look::Smooth,
+    };
     let mut images = Vec::new();
     for frame in 0..frames {
         let time = f64::from(seconds) * f64::from(frame) / f64::from(frames);

@@ -7,6 +7,8 @@ use motefx_effect::model::Camera;
 use motefx_render::{Canvas, Scene, Stage, Viewpoint};
 use motefx_sim::{DrawData, Instance, Program};
 
+use crate::pixel_art::{PixelRenderer, PixelView, draw_over};
+
 /// The width and height of a thumbnail.
 pub const THUMBNAIL_SIZE: [u32; 2] = [256, 192];
 /// The size that moments are compared at, in blocks of this many pixels a side.
@@ -28,6 +30,7 @@ pub struct ThumbnailRenderer {
     stage: Stage,
     canvas: Canvas,
     trial: Canvas,
+    device: wgpu::Device,
 }
 
 /// An effect that is ready to be drawn small.
@@ -35,6 +38,7 @@ pub struct Thumbnail {
     instance: Instance,
     data: DrawData,
     scene: Scene,
+    pixels: Option<PixelRenderer>,
     /// The moment of its still.
     best: f64,
 }
@@ -43,7 +47,7 @@ impl ThumbnailRenderer {
     /// Makes one that draws on this device.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Self, Failure> {
         let (canvas, trial) = (Canvas::new(device, THUMBNAIL_SIZE)?, Canvas::new(device, TRIAL_SIZE)?);
-        Ok(Self { stage: Stage::new(device, queue)?, canvas, trial })
+        Ok(Self { stage: Stage::new(device, queue)?, canvas, trial, device: device.clone() })
     }
 
     /// The effect's still, or the picture `played` seconds after that.
@@ -64,7 +68,7 @@ impl ThumbnailRenderer {
         let moments = moments(program);
         let camera = effect.camera.clone().or_else(|| framing(&mut instance, &moments)).unwrap_or_default();
         let scene = Scene::new(camera, effect.display.clone());
-        let mut loaded = Thumbnail { instance, data: DrawData::new(), scene, best: 0.0 };
+        let mut loaded = Thumbnail { instance, data: DrawData::new(), scene, pixels: None, best: 0.0 };
         let mut most = 0;
         for time in moments.into_iter().filter(|&time| program.end_time().is_none_or(|end| time < end)) {
             let found = contrast(&loaded.draw(&mut self.stage, &mut self.trial, time)?);
@@ -72,19 +76,32 @@ impl ThumbnailRenderer {
                 (most, loaded.best) = (found, time);
             }
         }
+        loaded.pixels = PixelRenderer::of(&self.device, effect)?;
         Ok(loaded)
     }
 }
 
 impl Thumbnail {
     fn draw(&mut self, stage: &mut Stage, canvas: &mut Canvas, time: f64) -> Result<Vec<u8>, Failure> {
-        self.instance.advance_to(time);
+        self.instance.advance_to(self.pixels.as_ref().map_or(time, |pixels| pixels.art().stepped(time)));
         if self.instance.refusal().is_some() {
             return Err("This effect takes too long to simulate for a thumbnail.".into());
         }
-        self.data.fill([&self.instance], &Viewpoint::orbit(&self.scene.camera, canvas.size()).sort_view());
-        stage.render(canvas, &self.data, &self.scene)?;
-        Ok(stage.read_srgb(canvas)?)
+        let mut render = |stage: &mut Stage, canvas: &mut Canvas, scene: &Scene| {
+            self.data.fill([&self.instance], &Viewpoint::orbit(&scene.camera, canvas.size()).sort_view());
+            stage.render(canvas, &self.data, scene)
+        };
+        let Some(pixels) = &mut self.pixels else {
+            render(stage, canvas, &self.scene)?;
+            return Ok(stage.read_srgb(canvas)?);
+        };
+        let view = PixelView::near(&self.scene.camera, canvas.size(), pixels.art().pixels_per_metre);
+        let (image, mut scene) = (pixels.draw(stage, &view, &self.scene, render)?, self.scene.clone());
+        scene.camera = view.camera();
+        stage.render(canvas, &DrawData::new(), &scene)?;
+        let mut picture = stage.read_srgb(canvas)?;
+        draw_over(&mut picture, &image);
+        Ok(picture)
     }
 }
 

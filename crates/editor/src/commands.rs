@@ -114,6 +114,7 @@ commands! {
     MoveTool "Move tool" PLAIN + W,
     RotateTool "Rotate tool" PLAIN + E,
     ScaleTool "Scale tool" PLAIN + R,
+    TogglePixelArt "Pixel art",
     ToggleGrid "Grid" PLAIN + G,
     ToggleGizmos "Gizmos and handles" PLAIN + H,
     BackgroundImage "Background image…",

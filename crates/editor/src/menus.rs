@@ -34,7 +34,7 @@ const PRESETS: Menu = &[&[BrowsePresets, SaveAsPreset]];
 const PLAYBACK: Menu =
     &[&[TogglePlay, ToggleLoop], &[Restart, GoToEnd, StepBack, StepForward, PreviousKey, NextKey], &[ToggleGraph]];
 const VIEW: Menu = &[
-    &[FrameAll, ViewFront, ViewSide, ViewTop, ToggleProjection, SaveCamera],
+    &[FrameAll, ViewFront, ViewSide, ViewTop, ToggleProjection, SaveCamera, TogglePixelArt],
     &[SelectTool, MoveTool, RotateTool, ScaleTool, ToggleGizmos, ToggleGrid, BackgroundImage],
     &[ToggleEmitters, ToggleInspector, ToggleTimeline, ResetLayout],
     &[ZoomIn, ZoomOut, ZoomReset],

@@ -9,7 +9,8 @@ use motefx_render::Viewpoint;
 
 use super::{enclosing_camera, starting_camera};
 use crate::Error;
-use crate::frame_renderer::{FrameOptions, FrameRenderer};
+use crate::directions::Direction;
+use crate::frame_renderer::{FrameOptions, FrameRenderer, Look};
 use crate::linear_image::Extent;
 use crate::progress::Progress;
 
@@ -95,9 +96,11 @@ pub(crate) fn keep_inside(
     // Bloom depends a little on the size, so the real frames are checked, unless they are too small to have a margin.
     let has_margin = options.size.iter().all(|&side| side as f32 >= 8.0 * MARGIN_PIXELS);
     let probe = if has_margin { options.for_checking() } else { probe_options(options, times.len()) };
-    for &time in times {
+    let probe = FrameOptions { look: Look::Smooth, ..probe };
+    // Changing direction can mean playing from the start, so several are measured a whole pass at a time.
+    for times in times.chunks(if renderer.directions > 1 { times.len().max(1) } else { 1 }) {
         let mut nudges = NUDGES.iter();
-        while measure(renderer, &camera, &probe, &[time], progress)?.iter().any(|(_, extent)| extent.touches_edge()) {
+        while measure(renderer, &camera, &probe, times, progress)?.iter().any(|(_, extent)| extent.touches_edge()) {
             let Some(&nudge) = nudges.next() else { return Ok(None) };
             camera = zoomed(&camera, nudge);
         }
@@ -110,8 +113,8 @@ fn probe_options(options: &FrameOptions, frames: usize) -> FrameOptions {
     options.resampled(least, most.max(PASS_SAMPLES / frames as f32))
 }
 
-/// Each time at which something shows, and where it does.
-fn measure(
+/// Each time at which something shows from any direction, and where it does.
+pub(super) fn measure(
     renderer: &mut FrameRenderer,
     camera: &Camera,
     probe: &FrameOptions,
@@ -119,10 +122,14 @@ fn measure(
     progress: &mut Progress<'_>,
 ) -> Result<Vec<(f64, Extent)>, Error> {
     let mut seen = Vec::new();
-    for &time in times {
-        seen.extend(renderer.linear(camera, probe, time)?.extent(FAINTEST).map(|extent| (time, extent)));
-        progress.step()?;
+    for direction in Direction::all(renderer.directions) {
+        renderer.direction = direction;
+        for &time in times {
+            seen.extend(renderer.linear(camera, probe, time)?.extent(FAINTEST).map(|extent| (time, extent)));
+            progress.step()?;
+        }
     }
+    renderer.direction = Direction::FIRST;
     Ok(seen)
 }
 

@@ -2,12 +2,14 @@
 
 mod fill;
 mod fit;
+mod pixels;
 
-use glam::Vec3;
+use glam::{BVec3, Vec3};
 use motefx_effect::model::{Camera, Framing as Intent, Projection};
 use motefx_render::frame_bounds;
 
 pub(crate) use fit::{fit, keep_inside};
+pub(crate) use pixels::{fit_pixels, fixed_pixels};
 
 use crate::frame_renderer::FrameRenderer;
 use crate::progress::Progress;
@@ -43,14 +45,18 @@ pub(crate) fn fixed_camera(renderer: &FrameRenderer, framing: Option<Framing>) -
 /// The camera whose direction automatic framing keeps.
 fn starting_camera(renderer: &FrameRenderer) -> Camera {
     let effect = renderer.program.effect();
-    effect.camera.clone().unwrap_or_else(|| {
+    let mut camera = effect.camera.clone().unwrap_or_else(|| {
         let mut camera = Camera::default();
         match effect.is_flat() {
             true => camera.projection = Projection::Flat,
             false => camera.pitch = PITCH_DEGREES,
         }
         camera
-    })
+    });
+    if effect.pixel_art.is_some() && camera.projection == Projection::Perspective {
+        camera.projection = Projection::Orthographic;
+    }
+    camera
 }
 
 /// A camera that sees every vertex at these times. That includes faded particles and the clear corners of textures.
@@ -69,5 +75,16 @@ pub(crate) fn enclosing_camera(
         }
         progress.check()?;
     }
-    Ok(frame_bounds(&starting_camera(renderer), min.into(), max.into(), width as f32 / height as f32))
+    let camera = starting_camera(renderer);
+    if renderer.directions > 1 {
+        // The box round all that turning about the axis sweeps out.
+        let across = if camera.projection == Projection::Flat {
+            BVec3::new(true, true, false)
+        } else {
+            BVec3::new(true, false, true)
+        };
+        let reach = Vec3::splat(Vec3::select(across, min.abs().max(max.abs()), Vec3::ZERO).length());
+        (min, max) = (Vec3::select(across, -reach, min), Vec3::select(across, reach, max));
+    }
+    Ok(frame_bounds(&camera, min.into(), max.into(), width as f32 / height as f32))
 }

@@ -9,8 +9,10 @@ use motefx_render::Viewpoint;
 use serde_json::{Map, Value as Json, json};
 
 use super::frame_suffix;
+use crate::directions::Direction;
+use crate::layout::Place;
 use crate::linear_image::Encoding;
-use crate::{Alpha, Baked, Depth};
+use crate::{Alpha, Baked, Depth, maps};
 
 const APP: &str = "MoteFX";
 
@@ -29,23 +31,33 @@ pub(super) fn earlier_atlas(image: &Path) -> Option<(PathBuf, String)> {
 
 /// The atlas of a sheet that is saved as `image`.
 pub(super) fn atlas(baked: &Baked, image: &Path) -> String {
-    let (settings, grid) = (&baked.settings, baked.settings.grid());
+    let (settings, layout) = (&baked.settings, &baked.layout);
     let name = image.file_stem().unwrap_or_default().to_string_lossy();
-    let ([w, h], [sheet_width, sheet_height]) = (grid.cell, grid.size());
-    let frame = |index| {
-        let [x, y] = grid.corner(index);
-        let frame = json!({
+    let ([whole_width, whole_height], [sheet_width, sheet_height]) = (settings.size, layout.size);
+    let pivot = baked.pivot().map(|[x, y]| json!({ "x": rounded(x, 6), "y": rounded(y, 6) }));
+    let frame = |(&Place { corner: [x, y], offset: [left, top], size: [w, h] }, index)| {
+        let mut frame = json!({
             "frame": { "x": x, "y": y, "w": w, "h": h },
             "rotated": false,
-            "trimmed": false,
-            "spriteSourceSize": { "x": 0, "y": 0, "w": w, "h": h },
-            "sourceSize": { "w": w, "h": h },
+            "trimmed": (w, h) != (whole_width, whole_height),
+            "spriteSourceSize": { "x": left, "y": top, "w": w, "h": h },
+            "sourceSize": { "w": whole_width, "h": whole_height },
             "duration": rounded(baked.frame_seconds * 1e3, 3),
         });
-        (format!("{name}{}", frame_suffix(index, settings)), frame)
+        if let Some(pivot) = &pivot {
+            // TexturePacker's own name for it, and the one that PixiJS reads.
+            (frame["pivot"], frame["anchor"]) = (pivot.clone(), pivot.clone());
+        }
+        (format!("{name}{}", frame_suffix(index, settings.total_frames(), settings.depth)), frame)
     };
-    let frames: Map<_, _> = (0..settings.frames).map(frame).collect();
-    let viewpoint = Viewpoint::orbit(&baked.camera, grid.cell);
+    let frames: Map<_, _> = layout.places.iter().zip(0..).map(frame).collect();
+    let names: Vec<_> = frames.keys().collect();
+    let animation = |(names, index)| match settings.directions {
+        1 => (name.to_string(), json!(names)),
+        _ => (format!("{name}_{index}"), json!(names)),
+    };
+    let animations: Map<_, _> = names.chunks(settings.frames as usize).zip(0_u32..).map(animation).collect();
+    let viewpoint = Viewpoint::orbit(&baked.camera, settings.size);
     let origin = viewpoint.project([0.0; 3]).map(|[x, y]| json!({ "x": rounded(x, 2), "y": rounded(y, 2) }));
     let scale = origin.is_some().then(|| rounded(viewpoint.metres_per_pixel([0.0; 3]).recip(), 4));
     let is_srgb = baked.encoding == Encoding::StraightWithGlow || baked.blend_space == BlendSpace::Srgb;
@@ -55,9 +67,9 @@ pub(super) fn atlas(baked: &Baked, image: &Path) -> String {
         Depth::Sixteen => "RGBA16",
         Depth::Exr => "RGBA16F",
     };
-    pretty_json(&json!({
+    let mut atlas = json!({
         "frames": frames,
-        "animations": { &*name: frames.keys().collect::<Vec<_>>() },
+        "animations": animations,
         "meta": {
             "app": APP,
             "version": env!("CARGO_PKG_VERSION"),
@@ -73,7 +85,20 @@ pub(super) fn atlas(baked: &Baked, image: &Path) -> String {
             "origin": origin,
             "pixelsPerMetre": scale,
         },
-    }))
+    });
+    let meta = &mut atlas["meta"];
+    let file_name = |map: maps::Map| map.path(image).file_name().unwrap_or_default().to_string_lossy().into();
+    if settings.directions > 1 {
+        meta["directions"] = Direction::all(settings.directions).map(|one| rounded(one.degrees, 3)).collect();
+    }
+    if settings.normals {
+        meta["normalMap"] = file_name(maps::Map::Normal);
+    }
+    if settings.motion_vectors {
+        meta["motionMap"] = file_name(maps::Map::Motion);
+        meta["motionStrength"] = rounded(baked.motion_strength, 4).into();
+    }
+    pretty_json(&atlas)
 }
 
 fn rounded(number: impl Into<f64>, decimals: i32) -> f64 {

@@ -5,16 +5,19 @@ mod atlas;
 mod sequence;
 mod still;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use motefx_assets::{folder_of, protect_inputs, read_file, write_files};
 use motefx_effect::Effect;
 
+use animation::GIF_COMMENT;
 pub(crate) use animation::SHORTEST_GIF_FRAME;
 pub(crate) use atlas::atlas_path;
 pub(crate) use sequence::frame_suffix;
 use still::{Still, software};
 
+use crate::maps::Map;
 use crate::progress::Progress;
 use crate::{Baked, Depth, Error, Format, Rendered, Settings};
 
@@ -65,7 +68,7 @@ impl Destination {
     fn earlier_files(&self, settings: &Settings) -> Result<Vec<PathBuf>, Error> {
         let outputs = settings.outputs(&self.path);
         self.check_names(settings.format, settings.depth, &outputs)?;
-        let earlier = match settings.format {
+        let mut earlier = match settings.format {
             Format::Sequence => sequence::earlier_frames(&self.path, settings.depth),
             Format::Sheet => Vec::from_iter(atlas::earlier_atlas(&self.path).map(|(path, _)| path)),
             // An animation that replaces a sheet would leave that sheet's atlas telling a lie.
@@ -73,6 +76,14 @@ impl Destination {
                 atlas::earlier_atlas(&self.path).filter(|(_, image)| self.path.ends_with(image)).map(|(path, _)| path),
             ),
         };
+        for map in Map::ALL.map(|map| map.path(&self.path)) {
+            match settings.format {
+                Format::Sequence => earlier.extend(sequence::earlier_frames(&map, Depth::Eight)),
+                // The maps belong to the sheet whose atlas is being replaced.
+                Format::Gif | Format::Apng if earlier.is_empty() => {}
+                _ => earlier.extend(sequence::is_labelled(&map, 0).then_some(map)),
+            }
+        }
         let is_foreign = |output: &PathBuf| match *output == self.path {
             true => holds_effect(output),
             false => output.symlink_metadata().is_ok() && !earlier.contains(output),
@@ -88,37 +99,83 @@ fn holds_effect(path: &Path) -> bool {
     read_file(path).is_ok_and(|bytes| Effect::parse(&bytes).is_ok())
 }
 
-impl Baked {
-    /// Writes the files and returns their paths, then removes what is left of an earlier bake to the same name.
-    /// `progress` is as for [`bake`](crate::bake()). Nothing is written if it cancels.
-    pub fn write(&self, to: &Destination, progress: &mut dyn FnMut(f32) -> bool) -> Result<Vec<PathBuf>, Error> {
-        let contents = self.encode(&to.path, &mut Progress::new(progress))?;
-        let (earlier, paths) = (to.earlier_files(&self.settings)?, self.settings.outputs(&to.path));
-        write_files(paths.iter().map(PathBuf::as_path).zip(contents.iter().map(Vec::as_slice)))
-            .map_err(Error::failed)?;
+/// Whether a picture says that MoteFX wrote it.
+pub(crate) fn is_own_picture(path: &Path) -> bool {
+    let has_comment = |gif: Vec<u8>| gif.windows(GIF_COMMENT.len()).take(1024).any(|bytes| bytes == GIF_COMMENT);
+    match Format::named_by(path) {
+        Some(Format::Gif) => read_file(path).is_ok_and(has_comment),
+        _ => still::read(path, &software().0).is_some_and(|(_, text)| text == software().1),
+    }
+}
 
+/// Files that are ready to be written together.
+#[derive(Default)]
+pub(crate) struct Files {
+    contents: Vec<(PathBuf, Vec<u8>)>,
+    /// What earlier bakes to the same names wrote.
+    earlier: Vec<PathBuf>,
+}
+
+impl Files {
+    pub fn add(&mut self, baked: &Baked, to: &Destination, progress: &mut Progress<'_>) -> Result<(), Error> {
+        let contents = baked.encode(&to.path, progress)?;
         let is_input = |path: &PathBuf| protect_inputs(std::slice::from_ref(path), &to.inputs).is_err();
-        for stale in earlier.iter().filter(|path| !paths.contains(path) && !is_input(path)) {
+        self.earlier.extend(to.earlier_files(&baked.settings)?.into_iter().filter(|path| !is_input(path)));
+        self.contents.extend(baked.settings.outputs(&to.path).into_iter().zip(contents));
+        Ok(())
+    }
+
+    /// Returns their paths, once what is left of the earlier bakes is removed.
+    pub fn write(self) -> Result<Vec<PathBuf>, Error> {
+        let mut paths = HashSet::new();
+        if let Some((twice, _)) = self.contents.iter().find(|(path, _)| !paths.insert(path)) {
+            return Err(Error::Failed(format!("two bakes would write {}; give one another name", twice.display())));
+        }
+        write_files(self.contents.iter().map(|(path, bytes)| (path.as_path(), bytes.as_slice())))
+            .map_err(Error::failed)?;
+        for stale in self.earlier.iter().filter(|path| paths.insert(path)) {
             std::fs::remove_file(stale).map_err(|error| {
                 Error::Failed(format!("cannot remove {}, which an earlier bake left: {error}", stale.display()))
             })?;
         }
-        Ok(paths)
+        Ok(self.contents.into_iter().map(|(path, _)| path).collect())
+    }
+}
+
+impl Baked {
+    /// Writes the files and returns their paths, then removes what is left of an earlier bake to the same name.
+    /// `progress` is as for [`bake`](crate::bake()). Nothing is written if it cancels.
+    pub fn write(&self, to: &Destination, progress: &mut dyn FnMut(f32) -> bool) -> Result<Vec<PathBuf>, Error> {
+        let mut files = Files::default();
+        files.add(self, to, &mut Progress::new(progress))?;
+        files.write()
     }
 
     /// The bytes of each of the settings' outputs.
     fn encode(&self, path: &Path, progress: &mut Progress<'_>) -> Result<Vec<Vec<u8>>, Error> {
-        progress.stage(if self.settings.format == Format::Sheet { 1 } else { self.frames.len() }, 1.0);
+        progress.stage(
+            if self.settings.format == Format::Sheet {
+                1
+            } else {
+                self.frames.len() + self.normals.len() + self.motion_vectors.len()
+            },
+            1.0,
+        );
         Ok(match self.settings.format {
             Format::Sheet => {
                 let sheet = match self.settings.depth {
-                    Depth::Eight => Still::Bytes(&self.settings.grid().arrange(&self.frames)).encode(software())?,
+                    Depth::Eight => Still::Bytes(&self.layout.arrange(&self.frames, None)).encode(software())?,
                     depth @ (Depth::Sixteen | Depth::Exr) => {
-                        Still::Deep(&self.settings.grid().arrange(&self.deep_frames), depth).encode(software())?
+                        Still::Deep(&self.layout.arrange(&self.deep_frames, None), depth).encode(software())?
                     }
                 };
+                let mut files = vec![sheet, atlas::atlas(self, path).into_bytes()];
+                for map in self.settings.maps() {
+                    let frames = if map == Map::Normal { &self.normals } else { &self.motion_vectors };
+                    files.push(sequence::labelled(Still::Bytes(&self.layout.arrange(frames, Some(map.neutral()))), 0)?);
+                }
                 progress.step()?;
-                vec![sheet, atlas::atlas(self, path).into_bytes()]
+                files
             }
             Format::Sequence => sequence::encode(self, progress)?,
             Format::Gif => vec![animation::gif(self, progress)?],

@@ -10,13 +10,13 @@ use motefx_effect::limits;
 
 use super::still::{self, Still};
 use crate::progress::Progress;
-use crate::{Baked, Depth, Error, Settings};
+use crate::{Baked, Depth, Error};
 
 const KEYWORD: &str = "MoteFX frame";
 
 /// What follows the name of a frame, padded so that names sort in order.
-pub(crate) fn frame_suffix(frame: u32, settings: &Settings) -> String {
-    format!("_{frame:0digits$}.{}", settings.depth.ending(), digits = if settings.frames > 1000 { 4 } else { 3 })
+pub(crate) fn frame_suffix(frame: u32, frames: u32, depth: Depth) -> String {
+    format!("_{frame:0digits$}.{}", depth.ending(), digits = if frames > 1000 { 4 } else { 3 })
 }
 
 /// What a frame says of itself. A frame that was renumbered or painted over no longer matches it, and so is kept.
@@ -25,13 +25,19 @@ fn label(number: u32, checksum: u32) -> String {
 }
 
 pub(super) fn encode(baked: &Baked, progress: &mut Progress<'_>) -> Result<Vec<Vec<u8>>, Error> {
-    let encode = |(number, image)| {
+    let colors = baked.frames.iter().enumerate().map(|(number, image)| {
         let deep = baked.deep_frames.get(number);
-        let still = deep.map_or(Still::Bytes(image), |deep| Still::Deep(deep, baked.settings.depth));
-        let bytes = still.encode((KEYWORD.into(), label(number as u32, still.checksum())))?;
-        progress.step().map(|()| bytes)
-    };
-    baked.frames.iter().enumerate().map(encode).collect()
+        (number, deep.map_or(Still::Bytes(image), |deep| Still::Deep(deep, baked.settings.depth)))
+    });
+    let maps =
+        [&baked.normals, &baked.motion_vectors].into_iter().flat_map(|map| map.iter().map(Still::Bytes).enumerate());
+    let encode = |(number, still)| labelled(still, number as u32).and_then(|bytes| progress.step().map(|()| bytes));
+    colors.chain(maps).map(encode).collect()
+}
+
+/// The file of an image that [`is_labelled`] will know.
+pub(super) fn labelled(still: Still<'_>, number: u32) -> Result<Vec<u8>, Error> {
+    still.encode((KEYWORD.into(), label(number, still.checksum())))
 }
 
 /// The frames that earlier bakes to `out` wrote, and that are still as they were written.
@@ -59,7 +65,7 @@ pub(super) fn earlier_frames(out: &Path, depth: Depth) -> Vec<PathBuf> {
     ours
 }
 
-fn is_labelled(path: &Path, number: u32) -> bool {
+pub(super) fn is_labelled(path: &Path, number: u32) -> bool {
     still::read(path, KEYWORD).is_some_and(|(checksum, text)| text == label(number, checksum))
 }
 

@@ -36,11 +36,21 @@ pub(super) fn catch(activity: &Activity, span: [f64; 2], times: &mut [f64]) -> V
 
     missed.sort_unstable();
     missed.dedup();
-    missed.retain(|&emitter| {
-        let mut episodes = activity.episodes.iter().filter(|episode| episode.emitter == emitter);
-        episodes.all(|episode| strengths_at(activity, episode, times).next().is_none())
-    });
+    missed.retain(|&emitter| is_unseen(activity, emitter, times));
     missed
+}
+
+/// The emitters that flash within `span` and show at none of `times`, which cannot move.
+pub(super) fn unseen(activity: &Activity, span: [f64; 2], times: &[f64]) -> Vec<usize> {
+    let mut emitters: Vec<_> = flashes(activity, span, times).iter().map(|flash| flash.emitter).collect();
+    emitters.dedup();
+    emitters.retain(|&emitter| is_unseen(activity, emitter, times));
+    emitters
+}
+
+fn is_unseen(activity: &Activity, emitter: usize, times: &[f64]) -> bool {
+    let mut episodes = activity.episodes.iter().filter(|episode| episode.emitter == emitter);
+    episodes.all(|episode| strengths_at(activity, episode, times).next().is_none())
 }
 
 fn flashes(activity: &Activity, [start, end]: [f64; 2], times: &[f64]) -> Vec<Flash> {

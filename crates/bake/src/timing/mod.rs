@@ -15,10 +15,13 @@ use visible::Visibility;
 
 use crate::frame_renderer::{FrameOptions, FrameRenderer};
 use crate::progress::Progress;
+use crate::settings::MOST_FRAMES;
 use crate::{Error, Settings, steady_time};
 
 /// How many moments stand for an effect's whole life.
 const LIFE_MOMENTS: usize = 32;
+/// The share of a frame that a time may be out by through rounding.
+const SLACK: f64 = 1e-3;
 
 /// When a bake's frames are.
 pub(crate) struct FrameTimes {
@@ -52,15 +55,35 @@ pub(crate) struct Planner<'a, 'p> {
 impl Planner<'_, '_> {
     pub fn frame_times(mut self) -> Result<FrameTimes, Error> {
         let Span { range: [start, end], offset, activity } = self.span()?;
-        let frame_seconds = (end - start) / f64::from(self.settings.frames);
-        let time = |frame| start + (f64::from(frame) + offset) * frame_seconds;
-        let mut times: Vec<_> = (0..self.settings.frames).map(time).collect();
-        let missed = activity.map(|activity| flashes::catch(&activity, [start, end], &mut times)).unwrap_or_default();
-
         let program = &self.renderer.program;
         let loops = (end - start) / cycle::repeat_length(program);
         let closes = program.effect().seamless && loops > 0.5 && (loops - loops.round()).abs() < 1e-4;
         let loop_cycles = closes.then(|| ((end - start) / program.duration()).round() as u32);
+
+        let (first, frame_seconds, frames) = match self.settings.frame_rate {
+            None => (start, (end - start) / f64::from(self.settings.frames), f64::from(self.settings.frames)),
+            // A loop must close, so its rate gives way.
+            Some(rate) if closes => {
+                let frames = ((end - start) * rate).round().max(1.0);
+                (start, (end - start) / frames, frames)
+            }
+            // Frames that the user has not placed are those of a game that began to play the effect at time 0.
+            Some(rate) => {
+                let first = if activity.is_some() { (start * rate - SLACK).ceil().max(0.0) / rate } else { start };
+                (first, rate.recip(), ((end - first) * rate - SLACK).ceil().max(1.0))
+            }
+        };
+        if frames > f64::from(MOST_FRAMES) {
+            let cause = format!("at that rate there would be {frames} frames, over the limit of {MOST_FRAMES}");
+            return Err(Error::Failed(format!("{cause}; lower the rate, or bake a shorter time")));
+        }
+        let offset = if self.settings.frame_rate.is_some() { 0.0 } else { offset };
+        let mut times: Vec<_> =
+            (0..frames as u32).map(|frame| first + (f64::from(frame) + offset) * frame_seconds).collect();
+        let missed = activity.map_or_else(Vec::new, |activity| match self.settings.frame_rate {
+            None => flashes::catch(&activity, [start, end], &mut times),
+            Some(_) => flashes::unseen(&activity, [start, end], &times),
+        });
         Ok(FrameTimes { times, frame_seconds, loop_cycles, missed })
     }
 

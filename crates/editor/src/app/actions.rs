@@ -64,6 +64,7 @@ impl Editor {
             Command::ToggleMaterialGraph => layout.graph.shown,
             Command::ToggleLiveLink => self.tab().live_link.as_ref().is_some_and(|link| link.is_on()),
             Command::ToggleLoop => self.tab().preview.playback.looping,
+            Command::TogglePixelArt => self.tab().document.effect.pixel_art.is_some(),
             Command::ToggleGraph => self.panels.timeline.graph_view,
             _ => self.panels.viewport.is_on(command),
         }
@@ -130,6 +131,15 @@ impl Editor {
             EffectSettings => {
                 layout.inspector.shown = true;
                 self.tab_mut().document.selection.select([]);
+            }
+            TogglePixelArt => {
+                let document = &mut self.workspace.tab_mut().document;
+                let adds = document.effect.pixel_art.is_none();
+                document.effect.pixel_art = adds.then(Default::default);
+                document.describe(if adds { "Add pixel art" } else { "Remove pixel art" });
+                if adds {
+                    self.run(EffectSettings);
+                }
             }
             Palette => {
                 let palette = picker::palette(&self.ctx, |command| self.is_enabled(command));

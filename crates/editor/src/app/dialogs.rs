@@ -53,6 +53,12 @@ impl Editor {
                     tab.document.describe(label);
                 }
             }
+            Action::SetBakes { tab, bakes, label } => {
+                if let Some(tab) = self.workspace.tab_by_id(tab) {
+                    tab.document.effect.bakes = bakes;
+                    tab.document.describe(label);
+                }
+            }
             Action::Import(path) => self.import(path),
             Action::ShowImport { tab, effect, inputs } => _ = self.workspace.show_import(Some(tab), *effect, inputs),
             Action::DiscardTab(tab) => self.workspace.remove_tab(tab),

@@ -49,6 +49,11 @@ pub enum Action {
         effect: Box<Effect>,
         label: &'static str,
     },
+    SetBakes {
+        tab: TabId,
+        bakes: Vec<motefx_effect::model::Bake>,
+        label: &'static str,
+    },
     Import(PathBuf),
     /// Replaces an import with one that was made with other options, from the files `inputs`.
     ShowImport {

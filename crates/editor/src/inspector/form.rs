@@ -165,6 +165,7 @@ impl Form<'_> {
                 (Param::List(list), _) => self.list(ui, row.as_mut(), list, info, key),
                 (Param::Value(value), Some(row)) => self.value(ui, row, info, value),
                 (Param::Asset(file), Some(row)) if info.kind == Kind::Effect => self.effect_file(row, info, file),
+                (Param::Asset(palette), Some(row)) if info.kind == Kind::Palette => self.palette(ui, row, palette),
                 (Param::Asset(asset), Some(row)) => self.asset(ui, row, info, asset, sheet),
                 (param, Some(row)) => self.simple(row, info, param),
                 (_, None) => {}

@@ -5,6 +5,7 @@ mod form;
 mod lists;
 mod modules;
 mod node;
+mod palette;
 mod part;
 mod rare;
 mod row;

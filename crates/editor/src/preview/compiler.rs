@@ -35,6 +35,7 @@ impl Compiler {
 
         // How it is presented changes no particle, so a heavy effect need not be played again for that.
         (embedded.name, embedded.description, embedded.camera, embedded.display) = Default::default();
+        embedded.bakes.clear();
         let parts = embedded.all_items().filter_map(|item| match &item.as_part()?.file {
             Asset::Effect(effect) => Some((item.id(), effect.clone())),
             _ => None,

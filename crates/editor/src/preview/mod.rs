@@ -9,6 +9,7 @@ mod detail;
 mod inputs;
 mod live_counts;
 mod messages;
+mod pixel_art;
 mod playback;
 mod player;
 mod processor;

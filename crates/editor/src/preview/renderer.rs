@@ -7,11 +7,13 @@ use motefx_render::{AnyDrawData, Background, Canvas, Error, GpuSimulator, Stage}
 use wgpu::{TextureUsages, TextureView};
 
 use super::messages::{PictureSettings, RefusedBackground};
+use super::pixel_art::PixelLayer;
 
 pub struct PictureRenderer {
     device: wgpu::Device,
     queue: wgpu::Queue,
     pub simulator: GpuSimulator,
+    pub pixel_art: PixelLayer,
     stage: Stage,
     canvas: Option<Canvas>,
     /// Copies of the canvas for the window, which shows one while the next is drawn.
@@ -25,6 +27,7 @@ impl PictureRenderer {
             device: device.clone(),
             queue: queue.clone(),
             simulator: GpuSimulator::new(device, queue),
+            pixel_art: PixelLayer::new(device, queue),
             stage: Stage::new(device, queue)?,
             canvas: None,
             copies: Vec::new(),
@@ -57,7 +60,7 @@ impl PictureRenderer {
         let canvas = self.canvas.insert(canvas);
         let mut scene = settings.scene.clone();
         scene.background = if self.background.is_some() { Background::Image } else { Background::Color };
-        self.stage.render_any(canvas, data, &scene)?;
+        self.pixel_art.render(&mut self.stage, canvas, data, &scene)?;
 
         let original = canvas.texture();
         // Two spares are enough. More come free when tabs close.

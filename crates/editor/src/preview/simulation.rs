@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use motefx_assets::Loader;
+use motefx_effect::model::PixelArt;
 use motefx_render::{AnyDrawData, GpuSimulator, Viewpoint};
 use motefx_sim::Program;
 
@@ -96,6 +97,15 @@ impl Simulation {
         Some(outcome)
     }
 
+    fn pixel_art(&self) -> Option<&PixelArt> {
+        self.compiler.compiled.program.as_ref()?.effect().pixel_art.as_ref()
+    }
+
+    /// The task's time or, for pixel art, the start of the step that it is in.
+    fn shown_time(&self, task: &Task) -> f64 {
+        self.pixel_art().map_or(task.playback.time(), |art| art.stepped(task.playback.time()))
+    }
+
     /// Makes a new player if the last was made from anything else.
     fn follow_setup(&mut self, task: &Task, gpu: Option<&GpuSimulator>) -> Result<(), String> {
         let Some(program) = &self.compiler.compiled.program else { return Ok(()) };
@@ -120,8 +130,8 @@ impl Simulation {
 
     /// Returns whether it reached the task's time.
     fn simulate(&mut self, task: &Task, context: &mut TaskContext, outcome: &mut Outcome) -> Result<bool, String> {
+        let (time, began) = (self.shown_time(task), Instant::now());
         let Some((player, _)) = &mut self.player else { return Ok(true) };
-        let (time, began) = (task.playback.time(), Instant::now());
         let spent: Vec<u64> = (0..self.costs.len()).map(|index| player.nanoseconds(index)).collect();
         let is_playback = !player.shows(time) && player.is_just_before(time);
         if !player.shows(time) {
@@ -148,13 +158,15 @@ impl Simulation {
     /// Draws the particles of the task's time if it has them, and otherwise the last that it had.
     fn draw(&mut self, task: &Task, context: &mut TaskContext) {
         let Some(settings) = &task.picture else { return };
-        let (time, visibility) = (task.playback.time(), &task.playback.visibility);
+        let (time, visibility) = (self.shown_time(task), &task.playback.visibility);
+        let art = self.pixel_art().cloned();
         let player = self.player.as_mut().map(|(player, _)| player).filter(|player| player.shows(time));
         let looks_the_same = self.drawn.as_ref().is_some_and(|drawn| (&drawn.0, &drawn.1) == (settings, visibility));
         if looks_the_same && !(self.moved && player.is_some()) {
             return;
         }
         let is_current = player.is_some();
+        let (asked, settings) = (settings, &super::pixel_art::aligned(settings, art.as_ref()));
         if let Some(player) = player {
             player.fill(&mut self.data, &Viewpoint::orbit(&settings.scene.camera, settings.size).sort_view());
             self.data.retain(|layer| visibility.is_shown(self.costs[layer.emitter].lineage.iter().copied()));
@@ -166,6 +178,7 @@ impl Simulation {
             if let Err(refused) = renderer.set_background(&settings.background) {
                 (context.send)(Update::RefusedBackground(refused));
             }
+            renderer.pixel_art.follow(art.as_ref());
             let texture = renderer.draw(&self.data, settings).map_err(|error| error.to_string())?;
             if is_current {
                 self.costs.iter_mut().for_each(|cost| cost.draw_calls = 0);
@@ -182,7 +195,7 @@ impl Simulation {
         let centres = if wants_centres { samples::centres(self.data.on_cpu()) } else { Default::default() };
         let picture = Picture { texture, settings: settings.clone(), playback, centres, warning };
         (context.send)(Update::Picture(Box::new(picture)));
-        self.drawn = Some((settings.clone(), visibility.clone()));
+        self.drawn = Some((asked.clone(), visibility.clone()));
     }
 
     /// Returns nothing if it was interrupted.

@@ -70,6 +70,7 @@ impl Workspace {
         let request = match kind {
             Kind::VectorField => FileRequest::open("Choose a field or a mesh", "Fields and meshes", FIELD_EXTENSIONS),
             Kind::Mesh | Kind::DistanceField => FileRequest::open("Choose a mesh", "Meshes", MESH_EXTENSIONS),
+            Kind::Palette => FileRequest::open("Choose a palette", "Palettes", motefx_assets::PALETTE_EXTENSIONS),
             Kind::Effect => FileRequest::open("Choose an effect", "Effects", &["json"]),
             _ => FileRequest::open("Choose an image", "Images", IMAGE_EXTENSIONS),
         };
@@ -77,6 +78,9 @@ impl Workspace {
         self.choose_file(request, move |workspace, ChosenFile { path, .. }| {
             let Some(asset) = workspace.activate(tab).then(|| workspace.link(&path, kind)).flatten() else { return };
             let document = &mut workspace.tab_mut().document;
+            if let (Some(art), Kind::Palette) = (&mut document.effect.pixel_art, kind) {
+                art.palette = asset.clone();
+            }
             for &id in &ids {
                 let Some(item) = document.effect.item_mut(id) else { continue };
                 let before = item.as_emitter().cloned();

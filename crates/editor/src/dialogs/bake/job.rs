@@ -6,11 +6,10 @@ use std::time::Instant;
 
 use eframe::egui_wgpu::RenderState;
 use egui::Context;
-use motefx_bake::{Baked, Destination, Error, bake};
+use motefx_bake::{Destination, Error, SavedBakes, Settings, bake, bake_all};
 use motefx_effect::Effect;
 use motefx_effect::model::Camera;
 
-use super::choices::{CameraChoice, Choices};
 use crate::job::Job;
 
 /// The share of the progress bar that drawing takes. Writing takes the rest.
@@ -56,36 +55,61 @@ impl<T: Send + 'static> BakeJob<T> {
 }
 
 impl BakeInput {
-    /// Bakes as chosen, and then lets `finish` make something of the frames. A `destination` that cannot be written to
-    /// fails the job before it draws. The job makes its own renderer, so its pipelines are compiled on its thread.
+    /// Does `work` with the device, the effect and a way to report progress. It makes its own renderer, so its pipelines
+    /// are compiled on its thread.
     pub fn start<T: Send + 'static>(
         &self,
         ctx: &Context,
-        choices: &Choices,
-        destination: Option<Destination>,
-        finish: impl FnOnce(Baked, &mut dyn FnMut(f32) -> bool) -> Result<T, Error> + Send + 'static,
+        work: impl FnOnce(&RenderState, &Effect, &mut dyn FnMut(f32) -> bool) -> Result<T, Error> + Send + 'static,
     ) -> BakeJob<T> {
-        let (mut effect, settings) = (self.effect.clone(), choices.settings());
-        if choices.camera == CameraChoice::Viewport {
-            effect.camera.clone_from(&self.viewport_camera);
-        }
         let progress = Arc::new(Progress::default());
-        let (shared, context, device, queue) =
-            (progress.clone(), ctx.clone(), self.gpu.device.clone(), self.gpu.queue.clone());
+        let (shared, context, gpu, effect) = (progress.clone(), ctx.clone(), self.gpu.clone(), self.effect.clone());
         let job = Job::start(ctx, move || {
-            destination.map_or(Ok(()), |destination| destination.check(&settings))?;
             let began = Instant::now();
-            let report = |share: f32| {
+            work(&gpu, &effect, &mut |share| {
                 let thousandths = (share * 1000.0) as u32;
                 if shared.thousandths.swap(thousandths, Relaxed) != thousandths {
                     // On a slow adapter, a repaint for every frame would take longer than the bake.
                     context.request_repaint_after_secs((began.elapsed().as_secs_f32() / 4.0).clamp(0.05, 1.5));
                 }
                 !shared.cancelled.load(Relaxed)
-            };
-            let baked = bake(&device, &queue, &effect, &settings, &mut |share| report(share * DRAWING_SHARE))?;
-            finish(baked, &mut |share| report(DRAWING_SHARE + share * (1.0 - DRAWING_SHARE)))
+            })
         });
         BakeJob { job, progress }
+    }
+
+    /// Bakes and writes. A destination that cannot be written to fails the job before it draws.
+    pub fn write(&self, ctx: &Context, order: Order) -> BakeJob<SavedBakes> {
+        self.start(ctx, move |RenderState { device, queue, .. }, effect, report| match &order {
+            Order::Saved(jobs) => bake_all(device, queue, effect, jobs, report),
+            Order::Chosen(job) => {
+                let (settings, to) = &**job;
+                to.check(settings)?;
+                let baked = bake(device, queue, effect, settings, &mut |share| report(share * DRAWING_SHARE))?;
+                let files = baked.write(to, &mut |share| report(DRAWING_SHARE + share * (1.0 - DRAWING_SHARE)))?;
+                Ok(SavedBakes { files, notes: baked.notes, warnings: baked.warnings })
+            }
+        })
+    }
+}
+
+/// What to bake, and where to.
+#[derive(Clone)]
+pub enum Order {
+    /// To a file that the user has just named.
+    Chosen(Box<(Settings, Destination)>),
+    /// To the files that saved bakes name.
+    Saved(Vec<(Settings, Destination)>),
+}
+
+impl Order {
+    /// The same, replacing whatever is in the way.
+    pub fn forced(mut self) -> Self {
+        let jobs = match &mut self {
+            Self::Chosen(job) => std::slice::from_mut(&mut **job),
+            Self::Saved(jobs) => jobs,
+        };
+        jobs.iter_mut().for_each(|(_, to)| to.force = true);
+        self
     }
 }
