@@ -30,5 +30,7 @@ fn check(file: &Path) -> Result<(), Failure> {
     let mut unused = source.effect.unused_settings();
     unused.retain(|setting| program.warnings().iter().all(|warning| warning.path != setting.path));
     source.warn(unused);
+    source.backdrop();
+    source.sounds(&program);
     Ok(())
 }

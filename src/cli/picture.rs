@@ -1,9 +1,10 @@
 //! Options that the commands which draw share.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use motefx_assets::protect_inputs;
-use motefx_bake::{Depth, Destination, Format};
+use motefx_bake::{Backdrop, Depth, Destination, Format};
 use motefx_effect::{Color, limits};
 use motefx_render::{Gpu, software_warning};
 
@@ -15,7 +16,13 @@ use super::{Failure, warn};
 pub struct Picture {
     /// What is behind the effect: '#rrggbb' or transparent
     #[arg(long, value_name = "COLOUR", value_parser = background, display_order = 50)]
-    background: Option<Backdrop>,
+    background: Option<Behind>,
+    /// Show the effect in its backdrop [default: for render and for a video]
+    #[arg(long, overrides_with = "no_backdrop", display_order = 50)]
+    backdrop: bool,
+    /// Leave out the effect's backdrop, with its bones, skin and ground, and show what an export plays
+    #[arg(long, overrides_with = "backdrop", display_order = 50)]
+    no_backdrop: bool,
     /// Draw as a game with no HDR target would: no bloom and no tone mapping
     #[arg(long, display_order = 50)]
     pub no_hdr: bool,
@@ -25,7 +32,7 @@ pub struct Picture {
 }
 
 #[derive(Clone, Copy)]
-struct Backdrop(Option<Color>);
+struct Behind(Option<Color>);
 
 impl Picture {
     /// The depth that was asked for, or that the output's name calls for. An EXR always has 16 bits.
@@ -40,17 +47,23 @@ impl Picture {
         self.depth.is_some()
     }
 
+    /// The effect's backdrop, if that was asked for or is `usual`. A background that was asked for replaces its sky.
+    pub fn backdrop(&self, source: &Source, usual: bool) -> Option<Arc<Backdrop>> {
+        let backdrop = (self.backdrop || usual && !self.no_backdrop).then(|| source.backdrop())?;
+        Some(if self.background.is_some() { backdrop.without_sky().into() } else { backdrop })
+    }
+
     /// The colour that was asked for, or else `usual`. Without one the picture is transparent.
     pub fn background(&self, usual: Option<Color>) -> Option<Color> {
-        self.background.map_or(usual, |backdrop| backdrop.0)
+        self.background.map_or(usual, |behind| behind.0)
     }
 }
 
-fn background(text: &str) -> Result<Backdrop, String> {
+fn background(text: &str) -> Result<Behind, String> {
     match Color::from_hex(text) {
-        Some(color @ Color([.., 255])) => Ok(Backdrop(Some(color))),
-        Some(Color([.., 0])) => Ok(Backdrop(None)),
-        None if text.eq_ignore_ascii_case("transparent") => Ok(Backdrop(None)),
+        Some(color @ Color([.., 255])) => Ok(Behind(Some(color))),
+        Some(Color([.., 0])) => Ok(Behind(None)),
+        None if text.eq_ignore_ascii_case("transparent") => Ok(Behind(None)),
         _ => Err("expected an opaque colour as '#rrggbb', or transparent".into()),
     }
 }

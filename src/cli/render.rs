@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::value_parser;
-use motefx_bake::{Format, RenderFraming, RenderSettings, render};
+use motefx_bake::{Format, Playback, RenderFraming, RenderSettings, render};
 
 use super::options::{Play, seconds};
 use super::picture::{Picture, destination, open_gpu, size};
@@ -47,7 +47,7 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         background: picture.background(Some(source.effect.display.background)),
         hdr: !picture.no_hdr,
         depth: picture.depth(&output),
-        playback,
+        playback: Playback { backdrop: picture.backdrop(&source, true), ..playback },
     };
     settings.check().map_err(Failure::usage)?;
     let destination = destination(&output, (Format::Sheet, settings.depth), std::slice::from_ref(&output), &source)?;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use motefx_assets::{Loader, read_file};
+use motefx_bake::{Backdrop, BackdropLoader, SoundLoader, Sounds};
 use motefx_effect::{Effect, Error, Problem, suggest};
 use motefx_sim::Program;
 
@@ -50,6 +51,20 @@ impl Source {
         warnings.extend_from_slice(program.warnings());
         self.warn(warnings);
         Ok(program)
+    }
+
+    /// Reads its backdrop, and prints a warning for what is wrong with that.
+    pub fn backdrop(&self) -> Arc<Backdrop> {
+        let (backdrop, warnings) = BackdropLoader::default().load(&self.effect, self.loader.folder());
+        self.warn(warnings);
+        backdrop
+    }
+
+    /// Reads the sounds of its program, and prints a warning for each that fails.
+    pub fn sounds(&self, program: &Program) -> Sounds {
+        let (sounds, warnings) = SoundLoader::default().load(program.effect(), self.loader.folder());
+        self.warn(warnings);
+        sounds
     }
 
     /// The files that it is made from, which no command may overwrite.

@@ -116,8 +116,12 @@ pub fn bake(
     let alpha = alpha.or((settings.depth == Depth::Exr).then_some(Alpha::Premultiplied));
     let passes = 1 + usize::from(settings.normals) + MOTION_COST * usize::from(settings.motion_vectors);
     progress.stage(times.len() * settings.directions as usize * passes, 1.0);
+    let is_fitted = effect.pixel_art.is_none() && effect.camera.as_ref() != Some(&camera);
+    let camera = if is_fitted { renderer.hold_backdrop(camera, &times, size) } else { camera };
+    renderer.show_backdrop()?;
     let Frames { images, deep, encoding, adds_light } =
         draw(renderer, &camera, options, &times, (alpha, settings.depth), progress)?;
+    renderer.hide_backdrop();
     let warnings = renderer.warnings();
     let (mut normals, mut motion) = (Vec::new(), Vec::new());
     let shown = |time: f64| effect.pixel_art.as_ref().map_or(time, |art| art.stepped(time));

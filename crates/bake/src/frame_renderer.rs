@@ -13,7 +13,7 @@ use motefx_sim::{Layer, Program};
 use crate::directions::Direction;
 use crate::linear_image::{DeepImage, Encoding, LinearImage};
 use crate::pixel_art::{PixelRenderer, PixelView, draw_over};
-use crate::{Depth, Error, Playback, Player};
+use crate::{Backdrop, Depth, Error, Playback, Player};
 
 const MOST_CHECKED_SAMPLES: f32 = 1024.0 * 1024.0;
 
@@ -87,6 +87,10 @@ impl FrameOptions {
 pub(crate) struct FrameRenderer {
     pub program: Arc<Program>,
     pub playback: Playback,
+    /// The backdrop, once it is to be drawn. Until then, pictures measure the effect alone.
+    shown: Option<Arc<Backdrop>>,
+    /// What the backdrop could not do.
+    unstaged: Vec<String>,
     player: Player,
     stage: Stage,
     /// The last one that was used.
@@ -108,7 +112,11 @@ impl FrameRenderer {
         program: &Arc<Program>,
         playback: &Playback,
     ) -> Result<Self, Error> {
+        let staged = playback.backdrop.as_ref().map(|backdrop| backdrop.stage(program));
+        let (program, problems) = &staged.unwrap_or_else(|| (program.clone(), Vec::new()));
         Ok(Self {
+            shown: None,
+            unstaged: problems.iter().map(ToString::to_string).collect(),
             program: program.clone(),
             playback: playback.clone(),
             player: Player::on_device((device, queue), program, playback)?,
@@ -121,6 +129,23 @@ impl FrameRenderer {
             direction: Direction::FIRST,
             rotation: Quat::IDENTITY,
         })
+    }
+
+    /// Draws the backdrop in every frame from now on, if there is one.
+    pub fn show_backdrop(&mut self) -> Result<(), Error> {
+        self.shown.clone_from(&self.playback.backdrop);
+        let image = self.shown.as_ref().and_then(|backdrop| backdrop.image());
+        Ok(self.stage.set_background_image(image.map(|file| &file[..]))?)
+    }
+
+    pub fn hide_backdrop(&mut self) {
+        self.shown = None;
+    }
+
+    /// A camera that was fitted to the effect, moved so as to hold the backdrop's characters and props too.
+    pub fn hold_backdrop(&self, camera: Camera, times: &[f64], size: [u32; 2]) -> Camera {
+        let backdrop = self.playback.backdrop.as_ref();
+        backdrop.map(|backdrop| backdrop.widen(&camera, &self.program, times, size)).unwrap_or(camera)
     }
 
     /// The frame at `time`, as linear light.
@@ -190,7 +215,14 @@ impl FrameRenderer {
 
     /// What the simulator and the renderer had to say about the last frame.
     pub fn warnings(&mut self) -> Vec<String> {
-        self.stage.renderer().warnings().iter().cloned().chain(self.player.warning()).collect()
+        self.stage
+            .renderer()
+            .warnings()
+            .iter()
+            .cloned()
+            .chain(self.player.warning())
+            .chain(self.unstaged.clone())
+            .collect()
     }
 
     /// The frame at `time` as sRGB with straight alpha, if it is pixel art.
@@ -229,13 +261,17 @@ impl FrameRenderer {
             self.player.turn(rotation)?;
             self.rotation = rotation;
         }
+        self.stage.set_props(self.shown.as_ref().map(|own| own.props(&self.program, time)).unwrap_or_default());
         self.player.advance_to(time)
     }
 
     fn scene(&self, camera: Camera, options: &FrameOptions) -> Scene {
         let mut scene = Scene::new(camera, self.program.effect().display.clone());
         match options.background {
-            Some(color) => scene.display.background = color,
+            Some(color) => {
+                scene.display.background = color;
+                scene.background = self.shown.as_ref().map_or(Background::Color, |backdrop| backdrop.background());
+            }
             None => scene.background = Background::Transparent,
         }
         scene.display.smooth_edges &= options.smooth_edges;

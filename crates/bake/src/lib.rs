@@ -5,6 +5,7 @@
 //! - [`bake_saved`] does the bakes that are saved in an effect.
 //! - A [`PixelRenderer`] draws an effect as pixel art.
 //! - [`render`] draws chosen moments on one picture.
+//! - [`video`] encodes an MP4 or a WebM, in the effect's [`Backdrop`] and with its [`Sounds`].
 //! - [`render_texture`] draws a material's graph as a texture or a flipbook.
 //! - A [`ThumbnailRenderer`] draws an effect small, at the moment that shows it best.
 //! - A [`Player`] simulates an effect without drawing it.
@@ -20,6 +21,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod backdrop;
 mod bake;
 mod directions;
 mod error;
@@ -40,10 +42,13 @@ mod progress;
 mod render;
 mod saved;
 mod settings;
+mod soundtrack;
 mod texture;
 mod thumbnail;
 mod timing;
+mod video;
 
+pub use backdrop::{Backdrop, BackdropLoader, Skin};
 pub use bake::{Baked, bake};
 pub use error::Error;
 pub use format::{Depth, Format};
@@ -55,6 +60,8 @@ pub use player::{Playback, Player, Simulator, State, steady_time};
 pub use render::{RenderFraming, RenderSettings, Rendered, render};
 pub use saved::{SavedBakes, bake_all, bake_saved, saved_path};
 pub use settings::{Pivot, Settings};
+pub use soundtrack::{SoundLoader, Sounds};
 pub use texture::{TextureSettings, render_texture};
 pub use thumbnail::{THUMBNAIL_SIZE, Thumbnail, ThumbnailRenderer};
 pub use timing::is_continuous;
+pub use video::{Container, Ffmpeg, Video, VideoSettings, video};

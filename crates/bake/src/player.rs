@@ -5,7 +5,7 @@ use std::sync::Arc;
 use motefx_render::{AnyDrawData, AnyInstance, Gpu, GpuSimulator, software_warning};
 use motefx_sim::{Bounds, CueEvent, EmitterStats, Instance, Options, ParticleState, Program, View};
 
-use crate::Error;
+use crate::{Backdrop, Error, Skin};
 
 /// Where particles are simulated.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -34,6 +34,8 @@ pub struct Playback {
     pub quality: Option<f32>,
     /// The distance from the camera that they go by, in metres.
     pub distance: f32,
+    /// What pictures show the effect in. A [`Player`] takes only its skin, and needs the program that it has staged.
+    pub backdrop: Option<Arc<Backdrop>>,
 }
 
 impl Playback {
@@ -63,6 +65,8 @@ impl Playback {
 /// One or more copies of an effect, in step.
 pub struct Player {
     instances: Vec<AnyInstance>,
+    /// If they emit from a backdrop, its skin and the time that they show.
+    skin: Option<(Skin, Option<f64>)>,
     data: AnyDrawData,
     /// The device that simulates, if the GPU was asked for, or why there is none.
     device: Option<Result<wgpu::Device, motefx_render::Error>>,
@@ -117,6 +121,7 @@ impl Player {
         let copy = |index| playback.instance(gpu.as_ref(), program, first_seed.wrapping_add(index));
         Ok(Self {
             instances: (0..copies.max(1)).map(copy).collect::<Result<_, _>>()?,
+            skin: playback.backdrop.as_ref().and_then(|backdrop| Some((Skin::new(backdrop, program)?, None))),
             data: AnyDrawData::new(),
             device: opened.map(|opened| opened.map(|(device, _)| device)),
             adapter_warning: None,
@@ -146,17 +151,23 @@ impl Player {
 
     /// Plays on to `time`, or seeks if that is in the past. It fails if the jump is past the limit on a seek's work.
     pub fn advance_to(&mut self, time: f64) -> Result<(), Error> {
-        self.move_each(|instance| instance.advance_to(time))
+        self.move_each(time, AnyInstance::advance_to)
     }
 
     /// Goes straight to `time`. It fails if that is past the limit on a seek's work.
     pub fn seek(&mut self, time: f64) -> Result<(), Error> {
-        self.move_each(|instance| instance.seek(time))
+        self.move_each(time, AnyInstance::seek)
     }
 
-    fn move_each(&mut self, step: impl Fn(&mut AnyInstance)) -> Result<(), Error> {
+    fn move_each(&mut self, time: f64, step: impl Fn(&mut AnyInstance, f64)) -> Result<(), Error> {
+        if let Some((skin, reached)) = &mut self.skin {
+            let from = reached.take();
+            self.instances.iter_mut().try_for_each(|instance| skin.clone().play(instance, from, time))?;
+            *reached = Some(time);
+            return Ok(());
+        }
         self.instances.iter_mut().try_for_each(|instance| {
-            step(instance);
+            step(instance, time);
             instance.refusal().map_or(Ok(()), |refusal| Err(refusal.into()))
         })
     }

@@ -100,6 +100,10 @@ pub fn render(
     let found = camera(renderer, settings, options, progress)?;
     let cropped = found.is_none().then(|| messages::CROPPED.to_owned());
     let camera = found.map_or_else(|| framing::enclosing_camera(renderer, times, size, progress), Ok)?;
+    let is_saved = settings.framing == RenderFraming::Saved && program.effect().camera.is_some();
+    let held = if settings.framing == RenderFraming::Life { &[0.0][..] } else { times };
+    let camera = if is_saved { camera } else { renderer.hold_backdrop(camera, held, size) };
+    renderer.show_backdrop()?;
     let (mut frames, mut deep, encoding) = (Vec::new(), Vec::new(), renderer.straight_encoding(options));
     for &time in times {
         if depth == Depth::Eight {

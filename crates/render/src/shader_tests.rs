@@ -11,6 +11,7 @@ use crate::ViewMode;
 use crate::gpu::splat::{self, Splat};
 use crate::particles::uniforms::{Batch, Call, View};
 use crate::particles::variant::Variant;
+use crate::stage::props::{self, PropView};
 use crate::stage::setting::{Setting, Switches};
 
 /// Parses `source`, allowing nothing that the least WebGPU device lacks.
@@ -62,6 +63,8 @@ fn the_other_shaders_translate_to_hlsl() {
     translate(&parse(&crate::particles::indirect::source()), "fill_arguments", &[]);
     let splat = parse(&splat::source());
     splat.0.entry_points.iter().for_each(|entry| translate(&splat, &entry.name, &[]));
+    let props = parse(&props::source());
+    props.0.entry_points.iter().for_each(|entry| translate(&props, &entry.name, &[]));
     let stage = parse(&crate::stage::passes::source());
     assert!(!stage.0.entry_points.is_empty());
     for on in [0.0, 1.0] {
@@ -92,5 +95,6 @@ fn uniforms_have_the_same_layout_in_rust_and_wgsl() {
     assert_same_layout!(splat::source(), Splat: view_from_world clip_from_view size counter intensity);
     assert_same_layout!(crate::stage::passes::source(), Setting: eye perspective right exposure up bloom forward
         depth_encode background size image_share grid_across fade_radius grid_along pixel_scale focus
-        grid_color floor_color figure lights);
+        grid_color floor_color figure sky lights);
+    assert_same_layout!(props::source(), PropView: clip_from_world eye to_sun sun above below lights);
 }

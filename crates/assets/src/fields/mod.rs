@@ -53,6 +53,14 @@ pub(crate) fn bake(mesh: &Mesh, kind: Kind, resolution: u32, flow: FieldFlow) ->
     Grid::new(lattice, samples, values).map_err(|error| error.to_string())
 }
 
+/// The finest distance field of a mesh that has no more than about this many samples.
+pub fn distance_field(mesh: &Mesh, samples: u64) -> Result<Grid, String> {
+    let fits = |&cells: &u32| lattice(mesh, Kind::DistanceField, cells).is_ok_and(|own| own.count() <= samples);
+    let resolution =
+        std::iter::successors(Some(512), |cells| Some(cells * 7 / 8).filter(|&cells| cells > 8)).find(fits);
+    bake(mesh, Kind::DistanceField, resolution.unwrap_or(8), FieldFlow::default())
+}
+
 /// A vector no longer than 1, as a grid stores it.
 fn stored(vector: Vec3) -> [i16; 3] {
     (vector * f32::from(i16::MAX)).to_array().map(|component| component.round() as i16)

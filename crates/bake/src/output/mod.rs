@@ -95,7 +95,7 @@ impl Destination {
     }
 }
 
-fn holds_effect(path: &Path) -> bool {
+pub(crate) fn holds_effect(path: &Path) -> bool {
     read_file(path).is_ok_and(|bytes| Effect::parse(&bytes).is_ok())
 }
 

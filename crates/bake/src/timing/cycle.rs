@@ -38,7 +38,7 @@ pub(crate) fn stop_time(program: &Program) -> Option<f64> {
 }
 
 /// The time by which an effect that ends, or is stopped, is surely over.
-pub(super) fn sure_end(program: &Program, stop_time: Option<f64>) -> Option<f64> {
+pub(crate) fn sure_end(program: &Program, stop_time: Option<f64>) -> Option<f64> {
     let stopping = first_periods_end(program, |phase| phase == Phase::Stop);
     program.end_time().or(stop_time.map(|stop| stop + stopping + program.linger()))
 }

@@ -3,10 +3,12 @@
 mod bloom;
 mod canvas;
 pub(crate) mod passes;
+pub(crate) mod props;
 pub(crate) mod read;
 pub(crate) mod samples;
 mod scene;
 pub(crate) mod setting;
+mod sky;
 
 use std::sync::Arc;
 
@@ -16,6 +18,8 @@ use glam::{Vec2, Vec3};
 use motefx_effect::model::ToneMapping;
 use motefx_sim::{DrawData, Light, Program};
 use passes::{Pass, Passes};
+pub use props::Prop;
+use props::Props;
 use samples::Edges;
 pub use scene::{Background, Scene, ViewMode};
 use setting::{Setting, Switches};
@@ -36,6 +40,9 @@ pub struct Stage {
     image: Option<TextureView>,
     /// Bound when there is no image.
     no_image: TextureView,
+    props: Vec<Prop>,
+    /// It is made when a prop is first drawn.
+    prop_renderer: Option<Props>,
 }
 
 impl Stage {
@@ -49,6 +56,8 @@ impl Stage {
                 renderer,
                 passes: Passes::new(device),
                 image: None,
+                props: Vec::new(),
+                prop_renderer: None,
                 no_image: texture::upload(device, queue, &Pixels::stand_in(), Form::whole(Content::Data)).0,
             })
         })
@@ -67,6 +76,17 @@ impl Stage {
         Ok(())
     }
 
+    /// Sets the solid meshes that stand in each picture from now on. Those that it has drawn before are not uploaded again.
+    pub fn set_props(&mut self, props: Vec<Prop>) {
+        self.props = props;
+        self.prop_renderer.iter_mut().for_each(Props::forget_unused);
+    }
+
+    /// What the props ask of a picture's edges.
+    fn prop_edges(&self) -> Edges {
+        if self.props.is_empty() { Edges::Hidden } else { Edges::Shown }
+    }
+
     /// Uploads an effect's textures and meshes, and compiles its shaders for `scene`, as [`Renderer::ready`] does.
     pub fn ready(&mut self, program: &Arc<Program>, scene: &Scene) -> Result<(), Error> {
         self.renderer.load(program)?;
@@ -76,7 +96,7 @@ impl Stage {
     /// Does the uploading of [`ready`](Self::ready), and returns the compiling, to run on another thread.
     pub fn shader_job(&mut self, program: &Arc<Program>, scene: &Scene) -> ShaderJob {
         // If the upload fails, drawing tries it again and returns the error.
-        let samples = self.renderer.load(program).unwrap_or_default().samples(scene, [1; 2]);
+        let samples = self.renderer.load(program).unwrap_or_default().max(self.prop_edges()).samples(scene, [1; 2]);
         self.renderer.shader_job_in(program, &target_for(scene, samples), scene.mode, &[scene.pixel_scale])
     }
 
@@ -161,7 +181,8 @@ impl Stage {
         self.passes.set(&self.queue, &setting, switches, &image);
 
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        let edges = draws.iter().map(|draw| self.renderer.edges(draw.program)).fold(Edges::Hidden, Edges::max);
+        let least = self.prop_edges();
+        let edges = draws.iter().map(|draw| self.renderer.edges(draw.program)).fold(least, Edges::max);
         let Target { color_format, samples, .. } = target_for(scene, edges.samples(scene, canvas.size()));
         let attachments = [color_format, DEPTH].map(|format| canvas.work.get(Role::Attachment(samples), format));
         self.draw_scenery(&mut encoder, &attachments, scene, &setting, &viewpoint);
@@ -188,9 +209,13 @@ impl Stage {
     ) {
         let [r, g, b, _] = setting.background.map(f64::from);
         let mut pass = passes::begin(encoder, color, LoadOp::Clear(wgpu::Color { r, g, b, a: 0.0 }), Some(depth));
-        let Switches { image, grid, floor, .. } = Switches::new(scene, setting);
-        if image || grid || floor {
+        let Switches { image, sky, grid, floor, .. } = Switches::new(scene, setting);
+        if image || sky || grid || floor {
             self.passes.draw(&mut pass, Pass::Surroundings, color);
+        }
+        if !self.props.is_empty() {
+            let renderer = self.prop_renderer.get_or_insert_with(|| Props::new(&self.device, &self.queue));
+            renderer.draw(&mut pass, color, &self.props, (scene, setting, viewpoint));
         }
         if scene.figure && scene.mode != ViewMode::Overdraw {
             let [x, y, width, height] = figure_rectangle(viewpoint, scene.figure_position.into());
@@ -211,7 +236,8 @@ impl Stage {
     ) -> Result<(), Error> {
         let (format, samples) = (color.texture().format(), color.texture().sample_count());
         let shaded = matches!(scene.mode, ViewMode::Shaded | ViewMode::NoHdr);
-        let has_solids = scene.display.floor || scene.figure || draws.iter().any(Draw::is_solid);
+        let has_solids =
+            scene.display.floor || scene.figure || !self.props.is_empty() || draws.iter().any(Draw::is_solid);
         let reads_color = |draw: &Draw| shaded && scene.background != Background::Transparent && draw.layer().distorts;
         let reads_depth = |draw: &Draw| shaded && has_solids && draw.reads_depth();
         let color_copy = draws.iter().any(reads_color).then(|| canvas.work.get(Role::Snapshot(1), format));

@@ -25,10 +25,15 @@ impl Pass {
     fn switches(self, all: Switches) -> Switches {
         let none = Switches { srgb: all.srgb, ..Switches::default() };
         match self {
-            Self::Surroundings => {
-                Switches { image: all.image, grid: all.grid, floor: all.floor, lights: all.lights, ..none }
-            }
-            Self::Extract => Switches { image: all.image, ..none },
+            Self::Surroundings => Switches {
+                image: all.image,
+                sky: all.sky,
+                grid: all.grid,
+                floor: all.floor,
+                lights: all.lights,
+                ..none
+            },
+            Self::Extract => Switches { image: all.image, sky: all.sky, ..none },
             Self::FinishLinear | Self::FinishSrgb => Switches { grid: false, floor: false, lights: false, ..all },
             Self::FinishHdr => Switches { grid: false, floor: false, lights: false, filmic: false, ..all },
             Self::Figure | Self::Shrink | Self::Enlarge => none,

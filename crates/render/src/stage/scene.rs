@@ -59,6 +59,10 @@ pub enum Background {
     Image,
     /// Nothing. The floor still hides and softens particles but is not drawn, and distortion is left out.
     Transparent,
+    /// A dark sky over dark ground. Props are moonlit.
+    Night,
+    /// A blue sky over pale ground. Props are sunlit.
+    Day,
 }
 
 /// How particles are shown.

@@ -17,6 +17,7 @@ const LEVEL_SINE: f32 = 0.01;
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Switches {
     pub(super) image: bool,
+    pub(super) sky: bool,
     pub(super) grid: bool,
     pub(super) floor: bool,
     pub(super) lights: bool,
@@ -30,6 +31,7 @@ impl Switches {
     pub(super) fn new(scene: &Scene, setting: &Setting) -> Self {
         Self {
             image: setting.image_share[0] > 0.0,
+            sky: setting.sky[0][3] > 0.0,
             grid: setting.grid_color[3] > 0.0,
             floor: scene.display.floor,
             lights: scene.display.floor && setting.lights[0][0][3] > 0.0,
@@ -40,10 +42,11 @@ impl Switches {
         }
     }
 
-    pub(crate) fn overrides(self) -> [(&'static str, f64); 8] {
-        let Self { image, grid, floor, lights, bloom, filmic, overdraw, srgb } = self;
+    pub(crate) fn overrides(self) -> [(&'static str, f64); 9] {
+        let Self { image, sky, grid, floor, lights, bloom, filmic, overdraw, srgb } = self;
         [
             ("IMAGE", image),
+            ("SKY", sky),
             ("GRID", grid),
             ("FLOOR", floor),
             ("LIGHTS", lights),
@@ -81,6 +84,8 @@ pub(crate) struct Setting {
     pub(crate) floor_color: [f32; 4],
     pub(crate) figure: [f32; 3],
     figure_padding: f32,
+    /// Overhead, at the horizon, and below it.
+    pub(crate) sky: [[f32; 4]; 3],
     /// The most important lights, which shine on the floor.
     pub(crate) lights: [[[f32; 4]; 2]; 8],
 }
@@ -128,7 +133,12 @@ impl Setting {
 
     fn set_colors(&mut self, scene: &Scene, image_size: Option<[u32; 2]>) {
         let [red, green, blue, _] = scene.display.background.0.map(|channel| f32::from(channel) / 255.0);
-        let background = Vec3::new(red, green, blue);
+        let mut background = Vec3::new(red, green, blue);
+        if scene.background.is_sky() {
+            let colors = scene.background.sky().colors;
+            self.sky = colors.map(|[red, green, blue]| [red, green, blue, 1.0]);
+            background = colors[2].map(motefx_shader::srgb_from_linear).into();
+        }
         let contrast = if background.dot(Vec3::new(0.3, 0.6, 0.1)) < 0.5 { Vec3::ONE } else { Vec3::ZERO };
         let stored = |channel| if scene.blends_srgb() { channel } else { linear_from_srgb(channel) };
         let shade = |share| background.lerp(contrast, share).map(stored).extend(1.0).to_array();

@@ -1,6 +1,7 @@
 // What the stage's passes share. The uniform and the overrides are filled in setting.rs.
 
 override IMAGE: bool;
+override SKY: bool;
 override GRID: bool;
 override FLOOR: bool;
 override LIGHTS: bool;
@@ -36,6 +37,8 @@ struct Setting {
     grid_color: vec4f,
     floor_color: vec4f,
     figure: vec3f,
+    // Overhead, at the horizon, and below it, in linear light.
+    sky: array<vec4f, 3>,
     // Each light's place and range, and then its light.
     lights: array<vec4f, 16>,
 }
@@ -70,6 +73,15 @@ fn backdrop(uv: vec2f) -> vec3f {
         let level = log2(f32(textureDimensions(image).x) * setting.image_share.x / setting.size.x);
         let texel = textureSampleLevel(image, smooth_sampler, 0.5 + (uv - 0.5) * setting.image_share, 0, level);
         color = bitcast<vec3f>(bitcast<vec3u>(stored(texel.rgb + light_of(color) * (1.0 - texel.a))) & vec3u(0xffffe000u));
+    }
+    if SKY {
+        // A parallel view is given the sky that a narrow perspective would have.
+        let spread = select(0.36 / length(setting.up), 1.0, setting.perspective != 0.0);
+        let offset = setting.right * (uv.x * 2.0 - 1.0) + setting.up * (1.0 - uv.y * 2.0);
+        let height = normalize(setting.forward + offset * spread).y;
+        let beyond = select(setting.sky[2].rgb, setting.sky[0].rgb, height > 0.0);
+        let haze = exp2(select(height * 30.0, height * -6.0, height > 0.0));
+        color = bitcast<vec3f>(bitcast<vec3u>(stored(mix(beyond, setting.sky[1].rgb, haze))) & vec3u(0xffffe000u));
     }
     return color;
 }

@@ -36,7 +36,7 @@ impl<'a, 'r> Accessors<'a, 'r> {
     ) -> Result<Vec<T>, String> {
         let Some(index) = index else { return Ok(Vec::new()) };
         let accessor = item(&self.document.accessors, index)?;
-        if accessor.shape != ["SCALAR", "VEC2", "VEC3", "VEC4"][N - 1] {
+        if accessor.shape != ["SCALAR", "VEC2", "VEC3", "VEC4", "MAT4"][N.min(5) - 1] {
             return Err(damaged(format!("accessor {index} has the wrong type for its use")));
         }
         let count = self.allow::<N>(accessor.count)?;
@@ -54,6 +54,24 @@ impl<'a, 'r> Accessors<'a, 'r> {
             }
         }
         Ok(items.into_iter().map(convert).collect())
+    }
+
+    /// The file of an image. It may be outside the model's folder, since no export holds it.
+    pub fn image(&mut self, uri: Option<&str>, view: Option<usize>) -> Result<Vec<u8>, String> {
+        let Some(uri) = uri else {
+            let view = item(&self.document.buffer_views, view.ok_or("it has no data")?)?;
+            let bytes = self.buffer(view.buffer)?.get(view.byte_offset..).and_then(|rest| rest.get(..view.byte_length));
+            return Ok(bytes.ok_or("its data is cut short")?.to_vec());
+        };
+        embedded(uri).unwrap_or_else(|| {
+            let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+            // On Windows, two separators at the start would name another computer.
+            if name.contains("://") || name.starts_with(['/', '\\']) {
+                return Err("its path does not start from the model's folder".into());
+            }
+            let shown: String = name.escape_debug().take(100).collect();
+            (self.read)(&find_file(self.folder, &name)).map_err(|cause| format!("{shown}: {cause}"))
+        })
     }
 
     /// Checks a count against the limit, alone and with all that has been read, since nodes can share accessors.
@@ -96,16 +114,19 @@ impl<'a, 'r> Accessors<'a, 'r> {
             Entry::Occupied(known) => return Ok(known.into_mut()),
             Entry::Vacant(vacant) => vacant,
         };
-        let bytes = match uri.strip_prefix("data:").and_then(|uri| uri.split_once(";base64,")) {
-            Some((_, data)) => STANDARD_PAD_INDIFFERENT.decode(data).map_err(damaged)?,
-            None => read_beside(self.folder, uri, self.read)?,
-        };
+        let bytes = embedded(uri).unwrap_or_else(|| read_beside(self.folder, uri, self.read))?;
         self.bytes_read += bytes.len();
         if self.bytes_read > limits::FILE_BYTES {
             return Err(format!("its buffers are over the limit of {} MiB; simplify it", limits::FILE_BYTES >> 20));
         }
         Ok(vacant.insert(bytes))
     }
+}
+
+/// The bytes of a URI, if it holds them.
+fn embedded(uri: &str) -> Option<Result<Vec<u8>, String>> {
+    let (_, data) = uri.strip_prefix("data:")?.split_once(";base64,")?;
+    Some(STANDARD_PAD_INDIFFERENT.decode(data).map_err(damaged))
 }
 
 /// Any bytes can pass for vertices, so a model may not carry files from outside its own folder into an export.

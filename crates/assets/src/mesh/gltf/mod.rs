@@ -2,6 +2,8 @@
 
 mod accessors;
 mod document;
+mod model;
+mod rig;
 
 use std::path::Path;
 
@@ -14,6 +16,7 @@ use super::part::Part;
 use super::{ReadFile, check_count};
 use accessors::Accessors;
 use document::{Document, Node, Primitive, Scene, TextureTransform, damaged, item};
+pub(super) use model::load_model;
 
 const COMPRESSIONS: [&str; 3] = ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
 
@@ -28,19 +31,28 @@ const MAIN_TEXTURES: [&str; 3] = [
     "/emissiveTexture",
 ];
 
-pub(super) fn load(bytes: &[u8], folder: &Path, read: &mut ReadFile<'_>) -> Result<Mesh, String> {
+/// A mesh, where it is, and the node that puts it there.
+type Placed = (usize, Affine3A, Option<usize>);
+
+/// A file's JSON, what that says of meshes, and its binary chunk.
+fn open(bytes: &[u8]) -> Result<(Json, Document, Option<&[u8]>), String> {
     let (json, binary) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
     let json = parse_json(json).map_err(damaged)?;
     if json["asset"]["version"].as_str().is_some_and(|version| version.starts_with('1')) {
         return Err(VERSION_1.into());
     }
-    let document = Document::deserialize(json).map_err(damaged)?;
+    let document = Document::deserialize(&json).map_err(damaged)?;
     if let Some(name) = document.extensions_required.iter().find(|name| COMPRESSIONS.contains(&name.as_str())) {
         return Err(format!("it is compressed with {name}; export it without compression"));
     }
+    Ok((json, document, binary))
+}
+
+pub(super) fn load(bytes: &[u8], folder: &Path, read: &mut ReadFile<'_>) -> Result<Mesh, String> {
+    let (_, document, binary) = open(bytes)?;
     let mut accessors = Accessors::new(&document, binary, folder, read);
     let (mut whole, mut primitives) = (Part::default(), 0);
-    for (mesh, transform) in placed_meshes(&document)? {
+    for (mesh, transform, _) in placed_meshes(&document)? {
         for primitive in &item(&document.meshes, mesh)?.primitives {
             primitives += 1;
             check_count(primitives)?;
@@ -65,7 +77,7 @@ fn split_glb(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), String> {
 }
 
 /// Those of the default scene. If that has none, those of the first scene that has any, or else all as they are.
-fn placed_meshes(document: &Document) -> Result<Vec<(usize, Affine3A)>, String> {
+fn placed_meshes(document: &Document) -> Result<Vec<Placed>, String> {
     let mut seen = vec![None; document.nodes.len()];
     let scenes = document.scenes.get(document.scene).into_iter().chain(&document.scenes);
     for (pass, scene) in scenes.enumerate() {
@@ -74,16 +86,11 @@ fn placed_meshes(document: &Document) -> Result<Vec<(usize, Affine3A)>, String> 
             return Ok(placed);
         }
     }
-    Ok((0..document.meshes.len()).map(|mesh| (mesh, Affine3A::IDENTITY)).collect())
+    Ok((0..document.meshes.len()).map(|mesh| (mesh, Affine3A::IDENTITY, None)).collect())
 }
 
 /// `seen` has the pass that reached each node. Those of earlier passes led to no mesh.
-fn meshes_of(
-    scene: &Scene,
-    nodes: &[Node],
-    seen: &mut [Option<usize>],
-    pass: usize,
-) -> Result<Vec<(usize, Affine3A)>, String> {
+fn meshes_of(scene: &Scene, nodes: &[Node], seen: &mut [Option<usize>], pass: usize) -> Result<Vec<Placed>, String> {
     let mut pending: Vec<_> = scene.nodes.iter().rev().map(|&node| (node, Affine3A::IDENTITY)).collect();
     let mut placed = Vec::new();
     while let Some((index, scene_from_parent)) = pending.pop() {
@@ -94,7 +101,7 @@ fn meshes_of(
             None => {}
         }
         let scene_from_node = scene_from_parent * parent_from_node(node);
-        placed.extend(node.mesh.map(|mesh| (mesh, scene_from_node)));
+        placed.extend(node.mesh.map(|mesh| (mesh, scene_from_node, Some(index))));
         pending.extend(node.children.iter().flatten().rev().map(|&child| (child, scene_from_node)));
     }
     Ok(placed)

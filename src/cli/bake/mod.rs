@@ -1,10 +1,15 @@
 //! `motefx bake`
 
+mod video;
+
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use motefx_assets::Loader;
-use motefx_bake::{Alpha, Destination, Error, Format, Framing, Pivot, Settings, bake, bake_all, saved_path};
+use motefx_bake::{
+    Alpha, Container, Destination, Error, Format, Framing, Pivot, Settings, Sounds, VideoSettings, bake, bake_all,
+    saved_path,
+};
 use motefx_effect::model::{Bake, PixelArt, PixelOutline};
 use motefx_effect::param::Kind;
 use motefx_effect::{Asset, Color, Effect, suggest};
@@ -19,7 +24,7 @@ use super::{Failure, print, warn};
 pub struct Arguments {
     #[command(flatten)]
     play: Play,
-    /// The file to write: .png, .exr, .gif or .apng. A sheet has OUT.atlas.json beside it, and a sequence is numbered OUT_000.png and on [default: do the bakes that are saved in the effect]
+    /// The file to write: .png, .exr, .gif, .apng, .mp4 or .webm. A sheet has OUT.atlas.json beside it, and a sequence is numbered OUT_000.png and on [default: do the bakes that are saved in the effect]
     #[arg(short, long, value_name = "OUT.png")]
     output: Option<PathBuf>,
     /// Do only the saved bake of this name. Other options take the place of its settings
@@ -28,13 +33,13 @@ pub struct Arguments {
     /// How many frames to draw from each direction
     #[arg(long, value_name = "N")]
     frames: Option<u32>,
-    /// The frames in a second, in place of their number [default: that of pixel art]
+    /// The frames in a second, in place of their number [default: that of pixel art, or 60 for a video]
     #[arg(long, value_name = "N", value_parser = frame_rate, conflicts_with = "frames")]
     fps: Option<f64>,
     /// Frames across the sheet [default: about as many as down, or a row for each direction]
     #[arg(long, value_name = "C")]
     columns: Option<u32>,
-    /// The size of one frame [default: 256x256, or for pixel art just enough]
+    /// The size of one frame [default: 256x256, for pixel art just enough, or 1280x720 for a video]
     #[arg(long, value_name = "WxH", value_parser = size)]
     size: Option<[u32; 2]>,
     /// Make the effect seamless and bake one loop, so that the frame after the last is the first
@@ -85,6 +90,9 @@ pub struct Arguments {
     /// Give pixel art an outline of this colour, as '#rrggbb'
     #[arg(long, value_name = "COLOUR", value_parser = |text: &str| Color::from_hex(text).ok_or("expected '#rrggbb'"))]
     outline: Option<Color>,
+    /// Leave the cues' sounds out of a video
+    #[arg(long)]
+    no_sound: bool,
     /// Replace an atlas, numbered frames or a saved bake's file that no bake wrote
     #[arg(long)]
     force: bool,
@@ -104,7 +112,9 @@ fn pivot(text: &str) -> Result<Pivot, &'static str> {
 }
 
 pub fn run(arguments: Arguments) -> Result<(), Failure> {
-    let (source, program, playback) = arguments.play.open()?;
+    let (source, program, mut playback) = arguments.play.open()?;
+    let container = arguments.output.as_deref().and_then(Container::named_by);
+    playback.backdrop = arguments.picture.backdrop(&source, container.is_some());
     let mut effect = program.effect().clone();
     let inputs = source.files().into_iter().chain(arguments.palette.clone()).collect();
     arguments.change_pixel_art(&mut effect)?;
@@ -119,7 +129,11 @@ pub fn run(arguments: Arguments) -> Result<(), Failure> {
         settings.check().map_err(Failure::usage).map(|()| settings)
     };
     let to = Destination { inputs, force: arguments.force, ..Destination::new("") };
-    if let Some(output) = &arguments.output {
+    if let Some((container, output)) = container.zip(arguments.output.clone()) {
+        let sounds = if arguments.no_sound { Sounds::default() } else { source.sounds(&program) };
+        let settings = VideoSettings { container, sounds, playback, ..arguments.video_settings(&effect)? };
+        return video::write(&effect, &settings, &Destination { path: output, ..to });
+    } else if let Some(output) = &arguments.output {
         return bake_to(
             &source,
             &effect,
