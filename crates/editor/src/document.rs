@@ -128,6 +128,16 @@ impl Document {
         self.snapshot.clone()
     }
 
+    /// The copy that [`Self::snapshot`] last gave.
+    pub(crate) fn last_snapshot(&self) -> &Arc<Effect> {
+        &self.snapshot
+    }
+
+    /// What is on disk, or in the library.
+    pub(crate) fn saved(&self) -> Option<&Arc<Effect>> {
+        self.saved.as_ref()
+    }
+
     /// Its file, if it has one.
     pub fn path(&self) -> Option<&Path> {
         self.path.as_deref()

@@ -20,6 +20,8 @@ pub struct Host {
     pub reveal: Reveal,
     /// How long a frame waits for the viewport's picture before it goes on with the last.
     pub picture_wait: Duration,
+    /// ALSA's name for the audio device, where other systems use their default. With none, sounds are not played.
+    pub audio_device: Option<String>,
     /// Set to the cause when the graphics device stops working.
     pub device_lost: Arc<OnceLock<String>>,
 }
@@ -28,14 +30,15 @@ impl Host {
     /// A host with a folder and a file dialog of its own.
     pub fn new(folder: PathBuf, chooser: Chooser) -> Self {
         let (reveal, picture_wait) = (Arc::new(|folder: &Path| open::that_detached(folder)), Duration::from_millis(10));
-        Self { folder, chooser, reveal, picture_wait, device_lost: Arc::default() }
+        Self { folder, chooser, reveal, picture_wait, audio_device: None, device_lost: Arc::default() }
     }
 
     /// The user's own folder. It can show no file dialog until it is given a window to be their parent.
     pub(crate) fn system() -> Self {
         let chosen = std::env::var_os("MOTEFX_CONFIG_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
         let folder = chosen.unwrap_or_else(|| dirs::config_dir().unwrap_or_else(std::env::temp_dir).join("motefx"));
-        Self::new(std::path::absolute(&folder).unwrap_or(folder), Arc::new(|_| None))
+        let silent = Self::new(std::path::absolute(&folder).unwrap_or(folder), Arc::new(|_| None));
+        Self { audio_device: Some("default".into()), ..silent }
     }
 
     /// Where the user's presets are kept.

@@ -25,6 +25,13 @@ pub const SELECT: &str = "\u{E1DC}";
 pub const MOVE: &str = "\u{E0A4}";
 pub const ROTATE: &str = "\u{E094}";
 pub const SCALE: &str = "\u{ED6E}";
+pub const SOUND: &str = "\u{E44A}";
+pub const NIGHT: &str = "\u{E330}";
+pub const DAY: &str = "\u{E472}";
+pub const IMAGE: &str = "\u{E2CA}";
+pub const FIGURE: &str = "\u{E3A8}";
+pub const REVIEW: &str = "\u{E546}";
+pub const WIPE: &str = "\u{E462}";
 
 // Everything else.
 pub const ADD: &str = "\u{E3D4}";

@@ -31,6 +31,7 @@ mod presets;
 pub mod preview;
 mod requests;
 mod settings;
+mod sound;
 mod stamp;
 mod tab;
 mod theme;

@@ -31,16 +31,27 @@ const MATERIAL: Menu = &[
     &[SaveMaterial, OpenMaterial, UnshareMaterial],
 ];
 const PRESETS: Menu = &[&[BrowsePresets, SaveAsPreset]];
-const PLAYBACK: Menu =
-    &[&[TogglePlay, ToggleLoop], &[Restart, GoToEnd, StepBack, StepForward, PreviousKey, NextKey], &[ToggleGraph]];
+const PLAYBACK: Menu = &[
+    &[TogglePlay, ToggleLoop],
+    &[Restart, GoToEnd, StepBack, StepForward, PreviousKey, NextKey],
+    &[AddSound, ChooseSound, ToggleSound],
+    &[ToggleGraph],
+];
 const VIEW: Menu = &[
     &[FrameAll, ViewFront, ViewSide, ViewTop, ToggleProjection, SaveCamera, TogglePixelArt],
-    &[SelectTool, MoveTool, RotateTool, ScaleTool, ToggleGizmos, ToggleGrid, BackgroundImage],
+    &[SelectTool, MoveTool, RotateTool, ScaleTool, ToggleGizmos, ToggleGrid],
     &[ToggleEmitters, ToggleInspector, ToggleTimeline, ResetLayout],
     &[ZoomIn, ZoomOut, ZoomReset],
 ];
+const BACKDROP: Menu = &[
+    &[AddMannequin, AddModel, AddLevel],
+    &[AttachEffect, AttachSelection, EmitFromSkin],
+    &[NightSky, DaySky, BackgroundImage],
+];
+const REVIEW: Menu =
+    &[&[CompareWithSaved, TakeSnapshot, CompareWithSnapshot, CompareWithTab, ToggleWipe], &[ShowSeeds], &[WriteVideo]];
 const HELP: Menu = &[&[Shortcuts, ShowLog, About]];
-pub const BAR: [(&str, Menu); 8] = [
+pub const BAR: [(&str, Menu); 10] = [
     ("File", FILE),
     ("Edit", EDIT),
     ("Effect", EFFECT),
@@ -48,6 +59,8 @@ pub const BAR: [(&str, Menu); 8] = [
     ("Presets", PRESETS),
     ("Playback", PLAYBACK),
     ("View", VIEW),
+    ("Backdrop", BACKDROP),
+    ("Review", REVIEW),
     ("Help", HELP),
 ];
 

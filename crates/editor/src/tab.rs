@@ -66,7 +66,8 @@ impl Tab {
     /// The effect's file, and those of its images, meshes and parts.
     pub(crate) fn files(&self) -> Vec<PathBuf> {
         let own = self.document.path().map(Path::to_owned);
-        self.preview.loader.files(&self.document.effect).into_iter().chain(own).collect()
+        let backdrop = self.preview.compiled.staged.iter().flat_map(|staged| staged.files.clone());
+        self.preview.loader.files(&self.document.effect).into_iter().chain(own).chain(backdrop).collect()
     }
 
     /// The file that the effect came from, which no export may replace.

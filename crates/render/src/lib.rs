@@ -45,6 +45,6 @@ pub use device::{Gpu, backend_name, choose_adapter, device_descriptor, instance_
 pub use error::Error;
 pub use gpu::{AnyDrawData, AnyInstance, GpuSimulator};
 pub use particles::{Counts, Light, Renderer, ShaderJob, Target};
-pub use stage::{Background, Canvas, Prop, Scene, Stage, ViewMode};
+pub use stage::{Background, BackgroundImage, Canvas, Prop, Scene, Stage, ViewMode};
 pub use viewpoint::{Viewpoint, frame_bounds};
 pub use wgpu;

@@ -4,7 +4,6 @@ use egui::{Pos2, ViewportCommand};
 use motefx_assets::Packaging;
 
 use super::Editor;
-use crate::chooser::FileRequest;
 use crate::commands::Command;
 use crate::dialogs::{self, BakeDialog, Library, picker};
 use crate::edits::items;
@@ -31,7 +30,7 @@ impl Editor {
     pub(super) fn is_enabled(&self, command: Command) -> bool {
         use Command::*;
         let document = &self.tab().document;
-        if let Some(suits) = self.suits_material(command) {
+        if let Some(suits) = self.suits_material(command).or(self.suits_backdrop(command)) {
             return suits;
         }
         match command {
@@ -66,7 +65,7 @@ impl Editor {
             Command::ToggleLoop => self.tab().preview.playback.looping,
             Command::TogglePixelArt => self.tab().document.effect.pixel_art.is_some(),
             Command::ToggleGraph => self.panels.timeline.graph_view,
-            _ => self.panels.viewport.is_on(command),
+            _ => self.panels.viewport.is_on(command) || self.ticks_backdrop(command),
         }
     }
 
@@ -84,6 +83,8 @@ impl Editor {
             return self.finish_edit(label);
         } else if self.suits_material(command) == Some(true) {
             return self.run_on_material(command, corner);
+        } else if self.suits_backdrop(command) == Some(true) {
+            return self.run_on_backdrop(command);
         } else if self.panels.timeline.takes(command) {
             self.settings.layout.timeline.shown |= command == AddCue;
             let tab = self.workspace.tab_mut();
@@ -95,10 +96,6 @@ impl Editor {
         match command {
             New => self.workspace.open_empty(),
             Open => self.workspace.ask_to_open(),
-            BackgroundImage => {
-                let request = FileRequest::open("Choose a background", "Images", motefx_assets::IMAGE_EXTENSIONS);
-                self.choose_file(request, |editor, file| editor.panels.viewport.settings.background = Some(file.path));
-            }
             BrowsePresets => self.dialogs.open(Library::new(&self.host.presets_folder())),
             Import => self.workspace.ask_to_import(),
             ImportFromFolder => self.workspace.ask_for_folder_to_import(),

@@ -59,6 +59,7 @@ impl Editor {
                     tab.document.describe(label);
                 }
             }
+            Action::Picked(picked) => self.take_picked(picked),
             Action::Import(path) => self.import(path),
             Action::ShowImport { tab, effect, inputs } => _ = self.workspace.show_import(Some(tab), *effect, inputs),
             Action::DiscardTab(tab) => self.workspace.remove_tab(tab),

@@ -91,6 +91,7 @@ impl Editor {
     /// Draws every panel, and returns the viewport's place.
     pub(super) fn show_panels(&mut self, ui: &mut Ui) -> Rect {
         self.show_bars(ui);
+        self.panels.viewport.other_tabs = self.other_tabs();
         let Panels { viewport, timeline, graph, inspector, tree, .. } = &mut self.panels;
         let (layout, folds) = (&mut self.settings.layout, &mut self.settings.folds);
         let (tab, requests) = (self.workspace.tab_mut(), &mut self.requests);

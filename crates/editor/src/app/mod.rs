@@ -1,6 +1,7 @@
 //! The editor's state, and the order of things in a frame.
 
 mod actions;
+mod backdrop;
 mod dialogs;
 mod edit;
 mod files;
@@ -24,6 +25,7 @@ use crate::input_queue::InputQueue;
 use crate::language::tr;
 use crate::requests::Requests;
 use crate::settings::Settings;
+use crate::sound::SoundPlayer;
 use crate::tab::{Tab, TabId};
 use crate::theme;
 use crate::viewport::Viewport;
@@ -44,6 +46,7 @@ pub struct Editor {
     /// The tab that was paused for a dialog, and plays on after it.
     paused_tab: Option<TabId>,
     gesture: Gesture,
+    sound: SoundPlayer,
     window: WindowState,
 }
 
@@ -68,6 +71,7 @@ impl Editor {
             file_dialog: None,
             paused_tab: None,
             gesture: Gesture::default(),
+            sound: SoundPlayer::new(host.audio_device.as_deref()),
             host,
         };
         editor.workspace.open_first_preset();
@@ -180,6 +184,7 @@ impl eframe::App for Editor {
         self.show_dialogs();
         self.take_requests();
         self.run_shortcuts(keys_are_taken);
+        self.sound.follow(&ctx, self.workspace.tab(), self.panels.timeline.silent, &mut self.requests);
         self.panels.notices.show(&ctx, centre);
         self.gesture.end_frame(&ctx, &mut self.workspace.tab_mut().document, self.dialogs.hold_step());
         self.workspace.report_changes();

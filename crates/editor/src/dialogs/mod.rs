@@ -10,14 +10,15 @@ pub mod picker;
 mod prompt;
 mod rescale;
 mod texture;
+mod video;
 
 use std::path::PathBuf;
 
 use eframe::egui_wgpu::RenderState;
 use egui::Context;
-use motefx_effect::Effect;
 use motefx_effect::graph::Node;
 use motefx_effect::model::{Item, Module};
+use motefx_effect::{Asset, Effect};
 
 pub use self::bake::BakeDialog;
 pub use self::folder::FolderBrowser;
@@ -27,6 +28,7 @@ pub use self::library::Library;
 pub use self::prompt::{QuestionDialog, wait_for_file_dialog};
 pub use self::rescale::Rescale;
 pub use self::texture::TextureDialog;
+pub use self::video::VideoDialog;
 use crate::chooser::{ChosenFile, FileRequest};
 use crate::commands::Command;
 use crate::presets::Preset;
@@ -54,6 +56,7 @@ pub enum Action {
         bakes: Vec<motefx_effect::model::Bake>,
         label: &'static str,
     },
+    Picked(Picked),
     Import(PathBuf),
     /// Replaces an import with one that was made with other options, from the files `inputs`.
     ShowImport {
@@ -65,6 +68,15 @@ pub enum Action {
     /// The file is given to [`Dialog::take_file`].
     ChooseFile(FileRequest),
     Answer(Continuation),
+}
+
+/// What is picked from a list of bones, sounds or tabs.
+pub enum Picked {
+    /// For these items, where `None` is the whole effect.
+    Bone(Vec<Option<u32>>, String),
+    /// For the cue at this index, or else for a new one. With no asset, a file is to be chosen.
+    Sound(Option<usize>, Option<Asset>),
+    Tab(u64),
 }
 
 /// Whether a dialog stays after this frame, and what it asks for.
@@ -83,6 +95,7 @@ impl Outcome {
 #[derive(Default)]
 pub struct Memory {
     thumbnails: EffectThumbnails,
+    video: video::Choices,
     bake: bake::Choices,
 }
 

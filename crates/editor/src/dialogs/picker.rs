@@ -99,6 +99,13 @@ pub fn nodes(corner: Option<Pos2>, parameters: &[Parameter]) -> Picker {
     Picker::new(corner, "Find a node", types.chain(named).collect())
 }
 
+/// A list of names, which are not translated.
+pub fn names(hint: &'static str, section: &str, names: impl IntoIterator<Item = (String, Action)>) -> Picker {
+    let entries =
+        names.into_iter().map(|(name, action)| Entry { label: name.clone(), ..entry(section, &name, "", action) });
+    Picker::new(None, hint, entries.collect())
+}
+
 /// Every command that can be run now, and everything that can be added or opened.
 pub fn palette(ctx: &Context, is_enabled: impl Fn(Command) -> bool) -> Picker {
     let mut entries = Vec::new();

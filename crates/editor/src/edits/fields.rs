@@ -218,6 +218,16 @@ pub(crate) fn node_key(trail: Option<usize>, node: usize) -> Id {
     ROOT.with(("node", trail, node))
 }
 
+/// Puts `asset` in the field of the effect's own settings that has this key, if there is still one.
+pub(crate) fn set_own_asset(effect: &mut motefx_effect::Effect, field: Id, asset: &Asset) {
+    let items = std::mem::take(&mut effect.emitters);
+    walk(effect, ROOT, &mut |key, _, param| match param {
+        Param::Asset(old) if key == field => old.clone_from(asset),
+        _ => {}
+    });
+    effect.emitters = items;
+}
+
 /// Puts `asset` in the field with this key, if the item still has it.
 pub(crate) fn set_asset(item: &mut Item, field: Id, asset: &Asset) {
     let set: Visitor = &mut |key, _, param| match param {

@@ -79,7 +79,8 @@ pub struct Outcome {
 
 pub fn infos(record: &mut dyn Record) -> Vec<&'static Info> {
     let mut infos = Vec::new();
-    record.visit(&mut |info, _| infos.extend((!info.internal).then_some(info)));
+    // Attachments are made in the viewport, which knows the bones.
+    record.visit(&mut |info, _| infos.extend((!info.internal && info.name != "attachments").then_some(info)));
     infos
 }
 
@@ -166,6 +167,7 @@ impl Form<'_> {
                 (Param::Value(value), Some(row)) => self.value(ui, row, info, value),
                 (Param::Asset(file), Some(row)) if info.kind == Kind::Effect => self.effect_file(row, info, file),
                 (Param::Asset(palette), Some(row)) if info.kind == Kind::Palette => self.palette(ui, row, palette),
+                (Param::Asset(file), Some(row)) if info.kind.is_preview() => self.preview_file(row, info, file),
                 (Param::Asset(asset), Some(row)) => self.asset(ui, row, info, asset, sheet),
                 (param, Some(row)) => self.simple(row, info, param),
                 (_, None) => {}

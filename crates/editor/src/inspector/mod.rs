@@ -1,6 +1,7 @@
 //! The inspector. Every row is made from a field's declaration, so a new field or module needs no code here.
 
 mod asset;
+mod backdrop;
 mod form;
 mod lists;
 mod modules;

@@ -6,17 +6,20 @@ use motefx_sim::Program;
 
 use super::detail::uses_distance;
 use super::messages::{Compiled, Source};
+use super::staged::Stager;
 
+#[derive(Clone)]
 pub struct Compiler {
     pub loader: Loader,
     /// What was last compiled, whether or not that worked.
-    source: Option<Source>,
+    pub source: Option<Source>,
+    stager: Stager,
     pub compiled: Compiled,
 }
 
 impl Compiler {
     pub fn new(loader: Loader) -> Self {
-        Self { loader, source: None, compiled: Compiled::default() }
+        Self { loader, source: None, stager: Stager::default(), compiled: Compiled::default() }
     }
 
     /// Compiles `source`, and returns true, unless that is what it last did.
@@ -28,6 +31,7 @@ impl Compiler {
         let last = self.source.replace(source.clone());
         if last.as_ref().is_some_and(|last| last.reloads != source.reloads) {
             self.loader.refresh();
+            self.stager.backdrops.refresh();
         }
         source.parts.replace_in(&mut self.loader, &last.map(|last| last.parts).unwrap_or_default());
         self.loader.set_folder(&source.folder);
@@ -36,6 +40,7 @@ impl Compiler {
         // How it is presented changes no particle, so a heavy effect need not be played again for that.
         (embedded.name, embedded.description, embedded.camera, embedded.display) = Default::default();
         embedded.bakes.clear();
+        embedded.backdrop = Default::default();
         let parts = embedded.all_items().filter_map(|item| match &item.as_part()?.file {
             Asset::Effect(effect) => Some((item.id(), effect.clone())),
             _ => None,
@@ -43,13 +48,15 @@ impl Compiler {
         let (parts, uses_distance) = (parts.collect(), uses_distance(&embedded));
         let last = self.compiled.program.take();
         let unchanged = last.clone().filter(|program| *program.effect() == embedded);
-        self.compiled = match unchanged.map_or_else(|| Program::compile(&embedded), Ok) {
+        let (program, error) = match unchanged.map_or_else(|| Program::compile(&embedded), Ok) {
             Ok(program) => {
                 warnings.extend_from_slice(program.warnings());
-                Compiled { program: Some(program), error: None, warnings, parts, uses_distance }
+                (Some(program), None)
             }
-            Err(error) => Compiled { program: last, error: Some(error.to_string()), warnings, parts, uses_distance },
+            Err(error) => (last, Some(error.to_string())),
         };
+        let staged = program.as_ref().map(|program| self.stager.stage(program, source, &mut warnings));
+        self.compiled = Compiled { program, staged, error, warnings, parts, uses_distance };
         true
     }
 }

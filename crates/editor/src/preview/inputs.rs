@@ -18,9 +18,25 @@ pub struct Inputs {
     pub path: TestPath,
     /// The quality and the distance.
     pub detail: Detail,
+    /// Takes the place of the effect's, in a grid of seeds.
+    pub(crate) seed: Option<u32>,
 }
 
 impl Inputs {
+    /// The same for a video or for timing sounds, which have no test path.
+    pub(crate) fn for_bake(&self, effect: &Effect) -> motefx_bake::Playback {
+        let tried = effect.parameters.iter().filter_map(|own| {
+            Some((own.name.clone(), self.parameters.get(&own.name)?[..own.kind.kind().components()].to_vec()))
+        });
+        motefx_bake::Playback {
+            parameters: tried.collect(),
+            stop_time: self.stop_time.map(f64::from),
+            quality: Some(self.detail.quality),
+            distance: self.detail.distance,
+            ..Default::default()
+        }
+    }
+
     pub(super) fn forget_removed(&mut self, effect: &Effect) {
         self.parameters.retain(|name, _| effect.parameters.iter().any(|parameter| parameter.name == *name));
     }

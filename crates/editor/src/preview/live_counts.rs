@@ -5,11 +5,11 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, TryRecvError, channel}
 use std::time::Duration;
 
 use egui::Context;
-use motefx_sim::Program;
 
 use super::inputs::Inputs;
 use super::playback::Playback;
 use super::player::Player;
+use super::staged::Staged;
 use super::stats::LiveCounts;
 
 const SAMPLES: usize = 240;
@@ -25,12 +25,12 @@ pub struct LiveCounter {
 
 impl LiveCounter {
     /// Starts a count in `slot`, unless the one there is of the pass in view.
-    pub fn follow(slot: &mut Option<Self>, ctx: &Context, program: &Arc<Program>, playback: &Playback) {
+    pub fn follow(slot: &mut Option<Self>, ctx: &Context, staged: &Arc<Staged>, playback: &Playback) {
         let seconds = playback.span().seconds;
         // Once the first particles have had time to die, one pass looks much like the next.
-        let from = playback.origin().min((program.linger() / seconds).ceil() * seconds);
+        let from = playback.origin().min((staged.program.linger() / seconds).ceil() * seconds);
         if slot.as_ref().is_none_or(|counter| (counter.from - from).abs() > 1e-6) {
-            *slot = Some(Self::start(ctx, program, &playback.inputs, from, seconds));
+            *slot = Some(Self::start(ctx, staged, &playback.inputs, from, seconds));
         }
     }
 
@@ -39,16 +39,16 @@ impl LiveCounter {
         self.result.try_recv().ok()
     }
 
-    fn start(ctx: &Context, program: &Arc<Program>, inputs: &Inputs, from: f64, seconds: f64) -> Self {
+    fn start(ctx: &Context, staged: &Arc<Staged>, inputs: &Inputs, from: f64, seconds: f64) -> Self {
         let ((wanted, watch), (report, result)) = (channel(), channel());
-        let (ctx, program, inputs) = (ctx.clone(), program.clone(), inputs.clone());
+        let (ctx, staged, inputs) = (ctx.clone(), staged.clone(), inputs.clone());
         let run = move || {
             if watch.recv_timeout(PATIENCE) != Err(RecvTimeoutError::Timeout) {
                 return;
             }
             let wanted = || watch.try_recv() == Err(TryRecvError::Empty);
             // A pass that cannot be reached has an empty plot, rather than that of another version.
-            let live = count(&program, &inputs, from, seconds, &wanted).unwrap_or_default();
+            let live = count(&staged, &inputs, from, seconds, &wanted).unwrap_or_default();
             if report.send(LiveCounts { live, seconds: seconds as f32 }).is_ok() {
                 ctx.request_repaint();
             }
@@ -61,14 +61,14 @@ impl LiveCounter {
 }
 
 fn count(
-    program: &Arc<Program>,
+    staged: &Arc<Staged>,
     inputs: &Inputs,
     from: f64,
     seconds: f64,
     wanted: &dyn Fn() -> bool,
 ) -> Option<Vec<usize>> {
     log::debug!("counting live particles from {from} s");
-    let mut player = Player::on_cpu(program, inputs, 1).ok()?;
+    let mut player = Player::on_cpu(staged, inputs, 1).ok()?;
     let times = (0..=SAMPLES).map(|sample| from + seconds * sample as f64 / SAMPLES as f64);
     times.map(|time| (wanted() && player.go_to(time, wanted).ok()?).then(|| player.live())).collect()
 }

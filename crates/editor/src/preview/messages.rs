@@ -12,7 +12,9 @@ use motefx_sim::Program;
 
 use super::playback::Playback;
 use super::processor::Processor;
+use super::review::Other;
 use super::samples::{ParticleSample, Sampling};
+use super::staged::Staged;
 use super::stats::EmitterCost;
 
 /// Effects with unsaved edits, which take the place of their files wherever those are used as parts.
@@ -59,8 +61,6 @@ pub struct PictureSettings {
     /// In pixels.
     pub size: [u32; 2],
     pub scene: Scene,
-    /// An image to show behind the effect.
-    pub background: Option<PathBuf>,
 }
 
 /// What the window wants to show. A newer one takes the place of any that is unfinished.
@@ -71,6 +71,8 @@ pub struct Task {
     pub playback: Playback,
     /// There are none until the camera is known, or while the viewport has no room.
     pub picture: Option<PictureSettings>,
+    /// The pictures of a review.
+    pub others: Vec<Other>,
     /// With a number that tells it from the last.
     pub sampling: Option<(Sampling, u64)>,
 }
@@ -85,7 +87,7 @@ impl Task {
         let (own, its) = (&self.playback, &other.playback);
         self.has_same_particles(other)
             && (own.is_playing(), &own.visibility) == (its.is_playing(), &its.visibility)
-            && (&self.picture, self.sampling) == (&other.picture, other.sampling)
+            && (&self.picture, &self.others, self.sampling) == (&other.picture, &other.others, other.sampling)
     }
 }
 
@@ -97,6 +99,8 @@ pub type Parts = HashMap<u32, Arc<Effect>>;
 pub struct Compiled {
     /// The last version that compiled.
     pub program: Option<Arc<Program>>,
+    /// The same in its backdrop.
+    pub(crate) staged: Option<Arc<Staged>>,
     /// Why the present version does not play.
     pub error: Option<String>,
     /// What is wrong with it, but does not stop it from playing.
@@ -117,6 +121,16 @@ pub struct Picture {
     pub centres: HashMap<u32, Vec3>,
     /// Why something is not drawn or simulated as it was asked to be.
     pub warning: Option<String>,
+    /// One for each that the task asked for.
+    pub others: Vec<OtherPicture>,
+}
+
+/// A picture that a review shows besides the document's own.
+#[derive(Clone, Default)]
+pub struct OtherPicture {
+    pub texture: Option<Arc<wgpu::TextureView>>,
+    /// Why it cannot be shown.
+    pub fault: Option<String>,
 }
 
 /// How a task ended.
@@ -132,20 +146,11 @@ pub struct Outcome {
     pub heavy: bool,
 }
 
-/// An image that cannot be the background.
-pub struct RefusedBackground {
-    pub path: PathBuf,
-    pub cause: String,
-    /// The image that stays.
-    pub kept: Option<PathBuf>,
-}
-
 pub enum Update {
     /// With the loader that has now read the document's images and meshes.
     Compiled(Compiled, Source, Box<Loader>),
     Samples(u64, Vec<ParticleSample>),
     Picture(Box<Picture>),
-    RefusedBackground(RefusedBackground),
     Costs {
         emitters: Vec<EmitterCost>,
         on_gpu: bool,

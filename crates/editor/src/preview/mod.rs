@@ -14,8 +14,10 @@ mod playback;
 mod player;
 mod processor;
 mod renderer;
+mod review;
 mod samples;
 mod simulation;
+mod staged;
 mod stats;
 mod test_path;
 mod worker;
@@ -35,14 +37,17 @@ use self::connection::Connection;
 pub use self::detail::Detail;
 use self::live_counts::LiveCounter;
 pub use self::messages::{Compiled, Parts};
-pub(crate) use self::messages::{OpenParts, Picture, PictureSettings, RefusedBackground};
-use self::messages::{Outcome, Source, Task, Update};
+pub(crate) use self::messages::{OpenParts, Picture, PictureSettings, Source};
+use self::messages::{Outcome, Task, Update};
 pub use self::playback::Playback;
 use self::playback::Span;
 pub use self::player::FIRST_SLICE;
 pub(crate) use self::processor::Processor;
+pub use self::review::{Against, Review};
+pub(crate) use self::review::{Other, SEEDS_ACROSS, other_seeds};
 pub use self::samples::ParticleSample;
 pub(crate) use self::samples::Sampling;
+pub(crate) use self::staged::Staged;
 pub use self::stats::{EmitterCost, Stats};
 pub use self::test_path::{PathShape, TestPath};
 pub(crate) use self::worker::Worker;
@@ -59,6 +64,8 @@ pub struct Preview {
     pub stats: Stats,
     /// The program, and what is wrong with the document.
     pub compiled: Compiled,
+    /// What it is compared with.
+    pub review: Review,
     picture: Option<Box<Picture>>,
     /// Of the last task that was finished.
     outcome: Outcome,
@@ -75,6 +82,8 @@ pub(crate) struct Wanted {
     pub file: Option<PathBuf>,
     pub processor: Processor,
     pub picture: Option<PictureSettings>,
+    /// The pictures of a review.
+    pub others: Vec<Other>,
     /// With a number that no earlier sampling had.
     pub sampling: Option<(Sampling, u64)>,
 }
@@ -84,7 +93,6 @@ pub(crate) struct Wanted {
 pub(crate) struct Arrived {
     /// With the number of the sampling.
     pub samples: Option<(u64, Vec<ParticleSample>)>,
-    pub refused_background: Option<RefusedBackground>,
     /// Whether the loader has read a version of the document, and so may know of more files that it needs.
     pub loaded: bool,
     /// Whether a task was finished, be it the newest or not.
@@ -100,6 +108,7 @@ impl Preview {
             loader,
             stats: Stats::default(),
             compiled: Compiled::default(),
+            review: Review::default(),
             picture: None,
             outcome: Outcome::default(),
             counter: None,
@@ -144,11 +153,9 @@ impl Preview {
             self.playback.follow_window(ctx.time(), self.outcome.heavy);
         }
 
-        let Wanted { file, processor, picture, sampling } = wanted;
-        let (mut parts, folder) = (self.open_parts.clone(), self.loader.folder().to_owned());
-        parts.0.extend(file.map(|file| (file, effect.clone())));
-        let source = Source { effect: effect.clone(), folder, reloads: self.reloads, parts };
-        self.connection.post(worker, Task { source, processor, playback: self.playback.clone(), picture, sampling });
+        let Wanted { file, processor, picture, others, sampling } = wanted;
+        let (source, playback) = (self.source(effect, file), self.playback.clone());
+        self.connection.post(worker, Task { source, processor, playback, picture, others, sampling });
         let began = Instant::now();
         while self.is_catching_up()
             && let Some(update) = self.connection.receive(worker.patience.saturating_sub(began.elapsed()))
@@ -167,28 +174,36 @@ impl Preview {
         arrived
     }
 
+    /// A version of the document, whose `file` it is if it has one.
+    pub(crate) fn source(&self, effect: &Arc<Effect>, file: Option<PathBuf>) -> Source {
+        let (mut parts, folder) = (self.open_parts.clone(), self.loader.folder().to_owned());
+        parts.0.extend(file.map(|file| (file, effect.clone())));
+        Source { effect: effect.clone(), folder, reloads: self.reloads, parts }
+    }
+
     fn take(&mut self, ctx: &Context, update: Update, arrived: &mut Arrived) {
         match update {
             Update::Compiled(compiled, source, loader) => {
-                if compiled.program.as_ref().map(Arc::as_ptr) != self.compiled.program.as_ref().map(Arc::as_ptr) {
+                let played = |own: &Compiled| own.staged.as_ref().map(|staged| Arc::as_ptr(&staged.program));
+                if played(&compiled) != played(&self.compiled) {
                     self.counter = None;
                 }
                 // Then nothing else in the editor has to read those files again.
                 if source.reloads == self.reloads && source.folder == self.loader.folder() {
                     (self.loader, arrived.loaded) = (*loader, true);
                 }
+                self.playback.staged.clone_from(&compiled.staged);
                 self.compiled = compiled;
                 self.follow_span();
                 ctx.request_repaint();
             }
             Update::Samples(number, samples) => arrived.samples = Some((number, samples)),
             Update::Picture(picture) => self.picture = Some(picture),
-            Update::RefusedBackground(refused) => arrived.refused_background = Some(refused),
             Update::Costs { emitters, on_gpu } => (self.stats.emitters, self.stats.on_gpu) = (emitters, on_gpu),
             Update::Finished(outcome) => {
                 (self.outcome, arrived.progress) = (outcome, true);
-                if let Some(program) = &self.compiled.program {
-                    LiveCounter::follow(&mut self.counter, ctx, program, &self.playback);
+                if let Some(staged) = &self.compiled.staged {
+                    LiveCounter::follow(&mut self.counter, ctx, staged, &self.playback);
                 }
             }
         }
@@ -196,7 +211,11 @@ impl Preview {
 
     fn follow_span(&mut self) {
         if let Some(program) = &self.compiled.program {
-            self.playback.set_span(Span::of(program, self.playback.stop_time()));
+            let mut span = Span::of(program, self.playback.stop_time());
+            if let Some(staged) = self.compiled.staged.as_ref().filter(|_| !span.endless) {
+                span.seconds = span.seconds.max(staged.end_time());
+            }
+            self.playback.set_span(span);
             self.playback.part_lengths = playback::part_lengths(program);
         }
     }

@@ -3,11 +3,14 @@
 //! A looping effect plays on for ever, so its timeline shows one pass at a time. The *time* is the effect's own, and
 //! the *playhead* is the time since the start of the pass.
 
+use std::sync::Arc;
+
 use egui::Rangef;
 use motefx_effect::model::Phase;
 use motefx_sim::Program;
 
 use super::inputs::{Inputs, Visibility};
+use super::staged::Staged;
 
 /// After a longer stall than this the effect falls behind the wall clock, rather than jumping.
 const LONGEST_FRAME: f64 = 0.1;
@@ -79,6 +82,8 @@ pub struct Playback {
     pub(crate) visibility: Visibility,
     /// The id of each of the document's parts that does not loop, and how many seconds it plays for.
     pub(crate) part_lengths: Vec<(u32, f32)>,
+    /// What is playing, for its bones and its sounds.
+    pub(crate) staged: Option<Arc<Staged>>,
     time: f64,
     origin: f64,
     span: Span,
@@ -97,6 +102,7 @@ impl Default for Playback {
             inputs: Inputs::default(),
             visibility: Visibility::default(),
             part_lengths: Vec::new(),
+            staged: None,
             time: 0.0,
             origin: 0.0,
             span: Span::default(),

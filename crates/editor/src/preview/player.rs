@@ -1,13 +1,15 @@
 //! Takes an instance to any time, in slices that can be interrupted.
 
 use std::ops::RangeInclusive;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
+use motefx_bake::Skin;
 use motefx_render::{AnyDrawData, AnyInstance, GpuSimulator};
-use motefx_sim::{DrawData, EmitterStats, Instance, Options, PlayError, Program, View};
+use motefx_sim::{DrawData, EmitterStats, Instance, Options, PlayError, View};
 
 use super::inputs::Inputs;
+use super::staged::Staged;
 use super::test_path::TestPath;
 use crate::language::tr;
 
@@ -30,6 +32,8 @@ const PATH_STEP: f64 = 1.0 / 60.0;
 pub struct Player {
     instance: AnyInstance,
     path: TestPath,
+    /// If it emits from a skin that moves.
+    skin: Option<Skin>,
     /// The time that the instance shows, unless it is in the middle of a seek.
     reached: Option<f64>,
     seeking: bool,
@@ -47,18 +51,18 @@ pub fn all_threads() -> usize {
 }
 
 impl Player {
-    pub fn on_cpu(program: &Arc<Program>, inputs: &Inputs, threads: usize) -> Result<Self, PlayError> {
+    pub fn on_cpu(staged: &Staged, inputs: &Inputs, threads: usize) -> Result<Self, PlayError> {
         let mut options = Options::default();
         options.threads = threads;
         options.clock = Some(nanoseconds);
-        Self::with(Instance::with_options(program, &options)?.into(), inputs)
+        Self::with(Instance::with_options(&staged.program, &options)?.into(), staged, inputs)
     }
 
-    pub fn on_gpu(program: &Arc<Program>, inputs: &Inputs, gpu: &GpuSimulator) -> Result<Self, PlayError> {
-        Self::with(gpu.instance(program)?, inputs)
+    pub fn on_gpu(staged: &Staged, inputs: &Inputs, gpu: &GpuSimulator) -> Result<Self, PlayError> {
+        Self::with(gpu.instance(&staged.program)?, staged, inputs)
     }
 
-    fn with(mut instance: AnyInstance, inputs: &Inputs) -> Result<Self, PlayError> {
+    fn with(mut instance: AnyInstance, staged: &Staged, inputs: &Inputs) -> Result<Self, PlayError> {
         let program = instance.program().clone();
         for parameter in &program.effect().parameters {
             if let Some(value) = inputs.parameters.get(&parameter.name) {
@@ -68,7 +72,10 @@ impl Player {
         instance.set_quality(inputs.detail.quality);
         instance.set_distance(inputs.detail.distance);
         instance.set_stop_time(inputs.stop_time.map(f64::from));
-        Ok(Self { instance, path: inputs.path, reached: None, seeking: false, gpu_slice: SLICE / 4 })
+        instance.set_seed(inputs.seed.unwrap_or(program.effect().seed));
+        let mut skin = Skin::new(&staged.backdrop, &program);
+        skin.take_if(|skin| !skin.moves()).map_or(Ok(()), |mut still| still.give(&mut instance, 0.0))?;
+        Ok(Self { instance, path: inputs.path, skin, reached: None, seeking: false, gpu_slice: SLICE / 4 })
     }
 
     pub fn shows(&self, time: f64) -> bool {
@@ -83,8 +90,8 @@ impl Player {
     /// Works towards `time`, and asks `keep_going` between slices. Returns whether it got there, or the refusal of a
     /// seek that is past the simulator's limit.
     pub fn go_to(&mut self, time: f64, keep_going: &dyn Fn() -> bool) -> Result<bool, PlayError> {
-        if self.path.moves() {
-            return self.follow_path(time, keep_going);
+        if self.path.moves() || self.skin.is_some() {
+            return self.replay(time, keep_going);
         }
         if !self.is_just_before(time) {
             return self.seek(time, keep_going);
@@ -140,12 +147,14 @@ impl Player {
         self.instance.read_stats().ok();
     }
 
-    /// A seek holds the effect still, so the path is replayed from before the oldest particle was born.
-    fn follow_path(&mut self, time: f64, keep_going: &dyn Fn() -> bool) -> Result<bool, PlayError> {
+    /// A seek holds the effect still, so a path or a skin is replayed from before the oldest particle was born.
+    fn replay(&mut self, time: f64, keep_going: &dyn Fn() -> bool) -> Result<bool, PlayError> {
         let from = (time - self.instance.program().linger() - LONGEST_STRIDE).max(0.0);
+        let from = self.skin.as_ref().map_or(from, |skin| skin.start_for(time));
         if !self.reached.is_some_and(|reached| (from..=time).contains(&reached)) {
             if !self.seeking || (self.instance.time() - from).abs() > 1e-6 {
                 self.instance.teleport(self.path.place(from))?;
+                self.give_skin(from)?;
             }
             if !self.seek(from, keep_going)? {
                 return Ok(false);
@@ -153,7 +162,8 @@ impl Player {
         }
         let mut work = 0;
         while let Some(reached) = self.reached.filter(|&reached| reached < time) {
-            let next = time.min(reached + PATH_STEP);
+            let next = time.min(self.skin.as_ref().map_or(reached + PATH_STEP, |skin| skin.next_after(reached)));
+            self.give_skin(next)?;
             self.instance.set_transform(self.path.place(next))?;
             self.play_to(next);
             work += self.instance.program().capacity() as u64 + 1000;
@@ -166,6 +176,10 @@ impl Player {
             }
         }
         Ok(true)
+    }
+
+    fn give_skin(&mut self, time: f64) -> Result<(), PlayError> {
+        self.skin.as_mut().map_or(Ok(()), |skin| skin.give(&mut self.instance, time))
     }
 
     /// An error of [`Self::go_to`] in the editor's terms.

@@ -1,13 +1,13 @@
 //! Draws the viewport's pictures, on the preview's thread.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
-use motefx_render::{AnyDrawData, Background, Canvas, Error, GpuSimulator, Stage};
+use motefx_render::{AnyDrawData, Background, BackgroundImage, Canvas, Error, GpuSimulator, Stage};
 use wgpu::{TextureUsages, TextureView};
 
-use super::messages::{PictureSettings, RefusedBackground};
+use super::messages::PictureSettings;
 use super::pixel_art::PixelLayer;
+use super::staged::Staged;
 
 pub struct PictureRenderer {
     device: wgpu::Device,
@@ -18,7 +18,9 @@ pub struct PictureRenderer {
     canvas: Option<Canvas>,
     /// Copies of the canvas for the window, which shows one while the next is drawn.
     copies: Vec<Arc<TextureView>>,
-    background: Option<PathBuf>,
+    background: Background,
+    /// The background images of the open documents, so that each is decoded once.
+    images: Vec<(Arc<[u8]>, BackgroundImage)>,
 }
 
 impl PictureRenderer {
@@ -31,22 +33,25 @@ impl PictureRenderer {
             stage: Stage::new(device, queue)?,
             canvas: None,
             copies: Vec::new(),
-            background: None,
+            background: Background::Color,
+            images: Vec::new(),
         })
     }
 
-    /// Shows an image file behind the effect, or with `None` the effect's own colour.
-    pub fn set_background(&mut self, path: &Option<PathBuf>) -> Result<(), RefusedBackground> {
-        if self.background == *path {
-            return Ok(());
+    /// Sets the backdrop of the next pictures, as it is at `time`.
+    pub fn set_backdrop(&mut self, staged: Option<&Staged>, time: f64) -> Result<(), Error> {
+        self.stage.set_props(staged.map(|own| own.backdrop.props(&own.program, time)).unwrap_or_default());
+        self.background = staged.map_or(Background::Color, |own| own.backdrop.background());
+        self.images.retain(|(file, _)| Arc::strong_count(file) > 1);
+        let file = staged.and_then(|own| own.backdrop.image());
+        let known = |images: &[(Arc<[u8]>, BackgroundImage)]| {
+            images.iter().find(|(own, _)| file.is_some_and(|file| Arc::ptr_eq(own, file))).map(|own| own.1.clone())
+        };
+        if let (Some(file), None) = (file, known(&self.images)) {
+            self.images.push((file.clone(), self.stage.load_background_image(file)?));
         }
-        let file = path.as_deref().map(motefx_assets::read_file).transpose().map_err(|cause| cause.to_string());
-        let set = file.and_then(|file| self.stage.set_background_image(file.as_deref()).map_err(|why| why.to_string()));
-        set.map(|()| self.background.clone_from(path)).map_err(|cause| RefusedBackground {
-            path: path.clone().unwrap_or_default(),
-            cause,
-            kept: self.background.clone(),
-        })
+        self.stage.show_background_image(known(&self.images));
+        Ok(())
     }
 
     pub fn draw(&mut self, data: &AnyDrawData, settings: &PictureSettings) -> Result<Arc<TextureView>, Error> {
@@ -59,15 +64,15 @@ impl PictureRenderer {
         };
         let canvas = self.canvas.insert(canvas);
         let mut scene = settings.scene.clone();
-        scene.background = if self.background.is_some() { Background::Image } else { Background::Color };
+        scene.background = self.background;
         self.pixel_art.render(&mut self.stage, canvas, data, &scene)?;
 
         let original = canvas.texture();
-        // Two spares are enough. More come free when tabs close.
-        let mut spare = 0;
+        // A spare for each that is on show is enough, or two. More come free when tabs close.
+        let (mut spare, held) = (0, self.copies.iter().filter(|copy| Arc::strong_count(copy) > 1).count());
         self.copies.retain(|copy| {
             spare += usize::from(Arc::strong_count(copy) == 1);
-            Arc::strong_count(copy) > 1 || spare <= 2
+            Arc::strong_count(copy) > 1 || spare <= held.max(2)
         });
         let copy = self.copies.iter().find(|copy| Arc::strong_count(copy) == 1).cloned();
         let copy = copy.unwrap_or_else(|| self.copies.push_mut(texture_like(&self.device, original).into()).clone());

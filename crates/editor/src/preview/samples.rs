@@ -2,14 +2,14 @@
 
 use std::cell::Cell;
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use glam::Vec3;
 use motefx_effect::model::Sizing;
-use motefx_sim::{DrawData, Geometry, Program, View};
+use motefx_sim::{DrawData, Geometry, View};
 
 use super::playback::{Playback, Span};
 use super::player::{self, Player};
+use super::staged::Staged;
 use super::stats::lineage;
 
 /// The moments of a pass that are sampled, and about how many particles are kept from each.
@@ -81,14 +81,11 @@ pub(super) fn some_of(data: &DrawData) -> impl Iterator<Item = ParticleSample> {
 
 /// Some particles from all through a pass, or from as much of one as a bounded amount of work reaches. There are none
 /// if it is no longer `wanted`.
-pub(super) fn of_pass(
-    program: &Arc<Program>,
-    playback: &Playback,
-    wanted: &dyn Fn() -> bool,
-) -> Option<Vec<ParticleSample>> {
+pub(super) fn of_pass(staged: &Staged, playback: &Playback, wanted: &dyn Fn() -> bool) -> Option<Vec<ParticleSample>> {
     log::debug!("sampling a pass");
     let (mut data, mut found) = (DrawData::new(), Vec::new());
-    let Ok(mut player) = Player::on_cpu(program, &playback.inputs, player::all_threads()) else { return Some(found) };
+    let program = &staged.program;
+    let Ok(mut player) = Player::on_cpu(staged, &playback.inputs, player::all_threads()) else { return Some(found) };
     // A looping effect is followed until it is full.
     let span = Span::of(program, playback.stop_time());
     let seconds = span.seconds + if span.endless { program.linger() } else { 0.0 };

@@ -1,13 +1,12 @@
 //! The row of cues: flags that are added, named, dragged and deleted, and that flash as the playhead passes.
 
 use egui::{Align2, CornerRadius, CursorIcon, Id, Popup, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
-use motefx_effect::model::Cue;
-use motefx_effect::{Effect, limits};
+use motefx_effect::{Asset, Effect};
 
 use super::drag::seconds;
-use super::{Timeline, TimelineContext, ruler};
+use super::{Timeline, TimelineContext, ruler, waveform};
 use crate::commands::Command;
-use crate::edits::unique_name;
+use crate::edits::backdrop::{add_cue, name_of};
 use crate::language::tr;
 use crate::preview::Playback;
 use crate::requests::Requests;
@@ -36,19 +35,14 @@ fn flash(time: f32, effect: &Effect, playback: &Playback) -> f32 {
 }
 
 impl Timeline {
+    /// The index of the cue that is selected.
+    pub fn selected_cue(&self) -> Option<usize> {
+        self.cue.map(|cue| cue.index)
+    }
+
     /// Adds a cue at `time` on the ruler, and starts naming it. Returns the name of the edit.
     pub(super) fn add_cue(&mut self, effect: &mut Effect, time: f32, requests: &mut Requests) -> Option<&'static str> {
-        if effect.cues.len() >= limits::CUES {
-            requests
-                .error(tr!("An effect holds at most {limit} cues. Delete some to make room.", limit = limits::CUES));
-            return None;
-        }
-        let wraps = (effect.looping || effect.seamless) && time > effect.duration;
-        let mut cue = Cue::default();
-        cue.time = seconds(if wraps { time % effect.duration } else { time });
-        cue.name = unique_name("cue", |name| effect.cues.iter().any(|other| other.name == name));
-        let index = effect.cues.partition_point(|other| other.time <= cue.time);
-        effect.cues.insert(index, cue);
+        let index = add_cue(effect, time, "cue").map_err(|why| requests.error(why)).ok()?;
         (self.selected, self.bursts) = Default::default();
         self.cue = Some(CueSelection { index, renaming: Some(false) });
         Some("Add cue")
@@ -70,10 +64,11 @@ impl Timeline {
                 return Some("Delete cue");
             }
             Command::Duplicate => {
-                let name = effect.cues[selection.index].name.clone();
+                let mut original = effect.cues[selection.index].clone();
                 self.add_cue(effect, playback.playhead(), requests)?;
                 let copy = self.cue.as_mut()?;
-                (copy.renaming, effect.cues[copy.index].name) = (None, name);
+                original.time = effect.cues[copy.index].time;
+                (copy.renaming, effect.cues[copy.index]) = (None, original);
                 return Some("Duplicate cue");
             }
             _ => requests.hint("A cue cannot go on the clipboard. Duplicate puts a copy at the playhead."),
@@ -83,6 +78,11 @@ impl Timeline {
 
     pub(super) fn cue_row(&mut self, ui: &mut Ui, row: Rect, context: &mut TimelineContext) {
         let (name, lane) = row.split_left_right_at_x(context.lanes_x.min);
+        let name = name.with_max_y(name.top() + theme::ROW.min(name.height()));
+        let band = lane.with_min_y(name.bottom() - 2.0).with_max_y(lane.bottom() - 2.0);
+        if band.height() > theme::GAP {
+            waveform::paint(ui, band, context.snap.axis, context.effect, context.playback, self.selected_cue());
+        }
         let icon = name.left_center() + vec2(theme::PADDING + 6.0, 0.0);
         ui.painter().text(icon, Align2::CENTER_CENTER, icons::CUE, theme::icon_font(), theme::CUE);
         widgets::paint_line(ui, name.with_min_x(icon.x + 14.0), tr("Cues"), theme::body(), theme::TEXT);
@@ -138,6 +138,11 @@ impl Timeline {
             for (command, label) in [(Command::Rename, "Rename cue"), (Command::Delete, "Delete cue")] {
                 widgets::command_item(ui, command, label, false, context.requests);
             }
+            let sound = &context.effect.cues[index].sound;
+            let name = if *sound == Asset::None { String::new() } else { name_of(sound) };
+            if widgets::menu_item(ui, Command::ChooseSound.label(), &name, false).clicked() {
+                context.requests.command(Command::ChooseSound);
+            }
         });
         self.cue_name(ui, id, flag, context, index);
     }
@@ -146,7 +151,7 @@ impl Timeline {
         let Some(selection) = self.cue.as_mut().filter(|selection| selection.index == index) else { return };
         let Some(started) = selection.renaming.as_mut() else { return };
         let left = flag.left().min(ui.max_rect().right() - NAME_WIDTH);
-        let place = Rect::from_x_y_ranges(left..=left + NAME_WIDTH, ui.max_rect().y_range());
+        let place = Rect::from_x_y_ranges(left..=left + NAME_WIDTH, flag.y_range().expand(4.0));
         let (mut line, cue) = (widgets::line_in(ui, id.with("name"), place, false), &mut context.effect.cues[index]);
         let mut name = cue.name.clone();
         let field = widgets::text_field(&mut line, &mut name, "Cue name", NAME_WIDTH);

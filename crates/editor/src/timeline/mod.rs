@@ -12,6 +12,7 @@ mod lanes;
 mod rows;
 mod ruler;
 mod transport;
+mod waveform;
 
 use egui::{Align, Align2, Layout, Order, Popup, Rangef, Rect, ScrollArea, Sense, Ui, UiBuilder, vec2};
 use motefx_effect::Effect;
@@ -45,6 +46,8 @@ pub struct Timeline {
     pub graph_view: bool,
     /// Whether dragged times follow the pointer rather than snapping.
     pub free: bool,
+    /// Whether the cues' sounds are switched off.
+    pub silent: bool,
     /// The tab that the selection belongs to.
     tab: TabId,
     selected: KeySelection,
@@ -216,7 +219,8 @@ impl Timeline {
     fn body(&mut self, ui: &mut Ui, body: Rect, context: &mut TimelineContext, lanes: &mut Lanes, folded: &Lanes) {
         let (names, timed) = body.split_left_right_at_x(context.lanes_x.min);
         let (ruler, below) = timed.split_top_bottom_at_y(timed.top() + RULER_HEIGHT + PLOT_HEIGHT);
-        let cue_height = if context.effect.cues.is_empty() { 0.0 } else { theme::ROW.min(below.height()) };
+        let cue_height = theme::ROW + if waveform::has_sounds(context.effect) { waveform::HEIGHT } else { 0.0 };
+        let cue_height = if context.effect.cues.is_empty() { 0.0 } else { cue_height.min(below.height()) };
         let lanes_rect = below.with_min_y(below.top() + cue_height);
         let (axis, painter) = (context.snap.axis, ui.painter_at(timed));
         ruler::paint_grid(&painter, timed.with_min_y(timed.top() + RULER_HEIGHT), axis, context.playback);

@@ -58,6 +58,10 @@ impl Timeline {
             if ui.available_width() >= 2.0 * theme::ROW {
                 command_button(ui, icons::CUE, Command::AddCue, false, requests);
             }
+            if super::waveform::has_sounds(effect) && ui.available_width() >= 2.0 * theme::ROW {
+                let icon = if self.silent { icons::MUTE } else { icons::SOUND };
+                command_button(ui, icon, Command::ToggleSound, !self.silent, requests);
+            }
             let snap = icon_toggle(ui, icons::SNAP, "Snap in time", !self.free);
             self.free ^= snap.on_hover_text(tr("Hold Ctrl while dragging to do the opposite.")).clicked();
             if any_selected(keys) && ui.available_width() >= INTERPOLATION_WIDTH {

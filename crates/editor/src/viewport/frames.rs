@@ -56,10 +56,13 @@ impl Frames {
     pub fn new(effect: &Effect, playback: &Playback) -> Self {
         let outline = Outline::of(effect);
         let (clocks, place) = (Clocks::new(effect, &outline, playback), playback.inputs.path.place(playback.time()));
-        let top = Affine3A::from_rotation_translation(Quat::from_array(place.rotation), place.position.into());
+        let path = Affine3A::from_rotation_translation(Quat::from_array(place.rotation), place.position.into());
+        let carried = |item| Some(path * playback.staged.as_ref()?.carrier(item, playback.time())?);
+        let top = carried(None).unwrap_or(path);
         let mut rows: Vec<ItemFrames> = Vec::with_capacity(outline.rows.len());
         for (row, item) in outline.rows.iter().zip(effect.all_items()) {
-            let (time, parent) = (clocks.local_time(row.id, playback), row.parent.map_or(top, |at| rows[at].own));
+            let parent = row.parent.map(|at| rows[at].own).or_else(|| carried(Some(row.id))).unwrap_or(top);
+            let time = clocks.local_time(row.id, playback);
             let own = parent * placement(effect, playback, item.transform(), time).matrix();
             let above = row.parent.map_or(top, |at| rows[at].effect);
             let is_frame = item.as_group().is_some_and(|group| group.own_frame);

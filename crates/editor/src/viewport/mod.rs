@@ -1,5 +1,6 @@
 //! The viewport: the effect's picture, the camera, and the controls that lie over them.
 
+mod backdrop;
 mod builder;
 mod drag;
 mod followers;
@@ -14,6 +15,7 @@ mod overlay;
 mod picture;
 mod projector;
 mod queries;
+mod review;
 mod settings;
 mod shapes;
 mod splines;
@@ -35,15 +37,14 @@ use self::overlay::{Overlay, Shown};
 use self::picture::PictureTexture;
 use self::projector::Projector;
 use self::queries::{Queries, Query};
+pub use self::review::OtherTab;
 pub use self::settings::{Tool, ViewSettings};
 pub use self::splines::remove_selected as remove_selected_point;
 use self::status::Status;
 use crate::commands::Command;
 use crate::language::tr;
 use crate::outline::Outline;
-use crate::preview::{
-    Arrived, Detail, ParticleSample, PictureSettings, Preview, RefusedBackground, TestPath, Wanted, Worker,
-};
+use crate::preview::{Arrived, Detail, Other, ParticleSample, PictureSettings, Preview, TestPath, Wanted, Worker};
 use crate::requests::Requests;
 use crate::tab::{Editing, Tab};
 use crate::theme;
@@ -53,9 +54,13 @@ const FIRST_ANGLES: [f32; 2] = [30.0, 15.0];
 
 pub struct Viewport {
     pub settings: ViewSettings,
+    /// Those that the tab on show can be compared with.
+    pub other_tabs: Vec<OtherTab>,
     mode: ViewMode,
     worker: Worker,
     texture: Option<PictureTexture>,
+    /// For the other pictures of a review.
+    other_textures: Vec<PictureTexture>,
     overlay: Overlay,
     queries: Queries,
     status: Status,
@@ -73,9 +78,11 @@ impl Viewport {
     pub fn new(ctx: &Context, gpu: Option<&RenderState>, settings: ViewSettings, picture_wait: Duration) -> Self {
         Self {
             settings,
+            other_tabs: Vec::new(),
             mode: ViewMode::Shaded,
             worker: Worker::start(ctx, gpu.map(|gpu| (gpu.device.clone(), gpu.queue.clone())), picture_wait),
             texture: gpu.map(PictureTexture::new),
+            other_textures: Vec::new(),
             overlay: Overlay::default(),
             queries: Queries::default(),
             status: Status::default(),
@@ -102,6 +109,7 @@ impl Viewport {
         if let Some(tool) = Tool::of(command) {
             (self.settings.tool, self.settings.gizmos) = (tool, true);
         }
+        self.run_review(command, tab);
         match (command, &mut tab.preview.camera) {
             (Command::FrameAll, _) => self.queries.ask(tab.id, Query::Frame),
             (Command::ToggleGrid, _) => self.settings.grid = !self.settings.grid,
@@ -131,7 +139,7 @@ impl Viewport {
         let rect = rect.round_to_pixels(ui.pixels_per_point());
         tab.preview.follow_saved_camera(&tab.document.effect);
         if rect.size().min_elem() < 2.0 {
-            self.update_preview(ui.ctx(), tab, None, requests);
+            self.update_preview(ui.ctx(), tab, None, Vec::new());
             return;
         }
         let ui = &mut ui.new_child(UiBuilder::new().id_salt("viewport").max_rect(rect));
@@ -153,13 +161,20 @@ impl Viewport {
             camera
         });
         let pixels_per_point = ui.pixels_per_point();
-        let projector_of = |camera: &Camera| Projector::new(camera, rect, pixels_per_point);
+        let panes = self.panes(ui, rect, tab);
+        let projector_of = |camera: &Camera| Projector::new(camera, panes.own, pixels_per_point);
         navigation::navigate(ui, &view, &projector_of(&camera), &mut camera);
         if ui.input(|input| input.pointer.any_pressed()) {
             self.dismissing = egui::Popup::is_any_open(ui.ctx());
         }
         if let Some(pointer) = view.interact_pointer_pos().filter(|_| view.clicked() && !self.dismissing) {
-            self.queries.ask(tab.id, Query::Pick { pointer, add: overlay::is_adding(ui) });
+            if let Some(seed) = panes.seed_at(pointer, tab.document.effect.seed) {
+                (tab.document.effect.seed, tab.preview.review.against) = (seed, None);
+                tab.document.describe("Pick a seed");
+                ui.ctx().request_repaint();
+            } else if panes.shown().contains(pointer) {
+                self.queries.ask(tab.id, Query::Pick { pointer, add: overlay::is_adding(ui) });
+            }
         }
         // The overlay goes by the picture, which may be older than the camera and the playhead.
         let shown_of = |preview: &Preview, camera: &Camera| Shown {
@@ -173,7 +188,8 @@ impl Viewport {
 
         let drawn_with = (camera.clone(), self.settings.clone(), self.mode, tried(tab));
         let settings = is_framed.then(|| self.picture_settings(ui.ctx(), tab, &camera, projector.viewpoint.size));
-        let arrived = self.update_preview(ui.ctx(), tab, settings, requests);
+        let reviewed = panes.others.iter();
+        let arrived = self.update_preview(ui.ctx(), tab, settings, reviewed.map(|pane| pane.other.clone()).collect());
         let shown = shown_of(&tab.preview, &camera);
         match arrived.samples.and_then(|samples| self.queries.answer(samples)) {
             Some((Query::Frame, mut samples)) => {
@@ -194,14 +210,21 @@ impl Viewport {
         }
         let picture = tab.preview.picture().and_then(|picture| picture.texture.as_ref().ok());
         if let Some((texture, picture)) = self.texture.as_mut().zip(picture) {
-            texture.paint(ui.painter(), rect, picture);
+            texture.paint(&ui.painter_at(panes.own), panes.own, picture);
         }
-        let has_picture = tab.preview.picture().is_some();
+        self.paint_others(ui, &panes, tab);
+        let (has_picture, clip) = (tab.preview.picture().is_some(), ui.clip_rect());
         tab.edit(requests, |mut editing| {
-            let shows_gizmos = self.settings.gizmos && has_picture;
+            let shows_gizmos = self.settings.gizmos && has_picture && !panes.is_grid();
+            ui.shrink_clip_rect(panes.shown());
             let edit = shows_gizmos.then(|| self.overlay.ui(ui, &shown, self.settings.tool, &mut editing)).flatten();
-            self.controls(ui, &projector_of(&camera), &mut camera, &mut editing).or(edit)
+            ui.set_clip_rect(clip);
+            edit
         });
+        self.review_controls(ui, &panes, view.hover_pos(), tab);
+        let projector = Projector::new(&camera, rect, pixels_per_point);
+        tab.edit(requests, |mut editing| self.controls(ui, &projector, &mut camera, &mut editing));
+        self.backdrop_bar(ui, rect, tab, requests);
         self.status.ui(ui, rect, &tab.preview, arrived.progress);
         if drawn_with != (camera.clone(), self.settings.clone(), self.mode, tried(tab)) {
             ui.ctx().request_repaint();
@@ -233,7 +256,7 @@ impl Viewport {
         (scene.mode, scene.grid, scene.figure) = (self.mode, self.settings.grid, self.settings.figure);
         // The display's own scale counts, and the size that the user has chosen for the interface does not.
         scene.pixel_scale = ctx.native_pixels_per_point().unwrap_or(1.0);
-        PictureSettings { size, scene, background: self.settings.background.clone() }
+        PictureSettings { size, scene }
     }
 
     fn update_preview(
@@ -241,23 +264,18 @@ impl Viewport {
         ctx: &Context,
         tab: &mut Tab,
         picture: Option<PictureSettings>,
-        requests: &mut Requests,
+        others: Vec<Other>,
     ) -> Arrived {
         let wanted = Wanted {
             file: tab.document.path().map(Into::into),
             processor: self.settings.processor,
             picture,
+            others,
             sampling: self.queries.sampling(tab.id),
         };
-        let mut arrived = tab.preview.update(ctx, &mut self.worker, &tab.document.snapshot(), wanted);
+        let arrived = tab.preview.update(ctx, &mut self.worker, &tab.document.snapshot(), wanted);
         // The watcher then hears of the buffers that glTF files name.
         tab.reported.take_if(|_| arrived.loaded);
-        if let Some(RefusedBackground { path, cause, kept }) = arrived.refused_background.take()
-            && self.settings.background.as_ref() == Some(&path)
-        {
-            requests.error(tr!("{path} cannot be the background: {cause}", path = path.display(), cause));
-            self.settings.background = kept;
-        }
         arrived
     }
 }

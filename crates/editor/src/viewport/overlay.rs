@@ -204,7 +204,7 @@ impl Overlay {
         // A running clock would scatter keys, or carry the handle away.
         if grab.before.1.is_keyed() || grab.followers.as_ref().is_some_and(Followers::are_keyed) {
             editing.playback.set_playing(false);
-        } else if editing.playback.inputs.path.moves() {
+        } else if editing.playback.inputs.path.moves() || !editing.effect.backdrop.attachments.is_empty() {
             editing.playback.hold();
         }
         grab.moved |= pointer.distance(grab.drag.from) > DEAD_ZONE;

@@ -19,6 +19,11 @@ impl PictureTexture {
         Self { gpu: gpu.clone(), shown: None, pictures: 0 }
     }
 
+    /// Another, on the same device.
+    pub fn beside(other: &Self) -> Self {
+        Self::new(&other.gpu)
+    }
+
     /// A picture from before a resize is scaled to the height of `rect`, as the camera's view is.
     pub fn paint(&mut self, painter: &Painter, rect: Rect, view: &Arc<TextureView>) {
         let RenderState { device, renderer, .. } = &self.gpu;
@@ -38,5 +43,11 @@ impl PictureTexture {
         let aspect = view.texture().width() as f32 / view.texture().height() as f32;
         let place = Rect::from_center_size(rect.center(), vec2(rect.height() * aspect, rect.height()));
         painter.image(id, place, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+    }
+}
+
+impl Drop for PictureTexture {
+    fn drop(&mut self) {
+        self.shown.iter().for_each(|(id, _)| self.gpu.renderer.write().free_texture(id));
     }
 }

@@ -1,7 +1,5 @@
 //! The viewport's switches.
 
-use std::path::PathBuf;
-
 use serde::{Deserialize, Serialize};
 
 use crate::commands::Command;
@@ -40,20 +38,10 @@ pub struct ViewSettings {
     pub snap: bool,
     pub tool: Tool,
     pub processor: Processor,
-    /// An image to show behind the effect.
-    pub background: Option<PathBuf>,
 }
 
 impl Default for ViewSettings {
     fn default() -> Self {
-        Self {
-            grid: true,
-            figure: false,
-            gizmos: true,
-            snap: false,
-            tool: Tool::Move,
-            processor: Processor::Automatic,
-            background: None,
-        }
+        Self { grid: true, figure: false, gizmos: true, snap: false, tool: Tool::Move, processor: Processor::Automatic }
     }
 }

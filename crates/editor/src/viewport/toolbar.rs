@@ -26,7 +26,7 @@ const PROJECTIONS: [(Projection, &str); 3] =
     [(Projection::Perspective, "Perspective"), (Projection::Orthographic, "Orthographic"), (Projection::Flat, "2D")];
 
 /// A row of controls on a plate that takes the pointer from the view behind it.
-fn plate(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+pub(super) fn plate(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     ui.scope_builder(UiBuilder::new().sense(Sense::CLICK | Sense::DRAG), |ui| {
         Frame::NONE.fill(theme::OVERLAY).corner_radius(theme::POPUP_RADIUS).inner_margin(4).show(ui, |ui| {
             ui.spacing_mut().item_spacing.x = 4.0;
@@ -155,19 +155,12 @@ impl Viewport {
         }
         self.settings.figure ^= menu_item(ui, "Figure for scale", "", self.settings.figure).clicked();
         ui.separator();
-        if menu_item(ui, Command::BackgroundImage.label(), "", self.settings.background.is_some()).clicked() {
-            editing.requests.command(Command::BackgroundImage);
-            ui.close();
-        }
-        if self.settings.background.is_some() && menu_item(ui, "Remove background image", "", false).clicked() {
-            self.settings.background = None;
-        }
-        ui.separator();
         Frame::NONE.inner_margin(6).show(ui, |ui| {
             ui.weak(tr("Background colour"));
             let mut color = display.background.into_components();
             if color_picker(ui, &mut color) {
                 (display.background, edit) = (Color::from_components(color), Some("Change background"));
+                editing.effect.backdrop.sky = Default::default();
             }
         });
         edit

@@ -19,6 +19,8 @@ impl Workspace {
             self.use_dropped_asset(path, Kind::Texture);
         } else if has_extension(path, MESH_EXTENSIONS) {
             self.use_dropped_asset(path, Kind::Mesh);
+        } else if has_extension(path, motefx_sound::SOUND_EXTENSIONS) {
+            self.use_preview_file(path, Kind::Sound, super::PreviewFile::Sound(None));
         } else {
             self.open(path);
         }
@@ -68,6 +70,7 @@ impl Workspace {
     /// Lets the user choose a file for a field of the selected items.
     pub fn ask_for_asset(&mut self, FileWanted { field, kind }: FileWanted) {
         let request = match kind {
+            _ if kind.is_preview() => return self.ask_for_preview_file(kind, super::PreviewFile::Field(field)),
             Kind::VectorField => FileRequest::open("Choose a field or a mesh", "Fields and meshes", FIELD_EXTENSIONS),
             Kind::Mesh | Kind::DistanceField => FileRequest::open("Choose a mesh", "Meshes", MESH_EXTENSIONS),
             Kind::Palette => FileRequest::open("Choose a palette", "Palettes", motefx_assets::PALETTE_EXTENSIONS),

@@ -4,6 +4,7 @@
 
 mod assets;
 mod autosave;
+mod backdrop;
 mod close;
 mod export;
 mod open;
@@ -20,6 +21,7 @@ use egui::Context;
 use motefx_effect::Effect;
 
 use self::autosave::{Autosave, AutosaveCopy, Origin};
+pub use self::backdrop::PreviewFile;
 use self::export::FinishedExport;
 pub use self::question::{Continuation, Question, already_exists};
 use crate::chooser::{ChosenFile, FileRequest};

@@ -31,6 +31,10 @@ use crate::texture::{self, Content, Form, Pixels};
 use crate::viewpoint::corners;
 use crate::{Error, Renderer, ShaderJob, Target, Viewpoint, resources};
 
+/// An image on the device, for [`Background::Image`].
+#[derive(Clone, Debug)]
+pub struct BackgroundImage(TextureView);
+
 /// Draws effects on canvases. One stage serves any number of them, and they share its shaders and textures.
 pub struct Stage {
     device: wgpu::Device,
@@ -70,10 +74,21 @@ impl Stage {
 
     /// Sets the PNG, JPEG or TGA file that [`Background::Image`] shows. After an error the last one stays.
     pub fn set_background_image(&mut self, file: Option<&[u8]>) -> Result<(), Error> {
-        let pixels = file.map(Pixels::decode).transpose().map_err(Error::Image)?;
-        let upload = |pixels| texture::upload(&self.device, &self.queue, &pixels, Form::whole(Content::Straight)).0;
-        self.image = guarded(&self.device, || Ok(pixels.map(upload)))?;
+        let image = file.map(|file| self.load_background_image(file)).transpose()?;
+        self.show_background_image(image);
         Ok(())
+    }
+
+    /// Decodes and uploads a PNG, JPEG or TGA file, to show later.
+    pub fn load_background_image(&self, file: &[u8]) -> Result<BackgroundImage, Error> {
+        let pixels = Pixels::decode(file).map_err(Error::Image)?;
+        let upload = || texture::upload(&self.device, &self.queue, &pixels, Form::whole(Content::Straight)).0;
+        guarded(&self.device, || Ok(BackgroundImage(upload())))
+    }
+
+    /// Sets what [`Background::Image`] shows, at no cost.
+    pub fn show_background_image(&mut self, image: Option<BackgroundImage>) {
+        self.image = image.map(|image| image.0);
     }
 
     /// Sets the solid meshes that stand in each picture from now on. Those that it has drawn before are not uploaded again.

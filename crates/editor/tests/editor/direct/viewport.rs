@@ -290,13 +290,13 @@ fn the_picture_follows_the_background_and_the_view_mode() {
 
     session.write("red.png", png([200, 0, 0, 255]));
     session.write("broken.png", "not an image");
-    for file in ["red.png", "broken.png"] {
+    for (file, color) in [("red.png", [200, 0, 0]), ("broken.png", [0, 0, 128])] {
         session.will_choose(file);
-        session.click_on("Scene");
+        session.click_on("Backdrop");
         session.click_on("Background image…");
-        assert_eq!(session.pixel(outside), [200, 0, 0]);
+        assert_eq!(session.pixel(outside), color);
     }
-    assert!(session.shows("broken.png cannot be the background"));
+    assert!(session.shows("broken.png: "));
 }
 
 #[test]

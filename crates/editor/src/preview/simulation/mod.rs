@@ -1,5 +1,7 @@
 //! One document's particles, kept and drawn on the preview's thread.
 
+mod others;
+
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -7,15 +9,15 @@ use std::time::{Duration, Instant};
 use motefx_assets::Loader;
 use motefx_effect::model::PixelArt;
 use motefx_render::{AnyDrawData, GpuSimulator, Viewpoint};
-use motefx_sim::Program;
 
 use super::compiler::Compiler;
 use super::inputs::{Inputs, Visibility};
-use super::messages::{Outcome, Picture, PictureSettings, Task, Update};
+use super::messages::{Compiled, OtherPicture, Outcome, Picture, PictureSettings, Task, Update};
 use super::playback::Playback;
 use super::player::{self, Player};
 use super::renderer::PictureRenderer;
 use super::samples::{self, ParticleSample, Sampling};
+use super::staged::Staged;
 use super::stats::{self, EmitterCost};
 use crate::language::tr;
 
@@ -35,7 +37,7 @@ pub struct TaskContext<'a> {
 
 /// What a player was made from.
 struct Setup {
-    program: Arc<Program>,
+    staged: Arc<Staged>,
     inputs: Inputs,
     wants_gpu: bool,
 }
@@ -47,12 +49,16 @@ pub struct Simulation {
     data: AnyDrawData,
     /// The playback that `data` was filled at.
     filled: Option<Playback>,
+    /// The time that it shows.
+    filled_time: f64,
     /// What the window's picture was drawn with.
     drawn: Option<(PictureSettings, Visibility)>,
     /// Whether the particles have changed since then.
     moved: bool,
     /// The number of the last sampling that was answered.
     sampled: u64,
+    /// Those of a review, each with its last picture.
+    others: Vec<(Simulation, OtherPicture)>,
 }
 
 impl Simulation {
@@ -63,9 +69,11 @@ impl Simulation {
             costs: Vec::new(),
             data: AnyDrawData::new(),
             filled: None,
+            filled_time: 0.0,
             drawn: None,
             moved: false,
             sampled: 0,
+            others: Vec::new(),
         }
     }
 
@@ -91,6 +99,7 @@ impl Simulation {
             Ok(false) => return None,
             Err(failure) => outcome.failure = Some(failure),
         }
+        outcome.heavy |= self.run_others(task, context)?;
         self.draw(task, context);
         let on_gpu = self.player.as_ref().is_some_and(|(player, _)| player.is_on_gpu());
         (context.send)(Update::Costs { emitters: self.costs.clone(), on_gpu });
@@ -108,22 +117,29 @@ impl Simulation {
 
     /// Makes a new player if the last was made from anything else.
     fn follow_setup(&mut self, task: &Task, gpu: Option<&GpuSimulator>) -> Result<(), String> {
-        let Some(program) = &self.compiler.compiled.program else { return Ok(()) };
+        let Compiled { program: Some(program), staged: Some(staged), .. } = &self.compiler.compiled else {
+            return Ok(());
+        };
         let (gpu, inputs) = (task.processor.choose(gpu, program), &task.playback.inputs);
         let fits = |setup: &Setup| {
-            Arc::ptr_eq(&setup.program, program) && setup.inputs == *inputs && setup.wants_gpu == gpu.is_some()
+            let takes_points = || program.emitters().iter().any(|flat| flat.emitter.launch.points.is_some());
+            Arc::ptr_eq(&setup.staged.program, &staged.program)
+                && (Arc::ptr_eq(&setup.staged.backdrop, &staged.backdrop) || !takes_points())
+                && (&setup.inputs, setup.wants_gpu) == (inputs, gpu.is_some())
         };
-        if self.player.as_ref().is_some_and(|(_, setup)| fits(setup)) {
+        if let Some((_, setup)) = self.player.as_mut().filter(|(_, setup)| fits(setup)) {
+            self.moved |=
+                !Arc::ptr_eq(&std::mem::replace(&mut setup.staged, staged.clone()).backdrop, &staged.backdrop);
             return Ok(());
         }
         // The old pools go first, so that a large effect is never held twice.
         self.player = None;
         self.costs = stats::carried_over(std::mem::take(&mut self.costs), program);
         let player = match gpu {
-            Some(gpu) => Player::on_gpu(program, inputs, gpu),
-            None => Player::on_cpu(program, inputs, player::all_threads()),
+            Some(gpu) => Player::on_gpu(staged, inputs, gpu),
+            None => Player::on_cpu(staged, inputs, player::all_threads()),
         };
-        let setup = Setup { program: program.clone(), inputs: inputs.clone(), wants_gpu: gpu.is_some() };
+        let setup = Setup { staged: staged.clone(), inputs: inputs.clone(), wants_gpu: gpu.is_some() };
         self.player = Some((player.map_err(|error| error.to_string())?, setup));
         Ok(())
     }
@@ -170,14 +186,16 @@ impl Simulation {
         if let Some(player) = player {
             player.fill(&mut self.data, &Viewpoint::orbit(&settings.scene.camera, settings.size).sort_view());
             self.data.retain(|layer| visibility.is_shown(self.costs[layer.emitter].lineage.iter().copied()));
-            (self.filled, self.moved) = (Some(task.playback.clone()), false);
+            let mut playback = task.playback.clone();
+            playback.staged.clone_from(&self.compiler.compiled.staged);
+            (self.filled, self.filled_time, self.moved) = (Some(playback), time, false);
         }
         let fallback = self.player.as_ref().and_then(|(player, _)| player.fallback());
         let mut warning = fallback.map(|cause| tr!("The preview is simulating on the CPU, since {cause}", cause));
         let texture = context.renderer.as_mut().map_err(|why| why.clone()).and_then(|renderer| {
-            if let Err(refused) = renderer.set_background(&settings.background) {
-                (context.send)(Update::RefusedBackground(refused));
-            }
+            let staged = self.compiler.compiled.staged.as_deref();
+            warning =
+                renderer.set_backdrop(staged, self.filled_time).err().map(|why| why.to_string()).or(warning.take());
             renderer.pixel_art.follow(art.as_ref());
             let texture = renderer.draw(&self.data, settings).map_err(|error| error.to_string())?;
             if is_current {
@@ -190,10 +208,11 @@ impl Simulation {
             Ok(texture)
         });
         let playback = self.filled.as_ref().unwrap_or(&task.playback).clone();
-        let has_children = |setup: &Setup| setup.program.emitters().iter().any(|flat| flat.started.is_some());
+        let has_children = |setup: &Setup| setup.staged.program.emitters().iter().any(|flat| flat.started.is_some());
         let wants_centres = self.player.as_ref().is_some_and(|(_, setup)| has_children(setup));
         let centres = if wants_centres { samples::centres(self.data.on_cpu()) } else { Default::default() };
-        let picture = Picture { texture, settings: settings.clone(), playback, centres, warning };
+        let others = self.others.iter().map(|(_, picture)| picture.clone()).collect();
+        let picture = Picture { texture, settings: settings.clone(), playback, centres, warning, others };
         (context.send)(Update::Picture(Box::new(picture)));
         self.drawn = Some((asked.clone(), visibility.clone()));
     }
@@ -210,12 +229,17 @@ impl Simulation {
             Sampling::Drawn => self.drawn_particles(),
             Sampling::Pass => samples::some_of(self.data.on_cpu()).collect(),
         };
-        if let Some(program) = self.compiler.compiled.program.as_ref().filter(|_| on_gpu || sampling == Sampling::Pass)
-        {
-            found.extend(samples::of_pass(program, playback, &|| !is_obsolete())?);
+        if let Some(staged) = self.compiler.compiled.staged.as_ref().filter(|_| on_gpu || sampling == Sampling::Pass) {
+            found.extend(samples::of_pass(staged, playback, &|| !is_obsolete())?);
         }
         let hidden = self.hidden(&playback.visibility);
         found.retain(|sample| !hidden.contains(&sample.emitter));
+        if let Some(staged) = self.compiler.compiled.staged.as_ref().filter(|_| sampling == Sampling::Pass) {
+            // Framing leaves out a few strays, so the models need about as many places as the particles have.
+            let outline = staged.backdrop.outline(&staged.program, playback.time());
+            let places = outline.iter().cycle().take(found.len().max(outline.len()));
+            found.extend(places.map(|&position| ParticleSample { emitter: 0, position, radius: 0.05 }));
+        }
         Some(found)
     }
 

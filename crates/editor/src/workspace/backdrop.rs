@@ -1,0 +1,66 @@
+//! Models, background images and sounds that are chosen or dropped. The preview's thread reads them, and reports faults.
+
+use std::path::Path;
+
+use motefx_assets::{IMAGE_EXTENSIONS, MESH_EXTENSIONS};
+use motefx_effect::model::Sky;
+use motefx_effect::param::Kind;
+use motefx_sound::SOUND_EXTENSIONS;
+
+use super::{Workspace, file_name};
+use crate::chooser::FileRequest;
+use crate::edits::{backdrop, fields};
+use crate::language::tr;
+
+/// What a file is to be.
+#[derive(Clone, Copy)]
+pub enum PreviewFile {
+    Image,
+    Model,
+    Level,
+    /// On the cue at this index, or else on a new one at the playhead.
+    Sound(Option<usize>),
+    /// In the field of the effect's own settings that has this key.
+    Field(egui::Id),
+}
+
+impl Workspace {
+    pub fn ask_for_preview_file(&mut self, kind: Kind, wanted: PreviewFile) {
+        let request = match kind {
+            Kind::Model => FileRequest::open("Choose a model", "Models", MESH_EXTENSIONS),
+            Kind::Sound => FileRequest::open("Choose a sound", "Sounds", SOUND_EXTENSIONS),
+            _ => FileRequest::open("Choose a background", "Images", IMAGE_EXTENSIONS),
+        };
+        let tab = self.tab().id;
+        self.choose_file(request, move |workspace, file| {
+            if workspace.activate(tab) {
+                workspace.use_preview_file(&file.path, kind, wanted);
+            }
+        });
+    }
+
+    pub(super) fn use_preview_file(&mut self, path: &Path, kind: Kind, wanted: PreviewFile) {
+        let Some(asset) = self.link(path, kind) else { return };
+        let tab = self.tab_mut();
+        let (effect, playhead) = (&mut tab.document.effect, tab.preview.playback.playhead());
+        if kind == Kind::Background {
+            (effect.backdrop.sky, effect.backdrop.image) = (Sky::Image, asset.clone());
+        }
+        let used = match wanted {
+            PreviewFile::Image => Ok(()),
+            PreviewFile::Model => backdrop::add_model(effect, asset, false),
+            PreviewFile::Level => backdrop::add_model(effect, asset, true),
+            PreviewFile::Sound(cue) => backdrop::set_sound(effect, cue, playhead, asset),
+            PreviewFile::Field(key) => {
+                fields::set_own_asset(effect, key, &asset);
+                Ok(())
+            }
+        };
+        // The file may have been missing, or another, when it was last looked for.
+        tab.preview.reload_assets();
+        match used {
+            Ok(()) => tab.document.describe(tr!("Use {name}", name = file_name(path))),
+            Err(why) => self.requests.error(why),
+        }
+    }
+}
