@@ -145,7 +145,7 @@ impl Setting {
         if scene.background != Background::Transparent {
             // Exact in the scene's texture, so that it can be taken out again whatever the exposure.
             self.background = shade(0.0).map(|channel| f16::from_f32(channel).to_f32());
-            self.floor_color = shade(0.09);
+            self.floor_color = shade(if scene.background.is_sky() { 0.025 } else { 0.09 });
         }
         if scene.grid {
             self.grid_color = shade(if contrast == Vec3::ZERO { 0.45 } else { 0.28 });
