@@ -77,8 +77,8 @@ pub fn assemble(format: Format, mut drafts: Vec<Draft>, job: &mut Job) -> Effect
     effect.duration = tidy(duration(&effect)).clamp(SHORTEST, limits::SECONDS);
     let cycle = effect.duration;
     for (emitter, (schedule, is_set)) in effect.all_emitters_mut().zip(schedules) {
-        // Cocos waits one interval, as a rate does. libGDX emits one extra particle as it starts, and not in each cycle.
-        if !is_set && format != Format::Cocos && (format != Format::LibGdx || schedule == Schedule::Steady) {
+        // Cocos waits one interval, as a rate does.
+        if !is_set && format != Format::Cocos {
             first_birth::start_at_zero(emitter, schedule, cycle);
         }
     }

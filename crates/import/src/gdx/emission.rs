@@ -90,14 +90,18 @@ pub fn emission(source: &Source<'_>, draft: &mut Draft, job: &mut Job) -> Result
         (true, true) => Schedule::Repeating { delay, length, period: delay + length },
         (true, false) => Schedule::Steady,
     };
-    if matches!(draft.schedule, Schedule::Repeating { .. }) {
-        job.report.not_needed("the one extra particle that libGDX emits in its first cycle");
-    }
-    if continuous && delay < cycle.lifetime.min(length) {
-        demand.limit_endless(draft, &mut job.report);
-    } else if !demand.limit_cycle(length, draft, &mut job.report) && !continuous && most >= 1.0 {
-        // Starting an effect emits one particle, whatever the rate.
+    let is_limited = match continuous && delay < cycle.lifetime.min(length) {
+        true => demand.limit_endless(draft, &mut job.report),
+        false => demand.limit_cycle(length, draft, &mut job.report),
+    };
+    // Starting an effect emits one particle, whatever the rate. A rate that is steady gets that when it is finished.
+    let births = rate.mean().middle() * length;
+    if !is_limited && most >= 1.0 && !continuous {
         draft.burst(1.0);
+    } else if !is_limited && most >= 1.0 && rate.changes() && births >= 1.0 {
+        // A burst comes in every cycle, so the rate makes up for it.
+        draft.burst(1.0);
+        draft.emitter.emission.rate = cycle.value(&rate.times(1.0 - 1.0 / births));
     }
     Ok(cycle)
 }

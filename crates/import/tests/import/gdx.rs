@@ -85,6 +85,18 @@ fn emitters_keep_their_own_delays_and_one_may_loop_while_another_does_not() {
 }
 
 #[test]
+fn a_repeating_emitter_has_its_first_particle_as_its_delay_ends() {
+    let late = edited(GDX, &[("active: false", "active: true\nlowMin: 500\nlowMax: 500")]);
+    let steady = "scalingCount: 1\nscaling0: 1.0\ntimelineCount: 1\ntimeline0: 0.0";
+    let rising = "scalingCount: 2\nscaling0: 0\nscaling1: 1\ntimelineCount: 2\ntimeline0: 0\ntimeline1: 1";
+    // A cycle of 1 s has 50 births, or half as many where the rate rises from nothing.
+    for (text, births) in [(changed(&late, "Emission", &[(steady, rising)]), 25), (late, 50)] {
+        let import = imported(text);
+        assert_eq!([0.499, 0.501, 1.9].map(|time| particles(&import, time).len()), [0, 1, births]);
+    }
+}
+
+#[test]
 fn the_pool_has_a_ceiling_and_a_floor() {
     count_near(&imported(edited(GDX, &[("max: 500", "max: 40")])), 5.0, 40.0, 1.0);
     let burst = edited(GDX, &[("min: 0", "min: 300"), ("continuous: true", "continuous: false")]);
