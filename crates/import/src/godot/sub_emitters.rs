@@ -1,11 +1,12 @@
 //! Particle nodes that emit from the particles of others.
 
-use motefx_effect::model::{EmitterRef, ModuleKind, Shape, SubEmitter, Trigger, WhenFull};
+use motefx_effect::model::{EmitterRef, ModuleKind, Shape, SubEmitter, Trigger};
 use motefx_effect::{Value, limits};
 
 use super::{Converter, Source};
 use crate::draft::{Draft, Schedule};
 use crate::error::Result;
+use crate::report::Report;
 
 /// How many of a bouncing particle's collisions give birth.
 const BOUNCES: u32 = 8;
@@ -26,7 +27,7 @@ impl Converter<'_, '_> {
                 self.job.report.left_out("the sub-emitter, which leads round in a circle or nests too deeply");
                 children[parent] = None;
             } else if let Some(child) = children[parent] {
-                link(source, &sources[child], drafts)?;
+                link(source, &sources[child], drafts, &mut self.job.report)?;
             } else if !source.node.text("sub_emitter")?.is_empty() {
                 self.job.report.left_out("the sub-emitter, which is not a particle node of this scene");
             }
@@ -41,7 +42,7 @@ impl Converter<'_, '_> {
     }
 }
 
-fn link(source: &Source<'_>, target: &Source<'_>, drafts: &mut [Draft]) -> Result<()> {
+fn link(source: &Source<'_>, target: &Source<'_>, drafts: &mut [Draft], report: &mut Report) -> Result<()> {
     let (process, parent, child) = (&*source.process, source.drafts.start, target.drafts.start);
     let mode = process.whole("sub_emitter_mode", 0)?;
     let (trigger, count) = match mode {
@@ -59,15 +60,21 @@ fn link(source: &Source<'_>, target: &Source<'_>, drafts: &mut [Draft]) -> Resul
     } else if trigger == Trigger::Collision && process.whole("collision_mode", 0)? == 1 {
         (sub.collisions, each) = (BOUNCES, count * BOUNCES as f32);
     }
-    let cycles = if drafts[parent].schedule.is_endless() { (target.lifetime / source.lifetime).ceil() } else { 1.0 };
+    let cycles = if drafts[parent].schedule.is_endless() { target.lifetime / source.lifetime } else { 1.0 };
     let (wanted, room) = (source.node.number("amount", 8.0)? * each * cycles, target.node.number("amount", 8.0)?);
     // A child starts exactly where its parent is, whatever its own shape.
     let born = &mut drafts[child];
     (born.schedule, born.prewarm) = (Schedule::Child, false);
     let born = &mut born.emitter;
     (born.emission, born.timing) = Default::default();
-    if wanted > room {
-        (born.emission.cap, born.emission.when_full) = (room.max(1.0) as u32, WhenFull::StopBirths);
+    if wanted > room && each > count && trigger == Trigger::Collision {
+        // How often a particle will bounce is not known.
+        born.emission.cap = room.max(1.0) as u32;
+        report.nearly("when its sub-emitter's pool is full, the oldest there end early, and births do not stop");
+    } else if wanted > room {
+        sub.count = sub.count.min(room.max(1.0) as u32);
+        sub.probability = Value::constant((room / wanted * count / sub.count as f32).min(1.0));
+        report.nearly(format!("its sub-emitter's pool holds {room} particles, so only some events give birth"));
     }
     if target.process.whole("emission_shape", 0)? != 0 {
         born.shape = Shape::Point(Default::default());

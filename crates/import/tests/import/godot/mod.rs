@@ -193,6 +193,14 @@ fn two_d_has_y_down_and_children_start_where_their_parents_end() {
 }
 
 #[test]
+fn a_sub_emitter_has_no_more_particles_than_its_amount() {
+    // 400 rockets would make 1,200 sparks.
+    let import = imported(edited(GODOT_2D, &[("amount = 4\n", "amount = 400\n"), ("amount = 50", "amount = 300")]));
+    near([aged(&import, 1, 1.5).len() as f32], [300.0], 60.0);
+    reports(&import, "pool holds 300 particles");
+}
+
+#[test]
 fn a_circle_of_sub_emitters_is_broken() {
     let import = imported(edited(GODOT_2D, &[("emitting = false", "sub_emitter = NodePath(\"../Rocket\")")]));
     reports(&import, "leads round in a circle");
