@@ -92,7 +92,7 @@ fn uniforms_have_the_same_layout_in_rust_and_wgsl() {
     assert_same_layout!(particles, Batch: first_record first_detail has_scene_depth shading);
     assert_same_layout!(particles, Call: batch arguments first_instance count skipped capacity indices_per_record
         records_per_instance);
-    assert_same_layout!(splat::source(), Splat: view_from_world clip_from_view size counter intensity);
+    assert_same_layout!(splat::source(), Splat: view_from_world clip_from_view size counter intensity first_record);
     assert_same_layout!(crate::stage::passes::source(), Setting: eye perspective right exposure up bloom forward
         depth_encode background size image_share grid_across fade_radius grid_along pixel_scale focus
         grid_color floor_color figure sky lights);

@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use motefx_sim::gpu::{self, Packed, Store};
-use motefx_sim::{DrawData, Layer, Light, Program, View};
+use motefx_sim::gpu::{self, Packed};
+use motefx_sim::{DrawData, Instance, Layer, Light, Manager, View};
 
-use super::backend::WgpuBackend;
-use super::instance::{AnyInstance, Location};
-use crate::particles::draw::{Draw, Place};
+use super::buffers::Outputs;
+use super::instance::{AnyInstance, member, recover, words};
+use super::page::Member;
+use super::submit::submit_all;
+use crate::particles::draw::Draw;
 use crate::{Canvas, Error, Renderer, Scene, Stage, Target, ViewMode, Viewpoint};
 
 /// What there is to draw of some [`AnyInstance`]s. Keep one and refill it each frame.
@@ -17,31 +19,26 @@ use crate::{Canvas, Error, Renderer, Scene, Stage, Target, ViewMode, Viewpoint};
 #[derive(Debug, Default)]
 pub struct AnyDrawData {
     cpu: DrawData,
+    /// The layers of the instances on the GPU.
+    packed: Vec<Packed>,
     batches: Vec<Batch>,
     lights: Vec<Light>,
 }
 
 #[derive(Debug)]
-#[expect(clippy::large_enum_variant, reason = "a box would be allocated each frame")]
-enum Batch {
-    /// The place of a batch of the CPU's.
-    Cpu(usize),
-    /// With its records, its details and the counts, and its instance's depth.
-    Gpu(Arc<Program>, Packed, [wgpu::Buffer; 3], f32),
+struct Batch {
+    /// Its place among the CPU's batches, or else among the packed layers.
+    index: usize,
+    /// If it is on the GPU, its page's buffers and its instance's number there.
+    on_gpu: Option<(Arc<Outputs>, u32)>,
+    depth: f32,
 }
 
 impl Batch {
-    fn layer<'a>(&'a self, cpu: &'a DrawData) -> &'a Layer {
-        match self {
-            Self::Cpu(index) => cpu.batches()[*index].layer(),
-            Self::Gpu(program, packed, ..) => &program.layers()[packed.layer],
-        }
-    }
-
-    fn depth(&self, cpu: &DrawData) -> f32 {
-        match self {
-            Self::Cpu(index) => cpu.batches()[*index].depth,
-            Self::Gpu(.., depth) => *depth,
+    fn layer<'a>(&'a self, cpu: &'a DrawData, packed: &[Packed]) -> &'a Layer {
+        match &self.on_gpu {
+            None => cpu.batches()[self.index].layer(),
+            Some((outputs, _)) => &outputs.program.layers()[packed[self.index].layer],
         }
     }
 }
@@ -53,47 +50,67 @@ impl AnyDrawData {
     }
 
     /// Replaces its contents with these instances as they are now, as [`DrawData::fill`] does. For those on the GPU it
-    /// submits their work, and waits only for particles that carry lights. Each has batches of its own, in its place
-    /// from far to near.
+    /// submits their work together, and waits only for particles that carry lights. Each has batches of its own, in its
+    /// place from far to near.
     pub fn fill<'a>(&mut self, instances: impl IntoIterator<Item = &'a mut AnyInstance>, view: &View) {
+        let mut all: Vec<_> = instances.into_iter().collect();
+        let depths = self.start_with_gpu(&mut Vec::from_iter(all.iter_mut().map(|own| &mut own.instance)), view);
+        all.iter_mut().for_each(|instance| instance.recover());
+        self.add_cpu(all.iter().filter_map(|instance| instance.on_cpu()), view, &depths);
+    }
+
+    /// As [`Manager::fill`], for a manager that has a simulator [attached](super::GpuSimulator::attach).
+    pub fn fill_manager(&mut self, manager: &mut Manager, view: &View, layers: u32) {
+        let mut all: Vec<_> = manager.all_shown(layers).collect();
+        let depths = self.start_with_gpu(&mut all, view);
+        for cause in all.iter_mut().filter_map(|instance| recover(instance)) {
+            log::warn!("an effect has moved to the CPU, since {cause}");
+        }
+        let before = self.cpu.set_particle_scroll(true);
+        self.add_cpu(manager.shown(layers), view, &depths);
+        self.cpu.set_particle_scroll(before);
+    }
+
+    /// Replaces its contents with those of the instances that are on the GPU. Returns their depths.
+    fn start_with_gpu(&mut self, instances: &mut [&mut Instance], view: &View) -> Vec<f32> {
+        self.packed.clear();
         self.batches.clear();
         self.lights.clear();
-        let (mut on_cpu, mut gpu_depths) = (Vec::new(), Vec::new());
-        for instance in instances {
-            if let Location::Gpu(on_gpu) = &mut instance.location {
-                let read = |backend: &WgpuBackend, store, words| {
-                    backend.read(store, 0..words)?.finish(bytemuck::pod_collect_to_vec)
-                };
-                match gpu::update_lights(on_gpu, read) {
-                    Ok(()) => self.lights.extend_from_slice(gpu::lights(on_gpu)),
-                    Err(error) => log::warn!("the lights of an effect on the GPU were left out: {error}"),
-                }
-                let (layers, backend, depth) = (gpu::pack(on_gpu, view), gpu::backend(on_gpu), on_gpu.depth(view));
-                gpu_depths.push(depth);
-                self.batches.extend(layers.into_iter().filter(|_| backend.failure.is_none()).map(|packed| {
-                    let stores = [Store::Records(packed.layer), Store::Details(packed.layer), Store::Counts];
-                    Batch::Gpu(
-                        on_gpu.program().clone(),
-                        packed,
-                        stores.map(|store| backend.store(store).clone()),
-                        depth,
-                    )
-                }));
+        let mut layers = Vec::new();
+        for instance in instances.iter_mut().filter(|instance| instance.is_on_gpu()) {
+            let read = |own: &Member, store, count| own.read(store, 0..count)?.finish(words);
+            if let Err(error) = gpu::update_lights(instance, read) {
+                log::warn!("the lights of an effect on the GPU were left out: {error}");
             }
-            instance.recover();
-            on_cpu.extend(instance.on_cpu());
+            let first = self.packed.len();
+            gpu::pack(instance, view, &mut |packed| self.packed.push(packed));
+            layers.push(first..self.packed.len());
         }
-        self.cpu.fill_around(on_cpu, view, &gpu_depths);
+        submit_all(instances);
+        let mut depths = Vec::new();
+        for (instance, layers) in instances.iter().filter(|instance| instance.is_on_gpu()).zip(layers) {
+            let Some(member) = member(instance).filter(|own| own.failure().is_none()) else { continue };
+            let (on_gpu, depth) = (Some((member.page.buffers().outputs.clone(), member.number)), instance.depth(view));
+            self.batches.extend(layers.map(|index| Batch { index, on_gpu: on_gpu.clone(), depth }));
+            self.lights.extend_from_slice(gpu::lights(instance));
+            depths.push(depth);
+        }
+        depths
+    }
+
+    fn add_cpu<'a>(&mut self, instances: impl Iterator<Item = &'a Instance>, view: &View, gpu_depths: &[f32]) {
+        self.cpu.fill_around(instances, view, gpu_depths);
         self.lights.extend_from_slice(self.cpu.lights());
         Light::sort(&mut self.lights, view);
         // The sort is stable, so each effect's layers stay together, and at one depth the CPU's come first.
-        self.batches.splice(..0, (0..self.cpu.batches().len()).map(Batch::Cpu));
-        self.batches.sort_by(|a, b| b.depth(&self.cpu).total_cmp(&a.depth(&self.cpu)));
+        let on_cpu = self.cpu.batches().iter().enumerate();
+        self.batches.splice(..0, on_cpu.map(|(index, batch)| Batch { index, on_gpu: None, depth: batch.depth }));
+        self.batches.sort_by(|a, b| b.depth.total_cmp(&a.depth));
     }
 
     /// The layer of each batch, in the order that they are drawn and that [`Renderer::draw_calls`] numbers them.
     pub fn layers(&self) -> impl Iterator<Item = &Layer> {
-        self.batches.iter().map(|batch| batch.layer(&self.cpu))
+        self.batches.iter().map(|batch| batch.layer(&self.cpu, &self.packed))
     }
 
     /// As [`DrawData::lights`], of the instances on both processors.
@@ -103,7 +120,7 @@ impl AnyDrawData {
 
     /// Drops the batches whose layers `keep` refuses.
     pub fn retain(&mut self, mut keep: impl FnMut(&Layer) -> bool) {
-        self.batches.retain(|batch| keep(batch.layer(&self.cpu)));
+        self.batches.retain(|batch| keep(batch.layer(&self.cpu, &self.packed)));
     }
 
     /// The records of the instances that are on the CPU, whatever has been dropped since.
@@ -114,19 +131,20 @@ impl AnyDrawData {
     pub(super) fn draws(&self, renderer: &mut Renderer) -> Result<Vec<Draw<'_>>, Error> {
         let uploaded = if self.cpu.batches().is_empty() { Vec::new() } else { renderer.upload(&self.cpu)? };
         let mut uploaded: Vec<_> = uploaded.into_iter().map(Some).collect();
-        let place = |buffer: &wgpu::Buffer, first| Place { buffer: buffer.clone(), first };
-        let draws = self.batches.iter().filter_map(|batch| match batch {
-            Batch::Cpu(index) => uploaded[*index].take(),
-            Batch::Gpu(program, packed, [records, details, counts], _) => Some(Draw {
-                program,
+        let draws = self.batches.iter().filter_map(|batch| {
+            let Some((outputs, member)) = &batch.on_gpu else { return uploaded[batch.index].take() };
+            let packed = &self.packed[batch.index];
+            let [records, details, live] = outputs.places(*member, packed.layer, packed.record_counter);
+            Some(Draw {
+                program: &outputs.program,
                 layer_index: packed.layer,
                 shading: packed.shading,
                 extra_rows: &packed.extra_rows,
-                records: place(records, 0),
-                details: packed.has_details.then(|| place(details, 0)),
+                records,
+                details: packed.has_details.then_some(details),
                 count: packed.most,
-                live: Some(place(counts, packed.record_counter)),
-            }),
+                live: Some(live),
+            })
         });
         Ok(draws.collect())
     }

@@ -2,21 +2,13 @@
 
 use std::sync::Arc;
 
-use motefx_sim::gpu::{self, INSPECTED_WORDS, Recorder, Store};
+use motefx_sim::gpu::{self, INSPECTED_WORDS, Store};
 use motefx_sim::{EmitterStats, Instance, ParticleState, PlayError, Program, Transform};
 
 use super::GpuSimulator;
-use super::backend::WgpuBackend;
+use super::page::Member;
 use crate::Error;
 use crate::read_back::ReadBack;
-
-pub(super) type GpuInstance = Instance<Recorder<WgpuBackend>>;
-
-#[derive(Debug)]
-pub(super) enum Location {
-    Cpu(Instance),
-    Gpu(GpuInstance),
-}
 
 /// One playing copy of an effect, on the GPU or on the CPU. It is played just as an [`Instance`] is.
 ///
@@ -24,7 +16,7 @@ pub(super) enum Location {
 /// reports no events, since only lights are read back while it plays.
 #[derive(Debug)]
 pub struct AnyInstance {
-    pub(super) location: Location,
+    pub(super) instance: Instance,
     fallback: Option<Error>,
     /// The live counts that are on their way, and the last to arrive.
     counting: Option<ReadBack>,
@@ -35,7 +27,7 @@ pub struct AnyInstance {
 
 impl From<Instance> for AnyInstance {
     fn from(instance: Instance) -> Self {
-        Self::new(Location::Cpu(instance), None)
+        Self::new(instance, None)
     }
 }
 
@@ -44,23 +36,20 @@ macro_rules! forward {
     ($($name:ident($($argument:ident: $type:ty),*) $(-> $result:ty)?;)+) => {$(
         #[doc = concat!("As [`Instance::", stringify!($name), "`].")]
         pub fn $name(&mut self, $($argument: $type),*) $(-> $result)? {
-            match &mut self.location {
-                Location::Cpu(instance) => instance.$name($($argument),*),
-                Location::Gpu(instance) => instance.$name($($argument),*),
-            }
+            self.instance.$name($($argument),*)
         }
     )+};
 }
 
 impl AnyInstance {
-    fn new(location: Location, fallback: Option<Error>) -> Self {
-        Self { location, fallback, counting: None, counted: Vec::new(), slice: None }
+    fn new(instance: Instance, fallback: Option<Error>) -> Self {
+        Self { instance, fallback, counting: None, counted: Vec::new(), slice: None }
     }
 
     pub(super) fn open(simulator: &GpuSimulator, program: &Arc<Program>) -> Result<Self, PlayError> {
-        Ok(match gpu::instance(program, |layout| WgpuBackend::open(simulator, layout)) {
-            Ok(instance) => Self::new(Location::Gpu(instance), None),
-            Err(cause) => Self::new(Location::Cpu(Instance::new(program)?), Some(cause)),
+        Ok(match simulator.open(program) {
+            Ok(instance) => Self::new(instance, None),
+            Err(cause) => Self::new(Instance::new(program)?, Some(cause)),
         })
     }
 
@@ -92,80 +81,55 @@ impl AnyInstance {
     /// As [`Instance::seek_within`]. On the GPU it submits a slice and never waits: while the device is busy with the
     /// slice before, it adds nothing and returns false.
     pub fn seek_within(&mut self, time: f64, work: u64) -> bool {
-        let instance = match &mut self.location {
-            Location::Cpu(instance) => return instance.seek_within(time, work),
-            Location::Gpu(instance) => instance,
-        };
         if self.slice.as_ref().is_some_and(|(target, reading)| *target == time && !reading.has_arrived()) {
             return false;
         }
-        let done = instance.seek_within(time, work);
-        gpu::submit(instance);
-        let reading = if done { None } else { gpu::backend(instance).read(Store::Counts, 0..1).ok() };
+        let done = self.instance.seek_within(time, work);
+        gpu::submit(&mut self.instance);
+        let reading = member(&self.instance).filter(|_| !done).and_then(|own| own.read(Store::Counts, 0..1).ok());
         self.slice = reading.map(|reading| (time, reading));
         done
     }
 
     /// As [`Instance::seek_cost`].
     pub fn seek_cost(&self, time: f64) -> u64 {
-        match &self.location {
-            Location::Cpu(instance) => instance.seek_cost(time),
-            Location::Gpu(instance) => instance.seek_cost(time),
-        }
+        self.instance.seek_cost(time)
     }
 
     /// As [`Instance::cues`].
     pub fn cues(&self) -> impl Iterator<Item = motefx_sim::CueEvent> {
-        let (on_cpu, on_gpu) = match &self.location {
-            Location::Cpu(instance) => (Some(instance.cues()), None),
-            Location::Gpu(instance) => (None, Some(instance.cues())),
-        };
-        on_cpu.into_iter().flatten().chain(on_gpu.into_iter().flatten())
+        self.instance.cues()
     }
 
     /// As [`Instance::refusal`].
     pub fn refusal(&self) -> Option<PlayError> {
-        match &self.location {
-            Location::Cpu(instance) => instance.refusal(),
-            Location::Gpu(instance) => instance.refusal(),
-        }
+        self.instance.refusal()
     }
 
     /// The program that it plays.
     pub fn program(&self) -> &Arc<Program> {
-        match &self.location {
-            Location::Cpu(instance) => instance.program(),
-            Location::Gpu(instance) => instance.program(),
-        }
+        self.instance.program()
     }
 
     /// Seconds since the effect began.
     pub fn time(&self) -> f64 {
-        match &self.location {
-            Location::Cpu(instance) => instance.time(),
-            Location::Gpu(instance) => instance.time(),
-        }
+        self.instance.time()
     }
 
     /// As [`Instance::is_finished`]. On the GPU it waits out the longest that a particle could have lived.
     pub fn is_finished(&self) -> bool {
-        match &self.location {
-            Location::Cpu(instance) => instance.is_finished(),
-            Location::Gpu(instance) => gpu::is_finished(instance),
-        }
+        self.instance.is_finished()
     }
 
-    /// The memory that it holds, in bytes. On the GPU that includes its draw data.
+    /// The memory that it holds, in bytes. On the GPU that includes its draw data, and is its share of buffers that it
+    /// has together with other instances.
     pub fn allocated_bytes(&self) -> u64 {
-        match &self.location {
-            Location::Cpu(instance) => instance.allocated_bytes() as u64,
-            Location::Gpu(instance) => gpu::backend(instance).allocated_bytes(),
-        }
+        member(&self.instance).map_or_else(|| self.instance.allocated_bytes() as u64, Member::allocated_bytes)
     }
 
     /// The instance itself, if it is on the CPU.
     pub fn on_cpu(&self) -> Option<&Instance> {
-        if let Location::Cpu(instance) = &self.location { Some(instance) } else { None }
+        Some(&self.instance).filter(|instance| !instance.is_on_gpu())
     }
 
     /// Why it is on the CPU although the GPU was asked for. One whose device fails later moves when it is next drawn.
@@ -176,8 +140,8 @@ impl AnyInstance {
     /// What each emitter costs now. It waits for the device, so it is for tests and tools.
     pub fn read_stats(&mut self) -> Result<Vec<EmitterStats>, Error> {
         self.counting = None;
-        if let Location::Gpu(instance) = &mut self.location {
-            self.counted = count(instance)?.finish(words)?;
+        if let Some(reading) = count(&mut self.instance)? {
+            self.counted = reading.finish(words)?;
         }
         Ok(self.known_stats())
     }
@@ -187,23 +151,22 @@ impl AnyInstance {
         if let Some(reading) = self.counting.take_if(|reading| reading.has_arrived()) {
             self.counted = reading.finish(words)?;
         }
-        if let (Location::Gpu(instance), None) = (&mut self.location, &self.counting) {
-            self.counting = Some(count(instance)?);
+        if self.counting.is_none() {
+            self.counting = count(&mut self.instance)?;
         }
         Ok(self.known_stats())
     }
 
     /// As [`Instance::particles`]. It waits for the device, so it is for tests and tools.
     pub fn read_particles(&mut self) -> Result<Vec<ParticleState>, Error> {
-        let instance = match &mut self.location {
-            Location::Cpu(instance) => return Ok(instance.particles()),
-            Location::Gpu(instance) => instance,
-        };
+        let instance = &mut self.instance;
+        let Some(reading) = count(instance)? else { return Ok(instance.particles()) };
         let mut particles = Vec::new();
-        for (emitter, live) in count(instance)?.finish(words)?.into_iter().enumerate().filter(|&(_, live)| live > 0) {
+        for (emitter, live) in reading.finish(words)?.into_iter().enumerate().filter(|&(_, live)| live > 0) {
             gpu::list_particles(instance, emitter);
             let wanted = 0..u64::from(live) * INSPECTED_WORDS as u64;
-            let listed = gpu::backend(instance).read(Store::Inspected(emitter), wanted)?.finish(words)?;
+            let Some(member) = member(instance) else { break };
+            let listed = member.read(Store::Inspected(emitter), wanted)?.finish(words)?;
             particles.extend(listed.as_chunks().0.iter().map(|&words| gpu::inspected(instance, emitter, words)));
         }
         particles.sort_unstable_by_key(|particle| (particle.emitter, particle.id));
@@ -211,31 +174,41 @@ impl AnyInstance {
     }
 
     fn known_stats(&self) -> Vec<EmitterStats> {
-        let of = |emitter| match &self.location {
-            Location::Cpu(instance) => instance.stats(emitter),
-            Location::Gpu(instance) => gpu::stats(instance, emitter, self.counted.get(emitter).copied().unwrap_or(0)),
+        let of = |emitter| match self.on_cpu() {
+            Some(instance) => instance.stats(emitter),
+            None => gpu::stats(&self.instance, emitter, self.counted.get(emitter).copied().unwrap_or(0)),
         };
         (0..self.program().emitters().len()).map(of).collect()
     }
 
-    /// Moves to the CPU if the device has failed. With no memory there either, it stays and shows nothing.
     pub(super) fn recover(&mut self) {
-        if let Location::Gpu(instance) = &self.location
-            && let Some(cause) = &gpu::backend(instance).failure
-        {
-            (self.fallback, self.counting) = (Some(cause.clone()), None);
-            if let Ok(moved) = gpu::moved_to_cpu(instance) {
-                self.location = Location::Cpu(moved);
-            }
+        if let Some(cause) = recover(&mut self.instance) {
+            (self.fallback, self.counting, self.slice) = (Some(cause), None, None);
         }
     }
 }
 
-fn count(instance: &mut GpuInstance) -> Result<ReadBack, Error> {
-    let counters = gpu::count(instance);
-    gpu::backend(instance).read(Store::Counts, counters.start.into()..counters.end.into())
+/// An instance's place on a card, if it has one.
+pub(super) fn member(instance: &Instance) -> Option<&Member> {
+    gpu::backend(instance)
 }
 
-fn words(bytes: &[u8]) -> Vec<u32> {
+/// Moves an instance to the CPU if its device has failed, and returns the cause. With no memory there either, it stays
+/// and shows nothing.
+pub(super) fn recover(instance: &mut Instance) -> Option<Error> {
+    let cause = member(instance)?.failure()?.clone();
+    if let Ok(moved) = gpu::moved_to_cpu(instance) {
+        *instance = moved;
+    }
+    Some(cause)
+}
+
+/// Starts to count each emitter's live particles, if they are on a card.
+fn count(instance: &mut Instance) -> Result<Option<ReadBack>, Error> {
+    let counters = gpu::count(instance);
+    member(instance).map(|own| own.read(Store::Counts, counters.start.into()..counters.end.into())).transpose()
+}
+
+pub(super) fn words(bytes: &[u8]) -> Vec<u32> {
     bytemuck::pod_collect_to_vec(bytes)
 }

@@ -22,6 +22,8 @@ pub(crate) struct Splat {
     pub(crate) size: [u32; 2],
     pub(crate) counter: u32,
     pub(crate) intensity: f32,
+    pub(crate) first_record: u32,
+    padding: [u32; 3],
 }
 
 pub(crate) fn source() -> String {
@@ -103,8 +105,15 @@ impl Splatter {
             [uniform, resources::buffer(device, "splat sums", bytes, BufferUsages::STORAGE)]
         });
         let Viewpoint { view_from_world, clip_from_view, size, .. } = *viewpoint;
-        let splat =
-            Splat { view_from_world, clip_from_view, size, counter: live.first, intensity: draw.shading.intensity };
+        let splat = Splat {
+            view_from_world,
+            clip_from_view,
+            size,
+            counter: live.first,
+            intensity: draw.shading.intensity,
+            first_record: draw.records.first,
+            padding: [0; 3],
+        };
         queue.write_buffer(&uniform, 0, bytemuck::bytes_of(&splat));
 
         let SplatPipelines { summing, adding: pipeline } = pipelines.splat((target.color_format, target.depth_format));

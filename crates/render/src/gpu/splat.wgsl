@@ -6,6 +6,7 @@ struct Splat {
     size: vec2u,
     counter: u32,
     intensity: f32,
+    first_record: u32,
 }
 
 @group(0) @binding(0) var<uniform> splat: Splat;
@@ -25,10 +26,11 @@ fn add(pixel: u32, channel: u32, amount: u32) {
 
 @compute @workgroup_size(GROUP_THREADS)
 fn sum_points(@builtin(global_invocation_id) id: vec3u) {
-    let index = id.y * (ROW_GROUPS * GROUP_THREADS) + id.x;
-    if index >= counts[splat.counter] {
+    let thread = id.y * (ROW_GROUPS * GROUP_THREADS) + id.x;
+    if thread >= counts[splat.counter] {
         return;
     }
+    let index = splat.first_record + thread;
     let clip = splat.clip_from_view * (splat.view_from_world * vec4f(bitcast<vec3f>(records[2u * index].xyz), 1.0));
     // The pixel that the particle shader moves a point to the middle of. That counts rows from the bottom.
     let from_bottom = floor((clip.xy / clip.w + 1.0) * 0.5 * vec2f(splat.size));

@@ -5,12 +5,12 @@ use std::sync::{Arc, LazyLock};
 
 use motefx_effect::model::{Module, ModuleKind, Renderer, Shape};
 use motefx_effect::{Asset, Effect, Mesh, Stencil};
-use motefx_sim::gpu::{Kernel, Layout, Store, Task, backend};
-use motefx_sim::{Instance, Program, Transform, View};
+use motefx_sim::gpu::{BucketPass, Kernel, Layout, Store, Task};
+use motefx_sim::{Instance, Manager, Particle, Play, Program, Transform, View};
 
-use super::instance::Location;
+use super::instance::member;
 use crate::shader_tests::{parse, translate};
-use crate::{AnyDrawData, Gpu, GpuSimulator};
+use crate::{AnyDrawData, AnyInstance, Gpu, GpuSimulator};
 
 /// Never closed, since closing a device while others draw can deadlock a driver.
 static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().unwrap_or_else(|error| panic!("{error}")));
@@ -59,8 +59,16 @@ fn everything() -> Arc<Program> {
 
 fn distinct_kernels() -> Vec<Kernel> {
     let (layout, mut seen) = (Layout::new(&everything()), HashSet::new());
-    let tasks = layout.tasks().into_iter().chain([Task::Count(0), Task::Inspect(0)]);
-    tasks.map(|task| layout.kernel(task)).filter(|kernel| seen.insert(kernel.source.clone())).collect()
+    let rare = [Task::Count(0), Task::Inspect(0)].into_iter().chain(BucketPass::ALL.map(|pass| Task::Bucket(0, pass)));
+    let kernels = layout.tasks().into_iter().chain(rare).map(|task| (task, layout.kernel(task)));
+    let distinct = kernels.filter(|(_, kernel)| seen.insert(kernel.source.clone()));
+    // The shared form is made alike for every kernel of a kind, so the first of each will do.
+    let mut kinds = HashSet::new();
+    let with_shared = |(task, kernel)| {
+        let is_first = kinds.insert(std::mem::discriminant(&task)) || matches!(task, Task::Bucket(..));
+        [kernel].into_iter().chain(is_first.then(|| layout.shared_kernel(task)))
+    };
+    distinct.flat_map(with_shared).chain([layout.shared_kernel(Task::Zero)]).collect()
 }
 
 /// The name and offset of every member within a type that is not itself a struct.
@@ -96,7 +104,9 @@ fn every_kernel_translates_to_hlsl_and_has_its_values_where_rust_writes_them() {
 fn a_shader_that_fails_is_an_error_and_is_not_kept() {
     let gpu = &*GPU;
     let simulator = GpuSimulator::new(&gpu.device, &gpu.queue);
-    assert!(simulator.pipeline("fn broken(".into()).unwrap_err().to_string().contains("the graphics device failed"));
+    assert!(
+        simulator.pipeline("fn broken(".into(), false).unwrap_err().to_string().contains("the graphics device failed")
+    );
     assert_eq!(simulator.shader_count(), 0);
 }
 
@@ -112,8 +122,7 @@ fn an_instance_whose_device_fails_goes_on_from_where_it_was_on_the_cpu() {
         instance.teleport(Transform::at([1.0, 2.0, 3.0])).unwrap();
         instance.advance(1.5);
     }
-    let Location::Gpu(on_gpu) = &both[0].location else { panic!("{:?}", both[0].fallback()) };
-    backend(on_gpu).store(Store::Pool(0)).destroy();
+    member(&both[0].instance).unwrap().page.buffers().store(Store::Pool(0)).destroy();
     let mut data = AnyDrawData::new();
     data.fill(&mut both[..1], &View::default());
     assert!(both[0].fallback().unwrap().to_string().contains("destroyed"));
@@ -123,10 +132,72 @@ fn an_instance_whose_device_fails_goes_on_from_where_it_was_on_the_cpu() {
 }
 
 #[test]
+fn a_managers_effect_whose_device_fails_goes_on_on_the_cpu() {
+    let program = Program::load(br#"{ "version": 1, "emitters": [{ "emission": { "rate": 100 } }] }"#).unwrap();
+    let (mut manager, mut data) = (Manager::new(), AnyDrawData::new());
+    GpuSimulator::new(&GPU.device, &GPU.queue).attach_with(&mut manager, |_| true);
+    let handle = manager.play(&program, &Play::default()).unwrap();
+    manager.update(0.25, &[]);
+    member(manager.all_shown(1).next().unwrap()).unwrap().page.buffers().store(Store::Pool(0)).destroy();
+    for live in [25, 50] {
+        data.fill_manager(&mut manager, &View::default(), 1);
+        assert_eq!((data.on_cpu().particles().len(), manager.get(handle).unwrap().is_on_gpu()), (live, false));
+        manager.update(0.25, &[]);
+    }
+}
+
+#[test]
+fn only_large_effects_that_lose_nothing_there_suit_a_card() {
+    let suits = |rate: u32, module: &str, device| {
+        let file = format!(
+            r#"{{ "version": 1, "emitters": [{{ "emission": {{ "rate": {rate} }}, "lifetime": 1, "modules": [{module}] }}] }}"#
+        );
+        super::manager::suits(&Program::load(file.as_bytes()).unwrap(), device)
+    };
+    let card = wgpu::DeviceType::IntegratedGpu;
+    assert!(suits(10_000, "", card) && !suits(9000, "", card) && !suits(10_000, "", wgpu::DeviceType::Cpu));
+    assert!(!suits(10_000, r#"{ "type": "light" }"#, card));
+    assert!(suits(10_000, r#"{ "type": "light", "follow": "emitter" }"#, card));
+}
+
+/// The records of an instance's first layer, as the card leaves them.
+fn records(instance: &mut AnyInstance) -> Vec<Particle> {
+    let bytes = 8 * instance.read_stats().unwrap()[0].live as u64;
+    let reading = member(&instance.instance).unwrap().read(Store::Records(0), 0..bytes).unwrap();
+    reading.finish(bytemuck::pod_collect_to_vec).unwrap()
+}
+
+#[test]
+fn a_layer_that_is_sorted_in_buckets_has_the_cpus_order_however_its_depths_lie() {
+    let simulator = GpuSimulator::new(&GPU.device, &GPU.queue);
+    // All depths apart, and all tied. Nothing moves, so both processors have nearly the same floats.
+    for (depth, copies) in [(1000, 1), (0, 2)] {
+        let file = format!(
+            r#"{{ "version": 1, "emitters": [{{ "emission": {{ "rate": 30000, "bursts": [{{ "time": 0.1, "count": 9000 }}] }},
+                "lifetime": {{ "min": 0.1, "max": 1 }}, "speed": 0, "shape": {{ "type": "box", "size": [1, 1, {depth}] }} }}] }}"#
+        );
+        let (program, mut data) = (Program::load(file.as_bytes()).unwrap(), AnyDrawData::new());
+        let mut all = vec![AnyInstance::from(Instance::new(&program).unwrap())];
+        all.extend((0..copies).map(|_| simulator.instance(&program).unwrap()));
+        // The second sort finds the counts as the first left them.
+        for time in [0.4, 0.45] {
+            all.iter_mut().for_each(|instance| instance.advance_to(time));
+            data.fill(&mut all, &View::default());
+            let (expected, found) = (data.on_cpu().particles(), records(&mut all[copies]));
+            assert!(found.len() == expected.len() && found.len() > 15_000, "{}", found.len());
+            let misplaced = found.iter().zip(expected).filter(|(own, other)| own.random != other.random).count();
+            assert!(misplaced <= depth / 100, "{misplaced} are out of place");
+            assert!(found.is_sorted_by(|a, b| a.position[2] <= b.position[2] + 1e-4));
+        }
+    }
+}
+
+#[test]
 fn only_the_shaders_that_were_used_last_are_kept() {
     let gpu = &*GPU;
     let simulator = GpuSimulator::new(&gpu.device, &gpu.queue);
-    let get = |number| simulator.pipeline(format!("@compute @workgroup_size(1) fn main() {{}} // {number}")).unwrap();
+    let get =
+        |number| simulator.pipeline(format!("@compute @workgroup_size(1) fn main() {{}} // {number}"), false).unwrap();
     let (held, forgotten) = (get(0), Arc::downgrade(&get(1)));
     let room = if gpu.device.adapter_info().device_type == wgpu::DeviceType::Cpu { 32 } else { 256 };
     assert!((2..=room).all(|number| get(number) != held));

@@ -1,6 +1,7 @@
 //! Draws whose counts stay on the device.
 
 use std::mem::offset_of;
+use std::ops::Range;
 
 use super::draw::Place;
 use super::uniforms::{CALL_BYTES, Call};
@@ -12,6 +13,7 @@ pub(crate) fn source() -> String {
         ("CALL_WORDS", size_of::<Call>()),
         ("ARGUMENTS", offset_of!(Call, arguments)),
         ("COUNT", offset_of!(Call, count)),
+        ("SOURCE", offset_of!(Call, source)),
         ("SKIPPED", offset_of!(Call, skipped)),
         ("CAPACITY", offset_of!(Call, capacity)),
         ("INDICES_PER_RECORD", offset_of!(Call, indices_per_record)),
@@ -24,38 +26,58 @@ pub(crate) fn source() -> String {
 #[derive(Clone, Debug)]
 pub(super) struct Arguments {
     pipeline: wgpu::ComputePipeline,
+    layout: wgpu::BindGroupLayout,
 }
 
 impl Arguments {
     pub(super) fn new(device: &wgpu::Device) -> Self {
         let module = resources::shader(device, "draw arguments", &source());
         let pipeline = resources::compute_pipeline(device, "draw arguments", &module, None);
-        Self { pipeline }
+        Self { layout: pipeline.get_bind_group_layout(0), pipeline }
     }
 
-    /// Copies each live count to its call in `calls`, and makes arguments of it. `counts` has an entry for each call.
+    /// Reads each live count into its call in `calls`, and makes arguments of it.
     pub(super) fn fill(
         &self,
         device: &wgpu::Device,
         calls: &wgpu::Buffer,
-        counts: &[Option<&Place>],
+        sources: &Sources,
         timestamps: Option<&wgpu::QuerySet>,
     ) -> wgpu::CommandBuffer {
         let mut encoder = device.create_command_encoder(&Default::default());
-        for (call, live) in (0..).zip(counts) {
-            if let Some(live) = live {
-                let destination = call * CALL_BYTES + offset_of!(Call, count) as u64;
-                encoder.copy_buffer_to_buffer(&live.buffer, u64::from(live.first) * 4, calls, destination, 4);
-            }
-        }
-        let size = wgpu::BufferSize::new(counts.len() as u64 * CALL_BYTES);
-        let used = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: calls, offset: 0, size });
-        let group = resources::group(device, &self.pipeline.get_bind_group_layout(0), [used]);
         let mut pass = resources::compute_pass(&mut encoder, timestamps, 2);
         pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, &group, &[]);
-        pass.dispatch_workgroups(counts.len().div_ceil(64) as u32, 1, 1);
+        for (counts, span) in &sources.0 {
+            let (offset, size) = (span.start * CALL_BYTES, wgpu::BufferSize::new((span.end - span.start) * CALL_BYTES));
+            let used = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: calls, offset, size });
+            pass.set_bind_group(0, &resources::group(device, &self.layout, [used, counts.as_entire_binding()]), &[]);
+            pass.dispatch_workgroups((span.end - span.start).div_ceil(64) as u32, 1, 1);
+        }
         drop(pass);
         encoder.finish()
+    }
+}
+
+/// The buffers that hold a frame's live counts, each with the calls from the first that reads it to the last.
+#[derive(Default)]
+pub(super) struct Sources(Vec<(wgpu::Buffer, Range<u64>)>);
+
+impl Sources {
+    /// Tells each call where its count is, if that is on the device.
+    pub(super) fn assign<'a>(calls: &mut [Call], counts: impl Iterator<Item = Option<&'a Place>>) -> Self {
+        let mut sources = Vec::<(wgpu::Buffer, Range<u64>)>::new();
+        for ((index, call), live) in (0..).zip(calls).zip(counts) {
+            let Some(live) = live else { continue };
+            let place = sources.iter().rposition(|(buffer, _)| *buffer == live.buffer).unwrap_or_else(|| {
+                sources.push((live.buffer.clone(), index..index));
+                sources.len() - 1
+            });
+            (call.source, call.count, sources[place].1.end) = (place as u32 + 1, live.first, index + 1);
+        }
+        Self(sources)
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 }

@@ -247,11 +247,10 @@ impl Renderer {
         let (device, queue) = (&self.device, &self.queue);
         queue.write_buffer(&self.frame, 0, bytemuck::bytes_of(&View::new(viewpoint, &self.light)));
         let usage = BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::INDIRECT;
+        let sources = indirect::Sources::assign(&mut calls, steps.iter().map(|step| draws[step.draw].live.as_ref()));
         let calls = draw::write_growing(device, queue, &mut self.calls, bytemuck::cast_slice(&calls), usage)?;
-        if steps.iter().any(|step| step.counts.is_none()) {
-            let counts: Vec<_> = steps.iter().map(|step| draws[step.draw].live.as_ref()).collect();
-            let arguments = self.pipelines.arguments();
-            queue.submit([arguments.fill(device, &calls, &counts, self.timestamps.as_ref())]);
+        if !sources.is_empty() {
+            queue.submit([self.pipelines.arguments().fill(device, &calls, &sources, self.timestamps.as_ref())]);
         }
 
         let layered = (!layered.is_empty()).then(|| {

@@ -78,10 +78,12 @@ pub(crate) struct Call {
     pub(crate) capacity: u32,
     pub(crate) indices_per_record: u32,
     pub(crate) records_per_instance: u32,
+    /// Which buffer an indirect draw's count is in, from 1.
+    pub(crate) source: u32,
     padding: [u8; USED_BYTES.next_multiple_of(256) - USED_BYTES],
 }
 
-const USED_BYTES: usize = size_of::<Batch>() + 10 * size_of::<u32>();
+const USED_BYTES: usize = size_of::<Batch>() + 11 * size_of::<u32>();
 pub(super) const CALL_BYTES: u64 = size_of::<Call>() as u64;
 const _: () = assert!(CALL_BYTES.is_multiple_of(256));
 

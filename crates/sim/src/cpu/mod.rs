@@ -54,6 +54,19 @@ pub struct CpuPools {
     pub(crate) events: Vec<Event>,
     pub(crate) missed_events: u64,
     clock: Option<fn() -> u64>,
+    /// What does all the work, for an instance on the GPU. These pools then have no room.
+    #[cfg(feature = "gpu")]
+    pub(crate) device: Option<Box<dyn crate::play::DevicePools>>,
+}
+
+/// Returns what the same call on the device's pools gives, if there are any.
+macro_rules! on_device {
+    ($pools:ident.$($call:tt)+) => {
+        #[cfg(feature = "gpu")]
+        if let Some(device) = &mut $pools.device {
+            return device.$($call)+;
+        }
+    };
 }
 
 impl CpuPools {
@@ -93,6 +106,8 @@ impl CpuPools {
             events,
             missed_events: 0,
             clock,
+            #[cfg(feature = "gpu")]
+            device: None,
         })
     }
 
@@ -145,14 +160,17 @@ impl CpuPools {
 
 impl Pools for CpuPools {
     fn clear(&mut self) {
+        on_device!(self.clear());
         self.heads.iter_mut().for_each(|head| head.len = 0);
     }
 
     fn clear_emitter(&mut self, plan: &Plan) {
+        on_device!(self.clear_emitter(plan));
         self.heads[plan.index].len = 0;
     }
 
-    fn shift(&mut self, plan: &Plan, _: &EmitterState, offset: glam::Vec3) {
+    fn shift(&mut self, plan: &Plan, _state: &EmitterState, offset: glam::Vec3) {
+        on_device!(self.shift(plan, _state, offset));
         let pool = self.pool(plan);
         for group in pool.rows.chunks_exact_mut(pool.columns).take(pool.head.len.div_ceil(LANES)) {
             for (column, step) in plan.columns.places().flat_map(|first| (first..).zip(offset.to_array())) {
@@ -163,6 +181,7 @@ impl Pools for CpuPools {
 
     #[inline]
     fn sweep(&mut self, plan: &Plan, state: &EmitterState, tick: &Tick) {
+        on_device!(self.sweep(plan, state, tick));
         if tick.unseen && !tick.must_sweep() && self.can_skip_sweep(plan, tick) {
             return;
         }
@@ -176,6 +195,7 @@ impl Pools for CpuPools {
 
     #[inline]
     fn spawn(&mut self, plan: &Plan, current: &CurrentValues, birth: &Birth, tick: &Tick) {
+        on_device!(self.spawn(plan, current, birth, tick));
         self.timed(plan, |pools| {
             let (width, shard, skips_sweep) = (pools.width, pools.shard, pools.can_skip_sweep(plan, tick));
             let mut pool = pools.pool(plan);
@@ -190,6 +210,7 @@ impl Pools for CpuPools {
 
     #[inline]
     fn step(&mut self, program: &Program, emitters: &[EmitterState], tick: &Tick) -> u64 {
+        on_device!(self.step(program, emitters, tick));
         let mut steps = 0;
         for plan in program.order.iter().map(|&index| &program.plans[index]) {
             if self.heads[plan.index].child_cap.is_some() {
@@ -211,6 +232,7 @@ impl Pools for CpuPools {
     }
 
     fn step_again(&mut self, plan: &Plan, state: &EmitterState, tick: &Tick) {
+        on_device!(self.step_again(plan, state, tick));
         self.timed(plan, |pools| pools.move_particles(plan, state, tick));
     }
 

@@ -4,16 +4,17 @@
 //! once for each byte of a child's rank, and a histogram narrows down the rank of the first that is kept. Those are then
 //! born and sorted, and each writes its time into the child that it retires.
 
-use super::layers::merge_passes;
 use super::parts::write_cap;
-use super::{ComputeBackend, Dispatch, Recorder, Task, layers};
+use super::record::Recorder;
+use super::sort::Merging;
+use super::{Dispatch, Task};
 use crate::compile::{Plan, Program};
 use crate::play::{EmitterState, Tick};
 
 /// The bytes of a rank: two for the time within the tick, and four for the key.
 pub const RANK_BYTES: u32 = 6;
 
-impl<C: ComputeBackend> Recorder<C> {
+impl Recorder {
     /// Adds the tick's children of all the parents, which have been stepped.
     pub(super) fn add_capped_children(
         &mut self,
@@ -40,15 +41,13 @@ impl<C: ComputeBackend> Recorder<C> {
             }
         }
         self.tally_ring(child, tick);
-        let mut halves = [0, cap];
-        for (task, run) in merge_passes([Task::SortChildren(child.index), Task::MergeChildren(child.index)], cap) {
-            self.add(task, Dispatch::threads(cap), |out| layers::write_merge(counter, halves, run, out));
-            halves.reverse();
-        }
+        let tasks = [Task::SortChildren(child.index), Task::MergeChildren(child.index)];
+        let sorted =
+            self.merge_sort(tasks, Merging { counter, stride: 1, source: 0, destination: cap, run: 1 }, 0, cap);
         let ring_view = self.in_tick(child, &emitters[child.index], tick);
         self.add(Task::RetireChildren(child.index), Dispatch::threads(cap), |out| {
             ring_view.write_pool(out);
-            write_cap(cap, counter, RANK_BYTES, halves[0], out);
+            write_cap(cap, counter, RANK_BYTES, sorted, out);
         });
     }
 }

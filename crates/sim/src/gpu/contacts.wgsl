@@ -35,6 +35,7 @@ fn carry_stuck(particle: Particle, hits: i32) {
         store_whole(particle.at, values.pool.columns.hits, hits & HIT_COUNT);
     } else if own.jumped != 0u || own.moves != 0u {
         tick_path.start = bounded(tick_path.start + carry(own.form, own.before, own.start, tick_path.start));
+        store_vector(particle.at, values.pool.start_position, tick_path.start);
         let shift = carry(own.form, own.start, own.end, tick_path.start);
         tick_path.end = bounded(tick_path.start + shift);
         tick_path.velocity = bounded(shift * values.sweep.per_second);

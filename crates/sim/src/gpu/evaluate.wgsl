@@ -42,7 +42,7 @@ fn kept_color(kept: Kept, particle: Particle) -> vec4f {
 fn locate(particle: Particle, age: i32) {
     if STEPPED {
         let live_span = live_span_of(particle);
-        let shift = particle.position - load_vector(particle.at, values.pool.columns.previous);
+        let shift = particle.position - particle.previous;
         let per_unit = 1.0 / f32(max(live_span.length, 1));
         let ahead = f32(clamp(live_span.start + live_span.length - age, 0, live_span.length)) * per_unit;
         let shown = values.evaluation.carried != 0u && live_span.length > SHORTEST_STEP;
@@ -83,7 +83,7 @@ fn drawn_velocity(particle: Particle) -> vec3f {
         if column != 0u {
             heading = load_vector(particle.at, column);
         } else if STEPPED {
-            heading = particle.position - load_vector(particle.at, values.pool.columns.previous);
+            heading = particle.position - particle.previous;
         }
         velocity = unit(axes * bounded(heading)) * max(length(velocity), LEAST_SPEED);
     }

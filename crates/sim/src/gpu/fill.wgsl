@@ -46,6 +46,10 @@ fn fill(place: u32, newborn: Newborn) {
     set_vector(at, POSITION, position);
     set_vector(at, VELOCITY, velocity);
 
+    if columns.previous != 0u {
+        // Either may be where its first step starts from.
+        set_vector(at, columns.previous, position);
+    }
     if columns.life != 0u {
         set_bits(at, columns.life, u32(life));
     }

@@ -2,27 +2,27 @@
 
 use std::ops::Range;
 
+use super::access::Shown;
 use super::parts::RingView;
-use super::{ComputeBackend, INSPECTED_WORDS, Recorder, Task, layers};
+use super::{INSPECTED_WORDS, Task, layers};
 use crate::time::Time;
 use crate::values::writer::Writer;
 use crate::{EmitterStats, Instance, ParticleState};
 
 /// Has the card count each emitter's live particles. Returns which of its counts will hold them.
-pub fn count<C: ComputeBackend>(instance: &mut Instance<Recorder<C>>) -> Range<u32> {
-    let (program, shown) = (instance.program.clone(), instance.shown_tick().map(|tick| (tick, instance.moment())));
-    let shard = &mut instance.shards[0];
-    let first = shard.pools.layout.live_counters().start;
-    let counters = first..first + program.listed_plans().len() as u32;
-    program.plans.iter().for_each(|plan| shard.pools.run_deferred(plan));
-    shard.pools.flush();
-    shard.pools.batch.zeroed = counters.clone();
-    for ((plan, state), counter) in program.plans.iter().zip(&shard.scheduler.emitters).zip(counters.clone()) {
-        if let Some(ring_view) = shard.pools.shown(plan, state, shown) {
-            shard.pools.add(Task::Count(plan.index), ring_view.dispatch(), |out| write_count(&ring_view, counter, out));
+pub fn count(instance: &mut Instance) -> Range<u32> {
+    let Some((recorder, shown)) = Shown::of(instance) else { return 0..0 };
+    let first = recorder.layout.live_counters().start;
+    let counters = first..first + shown.program.listed_plans().len() as u32;
+    shown.program.plans.iter().zip(shown.emitters).for_each(|(plan, state)| recorder.run_deferred(plan, state));
+    recorder.flush();
+    recorder.batch.zeroed = counters.clone();
+    for (emitter, counter) in counters.clone().enumerate() {
+        if let Some(ring_view) = shown.ring(recorder, emitter) {
+            recorder.add(Task::Count(emitter), ring_view.dispatch(), |out| write_count(&ring_view, counter, out));
         }
     }
-    shard.pools.flush();
+    recorder.flush();
     counters
 }
 
@@ -32,26 +32,26 @@ pub(super) fn write_count(ring_view: &RingView<'_>, counter: u32, out: &mut Writ
 }
 
 /// What an emitter costs, given how many of its particles are alive.
-pub fn stats<C>(instance: &Instance<Recorder<C>>, emitter: usize, live: u32) -> EmitterStats {
+pub fn stats(instance: &Instance, emitter: usize, live: u32) -> EmitterStats {
     let dropped = instance.shards[0].scheduler.emitters[emitter].budget_use.refused_births();
     EmitterStats { live: live as usize, capacity: instance.program.capacities[emitter], dropped, nanoseconds: 0 }
 }
 
 /// Has the card list an emitter's live particles in its inspection buffer.
-pub fn list_particles<C: ComputeBackend>(instance: &mut Instance<Recorder<C>>, emitter: usize) {
-    let (program, shown) = (instance.program.clone(), instance.shown_tick().map(|tick| (tick, instance.moment())));
-    let shard = &mut instance.shards[0];
-    if let Some(ring_view) = shard.pools.shown(&program.plans[emitter], &shard.scheduler.emitters[emitter], shown) {
-        shard.pools.run_deferred(ring_view.plan);
-        shard.pools.flush();
-        shard.pools.batch.zeroed = 0..1;
-        shard.pools.add(Task::Inspect(emitter), ring_view.dispatch(), |out| layers::write_inspection(&ring_view, out));
-        shard.pools.flush();
+pub fn list_particles(instance: &mut Instance, emitter: usize) {
+    if let Some((recorder, shown)) = Shown::of(instance)
+        && let Some(ring_view) = shown.ring(recorder, emitter)
+    {
+        recorder.run_deferred(ring_view.plan, ring_view.state);
+        recorder.flush();
+        recorder.batch.zeroed = 0..1;
+        recorder.add(Task::Inspect(emitter), ring_view.dispatch(), |out| layers::write_inspection(&ring_view, out));
+        recorder.flush();
     }
 }
 
 /// One particle of that list.
-pub fn inspected<C>(instance: &Instance<Recorder<C>>, emitter: usize, words: [u32; INSPECTED_WORDS]) -> ParticleState {
+pub fn inspected(instance: &Instance, emitter: usize, words: [u32; INSPECTED_WORDS]) -> ParticleState {
     let [key, serial, age, ..] = words;
     let [_, _, _, _, x, y, z, size, along_x, along_y, along_z, rotation, color @ ..] = words.map(f32::from_bits);
     let next_serial = instance.shards[0].scheduler.emitters[emitter].counter.serial;

@@ -6,6 +6,7 @@ use motefx_shader::DetailRow;
 use super::inherit::INHERITANCES;
 use super::layers::{self, HOLDINGS};
 use super::parts::{self, RingView, TRIGGERS};
+use super::sort::{self, Bucketing, Merging, SAMPLE_STRIDE};
 use super::{BLOCK_SLOTS, CHILDREN_PER_THREAD, GROUP_THREADS, Layout, ROW_GROUPS, Store, Task};
 use crate::cpu::{LARGEST_SCALE, LEAST_SPEED, SHORTEST_STEP, TRIAL_STEP, TURNING_SPEED};
 use crate::play::{AGE_BITS, Birth, Run, Scheduler, Tick};
@@ -20,7 +21,7 @@ use crate::{StripPoint, View};
 pub struct Kernel {
     /// WGSL with one entry point. Equal sources can share a pipeline.
     pub source: String,
-    /// The size of the uniform at binding 0, and the name and offset of each value in it.
+    /// The size of one job's values, and the name and offset of each.
     pub value_bytes: usize,
     pub offsets: Vec<(&'static str, usize)>,
     /// The contents of binding 1.
@@ -39,12 +40,22 @@ const FILL: &str = sources!("fill");
 const SHOW: &str = sources!("pool" "evaluate" "orientation");
 const CHILDREN: &str = sources!("children" "../modules/sub_emitter");
 const PACK: &str = sources!("pack");
-const SORT: &str = sources!("sort");
+const SORT: &str = sources!("order" "sort");
 const STEP: &str = sources!("step" "../modules/motion");
 
 impl Layout {
-    /// Writes the kernel of a task.
+    /// Writes the kernel of a task, for an instance that has its buffers to itself.
     pub fn kernel(&self, task: Task) -> Kernel {
+        self.kernel_with(task, |body, function| {
+            format!(
+                "@group(0) @binding(0) var<uniform> values: Values;\n{body}\n@compute @workgroup_size(GROUP_THREADS)\n\
+                 fn main(@builtin(global_invocation_id) id: vec3u) {{ {function}(thread_number(id)); }}\n"
+            )
+        })
+    }
+
+    /// `finish` is given all but binding 0 and the entry point, and the function that each thread must call.
+    pub(super) fn kernel_with(&self, task: Task, finish: impl FnOnce(&str, &str) -> String) -> Kernel {
         let states = Scheduler::new(&self.program, 0).emitters;
         let ring_view = |emitter: usize| RingView {
             plan: &self.program.plans[emitter],
@@ -59,12 +70,8 @@ impl Layout {
         let mut out = Writer::new(Vec::new(), Some(Declarations::default()));
         let (function, files) = self.declare(task, ring_view, &mut out);
         let Declarations { members, items, code, tables, offsets, .. } = out.declarations.unwrap_or_default();
-        let source = format!(
-            "{}{COMMON}{}\nstruct Values {{\n{members}}}\n{items}{code}\n@compute @workgroup_size(GROUP_THREADS)\n\
-             fn main(@builtin(global_invocation_id) id: vec3u) {{ {function}(thread_number(id)); }}\n",
-            constants(),
-            files.concat()
-        );
+        let body = format!("{}{COMMON}{}\nstruct Values {{\n{members}}}\n{items}{code}", constants(), files.concat());
+        let source = finish(&body, function);
         Kernel { source, value_bytes: 4 * out.words.len(), offsets, tables, stores: self.stores(task) }
     }
 
@@ -150,34 +157,46 @@ impl Layout {
                 super::carriers::write_choice(&ring_view(emitter), &program.plans[emitter].lights[light], 0, out);
                 ("find_carriers", &[SHOW, PACK, sources!("carriers")])
             }
+            Task::Zero => {
+                out.record("zeroed", "Zeroed", |out| out.whole("first", 0).whole("count", 0));
+                ("zero", &[sources!("zero")])
+            }
             Task::Tally => {
-                parts::write_tally([0; 2], 0, 1, out);
+                parts::write_tally([0; 2], 0, out);
                 ("tally", &[sources!("tally")])
             }
             Task::Pack(layer) => {
                 let plan = &program.layer_plans[layer];
-                layers::write_pack(&of_layer(layer), plan, [0; 2], out);
+                layers::write_pack(&of_layer(layer), plan, [0; 2], &View::default(), out);
                 match plan.form.strip() {
                     Some(_) => ("build_strip", &[SHOW, PACK, sources!("strips")]),
-                    None => (if plan.is_ordered() { "pack_listed" } else { "pack" }, &[SHOW, PACK]),
+                    None => ("pack", &[SHOW, PACK]),
                 }
             }
             Task::StepAndPack(layer) => {
-                layers::write_pack(&of_layer(layer), &program.layer_plans[layer], [0; 2], out);
                 of_layer(layer).write_motion(&tick, out);
+                layers::write_pack(&of_layer(layer), &program.layer_plans[layer], [0; 2], &View::default(), out);
                 ("step_and_pack", &[SHOW, PACK, STEP, sources!("step_and_pack")])
             }
             Task::List(layer) => {
                 layers::write_list(&of_layer(layer), &program.layer_plans[layer], 0, &View::default(), out);
-                ("list", &[SHOW, PACK, sources!("list")])
+                ("list", &[SHOW, PACK])
             }
             Task::SortBlocks(_) | Task::SortChildren(_) => {
-                layers::write_merge(0, [0; 2], 0, out);
+                Merging::default().write(out);
                 ("sort_blocks", &[SORT])
             }
             Task::Merge(_) | Task::MergeChildren(_) => {
-                layers::write_merge(0, [0; 2], 0, out);
+                Merging::default().write(out);
                 ("merge_runs", &[SORT])
+            }
+            Task::Bucket(_, pass) => {
+                Bucketing::default().write(out);
+                (pass.function(), &[sources!("order" "buckets")])
+            }
+            Task::Gather(_) | Task::GatherDetails(_) => {
+                sort::write_gathering([0; 2], 0, out);
+                ("gather", &[sources!("gather")])
             }
             Task::Tile(_) => {
                 layers::write_tiling(0, 1.0, false, out);
@@ -194,6 +213,7 @@ fn constants() -> String {
         ("ROW_GROUPS", ROW_GROUPS),
         ("BLOCK_SLOTS", BLOCK_SLOTS),
         ("CHILDREN_PER_THREAD", CHILDREN_PER_THREAD),
+        ("SAMPLE_STRIDE", SAMPLE_STRIDE),
         ("RANK_BYTES", super::child_cap::RANK_BYTES),
         ("GOLDEN", GOLDEN),
         ("AGE_BITS", AGE_BITS),

@@ -3,9 +3,12 @@
 use glam::Vec3;
 use motefx_effect::model::{Frame, Sort};
 
+use super::access::Shown;
 use super::extras::{write_extras, write_flipbook};
-use super::parts::{self, RingView};
-use super::{ComputeBackend, Dispatch, GROUP_THREADS, Recorder, Task};
+use super::parts::RingView;
+use super::record::Recorder;
+use super::sort::write_gathering;
+use super::{Dispatch, Task};
 use crate::compile::{Form, LayerPlan, StripPlan};
 use crate::cpu::PoolView;
 use crate::draw::{add_extra_rows, add_light, shading};
@@ -47,65 +50,62 @@ pub struct Packed {
     pub record_counter: u32,
 }
 
-/// Has the card write the records of every layer that may have any, as they are now.
-pub fn pack<C: ComputeBackend>(instance: &mut Instance<Recorder<C>>, view: &View) -> Vec<Packed> {
-    let (program, shown) = (instance.program.clone(), instance.shown_tick().map(|tick| (tick, instance.moment())));
-    let shard = &mut instance.shards[0];
-    let (recorder, layers) = (&mut shard.pools, program.layers());
+/// Records the work that writes the records of every layer that may have any, as they are now. It gives those layers
+/// to `add`. The work must then be run.
+pub fn pack(instance: &mut Instance, view: &View, add: &mut dyn FnMut(Packed)) {
+    let Some((recorder, shown)) = Shown::of(instance) else { return };
+    let (program, layers) = (shown.program, shown.program.layers());
     // A clearing may still be waiting to zero the rings' counts, which come just before the layers'.
     let first = if recorder.batch.zeroed.is_empty() { recorder.layout.layer_counter(0) } else { 0 };
     recorder.batch.zeroed = first..recorder.layout.layer_counter(layers.len());
-    let packed = layers.iter().zip(&program.layer_plans).enumerate().filter_map(|(index, (layer, layer_plan))| {
-        let (plan, state) = (&program.plans[layer.emitter], &shard.scheduler.emitters[layer.emitter]);
-        let after_death = if matches!(layer_plan.form, Form::Trail { .. }) { plan.after_death() } else { Time::ZERO };
-        let ring_view = RingView { after_death, ..recorder.shown(plan, state, shown)? };
-        let counter = recorder.layout.layer_counter(index);
-        if layer_plan.is_ordered() {
-            recorder.pack_in_order(index, layer_plan, &ring_view, view);
-        } else if let Some((state, tick)) = recorder.deferred[plan.index].take() {
-            recorder.add(Task::StepAndPack(index), ring_view.dispatch(), |out| {
-                write_pack(&ring_view, layer_plan, [counter, 0], out);
-                RingView { state: &state, ..ring_view }.write_motion(&tick, out);
-            });
-        } else {
-            recorder.add(Task::Pack(index), ring_view.dispatch(), |out| {
-                write_pack(&ring_view, layer_plan, [counter, 0], out)
-            });
+    for (index, (layer, layer_plan)) in layers.iter().zip(&program.layer_plans).enumerate() {
+        let Some(mut ring_view) = shown.ring(recorder, layer.emitter) else { continue };
+        let RingView { plan, state, .. } = ring_view;
+        if matches!(layer_plan.form, Form::Trail { .. }) {
+            ring_view.after_death = plan.after_death();
+        }
+        match layer_plan.form.strip() {
+            Some(_) => recorder.pack_strips(index, layer_plan, &ring_view, view),
+            None => recorder.pack_particles(index, layer_plan, &ring_view, view),
         }
         let pool_view = PoolView::new(plan, state, (0, &[]), ring_view.tick_end, ring_view.tick_length, ring_view.back);
         let mut extra_rows = Vec::new();
         add_extra_rows(layer_plan, &pool_view, &program.timebase, &mut extra_rows);
         recorder.lights.iter().for_each(|&light| add_light(layer_plan, light, &mut extra_rows));
-        Some(Packed {
+        add(Packed {
             extra_rows,
             layer: index,
             shading: shading(layer_plan, &pool_view, &program.timebase),
             has_details: layer_plan.details > 0,
             most: ring_view.used * layer_plan.records_per_particle as u32,
-            record_counter: counter + u32::from(layer_plan.is_ordered()),
-        })
-    });
-    let packed = packed.collect();
-    recorder.flush();
-    packed
+            record_counter: recorder.layout.layer_counter(index) + u32::from(layer_plan.form.strip().is_some()),
+        });
+    }
 }
 
-impl<C: ComputeBackend> Recorder<C> {
-    fn pack_in_order(&mut self, layer: usize, plan: &LayerPlan, ring_view: &RingView<'_>, view: &View) {
-        let (counter, number) = (self.layout.layer_counter(layer), self.layout.layer_number(layer));
-        self.add(Task::List(layer), ring_view.dispatch(), |out| write_list(ring_view, plan, counter, view, out));
-        let tally = |out: &mut _| parts::write_tally([counter, number], 0, plan.records_per_particle, out);
-        self.add(Task::Tally, Dispatch::threads(1), tally);
-
-        // Each pass moves the entries from one half of their buffer to the other.
-        let (listed, mut halves) = (Dispatch::counted(number), [0, self.layout.layer_ring(layer)]);
-        if plan.sort != Sort::None {
-            for (task, run) in merge_passes([Task::SortBlocks(layer), Task::Merge(layer)], ring_view.used) {
-                self.add(task, listed, |out| write_merge(counter, halves, run, out));
-                halves.reverse();
+impl Recorder {
+    /// A sorted layer's records are written first and moved after, since a pool is slow to read out of order.
+    fn pack_particles(&mut self, layer: usize, plan: &LayerPlan, ring_view: &RingView<'_>, view: &View) {
+        let (counter, each) = (self.layout.layer_counter(layer), ring_view.dispatch());
+        let write = |out: &mut _| write_pack(ring_view, plan, [counter, 0], view, out);
+        match self.deferred[ring_view.plan.index].tick {
+            Some(_) => self.add_deferred(Task::StepAndPack(layer), ring_view, write),
+            None => self.add(Task::Pack(layer), each, write),
+        }
+        if plan.is_ordered() {
+            let places = [counter, self.sort_layer(layer, each)];
+            self.add(Task::Gather(layer), each, |out| write_gathering(places, 2, out));
+            if plan.details > 0 {
+                self.add(Task::GatherDetails(layer), each, |out| write_gathering(places, 2 * plan.details, out));
             }
         }
-        self.add(Task::Pack(layer), listed, |out| write_pack(ring_view, plan, [counter, halves[0]], out));
+    }
+
+    fn pack_strips(&mut self, layer: usize, plan: &LayerPlan, ring_view: &RingView<'_>, view: &View) {
+        let (counter, each) = (self.layout.layer_counter(layer), ring_view.dispatch());
+        self.add(Task::List(layer), each, |out| write_list(ring_view, plan, counter, view, out));
+        let first_entry = if plan.sort == Sort::None { 0 } else { self.sort_layer(layer, each) };
+        self.add(Task::Pack(layer), each, |out| write_pack(ring_view, plan, [counter, first_entry], view, out));
         if let Form::Ribbon(strip @ StripPlan { tile_length: f32::MIN_POSITIVE.., .. }) = &plan.form {
             self.add(Task::Tile(layer), Dispatch::threads(1), |out| {
                 write_tiling(counter, tile_length(strip, ring_view), ring_view.plan.is_child, out)
@@ -114,17 +114,11 @@ impl<C: ComputeBackend> Recorder<C> {
     }
 }
 
-/// The tasks that sort up to `count` entries, each with the length of the runs that are in order before it.
-pub fn merge_passes([blocks, merge]: [Task; 2], count: u32) -> impl Iterator<Item = (Task, u32)> {
-    let runs = (0..).map(|pass| GROUP_THREADS << pass).take_while(move |&run| run < count);
-    [(blocks, 1)].into_iter().chain(runs.map(move |run| (merge, run)))
-}
-
 fn tile_length(strip: &StripPlan, ring_view: &RingView<'_>) -> f32 {
     strip.tile_length * ring_view.state.current.spaces.world_from_emitter.scale
 }
 
-pub fn write_pack<'a>(ring_view: &RingView<'a>, plan: &LayerPlan, places: [u32; 2], out: &mut Writer<'a>) {
+pub fn write_pack<'a>(ring_view: &RingView<'a>, plan: &LayerPlan, places: [u32; 2], view: &View, out: &mut Writer<'a>) {
     ring_view.write_evaluation(out);
     let pose = &ring_view.state.current.spaces.world_from_emitter;
     let (_, axis) = pose.turn_with(direction(plan.axis.shared_vector(out.slots)));
@@ -138,6 +132,7 @@ pub fn write_pack<'a>(ring_view: &RingView<'a>, plan: &LayerPlan, places: [u32; 
         Form::Plain | Form::Trail { .. } | Form::Ribbon(_) | Form::Beam(..) => (Holds::Nothing, Quat::NONE),
     };
     write_layer(Some((plan, pose)), details, places, out);
+    write_order(Some(plan).filter(|plan| plan.is_ordered() && plan.form.strip().is_none()), view, out);
     if let Some(strip) = plan.form.strip() {
         write_strip(ring_view, plan, strip, out);
     }
@@ -146,22 +141,25 @@ pub fn write_pack<'a>(ring_view: &RingView<'a>, plan: &LayerPlan, places: [u32; 
 pub fn write_inspection<'a>(ring_view: &RingView<'a>, out: &mut Writer<'a>) {
     ring_view.write_evaluation(out);
     write_layer(None, (Holds::Nothing, Quat::NONE), [0; 2], out);
+    write_order(None, &View::default(), out);
 }
 
 pub fn write_list<'a>(ring_view: &RingView<'a>, plan: &LayerPlan, counter: u32, view: &View, out: &mut Writer<'a>) {
-    let sort = plan.sort;
     ring_view.write_evaluation(out);
     write_layer(None, (Holds::Nothing, Quat::NONE), [counter, 0], out);
-    out.member("order", "Order", |out| {
-        out.vector("eye", view.position.into()).whole("by_depth", sort == Sort::Depth);
-        out.vector("forward", view.forward.into()).whole("flip", if sort == Sort::Oldest { u32::MAX } else { 0 });
-        out.whole("by_strand", matches!(plan.form, Form::Ribbon(_)))
-    });
+    write_order(Some(plan), view, out);
 }
 
-pub fn write_merge(counter: u32, [source, destination]: [u32; 2], run: u32, out: &mut Writer<'_>) {
-    out.member("merge", "Merge", |out| {
-        out.whole("counter", counter).whole("source", source).whole("destination", destination).whole("run", run)
+/// Gives the kernel `list_record`, and with a layer to list, all of list.wgsl.
+fn write_order(listed: Option<&LayerPlan>, view: &View, out: &mut Writer<'_>) {
+    let Some(LayerPlan { sort, form, .. }) = listed else {
+        out.once("fn list_record(place: u32, particle: Particle) {}");
+        return;
+    };
+    out.once(include_str!("list.wgsl")).member("order", "Order", |out| {
+        out.vector("eye", view.position.into()).whole("by_depth", *sort == Sort::Depth);
+        out.vector("forward", view.forward.into()).whole("flip", if *sort == Sort::Oldest { u32::MAX } else { 0 });
+        out.whole("by_strand", matches!(form, Form::Ribbon(_)))
     });
 }
 

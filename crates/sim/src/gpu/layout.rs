@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
+use super::sort::{BucketPass, bucket_counts};
 use super::{BLOCK_SLOTS, CARRIER_WORDS, CHILDREN_PER_THREAD, INSPECTED_WORDS};
+use motefx_effect::model::Sort;
+
 use crate::Program;
 use crate::compile::{Form, Plan};
 use crate::modules::SubEmitter;
@@ -30,14 +33,20 @@ pub enum Task {
     Inspect(usize),
     /// Of an emitter, and of one of its lights.
     FindCarriers(usize, usize),
-    /// Sizes the dispatches over a ring or a layer.
+    /// Does what `Batch::zeroed` asks, for instances that share their buffers.
+    Zero,
+    /// Sizes the dispatches over a child's ring.
     Tally,
-    /// Writes a layer's records, in the order of its entries if it has them.
+    /// Writes a layer's records: a strip's in the order of its entries, and any other's in no order.
     Pack(usize),
     StepAndPack(usize),
+    /// Makes the entries of a strip.
     List(usize),
     SortBlocks(usize),
     Merge(usize),
+    Bucket(usize, BucketPass),
+    Gather(usize),
+    GatherDetails(usize),
     Tile(usize),
 }
 
@@ -60,6 +69,8 @@ pub enum Store {
     Entries(usize),
     Records(usize),
     Details(usize),
+    UnsortedRecords(usize),
+    UnsortedDetails(usize),
 }
 
 /// How the births of a link's events are shared out.
@@ -91,6 +102,9 @@ pub struct Layout {
     pub(super) rings: Vec<u32>,
     /// For each emitter, one for each of its links.
     pub(super) links: Vec<Vec<LinkShares>>,
+    /// For each emitter, whether its last step of a frame can wait for its records to be written, since nothing else
+    /// needs it.
+    pub(super) steps_while_packing: Vec<bool>,
 }
 
 impl Layout {
@@ -98,7 +112,18 @@ impl Layout {
     pub fn new(program: &Arc<Program>) -> Self {
         let shares = |link: &SubEmitter| LinkShares::new(link, &program.plans[link.child], program.timebase.tick);
         let links = program.plans.iter().map(|plan| plan.children.iter().map(shares).collect()).collect();
-        Self { program: program.clone(), links, rings: program.ring_capacities() }
+        let can_wait = |plan: &Plan| {
+            let mut layers = program.layers().iter().zip(&program.layer_plans);
+            let alone = plan.is_stepped() && plan.children.is_empty() && plan.columns.history.is_none();
+            alone && layers.any(|(layer, own)| layer.emitter == plan.index && own.form.strip().is_none())
+        };
+        let steps_while_packing = program.plans.iter().map(can_wait).collect();
+        Self { program: program.clone(), links, rings: program.ring_capacities(), steps_while_packing }
+    }
+
+    /// The program that it lays out.
+    pub fn program(&self) -> &Arc<Program> {
+        &self.program
     }
 
     /// Each ring and each layer has two counts. The first of all is for inspection.
@@ -110,11 +135,6 @@ impl Layout {
     pub(super) fn cap_counter(&self, emitter: usize) -> u32 {
         let earlier = self.program.plans[..emitter].iter().filter(|plan| plan.is_capped_child()).count();
         Self::ring_counter(self.rings.len()) + CAP_COUNTS * earlier as u32
-    }
-
-    /// A layer's place among the indirect arguments, which follow the rings'.
-    pub(super) fn layer_number(&self, layer: usize) -> u32 {
-        (self.rings.len() + layer) as u32
     }
 
     pub(super) fn layer_counter(&self, layer: usize) -> u32 {
@@ -131,11 +151,13 @@ impl Layout {
         self.rings[self.program.layers()[layer].emitter]
     }
 
-    /// Whether an emitter's last step of a frame can wait for its records to be written, since nothing else needs it.
-    pub(super) fn steps_while_packing(&self, plan: &Plan) -> bool {
-        let mut layers = self.program.layers().iter().zip(&self.program.layer_plans);
-        let alone = plan.is_stepped() && plan.children.is_empty() && plan.columns.history.is_none();
-        alone && layers.any(|(layer, own)| layer.emitter == plan.index && !own.is_ordered())
+    /// Last come the counts of the buckets that large layers are sorted in.
+    pub(super) fn bucket_counter(&self, layer: usize) -> u32 {
+        self.live_counters().end + (0..layer).map(|earlier| self.bucket_counts(earlier)).sum::<u32>()
+    }
+
+    fn bucket_counts(&self, layer: usize) -> u32 {
+        if self.program.layer_plans[layer].sort == Sort::None { 0 } else { bucket_counts(self.layer_ring(layer)) }
     }
 
     /// Children are chosen at random, so this leaves room for far more than are expected.
@@ -144,12 +166,12 @@ impl Layout {
         ring.min(ring / self.program.plans[emitter].lights[light].stride * 2 + 64)
     }
 
-    /// How large a buffer is.
+    /// How large one instance's part of a buffer is: a whole number of records.
     pub fn bytes(&self, store: Store) -> u64 {
         let (program, layers) = (&self.program, self.program.layers().len());
         let words = match store {
-            Store::Counts => self.live_counters().end.into(),
-            Store::Arguments => (3 * self.layer_number(layers)).into(),
+            Store::Counts => self.bucket_counter(layers).into(),
+            Store::Arguments => 3 * self.rings.len() as u64,
             Store::Points => 16 * crate::MOST_GAME_POINTS as u64,
             Store::Pool(emitter) => {
                 let slots = u64::from(self.rings[emitter]).next_multiple_of(BLOCK_SLOTS.into());
@@ -158,21 +180,24 @@ impl Layout {
             Store::Children(emitter) => u64::from(program.plans[emitter].cap.unwrap_or(0)) * 3 * 4,
             Store::Inspected(emitter) => u64::from(self.rings[emitter]) * INSPECTED_WORDS as u64,
             Store::Carriers(emitter, light) => u64::from(self.carrier_room(emitter, light)) * CARRIER_WORDS as u64,
-            Store::Records(layer) | Store::Details(layer) => {
+            Store::Records(layer) | Store::UnsortedRecords(layer) => {
+                u64::from(self.layer_ring(layer)) * program.layer_plans[layer].records_per_particle as u64 * 8
+            }
+            Store::Details(layer) | Store::UnsortedDetails(layer) => {
                 let plan = &program.layer_plans[layer];
-                let each = plan.records_per_particle * if store == Store::Details(layer) { plan.details } else { 1 };
-                u64::from(self.layer_ring(layer)) * each as u64 * 8
+                u64::from(self.layer_ring(layer)) * (plan.records_per_particle * plan.details) as u64 * 8
             }
             Store::Entries(layer) => u64::from(self.layer_ring(layer)) * 8,
         };
-        (4 * words).max(16)
+        (4 * words).max(1).next_multiple_of(32)
     }
 
     /// Every task that playing and drawing can ask for.
     pub fn tasks(&self) -> Vec<Task> {
-        let (program, mut tasks) = (&self.program, vec![Task::Tally]);
+        let (program, mut tasks) = (&self.program, Vec::new());
         for plan in program.order.iter().map(|&index| &program.plans[index]) {
             tasks.push(Task::Sweep(plan.index));
+            tasks.extend(plan.is_child.then_some(Task::Tally));
             tasks.extend(plan.emits.then_some(Task::Spawn(plan.index)));
             tasks.extend(plan.is_stepped().then_some(Task::Step(plan.index)));
             if plan.is_capped_child() {
@@ -187,11 +212,17 @@ impl Layout {
             tasks.extend((0..plan.children.len()).map(|link| Task::SpawnChildren(plan.index, link)));
         }
         for (layer, plan) in program.layer_plans.iter().enumerate().filter(|&(layer, _)| self.layer_ring(layer) > 0) {
-            let emitter = &program.plans[program.layers()[layer].emitter];
+            let (emitter, is_strip) = (program.layers()[layer].emitter, plan.form.strip().is_some());
             tasks.push(Task::Pack(layer));
-            tasks.extend(self.steps_while_packing(emitter).then_some(Task::StepAndPack(layer)));
-            if plan.is_ordered() {
-                tasks.extend([Task::List(layer), Task::SortBlocks(layer), Task::Merge(layer)]);
+            tasks.extend(self.steps_while_packing[emitter].then_some(Task::StepAndPack(layer)));
+            tasks.extend(is_strip.then_some(Task::List(layer)));
+            if plan.sort != Sort::None {
+                tasks.extend([Task::SortBlocks(layer), Task::Merge(layer)]);
+                tasks.extend((!is_strip).then_some(Task::Gather(layer)));
+                tasks.extend((!is_strip && plan.details > 0).then_some(Task::GatherDetails(layer)));
+            }
+            if self.bucket_counts(layer) > 0 {
+                tasks.extend(BucketPass::ALL.map(|pass| Task::Bucket(layer, pass)));
             }
             tasks.extend(matches!(plan.form, Form::Ribbon(_)).then_some(Task::Tile(layer)));
         }
@@ -199,9 +230,10 @@ impl Layout {
     }
 
     /// What a task has at bindings 2 to 7.
-    pub(super) fn stores(&self, task: Task) -> [Option<Store>; 6] {
+    pub fn stores(&self, task: Task) -> [Option<Store>; 6] {
         let (program, pool) = (&self.program, |emitter| Some(Store::Pool(emitter)));
         let points = |emitter: usize| program.plans[emitter].launch.points.as_ref().map(|_| Store::Points);
+        let gathering = |from, layer, to| [None, Some(from), Some(Store::Entries(layer)), Some(to), None];
         let [pool, birth_pool, entries, records, details] = match task {
             Task::Spawn(emitter) => [None, pool(emitter), None, None, points(emitter)],
             Task::Step(emitter) | Task::Sweep(emitter) | Task::Count(emitter) => {
@@ -220,7 +252,7 @@ impl Layout {
             Task::Follow(emitter, link) => {
                 [pool(emitter), pool(program.plans[emitter].children[link].child), None, None, None]
             }
-            Task::SelectChildren => [None; 5],
+            Task::SelectChildren | Task::Zero => [None; 5],
             Task::SortChildren(emitter) | Task::MergeChildren(emitter) | Task::RetireChildren(emitter) => {
                 [pool(emitter), None, Some(Store::Children(emitter)), None, None]
             }
@@ -229,21 +261,25 @@ impl Layout {
                 [pool(emitter), None, None, Some(Store::Carriers(emitter, light)), None]
             }
             Task::Tally => [None, Some(Store::Arguments), None, None, None],
-            Task::StepAndPack(layer)
-            | Task::Pack(layer)
-            | Task::List(layer)
-            | Task::SortBlocks(layer)
-            | Task::Merge(layer)
-            | Task::Tile(layer) => {
+            Task::StepAndPack(layer) | Task::Pack(layer) | Task::List(layer) | Task::Tile(layer) => {
                 let plan = &program.layer_plans[layer];
+                let [records, details] = match plan.is_ordered() && plan.form.strip().is_none() {
+                    true => [Store::UnsortedRecords(layer), Store::UnsortedDetails(layer)],
+                    false => [Store::Records(layer), Store::Details(layer)],
+                };
+                let entries = plan.is_ordered().then_some(Store::Entries(layer));
                 [
                     pool(program.layers()[layer].emitter),
                     None,
-                    plan.is_ordered().then_some(Store::Entries(layer)),
-                    Some(Store::Records(layer)),
-                    (plan.details > 0).then_some(Store::Details(layer)),
+                    entries,
+                    Some(records),
+                    (plan.details > 0).then_some(details),
                 ]
             }
+            Task::SortBlocks(layer) | Task::Merge(layer) => [None, None, Some(Store::Entries(layer)), None, None],
+            Task::Bucket(layer, _) => [None, Some(Store::Records(layer)), Some(Store::Entries(layer)), None, None],
+            Task::Gather(layer) => gathering(Store::UnsortedRecords(layer), layer, Store::Records(layer)),
+            Task::GatherDetails(layer) => gathering(Store::UnsortedDetails(layer), layer, Store::Details(layer)),
         };
         [Some(Store::Counts), pool, birth_pool, entries, records, details]
     }

@@ -9,17 +9,11 @@ struct Order {
     by_strand: u32,
 }
 
-fn list(slot: u32) {
-    let particle = load_particle(slot);
-    let present = is_present(particle);
-    let place = claim(slot, present);
-    if !present {
-        return;
-    }
+// The keys of the particle in `drawn`, which need be there only for an order by depth.
+fn sort_keys(particle: Particle) -> vec3u {
     let age = values.pool.now - particle.born;
     var depth = 0u;
     if values.order.by_depth != 0u {
-        evaluate(particle, age);
         let ahead = dot(world_position() - values.order.eye, values.order.forward);
         let bits = bitcast<u32>(ahead);
         depth = select(~bits & 0x7fffffffu, bits, ahead < 0.0);
@@ -31,5 +25,23 @@ fn list(slot: u32) {
         rank = load_bits(particle.at, SERIAL) - strand;
         depth = select(depth, strand, values.order.by_strand != 0u);
     }
-    entries[place] = vec4u(depth, ~u32(age) ^ values.order.flip, rank ^ values.order.flip, slot);
+    return vec3u(depth, ~u32(age) ^ values.order.flip, rank ^ values.order.flip);
+}
+
+// The entry of a record that is written before the sort.
+fn list_record(place: u32, particle: Particle) {
+    entries[place] = vec4u(sort_keys(particle), place);
+}
+
+// For strips, whose points are written after the sort.
+fn list(slot: u32) {
+    let particle = load_particle(slot);
+    let present = is_present(particle);
+    let place = claim(slot, present);
+    if present {
+        if values.order.by_depth != 0u {
+            evaluate(particle, values.pool.now - particle.born);
+        }
+        entries[place] = vec4u(sort_keys(particle), slot);
+    }
 }

@@ -4,6 +4,8 @@
 //! A pool is a ring. Its capacity is the most that can be born while one particle stays, so the slot that a birth
 //! takes is always free, and nothing is ever moved. A kernel's source depends only on which modules an emitter has.
 
+mod access;
+mod batch;
 mod carriers;
 mod child_cap;
 mod extras;
@@ -14,15 +16,20 @@ mod layers;
 mod layout;
 mod parts;
 mod record;
+mod sharing;
+mod sort;
 
+pub use access::{backend, batch, instance, moved_to_cpu, reports_all_cues, submit, waits_for_lights};
+pub use batch::{Batch, ComputeBackend, Dispatch, Job};
 pub use carriers::{lights, update_lights};
 pub use inspect::{count, inspected, list_particles, stats};
 pub use kernels::Kernel;
 pub use layers::{Packed, pack};
 pub use layout::{Layout, Store, Task};
-pub use record::{
-    Batch, ComputeBackend, Dispatch, Job, Recorder, backend, instance, is_finished, moved_to_cpu, submit,
-};
+pub use sharing::JOB_HEADER_WORDS;
+pub use sort::BucketPass;
+
+pub use crate::instance::DeviceMaker;
 
 /// Threads in a workgroup, and workgroups in a row of a dispatch.
 pub const GROUP_THREADS: u32 = 256;
@@ -37,5 +44,5 @@ pub const INSPECTED_WORDS: usize = 16;
 /// The words that carriers.wgsl writes for each particle.
 const CARRIER_WORDS: usize = 12;
 
-/// The most bytes of values that a batch holds. The limit on modules keeps one job's under half of it.
+/// The most bytes of values that one instance's batch holds. The limit on modules keeps one job's under half of it.
 pub const BATCH_BYTES: usize = 128 << 10;

@@ -73,14 +73,18 @@ fn write_record(place: u32, particle: Particle) {
     }
 }
 
-// For a layer whose order does not matter.
-fn pack(slot: u32) {
-    let particle = load_particle(slot);
+// Writes a particle's record in no order. In a sorted layer it gets an entry too.
+fn pack_particle(thread: u32, particle: Particle) {
     let present = is_present(particle);
-    let place = claim(slot, present);
+    let place = claim(thread, present);
     if present {
         write_record(place, particle);
+        list_record(place, particle);
     }
+}
+
+fn pack(slot: u32) {
+    pack_particle(slot, load_particle(slot));
 }
 
 fn listed_count() -> u32 {
@@ -89,12 +93,6 @@ fn listed_count() -> u32 {
 
 fn listed_particle(place: u32) -> Particle {
     return load_particle(entries[values.layer.first_entry + place].w);
-}
-
-fn pack_listed(place: u32) {
-    if place < listed_count() {
-        write_record(place, listed_particle(place));
-    }
 }
 
 // For tests and tools: the words that inspect.rs reads.

@@ -4,7 +4,7 @@ use glam::Vec3;
 use motefx_effect::model::Trigger;
 use motefx_effect::param::Kind;
 
-use super::Layout;
+use super::{Dispatch, Layout};
 use crate::compile::Plan;
 use crate::cpu::LONGEST_TRAVEL;
 use crate::modules::{Appearance, PathPlan, SubEmitter, Turning, Uniform};
@@ -12,6 +12,7 @@ use crate::play::{Birth, CurrentValues, EmitterState, MOST_SCALE_KEYS, SizeScale
 use crate::pose::Pose;
 use crate::time::{BirthNumber, Time};
 use crate::values::Columns;
+use crate::values::columns::POSITION;
 use crate::values::writer::Writer;
 
 /// A pool as one kernel looks at it.
@@ -35,8 +36,16 @@ impl<'a> RingView<'a> {
         self.tick_end - Time::from(self.back)
     }
 
+    /// A thread for each slot that has been filled.
+    pub fn dispatch(&self) -> Dispatch {
+        if self.plan.is_child { Dispatch::counted(self.used, self.plan.index) } else { Dispatch::threads(self.used) }
+    }
+
     pub fn write_pool(&self, out: &mut Writer<'_>) {
         let plan = self.plan;
+        // The two positions change columns in each tick, so that a step writes only the new one.
+        let mut positions = [POSITION, plan.columns.previous.unwrap_or(POSITION)];
+        positions.rotate_left(((self.tick_end / Time::from(self.tick_length)) & 1) as usize);
         out.record("pool", "Pool", |out| {
             write_columns(&plan.columns, out);
             let used_counter = if plan.is_child { Layout::ring_counter(plan.index) + 1 } else { 0 };
@@ -44,6 +53,7 @@ impl<'a> RingView<'a> {
             out.signed("tick_end", self.tick_end.wrapped()).signed("tick_length", self.tick_length);
             out.signed("now", self.now().wrapped()).signed("after_death", self.after_death.wrapped());
             out.whole("cap", plan.cap.unwrap_or(0)).whole("next_serial", self.next_serial.wrapped());
+            out.index("end_position", positions[0]).index("start_position", positions[1]);
             out.index("cap_column", plan.columns.birth_number).whole("is_child", plan.is_child)
         });
         self.write_frame_functions(out);
@@ -89,8 +99,8 @@ impl<'a> RingView<'a> {
     }
 
     pub fn write_step(&self, tick: &Tick, out: &mut Writer<'a>) {
-        self.write_pool(out);
         self.write_motion(tick, out);
+        self.write_pool(out);
     }
 
     /// What step.wgsl needs besides the pool.
@@ -229,10 +239,9 @@ pub fn write_run<'a>(
 }
 
 /// `number` is the place of the dispatch's size among the indirect arguments.
-pub fn write_tally([counter, number]: [u32; 2], ring: u32, records_per_particle: usize, out: &mut Writer<'_>) {
+pub fn write_tally([counter, number]: [u32; 2], ring: u32, out: &mut Writer<'_>) {
     out.member("tally", "Tally", |out| {
-        out.whole("counter", counter).whole("ring", ring).index("records_per_particle", records_per_particle);
-        out.whole("first_argument", 3 * number)
+        out.whole("counter", counter).whole("ring", ring).whole("first_argument", 3 * number)
     });
 }
 

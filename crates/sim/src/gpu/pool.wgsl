@@ -6,7 +6,9 @@ struct Particle {
     born: i32,
     end: i32,
     key: u32,
+    // Where it is at the end of the tick, and where it was at the start if it is stepped.
     position: vec3f,
+    previous: vec3f,
     velocity: vec3f,
 }
 
@@ -50,7 +52,8 @@ fn load_particle(slot: u32) -> Particle {
         load_whole(at, BORN),
         load_whole(at, END),
         load_bits(at, KEY),
-        load_vector(at, POSITION),
+        load_vector(at, values.pool.end_position),
+        load_vector(at, values.pool.start_position),
         load_vector(at, VELOCITY),
     );
 }

@@ -6,62 +6,15 @@ use glam::Vec3;
 
 use super::layout::LinkShares;
 use super::parts::{self, RingView};
-use super::{BATCH_BYTES, GROUP_THREADS, Layout, ROW_GROUPS, Task};
+use super::{BATCH_BYTES, Batch, ComputeBackend, Dispatch, Job, Layout, Task};
+use crate::Program;
 use crate::compile::Plan;
-use crate::play::{Birth, CurrentValues, EmitterState, Pools, Tick};
-use crate::time::{BirthNumber, TickNumber, Time};
+use crate::play::{Birth, CurrentValues, DevicePools, EmitterState, Pools, Tick};
+use crate::time::{BirthNumber, Time};
 use crate::values::writer::Writer;
-use crate::{Instance, PlayError, Program};
 
 /// The steps that a dispatch counts as, however small it is.
 const DISPATCH_STEPS: u64 = 1000;
-/// Any device can offset a uniform by a multiple of this.
-const ALIGNMENT_WORDS: usize = 64;
-
-/// What runs kernels.
-pub trait ComputeBackend: Send {
-    /// Runs the jobs in order, each seeing what the earlier ones wrote.
-    fn run(&mut self, layout: &Layout, batch: &Batch);
-}
-
-/// Work for a card.
-#[derive(Debug, Default)]
-pub struct Batch {
-    /// The counts to set to zero first.
-    pub zeroed: std::ops::Range<u32>,
-    /// What to write at the start of [`Store::Points`](super::Store::Points) first.
-    pub points: Vec<[u32; 4]>,
-    pub values: Vec<u32>,
-    pub jobs: Vec<Job>,
-}
-
-/// One dispatch.
-#[derive(Clone, Copy, Debug)]
-pub struct Job {
-    pub task: Task,
-    /// Where its values begin, in bytes.
-    pub offset: u32,
-    pub dispatch: Dispatch,
-}
-
-/// How many workgroups a job takes.
-#[derive(Clone, Copy, Debug)]
-pub enum Dispatch {
-    Direct([u32; 2]),
-    /// As the arguments at this byte offset say.
-    Indirect(u64),
-}
-
-impl Dispatch {
-    pub(super) fn threads(count: u32) -> Self {
-        let groups = count.div_ceil(GROUP_THREADS);
-        Self::Direct([groups.min(ROW_GROUPS), groups.div_ceil(ROW_GROUPS)])
-    }
-
-    pub(super) fn counted(number: u32) -> Self {
-        Self::Indirect(12 * u64::from(number))
-    }
-}
 
 /// What the CPU knows of a pool.
 #[derive(Clone, Copy, Debug, Default)]
@@ -74,95 +27,79 @@ struct Ring {
     next_serial: BirthNumber,
 }
 
-/// The particles of an [`Instance`], on a card.
+/// A step that is waiting to be done by the kernel that writes its records.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Deferred {
+    pub tick: Option<Tick>,
+    /// The values of its motion, and the rows of the tables that those take.
+    pub words: Vec<u32>,
+    pub rows: u32,
+}
+
+/// The particles of an instance, on a card.
 #[derive(Debug)]
-pub struct Recorder<C> {
-    pub(super) layout: Layout,
-    pub(super) batch: Batch,
-    backend: C,
+pub(super) struct Recorder {
+    pub layout: Arc<Layout>,
+    pub batch: Batch,
+    pub backend: Box<dyn ComputeBackend>,
     rings: Vec<Ring>,
     /// The dispatches since the last step.
     dispatches: u64,
     last_tick: Option<Tick>,
     /// The version of the game's points that the device has, or is about to be given.
     points_version: u64,
-    /// For each emitter, a step that is waiting for its records to be written.
-    pub(super) deferred: Vec<Option<(EmitterState, Tick)>>,
-    pub(super) lights: Vec<crate::Light>,
+    /// One for each emitter.
+    pub deferred: Vec<Deferred>,
+    pub lights: Vec<crate::Light>,
 }
 
-/// An instance at the origin, before its beginning, on the card that `open` gives.
-pub fn instance<C: ComputeBackend, E>(
-    program: &Arc<Program>,
-    open: impl FnOnce(&Layout) -> Result<C, E>,
-) -> Result<Instance<Recorder<C>>, E> {
-    let (layout, rings) = (Layout::new(program), vec![Ring::default(); program.plans.len()]);
-    let deferred = vec![None; rings.len()];
-    let recorder = Recorder {
-        backend: open(&layout)?,
-        layout,
-        batch: Batch::default(),
-        rings,
-        dispatches: 0,
-        last_tick: None,
-        points_version: 0,
-        deferred,
-        lights: Vec::new(),
-    };
-    Ok(Instance::from_pools(program, [recorder]))
-}
-
-/// The card that an instance is on.
-pub fn backend<C>(instance: &Instance<Recorder<C>>) -> &C {
-    &instance.shards[0].pools.backend
-}
-
-/// Has the card start on the work that is recorded.
-pub fn submit<C: ComputeBackend>(instance: &mut Instance<Recorder<C>>) {
-    instance.shards[0].pools.flush();
-}
-
-/// The same effect on the CPU, at the same time and with all that the game has set.
-pub fn moved_to_cpu<C: ComputeBackend>(instance: &Instance<Recorder<C>>) -> Result<Instance, PlayError> {
-    let mut moved = Instance::new(&instance.program)?;
-    moved.follow(instance);
-    Ok(moved)
-}
-
-/// Whether nothing more will be born, and the longest that any particle could last is over.
-pub fn is_finished<C: ComputeBackend>(instance: &Instance<Recorder<C>>) -> bool {
-    instance.has_finished_emitting() && instance.shards[0].pools.rings.iter().all(|ring| ring.occupied_until.is_none())
-}
-
-impl RingView<'_> {
-    /// A thread for each slot that has been filled.
-    pub(super) fn dispatch(&self) -> Dispatch {
-        if self.plan.is_child { Dispatch::counted(self.plan.index as u32) } else { Dispatch::threads(self.used) }
-    }
-}
-
-impl<C: ComputeBackend> Recorder<C> {
-    pub(super) fn flush(&mut self) {
-        if !self.batch.jobs.is_empty() || !self.batch.zeroed.is_empty() {
-            self.backend.run(&self.layout, &self.batch);
-            self.batch.points.clear();
+impl Recorder {
+    pub(super) fn new(layout: &Arc<Layout>, backend: Box<dyn ComputeBackend>) -> Self {
+        Self {
+            layout: layout.clone(),
+            batch: Batch::default(),
+            backend,
+            rings: vec![Ring::default(); layout.rings.len()],
+            dispatches: 0,
+            last_tick: None,
+            points_version: 0,
+            deferred: vec![Deferred::default(); layout.rings.len()],
+            lights: Vec::new(),
         }
-        self.batch.zeroed = 0..0;
-        self.batch.values.clear();
-        self.batch.jobs.clear();
+    }
+
+    pub(super) fn flush(&mut self) {
+        if !self.batch.is_empty() {
+            self.backend.run(&self.batch);
+        }
+        self.batch.mark_run();
     }
 
     pub(super) fn add<'a>(&mut self, task: Task, dispatch: Dispatch, write: impl FnOnce(&mut Writer<'a>)) {
         if 4 * self.batch.values.len() > BATCH_BYTES / 2 {
             self.flush();
         }
-        let mut values = std::mem::take(&mut self.batch.values);
-        values.resize(values.len().next_multiple_of(ALIGNMENT_WORDS), 0);
-        self.batch.jobs.push(Job { task, offset: 4 * values.len() as u32, dispatch });
-        self.dispatches += 1;
-        let mut out = Writer::new(values, None);
+        let start = self.batch.values.len();
+        let mut out = Writer::new(std::mem::take(&mut self.batch.values), None);
         write(&mut out);
+        self.batch.jobs.push(Job { task, values: start..out.words.len(), dispatch });
         self.batch.values = out.words;
+        self.dispatches += 1;
+    }
+
+    /// Adds a job whose values begin with the motion of an emitter's deferred step, which it does.
+    pub(super) fn add_deferred<'a>(
+        &mut self,
+        task: Task,
+        ring_view: &RingView<'a>,
+        write: impl FnOnce(&mut Writer<'a>),
+    ) {
+        let own = std::mem::take(&mut self.deferred[ring_view.plan.index]);
+        self.add(task, ring_view.dispatch(), |out| {
+            out.resume(&own.words, own.rows);
+            write(out);
+        });
+        self.deferred[ring_view.plan.index].words = own.words;
     }
 
     /// A pool while a tick is run. Those that were gone when it began are not seen.
@@ -172,35 +109,19 @@ impl<C: ComputeBackend> Recorder<C> {
         RingView { plan, state, used, tick_end, tick_length, back: tick_length, after_death, next_serial }
     }
 
-    /// A pool at the tick and the moment that are `shown`, unless it is surely empty.
-    pub(super) fn shown<'a>(
-        &self,
-        plan: &'a Plan,
-        state: &'a EmitterState,
-        shown: Option<(TickNumber, Time)>,
-    ) -> Option<RingView<'a>> {
-        let (ring, timebase) = (self.rings[plan.index], &self.layout.program.timebase);
-        let (tick, moment) = ring.occupied_until.and(shown)?;
-        let tick_end = timebase.end_of(tick);
-        let (tick_length, back) = (timebase.tick.wrapped(), tick_end - moment);
-        let next_serial = state.next_serial(back);
-        Some(RingView {
-            plan,
-            state,
-            used: ring.used,
-            tick_end,
-            tick_length,
-            back: back.wrapped(),
-            after_death: Time::ZERO,
-            next_serial,
-        })
+    fn defer(&mut self, ring_view: &RingView<'_>, tick: &Tick) {
+        let own = &mut self.deferred[ring_view.plan.index];
+        own.words.clear();
+        let mut out = Writer::new(std::mem::take(&mut own.words), None);
+        ring_view.write_motion(tick, &mut out);
+        *own = Deferred { tick: Some(*tick), rows: out.rows(), words: out.words };
     }
 
     /// Does the step that was deferred, if there is one.
-    pub(super) fn run_deferred(&mut self, plan: &Plan) {
-        if let Some((state, tick)) = self.deferred[plan.index].take() {
-            let ring_view = self.in_tick(plan, &state, &tick);
-            self.add(Task::Step(plan.index), ring_view.dispatch(), |out| ring_view.write_step(&tick, out));
+    pub(super) fn run_deferred(&mut self, plan: &Plan, state: &EmitterState) {
+        if let Some(tick) = self.deferred[plan.index].tick {
+            let ring_view = self.in_tick(plan, state, &tick);
+            self.add_deferred(Task::Step(plan.index), &ring_view, |out| ring_view.write_pool(out));
         }
     }
 
@@ -224,6 +145,11 @@ impl<C: ComputeBackend> Recorder<C> {
     /// Whether it may hold any particles.
     pub(super) fn is_occupied(&self, plan: &Plan) -> bool {
         self.rings[plan.index].occupied_until.is_some()
+    }
+
+    /// The slots that may have been filled.
+    pub(super) fn used(&self, plan: &Plan) -> u32 {
+        self.rings[plan.index].used
     }
 
     /// Has a parent go over its events for the link with this number.
@@ -260,7 +186,7 @@ impl<C: ComputeBackend> Recorder<C> {
     pub(super) fn tally_ring(&mut self, child: &Plan, tick: &Tick) {
         let (places, capacity) =
             ([Layout::ring_counter(child.index), child.index as u32], self.layout.rings[child.index]);
-        self.add(Task::Tally, Dispatch::threads(1), |out| parts::write_tally(places, capacity, 1, out));
+        self.add(Task::Tally, Dispatch::threads(1), |out| parts::write_tally(places, capacity, out));
         self.occupy(child, capacity, tick);
     }
 
@@ -271,10 +197,16 @@ impl<C: ComputeBackend> Recorder<C> {
     }
 }
 
-impl<C: ComputeBackend> Pools for Recorder<C> {
+impl DevicePools for Recorder {
+    fn is_surely_empty(&self) -> bool {
+        self.rings.iter().all(|ring| ring.occupied_until.is_none())
+    }
+}
+
+impl Pools for Recorder {
     fn clear(&mut self) {
         self.rings.fill(Ring::default());
-        self.deferred.fill(None);
+        self.deferred.iter_mut().for_each(|own| own.tick = None);
         self.batch.values.clear();
         self.batch.jobs.clear();
         self.batch.zeroed = 0..self.layout.layer_counter(0);
@@ -282,18 +214,18 @@ impl<C: ComputeBackend> Pools for Recorder<C> {
 
     fn clear_emitter(&mut self, plan: &Plan) {
         (self.rings[plan.index].next_slot, self.rings[plan.index].used) = (0, 0);
-        self.deferred[plan.index] = None;
+        self.deferred[plan.index].tick = None;
     }
 
     fn shift(&mut self, plan: &Plan, state: &EmitterState, offset: Vec3) {
-        self.run_deferred(plan);
+        self.run_deferred(plan, state);
         if let Some(tick) = self.last_tick.filter(|_| self.is_occupied(plan)) {
             self.add_sweep(&self.in_tick(plan, state, &tick), offset);
         }
     }
 
     fn sweep(&mut self, plan: &Plan, state: &EmitterState, tick: &Tick) {
-        self.run_deferred(plan);
+        self.run_deferred(plan, state);
         let ring = &mut self.rings[plan.index];
         ring.next_serial = state.counter.serial;
         if ring.occupied_until.take_if(|until| *until < tick.end).is_some() && !plan.is_child {
@@ -331,8 +263,8 @@ impl<C: ComputeBackend> Pools for Recorder<C> {
                     parents.write_follow(&parent.children[number], (plan, ring_view.state), out)
                 });
             }
-            if !tick.unseen && self.layout.steps_while_packing(plan) {
-                self.deferred[plan.index] = Some((ring_view.state.clone(), *tick));
+            if !tick.unseen && self.layout.steps_while_packing[plan.index] {
+                self.defer(&ring_view, tick);
             } else if plan.is_stepped() {
                 self.add(Task::Step(plan.index), ring_view.dispatch(), |out| ring_view.write_step(tick, out));
             }

@@ -61,10 +61,39 @@ fn update_heading(particle: Particle, stuck: bool) {
 }
 
 fn step_particle(slot: u32) {
-    let particle = load_particle(slot);
-    if !particle.in_use || values.pool.tick_end - values.pool.tick_length - particle.end >= values.pool.after_death {
-        return;
+    stepped(slot);
+}
+
+// Steps a particle, and returns it as it then is.
+fn stepped(slot: u32) -> Particle {
+    var particle = load_particle(slot);
+    particle.position = particle.previous;
+    tick_path = TickPath(particle.position, particle.position, particle.velocity);
+    if particle.in_use {
+        if values.pool.tick_end - values.pool.tick_length - particle.end < values.pool.after_death {
+            find_path(particle);
+        }
+        // The dead are written too, since memory takes whole lines faster than parts of them.
+        store_vector(particle.at, values.pool.end_position, tick_path.end);
+        store_vector(particle.at, VELOCITY, tick_path.velocity);
     }
+    if values.pool.columns.life != 0u {
+        particle.end = load_whole(particle.at, END);
+    }
+    return Particle(
+        particle.at,
+        particle.in_use,
+        particle.born,
+        particle.end,
+        particle.key,
+        tick_path.end,
+        tick_path.start,
+        tick_path.velocity,
+    );
+}
+
+// Leaves a particle's way through the tick in `tick_path`, and stores all else that changes.
+fn find_path(particle: Particle) {
     let live_span = live_span_of(particle);
     if KEEPS_HEADING {
         // A newborn takes a trial step first. As a loop, the modules' code is there only once.
@@ -82,7 +111,6 @@ fn step_particle(slot: u32) {
         integrate(particle, live_span.start, live_span.length, false);
     }
     stay_behind(particle.at);
-    tick_path = TickPath(particle.position, particle.position, particle.velocity);
     let outcome = meet_colliders(particle, live_span);
     if outcome.moves {
         tick_path = TickPath(particle.position, bounded(motion.start + motion.shift), motion.velocity);
@@ -93,9 +121,6 @@ fn step_particle(slot: u32) {
     let went = select(0.0, length((motion.start - particle.position) + motion.shift), outcome.moves);
     gather_spins(particle, went / (f32(max(live_span.length, 1)) * SECONDS_PER_UNIT * values.scene.scale), live_span.length);
     add_travel(particle, live_span);
-    store_vector(particle.at, values.pool.columns.previous, tick_path.start);
-    store_vector(particle.at, POSITION, tick_path.end);
-    store_vector(particle.at, VELOCITY, tick_path.velocity);
     if values.scene.sample_column != 0u {
         store_vector(particle.at, values.scene.sample_column, placed(particle.at, tick_path.end));
     }

@@ -1,6 +1,5 @@
-// A frame's last step and its records in one pass, while each particle is still in the cache.
+// A frame's last step and its records in one pass, so that each particle is read only once.
 
 fn step_and_pack(slot: u32) {
-    step_particle(slot);
-    pack(slot);
+    pack_particle(slot, stepped(slot));
 }

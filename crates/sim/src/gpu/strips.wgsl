@@ -163,6 +163,9 @@ fn build_strip(place: u32) {
     if place >= listed_count() {
         return;
     }
+    if place == 0u {
+        atomicStore(&counts[values.layer.counter + 1u], listed_count() * values.strip.points);
+    }
     let particle = listed_particle(place);
     let age = values.pool.now - particle.born;
     evaluate(particle, age);

@@ -1,6 +1,5 @@
-// What every kernel is given. `Values` is declared for each kernel by values.rs.
+// What every kernel is given. kernels.rs declares `Values` for each, and gives it its `values` at binding 0.
 
-@group(0) @binding(0) var<uniform> values: Values;
 @group(0) @binding(1) var<storage, read> tables: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> counts: array<atomic<u32>>;
 @group(0) @binding(3) var<storage, read_write> pool: array<u32>;

@@ -114,6 +114,10 @@ impl Instance {
     /// Whether it is over: nothing is left to draw and nothing more will be born, unless the game asks for it. A looping
     /// effect is over only after it has been stopped.
     pub fn is_finished(&self) -> bool {
+        #[cfg(feature = "gpu")]
+        if let Some(device) = &self.shards[0].pools.device {
+            return self.has_finished_emitting() && device.is_surely_empty();
+        }
         let is_empty = |shard: &Shard<CpuPools>| shard.pools.heads.iter().all(|head| head.len == 0);
         self.has_finished_emitting() && self.shards.iter().all(is_empty)
     }

@@ -13,6 +13,8 @@ mod space;
 use std::sync::Arc;
 
 pub use inspect::{Bounds, EmitterStats, ParticleState, absorb_numbers};
+#[cfg(feature = "gpu")]
+pub use options::DeviceMaker;
 pub use options::Options;
 
 use crate::compile::{Program, has_own_light_left};

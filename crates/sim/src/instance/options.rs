@@ -27,6 +27,15 @@ pub struct Options {
     pub clock: Option<fn() -> u64>,
     /// Uses no vector instructions wider than this many bits. The result is the same with any.
     pub vector_bits: Option<u32>,
+    #[cfg(feature = "gpu")]
+    pub(crate) device_maker: Option<Arc<dyn DeviceMaker>>,
+}
+
+/// Decides which of a manager's effects play on the GPU, and makes their instances.
+#[cfg(feature = "gpu")]
+pub trait DeviceMaker: std::fmt::Debug + Send + Sync {
+    /// An instance on the GPU, or `None` for one on the CPU.
+    fn make(&self, program: &Arc<Program>, options: &Options) -> Option<Instance>;
 }
 
 impl Instance {
@@ -37,6 +46,10 @@ impl Instance {
 
     /// An instance that uses threads, reports events or times itself.
     pub fn with_options(program: &Arc<Program>, options: &Options) -> Result<Self, PlayError> {
+        #[cfg(feature = "gpu")]
+        if let Some(instance) = options.device_maker.as_ref().and_then(|maker| maker.make(program, options)) {
+            return Ok(instance);
+        }
         let threaded = cfg!(feature = "threads")
             && options.event_capacity == 0
             && !program.plans.iter().any(Plan::is_capped_child);
@@ -57,6 +70,28 @@ impl Instance {
         let mut instance = Self::from_pools(program, pools.collect::<Result<Vec<_>, _>>()?);
         instance.steps_per_thread = per_thread as u64;
         Ok(instance)
+    }
+
+    /// An instance whose particles are in `device`.
+    #[cfg(feature = "gpu")]
+    pub(crate) fn on_device(
+        program: &Arc<Program>,
+        device: Box<dyn crate::play::DevicePools>,
+    ) -> Result<Self, PlayError> {
+        let mut pools =
+            CpuPools::new(program, &vec![0; program.plans.len()], [0, 1], Width::detect(u32::MAX), 0, None)?;
+        pools.device = Some(device);
+        Ok(Self::from_pools(program, [pools]))
+    }
+
+    /// Whether its particles are on a graphics device, where only `motefx-render` can reach them.
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_on_gpu(&self) -> bool {
+        #[cfg(feature = "gpu")]
+        return self.shards[0].pools.device.is_some();
+        #[cfg(not(feature = "gpu"))]
+        false
     }
 
     /// How many bits wide the vector instructions are that it uses: 128, 256 or 512.

@@ -1,6 +1,8 @@
 //! A scene's effects: handles, pooling, culling, a particle budget and one draw list.
 
 mod budget;
+#[cfg(feature = "gpu")]
+mod device;
 mod play;
 mod playing;
 mod pool;
@@ -94,7 +96,8 @@ impl Manager {
     /// Sizes `data` for all that has been preloaded, so that [`Self::fill`] need not allocate either. It is left empty.
     pub fn reserve_draw_data(&self, data: &mut DrawData) {
         let idle = self.pools.iter().flat_map(|pool| &pool.idle);
-        data.fill(idle.chain(self.iter().map(|(_, playing)| &playing.instance)), &View::default());
+        let all = idle.chain(self.iter().map(|(_, playing)| &playing.instance));
+        data.fill(all.filter(|instance| !instance.is_on_gpu()), &View::default());
         data.retain(|_| false);
     }
 
@@ -149,9 +152,10 @@ impl Manager {
         self.slots.get_mut(handle.slot as usize).filter(|slot| slot.generation == handle.generation)?.playing.as_mut()
     }
 
-    /// The instance of an effect that is shown, to draw it alone or to look at its particles.
+    /// The instance of an effect that is shown, to draw it alone or to look at its particles. One that plays on the
+    /// GPU has none.
     pub fn instance(&self, handle: Handle) -> Option<&Instance> {
-        self.get(handle).filter(|playing| playing.is_shown()).map(|playing| &playing.instance)
+        self.get(handle).filter(|playing| playing.is_shown() && !playing.is_on_gpu()).map(|playing| &playing.instance)
     }
 
     /// Every effect that has not ended.
@@ -264,9 +268,11 @@ impl Manager {
         &self.cues
     }
 
-    /// The instances that there are to draw on any of these layers.
+    /// The instances that there are to draw on any of these layers, but for those on the GPU.
     pub fn shown(&self, layers: u32) -> impl Iterator<Item = &Instance> + Clone {
-        let is_drawn = move |playing: &&Playing| playing.is_shown() && playing.settings.layers & layers != 0;
+        let is_drawn = move |playing: &&Playing| {
+            playing.is_shown() && playing.settings.layers & layers != 0 && !playing.is_on_gpu()
+        };
         self.iter().map(|(_, playing)| playing).filter(is_drawn).map(|playing| &playing.instance)
     }
 

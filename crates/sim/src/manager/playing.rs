@@ -84,6 +84,11 @@ impl Playing {
         self.state == State::Shown && !self.finished
     }
 
+    /// Whether it plays on the GPU, as it can once `motefx-render` has attached a simulator to the manager.
+    pub fn is_on_gpu(&self) -> bool {
+        self.instance.is_on_gpu()
+    }
+
     /// Its seed, place, speed and the rest, as they are now.
     pub fn settings(&self) -> &Play {
         &self.settings

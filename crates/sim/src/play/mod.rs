@@ -28,6 +28,8 @@ pub use cue_window::CueWindow;
 pub use current::CurrentValues;
 pub use game_colliders::{CheckedCollider, ColliderShape, GameCollider, MOST_GAME_COLLIDERS};
 pub use input::{EmitFrom, Input, Request};
+#[cfg(feature = "gpu")]
+pub use pools::DevicePools;
 pub use pools::Pools;
 #[cfg(feature = "gpu")]
 pub use scales::MOST_SCALE_KEYS;

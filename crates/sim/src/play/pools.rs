@@ -26,3 +26,10 @@ pub trait Pools: Send {
     /// Forgets the events of the last advance.
     fn forget_events(&mut self) {}
 }
+
+/// Pools on a graphics device, which an instance has in place of the CPU's.
+#[cfg(feature = "gpu")]
+pub trait DevicePools: Pools + std::any::Any + std::fmt::Debug + Sync {
+    /// Whether the longest that any particle could last is over.
+    fn is_surely_empty(&self) -> bool;
+}

@@ -34,6 +34,12 @@ impl Declarations {
         }
     }
 
+    #[cold]
+    fn add_value(&mut self, name: &'static str, kind: &str, offset: usize) {
+        self.add_member(name, kind, false);
+        self.offsets.push((name, offset));
+    }
+
     fn add_item(&mut self, item: &str) {
         if self.known.insert(item.to_owned()) {
             self.items.extend([item, "\n"]);
@@ -56,17 +62,32 @@ impl Writer<'_> {
         Self { words, declarations, slots: &[], rows: 0, calls: 0 }
     }
 
-    fn align(&mut self) {
-        self.words.resize(self.words.len().next_multiple_of(4), 0);
+    /// Goes on from what an earlier writer wrote, which took this many rows of the tables.
+    pub fn resume(&mut self, words: &[u32], rows: u32) {
+        self.words.extend_from_slice(words);
+        self.rows += rows;
     }
 
-    fn put(&mut self, name: &'static str, kind: &str, words: &[u32]) -> &mut Self {
-        if words.len() > 1 {
+    /// The rows of the tables that it has passed.
+    pub fn rows(&self) -> u32 {
+        self.rows
+    }
+
+    #[inline]
+    fn align(&mut self) {
+        // Writing too much and cutting it off takes no loop.
+        let length = self.words.len().next_multiple_of(4);
+        self.words.extend_from_slice(&[0; 4]);
+        self.words.truncate(length);
+    }
+
+    #[inline]
+    fn put<const WORDS: usize>(&mut self, name: &'static str, kind: &str, words: &[u32; WORDS]) -> &mut Self {
+        if WORDS > 1 {
             self.align();
         }
         if let Some(declarations) = &mut self.declarations {
-            declarations.add_member(name, kind, false);
-            declarations.offsets.push((name, self.words.len() * 4));
+            declarations.add_value(name, kind, self.words.len() * 4);
         }
         self.words.extend_from_slice(words);
         self
@@ -103,7 +124,7 @@ impl Writer<'_> {
     }
 
     pub fn axes(&mut self, name: &'static str, axes: [Vec3; 3]) -> &mut Self {
-        self.put(name, "mat3x3f", axes.map(|axis| row(axis, 0)).as_flattened())
+        self.put(name, "mat3x3f", &bytemuck::cast::<_, [u32; 12]>(axes.map(|axis| row(axis, 0))))
     }
 
     /// Writes a struct. Returns its members, if it is to be declared and this is the first walk.
@@ -128,6 +149,13 @@ impl Writer<'_> {
 
     pub fn field(&mut self, field: Field) -> &mut Self {
         let Slot { min, range } = self.slots[field.slot as usize];
+        if self.declarations.is_none() {
+            // Most of a kernel's values are fields, so playing writes each in one go.
+            self.align();
+            let rows = [min.map(f32::to_bits), range.map(f32::to_bits), [field.purpose, 0, 0, 0]];
+            self.words.extend_from_slice(rows.as_flattened());
+            return self;
+        }
         self.group(|out| out.four("least", min).four("range", range).whole("purpose", field.purpose))
     }
 

@@ -1,65 +1,40 @@
 //! Times MoteFX's GPU simulator on the fountain that `../hanabi` times bevy_hanabi on. Environment variables choose:
 //!
 //! - `N`: the live particles (100000).
-//! - `FRAMES` and `WARM`: the frames that are timed (121), and those before them (200).
 //! - `MOTION`: `steady`, whose paths have a closed form; `stepped`, the same paths taken tick by tick; `noise`; `collide`.
-//! - `LOOK`: additive `quads`; depth-`sorted` quads; rasterised `points`; or the same points as a compute `splat`.
+//! - `LOOK`: additive `quads`; depth-`sorted` quads; the same in a jet so `flat` that all depths tie; rasterised `points`;
+//!   or the same points as a compute `splat`.
+//! - `EFFECT`: an exported file to play in place of the fountain.
+//! - `INSTANCES`: the copies that play, on a grid (1).
+//! - `SIMULATOR=cpu`: play on the CPU, for the wall-clock times alone.
+//! - `FRAMES` and `WARM`: the frames that are timed (121), and those before them (40).
 //! - `BUSY`: the length of the filler that precedes each frame (20000).
+//! - `PASSES=1`: also print the time of each dispatch. Those timestamps add a little to the rest.
 //! - `CHECK=1`: compare the count and the picture with the CPU simulator's, which is always rasterised.
 //! - `PNG`: where to save the last frame.
 //!
-//! It prints milliseconds: `sim` is every compute pass but a splat's; `before_draw` runs from the start of the first to
-//! the start of the draw, with the uploads and the gaps between submissions; and `frame` runs on to the end of the draw.
+//! It prints milliseconds. By the card's timestamps, `sim` is the simulation's pass, `arguments` is the pass that sizes
+//! the draws, and `draw` is the draw. `fixed` is all else from the end of the filler to the start of the draw, with
+//! `arguments`: the uploads, and the gaps between submissions. By the wall clock and with no filler, `host` is advancing
+//! and filling, `update` is that and waiting for the card, and `whole` is a frame that is drawn too.
 
+mod fountain;
 mod rig;
 
 use std::error::Error;
-use std::sync::Arc;
+use std::time::Instant;
 
-use motefx_render::{AnyDrawData, GpuSimulator, Renderer, Viewpoint};
-use motefx_sim::{DrawData, Instance, Program};
+use motefx_render::{AnyDrawData, AnyInstance, GpuSimulator, Renderer, Target, Viewpoint};
+use motefx_sim::{Instance, Program, Transform};
 use rig::{Rig, SIZE};
-use serde_json::json;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
+/// By then the fountain is full.
+const START: f64 = 4.0;
+
 fn setting<T: std::str::FromStr>(name: &str, default: T) -> T {
     std::env::var(name).ok().and_then(|text| text.parse().ok()).unwrap_or(default)
-}
-
-fn fountain(live: u32, motion: &str, look: &str) -> Outcome<Arc<Program>> {
-    // A force that differs between particles, however little, has no closed form.
-    let gravity = match motion {
-        "stepped" => json!({ "min": [0, -9.8101, 0], "max": [0, -9.8099, 0] }),
-        _ => json!([0, -9.81, 0]),
-    };
-    let sizes = json!([{ "t": 0, "value": 0.6 }, { "t": 0.3, "value": 1 }, { "t": 1, "value": 0.6 }]);
-    let colors =
-        json!([{ "t": 0, "color": "#fff3bc" }, { "t": 0.3, "color": "#ffaa59" }, { "t": 1, "color": "#597cff4d" }]);
-    let mut modules = vec![
-        json!({ "type": "gravity", "acceleration": gravity }),
-        json!({ "type": "drag", "coefficient": 0.5 }),
-        json!({ "type": "size_over_life", "curve": sizes }),
-        json!({ "type": "color_over_life", "gradient": colors }),
-    ];
-    modules.extend((motion == "noise").then(|| json!({ "type": "noise", "scale": 3 })));
-    modules.extend((motion == "collide").then(|| json!({ "type": "collider", "position": [0, -1, 0] })));
-    let brightness = (1.5e5 / live as f32).min(1.0);
-    let renderer = match look {
-        "quads" => json!({ "type": "billboard", "texture": null, "blend": "additive", "intensity": brightness }),
-        "sorted" => json!({ "type": "billboard", "texture": null, "blend": "alpha" }),
-        _ => json!({ "type": "point", "blend": "additive", "intensity": 4.0 * brightness }),
-    };
-    let effect = json!({ "version": 1, "duration": 5, "emitters": [{
-        "emission": { "rate": live / 2 },
-        "shape": { "type": "cone", "angle": 30, "radius": 0.25 },
-        "lifetime": { "min": 1.5, "max": 2.5 },
-        "speed": { "min": 10, "max": 16 },
-        "size": 0.05,
-        "modules": modules,
-        "renderer": renderer,
-    }] });
-    Ok(Program::load(effect.to_string().as_bytes())?)
 }
 
 /// The median, and the tenth and ninetieth percentiles.
@@ -73,59 +48,152 @@ fn lit(picture: &[[f32; 3]]) -> usize {
     picture.iter().filter(|pixel| **pixel != [0.0; 3]).count()
 }
 
+struct Scene {
+    instances: Vec<AnyInstance>,
+    data: AnyDrawData,
+    renderer: Renderer,
+    viewpoint: Viewpoint,
+    target: Target<'static>,
+    frame: u32,
+}
+
+impl Scene {
+    fn time(&self) -> f64 {
+        START + f64::from(self.frame) / 60.0
+    }
+
+    /// Gives each its seed and its place, and brings it to the present.
+    fn play(&mut self, instances: Vec<AnyInstance>) -> Outcome<()> {
+        let (time, side) = (self.time(), (instances.len() as f32).sqrt().ceil());
+        self.instances = instances;
+        for (number, instance) in (0..).zip(&mut self.instances) {
+            let [x, y] =
+                [number as f32 % side, (number as f32 / side).floor()].map(|at| (at - (side - 1.0) / 2.0) / side);
+            instance.set_seed(number);
+            instance.teleport(Transform::at([30.0 * x, 16.0 * y, x - 8.0 * y]))?;
+            instance.seek(time);
+        }
+        Ok(())
+    }
+
+    fn update(&mut self, frames: u32) {
+        self.frame += frames;
+        let time = self.time();
+        self.instances.iter_mut().for_each(|instance| instance.advance_to(time));
+        self.data.fill(&mut self.instances, &self.viewpoint.sort_view());
+    }
+
+    fn draw(&mut self, rig: &Rig) -> Outcome<()> {
+        self.renderer.prepare_any(&self.data, &self.viewpoint, &self.target)?;
+        rig.draw(&self.renderer, &self.target);
+        Ok(())
+    }
+
+    /// The live count and the picture.
+    fn result(&mut self, rig: &Rig) -> Outcome<(usize, Vec<[f32; 3]>)> {
+        rig.clear(&self.target);
+        self.update(0);
+        self.draw(rig)?;
+        let mut live = 0;
+        for instance in &mut self.instances {
+            instance.fallback().map_or(Ok(()), |cause| Err(format!("it ran on the CPU, since {cause}")))?;
+            live += instance.read_stats()?.iter().map(|stats| stats.live).sum::<usize>();
+        }
+        Ok((live, rig.picture()?))
+    }
+}
+
+fn time_on_card(scene: &mut Scene, rig: &Rig, [warm, frames]: [u32; 2]) -> Outcome<()> {
+    let (mut times, mut passes) = (<[Vec<f64>; 4]>::default(), std::collections::BTreeMap::<_, Vec<f64>>::new());
+    for frame in 0..warm + frames {
+        rig.clear(&scene.target);
+        rig.keep_busy();
+        scene.update(1);
+        scene.draw(rig)?;
+        let ([_, simulated, before_arguments, after_arguments, prepared, drawn, idle], dispatches) =
+            rig.milliseconds()?;
+        if frame >= warm {
+            let spans = [simulated, after_arguments - before_arguments, prepared - idle - simulated, drawn - prepared];
+            times.iter_mut().zip(spans).for_each(|(times, span)| times.push(span));
+            dispatches
+                .into_iter()
+                .enumerate()
+                .for_each(|(place, (name, span))| passes.entry((place, name)).or_default().push(span));
+        }
+    }
+    let [sim, arguments, fixed, draw] = times.map(summary);
+    println!("  sim={sim} arguments={arguments} fixed={fixed} draw={draw}");
+    passes.into_iter().for_each(|((_, name), times)| println!("    {name} {}", summary(times)));
+    Ok(())
+}
+
+fn time_by_clock(scene: &mut Scene, rig: &Rig, frames: u32) -> Outcome<()> {
+    let mut times = <[Vec<f64>; 3]>::default();
+    for frame in 0..2 * frames {
+        let start = Instant::now();
+        let mut note = |which: usize| times[which].push(start.elapsed().as_secs_f64() * 1e3);
+        scene.update(1);
+        if frame < frames {
+            note(0);
+            rig.wait()?;
+            note(1);
+        } else {
+            scene.draw(rig)?;
+            rig.wait()?;
+            note(2);
+        }
+    }
+    let [host, update, whole] = times.map(summary);
+    println!("  host={host} update={update} whole={whole}");
+    Ok(())
+}
+
 fn main() -> Outcome<()> {
-    let (live, frames, warm) = (setting("N", 100_000), setting("FRAMES", 121), setting("WARM", 200));
+    let (live, frames, copies) = (setting("N", 100_000), setting("FRAMES", 121), setting("INSTANCES", 1));
     let (motion, look) = (setting("MOTION", "steady".to_owned()), setting("LOOK", "quads".to_owned()));
-    let (rig, program) = (Rig::new(setting("BUSY", 20_000))?, fountain(live, &motion, &look)?);
-    let mut instance = GpuSimulator::new(&rig.device, &rig.queue).with_timestamps(&rig.stamps).instance(&program)?;
-    let (mut renderer, mut data) =
-        (Renderer::new(&rig.device, &rig.queue)?.with_timestamps(&rig.stamps), AnyDrawData::new());
+    let (name, program) = match std::env::var("EFFECT") {
+        Ok(path) => (path.clone(), Program::load(&std::fs::read(path)?)?),
+        Err(_) => (format!("N={live} {motion} {look}"), fountain::fountain(live, &motion, &look)?),
+    };
+    let rig = Rig::new(setting("BUSY", 20_000), setting("PASSES", 0) == 1)?;
+    let simulator = rig.watch(GpuSimulator::new(&rig.device, &rig.queue));
+    let on_gpu = setting("SIMULATOR", String::new()) != "cpu";
+    let instances = |on_gpu| {
+        let one =
+            |_| if on_gpu { simulator.instance(&program) } else { Instance::new(&program).map(AnyInstance::from) };
+        (0..copies).map(one).collect::<Result<Vec<_>, _>>()
+    };
 
     // Bevy's default camera, 26 m away. A splat is chosen only where there is no depth buffer to test against.
     let focal = 1.0 / std::f32::consts::FRAC_PI_8.tan();
     let across = focal * SIZE[1] as f32 / SIZE[0] as f32;
     let lens = [[across, 0.0, 0.0, 0.0], [0.0, focal, 0.0, 0.0], [0.0, 0.0, 0.0, -1.0], [0.0, 0.0, 0.1, 0.0]];
-    let viewpoint = Viewpoint::new(glam::Mat4::from_translation(glam::Vec3::Z * -26.0).to_cols_array_2d(), lens, SIZE);
-    let target = Rig::target(look != "splat");
+    let mut scene = Scene {
+        instances: Vec::new(),
+        data: AnyDrawData::new(),
+        renderer: Renderer::new(&rig.device, &rig.queue)?.with_timestamps(&rig.stamps),
+        viewpoint: Viewpoint::new(glam::Mat4::from_translation(glam::Vec3::Z * -26.0).to_cols_array_2d(), lens, SIZE),
+        target: Rig::target(look != "splat"),
+        frame: 0,
+    };
+    scene.play(instances(on_gpu)?)?;
+    println!("motefx {name} x{copies} on the {} | {}", if on_gpu { "GPU" } else { "CPU" }, rig.description);
+    if on_gpu {
+        time_on_card(&mut scene, &rig, [setting("WARM", 40), frames])?;
+    }
+    time_by_clock(&mut scene, &rig, frames)?;
 
-    let mut times: [Vec<f64>; 4] = Default::default();
-    for frame in 1..=warm + frames {
-        rig.clear(&target);
-        rig.keep_busy();
-        instance.advance_to(f64::from(frame) / 60.0);
-        data.fill([&mut instance], &viewpoint.sort_view());
-        renderer.prepare_any(&data, &viewpoint, &target)?;
-        rig.draw(&renderer, &target);
-        let [_, simulated, before_arguments, after_arguments, prepared, drawn] = rig.milliseconds()?;
-        if frame > warm {
-            let spans = [simulated + after_arguments - before_arguments, prepared, drawn - prepared, drawn];
-            times.iter_mut().zip(spans).for_each(|(times, span)| times.push(span));
-        }
-    }
-    if let Some(cause) = instance.fallback() {
-        return Err(format!("it ran on the CPU, since {cause}").into());
-    }
-    let (picture, counted) = (rig.picture()?, instance.read_stats()?[0].live);
-    let [sim, before_draw, draw, frame] = times.map(summary);
-    println!(
-        "motefx N={live} {motion} {look} sim={sim} before_draw={before_draw} draw={draw} frame={frame} \
-         live={counted} lit={} MiB={} | {}",
-        lit(&picture),
-        instance.allocated_bytes() >> 20,
-        rig.description
-    );
+    let (counted, picture) = scene.result(&rig)?;
+    let bytes: u64 = scene.instances.iter().map(AnyInstance::allocated_bytes).sum();
+    println!("  live={counted} lit={} batches={} MiB={}", lit(&picture), scene.data.layers().count(), bytes >> 20);
     if let Ok(path) = std::env::var("PNG") {
         let bytes = picture.as_flattened().iter().map(|light| (light.powf(1.0 / 2.2) * 255.0) as u8);
         image::save_buffer(path, &bytes.collect::<Vec<_>>(), SIZE[0], SIZE[1], image::ColorType::Rgb8)?;
     }
     if setting("CHECK", 0) == 1 {
-        let (mut reference, mut data) = (Instance::new(&program)?, DrawData::new());
-        reference.seek(instance.time());
-        data.fill([&reference], &viewpoint.sort_view());
-        renderer.prepare(&data, &viewpoint, &target)?;
-        rig.clear(&target);
-        rig.draw(&renderer, &target);
-        compare((counted, &picture), (reference.live(), &rig.picture()?))?;
+        scene.play(instances(false)?)?;
+        let (expected, reference) = scene.result(&rig)?;
+        compare((counted, &picture), (expected, &reference))?;
     }
     Ok(())
 }

@@ -1,6 +1,9 @@
 //! A device, a target like Bevy's HDR one, and timestamps.
 
-use motefx_render::{Renderer, Target, wgpu};
+use std::sync::{Arc, Mutex};
+
+use motefx_render::{DispatchWatcher, GpuSimulator, Renderer, Target, wgpu};
+use motefx_sim::gpu::Task;
 use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
 use crate::Outcome;
@@ -9,12 +12,34 @@ pub const SIZE: [u32; 2] = [1920, 1080];
 const COLOR: TextureFormat = TextureFormat::Rgba16Float;
 const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 
+/// The stamps of every frame, and the most that follow them for its dispatches.
+const STAMPS: usize = 7;
+const MOST_DISPATCHES: usize = 256;
+
+/// Writes a timestamp after each dispatch.
+#[derive(Debug)]
+struct Passes {
+    stamps: wgpu::QuerySet,
+    tasks: Mutex<Vec<Task>>,
+}
+
+impl DispatchWatcher for Passes {
+    fn dispatched(&self, pass: &mut wgpu::ComputePass, task: Task) {
+        if let Some(mut tasks) = self.tasks.lock().ok().filter(|tasks| tasks.len() < MOST_DISPATCHES) {
+            pass.write_timestamp(&self.stamps, (STAMPS + tasks.len()) as u32);
+            tasks.push(task);
+        }
+    }
+}
+
 pub struct Rig {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub description: String,
     /// The beginning and the end of the simulation's pass, of the pass that makes the draw's arguments, and of the draw.
+    /// Then the end of the filler.
     pub stamps: wgpu::QuerySet,
+    passes: Option<Arc<Passes>>,
     color: wgpu::TextureView,
     depth: wgpu::TextureView,
     filler: (wgpu::ComputePipeline, wgpu::BindGroup),
@@ -57,26 +82,37 @@ fn filler(device: &wgpu::Device, rounds: u32) -> (wgpu::ComputePipeline, wgpu::B
 }
 
 impl Rig {
-    pub fn new(filler_rounds: u32) -> Outcome<Self> {
+    pub fn new(filler_rounds: u32, times_passes: bool) -> Outcome<Self> {
         let descriptor = motefx_render::instance_descriptor();
         let flags = descriptor.flags;
         let adapter = pollster::block_on(wgpu::Instance::new(descriptor).request_adapter(&Default::default()))?;
-        let required_features = wgpu::Features::TIMESTAMP_QUERY;
+        let mut required_features = wgpu::Features::TIMESTAMP_QUERY;
+        required_features.set(wgpu::Features::TIMESTAMP_QUERY_INSIDE_PASSES, times_passes);
         let wanted = wgpu::DeviceDescriptor { required_features, ..motefx_render::device_descriptor(&adapter) };
         let (device, queue) = pollster::block_on(adapter.request_device(&wanted))?;
+        let count = (STAMPS + MOST_DISPATCHES) as u32;
+        let stamps =
+            device.create_query_set(&wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count });
         Ok(Self {
             description: format!("{} {flags:?}", adapter.get_info().name),
-            stamps: device.create_query_set(&wgpu::QuerySetDescriptor {
-                label: None,
-                ty: wgpu::QueryType::Timestamp,
-                count: 6,
-            }),
+            passes: times_passes.then(|| Arc::new(Passes { stamps: stamps.clone(), tasks: Mutex::default() })),
+            stamps,
             color: attachment(&device, COLOR),
             depth: attachment(&device, DEPTH),
             filler: filler(&device, filler_rounds),
             device,
             queue,
         })
+    }
+
+    /// Has a simulator write its timestamps.
+    pub fn watch(&self, simulator: GpuSimulator) -> GpuSimulator {
+        let simulator = simulator.with_timestamps(&self.stamps);
+        self.passes.iter().fold(simulator, |simulator, passes| simulator.with_watcher(passes.clone()))
+    }
+
+    pub fn wait(&self) -> Outcome<()> {
+        Ok(self.device.poll(wgpu::PollType::wait_indefinitely()).map(drop)?)
     }
 
     pub fn target(with_depth: bool) -> Target<'static> {
@@ -89,7 +125,12 @@ impl Rig {
     /// hold the card's work, and not its waiting for the CPU.
     pub fn keep_busy(&self) {
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        let mut pass = encoder.begin_compute_pass(&Default::default());
+        let timestamp_writes = Some(wgpu::ComputePassTimestampWrites {
+            query_set: &self.stamps,
+            beginning_of_pass_write_index: None,
+            end_of_pass_write_index: Some(6),
+        });
+        let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
         pass.set_pipeline(&self.filler.0);
         pass.set_bind_group(0, &self.filler.1, &[]);
         pass.dispatch_workgroups(4096, 1, 1);
@@ -136,15 +177,22 @@ impl Rig {
         self.queue.submit([encoder.finish()]);
     }
 
-    /// The time of each stamp since the first.
-    pub fn milliseconds(&self) -> Outcome<[f64; 6]> {
-        let resolved = buffer(&self.device, 48, BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC);
-        let ticks: Vec<u64> = self.read(48, |encoder, staging| {
-            encoder.resolve_query_set(&self.stamps, 0..6, &resolved, 0);
-            encoder.copy_buffer_to_buffer(&resolved, 0, staging, 0, 48);
+    /// The time of each stamp since the first, and how long each dispatch took.
+    pub fn milliseconds(&self) -> Outcome<([f64; STAMPS], Vec<(String, f64)>)> {
+        let tasks = self.passes.as_ref().and_then(|passes| Some(std::mem::take(&mut *passes.tasks.lock().ok()?)));
+        let tasks = tasks.unwrap_or_default();
+        let count = (STAMPS + tasks.len()) as u32;
+        let bytes = 8 * u64::from(count);
+        let resolved = buffer(&self.device, bytes, BufferUsages::QUERY_RESOLVE | BufferUsages::COPY_SRC);
+        let ticks: Vec<u64> = self.read(bytes, |encoder, staging| {
+            encoder.resolve_query_set(&self.stamps, 0..count, &resolved, 0);
+            encoder.copy_buffer_to_buffer(&resolved, 0, staging, 0, bytes);
         })?;
         let per_tick = f64::from(self.queue.get_timestamp_period()) / 1e6;
-        Ok(std::array::from_fn(|stamp| ticks[stamp].wrapping_sub(ticks[0]) as i64 as f64 * per_tick))
+        let at = |stamp: usize| ticks[stamp].wrapping_sub(ticks[0]) as i64 as f64 * per_tick;
+        let took = |place: usize| at(STAMPS + place) - if place == 0 { 0.0 } else { at(STAMPS + place - 1) };
+        let dispatches = tasks.iter().enumerate().map(|(place, task)| (format!("{task:?}"), took(place)));
+        Ok((std::array::from_fn(at), dispatches.collect()))
     }
 
     /// The linear light of each pixel.
@@ -174,7 +222,7 @@ impl Rig {
         copy(&mut encoder, &staging);
         self.queue.submit([encoder.finish()]);
         staging.map_async(wgpu::MapMode::Read, .., drop);
-        self.device.poll(wgpu::PollType::wait_indefinitely())?;
+        self.wait()?;
         Ok(bytemuck::pod_collect_to_vec(&staging.get_mapped_range(..)?))
     }
 }

@@ -3,9 +3,11 @@
 mod closed_forms;
 mod costs;
 mod limits;
+mod manager;
 mod modules;
 mod pictures;
 mod playing;
+mod sharing;
 
 use std::sync::{Arc, LazyLock};
 

@@ -7,7 +7,7 @@ use motefx_render::{AnyDrawData, Canvas, Viewpoint};
 use super::*;
 use crate::support::{Shot, card, one, quarters, stage};
 
-fn picture(instances: &mut [AnyInstance], shot: &Shot) -> Vec<[f32; 4]> {
+pub fn picture(instances: &mut [AnyInstance], shot: &Shot) -> Vec<[f32; 4]> {
     let (mut data, mut canvas) = (AnyDrawData::new(), Canvas::new(&GPU.device, shot.size).unwrap());
     data.fill(&mut *instances, &Viewpoint::orbit(&shot.scene.camera, shot.size).sort_view());
     assert!(instances.iter().all(|instance| instance.fallback().is_none()));
@@ -18,7 +18,7 @@ fn picture(instances: &mut [AnyInstance], shot: &Shot) -> Vec<[f32; 4]> {
 
 /// An edge can fall either side of a pixel's centre, so a few may differ.
 #[track_caller]
-fn assert_alike([cpu, gpu]: &[Vec<[f32; 4]>; 2], what: &str) {
+pub fn assert_alike([cpu, gpu]: &[Vec<[f32; 4]>; 2], what: &str) {
     let lit = cpu.iter().filter(|pixel| pixel[..3] != [0.0; 3]).count();
     let differs =
         |(cpu, gpu): &(&[f32; 4], &[f32; 4])| (Vec4::from(**cpu) - Vec4::from(**gpu)).abs().max_element() > 0.01;
