@@ -29,6 +29,12 @@ FAMILIES = (
     "cartoon",
     "pixel_arcade",
     "pixel_art",
+    "pixel_action",
+    "marks",
+    "debris",
+    "liquids",
+    "energy",
+    "emblems",
 )
 
 
