@@ -101,6 +101,12 @@ fn presets_play_at_once_with_no_warning_and_drop_nothing() {
             idle.retain(|&emitter| instance.stats(emitter).live == 0);
             instance.advance(0.04);
         }
+        // Those of the `stop` phase wait for the game.
+        let mut stopped = Instance::new(&program).expect("its pools fit in memory");
+        stopped.advance(0.1);
+        stopped.stop();
+        stopped.advance(0.1);
+        idle.retain(|&emitter| stopped.stats(emitter).live == 0);
         assert!(idle.is_empty(), "{name}: emitters {idle:?} never have a particle");
         assert!(all.clone().all(|emitter| instance.stats(emitter).dropped == 0), "{name} drops births");
 
