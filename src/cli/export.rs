@@ -17,13 +17,17 @@ pub struct Arguments {
     /// Write the images to OUT_assets beside it, rather than embedding them
     #[arg(long)]
     assets_folder: bool,
+    /// Leave out the outlines that quads are trimmed to, which version 0.1's runtimes refuse
+    #[arg(long)]
+    no_trim: bool,
     /// Replace files that an earlier export did not write, or that have changed since
     #[arg(long)]
     force: bool,
 }
 
-pub fn run(Arguments { file, output, assets_folder, force }: Arguments) -> Result<(), Failure> {
+pub fn run(Arguments { file, output, assets_folder, no_trim, force }: Arguments) -> Result<(), Failure> {
     let mut source = Source::open(&file)?;
+    source.loader.set_trimming(!no_trim);
     source.compile()?;
     let packaging = if assets_folder { Packaging::AssetsFolder } else { Packaging::SingleFile };
     let Source { loader, effect, .. } = &mut source;

@@ -2,6 +2,7 @@
 
 mod bake;
 mod bench;
+mod budget;
 mod check;
 mod export;
 mod import;
@@ -37,7 +38,7 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Validate effect files, images and meshes included
+    /// Validate effect files, images and meshes included, and check them against a budget
     Check(check::Arguments),
     /// Simulate to a moment, and print what is alive as JSON
     Sim(sim::Arguments),

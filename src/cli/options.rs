@@ -34,11 +34,15 @@ pub struct Play {
     /// The distance from the camera that levels of detail go by, in metres [default: 0]
     #[arg(long, value_name = "METRES", value_parser = |text: &str| number_within(text, 0.0, 1e9), display_order = 100)]
     distance: Option<f64>,
+    /// Draw whole quads, and not their trimmed outlines
+    #[arg(long, hide = true)]
+    no_trim: bool,
 }
 
 impl Play {
     pub fn open(&self) -> Result<(Source, Arc<Program>, Playback), Failure> {
         let mut source = Source::open(&self.file)?;
+        source.loader.set_trimming(!self.no_trim);
         let program = source.compile()?;
         for (name, value) in &self.parameters {
             let checked = check_assignment(program.effect(), name, value);

@@ -24,6 +24,7 @@ mod images;
 mod loader;
 mod mesh;
 mod model;
+mod outlines;
 mod palette;
 mod parts;
 mod paths;

@@ -9,6 +9,7 @@ use motefx_effect::param::Kind;
 use motefx_effect::{Asset, Effect, Error, Node, Problem, Severity, suggest};
 
 use crate::images::{chequers, count_pixels};
+use crate::outlines::set_outlines;
 use crate::parts::{Inlined, Parts};
 use crate::paths::{absolute, canonical};
 use crate::prepare::{MOST_BAKED, Recipe, Recipes, prepare};
@@ -25,6 +26,7 @@ pub struct Loader {
     folder: PathBuf,
     cache: HashMap<Key, Entry>,
     parts: Parts,
+    trims: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -54,7 +56,13 @@ struct Entry {
 impl Loader {
     /// Makes a loader that finds `builtin:NAME` images in the table of names and PNGs, and files from `folder`.
     pub fn new(builtin_images: &'static [(&'static str, &'static [u8])], folder: impl Into<PathBuf>) -> Self {
-        Self { builtin_images, folder: absolute(&folder.into()), cache: HashMap::new(), parts: Parts::default() }
+        Self {
+            builtin_images,
+            folder: absolute(&folder.into()),
+            cache: HashMap::new(),
+            parts: Parts::default(),
+            trims: true,
+        }
     }
 
     /// The same loader, which finds a part that is written `builtin:NAME` in this table of names and effect files.
@@ -84,6 +92,11 @@ impl Loader {
 
     pub(crate) fn inline_parts(&mut self, effect: &Effect) -> Inlined {
         self.parts.inline(&self.folder, effect)
+    }
+
+    /// Chooses whether embedding gives materials the outlines that their quads are trimmed to, as it does at first.
+    pub fn set_trimming(&mut self, trims: bool) {
+        self.trims = trims;
     }
 
     /// The folder that paths start from.
@@ -134,6 +147,7 @@ impl Loader {
                 })
             };
         });
+        set_outlines(&mut embedded, self.trims);
         let hidden = if problems.is_empty() { Vec::new() } else { hidden_places(&embedded) };
         for problem in problems.iter_mut().filter(|problem| hidden.iter().any(|place| problem.path.starts_with(place)))
         {

@@ -8,6 +8,7 @@
 //! - [`video`] encodes an MP4 or a WebM, in the effect's [`Backdrop`] and with its [`Sounds`].
 //! - [`render_texture`] draws a material's graph as a texture or a flipbook.
 //! - A [`ThumbnailRenderer`] draws an effect small, at the moment that shows it best.
+//! - [`budget::count`] counts what an effect costs a phone or a desktop.
 //! - A [`Player`] simulates an effect without drawing it.
 //!
 //! ```no_run
@@ -23,6 +24,7 @@
 
 mod backdrop;
 mod bake;
+pub mod budget;
 mod directions;
 mod error;
 pub mod export;

@@ -35,7 +35,7 @@ const AS_GIVEN: Faces = Faces { inside_out: false, handedness: 0.0 };
 const INSIDE_OUT: Faces = Faces { inside_out: true, handedness: 1.0 };
 const FOR_MIRRORED: Faces = Faces { inside_out: true, handedness: -1.0 };
 
-/// What is drawn once for each record: a quad, a grid of them, or a layer's mesh.
+/// What is drawn once for each record: a quad, the octagon that it is trimmed to, a grid of quads, or a layer's mesh.
 ///
 /// A mesh may be there two or three times, with either winding. One plain call that culls back faces then draws each
 /// particle's far faces before its near ones, and a mirrored particle from outside.
@@ -49,9 +49,9 @@ impl BaseMesh {
     pub(crate) fn new(surface: &Surface<'_>, variant: Variant) -> Self {
         let mesh = surface.mesh;
         if surface.decal().is_some() {
-            return Self { mesh: decal_box(), copies: &[AS_GIVEN] };
+            return Self::of(decal_box());
         } else if let Some(patch) = crate::patch::patch(surface) {
-            return Self { mesh: Some(patch), copies: &[AS_GIVEN] };
+            return Self::of(Some(patch));
         } else if let Some(inside) = mesh.filter(|_| surface.faces() == motefx_effect::model::Faces::Back) {
             let copies = &[INSIDE_OUT, Faces { inside_out: false, handedness: -1.0 }];
             return Self { mesh: Some(inside.mesh.clone()), copies: &copies[..1 + usize::from(inside.may_mirror)] };
@@ -66,14 +66,23 @@ impl BaseMesh {
         Self { mesh: mesh.map(|mesh| mesh.mesh.clone()), copies }
     }
 
-    /// Whether it is the plain quad that most layers have.
+    pub(crate) fn of(mesh: Option<Arc<Mesh>>) -> Self {
+        Self { mesh, copies: &[AS_GIVEN] }
+    }
+
+    /// How many triangles it has.
+    pub fn triangle_count(&self) -> usize {
+        self.mesh.as_ref().map_or(2, |mesh| mesh.indices().len() / 3 * self.copies.len())
+    }
+
+    /// Whether it is the plain quad.
     pub fn is_quad(&self) -> bool {
         self.mesh.is_none()
     }
 
     /// The same with each face once, for drawing with no culling.
     pub fn unculled(&self) -> Self {
-        Self { mesh: self.mesh.clone(), copies: &[AS_GIVEN] }
+        Self::of(self.mesh.clone())
     }
 
     /// Makes its vertices.

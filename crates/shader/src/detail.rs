@@ -45,7 +45,7 @@ impl Variant {
         }
     }
 
-    /// Whether its base mesh is more than the plain quad, so that the vertex shader needs the attributes.
+    /// Whether its base mesh is more than the plain quad or a trimmed one, so that the vertex shader needs the attributes.
     pub fn reads_base_vertices(self) -> bool {
         self.shape == DrawShape::Mesh
             || [Feature::Decal, Feature::Ring, Feature::Smoothed, Feature::Cornered]

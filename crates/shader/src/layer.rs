@@ -7,7 +7,7 @@ use motefx_effect::model::Filter;
 
 use crate::blocks::blocks;
 use crate::graph::{self, Calls};
-use crate::texture::Image;
+use crate::texture::{Image, Ramp};
 use crate::{BLOCKS, BaseMesh, Feature, Ramps, Shading, Surface, Texels, Texture, Variant, material};
 
 /// The slot of the one texture that holds all of a layer's ramps.
@@ -58,10 +58,6 @@ impl LayerShader {
         let bound: Vec<_> =
             graph::SLOTS.into_iter().zip(graph.images).map(|(slot, image)| bind(slot, Some(image))).collect();
         ramps.extend(graph.ramps);
-        if !ramps.is_empty() {
-            let texels = Texels::Ramps(Ramps(ramps));
-            textures.push(Texture { slot: RAMPS_SLOT, texels, nearest: false, repeats: [false; 2] });
-        }
         let (mut variant, mut rows) =
             (Variant::new(surface.shape, &features, material::choices(surface)), Shading::ROWS);
         if !graph.calls.fragment.is_empty() {
@@ -72,7 +68,25 @@ impl LayerShader {
             rows += floats.len() / 4;
             first
         });
-        Self { variant, textures, base_mesh: BaseMesh::new(surface, variant), rows, first_rows, graph: graph.calls }
+        let base_mesh = BaseMesh::new(surface, variant);
+        let mut layer = Self { variant, textures, base_mesh, rows, first_rows, graph: graph.calls };
+        ramps.into_iter().for_each(|ramp| layer.add_ramp(ramp));
+        layer
+    }
+
+    /// Adds it to the table, which is the last of the textures.
+    pub(crate) fn add_ramp(&mut self, ramp: Ramp) {
+        if let Some(Texture { texels: Texels::Ramps(ramps), .. }) = self.textures.last_mut() {
+            return ramps.0.push(ramp);
+        }
+        let texels = Texels::Ramps(Ramps(vec![ramp]));
+        self.textures.push(Texture { slot: RAMPS_SLOT, texels, nearest: false, repeats: [false; 2] });
+    }
+
+    /// How far a decal's box reaches to each side of its plane, if it is one.
+    pub fn decal_reach(&self, extra_rows: &[[f32; 4]]) -> Option<f32> {
+        let [.., decal, _, _] = self.first_rows;
+        extra_rows.get((decal as usize).checked_sub(Shading::ROWS)?).map(|row| row[0])
     }
 
     /// What a layered material multiplies colour by at its top left, top right, bottom left and bottom right, for

@@ -23,11 +23,11 @@ pub struct Texture {
 pub enum Texels {
     /// One of the effect's images, by its place in their list. [`Level`](crate::Level) prepares its pixels.
     Image(usize, Form),
-    /// Curves and gradients.
+    /// Curves, gradients and outlines.
     Ramps(Ramps),
 }
 
-/// A layer's curves and gradients, as a texture of one layer with no mipmaps. Store it in 16-bit floats.
+/// A layer's curves, gradients and outlines, as a texture of one layer with no mipmaps. Store it in 16-bit floats.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Ramps(pub(crate) Vec<Ramp>);
 
@@ -43,16 +43,9 @@ impl Ramps {
     /// Its rows of RGBA, each from 0 to 1.
     pub fn texels(&self) -> Vec<[f32; 4]> {
         let mut texels = Vec::new();
-        for Ramp { profile, is_light } in &self.0 {
-            for track in [&profile.min, profile.max.as_ref().unwrap_or(&profile.min)] {
-                for step in 0..Self::WIDTH {
-                    let mut texel =
-                        track.sample(step as f32 / (Self::WIDTH - 1) as f32).map(|part| part.clamp(0.0, 1.0));
-                    if *is_light {
-                        texel[..3].iter_mut().for_each(|channel| *channel = linear_from_srgb(*channel));
-                    }
-                    texels.push(texel);
-                }
+        for ramp in &self.0 {
+            for row in 0..2 {
+                (0..Self::WIDTH).for_each(|step| texels.push(ramp.texel(step, row)));
             }
         }
         texels
@@ -60,20 +53,41 @@ impl Ramps {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Ramp {
-    profile: Profile,
-    is_light: bool,
+pub(crate) enum Ramp {
+    Curve {
+        profile: Profile,
+        is_light: bool,
+    },
+    /// Both rows of its first columns. The rest are 0.
+    Bytes(Vec<[u8; 8]>),
 }
 
 impl Ramp {
     /// A curve or a gradient, whose numbers the shader reads as they were authored.
     pub(crate) fn plain(profile: &Profile) -> Self {
-        Self { profile: profile.clone(), is_light: false }
+        Self::Curve { profile: profile.clone(), is_light: false }
     }
 
     /// A gradient that the shader reads as linear light.
     pub(crate) fn light(profile: &Profile) -> Self {
-        Self { profile: profile.clone(), is_light: true }
+        Self::Curve { profile: profile.clone(), is_light: true }
+    }
+
+    fn texel(&self, step: u32, row: usize) -> [f32; 4] {
+        match self {
+            Self::Curve { profile, is_light } => {
+                let track = profile.max.as_ref().filter(|_| row == 1).unwrap_or(&profile.min);
+                let mut texel = track.sample(step as f32 / (Ramps::WIDTH - 1) as f32).map(|part| part.clamp(0.0, 1.0));
+                if *is_light {
+                    texel[..3].iter_mut().for_each(|channel| *channel = linear_from_srgb(*channel));
+                }
+                texel
+            }
+            Self::Bytes(columns) => {
+                let column = columns.get(step as usize).unwrap_or(&[0; 8]);
+                std::array::from_fn(|part| f32::from(column[4 * row + part]) / 255.0)
+            }
+        }
     }
 }
 

@@ -46,6 +46,8 @@ mod values;
 
 pub use compile::{CueEvent, Geometry, Layer, Program, Start};
 pub use cpu::{Event, EventKind};
+#[cfg(not(web_package))]
+pub use draw::PixelCounter;
 pub use draw::{
     Batch, Detail, DrawCall, DrawData, DrawShape, Lens, Light, Particle, Shading, StripPoint, Triangles, Vertex, View,
 };

@@ -39,6 +39,12 @@ fn is_same_export(bytes: &[u8], old: &Effect, export: &Export) -> bool {
     is_canonical
         && Loader::new(&[], folder_of(&export.file)).embed(old).is_ok_and(|mut old| {
             old.min_prewarm = export.played.min_prewarm;
-            old == export.whole || old == export.played
+            [&export.whole, &export.played].into_iter().any(|new| without_outlines(new) == without_outlines(&old))
         })
+}
+
+fn without_outlines(effect: &Effect) -> Effect {
+    let mut effect = effect.clone();
+    crate::outlines::set_outlines(&mut effect, false);
+    effect
 }

@@ -44,7 +44,11 @@ pub(crate) fn fixed_camera(renderer: &FrameRenderer, framing: Option<Framing>) -
 
 /// The camera whose direction automatic framing keeps.
 fn starting_camera(renderer: &FrameRenderer) -> Camera {
-    let effect = renderer.program.effect();
+    camera_for(renderer.program.effect())
+}
+
+/// The saved camera, or one that looks the way that suits the effect.
+pub(crate) fn camera_for(effect: &motefx_effect::Effect) -> Camera {
     let mut camera = effect.camera.clone().unwrap_or_else(|| {
         let mut camera = Camera::default();
         match effect.is_flat() {

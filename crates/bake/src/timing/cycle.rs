@@ -62,6 +62,15 @@ pub(super) fn life(program: &Program) -> [f64; 2] {
     [0.0, program.end_time().unwrap_or_else(|| steady_time(program) + repeat_length(program))]
 }
 
+/// The end of a play that shows all of an effect at its fullest, when to stop it if it has emitters that play as it stops,
+/// and the length of a repeat if it goes on.
+pub(crate) fn whole_play(program: &Program) -> (f64, Option<f64>, Option<f64>) {
+    let [_, full] = life(program);
+    let stop = stop_time(program).map(|stop| stop.max(whole_cycles(program, full)));
+    let end = sure_end(program, stop);
+    (end.unwrap_or(full), stop, end.is_none().then(|| repeat_length(program)))
+}
+
 /// How long the emitters of some phases take to play one period each, with their delays.
 fn first_periods_end(program: &Program, counts: impl Fn(Phase) -> bool) -> f64 {
     latest(program, |Emitter { timing, .. }| {

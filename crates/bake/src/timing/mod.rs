@@ -10,7 +10,7 @@ use motefx_effect::model::Camera;
 
 use activity::Activity;
 pub use cycle::is_continuous;
-pub(crate) use cycle::{root_emitters, stop_time, sure_end};
+pub(crate) use cycle::{root_emitters, stop_time, sure_end, whole_play};
 use visible::Visibility;
 
 use crate::frame_renderer::{FrameOptions, FrameRenderer};

@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use motefx_shader::{BaseMesh, BaseVertex};
+use motefx_shader::{BaseVertex, LayerShader};
 use wgpu::{BufferUsages, Device, Queue};
 
 use crate::resources::filled_buffer;
@@ -30,8 +30,9 @@ impl Template {
     pub(super) const POINTS: Self =
         Self { vertices: None, indices: None, indices_per_record: 1, records_per_instance: 1 << 30 };
 
-    fn quads(device: &Device, queue: &Queue, pattern: &[u32]) -> Self {
-        let quad = |quad| pattern.iter().map(move |corner| quad * 4 + corner);
+    /// Each has four `corners`, or eight if it is trimmed.
+    fn quads(device: &Device, queue: &Queue, corners: u32, pattern: &[u32]) -> Self {
+        let quad = |quad| pattern.iter().map(move |corner| quad * corners + corner);
         let indices: Vec<u32> = (0..QUADS_PER_INSTANCE).flat_map(quad).collect();
         Self::indexed(device, queue, None, &indices, QUADS_PER_INSTANCE)
     }
@@ -55,21 +56,18 @@ pub(super) struct Templates {
 
 impl Templates {
     /// One value of this type serves only one base mesh.
-    pub(super) fn get(&self, device: &Device, queue: &Queue, base: &BaseMesh, wire: bool) -> &Template {
-        let of_mesh = |mesh: &BaseMesh, indices: &[u32]| {
-            let vertices =
-                filled_buffer(device, queue, "mesh", bytemuck::cast_slice(&mesh.vertices()), BufferUsages::VERTEX);
-            Template::indexed(device, queue, Some(vertices), indices, 1)
-        };
-        match (base.is_quad(), wire) {
-            (true, false) => self.filled.get_or_init(|| Template::quads(device, queue, &base.indices())),
-            (true, true) => self.wire.get_or_init(|| Template::quads(device, queue, &[0, 1, 1, 3, 3, 2, 2, 0, 1, 2])),
-            (false, false) => self.filled.get_or_init(|| of_mesh(base, &base.indices())),
-            (false, true) => self.wire.get_or_init(|| {
-                let (mesh, corners) = (base.unculled(), base.unculled().indices());
-                let edges = corners.as_chunks::<3>().0.iter().flat_map(|&[a, b, c]| [a, b, b, c, c, a]);
-                of_mesh(&mesh, &edges.collect::<Vec<_>>())
-            }),
-        }
+    pub(super) fn get(&self, device: &Device, queue: &Queue, layer: &LayerShader, wire: bool) -> &Template {
+        (if wire { &self.wire } else { &self.filled }).get_or_init(|| {
+            let mesh = if wire { layer.base_mesh.unculled() } else { layer.base_mesh.clone() };
+            let (vertices, mut indices) = (mesh.vertices(), mesh.indices());
+            if wire {
+                indices = indices.as_chunks::<3>().0.iter().flat_map(|&[a, b, c]| [a, b, b, c, c, a]).collect();
+            }
+            if !layer.variant.reads_base_vertices() {
+                return Template::quads(device, queue, vertices.len() as u32, &indices);
+            }
+            let vertices = filled_buffer(device, queue, "mesh", bytemuck::cast_slice(&vertices), BufferUsages::VERTEX);
+            Template::indexed(device, queue, Some(vertices), &indices, 1)
+        })
     }
 }

@@ -96,7 +96,7 @@ impl Materials {
             textures.iter().zip(&samplers).flat_map(|(sheet, sampler)| [TextureView(&sheet.view), Sampler(sampler)]);
         let group = resources::group(device, &material_layout(device, textures.len()), bound);
         let templates = self.templates.get(layer.shader.base_mesh.clone(), |_| Templates::default());
-        templates.get(device, queue, &layer.shader.base_mesh, false);
+        templates.get(device, queue, &layer.shader, false);
         LayerResources { group, templates, textures }
     }
 }

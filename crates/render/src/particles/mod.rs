@@ -296,7 +296,7 @@ impl Renderer {
         let template = if variant.bare_points {
             &Template::POINTS
         } else {
-            layer.templates.get(device, &self.queue, &shader.base_mesh, variant.shader.output == Output::Wire)
+            layer.templates.get(device, &self.queue, shader, variant.shader.output == Output::Wire)
         };
         let mut call = Call::new(draw.shading, template.indices_per_record, target.scene_depth.is_some());
         let pipeline = self.pipelines.get(Key::new(variant, target), shader);

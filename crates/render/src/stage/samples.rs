@@ -25,7 +25,7 @@ impl Edges {
         let material = &layer.material;
         let ends_early = |axis: usize| layer.repeats[axis] || material.tiling[axis].abs() < 1.0;
         let shows = |axis: usize| borders[axis] || ends_early(axis);
-        let is_quad = layer.shader.base_mesh.is_quad();
+        let is_quad = !layer.shader.variant.reads_base_vertices();
         if layer.shader.textures.iter().any(|texture| texture.nearest) {
             Self::PixelArt
         } else if !layer.geometry.has_area()

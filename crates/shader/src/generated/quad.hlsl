@@ -3,6 +3,126 @@ struct MfxAxes {
 	float3 right;
 	float3 up;
 };
+float4 mfx_outline_bytes(uint column_, float row_) {
+	float2 place_ = float2((float(column_) + 0.5) / 256.0, 1.0 + ((row_ - 3.5) / float(MFX_RAMP_ROWS)));
+	float4 t_ = mfx_sample_ramps(place_);
+	return floor((t_ * 255.0) + ((float4)0.5));
+}
+uint mfx_outline_level(MfxView view_, MfxShading shading_, float4 color_, float levels_, float tolerance_) {
+	bool t_ = ((bool)0);
+	float t_2 = mfx_peak(view_.ambient + view_.light_color);
+	float received_ = MFX_LIT ? max(t_2, 1.0) : 1.0;
+	float t_3 = mfx_peak(color_.xyz);
+	float steps_ = color_.w * max(((t_3 * shading_.intensity) * received_) * 12.92, MFX_ADDITIVE ? 0.0 : 1.0);
+	float level_ = floor(log2(max(tolerance_ / max(steps_, 1e-6), 0.5))) + 1.0;
+	if ((!MFX_LAYERED)) {
+		t_ = MFX_DISTORTS;
+	} else {
+		t_ = true;
+	}
+	return uint(t_ ? 0.0 : max(min(level_, levels_ - 1.0), 0.0));
+}
+float4 mfx_uv_rates(MfxView view_, float4 middle_, float4 across_, float4 up_) {
+	float3 to_pixels_ = float3(view_.size * 0.5, 1.0);
+	float3 a_ = across_.xyw * to_pixels_;
+	float3 b_ = up_.xyw * to_pixels_;
+	float3 c_ = middle_.xyw * to_pixels_;
+	float3 plane_ = cross(a_, b_);
+	float4 slopes_ = abs(float4(cross(b_, c_).xy, cross(c_, a_).xy)) + (0.5 * abs(plane_.xyxy));
+	float furthest_ = abs(c_.z) + (0.5 * (abs(a_.z) + abs(b_.z)));
+	return min(slopes_ * (furthest_ / max(abs(dot(plane_, c_)), 1e-20)), ((float4)1.0));
+}
+float2 mfx_outline_margin(MfxShading shading_, float4 rates_, float2 size_, float spread_) {
+	float2 margin_ = ((float2)0);
+	float4 texels_ = rates_ * size_.xxyy;
+	float side_ = exp2(ceil(log2(max(1.05 * max(length(texels_.xz), length(texels_.yw)), 1.0))));
+	margin_ = (((float2)((0.5 * spread_) * (side_ - 1.0))) / size_) + (0.6 * (rates_.xz + rates_.yw));
+	if (MFX_WARPED) {
+		margin_ = margin_ + ((float2)(1.01 * shading_.warp_strength));
+	}
+	if (MFX_FLOWS) {
+		float4 t_ = mfx_shading_row(MFX_OPTIONS_ROW + 2u);
+		margin_ = margin_ + ((float2)(1.01 * abs(t_.z)));
+	}
+	return margin_;
+}
+float2 mfx_trimmed(MfxView view_, MfxShading shading_, MfxParticle particle_, MfxVaryings middle_, float4 across_, float4 up_, float2 vertex_) {
+	float2 scale_ = ((float2)0);
+	float2 shift_ = ((float2)0);
+	float4 sides_ = ((float4)0);
+	float4 cuts_ = ((float4)0);
+	bool t_ = ((bool)0);
+	bool t_2 = ((bool)0);
+	bool t_3 = ((bool)0);
+	bool t_4 = ((bool)0);
+	scale_ = shading_.tiling;
+	shift_ = shading_.texture_offset;
+	if (MFX_LAYERED) {
+		float4 t_5 = mfx_shading_row(MFX_OPTIONS_ROW);
+		shift_ = shift_ + t_5.xy;
+	}
+	if (MFX_CROPPED) {
+		shift_ = shift_ + (particle_.region.zw * scale_);
+		scale_ = scale_ * particle_.region.xy;
+	}
+	float2 first_ = min(shift_, shift_ + scale_);
+	float2 last_ = max(shift_, shift_ + scale_);
+	float4 digits_ = mfx_outline_bytes(0u, 0.0);
+	float4 numbers_ = mfx_outline_bytes(0u, 1.0);
+	float4 own_rates_ = mfx_uv_rates(view_, middle_.clip, across_, up_);
+	float4 rates_ = (MFX_TRANSPOSED ? own_rates_.zwxy : own_rates_) * (last_ - first_).xxyy;
+	float2 margin_ = mfx_outline_margin(shading_, rates_, max((digits_.xz * 256.0) + digits_.yw, ((float2)1.0)), numbers_.x);
+	uint level_ = mfx_outline_level(view_, shading_, particle_.color, numbers_.y, numbers_.z / 255.0);
+	uint column_ = (min(uint(particle_.frame), uint(shading_.frames) - 1u) * uint(numbers_.y)) + level_;
+	float4 t_6 = mfx_outline_bytes(column_, 2.0);
+	sides_ = t_6;
+	float4 t_7 = mfx_outline_bytes(column_, 3.0);
+	cuts_ = t_7;
+	if (MFX_BLEND_FRAMES) {
+		uint t_8 = mfx_next_frame(shading_, middle_);
+		uint next_column_ = (t_8 * uint(numbers_.y)) + level_;
+		float4 t_9 = mfx_outline_bytes(next_column_, 2.0);
+		sides_ = min(sides_, t_9);
+		float4 t_10 = mfx_outline_bytes(next_column_, 3.0);
+		cuts_ = min(cuts_, t_10);
+	}
+	float2 low_ = clamp((sides_.xy / ((float2)255.0)) - margin_, first_, last_);
+	float2 high_ = clamp((((float2)1.0) - (sides_.zw / ((float2)255.0))) + margin_, low_, last_);
+	float4 insets_ = float4(low_, ((float2)1.0) - high_);
+	cuts_ = max((((cuts_ / ((float4)255.0)) - ((float4)(margin_.x + margin_.y))) - insets_.xzxz) - insets_.yyww, ((float4)0.0));
+	float4 room_ = min(((float4)(high_.x - low_.x)) / max(cuts_ + cuts_.yxwz, ((float4)1e-6)), ((float4)(high_.y - low_.y)) / max(cuts_ + cuts_.zwxy, ((float4)1e-6)));
+	cuts_ = cuts_ * min(room_, ((float4)1.0));
+	float2 downward_ = float2(vertex_.x, (-vertex_.y));
+	float2 toward_ = (MFX_TRANSPOSED ? downward_.yx : downward_) * sign(scale_);
+	float2 is_high_ = step(((float2)0.0), toward_);
+	float cut_ = lerp(lerp(cuts_.x, cuts_.y, is_high_.x), lerp(cuts_.z, cuts_.w, is_high_.x), is_high_.y);
+	float2 place_ = lerp(low_, high_, is_high_) - ((sign(toward_) * step(abs(toward_), abs(toward_.yx))) * cut_);
+	float2 along_ = saturate(((place_ - shift_) * sign(scale_)) / max(abs(scale_), ((float2)0.0001)));
+	float2 uv_ = MFX_TRANSPOSED ? along_.yx : along_;
+	if (min(first_.x, first_.y) > (-0.0001)) {
+		t_ = max(last_.x, last_.y) < 1.0001;
+	} else {
+		t_ = false;
+	}
+	if (t_) {
+		t_2 = min(abs(scale_.x), abs(scale_.y)) > 0.0001;
+	} else {
+		t_2 = false;
+	}
+	bool is_within_ = t_2;
+	if (is_within_) {
+		t_3 = shading_.particle_scroll == 0.0;
+	} else {
+		t_3 = false;
+	}
+	if (t_3) {
+		t_4 = MFX_OUTPUT != 1u;
+	} else {
+		t_4 = false;
+	}
+	bool is_cut_ = t_4;
+	return is_cut_ ? float2(uv_.x - 0.5, 0.5 - uv_.y) : (sign(vertex_) * 0.5);
+}
 float4 mfx_shifted(MfxView view_, float4 clip_, float2 pixels_) {
 	return clip_ + float4(((pixels_ * 2.0) / view_.size) * clip_.w, 0.0, 0.0);
 }
@@ -189,41 +309,58 @@ MfxVaryings mfx_streak(MfxView view_, MfxShading shading_, MfxParticle particle_
 	out_.uv = float4(0.0, across_, 1.0, 0.0) * out_.clip.w;
 	return out_;
 }
+MfxVaryings mfx_on_quad(MfxView view_, MfxShading shading_, MfxParticle particle_, float2 corner_) {
+	MfxVaryings out_ = ((MfxVaryings)0);
+	if (MFX_SHAPE <= 2u) {
+		MfxVaryings t_ = mfx_sprite(view_, shading_, particle_, corner_);
+		out_ = t_;
+	} else {
+		MfxVaryings t_2 = mfx_billboard(view_, shading_, particle_, corner_);
+		out_ = t_2;
+	}
+	return out_;
+}
 MfxVaryings mfx_expand_vertex(MfxView view_, MfxVertex vertex_, uint first_record_, uint first_detail_, uint instance_) {
+	float2 corner_ = ((float2)0);
 	MfxVaryings out_ = ((MfxVaryings)0);
 	MfxShading shading_ = mfx_load_shading();
 	uint t_ = mfx_details_per_record();
 	uint detail_ = first_detail_ + (instance_ * t_);
 	MfxParticle particle_ = mfx_load_particle(view_, shading_, first_record_ + instance_, detail_);
-	float2 corner_ = vertex_.position.xy;
+	corner_ = vertex_.position.xy;
+	if (MFX_TRIMMED) {
+		MfxVaryings t_2 = mfx_on_quad(view_, shading_, particle_, ((float2)0.0));
+		MfxVaryings middle_ = mfx_with_uv(t_2, particle_, ((float2)0.5), 1.0);
+		MfxVaryings t_3 = mfx_on_quad(view_, shading_, particle_, float2(1.0, 0.0));
+		float4 across_ = t_3.clip - middle_.clip;
+		MfxVaryings t_4 = mfx_on_quad(view_, shading_, particle_, float2(0.0, 1.0));
+		float4 up_ = t_4.clip - middle_.clip;
+		float2 t_5 = mfx_trimmed(view_, shading_, particle_, middle_, across_, up_, corner_);
+		corner_ = t_5;
+	}
 	if (MFX_SHAPE == 7u) {
-		MfxVaryings t_2 = mfx_streak(view_, shading_, particle_, corner_);
-		out_ = t_2;
+		MfxVaryings t_6 = mfx_streak(view_, shading_, particle_, corner_);
+		out_ = t_6;
 	} else {
 		if (MFX_RING) {
-			MfxVaryings t_3 = mfx_ring(view_, particle_, detail_, vertex_.uv);
-			out_ = t_3;
+			MfxVaryings t_7 = mfx_ring(view_, particle_, detail_, vertex_.uv);
+			out_ = t_7;
 		} else {
-			if (MFX_SHAPE <= 2u) {
-				MfxVaryings t_4 = mfx_sprite(view_, shading_, particle_, corner_);
-				out_ = t_4;
-			} else {
-				MfxVaryings t_5 = mfx_billboard(view_, shading_, particle_, corner_);
-				out_ = t_5;
-			}
-			MfxVaryings t_6 = mfx_with_uv(out_, particle_, MFX_CORNERED ? vertex_.uv : float2(0.5 + corner_.x, 0.5 - corner_.y), 1.0);
-			out_ = t_6;
+			MfxVaryings t_8 = mfx_on_quad(view_, shading_, particle_, corner_);
+			out_ = t_8;
+			MfxVaryings t_9 = mfx_with_uv(out_, particle_, MFX_CORNERED ? vertex_.uv : float2(0.5 + corner_.x, 0.5 - corner_.y), 1.0);
+			out_ = t_9;
 		}
 	}
-	MfxVaryings t_7 = mfx_finish_vertex(view_, shading_, particle_, out_);
-	out_ = t_7;
+	MfxVaryings t_10 = mfx_finish_vertex(view_, shading_, particle_, out_);
+	out_ = t_10;
 	if (MFX_DECAL) {
-		MfxVaryings t_8 = mfx_billboard(view_, shading_, particle_, corner_ + float2(1.0, 0.0));
-		float3 right_ = t_8.position.xyz - out_.position.xyz;
-		MfxVaryings t_9 = mfx_billboard(view_, shading_, particle_, corner_ + float2(0.0, 1.0));
-		float3 up_ = t_9.position.xyz - out_.position.xyz;
-		MfxVaryings t_10 = mfx_boxed(view_, out_, right_, up_, vertex_.position);
-		out_ = t_10;
+		MfxVaryings t_11 = mfx_billboard(view_, shading_, particle_, corner_ + float2(1.0, 0.0));
+		float3 right_ = t_11.position.xyz - out_.position.xyz;
+		MfxVaryings t_12 = mfx_billboard(view_, shading_, particle_, corner_ + float2(0.0, 1.0));
+		float3 up_2 = t_12.position.xyz - out_.position.xyz;
+		MfxVaryings t_13 = mfx_boxed(view_, out_, right_, up_2, vertex_.position);
+		out_ = t_13;
 		if (MFX_CROPPED) {
 			float4 region_ = mfx_own_region(particle_);
 			out_.particle = float4(out_.particle.x, region_.xy, out_.particle.w);

@@ -15,7 +15,7 @@ pub(super) const WGSL: Language = Language {
             include_str!("../wgsl/drivers.wgsl"),
         ),
         vertex: concat!(include_str!("../wgsl/vertex.wgsl"), include_str!("../wgsl/finish.wgsl")),
-        quad: include_str!("../wgsl/quad.wgsl"),
+        quad: concat!(include_str!("../wgsl/trim.wgsl"), include_str!("../wgsl/quad.wgsl")),
         strip: include_str!("../wgsl/strip.wgsl"),
         mesh: include_str!("../wgsl/mesh.wgsl"),
         surface: include_str!("../wgsl/surface.wgsl"),

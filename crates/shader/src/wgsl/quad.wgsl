@@ -147,22 +147,34 @@ fn streak(view: View, shading: Shading, particle: Particle, corner: vec2f) -> Va
     return out;
 }
 
+fn on_quad(view: View, shading: Shading, particle: Particle, corner: vec2f) -> Varyings {
+    var out: Varyings;
+    if SHAPE <= SHAPE_SPRITE_IN_METRES {
+        out = sprite(view, shading, particle, corner);
+    } else {
+        out = billboard(view, shading, particle, corner);
+    }
+    return out;
+}
+
 fn expand_vertex(view: View, vertex: Vertex, first_record: u32, first_detail: u32, instance: u32) -> Varyings {
     let shading = load_shading();
     let detail = first_detail + instance * details_per_record();
     let particle = load_particle(view, shading, first_record + instance, detail);
-    let corner = vertex.position.xy;
+    var corner = vertex.position.xy;
+    if TRIMMED {
+        let middle = with_uv(on_quad(view, shading, particle, vec2f(0.0)), particle, vec2f(0.5), 1.0);
+        let across = on_quad(view, shading, particle, RIGHT.xy).clip - middle.clip;
+        let up = on_quad(view, shading, particle, UP.xy).clip - middle.clip;
+        corner = trimmed(view, shading, particle, middle, across, up, corner);
+    }
     var out: Varyings;
     if SHAPE == SHAPE_LINE {
         out = streak(view, shading, particle, corner);
     } else if RING {
         out = ring(view, particle, detail, vertex.uv);
     } else {
-        if SHAPE <= SHAPE_SPRITE_IN_METRES {
-            out = sprite(view, shading, particle, corner);
-        } else {
-            out = billboard(view, shading, particle, corner);
-        }
+        out = on_quad(view, shading, particle, corner);
         out = with_uv(out, particle, select(vec2f(0.5 + corner.x, 0.5 - corner.y), vertex.uv, CORNERED), 1.0);
     }
     out = finish_vertex(view, shading, particle, out);

@@ -30,6 +30,7 @@ fn source(part: &str) -> String {
     match part {
         "common" => declarations::wgsl() + &["color", "common", "varyings", "drivers"].map(read).concat(),
         "vertex" => ["vertex", "finish"].map(read).concat(),
+        "quad" => ["trim", "quad"].map(read).concat(),
         "sheets" => ["lookup", "sheets"].map(read).concat(),
         "painted" => ["combine", "painted"].map(read).concat(),
         "nodes" => ["nodes", "patterns"].map(read).concat(),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use motefx_effect::model::{Blend, Corners, Faces, Facing, Material, Playback, TintAcross, Wrap};
 use motefx_effect::param::{Param, Record};
 use motefx_effect::{Asset, Color, Mesh, Profile, Value};
-use motefx_shader::{DrawShape, LayerShader, MeshSurface, Surface};
+use motefx_shader::{DrawShape, LayerShader, MeshSurface, Outlines, Surface};
 
 pub const SHAPES: [DrawShape; 11] = [
     DrawShape::Point,
@@ -40,7 +40,7 @@ fn switch_on(record: &mut dyn Record) {
     });
 }
 
-/// Each shape, both plain and with every feature. The blends and distortion take turns.
+/// Each shape, both plain and with every feature. The blends and distortion take turns. Two trimmed quads come last.
 pub fn layers() -> Vec<LayerShader> {
     let (mut plain, mut rich) = (Material::default(), Material::default());
     plain.texture = Asset::None;
@@ -76,5 +76,14 @@ pub fn layers() -> Vec<LayerShader> {
         };
         layers.extend([plain, rich].map(|surface| LayerShader::new(&surface, &mut Vec::new())));
     }
-    layers
+    let (mut bare, mut moving) = (Material::default(), rich.clone());
+    (moving.graph, moving.region, moving.decal, moving.displacement) = (None, None, None, None);
+    let trimmed = [&mut bare, &mut moving].map(|material| {
+        material.texture = Asset::Image([0; 20].into());
+        Outlines { size: [8; 2], spread: 3, levels: 1, tolerance: 0, outlines: &[[32; 8]] }.store(material);
+        let mut layer = LayerShader::new(&Surface::new(material, DrawShape::FacingCamera), &mut Vec::new());
+        layer.trim(material, 1);
+        layer
+    });
+    layers.into_iter().chain(trimmed).collect()
 }

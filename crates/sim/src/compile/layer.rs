@@ -31,6 +31,17 @@ pub struct Layer {
     pub shader: LayerShader,
 }
 
+impl Layer {
+    /// Whether it asks to be drawn at half resolution, and can be.
+    pub fn is_half_resolution(&self) -> bool {
+        let Self { material, geometry, .. } = self;
+        material.half_resolution
+            && material.can_be_laid_over()
+            && geometry.has_area()
+            && !(self.distorts || geometry.is_solid())
+    }
+}
+
 /// What the records of a batch become.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]

@@ -64,7 +64,7 @@ impl Program {
             plans.push(Plan { slots: fields.slots, animated: fields.animated, ..plan });
         }
         motefx_effect::sort_compactly(&mut drawn, |(a, _), (b, _)| a.material.order.total_cmp(&b.material.order));
-        let (layers, layer_plans): (Vec<_>, Vec<_>) = drawn.into_iter().unzip();
+        let (mut layers, layer_plans): (Vec<Layer>, Vec<_>) = drawn.into_iter().unzip();
 
         let mut order: Vec<usize> = (0..plans.len()).collect();
         motefx_effect::sort_compactly(&mut order, |&a, &b| flat[a].generation.cmp(&flat[b].generation));
@@ -76,6 +76,7 @@ impl Program {
             &Fields::new(&effect.parameters, &parameter_defaults),
         )?;
         let capacities = capacity::size_pools(&mut plans, &order, &timebase, &layers, &layer_plans)?;
+        layers.iter_mut().for_each(|layer| layer.shader.trim(&layer.material, capacities[layer.emitter]));
         plans
             .iter_mut()
             .for_each(|plan| carriers::choose_carriers(plan, capacities[plan.index], &timebase, &parameter_defaults));

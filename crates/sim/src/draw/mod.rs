@@ -31,6 +31,8 @@ pub use records::{Detail, Light, Particle, StripPoint};
 #[cfg(feature = "gpu")]
 pub(crate) use shading::{add_extra_rows, add_light, shading};
 use sort::Sorter;
+#[cfg(not(web_package))]
+pub use triangles::PixelCounter;
 pub use triangles::{DrawCall, Lens, Triangles, Vertex};
 pub use view::View;
 

@@ -1,6 +1,7 @@
 //! As much of a camera as it takes to turn things toward it and to measure its pixels.
 
 use glam::Vec3;
+use motefx_effect::model::{Camera, Projection};
 
 use crate::View;
 
@@ -42,6 +43,21 @@ impl Lens {
         }
     }
 
+    /// An effect's own camera, for a picture that is `height_pixels` high.
+    pub fn orbit(camera: &Camera, height_pixels: u32) -> Self {
+        let angles = if camera.projection == Projection::Flat { [0.0; 2] } else { [camera.yaw, camera.pitch] };
+        let [(east, south), (rise, level)] = angles.map(|degrees| libm::sincosf(degrees.to_radians()));
+        let (back, up) = (Vec3::new(east * level, rise, south * level), [-east * rise, level, -south * rise]);
+        let view = View::new((Vec3::from(camera.target) + back * camera.distance).into(), (-back).into());
+        let lens = Self::perspective(view, up, camera.field_of_view, height_pixels);
+        match camera.projection {
+            Projection::Perspective => lens,
+            Projection::Orthographic | Projection::Flat => {
+                Self { perspective: false, pixel: lens.pixel * camera.distance, ..lens }
+            }
+        }
+    }
+
     /// What [`DrawData::fill`](crate::DrawData::fill) sorts by.
     pub fn view(&self) -> View {
         View { position: self.position.into(), forward: (-self.back).into(), perspective: Some(self.perspective) }
@@ -75,6 +91,13 @@ impl Lens {
     /// `direction` turned a quarter turn clockwise in the picture.
     pub(super) fn right_of(&self, direction: Vec3) -> Vec3 {
         direction.cross(self.back)
+    }
+
+    /// Where `point` shows, in pixels right and up from the middle, once those are divided by the third number.
+    #[cfg(not(web_package))]
+    pub(super) fn project(&self, point: Vec3) -> Vec3 {
+        let offset = (point - self.position) / self.pixel;
+        Vec3::new(offset.dot(self.right), offset.dot(self.up), self.divisor(point))
     }
 
     fn divisor(&self, point: Vec3) -> f32 {

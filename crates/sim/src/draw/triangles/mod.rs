@@ -1,5 +1,7 @@
 //! Draw data as plain triangles, for an engine that has no particle shaders of its own.
 
+#[cfg(not(web_package))]
+mod coverage;
 mod fill;
 mod lens;
 mod paint;
@@ -7,11 +9,15 @@ mod path;
 mod ring;
 mod shapes;
 mod strips;
+#[cfg(not(web_package))]
+mod trim;
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
+#[cfg(not(web_package))]
+pub use coverage::PixelCounter;
 pub use lens::Lens;
 use motefx_effect::model::{Blend, Filter};
 

@@ -72,7 +72,7 @@ impl<'a> Paint<'a> {
     }
 
     /// The whole frame that a particle's `frame` is in.
-    fn frame_number(&self, place: u16) -> u32 {
+    pub fn frame_number(&self, place: u16) -> u32 {
         // Just under one step more, so that a whole frame that was rounded down is still that frame.
         ((f32::from(place) + 0.98) / 65536.0 * self.frames as f32) as u32
     }

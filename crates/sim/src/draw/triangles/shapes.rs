@@ -31,6 +31,8 @@ pub(super) fn expand(data: &DrawData, batch: &Batch, paint: &Paint<'_>, out: &mu
         }
         return Ok(());
     }
+    #[cfg(not(web_package))]
+    let trimmer = super::trim::Trimmer::new(batch);
     let is_detailed = plan.form.has_details();
     for (index, particle) in data.particles()[records].iter().enumerate() {
         let details = &details[index * stride..][..stride];
@@ -61,6 +63,10 @@ pub(super) fn expand(data: &DrawData, batch: &Batch, paint: &Paint<'_>, out: &mu
             add_ring((particle.position.into(), axes), segments, details, (paint, &style), out);
         } else {
             let places = quad(geometry, particle, detail, &batch.shading, paint.lens);
+            #[cfg(not(web_package))]
+            if trimmer.as_ref().is_some_and(|own| own.add((particle, details), places, (paint, &style), out)) {
+                continue;
+            }
             let mut corners = [0, 1, 2, 3].map(|corner| paint.vertex(places[corner], CORNER_UVS[corner], &style));
             if matches!(geometry, Geometry::Line) {
                 (corners[0].color[3], corners[1].color[3]) = (0.0, 0.0);
