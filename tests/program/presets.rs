@@ -90,13 +90,16 @@ fn presets_play_at_once_with_no_warning_and_drop_nothing() {
         assert!(program.warnings().is_empty(), "{name}: {:?}", program.warnings());
         assert!(program.capacity() < 12_000, "{name} has room for {} particles, too many to scrub", program.capacity());
 
-        instance.advance_to(0.1);
-        let visible = |particle: &ParticleState| particle.size > 0.0 && particle.color[3] > 0.05;
-        assert!(instance.particles().iter().any(visible), "{name} shows nothing in its first 0.1 s");
-
         // A stand-in for phones or for far off is rightly idle.
         let all = 0..program.emitters().len();
         let mut idle: BTreeSet<_> = all.clone().filter(|&emitter| instance.detail(emitter) > 0.0).collect();
+        for time in [0.02, 0.06, 0.1] {
+            instance.advance_to(time);
+            idle.retain(|&emitter| instance.stats(emitter).live == 0);
+        }
+        let visible = |particle: &ParticleState| particle.size > 0.0 && particle.color[3] > 0.05;
+        assert!(instance.particles().iter().any(visible), "{name} shows nothing in its first 0.1 s");
+
         while instance.time() < 2.0 * program.duration() {
             idle.retain(|&emitter| instance.stats(emitter).live == 0);
             instance.advance(0.04);
@@ -152,7 +155,7 @@ fn the_basic_ten_use_points_sprites_and_billboards() {
         .collect();
     assert!(types.is_superset(&["point", "point_sprite", "billboard"].into()), "{types:?}");
 
-    assert_eq!(effect("healing").emitters.len(), 2);
+    assert_eq!(["Crosses", "Stars"].map(|name| emitter_index(&effect("healing"), name)), [0, 1]);
     assert!(effect("explosion").all_emitters().all(|emitter| matches!(emitter.shape, Shape::Point(_))));
     assert!(effect("chimney_smoke").all_emitters().all(|emitter| matches!(emitter.renderer, Renderer::Billboard(_))));
     for name in ["swamp_fog", "rain", "snow"] {
@@ -199,6 +202,25 @@ fn heat_feeds_the_torch() {
         instance.stats(emitter_index(&torch, "Tongues")).live
     });
     assert!(high > 3 * low, "{low} tongues, then {high}");
+}
+
+#[test]
+fn the_muzzle_flash_fires_one_round_and_ends() {
+    let flash = effect("muzzle_flash");
+    let (mut instance, tracer) = (instance(&flash), emitter_index(&flash, "Tracer"));
+    let mut rounds = BTreeSet::new();
+    for _ in 0..120 {
+        instance.advance(1.0 / 60.0);
+        rounds.extend(instance.particles().iter().filter(|one| one.emitter == tracer).map(|one| one.id));
+    }
+    assert_eq!((rounds.len(), instance.live()), (1, 0));
+}
+
+#[test]
+fn fires_and_the_waterfall_bring_no_props_into_a_game() {
+    for name in ["torch", "campfire", "fire", "waterfall"] {
+        assert!(effect(name).all_emitters().all(|emitter| emitter.renderer.tag() != "mesh"), "{name}");
+    }
 }
 
 #[test]

@@ -40,7 +40,7 @@ fn orbit(mut place: Single<&mut Transform, With<Orbits>>, time: Res<Time>) {
 fn explode(mut commands: Commands, keys: Res<ButtonInput<KeyCode>>, explosion: Res<Explosion>) {
     if keys.just_pressed(KeyCode::Space) {
         commands
-            .play_effect(explosion.0.clone(), Transform::from_xyz(3.0, 0.0, -4.0))
+            .play_effect(explosion.0.clone(), Transform::from_xyz(3.0, 1.5, -4.0))
             .observe(|_: On<EffectFinished>| info!("The smoke has cleared."));
     }
 }
