@@ -1,10 +1,11 @@
-//! Nanoseconds for each live particle in each frame, from spawning to draw data. `peers/cpu/run` sets these beside the
-//! peers'. Give words to run only the cases whose names hold one.
+//! The fountain that the peers play, and variations on it.
 
 use std::time::Instant;
 
 use motefx_sim::{DrawData, Instance, Options, Program, Transform, View};
 use serde_json::{Value, json};
+
+use crate::{Outcome, Settings};
 
 struct Case {
     name: &'static str,
@@ -17,6 +18,7 @@ struct Case {
     /// Whether each instance is given a new transform every frame.
     moving: bool,
     module: Option<Value>,
+    renderer: &'static str,
     blend: &'static str,
 }
 
@@ -30,6 +32,7 @@ fn cases() -> Vec<Case> {
         vector_bits: 512,
         moving: false,
         module: None,
+        renderer: "billboard",
         blend: "additive",
     };
     let with = |name, particles, module| Case { module: Some(module), ..case(name, particles) };
@@ -50,6 +53,7 @@ fn cases() -> Vec<Case> {
         with("noise-100k", 100_000, json!({ "type": "noise" })),
         with("collision-100k", 100_000, json!({ "type": "collider" })),
         with("trails-10k", 10_000, json!({ "type": "trail", "blend": "additive" })),
+        Case { renderer: "beam", ..case("beams-10k", 10_000) },
         Case { blend: "alpha", ..case("sorted-100k", 100_000) },
     ]
 }
@@ -77,11 +81,11 @@ fn fountain(case: &Case) -> Value {
         "rotation": { "min": 0, "max": 360 },
         "spin": { "min": -172, "max": 172 },
         "modules": modules,
-        "renderer": { "blend": case.blend },
+        "renderer": { "type": case.renderer, "blend": case.blend },
     }] })
 }
 
-fn measure(case: &Case) -> Result<(), Box<dyn std::error::Error>> {
+fn measure(case: &Case) -> Outcome {
     let program = Program::load(fountain(case).to_string().as_bytes())?;
     let mut options = Options::default();
     (options.threads, options.vector_bits) = (case.threads, Some(case.vector_bits));
@@ -95,7 +99,7 @@ fn measure(case: &Case) -> Result<(), Box<dyn std::error::Error>> {
     }
     let (mut draw, mut times, mut live) = (DrawData::new(), Vec::new(), 0);
     // Playing for a while first leaves the pools as shuffled as they get.
-    for frame in 0..400 {
+    for frame in 0..300 {
         let start = Instant::now();
         for (index, instance) in instances.iter_mut().enumerate() {
             if case.moving {
@@ -104,7 +108,8 @@ fn measure(case: &Case) -> Result<(), Box<dyn std::error::Error>> {
             instance.advance(1.0 / case.fps);
         }
         draw.fill(&instances, &View::default());
-        live = std::hint::black_box(&draw).particles().len();
+        // Where there are strips, the time is for each of their points.
+        live = std::hint::black_box(&draw).particles().len().max(draw.strip_points().len());
         times.extend((frame >= 150).then(|| start.elapsed().as_nanos() as f64 / live as f64));
     }
     times.sort_by(f64::total_cmp);
@@ -114,10 +119,6 @@ fn measure(case: &Case) -> Result<(), Box<dyn std::error::Error>> {
     Ok(())
 }
 
-fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let words: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    cases()
-        .iter()
-        .filter(|case| words.is_empty() || words.iter().any(|word| case.name.contains(word)))
-        .try_for_each(measure)
+pub fn run(settings: &Settings) -> Outcome {
+    cases().iter().filter(|case| settings.wants(case.name)).try_for_each(measure)
 }
