@@ -43,6 +43,7 @@ mod pose;
 mod random;
 mod time;
 mod values;
+mod workers;
 
 pub use compile::{CueEvent, Geometry, Layer, Program, Start};
 pub use cpu::{Event, EventKind};

@@ -59,7 +59,12 @@ impl ShadingPlan {
 
 /// Fills `floats` if they never change, and otherwise says how they do.
 fn plan(source: Source<'_>, floats: &mut [f32], timebase: &Timebase, fields: &mut Fields<'_>) -> Option<Change> {
-    Some(match source {
+    let is_fixed = match &source {
+        Source::Number(value, _) => !value.is_animated(),
+        Source::Length(value) => value.as_constant() == Some([0.0; 4]),
+        _ => false,
+    };
+    let change = match source {
         Source::Fixed(numbers) => {
             floats.iter_mut().zip(numbers).for_each(|(float, number)| *float = number);
             return None;
@@ -74,5 +79,10 @@ fn plan(source: Source<'_>, floats: &mut [f32], timebase: &Timebase, fields: &mu
         Source::Vector(value) => Change::Vector(fields.vector(value)),
         Source::Time => Change::Time,
         Source::Color(value) => Change::Color(fields.add(value, Kind::Color, SHARE)),
-    })
+    };
+    match change {
+        Change::Number(field) | Change::Length(field) if is_fixed => floats[0] = field.shared(&fields.slots),
+        _ => return Some(change),
+    }
+    None
 }

@@ -53,6 +53,8 @@ pub struct CpuPools {
     parent_table: ParentTable,
     pub(crate) events: Vec<Event>,
     pub(crate) missed_events: u64,
+    /// Whether the game has no use for events just now, although there is room for them.
+    pub(crate) ignores_events: bool,
     clock: Option<fn() -> u64>,
     /// What does all the work, for an instance on the GPU. These pools then have no room.
     #[cfg(feature = "gpu")]
@@ -105,6 +107,7 @@ impl CpuPools {
             shard,
             events,
             missed_events: 0,
+            ignores_events: false,
             clock,
             #[cfg(feature = "gpu")]
             device: None,
@@ -146,7 +149,7 @@ impl CpuPools {
 
     #[inline]
     fn reports_events(&self, tick: &Tick) -> bool {
-        self.events.capacity() > 0 && !tick.seeking
+        self.events.capacity() > 0 && !tick.seeking && !self.ignores_events
     }
 
     pub(crate) fn allocated_bytes(&self) -> usize {

@@ -16,30 +16,14 @@ impl Instance {
     /// A box that holds every vertex of what there is to draw now, from any view; `None` if there is nothing. What is
     /// measured in pixels counts by its centre. It looks at every particle, so it costs about as much as drawing.
     pub fn bounds(&self) -> Option<Bounds> {
-        self.bounds_of(0..self.program.layers().len())
-    }
-
-    /// A box around the layer at this place in the program's.
-    pub(super) fn layer_bounds(&self, layer: usize) -> Option<Bounds> {
-        self.bounds_of(layer..layer + 1)
-    }
-
-    fn bounds_of(&self, layers: std::ops::Range<usize>) -> Option<Bounds> {
         let (mut min, mut max) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
-        for (layer, plan) in layers.map(|index| (&self.program.layers()[index], &self.program.layer_plans[index])) {
+        for (layer, plan) in self.program.layers().iter().zip(&self.program.layer_plans) {
             let (mut least, mut most) = (Vec3::INFINITY, Vec3::NEG_INFINITY);
             for shard in &self.shards {
                 let pool_view = self.pool_view(shard, &self.program.plans[layer.emitter]);
                 let shading = &shading(plan, &pool_view, &self.program.timebase);
                 let [low, high] = with_simd!(shard.pools.width, simd => kernel!(simd, of_layer(simd, &pool_view, layer, plan, shading)));
-                let scale = pool_view.current.spaces.world_from_emitter.scale;
-                let margin = plan
-                    .shading
-                    .margins
-                    .iter()
-                    .flatten()
-                    .map(|field| field.shared(pool_view.slots) * scale)
-                    .sum::<f32>();
+                let margin = margin(plan, &pool_view);
                 (least, most) = (least.min(low - margin), most.max(high + margin));
             }
             let bulge = plan.form.strip().map(|strip| strip.bulge()).filter(|&bulge| bulge > 0.0 && least.x <= most.x);
@@ -50,6 +34,12 @@ impl Instance {
         let slack = min.abs().max(max.abs()).max_element() * 2e-6;
         min.cmple(max).all().then(|| Bounds { min: (min - slack).into(), max: (max + slack).into() })
     }
+}
+
+/// How much further than its geometry a layer's material can put a vertex.
+pub fn margin(layer: &LayerPlan, pool_view: &PoolView<'_>) -> f32 {
+    let scale = pool_view.current.spaces.world_from_emitter.scale;
+    layer.shading.margins.iter().flatten().map(|field| field.shared(pool_view.slots) * scale).sum()
 }
 
 struct Extent<S: Simd>([V3<S>; 2]);

@@ -44,19 +44,6 @@ impl<T: Pod> Buffer<T> {
     }
 }
 
-/// Moves all of `from` to the end of `to`, in this order of its runs of `stride`.
-pub fn gather<T: Pod>(order: impl Iterator<Item = usize>, stride: usize, from: &mut Buffer<T>, to: &mut Buffer<T>) {
-    let count = std::mem::take(&mut from.len);
-    let spare = &mut to.spare()[..count];
-    if stride > 1 {
-        let runs = spare.chunks_exact_mut(stride).zip(order);
-        runs.for_each(|(run, index)| run.copy_from_slice(&from.records[index * stride..][..stride]));
-    } else {
-        spare.iter_mut().zip(order).for_each(|(record, index)| *record = from.records[index]);
-    }
-    to.len += count;
-}
-
 /// How many records of each kind some instances can need.
 #[derive(Default)]
 pub struct Needs {
@@ -68,6 +55,8 @@ pub struct Needs {
     pub unsorted_details: usize,
     /// The most details that one record has.
     pub most_details: usize,
+    /// For the layers that are packed ahead.
+    pub blocks: usize,
     pub batches: usize,
     pub extra_rows: usize,
     pub lights: usize,
@@ -79,7 +68,8 @@ impl Needs {
         records.into_iter().fold(0, u64::saturating_add).saturating_mul(size_of::<Particle>() as u64)
     }
 
-    pub fn add(&mut self, layer: &LayerPlan, particles: usize, instances: usize) {
+    pub fn add(&mut self, layer: &LayerPlan, capacity: usize, instances: usize) {
+        let particles = capacity.saturating_mul(instances);
         let details = particles.saturating_mul(layer.particle_details());
         self.most_details = self.most_details.max(layer.details);
         if layer.form.strip().is_some() {
@@ -91,7 +81,10 @@ impl Needs {
                 (self.particles.saturating_add(particles), self.details.saturating_add(details));
         }
         if layer.is_ordered() {
-            (self.unsorted, self.unsorted_details) = (self.unsorted.max(particles), self.unsorted_details.max(details));
+            // Strips are made for one instance at a time.
+            let together = if layer.sorts_records() { particles } else { capacity };
+            self.unsorted = self.unsorted.max(together);
+            self.unsorted_details = self.unsorted_details.max(together.saturating_mul(layer.particle_details()));
         }
         self.extra_rows = self.extra_rows.saturating_add(instances.saturating_mul(layer.shading.extra_rows.len()));
         self.batches = self.batches.saturating_add(instances);

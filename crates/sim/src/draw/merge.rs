@@ -3,208 +3,150 @@
 //! Layers are taken from the furthest instance to the nearest. Each joins the earliest batch of its own kind that is
 //! not before anything that it must cover: something that it may overlap on screen, unless both only add light.
 
-use motefx_effect::model::Sort;
-use motefx_shader::Feature;
-
-use super::order::Entry;
-use super::screen::{Footprint, Latest, Screen};
-use super::shading::{add_extra_rows, add_light, shading};
-use super::{Shading, View};
-use crate::compile::{Geometry, Layer};
+use super::order::{Counted, Entry};
+use super::parts::{Part, Sources, only_adds};
+use super::screen::Screen;
+use super::shading::{add_extra_rows, add_light};
 
 /// How many of the latest batches of its layer a part is tried against.
 const MOST_TRIED: usize = 8;
-/// A layer with room for more particles than this is not worth measuring to save a draw call.
-const MOST_MEASURED: usize = 4096;
-/// Nor is one with room for more than this worth recolouring.
-const MOST_RECOLORED: usize = 256;
-
-/// One layer of one instance.
-#[derive(Clone, Copy, Debug)]
-pub struct Part {
-    /// Its instance's place in the list, and its own in the program.
-    pub entry: usize,
-    pub layer: usize,
-    /// The place of its batch.
-    pub batch: usize,
-    /// Its own, where the batch has the highest of its parts'.
-    pub intensity: f32,
-    /// How far its texture has slid, where its records say that rather than its batch.
-    pub scroll: Option<f32>,
-    footprint: Footprint,
-}
+const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Planned {
-    pub shading: Shading,
+    /// Its layer's place in the program.
+    pub layer: usize,
+    /// Its parts are linked from far to near, and all have the shading of the first.
+    pub first_part: usize,
+    last_part: u32,
+    /// The sum of its parts' counts, and the highest of their intensities.
+    pub count: usize,
+    pub intensity: f32,
     /// Where its extra rows begin among the merger's.
     pub first_row: u32,
     /// That of the furthest instance since the last of the game's own things.
     pub depth: f32,
     /// The depth of its latest part, and the batch of the same layer before it.
     part_depth: f32,
-    earlier: Option<usize>,
+    earlier: u32,
+}
+
+impl Planned {
+    pub fn parts<'a>(&self, all: &'a [Part]) -> impl Iterator<Item = &'a Part> {
+        std::iter::successors(all.get(self.first_part), |part| all.get(part.next as usize))
+    }
 }
 
 #[derive(Debug, Default)]
 pub struct Merger {
-    /// By batch, and then from far to near.
-    pub parts: Vec<Part>,
     pub batches: Vec<Planned>,
     pub extra_rows: Vec<[f32; 4]>,
     /// The latest batch of each layer of each program.
-    latest: Vec<Option<usize>>,
+    latest: Vec<u32>,
     screen: Screen,
-    /// Whether the renderer reads [`Shading::particle_scroll`].
-    pub particles_can_scroll: bool,
-}
-
-fn only_adds(layer: &Layer) -> bool {
-    layer.shader.variant.has(Feature::Additive) && !layer.shader.variant.has(Feature::Solid)
-}
-
-/// The one axis that a layer's texture scrolls along, if its records' random numbers are free to say how far.
-fn free_scroll_axis(Layer { material, geometry, shader, .. }: &Layer) -> Option<usize> {
-    let is_random = material.mask.is_some()
-        || material.warp.is_some()
-        || shader.variant.has(Feature::Layered)
-        || material.gradient_map.as_ref().is_some_and(|map| map.gradient.max.is_some())
-        || material.erosion.as_ref().is_some_and(|erosion| erosion.curve.max.is_some());
-    match material.scroll.map(|speed| speed != 0.0) {
-        [along_u, along_v] if along_u == along_v || is_random || matches!(geometry, Geometry::Strip { .. }) => None,
-        [_, along_v] => Some(along_v.into()),
-    }
+    /// The first batch since the last of the game's own things, and its depth.
+    open: (usize, f32),
 }
 
 impl Merger {
     /// Makes room for this many layers of instances in all. Returns false if there is no memory for them.
-    pub fn reset(&mut self, parts: usize, extra_rows: usize, instances: usize) -> bool {
+    pub fn reset(&mut self, parts: usize, kinds: usize, extra_rows: usize, instances: usize) -> bool {
         self.extra_rows.clear();
-        self.parts.clear();
         self.batches.clear();
         self.latest.clear();
-        if instances > 1 {
-            self.screen.reserve();
-        }
-        self.latest.try_reserve(parts).is_ok()
-            && self.extra_rows.try_reserve(extra_rows).is_ok()
-            && self.parts.try_reserve(parts).is_ok()
-            && self.batches.try_reserve(parts).is_ok()
+        self.latest.resize(kinds, NONE);
+        self.screen.reserve(instances);
+        self.extra_rows.try_reserve(extra_rows).is_ok() && self.batches.try_reserve(parts).is_ok()
     }
 
     pub fn bytes(&self) -> usize {
-        let lists = self.parts.capacity() * size_of::<Part>() + self.batches.capacity() * size_of::<Planned>();
-        lists
-            + self.latest.capacity() * size_of::<Option<usize>>()
+        self.batches.capacity() * size_of::<Planned>()
+            + self.latest.capacity() * size_of::<u32>()
             + self.extra_rows.capacity() * 16
             + self.screen.bytes()
     }
 
-    /// Plans the batches for instances that are listed from far to near. None reaches across a depth of `others`.
-    pub fn plan(&mut self, entries: &[Entry<'_>], view: &View, others: &[f32]) {
-        let layers = entries.iter().map(|entry| entry.first_layer + entry.instance.program.layers().len()).max();
-        self.latest.resize(layers.unwrap_or(0), None);
-        let measured = is_worth_measuring(entries);
-        self.list_parts(entries, measured.then_some(view));
-        match measured {
-            true => self.screen.clear(view, self.parts.iter().map(|part| part.footprint)),
-            false => self.screen.clear_as_one(),
+    /// Gives each part a batch. None reaches across a depth of `others`.
+    pub fn plan(&mut self, sources: &Sources<'_>, parts: &mut [Part], others: &[f32]) {
+        let footprints = parts.iter().filter(|part| part.count > 0).map(|part| part.footprint);
+        if sources.measures {
+            self.screen.clear(sources.view, footprints)
+        } else {
+            self.screen.clear_as_one()
         }
-        let (mut first_open, mut depth) = (0, entries.first().map_or(0.0, |entry| entry.depth));
-        for index in 0..self.parts.len() {
-            let entry = &entries[self.parts[index].entry];
-            if others.iter().any(|&other| depth >= other && other > entry.depth) {
-                (first_open, depth) = (self.batches.len(), entry.depth);
-            }
-            self.place(index, entry, first_open, depth);
-        }
-        self.parts.sort_unstable_by_key(|part| (part.batch, part.entry));
-    }
-
-    /// Copies of one program at one depth go layer by layer, since none is in front.
-    fn list_parts(&mut self, entries: &[Entry<'_>], measured_in: Option<&View>) {
+        self.open = (0, sources.entries.first().map_or(0.0, |entry| entry.depth));
         let mut first = 0;
-        for copies in entries.chunk_by(Entry::is_beside) {
-            let program = &copies[0].instance.program;
-            for (layer, own) in program.layers().iter().enumerate() {
-                let capacity = program.capacities[own.emitter];
-                // Bounds know nothing of what is measured in pixels.
-                let has_bounds = capacity <= MOST_MEASURED && !own.geometry.grows_on_screen();
-                for (entry, Entry { instance, .. }) in (first..).zip(copies).filter(|_| capacity > 0) {
-                    let footprint = match measured_in.filter(|_| has_bounds) {
-                        Some(view) => instance.layer_bounds(layer).map(|bounds| Footprint::of(bounds, view)),
-                        None => Some(Footprint::EVERYWHERE),
-                    };
-                    self.parts.extend(footprint.map(|footprint| Part {
-                        entry,
-                        layer,
-                        batch: 0,
-                        intensity: 0.0,
-                        scroll: None,
-                        footprint,
-                    }));
+        for copies in sources.entries.chunk_by(Entry::is_beside) {
+            let Entry { depth, layers, .. } = copies[0];
+            if others.iter().any(|&other| self.open.1 >= other && other > depth) {
+                self.open = (self.batches.len(), depth);
+            }
+            // Copies of one program at one depth go layer by layer, since none is in front.
+            for layer in 0..layers {
+                for (copy, entry) in copies.iter().enumerate() {
+                    self.place(sources, entry, layer, parts, first + copy * layers + layer);
                 }
             }
-            first += copies.len();
+            first += copies.len() * layers;
         }
     }
 
-    fn place(&mut self, index: usize, entry: &Entry<'_>, first_open: usize, depth: f32) {
-        let (part, instance, program) = (&mut self.parts[index], entry.instance, &entry.instance.program);
-        let (layer, plan) = (&program.layers()[part.layer], &program.layer_plans[part.layer]);
-        let pool_view = instance.pool_view(&instance.shards[0], &program.plans[layer.emitter]);
-        let mut own = shading(plan, &pool_view, &program.timebase);
-        if let Some(axis) = free_scroll_axis(layer).filter(|_| self.particles_can_scroll) {
-            (part.scroll, own.particle_scroll) =
-                (Some(std::mem::take(&mut own.texture_offset[axis])), [1.0, -1.0][axis]);
+    fn place(&mut self, sources: &Sources<'_>, entry: &Entry<'_>, layer: usize, parts: &mut [Part], index: usize) {
+        let (part, kind, first_row) = (&parts[index], &sources.kinds[entry.first_layer + layer], self.extra_rows.len());
+        if part.count == 0 {
+            return;
         }
-        let (first_row, is_layered) = (self.extra_rows.len(), !plan.shading.extra_rows.is_empty());
-        if is_layered {
-            add_extra_rows(plan, &pool_view, &program.timebase, &mut self.extra_rows);
+        if kind.is_layered {
+            self.add_extra_rows(entry, layer);
         }
+        let area = self.screen.area(&part.footprint);
+        let (covered, (first_open, depth)) = (self.screen.covered(&area, kind.only_adds), self.open);
+        let latest = &mut self.latest[entry.first_layer + layer];
+        let (mut joined, mut tried) = (None, *latest as usize);
+        for _ in 0..MOST_TRIED {
+            let Some(batch) = self.batches.get(tried).filter(|_| tried >= first_open && tried + 1 >= covered) else {
+                break;
+            };
+            let fits = (kind.recolors || batch.intensity == part.intensity)
+                && bytemuck::bytes_of(&parts[batch.first_part].shading) == bytemuck::bytes_of(&part.shading)
+                && self.extra_rows[batch.first_row as usize..].starts_with(&self.extra_rows[first_row..])
+                && !(kind.by_age && tried + 1 == covered && batch.part_depth != entry.depth);
+            (joined, tried) = (if fits { Some(tried) } else { joined }, batch.earlier as usize);
+        }
+        let (count, intensity, last_part) = (part.count as usize, part.intensity, index as u32);
+        let joined = joined.unwrap_or_else(|| {
+            let (earlier, first_row) = (std::mem::replace(latest, self.batches.len() as u32), first_row as u32);
+            let (first_part, count, part_depth) = (index, 0, entry.depth);
+            let batch =
+                Planned { layer, first_part, last_part, count, intensity, first_row, depth, part_depth, earlier };
+            self.batches.push(batch);
+            self.batches.len() - 1
+        });
+        let batch = &mut self.batches[joined];
+        parts[std::mem::replace(&mut batch.last_part, last_part) as usize].next = last_part;
+        parts[index].next = NONE;
+        (batch.count, batch.intensity, batch.part_depth) =
+            (batch.count + count, batch.intensity.max(intensity), entry.depth);
+        self.screen.mark(&area, kind.only_adds, joined + 1);
+    }
+
+    fn add_extra_rows(&mut self, Entry { instance, .. }: &Entry<'_>, layer: usize) {
+        let (program, first_row) = (&instance.program, self.extra_rows.len());
+        let (emitter, plan) = (&program.plans[program.layers()[layer].emitter], &program.layer_plans[layer]);
+        add_extra_rows(
+            plan,
+            &instance.pool_view(&instance.shards[0], emitter),
+            &program.timebase,
+            &mut self.extra_rows,
+        );
         if plan.shading.light_rows > 0 {
             instance.each_light(&mut |light| add_light(plan, light, &mut self.extra_rows[first_row..]));
         }
-        let (adds, drawn) = (only_adds(layer), self.screen.latest(&part.footprint));
-        let covered = if adds { drawn.covering } else { drawn.any } as usize;
-        let is_strip = plan.form.strip().is_some();
-        // A batch that is sorted by age would mix this part with those behind it.
-        let by_age = !adds && !is_strip && matches!(plan.sort, Sort::Newest | Sort::Oldest);
-        let recolors = !is_strip && !is_layered && program.capacities[layer.emitter] <= MOST_RECOLORED;
-        let fits = |&batch: &usize| {
-            let (Planned { shading, part_depth, .. }, mut wanted) = (&self.batches[batch], own);
-            wanted.intensity = if recolors { shading.intensity } else { own.intensity };
-            let rows = &self.extra_rows[self.batches[batch].first_row as usize..];
-            *shading == wanted
-                && rows.starts_with(&self.extra_rows[first_row..])
-                && !(by_age && batch + 1 == covered && *part_depth != entry.depth)
-        };
-        let latest = &mut self.latest[entry.first_layer + part.layer];
-        let of_layer = std::iter::successors(*latest, |&batch| self.batches[batch].earlier).take(MOST_TRIED);
-        let joined = of_layer.take_while(|&batch| batch >= first_open && batch + 1 >= covered).filter(fits).last();
-        let batch = joined.unwrap_or_else(|| {
-            let earlier = latest.replace(self.batches.len());
-            self.batches.push(Planned {
-                shading: own,
-                first_row: first_row as u32,
-                depth,
-                part_depth: entry.depth,
-                earlier,
-            });
-            self.batches.len() - 1
-        });
-        let Planned { shading, part_depth, .. } = &mut self.batches[batch];
-        (shading.intensity, *part_depth) = (shading.intensity.max(own.intensity), entry.depth);
-        (part.batch, part.intensity) = (batch, own.intensity);
-        let number = batch as u32 + 1;
-        self.screen.mark(&part.footprint, Latest { any: number, covering: if adds { 0 } else { number } });
     }
 }
 
-/// Whether knowing where things are on screen could save a batch.
-fn is_worth_measuring(entries: &[Entry<'_>]) -> bool {
-    let [first, rest @ ..] = entries else { return false };
-    let one_layer = first.instance.program.layers().len() == 1;
-    let all_alike = rest.iter().all(|entry| entry.is_beside(first) || (one_layer && entry.program == first.program));
-    !all_alike && !entries.iter().all(|entry| entry.instance.program.layers().iter().all(only_adds))
+/// Whether knowing where instances of these programs are on screen could ever save a batch.
+pub fn may_be_worth_measuring(programs: &[Counted]) -> bool {
+    let all_alike = matches!(programs, [only] if only.instances == 1 || only.program.layers().len() == 1);
+    !all_alike && !programs.iter().all(|counted| counted.program.layers().iter().all(only_adds))
 }

@@ -4,40 +4,43 @@ mod batch;
 mod bounds;
 mod buffer;
 mod extras;
+mod footprint;
 mod frames;
 mod hash;
 mod lights;
 mod merge;
 mod order;
 mod pack;
+mod parts;
 mod records;
+mod scratch;
 mod screen;
 mod shading;
 mod sort;
 mod strips;
 mod triangles;
 mod view;
+mod write;
 
 pub use batch::Batch;
-use buffer::{Buffer, Needs, gather};
+use buffer::{Buffer, Needs};
 #[cfg(feature = "gpu")]
 pub(crate) use lights::{Carrier, Oldest};
-use merge::{Merger, Part, Planned};
+use merge::{Merger, may_be_worth_measuring};
 pub use motefx_shader::{DrawShape, Shading};
-use motefx_shader::{linear_from_srgb, srgb_from_linear};
 use order::{Counted, Entry};
-use pack::{Out, Tag};
+use parts::{Kind, Part, Sources};
 pub use records::{Detail, Light, Particle, StripPoint};
+use scratch::Scratch;
 #[cfg(feature = "gpu")]
 pub(crate) use shading::{add_extra_rows, add_light, shading};
-use sort::Sorter;
 #[cfg(not(web_package))]
 pub use triangles::PixelCounter;
 pub use triangles::{DrawCall, Lens, Triangles, Vertex};
 pub use view::View;
 
-use crate::compile::{Form, LayerPlan};
 use crate::lanes::LANES;
+use crate::workers::threads_for;
 use crate::{Instance, PlayError};
 
 /// What there is to draw. Keep one and refill it each frame: it allocates only when it is given instances with more
@@ -52,12 +55,17 @@ pub struct DrawData {
     programs: Vec<Counted>,
     /// Empty between fills, and kept for its memory.
     entries: Vec<Entry<'static>>,
-    unsorted: Buffer<Particle>,
-    unsorted_details: Buffer<Detail>,
-    tags: Buffer<Tag>,
-    sorter: Sorter,
+    kinds: Vec<Kind>,
+    parts: Buffer<Part>,
+    /// The records, details and tags of the parts that are packed ahead.
+    blocks: Buffer<Particle>,
+    /// One for each thread.
+    scratches: Vec<Scratch>,
     merger: Merger,
     failure: Option<PlayError>,
+    threads: usize,
+    /// Whether the renderer reads [`Shading::particle_scroll`].
+    particles_can_scroll: bool,
     unbroken_ribbons: bool,
 }
 
@@ -96,7 +104,13 @@ impl DrawData {
     /// records. The renderer must read [`Shading::particle_scroll`], as MoteFX's shaders and [`Triangles`] do. Returns
     /// what it was before, which is false at first.
     pub fn set_particle_scroll(&mut self, on: bool) -> bool {
-        std::mem::replace(&mut self.merger.particles_can_scroll, on)
+        std::mem::replace(&mut self.particles_can_scroll, on)
+    }
+
+    /// Lets a fill share its instances out among up to this many threads, with the same result. It needs the `threads`
+    /// feature. Returns what it was before, which is 1 at first.
+    pub fn set_threads(&mut self, threads: usize) -> usize {
+        std::mem::replace(&mut self.threads, threads).max(1)
     }
 
     /// Why the last fill left it empty, if that was not for lack of particles.
@@ -145,149 +159,78 @@ impl DrawData {
     /// All the memory that it holds, in bytes.
     pub fn allocated_bytes(&self) -> usize {
         let records = self.particles.bytes() + self.details.bytes() + self.strip_points.bytes();
-        let scratch = self.unsorted.bytes() + self.unsorted_details.bytes() + self.tags.bytes() + self.sorter.bytes();
+        let scratch =
+            self.parts.bytes() + self.blocks.bytes() + self.scratches.iter().map(Scratch::bytes).sum::<usize>();
         let lists = self.batches.capacity() * size_of::<Batch>() + self.entries.capacity() * size_of::<Entry<'_>>();
         size_of_val(self)
             + records
             + scratch
             + lists
+            + self.kinds.capacity() * size_of::<Kind>()
             + self.lights.capacity() * size_of::<Light>()
             + self.merger.bytes()
     }
 
     fn add_all(&mut self, entries: &[Entry<'_>], view: &View, others: &[f32]) {
-        self.failure = self.prepare(entries).err();
+        let may_measure = may_be_worth_measuring(&self.programs);
+        self.failure = self.prepare(entries.len(), may_measure).err();
         if self.failure.is_some() {
             return;
         }
-        if self.lights.capacity() > 0 {
-            for entry in entries {
-                entry.instance.each_light(&mut |light| self.lights.push(light));
-            }
-            Light::sort(&mut self.lights, view);
+        for entry in entries.iter().filter(|entry| self.programs[entry.program].has_lights) {
+            entry.instance.each_light(&mut |light| self.lights.push(light));
         }
-        let mut merger = std::mem::take(&mut self.merger);
-        merger.plan(entries, view, others);
-        for parts in merger.parts.chunk_by(|a, b| a.batch == b.batch) {
-            self.add_batch(&merger.batches[parts[0].batch], parts, entries, view);
+        Light::sort(&mut self.lights, view);
+
+        let measures = may_measure && !entries.iter().all(|entry| entry.is_beside(&entries[0]));
+        let threads = threads_for(entries.len(), self.threads);
+        if !measures && threads == 1 {
+            self.kinds.iter_mut().for_each(|kind| kind.room = 0);
         }
-        self.merger = merger;
+        let kinds = std::mem::take(&mut self.kinds);
+        let sources = Sources { entries, kinds: &kinds, view, measures, unbroken_ribbons: self.unbroken_ribbons };
+        let parts = &mut self.parts.records[..self.parts.len];
+        sources.list_parts(parts, &mut self.blocks.records, &mut self.scratches[..threads]);
+        self.merger.plan(&sources, parts, others);
+        self.write_batches(&sources, threads);
+        self.kinds = kinds;
     }
 
     /// Empties it, and makes room for all that the instances' pools can hold.
-    fn prepare(&mut self, entries: &[Entry<'_>]) -> Result<(), PlayError> {
+    fn prepare(&mut self, instances: usize, may_measure: bool) -> Result<(), PlayError> {
         (self.particles.len, self.details.len, self.strip_points.len) = (0, 0, 0);
         self.batches.clear();
         self.lights.clear();
-        let most_shards = entries.iter().map(|entry| entry.instance.shards.len()).max().unwrap_or(1);
-        let mut needs = Needs::default();
-        for Counted { program, instances: count, .. } in &self.programs {
-            needs.lights += program.most_lights() * count;
-            for (layer, plan) in program.layers().iter().zip(&program.layer_plans) {
-                needs.add(plan, program.capacities[layer.emitter].saturating_mul(*count), *count);
+        self.kinds.clear();
+        let (mut needs, mut shards, threads) = (Needs::default(), 1, threads_for(instances, self.threads));
+        for &Counted { ref program, instances: count, most_shards, .. } in &self.programs {
+            (needs.lights, shards) = (needs.lights + program.most_lights() * count, shards.max(most_shards));
+            for (index, (layer, plan)) in program.layers().iter().zip(&program.layer_plans).enumerate() {
+                let mut kind = Kind::new(program, index, threads > 1, self.particles_can_scroll);
+                // An instance with several shards has threads of its own.
+                kind.room *= usize::from((may_measure || threads > 1) && most_shards == 1);
+                needs.blocks = needs.blocks.saturating_add(kind.room.saturating_mul(count));
+                needs.add(plan, program.capacities[layer.emitter], count);
+                self.kinds.push(kind);
             }
         }
+        self.scratches.resize_with(self.scratches.len().max(threads), Scratch::default);
         // Kernels write whole groups, so each shard may run over by one.
-        let padded = |count: usize| if count == 0 { 0 } else { count.saturating_add(most_shards * LANES) };
+        let padded = |count: usize| if count == 0 { 0 } else { count.saturating_add(shards * LANES) };
         let padded_details =
             |count: usize| count.saturating_add(padded(count.min(1)).saturating_sub(1) * needs.most_details);
-        let ready = needs.particles.max(needs.strip_points).max(needs.details) < u32::MAX as usize
+        let ready = needs.particles.max(needs.strip_points).max(needs.details).max(needs.blocks) < u32::MAX as usize
             && self.particles.reset(padded(needs.particles))
             && self.details.reset(padded_details(needs.details))
             && self.strip_points.reset(needs.strip_points)
-            && self.unsorted.reset(padded(needs.unsorted))
-            && self.unsorted_details.reset(padded_details(needs.unsorted_details))
-            && self.tags.reset(padded(needs.unsorted))
-            && self.sorter.reset(needs.unsorted)
-            && self.merger.reset(needs.batches, needs.extra_rows, entries.len())
+            && self.blocks.reset(needs.blocks)
+            && self.parts.reset(needs.batches)
+            && (self.scratches.iter_mut())
+                .all(|own| own.reset(padded(needs.unsorted), padded_details(needs.unsorted_details)))
+            && self.merger.reset(needs.batches, self.kinds.len(), needs.extra_rows, instances)
             && self.lights.try_reserve(needs.lights).is_ok()
             && self.batches.try_reserve(needs.batches).is_ok();
+        self.parts.len = needs.batches;
         if ready { Ok(()) } else { Err(PlayError::OutOfMemory(needs.record_bytes())) }
-    }
-
-    fn add_batch(
-        &mut self,
-        &Planned { shading, first_row, depth, .. }: &Planned,
-        parts: &[Part],
-        entries: &[Entry<'_>],
-        view: &View,
-    ) {
-        let (program, layer_index) = (entries[parts[0].entry].instance.program(), parts[0].layer);
-        let (plan, layer) = (&program.plans[program.layers()[layer_index].emitter], &program.layer_plans[layer_index]);
-        let start = if layer.form.strip().is_some() { self.strip_points.len } else { self.particles.len } as u32;
-        let (first_detail, stride) = ((layer.details > 0).then_some(self.details.len as u32), layer.particle_details());
-        for part in parts {
-            let instance = entries[part.entry].instance;
-            let (particles, details, tags) = match layer.is_ordered() {
-                true => (&mut self.unsorted, &mut self.unsorted_details, Some(&mut self.tags)),
-                false => (&mut self.particles, &mut self.details, None),
-            };
-            let (mut details, mut tags) = (Some(details).filter(|_| stride > 0), tags);
-            let out = Out {
-                particles: particles.spare(),
-                details: details.as_mut().map_or(&mut [][..], |details| details.spare()),
-                stride,
-                tags: tags.as_mut().map_or(&mut [][..], |tags| tags.spare()),
-            };
-            let count = pack::pack_instance(instance, plan, layer, out);
-            if part.intensity < shading.intensity {
-                dim(&mut particles.spare()[..count], part.intensity / shading.intensity);
-            }
-            if let Some(scroll) = part.scroll {
-                particles.spare()[..count]
-                    .iter_mut()
-                    .for_each(|record| record.random = (scroll * 65535.0 + 0.5) as u16);
-            }
-            particles.len += count;
-            details.into_iter().for_each(|details| details.len += count * stride);
-            tags.into_iter().for_each(|tags| tags.len += count);
-            if layer.form.strip().is_some() {
-                let column = plan.parent_strand().filter(|_| matches!(layer.form, Form::Ribbon(_)));
-                let of_parent = column.map(|column| move |tag: &Tag| tag.read(instance, plan, column));
-                let of_parent = of_parent.as_ref().map(|read| read as _);
-                let order = self.sorter.order(layer.sort, self.unsorted.used(), self.tags.used(), view, of_parent);
-                let heads = order.map(|index| {
-                    let details = &self.unsorted_details.records[index * stride..][..stride];
-                    (&self.unsorted.records[index], &self.tags.records[index], details)
-                });
-                let strand = plan.columns.strand.filter(|_| !self.unbroken_ribbons || plan.is_child);
-                let (points, details) = (self.strip_points.spare(), self.details.spare());
-                let count = strips::build(instance, plan, layer, strand, heads, points, details);
-                self.strip_points.len += count;
-                self.details.len += count * layer.details;
-                (self.unsorted.len, self.unsorted_details.len, self.tags.len) = (0, 0, 0);
-            }
-        }
-        let batch = Batch {
-            program: program.clone(),
-            layer_index,
-            records: start..start,
-            first_detail,
-            shading,
-            first_row,
-            depth,
-        };
-        self.close(batch, layer, view);
-    }
-
-    fn close(&mut self, mut batch: Batch, layer: &LayerPlan, view: &View) {
-        if self.unsorted.len > 0 {
-            let order = self.sorter.order(layer.sort, self.unsorted.used(), self.tags.used(), view, None);
-            gather(order.clone(), 1, &mut self.unsorted, &mut self.particles);
-            gather(order, layer.details, &mut self.unsorted_details, &mut self.details);
-            self.tags.len = 0;
-        }
-        batch.records.end =
-            if layer.form.strip().is_some() { self.strip_points.len } else { self.particles.len } as u32;
-        if !batch.records.is_empty() {
-            self.batches.push(batch);
-        }
-    }
-}
-
-/// Multiplies the light of the records, which lets them share a batch of a higher intensity.
-fn dim(records: &mut [Particle], share: f32) {
-    for channel in records.iter_mut().flat_map(|record| &mut record.color[..3]) {
-        *channel = (srgb_from_linear(linear_from_srgb(f32::from(*channel) / 65535.0) * share) * 65535.0 + 0.5) as u16;
     }
 }

@@ -12,11 +12,7 @@ impl<P: Pools> Instance<P> {
     /// How far in front of the camera it is, for sorting it against other effects. Its place is the middle of its
     /// emitters, and the length of the view's `forward` counts as 1.
     pub fn depth(&self, view: &View) -> f32 {
-        let (mut sum, mut count) = (Vec3::ZERO, 0.0_f32);
-        for &emitter in self.program.order.iter().filter(|&&index| self.program.plans[index].emits) {
-            (sum, count) = (sum + Vec3::from(self.emitter_transform(emitter).position), count + 1.0);
-        }
-        (sum / count.max(1.0) - Vec3::from(view.position)).dot(view.forward.into()) + 0.0
+        (self.middle - Vec3::from(view.position)).dot(view.forward.into()) + 0.0
     }
 }
 
@@ -27,8 +23,9 @@ pub struct Entry<'a> {
     /// The places of its program among those given, and of itself.
     pub program: usize,
     place: usize,
-    /// How many layers the programs before its own have.
+    /// How many layers the programs before its own have, and how many its own has.
     pub first_layer: usize,
+    pub layers: usize,
 }
 
 impl Entry<'_> {
@@ -43,6 +40,8 @@ impl Entry<'_> {
 pub struct Counted {
     pub program: Arc<Program>,
     pub instances: usize,
+    pub most_shards: usize,
+    pub has_lights: bool,
     first_layer: usize,
 }
 
@@ -58,16 +57,24 @@ pub fn list<'a>(
         let own = instance.program();
         let program = programs.iter().rposition(|known| Arc::ptr_eq(&known.program, own)).unwrap_or_else(|| {
             let first_layer = programs.last().map_or(0, |last| last.first_layer + last.program.layers().len());
-            programs.push(Counted { program: own.clone(), instances: 0, first_layer });
+            programs.push(Counted {
+                program: own.clone(),
+                instances: 0,
+                most_shards: 1,
+                has_lights: own.has_lights(),
+                first_layer,
+            });
             programs.len() - 1
         });
-        programs[program].instances += 1;
+        let Counted { instances, most_shards, first_layer, .. } = &mut programs[program];
+        (*instances, *most_shards) = (*instances + 1, instance.shards.len().max(*most_shards));
         entries.push(Entry {
             instance,
             depth: instance.depth(view),
             program,
             place,
-            first_layer: programs[program].first_layer,
+            first_layer: *first_layer,
+            layers: own.layers().len(),
         });
     }
     entries.sort_unstable_by(|a, b| b.depth.total_cmp(&a.depth).then((a.program, a.place).cmp(&(b.program, b.place))));

@@ -7,8 +7,7 @@ use super::frames::frame_bits;
 use super::{Detail, Particle, extras};
 use crate::Instance;
 use crate::compile::{Form, LayerPlan, Plan};
-use crate::cpu::{BLOCK, CpuPools, Group, PoolView, Row};
-use crate::instance::Shard;
+use crate::cpu::{BLOCK, Group, PoolView, Row};
 use crate::lanes::*;
 use crate::modules::Drawn;
 use crate::pose::{Quat, Quats, direction};
@@ -44,6 +43,23 @@ pub struct Out<'a> {
 }
 
 impl Out<'_> {
+    /// The room after its first `count` records.
+    #[inline]
+    pub fn after(&mut self, count: usize) -> Out<'_> {
+        let (details, tags) =
+            (&mut self.details[count * self.stride..], self.tags.get_mut(count..).unwrap_or_default());
+        Out { particles: &mut self.particles[count..], details, stride: self.stride, tags }
+    }
+
+    /// Puts these at its start, and returns how many records that is.
+    #[inline]
+    pub fn copy_from(self, (particles, details, tags): (&[Particle], &[Detail], &[Tag])) -> usize {
+        self.particles[..particles.len()].copy_from_slice(particles);
+        self.details[..details.len()].copy_from_slice(details);
+        self.tags[..tags.len()].copy_from_slice(tags);
+        particles.len()
+    }
+
     /// Of the group of records at `start`, keeps those that are `present`, at its front. Returns how many that is.
     #[inline(always)]
     fn close_gaps(&mut self, start: usize, present: u64) -> usize {
@@ -69,25 +85,30 @@ impl Out<'_> {
     }
 }
 
-/// Writes a record for each particle that the layer shows now, in no order. Returns how many.
+/// Writes a record for each particle that the layer shows now, in no order. Returns how many. `first` is the view of the
+/// first shard.
 #[inline]
-pub fn pack_instance(instance: &Instance, plan: &Plan, layer: &LayerPlan, mut out: Out<'_>) -> usize {
-    pack_shards(instance, plan, layer, 0, &instance.shards, &mut out)
+pub fn pack_instance(instance: &Instance, first: &PoolView<'_>, layer: &LayerPlan, mut out: Out<'_>) -> usize {
+    #[cfg(feature = "threads")]
+    if instance.shards.len() > 1 {
+        return pack_shards(instance, first.plan, layer, 0, &instance.shards, &mut out);
+    }
+    with_simd!(instance.shards[0].pools.width, simd => pack(simd, first, layer, 0, &mut out))
 }
 
+#[cfg(feature = "threads")]
 fn pack_shards(
     instance: &Instance,
     plan: &Plan,
     layer: &LayerPlan,
     first: u32,
-    shards: &[Shard<CpuPools>],
+    shards: &[crate::instance::Shard<crate::cpu::CpuPools>],
     out: &mut Out<'_>,
 ) -> usize {
     match shards {
         [shard] => {
             with_simd!(shard.pools.width, simd => pack(simd, &instance.pool_view(shard, plan), layer, first, out))
         }
-        #[cfg(feature = "threads")]
         [_, _, ..] => {
             fn split<T>(records: &mut [T], at: usize) -> (&mut [T], &mut [T]) {
                 records.split_at_mut(at.min(records.len()))

@@ -1,4 +1,6 @@
 //! Putting records in an order that owes nothing to their slots.
+//!
+//! Depths are spread evenly over 32 bits, so that a pass or two over their top bits leaves few records out of place.
 
 use glam::Vec3;
 use motefx_effect::model::Sort;
@@ -7,27 +9,32 @@ use super::buffer::Buffer;
 use super::pack::Tag;
 use super::{Particle, View};
 
+/// The most bits that one pass sorts by.
 const DIGIT_BITS: u32 = 11;
 /// Below this many, clearing the counts costs more than comparing.
-const RADIX_FROM: usize = 256;
+const RADIX_FROM: usize = 20;
+/// The same for a sort by every bit.
+const WHOLE_RADIX_FROM: usize = 256;
 
 /// Each entry holds a key above the index of a record.
 #[derive(Debug, Default)]
 pub struct Sorter {
     entries: Buffer<u64>,
     spare: Buffer<u64>,
+    counts: Buffer<u32>,
 }
 
 impl Sorter {
     pub fn reset(&mut self, count: usize) -> bool {
-        self.entries.reset(count) & self.spare.reset(count)
+        self.entries.reset(count) & self.spare.reset(count) & self.counts.reset(count.min(1) << DIGIT_BITS)
     }
 
     pub fn bytes(&self) -> usize {
-        self.entries.bytes() + self.spare.bytes()
+        self.entries.bytes() + self.spare.bytes() + self.counts.bytes()
     }
 
-    /// The indices of the records, from the first to draw to the last. Those of one `strand` are kept together.
+    /// The indices of the records, from the first to draw to the last. Those of one `strand` are kept together. Ties go by
+    /// age, then by rank, and then by index.
     #[cfg_attr(web_package, inline(never), optimize(speed))]
     pub fn order<'a>(
         &'a mut self,
@@ -37,76 +44,127 @@ impl Sorter {
         view: &View,
         strand: Option<&dyn Fn(&Tag) -> u32>,
     ) -> impl ExactSizeIterator<Item = usize> + Clone + use<'a> {
-        let (mut entries, mut spare) = (&mut self.entries.records[..tags.len()], &mut self.spare.records[..tags.len()]);
+        let (entries, spare) = (&mut self.entries.records[..tags.len()], &mut self.spare.records[..tags.len()]);
         let (eye, forward) = (Vec3::from(view.position), Vec3::from(view.forward));
-        let key = |particle: &Particle, tag: &Tag| match sort {
-            Sort::Depth => {
-                // Flipping the bits so makes the furthest the smallest whole number.
-                let bits = ((Vec3::from(particle.position) - eye).dot(forward) + 0.0).to_bits();
-                if bits >> 31 == 0 { !bits & (u32::MAX >> 1) } else { bits }
+        let nearness = |particle: &Particle| -((Vec3::from(particle.position) - eye).dot(forward) + 0.0);
+        let flip = if sort == Sort::Oldest { u32::MAX } else { 0 };
+        let key = |index: usize, level: usize| match (level, strand) {
+            (0, Some(strand)) => strand(&tags[index]),
+            (0, None) if sort == Sort::Depth => {
+                // Flipping the bits so puts whole numbers in the order of the floats.
+                let bits = nearness(&particles[index]).to_bits();
+                if bits >> 31 == 0 { bits | 1 << 31 } else { !bits }
             }
-            Sort::Oldest => tag.age,
-            Sort::Newest | Sort::None | Sort::Automatic => !tag.age,
+            (0 | 1, _) => !tags[index].age ^ flip,
+            _ => tags[index].rank ^ flip,
         };
-        for (index, (entry, (particle, tag))) in entries.iter_mut().zip(particles.iter().zip(tags)).enumerate() {
-            *entry = u64::from(strand.map_or_else(|| key(particle, tag), |strand| strand(tag))) << 32 | index as u64;
-        }
-        if sort != Sort::None {
-            if entries.len() < RADIX_FROM {
-                entries.sort_unstable();
-            } else {
-                radix_sort(&mut entries, &mut spare);
+        let mut radix = Radix { spare, counts: &mut self.counts.records };
+        if sort == Sort::None || entries.len() < RADIX_FROM {
+            (0..).zip(entries.iter_mut()).for_each(|(index, entry)| *entry = index);
+            if sort != Sort::None {
+                radix.sort_exactly(entries, &key, 0);
             }
-            for ties in entries.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|ties| ties.len() > 1) {
-                order_ties(ties, spare, tags, if sort == Sort::Oldest { u32::MAX } else { 0 });
+        } else {
+            match sort {
+                Sort::Depth => spread(particles.iter().map(nearness), entries),
+                _ => spread((0..tags.len()).map(|index| (key(index, 0) ^ 1 << 31) as i32 as f32), entries),
+            }
+            radix.sort_spread(entries);
+            let mut rest = &mut *entries;
+            while let Some(first) = rest.windows(2).position(|pair| (pair[0] ^ pair[1]) >> 32 == 0) {
+                let count = rest[first..].iter().take_while(|&entry| (entry ^ rest[first]) >> 32 == 0).count();
+                let ties;
+                (ties, rest) = rest[first..].split_at_mut(count);
+                radix.sort_exactly(ties, &key, 0);
             }
         }
         entries.iter().map(|&entry| entry as u32 as usize)
     }
 }
 
-/// Sorts by age and then by rank, with the bits of `flip` turned over. In a flat effect, all depths are ties.
-#[cfg_attr(web_package, optimize(speed))]
-fn order_ties(ties: &mut [u64], spare: &mut [u64], tags: &[Tag], flip: u32) {
-    let keys = |entry: u64| {
-        let tag = &tags[entry as u32 as usize];
-        [!tag.age ^ flip, tag.rank ^ flip]
-    };
-    if ties.len() < RADIX_FROM {
-        return ties.sort_unstable_by_key(|&entry| (keys(entry), entry));
+/// Gives each entry its index, below the place of its value between the least and the most. Near values may tie.
+#[inline(always)]
+fn spread(values: impl Iterator<Item = f32>, entries: &mut [u64]) {
+    let (mut least, mut most) = (f32::INFINITY, f32::NEG_INFINITY);
+    for (entry, value) in entries.iter_mut().zip(values) {
+        *entry = value.to_bits().into();
+        (least, most) = (if value < least { value } else { least }, if value > most { value } else { most });
     }
-    let (count, start) = (ties.len(), ties.as_ptr());
-    let (mut sorted, mut other) = (ties, &mut spare[..count]);
-    for key in [1, 0] {
-        for entry in sorted.iter_mut() {
-            *entry = u64::from(keys(*entry)[key]) << 32 | u64::from(*entry as u32);
-        }
-        radix_sort(&mut sorted, &mut other);
-    }
-    if sorted.as_ptr() != start {
-        other.copy_from_slice(sorted);
+    // If any is infinite, they all tie.
+    let (least, scale) = (f64::from(least), 4e9 / (f64::from(most) - f64::from(least)));
+    for (index, entry) in (0..).zip(entries) {
+        *entry = u64::from(((f64::from(f32::from_bits(*entry as u32)) - least) * scale) as u32) << 32 | index;
     }
 }
 
-/// Sorts by the upper halves, and leaves the result in `entries`, which may be swapped with `spare`.
-#[cfg_attr(web_package, optimize(speed))]
-fn radix_sort<'a>(entries: &mut &'a mut [u64], spare: &mut &'a mut [u64]) {
-    let digit = |entry: u64, pass: usize| (entry >> (32 + pass as u32 * DIGIT_BITS)) as usize & ((1 << DIGIT_BITS) - 1);
-    let mut counts = [[0_u32; 1 << DIGIT_BITS]; 3];
-    for &entry in entries.iter() {
-        (0..3).for_each(|pass| counts[pass][digit(entry, pass)] += 1);
+struct Radix<'a> {
+    spare: &'a mut [u64],
+    counts: &'a mut [u32],
+}
+
+impl Radix<'_> {
+    /// Sorts entries whose keys are spread fairly evenly. However they are bunched, the work is linear.
+    #[cfg_attr(web_package, optimize(speed))]
+    fn sort_spread(&mut self, entries: &mut [u64]) {
+        let size = entries.len().ilog2();
+        match size {
+            ..7 => self.sort_by_top(entries, 1, size + 2),
+            7..19 => self.sort_by_top(entries, 2, (size / 2 + 3).min(DIGIT_BITS)),
+            _ => return self.sort_by_top(entries, 3, DIGIT_BITS),
+        }
+        let (mut moves_left, mut last) = (4 * entries.len() + 1024, 0);
+        for index in 0..entries.len() {
+            let (entry, mut place) = (entries[index], index);
+            if entry >= last {
+                last = entry;
+                continue;
+            }
+            while place > 0 && entries[place - 1] > entry {
+                (entries[place], place) = (entries[place - 1], place - 1);
+            }
+            entries[place] = entry;
+            let Some(left) = moves_left.checked_sub(index - place) else {
+                return self.sort_by_top(entries, 3, DIGIT_BITS);
+            };
+            moves_left = left;
+        }
     }
-    for (pass, places) in counts.iter_mut().enumerate() {
-        if places[digit(entries[0], pass)] as usize == entries.len() {
-            continue;
+
+    /// Sorts by the `key` of each index at this level, and ties by those at the levels after it. Indices must be in order.
+    #[cfg_attr(web_package, optimize(speed))]
+    fn sort_exactly(&mut self, entries: &mut [u64], key: &impl Fn(usize, usize) -> u32, level: usize) {
+        for entry in entries.iter_mut() {
+            *entry = u64::from(key(*entry as u32 as usize, level)) << 32 | u64::from(*entry as u32);
         }
-        places.iter_mut().fold(0, |before, place| before + std::mem::replace(place, before));
-        for &entry in entries.iter() {
-            let place = &mut places[digit(entry, pass)];
-            spare[*place as usize] = entry;
-            *place += 1;
+        if entries.len() < WHOLE_RADIX_FROM {
+            entries.sort_unstable();
+        } else if !entries.is_sorted() {
+            self.sort_by_top(entries, 3, DIGIT_BITS);
         }
-        std::mem::swap(entries, spare);
+        for ties in entries.chunk_by_mut(|a, b| a >> 32 == b >> 32).filter(|ties| ties.len() > 1 && level < 2) {
+            self.sort_exactly(ties, key, level + 1);
+        }
+    }
+
+    /// Sorts by the top `passes` digits of so many `bits`, and keeps the order of ties.
+    #[cfg_attr(web_package, optimize(speed))]
+    fn sort_by_top(&mut self, entries: &mut [u64], passes: u32, bits: u32) {
+        let (mut to, places) = (&mut self.spare[..entries.len()], &mut self.counts[..1 << bits]);
+        let (mut from, mask) = (entries, places.len() - 1);
+        for shift in (1..=passes).rev().map(|digit| 64 - digit * bits) {
+            places.fill(0);
+            from.iter().for_each(|entry| places[(entry >> shift) as usize & mask] += 1);
+            places.iter_mut().fold(0, |before, place| before + std::mem::replace(place, before));
+            for &entry in from.iter() {
+                let place = &mut places[(entry >> shift) as usize & mask];
+                to[*place as usize] = entry;
+                *place += 1;
+            }
+            std::mem::swap(&mut from, &mut to);
+        }
+        if passes % 2 == 1 {
+            to.copy_from_slice(from);
+        }
     }
 }
 
@@ -115,16 +173,33 @@ mod tests {
     use super::*;
 
     #[test]
-    fn any_number_of_ties_go_by_age_and_then_by_rank() {
-        let mut rng = fastrand::Rng::with_seed(1);
-        for (count, most_age, flip) in [(9, 3, 0), (1000, 3, 0), (1000, 1 << 30, u32::MAX), (1000, 1, u32::MAX)] {
-            let tag = |_| Tag { age: rng.u32(..most_age), rank: rng.u32(..1 << 20), ..bytemuck::Zeroable::zeroed() };
-            let tags: Vec<_> = (0..count).map(tag).collect();
-            let mut wanted: Vec<_> = (0..count).collect();
-            wanted.sort_by_key(|&index| (!tags[index].age ^ flip, tags[index].rank ^ flip));
-            let mut ties: Vec<_> = (0..count as u64).map(|index| 7 << 32 | index).collect();
-            order_ties(&mut ties, &mut vec![0; count + 5], &tags, flip);
-            assert_eq!(Vec::from_iter(ties.iter().map(|&entry| entry as u32 as usize)), wanted);
+    fn any_number_of_records_go_by_depth_then_by_age_and_then_by_rank() {
+        let (mut rng, mut sorter) = (fastrand::Rng::with_seed(1), Sorter::default());
+        let depths: [fn(f32) -> f32; 5] = [
+            |even| even * 20.0 - 10.0,
+            |_| 3.0,
+            |even| (even * 5.0).floor(),
+            |even| if even < 0.01 { 1e9 } else { even * 1e3 },
+            |even| if even < 0.1 { f32::INFINITY } else { even },
+        ];
+        for (count, depth) in [2, 19, 20, 127, 128, 3000].into_iter().flat_map(|count| depths.map(|own| (count, own))) {
+            for (sort, most_age) in [(Sort::Depth, 3), (Sort::Oldest, 1 << 30), (Sort::Newest, 50)] {
+                let record = |_| Particle { position: [0.0, 0.0, -depth(rng.f32())], ..Particle::default() };
+                let records: Vec<_> = (0..count).map(record).collect();
+                let tag = |_| Tag { age: rng.u32(..most_age), rank: rng.u32(..9), shard: 0, slot: 0 };
+                let tags: Vec<_> = (0..count).map(tag).collect();
+                let mut wanted: Vec<_> = (0..count).collect();
+                wanted.sort_by(|&a, &b| {
+                    let oldest_first = tags[b].age.cmp(&tags[a].age).then(tags[a].rank.cmp(&tags[b].rank));
+                    match sort {
+                        Sort::Depth => records[a].position[2].total_cmp(&records[b].position[2]).then(oldest_first),
+                        Sort::Oldest => oldest_first.reverse(),
+                        _ => oldest_first,
+                    }
+                });
+                assert!(sorter.reset(count));
+                assert!(sorter.order(sort, &records, &tags, &View::default(), None).eq(wanted), "{count} by {sort:?}");
+            }
         }
     }
 }

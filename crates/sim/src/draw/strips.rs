@@ -6,7 +6,7 @@ use motefx_effect::model::Frame;
 use super::pack::Tag;
 use super::{Detail, Particle, StripPoint};
 use crate::Instance;
-use crate::compile::{BeamPlan, Form, LayerPlan, Plan, StripPlan};
+use crate::compile::{BeamPlan, Form, LayerPlan, StripPlan};
 use crate::cpu::{PoolView, Row};
 use crate::lanes::*;
 use crate::pose::{Quat, direction};
@@ -22,7 +22,7 @@ const POINTS_IN_CACHE: usize = 512;
 /// Each point has the layer's details too, from those of its head if that has any. Returns how many points that made.
 pub fn build<'a>(
     instance: &Instance,
-    plan: &Plan,
+    &first: &PoolView<'_>,
     layer: &LayerPlan,
     strand: Option<usize>,
     heads: impl Iterator<Item = (&'a Particle, &'a Tag, &'a [Detail])>,
@@ -30,7 +30,7 @@ pub fn build<'a>(
     details: &mut [Detail],
 ) -> usize {
     let Some(strip) = layer.form.strip() else { return 0 };
-    let first = instance.pool_view(&instance.shards[0], plan);
+    let plan = first.plan;
     let frames = layer.flipbook.as_ref().map_or(0, |flipbook| flipbook.frames);
     // Until the strips are shaped, each point's `u` holds its place along its strip.
     let point = |head: &Particle| StripPoint {

@@ -143,5 +143,6 @@ impl<P: Pools> Instance<P> {
             }
             shard.scheduler.present(&self.program, &self.input, &self.pose.moved(-self.input.origin), moment);
         }
+        self.find_middle();
     }
 }

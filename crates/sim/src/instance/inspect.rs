@@ -92,6 +92,12 @@ impl Instance {
         pool_view
     }
 
+    /// How many slots the emitter at this place has that there may be something to draw of.
+    #[inline]
+    pub(crate) fn slots_in_use(&self, emitter: usize) -> usize {
+        self.shown_tick().map_or(0, |_| self.shards.iter().map(|shard| shard.pools.heads[emitter].len).sum())
+    }
+
     fn count(&self, plan: &Plan) -> usize {
         let in_shard = |shard: &Shard<CpuPools>| {
             let pool_view = self.pool_view(shard, plan);
@@ -139,6 +145,10 @@ impl Instance {
     /// They are found a tick at a time, so one can come up to a tick before it is drawn. A seek has none.
     pub fn events(&self) -> &[Event] {
         &self.shards[0].pools.events
+    }
+
+    pub(crate) fn ignore_events(&mut self, ignores: bool) {
+        self.shards[0].pools.ignores_events = ignores;
     }
 
     /// How many events of the last advance did not fit.

@@ -77,6 +77,8 @@ pub struct Instance<P = CpuPools> {
     /// Whether the pools were filled with another seed. They are still shown, but cannot be played on from.
     reseeded: bool,
     pose: Pose,
+    /// The middle of its emitters in the world, at the last advance or seek.
+    pub(crate) middle: glam::Vec3,
     /// The pose at the end of the last tick.
     tick_pose: Pose,
     /// The moment and the pose that the game gave when that tick was run.
@@ -95,7 +97,7 @@ impl<P: Pools> Instance<P> {
     pub(crate) fn from_pools(program: &Arc<Program>, pools: impl IntoIterator<Item = P>) -> Self {
         let most_requests = if program.plans.iter().any(|plan| plan.budget > 0) { MOST_REQUESTS } else { 0 };
         let shard = |pools| Shard { scheduler: Scheduler::new(program, most_requests), pools };
-        Self {
+        let mut instance = Self {
             program: program.clone(),
             shards: pools.into_iter().map(shard).collect(),
             input: Input::new(program, most_requests),
@@ -106,6 +108,7 @@ impl<P: Pools> Instance<P> {
             pure: false,
             reseeded: false,
             pose: Pose::IDENTITY,
+            middle: glam::Vec3::ZERO,
             tick_pose: Pose::IDENTITY,
             last_pose: (Time::ZERO, Pose::IDENTITY),
             teleported: false,
@@ -114,7 +117,9 @@ impl<P: Pools> Instance<P> {
             refusal: None,
             last_tick_steps: 0,
             steps_per_thread: u64::MAX,
-        }
+        };
+        instance.find_middle();
+        instance
     }
 
     /// The program that it plays.

@@ -17,7 +17,7 @@ const PARTICLES_PER_THREAD: usize = 32_768;
 pub struct Options {
     /// Spreads the particles over up to this many threads, with the same result. Other threads are used only while
     /// there is enough work to gain by them. It needs the `threads` feature, and is ignored for an instance that reports
-    /// events or has a cap on a sub-emitter's child.
+    /// events or has a cap on a sub-emitter's child. A [`Manager`](crate::Manager) also shares its effects out among them.
     pub threads: usize,
     /// The fewest particles that are worth a thread. Without it that is 32,768.
     pub particles_per_thread: Option<usize>,

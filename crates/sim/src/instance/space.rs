@@ -61,6 +61,15 @@ impl<P: Pools> Instance<P> {
         self.pose
     }
 
+    pub(super) fn find_middle(&mut self) {
+        let (mut sum, mut count) = (Vec3::ZERO, 0.0_f32);
+        for &index in self.program.order.iter().filter(|&&index| self.program.plans[index].emits) {
+            sum += self.shards[0].scheduler.emitters[index].current.spaces.world_from_emitter.position;
+            count += 1.0;
+        }
+        self.middle = sum / count.max(1.0);
+    }
+
     fn move_to(&mut self, pose: Pose) {
         self.pure &= pose == self.pose;
         self.pose = pose;
@@ -104,5 +113,6 @@ impl<P: Pools> Instance<P> {
         for shard in &mut self.shards {
             shard.scheduler.set_origin(&self.program, origin, shift, &mut shard.pools);
         }
+        self.find_middle();
     }
 }

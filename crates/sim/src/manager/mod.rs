@@ -24,6 +24,7 @@ use crate::instance::{Instance, Options};
 use crate::play::{CheckedCollider, GameCollider};
 use crate::random::GOLDEN;
 use crate::time::{Time, UNITS_PER_SECOND};
+use crate::workers::{job_size, share_out, threads_for};
 
 /// The most instances that one manager holds, playing or idle.
 const MOST_INSTANCES: usize = 1 << 16;
@@ -82,7 +83,8 @@ impl Manager {
         Self::default()
     }
 
-    /// A manager whose instances are all made with these options.
+    /// A manager whose instances are all made with these options. With [`Options::threads`] it also shares its effects
+    /// out among that many threads, with the same result.
     pub fn with_options(options: &Options) -> Self {
         Self { options: options.clone(), ..Self::default() }
     }
@@ -95,10 +97,12 @@ impl Manager {
 
     /// Sizes `data` for all that has been preloaded, so that [`Self::fill`] need not allocate either. It is left empty.
     pub fn reserve_draw_data(&self, data: &mut DrawData) {
+        let threads = data.set_threads(self.options.threads);
         let idle = self.pools.iter().flat_map(|pool| &pool.idle);
         let all = idle.chain(self.iter().map(|(_, playing)| &playing.instance));
         data.fill(all.filter(|instance| !instance.is_on_gpu()), &View::default());
         data.retain(|_| false);
+        data.set_threads(threads);
     }
 
     /// Removes every play of an effect, and frees its instances.
@@ -228,7 +232,8 @@ impl Manager {
         self.events.clear();
         self.cues.clear();
         let (seconds, quality) = (playing::time_in_range(seconds), self.quality());
-        playing_in(&mut self.slots).for_each(|playing| playing.tick_clock(seconds, viewers, quality));
+        let threads = threads_for(self.slots.len() - self.free_slots.len(), self.options.threads);
+        for_each_playing(&mut self.slots, threads, &|playing| playing.tick_clock(seconds, viewers, quality));
         if let Some(budget) = self.budget {
             let all = self.slots.iter().filter_map(|slot| slot.playing.as_ref());
             self.shares.divide(budget, all.filter(|playing| playing.is_in_view()));
@@ -236,18 +241,15 @@ impl Manager {
                 playing.instance.set_density(self.shares.density(playing.settings.priority));
             }
         }
-        for playing in playing_in(&mut self.slots).filter(|playing| playing.is_in_view()) {
-            playing.instance.set_checked_colliders(self.colliders.iter().copied());
-        }
-        let backlog = self.iter().map(|(_, playing)| playing.backlog()).fold(0, u64::saturating_add);
+        let backlog = self.iter().map(|(_, playing)| playing.backlog).fold(0, u64::saturating_add);
         self.catch_up_pace = if backlog == 0 { 0 } else { self.catch_up_pace.max(backlog.div_ceil(CATCH_UP_UPDATES)) };
         let mut allowance = self.catch_up_pace.max(CATCH_UP_STEPS);
+        playing_in(&mut self.slots).for_each(|playing| playing.take_turn(&mut allowance));
+        for_each_playing(&mut self.slots, threads, &|playing| playing.simulate(&self.colliders));
         for index in 0..self.slots.len() {
             let Slot { generation, playing: Some(playing) } = &mut self.slots[index] else { continue };
             let handle = Handle { slot: index as u32, generation: *generation };
-            let runs = !playing.settings.paused && !playing.is_finished();
-            let has_finished = playing.simulate(handle, &mut allowance, &mut self.events);
-            self.cues.extend(playing.take_cues(runs).take(MOST_CUES).map(|cue| (handle, cue)));
+            let has_finished = playing.report(handle, &mut self.events, &mut self.cues);
             if has_finished {
                 self.events.push(ManagerEvent::Finished(handle));
                 if !playing.settings.keep {
@@ -277,11 +279,12 @@ impl Manager {
     }
 
     /// Fills `data` with one draw list for the effects on any of these layers, as [`DrawData::fill`] does with
-    /// [particle scroll](DrawData::set_particle_scroll) on.
+    /// [particle scroll](DrawData::set_particle_scroll) on, and with the manager's threads.
     pub fn fill(&self, data: &mut DrawData, view: &View, layers: u32) {
-        let before = data.set_particle_scroll(true);
+        let (scroll, threads) = (data.set_particle_scroll(true), data.set_threads(self.options.threads));
         data.fill(self.shown(layers), view);
-        data.set_particle_scroll(before);
+        data.set_particle_scroll(scroll);
+        data.set_threads(threads);
     }
 
     /// The place of a program's pool, which is added if there is none.
@@ -321,6 +324,11 @@ impl Manager {
         let pool = self.pool_of(playing.instance.program());
         self.pools[pool].idle.push(playing.instance);
     }
+}
+
+fn for_each_playing(slots: &mut [Slot], threads: usize, work: &(dyn Fn(&mut Playing) + Sync)) {
+    let jobs = slots.chunks_mut(job_size(slots.len(), threads));
+    share_out(&mut vec![(); threads], jobs, |(), slots| playing_in(slots).for_each(work));
 }
 
 fn playing_in(slots: &mut [Slot]) -> impl Iterator<Item = &mut Playing> {

@@ -2,12 +2,13 @@
 
 use glam::Vec3;
 
+use super::MOST_CUES;
 use super::play::{Handle, ManagerEvent, Play};
 use super::viewer::{RecentPlaces, Viewer};
 use crate::compile::CueEvent;
 use crate::error::PlayError;
 use crate::instance::Instance;
-use crate::play::{CueWindow, EmitFrom};
+use crate::play::{CheckedCollider, CueWindow, EmitFrom};
 use crate::pose::Transform;
 use crate::time::{Flicks, MAX_TIME};
 
@@ -26,6 +27,16 @@ enum State {
         begun: bool,
     },
     Shown,
+}
+
+#[derive(Debug, Default)]
+struct News {
+    /// Whether it has a refusal or an event from being advanced.
+    from_advance: bool,
+    refused_seek: Option<PlayError>,
+    /// Whether its clock ran, if it has cues.
+    has_run: bool,
+    has_finished: bool,
 }
 
 /// One effect that a [`Manager`](crate::Manager) is playing. Its verbs are those of an [`Instance`].
@@ -47,11 +58,17 @@ pub struct Playing {
     /// [`Instance::reach`], unless a parameter has changed since.
     reach: Option<f32>,
     pub(super) places: RecentPlaces,
+    /// About how many steps it still needs before it can be shown, and how many it may take in this update.
+    pub(super) backlog: u64,
+    allowance: u64,
+    /// What this update has to tell the game, which threads cannot do in order.
+    news: News,
 }
 
 impl Playing {
     /// The instance must be as new, and already have the seed and the transform of `settings`.
-    pub(super) fn new(instance: Instance, settings: Play) -> Self {
+    pub(super) fn new(mut instance: Instance, settings: Play) -> Self {
+        instance.ignore_events(false);
         let mut playing = Self {
             end: instance.latest_end(),
             instance,
@@ -64,6 +81,9 @@ impl Playing {
             finished: false,
             reach: None,
             places: RecentPlaces::at(settings.transform.position.into(), 0.0),
+            backlog: 0,
+            allowance: 0,
+            news: News::default(),
         };
         playing.set_speed(settings.speed);
         playing
@@ -148,6 +168,12 @@ impl Playing {
         self.settings.max_distance = distance;
     }
 
+    /// Says whether the game wants its deaths and collisions, if the manager has room for events. It does at first.
+    /// Without them it costs less.
+    pub fn set_reports_events(&mut self, reports: bool) {
+        self.instance.ignore_events(!reports);
+    }
+
     /// As [`Instance::emit`]. The effect is not culled until those particles are gone, since a seek would lose them.
     pub fn emit(&mut self, emitter: usize, count: u32) -> Result<(), PlayError> {
         self.emit_with(|instance| instance.emit(emitter, count))
@@ -214,6 +240,7 @@ impl Playing {
     /// Plays another program from here on, in an instance that is as new.
     pub(super) fn replace(&mut self, mut instance: Instance) {
         instance.copy_input(&self.instance);
+        instance.ignore_events(self.instance.shards[0].pools.ignores_events);
         instance.set_stop_time(self.stopped_at);
         (self.end, self.reach) = (instance.latest_end(), None);
         self.instance = instance;
@@ -224,6 +251,7 @@ impl Playing {
 
     /// Moves its clock on, and decides whether it is simulated and in what detail. No viewers cull nothing.
     pub(super) fn tick_clock(&mut self, seconds: f64, viewers: &[Viewer], quality: f32) {
+        let backlog = std::mem::take(&mut self.backlog);
         if self.finished {
             return;
         }
@@ -243,14 +271,11 @@ impl Playing {
             (true, State::New | State::Culled) => State::Seeking { time: self.time, begun: false },
             (true, state @ (State::Seeking { .. } | State::Shown)) => state,
         };
-    }
-
-    /// The cues that its clock has passed since this was last asked. Unless it `runs`, they wait.
-    pub(super) fn take_cues(&mut self, runs: bool) -> impl Iterator<Item = CueEvent> {
-        if runs {
-            self.cue_window.play_to(Flicks::from_seconds(self.time));
-        }
-        self.instance.cues_in(if runs { self.cue_window } else { CueWindow::default() })
+        self.backlog = match self.state {
+            State::Seeking { begun: false, .. } if backlog > 0 => backlog,
+            State::Seeking { time, .. } => self.instance.seek_cost(time),
+            State::New | State::Culled | State::Shown => 0,
+        };
     }
 
     fn is_seen(&mut self, viewers: &[Viewer]) -> bool {
@@ -270,39 +295,62 @@ impl Playing {
         self.state != State::Culled && !self.finished
     }
 
-    /// About how many steps it still needs before it can be shown.
-    pub(super) fn backlog(&self) -> u64 {
-        if let State::Seeking { time, .. } = self.state { self.instance.seek_cost(time) } else { 0 }
+    /// Takes the steps of any seek from what this update has `left` for those.
+    pub(super) fn take_turn(&mut self, left: &mut u64) {
+        if let State::Seeking { .. } = self.state {
+            // Its cost is only an estimate, so a seek that seems to fit is given all that is left.
+            self.allowance = *left;
+            *left -= self.backlog.max(1).min(*left);
+        }
     }
 
-    /// Brings the instance to the clock, taking any steps of a seek from `allowance`. Returns whether it has just finished.
-    pub(super) fn simulate(&mut self, handle: Handle, allowance: &mut u64, events: &mut Vec<ManagerEvent>) -> bool {
+    /// Brings the instance to the clock, as far as its turn allows.
+    pub(super) fn simulate(&mut self, colliders: &[CheckedCollider]) {
         if self.finished {
-            return false;
+            return;
         }
-        let refused = |instance: &Instance| instance.refusal().map(|why| ManagerEvent::Refused(handle, why));
-        if let (State::Seeking { time, begun }, 1..) = (self.state, *allowance) {
-            let steps = self.backlog().clamp(1, *allowance);
-            // Its cost is only an estimate, so a seek that seems to fit is given all that is left.
-            let done = match begun {
-                true => self.instance.continue_seek(time, *allowance),
-                false => self.instance.seek_within(time, *allowance),
-            };
+        if self.is_in_view() {
+            self.instance.set_checked_colliders(colliders.iter().copied());
+        }
+        if let (State::Seeking { time, begun }, work @ 1..) = (self.state, self.allowance) {
+            let done =
+                if begun { self.instance.continue_seek(time, work) } else { self.instance.seek_within(time, work) };
             self.state = if done { State::Shown } else { State::Seeking { time, begun: true } };
-            *allowance -= steps;
-            events.extend(refused(&self.instance));
+            self.news.refused_seek = self.instance.refusal();
         }
         if self.state == State::Shown {
             self.instance.advance_to(self.time);
-            events.extend(self.instance.events().iter().map(|&event| ManagerEvent::Particle(handle, event)));
-            events.extend(refused(&self.instance));
+            self.news.from_advance = !self.instance.events().is_empty() || self.instance.refusal().is_some();
         }
         self.finished = match (self.end, self.state) {
             (None, _) => false,
             (Some(_), State::Shown) => self.instance.is_finished(),
             (Some(end), State::New | State::Culled | State::Seeking { .. }) => self.time > end,
         };
-        self.finished
+        if !self.settings.paused {
+            self.cue_window.play_to(Flicks::from_seconds(self.time));
+            self.news.has_run = !self.instance.program().cue_names().is_empty();
+        }
+        self.news.has_finished = self.finished;
+    }
+
+    /// Adds what happened in this update, but for its finishing. Returns whether it has just finished.
+    pub(super) fn report(
+        &mut self,
+        handle: Handle,
+        events: &mut Vec<ManagerEvent>,
+        cues: &mut Vec<(Handle, CueEvent)>,
+    ) -> bool {
+        let News { from_advance, refused_seek, has_run, has_finished } = std::mem::take(&mut self.news);
+        events.extend(refused_seek.map(|why| ManagerEvent::Refused(handle, why)));
+        if from_advance {
+            events.extend(self.instance.events().iter().map(|&event| ManagerEvent::Particle(handle, event)));
+            events.extend(self.instance.refusal().map(|why| ManagerEvent::Refused(handle, why)));
+        }
+        if has_run {
+            cues.extend(self.instance.cues_in(self.cue_window).take(MOST_CUES).map(|cue| (handle, cue)));
+        }
+        has_finished
     }
 }
 

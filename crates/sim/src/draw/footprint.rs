@@ -1,0 +1,92 @@
+//! Where a layer's records are in the picture.
+
+use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
+
+use super::{Detail, Particle, Shading, View};
+use crate::compile::{Form, Geometry, Layer, LayerPlan, billboard_reach};
+
+/// A rectangle around something, as each kind of projection shows it: perspective, and then parallel.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Footprint(pub [[Vec2; 2]; 2]);
+
+/// A view's place, and what takes the world's X, Y and Z to its right, its up and its depth.
+#[derive(Clone, Copy)]
+pub struct Eye {
+    position: Vec4,
+    axes: [Vec4; 3],
+}
+
+/// How far a vertex can be from its record.
+pub struct Reach {
+    per_size: f32,
+    margin: f32,
+    /// A share of the distance across all the records.
+    bulge: f32,
+}
+
+impl Eye {
+    pub fn new(view: &View) -> Self {
+        let forward = Vec3::from(view.forward).normalize_or(Vec3::NEG_Z);
+        // Worlds are upright, so this keeps the rectangles tight.
+        let right = forward.cross(Vec3::Y).normalize_or(Vec3::X);
+        let up = right.cross(forward);
+        let axes = [0, 1, 2].map(|axis| Vec4::new(right[axis], up[axis], forward[axis], 0.0));
+        Self { position: Vec3::from(view.position).extend(0.0), axes }
+    }
+}
+
+impl Reach {
+    /// That of a layer whose records have these details. `margin` is what its material adds.
+    pub fn new(layer: &Layer, plan: &LayerPlan, shading: &Shading, details: &[Detail], margin: f32) -> Self {
+        if let Some(strip) = plan.form.strip() {
+            // A whole width leaves room for mitred corners.
+            return Self { per_size: 1.0 + strip.pivot.abs(), margin, bulge: strip.bulge() };
+        }
+        let (mut velocity, mut scale) = (Vec4::ZERO, if details.is_empty() { Vec4::ONE } else { Vec4::ZERO });
+        for detail in details.iter().step_by(plan.details.max(1)) {
+            let [first, second]: [[f32; 4]; 2] = bytemuck::cast(*detail);
+            (velocity, scale) = (velocity.max(Vec4::from(first).abs()), scale.max(Vec4::from(second).abs()));
+        }
+        let streak = velocity.xyz().length() * shading.stretch;
+        let (per_size, streak) = match (&layer.geometry, &plan.form) {
+            (Geometry::Billboard { pivot, corners, .. }, _) => {
+                let [across, up] = billboard_reach(pivot, corners);
+                (Vec2::new(scale.x * across, scale.y / shading.aspect * up).length(), streak * up)
+            }
+            (Geometry::Ring { radius, .. }, _) | (_, Form::Solid { radius, .. }) => {
+                (scale.xyz().max_element() * radius, 0.0)
+            }
+            _ => (0.0, streak),
+        };
+        Self { per_size, margin: margin + streak, bulge: 0.0 }
+    }
+}
+
+impl Footprint {
+    pub const EVERYWHERE: Self = Self([[Vec2::NEG_INFINITY, Vec2::INFINITY]; 2]);
+
+    /// That of some records. They may be strip points, which also begin with a position and a size.
+    pub fn of(records: &[Particle], reach: &Reach, eye: &Eye) -> Self {
+        let (mut low, mut high) = (Vec4::INFINITY, Vec4::NEG_INFINITY);
+        for record in records {
+            let offset = Vec4::from(bytemuck::cast::<_, [[f32; 4]; 2]>(*record)[0]) - eye.position;
+            let seen = offset.xxxx() * eye.axes[0] + offset.yyyy() * eye.axes[1] + offset.zzzz() * eye.axes[2];
+            let radius = offset.wwww().abs() * reach.per_size;
+            (low, high) = (low.min(seen - radius), high.max(seen + radius));
+        }
+        let margin = reach.margin + reach.bulge * (high - low).xyz().length();
+        let (low, high) = (low - margin, high + margin);
+        if !(low + high).is_finite() {
+            return Self::EVERYWHERE;
+        }
+        let sides = Vec4::new(low.x, low.y, high.x, high.y);
+        let (near, far) = (sides / low.z, sides / high.z);
+        let perspective = match (low.z > 0.0, high.z > 0.0) {
+            (true, _) => [near.min(far).xy(), near.max(far).zw()],
+            (false, true) => Self::EVERYWHERE.0[0],
+            (false, false) => [Vec2::INFINITY, Vec2::NEG_INFINITY],
+        };
+        Self([perspective, [low.xy(), high.xy()]])
+    }
+}

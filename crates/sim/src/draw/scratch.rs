@@ -1,0 +1,74 @@
+//! Where one thread keeps records until they are sorted, or made into strips.
+
+use super::buffer::Buffer;
+use super::pack::{Out, Tag, pack_instance};
+use super::parts::Sources;
+use super::sort::Sorter;
+use super::{Detail, Particle, StripPoint, View, strips};
+use crate::Instance;
+use crate::compile::{Form, LayerPlan};
+
+#[derive(Debug, Default)]
+pub struct Scratch {
+    records: Buffer<Particle>,
+    details: Buffer<Detail>,
+    tags: Buffer<Tag>,
+    sorter: Sorter,
+}
+
+impl Scratch {
+    /// Returns false if there is no memory for so many.
+    pub fn reset(&mut self, records: usize, details: usize) -> bool {
+        self.records.reset(records)
+            && self.details.reset(details)
+            && self.tags.reset(records)
+            && self.sorter.reset(records)
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(self) + self.records.bytes() + self.details.bytes() + self.tags.bytes() + self.sorter.bytes()
+    }
+
+    /// All its room, for records that each have `stride` details.
+    pub fn out(&mut self, stride: usize) -> Out<'_> {
+        let details = if stride > 0 { &mut self.details.records[..] } else { &mut [] };
+        Out { particles: &mut self.records.records, details, stride, tags: &mut self.tags.records }
+    }
+
+    /// Copies as many records as `records` holds there, in the layer's order, and their details likewise.
+    pub fn write_sorted(&mut self, layer: &LayerPlan, view: &View, records: &mut [Particle], details: &mut [Detail]) {
+        let (unsorted, stride) = (&self.records.records[..records.len()], layer.details);
+        let order = self.sorter.order(layer.sort, unsorted, &self.tags.records[..records.len()], view, None);
+        records.iter_mut().zip(order.clone()).for_each(|(record, index)| *record = unsorted[index]);
+        if stride == 1 {
+            details.iter_mut().zip(order).for_each(|(detail, index)| *detail = self.details.records[index]);
+        } else if stride > 1 {
+            let runs = details.chunks_exact_mut(stride).zip(order);
+            runs.for_each(|(run, index)| run.copy_from_slice(&self.details.records[index * stride..][..stride]));
+        }
+    }
+
+    /// Writes the strips of the layer at this place in an instance's program. Returns how many points they have.
+    pub fn write_strips(
+        &mut self,
+        sources: &Sources<'_>,
+        instance: &Instance,
+        layer: usize,
+        points: &mut [StripPoint],
+        details: &mut [Detail],
+    ) -> usize {
+        let program = instance.program();
+        let (plan, layer) = (&program.plans[program.layers()[layer].emitter], &program.layer_plans[layer]);
+        let (pool_view, stride) = (instance.pool_view(&instance.shards[0], plan), layer.particle_details());
+        let count = pack_instance(instance, &pool_view, layer, self.out(stride));
+        let (records, tags) = (&self.records.records[..count], &self.tags.records[..count]);
+        let column = plan.parent_strand().filter(|_| matches!(layer.form, Form::Ribbon(_)));
+        let of_parent = column.map(|column| move |tag: &Tag| tag.read(instance, plan, column));
+        let order =
+            self.sorter.order(layer.sort, records, tags, sources.view, of_parent.as_ref().map(|read| read as _));
+        let heads =
+            order.map(|index| (&records[index], &tags[index], &self.details.records[index * stride..][..stride]));
+        let strand = plan.columns.strand.filter(|_| !sources.unbroken_ribbons || plan.is_child);
+        strips::build(instance, &pool_view, layer, strand, heads, points, details)
+    }
+}

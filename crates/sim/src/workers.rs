@@ -1,0 +1,31 @@
+//! Sharing jobs out among threads.
+
+/// The fewest instances for which waking other threads pays.
+const FEWEST_INSTANCES: usize = 32;
+
+/// How many of the `allowed` threads to use for work on this many instances.
+pub fn threads_for(instances: usize, allowed: usize) -> usize {
+    if cfg!(feature = "threads") && instances >= FEWEST_INSTANCES { allowed.clamp(1, 64) } else { 1 }
+}
+
+/// How many of `count` things to put in each job, so that threads finish together and seldom wait for the next.
+pub fn job_size(count: usize, threads: usize) -> usize {
+    count.div_ceil(if threads > 1 { 16 * threads } else { 1 }).max(1)
+}
+
+/// Does every job. Each of the `workers` is what one thread needs for itself, and takes the next job when it is free.
+pub fn share_out<W: Send, J>(workers: &mut [W], jobs: impl Iterator<Item = J> + Send, work: impl Fn(&mut W, J) + Sync) {
+    match workers {
+        #[cfg(feature = "threads")]
+        [_, _, ..] => {
+            use rayon::prelude::*;
+            let jobs = std::sync::Mutex::new(jobs);
+            let next = || jobs.lock().ok()?.next();
+            workers
+                .par_iter_mut()
+                .with_max_len(1)
+                .for_each(|own| std::iter::from_fn(next).for_each(|job| work(own, job)));
+        }
+        _ => jobs.for_each(|job| work(&mut workers[0], job)),
+    }
+}
