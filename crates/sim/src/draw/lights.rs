@@ -10,7 +10,7 @@ use crate::Instance;
 use crate::compile::{LightPlan, Plan};
 use crate::cpu::PoolView;
 use crate::lanes::*;
-use crate::play::{EmitterState, Pools};
+use crate::play::EmitterState;
 use crate::random::uniform;
 use crate::time::Time;
 use crate::values::Slot;
@@ -86,7 +86,7 @@ impl Oldest {
     }
 }
 
-impl<P: Pools> Instance<P> {
+impl Instance {
     /// Gives each light that is on. `find` offers the carriers of the light at some place among an emitter's.
     pub(crate) fn lights_with(&self, find: &mut dyn FnMut(&Plan, usize, &mut Oldest), visit: &mut dyn FnMut(Light)) {
         for (plan, state) in self.program.plans.iter().zip(&self.shards[0].scheduler.emitters) {

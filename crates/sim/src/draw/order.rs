@@ -5,10 +5,9 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::View;
-use crate::play::Pools;
 use crate::{Instance, Program};
 
-impl<P: Pools> Instance<P> {
+impl Instance {
     /// How far in front of the camera it is, for sorting it against other effects. Its place is the middle of its
     /// emitters, and the length of the view's `forward` counts as 1.
     pub fn depth(&self, view: &View) -> f32 {

@@ -102,7 +102,7 @@ fn pack_shards(
     plan: &Plan,
     layer: &LayerPlan,
     first: u32,
-    shards: &[crate::instance::Shard<crate::cpu::CpuPools>],
+    shards: &[crate::instance::Shard],
     out: &mut Out<'_>,
 ) -> usize {
     match shards {

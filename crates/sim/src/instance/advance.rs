@@ -5,7 +5,7 @@ use crate::play::{Pools, Tick, Ticks};
 use crate::pose::Pose;
 use crate::time::{Flicks, MAX_TIME, TickNumber};
 
-impl<P: Pools> Instance<P> {
+impl Instance {
     /// Plays on by any step. One that is negative or not a number counts as 0. However long the step, it costs no more
     /// than a seek, and what would have been born and gone within it is skipped. See [`Self::refusal`] for a step
     /// or a prewarm that would take too long.
@@ -98,7 +98,7 @@ impl<P: Pools> Instance<P> {
         let (program, input, from) = (&*self.program, &self.input, self.tick_pose.moved(-self.input.origin));
         let to = pose.moved(-input.origin);
         let (timebase, count) = (&program.timebase, last - done);
-        let run_shard = |shard: &mut Shard<P>| {
+        let run_shard = |shard: &mut Shard| {
             let (mut work, mut before) = (0, from);
             for nth in 1..=count {
                 let (number, after) = (done + nth, from.towards(&to, nth as f32 / count as f32));

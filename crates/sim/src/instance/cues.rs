@@ -5,7 +5,7 @@ use crate::compile::CueEvent;
 use crate::play::{CueWindow, Pools};
 use crate::time::Time;
 
-impl<P: Pools> Instance<P> {
+impl Instance {
     /// The cues that the last advance played through, in order of time. Each comes once, however long or short the
     /// steps are. A seek has none, and a cue just where it lands comes with the next step.
     ///

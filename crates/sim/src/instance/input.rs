@@ -6,11 +6,11 @@ use motefx_effect::model::ParameterKind;
 use super::{Instance, Progress};
 use crate::compile::Plan;
 use crate::error::{MOST_REQUESTS, PlayError};
-use crate::play::{CheckedCollider, EmitFrom, GameCollider, Pools, Request};
+use crate::play::{CheckedCollider, EmitFrom, GameCollider, Request};
 use crate::pose::{Pose, Transform};
 use crate::time::{Flicks, Time};
 
-impl<P: Pools> Instance<P> {
+impl Instance {
     /// Replaces the file's seed. From the next advance or seek, it is as if the instance had always had this one.
     pub fn set_seed(&mut self, seed: u32) {
         self.reseeded |= std::mem::replace(&mut self.input.seed, seed) != seed;

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::{Instance, Shard};
 use crate::compile::Plan;
-use crate::cpu::{CpuPools, Event, PoolView};
+use crate::cpu::{Event, PoolView};
 use crate::lanes::*;
 use crate::time::Time;
 
@@ -79,7 +79,7 @@ impl ParticleState {
 impl Instance {
     /// An emitter's pool in one shard, to be looked at now.
     #[inline]
-    pub(crate) fn pool_view<'a>(&'a self, shard: &'a Shard<CpuPools>, plan: &'a Plan) -> PoolView<'a> {
+    pub(crate) fn pool_view<'a>(&'a self, shard: &'a Shard, plan: &'a Plan) -> PoolView<'a> {
         let (timebase, shown) = (&self.program.timebase, self.shown_tick());
         let (end, pool) =
             shown.map_or((self.moment(), (0, &[][..])), |tick| (timebase.end_of(tick), shard.pools.rows(plan)));
@@ -99,7 +99,7 @@ impl Instance {
     }
 
     fn count(&self, plan: &Plan) -> usize {
-        let in_shard = |shard: &Shard<CpuPools>| {
+        let in_shard = |shard: &Shard| {
             let pool_view = self.pool_view(shard, plan);
             with_simd!(shard.pools.width, simd => kernel!(simd, {
                 let mut count = 0;
@@ -124,7 +124,7 @@ impl Instance {
         if let Some(device) = &self.shards[0].pools.device {
             return self.has_finished_emitting() && device.is_surely_empty();
         }
-        let is_empty = |shard: &Shard<CpuPools>| shard.pools.heads.iter().all(|head| head.len == 0);
+        let is_empty = |shard: &Shard| shard.pools.heads.iter().all(|head| head.len == 0);
         self.has_finished_emitting() && self.shards.iter().all(is_empty)
     }
 
@@ -158,9 +158,8 @@ impl Instance {
 
     /// All the memory that it holds, in bytes.
     pub fn allocated_bytes(&self) -> usize {
-        let in_shard = |shard: &Shard<CpuPools>| {
-            size_of_val(shard) + shard.pools.allocated_bytes() + shard.scheduler.allocated_bytes()
-        };
+        let in_shard =
+            |shard: &Shard| size_of_val(shard) + shard.pools.allocated_bytes() + shard.scheduler.allocated_bytes();
         let requests = self.input.requests.capacity() * size_of::<crate::play::Request>();
         size_of_val(self)
             + size_of_val(&self.input.parameters[..])

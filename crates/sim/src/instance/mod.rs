@@ -30,9 +30,9 @@ pub const SEEK_LIMIT: u64 = 1 << 32;
 
 /// A share of an instance's particles. Particles do not act on each other, so shards never need to meet.
 #[derive(Debug)]
-pub struct Shard<P> {
+pub struct Shard {
     pub scheduler: Scheduler,
-    pub pools: P,
+    pub pools: CpuPools,
 }
 
 /// How far the pools have been simulated.
@@ -60,12 +60,10 @@ struct Trial {
 /// It shows nothing until it is first advanced, so a game can place it before a prewarmed effect fills in. The
 /// simulation runs to the end of the tick that holds the present time, and drawing goes back from there to the exact
 /// time. So what a game sets takes hold at the next tick.
-///
-/// Write it as plain `Instance`. Its type parameter is private to MoteFX.
 #[derive(Debug)]
-pub struct Instance<P = CpuPools> {
+pub struct Instance {
     pub(crate) program: Arc<Program>,
-    pub(crate) shards: Vec<Shard<P>>,
+    pub(crate) shards: Vec<Shard>,
     input: Input,
     progress: Progress,
     time: Flicks,
@@ -93,8 +91,8 @@ pub struct Instance<P = CpuPools> {
     steps_per_thread: u64,
 }
 
-impl<P: Pools> Instance<P> {
-    pub(crate) fn from_pools(program: &Arc<Program>, pools: impl IntoIterator<Item = P>) -> Self {
+impl Instance {
+    pub(crate) fn from_pools(program: &Arc<Program>, pools: impl IntoIterator<Item = CpuPools>) -> Self {
         let most_requests = if program.plans.iter().any(|plan| plan.budget > 0) { MOST_REQUESTS } else { 0 };
         let shard = |pools| Shard { scheduler: Scheduler::new(program, most_requests), pools };
         let mut instance = Self {
@@ -160,7 +158,7 @@ impl<P: Pools> Instance<P> {
 
     /// Takes over another instance's input, and goes to where it is.
     #[cfg(feature = "gpu")]
-    pub(crate) fn follow<Other: Pools>(&mut self, other: &Instance<Other>) {
+    pub(crate) fn follow(&mut self, other: &Self) {
         self.input.parameters.clone_from(&other.input.parameters);
         self.input.colliders.clone_from(&other.input.colliders);
         self.copy_points(other);

@@ -5,9 +5,8 @@ use std::sync::Arc;
 use super::Instance;
 use crate::error::PlayError;
 use crate::modules::{GamePoint, PointList};
-use crate::play::Pools;
 
-impl<P: Pools> Instance<P> {
+impl Instance {
     /// Replaces the points that emitters with `launch.points` emit from. With none, they emit from their shapes again.
     ///
     /// Of a long list it takes [`MOST_GAME_POINTS`](crate::MOST_GAME_POINTS), spread evenly through it. It allocates only
@@ -28,7 +27,7 @@ impl<P: Pools> Instance<P> {
         self.input.points.as_ref().map(|list| [list.radius, list.speed])
     }
 
-    pub(super) fn copy_points<Other>(&mut self, other: &Instance<Other>) {
+    pub(super) fn copy_points(&mut self, other: &Self) {
         if let (Some(list), Some(given)) = (self.points_mut(), &other.input.points) {
             list.set(&given.points);
         }

@@ -3,11 +3,10 @@
 use motefx_effect::model::ParameterKind;
 
 use super::{Instance, Progress};
-use crate::play::Pools;
 use crate::pose::Pose;
 use crate::time::Time;
 
-impl<P: Pools> Instance<P> {
+impl Instance {
     /// Makes it as it was when new, with no allocation.
     pub(crate) fn reset(&mut self) {
         self.restart();

@@ -10,7 +10,7 @@ const FEW_TICKS: i64 = 64;
 /// A seek that may or may not be past the limit is given this part of it, to show which.
 const TRIAL_PART: u64 = 32;
 
-impl<P: Pools> Instance<P> {
+impl Instance {
     /// Jumps to `time`, in either direction, and shows just what playing there would with the input as it is now. It
     /// costs the same wherever it lands. A time outside 0 to [`MAX_TIME`](crate::MAX_TIME) becomes the nearer of those,
     /// and one that is not a number becomes 0. See [`Self::refusal`] for a seek that would take too long.

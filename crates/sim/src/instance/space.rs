@@ -7,13 +7,13 @@ use glam::Vec3;
 
 use super::Instance;
 use crate::error::PlayError;
-use crate::play::{Pools, Request};
+use crate::play::Request;
 use crate::pose::{Pose, Transform};
 
 /// How far an effect may be from the origin that it is simulated about, in metres along any axis.
 const FARTHEST_FROM_ORIGIN: f32 = 1024.0;
 
-impl<P: Pools> Instance<P> {
+impl Instance {
     /// Moves the effect there over the next advance, with births spread along the way.
     pub fn set_transform(&mut self, transform: Transform) -> Result<(), PlayError> {
         Pose::checked(transform).map(|pose| self.move_to(pose)).ok_or(PlayError::BadTransform)
