@@ -155,8 +155,11 @@ def toon_flame_4x4() -> Array:
             body = np.maximum(body, (left - rise**1.15) * (0.45 + 1.25 * width))
         eaten = bite(u / 3.2, y / 6.5 - 0.24 * t) * smooth(-0.4, 0.2, body)
         depth = body + (0.05 + 0.17 * t) * eaten - t**2 * (1.25 - 0.95 * above)
-        alpha = smooth(0.0, 0.07, depth) * smooth(0.98, 0.85, y)
-        frames.append(grey(alpha, 0.2 + 0.95 * unit(depth) ** 0.8))
+        # A soft, hot foot lets overlapping tongues merge into one fire.
+        low = smooth(foot + 0.25, foot - 0.3, y)
+        alpha = smooth(0.0, 0.07 + 0.75 * low, depth) * smooth(0.98, 0.85, y)
+        heat = 0.2 + 0.95 * unit(depth) ** 0.8 + 0.55 * low * (1 - t)
+        frames.append(grey(alpha, heat))
     return sheet(frames, 4)
 
 
@@ -221,3 +224,15 @@ def gust() -> Array:
         t = unit((x - tail) / (head - tail))
         depth = np.maximum(depth, width * np.sin(np.pi * t**2) - abs(y - at))
     return _hot(smooth(0, 0.08, depth), 0.2 + 2.2 * depth)
+
+
+@texture()
+def blast_ring() -> Array:
+    """A round front that swells and thins, with spikes trailing inwards; erode it."""
+    radius, angle = polar(320)
+    turn = angle / TAU
+    swell = smooth(-1.8, 1.5, Noise(870, (256,), 4, 1.4)(turn))
+    spikes = smooth(0.0, 2.6, Noise(871, (1024,), 34, 0.6)(turn))
+    inward = (0.93 - radius) / (0.035 + 0.1 * swell + 0.3 * spikes * swell)
+    body = unit(1 - inward) * smooth(0.94, 0.925, radius)
+    return _hot(body**0.8 * (0.55 + 0.45 * swell), 0.15 + body**3 * swell)

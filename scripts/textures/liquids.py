@@ -4,16 +4,17 @@ from itertools import pairwise
 
 import numpy as np
 
-from canvas import Array, bell, blur, grey, plane, sheet, smooth, unit
+from canvas import Array, Value, bell, blur, grey, plane, sheet, smooth, unit
 from noise import Noise, cell_distances
 from pen import Pen, Point, heading
 from texture import texture
 
 
-def _glossy(cover: Array, depth: float, rounding: float = 1.1) -> Array:
+def _glossy(cover: Array, depth: float, rounding: float = 1.1, folds: Value = 0.0) -> Array:
     """Round off a flat shape, and shade it as liquid that is `depth` pixels deep."""
     alpha = smooth(0.36, 0.58, blur(cover, rounding))
     height = 0.55 * blur(alpha, 0.45 * depth) + 0.45 * blur(alpha, 1.3 * depth)
+    height *= 1 + folds * height
     down, right = np.gradient(height * depth * 2.6)
     facing = (0.75 * down + 0.55 * right) / np.sqrt(1 + down**2 + right**2)
     shine = smooth(0.3, 0.5, facing) * smooth(0.45, 0.7, height)
@@ -72,7 +73,9 @@ def _torn(seed: int, origin: Point, tips: list[Point], closed: bool) -> Array:
         )
         hole = 1.3 * t**0.8 - 0.3 + 0.25 * out
         solid = smooth(-0.04, 0.04, nearest / second - hole)
-        frames.append(_glossy(np.maximum(film.field() * solid, jets.field()), 2.2, 0.8))
+        cover = np.maximum(film.field() * solid, jets.field())
+        folds = 0.3 * blur(smooth(0.45, 1.0, nearest / second), 1.3) - 0.2
+        frames.append(_glossy(cover, 2.2, 0.8, 1.5 * folds))
     return sheet(frames, 4)
 
 
@@ -117,7 +120,8 @@ def splats_2x2() -> Array:
             at = heading(rng.random()) * rng.uniform(0.42, 0.88)
             drops.line([at, at * 0.98], 0.022 + 0.05 * rng.random() ** 4)
         merged = smooth(0.35, 0.55, blur(pool.field(), 2.0))
-        cells.append(_glossy(np.maximum(merged, drops.field()), 3.2))
+        folds = 0.12 * Noise(seed, (224, 224), 5, 2.2).values
+        cells.append(_glossy(np.maximum(merged, drops.field()), 3.2, folds=folds))
     return sheet(cells, 2)
 
 

@@ -108,7 +108,7 @@ def glass_cracks_2x2() -> Array:
         cracks = lines.field()
         cells.append(
             stack(
-                grey(0.55 * np.roll(cracks, (2, 1), (0, 1)), 0.25),
+                grey(1.6 * blur(np.roll(cracks, (2, 1), (0, 1)), 0.8), 0.12),
                 grey(np.maximum(cracks, facets.field())),
                 grey(powder * smooth(0.19, 0.12, rim)),
                 grey(0.9 * smooth(0.07, 0.06, rim), 0.08),
