@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 
+use crate::language::tr;
+
 /// What a file dialog is to ask for.
 #[derive(Clone)]
 pub struct FileRequest {
@@ -58,18 +60,18 @@ pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 pub(crate) fn system(window: &(impl HasWindowHandle + HasDisplayHandle)) -> Chooser {
     let parented = rfd::FileDialog::new().set_parent(window);
     Arc::new(move |request| {
-        let mut dialog = parented.clone().set_title(request.title);
+        let mut dialog = parented.clone().set_title(tr(request.title));
         if let Some(folder) = request.folder.as_ref().filter(|folder| folder.is_dir()) {
             dialog = dialog.set_directory(folder);
         }
         if request.wants_folder {
             return dialog.pick_folder();
         }
-        let dialog = dialog.add_filter(request.filter.0, &request.filter.1);
+        let dialog = dialog.add_filter(tr(request.filter.0), &request.filter.1);
         match &request.save_as {
             Some(name) => dialog.set_file_name(name).save_file(),
             None if cfg!(target_os = "macos") => dialog.pick_file(),
-            None => dialog.add_filter("All files", &["*"]).pick_file(),
+            None => dialog.add_filter(tr("All files"), &["*"]).pick_file(),
         }
     })
 }

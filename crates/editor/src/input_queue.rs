@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use egui::{Context, Event, Key, Plugin, Pos2, RawInput, Ui};
+use egui::{Context, Event, ImeEvent, Key, Plugin, Pos2, RawInput, Ui};
 
 use crate::commands::Command;
 
@@ -22,6 +22,8 @@ pub struct InputQueue {
     settling: u32,
     /// Whether a field or a pop-up had the keyboard when the last pass ended, so that letters are no shortcuts.
     typing: bool,
+    /// Whether an input method has text that is not yet confirmed.
+    composing: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -115,12 +117,24 @@ impl Plugin for InputQueue {
     }
 
     fn input_hook(&mut self, _: &Context, input: &mut RawInput) {
-        self.waiting.extend(input.events.drain(..));
+        for event in input.events.drain(..) {
+            match &event {
+                Event::Ime(ImeEvent::Preedit { text, .. }) => self.composing = !text.is_empty(),
+                Event::Ime(ImeEvent::Commit(_)) | Event::PointerButton { .. } | Event::WindowFocused(false) => {
+                    self.composing = false
+                }
+                // Some systems also report the keys that an input method has used, such as the Enter that confirms.
+                Event::Key { pressed: true, .. } if self.composing => continue,
+                _ => {}
+            }
+            self.waiting.push_back(event);
+        }
         input.events = self.next_batch();
     }
 
     fn on_end_pass(&mut self, ui: &mut Ui) {
         self.typing = ui.ctx().text_edit_focused() || ui.ctx().any_popup_open();
+        self.composing &= ui.ctx().text_edit_focused() || !self.waiting.is_empty();
         if !self.waiting.is_empty() {
             ui.ctx().request_repaint();
         }

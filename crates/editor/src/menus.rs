@@ -35,11 +35,11 @@ const PLAYBACK: Menu = &[
     &[TogglePlay, ToggleLoop],
     &[Restart, GoToEnd, StepBack, StepForward, PreviousKey, NextKey],
     &[AddSound, ChooseSound, ToggleSound],
-    &[ToggleGraph],
+    &[FocusKeys, ToggleGraph],
 ];
 const VIEW: Menu = &[
     &[FrameAll, ViewFront, ViewSide, ViewTop, ToggleProjection, SaveCamera, TogglePixelArt],
-    &[SelectTool, MoveTool, RotateTool, ScaleTool, ToggleGizmos, ToggleGrid],
+    &[SelectTool, MoveTool, RotateTool, ScaleTool, FocusHandles, ToggleGizmos, ToggleGrid],
     &[ToggleEmitters, ToggleInspector, ToggleTimeline, ResetLayout],
     &[ZoomIn, ZoomOut, ZoomReset],
 ];

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::viewport::ViewSettings;
-use crate::language::tr;
+use crate::language::{Language, tr};
 
 const MOST_RECENT: usize = 12;
 const MOST_VIEWS: usize = 256;
@@ -21,6 +21,8 @@ pub struct Settings {
     saved_in_2d: Vec<PathBuf>,
     pub layout: Layout,
     pub scale: f32,
+    /// Without one, it is the system's.
+    pub language: Option<Language>,
     /// The window's size, before `scale`.
     pub window: [f32; 2],
     pub maximised: bool,
@@ -59,6 +61,7 @@ impl Default for Settings {
             saved_in_2d: Vec::new(),
             layout: Layout::default(),
             scale: 1.0,
+            language: None,
             window: [1440.0, 900.0],
             maximised: false,
             folds: BTreeSet::new(),

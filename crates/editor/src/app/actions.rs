@@ -11,6 +11,7 @@ use crate::language::tr;
 use crate::logging;
 use crate::requests::Request;
 use crate::settings::{Layout, SCALES};
+use crate::widgets::FocusTarget;
 use crate::workspace::Question;
 
 impl Editor {
@@ -128,6 +129,14 @@ impl Editor {
             EffectSettings => {
                 layout.inspector.shown = true;
                 self.tab_mut().document.selection.select([]);
+            }
+            FocusKeys => {
+                (layout.timeline.shown, layout.graph.shown) = (true, false);
+                FocusTarget::Keys.ask(&self.ctx);
+            }
+            FocusHandles => {
+                self.panels.viewport.settings.gizmos = true;
+                FocusTarget::Handles.ask(&self.ctx);
             }
             TogglePixelArt => {
                 let document = &mut self.workspace.tab_mut().document;

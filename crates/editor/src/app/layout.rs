@@ -56,7 +56,13 @@ impl Editor {
         let (is_enabled, is_ticked) = (&|command| self.is_enabled(command), &|command| self.is_on(command));
         let top = Panel::top("menus").resizable(false).exact_size(TOP_HEIGHT).frame(frame).show(ui, |ui| {
             let (rect, tab) = (ui.max_rect(), self.tab());
-            let menus = MenuBar { document: &tab.document, recent: &self.settings.recent, is_enabled, is_ticked };
+            let menus = MenuBar {
+                document: &tab.document,
+                recent: &self.settings.recent,
+                language: (self.settings.language, &self.language),
+                is_enabled,
+                is_ticked,
+            };
             let (start, choice) = menus.ui(ui, &mut requests);
             (choice, tabs::bar(ui, rect.with_min_x(start), self.workspace.tabs(), tab.id, is_enabled, &mut requests))
         });
@@ -65,6 +71,7 @@ impl Editor {
         match choice {
             Some(MenuChoice::OpenFile(path)) => self.open(&path),
             Some(MenuChoice::OpenPreset(preset)) => self.workspace.open_copy(&preset.effect, None),
+            Some(MenuChoice::Language(chosen)) => self.choose_language(chosen),
             Some(MenuChoice::Undo(steps)) => (0..steps).for_each(|_| self.tab_mut().document.undo()),
             None => {}
         }

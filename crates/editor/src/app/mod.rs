@@ -22,7 +22,7 @@ use crate::gesture::Gesture;
 use crate::graphics::Graphics;
 use crate::host::Host;
 use crate::input_queue::InputQueue;
-use crate::language::tr;
+use crate::language::{Language, LanguageSelection, tr};
 use crate::requests::Requests;
 use crate::settings::Settings;
 use crate::sound::SoundPlayer;
@@ -39,6 +39,7 @@ pub struct Editor {
     graphics: Graphics,
     pub(crate) requests: Requests,
     settings: Settings,
+    language: LanguageSelection,
     workspace: Workspace,
     panels: Panels,
     dialogs: Dialogs,
@@ -59,6 +60,8 @@ impl Editor {
         let (settings, damage) = Settings::load(&host.folder);
         damage.into_iter().for_each(|message| requests.warning(message));
         ctx.set_zoom_factor(settings.scale);
+        let mut language = LanguageSelection::new(&host.locales, host.fonts.clone());
+        language.choose(ctx, settings.language).unwrap_or_else(|why| requests.warning(why));
         let mut editor = Self {
             ctx: ctx.clone(),
             graphics: Graphics::new(ctx, gpu, &host.device_lost, &mut requests),
@@ -66,6 +69,7 @@ impl Editor {
             panels: Panels::new(Viewport::new(ctx, gpu, settings.view.clone(), host.picture_wait)),
             window: WindowState::new(&settings),
             settings,
+            language,
             workspace: Workspace::new(ctx, host.recovery_folder()),
             dialogs: Dialogs::default(),
             file_dialog: None,
@@ -129,6 +133,13 @@ impl Editor {
         self.dialogs.depth() > 0 || self.file_dialog.is_some()
     }
 
+    /// With none, it follows the system's.
+    fn choose_language(&mut self, chosen: Option<Language>) {
+        self.settings.language = chosen;
+        self.language.choose(&self.ctx, chosen).unwrap_or_else(|why| self.requests.warning(why));
+        self.save_settings();
+    }
+
     fn save_settings(&mut self) {
         self.settings.view = self.panels.viewport.settings.clone();
         if let Err(why) = self.settings.save(&self.host.folder) {
@@ -148,6 +159,7 @@ impl Editor {
 impl eframe::App for Editor {
     /// Runs even while the window is minimised.
     fn logic(&mut self, ctx: &Context, frame: &mut eframe::Frame) {
+        self.language.shown().make_current();
         if self.host.device_lost.get().is_some() {
             // No prompt could be drawn. The autosaves stay, for the next start to offer.
             self.workspace.report_changes();

@@ -112,9 +112,9 @@ impl FolderBrowser {
         ui.spacing_mut().item_spacing.y = 4.0;
         if listed.is_empty() {
             ui.weak(if folder.entries.is_empty() {
-                "This holds no effect that can be imported."
+                tr("This holds no effect that can be imported.")
             } else {
-                "No effect matches"
+                tr("No effect matches")
             });
         }
         folder.faults.iter().for_each(|fault| _ = ui.colored_label(theme::WARNING, fault));
@@ -182,9 +182,9 @@ impl Dialog for FolderBrowser {
                     opens |= self.body(ui, context, body, &folder);
                     let usable = self.selected.filter(|&index| !matches!(self.previews[index], Some(Err(_))));
                     chosen = usable.map(|index| folder.entries[index].path.clone());
-                    hint = format!(
-                        "{} found. Point at an effect to play it, and double-click to open it.",
-                        folder.entries.len()
+                    hint = tr!(
+                        "{count} found. Point at an effect to play it, and double-click to open it.",
+                        count = folder.entries.len()
                     );
                 }
             }

@@ -11,13 +11,16 @@ use crate::menus;
 use crate::workspace::Question;
 use crate::{theme, widgets};
 
-const POINTER: [(&str, &str); 6] = [
+const POINTER: [(&str, &str); 9] = [
     ("Change a number", "Drag it, or click and type"),
     ("Change it finely", "Shift+drag"),
     ("Cancel a drag", "Escape"),
     ("Select several emitters", "Ctrl+click, Shift+click"),
-    ("Reorder emitters or modules", "Drag"),
+    ("Reorder emitters or modules", "Drag them"),
     ("Reset a setting", "Right-click its name"),
+    ("Next key or handle", "Tab"),
+    ("Move a key or a handle", "Arrows, with Shift or Alt"),
+    ("Add a key after this one", "Insert, or I"),
 ];
 
 pub fn about(adapter: &str, settings_folder: &Path) -> Question {
@@ -42,7 +45,7 @@ fn list(ui: &mut Ui, title: &str, lines: impl Iterator<Item = (&'static str, Str
         widgets::paint_line(
             ui,
             rect.with_max_x(keys.left() - 4.0),
-            tr(label).trim_end_matches('…'),
+            crate::language::tr_command(label).trim_end_matches('…'),
             theme::body(),
             theme::TEXT,
         );
@@ -68,7 +71,7 @@ impl Dialog for Shortcuts {
                     }
                     list(
                         &mut columns[2],
-                        "Pointer",
+                        "Pointer and keys",
                         POINTER.into_iter().map(|(label, how)| (label, tr(how).to_owned())),
                     );
                 });

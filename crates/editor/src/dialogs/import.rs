@@ -81,8 +81,9 @@ pub fn notes(ui: &mut Ui, report: &[Note]) {
     let mut report: Vec<_> = report.iter().collect();
     report.sort_by_key(|note| Reverse(note.impact));
     for note in report {
-        let heading = widgets::sentence_case(&note.kind.to_string());
-        let heading = note.emitter.as_ref().map_or(heading.clone(), |emitter| format!("{heading} in {emitter}"));
+        let heading = tr(&widgets::sentence_case(&note.kind.to_string())).to_owned();
+        let heading =
+            note.emitter.as_ref().map_or(heading.clone(), |emitter| tr!("{heading} in {emitter}", heading, emitter));
         let color = if note.impact == Impact::Harmless { theme::TEXT_WEAK } else { theme::WARNING };
         ui.label(egui::RichText::new(heading).small().color(color));
         ui.add_space(-3.0);

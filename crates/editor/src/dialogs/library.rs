@@ -56,7 +56,7 @@ impl Library {
             "" => self.category.as_ref().is_none_or(|category| *category == preset.category),
             query => widgets::matches_search(
                 query,
-                &format!("{} {} {}", preset.title, preset.category, preset.effect.description),
+                &format!("{} {} {} {}", preset.title, preset.category, tr(&preset.category), preset.effect.description),
             ),
         });
         listed.cloned().collect()
@@ -140,8 +140,9 @@ impl Library {
             line.add_enabled_ui(preset.is_some() || action == Choice::Close, button).inner.clicked()
         });
         let action = clicked.last().map(|(action, _)| action);
-        let text = preset
-            .map_or("Point at a preset to play it, and double-click to open it.", |preset| &preset.effect.description);
+        let text = preset.map_or(tr("Point at a preset to play it, and double-click to open it."), |preset| {
+            &preset.effect.description
+        });
         widgets::paint_line(
             ui,
             rect.with_max_x(line.min_rect().left() - theme::PADDING),

@@ -11,7 +11,7 @@ use motefx_effect::model::{Group, ModuleKind, Parameter, Part};
 use super::{Action, Dialog, DialogContext, Outcome};
 use crate::commands::Command;
 use crate::edits::templates;
-use crate::language::tr;
+use crate::language::{tr, tr_choice, tr_command};
 use crate::menus;
 use crate::widgets::{self, matches_search, sentence_case};
 use crate::{presets, theme};
@@ -90,11 +90,13 @@ pub fn modules(corner: Option<Pos2>) -> Picker {
 pub fn nodes(corner: Option<Pos2>, parameters: &[Parameter]) -> Picker {
     let named = parameters.iter().filter_map(|parameter| {
         let action = Action::AddNode(Box::new(crate::graph::edits::parameter_node(parameter)?));
-        Some(entry("Parameters", &parameter.name, "The value that a game gives this named parameter.", action))
+        let doc = "The value that a game gives this named parameter.";
+        Some(Entry { label: parameter.name.clone(), ..entry("Parameters", &parameter.name, doc, action) })
     });
     let types = NODE_TYPES.iter().filter_map(|NodeType { variant, .. }| {
         let action = Action::AddNode(Box::new(Node::new(variant.tag, "")?));
-        Some(entry(variant.section, &crate::graph::title(variant.tag), variant.doc, action))
+        let name = crate::graph::title(variant.tag);
+        Some(Entry { label: tr_choice(&name).into(), ..entry(variant.section, &name, variant.doc, action) })
     });
     Picker::new(corner, "Find a node", types.chain(named).collect())
 }
@@ -114,6 +116,7 @@ pub fn palette(ctx: &Context, is_enabled: impl Fn(Command) -> bool) -> Picker {
             menu.iter().copied().flatten().filter(|&&command| command != Command::Palette && is_enabled(command));
         entries.extend(commands.map(|&command| Entry {
             shortcut: command.shortcut_text(ctx),
+            label: tr_command(command.label()).into(),
             ..entry(title, command.label(), "", Action::Run(command))
         }));
     }

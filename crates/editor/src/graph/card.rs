@@ -13,7 +13,7 @@ use super::wires::{Pin, TITLE, color_of, rect_of};
 use super::{GraphPanel, edits};
 use crate::commands::Command::*;
 use crate::edits::textures::short_name;
-use crate::language::tr;
+use crate::language::{tr, tr_choice};
 use crate::requests::Requests;
 use crate::widgets::{self, NumberField, sentence_case};
 use crate::{menus, theme, timeline};
@@ -49,9 +49,16 @@ impl GraphPanel {
             title.shrink2(vec2(theme::GAP + 2.0, 0.0)),
             if canvas.analysis.acts[index] { theme::TEXT_STRONG } else { theme::TEXT_WEAK },
         );
-        let used = widgets::paint_line(ui, line, if is_named { &name } else { &kind }, theme::strong(), strength);
+        let used =
+            widgets::paint_line(ui, line, if is_named { &name } else { tr_choice(&kind) }, theme::strong(), strength);
         if is_named {
-            widgets::paint_line(ui, line.with_min_x(line.left() + used + 6.0), &kind, theme::small(), theme::TEXT_WEAK);
+            widgets::paint_line(
+                ui,
+                line.with_min_x(line.left() + used + 6.0),
+                tr_choice(&kind),
+                theme::small(),
+                theme::TEXT_WEAK,
+            );
         }
         let picture =
             Rect::from_center_size(rect.center_top() + vec2(0.0, (TITLE + NODE_HEAD) / 2.0), Vec2::splat(PREVIEW));
@@ -158,20 +165,19 @@ fn input_row(ui: &mut Ui, canvas: &mut Canvas, (index, place): (usize, usize), r
     let node = &mut canvas.graph.nodes[index];
     let (socket, name) = (node.node_type().sockets[place], node.label());
     let (column, field) = row.split_left_right_at_x(row.left() + LABEL_WIDTH - theme::GAP);
-    let title = super::title(socket.name());
+    let title = tr(&super::title(socket.name())).to_owned();
     widgets::paint_line(ui, column, &title, theme::small(), theme::TEXT);
     ui.interact(column, id.with("label"), Sense::hover()).on_hover_text(tr(socket.doc()));
 
     let (input, label) = (&mut node.inputs_mut()[place], tr!("{title} of {name}", title, name));
-    let note =
-        match &*input {
-            Input::Link(_) => Some(input.target().map_or_else(
-                || socket.implied().map_or(String::new(), super::title),
-                |(_, parts)| parts.to_uppercase(),
-            )),
-            Input::Image(image) => Some(short_name(image).map_or_else(|| image.to_string(), sentence_case)),
-            _ => None,
-        };
+    let note = match &*input {
+        Input::Link(_) => Some(input.target().map_or_else(
+            || socket.implied().map_or(String::new(), |tag| tr_choice(&super::title(tag)).to_owned()),
+            |(_, parts)| parts.to_uppercase(),
+        )),
+        Input::Image(image) => Some(short_name(image).map_or_else(|| image.to_string(), sentence_case)),
+        _ => None,
+    };
     if let Some(note) = note {
         widgets::paint_line(ui, field.shrink2(vec2(6.0, 0.0)), &note, theme::small(), theme::TEXT_WEAK);
         return;

@@ -105,7 +105,8 @@ impl GraphPanel {
 
     /// Adds a node where the user asked for one.
     pub fn add(&mut self, node: Node, document: &mut Document) -> Result<String, String> {
-        let label = tr!("Add {name}", name = tr(&widgets::sentence_case(node.tag())).to_lowercase());
+        let label =
+            tr!("Add {name}", name = crate::language::tr_choice(&widgets::sentence_case(node.tag())).to_lowercase());
         let graph = Site::of(document).and_then(|site| site.graph_mut(&mut document.effect));
         let index = edits::add(graph.ok_or("The material has no graph.")?, node, self.target.0, self.target.1.take())?;
         (self.selected, self.has_focus) = ([index].into(), true);

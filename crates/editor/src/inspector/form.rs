@@ -14,7 +14,7 @@ use super::row::Row;
 use super::unused::UnusedRows;
 use crate::edits::fields::{change_type, field_key, type_key, with_field};
 use crate::edits::links::can_link;
-use crate::language::tr;
+use crate::language::{tr, tr_choice};
 use crate::requests::Requests;
 use crate::theme;
 use crate::thumbnails::TextureThumbnails;
@@ -234,10 +234,11 @@ impl Form<'_> {
 
 /// A menu of a choice's variants. Returns the one that was clicked.
 fn choose(row: &mut Row, choice: &dyn Choice) -> Option<&'static str> {
-    let button = row.dropdown(tr(&sentence_case(choice.selected())));
+    let button = row.dropdown(tr_choice(&sentence_case(choice.selected())));
     let menu = widgets::dropdown_menu(&button, |ui| {
         let clicked = choice.variants().iter().filter(|variant| {
-            let item = widgets::menu_item(ui, &sentence_case(variant.tag), "", variant.tag == choice.selected());
+            let item =
+                widgets::name_item(ui, tr_choice(&sentence_case(variant.tag)), "", variant.tag == choice.selected());
             item.on_hover_text(tr(variant.doc)).clicked()
         });
         clicked.last().map(|variant| variant.tag)

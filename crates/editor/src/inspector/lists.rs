@@ -7,7 +7,7 @@ use super::asset::display_name;
 use super::form::{Form, infos};
 use super::row::Row;
 use crate::edits::fields::{field_key, with_field};
-use crate::language::tr;
+use crate::language::{tr, tr_choice};
 use crate::widgets::{self, sentence_case};
 use crate::{icons, theme};
 
@@ -27,7 +27,7 @@ fn summary(record: &mut dyn Record, words: &mut Vec<String>) {
         _ if !info.always_saved => {}
         Param::Text(text) => words.push(text.clone()),
         Param::Asset(asset) => words.push(display_name(asset)),
-        Param::Choice(choice) => words.push(sentence_case(choice.selected())),
+        Param::Choice(choice) => words.push(tr_choice(&sentence_case(choice.selected())).to_owned()),
         Param::Integer(number) => words.push(number.to_string()),
         Param::Numbers([number]) => words.push(format!("{number} {}", info.unit.symbol).trim().to_owned()),
         _ => {}

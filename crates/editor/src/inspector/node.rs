@@ -7,7 +7,7 @@ use super::unused::UnusedRows;
 use super::{FileWanted, Inspected, Inspector};
 use crate::edits::fields::node_key;
 use crate::graph::{self, Site};
-use crate::language::tr;
+use crate::language::{tr, tr_choice};
 use crate::requests::Requests;
 use crate::timeline::Clocks;
 use crate::{theme, widgets};
@@ -23,7 +23,7 @@ impl Inspector {
         let Inspected { tab, document, playback, loader, folds, .. } = shown;
         let before = site.graph(&document.effect)?.nodes.get(index)?.clone();
         ui.spacing_mut().item_spacing.y = 0.0;
-        widgets::title_bar(ui, &tr!("{name} node", name = tr(&graph::title(before.tag()))));
+        widgets::title_bar(ui, &tr!("{name} node", name = tr_choice(&graph::title(before.tag()))));
         egui::Frame::NONE.inner_margin(theme::PADDING as i8).show(ui, |ui| ui.weak(tr(before.node_type().variant.doc)));
         let mut form = Form {
             query: "",

@@ -98,7 +98,7 @@ pub fn shortcuts(ui: &mut Ui) -> Option<&'static str> {
     let rect = widgets::full_row(ui, theme::CONTROL + 2.0).translate(vec2(0.0, -3.0)).shrink2(vec2(6.0, 1.0));
     let titles = EMITTER.iter().filter(|section| section.open).map(|section| section.title);
     let texts: Vec<_> = titles
-        .map(|title| (title, ui.painter().layout_no_wrap(title.into(), theme::small(), Color32::PLACEHOLDER)))
+        .map(|title| (title, ui.painter().layout_no_wrap(tr(title).into(), theme::small(), Color32::PLACEHOLDER)))
         .collect();
     let spare = (rect.width() - texts.iter().map(|(_, text)| text.size().x).sum::<f32>()) / texts.len() as f32;
     let (mut left, mut clicked) = (rect.left(), None);
@@ -106,7 +106,7 @@ pub fn shortcuts(ui: &mut Ui) -> Option<&'static str> {
         let place = rect.with_min_x(left).with_max_x(left + text.size().x + spare.min(theme::ROW));
         left = place.right();
         let button = ui.interact(place, Id::unique(("go to", title)), Sense::CLICK);
-        button.widget_info(|| WidgetInfo::labeled(Role::Link, true, tr!("Go to {title}", title)));
+        button.widget_info(|| WidgetInfo::labeled(Role::Link, true, tr!("Go to {title}", title = tr(title))));
         widgets::paint_state(ui, &button, Color32::TRANSPARENT);
         let color = if button.hovered() { theme::TEXT_STRONG } else { theme::TEXT_WEAK };
         ui.painter().galley(place.center() - text.size() / 2.0, text, color);

@@ -4,12 +4,16 @@
 //! straight to egui is wrapped in [`tr`], and text with values in it is made by `tr!`. Ids and saved settings use the
 //! English, so they do not change with the language.
 
+mod selection;
+
 use std::cell::Cell;
 use std::collections::HashMap;
 use std::fmt::{Display, Write};
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
+
+pub use self::selection::{FontSource, LanguageSelection, system_fonts};
 
 /// A language that the interface can be shown in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -25,7 +29,8 @@ pub enum Language {
     Japanese,
 }
 
-type Catalogue = HashMap<String, String>;
+/// The translations in each context. Most are in the one with no name.
+type Catalogue = HashMap<String, HashMap<String, String>>;
 
 static CHINESE: LazyLock<Catalogue> = LazyLock::new(|| read(include_bytes!("../../locales/zh_CN.po")));
 static JAPANESE: LazyLock<Catalogue> = LazyLock::new(|| read(include_bytes!("../../locales/ja.po")));
@@ -59,12 +64,31 @@ fn read(po: &[u8]) -> Catalogue {
     let parsed = polib::po_file::parse_from_reader(po).inspect_err(|why| log::error!("a catalogue is broken: {why}"));
     let messages = parsed.iter().flat_map(|catalogue| catalogue.messages());
     let finished = messages.filter(|message| message.is_translated() && !message.is_fuzzy());
-    finished.filter_map(|message| Some((message.msgid().to_owned(), message.msgstr().ok()?.to_owned()))).collect()
+    let mut catalogue = Catalogue::new();
+    for message in finished {
+        let context = catalogue.entry(message.msgctxt().unwrap_or_default().to_owned()).or_default();
+        context.extend(message.msgstr().map(|text| (message.msgid().to_owned(), text.to_owned())));
+    }
+    catalogue
 }
 
 /// `text` in the current language, or as it is if the catalogue lacks it.
 pub fn tr(text: &str) -> &str {
-    Language::current().catalogue().and_then(|catalogue| catalogue.get(text)).map_or(text, String::as_str)
+    translation("", text).unwrap_or(text)
+}
+
+/// The name of a choice or a node. A few differ from the same English elsewhere, as the blend "Add" does from the button.
+pub fn tr_choice(text: &str) -> &str {
+    translation("choice", text).unwrap_or_else(|| tr(text))
+}
+
+/// The name of a command, which is a verb where the same English elsewhere may be a noun.
+pub fn tr_command(text: &str) -> &str {
+    translation("command", text).unwrap_or_else(|| tr(text))
+}
+
+fn translation(context: &str, text: &str) -> Option<&'static str> {
+    Some(Language::current().catalogue()?.get(context)?.get(text)?)
 }
 
 /// Puts `values` in the places that `template` names in braces. Braces in a value stay as they are.

@@ -127,11 +127,11 @@ pub fn table(ui: &mut Ui, document: &Document, outline: &Outline, stats: &Stats)
         let color = if cost.dropped > 0 { theme::ERROR } else { theme::emitter_color(row.id) };
         ui.painter().rect_filled(track, 2, theme::HOVER);
         ui.painter().rect_filled(track.with_max_x(track.left() + share * track.width()), 2, color);
-        let text = format!(
-            "{}: {} alive in a pool of {}",
-            row.name,
-            widgets::grouped(cost.live),
-            widgets::grouped(cost.capacity)
+        let text = tr!(
+            "{name}: {live} alive in a pool of {capacity}",
+            name = row.name,
+            live = widgets::grouped(cost.live),
+            capacity = widgets::grouped(cost.capacity)
         );
         let line = ui.interact(name.union(draws), ui.scope_id().with(("cost", row.id)), Sense::hover());
         line.widget_info(|| WidgetInfo::labeled(Role::Label, true, &text));

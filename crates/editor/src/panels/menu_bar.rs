@@ -7,7 +7,7 @@ use egui::{Button, Id, Popup, ScrollArea, Ui, vec2};
 
 use crate::commands::Command;
 use crate::document::Document;
-use crate::language::tr;
+use crate::language::{Language, LanguageSelection, tr, tr_command};
 use crate::presets::{self, Preset};
 use crate::requests::Requests;
 use crate::{icons, menus, theme, widgets};
@@ -18,6 +18,8 @@ const HISTORY_SHOWN: usize = 20;
 pub struct MenuBar<'a> {
     pub document: &'a Document,
     pub recent: &'a [PathBuf],
+    /// The one that is chosen, if any, and those that can be.
+    pub language: (Option<Language>, &'a LanguageSelection),
     pub is_enabled: &'a dyn Fn(Command) -> bool,
     pub is_ticked: &'a dyn Fn(Command) -> bool,
 }
@@ -28,6 +30,8 @@ pub enum MenuChoice {
     OpenPreset(&'static Preset),
     /// Undo this many steps.
     Undo(usize),
+    /// With none, the system's.
+    Language(Option<Language>),
 }
 
 impl MenuBar<'_> {
@@ -63,7 +67,7 @@ impl MenuBar<'_> {
             _ => None,
         };
         let label = step.map_or(command.label().to_owned(), |step| {
-            tr!("{command} {step}", command = tr(command.label()), step = lower_first(tr(step)))
+            tr!("{command} {step}", command = tr_command(command.label()), step = lower_first(tr(step)))
         });
         ui.add_enabled_ui((self.is_enabled)(command), |ui| {
             widgets::command_item(ui, command, &label, (self.is_ticked)(command), requests)
@@ -71,6 +75,7 @@ impl MenuBar<'_> {
         match command {
             Command::Open => submenu(ui, "Open recent", !self.recent.is_empty(), |ui| recent(ui, self.recent)),
             Command::Redo => submenu(ui, "History", (self.is_enabled)(Command::Undo), |ui| history(ui, self.document)),
+            Command::ZoomReset => submenu(ui, "Language", true, |ui| languages(ui, self.language)),
             Command::SaveAsPreset => library(ui),
             _ => None,
         }
@@ -89,6 +94,22 @@ fn submenu(
         contents(ui)
     });
     shown?.inner
+}
+
+/// A language with no font is named only in English, since its own name would show as boxes.
+fn languages(ui: &mut Ui, (chosen, selection): (Option<Language>, &LanguageSelection)) -> Option<MenuChoice> {
+    let mut choice = widgets::menu_item(ui, "Follow the system", "", chosen.is_none()).clicked().then_some(None);
+    for language in Language::ALL {
+        let (name, detail) = match (language.names(), selection.can_show(language)) {
+            ([name, _], _) if language == Language::English => (name, ""),
+            ([name, _], true) => (name, tr("Model-translated")),
+            ([_, name], false) => (name, tr("Needs a font")),
+        };
+        if widgets::name_item(ui, name, detail, chosen == Some(language)).clicked() {
+            choice = Some(Some(language));
+        }
+    }
+    choice.map(MenuChoice::Language)
 }
 
 fn lower_first(text: &str) -> String {
@@ -118,7 +139,7 @@ fn library(ui: &mut Ui) -> Option<MenuChoice> {
     categories.fold(None, |choice, category| {
         let list = |ui: &mut Ui| {
             let clicked = category.iter().filter(|preset| {
-                widgets::menu_item(ui, &preset.title, "", false).on_hover_text(&preset.effect.description).clicked()
+                widgets::name_item(ui, &preset.title, "", false).on_hover_text(&preset.effect.description).clicked()
             });
             clicked.fold(None, |_, preset| Some(MenuChoice::OpenPreset(preset)))
         };

@@ -33,7 +33,13 @@ impl Connection {
         }
         (self.task, self.posted) = (Some(task.clone()), self.posted + 1);
         let (simulation, updates) = (self.simulation.clone(), self.sender.clone());
-        worker.assign(Assignment { task, number: self.posted, simulation, updates });
+        worker.assign(Assignment {
+            task,
+            number: self.posted,
+            language: crate::Language::current(),
+            simulation,
+            updates,
+        });
     }
 
     pub fn receive(&self, timeout: Duration) -> Option<Update> {

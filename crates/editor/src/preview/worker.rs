@@ -12,6 +12,7 @@ use egui::Context;
 use super::messages::{Outcome, Task, Update};
 use super::renderer::PictureRenderer;
 use super::simulation::{Simulation, TaskContext};
+use crate::language::{Language, tr};
 
 const NO_ADAPTER: &str = "There is no graphics adapter to draw with. Run `motefx info` to see why.";
 const FAULT: &str = "A fault in MoteFX stopped the preview. Help > Show the log file has the details to report.";
@@ -22,6 +23,7 @@ type Gpu = (wgpu::Device, wgpu::Queue);
 pub(super) struct Assignment {
     pub task: Task,
     pub number: u64,
+    pub language: Language,
     pub simulation: Arc<Mutex<Simulation>>,
     pub updates: Sender<Update>,
 }
@@ -91,14 +93,15 @@ impl Inbox {
 }
 
 fn fault() -> Outcome {
-    Outcome { failure: Some(FAULT.into()), ..Outcome::default() }
+    Outcome { failure: Some(tr(FAULT).into()), ..Outcome::default() }
 }
 
 fn work(ctx: &Context, gpu: Option<&Gpu>, receiver: Receiver<Message>) {
     let inbox = Inbox { receiver, newest: RefCell::default() };
     let mut renderer = None;
     while let Message::Work(assignment) = inbox.wait() {
-        let Assignment { task, number, simulation, updates } = &*assignment;
+        let Assignment { task, number, language, simulation, updates } = &*assignment;
+        language.make_current();
         let send = |update| {
             // The costs are always followed by the end of the task.
             let is_news = !matches!(update, Update::Costs { .. });
@@ -114,7 +117,7 @@ fn work(ctx: &Context, gpu: Option<&Gpu>, receiver: Receiver<Message>) {
         let mut simulation = simulation.lock().unwrap_or_else(PoisonError::into_inner);
         let run = || {
             let renderer = renderer.get_or_insert_with(|| {
-                let (device, queue) = gpu.ok_or(NO_ADAPTER)?;
+                let (device, queue) = gpu.ok_or(tr(NO_ADAPTER))?;
                 PictureRenderer::new(device, queue).map_err(|error| error.to_string())
             });
             let (is_superseded, is_obsolete) = (&|| inbox.has(|_| true), &|| inbox.has(is_other));

@@ -5,6 +5,8 @@ use motefx_effect::param::{Info, Param, Record};
 use motefx_effect::{Effect, Path, UnusedSettings, Value};
 
 use crate::edits::fields::{OWN_PANELS, record_of};
+use crate::language::{Language, tr};
+use crate::widgets::sentence_case;
 
 /// One step of the way to a value: a key of a record, or a place in a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -95,7 +97,10 @@ impl FoundValue<'_> {
             }
             words.push(step.to_string());
         }
-        crate::widgets::sentence_case(&words.join("_"))
+        if Language::current() == Language::English {
+            return sentence_case(&words.join("_"));
+        }
+        words.iter().map(|word| tr(&sentence_case(word)).to_owned()).collect::<Vec<_>>().join(" ")
     }
 }
 

@@ -12,6 +12,8 @@ const SNAP_ANGLE: f64 = 15.0;
 const EDGE_ON: f32 = 0.25;
 /// Dragging this far, in points, doubles a scale.
 const DOUBLING: f32 = 100.0;
+/// An arrow key moves a handle by the largest power of ten that covers no more than this many points.
+const KEY_STEP: f32 = 25.0;
 
 /// Everything here is in the world's axes.
 #[derive(Clone, Copy, Debug)]
@@ -71,6 +73,34 @@ impl HandleDrag {
             }
         }
         Some(value).filter(|value| value.is_finite())
+    }
+
+    /// The value after the arrow keys have asked for these steps right and up. One component changes by a round amount.
+    pub fn stepped(&self, projector: &Projector, steps: egui::Vec2) -> Vec3 {
+        let (mut value, count) = (self.start, steps.x + steps.y);
+        let wanted = projector.right() * steps.x + projector.up() * steps.y;
+        let step = |unit: f32| decimal_step(projector.metres_per_point(self.at) * KEY_STEP / unit) as f32;
+        match self.mode {
+            DragMode::Slide { component, per_unit } => {
+                // It goes the way of the arrow. Across that, Right and Up raise it.
+                let along = wanted.normalize_or_zero().dot(per_unit.normalize_or_zero());
+                let count = if along.abs() > 0.3 { steps.length().copysign(along) } else { count };
+                value[component] += count * step(per_unit.length());
+            }
+            DragMode::Plane { normal, axes } => {
+                let change = axes.inverse() * wanted.reject_from(normal);
+                let component = change.abs().max_position();
+                value[component] += steps.length().copysign(change[component]) * step(axes.col(component).length());
+            }
+            DragMode::Turn { component, .. } => value[component] += count,
+            DragMode::Grow { axis, .. } => {
+                let lead = axis.unwrap_or(value.abs().max_position());
+                let grown = value[lead] + count * SNAP_LENGTH as f32;
+                value *= if axis.is_none() && value[lead] != 0.0 { grown / value[lead] } else { 1.0 };
+                value[lead] = grown;
+            }
+        }
+        if value.is_finite() { value } else { self.start }
     }
 
     fn turn(&mut self, projector: &Projector, to: Pos2, centre: Vec3, axis: Vec3) -> Option<()> {

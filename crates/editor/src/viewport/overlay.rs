@@ -26,7 +26,7 @@ use crate::theme;
 use crate::timeline::{Clocks, set_at};
 use crate::widgets::curve::axis::round_to;
 use crate::widgets::curve::editable::within_limits;
-use crate::widgets::{paint_pointer_note, short_number};
+use crate::widgets::{FocusTarget, nudge, paint_pointer_note, short_number};
 
 /// The pointer must move this far, in points, before a press on a handle changes anything.
 const DEAD_ZONE: f32 = 2.0;
@@ -139,7 +139,8 @@ impl Overlay {
         handles: &[Handle],
         editing: &mut Editing,
     ) -> Option<&'static str> {
-        let mut edit = None;
+        let (mut edit, mut wants_focus) = (None, FocusTarget::Handles.take(ui.ctx()));
+        let has_gizmo = handles.iter().any(|handle| handle.field.is_transform());
         let pointer = ui.pointer_hover_pos().filter(|_| ui.ctx().dragged_id().is_none());
         let distances = pointer
             .into_iter()
@@ -159,10 +160,17 @@ impl Overlay {
                 .filter(|other| (other.name, &other.field) == (handle.name, &handle.field))
                 .count();
             let id = ui.make_persistent_id((handle.name, &handle.field, namesakes));
-            let response = ui.interact(Rect::from_center_size(at, Vec2::splat(2.0 * REACH)), id, Sense::DRAG);
+            let response = ui.interact(Rect::from_center_size(at, Vec2::splat(2.0 * REACH)), id, Sense::drag());
             response.widget_info(|| WidgetInfo::labeled(Role::Button, true, handle.label()));
             if response.drag_started_by(PointerButton::Primary) {
-                self.grab = grab(&response, handle, editing);
+                self.grab =
+                    ui.input(|input| input.pointer.press_origin()).and_then(|from| grab(id, from, handle, editing));
+            }
+            if (handle.field.is_transform() || !has_gizmo) && std::mem::take(&mut wants_focus) {
+                response.request_focus();
+            }
+            if response.has_focus() {
+                edit = follow_arrows(ui, &response, projector, handle, editing).or(edit);
             }
             let pressed =
                 |button| response.contains_pointer() && ui.input(|input| input.pointer.button_pressed(button));
@@ -179,7 +187,7 @@ impl Overlay {
             }
             let held = self.grab.as_ref().map(|grab| grab.widget);
             if held.is_none_or(|held| held == id) || !matches!(handle.style, HandleStyle::Dot | HandleStyle::Tile(_)) {
-                handle.paint(ui.painter(), projector, response.hovered() || held == Some(id));
+                handle.paint(ui.painter(), projector, response.hovered() || response.has_focus() || held == Some(id));
             }
             response.on_hover_cursor(CursorIcon::Grab).on_hover_text(handle.label());
         }
@@ -201,30 +209,56 @@ impl Overlay {
         self.grab.take_if(|grab| !ui.ctx().is_being_dragged(grab.widget));
         let (grab, pointer) = (self.grab.as_mut()?, ui.pointer_interact_pos()?);
         ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
-        // A running clock would scatter keys, or carry the handle away.
-        if grab.before.1.is_keyed() || grab.followers.as_ref().is_some_and(Followers::are_keyed) {
+        grab.hold_clock(editing);
+        grab.moved |= pointer.distance(grab.drag.from) > DEAD_ZONE;
+        let reached = grab.drag.value(projector, pointer, snap).filter(|_| grab.moved)?;
+        Some(grab.set(reached, editing))
+    }
+}
+
+impl Grab {
+    /// A running clock would scatter keys, or carry the handle away.
+    fn hold_clock(&self, editing: &mut Editing) {
+        if self.before.1.is_keyed() || self.followers.as_ref().is_some_and(Followers::are_keyed) {
             editing.playback.set_playing(false);
         } else if editing.playback.inputs.path.moves() || !editing.effect.backdrop.attachments.is_empty() {
             editing.playback.hold();
         }
-        grab.moved |= pointer.distance(grab.drag.from) > DEAD_ZONE;
-        let (start, factor) = (grab.handle.value, grab.handle.factor);
-        let reached = grab.drag.value(projector, pointer, snap).filter(|_| grab.moved)?;
+    }
+
+    /// Gives the handle's field the value `reached`. Returns the name of the edit.
+    fn set(&mut self, reached: Vec3, editing: &mut Editing) -> &'static str {
+        let (start, factor) = (self.handle.value, self.handle.factor);
         let change = Vec3::select(factor.cmpeq(Vec3::ZERO), Vec3::ZERO, (reached - start) / factor);
-        let (id, before) = &grab.before;
+        let (id, before) = &self.before;
         let t = Clocks::of(editing.effect, editing.playback).local_time(*id, editing.playback);
-        grab.handle.field.visit(editing.effect, *id, |info, value| {
+        self.handle.field.visit(editing.effect, *id, |info, value| {
             value.clone_from(before);
             for channel in value.channels_mut() {
                 let moved = within_limits(info, shifted(channel, t, change));
                 set_at(channel, t, moved);
                 let numbers = moved[..info.kind.components()].iter().map(|&number| short_number(number.into()));
-                grab.readout = format!("{} {}", numbers.collect::<Vec<_>>().join("  "), info.unit.symbol);
+                self.readout = format!("{} {}", numbers.collect::<Vec<_>>().join("  "), info.unit.symbol);
             }
         });
-        grab.followers.iter().for_each(|followers| followers.follow(editing.effect, editing.playback));
-        Some(grab.handle.name)
+        self.followers.iter().for_each(|followers| followers.follow(editing.effect, editing.playback));
+        self.handle.name
     }
+}
+
+/// Moves the handle that has the keyboard, and names it. Returns the name of the edit, if it made one.
+fn follow_arrows(
+    ui: &Ui,
+    response: &Response,
+    projector: &Projector,
+    handle: &Handle,
+    editing: &mut Editing,
+) -> Option<&'static str> {
+    let at = projector.project(handle.at)?;
+    paint_pointer_note(ui, at, &handle.label());
+    let (steps, mut grab) = (nudge(ui, response, at, true)?, grab(response.id, at, handle, editing)?);
+    grab.hold_clock(editing);
+    Some(grab.set(grab.drag.stepped(projector, steps), editing))
 }
 
 /// The channel's value at `t` plus `change`, without the noise of the sum.
@@ -237,8 +271,8 @@ fn shifted(channel: &Channel, t: f32, change: Vec3) -> Components {
 }
 
 /// A gizmo on an item moves every selected one. Any other handle belongs to the primary alone.
-fn grab(response: &Response, handle: &Handle, editing: &mut Editing) -> Option<Grab> {
-    let (primary, from) = (editing.selection.primary()?, response.ctx.input(|input| input.pointer.press_origin())?);
+fn grab(widget: Id, from: Pos2, handle: &Handle, editing: &mut Editing) -> Option<Grab> {
+    let primary = editing.selection.primary()?;
     let together = handle.field.is_transform();
     let selected = &editing.selection.items;
     let leader = leader(editing.effect, selected).filter(|_| together);
@@ -249,7 +283,7 @@ fn grab(response: &Response, handle: &Handle, editing: &mut Editing) -> Option<G
 
     let drag = HandleDrag { mode: handle.mode, at: handle.at, start: handle.value, from, turned: 0.0 };
     let (handle, readout) = (handle.clone(), String::new());
-    Some(Grab { widget: response.id, handle, drag, moved: false, before: before?, followers, readout })
+    Some(Grab { widget, handle, drag, moved: false, before: before?, followers, readout })
 }
 
 /// A dot where an item is, which selects it.

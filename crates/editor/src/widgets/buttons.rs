@@ -3,7 +3,7 @@
 use egui::{Align2, Button, Color32, Response, RichText, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo, vec2};
 
 use crate::commands::Command;
-use crate::language::tr;
+use crate::language::{tr, tr_command};
 use crate::requests::Requests;
 use crate::{icons, theme};
 
@@ -19,9 +19,9 @@ pub fn icon_toggle(ui: &mut Ui, icon: &str, label: &str, on: bool) -> Response {
 
 /// An icon that asks for a command, and shows its shortcut in its tooltip.
 pub fn command_button(ui: &mut Ui, icon: &str, command: Command, on: bool, requests: &mut Requests) -> Response {
-    let response = icon_control(ui, icon, command.label(), Some(on)).on_hover_ui(|ui| {
+    let response = icon_control(ui, icon, tr_command(command.label()), Some(on)).on_hover_ui(|ui| {
         ui.horizontal(|ui| {
-            ui.label(tr(command.label()));
+            ui.label(tr_command(command.label()));
             ui.weak(command.shortcut_text(ui.ctx()));
         });
     });
@@ -146,7 +146,7 @@ pub fn name_item(ui: &mut Ui, label: &str, detail: &str, ticked: bool) -> Respon
 
 /// A line of a menu that asks for a command, and shows its shortcut.
 pub fn command_item(ui: &mut Ui, command: Command, label: &str, ticked: bool, requests: &mut Requests) {
-    if menu_item(ui, label, &command.shortcut_text(ui.ctx()), ticked).clicked() {
+    if name_item(ui, tr_command(label), &command.shortcut_text(ui.ctx()), ticked).clicked() {
         requests.command(command);
     }
 }

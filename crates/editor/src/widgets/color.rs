@@ -151,9 +151,10 @@ fn hex_field(ui: &mut Ui, color: Color) -> (Option<Color>, bool) {
     let focused = ui.memory(|memory| memory.has_focus(id));
     let finished = !focused && typing.is_some() && !escaped;
     // Three or four digits are a colour too, but more often the start of six, so they count only at the end.
-    let is_long = text.trim().trim_start_matches('#').len() >= 6;
-    let typed = Color::from_hex(&text).filter(|_| if is_long { response.changed() } else { finished });
-    let accepted = finished && entered && Color::from_hex(&text).is_some();
+    let is_long = text.trim().trim_start_matches(['#', '＃']).chars().count() >= 6;
+    let code = Color::from_hex(&super::half_width(&text));
+    let typed = code.filter(|_| if is_long { response.changed() } else { finished });
+    let accepted = finished && entered && code.is_some();
     if focused {
         super::keep_typing(ui, id, text);
     }

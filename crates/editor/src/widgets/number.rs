@@ -223,7 +223,11 @@ pub fn short_number(value: f64) -> String {
 
 /// Reads a number with either decimal mark, or a sum such as `1,5 * 2 + 1`.
 pub fn parse_number(text: &str) -> Option<f64> {
-    let text = text.replace(',', ".").replace('−', "-").replace(char::is_whitespace, "");
+    let text = super::half_width(text)
+        .replace([',', '。', '、'], ".")
+        .replace(['−', 'ー'], "-")
+        .replace('・', "/")
+        .replace(char::is_whitespace, "");
     (text.len() <= LONGEST_TEXT).then(|| evaluate(&text))?.filter(|value| value.is_finite())
 }
 

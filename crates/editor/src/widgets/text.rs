@@ -18,9 +18,25 @@ pub fn sentence_case(name: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-/// Whether every word of `query` is in `text`, in any case and either spelling of "colour".
+/// The same with ASCII in place of the full-width digits, letters and signs that an input method types.
+pub fn half_width(text: &str) -> String {
+    let narrow = |letter: char| match letter {
+        '！'..='～' => char::from_u32(letter as u32 - '！' as u32 + '!' as u32).unwrap_or(letter),
+        _ => letter,
+    };
+    text.chars().map(narrow).collect()
+}
+
+/// Whether every word of `query` is in `text`, in any case or width, either kana, and either spelling of "colour".
 pub fn matches_search(query: &str, text: &str) -> bool {
-    let plain = |text: &str| text.to_lowercase().replace("colour", "color");
+    let katakana = |letter: char| match letter {
+        'ぁ'..='ゖ' => char::from_u32(letter as u32 - 'ぁ' as u32 + 'ァ' as u32).unwrap_or(letter),
+        _ => letter,
+    };
+    let plain = |text: &str| -> String {
+        let text = text.to_lowercase().replace("colour", "color");
+        if text.is_ascii() { text } else { half_width(&text).chars().map(katakana).collect() }
+    };
     let text = plain(text);
     plain(query).split_whitespace().all(|word| text.contains(word))
 }

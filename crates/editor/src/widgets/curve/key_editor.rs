@@ -4,6 +4,7 @@ use egui::{CursorIcon, Id, PointerButton, Pos2, Rect, Response, Role, Sense, Str
 
 use super::axis::{Axis, Snap, round_to};
 use super::editable::{EditableCurve, select_none, select_with_linked, shift_selected};
+use super::key_keyboard;
 use super::key_layout::{Heights, KeyIndex, KeyLayout, REACH};
 use crate::language::tr;
 use crate::theme;
@@ -77,11 +78,20 @@ impl KeyEditor {
         outcome.edit = self.follow_pointer(ui, layout, curves).or(outcome.edit);
 
         let visible = background.rect.intersect(ui.clip_rect()).expand(REACH);
-        for (index, at) in layout.keys_within(curves, visible) {
+        let (shown, mut focused) = (layout.keys_within(curves, visible), None);
+        key_keyboard::take_focus(ui, background.id, &shown, curves);
+        let with_keyboard = ui.memory(|memory| memory.focused());
+        for (index, at) in shown {
             let response = self.key(ui, background.id, index, at, curves, adding);
             outcome.secondary_click |= response.secondary_clicked();
             outcome.double_click |= response.double_clicked();
             outcome.markers.push(Marker { index, at, selected: false, hovered: response.hovered() });
+            focused = (with_keyboard == Some(response.id)).then_some((response, index, at)).or(focused);
+        }
+        // Tab may have just taken the keyboard on.
+        if let Some((response, index, at)) = focused.filter(|_| ui.memory(|memory| memory.focused()) == with_keyboard) {
+            outcome.edit =
+                key_keyboard::follow(ui, background.id, (&response, index, at), layout, curves).or(outcome.edit);
         }
         for marker in &mut outcome.markers {
             marker.selected = curves[marker.index.curve].selected.contains(&marker.index.key);
@@ -113,7 +123,7 @@ impl KeyEditor {
         curves: &mut [EditableCurve],
         adding: bool,
     ) -> Response {
-        let response = ui.interact(reach_of(at), id.with(index), Sense::CLICK | Sense::DRAG);
+        let response = ui.interact(reach_of(at), id.with(index), Sense::click_and_drag());
         let selected = curves[index.curve].selected.contains(&index.key);
         response.widget_info(|| WidgetInfo::selected(Role::Button, true, selected, key_name(curves, index)));
         let grabbed = response.drag_started_by(PointerButton::Primary) || response.secondary_clicked();
@@ -211,8 +221,9 @@ fn reach_of(at: Pos2) -> Rect {
 }
 
 fn key_name(curves: &[EditableCurve], index: KeyIndex) -> String {
-    let component = if index.component == 0 { String::new() } else { format!(" component {}", index.component + 1) };
-    format!("{} key {}{component}", curves[index.curve].name, index.key + 1)
+    let component =
+        if index.component == 0 { String::new() } else { tr!(" component {number}", number = index.component + 1) };
+    tr!("{name} key {number}", name = curves[index.curve].name, number = index.key + 1) + &component
 }
 
 /// Moves the selection by as much as the key in hand moves once it has snapped.
@@ -238,7 +249,7 @@ fn move_keys(layout: &KeyLayout, curves: &mut [EditableCurve], index: KeyIndex, 
 }
 
 /// Gives one component of a key a slope on the chosen sides, arriving and leaving.
-fn tilt(curve: &mut EditableCurve, index: KeyIndex, slope: f32, sides: [bool; 2]) {
+pub(super) fn tilt(curve: &mut EditableCurve, index: KeyIndex, slope: f32, sides: [bool; 2]) {
     let (arriving, leaving) = curve.track.slopes(index.key);
     let key = &mut curve.track.keys[index.key];
     for ((saved, mut slopes), chosen) in

@@ -6,6 +6,7 @@ pub mod editable;
 pub mod fields;
 pub mod graph;
 pub mod key_editor;
+mod key_keyboard;
 pub mod key_layout;
 pub(super) mod popup;
 

@@ -247,7 +247,7 @@ pub fn shapes<E: ProfileEditor>(ui: &mut Ui, columns: usize, height: f32, curves
         ui.horizontal(|ui| {
             for (name, track) in row {
                 let response = ui.allocate_response(size, Sense::click()).on_hover_text(tr(name));
-                response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
+                response.widget_info(|| WidgetInfo::labeled(Role::Button, true, tr(name)));
                 paint_plate::<E>(ui, &response, &[track], false);
                 if response.clicked() {
                     let target = curves.iter().position(|curve| !curve.selected.is_empty()).unwrap_or(0);
