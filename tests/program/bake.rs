@@ -93,3 +93,34 @@ fn a_loop_of_several_durations_says_how_many() {
     let run = sandbox.run("bake effect.json -o a.png --frames 3 --size 8x8 --camera saved --loop").succeeds();
     assert!(run.stderr.contains("the loop is 3 durations long"), "{run:?}");
 }
+
+#[test]
+fn saved_bakes_run_together_or_by_name_and_options_take_their_place() {
+    let mut effect = rising();
+    effect["bakes"] = json!([
+        { "name": "ui", "width": 8, "height": 8, "frame_rate": 4, "span": { "end": 1 }, "framing": "fill" },
+        { "name": "clip", "format": "gif", "width": 8, "height": 8, "frames": 2, "framing": "fill" },
+    ]);
+    let sandbox = Sandbox::with(&effect);
+    assert_eq!(
+        sandbox.run("bake effect.json").succeeds().stdout,
+        "effect_ui.png\neffect_ui.atlas.json\neffect_clip.gif\n"
+    );
+    assert_eq!(sandbox.image("effect_ui.png").dimensions(), (16, 16));
+    sandbox.run("bake effect.json --saved ui --columns 4 -o row.png").succeeds();
+    assert_eq!(sandbox.image("row.png").dimensions(), (32, 8));
+    sandbox.run("bake effect.json --saved uii").fails(2, "\"ui\"");
+    sandbox.run("bake preset:fire").fails(2, "--output");
+    sandbox.run("bake effect.json -o a.png").fails(2, "--frames or --fps");
+}
+
+#[test]
+fn any_effect_can_be_baked_as_pixel_art() {
+    let sandbox = Sandbox::with(&square(json!({ "color": "#e02010" })));
+    sandbox.write("two.hex", "ff0000\n0000ff\n");
+    let line = "bake effect.json -o a.png --frames 1 --palette two.hex --outline #000080";
+    sandbox.run(line).fails(2, "--pixels-per-metre");
+    sandbox.run(&format!("{line} --pixels-per-metre 4")).succeeds();
+    let frame = sandbox.image("a.png");
+    assert_eq!((frame.dimensions(), frame[(3, 3)].0, frame[(1, 3)].0), ((8, 8), [255, 0, 0, 255], [0, 0, 255, 255]));
+}

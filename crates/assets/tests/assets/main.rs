@@ -10,6 +10,7 @@ mod image_formats;
 mod images;
 mod loader;
 mod mesh_files;
+mod palettes;
 mod parts;
 mod png_forms;
 mod replacing;

@@ -14,6 +14,8 @@ const SMALLEST_SIDE: usize = 8;
 const ROUNDS: usize = 3;
 /// The squared slope, in levels a pixel, below which a place takes after its neighbours more than after its own picture.
 const FLATTEST: f32 = 2e-5;
+/// The levels at which something begins to show, and surely does.
+const PRESENCE: [f32; 2] = [0.03, 0.1];
 
 #[derive(Clone)]
 struct Plane<T> {
@@ -85,6 +87,13 @@ impl Pyramid {
                 .then(|| last.resized(last.width / 2, last.height / 2).blurred())
         };
         Self(std::iter::successors(Some(largest), halved).collect())
+    }
+
+    /// From 0 to 1, how sure it is that something shows at or near a place, given in widths and heights.
+    pub fn presence(&self, place: Vec2) -> f32 {
+        let blurred = &self.0[1.min(self.0.len() - 1)];
+        let [faintest, sure] = PRESENCE;
+        ((blurred.sample(place * blurred.size() - 0.5).max_element() - faintest) / (sure - faintest)).clamp(0.0, 1.0)
     }
 
     /// Each size starts from the answer of the one below it, and so has less than a pixel left to find.

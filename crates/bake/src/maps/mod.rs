@@ -82,15 +82,19 @@ impl Motion {
         let mut places: Vec<_> = starts().collect();
         let steps = ((to - from) / MOTION_STEP_SECONDS).ceil().clamp(1.0, MOST_MOTION_STEPS);
         let mut before = Pyramid::new(&renderer.linear(camera, &probe, from)?);
+        // Where nothing shows, what is measured means nothing.
+        let mut weights: Vec<_> = starts().map(|start| before.presence(start)).collect();
         for step in 1..=steps as u32 {
             let time = if step == steps as u32 { to } else { from + (to - from) * f64::from(step) / steps };
             let after = Pyramid::new(&renderer.linear(camera, &probe, time)?);
             let flow = before.flow_to(&after);
             places.iter_mut().for_each(|place| *place += flow.at(*place));
+            weights.iter_mut().zip(starts()).for_each(|(weight, start)| *weight = weight.max(after.presence(start)));
             before = after;
             progress.check()?;
         }
-        let moved = starts().zip(places).map(|(start, end)| (end - start) * Vec2::new(1.0, -1.0));
+        let moved =
+            starts().zip(places).zip(weights).map(|((start, end), weight)| (end - start) * Vec2::new(weight, -weight));
         Ok(Self(moved.map(|moved| moved.to_array().map(f16::from_f32)).collect()))
     }
 

@@ -61,7 +61,7 @@ impl PixelRenderer {
 
         let kept = self.canvas.take().filter(|canvas| canvas.size() == cells.size());
         let canvas = self.canvas.insert(kept.map_or_else(|| Canvas::new(&self.device, cells.size()), Ok)?);
-        render(stage, canvas, &scene)?;
+        stage.without_props(|stage| render(stage, canvas, &scene))?;
         let light = stage.read_linear(canvas)?;
         let styled = style::apply(&light, &cells, scene.display.blend_space, &self.art, &mut self.palette);
         Ok(view.enlarged(&styled))

@@ -12,7 +12,7 @@ use motefx_render::Gpu;
 use motefx_sim::Program;
 use serde_json::{Value as Json, json};
 
-static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().expect("an adapter"));
+pub static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().expect("an adapter"));
 
 /// `base` with `keys` in place of its own.
 pub fn with(mut base: Json, keys: Json) -> Json {

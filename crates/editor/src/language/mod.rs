@@ -51,6 +51,11 @@ impl Language {
         CURRENT.set(self);
     }
 
+    /// What its catalogue has for `text` in a context, which is usually empty.
+    pub fn translation(self, context: &str, text: &str) -> Option<&'static str> {
+        Some(self.catalogue()?.get(context)?.get(text)?)
+    }
+
     fn catalogue(self) -> Option<&'static Catalogue> {
         match self {
             Self::English => None,
@@ -74,21 +79,17 @@ fn read(po: &[u8]) -> Catalogue {
 
 /// `text` in the current language, or as it is if the catalogue lacks it.
 pub fn tr(text: &str) -> &str {
-    translation("", text).unwrap_or(text)
+    Language::current().translation("", text).unwrap_or(text)
 }
 
 /// The name of a choice or a node. A few differ from the same English elsewhere, as the blend "Add" does from the button.
 pub fn tr_choice(text: &str) -> &str {
-    translation("choice", text).unwrap_or_else(|| tr(text))
+    Language::current().translation("choice", text).unwrap_or_else(|| tr(text))
 }
 
 /// The name of a command, which is a verb where the same English elsewhere may be a noun.
 pub fn tr_command(text: &str) -> &str {
-    translation("command", text).unwrap_or_else(|| tr(text))
-}
-
-fn translation(context: &str, text: &str) -> Option<&'static str> {
-    Some(Language::current().catalogue()?.get(context)?.get(text)?)
+    Language::current().translation("command", text).unwrap_or_else(|| tr(text))
 }
 
 /// Puts `values` in the places that `template` names in braces. Braces in a value stay as they are.

@@ -1,5 +1,6 @@
 //! The editor, driven as a user drives it.
 
+mod bakes;
 mod clipboard;
 mod dialogs;
 mod direct;
@@ -14,6 +15,7 @@ mod history;
 mod imports;
 mod inspector;
 mod keyboard;
+mod languages;
 mod live_link;
 mod outside;
 mod parts;

@@ -85,6 +85,16 @@ impl Session {
 
     /// An editor that shares `folder`, and so its settings, with others.
     pub fn start(folder: Arc<TempDir>, file: Option<&str>, window: HarnessBuilder<Editor>) -> Self {
+        Self::start_on(folder, file, window, |_| {})
+    }
+
+    /// The same, on a system that `change` makes different.
+    pub fn start_on(
+        folder: Arc<TempDir>,
+        file: Option<&str>,
+        window: HarnessBuilder<Editor>,
+        change: impl FnOnce(&mut Host),
+    ) -> Self {
         let answers = Arc::new(Mutex::new(VecDeque::new()));
         let release = Arc::new(Mutex::new(None::<Receiver<()>>));
         let (queue, held) = (answers.clone(), release.clone());
@@ -97,6 +107,7 @@ impl Session {
         host.picture_wait = PATIENCE;
         // The file manager leaves a mark in the folder that it is asked to show.
         host.reveal = Arc::new(|folder| std::fs::write(folder.join("shown"), ""));
+        change(&mut host);
         let file = file.map(|file| folder.path().join(file));
         let harness = window.build_eframe(|creation| {
             let gpu = creation.wgpu_render_state.as_ref();

@@ -97,6 +97,14 @@ impl Stage {
         self.prop_renderer.iter_mut().for_each(Props::forget_unused);
     }
 
+    /// Does `work` as if there were no props, and keeps them for the pictures after it.
+    pub fn without_props<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let props = std::mem::take(&mut self.props);
+        let result = work(self);
+        self.props = props;
+        result
+    }
+
     /// What the props ask of a picture's edges.
     fn prop_edges(&self) -> Edges {
         if self.props.is_empty() { Edges::Hidden } else { Edges::Shown }

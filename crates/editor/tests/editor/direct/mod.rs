@@ -3,6 +3,7 @@
 mod cues;
 mod curves;
 mod groups;
+mod keyboard;
 mod preview;
 mod selection;
 mod timeline;
