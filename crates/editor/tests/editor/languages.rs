@@ -132,8 +132,10 @@ impl FontProvider for NoFonts {
 
 #[test]
 fn with_no_font_it_stays_in_english_and_says_what_to_install() {
-    let mut session =
-        start(&folder(), |host| (host.locales, host.fonts) = (vec!["zh-CN".into()], Arc::new(|_| Arc::new(NoFonts))));
+    let mut session = start(&folder(), |host| {
+        host.locales = vec!["zh-CN".into()];
+        host.fonts = Arc::new(|_| Arc::new(NoFonts));
+    });
     assert!(session.shows("no font for Simplified Chinese is installed"));
     ["View", "Language", "Japanese"].into_iter().for_each(|label| session.click(label));
     assert!(session.shows("no font for Japanese is installed") && session.has(Role::Button, "File"));
