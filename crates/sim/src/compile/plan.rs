@@ -10,6 +10,7 @@ use super::{BirthLimit, LightPlan, Nesting, Schedule};
 use crate::modules::{
     Appearance, Collider, Launch, Looks, Modules, Mover, Orientation, PathPlan, Shape, Stage, SubEmitter, Turning,
 };
+use crate::pose::{Chain, Pose};
 use crate::time::{Time, Timebase};
 use crate::values::columns::Impacts;
 use crate::values::fields::{Limit, SIGNED, Source};
@@ -59,6 +60,8 @@ pub struct Plan {
     pub animated: Vec<Source>,
     /// The position, rotation and scale of each transform between it and the effect, from the outermost to its own.
     pub transforms: Vec<[Field; 3]>,
+    /// All of those together, unless one is keyed or bound.
+    pub fixed_pose: Option<Pose>,
     pub nesting: Nesting,
     pub lifetime: Field,
     pub inherit_velocity: Field,
@@ -222,6 +225,7 @@ impl Plan {
             slots: Vec::new(),
             animated: Vec::new(),
             transforms,
+            fixed_pose: None,
             nesting,
             inherits_velocity: !local && emitter.inherit_velocity.as_constant() != Some([0.0; 4]),
             lifetime,
@@ -249,6 +253,26 @@ impl Plan {
             (plan.birth_limit, plan.cap) = BirthLimit::plan(&mut plan.schedule, [cap, plan.budget], longest, timebase);
         }
         Ok(plan)
+    }
+
+    /// Takes its slots, once its layers have added theirs.
+    pub fn with_values(self, Fields { slots, animated, .. }: Fields<'_>) -> Self {
+        let mut plan = Self { slots, animated, ..self };
+        plan.fixed_pose = plan.moving_sources().is_empty().then(|| plan.pose_of(0..plan.transforms.len(), &plan.slots));
+        plan
+    }
+
+    /// Those of its keyed or bound values that are of its transforms, whose slots come first.
+    #[inline]
+    pub fn moving_sources(&self) -> &[Source] {
+        &self.animated[..self.animated.iter().take_while(|source| source.slot < 3 * self.transforms.len()).count()]
+    }
+
+    /// Some of its transforms together, with these values.
+    pub fn pose_of(&self, levels: std::ops::Range<usize>, slots: &[Slot]) -> Pose {
+        let mut chain = Chain::default();
+        self.transforms[levels].iter().for_each(|fields| chain.push(fields.map(|field| field.shared_vector(slots))));
+        chain.pose()
     }
 
     /// The place of the emitter whose particles its own must look at in each tick.

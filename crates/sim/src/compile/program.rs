@@ -61,7 +61,7 @@ impl Program {
             let mut fields = Fields::new(&effect.parameters, &parameter_defaults);
             let plan = Plan::new(emitter, links::role(&flat, emitter.index), &timebase, &mut fields)?;
             drawn.extend(layers::compile(emitter.emitter, &plan, light_count, &timebase, &mut fields, &mut textures)?);
-            plans.push(Plan { slots: fields.slots, animated: fields.animated, ..plan });
+            plans.push(plan.with_values(fields));
         }
         motefx_effect::sort_compactly(&mut drawn, |(a, _), (b, _)| a.material.order.total_cmp(&b.material.order));
         let (mut layers, layer_plans): (Vec<Layer>, Vec<_>) = drawn.into_iter().unzip();

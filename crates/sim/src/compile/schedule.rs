@@ -41,10 +41,12 @@ pub struct Schedule {
     largest_factor: f64,
     /// Births by the start of each equal cell of the length, and by its end: from the rate, and from keyed movement.
     table: Vec<[f64; 2]>,
+    /// The gain where nothing multiplies the rate.
+    plain_gain: Gain,
 }
 
 /// How the table is scaled for the parameters as they are now.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Gain {
     factors: [f64; 2],
     /// What a whole cycle emits steadily, in fractions of a birth.
@@ -63,7 +65,7 @@ impl Schedule {
         let (length, jumps) = (length_in(period), jumps(&flat.on_own_time()));
         let table = table(flat, &jumps, length, timebase);
         let periods_per_loop = (timebase.seamless && looped).then(|| timebase.loop_length / period);
-        Self {
+        let schedule = Self {
             phase: clock.phase,
             delay: clock.delay,
             delays: random_delays(flat),
@@ -77,7 +79,9 @@ impl Schedule {
             parameter: fields.parameter(&emitter.emission.rate),
             largest_factor: decimal(fields.gains(&emitter.emission.rate)[1].max(0.0)),
             table,
-        }
+            plain_gain: Gain::default(),
+        };
+        Self { plain_gain: schedule.gain_of(1.0), ..schedule }
     }
 
     /// When its first cycle begins and when it must stop, given when the effect stops. `None` if it has yet to begin.
@@ -105,7 +109,8 @@ impl Schedule {
 
     #[inline]
     pub fn gain(&self, parameters: &[Components]) -> Gain {
-        self.gain_of(self.factor(parameters))
+        let factor = self.factor(parameters);
+        if factor == 1.0 { self.plain_gain } else { self.gain_of(factor) }
     }
 
     /// The gain with the rate's parameter at its largest.
@@ -123,7 +128,6 @@ impl Schedule {
         self.parameter.map_or(1.0, |index| f64::from(parameters[index][0].max(0.0)))
     }
 
-    #[inline]
     fn gain_of(&self, factor: f64) -> Gain {
         let mut factors = [factor, 1.0];
         let [by_rate, by_distance] = self.table[self.table.len() - 1];
@@ -146,7 +150,7 @@ impl Schedule {
     /// What a cycle has emitted steadily by `time`, in fractions of a birth.
     #[inline]
     pub fn emitted_by(&self, time: Time, gain: &Gain) -> i64 {
-        if time >= self.length {
+        if time >= self.length || gain.per_cycle == 0 {
             return gain.per_cycle;
         }
         let place = (time.units().max(0) * (self.table.len() as i64 - 1)) as f64 / self.length.units() as f64;
@@ -169,6 +173,7 @@ impl Schedule {
     /// Keeps this share of its births.
     pub fn thin(&mut self, share: f64) {
         self.table.iter_mut().flatten().for_each(|births| *births *= share);
+        self.plain_gain = self.gain_of(1.0);
         self.bursts.limit_each(|count| libm::ceil(f64::from(count) * share) as u32);
     }
 

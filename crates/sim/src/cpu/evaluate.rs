@@ -74,7 +74,9 @@ impl<'a> PoolView<'a> {
         tick_length: i32,
         back: i32,
     ) -> Self {
-        let (current, next_serial) = (&state.current, state.next_serial(back.into()));
+        // Only a cap keeps a record of the tick's births.
+        let next_serial = if plan.cap.is_some() { state.next_serial(back.into()) } else { state.counter.serial };
+        let current = &state.current;
         Self {
             plan,
             current,

@@ -36,7 +36,7 @@ pub use {inherit::LARGEST_SCALE, live_span::SHORTEST_STEP, step::TRIAL_STEP, wak
 
 use crate::compile::{Plan, Program};
 use crate::error::PlayError;
-use crate::lanes::{LANES, Width};
+use crate::lanes::{LANES, Width, prefetch_start};
 use crate::play::{Birth, CurrentValues, EmitterState, Pools, Tick};
 use crate::time::BirthNumber;
 use crate::values::columns::BORN;
@@ -97,7 +97,8 @@ impl CpuPools {
                 Some(cap) => Some(ChildCap::new(cap, plan.columns.birth_number, capacity)?),
                 None => None,
             };
-            Some(PoolHeader { rows: start..end, capacity, len: 0, dropped: 0, nanoseconds: 0, child_cap })
+            let busy_columns = plan.columns.count.min(24);
+            Some(PoolHeader { rows: start..end, capacity, busy_columns, len: 0, dropped: 0, nanoseconds: 0, child_cap })
         });
         Ok(Self {
             words,
@@ -139,6 +140,23 @@ impl CpuPools {
         work(self);
         if let (Some(clock), Some(start)) = (self.clock, start) {
             self.heads[plan.index].nanoseconds += clock().saturating_sub(start);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_on_device(&self) -> bool {
+        #[cfg(feature = "gpu")]
+        return self.device.is_some();
+        #[cfg(not(feature = "gpu"))]
+        false
+    }
+
+    /// Asks for the start of each pool. Kernels ask for the rest as they go.
+    #[inline]
+    pub(crate) fn prefetch_rows(&self) {
+        let rows: &[Row] = bytemuck::pod_align_to(&self.words).1;
+        for head in self.heads.iter().filter(|head| head.len > 0) {
+            prefetch_start(&rows[head.rows.clone()], head.len.next_multiple_of(LANES).min(64) * head.busy_columns * 4);
         }
     }
 
@@ -224,10 +242,12 @@ impl Pools for CpuPools {
             if let Some((parent, number)) = program.followed_link(plan).filter(|_| len > 0) {
                 self.timed(plan, |pools| pools.follow(plan, (parent, number), emitters, tick));
             }
-            if len > 0 && (plan.is_stepped() || !plan.children.is_empty() || self.reports_events(tick)) {
+            if self.steps(plan, tick) {
                 self.timed(plan, |pools| {
                     pools.move_particles(plan, &emitters[plan.index], tick);
-                    pools.fire_events(program, plan, emitters, tick);
+                    if !plan.children.is_empty() || pools.reports_events(tick) {
+                        pools.fire_events(program, plan, emitters, tick);
+                    }
                 });
             }
         }
@@ -237,6 +257,17 @@ impl Pools for CpuPools {
     fn step_again(&mut self, plan: &Plan, state: &EmitterState, tick: &Tick) {
         on_device!(self.step_again(plan, state, tick));
         self.timed(plan, |pools| pools.move_particles(plan, state, tick));
+    }
+
+    #[inline]
+    fn is_empty(&self, plan: &Plan) -> bool {
+        self.heads[plan.index].len == 0 && !self.is_on_device()
+    }
+
+    #[inline]
+    fn steps(&self, plan: &Plan, tick: &Tick) -> bool {
+        let is_read = plan.is_stepped() || !plan.children.is_empty() || self.reports_events(tick);
+        (is_read && self.heads[plan.index].len > 0) || self.is_on_device()
     }
 
     fn each_birth(&self, plan: &Plan, visit: &mut dyn FnMut(i32)) {

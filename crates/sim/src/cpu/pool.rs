@@ -13,7 +13,7 @@ use crate::time::BirthNumber;
 use crate::values::columns::END;
 
 /// How many groups ahead a sweep asks for rows.
-const AHEAD: usize = 24;
+const AHEAD: usize = 384 / LANES;
 
 /// One column of one group. With sixteen lanes it is a cache line.
 #[cfg_attr(target_family = "wasm", repr(C, align(16)))]
@@ -78,6 +78,8 @@ pub struct PoolHeader {
     pub rows: Range<usize>,
     pub capacity: usize,
     pub len: usize,
+    /// About how many of its columns a frame reads.
+    pub busy_columns: usize,
     /// Births that found no slot.
     pub dropped: u64,
     pub nanoseconds: u64,
@@ -108,13 +110,13 @@ impl Pool<'_> {
     /// Removes the particles that were dead, or retired by the cap, when the tick began.
     #[inline]
     pub fn sweep<S: Simd>(&mut self, simd: S, plan: &Plan, next_serial: BirthNumber, tick: &Tick) {
+        if self.head.len == 0 {
+            return;
+        }
         let cutoff = (tick.start() - plan.after_death()).wrapped();
         let (rows, columns, mut len) = (&mut *self.rows, self.columns, self.head.len);
         self.head.len = kernel!(simd, {
             // The dead are gathered first, so that their rows have time to arrive in the cache.
-            for group in (0..len.div_ceil(LANES)).rev().take(AHEAD) {
-                prefetch(&rows[group * columns + END..][..1]);
-            }
             let mut dead = ArrayVec::<usize, { 3 * LANES }>::new();
             for group in (0..len.div_ceil(LANES)).rev() {
                 prefetch(&rows[group.saturating_sub(AHEAD) * columns + END..][..1]);

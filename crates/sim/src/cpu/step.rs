@@ -1,9 +1,11 @@
 //! Moving the particles whose paths have no closed form.
 
+use arrayvec::ArrayVec;
 use glam::Vec3;
 
 use super::chase::stay_behind;
 use super::contacts::{TickPath, carry_stuck, record};
+use super::evaluate::BLOCK;
 use super::frames::{into_frame_axes, placed};
 use super::heading;
 use super::live_span::{LiveSpan, SHORTEST_STEP, lifetime};
@@ -13,7 +15,7 @@ use super::pool::{Group, Row};
 use super::wake::add_travel;
 use crate::compile::Plan;
 use crate::lanes::*;
-use crate::modules::{Motion, Mover, Scene, Turning};
+use crate::modules::{Motion, Scene, Turning};
 use crate::play::{EmitterState, Tick};
 use crate::time::SECONDS_PER_UNIT;
 use crate::values::ContactColumns;
@@ -22,144 +24,248 @@ use crate::values::columns::{KEY, POSITION, VELOCITY};
 /// The units in the trial step that finds the velocity of a particle so young.
 pub const TRIAL_STEP: i32 = 360;
 
-#[inline]
-pub fn step<S: Simd>(simd: S, rows: &mut [Row], len: usize, plan: &Plan, state: &EmitterState, tick: &Tick) {
-    let (columns, movers) = (&plan.columns, plan.forces_and_others());
-    let Some(previous) = columns.previous else { return };
-    let (scene, obstacles) = (&state.current.scene(plan, state.seed, tick.phase_time), state.obstacles(plan, tick));
-    let sample = columns.history.and_then(|history| history.column_at(tick.number));
-    let spins_by_speed = plan.turnings.iter().any(Turning::reads_speed);
-    kernel!(simd, {
-        for index in 0..len.div_ceil(LANES) {
-            let (group, later) = rows[index * columns.count..].split_at_mut(columns.count);
-            if let Some(soon) = later.get(columns.count..2 * columns.count) {
-                prefetch(&soon[..columns.drawn + usize::from(columns.contact.is_some())]);
-                prefetch(sample.map_or(&[], |column| &soon[column..column + 3]));
-            }
-            let used = lane_numbers(simd).simd_lt((len - index * LANES).min(LANES) as i32);
-            let mut live_span = LiveSpan::new(simd, group, tick.end.wrapped(), tick.length);
-            // The spare lanes of the last group hold leftovers, which must not wander off into slow arithmetic.
-            live_span.length = used.select(live_span.length, I::splat(simd, 0));
-            let (start, velocity) = (group.vector(simd, POSITION), group.vector(simd, VELOCITY));
-            let mut motion = integrate(plan, movers, scene, group, [live_span.from, live_span.length]);
-            for path in &plan.paths {
-                kernel!(simd, follow_path(group, path, scene, &mut motion, true));
-            }
-            if let Some(frame) = columns.frame.as_ref().filter(|_| plan.chases_parent) {
-                kernel!(simd, stay_behind(group, frame, &mut motion));
-            }
-            let (alive, none) = (live_span.length.simd_gt(0), Mask::splat(simd, false));
-            let (mut moves, mut hits, mut newly_stuck) = (alive, I::splat(simd, 0), none);
-            if let Some(contact) = &columns.contact {
-                motion.shift = motion.shift.within(FARTHEST);
-                hits = group.whole(simd, contact.hits);
-                let just_born = used & live_span.age.simd_eq(0) & lifetime(simd, plan, group).simd_gt(0);
-                moves = (moves | just_born) & hits.simd_lt(ContactColumns::STUCK);
-                let ahead = to_float(live_span.age.min(tick.length)) * (1.0 / tick.length as f32);
-                let gain = motion.velocity - velocity;
-                kernel!(simd, {
-                    if let Some(contacts) = obstacles.collide(scene, &mut motion, (gain, ahead), moves, hits.simd_eq(0))
-                    {
-                        record(group, (columns, contact), &contacts, &live_span, tick.length);
-                        newly_stuck = contacts.stuck;
-                    }
-                });
-            }
-            if let Some(column) = columns.heading {
-                kernel!(simd, {
-                    let (mut heading, newborn) =
-                        (group.vector(simd, column), used & live_span.age.simd_le(SHORTEST_STEP));
-                    let keeps = newborn | (newly_stuck & heading.dot(heading).simd_gt(0.0));
-                    let seen = seen_velocity(plan, start, &motion);
-                    let updated = heading::updated(heading, seen, [velocity, motion.velocity], scene.scale());
-                    heading = V3::select(moves & alive & !keeps, updated, heading);
-                    if newborn.any_true() {
-                        let span = [I::splat(simd, 0), newborn.select(I::splat(simd, TRIAL_STEP), I::splat(simd, 0))];
-                        let mut trial = integrate(plan, movers, scene, group, span);
-                        for path in &plan.paths {
-                            kernel!(simd, follow_path(group, path, scene, &mut trial, false));
-                        }
-                        let seen = seen_velocity(plan, start, &trial);
-                        heading = V3::select(newborn & seen.dot(seen).simd_gt(0.0), seen.within(FARTHEST), heading);
-                    }
-                    group.set_vector(column, heading);
-                });
-            }
-            let end = V3::select(moves, (motion.start + motion.shift).within(FARTHEST), start);
-            if spins_by_speed {
-                let distance = moves.select(((motion.start - start) + motion.shift).length(), splat(simd, 0.0));
-                kernel!(simd, gather_spin(group, plan, scene, &live_span, distance));
-            }
-            let mut tick_path = TickPath { start, end, velocity: V3::select(moves, motion.velocity, velocity) };
-            let stuck = alive & hits.simd_ge(ContactColumns::STUCK);
-            if let Some(contact) = &columns.contact
-                && stuck.any_true()
-            {
-                kernel!(
-                    simd,
-                    carry_stuck(group, (contact.hits, columns.heading), &obstacles, (stuck, hits), &mut tick_path)
-                );
-            }
-            if let Some(column) = columns.travel {
-                kernel!(simd, add_travel((group, column), (plan, state), &live_span, &tick_path));
-            }
-            group.set_vector(previous, tick_path.start);
-            group.set_vector(POSITION, tick_path.end);
-            group.set_vector(VELOCITY, tick_path.velocity);
-            if let Some(column) = sample {
-                group.set_vector(column, placed(group, columns.frame, tick_path.end));
-            }
-        }
-    });
+/// The groups that go through each stage of a step together, for the reasons that they are evaluated so.
+type Block<S> = ArrayVec<Motion<S>, BLOCK>;
+
+/// One emitter in one tick.
+struct Stepper<'a> {
+    plan: &'a Plan,
+    state: &'a EmitterState,
+    scene: Scene<'a>,
+    tick: &'a Tick,
 }
 
-/// A step from the age `from`, of `length` units, that meets nothing.
-#[inline(always)]
-fn integrate<S: Simd>(
-    plan: &Plan,
-    (forces, others): (&[Mover], &[Mover]),
-    scene: &Scene<'_>,
-    group: &[Row],
-    [from, length]: [I<S>; 2],
-) -> Motion<S> {
-    let (simd, from, length) = (from.simd, to_float(from), to_float(length));
-    let (time, per_life) = (length * SECONDS_PER_UNIT, 1.0 / to_float(lifetime(simd, plan, group).max(1)));
-    let velocity = group.vector(simd, VELOCITY);
-    let mut motion = Motion {
-        key: group.bits(simd, KEY),
-        t: (from + length * 0.5) * per_life,
-        t_span: length * per_life,
-        age: from * SECONDS_PER_UNIT,
-        time,
-        start: group.vector(simd, POSITION),
-        shift: velocity * time,
-        velocity,
-        acceleration: V3::splat(simd, Vec3::ZERO),
-        drag: splat(simd, 0.0),
-        size: None,
-        axes: None,
-    };
-    if plan.drags_by_size {
-        motion.size = Some(match plan.looks.size.column {
-            Some(column) => group.number(simd, column),
-            None => plan.looks.size.field.number(scene.slots, motion.key),
+/// What colliders have made of a group's particles.
+#[derive(Clone, Copy)]
+struct Standing<S: Simd> {
+    moves: Mask<S>,
+    newly_stuck: Mask<S>,
+    /// Their column of hits before the step.
+    hits: I<S>,
+}
+
+#[inline]
+pub fn step<S: Simd>(simd: S, mut rows: &mut [Row], mut len: usize, plan: &Plan, state: &EmitterState, tick: &Tick) {
+    let stepper = Stepper { plan, state, scene: state.current.scene(plan, state.seed, tick.phase_time), tick };
+    let mut block = Block::new();
+    while let Some(own) = rows.split_off_mut(..len.div_ceil(LANES).min(BLOCK) * plan.columns.count).filter(|_| len > 0)
+    {
+        stepper.integrate(simd, (own, rows), len, None, &mut block);
+        stepper.finish(simd, own, len, &mut block);
+        len = len.saturating_sub(BLOCK * LANES);
+    }
+}
+
+impl Stepper<'_> {
+    /// How much of the tick the first `len` particles of a group are alive for.
+    #[inline(always)]
+    fn live_span<S: Simd>(&self, simd: S, group: &[Row], len: usize) -> LiveSpan<S> {
+        let span = LiveSpan::new(simd, group, self.tick.end.wrapped(), self.tick.length);
+        // The spare lanes of the last group hold leftovers, which must not wander off into slow arithmetic.
+        LiveSpan { length: first_lanes(simd, len).select(span.length, I::splat(simd, 0)), ..span }
+    }
+
+    /// Fills `block` with steps that meet nothing, for the first `len` particles of `rows`. They span the tick, or else
+    /// are a `trial` of these lengths from birth. The groups of `soon` are asked for meanwhile.
+    fn integrate<S: Simd>(
+        &self,
+        simd: S,
+        (rows, mut soon): (&[Row], &[Row]),
+        len: usize,
+        trial: Option<&I<S>>,
+        block: &mut Block<S>,
+    ) {
+        let (plan, scene, columns) = (self.plan, &self.scene, &self.plan.columns);
+        block.clear();
+        kernel!(simd, {
+            for (first, group) in (0..len).step_by(LANES).zip(groups(rows, columns.count)) {
+                let span = self.live_span(simd, group, len - first);
+                let (from, length) = match trial {
+                    Some(&length) => (splat(simd, 0.0), to_float(length)),
+                    None => (to_float(span.from), to_float(span.length)),
+                };
+                let (time, per_life) = (length * SECONDS_PER_UNIT, 1.0 / to_float(lifetime(simd, plan, group).max(1)));
+                let velocity = group[..VELOCITY + 3].vector(simd, VELOCITY);
+                block.push(Motion {
+                    key: group.bits(simd, KEY),
+                    t: (from + length * 0.5) * per_life,
+                    t_span: length * per_life,
+                    age: from * SECONDS_PER_UNIT,
+                    time,
+                    start: group.vector(simd, POSITION),
+                    shift: velocity * time,
+                    velocity,
+                    acceleration: V3::splat(simd, Vec3::ZERO),
+                    drag: splat(simd, 0.0),
+                    size: None,
+                    axes: None,
+                });
+            }
+            if plan.drags_by_size || plan.orientation.axes_column.is_some() {
+                for (motion, group) in block.iter_mut().zip(groups(rows, columns.count)) {
+                    motion.size = Some(match plan.looks.size.column {
+                        Some(column) => group.number(simd, column),
+                        None => plan.looks.size.field.number(scene.slots, motion.key),
+                    });
+                    if let Some(first) = plan.orientation.axes_column {
+                        let x = group.vector(simd, first);
+                        motion.axes = Some([x, group.vector(simd, first + 3), group.vector(simd, first + 6)]);
+                    }
+                }
+            }
+        });
+        let (forces, others) = plan.forces_and_others();
+        for (count, force) in (1..).zip(forces) {
+            force.apply(simd, scene, block);
+            if let (true, Some(frame)) = (count == plan.upright_forces, &columns.frame) {
+                for (motion, group) in block.iter_mut().zip(groups(rows, columns.count)) {
+                    motion.acceleration = into_frame_axes(group, frame, motion.acceleration);
+                }
+            }
+        }
+        kernel!(simd, {
+            for motion in block.iter_mut() {
+                if let Some(group) = soon.split_off(..columns.count) {
+                    prefetch(&group[..columns.drawn + usize::from(columns.contact.is_some())]);
+                }
+                let path = Ballistic::dragged(motion.time, motion.drag);
+                let (shift, after) = path.apply(motion.velocity, motion.acceleration);
+                (motion.shift, motion.velocity) = (shift.within(FARTHEST), flush(after.within(FARTHEST)));
+            }
+        });
+        others.iter().for_each(|mover| mover.apply(simd, scene, block));
+    }
+
+    /// Takes the steps of `block` past paths and colliders, and stores where they end.
+    ///
+    /// What a kernel within this one borrows must be put in memory. So each is lent copies that only its own branch
+    /// makes, and an emitter that takes none of the branches keeps everything in registers.
+    fn finish<S: Simd>(&self, simd: S, mut rows: &mut [Row], len: usize, block: &mut [Motion<S>]) {
+        let (plan, scene, columns) = (self.plan, &self.scene, &self.plan.columns);
+        let Some(previous) = columns.previous else { return };
+        let sample = columns.history.and_then(|history| history.column_at(self.tick.number));
+        let spins_by_speed = plan.turnings.iter().any(Turning::reads_speed);
+        kernel!(simd, {
+            for (first, motion) in (0..).step_by(LANES).zip(block) {
+                let Some(group) = rows.split_off_mut(..columns.count) else { return };
+                for path in &plan.paths {
+                    kernel!(simd, follow_path(group, path, scene, motion, true));
+                }
+                if let Some(frame) = columns.frame.as_ref().filter(|_| plan.chases_parent) {
+                    kernel!(simd, stay_behind(group, frame, motion));
+                }
+                let (len, span) = (len - first, self.live_span(simd, group, len - first));
+                let alive = span.length.simd_gt(0);
+                let standing = match &columns.contact {
+                    Some(contact) => kernel!(simd, self.collide(group, len, contact, motion)),
+                    None => Standing { moves: alive, newly_stuck: Mask::splat(simd, false), hits: I::splat(simd, 0) },
+                };
+                if let Some(column) = columns.heading {
+                    let (turns, newly_stuck) = (standing.moves & alive, standing.newly_stuck);
+                    kernel!(simd, self.turn_heading(group, len, column, motion, [turns, newly_stuck]));
+                }
+                let (start, velocity) = (group[..VELOCITY + 3].vector(simd, POSITION), group.vector(simd, VELOCITY));
+                if spins_by_speed {
+                    let distance = ((motion.start - start) + motion.shift).length();
+                    let (distance, span) = (standing.moves.select(distance, splat(simd, 0.0)), span);
+                    kernel!(simd, gather_spin(group, plan, scene, &span, distance));
+                }
+                let end = V3::select(standing.moves, (motion.start + motion.shift).within(FARTHEST), start);
+                group.set_vector(VELOCITY, V3::select(standing.moves, motion.velocity, velocity));
+                group.set_vector(POSITION, end);
+                group.set_vector(previous, start);
+                let stuck = alive & standing.hits.simd_ge(ContactColumns::STUCK);
+                if stuck.any_true() || columns.travel.is_some() {
+                    let (stuck, span) = ((stuck, standing.hits), span);
+                    kernel!(simd, self.follow_through(group, previous, stuck, &span));
+                }
+                if let Some(column) = sample {
+                    group.set_vector(column, placed(group, columns.frame, group.vector(simd, POSITION)));
+                }
+            }
         });
     }
-    if let Some(first) = plan.orientation.axes_column {
-        motion.axes = Some([group.vector(simd, first), group.vector(simd, first + 3), group.vector(simd, first + 6)]);
+
+    #[inline(always)]
+    fn collide<S: Simd>(
+        &self,
+        group: &mut [Row],
+        len: usize,
+        contact: &ContactColumns,
+        motion: &mut Motion<S>,
+    ) -> Standing<S> {
+        let (simd, plan, tick) = (motion.key.simd, self.plan, self.tick);
+        let (span, hits) = (self.live_span(simd, group, len), group.whole(simd, contact.hits));
+        let just_born = first_lanes(simd, len) & span.age.simd_eq(0) & lifetime(simd, plan, group).simd_gt(0);
+        let moves = (span.length.simd_gt(0) | just_born) & hits.simd_lt(ContactColumns::STUCK);
+        let (obstacles, mut newly_stuck) = (self.state.obstacles(plan, tick), Mask::splat(simd, false));
+        motion.shift = motion.shift.within(FARTHEST);
+        if cfg!(web_package) || obstacles.may_meet(motion, moves) {
+            let ahead = to_float(span.age.min(tick.length)) * (1.0 / tick.length as f32);
+            let gain = motion.velocity - group.vector(simd, VELOCITY);
+            if let Some(contacts) = obstacles.collide(&self.scene, motion, (gain, ahead), moves, hits.simd_eq(0)) {
+                record(group, (&plan.columns, contact), &contacts, &span, tick.length);
+                newly_stuck = contacts.stuck;
+            }
+        }
+        Standing { moves, newly_stuck, hits }
     }
-    for (count, force) in (1..).zip(forces) {
-        force.apply(scene, &mut motion);
-        if let (true, Some(columns)) = (count == plan.upright_forces, &plan.columns.frame) {
-            motion.acceleration = into_frame_axes(group, columns, motion.acceleration);
+
+    #[inline(always)]
+    fn turn_heading<S: Simd>(
+        &self,
+        group: &mut [Row],
+        len: usize,
+        column: usize,
+        motion: &Motion<S>,
+        [turns, newly_stuck]: [Mask<S>; 2],
+    ) {
+        let (simd, plan, scene) = (motion.key.simd, self.plan, &self.scene);
+        let (heading, start) = (group.vector(simd, column), group.vector(simd, POSITION));
+        let newborn = first_lanes(simd, len) & self.live_span(simd, group, len).age.simd_le(SHORTEST_STEP);
+        let keeps = newborn | (newly_stuck & heading.dot(heading).simd_gt(0.0));
+        let velocities = [group.vector(simd, VELOCITY), motion.velocity];
+        let updated = heading::updated(heading, seen_velocity(plan, start, motion), velocities, scene.scale());
+        group.set_vector(column, V3::select(turns & !keeps, updated, heading));
+        if newborn.any_true() {
+            let (lengths, mut trial) = (newborn.select(I::splat(simd, TRIAL_STEP), I::splat(simd, 0)), Block::new());
+            self.integrate(simd, (group, &[]), LANES, Some(&lengths), &mut trial);
+            for path in &plan.paths {
+                kernel!(simd, follow_path(group, path, scene, &mut trial[0], false));
+            }
+            let seen = seen_velocity(plan, group.vector(simd, POSITION), &trial[0]);
+            group.merge_vector(newborn & seen.dot(seen).simd_gt(0.0), column, seen.within(FARTHEST));
         }
     }
-    let (shift, after) = Ballistic::dragged(time, motion.drag).apply(velocity, motion.acceleration);
-    (motion.shift, motion.velocity) = (shift.within(FARTHEST), flush(after.within(FARTHEST)));
-    for mover in others {
-        mover.apply(scene, &mut motion);
+
+    /// Once a step is stored, carries those that were stuck before it, and measures how far all have gone.
+    #[inline(always)]
+    fn follow_through<S: Simd>(&self, group: &mut [Row], previous: usize, stuck: (Mask<S>, I<S>), span: &LiveSpan<S>) {
+        let (simd, plan, state) = (span.age.simd, self.plan, self.state);
+        let (start, end) = (group.vector(simd, previous), group.vector(simd, POSITION));
+        let mut path = TickPath { start, end, velocity: group.vector(simd, VELOCITY) };
+        if let Some(contact) = &plan.columns.contact {
+            carry_stuck(
+                group,
+                (contact.hits, plan.columns.heading),
+                &state.obstacles(plan, self.tick),
+                stuck,
+                &mut path,
+            );
+            group.set_vector(previous, path.start);
+            group.set_vector(POSITION, path.end);
+            group.set_vector(VELOCITY, path.velocity);
+        }
+        if let Some(column) = plan.columns.travel {
+            add_travel((group, column), (plan, state), span, &path);
+        }
     }
-    motion
+}
+
+/// As `chunks_exact`, which would begin by dividing.
+#[inline(always)]
+fn groups(mut rows: &[Row], columns: usize) -> impl Iterator<Item = &[Row]> {
+    std::iter::from_fn(move || rows.split_off(..columns))
 }
 
 /// The velocity that a step from `start` is seen to have.

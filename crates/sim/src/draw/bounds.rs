@@ -42,11 +42,26 @@ pub fn margin(layer: &LayerPlan, pool_view: &PoolView<'_>) -> f32 {
     layer.shading.margins.iter().flatten().map(|field| field.shared(pool_view.slots) * scale).sum()
 }
 
-struct Extent<S: Simd>([V3<S>; 2]);
+/// A box around some balls.
+pub struct Extent<S: Simd>([V3<S>; 2]);
 
 impl<S: Simd> Extent<S> {
     #[inline(always)]
-    fn include(&mut self, mask: Mask<S>, centre: V3<S>, radius: F<S>) {
+    pub fn new(simd: S) -> Self {
+        Self([V3::splat(simd, Vec3::INFINITY), V3::splat(simd, Vec3::NEG_INFINITY)])
+    }
+
+    #[inline(always)]
+    pub fn corners(&self) -> [Vec3; 2] {
+        let [low, high] = self.0;
+        [
+            Vec3::new(low.x.reduce_min(), low.y.reduce_min(), low.z.reduce_min()),
+            Vec3::new(high.x.reduce_max(), high.y.reduce_max(), high.z.reduce_max()),
+        ]
+    }
+
+    #[inline(always)]
+    pub fn include(&mut self, mask: Mask<S>, centre: V3<S>, radius: F<S>) {
         let ([low, high], reach) = (self.0, V3::new(radius, radius, radius));
         let (least, most) = (V3::select(mask, centre - reach, low), V3::select(mask, centre + reach, high));
         self.0 = [
@@ -66,7 +81,7 @@ fn of_layer<S: Simd>(
 ) -> [Vec3; 2] {
     let (pose, slots) = (&pool_view.current.spaces.world_from_pool, pool_view.slots);
     let history = pool_view.plan.columns.history.filter(|_| matches!(plan.form, Form::Trail { .. }));
-    let mut extent = Extent([V3::splat(simd, Vec3::INFINITY), V3::splat(simd, Vec3::NEG_INFINITY)]);
+    let mut extent = Extent::new(simd);
     for (group, used) in pool_view.groups() {
         let (age, present) = pool_view.present(simd, group, history.map_or(0, |history| history.duration.wrapped()));
         let (mask, drawn) = (Mask::from_bitmask(simd, present & used), pool_view.at(group, age));
@@ -107,11 +122,7 @@ fn of_layer<S: Simd>(
             }
         }
     }
-    let [low, high] = extent.0;
-    [
-        Vec3::new(low.x.reduce_min(), low.y.reduce_min(), low.z.reduce_min()),
-        Vec3::new(high.x.reduce_max(), high.y.reduce_max(), high.z.reduce_max()),
-    ]
+    extent.corners()
 }
 
 /// How far from its particle a vertex can be.

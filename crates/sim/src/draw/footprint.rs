@@ -1,9 +1,11 @@
 //! Where a layer's records are in the picture.
 
-use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
+use glam::{Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
+use super::bounds::Extent;
 use super::{Detail, Particle, Shading, View};
 use crate::compile::{Form, Geometry, Layer, LayerPlan, billboard_reach};
+use crate::lanes::*;
 
 /// A rectangle around something, as each kind of projection shows it: perspective, and then parallel.
 #[repr(C)]
@@ -13,8 +15,8 @@ pub struct Footprint(pub [[Vec2; 2]; 2]);
 /// A view's place, and what takes the world's X, Y and Z to its right, its up and its depth.
 #[derive(Clone, Copy)]
 pub struct Eye {
-    position: Vec4,
-    axes: [Vec4; 3],
+    position: Vec3,
+    axes: [Vec3; 3],
 }
 
 /// How far a vertex can be from its record.
@@ -31,8 +33,8 @@ impl Eye {
         // Worlds are upright, so this keeps the rectangles tight.
         let right = forward.cross(Vec3::Y).normalize_or(Vec3::X);
         let up = right.cross(forward);
-        let axes = [0, 1, 2].map(|axis| Vec4::new(right[axis], up[axis], forward[axis], 0.0));
-        Self { position: Vec3::from(view.position).extend(0.0), axes }
+        let axes = [0, 1, 2].map(|axis| Vec3::new(right[axis], up[axis], forward[axis]));
+        Self { position: view.position.into(), axes }
     }
 }
 
@@ -66,16 +68,19 @@ impl Reach {
 impl Footprint {
     pub const EVERYWHERE: Self = Self([[Vec2::NEG_INFINITY, Vec2::INFINITY]; 2]);
 
-    /// That of some records. They may be strip points, which also begin with a position and a size.
-    pub fn of(records: &[Particle], reach: &Reach, eye: &Eye) -> Self {
-        let (mut low, mut high) = (Vec4::INFINITY, Vec4::NEG_INFINITY);
-        for record in records {
-            let offset = Vec4::from(bytemuck::cast::<_, [[f32; 4]; 2]>(*record)[0]) - eye.position;
-            let seen = offset.xxxx() * eye.axes[0] + offset.yyyy() * eye.axes[1] + offset.zzzz() * eye.axes[2];
-            let radius = offset.wwww().abs() * reach.per_size;
-            (low, high) = (low.min(seen - radius), high.max(seen + radius));
-        }
-        let margin = reach.margin + reach.bulge * (high - low).xyz().length();
+    /// That of the first `count` records, which must be followed by room for the rest of their group. They may be strip
+    /// points, which also begin with a position and a size.
+    pub fn of<S: Simd>(simd: S, records: &[Particle], count: usize, reach: &Reach, eye: &Eye) -> Self {
+        let [low, high] = kernel!(simd, {
+            let mut extent = Extent::new(simd);
+            for (first, group) in (0..count).step_by(LANES).zip(records.as_chunks::<LANES>().0) {
+                let [x, y, z, size, ..]: [U<S>; 8] = load_records(simd, bytemuck::cast_slice(group));
+                let seen = (V3::new(x.bitcast(), y.bitcast(), z.bitcast()) - eye.position).turned(eye.axes);
+                extent.include(first_lanes(simd, count - first), seen, size.bitcast::<F<S>>().abs() * reach.per_size);
+            }
+            extent.corners()
+        });
+        let margin = reach.margin + if reach.bulge > 0.0 { reach.bulge * (high - low).length() } else { 0.0 };
         let (low, high) = (low - margin, high + margin);
         if !(low + high).is_finite() {
             return Self::EVERYWHERE;

@@ -100,7 +100,8 @@ impl Merger {
             self.add_extra_rows(entry, layer);
         }
         let area = self.screen.area(&part.footprint);
-        let (covered, (first_open, depth)) = (self.screen.covered(&area, kind.only_adds), self.open);
+        let (width, (first_open, depth)) = (sources.width(), self.open);
+        let covered = with_simd!(width, simd => self.screen.covered(simd, &area, kind.only_adds));
         let latest = &mut self.latest[entry.first_layer + layer];
         let (mut joined, mut tried) = (None, *latest as usize);
         for _ in 0..MOST_TRIED {
@@ -127,7 +128,7 @@ impl Merger {
         parts[index].next = NONE;
         (batch.count, batch.intensity, batch.part_depth) =
             (batch.count + count, batch.intensity.max(intensity), entry.depth);
-        self.screen.mark(&area, kind.only_adds, joined + 1);
+        with_simd!(width, simd => self.screen.mark(simd, &area, kind.only_adds, joined + 1));
     }
 
     fn add_extra_rows(&mut self, Entry { instance, .. }: &Entry<'_>, layer: usize) {

@@ -27,6 +27,7 @@ pub struct Tag {
 
 impl Tag {
     /// A column of the particle that it came from.
+    #[inline]
     pub fn read(&self, instance: &Instance, plan: &Plan, column: usize) -> u32 {
         let (rows, slot) = (instance.shards[self.shard as usize].pools.rows(plan).1, self.slot as usize);
         rows[slot / LANES * plan.columns.count + column].0[slot % LANES]
@@ -137,11 +138,11 @@ fn pack_shards(
 
 fn pack<S: Simd>(simd: S, pool_view: &PoolView<'_>, layer: &LayerPlan, shard: u32, out: &mut Out<'_>) -> usize {
     let after_death = if matches!(layer.form, Form::Trail { .. }) { pool_view.plan.after_death().wrapped() } else { 0 };
-    let (columns, ahead) = (pool_view.plan.columns.count, pool_view.plan.columns.drawn);
+    let columns = pool_view.plan.columns.count;
     if pool_view.len == 0 {
         return 0;
     }
-    pool_view.rows.chunks_exact(columns).take(BLOCK).for_each(|group| prefetch(&group[..ahead]));
+    let placing = Placing::new(pool_view, layer);
     kernel!(simd, {
         let (mut count, mut all) = (0, pool_view.groups());
         // Most pools are small, and clearing a whole block would be much of their cost.
@@ -162,15 +163,9 @@ fn pack<S: Simd>(simd: S, pool_view: &PoolView<'_>, layer: &LayerPlan, shard: u3
             pool_view.evaluate(simd, &groups[..filled], soon, &mut block, !out.details.is_empty());
             for offset in 0..filled {
                 let (drawn, group) = (&block[offset], groups[offset]);
-                prefetch(
-                    out.particles
-                        .get(count + BLOCK * LANES..count + (BLOCK + 1) * LANES)
-                        .unwrap_or_default()
-                        .as_chunks::<2>()
-                        .0,
-                );
+                prefetch(out.particles.get(count + BLOCK * LANES..count + (BLOCK + 1) * LANES).unwrap_or_default());
                 store_records(
-                    particle_words(pool_view, layer, drawn),
+                    particle_words(pool_view, layer, &placing, drawn),
                     bytemuck::cast_slice_mut(&mut out.particles[count..count + LANES]),
                 );
                 if !out.details.is_empty() {
@@ -205,16 +200,42 @@ fn pack<S: Simd>(simd: S, pool_view: &PoolView<'_>, layer: &LayerPlan, shard: u3
     })
 }
 
+/// What is the same for every record of a pool.
+struct Placing {
+    /// The axes and the origin of pool space, unless that is the world.
+    world_from_pool: Option<([Vec3; 3], Vec3)>,
+    /// The turns in a degree, if records hold their rotation.
+    per_degree: Option<f32>,
+}
+
+impl Placing {
+    #[inline]
+    fn new(pool_view: &PoolView<'_>, layer: &LayerPlan) -> Self {
+        let (spaces, holds_rotation) = (&pool_view.current.spaces, layer.form.holds_rotation(pool_view.plan));
+        Self {
+            world_from_pool: (!spaces.pool_is_world)
+                .then(|| (spaces.world_from_pool.axes(), spaces.world_from_pool.position)),
+            per_degree: (!holds_rotation).then(|| pool_view.handedness() * (1.0 / 360.0)),
+        }
+    }
+}
+
 #[inline(always)]
-fn particle_words<S: Simd>(pool_view: &PoolView<'_>, layer: &LayerPlan, drawn: &Drawn<S>) -> [U<S>; 8] {
-    let (pose, zero) = (&pool_view.current.spaces.world_from_pool, U::splat(drawn.key.simd, 0));
-    let position = if pool_view.current.spaces.pool_is_world {
-        drawn.position
-    } else {
-        drawn.position.turned(pose.axes()) + pose.position
+fn particle_words<S: Simd>(
+    pool_view: &PoolView<'_>,
+    layer: &LayerPlan,
+    placing: &Placing,
+    drawn: &Drawn<S>,
+) -> [U<S>; 8] {
+    let zero = U::splat(drawn.key.simd, 0);
+    let position = match placing.world_from_pool {
+        Some((axes, origin)) => drawn.position.turned(axes) + origin,
+        None => drawn.position,
     };
-    let per_degree = pool_view.handedness() * (1.0 / 360.0);
-    let turn = if layer.form.holds_rotation(pool_view.plan) { zero } else { turn_bits(drawn.rotation * per_degree) };
+    let turn = match placing.per_degree {
+        Some(per_degree) => turn_bits(drawn.rotation * per_degree),
+        None => zero,
+    };
     let frame = match &layer.flipbook {
         Some(flipbook) => frame_bits(pool_view, flipbook, drawn),
         None => zero,
@@ -258,13 +279,12 @@ fn write_details<S: Simd>(
 fn detail_words<S: Simd>(pool_view: &PoolView<'_>, layer: &LayerPlan, group: &[Row], drawn: &Drawn<S>) -> [U<S>; 8] {
     let (simd, slots, current) = (drawn.key.simd, pool_view.slots, pool_view.current);
     let pose = &current.spaces.world_from_emitter;
-    let (_, axis) = pose.turn_with(direction(layer.axis.shared_vector(slots)));
-    let velocity = pool_view.drawn_velocity(group, drawn.velocity);
+    let axis = || pose.turn_with(direction(layer.axis.shared_vector(slots))).1;
     let Quats(vector, w) = match layer.form {
-        Form::Upright => Quats(pool_view.base_in_world(group, drawn).apply(V3::splat(simd, axis)), splat(simd, 0.0)),
+        Form::Upright => Quats(pool_view.base_in_world(group, drawn).apply(V3::splat(simd, axis())), splat(simd, 0.0)),
         Form::Lying => pool_view
             .base_in_world(group, drawn)
-            .after(Quats::splat(simd, Quat::between(Vec3::Z, axis)))
+            .after(Quats::splat(simd, Quat::between(Vec3::Z, axis())))
             .after(pool_view.own_turn(group, drawn, false)),
         Form::OwnAxis => {
             let turn = pool_view.base_in_world(group, drawn).after(pool_view.own_turn(group, drawn, true));
@@ -272,11 +292,14 @@ fn detail_words<S: Simd>(pool_view: &PoolView<'_>, layer: &LayerPlan, group: &[R
         }
         Form::Tilted => pool_view.own_turn(group, drawn, false),
         Form::Solid { align, .. } => {
-            let base = if align { Quats::from_up(velocity.direction()) } else { pool_view.base_in_world(group, drawn) };
+            let base = match align {
+                true => Quats::from_up(kernel!(simd, pool_view.drawn_velocity(group, drawn.velocity)).direction()),
+                false => pool_view.base_in_world(group, drawn),
+            };
             base.after(pool_view.own_turn(group, drawn, true))
         }
         Form::Moving | Form::Plain | Form::Trail { .. } | Form::Ribbon(_) | Form::Beam(..) => {
-            Quats(velocity, splat(simd, 0.0))
+            Quats(pool_view.drawn_velocity(group, drawn.velocity), splat(simd, 0.0))
         }
     };
     let scale = drawn.size_axes;

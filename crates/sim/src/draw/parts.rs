@@ -14,7 +14,8 @@ use super::scratch::Scratch;
 use super::shading::shading;
 use super::{Detail, Particle, Shading, View};
 use crate::compile::{Geometry, Layer, LayerPlan, Program};
-use crate::lanes::LANES;
+use crate::instance::Depth;
+use crate::lanes::*;
 use crate::workers::{job_size, share_out};
 
 /// A layer with room for more particles than this is not worth measuring to save a draw call.
@@ -76,11 +77,7 @@ fn free_scroll_axis(Layer { material, geometry, shader, .. }: &Layer) -> Option<
 
 /// How many records these particles need room for, since kernels write whole groups.
 fn record_room(layer: &LayerPlan, particles: usize) -> usize {
-    if layer.form.strip().is_some() {
-        particles * layer.records_per_particle
-    } else {
-        particles.next_multiple_of(LANES)
-    }
+    (particles * layer.records_per_particle).next_multiple_of(LANES)
 }
 
 /// Where the details and the tags begin, and where they end, in the blocks of a part with room for `records`.
@@ -132,6 +129,12 @@ pub struct Sources<'a> {
 }
 
 impl Sources<'_> {
+    /// The instructions to use for what belongs to no one instance. There must be one.
+    #[inline]
+    pub fn width(&self) -> Width {
+        self.entries[0].instance.shards[0].pools.width
+    }
+
     /// Fills in the parts of every instance, and packs those that have room among the `blocks`.
     pub fn list_parts(&self, mut parts: &mut [Part], mut blocks: &mut [Particle], workers: &mut [Scratch]) {
         let (size, eye, mut first_block) = (job_size(self.entries.len(), workers.len()), Eye::new(self.view), 0);
@@ -147,6 +150,11 @@ impl Sources<'_> {
         share_out(workers, jobs, |scratch, (entries, (parts, blocks), first_block)| {
             let (mut parts, mut used) = (parts.iter_mut(), 0);
             for entry in entries {
+                let rows = (self.kinds[self.entries[entry].first_layer..].first()).is_some_and(|kind| kind.room > 0);
+                let depths = [Depth::Own, Depth::Shard, Depth::Emitters, Depth::Rows];
+                for (ahead, depth) in (1..=4).rev().zip(depths).take(3 + usize::from(rows)) {
+                    self.entries.get(entry + ahead).into_iter().for_each(|soon| soon.instance.prefetch(depth));
+                }
                 for (layer, part) in (0..self.entries[entry].layers).zip(&mut parts) {
                     (part.entry, part.first) = (entry as u32, (first_block + used) as u32);
                     used += self.look_at(layer, part, &eye, &mut blocks[used..], scratch);
@@ -188,7 +196,13 @@ impl Sources<'_> {
         let (details, tags) = rest.split_at_mut(details_end - room);
         let (details, tags) = (bytemuck::cast_slice_mut(details), bytemuck::cast_slice_mut(tags));
         let count = match own.form.strip() {
-            Some(_) => scratch.write_strips(self, instance, index, bytemuck::cast_slice_mut(records), details),
+            Some(_) => scratch.write_strips(
+                (self.view, self.unbroken_ribbons),
+                instance,
+                index,
+                bytemuck::cast_slice_mut(records),
+                details,
+            ),
             None => {
                 pack_instance(instance, &pool_view, own, Out { particles: records, details, stride: own.details, tags })
             }
@@ -197,7 +211,8 @@ impl Sources<'_> {
         if self.measures && kind.has_footprint {
             let margin = super::bounds::margin(own, &pool_view);
             let reach = Reach::new(layer, own, &part.shading, &details[..count * own.details], margin);
-            part.footprint = Footprint::of(&records[..count], &reach, eye);
+            part.footprint =
+                with_simd!(instance.shards[0].pools.width, simd => Footprint::of(simd, records, count, &reach, eye));
         }
         if end == room { count } else { end }
     }

@@ -2,7 +2,6 @@
 
 use super::buffer::Buffer;
 use super::pack::{Out, Tag, pack_instance};
-use super::parts::Sources;
 use super::sort::Sorter;
 use super::{Detail, Particle, StripPoint, View, strips};
 use crate::Instance;
@@ -51,7 +50,7 @@ impl Scratch {
     /// Writes the strips of the layer at this place in an instance's program. Returns how many points they have.
     pub fn write_strips(
         &mut self,
-        sources: &Sources<'_>,
+        (view, unbroken_ribbons): (&View, bool),
         instance: &Instance,
         layer: usize,
         points: &mut [StripPoint],
@@ -64,11 +63,10 @@ impl Scratch {
         let (records, tags) = (&self.records.records[..count], &self.tags.records[..count]);
         let column = plan.parent_strand().filter(|_| matches!(layer.form, Form::Ribbon(_)));
         let of_parent = column.map(|column| move |tag: &Tag| tag.read(instance, plan, column));
-        let order =
-            self.sorter.order(layer.sort, records, tags, sources.view, of_parent.as_ref().map(|read| read as _));
+        let order = self.sorter.order(layer.sort, records, tags, view, of_parent.as_ref().map(|read| read as _));
         let heads =
             order.map(|index| (&records[index], &tags[index], &self.details.records[index * stride..][..stride]));
-        let strand = plan.columns.strand.filter(|_| !sources.unbroken_ribbons || plan.is_child);
+        let strand = plan.columns.strand.filter(|_| !unbroken_ribbons || plan.is_child);
         strips::build(instance, &pool_view, layer, strand, heads, points, details)
     }
 }

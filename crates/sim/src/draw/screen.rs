@@ -6,6 +6,7 @@ use glam::{UVec2, Vec2};
 
 use super::View;
 use super::footprint::Footprint;
+use crate::lanes::*;
 
 /// The cells along each side of a grid.
 const SIDE: usize = 64;
@@ -28,14 +29,14 @@ pub struct Area([[Range<usize>; 2]; 2]);
 #[derive(Debug, Default)]
 pub struct Screen {
     grids: [Option<Grid>; 2],
-    maps: [Vec<[i32; SIDE]>; 2],
+    maps: [Vec<[[i32; LANES]; SIDE / LANES]>; 2],
 }
 
 impl Screen {
     /// Makes room for the grids that so many instances need.
     pub fn reserve(&mut self, instances: usize) {
         for map in &mut self.maps {
-            map.resize(map.len().max(if instances > 1 { 2 * SIDE } else { 1 }), [0; SIDE]);
+            map.resize(map.len().max(if instances > 1 { 2 * SIDE } else { 1 }), [[0; LANES]; _]);
         }
     }
 
@@ -55,7 +56,7 @@ impl Screen {
             if projection == 0 {
                 [min, max] = [min, max].map(|corner| corner.clamp(Vec2::splat(-WIDEST), Vec2::splat(WIDEST)));
             }
-            self.maps.iter_mut().for_each(|map| map[projection * SIDE..][..SIDE].fill([0; SIDE]));
+            self.maps.iter_mut().for_each(|map| map[projection * SIDE..][..SIDE].fill([[0; LANES]; _]));
             Some(Grid { corner: min, cells_per_length: SIDE as f32 / (max - min).max(Vec2::splat(1e-6)) })
         });
     }
@@ -63,14 +64,11 @@ impl Screen {
     /// Empties it, for drawing in which everything counts as overlapping.
     pub fn clear_as_one(&mut self) {
         self.grids = [None; 2];
-        self.maps.iter_mut().for_each(|map| map[0][0] = 0);
+        self.maps.iter_mut().for_each(|map| map[0][0][0] = 0);
     }
 
     pub fn area(&self, footprint: &Footprint) -> Area {
-        if let [None, None] = self.grids {
-            return Area([[0..1, 0..1], [0..0, 0..0]]);
-        }
-        let within = |projection: usize| {
+        let of_grid = |projection: usize| {
             let Some(Grid { corner, cells_per_length }) = self.grids[projection] else { return [0..0, 0..0] };
             let cell =
                 |place: Vec2| ((place - corner) * cells_per_length).as_uvec2().min(UVec2::splat(SIDE as u32 - 1));
@@ -79,28 +77,54 @@ impl Screen {
             let start = cell(min).min(end);
             [first_row + start.y as usize..first_row + end.y as usize, start.x as usize..end.x as usize]
         };
-        Area([within(0), within(1)])
+        Area([of_grid(0), of_grid(1)])
     }
 
     /// The latest batch in the area that something must be drawn over, given whether that only `adds` light.
-    pub fn covered(&self, area: &Area, adds: bool) -> usize {
-        let mut latest = 0;
-        for [rows, columns] in &area.0 {
-            for row in &self.maps[usize::from(adds)][rows.clone()] {
-                latest = row[columns.clone()].iter().fold(latest, |latest, &cell| latest.max(cell));
-            }
+    pub fn covered<S: Simd>(&self, simd: S, area: &Area, adds: bool) -> usize {
+        let map = &self.maps[usize::from(adds)];
+        if let [None, None] = self.grids {
+            return map[0][0][0] as usize;
         }
-        latest as usize
+        kernel!(simd, {
+            let mut latest = I::splat(simd, 0);
+            for [rows, columns] in &area.0 {
+                for group in columns.start / LANES..columns.end.div_ceil(LANES) {
+                    let mut own = latest;
+                    for row in &map[rows.clone()] {
+                        own = own.max(I::load_array_ref(simd, &row[group]));
+                    }
+                    latest = within(simd, group, columns).select(own, latest);
+                }
+            }
+            latest.reduce_max() as usize
+        })
     }
 
     /// Takes note of a batch that draws in the area.
-    pub fn mark(&mut self, area: &Area, adds: bool, number: usize) {
-        for map in &mut self.maps[..2 - usize::from(adds)] {
+    pub fn mark<S: Simd>(&mut self, simd: S, area: &Area, adds: bool, number: usize) {
+        let maps = &mut self.maps[..2 - usize::from(adds)];
+        if let [None, None] = self.grids {
+            return maps.iter_mut().for_each(|map| map[0][0][0] = map[0][0][0].max(number as i32));
+        }
+        kernel!(simd, {
             for [rows, columns] in &area.0 {
-                for row in &mut map[rows.clone()] {
-                    row[columns.clone()].iter_mut().for_each(|cell| *cell = (*cell).max(number as i32));
+                for group in columns.start / LANES..columns.end.div_ceil(LANES) {
+                    let own = within(simd, group, columns).select(I::splat(simd, number as i32), I::splat(simd, 0));
+                    for map in maps.iter_mut() {
+                        for row in &mut map[rows.clone()] {
+                            own.max(I::load_array_ref(simd, &row[group])).store_array(&mut row[group]);
+                        }
+                    }
                 }
             }
-        }
+        });
     }
+}
+
+/// The cells of a row's group with this number that lie among the columns.
+#[inline(always)]
+fn within<S: Simd>(simd: S, group: usize, columns: &Range<usize>) -> Mask<S> {
+    let cells = lane_numbers(simd) + (group * LANES) as i32;
+    cells.simd_ge(columns.start as i32) & cells.simd_lt(columns.end as i32)
 }

@@ -10,7 +10,7 @@ use crate::compile::{BeamPlan, Form, LayerPlan, StripPlan};
 use crate::cpu::{PoolView, Row};
 use crate::lanes::*;
 use crate::pose::{Quat, direction};
-use crate::random::{component, draws, mix as mix_bits, uniform};
+use crate::random::{GOLDEN, component, draws, hash, hash_lanes, mix as mix_bits, uniform_lanes};
 use crate::time::Time;
 use crate::values::columns::{BORN, END, KEY};
 use crate::values::{ContactColumns, History};
@@ -22,7 +22,7 @@ const POINTS_IN_CACHE: usize = 512;
 /// Each point has the layer's details too, from those of its head if that has any. Returns how many points that made.
 pub fn build<'a>(
     instance: &Instance,
-    &first: &PoolView<'_>,
+    first: &PoolView<'_>,
     layer: &LayerPlan,
     strand: Option<usize>,
     heads: impl Iterator<Item = (&'a Particle, &'a Tag, &'a [Detail])>,
@@ -79,13 +79,13 @@ pub fn build<'a>(
             return 0;
         }
     } else {
-        let trails = plan.columns.history.as_ref().map(|history| (history, newest_sample(&first, history, Time::ZERO)));
+        let trails = plan.columns.history.as_ref().map(|history| (history, newest_sample(first, history, Time::ZERO)));
         for (head, tag, own_details) in heads {
-            let pool_view =
-                if tag.shard == 0 { first } else { instance.pool_view(&instance.shards[tag.shard as usize], plan) };
+            let other = (tag.shard > 0).then(|| instance.pool_view(&instance.shards[tag.shard as usize], plan));
+            let pool_view = other.as_ref().unwrap_or(first);
             let (columns, slot) = (plan.columns.count, tag.slot as usize);
             let source = Source {
-                pool_view: &pool_view,
+                pool_view,
                 group: &pool_view.rows[slot / LANES * columns..][..columns],
                 lane: slot % LANES,
                 width: instance.shards[0].pools.width,
@@ -95,9 +95,7 @@ pub fn build<'a>(
             prefetch(
                 pool_view.rows.get(next + share * source.lane..next + share * (source.lane + 1)).unwrap_or_default(),
             );
-            prefetch(
-                out.get(count + 64..count + 64 + layer.records_per_particle).unwrap_or_default().as_chunks::<2>().0,
-            );
+            prefetch(out.get(count + 64..count + 64 + layer.records_per_particle).unwrap_or_default());
             let points = &mut out[count..count + layer.records_per_particle];
             let made = match (&layer.form, trails) {
                 (Form::Beam(_, plan), _) => beam(&source, plan, point(head), tag.age, points),
@@ -260,21 +258,38 @@ fn beam(source: &Source<'_>, plan: &BeamPlan, head: StripPoint, age: u32, out: &
     let [across, _, other] = Quat::between(Vec3::Y, direction(end - start)).axes();
     let jitter = plan.jitter.one(slots, key, 0) * current.spaces.world_from_emitter.scale;
     let form = mix_bits(key, (Time::from(age as i32).seconds() * f64::from(plan.jitter_rate)) as u32);
-    let kink = |knot: u32| {
-        let [x, z] = [0, 1].map(|axis| uniform(mix_bits(form, knot), component(draws::JITTER, axis)) * 2.0 - 1.0);
-        across * x + other * z
-    };
-    for (index, point) in out.iter_mut().enumerate() {
-        let (index, u) = (index as u32, index as f32 / plan.segments as f32);
-        let mut position = start + (end - start) * u;
-        if jitter > 0.0 {
-            let (coarse, share) = (!(index / 4), (index % 4) as f32 / 4.0);
-            let offset = (kink(coarse) * (1.0 - share) + kink(coarse - 1) * share) * 0.7 + kink(index) * 0.3;
-            position += offset * (jitter * (u.min(1.0 - u) * 5.0).min(1.0));
+    let [_, _, _, width, red_green, blue_alpha, _, others]: [u32; 8] = bytemuck::cast(head);
+    with_simd!(source.width, simd => kernel!(simd, {
+        let mut group = [StripPoint::default(); LANES];
+        for (first, points) in (0..).step_by(LANES).zip(out.chunks_mut(LANES)) {
+            let index = lane_numbers(simd) + first;
+            let u = to_float(index) / plan.segments as f32;
+            let mut position = V3::splat(simd, end - start) * u + start;
+            if jitter > 0.0 {
+                let (coarse, share) = (!(index >> 2), to_float(index & 3) * 0.25);
+                let [before, after] = [kink(form, coarse, [across, other]), kink(form, coarse - 1, [across, other])];
+                let offset = (before * (1.0 - share) + after * share) * 0.7 + kink(form, index, [across, other]) * 0.3;
+                position += offset * (jitter * (u.min(1.0 - u) * 5.0).min(1.0));
+            }
+            let (x, y, z) = (position.x.bitcast(), position.y.bitcast(), position.z.bitcast());
+            let (width, others) = (U::splat(simd, width), U::splat(simd, others));
+            let words = [x, y, z, width, U::splat(simd, red_green), U::splat(simd, blue_alpha), u.bitcast(), others];
+            let is_whole = points.len() == LANES;
+            store_records(words, bytemuck::cast_slice_mut(if is_whole { &mut *points } else { &mut group }));
+            if !is_whole {
+                points.copy_from_slice(&group[..points.len()]);
+            }
         }
-        *point = StripPoint { position: position.into(), u, ..head };
-    }
+    }));
     out.len()
+}
+
+/// How far to the side a beam of this `form` is at these knots.
+#[cfg_attr(not(web_package), inline(always))]
+fn kink<S: Simd>(form: u32, knots: I<S>, [across, other]: [Vec3; 2]) -> V3<S> {
+    let (simd, key) = (knots.simd, hash_lanes(knots.bitcast::<U<S>>() ^ hash(form.wrapping_add(GOLDEN))));
+    V3::splat(simd, across) * (uniform_lanes(key, draws::JITTER) * 2.0 - 1.0)
+        + V3::splat(simd, other) * (uniform_lanes(key, component(draws::JITTER, 1)) * 2.0 - 1.0)
 }
 
 /// Applies the width and the tint along each strip.
@@ -283,7 +298,7 @@ fn shape<S: Simd>(simd: S, strip: &StripPlan, points: &mut [StripPoint]) {
     let mut last = [[StripPoint::default(); LANES]];
     last[0][..rest.len()].copy_from_slice(rest);
     kernel!(simd, {
-        for points in whole.iter_mut().chain(&mut last) {
+        for points in whole.iter_mut().chain(&mut last[..rest.len().min(1)]) {
             let words: &mut [u32] = bytemuck::cast_slice_mut(points);
             let [x, y, z, width, red_green, blue_alpha, u, others] = load_records(simd, words);
             let (along, key) = (u.bitcast::<F<S>>(), U::splat(simd, 0));

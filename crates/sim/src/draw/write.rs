@@ -7,7 +7,12 @@ use super::pack::{Out, pack_instance};
 use super::parts::{Part, Sources};
 use super::scratch::Scratch;
 use super::{Batch, Detail, DrawData, Particle};
+use crate::lanes::prefetch_start;
+use crate::play::EmitterState;
 use crate::workers::{job_size, share_out};
+
+/// The most bytes of the next part that are asked for while one is written.
+const PREFETCHED: usize = 2048;
 
 impl DrawData {
     pub(super) fn write_batches(&mut self, sources: &Sources<'_>, threads: usize) {
@@ -100,10 +105,26 @@ impl Writer<'_> {
         let (mut count, stride, is_packed) = (0, layer.details, self.is_packed(batch));
         let details = if stride > 0 { details } else { &mut [] };
         for part in batch.parts(self.parts) {
+            if let Some(next) = self.parts.get(part.next as usize).filter(|_| cfg!(target_arch = "x86_64")) {
+                self.parts.get(next.next as usize).into_iter().for_each(|later| prefetch_start(later, usize::MAX));
+                if is_packed {
+                    prefetch_start(next.packed(layer, self.blocks).0, PREFETCHED);
+                } else {
+                    let shard = &instance_of(next).shards[0];
+                    prefetch_start(&shard.scheduler.emitters[plan.index], EmitterState::BUSY_BYTES);
+                    prefetch_start(shard.pools.rows(plan).1, PREFETCHED);
+                }
+            }
             if !is_packed && layer.form.strip().is_some() {
                 let (points, details) =
                     (bytemuck::cast_slice_mut(&mut records[count..]), &mut details[count * stride..]);
-                count += scratch.write_strips(self.sources, instance_of(part), batch.layer, points, details);
+                count += scratch.write_strips(
+                    (self.sources.view, self.sources.unbroken_ribbons),
+                    instance_of(part),
+                    batch.layer,
+                    points,
+                    details,
+                );
                 continue;
             }
             let mut all = match layer.sorts_records() {

@@ -1,6 +1,6 @@
 //! Playing on, and running ticks on each shard.
 
-use super::{Instance, Progress, Shard};
+use super::{Depth, Instance, Progress, Shard};
 use crate::play::{Pools, Tick, Ticks};
 use crate::pose::Pose;
 use crate::time::{Flicks, MAX_TIME, TickNumber};
@@ -33,6 +33,8 @@ impl Instance {
             self.cue_window.seek(time);
             return self.input.requests.clear();
         }
+        self.prefetch(Depth::Emitters);
+        self.prefetch(Depth::Rows);
         self.cue_window.play_to(time);
         let moment = self.moment();
         let target = self.program.timebase.tick_at(moment);
@@ -141,7 +143,13 @@ impl Instance {
             if shown {
                 shard.scheduler.make_skipped(&self.program, &self.input, moment, &mut shard.pools);
             }
-            shard.scheduler.present(&self.program, &self.input, &self.pose.moved(-self.input.origin), moment);
+            shard.scheduler.present(
+                &self.program,
+                &self.input,
+                &self.pose.moved(-self.input.origin),
+                moment,
+                &shard.pools,
+            );
         }
         self.find_middle();
     }

@@ -6,6 +6,7 @@ mod input;
 mod inspect;
 mod options;
 mod points;
+mod prefetch;
 mod reuse;
 mod seek;
 mod space;
@@ -16,6 +17,7 @@ pub use inspect::{Bounds, EmitterStats, ParticleState, absorb_numbers};
 #[cfg(feature = "gpu")]
 pub use options::DeviceMaker;
 pub use options::Options;
+pub use prefetch::Depth;
 
 use crate::compile::{Program, has_own_light_left};
 use crate::cpu::CpuPools;

@@ -88,10 +88,7 @@ impl Instance {
     #[doc(hidden)]
     #[inline]
     pub fn is_on_gpu(&self) -> bool {
-        #[cfg(feature = "gpu")]
-        return self.shards[0].pools.device.is_some();
-        #[cfg(not(feature = "gpu"))]
-        false
+        self.shards[0].pools.is_on_device()
     }
 
     /// How many bits wide the vector instructions are that it uses: 128, 256 or 512.

@@ -38,17 +38,22 @@ fn polynomial<S: Simd, const N: usize>(x: F<S>, coefficients: [f32; N]) -> F<S> 
     sum
 }
 
+const SINE_SERIES: [f32; 6] = [1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0, -1.0 / 39_916_800.0];
+
+/// What [`sine_cosine`] gives for the cosine of 0.
+pub const COSINE_OF_ZERO: f32 = {
+    let (radians, [a, b, c, d, e, f]) = (0.25 * TAU, SINE_SERIES);
+    let x = radians * radians;
+    radians * (((((f * x + e) * x + d) * x + c) * x + b) * x + a)
+};
+
 /// The sine of an angle in turns, within 2e-7.
 #[cfg_attr(not(web_package), inline(always))]
 #[cfg_attr(web_package, inline(never), optimize(speed))]
 pub fn sine<S: Simd>(turns: F<S>) -> F<S> {
     let turns = wrap(turns);
     let radians = turns.abs().min(0.5 - turns.abs()).copysign(turns) * TAU;
-    radians
-        * polynomial(
-            radians * radians,
-            [1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0, -1.0 / 39_916_800.0],
-        )
+    radians * polynomial(radians * radians, SINE_SERIES)
 }
 
 /// A wave within 6% of a sine, for noise, at a third of the cost. It and its slope are continuous.

@@ -124,6 +124,12 @@ pub fn lane_numbers<S: Simd>(simd: S) -> I<S> {
     I::load_array(simd, std::array::from_fn(|lane| lane as i32))
 }
 
+/// The first `count` lanes, or all of them.
+#[inline(always)]
+pub fn first_lanes<S: Simd>(simd: S, count: usize) -> Mask<S> {
+    lane_numbers(simd).simd_lt(count.min(LANES) as i32)
+}
+
 #[inline(always)]
 pub fn to_float<S: Simd>(whole: I<S>) -> F<S> {
     whole.to_float()
@@ -139,16 +145,22 @@ pub fn to_whole<S: Simd>(number: F<S>) -> I<S> {
 /// processor that they go through the groups in order.
 #[inline(always)]
 pub fn prefetch<T>(data: &[T]) {
+    prefetch_start(data, usize::MAX);
+}
+
+/// As [`prefetch`], for no more than the first `bytes`.
+#[inline(always)]
+pub fn prefetch_start<T: ?Sized>(data: &T, bytes: usize) {
     #[cfg(target_arch = "x86_64")]
-    for item in data {
+    for offset in (0..size_of_val(data).min(bytes)).step_by(64) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         // SAFETY: every x86-64 processor has SSE, and a prefetch reads and writes nothing.
         #[allow(unsafe_code)]
         unsafe {
-            _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(item).cast());
+            _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(data).cast::<i8>().wrapping_add(offset));
         }
     }
-    let _ = data;
+    let _ = (data, bytes);
 }
 
 /// The numbers of the lanes that are set in a mask's bits.

@@ -69,7 +69,7 @@ mod avx2 {
     /// `quads` holds the records, four words at a time.
     #[inline(always)]
     pub fn store_records<S: Simd, const N: usize>(simd: Avx2, columns: &[U<S>; N], quads: &mut [[u32; 4]]) {
-        for first in [0, 8] {
+        for first in (0..LANES).step_by(8) {
             for (quad, columns) in columns.as_chunks::<4>().0.iter().enumerate() {
                 let mut rows = [u32x8::splat(simd, 0); 4];
                 for (row, column) in rows.iter_mut().zip(columns) {
@@ -86,7 +86,7 @@ mod avx2 {
 
     #[inline(always)]
     pub fn load_records<S: Simd, const N: usize>(simd: Avx2, columns: &mut [U<S>; N], quads: &[[u32; 4]]) {
-        for first in [0, 8] {
+        for first in (0..LANES).step_by(8) {
             for (quad, columns) in columns.as_chunks_mut::<4>().0.iter_mut().enumerate() {
                 let mut rows = [u32x8::splat(simd, 0); 4];
                 for (record, pair) in (first..).zip(&mut rows) {

@@ -20,7 +20,7 @@ pub use viewer::Viewer;
 use crate::compile::{CueEvent, Program};
 use crate::draw::{DrawData, View};
 use crate::error::PlayError;
-use crate::instance::{Instance, Options};
+use crate::instance::{Depth, Instance, Options};
 use crate::play::{CheckedCollider, GameCollider};
 use crate::random::GOLDEN;
 use crate::time::{Time, UNITS_PER_SECOND};
@@ -233,7 +233,7 @@ impl Manager {
         self.cues.clear();
         let (seconds, quality) = (playing::time_in_range(seconds), self.quality());
         let threads = threads_for(self.slots.len() - self.free_slots.len(), self.options.threads);
-        for_each_playing(&mut self.slots, threads, &|playing| playing.tick_clock(seconds, viewers, quality));
+        for_each_playing(&mut self.slots, threads, &|playing, _| playing.tick_clock(seconds, viewers, quality));
         if let Some(budget) = self.budget {
             let all = self.slots.iter().filter_map(|slot| slot.playing.as_ref());
             self.shares.divide(budget, all.filter(|playing| playing.is_in_view()));
@@ -245,7 +245,12 @@ impl Manager {
         self.catch_up_pace = if backlog == 0 { 0 } else { self.catch_up_pace.max(backlog.div_ceil(CATCH_UP_UPDATES)) };
         let mut allowance = self.catch_up_pace.max(CATCH_UP_STEPS);
         playing_in(&mut self.slots).for_each(|playing| playing.take_turn(&mut allowance));
-        for_each_playing(&mut self.slots, threads, &|playing| playing.simulate(&self.colliders));
+        for_each_playing(&mut self.slots, threads, &|playing, later| {
+            for (slot, depth) in later.iter().zip([Depth::Emitters, Depth::Shard]) {
+                slot.playing.iter().filter(|soon| soon.is_shown()).for_each(|soon| soon.instance.prefetch(depth));
+            }
+            playing.simulate(&self.colliders);
+        });
         for index in 0..self.slots.len() {
             let Slot { generation, playing: Some(playing) } = &mut self.slots[index] else { continue };
             let handle = Handle { slot: index as u32, generation: *generation };
@@ -326,9 +331,14 @@ impl Manager {
     }
 }
 
-fn for_each_playing(slots: &mut [Slot], threads: usize, work: &(dyn Fn(&mut Playing) + Sync)) {
+/// Gives `work` each effect, with the slots that the same thread will come to after it.
+fn for_each_playing(slots: &mut [Slot], threads: usize, work: &(dyn Fn(&mut Playing, &[Slot]) + Sync)) {
     let jobs = slots.chunks_mut(job_size(slots.len(), threads));
-    share_out(&mut vec![(); threads], jobs, |(), slots| playing_in(slots).for_each(work));
+    share_out(&mut vec![(); threads], jobs, |(), mut slots| {
+        while let Some(slot) = slots.split_off_first_mut() {
+            slot.playing.iter_mut().for_each(|playing| work(playing, slots));
+        }
+    });
 }
 
 fn playing_in(slots: &mut [Slot]) -> impl Iterator<Item = &mut Playing> {

@@ -71,9 +71,9 @@ macro_rules! movers {
             }
 
             #[inline(always)]
-            pub fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+            pub fn apply<S: Simd>(&self, simd: S, scene: &Scene<'_>, block: &mut [Motion<S>]) {
                 match self {
-                    $(Self::$name(own) => kernel!(motion.key.simd, own.apply(scene, motion)),)+
+                    $(Self::$name(own) => kernel!(simd, for motion in block { own.apply(scene, motion) }),)+
                 }
             }
 

@@ -184,10 +184,11 @@ impl Counter {
 }
 
 /// Keeps the births that a game causes within the emitter's budget, so that they never crowd out authored ones.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct BudgetUse {
     /// Fractions of a birth granted in each of the latest windows. All but one together last as long as a particle can.
-    spent: [i64; Self::WINDOWS],
+    /// It is empty if the game can cause none.
+    spent: Vec<i64>,
     latest_window: i64,
     /// Fractions of a birth that were refused.
     refused: u64,
@@ -195,6 +196,20 @@ pub struct BudgetUse {
 
 impl BudgetUse {
     const WINDOWS: usize = 16;
+
+    pub fn new(plan: &Plan) -> Self {
+        let windows = if plan.budget > 0 || plan.per_metre > 0.0 { Self::WINDOWS } else { 0 };
+        Self { spent: vec![0; windows], latest_window: 0, refused: 0 }
+    }
+
+    pub fn clear(&mut self) {
+        self.spent.fill(0);
+        (self.latest_window, self.refused) = (0, 0);
+    }
+
+    pub fn allocated_bytes(&self) -> usize {
+        size_of_val(&self.spent[..])
+    }
 
     /// Grants as much of `wanted` as there is room for at `moment`, in multiples of `grain`.
     pub fn grant(&mut self, plan: &Plan, timebase: &Timebase, moment: Time, wanted: i64, grain: i64) -> i64 {

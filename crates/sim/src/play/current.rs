@@ -9,28 +9,30 @@ use super::group_time::GroupTime;
 use crate::compile::{Nesting, Plan};
 use crate::lanes::FARTHEST;
 use crate::modules::{LaunchInput, Scene};
-use crate::pose::{Chain, Pose, Quat};
+use crate::pose::{Pose, Quat};
 use crate::time::{Time, UNITS_PER_SECOND};
 use crate::values::fields::Source;
 use crate::values::{ChildSpaces, Slot, Spaces};
 
+/// Its spaces come last, since the end of those is seldom read.
+#[repr(C)]
 #[derive(Clone, Debug)]
 pub struct CurrentValues {
     /// Empty if nothing is keyed or bound, since the plan's then serve.
     slots: Vec<Slot>,
-    pub spaces: Spaces,
     /// Only an emitter that inherits a frame has them.
     child: Option<Box<ChildSpaces>>,
+    pub launch: LaunchInput,
+    /// Set its moment before each update.
+    pub groups: GroupTime,
     /// The sum of the forces, where they are steady.
     pub acceleration: Vec3,
     pub drag: f32,
     /// A lifetime in units is the first plus the second times a random number, so that the GPU gets the same.
     pub lifetime: (i32, f32),
-    pub launch: LaunchInput,
     /// The share of its births that its levels of detail keep.
     pub density: f32,
-    /// Set its moment before each update.
-    pub groups: GroupTime,
+    pub spaces: Spaces,
 }
 
 impl CurrentValues {
@@ -47,6 +49,7 @@ impl CurrentValues {
             groups: GroupTime::new(&plan.nesting),
         };
         current.derive(plan, &Pose::IDENTITY);
+        current.derive_lifetime(plan);
         current
     }
 
@@ -70,22 +73,44 @@ impl CurrentValues {
         origin_from_effect: &Pose,
         clock: impl FnOnce() -> f32,
     ) {
-        let seconds = if plan.animated.is_empty() { 0.0 } else { clock() };
-        let groups = std::mem::take(&mut self.groups);
-        let sample = |source: &Source| source.sample(groups.seconds(&plan.nesting, source.slot, seconds), parameters);
-        self.update_with(plan, origin_from_effect, sample);
-        self.groups = groups;
+        self.update_some(plan, &plan.animated, parameters, origin_from_effect, clock);
+    }
+
+    /// As [`Self::update`], for only these of its keyed or bound values. The rest are left stale.
+    #[inline]
+    pub fn update_some(
+        &mut self,
+        plan: &Plan,
+        sources: &[Source],
+        parameters: &[Components],
+        origin_from_effect: &Pose,
+        clock: impl FnOnce() -> f32,
+    ) {
+        let has_moved = !sources.is_empty() && self.sample(plan, sources, parameters, clock());
+        if has_moved || self.spaces.origin_from_effect != *origin_from_effect {
+            self.derive(plan, origin_from_effect);
+        }
+    }
+
+    /// Returns whether a transform has changed.
+    fn sample(&mut self, plan: &Plan, sources: &[Source], parameters: &[Components], seconds: f32) -> bool {
+        let mut has_moved = false;
+        for source in sources {
+            let slot = source.sample(self.groups.seconds(&plan.nesting, source.slot, seconds), parameters);
+            has_moved |= source.slot < 3 * plan.transforms.len() && self.slots[source.slot] != slot;
+            self.slots[source.slot] = slot;
+        }
+        self.derive_lifetime(plan);
+        has_moved
     }
 
     /// Takes each keyed or bound value from `sample`.
-    #[inline]
     pub fn update_with(&mut self, plan: &Plan, origin_from_effect: &Pose, sample: impl Fn(&Source) -> Slot) {
-        if !plan.animated.is_empty() {
-            plan.animated.iter().for_each(|source| self.slots[source.slot] = sample(source));
-        } else if self.spaces.origin_from_effect == *origin_from_effect {
-            return;
+        plan.animated.iter().for_each(|source| self.slots[source.slot] = sample(source));
+        self.derive_lifetime(plan);
+        if plan.fixed_pose.is_none() || self.spaces.origin_from_effect != *origin_from_effect {
+            self.derive(plan, origin_from_effect);
         }
-        self.derive(plan, origin_from_effect);
     }
 
     /// Puts the simulation's origin at this place in the world. `shift` is added to the effect's place about it.
@@ -132,13 +157,7 @@ impl CurrentValues {
 
     fn derive(&mut self, plan: &Plan, origin_from_effect: &Pose) {
         let slots = if self.slots.is_empty() { &plan.slots } else { &self.slots };
-        let chain = |levels: Range<usize>| {
-            let mut chain = Chain::default();
-            plan.transforms[levels]
-                .iter()
-                .for_each(|fields| chain.push(fields.map(|field| field.shared_vector(slots))));
-            chain.pose()
-        };
+        let chain = |levels: Range<usize>| plan.pose_of(levels, slots);
         let (Nesting { frame, above_event, .. }, all) = (&plan.nesting, plan.transforms.len());
         if let Some(child) = &mut self.child {
             let [shared, outer, inner] = [0..plan.nesting.shared, 0..*above_event, *above_event..all].map(chain);
@@ -154,7 +173,7 @@ impl CurrentValues {
                 self.spaces.place_part(&chain(0..*frame));
             }
         } else {
-            self.spaces.place(origin_from_effect, &chain(0..all), plan.local);
+            self.spaces.place(origin_from_effect, &plan.fixed_pose.unwrap_or_else(|| chain(0..all)), plan.local);
             if *frame > 0 {
                 self.spaces.place_part(&chain(0..*frame));
             }
@@ -169,7 +188,10 @@ impl CurrentValues {
             (self.acceleration, self.drag) =
                 ((x * acceleration.x + y * acceleration.y + z * acceleration.z).clamp(-FARTHEST, FARTHEST), drag);
         }
-        let Slot { min, range } = slots[plan.lifetime.slot as usize];
+    }
+
+    fn derive_lifetime(&mut self, plan: &Plan) {
+        let Slot { min, range } = self.slots(plan)[plan.lifetime.slot as usize];
         self.lifetime = (Time::from_seconds(min[0].into()).wrapped(), range[0] * UNITS_PER_SECOND as f32);
     }
 }

@@ -38,7 +38,9 @@ impl EmitterState {
         let (span, is_made) = (schedule.span(timebase, input.stop, self.delay), tick.number >= self.first_tick);
         let Self { current, seed, counter, budget_use, births, living, delay, .. } = self;
         let before = counter.serial;
-        births.clear();
+        if plan.cap.is_some() {
+            births.clear();
+        }
         let mut born = |run: Run, poses: &[Pose; 2], began: Option<Time>| {
             if plan.cap.is_some() {
                 births.runs.push((run, *poses));
@@ -68,7 +70,7 @@ impl EmitterState {
                 born(Run { given, ..run }, &[pose.moved(-input.origin); 2], None);
             }
         }
-        if let Some(span) = span {
+        if let Some(span) = span.filter(|span| span.1 > tick.start()) {
             let times = tick.start()..tick.end;
             let mut extra = 0;
             if plan.per_metre > 0.0 && times.end > span.0 && times.start < span.1 {
@@ -84,7 +86,8 @@ impl EmitterState {
             return plan.birth_limit.map_or(count, |limit| count.min(limit.cap.into()));
         };
         births.parameters.copy_from_slice(&input.parameters);
-        (births.skipped_in, births.remade_for) = ((count > 2 * cap).then_some(*tick), 0);
+        births.skipped_in.extend((count > 2 * cap).then_some(*tick));
+        births.remade_for = 0;
         self.spawn_with_last(plan, 0..cap.min(count), tick, pools);
         count.min(2 * cap)
     }
@@ -100,7 +103,7 @@ impl EmitterState {
         moment: Time,
         pools: &mut impl Pools,
     ) {
-        let (Some(tick), Some(cap)) = (self.births.skipped_in, plan.cap.map(u64::from)) else { return };
+        let (Some(&tick), Some(cap)) = (self.births.skipped_in.first(), plan.cap.map(u64::from)) else { return };
         let count = self.births.count();
         let born = count - self.births.unborn(tick.end - moment);
         if born <= cap || born == count || born == self.births.remade_for {
@@ -171,7 +174,7 @@ fn locate(
         let other = if just_jumped { first - reach } else { first + reach };
         velocity = (start.position - pose_at(other).position) / ((other - first) as f32 * SECONDS_PER_UNIT);
     }
-    let poses = [start, pose_at(last)];
+    let poses = [start, if first == last && !plan.inherits_velocity { start } else { pose_at(last) }];
     birth(run, seed, plan, current, poses, velocity)
 }
 

@@ -21,6 +21,14 @@ pub trait Pools: Send {
     fn step(&mut self, program: &Program, emitters: &[EmitterState], tick: &Tick) -> u64;
     /// Moves the particles of an emitter that was cleared and spawned anew after its tick. They cause no events.
     fn step_again(&mut self, plan: &Plan, state: &EmitterState, tick: &Tick);
+    /// Whether it is known to hold none of an emitter's particles.
+    fn is_empty(&self, _plan: &Plan) -> bool {
+        false
+    }
+    /// Whether [`Self::step`] may look at an emitter's particles in this tick.
+    fn steps(&self, _plan: &Plan, _tick: &Tick) -> bool {
+        true
+    }
     /// Gives the wrapped time of birth of each of an emitter's particles, if that is known without waiting for a device.
     fn each_birth(&self, _plan: &Plan, _visit: &mut dyn FnMut(i32)) {}
     /// Forgets the events of the last advance.

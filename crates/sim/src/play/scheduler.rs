@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::births::{BudgetUse, Counter};
+use super::births::Counter;
 use super::pool_motion::PoolMotion;
 use super::{EmitterState, Input, Pools, Tick};
 use crate::compile::{BIRTH_STEPS, Plan, Program};
@@ -29,9 +29,10 @@ impl Scheduler {
         for (plan, state) in program.plans.iter().zip(&mut self.emitters) {
             state.seed = mix(input.seed, plan.salt);
             state.first_tick = if plan.emits { timebase.first_tick(plan.reach, target).max(first) } else { first };
-            state.budget_use = BudgetUse::default();
+            state.budget_use.clear();
             state.births.clear();
             state.scales.clear();
+            state.only_scale = None;
             state.living.clear();
             state.pool_motion.iter_mut().for_each(|motion| **motion = PoolMotion::STILL);
             state.delay = plan.schedule.delays.drawn(input.seed);
@@ -76,7 +77,9 @@ impl Scheduler {
             state.current.groups.start(&plan.nesting, &program.timebase, input);
             (state.quality, state.distance) = (input.quality, input.distance);
             state.current.density = plan.nesting.density(input.quality, input.distance);
-            if let Some(Range { start, end }) = state.living.uncounted.take() {
+            if plan.birth_limit.is_some()
+                && let Some(Range { start, end }) = state.living.uncounted.take()
+            {
                 for number in (0..end.min(tick.number) - start).map(|nth| start + nth) {
                     let earlier =
                         Tick { number, end: program.timebase.end_of(number), poses: [tick.poses[0]; 2], ..*tick };
@@ -87,13 +90,19 @@ impl Scheduler {
             let born = if plan.emits { state.emit(program, plan, input, tick, first, pools) } else { 0 };
             work += plan.tick_steps() + BIRTH_STEPS * born;
             if !plan.local {
-                state.scales.record(tick, plan.stay(&program.timebase));
+                state.record_scale(program, plan, tick);
+            }
+            // Its values at the middle of the tick are for its own particles, and for those of its parents and children.
+            if !plan.is_child && plan.children.is_empty() && !pools.steps(plan, tick) {
+                continue;
             }
             if !plan.colliders.is_empty() {
                 state.place_colliders(program, plan, input, tick);
             }
             state.update_for_step(program, plan, &input.parameters, input.stop, tick);
-            state.pool_motion.iter_mut().for_each(|motion| motion.update(&state.current.spaces, tick));
+            if plan.columns.travel.is_some() {
+                state.pool_motion.iter_mut().for_each(|motion| motion.update(&state.current.spaces, tick));
+            }
         }
         work + pools.step(program, &self.emitters, tick)
     }
@@ -108,12 +117,15 @@ impl Scheduler {
 
     /// Moves every emitter's values to the moment that will be drawn.
     #[inline]
-    pub fn present(&mut self, program: &Program, input: &Input, pose: &Pose, moment: Time) {
+    pub fn present(&mut self, program: &Program, input: &Input, pose: &Pose, moment: Time, pools: &impl Pools) {
         for (plan, state) in program.plans.iter().zip(&mut self.emitters) {
             state.current.groups.start(&plan.nesting, &program.timebase, input);
             state.current.groups.moment = moment;
             let clock = || plan.schedule.clock(&program.timebase, input.stop, state.delay, moment);
-            state.current.update(plan, &input.parameters, pose, clock);
+            // With nothing to draw, only its place can be asked for.
+            let sources =
+                if plan.lights.is_empty() && pools.is_empty(plan) { plan.moving_sources() } else { &plan.animated };
+            state.current.update_some(plan, sources, &input.parameters, pose, clock);
         }
         program.order.iter().for_each(|&index| self.attach(&program.plans[index]));
     }

@@ -15,36 +15,44 @@ use crate::modules::ColliderPath;
 use crate::pose::Pose;
 use crate::time::{BirthNumber, TickNumber, Time};
 
+/// A scene has thousands, and the cache is what they cost. So what every tick reads comes first, up to the middle of
+/// `current`.
+#[repr(C)]
 #[derive(Clone, Debug)]
 pub struct EmitterState {
-    pub current: CurrentValues,
-    /// The instance's seed, mixed with the emitter's salt.
-    pub seed: u32,
+    /// After a seek, the ticks before this have no bearing on the result.
+    pub(super) first_tick: TickNumber,
     /// The sum of its random delays.
     pub delay: Time,
     pub counter: Counter,
-    pub(super) living: Living,
-    pub(super) keyed: KeyedValues,
-    /// For one on its own clock, how much of its largest rate the parameters give.
-    pub rate_share: u32,
+    /// The instance's seed, mixed with the emitter's salt.
+    pub seed: u32,
     /// What levels of detail go by in this tick.
     pub quality: f32,
     pub distance: f32,
-    pub budget_use: BudgetUse,
-    pub(super) births: TickBirths,
+    /// For one on its own clock, how much of its largest rate the parameters give.
+    pub rate_share: u32,
+    /// The game's scale, if `scales` has only that.
+    pub(super) only_scale: Option<f32>,
     /// Whether the game held its emission at zero in the latest tick.
     pub(super) silenced: bool,
     pub(super) collider_paths: Vec<ColliderPath>,
+    pub current: CurrentValues,
+    pub(super) living: Living,
+    pub(super) keyed: KeyedValues,
+    pub budget_use: BudgetUse,
+    pub(super) births: TickBirths,
     /// The effect's pose, if the colliders stood still in the latest tick.
     pub(super) colliders_rest_at: Option<Pose>,
-    pub(super) scales: ScaleHistory,
     /// Only an emitter whose particles leave a wake has it.
     pub(super) pool_motion: Option<Box<PoolMotion>>,
-    /// After a seek, the ticks before this have no bearing on the result.
-    pub(super) first_tick: TickNumber,
+    pub(super) scales: ScaleHistory,
 }
 
 impl EmitterState {
+    /// How much of its start is read in every frame.
+    pub const BUSY_BYTES: usize = std::mem::offset_of!(Self, current.spaces.pool_from_part);
+
     pub(super) fn new(program: &Program, plan: &Plan, most_requests: usize) -> Self {
         Self {
             current: CurrentValues::new(plan),
@@ -56,8 +64,9 @@ impl EmitterState {
             rate_share: 0,
             quality: 1.0,
             distance: 0.0,
-            budget_use: BudgetUse::default(),
+            budget_use: BudgetUse::new(plan),
             births: TickBirths::new(program, plan, most_requests),
+            only_scale: None,
             silenced: false,
             first_tick: TickNumber::FIRST,
             collider_paths: vec![
@@ -87,6 +96,15 @@ impl EmitterState {
         self.pool_motion.as_deref().unwrap_or(&PoolMotion::STILL)
     }
 
+    /// Takes note of the game's scale in a tick.
+    #[inline]
+    pub(super) fn record_scale(&mut self, program: &Program, plan: &Plan, tick: &Tick) {
+        if tick.poses.iter().any(|pose| Some(pose.scale) != self.only_scale) {
+            self.scales.record(tick, plan.stay(&program.timebase));
+            self.only_scale = if let &[(_, only)] = self.scales.keys() { Some(only) } else { None };
+        }
+    }
+
     /// Moves its values to the middle of the tick.
     #[inline]
     pub(super) fn update_for_step(
@@ -111,6 +129,7 @@ impl EmitterState {
             + size_of_val(&self.collider_paths[..])
             + self.current.allocated_bytes()
             + self.births.allocated_bytes()
+            + self.budget_use.allocated_bytes()
             + self.living.allocated_bytes()
             + self.keyed.allocated_bytes()
             + self.pool_motion.as_deref().map_or(0, size_of_val)
@@ -119,12 +138,14 @@ impl EmitterState {
     #[inline]
     pub fn size_scale(&self, plan: &Plan) -> SizeScale<'_> {
         let own = self.current.spaces.own_scale;
-        match (plan.columns.birth_scale, self.scales.keys()) {
+        match (plan.columns.birth_scale, self.only_scale) {
             _ if plan.sized_in_pixels => SizeScale::Shared(1.0),
             (Some(column), _) => SizeScale::Column(column, self.current.spaces.world_from_pool.scale),
-            (None, []) => SizeScale::Shared(self.current.spaces.world_from_emitter.scale),
-            (None, [(_, only)]) => SizeScale::Shared(only * own),
-            (None, [_, _, ..]) => SizeScale::AtBirth(&self.scales, own),
+            (None, Some(only)) => SizeScale::Shared(only * own),
+            (None, None) if plan.local || self.scales.keys().is_empty() => {
+                SizeScale::Shared(self.current.spaces.world_from_emitter.scale)
+            }
+            (None, None) => SizeScale::AtBirth(&self.scales, own),
         }
     }
 }

@@ -16,7 +16,7 @@ pub struct TickBirths {
     /// Each with the effect's place when the tick began and ended.
     pub runs: Vec<(Run, [Pose; 2])>,
     /// The tick, if some of them were left out, and the parameters that it ran with.
-    pub skipped_in: Option<Tick>,
+    pub skipped_in: Vec<Tick>,
     pub parameters: Vec<Components>,
     /// How many of them were born by the moment that the pool was last remade for.
     pub remade_for: u64,
@@ -30,13 +30,13 @@ impl TickBirths {
         let cycles = (program.timebase.tick / plan.schedule.period + 2) as usize;
         let runs = Vec::with_capacity(cycles * (2 * plan.schedule.bursts.all.len() + 1) + most_requests);
         let parameters = if plan.skips_retired { program.parameter_defaults.clone() } else { Vec::new() };
-        Self { runs, parameters, ..Self::default() }
+        Self { runs, parameters, skipped_in: Vec::with_capacity(plan.skips_retired.into()), remade_for: 0 }
     }
 
     #[inline]
     pub fn clear(&mut self) {
         self.runs.clear();
-        self.skipped_in = None;
+        self.skipped_in.clear();
     }
 
     /// How many of them are yet to come, this long before the end of the tick.
@@ -46,7 +46,9 @@ impl TickBirths {
     }
 
     pub fn allocated_bytes(&self) -> usize {
-        self.runs.capacity() * size_of::<(Run, [Pose; 2])>() + size_of_val(&self.parameters[..])
+        self.runs.capacity() * size_of::<(Run, [Pose; 2])>()
+            + size_of_val(&self.parameters[..])
+            + self.skipped_in.capacity() * size_of::<Tick>()
     }
 
     pub fn count(&self) -> u64 {

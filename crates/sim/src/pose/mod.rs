@@ -34,13 +34,26 @@ impl Transform {
 }
 
 /// Takes points from one space into another. Named `outer_from_inner`.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+#[derive(Clone, Copy, Debug)]
 pub struct Pose {
     pub position: Vec3,
     pub turn: Quat,
     pub scale: f32,
     /// What a scale of three numbers or a game's matrix has besides those: a mirror, uneven scale or shear. It acts first.
     pub skew: Option<Mat3>,
+}
+
+/// Each tick asks this several times of each emitter, so it compares four numbers at once.
+impl PartialEq for Pose {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        let halves = |&Self { position, turn: Quat { axis, w }, scale, .. }: &Self| {
+            [position.extend(axis.x), glam::Vec4::new(axis.y, axis.z, w, scale)]
+        };
+        let ([a, b], [c, d]) = (halves(self), halves(other));
+        (a.cmpeq(c) & b.cmpeq(d)).all() && self.skew == other.skew
+    }
 }
 
 impl Pose {

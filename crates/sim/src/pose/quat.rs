@@ -3,6 +3,7 @@
 use glam::{Mat3, Vec3};
 
 /// A unit quaternion.
+#[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Quat {
     pub axis: Vec3,

@@ -18,6 +18,10 @@ impl<S: Simd> Quats<S> {
     /// About a unit axis.
     #[inline(always)]
     pub fn about(axis: V3<S>, degrees: F<S>) -> Self {
+        // Most particles turn about only some of their axes.
+        if cfg!(not(web_package)) && degrees.bitcast::<U<S>>().simd_eq(0).all_true() {
+            return Self(axis * degrees, splat(degrees.simd, COSINE_OF_ZERO));
+        }
         let (sine, cosine) = kernel!(degrees.simd, sine_cosine(degrees * (1.0 / 720.0)));
         Self(axis * sine, cosine)
     }

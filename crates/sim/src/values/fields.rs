@@ -11,7 +11,7 @@ use crate::lanes::*;
 use crate::random::{component, purpose, uniform, uniform_lanes};
 
 /// A value at one moment: `min + range * random`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Slot {
     pub min: Components,
     pub range: Components,

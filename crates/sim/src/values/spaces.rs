@@ -8,28 +8,31 @@ use crate::pose::{Pose, Quat};
 
 /// Particles live in "pool space": the emitter's own space if it is local, and otherwise the world as seen from the
 /// instance's origin.
+///
+/// What each frame reads of an effect that stands still comes first, to take the fewest cache lines.
+#[repr(C)]
 #[derive(Clone, Debug)]
 pub struct Spaces {
-    /// Where that origin is in the world.
-    pub origin: Vec3,
-    pub origin_from_effect: Pose,
-    origin_from_pool: Pose,
-    pool_from_origin: Pose,
-    pub world_from_emitter: Pose,
-    pub pool_from_emitter: Pose,
-    pub pool_from_effect: Pose,
-    /// What modules call the effect's frame: that of the innermost part, or else the effect's own.
-    pub pool_from_part: Pose,
-    /// How far from its event a child's shape is centred, in pool space.
-    pub offset_from_event: Vec3,
-    /// The scale of the emitter within the effect.
-    pub own_scale: f32,
-    pub pool_from_world: Pose,
-    pub world_from_pool: Pose,
     /// Whether pool space is the world itself.
     pub pool_is_world: bool,
+    /// The scale of the emitter within the effect.
+    pub own_scale: f32,
     /// The axes that gravity and wind are given in, in pool space.
     pub force_axes: [Vec3; 3],
+    pub origin_from_effect: Pose,
+    pub pool_from_emitter: Pose,
+    pub world_from_emitter: Pose,
+    pub world_from_pool: Pose,
+    /// What modules call the effect's frame: that of the innermost part, or else the effect's own.
+    pub pool_from_part: Pose,
+    /// Where the instance's origin is in the world.
+    pub origin: Vec3,
+    /// How far from its event a child's shape is centred, in pool space.
+    pub offset_from_event: Vec3,
+    origin_from_pool: Pose,
+    pool_from_origin: Pose,
+    pub pool_from_effect: Pose,
+    pub pool_from_world: Pose,
 }
 
 impl Spaces {

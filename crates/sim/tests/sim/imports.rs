@@ -5,7 +5,7 @@ use std::path::Path;
 
 /// Each may import only those before it.
 const LAYERS: &str =
-    "lanes time random pose error values modules compile loading play cpu instance draw gpu manager formulas";
+    "lanes workers time random pose error values modules compile loading play cpu instance draw gpu manager formulas";
 
 /// The names along a path, such as `["cpu", "pool"]` for a module.
 type Names = Vec<String>;

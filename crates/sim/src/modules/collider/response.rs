@@ -106,6 +106,25 @@ impl Obstacles<'_> {
         self.paths.iter().enumerate().map(|(index, path)| (&self.colliders[index.min(self.colliders.len() - 1)], path))
     }
 
+    /// False if no move of the `active` particles can meet anything. It is quick to tell only for planes that stand still.
+    #[inline(always)]
+    pub fn may_meet<S: Simd>(&self, motion: &Motion<S>, active: Mask<S>) -> bool {
+        for (collider, ColliderPath { kind, moves, end: placed, .. }) in self.each() {
+            let is_clear = match kind {
+                ColliderKind::Absent => true,
+                ColliderKind::Plane if collider.solid && !moves => {
+                    let height = placed.in_own_axes(motion.start + motion.shift - placed.origin).y;
+                    (active & height.simd_lt(placed.reach.y)).all_false()
+                }
+                _ => false,
+            };
+            if !is_clear {
+                return active.any_true();
+            }
+        }
+        false
+    }
+
     #[inline(always)]
     fn earliest<S: Simd>(
         &self,
