@@ -68,3 +68,9 @@ pub const GRAPH_RAMPS: usize = 16;
 pub const SECONDS: f32 = 3600.0;
 /// Bytes in a name or a description.
 pub const TEXT_BYTES: usize = 4096;
+/// Changes of colour on one use of a part.
+pub const RECOLORS: usize = 8;
+/// Overrides in a variant.
+pub const OVERRIDES: usize = 16_384;
+/// Bases above a variant.
+pub const BASES: usize = 16;

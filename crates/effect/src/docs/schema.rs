@@ -26,6 +26,15 @@ pub fn schema() -> String {
     for (name, field) in effect["properties"].as_object().into_iter().flatten() {
         root["properties"][name] = field.clone();
     }
+    root["properties"]["base"] = json!({
+        "description": "Makes this a variant of another effect: its file, or builtin:NAME.",
+        "type": "string",
+    });
+    root["properties"]["overrides"] = json!({
+        "description": "What a variant changes in its base, by keys such as \"emitters/3/color\".",
+        "type": "object",
+        "maxProperties": limits::OVERRIDES,
+    });
     root["properties"]["embedded"] = embedded(&effect);
     root["$defs"] = schema.definitions.into();
     pretty_json(&root)

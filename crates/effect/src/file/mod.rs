@@ -57,6 +57,9 @@ impl Effect {
         };
         document.shift_remove("$schema");
         let version = take_version(&mut document)?;
+        if document.contains_key("base") {
+            return Err(Problem::error(&Path::default(), "this is a variant of another effect; export it first").into());
+        }
         MIGRATIONS.iter().skip(version as usize - 1).for_each(|migrate| migrate(&mut document));
         read::read_document(document)
     }

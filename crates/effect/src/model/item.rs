@@ -57,6 +57,9 @@ record! {
         transform: Transform = Transform::default() => field(),
         /// Values for its parameters. Each may be multiplied by a parameter of this effect.
         set: Settings = Settings::default() => field().limit(-1e6, 1e6),
+        /// Changes to its colours, in order, for this use alone. An export holds the colours that result.
+        #[cfg(not(web_package))]
+        recolor: Vec<super::Recolor> = Vec::new() => field().at_most(limits::RECOLORS),
         /// How its emitters thin out or switch off, far away and at low quality.
         lod: Lod = Lod::default() => field(),
     }

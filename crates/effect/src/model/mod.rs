@@ -13,6 +13,8 @@ mod layers;
 mod material;
 mod modules;
 mod orientation;
+#[cfg(not(web_package))]
+mod recolor;
 mod renderer;
 mod ring;
 mod shape;
@@ -30,6 +32,8 @@ pub use layers::*;
 pub use material::*;
 pub use modules::*;
 pub use orientation::*;
+#[cfg(not(web_package))]
+pub use recolor::*;
 pub use renderer::*;
 pub use ring::*;
 pub use shape::*;
