@@ -13,7 +13,7 @@ pub static PRESETS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/prese
 /// The name and effect file of each built-in part, sorted by name. An effect uses one as `builtin:NAME`.
 pub static PARTS: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/parts.rs"));
 
-/// The effect file of the preset called `name`.
+/// The effect file of the preset called `name`. It may be a variant, which [`Loader::open`] reads.
 pub fn preset(name: &str) -> Option<&'static [u8]> {
     PRESETS.iter().find(|(known, _)| *known == name).map(|(_, file)| *file)
 }
@@ -25,5 +25,7 @@ pub fn preset_in(path: &Path) -> Option<&str> {
 
 /// A loader for the effect in `file`. Without one, paths start from the current folder.
 pub fn loader(file: Option<&Path>) -> Loader {
-    Loader::new(TEXTURES, file.map(folder_of).unwrap_or_default()).with_builtin_parts(PARTS)
+    Loader::new(TEXTURES, file.map(folder_of).unwrap_or_default())
+        .with_builtin_parts(PARTS)
+        .with_builtin_presets(PRESETS)
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use motefx_assets::{Packaging, Replace, WriteError};
+use motefx_assets::{Packaging, Replace, WriteError, protect_inputs};
 
 use super::Failure;
 use super::source::Source;
@@ -30,6 +30,7 @@ pub fn run(Arguments { file, output, assets_folder, no_trim, force }: Arguments)
     source.loader.set_trimming(!no_trim);
     source.compile()?;
     let packaging = if assets_folder { Packaging::AssetsFolder } else { Packaging::SingleFile };
+    protect_inputs(std::slice::from_ref(&output), &source.files()).map_err(Failure::input)?;
     let Source { loader, effect, .. } = &mut source;
     motefx_bake::export::export(loader, effect, Some(&file), &output, packaging, Replace::forced(force))?;
     Ok(())

@@ -17,6 +17,7 @@ mod shaders;
 mod sim;
 mod source;
 mod texture;
+mod variant;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -52,6 +53,10 @@ enum Command {
     Bake(bake::Arguments),
     /// Draw a material's graph, or one of its nodes, as a tiling texture or a looping flipbook
     Texture(texture::Arguments),
+    /// Write a variant: another effect, its base, with only what differs from that
+    Variant(variant::Arguments),
+    /// Write an effect in other colours, by a palette or by hue, as a variant of it
+    Recolor(variant::RecolorArguments),
     /// Convert another tool's effect or a folder of them, and report what was approximated
     Import(import::Arguments),
     /// Write the shaders that an engine needs to draw an effect
@@ -86,6 +91,8 @@ pub fn run() -> ExitCode {
         Some(Command::Render(arguments)) => render::run(arguments),
         Some(Command::Bake(arguments)) => bake::run(arguments),
         Some(Command::Texture(arguments)) => texture::run(arguments),
+        Some(Command::Variant(arguments)) => variant::run(arguments),
+        Some(Command::Recolor(arguments)) => variant::recolor(arguments),
         Some(Command::Import(arguments)) => import::run(arguments),
         Some(Command::Shaders(arguments)) => shaders::run(arguments),
         Some(Command::Info) => info::run(),

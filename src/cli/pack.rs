@@ -22,14 +22,17 @@ pub struct Arguments {
 
 pub fn run(Arguments { files, output, force }: Arguments) -> Result<(), Failure> {
     // One run reports every bad file.
-    let prepared: Vec<_> = files.iter().map(|file| prepare(file, &output).map_err(Failure::reported)).collect();
+    let mut inputs = Vec::new();
+    let prepared: Vec<_> =
+        files.iter().map(|file| prepare(file, &output, &mut inputs).map_err(Failure::reported)).collect();
     let exports = prepared.into_iter().collect::<Result<Vec<_>, _>>()?;
-    Ok(write_exports(&exports, &files, Replace::forced(force))?)
+    Ok(write_exports(&exports, &inputs, Replace::forced(force))?)
 }
 
-fn prepare(file: &Path, folder: &Path) -> Result<Export, Failure> {
+fn prepare(file: &Path, folder: &Path, inputs: &mut Vec<PathBuf>) -> Result<Export, Failure> {
     let mut source = Source::open(file)?;
     source.compile()?;
+    inputs.extend(source.files());
     let out = match motefx_presets::preset_in(file) {
         Some(preset) => folder.join(format!("{preset}.json")),
         None => folder.join(file.file_name().unwrap_or_default()),

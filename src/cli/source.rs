@@ -17,6 +17,8 @@ pub struct Source {
     pub loader: Loader,
     name: PathBuf,
     bytes: Cow<'static, [u8]>,
+    /// The files of its bases, if it is a variant.
+    bases: Vec<PathBuf>,
 }
 
 impl Source {
@@ -32,10 +34,12 @@ impl Source {
             None => read_file(name).map(Cow::Owned),
         };
         let bytes = bytes.map_err(|cause| Failure::in_file(name, &cause.into()))?;
-        let parsed = Effect::parse(&bytes).map_err(|error| Failure::in_file(name, &error))?;
+        let mut loader = motefx_presets::loader(Some(name));
+        let opened = loader.open(&bytes, Some(name)).map_err(|error| Failure::in_file(name, &error))?;
+        let (problems, bases) = (opened.problems(), opened.variant.map(|variant| variant.base().files.clone()));
         let source =
-            Self { effect: parsed.effect, loader: motefx_presets::loader(Some(name)), name: name.to_owned(), bytes };
-        source.warn(parsed.warnings);
+            Self { effect: opened.effect, loader, name: name.to_owned(), bytes, bases: bases.unwrap_or_default() };
+        source.warn(Error::check(problems).map_err(|error| source.failure(error))?);
         Ok(source)
     }
 
@@ -69,7 +73,7 @@ impl Source {
 
     /// The files that it is made from, which no command may overwrite.
     pub fn files(&self) -> Vec<PathBuf> {
-        std::iter::once(self.name.clone()).chain(self.loader.files(&self.effect)).collect()
+        std::iter::once(self.name.clone()).chain(self.bases.clone()).chain(self.loader.files(&self.effect)).collect()
     }
 
     /// Reports problems with their lines in the file.

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use motefx_effect::Effect;
+use motefx_assets::{Opened, Variant};
 use motefx_effect::model::{Renderer, Shape};
 use motefx_effect::param::{Choice, Info, Param, Record};
+use motefx_effect::{Asset, Effect};
 use motefx_presets::{PARTS, PRESETS, loader, preset};
 use motefx_sim::{Instance, ParticleState, Program};
 
@@ -19,7 +20,7 @@ fn repository(relative: &str) -> PathBuf {
 
 fn effect(name: &str) -> Effect {
     let file = preset(name).unwrap_or_else(|| panic!("there is no preset called {name}"));
-    Effect::parse(file).unwrap_or_else(|error| panic!("{name}: {error}")).effect
+    loader(None).open(file, None).and_then(Opened::whole).unwrap_or_else(|error| panic!("{name}: {error}"))
 }
 
 fn library() -> impl Iterator<Item = (&'static str, Effect)> {
@@ -60,13 +61,29 @@ fn followed(name: &str, emitter: &str, times: [f64; 2]) -> Vec<(ParticleState, P
 #[test]
 fn presets_are_saved_in_canonical_form() {
     for (folder, (name, file)) in PRESETS.iter().map(|one| ("", one)).chain(PARTS.iter().map(|one| ("parts/", one))) {
-        let canonical = Effect::parse(file).unwrap_or_else(|error| panic!("{name}: {error}")).effect.to_json();
+        let opened = loader(None).open(file, None).unwrap_or_else(|error| panic!("{name}: {error}"));
+        assert_eq!(opened.problems(), [], "{name}");
+        let canonical = opened.to_json();
         if std::env::var_os(REWRITE).is_some() {
             std::fs::write(repository(&format!("presets/{folder}{name}.json")), canonical)
                 .expect("the preset is written");
         } else {
             assert!(*file == canonical.as_bytes(), "{name} is not canonical; run this with {REWRITE}=1");
         }
+    }
+}
+
+#[test]
+fn any_preset_can_be_saved_as_a_variant_of_another() {
+    let all: Vec<_> = library().collect();
+    for (index, (name, effect)) in all.iter().enumerate() {
+        let base = all[(index + 1) % all.len()].0;
+        let variant = Variant::of(loader(None).base(&Asset::builtin(base), None).into());
+        let text = variant.file(effect).to_json();
+        let opened = loader(None).open(text.as_bytes(), None).unwrap_or_else(|error| panic!("{name}: {error}"));
+        assert_eq!(opened.problems(), [], "{name} on {base}");
+        assert!(opened.effect == *effect, "{name} on {base} is not {name}");
+        assert!(opened.to_json() == text, "{name} on {base} is saved differently the second time");
     }
 }
 
@@ -261,6 +278,8 @@ fn collect_declared(record: &mut dyn Record, features: &mut Features) {
             Param::Group(group) => collect_declared(group, features),
             // A preset has no folder to bake to.
             _ if info.name == "bakes" => {}
+            // The tests of recolouring cover it, and the presets are drawn in their own colours.
+            _ if info.name == "recolor" => {}
             // The pixel tests draw every type of node.
             _ if info.name == "nodes" => features.extend([(info.name, info.doc)]),
             // A group's members are what the effect's own list holds.
@@ -279,6 +298,7 @@ fn collect_used(record: &mut dyn Record, features: &mut Features) {
     record.visit(&mut |info, param| match param {
         _ if ["backdrop", "sound", "volume"].contains(&info.name) => {}
         Param::Group(group) => collect_used(group, features),
+        _ if info.name == "recolor" => {}
         _ if info.name == "nodes" => fields.push(info),
         Param::Optional(list) | Param::List(list) => {
             for index in 0..list.count() {

@@ -127,7 +127,7 @@ fn a_part_is_made_and_unpacked_with_the_same_particles() {
 #[test]
 fn so_is_every_preset_as_a_whole() {
     for (name, file) in PRESETS {
-        let mut effect = Effect::parse(file).unwrap().effect;
+        let mut effect = loader(None).open(file, None).unwrap().effect;
         let (expected, ids) = (picture(&effect, None), effect.emitters.iter().map(Item::id).collect::<Vec<_>>());
         let id = group(&mut effect, &ids).unwrap();
         let part = make_part(&mut effect, id, "part.json").unwrap();

@@ -1,5 +1,5 @@
-//! Finds, checks and embeds the images, meshes and parts of MoteFX effects, and saves files safely. It also regroups an
-//! effect without changing its picture.
+//! Finds, checks and embeds the images, meshes and parts of MoteFX effects, and saves files safely. It also resolves
+//! variants, recolours an effect, and regroups one without changing its picture.
 //!
 //! An effect as saved names its assets. A [`Loader`] turns it into one that holds them, which is what the simulator
 //! and the renderer take, and what an export contains.
@@ -15,6 +15,7 @@
 //! ```
 
 mod comments;
+mod declared;
 mod disk;
 mod export;
 mod fields;
@@ -29,12 +30,16 @@ mod palette;
 mod parts;
 mod paths;
 mod prepare;
+mod project;
 mod rebase;
+mod recolor;
 mod restructure;
 mod save;
 mod shared_material;
 mod signature;
+mod sources;
 mod srgb;
+mod variant;
 mod watched;
 
 pub use comments::{Comments, Saved};
@@ -47,10 +52,13 @@ pub use mesh::{BUILTIN_MESHES, Fbx, MESH_EXTENSIONS, MeshData, read_mesh};
 pub use model::{Animation, BUILTIN_MODELS, Influence, MODEL_NODES, Model, ModelCache, Moment, Surface, read_model};
 pub use palette::{BUILTIN_PALETTES, PALETTE_EXTENSIONS, palette_colors};
 pub use paths::{find_file, folder_of};
+pub use project::{FileKind, MOST_PROJECT_FILES, Move, Project, ProjectFile, Role};
+pub use recolor::{ColorMapping, Recolored, palette_of, palettes};
 pub use restructure::{group, make_part, move_item, ungroup, unpack};
 pub use save::{save_effect, save_import};
 pub use shared_material::material_file;
 pub use signature::{Refusal, Replace, Signature, WriteError, check_replaceable, sign};
+pub use variant::{Base, FIRST_ADDED_ID, Opened, Variant, VariantFile, is_effect_file, override_step};
 
 use motefx_effect::param::Kind;
 use motefx_effect::{Asset, Effect, Path};

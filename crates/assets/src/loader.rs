@@ -10,9 +10,12 @@ use motefx_effect::{Asset, Effect, Error, Node, Problem, Severity, suggest};
 
 use crate::images::{chequers, count_pixels};
 use crate::outlines::set_outlines;
-use crate::parts::{Inlined, Parts};
+use crate::parts::Inlined;
 use crate::paths::{absolute, canonical};
 use crate::prepare::{MOST_BAKED, Recipe, Recipes, prepare};
+use crate::recolor::TextureColors;
+use crate::sources::{Sources, shown};
+use crate::variant::Base;
 use crate::watched::Watched;
 use crate::{BUILTIN_MESHES, TOTAL_PIXELS, each_asset, fields, find_file, mesh, palette, read_file};
 
@@ -25,8 +28,9 @@ pub struct Loader {
     builtin_images: &'static [(&'static str, &'static [u8])],
     folder: PathBuf,
     cache: HashMap<Key, Entry>,
-    parts: Parts,
     trims: bool,
+    parts: Sources,
+    pub(crate) texture_colors: TextureColors,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -56,22 +60,28 @@ struct Entry {
 impl Loader {
     /// Makes a loader that finds `builtin:NAME` images in the table of names and PNGs, and files from `folder`.
     pub fn new(builtin_images: &'static [(&'static str, &'static [u8])], folder: impl Into<PathBuf>) -> Self {
-        Self {
-            builtin_images,
-            folder: absolute(&folder.into()),
-            cache: HashMap::new(),
-            parts: Parts::default(),
-            trims: true,
-        }
+        let (cache, parts, texture_colors) = Default::default();
+        Self { builtin_images, folder: absolute(&folder.into()), cache, parts, texture_colors, trims: true }
     }
 
     /// The same loader, which finds a part that is written `builtin:NAME` in this table of names and effect files.
     pub fn with_builtin_parts(mut self, parts: &'static [(&'static str, &'static [u8])]) -> Self {
-        self.parts.builtin = parts;
+        self.parts.parts = parts;
         self
     }
 
-    /// Has `effect` take the place of what is saved in `file` wherever that is used as a part, so that an edit shows
+    /// The same loader, which looks in this table for a `builtin:NAME` base or part that is not a built-in part.
+    pub fn with_builtin_presets(mut self, presets: &'static [(&'static str, &'static [u8])]) -> Self {
+        self.parts.presets = presets;
+        self
+    }
+
+    /// The base that `file` names for a variant in this loader's folder. `own` is the variant's file, if it has one.
+    pub fn base(&mut self, file: &Asset, own: Option<&Path>) -> Base {
+        self.parts.base(&self.folder, file, own)
+    }
+
+    /// Has `effect` take the place of what is saved in `file` wherever that is a part or a base, so that an edit shows
     /// before it is saved. `None` goes back to the file. Returns whether that changed anything.
     pub fn set_open_part(&mut self, file: &Path, effect: Option<Arc<Effect>>) -> bool {
         let file = canonical(&absolute(file));
@@ -87,11 +97,16 @@ impl Loader {
 
     /// The effect that a part's `file` names. Nothing in it is embedded, and its paths start from this loader's folder.
     pub fn part(&mut self, file: &Asset) -> Result<Arc<Effect>, Error> {
-        self.parts.get(&self.folder, file).map(Arc::new).map_err(|cause| format!("{file}: {cause}").into())
+        self.parts
+            .part(&self.folder, file, &mut Vec::new())
+            .map(Arc::new)
+            .map_err(|cause| format!("{file}: {cause}").into())
     }
 
     pub(crate) fn inline_parts(&mut self, effect: &Effect) -> Inlined {
-        self.parts.inline(&self.folder, effect)
+        let mut inlined = self.parts.inline(&self.folder, effect);
+        self.settle_colors(&mut inlined.effect);
+        inlined
     }
 
     /// Chooses whether embedding gives materials the outlines that their quads are trimmed to, as it does at first.
@@ -171,8 +186,7 @@ impl Loader {
             return palette::builtin(name).map_err(|cause| format!("{asset}: {cause}").into());
         }
         let Some(key) = self.key(asset, kind) else { return Ok(asset.clone()) };
-        let name = || asset.to_string().chars().filter(|letter| !letter.is_control()).take(200).collect::<String>();
-        self.entry(key, asset).ready(kind, recipe).map_err(|cause| format!("{}: {cause}", name()).into())
+        self.entry(key, asset).ready(kind, recipe).map_err(|cause| format!("{}: {cause}", shown(asset)).into())
     }
 
     fn load_part(&mut self, file: &Asset) -> Result<Asset, Error> {

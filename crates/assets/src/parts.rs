@@ -1,76 +1,27 @@
-//! Reading the effects that an effect uses as parts.
+//! Embedding the effects that an effect uses as parts.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use motefx_effect::model::{Emitter, Item, Parameter, Part};
-use motefx_effect::{Asset, Effect, Error, Path as Place, Problem, Severity, limits, suggest};
+use motefx_effect::{Asset, Effect, Path as Place, Problem, Severity, limits};
 
-use crate::paths::{canonical, relative_path};
-use crate::watched::Watched;
-use crate::{find_file, folder_of, read_file, shared_material};
-
-/// Where parts come from, and those that have been read.
-#[derive(Clone, Default)]
-pub(crate) struct Parts {
-    pub builtin: &'static [(&'static str, &'static [u8])],
-    /// Effects that take the place of their files.
-    pub open: HashMap<PathBuf, Arc<Effect>>,
-    read: HashMap<PathBuf, (Watched, Result<Arc<Effect>, String>)>,
-}
+use crate::paths::canonical;
+use crate::sources::{Sources, shown};
+use crate::{find_file, shared_material};
 
 /// An effect whose parts are embedded, though its images and meshes are not. Every path starts from its own folder.
 pub(crate) struct Inlined {
     pub effect: Effect,
     /// Each is an error. The part that it is about has been left empty.
     pub problems: Vec<Problem>,
-    /// The file of each part, whether or not it could be read.
+    /// The file of each part and of its bases, whether or not it could be read.
     pub files: Vec<PathBuf>,
     /// The place of each part's `file`, and the chain of parts down to it. An outer part comes before those in it.
     pub chains: Vec<(Place, String)>,
 }
 
-impl Parts {
-    /// Forgets the files that have changed, appeared or gone. Returns whether there were any.
-    pub fn refresh(&mut self) -> bool {
-        let before = self.read.len();
-        self.read.retain(|_, (file, _)| file.is_unchanged());
-        self.read.len() < before
-    }
-
-    /// The valid effect that `asset` names from `folder`, with its own paths made to start there too.
-    pub fn get(&mut self, folder: &Path, asset: &Asset) -> Result<Effect, String> {
-        let file = match asset {
-            Asset::File(written) => find_file(folder, written),
-            Asset::Builtin(name) => {
-                let advice = || suggest(name, self.builtin.iter().map(|(known, _)| *known));
-                let found = self.builtin.iter().find(|(known, _)| known == name);
-                return parse(found.ok_or_else(|| format!("there is no such built-in part; {}", advice()))?.1);
-            }
-            Asset::Effect(effect) => return Ok(Effect::clone(effect)),
-            Asset::None => return Ok(Effect::default()),
-            _ => return Err("it is not an effect".into()),
-        };
-        let key = canonical(&file);
-        let mut effect = Effect::clone(&*match self.open.get(&key) {
-            Some(open) => Error::check(open.validate()).map(|_| open.clone()).map_err(first_problem)?,
-            None => {
-                let read = || (Watched::now(&file), read_file(&file).and_then(|bytes| parse(&bytes)).map(Arc::new));
-                self.read.entry(key).or_insert_with(read).1.clone()?
-            }
-        });
-        let beside = folder_of(&file);
-        effect.assign_ids();
-        effect.each_asset(&mut |_, _, asset| {
-            if let Asset::File(written) = asset {
-                let found = find_file(&beside, written);
-                *written = relative_path(folder, &found).unwrap_or_else(|| found.to_string_lossy().into_owned());
-            }
-        });
-        Ok(effect)
-    }
-
+impl Sources {
     /// Embeds the parts of `effect`, whose paths start from `folder`, and theirs.
     pub fn inline(&mut self, folder: &Path, effect: &Effect) -> Inlined {
         let inlined =
@@ -81,16 +32,6 @@ impl Parts {
         walk.effect(&mut effect, &Place::default(), 0).ok();
         Inlined { effect, ..walk.inlined }
     }
-}
-
-fn parse(file: &[u8]) -> Result<Effect, String> {
-    let effect = Effect::parse(file).map_err(first_problem)?.effect;
-    Error::check(effect.validate()).map_err(|error| first_problem(error.located_in(file)))?;
-    Ok(effect)
-}
-
-fn first_problem(error: Error) -> String {
-    error.problems.first().map(Problem::to_string).unwrap_or_default()
 }
 
 /// How much an effect holds, with the parts that have been embedded so far.
@@ -117,7 +58,7 @@ impl Size {
 }
 
 struct Walk<'a> {
-    parts: &'a mut Parts,
+    parts: &'a mut Sources,
     folder: &'a Path,
     inlined: Inlined,
     /// The parts that are being embedded, from the outermost: each one's name and, if it has one, its file.
@@ -159,7 +100,7 @@ impl Walk<'_> {
             self.enter(&file);
             let taken = self
                 .parts
-                .get(self.folder, &file)
+                .part(self.folder, &file, &mut self.inlined.files)
                 .and_then(|found| shared_material::take(material, &found, parameters));
             if let Err(cause) = taken {
                 self.inlined.problems.push(Problem::error(&place, self.describe(&cause)));
@@ -170,11 +111,9 @@ impl Walk<'_> {
 
     /// Adds a file to the chain, and returns whether it was there already.
     fn enter(&mut self, asset: &Asset) -> bool {
-        let name = asset.to_string().chars().filter(|letter| !letter.is_control()).take(200).collect();
         let file = if let Asset::File(path) = asset { Some(canonical(&find_file(self.folder, path))) } else { None };
         let is_circle = file.is_some() && self.chain.iter().any(|(_, other)| *other == file);
-        self.inlined.files.extend(file.clone());
-        self.chain.push((name, file));
+        self.chain.push((shown(asset), file));
         is_circle
     }
 
@@ -185,7 +124,7 @@ impl Walk<'_> {
         let is_circle = self.enter(&part.file);
         let (here, size, problems) = (place.key("file"), self.size, self.inlined.problems.len());
         self.inlined.chains.push((here.clone(), self.describe("")));
-        let outcome = match self.parts.get(self.folder, &part.file) {
+        let outcome = match self.parts.part(self.folder, &part.file, &mut self.inlined.files) {
             _ if is_circle => Err(self.describe("these parts use each other in a circle")),
             Err(cause) => Ok(Err(self.describe(&cause))),
             Ok(mut effect) => (self.size.add(&effect).map_err(|cause| self.describe(&cause)))

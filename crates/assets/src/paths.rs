@@ -48,13 +48,27 @@ pub(crate) fn canonical(path: &Path) -> PathBuf {
     fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
 }
 
-pub(crate) fn same_file(first: &Path, second: &Path) -> bool {
+/// What tells a file from every other, however it is spelt or linked.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) enum Identity {
     #[cfg(unix)]
-    if let (Ok(first), Ok(second)) = (fs::metadata(first), fs::metadata(second)) {
-        use std::os::unix::fs::MetadataExt;
-        return (first.dev(), first.ino()) == (second.dev(), second.ino());
+    Inode(u64, u64),
+    Path(PathBuf),
+}
+
+impl Identity {
+    pub fn of(path: &Path) -> Self {
+        #[cfg(unix)]
+        if let Ok(metadata) = fs::metadata(path) {
+            use std::os::unix::fs::MetadataExt;
+            return Self::Inode(metadata.dev(), metadata.ino());
+        }
+        Self::Path(canonical(path))
     }
-    canonical(first) == canonical(second)
+}
+
+pub(crate) fn same_file(first: &Path, second: &Path) -> bool {
+    Identity::of(first) == Identity::of(second)
 }
 
 /// The way from `folder` to `file` with `/` separators, unless they are on different drives or it cannot be spelt.
@@ -63,6 +77,11 @@ pub(crate) fn relative_path(folder: &Path, file: &Path) -> Option<String> {
     // The way as written keeps linked folders by name, but `..` out of a linked folder leads somewhere else.
     let written = steps_between(&folder, &file).filter(|way| !file.exists() || same_file(&folder.join(way), &file));
     written.or_else(|| steps_between(&canonical(&folder), &canonical(&file)))
+}
+
+/// [`relative_path`], or the whole path where there is none.
+pub(crate) fn way_to(folder: &Path, file: &Path) -> String {
+    relative_path(folder, file).unwrap_or_else(|| absolute(file).to_string_lossy().replace('\\', "/"))
 }
 
 fn steps_between(folder: &Path, file: &Path) -> Option<String> {

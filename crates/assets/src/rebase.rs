@@ -5,7 +5,7 @@ use std::path::Path;
 use motefx_effect::param::Kind;
 use motefx_effect::{Asset, Effect, Error};
 
-use crate::paths::relative_path;
+use crate::paths::{relative_path, way_to};
 use crate::prepare::Recipes;
 use crate::{Loader, each_asset, find_file, folder_of};
 
@@ -21,6 +21,11 @@ impl Loader {
                 beside.load(&bare_name(file), kind)
             }
         }
+    }
+
+    /// How an effect in this loader's folder names `file`, whether or not that can be read.
+    pub fn name_of(&self, file: &Path) -> Asset {
+        Asset::File(way_to(self.folder(), file))
     }
 
     /// The effect as it should be saved in `folder`: each path leads from there to the same file, spelt as it is on

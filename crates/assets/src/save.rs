@@ -6,6 +6,7 @@ use std::sync::Arc;
 use motefx_effect::{Asset, Effect, Error};
 
 use crate::disk::{cannot_write, check_size};
+use crate::variant::Contents;
 use crate::{Comments, Replace, WriteError, check_replaceable, each_asset, sign, write_files};
 
 /// Saves an effect with no comments, unless the file could not be opened again. On failure the old file is whole.
@@ -39,7 +40,7 @@ pub(crate) fn readable_text(effect: &Effect, print: impl FnOnce() -> String) -> 
     fits(embedded_bytes(effect) / 3 * 4)?;
     let text = print();
     fits(text.len() as u64)?;
-    Effect::parse(text.as_bytes()).map_err(|error| format!("the file would not open again: {error}"))?;
+    Contents::parse(text.as_bytes()).map_err(|error| format!("the file would not open again: {error}"))?;
     Ok(text)
 }
 

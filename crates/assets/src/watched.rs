@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 /// A file, with its length and time of change just before it was read.
-#[derive(Clone, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub(crate) struct Watched {
     pub path: PathBuf,
     stamp: Option<(u64, Option<SystemTime>)>,

@@ -41,6 +41,7 @@ mod pixel_art;
 mod plan;
 mod player;
 mod progress;
+pub mod project;
 mod render;
 mod saved;
 mod settings;

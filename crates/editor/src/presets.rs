@@ -22,7 +22,8 @@ pub struct Preset {
 }
 
 fn read(stem: &str, file: &[u8]) -> Result<Preset, String> {
-    let effect = Effect::parse(file).map_err(|error| error.to_string())?.effect;
+    let opened = motefx_presets::loader(None).open(file, None);
+    let effect = opened.and_then(motefx_assets::Opened::whole).map_err(|error| error.to_string())?;
     let or = |text: &str, otherwise: String| if text.trim().is_empty() { otherwise } else { text.to_owned() };
     let (title, category) = (or(&effect.name, sentence_case(stem)), or(&effect.category, "Other".into()));
     Ok(Preset { id: Id::unique(stem), title, category, effect: effect.into(), folder: None })

@@ -13,13 +13,14 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use motefx_effect::{Effect, Error, decode_text, parse_json};
+use motefx_effect::{Effect, Error, decode_text, parse_json, pretty_json};
 use serde_json::Value as Json;
 
 use crate::disk::cannot_write;
 use crate::paths::{absolute, relative_path, same_file};
 use crate::save::readable_text;
-use crate::{folder_of, write_file};
+use crate::variant::Contents;
+use crate::{Variant, folder_of, write_file};
 
 const SCHEMA_KEY: &str = "$schema";
 
@@ -100,25 +101,40 @@ impl Comments {
 
     /// The text that [`Comments::save`] would write in `folder`.
     pub fn apply(&self, effect: &Effect, folder: &Path) -> Saved {
-        let Some(original) = &self.0 else { return Saved { text: effect.to_json(), orphans: Vec::new() } };
+        self.apply_as(effect, None, folder)
+    }
+
+    /// The text that [`Comments::save_as`] would write in `folder`.
+    pub fn apply_as(&self, effect: &Effect, variant: Option<&Variant>, folder: &Path) -> Saved {
+        let overrides = variant.map(|variant| variant.file(effect).to_document());
+        let spell =
+            |keep: &dyn Fn(&motefx_effect::Path) -> bool| overrides.clone().unwrap_or_else(|| effect.to_document(keep));
+        let Some(original) = &self.0 else {
+            return Saved { text: pretty_json(&spell(&|_| false)), orphans: Vec::new() };
+        };
         let with_schema = |mut document: Json| {
             original.schema.iter().for_each(|schema| schema.insert(&mut document, folder));
             document
         };
-        let (whole, mut orphans) = (with_schema(effect.to_document(&|_| true)), Vec::new());
+        let (whole, mut orphans) = (with_schema(spell(&|_| true)), Vec::new());
         let root = regroup::follow_document(&original.root, &original.document, &whole, &mut orphans);
         // A value that has a comment is written even at its default.
         let mut commented = HashSet::new();
         root.collect_places(Default::default(), &mut commented);
-        let document = with_schema(effect.to_document(&|place| commented.contains(place)));
+        let document = with_schema(spell(&|place| commented.contains(place)));
         Saved { text: print::document(&document, &root, &original.footer), orphans }
     }
 
     /// Saves `effect` with them, unless the file could not be opened again. On failure the old file is whole.
     pub fn save(&self, effect: &Effect, path: &Path) -> Result<Saved, Error> {
+        self.save_as(effect, None, path)
+    }
+
+    /// As [`Comments::save`], but given a variant it saves only how `effect` differs from that one's base.
+    pub fn save_as(&self, effect: &Effect, variant: Option<&Variant>, path: &Path) -> Result<Saved, Error> {
         let mut orphans = Vec::new();
         let text = readable_text(effect, || {
-            let saved = self.apply(effect, &folder_of(path));
+            let saved = self.apply_as(effect, variant, &folder_of(path));
             orphans = saved.orphans;
             saved.text
         });
@@ -140,7 +156,10 @@ impl Original {
         if root == Node::default() && footer.is_empty() && schema.is_none() {
             return None;
         }
-        let mut document = Effect::parse(file).ok()?.effect.to_document(&|_| true);
+        let mut document = match Contents::parse(file).ok()? {
+            Contents::Effect(effect) => effect.to_document(&|_| true),
+            Contents::Variant(_) => return Some(Self { document: typed, root, footer, schema }),
+        };
         // Reading sorts the keys of curves and numbers the embedded data afresh, so both differ from what was typed.
         root.sort_by_time(&typed);
         document["embedded"] = typed["embedded"].clone();

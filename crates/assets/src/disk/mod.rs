@@ -3,16 +3,17 @@
 mod names;
 mod stage;
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use motefx_effect::{check_lfs_pointer, limits};
 
-pub(crate) use names::is_device_name;
+pub(crate) use names::{check_new_name, is_device_name};
 use stage::Staged;
 
-use crate::paths::same_file;
+use crate::paths::Identity;
 
 /// Reads a regular file that is within the size limit. The error gives the cause, and leaves the path to the caller.
 pub fn read_file(path: &Path) -> Result<Vec<u8>, String> {
@@ -94,8 +95,9 @@ pub(crate) fn cannot_write(path: &Path, cause: &str) -> String {
 
 /// Fails if one of `outputs` is one of `inputs`, however either is spelt or linked.
 pub fn protect_inputs(outputs: &[PathBuf], inputs: &[PathBuf]) -> Result<(), String> {
+    let inputs: HashMap<_, _> = inputs.iter().rev().map(|input| (Identity::of(input), input)).collect();
     for output in outputs.iter().filter(|output| output.exists()) {
-        if let Some(input) = inputs.iter().find(|input| same_file(input, output)) {
+        if let Some(input) = inputs.get(&Identity::of(output)) {
             let cause = format!("that would overwrite the input {}; choose another name", input.display());
             return Err(cannot_write(output, &cause));
         }

@@ -23,6 +23,15 @@ pub(super) fn check_for_windows(path: &Path) -> Result<(), String> {
     }
 }
 
+/// A project is shared between systems, so a name that is given in one must suit them all, and must not hide the file.
+pub(crate) fn check_new_name(path: &Path) -> Result<(), String> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    if name.starts_with('.') || name.ends_with(['.', ' ']) || name.contains(|it: char| it.is_control() || it == '\\') {
+        return Err("a name cannot begin with a dot, end with a dot or a space, or hold a \\".to_owned());
+    }
+    check_for_windows(path)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -119,6 +119,11 @@ impl Export {
         &self.played
     }
 
+    /// The files that it is made of.
+    pub fn files(&self) -> Vec<PathBuf> {
+        self.side_files.iter().map(|(path, _)| path).chain([&self.file]).cloned().collect()
+    }
+
     /// Writes it, and removes the side files of an earlier export that are no longer used. It never overwrites `source`
     /// or a file that the effect was made from.
     pub fn write(&self, source: Option<&Path>, replace: Replace) -> Result<(), WriteError> {

@@ -1,12 +1,12 @@
 //! Putting exports on the disk, all or none.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{Export, Packaging, earlier, pack};
 use crate::disk::{cannot_write, explain_write};
-use crate::paths::same_file;
+use crate::paths::Identity;
 use crate::{Replace, WriteError, check_replaceable, folder_of, protect_inputs, read_file, write_files};
 
 struct Output<'a> {
@@ -30,7 +30,8 @@ pub fn write_exports(exports: &[Export], sources: &[PathBuf], replace: Replace) 
     // Rewriting a file that is right already would make engines import it again.
     let changed: Vec<_> = outputs.iter().filter(|new| !read_file(new.path).is_ok_and(|old| old == new.bytes)).collect();
     if replace == Replace::OwnOutput {
-        let mut others = changed.iter().rev().filter(|new| !earlier.iter().any(|files| is_among(new.path, files)));
+        let own: HashSet<_> = earlier.iter().flatten().map(|path| Identity::of(path)).collect();
+        let mut others = changed.iter().rev().filter(|new| !own.contains(&Identity::of(new.path)));
         others.try_for_each(|new| check_replaceable(new.path, new.bytes, new.command))?;
     }
 
@@ -39,13 +40,16 @@ pub fn write_exports(exports: &[Export], sources: &[PathBuf], replace: Replace) 
         .and_then(|()| write_files(changed.iter().map(|output| (output.path, output.bytes))));
     written.inspect_err(|_| new_folders.iter().rev().for_each(|folder| drop(fs::remove_dir(folder))))?;
 
-    for (export, mut stale) in exports.iter().zip(earlier) {
-        stale.retain(|path| {
-            !paths.contains(path) && path.exists() && !is_among(path, &paths) && !is_among(path, &inputs)
-        });
-        if export.packaging == Packaging::Pack {
-            pack::retain_unused(&mut stale, &folder_of(&export.file));
-        }
+    let needed: HashSet<_> = paths.iter().chain(&inputs).map(|path| Identity::of(path)).collect();
+    // Gathered by the pack that they are in, if any, so that its effects are searched once.
+    let mut unused = BTreeMap::<Option<PathBuf>, BTreeSet<PathBuf>>::new();
+    for (export, files) in exports.iter().zip(earlier) {
+        let stale = files.into_iter().filter(|path| path.exists() && !needed.contains(&Identity::of(path)));
+        unused.entry((export.packaging == Packaging::Pack).then(|| folder_of(&export.file))).or_default().extend(stale);
+    }
+    for (pack, stale) in unused {
+        let mut stale = Vec::from_iter(stale);
+        pack.into_iter().for_each(|folder| pack::retain_unused(&mut stale, &folder));
         for path in stale {
             fs::remove_file(&path).map_err(|error| format!("cannot remove the unused {}: {error}", path.display()))?;
             // This succeeds only once the folder is empty.
@@ -93,8 +97,4 @@ fn create_folders(exports: &[Export], made: &mut Vec<PathBuf>) -> Result<(), Str
         }
     }
     Ok(())
-}
-
-fn is_among(path: &Path, files: &[PathBuf]) -> bool {
-    files.iter().any(|file| same_file(file, path))
 }

@@ -13,7 +13,10 @@ mod mesh_files;
 mod palettes;
 mod parts;
 mod png_forms;
+mod project;
+mod recolor;
 mod replacing;
 mod support;
+mod variants;
 #[cfg(windows)]
 mod windows;

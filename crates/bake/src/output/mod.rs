@@ -9,7 +9,6 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use motefx_assets::{folder_of, protect_inputs, read_file, write_files};
-use motefx_effect::Effect;
 
 use animation::GIF_COMMENT;
 pub(crate) use animation::SHORTEST_GIF_FRAME;
@@ -96,7 +95,7 @@ impl Destination {
 }
 
 pub(crate) fn holds_effect(path: &Path) -> bool {
-    read_file(path).is_ok_and(|bytes| Effect::parse(&bytes).is_ok())
+    read_file(path).is_ok_and(|bytes| motefx_assets::is_effect_file(&bytes))
 }
 
 /// Whether a picture says that MoteFX wrote it.

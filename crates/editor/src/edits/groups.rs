@@ -100,7 +100,7 @@ pub fn extract(document: &Document, name: &str) -> Result<Extracted, String> {
 /// Replaces the part with this id by a group of its contents. Anything else is left as it is.
 fn unpack_part(effect: &mut Effect, id: u32, loader: &mut Loader) -> Result<(), String> {
     let Some(Item::Part(part)) = effect.item(id) else { return Ok(()) };
-    let contents = loader.part(&part.file).map_err(|why| cannot("unpack", why))?;
+    let contents = loader.recolored_part(part).map_err(|why| cannot("unpack", why))?;
     motefx_assets::unpack(effect, id, &contents).map_err(|why| cannot("unpack", why))?;
     let members: Vec<u32> = effect.item(id).into_iter().flat_map(Item::members).map(Item::id).collect();
     name_apart(effect, &members);

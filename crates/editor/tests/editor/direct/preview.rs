@@ -181,7 +181,8 @@ fn the_live_count_is_plotted_again_after_an_edit() {
 fn any_moment_of_any_preset_is_reached_within_one_frame() {
     assert!(!motefx_presets::PRESETS.is_empty());
     for (name, file) in motefx_presets::PRESETS {
-        let effect = motefx_presets::loader(None).embed(&Effect::parse(file).unwrap().effect).unwrap();
+        let mut loader = motefx_presets::loader(None);
+        let effect = loader.open(file, None).and_then(|opened| loader.embed(&opened.effect)).unwrap();
         let program = Program::compile(&effect).unwrap();
         let end = program.end_time().unwrap_or(3600.0);
         for share in [0.1, 0.3, 0.6, 1.0] {
@@ -238,7 +239,7 @@ fn the_simulator_is_chosen_in_the_toolbar_and_automatically_for_a_heavy_effect()
 #[test]
 fn every_preset_has_its_exports_hash_in_the_editor() {
     for (name, file) in motefx_presets::PRESETS {
-        let mut session = open(serde_json::from_slice(file).unwrap());
+        let mut session = open(motefx_presets::loader(None).open(file, None).unwrap().effect.to_document(&|_| false));
         session.scrub(0.3);
         let export = motefx_presets::loader(None).embed(session.effect()).unwrap().to_json();
         let in_a_game = hash_in_a_game(&Effect::parse(export.as_bytes()).unwrap().effect, session.playback().time());

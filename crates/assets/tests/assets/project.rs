@@ -1,0 +1,123 @@
+//! A project's files, who uses them, and moving them.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use motefx_assets::{FileKind, Packaging, Project, Replace, Role};
+use serde_json::json;
+
+use crate::support::{Folder, assert_fails, png, textured};
+
+const SPELL: &str = "\u{feff}{ \"version\": 1, \"name\": \"art/dot.png\", // art/dot.png\r\n\
+    \"cues\": [{ \"sound\": \"hit.wav\" }], \"pixel_art\": { \"palette\": \"art/warm.hex\" },\r\n\
+    \"backdrop\": { \"models\": [{ \"file\": \"hero.gltf\" }] },\r\n\
+    \"emitters\": [{ \"renderer\": { \"texture\": \"Art\\\\dot.png\" } }, { \"file\": \"bits/spark.json\", \"type\": \"effect\" }] }";
+
+fn studio() -> (Folder, Project) {
+    let folder = Folder::new();
+    folder.write("art/dot.png", png(1));
+    folder.write("art/warm.hex", "ff0000");
+    folder.write("hit.wav", "");
+    folder.write("hero.gltf", json!({ "buffers": [{ "uri": "hero%20data.bin" }] }).to_string());
+    folder.write("hero data.bin", "");
+    folder.write("spell.json", SPELL);
+    let spark: Vec<u8> = format!("\u{feff}{}", textured(&["../art/dot.png"]).to_json())
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    folder.write("bits/spark.json", spark);
+    let overrides = json!({ "emitters/77/renderer/texture": "art/dot.png" });
+    folder.write("fire.json", json!({ "version": 1, "base": "spell.json", "overrides": overrides }).to_string());
+    folder.write("merge.json", "{ \"version\": 1, \"emitters\": [\n<<<<<<< ours\n{ \"renderer\": { \"texture\": \"art/dot.png\" } }\n=======\n");
+    folder.write("package.json", json!({ "version": "1.0", "file": "art/dot.png" }).to_string());
+    folder.write(".git/hidden.png", png(1));
+    let project = Project::open(&folder.path("")).expect("it opens");
+    (folder, project)
+}
+
+fn contents(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+    let each = fs::read_dir(folder).expect("a folder").flatten().map(|entry| entry.path()).flat_map(|path| {
+        let mut inner = if path.is_dir() { contents(&path) } else { BTreeMap::new() };
+        inner.insert(path.display().to_string(), fs::read(&path).unwrap_or_default());
+        inner
+    });
+    each.collect()
+}
+
+#[test]
+fn it_lists_each_kind_and_who_uses_what_and_leaves_out_exports() {
+    let (folder, project) = studio();
+    let export = folder.loader("").export(&textured(&["art/dot.png"]), &folder.path("out/a.json"), Packaging::Pack);
+    export.unwrap().write(None, Replace::OwnOutput).unwrap();
+    let project = project.rescanned().unwrap();
+    assert_eq!(project.files_read(), 2);
+    let listed: Vec<_> = project.files().iter().map(|file| (&*file.name, file.kind)).collect();
+    let expected = [
+        ("art/dot.png", FileKind::Texture),
+        ("art/warm.hex", FileKind::Other),
+        ("bits/spark.json", FileKind::Part),
+        ("fire.json", FileKind::Effect),
+        ("hero.gltf", FileKind::Mesh),
+        ("hit.wav", FileKind::Sound),
+        ("merge.json", FileKind::Effect),
+        ("spell.json", FileKind::Effect),
+    ];
+    assert_eq!(listed, expected);
+    let users = project.all_users(project.file(&folder.path("bits/spark.json")).unwrap());
+    let users: Vec<_> = users.iter().map(|(user, role, named)| (&*user.name, *role, &*named.name)).collect();
+    assert_eq!(users, [("spell.json", Role::Part, "bits/spark.json"), ("fire.json", Role::Base, "spell.json")]);
+    assert_eq!(project.users(&project.files()[0]).count(), 4);
+    assert!(!project.rescanned().unwrap().differs_from(&project));
+}
+
+#[test]
+fn a_move_changes_only_the_paths_and_an_undo_gives_back_every_byte() {
+    let (folder, project) = studio();
+    let before = contents(&folder.path(""));
+    let cases = [
+        (
+            "art",
+            "new/pictures",
+            SPELL.replace("Art\\\\dot", "new/pictures/dot").replace("art/warm", "new/pictures/warm"),
+            4,
+        ),
+        ("hit.wav", "sounds/thud.wav", SPELL.replace("hit.wav", "sounds/thud.wav"), 1),
+        ("hero.gltf", "cast/mage.gltf", SPELL.replace("hero.gltf", "cast/mage.gltf"), 1),
+        ("bits/spark.json", "spark.json", SPELL.replace("bits/spark", "spark"), 2),
+        ("spell.json", "ice.json", SPELL.to_owned(), 1),
+    ];
+    for (from, to, spell, mended) in cases {
+        let plan = project.plan_move(&folder.path(from), &folder.path(to)).unwrap();
+        plan.apply().unwrap();
+        assert_eq!(plan.mended().len(), mended, "{from}");
+        assert_eq!(fs::read_to_string(plan.destination(&project.root().join("spell.json"))).unwrap(), spell);
+        let moved = project.rescanned().unwrap();
+        let uses: Vec<_> = moved.files().iter().flat_map(|file| file.uses()).collect();
+        assert!(uses.len() == 10 && uses.iter().all(|(path, _)| path.is_file()), "{from}: {uses:?}");
+        project.plan_undo(&plan).unwrap().apply().unwrap();
+        assert!(contents(&folder.path("")) == before, "{from}");
+    }
+}
+
+#[test]
+fn a_move_that_fails_at_any_step_changes_nothing() {
+    let (folder, project) = studio();
+    let plan = |from: &str, to: &str| project.plan_move(&folder.path(from), &folder.path(to));
+    assert_fails(plan("spell.json", "fire.json"), "already exists");
+    assert_fails(plan("art", "art/more"), "inside itself");
+    assert_fails(plan("spell.json", "../spell.json"), "not inside the project");
+    assert_fails(plan("spell.json", "spell.txt"), "keep its ending");
+    assert_fails(plan("spell.json", "why?.json"), "allows no ?");
+    // The folder cannot be made, which is found only once the paths have been mended.
+    let late = plan("art/dot.png", "new/dot.png").unwrap();
+    folder.write("new", "");
+    let before = contents(&folder.path(""));
+    assert_fails(late.apply(), "cannot write");
+    assert!(contents(&folder.path("")) == before);
+    let mut permissions = fs::metadata(folder.path("spell.json")).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(folder.path("spell.json"), permissions).unwrap();
+    assert_fails(plan("art/dot.png", "dot.png").unwrap().apply(), "read-only");
+    assert!(contents(&folder.path("")) == before);
+}
