@@ -11,6 +11,7 @@ mod options;
 mod pack;
 mod picture;
 mod presets;
+mod project;
 mod render;
 mod report;
 mod shaders;
@@ -31,7 +32,7 @@ pub use report::{Failure, describe, print, warn};
 #[derive(Parser)]
 #[command(name = "motefx", version, args_conflicts_with_subcommands = true)]
 struct Arguments {
-    /// The effect to open in the editor, or preset:NAME
+    /// The effect to open in the editor, or preset:NAME, or a project's folder
     file: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
@@ -53,6 +54,8 @@ enum Command {
     Bake(bake::Arguments),
     /// Draw a material's graph, or one of its nodes, as a tiling texture or a looping flipbook
     Texture(texture::Arguments),
+    /// Check, pack or bake what has changed in a folder of effects, or move one of its files
+    Project(project::Arguments),
     /// Write a variant: another effect, its base, with only what differs from that
     Variant(variant::Arguments),
     /// Write an effect in other colours, by a palette or by hue, as a variant of it
@@ -91,6 +94,7 @@ pub fn run() -> ExitCode {
         Some(Command::Render(arguments)) => render::run(arguments),
         Some(Command::Bake(arguments)) => bake::run(arguments),
         Some(Command::Texture(arguments)) => texture::run(arguments),
+        Some(Command::Project(arguments)) => project::run(arguments),
         Some(Command::Variant(arguments)) => variant::run(arguments),
         Some(Command::Recolor(arguments)) => variant::recolor(arguments),
         Some(Command::Import(arguments)) => import::run(arguments),

@@ -67,7 +67,9 @@ struct Which {
 pub fn run(Arguments { action }: Arguments) -> Result<(), Failure> {
     let open = |folder: &Path| Project::open(folder).map_err(Failure::input);
     match action {
-        Action::Check(Which { folder, all }) => build(&open(&folder)?, &folder, &Task::Check, Options { all, force: false }),
+        Action::Check(Which { folder, all }) => {
+            build(&open(&folder)?, &folder, &Task::Check, Options { all, force: false })
+        }
         Action::Pack { which: Which { folder, all }, output, force } => {
             let project = open(&folder)?;
             let output = output.or_else(|| project::last_pack(&project));
@@ -80,7 +82,8 @@ pub fn run(Arguments { action }: Arguments) -> Result<(), Failure> {
         }
         Action::Uses { folder, file } => uses(&open(&folder)?, &within(&folder, &file)),
         Action::Move { folder, from, to } => {
-            let (project, start) = (open(&folder)?, if within(&folder, &from) == from { Path::new("") } else { &folder });
+            let (project, start) =
+                (open(&folder)?, if within(&folder, &from) == from { Path::new("") } else { &folder });
             let (from, mut to) = (start.join(from), start.join(to));
             if to.is_dir() || to.as_os_str().as_encoded_bytes().ends_with(b"/") {
                 to.extend(from.file_name());
@@ -88,7 +91,8 @@ pub fn run(Arguments { action }: Arguments) -> Result<(), Failure> {
             let plan = project.plan_move(&from, &to).map_err(Failure::input)?;
             plan.apply().map_err(Failure::input)?;
             let name = |path: &Path| folder.join(path.strip_prefix(project.root()).unwrap_or(path));
-            plan.mended().try_for_each(|(path, ..)| print(format_args!("{}: mended", name(&plan.destination(path)).display())))
+            plan.mended()
+                .try_for_each(|(path, ..)| print(format_args!("{}: mended", name(&plan.destination(path)).display())))
         }
     }
 }

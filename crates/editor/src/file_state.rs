@@ -2,12 +2,11 @@
 
 use std::hash::{DefaultHasher, Hasher as _};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use motefx_assets::{Comments, folder_of};
-use motefx_effect::Effect;
 use serde::{Deserialize, Serialize};
 
+use crate::document::Version;
 use crate::stamp::Stamp;
 
 /// Stands for a file's contents. Another build may hash differently, which costs a recovered effect one question.
@@ -28,8 +27,8 @@ pub struct FileState {
     pub stamp: Stamp,
     /// The contents that the open effect was read from or last saved as. A save may replace only these unasked.
     pub base: Option<Digest>,
-    /// The effect that those contents hold.
-    pub base_effect: Option<Arc<Effect>>,
+    /// What those contents hold.
+    pub read: Option<Version>,
     /// Those of the file as it was last read. Saving leaves them alone, so that undo can bring a comment back.
     pub comments: Comments,
     /// The files that an import was made from, until it is first saved.
@@ -37,9 +36,9 @@ pub struct FileState {
 }
 
 impl FileState {
-    /// Takes `contents`, which were read from `path` and hold `effect`, as what the open effect descends from.
-    pub fn adopt(&mut self, path: &Path, contents: &[u8], effect: Arc<Effect>) {
-        (self.base, self.base_effect) = (Some(Digest::of(contents)), Some(effect));
+    /// Takes `contents`, which were read from `path` and hold `version`, as what the open effect descends from.
+    pub fn adopt(&mut self, path: &Path, contents: &[u8], version: Version) {
+        (self.base, self.read) = (Some(Digest::of(contents)), Some(version));
         self.comments = Comments::read(contents, &folder_of(path));
     }
 }

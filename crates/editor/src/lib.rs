@@ -30,6 +30,7 @@ mod panels;
 mod presets;
 pub mod preview;
 mod requests;
+mod session;
 mod settings;
 mod sound;
 mod stamp;

@@ -72,6 +72,13 @@ impl LiveLink {
         self.is_waiting || self.worker.is_some()
     }
 
+    /// Has it export nothing until it is next updated.
+    pub fn wait(&mut self) {
+        drop(self.worker.take().map(JoinHandle::join));
+        (self.sent, self.is_waiting) = (None, false);
+        self.failure = Some("its base or one of its overrides is broken".into());
+    }
+
     /// Has it export again although the effect is the same, as after a change to one of its images.
     pub fn invalidate(&mut self) {
         self.sent = None;

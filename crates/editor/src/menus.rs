@@ -23,8 +23,16 @@ const EFFECT: Menu = &[
     &[Group, Ungroup, Unlink],
     &[MakePart, OpenPart, Unpack],
     &[Rename, ToggleHidden, ToggleLocked, MoveUp, MoveDown, Reroll],
-    &[Rescale, EffectSettings],
+    &[Recolor, RecolorSelection, Rescale, EffectSettings],
 ];
+const PROJECT: Menu = &[
+    &[OpenProject, CloseProject, ToggleProject],
+    &[CheckProject, PackProject, BakeProject],
+    &[FindUses, MoveFile],
+    &[NewVariant, OpenBase, ChooseBase],
+    &[RevertOverrides, PushOverrides, DetachVariant],
+];
+pub const PROJECT_PANEL: Menu = &[&[CheckProject, PackProject, BakeProject], &[OpenProject, CloseProject]];
 const MATERIAL: Menu = &[
     &[ToggleMaterialGraph, AddNode],
     &[ConvertToGraph, RemoveGraph, RenderTexture],
@@ -51,9 +59,10 @@ const BACKDROP: Menu = &[
 const REVIEW: Menu =
     &[&[CompareWithSaved, TakeSnapshot, CompareWithSnapshot, CompareWithTab, ToggleWipe], &[ShowSeeds], &[WriteVideo]];
 const HELP: Menu = &[&[Shortcuts, ShowLog, About]];
-pub const BAR: [(&str, Menu); 10] = [
+pub const BAR: [(&str, Menu); 11] = [
     ("File", FILE),
     ("Edit", EDIT),
+    ("Project", PROJECT),
     ("Effect", EFFECT),
     ("Material", MATERIAL),
     ("Presets", PRESETS),
@@ -75,7 +84,7 @@ pub fn of_item(row: &Row) -> Vec<&'static [Command]> {
         ItemKind::Part => &[Group, OpenPart, Unpack],
     });
     groups.extend(row.link.map(|_| &[Unlink][..]));
-    groups.extend([&[MoveUp, MoveDown, ToggleHidden, ToggleLocked, Reroll][..], &[Delete]]);
+    groups.extend([&[MoveUp, MoveDown, ToggleHidden, ToggleLocked, Reroll, RecolorSelection][..], &[Delete]]);
     groups
 }
 

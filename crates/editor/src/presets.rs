@@ -21,8 +21,8 @@ pub struct Preset {
     pub folder: Option<PathBuf>,
 }
 
-fn read(stem: &str, file: &[u8]) -> Result<Preset, String> {
-    let opened = motefx_presets::loader(None).open(file, None);
+fn read(stem: &str, file: &[u8], path: Option<&Path>) -> Result<Preset, String> {
+    let opened = motefx_presets::loader(path).open(file, path);
     let effect = opened.and_then(motefx_assets::Opened::whole).map_err(|error| error.to_string())?;
     let or = |text: &str, otherwise: String| if text.trim().is_empty() { otherwise } else { text.to_owned() };
     let (title, category) = (or(&effect.name, sentence_case(stem)), or(&effect.category, "Other".into()));
@@ -33,16 +33,22 @@ fn read(stem: &str, file: &[u8]) -> Result<Preset, String> {
 pub fn built_in() -> &'static [Preset] {
     static PRESETS: LazyLock<Vec<Preset>> = LazyLock::new(|| {
         let mut presets: Vec<_> =
-            motefx_presets::PRESETS.iter().filter_map(|(stem, file)| read(stem, file).ok()).collect();
+            motefx_presets::PRESETS.iter().filter_map(|(stem, file)| read(stem, file, None).ok()).collect();
         presets.sort_by(|a, b| (&a.category, &a.title).cmp(&(&b.category, &b.title)));
         presets
     });
     &PRESETS
 }
 
+/// The name of the built-in preset that holds this very effect, if a variant can name it as its base.
+pub fn name_of(effect: &Arc<Effect>) -> Option<&'static str> {
+    let id = built_in().iter().find(|preset| preset.effect == *effect)?.id;
+    motefx_presets::PRESETS.iter().map(|(name, _)| *name).find(|name| Id::unique(name) == id)
+}
+
 /// The parts that come with the editor, each with the name that an effect uses it by.
 pub fn parts() -> impl Iterator<Item = (&'static str, Preset)> {
-    motefx_presets::PARTS.iter().filter_map(|(stem, file)| Some((*stem, read(stem, file).ok()?)))
+    motefx_presets::PARTS.iter().filter_map(|(stem, file)| Some((*stem, read(stem, file, None).ok()?)))
 }
 
 /// The effects in the user's folder, and why each of the other JSON files there is not one.
@@ -54,7 +60,7 @@ pub fn own(folder: &Path) -> (Vec<Preset>, Vec<String>) {
     let (mut presets, mut faults) = (Vec::new(), Vec::new());
     for file in files {
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-        match motefx_assets::read_file(&file).and_then(|bytes| read(&stem, &bytes)) {
+        match motefx_assets::read_file(&file).and_then(|bytes| read(&stem, &bytes, Some(&file))) {
             Ok(preset) => presets.push(Preset {
                 id: Id::unique((&file, file.metadata().and_then(|metadata| metadata.modified()).ok())),
                 title: sentence_case(&stem),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::session::Session;
 use super::viewport::ViewSettings;
 use crate::language::{Language, tr};
 
@@ -29,6 +30,9 @@ pub struct Settings {
     /// The sections that are not open or closed as they start.
     pub folds: BTreeSet<String>,
     pub view: ViewSettings,
+    pub session: Session,
+    /// The colours that were kept in the picker.
+    pub swatches: Vec<String>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -39,6 +43,8 @@ pub struct Layout {
     pub timeline: Pane,
     /// While it is shown, it takes the place of the timeline.
     pub graph: Pane,
+    /// It is shown only while a project is open.
+    pub project: Pane,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -49,8 +55,9 @@ pub struct Pane {
 
 impl Default for Layout {
     fn default() -> Self {
-        let [emitters, inspector, timeline] = [248.0, 352.0, 200.0].map(|size| Pane { shown: true, size });
-        Self { emitters, inspector, timeline, graph: Pane { shown: false, size: 480.0 } }
+        let [emitters, inspector, timeline, project] =
+            [248.0, 352.0, 200.0, 256.0].map(|size| Pane { shown: true, size });
+        Self { emitters, inspector, timeline, project, graph: Pane { shown: false, size: 480.0 } }
     }
 }
 
@@ -66,6 +73,8 @@ impl Default for Settings {
             maximised: false,
             folds: BTreeSet::new(),
             view: ViewSettings::default(),
+            session: Session::default(),
+            swatches: Vec::new(),
         }
     }
 }

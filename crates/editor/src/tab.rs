@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use motefx_assets::Base;
 use motefx_effect::Effect;
 
-use super::document::{Document, Selection};
+use super::document::{Document, Selection, Version};
 use super::edits::templates;
 use super::file_state::FileState;
 use super::live_link::LiveLink;
@@ -28,8 +29,10 @@ pub struct Tab {
     pub(super) file: FileState,
     /// To the file that it was last exported to.
     pub(super) live_link: Option<LiveLink>,
-    /// The effect that autosave and the watcher last heard of.
-    pub(super) reported: Option<Arc<Effect>>,
+    /// What autosave and the watcher last heard of.
+    pub(super) reported: Option<Version>,
+    /// Its base if it is a variant, unless that may have changed since it was read.
+    pub(super) base: Option<Arc<Base>>,
 }
 
 /// The parts of a tab that the viewport and the timeline read and change.
@@ -53,6 +56,7 @@ impl Tab {
             file: FileState::default(),
             live_link: None,
             reported: None,
+            base: None,
             is_stand_in: false,
             document,
         }
@@ -63,11 +67,12 @@ impl Tab {
         Self { is_stand_in: true, ..Self::new(Document::new(templates::empty_effect(), None)) }
     }
 
-    /// The effect's file, and those of its images, meshes and parts.
+    /// The effect's file, and those of its images, meshes, parts and bases.
     pub(crate) fn files(&self) -> Vec<PathBuf> {
         let own = self.document.path().map(Path::to_owned);
         let backdrop = self.preview.compiled.staged.iter().flat_map(|staged| staged.files.clone());
-        self.preview.loader.files(&self.document.effect).into_iter().chain(own).chain(backdrop).collect()
+        let bases = self.document.variant().into_iter().flat_map(|variant| variant.base().files.clone());
+        self.preview.loader.files(&self.document.effect).into_iter().chain(bases).chain(own).chain(backdrop).collect()
     }
 
     /// The file that the effect came from, which no export may replace.
@@ -86,8 +91,8 @@ impl Tab {
     }
 
     /// Records what the file at `path` now holds, or with `None` that it is gone or unreadable.
-    pub(super) fn set_saved(&mut self, path: PathBuf, effect: Option<Effect>) {
-        self.document.set_saved(path, effect);
+    pub(super) fn set_saved(&mut self, path: PathBuf, version: Option<Version>) {
+        self.document.set_saved(path, version);
         self.reported = None;
     }
 }

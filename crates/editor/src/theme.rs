@@ -39,6 +39,8 @@ pub const SELECTION: Color32 = rgb(0x203a66);
 pub const KEY: Color32 = rgb(0xf5b942);
 /// Fields that a named parameter drives.
 pub const BOUND: Color32 = rgb(0xb794f6);
+/// What a variant changes in its base.
+pub const OVERRIDE: Color32 = rgb(0x6fd0ff);
 /// Cues on the timeline.
 pub const CUE: Color32 = rgb(0x4fd1c5);
 pub const WARNING: Color32 = rgb(0xf2b04d);

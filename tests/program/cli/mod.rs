@@ -6,6 +6,7 @@ mod gpu;
 mod library;
 mod logging;
 mod parts;
+mod project;
 mod render;
 mod shaders;
 mod simulate;

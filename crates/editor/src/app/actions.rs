@@ -31,13 +31,13 @@ impl Editor {
     pub(super) fn is_enabled(&self, command: Command) -> bool {
         use Command::*;
         let document = &self.tab().document;
-        if let Some(suits) = self.suits_material(command).or(self.suits_backdrop(command)) {
+        if let Some(suits) =
+            self.suits_material(command).or(self.suits_backdrop(command)).or_else(|| self.suits_project(command))
+        {
             return suits;
         }
         match command {
             _ if self.panels.timeline.takes(command) => true,
-            Undo => document.undo_labels().next().is_some(),
-            Redo => document.redo_label().is_some(),
             Cut | Copy | Duplicate | Delete | Rename | ToggleHidden | ToggleLocked | Group | MakePart | MoveUp
             | MoveDown => document.selection.primary().is_some(),
             AddModule => document.primary_emitter().is_some(),
@@ -59,6 +59,7 @@ impl Editor {
         let layout = &self.settings.layout;
         match command {
             Command::ToggleEmitters => layout.emitters.shown,
+            Command::ToggleProject => layout.project.shown && self.workspace.project().is_some(),
             Command::ToggleInspector => layout.inspector.shown,
             Command::ToggleTimeline => layout.timeline.shown && !layout.graph.shown,
             Command::ToggleMaterialGraph => layout.graph.shown,
@@ -79,6 +80,7 @@ impl Editor {
     fn run_at(&mut self, command: Command, corner: Option<Pos2>) {
         use Command::*;
         self.ctx.request_repaint();
+        self.is_quitting = false;
         if self.panels.graph.takes(command) {
             let label = self.panels.graph.run(&self.ctx, command, self.workspace.tab_mut());
             return self.finish_edit(label);
@@ -90,8 +92,10 @@ impl Editor {
             self.settings.layout.timeline.shown |= command == AddCue;
             let tab = self.workspace.tab_mut();
             return tab.edit(&mut self.requests, |editing| self.panels.timeline.run(&self.ctx, command, editing));
-        } else if !self.is_enabled(command) {
+        } else if !self.is_enabled(command) || self.refuses_broken_variant(command) {
             return;
+        } else if self.suits_project(command).is_some() {
+            return self.run_on_project(command);
         }
         let (tab, layout) = (self.workspace.tab().id, &mut self.settings.layout);
         match command {

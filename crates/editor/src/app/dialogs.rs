@@ -43,6 +43,12 @@ impl Editor {
                 self.finish_edit(label);
             }
             Action::OpenPreset(preset) => self.workspace.open_copy(&preset.effect, preset.folder.as_deref()),
+            Action::VariantOfPreset(preset) => {
+                self.workspace.open_copy(&preset.effect, None);
+                let copy = self.tab().id;
+                self.workspace.new_variant(None);
+                self.workspace.remove_tab(copy);
+            }
             Action::AddPreset(preset) => {
                 let clip = Clip::of_effect((*preset.effect).clone(), preset.folder);
                 self.add_clip(clip, &tr!("Add {name}", name = preset.title));

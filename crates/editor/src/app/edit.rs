@@ -22,8 +22,6 @@ impl Editor {
         let module = modules::selected(document).cloned();
         let noun = if module.is_some() { "module".to_owned() } else { document.selection_noun() };
         let label = match (command, module) {
-            (Command::Undo, _) => return document.undo(),
-            (Command::Redo, _) => return document.redo(),
             (Command::SelectAll, _) => {
                 let outline = Outline::of(&document.effect);
                 let visible = outline.visible(&document.effect, &document.rows);

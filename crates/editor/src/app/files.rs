@@ -39,6 +39,10 @@ impl Editor {
     pub(super) fn choose_file(&mut self, mut request: FileRequest, then: impl FnOnce(&mut Self, ChosenFile) + 'static) {
         let near = self.tab().document.path().or(self.settings.recent.first().map(PathBuf::as_path));
         request.folder = near.and_then(Path::parent).map(Path::to_owned);
+        if let Some(project) = self.workspace.project().filter(|_| self.tab().document.path().is_none()) {
+            request.folder =
+                request.folder.filter(|it| it.starts_with(&project.folder)).or(Some(project.folder.clone()));
+        }
         let (chooser, asked) = (self.host.chooser.clone(), request.clone());
         let answer = Job::start(&self.ctx, move || chooser(&asked));
         self.file_dialog = Some(FileDialog { request, answer, then: Box::new(then) });
@@ -70,6 +74,9 @@ impl Editor {
         if self.is_writing() {
             return self.requests.hint("A file is still being written. Quit when it is done.");
         }
+        self.is_quitting = false;
+        self.note_session();
+        self.is_quitting = true;
         self.workspace.quit();
     }
 
@@ -88,6 +95,18 @@ impl Editor {
                     self.settings.remember(&path);
                     self.settings.remember_view(&path, in_2d);
                     self.save_settings();
+                }
+                Event::OpenedProject => {
+                    (self.settings.layout.project.shown, self.panels.project) = (true, Default::default());
+                    self.save_settings();
+                }
+                Event::Moved(from, to) => {
+                    self.panels.project.follow_move(&from, &to);
+                    for path in &mut self.settings.recent {
+                        let moved =
+                            path.strip_prefix(&from).map(|rest| to.components().chain(rest.components()).collect());
+                        *path = moved.unwrap_or(path.clone());
+                    }
                 }
                 Event::CloseWindow => self.ctx.send_viewport_cmd(ViewportCommand::Close),
             }

@@ -10,6 +10,7 @@ use crate::language::tr;
 use crate::notices::Notices;
 use crate::panels;
 use crate::panels::menu_bar::{MenuBar, MenuChoice};
+use crate::panels::project::{Browsed, ProjectPanel};
 use crate::panels::status::StatusBar;
 use crate::panels::tabs::{self, TabClick};
 use crate::panels::tree::EmitterTree;
@@ -26,6 +27,8 @@ const VIEWPORT_ROOM: Vec2 = vec2(240.0, 120.0);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Side {
+    /// The project's panel, which is left of the left one.
+    Outer,
     Left,
     Right,
     Bottom,
@@ -38,13 +41,14 @@ pub struct Panels {
     pub graph: GraphPanel,
     pub inspector: Inspector,
     pub tree: EmitterTree,
+    pub project: ProjectPanel,
     pub notices: Notices,
 }
 
 impl Panels {
     pub fn new(viewport: Viewport) -> Self {
-        let (timeline, graph, inspector, tree, notices) = Default::default();
-        Self { viewport, timeline, graph, inspector, tree, notices }
+        let (timeline, graph, inspector, tree, project, notices) = Default::default();
+        Self { viewport, timeline, graph, inspector, tree, project, notices }
     }
 }
 
@@ -58,6 +62,7 @@ impl Editor {
             let (rect, tab) = (ui.max_rect(), self.tab());
             let menus = MenuBar {
                 document: &tab.document,
+                steps: self.workspace.next_steps(),
                 recent: &self.settings.recent,
                 language: (self.settings.language, &self.language),
                 is_enabled,
@@ -72,7 +77,7 @@ impl Editor {
             Some(MenuChoice::OpenFile(path)) => self.open(&path),
             Some(MenuChoice::OpenPreset(preset)) => self.workspace.open_copy(&preset.effect, None),
             Some(MenuChoice::Language(chosen)) => self.choose_language(chosen),
-            Some(MenuChoice::Undo(steps)) => (0..steps).for_each(|_| self.tab_mut().document.undo()),
+            Some(MenuChoice::Undo(steps)) => (0..steps).for_each(|_| self.workspace.undo_in_tab()),
             None => {}
         }
         match click {
@@ -95,14 +100,34 @@ impl Editor {
             .show(ui, |ui| status.ui(ui, &mut self.requests));
     }
 
+    /// The project's panel, if there is room for it beside the others.
+    fn show_project(&mut self, ui: &mut Ui) -> Option<(Side, Rect)> {
+        let (project, layout, mut action) = (self.workspace.project()?, &self.settings.layout, None);
+        let others = if layout.inspector.shown { 290.0 } else { 0.0 } + if layout.emitters.shown { 200.0 } else { 0.0 };
+        let size = layout.project.size.min(ui.available_width() - VIEWPORT_ROOM.x - others);
+        let shown = pane(ui, Side::Outer, Pane { size, ..layout.project }, 180.0, |ui| {
+            let browsed = Browsed {
+                folder: &project.folder,
+                files: project.files.as_ref(),
+                gpu: self.graphics.gpu.as_ref(),
+                thumbnails: &mut self.dialogs.memory.thumbnails,
+                loader: &self.workspace.tab().preview.loader,
+                requests: &mut self.requests,
+            };
+            action = self.panels.project.ui(ui, browsed);
+        });
+        action.into_iter().for_each(|action| self.act_on_project(action));
+        shown
+    }
+
     /// Draws every panel, and returns the viewport's place.
     pub(super) fn show_panels(&mut self, ui: &mut Ui) -> Rect {
         self.show_bars(ui);
         self.panels.viewport.other_tabs = self.other_tabs();
+        let mut splitters = Vec::from_iter(self.show_project(ui));
         let Panels { viewport, timeline, graph, inspector, tree, .. } = &mut self.panels;
         let (layout, folds) = (&mut self.settings.layout, &mut self.settings.folds);
         let (tab, requests) = (self.workspace.tab_mut(), &mut self.requests);
-        let mut splitters = Vec::new();
         let mut file_wanted = None;
         splitters.extend(pane(ui, Side::Right, layout.inspector, 290.0, |ui| {
             let node = graph.node(tab);
@@ -135,6 +160,7 @@ impl Editor {
         let mut resized = false;
         for (side, rect) in splitters {
             resized |= match side {
+                Side::Outer => splitter(ui, side, rect, &mut layout.project, "Project width"),
                 Side::Left => splitter(ui, side, rect, &mut layout.emitters, "Emitter list width"),
                 Side::Right => splitter(ui, side, rect, &mut layout.inspector, "Inspector width"),
                 Side::Bottom if layout.graph.shown => splitter(ui, side, rect, &mut layout.graph, "Graph height"),
@@ -145,6 +171,7 @@ impl Editor {
             self.save_settings();
         }
         file_wanted.into_iter().for_each(|wanted| self.workspace.ask_for_asset(wanted));
+        self.panels.inspector.take_override_edit().into_iter().for_each(|edit| self.workspace.edit_overrides(edit));
         drop_hint(ui);
         centre.inner
     }
@@ -154,6 +181,7 @@ impl Editor {
 fn pane(ui: &mut Ui, side: Side, pane: Pane, least: f32, contents: impl FnOnce(&mut Ui)) -> Option<(Side, Rect)> {
     let spare = ui.available_size() - VIEWPORT_ROOM;
     let (panel, room) = match side {
+        Side::Outer => (Panel::left("project"), spare.x),
         Side::Left => (Panel::left("emitters"), spare.x),
         Side::Right => (Panel::right("inspector"), spare.x),
         Side::Bottom => (Panel::bottom("timeline"), spare.y),
@@ -173,7 +201,7 @@ fn pane(ui: &mut Ui, side: Side, pane: Pane, least: f32, contents: impl FnOnce(&
 /// The edge that a panel is resized by. Returns whether a drag has just ended.
 fn splitter(ui: &Ui, side: Side, panel: Rect, pane: &mut Pane, name: &str) -> bool {
     let (ends, cursor) = match side {
-        Side::Left => ([panel.right_top(), panel.right_bottom()], CursorIcon::ResizeHorizontal),
+        Side::Outer | Side::Left => ([panel.right_top(), panel.right_bottom()], CursorIcon::ResizeHorizontal),
         Side::Right => ([panel.left_top(), panel.left_bottom()], CursorIcon::ResizeHorizontal),
         Side::Bottom => ([panel.left_top(), panel.right_top()], CursorIcon::ResizeVertical),
     };
@@ -183,7 +211,7 @@ fn splitter(ui: &Ui, side: Side, panel: Rect, pane: &mut Pane, name: &str) -> bo
     edge.widget_info(|| WidgetInfo::labeled(Role::Splitter, true, tr(name)));
     if let Some(pointer) = edge.interact_pointer_pos().filter(|_| edge.dragged()) {
         pane.size = match side {
-            Side::Left => pointer.x - panel.left(),
+            Side::Outer | Side::Left => pointer.x - panel.left(),
             Side::Right => panel.right() - pointer.x,
             Side::Bottom => panel.bottom() - pointer.y,
         };

@@ -8,6 +8,7 @@ mod files;
 mod keys;
 mod layout;
 mod materials;
+mod project;
 
 use std::path::Path;
 
@@ -48,11 +49,13 @@ pub struct Editor {
     paused_tab: Option<TabId>,
     gesture: Gesture,
     sound: SoundPlayer,
+    /// Whether the user has asked to quit, and has done nothing else since.
+    is_quitting: bool,
     window: WindowState,
 }
 
 impl Editor {
-    /// Opens `file`, or else a preset, and offers any work that an earlier run left unsaved.
+    /// Opens `file`, or else the last run's tabs or a preset, and offers any work that an earlier run left unsaved.
     pub fn new(ctx: &Context, gpu: Option<&RenderState>, host: Host, file: Option<&Path>) -> Self {
         theme::install(ctx);
         ctx.add_plugin(InputQueue::default());
@@ -76,9 +79,11 @@ impl Editor {
             paused_tab: None,
             gesture: Gesture::default(),
             sound: SoundPlayer::new(host.audio_device.as_deref()),
+            is_quitting: false,
             host,
         };
         editor.workspace.open_first_preset();
+        editor.restore_session(file.is_none_or(Path::is_dir));
         if let Some(file) = file {
             editor.open(file);
         }
@@ -95,6 +100,11 @@ impl Editor {
     /// How many pictures of effects the viewport has shown.
     pub fn pictures_shown(&self) -> u64 {
         self.panels.viewport.pictures()
+    }
+
+    /// The open project's files, once they have been found.
+    pub fn project(&self) -> Option<&motefx_assets::Project> {
+        self.workspace.project_files().map(|files| &**files)
     }
 
     /// How many nodes of the material graph have their pictures.
@@ -141,6 +151,7 @@ impl Editor {
     }
 
     fn save_settings(&mut self) {
+        self.note_session();
         self.settings.view = self.panels.viewport.settings.clone();
         if let Err(why) = self.settings.save(&self.host.folder) {
             self.requests.warning(tr!("The settings could not be saved: {why}", why));

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use egui::{
-    Align2, Color32, Context, Id, Rect, Response, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, UiBuilder,
+    Align2, Color32, Context, Id, Key, Rect, Response, Role, ScrollArea, Sense, Stroke, StrokeKind, Ui, UiBuilder,
     WidgetInfo, vec2,
 };
 use motefx_bake::THUMBNAIL_SIZE;
@@ -27,12 +27,15 @@ pub struct Library {
     query: String,
     selected: Option<Id>,
     is_new: bool,
+    /// Whether the list is another than in the last frame, so that the selection may be out of view.
+    has_changed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Choice {
     Open,
     Add,
+    Variant,
     Close,
 }
 
@@ -48,6 +51,7 @@ impl Library {
             query: String::new(),
             selected: None,
             is_new: true,
+            has_changed: false,
         }
     }
 
@@ -92,11 +96,29 @@ impl Library {
                 );
                 ui.painter().text(text.right_center(), Align2::RIGHT_CENTER, count, theme::small(), theme::TEXT_WEAK);
                 if row.clicked() {
-                    (self.category, self.query) = (category, String::new());
+                    (self.category, self.query, self.has_changed) = (category, String::new(), true);
                 }
             }
         });
         search.changed()
+    }
+
+    /// Moves the selection by the arrow keys. Left and Right belong to the search while it has words in it.
+    fn step(&mut self, ui: &Ui, listed: &[Preset], columns: usize) -> bool {
+        let sideways = isize::from(self.query.is_empty());
+        let keys = [
+            (Key::ArrowLeft, -sideways),
+            (Key::ArrowRight, sideways),
+            (Key::ArrowUp, -(columns as isize)),
+            (Key::ArrowDown, columns as isize),
+        ];
+        let by: isize = keys.iter().map(|&(key, by)| by * ui.input(|input| input.num_presses(key)) as isize).sum();
+        if by != 0 {
+            let place = listed.iter().position(|preset| Some(preset.id) == self.selected);
+            let next = place.map_or(0, |place| place.saturating_add_signed(by));
+            self.selected = listed.get(next).or(listed.last()).map(|preset| preset.id);
+        }
+        by != 0
     }
 
     fn grid(&mut self, ui: &mut Ui, context: &mut DialogContext, listed: &[Preset]) -> Option<Choice> {
@@ -104,11 +126,15 @@ impl Library {
         let room = ui.available_width() - theme::GAP;
         let columns = ((room / NARROWEST_CARD) as usize).max(1);
         ui.spacing_mut().item_spacing = vec2(0.0, 0.0);
+        let follows = self.step(ui, listed, columns) | std::mem::take(&mut self.has_changed);
         for line in listed.chunks(columns) {
             ui.horizontal(|ui| {
                 for preset in line {
                     let (width, selected) = ((room / columns as f32).floor(), self.selected == Some(preset.id));
                     let card = card(ui, context, &preset.title, Shown::Effect(preset), width, selected);
+                    if follows && selected {
+                        card.scroll_to_me(None);
+                    }
                     if card.double_clicked() && self.selected == Some(preset.id) {
                         action = Some(Choice::Open);
                     } else if card.clicked() {
@@ -134,10 +160,17 @@ impl Library {
     fn footer(ui: &mut Ui, rect: Rect, preset: Option<&Preset>) -> Option<Choice> {
         let mut line = widgets::line_in(ui, Id::unique("library footer"), rect, true);
         line.spacing_mut().item_spacing.x = theme::GAP;
-        let choices = [(Choice::Open, "Open"), (Choice::Add, "Add to my effect"), (Choice::Close, "Close")];
+        let choices = [
+            (Choice::Open, "Open"),
+            (Choice::Add, "Add to my effect"),
+            (Choice::Variant, "Make a variant"),
+            (Choice::Close, "Close"),
+        ];
         let clicked = choices.into_iter().filter(|&(action, label)| {
             let button = |ui: &mut Ui| widgets::text_button(ui, label, action == Choice::Open);
-            line.add_enabled_ui(preset.is_some() || action == Choice::Close, button).inner.clicked()
+            // A variant names its base, and one of the user's presets has no name that a teammate's editor would find.
+            let fits = preset.is_some_and(|preset| action != Choice::Variant || preset.folder.is_none());
+            line.add_enabled_ui(fits || action == Choice::Close, button).inner.clicked()
         });
         let action = clicked.last().map(|(action, _)| action);
         let text = preset.map_or(tr("Point at a preset to play it, and double-click to open it."), |preset| {
@@ -224,7 +257,7 @@ impl Dialog for Library {
                 ));
             let listed = self.listed();
             if searched {
-                self.selected = listed.first().map(|preset| preset.id);
+                (self.selected, self.has_changed) = (listed.first().map(|preset| preset.id), true);
             }
             let mut cards = ui.new_child(
                 UiBuilder::new().id_salt("cards").max_rect(body.with_min_x(body.left() + SIDEBAR + theme::GAP)),
@@ -235,11 +268,12 @@ impl Dialog for Library {
             action = Self::footer(ui, rect.with_min_y(rect.bottom() - 26.0), chosen.as_ref()).or(action);
         });
         let pressed = |key| ctx.input(|input| input.key_pressed(key));
-        let by_key = (pressed(egui::Key::Enter) && chosen.is_some()).then_some(Choice::Open);
-        let action = action.or(by_key).or(pressed(egui::Key::Escape).then_some(Choice::Close));
+        let by_key = (pressed(Key::Enter) && chosen.is_some()).then_some(Choice::Open);
+        let action = action.or(by_key).or(pressed(Key::Escape).then_some(Choice::Close));
         match action {
             Some(Choice::Open) => Outcome::Closed(chosen.map(Action::OpenPreset)),
             Some(Choice::Add) => Outcome::Closed(chosen.map(Action::AddPreset)),
+            Some(Choice::Variant) => Outcome::Closed(chosen.map(Action::VariantOfPreset)),
             Some(Choice::Close) => Outcome::Closed(None),
             None => Outcome::Open(None),
         }

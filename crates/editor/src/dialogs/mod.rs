@@ -1,13 +1,16 @@
 //! Everything that opens over the panels. A dialog is given what it reads, and returns the [`Action`] that it asks for.
 
 mod bake;
+mod build;
 mod folder;
 mod frame;
 mod help;
 mod import;
 mod library;
+mod move_file;
 pub mod picker;
 mod prompt;
+mod recolor;
 mod rescale;
 mod texture;
 mod video;
@@ -21,11 +24,14 @@ use motefx_effect::model::{Item, Module};
 use motefx_effect::{Asset, Effect};
 
 pub use self::bake::BakeDialog;
+pub use self::build::BuildDialog;
 pub use self::folder::FolderBrowser;
 pub use self::help::{Shortcuts, about};
 pub use self::import::ImportDialog;
 pub use self::library::Library;
+pub use self::move_file::MoveDialog;
 pub use self::prompt::{QuestionDialog, wait_for_file_dialog};
+pub use self::recolor::RecolorDialog;
 pub use self::rescale::Rescale;
 pub use self::texture::TextureDialog;
 pub use self::video::VideoDialog;
@@ -46,6 +52,7 @@ pub enum Action {
     AddNode(Box<Node>),
     OpenPreset(Preset),
     AddPreset(Preset),
+    VariantOfPreset(Preset),
     SetEffect {
         tab: TabId,
         effect: Box<Effect>,
@@ -94,8 +101,8 @@ impl Outcome {
 /// What dialogs keep from one opening to the next.
 #[derive(Default)]
 pub struct Memory {
-    thumbnails: EffectThumbnails,
     video: video::Choices,
+    pub thumbnails: EffectThumbnails,
     bake: bake::Choices,
 }
 

@@ -13,11 +13,13 @@ use crate::commands::Command;
 use crate::edits::templates;
 use crate::language::{tr, tr_choice, tr_command};
 use crate::menus;
+use crate::presets::Preset;
 use crate::widgets::{self, matches_search, sentence_case};
 use crate::{presets, theme};
 
-const WIDTH: f32 = 380.0;
-const HEIGHT: f32 = 420.0;
+const WIDTH: f32 = 440.0;
+const HEIGHT: f32 = 480.0;
+const PICTURE: egui::Vec2 = vec2(80.0, 60.0);
 
 struct Entry {
     section: String,
@@ -30,6 +32,8 @@ struct Entry {
     /// Shown at the right.
     shortcut: String,
     action: Action,
+    /// What its picture shows, if it has one.
+    preview: Option<Preset>,
 }
 
 pub struct Picker {
@@ -50,13 +54,16 @@ fn entry(section: &str, label: &str, doc: &'static str, action: Action) -> Entry
         doc,
         shortcut: String::new(),
         action,
+        preview: None,
     }
 }
 
 fn emitter_entries() -> impl Iterator<Item = Entry> {
-    templates::all().into_iter().map(|template| {
-        let name = template.emitter.name.clone();
-        entry(template.section, &name, template.doc, Action::AddItem(Box::new(template.emitter.into())))
+    templates::all().iter().map(|template| {
+        let (title, effect) = (template.item.name().to_owned(), template.preview.clone());
+        let entry = entry(template.section, &title, template.doc, Action::AddItem(Box::new(template.item.clone())));
+        let id = Id::unique(("template", &title));
+        Entry { preview: Some(Preset { id, title, category: String::new(), effect, folder: None }), ..entry }
     })
 }
 
@@ -77,7 +84,9 @@ pub fn emitters(corner: Option<Pos2>) -> Picker {
         let mut part = Part::default();
         (part.name, part.file) = (preset.title.clone(), Asset::builtin(name));
         let label = tr!("Part: {name}", name = preset.title);
-        entry("Structure", &label, "A part that comes with the editor.", Action::AddItem(Box::new(part.into())))
+        let action = Action::AddItem(Box::new(part.into()));
+        let preview = Some(Preset { id: Id::unique(("part", name)), ..preset });
+        Entry { preview, ..entry("Structure", &label, "A part that comes with the editor.", action) }
     });
     Picker::new(corner, "Find an emitter", emitter_entries().chain([group, file]).chain(parts).collect())
 }
@@ -126,6 +135,7 @@ pub fn palette(ctx: &Context, is_enabled: impl Fn(Command) -> bool) -> Picker {
             label: format!("{}: {}", tr(section), entry.label),
             english: format!("{section}: {}", entry.english),
             doc: "",
+            preview: None,
             ..entry
         }
     };
@@ -163,7 +173,7 @@ impl Picker {
     }
 
     /// Returns the entry that was picked.
-    fn contents(&mut self, ui: &mut Ui) -> Option<usize> {
+    fn contents(&mut self, ui: &mut Ui, context: &mut DialogContext) -> Option<usize> {
         let window = ui.ctx().content_rect();
         ui.set_width(WIDTH.min(window.width() - 32.0).max(120.0));
         let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
@@ -192,7 +202,7 @@ impl Picker {
                     let rect = widgets::full_row(ui, theme::ROW).translate(vec2(theme::GAP, 2.0));
                     widgets::paint_line(ui, rect, tr(section), theme::small(), theme::ACCENT);
                 }
-                let response = line(ui, entry, place == self.highlighted);
+                let response = line(ui, context, entry, place == self.highlighted);
                 if response.hovered() && ui.input(|input| input.pointer.delta() != egui::Vec2::ZERO) {
                     self.highlighted = place;
                 }
@@ -210,8 +220,9 @@ impl Picker {
     }
 }
 
-fn line(ui: &mut Ui, entry: &Entry, highlighted: bool) -> Response {
-    let height = if entry.doc.is_empty() { theme::ROW } else { 38.0 };
+fn line(ui: &mut Ui, context: &mut DialogContext, entry: &Entry, highlighted: bool) -> Response {
+    let words = if entry.doc.is_empty() { theme::ROW } else { 38.0 };
+    let height = if entry.preview.is_some() { PICTURE.y + 6.0 } else { words };
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::CLICK);
     response.widget_info(|| WidgetInfo::selected(Role::MenuItem, true, highlighted, &entry.label));
     if ui.is_rect_visible(rect) {
@@ -220,23 +231,34 @@ fn line(ui: &mut Ui, entry: &Entry, highlighted: bool) -> Response {
             theme::RADIUS,
             if highlighted { theme::SELECTION } else { Color32::TRANSPARENT },
         );
-        let text = rect.shrink2(vec2(theme::GAP, 0.0));
+        let mut text = rect.shrink2(vec2(theme::GAP, (height - words) / 2.0));
+        if let Some(preview) = &entry.preview {
+            let frame = egui::Rect::from_min_size(rect.min + vec2(4.0, 3.0), PICTURE);
+            ui.painter().rect_filled(frame, theme::RADIUS, theme::GROUND);
+            let thumbnails = &mut context.memory.thumbnails;
+            if let Some(Ok(picture)) =
+                context.gpu.and_then(|gpu| thumbnails.get(ui.ctx(), gpu, preview, response.hovered()))
+            {
+                egui::Image::new(&picture).corner_radius(theme::RADIUS).paint_at(ui, frame);
+            }
+            text.min.x = frame.right() + 10.0;
+        }
         widgets::paint_line(
             ui,
-            text.with_max_y(rect.top() + theme::ROW),
+            text.with_max_y(text.top() + theme::ROW),
             &entry.label,
             theme::body(),
             theme::TEXT_STRONG,
         );
         let weak = if highlighted { theme::TEXT } else { theme::TEXT_WEAK };
-        widgets::paint_line(ui, text.with_min_y(rect.top() + 16.0), tr(entry.doc), theme::small(), weak);
+        widgets::paint_line(ui, text.with_min_y(text.top() + 16.0), tr(entry.doc), theme::small(), weak);
         ui.painter().text(text.right_center(), Align2::RIGHT_CENTER, &entry.shortcut, theme::body(), weak);
     }
     response
 }
 
 impl Dialog for Picker {
-    fn show(&mut self, ctx: &Context, _: &mut DialogContext) -> Outcome {
+    fn show(&mut self, ctx: &Context, context: &mut DialogContext) -> Outcome {
         let id = Id::unique(self.hint);
         let window = ctx.content_rect();
         let size = vec2(WIDTH, HEIGHT + theme::HEADER) + vec2(24.0, 24.0);
@@ -248,7 +270,7 @@ impl Dialog for Picker {
         let area = Modal::default_area(id).anchor(Align2::LEFT_TOP, corner.to_vec2());
         let modal =
             Modal::new(id).area(area).frame(Frame::menu(&ctx.global_style())).backdrop_color(Color32::TRANSPARENT);
-        let shown = modal.show(ctx, |ui| self.contents(ui));
+        let shown = modal.show(ctx, |ui| self.contents(ui, context));
         let closed = shown.inner.is_some() || shown.should_close();
         if closed {
             ctx.memory_mut(|memory| memory.stop_text_input());

@@ -66,7 +66,7 @@ pub(crate) fn with_field<R>(record: &mut dyn Record, name: &str, action: impl Fn
     result
 }
 
-type Visitor<'a> = &'a mut dyn FnMut(Id, Kind, Param<'_>);
+pub(super) type Visitor<'a> = &'a mut dyn FnMut(Id, Kind, Param<'_>);
 
 fn walk(record: &mut dyn Record, key: Id, visitor: Visitor) {
     if let Some(choice) = record.as_choice() {
@@ -90,7 +90,7 @@ fn walk(record: &mut dyn Record, key: Id, visitor: Visitor) {
     });
 }
 
-fn walk_item(item: &mut Item, visitor: Visitor) {
+pub(super) fn walk_item(item: &mut Item, visitor: Visitor) {
     walk(record_of(item), ROOT, visitor);
     let Some(emitter) = item.as_emitter_mut() else { return };
     for index in 0..emitter.modules.len() {

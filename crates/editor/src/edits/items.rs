@@ -1,5 +1,8 @@
 //! Adding and removing emitters, groups and parts.
 
+use std::collections::HashMap;
+
+use motefx_assets::FIRST_ADDED_ID;
 use motefx_effect::model::{Emitter, Item};
 use motefx_effect::{Effect, limits};
 
@@ -65,8 +68,40 @@ pub(crate) fn add_beside(document: &mut Document, items: Vec<Item>) -> Result<()
 
 fn add_to(document: &mut Document, parent: Option<u32>, items: Vec<Item>) -> Result<(), String> {
     let ids = insert(&mut document.effect, parent, usize::MAX, items)?;
+    let ids = give_unused_ids(document, ids);
     document.reveal(ids);
     Ok(())
+}
+
+/// Renumbers those of the new items `ids`, and of their members, that may not keep their ids. Returns the new `ids`.
+fn give_unused_ids(document: &mut Document, mut ids: Vec<u32>) -> Vec<u32> {
+    let outline = Outline::of(&document.effect);
+    let new: Vec<_> = outline
+        .rows
+        .iter()
+        .map(|row| row.id)
+        .filter(|&id| outline.lineage(id).any(|row| ids.contains(&row.id)))
+        .collect();
+    let (mut changed, mut next) = (HashMap::new(), if document.variant().is_some() { FIRST_ADDED_ID } else { 1 });
+    for old in new {
+        let Some(mut item) = document.effect.item(old).filter(|item| !document.may_keep_id(item)).cloned() else {
+            continue;
+        };
+        // It must not pass for an earlier item of its name either.
+        item.name_mut().clear();
+        loop {
+            (*item.id_mut(), next) = (next, next + 1);
+            if outline.row(item.id()).is_none() && document.may_keep_id(&item) {
+                break;
+            }
+        }
+        changed.insert(old, item.id());
+    }
+    let renumber = |id: &mut u32| *id = changed.get(id).copied().unwrap_or(*id);
+    document.effect.for_each_item_mut(|item| renumber(item.id_mut()));
+    let links = document.effect.all_emitters_mut().flat_map(Emitter::references_mut);
+    links.filter_map(|link| link.0.as_mut()).chain(&mut ids).for_each(renumber);
+    ids
 }
 
 /// The selected items, in the effect's order.
@@ -107,6 +142,7 @@ pub(crate) fn duplicate(document: &mut Document) -> Result<(), String> {
     check_room(&effect)?;
     name_apart(&mut effect, &ids);
     document.effect = effect;
+    let ids = give_unused_ids(document, ids);
     document.selection.select(ids);
     Ok(())
 }

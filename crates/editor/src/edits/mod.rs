@@ -1,5 +1,6 @@
 //! Changes to an effect that take more than setting one field. Nothing here draws.
 
+pub(crate) mod arithmetic;
 pub(crate) mod backdrop;
 pub(crate) mod clipboard;
 pub mod fields;

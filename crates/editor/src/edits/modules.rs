@@ -1,7 +1,7 @@
 //! Adding and removing modules. Each change is made to all the selected emitters.
 
 use motefx_effect::limits;
-use motefx_effect::model::{Module, ModuleKind};
+use motefx_effect::model::{Module, ModuleKind, Trail};
 
 use super::fields::module_key;
 use super::items::selected_emitters;
@@ -28,6 +28,11 @@ pub fn add(document: &mut Document, module: &Module) -> Result<u32, String> {
     for emitter in selected_emitters(document) {
         let mut module = module.clone();
         module.id = 0;
+        if let ModuleKind::Trail(trail) = &mut module.kind
+            && *trail == Trail::default()
+        {
+            *trail = super::templates::trail(emitter);
+        }
         module.enabled &= !(is_trail(&module) && emitter.modules.iter().any(is_trail));
         emitter.modules.push(module);
     }

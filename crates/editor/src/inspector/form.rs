@@ -9,6 +9,7 @@ use motefx_effect::param::{Choice, Info, Kind, Param, Record};
 use motefx_effect::{Color, Effect, IntoComponents, Path};
 
 use super::FileWanted;
+use super::overrides::Overrides;
 use super::rare::{FOLDED_GROUPS, Pass, topic_of};
 use super::row::Row;
 use super::unused::UnusedRows;
@@ -32,6 +33,7 @@ pub struct Form<'a> {
     /// The playhead on the item's clock.
     pub time: f32,
     pub differing: &'a IdSet,
+    pub overrides: &'a Overrides,
     pub unused: &'a UnusedRows,
     pub revealed: &'a mut IdSet,
     pub folds: &'a mut BTreeSet<String>,
@@ -187,7 +189,9 @@ impl Form<'_> {
             Param::Flag(flag) => widgets::checkbox(&mut row.controls, flag, &row.label).changed(),
             Param::Integer(integer) => {
                 let field = NumberField::new(integer, &row.label).info(info).text_color(row.text_color);
-                row.controls.add(field.width(width)).changed()
+                let response = row.controls.add(field.width(width));
+                row.note_sum(&response, None, "", info.limit);
+                response.changed()
             }
             Param::Numbers(numbers) => row.numbers(info, numbers, "", width),
             Param::Color(color) => {

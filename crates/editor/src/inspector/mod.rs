@@ -6,6 +6,7 @@ mod form;
 mod lists;
 mod modules;
 mod node;
+mod overrides;
 mod palette;
 mod part;
 mod rare;
@@ -23,9 +24,12 @@ use motefx_effect::model::Item;
 use motefx_effect::param::Kind;
 
 use self::form::Form;
+pub use self::overrides::OverrideEdit;
+use self::overrides::Overrides;
 use self::unused::UnusedRows;
 use super::commands::Command;
 use super::document::Document;
+use super::edits::arithmetic::Typed;
 use super::edits::{fields, items, links, parameters, textures, transforms};
 use super::preview::{Compiled, Playback};
 use super::requests::Requests;
@@ -66,6 +70,7 @@ pub struct Inspector {
     /// The selected items when `differing` was worked out.
     compared: Vec<Item>,
     differing: IdSet,
+    overrides: Overrides,
     /// Brings the last module into view once it is drawn.
     scroll_to_modules: bool,
     thumbnails: TextureThumbnails,
@@ -76,6 +81,11 @@ impl Inspector {
         self.focus_search = true;
     }
 
+    /// What the user has just asked to be done with a variant's overrides.
+    pub fn take_override_edit(&mut self) -> Option<OverrideEdit> {
+        self.overrides.asked.take()
+    }
+
     pub fn show_last_module(&mut self) {
         self.query.clear();
         self.scroll_to_modules = true;
@@ -83,6 +93,7 @@ impl Inspector {
 
     pub fn ui(&mut self, ui: &mut Ui, shown: Inspected, requests: &mut Requests) -> Option<FileWanted> {
         ui.spacing_mut().item_spacing.y = 0.0;
+        self.overrides.follow(shown.document);
         let jump = self.header(ui, shown.document, requests);
         let scope = Id::unique(("inspector", shown.tab, shown.document.selection.primary()));
         if self.shown.replace(scope) != Some(scope) {
@@ -119,6 +130,8 @@ impl Inspector {
             }
         }
         widgets::command_button(&mut buttons, icons::DICE, Command::Reroll, false, requests);
+        // One child of `ui` whatever it holds, so that the rows under it keep their ids.
+        ui.scope(|ui| self.overrides.bar(ui, requests));
         let rect = widgets::full_row(ui, theme::ROW + theme::PADDING).shrink2(vec2(theme::GAP, 6.0));
         let mut line = widgets::line_in(ui, Id::unique("inspector search"), rect, true);
         line.spacing_mut().interact_size.y = theme::ROW;
@@ -176,6 +189,7 @@ impl Inspector {
             part: id.and_then(|id| compiled.parts.get(&id)).map(|part| &**part),
             time: id.map_or(0.0, |id| Clocks::of(&document.effect, playback).local_time(id, playback)),
             differing: &self.differing,
+            overrides: &self.overrides,
             unused: &unused,
             revealed: &mut self.revealed,
             folds,
@@ -190,7 +204,9 @@ impl Inspector {
             let scroll = std::mem::take(&mut self.scroll_to_modules);
             sections::item(&mut form, ui, &mut item, &mut document.selection, scroll);
             let outcome = form.finish(ui);
-            if item != *before {
+            if let Some(typed) = row::take_typed(ui).filter(|_| selected.len() > 1) {
+                change_each(document, &typed, &carried);
+            } else if item != *before {
                 change_selected(document, before, item, &carried);
             }
             outcome
@@ -241,6 +257,18 @@ fn change_selected(document: &mut Document, before: &Item, mut after: Item, carr
             item.transform_mut().position = position;
         }
     }
+}
+
+/// Does a sum in each selected item. The items `carried` keep their positions.
+fn change_each(document: &mut Document, typed: &Typed, carried: &[u32]) {
+    items::change_selected(document, |item| {
+        let position = item.transform().position.clone();
+        typed.apply(item);
+        if carried.contains(&item.id()) {
+            item.transform_mut().position = position;
+        }
+    });
+    document.describe("Change each value");
 }
 
 /// Says what keeps the primary item from playing, such as a file that is missing.

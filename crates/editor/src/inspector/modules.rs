@@ -24,7 +24,7 @@ impl Form<'_> {
             let id = ui.scope_id().with(("module", module.id));
             let title = sentence_case(module.kind.tag());
             let top = ui.cursor().top();
-            let bar = (!searching).then(|| self.module_bar(ui, id, module, &title, selection));
+            let bar = (!searching).then(|| self.module_bar(ui, (id, key), module, &title, selection));
             if searching || is_open(ui, id) {
                 self.place.module = Some((module.id, key));
                 ui.scope_builder(UiBuilder::new().scope_id(id.with("rows")), |ui| {
@@ -50,7 +50,7 @@ impl Form<'_> {
     fn module_bar(
         &mut self,
         ui: &mut Ui,
-        id: Id,
+        (id, key): (Id, Id),
         module: &mut Module,
         title: &str,
         selection: &mut Selection,
@@ -62,6 +62,9 @@ impl Form<'_> {
         let selected = selection.module() == Some(module.id);
         bar.widget_info(|| WidgetInfo::selected(Role::ListBoxOption, true, selected, title));
         widgets::paint_state(ui, &bar, if selected { theme::SELECTION } else { theme::RAISED });
+        if self.overrides.has(key) {
+            super::row::paint_override(ui, rect);
+        }
 
         let mut open = is_open(ui, id);
         let caret = ui.interact(rect.with_max_x(rect.left() + 22.0), id.with("caret"), Sense::CLICK);
@@ -96,7 +99,10 @@ impl Form<'_> {
             self.requests.command(Command::Delete);
         }
         for menu in [Popup::menu(&more), Popup::context_menu(&bar)] {
-            menu.show(|ui| menus::items(ui, menus::MODULE, self.requests));
+            menu.show(|ui| {
+                menus::items(ui, menus::MODULE, self.requests);
+                self.overrides.menu(ui, key);
+            });
         }
         bar
     }

@@ -21,6 +21,7 @@ impl Inspector {
         requests: &mut Requests,
     ) -> Option<FileWanted> {
         let Inspected { tab, document, playback, loader, folds, .. } = shown;
+        self.overrides.follow(document);
         let before = site.graph(&document.effect)?.nodes.get(index)?.clone();
         ui.spacing_mut().item_spacing.y = 0.0;
         widgets::title_bar(ui, &tr!("{name} node", name = tr_choice(&graph::title(before.tag()))));
@@ -33,6 +34,7 @@ impl Inspector {
             part: None,
             time: Clocks::of(&document.effect, playback).local_time(site.emitter, playback),
             differing: &IdSet::default(),
+            overrides: &self.overrides,
             unused: &UnusedRows::default(),
             revealed: &mut self.revealed,
             folds,

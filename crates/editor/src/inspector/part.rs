@@ -112,7 +112,9 @@ fn value_fields(row: &mut Row, kind: &ParameterKind, value: &mut Components) -> 
     match kind {
         ParameterKind::Number(range) => {
             let field = NumberField::new(&mut value[0], &row.label).limit(range.min, range.max);
-            row.controls.add(field.slider(range.min, range.max).text_color(row.text_color).width(width)).changed()
+            let response = row.controls.add(field.slider(range.min, range.max).text_color(row.text_color).width(width));
+            row.note_sum(&response, None, "", [range.min.min(range.max), range.max].map(f64::from));
+            response.changed()
         }
         ParameterKind::Color(_) => {
             let changed = widgets::color_field(&mut row.controls, value, &row.label, width).changed();

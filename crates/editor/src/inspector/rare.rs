@@ -88,7 +88,7 @@ impl Form<'_> {
 
     /// Whether a rarely used row is shown. One that is set always is.
     pub fn reveals(&mut self, key: Id, is_default: bool) -> bool {
-        if !is_default || self.differing.contains(&key) {
+        if !is_default || self.differing.contains(&key) || self.overrides.has(key) {
             self.revealed.insert(key);
         }
         let revealed = self.revealed.contains(&key) || !self.query.is_empty();

@@ -4,6 +4,7 @@ use egui::{Color32, Id, Popup, Rect, Response, Role, Sense, Stroke, Ui, WidgetIn
 use motefx_effect::param::Info;
 
 use super::form::Form;
+use crate::edits::arithmetic::{End, Typed};
 use crate::language::tr;
 use crate::widgets::{self, NumberField};
 use crate::{icons, theme};
@@ -55,9 +56,23 @@ impl Row {
             if response.gained_focus() {
                 response.scroll_to_me(None);
             }
+            self.note_sum(&response, (count > 1).then_some(axis), suffix, info.limit);
             changed |= response.changed();
         }
         changed
+    }
+
+    /// Keeps a sum such as `*0.5` that was typed in one of its fields, for [`take_typed`].
+    pub fn note_sum(&self, field: &Response, axis: Option<usize>, suffix: &str, limit: [f64; 2]) {
+        if let Some(sum) = widgets::typed_sum(field) {
+            let end = match suffix {
+                "" => End::Both,
+                " min" => End::Low,
+                _ => End::High,
+            };
+            let typed = (Typed { row: self.key, axis, end, sum, limit }, field.ctx.cumulative_pass_nr());
+            field.ctx.data_mut(|data| data.insert_temp(Id::unique("typed in a row"), typed));
+        }
     }
 
     /// Draws a line where the controls would be, which makes the row a small heading.
@@ -66,6 +81,17 @@ impl Row {
         let across = rect.left()..=rect.right() + theme::CONTROL;
         self.controls.painter().hline(across, rect.center().y, Stroke::new(1.0, theme::LINE));
     }
+}
+
+/// The sum that was typed in a row in this frame, if any was.
+pub fn take_typed(ui: &Ui) -> Option<Typed> {
+    let (typed, pass): (Typed, u64) = ui.data(|data| data.get_temp(Id::unique("typed in a row")))?;
+    (pass == ui.ctx().cumulative_pass_nr()).then_some(typed)
+}
+
+/// The mark at the left of whatever a variant has changed.
+pub fn paint_override(ui: &Ui, rect: Rect) {
+    ui.painter().rect_filled(rect.with_max_x(rect.left() + 3.0).shrink2(vec2(0.0, 2.0)), 1, theme::OVERRIDE);
 }
 
 impl Form<'_> {
@@ -125,6 +151,7 @@ impl Form<'_> {
         let split = rect.left() + (rect.width() * 0.35).clamp(96.0, 170.0).round();
         let column = rect.with_min_x(rect.left() + theme::PADDING + self.place.indent).with_max_x(split - 2.0);
         let (differs, unused) = (self.differing.contains(&key), self.why_unused());
+        let is_overridden = self.overrides.has(key);
         let response = ui.interact(column, id, Sense::CLICK).on_hover_ui(|ui| {
             ui.label(egui::RichText::new(label).font(theme::strong()).color(theme::TEXT_STRONG));
             ui.label(tr(doc));
@@ -132,6 +159,12 @@ impl Form<'_> {
                 ui.colored_label(theme::WARNING, tr!("Not used: {reason}.", reason = tr(reason)));
             } else if differs {
                 ui.weak(tr("The selected items differ here. A change sets them all."));
+            }
+            if is_overridden {
+                ui.colored_label(
+                    theme::OVERRIDE,
+                    tr("It overrides the base. Right-click to revert it or to push it there."),
+                );
             }
         });
         response.widget_info(|| WidgetInfo::labeled(Role::Label, true, label));
@@ -165,21 +198,30 @@ impl Form<'_> {
         let shown = if differs { format!("{label} ≠") } else { label.to_owned() };
         let color = if row.is_unused {
             theme::TEXT_WEAK.gamma_multiply(0.8)
+        } else if is_overridden {
+            theme::OVERRIDE
         } else if is_default == Some(true) && !hovered {
             theme::TEXT_WEAK.lerp_to_gamma(theme::TEXT, 0.4)
         } else {
             theme::TEXT
         };
         widgets::paint_line(ui, column, &shown, theme::body(), color);
-        if let Some(is_default) = is_default {
-            if row.hovered && !is_default {
-                row.reset =
-                    extra_button(&mut row.extras, icons::RESET, &tr!("Reset {name}", name = label.to_lowercase()))
-                        .clicked();
+        if is_overridden {
+            paint_override(ui, rect);
+            let name = tr!("Revert {name} to the base", name = label.to_lowercase());
+            if row.hovered && extra_button(&mut row.extras, icons::RESET, &name).clicked() {
+                self.overrides.ask(key, false);
             }
+        } else if row.hovered && is_default == Some(false) {
+            let name = tr!("Reset {name}", name = label.to_lowercase());
+            row.reset = extra_button(&mut row.extras, icons::RESET, &name).clicked();
+        }
+        if is_overridden || is_default.is_some() {
             Popup::context_menu(&row.response).show(|ui| {
+                ui.spacing_mut().item_spacing.y = 0.0;
+                self.overrides.menu(ui, key);
                 let item = |ui: &mut Ui| widgets::menu_item(ui, "Reset to default", "", false);
-                row.reset |= ui.add_enabled_ui(!is_default, item).inner.clicked();
+                row.reset |= ui.add_enabled_ui(is_default == Some(false), item).inner.clicked();
             });
         }
         Some(row)

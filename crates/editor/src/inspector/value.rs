@@ -35,7 +35,7 @@ impl Form<'_> {
         let high = match &mut value.max {
             Some(max) if side_by_side => self.channel(row, info, max, " max", each),
             Some(max) => self.sub_row(ui, row, "to", info.doc).and_then(|mut second| {
-                (second.label, second.text_color) = (row.label.clone(), row.text_color);
+                (second.label, second.text_color, second.key) = (row.label.clone(), row.text_color, row.key);
                 self.channel(&mut second, info, max, " max", each)
             }),
             None => None,
@@ -68,10 +68,11 @@ impl Form<'_> {
         let mut line = widgets::line_in(&mut row.controls, row.response.id.with("level"), room, false);
         let mut level = before;
         if is_level && !info.name.ends_with("curve") && info.name != "gradient" {
-            match info.kind {
+            let response = match info.kind {
                 Kind::Color => widgets::color_field(&mut line, &mut level, &name, width),
                 _ => line.add(NumberField::new(&mut level[0], &name).info(info).width(width)),
             };
+            row.note_sum(&response, None, "", info.limit);
             row.controls.add_space(width + 4.0);
         }
         if level != before {

@@ -17,6 +17,8 @@ const HISTORY_SHOWN: usize = 20;
 /// What the menu bar shows.
 pub struct MenuBar<'a> {
     pub document: &'a Document,
+    /// The names of the steps that Undo and Redo would take.
+    pub steps: [Option<&'a str>; 2],
     pub recent: &'a [PathBuf],
     /// The one that is chosen, if any, and those that can be.
     pub language: (Option<Language>, &'a LanguageSelection),
@@ -62,8 +64,8 @@ impl MenuBar<'_> {
     /// A command, and after some the lists that belong with them.
     fn item(&self, ui: &mut Ui, command: Command, requests: &mut Requests) -> Option<MenuChoice> {
         let step = match command {
-            Command::Undo => self.document.undo_labels().next(),
-            Command::Redo => self.document.redo_label(),
+            Command::Undo => self.steps[0],
+            Command::Redo => self.steps[1],
             _ => None,
         };
         let label = step.map_or(command.label().to_owned(), |step| {

@@ -2,6 +2,7 @@
 
 mod cost;
 pub mod menu_bar;
+pub mod project;
 mod sliders;
 pub mod status;
 pub mod tabs;

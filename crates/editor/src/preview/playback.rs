@@ -90,6 +90,7 @@ pub struct Playback {
     playing: bool,
     /// The window's clock when the effect's last ran.
     last_frame: Option<f64>,
+    is_resuming: bool,
 }
 
 impl Default for Playback {
@@ -108,6 +109,7 @@ impl Default for Playback {
             span: Span::default(),
             playing: true,
             last_frame: None,
+            is_resuming: false,
         }
     }
 }
@@ -155,6 +157,12 @@ impl Playback {
         self.show_pass();
     }
 
+    /// Goes to `seconds` in an effect that has not been compiled yet, and shows its pass once that is known.
+    pub(crate) fn resume_at(&mut self, seconds: f64) {
+        self.seek(seconds);
+        self.is_resuming = true;
+    }
+
     fn show_pass(&mut self) {
         let pass = if self.span.endless { (self.time / self.span.seconds + 1e-9).floor() } else { 0.0 };
         self.origin = (pass * self.span.seconds).min(self.time);
@@ -198,7 +206,9 @@ impl Playback {
     /// The playhead keeps its place on the ruler, in the pass of the same number if there is one.
     pub(super) fn set_span(&mut self, span: Span) {
         let (playhead, before) = (self.time - self.origin, std::mem::replace(&mut self.span, span));
-        if (before.seconds, before.endless) != (span.seconds, span.endless) {
+        if std::mem::take(&mut self.is_resuming) {
+            self.show_pass();
+        } else if (before.seconds, before.endless) != (span.seconds, span.endless) {
             let pass = if span.endless { (self.origin / before.seconds).round() } else { 0.0 };
             self.origin = pass * span.seconds;
             self.time = self.origin + playhead;

@@ -3,5 +3,5 @@
 mod effects;
 mod textures;
 
-pub use effects::EffectThumbnails;
+pub use effects::{EffectThumbnails, Subject};
 pub use textures::TextureThumbnails;

@@ -2,7 +2,7 @@
 
 use egui::{
     Align2, Color32, Event, Key, Mesh, Painter, Popup, PopupCloseBehavior, Pos2, Rect, Response, Role, Sense, Stroke,
-    StrokeKind, TextEdit, Ui, Vec2, WidgetInfo, pos2, vec2,
+    TextEdit, Ui, Vec2, WidgetInfo, pos2, vec2,
 };
 use motefx_effect::{Color, Components, IntoComponents};
 
@@ -11,12 +11,6 @@ use crate::language::tr;
 use crate::theme;
 
 const PICKER_WIDTH: f32 = 216.0;
-
-/// Colours that effects often need: fire, smoke, water, magic.
-const SWATCHES: [u32; 12] = [
-    0xffffff, 0xfff1b8, 0xffc23d, 0xff7a1a, 0xe0301e, 0xff6bb5, 0xa66bff, 0x4d8dff, 0x6be4ff, 0x6bdb6b, 0x777777,
-    0x000000,
-];
 
 pub fn to_color32(color: Components) -> Color32 {
     let [red, green, blue, alpha] = Color::from_components(color).0;
@@ -62,7 +56,12 @@ pub fn color_field(ui: &mut Ui, color: &mut Components, label: &str, width: f32)
     let id = response.id.with("picker");
     let mut open = ui.data(|data| data.get_temp(id)).unwrap_or(false) != response.clicked();
     let popup = Popup::from_response(&response).open_bool(&mut open).gap(4.0);
-    let picked = popup.close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
+    let closing = if super::is_picking_color(ui.ctx()) {
+        PopupCloseBehavior::IgnoreClicks
+    } else {
+        PopupCloseBehavior::CloseOnClickOutside
+    };
+    let picked = popup.close_behavior(closing).show(|ui| {
         let picked = picker(ui, color);
         if picked.entered {
             ui.close();
@@ -110,14 +109,32 @@ fn picker(ui: &mut Ui, color: &mut Components) -> Picked {
             alpha = at.x;
         }
         ui.horizontal(|ui| {
+            let parts = [
+                (&mut *hue, "Hue degrees", "H", 360.0),
+                (saturation, "Saturation percent", "S", 100.0),
+                (value, "Value percent", "V", 100.0),
+            ];
+            for (part, name, letter, most) in parts {
+                let (rect, _) = ui.allocate_exact_size(vec2(10.0, theme::CONTROL), Sense::hover());
+                ui.painter().text(rect.center(), Align2::CENTER_CENTER, letter, theme::small(), theme::TEXT_WEAK);
+                let mut number = (*part * most).round();
+                let field = NumberField::new(&mut number, name).unit(if letter == "H" { "°" } else { "%" });
+                if ui.add(field.limit(0, most).slider(0, most).width((PICKER_WIDTH - 50.0) / 3.0)).changed() {
+                    *part = number / most;
+                }
+            }
+        });
+        ui.horizontal(|ui| {
+            let dropped = super::eyedropper::eyedropper(ui, id);
             (typed, entered) = hex_field(ui, before);
+            typed = dropped.map(|Color([red, green, blue, _])| Color([red, green, blue, before.0[3]])).or(typed);
             let mut percent = (alpha * 100.0).round();
             let field = NumberField::new(&mut percent, "Alpha percent").unit("%").limit(0, 100).slider(0, 100);
             if ui.add(field.width(ui.available_width())).changed() {
                 alpha = percent / 100.0;
             }
         });
-        typed = ui.horizontal(|ui| swatches(ui, before.0[3])).inner.or(typed);
+        typed = super::swatches::swatches(ui, before, PICKER_WIDTH).or(typed);
     });
     let hsv = [*hue, *saturation, *value];
     ui.data_mut(|data| data.insert_temp(id, hsv));
@@ -143,7 +160,7 @@ fn hex_field(ui: &mut Ui, color: Color) -> (Option<Color>, bool) {
         super::select_all(ui, id, &text);
     }
     let edit = TextEdit::singleline(&mut text).id(id).char_limit(16).align(Align2::LEFT_CENTER);
-    let response = ui.add(edit.desired_width(130.0)).accessible_name(tr("Hex colour"));
+    let response = ui.add(edit.desired_width(132.0)).accessible_name(tr("Hex colour"));
     if response.gained_focus() && !response.changed() {
         super::select_all(ui, id, &text);
     }
@@ -159,19 +176,6 @@ fn hex_field(ui: &mut Ui, color: Color) -> (Option<Color>, bool) {
         super::keep_typing(ui, id, text);
     }
     (typed, accepted)
-}
-
-fn swatches(ui: &mut Ui, alpha: u8) -> Option<Color> {
-    let width = (PICKER_WIDTH + 4.0) / SWATCHES.len() as f32 - 4.0;
-    let clicked = SWATCHES.map(|hex| {
-        let opaque = Color((hex << 8 | 0xff).to_be_bytes());
-        let (rect, response) = ui.allocate_exact_size(vec2(width, theme::ICON), Sense::click());
-        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, opaque));
-        let outline = Stroke::new(1.0, if response.hovered() { theme::TEXT_STRONG } else { theme::LINE_STRONG });
-        ui.painter().rect(rect, 3, to_color32(opaque.into_components()), outline, StrokeKind::Inside);
-        response.clicked().then(|| Color((hex << 8 | u32::from(alpha)).to_be_bytes()))
-    });
-    clicked.into_iter().flatten().next()
 }
 
 /// A shaded area with a marker. Returns where it is being pressed, from 0 to 1 each way.

@@ -61,7 +61,7 @@ pub fn gradient_field(
 struct Stops(KeyEditor);
 
 /// Paints the track over a chequerboard, with sharp edges at its steps.
-fn paint_gradient(painter: &Painter, rect: Rect, track: &Track) {
+pub fn paint_gradient(painter: &Painter, rect: Rect, track: &Track) {
     const COLUMNS: usize = 48;
     paint_chequers(painter, rect, 6.0);
     let even = (0..=COLUMNS).map(|column| column as f32 / COLUMNS as f32);

@@ -24,13 +24,59 @@ pub struct NumberField<'a, N> {
     width: f32,
     tag: Option<Color32>,
     color: Color32,
+    /// What was typed in this frame, if it was a sum on the value.
+    sum: Option<Arithmetic>,
+}
+
+/// A sum that is typed to change a value: `*2`, `/2`, `+=2` or `-=2`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Arithmetic {
+    pub factor: f64,
+    term: f64,
+}
+
+impl Arithmetic {
+    fn parse(text: &str) -> Option<Self> {
+        let text = text.replace('−', "-").replace('×', "*").replace("*=", "*").replace("/=", "/");
+        let text = text.trim_start();
+        match text.split_at_checked(1)? {
+            // It is the sum that the same text makes after any number, so `*2+1` is one too.
+            ("*" | "/", _) => {
+                let [term, one] = ["0", "1"].map(|number| parse_number(&format!("{number}{text}")));
+                Some(Self { factor: one? - term?, term: term? })
+            }
+            ("+", rest) => Some(Self { factor: 1.0, term: parse_number(rest.strip_prefix('=')?)? }),
+            ("-", rest) => Some(Self { factor: 1.0, term: -parse_number(rest.strip_prefix('=')?)? }),
+            _ => None,
+        }
+    }
+
+    pub fn apply(self, value: f64) -> f64 {
+        value * self.factor + self.term
+    }
+}
+
+/// The sum that was typed in a [`NumberField`] in this frame, whether or not it changed that field's value.
+pub fn typed_sum(field: &Response) -> Option<Arithmetic> {
+    let (id, pass, sum): (Id, u64, Arithmetic) = field.ctx.data(|data| data.get_temp(Id::unique("typed sum")))?;
+    (id == field.id && pass == field.ctx.cumulative_pass_nr()).then_some(sum)
 }
 
 impl<'a, N: Numeric> NumberField<'a, N> {
     /// `label` is its accessible name, and is not drawn.
     pub fn new(value: &'a mut N, label: &'a str) -> Self {
         let limit = [N::MIN.to_f64().max(-1e9), N::MAX.to_f64().min(u32::MAX.into())];
-        Self { value, label, unit: "", limit, slider: None, width: 60.0, tag: None, color: theme::TEXT_STRONG }
+        Self {
+            value,
+            label,
+            unit: "",
+            limit,
+            slider: None,
+            width: 60.0,
+            tag: None,
+            color: theme::TEXT_STRONG,
+            sum: None,
+        }
     }
 
     /// Takes the unit and both ranges from a declaration.
@@ -87,7 +133,14 @@ impl<'a, N: Numeric> NumberField<'a, N> {
     }
 
     fn take_typed(&mut self, text: &str) {
-        if text != self.exact_text()
+        self.sum = Arithmetic::parse(text.trim().trim_end_matches(self.unit));
+        if let Some(sum) = self.sum {
+            self.set(if N::INTEGRAL {
+                sum.apply(self.value.to_f64())
+            } else {
+                rounded(sum.apply(self.value.to_f64()))
+            });
+        } else if text != self.exact_text()
             && let Some(value) = parse_number(text.trim().trim_end_matches(self.unit))
         {
             self.set(value);
@@ -201,11 +254,20 @@ impl<N: Numeric> Widget for NumberField<'_, N> {
             }
             self.dragging(&inner, id, rect)
         };
+        if let Some(sum) = self.sum {
+            let typed = (response.id, ui.ctx().cumulative_pass_nr(), sum);
+            ui.data_mut(|data| data.insert_temp(Id::unique("typed sum"), typed));
+        }
         if *self.value != before {
             response.mark_changed();
         }
         response
     }
+}
+
+/// Drops the noise that a sum leaves in a number's last digits.
+fn rounded(number: f64) -> f64 {
+    format!("{number:.5e}").parse().unwrap_or(number)
 }
 
 /// The greatest power of ten that is no more than `size`.

@@ -8,16 +8,15 @@ use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, BufReader, ErrorKind, Seek as _, Write as _};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use egui::Context;
 use motefx_assets::Comments;
-use motefx_effect::Effect;
 use serde::{Deserialize, Serialize};
 
+use crate::document::Version;
 use crate::file_state::Digest;
 use crate::language::tr;
 use crate::requests::Requests;
@@ -38,7 +37,7 @@ pub struct Origin {
 
 /// A tab's unsaved work.
 pub struct AutosaveCopy {
-    pub effect: Arc<Effect>,
+    pub version: Version,
     pub comments: Comments,
     pub origin: Origin,
 }
@@ -106,7 +105,8 @@ impl CopyFiles {
         let file = self.file.clone();
         let explain = |error: io::Error| format!("cannot write {}: {error}", file.display());
         let lock = self.lock().map_err(explain)?;
-        copy.comments.save(&copy.effect, &file).map_err(|error| error.to_string())?;
+        let Version { effect, variant } = &copy.version;
+        copy.comments.save_as(effect, variant.as_deref(), &file).map_err(|error| error.to_string())?;
         let text = serde_json::to_vec(&copy.origin).unwrap_or_default();
         lock.rewind()
             .and_then(|()| lock.write_all(&text))
@@ -155,9 +155,12 @@ pub fn orphans(folder: &Path) -> io::Result<(Vec<Orphan>, Vec<Damaged>)> {
             continue;
         }
         let origin = files.read_origin().unwrap_or_default();
-        match super::read(&files.file) {
-            Ok((contents, effect)) => {
-                let copy = AutosaveCopy { effect: effect.into(), comments: Comments::read(&contents, folder), origin };
+        let mut loader = motefx_presets::loader(origin.path.as_deref());
+        origin.folder.iter().for_each(|folder| loader.set_folder(folder));
+        let read = motefx_assets::read_file(&files.file);
+        match read.and_then(|contents| Ok((super::parse(&mut loader, &contents, origin.path.as_deref())?, contents))) {
+            Ok((version, contents)) => {
+                let copy = AutosaveCopy { version, comments: Comments::read(&contents, folder), origin };
                 orphans.push(Orphan { copy, files });
             }
             Err(why) => damaged.push(Damaged { path: origin.path, why, kept_as: files.set_aside() }),

@@ -39,6 +39,10 @@ impl Workspace {
 
     fn start_export(&mut self, export: Export, replace: Replace) {
         let Some(tab) = self.tab_by_id(export.tab) else { return };
+        let bases = tab.document.variant().map(|variant| variant.base().files.clone()).unwrap_or_default();
+        if let Err(why) = motefx_assets::protect_inputs(std::slice::from_ref(&export.path), &bases) {
+            return self.ask(Question::new(tr!("Cannot export {name}", name = file_name(&export.path)), why));
+        }
         let (effect, loader, source) = (tab.document.snapshot(), tab.preview.loader.clone(), tab.source());
         let mut task = ExportTask { effect, loader, source, path: export.path.clone(), packaging: export.packaging };
         self.exports.push(Job::start(&self.ctx, move || {
@@ -101,6 +105,11 @@ impl Workspace {
 
     pub(super) fn update_live_links(&mut self) {
         for tab in self.tabs.iter_mut().filter(|tab| tab.live_link.is_some()) {
+            // A variant that is not whole leaves the last good export as it is.
+            if tab.document.fault().is_some() {
+                tab.live_link.iter_mut().for_each(LiveLink::wait);
+                continue;
+            }
             let (effect, is_saved, source) = (tab.document.snapshot(), !tab.document.is_modified(), tab.source());
             let Some(link) = &mut tab.live_link else { continue };
             let was_busy = link.is_busy();

@@ -7,25 +7,29 @@ mod autosave;
 mod backdrop;
 mod close;
 mod export;
+mod history;
 mod open;
 mod parts;
+mod project;
 mod question;
 mod recover;
 mod reload;
 mod save;
+mod variants;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use egui::Context;
-use motefx_effect::Effect;
+use motefx_assets::Loader;
 
 use self::autosave::{Autosave, AutosaveCopy, Origin};
 pub use self::backdrop::PreviewFile;
 use self::export::FinishedExport;
+use self::project::OpenProject;
 pub use self::question::{Continuation, Question, already_exists};
 use crate::chooser::{ChosenFile, FileRequest};
-use crate::document::Document;
+use crate::document::{Document, Version};
 use crate::job::Job;
 use crate::requests::Requests;
 use crate::tab::{Tab, TabId};
@@ -45,6 +49,9 @@ pub enum Event {
         path: PathBuf,
         in_2d: bool,
     },
+    OpenedProject,
+    /// A file or a folder of the project has gone from the first path to the second.
+    Moved(PathBuf, PathBuf),
     CloseWindow,
 }
 
@@ -57,6 +64,7 @@ pub struct Workspace {
     autosave: Autosave,
     watcher: Watcher,
     exports: Vec<Job<FinishedExport>>,
+    project: Option<OpenProject>,
     events: Vec<Event>,
     /// Its notices.
     pub requests: Requests,
@@ -72,6 +80,7 @@ impl Workspace {
             autosave: Autosave::start(ctx, recovery_folder),
             watcher: Watcher::start(ctx),
             exports: Vec::new(),
+            project: None,
             events: Vec::new(),
             requests: Requests::default(),
         }
@@ -142,6 +151,7 @@ impl Workspace {
     /// Takes in what other threads have finished. Files that changed on disk are looked at only if `may_reload`.
     pub fn poll(&mut self, may_reload: bool) {
         self.poll_exports();
+        self.poll_project();
         // One at a time, since each may ask a question.
         while may_reload
             && self.events.is_empty()
@@ -155,17 +165,19 @@ impl Workspace {
     /// Tells autosave, the watcher and the live links of the effects that changed.
     pub fn report_changes(&mut self) {
         self.share_unsaved_parts();
+        self.follow_bases();
         self.update_live_links();
         for tab in &mut self.tabs {
-            let effect = tab.document.snapshot();
-            if tab.reported.replace(effect.clone()).is_some_and(|reported| Arc::ptr_eq(&reported, &effect)) {
+            let version = tab.document.version();
+            let address = |it: &Version| (Arc::as_ptr(&it.effect), it.variant.as_ref().map(Arc::as_ptr));
+            if tab.reported.replace(version.clone()).is_some_and(|reported| address(&reported) == address(&version)) {
                 continue;
             }
             self.watcher.watch(tab.id, tab.files());
             if tab.document.is_modified() {
                 let (path, folder) = (tab.document.path().map(Path::to_owned), tab.preview.loader.folder().into());
                 let origin = Origin { path, folder: Some(folder), base: tab.file.base };
-                self.autosave.keep(tab.id, AutosaveCopy { effect, comments: tab.file.comments.clone(), origin });
+                self.autosave.keep(tab.id, AutosaveCopy { version, comments: tab.file.comments.clone(), origin });
             } else {
                 self.autosave.forget(tab.id);
             }
@@ -188,12 +200,17 @@ fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
 
-fn parse(contents: &[u8]) -> Result<Effect, String> {
-    Effect::parse(contents).map(|parsed| parsed.effect).map_err(|error| error.to_string())
+/// What the contents of a file in the loader's folder hold. `own` is that file.
+fn parse(loader: &mut Loader, contents: &[u8], own: Option<&Path>) -> Result<Version, String> {
+    loader.open(contents, own).map(Version::from).map_err(|error| error.to_string())
 }
 
-/// A file's contents, and the effect that they hold.
-fn read(path: &Path) -> Result<(Vec<u8>, Effect), String> {
+/// The contents of the tab's file at `path`, and what they hold.
+fn read(tab: &mut Tab, path: &Path) -> Result<(Vec<u8>, Version), String> {
     let contents = motefx_assets::read_file(path)?;
-    parse(&contents).map(|effect| (contents, effect))
+    let mut version = parse(&mut tab.preview.loader, &contents, Some(path))?;
+    // The tab has the last reading of a base that has since been lost.
+    variants::follow_base(tab);
+    tab.base.iter().for_each(|base| _ = version.follow(base));
+    Ok((contents, version))
 }

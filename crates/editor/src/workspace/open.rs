@@ -14,7 +14,7 @@ use crate::language::tr;
 use crate::stamp::Stamp;
 use crate::tab::{Tab, TabId};
 
-const FIRST_PRESET: &str = "fire";
+const FIRST_PRESET: &str = "preset:fire";
 
 impl Workspace {
     pub fn open_empty(&mut self) {
@@ -23,8 +23,7 @@ impl Workspace {
     }
 
     pub fn open_first_preset(&mut self) {
-        let first = motefx_presets::preset(FIRST_PRESET).and_then(|file| parse(file).ok());
-        first.into_iter().for_each(|effect| self.open_copy(&effect, None));
+        self.try_open(Path::new(FIRST_PRESET)).ok();
         self.tab_mut().is_stand_in = true;
     }
 
@@ -75,11 +74,11 @@ impl Workspace {
         }
     }
 
-    fn try_open(&mut self, path: &Path) -> Result<(), String> {
+    pub fn try_open(&mut self, path: &Path) -> Result<(), String> {
         if let Some(name) = motefx_presets::preset_in(path) {
             let file =
                 motefx_presets::preset(name).ok_or("There is no such preset. The Presets menu lists them all.")?;
-            self.open_copy(&parse(file)?, None);
+            self.open_copy(&parse(&mut motefx_presets::loader(None), file, None)?.effect, None);
             return Ok(());
         }
         let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
@@ -88,21 +87,26 @@ impl Workspace {
             self.check_disk(id);
             return Ok(());
         }
-        if motefx_import::Folder::is_at(&path) {
+        // A folder that has effects of our own is a project, whatever else is in it.
+        if path.is_dir() && holds_effects(&path) {
+            self.open_project(&path);
+            return Ok(());
+        } else if motefx_import::Folder::is_at(&path) {
             self.events.push(Event::Import(path));
             return Ok(());
         }
         let (stamp, contents) = (Stamp::of(&path), motefx_assets::read_file(&path)?);
-        let effect = match parse(&contents) {
+        let version = match parse(&mut motefx_presets::loader(Some(&path)), &contents, Some(&path)) {
             Err(_) if motefx_import::recognise(&contents).is_some() => {
                 self.events.push(Event::Import(path));
                 return Ok(());
             }
-            effect => effect?,
+            version => version?,
         };
-        let tab = self.add_tab(Document::new(effect, Some(path.clone())));
+        let document = Document::new(Effect::clone(&version.effect), Some(path.clone()));
+        let tab = self.add_tab(document.of_variant(version.variant));
         tab.file.stamp = stamp;
-        tab.file.adopt(&path, &contents, tab.document.snapshot());
+        tab.file.adopt(&path, &contents, tab.document.version());
         let id = tab.id;
         self.events.push(Event::Opened(id, path));
         Ok(())
@@ -111,6 +115,10 @@ impl Workspace {
     pub(super) fn tab_of_file(&self, path: &Path) -> Option<TabId> {
         self.tabs.iter().find(|tab| is_file_of(tab, path)).map(|tab| tab.id)
     }
+}
+
+fn holds_effects(folder: &Path) -> bool {
+    motefx_assets::Project::open(folder).is_ok_and(|project| project.files().iter().any(|file| file.kind.is_effect()))
 }
 
 /// Whether `path` leads to the tab's file, however either is spelt or linked.

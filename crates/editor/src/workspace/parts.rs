@@ -13,7 +13,7 @@ use crate::document::file_stem;
 use crate::edits::{groups, items};
 use crate::language::tr;
 use crate::preview::OpenParts;
-use crate::tab::TabId;
+use crate::tab::{Tab, TabId};
 use crate::widgets::sentence_case;
 
 fn title_of(path: &Path) -> String {
@@ -65,15 +65,20 @@ impl Workspace {
     pub fn ask_to_add_part(&mut self) {
         let id = self.tab().id;
         self.choose_file(FileRequest::open("Choose a part", "Effects", &["json"]), move |workspace, file| {
-            let linked = workspace.activate(id).then(|| workspace.link(&file.path, Kind::Effect)).flatten();
-            let Some(asset) = linked else { return };
-            let mut part = Part::default();
-            (part.name, part.file) = (title_of(&file.path), asset);
-            match workspace.add_item(part.into()) {
-                Ok(()) => workspace.tab_mut().document.describe("Add part"),
-                Err(why) => workspace.requests.error(why),
+            if workspace.activate(id) {
+                workspace.add_part(&file.path);
             }
         });
+    }
+
+    pub(super) fn add_part(&mut self, path: &Path) {
+        let Some(asset) = self.link(path, Kind::Effect) else { return };
+        let mut part = Part::default();
+        (part.name, part.file) = (title_of(path), asset);
+        match self.add_item(part.into()) {
+            Ok(()) => self.tab_mut().document.describe("Add part"),
+            Err(why) => self.requests.error(why),
+        }
     }
 
     /// Adds an item at the selection. For a part that does not loop, it lengthens an effect that is too short to hold it.
@@ -113,7 +118,12 @@ impl Workspace {
 
     /// Gives each tab the unsaved versions of the other tabs' files, to play in place of those on the disk.
     pub(super) fn share_unsaved_parts(&mut self) {
-        let edited = self.tabs.iter_mut().filter(|tab| tab.document.path().is_some() && tab.document.is_modified());
+        // A variant with no base is not whole, and may be in a circle with the tab that would be given it.
+        let is_whole = |tab: &Tab| tab.document.variant().is_none_or(|variant| variant.base().fault.is_none());
+        let edited = self
+            .tabs
+            .iter_mut()
+            .filter(|tab| tab.document.path().is_some() && is_whole(tab) && tab.document.is_modified());
         let unsaved: Vec<_> = edited
             .filter_map(|tab| Some((tab.id, PathBuf::from(tab.document.path()?), tab.document.snapshot())))
             .collect();
@@ -121,6 +131,7 @@ impl Workspace {
             let others = unsaved.iter().filter(|(id, ..)| *id != tab.id);
             let parts = OpenParts(others.map(|(_, path, effect)| (path.clone(), effect.clone())).collect());
             if tab.preview.set_open_parts(parts) {
+                tab.base = None;
                 tab.live_link.iter_mut().for_each(|link| link.invalidate());
                 self.ctx.request_repaint();
             }

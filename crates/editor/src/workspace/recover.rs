@@ -8,8 +8,7 @@ use motefx_effect::Effect;
 
 use super::autosave::{self, Origin, Orphan};
 use super::{Question, Workspace, file_name};
-use crate::document::Document;
-use crate::edits::rebased;
+use crate::document::{Document, Version};
 use crate::file_state::Digest;
 use crate::language::tr;
 use crate::stamp::Stamp;
@@ -37,7 +36,7 @@ impl Workspace {
         if orphans.is_empty() {
             return;
         }
-        let title = |orphan: &Orphan| format!("•  {}", document(&orphan.copy.effect, &orphan.copy.origin).title());
+        let title = |orphan: &Orphan| format!("•  {}", document(&orphan.copy.version, &orphan.copy.origin).title());
         let titles: Vec<String> = orphans.iter().map(title).collect();
         let text = tr!(
             "MoteFX did not close properly. These effects had unsaved edits:\n\n{titles}",
@@ -55,7 +54,7 @@ impl Workspace {
     fn recover(&mut self, Orphan { copy, files }: Orphan) {
         let path = copy.origin.path.as_deref();
         let stale = path.and_then(|path| self.tab_of_file(path));
-        let tab = self.add_tab(document(&copy.effect, &copy.origin));
+        let tab = self.add_tab(document(&copy.version, &copy.origin));
         (tab.file.base, tab.file.comments) = (copy.origin.base, copy.comments);
         tab.file.stamp = path.map(Stamp::of).unwrap_or_default();
         let id = tab.id;
@@ -76,7 +75,10 @@ impl Workspace {
     }
 }
 
-fn document(effect: &Effect, origin: &Origin) -> Document {
+fn document(version: &Version, origin: &Origin) -> Document {
     let to = motefx_presets::loader(origin.path.as_deref());
-    Document::unsaved(rebased(effect, origin.folder.as_deref(), to.folder()), origin.path.clone())
+    let mut from = to.clone();
+    origin.folder.iter().for_each(|folder| from.set_folder(folder));
+    let version = if from.folder() == to.folder() { version.clone() } else { version.rebased(&mut from, to.folder()) };
+    Document::unsaved(Effect::clone(&version.effect), origin.path.clone()).of_variant(version.variant)
 }

@@ -39,7 +39,10 @@ impl Workspace {
             return;
         }
         let (tab, path) = (self.tab_mut(), file.path.clone());
-        if let Err(why) = protect_inputs(std::slice::from_ref(&path), &tab.file.imported_from) {
+        // A variant in a circle is among its own bases, and may still be saved.
+        let bases = tab.document.variant().filter(|_| !is_file_of(tab, &path)).map(|it| it.base().files.clone());
+        let inputs = [bases.unwrap_or_default(), tab.file.imported_from.clone()].concat();
+        if let Err(why) = protect_inputs(std::slice::from_ref(&path), &inputs) {
             return self.cannot_save(id, &path, why, after);
         }
         let stamp = Stamp::of(&path);
@@ -56,19 +59,20 @@ impl Workspace {
         let Some(tab) = self.tab_by_id(id) else { return };
         let in_2d = keep_2d_view(tab);
         let folder = folder_of(&path);
-        let effect = tab.preview.loader.rebased(&tab.document.effect, &folder);
-        let saved = match tab.file.comments.save(&effect, &path) {
+        let version = tab.document.version().rebased(&mut tab.preview.loader, &folder);
+        let saved = match tab.file.comments.save_as(&version.effect, version.variant.as_deref(), &path) {
             Ok(saved) => saved,
             Err(why) => return self.cannot_save(id, &path, why.to_string(), after),
         };
         if folder != tab.preview.loader.folder() {
-            tab.document.rewrite(|effect| *effect = tab.preview.loader.rebased(effect, &folder));
+            tab.document.rewrite(|version| *version = version.rebased(&mut tab.preview.loader, &folder));
             tab.preview.loader.set_folder(folder);
         }
-        tab.document.effect.clone_from(&effect);
-        tab.set_saved(path.clone(), Some(effect));
+        tab.document.set_version(version.clone());
+        tab.set_saved(path.clone(), Some(version));
+        tab.base = None;
         (tab.file.stamp, tab.file.base) = (Stamp::of(&path), Some(Digest::of(saved.text.as_bytes())));
-        (tab.file.base_effect, tab.file.imported_from) = (Some(tab.document.snapshot()), Vec::new());
+        (tab.file.read, tab.file.imported_from) = (Some(tab.document.version()), Vec::new());
         self.requests.info(match &saved.orphans[..] {
             [] => tr!("Saved {name}", name = file_name(&path)),
             gone => tr!(
@@ -78,6 +82,7 @@ impl Workspace {
             ),
         });
         self.events.push(Event::Saved { path, in_2d });
+        self.rescan_project();
         after(self, id);
     }
 
@@ -118,8 +123,8 @@ fn objection(tab: &mut Tab, file: &ChosenFile) -> Option<(String, String, &'stat
     let path = &file.path;
     if is_file_of(tab, path) {
         // The contents are compared, since a time of change can be too coarse, or be put back.
-        let text = match read(path) {
-            Ok((contents, effect)) if adopt_if_harmless(tab, path, &contents, &effect) => return None,
+        let text = match read(tab, path) {
+            Ok((contents, version)) if adopt_if_harmless(tab, path, &contents, &version) => return None,
             Ok(_) => "It was changed outside this tab. Saving replaces those changes.".to_owned(),
             Err(why) => tr!(
                 "It was changed outside this tab and cannot be read, as when a merge is not finished. Saving replaces \

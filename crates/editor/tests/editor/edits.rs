@@ -46,8 +46,8 @@ fn every_template_is_offered_and_shows_something_without_a_warning() {
     let written = Effect::parse(include_bytes!("../../src/edits/templates.json")).expect("it opens").effect;
     assert_eq!(templates::all().len(), written.emitters.len());
     for template in templates::all() {
-        let (mut effect, name) = (templates::empty_effect(), template.emitter.name.clone());
-        effect.insert_items(None, 0, vec![template.emitter.into()]);
+        let (mut effect, name) = (templates::empty_effect(), template.item.name());
+        effect.insert_items(None, 0, vec![template.item.clone()]);
         let effect = motefx_presets::loader(None).embed(&effect).expect("its assets are built in");
         assert_eq!(Program::compile(&effect).expect("it compiles").warnings(), [], "{name}");
         assert!(!particles_at(&effect, 0.22).is_empty(), "{name}");

@@ -15,7 +15,7 @@ pub fn edit(editor: &mut Editor, random: &mut fastrand::Rng) {
     document.selection.select(random.choice(&document.effect.emitters).map(|item| item.id()));
     match random.u8(..10) {
         _ if count > 5 => editor.run(Command::Delete),
-        0 => items::add(document, vec![random.choice(templates::all()).expect("there are some").emitter.into()])
+        0 => items::add(document, vec![random.choice(templates::all()).expect("there are some").item.clone()])
             .expect("there is room"),
         1 if count > 0 => {
             let kind = random.choice(ModuleKind::VARIANTS).and_then(|variant| ModuleKind::from_tag(variant.tag));

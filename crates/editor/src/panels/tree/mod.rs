@@ -32,8 +32,8 @@ pub struct EmitterTree {
     renaming: Option<(u32, bool)>,
     /// A drop on an emitter that waits to be told what kind of link to make.
     linking: Option<PendingLink>,
-    /// The primary item of the last frame. A new one is scrolled into view.
-    seen: Option<u32>,
+    /// The tab, its primary item and that one's row when it was last brought into view.
+    seen: Option<(TabId, u32, usize)>,
     /// Whether Escape has abandoned the drag in progress.
     abandoned: bool,
 }
@@ -72,11 +72,14 @@ impl EmitterTree {
         let outline = context.outline;
         let visible = outline.visible(&context.document.effect, &context.document.rows);
         let primary = context.document.selection.primary();
-        let is_new = std::mem::replace(&mut self.seen, primary) != primary;
+        let place =
+            primary.and_then(|id| Some((context.tab, id, visible.iter().position(|&at| outline.rows[at].id == id)?)));
+        // It waits for the pointer to be let go, so that no row moves under a press.
+        let is_new = !ui.input(|input| input.pointer.any_down()) && std::mem::replace(&mut self.seen, place) != place;
         let mut rows = Vec::with_capacity(visible.len());
         for &index in &visible {
             let row = self.row(ui, context, &outline.rows[index]);
-            if is_new && primary == Some(outline.rows[index].id) && !ui.input(|input| input.pointer.any_down()) {
+            if is_new && primary == Some(outline.rows[index].id) {
                 row.scroll_to_me(None);
             }
             self.interact(&row, context, index, &visible);

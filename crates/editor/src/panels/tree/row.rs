@@ -1,8 +1,10 @@
 //! One row of the tree: its name, what starts it, what is wrong with it, and its switches.
 
 use egui::{Align2, Color32, Id, Rect, Response, Role, Sense, Ui, WidgetInfo, pos2, vec2};
+use motefx_effect::model::Item;
 
 use super::{EmitterTree, TreeContext, fold};
+use crate::document::Document;
 use crate::language::tr;
 use crate::outline::{ItemKind, Row, toggle};
 use crate::panels::cost::Warning;
@@ -34,6 +36,10 @@ impl EmitterTree {
         let rect = response.rect;
         if !ui.is_rect_visible(rect) && self.renaming.is_none_or(|(renamed, _)| renamed != row.id) {
             return response;
+        }
+        if is_overridden(context.document, row.id) {
+            let mark = rect.with_min_x(rect.left() - 4.0).with_max_x(rect.left() - 1.0).shrink2(vec2(0.0, 2.0));
+            ui.painter().rect_filled(mark, 1, theme::OVERRIDE);
         }
         let start = |depth: usize| rect.left() + 9.0 + depth as f32 * INDENT;
         for x in (0..row.depth).map(|depth| ui.painter().round_to_pixel_center(start(depth))) {
@@ -104,6 +110,18 @@ impl EmitterTree {
         } else if ui.memory(|memory| !memory.has_focus(field.id)) {
             self.renaming = None;
         }
+    }
+}
+
+/// Whether a variant has added the item or changed it. A group's members have rows of their own.
+fn is_overridden(document: &Document, id: u32) -> bool {
+    let Some(variant) = document.variant() else { return false };
+    match (variant.base().effect.item(id), document.effect.item(id)) {
+        (Some(Item::Group(old)), Some(Item::Group(new))) => {
+            (&old.name, old.enabled, &old.timing, &old.transform, old.own_frame, &old.lod)
+                != (&new.name, new.enabled, &new.timing, &new.transform, new.own_frame, &new.lod)
+        }
+        (old, new) => old != new,
     }
 }
 

@@ -1,0 +1,131 @@
+//! An effect as a file holds it, and how that follows its base if it is a variant.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use motefx_assets::{Base, FIRST_ADDED_ID, Loader, Opened, Variant};
+use motefx_effect::model::Item;
+use motefx_effect::{Asset, Effect};
+
+use super::Document;
+
+/// One state of an effect, with what it is a variant of.
+#[derive(Clone)]
+pub(crate) struct Version {
+    pub effect: Arc<Effect>,
+    pub variant: Option<Arc<Variant>>,
+}
+
+impl From<Opened> for Version {
+    fn from(Opened { effect, variant }: Opened) -> Self {
+        Self { effect: effect.into(), variant: variant.map(Arc::new) }
+    }
+}
+
+impl Version {
+    /// Whether it would be saved as these would.
+    pub fn is(&self, effect: &Effect, variant: Option<&Variant>) -> bool {
+        let same_variant = match (&self.variant, variant) {
+            (Some(own), Some(other)) => own.saves_like(other),
+            (own, other) => own.is_none() && other.is_none(),
+        };
+        same_variant && *self.effect == *effect
+    }
+
+    /// Moves its overrides onto a newer reading of its base. Returns whether it was behind.
+    pub fn follow(&mut self, base: &Arc<Base>) -> bool {
+        let is_behind = |own: &&Arc<Variant>| !Arc::ptr_eq(own.base(), base) && own.base().file == base.file;
+        let Some(variant) = self.variant.as_ref().filter(is_behind) else { return false };
+        let (effect, variant) = variant.on_base(&self.effect, base.clone());
+        if effect != *self.effect {
+            self.effect = effect.into();
+        }
+        self.variant = Some(variant.into());
+        true
+    }
+
+    /// Has `change` change each of its paths.
+    pub fn change_paths(&mut self, change: &mut dyn FnMut(&mut String)) {
+        let mut effect = Effect::clone(&self.effect);
+        effect.each_asset(&mut |_, _, asset| {
+            if let Asset::File(path) = asset {
+                change(path);
+            }
+        });
+        if effect != *self.effect {
+            self.effect = effect.into();
+        }
+        if let Some(own) = &mut self.variant {
+            let mut variant = Variant::clone(own);
+            variant.change_paths(change);
+            if variant != **own {
+                *own = variant.into();
+            }
+        }
+    }
+
+    /// It as it should be saved in `folder`, where its paths start from the loader's.
+    pub fn rebased(&self, loader: &mut Loader, folder: &Path) -> Self {
+        let variant = self.variant.as_ref().map(|variant| loader.rebased_variant(variant, folder).into());
+        Self { effect: loader.rebased(&self.effect, folder).into(), variant }
+    }
+}
+
+impl PartialEq for Version {
+    fn eq(&self, other: &Self) -> bool {
+        self.is(&other.effect, other.variant.as_deref())
+    }
+}
+
+impl Document {
+    /// What it is a variant of, if anything.
+    pub fn variant(&self) -> Option<&Arc<Variant>> {
+        self.variant.as_ref()
+    }
+
+    pub(crate) fn version(&mut self) -> Version {
+        Version { effect: self.snapshot(), variant: self.variant.clone() }
+    }
+
+    /// Replaces the effect and what it is a variant of, as an edit.
+    pub(crate) fn set_version(&mut self, version: Version) {
+        (self.effect, self.variant) = (Effect::clone(&version.effect), version.variant);
+        self.snapshot = version.effect;
+    }
+
+    /// Takes in an edit of its base, without making a step. A step that is undone later follows then.
+    pub(crate) fn follow_base(&mut self, base: &Arc<Base>) {
+        if self.variant.as_ref().is_none_or(|variant| Arc::ptr_eq(variant.base(), base)) {
+            return;
+        }
+        let before = self.version();
+        let mut now = before.clone();
+        now.follow(base);
+        for version in self.saved.iter_mut().chain([&mut self.committed.version]) {
+            if *version == before {
+                version.clone_from(&now);
+            } else {
+                version.follow(base);
+            }
+        }
+        self.set_version(now);
+    }
+
+    /// Why it cannot be exported: its base or one of its overrides is broken, so that it is not whole.
+    pub(crate) fn fault(&self) -> Option<String> {
+        let problems = self.variant.as_ref()?.problems(&self.effect);
+        motefx_effect::Error::check(problems).err().map(|error| error.to_string())
+    }
+
+    /// Whether a new item may keep its id. It may not take one that another item has had, since the overrides that
+    /// variants have for that one would then change it.
+    pub(crate) fn may_keep_id(&self, item: &Item) -> bool {
+        let base = self.variant.as_ref().map(|variant| &variant.base().effect);
+        let history = self.undo.iter().rev().take(64).map(|step| &step.state.version).chain(&self.saved);
+        let mut earlier = base.into_iter().chain(history.map(|version| &*version.effect));
+        match earlier.find_map(|effect| effect.item(item.id())) {
+            Some(earlier) => earlier.name() == item.name(),
+            None => self.variant.as_ref().is_none_or(|it| item.id() >= FIRST_ADDED_ID && !it.remembers(item.id())),
+        }
+    }
+}

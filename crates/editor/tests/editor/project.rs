@@ -1,0 +1,148 @@
+//! The project's panel, moving its files, and what returns on the next start.
+
+use eframe::App;
+use egui::accesskit::Role;
+use egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
+use motefx_editor::commands::Command;
+use motefx_effect::{Asset, Value};
+use serde_json::json;
+
+use crate::session::{Session, png, sample, window};
+
+/// A project in `game`, with its spell open.
+fn studio() -> Session {
+    let mut session = Session::with(&sample());
+    let spell = json!({ "version": 1, "emitters": [{ "renderer": { "texture": "art/dot.png" } }] });
+    session.write("game/art/dot.png", png([255; 4]));
+    session.write("game/spell.json", spell.to_string());
+    session.write("game/fire.json", json!({ "version": 1, "base": "spell.json" }).to_string());
+    session.will_choose("game");
+    session.run(Command::OpenProject);
+    session.wait_until("the files are listed", |session| session.has(Role::ListBoxOption, "spell.json"));
+    session.node(Role::ListBoxOption, "spell.json").click();
+    session.settle();
+    session.press(Modifiers::NONE, Key::Enter);
+    session.harness.state_mut().tab_mut().preview.playback.set_playing(false);
+    session
+}
+
+fn from_menu(session: &mut Session, file: &str, item: &str) {
+    session.node(Role::ListBoxOption, file).click_secondary();
+    session.settle();
+    session.node(Role::MenuItem, item).click();
+    session.settle();
+}
+
+fn texture(session: &Session) -> Asset {
+    session.emitter(0).renderer.material().expect("it has one").texture.clone()
+}
+
+#[test]
+fn a_rename_mends_files_open_tabs_and_their_history_and_is_undone_in_turn() {
+    let mut session = studio();
+    session.type_in("Size", "3");
+    session.click("Folder art");
+    from_menu(&mut session, "art/dot.png", "Rename or move…");
+    session.enter("soft");
+    assert!(session.read("game/spell.json").contains("art/soft.png") && session.path("game/art/soft.png").is_file());
+    assert_eq!(
+        (texture(&session), &session.emitter(0).size),
+        (Asset::File("art/soft.png".into()), &Value::constant(3.0))
+    );
+    session.run(Command::MoveFile);
+    session.enter("ice/bolt");
+    assert!(session.read("game/fire.json").contains("ice/bolt.json"));
+    assert!(session.document().path().is_some_and(|path| path.ends_with("ice/bolt.json")));
+    session.run(Command::Save);
+    assert!(!session.document().is_modified() && session.read("game/ice/bolt.json").contains("../art/soft.png"));
+
+    session.run(Command::Undo);
+    session.run(Command::Undo);
+    assert!(session.path("game/art/dot.png").is_file() && !session.path("game/ice").exists());
+    assert!(!session.document().is_modified() && session.read("game/fire.json").contains("\"spell.json"));
+    session.run(Command::Undo);
+    assert_eq!(
+        (texture(&session), &session.emitter(0).size),
+        (Asset::File("art/dot.png".into()), &Value::constant(0.2))
+    );
+    session.run(Command::Redo);
+    session.run(Command::Redo);
+    assert_eq!(texture(&session), Asset::File("art/soft.png".into()));
+}
+
+#[test]
+fn a_search_and_a_list_of_uses_go_through_subfolders_and_only_what_is_in_view_is_built() {
+    let mut session = studio();
+    (0..300).for_each(|index| session.write(&format!("game/many/{index}.json"), r#"{ "version": 1, "emitters": [] }"#));
+    session
+        .wait_until("they are found", |session| session.editor().project().is_some_and(|it| it.files().len() == 303));
+    session.type_in("Find a file", "many");
+    let cards = |session: &Session| session.harness.query_all_by_role(Role::ListBoxOption).count();
+    assert!((10..40).contains(&cards(&session)), "{}", cards(&session));
+    session.click("Clear the search");
+    session.type_in("Find a file", "dot");
+    from_menu(&mut session, "art/dot.png", "Where is this used?");
+    assert!(session.has(Role::ListBoxOption, "spell.json") && session.has(Role::ListBoxOption, "fire.json"));
+    assert_eq!(cards(&session), 2);
+}
+
+#[test]
+fn a_check_lists_what_is_wrong_and_a_pack_takes_what_has_changed() {
+    let mut session = studio();
+    session.write("game/bad.json", r#"{ "version": 1, "emitters": [{ "sise": 1 }] }"#);
+    session.run(Command::CheckProject);
+    session.wait_until("it is done", |session| session.shows("2 checked, 0 unchanged, 1 failed"));
+    assert!(session.shows("bad.json: line 1: emitters[0].sise: unknown key"));
+    session.click("Close");
+    std::fs::remove_file(session.path("game/bad.json")).unwrap();
+    session.will_choose("pack");
+    for summary in ["2 packed, 0 unchanged", "0 packed, 2 unchanged"] {
+        session.run(Command::PackProject);
+        session.wait_until("it is done", |session| session.shows(summary));
+        session.click("Close");
+    }
+    assert!(!session.read("pack/fire.json").contains("\"base\""));
+}
+
+#[test]
+fn tabs_views_playheads_swatches_and_the_project_return() {
+    let mut session = studio();
+    session.click("Colour");
+    session.type_in("Saturation percent", "100");
+    session.type_in("Hue degrees", "120");
+    session.click("Keep this colour");
+    assert_eq!(session.json()["emitters"][0]["color"], "#00ff00");
+    session.press(Modifiers::NONE, Key::Escape);
+    session.run(Command::Save);
+    session.run(Command::PreviousTab);
+    session.select("Mist", Modifiers::NONE);
+    session.run(Command::ViewTop);
+    session.harness.state_mut().tab_mut().preview.playback.seek(4.5);
+    session.settle();
+    let camera = session.editor().tab().preview.camera.clone();
+    session.harness.state_mut().on_exit();
+
+    let mut next = Session::start(session.folder.clone(), None, window());
+    let (tab, titles) =
+        (next.editor().tab(), Vec::from_iter(next.editor().tabs().iter().map(|it| it.document.title())));
+    assert_eq!((titles, &tab.preview.camera), (vec!["effect".to_owned(), "spell".to_owned()], &camera));
+    assert_eq!(
+        (tab.preview.playback.time(), tab.preview.playback.playhead(), &tab.document.selection.items),
+        (4.5, 0.5, &vec![3])
+    );
+    next.wait_until("the project is back", |session| session.has(Role::ListBoxOption, "fire.json"));
+    next.click("Colour");
+    next.click("Kept colour #00ff00");
+    assert_eq!(next.json()["emitters"][2]["color"], "#00ff00");
+}
+
+#[test]
+fn the_tree_keeps_the_selection_in_view_as_it_moves() {
+    let emitters: Vec<_> = (0..60).map(|index| json!({ "name": format!("E{index}") })).collect();
+    let mut session =
+        Session::with_in(&json!({ "version": 1, "emitters": emitters }), window().with_size([1400.0, 600.0]));
+    (0..40).for_each(|_| session.harness.state_mut().run(Command::MoveDown));
+    session.harness.run_steps(20);
+    assert!((100.0..600.0).contains(&session.node(Role::TreeItem, "E0").rect().center().y));
+}
