@@ -44,6 +44,13 @@ impl Host {
         }
     }
 
+    pub fn has_connections(&self, signal: &StringName) -> bool {
+        match self {
+            Self::Spatial(node) => node.has_connections(signal),
+            Self::Canvas(node) => node.has_connections(signal),
+        }
+    }
+
     /// Where it is now.
     pub fn place(&self) -> Transform3D {
         match self {

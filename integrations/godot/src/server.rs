@@ -13,7 +13,7 @@ use motefx_sim::{DrawData, GameCollider};
 use crate::library::{self, Change};
 use crate::place::Host;
 use crate::player::Player;
-use crate::world::{Notice, World};
+use crate::world::{Notice, PARTICLE_SIGNALS, World};
 use crate::{colliders, report, scene};
 
 /// How often the files are looked at.
@@ -58,7 +58,8 @@ impl Server {
             library::refresh().into_iter().for_each(|change| self.apply(change, &mut notices));
             self.worlds.retain(|_, world| Rc::strong_count(world) > 1 || !world.borrow().is_abandoned());
         }
-        self.players.values().for_each(|player| player.borrow_mut().follow_node(in_editor));
+        let signals = PARTICLE_SIGNALS.map(StringName::from);
+        self.players.values().for_each(|player| player.borrow_mut().follow_node(in_editor, &signals));
         self.worlds.values().for_each(|world| world.borrow_mut().update(seconds, colliders, &mut notices));
         notices
     }

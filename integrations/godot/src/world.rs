@@ -16,6 +16,9 @@ use crate::scene::{self, Lighting, Sight};
 /// The most deaths and collisions that a node signals in one frame.
 const EVENT_CAPACITY: usize = 256;
 
+/// The signals of a particle's death, and of its collision.
+pub const PARTICLE_SIGNALS: [&str; 2] = ["particle_died", "particle_collided"];
+
 /// Something to tell scripts of, once nothing is borrowed that they could call.
 pub struct Notice {
     pub node: Gd<Node>,
@@ -95,30 +98,24 @@ impl World {
             let node = self.hosts.get(handle).map(|(host, _)| host.node());
             notices.extend(node.map(|node| Notice { node, signal: "cue", arguments: vec![(&*cue.name).to_variant()] }));
         }
-        let names = [StringName::from("particle_died"), StringName::from("particle_collided")];
-        // An effect's events come together, and most have no listener.
-        let mut listeners = (Handle::default(), [false; 2]);
+        let names = PARTICLE_SIGNALS.map(StringName::from);
         for event in self.manager.events() {
             let (ManagerEvent::Finished(handle) | ManagerEvent::Particle(handle, _) | ManagerEvent::Refused(handle, _)) =
                 *event;
-            if listeners.0 == handle && listeners.1 == [false; 2] && matches!(event, ManagerEvent::Particle(..)) {
-                continue;
-            }
             let Some((host, file)) = self.hosts.get(&handle) else { continue };
             let node = host.node();
             match event {
                 ManagerEvent::Finished(_) => notices.push(Notice { node, signal: "finished", arguments: Vec::new() }),
                 ManagerEvent::Refused(_, why) => report(&file.path, why),
                 ManagerEvent::Particle(_, event) => {
-                    listeners = (handle, names.each_ref().map(|name| node.has_connections(name)));
                     let collided = event.kind == EventKind::Collision;
-                    let Some(program) = file.program().filter(|_| listeners.1[usize::from(collided)]) else { continue };
+                    let is_heard = host.has_connections(&names[usize::from(collided)]);
+                    let Some(program) = file.program().filter(|_| is_heard) else { continue };
                     let emitter = program.emitter_name(event.emitter);
                     let mut arguments =
                         vec![emitter.to_variant(), host.to_script(event.position), host.to_script(event.velocity)];
                     arguments.extend(collided.then(|| host.direction_to_script(event.normal)));
-                    let signal = if collided { "particle_collided" } else { "particle_died" };
-                    notices.push(Notice { node, signal, arguments });
+                    notices.push(Notice { node, signal: PARTICLE_SIGNALS[usize::from(collided)], arguments });
                 }
             }
         }

@@ -1,5 +1,6 @@
 //! What a player does in each frame.
 
+use godot::builtin::StringName;
 use motefx_sim::DrawData;
 
 use super::{Placed, Player};
@@ -7,7 +8,7 @@ use crate::place;
 
 impl Player {
     /// Tells the manager what has become of the node since the last frame.
-    pub fn follow_node(&mut self, in_editor: bool) {
+    pub fn follow_node(&mut self, in_editor: bool, particle_signals: &[StringName; 2]) {
         let (Some(placed), settings) = (&mut self.placed, &self.settings) else { return };
         let mut world = placed.world.borrow_mut();
         let Some(play) = world.manager.get_mut(placed.handle) else { return };
@@ -18,6 +19,7 @@ impl Player {
             return;
         }
         play.set_paused(std::mem::take(&mut placed.sought) || settings.paused || !placed.host.can_process());
+        play.set_reports_events(particle_signals.iter().any(|signal| placed.host.has_connections(signal)));
         play.set_speed(settings.speed);
         play.set_priority(settings.priority);
         play.set_layers(if placed.host.is_visible() { settings.layers } else { 0 });
