@@ -188,8 +188,12 @@ impl Schedule {
 
     /// The last time in a cycle at which a particle can be born.
     pub fn last_birth(&self) -> Time {
-        let steady = self.table[self.table.len() - 1] != [0.0; 2];
-        if steady { self.length } else { self.bursts.last() }
+        if self.has_steady_births() { self.length } else { self.bursts.last() }
+    }
+
+    /// Whether it has a rate, or a keyed move that it emits along.
+    pub fn has_steady_births(&self) -> bool {
+        self.table[self.table.len() - 1] != [0.0; 2]
     }
 
     /// The most that can be born within any stretch of time as long as `window`.

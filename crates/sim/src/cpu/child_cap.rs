@@ -48,6 +48,6 @@ impl ChildCap {
     }
 
     pub fn allocated_bytes(&self) -> usize {
-        self.children.capacity() * size_of::<Child>()
+        size_of_val(self) + self.children.capacity() * size_of::<Child>()
     }
 }

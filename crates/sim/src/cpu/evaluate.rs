@@ -1,12 +1,13 @@
 //! Particles at an exact time. Drawing, events, bounds and inspection all see them through this, and it alters nothing.
 
+use arrayvec::ArrayVec;
+
 use super::live_span::{LiveSpan, SHORTEST_STEP};
-use super::pool::{Group, Row};
+use super::pool::{Group, Row, groups};
 use crate::compile::Plan;
 use crate::lanes::*;
 use crate::modules::Drawn;
 use crate::play::{CurrentValues, EmitterState, SizeScale, Tick};
-use crate::random::uniform_lanes;
 use crate::time::{BirthNumber, SECONDS_PER_UNIT, Time};
 use crate::values::columns::{BORN, END, KEY, POSITION, SERIAL, VELOCITY};
 use crate::values::{Kept, Slot};
@@ -30,7 +31,18 @@ pub struct PoolView<'a> {
 /// How many groups are evaluated together. Their results must stay in the nearest cache.
 pub const BLOCK: usize = 128 / LANES;
 
+/// The particles of a block.
+pub type Evaluated<S> = ArrayVec<Drawn<S>, BLOCK>;
+
 impl Kept {
+    #[inline(always)]
+    fn number<S: Simd>(&self, group: &[Row], slots: &[Slot], key: U<S>) -> F<S> {
+        match self.column {
+            Some(column) => group.number(key.simd, column),
+            None => self.field.number(slots, key),
+        }
+    }
+
     #[inline(always)]
     pub fn vector<S: Simd>(&self, group: &[Row], slots: &[Slot], key: U<S>) -> V3<S> {
         match self.column {
@@ -38,30 +50,22 @@ impl Kept {
             None => self.field.vector(slots, key),
         }
     }
-}
 
-/// Runs `$action` for each group of a block with a kept number, choosing where that comes from once for them all.
-macro_rules! with_kept {
-    ($kept:expr, $slots:expr, $block:expr, $groups:expr, |$drawn:ident, $value:ident| $action:expr) => {
-        let Kept { field, column } = $kept;
-        let Slot { min: [min, ..], range: [range, ..] } = $slots[field.slot as usize];
-        if let Some(column) = column {
-            for ($drawn, group) in $block.iter_mut().zip($groups) {
-                let $value = group.number($drawn.key.simd, column);
-                $action;
+    #[inline(always)]
+    fn color<S: Simd>(&self, group: &[Row], slots: &[Slot], key: U<S>) -> [F<S>; 4] {
+        let simd = key.simd;
+        match self.column {
+            Some(column) => {
+                let V3 { x, y, z } = group.vector(simd, column);
+                [x, y, z, group.number(simd, column + 3)]
             }
-        } else if field.purpose != 0 {
-            for $drawn in $block.iter_mut() {
-                let $value = min + range * uniform_lanes($drawn.key, field.purpose);
-                $action;
+            None if self.field.purpose == 0 => {
+                let [red, green, blue, alpha] = slots[self.field.slot as usize].min;
+                [splat(simd, red), splat(simd, green), splat(simd, blue), splat(simd, alpha)]
             }
-        } else {
-            for $drawn in $block.iter_mut() {
-                let $value = splat($drawn.key.simd, min);
-                $action;
-            }
+            None => self.field.color(slots, key),
         }
-    };
+    }
 }
 
 impl<'a> PoolView<'a> {
@@ -140,43 +144,45 @@ impl<'a> PoolView<'a> {
     /// The particles at `age` units, which must lie within the last tick. The dead are as they were when they died.
     #[cfg_attr(not(web_package), inline(always))]
     pub fn at<S: Simd>(&self, group: &[Row], age: I<S>) -> Drawn<S> {
-        let mut block = [Drawn::blank(age)];
-        self.evaluate(age.simd, &[group], &[], &mut block, true);
+        let mut block = Evaluated::new();
+        self.evaluate(age.simd, (group, &[]), Some(&age), &mut block, true);
         block[0]
     }
 
-    /// [`Self::at`] for several groups, at the ages that `block` holds. Unless it is `detailed`, it may leave out the
-    /// velocity and the size along each axis.
+    /// [`Self::at`] for a block of groups, at the time shown unless one group's `age` is given. Unless it is `detailed`,
+    /// it may leave out the velocity and the size along each axis.
     ///
-    /// It goes a field at a time. Short loops keep their constants in registers, and the processor can overlap their
+    /// It goes a stage at a time. Short loops keep their constants in registers, and the processor can overlap their
     /// turns where one long loop would leave it waiting on its own results. The groups of `soon` are asked
     /// for during the arithmetic, since asking for too much at once stalls it.
     #[inline(always)]
-    pub fn evaluate<S: Simd>(&self, simd: S, groups: &[&[Row]], soon: &[Row], block: &mut [Drawn<S>], detailed: bool) {
+    pub fn evaluate<S: Simd>(
+        &self,
+        simd: S,
+        (rows, soon): (&[Row], &[Row]),
+        age: Option<&I<S>>,
+        block: &mut Evaluated<S>,
+        detailed: bool,
+    ) {
         let (plan, detailed) = (self.plan, detailed || self.plan.appearance_needs_detail);
+        block.clear();
         kernel!(simd, {
-            let block = &mut block[..groups.len()];
-            for (drawn, group) in block.iter_mut().zip(groups) {
-                let span = group[..=KEY].whole(simd, END) - group.whole(simd, BORN);
-                let age = to_float(drawn.units.max(0).min(span));
-                (drawn.key, drawn.age) = (group.bits(simd, KEY), age * SECONDS_PER_UNIT);
-                (drawn.t, drawn.turning) = (age / to_float(span.max(1)), drawn.age);
+            let now = self.now().wrapped();
+            for group in groups(rows, plan.columns.count) {
+                block.push(self.as_born(group, if let Some(&age) = age { age } else { now - group.whole(simd, BORN) }));
             }
-            if let Some(life) = plan.columns.life {
-                for (drawn, group) in block.iter_mut().zip(groups) {
-                    drawn.t = drawn.age / (to_float(group.whole(simd, life).max(1)) * SECONDS_PER_UNIT);
-                    if let Some(contact) = &plan.columns.contact {
-                        drawn.turning = drawn.age.min(to_float(group.whole(simd, contact.rest_age)) * SECONDS_PER_UNIT);
-                    }
+            let block = &mut block[..];
+            match plan.columns.previous {
+                Some(previous) => self.place_stepped(rows, soon, block, previous, detailed),
+                None => self.place_in_flight(rows, soon, block, detailed),
+            }
+            if detailed {
+                for (drawn, group) in self.each(rows, block) {
+                    drawn.size_axes = plan.looks.size_axes.vector(group, self.slots, drawn.key);
                 }
             }
-            match plan.columns.previous {
-                Some(previous) => self.place_stepped(groups, soon, block, previous, detailed),
-                None => self.place_in_flight(groups, soon, block, detailed),
-            }
-            self.recall_looks(groups, block, detailed);
             if let Some(columns) = &plan.columns.frame {
-                for (drawn, group) in block.iter_mut().zip(groups) {
+                for (drawn, group) in self.each(rows, block) {
                     kernel!(simd, self.place_in_frames(group, columns, drawn, detailed));
                 }
             }
@@ -184,20 +190,64 @@ impl<'a> PoolView<'a> {
                 module.apply(self.slots, self.current.spaces.pool_from_emitter.scale, block);
             }
             for turning in plan.turnings.iter().filter(|turning| turning.tilt.is_none()) {
-                for (drawn, group) in block.iter_mut().zip(groups) {
+                for (drawn, group) in self.each(rows, block) {
                     let angle = self.turning_angle(turning, group, drawn);
                     drawn.rotation += angle;
                 }
             }
             if !matches!(self.sizes, SizeScale::Shared(_)) {
-                kernel!(simd, self.scale_as_born(groups, block));
+                kernel!(simd, self.scale_as_born(rows, block));
             }
         });
     }
 
     #[inline(always)]
-    fn scale_as_born<S: Simd>(&self, groups: &[&[Row]], block: &mut [Drawn<S>]) {
-        for (drawn, group) in block.iter_mut().zip(groups) {
+    fn each<'b, S: Simd>(
+        &self,
+        rows: &'b [Row],
+        block: &'b mut [Drawn<S>],
+    ) -> impl Iterator<Item = (&'b mut Drawn<S>, &'b [Row])> + use<'b, S> {
+        block.iter_mut().zip(groups(rows, self.plan.columns.count))
+    }
+
+    /// The ages of a group, and the looks that it was born with. Its places, velocities and axes are left at zero.
+    #[inline(always)]
+    fn as_born<S: Simd>(&self, group: &[Row], units: I<S>) -> Drawn<S> {
+        let (simd, looks, slots, columns) = (units.simd, &self.plan.looks, self.slots, &self.plan.columns);
+        let (key, span) = (group.bits(simd, KEY), group.whole(simd, END) - group.whole(simd, BORN));
+        let lived = to_float(units.max(0).min(span));
+        let (age, nothing) = (lived * SECONDS_PER_UNIT, V3::splat(simd, glam::Vec3::ZERO));
+        let t = match columns.life {
+            Some(life) => age / (to_float(group.whole(simd, life).max(1)) * SECONDS_PER_UNIT),
+            None => lived / to_float(span.max(1)),
+        };
+        let turning = match &columns.contact {
+            Some(contact) => age.min(to_float(group.whole(simd, contact.rest_age)) * SECONDS_PER_UNIT),
+            None => age,
+        };
+        let size = looks.size.number(group, slots, key);
+        let rotation = looks.rotation.number(group, slots, key) + looks.spin.number(group, slots, key) * turning;
+        let opacity = looks.opacity.number(group, slots, key);
+        let [red, green, blue, alpha] = looks.color.color(group, slots, key);
+        let color = [red, green, blue, alpha * opacity];
+        Drawn {
+            units,
+            key,
+            position: nothing,
+            velocity: nothing,
+            age,
+            t,
+            turning,
+            size,
+            size_axes: nothing,
+            color,
+            rotation,
+        }
+    }
+
+    #[inline(always)]
+    fn scale_as_born<S: Simd>(&self, rows: &[Row], block: &mut [Drawn<S>]) {
+        for (drawn, group) in self.each(rows, block) {
             let (simd, now) = (drawn.key.simd, self.tick_end.wrapped());
             match self.sizes {
                 SizeScale::Shared(_) => {}
@@ -224,11 +274,11 @@ impl<'a> PoolView<'a> {
     }
 
     #[inline(always)]
-    fn place_in_flight<S: Simd>(&self, groups: &[&[Row]], mut soon: &[Row], block: &mut [Drawn<S>], detailed: bool) {
+    fn place_in_flight<S: Simd>(&self, rows: &[Row], mut soon: &[Row], block: &mut [Drawn<S>], detailed: bool) {
         let (drag, acceleration) = (self.current.drag, self.current.acceleration);
-        for (drawn, group) in block.iter_mut().zip(groups) {
+        for (drawn, group) in self.each(rows, block) {
             self.prefetch_group(&mut soon);
-            let (simd, group) = (drawn.key.simd, &group[..VELOCITY + 3]);
+            let simd = drawn.key.simd;
             let (shift, velocity) =
                 Ballistic::shared(drawn.age, drag).apply(group.vector(simd, VELOCITY), V3::splat(simd, acceleration));
             drawn.position = group.vector(simd, POSITION) + shift;
@@ -241,14 +291,14 @@ impl<'a> PoolView<'a> {
     #[inline(always)]
     fn place_stepped<S: Simd>(
         &self,
-        groups: &[&[Row]],
+        rows: &[Row],
         mut soon: &[Row],
         block: &mut [Drawn<S>],
         previous: usize,
         detailed: bool,
     ) {
         let (carried, heading) = (self.plan.carried, self.plan.columns.heading);
-        for (drawn, group) in block.iter_mut().zip(groups) {
+        for (drawn, group) in self.each(rows, block) {
             self.prefetch_group(&mut soon);
             let simd = drawn.key.simd;
             let (position, live_span) =
@@ -265,39 +315,6 @@ impl<'a> PoolView<'a> {
                     let newborn = live_span.age.simd_le(SHORTEST_STEP);
                     drawn.velocity = V3::select(newborn, group.vector(simd, column), drawn.velocity);
                 }
-            }
-        }
-    }
-
-    /// The looks that the particles were born with.
-    #[inline(always)]
-    fn recall_looks<S: Simd>(&self, groups: &[&[Row]], block: &mut [Drawn<S>], detailed: bool) {
-        let (looks, slots) = (&self.plan.looks, self.slots);
-        with_kept!(looks.size, slots, block, groups, |drawn, size| drawn.size = size);
-        with_kept!(looks.rotation, slots, block, groups, |drawn, rotation| drawn.rotation = rotation);
-        with_kept!(looks.spin, slots, block, groups, |drawn, spin| drawn.rotation += spin * drawn.turning);
-        let (Kept { field, column }, [red, green, blue, alpha]) =
-            (looks.color, slots[looks.color.field.slot as usize].min);
-        if column.is_none() && field.purpose == 0 {
-            for drawn in block.iter_mut() {
-                let simd = drawn.key.simd;
-                drawn.color = [splat(simd, red), splat(simd, green), splat(simd, blue), splat(simd, alpha)];
-            }
-        } else {
-            for (drawn, group) in block.iter_mut().zip(groups) {
-                drawn.color = match column {
-                    Some(column) => {
-                        let V3 { x, y, z } = group.vector(drawn.key.simd, column);
-                        [x, y, z, group.number(drawn.key.simd, column + 3)]
-                    }
-                    None => field.color(slots, drawn.key),
-                };
-            }
-        }
-        with_kept!(looks.opacity, slots, block, groups, |drawn, opacity| drawn.color[3] *= opacity);
-        if detailed {
-            for (drawn, group) in block.iter_mut().zip(groups) {
-                drawn.size_axes = looks.size_axes.vector(group, slots, drawn.key);
             }
         }
     }

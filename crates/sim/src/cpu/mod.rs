@@ -24,12 +24,12 @@ mod step;
 mod wake;
 
 use child_cap::ChildCap;
-pub use evaluate::{BLOCK, PoolView};
+pub use evaluate::{BLOCK, Evaluated, PoolView};
 pub use events::{Event, EventKind};
 use follow::ParentTable;
 #[cfg(feature = "gpu")]
 pub use heading::{LEAST_SPEED, TURNING_SPEED};
-pub use pool::{Group, Row};
+pub use pool::{Group, Row, groups};
 use pool::{Pool, PoolHeader};
 #[cfg(feature = "gpu")]
 pub use {inherit::LARGEST_SCALE, live_span::SHORTEST_STEP, step::TRIAL_STEP, wake::LONGEST_TRAVEL};
@@ -94,11 +94,20 @@ impl CpuPools {
             end += rows_of(plan) as usize;
             let capacity = capacities[plan.index];
             let child_cap = match plan.cap.filter(|_| plan.is_child) {
-                Some(cap) => Some(ChildCap::new(cap, plan.columns.birth_number, capacity)?),
+                Some(cap) => Some(Box::new(ChildCap::new(cap, plan.columns.birth_number, capacity)?)),
                 None => None,
             };
-            let busy_columns = plan.columns.count.min(24);
-            Some(PoolHeader { rows: start..end, capacity, busy_columns, len: 0, dropped: 0, nanoseconds: 0, child_cap })
+            let (busy_columns, is_stepped) = (plan.columns.count.min(24) as u8, plan.is_stepped());
+            Some(PoolHeader {
+                rows: start..end,
+                capacity,
+                busy_columns,
+                is_stepped,
+                len: 0,
+                dropped: 0,
+                nanoseconds: 0,
+                child_cap,
+            })
         });
         Ok(Self {
             words,
@@ -151,12 +160,16 @@ impl CpuPools {
         false
     }
 
-    /// Asks for the start of each pool. Kernels ask for the rest as they go.
+    /// Asks for the start of each pool, as far as drawing or else a tick reads it. Kernels ask for the rest as they go.
     #[inline]
-    pub(crate) fn prefetch_rows(&self) {
+    pub(crate) fn prefetch_rows(&self, to_draw: bool) {
         let rows: &[Row] = bytemuck::pod_align_to(&self.words).1;
         for head in self.heads.iter().filter(|head| head.len > 0) {
-            prefetch_start(&rows[head.rows.clone()], head.len.next_multiple_of(LANES).min(64) * head.busy_columns * 4);
+            let all = head.len.div_ceil(LANES).min(4) * usize::from(head.busy_columns);
+            prefetch_start(
+                &rows[head.rows.clone()],
+                size_of::<Row>() * if to_draw || head.is_stepped { all } else { 2 },
+            );
         }
     }
 
@@ -173,7 +186,7 @@ impl CpuPools {
     pub(crate) fn allocated_bytes(&self) -> usize {
         size_of_val(&self.words[..])
             + size_of_val(&self.heads[..])
-            + self.heads.iter().flat_map(|head| &head.child_cap).map(ChildCap::allocated_bytes).sum::<usize>()
+            + self.heads.iter().flat_map(|head| &head.child_cap).map(|cap| cap.allocated_bytes()).sum::<usize>()
             + self.parent_table.allocated_bytes()
             + self.events.capacity() * size_of::<Event>()
     }
@@ -203,6 +216,10 @@ impl Pools for CpuPools {
     #[inline]
     fn sweep(&mut self, plan: &Plan, state: &EmitterState, tick: &Tick) {
         on_device!(self.sweep(plan, state, tick));
+        let PoolHeader { len, ref child_cap, .. } = self.heads[plan.index];
+        if len == 0 && child_cap.is_none() {
+            return;
+        }
         if tick.unseen && !tick.must_sweep() && self.can_skip_sweep(plan, tick) {
             return;
         }
@@ -233,9 +250,12 @@ impl Pools for CpuPools {
     fn step(&mut self, program: &Program, emitters: &[EmitterState], tick: &Tick) -> u64 {
         on_device!(self.step(program, emitters, tick));
         let mut steps = 0;
-        for plan in program.order.iter().map(|&index| &program.plans[index]) {
-            if self.heads[plan.index].child_cap.is_some() {
+        for &index in &program.order {
+            let plan = &program.plans[index];
+            if self.heads[index].child_cap.is_some() {
                 self.timed(plan, |pools| pools.pool(plan).number_children());
+            } else if self.heads[index].len == 0 {
+                continue;
             }
             let len = self.heads[plan.index].len;
             steps += plan.steps(len as u64, tick.unseen);

@@ -9,7 +9,7 @@ impl Pool<'_> {
     /// Drops all but the last `cap` of the tick's children so far.
     pub fn keep_last_children(&mut self) {
         self.list_children();
-        let Some(ChildCap { cap, children, .. }) = &mut self.head.child_cap else { return };
+        let Some(ChildCap { cap, children, .. }) = self.head.child_cap.as_deref_mut() else { return };
         let Some(excess) = children.len().checked_sub(*cap) else { return };
         let dropped = children.select_nth_unstable(excess).0;
         dropped.sort_unstable_by_key(|child| !child.slot);
@@ -22,7 +22,7 @@ impl Pool<'_> {
     pub fn number_children(&mut self) {
         self.keep_last_children();
         self.list_children();
-        let Some(ChildCap { column, next_number, children, .. }) = &mut self.head.child_cap else { return };
+        let Some(ChildCap { column, next_number, children, .. }) = self.head.child_cap.as_deref_mut() else { return };
         children.sort_unstable();
         for slot in children.iter().map(|child| child.slot as usize) {
             self.rows[slot / LANES * self.columns + *column].0[slot % LANES] = *next_number;
@@ -31,7 +31,7 @@ impl Pool<'_> {
     }
 
     fn list_children(&mut self) {
-        let Some(ChildCap { tick_end, first_slot, children, .. }) = &mut self.head.child_cap else { return };
+        let Some(ChildCap { tick_end, first_slot, children, .. }) = self.head.child_cap.as_deref_mut() else { return };
         children.clear();
         children.extend((*first_slot..self.head.len).map(|slot| {
             let [born, key, serial] =

@@ -10,7 +10,7 @@ use crate::compile::Plan;
 use crate::lanes::*;
 use crate::play::Tick;
 use crate::time::BirthNumber;
-use crate::values::columns::END;
+use crate::values::columns::{ALWAYS, END};
 
 /// How many groups ahead a sweep asks for rows.
 const AHEAD: usize = 384 / LANES;
@@ -25,6 +25,9 @@ pub struct Row(pub [u32; LANES]);
 pub trait Group {
     fn bits<S: Simd>(&self, simd: S, column: usize) -> U<S>;
     fn set_bits<S: Simd>(&mut self, column: usize, value: U<S>);
+    /// Three rows, for one check of their bounds.
+    fn three(&self, column: usize) -> &Self;
+    fn three_mut(&mut self, column: usize) -> &mut Self;
 
     #[inline(always)]
     fn whole<S: Simd>(&self, simd: S, column: usize) -> I<S> {
@@ -38,14 +41,16 @@ pub trait Group {
 
     #[inline(always)]
     fn vector<S: Simd>(&self, simd: S, column: usize) -> V3<S> {
-        V3::new(self.number(simd, column), self.number(simd, column + 1), self.number(simd, column + 2))
+        let rows = self.three(column);
+        V3::new(rows.number(simd, 0), rows.number(simd, 1), rows.number(simd, 2))
     }
 
     #[inline(always)]
     fn set_vector<S: Simd>(&mut self, column: usize, value: V3<S>) {
-        self.set_bits(column, value.x.bitcast());
-        self.set_bits(column + 1, value.y.bitcast());
-        self.set_bits(column + 2, value.z.bitcast());
+        let rows = self.three_mut(column);
+        rows.set_bits(0, value.x.bitcast());
+        rows.set_bits(1, value.y.bitcast());
+        rows.set_bits(2, value.z.bitcast());
     }
 
     /// Sets only the lanes of `mask`.
@@ -70,6 +75,25 @@ impl Group for [Row] {
     fn set_bits<S: Simd>(&mut self, column: usize, value: U<S>) {
         value.store_array(&mut self[column].0);
     }
+
+    #[inline(always)]
+    fn three(&self, column: usize) -> &Self {
+        // In 32 bits the sum cannot overflow, which saves a second check.
+        &self[column as u32 as usize..column as u32 as usize + 3]
+    }
+
+    #[inline(always)]
+    fn three_mut(&mut self, column: usize) -> &mut Self {
+        &mut self[column as u32 as usize..column as u32 as usize + 3]
+    }
+}
+
+/// Each whole group of `rows`. It is `chunks_exact` without the division, and tells the compiler that a group has the
+/// columns that every pool has.
+#[inline(always)]
+pub fn groups(mut rows: &[Row], columns: usize) -> impl Iterator<Item = &[Row]> {
+    let columns = columns.max(ALWAYS);
+    std::iter::from_fn(move || rows.split_off(..columns))
 }
 
 #[derive(Debug)]
@@ -78,12 +102,13 @@ pub struct PoolHeader {
     pub rows: Range<usize>,
     pub capacity: usize,
     pub len: usize,
-    /// About how many of its columns a frame reads.
-    pub busy_columns: usize,
+    /// About how many of its columns a frame reads, and whether a tick reads them too.
+    pub busy_columns: u8,
+    pub is_stepped: bool,
     /// Births that found no slot.
     pub dropped: u64,
     pub nanoseconds: u64,
-    pub child_cap: Option<ChildCap>,
+    pub child_cap: Option<Box<ChildCap>>,
 }
 
 pub struct Pool<'a> {

@@ -11,7 +11,7 @@ use super::heading;
 use super::live_span::{LiveSpan, SHORTEST_STEP, lifetime};
 use super::orientation::gather_spin;
 use super::path::follow_path;
-use super::pool::{Group, Row};
+use super::pool::{Group, Row, groups};
 use super::wake::add_travel;
 use crate::compile::Plan;
 use crate::lanes::*;
@@ -19,7 +19,7 @@ use crate::modules::{Motion, Scene, Turning};
 use crate::play::{EmitterState, Tick};
 use crate::time::SECONDS_PER_UNIT;
 use crate::values::ContactColumns;
-use crate::values::columns::{KEY, POSITION, VELOCITY};
+use crate::values::columns::{ALWAYS, KEY, POSITION, VELOCITY};
 
 /// The units in the trial step that finds the velocity of a particle so young.
 pub const TRIAL_STEP: i32 = 360;
@@ -85,7 +85,7 @@ impl Stepper<'_> {
                     None => (to_float(span.from), to_float(span.length)),
                 };
                 let (time, per_life) = (length * SECONDS_PER_UNIT, 1.0 / to_float(lifetime(simd, plan, group).max(1)));
-                let velocity = group[..VELOCITY + 3].vector(simd, VELOCITY);
+                let velocity = group.vector(simd, VELOCITY);
                 block.push(Motion {
                     key: group.bits(simd, KEY),
                     t: (from + length * 0.5) * per_life,
@@ -147,7 +147,7 @@ impl Stepper<'_> {
         let spins_by_speed = plan.turnings.iter().any(Turning::reads_speed);
         kernel!(simd, {
             for (first, motion) in (0..).step_by(LANES).zip(block) {
-                let Some(group) = rows.split_off_mut(..columns.count) else { return };
+                let Some(group) = rows.split_off_mut(..columns.count.max(ALWAYS)) else { return };
                 for path in &plan.paths {
                     kernel!(simd, follow_path(group, path, scene, motion, true));
                 }
@@ -164,7 +164,7 @@ impl Stepper<'_> {
                     let (turns, newly_stuck) = (standing.moves & alive, standing.newly_stuck);
                     kernel!(simd, self.turn_heading(group, len, column, motion, [turns, newly_stuck]));
                 }
-                let (start, velocity) = (group[..VELOCITY + 3].vector(simd, POSITION), group.vector(simd, VELOCITY));
+                let (start, velocity) = (group.vector(simd, POSITION), group.vector(simd, VELOCITY));
                 if spins_by_speed {
                     let distance = ((motion.start - start) + motion.shift).length();
                     let (distance, span) = (standing.moves.select(distance, splat(simd, 0.0)), span);
@@ -203,10 +203,20 @@ impl Stepper<'_> {
         if cfg!(web_package) || obstacles.may_meet(motion, moves) {
             let ahead = to_float(span.age.min(tick.length)) * (1.0 / tick.length as f32);
             let gain = motion.velocity - group.vector(simd, VELOCITY);
-            if let Some(contacts) = obstacles.collide(&self.scene, motion, (gain, ahead), moves, hits.simd_eq(0)) {
-                record(group, (&plan.columns, contact), &contacts, &span, tick.length);
-                newly_stuck = contacts.stuck;
+            let (untouched, scene) = (hits.simd_eq(0), &self.scene);
+            macro_rules! collide {
+                ($one:literal) => {
+                    kernel!(simd, {
+                        if let Some(contacts) =
+                            obstacles.collide::<S, $one>(scene, motion, (gain, ahead), moves, untouched)
+                        {
+                            record(group, (&plan.columns, contact), &contacts, &span, tick.length);
+                            newly_stuck = contacts.stuck;
+                        }
+                    })
+                };
             }
+            if cfg!(not(web_package)) && obstacles.are_one_still_plane() { collide!(true) } else { collide!(false) }
         }
         Standing { moves, newly_stuck, hits }
     }
@@ -260,12 +270,6 @@ impl Stepper<'_> {
             add_travel((group, column), (plan, state), span, &path);
         }
     }
-}
-
-/// As `chunks_exact`, which would begin by dividing.
-#[inline(always)]
-fn groups(mut rows: &[Row], columns: usize) -> impl Iterator<Item = &[Row]> {
-    std::iter::from_fn(move || rows.split_off(..columns))
 }
 
 /// The velocity that a step from `start` is seen to have.

@@ -1,20 +1,66 @@
 //! Room for records, and how much of it some instances can need.
 
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut, Range};
+
 use bytemuck::Pod;
 
 use crate::Particle;
 use crate::compile::LayerPlan;
 
+const CACHE_LINE: usize = 64;
+
+/// Records that start on a cache line, so that none straddles two.
+///
+/// They lie within plain words, since the system can zero those lazily.
+#[derive(Debug)]
+pub struct Aligned<T> {
+    words: Vec<u64>,
+    /// In bytes.
+    used: Range<usize>,
+    record: PhantomData<T>,
+}
+
+impl<T: Pod> Aligned<T> {
+    /// It is empty if there is no memory for so many.
+    fn zeroed(count: usize) -> Self {
+        let length = count.saturating_mul(size_of::<T>());
+        let words: Vec<u64> = if count == 0 {
+            Vec::new()
+        } else {
+            bytemuck::try_zeroed_vec(length.div_ceil(8) + CACHE_LINE / 8).unwrap_or_default()
+        };
+        let first = words.as_ptr().addr().wrapping_neg() % CACHE_LINE;
+        Self { used: if words.is_empty() { 0..0 } else { first..first + length }, words, record: PhantomData }
+    }
+}
+
+impl<T: Pod> Deref for Aligned<T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        bytemuck::cast_slice(&bytemuck::cast_slice::<_, u8>(&self.words)[self.used.clone()])
+    }
+}
+
+impl<T: Pod> DerefMut for Aligned<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [T] {
+        bytemuck::cast_slice_mut(&mut bytemuck::cast_slice_mut::<_, u8>(&mut self.words)[self.used.clone()])
+    }
+}
+
 /// Records that are allocated ahead, so that kernels write into them in place.
 #[derive(Debug)]
 pub struct Buffer<T> {
-    pub records: Vec<T>,
+    pub records: Aligned<T>,
     pub len: usize,
 }
 
-impl<T> Default for Buffer<T> {
+impl<T: Pod> Default for Buffer<T> {
     fn default() -> Self {
-        Self { records: Vec::new(), len: 0 }
+        Self { records: Aligned::zeroed(0), len: 0 }
     }
 }
 
@@ -25,8 +71,8 @@ impl<T: Pod> Buffer<T> {
         if self.records.len() < count {
             // Growing by a share keeps a game that adds instances one by one from allocating for each.
             let roomy = count.max(self.records.len() / 4 * 5);
-            self.records = Vec::new();
-            self.records = bytemuck::try_zeroed_vec(roomy).unwrap_or_default();
+            self.records = Aligned::zeroed(0);
+            self.records = Aligned::zeroed(roomy);
         }
         self.records.len() >= count
     }
@@ -40,7 +86,7 @@ impl<T: Pod> Buffer<T> {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.records[..])
+        size_of_val(&self.records.words[..])
     }
 }
 

@@ -184,11 +184,13 @@ impl DrawData {
 
         let measures = may_measure && !entries.iter().all(|entry| entry.is_beside(&entries[0]));
         let threads = threads_for(entries.len(), self.threads);
-        if !measures && threads == 1 {
+        let packs_ahead = measures || threads > 1;
+        if !packs_ahead {
             self.kinds.iter_mut().for_each(|kind| kind.room = 0);
         }
         let kinds = std::mem::take(&mut self.kinds);
-        let sources = Sources { entries, kinds: &kinds, view, measures, unbroken_ribbons: self.unbroken_ribbons };
+        let sources =
+            Sources { entries, kinds: &kinds, view, measures, packs_ahead, unbroken_ribbons: self.unbroken_ribbons };
         let parts = &mut self.parts.records[..self.parts.len];
         sources.list_parts(parts, &mut self.blocks.records, &mut self.scratches[..threads]);
         self.merger.plan(&sources, parts, others);

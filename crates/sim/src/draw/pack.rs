@@ -7,7 +7,7 @@ use super::frames::frame_bits;
 use super::{Detail, Particle, extras};
 use crate::Instance;
 use crate::compile::{Form, LayerPlan, Plan};
-use crate::cpu::{BLOCK, Group, PoolView, Row};
+use crate::cpu::{BLOCK, Evaluated, Group, PoolView, Row, groups};
 use crate::lanes::*;
 use crate::modules::Drawn;
 use crate::pose::{Quat, Quats, direction};
@@ -144,25 +144,10 @@ fn pack<S: Simd>(simd: S, pool_view: &PoolView<'_>, layer: &LayerPlan, shard: u3
     }
     let placing = Placing::new(pool_view, layer);
     kernel!(simd, {
-        let (mut count, mut all) = (0, pool_view.groups());
-        // Most pools are small, and clearing a whole block would be much of their cost.
-        let mut block = arrayvec::ArrayVec::<Drawn<S>, BLOCK>::new();
-        for _ in 0..pool_view.len.div_ceil(LANES).min(BLOCK) {
-            block.push(Drawn::blank(I::splat(simd, 0)));
-        }
-        for first in (0..pool_view.len.div_ceil(LANES)).step_by(BLOCK) {
-            let (mut groups, mut presence, mut filled) = ([&[][..]; BLOCK], [0; BLOCK], 0);
-            while filled < BLOCK
-                && let Some((group, used)) = all.next()
-            {
-                let (age, present) = pool_view.present(simd, group, after_death);
-                (groups[filled], presence[filled], block[filled].units) = (group, present & used, age);
-                filled += 1;
-            }
-            let soon = pool_view.rows.get((first + BLOCK) * columns..).unwrap_or_default();
-            pool_view.evaluate(simd, &groups[..filled], soon, &mut block, !out.details.is_empty());
-            for offset in 0..filled {
-                let (drawn, group) = (&block[offset], groups[offset]);
+        let (mut count, mut first, mut block, mut soon) = (0, 0, Evaluated::new(), pool_view.rows);
+        while let Some(rows) = soon.split_off(..soon.len().min(BLOCK * columns)).filter(|rows| !rows.is_empty()) {
+            pool_view.evaluate(simd, (rows, soon), None, &mut block, !out.details.is_empty());
+            for (drawn, group) in block.iter().zip(groups(rows, columns)) {
                 prefetch(out.particles.get(count + BLOCK * LANES..count + (BLOCK + 1) * LANES).unwrap_or_default());
                 store_records(
                     particle_words(pool_view, layer, &placing, drawn),
@@ -187,13 +172,15 @@ fn pack<S: Simd>(simd: S, pool_view: &PoolView<'_>, layer: &LayerPlan, shard: u3
                     } else {
                         group.bits(simd, SERIAL) - pool_view.next_serial.wrapped()
                     };
-                    let slot = (lane_numbers(simd) + ((first + offset) * LANES) as i32).bitcast();
+                    let slot = (lane_numbers(simd) + first as i32).bitcast();
                     store_records(
                         [drawn.units.bitcast(), rank, U::splat(simd, shard), slot],
                         bytemuck::cast_slice_mut(&mut out.tags[count..count + LANES]),
                     );
                 }
-                count += out.close_gaps(count, presence[offset]);
+                let used = (1 << (pool_view.len - first).min(LANES)) - 1;
+                count += out.close_gaps(count, pool_view.present(simd, group, after_death).1 & used);
+                first += LANES;
             }
         }
         count

@@ -125,6 +125,8 @@ pub struct Sources<'a> {
     pub view: &'a View,
     /// Whether footprints are wanted.
     pub measures: bool,
+    /// Whether any part is packed ahead.
+    pub packs_ahead: bool,
     pub unbroken_ribbons: bool,
 }
 
@@ -150,17 +152,27 @@ impl Sources<'_> {
         share_out(workers, jobs, |scratch, (entries, (parts, blocks), first_block)| {
             let (mut parts, mut used) = (parts.iter_mut(), 0);
             for entry in entries {
-                let rows = (self.kinds[self.entries[entry].first_layer..].first()).is_some_and(|kind| kind.room > 0);
-                let depths = [Depth::Own, Depth::Shard, Depth::Emitters, Depth::Rows];
-                for (ahead, depth) in (1..=4).rev().zip(depths).take(3 + usize::from(rows)) {
-                    self.entries.get(entry + ahead).into_iter().for_each(|soon| soon.instance.prefetch(depth));
-                }
+                self.prefetch_after(entry);
                 for (layer, part) in (0..self.entries[entry].layers).zip(&mut parts) {
                     (part.entry, part.first) = (entry as u32, (first_block + used) as u32);
                     used += self.look_at(layer, part, &eye, &mut blocks[used..], scratch);
                 }
             }
         });
+    }
+
+    /// Asks for the memory of the instances that follow this one in the list.
+    #[inline]
+    fn prefetch_after(&self, entry: usize) {
+        let Some([_, first, second, third, fourth]) = self.entries[entry..].first_chunk() else { return };
+        fourth.instance.prefetch(Depth::Own);
+        third.instance.prefetch(Depth::Shard);
+        if self.packs_ahead {
+            second.instance.prefetch(Depth::Emitters);
+            first.instance.prefetch(Depth::RowsToDraw);
+        } else {
+            prefetch(&second.instance.shards[0].pools.heads);
+        }
     }
 
     /// Fills in the rest of a part. Returns how many of the `blocks` it took.
@@ -180,16 +192,17 @@ impl Sources<'_> {
         if particles == 0 {
             return 0;
         }
-        let pool_view = instance.pool_view(&instance.shards[0], plan);
-        (part.shading, part.footprint) = (shading(own, &pool_view, &program.timebase), Footprint::EVERYWHERE);
+        let pool_view =
+            (kind.room > 0 || !own.shading.changing.is_empty()).then(|| instance.pool_view(&instance.shards[0], plan));
+        part.shading =
+            pool_view.as_ref().map_or(own.shading.fixed, |pool_view| shading(own, pool_view, &program.timebase));
+        part.footprint = Footprint::EVERYWHERE;
         part.intensity = std::mem::take(&mut part.shading.intensity);
         if let Some(axis) = kind.scroll_axis {
             part.scroll = std::mem::take(&mut part.shading.texture_offset[axis]);
             part.shading.particle_scroll = [1.0, -1.0][axis];
         }
-        if kind.room == 0 {
-            return 0;
-        }
+        let Some(pool_view) = pool_view.as_ref().filter(|_| kind.room > 0) else { return 0 };
 
         let [room, details_end, end] = sections(own, record_room(own, particles));
         let (records, rest) = blocks[..end].split_at_mut(room);
@@ -204,12 +217,12 @@ impl Sources<'_> {
                 details,
             ),
             None => {
-                pack_instance(instance, &pool_view, own, Out { particles: records, details, stride: own.details, tags })
+                pack_instance(instance, pool_view, own, Out { particles: records, details, stride: own.details, tags })
             }
         };
         (part.count, part.room) = (count as u32, room as u32);
         if self.measures && kind.has_footprint {
-            let margin = super::bounds::margin(own, &pool_view);
+            let margin = super::bounds::margin(own, pool_view);
             let reach = Reach::new(layer, own, &part.shading, &details[..count * own.details], margin);
             part.footprint =
                 with_simd!(instance.shards[0].pools.width, simd => Footprint::of(simd, records, count, &reach, eye));

@@ -6,6 +6,7 @@ use super::sort::Sorter;
 use super::{Detail, Particle, StripPoint, View, strips};
 use crate::Instance;
 use crate::compile::{Form, LayerPlan};
+use crate::lanes::prefetch_start;
 
 #[derive(Debug, Default)]
 pub struct Scratch {
@@ -38,12 +39,14 @@ impl Scratch {
     pub fn write_sorted(&mut self, layer: &LayerPlan, view: &View, records: &mut [Particle], details: &mut [Detail]) {
         let (unsorted, stride) = (&self.records.records[..records.len()], layer.details);
         let order = self.sorter.order(layer.sort, unsorted, &self.tags.records[..records.len()], view, None);
-        records.iter_mut().zip(order.clone()).for_each(|(record, index)| *record = unsorted[index]);
+        gather(order, unsorted, records);
+        let order = order.iter().map(|&entry| entry as u32 as usize);
+        let all = &self.details.records[..];
         if stride == 1 {
-            details.iter_mut().zip(order).for_each(|(detail, index)| *detail = self.details.records[index]);
+            details.iter_mut().zip(order).for_each(|(detail, index)| *detail = all[index]);
         } else if stride > 1 {
             let runs = details.chunks_exact_mut(stride).zip(order);
-            runs.for_each(|(run, index)| run.copy_from_slice(&self.details.records[index * stride..][..stride]));
+            runs.for_each(|(run, index)| run.copy_from_slice(&all[index * stride..][..stride]));
         }
     }
 
@@ -64,9 +67,20 @@ impl Scratch {
         let column = plan.parent_strand().filter(|_| matches!(layer.form, Form::Ribbon(_)));
         let of_parent = column.map(|column| move |tag: &Tag| tag.read(instance, plan, column));
         let order = self.sorter.order(layer.sort, records, tags, view, of_parent.as_ref().map(|read| read as _));
-        let heads =
-            order.map(|index| (&records[index], &tags[index], &self.details.records[index * stride..][..stride]));
+        let (order, all) = (order.iter().map(|&entry| entry as u32 as usize), &self.details.records[..]);
+        let heads = order.map(|index| (&records[index], &tags[index], &all[index * stride..][..stride]));
         let strand = plan.columns.strand.filter(|_| !unbroken_ribbons || plan.is_child);
         strips::build(instance, &pool_view, layer, strand, heads, points, details)
+    }
+}
+
+/// Copies records in the sorter's order. They come from all over, so each is asked for well ahead.
+fn gather(order: &[u64], from: &[Particle], to: &mut [Particle]) {
+    const AHEAD: usize = 32;
+    for (place, (record, &entry)) in to.iter_mut().zip(order).enumerate() {
+        if let Some(soon) = order.get(place + AHEAD).and_then(|&entry| from.get(entry as u32 as usize)) {
+            prefetch_start(soon, 1);
+        }
+        *record = from[entry as u32 as usize];
     }
 }

@@ -26,27 +26,27 @@ pub struct Sorter {
 
 impl Sorter {
     pub fn reset(&mut self, count: usize) -> bool {
-        self.entries.reset(count) & self.spare.reset(count) & self.counts.reset(count.min(1) << DIGIT_BITS)
+        self.entries.reset(count) & self.spare.reset(count) & self.counts.reset((2 * count.min(1)) << DIGIT_BITS)
     }
 
     pub fn bytes(&self) -> usize {
         self.entries.bytes() + self.spare.bytes() + self.counts.bytes()
     }
 
-    /// The indices of the records, from the first to draw to the last. Those of one `strand` are kept together. Ties go by
+    /// The indices of the records in the low halves, from the first to draw to the last. Those of one `strand` are kept together. Ties go by
     /// age, then by rank, and then by index.
     #[cfg_attr(web_package, inline(never), optimize(speed))]
-    pub fn order<'a>(
-        &'a mut self,
+    pub fn order(
+        &mut self,
         sort: Sort,
         particles: &[Particle],
         tags: &[Tag],
         view: &View,
         strand: Option<&dyn Fn(&Tag) -> u32>,
-    ) -> impl ExactSizeIterator<Item = usize> + Clone + use<'a> {
+    ) -> &[u64] {
         let (entries, spare) = (&mut self.entries.records[..tags.len()], &mut self.spare.records[..tags.len()]);
         let (eye, forward) = (Vec3::from(view.position), Vec3::from(view.forward));
-        let nearness = |particle: &Particle| -((Vec3::from(particle.position) - eye).dot(forward) + 0.0);
+        let nearness = move |particle: &Particle| -((Vec3::from(particle.position) - eye).dot(forward) + 0.0);
         let flip = if sort == Sort::Oldest { u32::MAX } else { 0 };
         let key = |index: usize, level: usize| match (level, strand) {
             (0, Some(strand)) => strand(&tags[index]),
@@ -78,12 +78,13 @@ impl Sorter {
                 radix.sort_exactly(ties, &key, 0);
             }
         }
-        entries.iter().map(|&entry| entry as u32 as usize)
+        entries
     }
 }
 
 /// Gives each entry its index, below the place of its value between the least and the most. Near values may tie.
-#[inline(always)]
+#[inline(never)]
+#[cfg_attr(web_package, optimize(speed))]
 fn spread(values: impl Iterator<Item = f32>, entries: &mut [u64]) {
     let (mut least, mut most) = (f32::INFINITY, f32::NEG_INFINITY);
     for (entry, value) in entries.iter_mut().zip(values) {
@@ -149,18 +150,28 @@ impl Radix<'_> {
     /// Sorts by the top `passes` digits of so many `bits`, and keeps the order of ties.
     #[cfg_attr(web_package, optimize(speed))]
     fn sort_by_top(&mut self, entries: &mut [u64], passes: u32, bits: u32) {
-        let (mut to, places) = (&mut self.spare[..entries.len()], &mut self.counts[..1 << bits]);
-        let (mut from, mask) = (entries, places.len() - 1);
-        for shift in (1..=passes).rev().map(|digit| 64 - digit * bits) {
-            places.fill(0);
-            from.iter().for_each(|entry| places[(entry >> shift) as usize & mask] += 1);
+        let count = entries.len();
+        let (mut from, mut to) = (&mut *entries, &mut self.spare[..count]);
+        let (mut places, mut next) = self.counts[..2 << bits].split_at_mut(1 << bits);
+        let digit = |entry: u64, shift: u32| entry.wrapping_shr(shift) as usize & ((1 << bits) - 1);
+        places.fill(0);
+        from.iter().for_each(|&entry| places[digit(entry, 64 - passes * bits)] += 1);
+        for shift in (1..=passes).rev().map(|left| 64 - left * bits) {
             places.iter_mut().fold(0, |before, place| before + std::mem::replace(place, before));
+            let is_last = shift + bits == 64;
+            if !is_last {
+                next.fill(0);
+            }
             for &entry in from.iter() {
-                let place = &mut places[(entry >> shift) as usize & mask];
+                let place = &mut places[digit(entry, shift)];
                 to[*place as usize] = entry;
                 *place += 1;
+                if !is_last {
+                    next[digit(entry, shift + bits)] += 1;
+                }
             }
             std::mem::swap(&mut from, &mut to);
+            std::mem::swap(&mut places, &mut next);
         }
         if passes % 2 == 1 {
             to.copy_from_slice(from);
@@ -198,7 +209,14 @@ mod tests {
                     }
                 });
                 assert!(sorter.reset(count));
-                assert!(sorter.order(sort, &records, &tags, &View::default(), None).eq(wanted), "{count} by {sort:?}");
+                assert!(
+                    sorter
+                        .order(sort, &records, &tags, &View::default(), None)
+                        .iter()
+                        .map(|&entry| entry as u32 as usize)
+                        .eq(wanted),
+                    "{count} by {sort:?}"
+                );
             }
         }
     }

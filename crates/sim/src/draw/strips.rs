@@ -17,6 +17,8 @@ use crate::values::{ContactColumns, History};
 
 /// Points are shaped this many at a time, while they are still in the nearest cache.
 const POINTS_IN_CACHE: usize = 512;
+/// A pool of no more particles than this was asked for whole.
+const FEWEST_PREFETCHED: usize = 2 * LANES;
 
 /// Writes the strips of the particles `heads`, in their order. A ribbon breaks where the column `strand` changes.
 /// Each point has the layer's details too, from those of its head if that has any. Returns how many points that made.
@@ -90,11 +92,16 @@ pub fn build<'a>(
                 lane: slot % LANES,
                 width: instance.shards[0].pools.width,
             };
-            // Each particle of a group asks for its share of the next group's rows.
-            let (share, next) = (columns.div_ceil(LANES), (slot / LANES + 1) * columns);
-            prefetch(
-                pool_view.rows.get(next + share * source.lane..next + share * (source.lane + 1)).unwrap_or_default(),
-            );
+            if pool_view.len > FEWEST_PREFETCHED {
+                // Each particle of a group asks for its share of the next group's rows.
+                let (share, next) = (columns.div_ceil(LANES), (slot / LANES + 1) * columns);
+                prefetch(
+                    pool_view
+                        .rows
+                        .get(next + share * source.lane..next + share * (source.lane + 1))
+                        .unwrap_or_default(),
+                );
+            }
             prefetch(out.get(count + 64..count + 64 + layer.records_per_particle).unwrap_or_default());
             let points = &mut out[count..count + layer.records_per_particle];
             let made = match (&layer.form, trails) {

@@ -7,6 +7,8 @@ use super::pack::{Out, pack_instance};
 use super::parts::{Part, Sources};
 use super::scratch::Scratch;
 use super::{Batch, Detail, DrawData, Particle};
+use crate::compile::{LayerPlan, Plan};
+use crate::instance::{Depth, Shard};
 use crate::lanes::prefetch_start;
 use crate::play::EmitterState;
 use crate::workers::{job_size, share_out};
@@ -24,7 +26,7 @@ impl DrawData {
             let program = sources.entries[first.entry as usize].instance.program();
             let layer = &program.layer_plans[planned.layer];
             let (records, len) = match layer.form.strip() {
-                Some(_) => (bytemuck::cast_slice_mut(&mut strip_points.records), &mut strip_points.len),
+                Some(_) => (bytemuck::cast_slice_mut(&mut strip_points.records[..]), &mut strip_points.len),
                 None => (&mut particles.records[..], &mut particles.len),
             };
             if !writer.is_packed(planned) {
@@ -48,7 +50,7 @@ impl DrawData {
 
         let size = job_size(batches.len(), threads);
         let mut left = Rooms {
-            records: [&mut particles.records, bytemuck::cast_slice_mut(&mut strip_points.records)],
+            records: [&mut particles.records[..], bytemuck::cast_slice_mut(&mut strip_points.records[..])],
             details: &mut details.records,
         };
         let jobs = merger.batches.chunks(size).zip(batches.chunks(size));
@@ -97,6 +99,27 @@ impl Writer<'_> {
         self.sources.kinds[entry.first_layer + batch.layer].room > 0
     }
 
+    /// Asks for what the parts after this one in its batch are made from.
+    #[inline]
+    fn prefetch_after(&self, part: &Part, (plan, layer): (&Plan, &LayerPlan), is_packed: bool) {
+        let Some(next) = self.parts.get(part.next as usize) else { return };
+        self.parts.get(next.next as usize).into_iter().for_each(|later| prefetch_start(later, usize::MAX));
+        if is_packed {
+            return prefetch_start(next.packed(layer, self.blocks).0, PREFETCHED);
+        }
+        // Each of these pointers is followed a turn after it was asked for. The parts are mostly of neighbours in the list.
+        if let Some([first, second, third, fourth]) = self.sources.entries[next.entry as usize..].first_chunk() {
+            fourth.instance.prefetch(Depth::Own);
+            third.instance.prefetch(Depth::Shard);
+            let Shard { scheduler, pools } = &second.instance.shards[0];
+            if let (Some(state), Some(head)) = (scheduler.emitters.get(plan.index), pools.heads.get(plan.index)) {
+                prefetch_start(state, EmitterState::BUSY_BYTES);
+                prefetch_start(head, usize::MAX);
+            }
+            prefetch_start(first.instance.shards[0].pools.rows(plan).1, PREFETCHED);
+        }
+    }
+
     /// Writes a batch's records, which may be strip points, and returns how many there are.
     fn write(&self, batch: &Planned, scratch: &mut Scratch, records: &mut [Particle], details: &mut [Detail]) -> usize {
         let instance_of = |part: &Part| self.sources.entries[part.entry as usize].instance;
@@ -105,15 +128,8 @@ impl Writer<'_> {
         let (mut count, stride, is_packed) = (0, layer.details, self.is_packed(batch));
         let details = if stride > 0 { details } else { &mut [] };
         for part in batch.parts(self.parts) {
-            if let Some(next) = self.parts.get(part.next as usize).filter(|_| cfg!(target_arch = "x86_64")) {
-                self.parts.get(next.next as usize).into_iter().for_each(|later| prefetch_start(later, usize::MAX));
-                if is_packed {
-                    prefetch_start(next.packed(layer, self.blocks).0, PREFETCHED);
-                } else {
-                    let shard = &instance_of(next).shards[0];
-                    prefetch_start(&shard.scheduler.emitters[plan.index], EmitterState::BUSY_BYTES);
-                    prefetch_start(shard.pools.rows(plan).1, PREFETCHED);
-                }
+            if cfg!(target_arch = "x86_64") {
+                self.prefetch_after(part, (plan, layer), is_packed);
             }
             if !is_packed && layer.form.strip().is_some() {
                 let (points, details) =

@@ -10,11 +10,12 @@ pub enum Depth {
     Own,
     Shard,
     Emitters,
-    Rows,
+    RowsToTick,
+    RowsToDraw,
 }
 
 impl Instance {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn prefetch(&self, depth: Depth) {
         if cfg!(not(target_arch = "x86_64")) {
             return;
@@ -27,7 +28,8 @@ impl Instance {
                 prefetch(&shard.pools.heads);
                 shard.scheduler.emitters.iter().for_each(|state| prefetch_start(state, EmitterState::BUSY_BYTES));
             }
-            Depth::Rows => self.shards[0].pools.prefetch_rows(),
+            Depth::RowsToTick => self.shards[0].pools.prefetch_rows(false),
+            Depth::RowsToDraw => self.shards[0].pools.prefetch_rows(true),
         }
     }
 }

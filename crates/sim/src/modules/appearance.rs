@@ -29,28 +29,6 @@ pub struct Drawn<S: Simd> {
     pub rotation: F<S>,
 }
 
-impl<S: Simd> Drawn<S> {
-    /// Room to evaluate into, for particles of this age in units.
-    #[inline(always)]
-    pub fn blank(units: I<S>) -> Self {
-        let zero = splat(units.simd, 0.0);
-        let vector = V3::new(zero, zero, zero);
-        Self {
-            units,
-            key: zero.bitcast(),
-            position: vector,
-            velocity: vector,
-            age: zero,
-            t: zero,
-            turning: zero,
-            size: zero,
-            size_axes: vector,
-            color: [zero; 4],
-            rotation: zero,
-        }
-    }
-}
-
 /// What the curve is read at.
 #[derive(Clone, Copy, Debug)]
 enum Along {

@@ -101,6 +101,16 @@ impl Counter {
         Self { serial: index + (loops as u64).wrapping_mul(per_loop), index, fraction, strand: 0 }
     }
 
+    /// Adds these fractions of a birth, unless they would complete one. Returns whether it did.
+    #[inline]
+    pub fn add_short_of_birth(&mut self, due: i64) -> bool {
+        let fraction = self.fraction + due.max(0);
+        if fraction < ONE_BIRTH {
+            self.fraction = fraction;
+        }
+        fraction < ONE_BIRTH
+    }
+
     pub fn break_strand(&mut self) {
         self.strand = self.strand.wrapping_add(1);
     }

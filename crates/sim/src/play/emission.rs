@@ -9,6 +9,7 @@ use glam::Vec3;
 use motefx_effect::Components;
 
 use super::births::{AGE_BITS, Run};
+use super::calm::Calm;
 use super::{Birth, CurrentValues, EmitterState, Input, Pools, Request, Tick};
 use crate::Program;
 use crate::compile::{BIRTH_BITS, ONE_BIRTH, Plan};
@@ -17,7 +18,7 @@ use crate::time::{SECONDS_PER_UNIT, Time, UNITS_PER_SECOND};
 
 impl EmitterState {
     /// Adds the tick's births to the pool. Returns how many it made.
-    #[inline]
+    #[inline(never)]
     pub(super) fn emit(
         &mut self,
         program: &Program,
@@ -36,6 +37,9 @@ impl EmitterState {
             }
         }
         let (span, is_made) = (schedule.span(timebase, input.stop, self.delay), tick.number >= self.first_tick);
+        if cfg!(not(web_package)) && !self.calm.covers(tick, input.stop.is_some()) {
+            self.calm = Calm::after(plan, span, input.stop.is_some(), tick.end);
+        }
         let Self { current, seed, counter, budget_use, births, living, delay, .. } = self;
         let before = counter.serial;
         if plan.cap.is_some() {

@@ -1,6 +1,7 @@
 //! Running ticks: who is born, when, and with what values. It is the same wherever the particles live.
 
 mod births;
+mod calm;
 mod colliders;
 mod cost;
 mod cue_window;

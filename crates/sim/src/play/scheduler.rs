@@ -1,10 +1,9 @@
 //! Taking every emitter of an instance through a tick.
 
-use std::ops::Range;
-
 use glam::Vec3;
 
 use super::births::Counter;
+use super::calm::Calm;
 use super::pool_motion::PoolMotion;
 use super::{EmitterState, Input, Pools, Tick};
 use crate::compile::{BIRTH_STEPS, Plan, Program};
@@ -32,7 +31,7 @@ impl Scheduler {
             state.budget_use.clear();
             state.births.clear();
             state.scales.clear();
-            state.only_scale = None;
+            (state.only_scale, state.calm) = (None, Calm::NONE);
             state.living.clear();
             state.pool_motion.iter_mut().for_each(|motion| **motion = PoolMotion::STILL);
             state.delay = plan.schedule.delays.drawn(input.seed);
@@ -65,35 +64,32 @@ impl Scheduler {
 
     /// Runs one tick. Returns the work in steps.
     pub fn tick(&mut self, program: &Program, input: &Input, tick: &Tick, first: bool, pools: &mut impl Pools) -> u64 {
-        let mut work = 0;
+        let (mut work, has_requests) = (0, first && !input.requests.is_empty());
         for &index in &program.order {
             let plan = &program.plans[index];
             self.attach(plan);
             let state = &mut self.emitters[index];
+            let has_parents = std::mem::take(&mut state.has_parents);
             if tick.number < state.first_tick {
                 continue;
             }
-            state.prepare_launch(program, plan, input, tick);
-            state.current.groups.start(&plan.nesting, &program.timebase, input);
-            (state.quality, state.distance) = (input.quality, input.distance);
-            state.current.density = plan.nesting.density(input.quality, input.distance);
-            if plan.birth_limit.is_some()
-                && let Some(Range { start, end }) = state.living.uncounted.take()
-            {
-                for number in (0..end.min(tick.number) - start).map(|nth| start + nth) {
-                    let earlier =
-                        Tick { number, end: program.timebase.end_of(number), poses: [tick.poses[0]; 2], ..*tick };
-                    state.emit(program, plan, input, &earlier, false, pools);
-                }
+            let is_calm = cfg!(not(web_package))
+                && !has_requests
+                && state.calm.covers(tick, input.stop.is_some())
+                && state.calm.pass(&plan.schedule, &input.parameters, tick, &mut state.counter);
+            let emits = plan.emits && !is_calm;
+            if emits || has_parents || !plan.animated.is_empty() {
+                state.prepare_births(program, plan, input, tick, pools);
             }
             pools.sweep(plan, state, tick);
-            let born = if plan.emits { state.emit(program, plan, input, tick, first, pools) } else { 0 };
+            let born = if emits { state.emit(program, plan, input, tick, first, pools) } else { 0 };
             work += plan.tick_steps() + BIRTH_STEPS * born;
             if !plan.local {
                 state.record_scale(program, plan, tick);
             }
-            // Its values at the middle of the tick are for its own particles, and for those of its parents and children.
-            if !plan.is_child && plan.children.is_empty() && !pools.steps(plan, tick) {
+            // Its values at the middle of the tick are for its own particles, and for those that are attached to them.
+            let is_busy = has_parents || pools.steps(plan, tick);
+            if !is_busy && plan.columns.travel.is_none() && !plan.children.iter().any(|link| link.attach) {
                 continue;
             }
             if !plan.colliders.is_empty() {
@@ -103,6 +99,7 @@ impl Scheduler {
             if plan.columns.travel.is_some() {
                 state.pool_motion.iter_mut().for_each(|motion| motion.update(&state.current.spaces, tick));
             }
+            plan.children.iter().for_each(|link| self.emitters[link.child].has_parents |= is_busy);
         }
         work + pools.step(program, &self.emitters, tick)
     }
@@ -119,6 +116,10 @@ impl Scheduler {
     #[inline]
     pub fn present(&mut self, program: &Program, input: &Input, pose: &Pose, moment: Time, pools: &impl Pools) {
         for (plan, state) in program.plans.iter().zip(&mut self.emitters) {
+            if plan.animated.is_empty() {
+                state.current.update_some(plan, &[], &input.parameters, pose, || 0.0);
+                continue;
+            }
             state.current.groups.start(&plan.nesting, &program.timebase, input);
             state.current.groups.moment = moment;
             let clock = || plan.schedule.clock(&program.timebase, input.stop, state.delay, moment);

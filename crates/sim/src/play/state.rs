@@ -3,6 +3,7 @@
 use motefx_effect::Components;
 
 use super::births::{BudgetUse, Counter};
+use super::calm::Calm;
 use super::game_colliders::MOST_GAME_COLLIDERS;
 use super::key_times::KeyedValues;
 use super::living::Living;
@@ -22,6 +23,7 @@ use crate::time::{BirthNumber, TickNumber, Time};
 pub struct EmitterState {
     /// After a seek, the ticks before this have no bearing on the result.
     pub(super) first_tick: TickNumber,
+    pub(super) calm: Calm,
     /// The sum of its random delays.
     pub delay: Time,
     pub counter: Counter,
@@ -36,6 +38,8 @@ pub struct EmitterState {
     pub(super) only_scale: Option<f32>,
     /// Whether the game held its emission at zero in the latest tick.
     pub(super) silenced: bool,
+    /// Whether a parent may give it births in this tick.
+    pub(super) has_parents: bool,
     pub(super) collider_paths: Vec<ColliderPath>,
     pub current: CurrentValues,
     pub(super) living: Living,
@@ -66,6 +70,8 @@ impl EmitterState {
             distance: 0.0,
             budget_use: BudgetUse::new(plan),
             births: TickBirths::new(program, plan, most_requests),
+            calm: Calm::NONE,
+            has_parents: false,
             only_scale: None,
             silenced: false,
             first_tick: TickNumber::FIRST,

@@ -20,7 +20,8 @@ pub const SERIAL: usize = 3;
 pub const POSITION: usize = 4;
 /// Three columns, likewise.
 pub const VELOCITY: usize = 7;
-const ALWAYS: usize = 10;
+/// How many those are.
+pub const ALWAYS: usize = 10;
 
 /// A value that a particle keeps from birth. It has columns only if it cannot be drawn again from the key.
 #[derive(Clone, Copy, Debug)]

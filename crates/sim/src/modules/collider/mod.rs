@@ -150,15 +150,22 @@ impl Collider {
     /// The first contact from `start` to `end` with it as it is at the end of the tick, in pool space. A particle
     /// that starts inside is put out at once.
     #[inline(always)]
-    fn sweep<S: Simd>(&self, path: &ColliderPath, start: V3<S>, end: V3<S>, active: Mask<S>) -> Option<SweepHit<S>> {
+    fn sweep<S: Simd>(
+        &self,
+        (kind, solid): (ColliderKind, bool),
+        path: &ColliderPath,
+        start: V3<S>,
+        end: V3<S>,
+        active: Mask<S>,
+    ) -> Option<SweepHit<S>> {
         let (simd, placed) = (start.x.simd, &path.end);
         let (from, to) = (placed.in_own_axes(start - placed.origin), placed.in_own_axes(end - placed.origin));
-        let touch = match (path.kind, self.hollow) {
+        let touch = match (kind, self.hollow) {
             (ColliderKind::Absent, _) => return None,
             (ColliderKind::Mesh, _) => kernel!(simd, self.field.as_ref()?.sweep(from, to, placed, active))?,
             (ColliderKind::Capsule, _) => kernel!(simd, capsule(from, to, placed.reach))?,
             // A kill volume also takes a particle that starts under its plane and leaves.
-            (ColliderKind::Plane, _) if !self.solid => plane(from, V3::select(from.y.simd_lt(0.0), from, to), 0.0)?,
+            (ColliderKind::Plane, _) if !solid => plane(from, V3::select(from.y.simd_lt(0.0), from, to), 0.0)?,
             (ColliderKind::Plane, _) => plane(from, to, placed.reach.y)?,
             (ColliderKind::Sphere, hollow) => kernel!(simd, sphere(from, to, placed.reach.x, hollow))?,
             (ColliderKind::Box, false) => kernel!(simd, solid_box(from, to, placed.reach))?,

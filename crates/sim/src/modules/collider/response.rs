@@ -106,6 +106,12 @@ impl Obstacles<'_> {
         self.paths.iter().enumerate().map(|(index, path)| (&self.colliders[index.min(self.colliders.len() - 1)], path))
     }
 
+    /// Whether they are just a floor, which is what most emitters have.
+    #[inline(always)]
+    pub fn are_one_still_plane(&self) -> bool {
+        matches!(self.paths, [ColliderPath { kind: ColliderKind::Plane, moves: false, .. }]) && self.colliders[0].solid
+    }
+
     /// False if no move of the `active` particles can meet anything. It is quick to tell only for planes that stand still.
     #[inline(always)]
     pub fn may_meet<S: Simd>(&self, motion: &Motion<S>, active: Mask<S>) -> bool {
@@ -126,7 +132,7 @@ impl Obstacles<'_> {
     }
 
     #[inline(always)]
-    fn earliest<S: Simd>(
+    fn earliest<S: Simd, const ONE_PLANE: bool>(
         &self,
         scene: &Scene<'_>,
         key: U<S>,
@@ -135,15 +141,22 @@ impl Obstacles<'_> {
     ) -> Option<ColliderHit<S>> {
         let (simd, mut first) = (key.simd, None::<ColliderHit<S>>);
         for (index, (collider, path)) in self.each().enumerate() {
-            if path.kind == ColliderKind::Absent {
+            let (kind, moves, solid) =
+                if ONE_PLANE { (ColliderKind::Plane, false, true) } else { (path.kind, path.moves, collider.solid) };
+            if kind == ColliderKind::Absent {
                 continue;
             }
             let mut start = segment.start;
-            if path.moves {
+            if moves {
                 let carried = start + kernel!(simd, path.carry(&path.start, &path.end, start)) * segment.ahead;
                 start = V3::select(segment.collider.simd_eq(index as i32), segment.anchor, carried.within(FARTHEST));
             }
-            let Some(touch) = collider.sweep(path, start, segment.end, active) else { continue };
+            let Some(touch) = collider.sweep((kind, solid), path, start, segment.end, active) else {
+                if ONE_PLANE { return None } else { continue }
+            };
+            if (active & touch.share.simd_le(1.0)).all_false() {
+                if ONE_PLANE { return None } else { continue }
+            }
             let mut next = ColliderHit {
                 share: touch.share,
                 position: touch.position,
@@ -155,14 +168,16 @@ impl Obstacles<'_> {
                 bounce: collider.surface.bounce.number(scene.slots, key),
                 friction: collider.surface.friction.number(scene.slots, key),
                 skin: splat(simd, path.skin),
-                moves: Mask::splat(simd, path.moves),
-                solid: Mask::splat(simd, collider.solid),
+                moves: Mask::splat(simd, moves),
+                solid: Mask::splat(simd, solid),
                 sticks: Mask::splat(simd, collider.surface.sticks),
                 kills: Mask::splat(simd, collider.surface.kills),
             };
-            if !collider.solid {
+            if ONE_PLANE {
+                return Some(next);
+            } else if !solid {
                 next.position = segment.start + (segment.end - segment.start) * touch.share;
-            } else if path.moves {
+            } else if moves {
                 kernel!(simd, {
                     let turn_back = path.end.turn_along(&path.start, touch.normal) - touch.normal;
                     next.normal_then = (touch.normal + turn_back * (segment.ahead * (1.0 - touch.share))).direction();
@@ -174,14 +189,14 @@ impl Obstacles<'_> {
                 Some(known) => known.or_sooner(next),
             });
         }
-        first
+        if ONE_PLANE { None } else { first }
     }
 
     /// Cuts short or turns the moves of the `active` particles, whose steps begin with `ahead` of the tick to go.
     /// `gain` is what the forces added to the velocity, and `untouched` are those that have hit nothing yet, for which
-    /// even a gentle contact counts as an impact.
+    /// even a gentle contact counts as an impact. With `ONE_PLANE` it is compiled for [`Self::are_one_still_plane`].
     #[inline(always)]
-    pub fn collide<S: Simd>(
+    pub fn collide<S: Simd, const ONE_PLANE: bool>(
         &self,
         scene: &Scene<'_>,
         motion: &mut Motion<S>,
@@ -206,7 +221,7 @@ impl Obstacles<'_> {
         let mut segment = Segment { start, end, ahead, collider: all.collider, anchor: start };
         let (mut left, mut moved) = (splat(simd, 1.0), none);
         for pass in 1..=MOST_CONTACTS {
-            let Some(met) = self.earliest(scene, motion.key, &segment, active) else { break };
+            let Some(met) = self.earliest::<S, ONE_PLANE>(scene, motion.key, &segment, active) else { break };
             active &= met.share.simd_le(1.0);
             if active.all_false() {
                 break;
