@@ -85,6 +85,19 @@ fn check_retired(plans: &[Plan], timebase: &Timebase) -> Result<(), Problem> {
     Err(Problem::error(&plan.place.key("emission"), message))
 }
 
+/// Takes the firings of one start of `child` out of `room`.
+pub fn take_room(room: &mut usize, firings: usize, child: &Plan) -> Result<(), Problem> {
+    *room = room.checked_sub(firings.max(1)).ok_or_else(|| {
+        let message = format!(
+            "what events start has more steady births and bursts than the limit of {}, counting one start of each; \
+             lower this rate, or the time that it emits for",
+            limits::STARTED_BIRTHS
+        );
+        Problem::error(&child.place.key("emission"), message)
+    })?;
+    Ok(())
+}
+
 fn count_chains(plans: &[Plan], order: &[usize]) -> u64 {
     let mut chains = vec![0_u64; plans.len()];
     for &parent in order {

@@ -4,8 +4,8 @@
 use motefx_effect::Channel;
 use motefx_effect::model::Phase;
 
-use super::Plan;
 use super::flatten::FlatEmitter;
+use super::nesting::Nesting;
 use crate::values::fields::Source;
 
 /// Keys are read at this many equal steps, and at the times of as many bursts.
@@ -31,24 +31,24 @@ pub struct KeyTimes {
 
 impl KeyTimes {
     /// `span` is the longest that its clock runs for, in seconds.
-    pub fn new(plan: &Plan, flat: &FlatEmitter<'_>, span: f32) -> Self {
+    pub fn new(animated: &[Source], nesting: &Nesting, flat: &FlatEmitter<'_>, span: f32) -> Self {
         let last_key = |source: &Source| {
             let tracks = source
                 .channels()
                 .filter_map(|own| if let Channel::Keyed(track) = own { track.keys.last() } else { None });
             tracks.map(|key| key.t.max(0.0)).reduce(f32::max)
         };
-        let Some(mut last) = plan.animated.iter().filter_map(last_key).reduce(f32::max) else { return Self::default() };
+        let Some(mut last) = animated.iter().filter_map(last_key).reduce(f32::max) else { return Self::default() };
         let (timing, emission) = (&flat.emitter.timing, &flat.emitter.emission);
         let mut times = Self { cycles: vec![0.0], held_from: f32::INFINITY, period: f32::INFINITY, ..Self::default() };
         let mut steps = STEPS;
 
-        let periods = || plan.nesting.clocks.iter().filter(|clock| clock.lead.is_some()).map(|clock| clock.own_period);
+        let periods = || nesting.clocks.iter().filter(|clock| clock.lead.is_some()).map(|clock| clock.own_period);
         if timing.phase == Phase::Loop && timing.period > 0.0 && periods().any(|period| period != timing.period) {
             let shortest = periods().fold(f32::INFINITY, f32::min);
             if shortest == f32::INFINITY {
-                let is_groups = |source: &Source| plan.nesting.clock_of(source.slot).is_some();
-                times.runs_on = plan.animated.iter().all(|source| is_groups(source) || last_key(source).is_none());
+                let is_groups = |source: &Source| nesting.clock_of(source.slot).is_some();
+                times.runs_on = animated.iter().all(|source| is_groups(source) || last_key(source).is_none());
                 times.held_from = last;
             } else if periods().all(|period| period == shortest) {
                 times.period = shortest;

@@ -3,6 +3,7 @@
 use motefx_effect::model::{Frame, Inherit, ModuleKind, Phase, Renderer, SubEmitter as Written, Trigger, WhenFull};
 use motefx_effect::{Problem, limits};
 
+use super::capacity::take_room;
 use super::flatten::FlatEmitter;
 use super::key_times::KeyTimes;
 use super::{Plan, Schedule, wakes};
@@ -27,6 +28,7 @@ pub fn role(all: &[FlatEmitter<'_>], child: usize) -> Role {
             role.inherits_frame |= position == Inherit::Never || matches!(own.emitter.renderer, Renderer::Ribbon(_));
             if link.attach {
                 role.attached_to = Some(parent.index);
+                role.start_is_frame = parent.hands_on(own, link.inheritance()).map(|hands_on| !hands_on);
                 role.follows = all_parts.contains(&Inherit::Always) || link.follow_color;
                 (role.follows_color, role.ends_with_parent) = (link.follow_color, link.end_with_parent);
             }
@@ -81,7 +83,8 @@ pub fn plan_clocks(
             let is_parent = |plan: &&Plan| plan.children.iter().any(|link| link.child == child.index);
             let lives = plans.iter().filter(is_parent).map(|plan| plan.lifetimes[1]);
             let span = lives.fold(duration_after_event(child, timebase), Time::max);
-            plans[child.index].key_times = KeyTimes::new(&plans[child.index], child, span.seconds() as f32);
+            let plan = &mut plans[child.index];
+            plan.key_times = KeyTimes::new(&plan.animated, &plan.nesting, child, span.seconds() as f32);
         }
     }
     for &parent in order {
@@ -143,19 +146,6 @@ fn settle(link: &mut SubEmitter, parent: &FlatEmitter<'_>, child: &FlatEmitter<'
 /// How long a clock runs for that any event but a birth starts.
 fn duration_after_event(flat: &FlatEmitter<'_>, timebase: &Timebase) -> Time {
     flat.source.part_duration.map_or(timebase.duration, Time::from_file).max(flat.clock.length.unwrap_or_default())
-}
-
-/// Takes the firings of one start of `child` out of `room`.
-pub fn take_room(room: &mut usize, firings: usize, child: &Plan) -> Result<(), Problem> {
-    *room = room.checked_sub(firings.max(1)).ok_or_else(|| {
-        let message = format!(
-            "what events start has more steady births and bursts than the limit of {}, counting one start of each; \
-             lower this rate, or the time that it emits for",
-            limits::STARTED_BIRTHS
-        );
-        Problem::error(&child.place.key("emission"), message)
-    })?;
-    Ok(())
 }
 
 /// The child's emission as it would be in an effect that does not loop, or over the `life` of a parent that starts it at

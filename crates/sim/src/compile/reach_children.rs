@@ -29,7 +29,8 @@ pub struct Inherited {
     /// How fast a frame that follows the parent goes, and whether it also turns or grows.
     frame_speed: f32,
     frame_changes: bool,
-    /// If they are in the space of a local emitter whose keys move it: its furthest offset, and the ratio of its scales.
+    /// If they are in the space of a local emitter that moves or is scaled unevenly: its furthest offset, and the ratio
+    /// of its scales.
     moving_pool: Option<[f32; 2]>,
 }
 
@@ -38,7 +39,9 @@ impl Inherited {
     pub fn add(&mut self, link: &SubEmitter, (setting, above): (&Setting<'_>, &Self), own: Greatest, axes: Vec3) {
         let ([position, rotation, scale], at_birth) = (link.inherit, &mut self.at_birth);
         at_birth.distance = at_birth.distance.max(own.distance);
-        at_birth.size = at_birth.size.max(if link.inherit_size { own.size } else { 1.0 });
+        // The start's scale is in the parent's size, and acts on the child only once.
+        let size = own.size / if link.takes_from_start[1] { above.start_scale.max(1e-30) } else { 1.0 };
+        at_birth.size = at_birth.size.max(if link.inherit_size { size } else { 1.0 });
         let given = match scale {
             Inherit::Never => 1.0,
             _ if link.takes_from_start[1] => above.start_scale,
@@ -49,8 +52,8 @@ impl Inherited {
         if link.attach {
             self.frame_speed = if position == Inherit::Always { own.speed } else { 0.0 };
             self.frame_changes = rotation == Inherit::Always || scale == Inherit::Always;
-            self.moving_pool =
-                above.moving_pool.or((setting.local && setting.moves).then_some([setting.offset, setting.scale_ratio]));
+            let distorts = setting.local && (setting.moves || setting.scale_ratio > 1.0);
+            self.moving_pool = above.moving_pool.or(distorts.then_some([setting.offset, setting.scale_ratio]));
         } else {
             at_birth.speed = at_birth.speed.max(own.speed * setting.ranges.most(link.inherit_velocity));
         }

@@ -4,8 +4,8 @@ use motefx_effect::Problem;
 use motefx_effect::model::{Emitter, Phase};
 
 use super::Plan;
+use super::capacity::take_room;
 use super::flatten::FlatEmitter;
-use super::links::take_room;
 use super::plan::ASSUMED_SPEED;
 use crate::modules::SubEmitter;
 use crate::time::{Time, Timebase, UNITS_PER_SECOND};

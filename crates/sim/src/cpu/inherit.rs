@@ -68,14 +68,21 @@ fn start_of_group<S: Simd>(
     column: usize,
     (pose, spaces): (&Pose, &ChildSpaces),
 ) -> (Quats<S>, F<S>) {
-    let simd = age.simd;
+    let (simd, [turns_with_frame, grows_with_frame]) = (age.simd, parents.plan.role.start_is_frame);
     kernel!(simd, {
         let to_shared = Quats::splat(simd, parents.current.turn_to_shared(spaces));
         let mut scale = group.number(simd, column + 4);
-        if let Some(columns) = &parents.plan.columns.frame {
+        if let Some(columns) = parents.plan.columns.frame.as_ref().filter(|_| grows_with_frame) {
             scale *= parents.frames(group, columns, age).three(FRAME_SCALE).abs().largest();
         }
-        (into_child_pool(parents, pose, parents.stored_in_world(group, column, age).after(to_shared)), scale)
+        (
+            into_child_pool(
+                parents,
+                pose,
+                parents.stored_in_world(group, (column, turns_with_frame), age).after(to_shared),
+            ),
+            scale,
+        )
     })
 }
 
@@ -244,11 +251,9 @@ impl<S: Simd> ChildQueue<'_, S> {
             [FRAME_POSITION, FRAME_TURN, FRAME_SCALE].map(|at| Vec3::from_slice(&frame[at..]));
         let turn = Quat { axis, w: frame[FRAME_TURN + 3] };
         let kept_start = plan.columns.start.map(|column| {
-            let (mut own, mut factor) =
-                (from.start.0.after(Quat::from_up_and_front(y, z).unwrap_or(Quat::NONE)), from.start.1);
-            if plan.role.attached_to.is_some() {
-                (own, factor) = (turn.inverse().after(own), factor / scale.abs().max_element().max(TINY));
-            }
+            let (own, in_frame) = (Quat::from_up_and_front(y, z).unwrap_or(Quat::NONE), plan.role.start_is_frame);
+            let own = if in_frame[0] { own } else { from.start.0.after(own) };
+            let factor = if in_frame[1] { 1.0 } else { from.start.1 };
             (column, [own.axis.x, own.axis.y, own.axis.z, own.w, factor].map(f32::to_bits))
         });
         if plan.role.attached_to.is_none() {

@@ -124,13 +124,13 @@ impl PoolView<'_> {
         })
     }
 
-    /// A turn that particles store from `column` on, in the world at these ages.
+    /// A turn that particles store from a column on, within their frames or not, in the world at these ages.
     #[inline(always)]
-    pub fn stored_in_world<S: Simd>(&self, group: &[Row], column: usize, age: I<S>) -> Quats<S> {
+    pub fn stored_in_world<S: Simd>(&self, group: &[Row], (column, in_frame): (usize, bool), age: I<S>) -> Quats<S> {
         let (simd, pool) = (age.simd, &self.current.spaces.world_from_pool);
         kernel!(simd, {
             let mut turn = Quats(group.vector(simd, column), group.number(simd, column + 3));
-            if let Some(columns) = &self.plan.columns.frame {
+            if let Some(columns) = self.plan.columns.frame.as_ref().filter(|_| in_frame) {
                 turn = self.frames(group, columns, age).turn().after(turn);
             }
             Quats::splat(simd, pool.particle_turn()).after(turn.mirrored(pool.handedness()))
@@ -143,7 +143,7 @@ impl PoolView<'_> {
         let (simd, plan, spaces) = (drawn.key.simd, self.plan, &self.current.spaces);
         kernel!(simd, {
             if let Some(column) = plan.orientation.column {
-                self.stored_in_world(group, column, drawn.units)
+                self.stored_in_world(group, (column, true), drawn.units)
             } else if plan.orientation.base == OrientationBase::Velocity {
                 let pole = V3::splat(simd, spaces.world_from_emitter.direction(plan.launch.pole()));
                 Quats::from_up_and_front(self.drawn_velocity(group, drawn.velocity), pole)

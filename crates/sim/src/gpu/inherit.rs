@@ -42,6 +42,8 @@ impl<'a> RingView<'a> {
         out.once(include_str!("frame_math.wgsl")).once(include_str!("offered_frame.wgsl"));
         out.switch("TAKES_ROTATION", rotation != Inherit::Never && !link.align && !link.takes_from_start[0]);
         out.switch("TURN_FROM_START", link.takes_from_start[0]).switch("SCALE_FROM_START", link.takes_from_start[1]);
+        let [turns, grows] = self.plan.role.start_is_frame;
+        out.switch("START_TURNS_WITH_FRAME", turns).switch("START_GROWS_WITH_FRAME", grows);
         out.switch("HANDS_ON_TURN", link.hands_on[0]).switch("HANDS_ON_SCALE", link.hands_on[1]);
         out.record("inherit", "Inheritance", |out| {
             write_columns(&child.columns, out);

@@ -61,7 +61,7 @@ fn finish_birth(at: u32, position: vec3f) -> vec3f {
 
 // Notes what a child with these axes in `frame` keeps of the start of its group.
 fn keep_start(parent: Particle, frame: ParentFrame, axes: mat3x3f) {
-    var turn = frame.turn;
+    var turn = select(frame.turn, vec4f(0.0, 0.0, 0.0, 1.0), values.inherit.columns.parent != 0u);
     var scale = largest_scale(frame);
     if HANDS_ON_TURN {
         turn = start_turn(parent);
@@ -69,12 +69,7 @@ fn keep_start(parent: Particle, frame: ParentFrame, axes: mat3x3f) {
     if HANDS_ON_SCALE {
         scale = start_scale(parent);
     }
-    turn = turn_after(turn, turn_from_up_and_front(axes[1], axes[2]));
-    if values.inherit.columns.parent != 0u {
-        turn = turn_after(frame.turn * vec4f(-1.0, -1.0, -1.0, 1.0), turn);
-        scale /= max(largest_scale(frame), TINY);
-    }
-    inherited.start_turn = turn;
+    inherited.start_turn = turn_after(turn, turn_from_up_and_front(axes[1], axes[2]));
     inherited.start_scale = scale;
 }
 

@@ -17,8 +17,11 @@ fn own_turn(particle: Particle, with_rotation: bool) -> vec4f {
     return mirrored_turn(turn, own.handedness);
 }
 
-fn stored_in_world(particle: Particle, column: u32) -> vec4f {
-    let turn = turn_after(frame_turn(particle, drawn.units), load_turn(particle.at, column));
+fn stored_in_world(particle: Particle, column: u32, in_frame: bool) -> vec4f {
+    var turn = load_turn(particle.at, column);
+    if in_frame {
+        turn = turn_after(frame_turn(particle, drawn.units), turn);
+    }
     return turn_after(values.orientation.pool, mirrored_turn(turn, values.orientation.pool_handedness));
 }
 
@@ -26,7 +29,7 @@ fn base_in_world(particle: Particle) -> vec4f {
     let own = values.orientation;
     var turn = own.emitter;
     if FROM_START {
-        turn = stored_in_world(particle, own.column);
+        turn = stored_in_world(particle, own.column, true);
     } else if FROM_VELOCITY {
         turn = turn_from_up_and_front(drawn_velocity(particle), own.pole);
     } else if FROM_WORLD {

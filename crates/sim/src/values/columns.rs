@@ -118,8 +118,8 @@ pub struct Columns {
     pub heading: Option<usize>,
     /// The emitter's scale at its birth, where that changes and it stays behind.
     pub birth_scale: Option<usize>,
-    /// What the start of its group gives to children within that: its emitter's turn, and then the start's scale. Both are
-    /// within its frame, if it has one.
+    /// What the start of its group gives to children within that: its emitter's turn, and then the start's scale. Each is
+    /// within its frame, if that is the start's.
     pub start: Option<usize>,
     /// How many metres it had gone by the start of the latest tick, and then by its end.
     pub travel: Option<usize>,

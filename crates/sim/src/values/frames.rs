@@ -40,6 +40,8 @@ pub struct Role {
     pub follows: bool,
     pub follows_color: bool,
     pub ends_with_parent: bool,
+    /// Whether the turn and the scale that their group was started with are those of their frame, and change with it.
+    pub start_is_frame: [bool; 2],
 }
 
 impl Role {
