@@ -155,6 +155,7 @@ fn upload_values(queue: &wgpu::Queue, buffers: &Buffers, passes: &[Pass], bytes:
                 write(&header);
             }
             write(values);
+            debug_assert_eq!((at as u64 - pass.offset) % kernel.job_bytes, 0, "{:?}", pass.task);
         }
     }
 }

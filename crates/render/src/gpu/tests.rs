@@ -158,6 +158,15 @@ fn only_large_effects_that_lose_nothing_there_suit_a_card() {
     assert!(suits(10_000, "", card) && !suits(9000, "", card) && !suits(10_000, "", wgpu::DeviceType::Cpu));
     assert!(!suits(10_000, r#"{ "type": "light" }"#, card));
     assert!(suits(10_000, r#"{ "type": "light", "follow": "emitter" }"#, card));
+    let with_part = |modules: &str| {
+        let file = format!(
+            r#"{{ "version": 1, "embedded": [{{ "type": "effect", "looping": false, "cues": [{{ "time": 0, "name": "hit" }}] }}],
+                "emitters": [{{ "emission": {{ "rate": 10000 }}, "lifetime": 1 }}, {{ "modules": [{modules}] }},
+                    {{ "type": "effect", "file": "embedded:0", "name": "Hit" }}] }}"#
+        );
+        super::manager::suits(&Program::load(file.as_bytes()).unwrap(), card)
+    };
+    assert!(with_part("") && !with_part(r#"{ "type": "sub_emitter", "emitter": "Hit" }"#));
 }
 
 /// The records of an instance's first layer, as the card leaves them.

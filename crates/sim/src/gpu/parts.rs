@@ -88,7 +88,7 @@ impl<'a> RingView<'a> {
             out.number("size_scale", sizes.shared()).index("scale_column", column).index("scale_lines", line_count);
             out.whole("carried", plan.carried).whole("points_along_velocity", plan.points_along_velocity)
         });
-        out.array("scales", "ScaleLine", lines, |line, out| out.four("times_and_scales", line));
+        out.fours(["scales", "ScaleLine"], "times_and_scales", &lines);
         let unframed = "fn place_in_frame(particle: Particle, age: i32) {}";
         out.once(if plan.columns.frame.is_some() { include_str!("place_in_frame.wgsl") } else { unframed });
         out.switch("STEPPED", plan.is_stepped());

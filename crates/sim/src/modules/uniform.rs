@@ -14,6 +14,7 @@ pub trait Uniform {
 macro_rules! uniform {
     ($($type:ty => |$own:ident, $name:ident, $scene:tt, $out:ident| $write:expr;)+) => {$(
         impl Uniform for $type {
+            #[inline]
             fn write(&self, $name: &'static str, $scene: &Scene<'_>, $out: &mut Writer<'_>) {
                 let $own = self;
                 $write;

@@ -4,6 +4,8 @@ mod bursts;
 mod child_clock;
 pub mod columns;
 mod curve;
+#[cfg(feature = "gpu")]
+mod declarations;
 pub mod fields;
 pub mod frames;
 mod ramps;

@@ -1,51 +1,11 @@
 //! Writing a kernel's values. The walk that writes them also declares them, so that the two cannot drift apart.
 
-use std::collections::HashSet;
-
 use glam::Vec3;
 
+pub use super::declarations::Declarations;
 use super::ramps::Ramps;
 use super::{Curve, Field, Slot};
 use crate::pose::{Pose, Quat};
-
-/// What the first walk over a kernel's values gathers, besides the values.
-#[derive(Default)]
-pub struct Declarations {
-    /// The members of `Values`.
-    pub members: String,
-    /// The structs that are being written within it: the members so far, or `None` for one that a file declares.
-    open: Vec<Option<String>>,
-    /// Structs, constants and functions that stand alone. Each is there once.
-    pub items: String,
-    known: HashSet<String>,
-    /// The constants and functions that tie the modules in.
-    pub code: String,
-    /// What never changes and may be long: curves, waves, triangles and pixels.
-    pub tables: Vec<[u32; 4]>,
-    /// The name and the byte offset of each value.
-    pub offsets: Vec<(&'static str, usize)>,
-}
-
-impl Declarations {
-    fn add_member(&mut self, name: &str, kind: &str, is_struct: bool) {
-        if let Some(members) = self.open.last_mut().map_or(Some(&mut self.members), Option::as_mut) {
-            let alignment = if is_struct || members.is_empty() { "@align(16) " } else { "" };
-            members.extend(["    ", alignment, name, ": ", kind, ",\n"]);
-        }
-    }
-
-    #[cold]
-    fn add_value(&mut self, name: &'static str, kind: &str, offset: usize) {
-        self.add_member(name, kind, false);
-        self.offsets.push((name, offset));
-    }
-
-    fn add_item(&mut self, item: &str) {
-        if self.known.insert(item.to_owned()) {
-            self.items.extend([item, "\n"]);
-        }
-    }
-}
 
 /// Appends values as WGSL lays out a uniform whose structs are all aligned to 16 bytes.
 pub struct Writer<'a> {
@@ -69,6 +29,7 @@ impl Writer<'_> {
     }
 
     /// The rows of the tables that it has passed.
+    #[inline]
     pub fn rows(&self) -> u32 {
         self.rows
     }
@@ -93,60 +54,74 @@ impl Writer<'_> {
         self
     }
 
+    #[inline]
     pub fn whole(&mut self, name: &'static str, value: impl Into<i64>) -> &mut Self {
         self.put(name, "u32", &[value.into() as u32])
     }
 
     /// A time, or another whole number that may be negative. It wraps.
+    #[inline]
     pub fn signed(&mut self, name: &'static str, value: impl Into<i64>) -> &mut Self {
         self.put(name, "i32", &[value.into() as u32])
     }
 
     /// A column, a slot or a count.
+    #[inline]
     pub fn index(&mut self, name: &'static str, value: usize) -> &mut Self {
         self.put(name, "u32", &[value as u32])
     }
 
+    #[inline]
     pub fn number(&mut self, name: &'static str, value: f32) -> &mut Self {
         self.put(name, "f32", &[value.to_bits()])
     }
 
+    #[inline]
     pub fn vector(&mut self, name: &'static str, value: Vec3) -> &mut Self {
         self.put(name, "vec3f", &value.to_array().map(f32::to_bits))
     }
 
+    #[inline]
     pub fn four(&mut self, name: &'static str, value: [f32; 4]) -> &mut Self {
         self.put(name, "vec4f", &value.map(f32::to_bits))
     }
 
+    #[inline]
     pub fn turn(&mut self, name: &'static str, turn: Quat) -> &mut Self {
         self.four(name, turn.axis.extend(turn.w).into())
     }
 
+    #[inline]
     pub fn axes(&mut self, name: &'static str, axes: [Vec3; 3]) -> &mut Self {
         self.put(name, "mat3x3f", &bytemuck::cast::<_, [u32; 12]>(axes.map(|axis| row(axis, 0))))
     }
 
-    /// Writes a struct. Returns its members, if it is to be declared and this is the first walk.
-    fn nest(&mut self, declare: bool, write: impl FnOnce(&mut Self) -> &mut Self) -> Option<String> {
+    /// Writes a struct. With a `kind`, the first walk declares it from its members.
+    #[inline]
+    fn nest(&mut self, kind: Option<&str>, write: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
         if let Some(declarations) = &mut self.declarations {
-            declarations.open.push(declare.then(String::new));
+            declarations.open_struct(kind.is_some());
         }
         self.align();
         write(self).align();
-        self.declarations.as_mut()?.open.pop()?
-    }
-
-    /// A struct within one that a WGSL file declares.
-    pub fn group(&mut self, write: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
-        self.nest(false, write);
+        if let Some(declarations) = &mut self.declarations {
+            declarations.close_struct(kind.unwrap_or_default());
+        }
         self
     }
 
+    /// A struct within one that a WGSL file declares.
+    #[inline]
+    pub fn group(&mut self, write: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
+        self.nest(None, write)
+    }
+
+    #[inline]
     pub fn pose(&mut self, pose: &Pose) -> &mut Self {
         self.group(|out| out.axes("axes", pose.axes()).vector("position", pose.position))
     }
 
+    #[inline]
     pub fn field(&mut self, field: Field) -> &mut Self {
         let Slot { min, range } = self.slots[field.slot as usize];
         if self.declarations.is_none() {
@@ -192,6 +167,7 @@ impl Writer<'_> {
     }
 
     /// Where `count` rows begin and end in the tables. Only the first walk looks at them.
+    #[inline]
     pub fn table(&mut self, count: usize, rows: impl IntoIterator<Item = [u32; 4]>) -> [u32; 2] {
         if let Some(declarations) = &mut self.declarations {
             declarations.tables.extend(rows);
@@ -200,25 +176,25 @@ impl Writer<'_> {
         [self.rows - count as u32, self.rows]
     }
 
-    fn name_member(&mut self, name: &str, kind: std::fmt::Arguments<'_>) {
+    #[inline]
+    fn name_member(&mut self, name: &str, kind: &str) {
         if let Some(declarations) = &mut self.declarations {
-            declarations.add_member(name, &kind.to_string(), true);
+            declarations.add_member(name, kind, true);
         }
     }
 
     /// A member whose struct a WGSL file declares.
+    #[inline]
     pub fn member(&mut self, name: &str, kind: &str, write: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
-        self.name_member(name, format_args!("{kind}"));
+        self.name_member(name, kind);
         self.group(write)
     }
 
     /// A member whose struct is declared from what `write` writes.
+    #[inline]
     pub fn record(&mut self, name: &str, kind: &str, write: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
-        self.name_member(name, format_args!("{kind}"));
-        match self.nest(true, write) {
-            Some(members) => self.once(&format!("struct {kind} {{\n{members}}}")),
-            None => self,
-        }
+        self.name_member(name, kind);
+        self.nest(Some(kind), write)
     }
 
     /// A member with `items`, an array of such structs, and their `count`. If there are none it is left out.
@@ -230,18 +206,31 @@ impl Writer<'_> {
         write: impl Fn(T, &mut Self) -> &mut Self,
     ) -> &mut Self {
         let items = items.into_iter();
-        let (count, list) = (items.len(), self.declarations.as_ref().map_or(String::new(), |_| format!("{kind}List")));
+        let count = items.len();
+        let names = self.declarations.as_ref().map(|_| [format!("{kind}List"), format!("array<{kind}, {count}>")]);
+        let [list, array] = names.as_ref().map_or([""; 2], |names| names.each_ref().map(String::as_str));
         if count == 0 {
             return self;
         }
-        self.record(name, &list, |out| {
-            out.name_member("items", format_args!("array<{kind}, {count}>"));
+        self.record(name, list, |out| {
+            out.name_member("items", array);
             out.group(|out| items.fold(out, |out, item| out.record("", kind, |out| write(item, out))));
             out.index("count", count)
         })
     }
 
+    /// The same for structs whose one `member` is a `vec4f`. Playing writes them in one go.
+    pub fn fours(&mut self, [name, kind]: [&str; 2], member: &'static str, items: &[[f32; 4]]) -> &mut Self {
+        if self.declarations.is_some() || items.is_empty() {
+            return self.array(name, kind, items, |&item, out| out.four(member, item));
+        }
+        self.align();
+        self.words.extend_from_slice(bytemuck::cast_slice(items));
+        self.group(|out| out.index("count", items.len()))
+    }
+
     /// WGSL that the kernel gets once, however often it is asked for.
+    #[inline]
     pub fn once(&mut self, item: &str) -> &mut Self {
         if let Some(declarations) = &mut self.declarations {
             declarations.add_item(item);
@@ -249,13 +238,15 @@ impl Writer<'_> {
         self
     }
 
+    #[inline]
     pub fn code(&mut self, parts: &[&str]) -> &mut Self {
         if let Some(declarations) = &mut self.declarations {
-            declarations.code.extend(parts.iter().copied().chain(["\n"]));
+            declarations.add_code(parts);
         }
         self
     }
 
+    #[inline]
     pub fn switch(&mut self, name: &str, on: bool) -> &mut Self {
         self.code(&["const ", name, if on { " = true;" } else { " = false;" }])
     }

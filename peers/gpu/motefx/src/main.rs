@@ -13,10 +13,9 @@
 //! - `CHECK=1`: compare the count and the picture with the CPU simulator's, which is always rasterised.
 //! - `PNG`: where to save the last frame.
 //!
-//! It prints milliseconds. By the card's timestamps, `sim` is the simulation's pass, `arguments` is the pass that sizes
-//! the draws, and `draw` is the draw. `fixed` is all else from the end of the filler to the start of the draw, with
-//! `arguments`: the uploads, and the gaps between submissions. By the wall clock and with no filler, `host` is advancing
-//! and filling, `update` is that and waiting for the card, and `whole` is a frame that is drawn too.
+//! It prints milliseconds. By the card's timestamps, `uploads` comes before the simulation's pass, `sim` is that pass,
+//! `before_draw` is all from there to the draw, and `draw` is the draw. By the wall clock and with no filler, `host` is
+//! advancing and filling, `update` is that and waiting for the card, and `whole` is a frame that is drawn too.
 
 mod fountain;
 mod rig;
@@ -113,16 +112,17 @@ fn time_on_card(scene: &mut Scene, rig: &Rig, [warm, frames]: [u32; 2]) -> Outco
         let ([_, simulated, before_arguments, after_arguments, prepared, drawn, idle], dispatches) =
             rig.milliseconds()?;
         if frame >= warm {
-            let spans = [simulated, after_arguments - before_arguments, prepared - idle - simulated, drawn - prepared];
+            let spans = [simulated, -idle, prepared - simulated, drawn - prepared];
+            let later = [("(gap)", before_arguments - simulated), ("(arguments)", after_arguments - before_arguments)];
+            let dispatches = dispatches.into_iter().chain(later.map(|(name, span)| (name.to_owned(), span)));
             times.iter_mut().zip(spans).for_each(|(times, span)| times.push(span));
             dispatches
-                .into_iter()
                 .enumerate()
                 .for_each(|(place, (name, span))| passes.entry((place, name)).or_default().push(span));
         }
     }
-    let [sim, arguments, fixed, draw] = times.map(summary);
-    println!("  sim={sim} arguments={arguments} fixed={fixed} draw={draw}");
+    let [sim, uploads, before_draw, draw] = times.map(summary);
+    println!("  sim={sim} uploads={uploads} before_draw={before_draw} draw={draw}");
     passes.into_iter().for_each(|((_, name), times)| println!("    {name} {}", summary(times)));
     Ok(())
 }
