@@ -56,7 +56,8 @@ impl AnyDrawData {
         let mut all: Vec<_> = instances.into_iter().collect();
         let depths = self.start_with_gpu(&mut Vec::from_iter(all.iter_mut().map(|own| &mut own.instance)), view);
         all.iter_mut().for_each(|instance| instance.recover());
-        self.add_cpu(all.iter().filter_map(|instance| instance.on_cpu()), view, &depths);
+        self.cpu.fill_around(all.iter().filter_map(|instance| instance.on_cpu()), view, &depths);
+        self.add_cpu(view);
     }
 
     /// As [`Manager::fill`], for a manager that has a simulator [attached](super::GpuSimulator::attach).
@@ -66,9 +67,8 @@ impl AnyDrawData {
         for cause in all.iter_mut().filter_map(|instance| recover(instance)) {
             log::warn!("an effect has moved to the CPU, since {cause}");
         }
-        let before = self.cpu.set_particle_scroll(true);
-        self.add_cpu(manager.shown(layers), view, &depths);
-        self.cpu.set_particle_scroll(before);
+        manager.fill_around(&mut self.cpu, view, layers, &depths);
+        self.add_cpu(view);
     }
 
     /// Replaces its contents with those of the instances that are on the GPU. Returns their depths.
@@ -98,8 +98,8 @@ impl AnyDrawData {
         depths
     }
 
-    fn add_cpu<'a>(&mut self, instances: impl Iterator<Item = &'a Instance>, view: &View, gpu_depths: &[f32]) {
-        self.cpu.fill_around(instances, view, gpu_depths);
+    /// Adds the CPU's batches and lights, and puts all in order.
+    fn add_cpu(&mut self, view: &View) {
         self.lights.extend_from_slice(self.cpu.lights());
         Light::sort(&mut self.lights, view);
         // The sort is stable, so each effect's layers stay together, and at one depth the CPU's come first.

@@ -8,7 +8,7 @@ use motefx_sim::{Instance, Manager, Options, Program};
 
 use super::GpuSimulator;
 
-/// From about here on, an instance takes the processor longer to simulate than to hand to a card.
+/// Simulating this many on the CPU takes about as long as a submission to a card does.
 const LEAST_CAPACITY: usize = 10_000;
 
 impl GpuSimulator {

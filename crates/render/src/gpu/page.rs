@@ -4,6 +4,7 @@
 
 use std::collections::HashSet;
 use std::ops::Range;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
 use motefx_sim::Program;
@@ -27,7 +28,7 @@ pub(super) type Pages = Mutex<Vec<Weak<Page>>>;
 pub(super) struct Page {
     pub(super) layout: Arc<Layout>,
     /// The most instances that it may grow to.
-    room: u32,
+    room: AtomicU32,
     /// Once there is one, nothing more is run.
     pub(super) failure: OnceLock<Error>,
     /// Whether each place has an instance. It is held while the page grows.
@@ -49,7 +50,7 @@ pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Page {
-    fn new(simulator: &GpuSimulator, program: &Arc<Program>) -> Result<Self, Error> {
+    fn new(simulator: &GpuSimulator, program: &Arc<Program>, most: u32) -> Result<Self, Error> {
         let layout = Layout::new(program);
         let buffers = guarded(&simulator.device, || Buffers::new(simulator, &layout, 1))?;
         let used = layout.tasks().into_iter().flat_map(|task| layout.stores(task)).flatten();
@@ -57,10 +58,10 @@ impl Page {
         let bytes = stores.into_iter().map(|store| layout.bytes(store)).sum::<u64>().max(1);
         // Shared kernels have their values in one more storage buffer.
         let can_share = simulator.device.limits().max_storage_buffers_per_shader_stage > STORAGE_BINDINGS;
-        let most = if can_share { ROW_GROUPS.into() } else { 1 };
+        let most = if can_share { most.into() } else { 1 };
         Ok(Self {
             layout: Arc::new(layout),
-            room: (MOST_PAGE_BYTES.min(simulator.largest_buffer()) / bytes).clamp(1, most) as u32,
+            room: AtomicU32::new((MOST_PAGE_BYTES.min(simulator.largest_buffer()) / bytes).clamp(1, most) as u32),
             failure: OnceLock::new(),
             taken: Mutex::new(vec![true]),
             buffers: Mutex::new(buffers),
@@ -71,24 +72,33 @@ impl Page {
         lock(&self.buffers)
     }
 
-    /// Takes a place, unless it is full.
-    fn take_place(&self, simulator: &GpuSimulator) -> Result<Option<u32>, Error> {
-        let mut taken = lock(&self.taken);
+    /// Takes a place, unless it is full. One that cannot grow counts as full from then on.
+    fn take_place(&self, simulator: &GpuSimulator) -> Option<u32> {
+        let (mut taken, room) = (lock(&self.taken), self.room.load(Relaxed));
         let place = taken.iter().position(|&is_taken| !is_taken).unwrap_or(taken.len());
-        if place == self.room as usize || self.failure.get().is_some() {
-            return Ok(None);
+        if place == room as usize || self.failure.get().is_some() {
+            return None;
         }
         if place == taken.len() {
-            // The others play on while shaders are compiled.
-            let capacity = self.room.min(2 * place as u32);
-            let mut larger = guarded(&simulator.device, || Buffers::new(simulator, &self.layout, capacity))?;
-            let mut buffers = self.buffers();
-            guarded(&simulator.device, || larger.copy_from(simulator, &self.layout, &buffers))?;
-            *buffers = larger;
+            let capacity = room.min(2 * place as u32);
+            if let Err(cause) = self.grow(simulator, capacity) {
+                log::warn!("no more than {place} instances of an effect will share dispatches, since {cause}");
+                self.room.store(place as u32, Relaxed);
+                return None;
+            }
             taken.resize(capacity as usize, false);
         }
         taken[place] = true;
-        Ok(Some(place as u32))
+        Some(place as u32)
+    }
+
+    fn grow(&self, simulator: &GpuSimulator, capacity: u32) -> Result<(), Error> {
+        // Its instances play on while shaders are compiled.
+        let mut larger = guarded(&simulator.device, || Buffers::new(simulator, &self.layout, capacity))?;
+        let mut buffers = self.buffers();
+        guarded(&simulator.device, || larger.copy_from(simulator, &self.layout, &buffers))?;
+        *buffers = larger;
+        Ok(())
     }
 }
 
@@ -98,12 +108,15 @@ impl Member {
         simulator.check_compute()?;
         let member = |page, number| Self { simulator: simulator.clone(), page, number };
         let pages: Vec<_> = lock(&simulator.shared.pages).iter().filter_map(Weak::upgrade).collect();
+        // One dimension of a dispatch is sure to hold this many.
+        let mut most = ROW_GROUPS;
         for page in pages.into_iter().filter(|page| Arc::ptr_eq(page.layout.program(), program)) {
-            if let Some(number) = page.take_place(simulator)? {
+            if let Some(number) = page.take_place(simulator) {
                 return Ok(member(page, number));
             }
+            most = most.min(page.room.load(Relaxed));
         }
-        let (page, mut pages) = (Arc::new(Page::new(simulator, program)?), lock(&simulator.shared.pages));
+        let (page, mut pages) = (Arc::new(Page::new(simulator, program, most)?), lock(&simulator.shared.pages));
         pages.retain(|page| page.strong_count() > 0);
         pages.push(Arc::downgrade(&page));
         Ok(member(page, 0))

@@ -34,7 +34,7 @@ impl ComputeBackend for Member {
 
 /// Submits the work that is waiting in those of these instances that are on a card.
 pub(super) fn submit_all(instances: &mut [&mut Instance]) {
-    let mut batches: Vec<_> = instances.iter_mut().filter_map(|instance| gpu::batch::<Member>(instance)).collect();
+    let mut batches: Vec<_> = instances.iter_mut().filter_map(|instance| gpu::recorded::<Member>(instance)).collect();
     let mut all: Vec<Work> = batches.iter().map(|(member, batch)| (*member, &**batch)).collect();
     all.retain(|(member, batch)| !batch.is_empty() && member.failure().is_none());
     // Pages are locked in this order too, so two threads cannot wait for each other.

@@ -147,6 +147,17 @@ fn a_managers_effect_whose_device_fails_goes_on_on_the_cpu() {
 }
 
 #[test]
+fn an_instance_that_a_page_cannot_grow_for_gets_one_of_its_own() {
+    let program = Program::load(br#"{ "version": 1, "emitters": [{ "emission": { "rate": 100 } }] }"#).unwrap();
+    let simulator = GpuSimulator::new(&GPU.device, &GPU.queue);
+    let first = simulator.instance(&program).unwrap();
+    member(&first.instance).unwrap().page.buffers().store(Store::Pool(0)).destroy();
+    let mut second = simulator.instance(&program).unwrap();
+    second.advance(0.25);
+    assert_eq!((second.read_particles().unwrap().len(), second.on_cpu().is_none()), (25, true));
+}
+
+#[test]
 fn only_large_effects_that_lose_nothing_there_suit_a_card() {
     let suits = |rate: u32, module: &str, device| {
         let file = format!(

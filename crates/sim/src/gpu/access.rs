@@ -31,7 +31,7 @@ pub fn backend<C: ComputeBackend>(instance: &Instance) -> Option<&C> {
 }
 
 /// The same with the work that is waiting, for a backend to run together with that of others.
-pub fn batch<C: ComputeBackend>(instance: &mut Instance) -> Option<(&C, &mut Batch)> {
+pub fn recorded<C: ComputeBackend>(instance: &mut Instance) -> Option<(&C, &mut Batch)> {
     let Recorder { backend, batch, .. } = Shown::of(instance)?.0;
     Some(((&**backend as &dyn Any).downcast_ref()?, batch))
 }

@@ -3,10 +3,11 @@
 use glam::Vec3;
 use motefx_shader::DetailRow;
 
+use super::buckets::SAMPLE_STRIDE;
 use super::inherit::INHERITANCES;
 use super::layers::{self, HOLDINGS};
 use super::parts::{self, RingView, TRIGGERS};
-use super::sort::{self, Bucketing, Merging, SAMPLE_STRIDE};
+use super::sort::{self, Bucketing, Merging};
 use super::{BLOCK_SLOTS, CHILDREN_PER_THREAD, GROUP_THREADS, Layout, ROW_GROUPS, Store, Task};
 use crate::cpu::{LARGEST_SCALE, LEAST_SPEED, SHORTEST_STEP, TRIAL_STEP, TURNING_SPEED};
 use crate::play::{AGE_BITS, Birth, Run, Scheduler, Tick};

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::sort::{BucketPass, bucket_counts};
+use super::buckets::{BucketPass, bucket_counts};
 use super::{BLOCK_SLOTS, CARRIER_WORDS, CHILDREN_PER_THREAD, INSPECTED_WORDS};
 use motefx_effect::model::Sort;
 

@@ -6,6 +6,7 @@
 
 mod access;
 mod batch;
+mod buckets;
 mod carriers;
 mod child_cap;
 mod extras;
@@ -19,15 +20,15 @@ mod record;
 mod sharing;
 mod sort;
 
-pub use access::{backend, batch, instance, moved_to_cpu, reports_all_cues, submit, waits_for_lights};
+pub use access::{backend, instance, moved_to_cpu, recorded, reports_all_cues, submit, waits_for_lights};
 pub use batch::{Batch, ComputeBackend, Dispatch, Job};
+pub use buckets::BucketPass;
 pub use carriers::{lights, update_lights};
 pub use inspect::{count, inspected, list_particles, stats};
 pub use kernels::Kernel;
 pub use layers::{Packed, pack};
 pub use layout::{Layout, Store, Task};
 pub use sharing::JOB_HEADER_WORDS;
-pub use sort::BucketPass;
 
 pub use crate::instance::DeviceMaker;
 

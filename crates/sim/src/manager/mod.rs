@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use budget::Shares;
 pub use play::{Handle, ManagerEvent, Play};
-pub use playing::Playing;
+pub use playing::{MOST_CUES, Playing};
 use pool::InstancePool;
 pub use viewer::Viewer;
 
@@ -33,9 +33,6 @@ const MOST_INSTANCES: usize = 1 << 16;
 const CATCH_UP_STEPS: u64 = 100_000;
 /// A larger backlog is spread over this many updates.
 const CATCH_UP_UPDATES: u64 = 8;
-
-/// The most cues that one update reports of one effect. Only a step of many cycles comes near it.
-pub const MOST_CUES: usize = 4096;
 
 /// Plays any number of effects for a game. [`play`](Self::play) one and forget it, or keep its [`Handle`] to steer it.
 ///
@@ -286,8 +283,13 @@ impl Manager {
     /// Fills `data` with one draw list for the effects on any of these layers, as [`DrawData::fill`] does with
     /// [particle scroll](DrawData::set_particle_scroll) on, and with the manager's threads.
     pub fn fill(&self, data: &mut DrawData, view: &View, layers: u32) {
+        self.fill_around(data, view, layers, &[]);
+    }
+
+    /// The same for a game that draws translucent things of its own among the effects: see [`DrawData::fill_around`].
+    pub fn fill_around(&self, data: &mut DrawData, view: &View, layers: u32, others: &[f32]) {
         let (scroll, threads) = (data.set_particle_scroll(true), data.set_threads(self.options.threads));
-        data.fill(self.shown(layers), view);
+        data.fill_around(self.shown(layers), view, others);
         data.set_particle_scroll(scroll);
         data.set_threads(threads);
     }

@@ -2,7 +2,6 @@
 
 use glam::Vec3;
 
-use super::MOST_CUES;
 use super::play::{Handle, ManagerEvent, Play};
 use super::viewer::{RecentPlaces, Viewer};
 use crate::compile::CueEvent;
@@ -11,6 +10,9 @@ use crate::instance::Instance;
 use crate::play::{CheckedCollider, CueWindow, EmitFrom};
 use crate::pose::Transform;
 use crate::time::{Flicks, MAX_TIME};
+
+/// The most cues that one update reports of one effect. Only a step of many cycles comes near it.
+pub const MOST_CUES: usize = 4096;
 
 const MOST_SPEED: f32 = 1000.0;
 
