@@ -15,3 +15,4 @@ mod presets;
 mod restructure;
 mod runtimes;
 mod support;
+mod video;

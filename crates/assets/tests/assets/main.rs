@@ -11,6 +11,7 @@ mod images;
 mod loader;
 mod mesh_files;
 mod palettes;
+mod models;
 mod parts;
 mod png_forms;
 mod project;

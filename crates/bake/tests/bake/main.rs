@@ -1,6 +1,7 @@
 //! Baking and rendering, through the library.
 
 mod alpha;
+mod backdrops;
 mod depth;
 mod files;
 mod formats;
@@ -10,5 +11,6 @@ mod maps;
 mod pixel_art;
 mod saved;
 mod sheets;
+mod sounds;
 mod support;
 mod timing;

@@ -1,10 +1,12 @@
 //! Direct manipulation: the preview, the timeline, the curve editors and the viewport.
 
+mod backdrops;
 mod cues;
 mod curves;
 mod groups;
 mod keyboard;
 mod preview;
+mod review;
 mod selection;
 mod timeline;
 mod viewport;
