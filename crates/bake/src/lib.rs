@@ -51,7 +51,7 @@ mod thumbnail;
 mod timing;
 mod video;
 
-pub use backdrop::{Backdrop, BackdropLoader, Skin};
+pub use backdrop::{Backdrop, BackdropLoader, Skin, can_attach};
 pub use bake::{Baked, bake};
 pub use error::Error;
 pub use format::{Depth, Format};

@@ -1,11 +1,14 @@
 //! Draws an effect small, from the moment that shows it best.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use image::RgbaImage;
 use motefx_effect::model::Camera;
 use motefx_render::{Canvas, Scene, Stage, Viewpoint};
 use motefx_sim::{DrawData, Instance, Program};
+
+use crate::{Backdrop, BackdropLoader, Skin};
 
 use crate::pixel_art::{PixelRenderer, PixelView, draw_over};
 
@@ -38,6 +41,7 @@ pub struct Thumbnail {
     instance: Instance,
     data: DrawData,
     scene: Scene,
+    backdrop: Arc<Backdrop>,
     pixels: Option<PixelRenderer>,
     /// The moment of its still.
     best: f64,
@@ -60,6 +64,16 @@ impl ThumbnailRenderer {
 
     /// Finds the moment that shows the effect best.
     pub fn load(&mut self, program: &Arc<Program>) -> Result<Thumbnail, Failure> {
+        self.load_with(program, Arc::default())
+    }
+
+    /// The same, in the effect's backdrop, whose paths start from `folder`. A background image is left out.
+    pub fn load_in(&mut self, program: &Arc<Program>, folder: &Path) -> Result<Thumbnail, Failure> {
+        self.load_with(program, BackdropLoader::default().load(program.effect(), folder).0)
+    }
+
+    fn load_with(&mut self, program: &Arc<Program>, backdrop: Arc<Backdrop>) -> Result<Thumbnail, Failure> {
+        let (program, _) = &backdrop.stage(program);
         if program.capacity() > MOST_PARTICLES {
             return Err("This effect has too many particles for a thumbnail.".into());
         }
@@ -67,8 +81,10 @@ impl ThumbnailRenderer {
         instance.set_seek_limit(MOST_SEEK_STEPS);
         let moments = moments(program);
         let camera = effect.camera.clone().or_else(|| framing(&mut instance, &moments)).unwrap_or_default();
-        let scene = Scene::new(camera, effect.display.clone());
-        let mut loaded = Thumbnail { instance, data: DrawData::new(), scene, pixels: None, best: 0.0 };
+        let camera = effect.camera.clone().unwrap_or_else(|| backdrop.widen(&camera, program, &[0.0], THUMBNAIL_SIZE));
+        let mut scene = Scene::new(camera, effect.display.clone());
+        scene.background = backdrop.background();
+        let mut loaded = Thumbnail { instance, data: DrawData::new(), scene, backdrop, pixels: None, best: 0.0 };
         let mut most = 0;
         for time in moments.into_iter().filter(|&time| program.end_time().is_none_or(|end| time < end)) {
             let found = contrast(&loaded.draw(&mut self.stage, &mut self.trial, time)?);
@@ -83,6 +99,10 @@ impl ThumbnailRenderer {
 
 impl Thumbnail {
     fn draw(&mut self, stage: &mut Stage, canvas: &mut Canvas, time: f64) -> Result<Vec<u8>, Failure> {
+        let program = self.instance.program().clone();
+        // A picture this small does without playing the skin's past.
+        Skin::new(&self.backdrop, &program).map_or(Ok(()), |skin| self.instance.set_points(&skin.points(time)))?;
+        stage.set_props(self.backdrop.props(&program, time));
         self.instance.advance_to(self.pixels.as_ref().map_or(time, |pixels| pixels.art().stepped(time)));
         if self.instance.refusal().is_some() {
             return Err("This effect takes too long to simulate for a thumbnail.".into());

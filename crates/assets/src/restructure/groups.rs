@@ -56,6 +56,15 @@ pub fn ungroup(effect: &mut Effect, id: u32) -> Result<Vec<u32>, Error> {
             *member.enabled_mut() &= group.enabled;
             *member.lod_mut() = both(&group.lod, member.lod());
         }
+        // A bone that carried the group carries its members.
+        let attachments = std::mem::take(&mut effect.backdrop.attachments);
+        for attachment in attachments {
+            let carried = members.iter().map(Item::id).filter(|&member| !is_named(effect, member)).map(Some);
+            let carried = if attachment.item.0 == Some(id) { carried.collect() } else { vec![attachment.item.0] };
+            for item in carried {
+                effect.backdrop.attachments.push_mut(attachment.clone()).item.0 = item;
+            }
+        }
         let ((_, parent, index), ids) = (take(effect, id)?, members.iter().map(Item::id).collect());
         put(effect, parent, index, members).map(|()| ids)
     })

@@ -12,7 +12,7 @@ const KEYS_A_SECOND: f64 = 120.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Attached {
-    /// The id of an item that is in no group. Without one it is the whole effect.
+    /// The id of an item whose groups, if it has any, neither move nor time it. Without one it is the whole effect.
     pub item: Option<u32>,
     /// Its place among the models that could be read.
     pub model: usize,
@@ -47,15 +47,16 @@ impl Backdrop {
         }
         for own in self.attachments.iter().rev() {
             let within = whole.filter(|_| own.item.is_some());
-            let at = effect.emitters.iter().position(|item| Some(item.id()) == own.item);
-            let members = match (own.item, at) {
-                (None, _) => 0..effect.emitters.len(),
-                (Some(_), Some(at)) => at..at + 1,
+            let mut group = self.group(own, within, program);
+            let place = own.item.and_then(|id| effect.position_of(id));
+            let Some(list) = effect.list_mut(place.and_then(|(parent, _)| parent)) else { continue };
+            let members = match (own.item, place) {
+                (None, _) => 0..list.len(),
+                (Some(_), Some((_, at))) => at..at + 1,
                 (Some(_), None) => continue,
             };
-            let mut group = self.group(own, within, program);
-            group.emitters = effect.emitters.drain(members.clone()).collect();
-            effect.emitters.insert(members.start, group.into());
+            group.emitters = list.drain(members.clone()).collect();
+            list.insert(members.start, group.into());
         }
     }
 
@@ -109,9 +110,16 @@ fn keep_periods(effect: &mut Effect, backdrop: &Backdrop) {
         let is_clocked = links.any(|link| link.own_clock && link.emitter.0 == Some(item.id()));
         is_clocked || item.as_emitter().is_none() && effect.is_child(item.id())
     };
-    let is_carried = |id| backdrop.attachments.iter().any(|own| own.item.is_none_or(|item| item == id));
-    let inherit: Vec<_> = effect.emitters.iter().map(|item| is_carried(item.id()) && !has_own_clock(item)).collect();
-    for (item, _) in effect.emitters.iter_mut().zip(inherit).filter(|(item, own)| *own && item.timing().period == 0.0) {
-        item.timing_mut().period = effect.duration;
-    }
+    let is_carried = |item: &&Item| {
+        let is_outermost = || effect.emitters.iter().any(|own| own.id() == item.id());
+        backdrop.attachments.iter().any(|own| own.item.map_or_else(is_outermost, |id| id == item.id()))
+    };
+    let carried = effect.all_items().filter(is_carried).filter(|item| item.timing().period == 0.0);
+    let (ids, duration): (Vec<_>, _) =
+        (carried.filter(|item| !has_own_clock(item)).map(Item::id).collect(), effect.duration);
+    effect.for_each_item_mut(|item| {
+        if ids.contains(&item.id()) {
+            item.timing_mut().period = duration;
+        }
+    });
 }

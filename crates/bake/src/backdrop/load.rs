@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 use motefx_assets::ModelCache;
-use motefx_effect::model::{Attachment, BackdropModel, Sky};
+use motefx_effect::model::{Attachment, BackdropModel, Group, Item, Sky};
 use motefx_effect::{Effect, Path as Place, Problem, quoted, suggest};
 
 use super::attach::Attached;
@@ -86,6 +86,22 @@ impl BackdropLoader {
     }
 }
 
+/// Says why a bone cannot carry the item with this id, if it cannot.
+pub fn can_attach(effect: &Effect, id: u32) -> Result<(), String> {
+    let name = quoted(effect.item(id).map_or("", Item::name));
+    let is_attached = |group: &Group| effect.backdrop.attachments.iter().any(|own| own.item.0 == Some(group.id));
+    let acts = |group: &&Group| {
+        group.transform != Default::default() || group.timing != Default::default() || is_attached(group)
+    };
+    if effect.is_child(id) {
+        Err(format!("{name} starts at another emitter's particles; attach that emitter"))
+    } else if effect.ancestors(id).iter().any(acts) {
+        Err(format!("{name} is in a group that is moved, timed or attached; attach that group, or take it out"))
+    } else {
+        Ok(())
+    }
+}
+
 fn attached(own: &Attachment, effect: &Effect, backdrop: &Backdrop) -> Result<Attached, String> {
     let mut models = backdrop.models.iter().enumerate();
     let Some((model, bone)) = models.find_map(|(at, placed)| Some((at, placed.model.find_bone(&own.bone)?))) else {
@@ -96,11 +112,8 @@ fn attached(own: &Attachment, effect: &Effect, backdrop: &Backdrop) -> Result<At
     let item = own.item.0.map(|id| effect.item(id).ok_or("what it carries is no longer in the effect")).transpose()?;
     let name = item.map_or("the effect".into(), |item| quoted(item.name()));
     let earlier = &backdrop.attachments;
-    if item.is_some_and(|item| !effect.ancestors(item.id()).is_empty()) {
-        Err(format!("{name} is in a group; attach that group, or take it out"))
-    } else if item.is_some_and(|item| effect.is_child(item.id())) {
-        Err(format!("{name} starts at another emitter's particles; attach that emitter"))
-    } else if earlier.iter().any(|other| other.item == own.item.0) {
+    own.item.0.map_or(Ok(()), |id| can_attach(effect, id))?;
+    if earlier.iter().any(|other| other.item == own.item.0) {
         Err(format!("{name} is attached twice; remove one"))
     } else if earlier.first().is_some_and(|whole| whole.item.is_none() && whole.model != model) {
         Err(format!("{name} cannot be on another model than the whole effect is"))

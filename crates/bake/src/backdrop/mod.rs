@@ -18,7 +18,7 @@ use motefx_render::{Background, Prop, Viewpoint, frame_bounds};
 use motefx_sim::Program;
 use motefx_sim::motefx_shader::linear_from_srgb;
 
-pub use load::BackdropLoader;
+pub use load::{BackdropLoader, can_attach};
 pub use skin::Skin;
 
 /// The models and the image of an effect's backdrop.

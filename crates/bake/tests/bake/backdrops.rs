@@ -101,7 +101,8 @@ fn a_bone_carries_the_effect_on_each_kind_of_clock() {
 #[test]
 fn a_group_is_carried_alone_or_apart_from_the_effect_and_may_keep_its_own_axes() {
     let held = dots(json!({ "space": "local", "transform": { "position": [0, 0.25, 0] } }));
-    let emitters = json!([{ "type": "group", "name": "Held", "emitters": [held] }, held]);
+    let emitters =
+        json!([{ "type": "group", "emitters": [{ "type": "group", "name": "Held", "emitters": [held] }, held] }]);
     for (whole, other) in [(None, 0.25 * Vec3::Y), (Some(json!({ "bone": "axle" })), 0.25 * tip(1.5))] {
         let attachments: Vec<_> =
             [json!({ "item": "Held", "bone": "tip", "turn": false })].into_iter().chain(whole).collect();
@@ -221,7 +222,7 @@ fn each_fault_has_a_warning_with_its_place_and_the_rest_is_loaded() {
     let models = json!([{ "file": "gone.glb" }, { "animation": "cats" }, { "file": "builtin:manequin" }]);
     let attachments = json!([{ "bone": "hand" }, { "item": "Inner", "bone": "head" }, { "item": 99, "bone": "head" }]);
     let backdrop = json!({ "sky": "image", "image": "crank.bin", "models": models, "attachments": attachments });
-    let emitters = json!([{ "type": "group", "emitters": [{ "name": "Inner" }] }]);
+    let emitters = json!([{ "type": "group", "timing": { "delay": 1 }, "emitters": [{ "name": "Inner" }] }]);
     let (backdrop, problems) = load(&json!({ "version": 1, "backdrop": backdrop, "emitters": emitters }));
     let expected = [
         ["models[0].file", "gone.glb: no such file"],

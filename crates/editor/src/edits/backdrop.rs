@@ -50,15 +50,8 @@ pub(crate) fn attachable(document: &Document) -> Result<Vec<Option<u32>>, String
     let ids = items::outermost(document);
     // A child goes wherever its parent's particles do.
     let roots: Vec<_> = ids.iter().copied().filter(|&id| !effect.is_child(id)).collect();
-    if ids.is_empty() {
-        Err(tr("Select a group or an emitter to attach.").into())
-    } else if roots.is_empty() {
-        Err(tr("This starts at another emitter's particles. Attach that emitter.").into())
-    } else if roots.iter().any(|&id| !effect.ancestors(id).is_empty()) {
-        Err(tr("A bone cannot carry a member of a group. Attach the group, or drag the member out of it.").into())
-    } else {
-        Ok(roots.into_iter().map(Some).collect())
-    }
+    let chosen = if roots.is_empty() { ids } else { roots };
+    chosen.into_iter().map(|id| motefx_bake::can_attach(effect, id).map(|()| Some(id))).collect()
 }
 
 /// Has `bone` carry these items, where `None` is the whole effect.

@@ -17,6 +17,12 @@ pub fn rescaled(original: &Effect, length: f64, time: f64) -> Effect {
             _ => {}
         }
     });
+    // The backdrop is what the effect's size is judged by. Its animations keep in step.
+    effect.backdrop.clone_from(&original.backdrop);
+    for model in &mut effect.backdrop.models {
+        scale(std::slice::from_mut(&mut model.delay), time, [0.0, limits::SECONDS.into()]);
+        scale(std::slice::from_mut(&mut model.speed), time.recip(), [0.01, 100.0]);
+    }
     let sized_by_parent: Vec<u32> = (original.all_emitters().flat_map(|emitter| emitter.active_modules()))
         .filter_map(|module| match &module.kind {
             ModuleKind::SubEmitter(sub) if sub.inherit_size => sub.emitter.0,

@@ -61,7 +61,7 @@ impl Frames {
         let top = carried(None).unwrap_or(path);
         let mut rows: Vec<ItemFrames> = Vec::with_capacity(outline.rows.len());
         for (row, item) in outline.rows.iter().zip(effect.all_items()) {
-            let parent = row.parent.map(|at| rows[at].own).or_else(|| carried(Some(row.id))).unwrap_or(top);
+            let parent = carried(Some(row.id)).unwrap_or_else(|| row.parent.map_or(top, |at| rows[at].own));
             let time = clocks.local_time(row.id, playback);
             let own = parent * placement(effect, playback, item.transform(), time).matrix();
             let above = row.parent.map_or(top, |at| rows[at].effect);

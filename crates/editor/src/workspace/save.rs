@@ -109,6 +109,8 @@ impl Workspace {
         let written = tab.preview.loader.embed(effect).and_then(|embedded| {
             std::fs::create_dir_all(&folder).map_err(|error| format!("{}: {error}", folder.display()))?;
             let has_files = !tab.preview.loader.files(effect).is_empty();
+            // A backdrop and sounds are never embedded, so their paths have to lead from the new folder.
+            let embedded = tab.preview.loader.rebased(&embedded, &folder);
             tab.file.comments.save(if has_files { &embedded } else { effect }, path)
         });
         match written {

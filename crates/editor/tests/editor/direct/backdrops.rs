@@ -32,6 +32,9 @@ fn an_emitter_is_put_on_the_mannequins_hand_with_its_gizmo() {
     assert_near(place.distance([-0.15, 1.3, 0.7].into()), 0.13, 0.03);
     session.click_on("Night");
     assert_eq!(session.effect().backdrop.sky, Sky::Color);
+    session.run(Command::Group);
+    session.run(Command::Ungroup);
+    assert_eq!(session.drawn()[0].position, place);
     session.run(Command::Delete);
     assert!(session.effect().backdrop.attachments.is_empty());
 }
@@ -86,4 +89,19 @@ fn sounds_are_picked_or_dropped_and_the_timeline_is_long_enough_to_hear_them() {
     session.run(Command::ChooseSound);
     session.enter("none");
     assert!(session.effect().cues[0].sound == Asset::None && !session.shows("not a WAV"));
+}
+
+#[test]
+fn ungrouping_and_retiming_keep_an_effect_on_its_bone_and_the_character_its_size() {
+    let backdrop =
+        json!({ "models": [{ "animation": "cast", "delay": 1 }], "attachments": [{ "item": "Both", "bone": "head" }] });
+    let both = json!({ "type": "group", "name": "Both", "emitters": [{ "name": "A" }, { "name": "B" }] });
+    let mut session = open(json!({ "backdrop": backdrop, "emitters": [both] }));
+    session.run(Command::Ungroup);
+    assert_eq!(
+        session.json()["backdrop"]["attachments"],
+        json!([{ "item": "A", "bone": "head" }, { "item": "B", "bone": "head" }])
+    );
+    let model = motefx_editor::edits::rescale::rescaled(session.effect(), 3.0, 2.0).backdrop.models.remove(0);
+    assert_eq!((model.size, model.delay, model.speed), (1.0, 2.0, 0.5));
 }
