@@ -122,7 +122,7 @@ commands! {
     AddCue "Add a cue at the playhead" PLAIN + C,
     FocusKeys "Go to the keys" PLAIN + K,
     ToggleGraph "Graph view",
-    AddSound "Add a sound at the playhead…" SHIFT + C,
+    AddSound "Add a sound at the playhead…" SHIFT + S,
     ChooseSound "Choose the cue's sound…",
     ToggleSound "Play sounds",
 

@@ -19,6 +19,7 @@ impl Sound {
         let other = match file {
             [b'R', b'I', b'F', b'F', ..] => return wav(file),
             [b'O', b'g', b'g', b'S', ..] if head.windows(8).any(|word| word == b"OpusHead") => "it is Opus",
+            [b'O', b'g', b'g', b'S', ..] if head.windows(5).any(|word| word == b"\x7fFLAC") => "it is FLAC",
             // The decoder asserts on some headers that contradict themselves.
             [b'O', b'g', b'g', b'S', ..] => {
                 return std::panic::catch_unwind(|| vorbis(file)).unwrap_or_else(|_| Err(damaged("bad header")));
@@ -82,6 +83,10 @@ fn wav(file: &[u8]) -> Result<Sound, String> {
         error => format!("it is damaged, or in a form that is not read ({error}); {REMEDY}"),
     };
     let plain = plain_wav(file).ok_or_else(|| damaged("its format or its data is missing"))?;
+    // Integers, floats, or a longer header that may hold either.
+    if !matches!(plain[20..], [1 | 3, 0, ..] | [0xfe, 0xff, ..]) {
+        return Err(explain(hound::Error::Unsupported));
+    }
     let mut reader = WavReader::new(&plain[..]).map_err(explain)?;
     let (spec, channels) = (reader.spec(), usize::from(reader.spec().channels));
     check(spec.sample_rate, channels, reader.duration() as usize)?;
@@ -94,6 +99,9 @@ fn wav(file: &[u8]) -> Result<Sound, String> {
 }
 
 fn vorbis(file: &[u8]) -> Result<Sound, String> {
+    if !crate::vorbis_headers::are_small(file) {
+        return Err(damaged("its headers are cut short or too large"));
+    }
     let mut reader = OggStreamReader::new(Cursor::new(file)).map_err(damaged)?;
     let (rate, stream, mut frames) = (reader.ident_hdr.audio_sample_rate, reader.stream_serial(), Vec::new());
     loop {

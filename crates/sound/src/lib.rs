@@ -17,6 +17,7 @@ mod decode;
 mod mixer;
 mod output;
 mod sound;
+mod vorbis_headers;
 
 pub use mixer::{Hit, Mixer, Transport, mix};
 pub use output::Output;

@@ -65,7 +65,7 @@ const EFFECT: &[Section] = &[
     open("Playback", &["duration", "looping", "prewarm", "seamless", "seed", REST]),
     open("Display", &["display"]),
     open("Pixel art", &["pixel_art"]),
-    closed("Backdrop", &["backdrop"]),
+    open("Backdrop", &["backdrop"]),
     open("Named parameters", &["parameters"]),
     closed("Cues", &["cues"]),
     closed("Saved camera", &["camera"]),

@@ -55,8 +55,10 @@ impl Viewport {
             let models = icon_toggle(ui, icons::FIGURE, "Characters and levels", !effect.backdrop.models.is_empty());
             let loaded = tab.preview.compiled.staged.as_ref().map(|staged| &*staged.backdrop);
             above(&models).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
-                let area = ScrollArea::vertical().max_height((ui.ctx().content_rect().height() * 0.6).max(80.0));
-                edit = area.min_scrolled_height(0.0).show(ui, |ui| models_menu(ui, effect, loaded, requests)).inner;
+                // With no least height it would keep to the size that it opened at, and hide what is added.
+                let height = (ui.ctx().content_rect().height() * 0.6).max(80.0);
+                let area = ScrollArea::vertical().min_scrolled_height(height).max_height(height);
+                edit = area.show(ui, |ui| models_menu(ui, effect, loaded, requests)).inner;
             });
             edit.into_iter().for_each(|label| tab.document.describe(label));
         });
@@ -113,7 +115,7 @@ fn models_menu(
         edit = flipped.then_some("Change attachment").or(edit);
         ui.separator();
     }
-    let with_models = [Command::AttachEffect, Command::AttachSelection, Command::EmitFromSkin];
+    let with_models = [Command::AttachEffect, Command::AttachSelection, Command::EmitFromSkin, Command::EffectSettings];
     let with_models = with_models.into_iter().filter(|_| !effect.backdrop.models.is_empty());
     for command in with_models.chain([Command::AddMannequin, Command::AddModel, Command::AddLevel]) {
         command_item(ui, command, command.label(), false, requests);

@@ -99,3 +99,20 @@ fn the_built_in_sounds_leave_headroom_and_end_in_silence() {
         assert!(sound.frames().last().unwrap()[0].abs() < 0.001, "{name}");
     }
 }
+
+#[test]
+fn a_header_that_asks_for_gigabytes_is_refused() {
+    // The length of the vendor's name, and the first codebook's dimensions and entries.
+    for (header, bytes) in [(1, 7..11), (2, 11..16)] {
+        let (mut reader, mut file) = (ogg::PacketReader::new(std::io::Cursor::new(TONES)), Vec::new());
+        let mut writer = ogg::PacketWriter::new(&mut file);
+        for index in 0..3 {
+            let mut packet = reader.read_packet_expected().unwrap().data;
+            if index == header {
+                packet[bytes.clone()].fill(0xff);
+            }
+            writer.write_packet(packet.into(), 1, ogg::PacketWriteEndInfo::EndPage, 0).unwrap();
+        }
+        assert!(Sound::decode(&file).unwrap_err().contains("too large"));
+    }
+}

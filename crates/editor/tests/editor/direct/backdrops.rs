@@ -11,7 +11,7 @@ use super::{assert_near, open};
 #[test]
 fn an_emitter_is_put_on_the_mannequins_hand_with_its_gizmo() {
     let dot = json!({ "name": "Orb", "space": "local", "shape": { "type": "point" }, "speed": 0 });
-    let mut session = open(json!({ "camera": {}, "emitters": [dot] }));
+    let mut session = super::viewport::front(json!([dot]));
     session.click_on("Characters and levels");
     session.click_on("Add the mannequin");
     session.click_on("cast");
@@ -30,6 +30,7 @@ fn an_emitter_is_put_on_the_mannequins_hand_with_its_gizmo() {
     session.settle();
     let place = session.drawn()[0].position;
     assert_near(place.distance([-0.15, 1.3, 0.7].into()), 0.13, 0.03);
+    assert_near(session.centre("Orb marker").distance(session.place(place.x, place.y)), 0.0, 1.5);
     session.click_on("Night");
     assert_eq!(session.effect().backdrop.sky, Sky::Color);
     session.run(Command::Group);
@@ -73,7 +74,7 @@ fn a_missing_model_is_a_warning_that_goes_when_its_file_comes() {
 fn sounds_are_picked_or_dropped_and_the_timeline_is_long_enough_to_hear_them() {
     let mut session = open(json!({ "looping": false, "duration": 1, "emitters": [{ "lifetime": 0.1 }] }));
     session.scrub(1.0);
-    session.press(Modifiers::SHIFT, Key::C);
+    session.press(Modifiers::SHIFT, Key::S);
     session.enter("impact");
     session.tap(Key::End);
     assert_near(session.playback().playhead(), 2.1, 1e-4);
