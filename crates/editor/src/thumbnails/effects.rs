@@ -151,7 +151,8 @@ impl Renderer {
                 self.loader.refresh();
                 let effect = self.effect(subject)?;
                 log::debug!("drawing the thumbnail of {}", effect.name);
-                (*id, self.renderer.load(&Program::compile(&self.loader.embed_lenient(&effect).0)?)?)
+                let program = Program::compile(&self.loader.embed_lenient(&effect).0)?;
+                (*id, self.renderer.load_in(&program, self.loader.folder())?)
             }
         };
         let picture = self.renderer.draw(&mut self.loaded.insert(loaded).1, played.unwrap_or(0.0))?;
