@@ -102,8 +102,13 @@ impl ColorMapping {
 
     /// Changes every colour and gradient in `record`.
     pub(super) fn record(&self, record: &mut dyn Record) {
-        walk(record, &Path::default(), &mut |_, info, param| match param {
-            _ if info.kind != Kind::Color => {}
+        self.fields(record, &|_| true);
+    }
+
+    /// Changes those whose places in `record` are accepted.
+    pub(super) fn fields(&self, record: &mut dyn Record, is_meant: &dyn Fn(&Path) -> bool) {
+        walk(record, &Path::default(), &mut |path, info, param| match param {
+            _ if info.kind != Kind::Color || !is_meant(path) => {}
             Param::Color(color) => *color = Color::from_components(self.color(color.into_components())),
             Param::Profile(profile) => profile.tracks_mut().for_each(|track| self.track(track)),
             Param::Value(value) => value.channels_mut().for_each(|channel| match channel {

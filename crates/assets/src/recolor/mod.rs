@@ -83,7 +83,14 @@ impl Loader {
                 self.map_texture_colors(material);
             }
         }
-        mapping.record(emitter);
+        // A colour that does nothing stays as it is, or a default would become an override and a warning.
+        let mut modules = std::mem::take(&mut emitter.modules);
+        mapping.fields(emitter, &|path| unused.reason(None, path).is_none());
+        for (index, module) in modules.iter_mut().enumerate() {
+            let is_off = !module.enabled;
+            mapping.fields(module, &|path| is_off || unused.reason(Some(index), path).is_none());
+        }
+        emitter.modules = modules;
     }
 
     /// Returns whether it copied any. A shared material that has no colours to change stays shared.

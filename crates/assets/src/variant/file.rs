@@ -1,6 +1,6 @@
 //! A variant's file: the base that it names, and its overrides.
 
-use motefx_effect::{Asset, Effect, Error, FORMAT_VERSION, Path, Problem, limits, parse_json, pretty_json, suggest};
+use motefx_effect::{Asset, Effect, Error, FORMAT_VERSION, Path, Problem, limits, parse_json, pretty_json};
 use serde_json::{Value as Json, json};
 
 use super::keys::Override;
@@ -56,9 +56,7 @@ impl VariantFile {
         let base = base.filter(|base| *base != Asset::None);
         let base = base.ok_or_else(|| fail("base", "name another effect's file, or builtin:NAME"))?;
         if let Some(key) = json.as_object().into_iter().flat_map(|it| it.keys()).find(|key| !KEYS.contains(&&***key)) {
-            let advice = Some(suggest(key, KEYS)).filter(|advice| advice.starts_with("did"));
-            let advice = advice.unwrap_or("a variant gives its changes in \"overrides\"".to_owned());
-            return Err(fail(key, &format!("unknown key; {advice}")));
+            return Err(fail(key, "unknown key; a variant gives its changes in \"overrides\""));
         }
         let overrides = match json["overrides"].take() {
             Json::Null => Vec::new(),

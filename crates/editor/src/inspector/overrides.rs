@@ -94,7 +94,8 @@ fn describe(key: &str, effect: &Effect, base: &Effect) -> (String, String) {
     };
     let items = || [effect, base].into_iter().filter_map(|effect| effect.item(number(id?)?));
     let owner = id.map_or(tr("Effect settings"), |id| items().next().map_or(id, Item::name)).to_owned();
-    let words = rest.iter().enumerate().filter(|(at, step)| **step != "modules" || at + 1 == rest.len());
+    let words =
+        rest.iter().enumerate().filter(|(at, step)| !["modules", "renderer"].contains(step) || at + 1 == rest.len());
     let words = words.map(|(at, step)| match (at.checked_sub(1).map(|before| rest[before]), number(step)) {
         (Some("modules"), Some(id)) => {
             let module = items().filter_map(Item::as_emitter).flat_map(|it| &it.modules).find(|it| it.id == id);
