@@ -1,4 +1,4 @@
-//! Sharing jobs out among threads.
+//! Sharing jobs out among threads, and keeping the memory of their lists.
 
 /// The fewest instances for which waking other threads pays.
 const FEWEST_INSTANCES: usize = 32;
@@ -28,4 +28,10 @@ pub fn share_out<W: Send, J>(workers: &mut [W], jobs: impl Iterator<Item = J> + 
         }
         _ => jobs.for_each(|job| work(&mut workers[0], job)),
     }
+}
+
+/// An empty list in the same memory, whose items may borrow for another lifetime.
+#[allow(clippy::unnecessary_filter_map, reason = "it changes the lifetime")]
+pub fn recycle<Old, New>(list: Vec<Old>) -> Vec<New> {
+    list.into_iter().filter_map(|_| None).collect()
 }

@@ -76,13 +76,8 @@ impl LayerPlan {
         if self.form.strip().is_some() && self.extras.is_none() { 0 } else { self.details }
     }
 
-    /// Whether the records of a batch are put in order together. Strips keep to their instances.
-    #[inline]
-    pub fn sorts_records(&self) -> bool {
-        self.sort != Sort::None && self.form.strip().is_none()
-    }
-
     /// Whether its particles are gathered and put in order before they become records.
+    #[cfg(feature = "gpu")]
     pub fn is_ordered(&self) -> bool {
         self.sort != Sort::None || self.form.strip().is_some()
     }

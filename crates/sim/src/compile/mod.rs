@@ -25,6 +25,7 @@ mod schedule;
 mod shading;
 mod starts;
 mod strip;
+mod summary;
 mod wakes;
 mod warnings;
 
@@ -44,3 +45,4 @@ pub use schedule::{BIRTH_BITS, Gain, ONE_BIRTH, Schedule};
 pub use shading::Change;
 pub use starts::Start;
 pub use strip::{BeamPlan, StripPlan};
+pub use summary::{LayerSummary, Outreach};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use motefx_effect::{Asset, Components, Effect, Error, FlatEmitter, Problem};
 
 use super::flatten::flatten;
-use super::{Cues, Layer, LayerPlan, Plan, capacity, carriers, layers, lights, links, looping, warnings};
+use super::{Cues, Layer, LayerPlan, LayerSummary, Plan, capacity, carriers, layers, lights, links, looping, warnings};
 use crate::time::{Time, Timebase};
 use crate::values::Fields;
 
@@ -18,6 +18,8 @@ pub struct Program {
     textures: Vec<Asset>,
     layers: Vec<Layer>,
     pub(crate) layer_plans: Vec<LayerPlan>,
+    pub(crate) layer_summaries: Vec<LayerSummary>,
+    most_lights: usize,
     pub(crate) cues: Cues,
     pub(crate) timebase: Timebase,
     pub(crate) plans: Vec<Plan>,
@@ -103,7 +105,10 @@ impl Program {
         warnings.extend(cuts);
         warnings.extend(warnings::check(&effect, &listed, &plans, &capacities, &layers));
         let cues = Cues::new(&listed.cues, &played, &capacities, &timebase);
+        let summary = |(layer, plan): (&Layer, _)| LayerSummary::new(layer, plan, capacities[layer.emitter]);
         let program = Self {
+            layer_summaries: layers.iter().zip(&layer_plans).map(summary).collect(),
+            most_lights: plans.iter().flat_map(|plan| &plan.lights).map(|light| light.count).sum(),
             effect,
             emitters: listed.emitters,
             warnings,
@@ -200,7 +205,7 @@ impl Program {
 
     /// The most lights that an instance can have on at once.
     pub fn most_lights(&self) -> usize {
-        self.plans.iter().flat_map(|plan| &plan.lights).map(|light| light.count).sum()
+        self.most_lights
     }
 
     /// Whether any emitter has a light.

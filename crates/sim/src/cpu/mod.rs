@@ -39,7 +39,7 @@ use crate::error::PlayError;
 use crate::lanes::{LANES, Width, prefetch_start};
 use crate::play::{Birth, CurrentValues, EmitterState, Pools, Tick};
 use crate::time::BirthNumber;
-use crate::values::columns::BORN;
+use crate::values::columns::{BORN, END};
 
 /// The particles of an [`Instance`](crate::Instance), on the CPU.
 #[derive(Debug)]
@@ -97,7 +97,7 @@ impl CpuPools {
                 Some(cap) => Some(Box::new(ChildCap::new(cap, plan.columns.birth_number, capacity)?)),
                 None => None,
             };
-            let (busy_columns, is_stepped) = (plan.columns.count.min(24) as u8, plan.is_stepped());
+            let (busy_columns, is_stepped) = (plan.columns.count.min(32) as u8, plan.is_stepped());
             Some(PoolHeader {
                 rows: start..end,
                 capacity,
@@ -160,16 +160,28 @@ impl CpuPools {
         false
     }
 
-    /// Asks for the start of each pool, as far as drawing or else a tick reads it. Kernels ask for the rest as they go.
+    /// Asks for the first block of the pool of the emitter at this place, if there is one. Kernels ask for the rest.
     #[inline]
-    pub(crate) fn prefetch_rows(&self, to_draw: bool) {
+    pub(crate) fn prefetch_pool(&self, emitter: usize) {
+        let Some(head) = self.heads.get(emitter).filter(|head| head.len > 0) else { return };
+        let (rows, groups): (&[Row], _) = (bytemuck::pod_align_to(&self.words).1, head.len.div_ceil(LANES).min(BLOCK));
+        prefetch_start(&rows[head.rows.clone()], groups * usize::from(head.busy_columns) * size_of::<Row>());
+    }
+
+    /// Asks for what a tick begins with: the first block of a pool that is stepped, and its deaths for any other.
+    #[inline]
+    pub(crate) fn prefetch_for_tick(&self) {
         let rows: &[Row] = bytemuck::pod_align_to(&self.words).1;
-        for head in self.heads.iter().filter(|head| head.len > 0) {
-            let all = head.len.div_ceil(LANES).min(4) * usize::from(head.busy_columns);
-            prefetch_start(
-                &rows[head.rows.clone()],
-                size_of::<Row>() * if to_draw || head.is_stepped { all } else { 2 },
-            );
+        for (emitter, head) in self.heads.iter().enumerate().filter(|(_, head)| head.len > 0) {
+            if head.is_stepped {
+                self.prefetch_pool(emitter);
+                continue;
+            }
+            let ends = (0..head.len.div_ceil(LANES))
+                .rev()
+                .take(BLOCK)
+                .map(|group| group * usize::from(head.busy_columns) + END);
+            ends.filter_map(|row| rows.get(head.rows.start + row)).for_each(|row| prefetch_start(row, 1));
         }
     }
 

@@ -6,7 +6,7 @@ use std::ops::{Deref, DerefMut, Range};
 use bytemuck::Pod;
 
 use crate::Particle;
-use crate::compile::LayerPlan;
+use crate::compile::LayerSummary;
 
 const CACHE_LINE: usize = 64;
 
@@ -114,25 +114,20 @@ impl Needs {
         records.into_iter().fold(0, u64::saturating_add).saturating_mul(size_of::<Particle>() as u64)
     }
 
-    pub fn add(&mut self, layer: &LayerPlan, capacity: usize, instances: usize) {
-        let particles = capacity.saturating_mul(instances);
-        let details = particles.saturating_mul(layer.particle_details());
+    pub fn add(&mut self, layer: &LayerSummary, instances: usize) {
+        let particles = layer.capacity.saturating_mul(instances);
+        let records = particles.saturating_mul(layer.records_per_particle);
+        let own = if layer.is_strip { &mut self.strip_points } else { &mut self.particles };
+        *own = own.saturating_add(records);
+        self.details = self.details.saturating_add(records.saturating_mul(layer.details));
         self.most_details = self.most_details.max(layer.details);
-        if layer.form.strip().is_some() {
-            let points = particles.saturating_mul(layer.records_per_particle);
-            self.strip_points = self.strip_points.saturating_add(points);
-            self.details = self.details.saturating_add(points.saturating_mul(layer.details));
-        } else {
-            (self.particles, self.details) =
-                (self.particles.saturating_add(particles), self.details.saturating_add(details));
-        }
-        if layer.is_ordered() {
+        if layer.sorts || layer.is_strip {
             // Strips are made for one instance at a time.
-            let together = if layer.sorts_records() { particles } else { capacity };
+            let together = if layer.sorts { particles } else { layer.capacity };
             self.unsorted = self.unsorted.max(together);
-            self.unsorted_details = self.unsorted_details.max(together.saturating_mul(layer.particle_details()));
+            self.unsorted_details = self.unsorted_details.max(together.saturating_mul(layer.particle_details));
         }
-        self.extra_rows = self.extra_rows.saturating_add(instances.saturating_mul(layer.shading.extra_rows.len()));
+        self.extra_rows = self.extra_rows.saturating_add(instances.saturating_mul(layer.extra_rows));
         self.batches = self.batches.saturating_add(instances);
     }
 }

@@ -4,7 +4,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 
 use super::bounds::Extent;
 use super::{Detail, Particle, Shading, View};
-use crate::compile::{Form, Geometry, Layer, LayerPlan, billboard_reach};
+use crate::compile::{LayerSummary, Outreach};
 use crate::lanes::*;
 
 /// A rectangle around something, as each kind of projection shows it: perspective, and then parallel.
@@ -40,26 +40,22 @@ impl Eye {
 
 impl Reach {
     /// That of a layer whose records have these details. `margin` is what its material adds.
-    pub fn new(layer: &Layer, plan: &LayerPlan, shading: &Shading, details: &[Detail], margin: f32) -> Self {
-        if let Some(strip) = plan.form.strip() {
-            // A whole width leaves room for mitred corners.
-            return Self { per_size: 1.0 + strip.pivot.abs(), margin, bulge: strip.bulge() };
+    pub fn new(layer: &LayerSummary, shading: &Shading, details: &[Detail], margin: f32) -> Self {
+        if let Outreach::Strip(per_size, bulge) = layer.outreach {
+            return Self { per_size, margin, bulge };
         }
         let (mut velocity, mut scale) = (Vec4::ZERO, if details.is_empty() { Vec4::ONE } else { Vec4::ZERO });
-        for detail in details.iter().step_by(plan.details.max(1)) {
+        for detail in details.iter().step_by(layer.details.max(1)) {
             let [first, second]: [[f32; 4]; 2] = bytemuck::cast(*detail);
             (velocity, scale) = (velocity.max(Vec4::from(first).abs()), scale.max(Vec4::from(second).abs()));
         }
         let streak = velocity.xyz().length() * shading.stretch;
-        let (per_size, streak) = match (&layer.geometry, &plan.form) {
-            (Geometry::Billboard { pivot, corners, .. }, _) => {
-                let [across, up] = billboard_reach(pivot, corners);
+        let (per_size, streak) = match layer.outreach {
+            Outreach::Quad([across, up]) => {
                 (Vec2::new(scale.x * across, scale.y / shading.aspect * up).length(), streak * up)
             }
-            (Geometry::Ring { radius, .. }, _) | (_, Form::Solid { radius, .. }) => {
-                (scale.xyz().max_element() * radius, 0.0)
-            }
-            _ => (0.0, streak),
+            Outreach::Ball(radius) => (scale.xyz().max_element() * radius, 0.0),
+            Outreach::Strip(..) | Outreach::Streak => (0.0, streak),
         };
         Self { per_size, margin: margin + streak, bulge: 0.0 }
     }

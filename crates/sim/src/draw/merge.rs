@@ -3,19 +3,24 @@
 //! Layers are taken from the furthest instance to the nearest. Each joins the earliest batch of its own kind that is
 //! not before anything that it must cover: something that it may overlap on screen, unless both only add light.
 
+use motefx_effect::model::Sort;
+
 use super::order::{Counted, Entry};
-use super::parts::{Part, Sources, only_adds};
+use super::parts::{Part, Sources};
 use super::screen::Screen;
 use super::shading::{add_extra_rows, add_light};
+use crate::lanes::{PREFETCHES, prefetch};
 
 /// How many of the latest batches of its layer a part is tried against.
 const MOST_TRIED: usize = 8;
+/// A layer with room for more particles than this is not worth recolouring to save a draw call.
+const MOST_RECOLORED: usize = 256;
 const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Planned {
-    /// Its layer's place in the program.
-    pub layer: usize,
+    /// Its layer's place among those of all the programs.
+    pub kind: usize,
     /// Its parts are linked from far to near, and all have the shading of the first.
     pub first_part: usize,
     last_part: u32,
@@ -68,50 +73,56 @@ impl Merger {
 
     /// Gives each part a batch. None reaches across a depth of `others`.
     pub fn plan(&mut self, sources: &Sources<'_>, parts: &mut [Part], others: &[f32]) {
-        let footprints = parts.iter().filter(|part| part.count > 0).map(|part| part.footprint);
+        let footprints = parts.iter().filter(|part| part.shows != 0).map(|part| part.footprint);
         if sources.measures {
             self.screen.clear(sources.view, footprints)
         } else {
             self.screen.clear_as_one()
         }
         self.open = (0, sources.entries.first().map_or(0.0, |entry| entry.depth));
-        let mut first = 0;
+        let mut placed = 0;
         for copies in sources.entries.chunk_by(Entry::is_beside) {
+            placed += copies.len();
+            if let Some(soon) = sources.entries.get(placed + 1).filter(|_| PREFETCHES) {
+                prefetch(&parts[soon.first_part..][..soon.layers]);
+            }
             let Entry { depth, layers, .. } = copies[0];
             if others.iter().any(|&other| self.open.1 >= other && other > depth) {
                 self.open = (self.batches.len(), depth);
             }
             // Copies of one program at one depth go layer by layer, since none is in front.
             for layer in 0..layers {
-                for (copy, entry) in copies.iter().enumerate() {
-                    self.place(sources, entry, layer, parts, first + copy * layers + layer);
-                }
+                copies.iter().for_each(|entry| self.place(sources, entry, layer, parts));
             }
-            first += copies.len() * layers;
         }
     }
 
-    fn place(&mut self, sources: &Sources<'_>, entry: &Entry<'_>, layer: usize, parts: &mut [Part], index: usize) {
-        let (part, kind, first_row) = (&parts[index], &sources.kinds[entry.first_layer + layer], self.extra_rows.len());
-        if part.count == 0 {
+    fn place(&mut self, sources: &Sources<'_>, entry: &Entry<'_>, layer: usize, parts: &mut [Part]) {
+        let (index, kind) = (entry.first_part + layer, entry.first_layer + layer);
+        let (part, own, first_row) = (&parts[index], &sources.kinds[kind].layer, self.extra_rows.len());
+        if part.shows == 0 {
             return;
         }
-        if kind.is_layered {
+        // A batch that is sorted by age would mix this part with those behind it.
+        let by_age = own.sorts && !own.only_adds && matches!(own.sort, Sort::Newest | Sort::Oldest);
+        let recolors = !own.is_strip && own.extra_rows == 0 && own.capacity <= MOST_RECOLORED;
+        if own.extra_rows > 0 {
             self.add_extra_rows(entry, layer);
         }
         let area = self.screen.area(&part.footprint);
         let (width, (first_open, depth)) = (sources.width(), self.open);
-        let covered = with_simd!(width, simd => self.screen.covered(simd, &area, kind.only_adds));
-        let latest = &mut self.latest[entry.first_layer + layer];
+        let covered = with_simd!(width, simd => self.screen.covered(simd, &area, own.only_adds));
+        let latest = &mut self.latest[kind];
         let (mut joined, mut tried) = (None, *latest as usize);
         for _ in 0..MOST_TRIED {
             let Some(batch) = self.batches.get(tried).filter(|_| tried >= first_open && tried + 1 >= covered) else {
                 break;
             };
-            let fits = (kind.recolors || batch.intensity == part.intensity)
+            let fits = (recolors || batch.intensity == part.intensity)
                 && bytemuck::bytes_of(&parts[batch.first_part].shading) == bytemuck::bytes_of(&part.shading)
-                && self.extra_rows[batch.first_row as usize..].starts_with(&self.extra_rows[first_row..])
-                && !(kind.by_age && tried + 1 == covered && batch.part_depth != entry.depth);
+                && (own.extra_rows == 0
+                    || self.extra_rows[batch.first_row as usize..].starts_with(&self.extra_rows[first_row..]))
+                && !(by_age && tried + 1 == covered && batch.part_depth != entry.depth);
             (joined, tried) = (if fits { Some(tried) } else { joined }, batch.earlier as usize);
         }
         let (count, intensity, last_part) = (part.count as usize, part.intensity, index as u32);
@@ -119,7 +130,7 @@ impl Merger {
             let (earlier, first_row) = (std::mem::replace(latest, self.batches.len() as u32), first_row as u32);
             let (first_part, count, part_depth) = (index, 0, entry.depth);
             let batch =
-                Planned { layer, first_part, last_part, count, intensity, first_row, depth, part_depth, earlier };
+                Planned { kind, first_part, last_part, count, intensity, first_row, depth, part_depth, earlier };
             self.batches.push(batch);
             self.batches.len() - 1
         });
@@ -128,7 +139,7 @@ impl Merger {
         parts[index].next = NONE;
         (batch.count, batch.intensity, batch.part_depth) =
             (batch.count + count, batch.intensity.max(intensity), entry.depth);
-        with_simd!(width, simd => self.screen.mark(simd, &area, kind.only_adds, joined + 1));
+        with_simd!(width, simd => self.screen.mark(simd, &area, own.only_adds, joined + 1));
     }
 
     fn add_extra_rows(&mut self, Entry { instance, .. }: &Entry<'_>, layer: usize) {
@@ -149,5 +160,5 @@ impl Merger {
 /// Whether knowing where instances of these programs are on screen could ever save a batch.
 pub fn may_be_worth_measuring(programs: &[Counted]) -> bool {
     let all_alike = matches!(programs, [only] if only.instances == 1 || only.program.layers().len() == 1);
-    !all_alike && !programs.iter().all(|counted| counted.program.layers().iter().all(only_adds))
+    !all_alike && !programs.iter().all(|counted| counted.program.layer_summaries.iter().all(|layer| layer.only_adds))
 }

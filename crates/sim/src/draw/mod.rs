@@ -40,7 +40,7 @@ pub use triangles::{DrawCall, Lens, Triangles, Vertex};
 pub use view::View;
 
 use crate::lanes::LANES;
-use crate::workers::threads_for;
+use crate::workers::{recycle, threads_for};
 use crate::{Instance, PlayError};
 
 /// What there is to draw. Keep one and refill it each frame: it allocates only when it is given instances with more
@@ -55,6 +55,7 @@ pub struct DrawData {
     programs: Vec<Counted>,
     /// Empty between fills, and kept for its memory.
     entries: Vec<Entry<'static>>,
+    by_program: Vec<u32>,
     kinds: Vec<Kind>,
     parts: Buffer<Part>,
     /// The records, details and tags of the parts that are packed ahead.
@@ -95,9 +96,9 @@ impl DrawData {
     /// [`depth`](Batch::depth) is at least its own.
     pub fn fill_around<'a>(&mut self, instances: impl IntoIterator<Item = &'a Instance>, view: &View, others: &[f32]) {
         let mut entries: Vec<Entry<'a>> = std::mem::take(&mut self.entries);
-        order::list(&mut instances.into_iter(), view, &mut self.programs, &mut entries);
+        order::list(&mut instances.into_iter(), view, &mut self.programs, &mut entries, &mut self.by_program);
         self.add_all(&entries, view, others);
-        self.entries = order::recycle(entries);
+        self.entries = recycle(entries);
     }
 
     /// Lets instances whose textures have scrolled by different amounts share a batch, by putting the amount in their
@@ -166,6 +167,7 @@ impl DrawData {
             + records
             + scratch
             + lists
+            + self.by_program.capacity() * size_of::<u32>()
             + self.kinds.capacity() * size_of::<Kind>()
             + self.lights.capacity() * size_of::<Light>()
             + self.merger.bytes()
@@ -177,25 +179,40 @@ impl DrawData {
         if self.failure.is_some() {
             return;
         }
-        for entry in entries.iter().filter(|entry| self.programs[entry.program].has_lights) {
+        for entry in entries.iter().filter(|entry| self.programs[entry.program].program.has_lights()) {
             entry.instance.each_light(&mut |light| self.lights.push(light));
         }
         Light::sort(&mut self.lights, view);
 
         let measures = may_measure && !entries.iter().all(|entry| entry.is_beside(&entries[0]));
         let threads = threads_for(entries.len(), self.threads);
-        let packs_ahead = measures || threads > 1;
-        if !packs_ahead {
-            self.kinds.iter_mut().for_each(|kind| kind.room = 0);
+        let (mut kinds, by_program) = (std::mem::take(&mut self.kinds), std::mem::take(&mut self.by_program));
+        if may_measure && !measures {
+            // Room was made for measuring them, so that they can move apart without an allocation.
+            for kind in &mut kinds {
+                *kind = Kind::new(
+                    &kind.layer,
+                    [kind.program, kind.index],
+                    self.programs[kind.program].most_shards,
+                    [false, threads > 1],
+                );
+            }
         }
-        let kinds = std::mem::take(&mut self.kinds);
-        let sources =
-            Sources { entries, kinds: &kinds, view, measures, packs_ahead, unbroken_ribbons: self.unbroken_ribbons };
+        let Self { particles_can_scroll, unbroken_ribbons, .. } = *self;
+        let sources = Sources {
+            entries,
+            by_program: &by_program,
+            kinds: &kinds,
+            view,
+            measures,
+            particles_can_scroll,
+            unbroken_ribbons,
+        };
         let parts = &mut self.parts.records[..self.parts.len];
         sources.list_parts(parts, &mut self.blocks.records, &mut self.scratches[..threads]);
         self.merger.plan(&sources, parts, others);
         self.write_batches(&sources, threads);
-        self.kinds = kinds;
+        (self.kinds, self.by_program) = (kinds, by_program);
     }
 
     /// Empties it, and makes room for all that the instances' pools can hold.
@@ -205,15 +222,13 @@ impl DrawData {
         self.lights.clear();
         self.kinds.clear();
         let (mut needs, mut shards, threads) = (Needs::default(), 1, threads_for(instances, self.threads));
-        for &Counted { ref program, instances: count, most_shards, .. } in &self.programs {
+        for (place, &Counted { ref program, instances: count, most_shards, .. }) in self.programs.iter().enumerate() {
             (needs.lights, shards) = (needs.lights + program.most_lights() * count, shards.max(most_shards));
-            for (index, (layer, plan)) in program.layers().iter().zip(&program.layer_plans).enumerate() {
-                let mut kind = Kind::new(program, index, threads > 1, self.particles_can_scroll);
-                // An instance with several shards has threads of its own.
-                kind.room *= usize::from((may_measure || threads > 1) && most_shards == 1);
+            for (index, layer) in program.layer_summaries.iter().enumerate() {
+                let kind =
+                    self.kinds.push_mut(Kind::new(layer, [place, index], most_shards, [may_measure, threads > 1]));
                 needs.blocks = needs.blocks.saturating_add(kind.room.saturating_mul(count));
-                needs.add(plan, program.capacities[layer.emitter], count);
-                self.kinds.push(kind);
+                needs.add(layer, count);
             }
         }
         self.scratches.resize_with(self.scratches.len().max(threads), Scratch::default);

@@ -25,6 +25,8 @@ pub struct Entry<'a> {
     /// How many layers the programs before its own have, and how many its own has.
     pub first_layer: usize,
     pub layers: usize,
+    /// The place of its first layer among those of all the instances, which go program by program.
+    pub first_part: usize,
 }
 
 impl Entry<'_> {
@@ -40,29 +42,25 @@ pub struct Counted {
     pub program: Arc<Program>,
     pub instances: usize,
     pub most_shards: usize,
-    pub has_lights: bool,
     first_layer: usize,
+    /// While they are being placed, those of its next instance and of the first part of that.
+    next: [usize; 2],
 }
 
-/// Lists the instances from far to near, and their programs.
+/// Lists the instances from far to near, their programs, and their places in the list program by program.
 pub fn list<'a>(
     instances: &mut dyn Iterator<Item = &'a Instance>,
     view: &View,
     programs: &mut Vec<Counted>,
     entries: &mut Vec<Entry<'a>>,
+    by_program: &mut Vec<u32>,
 ) {
     programs.clear();
     for (place, instance) in instances.enumerate() {
         let own = instance.program();
         let program = programs.iter().rposition(|known| Arc::ptr_eq(&known.program, own)).unwrap_or_else(|| {
             let first_layer = programs.last().map_or(0, |last| last.first_layer + last.program.layers().len());
-            programs.push(Counted {
-                program: own.clone(),
-                instances: 0,
-                most_shards: 1,
-                has_lights: own.has_lights(),
-                first_layer,
-            });
+            programs.push(Counted { program: own.clone(), instances: 0, most_shards: 1, next: [0; 2], first_layer });
             programs.len() - 1
         });
         let Counted { instances, most_shards, first_layer, .. } = &mut programs[program];
@@ -74,13 +72,18 @@ pub fn list<'a>(
             place,
             first_layer: *first_layer,
             layers: own.layers().len(),
+            first_part: 0,
         });
     }
     entries.sort_unstable_by(|a, b| b.depth.total_cmp(&a.depth).then((a.program, a.place).cmp(&(b.program, b.place))));
-}
-
-/// An empty list in the same memory, which no longer borrows the instances.
-#[allow(clippy::unnecessary_filter_map, reason = "it changes the lifetime")]
-pub fn recycle<'a>(entries: Vec<Entry<'_>>) -> Vec<Entry<'a>> {
-    entries.into_iter().filter_map(|_| None).collect()
+    programs.iter_mut().fold([0; 2], |[place, part], counted| {
+        counted.next = [place, part];
+        [place + counted.instances, part + counted.instances * counted.program.layers().len()]
+    });
+    by_program.resize(entries.len(), 0);
+    for (index, entry) in (0..).zip(entries) {
+        let [place, part] = &mut programs[entry.program].next;
+        (by_program[*place], entry.first_part) = (index, *part);
+        (*place, *part) = (*place + 1, *part + entry.layers);
+    }
 }

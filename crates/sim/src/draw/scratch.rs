@@ -1,11 +1,14 @@
 //! Where one thread keeps records until they are sorted, or made into strips.
 
+use motefx_effect::model::Sort;
+
 use super::buffer::Buffer;
 use super::pack::{Out, Tag, pack_instance};
 use super::sort::Sorter;
 use super::{Detail, Particle, StripPoint, View, strips};
 use crate::Instance;
 use crate::compile::{Form, LayerPlan};
+use crate::cpu::PoolView;
 use crate::lanes::prefetch_start;
 
 #[derive(Debug, Default)]
@@ -35,10 +38,16 @@ impl Scratch {
         Out { particles: &mut self.records.records, details, stride, tags: &mut self.tags.records }
     }
 
-    /// Copies as many records as `records` holds there, in the layer's order, and their details likewise.
-    pub fn write_sorted(&mut self, layer: &LayerPlan, view: &View, records: &mut [Particle], details: &mut [Detail]) {
-        let (unsorted, stride) = (&self.records.records[..records.len()], layer.details);
-        let order = self.sorter.order(layer.sort, unsorted, &self.tags.records[..records.len()], view, None);
+    /// Copies as many records as `records` holds there, in this order, and the `stride` details of each likewise.
+    pub fn write_sorted(
+        &mut self,
+        (sort, stride): (Sort, usize),
+        view: &View,
+        records: &mut [Particle],
+        details: &mut [Detail],
+    ) {
+        let unsorted = &self.records.records[..records.len()];
+        let order = self.sorter.order(sort, unsorted, &self.tags.records[..records.len()], view, None);
         gather(order, unsorted, records);
         let order = order.iter().map(|&entry| entry as u32 as usize);
         let all = &self.details.records[..];
@@ -50,19 +59,17 @@ impl Scratch {
         }
     }
 
-    /// Writes the strips of the layer at this place in an instance's program. Returns how many points they have.
+    /// Writes the strips of an instance's layer, given the view of its first shard. Returns how many points they have.
     pub fn write_strips(
         &mut self,
         (view, unbroken_ribbons): (&View, bool),
-        instance: &Instance,
-        layer: usize,
+        (instance, pool_view): (&Instance, &PoolView<'_>),
+        layer: &LayerPlan,
         points: &mut [StripPoint],
         details: &mut [Detail],
     ) -> usize {
-        let program = instance.program();
-        let (plan, layer) = (&program.plans[program.layers()[layer].emitter], &program.layer_plans[layer]);
-        let (pool_view, stride) = (instance.pool_view(&instance.shards[0], plan), layer.particle_details());
-        let count = pack_instance(instance, &pool_view, layer, self.out(stride));
+        let (plan, stride) = (pool_view.plan, layer.particle_details());
+        let count = pack_instance(instance, pool_view, layer, self.out(stride));
         let (records, tags) = (&self.records.records[..count], &self.tags.records[..count]);
         let column = plan.parent_strand().filter(|_| matches!(layer.form, Form::Ribbon(_)));
         let of_parent = column.map(|column| move |tag: &Tag| tag.read(instance, plan, column));
@@ -70,7 +77,7 @@ impl Scratch {
         let (order, all) = (order.iter().map(|&entry| entry as u32 as usize), &self.details.records[..]);
         let heads = order.map(|index| (&records[index], &tags[index], &all[index * stride..][..stride]));
         let strand = plan.columns.strand.filter(|_| !unbroken_ribbons || plan.is_child);
-        strips::build(instance, &pool_view, layer, strand, heads, points, details)
+        strips::build(instance, pool_view, layer, strand, heads, points, details)
     }
 }
 

@@ -4,63 +4,60 @@ use motefx_shader::{linear_from_srgb, srgb_from_linear};
 
 use super::merge::Planned;
 use super::pack::{Out, pack_instance};
-use super::parts::{Part, Sources};
+use super::parts::{Kind, Part, Sources};
 use super::scratch::Scratch;
 use super::{Batch, Detail, DrawData, Particle};
-use crate::compile::{LayerPlan, Plan};
 use crate::instance::{Depth, Shard};
-use crate::lanes::prefetch_start;
+use crate::lanes::{PREFETCHES, prefetch_start};
 use crate::play::EmitterState;
 use crate::workers::{job_size, share_out};
 
-/// The most bytes of the next part that are asked for while one is written.
-const PREFETCHED: usize = 2048;
+/// The most bytes of the next part that are asked for while one is copied.
+const PREFETCHED: usize = 1024;
 
 impl DrawData {
     pub(super) fn write_batches(&mut self, sources: &Sources<'_>, threads: usize) {
-        let Self { particles, details, strip_points, batches, parts, blocks, scratches, merger, .. } = self;
+        let Self { particles, details, strip_points, batches, programs, parts, blocks, scratches, merger, .. } = self;
         let writer = Writer { sources, parts: parts.used(), blocks: &blocks.records };
         // The size of a batch that is not packed ahead is known only once it is written, so those go first.
         merger.batches.retain_mut(|planned| {
-            let first = &writer.parts[planned.first_part];
-            let program = sources.entries[first.entry as usize].instance.program();
-            let layer = &program.layer_plans[planned.layer];
-            let (records, len) = match layer.form.strip() {
-                Some(_) => (bytemuck::cast_slice_mut(&mut strip_points.records[..]), &mut strip_points.len),
-                None => (&mut particles.records[..], &mut particles.len),
+            let kind = &sources.kinds[planned.kind];
+            let (records, len) = match kind.layer.is_strip {
+                true => (bytemuck::cast_slice_mut(&mut strip_points.records[..]), &mut strip_points.len),
+                false => (&mut particles.records[..], &mut particles.len),
             };
-            if !writer.is_packed(planned) {
+            if kind.room == 0 {
                 planned.count = writer.write(planned, &mut scratches[0], &mut records[*len..], details.spare());
             }
             if planned.count > 0 {
                 let batch = batches.push_mut(Batch {
-                    program: program.clone(),
-                    layer_index: planned.layer,
+                    program: programs[kind.program].program.clone(),
+                    layer_index: kind.index,
                     records: *len as u32..(*len + planned.count) as u32,
-                    first_detail: (layer.details > 0).then_some(details.len as u32),
-                    shading: first.shading,
+                    first_detail: (kind.layer.details > 0).then_some(details.len as u32),
+                    shading: writer.parts[planned.first_part].shading,
                     first_row: planned.first_row,
                     depth: planned.depth,
                 });
                 batch.shading.intensity = planned.intensity;
-                (*len, details.len) = (*len + planned.count, details.len + planned.count * layer.details);
+                (*len, details.len) = (*len + planned.count, details.len + planned.count * kind.layer.details);
             }
             planned.count > 0
         });
 
-        let size = job_size(batches.len(), threads);
         let mut left = Rooms {
             records: [&mut particles.records[..], bytemuck::cast_slice_mut(&mut strip_points.records[..])],
             details: &mut details.records,
         };
-        let jobs = merger.batches.chunks(size).zip(batches.chunks(size));
-        let jobs = jobs.map_while(|(planned, batches)| Some((planned, batches, left.take(batches)?)));
-        share_out(&mut scratches[..threads], jobs, |scratch, (planned, batches, mut rooms)| {
-            for (planned, batch) in planned.iter().zip(batches.chunks(1)) {
-                if let Some(Rooms { records: [particles, points], details }) = rooms.take(batch)
-                    && writer.is_packed(planned)
+        let jobs = merger.batches.chunks(job_size(batches.len(), threads));
+        let jobs = jobs.map_while(|planned| Some((planned, left.take(planned, sources.kinds)?)));
+        share_out(&mut scratches[..threads], jobs, |scratch, (mut planned, mut rooms)| {
+            while let Some(own @ [batch]) = planned.split_off(..1) {
+                writer.prefetch_batches(planned);
+                if let Some(Rooms { records: [particles, points], details }) = rooms.take(own, sources.kinds)
+                    && sources.kinds[batch.kind].room > 0
                 {
-                    writer.write(planned, scratch, if points.is_empty() { particles } else { points }, details);
+                    writer.write(batch, scratch, if points.is_empty() { particles } else { points }, details);
                 }
             }
         });
@@ -75,12 +72,11 @@ struct Rooms<'a> {
 
 impl Rooms<'_> {
     /// Splits off what belongs to the next batches.
-    fn take(&mut self, batches: &[Batch]) -> Option<Self> {
+    fn take(&mut self, batches: &[Planned], kinds: &[Kind]) -> Option<Self> {
         let (mut counts, mut details) = ([0; 2], 0);
-        for batch in batches {
-            let layer = &batch.program.layer_plans[batch.layer_index];
-            counts[usize::from(layer.form.strip().is_some())] += batch.records.len();
-            details += batch.records.len() * layer.details;
+        for &Planned { kind, count, .. } in batches {
+            counts[usize::from(kinds[kind].layer.is_strip)] += count;
+            details += count * kinds[kind].layer.details;
         }
         let records = [self.records[0].split_off_mut(..counts[0])?, self.records[1].split_off_mut(..counts[1])?];
         Some(Self { records, details: self.details.split_off_mut(..details)? })
@@ -94,64 +90,71 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    fn is_packed(&self, batch: &Planned) -> bool {
-        let entry = &self.sources.entries[self.parts[batch.first_part].entry as usize];
-        self.sources.kinds[entry.first_layer + batch.layer].room > 0
+    /// Asks for the first parts of these batches, which are next.
+    #[inline]
+    fn prefetch_batches(&self, batches: &[Planned]) {
+        let Some([first, second]) = batches.first_chunk().filter(|_| PREFETCHES) else { return };
+        prefetch_start(&self.parts[second.first_part], usize::MAX);
+        if self.sources.kinds[first.kind].room > 0 {
+            prefetch_start(
+                self.parts[first.first_part].packed(&self.sources.kinds[first.kind], self.blocks).0,
+                PREFETCHED,
+            );
+        }
     }
 
     /// Asks for what the parts after this one in its batch are made from.
     #[inline]
-    fn prefetch_after(&self, part: &Part, (plan, layer): (&Plan, &LayerPlan), is_packed: bool) {
-        let Some(next) = self.parts.get(part.next as usize) else { return };
+    fn prefetch_parts(&self, part: &Part, kind: &Kind) {
+        let Some(next) = self.parts.get(part.next as usize).filter(|_| PREFETCHES) else { return };
         self.parts.get(next.next as usize).into_iter().for_each(|later| prefetch_start(later, usize::MAX));
-        if is_packed {
-            return prefetch_start(next.packed(layer, self.blocks).0, PREFETCHED);
+        if kind.room > 0 {
+            return prefetch_start(next.packed(kind, self.blocks).0, PREFETCHED);
         }
         // Each of these pointers is followed a turn after it was asked for. The parts are mostly of neighbours in the list.
         if let Some([first, second, third, fourth]) = self.sources.entries[next.entry as usize..].first_chunk() {
             fourth.instance.prefetch(Depth::Own);
             third.instance.prefetch(Depth::Shard);
-            let Shard { scheduler, pools } = &second.instance.shards[0];
-            if let (Some(state), Some(head)) = (scheduler.emitters.get(plan.index), pools.heads.get(plan.index)) {
+            let (Shard { scheduler, pools }, emitter) = (&second.instance.shards[0], kind.layer.emitter);
+            if let (Some(state), Some(head)) = (scheduler.emitters.get(emitter), pools.heads.get(emitter)) {
                 prefetch_start(state, EmitterState::BUSY_BYTES);
                 prefetch_start(head, usize::MAX);
             }
-            prefetch_start(first.instance.shards[0].pools.rows(plan).1, PREFETCHED);
+            first.instance.shards[0].pools.prefetch_pool(emitter);
         }
     }
 
     /// Writes a batch's records, which may be strip points, and returns how many there are.
     fn write(&self, batch: &Planned, scratch: &mut Scratch, records: &mut [Particle], details: &mut [Detail]) -> usize {
-        let instance_of = |part: &Part| self.sources.entries[part.entry as usize].instance;
-        let program = instance_of(&self.parts[batch.first_part]).program();
-        let (plan, layer) = (&program.plans[program.layers()[batch.layer].emitter], &program.layer_plans[batch.layer]);
-        let (mut count, stride, is_packed) = (0, layer.details, self.is_packed(batch));
+        let (sources, kind) = (self.sources, &self.sources.kinds[batch.kind]);
+        let (mut count, stride) = (0, kind.layer.details);
         let details = if stride > 0 { details } else { &mut [] };
         for part in batch.parts(self.parts) {
-            if cfg!(target_arch = "x86_64") {
-                self.prefetch_after(part, (plan, layer), is_packed);
-            }
-            if !is_packed && layer.form.strip().is_some() {
-                let (points, details) =
-                    (bytemuck::cast_slice_mut(&mut records[count..]), &mut details[count * stride..]);
-                count += scratch.write_strips(
-                    (self.sources.view, self.sources.unbroken_ribbons),
-                    instance_of(part),
-                    batch.layer,
-                    points,
-                    details,
-                );
-                continue;
-            }
-            let mut all = match layer.sorts_records() {
+            self.prefetch_parts(part, kind);
+            let mut all = match kind.layer.sorts {
                 true => scratch.out(stride),
                 false => Out { particles: records, details, stride, tags: &mut [] },
             };
-            let added = if is_packed {
-                all.after(count).copy_from(part.packed(layer, self.blocks))
+            let added = if kind.room > 0 {
+                all.after(count).copy_from(part.packed(kind, self.blocks))
             } else {
-                let instance = instance_of(part);
-                pack_instance(instance, &instance.pool_view(&instance.shards[0], plan), layer, all.after(count))
+                let instance = sources.entries[part.entry as usize].instance;
+                let (plan, layer) =
+                    (&instance.program.plans[kind.layer.emitter], &instance.program.layer_plans[kind.index]);
+                let pool_view = instance.pool_view(&instance.shards[0], plan);
+                if kind.layer.is_strip {
+                    let (how, points) =
+                        ((sources.view, sources.unbroken_ribbons), bytemuck::cast_slice_mut(&mut records[count..]));
+                    count += scratch.write_strips(
+                        how,
+                        (instance, &pool_view),
+                        layer,
+                        points,
+                        &mut details[count * stride..],
+                    );
+                    continue;
+                }
+                pack_instance(instance, &pool_view, layer, all.after(count))
             };
             let own = &mut all.particles[count..count + added];
             if part.intensity < batch.intensity {
@@ -162,8 +165,8 @@ impl Writer<'_> {
             }
             count += added;
         }
-        if layer.sorts_records() {
-            scratch.write_sorted(layer, self.sources.view, &mut records[..count], details);
+        if kind.layer.sorts {
+            scratch.write_sorted((kind.layer.sort, stride), sources.view, &mut records[..count], details);
         }
         count
     }

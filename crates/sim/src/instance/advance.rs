@@ -34,7 +34,7 @@ impl Instance {
             return self.input.requests.clear();
         }
         self.prefetch(Depth::Emitters);
-        self.prefetch(Depth::RowsToTick);
+        self.prefetch(Depth::Rows);
         self.cue_window.play_to(time);
         let moment = self.moment();
         let target = self.program.timebase.tick_at(moment);

@@ -1,7 +1,7 @@
 //! Asking for an instance's memory before it is needed. In a scene of thousands, little of it is still in the cache.
 
 use super::Instance;
-use crate::lanes::{prefetch, prefetch_start};
+use crate::lanes::{PREFETCHES, prefetch, prefetch_start};
 use crate::play::EmitterState;
 
 /// How far along an instance's pointers to go. Each takes the one before to have arrived.
@@ -10,14 +10,14 @@ pub enum Depth {
     Own,
     Shard,
     Emitters,
-    RowsToTick,
-    RowsToDraw,
+    /// What a tick reads of its pools.
+    Rows,
 }
 
 impl Instance {
     #[inline(always)]
     pub(crate) fn prefetch(&self, depth: Depth) {
-        if cfg!(not(target_arch = "x86_64")) {
+        if !PREFETCHES {
             return;
         }
         match depth {
@@ -28,8 +28,7 @@ impl Instance {
                 prefetch(&shard.pools.heads);
                 shard.scheduler.emitters.iter().for_each(|state| prefetch_start(state, EmitterState::BUSY_BYTES));
             }
-            Depth::RowsToTick => self.shards[0].pools.prefetch_rows(false),
-            Depth::RowsToDraw => self.shards[0].pools.prefetch_rows(true),
+            Depth::Rows => self.shards[0].pools.prefetch_for_tick(),
         }
     }
 }

@@ -141,6 +141,9 @@ pub fn to_whole<S: Simd>(number: F<S>) -> I<S> {
     number.to_int()
 }
 
+/// Whether [`prefetch`] does anything, and so whether it is worth finding what to ask for.
+pub const PREFETCHES: bool = cfg!(target_arch = "x86_64");
+
 /// Asks for `data` to be in the cache soon. Kernels skip rows and jump about within a group, which hides from the
 /// processor that they go through the groups in order.
 #[inline(always)]

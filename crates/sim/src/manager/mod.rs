@@ -7,32 +7,27 @@ mod play;
 mod playing;
 mod pool;
 mod space;
+mod update;
 mod viewer;
 
 use std::sync::Arc;
 
 use budget::Shares;
-pub use play::{Handle, ManagerEvent, Play};
-pub use playing::{MOST_CUES, Playing};
+pub use play::{Handle, MOST_CUES, ManagerEvent, Play};
+pub use playing::Playing;
 use pool::InstancePool;
 pub use viewer::Viewer;
 
 use crate::compile::{CueEvent, Program};
 use crate::draw::{DrawData, View};
 use crate::error::PlayError;
-use crate::instance::{Depth, Instance, Options};
+use crate::instance::{Instance, Options};
 use crate::play::{CheckedCollider, GameCollider};
 use crate::random::GOLDEN;
 use crate::time::{Time, UNITS_PER_SECOND};
-use crate::workers::{job_size, share_out, threads_for};
 
 /// The most instances that one manager holds, playing or idle.
 const MOST_INSTANCES: usize = 1 << 16;
-
-/// The steps of prewarms and of returns into view that any update may take: well under a millisecond.
-const CATCH_UP_STEPS: u64 = 100_000;
-/// A larger backlog is spread over this many updates.
-const CATCH_UP_UPDATES: u64 = 8;
 
 /// Plays any number of effects for a game. [`play`](Self::play) one and forget it, or keep its [`Handle`] to steer it.
 ///
@@ -63,6 +58,8 @@ pub struct Manager {
     budget: Option<usize>,
     colliders: Vec<CheckedCollider>,
     shares: Shares,
+    /// The effects in the order that they are simulated in. It is empty between updates, and kept for its memory.
+    turns: Vec<(usize, &'static mut Playing)>,
     /// The steps that each update gives to the present backlog.
     catch_up_pace: u64,
     plays: u32,
@@ -221,46 +218,6 @@ impl Manager {
         Ok(())
     }
 
-    /// Moves every effect on by `seconds`. Those that none of the `viewers` can see are not simulated, and seek when
-    /// they return. With no viewers, nothing is culled.
-    ///
-    /// Seeks and prewarms are spread over a few updates where they would cause a hitch, and the effect shows after that.
-    pub fn update(&mut self, seconds: f64, viewers: &[Viewer]) {
-        self.events.clear();
-        self.cues.clear();
-        let (seconds, quality) = (playing::time_in_range(seconds), self.quality());
-        let threads = threads_for(self.slots.len() - self.free_slots.len(), self.options.threads);
-        for_each_playing(&mut self.slots, threads, &|playing, _| playing.tick_clock(seconds, viewers, quality));
-        if let Some(budget) = self.budget {
-            let all = self.slots.iter().filter_map(|slot| slot.playing.as_ref());
-            self.shares.divide(budget, all.filter(|playing| playing.is_in_view()));
-            for playing in playing_in(&mut self.slots).filter(|playing| playing.is_in_view()) {
-                playing.instance.set_density(self.shares.density(playing.settings.priority));
-            }
-        }
-        let backlog = self.iter().map(|(_, playing)| playing.backlog).fold(0, u64::saturating_add);
-        self.catch_up_pace = if backlog == 0 { 0 } else { self.catch_up_pace.max(backlog.div_ceil(CATCH_UP_UPDATES)) };
-        let mut allowance = self.catch_up_pace.max(CATCH_UP_STEPS);
-        playing_in(&mut self.slots).for_each(|playing| playing.take_turn(&mut allowance));
-        for_each_playing(&mut self.slots, threads, &|playing, later| {
-            for (slot, depth) in later.iter().zip([Depth::Emitters, Depth::Shard]) {
-                slot.playing.iter().filter(|soon| soon.is_shown()).for_each(|soon| soon.instance.prefetch(depth));
-            }
-            playing.simulate(&self.colliders);
-        });
-        for index in 0..self.slots.len() {
-            let Slot { generation, playing: Some(playing) } = &mut self.slots[index] else { continue };
-            let handle = Handle { slot: index as u32, generation: *generation };
-            let has_finished = playing.report(handle, &mut self.events, &mut self.cues);
-            if has_finished {
-                self.events.push(ManagerEvent::Finished(handle));
-                if !playing.settings.keep {
-                    self.release(index);
-                }
-            }
-        }
-    }
-
     /// What happened in the last update. Deaths and collisions need [`Options::event_capacity`], which is for each effect.
     pub fn events(&self) -> &[ManagerEvent] {
         &self.events
@@ -312,6 +269,7 @@ impl Manager {
         reserve(&mut self.slots, total)?;
         reserve(&mut self.free_slots, total)?;
         reserve(&mut self.shares.claims, total)?;
+        reserve(&mut self.turns, total)?;
         // An update can refuse twice and finish, besides the particles' events.
         reserve(&mut self.events, total.saturating_mul(self.options.event_capacity.saturating_add(3)))?;
         self.pools[pool].grow_to(count, &self.options)?;
@@ -331,16 +289,6 @@ impl Manager {
         let pool = self.pool_of(playing.instance.program());
         self.pools[pool].idle.push(playing.instance);
     }
-}
-
-/// Gives `work` each effect, with the slots that the same thread will come to after it.
-fn for_each_playing(slots: &mut [Slot], threads: usize, work: &(dyn Fn(&mut Playing, &[Slot]) + Sync)) {
-    let jobs = slots.chunks_mut(job_size(slots.len(), threads));
-    share_out(&mut vec![(); threads], jobs, |(), mut slots| {
-        while let Some(slot) = slots.split_off_first_mut() {
-            slot.playing.iter_mut().for_each(|playing| work(playing, slots));
-        }
-    });
 }
 
 fn playing_in(slots: &mut [Slot]) -> impl Iterator<Item = &mut Playing> {

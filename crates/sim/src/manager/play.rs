@@ -4,6 +4,9 @@ use crate::cpu::Event;
 use crate::error::PlayError;
 use crate::pose::Transform;
 
+/// The most cues that one update reports of one effect. Only a step of many cycles comes near it.
+pub const MOST_CUES: usize = 4096;
+
 /// How to play an effect. Start from [`Play::at`] or the default, and change what you need.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]

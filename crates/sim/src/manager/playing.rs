@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::play::{Handle, ManagerEvent, Play};
+use super::play::{Handle, MOST_CUES, ManagerEvent, Play};
 use super::viewer::{RecentPlaces, Viewer};
 use crate::compile::CueEvent;
 use crate::error::PlayError;
@@ -10,9 +10,6 @@ use crate::instance::Instance;
 use crate::play::{CheckedCollider, CueWindow, EmitFrom};
 use crate::pose::Transform;
 use crate::time::{Flicks, MAX_TIME};
-
-/// The most cues that one update reports of one effect. Only a step of many cycles comes near it.
-pub const MOST_CUES: usize = 4096;
 
 const MOST_SPEED: f32 = 1000.0;
 
@@ -297,13 +294,11 @@ impl Playing {
         self.state != State::Culled && !self.finished
     }
 
-    /// Takes the steps of any seek from what this update has `left` for those.
+    /// Takes the steps of its seek from what this update has `left` for those.
     pub(super) fn take_turn(&mut self, left: &mut u64) {
-        if let State::Seeking { .. } = self.state {
-            // Its cost is only an estimate, so a seek that seems to fit is given all that is left.
-            self.allowance = *left;
-            *left -= self.backlog.max(1).min(*left);
-        }
+        // Its cost is only an estimate, so a seek that seems to fit is given all that is left.
+        self.allowance = *left;
+        *left -= self.backlog.max(1).min(*left);
     }
 
     /// Brings the instance to the clock, as far as its turn allows.

@@ -1,0 +1,96 @@
+//! Moving all of a manager's effects on, on any number of threads.
+//!
+//! Whatever depends on the order of the effects is settled on one thread, before and after they are simulated.
+
+use std::sync::Arc;
+
+use super::play::{Handle, ManagerEvent};
+use super::playing::{Playing, time_in_range};
+use super::viewer::Viewer;
+use super::{Manager, Slot, playing_in};
+use crate::instance::Depth;
+use crate::workers::{job_size, recycle, share_out, threads_for};
+
+/// The steps of prewarms and of returns into view that any update may take: well under a millisecond.
+const CATCH_UP_STEPS: u64 = 100_000;
+/// A larger backlog is spread over this many updates.
+const CATCH_UP_UPDATES: u64 = 8;
+
+/// The rank among the turns of an effect that is catching up.
+const SEEKING: usize = 0;
+
+impl Manager {
+    /// Moves every effect on by `seconds`. Those that none of the `viewers` can see are not simulated, and seek when
+    /// they return. With no viewers, nothing is culled.
+    ///
+    /// Seeks and prewarms are spread over a few updates where they would cause a hitch, and the effect shows after that.
+    pub fn update(&mut self, seconds: f64, viewers: &[Viewer]) {
+        let (seconds, quality) = (time_in_range(seconds), self.quality());
+        let threads = threads_for(self.slots.len() - self.free_slots.len(), self.options.threads);
+        let size = job_size(self.slots.len(), threads);
+        share_out(&mut vec![(); threads], self.slots.chunks_mut(size), |(), slots| {
+            playing_in(slots).for_each(|playing| playing.tick_clock(seconds, viewers, quality));
+        });
+        if let Some(budget) = self.budget {
+            let all = self.slots.iter().filter_map(|slot| slot.playing.as_ref());
+            self.shares.divide(budget, all.filter(|playing| playing.is_in_view()));
+            for playing in playing_in(&mut self.slots).filter(|playing| playing.is_in_view()) {
+                playing.instance.set_density(self.shares.density(playing.settings.priority));
+            }
+        }
+        self.simulate(threads);
+        self.report();
+    }
+
+    fn simulate(&mut self, threads: usize) {
+        let (mut turns, mut backlog): (Vec<(usize, &mut Playing)>, _) =
+            (recycle(std::mem::take(&mut self.turns)), 0_u64);
+        for playing in playing_in(&mut self.slots) {
+            backlog = backlog.saturating_add(playing.backlog);
+            // Copies of one program go together, so that it stays in the cache. Those that must seek take longest, and go first.
+            let rank = match (playing.is_shown(), playing.is_in_view()) {
+                (true, _) => Arc::as_ptr(playing.instance.program()).addr(),
+                (false, true) => SEEKING,
+                (false, false) => usize::MAX,
+            };
+            turns.push((rank, playing));
+        }
+        self.catch_up_pace = if backlog == 0 { 0 } else { self.catch_up_pace.max(backlog.div_ceil(CATCH_UP_UPDATES)) };
+        let (mut allowance, mut seeking) = (self.catch_up_pace.max(CATCH_UP_STEPS), 0);
+        for (_, playing) in turns.iter_mut().filter(|turn| turn.0 == SEEKING) {
+            playing.take_turn(&mut allowance);
+            seeking += 1;
+        }
+        // A sort of this type is not worth its bytes on the web.
+        #[cfg(not(web_package))]
+        turns.sort_unstable_by_key(|turn| turn.0);
+        let (size, (first, rest)) = (job_size(turns.len(), threads), turns.split_at_mut(seeking));
+        share_out(&mut vec![(); threads], first.chunks_mut(1).chain(rest.chunks_mut(size)), |(), mut turns| {
+            while let Some((_, playing)) = turns.split_off_first_mut() {
+                if let Some([first, second, third]) = turns.first_chunk().filter(|soon| soon[0].0 < usize::MAX) {
+                    first.1.instance.prefetch(Depth::Emitters);
+                    second.1.instance.prefetch(Depth::Shard);
+                    third.1.instance.prefetch(Depth::Own);
+                }
+                playing.simulate(&self.colliders);
+            }
+        });
+        self.turns = recycle(turns);
+    }
+
+    /// Lists what has happened, and lets go of the effects that are over.
+    fn report(&mut self) {
+        self.events.clear();
+        self.cues.clear();
+        for index in 0..self.slots.len() {
+            let Slot { generation, playing: Some(playing) } = &mut self.slots[index] else { continue };
+            let handle = Handle { slot: index as u32, generation: *generation };
+            if playing.report(handle, &mut self.events, &mut self.cues) {
+                self.events.push(ManagerEvent::Finished(handle));
+                if !playing.settings.keep {
+                    self.release(index);
+                }
+            }
+        }
+    }
+}
