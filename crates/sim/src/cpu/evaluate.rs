@@ -165,12 +165,24 @@ impl<'a> PoolView<'a> {
         detailed: bool,
     ) {
         let (plan, detailed) = (self.plan, detailed || self.plan.appearance_needs_detail);
-        block.clear();
         kernel!(simd, {
             let now = self.now().wrapped();
+            let mut count = 0;
             for group in groups(rows, plan.columns.count) {
-                block.push(self.as_born(group, if let Some(&age) = age { age } else { now - group.whole(simd, BORN) }));
+                let own = self.as_born(group, if let Some(&age) = age { age } else { now - group.whole(simd, BORN) });
+                match block.get_mut(count) {
+                    // What is left from the block before saves storing the zeros again.
+                    Some(old) if cfg!(not(web_package)) => {
+                        (old.units, old.key, old.age, old.t) = (own.units, own.key, own.age, own.t);
+                        (old.turning, old.size, old.color, old.rotation) =
+                            (own.turning, own.size, own.color, own.rotation);
+                    }
+                    Some(old) => *old = own,
+                    None => block.push(own),
+                }
+                count += 1;
             }
+            block.truncate(count);
             let block = &mut block[..];
             match plan.columns.previous {
                 Some(previous) => self.place_stepped(rows, soon, block, previous, detailed),

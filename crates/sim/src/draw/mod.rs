@@ -1,6 +1,7 @@
 //! Draw data: the one list of batches that the editor and every runtime draw.
 
 mod batch;
+mod beam;
 mod bounds;
 mod buffer;
 mod extras;
@@ -17,7 +18,10 @@ mod scratch;
 mod screen;
 mod shading;
 mod sort;
+mod source;
 mod strips;
+mod taper;
+mod trail;
 mod triangles;
 mod view;
 mod write;

@@ -39,8 +39,12 @@ impl Field {
     }
 
     /// One component, for the particle with this key.
+    #[inline]
     pub fn one(self, slots: &[Slot], key: u32, index: usize) -> f32 {
         let slot = &slots[self.slot as usize];
+        if self.purpose == 0 && slot.range[index] == 0.0 {
+            return slot.min[index] + 0.0;
+        }
         slot.min[index] + slot.range[index] * uniform(key, component(self.purpose, index))
     }
 
