@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use egui::{Context, Event, ImeEvent, Key, Plugin, Pos2, RawInput, Ui};
+use egui::{Context, Event, FullOutput, ImeEvent, Key, Plugin, Pos2, RawInput, Ui};
 
 use crate::commands::Command;
 
@@ -130,6 +130,13 @@ impl Plugin for InputQueue {
             self.waiting.push_back(event);
         }
         input.events = self.next_batch();
+    }
+
+    fn output_hook(&mut self, _: &Context, output: &mut FullOutput) {
+        // X11 is told only the cursor's top corner, and would put the list of candidates over the text.
+        if let Some(ime) = output.platform_output.ime.as_mut().filter(|_| cfg!(target_os = "linux")) {
+            ime.cursor_rect.min.y = ime.cursor_rect.max.y;
+        }
     }
 
     fn on_end_pass(&mut self, ui: &mut Ui) {

@@ -67,7 +67,7 @@ fn bad_usage_exits_with_2_and_says_what_to_write() {
         ("bake effect.json -o a.apng --frames 4 --padding 0", "only a sheet"),
         ("bake effect.json -o a.png --frames 4 --format sequence --padding 2", "only a sheet"),
         ("bake effect.json -o a.png --frames 4 --loop --end 2", "cannot be used with"),
-        ("bake effect.json -o a.mp4 --frames 4", "end it in .png"),
+        ("bake effect.json -o a.avi --frames 4", "end it in .png"),
         ("bake effect.json -o a --frames 4", "end it in .png"),
         ("bake effect.json -o a.apng --frames 4 --format sheet", "end it in .png"),
         ("bake effect.json -o a.png --frames 4 --format gif", "end it in .gif"),

@@ -77,14 +77,29 @@ impl Planner<'_, '_> {
             let cause = format!("at that rate there would be {frames} frames, over the limit of {MOST_FRAMES}");
             return Err(Error::Failed(format!("{cause}; lower the rate, or bake a shorter time")));
         }
-        let offset = if self.settings.frame_rate.is_some() { 0.0 } else { offset };
+        let (has_rate, has_blank_ends) = (self.settings.frame_rate.is_some(), offset > 0.0);
+        let offset = if has_rate { 0.0 } else { offset };
         let mut times: Vec<_> =
             (0..frames as u32).map(|frame| first + (f64::from(frame) + offset) * frame_seconds).collect();
+        if let Some(activity) = activity.as_ref().filter(|_| has_rate && has_blank_ends && !closes) {
+            self.drop_blank_ends(activity, &mut times)?;
+        }
         let missed = activity.map_or_else(Vec::new, |activity| match self.settings.frame_rate {
             None => flashes::catch(&activity, [start, end], &mut times),
             Some(_) => flashes::unseen(&activity, [start, end], &times),
         });
         Ok(FrameTimes { times, frame_seconds, loop_cycles, missed })
+    }
+
+    /// The span reaches a little past what shows, so a frame at a set rate can fall just outside that.
+    fn drop_blank_ends(&mut self, activity: &Activity, times: &mut Vec<f64>) -> Result<(), Error> {
+        let mut visibility = Visibility::new(self.renderer, activity, self.options, self.camera, self.progress)?;
+        for end in [times.len() - 1, 0] {
+            if times.len() > 1 && !visibility.shows_at(times[end], self.progress)? {
+                times.remove(end);
+            }
+        }
+        Ok(())
     }
 
     fn span(&mut self) -> Result<Span, Error> {

@@ -28,7 +28,7 @@ fn normals_are_those_of_the_surface_as_the_camera_sees_it() {
 
 #[test]
 fn motion_vectors_say_how_far_a_puff_moves_by_the_next_frame() {
-    let launch = json!({ "aim": "direction", "direction": [3, -4, 0] });
+    let launch = json!({ "aim": "given", "direction": [3, -4, 0] });
     let puff = square(json!({ "speed": 5, "launch": launch, "renderer": {} }));
     let baked =
         baked(&puff, Settings { motion_vectors: true, frames: 1, start: Some(0.0), end: Some(0.04), ..saved() });

@@ -195,7 +195,7 @@ impl GraphPanel {
 
 /// What a type of node, or an input, is called on the screen.
 pub fn title(tag: &str) -> String {
-    widgets::sentence_case(&tag.replace("srgb", "sRGB").replace("clamp_u", "clamp_U").replace("clamp_v", "clamp_V"))
+    widgets::sentence_case(&tag.replace("clamp_u", "clamp_U").replace("clamp_v", "clamp_V"))
 }
 
 /// What shows in place of a graph.

@@ -42,6 +42,7 @@ pub fn display_name(asset: &Asset) -> String {
     match (asset, short_name(asset)) {
         (Asset::File(path), _) => path.rsplit('/').next().unwrap_or(path).to_owned(),
         (_, Some(name)) => sentence_case(name),
+        (Asset::None, _) => tr("None").to_owned(),
         _ => sentence_case(&asset.to_string()),
     }
 }

@@ -109,10 +109,10 @@ impl Inspector {
     fn header(&mut self, ui: &mut Ui, document: &Document, requests: &mut Requests) -> Option<&'static str> {
         let title = match (document.selection.items.len(), document.primary()) {
             (1, Some(item)) => item.name().to_owned(),
-            (0, _) => "Effect settings".to_owned(),
+            (0, _) => tr("Effect settings").to_owned(),
             (count, _) => tr!("{count} {noun}", count, noun = document.selection_noun()),
         };
-        let mut buttons = widgets::title_bar(ui, &title);
+        let mut buttons = widgets::name_bar(ui, &title);
         let has_emitter = document.primary_emitter().is_some();
         if has_emitter {
             let add = buttons.button(format!("{} {}", icons::ADD, tr("Module"))).accessible_name(tr("Add a module"));

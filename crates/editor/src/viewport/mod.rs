@@ -7,6 +7,7 @@ mod followers;
 mod forces;
 mod frames;
 mod gizmo;
+mod grab;
 mod grids;
 mod handles;
 mod legend;

@@ -23,9 +23,14 @@ pub fn full_row(ui: &mut Ui, height: f32) -> Rect {
 
 /// A panel's title. Returns a line for buttons at its right.
 pub fn title_bar(ui: &mut Ui, title: &str) -> Ui {
+    name_bar(ui, tr(title))
+}
+
+/// The same for a name that the user gave, which is not translated.
+pub fn name_bar(ui: &mut Ui, title: &str) -> Ui {
     let rect = full_row(ui, theme::HEADER);
     ui.painter().rect_filled(rect, 0, theme::RAISED);
-    paint_line(ui, rect.shrink2(vec2(theme::PADDING, 0.0)), tr(title), theme::strong(), theme::TEXT_STRONG);
+    paint_line(ui, rect.shrink2(vec2(theme::PADDING, 0.0)), title, theme::strong(), theme::TEXT_STRONG);
     line_in(ui, ui.scope_id().with(title), rect.shrink2(vec2(6.0, 0.0)), true)
 }
 

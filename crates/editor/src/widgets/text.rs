@@ -11,9 +11,13 @@ pub fn sentence_case(name: &str) -> String {
     let words = name
         .replace('_', " ")
         .replace("color", "colour")
+        .replace("srgb", "sRGB")
         .replace("2d", "2D")
         .replace("uv", "UV")
         .replace("sub e", "sub-e");
+    if words == "sRGB" {
+        return words;
+    }
     let mut letters = words.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }

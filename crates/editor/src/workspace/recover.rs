@@ -24,7 +24,7 @@ impl Workspace {
             Default::default()
         });
         for damaged in damaged {
-            let name = damaged.path.as_deref().map_or("an unsaved effect".to_owned(), file_name);
+            let name = damaged.path.as_deref().map_or(tr("an unsaved effect").to_owned(), file_name);
             let (why, kept) = (damaged.why, damaged.kept_as.display());
             self.requests.warning(tr!(
                 "The autosave of {name} cannot be read ({why}). It is kept as {kept}.",
