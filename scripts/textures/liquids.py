@@ -10,7 +10,9 @@ from pen import Pen, Point, heading
 from texture import texture
 
 
-def _glossy(cover: Array, depth: float, rounding: float = 1.1, folds: Value = 0.0) -> Array:
+def _glossy(
+    cover: Array, depth: float, rounding: float = 1.1, folds: Value = 0.0
+) -> Array:
     """Round off a flat shape, and shade it as liquid that is `depth` pixels deep."""
     alpha = smooth(0.36, 0.58, blur(cover, rounding))
     height = 0.55 * blur(alpha, 0.45 * depth) + 0.45 * blur(alpha, 1.3 * depth)
