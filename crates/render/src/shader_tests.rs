@@ -61,6 +61,10 @@ fn particle_shaders_translate_to_hlsl() {
 #[test]
 fn the_other_shaders_translate_to_hlsl() {
     translate(&parse(&crate::particles::indirect::source()), "fill_arguments", &[]);
+    for samples in [1, 4] {
+        let half = parse(&crate::particles::half::source(samples));
+        half.0.entry_points.iter().for_each(|entry| translate(&half, &entry.name, &[]));
+    }
     let splat = parse(&splat::source());
     splat.0.entry_points.iter().for_each(|entry| translate(&splat, &entry.name, &[]));
     let props = parse(&props::source());

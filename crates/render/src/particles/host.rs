@@ -23,6 +23,11 @@ pub struct Target<'a> {
     pub scene_depth: Option<&'a TextureView>,
     /// A single-sampled copy of the scene's colour, without which distorting particles are left out.
     pub scene_color: Option<&'a TextureView>,
+    /// Draws at half resolution the emitters that ask for that. The viewport must be the whole target, a pass with depth
+    /// needs its `scene_depth`, and the game must call [`Renderer::draw_half_resolution`](crate::Renderer::draw_half_resolution).
+    pub half_resolution: bool,
+    /// Whether the scene's depth is copied again after solid particles.
+    pub(crate) recopies_depth: bool,
     /// Whether nothing in the depth buffer can hide a particle.
     pub(crate) depth_is_empty: bool,
     /// Whether a float format is held at white, as an 8-bit one is.
@@ -41,6 +46,8 @@ impl Target<'_> {
             reversed_z: false,
             scene_depth: None,
             scene_color: None,
+            half_resolution: false,
+            recopies_depth: false,
             depth_is_empty: false,
             blends_srgb: false,
             saturates: false,

@@ -2,6 +2,7 @@
 
 pub(crate) mod draw;
 mod geometry;
+pub(crate) mod half;
 mod host;
 pub(crate) mod indirect;
 mod materials;
@@ -18,13 +19,14 @@ use std::sync::Arc;
 
 use draw::{Draw, Splitter, Uploads, Window};
 use geometry::Template;
+use half::{HalfPlan, Surfaces};
 pub use host::{Light, Target};
 use materials::Materials;
 use motefx_effect::Asset;
 use motefx_shader::{Feature, Output};
 use motefx_sim::DrawData;
 use pipelines::{Key, Pipelines};
-use plan::{Plan, Step};
+use plan::{Frames, Plan, Step};
 pub use ready::{Counts, ShaderJob};
 use uniforms::{CALL_BYTES, Call, LAYERED_BYTES, View};
 use variant::{Variant, Writes};
@@ -77,6 +79,7 @@ pub struct Renderer {
     /// Bound in place of the scene's depth and colour when there are none.
     blank: wgpu::TextureView,
     sampler: wgpu::Sampler,
+    half_surfaces: Option<Surfaces>,
     plan: Option<Plan>,
     warnings: Vec<String>,
 }
@@ -112,6 +115,7 @@ impl Renderer {
             layered_batches: None,
             blank: resources::texture(device, "blank", [1; 2], blank_format, wgpu::TextureUsages::COPY_DST),
             sampler: resources::sampler(device, true, [false; 2]),
+            half_surfaces: None,
             plan: None,
             warnings: Vec::new(),
         }
@@ -141,6 +145,17 @@ impl Renderer {
         self.prepare_draws(&draws, viewpoint, target, ViewMode::Shaded)
     }
 
+    /// Draws the prepared frame's emitters that are at [half resolution](Target::half_resolution), in passes of its own.
+    /// Call it once the scene's depth is ready, and before the pass in which [`draw`](Self::draw) lays them over the scene.
+    pub fn draw_half_resolution(&self, encoder: &mut wgpu::CommandEncoder) {
+        self.plan.iter().for_each(|plan| plan.record_runs(encoder, |_| true));
+    }
+
+    /// The same for only the run of them that starts at this place in the list, if one does.
+    pub(crate) fn draw_run_at(&self, encoder: &mut wgpu::CommandEncoder, draw: usize) {
+        self.plan.iter().for_each(|plan| plan.record_runs(encoder, |first| first == draw));
+    }
+
     /// Draws the prepared frame in the order of its draw list. Distorting particles go first, since they show the
     /// scene without particles and would otherwise hide those.
     ///
@@ -153,7 +168,7 @@ impl Renderer {
         }
     }
 
-    /// The textures of the prepared frame's effects that are not drawn as authored, and why.
+    /// What of the prepared frame's effects is not drawn as authored, and why.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
@@ -198,7 +213,7 @@ impl Renderer {
     fn attempt<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, Error>) -> Result<T, Error> {
         guarded(&self.device.clone(), || work(self)).inspect_err(|_| {
             self.plan = None;
-            (self.calls, self.layered_batches) = (None, None);
+            (self.calls, self.layered_batches, self.half_surfaces) = (None, None, None);
             self.splatter = Splatter::default();
             self.pipelines.clear();
             self.uploads = Uploads::default();
@@ -215,12 +230,16 @@ impl Renderer {
         mode: ViewMode,
     ) -> Result<Plan, Error> {
         let (mut steps, mut calls, mut layered) = (Vec::<Step>::new(), Vec::<Call>::new(), Vec::new());
+        let runs = half::runs(draws, viewpoint.size, target, mode).map_err(|cause| self.warnings.push(cause));
+        let (runs, halved) = (runs.unwrap_or_default(), target.halved());
         for (index, draw) in draws.iter().enumerate() {
             if let Some(variant) = Variant::choose(draw.layer(), mode, viewpoint.pixel_scale, target)
                 && (target.scene_color.is_some() || !variant.shader.state().reads_scene_color)
             {
-                let first = steps.len();
-                self.plan_draw(index, draw, variant, target, &mut steps, &mut calls);
+                let (first, run) = (steps.len(), runs.iter().position(|run| run.contains(&index)));
+                let key = Key::new(variant, if run.is_some() { &halved } else { target });
+                self.plan_draw(index, draw, (variant, key), target, &mut steps, &mut calls);
+                steps[first..].iter_mut().for_each(|step| step.run = run);
                 if let Some(sums) =
                     self.splatter.sum((&self.pipelines, &self.queue), (draw, variant), viewpoint, target)
                 {
@@ -258,29 +277,41 @@ impl Renderer {
             layered.resize(layered.len() + LAYERED_BYTES, 0);
             draw::write_growing(device, queue, &mut self.layered_batches, &layered, BufferUsages::UNIFORM)
         });
-        let (layered, layout) = (layered.transpose()?, self.pipelines.frame_layout(target));
-        let one_call = wgpu::BufferBinding { buffer: &calls, offset: 0, size: wgpu::BufferSize::new(CALL_BYTES) };
-        let frame_with = |batch| {
+        let batches = (&calls, layered.transpose()?);
+        let surfaces = (!runs.is_empty())
+            .then(|| Surfaces::ready(&mut self.half_surfaces, (device, queue), (viewpoint, &self.light), runs.len()));
+        let half = surfaces.map(|surfaces| {
+            let frames =
+                self.frames(&surfaces.view, &Target { scene_depth: Some(&surfaces.depth_copy), ..halved }, &batches);
+            let parts = (runs, surfaces, self.pipelines.half(half::formats(target)));
+            (HalfPlan::new(device, parts, target, (&self.frame, &self.blank)), frames)
+        });
+        Ok(Plan { frames: self.frames(&self.frame, target, &batches), half, calls, steps })
+    }
+
+    /// `batches` are the buffers of the calls, and of the layered materials if there are any.
+    fn frames(&self, view: &wgpu::Buffer, target: &Target, batches: &(&wgpu::Buffer, Option<wgpu::Buffer>)) -> Frames {
+        let start_of = |buffer, bytes| wgpu::BufferBinding { buffer, offset: 0, size: wgpu::BufferSize::new(bytes) };
+        let with = |batch| {
             let bound = [
-                self.frame.as_entire_binding(),
+                view.as_entire_binding(),
                 BindingResource::Buffer(batch),
                 BindingResource::TextureView(target.scene_depth.unwrap_or(&self.blank)),
                 BindingResource::TextureView(target.scene_color.unwrap_or(&self.blank)),
                 BindingResource::Sampler(&self.sampler),
-                BindingResource::Buffer(one_call.clone()),
+                BindingResource::Buffer(start_of(batches.0, CALL_BYTES)),
             ];
-            resources::group(device, layout, bound)
+            resources::group(&self.device, self.pipelines.frame_layout(target), bound)
         };
-        let size = wgpu::BufferSize::new(LAYERED_BYTES as u64);
-        let layered_frame = layered.as_ref().map(|buffer| frame_with(wgpu::BufferBinding { buffer, offset: 0, size }));
-        Ok(Plan { frame: frame_with(one_call.clone()), layered_frame, calls, steps })
+        let layered = batches.1.as_ref().map(|buffer| with(start_of(buffer, LAYERED_BYTES as u64)));
+        Frames { plain: with(start_of(batches.0, CALL_BYTES)), layered }
     }
 
     fn plan_draw(
         &mut self,
         index: usize,
         draw: &Draw,
-        variant: Variant,
+        (variant, key): (Variant, Key),
         target: &Target,
         steps: &mut Vec<Step>,
         calls: &mut Vec<Call>,
@@ -299,7 +330,7 @@ impl Renderer {
             layer.templates.get(device, &self.queue, shader, variant.shader.output == Output::Wire)
         };
         let mut call = Call::new(draw.shading, template.indices_per_record, target.scene_depth.is_some());
-        let pipeline = self.pipelines.get(Key::new(variant, target), shader);
+        let pipeline = self.pipelines.get(key, shader);
 
         let stride = variant.shader.details_per_record().max(1) as u32;
         for piece in self.splitter.pieces(draw.count, stride) {
@@ -322,6 +353,7 @@ impl Renderer {
                 sums: None,
                 layered_batch: None,
                 clamping: None,
+                run: None,
             });
         }
     }

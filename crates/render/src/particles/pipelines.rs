@@ -8,6 +8,7 @@ use motefx_sim::Program;
 use wgpu::{BindGroupLayout, BufferBindingType, Device, PrimitiveTopology, RenderPipeline, ShaderStages};
 
 use super::geometry::MESH_VERTEX;
+use super::half::{self, HalfPipelines};
 use super::indirect::Arguments;
 use super::variant::{Variant, Writes};
 use crate::gpu::splat::{Formats, SplatPipelines};
@@ -63,12 +64,20 @@ struct Store {
     /// These two are for instances on the GPU.
     arguments: Option<Arguments>,
     splats: HashMap<Formats, SplatPipelines>,
+    halves: HashMap<half::Formats, HalfPipelines>,
     made: usize,
 }
 
 impl Store {
     fn empty(device: &Device, made: usize) -> Self {
-        Self { compiled: Recent::shaders_of(device), held: Vec::new(), arguments: None, splats: HashMap::new(), made }
+        Self {
+            compiled: Recent::shaders_of(device),
+            held: Vec::new(),
+            arguments: None,
+            splats: HashMap::new(),
+            halves: HashMap::new(),
+            made,
+        }
     }
 }
 
@@ -155,6 +164,19 @@ impl Pipelines {
             let (made, mut store) = (SplatPipelines::new(&self.device, formats), self.store());
             store.made += 2;
             store.splats.entry(formats).or_insert(made).clone()
+        })
+    }
+
+    pub(super) fn has_half(&self, formats: half::Formats) -> bool {
+        self.store().halves.contains_key(&formats)
+    }
+
+    pub(super) fn half(&self, formats: half::Formats) -> HalfPipelines {
+        let known = self.store().halves.get(&formats).cloned();
+        known.unwrap_or_else(|| {
+            let (made, mut store) = (HalfPipelines::new(&self.device, formats), self.store());
+            store.made += 2;
+            store.halves.entry(formats).or_insert(made).clone()
         })
     }
 

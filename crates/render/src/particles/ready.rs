@@ -5,9 +5,9 @@ use std::sync::Arc;
 use motefx_sim::Program;
 use motefx_sim::gpu::GROUP_THREADS;
 
-use super::Renderer;
 use super::pipelines::{Key, Pipelines};
 use super::variant::Variant;
+use super::{Renderer, half};
 use crate::error::guarded;
 use crate::gpu::splat::{Formats, can_splat};
 use crate::stage::samples::Edges;
@@ -34,17 +34,19 @@ pub struct ShaderJob {
     /// What it also lacks for drawing an instance that plays on the GPU.
     arguments: bool,
     splat: Option<Formats>,
+    /// And for drawing at half resolution.
+    half: Option<half::Formats>,
 }
 
 impl ShaderJob {
     /// Whether there is nothing to compile.
     pub fn is_empty(&self) -> bool {
-        self.missing.is_empty() && !self.arguments && self.splat.is_none()
+        self.missing.is_empty() && !self.arguments && self.splat.is_none() && self.half.is_none()
     }
 
     /// Compiles them. The renderer keeps them for as long as the program lives, and can go on drawing meanwhile.
     pub fn run(self) -> Result<(), Error> {
-        let Self { pipelines, program, missing, arguments, splat } = self;
+        let Self { pipelines, program, missing, arguments, splat, half } = self;
         for (key, layer) in missing {
             let compile = || guarded(&pipelines.device, || Ok(pipelines.compile(key, &program.layers()[layer].shader)));
             let pipeline = match pipelines.find(key) {
@@ -53,7 +55,10 @@ impl ShaderJob {
             };
             pipelines.hold(&program, pipeline);
         }
-        let compile = || Ok((arguments.then(|| pipelines.arguments()), splat.map(|formats| pipelines.splat(formats))));
+        let compile = || {
+            let half = half.map(|formats| pipelines.half(formats));
+            Ok((arguments.then(|| pipelines.arguments()), splat.map(|formats| pipelines.splat(formats)), half))
+        };
         guarded(&pipelines.device, compile).map(drop).inspect_err(|_| pipelines.clear())
     }
 }
@@ -97,13 +102,18 @@ impl Renderer {
         mode: ViewMode,
         pixel_scales: &[f32],
     ) -> ShaderJob {
-        let (mut missing, mut splats) = (Vec::<(Key, usize)>::new(), false);
+        let (mut missing, mut splats, mut half) = (Vec::<(Key, usize)>::new(), false, None);
         let layers = program.layers().iter().enumerate();
         for (index, layer) in layers.filter(|(_, layer)| program.emitter_capacity(layer.emitter) > 0) {
             let variants = pixel_scales.iter().filter_map(|&scale| Variant::choose(layer, mode, scale, target));
-            for variant in variants.flat_map(|variant| [Some(variant), variant.clamping(target)]).flatten() {
+            let halved = (target.halves_in(mode) && layer.is_half_resolution()).then(|| target.halved());
+            half = half.or(halved.map(|_| half::formats(target)).filter(|&formats| !self.pipelines.has_half(formats)));
+            let keys = variants.flat_map(|variant| {
                 splats |= can_splat(variant, target);
-                let key = Key::new(variant, target);
+                let clamping = variant.clamping(target).map(|own| Key::new(own, target));
+                [Some(Key::new(variant, target)), clamping, halved.map(|halved| Key::new(variant, &halved))]
+            });
+            for key in keys.flatten() {
                 match self.pipelines.find(key) {
                     Some(pipeline) => self.pipelines.hold(program, pipeline),
                     None if missing.iter().any(|known| known.0 == key) => {}
@@ -115,6 +125,6 @@ impl Renderer {
         let computes = self.device.limits().max_compute_invocations_per_workgroup >= GROUP_THREADS;
         let arguments = computes && !pipelines.has_arguments();
         let splat = (computes && splats && !pipelines.has_splat(formats)).then_some(formats);
-        ShaderJob { pipelines, program: program.clone(), missing, arguments, splat }
+        ShaderJob { pipelines, program: program.clone(), missing, arguments, splat, half }
     }
 }

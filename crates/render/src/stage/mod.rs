@@ -262,7 +262,8 @@ impl Stage {
         let has_solids =
             scene.display.floor || scene.figure || !self.props.is_empty() || draws.iter().any(Draw::is_solid);
         let reads_color = |draw: &Draw| shaded && scene.background != Background::Transparent && draw.layer().distorts;
-        let reads_depth = |draw: &Draw| shaded && has_solids && draw.reads_depth();
+        let is_halved = |draw: &Draw| scene.half_resolution && draw.layer().is_half_resolution();
+        let reads_depth = |draw: &Draw| shaded && has_solids && (draw.reads_depth() || is_halved(draw));
         let color_copy = draws.iter().any(reads_color).then(|| canvas.work.get(Role::Snapshot(1), format));
         let depth_copy = draws.iter().any(reads_depth).then(|| canvas.work.get(Role::Snapshot(samples), DEPTH));
         let target = Target {
@@ -292,6 +293,7 @@ impl Stage {
                     passes::copy(encoder, original, copy);
                 }
             }
+            self.renderer.draw_run_at(encoder, index);
             color_changed = !reads_color(draw);
             depth_changed = depth_changed && !reads_depth(draw) || draw.is_solid();
         }
@@ -317,7 +319,12 @@ fn target_for<'a>(scene: &Scene, samples: u32) -> Target<'a> {
     // An sRGB engine's target stops at white, unless it has a use for more.
     let saturates =
         blends_srgb && display.bloom == 0.0 && display.exposure >= 1.0 && display.tone_mapping == ToneMapping::None;
-    let plain = Target { snaps: scene.snap, ..Target::new(format) };
+    let plain = Target {
+        snaps: scene.snap,
+        half_resolution: scene.half_resolution,
+        recopies_depth: true,
+        ..Target::new(format)
+    };
     Target { depth_format: Some(DEPTH), reversed_z: true, samples, blends_srgb, saturates, ..plain }
 }
 

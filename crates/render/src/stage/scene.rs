@@ -18,6 +18,8 @@ pub struct Scene {
     pub grid: bool,
     /// Moves each particle to whole pixels of the canvas, for pixel art.
     pub snap: bool,
+    /// Draws at half resolution the emitters that ask for that, as a game would.
+    pub half_resolution: bool,
     /// Shows a figure 1.8 m tall.
     pub figure: bool,
     /// Where the figure's feet are.
@@ -36,6 +38,7 @@ impl Scene {
             mode: ViewMode::Shaded,
             grid: false,
             snap: false,
+            half_resolution: false,
             figure: false,
             figure_position: [-1.25, 0.0, 0.0],
             pixel_scale: 1.0,

@@ -18,6 +18,7 @@ pub struct Host {
     viewpoint: Viewpoint,
     samples: u32,
     reversed_z: bool,
+    pub half_resolution: bool,
 }
 
 fn texture(format: TextureFormat, sample_count: u32, usage: TextureUsages) -> TextureView {
@@ -44,7 +45,13 @@ impl Host {
         let projection = directx::perspective(90f32.to_radians(), 1.0, near, far);
         let view = Mat4::from_translation(Vec3::new(0.0, 0.0, -2.0));
         let viewpoint = Viewpoint::new(view.to_cols_array_2d(), projection.to_cols_array_2d(), [SIDE; 2]);
-        Self { renderer: Renderer::new(&GPU.device, &GPU.queue).unwrap(), viewpoint, samples, reversed_z }
+        Self {
+            renderer: Renderer::new(&GPU.device, &GPU.queue).unwrap(),
+            viewpoint,
+            samples,
+            reversed_z,
+            half_resolution: false,
+        }
     }
 
     /// Draws with the depth attachment read-only and sampled too.
@@ -55,11 +62,15 @@ impl Host {
         let mut target = Target::new(COLOR);
         (target.samples, target.depth_format, target.reversed_z) = (self.samples, Some(DEPTH), self.reversed_z);
         (target.scene_depth, target.scene_color) = (Some(&depth), scene_color);
+        target.half_resolution = self.half_resolution;
         self.renderer.prepare(data, &self.viewpoint, &target).unwrap();
 
         let wall = Mat4::from_cols_array_2d(&self.viewpoint.clip_from_world()).project_point3(Vec3::NEG_Z).z;
         let mut encoder = GPU.device.create_command_encoder(&Default::default());
         for depth_ops in [Some(clearing(wall)), None] {
+            if depth_ops.is_none() {
+                self.renderer.draw_half_resolution(&mut encoder);
+            }
             let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
                 color_attachments: &[Some(wgpu::RenderPassColorAttachment {
                     view: multisampled.as_ref().unwrap_or(&resolved),
