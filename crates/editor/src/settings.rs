@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::panels::BudgetChoice;
 use super::session::Session;
 use super::viewport::ViewSettings;
 use crate::language::{Language, tr};
@@ -30,6 +31,7 @@ pub struct Settings {
     /// The sections that are not open or closed as they start.
     pub folds: BTreeSet<String>,
     pub view: ViewSettings,
+    pub budget: BudgetChoice,
     pub session: Session,
     /// The colours that were kept in the picker.
     pub swatches: Vec<String>,
@@ -73,6 +75,7 @@ impl Default for Settings {
             maximised: false,
             folds: BTreeSet::new(),
             view: ViewSettings::default(),
+            budget: BudgetChoice::default(),
             session: Session::default(),
             swatches: Vec::new(),
         }

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod budget;
 mod check;
 mod files;
 mod gpu;

@@ -147,8 +147,9 @@ impl Editor {
                 tab.edit(requests, |editing| timeline.ui(ui, editing))
             }));
         }
-        splitters
-            .extend(pane(ui, Side::Left, layout.emitters, 200.0, |ui| panels::sidebar(ui, tree, tab, folds, requests)));
+        splitters.extend(pane(ui, Side::Left, layout.emitters, 200.0, |ui| {
+            panels::sidebar(ui, tree, tab, (folds, &mut self.settings.budget), requests)
+        }));
         let centre = CentralPanel::no_frame().show(ui, |ui| {
             let rect = ui.max_rect();
             viewport.ui(ui, tab, requests);

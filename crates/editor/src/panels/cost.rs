@@ -1,22 +1,30 @@
 //! What each emitter costs, and what is wrong with it.
 
-use egui::{Align2, Color32, Frame, Label, Margin, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
+use egui::{
+    Align2, Color32, Frame, Label, Margin, Rect, Response, Role, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2,
+};
+use motefx_bake::budget::{Budget, Cost, Measure};
 use motefx_effect::model::Item;
 use motefx_effect::{Problem, Severity};
 
+use super::budget::{bar, compact, share_color};
 use crate::document::Document;
 use crate::language::tr;
-use crate::outline::Outline;
-use crate::preview::{EmitterCost, Stats};
+use crate::outline::{Outline, Row};
+use crate::preview::{Counted, EmitterCost, Preview, Stats};
 use crate::{icons, theme, widgets};
 
 const LINE_HEIGHT: f32 = 20.0;
 /// Each column's heading, width and meaning.
 const COLUMNS: [(&str, f32, &str); 4] = [
-    ("Live", 44.0, "Particles alive now"),
-    ("Pool", 38.0, "The share of its pool that is in use"),
-    ("ms", 36.0, "Milliseconds of simulation in a frame"),
-    ("Draws", 40.0, "Draw calls"),
+    ("Live", 38.0, "Particles alive now. The bar is the share of its pool that is in use."),
+    (
+        "Pixels",
+        42.0,
+        "Pixels shaded on the budget's screen, through the saved camera. The bar is their share of the budget.",
+    ),
+    ("Est. ms", 44.0, "Milliseconds of a frame on the budget's device, estimated from its counts"),
+    ("Sim", 32.0, "Milliseconds of simulation in a frame, measured on this computer"),
 ];
 
 pub struct Warning {
@@ -79,70 +87,81 @@ fn cells(ui: &mut Ui) -> (Rect, [Rect; 4]) {
     (name, cells)
 }
 
-/// For each row, the sum of all that is in it.
-fn totals(outline: &Outline, stats: &Stats) -> Vec<EmitterCost> {
-    let mut totals = vec![EmitterCost::default(); outline.rows.len()];
-    for cost in &stats.emitters {
-        cost.lineage.iter().filter_map(|&id| outline.index(id)).for_each(|index| totals[index].add(cost));
+/// For each row, the sum of all that is in it: as the preview plays it, and as the budget counts it.
+fn totals(outline: &Outline, preview: &Preview, counted: Option<&Counted>) -> Vec<(EmitterCost, Cost)> {
+    let mut totals = vec![(EmitterCost::default(), Cost::default()); outline.rows.len()];
+    for cost in &preview.stats.emitters {
+        cost.lineage.iter().filter_map(|&id| outline.index(id)).for_each(|index| totals[index].0.add(cost));
+    }
+    if let Some(Counted { costs, lineages }) = counted {
+        for (lineage, &cost) in lineages.iter().zip(&costs.at(preview.playback.time()).emitters) {
+            lineage.iter().filter_map(|&id| outline.index(id)).for_each(|index| totals[index].1 += cost);
+        }
     }
     totals
 }
 
-/// A line for each row that the tree shows.
-pub fn table(ui: &mut Ui, document: &Document, outline: &Outline, stats: &Stats) {
+/// The rows that the tree shows, but for those that are switched off.
+fn listed(document: &Document, outline: &Outline) -> Vec<usize> {
+    outline.visible(&document.effect, &document.rows).into_iter().filter(|&index| outline.rows[index].enabled).collect()
+}
+
+/// The height of [`table`] when it need not scroll.
+pub fn table_height(document: &Document, outline: &Outline) -> f32 {
+    LINE_HEIGHT * (1 + listed(document, outline).len()) as f32
+}
+
+/// A line for each row that the tree shows. The lines scroll under their headings, and a click on one selects its item.
+pub fn table(ui: &mut Ui, document: &mut Document, outline: &Outline, preview: &Preview) {
     for (cell, (heading, _, meaning)) in cells(ui).1.into_iter().zip(COLUMNS) {
         ui.painter().text(cell.right_center(), Align2::RIGHT_CENTER, tr(heading), theme::small(), theme::TEXT_WEAK);
         ui.interact(cell, ui.scope_id().with(heading), Sense::hover()).on_hover_text(tr(meaning));
     }
-    let totals = totals(outline, stats);
-    for index in outline.visible(&document.effect, &document.rows) {
-        let (row, cost) = (&outline.rows[index], &totals[index]);
-        if !row.enabled {
-            continue;
+    let counted = preview.budget.counted.as_ref().and_then(|counted| counted.as_ref().ok());
+    let (totals, rows) = (totals(outline, preview, counted), listed(document, outline));
+    let area = ScrollArea::vertical().id_salt("cost").auto_shrink(false).min_scrolled_height(0.0);
+    area.show_rows(ui, LINE_HEIGHT, rows.len(), |ui, shown| {
+        for &index in &rows[shown] {
+            let budget = counted.map(|counted| &counted.costs.budget);
+            if line(ui, &outline.rows[index], &totals[index], budget, preview.stats.on_gpu).clicked() {
+                document.selection.select(Some(outline.rows[index].id));
+            }
         }
-        let (name, [live, pool, time, draws]) = cells(ui);
-        if !ui.is_rect_visible(name) {
-            continue;
-        }
-        widgets::paint_line(
-            ui,
-            name.with_min_x(name.left() + 8.0 * row.depth as f32),
-            &row.name,
-            theme::small(),
-            theme::TEXT,
-        );
-        let figures = [
-            (live, compact(cost.live)),
-            (time, if stats.on_gpu { "GPU".to_owned() } else { format!("{:.2}", cost.milliseconds) }),
-            (draws, cost.draw_calls.to_string()),
-        ];
-        for (cell, figure) in figures {
-            ui.painter().text(cell.right_center(), Align2::RIGHT_CENTER, figure, theme::small(), theme::TEXT);
-        }
-        let track = Rect::from_min_max(
-            pos2(pool.left() + 10.0, pool.center().y - 2.0),
-            pos2(pool.right(), pool.center().y + 2.0),
-        );
-        let share = (cost.live as f32 / cost.capacity.max(1) as f32).min(1.0);
-        let color = if cost.dropped > 0 { theme::ERROR } else { theme::emitter_color(row.id) };
-        ui.painter().rect_filled(track, 2, theme::HOVER);
-        ui.painter().rect_filled(track.with_max_x(track.left() + share * track.width()), 2, color);
-        let text = tr!(
-            "{name}: {live} alive in a pool of {capacity}",
-            name = row.name,
-            live = widgets::grouped(cost.live),
-            capacity = widgets::grouped(cost.capacity)
-        );
-        let line = ui.interact(name.union(draws), ui.scope_id().with(("cost", row.id)), Sense::hover());
-        line.widget_info(|| WidgetInfo::labeled(Role::Label, true, &text));
-        line.on_hover_text(text);
-    }
+    });
 }
 
-fn compact(count: usize) -> String {
-    match count {
-        0..10_000 => widgets::grouped(count),
-        10_000..1_000_000 => format!("{}k", count / 1000),
-        _ => format!("{:.1}M", count as f64 / 1e6),
+fn line(
+    ui: &mut Ui,
+    row: &Row,
+    (cost, counted): &(EmitterCost, Cost),
+    budget: Option<&Budget>,
+    on_gpu: bool,
+) -> Response {
+    let (name, [live, pixels, estimate, time]) = cells(ui);
+    let response = ui.interact(name.union(time), ui.scope_id().with(("cost", row.id)), Sense::CLICK);
+    let color = if response.hovered() { theme::TEXT_STRONG } else { theme::TEXT };
+    widgets::paint_line(ui, name.with_min_x(name.left() + 8.0 * row.depth as f32), &row.name, theme::small(), color);
+    let write = |cell: Rect, figure: String| {
+        ui.painter().text(cell.right_center(), Align2::RIGHT_CENTER, figure, theme::small(), color);
+    };
+    let under = |cell: Rect| Rect::from_min_max(pos2(cell.right() - 30.0, cell.bottom() - 2.0), cell.right_bottom());
+
+    write(live, compact(cost.live as u64));
+    let pool_color = if cost.dropped > 0 { theme::ERROR } else { theme::emitter_color(row.id) };
+    bar(ui, under(live), cost.live as f64 / cost.capacity.max(1) as f64, pool_color);
+    write(time, if on_gpu { "GPU".to_owned() } else { format!("{:.2}", cost.milliseconds) });
+    let [live, pool, draws] = [cost.live, cost.capacity, cost.draw_calls].map(widgets::grouped);
+    let mut text =
+        tr!("{name}: {live} alive in a pool of {pool}. Draw calls: {draws}.", name = row.name, live, pool, draws);
+    if let Some(budget) = budget {
+        let share = budget.share(*counted, Measure::Pixels);
+        write(pixels, compact(counted[Measure::Pixels]));
+        bar(ui, under(pixels), share, share_color(share));
+        write(estimate, format!("{:.2}", budget.device.milliseconds(*counted)));
+        let [pixels, triangles] =
+            [Measure::Pixels, Measure::Triangles].map(|own| widgets::grouped(counted[own] as usize));
+        text = format!("{text}\n{}", tr!("{pixels} shaded pixels and {triangles} triangles.", pixels, triangles));
     }
+    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, &text));
+    response.on_hover_text(text)
 }

@@ -1,5 +1,6 @@
 //! The bars round the window, and the panel at its left.
 
+mod budget;
 mod cost;
 pub mod menu_bar;
 pub mod project;
@@ -12,18 +13,22 @@ use std::collections::BTreeSet;
 
 use egui::{ScrollArea, Ui};
 
+pub use self::budget::BudgetChoice;
 use self::tree::{EmitterTree, TreeContext};
 use crate::outline::Outline;
 use crate::requests::Requests;
 use crate::tab::Tab;
 use crate::{theme, widgets};
 
+/// The share of the height that the cost keeps, however long the lists above it are.
+const COST_SHARE: f32 = 0.45;
+
 /// The tree of emitters, and under it the warnings, the named parameters and the cost.
 pub fn sidebar(
     ui: &mut Ui,
     tree: &mut EmitterTree,
     tab: &mut Tab,
-    folds: &mut BTreeSet<String>,
+    (folds, choice): (&mut BTreeSet<String>, &mut BudgetChoice),
     requests: &mut Requests,
 ) {
     let Tab { id, document, preview, .. } = tab;
@@ -31,29 +36,39 @@ pub fn sidebar(
     let warnings = cost::warnings(document, &preview.compiled.warnings, &preview.stats);
     let outline = Outline::of(&document.effect);
     tree.header(ui, document, requests);
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+    let (room, has_cost) = (ui.available_height(), !document.effect.emitters.is_empty());
+    let head = theme::GAP + theme::HEADER + 4.0 + budget::HEIGHT;
+    let kept = match has_cost {
+        false => 0.0,
+        true if folds.contains("Cost") => theme::HEADER,
+        true => (head + cost::table_height(document, &outline)).min(room * COST_SHARE),
+    };
+    ScrollArea::vertical().auto_shrink([false, true]).min_scrolled_height(0.0).max_height(room - kept).show(ui, |ui| {
         let playback = &mut preview.playback;
         tree.ui(
             ui,
             &mut TreeContext { tab: *id, document, outline: &outline, playback, warnings: &warnings, requests },
         );
-        let mut section = |ui: &mut Ui, title: &str, detail: &str| {
-            let open = !folds.contains(title);
-            ui.add_space(if open { theme::GAP } else { 0.0 });
-            if widgets::fold_bar(ui, title, detail, open).clicked() && !folds.remove(title) {
-                folds.insert(title.to_owned());
-            }
-            ui.add_space(if open { 4.0 } else { 0.0 });
-            open
-        };
-        if !warnings.is_empty() && section(ui, "Warnings", &warnings.len().to_string()) {
+        if !warnings.is_empty() && section(ui, folds, "Warnings", &warnings.len().to_string()) {
             cost::warning_list(ui, &warnings, document);
         }
-        if !document.effect.parameters.is_empty() && section(ui, "Try parameters", "Not saved") {
+        if !document.effect.parameters.is_empty() && section(ui, folds, "Try parameters", "Not saved") {
             sliders::ui(ui, &document.effect.parameters, &mut preview.playback.inputs.parameters);
         }
-        if !document.effect.emitters.is_empty() && section(ui, "Cost", "") {
-            cost::table(ui, document, &outline, &preview.stats);
-        }
     });
+    if has_cost && section(ui, folds, "Cost", "") {
+        budget::ui(ui, choice, preview);
+        cost::table(ui, document, &outline, preview);
+    }
+}
+
+/// A heading that folds what is under it. Returns whether that is open.
+fn section(ui: &mut Ui, folds: &mut BTreeSet<String>, title: &str, detail: &str) -> bool {
+    let open = !folds.contains(title);
+    ui.add_space(if open { theme::GAP } else { 0.0 });
+    if widgets::fold_bar(ui, title, detail, open).clicked() && !folds.remove(title) {
+        folds.insert(title.to_owned());
+    }
+    ui.add_space(if open { 4.0 } else { 0.0 });
+    open
 }

@@ -3,6 +3,7 @@
 //! The window only says what it wants to see. A [`Worker`] thread compiles, simulates and draws that, and gives way to
 //! each newer wish. A frame waits briefly for its picture, and otherwise shows the last.
 
+mod budget;
 mod compiler;
 mod connection;
 mod detail;
@@ -33,6 +34,7 @@ use motefx_effect::Effect;
 use motefx_effect::model::Camera;
 use motefx_render::Viewpoint;
 
+pub use self::budget::{BudgetCounter, Counted};
 use self::connection::Connection;
 pub use self::detail::Detail;
 use self::live_counts::LiveCounter;
@@ -62,6 +64,8 @@ pub struct Preview {
     pub loader: Loader,
     /// What the effect costs.
     pub stats: Stats,
+    /// What it would cost on a phone or a desktop. It is kept up while the cost panel shows.
+    pub budget: BudgetCounter,
     /// The program, and what is wrong with the document.
     pub compiled: Compiled,
     /// What it is compared with.
@@ -107,6 +111,7 @@ impl Preview {
             connection: Connection::new(loader.clone()),
             loader,
             stats: Stats::default(),
+            budget: BudgetCounter::default(),
             compiled: Compiled::default(),
             review: Review::default(),
             picture: None,

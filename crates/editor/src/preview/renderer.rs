@@ -64,7 +64,7 @@ impl PictureRenderer {
         };
         let canvas = self.canvas.insert(canvas);
         let mut scene = settings.scene.clone();
-        scene.background = self.background;
+        (scene.background, scene.half_resolution) = (self.background, true);
         self.pixel_art.render(&mut self.stage, canvas, data, &scene)?;
 
         let original = canvas.texture();

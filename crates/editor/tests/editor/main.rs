@@ -2,6 +2,7 @@
 
 mod bakes;
 mod clipboard;
+mod cost;
 mod dialogs;
 mod direct;
 #[cfg(target_os = "linux")]

@@ -23,6 +23,7 @@ fn the_main_panels_look_as_they_should() {
     session.harness.state_mut().tab_mut().preview.playback.seek(1.0);
     session.harness.remove_cursor();
     session.wait_until("the count is plotted", |session| !session.editor().tab().preview.stats.counts.live.is_empty());
+    session.wait_until("the cost is counted", |session| !session.editor().tab().preview.budget.is_counting());
     session.settle();
     let window = session.harness.render().expect("it renders");
     // Drivers round edges differently, most of all the grid's.

@@ -196,6 +196,7 @@ fn paused_and_untouched_nothing_is_drawn_again() {
     let mut session = open_with_gpu(json!({ "emitters": [steady()] }));
     session.scrub(1.0);
     session.wait_until("the work is done", |session| !session.preview().stats.counts.live.is_empty());
+    session.wait_until("the cost is counted", |session| !session.preview().budget.is_counting());
     assert_eq!(session.preview().stats.emitters[0].draw_calls, 1);
     let renders = session.editor().pictures_shown();
     // This panics if the window keeps asking to be repainted.
