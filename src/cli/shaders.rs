@@ -36,6 +36,10 @@ fn languages() -> impl TypedValueParser<Value = usize> {
 
 pub fn run(Arguments { file, language, output, force }: Arguments) -> Result<(), Failure> {
     let (mut source, language) = (Source::open(&file)?, Language::ALL[language]);
+    // A shader must suit the base mesh and the textures that a runtime makes of the same file.
+    if source.is_export() {
+        source.loader.keep_outlines();
+    }
     let program = source.compile()?;
     let stem = motefx_presets::preset_in(&file)
         .map_or_else(|| file.file_stem().unwrap_or_default().to_string_lossy(), Into::into);

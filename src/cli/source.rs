@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use motefx_assets::{Loader, read_file};
+use motefx_assets::{Loader, Signature, read_file};
 use motefx_bake::{Backdrop, BackdropLoader, SoundLoader, Sounds};
-use motefx_effect::{Effect, Error, Problem, suggest};
+use motefx_effect::{Asset, Effect, Error, Problem, suggest};
 use motefx_sim::Program;
 
 use super::{Failure, describe, warn};
@@ -41,6 +41,15 @@ impl Source {
             Self { effect: opened.effect, loader, name: name.to_owned(), bytes, bases: bases.unwrap_or_default() };
         source.warn(Error::check(problems).map_err(|error| source.failure(error))?);
         Ok(source)
+    }
+
+    /// Whether a game plays it as it is: an export wrote it, or like those of version 0.1 it names no other file.
+    pub fn is_export(&self) -> bool {
+        let mut is_whole = self.bases.is_empty();
+        self.effect
+            .clone()
+            .each_asset(&mut |_, _, asset| is_whole &= !matches!(asset, Asset::File(_) | Asset::Builtin(_)));
+        is_whole || ["export", "pack"].iter().any(|command| Signature::read(&self.bytes, command).is_some())
     }
 
     /// Embeds its assets and compiles it, and prints any warnings.

@@ -28,7 +28,8 @@ pub struct Loader {
     builtin_images: &'static [(&'static str, &'static [u8])],
     folder: PathBuf,
     cache: HashMap<Key, Entry>,
-    trims: bool,
+    /// Without it, outlines stay as they are.
+    trims: Option<bool>,
     parts: Sources,
     pub(crate) texture_colors: TextureColors,
 }
@@ -61,7 +62,7 @@ impl Loader {
     /// Makes a loader that finds `builtin:NAME` images in the table of names and PNGs, and files from `folder`.
     pub fn new(builtin_images: &'static [(&'static str, &'static [u8])], folder: impl Into<PathBuf>) -> Self {
         let (cache, parts, texture_colors) = Default::default();
-        Self { builtin_images, folder: absolute(&folder.into()), cache, parts, texture_colors, trims: true }
+        Self { builtin_images, folder: absolute(&folder.into()), cache, parts, texture_colors, trims: Some(true) }
     }
 
     /// The same loader, which finds a part that is written `builtin:NAME` in this table of names and effect files.
@@ -111,7 +112,12 @@ impl Loader {
 
     /// Chooses whether embedding gives materials the outlines that their quads are trimmed to, as it does at first.
     pub fn set_trimming(&mut self, trims: bool) {
-        self.trims = trims;
+        self.trims = Some(trims);
+    }
+
+    /// Has embedding leave outlines as they are, so that an export compiles as it does in a game.
+    pub fn keep_outlines(&mut self) {
+        self.trims = None;
     }
 
     /// The folder that paths start from.
@@ -162,7 +168,9 @@ impl Loader {
                 })
             };
         });
-        set_outlines(&mut embedded, self.trims);
+        if let Some(trims) = self.trims {
+            set_outlines(&mut embedded, trims);
+        }
         let hidden = if problems.is_empty() { Vec::new() } else { hidden_places(&embedded) };
         for problem in problems.iter_mut().filter(|problem| hidden.iter().any(|place| problem.path.starts_with(place)))
         {

@@ -35,7 +35,7 @@ const AS_GIVEN: Faces = Faces { inside_out: false, handedness: 0.0 };
 const INSIDE_OUT: Faces = Faces { inside_out: true, handedness: 1.0 };
 const FOR_MIRRORED: Faces = Faces { inside_out: true, handedness: -1.0 };
 
-/// What is drawn once for each record: a quad, the octagon that it is trimmed to, a grid of quads, or a layer's mesh.
+/// What is drawn once for each record: a quad, the polygon that it is trimmed to, a grid of quads, or a layer's mesh.
 ///
 /// A mesh may be there two or three times, with either winding. One plain call that culls back faces then draws each
 /// particle's far faces before its near ones, and a mirrored particle from outside.

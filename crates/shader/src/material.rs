@@ -150,7 +150,7 @@ features! {
         DisplacedOutward "DISPLACED_OUTWARD" = surface.displacement().is_some_and(|own| own.outward),
         /// It is drawn as a box, and projected onto the scene.
         Decal "DECAL" = surface.decal().is_some(),
-        /// Each quad is cut to an octagon round what its frame shows. [`LayerShader::trim`](crate::LayerShader::trim) sets it.
+        /// Each quad is cut to a polygon round what its frame shows. [`LayerShader::trim`](crate::LayerShader::trim) sets it.
         Trimmed "TRIMMED" = false,
     }
     images {

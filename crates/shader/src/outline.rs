@@ -1,4 +1,6 @@
-//! Trimming a quad to an octagon round what its frame shows. `wgsl/trim.wgsl` reads the tables that are made here.
+//! Trimming a quad to a polygon round what its frame shows. `wgsl/trim.wgsl` reads the tables that are made here.
+//!
+//! The polygon has sixteen sides whose directions are fixed, so widening it and joining two frames are sums and minima.
 
 use std::sync::Arc;
 
@@ -10,45 +12,57 @@ use crate::{BaseMesh, DrawShape, Feature, LayerShader, Texels};
 
 /// A layer with room for more particles than this keeps its quads. So many can only be small, and then vertices cost
 /// more than pixels.
-pub const MOST_TRIMMED: usize = 4096;
+pub const MOST_TRIMMED: usize = 1024;
 
-/// The corners of a trimmed layer's base mesh, anticlockwise from the bottom. Each says which corner of the quad it comes
-/// from, and by its smaller part which way it slides from there.
-pub const OCTAGON: [[f32; 2]; 8] =
-    [[0.25, -0.5], [0.5, -0.25], [0.5, 0.25], [0.25, 0.5], [-0.25, 0.5], [-0.5, 0.25], [-0.5, -0.25], [-0.25, -0.5]];
+/// The corners of a trimmed layer's base mesh, anticlockwise from the bottom. Its direction is all that is read of each.
+#[rustfmt::skip]
+pub const POLYGON: [[f32; 2]; 16] = [
+    [0.125, -0.5], [0.375, -0.4375], [0.4375, -0.375], [0.5, -0.125],
+    [0.5, 0.125], [0.4375, 0.375], [0.375, 0.4375], [0.125, 0.5],
+    [-0.125, 0.5], [-0.375, 0.4375], [-0.4375, 0.375], [-0.5, 0.125],
+    [-0.5, -0.125], [-0.4375, -0.375], [-0.375, -0.4375], [-0.125, -0.5],
+];
 /// Its triangles. All but the first two have no area where nothing is cut off.
-pub const OCTAGON_INDICES: [u32; 18] = [0, 2, 4, 0, 4, 6, 0, 1, 2, 2, 3, 4, 4, 5, 6, 6, 7, 0];
+#[rustfmt::skip]
+pub const POLYGON_INDICES: [u32; 42] = [
+    0, 4, 8, 0, 8, 12,
+    0, 2, 4, 4, 6, 8, 8, 10, 12, 12, 14, 0,
+    0, 1, 2, 2, 3, 4, 4, 5, 6, 6, 7, 8, 8, 9, 10, 10, 11, 12, 12, 13, 14, 14, 15, 0,
+];
 
-/// What is cut from a frame, in 255ths of its sides: from its left, top, right and bottom, and then from its top left,
-/// top right, bottom left and bottom right corners, measured along an edge.
-pub type Outline = [u8; 8];
-
-/// The outlines of a texture's frames, as a material's `outlines` hold them.
+/// The outlines of a texture's frames, as a material's `outlines` hold them. Corners go top left, top right, bottom left,
+/// bottom right, and `x` and `y` are measured inward from the corner, in widths and heights of the frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Outlines<'a> {
     /// The width and height of a frame in texels.
     pub size: [u16; 2],
-    /// How far a mipmap spreads a texel, in halves of its own texels.
-    pub spread: u8,
+    /// How many of its mipmaps, with the largest, come of halving evenly. It is 0 if no mipmaps are read.
+    pub even_mipmaps: u8,
     /// How many outlines each frame has. The first holds every texel that shows at all, and the others leave out those
     /// whose bytes are at most 1, 2, 4 and 8.
     pub levels: u8,
-    /// How much a fragment that is left out may have changed a pixel, in 255ths of an 8-bit step. The simulator sets it.
+    /// How many neighbouring frames share their outlines.
+    pub sharing: u8,
+    /// In a file, the number of particles whose faint rims are taken not to add up. In a layer, how much a fragment that
+    /// is left out may have changed a pixel, in 255ths of an 8-bit step.
     pub tolerance: u8,
-    /// Those of each frame in turn.
-    pub outlines: &'a [Outline],
+    /// For each outline, the clear margins at the left, top, right and bottom, and then the least `x + y` at each corner,
+    /// in 255ths.
+    pub cuts: &'a [[u8; 8]],
+    /// Likewise the least `x + 2y` at each corner, and then the least `2x + y`, in 170ths.
+    pub bevels: &'a [[u8; 8]],
 }
 
 impl Outlines<'_> {
-    /// The most outlines of one texture.
-    pub const MOST: usize = crate::Ramps::WIDTH as usize;
+    /// The most outlines of one texture, which are as many as a file's longest text holds.
+    pub const MOST: usize = (motefx_effect::limits::TEXT_BYTES / 4 * 3 - 16) / 16;
 
     /// Stores them in the material whose texture and flipbook they were traced from.
     pub fn store(&self, material: &mut Material) {
         let [[a, b], [c, d]] = self.size.map(u16::to_be_bytes);
-        let header = [a, b, c, d, self.spread, self.levels, self.tolerance, 0];
+        let header = [a, b, c, d, self.even_mipmaps, self.levels, self.sharing, self.tolerance];
         if let Some(key) = key(material) {
-            material.set_outline_bytes(&[&key, &header, self.outlines.as_flattened()].concat());
+            material.set_outline_bytes([&[key, header], self.cuts, self.bevels].concat().as_flattened());
         }
     }
 }
@@ -63,7 +77,7 @@ fn key(material: &Material) -> Option<[u8; 8]> {
 }
 
 impl LayerShader {
-    /// Makes it draw octagons, if `material` has outlines that fit and `capacity` particles are few enough to gain.
+    /// Makes it draw polygons, if `material` has outlines that fit and `capacity` particles are few enough to gain.
     pub fn trim(&mut self, material: &Material, capacity: usize) {
         let bytes = material.outline_bytes();
         let [traced_from, header, outlines @ ..] = bytes.as_chunks::<8>().0 else { return };
@@ -78,24 +92,27 @@ impl LayerShader {
             return;
         }
         // The faint rims of a crowd add up.
-        let mut header = *header;
-        header[6] = (255.0 / (capacity.max(4) as f32).sqrt()) as u8;
-        self.add_ramp(Ramp::Bytes(vec![header]));
-        self.add_ramp(Ramp::Bytes(outlines.to_vec()));
+        let mut header = [*header];
+        header[0][7] = (255.0 * (f32::from(header[0][7]) / capacity as f32).sqrt()) as u8;
+        let (cuts, bevels) = outlines.split_at(outlines.len() / 2);
+        for columns in [&header, cuts, bevels] {
+            self.add_ramp(Ramp::Bytes(columns.to_vec()));
+        }
         self.variant = self.variant.with(Feature::Trimmed);
-        self.base_mesh = BaseMesh::of(octagon());
+        self.base_mesh = BaseMesh::of(polygon());
     }
 
     /// What it is trimmed to, if it is.
     pub fn outlines(&self) -> Option<Outlines<'_>> {
         let Texels::Ramps(ramps) = &self.textures.last()?.texels else { return None };
-        let [.., Ramp::Bytes(header), Ramp::Bytes(outlines)] = &ramps.0[..] else { return None };
-        let [a, b, c, d, spread, levels, tolerance, _] = *header.first()?;
-        Some(Outlines { size: [[a, b], [c, d]].map(u16::from_be_bytes), spread, levels, tolerance, outlines })
+        let [.., Ramp::Bytes(header), Ramp::Bytes(cuts), Ramp::Bytes(bevels)] = &ramps.0[..] else { return None };
+        let [a, b, c, d, even_mipmaps, levels, sharing, tolerance] = *header.first()?;
+        let size = [[a, b], [c, d]].map(u16::from_be_bytes);
+        Some(Outlines { size, even_mipmaps, levels, sharing, tolerance, cuts, bevels })
     }
 }
 
-fn octagon() -> Option<Arc<Mesh>> {
-    let (positions, uvs) = (OCTAGON.map(|[x, y]| [x, y, 0.0]), OCTAGON.map(|[x, y]| [0.5 + x, 0.5 - y]));
-    Mesh::new(positions.into(), vec![[0.0, 0.0, 1.0]; 8], uvs.into(), OCTAGON_INDICES.into()).ok().map(Arc::new)
+fn polygon() -> Option<Arc<Mesh>> {
+    let (positions, uvs) = (POLYGON.map(|[x, y]| [x, y, 0.0]), POLYGON.map(|[x, y]| [0.5 + x, 0.5 - y]));
+    Mesh::new(positions.into(), vec![[0.0, 0.0, 1.0]; 16], uvs.into(), POLYGON_INDICES.into()).ok().map(Arc::new)
 }

@@ -88,5 +88,5 @@ fn an_export_holds_the_outlines_unless_it_is_asked_not_to() {
         sandbox.run(&format!("export effect.json -o out.json {option}")).succeeds();
         motefx_sim::Program::load(&sandbox.read("out.json")).unwrap().layers()[0].shader.base_mesh.triangle_count()
     });
-    assert_eq!(triangles, [6, 2]);
+    assert_eq!(triangles, [14, 2]);
 }

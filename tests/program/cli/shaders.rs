@@ -29,7 +29,7 @@ fn the_manifest_names_each_layers_files_state_and_textures() {
     let manifest: Json = serde_json::from_slice(&sandbox.read("new/folder/effect.glsl.json")).unwrap();
     let [glow, rock, again] = [0, 1, 2].map(|layer| &manifest["layers"][layer]);
     assert_eq!([&glow["vertex"], &rock["fragment"], &again["vertex"]], [names[1], names[2], names[1]]);
-    assert_eq!((&glow["textures"][0]["image"], &glow["textures"][1]["table"]), (&json!(0), &json!([256, 2])));
+    assert_eq!((&glow["textures"][0]["image"], &glow["textures"][1]["table"]), (&json!(0), &json!([256, 8])));
     assert_eq!((&rock["base_mesh"], &rock["textures"]), (&json!("mesh"), &json!([])));
     assert_eq!(rock["state"]["color_blend"], json!(["zero", "source_color"]));
     assert_eq!([&glow["state"]["writes_depth"], &rock["state"]["writes_depth"]], [false, true]);
@@ -70,4 +70,17 @@ fn it_replaces_and_removes_only_its_own_unedited_files() {
     assert!(sandbox.read("out/effect-0.wgsl") == edited && sandbox.read("out/effect.wgsl.json") == manifest);
     sandbox.run(&format!("{command} --force")).succeeds();
     assert!(sandbox.read("out/effect-0.wgsl") != edited);
+}
+
+#[test]
+fn an_exports_shaders_are_trimmed_exactly_when_the_runtime_trims_it() {
+    let sandbox = Sandbox::with(&json!({ "version": 1, "emitters": [{}] }));
+    for (option, is_trimmed) in [("", true), ("--no-trim", false), ("--assets-folder", false)] {
+        sandbox.run(&format!("export effect.json -o out.json {option}")).succeeds();
+        sandbox.run("shaders out.json --language wgsl -o shaders").succeeds();
+        let program = motefx_sim::Program::load(&sandbox.read("out.json")).unwrap();
+        let text = String::from_utf8(sandbox.read("shaders/out-0.wgsl")).unwrap();
+        let found = [text.contains("const TRIMMED = true"), program.layers()[0].shader.outlines().is_some()];
+        assert_eq!(found, [is_trimmed; 2], "{option}");
+    }
 }

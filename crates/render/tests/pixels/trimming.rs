@@ -102,6 +102,20 @@ fn a_diamond_shades_half_of_its_quad_and_the_count_is_what_the_gpu_shades() {
 }
 
 #[test]
+fn a_disc_keeps_little_more_than_its_own_area() {
+    let disc =
+        png(256, 256, |x, y| [255, 255, 255, 255 * u8::from((x as f32 - 127.5).hypot(y as f32 - 127.5) < 120.0)]);
+    let mut shot = Shot::single(json!({ "size": 3, "rotation": 10 }), json!({})).texture(disc);
+    shot.size = [512; 2];
+    let cut = trimmed(&shot);
+    assert_same([shot.draw(), cut.draw()], &json!("a disc"));
+    // An octagon round it would be 5.5% larger than it, before any margin.
+    let own = std::f32::consts::PI * 180.0 * 180.0;
+    let drawn = cut.clone().with(|scene| scene.mode = ViewMode::Overdraw).draw().lit().len() as f32;
+    assert_within([counted(&cut) / own, drawn / own], [1.04; 2], 0.02);
+}
+
+#[test]
 fn only_a_faint_particle_loses_a_faint_rim() {
     let kept = |emitter: Json, intensity: f32| {
         let mut shot = Shot::single(emitter, json!({ "intensity": intensity })).texture(diamond(2));
@@ -134,6 +148,8 @@ fn what_can_show_outside_its_outline_or_would_gain_nothing_keeps_its_quad() {
     whole.into_iter().for_each(|material| assert!(!is_trimmed(&shot(json!({}), material.clone())), "{material}"));
     let burst = |count| shot(json!({ "emission": { "rate": 0, "bursts": [{ "count": count }] } }), json!({}));
     assert_eq!([MOST_TRIMMED / 2, MOST_TRIMMED + 1].map(|count| is_trimmed(&burst(count))), [true, false]);
+
+    assert!(!is_trimmed(&shot(json!({ "size": 0.03 }), json!({}))), "it is tiny");
 
     let exported = shot(json!({}), json!({}));
     assert!(!is_trimmed(&exported.clone().texture(marks(CLEAR))), "its image was replaced after the export");

@@ -4,9 +4,22 @@ struct MfxAxes {
 	vec3 up;
 };
 vec4 mfx_outline_bytes(uint column_, float row_) {
-	vec2 place_ = vec2((float(column_) + 0.5) / 256.0, 1.0 + ((row_ - 3.5) / float(MFX_RAMP_ROWS)));
+	vec2 place_ = vec2((float(column_) + 0.5) / 256.0, 1.0 + ((row_ - 5.5) / float(MFX_RAMP_ROWS)));
 	vec4 t_ = mfx_sample_ramps(place_);
 	return floor((t_ * 255.0) + vec4(0.5));
+}
+vec4 mfx_outline_row(uvec2 columns_, float row_) {
+	vec4 bytes_ = vec4(0.0);
+	vec4 t_ = mfx_outline_bytes(columns_.x, row_);
+	bytes_ = t_;
+	if (MFX_BLEND_FRAMES) {
+		vec4 t_2 = mfx_outline_bytes(columns_.y, row_);
+		bytes_ = min(bytes_, t_2);
+	}
+	return bytes_;
+}
+float mfx_at_corner(vec4 numbers_, vec2 is_high_) {
+	return mix(mix(numbers_.x, numbers_.y, is_high_.x), mix(numbers_.z, numbers_.w, is_high_.x), is_high_.y);
 }
 uint mfx_outline_level(MfxView view_, MfxShading shading_, vec4 color_, float levels_, float tolerance_) {
 	bool t_ = false;
@@ -32,11 +45,12 @@ vec4 mfx_uv_rates(MfxView view_, vec4 middle_, vec4 across_, vec4 up_) {
 	float furthest_ = abs(c_.z) + (0.5 * (abs(a_.z) + abs(b_.z)));
 	return min(slopes_ * (furthest_ / max(abs(dot(plane_, c_)), 1e-20)), vec4(1.0));
 }
-vec2 mfx_outline_margin(MfxShading shading_, vec4 rates_, vec2 size_, float spread_) {
+vec2 mfx_outline_margin(MfxShading shading_, vec4 rates_, vec2 size_, float even_mipmaps_) {
 	vec2 margin_ = vec2(0.0);
 	vec4 texels_ = rates_ * size_.xxyy;
-	float side_ = exp2(ceil(log2(max(1.05 * max(length(texels_.xz), length(texels_.yw)), 1.0))));
-	margin_ = (vec2(((0.5 * spread_) * (side_ - 1.0))) / size_) + (0.6 * (rates_.xz + rates_.yw));
+	float mipmap_ = ceil(log2(max(1.05 * max(length(texels_.xz), length(texels_.yw)), 1.0)));
+	float spread_ = ((mipmap_ < even_mipmaps_) ? 1.5 : (2.5 * sign(even_mipmaps_))) * (exp2(mipmap_) - 1.0);
+	margin_ = (vec2(spread_) / size_) + (0.6 * (rates_.xz + rates_.yw));
 	if (MFX_WARPED) {
 		margin_ = margin_ + vec2((1.01 * shading_.warp_strength));
 	}
@@ -49,7 +63,6 @@ vec2 mfx_outline_margin(MfxShading shading_, vec4 rates_, vec2 size_, float spre
 vec2 mfx_trimmed(MfxView view_, MfxShading shading_, MfxParticle particle_, MfxVaryings middle_, vec4 across_, vec4 up_, vec2 vertex_) {
 	vec2 scale_ = vec2(0.0);
 	vec2 shift_ = vec2(0.0);
-	vec4 sides_ = vec4(0.0);
 	vec4 cuts_ = vec4(0.0);
 	bool t_ = false;
 	bool t_2 = false;
@@ -72,31 +85,33 @@ vec2 mfx_trimmed(MfxView view_, MfxShading shading_, MfxParticle particle_, MfxV
 	vec4 own_rates_ = mfx_uv_rates(view_, middle_.clip, across_, up_);
 	vec4 rates_ = (MFX_TRANSPOSED ? own_rates_.zwxy : own_rates_) * (last_ - first_).xxyy;
 	vec2 margin_ = mfx_outline_margin(shading_, rates_, max((digits_.xz * 256.0) + digits_.yw, vec2(1.0)), numbers_.x);
-	uint level_ = mfx_outline_level(view_, shading_, particle_.color, numbers_.y, numbers_.z / 255.0);
-	uint column_ = (min(uint(particle_.frame), uint(shading_.frames) - 1u) * uint(numbers_.y)) + level_;
-	vec4 t_6 = mfx_outline_bytes(column_, 2.0);
-	sides_ = t_6;
-	vec4 t_7 = mfx_outline_bytes(column_, 3.0);
-	cuts_ = t_7;
-	if (MFX_BLEND_FRAMES) {
-		uint t_8 = mfx_next_frame(shading_, middle_);
-		uint next_column_ = (t_8 * uint(numbers_.y)) + level_;
-		vec4 t_9 = mfx_outline_bytes(next_column_, 2.0);
-		sides_ = min(sides_, t_9);
-		vec4 t_10 = mfx_outline_bytes(next_column_, 3.0);
-		cuts_ = min(cuts_, t_10);
-	}
-	vec2 low_ = clamp((sides_.xy / vec2(255.0)) - margin_, first_, last_);
-	vec2 high_ = clamp((vec2(1.0) - (sides_.zw / vec2(255.0))) + margin_, low_, last_);
+	uint level_ = mfx_outline_level(view_, shading_, particle_.color, numbers_.y, numbers_.w / 255.0);
+	uint t_6 = mfx_next_frame(shading_, middle_);
+	uvec2 frames_ = uvec2(min(uint(particle_.frame), uint(shading_.frames) - 1u), t_6);
+	uvec2 columns_ = ((frames_ / uvec2(max(uint(numbers_.z), 1u))) * uint(numbers_.y)) + uvec2(level_);
+	vec4 t_7 = mfx_outline_row(columns_, 2.0);
+	vec4 sides_ = t_7 / vec4(255.0);
+	vec2 low_ = clamp(sides_.xy - margin_, first_, last_);
+	vec2 high_ = clamp((vec2(1.0) - sides_.zw) + margin_, low_, last_);
 	vec4 insets_ = vec4(low_, vec2(1.0) - high_);
-	cuts_ = max((((cuts_ / vec4(255.0)) - vec4((margin_.x + margin_.y))) - insets_.xzxz) - insets_.yyww, vec4(0.0));
+	vec4 t_8 = mfx_outline_row(columns_, 3.0);
+	cuts_ = max((((t_8 / vec4(255.0)) - vec4((margin_.x + margin_.y))) - insets_.xzxz) - insets_.yyww, vec4(0.0));
 	vec4 room_ = min(vec4((high_.x - low_.x)) / max(cuts_ + cuts_.yxwz, vec4(1e-6)), vec4((high_.y - low_.y)) / max(cuts_ + cuts_.zwxy, vec4(1e-6)));
 	cuts_ = cuts_ * min(room_, vec4(1.0));
 	vec2 downward_ = vec2(vertex_.x, (-vertex_.y));
 	vec2 toward_ = (MFX_TRANSPOSED ? downward_.yx : downward_) * sign(scale_);
 	vec2 is_high_ = step(vec2(0.0), toward_);
-	float cut_ = mix(mix(cuts_.x, cuts_.y, is_high_.x), mix(cuts_.z, cuts_.w, is_high_.x), is_high_.y);
-	vec2 place_ = mix(low_, high_, is_high_) - ((sign(toward_) * step(abs(toward_), abs(toward_.yx))) * cut_);
+	vec2 side_ = step(abs(toward_), abs(toward_.yx));
+	float cut_ = mfx_at_corner(cuts_, is_high_);
+	vec2 end_ = mix(insets_.xy, insets_.zw, is_high_) + (side_ * cut_);
+	vec4 t_9 = mfx_outline_row(columns_, 4.0 + side_.y);
+	float t_10 = mfx_at_corner(t_9, is_high_);
+	float bevel_ = max((t_10 / 170.0) - dot(vec2(2.0) - side_, end_ + margin_), 0.0);
+	float t_11 = mfx_at_corner(cuts_, abs(is_high_ - side_));
+	float side_length_ = (dot(high_ - low_, side_) - cut_) - t_11;
+	bool is_on_side_ = dot(abs(toward_), side_) < (0.4 * dot(abs(toward_), side_.yx));
+	vec2 inward_ = is_on_side_ ? (side_ * min(bevel_, 0.5 * side_length_)) : ((side_.yx - side_) * min(bevel_, 0.5 * cut_));
+	vec2 place_ = mix(low_, high_, is_high_) - (sign(toward_) * ((side_ * cut_) + inward_));
 	vec2 along_ = clamp(((place_ - shift_) * sign(scale_)) / max(abs(scale_), vec2(0.0001)), 0.0, 1.0);
 	vec2 uv_ = MFX_TRANSPOSED ? along_.yx : along_;
 	if (min(first_.x, first_.y) > (-0.0001)) {

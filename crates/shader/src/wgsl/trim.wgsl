@@ -1,10 +1,24 @@
-// Trims a quad to an octagon round what its frame shows. outline.rs lays out the tables, and motefx-sim's trim.rs does
+// Trims a quad to a polygon round what its frame shows. outline.rs lays out the tables, and motefx-sim's trim.rs does
 // the same on the CPU.
 
-// Four bytes of the last two ramps. Rows 0 and 1 describe the outlines, whose sides are in row 2 and corners in row 3.
+// Four bytes of the last three ramps. Rows 0 and 1 describe the outlines, whose cuts are in rows 2 and 3 and bevels in 4 and 5.
 fn outline_bytes(column: u32, row: f32) -> vec4f {
-    let place = vec2f((f32(column) + 0.5) / f32(RAMP_WIDTH), 1.0 + (row - 3.5) / f32(RAMP_ROWS));
+    let place = vec2f((f32(column) + 0.5) / f32(RAMP_WIDTH), 1.0 + (row - 5.5) / f32(RAMP_ROWS));
     return floor(sample_ramps(place) * 255.0 + 0.5);
+}
+
+// A row of the outline that holds both of the frames that are blended.
+fn outline_row(columns: vec2u, row: f32) -> vec4f {
+    var bytes = outline_bytes(columns.x, row);
+    if BLEND_FRAMES {
+        bytes = min(bytes, outline_bytes(columns.y, row));
+    }
+    return bytes;
+}
+
+// The one of four numbers that is for the corner on these sides.
+fn at_corner(numbers: vec4f, is_high: vec2f) -> f32 {
+    return mix(mix(numbers.x, numbers.y, is_high.x), mix(numbers.z, numbers.w, is_high.x), is_high.y);
 }
 
 // Which of a frame's outlines a particle of this colour needs. A faint one hides more of its texture's rim.
@@ -29,12 +43,13 @@ fn uv_rates(view: View, middle: vec4f, across: vec4f, up: vec4f) -> vec4f {
 }
 
 // How far outside its outline a texel can show, along the texture's U and V.
-fn outline_margin(shading: Shading, rates: vec4f, size: vec2f, spread: f32) -> vec2f {
+fn outline_margin(shading: Shading, rates: vec4f, size: vec2f, even_mipmaps: f32) -> vec2f {
     let texels = rates * size.xxyy;
-    // The side of a texel in the smaller of the two mipmaps that are read.
-    let side = exp2(ceil(log2(max(1.05 * max(length(texels.xz), length(texels.yw)), 1.0))));
+    // The smaller of the two mipmaps that are read. It spreads a texel further where an odd side was halved.
+    let mipmap = ceil(log2(max(1.05 * max(length(texels.xz), length(texels.yw)), 1.0)));
+    let spread = select(2.5 * sign(even_mipmaps), 1.5, mipmap < even_mipmaps) * (exp2(mipmap) - 1.0);
     // With several samples, all of a pixel takes the colour at its middle.
-    var margin = 0.5 * spread * (side - 1.0) / size + 0.6 * (rates.xz + rates.yw);
+    var margin = spread / size + 0.6 * (rates.xz + rates.yw);
     if WARPED {
         margin += vec2f(1.01 * shading.warp_strength);
     }
@@ -44,7 +59,7 @@ fn outline_margin(shading: Shading, rates: vec4f, size: vec2f, spread: f32) -> v
     return margin;
 }
 
-// Where on the quad a vertex of the octagon goes. `middle` is the quad's middle, and `across` and `up` are its sides.
+// Where on the quad a vertex of the polygon goes. `middle` is the quad's middle, and `across` and `up` are its sides.
 fn trimmed(view: View, shading: Shading, particle: Particle, middle: Varyings, across: vec4f, up: vec4f, vertex: vec2f) -> vec2f {
     var scale = shading.tiling;
     var shift = shading.texture_offset;
@@ -65,28 +80,33 @@ fn trimmed(view: View, shading: Shading, particle: Particle, middle: Varyings, a
     let rates = select(own_rates, own_rates.zwxy, TRANSPOSED) * (last - first).xxyy;
     let margin = outline_margin(shading, rates, max(digits.xz * 256.0 + digits.yw, vec2f(1.0)), numbers.x);
 
-    let level = outline_level(view, shading, particle.color, numbers.y, numbers.z / 255.0);
-    let column = min(u32(particle.frame), u32(shading.frames) - 1u) * u32(numbers.y) + level;
-    var sides = outline_bytes(column, 2.0);
-    var cuts = outline_bytes(column, 3.0);
-    if BLEND_FRAMES {
-        let next_column = next_frame(shading, middle) * u32(numbers.y) + level;
-        sides = min(sides, outline_bytes(next_column, 2.0));
-        cuts = min(cuts, outline_bytes(next_column, 3.0));
-    }
-    let low = clamp(sides.xy / 255.0 - margin, first, last);
-    let high = clamp(1.0 - sides.zw / 255.0 + margin, low, last);
+    let level = outline_level(view, shading, particle.color, numbers.y, numbers.w / 255.0);
+    let frames = vec2u(min(u32(particle.frame), u32(shading.frames) - 1u), next_frame(shading, middle));
+    let columns = frames / max(u32(numbers.z), 1u) * u32(numbers.y) + level;
+
+    // First a box, and then a cut across each of its corners. Neighbouring cuts must not cross.
+    let sides = outline_row(columns, 2.0) / 255.0;
+    let low = clamp(sides.xy - margin, first, last);
+    let high = clamp(1.0 - sides.zw + margin, low, last);
     let insets = vec4f(low, 1.0 - high);
-    cuts = max(cuts / 255.0 - (margin.x + margin.y) - insets.xzxz - insets.yyww, vec4f(0.0));
-    // Neighbouring cuts must not cross.
+    var cuts = max(outline_row(columns, 3.0) / 255.0 - (margin.x + margin.y) - insets.xzxz - insets.yyww, vec4f(0.0));
     let room = min((high.x - low.x) / max(cuts + cuts.yxwz, vec4f(1e-6)), (high.y - low.y) / max(cuts + cuts.zwxy, vec4f(1e-6)));
     cuts *= min(room, vec4f(1.0));
 
     let downward = vec2f(vertex.x, -vertex.y);
     let toward = select(downward, downward.yx, TRANSPOSED) * sign(scale);
     let is_high = step(vec2f(0.0), toward);
-    let cut = mix(mix(cuts.x, cuts.y, is_high.x), mix(cuts.z, cuts.w, is_high.x), is_high.y);
-    let place = mix(low, high, is_high) - sign(toward) * step(abs(toward), abs(toward.yx)) * cut;
+    // The axis of the box's side that this end of the cut is on.
+    let side = step(abs(toward), abs(toward.yx));
+    let cut = at_corner(cuts, is_high);
+
+    // Last, that end is bevelled, with one vertex on the side and one on the cut. Each may take half of its edge.
+    let end = mix(insets.xy, insets.zw, is_high) + side * cut;
+    let bevel = max(at_corner(outline_row(columns, 4.0 + side.y), is_high) / 170.0 - dot(2.0 - side, end + margin), 0.0);
+    let side_length = dot(high - low, side) - cut - at_corner(cuts, abs(is_high - side));
+    let is_on_side = dot(abs(toward), side) < 0.4 * dot(abs(toward), side.yx);
+    let inward = select((side.yx - side) * min(bevel, 0.5 * cut), side * min(bevel, 0.5 * side_length), is_on_side);
+    let place = mix(low, high, is_high) - sign(toward) * (side * cut + inward);
     let along = saturate((place - shift) * sign(scale) / max(abs(scale), vec2f(1e-4)));
     let uv = select(along, along.yx, TRANSPOSED);
 

@@ -80,7 +80,16 @@ pub fn layers() -> Vec<LayerShader> {
     (moving.graph, moving.region, moving.decal, moving.displacement) = (None, None, None, None);
     let trimmed = [&mut bare, &mut moving].map(|material| {
         material.texture = Asset::Image([0; 20].into());
-        Outlines { size: [8; 2], spread: 3, levels: 1, tolerance: 0, outlines: &[[32; 8]] }.store(material);
+        Outlines {
+            size: [8; 2],
+            even_mipmaps: 4,
+            levels: 1,
+            sharing: 1,
+            tolerance: 1,
+            cuts: &[[32; 8]],
+            bevels: &[[0; 8]],
+        }
+        .store(material);
         let mut layer = LayerShader::new(&Surface::new(material, DrawShape::FacingCamera), &mut Vec::new());
         layer.trim(material, 1);
         layer

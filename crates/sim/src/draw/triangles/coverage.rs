@@ -8,8 +8,9 @@ use super::paint::Paint;
 use super::{Lens, Triangles, shapes};
 use crate::{Batch, DrawData, Geometry, PlayError};
 
-/// Of a batch with more triangles than this, evenly spread records stand for the rest.
-const MOST_COUNTED: usize = 1536;
+/// Of a batch with more records or triangles than these, evenly spread records stand for the rest.
+const MOST_RECORDS: usize = 256;
+const MOST_TRIANGLES: usize = 4096;
 /// The pieces of a strip that are counted together.
 const STRIP_RUN: u32 = 16;
 /// Nothing shows that is nearer than this to a perspective camera, in metres.
@@ -38,9 +39,9 @@ impl PixelCounter {
         let (shader, records) = (&batch.layer().shader, batch.records.clone());
         let (is_strip, screen) = (shader.variant.shape.is_strip(), Vec2::new(width as f32, lens.height_pixels));
         let run = if is_strip { STRIP_RUN } else { 1 };
-        let (runs, triangles) =
-            (records.len().div_ceil(run as usize), records.len() * shader.base_mesh.triangle_count());
-        let counted = runs.div_ceil(triangles.div_ceil(MOST_COUNTED).max(1));
+        let runs = records.len().div_ceil(run as usize);
+        let most = (MOST_TRIANGLES / (run as usize * shader.base_mesh.triangle_count())).clamp(1, MOST_RECORDS);
+        let counted = runs.min(most);
         let (paint, mut part, mut pixels) = (Paint::new(batch, data.extra_rows(batch), lens), batch.clone(), 0.0);
         for sample in 0..counted as u64 {
             let skipped = ((2 * sample + 1) * runs as u64 / (2 * counted as u64)) as u32 * run;

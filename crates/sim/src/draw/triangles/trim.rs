@@ -1,7 +1,7 @@
-//! The octagon that a quad is trimmed to. The shaders' trim.wgsl puts its corners in the same places.
+//! The polygon that a quad is trimmed to. The shaders' trim.wgsl puts its corners in the same places.
 
 use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
-use motefx_shader::{DetailRow, Feature, OCTAGON, OCTAGON_INDICES, Outlines, linear_from_srgb};
+use motefx_shader::{DetailRow, Feature, Outlines, POLYGON, POLYGON_INDICES, linear_from_srgb};
 
 use super::paint::{Paint, Style, row};
 use super::{Lens, Triangles};
@@ -10,7 +10,7 @@ use crate::{Batch, Detail, Particle};
 /// The most light that a lit particle is taken to receive, which is that of the default light.
 const RECEIVED: f32 = 1.05;
 
-/// What is the same for every octagon of a batch.
+/// What is the same for every polygon of a batch.
 pub(super) struct Trimmer<'a> {
     batch: &'a Batch,
     outlines: Outlines<'a>,
@@ -22,7 +22,7 @@ impl<'a> Trimmer<'a> {
         Some(Self { batch, outlines: batch.layer().shader.outlines()? })
     }
 
-    /// Adds the octagon of a quad with these corners. Returns false if it is to stay a quad.
+    /// Adds the polygon of a quad with these corners. Returns false if it is to stay a quad.
     pub fn add(
         &self,
         (particle, details): (&Particle, &[Detail]),
@@ -36,7 +36,7 @@ impl<'a> Trimmer<'a> {
         let first = out.vertices.len() as u32;
         let vertex = |uv: Vec2| paint.vertex(top_left + across * uv.x - up * uv.y, uv.into(), style);
         out.vertices.extend(corners.map(vertex));
-        out.indices.extend(OCTAGON_INDICES.map(|corner| first + corner));
+        out.indices.extend(POLYGON_INDICES.map(|corner| first + corner));
         true
     }
 
@@ -44,8 +44,8 @@ impl<'a> Trimmer<'a> {
         self.batch.layer().shader.variant.has(feature)
     }
 
-    /// The quad's U and V at each corner of the octagon, unless nothing is cut off.
-    fn corners(&self, particle: &Particle, details: &[Detail], paint: &Paint<'_>, rates: Vec4) -> Option<[Vec2; 8]> {
+    /// The quad's U and V at each corner of the polygon, unless nothing is cut off.
+    fn corners(&self, particle: &Particle, details: &[Detail], paint: &Paint<'_>, rates: Vec4) -> Option<[Vec2; 16]> {
         let (shading, region) = (&self.batch.shading, paint.region(details));
         let offset = Vec2::from(shading.texture_offset) + Vec2::from(self.batch.layer().material.offset);
         let (scale, shift) =
@@ -60,7 +60,7 @@ impl<'a> Trimmer<'a> {
         let rates = if is_transposed { rates.zwxy() } else { rates };
         let margin = self.margin(rates * Vec4::from((scale.abs(), scale.abs())).xxyy());
 
-        let [sides, cuts] = self.outline(particle, details, paint)?;
+        let [sides, cuts, flat_bevels, steep_bevels] = self.outline(particle, details, paint)?;
         let low = (sides.xy() - margin).max(first).min(last);
         let high = (1.0 - sides.zw() + margin).max(low).min(last);
         let insets = Vec4::from((low, 1.0 - high));
@@ -71,11 +71,23 @@ impl<'a> Trimmer<'a> {
         let room = |side: f32, neighbours: Vec4| side / (cuts + neighbours).max(Vec4::splat(1e-6));
         cuts *= room(high.x - low.x, cuts.yxwz()).min(room(high.y - low.y, cuts.zwxy())).min(Vec4::ONE);
 
-        Some(OCTAGON.map(|[x, y]| {
+        Some(POLYGON.map(|[x, y]| {
             let toward = swapped(Vec2::new(x, -y)) * scale.signum();
-            let cut = cuts[usize::from(toward.x > 0.0) + 2 * usize::from(toward.y > 0.0)];
-            let slide = if toward.x.abs() < toward.y.abs() { Vec2::X } else { Vec2::Y };
-            let place = Vec2::select(toward.cmpgt(Vec2::ZERO), high, low) - toward.signum() * slide * cut;
+            let is_high = toward.cmpgt(Vec2::ZERO);
+            let corner = is_high.bitmask() as usize;
+            // The axis of the box's side that this end of the cut is on, and the corner at that side's other end.
+            let (side, bevels, other) = match toward.x.abs() < toward.y.abs() {
+                true => (Vec2::X, flat_bevels, corner ^ 1),
+                false => (Vec2::Y, steep_bevels, corner ^ 2),
+            };
+            let (cut, across) = (cuts[corner], 1.0 - side);
+            let end = Vec2::select(is_high, insets.zw(), insets.xy()) + side * cut;
+            let bevel = (1.5 * bevels[corner] - (2.0 - side).dot(end + margin)).max(0.0);
+            let inward = match toward.abs().dot(side) < 0.4 * toward.abs().dot(across) {
+                true => side * bevel.min(0.5 * ((high - low).dot(side) - cut - cuts[other])),
+                false => (across - side) * bevel.min(0.5 * cut),
+            };
+            let place = Vec2::select(is_high, high, low) - toward.signum() * (side * cut + inward);
             swapped(((place - shift) / scale).max(Vec2::ZERO).min(Vec2::ONE))
         }))
     }
@@ -85,16 +97,19 @@ impl<'a> Trimmer<'a> {
         let size = Vec2::from(self.outlines.size.map(|side| f32::from(side.max(1))));
         let texels = rates * Vec4::from((size, size)).xxyy();
         let side = ((1.05 * texels.xz().length().max(texels.yw().length())).ceil() as u32).min(1 << 16);
-        let spread = 0.5 * f32::from(self.outlines.spread) * (side.next_power_of_two() - 1) as f32;
+        let (side, even_mipmaps) = (side.next_power_of_two(), u32::from(self.outlines.even_mipmaps));
+        let spread =
+            if side.ilog2() < even_mipmaps { 1.5 } else { 2.5 * even_mipmaps.min(1) as f32 } * (side - 1) as f32;
         let motion = self.batch.layer().material.motion_vectors.as_ref().filter(|_| self.has(Feature::Flows));
         let warp = if self.has(Feature::Warped) { self.batch.shading.warp_strength } else { 0.0 };
         spread / size + 0.6 * (rates.xz() + rates.yw()) + 1.01 * (warp + motion.map_or(0.0, |own| own.strength.abs()))
     }
 
-    /// What is cut from the sides and from the corners of the frames that a particle shows.
-    fn outline(&self, particle: &Particle, details: &[Detail], paint: &Paint<'_>) -> Option<[Vec4; 2]> {
+    /// The four rows of the outline that holds the frames that a particle shows, each from 0 to 1.
+    fn outline(&self, particle: &Particle, details: &[Detail], paint: &Paint<'_>) -> Option<[Vec4; 4]> {
         let (shading, level) = (&self.batch.shading, self.level(particle));
-        let of = |frame: u32| self.outlines.outlines.get(frame as usize * usize::from(self.outlines.levels) + level);
+        let Outlines { levels, sharing, cuts, bevels, .. } = self.outlines;
+        let column = |frame: u32| frame as usize / usize::from(sharing.max(1)) * usize::from(levels) + level;
         let last = shading.frames as u32 - 1;
         let frame = paint.frame_number(particle.frame).min(last);
         let next = if !self.has(Feature::BlendFrames) {
@@ -106,9 +121,13 @@ impl<'a> Trimmer<'a> {
         } else {
             frame + 1
         };
-        let (own, next) = (of(frame)?, of(next)?);
-        let cut = |index: usize| f32::from(own[index].min(next[index])) / 255.0;
-        Some([0, 4].map(|first| Vec4::from(std::array::from_fn::<_, 4, _>(|index| cut(first + index)))))
+        let rows = |table: &[[u8; 8]]| {
+            let (own, next) = (table.get(column(frame))?, table.get(column(next))?);
+            let both = |index: usize| f32::from(own[index].min(next[index])) / 255.0;
+            Some([0, 4].map(|first| Vec4::new(both(first), both(first + 1), both(first + 2), both(first + 3))))
+        };
+        let ([sides, corners], [flat, steep]) = (rows(cuts)?, rows(bevels)?);
+        Some([sides, corners, flat, steep])
     }
 
     /// Which of a frame's outlines it needs.
