@@ -61,7 +61,7 @@ fn a_trimmed_quad_gives_the_same_picture_with_fewer_pixels() {
         json!({}),
         json!({ "aspect": 4, "pivot": [0.2, -0.1] }),
         json!({ "tiling": [0.7, 0.8] }),
-        json!({ "facing": "plane", "axis": [0, 1, 0.3], "faces": "front", "region": { "flip": [1, 0], "transpose": true } }),
+        json!({ "facing": "plane", "axis": [0, 1, 1], "faces": "front", "region": { "flip": [1, 0], "transpose": true } }),
         json!({ "warp": { "strength": 0.07 }, "motion_vectors": { "strength": 0.07 } }),
         json!({ "type": "point_sprite", "blend": "additive" }),
     ];
@@ -75,7 +75,8 @@ fn a_trimmed_quad_gives_the_same_picture_with_fewer_pixels() {
             material.warp.iter_mut().for_each(|warp| warp.texture = plain([0, 255, 0, 255]));
             material.motion_vectors.iter_mut().for_each(|motion| motion.texture = plain([0, 255, 0, 255]));
             let cut = trimmed(&shot);
-            assert!(is_trimmed(&cut) && (size < 2.8 || counted(&cut) < 0.95 * counted(&shot)), "{case}");
+            let [before, after] = [&shot, &cut].map(|own| counted(&Shot { size: [1024; 2], ..own.clone() }));
+            assert!(after < 0.95 * before, "{after} of {before} pixels are left of {case}");
             assert_same([shot.draw(), cut.draw()], &case);
             if size > 2.0 {
                 assert_same([shot.draw_triangles(), cut.draw_triangles()], &case);
