@@ -259,8 +259,13 @@ fn events_name_their_effect_and_bad_input_changes_nothing() {
     assert_eq!(manager.play(&program, &Play::at(Transform::at([f32::NAN; 3]))), Err(PlayError::BadTransform));
     assert!(matches!(manager.preload(&program, usize::MAX), Err(PlayError::TooManyInstances { .. })));
     let (handle, mut deaths) = (manager.play(&program, &Play::default()).unwrap(), 0);
+    let unheard = manager.play(&program, &Play::default()).unwrap();
+    manager.get_mut(unheard).unwrap().set_reports_events(false);
     for seconds in [f64::NAN, -1.0].into_iter().chain([FRAME; 120]) {
         manager.update(seconds, &[]);
+        assert!(
+            !manager.events().iter().any(|event| matches!(event, ManagerEvent::Particle(own, _) if *own == unheard))
+        );
         deaths += manager
             .events()
             .iter()

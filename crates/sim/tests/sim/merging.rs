@@ -115,3 +115,56 @@ fn textures_that_have_scrolled_differently_share_a_batch_and_keep_their_places()
         }
     }
 }
+
+#[test]
+fn what_reaches_out_from_a_particle_counts_as_overlapping() {
+    // Each reaches about 6 m from its particle along X.
+    let moving = |modules| with(thrown([-6.0, 0.0, 0.0], [6.0, 0.0, 0.0], modules), json!({ "size": 0.1 }));
+    let still = |changes| with(burst(1, json!({ "size": 0.1 })), changes);
+    let emitters = [
+        still(json!({ "renderer": { "type": "beam", "end": [-6, 0, 0], "blend": "alpha" } })),
+        still(json!({ "size_axes": [120, 1, 1] })),
+        still(json!({ "size": 4, "renderer": { "pivot": [1, 0] } })),
+        with(moving(json!([])), json!({ "renderer": { "facing": "velocity", "stretch": 2 } })),
+        with(
+            moving(json!([{ "type": "trail", "duration": 1, "blend": "alpha" }])),
+            json!({ "renderer": { "type": "none" } }),
+        ),
+    ];
+    for emitter in emitters {
+        let program = compile(json!({ "duration": 100, "emitters": [emitter, still(json!({}))] }));
+        let batches = |x: f32| {
+            let mut pair = staggered(&program, [[0.0, 0.0, -50.0], [x, 0.0, -51.0]]);
+            pair.iter_mut().for_each(|instance| instance.seek(1.0));
+            filled(&pair, View::default()).batches().len()
+        };
+        assert_eq!([-5.0, -40.0].map(batches), [4, 2], "{emitter}");
+    }
+}
+
+#[test]
+fn instances_with_several_shards_give_the_list_of_those_with_one() {
+    let sorted = json!({ "renderer": { "blend": "alpha", "facing": "velocity" }, "emission": { "rate": 37 },
+        "modules": [{ "type": "trail", "blend": "alpha" }] });
+    let beams = json!({ "renderer": { "type": "beam", "jitter": 0.2, "blend": "alpha" } });
+    let program = compile(json!({ "emitters": [sorted, beams] }));
+    let [one, several] = [1, 5].map(|threads| {
+        let mut options = Options::default();
+        (options.threads, options.particles_per_thread) = (threads, Some(1));
+        let copy = |index: u8| {
+            let mut instance = Instance::with_options(&program, &options).expect("memory");
+            instance.teleport(Transform::at([f32::from(index % 3) * 30.0, 0.0, -60.0 - f32::from(index)])).unwrap();
+            instance.seek(3.0 + f64::from(index) / 7.0);
+            instance
+        };
+        filled(&Vec::from_iter((0..6).map(copy)), View::default())
+    });
+    let ranges =
+        |draw: &DrawData| Vec::from_iter(draw.batches().iter().map(|own| (own.layer_index, own.records.clone())));
+    assert!(one.batches().len() < 18 && one.particles().len() > 100 && one.strip_points().len() > 1000);
+    assert_eq!(ranges(&one), ranges(&several));
+    assert!(
+        (one.particles(), one.details(), one.strip_points())
+            == (several.particles(), several.details(), several.strip_points())
+    );
+}
