@@ -9,8 +9,8 @@ use crate::lanes::*;
 use crate::modules::Drawn;
 use crate::play::{CurrentValues, EmitterState, SizeScale, Tick};
 use crate::time::{BirthNumber, SECONDS_PER_UNIT, Time};
+use crate::values::Slot;
 use crate::values::columns::{BORN, END, KEY, POSITION, SERIAL, VELOCITY};
-use crate::values::{Kept, Slot};
 
 /// An emitter's pool at the end of a tick, to be looked at `back` units earlier.
 #[derive(Clone, Copy)]
@@ -33,40 +33,6 @@ pub const BLOCK: usize = 128 / LANES;
 
 /// The particles of a block.
 pub type Evaluated<S> = ArrayVec<Drawn<S>, BLOCK>;
-
-impl Kept {
-    #[inline(always)]
-    fn number<S: Simd>(&self, group: &[Row], slots: &[Slot], key: U<S>) -> F<S> {
-        match self.column {
-            Some(column) => group.number(key.simd, column),
-            None => self.field.number(slots, key),
-        }
-    }
-
-    #[inline(always)]
-    pub fn vector<S: Simd>(&self, group: &[Row], slots: &[Slot], key: U<S>) -> V3<S> {
-        match self.column {
-            Some(column) => group.vector(key.simd, column),
-            None => self.field.vector(slots, key),
-        }
-    }
-
-    #[inline(always)]
-    fn color<S: Simd>(&self, group: &[Row], slots: &[Slot], key: U<S>) -> [F<S>; 4] {
-        let simd = key.simd;
-        match self.column {
-            Some(column) => {
-                let V3 { x, y, z } = group.vector(simd, column);
-                [x, y, z, group.number(simd, column + 3)]
-            }
-            None if self.field.purpose == 0 => {
-                let [red, green, blue, alpha] = slots[self.field.slot as usize].min;
-                [splat(simd, red), splat(simd, green), splat(simd, blue), splat(simd, alpha)]
-            }
-            None => self.field.color(slots, key),
-        }
-    }
-}
 
 impl<'a> PoolView<'a> {
     #[inline]
@@ -220,41 +186,6 @@ impl<'a> PoolView<'a> {
         block: &'b mut [Drawn<S>],
     ) -> impl Iterator<Item = (&'b mut Drawn<S>, &'b [Row])> + use<'b, S> {
         block.iter_mut().zip(groups(rows, self.plan.columns.count))
-    }
-
-    /// The ages of a group, and the looks that it was born with. Its places, velocities and axes are left at zero.
-    #[inline(always)]
-    fn as_born<S: Simd>(&self, group: &[Row], units: I<S>) -> Drawn<S> {
-        let (simd, looks, slots, columns) = (units.simd, &self.plan.looks, self.slots, &self.plan.columns);
-        let (key, span) = (group.bits(simd, KEY), group.whole(simd, END) - group.whole(simd, BORN));
-        let lived = to_float(units.max(0).min(span));
-        let (age, nothing) = (lived * SECONDS_PER_UNIT, V3::splat(simd, glam::Vec3::ZERO));
-        let t = match columns.life {
-            Some(life) => age / (to_float(group.whole(simd, life).max(1)) * SECONDS_PER_UNIT),
-            None => lived / to_float(span.max(1)),
-        };
-        let turning = match &columns.contact {
-            Some(contact) => age.min(to_float(group.whole(simd, contact.rest_age)) * SECONDS_PER_UNIT),
-            None => age,
-        };
-        let size = looks.size.number(group, slots, key);
-        let rotation = looks.rotation.number(group, slots, key) + looks.spin.number(group, slots, key) * turning;
-        let opacity = looks.opacity.number(group, slots, key);
-        let [red, green, blue, alpha] = looks.color.color(group, slots, key);
-        let color = [red, green, blue, alpha * opacity];
-        Drawn {
-            units,
-            key,
-            position: nothing,
-            velocity: nothing,
-            age,
-            t,
-            turning,
-            size,
-            size_axes: nothing,
-            color,
-            rotation,
-        }
     }
 
     #[inline(always)]

@@ -15,10 +15,12 @@ mod frames;
 mod heading;
 mod inherit;
 mod live_span;
+mod looks;
 mod numbering;
 mod orientation;
 mod path;
 mod pool;
+mod prefetch;
 mod spawn;
 mod step;
 mod wake;
@@ -36,10 +38,10 @@ pub use {inherit::LARGEST_SCALE, live_span::SHORTEST_STEP, step::TRIAL_STEP, wak
 
 use crate::compile::{Plan, Program};
 use crate::error::PlayError;
-use crate::lanes::{LANES, Width, prefetch_start};
+use crate::lanes::{LANES, Width};
 use crate::play::{Birth, CurrentValues, EmitterState, Pools, Tick};
 use crate::time::BirthNumber;
-use crate::values::columns::{BORN, END};
+use crate::values::columns::BORN;
 
 /// The particles of an [`Instance`](crate::Instance), on the CPU.
 #[derive(Debug)]
@@ -160,31 +162,6 @@ impl CpuPools {
         false
     }
 
-    /// Asks for the first block of the pool of the emitter at this place, if there is one. Kernels ask for the rest.
-    #[inline]
-    pub(crate) fn prefetch_pool(&self, emitter: usize) {
-        let Some(head) = self.heads.get(emitter).filter(|head| head.len > 0) else { return };
-        let (rows, groups): (&[Row], _) = (bytemuck::pod_align_to(&self.words).1, head.len.div_ceil(LANES).min(BLOCK));
-        prefetch_start(&rows[head.rows.clone()], groups * usize::from(head.busy_columns) * size_of::<Row>());
-    }
-
-    /// Asks for what a tick begins with: the first block of a pool that is stepped, and its deaths for any other.
-    #[inline]
-    pub(crate) fn prefetch_for_tick(&self) {
-        let rows: &[Row] = bytemuck::pod_align_to(&self.words).1;
-        for (emitter, head) in self.heads.iter().enumerate().filter(|(_, head)| head.len > 0) {
-            if head.is_stepped {
-                self.prefetch_pool(emitter);
-                continue;
-            }
-            let ends = (0..head.len.div_ceil(LANES))
-                .rev()
-                .take(BLOCK)
-                .map(|group| group * usize::from(head.busy_columns) + END);
-            ends.filter_map(|row| rows.get(head.rows.start + row)).for_each(|row| prefetch_start(row, 1));
-        }
-    }
-
     #[inline]
     fn can_skip_sweep(&self, plan: &Plan, tick: &Tick) -> bool {
         plan.can_skip_sweep() && !self.reports_events(tick)
@@ -293,7 +270,8 @@ impl Pools for CpuPools {
 
     #[inline]
     fn is_empty(&self, plan: &Plan) -> bool {
-        self.heads[plan.index].len == 0 && !self.is_on_device()
+        // Another shard may have some, and the values of the first are those that all are drawn with.
+        self.heads[plan.index].len == 0 && self.shard[1] == 1 && !self.is_on_device()
     }
 
     #[inline]

@@ -7,6 +7,7 @@ mod play;
 mod playing;
 mod pool;
 mod space;
+mod turn;
 mod update;
 mod viewer;
 

@@ -1,13 +1,10 @@
-//! One effect that a manager is playing: its clock, and whether it is simulated.
+//! One effect that a manager is playing: its state, and what a game can tell it.
 
-use glam::Vec3;
-
-use super::play::{Handle, MOST_CUES, ManagerEvent, Play};
-use super::viewer::{RecentPlaces, Viewer};
-use crate::compile::CueEvent;
+use super::play::Play;
+use super::viewer::RecentPlaces;
 use crate::error::PlayError;
 use crate::instance::Instance;
-use crate::play::{CheckedCollider, CueWindow, EmitFrom};
+use crate::play::{CueWindow, EmitFrom};
 use crate::pose::Transform;
 use crate::time::{Flicks, MAX_TIME};
 
@@ -15,7 +12,7 @@ const MOST_SPEED: f32 = 1000.0;
 
 /// How the instance stands to the clock.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum State {
+pub(super) enum State {
     /// It has not been updated since it was played or restarted.
     New,
     /// No viewer can see it, and the instance is left behind.
@@ -29,13 +26,13 @@ enum State {
 }
 
 #[derive(Debug, Default)]
-struct News {
+pub(super) struct News {
     /// Whether it has a refusal or an event from being advanced.
-    from_advance: bool,
-    refused_seek: Option<PlayError>,
+    pub(super) from_advance: bool,
+    pub(super) refused_seek: Option<PlayError>,
     /// Whether its clock ran, if it has cues.
-    has_run: bool,
-    has_finished: bool,
+    pub(super) has_run: bool,
+    pub(super) has_finished: bool,
 }
 
 /// One effect that a [`Manager`](crate::Manager) is playing. Its verbs are those of an [`Instance`].
@@ -44,24 +41,24 @@ pub struct Playing {
     pub(super) instance: Instance,
     /// As the game has it now, with the seed that it was given.
     pub(super) settings: Play,
-    state: State,
-    time: f64,
+    pub(super) state: State,
+    pub(super) time: f64,
     /// Cues go by its own clock, so that one that is culled is still heard.
-    cue_window: CueWindow,
+    pub(super) cue_window: CueWindow,
     stopped_at: Option<f64>,
     /// When it is surely over, unless it goes on until it is stopped.
-    end: Option<f64>,
+    pub(super) end: Option<f64>,
     /// Until then it may hold particles that the game emitted, which a seek would lose.
-    emitting_until: f64,
-    finished: bool,
+    pub(super) emitting_until: f64,
+    pub(super) finished: bool,
     /// [`Instance::reach`], unless a parameter has changed since.
-    reach: Option<f32>,
+    pub(super) reach: Option<f32>,
     pub(super) places: RecentPlaces,
     /// About how many steps it still needs before it can be shown, and how many it may take in this update.
     pub(super) backlog: u64,
-    allowance: u64,
+    pub(super) allowance: u64,
     /// What this update has to tell the game, which threads cannot do in order.
-    news: News,
+    pub(super) news: News,
 }
 
 impl Playing {
@@ -223,11 +220,11 @@ impl Playing {
     }
 
     /// None of its particles is from where it was before.
-    fn forget_places(&mut self) {
+    pub(super) fn forget_places(&mut self) {
         self.places = RecentPlaces::at(self.settings.transform.position.into(), self.time);
     }
 
-    fn starts_empty(&self) -> bool {
+    pub(super) fn starts_empty(&self) -> bool {
         self.state == State::New && !self.instance.is_prewarmed()
     }
 
@@ -246,108 +243,6 @@ impl Playing {
         if self.state == State::Shown {
             self.show_now();
         }
-    }
-
-    /// Moves its clock on, and decides whether it is simulated and in what detail. No viewers cull nothing.
-    pub(super) fn tick_clock(&mut self, seconds: f64, viewers: &[Viewer], quality: f32) {
-        let backlog = std::mem::take(&mut self.backlog);
-        if self.finished {
-            return;
-        }
-        if !self.settings.paused {
-            self.time = time_in_range(self.time + seconds * f64::from(self.settings.speed));
-        }
-        let Play { transform, layers, .. } = self.settings;
-        let distances = viewers.iter().filter_map(|viewer| viewer.distance(transform.position.into(), layers));
-        self.instance.set_distance(distances.reduce(f32::min).unwrap_or(0.0));
-        self.instance.set_quality(quality);
-        if self.state == State::New {
-            self.forget_places();
-        }
-        self.state = match (self.is_seen(viewers), self.state) {
-            (false, _) => State::Culled,
-            (true, State::New) if self.starts_empty() => State::Shown,
-            (true, State::New | State::Culled) => State::Seeking { time: self.time, begun: false },
-            (true, state @ (State::Seeking { .. } | State::Shown)) => state,
-        };
-        self.backlog = match self.state {
-            State::Seeking { begun: false, .. } if backlog > 0 => backlog,
-            State::Seeking { time, .. } => self.instance.seek_cost(time),
-            State::New | State::Culled | State::Shown => 0,
-        };
-    }
-
-    fn is_seen(&mut self, viewers: &[Viewer]) -> bool {
-        if viewers.is_empty() {
-            return true;
-        }
-        let Play { transform, max_distance, layers, .. } = self.settings;
-        let radius = *self.reach.get_or_insert_with(|| self.instance.reach()) * self.instance.pose().largest_scale();
-        let origin = Vec3::from(transform.position);
-        let extent = self.places.update(origin, radius, self.time, self.instance.program().linger());
-        self.time <= self.emitting_until
-            || viewers.iter().any(|viewer| viewer.sees(extent, origin, max_distance, layers))
-    }
-
-    /// Whether it counts towards the particle budget.
-    pub(super) fn is_in_view(&self) -> bool {
-        self.state != State::Culled && !self.finished
-    }
-
-    /// Takes the steps of its seek from what this update has `left` for those.
-    pub(super) fn take_turn(&mut self, left: &mut u64) {
-        // Its cost is only an estimate, so a seek that seems to fit is given all that is left.
-        self.allowance = *left;
-        *left -= self.backlog.max(1).min(*left);
-    }
-
-    /// Brings the instance to the clock, as far as its turn allows.
-    pub(super) fn simulate(&mut self, colliders: &[CheckedCollider]) {
-        if self.finished {
-            return;
-        }
-        if self.is_in_view() {
-            self.instance.set_checked_colliders(colliders.iter().copied());
-        }
-        if let (State::Seeking { time, begun }, work @ 1..) = (self.state, self.allowance) {
-            let done =
-                if begun { self.instance.continue_seek(time, work) } else { self.instance.seek_within(time, work) };
-            self.state = if done { State::Shown } else { State::Seeking { time, begun: true } };
-            self.news.refused_seek = self.instance.refusal();
-        }
-        if self.state == State::Shown {
-            self.instance.advance_to(self.time);
-            self.news.from_advance = !self.instance.events().is_empty() || self.instance.refusal().is_some();
-        }
-        self.finished = match (self.end, self.state) {
-            (None, _) => false,
-            (Some(_), State::Shown) => self.instance.is_finished(),
-            (Some(end), State::New | State::Culled | State::Seeking { .. }) => self.time > end,
-        };
-        if !self.settings.paused {
-            self.cue_window.play_to(Flicks::from_seconds(self.time));
-            self.news.has_run = !self.instance.program().cue_names().is_empty();
-        }
-        self.news.has_finished = self.finished;
-    }
-
-    /// Adds what happened in this update, but for its finishing. Returns whether it has just finished.
-    pub(super) fn report(
-        &mut self,
-        handle: Handle,
-        events: &mut Vec<ManagerEvent>,
-        cues: &mut Vec<(Handle, CueEvent)>,
-    ) -> bool {
-        let News { from_advance, refused_seek, has_run, has_finished } = std::mem::take(&mut self.news);
-        events.extend(refused_seek.map(|why| ManagerEvent::Refused(handle, why)));
-        if from_advance {
-            events.extend(self.instance.events().iter().map(|&event| ManagerEvent::Particle(handle, event)));
-            events.extend(self.instance.refusal().map(|why| ManagerEvent::Refused(handle, why)));
-        }
-        if has_run {
-            cues.extend(self.instance.cues_in(self.cue_window).take(MOST_CUES).map(|cue| (handle, cue)));
-        }
-        has_finished
     }
 }
 

@@ -168,3 +168,18 @@ fn instances_with_several_shards_give_the_list_of_those_with_one() {
             == (several.particles(), several.details(), several.strip_points())
     );
 }
+
+#[test]
+fn a_keyed_material_is_right_whichever_shard_has_the_particles() {
+    let rising = json!({ "keys": [{ "t": 0, "value": 1 }, { "t": 1, "value": 11 }] });
+    let ring = burst(1, json!({ "lifetime": 0.9, "renderer": { "intensity": rising } }));
+    let unseen = json!({ "renderer": { "type": "none" } });
+    let program = compile(json!({ "duration": 1, "looping": true, "emitters": [ring, unseen] }));
+    let mut options = Options::default();
+    (options.threads, options.particles_per_thread) = (2, Some(1));
+    let mut instance = Instance::with_options(&program, &options).unwrap();
+    for (time, intensity) in [(0.5, 6.0), (1.3, 4.0), (1.7, 8.0), (2.2, 3.0)] {
+        instance.advance_to(time);
+        near(draw(&instance).batches()[0].shading.intensity, intensity, 1e-3);
+    }
+}
