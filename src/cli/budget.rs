@@ -53,7 +53,7 @@ impl Limits {
 
     /// Prints what the effect costs, and fails if that is too much.
     pub fn check(&self, file: &Path, program: &Arc<Program>, budget: &Budget) -> Result<(), Failure> {
-        let counted = budget::count(program, budget, &Playback::default(), &|| true);
+        let counted = budget::count(program, program.effect().camera.as_ref(), budget, &Playback::default(), &|| true);
         let costs = counted.map_err(|cause| Failure::in_file(file, &cause.to_string().into()))?;
         match self.json {
             true => print(as_json(file, program, &costs))?,

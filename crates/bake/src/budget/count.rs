@@ -85,13 +85,14 @@ impl Costs {
     }
 }
 
-/// Counts what an effect costs through its saved camera, or else through one that frames all of it. It plays on the CPU
-/// at the budget's quality, with the seed, the parameters and the distance of `playback`.
+/// Counts what an effect costs through `camera`, which is usually its saved one, or else through one that frames all of
+/// it. It plays on the CPU at the budget's quality, with the seed, the parameters and the distance of `playback`.
 ///
 /// # Errors
 /// If it cannot be played, or `keep_going` returns false.
 pub fn count(
     program: &Arc<Program>,
+    camera: Option<&Camera>,
     budget: &Budget,
     playback: &Playback,
     keep_going: &dyn Fn() -> bool,
@@ -99,7 +100,7 @@ pub fn count(
     let (end, stop_time, repeat) = timing::whole_play(program);
     let playback = Playback { quality: Some(budget.quality), stop_time, ..playback.clone() };
     let play = |visit: &mut Visit<'_>| each_moment(program, &playback, end, keep_going, visit);
-    let camera = program.effect().camera.clone().map_or_else(|| framing_camera(program, budget, play), Ok)?;
+    let camera = camera.cloned().map_or_else(|| framing_camera(program, budget, play), Ok)?;
 
     let mut costs =
         Costs { budget: *budget, mean_pixels: 0.0, peaks: Default::default(), moments: Vec::new(), end, repeat };

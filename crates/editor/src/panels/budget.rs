@@ -2,13 +2,14 @@
 
 use egui::{Align2, Color32, Id, Label, Rect, RichText, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use motefx_bake::budget::{Budget, Costs, Device, Measure};
+use motefx_effect::Effect;
 use serde::{Deserialize, Serialize};
 
 use crate::language::tr;
 use crate::preview::Preview;
 use crate::{theme, widgets};
 
-const METER_HEIGHT: f32 = 22.0;
+const METER_HEIGHT: f32 = 26.0;
 /// All that [`ui`] shows.
 pub const HEIGHT: f32 = theme::ROW + 2.0 * METER_HEIGHT;
 /// From this share of a limit on, its bar warns.
@@ -46,13 +47,13 @@ fn measure_name(measure: Measure) -> &'static str {
 }
 
 /// Shows the choice, the verdict and the four meters, and has the preview count for that choice.
-pub fn ui(ui: &mut Ui, choice: &mut BudgetChoice, preview: &mut Preview) {
+pub fn ui(ui: &mut Ui, choice: &mut BudgetChoice, effect: &Effect, preview: &mut Preview) {
     let row = widgets::full_row(ui, theme::ROW).shrink2(vec2(theme::PADDING, 0.0));
     let mut line = widgets::line_in(ui, Id::unique("budget"), row, false);
     line.spacing_mut().item_spacing.x = theme::GAP;
     choose(&mut line, choice, preview);
     if let Some(program) = &preview.compiled.program {
-        preview.budget.follow(ui.ctx(), program, choice.budget(), &preview.playback.inputs);
+        preview.budget.follow(ui.ctx(), (program, &effect.camera), choice.budget(), &preview.playback.inputs);
     }
     let area = widgets::full_row(ui, 2.0 * METER_HEIGHT).shrink2(vec2(theme::PADDING, 0.0));
     match &preview.budget.counted {
@@ -122,7 +123,7 @@ fn verdict(ui: &mut Ui, costs: &Costs, is_old: bool) -> Option<f64> {
 /// How much of one limit is in use at `time`, with a mark at the most that ever is.
 fn meter(ui: &Ui, rect: Rect, costs: &Costs, measure: Measure, time: f64) {
     let (now, peak, budget) = (costs.at(time).total, costs.peak(measure), &costs.budget);
-    let line = rect.with_max_y(rect.bottom() - 6.0);
+    let line = Rect::from_x_y_ranges(rect.x_range(), rect.top() + 4.0..=rect.bottom() - 6.0);
     let figure = format!("{}/{}", compact(now[measure]), compact(budget.limits[measure]));
     let written = ui.painter().text(line.right_center(), Align2::RIGHT_CENTER, figure, theme::small(), theme::TEXT);
     widgets::paint_line(

@@ -57,7 +57,7 @@ pub fn sidebar(
         }
     });
     if has_cost && section(ui, folds, "Cost", "") {
-        budget::ui(ui, choice, preview);
+        budget::ui(ui, choice, &document.effect, preview);
         cost::table(ui, document, &outline, preview);
     }
 }

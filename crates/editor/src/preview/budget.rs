@@ -7,6 +7,7 @@ use std::time::Duration;
 use egui::Context;
 use motefx_bake::budget::{self, Budget, Costs};
 use motefx_bake::{Error, Playback};
+use motefx_effect::model::Camera;
 use motefx_sim::Program;
 
 use super::inputs::Inputs;
@@ -26,13 +27,21 @@ pub struct Counted {
     pub(crate) lineages: Vec<Vec<u32>>,
 }
 
+/// What a count depends on, besides the program.
+#[derive(Clone, PartialEq)]
+struct Setup {
+    camera: Option<Camera>,
+    budget: Budget,
+    playback: Playback,
+}
+
 /// Keeps the count of a document up to date.
 #[derive(Default)]
 pub struct BudgetCounter {
     /// The last count, or why there is none. After an edit it is the old one until the new is ready.
     pub counted: Option<Result<Counted, String>>,
     /// What the newest count is of.
-    wanted: Option<(Arc<Program>, Budget, Playback)>,
+    wanted: Option<(Arc<Program>, Setup)>,
     /// That count while it is under way. Dropping the sender cancels it.
     running: Option<(Receiver<Result<Counted, Error>>, Sender<()>)>,
 }
@@ -43,13 +52,20 @@ impl BudgetCounter {
         self.running.is_some()
     }
 
-    /// Counts again if anything has changed, and takes a count that has finished.
-    pub(crate) fn follow(&mut self, ctx: &Context, program: &Arc<Program>, budget: Budget, inputs: &Inputs) {
+    /// Counts again if anything has changed, and takes a count that has finished. The preview's program has no camera, so
+    /// `camera` is the document's.
+    pub(crate) fn follow(
+        &mut self,
+        ctx: &Context,
+        (program, camera): (&Arc<Program>, &Option<Camera>),
+        budget: Budget,
+        inputs: &Inputs,
+    ) {
         let playback = Playback { parameters: inputs.for_bake(program.effect()).parameters, ..Playback::default() };
-        let is_same = |own: &(_, _, _)| Arc::ptr_eq(&own.0, program) && own.1 == budget && own.2 == playback;
-        if !self.wanted.as_ref().is_some_and(is_same) {
-            self.wanted = Some((program.clone(), budget, playback.clone()));
-            self.start(ctx, program.clone(), budget, playback);
+        let setup = Setup { camera: camera.clone(), budget, playback };
+        if !self.wanted.as_ref().is_some_and(|own| Arc::ptr_eq(&own.0, program) && own.1 == setup) {
+            self.wanted = Some((program.clone(), setup.clone()));
+            self.start(ctx, program.clone(), setup);
         }
         match self.running.as_ref().map(|(result, _)| result.try_recv()) {
             Some(Ok(counted)) => (self.counted, self.running) = (Some(counted.map_err(|why| why.to_string())), None),
@@ -62,7 +78,7 @@ impl BudgetCounter {
         (self.counted, self.running) = (Some(Err(cause.to_owned())), None);
     }
 
-    fn start(&mut self, ctx: &Context, program: Arc<Program>, budget: Budget, playback: Playback) {
+    fn start(&mut self, ctx: &Context, program: Arc<Program>, Setup { camera, budget, playback }: Setup) {
         if program.capacity() > MOST_PARTICLES {
             return self.fail(tr("It is too large to count here. Run motefx check --budget."));
         }
@@ -71,7 +87,9 @@ impl BudgetCounter {
             if watch.recv_timeout(PATIENCE) != Err(RecvTimeoutError::Timeout) {
                 return;
             }
-            let costs = budget::count(&program, &budget, &playback, &|| watch.try_recv() == Err(TryRecvError::Empty));
+            let costs = budget::count(&program, camera.as_ref(), &budget, &playback, &|| {
+                watch.try_recv() == Err(TryRecvError::Empty)
+            });
             let lineages = (0..program.emitters().len()).map(|emitter| lineage(&program, emitter)).collect();
             if report.send(costs.map(|costs| Counted { costs, lineages })).is_ok() {
                 ctx.request_repaint();
