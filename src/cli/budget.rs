@@ -9,7 +9,7 @@ use motefx_bake::budget::{self, Budget, Cost, Costs, Device, Measure};
 use motefx_sim::Program;
 use serde_json::{Value as Json, json};
 
-use super::{Failure, print};
+use super::{Failure, print, warn};
 
 /// How many of the dearest emitters a message names.
 const MOST_NAMED: usize = 3;
@@ -55,6 +55,12 @@ impl Limits {
     pub fn check(&self, file: &Path, program: &Arc<Program>, budget: &Budget) -> Result<(), Failure> {
         let counted = budget::count(program, program.effect().camera.as_ref(), budget, &Playback::default(), &|| true);
         let costs = counted.map_err(|cause| Failure::in_file(file, &cause.to_string().into()))?;
+        for &emitter in &costs.uncounted {
+            let (file, name) = (file.display(), program.emitter_name(emitter));
+            warn(format_args!(
+                "{file}: warning: {name:?} had no particles, so what a game emits from it is not counted"
+            ));
+        }
         match self.json {
             true => print(as_json(file, program, &costs))?,
             false => print(table(file, program, &costs))?,

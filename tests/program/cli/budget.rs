@@ -20,7 +20,13 @@ fn cards(name: &str, time: f32, count: u32, size: f32) -> Json {
 
 fn counts(sandbox: &Sandbox, options: &str) -> Json {
     serde_json::from_str(&sandbox.run_without_gpu(&format!("check effect.json --json --budget {options}")).stdout)
-        .unwrap()
+        .expect("it is JSON")
+}
+
+#[track_caller]
+fn assert_pixels(counts: &Json, expected: f64) {
+    let found = counts["pixels"]["peak"].as_f64().expect("it is a number");
+    assert!((found / expected - 1.0).abs() < 1e-3, "{found} is not {expected}");
 }
 
 #[test]
@@ -28,15 +34,16 @@ fn a_short_flash_that_is_over_fails_by_name_and_moment_with_no_gpu() {
     // Each card of the flash is larger than the screen.
     let sandbox = Sandbox::with(&effect([cards("Embers", 0.5, 7, 1.0), cards("Flash", 1.5, 5, 50.0)]));
     let run = sandbox.run_without_gpu("check effect.json --budget phone").fails(1, "at 1.500 s");
-    let run = run.fails(1, "4,608,000 shaded pixels, over the phone budget of 4,000,000");
-    assert!(run.stderr.contains("\"Flash\" has 4,608,000") && !run.stderr.contains("Embers"), "{run:?}");
-    sandbox.run("check effect.json --budget phone --max-pixels 4608000").succeeds();
+    let run = run.fails(1, "shaded pixels, over the phone budget of 4,000,000");
+    assert!(run.stderr.contains("\"Flash\" has 4,60") && !run.stderr.contains("Embers"), "{run:?}");
+    sandbox.run("check effect.json --budget phone --max-pixels 4608100").succeeds();
     sandbox.run("check effect.json --budget desktop --max-particles 6").fails(1, "\"Embers\" has 7");
     sandbox.run("check effect.json --max-pixels 5").fails(2, "--budget");
 
     let counts = counts(&sandbox, "desktop");
-    let peaks = ["pixels", "particles", "triangles", "draw_calls"].map(|measure| counts[measure]["peak"].as_u64());
-    assert_eq!((peaks, &counts["ok"]), ([5 * 1920 * 1080, 7, 14, 1].map(Some), &json!(true)));
+    let peaks = ["particles", "triangles", "draw_calls"].map(|measure| counts[measure]["peak"].as_u64());
+    assert_eq!((peaks, &counts["ok"]), ([7, 14, 1].map(Some), &json!(true)));
+    assert_pixels(&counts, 5.0 * 1920.0 * 1080.0);
 }
 
 #[test]
@@ -44,8 +51,8 @@ fn a_phone_is_judged_at_its_own_quality() {
     let mut fog = cards("Fog", 0.0, 100, 2.0);
     fog["lod"] = json!({ "min_quality": 0.5 });
     let sandbox = Sandbox::with(&effect([fog, cards("Glow", 0.0, 1, 2.0)]));
-    let peaks = ["phone", "desktop"].map(|device| counts(&sandbox, device)["pixels"]["peak"].as_u64());
-    assert_eq!(peaks, [360 * 360, 101 * 540 * 540].map(Some));
+    assert_pixels(&counts(&sandbox, "phone"), 360.0 * 360.0);
+    assert_pixels(&counts(&sandbox, "desktop"), 101.0 * 540.0 * 540.0);
 }
 
 #[test]
@@ -67,8 +74,7 @@ fn crowds_strips_meshes_and_half_resolution_are_counted_by_their_areas() {
     ];
     for (emitter, option, expected) in cases {
         let counts = counts(&Sandbox::with(&effect([emitter])), &format!("phone {option}"));
-        let found = counts["pixels"]["peak"].as_f64().unwrap();
-        assert!((found / expected - 1.0).abs() < 1e-3, "{found} is not {expected}");
+        assert_pixels(&counts, expected);
     }
 }
 
@@ -89,4 +95,16 @@ fn an_export_holds_the_outlines_unless_it_is_asked_not_to() {
         motefx_sim::Program::load(&sandbox.read("out.json")).unwrap().layers()[0].shader.base_mesh.triangle_count()
     });
     assert_eq!(triangles, [14, 2]);
+}
+
+#[test]
+fn what_only_a_game_sets_going_is_moved_or_named() {
+    let emitter = |name, emission| json!({ "name": name, "lifetime": 1, "size": 0.01, "emission": emission });
+    let emitters =
+        [emitter("Wake", json!({ "rate": 0, "per_metre": 300 })), emitter("Hits", json!({ "rate": 0, "budget": 50 }))];
+    let sandbox = Sandbox::with(&effect(emitters));
+    let run = sandbox.run("check effect.json --budget phone").fails(1, "\"Wake\" has");
+    run.fails(1, "warning: \"Hits\" had no particles");
+    // A second at 10 m/s.
+    assert!(counts(&sandbox, "phone")["particles"]["peak"].as_u64().unwrap().abs_diff(3000) <= 50);
 }

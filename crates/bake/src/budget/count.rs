@@ -1,11 +1,12 @@
 //! Playing an effect through, and counting what each emitter costs at each moment.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::Vec3;
 use motefx_effect::model::Camera;
 use motefx_render::frame_bounds;
-use motefx_sim::{Instance, Lens, Program};
+use motefx_sim::{Instance, Lens, Program, Transform};
 
 use super::meter::{FRAME_RATE, Meter};
 use super::{Budget, Cost, Measure};
@@ -17,6 +18,8 @@ const MOST_WORK: f64 = 2e7;
 const EMPTY_WORK: f64 = 20.0;
 /// However large the effect, it is looked at this often.
 const FEWEST_MOMENTS: f64 = 32.0;
+/// The metres a second at which an effect that emits by distance is carried along X.
+const SPEED: f64 = 10.0;
 /// The most moments that are kept. Beyond that, each stands for some neighbours that cost less.
 const MOST_KEPT: f64 = 1024.0;
 
@@ -48,6 +51,8 @@ pub struct Costs {
     pub budget: Budget,
     /// The pixels that are shaded in a frame, on average over the whole time.
     pub mean_pixels: f64,
+    /// The emitters that have room for a game to emit from, but had no particle in the count.
+    pub uncounted: Vec<usize>,
     peaks: [Moment; Measure::ALL.len()],
     moments: Vec<Moment>,
     /// When the count ends, and how long a repeat is if the effect goes on after that.
@@ -86,7 +91,8 @@ impl Costs {
 }
 
 /// Counts what an effect costs through `camera`, which is usually its saved one, or else through one that frames all of
-/// it. It plays on the CPU at the budget's quality, with the seed, the parameters and the distance of `playback`.
+/// it. It plays on the CPU at the budget's quality, with the seed, the parameters and the distance of `playback`. One
+/// that emits by distance also plays on the move, with the camera following.
 ///
 /// # Errors
 /// If it cannot be played, or `keep_going` returns false.
@@ -99,37 +105,56 @@ pub fn count(
 ) -> Result<Costs, Error> {
     let (end, stop_time, repeat) = timing::whole_play(program);
     let playback = Playback { quality: Some(budget.quality), stop_time, ..playback.clone() };
-    let play = |visit: &mut Visit<'_>| each_moment(program, &playback, end, keep_going, visit);
-    let camera = camera.cloned().map_or_else(|| framing_camera(program, budget, play), Ok)?;
+    let play = |speed, visit: &mut Visit<'_>| each_moment(program, (&playback, speed), end, keep_going, visit);
+    let camera = camera.cloned().map_or_else(|| framing_camera(program, budget, |visit| play(0.0, visit)), Ok)?;
 
-    let mut costs =
-        Costs { budget: *budget, mean_pixels: 0.0, peaks: Default::default(), moments: Vec::new(), end, repeat };
-    let mut meter = Meter::new(program, budget, Lens::orbit(&camera, budget.size[1]));
-    play(&mut |instance, time, seconds| {
-        let moment = meter.read(instance, time)?;
-        costs.mean_pixels += moment.total[Measure::Pixels] as f64 * seconds / end;
-        for (measure, peak) in Measure::ALL.into_iter().zip(&mut costs.peaks) {
-            if peak.emitters.is_empty() || moment.total[measure] > peak.total[measure] {
-                peak.clone_from(&moment);
+    let (mut peaks, mut mean_pixels) = (<[Moment; Measure::ALL.len()]>::default(), 0.0_f64);
+    let (mut kept, mut has_lived) = (BTreeMap::<usize, Moment>::new(), vec![false; program.emitters().len()]);
+    for speed in [0.0].into_iter().chain(waits_to_be_moved(program).then_some(SPEED)) {
+        let (mut meter, mut mean) = (Meter::new(program, budget), 0.0);
+        play(speed, &mut |instance, time, seconds| {
+            let mut following = camera.clone();
+            following.target[0] += (speed * time) as f32;
+            let moment = meter.read(instance, time, &Lens::orbit(&following, budget.size[1]))?;
+            mean += moment.total[Measure::Pixels] as f64 * seconds / end;
+            for (measure, peak) in Measure::ALL.into_iter().zip(&mut peaks) {
+                if peak.emitters.is_empty() || moment.total[measure] > peak.total[measure] {
+                    peak.clone_from(&moment);
+                }
             }
-        }
-        let place = |moment: &Moment| (moment.time / end * MOST_KEPT) as usize;
-        match costs.moments.last_mut().filter(|last| place(last) == place(&moment)) {
-            Some(last) if budget.load(moment.total) > budget.load(last.total) => *last = moment,
-            Some(_) => {}
-            None => costs.moments.push(moment),
-        }
-        Ok(())
-    })?;
-    Ok(costs)
+            has_lived.iter_mut().zip(&moment.emitters).for_each(|(lived, cost)| *lived |= cost[Measure::Particles] > 0);
+            let place = (time / end * MOST_KEPT) as usize;
+            if kept.get(&place).is_none_or(|known| budget.load(moment.total) > budget.load(known.total)) {
+                kept.insert(place, moment);
+            }
+            Ok(())
+        })?;
+        mean_pixels = mean_pixels.max(mean);
+    }
+    let is_fed = |index: &usize| {
+        !has_lived[*index]
+            && program.emitter_capacity(*index) > 0
+            && program.emitters()[*index].emitter.emission.budget > 0
+    };
+    let uncounted = (0..has_lived.len()).filter(is_fed).collect();
+    Ok(Costs { budget: *budget, mean_pixels, uncounted, peaks, moments: kept.into_values().collect(), end, repeat })
+}
+
+/// Whether an emitter goes by distance, and has no keys or parent to move it.
+fn waits_to_be_moved(program: &Program) -> bool {
+    program.emitters().iter().any(|flat| {
+        let mut transforms = flat.above.iter().map(|level| &level.transform).chain([&flat.emitter.transform]);
+        flat.emits() && flat.emitter.emission.per_metre > 0.0 && !transforms.any(|own| own.position.is_keyed())
+    })
 }
 
 /// Is given an instance, the time that it shows, and the seconds that this stands for.
 type Visit<'a> = dyn FnMut(&Instance, f64, f64) -> Result<(), Error> + 'a;
 
+/// Plays it to `end`, carried along X at `speed`.
 fn each_moment(
     program: &Arc<Program>,
-    playback: &Playback,
+    (playback, speed): (&Playback, f64),
     end: f64,
     keep_going: &dyn Fn() -> bool,
     visit: &mut Visit<'_>,
@@ -146,6 +171,9 @@ fn each_moment(
     while frame <= frames {
         if !keep_going() {
             return Err(Error::Cancelled);
+        }
+        if speed > 0.0 {
+            instance.set_transform(Transform::at([(speed * frame / FRAME_RATE) as f32, 0.0, 0.0]))?;
         }
         instance.advance_to(frame / FRAME_RATE);
         instance.refusal().map_or(Ok(()), Err)?;

@@ -25,30 +25,23 @@ struct Reading {
 
 pub(super) struct Meter {
     budget: Budget,
-    lens: Lens,
     data: DrawData,
     counter: PixelCounter,
     readings: Vec<Reading>,
 }
 
 impl Meter {
-    pub fn new(program: &Program, budget: &Budget, lens: Lens) -> Self {
+    pub fn new(program: &Program, budget: &Budget) -> Self {
         let readings = program.emitters().iter().map(|flat| {
             let life = flat.emitter.lifetime.channels().map(|life| life.extent().0[0]).fold(f32::INFINITY, f32::min);
             let period = ((life * FRAME_RATE as f32 / COUNTS_IN_LIFE) as u64).clamp(1, LONGEST_PERIOD);
             Reading { cost: Cost::default(), frame: None, period: 1 << period.ilog2() }
         });
-        Self {
-            budget: *budget,
-            lens,
-            data: DrawData::new(),
-            counter: PixelCounter::new(),
-            readings: readings.collect(),
-        }
+        Self { budget: *budget, data: DrawData::new(), counter: PixelCounter::new(), readings: readings.collect() }
     }
 
     /// What `instance` costs at `time`, which it shows.
-    pub fn read(&mut self, instance: &Instance, time: f64) -> Result<Moment, Error> {
+    pub fn read(&mut self, instance: &Instance, time: f64, lens: &Lens) -> Result<Moment, Error> {
         let frame = (time * FRAME_RATE).round() as u64;
         let (mut live, mut due) = (Vec::new(), Vec::new());
         for (emitter, reading) in self.readings.iter_mut().enumerate() {
@@ -63,7 +56,7 @@ impl Meter {
             due.push(is_due);
         }
         if due.contains(&true) {
-            self.draw(instance, &due)?;
+            self.draw(instance, &due, lens)?;
         }
         let mut moment = Moment { time, ..Moment::default() };
         for (&Reading { mut cost, .. }, live) in self.readings.iter().zip(live) {
@@ -75,8 +68,8 @@ impl Meter {
     }
 
     /// Adds what the emitters that are `due` draw to their readings.
-    fn draw(&mut self, instance: &Instance, due: &[bool]) -> Result<(), Error> {
-        self.data.fill([instance], &self.lens.view());
+    fn draw(&mut self, instance: &Instance, due: &[bool], lens: &Lens) -> Result<(), Error> {
+        self.data.fill([instance], &lens.view());
         if let Some(failure) = self.data.failure() {
             return Err(Error::failed(failure));
         }
@@ -87,7 +80,7 @@ impl Meter {
             if due.get(layer.emitter) != Some(&true) {
                 continue;
             }
-            let mut pixels = self.counter.count(&self.data, batch, &self.lens, width)?;
+            let mut pixels = self.counter.count(&self.data, batch, lens, width)?;
             if is_halved {
                 // Each run of them is then laid over the whole screen.
                 pixels = pixels / 4.0 + if follows_halved { 0.0 } else { f64::from(width) * f64::from(height) };
