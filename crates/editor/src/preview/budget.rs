@@ -27,6 +27,9 @@ pub struct Counted {
     pub(crate) lineages: Vec<Vec<u32>>,
 }
 
+/// Where a count will arrive. Dropping the sender cancels it.
+type Running = (Receiver<Result<Counted, Error>>, Sender<()>);
+
 /// What a count depends on, besides the program.
 #[derive(Clone, PartialEq)]
 struct Setup {
@@ -42,8 +45,8 @@ pub struct BudgetCounter {
     pub counted: Option<Result<Counted, String>>,
     /// What the newest count is of.
     wanted: Option<(Arc<Program>, Setup)>,
-    /// That count while it is under way. Dropping the sender cancels it.
-    running: Option<(Receiver<Result<Counted, Error>>, Sender<()>)>,
+    /// That count while it is under way.
+    running: Option<Running>,
 }
 
 impl BudgetCounter {
