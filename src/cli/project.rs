@@ -132,9 +132,8 @@ fn build(project: &Project, folder: &Path, task: &Task, options: Options) -> Res
         write!(io::stderr(), "\r{:72}\r", "").ok();
     }
     for finding in &report.findings {
-        let advice = if report.was_refused && finding.is_error { "; pass --force to replace it" } else { "" };
         warn(match (&*finding.file, finding.is_error) {
-            ("", true) => format!("error: {}{advice}", finding.message),
+            ("", true) => format!("error: {}", finding.message),
             ("", false) => format!("warning: {}", finding.message),
             (file, true) => format!("{}: {}", folder.join(file).display(), finding.message),
             (file, false) => format!("{}: warning: {}", folder.join(file).display(), finding.message),
@@ -149,6 +148,7 @@ fn build(project: &Project, folder: &Path, task: &Task, options: Options) -> Res
     print(format_args!("{} {verb}, {} unchanged, {} failed", report.done.len(), report.unchanged, report.failed))?;
     match task {
         _ if report.succeeded() => Ok(()),
+        _ if report.was_refused => Err(Failure::input("a file is in the way; pass --force to replace it")),
         Task::Pack(_) => Err(Failure::input("nothing was written to the pack")),
         _ => Err(Failure::input("some effects failed")),
     }

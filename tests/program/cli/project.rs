@@ -78,3 +78,19 @@ fn a_file_is_traced_and_moved() {
     assert!(sandbox.path("fx/cold/ice.json").is_file());
     assert_eq!(summary(&sandbox, "project check fx"), "4 checked, 0 unchanged, 0 failed");
 }
+
+#[test]
+fn two_effects_never_share_an_output_even_when_one_is_unchanged() {
+    let sandbox = studio();
+    let bake = json!({ "folder": "../sheets", "frames": 2, "width": 16, "height": 16 });
+    let baked = json!({ "version": 1, "emitters": [{}], "bakes": [bake], "cues": [{ "sound": "lost.wav" }] });
+    sandbox.write("fx/parts/hit.json", baked.to_string());
+    sandbox.run("project pack fx -o out").succeeds();
+    sandbox.run("project bake fx").succeeds();
+    assert!(sandbox.run("project check fx").succeeds().stderr.contains("lost.wav"));
+    sandbox.write("fx/Parts-hit.json", sandbox.read("effect.json"));
+    sandbox.run("project pack fx").fails(1, "is written for parts/hit.json too");
+    std::fs::create_dir(sandbox.path("fx/other")).unwrap();
+    sandbox.write("fx/other/hit.json", baked.to_string());
+    sandbox.run("project bake fx").fails(1, "hit_sheet.png is written for parts/hit.json too");
+}

@@ -7,7 +7,7 @@ use motefx_effect::decode_text;
 use serde_json::Value as Json;
 
 use super::outline::Outline;
-use super::{FileKind, Project, has_extension};
+use super::{FileKind, Project, has_extension, kind_by_name};
 use crate::disk::{check_new_name, explain_write};
 use crate::paths::{absolute, canonical, same_file, way_to};
 use crate::{find_file, folder_of, read_file, write_file, write_files};
@@ -134,7 +134,11 @@ impl Move {
     /// What a path that starts from `folder` must become to start from `new_folder` after the move, if it must change.
     /// Ask before the move is applied.
     pub fn mend(&self, written: &str, folder: &Path, new_folder: &Path) -> Option<String> {
-        let file = fs::canonicalize(find_file(folder, written)).ok().filter(|file| file.is_file())?;
+        let found = find_file(folder, written);
+        // A file that is missing for now keeps its place too. Without a known ending, it may be a node's link.
+        let is_missing =
+            !found.exists() && kind_by_name(&found).is_some() && !written.starts_with('/') && !written.contains(':');
+        let file = if is_missing { settled(&found) } else { fs::canonicalize(found).ok().filter(|it| it.is_file())? };
         let (folder, new_file) = (canonical(folder), self.destination(&file));
         let way = way_to(new_folder, &new_file);
         (way != way_to(&folder, &file) || Path::new(written).is_absolute() && new_file != file).then_some(way)

@@ -47,6 +47,8 @@ pub(super) struct Outline {
 #[derive(Default)]
 struct Open {
     is_part: bool,
+    /// Whether it is the effect's own list of items.
+    is_items: bool,
     /// The mention that is its `file`.
     file: Option<usize>,
 }
@@ -76,11 +78,12 @@ impl Outline {
                 (Token::CommentLine(_) | Token::CommentBlock(_), same) => key = same,
                 (Token::Colon, _) => key = last.take(),
                 (Token::OpenBrace | Token::OpenBracket, key) => {
-                    outline.has_items |= stack.len() == 1 && key.is_some_and(|key| key == "emitters");
-                    stack.push(Open::default());
+                    let is_items = stack.len() == 1 && key.is_some_and(|key| key == "emitters");
+                    outline.has_items |= is_items;
+                    stack.push(Open { is_items, ..Open::default() });
                 }
                 (Token::CloseBrace | Token::CloseBracket, _) => {
-                    if let Some(Open { is_part: true, file: Some(index) }) = stack.pop() {
+                    if let Some(Open { is_part: true, file: Some(index), .. }) = stack.pop() {
                         outline.mentions[index].role = Role::Part;
                     }
                 }
@@ -98,12 +101,12 @@ impl Outline {
     }
 
     fn take_text(&mut self, stack: &mut [Open], key: &str, text: &str, range: Range<usize>) {
-        let depth = stack.len();
+        let (depth, is_item) = (stack.len(), stack.len() == 3 && stack[1].is_items);
         let Some(open) = stack.last_mut() else { return };
         self.is_variant |= depth == 1 && key == "base";
         match key {
             "type" => open.is_part = text == "effect",
-            "name" if depth == 3 => self.items.push(text.to_owned()),
+            "name" if is_item => self.items.push(text.to_owned()),
             "name" | "category" | "description" if depth <= 2 => self.words.extend([" ", text]),
             _ if (names_asset(key) || key == "uri") && is_path(text) => {
                 let role = match key.split('/').collect::<Vec<_>>()[..] {

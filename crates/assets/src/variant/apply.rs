@@ -237,9 +237,12 @@ impl<'a> Draft<'a> {
                 }
             });
             if !self.removed.is_empty() {
+                let is_gone = |id: &u32| self.base.contains_key(id) && !places.contains_key(id);
+                // With no item, an attachment would be of the whole effect.
+                effect.backdrop.attachments.retain(|own| !own.item.0.as_ref().is_some_and(is_gone));
                 walk(&mut effect, &Path::default(), &mut |_, _, param| {
                     if let Param::Emitter(link) = param {
-                        link.0.take_if(|id| self.base.contains_key(id) && !places.contains_key(id));
+                        link.0.take_if(|id| is_gone(id));
                     }
                 });
             }

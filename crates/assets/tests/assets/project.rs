@@ -121,3 +121,17 @@ fn a_move_that_fails_at_any_step_changes_nothing() {
     assert_fails(plan("art/dot.png", "dot.png").unwrap().apply(), "read-only");
     assert!(contents(&folder.path("")) == before);
 }
+
+#[test]
+fn a_material_with_a_parameter_is_one_and_a_missing_file_keeps_its_place() {
+    let folder = Folder::new();
+    let emitter = json!({ "name": "Material", "renderer": { "texture": "late.png" } });
+    let file = folder.write(
+        "a.json",
+        json!({ "version": 1, "parameters": [{ "name": "heat" }], "emitters": [emitter] }).to_string(),
+    );
+    let project = Project::open(&folder.path("")).unwrap();
+    assert_eq!(project.files()[0].kind, FileKind::Material);
+    project.plan_move(&file, &folder.path("b/a.json")).unwrap().apply().unwrap();
+    assert!(fs::read_to_string(folder.path("b/a.json")).unwrap().contains("\"../late.png\""));
+}

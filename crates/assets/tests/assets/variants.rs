@@ -237,3 +237,11 @@ fn long_chains_and_damaged_files_get_messages() {
         assert_eq!(loader.open(opened.to_json().as_bytes(), None).unwrap().effect, opened.effect);
     }
 }
+
+#[test]
+fn removing_an_item_removes_what_the_base_has_attached_it_to() {
+    let (folder, backdrop) = (Folder::new(), json!({ "attachments": [{ "item": 2, "bone": "hand" }] }));
+    folder.write("ice.json", json!({ "version": 1, "emitters": ice(), "backdrop": backdrop }).to_string());
+    let attachments = |overrides| open(&folder, overrides).effect.backdrop.attachments.len();
+    assert_eq!([attachments(json!({ "emitters/3": null })), attachments(json!({ "emitters/2": null }))], [1, 0]);
+}

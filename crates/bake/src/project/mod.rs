@@ -2,13 +2,16 @@
 
 mod record;
 
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::path::{Component, Path, PathBuf};
 
 use motefx_assets::{
     Export, FileKind, Loader, Packaging, Project, ProjectFile, Replace, WriteError, folder_of, read_file, write_exports,
 };
 use motefx_effect::{Effect, Error, Problem};
 use motefx_sim::Program;
+
+use crate::{BackdropLoader, Settings, SoundLoader};
 
 use self::record::{Digests, Done, Record};
 
@@ -115,12 +118,13 @@ pub fn run(
     let is_meant = |file: &&ProjectFile| {
         file.kind.is_effect() && (file.kind != FileKind::Material || !matches!(task, Task::Pack(_)))
     };
-    let mut changed = Vec::new();
+    let (mut changed, mut claims) = (Vec::new(), Claims::default());
     for file in project.files().iter().filter(is_meant) {
         let done = earlier.effects.get(&file.name).filter(|_| !options.all && earlier.folder == record.folder);
         match done.filter(|done| digests.of(root, &done.files) == done.digest) {
             Some(done) => {
                 report.unchanged += 1;
+                claims.0.extend(done.claims.iter().map(|claim| (claim.clone(), file.name.clone())));
                 report.note(&file.name, done.warnings.clone(), false);
                 record.effects.insert(file.name.clone(), done.clone());
             }
@@ -139,11 +143,14 @@ pub fn run(
             report.cancelled |= !progress(index, changed.len(), &file.name);
             !report.cancelled
         };
-        match one(file, task, options, &mut loader, &mut goes_on) {
-            Ok(outcome) => finished.push((*file, outcome)),
+        let mut outcome = Outcome::default();
+        let claim = |path: &Path| claims.take(&inside(path), &file.name);
+        match one(file, task, options, &mut loader, &mut outcome, claim, &mut goes_on) {
+            Ok(()) => finished.push((*file, outcome)),
             Err(_) if report.cancelled => {}
             Err(messages) => {
                 report.failed += 1;
+                report.was_refused |= outcome.was_refused;
                 report.note(&file.name, messages, true);
             }
         }
@@ -171,12 +178,12 @@ pub fn run(
         }
     }
     finished.iter().for_each(|(_, outcome)| digests.forget(&outcome.outputs));
-    for (file, Outcome { inputs, outputs, warnings, .. }) in finished {
+    for (file, Outcome { inputs, outputs, claims, warnings, .. }) in finished {
         report.note(&file.name, warnings.clone(), false);
         let has_work = !matches!(task, Task::Bake(..)) || !outputs.is_empty();
         report.done.extend(has_work.then(|| file.name.clone()));
         let files: Vec<_> = inputs.iter().chain(&outputs).map(|path| inside(path)).collect();
-        record.effects.insert(file.name.clone(), Done { digest: digests.of(root, &files), files, warnings });
+        record.effects.insert(file.name.clone(), Done { digest: digests.of(root, &files), files, claims, warnings });
     }
     if let Some(Err(why)) = (record != earlier).then(|| record.write(root, task.name())) {
         report.note("", [format!("the next run will do it all again: {why}")], false);
@@ -184,8 +191,31 @@ pub fn run(
     report
 }
 
+/// The effect that each output belongs to. A command replaces its own output freely, so two must never share one.
+#[derive(Default)]
+struct Claims(HashMap<String, String>);
+
+impl Claims {
+    /// Returns what the output is known by, on any system.
+    fn take(&mut self, output: &Path, effect: &str) -> Result<String, String> {
+        let mut plain = PathBuf::new();
+        for step in output.components() {
+            if step != Component::ParentDir || plain.file_name().is_none() || !plain.pop() {
+                plain.push(step);
+            }
+        }
+        let claim = plain.to_string_lossy().to_lowercase();
+        match self.0.entry(claim.clone()).or_insert_with(|| effect.to_owned()) {
+            owner if owner == effect => Ok(claim),
+            owner => Err(format!("{} is written for {owner} too; rename one of the two", plain.display())),
+        }
+    }
+}
+
 #[derive(Default)]
 struct Outcome {
+    claims: Vec<String>,
+    was_refused: bool,
     inputs: Vec<PathBuf>,
     outputs: Vec<PathBuf>,
     warnings: Vec<String>,
@@ -198,8 +228,10 @@ fn one(
     task: &Task,
     options: Options,
     loader: &mut Loader,
+    outcome: &mut Outcome,
+    mut claim: impl FnMut(&Path) -> Result<String, String>,
     goes_on: &mut dyn FnMut() -> bool,
-) -> Result<Outcome, Vec<String>> {
+) -> Result<(), Vec<String>> {
     let bytes = read_file(&file.path).map_err(|why| vec![why])?;
     let describe = |mut problems: Vec<Problem>| {
         Problem::locate(&mut problems, &bytes);
@@ -208,19 +240,27 @@ fn one(
     let fail = |error: Error| describe(error.problems);
     loader.set_folder(folder_of(&file.path));
     let opened = loader.open(&bytes, Some(&file.path)).map_err(fail)?;
-    let (effect, mut outcome) = (&opened.effect, Outcome::default());
+    let effect = &opened.effect;
     let mut warnings = Error::check(opened.problems()).map_err(fail)?;
     match task {
         Task::Check => warnings.extend(check(loader, effect).map_err(fail)?),
         Task::Pack(folder) => {
             let out = std::path::absolute(folder.join(packed_name(&file.name))).map_err(|why| vec![why.to_string()])?;
+            outcome.claims.push(claim(Path::new(&packed_name(&file.name))).map_err(|why| vec![why])?);
             let (export, more) = crate::export::prepare(loader, effect, &out, Packaging::Pack).map_err(fail)?;
             warnings.extend(more);
             (outcome.outputs, outcome.export) = (export.files(), Some(export));
         }
         Task::Bake(..) if effect.bakes.is_empty() => warnings.clear(),
         Task::Bake(device, queue) => {
+            for bake in &effect.bakes {
+                let path = crate::saved::saved_path(bake, &Settings::of(bake, effect), &file.path);
+                outcome
+                    .claims
+                    .push(path.map_err(|why| why.to_string()).and_then(|it| claim(&it)).map_err(|why| vec![why])?);
+            }
             let baked = crate::bake_saved(device, queue, loader, effect, &file.path, options.force, &mut |_| goes_on());
+            outcome.was_refused = matches!(baked, Err(crate::Error::ForeignFile(_)));
             let baked = baked.map_err(|why| vec![why.to_string()])?;
             (outcome.outputs, outcome.warnings) = (baked.files, baked.warnings);
         }
@@ -228,7 +268,7 @@ fn one(
     outcome.warnings.extend(describe(warnings));
     outcome.inputs = [vec![file.path.clone()], loader.files(effect)].concat();
     outcome.inputs.extend(opened.variant.iter().flat_map(|variant| variant.base().files.clone()));
-    Ok(outcome)
+    Ok(())
 }
 
 /// The warnings that any command would give, and then one for each setting that does nothing.
@@ -242,5 +282,7 @@ fn check(loader: &mut Loader, effect: &Effect) -> Result<Vec<Problem>, Error> {
     warnings.extend_from_slice(program.warnings());
     let is_new = |setting: &Problem| program.warnings().iter().all(|warning| warning.path != setting.path);
     warnings.extend(effect.unused_settings().into_iter().filter(is_new));
+    warnings.extend(BackdropLoader::default().load(effect, loader.folder()).1);
+    warnings.extend(SoundLoader::default().load(program.effect(), loader.folder()).1);
     Ok(warnings)
 }

@@ -27,6 +27,8 @@ pub(super) struct Done {
     pub files: Vec<PathBuf>,
     /// Stands for what they all held afterwards.
     pub digest: u64,
+    /// The outputs that no other effect may have.
+    pub claims: Vec<String>,
     pub warnings: Vec<String>,
 }
 
