@@ -21,7 +21,7 @@ impl WindowState {
 
     /// Names the window after `document`, and records its size in `settings`.
     pub fn update(&mut self, ctx: &Context, document: &Document, settings: &mut Settings) {
-        let title = format!("{}{} - MoteFX", document.title(), if document.is_modified() { "*" } else { "" });
+        let title = format!("{}{} - MoteFX", document.title(), if document.was_modified() { "*" } else { "" });
         if title != self.title {
             ctx.send_viewport_cmd(ViewportCommand::Title(title.replace(char::is_control, " ")));
             self.title = title;

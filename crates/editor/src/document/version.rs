@@ -29,7 +29,7 @@ impl Version {
             (Some(own), Some(other)) => own.saves_like(other),
             (own, other) => own.is_none() && other.is_none(),
         };
-        same_variant && *self.effect == *effect
+        same_variant && (std::ptr::eq(&*self.effect, effect) || *self.effect == *effect)
     }
 
     /// Moves its overrides onto a newer reading of its base. Returns whether it was behind.
@@ -84,7 +84,18 @@ impl Document {
     }
 
     pub(crate) fn version(&mut self) -> Version {
-        Version { effect: self.snapshot(), variant: self.variant.clone() }
+        self.snapshot();
+        self.last_version()
+    }
+
+    /// It as it was at the last snapshot, which is taken as each frame begins and ends.
+    pub(crate) fn last_version(&self) -> Version {
+        Version { effect: self.snapshot.clone(), variant: self.variant.clone() }
+    }
+
+    /// Whether it was modified then. Unlike [`Self::is_modified`], this seldom has to compare whole effects.
+    pub(crate) fn was_modified(&self) -> bool {
+        !self.saved.as_ref().is_some_and(|saved| saved.is(&self.snapshot, self.variant.as_deref()))
     }
 
     /// Replaces the effect and what it is a variant of, as an edit.

@@ -11,6 +11,11 @@ const LISTING: &[(&str, &str, &str, [f32; 3])] = &[
     ("Basic", "Plain", "A stream of soft dots, to build anything from.", [1.0, 3.6, 10.0]),
     ("Burst", "Plain", "Dots thrown out all at once.", [1.0, 3.6, 10.0]),
     ("Sprite", "Plain", "One picture that stays with the emitter, to key or to play as a flipbook.", [1.0, 1.6, 0.0]),
+    ("Flames", "Fire", "Tongues of fire that rise and shrink.", [0.7, 2.2, 8.0]),
+    ("Smoke", "Fire", "Puffs that grow, turn and fade.", [1.7, 3.6, 8.0]),
+    ("Embers", "Fire", "Hot specks that drift up on the air.", [1.0, 2.4, 8.0]),
+    ("Glow", "Fire", "A soft, flickering halo of light.", [0.4, 3.0, 8.0]),
+    ("Logs", "Fire", "A ring of firewood, made of meshes.", [0.1, 1.5, 35.0]),
     (
         "Projectile",
         "Spells and weapons",
@@ -22,11 +27,6 @@ const LISTING: &[(&str, &str, &str, [f32; 3])] = &[
     ("Slash", "Spells and weapons", "The arc that a blade leaves, with glints along its edge.", [0.9, 3.8, 35.0]),
     ("Shock wave", "Spells and weapons", "A blast of air that races out and raises dust.", [0.1, 5.6, 28.0]),
     ("Decal", "Spells and weapons", "A scorch with glowing cracks, projected onto the ground.", [0.0, 3.4, 50.0]),
-    ("Flames", "Fire", "Tongues of fire that rise and shrink.", [0.7, 2.2, 8.0]),
-    ("Smoke", "Fire", "Puffs that grow, turn and fade.", [1.7, 3.6, 8.0]),
-    ("Embers", "Fire", "Hot specks that drift up on the air.", [1.0, 2.4, 8.0]),
-    ("Glow", "Fire", "A soft, flickering halo of light.", [0.4, 3.0, 8.0]),
-    ("Logs", "Fire", "A ring of firewood, made of meshes.", [0.1, 1.5, 35.0]),
     ("Flash", "Impact", "One bright flash.", [0.5, 3.0, 8.0]),
     ("Sparks", "Impact", "Streaks that fly out, fall and bounce.", [0.6, 3.6, 12.0]),
     ("Ground ring", "Impact", "A ring that races out along the ground.", [0.0, 4.0, 40.0]),
@@ -77,7 +77,7 @@ fn named(name: &str) -> Emitter {
 /// What a new trail starts as: a soft streak that tapers and fades, and that glows if the emitter's particles do.
 pub fn trail(emitter: &Emitter) -> Trail {
     let (mut trail, clear) = (Trail::default(), |alpha| Color([255, 255, 255, alpha]));
-    trail.strip.width = Profile::from(Track::linear([(0.0, 0.7), (0.3, 0.55), (1.0, 0.1)]));
+    trail.strip.width = Profile::from(Track::linear([(0.0, 1.0), (0.3, 0.8), (1.0, 0.15)]));
     trail.strip.tint =
         Profile::from(Track::linear([(0.0, clear(0)), (0.06, clear(230)), (0.45, clear(110)), (1.0, clear(0))]));
     (trail.strip.smoothing, trail.material.texture) = (2, Asset::builtin("trail_soft"));

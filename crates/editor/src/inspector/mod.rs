@@ -16,12 +16,13 @@ mod unused;
 mod value;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use egui::{Id, IdSet, ScrollArea, Ui, UiBuilder, vec2};
 use motefx_assets::Loader;
-use motefx_effect::Severity;
 use motefx_effect::model::Item;
 use motefx_effect::param::Kind;
+use motefx_effect::{Effect, Severity};
 
 use self::form::Form;
 pub use self::overrides::OverrideEdit;
@@ -67,9 +68,10 @@ pub struct Inspector {
     revealed: IdSet,
     /// The scope that `revealed` belongs to.
     shown: Option<Id>,
-    /// The selected items when `differing` was worked out.
-    compared: Vec<Item>,
+    /// The effect and the selection that `differing` and `unused` were worked out for.
+    compared: Option<(Arc<Effect>, Vec<u32>)>,
     differing: IdSet,
+    unused: UnusedRows,
     overrides: Overrides,
     /// Brings the last module into view once it is drawn.
     scroll_to_modules: bool,
@@ -151,13 +153,13 @@ impl Inspector {
     }
 
     fn compare_selected(&mut self, document: &Document) {
-        let selected = || document.selection.items.iter().rev().filter_map(|&id| document.effect.item(id));
-        if document.selection.items.len() < 2 {
-            (self.compared, self.differing) = Default::default();
-        } else if !selected().eq(&self.compared) {
-            self.compared = selected().cloned().collect();
-            self.differing = fields::differing(&self.compared);
+        let (effect, ids) = (document.last_snapshot(), &document.selection.items);
+        if self.compared.as_ref().is_some_and(|known| Arc::ptr_eq(&known.0, effect) && known.1 == *ids) {
+            return;
         }
+        let selected = ids.iter().rev().filter(|_| ids.len() > 1).filter_map(|&id| effect.item(id));
+        self.differing = fields::differing(&selected.cloned().collect::<Vec<_>>());
+        (self.unused, self.compared) = (UnusedRows::new(effect, ids), Some((effect.clone(), ids.clone())));
     }
 
     fn body(
@@ -180,7 +182,6 @@ impl Inspector {
         }
         let id = primary.as_ref().map(Item::id);
         errors(ui, document, compiled);
-        let unused = UnusedRows::new(&document.effect, &selected);
         let mut form = Form {
             query: self.query.trim(),
             jump,
@@ -190,7 +191,7 @@ impl Inspector {
             time: id.map_or(0.0, |id| Clocks::of(&document.effect, playback).local_time(id, playback)),
             differing: &self.differing,
             overrides: &self.overrides,
-            unused: &unused,
+            unused: &self.unused,
             revealed: &mut self.revealed,
             folds,
             thumbnails: &mut self.thumbnails,

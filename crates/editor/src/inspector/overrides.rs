@@ -122,9 +122,9 @@ fn describe(key: &str, effect: &Effect, base: &Effect) -> (String, String) {
 
 impl Overrides {
     /// Finds those of the primary item, unless nothing has changed since the last time.
-    pub fn follow(&mut self, document: &mut Document) {
+    pub fn follow(&mut self, document: &Document) {
         let Some(variant) = document.variant().cloned() else { return *self = Self::default() };
-        let (version, primary) = (document.version(), document.selection.primary());
+        let (version, primary) = (document.last_version(), document.selection.primary());
         let is_known = |(known, id): &(Version, Option<u32>)| {
             let same_variant = known.variant.as_ref().is_some_and(|known| Arc::ptr_eq(known, &variant));
             *id == primary && same_variant && Arc::ptr_eq(&known.effect, &version.effect)
@@ -133,8 +133,10 @@ impl Overrides {
             return;
         }
         let (keys, mut rows) = (variant.keys_of(&version.effect, primary), IdMap::<Vec<String>>::default());
-        let (mut item, mut settings) =
-            (document.primary().cloned(), primary.is_none().then(|| document.effect.clone()));
+        let (mut item, mut settings) = (
+            primary.and_then(|id| version.effect.item(id)).cloned(),
+            primary.is_none().then(|| Effect::clone(&version.effect)),
+        );
         for key in &keys {
             let steps: Vec<_> = key.split('/').collect();
             let row = match (&mut item, &mut settings) {

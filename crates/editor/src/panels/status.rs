@@ -40,7 +40,7 @@ impl StatusBar<'_> {
     }
 
     fn state(&self) -> String {
-        let modified = self.document.is_modified();
+        let modified = self.document.was_modified();
         match (self.document.path(), self.document.undo_labels().next()) {
             _ if self.is_exporting => "Exporting…".to_owned(),
             _ if modified && self.autosave_fails => "Unsaved, and not autosaved".to_owned(),

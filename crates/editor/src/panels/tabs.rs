@@ -71,7 +71,7 @@ fn tab(ui: &mut Ui, tab: &Tab, active: bool, reveal: bool, widest: f32) -> Optio
     let text = rect.with_min_x(rect.left() + 10.0).with_max_x(rect.right() - theme::ROW);
     widgets::paint_line(ui, text, &title, theme::body(), if active { theme::TEXT_STRONG } else { theme::TEXT_WEAK });
     let mut end = widgets::line_in(ui, id.with("close"), rect.shrink2(vec2(2.0, 0.0)), true);
-    let modified = tab.document.is_modified();
+    let modified = tab.document.was_modified();
     if !response.contains_pointer() {
         end.multiply_opacity(if active && !modified { 0.5 } else { 0.0 });
         if modified {

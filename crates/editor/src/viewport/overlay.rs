@@ -69,7 +69,10 @@ impl Overlay {
         let members =
             outline.rows.iter().map(|row| row.id).filter(|&id| !selection.contains(id) && is_in_selected_group(id));
         // The primary item goes first, since a module of its own takes the gizmo from the selection.
-        let shown_ids = selection.items.iter().rev().copied().chain(members);
+        let shown_ids = selection.items.iter().rev().copied().chain(members).enumerate();
+        // More outlines than this cannot be told apart, and would take most of a frame. The rest keep their markers.
+        const MOST_OUTLINED: usize = 24;
+        let shown_ids = shown_ids.filter(|&(at, id)| at < MOST_OUTLINED || leader == Some(id)).map(|(_, id)| id);
         for item in
             shown_ids.filter(|&id| outline.row(id).is_some_and(|row| row.enabled)).filter_map(|id| effect.item(id))
         {

@@ -15,13 +15,18 @@ pub struct Projector {
     pub rect: Rect,
     pixels_per_point: f32,
     perspective: bool,
+    /// Where the camera is and which way it looks, which take too long to work out for each line.
+    eye: Vec3,
+    forward: Vec3,
 }
 
 impl Projector {
     pub fn new(camera: &Camera, rect: Rect, pixels_per_point: f32) -> Self {
         let size = [rect.width(), rect.height()].map(|side| ((side * pixels_per_point).round() as u32).max(1));
         let perspective = camera.projection == Projection::Perspective;
-        Self { viewpoint: Viewpoint::orbit(camera, size), rect, pixels_per_point, perspective }
+        let viewpoint = Viewpoint::orbit(camera, size);
+        let (eye, forward) = (viewpoint.position().into(), viewpoint.forward().into());
+        Self { viewpoint, rect, pixels_per_point, perspective, eye, forward }
     }
 
     /// Where a point shows, unless it is behind the camera.
@@ -33,7 +38,7 @@ impl Projector {
     /// The part of a line that is in front of the camera.
     pub fn project_line(&self, mut ends: [Vec3; 2]) -> Option<[Pos2; 2]> {
         if self.perspective {
-            let depths = ends.map(|end| (end - Vec3::from(self.viewpoint.position())).dot(self.forward()) - NEAR);
+            let depths = ends.map(|end| (end - self.eye).dot(self.forward()) - NEAR);
             if (depths[0] < 0.0) != (depths[1] < 0.0) {
                 ends[usize::from(depths[1] < 0.0)] = ends[0].lerp(ends[1], depths[0] / (depths[0] - depths[1]));
             }
@@ -56,7 +61,7 @@ impl Projector {
 
     /// The direction in which the camera sees `point`.
     pub fn view_direction(&self, point: Vec3) -> Vec3 {
-        let from_camera = point - Vec3::from(self.viewpoint.position());
+        let from_camera = point - self.eye;
         if self.perspective { from_camera.normalize_or(self.forward()) } else { self.forward() }
     }
 
@@ -69,6 +74,6 @@ impl Projector {
     }
 
     pub fn forward(&self) -> Vec3 {
-        self.viewpoint.forward().into()
+        self.forward
     }
 }

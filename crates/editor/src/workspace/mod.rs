@@ -164,11 +164,12 @@ impl Workspace {
 
     /// Tells autosave, the watcher and the live links of the effects that changed.
     pub fn report_changes(&mut self) {
+        self.tabs.iter_mut().for_each(|tab| _ = tab.document.snapshot());
         self.share_unsaved_parts();
         self.follow_bases();
         self.update_live_links();
         for tab in &mut self.tabs {
-            let version = tab.document.version();
+            let version = tab.document.last_version();
             let address = |it: &Version| (Arc::as_ptr(&it.effect), it.variant.as_ref().map(Arc::as_ptr));
             if tab.reported.replace(version.clone()).is_some_and(|reported| address(&reported) == address(&version)) {
                 continue;

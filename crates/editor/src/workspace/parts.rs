@@ -85,8 +85,12 @@ impl Workspace {
     pub fn add_item(&mut self, item: Item) -> Result<(), String> {
         let tab = self.tab_mut();
         let inner = item.as_part().and_then(|part| tab.preview.loader.part(&part.file).ok());
+        let members = item.members().iter().filter_map(Item::as_emitter);
+        let has_decal = members.flat_map(|own| own.materials()).any(|(_, material)| material.decal.is_some());
         items::add(&mut tab.document, vec![item])?;
         let effect = &mut tab.document.effect;
+        // A decal shows only on something solid.
+        effect.display.floor |= has_decal && effect.backdrop.models.is_empty();
         if let Some(inner) = inner.filter(|own| !own.looping && !own.seamless && own.duration > effect.duration) {
             effect.duration = inner.duration;
             self.requests
@@ -123,9 +127,9 @@ impl Workspace {
         let edited = self
             .tabs
             .iter_mut()
-            .filter(|tab| tab.document.path().is_some() && is_whole(tab) && tab.document.is_modified());
+            .filter(|tab| tab.document.path().is_some() && is_whole(tab) && tab.document.was_modified());
         let unsaved: Vec<_> = edited
-            .filter_map(|tab| Some((tab.id, PathBuf::from(tab.document.path()?), tab.document.snapshot())))
+            .filter_map(|tab| Some((tab.id, PathBuf::from(tab.document.path()?), tab.document.last_snapshot().clone())))
             .collect();
         for tab in &mut self.tabs {
             let others = unsaved.iter().filter(|(id, ..)| *id != tab.id);

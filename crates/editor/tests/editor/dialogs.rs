@@ -23,7 +23,7 @@ fn with_gpu() -> Session {
 fn every_command_is_in_a_menu_and_no_shortcut_is_shared() {
     let mut session = Session::with(&sample());
     let mut missing = Command::ALL.to_vec();
-    for menu in ["File", "Edit", "Effect", "Material", "Presets", "Playback", "View", "Help"] {
+    for menu in "File Edit Project Effect Material Presets Playback View Backdrop Review Help".split(' ') {
         session.node(Role::Button, menu).click();
         session.settle();
         missing.retain(|command| !session.has(Role::MenuItem, command.label()));

@@ -138,6 +138,18 @@ fn tabs_views_playheads_swatches_and_the_project_return() {
 }
 
 #[test]
+fn a_decal_comes_with_a_floor_and_a_new_trail_fades_and_glows_as_its_particles_do() {
+    let mut session = Session::with(&json!({ "version": 1, "emitters": [{ "renderer": { "blend": "additive" } }] }));
+    session.run(Command::AddModule);
+    session.enter("trail");
+    let trail = &session.json()["emitters"][0]["modules"][0];
+    assert_eq!((&trail["blend"], &trail["tint"][3]["color"]), (&json!("additive"), &json!("#ffffff00")));
+    session.run(Command::AddEmitter);
+    session.enter("decal");
+    assert!(session.effect().display.floor && session.names().contains(&"Scorch"));
+}
+
+#[test]
 fn the_tree_keeps_the_selection_in_view_as_it_moves() {
     let emitters: Vec<_> = (0..60).map(|index| json!({ "name": format!("E{index}") })).collect();
     let mut session =

@@ -15,8 +15,11 @@ pub fn edit(editor: &mut Editor, random: &mut fastrand::Rng) {
     document.selection.select(random.choice(&document.effect.emitters).map(|item| item.id()));
     match random.u8(..10) {
         _ if count > 5 => editor.run(Command::Delete),
-        0 => items::add(document, vec![random.choice(templates::all()).expect("there are some").item.clone()])
-            .expect("there is room"),
+        0 => {
+            let emitters: Vec<_> = templates::all().iter().filter_map(|template| template.item.as_emitter()).collect();
+            items::add(document, vec![random.choice(emitters).expect("there are some").clone().into()])
+                .expect("there is room");
+        }
         1 if count > 0 => {
             let kind = random.choice(ModuleKind::VARIANTS).and_then(|variant| ModuleKind::from_tag(variant.tag));
             modules::add(document, &kind.expect("it is a module").into()).expect("there is room");

@@ -82,8 +82,10 @@ fn an_override_is_reverted_or_pushed_and_one_undo_takes_a_push_back_in_both_tabs
 
 #[test]
 fn a_base_that_changes_on_disk_is_followed_and_one_that_is_lost_stops_only_exports() {
-    let written = json!({ "emitters/1/size": 2 });
-    let mut session = with_variant(written.clone());
+    let mut session = with_variant(json!({ "emitters/1/size": 2 }));
+    // A tab would hold on to the base when its file has gone.
+    session.run(Command::PreviousTab);
+    session.run(Command::CloseTab);
     session.write("effect.json", effect_of(&sample()).to_json().replace("Mist", "Thick fog"));
     session.wait_until("the base is read", |session| session.names().contains(&"Thick fog"));
     std::fs::remove_file(session.path("effect.json")).unwrap();
