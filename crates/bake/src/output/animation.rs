@@ -7,9 +7,6 @@ use crate::{Baked, Error};
 /// Browsers show a shorter frame for a tenth of a second.
 pub(crate) const SHORTEST_GIF_FRAME: f64 = 0.02;
 
-/// The block by which a later bake knows a GIF for its own.
-pub(super) const GIF_COMMENT: &[u8] = b"\x21\xfe\x06MoteFX";
-
 /// The quantiser's own suggestion: it learns from every tenth pixel.
 const PALETTE_SPEED: i32 = 10;
 
@@ -27,7 +24,6 @@ pub(super) fn gif(baked: &Baked, progress: &mut Progress<'_>) -> Result<Vec<u8>,
     let [width, height] = baked.settings.size.map(|side| side as u16);
     let mut encoder = gif::Encoder::new(Vec::new(), width, height, &[]).map_err(failed)?;
     encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
-    encoder.write_raw_extension(gif::Extension::Comment.into(), &[&GIF_COMMENT[3..]]).map_err(failed)?;
     for (index, image) in baked.frames.iter().enumerate() {
         let all_or_nothing =
             |[red, green, blue, alpha]: [u8; 4]| if alpha < 128 { [0; 4] } else { [red, green, blue, 255] };

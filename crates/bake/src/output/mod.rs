@@ -2,6 +2,7 @@
 
 mod animation;
 mod atlas;
+mod mark;
 mod sequence;
 mod still;
 
@@ -10,9 +11,9 @@ use std::path::{Path, PathBuf};
 
 use motefx_assets::{folder_of, protect_inputs, read_file, write_files};
 
-use animation::GIF_COMMENT;
 pub(crate) use animation::SHORTEST_GIF_FRAME;
 pub(crate) use atlas::atlas_path;
+pub(crate) use mark::is_own_picture;
 pub(crate) use sequence::frame_suffix;
 use still::{Still, software};
 
@@ -98,15 +99,6 @@ pub(crate) fn holds_effect(path: &Path) -> bool {
     read_file(path).is_ok_and(|bytes| motefx_assets::is_effect_file(&bytes))
 }
 
-/// Whether a picture says that MoteFX wrote it.
-pub(crate) fn is_own_picture(path: &Path) -> bool {
-    let has_comment = |gif: Vec<u8>| gif.windows(GIF_COMMENT.len()).take(1024).any(|bytes| bytes == GIF_COMMENT);
-    match Format::named_by(path) {
-        Some(Format::Gif) => read_file(path).is_ok_and(has_comment),
-        _ => still::read(path, &software().0).is_some_and(|(_, text)| text == software().1),
-    }
-}
-
 /// Files that are ready to be written together.
 #[derive(Default)]
 pub(crate) struct Files {
@@ -163,9 +155,9 @@ impl Baked {
         Ok(match self.settings.format {
             Format::Sheet => {
                 let sheet = match self.settings.depth {
-                    Depth::Eight => Still::Bytes(&self.layout.arrange(&self.frames, None)).encode(software())?,
+                    Depth::Eight => mark::sheet(Still::Bytes(&self.layout.arrange(&self.frames, None)))?,
                     depth @ (Depth::Sixteen | Depth::Exr) => {
-                        Still::Deep(&self.layout.arrange(&self.deep_frames, None), depth).encode(software())?
+                        mark::sheet(Still::Deep(&self.layout.arrange(&self.deep_frames, None), depth))?
                     }
                 };
                 let mut files = vec![sheet, atlas::atlas(self, path).into_bytes()];
@@ -177,8 +169,8 @@ impl Baked {
                 files
             }
             Format::Sequence => sequence::encode(self, progress)?,
-            Format::Gif => vec![animation::gif(self, progress)?],
-            Format::Apng => vec![animation::apng(self, progress)?],
+            Format::Gif => vec![mark::animation(animation::gif(self, progress)?)],
+            Format::Apng => vec![mark::animation(animation::apng(self, progress)?)],
         })
     }
 }

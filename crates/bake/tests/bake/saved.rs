@@ -60,3 +60,25 @@ fn one_that_fails_stops_them_all() {
     assert_eq!((std::fs::read_dir(folder.path()).unwrap().count(), std::fs::read(&gif).unwrap().len()), (1, 14));
     assert_eq!(run(folder.path(), both(), true).unwrap().len(), 3);
 }
+
+#[test]
+fn a_picture_that_was_painted_over_is_kept_even_with_its_comments() {
+    let folder = tempfile::tempdir().unwrap();
+    for (format, depth) in [("sheet", "8"), ("sheet", "exr"), ("gif", "8"), ("apng", "8")] {
+        let bake = |background: &str| {
+            let keys = json!({ "name": format, "format": format, "depth": depth, "background": background });
+            run(folder.path(), json!({ "bakes": [small(keys)] }), false)
+        };
+        let path = folder.path().join(&bake("#ff0000").unwrap()[0]);
+        let red = std::fs::read(&path).unwrap();
+        bake("#0000ff").expect("it replaces its own work");
+        // The blue picture with the red one's mark is what a program that keeps comments would save.
+        let mut painted = std::fs::read(&path).unwrap();
+        let mark = |file: &[u8]| file.windows(7).rposition(|bytes| bytes == b"MoteFX ").expect("it is marked");
+        let (from, to, length) = (mark(&red), mark(&painted), if depth == "exr" || format == "gif" { 15 } else { 19 });
+        painted[to..][..length].copy_from_slice(&red[from..][..length]);
+        std::fs::write(&path, &painted).unwrap();
+        assert_eq!(bake("#00ff00"), Err(Error::ForeignFile(path.clone())));
+        assert_eq!(std::fs::read(&path).unwrap(), painted);
+    }
+}
