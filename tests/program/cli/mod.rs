@@ -72,7 +72,7 @@ fn bad_usage_exits_with_2_and_says_what_to_write() {
         ("bake effect.json -o a --frames 4", "end it in .png"),
         ("bake effect.json -o a.apng --frames 4 --format sheet", "end it in .png"),
         ("bake effect.json -o a.png --frames 4 --format gif", "end it in .gif"),
-        ("bake effect.json -o a.webm --frames 4 --format sequence", "end it in .png"),
+        ("bake effect.json -o a.mov --frames 4 --format sequence", "end it in .png"),
         ("bake effect.json -o frames/ --frames 4 --format sequence", "is a folder"),
         ("render effect.json --time 1 -o a.mp4", "end it in .png"),
         ("render effect.json --time 1 -o a.apng", "end it in .png"),
