@@ -153,7 +153,8 @@ impl Editor {
         let centre = CentralPanel::no_frame().show(ui, |ui| {
             let rect = ui.max_rect();
             viewport.ui(ui, tab, requests);
-            if tab.document.effect.emitters.is_empty() {
+            // It would hide a character that was added first.
+            if tab.document.effect.emitters.is_empty() && tab.document.effect.backdrop.models.is_empty() {
                 invitation(ui, rect, requests);
             }
             rect

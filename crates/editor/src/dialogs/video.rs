@@ -186,7 +186,7 @@ impl VideoDialog {
         let (device, queue) = (gpu.device, gpu.queue);
         let to = Destination { inputs: self.inputs.clone(), ..Destination::new(&path) };
         let thousandths = Arc::new(AtomicU32::new(0));
-        let shared = Arc::downgrade(&thousandths);
+        let (shared, began) = (Arc::downgrade(&thousandths), std::time::Instant::now());
         let job = Job::start(ctx, move || {
             to.check_video()?;
             let effect = loader.embed(&effect).map_err(|why| Error::Failed(why.to_string()))?;
@@ -194,7 +194,8 @@ impl VideoDialog {
             let sounds = sound.then(|| SoundLoader::default().load(&effect, loader.folder())).unzip();
             (settings.playback.backdrop, settings.sounds) = (backdrop.0, sounds.0.unwrap_or_default());
             let made = video((&device, &queue), &Ffmpeg::find()?, &effect, &settings, &mut |share| {
-                window.request_repaint_after_secs(0.5);
+                // On a slow adapter, frequent repaints would take longer than the video.
+                window.request_repaint_after_secs((began.elapsed().as_secs_f32() / 4.0).clamp(0.1, 1.5));
                 shared.upgrade().map(|count| count.store((share * 1000.0) as u32, Relaxed)).is_some()
             })?;
             made.write(&to)?;

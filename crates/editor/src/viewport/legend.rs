@@ -7,10 +7,10 @@ use crate::theme;
 
 const CELL: Vec2 = vec2(26.0, 8.0);
 
-/// Draws it at the bottom right of `view`.
+/// Draws it at the bottom right of `view`, above the backdrop's buttons.
 pub fn overdraw(ui: &Ui, view: Rect) {
     let size = vec2(CELL.x * theme::HEAT.len() as f32, 40.0);
-    let rect = Align2::RIGHT_BOTTOM.anchor_size(view.right_bottom() - vec2(16.0, 14.0), size);
+    let rect = Align2::RIGHT_BOTTOM.anchor_size(view.right_bottom() - vec2(16.0, 20.0 + theme::HEADER), size);
     let painter = ui.painter();
     painter.rect_filled(rect.expand2(vec2(8.0, 6.0)), theme::POPUP_RADIUS, theme::OVERLAY);
     painter.text(rect.min, Align2::LEFT_TOP, tr("Layers drawn on a pixel"), theme::small(), theme::TEXT);

@@ -16,7 +16,8 @@ use super::session::{CTRL, Session, png, sample, window};
 fn unfold(record: &mut dyn Record, labels: &mut Vec<String>) {
     labels.extend(record.as_choice().map(|_| "Type".to_owned()));
     record.visit(&mut |info, param| match param {
-        _ if info.internal || ["emitters", "modules"].contains(&info.name) => {}
+        // These have panels, menus or dialogs of their own.
+        _ if info.internal || ["emitters", "modules", "attachments", "bakes"].contains(&info.name) => {}
         Param::Group(group) => unfold(group, labels),
         // Each is one row, under its number.
         Param::List(_) if info.name == "points" => labels.extend(["Points", "Point 1"].map(String::from)),

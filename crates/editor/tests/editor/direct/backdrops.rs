@@ -106,3 +106,32 @@ fn ungrouping_and_retiming_keep_an_effect_on_its_bone_and_the_character_its_size
     let model = motefx_editor::edits::rescale::rescaled(session.effect(), 3.0, 2.0).backdrop.models.remove(0);
     assert_eq!((model.size, model.delay, model.speed), (1.0, 2.0, 0.5));
 }
+
+/// An editor that is playing a sound from time 0, on the ALSA device that `device` names in its folder.
+#[cfg(target_os = "linux")]
+fn playing_on(device: impl FnOnce(&std::path::Path) -> String) -> super::Session {
+    let folder = std::sync::Arc::new(tempfile::tempdir().expect("a temporary folder"));
+    let effect = json!({ "version": 1, "duration": 1, "cues": [{ "sound": "builtin:impact" }], "emitters": [{}] });
+    std::fs::write(folder.path().join("effect.json"), effect.to_string()).expect("it is written");
+    let device = Some(device(folder.path()));
+    let mut session =
+        super::Session::start_on(folder, Some("effect.json"), super::window(), |host| host.audio_device = device);
+    session.playback_mut().set_playing(true);
+    session
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn playing_reaches_the_device_and_with_none_it_says_so_and_plays_on() {
+    let mut session = playing_on(|folder| format!("file:FILE=\"{}/heard.raw\",FORMAT=raw", folder.display()));
+    // The sound's peak is at 0.6 of full scale.
+    let is_loud = |heard: Vec<u8>| heard.as_chunks().0.iter().any(|&sample| i16::from_ne_bytes(sample) > 10_000);
+    session.wait_until("it is heard", |session| std::fs::read(session.path("heard.raw")).is_ok_and(is_loud));
+    assert!(!session.shows("Sounds are not heard"));
+
+    let mut session = playing_on(|_| "motefx_has_no_such_device".into());
+    session.wait_until("it says so", |session| session.shows("Sounds are not heard, since no audio device"));
+    let time = session.playback().time();
+    session.play_for(0.2);
+    assert!(session.playback().time() > time + 0.19 && !session.drawn().is_empty());
+}
