@@ -48,7 +48,7 @@ record! {
 
     /// A bone that carries the effect or one of its items, as a game would have it do.
     pub struct Attachment {
-        /// The emitter, group or part, which must not be in a group. Without one, the whole effect is carried.
+        /// The emitter, group or part. No group that it is in may be moved, timed or attached. Without one, the whole effect is carried.
         item: EmitterRef = EmitterRef(None) => field(),
         /// The name of a bone, or of any other node, in the first model that has one so named.
         bone: String = String::new() => field().always_saved(),
