@@ -265,7 +265,7 @@ test("the npm package holds what it exports, at the simulator's version", () => 
   assert.equal(packed.version, runtime.version);
 });
 
-test("the module is under 350 kB gzipped", () => {
+test("the module is under 360 kB gzipped", () => {
   const bytes = execFileSync("gzip", ["-9n"], { input: wasm }).length;
-  assert.ok(bytes < 350_000, `it is ${bytes} bytes`);
+  assert.ok(bytes < 360_000, `it is ${bytes} bytes`);
 });

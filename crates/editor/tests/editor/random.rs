@@ -20,7 +20,7 @@ pub fn edit(editor: &mut Editor, random: &mut fastrand::Rng) {
             items::add(document, vec![random.choice(emitters).expect("there are some").clone().into()])
                 .expect("there is room");
         }
-        1 if count > 0 => {
+        1 if document.primary().is_some_and(|item| item.as_emitter().is_some()) => {
             let kind = random.choice(ModuleKind::VARIANTS).and_then(|variant| ModuleKind::from_tag(variant.tag));
             modules::add(document, &kind.expect("it is a module").into()).expect("there is room");
         }

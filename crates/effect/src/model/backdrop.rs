@@ -20,7 +20,7 @@ record! {
 
     /// A character, a prop or a piece of a level.
     pub struct BackdropModel {
-        /// `builtin:mannequin`, a built-in mesh, or a glTF, OBJ or FBX file. A glTF file brings its skins and animations.
+        /// The figure `builtin:mannequin`, a built-in mesh, or a glTF, OBJ or FBX file. A glTF file brings its skins and animations.
         file: Asset = Asset::builtin("mannequin") => field().kind(Kind::Model).always_saved(),
         /// Where its origin is.
         position: [f32; 3] = ORIGIN => vector(Unit::METRES, 5.0),

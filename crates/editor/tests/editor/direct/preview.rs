@@ -240,7 +240,10 @@ fn the_simulator_is_chosen_in_the_toolbar_and_automatically_for_a_heavy_effect()
 #[test]
 fn every_preset_has_its_exports_hash_in_the_editor() {
     for (name, file) in motefx_presets::PRESETS {
-        let mut session = open(motefx_presets::loader(None).open(file, None).unwrap().effect.to_document(&|_| false));
+        let mut effect = motefx_presets::loader(None).open(file, None).unwrap().effect;
+        // A character's bones and skin stand in for what a game would feed it.
+        effect.backdrop = Default::default();
+        let mut session = open(effect.to_document(&|_| false));
         session.scrub(0.3);
         let export = motefx_presets::loader(None).embed(session.effect()).unwrap().to_json();
         let in_a_game = hash_in_a_game(&Effect::parse(export.as_bytes()).unwrap().effect, session.playback().time());
