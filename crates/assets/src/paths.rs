@@ -105,3 +105,21 @@ fn without_dots(path: &Path) -> Vec<Component<'_>> {
     }
     steps
 }
+
+/// Where a saved bake's folder is, if it is written as a way out of the effect's own `folder`.
+pub(crate) fn shared_output(written: &str, folder: &Path) -> Option<PathBuf> {
+    let mut place = canonical(folder);
+    for step in written.split(['/', '\\']).filter(|step| !["", "."].contains(step)) {
+        if step == ".." {
+            place.pop();
+        } else {
+            place.push(step);
+        }
+    }
+    written.starts_with("..").then_some(place)
+}
+
+/// As [`way_to`], for a folder, which may be `folder` itself or one above it.
+pub(crate) fn way_to_folder(folder: &Path, target: &Path) -> String {
+    way_to(folder, &target.join("file")).trim_end_matches("file").trim_end_matches('/').to_owned()
+}

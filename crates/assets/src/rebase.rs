@@ -5,7 +5,7 @@ use std::path::Path;
 use motefx_effect::param::Kind;
 use motefx_effect::{Asset, Effect, Error};
 
-use crate::paths::{relative_path, way_to};
+use crate::paths::{relative_path, shared_output, way_to, way_to_folder};
 use crate::prepare::Recipes;
 use crate::{Loader, each_asset, find_file, folder_of};
 
@@ -42,6 +42,11 @@ impl Loader {
                 None => self.load_with(asset, kind, recipes.at(place)).unwrap_or_else(|_| bare_name(&file)),
             };
         });
+        for bake in &mut rebased.bakes {
+            if let Some(shared) = shared_output(&bake.folder, self.folder()) {
+                bake.folder = way_to_folder(folder, &shared);
+            }
+        }
         rebased
     }
 }

@@ -60,18 +60,22 @@ for (const [name, effect] of Object.entries({ ...PLAIN_FEATURES, ...SHADED_FEATU
 
 const presets = readdirSync(PRESETS).filter((file) => file.endsWith(".json"));
 assert.ok(presets.length > 0);
-for (const file of presets) {
-  test(`the export of ${file} has the hash and the look of its original`, async (context) => {
-    const source = writeSource(`preset_${parse(file).name}`, JSON.parse(readFileSync(join(PRESETS, file), "utf8")));
+for (const [index, file] of presets.entries()) {
+  // Pictures take seconds each with no graphics card.
+  const isDrawn = index % 6 === 0 || process.env.ALL_PICTURES === "1";
+  test(`the export of ${file} has the hash ${isDrawn ? "and the look " : ""}of its original`, async (context) => {
+    // An export has no backdrop, which the editor's picture would show.
+    motefx("export", join(PRESETS, file), "-o", join(sources, file));
+    const source = writeSource(`preset_${parse(file).name}`, JSON.parse(readFileSync(join(sources, file), "utf8")));
     const url = publish(source, parse(file).name);
-    const reports = [15, 135].map((frames) => ({
+    const reports = [3, 15, 135].map((frames) => ({
       frames,
-      ...JSON.parse(motefx("sim", source, "--time", `${frames / 60}`)),
+      ...JSON.parse(motefx("sim", join(PRESETS, file), "--time", `${frames / 60}`)),
     }));
     const { frames, live, hash } = reports.reduce((early, late) => (early.live > late.live ? early : late));
     assert.ok(live > 0);
     assert.equal(await page.evaluate((all) => runtimeProbe.hash(...all), [url, frames] as const), hash);
-    context.diagnostic(await pictureCheck(source, url, frames / 60)(false));
+    if (isDrawn) context.diagnostic(await pictureCheck(source, url, frames / 60)(false));
   });
 }
 

@@ -70,6 +70,12 @@ fn every_preset_is_listed_checks_cleanly_and_fits_the_schema_as_saved_and_export
 }
 
 #[test]
+fn every_preset_is_within_the_phone_budget() {
+    let names: Vec<_> = PRESETS.iter().map(|(name, _)| format!("preset:{name}")).collect();
+    Sandbox::with(&jet()).run(&format!("check --budget phone {}", names.join(" "))).succeeds();
+}
+
+#[test]
 fn every_built_in_texture_decodes() {
     assert!(TEXTURES.iter().any(|(name, _)| *name == "soft_dot"));
     for (name, png) in TEXTURES {

@@ -9,7 +9,7 @@ use serde_json::Value as Json;
 use super::outline::Outline;
 use super::{FileKind, Project, has_extension, kind_by_name};
 use crate::disk::{check_new_name, explain_write};
-use crate::paths::{absolute, canonical, same_file, way_to};
+use crate::paths::{absolute, canonical, same_file, shared_output, way_to, way_to_folder};
 use crate::{find_file, folder_of, read_file, write_file, write_files};
 
 /// A move that has been worked out. Nothing has changed until it is applied.
@@ -144,17 +144,28 @@ impl Move {
         (way != way_to(&folder, &file) || Path::new(written).is_absolute() && new_file != file).then_some(way)
     }
 
+    /// The same for a saved bake's folder. One within the effect's own goes along with it.
+    pub fn mend_output(&self, written: &str, folder: &Path, new_folder: &Path) -> Option<String> {
+        let (folder, shared) = (canonical(folder), shared_output(written, folder)?);
+        let way = way_to_folder(new_folder, &self.destination(&shared));
+        (way != way_to_folder(&folder, &shared)).then_some(way)
+    }
+
     /// Only the paths change, so the file keeps its layout, its comments and its encoding.
     fn rewrite(&self, path: &Path) -> Result<Option<Rewrite>, String> {
         let old = read_file(path)?;
         let text = decode_text(&old).map_err(|error| error.to_string())?;
         let (folder, new_folder) = (folder_of(path), folder_of(&self.destination(path)));
         let (is_model, mut mended, mut done) = (has_extension(path, &["gltf"]), String::new(), 0);
-        for mention in Outline::of(&text).mentions {
-            let decoded = percent_encoding::percent_decode_str(&mention.path).decode_utf8_lossy();
-            let Some(mut way) = self.mend(if is_model { &decoded } else { &mention.path }, &folder, &new_folder) else {
-                continue;
-            };
+        let Outline { mentions, bake_folders, .. } = Outline::of(&text);
+        let files = mentions.into_iter().map(|mention| {
+            let decoded = percent_encoding::percent_decode_str(&mention.path).decode_utf8_lossy().into_owned();
+            (self.mend(if is_model { &decoded } else { &mention.path }, &folder, &new_folder), mention)
+        });
+        let folders = bake_folders.into_iter().map(|own| (self.mend_output(&own.path, &folder, &new_folder), own));
+        let mut changes: Vec<_> = files.chain(folders).filter_map(|(way, mention)| Some((way?, mention))).collect();
+        changes.sort_by_key(|(_, mention)| mention.range.start);
+        for (mut way, mention) in changes {
             if is_model && way.starts_with("../") {
                 return Err(format!("this model needs {} in or below its own folder", mention.path));
             } else if is_model {

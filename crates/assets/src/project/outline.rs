@@ -34,6 +34,8 @@ pub(super) struct Mention {
 #[derive(Default)]
 pub(super) struct Outline {
     pub mentions: Vec<Mention>,
+    /// The folders of its saved bakes.
+    pub bake_folders: Vec<Mention>,
     /// Its name, its category and its description.
     pub words: String,
     /// The names of the items in its own list.
@@ -108,6 +110,7 @@ impl Outline {
             "type" => open.is_part = text == "effect",
             "name" if is_item => self.items.push(text.to_owned()),
             "name" | "category" | "description" if depth <= 2 => self.words.extend([" ", text]),
+            "folder" => self.bake_folders.push(Mention { path: text.to_owned(), role: Role::Asset, range }),
             _ if (names_asset(key) || key == "uri") && is_path(text) => {
                 let role = match key.split('/').collect::<Vec<_>>()[..] {
                     ["base"] if depth == 1 => Role::Base,

@@ -101,6 +101,22 @@ fn a_move_changes_only_the_paths_and_an_undo_gives_back_every_byte() {
 }
 
 #[test]
+fn a_saved_bake_keeps_a_folder_outside_its_own_and_takes_one_within_along() {
+    let file = |shared: &str| {
+        let bakes = [("a", shared), ("b", "out")].map(|(name, folder)| json!({ "name": name, "folder": folder }));
+        json!({ "version": 1, "bakes": bakes, "emitters": [] }).to_string()
+    };
+    let (folder, project) = studio();
+    folder.write("bits/baked.json", file("../sprites"));
+    project.plan_move(&folder.path("bits/baked.json"), &folder.path("bits/old/baked.json")).unwrap().apply().unwrap();
+    assert_eq!(fs::read_to_string(folder.path("bits/old/baked.json")).unwrap(), file("../../sprites"));
+
+    let effect = motefx_effect::Effect::parse(file("../sprites").as_bytes()).unwrap().effect;
+    let saved = folder.loader("bits").rebased(&effect, &folder.path(""));
+    assert_eq!([&*saved.bakes[0].folder, &*saved.bakes[1].folder], ["sprites", "out"]);
+}
+
+#[test]
 fn a_move_that_fails_at_any_step_changes_nothing() {
     let (folder, project) = studio();
     let plan = |from: &str, to: &str| project.plan_move(&folder.path(from), &folder.path(to));

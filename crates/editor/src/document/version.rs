@@ -52,6 +52,8 @@ impl Version {
                 change(path);
             }
         });
+        // A variant's may be its base's, which would then become an override.
+        effect.bakes.iter_mut().filter(|_| self.variant.is_none()).for_each(|bake| change(&mut bake.folder));
         if effect != *self.effect {
             self.effect = effect.into();
         }

@@ -93,7 +93,8 @@ impl Mending {
         let mut paths = HashMap::new();
         tab.document.change_paths(&mut |path| {
             if !paths.contains_key(path) {
-                paths.insert(path.clone(), plan.mend(path, &old, &real));
+                let as_folder = || plan.mend_output(path, &old, &real).filter(|_| !old.join(&*path).is_file());
+                paths.insert(path.clone(), plan.mend(path, &old, &real).or_else(as_folder));
             }
         });
         Self { file, folder, paths }
