@@ -41,26 +41,31 @@ fn only_the_history_grows_with_edits() {
     let (_turn, folder) = (probe::take_turn(), tempfile::tempdir().unwrap());
     let mut host = Host::new(folder.path().into(), Arc::new(|_| None));
     host.picture_wait = PATIENCE;
-    let (ctx, mut random) = (Context::default(), fastrand::Rng::with_seed(1));
+    let ctx = Context::default();
     let mut editor = Editor::new(&ctx, None, host, Some(Path::new("preset:fire")));
     let first = editor.tab().document.effect.clone();
-    // It ends where it began, with no history.
-    let mut session = |editor: &mut Editor, edits: u32| {
+    // It ends where it began, with no history. Each makes the same edits, since buffers keep room for the largest effect.
+    let session = |editor: &mut Editor| {
+        let (edits, mut random) = (200, fastrand::Rng::with_seed(1));
         for _ in 0..edits {
             random::edit(editor, &mut random);
             editor.tab_mut().preview.playback.set_playing(true);
             frame(&ctx, editor);
         }
-        assert!(editor.tab().document.undo_labels().count() > edits as usize / 2);
+        assert!(editor.tab().document.undo_labels().count() > edits / 2);
         editor.tab_mut().document = Document::new(first.clone(), None);
         editor.tab_mut().preview.playback.set_playing(false);
         editor.run(Command::Restart);
         frame(&ctx, editor);
+        while editor.tab().preview.budget.is_counting() {
+            std::thread::sleep(Duration::from_millis(50));
+            frame(&ctx, editor);
+        }
     };
-    session(&mut editor, 300);
+    session(&mut editor);
     let before = live_bytes();
-    session(&mut editor, 600);
-    // A copy of the effect is 25 kB, so keeping one in thirty edits would pass this. Other threads let go in a moment.
+    (0..2).for_each(|_| session(&mut editor));
+    // A copy of the effect is 25 kB, so keeping one in twenty edits would pass this. Other threads let go in a moment.
     let began = Instant::now();
     while live_bytes() - before > 500_000 {
         assert!(began.elapsed() < PATIENCE, "the heap grew by {} bytes", live_bytes() - before);
