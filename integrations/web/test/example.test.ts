@@ -23,9 +23,11 @@ test("the example page lists the library, and opens playing", async () => {
 
 test("the picker changes the effect, and a slider drives its parameter", async () => {
   await page.getByRole("listbox", { name: "Effect" }).selectOption("torch");
+  // The effect before it has a slider of the same name.
+  const description = library.find(({ file }) => file === "torch")?.description ?? "no description";
+  await page.getByRole("status").filter({ hasText: description }).waitFor();
   const heat = page.getByRole("slider", { name: "heat" });
   await heat.fill("0.2");
-  assert.equal(await page.getByRole("status").textContent(), library.find(({ file }) => file === "torch")?.description);
   await showsOver(5);
   const dim = await litShare(page, await page.locator("canvas").screenshot());
   await heat.fill("2");
