@@ -17,7 +17,7 @@ func test_each_preset_is_drawn_as_the_editor_draws_it() -> void:
 		var node := play(load(path))
 		node.seed = saved.get("seed", 1)
 		node.paused = true
-		node.seek(0.6)
+		node.seek(0.2)
 		await frames(2)
 		await RenderingServer.frame_post_draw
 		var found := root.get_texture().get_image()

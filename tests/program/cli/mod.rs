@@ -111,7 +111,7 @@ fn a_closed_pipe_is_no_error() {
 fn the_manual_names_every_option() {
     let (sandbox, manual) = (Sandbox::with(&jet()), include_str!("../../../docs/cli.md").to_owned());
     let manual = manual + include_str!("../../../docs/baking.md") + include_str!("../../../docs/importing.md");
-    let manual = manual + include_str!("../../../docs/pixel-art.md");
+    let manual = manual + include_str!("../../../docs/pixel-art.md") + include_str!("../../../docs/review.md");
     for command in ["check", "sim", "render", "export", "bake", "import", "bench"] {
         let help = sandbox.run(&format!("{command} -h")).succeeds().stdout;
         let words = help.split(|letter: char| !letter.is_ascii_lowercase() && letter != '-');
