@@ -11,7 +11,7 @@ const TOLERANCE = 0.02;
 /** Plain triangles have a stock material, which filters straight alpha and lets a tapering strip's texture kink. */
 const TRIANGLES_TOLERANCE = 0.06;
 /** Their particles are smaller than a pixel of the usual picture, where the light that each gives is up to the rasteriser. */
-const FINE = /^(burning_away|dissolve|spirit_swarm)\//;
+const FINE = /^(burning_away|dissolve|hailstorm|phoenix_dissolve|spirit_swarm)\//;
 
 const [folder, sources] = [emptyFolder("runtime"), emptyFolder("sources")];
 writePage("test/pages/runtime.ts", folder);

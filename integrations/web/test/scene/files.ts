@@ -37,7 +37,8 @@ export function fileTests(page: Page, folder: string): void {
         return before - count();
       });
     });
-    assert.deepEqual([textures, images.length], [[1, 2], 3]);
+    // Each frees its mesh's image and its billboard's outlines, and the last frees the shared image too.
+    assert.deepEqual([textures, images.length], [[2, 3], 3]);
   });
 
   test("a watched file shows its edits in every engine, keeps the time, and survives a broken save", async () => {
