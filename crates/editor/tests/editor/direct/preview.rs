@@ -241,8 +241,8 @@ fn the_simulator_is_chosen_in_the_toolbar_and_automatically_for_a_heavy_effect()
 fn every_preset_has_its_exports_hash_in_the_editor() {
     for (name, file) in motefx_presets::PRESETS {
         let mut effect = motefx_presets::loader(None).open(file, None).unwrap().effect;
-        // A character's bones and skin stand in for what a game would feed it.
-        effect.backdrop = Default::default();
+        // A character's bones and skin stand in for what a game would feed it, and pixel art holds the time back to a step.
+        (effect.backdrop, effect.pixel_art) = Default::default();
         let mut session = open(effect.to_document(&|_| false));
         session.scrub(0.3);
         let export = motefx_presets::loader(None).embed(session.effect()).unwrap().to_json();
