@@ -42,7 +42,7 @@ fn main() -> Result {
         motefx(format!("export preset:{name} -o {name}.json --force"))?;
         let path = folder.join(format!("{name}.json"));
         let mut file: Value = serde_json::from_slice(&fs::read(&path)?)?;
-        file.as_object_mut().and_then(|keys| keys.remove("display"));
+        file["display"] = serde_json::json!({ "smooth_edges": false });
         fs::write(&path, file.to_string())?;
 
         let handle = stage.load(&format!("{name}.json"));
