@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
-use motefx_assets::{Project, Role};
+use motefx_assets::{Change, Project, Role};
 use motefx_bake::project::{self, Options, Task};
 
 use super::{Failure, print, warn};
@@ -53,6 +53,11 @@ enum Action {
         /// Its new path, or a folder to put it in
         to: PathBuf,
     },
+    /// Take back the last move, pack or bake
+    Undo {
+        /// The project's folder
+        folder: PathBuf,
+    },
 }
 
 #[derive(clap::Args)]
@@ -65,7 +70,6 @@ struct Which {
 }
 
 pub fn run(Arguments { action }: Arguments) -> Result<(), Failure> {
-    let open = |folder: &Path| Project::open(folder).map_err(Failure::input);
     match action {
         Action::Check(Which { folder, all }) => {
             build(&open(&folder)?, &folder, &Task::Check, Options { all, force: false })
@@ -79,6 +83,12 @@ pub fn run(Arguments { action }: Arguments) -> Result<(), Failure> {
         Action::Bake { which: Which { folder, all }, force } => {
             let (project, gpu) = (open(&folder)?, motefx_render::Gpu::new().map_err(Failure::input)?);
             build(&project, &folder, &Task::Bake(gpu.device.clone(), gpu.queue.clone()), Options { all, force })
+        }
+        // Taking back a change that was cut short is all the undoing that was meant.
+        Action::Undo { folder } if recover(&folder)? => Ok(()),
+        Action::Undo { folder } => {
+            let name = Change::undo(&folder).map_err(|why| Failure::input(format!("{}: {why}", folder.display())))?;
+            print(format_args!("{}: the last {name} is undone", folder.display()))
         }
         Action::Uses { folder, file } => uses(&open(&folder)?, &within(&folder, &file)),
         Action::Move { folder, from, to } => {
@@ -95,6 +105,21 @@ pub fn run(Arguments { action }: Arguments) -> Result<(), Failure> {
                 .try_for_each(|(path, ..)| print(format_args!("{}: mended", name(&plan.destination(path)).display())))
         }
     }
+}
+
+/// Takes back a change that was cut short, and returns whether there was one.
+fn recover(folder: &Path) -> Result<bool, Failure> {
+    let cut_short = format!("{}: a move, pack or bake was cut short", folder.display());
+    let found = Change::recover(folder).map_err(|why| Failure::input(format!("{cut_short}: {why}")))?;
+    if found {
+        warn(format!("warning: {cut_short}, and has been taken back"));
+    }
+    Ok(found)
+}
+
+fn open(folder: &Path) -> Result<Project, Failure> {
+    recover(folder)?;
+    Project::open(folder).map_err(Failure::input)
 }
 
 /// A path is taken from the current folder or, if nothing is there, from the project's.
@@ -150,6 +175,7 @@ fn build(project: &Project, folder: &Path, task: &Task, options: Options) -> Res
         _ if report.succeeded() => Ok(()),
         _ if report.was_refused => Err(Failure::input("a file is in the way; pass --force to replace it")),
         Task::Pack(_) => Err(Failure::input("nothing was written to the pack")),
-        _ => Err(Failure::input("some effects failed")),
+        Task::Bake(..) => Err(Failure::input("nothing was baked")),
+        Task::Check => Err(Failure::input("some effects failed")),
     }
 }

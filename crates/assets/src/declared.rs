@@ -10,6 +10,8 @@ use serde_json::Value as Json;
 
 #[derive(Default)]
 struct Keys {
+    /// Those at the top of a file.
+    own: HashSet<&'static str>,
     assets: HashSet<&'static str>,
     items: HashSet<&'static str>,
     /// The lists that have been looked into, since a group's holds more groups.
@@ -19,6 +21,8 @@ struct Keys {
 static KEYS: LazyLock<Keys> = LazyLock::new(|| {
     let mut keys = Keys::default();
     keys.assets.insert("base");
+    keys.own.extend(["$schema", "version", "embedded"]);
+    Effect::default().visit(&mut |info, _| _ = keys.own.insert(info.name));
     keys.collect(&mut Effect::default());
     keys
 });
@@ -46,6 +50,10 @@ impl Keys {
 /// The field that a key names. A variant's override has the whole way to it in its key.
 fn field_of(key: &str) -> &str {
     key.rsplit('/').next().unwrap_or(key)
+}
+
+pub(crate) fn is_effect_key(key: &str) -> bool {
+    KEYS.own.contains(key)
 }
 
 pub(crate) fn names_asset(key: &str) -> bool {

@@ -44,7 +44,7 @@ mod watched;
 
 pub use comments::{Comments, Saved};
 pub use disk::{protect_inputs, read_file, write_file, write_files};
-pub use export::{Export, Packaging, write_exports};
+pub use export::{Export, Packaging, stage_exports, write_exports};
 pub use fields::{FIELD_EXTENSIONS, TOTAL_SAMPLES, distance_field};
 pub use images::{IMAGE_EXTENSIONS, TOTAL_PIXELS, count_pixels, decode_image, image_extension, portable_image};
 pub use loader::Loader;
@@ -52,7 +52,9 @@ pub use mesh::{BUILTIN_MESHES, Fbx, MESH_EXTENSIONS, MeshData, read_mesh};
 pub use model::{Animation, BUILTIN_MODELS, Influence, MODEL_NODES, Model, ModelCache, Moment, Surface, read_model};
 pub use palette::{BUILTIN_PALETTES, PALETTE_EXTENSIONS, palette_colors};
 pub use paths::{find_file, folder_of};
-pub use project::{FileKind, MOST_PROJECT_FILES, Move, Project, ProjectFile, Role};
+pub use project::{
+    Change, FileKind, MOST_PROJECT_FILES, Move, Project, ProjectFile, Role, make_records_folder, records_folder,
+};
 pub use recolor::{ColorMapping, Recolored, palette_of, palettes};
 pub use restructure::{group, make_part, move_item, ungroup, unpack};
 pub use save::{save_effect, save_import};

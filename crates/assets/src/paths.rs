@@ -108,15 +108,17 @@ fn without_dots(path: &Path) -> Vec<Component<'_>> {
 
 /// Where a saved bake's folder is, if it is written as a way out of the effect's own `folder`.
 pub(crate) fn shared_output(written: &str, folder: &Path) -> Option<PathBuf> {
-    let mut place = canonical(folder);
-    for step in written.split(['/', '\\']).filter(|step| !["", "."].contains(step)) {
+    let (mut place, mut leaves) = (canonical(folder), false);
+    let own = place.clone();
+    for step in written.trim().split(['/', '\\']).filter(|step| !["", "."].contains(step)) {
         if step == ".." {
             place.pop();
+            leaves |= !place.starts_with(&own);
         } else {
             place.push(step);
         }
     }
-    written.starts_with("..").then_some(place)
+    leaves.then_some(place)
 }
 
 /// As [`way_to`], for a folder, which may be `folder` itself or one above it.

@@ -14,7 +14,8 @@ impl Loader {
     pub fn link(&mut self, file: &Path, kind: Kind) -> Result<Asset, Error> {
         match relative_path(self.folder(), file).map(Asset::File) {
             Some(relative) => self.load(&relative, kind).map(|_| relative),
-            None if kind.is_preview() => Ok(full_path(file)),
+            // What is only for the preview is never embedded.
+            None if kind.is_preview() => Ok(self.name_of(file)),
             None => {
                 let mut beside = self.clone();
                 beside.set_folder(folder_of(file));
@@ -38,24 +39,24 @@ impl Loader {
             let file = find_file(self.folder(), written);
             *asset = match relative_path(folder, &file) {
                 Some(relative) => Asset::File(relative),
-                None if kind.is_preview() => full_path(&file),
+                None if kind.is_preview() => Asset::File(way_to(folder, &file)),
                 None => self.load_with(asset, kind, recipes.at(place)).unwrap_or_else(|_| bare_name(&file)),
             };
         });
-        for bake in &mut rebased.bakes {
-            if let Some(shared) = shared_output(&bake.folder, self.folder()) {
-                bake.folder = way_to_folder(folder, &shared);
-            }
-        }
+        rebase_bakes(&mut rebased, self.folder(), folder);
         rebased
+    }
+}
+
+/// Has each saved bake's folder that leads out of `from` lead to the same place out of `to`.
+pub(crate) fn rebase_bakes(effect: &mut Effect, from: &Path, to: &Path) {
+    for bake in effect.bakes.iter_mut().filter(|_| from != to) {
+        if let Some(shared) = shared_output(&bake.folder, from) {
+            bake.folder = way_to_folder(to, &shared);
+        }
     }
 }
 
 fn bare_name(file: &Path) -> Asset {
     Asset::File(file.file_name().unwrap_or_default().to_string_lossy().into_owned())
-}
-
-/// For what is never embedded.
-fn full_path(file: &Path) -> Asset {
-    Asset::File(file.to_string_lossy().replace('\\', "/"))
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use motefx_effect::{Asset, Effect, Error, Problem, limits, suggest};
 
 use crate::paths::{canonical, way_to};
+use crate::rebase::rebase_bakes;
 use crate::variant::{Base, Contents, resolve};
 use crate::watched::Watched;
 use crate::{find_file, folder_of, read_file};
@@ -148,6 +149,7 @@ impl Sources {
                 *written = way_to(folder, &find_file(&beside, written));
             }
         });
+        rebase_bakes(&mut effect, &beside, folder);
         Ok(effect)
     }
 

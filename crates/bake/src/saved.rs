@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use motefx_assets::{Loader, folder_of};
+use motefx_assets::Loader;
 use motefx_effect::model::{self, Bake, BakeAlpha, BakeDepth, BakeFormat, BakePivot};
 use motefx_effect::param::Kind;
 use motefx_effect::{Color, Effect, quoted};
@@ -119,6 +119,19 @@ pub fn bake_saved(
     force: bool,
     progress: &mut dyn FnMut(f32) -> bool,
 ) -> Result<SavedBakes, Error> {
+    let (embedded, jobs) = saved_jobs(loader, effect, file, force)?;
+    bake_all(device, queue, &embedded, &jobs, progress)
+}
+
+type Job = (Settings, Destination);
+
+/// The effect with its assets embedded, and what each of its saved bakes says.
+pub(crate) fn saved_jobs(
+    loader: &mut Loader,
+    effect: &Effect,
+    file: &Path,
+    force: bool,
+) -> Result<(Effect, Vec<Job>), Error> {
     let embedded = loader.embed(effect).map_err(Error::failed)?;
     // Embedding only warns of a palette that cannot be read.
     embedded
@@ -132,7 +145,8 @@ pub fn bake_saved(
         let path = saved_path(bake, &settings, file)?;
         Ok((settings, Destination { path, inputs: inputs.clone(), force }))
     };
-    bake_all(device, queue, &embedded, &embedded.bakes.iter().map(job).collect::<Result<Vec<_>, Error>>()?, progress)
+    let jobs = embedded.bakes.iter().map(job).collect::<Result<_, Error>>()?;
+    Ok((embedded, jobs))
 }
 
 /// Does several bakes of an effect whose assets are embedded, and writes all their files or none. It makes any folders
@@ -144,7 +158,17 @@ pub fn bake_all(
     jobs: &[(Settings, Destination)],
     progress: &mut dyn FnMut(f32) -> bool,
 ) -> Result<SavedBakes, Error> {
-    let about = |to: &Destination, text: &str| format!("{}: {text}", to.path.file_name().unwrap_or_default().display());
+    check_jobs(jobs)?;
+    let (files, result) = draw_jobs(device, queue, effect, jobs, progress)?;
+    files.write().map(|_| result)
+}
+
+fn about(to: &Destination, text: &str) -> String {
+    format!("{}: {text}", to.path.file_name().unwrap_or_default().display())
+}
+
+/// Finds what would stop them, before any time is spent on drawing.
+pub(crate) fn check_jobs(jobs: &[Job]) -> Result<(), Error> {
     // Some systems take two names that differ only in case for one.
     let stem = |to: &Destination| to.path.with_extension("").to_string_lossy().to_lowercase();
     for (index, (settings, to)) in jobs.iter().enumerate() {
@@ -156,19 +180,25 @@ pub fn bake_all(
         if is_taken && !to.force && !is_own_picture(&to.path) {
             return Err(Error::ForeignFile(to.path.clone()));
         }
-        if folder_of(&to.path).is_dir() {
-            to.check(settings)?;
-        }
+        to.earlier_files(settings)?;
     }
+    Ok(())
+}
+
+/// Their files, which are not written yet.
+pub(crate) fn draw_jobs(
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+    effect: &Effect,
+    jobs: &[Job],
+    progress: &mut dyn FnMut(f32) -> bool,
+) -> Result<(Files, SavedBakes), Error> {
     let (mut files, mut result) = (Files::default(), SavedBakes::default());
     for (index, (settings, to)) in jobs.iter().enumerate() {
         let mut report = |share: f32| progress((index as f32 + share) / jobs.len() as f32);
         let baked = bake(device, queue, effect, settings, &mut |share| report(share * DRAWING_SHARE));
         let baked = baked
             .map_err(|error| if let Error::Failed(cause) = error { Error::Failed(about(to, &cause)) } else { error })?;
-        let folder = folder_of(&to.path);
-        std::fs::create_dir_all(&folder)
-            .map_err(|error| Error::Failed(format!("cannot make {}: {error}", folder.display())))?;
         files.add(
             &baked,
             to,
@@ -177,5 +207,6 @@ pub fn bake_all(
         result.notes.extend(baked.notes.iter().map(|note| about(to, note)));
         result.warnings.extend(baked.warnings.iter().map(|warning| about(to, warning)));
     }
-    Ok(SavedBakes { files: files.write()?, ..result })
+    result.files = files.paths();
+    Ok((files, result))
 }

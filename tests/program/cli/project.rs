@@ -60,13 +60,19 @@ fn a_pack_takes_what_a_change_reaches_and_is_all_or_nothing() {
 }
 
 #[test]
-fn a_bake_takes_the_effects_that_have_bakes_once() {
+fn a_bake_is_all_or_nothing_is_undone_and_takes_the_effects_that_have_bakes_once() {
     let sandbox = studio();
     let bake = json!({ "name": "sheet", "frames": 2, "width": 16, "height": 16 });
     sandbox.write("fx/alone.json", json!({ "version": 1, "emitters": [{}], "bakes": [bake] }).to_string());
+    sandbox.write("fx/last.json", json!({ "version": 1, "emitters": [{ "size": -3 }] }).to_string());
+    sandbox.run("project bake fx").fails(1, "nothing was baked");
+    assert!(!sandbox.path("fx/alone_sheet.png").exists());
+    std::fs::remove_file(sandbox.path("fx/last.json")).unwrap();
     assert_eq!(summary(&sandbox, "project bake fx"), "1 baked, 0 unchanged, 0 failed");
     assert!(sandbox.image("fx/alone_sheet.png").pixels().any(|pixel| pixel[3] > 0));
     assert_eq!(summary(&sandbox, "project bake fx"), "0 baked, 4 unchanged, 0 failed");
+    sandbox.run("project undo fx").succeeds();
+    assert!(!sandbox.path("fx/alone_sheet.png").exists() && !sandbox.path("fx/alone_sheet.json").exists());
 }
 
 #[test]
@@ -93,4 +99,26 @@ fn two_effects_never_share_an_output_even_when_one_is_unchanged() {
     std::fs::create_dir(sandbox.path("fx/other")).unwrap();
     sandbox.write("fx/other/hit.json", baked.to_string());
     sandbox.run("project bake fx").fails(1, "hit_sheet.png is written for parts/hit.json too");
+}
+
+#[test]
+fn a_pack_is_undone_unless_one_of_its_files_has_been_edited() {
+    let sandbox = studio();
+    sandbox.run("project undo fx").fails(1, "there is no move, pack or bake to undo");
+    sandbox.run("project pack fx -o game/out").succeeds();
+    sandbox.run("project undo fx").succeeds();
+    assert!(!sandbox.path("game").exists());
+    sandbox.run("project pack fx").succeeds();
+    let [fire, hit] = ["game/out/fire.json", "game/out/parts-hit.json"];
+    let before = [fire, hit].map(|file| sandbox.read(file));
+    sandbox.write("fx/parts/hit.json", json!({ "version": 1, "emitters": [{ "size": 3 }] }).to_string());
+    assert_eq!(summary(&sandbox, "project pack fx"), "3 packed, 1 unchanged, 0 failed");
+    assert_eq!(summary(&sandbox, "project pack fx"), "0 packed, 4 unchanged, 0 failed");
+    let after = [fire, hit].map(|file| sandbox.read(file));
+    sandbox.write(fire, "tuned");
+    sandbox.run("project undo fx").fails(1, "fire.json has changed since the pack");
+    assert!(sandbox.read(hit) == after[1] && after[1] != before[1]);
+    sandbox.write(fire, &after[0]);
+    assert_eq!(summary(&sandbox, "project undo fx"), "fx: the last pack is undone");
+    assert!([fire, hit].map(|file| sandbox.read(file)) == before);
 }

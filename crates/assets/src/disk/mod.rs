@@ -65,6 +65,14 @@ pub fn write_files<'a>(files: impl IntoIterator<Item = (&'a Path, &'a [u8])>) ->
     staged.into_iter().try_for_each(|(path, staged)| staged.commit().map_err(|error| explain_write(path, &error)))
 }
 
+/// The number that the disk knows a file by, which no copy of it has.
+pub(crate) fn file_number(file: &File) -> io::Result<u64> {
+    #[cfg(unix)]
+    return file.metadata().map(|metadata| std::os::unix::fs::MetadataExt::ino(&metadata));
+    #[cfg(windows)]
+    return winapi_util::file::information(file).map(|information| information.file_index());
+}
+
 const IN_USE: &str = "another program has it open; close it there, and try again";
 
 /// Windows's `ERROR_SHARING_VIOLATION`, `ERROR_LOCK_VIOLATION` and `ERROR_USER_MAPPED_FILE` have no [`ErrorKind`].

@@ -12,7 +12,7 @@ use motefx_effect::model::Item;
 use motefx_effect::param::{Kind, Param, walk};
 use motefx_effect::{Asset, Effect, Error, UnusedSettings};
 
-pub use write::write_exports;
+pub use write::{stage_exports, write_exports};
 
 use crate::save::readable_text;
 use crate::{Loader, Replace, WriteError, sign};

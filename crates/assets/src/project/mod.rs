@@ -1,5 +1,7 @@
 //! A project: a folder of effects and of the files that they use, and which uses which.
 
+mod change;
+mod journal;
 mod moving;
 mod outline;
 
@@ -10,6 +12,7 @@ use std::sync::Arc;
 
 use motefx_effect::decode_text;
 
+pub use self::change::{Change, make_records_folder, records_folder};
 pub use self::moving::Move;
 use self::outline::Outline;
 pub use self::outline::Role;

@@ -7,14 +7,15 @@ use motefx_effect::decode_text;
 use serde_json::Value as Json;
 
 use super::outline::Outline;
-use super::{FileKind, Project, has_extension, kind_by_name};
-use crate::disk::{check_new_name, explain_write};
+use super::{Change, FileKind, Project, has_extension, kind_by_name};
+use crate::disk::check_new_name;
 use crate::paths::{absolute, canonical, same_file, shared_output, way_to, way_to_folder};
-use crate::{find_file, folder_of, read_file, write_file, write_files};
+use crate::{find_file, folder_of, read_file};
 
 /// A move that has been worked out. Nothing has changed until it is applied.
 #[derive(Clone, Debug)]
 pub struct Move {
+    root: PathBuf,
     /// The first is the one that was asked for. The rest are a model's own files, which go with it.
     renames: Vec<(PathBuf, PathBuf)>,
     rewrites: Vec<Rewrite>,
@@ -73,7 +74,13 @@ impl Project {
             let way = way.ok_or_else(|| format!("{} needs {} beside it; move their folder", name(&from), name(own)))?;
             renames.push((own.clone(), folder_of(&to).join(way)));
         }
-        let mut plan = Move { renames, rewrites: Vec::new(), new_folders: Vec::new(), old_folders: Vec::new() };
+        let mut plan = Move {
+            root: self.root.clone(),
+            renames,
+            rewrites: Vec::new(),
+            new_folders: Vec::new(),
+            old_folders: Vec::new(),
+        };
         for (from, to) in &plan.renames {
             // Where names have no case, one that changes only that is taken by the file itself.
             let is_recased = to.as_os_str().eq_ignore_ascii_case(from) && same_file(from, to);
@@ -188,37 +195,15 @@ impl Move {
         Ok(Some(Rewrite { path: path.to_owned(), old, new }))
     }
 
-    /// Mends the paths and moves the files. If any step fails, those before it are taken back.
+    /// Moves the files and mends the paths, as one [`Change`].
     pub fn apply(&self) -> Result<(), String> {
-        if let Some(changed) = self.rewrites.iter().find(|it| read_file(&it.path).is_ok_and(|now| now != it.old)) {
-            return Err(format!("{} has just changed; try again", changed.path.display()));
+        let mut change = Change::begin(&self.root, "move")?;
+        self.renames.iter().for_each(|(from, to)| change.rename(from, to));
+        for Rewrite { path, old, new } in &self.rewrites {
+            change.replace(&self.destination(path), Some(old), Some(new))?;
         }
-        let mut renamed = 0;
-        let outcome = write_files(self.rewrites.iter().map(|it| (&*it.path, &*it.new))).and_then(|()| {
-            for folder in &self.new_folders {
-                fs::create_dir_all(folder).map_err(|error| explain_write(folder, &error))?;
-            }
-            for (from, to) in &self.renames {
-                fs::rename(from, to).map_err(|error| explain_write(to, &error))?;
-                renamed += 1;
-            }
-            Ok(())
-        });
-        let Err(mut why) = outcome else {
-            self.old_folders.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
-            return Ok(());
-        };
-        let back = self.renames[..renamed]
-            .iter()
-            .rev()
-            .map(|(from, to)| fs::rename(to, from).map_err(|error| explain_write(from, &error)));
-        let mut failures: Vec<_> = back.filter_map(Result::err).collect();
-        self.new_folders.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
-        let written = self.rewrites.iter().filter(|it| read_file(&it.path).is_ok_and(|now| now == it.new));
-        failures.extend(written.filter_map(|it| write_file(&it.path, &it.old).err()));
-        if !failures.is_empty() {
-            why += &format!("; and some of it could not be taken back: {}", failures.join("; "));
-        }
-        Err(why)
+        change.commit()?;
+        self.old_folders.iter().rev().for_each(|folder| drop(fs::remove_dir(folder)));
+        Ok(())
     }
 }

@@ -7,7 +7,7 @@ use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 use motefx_effect::limits;
 
-use crate::declared::{is_path, names_asset};
+use crate::declared::{is_effect_key, is_path, names_asset};
 
 /// What one file is to another that names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +43,8 @@ pub(super) struct Outline {
     pub is_variant: bool,
     has_version: bool,
     has_items: bool,
+    /// Whether it has a key of its own that no effect has.
+    has_foreign_key: bool,
 }
 
 /// An object or a list that has not been closed.
@@ -56,8 +58,9 @@ struct Open {
 }
 
 impl Outline {
+    /// An effect need have no items, but then only its keys tell it from another program's file.
     pub fn is_effect(&self) -> bool {
-        self.has_version && (self.has_items || self.is_variant)
+        self.has_version && (self.has_items || self.is_variant || !self.has_foreign_key)
     }
 
     pub fn of(text: &str) -> Self {
@@ -78,7 +81,10 @@ impl Outline {
             };
             match (token, key.take()) {
                 (Token::CommentLine(_) | Token::CommentBlock(_), same) => key = same,
-                (Token::Colon, _) => key = last.take(),
+                (Token::Colon, _) => {
+                    key = last.take();
+                    outline.has_foreign_key |= stack.len() == 1 && !key.as_deref().is_some_and(is_effect_key);
+                }
                 (Token::OpenBrace | Token::OpenBracket, key) => {
                     let is_items = stack.len() == 1 && key.is_some_and(|key| key == "emitters");
                     outline.has_items |= is_items;
@@ -110,7 +116,9 @@ impl Outline {
             "type" => open.is_part = text == "effect",
             "name" if is_item => self.items.push(text.to_owned()),
             "name" | "category" | "description" if depth <= 2 => self.words.extend([" ", text]),
-            "folder" => self.bake_folders.push(Mention { path: text.to_owned(), role: Role::Asset, range }),
+            _ if key == "folder" || key.starts_with("bakes/") && key.ends_with("/folder") => {
+                self.bake_folders.push(Mention { path: text.to_owned(), role: Role::Asset, range });
+            }
             _ if (names_asset(key) || key == "uri") && is_path(text) => {
                 let role = match key.split('/').collect::<Vec<_>>()[..] {
                     ["base"] if depth == 1 => Role::Base,

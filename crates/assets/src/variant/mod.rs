@@ -226,6 +226,7 @@ impl Variant {
         };
         change_asset(&mut base.file);
         base.effect.each_asset(&mut |_, _, asset| change_asset(asset));
+        base.effect.bakes.iter_mut().for_each(|bake| change(&mut bake.folder));
         let overrides = self.kept.iter_mut().flat_map(|kept| kept.made.iter_mut().chain([&mut kept.written]));
         for Override { key, value } in overrides {
             each_value(key, value, names_asset, &mut |json| match json {

@@ -33,8 +33,7 @@ fn position(list: &[Json], name: &str) -> Option<usize> {
 /// Changes what `steps` lead to from `json`, whose key is `key`. Returns the override's key as a save spells it.
 pub(super) fn patch(json: &mut Json, key: &str, steps: &[&str], value: &Json) -> Result<String, Fault> {
     let [step, rest @ ..] = steps else {
-        replace(json, value);
-        return Ok(key.to_owned());
+        return replace(json, value).map(|()| key.to_owned());
     };
     let (name, is_settings) = (unescape(step), key.rsplit('/').next() == Some(SETTINGS));
     match json {
@@ -70,17 +69,22 @@ pub(super) fn patch(json: &mut Json, key: &str, steps: &[&str], value: &Json) ->
 }
 
 /// A list of ids or names gives the order of a list of records. Anything else takes the old value's place.
-fn replace(json: &mut Json, value: &Json) {
+fn replace(json: &mut Json, value: &Json) -> Result<(), Fault> {
     let (Json::Array(list), Json::Array(order), true) = (&mut *json, value, is_plain_list(value)) else {
-        return json.clone_from(value);
+        json.clone_from(value);
+        return Ok(());
     };
     if list.iter().all(|entry| identity(entry).is_some()) {
         let wanted: Vec<_> = order.iter().take(LONGEST_LIST).filter_map(|it| position(list, &text_of(it))).collect();
+        if let Some(first) = order.first().filter(|_| wanted.is_empty()) {
+            return Err(lacks(&text_of(first), "; a plain list gives the order of the base's entries"));
+        }
         let indices = reordered(&Vec::from_iter(0..list.len()), &wanted);
         *list = indices.into_iter().map(|index| list[index].take()).collect();
     } else {
         json.clone_from(value);
     }
+    Ok(())
 }
 
 /// An addition takes the place of an entry that the base has since gained under the same id or name.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use motefx_assets::{FileKind, Packaging, Project, Replace, Role};
+use motefx_assets::{Change, FileKind, Packaging, Project, Replace, Role};
 use serde_json::json;
 
 use crate::support::{Folder, assert_fails, png, textured};
@@ -37,11 +37,16 @@ fn studio() -> (Folder, Project) {
 }
 
 fn contents(folder: &Path) -> BTreeMap<String, Vec<u8>> {
-    let each = fs::read_dir(folder).expect("a folder").flatten().map(|entry| entry.path()).flat_map(|path| {
-        let mut inner = if path.is_dir() { contents(&path) } else { BTreeMap::new() };
-        inner.insert(path.display().to_string(), fs::read(&path).unwrap_or_default());
-        inner
-    });
+    let each = fs::read_dir(folder)
+        .expect("a folder")
+        .flatten()
+        .map(|entry| entry.path())
+        .filter(|path| !path.ends_with(".motefx"))
+        .flat_map(|path| {
+            let mut inner = if path.is_dir() { contents(&path) } else { BTreeMap::new() };
+            inner.insert(path.display().to_string(), fs::read(&path).unwrap_or_default());
+            inner
+        });
     each.collect()
 }
 
@@ -97,6 +102,8 @@ fn a_move_changes_only_the_paths_and_an_undo_gives_back_every_byte() {
         assert!(uses.len() == 10 && uses.iter().all(|(path, _)| path.is_file()), "{from}: {uses:?}");
         project.plan_undo(&plan).unwrap().apply().unwrap();
         assert!(contents(&folder.path("")) == before, "{from}");
+        plan.apply().unwrap();
+        assert!(Change::undo(project.root()).unwrap() == "move" && contents(&folder.path("")) == before, "{from}");
     }
 }
 
@@ -110,6 +117,15 @@ fn a_saved_bake_keeps_a_folder_outside_its_own_and_takes_one_within_along() {
     folder.write("bits/baked.json", file("../sprites"));
     project.plan_move(&folder.path("bits/baked.json"), &folder.path("bits/old/baked.json")).unwrap().apply().unwrap();
     assert_eq!(fs::read_to_string(folder.path("bits/old/baked.json")).unwrap(), file("../../sprites"));
+
+    let variant = |to: &str| json!({ "version": 1, "base": "builtin:fire", "overrides": { "bakes/a/folder": to } });
+    let written = folder.write("bits/varied.json", variant("./../sprites").to_string());
+    project.plan_move(&written, &folder.path("varied.json")).unwrap().apply().unwrap();
+    assert_eq!(fs::read_to_string(folder.path("varied.json")).unwrap(), variant("sprites").to_string());
+
+    let inherited = json!({ "version": 1, "base": "bits/old/baked.json" }).to_string();
+    let bakes = folder.loader("").open(inherited.as_bytes(), None).unwrap().effect.bakes;
+    assert_eq!([&*bakes[0].folder, &*bakes[1].folder], ["sprites", "out"]);
 
     let effect = motefx_effect::Effect::parse(file("../sprites").as_bytes()).unwrap().effect;
     let saved = folder.loader("bits").rebased(&effect, &folder.path(""));
@@ -125,7 +141,11 @@ fn a_move_that_fails_at_any_step_changes_nothing() {
     assert_fails(plan("spell.json", "../spell.json"), "not inside the project");
     assert_fails(plan("spell.json", "spell.txt"), "keep its ending");
     assert_fails(plan("spell.json", "why?.json"), "allows no ?");
-    // The folder cannot be made, which is found only once the paths have been mended.
+    let stale = plan("art/dot.png", "new/dot.png").unwrap();
+    folder.write("spell.json", format!("{SPELL}\n"));
+    let before = contents(&folder.path(""));
+    assert!(stale.apply().is_err_and(|why| why.ends_with("spell.json has just changed; try again")));
+    assert!(contents(&folder.path("")) == before);
     let late = plan("art/dot.png", "new/dot.png").unwrap();
     folder.write("new", "");
     let before = contents(&folder.path(""));
@@ -150,4 +170,13 @@ fn a_material_with_a_parameter_is_one_and_a_missing_file_keeps_its_place() {
     assert_eq!(project.files()[0].kind, FileKind::Material);
     project.plan_move(&file, &folder.path("b/a.json")).unwrap().apply().unwrap();
     assert!(fs::read_to_string(folder.path("b/a.json")).unwrap().contains("\"../late.png\""));
+}
+
+#[test]
+fn an_effect_with_no_emitters_is_told_from_another_programs_file_by_its_keys() {
+    let folder = Folder::new();
+    folder.write("cues.json", json!({ "version": 1, "name": "Thud", "cues": [{ "sound": "a.wav" }] }).to_string());
+    folder.write("level.json", json!({ "version": 1, "name": "Cave", "tiles": [] }).to_string());
+    let project = Project::open(&folder.path("")).unwrap();
+    assert_eq!(Vec::from_iter(project.files().iter().map(|it| (&*it.name, it.uses().len()))), [("cues.json", 1)]);
 }

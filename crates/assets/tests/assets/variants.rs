@@ -245,3 +245,14 @@ fn removing_an_item_removes_what_the_base_has_attached_it_to() {
     let attachments = |overrides| open(&folder, overrides).effect.backdrop.attachments.len();
     assert_eq!([attachments(json!({ "emitters/3": null })), attachments(json!({ "emitters/2": null }))], [1, 0]);
 }
+
+#[test]
+fn a_plain_list_in_the_place_of_an_empty_list_of_records_is_reported() {
+    let folder = Folder::new();
+    folder.write("ice.json", json!({ "version": 1, "emitters": [{}] }).to_string());
+    for key in ["emitters/1/modules", "emitters/1/emission/bursts", "cues"] {
+        let opened = folder.loader("").open(variant("ice.json", json!({ key: [1] })).as_bytes(), None).unwrap();
+        let said = Vec::from_iter(opened.problems().iter().map(|problem| problem.message.clone()));
+        assert!(said.len() == 1 && said[0].starts_with("the base has no \"1\" here"), "{key}: {said:?}");
+    }
+}

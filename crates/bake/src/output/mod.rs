@@ -9,7 +9,7 @@ mod still;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use motefx_assets::{folder_of, protect_inputs, read_file, write_files};
+use motefx_assets::{Change, folder_of, protect_inputs, read_file, write_files};
 
 pub(crate) use animation::SHORTEST_GIF_FRAME;
 pub(crate) use atlas::atlas_path;
@@ -40,12 +40,14 @@ impl Destination {
 
     /// Fails if a bake could not be written here. Writing checks again, so this only saves the time spent on drawing.
     pub fn check(&self, settings: &Settings) -> Result<(), Error> {
-        self.earlier_files(settings).map(drop)
+        self.earlier_files(settings)?;
+        self.check_folder()
     }
 
     /// The same for a picture from [`render`](crate::render()).
     pub fn check_picture(&self, depth: Depth) -> Result<(), Error> {
         self.check_names(Format::Sheet, depth, std::slice::from_ref(&self.path))?;
+        self.check_folder()?;
         match holds_effect(&self.path) && !self.force {
             true => Err(Error::Failed(format!("{} holds an effect; choose another name", self.path.display()))),
             false => Ok(()),
@@ -54,7 +56,10 @@ impl Destination {
 
     fn check_names(&self, format: Format, depth: Depth, outputs: &[PathBuf]) -> Result<(), Error> {
         protect_inputs(outputs, &self.inputs).map_err(Error::failed)?;
-        format.check_name(&self.path, depth).map_err(Error::Failed)?;
+        format.check_name(&self.path, depth).map_err(Error::Failed)
+    }
+
+    fn check_folder(&self) -> Result<(), Error> {
         match folder_of(&self.path).is_dir() {
             true => Ok(()),
             false => Err(Error::Failed(format!(
@@ -65,7 +70,7 @@ impl Destination {
     }
 
     /// The files beside the named one that an earlier bake wrote for it. It fails if any other file is in the way.
-    fn earlier_files(&self, settings: &Settings) -> Result<Vec<PathBuf>, Error> {
+    pub(crate) fn earlier_files(&self, settings: &Settings) -> Result<Vec<PathBuf>, Error> {
         let outputs = settings.outputs(&self.path);
         self.check_names(settings.format, settings.depth, &outputs)?;
         let mut earlier = match settings.format {
@@ -116,20 +121,41 @@ impl Files {
         Ok(())
     }
 
-    /// Returns their paths, once what is left of the earlier bakes is removed.
-    pub fn write(self) -> Result<Vec<PathBuf>, Error> {
+    /// What is left of the earlier bakes once these are written.
+    fn stale(&self) -> Result<Vec<&PathBuf>, Error> {
         let mut paths = HashSet::new();
         if let Some((twice, _)) = self.contents.iter().find(|(path, _)| !paths.insert(path)) {
             return Err(Error::Failed(format!("two bakes would write {}; give one another name", twice.display())));
         }
+        Ok(self.earlier.iter().filter(|path| paths.insert(path)).collect())
+    }
+
+    pub fn paths(&self) -> Vec<PathBuf> {
+        self.contents.iter().map(|(path, _)| path.clone()).collect()
+    }
+
+    /// Makes any folders that they need. Returns their paths, once what is left of the earlier bakes is removed.
+    pub fn write(self) -> Result<Vec<PathBuf>, Error> {
+        let stale = self.stale()?;
+        for folder in self.contents.iter().map(|(path, _)| folder_of(path)) {
+            std::fs::create_dir_all(&folder)
+                .map_err(|error| Error::Failed(format!("cannot make {}: {error}", folder.display())))?;
+        }
         write_files(self.contents.iter().map(|(path, bytes)| (path.as_path(), bytes.as_slice())))
             .map_err(Error::failed)?;
-        for stale in self.earlier.iter().filter(|path| paths.insert(path)) {
+        for stale in stale {
             std::fs::remove_file(stale).map_err(|error| {
                 Error::Failed(format!("cannot remove {}, which an earlier bake left: {error}", stale.display()))
             })?;
         }
-        Ok(self.contents.into_iter().map(|(path, _)| path).collect())
+        Ok(self.paths())
+    }
+
+    /// Adds to `change` what [`Self::write`] would do.
+    pub fn stage(&self, change: &mut Change) -> Result<(), Error> {
+        let stale = self.stale()?;
+        self.contents.iter().try_for_each(|(path, bytes)| change.write(path, bytes)).map_err(Error::Failed)?;
+        stale.into_iter().try_for_each(|path| change.remove(path)).map_err(Error::Failed)
     }
 }
 
@@ -139,6 +165,7 @@ impl Baked {
     pub fn write(&self, to: &Destination, progress: &mut dyn FnMut(f32) -> bool) -> Result<Vec<PathBuf>, Error> {
         let mut files = Files::default();
         files.add(self, to, &mut Progress::new(progress))?;
+        to.check_folder()?;
         files.write()
     }
 

@@ -1,18 +1,13 @@
 //! Checking, packing or baking all that has changed in a project, for the command line and the editor alike.
 
+mod effect;
 mod record;
 
-use std::collections::HashMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use motefx_assets::{
-    Export, FileKind, Loader, Packaging, Project, ProjectFile, Replace, WriteError, folder_of, read_file, write_exports,
-};
-use motefx_effect::{Effect, Error, Problem};
-use motefx_sim::Program;
+use motefx_assets::{Change, FileKind, Loader, Project, ProjectFile, Replace, WriteError, stage_exports};
 
-use crate::{BackdropLoader, Settings, SoundLoader};
-
+use self::effect::{Claims, Outcome};
 use self::record::{Digests, Done, Record};
 
 /// What to do with each effect.
@@ -64,7 +59,7 @@ pub struct Report {
     pub done: Vec<String>,
     /// How many were left alone, because nothing that they are made from had changed.
     pub unchanged: usize,
-    /// How many failed. A pack then writes nothing.
+    /// How many failed. Nothing is then written.
     pub failed: usize,
     /// The errors and the warnings, with the warnings of those that were left alone.
     pub findings: Vec<Finding>,
@@ -72,6 +67,8 @@ pub struct Report {
     pub cancelled: bool,
     /// Whether a file was in the way that [`Options::force`] would replace.
     pub was_refused: bool,
+    /// Whether it changed any file, and so is what [`Change::undo`] would take back.
+    pub wrote: bool,
 }
 
 impl Report {
@@ -95,7 +92,8 @@ pub fn packed_name(name: &str) -> String {
     name.replace('/', "-")
 }
 
-/// Does `task` with each effect that has changed since it last did, or whose output has.
+/// Does `task` with each effect that has changed since it last did, or whose output has. A pack or a bake is one
+/// [`Change`], so it writes all of its files or none, and can be undone.
 ///
 /// `progress` is given how many effects are done, how many there are to do, and the name of the next. It returns false
 /// to stop. `loader` gives the built-in assets, and its folder does not matter.
@@ -108,6 +106,13 @@ pub fn run(
 ) -> Report {
     let (root, mut digests, mut report) = (project.root(), Digests::default(), Report::default());
     let inside = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_owned();
+    let mut change = match (!matches!(task, Task::Check)).then(|| Change::begin(root, task.name())).transpose() {
+        Ok(change) => change,
+        Err(why) => {
+            report.note("", [why], true);
+            return report;
+        }
+    };
     let earlier = Record::read(root, task.name());
     let folder = if let Task::Pack(folder) = task {
         Some(inside(&std::path::absolute(folder).unwrap_or_default()))
@@ -139,13 +144,19 @@ pub fn run(
         }
         // Read first, so that an edit during the run counts as a change in the next.
         digests.of(root, &Vec::from_iter(project.sources(file).into_iter().map(inside)));
+        // After a failure nothing will be written, so the rest are only looked over for more.
+        let draws = report.failed == 0;
         let mut goes_on = || {
             report.cancelled |= !progress(index, changed.len(), &file.name);
             !report.cancelled
         };
         let mut outcome = Outcome::default();
         let claim = |path: &Path| claims.take(&inside(path), &file.name);
-        match one(file, task, options, &mut loader, &mut outcome, claim, &mut goes_on) {
+        let goes_on = draws.then_some(&mut goes_on as &mut dyn FnMut() -> bool);
+        let prepared = effect::prepare(file, task, options, &mut loader, &mut outcome, claim, goes_on);
+        // The frames go to the journal at once, since those of a whole project may not fit in memory.
+        let staged = outcome.baked.take().zip(change.as_mut()).map_or(Ok(()), |(files, change)| files.stage(change));
+        match prepared.and(staged.map_err(|why| vec![why.to_string()])) {
             Ok(()) => finished.push((*file, outcome)),
             Err(_) if report.cancelled => {}
             Err(messages) => {
@@ -155,19 +166,25 @@ pub fn run(
             }
         }
     }
-    if let Task::Pack(folder) = task {
+    if let Some(mut change) = change {
         let exports: Vec<_> = finished.iter_mut().filter_map(|(_, outcome)| outcome.export.take()).collect();
         let inputs = project.files().iter().map(|file| &file.path).chain(finished.iter().flat_map(|it| &it.1.inputs));
-        let inputs: Vec<_> = inputs.cloned().collect();
-        if let Some(Err(why)) =
-            report.succeeded().then(|| write_exports(&exports, &inputs, Replace::forced(options.force)))
-        {
-            report.was_refused = matches!(why, WriteError::Refused(_));
-            report.note("", [why.to_string()], true);
+        let write = || {
+            stage_exports(&exports, &Vec::from_iter(inputs.cloned()), Replace::forced(options.force), &mut change)?;
+            change.commit().map_err(WriteError::from)
+        };
+        match report.succeeded().then(write) {
+            Some(Err(why)) => {
+                report.was_refused = matches!(why, WriteError::Refused(_));
+                report.note("", [why.to_string()], true);
+            }
+            wrote => report.wrote = matches!(wrote, Some(Ok(true))),
         }
         if !report.succeeded() {
             return report;
         }
+    }
+    if let Task::Pack(folder) = task {
         let gone = earlier.effects.keys().filter(|name| project.file(&root.join(name)).is_none());
         for left in gone.map(|name| folder.join(packed_name(name))).filter(|left| left.is_file()) {
             let message = format!(
@@ -189,100 +206,4 @@ pub fn run(
         report.note("", [format!("the next run will do it all again: {why}")], false);
     }
     report
-}
-
-/// The effect that each output belongs to. A command replaces its own output freely, so two must never share one.
-#[derive(Default)]
-struct Claims(HashMap<String, String>);
-
-impl Claims {
-    /// Returns what the output is known by, on any system.
-    fn take(&mut self, output: &Path, effect: &str) -> Result<String, String> {
-        let mut plain = PathBuf::new();
-        for step in output.components() {
-            if step != Component::ParentDir || plain.file_name().is_none() || !plain.pop() {
-                plain.push(step);
-            }
-        }
-        let claim = plain.to_string_lossy().to_lowercase();
-        match self.0.entry(claim.clone()).or_insert_with(|| effect.to_owned()) {
-            owner if owner == effect => Ok(claim),
-            owner => Err(format!("{} is written for {owner} too; rename one of the two", plain.display())),
-        }
-    }
-}
-
-#[derive(Default)]
-struct Outcome {
-    claims: Vec<String>,
-    was_refused: bool,
-    inputs: Vec<PathBuf>,
-    outputs: Vec<PathBuf>,
-    warnings: Vec<String>,
-    /// It is written with the others, once all are known to be good.
-    export: Option<Export>,
-}
-
-fn one(
-    file: &ProjectFile,
-    task: &Task,
-    options: Options,
-    loader: &mut Loader,
-    outcome: &mut Outcome,
-    mut claim: impl FnMut(&Path) -> Result<String, String>,
-    goes_on: &mut dyn FnMut() -> bool,
-) -> Result<(), Vec<String>> {
-    let bytes = read_file(&file.path).map_err(|why| vec![why])?;
-    let describe = |mut problems: Vec<Problem>| {
-        Problem::locate(&mut problems, &bytes);
-        problems.iter().map(Problem::to_string).collect::<Vec<_>>()
-    };
-    let fail = |error: Error| describe(error.problems);
-    loader.set_folder(folder_of(&file.path));
-    let opened = loader.open(&bytes, Some(&file.path)).map_err(fail)?;
-    let effect = &opened.effect;
-    let mut warnings = Error::check(opened.problems()).map_err(fail)?;
-    match task {
-        Task::Check => warnings.extend(check(loader, effect).map_err(fail)?),
-        Task::Pack(folder) => {
-            let out = std::path::absolute(folder.join(packed_name(&file.name))).map_err(|why| vec![why.to_string()])?;
-            outcome.claims.push(claim(Path::new(&packed_name(&file.name))).map_err(|why| vec![why])?);
-            let (export, more) = crate::export::prepare(loader, effect, &out, Packaging::Pack).map_err(fail)?;
-            warnings.extend(more);
-            (outcome.outputs, outcome.export) = (export.files(), Some(export));
-        }
-        Task::Bake(..) if effect.bakes.is_empty() => warnings.clear(),
-        Task::Bake(device, queue) => {
-            for bake in &effect.bakes {
-                let path = crate::saved::saved_path(bake, &Settings::of(bake, effect), &file.path);
-                outcome
-                    .claims
-                    .push(path.map_err(|why| why.to_string()).and_then(|it| claim(&it)).map_err(|why| vec![why])?);
-            }
-            let baked = crate::bake_saved(device, queue, loader, effect, &file.path, options.force, &mut |_| goes_on());
-            outcome.was_refused = matches!(baked, Err(crate::Error::ForeignFile(_)));
-            let baked = baked.map_err(|why| vec![why.to_string()])?;
-            (outcome.outputs, outcome.warnings) = (baked.files, baked.warnings);
-        }
-    }
-    outcome.warnings.extend(describe(warnings));
-    outcome.inputs = [vec![file.path.clone()], loader.files(effect)].concat();
-    outcome.inputs.extend(opened.variant.iter().flat_map(|variant| variant.base().files.clone()));
-    Ok(())
-}
-
-/// The warnings that any command would give, and then one for each setting that does nothing.
-fn check(loader: &mut Loader, effect: &Effect) -> Result<Vec<Problem>, Error> {
-    let (embedded, mut problems) = loader.embed_lenient(effect);
-    let program = Program::compile(&embedded).map_err(|mut error| {
-        error.problems.append(&mut problems);
-        error
-    })?;
-    let mut warnings = Error::check(problems)?;
-    warnings.extend_from_slice(program.warnings());
-    let is_new = |setting: &Problem| program.warnings().iter().all(|warning| warning.path != setting.path);
-    warnings.extend(effect.unused_settings().into_iter().filter(is_new));
-    warnings.extend(BackdropLoader::default().load(effect, loader.folder()).1);
-    warnings.extend(SoundLoader::default().load(program.effect(), loader.folder()).1);
-    Ok(warnings)
 }

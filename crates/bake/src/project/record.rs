@@ -1,15 +1,11 @@
 //! What a task has already done in a project, so that it can leave alone what has not changed since.
 
 use std::collections::{BTreeMap, HashMap};
-use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 
-use motefx_assets::{read_file, write_file};
+use motefx_assets::{make_records_folder, read_file, records_folder, write_file};
 use serde::{Deserialize, Serialize};
-
-/// The folder in a project that holds the records. It can be deleted at any time.
-const FOLDER: &str = ".motefx";
 
 #[derive(Default, PartialEq, Clone, Serialize, Deserialize)]
 #[serde(default)]
@@ -33,7 +29,7 @@ pub(super) struct Done {
 }
 
 fn file_of(root: &Path, task: &str) -> PathBuf {
-    root.join(FOLDER).join(task).with_extension("json")
+    records_folder(root).join(task).with_extension("json")
 }
 
 impl Record {
@@ -43,11 +39,7 @@ impl Record {
     }
 
     pub fn write(&self, root: &Path, task: &str) -> Result<(), String> {
-        let folder = root.join(FOLDER);
-        if !folder.is_dir() {
-            fs::create_dir(&folder).map_err(|error| format!("cannot write {}: {error}", folder.display()))?;
-            write_file(&folder.join(".gitignore"), b"*\n")?;
-        }
+        make_records_folder(root)?;
         write_file(&file_of(root, task), &serde_json::to_vec(self).map_err(|error| error.to_string())?)
     }
 }
