@@ -2,38 +2,45 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use eframe::App;
 use egui::{Context, Event, RawInput, Rect, pos2};
 use motefx_assets::Project;
 use motefx_editor::commands::Command;
 use motefx_editor::{Editor, Host};
-use serde_json::{Map, json};
+use serde_json::{Map, Value as Json, json};
 
 const WARM_UP: usize = 10;
 const FRAMES: usize = 60;
+
+/// Where the pointer goes up and down: in the inspector, and in the viewport, where each emitter then shows a marker.
+const POINTER_COLUMNS: [f32; 2] = [1700.0, 900.0];
 
 struct Window {
     ctx: Context,
     editor: Editor,
     time: f64,
+    pointer_x: f32,
 }
 
 impl Window {
     fn open(folder: &Path, file: &Path) -> Self {
-        let (ctx, host) = (Context::default(), Host::new(folder.into(), Arc::new(|_| None)));
-        let editor = Editor::new(&ctx, None, host, Some(file));
-        Self { ctx, editor, time: 0.0 }
+        let (ctx, mut host) = (Context::default(), Host::new(folder.into(), Arc::new(|_| None)));
+        // The simulator's thread is no part of the panels.
+        host.picture_wait = Duration::ZERO;
+        let mut editor = Editor::new(&ctx, None, host, Some(file));
+        editor.tab_mut().preview.playback.set_playing(false);
+        Self { ctx, editor, time: 0.0, pointer_x: POINTER_COLUMNS[0] }
     }
 
-    /// Lays out and tessellates one frame, with the pointer moving down the inspector. Returns its milliseconds.
+    /// Lays out and tessellates one frame, with the pointer moving. Returns its milliseconds.
     fn frame(&mut self) -> f64 {
         self.time += 1.0 / 60.0;
         let input = RawInput {
             screen_rect: Some(Rect::from_min_max(pos2(0.0, 0.0), pos2(1920.0, 1080.0))),
             time: Some(self.time),
-            events: vec![Event::PointerMoved(pos2(1700.0, (self.time * 300.0 % 1000.0) as f32))],
+            events: vec![Event::PointerMoved(pos2(self.pointer_x, (100.0 + self.time * 300.0 % 600.0) as f32))],
             ..RawInput::default()
         };
         let (began, mut frame) = (Instant::now(), eframe::Frame::_new_kittest());
@@ -45,24 +52,57 @@ impl Window {
         output.drop_without_applying_deltas();
         began.elapsed().as_secs_f64() * 1000.0
     }
+
+    /// The median of the frames that follow the first few, in which fonts are still being drawn.
+    fn median(&mut self, before_each: fn(&mut Editor)) -> f64 {
+        let timed = |_| {
+            before_each(&mut self.editor);
+            self.frame()
+        };
+        let mut times: Vec<f64> = (0..WARM_UP + FRAMES).map(timed).skip(WARM_UP).collect();
+        times.sort_by(f64::total_cmp);
+        times[FRAMES / 2]
+    }
 }
 
-/// Prints the median of the frames that follow the first few, in which fonts are still being drawn.
 fn measure(window: &mut Window, name: &str) {
-    window.editor.tab_mut().preview.playback.set_playing(false);
-    let mut times: Vec<f64> = (0..WARM_UP + FRAMES).map(|_| window.frame()).skip(WARM_UP).collect();
-    times.sort_by(f64::total_cmp);
-    println!("{:6.2}  {name}", times[FRAMES / 2]);
+    // It waits for the first picture, and for the cost to be counted.
+    for _ in 0..3 {
+        window.frame();
+        while window.editor.tab().preview.is_catching_up() || window.editor.tab().preview.budget.is_counting() {
+            std::thread::sleep(Duration::from_millis(20));
+            window.frame();
+        }
+    }
+    let still = POINTER_COLUMNS.map(|x| {
+        window.pointer_x = x;
+        window.median(|_| {})
+    });
+    let edited = window.median(|editor| {
+        let document = &mut editor.tab_mut().document;
+        let emitter = document.selection.primary().and_then(|id| document.effect.item_mut(id));
+        emitter.into_iter().for_each(|item| item.timing_mut().delay += 0.001);
+    });
+    println!("{:9.2} {:9.2} {edited:9.2}  {name}", still[0], still[1]);
+}
+
+/// Each stands apart, and every fifth has keys.
+fn emitters() -> Vec<Json> {
+    let modules = json!([{ "type": "gravity" }, { "type": "size_over_life" }, { "type": "color_over_life" }]);
+    let each = (0..200).map(|index| {
+        let keys = json!({ "keys": [{ "t": 0, "value": 0.1 }, { "t": 1, "value": 0.3 }] });
+        let (position, size) = (json!([index % 20, index / 20, 0]), if index % 5 == 0 { keys } else { json!(0.2) });
+        json!({ "name": format!("Sparks {index}"), "transform": { "position": position }, "size": size, "modules": modules })
+    });
+    each.collect()
 }
 
 fn large_effects(folder: &Path) -> std::io::Result<()> {
-    let emitter =
-        json!({ "modules": [{ "type": "gravity" }, { "type": "size_over_life" }, { "type": "color_over_life" }] });
-    let group = json!({ "type": "group", "emitters": vec![&emitter; 10] });
-    let overrides: Map<_, _> = (1..=200).map(|id| (format!("emitters/{id}/size"), json!(1))).collect();
+    let groups = Vec::from_iter(emitters().chunks(10).map(|members| json!({ "type": "group", "emitters": members })));
+    let overrides: Map<_, _> = (1..=200).map(|id| (format!("emitters/{id}/speed"), json!(3))).collect();
     let files = [
-        ("200 emitters", json!({ "version": 1, "emitters": vec![&emitter; 200] })),
-        ("200 emitters in 20 groups", json!({ "version": 1, "emitters": vec![group; 20] })),
+        ("200 emitters", json!({ "version": 1, "emitters": emitters() })),
+        ("200 emitters in 20 groups", json!({ "version": 1, "emitters": groups })),
         (
             "a variant that changes 200 emitters",
             json!({ "version": 1, "base": "200 emitters.json", "overrides": overrides }),
@@ -71,9 +111,9 @@ fn large_effects(folder: &Path) -> std::io::Result<()> {
     for (index, (name, effect)) in files.into_iter().enumerate() {
         let file = folder.join(name).with_extension("json");
         std::fs::write(&file, effect.to_string())?;
-        let mut window = Window::open(&folder.join("config"), &file);
-        measure(&mut window, name);
+        measure(&mut Window::open(&folder.join(format!("config {index}")), &file), name);
         if index == 0 {
+            let mut window = Window::open(&folder.join("selected"), &file);
             window.editor.run(Command::SelectAll);
             measure(&mut window, "200 emitters, all selected");
         }
@@ -98,6 +138,7 @@ fn large_project(folder: &Path) -> std::io::Result<()> {
         std::thread::sleep(opened / 4);
         window.frame();
     }
+    window.editor.tab_mut().preview.playback.set_playing(false);
     measure(
         &mut window,
         &format!("2,000 effects in a project, read in {opened:.0?} and looked over in {rescanned:.0?}"),
@@ -107,7 +148,10 @@ fn large_project(folder: &Path) -> std::io::Result<()> {
 
 fn main() -> std::io::Result<()> {
     let folder = tempfile::tempdir()?;
-    println!("Median milliseconds for the panels at 1920x1080, paused:");
+    println!(
+        "Median milliseconds for the panels at 1920x1080, with the pointer over two of them, and with an edit in each frame:"
+    );
+    println!("inspector  viewport    edited");
     large_effects(folder.path())?;
     large_project(folder.path())?;
     // With the word "large", the presets are left out.

@@ -101,6 +101,7 @@ commands! {
     CheckProject "Check what has changed",
     PackProject "Pack what has changed",
     BakeProject "Bake what has changed",
+    UndoBuild "Undo the last pack or bake",
 
     ToggleMaterialGraph "Material graph" PLAIN + M,
     AddNode "Add node…" SHIFT + N,
@@ -121,6 +122,7 @@ commands! {
     ToggleLoop "Loop playback" PLAIN + L,
     AddCue "Add a cue at the playhead" PLAIN + C,
     FocusKeys "Go to the keys" PLAIN + K,
+    FocusBars "Go to the bars or the cues" PLAIN + B,
     ToggleGraph "Graph view",
     AddSound "Add a sound at the playhead…" SHIFT + S,
     ChooseSound "Choose the cue's sound…",

@@ -43,6 +43,7 @@ mod watch;
 mod widgets;
 mod window;
 mod window_state;
+mod working_copy;
 mod workspace;
 
 pub use app::Editor;

@@ -8,13 +8,16 @@ use std::time::{Duration, Instant};
 use motefx_assets::{Loader, Packaging, Refusal, Replace, WriteError};
 use motefx_effect::{Effect, Problem};
 
+use crate::document::Version;
+use crate::preview::Preview;
+
 /// The least time between two exports, so that a drag does not have the game reload in every frame.
 pub const INTERVAL: Duration = Duration::from_millis(150);
 
 /// All that an export of one state of a tab needs.
 #[derive(Clone)]
 pub struct ExportTask {
-    pub effect: Arc<Effect>,
+    pub version: Version,
     pub loader: Loader,
     /// The tab's own file, which is never replaced.
     pub source: Option<PathBuf>,
@@ -24,17 +27,33 @@ pub struct ExportTask {
 
 impl ExportTask {
     pub fn run(&mut self, replace: Replace) -> Result<Vec<Problem>, WriteError> {
-        let Self { effect, loader, source, path, packaging } = self;
+        let Self { version, loader, source, path, packaging } = self;
         loader.refresh();
-        motefx_bake::export::export(loader, effect, source.as_deref(), path, *packaging, replace)
+        motefx_bake::export::export(loader, &version.effect, source.as_deref(), path, *packaging, replace)
+    }
+
+    /// Exports it with its base and its parts as their files have them, whatever other tabs have made of those.
+    fn run_on_saved_files(&mut self) -> Result<(), String> {
+        let folder = self.loader.folder().to_owned();
+        self.loader = motefx_presets::loader(None);
+        self.loader.set_folder(folder);
+        if let Some(variant) = self.version.variant.clone() {
+            let base = self.loader.base(&variant.base().file, self.source.as_deref());
+            base.fault.clone().map_or(Ok(()), Err)?;
+            self.version.follow(&base.into());
+        }
+        self.run(Replace::OwnOutput).map(drop).map_err(|error| error.to_string())
     }
 }
 
-/// Keeps a tab's latest export up to date. If it is dropped while on, it takes unsaved edits out of the export again.
+/// Keeps a tab's latest export up to date. If it is dropped while on, it takes unsaved edits out of the export
+/// again, those of its base and its parts too.
 pub struct LiveLink {
     is_on: bool,
     /// What was last saved, or exported by hand.
     kept: ExportTask,
+    /// Whether another tab has had unsaved edits, which may have reached the export.
+    saw_other_edits: bool,
     /// What was last given to the worker, unless a file that it uses has changed since.
     sent: Option<Arc<Effect>>,
     sent_at: Instant,
@@ -47,7 +66,16 @@ impl LiveLink {
     /// A link to the file that `exported` has just written. It starts switched on.
     pub fn new(exported: ExportTask) -> Self {
         let (sent, sent_at) = (None, Instant::now());
-        Self { is_on: true, kept: exported, sent, sent_at, worker: None, is_waiting: false, failure: None }
+        Self {
+            is_on: true,
+            kept: exported,
+            saw_other_edits: false,
+            sent,
+            sent_at,
+            worker: None,
+            is_waiting: false,
+            failure: None,
+        }
     }
 
     pub fn path(&self) -> &Path {
@@ -84,20 +112,21 @@ impl LiveLink {
         self.sent = None;
     }
 
-    /// Exports `effect` if it is new and its turn has come. It fails, and switches off, if another file is in the way.
+    /// Exports `version` if it is new and its turn has come. It fails, and switches off, if another file is in the way.
     pub fn update(
         &mut self,
-        effect: &Arc<Effect>,
+        version: &Version,
         is_saved: bool,
-        loader: &Loader,
+        preview: &Preview,
         source: Option<&Path>,
     ) -> Result<(), Refusal> {
-        let (path, packaging) = (self.kept.path.clone(), self.kept.packaging);
+        let (effect, path, packaging) = (&version.effect, self.kept.path.clone(), self.kept.packaging);
+        self.saw_other_edits |= preview.has_open_parts();
         let task = || {
-            let (effect, loader, source) = (effect.clone(), loader.clone(), source.map(Path::to_owned));
-            ExportTask { effect, loader, source, path: path.clone(), packaging }
+            let (version, loader, source) = (version.clone(), preview.loader.clone(), source.map(Path::to_owned));
+            ExportTask { version, loader, source, path: path.clone(), packaging }
         };
-        if is_saved && !Arc::ptr_eq(&self.kept.effect, effect) {
+        if is_saved && !Arc::ptr_eq(&self.kept.version.effect, effect) {
             self.kept = task();
         }
         if let Some(worker) = self.worker.take_if(|worker| worker.is_finished()) {
@@ -131,8 +160,8 @@ impl Drop for LiveLink {
         // The program may be about to end, so nothing is left to another thread.
         drop(self.worker.take().map(JoinHandle::join));
         if self.is_on
-            && !self.has_sent(&self.kept.effect)
-            && let Err(error) = self.kept.run(Replace::OwnOutput)
+            && (self.saw_other_edits || !self.has_sent(&self.kept.version.effect))
+            && let Err(error) = self.kept.run_on_saved_files()
         {
             log::warn!("{} may hold edits that were not saved: {error}", self.kept.path.display());
         }

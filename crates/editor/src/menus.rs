@@ -27,12 +27,12 @@ const EFFECT: Menu = &[
 ];
 const PROJECT: Menu = &[
     &[OpenProject, CloseProject, ToggleProject],
-    &[CheckProject, PackProject, BakeProject],
+    &[CheckProject, PackProject, BakeProject, UndoBuild],
     &[FindUses, MoveFile],
     &[NewVariant, OpenBase, ChooseBase],
     &[RevertOverrides, PushOverrides, DetachVariant],
 ];
-pub const PROJECT_PANEL: Menu = &[&[CheckProject, PackProject, BakeProject], &[OpenProject, CloseProject]];
+pub const PROJECT_PANEL: Menu = &[&[CheckProject, PackProject, BakeProject, UndoBuild], &[OpenProject, CloseProject]];
 const MATERIAL: Menu = &[
     &[ToggleMaterialGraph, AddNode],
     &[ConvertToGraph, RemoveGraph, RenderTexture],
@@ -43,7 +43,7 @@ const PLAYBACK: Menu = &[
     &[TogglePlay, ToggleLoop],
     &[Restart, GoToEnd, StepBack, StepForward, PreviousKey, NextKey],
     &[AddSound, ChooseSound, ToggleSound],
-    &[FocusKeys, ToggleGraph],
+    &[FocusKeys, FocusBars, ToggleGraph],
 ];
 const VIEW: Menu = &[
     &[FrameAll, ViewFront, ViewSide, ViewTop, ToggleProjection, SaveCamera, TogglePixelArt],

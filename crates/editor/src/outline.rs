@@ -1,6 +1,6 @@
 //! An effect's tree as a flat list of rows, which every panel goes by.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use motefx_effect::Effect;
 use motefx_effect::model::{Item, ModuleKind, Trigger};
@@ -92,13 +92,15 @@ pub struct Row {
 #[derive(Clone, Debug, Default)]
 pub struct Outline {
     pub rows: Vec<Row>,
-    indices: HashMap<u32, usize>,
+    /// Each id with its row, in order of id.
+    indices: Vec<(u32, usize)>,
 }
 
 impl Outline {
     pub fn of(effect: &Effect) -> Self {
         let mut outline = Self::default();
         outline.add(&effect.emitters, None);
+        outline.indices.sort_unstable();
         for (source, item) in effect.all_items().enumerate() {
             for module in item.as_emitter().into_iter().flat_map(|emitter| &emitter.modules) {
                 let ModuleKind::SubEmitter(sub) = &module.kind else { continue };
@@ -117,14 +119,14 @@ impl Outline {
             let (index, id, name, kind) = (self.rows.len(), item.id(), item.name().to_owned(), ItemKind::of(item));
             let enabled = enabled && item.enabled();
             self.rows.push(Row { id, name, kind, parent, position, depth, end: 0, enabled, link: None });
-            self.indices.insert(id, index);
+            self.indices.push((id, index));
             self.add(item.members(), Some(index));
             self.rows[index].end = self.rows.len();
         }
     }
 
     pub fn index(&self, id: u32) -> Option<usize> {
-        self.indices.get(&id).copied()
+        self.indices.binary_search_by_key(&id, |&(id, _)| id).ok().map(|at| self.indices[at].1)
     }
 
     pub fn row(&self, id: u32) -> Option<&Row> {
@@ -143,13 +145,26 @@ impl Outline {
 
     /// The item that locks this one: itself, or a group above it.
     pub fn locked_by(&self, id: u32, state: &RowState) -> Option<&Row> {
+        state.locked.first()?;
         self.lineage(id).find(|row| state.locked.contains(&row.id))
     }
 
     /// Those of `ids` that are not inside another of them, in the document's order.
     pub fn outermost(&self, ids: &[u32]) -> Vec<u32> {
-        let is_inside = |id| self.lineage(id).skip(1).any(|above| ids.contains(&above.id));
-        self.rows.iter().map(|row| row.id).filter(|&id| ids.contains(&id) && !is_inside(id)).collect()
+        let (marked, mut end) = (self.marks(ids), 0);
+        let outer = self.rows.iter().enumerate().filter(|&(index, row)| {
+            let is_outer = marked[index] && index >= end;
+            end = if is_outer { row.end } else { end };
+            is_outer
+        });
+        outer.map(|(_, row)| row.id).collect()
+    }
+
+    /// For each row, whether it is one of `ids`.
+    pub fn marks(&self, ids: &[u32]) -> Vec<bool> {
+        let mut marked = vec![false; self.rows.len()];
+        ids.iter().filter_map(|&id| self.index(id)).for_each(|index| marked[index] = true);
+        marked
     }
 
     /// What starts an item, in a few words, if an event does.

@@ -5,9 +5,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use motefx_assets::Base;
-use motefx_effect::Effect;
 
-use super::document::{Document, Selection, Version};
+use super::document::{Document, Selection, Version, WorkingCopy};
 use super::edits::templates;
 use super::file_state::FileState;
 use super::live_link::LiveLink;
@@ -38,7 +37,7 @@ pub struct Tab {
 /// The parts of a tab that the viewport and the timeline read and change.
 pub struct Editing<'a> {
     pub tab: TabId,
-    pub effect: &'a mut Effect,
+    pub effect: &'a mut WorkingCopy,
     pub selection: &'a mut Selection,
     pub rows: &'a mut RowState,
     pub parts: &'a Parts,

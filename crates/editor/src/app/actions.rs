@@ -138,6 +138,10 @@ impl Editor {
                 (layout.timeline.shown, layout.graph.shown) = (true, false);
                 FocusTarget::Keys.ask(&self.ctx);
             }
+            FocusBars => {
+                (layout.timeline.shown, layout.graph.shown, self.panels.timeline.graph_view) = (true, false, false);
+                FocusTarget::Bars.ask(&self.ctx);
+            }
             FocusHandles => {
                 self.panels.viewport.settings.gizmos = true;
                 FocusTarget::Handles.ask(&self.ctx);

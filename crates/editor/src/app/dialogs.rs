@@ -55,7 +55,7 @@ impl Editor {
             }
             Action::SetEffect { tab, effect, label } => {
                 if let Some(tab) = self.workspace.tab_by_id(tab) {
-                    tab.document.effect = *effect;
+                    *tab.document.effect = *effect;
                     tab.document.describe(label);
                 }
             }

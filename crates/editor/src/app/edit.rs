@@ -8,7 +8,6 @@ use crate::edits::clipboard::Clip;
 use crate::edits::rebased;
 use crate::edits::{greatest, groups, items, links, modules, nudge};
 use crate::language::tr;
-use crate::outline::Outline;
 use crate::viewport;
 
 impl Editor {
@@ -23,7 +22,7 @@ impl Editor {
         let noun = if module.is_some() { "module".to_owned() } else { document.selection_noun() };
         let label = match (command, module) {
             (Command::SelectAll, _) => {
-                let outline = Outline::of(&document.effect);
+                let outline = document.effect.outline().clone();
                 let visible = outline.visible(&document.effect, &document.rows);
                 return document.selection.select(visible.into_iter().map(|index| outline.rows[index].id));
             }

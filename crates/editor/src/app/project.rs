@@ -27,7 +27,7 @@ impl Editor {
             OpenProject | NewVariant | ChooseBase | Recolor | ToggleProject => true,
             RecolorSelection => document.selection.primary().is_some(),
             CloseProject => self.workspace.project().is_some(),
-            CheckProject | PackProject => files.is_some(),
+            CheckProject | PackProject | UndoBuild => files.is_some(),
             BakeProject => files.is_some() && self.graphics.gpu.is_some(),
             FindUses | MoveFile => files.zip(document.path()).is_some_and(|(files, path)| files.file(path).is_some()),
             OpenBase | RevertOverrides | DetachVariant => base.is_some(),
@@ -60,6 +60,7 @@ impl Editor {
                 let task = self.graphics.gpu.as_ref().map(|gpu| Task::Bake(gpu.device.clone(), gpu.queue.clone()));
                 task.into_iter().for_each(|task| self.build(task));
             }
+            UndoBuild => self.workspace.undo_build(),
             FindUses => {
                 self.settings.layout.project.shown = true;
                 self.panels.project.show_uses(own);

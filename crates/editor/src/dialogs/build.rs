@@ -87,7 +87,9 @@ impl BuildDialog {
             ui.label(egui::RichText::new(summary).font(theme::strong()).color(theme::TEXT_STRONG));
         });
         match &self.task {
-            Task::Pack(_) if !report.succeeded() => _ = ui.label(tr("Nothing was written, so the pack is as it was.")),
+            Task::Pack(_) | Task::Bake(..) if !report.succeeded() => {
+                _ = ui.label(tr("Nothing was written, so every file is as it was."))
+            }
             _ if report.cancelled => _ = ui.label(tr("It was stopped. The next run goes on from there.")),
             Task::Pack(folder) => _ = ui.weak(tr!("The pack is in {folder}", folder = folder.display())),
             _ => {}
@@ -132,6 +134,8 @@ impl Dialog for BuildDialog {
         };
         let mut labels = if self.state.is_ok() { vec!["Close", again] } else { vec!["Stop"] };
         labels.extend((self.state.is_ok() && matches!(self.task, Task::Pack(_))).then_some("Another folder…"));
+        let wrote = matches!(&self.state, Ok(Ok(report)) if report.wrote);
+        labels.extend(wrote.then_some("Undo"));
         labels.extend(matches!(&self.state, Ok(Ok(report)) if report.was_refused).then_some("Replace those files"));
         let (mut pressed, mut opened) = (None, None);
         let dismissed = window(ctx, title, 560.0, Place::Middle, |ui| {
@@ -154,6 +158,7 @@ impl Dialog for BuildDialog {
         }
         match pressed.or(dismissed.then_some(0)).map(|index| labels[index]) {
             Some("Close") => return Outcome::Closed(None),
+            Some("Undo") => return Outcome::Closed(Some(Action::Answer(Box::new(Workspace::undo_build)))),
             Some("Stop") => self.progress.stop.store(true, Ordering::Relaxed),
             Some("Replace those files") => self.start(Options { all: false, force: true }),
             Some("Another folder…") => {

@@ -52,7 +52,7 @@ fn samples(effect: &mut Effect) -> Vec<Components> {
 impl RecolorDialog {
     pub fn new(tab: &Tab, only_selection: bool) -> Self {
         let (document, loader) = (&tab.document, tab.preview.loader.clone());
-        let mut whole = tab.preview.compiled.program.as_ref().map_or(&document.effect, |it| it.effect()).clone();
+        let mut whole = tab.preview.compiled.program.as_ref().map_or(&*document.effect, |it| it.effect()).clone();
         Self {
             tab: tab.id,
             original: document.effect.clone(),
@@ -169,7 +169,7 @@ impl Dialog for RecolorDialog {
             let (original, result) = (self.original.clone(), result.cloned());
             return Outcome::Closed(Some(Action::Answer(Box::new(move |workspace: &mut Workspace| {
                 if workspace.activate(tab) {
-                    workspace.tab_mut().document.effect = original;
+                    *workspace.tab_mut().document.effect = original;
                     workspace.new_variant(result);
                 }
             }))));

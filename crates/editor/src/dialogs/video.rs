@@ -85,7 +85,7 @@ impl VideoDialog {
             choices.view = View::Viewport;
         }
         Self {
-            effect: effect.clone(),
+            effect: Effect::clone(effect),
             loader: tab.preview.loader.clone(),
             gpu,
             viewport_camera: tab.preview.camera.clone(),

@@ -47,8 +47,14 @@ impl Document {
         self.label = Some(label.into());
     }
 
-    fn has_changes(&self) -> bool {
-        !self.committed.version.is(&self.effect, self.variant.as_deref())
+    fn has_changes(&mut self) -> bool {
+        let now = self.version();
+        let has_changes = self.committed.version != now;
+        if !has_changes {
+            // One copy is quicker to compare with itself.
+            self.committed.version.effect = now.effect;
+        }
+        has_changes
     }
 
     /// Makes one step of all changes since the last, unless a gesture is still making them.

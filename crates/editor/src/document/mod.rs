@@ -18,14 +18,16 @@ use motefx_effect::model::{Emitter, Item};
 pub(crate) use self::history::next_serial;
 use self::history::{State, Step};
 pub use self::selection::Selection;
+use self::version::Comparison;
 pub(crate) use self::version::Version;
 use crate::language::tr;
-use crate::outline::{ItemKind, Outline, RowState};
+use crate::outline::{ItemKind, RowState};
+pub use crate::working_copy::WorkingCopy;
 
 /// An open effect, with its selection and its history.
 pub struct Document {
     /// The working copy, which panels change directly.
-    pub effect: Effect,
+    pub effect: WorkingCopy,
     /// What is selected in it.
     pub selection: Selection,
     pub(crate) rows: RowState,
@@ -36,6 +38,9 @@ pub struct Document {
     saved: Option<Version>,
     /// The copy that [`Self::snapshot`] last gave.
     snapshot: Arc<Effect>,
+    /// The last revision of the working copy that is known to equal it.
+    snapshot_revision: u64,
+    like_saved: Comparison,
     /// The state from before the gesture in progress.
     committed: State,
     label: Option<String>,
@@ -57,8 +62,22 @@ impl Document {
         let snapshot = Arc::new(effect.clone());
         let committed =
             State { version: Version { effect: snapshot.clone(), variant: None }, selection: selection.clone() };
-        let (rows, undo, redo) = Default::default();
-        Self { effect, selection, rows, variant: None, path, saved: None, snapshot, committed, label: None, undo, redo }
+        let (effect, (rows, undo, redo, like_saved)) = (WorkingCopy::new(effect), Default::default());
+        Self {
+            snapshot_revision: effect.revision(),
+            effect,
+            selection,
+            rows,
+            variant: None,
+            path,
+            saved: None,
+            snapshot,
+            like_saved,
+            committed,
+            label: None,
+            undo,
+            redo,
+        }
     }
 
     /// The same new document, as a variant.
@@ -85,7 +104,8 @@ impl Document {
     /// The effect as it is now, in the one copy that the history, the preview and autosave all share. It is the same
     /// copy until the effect changes.
     pub(crate) fn snapshot(&mut self) -> Arc<Effect> {
-        if *self.snapshot != self.effect {
+        let revision = self.effect.revision();
+        if std::mem::replace(&mut self.snapshot_revision, revision) != revision && *self.snapshot != *self.effect {
             self.snapshot = Arc::new(self.effect.clone());
         }
         self.snapshot.clone()
@@ -121,7 +141,7 @@ impl Document {
 
     /// What to call the selection in the name of a step, such as "emitter" or "groups".
     pub(crate) fn selection_noun(&self) -> String {
-        let mut kinds = self.selection.items.iter().filter_map(|&id| self.effect.item(id)).map(ItemKind::of);
+        let mut kinds = self.selection.items.iter().filter_map(|&id| self.effect.outline().row(id)).map(|row| row.kind);
         let noun = kinds.next().filter(|&first| kinds.all(|kind| kind == first)).map_or("item", ItemKind::noun);
         tr(&format!("{noun}{}", if self.selection.items.len() == 1 { "" } else { "s" })).to_owned()
     }
@@ -130,7 +150,7 @@ impl Document {
     pub(crate) fn reveal(&mut self, ids: Vec<u32>) {
         self.selection.select(ids);
         self.unfold_to_selection();
-        let outline = Outline::of(&self.effect);
+        let outline = self.effect.outline();
         let visible = outline.visible(&self.effect, &self.rows);
         if self.selection.items.iter().filter_map(|&id| outline.index(id)).any(|row| !visible.contains(&row)) {
             self.rows.filter.clear();
@@ -145,7 +165,7 @@ impl Document {
 
     /// Forgets what is gone, and lets go of what is locked.
     fn tidy_selection(&mut self) {
-        let outline = Outline::of(&self.effect);
+        let outline = self.effect.outline();
         for ids in [&mut self.rows.folded, &mut self.rows.locked] {
             ids.retain(|&id| outline.row(id).is_some());
         }
@@ -158,6 +178,9 @@ impl Document {
 
     /// Whether closing it would lose work.
     pub fn is_modified(&self) -> bool {
+        if self.snapshot_revision == self.effect.revision() {
+            return self.was_modified();
+        }
         !self.saved.as_ref().is_some_and(|saved| saved.is(&self.effect, self.variant.as_deref()))
     }
 

@@ -1,7 +1,8 @@
 //! An effect as a file holds it, and how that follows its base if it is a variant.
 
+use std::cell::RefCell;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use motefx_assets::{Base, FIRST_ADDED_ID, Loader, Opened, Variant};
 use motefx_effect::model::Item;
@@ -25,11 +26,14 @@ impl From<Opened> for Version {
 impl Version {
     /// Whether it would be saved as these would.
     pub fn is(&self, effect: &Effect, variant: Option<&Variant>) -> bool {
-        let same_variant = match (&self.variant, variant) {
+        self.has_variant(variant) && (std::ptr::eq(&*self.effect, effect) || *self.effect == *effect)
+    }
+
+    fn has_variant(&self, variant: Option<&Variant>) -> bool {
+        match (&self.variant, variant) {
             (Some(own), Some(other)) => own.saves_like(other),
             (own, other) => own.is_none() && other.is_none(),
-        };
-        same_variant && (std::ptr::eq(&*self.effect, effect) || *self.effect == *effect)
+        }
     }
 
     /// Moves its overrides onto a newer reading of its base. Returns whether it was behind.
@@ -52,8 +56,7 @@ impl Version {
                 change(path);
             }
         });
-        // A variant's may be its base's, which would then become an override.
-        effect.bakes.iter_mut().filter(|_| self.variant.is_none()).for_each(|bake| change(&mut bake.folder));
+        effect.bakes.iter_mut().for_each(|bake| change(&mut bake.folder));
         if effect != *self.effect {
             self.effect = effect.into();
         }
@@ -79,6 +82,20 @@ impl PartialEq for Version {
     }
 }
 
+/// Compares two effects, and remembers the answer for as long as it is asked about the same two.
+#[derive(Default)]
+pub(super) struct Comparison(RefCell<([Weak<Effect>; 2], bool)>);
+
+impl Comparison {
+    fn are_equal(&self, pair: [&Arc<Effect>; 2]) -> bool {
+        let mut known = self.0.borrow_mut();
+        if known.0.each_ref().map(Weak::as_ptr) != pair.map(Arc::as_ptr) {
+            *known = (pair.map(Arc::downgrade), Arc::ptr_eq(pair[0], pair[1]) || pair[0] == pair[1]);
+        }
+        known.1
+    }
+}
+
 impl Document {
     /// What it is a variant of, if anything.
     pub fn variant(&self) -> Option<&Arc<Variant>> {
@@ -97,13 +114,15 @@ impl Document {
 
     /// Whether it was modified then. Unlike [`Self::is_modified`], this seldom has to compare whole effects.
     pub(crate) fn was_modified(&self) -> bool {
-        !self.saved.as_ref().is_some_and(|saved| saved.is(&self.snapshot, self.variant.as_deref()))
+        !self.saved.as_ref().is_some_and(|saved| {
+            saved.has_variant(self.variant.as_deref()) && self.like_saved.are_equal([&saved.effect, &self.snapshot])
+        })
     }
 
     /// Replaces the effect and what it is a variant of, as an edit.
     pub(crate) fn set_version(&mut self, version: Version) {
-        (self.effect, self.variant) = (Effect::clone(&version.effect), version.variant);
-        self.snapshot = version.effect;
+        (*self.effect, self.variant) = (Effect::clone(&version.effect), version.variant);
+        (self.snapshot, self.snapshot_revision) = (version.effect, self.effect.revision());
     }
 
     /// Takes in an edit of its base, without making a step. A step that is undone later follows then.

@@ -12,7 +12,6 @@ use super::parameters::{for_each_binding, unbind_strays};
 use super::{items, links, modules};
 use crate::document::Document;
 use crate::language::tr;
-use crate::outline::Outline;
 
 const KIND: &str = "motefx_clipboard";
 
@@ -44,7 +43,7 @@ impl Clip {
             effect.assign_ids();
         } else {
             let family = links::with_descendants(&document.effect, &document.selection.items);
-            let outermost = Outline::of(&document.effect).outermost(&family);
+            let outermost = document.effect.outline().outermost(&family);
             effect.emitters = outermost.into_iter().filter_map(|id| document.effect.item(id).cloned()).collect();
         }
         effect.parameters.clone_from(&document.effect.parameters);

@@ -18,7 +18,7 @@ fn rearrange(
     let mut effect = document.effect.clone();
     let ids = change(&mut effect)?;
     check_room(&effect)?;
-    document.effect = effect;
+    *document.effect = effect;
     document.reveal(ids);
     Ok(())
 }

@@ -75,7 +75,7 @@ fn add_to(document: &mut Document, parent: Option<u32>, items: Vec<Item>) -> Res
 
 /// Renumbers those of the new items `ids`, and of their members, that may not keep their ids. Returns the new `ids`.
 fn give_unused_ids(document: &mut Document, mut ids: Vec<u32>) -> Vec<u32> {
-    let outline = Outline::of(&document.effect);
+    let outline = document.effect.outline().clone();
     let new: Vec<_> = outline
         .rows
         .iter()
@@ -111,7 +111,7 @@ pub fn selected(document: &Document) -> impl Iterator<Item = &Item> {
 
 /// The ids of the selected items that are not inside another of them.
 pub(crate) fn outermost(document: &Document) -> Vec<u32> {
-    Outline::of(&document.effect).outermost(&document.selection.items)
+    document.effect.outline().outermost(&document.selection.items)
 }
 
 pub(crate) fn selected_emitters(document: &mut Document) -> impl Iterator<Item = &mut Emitter> {
@@ -126,7 +126,7 @@ pub(crate) fn change_selected(document: &mut Document, mut change: impl FnMut(&m
 
 /// Puts a copy of each selected item after the last that is selected in its list.
 pub(crate) fn duplicate(document: &mut Document) -> Result<(), String> {
-    let (originals, outline) = (outermost(document), Outline::of(&document.effect));
+    let (originals, outline) = (outermost(document), document.effect.outline().clone());
     let mut effect = document.effect.clone();
     // They are inserted together, so that links among them lead to the copies.
     let copies = originals.iter().filter_map(|&id| effect.item(id).cloned()).collect();
@@ -141,7 +141,7 @@ pub(crate) fn duplicate(document: &mut Document) -> Result<(), String> {
     }
     check_room(&effect)?;
     name_apart(&mut effect, &ids);
-    document.effect = effect;
+    *document.effect = effect;
     let ids = give_unused_ids(document, ids);
     document.selection.select(ids);
     Ok(())
@@ -149,7 +149,7 @@ pub(crate) fn duplicate(document: &mut Document) -> Result<(), String> {
 
 /// Deletes the selected items, and selects the one that takes their place.
 pub(crate) fn delete(document: &mut Document) -> Result<(), String> {
-    let (outline, ids) = (Outline::of(&document.effect), outermost(document));
+    let (outline, ids) = (document.effect.outline().clone(), outermost(document));
     let is_doomed = |id| outline.lineage(id).any(|row| ids.contains(&row.id));
     if let Some(locked) = document.rows.locked.iter().filter(|&&id| is_doomed(id)).find_map(|&id| outline.row(id)) {
         return Err(tr!("{name} is locked. Unlock it first.", name = locked.name));
@@ -176,7 +176,7 @@ pub(crate) fn delete_with_children(document: &mut Document) -> Result<(), String
 
 /// Moves the selected items one place up or down, each within its own list.
 pub(crate) fn move_by_one(document: &mut Document, up: bool) {
-    let (outline, ids) = (Outline::of(&document.effect), outermost(document));
+    let (outline, ids) = (document.effect.outline().clone(), outermost(document));
     let mut parents: Vec<_> = ids.iter().map(|&id| outline.parent_of(id)).collect();
     parents.sort_unstable();
     parents.dedup();
@@ -188,7 +188,7 @@ pub(crate) fn move_by_one(document: &mut Document, up: bool) {
 /// Gives new randomness to the selected items and their members, or with none selected to the whole effect.
 pub(crate) fn reroll(document: &mut Document) {
     let another = |seed: &mut u32| *seed = (*seed % 10_000 + fastrand::u32(1..10_000)) % 10_000;
-    let (outline, selection) = (Outline::of(&document.effect), &document.selection);
+    let (outline, selection) = (document.effect.outline().clone(), &document.selection);
     if selection.items.is_empty() {
         another(&mut document.effect.seed);
     }

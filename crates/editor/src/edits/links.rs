@@ -65,7 +65,7 @@ pub fn link(document: &mut Document, parent: u32, trigger: Trigger, attach: bool
         ));
     }
     effect.assign_ids();
-    document.effect = effect;
+    *document.effect = effect;
     Ok(())
 }
 

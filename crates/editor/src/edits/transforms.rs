@@ -3,10 +3,10 @@
 use glam::{Affine3A, EulerRot, Mat3, Quat, Vec3};
 use motefx_effect::model::{Emitter, Frame, Item};
 use motefx_effect::param::{Choice as _, Param, Record, walk};
-use motefx_effect::{Effect, Path, Value};
+use motefx_effect::{Path, Value};
 
 use super::links::with_descendants;
-use crate::outline::Outline;
+use crate::working_copy::WorkingCopy;
 
 /// Angles in degrees about X, then Y, then Z.
 pub fn rotation(degrees: Vec3) -> Quat {
@@ -29,20 +29,20 @@ impl Placement {
 
 /// Those of `ids` that are born of another of them, however remotely. Their births follow their parents' particles,
 /// and their own positions are offsets from those.
-pub fn carried(effect: &Effect, ids: &[u32]) -> Vec<u32> {
-    let outline = Outline::of(effect);
-    let is_selected = |id| outline.lineage(id).any(|row| ids.contains(&row.id));
-    let children = effect.all_emitters().filter(|emitter| is_selected(emitter.id)).flat_map(Emitter::children);
-    let mut family = with_descendants(effect, &children.collect::<Vec<_>>());
+pub fn carried(effect: &WorkingCopy, ids: &[u32]) -> Vec<u32> {
+    let is_selected = |id| effect.outline().lineage(id).any(|row| ids.contains(&row.id));
+    let parents = effect.all_emitters().filter(|it| it.children().next().is_some() && is_selected(it.id));
+    let mut family = with_descendants(effect, &parents.flat_map(Emitter::children).collect::<Vec<_>>());
     family.retain(|id| ids.contains(id));
     family
 }
 
 /// The item whose position stands for that of all of `ids`: the last that shows, and moves with none of the others.
-pub fn leader<'a>(effect: &'a Effect, ids: &[u32]) -> Option<&'a Item> {
-    let (carried, outermost) = (carried(effect, ids), Outline::of(effect).outermost(ids));
-    let free = ids.iter().filter(|id| outermost.contains(id) && !carried.contains(id));
-    free.filter_map(|&id| effect.item(id)).max_by_key(|item| item.enabled())
+pub fn leader<'a>(effect: &'a WorkingCopy, ids: &[u32]) -> Option<&'a Item> {
+    let (carried, outermost) = (carried(effect, ids), effect.outline().outermost(ids));
+    let free = ids.iter().rev().filter(|id| outermost.contains(id) && !carried.contains(id));
+    let mut free = free.filter_map(|&id| effect.item(id));
+    free.clone().find(|item| item.enabled()).or_else(|| free.next())
 }
 
 /// The change that takes the item with the gizmo from one placement to another.

@@ -24,7 +24,7 @@ use crate::document::Document;
 use crate::language::tr;
 use crate::requests::Requests;
 use crate::tab::{Tab, TabId};
-use crate::timeline::Clocks;
+use crate::timeline::local_time;
 use crate::{icons, theme, widgets};
 
 #[derive(Default)]
@@ -149,7 +149,7 @@ impl GraphPanel {
             arrange(&mut graph);
             self.view = None;
         }
-        let time = Clocks::of(&tab.document.effect, playback).local_time(site.emitter, playback);
+        let time = local_time(&tab.document.effect, site.emitter, playback);
         let analysis = graph.analyse();
         let mut canvas =
             Canvas { graph: &mut graph, analysis, time, requests, label: arranges.then_some("Arrange nodes") };

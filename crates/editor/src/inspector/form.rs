@@ -13,9 +13,11 @@ use super::overrides::Overrides;
 use super::rare::{FOLDED_GROUPS, Pass, topic_of};
 use super::row::Row;
 use super::unused::UnusedRows;
+use crate::document::Document;
 use crate::edits::fields::{change_type, field_key, type_key, with_field};
 use crate::edits::links::can_link;
 use crate::language::{tr, tr_choice};
+use crate::preview::Playback;
 use crate::requests::Requests;
 use crate::theme;
 use crate::thumbnails::TextureThumbnails;
@@ -77,6 +79,19 @@ pub struct Outcome {
     /// The sub-emitter module that wants a new emitter.
     pub child_for: Option<u32>,
     pub file_wanted: Option<FileWanted>,
+}
+
+impl Outcome {
+    /// Does what is left once the record is back in the document. Returns the field that waits for a file, if any.
+    pub fn carry_out(self, document: &mut Document, playback: &mut Playback) -> Option<FileWanted> {
+        self.new_parameter.into_iter().for_each(|parameter| document.effect.parameters.push(parameter));
+        if self.keyed {
+            // Or a drag would leave a key at every frame that it lasted.
+            playback.set_playing(false);
+        }
+        self.label.into_iter().for_each(|label| document.describe(label));
+        self.file_wanted
+    }
 }
 
 pub fn infos(record: &mut dyn Record) -> Vec<&'static Info> {

@@ -29,14 +29,14 @@ pub use self::overrides::OverrideEdit;
 use self::overrides::Overrides;
 use self::unused::UnusedRows;
 use super::commands::Command;
-use super::document::Document;
+use super::document::{Document, WorkingCopy};
 use super::edits::arithmetic::Typed;
 use super::edits::{fields, items, links, parameters, textures, transforms};
 use super::preview::{Compiled, Playback};
 use super::requests::Requests;
 use super::tab::TabId;
 use super::thumbnails::TextureThumbnails;
-use super::timeline::Clocks;
+use super::timeline::local_time;
 use super::{icons, theme, widgets};
 use crate::language::tr;
 
@@ -174,7 +174,7 @@ impl Inspector {
         // A child or a member of another selected item moves with that one, so its own position is not shown or set.
         let mut carried = transforms::carried(&document.effect, &selected);
         let outermost = items::outermost(document);
-        carried.extend(selected.iter().filter(|id| !outermost.contains(id)));
+        carried.extend(selected.iter().filter(|id| outermost.len() < selected.len() && !outermost.contains(id)));
         if let Some(primary) = primary.as_mut().filter(|primary| carried.contains(&primary.id()))
             && let Some(leader) = transforms::leader(&document.effect, &selected)
         {
@@ -182,13 +182,57 @@ impl Inspector {
         }
         let id = primary.as_ref().map(Item::id);
         errors(ui, document, compiled);
-        let mut form = Form {
+        let scroll = id.is_some() && std::mem::take(&mut self.scroll_to_modules);
+        let settings = id.is_none().then(|| document.effect.inspect(own_settings));
+        let mut form = self.form(&document.effect, id, (playback, loader, folds), requests);
+        (form.jump, form.part) = (jump, id.and_then(|id| compiled.parts.get(&id)).map(|part| &**part));
+        let outcome = if let Some(before) = &primary {
+            let mut item = before.clone();
+            sections::item(&mut form, ui, &mut item, &mut document.selection, scroll);
+            let outcome = form.finish(ui);
+            if let Some(typed) = row::take_typed(ui).filter(|_| selected.len() > 1) {
+                change_each(document, &typed, &carried);
+            } else if item != *before {
+                change_selected(document, before, item, &carried);
+            }
+            outcome
+        } else {
+            let before = settings.unwrap_or_default();
+            let mut effect = before.clone();
+            sections::effect(&mut form, ui, &mut effect);
+            let outcome = form.finish(ui);
+            if effect != before {
+                effect.emitters = std::mem::take(&mut document.effect.emitters);
+                *document.effect = effect;
+            }
+            if before.parameters != document.effect.parameters {
+                parameters::reconcile(&before.parameters, &mut document.effect);
+            }
+            outcome
+        };
+        if let Some((parent, module)) = id.zip(outcome.child_for)
+            && let Err(message) = links::add_child(&mut document.effect, parent, module)
+        {
+            requests.error(message);
+        }
+        outcome.carry_out(document, playback)
+    }
+
+    /// A form for the item with this id, or for the effect's own settings.
+    fn form<'a>(
+        &'a mut self,
+        effect: &'a WorkingCopy,
+        item: Option<u32>,
+        (playback, loader, folds): (&Playback, &'a Loader, &'a mut BTreeSet<String>),
+        requests: &'a mut Requests,
+    ) -> Form<'a> {
+        Form {
             query: self.query.trim(),
-            jump,
-            effect: &document.effect,
-            item: id,
-            part: id.and_then(|id| compiled.parts.get(&id)).map(|part| &**part),
-            time: id.map_or(0.0, |id| Clocks::of(&document.effect, playback).local_time(id, playback)),
+            jump: None,
+            effect,
+            item,
+            part: None,
+            time: item.map_or(0.0, |id| local_time(effect, id, playback)),
             differing: &self.differing,
             overrides: &self.overrides,
             unused: &self.unused,
@@ -199,43 +243,16 @@ impl Inspector {
             requests,
             place: Default::default(),
             outcome: Default::default(),
-        };
-        let outcome = if let Some(before) = &primary {
-            let mut item = before.clone();
-            let scroll = std::mem::take(&mut self.scroll_to_modules);
-            sections::item(&mut form, ui, &mut item, &mut document.selection, scroll);
-            let outcome = form.finish(ui);
-            if let Some(typed) = row::take_typed(ui).filter(|_| selected.len() > 1) {
-                change_each(document, &typed, &carried);
-            } else if item != *before {
-                change_selected(document, before, item, &carried);
-            }
-            outcome
-        } else {
-            let mut effect = document.effect.clone();
-            sections::effect(&mut form, ui, &mut effect);
-            let outcome = form.finish(ui);
-            let before = std::mem::replace(&mut document.effect, effect).parameters;
-            if before != document.effect.parameters {
-                parameters::reconcile(&before, &mut document.effect);
-            }
-            outcome
-        };
-        document.effect.parameters.extend(outcome.new_parameter);
-        if let Some((parent, module)) = id.zip(outcome.child_for)
-            && let Err(message) = links::add_child(&mut document.effect, parent, module)
-        {
-            requests.error(message);
         }
-        if outcome.keyed {
-            // Or a drag would leave a key at every frame that it lasted.
-            playback.set_playing(false);
-        }
-        if let Some(label) = outcome.label {
-            document.describe(label);
-        }
-        outcome.file_wanted
     }
+}
+
+/// A copy of the effect without its items.
+fn own_settings(effect: &mut Effect) -> Effect {
+    let items = std::mem::take(&mut effect.emitters);
+    let settings = effect.clone();
+    effect.emitters = items;
+    settings
 }
 
 /// Puts `after` in the place of the primary item, and makes the same changes in the rest of the selection. The items

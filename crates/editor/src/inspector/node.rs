@@ -9,7 +9,6 @@ use crate::edits::fields::node_key;
 use crate::graph::{self, Site};
 use crate::language::{tr, tr_choice};
 use crate::requests::Requests;
-use crate::timeline::Clocks;
 use crate::{theme, widgets};
 
 impl Inspector {
@@ -26,24 +25,9 @@ impl Inspector {
         ui.spacing_mut().item_spacing.y = 0.0;
         widgets::title_bar(ui, &tr!("{name} node", name = tr_choice(&graph::title(before.tag()))));
         egui::Frame::NONE.inner_margin(theme::PADDING as i8).show(ui, |ui| ui.weak(tr(before.node_type().variant.doc)));
-        let mut form = Form {
-            query: "",
-            jump: None,
-            effect: &document.effect,
-            item: Some(site.emitter),
-            part: None,
-            time: Clocks::of(&document.effect, playback).local_time(site.emitter, playback),
-            differing: &IdSet::default(),
-            overrides: &self.overrides,
-            unused: &UnusedRows::default(),
-            revealed: &mut self.revealed,
-            folds,
-            thumbnails: &mut self.thumbnails,
-            loader,
-            requests,
-            place: Default::default(),
-            outcome: Default::default(),
-        };
+        let (differing, unused) = (IdSet::default(), UnusedRows::default());
+        let form = self.form(&document.effect, Some(site.emitter), (playback, loader, folds), requests);
+        let mut form = Form { query: "", differing: &differing, unused: &unused, ..form };
         form.place.shows_all = true;
         let (mut node, scope) =
             (before.clone(), UiBuilder::new().scope_id(Id::unique(("node inspector", tab, site, index))));
@@ -52,17 +36,14 @@ impl Inspector {
         });
 
         let outcome = form.outcome;
-        let graph = site.graph_mut(&mut document.effect)?;
-        let typed = std::mem::replace(&mut node.name, before.name.clone());
-        graph.nodes[index] = node;
-        if typed != before.name {
-            graph::edits::rename(graph, index, &typed);
+        if node != before {
+            let graph = site.graph_mut(&mut document.effect)?;
+            let typed = std::mem::replace(&mut node.name, before.name.clone());
+            graph.nodes[index] = node;
+            if typed != before.name {
+                graph::edits::rename(graph, index, &typed);
+            }
         }
-        document.effect.parameters.extend(outcome.new_parameter);
-        if outcome.keyed {
-            playback.set_playing(false);
-        }
-        outcome.label.into_iter().for_each(|label| document.describe(label));
-        outcome.file_wanted
+        outcome.carry_out(document, playback)
     }
 }

@@ -1,8 +1,6 @@
 //! What each emitter costs, and what is wrong with it.
 
-use egui::{
-    Align2, Color32, Frame, Label, Margin, Rect, Response, Role, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2,
-};
+use egui::{Align2, Color32, Rect, Response, Role, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
 use motefx_bake::budget::{Budget, Cost, Measure};
 use motefx_effect::model::Item;
 use motefx_effect::{Problem, Severity};
@@ -63,15 +61,22 @@ pub fn warnings(document: &Document, problems: &[Problem], stats: &Stats) -> Vec
 
 /// A click on a warning selects its item.
 pub fn warning_list(ui: &mut Ui, warnings: &[Warning], document: &mut Document) {
-    for warning in warnings {
-        Frame::NONE.inner_margin(Margin::symmetric(theme::PADDING as i8, 2)).show(ui, |ui| {
-            ui.horizontal_top(|ui| {
-                ui.colored_label(warning.color(), warning.icon());
-                if ui.add(Label::new(&warning.text).wrap().sense(Sense::CLICK)).clicked() {
-                    document.selection.select(warning.item);
-                }
-            });
-        });
+    const INDENT: f32 = theme::PADDING + 20.0;
+    for (index, warning) in warnings.iter().enumerate() {
+        let width = ui.available_width() - INDENT - theme::PADDING;
+        let text = ui.painter().layout(warning.text.clone(), theme::body(), Color32::PLACEHOLDER, width);
+        let rect = widgets::full_row(ui, text.size().y + 6.0);
+        if !ui.is_rect_visible(rect) {
+            continue;
+        }
+        let row = ui.interact(rect, ui.scope_id().with(("warning", index)), Sense::CLICK);
+        row.widget_info(|| WidgetInfo::labeled(Role::Label, true, &warning.text));
+        let place = |x: f32| rect.left_top() + vec2(x, 2.0);
+        ui.painter().text(place(theme::PADDING), Align2::LEFT_TOP, warning.icon(), theme::body(), warning.color());
+        ui.painter().galley(place(INDENT), text, if row.hovered() { theme::TEXT_STRONG } else { theme::TEXT });
+        if row.clicked() {
+            document.selection.select(warning.item);
+        }
     }
 }
 
@@ -101,24 +106,19 @@ fn totals(outline: &Outline, preview: &Preview, counted: Option<&Counted>) -> Ve
     totals
 }
 
-/// The rows that the tree shows, but for those that are switched off.
-fn listed(document: &Document, outline: &Outline) -> Vec<usize> {
-    outline.visible(&document.effect, &document.rows).into_iter().filter(|&index| outline.rows[index].enabled).collect()
+/// The height of a [`table`] of so many rows, when it need not scroll.
+pub fn table_height(rows: usize) -> f32 {
+    LINE_HEIGHT * (1 + rows) as f32
 }
 
-/// The height of [`table`] when it need not scroll.
-pub fn table_height(document: &Document, outline: &Outline) -> f32 {
-    LINE_HEIGHT * (1 + listed(document, outline).len()) as f32
-}
-
-/// A line for each row that the tree shows. The lines scroll under their headings, and a click on one selects its item.
-pub fn table(ui: &mut Ui, document: &mut Document, outline: &Outline, preview: &Preview) {
+/// A line for each of these rows. The lines scroll under their headings, and a click on one selects its item.
+pub fn table(ui: &mut Ui, document: &mut Document, outline: &Outline, rows: &[usize], preview: &Preview) {
     for (cell, (heading, _, meaning)) in cells(ui).1.into_iter().zip(COLUMNS) {
         ui.painter().text(cell.right_center(), Align2::RIGHT_CENTER, tr(heading), theme::small(), theme::TEXT_WEAK);
         ui.interact(cell, ui.scope_id().with(heading), Sense::hover()).on_hover_text(tr(meaning));
     }
     let counted = preview.budget.counted.as_ref().and_then(|counted| counted.as_ref().ok());
-    let (totals, rows) = (totals(outline, preview, counted), listed(document, outline));
+    let totals = totals(outline, preview, counted);
     let area = ScrollArea::vertical().id_salt("cost").auto_shrink(false).min_scrolled_height(0.0);
     area.show_rows(ui, LINE_HEIGHT, rows.len(), |ui, shown| {
         for &index in &rows[shown] {

@@ -15,7 +15,6 @@ use egui::{ScrollArea, Ui};
 
 pub use self::budget::BudgetChoice;
 use self::tree::{EmitterTree, TreeContext};
-use crate::outline::Outline;
 use crate::requests::Requests;
 use crate::tab::Tab;
 use crate::{theme, widgets};
@@ -34,20 +33,31 @@ pub fn sidebar(
     let Tab { id, document, preview, .. } = tab;
     ui.spacing_mut().item_spacing.y = 0.0;
     let warnings = cost::warnings(document, &preview.compiled.warnings, &preview.stats);
-    let outline = Outline::of(&document.effect);
+    let outline = document.effect.outline().clone();
     tree.header(ui, document, requests);
+    let visible = outline.visible(&document.effect, &document.rows);
+    // The cost lists those that are switched on.
+    let costed: Vec<_> = visible.iter().copied().filter(|&index| outline.rows[index].enabled).collect();
     let (room, has_cost) = (ui.available_height(), !document.effect.emitters.is_empty());
     let head = theme::GAP + theme::HEADER + 4.0 + budget::HEIGHT;
     let kept = match has_cost {
         false => 0.0,
         true if folds.contains("Cost") => theme::HEADER,
-        true => (head + cost::table_height(document, &outline)).min(room * COST_SHARE),
+        true => (head + cost::table_height(costed.len())).min(room * COST_SHARE),
     };
     ScrollArea::vertical().auto_shrink([false, true]).min_scrolled_height(0.0).max_height(room - kept).show(ui, |ui| {
         let playback = &mut preview.playback;
         tree.ui(
             ui,
-            &mut TreeContext { tab: *id, document, outline: &outline, playback, warnings: &warnings, requests },
+            &mut TreeContext {
+                tab: *id,
+                document,
+                outline: &outline,
+                visible: &visible,
+                playback,
+                warnings: &warnings,
+                requests,
+            },
         );
         if !warnings.is_empty() && section(ui, folds, "Warnings", &warnings.len().to_string()) {
             cost::warning_list(ui, &warnings, document);
@@ -58,7 +68,7 @@ pub fn sidebar(
     });
     if has_cost && section(ui, folds, "Cost", "") {
         budget::ui(ui, choice, &document.effect, preview);
-        cost::table(ui, document, &outline, preview);
+        cost::table(ui, document, &outline, &costed, preview);
     }
 }
 

@@ -237,6 +237,11 @@ impl Preview {
         is_new
     }
 
+    /// Whether it plays any other tab's unsaved effect in place of its file.
+    pub(crate) fn has_open_parts(&self) -> bool {
+        !self.open_parts.0.is_empty()
+    }
+
     /// Reads again any texture, mesh or part that has changed on disk.
     pub(crate) fn reload_assets(&mut self) {
         self.loader.refresh();

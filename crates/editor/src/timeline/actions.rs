@@ -11,7 +11,6 @@ use super::lanes::Lanes;
 use crate::commands::Command;
 use crate::icons;
 use crate::language::tr;
-use crate::outline::Outline;
 use crate::preview::Playback;
 use crate::requests::Requests;
 use crate::tab::Editing;
@@ -46,9 +45,8 @@ impl Timeline {
         command: Command,
         Editing { effect, rows, playback, requests, .. }: Editing,
     ) -> Option<&'static str> {
-        let outline = Outline::of(effect);
-        let clocks = Clocks::new(effect, &outline, playback);
-        let (mut lanes, time) = (Lanes::keyed(effect, &clocks, &self.selected), playback.time());
+        let (outline, clocks) = (effect.outline().clone(), Clocks::of(effect, playback));
+        let (mut lanes, time) = (self.lanes.keyed(effect, &clocks, &self.selected), playback.time());
         match command {
             Command::AddCue => {
                 playback.set_playing(false);
@@ -150,7 +148,7 @@ fn go_to_key(effect: &Effect, clocks: &Clocks, lanes: &Lanes, playback: &mut Pla
 
 /// Where each burst and each cue lies on the ruler.
 pub(super) fn moments(effect: &Effect, clocks: &Clocks) -> Vec<f32> {
-    let bursting = effect.all_emitters().filter(|emitter| clocks.get(emitter.id).has_bar);
+    let bursting = effect.all_emitters().filter(|it| !it.emission.bursts.is_empty() && clocks.get(it.id).has_bar);
     let bursts = bursting.flat_map(|it| it.emission.bursts.iter().map(|burst| clocks.get(it.id).start + burst.time));
     bursts.chain(effect.cues.iter().map(|cue| cue.time)).collect()
 }

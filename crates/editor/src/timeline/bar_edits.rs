@@ -7,12 +7,14 @@ use motefx_effect::{Effect, limits};
 use super::bars::Action;
 use super::clock::Clock;
 use super::drag::{BurstSelection, Drag, Grab, matching_burst, seconds};
-use super::{Timeline, TimelineContext};
+use super::{Focused, Timeline, TimelineContext};
 
 impl Timeline {
     /// `action` was done to the bar of the item with this id.
     pub(super) fn act_on_bar(&mut self, ui: &Ui, context: &mut TimelineContext, id: u32, action: Action) {
-        let adding = ui.input(|input| input.modifiers.command || input.modifiers.shift);
+        // Shift with Tab or an arrow means something else.
+        let adding =
+            !matches!(action, Action::Focus(_)) && ui.input(|input| input.modifiers.command || input.modifiers.shift);
         let was_selected = context.selection.contains(id);
         (context.deselect_keys, self.cue) = (true, None);
         if !was_selected && adding {
@@ -25,6 +27,14 @@ impl Timeline {
                 self.bursts.clear();
                 if adding && was_selected {
                     context.selection.toggle(id);
+                }
+            }
+            Action::Focus(burst) => {
+                self.focused = Some(Focused::Bar(id));
+                let is_new = burst.map_or(!self.bursts.is_empty(), |index| !self.bursts.contains(&(id, index)));
+                if is_new || !was_selected {
+                    self.bursts = burst.map(|index| (id, index)).into_iter().collect();
+                    ui.ctx().request_repaint();
                 }
             }
             Action::OpenMenu => self.bursts.clear(),
@@ -75,8 +85,11 @@ impl Timeline {
     }
 
     fn begin_drag(&mut self, ui: &Ui, context: &mut TimelineContext, grab: Grab) {
-        self.drag =
-            Some(Drag::new(grab, context.effect, context.outline, selected_with_clocks(context), self.bursts.clone()));
+        let drag = Drag::new(grab, context.effect, selected_with_clocks(context), self.bursts.clone());
+        match grab.nudge {
+            Some(seconds) => context.edit = Some(drag.shift(seconds, context.effect)),
+            None => self.drag = Some(drag),
+        }
         self.follow_drag(ui, context);
     }
 

@@ -8,7 +8,7 @@ use motefx_effect::limits;
 use motefx_effect::model::{Burst, Emitter, Item, Phase};
 
 use super::clock::Clock;
-use super::drag::{BurstSelection, Grab, Handle, handle};
+use super::drag::{BurstSelection, Grab, Handle, handle, nudged};
 use crate::edits::greatest;
 use crate::language::tr;
 use crate::preview::Playback;
@@ -30,6 +30,8 @@ pub struct Bar<'a> {
     pub plays: bool,
     /// What starts it, if a sub-emitter names it.
     pub started_by: Option<String>,
+    /// Whether the keyboard has just been sent to it.
+    pub gets_focus: bool,
 }
 
 /// What the user did to a bar. Bursts are given by their indices.
@@ -37,6 +39,8 @@ pub struct Bar<'a> {
 pub enum Action {
     Click,
     OpenMenu,
+    /// It has the keyboard, or the burst with this index has.
+    Focus(Option<usize>),
     Grab(Grab),
     FillCycle,
     /// At this time on the ruler.
@@ -48,15 +52,18 @@ pub enum Action {
     DeleteBursts,
 }
 
-fn grab(response: &Response, handle: Handle, from: f32) -> Option<Grab> {
-    response.drag_started_by(PointerButton::Primary).then_some(Grab { widget: response.id, handle, from })
-}
-
 fn burst_times(burst: &Burst) -> impl Iterator<Item = f32> {
     (0..=burst.repeats).map(|repeat| burst.time + repeat as f32 * burst.interval)
 }
 
 impl Bar<'_> {
+    /// The start of a drag of a handle that lies at `from`, or a press of an arrow on it.
+    fn grab(&self, ui: &Ui, response: &Response, handle: Handle, from: f32) -> Option<Grab> {
+        let nudge = nudged(ui, response, self.snap.axis);
+        let is_taken = nudge.is_some() || response.drag_started_by(PointerButton::Primary);
+        is_taken.then_some(Grab { widget: response.id, handle, from, nudge })
+    }
+
     /// `menu_time` keeps the time at which the bar's menu was opened.
     pub fn ui(&self, ui: &Ui, item: &Item, playback: &Playback, menu_time: &mut f32) -> Vec<Action> {
         let (painter, clock, mut actions) = (ui.painter_at(self.row), self.clock, Vec::new());
@@ -117,10 +124,19 @@ impl Bar<'_> {
         ];
         parts.map(|(x, name, part, time)| {
             let rect = Rect::from_x_y_ranges(x, body.y_range().expand(2.0)).intersect(self.row);
-            let response = handle(ui, rect, id.with(name), &format!("{owner} {name}"));
+            let label = match part {
+                Handle::Start => tr!("{name} start", name = owner),
+                Handle::End => tr!("{name} end", name = owner),
+                _ => tr!("{name} bar", name = owner),
+            };
+            let response = handle(ui, rect, id.with(name), &label);
+            if self.gets_focus && part == Handle::Bar {
+                response.request_focus();
+            }
+            actions.extend(response.has_focus().then_some(Action::Focus(None)));
             actions.extend(response.clicked().then_some(Action::Click));
             actions.extend(response.secondary_clicked().then_some(Action::OpenMenu));
-            actions.extend(grab(&response, part, time).map(Action::Grab));
+            actions.extend(self.grab(ui, &response, part, time).map(Action::Grab));
             let cursor = if part == Handle::Bar { CursorIcon::Grab } else { CursorIcon::ResizeHorizontal };
             response.on_hover_and_drag_cursor(cursor)
         })
@@ -138,6 +154,9 @@ impl Bar<'_> {
             );
             actions.extend(ui.button(tr("Emit for the whole cycle")).clicked().then_some(Action::FillCycle));
         });
+        if !bar.hovered() {
+            return;
+        }
         let [from, to] = [clock.start, clock.end()].map(|time| tidy_time(time - clock.event.unwrap_or(0.0)));
         let after = if clock.event.is_some() { tr(" after its event") } else { "" };
         let advice = tr(if is_emitter { "Double-click to add a burst." } else { "Drag it to move all that it holds." });
@@ -213,7 +232,8 @@ impl Bar<'_> {
                 .on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
         actions.extend(response.clicked().then_some(Action::ClickBurst(index)));
         actions.extend(response.secondary_clicked().then_some(Action::OpenBurstMenu(index)));
-        actions.extend(grab(&response, Handle::Burst, time).map(|grab| Action::GrabBurst(index, grab)));
+        actions.extend(response.has_focus().then_some(Action::Focus(Some(index))));
+        actions.extend(self.grab(ui, &response, Handle::Burst, time).map(|grab| Action::GrabBurst(index, grab)));
         let menu = Popup::context_menu(&response).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
         menu.show(|ui| burst_menu(ui, burst.count, actions));
 

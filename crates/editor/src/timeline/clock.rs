@@ -1,6 +1,6 @@
 //! Where each item's own clock lies on the timeline.
 
-use std::collections::HashMap;
+use std::sync::Arc;
 
 use motefx_effect::model::{Emitter, Item, Phase, Trigger};
 use motefx_effect::{Effect, limits};
@@ -9,6 +9,7 @@ use crate::edits::greatest;
 use crate::outline::{ItemKind, Outline};
 use crate::preview::Playback;
 use crate::widgets::curve::axis::tidy_time;
+use crate::working_copy::WorkingCopy;
 
 /// An item's cycles, in seconds along the ruler.
 #[derive(Clone, Copy, Debug, Default)]
@@ -86,7 +87,17 @@ struct Resolver<'a> {
     resolved: Vec<Option<Resolved>>,
 }
 
-impl Resolver<'_> {
+impl<'a> Resolver<'a> {
+    fn new(effect: &'a WorkingCopy, playback: &'a Playback) -> Self {
+        let (outline, items) = (effect.outline(), effect.all_items().collect());
+        Self { effect, playback, outline, items, resolved: vec![None; outline.rows.len()] }
+    }
+
+    fn clock_of(&mut self, index: usize) -> Clock {
+        let resolved = self.resolve(index);
+        self.clock(resolved)
+    }
+
     fn resolve(&mut self, index: usize) -> Resolved {
         if let Some(resolved) = self.resolved[index] {
             return resolved;
@@ -168,30 +179,32 @@ fn first_birth(emitter: &Emitter) -> f32 {
     bursts.chain((rate > 0.0).then(|| 1.0 / rate)).min_by(f32::total_cmp).unwrap_or(0.0).min(limits::SECONDS)
 }
 
+/// As [`Clocks::local_time`], for one item.
+pub fn local_time(effect: &WorkingCopy, id: u32, playback: &Playback) -> f32 {
+    let clock = effect.outline().index(id).map(|index| Resolver::new(effect, playback).clock_of(index));
+    clock.unwrap_or_default().local(playback.playhead())
+}
+
 /// The clock of every item of a document.
-pub struct Clocks(HashMap<u32, Clock>);
+pub struct Clocks {
+    outline: Arc<Outline>,
+    /// For each of its rows.
+    clocks: Vec<Clock>,
+}
 
 impl Clocks {
-    pub fn new(effect: &Effect, outline: &Outline, playback: &Playback) -> Self {
-        let (items, resolved) = (effect.all_items().collect(), vec![None; outline.rows.len()]);
-        let mut resolver = Resolver { effect, playback, outline, items, resolved };
-        let clocks = outline.rows.iter().enumerate().map(|(index, row)| {
-            let resolved = resolver.resolve(index);
-            (row.id, resolver.clock(resolved))
-        });
-        Self(clocks.collect())
-    }
-
-    pub fn of(effect: &Effect, playback: &Playback) -> Self {
-        Self::new(effect, &Outline::of(effect), playback)
+    pub fn of(effect: &WorkingCopy, playback: &Playback) -> Self {
+        let (outline, mut resolver) = (effect.outline().clone(), Resolver::new(effect, playback));
+        Self { clocks: (0..outline.rows.len()).map(|index| resolver.clock_of(index)).collect(), outline }
     }
 
     pub fn get(&self, id: u32) -> Clock {
-        self.0.get(&id).copied().unwrap_or_default()
+        self.outline.index(id).map(|index| self.clocks[index]).unwrap_or_default()
     }
 
+    /// In the order of the outline.
     pub fn iter(&self) -> impl Iterator<Item = &Clock> {
-        self.0.values()
+        self.clocks.iter()
     }
 
     /// The playhead on an item's clock, which its keys are timed by.

@@ -3,8 +3,8 @@
 use egui::{Align2, CornerRadius, CursorIcon, Id, Popup, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
 use motefx_effect::{Asset, Effect};
 
-use super::drag::seconds;
-use super::{Timeline, TimelineContext, ruler, waveform};
+use super::drag::{nudged, seconds};
+use super::{Focused, Timeline, TimelineContext, ruler, waveform};
 use crate::commands::Command;
 use crate::edits::backdrop::{add_cue, name_of};
 use crate::language::tr;
@@ -105,13 +105,14 @@ impl Timeline {
         let (cue, axis) = (&context.effect.cues[index], context.snap.axis);
         let selection = self.cue.filter(|selection| selection.index == index);
         let x = ui.painter().round_to_pixel_center(axis.place(cue.time)) - 0.5;
-        if selection.is_none() && !lane.x_range().expand(NAME_WIDTH).contains(x) {
+        let gets_focus = context.gets_focus == Some(Focused::Cue) && index == 0;
+        if selection.is_none() && !gets_focus && !lane.x_range().expand(NAME_WIDTH).contains(x) {
             return;
         }
         let (id, lit) = (ui.make_persistent_id(("cue", index)), flash(cue.time, context.effect, context.playback));
         let width = ui.painter().layout_no_wrap(cue.name.clone(), theme::small(), theme::TEXT).size().x;
         let flag = Rect::from_min_size(pos2(x, lane.top() + 4.0), vec2(width.min(NAME_WIDTH) + 12.0, 16.0));
-        let response = ui.interact(flag.expand(2.0), id, Sense::CLICK | Sense::DRAG);
+        let response = ui.interact(flag.expand(2.0), id, Sense::click_and_drag());
         response
             .widget_info(|| WidgetInfo::selected(Role::Button, true, lit > 0.0, tr!("Cue {name}", name = cue.name)));
         let strength = if selection.is_some() || response.hovered() { 0.5 } else { 0.28 };
@@ -131,7 +132,18 @@ impl Timeline {
             self.cue = Some(CueSelection { index, renaming: response.double_clicked().then_some(false) });
             (context.deselect_keys, self.bursts) = (true, Default::default());
         }
-        if let Some(time) = ruler::dragged_to(&response, &context.snap, cue.time) {
+        if gets_focus {
+            response.request_focus();
+        }
+        let nudged = nudged(ui, &response, axis).map(|by| cue.time + by);
+        if response.has_focus() {
+            (self.focused, context.deselect_keys) = (Some(Focused::Cue), true);
+            if self.selected_cue() != Some(index) {
+                (self.cue, self.bursts) = (Some(CueSelection { index, renaming: None }), Default::default());
+                ui.ctx().request_repaint();
+            }
+        }
+        if let Some(time) = nudged.or_else(|| ruler::dragged_to(&response, &context.snap, cue.time)) {
             (context.effect.cues[index].time, context.edit) = (seconds(time), Some("Move cue"));
         }
         Popup::context_menu(&response).show(|ui| {

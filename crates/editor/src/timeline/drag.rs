@@ -2,15 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use egui::{Context, Id, Rect, Response, Role, Sense, Ui, WidgetInfo};
+use egui::{Context, Id, LayerId, Order, Rect, Response, Role, Sense, Ui, WidgetInfo};
 use motefx_effect::model::{Emitter, Item};
 use motefx_effect::{Effect, Path, UnusedSettings, limits};
 
 use super::clock::Clock;
 use super::keys::SAME_TIME;
 use crate::edits::transforms::carried;
-use crate::outline::Outline;
-use crate::widgets::curve::axis::{Snap, tidy_time};
+use crate::widgets::curve::axis::{Axis, Snap, tidy_time};
+use crate::widgets::nudge;
+use crate::working_copy::WorkingCopy;
 
 /// The shortest that a bar can be trimmed to, in seconds.
 const SHORTEST: f32 = 0.01;
@@ -26,13 +27,15 @@ pub enum Handle {
     Burst,
 }
 
-/// A handle that the pointer has taken hold of.
+/// A handle that the pointer has taken hold of, or that an arrow has moved.
 #[derive(Clone, Copy)]
 pub struct Grab {
     pub widget: Id,
     pub handle: Handle,
     /// Where it lay on the ruler.
     pub from: f32,
+    /// The seconds that the arrow moves it by.
+    pub nudge: Option<f32>,
 }
 
 /// Each frame of a drag starts again from `before`, so that what stopped at a limit comes back.
@@ -42,11 +45,25 @@ pub struct Drag {
     bursts: BurstSelection,
 }
 
-/// Something painted on the timeline that can be clicked and dragged.
+/// Something painted on the timeline that can be clicked, dragged and tabbed to.
 pub fn handle(ui: &Ui, rect: Rect, id: Id, name: &str) -> Response {
-    let response = ui.interact(if rect.is_positive() { rect } else { Rect::ZERO }, id, Sense::CLICK | Sense::DRAG);
+    let response = ui.interact(if rect.is_positive() { rect } else { Rect::ZERO }, id, Sense::click_and_drag());
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
     response
+}
+
+/// Rings a handle while it has the keyboard, and returns the seconds that the arrows move it by.
+pub fn nudged(ui: &Ui, response: &Response, axis: Axis) -> Option<f32> {
+    if !response.has_focus() {
+        return None;
+    } else if ui.input(|input| input.pointer.any_down()) {
+        // The pointer selects by itself, and takes over.
+        response.surrender_focus();
+        return None;
+    }
+    // Over whatever is painted after it.
+    let above = ui.painter().clone().with_layer_id(LayerId::new(Order::Middle, response.id));
+    Some(nudge(ui, &above, response, response.rect.center(), false)?.x * axis.key_step())
 }
 
 /// A time that a file can hold.
@@ -68,13 +85,7 @@ pub fn matching_burst(emitter: &Emitter, clock: Clock, time: f32, index: usize) 
 
 impl Drag {
     /// `items` holds the selected items with their clocks. Those in which the handle can do nothing stay still.
-    pub fn new(
-        grab: Grab,
-        effect: &Effect,
-        outline: &Outline,
-        mut items: Vec<(Item, Clock)>,
-        bursts: BurstSelection,
-    ) -> Self {
+    pub fn new(grab: Grab, effect: &WorkingCopy, mut items: Vec<(Item, Clock)>, bursts: BurstSelection) -> Self {
         let (group, key) = match grab.handle {
             Handle::Bar => ("timing", "delay"),
             Handle::Start | Handle::End => ("timing", "length"),
@@ -83,7 +94,7 @@ impl Drag {
         if matches!(grab.handle, Handle::Bar | Handle::Start) {
             // A member moves with its group, and what an event starts moves with that event.
             let ids: Vec<u32> = items.iter().map(|(item, _)| item.id()).collect();
-            let (outermost, carried) = (outline.outermost(&ids), carried(effect, &ids));
+            let (outermost, carried) = (effect.outline().outermost(&ids), carried(effect, &ids));
             items.retain(|(it, clock)| outermost.contains(&it.id()) && !(clock.has_bar && carried.contains(&it.id())));
         }
         items.retain(|(item, _)| can_act(effect, item, group, key));
@@ -97,15 +108,20 @@ impl Drag {
     /// Moves the selection to where the pointer is. Returns the name of the edit.
     pub fn follow(&self, ctx: &Context, snap: &Snap, effect: &mut Effect) -> Option<&'static str> {
         let moved = ctx.input(|input| input.pointer.total_drag_delta())?;
-        let shift = self.limited(snap.apply(self.grab.from + moved.x * snap.axis.per_point()) - self.grab.from);
+        Some(self.shift(snap.apply(self.grab.from + moved.x * snap.axis.per_point()) - self.grab.from, effect))
+    }
+
+    /// Moves the selection by `seconds`, or as far as it can go. Returns the name of the edit.
+    pub fn shift(&self, seconds: f32, effect: &mut Effect) -> &'static str {
+        let shift = self.limited(seconds);
         for (before, clock) in &self.before {
             effect.item_mut(before.id()).into_iter().for_each(|item| self.apply(before, *clock, shift, item));
         }
-        Some(match self.grab.handle {
+        match self.grab.handle {
             Handle::Bar => "Move in time",
             Handle::Start | Handle::End => "Trim",
             Handle::Burst => "Move burst",
-        })
+        }
     }
 
     /// What moves keeps its spacing, so all stop when the first meets a limit. Each trimmed end stops by itself.

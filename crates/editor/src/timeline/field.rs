@@ -119,14 +119,14 @@ impl Field {
         self.module.is_none() && self.path.first() == Some(&Step::Key("transform"))
     }
 
-    /// Why this value of `item` can do nothing, or `None` if it can act.
-    pub fn why_unused(&self, effect: &Effect, item: &Item) -> Option<&'static str> {
+    /// Why this value of `item`, which has these `unused` settings, can do nothing, or `None` if it can act.
+    pub fn why_unused(&self, unused: &UnusedSettings, item: &Item) -> Option<&'static str> {
         let module = self.module.and_then(|id| item.as_emitter()?.modules.iter().position(|module| module.id == id));
         let path = self.path.iter().fold(Path::default(), |path, step| match *step {
             Step::Key(key) => path.key(key),
             Step::Index(index) => path.index(index),
         });
-        UnusedSettings::of_item(effect, item).reason(module, &path)
+        unused.reason(module, &path)
     }
 
     /// Calls `visitor` with the value, if the item with this id has it.

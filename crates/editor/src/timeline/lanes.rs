@@ -7,10 +7,12 @@ use motefx_effect::{Channel, Effect, Key, Track, limits};
 use super::clock::Clocks;
 use super::field::{Field, visit_values};
 use super::keys::SAME_TIME;
+use crate::language::Language;
 use crate::preview::Playback;
 use crate::widgets::curve::axis::tidy_time;
 use crate::widgets::curve::clip::{ClipTrack, KeyClip};
 use crate::widgets::curve::editable::{EditableCurve, select_none};
+use crate::working_copy::WorkingCopy;
 
 /// One channel of one value.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -24,7 +26,7 @@ pub struct LaneId {
 pub type KeySelection = HashMap<LaneId, BTreeSet<usize>>;
 
 /// Channels in the order of their items. `curves[i]` is the copy of `ids[i]`.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Lanes {
     pub ids: Vec<LaneId>,
     pub curves: Vec<EditableCurve>,
@@ -42,16 +44,26 @@ impl LaneId {
     }
 }
 
-impl Lanes {
-    /// Every keyed channel.
-    pub fn keyed(effect: &mut Effect, clocks: &Clocks, selection: &KeySelection) -> Self {
-        let mut lanes = Self::gather(effect, clocks, false);
+/// The keyed channels of one revision, named in one language. Finding them takes a walk of every value.
+#[derive(Default)]
+pub struct KnownLanes(Option<(u64, Language, Lanes)>);
+
+impl KnownLanes {
+    /// A copy of every keyed channel.
+    pub fn keyed(&mut self, effect: &mut WorkingCopy, clocks: &Clocks, selection: &KeySelection) -> Lanes {
+        let (revision, language) = (effect.revision(), Language::current());
+        self.0.take_if(|known| (known.0, known.1) != (revision, language));
+        let find = || (revision, language, effect.inspect(|effect| Lanes::gather(effect, clocks, false)));
+        let mut lanes = self.0.get_or_insert_with(find).2.clone();
         for (id, curve) in lanes.ids.iter().zip(&mut lanes.curves) {
+            curve.start = clocks.get(id.item).start;
             curve.selected.extend(selection.get(id).into_iter().flatten().filter(|&&key| key < curve.track.keys.len()));
         }
         lanes
     }
+}
 
+impl Lanes {
     /// With `constants`, the channels that have no keys are there too, as empty tracks.
     fn gather(effect: &mut Effect, clocks: &Clocks, constants: bool) -> Self {
         let mut lanes = Self::default();
@@ -135,7 +147,7 @@ impl Lanes {
 
     /// Pastes keys at the playhead, over any that are there, and returns them as a selection. Keys from one item go
     /// to the same values of the item `into`; keys from several go back to their own.
-    pub fn paste(effect: &mut Effect, playback: &Playback, clip: &KeyClip, into: Option<u32>) -> KeySelection {
+    pub fn paste(effect: &mut WorkingCopy, playback: &Playback, clip: &KeyClip, into: Option<u32>) -> KeySelection {
         let sources: BTreeSet<_> = clip.tracks.iter().map(|track| track.source.split(' ').next()).collect();
         let into = into.filter(|_| sources.len() == 1);
         let clocks = Clocks::of(effect, playback);

@@ -17,19 +17,20 @@ mod waveform;
 use egui::{Align, Align2, Layout, Order, Popup, Rangef, Rect, ScrollArea, Sense, Ui, UiBuilder, vec2};
 use motefx_effect::Effect;
 
-pub use self::clock::Clocks;
+pub use self::clock::{Clocks, local_time};
 use self::cues::CueSelection;
 use self::drag::{BurstSelection, Drag};
 pub use self::keys::{KeyState, clear_keys, key_state, set_at, toggle_key};
-use self::lanes::{KeySelection, LaneId, Lanes};
+use self::lanes::{KeySelection, KnownLanes, LaneId, Lanes};
 use self::ruler::{PLOT_HEIGHT, RULER_HEIGHT};
-use crate::document::Selection;
+use crate::document::{Selection, WorkingCopy};
 use crate::language::tr;
 use crate::outline::{Outline, RowState};
 use crate::preview::{Parts, Playback, Stats};
 use crate::requests::Requests;
 use crate::tab::{Editing, TabId};
 use crate::theme;
+use crate::widgets::FocusTarget;
 use crate::widgets::curve::axis::{Axis, Snap};
 use crate::widgets::curve::graph::Graph;
 use crate::widgets::curve::key_editor::{KeyEditor, Outcome};
@@ -50,6 +51,7 @@ pub struct Timeline {
     pub silent: bool,
     /// The tab that the selection belongs to.
     tab: TabId,
+    lanes: KnownLanes,
     selected: KeySelection,
     bursts: BurstSelection,
     drag: Option<Drag>,
@@ -64,11 +66,20 @@ pub struct Timeline {
     keys: KeyEditor,
     graph: Graph,
     pressed_outside: bool,
+    /// What on the timeline had the keyboard in the last frame, other than a key.
+    focused: Option<Focused>,
+}
+
+/// A cue, or the bar or a burst of the item with this id.
+#[derive(Clone, Copy, PartialEq)]
+enum Focused {
+    Cue,
+    Bar(u32),
 }
 
 /// What the parts of the timeline share during one frame.
 struct TimelineContext<'a> {
-    effect: &'a mut Effect,
+    effect: &'a mut WorkingCopy,
     selection: &'a mut Selection,
     rows: &'a mut RowState,
     outline: &'a Outline,
@@ -87,6 +98,9 @@ struct TimelineContext<'a> {
     /// An edit that was made to the working copies of the keys.
     key_edit: Option<&'static str>,
     deselect_keys: bool,
+    /// What had the keyboard in the last frame, and what it has just been sent to.
+    had_focus: Option<Focused>,
+    gets_focus: Option<Focused>,
     open_key_popup: bool,
 }
 
@@ -103,9 +117,9 @@ impl Timeline {
         let Editing { tab, effect, selection, rows, parts, playback, stats, requests } = editing;
         let (whole, _) = ui.allocate_exact_size(ui.available_size(), Sense::hover());
         self.keep_focus(ui, whole, tab);
-        let outline = Outline::of(effect);
-        let (clocks, visible) = (Clocks::new(effect, &outline, playback), outline.visible(effect, rows));
-        let mut lanes = Lanes::keyed(effect, &clocks, &self.selected);
+        let outline = effect.outline().clone();
+        let (clocks, visible) = (Clocks::of(effect, playback), outline.visible(effect, rows));
+        let mut lanes = self.lanes.keyed(effect, &clocks, &self.selected);
         for (id, curve) in lanes.ids.iter().zip(&mut lanes.curves) {
             curve.linked = selection.contains(id.item);
         }
@@ -124,7 +138,17 @@ impl Timeline {
         let lanes_x = Rangef::new(body.left() + NAMES_WIDTH.clamp(NAMES_SHARE * body.width()).round(), body.right());
         let snap = self.snap(ui, lanes_x, effect, &clocks, playback, &lanes);
         let key_edit = interpolated.then_some("Change interpolation");
+        let had_focus = self.focused.take();
+        let gets_focus = FocusTarget::Bars.take(ui.ctx()).then(|| {
+            let mut ids = selection.primary().into_iter().chain(visible.iter().map(|&row| outline.rows[row].id));
+            let bar = ids.find(|&id| clocks.get(id).has_bar && outline.locked_by(id, rows).is_none());
+            // From a bar the keyboard goes on to the cues, and from those back.
+            let wants_cue = matches!(had_focus, Some(Focused::Bar(_))) || bar.is_none();
+            if wants_cue && !effect.cues.is_empty() { Some(Focused::Cue) } else { bar.map(Focused::Bar) }
+        });
         let mut context = TimelineContext {
+            had_focus,
+            gets_focus: gets_focus.flatten(),
             effect,
             selection,
             rows,

@@ -1,13 +1,13 @@
 //! The rows of the timeline: each item that the tree shows, and under it its keyed values.
 
 use egui::{Align, Layout, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2};
-use motefx_effect::Effect;
 use motefx_effect::param::Kind;
+use motefx_effect::{Effect, UnusedSettings};
 
 use super::bars::Bar;
 use super::keys::key_at;
 use super::lanes::{LaneId, Lanes};
-use super::{Timeline, TimelineContext, ruler, toggle_key};
+use super::{Focused, Timeline, TimelineContext, ruler, toggle_key};
 use crate::language::tr;
 use crate::outline::{ItemKind, Row, toggle};
 use crate::widgets::curve::editable::{EditableCurve, select_none};
@@ -36,10 +36,13 @@ impl Timeline {
         for (place, &index) in visible.iter().enumerate() {
             let (item, row) = (&outline.rows[index], next_row());
             let id = item.id;
-            if context.selection.primary() == Some(id) && self.seen.0 != Some(id) {
+            let [had_focus, gets_focus] =
+                [context.had_focus, context.gets_focus].map(|it| it == Some(Focused::Bar(id)));
+            if gets_focus || context.selection.primary() == Some(id) && self.seen.0 != Some(id) {
                 ui.scroll_to_rect(row, None);
             }
-            if ui.is_rect_visible(row) {
+            // The rows next to those in view are built too, so that the keyboard can go there.
+            if had_focus || gets_focus || ui.is_rect_visible(row.expand(theme::ROW)) {
                 // The row stands for its own folded keys, and for those of the members that do not show.
                 let covered = index..visible.get(place + 1).map_or(item.end, |&next| next.min(item.end));
                 let is_covered = |lane: &LaneId| outline.index(lane.item).is_some_and(|row| covered.contains(&row));
@@ -67,7 +70,10 @@ impl Timeline {
                 lane += 1;
             }
         }
-        self.seen = (context.selection.primary(), lanes.ids.clone());
+        self.seen.0 = context.selection.primary();
+        if self.seen.1 != lanes.ids {
+            self.seen.1.clone_from(&lanes.ids);
+        }
         if let Some(background) = background {
             let mut ui = ui.new_child(UiBuilder::new().max_rect(lanes_rect));
             ui.shrink_clip_rect(lanes_rect);
@@ -101,7 +107,17 @@ impl Timeline {
             clock.active = clock.active.min(part.duration);
         }
         let started_by = context.outline.started_by(item);
-        let bar = Bar { row: lane, snap: &context.snap, selected, bursts: &self.bursts, clock, plays, started_by };
+        let gets_focus = context.gets_focus == Some(Focused::Bar(id));
+        let bar = Bar {
+            row: lane,
+            snap: &context.snap,
+            selected,
+            bursts: &self.bursts,
+            clock,
+            plays,
+            started_by,
+            gets_focus,
+        };
         let mut ui = ui.new_child(UiBuilder::new().id_salt(("lane", id)).max_rect(lane));
         if is_locked {
             ui.disable();
@@ -164,7 +180,7 @@ impl Timeline {
         let marked = if self.graph_view { self.graphed.contains(id) } else { !curves[lane].selected.is_empty() };
         let response = name_cell(ui, cell, id, &tr!("{name} track", name = label), false);
         let text = cell.with_min_x(cell.left() + indent(cell, item) + 42.0).with_max_x(cell.right() - 28.0);
-        let unused = id.field.why_unused(context.effect, own);
+        let unused = id.field.why_unused(&UnusedSettings::of_item(context.effect, own), own);
         let idle = if unused.is_some() { theme::TEXT_WEAK } else { theme::TEXT };
         paint_line(ui, text, &curves[lane].name, theme::body(), if marked { theme::KEY } else { idle });
         if response.clicked() {
@@ -217,7 +233,7 @@ impl Timeline {
         }
         let outcome =
             self.keys.ui(ui, background, &KeyLayout { snap: &context.snap, heights: Heights::Rows(middles) }, curves);
-        for (curve, &y) in curves.iter().zip(middles) {
+        for (curve, &y) in curves.iter().zip(middles).filter(|&(_, &y)| ui.clip_rect().y_range().contains(y)) {
             for pair in curve.track.keys.windows(2).filter(|pair| pair[0].value != pair[1].value) {
                 let [from, to] = [0, 1].map(|end| context.snap.axis.place(curve.start + pair[end].t));
                 ui.painter().hline(from..=to, y, (2.0, theme::KEY.gamma_multiply(0.25)));

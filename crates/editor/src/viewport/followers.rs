@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 use motefx_effect::model::{Item, Transform};
-use motefx_effect::{Components, Effect, Value};
+use motefx_effect::{Components, Value};
 
 use super::frames::{Frames, factor, placement};
 use crate::edits::transforms::{Change, carried, for_each_own_place};
@@ -11,6 +11,7 @@ use crate::timeline::field::{Field, visit_values};
 use crate::timeline::{Clocks, set_at};
 use crate::widgets::curve::axis::round_to;
 use crate::widgets::curve::editable::within_limits;
+use crate::working_copy::WorkingCopy;
 
 struct Follower {
     before: Item,
@@ -27,7 +28,7 @@ pub struct Followers {
 }
 
 impl Followers {
-    pub fn new(effect: &Effect, playback: &Playback, selected: &[u32], leader: &Item) -> Self {
+    pub fn new(effect: &WorkingCopy, playback: &Playback, selected: &[u32], leader: &Item) -> Self {
         let (frames, carried) = (Frames::new(effect, playback), carried(effect, selected));
         let from_world = frames.get(leader.id()).parent.inverse();
         // A member of a selected group moves with that.
@@ -45,7 +46,7 @@ impl Followers {
     }
 
     /// Moves, turns and scales them as the leader has been, about the leader.
-    pub fn follow(&self, effect: &mut Effect, playback: &Playback) {
+    pub fn follow(&self, effect: &mut WorkingCopy, playback: &Playback) {
         let (clocks, (id, before)) = (Clocks::of(effect, playback), &self.leader);
         let Some(leader) = effect.item(*id) else { return };
         let [from, to] =

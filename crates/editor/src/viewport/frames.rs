@@ -1,6 +1,7 @@
 //! Where each item is in the world at the playhead.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use glam::{Affine3A, Quat, Vec3};
 use motefx_effect::model::Transform;
@@ -11,6 +12,7 @@ use crate::edits::transforms::Placement;
 use crate::outline::Outline;
 use crate::preview::Playback;
 use crate::timeline::Clocks;
+use crate::working_copy::WorkingCopy;
 
 /// What a named parameter multiplies a value by in the preview.
 pub fn factor(effect: &Effect, playback: &Playback, value: &Value) -> Vec3 {
@@ -43,7 +45,7 @@ pub struct ItemFrames {
 }
 
 pub struct Frames {
-    pub outline: Outline,
+    pub outline: Arc<Outline>,
     /// For each row of the outline.
     pub rows: Vec<ItemFrames>,
 }
@@ -53,16 +55,16 @@ pub type Origins = HashMap<u32, Vec3>;
 
 impl Frames {
     /// With every child where its own transform alone would put it.
-    pub fn new(effect: &Effect, playback: &Playback) -> Self {
-        let outline = Outline::of(effect);
-        let (clocks, place) = (Clocks::new(effect, &outline, playback), playback.inputs.path.place(playback.time()));
+    pub fn new(effect: &WorkingCopy, playback: &Playback) -> Self {
+        let outline = effect.outline().clone();
+        let (clocks, place) = (Clocks::of(effect, playback), playback.inputs.path.place(playback.time()));
         let path = Affine3A::from_rotation_translation(Quat::from_array(place.rotation), place.position.into());
         let carried = |item| Some(path * playback.staged.as_ref()?.carrier(item, playback.time())?);
         let top = carried(None).unwrap_or(path);
         let mut rows: Vec<ItemFrames> = Vec::with_capacity(outline.rows.len());
-        for (row, item) in outline.rows.iter().zip(effect.all_items()) {
+        for ((row, item), clock) in outline.rows.iter().zip(effect.all_items()).zip(clocks.iter()) {
             let parent = carried(Some(row.id)).unwrap_or_else(|| row.parent.map_or(top, |at| rows[at].own));
-            let time = clocks.local_time(row.id, playback);
+            let time = clock.local(playback.playhead());
             let own = parent * placement(effect, playback, item.transform(), time).matrix();
             let above = row.parent.map_or(top, |at| rows[at].effect);
             let is_frame = item.as_group().is_some_and(|group| group.own_frame);
@@ -84,6 +86,9 @@ impl Frames {
 
     /// Moves each child, with its members, to its origin. One with none goes to its parent's particles, or its parent.
     pub fn move_children(&mut self, origins: &Origins, centres: &HashMap<u32, Vec3>) {
+        if self.outline.rows.iter().all(|row| row.link.is_none()) {
+            return;
+        }
         // A parent's row may come later, so the shifts are all found first.
         let mut shifts = vec![None; self.rows.len()];
         (0..shifts.len()).for_each(|index| _ = self.shift(index, origins, centres, &mut shifts));

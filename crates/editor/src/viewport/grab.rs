@@ -10,7 +10,7 @@ use super::followers::Followers;
 use super::projector::Projector;
 use crate::edits::transforms::leader;
 use crate::tab::Editing;
-use crate::timeline::{Clocks, set_at};
+use crate::timeline::{local_time, set_at};
 use crate::widgets::curve::axis::round_to;
 use crate::widgets::curve::editable::within_limits;
 use crate::widgets::{nudge, paint_pointer_note, short_number};
@@ -43,7 +43,7 @@ impl Grab {
         let (start, factor) = (self.handle.value, self.handle.factor);
         let change = Vec3::select(factor.cmpeq(Vec3::ZERO), Vec3::ZERO, (reached - start) / factor);
         let (id, before) = &self.before;
-        let t = Clocks::of(editing.effect, editing.playback).local_time(*id, editing.playback);
+        let t = local_time(editing.effect, *id, editing.playback);
         self.handle.field.visit(editing.effect, *id, |info, value| {
             value.clone_from(before);
             for channel in value.channels_mut() {
@@ -68,7 +68,7 @@ pub fn follow_arrows(
 ) -> Option<&'static str> {
     let at = projector.project(handle.at)?;
     paint_pointer_note(ui, at, &handle.label());
-    let (steps, mut grab) = (nudge(ui, response, at, true)?, grab(response.id, at, handle, editing)?);
+    let (steps, mut grab) = (nudge(ui, ui.painter(), response, at, true)?, grab(response.id, at, handle, editing)?);
     grab.hold_clock(editing);
     Some(grab.set(grab.drag.stepped(projector, steps), editing))
 }

@@ -44,7 +44,6 @@ pub use self::splines::remove_selected as remove_selected_point;
 use self::status::Status;
 use crate::commands::Command;
 use crate::language::tr;
-use crate::outline::Outline;
 use crate::preview::{Arrived, Detail, Other, ParticleSample, PictureSettings, Preview, TestPath, Wanted, Worker};
 use crate::requests::Requests;
 use crate::tab::{Editing, Tab};
@@ -202,7 +201,7 @@ impl Viewport {
                 ui.ctx().request_repaint();
             }
             Some((Query::Pick { pointer, add }, mut samples)) => {
-                let outline = Outline::of(&tab.document.effect);
+                let outline = tab.document.effect.outline().clone();
                 samples.retain(|sample| outline.locked_by(sample.emitter, &tab.document.rows).is_none());
                 let clicked = overlay::emitter_at(&shown.projector, pointer, &samples);
                 overlay::choose(ui, clicked, add, &mut tab.document.selection);

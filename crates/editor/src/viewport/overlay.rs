@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use egui::{CursorIcon, PointerButton, Pos2, Rect, Role, Sense, Stroke, Ui, Vec2, WidgetInfo};
 use glam::Vec3;
+use motefx_effect::UnusedSettings;
 use motefx_sim::Program;
 
 use super::builder::{Handle, HandleStyle, OverlayBuilder};
@@ -65,9 +66,9 @@ impl Overlay {
         let (effect, selection, outline) = (&*editing.effect, &*editing.selection, &frames.outline);
         let (mut handles, mut insertions, mut gizmo_is_taken) = (Vec::new(), Vec::new(), false);
         let leader = leader(effect, &selection.items).map(|item| item.id());
-        let is_in_selected_group = |id| outline.lineage(id).skip(1).any(|above| selection.contains(above.id));
-        let members =
-            outline.rows.iter().map(|row| row.id).filter(|&id| !selection.contains(id) && is_in_selected_group(id));
+        let groups = outline.outermost(&selection.items).into_iter().filter_map(|id| outline.index(id));
+        let members = groups.flat_map(|index| &outline.rows[index + 1..outline.rows[index].end]);
+        let members = members.map(|row| row.id).filter(|&id| !selection.contains(id));
         // The primary item goes first, since a module of its own takes the gizmo from the selection.
         let shown_ids = selection.items.iter().rev().copied().chain(members).enumerate();
         // More outlines than this cannot be told apart, and would take most of a frame. The rest keep their markers.
@@ -91,7 +92,10 @@ impl Overlay {
                 builder.gizmo(tool, &target);
                 gizmo_is_taken = true;
             }
-            builder.handles.retain(|handle| handle.field.why_unused(effect, item).is_none());
+            if !builder.handles.is_empty() {
+                let unused = UnusedSettings::of_item(effect, item);
+                builder.handles.retain(|handle| handle.field.why_unused(&unused, item).is_none());
+            }
             handles.append(&mut builder.handles);
             insertions.append(&mut builder.insertions);
             let strength = if primary {
@@ -105,12 +109,14 @@ impl Overlay {
                 paint_line(ui.painter(), projector, points, Stroke::new(1.0, color.gamma_multiply(strength)));
             }
         }
+        // They would spoil the picture, so they show only while the pointer is there to click them.
+        let are_shown = ui.rect_contains_pointer(projector.rect);
         for (row, own) in outline.rows.iter().zip(&frames.rows) {
             // A child with no particles would only hide its parent's marker.
             let is_child = outline.lineage(row.id).any(|above| above.link.is_some());
             let is_free = outline.locked_by(row.id, editing.rows).is_none();
             if row.enabled && is_free && (!is_child || shown.centres.contains_key(&row.id)) {
-                marker(ui, projector, own.own.translation.into(), row, editing.selection);
+                marker(ui, projector, own.own.translation.into(), row, are_shown, editing.selection);
             }
         }
         let added = splines::insertion_marks(ui, projector, &insertions, editing);
@@ -202,8 +208,8 @@ impl Overlay {
 }
 
 /// A dot where an item is, which selects it.
-fn marker(ui: &Ui, projector: &Projector, origin: Vec3, row: &Row, selection: &mut Selection) {
-    let Some(at) = projector.project(origin) else { return };
+fn marker(ui: &Ui, projector: &Projector, origin: Vec3, row: &Row, is_shown: bool, selection: &mut Selection) {
+    let Some(at) = projector.project(origin).filter(|&at| projector.rect.expand(REACH).contains(at)) else { return };
     let id = ui.make_persistent_id(("marker", row.id));
     // A group's is a wider ring, since a member is often at the same place.
     let is_group = row.kind == ItemKind::Group;
@@ -212,16 +218,18 @@ fn marker(ui: &Ui, projector: &Projector, origin: Vec3, row: &Row, selection: &m
     response.widget_info(|| {
         WidgetInfo::selected(Role::Button, true, selection.contains(row.id), tr!("{name} marker", name = row.name))
     });
-    // They would spoil the picture, so they show only while the pointer is there to click them.
-    if ui.rect_contains_pointer(projector.rect) {
+    if is_shown {
         let radius = if response.hovered() { 5.0 } else { 3.5 };
         let color = theme::emitter_color(row.id);
-        match is_group {
-            true => ui.painter().circle_stroke(at, radius + 5.0, (1.5, color)),
-            false => ui.painter().circle(at, radius, color, (1.0, theme::GROUND)),
-        };
+        if is_group {
+            ui.painter().circle_stroke(at, radius + 5.0, (1.5, color));
+        } else {
+            // Two discs take a tenth of the triangles of one with an outline.
+            ui.painter().circle_filled(at, radius + 1.0, theme::GROUND);
+            ui.painter().circle_filled(at, radius, color);
+        }
     }
-    if response.on_hover_text(&row.name).clicked() {
+    if (response.hovered() || response.clicked()) && response.on_hover_text(&row.name).clicked() {
         choose(ui, Some(row.id), is_adding(ui), selection);
     }
 }

@@ -2,7 +2,7 @@
 
 use egui::{Align, Frame, Layout, Popup, PopupCloseBehavior, Rect, RectAlign, Response, Sense, Ui, UiBuilder, vec2};
 use motefx_effect::model::{Camera, Projection};
-use motefx_effect::{Color, IntoComponents};
+use motefx_effect::{Color, Effect, IntoComponents};
 use motefx_render::ViewMode;
 
 use super::{Tool, Viewport};
@@ -147,7 +147,7 @@ impl Viewport {
 
     /// The floor and the background colour are saved in the effect. The rest are the editor's own.
     fn scene_menu(&mut self, ui: &mut Ui, editing: &mut Editing) -> Option<&'static str> {
-        let (display, mut edit) = (&mut editing.effect.display, None);
+        let (Effect { display, backdrop, .. }, mut edit) = (&mut **editing.effect, None);
         command_item(ui, Command::ToggleGrid, Command::ToggleGrid.label(), self.settings.grid, editing.requests);
         if menu_item(ui, "Floor", "", display.floor).clicked() {
             display.floor = !display.floor;
@@ -160,7 +160,7 @@ impl Viewport {
             let mut color = display.background.into_components();
             if color_picker(ui, &mut color) {
                 (display.background, edit) = (Color::from_components(color), Some("Change background"));
-                editing.effect.backdrop.sky = Default::default();
+                backdrop.sky = Default::default();
             }
         });
         edit

@@ -21,6 +21,14 @@ pub fn full_row(ui: &mut Ui, height: f32) -> Rect {
     ui.allocate_space(vec2(ui.available_width(), height)).1
 }
 
+/// Which of `count` rows of one height, which fill `area`, are in view. The next on each side is among them, so that the
+/// keyboard can go there.
+pub fn in_view(ui: &Ui, area: Rect, height: f32, count: usize) -> std::ops::Range<usize> {
+    let [top, bottom] =
+        [ui.clip_rect().top(), ui.clip_rect().bottom()].map(|y| ((y - area.top()) / height).max(0.0) as usize);
+    top.saturating_sub(1).min(count)..bottom.saturating_add(2).min(count)
+}
+
 /// A panel's title. Returns a line for buttons at its right.
 pub fn title_bar(ui: &mut Ui, title: &str) -> Ui {
     name_bar(ui, tr(title))

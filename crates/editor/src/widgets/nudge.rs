@@ -1,6 +1,6 @@
-//! Reaching keys and handles with the keyboard, and moving them with the arrows.
+//! Reaching keys, bars and handles with the keyboard, and moving them with the arrows.
 
-use egui::{Context, Event, FocusDirection, Id, Key, Pos2, Response, Ui, Vec2};
+use egui::{Context, Event, FocusDirection, Id, Key, Painter, Pos2, Response, Ui, Vec2};
 
 use crate::theme;
 
@@ -11,6 +11,7 @@ const PASSES_TO_APPEAR: u64 = 3;
 #[derive(Clone, Copy, Debug, Hash)]
 pub enum FocusTarget {
     Keys,
+    Bars,
     Handles,
 }
 
@@ -29,14 +30,14 @@ impl FocusTarget {
 
 /// Rings a key or a handle at `at` while it has the keyboard, and returns the steps right and up that the arrows ask
 /// for. Shift makes a step ten times as long, and Alt a tenth. Unless `vertical`, Up and Down go on to other controls.
-pub fn nudge(ui: &Ui, response: &Response, at: Pos2, vertical: bool) -> Option<Vec2> {
+pub fn nudge(ui: &Ui, painter: &Painter, response: &Response, at: Pos2, vertical: bool) -> Option<Vec2> {
     if !ui.memory(|memory| memory.has_focus(response.id)) {
         return None;
     }
     // A control that was reached by Tab keeps every plain key to itself, and here Delete and Space are wanted.
     response.request_focus();
-    ui.painter().circle_stroke(at, 10.0, (3.5, theme::GROUND));
-    ui.painter().circle_stroke(at, 10.0, (1.5, theme::TEXT_STRONG));
+    painter.circle_stroke(at, 10.0, (3.5, theme::GROUND));
+    painter.circle_stroke(at, 10.0, (1.5, theme::TEXT_STRONG));
     let mut steps = Vec2::ZERO;
     ui.input_mut(|input| {
         input.events.retain(|event| {

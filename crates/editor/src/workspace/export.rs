@@ -43,8 +43,8 @@ impl Workspace {
         if let Err(why) = motefx_assets::protect_inputs(std::slice::from_ref(&export.path), &bases) {
             return self.ask(Question::new(tr!("Cannot export {name}", name = file_name(&export.path)), why));
         }
-        let (effect, loader, source) = (tab.document.snapshot(), tab.preview.loader.clone(), tab.source());
-        let mut task = ExportTask { effect, loader, source, path: export.path.clone(), packaging: export.packaging };
+        let (version, loader, source) = (tab.document.version(), tab.preview.loader.clone(), tab.source());
+        let mut task = ExportTask { version, loader, source, path: export.path.clone(), packaging: export.packaging };
         self.exports.push(Job::start(&self.ctx, move || {
             let outcome = task.run(replace);
             FinishedExport(export, task, outcome)
@@ -110,10 +110,10 @@ impl Workspace {
                 tab.live_link.iter_mut().for_each(LiveLink::wait);
                 continue;
             }
-            let (effect, is_saved, source) = (tab.document.snapshot(), !tab.document.is_modified(), tab.source());
+            let (version, is_saved, source) = (tab.document.version(), !tab.document.is_modified(), tab.source());
             let Some(link) = &mut tab.live_link else { continue };
             let was_busy = link.is_busy();
-            if let Err(refusal) = link.update(&effect, is_saved, &tab.preview.loader, source.as_deref()) {
+            if let Err(refusal) = link.update(&version, is_saved, &tab.preview, source.as_deref()) {
                 self.requests.warning(tr!("The live link is off: {refusal}. Export again to replace it.", refusal));
             }
             // One more frame after it is done shows how it went.

@@ -54,7 +54,7 @@ impl Workspace {
         let file = loader.link(path, Kind::Effect).map_err(|why| why.to_string())?;
         rest.item_mut(id).and_then(Item::as_part_mut).into_iter().for_each(|part| part.file = file.clone());
         tab.preview.reload_assets();
-        tab.document.effect = rest;
+        *tab.document.effect = rest;
         tab.document.selection.select([id]);
         tab.document.describe("Make a reusable part");
         self.requests.info(tr!("Saved {name}. Double-click the part to edit it.", name = file_name(path)));

@@ -7,7 +7,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant};
 
 use egui::Context;
-use motefx_assets::{FileKind, Move, Project, folder_of};
+use motefx_assets::{Change, FileKind, Move, Project, folder_of};
 use motefx_effect::Asset;
 use motefx_effect::param::Kind;
 
@@ -136,6 +136,11 @@ impl Workspace {
     }
 
     pub fn open_project(&mut self, folder: &Path) {
+        match Change::recover(folder) {
+            Ok(false) => {}
+            Ok(true) => self.requests.warning("A move, pack or bake was cut short, and has been taken back."),
+            Err(why) => self.ask(Question::new("A move, pack or bake was cut short", why)),
+        }
         self.project = Some(OpenProject::start(&self.ctx, std::path::absolute(folder).unwrap_or(folder.to_owned())));
         self.events.push(Event::OpenedProject);
     }
@@ -190,6 +195,21 @@ impl Workspace {
                 );
             }
         }
+    }
+
+    /// Puts back the files that the last pack or bake wrote over, unless a file of the project has been moved since.
+    pub fn undo_build(&mut self) {
+        let Some(root) = self.project_files().map(|files| files.root().to_owned()) else { return };
+        // The tabs must follow a move, which Undo sees to.
+        if Change::last(&root).is_none_or(|name| name == "move") {
+            return self.requests.hint("There is no pack or bake to undo.");
+        }
+        match Change::undo(&root).as_deref() {
+            Ok("pack") => self.requests.info("The last pack is undone."),
+            Ok(_) => self.requests.info("The last bake is undone."),
+            Err(why) => self.ask(Question::new("Cannot undo it", why.clone())),
+        }
+        self.rescan_project();
     }
 
     fn carry_out(&mut self, plan: &Move) -> Result<(), String> {

@@ -157,7 +157,7 @@ impl Workspace {
         self.activate(id);
         self.tab_mut().is_stand_in = was_stand_in;
         let Some(base) = base_tab.and_then(|id| self.tab_by_id(id)) else { return };
-        base.document.effect = rebased(&rest.base().effect, Some(&folder), base.preview.loader.folder());
+        *base.document.effect = rebased(&rest.base().effect, Some(&folder), base.preview.loader.folder());
         base.document.end_shared_step("Push to the base", serial);
         let tab = self.tab_mut();
         tab.document.set_version(version((effect, rest)));

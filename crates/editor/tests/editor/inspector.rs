@@ -37,7 +37,7 @@ fn unfold(record: &mut dyn Record, labels: &mut Vec<String>) {
 #[track_caller]
 fn assert_rows(session: &mut Session, effect: Effect, selected: Option<u32>, labels: &[String]) {
     let document = &mut session.harness.state_mut().tab_mut().document;
-    document.effect = effect;
+    *document.effect = effect;
     document.selection.select(selected);
     session.settle();
     let closed = |node: &egui_kittest::kittest::AccessKitNode| {

@@ -122,3 +122,22 @@ fn a_file_follows_only_the_tab_that_was_last_exported_to_it() {
         !session.shows("Live link to") && !second.contains("\"size\": 7") && session.read("game/fire.json") == second
     );
 }
+
+#[test]
+fn thrown_away_edits_of_a_base_or_a_part_do_not_stay_in_the_game_either() {
+    let users = [r#""base": "effect.json""#, r#""emitters": [{ "type": "effect", "file": "effect.json" }]"#];
+    for user in users {
+        let mut session = Session::with(&sample());
+        session.write("user.json", format!("{{ \"version\": 1, {user} }}"));
+        session.drop_file("user.json");
+        session.will_choose("out.json");
+        session.run(Command::Export);
+        let before = session.read("out.json");
+        session.run(Command::PreviousTab);
+        session.type_in("Size", "7");
+        assert!(session.read("out.json").contains("\"size\": 7"));
+        session.run(Command::NextTab);
+        session.press(CTRL, Key::W);
+        assert_eq!(session.read("out.json"), before);
+    }
+}

@@ -103,6 +103,8 @@ fn a_check_lists_what_is_wrong_and_a_pack_takes_what_has_changed() {
         session.click("Close");
     }
     assert!(!session.read("pack/fire.json").contains("\"base\""));
+    session.run(Command::UndoBuild);
+    assert!(session.shows("The last pack is undone") && !session.path("pack").exists());
 }
 
 #[test]

@@ -23,14 +23,17 @@ fn live_bytes() -> i64 {
     stats.bytes_allocated as i64 - stats.bytes_deallocated as i64
 }
 
-fn frame(ctx: &Context, editor: &mut Editor) {
+/// Returns how many shapes it painted.
+fn frame(ctx: &Context, editor: &mut Editor) -> usize {
     let screen_rect = Some(Rect::from_min_max(pos2(0.0, 0.0), pos2(960.0, 600.0)));
     let mut frame = eframe::Frame::_new_kittest();
     let output = ctx.run_ui(RawInput { screen_rect, ..RawInput::default() }, |ui| {
         editor.logic(ui, &mut frame);
         editor.ui(ui, &mut frame);
     });
+    let shapes = output.shapes.len();
     output.drop_without_applying_deltas();
+    shapes
 }
 
 /// Only a test that is failing waits this long.
@@ -103,9 +106,47 @@ fn an_open_effect_is_held_as_a_working_copy_and_one_shared_snapshot() {
         let mut effect = editor.tab().document.effect.clone();
         effect.description = "x".repeat(letters);
         editor.tab_mut().document = Document::new(effect, None);
-        (0..3).for_each(|_| frame(&ctx, &mut editor));
+        (0..3).for_each(|_| _ = frame(&ctx, &mut editor));
         live_bytes() - before
     };
     let copies = (weigh(20_000_000) - weigh(0)) as f64 / 2e7;
     assert!((1.5..2.5).contains(&copies), "{copies}");
+}
+
+#[test]
+fn a_frame_that_edits_nothing_does_no_more_for_200_emitters_than_for_50() {
+    let (_turn, folder) = (probe::take_turn(), tempfile::tempdir().unwrap());
+    let work = |count: usize| {
+        let mut host = Host::new(folder.path().into(), Arc::new(|_| None));
+        host.picture_wait = PATIENCE;
+        let (ctx, file) = (Context::default(), folder.path().join("effect.json"));
+        let emitter = serde_json::json!({ "emission": { "rate": 1 }, "modules": [{ "type": "size_over_life" }] });
+        std::fs::write(&file, serde_json::json!({ "version": 1, "emitters": vec![emitter; count] }).to_string())
+            .unwrap();
+        let mut editor = Editor::new(&ctx, None, host, Some(&file));
+        editor.tab_mut().preview.playback.set_playing(false);
+        [Command::Restart, Command::SelectAll, Command::EffectSettings].map(|command| {
+            editor.run(command);
+            (0..3).for_each(|_| _ = frame(&ctx, &mut editor));
+            let revision = editor.tab().document.effect.revision();
+            while editor.tab().preview.budget.is_counting() {
+                std::thread::sleep(Duration::from_millis(50));
+                frame(&ctx, &mut editor);
+            }
+            // The least of several, since other threads allocate too.
+            let each = (0..8).map(|_| {
+                let before = HEAP.stats().allocations;
+                let shapes = frame(&ctx, &mut editor);
+                [HEAP.stats().allocations - before, shapes]
+            });
+            let least = each.reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])]).unwrap();
+            // With the same revision, nothing has had to copy it, compare it or walk its values.
+            assert_eq!(editor.tab().document.effect.revision(), revision, "{command:?}");
+            least
+        })
+    };
+    let (few, many) = (work(50), work(200));
+    // Anything that is done for each emitter would add 150.
+    let mut pairs = few.as_flattened().iter().zip(many.as_flattened());
+    assert!(pairs.all(|(few, many)| *many < few + 100), "allocations and shapes: {few:?}, then {many:?}");
 }

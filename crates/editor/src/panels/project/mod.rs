@@ -131,7 +131,7 @@ impl ProjectPanel {
 
     fn folders(&mut self, ui: &mut Ui, project: &Project, listing: &Listing) {
         let area = widgets::full_row(ui, theme::ROW * listing.folders.len() as f32).shrink2(vec2(4.0, 0.0));
-        for index in in_view(ui, area, theme::ROW, listing.folders.len()) {
+        for index in widgets::in_view(ui, area, theme::ROW, listing.folders.len()) {
             let (name, count) = &listing.folders[index];
             let rect =
                 Rect::from_min_size(area.min + vec2(0.0, theme::ROW * index as f32), vec2(area.width(), theme::ROW));
@@ -190,7 +190,7 @@ impl ProjectPanel {
         };
         let id = |file: &ProjectFile| Id::unique(("project file", &file.path));
         let mut next = None;
-        for row in in_view(ui, area, size.y, files.len().div_ceil(columns)) {
+        for row in widgets::in_view(ui, area, size.y, files.len().div_ceil(columns)) {
             for (index, entry) in files.iter().enumerate().skip(row * columns).take(columns) {
                 let (card, selected) = (
                     ui.interact(place(index), id(&entry.0), Sense::click_and_drag()),
@@ -294,14 +294,6 @@ fn opening(file: &ProjectFile) -> Option<ProjectAction> {
         FileKind::Texture | FileKind::Mesh => Some(ProjectAction::Use(file.path.clone(), file.kind)),
         kind => kind.is_effect().then(|| ProjectAction::Open(file.path.clone())),
     }
-}
-
-/// Which of `count` rows of one height, which fill `area`, are in view. The next on each side is among them, so that the
-/// keyboard can go there.
-fn in_view(ui: &Ui, area: Rect, height: f32, count: usize) -> std::ops::Range<usize> {
-    let [top, bottom] =
-        [ui.clip_rect().top(), ui.clip_rect().bottom()].map(|y| ((y - area.top()) / height).max(0.0) as usize);
-    top.saturating_sub(1).min(count)..bottom.saturating_add(2).min(count)
 }
 
 fn note(ui: &mut Ui, text: &str, color: Color32) -> Option<ProjectAction> {

@@ -46,11 +46,11 @@ enum Target {
     Emitter(u32, Rect),
 }
 
-fn target(outline: &Outline, rows: &[(usize, Response)], pointer: Pos2) -> Option<Target> {
-    let Some(place) = rows.iter().position(|(_, row)| pointer.y < row.rect.bottom()) else {
-        return Some(Target::Between { parent: None, index: usize::MAX, depth: 0, y: rows.last()?.1.rect.bottom() });
+fn target(outline: &Outline, rows: &[(usize, Rect)], pointer: Pos2) -> Option<Target> {
+    let Some(place) = rows.iter().position(|(_, row)| pointer.y < row.bottom()) else {
+        return Some(Target::Between { parent: None, index: usize::MAX, depth: 0, y: rows.last()?.1.bottom() });
     };
-    let (row, rect) = (&outline.rows[rows[place].0], rows[place].1.rect);
+    let (row, rect) = (&outline.rows[rows[place].0], rows[place].1);
     let share = (pointer.y - rect.top()) / rect.height();
     let is_open = rows.get(place + 1).is_some_and(|(next, _)| *next < row.end);
     let beside = |after: bool| Target::Between {
@@ -71,12 +71,15 @@ fn target(outline: &Outline, rows: &[(usize, Response)], pointer: Pos2) -> Optio
 
 impl EmitterTree {
     /// Marks where the dragged rows would go, and puts them there when they are let go.
-    pub(super) fn follow_drag(&mut self, ui: &Ui, context: &mut TreeContext, rows: &[(usize, Response)]) {
+    pub(super) fn follow_drag(
+        &mut self,
+        ui: &Ui,
+        context: &mut TreeContext,
+        rows: &[(usize, Rect)],
+        held: Option<&Response>,
+    ) {
         let outline = context.outline;
-        let is_held = |(index, row): &&(usize, Response)| {
-            (row.dragged() || row.drag_stopped()) && context.document.selection.contains(outline.rows[*index].id)
-        };
-        let Some(((_, held), pointer)) = rows.iter().find(is_held).zip(ui.ctx().pointer_interact_pos()) else {
+        let Some((held, pointer)) = held.zip(ui.ctx().pointer_interact_pos()) else {
             self.abandoned = false;
             return;
         };

@@ -3,7 +3,7 @@
 mod drop;
 mod row;
 
-use egui::{Align2, Id, Key, Popup, Response, Ui, vec2};
+use egui::{Align2, Id, Key, Popup, Rect, Response, Ui, vec2};
 
 use self::drop::PendingLink;
 use super::cost::Warning;
@@ -21,6 +21,8 @@ pub struct TreeContext<'a> {
     pub tab: TabId,
     pub document: &'a mut Document,
     pub outline: &'a Outline,
+    /// The rows of the outline that show.
+    pub visible: &'a [usize],
     pub playback: &'a mut Playback,
     pub warnings: &'a [Warning],
     pub requests: &'a mut Requests,
@@ -36,6 +38,8 @@ pub struct EmitterTree {
     seen: Option<(TabId, u32, usize)>,
     /// Whether Escape has abandoned the drag in progress.
     abandoned: bool,
+    /// The item whose row is being dragged or has the keyboard, and so is built even out of view.
+    in_use: Option<u32>,
 }
 
 impl EmitterTree {
@@ -69,31 +73,45 @@ impl EmitterTree {
     pub fn ui(&mut self, ui: &mut Ui, context: &mut TreeContext) {
         ui.add_space(4.0);
         settings_row(ui, context.document);
-        let outline = context.outline;
-        let visible = outline.visible(&context.document.effect, &context.document.rows);
+        let (outline, visible) = (context.outline, context.visible);
         let primary = context.document.selection.primary();
         let place =
             primary.and_then(|id| Some((context.tab, id, visible.iter().position(|&at| outline.rows[at].id == id)?)));
         // It waits for the pointer to be let go, so that no row moves under a press.
         let is_new = !ui.input(|input| input.pointer.any_down()) && std::mem::replace(&mut self.seen, place) != place;
-        let mut rows = Vec::with_capacity(visible.len());
-        for &index in &visible {
-            let row = self.row(ui, context, &outline.rows[index]);
-            if is_new && primary == Some(outline.rows[index].id) {
+        let area = widgets::full_row(ui, theme::ROW * visible.len() as f32);
+        let first = area.with_max_y(area.top() + theme::ROW).shrink2(vec2(4.0, 0.0));
+        let rows =
+            visible.iter().zip(0..).map(|(&index, at)| (index, first.translate(vec2(0.0, theme::ROW * at as f32))));
+        let (rows, in_view): (Vec<(usize, Rect)>, _) =
+            (rows.collect(), widgets::in_view(ui, area, theme::ROW, visible.len()));
+        let (kept, mut held) = ([self.in_use.take(), self.renaming.map(|(id, _)| id)], None);
+        for (at, &(index, rect)) in rows.iter().enumerate() {
+            let item = &outline.rows[index];
+            if is_new && primary == Some(item.id) {
+                ui.scroll_to_rect(rect, None);
+            }
+            if !in_view.contains(&at) && !kept.contains(&Some(item.id)) {
+                continue;
+            }
+            let row = self.row(ui, rect, context, item);
+            if row.gained_focus() {
                 row.scroll_to_me(None);
             }
-            self.interact(&row, context, index, &visible);
-            if context.document.selection.contains(outline.rows[index].id) {
-                let menu = menus::of_item(&outline.rows[index]);
-                Popup::context_menu(&row).show(|ui| menus::items(ui, &menu, context.requests));
+            if row.is_pointer_button_down_on() || row.has_focus() && self.in_use.is_none() {
+                self.in_use = Some(item.id);
             }
-            rows.push((index, row));
+            self.interact(&row, context, index, visible);
+            if context.document.selection.contains(item.id) {
+                Popup::context_menu(&row).show(|ui| menus::items(ui, &menus::of_item(item), context.requests));
+                held = (row.dragged() || row.drag_stopped()).then_some(row).or(held);
+            }
         }
         if visible.is_empty() && !outline.rows.is_empty() {
             ui.add_space(theme::GAP);
             ui.vertical_centered(|ui| ui.weak(tr("Nothing here matches the filter")));
         }
-        self.follow_drag(ui, context, &rows);
+        self.follow_drag(ui, context, &rows, held.as_ref());
         self.link_menu(ui, context);
     }
 
@@ -143,7 +161,8 @@ fn fold(ui: &Ui, context: &mut TreeContext, id: u32) {
 }
 
 fn settings_row(ui: &mut Ui, document: &mut Document) {
-    let row = row::list_row(ui, Id::unique("effect row"), "Effect settings", document.selection.items.is_empty());
+    let rect = widgets::full_row(ui, theme::ROW).shrink2(vec2(4.0, 0.0));
+    let row = row::list_row(ui, rect, Id::unique("effect row"), "Effect settings", document.selection.items.is_empty());
     let place = row.rect.left_center() + vec2(14.0, 0.0);
     ui.painter().text(place, Align2::CENTER_CENTER, icons::SETTINGS, theme::icon_font(), theme::TEXT_WEAK);
     widgets::paint_line(ui, row.rect.with_min_x(place.x + 14.0), tr("Effect settings"), theme::body(), theme::TEXT);

@@ -12,8 +12,7 @@ use crate::{icons, theme, widgets};
 
 pub const INDENT: f32 = 14.0;
 
-pub fn list_row(ui: &mut Ui, id: Id, name: &str, selected: bool) -> Response {
-    let rect: Rect = widgets::full_row(ui, theme::ROW).shrink2(vec2(4.0, 0.0));
+pub fn list_row(ui: &Ui, rect: Rect, id: Id, name: &str, selected: bool) -> Response {
     let row = ui.interact(rect, id, Sense::click_and_drag());
     row.widget_info(|| {
         WidgetInfo::selected(Role::TreeItem, true, selected, if name.trim().is_empty() { "Unnamed" } else { name })
@@ -30,10 +29,9 @@ fn warning_of<'a>(context: &TreeContext<'a>, row: &Row) -> Option<&'a Warning> {
 }
 
 impl EmitterTree {
-    pub(super) fn row(&mut self, ui: &mut Ui, context: &mut TreeContext, row: &Row) -> Response {
+    pub(super) fn row(&mut self, ui: &mut Ui, rect: Rect, context: &mut TreeContext, row: &Row) -> Response {
         let (id, selected) = (Id::unique(("emitter row", row.id)), context.document.selection.contains(row.id));
-        let response = list_row(ui, id, &row.name, selected);
-        let rect = response.rect;
+        let response = list_row(ui, rect, id, &row.name, selected);
         if !ui.is_rect_visible(rect) && self.renaming.is_none_or(|(renamed, _)| renamed != row.id) {
             return response;
         }
@@ -95,13 +93,12 @@ impl EmitterTree {
     }
 
     fn name_field(&mut self, ui: &mut Ui, id: Id, text: Rect, context: &mut TreeContext, row: &Row) {
-        let Some(((_, started), item)) = self.renaming.as_mut().zip(context.document.effect.item_mut(row.id)) else {
-            return;
-        };
-        let place = text.with_min_x(text.left() - 4.0);
+        let Some((_, started)) = &mut self.renaming else { return };
+        let (place, mut name) = (text.with_min_x(text.left() - 4.0), row.name.clone());
         let mut line = widgets::line_in(ui, id.with("name"), place, false);
-        let field = widgets::text_field(&mut line, item.name_mut(), "Emitter name", place.width());
-        if field.changed() {
+        let field = widgets::text_field(&mut line, &mut name, "Emitter name", place.width());
+        if let Some(item) = field.changed().then(|| context.document.effect.item_mut(row.id)).flatten() {
+            *item.name_mut() = name;
             context.document.describe(tr!("Rename {noun}", noun = tr(row.kind.noun())));
         }
         if !std::mem::replace(started, true) {
@@ -134,11 +131,11 @@ fn left_out(context: &TreeContext, row: &Row) -> Option<&'static str> {
 /// Hide, lock and solo, from the right. The last two take room only while they are on or pointed at.
 fn switches(ui: &mut Ui, context: &mut TreeContext, row: &Row, hovered: bool) {
     let document = &mut *context.document;
-    let Some(item) = document.effect.item_mut(row.id) else { return };
+    let Some(item) = document.effect.item(row.id) else { return };
     let (icon, verb) = if item.enabled() { (icons::VISIBLE, "Hide") } else { (icons::HIDDEN, "Show") };
     ui.set_opacity(if hovered || !item.enabled() { 1.0 } else { 0.4 });
     if widgets::icon_button(ui, icon, &tr!("{verb} {noun}", verb = tr(verb), noun = row.name)).clicked() {
-        *item.enabled_mut() ^= true;
+        document.effect.item_mut(row.id).into_iter().for_each(|item| *item.enabled_mut() ^= true);
         document.describe(tr!("{verb} {noun}", verb = tr(verb), noun = tr(row.kind.noun())));
     }
     ui.set_opacity(1.0);

@@ -64,6 +64,11 @@ impl Axis {
         round_to(value, decimal_step(self.per_point()))
     }
 
+    /// How far an arrow key moves something: the largest power of ten that covers no more than twelve points.
+    pub fn key_step(&self) -> f32 {
+        decimal_step(self.per_point() * 12.0) as f32
+    }
+
     /// The step between the finest ticks.
     pub fn step(&self) -> f64 {
         level_step(self.finest_level())

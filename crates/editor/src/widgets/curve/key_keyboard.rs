@@ -2,19 +2,13 @@
 
 use egui::{Id, Key, Modifiers, Pos2, Response, Ui};
 
-use super::axis::{Axis, decimal_step, round_to, tidy_time};
+use super::axis::{round_to, tidy_time};
 use super::editable::{EditableCurve, key_like_neighbour, select_none, shift_selected};
 use super::key_editor::tilt;
 use super::key_layout::{Heights, KeyIndex, KeyLayout};
 use crate::widgets::{FocusTarget, nudge};
 
-/// A step is the largest power of ten that covers no more than this many points.
-const LONGEST_STEP: f32 = 12.0;
 const TILT_DEGREES: f32 = 5.0;
-
-fn step_along(axis: Axis) -> f32 {
-    decimal_step(axis.per_point() * LONGEST_STEP) as f32
-}
 
 /// If the keyboard has been sent to the keys, gives it to a selected one, or else the first of the selected item's.
 pub(super) fn take_focus(ui: &Ui, id: Id, shown: &[(KeyIndex, Pos2)], curves: &[EditableCurve]) {
@@ -35,7 +29,7 @@ pub(super) fn follow(
     curves: &mut [EditableCurve],
 ) -> Option<&'static str> {
     let values = if let Heights::Values(values) = layout.heights { Some(values) } else { None };
-    let steps = nudge(ui, response, at, values.is_some());
+    let steps = nudge(ui, ui.painter(), response, at, values.is_some());
     let presses = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)) as f32;
     let (turns, adds) = (presses(Key::PageUp) - presses(Key::PageDown), presses(Key::Insert) + presses(Key::I) > 0.0);
     // The pointer selects by itself, and takes over.
@@ -51,13 +45,13 @@ pub(super) fn follow(
     let mut rank = curves[index.curve].selected.range(..index.key).count();
     let edit = match (steps, values) {
         (Some(steps), _) => {
-            let rise = values.map_or(0.0, |values| steps.y * step_along(values));
+            let rise = values.map_or(0.0, |values| steps.y * values.key_step());
             for curve in curves.iter_mut().filter(|_| rise != 0.0) {
                 curve.edit_selected(|key| {
                     key.value[index.component] = round_to(key.value[index.component] + rise, 1e-5)
                 });
             }
-            shift_selected(curves, steps.x * step_along(layout.snap.axis));
+            shift_selected(curves, steps.x * layout.snap.axis.key_step());
             "Move keys"
         }
         _ if adds => {

@@ -92,3 +92,34 @@ fn the_gizmo_and_the_shapes_handles_follow_the_arrows() {
     assert_eq!(session.json()["emitters"][0]["shape"]["radius"], 1.1);
     assert_eq!(session.steps(), ["Shape radius", "Rotate about Z", "Move along Y", "Move along Y"]);
 }
+
+#[test]
+fn bars_their_ends_bursts_and_cues_follow_the_arrows() {
+    let emitter = json!({ "name": "A", "timing": { "length": 1 }, "emission": { "bursts": [{ "time": 0.5 }] } });
+    let mut session = open(json!({ "duration": 4, "cues": [{ "name": "hit", "time": 2 }], "emitters": [emitter] }));
+    // Five seconds show, so a step is 0.01 s.
+    session.tap(Key::B);
+    session.press(Modifiers::SHIFT, Key::ArrowRight);
+    session.tab_to("A start");
+    session.tap(Key::ArrowRight);
+    session.tab_to("A end");
+    session.press(Modifiers::SHIFT, Key::ArrowLeft);
+    session.tab_to("A burst 1");
+    session.press(Modifiers::ALT, Key::ArrowLeft);
+    session.tap(Key::B);
+    session.tap(Key::ArrowLeft);
+    let (timing, burst) = (&session.emitter(0).timing, &session.emitter(0).emission.bursts[0]);
+    assert_eq!([timing.delay, timing.length, burst.time, session.effect().cues[0].time], [0.11, 0.89, 0.499, 1.99]);
+    assert_eq!(session.steps(), ["Move cue", "Move burst", "Trim", "Trim", "Move in time"]);
+    session.tap(Key::Delete);
+    assert!(session.effect().cues.is_empty() && session.names() == ["A"] && session.playback().time() == 0.0);
+}
+
+#[test]
+fn the_keyboard_reaches_a_bar_that_is_out_of_view_and_moves_the_whole_selection() {
+    let mut session = open(json!({ "emitters": vec![json!({ "emission": { "rate": 0 } }); 30] }));
+    session.press(Modifiers::COMMAND, Key::A);
+    session.tap(Key::B);
+    session.tap(Key::ArrowRight);
+    assert!(session.effect().all_items().all(|item| item.timing().delay == 0.01));
+}
