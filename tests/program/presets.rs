@@ -241,6 +241,21 @@ fn fires_and_the_waterfall_bring_no_props_into_a_game() {
 }
 
 #[test]
+fn fifty_staggered_campfires_side_by_side_share_one_batch_for_each_layer() {
+    let program = compile(&effect("campfire"));
+    let fire = |index: u8| {
+        let mut fire = Instance::new(&program).expect("its pools fit in memory");
+        let place = [f32::from(index % 10) * 8.0, f32::from(index / 10) * 12.0, -200.0 - f32::from(index) / 50.0];
+        fire.teleport(motefx_sim::Transform::at(place)).expect("it is in range");
+        fire.seek(f64::from(index) / 10.0);
+        fire
+    };
+    let mut data = motefx_sim::DrawData::new();
+    data.fill(&(0..50).map(fire).collect::<Vec<_>>(), &motefx_sim::View::default());
+    assert_eq!(data.batches().len(), program.layers().len());
+}
+
+#[test]
 fn the_arcane_bolt_is_far_lighter_on_a_phone() {
     let [desktop, phone] = [1.0, 0.0].map(|quality| {
         let mut instance = instance(&effect("arcane_bolt"));
