@@ -115,7 +115,8 @@ fn measure(case: &Case) -> Outcome {
     times.sort_by(f64::total_cmp);
     let bytes = instances.iter().map(Instance::allocated_bytes).sum::<usize>() + draw.allocated_bytes();
     let (median, bytes) = (times[times.len() / 2], bytes as f64 / (program.capacity() * case.instances) as f64);
-    println!("{:<20} live={live:<8} ns={median:<7.2} bytes={bytes:<6.1} batches={}", case.name, draw.batches().len());
+    let (name, least, batches) = (case.name, times[0], draw.batches().len());
+    println!("{name:<20} live={live:<8} ns={median:<7.2} bytes={bytes:<6.1} batches={batches} least_ns={least:.2}");
     Ok(())
 }
 

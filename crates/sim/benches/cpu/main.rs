@@ -1,8 +1,8 @@
 //! What the CPU simulator costs, from spawning to draw data. `peers/cpu/run` sets these figures beside the peers'.
 //!
 //! Give words to run only the cases whose names begin with one. `PRESETS` names a folder of exported effects, which
-//! all but the fountains need. `THREADS` is how many cores the threaded cases use, and `ROUNDS` is how many times a
-//! case plays the same frames.
+//! all but the fountains need. `THREADS` is how many cores the threaded cases use, `COPIES` is how many instances
+//! of each preset play (the campfires are ten times as many), and `ROUNDS` is how many times a case plays the same frames.
 
 mod fountains;
 mod hashes;
@@ -18,6 +18,7 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 struct Settings {
     words: Vec<String>,
     threads: usize,
+    copies: usize,
     rounds: usize,
 }
 
@@ -63,6 +64,7 @@ fn main() -> Outcome {
     let settings = Settings {
         words: std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect(),
         threads: number("THREADS", std::thread::available_parallelism()?.get())?,
+        copies: number("COPIES", 100)?,
         rounds: number("ROUNDS", 3)?,
     };
     fountains::run(&settings)?;

@@ -51,7 +51,9 @@ fn grid(settings: &Settings, case: &str, program: &Arc<Program>, threads: usize)
     let (mut manager, mut draw) = (Manager::with_options(&on_threads(threads)), DrawData::new());
     let (view, viewer) = camera([48.0, 80.0, 130.0].into(), [48.0, 0.0, 48.0].into());
     let at = |index: u16| Transform::at([f32::from(index % 32) * 3.0, 0.0, f32::from(index / 32) * 3.0]);
-    let handles = (0..1000).map(|index| manager.play(program, &Play::at(at(index)))).collect::<Result<Vec<_>, _>>()?;
+    let handles = (0..settings.copies as u16 * 10)
+        .map(|index| manager.play(program, &Play::at(at(index))))
+        .collect::<Result<Vec<_>, _>>()?;
     let times = settings.quickest(|| {
         for (index, &handle) in (0..).zip(&handles) {
             manager.get_mut(handle).ok_or("it has ended")?.seek(3.0 + f64::from(index) * 0.01);
@@ -76,7 +78,7 @@ pub fn run(settings: &Settings, presets: &[Preset]) -> Outcome {
     for Preset { name, program } in presets {
         let case = format!("preset-{name}");
         if settings.wants(&case) {
-            all.push(copies(settings, &case, program, 100)?);
+            all.push(copies(settings, &case, program, settings.copies as u32)?);
         }
     }
     if all.len() == presets.len() {
@@ -86,7 +88,7 @@ pub fn run(settings: &Settings, presets: &[Preset]) -> Outcome {
     }
     let campfire = || presets.iter().find(|own| own.name == "campfire").map(|own| &own.program).ok_or("no campfire");
     if settings.wants("campfires-1000") {
-        copies(settings, "campfires-1000", campfire()?, 1000)?;
+        copies(settings, "campfires-1000", campfire()?, settings.copies as u32 * 10)?;
     }
     for (case, threads) in [("campfires-grid", 1), ("campfires-threads", settings.threads)] {
         if settings.wants(case) {

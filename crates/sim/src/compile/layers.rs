@@ -5,7 +5,7 @@ use motefx_effect::model::{Blend, Corners, DriverInput, Emitter, Facing, Materia
 use motefx_effect::{Asset, Problem, Value};
 use motefx_shader::{Feature, LayerShader, MeshSurface, Surface};
 
-use super::plan::trail_of;
+use super::history::trail_of;
 use super::shading::ShadingPlan;
 use super::{BeamPlan, Extras, FlipbookPlan, Geometry, Layer, Plan, StripPlan};
 use crate::pose::Pose;

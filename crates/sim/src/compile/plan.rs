@@ -1,16 +1,17 @@
 //! One emitter, flattened for the kernels.
 
-use motefx_effect::model::{Emitter, Facing, ModuleKind, OrientationBase, Renderer, Sizing, Space, Trail, WhenFull};
+use motefx_effect::model::{Facing, ModuleKind, OrientationBase, Renderer, Sizing, Space, WhenFull};
 use motefx_effect::{Marker, Path, Problem, limits};
 
 use super::extras::{Term, custom_data};
 use super::flatten::FlatEmitter;
+use super::history::{history, trail_of};
 use super::key_times::KeyTimes;
-use super::{BirthLimit, LightPlan, Nesting, Schedule};
+use super::{BirthLimit, Forces, LightPlan, Nesting, Schedule};
 use crate::modules::{
     Appearance, Collider, Launch, Looks, Modules, Mover, Orientation, PathPlan, Shape, Stage, SubEmitter, Turning,
 };
-use crate::pose::{Chain, Pose};
+use crate::pose::{Chain, Pose, Quat};
 use crate::time::{Time, Timebase};
 use crate::values::columns::Impacts;
 use crate::values::fields::{Limit, SIGNED, Source};
@@ -58,6 +59,8 @@ pub struct Plan {
     pub reach: Time,
     pub slots: Vec<Slot>,
     pub animated: Vec<Source>,
+    /// Those of its modules and layers begin here. Drawing reads no slot before them that can change.
+    first_module_slot: usize,
     /// The position, rotation and scale of each transform between it and the effect, from the outermost to its own.
     pub transforms: Vec<[Field; 3]>,
     /// All of those together, unless one is keyed or bound.
@@ -70,9 +73,12 @@ pub struct Plan {
     pub looks: Looks,
     pub orientation: Orientation,
     pub turnings: Vec<Turning>,
+    /// The turn that the tilt gives, if all particles have one tilt and keep it.
+    pub shared_tilt: Option<Quat>,
     pub columns: Columns,
     /// The forces, and then whatever else moves particles.
     pub movers: Vec<Mover>,
+    pub forces: Forces,
     /// How many of the first of them are gravity and wind in a frame that turns, and must not turn with it.
     pub upright_forces: usize,
     pub paths: Vec<PathPlan>,
@@ -116,6 +122,7 @@ impl Plan {
         crate::modules::check_grids(emitter, &flat.place)?;
         let shape = Shape::new(&emitter.shape, emitter.launch.flat, fields, &flat.place.key("shape"))?;
         let launch = Launch::new(emitter, shape, timebase, fields);
+        let first_module_slot = fields.slots.len();
         let Modules { mut movers, paths, colliders, appearance, turnings, children, steady } =
             Modules::new(emitter, salt, &flat.children, timebase, &mut columns, fields);
         if paths.iter().map(PathPlan::point_count).sum::<usize>() > limits::PATH_POINTS {
@@ -224,6 +231,7 @@ impl Plan {
             reach: Time::ZERO,
             slots: Vec::new(),
             animated: Vec::new(),
+            first_module_slot,
             transforms,
             fixed_pose: None,
             nesting,
@@ -232,10 +240,12 @@ impl Plan {
             inherit_velocity,
             launch,
             looks,
+            shared_tilt: orientation.shared_tilt(emitter, &turnings),
             orientation,
             turnings,
             columns,
             drags_by_size: movers.iter().any(|mover| matches!(mover, Mover::Drag(drag) if drag.by_size)),
+            forces: Forces::new(&movers, upright_forces),
             movers,
             upright_forces,
             paths,
@@ -266,6 +276,12 @@ impl Plan {
     #[inline]
     pub fn moving_sources(&self) -> &[Source] {
         &self.animated[..self.animated.iter().take_while(|source| source.slot < 3 * self.transforms.len()).count()]
+    }
+
+    /// Those of its keyed or bound values that drawing may read. The looks that can change are kept in columns.
+    #[inline]
+    pub fn drawn_sources(&self) -> &[Source] {
+        &self.animated[self.animated.iter().take_while(|source| source.slot < self.first_module_slot).count()..]
     }
 
     /// Some of its transforms together, with these values.
@@ -305,9 +321,15 @@ impl Plan {
     }
 
     /// The forces, and the other modules that move particles.
-    #[inline]
+    #[cfg(feature = "gpu")]
     pub fn forces_and_others(&self) -> (&[Mover], &[Mover]) {
-        self.movers.split_at(self.movers.partition_point(|mover| mover.stage() == Stage::Force))
+        self.movers.split_at(self.movers.len() - self.forces.others(&self.movers).len())
+    }
+
+    /// Whether nothing but its age can end a particle's life.
+    #[inline]
+    pub fn dies_only_of_age(&self) -> bool {
+        self.cap.is_none() && !self.role.ends_with_parent && self.colliders.iter().all(Collider::spares)
     }
 
     /// How long a dead particle stays for its trail to run out.
@@ -320,25 +342,4 @@ impl Plan {
     pub fn stay(&self, timebase: &Timebase) -> Time {
         self.wait + self.lifetimes[1] + self.after_death() + timebase.tick
     }
-}
-
-/// The emitter's trail, with its module's id.
-pub fn trail_of(emitter: &Emitter) -> Option<(u32, &Trail)> {
-    emitter.active_modules().find_map(|module| match &module.kind {
-        ModuleKind::Trail(trail) => Some((module.id, trail)),
-        _ => None,
-    })
-}
-
-fn history(trail: &Trail, timebase: &Timebase, columns: &mut Columns) -> History {
-    let duration = Time::from_file(trail.duration);
-    let mut stride: i64 = (duration - Time::UNIT) / (timebase.tick * i64::from(trail.segments)) + 1;
-    if timebase.seamless {
-        let ticks = timebase.duration / timebase.tick;
-        stride = (stride..=2 * stride).chain((1..stride).rev()).find(|stride| ticks % stride == 0).unwrap_or(1);
-    }
-    // One more sample may be newer than the time drawn, and one must be older than the tail.
-    let interval = timebase.tick * stride;
-    let samples = ((duration + timebase.tick - Time::UNIT) / interval + 3) as usize;
-    History { column: columns.add(3 * samples), samples, stride, interval, duration }
 }

@@ -21,6 +21,8 @@ pub struct LayerSummary {
     pub sorts: bool,
     pub sort: Sort,
     pub only_adds: bool,
+    /// Whether all instances have the same shading, at all times.
+    pub has_fixed_shading: bool,
     /// Whether it can be larger than its records say, because it is measured on the screen.
     pub grows_on_screen: bool,
     /// The one axis that its texture scrolls along, if its records' random numbers are free to say how far.
@@ -54,6 +56,7 @@ impl LayerSummary {
             sorts: strip.is_none() && plan.sort != Sort::None,
             sort: plan.sort,
             only_adds: variant.has(Feature::Additive) && !variant.has(Feature::Solid),
+            has_fixed_shading: plan.shading.changing.is_empty(),
             grows_on_screen: layer.geometry.grows_on_screen(),
             scroll_axis: free_scroll_axis(layer),
             outreach: match (strip, &layer.geometry, &plan.form) {

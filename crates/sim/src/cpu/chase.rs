@@ -8,7 +8,7 @@ use crate::values::frames::{FRAME_COLOR, FRAME_POSITION, FRAME_SCALE, FrameColum
 
 /// Takes the end of a step from the frame that the tick began with into the one that it ends with.
 #[inline(always)]
-pub fn stay_behind<S: Simd>(group: &[Row], columns: &FrameColumns, motion: &mut Motion<S>) {
+pub fn stay_behind<S: Simd>(group: &[Row], columns: &FrameColumns, motion: &mut Motion<'_, S>) {
     let simd = motion.key.simd;
     let before = Frames::load(simd, group, columns.before, FRAME_COLOR);
     let after = Frames::load(simd, group, columns.after, FRAME_COLOR);

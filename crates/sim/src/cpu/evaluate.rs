@@ -10,7 +10,7 @@ use crate::modules::Drawn;
 use crate::play::{CurrentValues, EmitterState, SizeScale, Tick};
 use crate::time::{BirthNumber, SECONDS_PER_UNIT, Time};
 use crate::values::Slot;
-use crate::values::columns::{BORN, END, KEY, POSITION, SERIAL, VELOCITY};
+use crate::values::columns::{ALWAYS, BORN, END, KEY, POSITION, SERIAL, VELOCITY};
 
 /// An emitter's pool at the end of a tick, to be looked at `back` units earlier.
 #[derive(Clone, Copy)]
@@ -66,6 +66,21 @@ impl<'a> PoolView<'a> {
         Self { sizes: SizeScale::Shared(1.0), ..Self::new(plan, state, pool, tick.end, tick.length, 0) }
     }
 
+    /// The same view of other rows.
+    #[inline]
+    pub fn with_rows(self, len: usize, rows: &'a [Row]) -> Self {
+        Self { len, rows, ..self }
+    }
+
+    /// Whether its sizes are scaled as another's are, and not by when they were born.
+    #[inline]
+    pub fn has_sizes_of(&self, other: &PoolView<'_>) -> bool {
+        match (self.sizes, other.sizes) {
+            (SizeScale::Shared(a), SizeScale::Shared(b)) | (SizeScale::Column(_, a), SizeScale::Column(_, b)) => a == b,
+            _ => false,
+        }
+    }
+
     /// The time that is shown.
     #[inline(always)]
     pub fn now(&self) -> Time {
@@ -111,11 +126,18 @@ impl<'a> PoolView<'a> {
     #[cfg_attr(not(web_package), inline(always))]
     pub fn at<S: Simd>(&self, group: &[Row], age: I<S>) -> Drawn<S> {
         let mut block = Evaluated::new();
-        self.evaluate(age.simd, (group, &[]), Some(&age), &mut block, true);
+        Self { back: self.tick_length, ..*self }.evaluate(
+            age.simd,
+            (group, &[]),
+            &[age.bitcast::<U<S>>().into()],
+            &mut block,
+            true,
+        );
         block[0]
     }
 
-    /// [`Self::at`] for a block of groups, at the time shown unless one group's `age` is given. Unless it is `detailed`,
+    /// [`Self::at`] for a block of groups, at the time shown unless their `ages` are given.
+    /// Those must be at the end of the tick if that is the time shown. Unless it is `detailed`,
     /// it may leave out the velocity and the size along each axis.
     ///
     /// It goes a stage at a time. Short loops keep their constants in registers, and the processor can overlap their
@@ -126,7 +148,7 @@ impl<'a> PoolView<'a> {
         &self,
         simd: S,
         (rows, soon): (&[Row], &[Row]),
-        age: Option<&I<S>>,
+        ages: &[[u32; LANES]],
         block: &mut Evaluated<S>,
         detailed: bool,
     ) {
@@ -135,7 +157,11 @@ impl<'a> PoolView<'a> {
             let now = self.now().wrapped();
             let mut count = 0;
             for group in groups(rows, plan.columns.count) {
-                let own = self.as_born(group, if let Some(&age) = age { age } else { now - group.whole(simd, BORN) });
+                let age = match ages.get(count) {
+                    Some(ages) => U::load_array_ref(simd, ages).bitcast(),
+                    None => now - group.whole(simd, BORN),
+                };
+                let own = self.as_born(group, age);
                 match block.get_mut(count) {
                     // What is left from the block before saves storing the zeros again.
                     Some(old) if cfg!(not(web_package)) => {
@@ -144,13 +170,16 @@ impl<'a> PoolView<'a> {
                             (own.turning, own.size, own.color, own.rotation);
                     }
                     Some(old) => *old = own,
-                    None => block.push(own),
+                    None => _ = block.try_push(own),
                 }
                 count += 1;
             }
             block.truncate(count);
             let block = &mut block[..];
             match plan.columns.previous {
+                Some(_) if self.back == 0 && !(detailed && plan.carried) && cfg!(not(web_package)) => {
+                    self.place_as_stored(rows, soon, block, detailed)
+                }
                 Some(previous) => self.place_stepped(rows, soon, block, previous, detailed),
                 None => self.place_in_flight(rows, soon, block, detailed),
             }
@@ -227,6 +256,24 @@ impl<'a> PoolView<'a> {
             drawn.position = group.vector(simd, POSITION) + shift;
             if detailed {
                 drawn.velocity = velocity;
+            }
+        }
+    }
+
+    /// [`Self::place_stepped`] at the end of a tick, which is what a game with a fixed step always shows.
+    #[inline(always)]
+    fn place_as_stored<S: Simd>(&self, rows: &[Row], soon: &[Row], block: &mut [Drawn<S>], detailed: bool) {
+        let (columns, mut soon) = (&self.plan.columns, groups(soon, self.plan.columns.count));
+        let previous = columns.previous.unwrap_or(ALWAYS);
+        for (drawn, group) in self.each(rows, block) {
+            if let Some(group) = soon.next() {
+                prefetch(&group[..VELOCITY]);
+                prefetch(&group[if detailed { VELOCITY } else { ALWAYS }..previous]);
+                prefetch(&group[previous + 3..columns.drawn]);
+            }
+            drawn.position = group.vector(drawn.key.simd, POSITION);
+            if detailed {
+                drawn.velocity = group.vector(drawn.key.simd, VELOCITY);
             }
         }
     }

@@ -10,7 +10,7 @@ use crate::values::{Kept, Slot};
 
 impl Kept {
     #[inline(always)]
-    fn number<S: Simd>(&self, group: &[Row], slots: &[Slot], key: U<S>) -> F<S> {
+    pub fn number<S: Simd>(&self, group: &[Row], slots: &[Slot], key: U<S>) -> F<S> {
         match self.column {
             Some(column) => group.number(key.simd, column),
             None => self.field.number(slots, key),

@@ -19,10 +19,12 @@ mod looks;
 mod numbering;
 mod orientation;
 mod path;
+mod plain_step;
 mod pool;
 mod prefetch;
 mod spawn;
 mod step;
+mod step_end;
 mod wake;
 
 use child_cap::ChildCap;
@@ -32,9 +34,9 @@ use follow::ParentTable;
 #[cfg(feature = "gpu")]
 pub use heading::{LEAST_SPEED, TURNING_SPEED};
 pub use pool::{Group, Row, groups};
-use pool::{Pool, PoolHeader};
+use pool::{Pool, PoolHeader, Rows};
 #[cfg(feature = "gpu")]
-pub use {inherit::LARGEST_SCALE, live_span::SHORTEST_STEP, step::TRIAL_STEP, wake::LONGEST_TRAVEL};
+pub use {inherit::LARGEST_SCALE, live_span::SHORTEST_STEP, step_end::TRIAL_STEP, wake::LONGEST_TRAVEL};
 
 use crate::compile::{Plan, Program};
 use crate::error::PlayError;
@@ -46,8 +48,8 @@ use crate::values::columns::BORN;
 /// The particles of an [`Instance`](crate::Instance), on the CPU.
 #[derive(Debug)]
 pub struct CpuPools {
-    /// The one allocation. It is of plain words, with room to align them, so that the system can zero it lazily.
-    words: Vec<u32>,
+    /// The one allocation.
+    rows: Rows,
     pub(crate) heads: Vec<PoolHeader>,
     pub(crate) width: Width,
     /// Which of how many shards this is. It takes the births whose numbers leave that remainder.
@@ -83,10 +85,9 @@ impl CpuPools {
         clock: Option<fn() -> u64>,
     ) -> Result<Self, PlayError> {
         let rows_of = |plan: &Plan| capacities[plan.index].div_ceil(LANES) as u64 * plan.columns.count as u64;
-        let words = (program.plans.iter().map(rows_of).sum::<u64>() + 1) * LANES as u64;
-        let allocated = usize::try_from(words).ok().and_then(|words| bytemuck::try_zeroed_vec(words).ok());
-        let no_memory = PlayError::OutOfMemory(words * 4);
-        let words = allocated.ok_or(no_memory.clone())?;
+        let count = program.plans.iter().map(rows_of).sum::<u64>();
+        let no_memory = PlayError::OutOfMemory((count + 1) * size_of::<Row>() as u64);
+        let rows = Rows::zeroed(count).ok_or(no_memory.clone())?;
         let mut events = Vec::new();
         let event_bytes = (event_capacity as u64).saturating_mul(size_of::<Event>() as u64);
         events.try_reserve_exact(event_capacity).map_err(|_| PlayError::OutOfMemory(event_bytes))?;
@@ -106,13 +107,14 @@ impl CpuPools {
                 busy_columns,
                 is_stepped,
                 len: 0,
+                swept: (0, 0),
                 dropped: 0,
                 nanoseconds: 0,
                 child_cap,
             })
         });
         Ok(Self {
-            words,
+            rows,
             heads: heads.collect::<Option<_>>().ok_or(no_memory.clone())?,
             parent_table: ParentTable::new(program, capacities).ok_or(no_memory)?,
             width,
@@ -130,18 +132,13 @@ impl CpuPools {
     #[inline]
     pub(crate) fn rows(&self, plan: &Plan) -> (usize, &[Row]) {
         let head = &self.heads[plan.index];
-        let rows: &[Row] = bytemuck::pod_align_to(&self.words).1;
-        (head.len, &rows[head.rows.start..][..head.len.div_ceil(LANES) * plan.columns.count])
+        (head.len, self.rows.get(head.rows.start, head.len.div_ceil(LANES) * plan.columns.count))
     }
 
     #[inline]
     fn pool(&mut self, plan: &Plan) -> Pool<'_> {
         let head = &mut self.heads[plan.index];
-        Pool {
-            rows: &mut bytemuck::pod_align_to_mut(&mut self.words).1[head.rows.clone()],
-            head,
-            columns: plan.columns.count,
-        }
+        Pool { rows: self.rows.get_mut(head.rows.start, head.rows.len()), head, columns: plan.columns.count }
     }
 
     /// Runs `work`, and charges its time to the emitter if there is a clock.
@@ -173,7 +170,7 @@ impl CpuPools {
     }
 
     pub(crate) fn allocated_bytes(&self) -> usize {
-        size_of_val(&self.words[..])
+        self.rows.bytes()
             + size_of_val(&self.heads[..])
             + self.heads.iter().flat_map(|head| &head.child_cap).map(|cap| cap.allocated_bytes()).sum::<usize>()
             + self.parent_table.allocated_bytes()
@@ -184,12 +181,12 @@ impl CpuPools {
 impl Pools for CpuPools {
     fn clear(&mut self) {
         on_device!(self.clear());
-        self.heads.iter_mut().for_each(|head| head.len = 0);
+        self.heads.iter_mut().for_each(PoolHeader::clear);
     }
 
     fn clear_emitter(&mut self, plan: &Plan) {
         on_device!(self.clear_emitter(plan));
-        self.heads[plan.index].len = 0;
+        self.heads[plan.index].clear();
     }
 
     fn shift(&mut self, plan: &Plan, _state: &EmitterState, offset: glam::Vec3) {
@@ -205,8 +202,10 @@ impl Pools for CpuPools {
     #[inline]
     fn sweep(&mut self, plan: &Plan, state: &EmitterState, tick: &Tick) {
         on_device!(self.sweep(plan, state, tick));
-        let PoolHeader { len, ref child_cap, .. } = self.heads[plan.index];
-        if len == 0 && child_cap.is_none() {
+        let PoolHeader { len, swept, ref child_cap, .. } = self.heads[plan.index];
+        if (len == 0 && child_cap.is_none())
+            || (len == swept.0 && len > 0 && swept.1.wrapping_sub(tick.start().wrapped()) > 0)
+        {
             return;
         }
         if tick.unseen && !tick.must_sweep() && self.can_skip_sweep(plan, tick) {
@@ -306,18 +305,16 @@ impl CpuPools {
         if !plan.is_stepped() {
             return;
         }
-        let Self { words, heads, width, .. } = self;
-        let head = &heads[plan.index];
-        let all_rows: &mut [Row] = bytemuck::pod_align_to_mut(words).1;
-        let rows = &mut all_rows[head.rows.start..][..head.len.div_ceil(LANES) * plan.columns.count];
-        with_simd!(*width, simd => step::step(simd, rows, head.len, plan, state, tick));
+        let head = &self.heads[plan.index];
+        let rows = self.rows.get_mut(head.rows.start, head.len.div_ceil(LANES) * plan.columns.count);
+        with_simd!(self.width, simd => step::step(simd, rows, head.len, plan, state, tick));
     }
 
     /// Gives birth to the emitter's children, and tells the game of its deaths and collisions.
     fn fire_events(&mut self, program: &Program, plan: &Plan, emitters: &[EmitterState], tick: &Tick) {
         let (width, reports) = (self.width, self.reports_events(tick) && plan.marker.is_none());
-        let Self { words, heads, events, missed_events, .. } = self;
-        let all_rows: &mut [Row] = bytemuck::pod_align_to_mut(words).1;
+        let Self { rows, heads, events, missed_events, .. } = self;
+        let all_rows = rows.get_mut(0, heads.last().map_or(0, |last| last.rows.end));
         let len = heads[plan.index].len;
         let own = heads[plan.index].rows.start..heads[plan.index].rows.start + len.div_ceil(LANES) * plan.columns.count;
         for link in &plan.children {

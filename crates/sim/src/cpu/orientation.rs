@@ -103,18 +103,20 @@ impl PoolView<'_> {
         let (simd, key, slots) = (drawn.key.simd, drawn.key, self.slots);
         let (looks, orientation) = (&self.plan.looks, &self.plan.orientation);
         kernel!(simd, {
-            let V3 { x, y, z } =
-                looks.tilt.vector(group, slots, key) + looks.tumble.vector(group, slots, key) * drawn.turning;
-            let mut angles = [x, y, z];
-            for turning in &self.plan.turnings {
-                if let Some(axis) = turning.tilt {
-                    angles[axis] += self.turning_angle(turning, group, drawn);
+            let tilt = match self.plan.shared_tilt {
+                Some(tilt) => Quats::splat(simd, tilt),
+                None => {
+                    let V3 { x, y, z } =
+                        looks.tilt.vector(group, slots, key) + looks.tumble.vector(group, slots, key) * drawn.turning;
+                    let mut angles = [x, y, z];
+                    for turning in &self.plan.turnings {
+                        if let Some(axis) = turning.tilt {
+                            angles[axis] += self.turning_angle(turning, group, drawn);
+                        }
+                    }
+                    orientation.tilt(angles)
                 }
-            }
-            let [first, second, third] = orientation.order;
-            let tilt = Quats::about(V3::splat(simd, Vec3::AXES[third]), angles[third])
-                .after(Quats::about(V3::splat(simd, Vec3::AXES[second]), angles[second]))
-                .after(Quats::about(V3::splat(simd, Vec3::AXES[first]), angles[first]));
+            };
             let axis = match (orientation.has_axis, with_rotation) {
                 (true, _) => orientation.scattered_axis(orientation.axis.vector(group, slots, key), key),
                 (false, true) => V3::splat(simd, Vec3::Z),
@@ -141,17 +143,26 @@ impl PoolView<'_> {
     #[inline(always)]
     pub fn base_in_world<S: Simd>(&self, group: &[Row], drawn: &Drawn<S>) -> Quats<S> {
         let (simd, plan, spaces) = (drawn.key.simd, self.plan, &self.current.spaces);
+        if let Some(base) = self.shared_base() {
+            return Quats::splat(simd, base);
+        }
         kernel!(simd, {
             if let Some(column) = plan.orientation.column {
-                self.stored_in_world(group, (column, true), drawn.units)
-            } else if plan.orientation.base == OrientationBase::Velocity {
-                let pole = V3::splat(simd, spaces.world_from_emitter.direction(plan.launch.pole()));
-                Quats::from_up_and_front(self.drawn_velocity(group, drawn.velocity), pole)
-            } else if plan.orientation.base == OrientationBase::World {
-                Quats::splat(simd, Quat::NONE)
-            } else {
-                Quats::splat(simd, spaces.world_from_emitter.particle_turn())
+                return self.stored_in_world(group, (column, true), drawn.units);
             }
+            let pole = V3::splat(simd, spaces.world_from_emitter.direction(plan.launch.pole()));
+            Quats::from_up_and_front(self.drawn_velocity(group, drawn.velocity), pole)
         })
+    }
+
+    /// [`Self::base_in_world`], if it is the same for every particle.
+    #[inline]
+    pub fn shared_base(&self) -> Option<Quat> {
+        match self.plan.orientation.base {
+            _ if self.plan.orientation.column.is_some() => None,
+            OrientationBase::Velocity => None,
+            OrientationBase::World => Some(Quat::NONE),
+            _ => Some(self.current.spaces.world_from_emitter.particle_turn()),
+        }
     }
 }

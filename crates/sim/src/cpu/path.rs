@@ -32,8 +32,14 @@ pub fn start_path<S: Simd>(
 
 /// Adds a path to the move. Unless `keep` is set, particles remember nothing of it.
 #[inline(always)]
-pub fn follow_path<S: Simd>(group: &mut [Row], path: &PathPlan, scene: &Scene<'_>, motion: &mut Motion<S>, keep: bool) {
-    let (simd, key, axes) = (motion.key.simd, motion.key, motion.axes.as_ref());
+pub fn follow_path<S: Simd>(
+    group: &mut [Row],
+    path: &PathPlan,
+    scene: &Scene<'_>,
+    motion: &mut Motion<'_, S>,
+    keep: bool,
+) {
+    let (simd, key, axes) = (motion.key.simd, motion.key, motion.axes);
     let (zero, nowhere, moves) = (splat(simd, 0.0), V3::splat(simd, Vec3::ZERO), motion.time.simd_gt(0.0));
     let state = PathState {
         place: group.vector(simd, path.column),

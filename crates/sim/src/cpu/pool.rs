@@ -21,6 +21,44 @@ const AHEAD: usize = 384 / LANES;
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 pub struct Row(pub [u32; LANES]);
 
+/// Rows that lie within plain words, since the system can zero those lazily.
+#[derive(Debug)]
+pub struct Rows(Vec<u32>);
+
+impl Rows {
+    /// `None` if there is no memory for so many.
+    pub fn zeroed(count: u64) -> Option<Self> {
+        bytemuck::try_zeroed_vec(usize::try_from((count + 1) * LANES as u64).ok()?).ok().map(Self)
+    }
+
+    #[inline(always)]
+    fn words(&self, first: usize, count: usize) -> Range<usize> {
+        let start = self.0.as_ptr().addr().wrapping_neg() % size_of::<Row>() / 4 + first * LANES;
+        start..start + count * LANES
+    }
+
+    #[inline(always)]
+    pub fn get(&self, first: usize, count: usize) -> &[Row] {
+        bytemuck::cast_slice(&self.0[self.words(first, count)])
+    }
+
+    #[inline(always)]
+    pub fn get_mut(&mut self, first: usize, count: usize) -> &mut [Row] {
+        let words = self.words(first, count);
+        bytemuck::cast_slice_mut(&mut self.0[words])
+    }
+
+    /// Asks for these rows, as far as there are so many.
+    #[inline(always)]
+    pub fn prefetch(&self, first: usize, count: usize) {
+        prefetch(self.0.get(self.words(first, count)).unwrap_or_default());
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.0[..])
+    }
+}
+
 /// The rows of one group of particles.
 pub trait Group {
     fn bits<S: Simd>(&self, simd: S, column: usize) -> U<S>;
@@ -102,6 +140,8 @@ pub struct PoolHeader {
     pub rows: Range<usize>,
     pub capacity: usize,
     pub len: usize,
+    /// Its length after the last sweep, and the wrapped time until which a sweep can find nothing among so many.
+    pub swept: (usize, i32),
     /// About how many of its columns a frame reads, and whether a tick reads them too.
     pub busy_columns: u8,
     pub is_stepped: bool,
@@ -109,6 +149,12 @@ pub struct PoolHeader {
     pub dropped: u64,
     pub nanoseconds: u64,
     pub child_cap: Option<Box<ChildCap>>,
+}
+
+impl PoolHeader {
+    pub fn clear(&mut self) {
+        (self.len, self.swept) = (0, (0, 0));
+    }
 }
 
 pub struct Pool<'a> {
@@ -140,13 +186,16 @@ impl Pool<'_> {
         }
         let cutoff = (tick.start() - plan.after_death()).wrapped();
         let (rows, columns, mut len) = (&mut *self.rows, self.columns, self.head.len);
-        self.head.len = kernel!(simd, {
+        let (len, soonest) = kernel!(simd, {
+            let mut soonest = I::splat(simd, i32::MAX);
             // The dead are gathered first, so that their rows have time to arrive in the cache.
             let mut dead = ArrayVec::<usize, { 3 * LANES }>::new();
             for group in (0..len.div_ceil(LANES)).rev() {
                 prefetch(&rows[group.saturating_sub(AHEAD) * columns + END..][..1]);
                 let own = &rows[group * columns..][..columns];
-                let mut gone = (own.whole(simd, END) - cutoff).simd_le(0);
+                let left = own.whole(simd, END) - cutoff;
+                let mut gone = left.simd_le(0);
+                soonest = soonest.min(gone.select(soonest, left));
                 if let Some(cap) = plan.cap {
                     gone |= (next_serial.wrapped() - own.bits(simd, plan.columns.birth_number)).simd_gt(cap);
                 }
@@ -163,8 +212,11 @@ impl Pool<'_> {
                     }
                 }
             }
-            fill_gaps(rows, columns, len, &dead)
+            (fill_gaps(rows, columns, len, &dead), soonest.reduce_min())
         });
+        let is_known = plan.dies_only_of_age() && cfg!(not(web_package));
+        (self.head.len, self.head.swept) =
+            (len, (if is_known { len } else { 0 }, tick.start().wrapped().wrapping_add(soonest)));
     }
 }
 

@@ -3,63 +3,89 @@
 use arrayvec::ArrayVec;
 use glam::Vec3;
 
-use super::chase::stay_behind;
-use super::contacts::{TickPath, carry_stuck, record};
 use super::evaluate::BLOCK;
-use super::frames::{into_frame_axes, placed};
-use super::heading;
-use super::live_span::{LiveSpan, SHORTEST_STEP, lifetime};
-use super::orientation::gather_spin;
-use super::path::follow_path;
+use super::frames::into_frame_axes;
+use super::live_span::{LiveSpan, lifetime};
 use super::pool::{Group, Row, groups};
-use super::wake::add_travel;
 use crate::compile::Plan;
 use crate::lanes::*;
-use crate::modules::{Motion, Scene, Turning};
+use crate::modules::{Motion, Scene};
 use crate::play::{EmitterState, Tick};
 use crate::time::SECONDS_PER_UNIT;
-use crate::values::ContactColumns;
-use crate::values::columns::{ALWAYS, KEY, POSITION, VELOCITY};
-
-/// The units in the trial step that finds the velocity of a particle so young.
-pub const TRIAL_STEP: i32 = 360;
+use crate::values::columns::{KEY, POSITION, VELOCITY};
 
 /// The groups that go through each stage of a step together, for the reasons that they are evaluated so.
-type Block<S> = ArrayVec<Motion<S>, BLOCK>;
+pub(super) type Block<'a, S> = ArrayVec<Motion<'a, S>, BLOCK>;
 
-/// One emitter in one tick.
-struct Stepper<'a> {
-    plan: &'a Plan,
-    state: &'a EmitterState,
-    scene: Scene<'a>,
-    tick: &'a Tick,
+/// The sizes and the axes that a block was born with. Few modules read them, so they are kept out of its motions.
+pub(super) struct Births<S: Simd>(ArrayVec<F<S>, BLOCK>, ArrayVec<[V3<S>; 3], BLOCK>);
+
+impl<S: Simd> Births<S> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self(ArrayVec::new(), ArrayVec::new())
+    }
 }
 
-/// What colliders have made of a group's particles.
-#[derive(Clone, Copy)]
-struct Standing<S: Simd> {
-    moves: Mask<S>,
-    newly_stuck: Mask<S>,
-    /// Their column of hits before the step.
-    hits: I<S>,
+/// One emitter in one tick.
+pub(super) struct Stepper<'a> {
+    pub plan: &'a Plan,
+    pub state: &'a EmitterState,
+    pub scene: Scene<'a>,
+    pub tick: &'a Tick,
+    /// The acceleration and the drag that all its particles have.
+    pub shared: (Vec3, f32),
 }
 
 #[inline]
-pub fn step<S: Simd>(simd: S, mut rows: &mut [Row], mut len: usize, plan: &Plan, state: &EmitterState, tick: &Tick) {
-    let stepper = Stepper { plan, state, scene: state.current.scene(plan, state.seed, tick.phase_time), tick };
-    let mut block = Block::new();
-    while let Some(own) = rows.split_off_mut(..len.div_ceil(LANES).min(BLOCK) * plan.columns.count).filter(|_| len > 0)
-    {
-        stepper.integrate(simd, (own, rows), len, None, &mut block);
-        stepper.finish(simd, own, len, &mut block);
-        len = len.saturating_sub(BLOCK * LANES);
+pub fn step<S: Simd>(simd: S, rows: &mut [Row], len: usize, plan: &Plan, state: &EmitterState, tick: &Tick) {
+    let scene = state.current.scene(plan, state.seed, tick.phase_time);
+    let stepper = Stepper { plan, state, scene, tick, shared: plan.forces.shared_sum(&plan.movers, &scene) };
+    if cfg!(not(web_package)) && stepper.is_plain(len) {
+        stepper.step_plainly(simd, rows, len);
+    } else {
+        stepper.step_in_stages(simd, rows, len);
     }
 }
 
 impl Stepper<'_> {
+    #[cfg_attr(not(web_package), inline(never))]
+    pub(super) fn step_in_stages<S: Simd>(&self, simd: S, mut rows: &mut [Row], mut len: usize) {
+        let columns = self.plan.columns.count;
+        while let Some(own) = rows.split_off_mut(..len.div_ceil(LANES).min(BLOCK) * columns).filter(|_| len > 0) {
+            let mut births = Births::new();
+            let mut block = Block::new();
+            self.integrate(simd, (own, rows), len, None, &mut births, &mut block);
+            self.finish(simd, own, len, &mut block);
+            len = len.saturating_sub(BLOCK * LANES);
+        }
+    }
+
+    /// A group at the start of a step that takes these units of its lives, under only the forces that all share.
+    #[inline(always)]
+    pub(super) fn begin<'b, S: Simd>(&self, group: &[Row], [from, length]: [F<S>; 2]) -> Motion<'b, S> {
+        let simd = from.simd;
+        let per_life = 1.0 / to_float(lifetime(simd, self.plan, group).max(1));
+        let (time, velocity) = (length * SECONDS_PER_UNIT, group.vector(simd, VELOCITY));
+        Motion {
+            key: group.bits(simd, KEY),
+            t: (from + length * 0.5) * per_life,
+            t_span: length * per_life,
+            age: from * SECONDS_PER_UNIT,
+            time,
+            start: group.vector(simd, POSITION),
+            shift: velocity * time,
+            velocity,
+            acceleration: V3::splat(simd, self.shared.0),
+            drag: splat(simd, self.shared.1),
+            size: None,
+            axes: None,
+        }
+    }
+
     /// How much of the tick the first `len` particles of a group are alive for.
     #[inline(always)]
-    fn live_span<S: Simd>(&self, simd: S, group: &[Row], len: usize) -> LiveSpan<S> {
+    pub(super) fn live_span<S: Simd>(&self, simd: S, group: &[Row], len: usize) -> LiveSpan<S> {
         let span = LiveSpan::new(simd, group, self.tick.end.wrapped(), self.tick.length);
         // The spare lanes of the last group hold leftovers, which must not wander off into slow arithmetic.
         LiveSpan { length: first_lanes(simd, len).select(span.length, I::splat(simd, 0)), ..span }
@@ -67,218 +93,75 @@ impl Stepper<'_> {
 
     /// Fills `block` with steps that meet nothing, for the first `len` particles of `rows`. They span the tick, or else
     /// are a `trial` of these lengths from birth. The groups of `soon` are asked for meanwhile.
-    fn integrate<S: Simd>(
+    pub(super) fn integrate<'b, S: Simd>(
         &self,
         simd: S,
         (rows, mut soon): (&[Row], &[Row]),
         len: usize,
         trial: Option<&I<S>>,
-        block: &mut Block<S>,
+        births: &'b mut Births<S>,
+        block: &mut Block<'b, S>,
     ) {
         let (plan, scene, columns) = (self.plan, &self.scene, &self.plan.columns);
-        block.clear();
+        // With no drag the path is so short a sum that it needs no loop of its own.
+        let is_free = plan.forces.varying.is_empty() && self.shared.1 == 0.0 && cfg!(not(web_package));
         kernel!(simd, {
             for (first, group) in (0..len).step_by(LANES).zip(groups(rows, columns.count)) {
-                let span = self.live_span(simd, group, len - first);
-                let (from, length) = match trial {
-                    Some(&length) => (splat(simd, 0.0), to_float(length)),
-                    None => (to_float(span.from), to_float(span.length)),
-                };
-                let (time, per_life) = (length * SECONDS_PER_UNIT, 1.0 / to_float(lifetime(simd, plan, group).max(1)));
-                let velocity = group.vector(simd, VELOCITY);
-                block.push(Motion {
-                    key: group.bits(simd, KEY),
-                    t: (from + length * 0.5) * per_life,
-                    t_span: length * per_life,
-                    age: from * SECONDS_PER_UNIT,
-                    time,
-                    start: group.vector(simd, POSITION),
-                    shift: velocity * time,
-                    velocity,
-                    acceleration: V3::splat(simd, Vec3::ZERO),
-                    drag: splat(simd, 0.0),
-                    size: None,
-                    axes: None,
-                });
-            }
-            if plan.drags_by_size || plan.orientation.axes_column.is_some() {
-                for (motion, group) in block.iter_mut().zip(groups(rows, columns.count)) {
-                    motion.size = Some(match plan.looks.size.column {
-                        Some(column) => group.number(simd, column),
-                        None => plan.looks.size.field.number(scene.slots, motion.key),
-                    });
-                    if let Some(first) = plan.orientation.axes_column {
-                        let x = group.vector(simd, first);
-                        motion.axes = Some([x, group.vector(simd, first + 3), group.vector(simd, first + 6)]);
-                    }
+                if let Some(group) = soon.split_off(..columns.count) {
+                    prefetch(&group[..columns.drawn + usize::from(columns.contact.is_some())]);
                 }
+                let span = self.live_span(simd, group, len - first);
+                let units = match trial {
+                    Some(&length) => [splat(simd, 0.0), to_float(length)],
+                    None => [to_float(span.from), to_float(span.length)],
+                };
+                let mut motion = self.begin(group, units);
+                if is_free {
+                    (motion.shift, motion.velocity) =
+                        travel(&Ballistic::shared(motion.time, 0.0), motion.velocity, motion.acceleration);
+                }
+                _ = block.try_push(motion);
             }
         });
-        let (forces, others) = plan.forces_and_others();
-        for (count, force) in (1..).zip(forces) {
-            force.apply(simd, scene, block);
-            if let (true, Some(frame)) = (count == plan.upright_forces, &columns.frame) {
+        if plan.drags_by_size || plan.orientation.axes_column.is_some() {
+            kernel!(simd, {
+                for group in groups(rows, columns.count) {
+                    births.0.push(plan.looks.size.number(group, scene.slots, group.bits(simd, KEY)));
+                    if let Some(first) = plan.orientation.axes_column {
+                        let x = group.vector(simd, first);
+                        births.1.push([x, group.vector(simd, first + 3), group.vector(simd, first + 6)]);
+                    }
+                }
+            });
+            for (index, motion) in block.iter_mut().enumerate() {
+                (motion.size, motion.axes) = (births.0.get(index), births.1.get(index));
+            }
+        }
+        for &place in &plan.forces.varying {
+            plan.movers[place].apply(simd, scene, block);
+            if let (true, Some(frame)) = (place + 1 == plan.upright_forces, &columns.frame) {
                 for (motion, group) in block.iter_mut().zip(groups(rows, columns.count)) {
                     motion.acceleration = into_frame_axes(group, frame, motion.acceleration);
                 }
             }
         }
-        kernel!(simd, {
-            for motion in block.iter_mut() {
-                if let Some(group) = soon.split_off(..columns.count) {
-                    prefetch(&group[..columns.drawn + usize::from(columns.contact.is_some())]);
+        if !is_free {
+            kernel!(simd, {
+                for motion in block.iter_mut() {
+                    let path = Ballistic::dragged(motion.time, motion.drag);
+                    (motion.shift, motion.velocity) = travel(&path, motion.velocity, motion.acceleration);
                 }
-                let path = Ballistic::dragged(motion.time, motion.drag);
-                let (shift, after) = path.apply(motion.velocity, motion.acceleration);
-                (motion.shift, motion.velocity) = (shift.within(FARTHEST), flush(after.within(FARTHEST)));
-            }
-        });
-        others.iter().for_each(|mover| mover.apply(simd, scene, block));
-    }
-
-    /// Takes the steps of `block` past paths and colliders, and stores where they end.
-    ///
-    /// What a kernel within this one borrows must be put in memory. So each is lent copies that only its own branch
-    /// makes, and an emitter that takes none of the branches keeps everything in registers.
-    fn finish<S: Simd>(&self, simd: S, mut rows: &mut [Row], len: usize, block: &mut [Motion<S>]) {
-        let (plan, scene, columns) = (self.plan, &self.scene, &self.plan.columns);
-        let Some(previous) = columns.previous else { return };
-        let sample = columns.history.and_then(|history| history.column_at(self.tick.number));
-        let spins_by_speed = plan.turnings.iter().any(Turning::reads_speed);
-        kernel!(simd, {
-            for (first, motion) in (0..).step_by(LANES).zip(block) {
-                let Some(group) = rows.split_off_mut(..columns.count.max(ALWAYS)) else { return };
-                for path in &plan.paths {
-                    kernel!(simd, follow_path(group, path, scene, motion, true));
-                }
-                if let Some(frame) = columns.frame.as_ref().filter(|_| plan.chases_parent) {
-                    kernel!(simd, stay_behind(group, frame, motion));
-                }
-                let (len, span) = (len - first, self.live_span(simd, group, len - first));
-                let alive = span.length.simd_gt(0);
-                let standing = match &columns.contact {
-                    Some(contact) => kernel!(simd, self.collide(group, len, contact, motion)),
-                    None => Standing { moves: alive, newly_stuck: Mask::splat(simd, false), hits: I::splat(simd, 0) },
-                };
-                if let Some(column) = columns.heading {
-                    let (turns, newly_stuck) = (standing.moves & alive, standing.newly_stuck);
-                    kernel!(simd, self.turn_heading(group, len, column, motion, [turns, newly_stuck]));
-                }
-                let (start, velocity) = (group.vector(simd, POSITION), group.vector(simd, VELOCITY));
-                if spins_by_speed {
-                    let distance = ((motion.start - start) + motion.shift).length();
-                    let (distance, span) = (standing.moves.select(distance, splat(simd, 0.0)), span);
-                    kernel!(simd, gather_spin(group, plan, scene, &span, distance));
-                }
-                let end = V3::select(standing.moves, (motion.start + motion.shift).within(FARTHEST), start);
-                group.set_vector(VELOCITY, V3::select(standing.moves, motion.velocity, velocity));
-                group.set_vector(POSITION, end);
-                group.set_vector(previous, start);
-                let stuck = alive & standing.hits.simd_ge(ContactColumns::STUCK);
-                if stuck.any_true() || columns.travel.is_some() {
-                    let (stuck, span) = ((stuck, standing.hits), span);
-                    kernel!(simd, self.follow_through(group, previous, stuck, &span));
-                }
-                if let Some(column) = sample {
-                    group.set_vector(column, placed(group, columns.frame, group.vector(simd, POSITION)));
-                }
-            }
-        });
-    }
-
-    #[inline(always)]
-    fn collide<S: Simd>(
-        &self,
-        group: &mut [Row],
-        len: usize,
-        contact: &ContactColumns,
-        motion: &mut Motion<S>,
-    ) -> Standing<S> {
-        let (simd, plan, tick) = (motion.key.simd, self.plan, self.tick);
-        let (span, hits) = (self.live_span(simd, group, len), group.whole(simd, contact.hits));
-        let just_born = first_lanes(simd, len) & span.age.simd_eq(0) & lifetime(simd, plan, group).simd_gt(0);
-        let moves = (span.length.simd_gt(0) | just_born) & hits.simd_lt(ContactColumns::STUCK);
-        let (obstacles, mut newly_stuck) = (self.state.obstacles(plan, tick), Mask::splat(simd, false));
-        motion.shift = motion.shift.within(FARTHEST);
-        if cfg!(web_package) || obstacles.may_meet(motion, moves) {
-            let ahead = to_float(span.age.min(tick.length)) * (1.0 / tick.length as f32);
-            let gain = motion.velocity - group.vector(simd, VELOCITY);
-            let (untouched, scene) = (hits.simd_eq(0), &self.scene);
-            macro_rules! collide {
-                ($one:literal) => {
-                    kernel!(simd, {
-                        if let Some(contacts) =
-                            obstacles.collide::<S, $one>(scene, motion, (gain, ahead), moves, untouched)
-                        {
-                            record(group, (&plan.columns, contact), &contacts, &span, tick.length);
-                            newly_stuck = contacts.stuck;
-                        }
-                    })
-                };
-            }
-            if cfg!(not(web_package)) && obstacles.are_one_still_plane() { collide!(true) } else { collide!(false) }
+            });
         }
-        Standing { moves, newly_stuck, hits }
-    }
-
-    #[inline(always)]
-    fn turn_heading<S: Simd>(
-        &self,
-        group: &mut [Row],
-        len: usize,
-        column: usize,
-        motion: &Motion<S>,
-        [turns, newly_stuck]: [Mask<S>; 2],
-    ) {
-        let (simd, plan, scene) = (motion.key.simd, self.plan, &self.scene);
-        let (heading, start) = (group.vector(simd, column), group.vector(simd, POSITION));
-        let newborn = first_lanes(simd, len) & self.live_span(simd, group, len).age.simd_le(SHORTEST_STEP);
-        let keeps = newborn | (newly_stuck & heading.dot(heading).simd_gt(0.0));
-        let velocities = [group.vector(simd, VELOCITY), motion.velocity];
-        let updated = heading::updated(heading, seen_velocity(plan, start, motion), velocities, scene.scale());
-        group.set_vector(column, V3::select(turns & !keeps, updated, heading));
-        if newborn.any_true() {
-            let (lengths, mut trial) = (newborn.select(I::splat(simd, TRIAL_STEP), I::splat(simd, 0)), Block::new());
-            self.integrate(simd, (group, &[]), LANES, Some(&lengths), &mut trial);
-            for path in &plan.paths {
-                kernel!(simd, follow_path(group, path, scene, &mut trial[0], false));
-            }
-            let seen = seen_velocity(plan, group.vector(simd, POSITION), &trial[0]);
-            group.merge_vector(newborn & seen.dot(seen).simd_gt(0.0), column, seen.within(FARTHEST));
-        }
-    }
-
-    /// Once a step is stored, carries those that were stuck before it, and measures how far all have gone.
-    #[inline(always)]
-    fn follow_through<S: Simd>(&self, group: &mut [Row], previous: usize, stuck: (Mask<S>, I<S>), span: &LiveSpan<S>) {
-        let (simd, plan, state) = (span.age.simd, self.plan, self.state);
-        let (start, end) = (group.vector(simd, previous), group.vector(simd, POSITION));
-        let mut path = TickPath { start, end, velocity: group.vector(simd, VELOCITY) };
-        if let Some(contact) = &plan.columns.contact {
-            carry_stuck(
-                group,
-                (contact.hits, plan.columns.heading),
-                &state.obstacles(plan, self.tick),
-                stuck,
-                &mut path,
-            );
-            group.set_vector(previous, path.start);
-            group.set_vector(POSITION, path.end);
-            group.set_vector(VELOCITY, path.velocity);
-        }
-        if let Some(column) = plan.columns.travel {
-            add_travel((group, column), (plan, state), span, &path);
-        }
+        plan.forces.others(&plan.movers).iter().for_each(|mover| mover.apply(simd, scene, block));
     }
 }
 
-/// The velocity that a step from `start` is seen to have.
+/// How far particles move along a path, and their velocity at its end.
 #[inline(always)]
-fn seen_velocity<S: Simd>(plan: &Plan, start: V3<S>, motion: &Motion<S>) -> V3<S> {
-    if !plan.carried {
-        return motion.velocity;
-    }
-    ((motion.start - start) + motion.shift) * (1.0 / motion.time.max(TINY))
+pub(super) fn travel<S: Simd>(path: &Ballistic<S>, velocity: V3<S>, acceleration: V3<S>) -> (V3<S>, V3<S>) {
+    let (shift, after) = path.apply(velocity, acceleration);
+    (shift.within(FARTHEST), flush(after.within(FARTHEST)))
 }
 
 /// Rounds away what drag leaves of a velocity before it turns subnormal, where processors are slow and GPUs differ.

@@ -40,14 +40,16 @@ impl<T: Pod> Deref for Aligned<T> {
 
     #[inline]
     fn deref(&self) -> &[T] {
-        bytemuck::cast_slice(&bytemuck::cast_slice::<_, u8>(&self.words)[self.used.clone()])
+        // Only an empty one can be out of line.
+        bytemuck::try_cast_slice(&bytemuck::cast_slice::<_, u8>(&self.words)[self.used.clone()]).unwrap_or_default()
     }
 }
 
 impl<T: Pod> DerefMut for Aligned<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut [T] {
-        bytemuck::cast_slice_mut(&mut bytemuck::cast_slice_mut::<_, u8>(&mut self.words)[self.used.clone()])
+        bytemuck::try_cast_slice_mut(&mut bytemuck::cast_slice_mut::<_, u8>(&mut self.words)[self.used.clone()])
+            .unwrap_or_default()
     }
 }
 

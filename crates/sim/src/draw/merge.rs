@@ -9,7 +9,7 @@ use super::order::{Counted, Entry};
 use super::parts::{Part, Sources};
 use super::screen::Screen;
 use super::shading::{add_extra_rows, add_light};
-use crate::lanes::{PREFETCHES, prefetch};
+use crate::lanes::{PREFETCHES, Simd, prefetch_start};
 
 /// How many of the latest batches of its layer a part is tried against.
 const MOST_TRIED: usize = 8;
@@ -80,11 +80,20 @@ impl Merger {
             self.screen.clear_as_one()
         }
         self.open = (0, sources.entries.first().map_or(0.0, |entry| entry.depth));
+        if !sources.entries.is_empty() {
+            with_simd!(sources.width(), simd => kernel!(simd, self.place_all(simd, sources, parts, others)));
+        }
+    }
+
+    #[inline(always)]
+    fn place_all<S: Simd>(&mut self, simd: S, sources: &Sources<'_>, parts: &mut [Part], others: &[f32]) {
         let mut placed = 0;
         for copies in sources.entries.chunk_by(Entry::is_beside) {
             placed += copies.len();
             if let Some(soon) = sources.entries.get(placed + 1).filter(|_| PREFETCHES) {
-                prefetch(&parts[soon.first_part..][..soon.layers]);
+                parts[soon.first_part..][..soon.layers]
+                    .iter()
+                    .for_each(|part| prefetch_start(part, Part::PLACED_BYTES));
             }
             let Entry { depth, layers, .. } = copies[0];
             if others.iter().any(|&other| self.open.1 >= other && other > depth) {
@@ -92,12 +101,15 @@ impl Merger {
             }
             // Copies of one program at one depth go layer by layer, since none is in front.
             for layer in 0..layers {
-                copies.iter().for_each(|entry| self.place(sources, entry, layer, parts));
+                for entry in copies {
+                    self.place(simd, sources, entry, layer, parts);
+                }
             }
         }
     }
 
-    fn place(&mut self, sources: &Sources<'_>, entry: &Entry<'_>, layer: usize, parts: &mut [Part]) {
+    #[inline(always)]
+    fn place<S: Simd>(&mut self, simd: S, sources: &Sources<'_>, entry: &Entry<'_>, layer: usize, parts: &mut [Part]) {
         let (index, kind) = (entry.first_part + layer, entry.first_layer + layer);
         let (part, own, first_row) = (&parts[index], &sources.kinds[kind].layer, self.extra_rows.len());
         if part.shows == 0 {
@@ -109,9 +121,9 @@ impl Merger {
         if own.extra_rows > 0 {
             self.add_extra_rows(entry, layer);
         }
-        let area = self.screen.area(&part.footprint);
-        let (width, (first_open, depth)) = (sources.width(), self.open);
-        let covered = with_simd!(width, simd => self.screen.covered(simd, &area, own.only_adds));
+        let areas = self.screen.areas(&part.footprint);
+        let (first_open, depth) = self.open;
+        let covered = self.screen.covered(simd, &areas, own.only_adds);
         let latest = &mut self.latest[kind];
         let (mut joined, mut tried) = (None, *latest as usize);
         for _ in 0..MOST_TRIED {
@@ -119,7 +131,8 @@ impl Merger {
                 break;
             };
             let fits = (recolors || batch.intensity == part.intensity)
-                && bytemuck::bytes_of(&parts[batch.first_part].shading) == bytemuck::bytes_of(&part.shading)
+                && (own.has_fixed_shading
+                    || bytemuck::bytes_of(&parts[batch.first_part].shading) == bytemuck::bytes_of(&part.shading))
                 && (own.extra_rows == 0
                     || self.extra_rows[batch.first_row as usize..].starts_with(&self.extra_rows[first_row..]))
                 && !(by_age && tried + 1 == covered && batch.part_depth != entry.depth);
@@ -139,7 +152,7 @@ impl Merger {
         parts[index].next = NONE;
         (batch.count, batch.intensity, batch.part_depth) =
             (batch.count + count, batch.intensity.max(intensity), entry.depth);
-        with_simd!(width, simd => self.screen.mark(simd, &area, own.only_adds, joined + 1));
+        self.screen.mark(simd, &areas, own.only_adds, joined + 1);
     }
 
     fn add_extra_rows(&mut self, Entry { instance, .. }: &Entry<'_>, layer: usize) {

@@ -1,12 +1,16 @@
 //! Draw data: the one list of batches that the editor and every runtime draw.
 
+mod ahead;
 mod batch;
 mod beam;
 mod bounds;
 mod buffer;
+mod cells;
+mod details;
 mod extras;
 mod footprint;
 mod frames;
+mod gather;
 mod hash;
 mod lights;
 mod merge;
@@ -21,7 +25,9 @@ mod sort;
 mod source;
 mod strips;
 mod taper;
+mod ties;
 mod trail;
+mod trail_groups;
 mod triangles;
 mod view;
 mod write;
@@ -35,7 +41,7 @@ pub use motefx_shader::{DrawShape, Shading};
 use order::{Counted, Entry};
 use parts::{Kind, Part, Sources};
 pub use records::{Detail, Light, Particle, StripPoint};
-use scratch::Scratch;
+use scratch::Worker;
 #[cfg(feature = "gpu")]
 pub(crate) use shading::{add_extra_rows, add_light, shading};
 #[cfg(not(web_package))]
@@ -65,7 +71,7 @@ pub struct DrawData {
     /// The records, details and tags of the parts that are packed ahead.
     blocks: Buffer<Particle>,
     /// One for each thread.
-    scratches: Vec<Scratch>,
+    workers: Vec<Worker>,
     merger: Merger,
     failure: Option<PlayError>,
     threads: usize,
@@ -164,8 +170,9 @@ impl DrawData {
     /// All the memory that it holds, in bytes.
     pub fn allocated_bytes(&self) -> usize {
         let records = self.particles.bytes() + self.details.bytes() + self.strip_points.bytes();
-        let scratch =
-            self.parts.bytes() + self.blocks.bytes() + self.scratches.iter().map(Scratch::bytes).sum::<usize>();
+        let scratch = self.parts.bytes()
+            + self.blocks.bytes()
+            + self.workers.iter().map(|own| own.scratch.bytes() + own.gathering.bytes()).sum::<usize>();
         let lists = self.batches.capacity() * size_of::<Batch>() + self.entries.capacity() * size_of::<Entry<'_>>();
         size_of_val(self)
             + records
@@ -191,13 +198,14 @@ impl DrawData {
         let measures = may_measure && !entries.iter().all(|entry| entry.is_beside(&entries[0]));
         let threads = threads_for(entries.len(), self.threads);
         let (mut kinds, by_program) = (std::mem::take(&mut self.kinds), std::mem::take(&mut self.by_program));
+        let programs = std::mem::take(&mut self.programs);
         if may_measure && !measures {
             // Room was made for measuring them, so that they can move apart without an allocation.
             for kind in &mut kinds {
                 *kind = Kind::new(
                     &kind.layer,
                     [kind.program, kind.index],
-                    self.programs[kind.program].most_shards,
+                    programs[kind.program].most_shards,
                     [false, threads > 1],
                 );
             }
@@ -205,6 +213,7 @@ impl DrawData {
         let Self { particles_can_scroll, unbroken_ribbons, .. } = *self;
         let sources = Sources {
             entries,
+            programs: &programs,
             by_program: &by_program,
             kinds: &kinds,
             view,
@@ -213,10 +222,10 @@ impl DrawData {
             unbroken_ribbons,
         };
         let parts = &mut self.parts.records[..self.parts.len];
-        sources.list_parts(parts, &mut self.blocks.records, &mut self.scratches[..threads]);
+        sources.list_parts(parts, &mut self.blocks.records, &mut self.workers[..threads]);
         self.merger.plan(&sources, parts, others);
         self.write_batches(&sources, threads);
-        (self.kinds, self.by_program) = (kinds, by_program);
+        (self.kinds, self.by_program, self.programs) = (kinds, by_program, programs);
     }
 
     /// Empties it, and makes room for all that the instances' pools can hold.
@@ -235,7 +244,7 @@ impl DrawData {
                 needs.add(layer, count);
             }
         }
-        self.scratches.resize_with(self.scratches.len().max(threads), Scratch::default);
+        self.workers.resize_with(self.workers.len().max(threads), Worker::default);
         // Kernels write whole groups, so each shard may run over by one.
         let padded = |count: usize| if count == 0 { 0 } else { count.saturating_add(shards * LANES) };
         let padded_details =
@@ -246,8 +255,10 @@ impl DrawData {
             && self.strip_points.reset(needs.strip_points)
             && self.blocks.reset(needs.blocks)
             && self.parts.reset(needs.batches)
-            && (self.scratches.iter_mut())
-                .all(|own| own.reset(padded(needs.unsorted), padded_details(needs.unsorted_details)))
+            && self.workers.iter_mut().all(|own| {
+                own.scratch.reset(padded(needs.unsorted), padded_details(needs.unsorted_details))
+                    && (instances < 2 || cfg!(web_package) || own.gathering.reset())
+            })
             && self.merger.reset(needs.batches, self.kinds.len(), needs.extra_rows, instances)
             && self.lights.try_reserve(needs.lights).is_ok()
             && self.batches.try_reserve(needs.batches).is_ok();

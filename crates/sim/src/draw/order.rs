@@ -5,6 +5,9 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::View;
+use crate::compile::Plan;
+use crate::cpu::PoolView;
+use crate::instance::{Shard, Shown};
 use crate::{Instance, Program};
 
 impl Instance {
@@ -18,6 +21,9 @@ impl Instance {
 #[derive(Clone, Copy, Debug)]
 pub struct Entry<'a> {
     pub instance: &'a Instance,
+    /// These are the instance's. Having them here saves reading it for each layer.
+    pub shards: &'a [Shard],
+    shown: Shown,
     pub depth: f32,
     /// The places of its program among those given, and of itself.
     pub program: usize,
@@ -29,7 +35,23 @@ pub struct Entry<'a> {
     pub first_part: usize,
 }
 
-impl Entry<'_> {
+impl<'a> Entry<'a> {
+    /// An emitter's pool in the first shard.
+    #[inline]
+    pub fn pool_view(&self, plan: &'a Plan) -> PoolView<'a> {
+        self.shards[0].pool_view(plan, self.shown)
+    }
+
+    /// How many slots the emitter at this place has that there may be something to draw of.
+    #[inline]
+    pub fn slots_in_use(&self, emitter: usize) -> usize {
+        match self.shards {
+            _ if !self.shown.has_particles => 0,
+            [only] => only.pools.heads[emitter].len,
+            several => several.iter().map(|shard| shard.pools.heads[emitter].len).sum(),
+        }
+    }
+
     /// Whether they are copies of one program, of which neither is nearer.
     pub fn is_beside(&self, other: &Self) -> bool {
         self.program == other.program && self.depth == other.depth
@@ -67,6 +89,8 @@ pub fn list<'a>(
         (*instances, *most_shards) = (*instances + 1, instance.shards.len().max(*most_shards));
         entries.push(Entry {
             instance,
+            shards: &instance.shards,
+            shown: instance.shown(),
             depth: instance.depth(view),
             program,
             place,

@@ -3,14 +3,14 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec3;
 
+use super::details::{self, fixed_orientation};
 use super::frames::frame_bits;
 use super::{Detail, Particle, extras};
 use crate::Instance;
-use crate::compile::{Form, LayerPlan, Plan};
-use crate::cpu::{BLOCK, Evaluated, Group, PoolView, Row, groups};
+use crate::compile::{Form, LayerPlan};
+use crate::cpu::{BLOCK, Evaluated, Group, PoolView, groups};
 use crate::lanes::*;
 use crate::modules::Drawn;
-use crate::pose::{Quat, Quats, direction};
 use crate::values::columns::SERIAL;
 
 /// What a record is ordered by, and where it came from.
@@ -26,10 +26,11 @@ pub struct Tag {
 }
 
 impl Tag {
-    /// A column of the particle that it came from.
+    /// A column of the particle that it came from, given the view of the instance's first shard.
     #[inline]
-    pub fn read(&self, instance: &Instance, plan: &Plan, column: usize) -> u32 {
-        let (rows, slot) = (instance.shards[self.shard as usize].pools.rows(plan).1, self.slot as usize);
+    pub fn read(&self, instance: &Instance, first: &PoolView<'_>, column: usize) -> u32 {
+        let (plan, slot) = (first.plan, self.slot as usize);
+        let rows = if self.shard == 0 { first.rows } else { instance.shards[self.shard as usize].pools.rows(plan).1 };
         rows[slot / LANES * plan.columns.count + column].0[slot % LANES]
     }
 }
@@ -56,22 +57,23 @@ impl Out<'_> {
     #[inline]
     pub fn copy_from(self, (particles, details, tags): (&[Particle], &[Detail], &[Tag])) -> usize {
         self.particles[..particles.len()].copy_from_slice(particles);
-        self.details[..details.len()].copy_from_slice(details);
-        self.tags[..tags.len()].copy_from_slice(tags);
+        // Most have neither, and a call to copy nothing is not free.
+        if !details.is_empty() {
+            self.details[..details.len()].copy_from_slice(details);
+        }
+        if !tags.is_empty() {
+            self.tags[..tags.len()].copy_from_slice(tags);
+        }
         particles.len()
     }
 
     /// Of the group of records at `start`, keeps those that are `present`, at its front. Returns how many that is.
     #[inline(always)]
     fn close_gaps(&mut self, start: usize, present: u64) -> usize {
-        let kept = present.count_ones() as usize;
-        let (mut gaps, mut spare) = (!present & ((1 << kept) - 1), present >> kept << kept);
-        while gaps != 0 {
-            let (gap, from) = (start + gaps.trailing_zeros() as usize, start + spare.trailing_zeros() as usize);
-            self.copy(from..from + 1, gap);
-            (gaps, spare) = (gaps & (gaps - 1), spare & (spare - 1));
+        for (gap, filler) in gaps_and_fillers(present) {
+            self.copy(start + filler..start + filler + 1, start + gap);
         }
-        kept
+        present.count_ones() as usize
     }
 
     #[inline(always)]
@@ -86,6 +88,30 @@ impl Out<'_> {
     }
 }
 
+/// The lanes among the first that are not `present`, each with one from beyond those that is.
+#[inline(always)]
+pub fn gaps_and_fillers(present: u64) -> impl Iterator<Item = (usize, usize)> {
+    let kept = present.count_ones();
+    set_lanes(!present & ((1 << kept) - 1)).zip(set_lanes(present >> kept << kept))
+}
+
+/// One column of a block of gathered particles, with room for a whole group to be copied to its end.
+pub type Column = [u32; (BLOCK + 1) * LANES];
+
+/// Each particle's age at the time that its instance shows, and the three coordinates of its pool space in the world.
+pub type OwnColumns = [Column; 4];
+
+/// Which of a pool's slots are given records.
+#[derive(Clone, Copy)]
+pub enum Packing<'a> {
+    /// Those whose particles show now, in the shard with this number.
+    Shown(u32),
+    /// All of them, in their order.
+    Slots,
+    /// Likewise, in a block of particles from several instances.
+    Gathered(&'a OwnColumns),
+}
+
 /// Writes a record for each particle that the layer shows now, in no order. Returns how many. `first` is the view of the
 /// first shard.
 #[inline]
@@ -94,13 +120,13 @@ pub fn pack_instance(instance: &Instance, first: &PoolView<'_>, layer: &LayerPla
     if instance.shards.len() > 1 {
         return pack_shards(instance, first.plan, layer, 0, &instance.shards, &mut out);
     }
-    with_simd!(instance.shards[0].pools.width, simd => pack(simd, first, layer, 0, &mut out))
+    with_simd!(instance.shards[0].pools.width, simd => pack(simd, first, layer, Packing::Shown(0), &mut out))
 }
 
 #[cfg(feature = "threads")]
 fn pack_shards(
     instance: &Instance,
-    plan: &Plan,
+    plan: &crate::compile::Plan,
     layer: &LayerPlan,
     first: u32,
     shards: &[crate::instance::Shard],
@@ -108,7 +134,7 @@ fn pack_shards(
 ) -> usize {
     match shards {
         [shard] => {
-            with_simd!(shard.pools.width, simd => pack(simd, &instance.pool_view(shard, plan), layer, first, out))
+            with_simd!(shard.pools.width, simd => pack(simd, &instance.pool_view(shard, plan), layer, Packing::Shown(first), out))
         }
         [_, _, ..] => {
             fn split<T>(records: &mut [T], at: usize) -> (&mut [T], &mut [T]) {
@@ -136,30 +162,43 @@ fn pack_shards(
     }
 }
 
-fn pack<S: Simd>(simd: S, pool_view: &PoolView<'_>, layer: &LayerPlan, shard: u32, out: &mut Out<'_>) -> usize {
+pub fn pack<S: Simd>(
+    simd: S,
+    pool_view: &PoolView<'_>,
+    layer: &LayerPlan,
+    packing: Packing<'_>,
+    out: &mut Out<'_>,
+) -> usize {
     let after_death = if matches!(layer.form, Form::Trail { .. }) { pool_view.plan.after_death().wrapped() } else { 0 };
     let columns = pool_view.plan.columns.count;
     if pool_view.len == 0 {
         return 0;
     }
-    let placing = Placing::new(pool_view, layer);
+    let (placing, fixed) = (Placing::new(pool_view, layer), fixed_orientation(pool_view, layer));
+    let (shard, own) = match packing {
+        Packing::Gathered(own) if cfg!(not(web_package)) => (None, Some(own)),
+        Packing::Slots if cfg!(not(web_package)) => (None, None),
+        Packing::Shown(shard) => (Some(shard), None),
+        Packing::Gathered(_) | Packing::Slots => return 0,
+    };
     kernel!(simd, {
         let (mut count, mut first, mut block, mut soon) = (0, 0, Evaluated::new(), pool_view.rows);
         while let Some(rows) = soon.split_off(..soon.len().min(BLOCK * columns)).filter(|rows| !rows.is_empty()) {
-            pool_view.evaluate(simd, (rows, soon), None, &mut block, !out.details.is_empty());
+            let ages = own.map_or(&[][..], |own| own[0].as_chunks().0);
+            pool_view.evaluate(simd, (rows, soon), ages, &mut block, !out.details.is_empty());
             for (drawn, group) in block.iter().zip(groups(rows, columns)) {
                 prefetch(out.particles.get(count + BLOCK * LANES..count + (BLOCK + 1) * LANES).unwrap_or_default());
                 store_records(
-                    particle_words(pool_view, layer, &placing, drawn),
+                    particle_words(pool_view, layer, placing.position(drawn, own, first), &placing, drawn),
                     bytemuck::cast_slice_mut(&mut out.particles[count..count + LANES]),
                 );
                 if !out.details.is_empty() {
                     let details = &mut out.details[count * out.stride..][..LANES * out.stride];
                     match &layer.extras {
-                        None => write_details(pool_view, layer, group, drawn, details),
+                        None => details::write(pool_view, (layer, &fixed), group, drawn, details),
                         Some(own) => {
                             let mut firsts = [Detail::default(); LANES];
-                            write_details(pool_view, layer, group, drawn, &mut firsts);
+                            details::write(pool_view, (layer, &fixed), group, drawn, &mut firsts);
                             extras::write(pool_view, (layer, own), (group, drawn), &mut firsts, details);
                         }
                     }
@@ -174,12 +213,15 @@ fn pack<S: Simd>(simd: S, pool_view: &PoolView<'_>, layer: &LayerPlan, shard: u3
                     };
                     let slot = (lane_numbers(simd) + first as i32).bitcast();
                     store_records(
-                        [drawn.units.bitcast(), rank, U::splat(simd, shard), slot],
+                        [drawn.units.max(0).bitcast(), rank, U::splat(simd, shard.unwrap_or(0)), slot],
                         bytemuck::cast_slice_mut(&mut out.tags[count..count + LANES]),
                     );
                 }
-                let used = (1 << (pool_view.len - first).min(LANES)) - 1;
-                count += out.close_gaps(count, pool_view.present(simd, group, after_death).1 & used);
+                let used = (pool_view.len - first).min(LANES);
+                count += match shard {
+                    Some(_) => out.close_gaps(count, pool_view.present(simd, group, after_death).1 & ((1 << used) - 1)),
+                    None => used,
+                };
                 first += LANES;
             }
         }
@@ -205,20 +247,32 @@ impl Placing {
             per_degree: (!holds_rotation).then(|| pool_view.handedness() * (1.0 / 360.0)),
         }
     }
+
+    /// Where the group that begins at the slot `first` is in the world.
+    #[inline(always)]
+    fn position<S: Simd>(&self, drawn: &Drawn<S>, own: Option<&OwnColumns>, first: usize) -> V3<S> {
+        let (simd, Some((axes, origin))) = (drawn.key.simd, self.world_from_pool) else { return drawn.position };
+        let origins = match own {
+            Some([_, x, y, z]) => {
+                let lanes = first..first + LANES;
+                let x = U::from_slice(simd, &x[lanes.clone()]).bitcast();
+                V3::new(x, U::from_slice(simd, &y[lanes.clone()]).bitcast(), U::from_slice(simd, &z[lanes]).bitcast())
+            }
+            None => V3::splat(simd, origin),
+        };
+        drawn.position.turned(axes) + origins
+    }
 }
 
 #[inline(always)]
 fn particle_words<S: Simd>(
     pool_view: &PoolView<'_>,
     layer: &LayerPlan,
+    position: V3<S>,
     placing: &Placing,
     drawn: &Drawn<S>,
 ) -> [U<S>; 8] {
     let zero = U::splat(drawn.key.simd, 0);
-    let position = match placing.world_from_pool {
-        Some((axes, origin)) => drawn.position.turned(axes) + origin,
-        None => drawn.position,
-    };
     let turn = match placing.per_degree {
         Some(per_degree) => turn_bits(drawn.rotation * per_degree),
         None => zero,
@@ -249,55 +303,4 @@ fn share_bits<S: Simd>(share: F<S>) -> U<S> {
 #[inline(always)]
 fn turn_bits<S: Simd>(turns: F<S>) -> U<S> {
     to_whole(wrap(turns) * 65536.0 + 65536.5).bitcast::<U<S>>() & 0xffff
-}
-
-/// Writes the first detail of each particle of a group.
-fn write_details<S: Simd>(
-    pool_view: &PoolView<'_>,
-    layer: &LayerPlan,
-    group: &[Row],
-    drawn: &Drawn<S>,
-    out: &mut [Detail],
-) {
-    kernel!(drawn.key.simd, store_records(detail_words(pool_view, layer, group, drawn), bytemuck::cast_slice_mut(out)));
-}
-
-#[inline(always)]
-fn detail_words<S: Simd>(pool_view: &PoolView<'_>, layer: &LayerPlan, group: &[Row], drawn: &Drawn<S>) -> [U<S>; 8] {
-    let (simd, slots, current) = (drawn.key.simd, pool_view.slots, pool_view.current);
-    let pose = &current.spaces.world_from_emitter;
-    let axis = || pose.turn_with(direction(layer.axis.shared_vector(slots))).1;
-    let Quats(vector, w) = match layer.form {
-        Form::Upright => Quats(pool_view.base_in_world(group, drawn).apply(V3::splat(simd, axis())), splat(simd, 0.0)),
-        Form::Lying => pool_view
-            .base_in_world(group, drawn)
-            .after(Quats::splat(simd, Quat::between(Vec3::Z, axis())))
-            .after(pool_view.own_turn(group, drawn, false)),
-        Form::OwnAxis => {
-            let turn = pool_view.base_in_world(group, drawn).after(pool_view.own_turn(group, drawn, true));
-            Quats(turn.apply(V3::splat(simd, Vec3::Y)), splat(simd, 0.0))
-        }
-        Form::Tilted => pool_view.own_turn(group, drawn, false),
-        Form::Solid { align, .. } => {
-            let base = match align {
-                true => Quats::from_up(kernel!(simd, pool_view.drawn_velocity(group, drawn.velocity)).direction()),
-                false => pool_view.base_in_world(group, drawn),
-            };
-            base.after(pool_view.own_turn(group, drawn, true))
-        }
-        Form::Moving | Form::Plain | Form::Trail { .. } | Form::Ribbon(_) | Form::Beam(..) => {
-            Quats(pool_view.drawn_velocity(group, drawn.velocity), splat(simd, 0.0))
-        }
-    };
-    let scale = drawn.size_axes;
-    [
-        vector.x.bitcast(),
-        vector.y.bitcast(),
-        vector.z.bitcast(),
-        w.bitcast(),
-        (scale.x * layer.width_sign(pose)).bitcast(),
-        scale.y.bitcast(),
-        scale.z.bitcast(),
-        drawn.age.bitcast(),
-    ]
 }

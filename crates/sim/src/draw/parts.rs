@@ -1,20 +1,13 @@
-//! Looking at each layer of each instance, before it is given a batch.
-//!
-//! Which batch a layer can join depends on where its records are. So a small one is packed at once, into a place of its
-//! own, and measured there. Its batch then copies the records, and its pool is read only once.
+//! One layer of one instance, and what the draw list knows of it.
 
 use bytemuck::{Pod, Zeroable};
 
-use super::footprint::{Eye, Footprint, Reach};
-use super::order::Entry;
-use super::pack::{Out, Tag, pack_instance};
-use super::scratch::Scratch;
-use super::shading::shading;
+use super::footprint::Footprint;
+use super::order::{Counted, Entry};
+use super::pack::Tag;
 use super::{Detail, Particle, Shading, View};
-use crate::compile::LayerSummary;
-use crate::instance::Depth;
-use crate::lanes::*;
-use crate::workers::{job_size, share_out};
+use crate::compile::{LayerPlan, LayerSummary, Plan};
+use crate::lanes::{LANES, Width};
 
 /// A layer with room for more particles than this is not worth measuring to save a draw call.
 const MOST_MEASURED: usize = 4096;
@@ -40,19 +33,29 @@ pub struct Kind {
 pub struct Part {
     /// Whether it is given a batch. One that is not measured is, if it may have any records.
     pub shows: u32,
-    /// If it is packed ahead: how many records it has, where they are among the blocks, and how many there is room for.
+    /// If it is packed ahead: how many records it has, and where they are.
     pub count: u32,
-    first: u32,
-    room: u32,
+    pub place: Place,
     /// Its instance's place in the list, and the next part of its batch.
     pub entry: u32,
     pub next: u32,
     pub intensity: f32,
-    /// How far its texture has slid, if its records say that rather than its batch.
+    /// Whether its records say how far its texture has slid, rather than its batch, and how far that is.
+    pub scrolls: u32,
     pub scroll: f32,
     pub footprint: Footprint,
-    /// All but its intensity.
+    /// All but its intensity. It is not filled in where the layer's is fixed.
     pub shading: Shading,
+}
+
+/// Where a part is among the blocks. Small ones share their room.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+pub struct Place {
+    /// The first block of the room, how many records that is for, and how many of those come before its own.
+    pub first: u32,
+    pub room: u32,
+    pub before: u32,
 }
 
 impl Kind {
@@ -74,12 +77,12 @@ impl Kind {
     }
 
     /// How many records these particles need room for, since kernels write whole groups.
-    fn record_room(&self, particles: usize) -> usize {
+    pub fn record_room(&self, particles: usize) -> usize {
         ((particles + self.spare) * self.layer.records_per_particle).next_multiple_of(LANES)
     }
 
     /// Where the details and the tags begin, and where they end, in the blocks of a part with room for `records`.
-    fn sections(&self, records: usize) -> [usize; 3] {
+    pub fn sections(&self, records: usize) -> [usize; 3] {
         let tags = if self.layer.sorts { records * size_of::<Tag>() / size_of::<Particle>() } else { 0 };
         let details_end = records.saturating_mul(1 + self.layer.details);
         [records, details_end, details_end.saturating_add(tags)]
@@ -87,13 +90,33 @@ impl Kind {
 }
 
 impl Part {
+    /// How much of its start is read in giving it a batch, and in writing its records.
+    pub const PLACED_BYTES: usize = std::mem::offset_of!(Self, shading) + 64;
+    pub const BUSY_BYTES: usize = std::mem::offset_of!(Self, footprint);
+
+    #[inline]
+    pub fn shading<'a>(&'a self, layer: &'a LayerPlan) -> &'a Shading {
+        if layer.shading.changing.is_empty() { &layer.shading.fixed } else { &self.shading }
+    }
+
+    /// The blocks from its first record on, if it was packed ahead.
+    #[inline]
+    pub fn records<'a>(&self, blocks: &'a [Particle]) -> &'a [Particle] {
+        &blocks[(self.place.first + self.place.before) as usize..][..self.count as usize]
+    }
+
     /// The records, details and tags of one that was packed ahead.
+    #[inline]
     pub fn packed<'a>(&self, kind: &Kind, blocks: &'a [Particle]) -> (&'a [Particle], &'a [Detail], &'a [Tag]) {
-        let (own, count) = (&blocks[self.first as usize..], self.count as usize);
-        let [details, tags, end] = kind.sections(self.room as usize);
-        let details = if tags > details { &own[details..][..count * kind.layer.details] } else { &[] };
-        let tags = if end > tags { &bytemuck::cast_slice(&own[tags..end])[..count] } else { &[][..] };
-        (&own[..count], bytemuck::cast_slice(details), tags)
+        let (Place { first, room, before }, stride) = (self.place, kind.layer.details);
+        let (own, before, count) = (&blocks[first as usize..], before as usize, self.count as usize);
+        if stride == 0 && !kind.layer.sorts {
+            return (self.records(blocks), &[], &[]);
+        }
+        let [details, tags, end] = kind.sections(room as usize);
+        let details = if tags > details { &own[details + before * stride..][..count * stride] } else { &[] };
+        let tags = if end > tags { &bytemuck::cast_slice(&own[tags..end])[before..][..count] } else { &[][..] };
+        (self.records(blocks), bytemuck::cast_slice(details), tags)
     }
 }
 
@@ -102,6 +125,7 @@ impl Part {
 pub struct Sources<'a> {
     /// From far to near.
     pub entries: &'a [Entry<'a>],
+    pub programs: &'a [Counted],
     /// Their places, program by program. Parts are made in this order, in which the program stays in the cache.
     pub by_program: &'a [u32],
     pub kinds: &'a [Kind],
@@ -112,112 +136,22 @@ pub struct Sources<'a> {
     pub unbroken_ribbons: bool,
 }
 
-impl Sources<'_> {
+impl<'a> Sources<'a> {
     /// The instructions to use for what belongs to no one instance. There must be one.
     #[inline]
     pub fn width(&self) -> Width {
-        self.entries[0].instance.shards[0].pools.width
+        self.entries[0].shards[0].pools.width
     }
 
     #[inline]
-    fn kinds_of(&self, entry: &Entry<'_>) -> &[Kind] {
+    pub fn kinds_of(&self, entry: &Entry<'_>) -> &'a [Kind] {
         &self.kinds[entry.first_layer..][..entry.layers]
     }
 
-    /// Fills in the parts of every instance, and packs those that have room among the `blocks`.
-    pub fn list_parts(&self, mut parts: &mut [Part], mut blocks: &mut [Particle], workers: &mut [Scratch]) {
-        let (size, eye, mut first_block) = (job_size(self.entries.len(), workers.len()), Eye::new(self.view), 0);
-        let jobs = self.by_program.chunks(size).map_while(|places| {
-            let kinds = places.iter().flat_map(|&place| self.kinds_of(&self.entries[place as usize]));
-            let (layers, room) = kinds.fold((0, 0), |(layers, room), kind| (layers + 1, room + kind.room));
-            first_block += room;
-            Some((places, parts.split_off_mut(..layers)?, blocks.split_off_mut(..room)?, first_block - room))
-        });
-        share_out(workers, jobs, |scratch, (mut places, parts, blocks, first_block)| {
-            let (mut parts, mut used) = (parts.iter_mut(), 0);
-            while let Some(&place) = places.split_off_first() {
-                let entry = &self.entries[place as usize];
-                self.prefetch_instances(places);
-                for (kind, part) in self.kinds_of(entry).iter().zip(&mut parts) {
-                    self.prefetch_pool(entry, kind.index + 1, places);
-                    (part.entry, part.first) = (place, (first_block + used) as u32);
-                    used += self.look_at(kind, part, &eye, &mut blocks[used..], scratch);
-                }
-            }
-        });
-    }
-
-    /// Asks for the memory of the instances at these places, which are next.
+    /// Those of a layer's emitter, and of itself.
     #[inline]
-    fn prefetch_instances(&self, places: &[u32]) {
-        let Some(&[_, second, third, fourth]) = places.first_chunk().filter(|_| PREFETCHES) else { return };
-        let [second, third, fourth] = [second, third, fourth].map(|place| &self.entries[place as usize]);
-        fourth.instance.prefetch(Depth::Own);
-        third.instance.prefetch(Depth::Shard);
-        match self.kinds_of(second).iter().any(|kind| kind.room > 0) {
-            true => second.instance.prefetch(Depth::Emitters),
-            false => prefetch(&second.instance.shards[0].pools.heads),
-        }
-    }
-
-    /// Asks for the pool of an instance's layer, or if it has no such layer, of the first that is at these places.
-    #[inline]
-    fn prefetch_pool(&self, entry: &Entry<'_>, layer: usize, places: &[u32]) {
-        let (entry, layer) = match places.first() {
-            Some(&next) if layer == entry.layers => (&self.entries[next as usize], 0),
-            _ => (entry, layer),
-        };
-        if let Some(kind) = self.kinds_of(entry).get(layer).filter(|kind| PREFETCHES && kind.room > 0) {
-            entry.instance.shards[0].pools.prefetch_pool(kind.layer.emitter);
-        }
-    }
-
-    /// Fills in the rest of a part. Returns how many of the `blocks` it took.
-    fn look_at(
-        &self,
-        kind: &Kind,
-        part: &mut Part,
-        eye: &Eye,
-        blocks: &mut [Particle],
-        scratch: &mut Scratch,
-    ) -> usize {
-        let (instance, layer) = (self.entries[part.entry as usize].instance, &kind.layer);
-        let particles = instance.slots_in_use(layer.emitter);
-        (part.shows, part.count) = ((particles > 0).into(), 0);
-        if particles == 0 {
-            return 0;
-        }
-        let program = &*instance.program;
-        let (plan, own) = (&program.plans[layer.emitter], &program.layer_plans[kind.index]);
-        let pool_view =
-            (kind.room > 0 || !own.shading.changing.is_empty()).then(|| instance.pool_view(&instance.shards[0], plan));
-        part.shading =
-            pool_view.as_ref().map_or(own.shading.fixed, |pool_view| shading(own, pool_view, &program.timebase));
-        part.footprint = Footprint::EVERYWHERE;
-        part.intensity = std::mem::take(&mut part.shading.intensity);
-        if let Some(axis) = layer.scroll_axis.filter(|_| self.particles_can_scroll).map(usize::from) {
-            part.scroll = std::mem::take(&mut part.shading.texture_offset[axis]);
-            part.shading.particle_scroll = [1.0, -1.0][axis];
-        }
-        let Some(pool_view) = pool_view.as_ref().filter(|_| kind.room > 0) else { return 0 };
-
-        let [room, details_end, end] = kind.sections(kind.record_room(particles));
-        let (records, rest) = blocks[..end].split_at_mut(room);
-        let (details, tags) = rest.split_at_mut(details_end - room);
-        let (details, tags) = (bytemuck::cast_slice_mut(details), bytemuck::cast_slice_mut(tags));
-        let count = if layer.is_strip {
-            let how = (self.view, self.unbroken_ribbons);
-            scratch.write_strips(how, (instance, pool_view), own, bytemuck::cast_slice_mut(records), details)
-        } else {
-            pack_instance(instance, pool_view, own, Out { particles: records, details, stride: layer.details, tags })
-        };
-        (part.count, part.room) = (count as u32, room as u32);
-        if kind.is_measured {
-            let margin = super::bounds::margin(own, pool_view);
-            let reach = Reach::new(layer, &part.shading, &details[..count * layer.details], margin);
-            part.footprint = with_simd!(self.width(), simd => Footprint::of(simd, records, count, &reach, eye));
-            part.shows = (count > 0).into();
-        }
-        if end == room { count } else { end }
+    pub fn plans_of(&self, kind: &Kind) -> (&'a Plan, &'a LayerPlan) {
+        let program = &self.programs[kind.program].program;
+        (&program.plans[kind.layer.emitter], &program.layer_plans[kind.index])
     }
 }

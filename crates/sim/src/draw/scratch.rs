@@ -3,13 +3,22 @@
 use motefx_effect::model::Sort;
 
 use super::buffer::Buffer;
-use super::pack::{Out, Tag, pack_instance};
-use super::sort::Sorter;
+use super::gather::GatherRoom;
+use super::pack::{Out, Packing, Tag, pack, pack_instance};
+use super::sort::{Sorter, Unsorted};
+use super::trail_groups::TrailGroups;
 use super::{Detail, Particle, StripPoint, View, strips};
 use crate::Instance;
 use crate::compile::{Form, LayerPlan};
 use crate::cpu::PoolView;
-use crate::lanes::prefetch_start;
+use crate::lanes::{Width, prefetch_start};
+
+/// All the memory that one thread works in.
+#[derive(Debug, Default)]
+pub struct Worker {
+    pub scratch: Scratch,
+    pub gathering: GatherRoom,
+}
 
 #[derive(Debug, Default)]
 pub struct Scratch {
@@ -42,14 +51,15 @@ impl Scratch {
     pub fn write_sorted(
         &mut self,
         (sort, stride): (Sort, usize),
-        view: &View,
+        (view, width): (&View, Width),
         records: &mut [Particle],
         details: &mut [Detail],
     ) {
-        let unsorted = &self.records.records[..records.len()];
-        let order = self.sorter.order(sort, unsorted, &self.tags.records[..records.len()], view, None);
-        gather(order, unsorted, records);
-        let order = order.iter().map(|&entry| entry as u32 as usize);
+        let unsorted =
+            Unsorted { records: &self.records.records, tags: &self.tags.records, count: records.len(), width };
+        let (order, _) = self.sorter.order(sort, unsorted, view, None);
+        copy_in_order(order, unsorted.records, records);
+        let order = order.iter().map(|&index| index as usize);
         let all = &self.details.records[..];
         if stride == 1 {
             details.iter_mut().zip(order).for_each(|(detail, index)| *detail = all[index]);
@@ -69,12 +79,23 @@ impl Scratch {
         details: &mut [Detail],
     ) -> usize {
         let (plan, stride) = (pool_view.plan, layer.particle_details());
-        let count = pack_instance(instance, pool_view, layer, self.out(stride));
-        let (records, tags) = (&self.records.records[..count], &self.tags.records[..count]);
+        let (width, is_whole) = (instance.shards[0].pools.width, instance.shards.len() == 1);
+        let in_groups = TrailGroups::new(pool_view, layer).filter(|_| is_whole && cfg!(not(web_package)));
+        let count = match in_groups {
+            Some(_) => with_simd!(width, simd => pack(simd, pool_view, layer, Packing::Slots, &mut self.out(0))),
+            None => pack_instance(instance, pool_view, layer, self.out(stride)),
+        };
+        let (records, tags) = (&self.records.records[..], &self.tags.records[..]);
         let column = plan.parent_strand().filter(|_| matches!(layer.form, Form::Ribbon(_)));
-        let of_parent = column.map(|column| move |tag: &Tag| tag.read(instance, plan, column));
-        let order = self.sorter.order(layer.sort, records, tags, view, of_parent.as_ref().map(|read| read as _));
-        let (order, all) = (order.iter().map(|&entry| entry as u32 as usize), &self.details.records[..]);
+        let of_parent = column.map(|column| move |tag: &Tag| tag.read(instance, pool_view, column));
+        let unsorted = Unsorted { records, tags, count, width };
+        let (order, spare) = self.sorter.order(layer.sort, unsorted, view, of_parent.as_ref().map(|read| read as _));
+        if let Some(trails) = in_groups {
+            let count = with_simd!(width, simd => trails.write(simd, records, (order, spare), points));
+            strips::tile(pool_view, layer, &mut points[..count]);
+            return count;
+        }
+        let (order, all) = (order.iter().map(|&index| index as usize), &self.details.records[..]);
         let heads = order.map(|index| (&records[index], &tags[index], &all[index * stride..][..stride]));
         let strand = plan.columns.strand.filter(|_| !unbroken_ribbons || plan.is_child);
         strips::build(instance, pool_view, layer, strand, heads, points, details)
@@ -82,12 +103,15 @@ impl Scratch {
 }
 
 /// Copies records in the sorter's order. They come from all over, so each is asked for well ahead.
-fn gather(order: &[u64], from: &[Particle], to: &mut [Particle]) {
+fn copy_in_order(order: &[u32], from: &[Particle], to: &mut [Particle]) {
     const AHEAD: usize = 32;
-    for (place, (record, &entry)) in to.iter_mut().zip(order).enumerate() {
-        if let Some(soon) = order.get(place + AHEAD).and_then(|&entry| from.get(entry as u32 as usize)) {
-            prefetch_start(soon, 1);
-        }
-        *record = from[entry as u32 as usize];
+    /// No more than this are still in the nearest caches.
+    const MOST_CACHED: usize = 4096;
+    let asked = if order.len() > MOST_CACHED { order.len() - AHEAD } else { 0 };
+    let (early, late) = to.split_at_mut(asked);
+    for ((record, &index), &soon) in early.iter_mut().zip(order).zip(&order[asked.min(AHEAD)..]) {
+        prefetch_start(&from[soon as usize], 1);
+        *record = from[index as usize];
     }
+    late.iter_mut().zip(&order[asked..]).for_each(|(record, &index)| *record = from[index as usize]);
 }

@@ -62,16 +62,13 @@ pub fn build<'a>(
         if beam_taper.is_empty() {
             with_simd!(width, simd => taper(simd, strip, points));
         }
-        if strip.tile_length > 0.0 {
-            let is_ribbon = matches!(layer.form, Form::Ribbon(_)) && !plan.is_child;
-            tile(strip.tile_length * first.current.spaces.world_from_emitter.scale, is_ribbon, points);
-        }
+        tile(first, layer, points);
     };
     let (mut count, mut finished) = (0, 0);
     if let Form::Ribbon(_) = layer.form {
         let (mut piece, mut piece_strand) = (0, 0);
         for (head, tag, own_details) in heads {
-            let own = strand.map_or(0, |column| tag.read(instance, plan, column));
+            let own = strand.map_or(0, |column| tag.read(instance, first, column));
             if std::mem::replace(&mut piece_strand, own) != own {
                 close_ribbon(&mut out[std::mem::replace(&mut piece, count)..count]);
             }
@@ -160,9 +157,12 @@ fn close_ribbon(points: &mut [StripPoint]) {
     }
 }
 
-/// Replaces each point's `u` with its distance along its strip, in tiles. A ribbon's runs on across its breaks,
+/// Replaces each point's `u` with its distance along its strip, in tiles, if the layer has those. A ribbon's runs on across its breaks,
 /// unless those are between parents.
-fn tile(length: f32, is_ribbon: bool, points: &mut [StripPoint]) {
+pub fn tile(pool_view: &PoolView<'_>, layer: &LayerPlan, points: &mut [StripPoint]) {
+    let Some(strip) = layer.form.strip().filter(|strip| strip.tile_length > 0.0) else { return };
+    let length = strip.tile_length * pool_view.current.spaces.world_from_emitter.scale;
+    let is_ribbon = matches!(layer.form, Form::Ribbon(_)) && !pool_view.plan.is_child;
     let (mut travelled, mut last) = (0.0, Vec3::ZERO);
     for (index, point) in points.iter_mut().enumerate() {
         let position = Vec3::from(point.position);

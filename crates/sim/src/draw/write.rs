@@ -2,12 +2,13 @@
 
 use motefx_shader::{linear_from_srgb, srgb_from_linear};
 
+use super::gather::{GatherRoom, Gatherer, is_small};
 use super::merge::Planned;
 use super::pack::{Out, pack_instance};
 use super::parts::{Kind, Part, Sources};
-use super::scratch::Scratch;
-use super::{Batch, Detail, DrawData, Particle};
-use crate::instance::{Depth, Shard};
+use super::scratch::{Scratch, Worker};
+use super::{Batch, Detail, DrawData, Particle, StripPoint};
+use crate::instance::Shard;
 use crate::lanes::{PREFETCHES, prefetch_start};
 use crate::play::EmitterState;
 use crate::workers::{job_size, share_out};
@@ -17,7 +18,7 @@ const PREFETCHED: usize = 1024;
 
 impl DrawData {
     pub(super) fn write_batches(&mut self, sources: &Sources<'_>, threads: usize) {
-        let Self { particles, details, strip_points, batches, programs, parts, blocks, scratches, merger, .. } = self;
+        let Self { particles, details, strip_points, batches, parts, blocks, workers, merger, .. } = self;
         let writer = Writer { sources, parts: parts.used(), blocks: &blocks.records };
         // The size of a batch that is not packed ahead is known only once it is written, so those go first.
         merger.batches.retain_mut(|planned| {
@@ -27,15 +28,15 @@ impl DrawData {
                 false => (&mut particles.records[..], &mut particles.len),
             };
             if kind.room == 0 {
-                planned.count = writer.write(planned, &mut scratches[0], &mut records[*len..], details.spare());
+                planned.count = writer.write(planned, &mut workers[0], &mut records[*len..], details.spare());
             }
             if planned.count > 0 {
                 let batch = batches.push_mut(Batch {
-                    program: programs[kind.program].program.clone(),
+                    program: sources.programs[kind.program].program.clone(),
                     layer_index: kind.index,
                     records: *len as u32..(*len + planned.count) as u32,
                     first_detail: (kind.layer.details > 0).then_some(details.len as u32),
-                    shading: writer.parts[planned.first_part].shading,
+                    shading: *writer.parts[planned.first_part].shading(sources.plans_of(kind).1),
                     first_row: planned.first_row,
                     depth: planned.depth,
                 });
@@ -51,13 +52,13 @@ impl DrawData {
         };
         let jobs = merger.batches.chunks(job_size(batches.len(), threads));
         let jobs = jobs.map_while(|planned| Some((planned, left.take(planned, sources.kinds)?)));
-        share_out(&mut scratches[..threads], jobs, |scratch, (mut planned, mut rooms)| {
+        share_out(&mut workers[..threads], jobs, |worker, (mut planned, mut rooms)| {
             while let Some(own @ [batch]) = planned.split_off(..1) {
                 writer.prefetch_batches(planned);
                 if let Some(Rooms { records: [particles, points], details }) = rooms.take(own, sources.kinds)
                     && sources.kinds[batch.kind].room > 0
                 {
-                    writer.write(batch, scratch, if points.is_empty() { particles } else { points }, details);
+                    writer.write(batch, worker, if points.is_empty() { particles } else { points }, details);
                 }
             }
         });
@@ -96,10 +97,7 @@ impl Writer<'_> {
         let Some([first, second]) = batches.first_chunk().filter(|_| PREFETCHES) else { return };
         prefetch_start(&self.parts[second.first_part], usize::MAX);
         if self.sources.kinds[first.kind].room > 0 {
-            prefetch_start(
-                self.parts[first.first_part].packed(&self.sources.kinds[first.kind], self.blocks).0,
-                PREFETCHED,
-            );
+            prefetch_start(self.parts[first.first_part].records(self.blocks), PREFETCHED);
         }
     }
 
@@ -107,68 +105,112 @@ impl Writer<'_> {
     #[inline]
     fn prefetch_parts(&self, part: &Part, kind: &Kind) {
         let Some(next) = self.parts.get(part.next as usize).filter(|_| PREFETCHES) else { return };
-        self.parts.get(next.next as usize).into_iter().for_each(|later| prefetch_start(later, usize::MAX));
+        self.parts.get(next.next as usize).into_iter().for_each(|later| prefetch_start(later, Part::BUSY_BYTES));
         if kind.room > 0 {
-            return prefetch_start(next.packed(kind, self.blocks).0, PREFETCHED);
+            return prefetch_start(next.records(self.blocks), PREFETCHED);
         }
         // Each of these pointers is followed a turn after it was asked for. The parts are mostly of neighbours in the list.
-        if let Some([first, second, third, fourth]) = self.sources.entries[next.entry as usize..].first_chunk() {
-            fourth.instance.prefetch(Depth::Own);
-            third.instance.prefetch(Depth::Shard);
-            let (Shard { scheduler, pools }, emitter) = (&second.instance.shards[0], kind.layer.emitter);
+        if let Some([first, second, third]) = self.sources.entries[next.entry as usize..].first_chunk() {
+            prefetch_start(&third.shards[0], usize::MAX);
+            let (Shard { scheduler, pools }, emitter) = (&second.shards[0], kind.layer.emitter);
             if let (Some(state), Some(head)) = (scheduler.emitters.get(emitter), pools.heads.get(emitter)) {
                 prefetch_start(state, EmitterState::BUSY_BYTES);
                 prefetch_start(head, usize::MAX);
             }
-            first.instance.shards[0].pools.prefetch_pool(emitter);
+            first.shards[0].pools.prefetch_pool(emitter);
         }
     }
 
     /// Writes a batch's records, which may be strip points, and returns how many there are.
-    fn write(&self, batch: &Planned, scratch: &mut Scratch, records: &mut [Particle], details: &mut [Detail]) -> usize {
-        let (sources, kind) = (self.sources, &self.sources.kinds[batch.kind]);
-        let (mut count, stride) = (0, kind.layer.details);
+    fn write(&self, batch: &Planned, worker: &mut Worker, records: &mut [Particle], details: &mut [Detail]) -> usize {
+        let (sources, kind, Worker { scratch, gathering }) = (self.sources, &self.sources.kinds[batch.kind], worker);
+        let stride = kind.layer.details;
         let details = if stride > 0 { details } else { &mut [] };
-        for part in batch.parts(self.parts) {
-            self.prefetch_parts(part, kind);
-            let mut all = match kind.layer.sorts {
-                true => scratch.out(stride),
-                false => Out { particles: records, details, stride, tags: &mut [] },
-            };
-            let added = if kind.room > 0 {
-                all.after(count).copy_from(part.packed(kind, self.blocks))
-            } else {
-                let instance = sources.entries[part.entry as usize].instance;
-                let (plan, layer) =
-                    (&instance.program.plans[kind.layer.emitter], &instance.program.layer_plans[kind.index]);
-                let pool_view = instance.pool_view(&instance.shards[0], plan);
-                if kind.layer.is_strip {
-                    let (how, points) =
-                        ((sources.view, sources.unbroken_ribbons), bytemuck::cast_slice_mut(&mut records[count..]));
-                    count += scratch.write_strips(
-                        how,
-                        (instance, &pool_view),
-                        layer,
-                        points,
-                        &mut details[count * stride..],
-                    );
-                    continue;
-                }
-                pack_instance(instance, &pool_view, layer, all.after(count))
-            };
-            let own = &mut all.particles[count..count + added];
-            if part.intensity < batch.intensity {
-                dim(own, part.intensity / batch.intensity);
+        if kind.room == 0 && kind.layer.is_strip {
+            return self.write_strips(batch, scratch, bytemuck::cast_slice_mut(records), details);
+        }
+        let mut out = match kind.layer.sorts {
+            true => scratch.out(stride),
+            false => Out { particles: records, details, stride, tags: &mut [] },
+        };
+        let mut count = 0;
+        if kind.room == 0 {
+            count = self.pack(batch, gathering, &mut out);
+        } else {
+            for part in batch.parts(self.parts) {
+                self.prefetch_parts(part, kind);
+                let added = out.after(count).copy_from(part.packed(kind, self.blocks));
+                fit_to_batch(&mut out.particles[count..count + added], part, batch);
+                count += added;
             }
-            if part.shading.particle_scroll != 0.0 {
-                own.iter_mut().for_each(|record| record.random = (part.scroll * 65535.0 + 0.5) as u16);
-            }
-            count += added;
         }
         if kind.layer.sorts {
-            scratch.write_sorted((kind.layer.sort, stride), sources.view, &mut records[..count], details);
+            let how = (sources.view, sources.width());
+            scratch.write_sorted((kind.layer.sort, stride), how, &mut records[..count], details);
         }
         count
+    }
+
+    /// Packs the parts of a batch that were not packed ahead.
+    fn pack(&self, batch: &Planned, gathering: &mut GatherRoom, out: &mut Out<'_>) -> usize {
+        let (entries, kind) = (self.sources.entries, &self.sources.kinds[batch.kind]);
+        let (plan, layer) = self.sources.plans_of(kind);
+        let (mut gatherer, mut count) = (Gatherer::new(gathering, layer, self.sources.width()), 0);
+        let flush = |gatherer: &mut Gatherer<'_, '_, &Part>, mut out: Out<'_>| {
+            gatherer.flush(&mut out).fold(0, |_, (part, own)| {
+                fit_to_batch(&mut out.particles[own.clone()], part, batch);
+                own.end
+            })
+        };
+        for part in batch.parts(self.parts) {
+            self.prefetch_parts(part, kind);
+            let entry = &entries[part.entry as usize];
+            let pool_view = entry.pool_view(plan);
+            if let Some(gatherer) = &mut gatherer {
+                let joins = is_small(plan, pool_view.len, entry.shards.len());
+                let fits = gatherer.is_empty() || (joins && gatherer.takes(&pool_view));
+                if !fits {
+                    count += flush(gatherer, out.after(count));
+                }
+                if joins {
+                    gatherer.add(&pool_view, part);
+                    continue;
+                }
+            }
+            let added = pack_instance(entry.instance, &pool_view, layer, out.after(count));
+            fit_to_batch(&mut out.particles[count..count + added], part, batch);
+            count += added;
+        }
+        count + gatherer.as_mut().map_or(0, |gatherer| flush(gatherer, out.after(count)))
+    }
+
+    fn write_strips(
+        &self,
+        batch: &Planned,
+        scratch: &mut Scratch,
+        points: &mut [StripPoint],
+        details: &mut [Detail],
+    ) -> usize {
+        let (sources, kind) = (self.sources, &self.sources.kinds[batch.kind]);
+        batch.parts(self.parts).fold(0, |count, part| {
+            self.prefetch_parts(part, kind);
+            let (entry, (plan, layer)) = (&sources.entries[part.entry as usize], sources.plans_of(kind));
+            let (how, instance, pool_view) =
+                ((sources.view, sources.unbroken_ribbons), entry.instance, entry.pool_view(plan));
+            let details = &mut details[count * kind.layer.details..];
+            count + scratch.write_strips(how, (instance, &pool_view), layer, &mut points[count..], details)
+        })
+    }
+}
+
+/// Puts into a part's records what it does not share with its batch.
+#[inline]
+fn fit_to_batch(records: &mut [Particle], part: &Part, batch: &Planned) {
+    if part.intensity < batch.intensity {
+        dim(records, part.intensity / batch.intensity);
+    }
+    if part.scrolls != 0 {
+        records.iter_mut().for_each(|record| record.random = (part.scroll * 65535.0 + 0.5) as u16);
     }
 }
 

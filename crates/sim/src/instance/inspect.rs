@@ -76,26 +76,42 @@ impl ParticleState {
     }
 }
 
-impl Instance {
-    /// An emitter's pool in one shard, to be looked at now.
-    #[inline]
-    pub(crate) fn pool_view<'a>(&'a self, shard: &'a Shard, plan: &'a Plan) -> PoolView<'a> {
-        let (timebase, shown) = (&self.program.timebase, self.shown_tick());
-        let (end, pool) =
-            shown.map_or((self.moment(), (0, &[][..])), |tick| (timebase.end_of(tick), shard.pools.rows(plan)));
-        let back = (end - self.moment()).wrapped();
+/// The time that an instance shows: `back` units before the end of a tick.
+#[derive(Clone, Copy, Debug)]
+pub struct Shown {
+    tick_end: Time,
+    tick_length: i32,
+    back: i32,
+    /// Otherwise its pools are not to be looked at.
+    pub has_particles: bool,
+}
+
+impl Shard {
+    #[inline(always)]
+    pub(crate) fn pool_view<'a>(&'a self, plan: &'a Plan, shown: Shown) -> PoolView<'a> {
+        let Shown { tick_end, tick_length, back, has_particles } = shown;
+        let pool = if has_particles { self.pools.rows(plan) } else { (0, &[][..]) };
         let mut pool_view =
-            PoolView::new(plan, &shard.scheduler.emitters[plan.index], pool, end, timebase.tick.wrapped(), back);
-        if let Some(cap) = &shard.pools.heads[plan.index].child_cap {
+            PoolView::new(plan, &self.scheduler.emitters[plan.index], pool, tick_end, tick_length, back);
+        if let Some(cap) = &self.pools.heads[plan.index].child_cap {
             pool_view.next_serial = cap.next_number(back);
         }
         pool_view
     }
+}
 
-    /// How many slots the emitter at this place has that there may be something to draw of.
+impl Instance {
+    /// An emitter's pool in one shard, to be looked at now.
+    pub(crate) fn pool_view<'a>(&'a self, shard: &'a Shard, plan: &'a Plan) -> PoolView<'a> {
+        shard.pool_view(plan, self.shown())
+    }
+
     #[inline]
-    pub(crate) fn slots_in_use(&self, emitter: usize) -> usize {
-        self.shown_tick().map_or(0, |_| self.shards.iter().map(|shard| shard.pools.heads[emitter].len).sum())
+    pub(crate) fn shown(&self) -> Shown {
+        let (timebase, tick) = (&self.program.timebase, self.shown_tick());
+        let tick_end = tick.map_or(self.moment(), |tick| timebase.end_of(tick));
+        let back = (tick_end - self.moment()).wrapped();
+        Shown { tick_end, tick_length: timebase.tick.wrapped(), back, has_particles: tick.is_some() }
     }
 
     fn count(&self, plan: &Plan) -> usize {

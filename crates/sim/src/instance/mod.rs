@@ -13,7 +13,7 @@ mod space;
 
 use std::sync::Arc;
 
-pub use inspect::{Bounds, EmitterStats, ParticleState, absorb_numbers};
+pub use inspect::{Bounds, EmitterStats, ParticleState, Shown, absorb_numbers};
 #[cfg(feature = "gpu")]
 pub use options::DeviceMaker;
 pub use options::Options;

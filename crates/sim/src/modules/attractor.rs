@@ -27,7 +27,7 @@ impl Move for Attractor {
     const STAGE: Stage = Stage::Force;
 
     #[inline(always)]
-    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<'_, S>) {
         let (outward, distance) = (motion.middle() - self.position.get(scene)).split_length();
         let range = self.range.get(scene);
         let weakened =
@@ -57,7 +57,7 @@ impl Move for RadialAcceleration {
     const STAGE: Stage = Stage::Force;
 
     #[inline(always)]
-    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<'_, S>) {
         let (outward, _) = (motion.middle() - self.position.get(scene)).split_length();
         motion.acceleration += outward * motion.scaled_over_life(scene, self.acceleration, &self.curve);
     }

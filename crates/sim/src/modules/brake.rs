@@ -18,7 +18,7 @@ impl Move for Thrust {
     const STAGE: Stage = Stage::Force;
 
     #[inline(always)]
-    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<'_, S>) {
         let (heading, speed) = motion.velocity.split_length();
         let push = motion.scaled_over_life(scene, self.acceleration, &self.curve);
         // Braking stops a particle, and does not send it back.
@@ -50,7 +50,7 @@ impl Move for Damping {
     const STAGE: Stage = Stage::Velocity;
 
     #[inline(always)]
-    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<'_, S>) {
         let (heading, speed) = motion.velocity.split_length();
         let loss = (motion.scaled_over_life(scene, self.deceleration, &self.curve).max(0.0) * motion.time).min(speed);
         motion.velocity = heading * (speed - loss);
@@ -98,7 +98,7 @@ impl Move for SpeedLimit {
     const STAGE: Stage = Stage::Velocity;
 
     #[inline(always)]
-    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<'_, S>) {
         let (simd, softness) = (motion.key.simd, self.softness.get(scene.slots));
         let limit = motion.scaled_over_life(scene, self.limit, &self.curve).max(0.0);
         let (mut velocity, mut shift) = (motion.velocity, motion.shift);

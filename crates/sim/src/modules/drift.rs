@@ -17,7 +17,7 @@ impl Move for SpeedOverLife {
     const STAGE: Stage = Stage::Scale;
 
     #[inline(always)]
-    fn apply<S: Simd>(&self, _: &Scene<'_>, motion: &mut Motion<S>) {
+    fn apply<S: Simd>(&self, _: &Scene<'_>, motion: &mut Motion<'_, S>) {
         motion.shift = (motion.shift * self.curve.number(motion.t, motion.key)).within(FARTHEST);
     }
 
@@ -44,7 +44,7 @@ impl Move for VelocityOverLife {
     const STAGE: Stage = Stage::Offset;
 
     #[inline(always)]
-    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<'_, S>) {
         let velocity =
             motion.directed(scene, self.velocity.vector(scene.slots, motion.key), self.axes.get(scene), self.own_axes);
         motion.shift += velocity * (self.curve.number(motion.t, motion.key) * motion.time * scene.scale());
@@ -72,7 +72,7 @@ impl Move for RadialVelocity {
     const STAGE: Stage = Stage::Offset;
 
     #[inline(always)]
-    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<'_, S>) {
         let (outward, distance) =
             ((motion.start + motion.shift).within(FARTHEST) - self.position.get(scene)).split_length();
         motion.shift +=
@@ -106,7 +106,7 @@ impl Move for Wander {
     const STAGE: Stage = Stage::Offset;
 
     #[inline(always)]
-    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<'_, S>) {
         let frequency = self.frequency.number(scene.slots, motion.key);
         let change = V3::new(
             self.along(0, frequency, motion),
@@ -129,7 +129,7 @@ impl Move for Wander {
 impl Wander {
     /// Each axis follows two waves of the particle's age, so the offset is bounded and the same at any tick rate.
     #[inline(always)]
-    fn along<S: Simd>(&self, axis: usize, frequency: F<S>, motion: &Motion<S>) -> F<S> {
+    fn along<S: Simd>(&self, axis: usize, frequency: F<S>, motion: &Motion<'_, S>) -> F<S> {
         let bits = hash_lanes(motion.key + component(self.waves, axis));
         let slow = frequency * (0.3 + 0.2 * fraction(bits));
         let (slow_phase, fast, fast_phase) = (fraction(bits << 8), slow * 2.37, fraction(bits << 16));

@@ -26,7 +26,7 @@ impl Move for Force {
     const STAGE: Stage = Stage::Force;
 
     #[inline(always)]
-    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<'_, S>) {
         let key = if self.redraw { hash_lanes(motion.key + motion.age.bitcast::<U<S>>()) } else { motion.key };
         let weakened = falloff((motion.middle() - self.position.get(scene)).length(), self.range.get(scene));
         let push =

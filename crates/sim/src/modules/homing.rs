@@ -42,7 +42,7 @@ impl Move for Homing {
     const STAGE: Stage = Stage::Velocity;
 
     #[inline(always)]
-    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<'_, S>) {
         let (slots, key, zero) = (scene.slots, motion.key, splat(motion.key.simd, 0.0));
         let (toward, distance) = (-(motion.middle() - self.position.get(scene))).split_length();
         let (heading, speed) = motion.velocity.split_length();

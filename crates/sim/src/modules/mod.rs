@@ -71,7 +71,7 @@ macro_rules! movers {
             }
 
             #[inline(always)]
-            pub fn apply<S: Simd>(&self, simd: S, scene: &Scene<'_>, block: &mut [Motion<S>]) {
+            pub fn apply<S: Simd>(&self, simd: S, scene: &Scene<'_>, block: &mut [Motion<'_, S>]) {
                 match self {
                     $(Self::$name(own) => kernel!(simd, for motion in block { own.apply(scene, motion) }),)+
                 }

@@ -36,7 +36,7 @@ impl Scene<'_> {
 }
 
 /// Particles in the middle of a step.
-pub struct Motion<S: Simd> {
+pub struct Motion<'a, S: Simd> {
     pub key: U<S>,
     /// The share of their lives that has passed, half way through the step, and the share that the step takes.
     pub t: F<S>,
@@ -52,11 +52,11 @@ pub struct Motion<S: Simd> {
     pub acceleration: V3<S>,
     pub drag: F<S>,
     /// The size that they were born with, and the axes that they started with, if any module reads them.
-    pub size: Option<F<S>>,
-    pub axes: Option<[V3<S>; 3]>,
+    pub size: Option<&'a F<S>>,
+    pub axes: Option<&'a [V3<S>; 3]>,
 }
 
-impl<S: Simd> Motion<S> {
+impl<S: Simd> Motion<'_, S> {
     /// Where they are half way. Forces taken there make the step a leapfrog, whose orbits neither grow nor decay.
     #[inline(always)]
     pub fn middle(&self) -> V3<S> {
@@ -66,7 +66,7 @@ impl<S: Simd> Motion<S> {
     /// A vector in pool space, before the emitter's scale. It is given along `axes`, or else along particles' own.
     #[inline(always)]
     pub fn directed(&self, scene: &Scene<'_>, given: V3<S>, axes: [Vec3; 3], own_axes: bool) -> V3<S> {
-        match &self.axes {
+        match self.axes {
             Some(own) if own_axes => kernel!(self.key.simd, given.along(*own) * (1.0 / scene.scale())),
             _ => given.turned(axes),
         }
@@ -99,7 +99,7 @@ pub trait Move {
     const STAGE: Stage;
 
     /// Acts on sixteen particles. It must be `#[inline(always)]`, to be compiled with the caller's vector instructions.
-    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>);
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<'_, S>);
 
     /// Adds the most that it can do to any particle, for [`Instance::reach`](crate::Instance::reach).
     fn bound(&self, setting: &Setting<'_>, envelope: &mut Envelope);

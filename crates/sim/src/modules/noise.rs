@@ -97,7 +97,7 @@ impl NoiseField {
     }
 
     #[inline(always)]
-    fn sample<S: Simd>(&self, scene: &Scene<'_>, motion: &Motion<S>, strength: Field, curve: &Curve) -> V3<S> {
+    fn sample<S: Simd>(&self, scene: &Scene<'_>, motion: &Motion<'_, S>, strength: Field, curve: &Curve) -> V3<S> {
         let simd = motion.key.simd;
         let place = motion.middle() * (1.0 / scene.scale());
         let mut sum = V3::splat(simd, Vec3::ZERO);
@@ -127,7 +127,7 @@ impl Move for Noise {
     const STAGE: Stage = Stage::Force;
 
     #[inline(always)]
-    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<'_, S>) {
         motion.acceleration += self.field.sample(scene, motion, self.strength, &self.curve);
     }
 
@@ -152,7 +152,7 @@ impl Move for CurlNoise {
     const STAGE: Stage = Stage::Offset;
 
     #[inline(always)]
-    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<'_, S>) {
         motion.shift += self.field.sample(scene, motion, self.speed, &self.curve) * motion.time;
     }
 

@@ -38,7 +38,7 @@ impl Move for Orbit {
     const STAGE: Stage = Stage::Rotate;
 
     #[inline(always)]
-    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<'_, S>) {
         let (slots, key, axis) = (scene.slots, motion.key, V3::splat(motion.key.simd, self.axis.get(scene)));
         let offset = offsets_from_line((motion.start + motion.shift).within(FARTHEST), self.position.get(scene), axis);
         let (outward, distance) = offset.split_length();

@@ -6,7 +6,8 @@ use motefx_effect::param::Kind;
 use super::launch::Launched;
 use super::prelude::*;
 use super::shape::within_cone;
-use crate::pose::Quats;
+use super::turning::Turning;
+use crate::pose::{Quat, Quats};
 use crate::random::{component, uniform_lanes};
 
 #[derive(Clone, Debug)]
@@ -63,6 +64,26 @@ impl Orientation {
     #[inline(always)]
     pub fn is_stored(&self) -> bool {
         self.column.is_some() || self.axes_column.is_some()
+    }
+
+    /// The turn by these degrees about X, Y and Z, in its order.
+    #[inline(always)]
+    pub fn tilt<S: Simd>(&self, angles: [F<S>; 3]) -> Quats<S> {
+        let (simd, [first, second, third]) = (angles[0].simd, self.order);
+        Quats::about(V3::splat(simd, Vec3::AXES[third]), angles[third])
+            .after(Quats::about(V3::splat(simd, Vec3::AXES[second]), angles[second]))
+            .after(Quats::about(V3::splat(simd, Vec3::AXES[first]), angles[first]))
+    }
+
+    /// That turn, if all of an emitter's particles have one tilt and keep it.
+    pub fn shared_tilt(&self, emitter: &model::Emitter, turnings: &[Turning]) -> Option<Quat> {
+        let is_kept = emitter.tumble.as_constant() == Some([0.0; 4]) && turnings.iter().all(|own| own.tilt.is_none());
+        let [x, y, z, _] = emitter.tilt.as_constant().filter(|_| is_kept && cfg!(not(web_package)))?;
+        let angles = [x, y, z].map(|angle| angle.clamp(SIGNED[0], SIGNED[1]) + 0.0);
+        with_simd!(Width::detect(u32::MAX), simd => {
+            let Quats(axis, w) = self.tilt(angles.map(|angle| splat(simd, angle)));
+            Some(Quat { axis: axis.lane(0), w: w[0] })
+        })
     }
 
     /// Which of a launch's directions +Y starts along: the shape's, the launch's own, or neither.

@@ -12,11 +12,18 @@ mover! {
     ";
 }
 
+impl Gravity {
+    /// Whether it is the same for all particles.
+    pub fn is_shared(&self) -> bool {
+        self.acceleration.purpose == 0
+    }
+}
+
 impl Move for Gravity {
     const STAGE: Stage = Stage::Force;
 
     #[inline(always)]
-    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<'_, S>) {
         motion.acceleration += self.acceleration.vector(scene.slots, motion.key).turned(scene.spaces.force_axes);
     }
 
@@ -52,14 +59,26 @@ mover! {
     ";
 }
 
+impl Drag {
+    /// Whether it is the same for all particles.
+    pub fn is_shared(&self) -> bool {
+        self.coefficient.purpose == 0 && self.curve.as_constant().is_some() && !self.by_size && !self.by_speed
+    }
+
+    /// What it adds before size and speed count.
+    #[inline(always)]
+    pub fn plain<S: Simd>(&self, slots: &[Slot], key: U<S>, t: F<S>) -> F<S> {
+        self.coefficient.number(slots, key) * self.curve.number(t, key).max(0.0)
+    }
+}
+
 impl Move for Drag {
     const STAGE: Stage = Stage::Force;
 
     #[inline(always)]
-    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
-        let mut drag =
-            self.coefficient.number(scene.slots, motion.key) * self.curve.number(motion.t, motion.key).max(0.0);
-        if let Some(size) = motion.size.filter(|_| self.by_size) {
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<'_, S>) {
+        let mut drag = self.plain(scene.slots, motion.key, motion.t);
+        if let Some(&size) = motion.size.filter(|_| self.by_size) {
             drag = (drag * size * size * std::f32::consts::FRAC_PI_4).min(1e9);
         }
         if self.by_speed {
@@ -96,11 +115,18 @@ mover! {
     ";
 }
 
+impl Wind {
+    /// Whether it is the same for all particles.
+    pub fn is_shared(&self) -> bool {
+        self.velocity.purpose == 0 && self.grip.purpose == 0
+    }
+}
+
 impl Move for Wind {
     const STAGE: Stage = Stage::Force;
 
     #[inline(always)]
-    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<'_, S>) {
         let grip = self.grip.number(scene.slots, motion.key);
         motion.acceleration += self.velocity.vector(scene.slots, motion.key).turned(scene.spaces.force_axes) * grip;
         motion.drag += grip;

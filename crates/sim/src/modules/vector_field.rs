@@ -111,7 +111,7 @@ impl Move for VectorField {
     const STAGE: Stage = Stage::Force;
 
     #[inline(always)]
-    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<'_, S>) {
         let Some(grid) = &self.field.grid else { return };
         let (simd, (axes, unit)) = (motion.key.simd, self.field.axes(scene));
         let offsets = motion.middle() - self.field.position.get(scene);

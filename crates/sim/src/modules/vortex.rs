@@ -26,7 +26,7 @@ impl Move for Vortex {
     const STAGE: Stage = Stage::Force;
 
     #[inline(always)]
-    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<'_, S>) {
         let (slots, key, axis) = (scene.slots, motion.key, V3::splat(motion.key.simd, self.axis.get(scene)));
         let (outward, distance) = offsets_from_line(motion.middle(), self.position.get(scene), axis).split_length();
         let push = axis.cross(outward) * self.swirl.number(slots, key) - outward * self.pull.number(slots, key)
@@ -58,7 +58,7 @@ impl Move for TangentialAcceleration {
     const STAGE: Stage = Stage::Force;
 
     #[inline(always)]
-    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<S>) {
+    fn apply<S: Simd>(&self, scene: &Scene<'_>, motion: &mut Motion<'_, S>) {
         let (key, axis) = (motion.key, V3::splat(motion.key.simd, self.axis.get(scene)));
         let (outward, _) = offsets_from_line(motion.middle(), self.position.get(scene), axis).split_length();
         let push = axis.cross(outward) * self.acceleration.number(scene.slots, key);

@@ -93,6 +93,13 @@ impl Pose {
         self.scale * self.skew.map_or(1.0, stretch)
     }
 
+    /// Whether they differ at most in their positions.
+    #[inline]
+    pub fn has_axes_of(&self, other: &Self) -> bool {
+        let turn = |pose: &Self| pose.turn.axis.extend(pose.turn.w);
+        turn(self) == turn(other) && self.scale == other.scale && self.skew == other.skew
+    }
+
     pub fn is_mirrored(&self) -> bool {
         self.skew.is_some_and(|skew| skew.determinant() < 0.0)
     }

@@ -32,6 +32,11 @@ impl Curve {
         self.range.most.max(-self.range.least)
     }
 
+    /// Its first component, if that is the same at all times and for all particles.
+    pub fn as_constant(&self) -> Option<f32> {
+        (self.max.is_none() && self.min.ramps.is_empty()).then_some(self.min.start[0])
+    }
+
     /// The first `N` components at `t`.
     #[cfg_attr(not(web_package), inline(always))]
     #[cfg_attr(web_package, inline(never), optimize(speed))]

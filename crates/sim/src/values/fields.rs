@@ -5,7 +5,7 @@ use std::array::from_fn;
 use glam::Vec3;
 use motefx_effect::model::{Parameter, ParameterKind};
 use motefx_effect::param::Kind;
-use motefx_effect::{Channel, Components, Value};
+use motefx_effect::{Channel, Components, Piece, Track, Value};
 
 use crate::lanes::*;
 use crate::random::{component, purpose, uniform, uniform_lanes};
@@ -89,6 +89,8 @@ pub struct Source {
     pub slot: usize,
     min: Channel,
     max: Option<Channel>,
+    /// Those of `min`, which take longer to work out than to read.
+    pieces: Vec<Piece>,
     /// The parameter's place, and whether it is a single number.
     parameter: Option<(usize, bool)>,
     kind: Kind,
@@ -101,7 +103,13 @@ impl Source {
     }
 
     pub fn sample(&self, seconds: f32, parameters: &[Components]) -> Slot {
-        self.sample_with(|channel| channel.sample(seconds), |index| parameters[index])
+        let read = |channel: &Channel| match channel {
+            Channel::Keyed(track) if cfg!(not(web_package)) && std::ptr::eq(channel, &self.min) => {
+                sample_pieces(track, &self.pieces, seconds)
+            }
+            other => other.sample(seconds),
+        };
+        self.sample_with(read, |index| parameters[index])
     }
 
     /// Its slot, where `read` gives the value of a channel and `parameter` that of the parameter at some place.
@@ -121,6 +129,19 @@ impl Source {
         let min = end(&self.min);
         let max = self.max.as_ref().map_or(min, end);
         Slot { min, range: from_fn(|c| max[c] - min[c]) }
+    }
+}
+
+/// [`Track::sample`], given the track's pieces.
+#[inline]
+fn sample_pieces(track: &Track, pieces: &[Piece], t: f32) -> Components {
+    let has_begun = track.keys.first().is_some_and(|first| first.t <= t);
+    match pieces.get(pieces.partition_point(|piece| piece.to <= t)) {
+        Some(&Piece { from, to, start, coefficients: [linear, square, cube], .. }) if has_begun => {
+            let u = if to > from { (t - from) / (to - from) } else { 0.0 };
+            from_fn(|c| start[c] + u * (linear[c] + u * (square[c] + u * cube[c])))
+        }
+        _ => track.sample(t),
     }
 }
 
@@ -192,8 +213,12 @@ impl<'a> Fields<'a> {
 
     pub fn add(&mut self, value: &Value, kind: Kind, limit: Limit) -> Field {
         let parameter = self.parameter(value).map(|index| (index, self.parameters[index].kind.kind() == Kind::Number));
-        let source =
-            Source { slot: self.slots.len(), min: value.min.clone(), max: value.max.clone(), parameter, kind, limit };
+        let pieces = match &value.min {
+            Channel::Keyed(track) if cfg!(not(web_package)) => track.pieces().collect(),
+            _ => Vec::new(),
+        };
+        let (min, max) = (value.min.clone(), value.max.clone());
+        let source = Source { slot: self.slots.len(), min, max, pieces, parameter, kind, limit };
         let purpose = self.take_purpose();
         self.constant &= value.as_constant().is_some();
         let field = Field { slot: source.slot as u32, purpose: if value.max.is_some() { purpose } else { 0 } };

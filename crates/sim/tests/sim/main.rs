@@ -26,6 +26,7 @@ mod runtime;
 mod seamless;
 mod seeking;
 mod shapes;
+mod short_ways;
 mod spaces;
 mod support;
 mod triangles;

@@ -270,6 +270,32 @@ fn so_it_does_at_the_hard_limits() {
 }
 
 #[test]
+fn copies_that_are_drawn_together_have_the_records_that_each_has_alone() {
+    let mut records = 0;
+    for seed in 0..fuzz_count() / 2 {
+        let mut chance = Chance { rng: Rng::with_seed(seed), extreme: false };
+        let Some(program) = Program::compile(&chance.effect()).ok().filter(|program| program.capacity() < 1000) else {
+            continue;
+        };
+        let copy = |_| {
+            let (mut instance, rng) = (Instance::new(&program).unwrap(), &mut chance.rng);
+            let mut rarely = |usual: f32, other: f32| if rng.u8(..6) == 0 { other } else { usual };
+            let (x, turn, scale, amount) = (rarely(1.0, 3000.0), rarely(0.0, 0.4), rarely(1.0, 2.0), rarely(1.0, 0.5));
+            let position = [x + rng.f32(), 0.0, rng.f32()];
+            instance.teleport(Transform { position, rotation: [0.0, turn, 0.0, 1.0], scale }).unwrap();
+            instance.set_parameter("amount", &[amount]).unwrap();
+            instance.set_seed(rng.u32(..));
+            instance.seek(if rng.bool() { 0.5 } else { rng.f64() });
+            instance
+        };
+        let copies = Vec::from_iter((0..8).map(copy));
+        let check = std::panic::AssertUnwindSafe(|| crate::short_ways::check_together(&copies, &Default::default()));
+        records += std::panic::catch_unwind(check).unwrap_or_else(|_| panic!("with seed {seed}"));
+    }
+    assert!(records as u64 > 10 * fuzz_count(), "only {records} records were compared");
+}
+
+#[test]
 fn nothing_is_drawn_beyond_an_effects_reach() {
     let mut bounded = 0;
     for seed in 0..fuzz_count() * 2 {

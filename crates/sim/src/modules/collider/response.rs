@@ -112,9 +112,30 @@ impl Obstacles<'_> {
         matches!(self.paths, [ColliderPath { kind: ColliderKind::Plane, moves: false, .. }]) && self.colliders[0].solid
     }
 
+    /// Whether they are all planes that stand still, and that nothing sticks to.
+    #[inline]
+    pub fn are_floors(&self) -> bool {
+        self.each().all(|(collider, path)| {
+            let is_still_plane = path.kind == ColliderKind::Plane && collider.solid && !path.moves;
+            (is_still_plane || path.kind == ColliderKind::Absent) && !collider.surface.sticks
+        })
+    }
+
+    /// Which of these places are under any of them, if they [are floors](Self::are_floors).
+    #[inline(always)]
+    pub fn under_floors<S: Simd>(&self, places: V3<S>) -> Mask<S> {
+        let mut under = Mask::splat(places.x.simd, false);
+        for ColliderPath { kind, end: placed, .. } in self.paths {
+            if *kind == ColliderKind::Plane {
+                under |= placed.in_own_axes(places - placed.origin).y.simd_lt(placed.reach.y);
+            }
+        }
+        under
+    }
+
     /// False if no move of the `active` particles can meet anything. It is quick to tell only for planes that stand still.
     #[inline(always)]
-    pub fn may_meet<S: Simd>(&self, motion: &Motion<S>, active: Mask<S>) -> bool {
+    pub fn may_meet<S: Simd>(&self, motion: &Motion<'_, S>, active: Mask<S>) -> bool {
         for (collider, ColliderPath { kind, moves, end: placed, .. }) in self.each() {
             let is_clear = match kind {
                 ColliderKind::Absent => true,
@@ -199,7 +220,7 @@ impl Obstacles<'_> {
     pub fn collide<S: Simd, const ONE_PLANE: bool>(
         &self,
         scene: &Scene<'_>,
-        motion: &mut Motion<S>,
+        motion: &mut Motion<'_, S>,
         (gain, ahead): (V3<S>, F<S>),
         mut active: Mask<S>,
         untouched: Mask<S>,

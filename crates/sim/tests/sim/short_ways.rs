@@ -1,0 +1,119 @@
+//! The kernels that take a shorter way for common cases give the bits of the general ones.
+
+use std::sync::Arc;
+
+use crate::support::*;
+
+/// Each record with its layer and its details, in an order that owes nothing to the batches.
+pub fn sorted_records(draw: &DrawData, with_colors: bool) -> Vec<(usize, Vec<u32>)> {
+    let mut all = Vec::new();
+    for batch in draw.batches() {
+        let stride = batch.layer().shader.variant.details_per_record();
+        for (offset, index) in (batch.records.start as usize..batch.records.end as usize).enumerate() {
+            let mut words: [u32; 8] = match batch.layer().geometry {
+                motefx_sim::Geometry::Strip { .. } => bytemuck::cast(draw.strip_points()[index]),
+                _ => bytemuck::cast(draw.particles()[index]),
+            };
+            if !with_colors {
+                (words[4], words[5]) = (0, words[5] >> 16);
+            }
+            let details = batch
+                .first_detail
+                .map_or(&[][..], |first| &draw.details()[first as usize + offset * stride..][..stride]);
+            all.push((batch.layer_index, [&words[..], bytemuck::cast_slice(details)].concat()));
+        }
+    }
+    all.sort_unstable();
+    all
+}
+
+/// Checks that copies which are drawn together have the records that each has alone. Returns how many there are.
+pub fn check_together(copies: &[Instance], view: &View) -> usize {
+    let mut together = DrawData::new();
+    together.fill(copies, view);
+    let alone = Vec::from_iter(copies.iter().map(draw));
+    // Where their intensities differ, the dimmer are recoloured.
+    let batches = || alone.iter().flat_map(DrawData::batches);
+    let with_colors = batches()
+        .all(|a| batches().all(|b| a.layer_index != b.layer_index || a.shading.intensity == b.shading.intensity));
+    let mut wanted = Vec::from_iter(alone.iter().flat_map(|own| sorted_records(own, with_colors)));
+    wanted.sort_unstable();
+    assert!(sorted_records(&together, with_colors) == wanted);
+    wanted.len()
+}
+
+#[test]
+fn hundreds_of_lone_particles_are_each_where_their_instances_are() {
+    let emitter =
+        |space| burst(1, json!({ "space": space, "speed": 2, "lifetime": 9, "renderer": { "facing": "plane" } }));
+    let program = compile(json!({ "duration": 100, "emitters": [emitter("local"), emitter("world")] }));
+    // All at one depth they are packed into their batches, and otherwise ahead.
+    for depth_step in [0.0, 0.5] {
+        let copy = |index: u16| {
+            let (mut instance, along) = (Instance::new(&program).expect("memory"), f32::from(index));
+            instance.teleport(Transform::at([along, 0.0, -along * depth_step])).expect("valid");
+            instance.seek(f64::from(index) / 128.0);
+            instance
+        };
+        let (copies, mut draw) = (Vec::from_iter((0..300).map(copy)), DrawData::new());
+        draw.fill(&copies, &View::default());
+        assert_eq!(draw.particles().len(), 600);
+        for &Particle { position: [x, y, z], life, .. } in draw.particles() {
+            near_point([0.0, y, z], [0.0, 2.0 * x / 128.0, -x * depth_step], 1e-4);
+            near(life.into(), x / 128.0 / 9.0 * 65535.0, 1.0);
+        }
+        assert_eq!(check_together(&copies, &View::default()), 600);
+    }
+}
+
+#[test]
+fn particles_that_are_put_together_to_meet_a_floor_do_as_they_would_in_their_groups() {
+    let surfaces =
+        [json!({}), json!({ "response": "die" }), json!({ "bounce": 0, "rotation": [0, 0, 20], "friction": 2 })];
+    for surface in surfaces {
+        let played = |with_ball: bool| {
+            let mut effect = fountain(400);
+            let modules = effect["emitters"][0]["modules"].as_array_mut().expect("a list");
+            modules.push(with(json!({ "type": "collider" }), surface.clone()));
+            // Nothing comes near it, but only floors allow the shorter way.
+            let ball = json!({ "type": "collider", "shape": { "type": "sphere" }, "position": [0, -500, 0] });
+            modules.extend(with_ball.then_some(ball));
+            let mut options = Options::default();
+            options.event_capacity = 1000;
+            let (mut instance, mut events) =
+                (Instance::with_options(&compile(effect), &options).expect("memory"), Vec::new());
+            play_with(&mut instance, 4.0, 60.0, |instance, _| events.extend_from_slice(instance.events()));
+            (instance.particles(), events)
+        };
+        let (particles, events) = played(false);
+        assert!(
+            particles.len() > 200 && events.iter().filter(|event| event.kind == EventKind::Collision).count() > 500
+        );
+        assert!((particles, events) == played(true), "{surface}");
+    }
+}
+
+#[test]
+fn trails_that_are_made_a_group_at_a_time_are_those_that_are_made_one_by_one() {
+    let strips = |program: &Arc<Program>, threads: usize| {
+        // The particles of several shards are taken one by one.
+        let mut options = Options::default();
+        (options.threads, options.particles_per_thread) = (threads, Some(1));
+        let mut instance = Instance::with_options(program, &options).expect("memory");
+        let skewed = [1.0, 0.5, 0.0, 0.0, 0.0, 2.0, 0.0, 0.0, 0.0, 0.0, -1.0, 0.0, 3.0, 4.0, 5.0, 1.0];
+        instance.teleport_matrix(skewed).expect("valid");
+        instance.seek(2.71);
+        draw(&instance).strip_points().to_vec()
+    };
+    for (space, trail) in
+        [("world", json!({})), ("local", json!({ "tile_length": 0.3, "inherit_color": false, "duration": 0.7 }))]
+    {
+        let mut effect = fountain(90);
+        effect["emitters"][0]["space"] = space.into();
+        let trail = with(json!({ "type": "trail", "blend": "alpha" }), trail);
+        effect["emitters"][0]["modules"].as_array_mut().expect("a list").push(trail);
+        let program = compile(effect);
+        let points = strips(&program, 1);
+        assert!(points.len() > 1000 && points == strips(&program, 3), "in {space} space");
+    }
+}
