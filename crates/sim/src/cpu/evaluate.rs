@@ -155,8 +155,9 @@ impl<'a> PoolView<'a> {
         let (plan, detailed) = (self.plan, detailed || self.plan.appearance_needs_detail);
         kernel!(simd, {
             let now = self.now().wrapped();
-            let mut count = 0;
+            let (mut count, mut next) = (0, groups(soon, plan.columns.count));
             for group in groups(rows, plan.columns.count) {
+                next.next().into_iter().for_each(|group| prefetch(&group[..POSITION]));
                 let age = match ages.get(count) {
                     Some(ages) => U::load_array_ref(simd, ages).bitcast(),
                     None => now - group.whole(simd, BORN),
@@ -237,11 +238,11 @@ impl<'a> PoolView<'a> {
         }
     }
 
-    /// Asks for the rows that drawing reads of the first group of `soon`, and moves on to the next.
+    /// Asks for the rest of the rows that drawing reads of the first group of `soon`, and moves on to the next.
     #[inline(always)]
     fn prefetch_group(&self, soon: &mut &[Row]) {
         if let Some(group) = soon.split_off(..self.plan.columns.count) {
-            prefetch(&group[..self.plan.columns.drawn]);
+            prefetch(&group[POSITION..self.plan.columns.drawn]);
         }
     }
 
@@ -267,7 +268,7 @@ impl<'a> PoolView<'a> {
         let previous = columns.previous.unwrap_or(ALWAYS);
         for (drawn, group) in self.each(rows, block) {
             if let Some(group) = soon.next() {
-                prefetch(&group[..VELOCITY]);
+                prefetch(&group[POSITION..VELOCITY]);
                 prefetch(&group[if detailed { VELOCITY } else { ALWAYS }..previous]);
                 prefetch(&group[previous + 3..columns.drawn]);
             }

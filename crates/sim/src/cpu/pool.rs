@@ -222,7 +222,8 @@ impl Pool<'_> {
 
 /// Moves the last particle into each of the `dead` slots, and returns the new length. They come last first, so the
 /// particle that moves is always one that stays.
-#[inline]
+// Within a kernel it would be compiled to vector scatters, which are far slower on some processors.
+#[inline(never)]
 pub fn fill_gaps(rows: &mut [Row], columns: usize, mut len: usize, dead: &[usize]) -> usize {
     for slot in dead {
         len -= 1;
