@@ -19,6 +19,8 @@ FAMILIES = (
     "smoke",
     "blazes",
     "weather",
+    "creatures",
+    "surfaces",
     "water",
     "nature",
     "symbols",
@@ -34,6 +36,7 @@ FAMILIES = (
     "debris",
     "liquids",
     "energy",
+    "edged",
     "emblems",
 )
 

@@ -8,6 +8,7 @@ from texture import Edges, texture
 
 # Overlaid, these are a dark outline, the tint itself, a light tint and white.
 _GREYS = np.array([0.45, 0.735, 0.87, 1.0])
+_DUST_GREYS = np.array([0.48, 0.62, 0.75, 0.88])
 
 
 def _cell(level: Array) -> Array:
@@ -80,27 +81,42 @@ def pixel_slash_4x2() -> Array:
 
 
 @texture(Edges.KEEP)
-def pixel_dust_4x2() -> Array:
+def pixel_dust_4x3() -> Array:
     """Pixel-art dust that rolls to the right along the bottom edge; play once."""
-    x, y = plane(32)
-    # Each ball's last place, its greatest radius and when it is gone.
-    balls = (
-        (0.3 + 0.1j, 0.2, 1.1),
-        (0.6 - 0.4j, 0.33, 1.05),
-        (0.08 - 0.5j, 0.29, 0.85),
-        (-0.34 - 0.64j, 0.2, 0.68),
-        (-0.62 - 0.72j, 0.13, 0.5),
+    down, x = np.indices((32, 32), dtype=float)
+    y = 30 - down
+    # In pixels: each billow's last place and greatest radius, and when it is gone.
+    billows = (
+        (23.5 + 11j, 5.8, 1.08),
+        (16 + 7.5j, 4.6, 0.92),
+        (22 + 4.5j, 4.0, 0.72),
+        (10.5 + 4j, 3.5, 0.74),
+        (5 + 2.5j, 2.2, 0.58),
     )
     frames = []
-    for t in np.linspace(0.12, 1, 8).tolist():
+    for t in np.linspace(0.07, 1, 12).tolist():
+        travel = 1 - (1 - t) ** 3.6
         level = np.full_like(x, -1.0)
-        for goal, size, life in balls:
+        for goal, size, life in billows:
             age = t / life
-            at = -0.7 - 0.8j + (goal + 0.7 + 0.8j) * (1 - (1 - t) ** 3.2) + 0.2j * t * t
-            radius = size * np.interp(age, (0, 0.3, 0.6, 1), (0.45, 1, 0.85, 0.2))
-            u, v = (x - at.real) / radius, (y - at.imag) / radius
-            lit = (np.hypot(u + 0.2, v - 0.35) < 0.95) * 1.0
-            lit += np.hypot(u + 0.2, v - 0.55) < 0.4
-            level = np.where((np.hypot(u, v) < 1) & (age < 1), lit, level)
-        frames.append(_cell(level))
+            at = 2 + (goal - 2) * travel + 4j * t * t
+            radius = size * float(np.interp(age, (0, 0.3, 1), (0.5, 1, 0.9)))
+            # It leaves flattened by its speed, and turns as it rolls.
+            flat = 1 + 1.1 * (1 - travel) ** 2
+            place = ((x - at.real) / flat + 1j * (y - at.imag) * flat) / radius
+            lobes = 1 + 0.05 * np.cos(6 * np.angle(place) + 7 * t + size)
+            # A hole grows from behind, and leaves a curl.
+            hole = abs(place - 0.62 * np.exp(-1j * (1.9 + 1.7 * age)))
+            kept = (abs(place) < lobes) & (hole > 2.9 * (age - 0.45)) & (y > 0)
+            lit = (abs(place - 0.1 - 0.35j) < 1.0) * 1.0 + (
+                abs(place - 0.2 - 0.6j) < 0.7
+            )
+            level = np.where(kept, lit, level)
+        skid = (y == 1) & (x > 90 * t - 4) & (x < 29 * min(1, 4.5 * t))
+        level = np.where(skid & (level < 0), 1, level)
+        # Only its underside is dark, since a whole outline would make it stone.
+        filled = level >= 0
+        under = np.roll(filled, 1, axis=0) & ~filled
+        index = np.where(filled, level.astype(int) + 1, 0)
+        frames.append(grey((filled | under).astype(float), _DUST_GREYS[index]))
     return sheet(frames, 4)

@@ -1,4 +1,4 @@
-"""Falling water, rain, snow, storm cloud, insects and broken ground."""
+"""Falling water, rain, snow, storm cloud and broken ground."""
 
 import numpy as np
 from scipy import ndimage
@@ -74,6 +74,27 @@ def water_veil() -> Array:
 
 
 @texture()
+def rain_needle() -> Array:
+    """A blurred raindrop, head up, with a lit side and a dark one to show on any sky."""
+    x, y = plane(32, 128)
+    half = 0.25 + 0.6 * smooth(-1, 0.6, y)
+    cover = smooth(1.1, 0.7, abs(x) / half) * smooth(-1, -0.1, y) * smooth(1, 0.85, y)
+    return grey(cover, 0.4 + 0.6 * smooth(0.25, -0.35, x / half))
+
+
+@texture()
+def ripple_shaded() -> Array:
+    """Rings on water, each a lit crest outside a dark trough; lay it flat and grow it."""
+    radius, angle = polar(128)
+    uneven = 0.85 + 0.15 * np.sin(3 * angle + 9 * radius)
+    rings = []
+    for at, strength in ((0.86, 1.0), (0.58, 0.75), (0.32, 0.45)):
+        rings.append(grey(0.8 * strength * bell(radius - at + 0.08, 0.055), 0.3))
+        rings.append(grey(0.9 * strength * uneven * bell(radius - at, 0.036)))
+    return stack(*rings)
+
+
+@texture()
 def rain_crown_4x4() -> Array:
     """The thin crown and beads of one raindrop, based 20% up the cell; play once."""
     rng = np.random.default_rng(520)
@@ -90,22 +111,24 @@ def rain_crown_4x4() -> Array:
                 for s in np.linspace(max(0.0, 1.9 * t - 0.55), t, 6).tolist()
             ]
             if t < 0.55:
-                pen.line(path, 0.03 * (1 - t), 0.55 * (1 - 1.5 * t))
-            pen.disc(path[-1], 0.026 * vigour * (1.2 - 0.5 * t))
+                pen.line(path, 0.04 * (1 - t), 0.8 * (1 - 1.3 * t))
+            pen.disc(path[-1], 0.032 * vigour * (1.2 - 0.5 * t))
         # The hollow closes and throws up one spike.
         spike = 0.5 * float(np.sin(np.pi * unit((t - 0.4) / 0.6)))
         if spike > 0.02:
             pen.polygon([-0.05 - 0.6j, (spike - 0.6) * 1j, 0.05 - 0.6j], 0.6)
             pen.disc((1.25 * spike - 0.58) * 1j, 0.03)
         lines = pen.field()
-        frames.append(grey((lines + 0.3 * blur(lines, 1.5)) * smooth(1.05, 0.7, t)))
+        shadow = unit(2.4 * np.roll(blur(lines, 1.1), (2, 1), axis=(0, 1)))
+        frame = stack(grey(0.8 * shadow, 0.3), grey(lines))
+        frame[..., 3] *= smooth(1.05, 0.7, t)
+        frames.append(frame)
     return sheet(frames, 4)
 
 
 @texture()
 def snow_tufts_4x2() -> Array:
-    """Eight ragged tufts of snow, shaded below so that they show against the sky."""
-    _, y = plane(64)
+    """Eight ragged tufts of snow, in blue shade below to show on a pale sky (coloured)."""
     cells = []
     for seed in range(530, 538):
         rng = np.random.default_rng(seed)
@@ -114,8 +137,9 @@ def snow_tufts_4x2() -> Array:
             at = 0.72 * at + 0.25 * heading(rng.random())
             pen.disc(at, rng.uniform(0.07, 0.2), rng.uniform(0.6, 1))
         body = blur(pen.field(), 1.8)
-        shade = unit(-9 * np.gradient(blur(body, 2), axis=0))
-        cells.append(grey(1.25 * body, 0.99 - 0.2 * shade + 0.05 * y))
+        lit = np.roll(blur(body, 1.5), (-8, -3), axis=(0, 1))
+        colour = mix(rgb("#6c84b4"), rgb("#ffffff"), smooth(0.0, 0.7, lit))
+        cells.append(coloured(1.35 * blur(body, 1), colour))
     return sheet(cells, 4)
 
 
@@ -132,33 +156,6 @@ def storm_bands() -> Array:
     height = ndimage.gaussian_filter(height, (0.6, 3), mode="wrap")
     lit = np.roll(height, -2, axis=0) - np.roll(height, 2, axis=0)
     return grey(normalise(height) ** 0.8, 0.5 + 0.3 * normalise(height) + 0.45 * lit)
-
-
-@texture()
-def honeybee_2x2() -> Array:
-    """A lifelike bee, head up, with blurred wings (coloured); a looping wing beat."""
-    x, y = plane(128)
-    fuzz = Noise(550, (128, 128), 20, 0.2)(x / 2, y / 2)
-
-    def part(centre: float, width: float, length: float, colour: Array) -> Array:
-        radius = np.hypot(x / width, (y - centre) / length) + 0.04 * fuzz
-        light = 0.45 + 0.7 * np.sqrt(unit(1 - radius**2)) - 0.5 * x
-        return coloured(smooth(1.06, 0.9, radius), colour * light[..., None])
-
-    bands = smooth(-0.3, 0.3, np.sin((y - 0.9 * x * x) * 23)) * smooth(-0.8, -0.55, y)
-    body = stack(
-        part(-0.34, 0.27, 0.48, mix(rgb("#20140a"), rgb("#f0a820"), bands)),
-        part(0.52, 0.19, 0.16, rgb("#241a10")),
-        part(0.22, 0.25, 0.25, mix(rgb("#3a2810"), rgb("#b88a38"), 4 * abs(x))),
-    )
-    frames = []
-    for sweep in (0.1, -0.3, -0.7, -0.3):
-        wings = np.zeros_like(x)
-        for lag in np.linspace(-0.35, 0.35, 7).tolist():
-            along, across = rotate(abs(x) - 0.12, y - 0.24, sweep + lag)
-            wings += smooth(1.1, 0.8, np.hypot((along - 0.38) / 0.38, across / 0.14))
-        frames.append(shrink(stack(body, coloured(wings / 13, rgb("#e8e4dc"))), 2))
-    return sheet(frames, 2)
 
 
 @texture()
