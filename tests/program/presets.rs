@@ -96,6 +96,7 @@ fn presets_are_described_and_framed() {
         assert!(!effect.category.is_empty(), "{name} needs a category");
         assert!((10..=100).contains(&effect.description.len()), "{name} needs a description of one line");
         assert!(effect.camera.is_some(), "{name} needs a camera");
+        assert!(!effect.parameters.is_empty(), "{name} needs a named parameter");
     }
 }
 
@@ -231,6 +232,24 @@ fn the_muzzle_flash_fires_one_round_and_ends() {
         rounds.extend(instance.particles().iter().filter(|one| one.emitter == tracer).map(|one| one.id));
     }
     assert_eq!((rounds.len(), instance.live()), (1, 0));
+}
+
+#[test]
+fn a_telegraph_tells_the_game_to_strike_as_its_time_runs_out() {
+    for name in ["telegraph_circle", "telegraph_cone", "telegraph_line"] {
+        let program = compile(&effect(name));
+        for (time, quality) in [(0.2, 1.0), (1.5, 0.0), (10.0, 1.0)] {
+            let mut instance = Instance::new(&program).expect("its pools fit in memory");
+            instance.set_parameter("time", &[time]).expect("a telegraph has a time");
+            instance.set_quality(quality);
+            let mut heard = Vec::new();
+            while instance.time() < 12.0 {
+                instance.advance(0.1);
+                heard.extend(instance.cues().map(|cue| (cue.name.to_string(), (cue.time * 100.0).round() as f32)));
+            }
+            assert_eq!(heard, [("warn".into(), 0.0), ("strike".into(), time * 100.0)], "{name}");
+        }
+    }
 }
 
 #[test]
