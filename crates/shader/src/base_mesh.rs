@@ -105,6 +105,11 @@ impl BaseMesh {
         vertices
     }
 
+    /// The indices of one copy of its faces, unless it is the plain quad.
+    pub fn faces(&self) -> Option<&[u32]> {
+        self.mesh.as_ref().map(|mesh| mesh.indices())
+    }
+
     /// Makes its indices, three for each triangle.
     pub fn indices(&self) -> Vec<u32> {
         let Some(mesh) = &self.mesh else { return vec![0, 1, 2, 2, 1, 3] };

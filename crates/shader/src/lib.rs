@@ -36,7 +36,7 @@ pub use detail::DetailRow;
 pub use language::{Language, Stage};
 pub use layer::LayerShader;
 pub use material::{CHOICES, Feature, Shading};
-pub use outline::{MOST_TRIMMED, Outlines, POLYGON, POLYGON_INDICES};
+pub use outline::{MOST_TRIMMED, Outlines, POLYGON};
 pub use shape::DrawShape;
 pub use sheet::{Content, Form, Level};
 pub use surface::{MeshSurface, Surface};

@@ -152,6 +152,8 @@ features! {
         Decal "DECAL" = surface.decal().is_some(),
         /// Each quad is cut to a polygon round what its frame shows. [`LayerShader::trim`](crate::LayerShader::trim) sets it.
         Trimmed "TRIMMED" = false,
+        /// That polygon has a hole in its middle.
+        Hollow "HOLLOW" = false,
     }
     images {
         /// It has a texture.

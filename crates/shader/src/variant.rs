@@ -92,6 +92,11 @@ impl Variant {
         self.features == 1 << feature as u32
     }
 
+    /// Whether the effect's own lights shine on it.
+    pub fn has_lights(self) -> bool {
+        CHOICES.iter().zip(self.choices).any(|(&name, value)| name == "LIGHTS" && value > 0)
+    }
+
     /// The state to draw it with.
     pub fn state(self) -> State {
         use BlendFactor::{One, OneMinusSourceAlpha, OneMinusSourceColor, SourceColor, Zero};

@@ -75,12 +75,27 @@ fn it_replaces_and_removes_only_its_own_unedited_files() {
 #[test]
 fn an_exports_shaders_are_trimmed_exactly_when_the_runtime_trims_it() {
     let sandbox = Sandbox::with(&json!({ "version": 1, "emitters": [{}] }));
-    for (option, is_trimmed) in [("", true), ("--no-trim", false), ("--assets-folder", false)] {
+    for (option, is_trimmed) in [("", true), ("--no-trim", false), ("--assets-folder", true)] {
         sandbox.run(&format!("export effect.json -o out.json {option}")).succeeds();
         sandbox.run("shaders out.json --language wgsl -o shaders").succeeds();
-        let program = motefx_sim::Program::load(&sandbox.read("out.json")).unwrap();
         let text = String::from_utf8(sandbox.read("shaders/out-0.wgsl")).unwrap();
-        let found = [text.contains("const TRIMMED = true"), program.layers()[0].shader.outlines().is_some()];
+        let loaded = |image: Option<Vec<u8>>| {
+            let mut loading = motefx_sim::Pack::new().open(&sandbox.read("out.json")).unwrap();
+            for path in loading.missing() {
+                loading.supply(&path, &image.clone().unwrap_or_else(|| sandbox.read(&path))).unwrap();
+            }
+            loading.finish().unwrap().layers()[0].shader.clone()
+        };
+        let shader = loaded(None);
+        if option == "--assets-folder" {
+            // An image that was replaced, or that the runtime never sees, is drawn whole by the same shader.
+            let unread = motefx_sim::Program::load(&sandbox.read("out.json")).unwrap().layers()[0].shader.clone();
+            for whole in [loaded(Some(std::fs::read("presets/textures/ring.png").unwrap())), unread] {
+                assert!(whole.outlines().is_none() && whole.variant == shader.variant);
+                assert_eq!(whole.base_mesh, shader.base_mesh);
+            }
+        }
+        let found = [text.contains("const TRIMMED = true"), shader.outlines().is_some()];
         assert_eq!(found, [is_trimmed; 2], "{option}");
     }
 }

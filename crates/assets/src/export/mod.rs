@@ -69,8 +69,6 @@ impl Loader {
         let side_files = match packaging {
             Packaging::SingleFile => Vec::new(),
             Packaging::AssetsFolder => {
-                // These images are for an engine to load, so a runtime cannot tell whether they have been replaced.
-                crate::outlines::set_outlines(&mut saved, false);
                 folder::move_images_out(&mut saved, &without_hidden(&self.inline_parts(effect).effect), file)
             }
             Packaging::Pack => pack::move_assets_out(&mut saved, file),

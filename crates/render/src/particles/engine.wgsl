@@ -29,14 +29,14 @@ fn point_vertex(@builtin(vertex_index) index: u32) -> Interpolated {
 // An instance is many quads, which have no vertex buffer.
 @vertex
 fn quad_vertex(@builtin(vertex_index) number: u32, @builtin(instance_index) instance: u32) -> Interpolated {
-    let index = instance * call.records_per_instance + (number >> select(2u, 4u, TRIMMED));
+    let index = instance * call.records_per_instance + (number >> select(2u, 4u + u32(HOLLOW), TRIMMED));
     if index >= call.count {
         return interpolated(outside_view());
     }
     if TRIMMED {
-        // These stand for the corners of motefx-shader's POLYGON, of which only the directions are read.
+        // These stand for the corners of motefx-shader's POLYGON, of which only the directions are read, and of its hole.
         let angle = (f32(number & 15u) - 3.5) * (TURN / 16.0);
-        return expanded(vec2f(cos(angle), sin(angle)), index);
+        return expanded(vec2f(cos(angle), sin(angle)) * select(1.0, 0.25, HOLLOW && (number & 16u) != 0u), index);
     }
     return expanded(vec2f(vec2u(number & 1u, (number >> 1u) & 1u)) - 0.5, index);
 }

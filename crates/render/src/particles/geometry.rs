@@ -30,7 +30,7 @@ impl Template {
     pub(super) const POINTS: Self =
         Self { vertices: None, indices: None, indices_per_record: 1, records_per_instance: 1 << 30 };
 
-    /// Each has four `corners`, or sixteen if it is trimmed.
+    /// Each has four `corners`, or sixteen if it is trimmed, and sixteen more round a hole.
     fn quads(device: &Device, queue: &Queue, corners: u32, pattern: &[u32]) -> Self {
         let quad = |quad| pattern.iter().map(move |corner| quad * corners + corner);
         let indices: Vec<u32> = (0..QUADS_PER_INSTANCE).flat_map(quad).collect();

@@ -119,18 +119,98 @@ fn a_disc_keeps_little_more_than_its_own_area() {
 #[test]
 fn only_a_faint_particle_loses_a_faint_rim() {
     let kept = |emitter: Json, intensity: f32| {
-        let mut shot = Shot::single(emitter, json!({ "intensity": intensity })).texture(diamond(2));
-        shot.size = [256; 2];
-        let cut = trimmed(&shot);
-        let steps = |(whole, cut): (&[u8; 4], [u8; 4])| whole[0].abs_diff(cut[0]);
-        assert!(shot.draw().srgb.iter().zip(cut.draw().srgb).map(steps).max() <= Some(1));
-        counted(&cut) / counted(&shot)
+        kept_of(Shot::single(emitter, json!({ "intensity": intensity })).texture(diamond(2)))
     };
     // A byte of 2 at this opacity adds a quarter of a step to black.
     assert_within([kept(json!({ "opacity": 0.01 }), 1.0)], [0.58], 0.08);
     assert_within([kept(json!({}), 1.0), kept(json!({ "opacity": 0.01 }), 10.0)], [1.0; 2], 1e-3);
     let crowd = json!({ "opacity": 0.01, "emission": { "rate": 0, "bursts": [{ "count": 100 }] } });
     assert_within([kept(crowd, 1.0)], [1.0], 1e-3);
+}
+
+#[test]
+fn a_ring_shades_little_more_than_its_band() {
+    let ring = png(256, 256, |x, y| {
+        [255, 255, 255, 255 * u8::from((90.0..120.0).contains(&(x as f32 - 127.5).hypot(y as f32 - 127.5)))]
+    });
+    let cases = [
+        json!({}),
+        json!({ "tiling": [0.8, 0.6] }),
+        json!({ "tiling": [0.3, 0.4] }),
+        json!({ "aspect": 3, "faces": "front", "region": { "flip": [1, 0], "transpose": true } }),
+    ];
+    for (case, size) in cases.iter().flat_map(|case| [(case, 3.0), (case, 0.5)]) {
+        let shot = Shot::single(json!({ "size": size, "rotation": 10 }), case.clone()).texture(ring.clone());
+        assert_same([shot.draw(), trimmed(&shot).draw()], case);
+        if size > 2.0 {
+            assert_same([shot.draw_triangles(), trimmed(&shot).draw_triangles()], case);
+        }
+    }
+    let mut cut = trimmed(&Shot::single(json!({ "size": 3 }), json!({})).texture(ring));
+    cut.size = [512; 2];
+    let band = std::f32::consts::PI * (180.0 * 180.0 - 135.0 * 135.0);
+    let drawn = cut.clone().with(|scene| scene.mode = ViewMode::Overdraw).draw().lit().len() as f32;
+    assert_within([counted(&cut) / band, drawn / band], [1.14; 2], 0.08);
+}
+
+/// The share of its pixels that trimming keeps, which must leave the picture as it was to one step.
+fn kept_of(mut shot: Shot) -> f32 {
+    shot.size = [256; 2];
+    let cut = trimmed(&shot);
+    let steps = |(whole, cut): (&[u8; 4], [u8; 4])| whole[0].abs_diff(cut[0]);
+    assert!(shot.draw().srgb.iter().zip(cut.draw().srgb).map(steps).max() <= Some(1));
+    let drawn = |own: Shot| own.with(|scene| scene.mode = ViewMode::Overdraw).draw().lit().len() as f32;
+    let kept = counted(&cut) / counted(&shot);
+    assert_within([drawn(cut) / drawn(shot)], [kept], 0.02);
+    kept
+}
+
+#[test]
+fn a_dim_particle_loses_the_fringe_that_filtering_gives_its_faintest_texels() {
+    // The faint block is 6 texels wide, and 7 with all that filtering spreads.
+    let block = png(16, 16, |x, y| match x.abs_diff(8).max(y.abs_diff(8)) {
+        0 => [255; 4],
+        _ => [255, 255, 255, u8::from((5..11).contains(&x) && (5..11).contains(&y))],
+    });
+    let kept = |opacity: f32| {
+        kept_of(Shot::single(json!({ "size": 4, "opacity": opacity }), json!({})).texture(block.clone()))
+    };
+    // A quarter of a texel goes from each side, and more from the corners.
+    assert_within([kept(1.0), kept(0.2)].map(|share| 256.0 * share), [49.0 + 1.5, 6.5 * 6.5 + 1.0], 1.5);
+}
+
+#[test]
+fn a_rim_goes_where_erosion_or_a_gradient_map_hides_it() {
+    let kept = |rim, material| kept_of(Shot::single(json!({}), material).texture(diamond(rim)));
+    let eroded = |value: f32| json!({ "erosion": { "curve": [{ "t": 0, "value": value }], "softness": 0.05 } });
+    assert_within([kept(50, eroded(0.25)), kept(50, eroded(0.15))], [0.58, 1.0], 0.08);
+    // Plain triangles fade where the shaders erode, so they keep it.
+    let shot = Shot::single(json!({}), eroded(0.25)).texture(diamond(50));
+    assert_same([shot.draw_triangles(), trimmed(&shot).draw_triangles()], &eroded(0.25));
+
+    let mapped = |first: &str| {
+        let gradient = json!([{ "t": 0.1, "color": first }, { "t": 1, "color": "#ffffff" }]);
+        json!({ "blend": "additive", "gradient_map": { "gradient": gradient } })
+    };
+    assert_within([kept(4, mapped("#101010")), kept(4, mapped("#808080"))], [0.58, 1.0], 0.08);
+}
+
+#[test]
+fn a_graph_is_trimmed_if_its_alpha_is_a_multiple_of_the_textures() {
+    let kept = |node: Json| {
+        let nodes = json!([
+            { "name": "main", "type": "main_texture" },
+            { "name": "moved", "type": "main_texture", "uv": "bent" },
+            { "name": "bent", "type": "tile", "tiling": [0.5, 0.5] },
+            merged(json!({ "name": "own" }), node),
+            { "name": "out", "type": "output", "alpha": "own" },
+        ]);
+        kept_of(Shot::single(json!({}), json!({ "graph": { "nodes": nodes } })).texture(diamond(0)))
+    };
+    assert_within([kept(json!({ "type": "multiply", "a": "main.a", "b": 0.5 }))], [0.58], 0.08);
+    let others =
+        [json!({ "type": "add", "a": "main.a", "b": 0.5 }), json!({ "type": "multiply", "a": "moved.a", "b": 0.5 })];
+    assert_within(others.map(kept), [1.0; 2], 1e-3);
 }
 
 #[test]
@@ -153,7 +233,10 @@ fn what_can_show_outside_its_outline_or_would_gain_nothing_keeps_its_quad() {
     assert!(!is_trimmed(&shot(json!({ "size": 0.03 }), json!({}))), "it is tiny");
 
     let exported = shot(json!({}), json!({}));
-    assert!(!is_trimmed(&exported.clone().texture(marks(CLEAR))), "its image was replaced after the export");
+    // An image that was replaced after the export is drawn whole.
+    let replaced = [&exported, &Shot::single(json!({}), json!({}))].map(|own| own.clone().texture(marks(CLEAR)));
+    assert_eq!(counted(&replaced[0]), counted(&replaced[1]));
+    assert_same(replaced.map(|own| own.draw()), &json!("a replaced image"));
     assert!(!is_trimmed(&trimmed(&exported.texture(png(8, 8, |_, _| [255; 4])))), "it fills its frame");
 }
 

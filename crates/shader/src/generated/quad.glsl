@@ -21,19 +21,25 @@ vec4 mfx_outline_row(uvec2 columns_, float row_) {
 float mfx_at_corner(vec4 numbers_, vec2 is_high_) {
 	return mix(mix(numbers_.x, numbers_.y, is_high_.x), mix(numbers_.z, numbers_.w, is_high_.x), is_high_.y);
 }
-uint mfx_outline_level(MfxView view_, MfxShading shading_, vec4 color_, float levels_, float tolerance_) {
-	bool t_ = false;
-	float t_2 = mfx_peak(view_.ambient + view_.light_color);
-	float received_ = MFX_LIT ? max(t_2, 1.0) : 1.0;
-	float t_3 = mfx_peak(color_.xyz);
-	float steps_ = color_.w * max(((t_3 * shading_.intensity) * received_) * 12.92, MFX_ADDITIVE ? 0.0 : 1.0);
-	float level_ = floor(log2(max(tolerance_ / max(steps_, 1e-6), 0.5))) + 1.0;
-	if ((!MFX_LAYERED)) {
-		t_ = MFX_DISTORTS;
-	} else {
-		t_ = true;
+vec4 mfx_outline_steps(MfxShading shading_, float row_, float light_, float opacity_, float erosion_) {
+	vec4 steps_ = vec4(0.0);
+	vec4 alphas_ = mfx_outline_bytes(1u, row_);
+	vec4 t_ = mfx_outline_bytes(2u, row_);
+	steps_ = (alphas_ * opacity_) * max(t_ * ((light_ * 12.92) / 255.0), vec4((MFX_ADDITIVE ? 0.0 : 1.0)));
+	if (MFX_ERODED) {
+		steps_ = steps_ * clamp((((alphas_ + vec4(0.25)) / vec4(255.0)) - vec4(erosion_)) / vec4(max(shading_.erosion_softness, 0.0001)), 0.0, 1.0);
 	}
-	return uint(t_ ? 0.0 : max(min(level_, levels_ - 1.0), 0.0));
+	return steps_;
+}
+uint mfx_outline_level(MfxView view_, MfxShading shading_, vec4 color_, float erosion_, float levels_, float tolerance_) {
+	float t_ = mfx_peak(view_.ambient + view_.light_color);
+	float received_ = MFX_LIT ? max(t_, 1.0) : 1.0;
+	float t_2 = mfx_peak(color_.xyz);
+	float light_ = (((MFX_COLOR_MODE != 0u) ? 1.0 : t_2) * shading_.intensity) * received_;
+	vec4 t_3 = mfx_outline_steps(shading_, 0.0, light_, color_.w, erosion_);
+	vec4 t_4 = mfx_outline_steps(shading_, 1.0, light_, color_.w, erosion_);
+	vec4 unseen_ = step(t_3, vec4(tolerance_)) + step(t_4, vec4((MFX_ERODED ? 0.0 : tolerance_)));
+	return uint((MFX_LIGHTS > 0u) ? 0.0 : max(min(dot(unseen_, vec4(1.0)), levels_ - 1.0), 0.0));
 }
 vec4 mfx_uv_rates(MfxView view_, vec4 middle_, vec4 across_, vec4 up_) {
 	vec3 to_pixels_ = vec3(view_.size * 0.5, 1.0);
@@ -64,15 +70,17 @@ vec2 mfx_trimmed(MfxView view_, MfxShading shading_, MfxParticle particle_, MfxV
 	vec2 scale_ = vec2(0.0);
 	vec2 shift_ = vec2(0.0);
 	vec4 cuts_ = vec4(0.0);
+	vec2 place_ = vec2(0.0);
 	bool t_ = false;
 	bool t_2 = false;
 	bool t_3 = false;
 	bool t_4 = false;
+	bool t_5 = false;
 	scale_ = shading_.tiling;
 	shift_ = shading_.texture_offset;
 	if (MFX_LAYERED) {
-		vec4 t_5 = mfx_shading_row(MFX_OPTIONS_ROW);
-		shift_ = shift_ + t_5.xy;
+		vec4 t_6 = mfx_shading_row(MFX_OPTIONS_ROW);
+		shift_ = shift_ + t_6.xy;
 	}
 	if (MFX_CROPPED) {
 		shift_ = shift_ + (particle_.region.zw * scale_);
@@ -85,17 +93,17 @@ vec2 mfx_trimmed(MfxView view_, MfxShading shading_, MfxParticle particle_, MfxV
 	vec4 own_rates_ = mfx_uv_rates(view_, middle_.clip, across_, up_);
 	vec4 rates_ = (MFX_TRANSPOSED ? own_rates_.zwxy : own_rates_) * (last_ - first_).xxyy;
 	vec2 margin_ = mfx_outline_margin(shading_, rates_, max((digits_.xz * 256.0) + digits_.yw, vec2(1.0)), numbers_.x);
-	uint level_ = mfx_outline_level(view_, shading_, particle_.color, numbers_.y, numbers_.w / 255.0);
-	uint t_6 = mfx_next_frame(shading_, middle_);
-	uvec2 frames_ = uvec2(min(uint(particle_.frame), uint(shading_.frames) - 1u), t_6);
+	uint level_ = mfx_outline_level(view_, shading_, particle_.color, middle_.position.w, numbers_.y, numbers_.w / 255.0);
+	uint t_7 = mfx_next_frame(shading_, middle_);
+	uvec2 frames_ = uvec2(min(uint(particle_.frame), uint(shading_.frames) - 1u), t_7);
 	uvec2 columns_ = ((frames_ / uvec2(max(uint(numbers_.z), 1u))) * uint(numbers_.y)) + uvec2(level_);
-	vec4 t_7 = mfx_outline_row(columns_, 2.0);
-	vec4 sides_ = t_7 / vec4(255.0);
+	vec4 t_8 = mfx_outline_row(columns_, 2.0);
+	vec4 sides_ = t_8 / vec4(256.0);
 	vec2 low_ = clamp(sides_.xy - margin_, first_, last_);
 	vec2 high_ = clamp((vec2(1.0) - sides_.zw) + margin_, low_, last_);
 	vec4 insets_ = vec4(low_, vec2(1.0) - high_);
-	vec4 t_8 = mfx_outline_row(columns_, 3.0);
-	cuts_ = max((((t_8 / vec4(255.0)) - vec4((margin_.x + margin_.y))) - insets_.xzxz) - insets_.yyww, vec4(0.0));
+	vec4 t_9 = mfx_outline_row(columns_, 3.0);
+	cuts_ = max((((t_9 / vec4(256.0)) - vec4((margin_.x + margin_.y))) - insets_.xzxz) - insets_.yyww, vec4(0.0));
 	vec4 room_ = min(vec4((high_.x - low_.x)) / max(cuts_ + cuts_.yxwz, vec4(1e-6)), vec4((high_.y - low_.y)) / max(cuts_ + cuts_.zwxy, vec4(1e-6)));
 	cuts_ = cuts_ * min(room_, vec4(1.0));
 	vec2 downward_ = vec2(vertex_.x, (-vertex_.y));
@@ -104,39 +112,54 @@ vec2 mfx_trimmed(MfxView view_, MfxShading shading_, MfxParticle particle_, MfxV
 	vec2 side_ = step(abs(toward_), abs(toward_.yx));
 	float cut_ = mfx_at_corner(cuts_, is_high_);
 	vec2 end_ = mix(insets_.xy, insets_.zw, is_high_) + (side_ * cut_);
-	vec4 t_9 = mfx_outline_row(columns_, 4.0 + side_.y);
-	float t_10 = mfx_at_corner(t_9, is_high_);
-	float bevel_ = max((t_10 / 170.0) - dot(vec2(2.0) - side_, end_ + margin_), 0.0);
-	float t_11 = mfx_at_corner(cuts_, abs(is_high_ - side_));
-	float side_length_ = (dot(high_ - low_, side_) - cut_) - t_11;
+	vec4 t_10 = mfx_outline_row(columns_, 4.0 + side_.y);
+	float t_11 = mfx_at_corner(t_10, is_high_);
+	float bevel_ = max((t_11 / 170.0) - dot(vec2(2.0) - side_, end_ + margin_), 0.0);
+	float t_12 = mfx_at_corner(cuts_, abs(is_high_ - side_));
+	float side_length_ = (dot(high_ - low_, side_) - cut_) - t_12;
 	bool is_on_side_ = dot(abs(toward_), side_) < (0.4 * dot(abs(toward_), side_.yx));
 	vec2 inward_ = is_on_side_ ? (side_ * min(bevel_, 0.5 * side_length_)) : ((side_.yx - side_) * min(bevel_, 0.5 * cut_));
-	vec2 place_ = mix(low_, high_, is_high_) - (sign(toward_) * ((side_ * cut_) + inward_));
-	vec2 along_ = clamp(((place_ - shift_) * sign(scale_)) / max(abs(scale_), vec2(0.0001)), 0.0, 1.0);
-	vec2 uv_ = MFX_TRANSPOSED ? along_.yx : along_;
-	if (min(first_.x, first_.y) > (-0.0001)) {
-		t_ = max(last_.x, last_.y) < 1.0001;
+	place_ = mix(low_, high_, is_high_) - (sign(toward_) * ((side_ * cut_) + inward_));
+	if (MFX_HOLLOW) {
+		t_ = dot(vertex_, vertex_) < 0.1;
 	} else {
 		t_ = false;
 	}
-	if (t_) {
-		t_2 = min(abs(scale_.x), abs(scale_.y)) > 0.0001;
+	bool is_inner_ = t_;
+	if (is_inner_) {
+		vec2 center_ = 0.5 * (low_ + high_);
+		uint own_ = min(level_, 7u);
+		vec4 t_13 = mfx_outline_bytes(3u, float(own_ >> 2u));
+		float t_14 = mfx_at_corner(t_13, vec2(uvec2(own_ & 1u, (own_ >> 1u) & 1u)));
+		float hole_ = t_14 / 255.0;
+		float radius_ = (hole_ - distance(center_, vec2(0.5))) - length(margin_);
+		place_ = center_ + ((place_ - center_) * clamp(radius_ / max(distance(place_, center_), 1e-6), 0.0, 1.0));
+	}
+	vec2 along_ = clamp(((place_ - shift_) * sign(scale_)) / max(abs(scale_), vec2(0.0001)), 0.0, 1.0);
+	vec2 uv_ = MFX_TRANSPOSED ? along_.yx : along_;
+	if (min(first_.x, first_.y) > (-0.0001)) {
+		t_2 = max(last_.x, last_.y) < 1.0001;
 	} else {
 		t_2 = false;
 	}
-	bool is_within_ = t_2;
-	if (is_within_) {
-		t_3 = shading_.particle_scroll == 0.0;
+	if (t_2) {
+		t_3 = min(abs(scale_.x), abs(scale_.y)) > 0.0001;
 	} else {
 		t_3 = false;
 	}
-	if (t_3) {
-		t_4 = MFX_OUTPUT != 1u;
+	bool is_within_ = t_3;
+	if (is_within_) {
+		t_4 = shading_.particle_scroll == 0.0;
 	} else {
 		t_4 = false;
 	}
-	bool is_cut_ = t_4;
-	return is_cut_ ? vec2(uv_.x - 0.5, 0.5 - uv_.y) : (sign(vertex_) * 0.5);
+	if (t_4) {
+		t_5 = MFX_OUTPUT != 1u;
+	} else {
+		t_5 = false;
+	}
+	bool is_cut_ = t_5;
+	return is_cut_ ? vec2(uv_.x - 0.5, 0.5 - uv_.y) : (sign(vertex_) * (is_inner_ ? 0.0 : 0.5));
 }
 vec4 mfx_shifted(MfxView view_, vec4 clip_, vec2 pixels_) {
 	return clip_ + vec4(((pixels_ * 2.0) / view_.size) * clip_.w, 0.0, 0.0);

@@ -21,19 +21,25 @@ float4 mfx_outline_row(uint2 columns_, float row_) {
 float mfx_at_corner(float4 numbers_, float2 is_high_) {
 	return lerp(lerp(numbers_.x, numbers_.y, is_high_.x), lerp(numbers_.z, numbers_.w, is_high_.x), is_high_.y);
 }
-uint mfx_outline_level(MfxView view_, MfxShading shading_, float4 color_, float levels_, float tolerance_) {
-	bool t_ = ((bool)0);
-	float t_2 = mfx_peak(view_.ambient + view_.light_color);
-	float received_ = MFX_LIT ? max(t_2, 1.0) : 1.0;
-	float t_3 = mfx_peak(color_.xyz);
-	float steps_ = color_.w * max(((t_3 * shading_.intensity) * received_) * 12.92, MFX_ADDITIVE ? 0.0 : 1.0);
-	float level_ = floor(log2(max(tolerance_ / max(steps_, 1e-6), 0.5))) + 1.0;
-	if ((!MFX_LAYERED)) {
-		t_ = MFX_DISTORTS;
-	} else {
-		t_ = true;
+float4 mfx_outline_steps(MfxShading shading_, float row_, float light_, float opacity_, float erosion_) {
+	float4 steps_ = ((float4)0);
+	float4 alphas_ = mfx_outline_bytes(1u, row_);
+	float4 t_ = mfx_outline_bytes(2u, row_);
+	steps_ = (alphas_ * opacity_) * max(t_ * ((light_ * 12.92) / 255.0), ((float4)(MFX_ADDITIVE ? 0.0 : 1.0)));
+	if (MFX_ERODED) {
+		steps_ = steps_ * saturate((((alphas_ + ((float4)0.25)) / ((float4)255.0)) - ((float4)erosion_)) / ((float4)max(shading_.erosion_softness, 0.0001)));
 	}
-	return uint(t_ ? 0.0 : max(min(level_, levels_ - 1.0), 0.0));
+	return steps_;
+}
+uint mfx_outline_level(MfxView view_, MfxShading shading_, float4 color_, float erosion_, float levels_, float tolerance_) {
+	float t_ = mfx_peak(view_.ambient + view_.light_color);
+	float received_ = MFX_LIT ? max(t_, 1.0) : 1.0;
+	float t_2 = mfx_peak(color_.xyz);
+	float light_ = (((MFX_COLOR_MODE != 0u) ? 1.0 : t_2) * shading_.intensity) * received_;
+	float4 t_3 = mfx_outline_steps(shading_, 0.0, light_, color_.w, erosion_);
+	float4 t_4 = mfx_outline_steps(shading_, 1.0, light_, color_.w, erosion_);
+	float4 unseen_ = step(t_3, ((float4)tolerance_)) + step(t_4, ((float4)(MFX_ERODED ? 0.0 : tolerance_)));
+	return uint((MFX_LIGHTS > 0u) ? 0.0 : max(min(dot(unseen_, ((float4)1.0)), levels_ - 1.0), 0.0));
 }
 float4 mfx_uv_rates(MfxView view_, float4 middle_, float4 across_, float4 up_) {
 	float3 to_pixels_ = float3(view_.size * 0.5, 1.0);
@@ -64,15 +70,17 @@ float2 mfx_trimmed(MfxView view_, MfxShading shading_, MfxParticle particle_, Mf
 	float2 scale_ = ((float2)0);
 	float2 shift_ = ((float2)0);
 	float4 cuts_ = ((float4)0);
+	float2 place_ = ((float2)0);
 	bool t_ = ((bool)0);
 	bool t_2 = ((bool)0);
 	bool t_3 = ((bool)0);
 	bool t_4 = ((bool)0);
+	bool t_5 = ((bool)0);
 	scale_ = shading_.tiling;
 	shift_ = shading_.texture_offset;
 	if (MFX_LAYERED) {
-		float4 t_5 = mfx_shading_row(MFX_OPTIONS_ROW);
-		shift_ = shift_ + t_5.xy;
+		float4 t_6 = mfx_shading_row(MFX_OPTIONS_ROW);
+		shift_ = shift_ + t_6.xy;
 	}
 	if (MFX_CROPPED) {
 		shift_ = shift_ + (particle_.region.zw * scale_);
@@ -85,17 +93,17 @@ float2 mfx_trimmed(MfxView view_, MfxShading shading_, MfxParticle particle_, Mf
 	float4 own_rates_ = mfx_uv_rates(view_, middle_.clip, across_, up_);
 	float4 rates_ = (MFX_TRANSPOSED ? own_rates_.zwxy : own_rates_) * (last_ - first_).xxyy;
 	float2 margin_ = mfx_outline_margin(shading_, rates_, max((digits_.xz * 256.0) + digits_.yw, ((float2)1.0)), numbers_.x);
-	uint level_ = mfx_outline_level(view_, shading_, particle_.color, numbers_.y, numbers_.w / 255.0);
-	uint t_6 = mfx_next_frame(shading_, middle_);
-	uint2 frames_ = uint2(min(uint(particle_.frame), uint(shading_.frames) - 1u), t_6);
+	uint level_ = mfx_outline_level(view_, shading_, particle_.color, middle_.position.w, numbers_.y, numbers_.w / 255.0);
+	uint t_7 = mfx_next_frame(shading_, middle_);
+	uint2 frames_ = uint2(min(uint(particle_.frame), uint(shading_.frames) - 1u), t_7);
 	uint2 columns_ = ((frames_ / ((uint2)max(uint(numbers_.z), 1u))) * uint(numbers_.y)) + ((uint2)level_);
-	float4 t_7 = mfx_outline_row(columns_, 2.0);
-	float4 sides_ = t_7 / ((float4)255.0);
+	float4 t_8 = mfx_outline_row(columns_, 2.0);
+	float4 sides_ = t_8 / ((float4)256.0);
 	float2 low_ = clamp(sides_.xy - margin_, first_, last_);
 	float2 high_ = clamp((((float2)1.0) - sides_.zw) + margin_, low_, last_);
 	float4 insets_ = float4(low_, ((float2)1.0) - high_);
-	float4 t_8 = mfx_outline_row(columns_, 3.0);
-	cuts_ = max((((t_8 / ((float4)255.0)) - ((float4)(margin_.x + margin_.y))) - insets_.xzxz) - insets_.yyww, ((float4)0.0));
+	float4 t_9 = mfx_outline_row(columns_, 3.0);
+	cuts_ = max((((t_9 / ((float4)256.0)) - ((float4)(margin_.x + margin_.y))) - insets_.xzxz) - insets_.yyww, ((float4)0.0));
 	float4 room_ = min(((float4)(high_.x - low_.x)) / max(cuts_ + cuts_.yxwz, ((float4)1e-6)), ((float4)(high_.y - low_.y)) / max(cuts_ + cuts_.zwxy, ((float4)1e-6)));
 	cuts_ = cuts_ * min(room_, ((float4)1.0));
 	float2 downward_ = float2(vertex_.x, (-vertex_.y));
@@ -104,39 +112,54 @@ float2 mfx_trimmed(MfxView view_, MfxShading shading_, MfxParticle particle_, Mf
 	float2 side_ = step(abs(toward_), abs(toward_.yx));
 	float cut_ = mfx_at_corner(cuts_, is_high_);
 	float2 end_ = lerp(insets_.xy, insets_.zw, is_high_) + (side_ * cut_);
-	float4 t_9 = mfx_outline_row(columns_, 4.0 + side_.y);
-	float t_10 = mfx_at_corner(t_9, is_high_);
-	float bevel_ = max((t_10 / 170.0) - dot(((float2)2.0) - side_, end_ + margin_), 0.0);
-	float t_11 = mfx_at_corner(cuts_, abs(is_high_ - side_));
-	float side_length_ = (dot(high_ - low_, side_) - cut_) - t_11;
+	float4 t_10 = mfx_outline_row(columns_, 4.0 + side_.y);
+	float t_11 = mfx_at_corner(t_10, is_high_);
+	float bevel_ = max((t_11 / 170.0) - dot(((float2)2.0) - side_, end_ + margin_), 0.0);
+	float t_12 = mfx_at_corner(cuts_, abs(is_high_ - side_));
+	float side_length_ = (dot(high_ - low_, side_) - cut_) - t_12;
 	bool is_on_side_ = dot(abs(toward_), side_) < (0.4 * dot(abs(toward_), side_.yx));
 	float2 inward_ = is_on_side_ ? (side_ * min(bevel_, 0.5 * side_length_)) : ((side_.yx - side_) * min(bevel_, 0.5 * cut_));
-	float2 place_ = lerp(low_, high_, is_high_) - (sign(toward_) * ((side_ * cut_) + inward_));
-	float2 along_ = saturate(((place_ - shift_) * sign(scale_)) / max(abs(scale_), ((float2)0.0001)));
-	float2 uv_ = MFX_TRANSPOSED ? along_.yx : along_;
-	if (min(first_.x, first_.y) > (-0.0001)) {
-		t_ = max(last_.x, last_.y) < 1.0001;
+	place_ = lerp(low_, high_, is_high_) - (sign(toward_) * ((side_ * cut_) + inward_));
+	if (MFX_HOLLOW) {
+		t_ = dot(vertex_, vertex_) < 0.1;
 	} else {
 		t_ = false;
 	}
-	if (t_) {
-		t_2 = min(abs(scale_.x), abs(scale_.y)) > 0.0001;
+	bool is_inner_ = t_;
+	if (is_inner_) {
+		float2 center_ = 0.5 * (low_ + high_);
+		uint own_ = min(level_, 7u);
+		float4 t_13 = mfx_outline_bytes(3u, float(own_ >> 2u));
+		float t_14 = mfx_at_corner(t_13, float2(uint2(own_ & 1u, (own_ >> 1u) & 1u)));
+		float hole_ = t_14 / 255.0;
+		float radius_ = (hole_ - distance(center_, ((float2)0.5))) - length(margin_);
+		place_ = center_ + ((place_ - center_) * saturate(radius_ / max(distance(place_, center_), 1e-6)));
+	}
+	float2 along_ = saturate(((place_ - shift_) * sign(scale_)) / max(abs(scale_), ((float2)0.0001)));
+	float2 uv_ = MFX_TRANSPOSED ? along_.yx : along_;
+	if (min(first_.x, first_.y) > (-0.0001)) {
+		t_2 = max(last_.x, last_.y) < 1.0001;
 	} else {
 		t_2 = false;
 	}
-	bool is_within_ = t_2;
-	if (is_within_) {
-		t_3 = shading_.particle_scroll == 0.0;
+	if (t_2) {
+		t_3 = min(abs(scale_.x), abs(scale_.y)) > 0.0001;
 	} else {
 		t_3 = false;
 	}
-	if (t_3) {
-		t_4 = MFX_OUTPUT != 1u;
+	bool is_within_ = t_3;
+	if (is_within_) {
+		t_4 = shading_.particle_scroll == 0.0;
 	} else {
 		t_4 = false;
 	}
-	bool is_cut_ = t_4;
-	return is_cut_ ? float2(uv_.x - 0.5, 0.5 - uv_.y) : (sign(vertex_) * 0.5);
+	if (t_4) {
+		t_5 = MFX_OUTPUT != 1u;
+	} else {
+		t_5 = false;
+	}
+	bool is_cut_ = t_5;
+	return is_cut_ ? float2(uv_.x - 0.5, 0.5 - uv_.y) : (sign(vertex_) * (is_inner_ ? 0.0 : 0.5));
 }
 float4 mfx_shifted(MfxView view_, float4 clip_, float2 pixels_) {
 	return clip_ + float4(((pixels_ * 2.0) / view_.size) * clip_.w, 0.0, 0.0);

@@ -21,13 +21,24 @@ fn at_corner(numbers: vec4f, is_high: vec2f) -> f32 {
     return mix(mix(numbers.x, numbers.y, is_high.x), mix(numbers.z, numbers.w, is_high.x), is_high.y);
 }
 
-// Which of a frame's outlines a particle of this colour needs. A faint one hides more of its texture's rim.
-fn outline_level(view: View, shading: Shading, color: vec4f, levels: f32, tolerance: f32) -> u32 {
+// The most 8-bit steps that a pixel can change by, for each of the four levels in this row. sRGB is steepest at black.
+fn outline_steps(shading: Shading, row: f32, light: f32, opacity: f32, erosion: f32) -> vec4f {
+    let alphas = outline_bytes(1u, row);
+    var steps = alphas * opacity * max(outline_bytes(2u, row) * (light * 12.92 / 255.0), vec4f(select(1.0, 0.0, ADDITIVE)));
+    if ERODED {
+        steps *= saturate(((alphas + 0.25) / 255.0 - erosion) / max(shading.erosion_softness, 1e-4));
+    }
+    return steps;
+}
+
+// Which of a frame's outlines a particle needs. A faint one hides more of its texture's rim, and so does an eroded one.
+fn outline_level(view: View, shading: Shading, color: vec4f, erosion: f32, levels: f32, tolerance: f32) -> u32 {
     let received = select(1.0, max(peak(view.ambient + view.light_color), 1.0), LIT);
-    // The most 8-bit steps that one step of a texel can change a pixel by. sRGB is steepest at black.
-    let steps = color.a * max(peak(color.rgb) * shading.intensity * received * 12.92, select(1.0, 0.0, ADDITIVE));
-    let level = floor(log2(max(tolerance / max(steps, 1e-6), 0.5))) + 1.0;
-    return u32(select(max(min(level, levels - 1.0), 0.0), 0.0, LAYERED || DISTORTS));
+    // Of the colour modes that have levels, only the first lets the particle dim the texture.
+    let light = select(peak(color.rgb), 1.0, COLOR_MODE != 0u) * shading.intensity * received;
+    let unseen = step(outline_steps(shading, 0.0, light, color.a, erosion), vec4f(tolerance))
+        + step(outline_steps(shading, 1.0, light, color.a, erosion), vec4f(select(tolerance, 0.0, ERODED)));
+    return u32(select(max(min(dot(unseen, vec4f(1.0)), levels - 1.0), 0.0), 0.0, LIGHTS > 0u));
 }
 
 // The most that the quad's U changes over a pixel along X and Y, and then its V. `across` and `up` are its sides.
@@ -80,16 +91,16 @@ fn trimmed(view: View, shading: Shading, particle: Particle, middle: Varyings, a
     let rates = select(own_rates, own_rates.zwxy, TRANSPOSED) * (last - first).xxyy;
     let margin = outline_margin(shading, rates, max(digits.xz * 256.0 + digits.yw, vec2f(1.0)), numbers.x);
 
-    let level = outline_level(view, shading, particle.color, numbers.y, numbers.w / 255.0);
+    let level = outline_level(view, shading, particle.color, middle.position.w, numbers.y, numbers.w / 255.0);
     let frames = vec2u(min(u32(particle.frame), u32(shading.frames) - 1u), next_frame(shading, middle));
     let columns = frames / max(u32(numbers.z), 1u) * u32(numbers.y) + level;
 
     // First a box, and then a cut across each of its corners. Neighbouring cuts must not cross.
-    let sides = outline_row(columns, 2.0) / 255.0;
+    let sides = outline_row(columns, 2.0) / 256.0;
     let low = clamp(sides.xy - margin, first, last);
     let high = clamp(1.0 - sides.zw + margin, low, last);
     let insets = vec4f(low, 1.0 - high);
-    var cuts = max(outline_row(columns, 3.0) / 255.0 - (margin.x + margin.y) - insets.xzxz - insets.yyww, vec4f(0.0));
+    var cuts = max(outline_row(columns, 3.0) / 256.0 - (margin.x + margin.y) - insets.xzxz - insets.yyww, vec4f(0.0));
     let room = min((high.x - low.x) / max(cuts + cuts.yxwz, vec4f(1e-6)), (high.y - low.y) / max(cuts + cuts.zwxy, vec4f(1e-6)));
     cuts *= min(room, vec4f(1.0));
 
@@ -106,11 +117,21 @@ fn trimmed(view: View, shading: Shading, particle: Particle, middle: Varyings, a
     let side_length = dot(high - low, side) - cut - at_corner(cuts, abs(is_high - side));
     let is_on_side = dot(abs(toward), side) < 0.4 * dot(abs(toward), side.yx);
     let inward = select((side.yx - side) * min(bevel, 0.5 * cut), side * min(bevel, 0.5 * side_length), is_on_side);
-    let place = mix(low, high, is_high) - sign(toward) * (side * cut + inward);
+    var place = mix(low, high, is_high) - sign(toward) * (side * cut + inward);
+
+    // A corner of the hole lies on the way from the box's middle to a corner of the polygon.
+    let is_inner = HOLLOW && dot(vertex, vertex) < 0.1;
+    if is_inner {
+        let center = 0.5 * (low + high);
+        let own = min(level, 7u);
+        let hole = at_corner(outline_bytes(3u, f32(own >> 2u)), vec2f(vec2u(own & 1u, (own >> 1u) & 1u))) / 255.0;
+        let radius = hole - distance(center, vec2f(0.5)) - length(margin);
+        place = center + (place - center) * saturate(radius / max(distance(place, center), 1e-6));
+    }
     let along = saturate((place - shift) * sign(scale) / max(abs(scale), vec2f(1e-4)));
     let uv = select(along, along.yx, TRANSPOSED);
 
     let is_within = min(first.x, first.y) > -1e-4 && max(last.x, last.y) < 1.0001 && min(abs(scale.x), abs(scale.y)) > 1e-4;
     let is_cut = is_within && shading.particle_scroll == 0.0 && OUTPUT != OUTPUT_OPAQUE;
-    return select(sign(vertex) * 0.5, vec2f(uv.x - 0.5, 0.5 - uv.y), is_cut);
+    return select(sign(vertex) * select(0.5, 0.0, is_inner), vec2f(uv.x - 0.5, 0.5 - uv.y), is_cut);
 }

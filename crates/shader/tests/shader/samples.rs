@@ -86,6 +86,9 @@ pub fn layers() -> Vec<LayerShader> {
             levels: 1,
             sharing: 1,
             tolerance: 1,
+            alphas: [255; 8],
+            lights: [255; 8],
+            holes: [64; 8],
             cuts: &[[32; 8]],
             bevels: &[[0; 8]],
         }

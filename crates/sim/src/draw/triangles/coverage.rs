@@ -42,7 +42,8 @@ impl PixelCounter {
         let runs = records.len().div_ceil(run as usize);
         let most = (MOST_TRIANGLES / (run as usize * shader.base_mesh.triangle_count())).clamp(1, MOST_RECORDS);
         let counted = runs.min(most);
-        let (paint, mut part, mut pixels) = (Paint::new(batch, data.extra_rows(batch), lens), batch.clone(), 0.0);
+        let (mut paint, mut part, mut pixels) = (Paint::new(batch, data.extra_rows(batch), lens), batch.clone(), 0.0);
+        paint.is_shaded = true;
         for sample in 0..counted as u64 {
             let skipped = ((2 * sample + 1) * runs as u64 / (2 * counted as u64)) as u32 * run;
             // A strip's last piece ends at the first point of the next run.

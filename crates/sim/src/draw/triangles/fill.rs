@@ -57,7 +57,8 @@ fn room_for(batch: &Batch) -> (u64, u64) {
     let (vertices, indices) = match &batch.layer().geometry {
         Geometry::Mesh { mesh, .. } => (mesh.positions().len(), mesh.indices().len()),
         Geometry::Ring { segments, .. } => (8 * *segments as usize, 12 * *segments as usize),
-        _ if cfg!(not(web_package)) && batch.layer().shader.variant.has(Feature::Trimmed) => (16, 42),
+        _ if batch.layer().shader.variant.has(Feature::Hollow) => (32, 96),
+        _ if batch.layer().shader.variant.has(Feature::Trimmed) => (16, 42),
         Geometry::Point
         | Geometry::Sprite { .. }
         | Geometry::Billboard { .. }

@@ -94,7 +94,6 @@ impl Lens {
     }
 
     /// Where `point` shows, in pixels right and up from the middle, once those are divided by the third number.
-    #[cfg(not(web_package))]
     pub(super) fn project(&self, point: Vec3) -> Vec3 {
         let offset = (point - self.position) / self.pixel;
         Vec3::new(offset.dot(self.right), offset.dot(self.up), self.divisor(point))

@@ -9,7 +9,6 @@ mod path;
 mod ring;
 mod shapes;
 mod strips;
-#[cfg(not(web_package))]
 mod trim;
 
 use std::ops::Range;

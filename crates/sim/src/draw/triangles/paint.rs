@@ -18,6 +18,8 @@ static LIGHT: LazyLock<[f32; 257]> =
 /// What is the same for every vertex of a batch.
 pub(super) struct Paint<'a> {
     pub lens: &'a Lens,
+    /// Whether the triangles stand for those of the shaders, which know more of what a texel gives.
+    pub is_shaded: bool,
     layer: &'a Layer,
     shading: &'a Shading,
     light: &'a [f32; 257],
@@ -54,6 +56,7 @@ impl<'a> Paint<'a> {
         let [red, green, blue, _] = map.map_or([1.0; 4], |map| map.gradient.min.sample(TYPICAL_BRIGHTNESS));
         Self {
             lens,
+            is_shaded: false,
             layer,
             shading,
             light: &LIGHT,

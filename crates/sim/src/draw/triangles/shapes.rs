@@ -31,7 +31,6 @@ pub(super) fn expand(data: &DrawData, batch: &Batch, paint: &Paint<'_>, out: &mu
         }
         return Ok(());
     }
-    #[cfg(not(web_package))]
     let trimmer = super::trim::Trimmer::new(batch);
     let is_detailed = plan.form.has_details();
     for (index, particle) in data.particles()[records].iter().enumerate() {
@@ -63,7 +62,6 @@ pub(super) fn expand(data: &DrawData, batch: &Batch, paint: &Paint<'_>, out: &mu
             add_ring((particle.position.into(), axes), segments, details, (paint, &style), out);
         } else {
             let places = quad(geometry, particle, detail, &batch.shading, paint.lens);
-            #[cfg(not(web_package))]
             if trimmer.as_ref().is_some_and(|own| own.add((particle, details), places, (paint, &style), out)) {
                 continue;
             }

@@ -1,7 +1,8 @@
 //! The polygon that a quad is trimmed to. The shaders' trim.wgsl puts its corners in the same places.
 
 use glam::{Vec2, Vec3, Vec4, Vec4Swizzles};
-use motefx_shader::{DetailRow, Feature, Outlines, POLYGON, POLYGON_INDICES, linear_from_srgb};
+use motefx_effect::model::ColorMode;
+use motefx_shader::{DetailRow, Feature, Outlines, POLYGON, linear_from_srgb};
 
 use super::paint::{Paint, Style, row};
 use super::{Lens, Triangles};
@@ -32,11 +33,16 @@ impl<'a> Trimmer<'a> {
     ) -> bool {
         let (across, up) = (bottom_right - bottom_left, top_left - bottom_left);
         let rates = uv_rates(paint.lens, bottom_left + (across + up) * 0.5, across, up);
-        let Some(corners) = self.corners(particle, details, paint, rates) else { return false };
-        let first = out.vertices.len() as u32;
-        let vertex = |uv: Vec2| paint.vertex(top_left + across * uv.x - up * uv.y, uv.into(), style);
-        out.vertices.extend(corners.map(vertex));
-        out.indices.extend(POLYGON_INDICES.map(|corner| first + corner));
+        let (first, mut corners) = (out.vertices.len() as u32, [Vec2::ZERO; 32]);
+        let (Some(count), Some(faces)) =
+            (self.corners(particle, details, paint, rates, &mut corners), self.batch.layer().shader.base_mesh.faces())
+        else {
+            return false;
+        };
+        for &uv in &corners[..count] {
+            out.vertices.push(paint.vertex(top_left + across * uv.x - up * uv.y, uv.into(), style));
+        }
+        out.indices.extend(faces.iter().map(|corner| first + corner));
         true
     }
 
@@ -44,8 +50,16 @@ impl<'a> Trimmer<'a> {
         self.batch.layer().shader.variant.has(feature)
     }
 
-    /// The quad's U and V at each corner of the polygon, unless nothing is cut off.
-    fn corners(&self, particle: &Particle, details: &[Detail], paint: &Paint<'_>, rates: Vec4) -> Option<[Vec2; 16]> {
+    /// Writes the quad's U and V at each corner of the polygon and then of any hole, and counts those, unless nothing is
+    /// cut off.
+    fn corners(
+        &self,
+        particle: &Particle,
+        details: &[Detail],
+        paint: &Paint<'_>,
+        rates: Vec4,
+        corners: &mut [Vec2; 32],
+    ) -> Option<usize> {
         let (shading, region) = (&self.batch.shading, paint.region(details));
         let offset = Vec2::from(shading.texture_offset) + Vec2::from(self.batch.layer().material.offset);
         let (scale, shift) =
@@ -60,18 +74,23 @@ impl<'a> Trimmer<'a> {
         let rates = if is_transposed { rates.zwxy() } else { rates };
         let margin = self.margin(rates * Vec4::from((scale.abs(), scale.abs())).xxyy());
 
-        let [sides, cuts, flat_bevels, steep_bevels] = self.outline(particle, details, paint)?;
+        let level = self.level(particle, cfg!(not(web_package)) && paint.is_shaded);
+        let [sides, cuts, flat_bevels, steep_bevels] = self.outline(particle, details, paint, level)?;
         let low = (sides.xy() - margin).max(first).min(last);
         let high = (1.0 - sides.zw() + margin).max(low).min(last);
         let insets = Vec4::from((low, 1.0 - high));
         let mut cuts = (cuts - (margin.x + margin.y) - insets.xzxz() - insets.yyww()).max(Vec4::ZERO);
-        if cuts == Vec4::ZERO && (low, high) == (first, last) {
+        let center = 0.5 * (low + high);
+        let hole = f32::from(self.outlines.holes[level.min(7)]) / 255.0 - (center - 0.5).length() - margin.length();
+        if cuts == Vec4::ZERO && (low, high) == (first, last) && hole <= 0.0 {
             return None;
         }
         let room = |side: f32, neighbours: Vec4| side / (cuts + neighbours).max(Vec4::splat(1e-6));
         cuts *= room(high.x - low.x, cuts.yxwz()).min(room(high.y - low.y, cuts.zwxy())).min(Vec4::ONE);
 
-        Some(POLYGON.map(|[x, y]| {
+        let count = 16 << usize::from(self.has(Feature::Hollow));
+        for (index, uv) in corners[..count].iter_mut().enumerate() {
+            let [x, y] = POLYGON[index % 16];
             let toward = swapped(Vec2::new(x, -y)) * scale.signum();
             let is_high = toward.cmpgt(Vec2::ZERO);
             let corner = is_high.bitmask() as usize;
@@ -82,14 +101,18 @@ impl<'a> Trimmer<'a> {
             };
             let (cut, across) = (cuts[corner], 1.0 - side);
             let end = Vec2::select(is_high, insets.zw(), insets.xy()) + side * cut;
-            let bevel = (1.5 * bevels[corner] - (2.0 - side).dot(end + margin)).max(0.0);
+            let bevel = (256.0 / 170.0 * bevels[corner] - (2.0 - side).dot(end + margin)).max(0.0);
             let inward = match toward.abs().dot(side) < 0.4 * toward.abs().dot(across) {
                 true => side * bevel.min(0.5 * ((high - low).dot(side) - cut - cuts[other])),
                 false => (across - side) * bevel.min(0.5 * cut),
             };
-            let place = Vec2::select(is_high, high, low) - toward.signum() * (side * cut + inward);
-            swapped(((place - shift) / scale).max(Vec2::ZERO).min(Vec2::ONE))
-        }))
+            let mut place = Vec2::select(is_high, high, low) - toward.signum() * (side * cut + inward);
+            if index >= 16 {
+                place = center + (place - center) * (hole / place.distance(center).max(1e-6)).clamp(0.0, 1.0);
+            }
+            *uv = swapped(((place - shift) / scale).max(Vec2::ZERO).min(Vec2::ONE));
+        }
+        Some(count)
     }
 
     /// How far outside its outline a texel can show, along the texture's U and V.
@@ -105,9 +128,9 @@ impl<'a> Trimmer<'a> {
         spread / size + 0.6 * (rates.xz() + rates.yw()) + 1.01 * (warp + motion.map_or(0.0, |own| own.strength.abs()))
     }
 
-    /// The four rows of the outline that holds the frames that a particle shows, each from 0 to 1.
-    fn outline(&self, particle: &Particle, details: &[Detail], paint: &Paint<'_>) -> Option<[Vec4; 4]> {
-        let (shading, level) = (&self.batch.shading, self.level(particle));
+    /// The four rows of the outline that holds the frames that a particle shows, as shares of 256.
+    fn outline(&self, particle: &Particle, details: &[Detail], paint: &Paint<'_>, level: usize) -> Option<[Vec4; 4]> {
+        let shading = &self.batch.shading;
         let Outlines { levels, sharing, cuts, bevels, .. } = self.outlines;
         let column = |frame: u32| frame as usize / usize::from(sharing.max(1)) * usize::from(levels) + level;
         let last = shading.frames as u32 - 1;
@@ -123,25 +146,43 @@ impl<'a> Trimmer<'a> {
         };
         let rows = |table: &[[u8; 8]]| {
             let (own, next) = (table.get(column(frame))?, table.get(column(next))?);
-            let both = |index: usize| f32::from(own[index].min(next[index])) / 255.0;
+            let both = |index: usize| f32::from(own[index].min(next[index])) / 256.0;
             Some([0, 4].map(|first| Vec4::new(both(first), both(first + 1), both(first + 2), both(first + 3))))
         };
         let ([sides, corners], [flat, steep]) = (rows(cuts)?, rows(bevels)?);
         Some([sides, corners, flat, steep])
     }
 
-    /// Which of a frame's outlines it needs.
-    fn level(&self, &Particle { color: [red, green, blue, alpha], .. }: &Particle) -> usize {
-        if self.has(Feature::Layered) || self.has(Feature::Distorts) {
+    /// Which of a frame's outlines it needs. Plain triangles have no erosion, and no gradient map to dim a rim.
+    fn level(&self, particle: &Particle, is_shaded: bool) -> usize {
+        let (Outlines { alphas, lights, levels, tolerance, .. }, layer) = (self.outlines, self.batch.layer());
+        if is_shaded && layer.shader.variant.has_lights() {
             return 0;
         }
+        let [red, green, blue, opacity] = particle.color;
+        let share = |bits: u16| f32::from(bits) / 65535.0;
+        let is_dimmed = !is_shaded || layer.material.color_mode == ColorMode::Multiply;
+        let tint = if is_dimmed { linear_from_srgb(share(red.max(green).max(blue))) } else { 1.0 };
         let received = if self.has(Feature::Lit) { RECEIVED } else { 1.0 };
-        let light = linear_from_srgb(f32::from(red.max(green).max(blue)) / 65535.0) * self.batch.shading.intensity;
+        let light = tint * self.batch.shading.intensity * received * 12.92;
         let covers = if self.has(Feature::Additive) { 0.0 } else { 1.0 };
-        let steps = f32::from(alpha) / 65535.0 * (light * received * 12.92).max(covers);
-        let unseen = (f32::from(self.outlines.tolerance) / 255.0 / steps.max(1e-6)) as u32;
-        (unseen.checked_ilog2().map_or(0, |power| power as usize + 1))
-            .min(self.outlines.levels.saturating_sub(1).into())
+        let erosion = layer.material.erosion.as_ref().filter(|_| is_shaded).map(|erosion| {
+            let [min, max] = [&erosion.curve.min, erosion.curve.max.as_ref().unwrap_or(&erosion.curve.min)]
+                .map(|track| track.sample(share(particle.life))[0].clamp(0.0, 1.0));
+            min + (max - min) * share(particle.random)
+        });
+        let left = |alpha: u8| {
+            let softness = self.batch.shading.erosion_softness.max(1e-4);
+            erosion.map_or(1.0, |erosion| (((f32::from(alpha) + 0.25) / 255.0 - erosion) / softness).clamp(0.0, 1.0))
+        };
+        let lacks_map = !is_shaded && self.has(Feature::GradientMapped);
+        let is_unseen = |&place: &usize| {
+            let own_light = if lacks_map { 1.0 } else { f32::from(lights[place]) / 255.0 };
+            let steps = f32::from(alphas[place]) * share(opacity) * (light * own_light).max(covers);
+            let tolerance = if place >= 4 && self.has(Feature::Eroded) { 0 } else { tolerance };
+            steps * left(alphas[place]) <= f32::from(tolerance) / 255.0
+        };
+        (0..alphas.len()).filter(is_unseen).count().min(levels.saturating_sub(1).into())
     }
 }
 
