@@ -154,28 +154,7 @@ impl<'a> PoolView<'a> {
     ) {
         let (plan, detailed) = (self.plan, detailed || self.plan.appearance_needs_detail);
         kernel!(simd, {
-            let now = self.now().wrapped();
-            let (mut count, mut next) = (0, groups(soon, plan.columns.count));
-            for group in groups(rows, plan.columns.count) {
-                next.next().into_iter().for_each(|group| prefetch(&group[..POSITION]));
-                let age = match ages.get(count) {
-                    Some(ages) => U::load_array_ref(simd, ages).bitcast(),
-                    None => now - group.whole(simd, BORN),
-                };
-                let own = self.as_born(group, age);
-                match block.get_mut(count) {
-                    // What is left from the block before saves storing the zeros again.
-                    Some(old) if cfg!(not(web_package)) => {
-                        (old.units, old.key, old.age, old.t) = (own.units, own.key, own.age, own.t);
-                        (old.turning, old.size, old.color, old.rotation) =
-                            (own.turning, own.size, own.color, own.rotation);
-                    }
-                    Some(old) => *old = own,
-                    None => _ = block.try_push(own),
-                }
-                count += 1;
-            }
-            block.truncate(count);
+            self.as_born(simd, (rows, soon), ages, block);
             let block = &mut block[..];
             match plan.columns.previous {
                 Some(_) if self.back == 0 && !(detailed && plan.carried) && cfg!(not(web_package)) => {
@@ -210,7 +189,7 @@ impl<'a> PoolView<'a> {
     }
 
     #[inline(always)]
-    fn each<'b, S: Simd>(
+    pub(super) fn each<'b, S: Simd>(
         &self,
         rows: &'b [Row],
         block: &'b mut [Drawn<S>],
@@ -238,19 +217,23 @@ impl<'a> PoolView<'a> {
         }
     }
 
-    /// Asks for the rest of the rows that drawing reads of the first group of `soon`, and moves on to the next.
+    /// Asks for the rest of the rows that drawing reads of a group that comes soon.
     #[inline(always)]
-    fn prefetch_group(&self, soon: &mut &[Row]) {
-        if let Some(group) = soon.split_off(..self.plan.columns.count) {
-            prefetch(&group[POSITION..self.plan.columns.drawn]);
+    fn prefetch_group(group: Option<&[Row]>, drawn: usize) {
+        if let Some(group) = group {
+            prefetch(&group[POSITION..ALWAYS]);
+            if drawn > ALWAYS {
+                prefetch(&group[ALWAYS..drawn]);
+            }
         }
     }
 
     #[inline(always)]
-    fn place_in_flight<S: Simd>(&self, rows: &[Row], mut soon: &[Row], block: &mut [Drawn<S>], detailed: bool) {
+    fn place_in_flight<S: Simd>(&self, rows: &[Row], soon: &[Row], block: &mut [Drawn<S>], detailed: bool) {
         let (drag, acceleration) = (self.current.drag, self.current.acceleration);
+        let (drawn_columns, mut soon) = (self.plan.columns.drawn, groups(soon, self.plan.columns.count));
         for (drawn, group) in self.each(rows, block) {
-            self.prefetch_group(&mut soon);
+            Self::prefetch_group(soon.next(), drawn_columns);
             let simd = drawn.key.simd;
             let (shift, velocity) =
                 Ballistic::shared(drawn.age, drag).apply(group.vector(simd, VELOCITY), V3::splat(simd, acceleration));
@@ -283,14 +266,15 @@ impl<'a> PoolView<'a> {
     fn place_stepped<S: Simd>(
         &self,
         rows: &[Row],
-        mut soon: &[Row],
+        soon: &[Row],
         block: &mut [Drawn<S>],
         previous: usize,
         detailed: bool,
     ) {
         let (carried, heading) = (self.plan.carried, self.plan.columns.heading);
+        let (drawn_columns, mut soon) = (self.plan.columns.drawn, groups(soon, self.plan.columns.count));
         for (drawn, group) in self.each(rows, block) {
-            self.prefetch_group(&mut soon);
+            Self::prefetch_group(soon.next(), drawn_columns);
             let simd = drawn.key.simd;
             let (position, live_span) =
                 (group.vector(simd, POSITION), LiveSpan::new(simd, group, self.tick_end.wrapped(), self.tick_length));

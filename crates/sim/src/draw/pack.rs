@@ -27,7 +27,7 @@ pub struct Tag {
 
 impl Tag {
     /// A column of the particle that it came from, given the view of the instance's first shard.
-    #[inline]
+    #[inline(always)]
     pub fn read(&self, instance: &Instance, first: &PoolView<'_>, column: usize) -> u32 {
         let (plan, slot) = (first.plan, self.slot as usize);
         let rows = if self.shard == 0 { first.rows } else { instance.shards[self.shard as usize].pools.rows(plan).1 };
