@@ -87,11 +87,12 @@ def pixel_dust_4x3() -> Array:
     y = 30 - down
     # In pixels: each billow's last place and greatest radius, and when it is gone.
     billows = (
-        (23.5 + 11j, 5.8, 1.08),
-        (16 + 7.5j, 4.6, 0.92),
-        (22 + 4.5j, 4.0, 0.72),
-        (10.5 + 4j, 3.5, 0.74),
-        (5 + 2.5j, 2.2, 0.58),
+        (20 + 9.5j, 3.6, 0.95),
+        (24.5 + 5.5j, 5.0, 1.1),
+        (16.5 + 4j, 4.2, 0.8),
+        (10.5 + 2.5j, 3.0, 0.62),
+        (27.5 + 17j, 1.7, 0.9),
+        (12 + 13j, 1.4, 0.72),
     )
     frames = []
     for t in np.linspace(0.07, 1, 12).tolist():
@@ -99,21 +100,22 @@ def pixel_dust_4x3() -> Array:
         level = np.full_like(x, -1.0)
         for goal, size, life in billows:
             age = t / life
-            at = 2 + (goal - 2) * travel + 4j * t * t
-            radius = size * float(np.interp(age, (0, 0.3, 1), (0.5, 1, 0.9)))
-            # It leaves flattened by its speed, and turns as it rolls.
+            at = 2 + (goal - 2) * travel + 6j * t**3
+            radius = size * float(np.interp(age, (0, 0.25, 0.55, 1), (0.5, 1, 1, 0.4)))
+            # It leaves flattened by its speed.
             flat = 1 + 1.1 * (1 - travel) ** 2
             place = ((x - at.real) / flat + 1j * (y - at.imag) * flat) / radius
-            lobes = 1 + 0.05 * np.cos(6 * np.angle(place) + 7 * t + size)
             # A hole grows from behind, and leaves a curl.
-            hole = abs(place - 0.62 * np.exp(-1j * (1.9 + 1.7 * age)))
-            kept = (abs(place) < lobes) & (hole > 2.9 * (age - 0.45)) & (y > 0)
-            lit = (abs(place - 0.1 - 0.35j) < 1.0) * 1.0 + (
-                abs(place - 0.2 - 0.6j) < 0.7
+            hole = abs(place + 0.7 + 0.25j) < 3 * (age - 0.52)
+            kept = (abs(place) < 1) & ~hole & (y > 0) & (age < 1)
+            lit = (abs(place - 0.1 - 0.3j) < 1.05) * 1.0 + (
+                abs(place - 0.2 - 0.55j) < 0.75
             )
             level = np.where(kept, lit, level)
-        skid = (y == 1) & (x > 90 * t - 4) & (x < 29 * min(1, 4.5 * t))
-        level = np.where(skid & (level < 0), 1, level)
+        # Lines of speed run after it.
+        for row, tail, head in ((1, 0.0, 0.5), (4, 0.08, 0.3), (7, 0.25, 0.45)):
+            line = (y == row) & (x > 30 * (tail + t * t)) & (x < 30 * head * travel)
+            level = np.where(line & (level < 0), 2, level)
         # Only its underside is dark, since a whole outline would make it stone.
         filled = level >= 0
         under = np.roll(filled, 1, axis=0) & ~filled

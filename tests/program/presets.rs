@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use motefx_assets::{Opened, Variant};
-use motefx_effect::model::{Renderer, Shape};
+use motefx_effect::model::{Emitter, LightCarrier, Module, ModuleKind, Renderer, Shape};
 use motefx_effect::param::{Choice, Info, Param, Record};
 use motefx_effect::{Asset, Effect};
 use motefx_presets::{PARTS, PRESETS, loader, preset};
@@ -42,6 +42,13 @@ fn emitter_index(effect: &Effect, name: &str) -> usize {
         .iter()
         .position(|flat| flat.emitter.name == name)
         .expect("there is an emitter of that name")
+}
+
+/// A light that follows its emitter needs no particle.
+fn is_only_a_light(emitter: &Emitter) -> bool {
+    let follows =
+        |module: &Module| matches!(&module.kind, ModuleKind::Light(light) if light.follow == LightCarrier::Emitter);
+    emitter.renderer.tag() == "none" && emitter.modules.iter().any(follows)
 }
 
 /// Each particle of an emitter that lives through both times, as it is at each.
@@ -111,6 +118,7 @@ fn presets_play_at_once_with_no_warning_and_drop_nothing() {
         // A stand-in for phones or for far off is rightly idle.
         let all = 0..program.emitters().len();
         let mut idle: BTreeSet<_> = all.clone().filter(|&emitter| instance.detail(emitter) > 0.0).collect();
+        idle.retain(|&emitter| !is_only_a_light(&program.emitters()[emitter].emitter));
         for time in [0.02, 0.06, 0.1] {
             instance.advance_to(time);
             idle.retain(|&emitter| instance.stats(emitter).live == 0);
@@ -137,6 +145,30 @@ fn presets_play_at_once_with_no_warning_and_drop_nothing() {
         instance.seek(time);
         assert_eq!(instance.hash(), played, "{name}: a seek differs from play");
     }
+}
+
+#[test]
+fn a_loop_that_is_stopped_leaves_nothing_standing() {
+    // Scenery is never switched off, a fire leaves its ash, leaves lie where they fell, and a pickup is cleared.
+    let stays = |name: &str, effect: &Effect| {
+        ["Space", "Weather"].contains(&effect.category.as_str())
+            || ["campfire", "fire", "falling_leaves", "spirit_orb"].contains(&name)
+    };
+    let mut standing = BTreeSet::new();
+    for (name, effect) in library().filter(|(name, effect)| effect.looping && !stays(name, effect)) {
+        let mut instance = instance(&effect);
+        instance.advance(0.05);
+        instance.stop();
+        let [before, after] = [0.7, 1.9].map(|time| {
+            instance.advance_to(time);
+            let looks =
+                instance.particles().into_iter().map(|one| (one.emitter, one.id, one.position, one.size, one.color));
+            looks.collect::<Vec<_>>()
+        });
+        let unchanged = after.iter().filter(|look| before.contains(look));
+        standing.extend(unchanged.map(|look| (name, instance.program().emitter_name(look.0).to_owned())));
+    }
+    assert!(standing.is_empty(), "{standing:?}");
 }
 
 #[test]
