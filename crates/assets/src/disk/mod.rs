@@ -12,6 +12,7 @@ use motefx_effect::{check_lfs_pointer, limits};
 
 pub(crate) use names::{check_new_name, is_device_name};
 use stage::Staged;
+pub(crate) use stage::temporary_files;
 
 use crate::paths::Identity;
 

@@ -16,6 +16,16 @@ const MOST_LINKS: usize = 40;
 /// A scanner or an indexer holds a file on Windows for a moment after it changes. These add up to about a second.
 const RETRY_WAITS_MS: [u64; 7] = [10, 20, 40, 80, 160, 320, 400];
 
+const PREFIX: &str = ".motefx-";
+const SUFFIX: &str = ".tmp";
+
+/// The temporary files in a folder, such as one that a write left when it was killed.
+pub(crate) fn temporary_files(folder: &Path) -> Vec<PathBuf> {
+    let is_ours = |name: &str| name.starts_with(PREFIX) && name.ends_with(SUFFIX);
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter(|entry| entry.file_name().to_str().is_some_and(is_ours)).map(|entry| entry.path()).collect()
+}
+
 pub(super) struct Staged<'a> {
     bytes: &'a [u8],
     temporary: TempPath,
@@ -41,8 +51,8 @@ impl<'a> Staged<'a> {
         }
         // Made by `File`, so that a new file has the user's usual permissions rather than a temporary file's.
         let mut temporary = tempfile::Builder::new()
-            .prefix(".motefx-")
-            .suffix(".tmp")
+            .prefix(PREFIX)
+            .suffix(SUFFIX)
             .make_in(folder_of(&target), |path| File::create_new(path))?;
         let mut in_place = false;
         if let Some(old) = old {

@@ -2,6 +2,7 @@
 //!
 //! The file holds the old and the new contents, then the steps as JSON, and then where those start as eight bytes.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
@@ -10,7 +11,7 @@ use std::path::{Path, PathBuf};
 use motefx_effect::limits;
 use serde::{Deserialize, Serialize};
 
-use crate::disk::{cannot_write, explain_write, file_number};
+use crate::disk::{cannot_write, explain_write, file_number, temporary_files};
 use crate::paths::same_file;
 use crate::{folder_of, write_file};
 
@@ -182,7 +183,7 @@ impl Journal {
     /// alone because they hold neither their old contents nor their new.
     pub fn take_back(&mut self) -> Result<Vec<PathBuf>, String> {
         let make_room = |path: &Path| fs::create_dir_all(folder_of(path)).map_err(|error| explain_write(path, &error));
-        let mut edited = Vec::new();
+        let (mut edited, mut left) = (Vec::new(), HashMap::new());
         for step in self.index.steps.clone().into_iter().rev() {
             match step {
                 // This succeeds only if it is empty.
@@ -196,8 +197,15 @@ impl Journal {
                 }
                 Step::Write { path, old, new } => {
                     let path = self.root.join(path);
-                    let (now, old) = (contents(&path)?, self.read(old)?);
-                    if now == self.read(new)? {
+                    let (now, old, new) = (contents(&path)?, self.read(old)?, self.read(new)?);
+                    // A write that was killed leaves the start of its contents beside the file.
+                    let is_ours = |temporary: &mut PathBuf| {
+                        let start = contents(temporary).ok().flatten();
+                        start.is_some_and(|start| old.iter().chain(&new).any(|whole| whole.starts_with(&start)))
+                    };
+                    let left = left.entry(folder_of(&path)).or_insert_with_key(|folder| temporary_files(folder));
+                    left.extract_if(.., is_ours).for_each(|temporary| drop(fs::remove_file(temporary)));
+                    if now == new {
                         make_room(&path).and_then(|()| put(&path, old))?;
                     } else if now.is_some() && now != old {
                         edited.push(path);

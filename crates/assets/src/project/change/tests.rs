@@ -40,6 +40,7 @@ fn a_change_that_stops_after_any_step_is_taken_back_but_not_while_it_runs() {
         assert!(Change::begin(root.path(), "pack").is_err_and(|why| why.contains("already")));
         assert_eq!(files(root.path()) == before, steps == 0);
         drop(change);
+        fs::write(root.path().join(".motefx-half.tmp"), "new").unwrap();
         assert_eq!((Change::recover(root.path()), files(root.path())), (Ok(true), before), "{steps}");
         assert_eq!(Change::recover(root.path()), Ok(false));
     }
