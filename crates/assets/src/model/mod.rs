@@ -75,6 +75,11 @@ impl Model {
         Self { surfaces, animations: Vec::new(), warnings: Vec::new(), bones: Vec::new(), joints: Vec::new() }
     }
 
+    /// Whether any of it is skinned.
+    pub fn has_skin(&self) -> bool {
+        self.bones.iter().any(|bone| bone.is_joint)
+    }
+
     /// The names of its bones, and then of its other nodes.
     pub fn bone_names(&self) -> impl Iterator<Item = &str> {
         let those = |joints: bool| self.bones.iter().filter(move |bone| bone.is_joint == joints);

@@ -106,6 +106,7 @@ impl Editor {
         match action {
             ProjectAction::Open(path) => self.workspace.open(&path),
             ProjectAction::Use(path, kind) => self.workspace.use_file(&path, kind),
+            ProjectAction::Preview(path, kind, wanted) => self.workspace.use_preview_file(&path, kind, wanted),
             ProjectAction::NewVariant(path) => {
                 self.workspace.open(&path);
                 if self.tab().document.path().is_some_and(|own| own.canonicalize().is_ok_and(|own| own == path)) {

@@ -2,6 +2,9 @@
 //!
 //! These tables only arrange. A field that none of them names always shows.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 use egui::{Align2, Id, Response, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
 use motefx_effect::param::{Info, Needs, Param, Record};
 
@@ -51,13 +54,34 @@ const TOPICS: &[(&str, &str)] = &[
     ("Shared material", "file"),
 ];
 
-fn lists(names: &str, info: &Info) -> bool {
-    !info.always_saved && names.split_ascii_whitespace().any(|name| name == info.name)
+/// What the tables above say of one name.
+#[derive(Default)]
+struct Listed {
+    anywhere: bool,
+    under: Vec<&'static str>,
+    topic: Option<&'static str>,
+}
+
+/// Each frame asks about every field several times.
+static LISTED: LazyLock<HashMap<&str, Listed>> = LazyLock::new(|| {
+    let mut all = HashMap::<_, Listed>::new();
+    ANYWHERE.split_ascii_whitespace().for_each(|name| all.entry(name).or_default().anywhere = true);
+    for (heading, names) in UNDER {
+        names.split_ascii_whitespace().for_each(|name| all.entry(name).or_default().under.push(heading));
+    }
+    for (title, names) in TOPICS {
+        names.split_ascii_whitespace().for_each(|name| all.entry(name).or_default().topic = Some(title));
+    }
+    all
+});
+
+fn listed(info: &Info) -> Option<&'static Listed> {
+    LISTED.get(info.name).filter(|_| !info.always_saved)
 }
 
 /// The topic that a field of a material, or one beside it, belongs to.
 pub fn topic_of(info: &Info) -> Option<&'static str> {
-    TOPICS.iter().find(|(_, names)| lists(names, info)).map(|(title, _)| *title)
+    listed(info)?.topic
 }
 
 /// Which of a record's fields the walk is showing.
@@ -79,11 +103,11 @@ fn topics_in(record: &mut dyn Record, found: &mut Vec<&'static str>) {
 impl Form<'_> {
     pub fn is_rarely_used(&self, info: &Info) -> bool {
         let is_here = |heading: &str| self.place.headings.iter().any(|above| above == heading);
-        let under_heading = UNDER.iter().any(|(heading, names)| is_here(heading) && lists(names, info));
+        let is_listed = listed(info).is_some_and(|it| it.anywhere || it.under.iter().any(|heading| is_here(heading)));
         // A line's length and a ring's hole are their main settings.
         let is_main = info.name == "length" && self.place.variant == "line" || self.place.variant == "ring";
         let needs_more = info.needs != Needs::Nothing && !info.always_saved;
-        !is_main && (under_heading || needs_more || lists(ANYWHERE, info))
+        !is_main && (is_listed || needs_more)
     }
 
     /// Whether a rarely used row is shown. One that is set always is.

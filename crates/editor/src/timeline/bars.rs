@@ -59,7 +59,7 @@ fn burst_times(burst: &Burst) -> impl Iterator<Item = f32> {
 impl Bar<'_> {
     /// The start of a drag of a handle that lies at `from`, or a press of an arrow on it.
     fn grab(&self, ui: &Ui, response: &Response, handle: Handle, from: f32) -> Option<Grab> {
-        let nudge = nudged(ui, response, self.snap.axis);
+        let nudge = nudged(ui, response, response.rect.center(), self.snap.axis);
         let is_taken = nudge.is_some() || response.drag_started_by(PointerButton::Primary);
         is_taken.then_some(Grab { widget: response.id, handle, from, nudge })
     }

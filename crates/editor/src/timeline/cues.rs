@@ -135,7 +135,7 @@ impl Timeline {
         if gets_focus {
             response.request_focus();
         }
-        let nudged = nudged(ui, &response, axis).map(|by| cue.time + by);
+        let nudged = nudged(ui, &response, flag.left_center() - vec2(3.0, 0.0), axis).map(|by| cue.time + by);
         if response.has_focus() {
             (self.focused, context.deselect_keys) = (Some(Focused::Cue), true);
             if self.selected_cue() != Some(index) {

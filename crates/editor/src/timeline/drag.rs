@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use egui::{Context, Id, LayerId, Order, Rect, Response, Role, Sense, Ui, WidgetInfo};
+use egui::{Context, Id, LayerId, Order, Pos2, Rect, Response, Role, Sense, Ui, WidgetInfo};
 use motefx_effect::model::{Emitter, Item};
 use motefx_effect::{Effect, Path, UnusedSettings, limits};
 
@@ -52,8 +52,8 @@ pub fn handle(ui: &Ui, rect: Rect, id: Id, name: &str) -> Response {
     response
 }
 
-/// Rings a handle while it has the keyboard, and returns the seconds that the arrows move it by.
-pub fn nudged(ui: &Ui, response: &Response, axis: Axis) -> Option<f32> {
+/// Rings a handle at `at` while it has the keyboard, and returns the seconds that the arrows move it by.
+pub fn nudged(ui: &Ui, response: &Response, at: Pos2, axis: Axis) -> Option<f32> {
     if !response.has_focus() {
         return None;
     } else if ui.input(|input| input.pointer.any_down()) {
@@ -63,7 +63,7 @@ pub fn nudged(ui: &Ui, response: &Response, axis: Axis) -> Option<f32> {
     }
     // Over whatever is painted after it.
     let above = ui.painter().clone().with_layer_id(LayerId::new(Order::Middle, response.id));
-    Some(nudge(ui, &above, response, response.rect.center(), false)?.x * axis.key_step())
+    Some(nudge(ui, &above, response, at, false)?.x * axis.key_step())
 }
 
 /// A time that a file can hold.

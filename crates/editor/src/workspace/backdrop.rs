@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use motefx_assets::{IMAGE_EXTENSIONS, MESH_EXTENSIONS};
+use glam::Vec3;
+use motefx_assets::{IMAGE_EXTENSIONS, MESH_EXTENSIONS, ModelCache};
+use motefx_effect::Asset;
 use motefx_effect::model::Sky;
 use motefx_effect::param::Kind;
 use motefx_sound::SOUND_EXTENSIONS;
@@ -24,6 +26,16 @@ pub enum PreviewFile {
     Field(egui::Id),
 }
 
+/// Whether a model is a figure that is over 50 units long, as one is that was made in centimetres.
+fn is_in_centimetres(folder: &Path, file: &Asset) -> bool {
+    ModelCache::default().model(folder, file).is_ok_and(|model| {
+        let joints = model.joints(None);
+        let places = model.surfaces.iter().flat_map(|surface| surface.places(&joints));
+        let [low, high] = places.fold([Vec3::MAX, Vec3::MIN], |[low, high], place| [low.min(place), high.max(place)]);
+        model.has_skin() && (high - low).max_element() > 50.0
+    })
+}
+
 impl Workspace {
     pub fn ask_for_preview_file(&mut self, kind: Kind, wanted: PreviewFile) {
         let request = match kind {
@@ -39,9 +51,10 @@ impl Workspace {
         });
     }
 
-    pub(super) fn use_preview_file(&mut self, path: &Path, kind: Kind, wanted: PreviewFile) {
+    pub fn use_preview_file(&mut self, path: &Path, kind: Kind, wanted: PreviewFile) {
         let Some(asset) = self.link(path, kind) else { return };
-        let tab = self.tab_mut();
+        let tab = &mut self.tabs[self.active];
+        let shrinks = matches!(wanted, PreviewFile::Model) && is_in_centimetres(tab.preview.loader.folder(), &asset);
         let (effect, playhead) = (&mut tab.document.effect, tab.preview.playback.playhead());
         if kind == Kind::Background {
             (effect.backdrop.sky, effect.backdrop.image) = (Sky::Image, asset.clone());
@@ -56,6 +69,11 @@ impl Workspace {
                 Ok(())
             }
         };
+        if let Some(model) = effect.backdrop.models.last_mut().filter(|_| shrinks && used.is_ok()) {
+            model.size = 0.01;
+            self.requests
+                .info(tr!("{name} seems to be in centimetres, so its size is set to 0.01.", name = file_name(path)));
+        }
         // The file may have been missing, or another, when it was last looked for.
         tab.preview.reload_assets();
         match used {

@@ -160,3 +160,31 @@ fn the_tree_keeps_the_selection_in_view_as_it_moves() {
     session.harness.run_steps(20);
     assert!((100.0..600.0).contains(&session.node(Role::TreeItem, "E0").rect().center().y));
 }
+
+#[test]
+fn sounds_and_models_go_from_the_project_into_the_effect_and_names_sort_by_their_numbers() {
+    let mut session = studio();
+    // A triangle 180 units high, all on one joint.
+    let numbers = [0.0_f32, 0.0, 0.0, 9.0, 0.0, 0.0, 0.0, 180.0, 0.0].into_iter().chain([0.0; 12]).chain([0.25; 12]);
+    session.write("game/hero.bin", Vec::from_iter(numbers.flat_map(f32::to_le_bytes)));
+    let accessors = [(0, "VEC3"), (36, "VEC4"), (84, "VEC4")].map(
+        |(at, shape)| json!({ "bufferView": 0, "byteOffset": at, "componentType": 5126, "count": 3, "type": shape }),
+    );
+    let hero = json!({
+        "asset": { "version": "2.0" }, "scenes": [{ "nodes": [0, 1] }], "nodes": [{}, { "mesh": 0, "skin": 0 }],
+        "skins": [{ "joints": [0] }], "accessors": accessors, "bufferViews": [{ "buffer": 0, "byteLength": 132 }],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 2 } }] }],
+        "buffers": [{ "uri": "hero.bin", "byteLength": 132 }],
+    });
+    session.write("game/hero.gltf", hero.to_string());
+    ["game/hit_2.wav", "game/hit_10.wav"].into_iter().for_each(|name| session.write(name, ""));
+    session.wait_until("they are listed", |session| session.editor().project().is_some_and(|it| it.files().len() == 6));
+    let [second, tenth] = ["hit_2.wav", "hit_10.wav"].map(|name| session.node(Role::ListBoxOption, name).rect().min);
+    assert!((second.y, second.x) < (tenth.y, tenth.x));
+    from_menu(&mut session, "hit_2.wav", "Add on a cue at the playhead");
+    assert_eq!(session.effect().cues[0].sound, Asset::File("hit_2.wav".into()));
+    from_menu(&mut session, "hero.gltf", "Add as a character or a prop");
+    from_menu(&mut session, "hero.gltf", "Add as a level");
+    let models = session.effect().backdrop.models.iter().map(|model| (model.size, model.solid));
+    assert_eq!(Vec::from_iter(models), [(0.01, false), (1.0, true)]);
+}

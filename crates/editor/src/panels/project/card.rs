@@ -72,6 +72,8 @@ pub fn paint(
             let size = picture.resolution_vec2();
             let place =
                 Rect::from_center_size(frame.center(), size * ((frame.size() - vec2(8.0, 8.0)) / size).min_elem());
+            // Dark smoke would not show on the ground alone.
+            widgets::paint_chequers(painter, place, 8.0);
             egui::Image::new(&picture).paint_at(ui, place);
         }
         Some(Ok(picture)) => egui::Image::new(&picture).corner_radius(theme::RADIUS).paint_at(ui, frame),

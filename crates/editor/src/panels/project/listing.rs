@@ -42,6 +42,16 @@ pub fn last_name(name: &str) -> &str {
     name.rsplit('/').next().unwrap_or(name)
 }
 
+/// What sorts names as people do, with `hit_2` before `hit_10`.
+fn sort_key(name: &str) -> Vec<u8> {
+    let (name, mut key) = (name.to_lowercase(), Vec::new());
+    for run in name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
+        let zeros = if run[0].is_ascii_digit() { 12_usize.saturating_sub(run.len()) } else { 0 };
+        key.extend(std::iter::repeat_n(&b'0', zeros).chain(run));
+    }
+    key
+}
+
 impl Listing {
     /// A search or a kind looks through the folder and all that is below it.
     pub fn of(project: &Project, view: &View) -> Self {
@@ -69,10 +79,9 @@ impl Listing {
             };
             let note =
                 |file: &ProjectFile| if file.folder().is_empty() { noun(file) } else { file.folder() }.to_owned();
-            return Self {
-                folders: Vec::new(),
-                files: below.filter(is_found).map(|file| (file.clone(), note(file))).collect(),
-            };
+            let mut files: Vec<_> = below.filter(is_found).map(|file| (file.clone(), note(file))).collect();
+            files.sort_by_cached_key(|(file, _)| sort_key(&file.name));
+            return Self { folders: Vec::new(), files };
         }
         let mut counts = std::collections::HashMap::<&str, usize>::new();
         let mut files = Vec::new();
@@ -82,7 +91,7 @@ impl Listing {
                 None => files.push((file.clone(), noun(file).to_owned())),
             }
         }
-        files.sort_by_key(|(file, _)| file.kind as u8);
+        files.sort_by_cached_key(|(file, _)| (file.kind as u8, sort_key(&file.name)));
         let inside =
             project.folders().iter().filter(|name| name.strip_prefix(&prefix).is_some_and(|it| !it.contains('/')));
         let folders = inside.map(|name| (name.clone(), counts.get(last_name(name)).copied().unwrap_or(0)));

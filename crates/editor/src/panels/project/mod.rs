@@ -3,6 +3,7 @@
 mod card;
 mod header;
 mod listing;
+mod menu;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,12 +11,15 @@ use std::sync::Arc;
 use eframe::egui_wgpu::RenderState;
 use egui::{Align2, Color32, Id, Key, Modifiers, Popup, Rect, Response, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 use motefx_assets::{FileKind, Loader, Project, ProjectFile, folder_of};
+use motefx_effect::param::Kind;
 
 use self::card::{CAPTION, MARGIN, Pictures};
 use self::listing::{Listing, View, last_name};
+use self::menu::opening;
 use crate::language::{Language, tr};
 use crate::requests::Requests;
 use crate::thumbnails::{EffectThumbnails, TextureThumbnails};
+use crate::workspace::PreviewFile;
 use crate::{icons, theme, widgets};
 
 const NARROWEST_CARD: f32 = 116.0;
@@ -25,6 +29,8 @@ pub enum ProjectAction {
     Open(PathBuf),
     /// Use it in the active effect.
     Use(PathBuf, FileKind),
+    /// Use it in the active effect's preview alone.
+    Preview(PathBuf, Kind, PreviewFile),
     NewVariant(PathBuf),
     Rename(PathBuf),
     Move(PathBuf, PathBuf),
@@ -246,53 +252,7 @@ impl ProjectPanel {
             (self.selected, self.dragged) = (Some(file.path.clone()), card.drag_started().then(|| file.path.clone()));
             card.request_focus();
         }
-        Popup::context_menu(card).show(|ui| {
-            ui.spacing_mut().item_spacing.y = 0.0;
-            let path = || file.path.clone();
-            let mut actions = match file.kind {
-                FileKind::Effect | FileKind::Part => {
-                    vec![
-                        ("Add as a part", ProjectAction::Use(path(), file.kind)),
-                        ("Make a variant", ProjectAction::NewVariant(path())),
-                    ]
-                }
-                FileKind::Material | FileKind::Texture | FileKind::Mesh => {
-                    vec![("Use on the selected emitters", ProjectAction::Use(path(), file.kind))]
-                }
-                FileKind::Sound | FileKind::Other => Vec::new(),
-            };
-            actions.splice(..0, file.kind.is_effect().then(|| ("Open", ProjectAction::Open(path()))));
-            for (label, action) in actions {
-                if widgets::menu_item(ui, label, "", false).clicked() {
-                    self.action = Some(action);
-                }
-            }
-            if widgets::menu_item(ui, "Where is this used?", &project.all_users(file).len().to_string(), false)
-                .clicked()
-            {
-                self.view.uses_of = Some(path());
-            }
-            ui.separator();
-            self.file_items(ui, &file.path, &folder_of(&file.path));
-        });
-    }
-
-    fn file_items(&mut self, ui: &mut Ui, path: &Path, folder: &Path) {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        if widgets::menu_item(ui, "Rename or move…", "", false).clicked() {
-            self.action = Some(ProjectAction::Rename(path.to_owned()));
-        }
-        if widgets::menu_item(ui, "Show in the file manager", "", false).clicked() {
-            self.action = Some(ProjectAction::Reveal(folder.to_owned()));
-        }
-    }
-}
-
-/// What a double click does.
-fn opening(file: &ProjectFile) -> Option<ProjectAction> {
-    match file.kind {
-        FileKind::Texture | FileKind::Mesh => Some(ProjectAction::Use(file.path.clone(), file.kind)),
-        kind => kind.is_effect().then(|| ProjectAction::Open(file.path.clone())),
+        Popup::context_menu(card).show(|ui| self.card_items(ui, project, file));
     }
 }
 

@@ -250,3 +250,17 @@ fn every_preset_has_its_exports_hash_in_the_editor() {
         assert_eq!(session.preview().hash(), Some(in_a_game), "{name}");
     }
 }
+
+#[test]
+fn the_eyedropper_takes_the_colour_that_is_clicked_and_nothing_else_gets_that_click() {
+    let emitter = json!({ "color": "#ffffff80", "emission": { "rate": 0 } });
+    let mut session = open_with_gpu(json!({ "camera": {}, "emitters": [emitter] }));
+    session.click("Colour");
+    session.click("Pick a colour from the window");
+    // The empty end of the row of the effect's settings, which is painted as any panel is.
+    let row = session.rect("Effect settings");
+    session.clicks_at(row.right_center() - egui::vec2(20.0, 0.0), 1);
+    let [red, green, blue, _] = session.harness.ctx.global_style().visuals.panel_fill.to_array();
+    assert_eq!(session.json()["emitters"][0]["color"], format!("#{red:02x}{green:02x}{blue:02x}80"));
+    assert_eq!(session.document().selection.items, [1]);
+}
