@@ -227,6 +227,7 @@ impl Player {
 
     /// Waits until the GPU has done the work that it was given.
     pub fn finish(&self) -> Result<(), Error> {
+        self.data.submit();
         let wait = |device: &wgpu::Device| device.poll(wgpu::PollType::wait_indefinitely()).map(drop);
         self.device.iter().flatten().try_for_each(wait).map_err(Error::failed)
     }

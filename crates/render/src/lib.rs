@@ -43,7 +43,7 @@ mod viewpoint;
 
 pub use device::{Gpu, backend_name, choose_adapter, device_descriptor, instance_descriptor, software_warning};
 pub use error::Error;
-pub use gpu::{AnyDrawData, AnyInstance, DispatchWatcher, GpuSimulator};
+pub use gpu::{AnyDrawData, AnyInstance, DispatchWatcher, GpuSimulator, PendingWork};
 pub use particles::{Counts, Light, Renderer, ShaderJob, Target};
 pub use stage::{Background, BackgroundImage, Canvas, Prop, Scene, Stage, ViewMode};
 pub use viewpoint::{Viewpoint, frame_bounds};

@@ -135,20 +135,6 @@ pub(crate) fn compute_pipeline(
     })
 }
 
-/// Opens a pass that writes its beginning and its end to `timestamps`, if there are any, from the query `first` on.
-pub(crate) fn compute_pass<'a>(
-    encoder: &'a mut wgpu::CommandEncoder,
-    timestamps: Option<&wgpu::QuerySet>,
-    first: u32,
-) -> wgpu::ComputePass<'a> {
-    let timestamp_writes = timestamps.map(|query_set| wgpu::ComputePassTimestampWrites {
-        query_set,
-        beginning_of_pass_write_index: Some(first),
-        end_of_pass_write_index: Some(first + 1),
-    });
-    encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("particles"), timestamp_writes })
-}
-
 pub(crate) fn depth_state(
     format: TextureFormat,
     compare: wgpu::CompareFunction,

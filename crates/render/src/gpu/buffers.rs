@@ -31,9 +31,12 @@ pub(super) struct Buffers {
 pub(super) struct Prepared {
     pub(super) pipeline: Arc<wgpu::ComputePipeline>,
     pub(super) group: wgpu::BindGroup,
-    tables: wgpu::Buffer,
+    /// Its tables and its constants.
+    fixed: [wgpu::Buffer; 2],
     /// What each job takes of the values, with its header if it has one.
     pub(super) job_bytes: u64,
+    /// What a job's values take without their last rows.
+    pub(super) least_bytes: usize,
     /// The words of one instance's part of each of its stores.
     pub(super) part_words: [u32; 6],
 }
@@ -120,15 +123,20 @@ impl Buffers {
         kernel.stores.into_iter().flatten().try_for_each(|store| self.add_store(simulator, layout, store))?;
         // A binding cannot be empty.
         kernel.tables.push([0; 4]);
-        let (GpuSimulator { device, queue, .. }, tables) = (simulator, bytemuck::cast_slice(&kernel.tables));
-        let tables = resources::filled_buffer(device, queue, "simulation tables", tables, BufferUsages::STORAGE);
+        kernel.constants.extend([0; 4]);
+        let GpuSimulator { device, queue, .. } = simulator;
+        let fixed = [(kernel.tables.as_flattened(), BufferUsages::STORAGE), (&kernel.constants, BufferUsages::UNIFORM)]
+            .map(|(words, usage)| {
+                resources::filled_buffer(device, queue, "simulation tables", bytemuck::cast_slice(words), usage)
+            });
         let job_bytes = (header_bytes + kernel.value_bytes) as u64;
         self.reserve_values(simulator, layout, job_bytes * u64::from(self.capacity));
         let prepared = Prepared {
             pipeline: simulator.pipeline(kernel.source, self.is_shared())?,
-            group: self.group(simulator, kernel.stores, &tables, job_bytes),
+            group: self.group(simulator, kernel.stores, &fixed, job_bytes),
             part_words: kernel.stores.map(|store| store.map_or(0, |store| (layout.bytes(store) / 4) as u32)),
-            tables,
+            fixed,
+            least_bytes: kernel.least_bytes,
             job_bytes,
         };
         self.kernels.insert(task, prepared);
@@ -141,7 +149,7 @@ impl Buffers {
             self.values = value_buffer(&simulator.device, bytes.next_power_of_two());
             let mut kernels = std::mem::take(&mut self.kernels);
             for (&task, own) in &mut kernels {
-                own.group = self.group(simulator, layout.stores(task), &own.tables, own.job_bytes);
+                own.group = self.group(simulator, layout.stores(task), &own.fixed, own.job_bytes);
             }
             self.kernels = kernels;
         }
@@ -160,13 +168,14 @@ impl Buffers {
         &self,
         simulator: &GpuSimulator,
         stores: [Option<Store>; 6],
-        tables: &wgpu::Buffer,
+        [tables, constants]: &[wgpu::Buffer; 2],
         job_bytes: u64,
     ) -> wgpu::BindGroup {
         let size = wgpu::BufferSize::new(job_bytes * u64::from(self.capacity));
         let values = BindingResource::Buffer(wgpu::BufferBinding { buffer: &self.values, offset: 0, size });
         let stores = stores.map(|store| store.map_or(&self.unused, |store| self.store(store)).as_entire_binding());
-        let bound = [values, tables.as_entire_binding()].into_iter().chain(stores);
+        let bound =
+            [values, tables.as_entire_binding()].into_iter().chain(stores).chain([constants.as_entire_binding()]);
         resources::group(&simulator.device, simulator.layout(self.is_shared()), bound)
     }
 }

@@ -6,9 +6,10 @@ use motefx_sim::gpu::{self, Packed};
 use motefx_sim::{DrawData, Instance, Layer, Light, Manager, View};
 
 use super::buffers::Outputs;
-use super::instance::{AnyInstance, member, recover, words};
-use super::page::Member;
-use super::submit::submit_all;
+use super::instance::{AnyInstance, member, recover};
+use super::lights::Carriers;
+use super::submit::record_all;
+use super::{GpuSimulator, PendingWork};
 use crate::particles::draw::Draw;
 use crate::{Canvas, Error, Renderer, Scene, Stage, Target, ViewMode, Viewpoint};
 
@@ -21,8 +22,12 @@ pub struct AnyDrawData {
     cpu: DrawData,
     /// The layers of the instances on the GPU.
     packed: Vec<Packed>,
+    extra_rows: Vec<[f32; 4]>,
     batches: Vec<Batch>,
     lights: Vec<Light>,
+    carriers: Carriers,
+    /// Those in which the last fill's work may still be waiting.
+    simulators: Vec<GpuSimulator>,
 }
 
 #[derive(Debug)]
@@ -49,9 +54,11 @@ impl AnyDrawData {
         Self::default()
     }
 
-    /// Replaces its contents with these instances as they are now, as [`DrawData::fill`] does. For those on the GPU it
-    /// submits their work together, and waits only for particles that carry lights. Each has batches of its own, in its
-    /// place from far to near.
+    /// Replaces its contents with these instances as they are now, as [`DrawData::fill`] does. Each that is on the GPU
+    /// has batches of its own, in its place from far to near.
+    ///
+    /// Their work is submitted when it is prepared for drawing, or by [`Self::submit`]. Only if particles carry lights
+    /// is it submitted now, and waited for.
     pub fn fill<'a>(&mut self, instances: impl IntoIterator<Item = &'a mut AnyInstance>, view: &View) {
         let mut all: Vec<_> = instances.into_iter().collect();
         let depths = self.start_with_gpu(&mut Vec::from_iter(all.iter_mut().map(|own| &mut own.instance)), view);
@@ -71,29 +78,37 @@ impl AnyDrawData {
         self.add_cpu(view);
     }
 
+    /// Has the device start on the last fill's work now, for a program that does much else before it draws, or that
+    /// times the work.
+    pub fn submit(&self) {
+        self.simulators.iter().for_each(|simulator| drop(simulator.lock_queue()));
+    }
+
     /// Replaces its contents with those of the instances that are on the GPU. Returns their depths.
     fn start_with_gpu(&mut self, instances: &mut [&mut Instance], view: &View) -> Vec<f32> {
         self.packed.clear();
+        self.extra_rows.clear();
         self.batches.clear();
         self.lights.clear();
-        let mut layers = Vec::new();
-        for instance in instances.iter_mut().filter(|instance| instance.is_on_gpu()) {
-            let read = |own: &Member, store, count| own.read(store, 0..count)?.finish(words);
-            if let Err(error) = gpu::update_lights(instance, read) {
-                log::warn!("the lights of an effect on the GPU were left out: {error}");
-            }
-            let first = self.packed.len();
-            gpu::pack(instance, view, &mut |packed| self.packed.push(packed));
-            layers.push(first..self.packed.len());
-        }
-        submit_all(instances);
-        let mut depths = Vec::new();
-        for (instance, layers) in instances.iter().filter(|instance| instance.is_on_gpu()).zip(layers) {
+        instances.iter_mut().for_each(|instance| gpu::pack(instance, view));
+        self.simulators = record_all(instances);
+        self.carriers.start_reading(instances);
+
+        // The card works meanwhile.
+        let (mut depths, mut layers) = (Vec::new(), Vec::new());
+        for (place, instance) in instances.iter_mut().enumerate() {
             let Some(member) = member(instance).filter(|own| own.failure().is_none()) else { continue };
             let (on_gpu, depth) = (Some((member.page.buffers().outputs.clone(), member.number)), instance.depth(view));
-            self.batches.extend(layers.map(|index| Batch { index, on_gpu: on_gpu.clone(), depth }));
-            self.lights.extend_from_slice(gpu::lights(instance));
+            let first = self.packed.len();
+            gpu::describe(instance, &mut self.packed, &mut self.extra_rows);
+            self.batches.extend((first..self.packed.len()).map(|index| Batch { index, on_gpu: on_gpu.clone(), depth }));
+            layers.push((place, first..self.packed.len()));
             depths.push(depth);
+        }
+        self.carriers.wait();
+        for (place, layers) in layers {
+            let layers = (&self.packed[layers], &mut self.extra_rows[..]);
+            gpu::add_lights(instances[place], self.carriers.of(place), layers, &mut self.lights);
         }
         depths
     }
@@ -139,7 +154,7 @@ impl AnyDrawData {
                 program: &outputs.program,
                 layer_index: packed.layer,
                 shading: packed.shading,
-                extra_rows: &packed.extra_rows,
+                extra_rows: &self.extra_rows[packed.extra_rows.clone()],
                 records,
                 details: packed.has_details.then_some(details),
                 count: packed.most,
@@ -153,8 +168,30 @@ impl AnyDrawData {
 impl Renderer {
     /// As [`prepare`](Self::prepare), for instances on either processor.
     pub fn prepare_any(&mut self, data: &AnyDrawData, viewpoint: &Viewpoint, target: &Target) -> Result<(), Error> {
+        // If the simulation is refused, the rest is still drawn, and its instances move to the CPU in the next fill.
+        self.prepare_any_pending(data, viewpoint, target).map(drop)
+    }
+
+    /// The same, but it leaves the compute work for the game to submit together with its frame, which saves the device a
+    /// pause.
+    ///
+    /// ```
+    /// # use motefx_render::{AnyDrawData, Error, Renderer, Target, Viewpoint, wgpu};
+    /// # fn frame(renderer: &mut Renderer, data: &AnyDrawData, viewpoint: &Viewpoint, target: &Target,
+    /// #     mut encoder: wgpu::CommandEncoder, pass: &wgpu::RenderPassDescriptor) -> Result<(), Error> {
+    /// let pending = renderer.prepare_any_pending(data, viewpoint, target)?;
+    /// renderer.draw(&mut encoder.begin_render_pass(pass));
+    /// pending.submit([encoder.finish()]) // In place of `queue.submit`.
+    /// # }
+    /// ```
+    pub fn prepare_any_pending(
+        &mut self,
+        data: &AnyDrawData,
+        viewpoint: &Viewpoint,
+        target: &Target,
+    ) -> Result<PendingWork, Error> {
         let draws = data.draws(self)?;
-        self.prepare_draws(&draws, viewpoint, target, ViewMode::Shaded)
+        self.prepare_draws((&draws, &data.simulators), viewpoint, target, ViewMode::Shaded)
     }
 }
 
@@ -162,6 +199,6 @@ impl Stage {
     /// As [`render`](Self::render), for instances on either processor.
     pub fn render_any(&mut self, canvas: &mut Canvas, data: &AnyDrawData, scene: &Scene) -> Result<(), Error> {
         let draws = data.draws(self.renderer())?;
-        self.render_draws(canvas, &draws, data.lights(), scene)
+        self.render_draws(canvas, (&draws, &data.simulators), data.lights(), scene)
     }
 }

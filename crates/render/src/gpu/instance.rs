@@ -132,7 +132,7 @@ impl AnyInstance {
         Some(&self.instance).filter(|instance| !instance.is_on_gpu())
     }
 
-    /// Why it is on the CPU although the GPU was asked for. One whose device fails later moves when it is next drawn.
+    /// Why it is on the CPU although the GPU was asked for. One whose device fails later moves in the next fill.
     pub fn fallback(&self) -> Option<&Error> {
         self.fallback.as_ref()
     }

@@ -8,7 +8,7 @@ use motefx_sim::{Instance, Manager, Options, Program};
 
 use super::GpuSimulator;
 
-/// Simulating this many on the CPU takes about as long as a submission to a card does.
+/// With fewer, a whole frame takes no less time on the GPU. See docs/performance.md.
 const LEAST_CAPACITY: usize = 10_000;
 
 impl GpuSimulator {

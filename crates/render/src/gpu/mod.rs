@@ -3,8 +3,10 @@
 mod buffers;
 mod draw_data;
 mod instance;
+mod lights;
 mod manager;
 mod page;
+mod pending;
 pub(crate) mod splat;
 mod submit;
 #[cfg(test)]
@@ -17,6 +19,7 @@ pub use instance::AnyInstance;
 use motefx_sim::gpu::{self, GROUP_THREADS, Task};
 use motefx_sim::{Instance, PlayError, Program};
 use page::{Member, Pages, lock};
+pub use pending::PendingWork;
 use wgpu::BufferBindingType::{Storage, Uniform};
 
 use crate::error::guarded;
@@ -66,6 +69,10 @@ struct Shared {
     /// By their source.
     compiled: Mutex<Recent<String, wgpu::ComputePipeline>>,
     pages: Pages,
+    /// The last fill's work, until it is submitted.
+    recorded: Mutex<Option<pending::Recorded>>,
+    /// The buffer that lights last came back in.
+    read_back: Mutex<Option<wgpu::Buffer>>,
 }
 
 /// For benchmarks and tests.
@@ -79,7 +86,13 @@ impl GpuSimulator {
     /// Makes a simulator. It needs no optional feature of the device, and compiles shaders as effects need them.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
         let compiled = Mutex::new(Recent::shaders_of(device));
-        let shared = Arc::new(Shared { layouts: Default::default(), compiled, pages: Pages::default() });
+        let shared = Arc::new(Shared {
+            layouts: Default::default(),
+            compiled,
+            pages: Pages::default(),
+            recorded: Mutex::default(),
+            read_back: Mutex::default(),
+        });
         Self { device: device.clone(), queue: queue.clone(), shared, timestamps: None, watcher: None }
     }
 
@@ -148,7 +161,11 @@ impl GpuSimulator {
         self.shared.layouts[usize::from(is_shared)].get_or_init(|| {
             let storage = |binding| resources::buffer_binding(Storage { read_only: binding == 1 }, false);
             let values = resources::buffer_binding(if is_shared { Storage { read_only: true } } else { Uniform }, true);
-            let types: Vec<_> = [values].into_iter().chain((1..=STORAGE_BINDINGS).map(storage)).collect();
+            let types: Vec<_> = [values]
+                .into_iter()
+                .chain((1..=STORAGE_BINDINGS).map(storage))
+                .chain([resources::buffer_binding(Uniform, false)])
+                .collect();
             resources::group_layout(&self.device, wgpu::ShaderStages::COMPUTE, &types)
         })
     }

@@ -33,7 +33,6 @@ pub(super) struct Page {
     pub(super) failure: OnceLock<Error>,
     /// Whether each place has an instance. It is held while the page grows.
     taken: Mutex<Vec<bool>>,
-    /// It is held from writing a submission's values until that is submitted.
     buffers: Mutex<Buffers>,
 }
 
@@ -95,7 +94,7 @@ impl Page {
     fn grow(&self, simulator: &GpuSimulator, capacity: u32) -> Result<(), Error> {
         // Its instances play on while shaders are compiled.
         let mut larger = guarded(&simulator.device, || Buffers::new(simulator, &self.layout, capacity))?;
-        let mut buffers = self.buffers();
+        let (_queue, mut buffers) = (simulator.lock_queue(), self.buffers());
         guarded(&simulator.device, || larger.copy_from(simulator, &self.layout, &buffers))?;
         *buffers = larger;
         Ok(())
@@ -131,8 +130,14 @@ impl Member {
         self.page.layout.bytes(store) * u64::from(self.number)
     }
 
-    /// Starts to bring words back. Playing never does, and drawing does only for lights.
+    /// A key that sorts those of a simulator together, and within them those of a page.
+    pub(super) fn order(&self) -> [usize; 2] {
+        [Arc::as_ptr(&self.simulator.shared).addr(), Arc::as_ptr(&self.page).addr()]
+    }
+
+    /// Starts to bring words back, for tests and tools.
     pub(super) fn read(&self, store: Store, words: Range<u64>) -> Result<ReadBack, Error> {
+        let _queue = self.simulator.lock_queue();
         self.failure().cloned().map_or(Ok(()), Err)?;
         let (GpuSimulator { device, queue, .. }, bytes) = (&self.simulator, 4 * (words.end - words.start));
         let source = self.page.buffers().store(store).clone();

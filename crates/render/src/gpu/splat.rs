@@ -82,14 +82,14 @@ impl Splatter {
         self.spare = std::mem::take(&mut self.used);
     }
 
-    /// Submits the summing of a draw, if that pays and gives the rasteriser's picture. It cannot test depth.
+    /// Records the summing of a draw, if that pays and gives the rasteriser's picture. It cannot test depth.
     pub(crate) fn sum(
         &mut self,
         (pipelines, queue): (&Pipelines, &Queue),
         (draw, variant): (&Draw, Variant),
         viewpoint: &Viewpoint,
         target: &Target,
-    ) -> Option<Sums> {
+    ) -> Option<(Sums, wgpu::CommandBuffer)> {
         let device = &pipelines.device;
         let (live, pixels) = (draw.live.as_ref()?, u64::from(viewpoint.size[0]) * u64::from(viewpoint.size[1]));
         let (limits, bytes) = (device.limits(), pixels.saturating_mul(BYTES_PER_PIXEL));
@@ -125,11 +125,10 @@ impl Splatter {
         pass.set_bind_group(0, &resources::group(device, &summing.get_bind_group_layout(0), bound.clone()), &[]);
         pass.dispatch_workgroups(groups.min(ROW_GROUPS), groups.div_ceil(ROW_GROUPS), 1);
         drop(pass);
-        queue.submit([encoder.finish()]);
 
         let group = resources::group(device, &pipeline.get_bind_group_layout(0), bound.into_iter().take(2));
         self.used.push([uniform, sums]);
-        Some(Sums { pipeline, group })
+        Some((Sums { pipeline, group }, encoder.finish()))
     }
 }
 

@@ -1,6 +1,6 @@
-//! Running the work of many instances in one submission, with one dispatch for the like jobs of a page.
+//! Recording the work of many instances in one pass, with one dispatch for the like jobs of a page.
 
-use std::sync::{Arc, MutexGuard};
+use std::sync::Arc;
 
 use motefx_sim::Instance;
 use motefx_sim::gpu::{self, Batch, ComputeBackend, Dispatch, JOB_HEADER_WORDS, Store, Task};
@@ -8,8 +8,9 @@ use motefx_sim::gpu::{self, Batch, ComputeBackend, Dispatch, JOB_HEADER_WORDS, S
 use super::GpuSimulator;
 use super::buffers::Buffers;
 use super::page::Member;
+use super::pending::{QueueLock, Recorded, fail};
+use crate::Error;
 use crate::error::guarded;
-use crate::{Error, resources};
 
 /// Any device can offset a binding by a multiple of this.
 const ALIGNMENT: u64 = 256;
@@ -28,46 +29,56 @@ struct Pass<'a> {
 
 impl ComputeBackend for Member {
     fn run(&self, batch: &Batch) {
-        run_together(&[(self, batch)]);
+        if self.failure().is_none() {
+            // A failure is left in its page.
+            _ = self.simulator.submit_locked(&mut record_together(&self.simulator, &[(self, batch)]), []);
+        }
     }
 }
 
-/// Submits the work that is waiting in those of these instances that are on a card.
-pub(super) fn submit_all(instances: &mut [&mut Instance]) {
+/// Records the work of those of these instances that are on a card. It then waits in the simulators that are returned.
+pub(super) fn record_all(instances: &mut [&mut Instance]) -> Vec<GpuSimulator> {
     let mut batches: Vec<_> = instances.iter_mut().filter_map(|instance| gpu::recorded::<Member>(instance)).collect();
     let mut all: Vec<Work> = batches.iter().map(|(member, batch)| (*member, &**batch)).collect();
     all.retain(|(member, batch)| !batch.is_empty() && member.failure().is_none());
-    // Pages are locked in this order too, so two threads cannot wait for each other.
-    all.sort_by_key(|(member, _)| (Arc::as_ptr(&member.simulator.shared), Arc::as_ptr(&member.page)));
-    all.chunk_by(|a, b| Arc::ptr_eq(&a.0.simulator.shared, &b.0.simulator.shared)).for_each(run_together);
+    all.sort_by_key(|(member, _)| member.order());
+    let record = |work: &[Work]| {
+        let simulator = work[0].0.simulator.clone();
+        drop(record_together(&simulator, work));
+        simulator
+    };
+    let simulators =
+        all.chunk_by(|a, b| Arc::ptr_eq(&a.0.simulator.shared, &b.0.simulator.shared)).map(record).collect();
     batches.iter_mut().for_each(|(_, batch)| batch.mark_run());
+    simulators
 }
 
-/// The work must be of one simulator, and in order of its pages.
-fn run_together(all: &[Work]) {
-    let Some((Member { simulator, .. }, _)) = all.first().filter(|(member, _)| member.failure().is_none()) else {
-        return;
-    };
-    let submit = || {
+/// Leaves the work waiting in its simulator. It must be in order of its pages.
+fn record_together<'a>(simulator: &'a GpuSimulator, all: &[Work]) -> QueueLock<'a> {
+    let (mut recorded, mut by_page) = (simulator.lock_queue(), all.chunk_by(|a, b| Arc::ptr_eq(&a.0.page, &b.0.page)));
+    let pages: Vec<_> = by_page.clone().map(|work| Arc::downgrade(&work[0].0.page)).collect();
+    let record = || {
         let mut encoder = simulator.device.create_command_encoder(&Default::default());
-        let mut pass = resources::compute_pass(&mut encoder, simulator.timestamps.as_ref(), 0);
-        let pages = all.chunk_by(|a, b| Arc::ptr_eq(&a.0.page, &b.0.page));
-        let _locked = pages.map(|work| encode(simulator, work, &mut pass)).collect::<Result<Vec<_>, _>>()?;
+        let timestamp_writes = simulator.timestamps.as_ref().map(|query_set| wgpu::ComputePassTimestampWrites {
+            query_set,
+            beginning_of_pass_write_index: Some(0),
+            end_of_pass_write_index: Some(1),
+        });
+        let mut pass =
+            encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("particles"), timestamp_writes });
+        by_page.try_for_each(|work| encode(simulator, work, &mut pass))?;
         drop(pass);
-        simulator.queue.submit([encoder.finish()]);
-        Ok(())
+        Ok(encoder.finish())
     };
-    if let Err(error) = guarded(&simulator.device, submit) {
-        all.iter().for_each(|(member, _)| _ = member.page.failure.get_or_init(|| error.clone()));
+    match guarded(&simulator.device, record) {
+        Ok(commands) => *recorded = Some(Recorded { commands, pages }),
+        Err(error) => fail(&pages, &error),
     }
+    recorded
 }
 
-/// Uploads and records the work of one page, which must then stay locked until that is submitted.
-fn encode<'a>(
-    simulator: &GpuSimulator,
-    all: &[Work<'a>],
-    out: &mut wgpu::ComputePass,
-) -> Result<MutexGuard<'a, Buffers>, Error> {
+/// Uploads and records the work of one page.
+fn encode(simulator: &GpuSimulator, all: &[Work], out: &mut wgpu::ComputePass) -> Result<(), Error> {
     let (page, queue) = (&all[0].0.page, &simulator.queue);
     let mut buffers = page.buffers();
     let zeroed: Vec<_> = all.iter().map(|(_, batch)| [batch.zeroed.start, batch.zeroed.len() as u32, 0, 0]).collect();
@@ -108,7 +119,7 @@ fn encode<'a>(
         }
         simulator.watcher.iter().for_each(|watcher| watcher.dispatched(out, task));
     }
-    Ok(buffers)
+    Ok(())
 }
 
 /// One list that holds each instance's jobs in their order. A job joins the next pass of its task, or else makes one.
@@ -155,7 +166,11 @@ fn upload_values(queue: &wgpu::Queue, buffers: &Buffers, passes: &[Pass], bytes:
                 write(&header);
             }
             write(values);
-            debug_assert_eq!((at as u64 - pass.offset) % kernel.job_bytes, 0, "{:?}", pass.task);
+            debug_assert!(
+                kernel.least_bytes <= 4 * values.len() && 4 * values.len() as u64 <= kernel.job_bytes,
+                "{:?}",
+                pass.task
+            );
         }
     }
 }

@@ -10,19 +10,19 @@ use motefx_sim::{Instance, Manager, Particle, Play, Program, Transform, View};
 
 use super::instance::member;
 use crate::shader_tests::{parse, translate};
-use crate::{AnyDrawData, AnyInstance, Gpu, GpuSimulator};
+use crate::{AnyDrawData, AnyInstance, Gpu, GpuSimulator, Target, Viewpoint};
 
 /// Never closed, since closing a device while others draw can deadlock a driver.
 static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().unwrap_or_else(|error| panic!("{error}")));
 
 /// A parent with every module, and an emitter for each shape and for each particle type.
-fn everything() -> Arc<Program> {
-    let file = br#"{ "version": 1, "emitters": [
-        { "modules": [{ "type": "sub_emitter", "emitter": "Child" },
+fn everything(burst: u32) -> Arc<Program> {
+    let file = r#"{ "version": 1, "emitters": [
+        { "emission": { "bursts": [{ "time": 0, "count": BURST }] }, "modules": [{ "type": "sub_emitter", "emitter": "Child" },
             { "type": "collider", "shape": { "type": "sphere" } }, { "type": "collider", "shape": { "type": "box" } }] },
         { "name": "Child", "modules": [{ "type": "collider" }], "renderer": { "blend": "additive" } }
     ] }"#;
-    let mut effect = Effect::parse(file).unwrap().effect;
+    let mut effect = Effect::parse(file.replace("BURST", &burst.to_string()).as_bytes()).unwrap().effect;
     let solid = br#"{ "version": 1, "emitters": [{ "launch": { "sweep": {}, "points": {}, "shape_offset": [1, 0, 0] },
         "modules": [{ "type": "collider", "shape": { "type": "mesh", "resolution": 4 } }], "renderer": { "type": "none" } }] }"#;
     let baked = motefx_assets::Loader::new(&[], ".").embed(&Effect::parse(solid).unwrap().effect).unwrap();
@@ -58,7 +58,7 @@ fn everything() -> Arc<Program> {
 }
 
 fn distinct_kernels() -> Vec<Kernel> {
-    let (layout, mut seen) = (Layout::new(&everything()), HashSet::new());
+    let (layout, mut seen) = (Layout::new(&everything(1)), HashSet::new());
     let rare = [Task::Count(0), Task::Inspect(0)].into_iter().chain(BucketPass::ALL.map(|pass| Task::Bucket(0, pass)));
     let kernels = layout.tasks().into_iter().chain(rare).map(|task| (task, layout.kernel(task)));
     let distinct = kernels.filter(|(_, kernel)| seen.insert(kernel.source.clone()));
@@ -68,7 +68,10 @@ fn distinct_kernels() -> Vec<Kernel> {
         let is_first = kinds.insert(std::mem::discriminant(&task)) || matches!(task, Task::Bucket(..));
         [kernel].into_iter().chain(is_first.then(|| layout.shared_kernel(task)))
     };
-    distinct.flat_map(with_shared).chain([layout.shared_kernel(Task::Zero)]).collect()
+    let large = Layout::new(&everything(70_000));
+    let specialised = [large.kernel(Task::Pack(0)), large.shared_kernel(Task::Step(0))];
+    assert!(specialised.iter().all(|kernel| kernel.source.contains("fn fixed_")));
+    distinct.flat_map(with_shared).chain([layout.shared_kernel(Task::Zero)]).chain(specialised).collect()
 }
 
 /// The name and offset of every member within a type that is not itself a struct.
@@ -92,11 +95,17 @@ fn every_kernel_translates_to_hlsl_and_has_its_values_where_rust_writes_them() {
     for kernel in kernels {
         let shader = parse(&kernel.source);
         translate(&shader, "main", &[]);
-        let values = shader.0.types.iter().find(|(_, found)| found.name.as_deref() == Some("Values")).unwrap();
-        let naga::TypeInner::Struct { members, span } = &values.1.inner else { panic!("not a struct") };
-        let written: Vec<_> = kernel.offsets.iter().map(|&(name, offset)| (name.to_owned(), offset)).collect();
-        assert_eq!(leaves(&shader.0, members, 0), written);
-        assert_eq!(span.next_multiple_of(16) as usize, kernel.value_bytes);
+        let both = [
+            ("Values", &kernel.offsets, kernel.value_bytes),
+            ("Constants", &kernel.constant_offsets, 4 * kernel.constants.len()),
+        ];
+        for (kind, offsets, bytes) in both.into_iter().filter(|(.., bytes)| *bytes > 0) {
+            let found = shader.0.types.iter().find(|(_, found)| found.name.as_deref() == Some(kind)).unwrap();
+            let naga::TypeInner::Struct { members, span } = &found.1.inner else { panic!("not a struct") };
+            let written: Vec<_> = offsets.iter().map(|&(name, offset)| (name.to_owned(), offset)).collect();
+            assert_eq!(leaves(&shader.0, members, 0), written);
+            assert_eq!(span.next_multiple_of(16) as usize, bytes);
+        }
     }
 }
 
@@ -125,6 +134,8 @@ fn an_instance_whose_device_fails_goes_on_from_where_it_was_on_the_cpu() {
     member(&both[0].instance).unwrap().page.buffers().store(Store::Pool(0)).destroy();
     let mut data = AnyDrawData::new();
     data.fill(&mut both[..1], &View::default());
+    data.submit();
+    data.fill(&mut both[..1], &View::default());
     assert!(both[0].fallback().unwrap().to_string().contains("destroyed"));
     let [moved, expected] = both.map(|mut instance| instance.read_particles().unwrap());
     assert!(!moved.is_empty() && moved.len() == data.on_cpu().particles().len());
@@ -139,6 +150,8 @@ fn a_managers_effect_whose_device_fails_goes_on_on_the_cpu() {
     let handle = manager.play(&program, &Play::default()).unwrap();
     manager.update(0.25, &[]);
     member(manager.all_shown(1).next().unwrap()).unwrap().page.buffers().store(Store::Pool(0)).destroy();
+    data.fill_manager(&mut manager, &View::default(), 1);
+    data.submit();
     for live in [25, 50] {
         data.fill_manager(&mut manager, &View::default(), 1);
         assert_eq!((data.on_cpu().particles().len(), manager.get(handle).unwrap().is_on_gpu()), (live, false));
@@ -209,6 +222,69 @@ fn a_layer_that_is_sorted_in_buckets_has_the_cpus_order_however_its_depths_lie()
             assert!(misplaced <= depth / 100, "{misplaced} are out of place");
             assert!(found.is_sorted_by(|a, b| a.position[2] <= b.position[2] + 1e-4));
         }
+    }
+}
+
+#[test]
+fn a_large_ring_keeps_its_dead_together_and_every_one_of_its_living() {
+    let file =
+        br#"{ "version": 1, "emitters": [{ "emission": { "rate": 500000 }, "lifetime": { "min": 0.02, "max": 0.12 },
+        "size": { "min": 0.1, "max": 1 }, "speed": { "min": 1, "max": 3 }, "modules": [{ "type": "color_by_speed" },
+            { "type": "drag", "coefficient": { "min": 0, "max": 9 }, "by_speed": true }, { "type": "size_over_life" }],
+        "renderer": { "sort": "oldest_on_top" } }] }"#;
+    let (program, mut data) = (Program::load(file).unwrap(), AnyDrawData::new());
+    let on_gpu = GpuSimulator::new(&GPU.device, &GPU.queue).instance(&program).unwrap();
+    let mut both = [Instance::new(&program).unwrap().into(), on_gpu];
+    // The ring comes round twice. Steps are taken both alone and while packing, and one is drawn twice.
+    for time in [0.1, 0.205, 0.21, 0.32] {
+        both.iter_mut().for_each(|instance| instance.advance_to(time));
+        data.fill(&mut both, &View::default());
+        let (expected, found) = (data.on_cpu().particles(), records(&mut both[1]));
+        assert!(found.len() == expected.len() && found.len() > 30_000, "{}", found.len());
+        let apart = |(a, b): (&Particle, &Particle)| glam::Vec3::from(a.position).distance(b.position.into());
+        assert!(found.iter().zip(expected).all(|pair| pair.0.random == pair.1.random && apart(pair) < 1e-4));
+        for (own, other) in found.iter().zip(expected) {
+            assert!(
+                (own.size - other.size).abs() < 1e-4 && (0..4).all(|at| own.color[at].abs_diff(other.color[at]) < 20)
+            );
+        }
+    }
+
+    // In no order, 32 lives would span nearly all of the 0.1 s. A block has 64 births, and then their ends.
+    let own = member(&both[1].instance).unwrap();
+    let words = own.page.layout.bytes(Store::Pool(0)) / 4;
+    let pool: Vec<i32> = own.read(Store::Pool(0), 0..words).unwrap().finish(bytemuck::pod_collect_to_vec).unwrap();
+    // The records take 32 bytes for each slot.
+    let columns = words / (own.page.layout.bytes(Store::Records(0)) / 32).next_multiple_of(64);
+    let lives = |block: &[i32]| Vec::from_iter((0..32).map(|slot| block[64 + slot] - block[slot]));
+    let spread = |lives: &[i32]| i64::from(lives.iter().max().unwrap() - lives.iter().min().unwrap());
+    let runs: Vec<_> = pool.chunks(64 * columns as usize).take(1000).map(lives).collect();
+    let mean = runs.iter().map(|lives| spread(lives)).sum::<i64>() / 1000;
+    assert!(mean < spread(&runs.concat()) / 4, "{mean}");
+}
+
+#[test]
+fn a_frames_simulation_is_submitted_with_its_drawing_or_before_whatever_needs_it() {
+    let (simulator, mut data) = (GpuSimulator::new(&GPU.device, &GPU.queue), AnyDrawData::new());
+    let program = Program::load(br#"{ "version": 1, "emitters": [{ "emission": { "rate": 100 } }] }"#).unwrap();
+    let (mut instance, mut renderer) =
+        (simulator.instance(&program).unwrap(), crate::Renderer::new(&GPU.device, &GPU.queue).unwrap());
+    let (viewpoint, target) =
+        (Viewpoint::orbit(&Default::default(), [8; 2]), Target::new(wgpu::TextureFormat::Rgba8Unorm));
+    let is_waiting = || simulator.shared.recorded.lock().unwrap().is_some();
+    for way in 0..5 {
+        instance.advance(0.1);
+        data.fill([&mut instance], &View::default());
+        let pending = (way < 2).then(|| renderer.prepare_any_pending(&data, &viewpoint, &target).unwrap());
+        assert!(is_waiting());
+        match way {
+            0 => pending.unwrap().submit([]).unwrap(),
+            1 => drop(pending),
+            2 => renderer.prepare_any(&data, &viewpoint, &target).unwrap(),
+            3 => data.submit(),
+            _ => assert_eq!(records(&mut instance).iter().filter(|own| own.size > 0.0).count(), 50),
+        }
+        assert!(!is_waiting(), "{way}");
     }
 }
 

@@ -33,7 +33,7 @@ pub(crate) struct Draw<'a> {
     pub(crate) details: Option<Place>,
     /// How many records there are, or with `live` the most that there can be.
     pub(crate) count: u32,
-    /// A `u32` in a `STORAGE` buffer that says how many to draw, as work that is already submitted leaves it.
+    /// A `u32` in a `STORAGE` buffer that says how many to draw, as the simulation leaves it.
     /// The draw is then indirect.
     pub(crate) live: Option<Place>,
 }

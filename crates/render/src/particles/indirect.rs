@@ -37,15 +37,9 @@ impl Arguments {
     }
 
     /// Reads each live count into its call in `calls`, and makes arguments of it.
-    pub(super) fn fill(
-        &self,
-        device: &wgpu::Device,
-        calls: &wgpu::Buffer,
-        sources: &Sources,
-        timestamps: Option<&wgpu::QuerySet>,
-    ) -> wgpu::CommandBuffer {
+    pub(super) fn fill(&self, device: &wgpu::Device, calls: &wgpu::Buffer, sources: &Sources) -> wgpu::CommandBuffer {
         let mut encoder = device.create_command_encoder(&Default::default());
-        let mut pass = resources::compute_pass(&mut encoder, timestamps, 2);
+        let mut pass = encoder.begin_compute_pass(&Default::default());
         pass.set_pipeline(&self.pipeline);
         for (counts, span) in &sources.0 {
             let (offset, size) = (span.start * CALL_BYTES, wgpu::BufferSize::new((span.end - span.start) * CALL_BYTES));

@@ -36,7 +36,7 @@ use crate::cache::Cache;
 use crate::error::guarded;
 use crate::gpu::splat::Splatter;
 use crate::texture::Pixels;
-use crate::{Error, ViewMode, Viewpoint, resources};
+use crate::{Error, GpuSimulator, PendingWork, ViewMode, Viewpoint, resources};
 
 /// Draws effects into a game's own render pass.
 ///
@@ -68,7 +68,6 @@ pub struct Renderer {
     light: Light,
     materials: Materials,
     pipelines: Arc<Pipelines>,
-    timestamps: Option<wgpu::QuerySet>,
     splatter: Splatter,
     splitter: Splitter,
     uploads: Uploads,
@@ -105,7 +104,6 @@ impl Renderer {
             light: Light::default(),
             materials: Materials::default(),
             pipelines: Arc::new(Pipelines::new(device)),
-            timestamps: None,
             splatter: Splatter::default(),
             splitter: Splitter::new(&device.limits()),
             uploads: Uploads::default(),
@@ -119,12 +117,6 @@ impl Renderer {
             plan: None,
             warnings: Vec::new(),
         }
-    }
-
-    /// For benchmarks: the pass that makes indirect arguments writes its beginning and its end to queries 2 and 3.
-    #[doc(hidden)]
-    pub fn with_timestamps(self, queries: &wgpu::QuerySet) -> Self {
-        Self { timestamps: Some(queries.clone()), ..self }
     }
 
     /// Sets the light for the frames prepared from now on.
@@ -142,7 +134,7 @@ impl Renderer {
     /// Uploads a frame's particles, and any textures and shaders that they need. After an error nothing is drawn.
     pub fn prepare(&mut self, data: &DrawData, viewpoint: &Viewpoint, target: &Target) -> Result<(), Error> {
         let draws = self.upload(data)?;
-        self.prepare_draws(&draws, viewpoint, target, ViewMode::Shaded)
+        self.prepare_draws((&draws, &[]), viewpoint, target, ViewMode::Shaded)?.submit([])
     }
 
     /// Draws the prepared frame's emitters that are at [half resolution](Target::half_resolution), in passes of its own.
@@ -183,23 +175,25 @@ impl Renderer {
         self.attempt(|this| this.uploads.upload(&this.device, &this.queue, data))
     }
 
-    /// Prepares a draw list whose records are already on the device.
+    /// Prepares a draw list whose records are on the device, or will be once the work in these simulators is run.
     pub(crate) fn prepare_draws(
         &mut self,
-        draws: &[Draw],
+        (draws, simulators): (&[Draw], &[GpuSimulator]),
         viewpoint: &Viewpoint,
         target: &Target,
         mode: ViewMode,
-    ) -> Result<(), Error> {
+    ) -> Result<PendingWork, Error> {
         self.plan = None;
         self.warnings.clear();
         target.check()?;
-        self.plan = Some(self.attempt(|this| this.make_plan(draws, viewpoint, target, mode))?);
+        let mut commands = Vec::new();
+        self.plan = Some(self.attempt(|this| this.make_plan(draws, viewpoint, target, mode, &mut commands))?);
         self.materials.end_frame();
         self.pipelines.end_frame();
         self.record_groups.end_frame();
         self.splatter.end_frame();
-        Ok(())
+        let (device, queue) = (self.device.clone(), self.queue.clone());
+        Ok(PendingWork { device, queue, simulators: simulators.to_vec(), commands })
     }
 
     /// Draws a part of the prepared list, in its order.
@@ -228,6 +222,7 @@ impl Renderer {
         viewpoint: &Viewpoint,
         target: &Target,
         mode: ViewMode,
+        commands: &mut Vec<wgpu::CommandBuffer>,
     ) -> Result<Plan, Error> {
         let (mut steps, mut calls, mut layered) = (Vec::<Step>::new(), Vec::<Call>::new(), Vec::new());
         let runs = half::runs(draws, viewpoint.size, target, mode).map_err(|cause| self.warnings.push(cause));
@@ -240,9 +235,10 @@ impl Renderer {
                 let key = Key::new(variant, if run.is_some() { &halved } else { target });
                 self.plan_draw(index, draw, (variant, key), target, &mut steps, &mut calls);
                 steps[first..].iter_mut().for_each(|step| step.run = run);
-                if let Some(sums) =
+                if let Some((sums, summing)) =
                     self.splatter.sum((&self.pipelines, &self.queue), (draw, variant), viewpoint, target)
                 {
+                    commands.push(summing);
                     steps.truncate(first + 1);
                     calls.truncate(first + 1);
                     steps[first].sums = Some(sums);
@@ -269,7 +265,7 @@ impl Renderer {
         let sources = indirect::Sources::assign(&mut calls, steps.iter().map(|step| draws[step.draw].live.as_ref()));
         let calls = draw::write_growing(device, queue, &mut self.calls, bytemuck::cast_slice(&calls), usage)?;
         if !sources.is_empty() {
-            queue.submit([self.pipelines.arguments().fill(device, &calls, &sources, self.timestamps.as_ref())]);
+            commands.push(self.pipelines.arguments().fill(device, &calls, &sources));
         }
 
         let layered = (!layered.is_empty()).then(|| {

@@ -39,7 +39,7 @@ fn reds(stage: &mut Stage, draws: &[Draw]) -> Vec<f32> {
     (scene.camera.distance, scene.camera.field_of_view) = (2.0, 90.0);
     scene.background = crate::Background::Transparent;
     let mut canvas = Canvas::new(&GPU.device, [SIDE; 2]).unwrap();
-    stage.render_draws(&mut canvas, draws, &[], &scene).unwrap();
+    stage.render_draws(&mut canvas, (draws, &[]), &[], &scene).unwrap();
     stage.read_linear(&canvas).unwrap().iter().map(|pixel| pixel[0]).collect()
 }
 

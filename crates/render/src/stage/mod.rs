@@ -29,7 +29,7 @@ use crate::error::guarded;
 use crate::particles::draw::Draw;
 use crate::texture::{self, Content, Form, Pixels};
 use crate::viewpoint::corners;
-use crate::{Error, Renderer, ShaderJob, Target, Viewpoint, resources};
+use crate::{Error, GpuSimulator, PendingWork, Renderer, ShaderJob, Target, Viewpoint, resources};
 
 /// An image on the device, for [`Background::Image`].
 #[derive(Clone, Debug)]
@@ -126,7 +126,7 @@ impl Stage {
     /// Draws `data` in `scene`. The work is submitted, and not waited for.
     pub fn render(&mut self, canvas: &mut Canvas, data: &DrawData, scene: &Scene) -> Result<(), Error> {
         let draws = self.renderer.upload(data)?;
-        self.render_draws(canvas, &draws, data.lights(), scene)
+        self.render_draws(canvas, (&draws, &[]), data.lights(), scene)
     }
 
     /// The last picture on `canvas` as rows of 8-bit sRGB with straight alpha, from the top.
@@ -169,17 +169,18 @@ impl Stage {
             let linear = resources::texture(device, "linear picture", canvas.size(), HDR, usage);
             if let Some(picture) = &canvas.last {
                 self.passes.set(&self.queue, &picture.setting, picture.switches, &picture.image);
-                self.finish(device.create_command_encoder(&Default::default()), picture, pass, &linear);
+                let commands = self.finish(device.create_command_encoder(&Default::default()), picture, pass, &linear);
+                self.queue.submit([commands]);
             }
             read::rows(device, &self.queue, linear.texture(), row)
         })
     }
 
-    /// Draws a list whose records are already on the device.
+    /// Draws a list whose records are on the device, or will be once the work in these simulators is run.
     pub(crate) fn render_draws(
         &mut self,
         canvas: &mut Canvas,
-        draws: &[Draw],
+        draws: (&[Draw], &[GpuSimulator]),
         lights: &[Light],
         scene: &Scene,
     ) -> Result<(), Error> {
@@ -191,7 +192,7 @@ impl Stage {
     fn compose(
         &mut self,
         canvas: &mut Canvas,
-        draws: &[Draw],
+        (draws, simulators): (&[Draw], &[GpuSimulator]),
         lights: &[Light],
         scene: &Scene,
     ) -> Result<Picture, Error> {
@@ -203,13 +204,15 @@ impl Stage {
         let switches = Switches::new(scene, &setting);
         self.passes.set(&self.queue, &setting, switches, &image);
 
-        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let device = self.device.clone();
+        let mut encoder = device.create_command_encoder(&Default::default());
         let least = self.prop_edges();
         let edges = draws.iter().map(|draw| self.renderer.edges(draw.program)).fold(least, Edges::max);
         let Target { color_format, samples, .. } = target_for(scene, edges.samples(scene, canvas.size()));
         let attachments = [color_format, DEPTH].map(|format| canvas.work.get(Role::Attachment(samples), format));
         self.draw_scenery(&mut encoder, &attachments, scene, &setting, &viewpoint);
-        self.draw_particles(&mut encoder, canvas, &attachments, draws, scene, &viewpoint)?;
+        let pending =
+            self.draw_particles(&mut encoder, canvas, &attachments, (draws, simulators), scene, &viewpoint)?;
 
         let color = canvas.work.get(Role::Attachment(1), color_format);
         if samples > 1 {
@@ -217,7 +220,9 @@ impl Stage {
         }
         let glow = switches.bloom.then(|| bloom::glow(&mut self.passes, &mut encoder, canvas, &color));
         let picture = Picture { setting, switches, image, scene: color, glow };
-        self.finish(encoder, &picture, Pass::FinishSrgb, canvas.view());
+        // A picture that cannot be drawn must not take the simulation down with it.
+        let finish = || Ok(self.finish(encoder, &picture, Pass::FinishSrgb, canvas.view()));
+        pending.submit([guarded(&device, finish)?])?;
         Ok(picture)
     }
 
@@ -253,10 +258,10 @@ impl Stage {
         encoder: &mut wgpu::CommandEncoder,
         canvas: &mut Canvas,
         [color, depth]: &[TextureView; 2],
-        draws: &[Draw],
+        (draws, simulators): (&[Draw], &[GpuSimulator]),
         scene: &Scene,
         viewpoint: &Viewpoint,
-    ) -> Result<(), Error> {
+    ) -> Result<PendingWork, Error> {
         let (format, samples) = (color.texture().format(), color.texture().sample_count());
         let shaded = matches!(scene.mode, ViewMode::Shaded | ViewMode::NoHdr);
         let has_solids =
@@ -272,7 +277,7 @@ impl Stage {
             scene_color: color_copy.as_ref(),
             ..target_for(scene, samples)
         };
-        self.renderer.prepare_draws(draws, viewpoint, &target, scene.mode)?;
+        let pending = self.renderer.prepare_draws((draws, simulators), viewpoint, &target, scene.mode)?;
 
         let mut drawn = 0;
         let mut draw_up_to = |encoder: &mut wgpu::CommandEncoder, end: usize| {
@@ -298,13 +303,19 @@ impl Stage {
             depth_changed = depth_changed && !reads_depth(draw) || draw.is_solid();
         }
         draw_up_to(encoder, draws.len());
-        Ok(())
+        Ok(pending)
     }
 
-    fn finish(&mut self, mut encoder: wgpu::CommandEncoder, picture: &Picture, pass: Pass, target: &TextureView) {
+    fn finish(
+        &mut self,
+        mut encoder: wgpu::CommandEncoder,
+        picture: &Picture,
+        pass: Pass,
+        target: &TextureView,
+    ) -> wgpu::CommandBuffer {
         let sources = [&picture.scene, picture.glow.as_ref().unwrap_or(&picture.scene)];
         self.passes.filter(&mut encoder, pass, sources, target, 0.0);
-        self.queue.submit([encoder.finish()]);
+        encoder.finish()
     }
 }
 

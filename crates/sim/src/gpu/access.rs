@@ -86,7 +86,7 @@ impl<'a> Shown<'a> {
         Some(RingView {
             plan,
             state,
-            used: recorder.used(plan),
+            ring: recorder.rings[emitter],
             tick_end,
             tick_length: timebase.tick.wrapped(),
             back: (tick_end - moment).wrapped(),

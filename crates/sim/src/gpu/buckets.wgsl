@@ -94,16 +94,25 @@ fn scatter_entry(index: u32) {
     }
 }
 
+fn scattered(place: u32) -> vec4u {
+    return entries[values.buckets.room + place];
+}
+
 // Puts an entry back in the first half, after those of its bucket that precede it.
 fn rank_entry(index: u32) {
-    if index < listed_count() {
+    let count = listed_count();
+    if index < count {
         let bucket = scratch[in_scratch(BUCKET_OF_SCATTERED, index)];
-        let own = entries[values.buckets.room + index];
-        let start = scratch[in_scratch(BUCKET_STARTS, bucket)];
+        let own = scattered(index);
         let end = scratch[in_scratch(BUCKET_STARTS, bucket + 1u)];
-        var place = start;
-        for (var other = start; other < end; other++) {
-            place += u32(precedes(entries[values.buckets.room + other], own));
+        var other = scratch[in_scratch(BUCKET_STARTS, bucket)];
+        var place = other;
+        // Those of the next bucket never precede it, so going into that does no harm.
+        for (; other < min(end, max(count, 3u) - 3u); other += 4u) {
+            place += preceding(scattered(other), scattered(other + 1u), scattered(other + 2u), scattered(other + 3u), own);
+        }
+        for (; other < end; other++) {
+            place += u32(precedes(scattered(other), own));
         }
         entries[place] = own;
     }

@@ -1,7 +1,7 @@
 // The GPU's form of cpu/chase.rs.
 fn stay_behind(at: u32) {
-    let before = load_frame(at, values.pool.columns.frame_before);
-    let after = load_frame(at, values.pool.columns.frame_after);
+    let before = load_frame(at, values.columns.frame_before);
+    let after = load_frame(at, values.columns.frame_after);
     if -largest(-abs(after.scale)) > 1e-6 {
         let back = vec4f(-after.turn.xyz, after.turn.w);
         let offset = before.position - after.position + frame_vector(before, motion.start + motion.shift);

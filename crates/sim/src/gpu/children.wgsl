@@ -9,7 +9,7 @@ struct EventPlace {
 fn event_place(parent: Particle) -> EventPlace {
     var event = EventPlace(drawn.position, drawn.velocity);
     if values.link.trigger == ON_COLLISION {
-        let columns = values.pool.columns;
+        let columns = values.columns;
         let age = load_whole(parent.at, columns.hit_age);
         event.position = placed_at(parent, age, load_vector(parent.at, columns.hit_position));
         event.heading = turned(frame_turn(parent, age), load_vector(parent.at, columns.hit_normal));
@@ -36,8 +36,8 @@ fn spawn_children(thread: u32) {
         if link.trigger == ON_DEATH {
             age = parent.end - parent.born;
         } else if link.trigger == ON_COLLISION {
-            age = load_whole(parent.at, values.pool.columns.hit_age);
-            first = load_whole(parent.at, values.pool.columns.hits) & HIT_COUNT;
+            age = load_whole(parent.at, values.columns.hit_age);
+            first = load_whole(parent.at, values.columns.hits) & HIT_COUNT;
         }
         let in_tick = age <= live_span.age && age > live_span.age - values.pool.tick_length;
         last = select(first - 1, first, in_tick && lifetime(parent) > 0 && first <= link.collisions);

@@ -1,7 +1,7 @@
 // The GPU's form of cpu/contacts.rs.
 
 fn record_contacts(particle: Particle, contacts: Contacts, live_span: LiveSpan, hits_before: i32) {
-    let columns = values.pool.columns;
+    let columns = values.columns;
     let earliest = live_span.start + i32(live_span.age >= values.pool.tick_length);
     var hits = hits_before;
     if contacts.hit {
@@ -32,7 +32,7 @@ fn carry_stuck(particle: Particle, hits: i32) {
     let own = values.colliders.items[u32(hits & (STUCK - 1)) >> COLLIDER_SHIFT];
     tick_path.velocity = vec3f(0.0);
     if own.releases != 0u {
-        store_whole(particle.at, values.pool.columns.hits, hits & HIT_COUNT);
+        store_whole(particle.at, values.columns.hits, hits & HIT_COUNT);
     } else if own.jumped != 0u || own.moves != 0u {
         tick_path.start = bounded(tick_path.start + carry(own.form, own.before, own.start, tick_path.start));
         store_vector(particle.at, values.pool.start_position, tick_path.start);
@@ -40,7 +40,7 @@ fn carry_stuck(particle: Particle, hits: i32) {
         tick_path.end = bounded(tick_path.start + shift);
         tick_path.velocity = bounded(shift * values.sweep.per_second);
         if KEEPS_HEADING {
-            let column = values.pool.columns.heading;
+            let column = values.columns.heading;
             store_vector(particle.at, column, turn_along(own.before, own.end, load_vector(particle.at, column)));
         }
     }
@@ -48,7 +48,7 @@ fn carry_stuck(particle: Particle, hits: i32) {
 
 // Sweeps the move in `motion` against the colliders.
 fn meet_colliders(particle: Particle, live_span: LiveSpan) -> Outcome {
-    let hits = load_whole(particle.at, values.pool.columns.hits);
+    let hits = load_whole(particle.at, values.columns.hits);
     var outcome = Outcome(false, hits >= STUCK);
     if outcome.stuck {
         if live_span.length > 0 {

@@ -48,8 +48,8 @@ fn locate(particle: Particle, age: i32) {
         let shown = values.evaluation.carried != 0u && live_span.length > SHORTEST_STEP;
         drawn.position = particle.position - shift * ahead;
         drawn.velocity = select(particle.velocity, shift * (per_unit / SECONDS_PER_UNIT), shown);
-        if values.evaluation.carried != 0u && values.pool.columns.heading != 0u && live_span.age <= SHORTEST_STEP {
-            drawn.velocity = load_vector(particle.at, values.pool.columns.heading);
+        if values.evaluation.carried != 0u && values.columns.heading != 0u && live_span.age <= SHORTEST_STEP {
+            drawn.velocity = load_vector(particle.at, values.columns.heading);
         }
     } else {
         let flight = fly(particle.velocity, values.evaluation.acceleration, values.evaluation.drag, drawn.age);
@@ -65,10 +65,12 @@ fn birth_scale(particle: Particle) -> f32 {
         scale = bitcast<f32>(load_bits(particle.at, values.evaluation.scale_column));
     }
     let born = f32(particle.born - values.pool.tick_end);
-    for (var index = 0u; index < values.evaluation.scale_lines; index++) {
-        let own = values.scales.items[index].times_and_scales;
-        let along = own.z + (own.w - own.z) * (max(born - own.x, 0.0) / max(own.y - own.x, 1.0));
-        scale = select(select(scale, along, born > own.x || index == 0u), own.w, born >= own.y);
+    if values.evaluation.scale_lines > 0u {
+        for (var index = 0u; index < values.evaluation.scale_lines; index++) {
+            let own = values.scales.items[index].row;
+            let along = own.z + (own.w - own.z) * (max(born - own.x, 0.0) / max(own.y - own.x, 1.0));
+            scale = select(select(scale, along, born > own.x || index == 0u), own.w, born >= own.y);
+        }
     }
     return scale;
 }
@@ -76,7 +78,7 @@ fn birth_scale(particle: Particle) -> f32 {
 // The velocity in the world that a record holds. See cpu/heading.rs.
 fn drawn_velocity(particle: Particle) -> vec3f {
     let axes = values.evaluation.world_from_pool.axes;
-    let column = values.pool.columns.heading;
+    let column = values.columns.heading;
     var velocity = axes * bounded(drawn.velocity);
     if values.evaluation.points_along_velocity != 0u && (column != 0u || length(velocity) < LEAST_SPEED) {
         var heading = select(values.evaluation.acceleration, particle.velocity, dot(particle.velocity, particle.velocity) > 0.0);
@@ -99,13 +101,13 @@ fn evaluate(particle: Particle, wanted_age: i32) {
     locate(particle, age);
     drawn.t = f32(age) / f32(max(lifetime(particle), 1));
     drawn.turning = drawn.age;
-    if values.pool.columns.rest_age != 0u {
-        drawn.turning = f32(min(age, load_whole(particle.at, values.pool.columns.rest_age))) * SECONDS_PER_UNIT;
+    if values.columns.rest_age != 0u {
+        drawn.turning = f32(min(age, load_whole(particle.at, values.columns.rest_age))) * SECONDS_PER_UNIT;
     }
-    drawn.size = kept_number(values.evaluation.looks.size, particle);
-    drawn.size_axes = kept_vector(values.evaluation.looks.size_axes, particle);
-    drawn.color = kept_color(values.evaluation.looks.color, particle) * vec4f(1.0, 1.0, 1.0, kept_number(values.evaluation.looks.opacity, particle));
-    drawn.rotation = kept_number(values.evaluation.looks.rotation, particle) + kept_number(values.evaluation.looks.spin, particle) * drawn.turning;
+    drawn.size = kept_number(values.looks.size, particle);
+    drawn.size_axes = kept_vector(values.looks.size_axes, particle);
+    drawn.color = kept_color(values.looks.color, particle) * vec4f(1.0, 1.0, 1.0, kept_number(values.looks.opacity, particle));
+    drawn.rotation = kept_number(values.looks.rotation, particle) + kept_number(values.looks.spin, particle) * drawn.turning;
     place_in_frame(particle, age);
     drawn.added = vec4f(0.0);
     apply_turnings(particle, age);

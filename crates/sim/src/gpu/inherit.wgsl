@@ -133,7 +133,7 @@ struct Passage {
 }
 
 fn passage_of(parent: Particle) -> Passage {
-    let column = values.pool.columns.travel;
+    let column = values.columns.travel;
     let metres = bitcast<vec2f>(vec2u(load_bits(parent.at, column), load_bits(parent.at, column + 1u)));
     let span = live_span_of(parent);
     let most = max(values.clock.most_per_unit * f32(span.length), 1e-30);

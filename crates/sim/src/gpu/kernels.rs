@@ -8,13 +8,14 @@ use super::inherit::INHERITANCES;
 use super::layers::{self, HOLDINGS};
 use super::parts::{self, RingView, TRIGGERS};
 use super::sort::{self, Bucketing, Merging};
+use super::specialise::{specialised, with_constants};
 use super::{BLOCK_SLOTS, CHILDREN_PER_THREAD, GROUP_THREADS, Layout, ROW_GROUPS, Store, Task};
 use crate::cpu::{LARGEST_SCALE, LEAST_SPEED, SHORTEST_STEP, TRIAL_STEP, TURNING_SPEED};
 use crate::play::{AGE_BITS, Birth, Run, Scheduler, Tick};
 use crate::pose::Pose;
 use crate::random::{GOLDEN, draws};
 use crate::time::{BirthNumber, SECONDS_PER_UNIT, TickNumber, Time, UNITS_PER_SECOND};
-use crate::values::writer::{Declarations, Writer};
+use crate::values::writer::{Declarations, Members, Writer};
 use crate::values::{ContactColumns, WHOLE_RATE, columns, frames};
 use crate::{StripPoint, View};
 
@@ -22,9 +23,13 @@ use crate::{StripPoint, View};
 pub struct Kernel {
     /// WGSL with one entry point. Equal sources can share a pipeline.
     pub source: String,
-    /// The size of one job's values, and the name and offset of each.
+    /// The least and the most that one job's values take, and the name and offset of each.
+    pub least_bytes: usize,
     pub value_bytes: usize,
     pub offsets: Vec<(&'static str, usize)>,
+    /// The contents of binding 8, and likewise.
+    pub constants: Vec<u32>,
+    pub constant_offsets: Vec<(&'static str, usize)>,
     /// The contents of binding 1.
     pub tables: Vec<[u32; 4]>,
     /// Bindings 2 to 7. Any small buffer will do for those that it does not use.
@@ -61,19 +66,47 @@ impl Layout {
         let ring_view = |emitter: usize| RingView {
             plan: &self.program.plans[emitter],
             state: &states[emitter],
-            used: 0,
+            ring: self.rings[emitter],
             tick_end: Time::ZERO,
             tick_length: 1,
             back: 0,
             after_death: Time::ZERO,
             next_serial: BirthNumber(0),
         };
-        let mut out = Writer::new(Vec::new(), Some(Declarations::default()));
-        let (function, files) = self.declare(task, ring_view, &mut out);
-        let Declarations { members, items, code, tables, offsets, .. } = out.declarations.unwrap_or_default();
-        let body = format!("{}{COMMON}{}\nstruct Values {{\n{members}}}\n{items}{code}", constants(), files.concat());
-        let source = finish(&body, function);
-        Kernel { source, value_bytes: 4 * out.words.len(), offsets, tables, stores: self.stores(task) }
+        let walk = |constant_rows| {
+            let mut declarations = Declarations::default();
+            (declarations.is_specialised, declarations.constant_rows) = (self.is_specialised(task), constant_rows);
+            let mut out = Writer::new(Vec::new(), Some(declarations));
+            let found = self.declare(task, ring_view, &mut out);
+            let least_bytes = 4 * out.words.len();
+            out.finish();
+            (found, out, least_bytes)
+        };
+        // The constants' rows of the tables follow the others, which each frame counts from 0.
+        let ((function, files), out, least_bytes) = walk(walk(0).1.rows());
+        let declarations = out.declarations.unwrap_or_default();
+        let Declarations { members: Members { text, .. }, items, code, .. } = &declarations;
+        let body = format!("{}{COMMON}{}\nstruct Values {{\n{text}}}\n{items}{code}", constants(), files.concat());
+        let body = with_constants(specialised(&body, &declarations), &declarations.constants);
+        let Declarations { members, constants, constant_words, .. } = declarations;
+        Kernel {
+            source: finish(&body, function),
+            least_bytes,
+            value_bytes: 4 * out.words.len(),
+            offsets: members.offsets,
+            constants: constant_words,
+            constant_offsets: constants.offsets,
+            tables: [members.tables, constants.tables].concat(),
+            stores: self.stores(task),
+        }
+    }
+
+    fn is_specialised(&self, task: Task) -> bool {
+        match task {
+            Task::Step(emitter) => self.rings[emitter].is_large(),
+            Task::Pack(layer) | Task::StepAndPack(layer) => self.rings[self.program.layers()[layer].emitter].is_large(),
+            _ => false,
+        }
     }
 
     /// Walks a task's values at no moment in particular. Returns its function, and the sources that it needs.
@@ -103,7 +136,7 @@ impl Layout {
                     ring_view(emitter),
                     Birth { run, part: 0..1, seed: 0, poses, velocity: Vec3::ZERO, added_velocity: Vec3::ZERO },
                 );
-                parts::write_run((own.plan, &own.state.current), &birth, &tick, [0, 1], out);
+                parts::write_run((own.plan, &own.state.current), &birth, &tick, &own.ring, out);
                 ("spawn", &[FILL, sources!("spawn")])
             }
             Task::Step(emitter) => {
@@ -155,7 +188,7 @@ impl Layout {
                 ("inspect", &[SHOW, PACK])
             }
             Task::FindCarriers(emitter, light) => {
-                super::carriers::write_choice(&ring_view(emitter), &program.plans[emitter].lights[light], 0, out);
+                super::carriers::write_choice(&ring_view(emitter), self.carried_light(emitter, light), out);
                 ("find_carriers", &[SHOW, PACK, sources!("carriers")])
             }
             Task::Zero => {

@@ -1,17 +1,20 @@
 //! The work that turns pools into draw data.
 
+use std::ops::Range;
+
 use glam::Vec3;
 use motefx_effect::model::{Frame, Sort};
 
 use super::access::Shown;
+use super::carriers::find_carriers;
 use super::extras::{write_extras, write_flipbook};
 use super::parts::RingView;
 use super::record::Recorder;
 use super::sort::write_gathering;
-use super::{Dispatch, Task};
+use super::{Dispatch, GROUP_THREADS, Task};
 use crate::compile::{Form, LayerPlan, StripPlan};
 use crate::cpu::PoolView;
-use crate::draw::{add_extra_rows, add_light, shading};
+use crate::draw::{add_extra_rows, shading};
 use crate::pose::{Pose, Quat, direction};
 use crate::time::Time;
 use crate::values::writer::Writer;
@@ -43,48 +46,58 @@ pub const HOLDINGS: [(&str, Holds); 5] = [
 pub struct Packed {
     pub layer: usize,
     pub shading: Shading,
-    pub extra_rows: Vec<[f32; 4]>,
+    pub extra_rows: Range<usize>,
     pub has_details: bool,
     /// The most records that there can be, and the count that says how many there are.
     pub most: u32,
     pub record_counter: u32,
 }
 
-/// Records the work that writes the records of every layer that may have any, as they are now. It gives those layers
-/// to `add`. The work must then be run.
-pub fn pack(instance: &mut Instance, view: &View, add: &mut dyn FnMut(Packed)) {
+/// Records the work that writes the records of every layer that may have any, as they are now, and that lists the
+/// particles that carry lights. The work must then be run.
+pub fn pack(instance: &mut Instance, view: &View) {
     let Some((recorder, shown)) = Shown::of(instance) else { return };
-    let (program, layers) = (shown.program, shown.program.layers());
     // A clearing may still be waiting to zero the rings' counts, which come just before the layers'.
     let first = if recorder.batch.zeroed.is_empty() { recorder.layout.layer_counter(0) } else { 0 };
-    recorder.batch.zeroed = first..recorder.layout.layer_counter(layers.len());
-    for (index, (layer, layer_plan)) in layers.iter().zip(&program.layer_plans).enumerate() {
+    recorder.batch.zeroed = first..recorder.layout.carrier_counts().start + recorder.layout.carried.len() as u32;
+    for (index, (layer, layer_plan)) in shown.program.layers().iter().zip(&shown.program.layer_plans).enumerate() {
         let Some(mut ring_view) = shown.ring(recorder, layer.emitter) else { continue };
-        let RingView { plan, state, .. } = ring_view;
         if matches!(layer_plan.form, Form::Trail { .. }) {
-            ring_view.after_death = plan.after_death();
+            ring_view.after_death = ring_view.plan.after_death();
         }
         match layer_plan.form.strip() {
             Some(_) => recorder.pack_strips(index, layer_plan, &ring_view, view),
             None => recorder.pack_particles(index, layer_plan, &ring_view, view),
         }
-        let pool_view = PoolView::new(plan, state, (0, &[]), ring_view.tick_end, ring_view.tick_length, ring_view.back);
-        let mut extra_rows = Vec::new();
-        add_extra_rows(layer_plan, &pool_view, &program.timebase, &mut extra_rows);
-        recorder.lights.iter().for_each(|&light| add_light(layer_plan, light, &mut extra_rows));
-        add(Packed {
-            extra_rows,
+    }
+    find_carriers(recorder, shown);
+}
+
+/// Adds the layers that [`pack`] writes to `packed`, and their materials' rows to `extra_rows`.
+pub fn describe(instance: &mut Instance, packed: &mut Vec<Packed>, extra_rows: &mut Vec<[f32; 4]>) {
+    let Some((recorder, shown)) = Shown::of(instance) else { return };
+    let timebase = &shown.program.timebase;
+    for (index, (layer, layer_plan)) in shown.program.layers().iter().zip(&shown.program.layer_plans).enumerate() {
+        let Some(RingView { plan, state, ring, tick_end, tick_length, back, .. }) = shown.ring(recorder, layer.emitter)
+        else {
+            continue;
+        };
+        let (pool_view, first_row) =
+            (PoolView::new(plan, state, (0, &[]), tick_end, tick_length, back), extra_rows.len());
+        add_extra_rows(layer_plan, &pool_view, timebase, extra_rows);
+        packed.push(Packed {
             layer: index,
-            shading: shading(layer_plan, &pool_view, &program.timebase),
+            shading: shading(layer_plan, &pool_view, timebase),
+            extra_rows: first_row..extra_rows.len(),
             has_details: layer_plan.details > 0,
-            most: ring_view.used * layer_plan.records_per_particle as u32,
+            most: ring.used * layer_plan.records_per_particle as u32,
             record_counter: recorder.layout.layer_counter(index) + u32::from(layer_plan.form.strip().is_some()),
         });
     }
 }
 
 impl Recorder {
-    /// A sorted layer's records are written first and moved after, since a pool is slow to read out of order.
+    /// A large sorted layer's records are written first and moved after, since a pool is slow to read out of order.
     fn pack_particles(&mut self, layer: usize, plan: &LayerPlan, ring_view: &RingView<'_>, view: &View) {
         let (counter, each) = (self.layout.layer_counter(layer), ring_view.dispatch());
         let write = |out: &mut _| write_pack(ring_view, plan, [counter, 0], view, out);
@@ -92,7 +105,7 @@ impl Recorder {
             Some(_) => self.add_deferred(Task::StepAndPack(layer), ring_view, write),
             None => self.add(Task::Pack(layer), each, write),
         }
-        if plan.is_ordered() {
+        if self.layout.has_entries(layer) {
             let places = [counter, self.sort_layer(layer, each)];
             self.add(Task::Gather(layer), each, |out| write_gathering(places, 2, out));
             if plan.details > 0 {
@@ -132,7 +145,8 @@ pub fn write_pack<'a>(ring_view: &RingView<'a>, plan: &LayerPlan, places: [u32; 
         Form::Plain | Form::Trail { .. } | Form::Ribbon(_) | Form::Beam(..) => (Holds::Nothing, Quat::NONE),
     };
     write_layer(Some((plan, pose)), details, places, out);
-    write_order(Some(plan).filter(|plan| plan.is_ordered() && plan.form.strip().is_none()), view, out);
+    let sorted = Some(plan).filter(|plan| plan.is_ordered() && plan.form.strip().is_none());
+    write_order(sorted, ring_view.ring.capacity <= GROUP_THREADS, view, out);
     if let Some(strip) = plan.form.strip() {
         write_strip(ring_view, plan, strip, out);
     }
@@ -141,17 +155,23 @@ pub fn write_pack<'a>(ring_view: &RingView<'a>, plan: &LayerPlan, places: [u32; 
 pub fn write_inspection<'a>(ring_view: &RingView<'a>, out: &mut Writer<'a>) {
     ring_view.write_evaluation(out);
     write_layer(None, (Holds::Nothing, Quat::NONE), [0; 2], out);
-    write_order(None, &View::default(), out);
+    write_order(None, false, &View::default(), out);
 }
 
 pub fn write_list<'a>(ring_view: &RingView<'a>, plan: &LayerPlan, counter: u32, view: &View, out: &mut Writer<'a>) {
     ring_view.write_evaluation(out);
     write_layer(None, (Holds::Nothing, Quat::NONE), [counter, 0], out);
-    write_order(Some(plan), view, out);
+    write_order(Some(plan), false, view, out);
 }
 
-/// Gives the kernel `list_record`, and with a layer to list, all of list.wgsl.
-fn write_order(listed: Option<&LayerPlan>, view: &View, out: &mut Writer<'_>) {
+/// Gives the kernel `sort_in_group` and `list_record`, and with a layer to list, all of list.wgsl.
+fn write_order(listed: Option<&LayerPlan>, in_group: bool, view: &View, out: &mut Writer<'_>) {
+    // The sizes of small layers change no source, but a large one is spared the barrier.
+    if listed.is_some() && (in_group || !out.is_specialised()) {
+        out.once(include_str!("order.wgsl")).once(include_str!("group_sort.wgsl"));
+    } else {
+        out.once("fn sort_in_group(place: u32, present: bool, particle: Particle) -> u32 { return place; }");
+    }
     let Some(LayerPlan { sort, form, .. }) = listed else {
         out.once("fn list_record(place: u32, particle: Particle) {}");
         return;
@@ -159,7 +179,7 @@ fn write_order(listed: Option<&LayerPlan>, view: &View, out: &mut Writer<'_>) {
     out.once(include_str!("list.wgsl")).member("order", "Order", |out| {
         out.vector("eye", view.position.into()).whole("by_depth", *sort == Sort::Depth);
         out.vector("forward", view.forward.into()).whole("flip", if *sort == Sort::Oldest { u32::MAX } else { 0 });
-        out.whole("by_strand", matches!(form, Form::Ribbon(_)))
+        out.whole("by_strand", matches!(form, Form::Ribbon(_))).whole("in_group", in_group)
     });
 }
 

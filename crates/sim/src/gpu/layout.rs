@@ -1,9 +1,11 @@
 //! The buffers that a program needs on a card, and the tasks that work on them.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::buckets::{BucketPass, bucket_counts};
-use super::{BLOCK_SLOTS, CARRIER_WORDS, CHILDREN_PER_THREAD, INSPECTED_WORDS};
+use super::ring::Ring;
+use super::{BLOCK_SLOTS, CARRIER_WORDS, CHILDREN_PER_THREAD, GROUP_THREADS, INSPECTED_WORDS};
 use motefx_effect::model::Sort;
 
 use crate::Program;
@@ -61,8 +63,6 @@ pub enum Store {
     /// Of an emitter.
     Pool(usize),
     Inspected(usize),
-    /// Of an emitter, and of one of its lights.
-    Carriers(usize, usize),
     /// The entries of a child with a cap.
     Children(usize),
     /// Of a layer.
@@ -94,12 +94,25 @@ impl LinkShares {
     }
 }
 
+/// Where the particles that carry a light are listed among the counts.
+#[derive(Clone, Copy, Debug)]
+pub struct CarriedLight {
+    pub emitter: usize,
+    pub light: usize,
+    pub counter: u32,
+    pub first_word: u32,
+    /// The most that are listed.
+    pub room: u32,
+}
+
 /// Where a program's particles are on a card.
 #[derive(Debug)]
 pub struct Layout {
     pub(super) program: Arc<Program>,
-    /// The capacity of each emitter's ring.
-    pub(super) rings: Vec<u32>,
+    /// Each emitter's, while it is empty.
+    pub(super) rings: Vec<Ring>,
+    first_layer_counter: u32,
+    pub(super) carried: Vec<CarriedLight>,
     /// For each emitter, one for each of its links.
     pub(super) links: Vec<Vec<LinkShares>>,
     /// For each emitter, whether its last step of a frame can wait for its records to be written, since nothing else
@@ -118,7 +131,28 @@ impl Layout {
             alone && layers.any(|(layer, own)| layer.emitter == plan.index && own.form.strip().is_none())
         };
         let steps_while_packing = program.plans.iter().map(can_wait).collect();
-        Self { program: program.clone(), links, rings: program.ring_capacities(), steps_while_packing }
+        let rings = program.plans.iter().zip(program.ring_capacities()).map(|(plan, births)| Ring::new(plan, births));
+        let (program, rings) = (program.clone(), rings.collect());
+        let mut own = Self { program, rings, first_layer_counter: 0, carried: Vec::new(), links, steps_while_packing };
+        own.first_layer_counter = own.cap_counter(own.rings.len());
+        own.carried = own.place_carriers();
+        own
+    }
+
+    /// After the layers' counts there is one for each light that particles carry, and then the lists of those.
+    fn place_carriers(&self) -> Vec<CarriedLight> {
+        let lights = self.program.plans.iter().flat_map(|plan| (0..plan.lights.len()).map(move |light| (plan, light)));
+        let lights = lights.filter(|(plan, light)| !plan.lights[*light].follows_emitter);
+        let first = self.layer_counter(self.program.layers().len());
+        let mut next_word = first + lights.clone().count() as u32;
+        let place = |(counter, (plan, light)): (u32, (&Plan, usize))| {
+            // Children are chosen at random, so this leaves room for far more than are expected.
+            let (ring, first_word) = (self.rings[plan.index].capacity, next_word);
+            let room = ring.min(ring / plan.lights[light].stride * 2 + 64);
+            next_word += room * CARRIER_WORDS as u32;
+            CarriedLight { emitter: plan.index, light, counter, first_word, room }
+        };
+        (first..).zip(lights).map(place).collect()
     }
 
     /// The program that it lays out.
@@ -138,17 +172,33 @@ impl Layout {
     }
 
     pub(super) fn layer_counter(&self, layer: usize) -> u32 {
-        self.cap_counter(self.rings.len()) + 2 * layer as u32
+        self.first_layer_counter + 2 * layer as u32
     }
 
-    /// After the layers' counts there is one for each emitter's live particles.
-    pub(super) fn live_counters(&self) -> std::ops::Range<u32> {
+    pub(super) fn carrier_counts(&self) -> Range<u32> {
         let first = self.layer_counter(self.program.layers().len());
+        first..self.carried.last().map_or(first, |last| last.first_word + last.room * CARRIER_WORDS as u32)
+    }
+
+    /// The light must be one that particles carry.
+    pub(super) fn carried_light(&self, emitter: usize, light: usize) -> CarriedLight {
+        self.carried[self.carried.partition_point(|own| (own.emitter, own.light) < (emitter, light))]
+    }
+
+    /// After those there is a count of each emitter's live particles.
+    pub(super) fn live_counters(&self) -> Range<u32> {
+        let first = self.carrier_counts().end;
         first..first + self.rings.len() as u32
     }
 
     pub(super) fn layer_ring(&self, layer: usize) -> u32 {
-        self.rings[self.program.layers()[layer].emitter]
+        self.rings[self.program.layers()[layer].emitter].capacity
+    }
+
+    /// Whether a layer has entries. A sorted one that fits a workgroup needs none, unless it is a strip.
+    pub(super) fn has_entries(&self, layer: usize) -> bool {
+        let plan = &self.program.layer_plans[layer];
+        plan.form.strip().is_some() || plan.sort != Sort::None && self.layer_ring(layer) > GROUP_THREADS
     }
 
     /// Last come the counts of the buckets that large layers are sorted in.
@@ -160,12 +210,6 @@ impl Layout {
         if self.program.layer_plans[layer].sort == Sort::None { 0 } else { bucket_counts(self.layer_ring(layer)) }
     }
 
-    /// Children are chosen at random, so this leaves room for far more than are expected.
-    pub(super) fn carrier_room(&self, emitter: usize, light: usize) -> u32 {
-        let ring = self.rings[emitter];
-        ring.min(ring / self.program.plans[emitter].lights[light].stride * 2 + 64)
-    }
-
     /// How large one instance's part of a buffer is: a whole number of records.
     pub fn bytes(&self, store: Store) -> u64 {
         let (program, layers) = (&self.program, self.program.layers().len());
@@ -174,12 +218,11 @@ impl Layout {
             Store::Arguments => 3 * self.rings.len() as u64,
             Store::Points => 16 * crate::MOST_GAME_POINTS as u64,
             Store::Pool(emitter) => {
-                let slots = u64::from(self.rings[emitter]).next_multiple_of(BLOCK_SLOTS.into());
+                let slots = u64::from(self.rings[emitter].capacity).next_multiple_of(BLOCK_SLOTS.into());
                 slots * program.plans[emitter].columns.count as u64
             }
             Store::Children(emitter) => u64::from(program.plans[emitter].cap.unwrap_or(0)) * 3 * 4,
-            Store::Inspected(emitter) => u64::from(self.rings[emitter]) * INSPECTED_WORDS as u64,
-            Store::Carriers(emitter, light) => u64::from(self.carrier_room(emitter, light)) * CARRIER_WORDS as u64,
+            Store::Inspected(emitter) => u64::from(self.rings[emitter].capacity) * INSPECTED_WORDS as u64,
             Store::Records(layer) | Store::UnsortedRecords(layer) => {
                 u64::from(self.layer_ring(layer)) * program.layer_plans[layer].records_per_particle as u64 * 8
             }
@@ -206,16 +249,16 @@ impl Layout {
                     [Task::SortChildren, Task::MergeChildren, Task::RetireChildren].map(|task| task(plan.index)),
                 );
             }
-            let lights = (0..plan.lights.len()).filter(|&light| !plan.lights[light].follows_emitter);
-            tasks.extend(lights.map(|light| Task::FindCarriers(plan.index, light)));
             tasks.extend(program.followed_link(plan).map(|(parent, link)| Task::Follow(parent.index, link)));
             tasks.extend((0..plan.children.len()).map(|link| Task::SpawnChildren(plan.index, link)));
         }
+        tasks.extend(self.carried.iter().map(|own| Task::FindCarriers(own.emitter, own.light)));
         for (layer, plan) in program.layer_plans.iter().enumerate().filter(|&(layer, _)| self.layer_ring(layer) > 0) {
             let (emitter, is_strip) = (program.layers()[layer].emitter, plan.form.strip().is_some());
             tasks.push(Task::Pack(layer));
             tasks.extend(self.steps_while_packing[emitter].then_some(Task::StepAndPack(layer)));
             tasks.extend(is_strip.then_some(Task::List(layer)));
+            // A small layer has these too, so that raising its rate compiles nothing.
             if plan.sort != Sort::None {
                 tasks.extend([Task::SortBlocks(layer), Task::Merge(layer)]);
                 tasks.extend((!is_strip).then_some(Task::Gather(layer)));
@@ -236,7 +279,7 @@ impl Layout {
         let gathering = |from, layer, to| [None, Some(from), Some(Store::Entries(layer)), Some(to), None];
         let [pool, birth_pool, entries, records, details] = match task {
             Task::Spawn(emitter) => [None, pool(emitter), None, None, points(emitter)],
-            Task::Step(emitter) | Task::Sweep(emitter) | Task::Count(emitter) => {
+            Task::Step(emitter) | Task::Sweep(emitter) | Task::Count(emitter) | Task::FindCarriers(emitter, _) => {
                 [pool(emitter), None, None, None, None]
             }
             Task::SpawnChildren(emitter, link) => {
@@ -257,17 +300,14 @@ impl Layout {
                 [pool(emitter), None, Some(Store::Children(emitter)), None, None]
             }
             Task::Inspect(emitter) => [pool(emitter), None, None, Some(Store::Inspected(emitter)), None],
-            Task::FindCarriers(emitter, light) => {
-                [pool(emitter), None, None, Some(Store::Carriers(emitter, light)), None]
-            }
             Task::Tally => [None, Some(Store::Arguments), None, None, None],
             Task::StepAndPack(layer) | Task::Pack(layer) | Task::List(layer) | Task::Tile(layer) => {
                 let plan = &program.layer_plans[layer];
-                let [records, details] = match plan.is_ordered() && plan.form.strip().is_none() {
+                let [records, details] = match self.has_entries(layer) && plan.form.strip().is_none() {
                     true => [Store::UnsortedRecords(layer), Store::UnsortedDetails(layer)],
                     false => [Store::Records(layer), Store::Details(layer)],
                 };
-                let entries = plan.is_ordered().then_some(Store::Entries(layer));
+                let entries = self.has_entries(layer).then_some(Store::Entries(layer));
                 [
                     pool(program.layers()[layer].emitter),
                     None,

@@ -7,6 +7,8 @@ struct Order {
     // All ones to put the oldest last.
     flip: u32,
     by_strand: u32,
+    // Whether the layer is so small that its one workgroup sorts it.
+    in_group: u32,
 }
 
 // The keys of the particle in `drawn`, which need be there only for an order by depth.
@@ -19,9 +21,9 @@ fn sort_keys(particle: Particle) -> vec3u {
         depth = select(~bits & 0x7fffffffu, bits, ahead < 0.0);
     }
     var rank = select(load_bits(particle.at, SERIAL) - values.pool.next_serial, particle.key, values.pool.is_child != 0u);
-    if values.pool.is_child != 0u && values.pool.columns.strand != 0u {
+    if values.pool.is_child != 0u && values.columns.strand != 0u {
         // Each parent's ribbon is kept together, and its serials count up.
-        let strand = load_bits(particle.at, values.pool.columns.strand);
+        let strand = load_bits(particle.at, values.columns.strand);
         rank = load_bits(particle.at, SERIAL) - strand;
         depth = select(depth, strand, values.order.by_strand != 0u);
     }
@@ -30,7 +32,9 @@ fn sort_keys(particle: Particle) -> vec3u {
 
 // The entry of a record that is written before the sort.
 fn list_record(place: u32, particle: Particle) {
-    entries[place] = vec4u(sort_keys(particle), place);
+    if values.order.in_group == 0u {
+        entries[place] = vec4u(sort_keys(particle), place);
+    }
 }
 
 // For strips, whose points are written after the sort.

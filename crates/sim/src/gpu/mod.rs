@@ -2,7 +2,8 @@
 //! what to dispatch with which values. `motefx-render` gives it a [`ComputeBackend`] to run them on.
 //!
 //! A pool is a ring. Its capacity is the most that can be born while one particle stays, so the slot that a birth
-//! takes is always free, and nothing is ever moved. A kernel's source depends only on which modules an emitter has.
+//! takes is always free, and nothing is ever moved. A kernel's source depends on which modules an emitter has, and not
+//! on their numbers.
 
 mod access;
 mod batch;
@@ -17,16 +18,18 @@ mod layers;
 mod layout;
 mod parts;
 mod record;
+mod ring;
 mod sharing;
 mod sort;
+mod specialise;
 
 pub use access::{backend, instance, moved_to_cpu, recorded, reports_all_cues, submit, waits_for_lights};
 pub use batch::{Batch, ComputeBackend, Dispatch, Job};
 pub use buckets::BucketPass;
-pub use carriers::{lights, update_lights};
+pub use carriers::{add_lights, carrier_counts};
 pub use inspect::{count, inspected, list_particles, stats};
 pub use kernels::Kernel;
-pub use layers::{Packed, pack};
+pub use layers::{Packed, describe, pack};
 pub use layout::{Layout, Store, Task};
 pub use sharing::JOB_HEADER_WORDS;
 

@@ -6,12 +6,12 @@ fn into_child_pool(in_world: vec4f) -> vec4f {
 
 // The turn and the scale that the parent's group was started with.
 fn start_turn(parent: Particle) -> vec4f {
-    let in_world = stored_in_world(parent, values.pool.columns.start, START_TURNS_WITH_FRAME);
+    let in_world = stored_in_world(parent, values.columns.start, START_TURNS_WITH_FRAME);
     return into_child_pool(turn_after(in_world, values.inherit.turn_to_shared));
 }
 
 fn start_scale(parent: Particle) -> f32 {
-    let stored = bitcast<f32>(load_bits(parent.at, values.pool.columns.start + 4u));
+    let stored = bitcast<f32>(load_bits(parent.at, values.columns.start + 4u));
     return select(stored, frame_scale(parent, drawn.units), START_GROWS_WITH_FRAME);
 }
 

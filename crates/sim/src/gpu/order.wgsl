@@ -1,7 +1,14 @@
 // The order of entries. No two are equal, since each ends with its slot or its place.
 
 fn precedes(a: vec4u, b: vec4u) -> bool {
-    return select(select(select(a.w < b.w, a.z < b.z, a.z != b.z), a.y < b.y, a.y != b.y), a.x < b.x, a.x != b.x);
+    let less = a < b;
+    let same = a == b;
+    return less.x | (same.x & (less.y | (same.y & (less.z | (same.z & less.w)))));
+}
+
+// How many of four entries precede `own`. Taking them singly spends as long on the loop as on the comparisons.
+fn preceding(a: vec4u, b: vec4u, c: vec4u, d: vec4u, own: vec4u) -> u32 {
+    return u32(precedes(a, own)) + u32(precedes(b, own)) + u32(precedes(c, own)) + u32(precedes(d, own));
 }
 
 // The first place from `start` up to `end` whose entry does not precede `own`. They must be in order.

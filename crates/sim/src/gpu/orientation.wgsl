@@ -2,7 +2,7 @@
 
 fn own_turn(particle: Particle, with_rotation: bool) -> vec4f {
     let own = values.orientation;
-    let looks = values.evaluation.looks;
+    let looks = values.looks;
     let angles = kept_vector(looks.tilt, particle) + kept_vector(looks.tumble, particle) * drawn.turning + drawn.added.xyz;
     let ordered = angles * own.order;
     let outer = turn_after(turn_about(own.order[2], ordered.z), turn_about(own.order[1], ordered.y));

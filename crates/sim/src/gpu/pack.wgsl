@@ -14,9 +14,12 @@ struct Layer {
 
 var<workgroup> claimed: atomic<u32>;
 var<workgroup> first_claimed: u32;
+// A workgroup's records wait here, since memory takes them faster in whole lines than half a record at a time.
+var<workgroup> staged: array<vec4u, 2u * GROUP_THREADS>;
 
-// Gives each thread that wants one a place in the layer. Every thread of the workgroup must call it.
-fn claim(thread: u32, wanted: bool) -> u32 {
+// Gives each thread that wants one a place among its workgroup's. Every thread must call it. After the next barrier,
+// `first_claimed` is where those places begin in the layer.
+fn claim_in_group(thread: u32, wanted: bool) -> u32 {
     // Workgroup memory is not zeroed for us.
     if thread % GROUP_THREADS == 0u {
         atomicStore(&claimed, 0u);
@@ -30,6 +33,12 @@ fn claim(thread: u32, wanted: bool) -> u32 {
     if thread % GROUP_THREADS == 0u {
         first_claimed = atomicAdd(&counts[values.layer.counter], atomicLoad(&claimed));
     }
+    return place;
+}
+
+// The same for a place in the layer.
+fn claim(thread: u32, wanted: bool) -> u32 {
+    let place = claim_in_group(thread, wanted);
     workgroupBarrier();
     return first_claimed + place;
 }
@@ -58,13 +67,22 @@ fn orientation(particle: Particle) -> vec4f {
     return select(select(whole, own, holds == HOLDS_OWN_TURN), vec4f(turned(whole, UP), 0.0), holds == HOLDS_OWN_AXIS);
 }
 
-fn write_record(place: u32, particle: Particle) {
-    evaluate(particle, values.pool.now - particle.born);
+// The record of the particle in `drawn`.
+fn stage_record(place: u32) {
     let turns = select(drawn.rotation * (values.orientation.handedness * (1.0 / 360.0)), 0.0, values.layer.holds >= HOLDS_MESH_TURN || (TUMBLES && HAS_AXIS));
     let turn = u32(wrap(turns) * 65536.0 + 65536.5) & 0xffffu;
     let rest = vec4u(turn, share_bits(vec4f(saturate(drawn.t))).x, frame_bits(), drawn.key >> 16u);
-    records[2u * place] = bitcast<vec4u>(vec4f(world_position(), drawn.size * values.evaluation.size_scale));
-    records[2u * place + 1u] = vec4u(pair_up(share_bits(drawn.color)), pair_up(rest));
+    staged[2u * place] = bitcast<vec4u>(vec4f(world_position(), drawn.size * values.evaluation.size_scale));
+    staged[2u * place + 1u] = vec4u(pair_up(share_bits(drawn.color)), pair_up(rest));
+}
+
+fn write_staged(row: u32) {
+    if row < 2u * atomicLoad(&claimed) {
+        records[2u * first_claimed + row] = staged[row];
+    }
+}
+
+fn write_details(place: u32, particle: Particle) {
     if DETAILS > 0u {
         details[2u * DETAILS * place] = bitcast<vec4u>(orientation(particle));
         details[2u * DETAILS * place + 1u] = bitcast<vec4u>(vec4f(drawn.size_axes.x * values.layer.width_sign, drawn.size_axes.yz, drawn.age));
@@ -73,18 +91,28 @@ fn write_record(place: u32, particle: Particle) {
     }
 }
 
-// Writes a particle's record in no order. In a sorted layer it gets an entry too.
+// Writes a particle's record. A sorted layer of one workgroup is then in order, and a larger one has entries to sort.
 fn pack_particle(thread: u32, particle: Particle) {
     let present = is_present(particle);
-    let place = claim(thread, present);
+    var place = claim_in_group(thread, present);
     if present {
-        write_record(place, particle);
-        list_record(place, particle);
+        evaluate(particle, values.pool.now - particle.born);
+    }
+    place = sort_in_group(place, present, particle);
+    if present {
+        stage_record(place);
+    }
+    workgroupBarrier();
+    write_staged(thread % GROUP_THREADS);
+    write_staged(thread % GROUP_THREADS + GROUP_THREADS);
+    if present {
+        write_details(first_claimed + place, particle);
+        list_record(first_claimed + place, particle);
     }
 }
 
 fn pack(slot: u32) {
-    pack_particle(slot, load_particle(slot));
+    pack_particle(slot, load_unless_gone(slot));
 }
 
 fn listed_count() -> u32 {

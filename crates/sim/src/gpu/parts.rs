@@ -4,6 +4,7 @@ use glam::Vec3;
 use motefx_effect::model::Trigger;
 use motefx_effect::param::Kind;
 
+use super::ring::Ring;
 use super::{Dispatch, Layout};
 use crate::compile::Plan;
 use crate::cpu::LONGEST_TRAVEL;
@@ -20,8 +21,7 @@ use crate::values::writer::Writer;
 pub struct RingView<'a> {
     pub plan: &'a Plan,
     pub state: &'a EmitterState,
-    /// The slots that have been filled. For a child only the card knows, and this is the most.
-    pub used: u32,
+    pub ring: Ring,
     pub tick_end: Time,
     pub tick_length: i32,
     /// How long before the end of the tick it is looked at.
@@ -38,7 +38,8 @@ impl<'a> RingView<'a> {
 
     /// A thread for each slot that has been filled.
     pub fn dispatch(&self) -> Dispatch {
-        if self.plan.is_child { Dispatch::counted(self.used, self.plan.index) } else { Dispatch::threads(self.used) }
+        let used = self.ring.used;
+        if self.plan.is_child { Dispatch::counted(used, self.plan.index) } else { Dispatch::threads(used) }
     }
 
     pub fn write_pool(&self, out: &mut Writer<'_>) {
@@ -46,15 +47,16 @@ impl<'a> RingView<'a> {
         // The two positions change columns in each tick, so that a step writes only the new one.
         let mut positions = [POSITION, plan.columns.previous.unwrap_or(POSITION)];
         positions.rotate_left(((self.tick_end / Time::from(self.tick_length)) & 1) as usize);
-        out.record("pool", "Pool", |out| {
-            write_columns(&plan.columns, out);
-            let used_counter = if plan.is_child { Layout::ring_counter(plan.index) + 1 } else { 0 };
-            out.whole("used", self.used).whole("used_counter", used_counter);
+        out.constant(|out| write_columns(&plan.columns, out)).record("pool", "Pool", |out| {
+            let used_counter = plan.is_child.then(|| Layout::ring_counter(plan.index) + 1);
+            let [first_old, old_count] = self.ring.old_slots(self.state.current.lifetime);
+            out.whole("used", self.ring.used).option("used_counter", used_counter);
+            out.whole("first_old", first_old).whole("old_count", old_count);
             out.signed("tick_end", self.tick_end.wrapped()).signed("tick_length", self.tick_length);
             out.signed("now", self.now().wrapped()).signed("after_death", self.after_death.wrapped());
-            out.whole("cap", plan.cap.unwrap_or(0)).whole("next_serial", self.next_serial.wrapped());
+            out.option("cap", plan.cap).whole("next_serial", self.next_serial.wrapped());
             out.index("end_position", positions[0]).index("start_position", positions[1]);
-            out.index("cap_column", plan.columns.birth_number).whole("is_child", plan.is_child)
+            out.index("cap_column", plan.columns.birth_number).flag("is_child", plan.is_child)
         });
         self.write_frame_functions(out);
     }
@@ -74,21 +76,22 @@ impl<'a> RingView<'a> {
             SizeScale::Column(column, _) => (column, None),
             SizeScale::AtBirth(history, own) => (0, Some(history.lines(self.tick_end.wrapped(), own))),
         };
-        let (mut lines, mut line_count) = ([[0.0; 4]; MOST_SCALE_KEYS - 1], 0);
-        for line in history.into_iter().flatten() {
-            lines[line_count] = line;
-            line_count += 1;
-        }
-        out.record("evaluation", "Evaluation", |out| {
+        let lines: Vec<_> = history.into_iter().flatten().collect();
+        // A look that can change is read from its column.
+        out.constant(|out| {
             plan.looks.write("looks", &scene, out);
+            out
+        });
+        out.record("evaluation", "Evaluation", |out| {
             write_pose("world_from_pool", &current.spaces.world_from_pool, out);
             out.vector("acceleration", current.acceleration)
                 .number("drag", current.drag)
                 .number("scale", scene.scale());
-            out.number("size_scale", sizes.shared()).index("scale_column", column).index("scale_lines", line_count);
-            out.whole("carried", plan.carried).whole("points_along_velocity", plan.points_along_velocity)
+            out.number("size_scale", sizes.shared()).index("scale_column", column).index("scale_lines", lines.len());
+            out.fix(plan.columns.birth_scale.is_none(), &["scale_column"], "0u");
+            out.flag("carried", plan.carried).flag("points_along_velocity", plan.points_along_velocity)
         });
-        out.fours(["scales", "ScaleLine"], "times_and_scales", &lines);
+        out.last_rows("scales", MOST_SCALE_KEYS - 1, lines);
         let unframed = "fn place_in_frame(particle: Particle, age: i32) {}";
         out.once(if plan.columns.frame.is_some() { include_str!("place_in_frame.wgsl") } else { unframed });
         out.switch("STEPPED", plan.is_stepped());
@@ -110,8 +113,12 @@ impl<'a> RingView<'a> {
         let sample = plan.columns.history.and_then(|history| history.column_at(tick.number));
         out.record("scene", "Scene", |out| {
             out.axes("force_axes", scene.spaces.force_axes).number("scale", scene.scale());
-            out.whole("seed", scene.seed).whole("phase_time", scene.phase_time).whole("carried", plan.carried);
-            out.index("sample_column", sample.unwrap_or(0));
+            out.whole("seed", scene.seed).whole("phase_time", scene.phase_time).flag("carried", plan.carried);
+            out.index("sample_column", sample.unwrap_or(0)).fix(
+                plan.columns.history.is_none(),
+                &["sample_column"],
+                "0u",
+            );
             plan.looks.size.write("size", &scene, out);
             out.index("axes_column", plan.orientation.axes_column.unwrap_or(0))
         });
@@ -211,15 +218,15 @@ pub fn write_cap(cap: u32, counter: u32, byte: u32, first_entry: u32, out: &mut 
     });
 }
 
-/// The run's births take the slots from `first_slot` on, round a ring of `capacity`.
+/// The run's births take the ring's next slots.
 pub fn write_run<'a>(
     (plan, current): (&'a Plan, &'a CurrentValues),
     Birth { run, part, seed, poses, velocity, added_velocity }: &Birth,
     tick: &Tick,
-    [first_slot, capacity]: [u32; 2],
+    ring: &Ring,
     out: &mut Writer<'a>,
 ) {
-    write_births(plan, current, capacity, tick.density, out);
+    write_births(plan, current, ring.capacity, tick.density, out);
     let (first_place, places) = match plan.launch.places(&current.launch, run.burst) {
         Some(steps) => ((run.index.0 % u64::from(steps)) as u32, steps),
         None => (0, run.count),
@@ -229,7 +236,7 @@ pub fn write_run<'a>(
         write_pose("last_pose", &poses[1], out).number("last_scale", poses[1].scale);
         out.member("inherit_velocity", "Field", |out| out.field(plan.inherit_velocity)).vector("velocity", *velocity);
         out.vector("added_velocity", *added_velocity);
-        out.whole("count", run.count).whole("first_slot", first_slot);
+        out.whole("count", run.count).whole("first_slot", ring.next_slot).whole("by_lifetime", ring.by_lifetime);
         out.whole("serial", run.serial.wrapped()).whole("index", run.index.wrapped()).whole("seed", *seed);
         out.signed("tick_end", tick.end.wrapped()).whole("first_age", run.first_age).whole("age_step", run.age_step);
         out.whole("first_place", first_place).whole("places", places);
@@ -274,7 +281,7 @@ fn write_births<'a>(plan: &'a Plan, current: &'a CurrentValues, capacity: u32, d
 }
 
 /// The first column of each thing that a pool may store, or 0 if it does not.
-pub fn write_columns(columns: &Columns, out: &mut Writer<'_>) {
+pub fn write_columns<'w, 'a>(columns: &Columns, out: &'w mut Writer<'a>) -> &'w mut Writer<'a> {
     let [hits, rest_age, age, position, normal] =
         columns.contact.map_or([0; 5], |own| [own.hits, own.rest_age, own.age, own.position, own.normal]);
     let [history, samples] = columns.history.map_or([0; 2], |history| [history.column, history.samples]);
@@ -285,12 +292,12 @@ pub fn write_columns(columns: &Columns, out: &mut Writer<'_>) {
         out.index("frame_before", before).index("frame_after", after).index("frame_width", width);
         out.index("parent", parent).index("strand", columns.strand.unwrap_or(0));
         out.index("count", columns.count).index("previous", columns.previous.unwrap_or(0));
-        out.index("life", columns.life.unwrap_or(0)).index("heading", columns.heading.unwrap_or(0));
+        out.option("life", columns.life).option("heading", columns.heading);
         out.index("birth_scale", columns.birth_scale.unwrap_or(0));
         out.index("start", columns.start.unwrap_or(0)).index("travel", columns.travel.unwrap_or(0));
-        out.index("hits", hits).index("rest_age", rest_age).index("hit_age", age);
+        out.index("hits", hits).option("rest_age", Some(rest_age)).index("hit_age", age);
         out.index("hit_position", position).index("hit_normal", normal);
         out.index("impacts", impacts).index("impact_count", impact_count);
         out.index("history", history).index("samples", samples)
-    });
+    })
 }

@@ -9,7 +9,7 @@ fn place_in_frame(particle: Particle, age: i32) {
     drawn.size_axes *= frame.scale / max(largest, TINY);
     drawn.color *= frame.color;
     let span = live_span_of(particle).length;
-    let moved = placed(particle.at, within) - frame_point(load_frame(particle.at, values.pool.columns.frame_before), within);
+    let moved = placed(particle.at, within) - frame_point(load_frame(particle.at, values.columns.frame_before), within);
     let carried = moved * select(0.0, UNITS_PER_SECOND / f32(max(span, 1)), span > SHORTEST_STEP);
     drawn.velocity = bounded(frame_vector(frame, drawn.velocity) + carried);
 }

@@ -45,7 +45,7 @@ fn load_particle(slot: u32) -> Particle {
     if values.pool.used_counter != 0u {
         used = atomicLoad(&counts[values.pool.used_counter]);
     }
-    let at = address(select(0u, slot, slot < used), values.pool.columns.count);
+    let at = address(select(0u, slot, slot < used), values.columns.count);
     return Particle(
         at,
         slot < used,
@@ -56,6 +56,20 @@ fn load_particle(slot: u32) -> Particle {
         load_vector(at, values.pool.start_position),
         load_vector(at, VELOCITY),
     );
+}
+
+// Whether a particle that ends then was gone before the tick began.
+fn is_gone(end: i32) -> bool {
+    return values.pool.tick_end - values.pool.tick_length - end >= values.pool.after_death;
+}
+
+// The same, but an old slot whose particle is gone counts as unused, and no more of it is fetched. See ring.rs.
+fn load_unless_gone(slot: u32) -> Particle {
+    var wanted = slot;
+    if slot - values.pool.first_old < values.pool.old_count && slot < values.pool.used {
+        wanted = select(slot, 0xffffffffu, is_gone(load_whole(address(slot, values.columns.count), END)));
+    }
+    return load_particle(wanted);
 }
 
 // False for those that the CPU would have swept from its pool by `now`.
@@ -76,15 +90,15 @@ fn is_present(particle: Particle) -> bool {
 
 fn lifetime(particle: Particle) -> i32 {
     var life = particle.end - particle.born;
-    if values.pool.columns.life != 0u {
-        life = load_whole(particle.at, values.pool.columns.life);
+    if values.columns.life != 0u {
+        life = load_whole(particle.at, values.columns.life);
     }
     return life;
 }
 
 // The first of the four columns of a particle's impact with this number.
 fn impact_column(ordinal: i32) -> u32 {
-    return values.pool.columns.impacts + 4u * (u32(ordinal) % values.pool.columns.impact_count);
+    return values.columns.impacts + 4u * (u32(ordinal) % values.columns.impact_count);
 }
 
 // The part of the tick that a particle is alive for, as ages in units.

@@ -6,26 +6,15 @@ use glam::Vec3;
 
 use super::layout::LinkShares;
 use super::parts::{self, RingView};
+use super::ring::Ring;
 use super::{BATCH_BYTES, Batch, ComputeBackend, Dispatch, Job, Layout, Task};
 use crate::Program;
 use crate::compile::Plan;
 use crate::play::{Birth, CurrentValues, DevicePools, EmitterState, Pools, Tick};
-use crate::time::{BirthNumber, Time};
 use crate::values::writer::Writer;
 
 /// The steps that a dispatch counts as, however small it is.
 const DISPATCH_STEPS: u64 = 1000;
-
-/// What the CPU knows of a pool.
-#[derive(Clone, Copy, Debug, Default)]
-struct Ring {
-    next_slot: u32,
-    used: u32,
-    /// It is surely empty after this time.
-    occupied_until: Option<Time>,
-    /// The next birth number when the tick began.
-    next_serial: BirthNumber,
-}
 
 /// A step that is waiting to be done by the kernel that writes its records.
 #[derive(Clone, Debug, Default)]
@@ -42,7 +31,7 @@ pub(super) struct Recorder {
     pub layout: Arc<Layout>,
     pub batch: Batch,
     pub backend: Box<dyn ComputeBackend>,
-    rings: Vec<Ring>,
+    pub rings: Vec<Ring>,
     /// The dispatches since the last step.
     dispatches: u64,
     last_tick: Option<Tick>,
@@ -50,7 +39,6 @@ pub(super) struct Recorder {
     points_version: u64,
     /// One for each emitter.
     pub deferred: Vec<Deferred>,
-    pub lights: Vec<crate::Light>,
 }
 
 impl Recorder {
@@ -59,12 +47,11 @@ impl Recorder {
             layout: layout.clone(),
             batch: Batch::default(),
             backend,
-            rings: vec![Ring::default(); layout.rings.len()],
+            rings: layout.rings.clone(),
             dispatches: 0,
             last_tick: None,
             points_version: 0,
             deferred: vec![Deferred::default(); layout.rings.len()],
-            lights: Vec::new(),
         }
     }
 
@@ -82,6 +69,7 @@ impl Recorder {
         let start = self.batch.values.len();
         let mut out = Writer::new(std::mem::take(&mut self.batch.values), None);
         write(&mut out);
+        out.finish();
         self.batch.jobs.push(Job { task, values: start..out.words.len(), dispatch });
         self.batch.values = out.words;
         self.dispatches += 1;
@@ -104,9 +92,18 @@ impl Recorder {
 
     /// A pool while a tick is run. Those that were gone when it began are not seen.
     pub(super) fn in_tick<'a>(&self, plan: &'a Plan, state: &'a EmitterState, tick: &Tick) -> RingView<'a> {
-        let Ring { used, next_serial, .. } = self.rings[plan.index];
+        let ring = self.rings[plan.index];
         let (tick_end, tick_length, after_death) = (tick.end, tick.length, plan.after_death());
-        RingView { plan, state, used, tick_end, tick_length, back: tick_length, after_death, next_serial }
+        RingView {
+            plan,
+            state,
+            ring,
+            tick_end,
+            tick_length,
+            back: tick_length,
+            after_death,
+            next_serial: ring.next_serial,
+        }
     }
 
     fn defer(&mut self, ring_view: &RingView<'_>, tick: &Tick) {
@@ -147,11 +144,6 @@ impl Recorder {
         self.rings[plan.index].occupied_until.is_some()
     }
 
-    /// The slots that may have been filled.
-    pub(super) fn used(&self, plan: &Plan) -> u32 {
-        self.rings[plan.index].used
-    }
-
     /// Has a parent go over its events for the link with this number.
     pub(super) fn add_children(
         &mut self,
@@ -165,10 +157,13 @@ impl Recorder {
         let child = &program.plans[link.child];
         self.send_points(&emitters[link.child].current);
         let LinkShares { parts, key_times } = self.layout.links[plan.index][number].clone();
-        let dispatch =
-            if parts == 1 { ring_view.dispatch() } else { Dispatch::threads(ring_view.used.saturating_mul(parts)) };
+        let dispatch = if parts == 1 {
+            ring_view.dispatch()
+        } else {
+            Dispatch::threads(ring_view.ring.used.saturating_mul(parts))
+        };
         let (capacity, counter) =
-            (self.layout.rings[link.child], child.cap.map_or(0, |_| self.layout.cap_counter(link.child)));
+            (self.rings[link.child].capacity, child.cap.map_or(0, |_| self.layout.cap_counter(link.child)));
         for key_time in key_times {
             self.add(Task::SpawnChildren(plan.index, number), dispatch, |out| {
                 ring_view.write_link(
@@ -185,14 +180,14 @@ impl Recorder {
     /// Takes note of the children that have been added to a ring.
     pub(super) fn tally_ring(&mut self, child: &Plan, tick: &Tick) {
         let (places, capacity) =
-            ([Layout::ring_counter(child.index), child.index as u32], self.layout.rings[child.index]);
+            ([Layout::ring_counter(child.index), child.index as u32], self.rings[child.index].capacity);
         self.add(Task::Tally, Dispatch::threads(1), |out| parts::write_tally(places, capacity, out));
         self.occupy(child, capacity, tick);
     }
 
     fn occupy(&mut self, plan: &Plan, count: u32, tick: &Tick) {
-        let (ring, capacity) = (&mut self.rings[plan.index], self.layout.rings[plan.index]);
-        (ring.next_slot, ring.used) = ((ring.next_slot + count) % capacity, (ring.used + count).min(capacity));
+        let ring = &mut self.rings[plan.index];
+        ring.fill(count);
         ring.occupied_until = Some(tick.end + plan.stay(&self.layout.program.timebase));
     }
 }
@@ -205,7 +200,7 @@ impl DevicePools for Recorder {
 
 impl Pools for Recorder {
     fn clear(&mut self) {
-        self.rings.fill(Ring::default());
+        self.rings.copy_from_slice(&self.layout.rings);
         self.deferred.iter_mut().for_each(|own| own.tick = None);
         self.batch.values.clear();
         self.batch.jobs.clear();
@@ -239,8 +234,8 @@ impl Pools for Recorder {
 
     fn spawn(&mut self, plan: &Plan, current: &CurrentValues, birth: &Birth, tick: &Tick) {
         self.send_points(current);
-        let ring = [self.rings[plan.index].next_slot, self.layout.rings[plan.index]];
-        let write = |out: &mut _| parts::write_run((plan, current), birth, tick, ring, out);
+        let ring = self.rings[plan.index];
+        let write = |out: &mut _| parts::write_run((plan, current), birth, tick, &ring, out);
         self.add(Task::Spawn(plan.index), Dispatch::threads(birth.part.len() as u32), write);
         self.occupy(plan, birth.part.len() as u32, tick);
     }
@@ -256,7 +251,7 @@ impl Pools for Recorder {
                 continue;
             }
             let ring_view = self.in_tick(plan, &emitters[plan.index], tick);
-            steps += plan.steps(ring_view.used.into(), tick.unseen);
+            steps += plan.steps(ring_view.ring.used.into(), tick.unseen);
             if let Some((parent, number)) = program.followed_link(plan) {
                 let parents = self.in_tick(parent, &emitters[parent.index], tick);
                 self.add(Task::Follow(parent.index, number), ring_view.dispatch(), |out| {

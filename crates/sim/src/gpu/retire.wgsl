@@ -6,12 +6,12 @@ fn retire(index: u32) {
         return;
     }
     let slot = entries[values.cap.first_entry + index].w;
-    let at = address(slot, values.pool.columns.count);
+    let at = address(slot, values.columns.count);
     let born = load_whole(at, BORN);
     let number = cap_count(CAP_EARLIER) + index;
     let turn = 2u * values.cap.cap + number % values.cap.cap;
     if number >= values.cap.cap {
-        store_whole(address(entries[turn].w, values.pool.columns.count), values.pool.cap_column, born);
+        store_whole(address(entries[turn].w, values.columns.count), values.pool.cap_column, born);
     }
     entries[turn] = vec4u(slot);
     store_whole(at, values.pool.cap_column, born + 0x7ff00000);

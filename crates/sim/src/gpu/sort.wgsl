@@ -11,14 +11,16 @@ fn sort_blocks(index: u32) {
     if index < count {
         // A sample at even steps could fall in with a pattern in the births.
         block[lane] = entries[merge.source + min(index * merge.stride + hash(index) % merge.stride, listed - 1u)];
+    } else {
+        block[lane] = vec4u(0xffffffffu);
     }
     workgroupBarrier();
     if index < count {
         let own = block[lane];
         let first = index - lane;
         var place = first;
-        for (var other = 0u; other < min(count - first, GROUP_THREADS); other++) {
-            place += u32(precedes(block[other], own));
+        for (var other = 0u; other < min(count - first, GROUP_THREADS); other += 4u) {
+            place += preceding(block[other], block[other + 1u], block[other + 2u], block[other + 3u], own);
         }
         entries[merge.destination + place] = own;
     }

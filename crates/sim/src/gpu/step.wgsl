@@ -50,13 +50,13 @@ fn seen_velocity(particle: Particle) -> vec3f {
 
 // See `updated` in cpu/heading.rs.
 fn update_heading(particle: Particle, stuck: bool) {
-    let heading = load_vector(particle.at, values.pool.columns.heading);
+    let heading = load_vector(particle.at, values.columns.heading);
     let seen = seen_velocity(particle);
     let has_one = dot(heading, heading) > 0.0;
     let least = TURNING_SPEED * values.scene.scale * select(1e-3, 1.0, has_one);
     let braked = dot(motion.velocity, motion.velocity) < dot(particle.velocity, particle.velocity) * 0.01;
     if length(seen) > least && !(braked && dot(seen, heading) < 0.0) && !(stuck && has_one) {
-        store_vector(particle.at, values.pool.columns.heading, bounded(seen));
+        store_vector(particle.at, values.columns.heading, bounded(seen));
     }
 }
 
@@ -66,18 +66,18 @@ fn step_particle(slot: u32) {
 
 // Steps a particle, and returns it as it then is.
 fn stepped(slot: u32) -> Particle {
-    var particle = load_particle(slot);
+    var particle = load_unless_gone(slot);
     particle.position = particle.previous;
     tick_path = TickPath(particle.position, particle.position, particle.velocity);
     if particle.in_use {
-        if values.pool.tick_end - values.pool.tick_length - particle.end < values.pool.after_death {
+        if !is_gone(particle.end) {
             find_path(particle);
         }
         // The dead are written too, since memory takes whole lines faster than parts of them.
         store_vector(particle.at, values.pool.end_position, tick_path.end);
         store_vector(particle.at, VELOCITY, tick_path.velocity);
     }
-    if values.pool.columns.life != 0u {
+    if values.columns.life != 0u {
         particle.end = load_whole(particle.at, END);
     }
     return Particle(
@@ -104,7 +104,7 @@ fn find_path(particle: Particle) {
             }
             let seen = seen_velocity(particle);
             if dot(seen, seen) > 0.0 {
-                store_vector(particle.at, values.pool.columns.heading, bounded(seen));
+                store_vector(particle.at, values.columns.heading, bounded(seen));
             }
         }
     } else {

@@ -63,7 +63,7 @@ fn strand_edge(start: u32, end: u32, strand: u32, inside: bool) -> u32 {
     var high = end;
     while low < high {
         let middle = (low + high) / 2u;
-        let at = address(entries[values.layer.first_entry + middle].w, values.pool.columns.count);
+        let at = address(entries[values.layer.first_entry + middle].w, values.columns.count);
         let found = (load_bits(at, values.strip.strand_column) == strand) == inside;
         high = select(high, middle, found);
         low = select(middle + 1u, low, found);
@@ -85,7 +85,7 @@ fn ribbon(place: u32, particle: Particle, age: i32) {
 // Times here are in units before the time shown.
 fn trail(place: u32, particle: Particle, age: i32) {
     let strip = values.strip;
-    let columns = values.pool.columns;
+    let columns = values.columns;
     let dead_for = max(age - (particle.end - particle.born), 0);
     let reach = min(age, values.pool.after_death);
     if reach <= dead_for {

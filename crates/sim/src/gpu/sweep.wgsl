@@ -18,7 +18,7 @@ fn shift_place(at: u32, column: u32) {
 
 // These are the columns of `Columns::places`.
 fn shift_places(at: u32) {
-    let columns = values.pool.columns;
+    let columns = values.columns;
     if columns.frame_after == 0u {
         shift_place(at, POSITION);
         shift_place(at, columns.previous);

@@ -1,4 +1,5 @@
 // What every kernel is given. kernels.rs declares `Values` for each, and gives it its `values` at binding 0.
+// Those that never change are read from binding 8 instead.
 
 @group(0) @binding(1) var<storage, read> tables: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> counts: array<atomic<u32>>;
@@ -67,24 +68,35 @@ struct Curve {
     purpose: u32,
 }
 
+// What the ramp at this row has added by `t`.
+fn ramp_rise(row: u32, t: f32) -> vec4f {
+    let place = table(row);
+    let u = select(saturate((t - place.x) * place.y + place.z), 0.0, place.x > t);
+    return u * (table(row + 2u) + u * (table(row + 3u) + u * table(row + 4u)));
+}
+
+// Most curves enter neither loop, and even a loop that ends at once is dear.
 fn sum_ramps(ramps: Ramps, t: f32) -> vec4f {
-    // Halving finds the last ramp before which all have fully risen.
-    var row = ramps.first;
-    for (var count = (ramps.end - ramps.first) / 5u; count > 1u; count -= count / 2u) {
-        let middle = row + 5u * (count / 2u);
-        row = select(row, middle, table(middle).w <= t);
-    }
     var sum = ramps.start;
-    if row < ramps.end {
-        sum = table(row + 1u);
-    }
-    for (; row < ramps.end; row += 5u) {
-        let place = table(row);
-        if place.x > t {
-            break;
+    if ramps.first < ramps.end {
+        // Halving finds the last ramp before which all have fully risen.
+        var row = ramps.first;
+        var count = (ramps.end - ramps.first) / 5u;
+        if count > 2u {
+            for (; count > 2u; count -= count / 2u) {
+                let middle = row + 5u * (count / 2u);
+                row = select(row, middle, table(middle).w <= t);
+            }
         }
-        let u = saturate((t - place.x) * place.y + place.z);
-        sum += u * (table(row + 2u) + u * (table(row + 3u) + u * table(row + 4u)));
+        let last = row + 5u * (count - 1u);
+        row = select(row, last, table(last).w <= t);
+        sum = table(row + 1u) + ramp_rise(row, t);
+        row += 5u;
+        if row < ramps.end && table(row).x <= t {
+            for (; row < ramps.end && table(row).x <= t; row += 5u) {
+                sum += ramp_rise(row, t);
+            }
+        }
     }
     return sum;
 }

@@ -207,35 +207,48 @@ fn share<S: Simd>(factor: F<S>) -> F<S> {
 impl Appearance {
     /// Writes the values of an emitter's modules, and the WGSL function `apply_appearance`.
     pub fn write_all(all: &[Self], scene: &Scene<'_>, out: &mut Writer<'_>) {
-        out.once(if all.is_empty() { "fn apply_appearance() {}" } else { include_str!("appearance.wgsl") });
+        out.code(&["fn apply_appearance() {"]);
+        if out.is_specialised() {
+            (0..all.len())
+                .for_each(|index| _ = out.code(&[&format!("    change_look(values.appearance.items[{index}]);")]));
+        } else if !all.is_empty() {
+            // One loop for every module keeps the kernel small.
+            out.code(&["    for (var index = 0u; index < values.appearance.count; index++) {"]);
+            out.code(&["        change_look(values.appearance.items[index]);\n    }"]);
+        }
+        out.code(&["}"]);
         let grows = all.iter().any(|own| own.growth.is_some());
         if !all.is_empty() {
-            out.once(if grows {
+            out.once(include_str!("appearance.wgsl")).once(if grows {
                 Growth::WGSL
             } else {
                 "fn grown(own: Appearance, curve: f32) -> f32 { return curve; }"
             });
         }
-        out.array("appearance", "Appearance", all, |own, out| {
-            let (purpose, per_second, (slow, per_speed)) = match own.along {
-                Along::Life(duration) => (0, duration.per_second, (0.0, 0.0)),
-                Along::Random { purpose } => (purpose, 0.0, (0.0, 0.0)),
-                Along::Speed(speeds) => (0, 0.0, speeds.start_and_slope(scene.slots)),
-            };
-            let acts_on = match own.target {
-                Target::Size(SizeAxis::X) => 0,
-                Target::Size(SizeAxis::Y) => 1,
-                Target::Size(SizeAxis::Z) => 2,
-                Target::Size(SizeAxis::All) => 3,
-                Target::Color => 4,
-                Target::Opacity => 5,
-            };
-            own.curve.write("curve", scene, out);
-            if grows {
-                Growth::write(own.growth.as_ref(), scene, out);
-            }
-            out.whole("acts_on", acts_on).number("per_second", per_second);
-            out.whole("purpose", purpose).number("slow", slow).number("per_speed", per_speed)
+        out.constant_if(!grows && !all.iter().any(Self::reads_speed), |out| {
+            out.array("appearance", "Appearance", all, |own, out| {
+                let (purpose, per_second, (slow, per_speed)) = match own.along {
+                    Along::Life(duration) => (0, duration.per_second, (0.0, 0.0)),
+                    Along::Random { purpose } => (purpose, 0.0, (0.0, 0.0)),
+                    Along::Speed(speeds) => (0, 0.0, speeds.start_and_slope(scene.slots)),
+                };
+                let acts_on = match own.target {
+                    Target::Size(SizeAxis::X) => 0,
+                    Target::Size(SizeAxis::Y) => 1,
+                    Target::Size(SizeAxis::Z) => 2,
+                    Target::Size(SizeAxis::All) => 3,
+                    Target::Color => 4,
+                    Target::Opacity => 5,
+                };
+                own.curve.write("curve", scene, out);
+                if grows {
+                    Growth::write(own.growth.as_ref(), scene, out);
+                }
+                out.index("acts_on", acts_on).fix(true, &["acts_on"], ["0u", "1u", "2u", "3u", "4u", "5u"][acts_on]);
+                out.number("per_second", per_second).fix(per_second == 0.0, &["per_second"], "0.0");
+                out.option("purpose", Some(purpose)).number("slow", slow).number("per_speed", per_speed);
+                out.fix(!own.reads_speed(), &["per_speed"], "0.0")
+            })
         });
     }
 }

@@ -24,12 +24,18 @@ macro_rules! uniform {
 }
 
 uniform! {
-    bool => |own, name, _, out| out.whole(name, *own);
+    bool => |own, name, _, out| out.flag(name, *own);
     u32 => |own, name, _, out| out.whole(name, *own);
-    Option<u32> => |own, name, _, out| out.whole(name, own.unwrap_or(0));
-    Field => |own, name, _, out| out.member(name, "Field", |out| out.field(*own));
+    Option<u32> => |own, name, _, out| out.option(name, *own);
+    Field => |own, name, _, out| {
+        out.member(name, "Field", |out| out.field(*own)).fix(own.purpose == 0, &[name, "purpose"], "0u")
+    };
     Option<Field> => |own, name, _, out| out.member(name, "Field", |out| out.optional_field(*own));
-    Curve => |own, name, _, out| out.member(name, "Curve", |out| out.curve(own));
+    Curve => |own, name, _, out| {
+        let is_flat = own.min.ramps.is_empty();
+        out.member(name, "Curve", |out| out.curve(own)).fix(own.max.is_none(), &[name, "purpose"], "0u");
+        out.fix(is_flat, &[name, "low.first"], "0u").fix(is_flat, &[name, "low.end"], "0u")
+    };
     Number => |own, name, scene, out| out.number(name, own.get(scene.slots));
     Vector => |own, name, scene, out| out.vector(name, own.get(scene.slots));
     Length => |own, name, scene, out| out.number(name, own.get(scene));
@@ -38,6 +44,6 @@ uniform! {
     Axes => |own, name, scene, out| out.axes(name, own.get(scene));
     Kept => |own, name, scene, out| out.record(name, "Kept", |out| {
         own.field.write("field", scene, out);
-        out.index("column", own.column.unwrap_or(0))
+        out.option("column", own.column)
     });
 }

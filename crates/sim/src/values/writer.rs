@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-pub use super::declarations::Declarations;
+pub use super::declarations::{Declarations, Members};
 use super::ramps::Ramps;
 use super::{Curve, Field, Slot};
 use crate::pose::{Pose, Quat};
@@ -15,11 +15,19 @@ pub struct Writer<'a> {
     pub slots: &'a [Slot],
     rows: u32,
     calls: usize,
+    last_rows: Option<LastRows>,
+}
+
+/// See [`Writer::last_rows`].
+struct LastRows {
+    name: &'static str,
+    room: usize,
+    rows: Vec<[f32; 4]>,
 }
 
 impl Writer<'_> {
     pub fn new(words: Vec<u32>, declarations: Option<Declarations>) -> Self {
-        Self { words, declarations, slots: &[], rows: 0, calls: 0 }
+        Self { words, declarations, slots: &[], rows: 0, calls: 0, last_rows: None }
     }
 
     /// Goes on from what an earlier writer wrote, which took this many rows of the tables.
@@ -170,31 +178,68 @@ impl Writer<'_> {
     #[inline]
     pub fn table(&mut self, count: usize, rows: impl IntoIterator<Item = [u32; 4]>) -> [u32; 2] {
         if let Some(declarations) = &mut self.declarations {
-            declarations.tables.extend(rows);
+            declarations.members.tables.extend(rows);
         }
         self.rows += count as u32;
         [self.rows - count as u32, self.rows]
     }
 
     #[inline]
-    fn name_member(&mut self, name: &str, kind: &str) {
+    fn named(
+        &mut self,
+        [name, kind]: [&str; 2],
+        is_generated: bool,
+        write: impl FnOnce(&mut Self) -> &mut Self,
+    ) -> &mut Self {
         if let Some(declarations) = &mut self.declarations {
-            declarations.add_member(name, kind, true);
+            declarations.enter_member(name, kind, is_generated);
         }
+        self.nest(is_generated.then_some(kind), write);
+        if let Some(declarations) = &mut self.declarations {
+            declarations.leave_member();
+        }
+        self
     }
 
     /// A member whose struct a WGSL file declares.
     #[inline]
     pub fn member(&mut self, name: &str, kind: &str, write: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
-        self.name_member(name, kind);
-        self.group(write)
+        self.named([name, kind], false, write)
     }
 
     /// A member whose struct is declared from what `write` writes.
     #[inline]
     pub fn record(&mut self, name: &str, kind: &str, write: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
-        self.name_member(name, kind);
-        self.nest(Some(kind), write)
+        self.named([name, kind], true, write)
+    }
+
+    /// Lets a specialised kernel have `literal` for the value at this path from the present struct, if it `holds`. It
+    /// must then be so for as long as the program plays.
+    #[inline]
+    pub fn fix(&mut self, holds: bool, path: &[&str], literal: &str) -> &mut Self {
+        if let Some(declarations) = self.declarations.as_mut().filter(|_| holds) {
+            declarations.fix(path, literal);
+        }
+        self
+    }
+
+    /// A whole number that is 0 either always or never, for a feature that is not used.
+    #[inline]
+    pub fn option(&mut self, name: &'static str, value: Option<impl TryInto<u32>>) -> &mut Self {
+        let value = value.and_then(|value| value.try_into().ok()).unwrap_or(0);
+        self.whole(name, value).fix(value == 0, &[name], "0u")
+    }
+
+    /// A choice that never changes.
+    #[inline]
+    pub fn flag(&mut self, name: &'static str, on: bool) -> &mut Self {
+        self.whole(name, on).fix(true, &[name], if on { "1u" } else { "0u" })
+    }
+
+    /// Whether this walk declares a specialised kernel.
+    #[inline]
+    pub fn is_specialised(&self) -> bool {
+        self.declarations.as_ref().is_some_and(|declarations| declarations.is_specialised)
     }
 
     /// A member with `items`, an array of such structs, and their `count`. If there are none it is left out.
@@ -213,20 +258,60 @@ impl Writer<'_> {
             return self;
         }
         self.record(name, list, |out| {
-            out.name_member("items", array);
-            out.group(|out| items.fold(out, |out, item| out.record("", kind, |out| write(item, out))));
+            out.declarations.iter_mut().for_each(|declarations| declarations.add_member("items", array, true));
+            out.group(|out| {
+                items.enumerate().fold(out, |out, (index, item)| {
+                    let name = out.declarations.as_ref().map(|_| format!("items[{index}]"));
+                    out.record(name.as_deref().unwrap_or_default(), kind, |out| write(item, out))
+                })
+            });
             out.index("count", count)
         })
     }
 
-    /// The same for structs whose one `member` is a `vec4f`. Playing writes them in one go.
-    pub fn fours(&mut self, [name, kind]: [&str; 2], member: &'static str, items: &[[f32; 4]]) -> &mut Self {
-        if self.declarations.is_some() || items.is_empty() {
-            return self.array(name, kind, items, |&item, out| out.four(member, item));
+    /// A member whose `items` are `room` structs, each with a `row`. It comes after all others, so that a walk need
+    /// write only the rows that it has, which mostly are none.
+    #[inline]
+    pub fn last_rows(&mut self, name: &'static str, room: usize, rows: Vec<[f32; 4]>) {
+        self.last_rows = Some(LastRows { name, room, rows });
+    }
+
+    /// Ends a kernel's values.
+    #[inline]
+    pub fn finish(&mut self) {
+        let Some(LastRows { name, room, rows }) = self.last_rows.take() else { return };
+        if self.declarations.is_some() {
+            self.array(name, "Row", 0..room, |_, out| out.four("row", [0.0; 4]));
+        } else {
+            self.words.extend_from_slice(bytemuck::cast_slice(&rows));
         }
-        self.align();
-        self.words.extend_from_slice(bytemuck::cast_slice(items));
-        self.group(|out| out.index("count", items.len()))
+    }
+
+    /// Members of the values that no frame has to write if they are `constant`, which is alike in every instance for
+    /// as long as the program plays. The first walk then puts them among the kernel's constants.
+    #[inline]
+    pub fn constant_if(&mut self, constant: bool, write: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
+        if !constant {
+            write(self);
+        } else if self.declarations.is_some() {
+            self.swap_constants();
+            write(self).swap_constants();
+        }
+        self
+    }
+
+    #[inline]
+    pub fn constant(&mut self, write: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
+        self.constant_if(true, write)
+    }
+
+    #[cold]
+    fn swap_constants(&mut self) {
+        if let Some(own) = &mut self.declarations {
+            std::mem::swap(&mut own.members, &mut own.constants);
+            std::mem::swap(&mut self.words, &mut own.constant_words);
+            std::mem::swap(&mut self.rows, &mut own.constant_rows);
+        }
     }
 
     /// WGSL that the kernel gets once, however often it is asked for.

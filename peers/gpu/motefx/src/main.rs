@@ -9,7 +9,8 @@
 //! - `SIMULATOR=cpu`: play on the CPU, for the wall-clock times alone.
 //! - `FRAMES` and `WARM`: the frames that are timed (121), and those before them (40).
 //! - `BUSY`: the length of the filler that precedes each frame (20000).
-//! - `PASSES=1`: also print the time of each dispatch. Those timestamps add a little to the rest.
+//! - `PASSES=1`: also print the time of each task's dispatches. Those timestamps add about 0.006 ms to each.
+//! - `APART=1`: prepare with `prepare_any`, which submits the simulation apart from the draw.
 //! - `CHECK=1`: compare the count and the picture with the CPU simulator's, which is always rasterised.
 //! - `PNG`: where to save the last frame.
 //!
@@ -20,6 +21,7 @@
 mod fountain;
 mod rig;
 
+use std::collections::BTreeMap;
 use std::error::Error;
 use std::time::Instant;
 
@@ -53,6 +55,7 @@ struct Scene {
     renderer: Renderer,
     viewpoint: Viewpoint,
     target: Target<'static>,
+    submits_apart: bool,
     frame: u32,
 }
 
@@ -83,8 +86,13 @@ impl Scene {
     }
 
     fn draw(&mut self, rig: &Rig) -> Outcome<()> {
-        self.renderer.prepare_any(&self.data, &self.viewpoint, &self.target)?;
-        rig.draw(&self.renderer, &self.target);
+        if self.submits_apart {
+            self.renderer.prepare_any(&self.data, &self.viewpoint, &self.target)?;
+            rig.queue.submit([rig.draw(&self.renderer, &self.target)]);
+        } else {
+            let pending = self.renderer.prepare_any_pending(&self.data, &self.viewpoint, &self.target)?;
+            pending.submit([rig.draw(&self.renderer, &self.target)])?;
+        }
         Ok(())
     }
 
@@ -103,27 +111,24 @@ impl Scene {
 }
 
 fn time_on_card(scene: &mut Scene, rig: &Rig, [warm, frames]: [u32; 2]) -> Outcome<()> {
-    let (mut times, mut passes) = (<[Vec<f64>; 4]>::default(), std::collections::BTreeMap::<_, Vec<f64>>::new());
+    let (mut times, mut passes) = (<[Vec<f64>; 4]>::default(), BTreeMap::<_, Vec<f64>>::new());
     for frame in 0..warm + frames {
         rig.clear(&scene.target);
         rig.keep_busy();
         scene.update(1);
         scene.draw(rig)?;
-        let ([_, simulated, before_arguments, after_arguments, prepared, drawn, idle], dispatches) =
-            rig.milliseconds()?;
+        let ([_, simulated, prepared, drawn, idle], dispatches) = rig.milliseconds()?;
         if frame >= warm {
             let spans = [simulated, -idle, prepared - simulated, drawn - prepared];
-            let later = [("(gap)", before_arguments - simulated), ("(arguments)", after_arguments - before_arguments)];
-            let dispatches = dispatches.into_iter().chain(later.map(|(name, span)| (name.to_owned(), span)));
             times.iter_mut().zip(spans).for_each(|(times, span)| times.push(span));
-            dispatches
-                .enumerate()
-                .for_each(|(place, (name, span))| passes.entry((place, name)).or_default().push(span));
+            let mut tasks = BTreeMap::<_, f64>::new();
+            dispatches.into_iter().for_each(|(name, span)| *tasks.entry(name).or_default() += span);
+            tasks.into_iter().for_each(|(name, span)| passes.entry(name).or_default().push(span));
         }
     }
     let [sim, uploads, before_draw, draw] = times.map(summary);
     println!("  sim={sim} uploads={uploads} before_draw={before_draw} draw={draw}");
-    passes.into_iter().for_each(|((_, name), times)| println!("    {name} {}", summary(times)));
+    passes.into_iter().for_each(|(name, times)| println!("    {name} {}", summary(times)));
     Ok(())
 }
 
@@ -134,6 +139,7 @@ fn time_by_clock(scene: &mut Scene, rig: &Rig, frames: u32) -> Outcome<()> {
         let mut note = |which: usize| times[which].push(start.elapsed().as_secs_f64() * 1e3);
         scene.update(1);
         if frame < frames {
+            scene.data.submit();
             note(0);
             rig.wait()?;
             note(1);
@@ -171,9 +177,10 @@ fn main() -> Outcome<()> {
     let mut scene = Scene {
         instances: Vec::new(),
         data: AnyDrawData::new(),
-        renderer: Renderer::new(&rig.device, &rig.queue)?.with_timestamps(&rig.stamps),
+        renderer: Renderer::new(&rig.device, &rig.queue)?,
         viewpoint: Viewpoint::new(glam::Mat4::from_translation(glam::Vec3::Z * -26.0).to_cols_array_2d(), lens, SIZE),
         target: Rig::target(look != "splat"),
+        submits_apart: setting("APART", 0) == 1,
         frame: 0,
     };
     scene.play(instances(on_gpu)?)?;

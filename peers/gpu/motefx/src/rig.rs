@@ -13,7 +13,7 @@ const COLOR: TextureFormat = TextureFormat::Rgba16Float;
 const DEPTH: TextureFormat = TextureFormat::Depth32Float;
 
 /// The stamps of every frame, and the most that follow them for its dispatches.
-const STAMPS: usize = 7;
+const STAMPS: usize = 5;
 const MOST_DISPATCHES: usize = 256;
 
 /// Writes a timestamp after each dispatch.
@@ -36,9 +36,8 @@ pub struct Rig {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub description: String,
-    /// The beginning and the end of the simulation's pass, of the pass that makes the draw's arguments, and of the draw.
-    /// Then the end of the filler.
-    pub stamps: wgpu::QuerySet,
+    /// The beginning and the end of the simulation's pass and of the draw. Then the end of the filler.
+    stamps: wgpu::QuerySet,
     passes: Option<Arc<Passes>>,
     color: wgpu::TextureView,
     depth: wgpu::TextureView,
@@ -128,7 +127,7 @@ impl Rig {
         let timestamp_writes = Some(wgpu::ComputePassTimestampWrites {
             query_set: &self.stamps,
             beginning_of_pass_write_index: None,
-            end_of_pass_write_index: Some(6),
+            end_of_pass_write_index: Some(4),
         });
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
         pass.set_pipeline(&self.filler.0);
@@ -140,14 +139,14 @@ impl Rig {
 
     /// Bevy too clears its target in an earlier pass, which is not timed.
     pub fn clear(&self, target: &Target) {
-        self.pass(target, None);
+        self.queue.submit([self.pass(target, None)]);
     }
 
-    pub fn draw(&self, renderer: &Renderer, target: &Target) {
-        self.pass(target, Some(renderer));
+    pub fn draw(&self, renderer: &Renderer, target: &Target) -> wgpu::CommandBuffer {
+        self.pass(target, Some(renderer))
     }
 
-    fn pass(&self, target: &Target, renderer: Option<&Renderer>) {
+    fn pass(&self, target: &Target, renderer: Option<&Renderer>) -> wgpu::CommandBuffer {
         fn operations<T: Default>(keep: bool) -> wgpu::Operations<T> {
             let load = if keep { wgpu::LoadOp::Load } else { wgpu::LoadOp::Clear(T::default()) };
             wgpu::Operations { load, store: wgpu::StoreOp::Store }
@@ -167,14 +166,14 @@ impl Rig {
             }),
             timestamp_writes: renderer.map(|_| wgpu::RenderPassTimestampWrites {
                 query_set: &self.stamps,
-                beginning_of_pass_write_index: Some(4),
-                end_of_pass_write_index: Some(5),
+                beginning_of_pass_write_index: Some(2),
+                end_of_pass_write_index: Some(3),
             }),
             ..Default::default()
         });
         renderer.into_iter().for_each(|renderer| renderer.draw(&mut pass));
         drop(pass);
-        self.queue.submit([encoder.finish()]);
+        encoder.finish()
     }
 
     /// The time of each stamp since the first, and how long each dispatch took.

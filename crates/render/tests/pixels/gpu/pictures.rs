@@ -100,7 +100,9 @@ fn every_order_gives_the_same_picture_even_where_depths_tie() {
         let crowd = spray(json!({ "emission": { "rate": 900 }, "renderer": renderer }));
         let heap = json!({ "emission": { "bursts": [{ "time": 1, "count": 600 }] }, "speed": 0, "size": { "min": 0.1, "max": 1 } });
         let heap = spray(merged(heap, json!({ "shape": { "type": "point" }, "renderer": renderer })));
-        let pictures = pictures(json!([crowd, heap]));
+        // These are so few that one workgroup sorts them.
+        let few = json!({ "emission": { "rate": 20, "bursts": [{ "time": 1, "count": 60 }] }, "transform": { "position": [-1, -1, 0] } });
+        let pictures = pictures(json!([crowd, heap, merged(heap.clone(), few)]));
         assert_alike(&pictures, sort.tag);
         pictures
     });

@@ -72,15 +72,46 @@ fn more_instances_take_no_more_dispatches_until_a_page_is_full() {
     let (simulator, mut data) = (SIMULATOR.clone().with_watcher(dispatches.clone()), AnyDrawData::new());
     let counts = [2, 256, 258].map(|count| {
         let emitter = spray(json!({ "emission": { "rate": 600 }, "lifetime": 0.1, "renderer": { "texture": null } }));
-        let program = compile(json!({ "emitters": [emitter] }));
+        let program = compile(json!({ "emitters": [merged(emitter, json!({ "modules": [{ "type": "light" }] }))] }));
         let mut instances: Vec<_> = (0..count).map(|_| on_gpu(&simulator, &program)).collect();
         instances.iter_mut().for_each(|instance| instance.advance(0.01));
         data.fill(&mut instances, &View::default());
         assert!(data.layers().count() == count && instances[count - 1].fallback().is_none());
         dispatches.0.swap(0, Ordering::Relaxed)
     });
-    // Zeroing, spawning, packing, sorting and gathering.
-    assert_eq!(counts, [5, 5, 10]);
+    // Zeroing, spawning, packing and finding the lights.
+    assert_eq!(counts, [4, 4, 8]);
+}
+
+#[test]
+fn each_instance_of_several_pages_has_its_own_lights() {
+    let lit = |count: u32| spray(json!({ "modules": [{ "type": "light", "count": count }] }));
+    let programs = [json!([lit(2), lit(3)]), json!([lit(1)])].map(|emitters| compile(json!({ "emitters": emitters })));
+    let (mut all, mut data) = ([Vec::new(), Vec::new()], AnyDrawData::new());
+    for seed in 0..7 {
+        for (instances, mut new) in all.iter_mut().zip(both(&programs[seed as usize % 2])) {
+            new.set_seed(seed);
+            instances.push(new);
+        }
+    }
+    let [cpu, gpu] = all.map(|mut instances| {
+        instances.reverse();
+        let mut frames = Vec::new();
+        // The second frame leaves out the first of a page, and one in the middle of it.
+        for shown in [vec![0, 1, 2, 3, 4, 5, 6], vec![0, 1, 3, 4]] {
+            instances.iter_mut().for_each(|instance| instance.advance(0.3));
+            let chosen = instances.iter_mut().enumerate().filter(|(place, _)| shown.contains(place));
+            data.fill(chosen.map(|(_, instance)| instance), &View::default());
+            let mut lights = data.lights().to_vec();
+            lights.sort_by(|a, b| a.position[0].total_cmp(&b.position[0]));
+            frames.extend(lights);
+        }
+        frames
+    });
+    assert!(cpu.len() == gpu.len() && cpu.len() > 15, "{} and {}", cpu.len(), gpu.len());
+    for (cpu, gpu) in cpu.iter().zip(&gpu) {
+        assert!(Vec3::from(cpu.position).distance(gpu.position.into()) < MILLIMETRE, "{cpu:?} is not {gpu:?}");
+    }
 }
 
 #[test]
