@@ -2,7 +2,7 @@
 //!
 //! - `N`: the live particles (100000).
 //! - `FRAMES` and `WARM`: the frames that are timed (121), and those before them (200).
-//! - `BUSY`: the length of a filler in each warm-up frame, so that a light scene does not let the card clock down (0).
+//! - `BUSY`: the length of the filler that precedes each frame, so that the card does not clock down (20000).
 //! - `INDIRECT_VALIDATION=0`: turn off wgpu's check of indirect calls, which stops Hanabi above 4.19 M particles.
 //! - `PNG`: where to save the last frame.
 
@@ -114,15 +114,13 @@ fn main() -> Outcome<()> {
     let (live, frames, warm) = (setting("N", 100_000), setting("FRAMES", 121), setting("WARM", 200));
     let mut app = headless_app();
     let device = app.world().resource::<RenderDevice>().wgpu_device().clone();
-    let probe = Probe::new(device, (**app.world().resource::<RenderQueue>().0).clone(), setting("BUSY", 0));
+    let probe = Probe::new(device, (**app.world().resource::<RenderQueue>().0).clone(), setting("BUSY", 20_000));
     add_stamps(&mut app, &probe);
     let image = add_scene(app.world_mut(), live);
 
     let (mut simulating, mut drawing) = (Vec::new(), Vec::new());
     for frame in 0..warm + frames {
-        if frame + 3 < warm {
-            probe.keep_busy();
-        }
+        probe.keep_busy();
         app.update();
         probe.wait()?;
         if frame >= warm {
