@@ -1,76 +1,59 @@
-//! Measures how far Bevy's picture of each preset is from that of `motefx render`, as a mean in 255ths.
-//!
-//! ```sh
-//! cargo run --example compare_presets -- PATH/TO/motefx
-//! ```
-//!
-//! Both draw from the preset's camera, with no floor, bloom or tone mapping. The pictures are left in `target/presets`.
+//! Draws the presets that `integrations/conformance/compare-presets` has prepared in a folder, into `bevy` there.
+//! `scripts/test-bevy presets` runs both.
 
+#[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../tests/plugin/stage.rs"]
 mod stage;
 
 use std::fs;
-use std::path::Path;
-use std::process::{Command, Stdio};
 
 use bevy::camera::{Hdr, ScalingMode};
 use bevy::prelude::*;
-use bevy_motefx::motefx_sim::motefx_effect::model;
-use bevy_motefx::{Effect, EffectPlayer};
-use serde_json::Value;
-use stage::{Stage, mean_error};
-
-const SIDE: u32 = 256;
+use bevy_motefx::EffectPlayer;
+use serde_json::{Value, from_value};
+use stage::Stage;
 
 fn main() -> Result {
-    let program = std::env::args().nth(1).ok_or("give the path of the motefx program")?;
-    let here = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let folder = here.join("target/presets");
-    fs::create_dir_all(&folder)?;
-    let motefx = |arguments: String| -> Result {
-        let mut command = Command::new(fs::canonicalize(&program)?);
-        let status = command.args(arguments.split(' ')).current_dir(&folder).stdout(Stdio::null()).status()?;
-        if status.success() { Ok(()) } else { Err(format!("motefx {arguments} failed").into()) }
-    };
-    let files = fs::read_dir(here.join("../../presets"))?.flatten().flat_map(|file| file.file_name().into_string());
-    let mut names: Vec<_> = files.filter_map(|file| Some(file.strip_suffix(".json")?.to_owned())).collect();
-    names.sort();
+    let folder = fs::canonicalize(std::env::args().nth(1).ok_or("give the folder that has cases.json")?)?;
+    let mut scene: Value = serde_json::from_slice(&fs::read(folder.join("cases.json"))?)?;
+    fs::create_dir_all(folder.join("bevy"))?;
+    let background = Color::from(Srgba::hex(from_value::<String>(scene["background"].take())?)?);
+    let mut stage = Stage::new(&folder, from_value(scene["side"].take())?);
+    let camera = stage.camera(Transform::IDENTITY, 45.0, background).insert(Hdr).id();
 
-    let mut stage = Stage::new(&folder, SIDE);
-    let camera = stage.camera(Transform::IDENTITY, 45.0, Color::srgb_u8(0x10, 0x11, 0x15)).insert(Hdr).id();
-    for name in names {
-        motefx(format!("export preset:{name} -o {name}.json --force"))?;
-        let path = folder.join(format!("{name}.json"));
-        let mut file: Value = serde_json::from_slice(&fs::read(&path)?)?;
-        file["display"] = serde_json::json!({ "smooth_edges": false });
-        fs::write(&path, file.to_string())?;
+    let (side, height) = (from_value(scene["ground"]["side"].take())?, from_value(scene["ground"]["height"].take())?);
+    let world = stage.app.world_mut();
+    let mesh = Mesh3d(world.add_asset(Plane3d::default().mesh().size(side, side)));
+    let unlit =
+        MeshMaterial3d::<StandardMaterial>(world.add_asset(StandardMaterial { unlit: true, ..background.into() }));
+    let ground = world.spawn((mesh, unlit, Transform::from_xyz(0.0, height, 0.0))).id();
 
-        let handle = stage.load(&format!("{name}.json"));
+    for mut case in from_value::<Vec<Value>>(scene["cases"].take())? {
+        let name: String = from_value(case["name"].take())?;
+        let player = EffectPlayer::new(stage.load(&format!("effects/{name}.motefx")));
+        let player = player.with_seed(from_value(case["seed"].take())?).paused_at(from_value(case["time"].take())?);
         let world = stage.app.world_mut();
-        let program = world.resource::<Assets<Effect>>().get(&handle).ok_or("it has not loaded")?.program().clone();
-        let time = if program.looping() { 1.5 } else { 0.25 * program.duration() };
-        world.entity_mut(camera).insert(viewpoint(program.effect().camera.as_ref().ok_or("it has no camera")?));
-        let entity = world.spawn(EffectPlayer::new(handle).with_seed(program.effect().seed).paused_at(time)).id();
-        let picture = stage.picture();
+        world.entity_mut(camera).insert(viewpoint(case["camera"].take())?);
+        world.entity_mut(ground).insert(if case["ground"] == true { Visibility::Visible } else { Visibility::Hidden });
+        let entity = world.spawn(player).id();
+        stage.picture().save(folder.join(format!("bevy/{name}.png")))?;
         stage.app.world_mut().despawn(entity);
-        picture.save(folder.join(format!("{name}.bevy.png")))?;
-
-        motefx(format!("render {name}.json --time {time} --size {SIDE}x{SIDE} -o {name}.png"))?;
-        let expected = image::open(folder.join(format!("{name}.png")))?.into_rgba8();
-        println!("{name:20} {:.2}", mean_error(&picture, &expected));
     }
     Ok(())
 }
 
-fn viewpoint(camera: &model::Camera) -> (Transform, Projection) {
-    let rotation = Quat::from_euler(EulerRot::YXZ, camera.yaw.to_radians(), -camera.pitch.to_radians(), 0.0);
-    let translation = Vec3::from(camera.target) + rotation * Vec3::Z * camera.distance;
-    let fov = camera.field_of_view.to_radians();
-    let projection = if camera.projection == model::Projection::Perspective {
-        PerspectiveProjection { fov, near: 0.01, ..default() }.into()
-    } else {
-        let scaling_mode = ScalingMode::FixedVertical { viewport_height: 2.0 * camera.distance * (fov / 2.0).tan() };
-        OrthographicProjection { scaling_mode, ..OrthographicProjection::default_3d() }.into()
+fn viewpoint(mut camera: Value) -> Result<(Transform, Projection)> {
+    let [x, y, z] = from_value(camera["rotation"].take())?;
+    let place = Transform::from_translation(Vec3::from_array(from_value(camera["position"].take())?));
+    let projection = match from_value(camera["parallel_height"].take())? {
+        None => {
+            let fov = from_value::<f32>(camera["field_of_view"].take())?.to_radians();
+            PerspectiveProjection { fov, near: 0.01, ..default() }.into()
+        }
+        Some(viewport_height) => {
+            let scaling_mode = ScalingMode::FixedVertical { viewport_height };
+            OrthographicProjection { scaling_mode, ..OrthographicProjection::default_3d() }.into()
+        }
     };
-    (Transform { translation, rotation, ..default() }, projection)
+    Ok((place.with_rotation(Quat::from_euler(EulerRot::YXZ, y, x, z)), projection))
 }
