@@ -1,6 +1,7 @@
 //! Each batch as an item of Bevy's transparent phase.
 
 use bevy::core_pipeline::core_3d::{Transparent3d, TransparentSortingInfo3d};
+use bevy::core_pipeline::oit::OrderIndependentTransparencySettings;
 use bevy::core_pipeline::tonemapping::Tonemapping;
 use bevy::ecs::entity::EntityGeneration;
 use bevy::log::error_once;
@@ -20,13 +21,15 @@ use super::Views;
 use super::materials::Materials;
 use super::pipeline::{Particles, Target};
 use super::prepare::most_record_bytes;
+use super::scene::MOST_COPIES;
 
 /// Bevy knows an item by an entity, but a batch is of many. An item's index is twice its batch's number, plus its
 /// pass. It has this generation, so that Bevy does not take it for a mesh.
 const BATCH_GENERATION: EntityGeneration = EntityGeneration::FIRST.after_versions(u32::MAX);
 
-pub(super) fn is_batch(item: &Transparent3d) -> bool {
-    item.entity.0.generation() == BATCH_GENERATION
+/// The place in its camera's list of the batch that an item draws, unless it is one of Bevy's own.
+pub(super) fn batch_number(item: &Transparent3d) -> Option<usize> {
+    (item.entity.0.generation() == BATCH_GENERATION).then(|| item.entity.0.index_u32() as usize / 2)
 }
 
 pub(super) fn queue(
@@ -34,6 +37,7 @@ pub(super) fn queue(
     mut phases: ResMut<ViewSortedRenderPhases<Transparent3d>>,
     mut pipelines: ResMut<SpecializedRenderPipelines<Particles>>,
     cameras: Query<(&ExtractedCamera, &ExtractedView, &ViewTarget, &Msaa, Option<&Tonemapping>)>,
+    unsorted: Query<(), With<OrderIndependentTransparencySettings>>,
     functions: Res<DrawFunctions<Transparent3d>>,
     materials: Res<Materials>,
     cache: Res<PipelineCache>,
@@ -64,10 +68,16 @@ pub(super) fn queue(
 
         let can_copy_color = view_target.main_texture().usage().contains(TextureUsages::COPY_SRC);
         draws.data.retain(|batch| (can_copy_color || !distorts(batch)) && fits(batch, most_bytes));
+        // With order-independent transparency, only Bevy knows when its phase may be drawn.
+        draws.copies.most = if unsorted.contains(entity) { 0 } else { MOST_COPIES };
+        let mut distortions_left = draws.data.batches().iter().filter(|batch| distorts(batch)).count();
         for (batch, number) in draws.data.batches().iter().zip(0..) {
+            // The nearest distortions each get a copy of what is behind them. The others share one that holds nothing
+            // translucent, so they go first. Bevy's sort is stable.
+            let goes_first = distorts(batch) && distortions_left > draws.copies.most;
+            distortions_left -= usize::from(distorts(batch));
             let Some(material) = materials.of(batch) else { continue };
-            // The copy of the scene holds nothing translucent, so what shows it goes first. Bevy's sort is stable.
-            let distance = if distorts(batch) { f32::MIN } else { -batch.depth / draws.scale };
+            let distance = if goes_first { f32::MIN } else { -batch.depth / draws.scale };
             let mesh_center = view.world_from_view.translation();
             for (&pass, item) in
                 material.shader.passes(target).iter().zip((2 * number..).map_while(Entity::from_raw_u32))
@@ -114,8 +124,8 @@ impl Draw<Transparent3d> for DrawBatch {
         item: &Transparent3d,
     ) -> Result<(), DrawError> {
         let draws = world.resource::<Views>().0.get(&view).ok_or(DrawError::ViewEntityNotFound)?;
-        let number = item.entity.0.index_u32() as usize / 2;
-        let (Some(frame), Some(batch)) = (&draws.frame, draws.data.batches().get(number)) else { return Ok(()) };
+        let (Some(frame), Some(number)) = (&draws.frame, batch_number(item)) else { return Ok(()) };
+        let Some(batch) = draws.data.batches().get(number) else { return Ok(()) };
         let pipeline = world.resource::<PipelineCache>().get_render_pipeline(item.pipeline);
         let (Some(pipeline), Some(material)) = (pipeline, world.resource::<Materials>().of(batch)) else {
             return Ok(());

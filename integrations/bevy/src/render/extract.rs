@@ -14,7 +14,7 @@ use bevy::render::sync_world::RenderEntity;
 use bevy::render::view::RetainedViewEntity;
 use motefx_sim::View;
 
-use super::draw::is_batch;
+use super::draw::batch_number;
 use super::uniforms::{Fog, Scene};
 use super::{ViewDraws, Views};
 use crate::Effects;
@@ -51,7 +51,7 @@ pub(super) fn fill_draw_lists(
 
         others.clear();
         let phase = phases.get(&RetainedViewEntity::new(entity.into(), None, 0));
-        for item in phase.iter().flat_map(|phase| phase.items.values()).filter(|item| !is_batch(item)) {
+        for item in phase.iter().flat_map(|phase| phase.items.values()).filter(|item| batch_number(item).is_none()) {
             if let TransparentSortingInfo3d::Sorted { mesh_center, depth_bias } = item.sorting_info {
                 others.push((mesh_center - position).dot(forward) - depth_bias * scale.z);
             }

@@ -31,6 +31,7 @@ struct ViewDraws {
     /// The camera's scale along its Z, which Bevy's sorting distances are divided by.
     scale: f32,
     buffers: prepare::Buffers,
+    copies: scene::Copies,
     /// There is none while it has nothing to draw.
     frame: Option<prepare::Frame>,
 }
@@ -58,9 +59,13 @@ pub(crate) fn build(app: &mut App) {
         )
         .add_systems(
             Core3d,
-            scene::copy
-                .after(main_transmissive_pass_3d)
-                .before(main_transparent_pass_3d)
+            (
+                (scene::draw_and_copy, scene::skip_drawn)
+                    .chain()
+                    .after(main_transmissive_pass_3d)
+                    .before(main_transparent_pass_3d),
+                scene::restore_skipped.after(main_transparent_pass_3d),
+            )
                 .in_set(Core3dSystems::MainPass),
         );
     app.init_resource::<pipeline::Shaders>().add_systems(PostUpdate, pipeline::add_shaders.after(MoteFxSystems));

@@ -152,3 +152,47 @@ fn subtracting_stops_at_black_on_a_float_target() {
     square(&mut stage, Color::srgba(1.0, 0.0, 0.0, 0.5), 0.0);
     assert_light(&stage.picture(), [32, 32], [0.5, 0.0, 0.0]);
 }
+
+/// The square with more in its renderer, in place of its blend.
+fn square_with(renderer: &str) -> String {
+    String::from_utf8_lossy(SQUARE).replace(r#""blend": "alpha""#, renderer)
+}
+
+fn place(stage: &mut Stage, file: &str, color: Color, z: f32) {
+    let player = EffectPlayer::new(stage.load(file)).with_parameter("tint", color).paused_at(1.0);
+    stage.app.world_mut().spawn((player, Transform::from_xyz(0.0, 0.0, z)));
+}
+
+#[test]
+fn soft_particles_fade_against_solid_ones() {
+    let [solid, soft] = [r#""blend": "opaque""#, r#""blend": "alpha", "soft_distance": 2"#].map(square_with);
+    let files = [("solid.motefx", solid.as_bytes()), ("soft.motefx", soft.as_bytes())];
+    let mut stage = Stage::new(&folder_with("solids", &files), 64);
+    camera(&mut stage);
+    place(&mut stage, "solid.motefx", Color::srgb(1.0, 0.0, 0.0), 0.0);
+    place(&mut stage, "soft.motefx", Color::srgb(0.0, 1.0, 0.0), 0.5);
+    assert_light(&stage.picture(), [32, 32], [0.75, 0.25, 0.0]);
+}
+
+#[test]
+fn a_distortion_bends_what_is_translucent_behind_it_and_nothing_is_drawn_twice() {
+    // With no texture, it shifts the scene by its whole strength along both axes.
+    let lens = square_with(r#""blend": "alpha", "distortion": 0.25"#).replace(r#""size": 1"#, r#""size": 4"#);
+    let mut stage =
+        Stage::new(&folder_with("lens", &[("square.motefx", SQUARE), ("lens.motefx", lens.as_bytes())]), 64);
+    camera(&mut stage).insert((Hdr, Msaa::Sample4));
+    square(&mut stage, Color::srgba(1.0, 0.0, 0.0, 0.5), -0.01);
+    let world = stage.app.world_mut();
+    let glass = world.add_asset(StandardMaterial { unlit: true, ..Color::srgba(0.0, 1.0, 0.0, 0.5).into() });
+    let pane = Mesh3d(world.add_asset(Rectangle::new(20.0, 20.0)));
+    world.spawn((pane, MeshMaterial3d::<StandardMaterial>(glass), Transform::from_xyz(0.0, 0.0, -1.0)));
+    let corner = |picture: &RgbaImage| picture.enumerate_pixels().find(|it| it.2[0] > 128).map(|(x, y, _)| [x, y]);
+    assert_eq!(corner(&stage.picture()), Some([28, 28]));
+
+    place(&mut stage, "lens.motefx", Color::WHITE, 0.0);
+    let picture = stage.picture();
+    // A quarter of a metre is two pixels.
+    assert_eq!(corner(&picture).map(|corner| corner.map(|at| at.abs_diff(28))), Some([2, 2]));
+    assert_light(&picture, [32, 32], [0.5, 0.25, 0.0]);
+    assert_light(&picture, [2, 2], [0.0, 0.5, 0.0]);
+}
