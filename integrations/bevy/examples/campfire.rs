@@ -54,8 +54,6 @@ fn add_scenery(
     commands.spawn((Camera3d::default(), Hdr, Tonemapping::AcesFitted, eye));
     let moon = Transform::from_xyz(-1.0, 2.0, 1.0).looking_at(Vec3::ZERO, Vec3::Y);
     commands.spawn((DirectionalLight { illuminance: 900.0, color: Color::srgb(0.7, 0.8, 1.0), ..default() }, moon));
-    let firelight = PointLight { intensity: 60_000.0, color: Color::srgb(1.0, 0.6, 0.3), ..default() };
-    commands.spawn((firelight, Transform::from_xyz(0.0, 0.8, 0.0)));
 
     let stone = StandardMaterial { perceptual_roughness: 1.0, ..Color::srgb(0.5, 0.5, 0.5).into() };
     let stone = MeshMaterial3d(materials.add(stone));

@@ -246,6 +246,7 @@ macro_rules! effect_node {
                 #[func]
                 fn $set(&mut self, value: $type) {
                     self.player.borrow_mut().settings.$setting = value;
+                    self.player.borrow_mut().note_change();
                 }
             )*
         }
@@ -253,12 +254,15 @@ macro_rules! effect_node {
         #[godot_api]
         impl $interface for $class {
             fn on_notification(&mut self, what: $notification) {
-                if what == $notification::$entered {
-                    server::enter(&self.player, Host::$host(self.to_gd().upcast()));
-                } else if what == $notification::$exited {
-                    server::exit(self.to_gd().instance_id());
-                } else if what == $notification::RESET_PHYSICS_INTERPOLATION {
-                    self.player.borrow_mut().teleport();
+                use $notification as Notice;
+                match what {
+                    Notice::$entered => server::enter(&self.player, Host::$host(self.to_gd().upcast())),
+                    Notice::$exited => server::exit(self.to_gd().instance_id()),
+                    Notice::RESET_PHYSICS_INTERPOLATION => self.player.borrow_mut().teleport(),
+                    Notice::TRANSFORM_CHANGED | Notice::VISIBILITY_CHANGED | Notice::PAUSED | Notice::UNPAUSED => {
+                        self.player.borrow_mut().note_change();
+                    }
+                    _ => {}
                 }
             }
 

@@ -51,6 +51,14 @@ impl Host {
         }
     }
 
+    /// Has Godot notify it when it or a parent moves.
+    pub fn ask_to_hear_of_moves(&mut self) {
+        match self {
+            Self::Spatial(node) => node.set_notify_transform(true),
+            Self::Canvas(node) => node.set_notify_transform(true),
+        }
+    }
+
     /// Where it is now.
     pub fn place(&self) -> Transform3D {
         match self {

@@ -1,4 +1,4 @@
-//! Runs all the effects of the scene tree, once in each frame and after the game's scripts.
+//! Runs all the effects of the scene tree, once in each frame and after the game's scripts and tweens.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -13,7 +13,7 @@ use motefx_sim::{DrawData, GameCollider};
 use crate::library::{self, Change};
 use crate::place::Host;
 use crate::player::Player;
-use crate::world::{Notice, PARTICLE_SIGNALS, World};
+use crate::world::{Notice, World};
 use crate::{colliders, report, scene};
 
 /// How often the files are looked at.
@@ -58,8 +58,7 @@ impl Server {
             library::refresh().into_iter().for_each(|change| self.apply(change, &mut notices));
             self.worlds.retain(|_, world| Rc::strong_count(world) > 1 || !world.borrow().is_abandoned());
         }
-        let signals = PARTICLE_SIGNALS.map(StringName::from);
-        self.players.values().for_each(|player| player.borrow_mut().follow_node(in_editor, &signals));
+        self.players.values().for_each(|player| player.borrow_mut().follow_node(in_editor));
         self.worlds.values().for_each(|world| world.borrow_mut().update(seconds, colliders, &mut notices));
         notices
     }
@@ -147,11 +146,9 @@ impl MoteFXClock {
     fn note(node: Gd<Node>) {
         scene::note(&node);
     }
-}
 
-#[godot_api]
-impl INode for MoteFXClock {
-    fn process(&mut self, seconds: f64) {
+    #[func]
+    fn run_frame(&mut self, seconds: f64) {
         let shapes = self.base().get_tree().get_nodes_in_group(colliders::GROUP);
         let colliders: Vec<_> = shapes.iter_shared().filter_map(colliders::of).collect();
         let notices = SERVER.with_borrow_mut(|server| server.update(seconds, &colliders));
@@ -164,6 +161,18 @@ impl INode for MoteFXClock {
             }
         }
         SERVER.with_borrow_mut(Server::draw);
+    }
+}
+
+#[godot_api]
+impl INode for MoteFXClock {
+    /// Nodes hear of their moves only after every node has processed. The newest tween runs after that, in the same
+    /// frame, and still before Godot passes on what the signals' listeners move.
+    fn process(&mut self, seconds: f64) {
+        let run = self.base().callable("run_frame").bind(&[seconds.to_variant()]);
+        let mut tween = self.base_mut().create_tween();
+        tween.set_ignore_time_scale();
+        tween.tween_callback(&run);
     }
 
     fn exit_tree(&mut self) {

@@ -1,4 +1,4 @@
-extends "suite.gd"
+extends "stage.gd"
 ## Draws the conformance set into results/RENDERER, and checks how effects fit into a scene.
 
 ## One still, square particle, 2 m wide.
@@ -18,12 +18,12 @@ func test_the_conformance_set() -> void:
 	DirAccess.make_dir_recursive_absolute(folder)
 	var view := _viewport(Color(_set.background))
 	var size := Vector2(_set.wall.max[0] - _set.wall.min[0], _set.wall.max[1] - _set.wall.min[1])
-	var wall := _rectangle(view, size, Color(_set.wall.color))
+	var wall := rectangle(view, size, Color(_set.wall.color))
 	wall.position = Vector3(_set.wall.min[0] + size.x / 2, _set.wall.min[1] + size.y / 2, 0)
 	for case: Dictionary in _set.cases:
 		wall.visible = case.wall
 		var node := _still(load("res://conformance/effects/%s.motefx" % case.name), view, case.time)
-		(await _picture(view)).save_png("%s/%s.png" % [folder, case.name])
+		(await picture(view)).save_png("%s/%s.png" % [folder, case.name])
 		write("%s/%s.hash" % [folder, case.name], node.get_hash())
 		node.free()
 
@@ -45,7 +45,7 @@ func test_a_canvas_draws_as_a_parallel_camera_does() -> void:
 		node.paused = true
 		node.seek(1)
 		flat.add_child(node)
-		var wanted := await _picture(deep)
+		var wanted := await picture(deep)
 		var found := flat.get_texture().get_image()
 		var error := 0.0
 		var light := 0.0
@@ -72,7 +72,7 @@ func test_fog_hides_light_and_tints_what_covers() -> void:
 	var smoke := _still(_square("#ff0000", {"blend": "alpha"}), view)
 	await _check_middle(view, Color(half, 0, half), "smoke in fog")
 	smoke.free()
-	var behind := (await _picture(view)).get_pixel(64, 64).b
+	var behind := (await picture(view)).get_pixel(64, 64).b
 	_still(_square("#ff0000", {"blend": "additive"}), view)
 	var red := 0.5 if _renderer == "gl_compatibility" else half
 	await _check_middle(view, Color(red, 0, behind), "a glow in fog")
@@ -97,7 +97,7 @@ func test_its_lights_light_the_scene() -> void:
 	}
 	var lamp := {"emission": {"rate": 0}, "modules": [light]}
 	var view := _viewport(Color.BLACK)
-	var matt: StandardMaterial3D = _rectangle(view, Vector2(9, 9), Color.WHITE).material_override
+	var matt: StandardMaterial3D = rectangle(view, Vector2(9, 9), Color.WHITE).material_override
 	matt.shading_mode = BaseMaterial3D.SHADING_MODE_PER_PIXEL
 	matt.diffuse_mode = BaseMaterial3D.DIFFUSE_LAMBERT
 	matt.specular_mode = BaseMaterial3D.SPECULAR_DISABLED
@@ -124,7 +124,7 @@ func test_its_lights_light_the_scene() -> void:
 func test_it_is_sorted_with_glass_and_obeys_each_cameras_layers() -> void:
 	var view := _viewport(Color.BLACK)
 	var red := _still(_square("#ff0000", {"blend": "alpha"}), view)
-	var glass := _rectangle(view, Vector2.ONE, Color.GREEN)
+	var glass := rectangle(view, Vector2.ONE, Color.GREEN)
 	glass.material_override.transparency = BaseMaterial3D.TRANSPARENCY_ALPHA
 	glass.position.z = 1
 	await _check_middle(view, Color.GREEN, "glass in front")
@@ -141,33 +141,45 @@ func test_it_is_sorted_with_glass_and_obeys_each_cameras_layers() -> void:
 	await _check_middle(view, Color.GREEN, "a hidden effect")
 
 
+func test_its_solid_particles_are_in_the_scenes_depth() -> void:
+	var view := _viewport(Color.BLACK)
+	var half := Color(0.5, 0.5, 0.5).linear_to_srgb().r
+	# It is 1 m in front of what is solid, which is half of the distance that it fades over.
+	var soft := _still(_square("#00ff00", {"blend": "alpha", "soft_distance": 2}), view)
+	soft.position.z = 1
+	var solids := [{"blend": "opaque"}, {"blend": "alpha", "write_depth": true}]
+	# Mobile has no pass that draws only depth.
+	for material: Dictionary in solids.slice(0, 1 if _renderer == "mobile" else 2):
+		var solid := _still(_square("#000000", material), view)
+		var green := 0.5 if _renderer == "gl_compatibility" else half
+		await _check_middle(view, Color(0, green, 0), "a soft particle before %s" % material)
+		solid.free()
+
+
+func test_an_opaque_emitter_keeps_its_place_in_the_order() -> void:
+	var view := _viewport(Color.BLACK)
+	var plain := {"type": "billboard", "texture": null}
+	var veil := {"color": "#ff0000", "transform": {"position": [0, 0, 1]}}
+	veil.renderer = plain.merged({"blend": "alpha"})
+	for order: int in [-1, 1]:
+		var block := {
+			"color": "#00ff00", "renderer": plain.merged({"blend": "opaque", "order": order})
+		}
+		var path := "res://scratch/order%d.motefx" % order
+		var emitters := [SQUARE.merged(veil), SQUARE.merged(block)]
+		write(path, JSON.stringify({"version": 1, "emitters": emitters}))
+		var node := _still(load(path), view)
+		await _check_middle(view, Color.RED if order < 0 else Color.GREEN, "order %d" % order)
+		node.free()
+
+
+## A view with the conformance set's size and camera.
 func _viewport(background: Color, world := World3D.new()) -> SubViewport:
-	var view := SubViewport.new()
-	view.size = Vector2i(_set.size[0], _set.size[1])
-	view.world_3d = world
-	view.render_target_update_mode = SubViewport.UPDATE_ALWAYS
-	var camera := Camera3D.new()
-	camera.fov = _set.camera.field_of_view
+	var view := viewport(Vector2i(_set.size[0], _set.size[1]), background, world)
 	var place: Array = _set.camera.position
-	camera.position = Vector3(place[0], place[1], place[2])
-	camera.environment = Environment.new()
-	camera.environment.background_mode = Environment.BG_COLOR
-	camera.environment.background_color = background
-	view.add_child(camera)
-	scene.add_child(view)
+	view.get_camera_3d().fov = _set.camera.field_of_view
+	view.get_camera_3d().position = Vector3(place[0], place[1], place[2])
 	return view
-
-
-func _rectangle(parent: Node, size: Vector2, color: Color) -> MeshInstance3D:
-	var material := StandardMaterial3D.new()
-	material.shading_mode = BaseMaterial3D.SHADING_MODE_UNSHADED
-	material.albedo_color = color
-	var node := MeshInstance3D.new()
-	node.mesh = QuadMesh.new()
-	node.mesh.size = size
-	node.material_override = material
-	parent.add_child(node)
-	return node
 
 
 func _square(color: String, material: Dictionary) -> Resource:
@@ -182,14 +194,8 @@ func _still(resource: Resource, parent: Node, time := 1.0) -> MoteFX3D:
 	return node
 
 
-func _picture(view: SubViewport) -> Image:
-	await frames(2)
-	await RenderingServer.frame_post_draw
-	return view.get_texture().get_image()
-
-
 func _check_middle(view: SubViewport, wanted: Color, what: String) -> void:
-	var found := (await _picture(view)).get_pixel(64, 64)
+	var found := (await picture(view)).get_pixel(64, 64)
 	check(_difference(found, wanted) < 0.03, "%s is %s, not %s" % [what, found, wanted])
 
 

@@ -36,10 +36,14 @@ func _initialize() -> void:
 			scene = Node3D.new()
 			root.add_child(scene)
 			await call(name)
+			# It may have ended within a node's signal.
+			await process_frame
 			scene.free()
 			check(_log.errors.is_empty(), "unexpected errors: %s" % [_log.errors])
 			_log.errors.clear()
 	OS.remove_logger(_log)
+	# Godot 4.6 can hang if it quits while pipelines wait to be compiled. This waits behind them.
+	WorkerThreadPool.wait_for_task_completion(WorkerThreadPool.add_task(func() -> void: pass))
 	print("%d failed" % _failures)
 	quit(1 if _failures else 0)
 

@@ -4,7 +4,7 @@ render_mode unshaded, skip_vertex_transform;
 render_mode blend_mul;
 #elif SUBTRACTS
 render_mode blend_sub;
-#elif ONLY_COVERS && CURRENT_RENDERER == RENDERER_COMPATIBILITY
+#elif IN_OPAQUE_PASS || (ONLY_COVERS && CURRENT_RENDERER == RENDERER_COMPATIBILITY)
 render_mode blend_mix;
 #else
 render_mode blend_premul_alpha;
@@ -12,7 +12,12 @@ render_mode blend_premul_alpha;
 #if !TESTS_DEPTH
 render_mode depth_test_disabled;
 #endif
-#if WRITES_DEPTH
+// Godot copies the scene's depth before it draws anything translucent, so what is solid must be in it by then.
+#if IN_OPAQUE_PASS
+render_mode depth_draw_opaque;
+#elif WRITES_DEPTH && ONLY_COVERS && !READS_SCENE_DEPTH
+render_mode depth_draw_always, depth_prepass_alpha;
+#elif WRITES_DEPTH
 render_mode depth_draw_always;
 #else
 render_mode depth_draw_never;
@@ -113,6 +118,8 @@ void fragment() {
 #elif SUBTRACTS
     ALBEDO = stored.rgb / max(shaded.cover, 1e-6);
     ALPHA = shaded.cover;
+#elif IN_OPAQUE_PASS
+    ALBEDO = stored.rgb;
 #else
     ALBEDO = stored.rgb / max(shaded.cover, 1e-6);
     ALPHA = stored.a;

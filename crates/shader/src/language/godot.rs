@@ -19,18 +19,23 @@ pub(super) const GODOT: Language = Language {
             (GLSL.sample_largest)(&format!("stored_{name}"), index, true)
         ),
     },
-    engine: |layer, _| engine("spatial", layer, include_str!("../engine/godot.gdshader")),
+    engine: |layer, _| engine("spatial", layer, false, SPATIAL),
     ..GLSL
 };
 
+const SPATIAL: &str = include_str!("../engine/godot.gdshader");
+
+pub(super) const GODOT_OPAQUE_FIRST: Language =
+    Language { engine: |layer, _| engine("spatial", layer, true, SPATIAL), ..GODOT };
+
 pub(super) const GODOT_CANVAS: Language = Language {
-    engine: |layer, _| engine("canvas_item", layer, include_str!("../engine/godot_canvas.gdshader")),
+    engine: |layer, _| engine("canvas_item", layer, false, include_str!("../engine/godot_canvas.gdshader")),
     ..GODOT
 };
 
-fn engine(shader_type: &str, layer: &LayerShader, text: &str) -> String {
+fn engine(shader_type: &str, layer: &LayerShader, opaque_first: bool, text: &str) -> String {
     let text = text.replace("// COMMON\n", include_str!("../engine/common.gdshaderinc"));
-    format!("shader_type {shader_type};\n{}{text}", switches(layer))
+    format!("shader_type {shader_type};\n{}{text}", switches(layer, opaque_first))
 }
 
 /// In Godot it is the shader that says how a texture is sampled, and it has one way to wrap for both axes.
@@ -60,16 +65,19 @@ fn declare_texture(index: usize, texture: &Texture) -> String {
 }
 
 /// In Godot it is also the shader that holds the pipeline's state. The engine's text chooses by these switches.
-fn switches(layer: &LayerShader) -> String {
+fn switches(layer: &LayerShader, opaque_first: bool) -> String {
     let (variant, state) = (layer.variant, layer.variant.state());
     let multiplies = variant.has(Feature::Multiplies);
     let adding = [Feature::Additive, Feature::Premultiplied, Feature::PartlyAdditive, Feature::Screens];
     let adds_light = adding.into_iter().any(|feature| variant.has(feature));
+    let only_covers = !(multiplies || state.subtracts || adds_light || state.reads_scene_color);
+    let is_opaque = variant.has(Feature::Opaque) && only_covers;
     let switches = [
         ("MULTIPLIES", multiplies),
         ("SUBTRACTS", state.subtracts),
         ("TESTS_DEPTH", state.tests_depth),
-        ("ONLY_COVERS", !(multiplies || state.subtracts || adds_light || state.reads_scene_color)),
+        ("ONLY_COVERS", only_covers),
+        ("IN_OPAQUE_PASS", opaque_first && is_opaque && state.tests_depth && !state.reads_scene_depth),
         ("WRITES_DEPTH", state.writes_depth),
         ("CULLS_BACK_FACES", state.culls_back_faces),
         ("READS_SCENE_DEPTH", state.reads_scene_depth),

@@ -74,6 +74,9 @@ impl Language {
     pub const GODOT: &Self = &godot::GODOT;
     /// The same for Godot's 2D canvas. It is for the add-on, and is not among [`Self::ALL`].
     pub const GODOT_CANVAS: &Self = &godot::GODOT_CANVAS;
+    /// The same as [`Self::GODOT`], but an opaque layer is drawn with Godot's own opaque things. It is for the add-on,
+    /// where an effect draws nothing translucent before that layer.
+    pub const GODOT_OPAQUE_FIRST: &Self = &godot::GODOT_OPAQUE_FIRST;
     /// Every language, in the order that the C API numbers them.
     pub const ALL: &[&Self] = &[Self::GLSL, Self::WGSL, Self::HLSL, Self::GODOT];
 

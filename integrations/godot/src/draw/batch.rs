@@ -4,7 +4,7 @@ use godot::classes::multi_mesh::TransformFormat;
 use godot::classes::rendering_server::ShadowCastingSetting;
 use godot::classes::{ImageTexture, Material, MultiMesh, RenderingServer, ShaderMaterial};
 use godot::prelude::*;
-use motefx_sim::Batch;
+use motefx_sim::{Batch, View};
 
 use super::{Frame, LayerResources, Target};
 use crate::scene::Lighting;
@@ -18,13 +18,30 @@ pub struct BatchItem {
     id: Rid,
     mesh: Gd<MultiMesh>,
     material: Gd<ShaderMaterial>,
+    /// Those of the mesh and of the material. Telling the server directly is much quicker than telling them.
+    ids: [Rid; 2],
     names: [StringName; 3],
     capacity: u32,
-    is_visible: bool,
-    /// What Godot already has, since telling it again is not free.
+    told: Told,
+}
+
+/// What Godot already has, since telling it again is not free.
+#[derive(Default)]
+struct Told {
+    is_visible: Option<bool>,
+    count: Option<u32>,
+    first_record: Option<u32>,
+    first_detail: Option<u32>,
     shading: Vec<f32>,
     surroundings: Option<(Lighting, bool)>,
     camera: Option<[f32; 3]>,
+    distance: Option<f32>,
+    order: Option<usize>,
+}
+
+/// Notes a value, and returns whether it is a new one.
+fn changes<T: Copy + PartialEq>(told: &mut Option<T>, value: T) -> bool {
+    told.replace(value) != Some(value)
 }
 
 impl BatchItem {
@@ -70,64 +87,71 @@ impl BatchItem {
             }
         };
         let names = ["first_record", "first_detail", "shading"].map(StringName::from);
-        let (shading, surroundings, camera) = (Vec::new(), None, None);
-        Self { target, id, mesh, material, names, capacity: 0, is_visible: true, shading, surroundings, camera }
+        let ids = [mesh.get_rid(), material.get_rid()];
+        Self { target, id, mesh, material, ids, names, capacity: 0, told: Told::default() }
     }
 
-    /// `order` is the batch's place in its list, and `distance` is what Godot sorts it by in 3D.
-    pub fn show(&mut self, batch: &Batch, extra_rows: &[[f32; 4]], frame: &Frame, order: usize, distance: f32) {
-        self.set_visible(true);
-        let count = batch.records.end - batch.records.start;
+    /// Gives it a batch to draw.
+    pub fn show(&mut self, server: &mut RenderingServer, batch: &Batch, extra_rows: &[[f32; 4]], frame: &Frame) {
+        self.set_visible(server, true);
+        let (count, [mesh, material], told) = (batch.records.end - batch.records.start, self.ids, &mut self.told);
         if count > self.capacity {
             self.capacity = count.next_power_of_two().max(64);
             self.mesh.set_instance_count(self.capacity as i32);
         }
-        self.mesh.set_visible_instance_count(count as i32);
+        if changes(&mut told.count, count) {
+            server.multimesh_set_visible_instances(mesh, count as i32);
+        }
 
         let [first_record, first_detail, shading] = &self.names;
-        self.material.set_shader_parameter(first_record, &batch.records.start.to_variant());
-        if let Some(first) = batch.first_detail {
-            self.material.set_shader_parameter(first_detail, &first.to_variant());
+        if changes(&mut told.first_record, batch.records.start) {
+            server.material_set_param(material, first_record, &batch.records.start.to_variant());
         }
-        let own: &[f32] = bytemuck::cast_slice(std::slice::from_ref(&batch.shading));
-        let floats = || own.iter().chain(extra_rows.as_flattened());
-        if !self.shading.iter().eq(floats()) {
-            self.shading.clear();
-            self.shading.extend(floats());
-            self.material.set_shader_parameter(shading, &PackedFloat32Array::from(&self.shading[..]).to_variant());
+        if let Some(first) = batch.first_detail.filter(|&first| changes(&mut told.first_detail, first)) {
+            server.material_set_param(material, first_detail, &first.to_variant());
         }
-        let surroundings = (frame.lighting, frame.is_linear);
-        if self.surroundings.replace(surroundings) != Some(surroundings) {
+        let floats: [&[f32]; 2] =
+            [bytemuck::cast_slice(std::slice::from_ref(&batch.shading)), extra_rows.as_flattened()];
+        if told.shading.split_at_checked(floats[0].len()) != Some(floats.into()) {
+            told.shading.clear();
+            told.shading.extend(floats.into_iter().flatten());
+            server.material_set_param(material, shading, &PackedFloat32Array::from(&told.shading[..]).to_variant());
+        }
+        if changes(&mut told.surroundings, (frame.lighting, frame.is_linear)) {
             for (name, value) in frame.lighting.uniforms() {
                 self.material.set_shader_parameter(name, &value);
             }
             self.material.set_shader_parameter("stores_srgb", &(!frame.is_linear).to_variant());
         }
+    }
 
-        let mut server = RenderingServer::singleton();
+    /// `order` is the batch's place in its list, and `distance` is what Godot sorts it by in 3D.
+    pub fn sort(&mut self, server: &mut RenderingServer, view: &View, order: usize, distance: f32) {
         match self.target {
             // With every batch at the main camera, their offsets give the same order from any other.
             Target::Scenario(..) => {
-                if self.camera.replace(frame.view.position) != Some(frame.view.position) {
-                    let place = Transform3D::new(Basis::IDENTITY, Vector3::from_array(frame.view.position));
+                if changes(&mut self.told.camera, view.position) {
+                    let place = Transform3D::new(Basis::IDENTITY, Vector3::from_array(view.position));
                     server.instance_set_transform(self.id, place);
                 }
-                server.instance_set_pivot_data(self.id, -distance, false);
+                if changes(&mut self.told.distance, distance) {
+                    server.instance_set_pivot_data(self.id, -distance, false);
+                }
             }
             // The node's children count up from 0, and are drawn over it.
-            Target::Canvas(_) => server.canvas_item_set_draw_index(self.id, i32::MIN / 2 + order as i32),
+            Target::Canvas(_) => {
+                if changes(&mut self.told.order, order) {
+                    server.canvas_item_set_draw_index(self.id, i32::MIN / 2 + order as i32);
+                }
+            }
         }
     }
 
-    pub fn hide(&mut self) {
-        self.set_visible(false);
-    }
-
-    fn set_visible(&mut self, visible: bool) {
-        if std::mem::replace(&mut self.is_visible, visible) != visible {
+    pub fn set_visible(&mut self, server: &mut RenderingServer, visible: bool) {
+        if changes(&mut self.told.is_visible, visible) {
             match self.target {
-                Target::Scenario(..) => RenderingServer::singleton().instance_set_visible(self.id, visible),
-                Target::Canvas(_) => RenderingServer::singleton().canvas_item_set_visible(self.id, visible),
+                Target::Scenario(..) => server.instance_set_visible(self.id, visible),
+                Target::Canvas(_) => server.canvas_item_set_visible(self.id, visible),
             }
         }
     }

@@ -7,7 +7,7 @@ use godot::classes::mesh::{ArrayType, PrimitiveType};
 use godot::classes::{ArrayMesh, Shader, Texture2DArray};
 use godot::prelude::*;
 use motefx_sim::motefx_effect::Asset;
-use motefx_sim::motefx_shader::{BaseMesh, Form, Language, LayerShader, Stage, Texels};
+use motefx_sim::motefx_shader::{BaseMesh, Feature, Form, Language, LayerShader, Stage, Texels};
 use motefx_sim::{Layer, Program};
 
 use super::records::RecordTexture;
@@ -51,6 +51,7 @@ impl SharedResources {
 pub struct LayerResources {
     pub shader: LayerShader,
     pub textures: Vec<Gd<Texture2DArray>>,
+    spatial_language: &'static Language,
     spatial: OnceCell<Geometry>,
     canvas: OnceCell<Geometry>,
 }
@@ -73,7 +74,17 @@ impl LayerResources {
             made.map_err(|cause| format!("the {} of {emitter:?} cannot be used: {cause}", texture.slot))
         });
         let textures = textures.collect::<Result<_, _>>()?;
-        Ok(Self { shader: layer.shader.clone(), textures, spatial: OnceCell::new(), canvas: OnceCell::new() })
+        // In Godot's opaque pass a layer is seen by distortions and soft particles, but it loses its place in the order.
+        let mut earlier = program.layers().iter().take_while(|other| !std::ptr::eq(*other, layer));
+        let may_go_first = earlier.all(|other| other.shader.variant.has(Feature::Opaque));
+        let spatial_language = if may_go_first { Language::GODOT_OPAQUE_FIRST } else { Language::GODOT };
+        Ok(Self {
+            shader: layer.shader.clone(),
+            textures,
+            spatial_language,
+            spatial: OnceCell::new(),
+            canvas: OnceCell::new(),
+        })
     }
 
     /// It is made when it is first asked for.
@@ -83,7 +94,7 @@ impl LayerResources {
         let base = &self.shader.base_mesh;
         match target {
             Target::Scenario(..) => self.spatial.get_or_init(|| Geometry {
-                shader: shader(Language::GODOT),
+                shader: shader(self.spatial_language),
                 mesh: spatial_mesh(base),
                 vertices: None,
             }),

@@ -5,11 +5,13 @@ mod layer;
 mod records;
 mod textures;
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::rc::{Rc, Weak};
 use std::sync::Arc;
 
 use batch::BatchItem;
+use godot::classes::RenderingServer;
 use godot::prelude::*;
 pub use layer::{LayerResources, SharedResources};
 use motefx_sim::{Batch, DrawData, Program, View};
@@ -41,7 +43,7 @@ pub struct DrawList {
     target: Target,
     textures: Option<RecordTextures>,
     /// By the program's address and the layer's place in it.
-    pools: HashMap<(*const Program, usize), ItemPool>,
+    pools: BTreeMap<(*const Program, usize), ItemPool>,
     has_failed: bool,
 }
 
@@ -61,22 +63,23 @@ struct ItemPool {
 
 impl DrawList {
     pub fn new(target: Target) -> Self {
-        Self { target, textures: None, pools: HashMap::new(), has_failed: false }
+        Self { target, textures: None, pools: BTreeMap::new(), has_failed: false }
     }
 
     pub fn show(&mut self, data: &DrawData, frame: &Frame) {
         self.pools.retain(|_, pool| pool.version.strong_count() > 0);
-        let failure = data.failure().map(ToString::to_string).or_else(|| self.show_batches(data, frame).err());
+        let server = &mut *RenderingServer::singleton();
+        let failure = data.failure().map(ToString::to_string).or_else(|| self.show_batches(server, data, frame).err());
         if let Some(cause) = failure.as_ref().filter(|_| !self.has_failed) {
             report("effects are not drawn", cause);
         }
         self.has_failed = failure.is_some();
         for pool in self.pools.values_mut() {
-            pool.items[std::mem::take(&mut pool.used)..].iter_mut().for_each(BatchItem::hide);
+            pool.items[std::mem::take(&mut pool.used)..].iter_mut().for_each(|item| item.set_visible(server, false));
         }
     }
 
-    fn show_batches(&mut self, data: &DrawData, frame: &Frame) -> Result<(), String> {
+    fn show_batches(&mut self, server: &mut RenderingServer, data: &DrawData, frame: &Frame) -> Result<(), String> {
         if data.batches().is_empty() {
             return Ok(());
         }
@@ -87,12 +90,16 @@ impl DrawList {
 
         let mut distance = f32::INFINITY;
         for (order, batch) in data.batches().iter().enumerate() {
-            let Some(version) = library::version_of(&batch.program) else { continue };
-            let pool = self.pools.entry((Arc::as_ptr(&batch.program), batch.layer_index));
-            let pool =
-                pool.or_insert_with(|| ItemPool { version: Rc::downgrade(&version), items: Vec::new(), used: 0 });
+            let pool = match self.pools.entry((Arc::as_ptr(&batch.program), batch.layer_index)) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(place) => {
+                    let Some(version) = library::version_of(&batch.program) else { continue };
+                    place.insert(ItemPool { version: Rc::downgrade(&version), items: Vec::new(), used: 0 })
+                }
+            };
             let is_strip = matches!(batch.layer().geometry, motefx_sim::Geometry::Strip { .. });
             if pool.used == pool.items.len() {
+                let Some(version) = pool.version.upgrade() else { continue };
                 let records = if is_strip { &textures.strip_points } else { &textures.particles };
                 let layer = &version.layers[batch.layer_index];
                 pool.items.push(BatchItem::new(self.target, layer, records.texture(), textures.details.texture()));
@@ -101,7 +108,8 @@ impl DrawList {
             let point = if is_strip { data.strip_points()[first].position } else { data.particles()[first].position };
             // Godot draws the furthest first, so each batch must seem nearer than the last.
             distance = distance_of(batch, point, &frame.view).min(distance - 1e-3 - distance.abs().min(1e9) * 1e-5);
-            pool.items[pool.used].show(batch, data.extra_rows(batch), frame, order, distance);
+            pool.items[pool.used].show(server, batch, data.extra_rows(batch), frame);
+            pool.items[pool.used].sort(server, &frame.view, order, distance);
             pool.used += 1;
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! What a node does, whether it is 2D or 3D: its settings, and its play in its world's manager.
 
+mod followed;
 mod frame;
 mod parameters;
 
@@ -10,6 +11,7 @@ use std::rc::Rc;
 use godot::prelude::*;
 use motefx_sim::{EmitFrom, GamePoint, Handle, Instance, Play, Playing};
 
+use self::followed::FollowedNode;
 pub use self::parameters::PREFIX;
 use crate::draw::{DrawList, Target};
 use crate::library::{self, EffectFile};
@@ -27,6 +29,7 @@ pub struct Settings {
 }
 
 pub struct Player {
+    /// Call [`Self::note_change`] after changing them.
     pub settings: Settings,
     /// Whether it plays one cycle, and then frees its node.
     pub one_shot: bool,
@@ -43,13 +46,9 @@ pub struct Player {
 
 /// What a player has while its node is in a world.
 struct Placed {
-    host: Host,
+    node: FollowedNode,
     world: Rc<RefCell<World>>,
     handle: Handle,
-    /// Where it was last told that it is, unless it is to jump to its next place.
-    place: Option<Transform3D>,
-    /// A frame in which it has sought shows just that time.
-    sought: bool,
     /// A 2D node has its own list, since it is drawn in its turn among the canvas's items.
     list: Option<DrawList>,
 }
@@ -77,7 +76,7 @@ impl Player {
             Host::Spatial(_) => None,
             Host::Canvas(node) => Some(DrawList::new(Target::Canvas(node.get_canvas_item()))),
         };
-        self.placed = Some(Placed { host, world, handle: Handle::default(), place: None, sought: false, list });
+        self.placed = Some(Placed { node: FollowedNode::new(host), world, handle: Handle::default(), list });
         self.start_if_wanted();
     }
 
@@ -90,7 +89,7 @@ impl Player {
     }
 
     pub fn node(&self) -> Option<Gd<Node>> {
-        self.placed.as_ref().map(|placed| placed.host.node())
+        self.placed.as_ref().map(|placed| placed.node.host.node())
     }
 
     pub fn effect(&self) -> Option<Gd<Resource>> {
@@ -175,8 +174,9 @@ impl Player {
             return self.start();
         }
         let Some(placed) = &mut self.placed else { return };
-        let place = placed.host.place();
-        (placed.place, placed.sought) = (None, true);
+        let place = placed.node.host.place();
+        placed.node.jump();
+        placed.node.sought = true;
         self.with_play(|play| {
             place::jump_to(play, place);
             play.seek(time);
@@ -192,7 +192,8 @@ impl Player {
         let Some(index) = program.emitters().iter().position(|known| known.emitter.name == emitter) else {
             return self.report(format!("it has no emitter named {emitter:?}"));
         };
-        let (count, place) = (count.clamp(0, u32::MAX.into()) as u32, self.placed.as_ref().map(|it| it.host.place()));
+        let (count, place) =
+            (count.clamp(0, u32::MAX.into()) as u32, self.placed.as_ref().map(|it| it.node.host.place()));
         let emit = |play: &mut Playing| match from {
             Some(from) => play.emit_from(index, count, &from),
             None => {
@@ -250,11 +251,12 @@ impl Player {
         };
         let mut play = Play::default();
         (play.seed, play.keep) = ((self.seed >= 0).then_some(self.seed as u32), true);
-        let started = placed.world.borrow_mut().play(file, &play, &placed.host);
+        let started = placed.world.borrow_mut().play(file, &play, &placed.node.host);
         match started {
-            Ok(handle) => (placed.handle, placed.place) = (handle, None),
+            Ok(handle) => placed.handle = handle,
             Err(error) => return self.report(error),
         }
+        placed.node.jump();
         self.pass_parameters();
         self.pass_points();
         if let Some(time) = self.start_time.take() {
