@@ -3,7 +3,7 @@ extends SceneTree
 ##   godot --headless --fixed-fps 60 --script bench.gd -- CAMPFIRE FOUNTAIN
 ## The fountain is compared with a CPUParticles3D of as many particles.
 
-const FRAMES := 120
+const FRAMES := 180
 
 
 func _initialize() -> void:
@@ -12,13 +12,9 @@ func _initialize() -> void:
 	var camera := Camera3D.new()
 	camera.look_at_from_position(Vector3(48, 80, 130), Vector3(48, 0, 48))
 	root.add_child(camera)
-	var fires := Node3D.new()
-	for index in 1000:
-		var fire := _effect(files[0])
-		fire.position = Vector3(index % 32, 0, index >> 5) * 3
-		fire.seek(3 + index * 0.01)
-		fires.add_child(fire)
-	await _measure("1,000 campfires", fires)
+	await _measure("1,000 campfires on a grid", _fires(files[0], 3, 0.01))
+	# This is the work that `motefx bench --instances 1000` does.
+	await _measure("1,000 campfires at one place and in step", _fires(files[0], 0, 0))
 
 	var fountain := _effect(files[1])
 	fountain.position = Vector3(48, 0, 48)
@@ -40,6 +36,16 @@ func _initialize() -> void:
 	theirs.scale_amount_curve.add_point(Vector2(1, 0))
 	await _measure("CPUParticles3D", theirs)
 	quit()
+
+
+func _fires(path: String, metres_apart: float, seconds_apart: float) -> Node3D:
+	var fires := Node3D.new()
+	for index in 1000:
+		var fire := _effect(path)
+		fire.position = Vector3(index % 32, 0, index >> 5) * metres_apart
+		fire.seek(3 + index * seconds_apart)
+		fires.add_child(fire)
+	return fires
 
 
 func _effect(path: String) -> MoteFX3D:
