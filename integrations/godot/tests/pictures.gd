@@ -36,6 +36,7 @@ func test_a_canvas_draws_as_a_parallel_camera_does() -> void:
 	flat.use_hdr_2d = _renderer != "gl_compatibility"
 	flat.canvas_transform = Transform2D(0, Vector2(0.5, 0.5), 0, Vector2(64, 64))
 	var names := "lines sprites_in_pixels trails two_sided_meshes blend_additive flipbook lighting"
+	names += " trimming"
 	for name in names.split(" "):
 		var resource := load("res://conformance/effects/%s.motefx" % name)
 		var solid := _still(resource, deep)
@@ -147,6 +148,7 @@ func test_its_solid_particles_are_in_the_scenes_depth() -> void:
 	# It is 1 m in front of what is solid, which is half of the distance that it fades over.
 	var soft := _still(_square("#00ff00", {"blend": "alpha", "soft_distance": 2}), view)
 	soft.position.z = 1
+	soft.seek(1)
 	var solids := [{"blend": "opaque"}, {"blend": "alpha", "write_depth": true}]
 	# Mobile has no pass that draws only depth.
 	for material: Dictionary in solids.slice(0, 1 if _renderer == "mobile" else 2):
