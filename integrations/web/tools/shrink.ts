@@ -1,8 +1,10 @@
 // Makes the compiler's module smaller to download, without changing what it does.
 
 import binaryen from "binaryen";
+import { type Code, readCode, writeCode } from "./code.js";
+import { renumberLocals } from "./locals.js";
 import { orderBySimilarity } from "./order.js";
-import { functionBodies, withNames } from "./sections.js";
+import { functionBodies, parameterTypes, withBodies, withNames } from "./sections.js";
 
 /** The C API's functions that the package never calls. */
 const UNUSED = ["draw_reserve", "effect_find_emitter", "instance_reach", "pack_free", "play_default"];
@@ -41,10 +43,29 @@ export function shrink(compiled: Uint8Array): Uint8Array {
     module.runPasses(["reorder-functions"]);
     functionCount = module.getNumFunctions();
   });
-  const bodies = functionBodies(optimised);
+  const ordered = orderFunctions(optimised, functionCount);
+  const module = withBodies(ordered, renumberLocals(codeOf(ordered)).map(writeCode));
+  if (!WebAssembly.validate(Uint8Array.from(module)))
+    throw new Error("the module is not valid with its locals renumbered");
+  return module;
+}
+
+function codeOf(module: Uint8Array): Code[] {
+  const parameters = parameterTypes(module);
+  return functionBodies(module).map((body, index) => readCode(body, parameters[index] ?? []));
+}
+
+function orderFunctions(module: Uint8Array, functionCount: number): Uint8Array {
+  // Their locals have yet to be numbered alike, so only a parameter's number counts.
+  const bodies = codeOf(module).map(({ parameters, instructions }) => {
+    const texts = instructions.map(({ text, local }) =>
+      local === undefined ? text : text + String.fromCharCode(local < parameters.length ? local : 255),
+    );
+    return Buffer.from(texts.join(""), "latin1");
+  });
   const imports = functionCount - bodies.length;
 
-  // The most called are first now. They stay among the numbers that take one byte.
+  // The most called come first. They stay among the numbers that take one byte.
   const short = ONE_BYTE_NUMBERS - imports;
   const order = [
     ...orderBySimilarity(bodies.slice(0, short)),
@@ -53,7 +74,7 @@ export function shrink(compiled: Uint8Array): Uint8Array {
   // Binaryen can order functions only by their names, which it then leaves out.
   const names = bodies.map(() => "");
   for (const [place, index] of order.entries()) names[index] = `f${`${place}`.padStart(6, "0")}`;
-  return change(withNames(optimised, imports, names), (module) =>
-    module.runPasses(["reorder-functions-by-name", "strip-target-features"]),
+  return change(withNames(module, imports, names), (named) =>
+    named.runPasses(["reorder-functions-by-name", "strip-target-features"]),
   );
 }
