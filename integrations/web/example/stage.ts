@@ -59,6 +59,7 @@ export class Stage {
   readonly #scene = new Scene();
   readonly #floor = createFloor();
   readonly #lights = new EffectLights(8);
+  readonly #ground = new WebGLRenderTarget(1, 1, { depthTexture: new DepthTexture(1, 1) });
   readonly #solids = new WebGLRenderTarget(1, 1, { depthTexture: new DepthTexture(1, 1) });
   readonly #picture = new WebGLRenderTarget(1, 1, { type: HalfFloatType });
   readonly #finisher = new Finisher();
@@ -66,7 +67,8 @@ export class Stage {
   constructor(canvas: HTMLCanvasElement) {
     // The background is cleared to its colour with an alpha of 0, which premultiplying would make black.
     this.renderer = new WebGLRenderer({ canvas, premultipliedAlpha: false });
-    this.surroundings.depth = this.#solids.depthTexture;
+    this.surroundings.depth = this.#ground.depthTexture;
+    this.surroundings.depthWithSolids = this.#solids.depthTexture;
     this.#scene.add(this.#floor, this.#lights);
   }
 
@@ -77,7 +79,7 @@ export class Stage {
     ];
     if (across === this.#picture.width && down === this.#picture.height) return;
     this.renderer.setDrawingBufferSize(width, height, pixelRatio);
-    for (const target of [this.#solids, this.#picture, this.#finisher]) target.setSize(across, down);
+    for (const target of [this.#ground, this.#solids, this.#picture, this.#finisher]) target.setSize(across, down);
   }
 
   /** Plays on by `seconds`, and draws. */
@@ -94,9 +96,12 @@ export class Stage {
 
     this.#scene.add(object);
     this.renderer.setClearColor(display.background.slice(0, 7), picture ? 0 : 1);
-    // What is solid comes first, for soft particles to read its depth.
-    for (const target of [this.#solids, picture]) {
-      for (const material of object.material) material.visible = material.depthWrite || target === picture;
+    // What is solid comes first, for soft particles and decals to read its depth.
+    const hasSolids = object.material.some(({ depthWrite }) => depthWrite);
+    for (const target of [this.#ground, ...(hasSolids ? [this.#solids] : []), picture]) {
+      for (const material of object.material) {
+        material.visible = target === picture || (target === this.#solids && material.depthWrite);
+      }
       // In the picture it is a hair lower than it is, so that particles that lie on it are drawn.
       this.#floor.position.y = target === picture ? -0.004 * show.halfHeight : 0;
       this.renderer.setRenderTarget(target);

@@ -112,6 +112,24 @@ test("draw data comes in both forms, after the memory has grown and the effect h
   near(vertices[0], -0.25, 1e-6);
 });
 
+test("plain triangles are trimmed, with a hole in a ring", () => {
+  const effect = runtime.loadEffect(readFileSync("../conformance/effects/trimming.json"));
+  const [instance, draw] = [effect.createInstance(), runtime.createDrawData()];
+  instance.seek(1);
+  draw.fill([instance], { ...camera, heightPixels: 20_000 });
+  const { vertices, indices, calls } = draw.triangles();
+  assert.equal(vertices.length / 9, 4 * 16 + 32);
+  const { firstIndex = 0, indexCount = 0 } = calls.at(-1) ?? {};
+  let area = 0;
+  for (let at = firstIndex; at < firstIndex + indexCount; at += 3) {
+    const side = (corner: number, axis: number) =>
+      (vertices[9 * (indices[at + corner] ?? 0) + axis] ?? 0) - (vertices[9 * (indices[at] ?? 0) + axis] ?? 0);
+    area += (side(1, 0) * side(2, 1) - side(1, 1) * side(2, 0)) / 2;
+  }
+  // The ring's 32 texels are 1.6 m. It shows from 7 to 15 of them out, and filtering spreads it by one each way.
+  near(area, Math.PI * (16 ** 2 - 6 ** 2) * (1.6 / 32) ** 2, 0.15);
+});
+
 test("bad files and arguments throw, and change nothing", async () => {
   refuses("bad_effect", /line 2.*emitters/, () => runtime.loadEffect('{ "version": 1,\n"emiters": [] }'));
   refuses("bad_effect", /64/, () => runtime.loadEffect("[".repeat(1e6)));
@@ -265,7 +283,7 @@ test("the npm package holds what it exports, at the simulator's version", () => 
   assert.equal(packed.version, runtime.version);
 });
 
-test("the module is under 360 kB gzipped", () => {
+test("the module is under 350 kB gzipped", () => {
   const bytes = execFileSync("gzip", ["-9n"], { input: wasm }).length;
-  assert.ok(bytes < 360_000, `it is ${bytes} bytes`);
+  assert.ok(bytes < 350_000, `it is ${bytes} bytes`);
 });

@@ -8,6 +8,7 @@ const debris = { texture: "builtin:debris_4x4", flipbook: { random_start: true, 
 const smoke = { texture: "builtin:smoke_puff" };
 const arrow = { texture: "builtin:heart" };
 const streamer = { ...arrow, width: ramp("value", 1, 0.2), tile_length: 0.7, scroll: [0.3, 0] };
+const one = { emission: { rate: 0, bursts: [{ count: 1 }] }, shape: { type: "point" }, lifetime: 4, speed: 0 };
 const many = { emission: { rate: 300 }, speed: 1 };
 
 function effect(renderer: object, emitter: object = {}, top: object = {}): object {
@@ -64,6 +65,27 @@ export const SHADED_FEATURES: Record<string, object> = {
   erosion: effect({ ...smoke, erosion: { softness: 0.05 } }, { size: 2 }),
   lighting: effect({ ...smoke, lighting: 1 }),
   soft: effect({ ...smoke, soft_distance: 1.5 }, { size: 2 }, { display: { floor: true } }),
+  // The decal is drawn before the solids and must not see them, and the smoke after them must.
+  around_solids: effect(
+    {},
+    {},
+    {
+      emitters: [
+        { ...one, size: 5, renderer: { texture: null, facing: "plane", decal: { reach: 2 }, order: -1 } },
+        {
+          emission: { rate: 20 },
+          shape: { type: "sphere", radius: 1.5 },
+          lifetime: 2,
+          speed: 0,
+          size: 0.4,
+          color: "#c04020",
+          renderer: { type: "mesh", solid: true },
+        },
+        { ...one, size: 4, color: "#2040ff", renderer: { ...smoke, soft_distance: 1, order: 1 } },
+      ],
+      display: { floor: true },
+    },
+  ),
   // It bends the floor and the emitter before it.
   distortion: effect(
     {},

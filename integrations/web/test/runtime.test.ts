@@ -10,8 +10,19 @@ import { FADING_GLTF, GLOW_TGA, PLAIN_FEATURES, SHADED_FEATURES } from "./featur
 const TOLERANCE = 0.02;
 /** Plain triangles have a stock material, which filters straight alpha and lets a tapering strip's texture kink. */
 const TRIANGLES_TOLERANCE = 0.06;
-/** Their particles are smaller than a pixel of the usual picture, where the light that each gives is up to the rasteriser. */
-const FINE = /^(burning_away|dissolve|hailstorm|phoenix_dissolve|spirit_swarm)\//;
+/**
+ * These have particles or streaks that are finer than a pixel of the usual picture, where the light that each gives is up to
+ * the rasteriser. So their pictures are this many times as wide and high.
+ */
+const FINE: Record<string, number> = {
+  burning_away: 3,
+  dissolve: 3,
+  frost_nova: 2,
+  hailstorm: 3,
+  phoenix_dissolve: 3,
+  spirit_swarm: 3,
+  sword_slash: 6,
+};
 
 const [folder, sources] = [emptyFolder("runtime"), emptyFolder("sources")];
 writePage("test/pages/runtime.ts", folder);
@@ -38,7 +49,7 @@ function publish(source: string, name: string): string {
 /** Puts the editor's picture beside an export, and returns a check that the browser's is like it. */
 function pictureCheck(source: string, url: string, seconds: number): (asTriangles: boolean) => Promise<string> {
   const picture = url.replace(".json", ".png");
-  const size = FINE.test(url) ? "576x432" : "192x144";
+  const size = [192, 144].map((side) => side * (FINE[parse(url).dir] ?? 1)).join("x");
   motefx("render", source, "--time", `${seconds}`, "--size", size, "-o", join(folder, picture));
   return async (asTriangles) => {
     const request = [url, seconds, picture, asTriangles] as const;

@@ -17,7 +17,7 @@ export class Drawing {
     readonly instance: FollowingInstance,
   ) {
     this.list = new DrawList(instance.library, (data, view) => data.fill([instance], view));
-    this.#layers = prepared.layers.map((layer) => new LayerMaterial(layer, this.list));
+    this.#layers = LayerMaterial.allOf(prepared.layers, this.list);
   }
 
   /** One for each layer. */

@@ -94,7 +94,7 @@ export class EffectManager extends managing(Object3D) {
   }
 
   #hold(prepared: PreparedEffect): { dispose(): void } {
-    const layers = prepared.layers.map((layer) => new LayerMaterial(layer, this.#list));
+    const layers = LayerMaterial.allOf(prepared.layers, this.#list);
     // In the scene, three.js uploads its geometry and can compile its materials, but leaves drawing them to the list.
     const mesh = new Mesh(
       geometryOf(prepared),

@@ -49,6 +49,7 @@ const [size, wholeTarget] = [new Vector2(), new Vector4()];
 export class LayerMaterial {
   readonly material: ShaderMaterial;
   readonly #state: Material;
+  readonly #followsSolids: boolean;
   readonly #copies: { dispose(): void } | undefined;
   readonly #clamp: Clamp | undefined;
   readonly #uniforms = {
@@ -70,8 +71,15 @@ export class LayerMaterial {
     blendsSrgb: { value: false },
   };
 
-  constructor({ material: state, textures }: PreparedLayer, { records }: DrawList) {
+  /** One for each of an effect's layers. */
+  static allOf(layers: readonly PreparedLayer[], list: DrawList): LayerMaterial[] {
+    const firstSolid = layers.findIndex(({ material }) => material.writesDepth);
+    return layers.map((layer, index) => new LayerMaterial(layer, list, firstSolid >= 0 && index > firstSolid));
+  }
+
+  private constructor({ material: state, textures }: PreparedLayer, { records }: DrawList, followsSolids: boolean) {
     this.#state = state;
+    this.#followsSolids = followsSolids;
     this.#copies = state.readsSceneColor ? holdPictureCopies() : undefined;
     this.#clamp = state.subtracts ? new Clamp() : undefined;
     this.#uniforms.shading.value = new Float32Array(state.shadingRows * 4);
@@ -145,7 +153,9 @@ export class LayerMaterial {
     this.#clamp?.dispose();
   }
 
-  #bindScene(renderer: WebGLRenderer, camera: Camera, { depth, color }: Surroundings): void {
+  #bindScene(renderer: WebGLRenderer, camera: Camera, surroundings: Surroundings): void {
+    const { color, depthWithSolids } = surroundings;
+    const depth = (this.#followsSolids ? depthWithSolids : null) ?? surroundings.depth;
     const [uniforms, state, target] = [this.#uniforms, this.#state, renderer.getRenderTarget()];
     const { width, height } = target ?? renderer.getDrawingBufferSize(size);
     wholeTarget.set(0, 0, width, height);

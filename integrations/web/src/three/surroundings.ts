@@ -11,6 +11,11 @@ export class Surroundings {
   /** The depth of the scene without its effects, from an earlier pass. Without it, soft particles are hard and decals lie flat. */
   depth: Texture | null = null;
   /**
+   * The depth of a pass that has the effects' own solids too. A layer that is drawn after a solid one of its effect reads
+   * it in place of `depth`, so that smoke fades against debris, while a decal that lies under the debris ignores that.
+   */
+  depthWithSolids: Texture | null = null;
+  /**
    * The colour of that pass. With it, distorting particles bend only that. Without it, each distorting emitter copies
    * the picture that has been drawn so far, and bends all of it.
    */
