@@ -1,20 +1,16 @@
 //! The buffers that a program needs on a card, and the tasks that work on them.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use super::buckets::{BucketPass, bucket_counts};
+use super::buckets::BucketPass;
 use super::ring::Ring;
-use super::{BLOCK_SLOTS, CARRIER_WORDS, CHILDREN_PER_THREAD, GROUP_THREADS, INSPECTED_WORDS};
+use super::{BLOCK_SLOTS, CHILDREN_PER_THREAD, GROUP_THREADS, INSPECTED_WORDS};
 use motefx_effect::model::Sort;
 
 use crate::Program;
 use crate::compile::{Form, Plan};
 use crate::modules::SubEmitter;
 use crate::time::Time;
-
-/// The counts that cap_counts.wgsl keeps for a child with a cap.
-const CAP_COUNTS: u32 = 5 + 256;
 
 /// One use of a kernel. Each holds the place of an emitter or of a layer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -111,7 +107,7 @@ pub struct Layout {
     pub(super) program: Arc<Program>,
     /// Each emitter's, while it is empty.
     pub(super) rings: Vec<Ring>,
-    first_layer_counter: u32,
+    pub(super) first_layer_counter: u32,
     pub(super) carried: Vec<CarriedLight>,
     /// For each emitter, one for each of its links.
     pub(super) links: Vec<Vec<LinkShares>>,
@@ -139,56 +135,9 @@ impl Layout {
         own
     }
 
-    /// After the layers' counts there is one for each light that particles carry, and then the lists of those.
-    fn place_carriers(&self) -> Vec<CarriedLight> {
-        let lights = self.program.plans.iter().flat_map(|plan| (0..plan.lights.len()).map(move |light| (plan, light)));
-        let lights = lights.filter(|(plan, light)| !plan.lights[*light].follows_emitter);
-        let first = self.layer_counter(self.program.layers().len());
-        let mut next_word = first + lights.clone().count() as u32;
-        let place = |(counter, (plan, light)): (u32, (&Plan, usize))| {
-            // Children are chosen at random, so this leaves room for far more than are expected.
-            let (ring, first_word) = (self.rings[plan.index].capacity, next_word);
-            let room = ring.min(ring / plan.lights[light].stride * 2 + 64);
-            next_word += room * CARRIER_WORDS as u32;
-            CarriedLight { emitter: plan.index, light, counter, first_word, room }
-        };
-        (first..).zip(lights).map(place).collect()
-    }
-
     /// The program that it lays out.
     pub fn program(&self) -> &Arc<Program> {
         &self.program
-    }
-
-    /// Each ring and each layer has two counts. The first of all is for inspection.
-    pub(super) fn ring_counter(emitter: usize) -> u32 {
-        1 + 2 * emitter as u32
-    }
-
-    /// Those of the children with caps come between the rings' and the layers'.
-    pub(super) fn cap_counter(&self, emitter: usize) -> u32 {
-        let earlier = self.program.plans[..emitter].iter().filter(|plan| plan.is_capped_child()).count();
-        Self::ring_counter(self.rings.len()) + CAP_COUNTS * earlier as u32
-    }
-
-    pub(super) fn layer_counter(&self, layer: usize) -> u32 {
-        self.first_layer_counter + 2 * layer as u32
-    }
-
-    pub(super) fn carrier_counts(&self) -> Range<u32> {
-        let first = self.layer_counter(self.program.layers().len());
-        first..self.carried.last().map_or(first, |last| last.first_word + last.room * CARRIER_WORDS as u32)
-    }
-
-    /// The light must be one that particles carry.
-    pub(super) fn carried_light(&self, emitter: usize, light: usize) -> CarriedLight {
-        self.carried[self.carried.partition_point(|own| (own.emitter, own.light) < (emitter, light))]
-    }
-
-    /// After those there is a count of each emitter's live particles.
-    pub(super) fn live_counters(&self) -> Range<u32> {
-        let first = self.carrier_counts().end;
-        first..first + self.rings.len() as u32
     }
 
     pub(super) fn layer_ring(&self, layer: usize) -> u32 {
@@ -199,15 +148,6 @@ impl Layout {
     pub(super) fn has_entries(&self, layer: usize) -> bool {
         let plan = &self.program.layer_plans[layer];
         plan.form.strip().is_some() || plan.sort != Sort::None && self.layer_ring(layer) > GROUP_THREADS
-    }
-
-    /// Last come the counts of the buckets that large layers are sorted in.
-    pub(super) fn bucket_counter(&self, layer: usize) -> u32 {
-        self.live_counters().end + (0..layer).map(|earlier| self.bucket_counts(earlier)).sum::<u32>()
-    }
-
-    fn bucket_counts(&self, layer: usize) -> u32 {
-        if self.program.layer_plans[layer].sort == Sort::None { 0 } else { bucket_counts(self.layer_ring(layer)) }
     }
 
     /// How large one instance's part of a buffer is: a whole number of records.

@@ -10,6 +10,7 @@ mod batch;
 mod buckets;
 mod carriers;
 mod child_cap;
+mod counts;
 mod extras;
 mod inherit;
 mod inspect;

@@ -1,7 +1,7 @@
 // Which way the particle in `drawn` is turned: the GPU's form of cpu/orientation.rs.
 
 fn own_turn(particle: Particle, with_rotation: bool) -> vec4f {
-    let own = values.orientation;
+    let own = values.own_turn;
     let looks = values.looks;
     let angles = kept_vector(looks.tilt, particle) + kept_vector(looks.tumble, particle) * drawn.turning + drawn.added.xyz;
     let ordered = angles * own.order;
@@ -14,7 +14,7 @@ fn own_turn(particle: Particle, with_rotation: bool) -> vec4f {
     } else if with_rotation {
         turn = turn_after(turn, turn_about(vec3f(0.0, 0.0, 1.0), drawn.rotation));
     }
-    return mirrored_turn(turn, own.handedness);
+    return mirrored_turn(turn, values.orientation.handedness);
 }
 
 fn stored_in_world(particle: Particle, column: u32, in_frame: bool) -> vec4f {

@@ -119,13 +119,18 @@ impl Orientation {
     /// What gpu/orientation.wgsl needs.
     pub fn write(&self, pole: Vec3, scene: &Scene<'_>, out: &mut Writer<'_>) {
         let (emitter, pool) = (&scene.spaces.world_from_emitter, &scene.spaces.world_from_pool);
+        out.constant(|out| {
+            out.record("own_turn", "OwnTurn", |out| {
+                self.axis.write("axis", scene, out);
+                out.axes("order", self.order.map(|axis| Vec3::AXES[axis]));
+                out.number("spread", self.spread).whole("spread_purpose", self.spread_purpose)
+            })
+        });
         out.record("orientation", "Orientation", |out| {
-            self.axis.write("axis", scene, out);
-            out.axes("order", self.order.map(|axis| Vec3::AXES[axis]));
             out.turn("emitter", emitter.particle_turn()).turn("pool", pool.particle_turn());
-            out.vector("pole", emitter.direction(pole)).number("spread", self.spread);
+            out.vector("pole", emitter.direction(pole));
             out.number("handedness", emitter.handedness()).number("pool_handedness", pool.handedness());
-            out.whole("spread_purpose", self.spread_purpose).index("column", self.column.unwrap_or(0))
+            out.index("column", self.column.unwrap_or(0))
         });
         out.switch("HAS_AXIS", self.has_axis).switch("FROM_START", self.column.is_some());
         out.switch("FROM_VELOCITY", self.base == OrientationBase::Velocity);

@@ -1,5 +1,7 @@
 //! Writing a kernel's values. The walk that writes them also declares them, so that the two cannot drift apart.
 
+mod unchanging;
+
 use glam::Vec3;
 
 pub use super::declarations::{Declarations, Members};
@@ -213,35 +215,6 @@ impl Writer<'_> {
         self.named([name, kind], true, write)
     }
 
-    /// Lets a specialised kernel have `literal` for the value at this path from the present struct, if it `holds`. It
-    /// must then be so for as long as the program plays.
-    #[inline]
-    pub fn fix(&mut self, holds: bool, path: &[&str], literal: &str) -> &mut Self {
-        if let Some(declarations) = self.declarations.as_mut().filter(|_| holds) {
-            declarations.fix(path, literal);
-        }
-        self
-    }
-
-    /// A whole number that is 0 either always or never, for a feature that is not used.
-    #[inline]
-    pub fn option(&mut self, name: &'static str, value: Option<impl TryInto<u32>>) -> &mut Self {
-        let value = value.and_then(|value| value.try_into().ok()).unwrap_or(0);
-        self.whole(name, value).fix(value == 0, &[name], "0u")
-    }
-
-    /// A choice that never changes.
-    #[inline]
-    pub fn flag(&mut self, name: &'static str, on: bool) -> &mut Self {
-        self.whole(name, on).fix(true, &[name], if on { "1u" } else { "0u" })
-    }
-
-    /// Whether this walk declares a specialised kernel.
-    #[inline]
-    pub fn is_specialised(&self) -> bool {
-        self.declarations.as_ref().is_some_and(|declarations| declarations.is_specialised)
-    }
-
     /// A member with `items`, an array of such structs, and their `count`. If there are none it is left out.
     pub fn array<T>(
         &mut self,
@@ -284,33 +257,6 @@ impl Writer<'_> {
             self.array(name, "Row", 0..room, |_, out| out.four("row", [0.0; 4]));
         } else {
             self.words.extend_from_slice(bytemuck::cast_slice(&rows));
-        }
-    }
-
-    /// Members of the values that no frame has to write if they are `constant`, which is alike in every instance for
-    /// as long as the program plays. The first walk then puts them among the kernel's constants.
-    #[inline]
-    pub fn constant_if(&mut self, constant: bool, write: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
-        if !constant {
-            write(self);
-        } else if self.declarations.is_some() {
-            self.swap_constants();
-            write(self).swap_constants();
-        }
-        self
-    }
-
-    #[inline]
-    pub fn constant(&mut self, write: impl FnOnce(&mut Self) -> &mut Self) -> &mut Self {
-        self.constant_if(true, write)
-    }
-
-    #[cold]
-    fn swap_constants(&mut self) {
-        if let Some(own) = &mut self.declarations {
-            std::mem::swap(&mut own.members, &mut own.constants);
-            std::mem::swap(&mut self.words, &mut own.constant_words);
-            std::mem::swap(&mut self.rows, &mut own.constant_rows);
         }
     }
 
