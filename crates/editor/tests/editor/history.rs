@@ -68,8 +68,9 @@ fn a_thousand_random_edits_made_while_playing_all_undo_to_the_original_bytes() {
     }
     assert!(session.editor().tab().preview.playback.is_playing());
     assert_ne!(session.effect().to_json(), original);
-    for _ in 0..1000 {
-        session.harness.state_mut().run(Command::Undo);
+    // The panels have shown each of these states already, so ten steps share a frame.
+    for _ in 0..100 {
+        (0..10).for_each(|_| session.harness.state_mut().run(Command::Undo));
         session.harness.step();
     }
     assert!(session.steps().is_empty() && !session.document().is_modified());

@@ -2,7 +2,7 @@
 
 use egui::accesskit::Role;
 use egui::{Event, Key, Modifiers, vec2};
-use egui_kittest::kittest::{Queryable, by};
+use egui_kittest::kittest::{NodeT, Queryable, by};
 use motefx_editor::commands::Command;
 use motefx_editor::{parse_number, sentence_case};
 use motefx_effect::model::{Emitter, ModuleKind, Parameter, ParameterKind, Renderer, Shape};
@@ -45,7 +45,22 @@ fn assert_rows(session: &mut Session, effect: Effect, selected: Option<u32>, lab
             node.role() == Role::DisclosureTriangle || node.label().is_some_and(|name| name.starts_with("More "));
         is_fold && node.toggled() == Some(egui::accesskit::Toggled::False)
     };
-    while session.harness.query_all(by().predicate(closed)).next().inspect(|fold| fold.click_accesskit()).is_some() {
+    loop {
+        // All in one frame, where the harness would take a frame for each.
+        let clicks = Vec::from_iter(session.harness.query_all(by().predicate(closed)).map(|fold| {
+            let (target_node, target_tree) = fold.accesskit_node().locate();
+            let action = egui::accesskit::Action::Click;
+            egui::Event::AccessKitActionRequest(egui::accesskit::ActionRequest {
+                action,
+                target_node,
+                target_tree,
+                data: None,
+            })
+        }));
+        if clicks.is_empty() {
+            break;
+        }
+        session.harness.input_mut().events.extend(clicks);
         session.harness.run_steps(2);
     }
     for label in labels {

@@ -239,12 +239,18 @@ fn the_simulator_is_chosen_in_the_toolbar_and_automatically_for_a_heavy_effect()
 
 #[test]
 fn every_preset_has_its_exports_hash_in_the_editor() {
+    let mut session = open(json!({ "emitters": [{}] }));
+    // Or each preset's cost would be counted too.
+    session.click_on("Cost");
     for (name, file) in motefx_presets::PRESETS {
         let mut effect = motefx_presets::loader(None).open(file, None).unwrap().effect;
         // A character's bones and skin stand in for what a game would feed it, and pixel art holds the time back to a step.
         (effect.backdrop, effect.pixel_art) = Default::default();
-        let mut session = open(effect.to_document(&|_| false));
-        session.scrub(0.3);
+        let tab = session.harness.state_mut().tab_mut();
+        tab.document = motefx_editor::document::Document::new(effect, None);
+        tab.preview.playback.seek(0.3);
+        session.harness.run_steps(2);
+        assert!(session.playback().time() > 0.1 && !session.document().is_modified(), "{name}");
         let export = motefx_presets::loader(None).embed(session.effect()).unwrap().to_json();
         let in_a_game = hash_in_a_game(&Effect::parse(export.as_bytes()).unwrap().effect, session.playback().time());
         assert_eq!(session.preview().hash(), Some(in_a_game), "{name}");
