@@ -5,14 +5,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use eframe::App;
-use egui::{Context, Event, RawInput, Rect, pos2};
+use egui::{Context, Event, PointerButton, RawInput, Rect, pos2};
 use motefx_assets::Project;
 use motefx_editor::commands::Command;
 use motefx_editor::{Editor, Host};
 use serde_json::{Map, Value as Json, json};
 
 const WARM_UP: usize = 10;
-const FRAMES: usize = 60;
+const FRAMES: usize = 120;
 
 /// Where the pointer goes up and down: in the inspector, and in the viewport, where each emitter then shows a marker.
 const POINTER_COLUMNS: [f32; 2] = [1700.0, 900.0];
@@ -22,6 +22,7 @@ struct Window {
     editor: Editor,
     time: f64,
     pointer_x: f32,
+    events: Vec<Event>,
 }
 
 impl Window {
@@ -31,16 +32,17 @@ impl Window {
         host.picture_wait = Duration::ZERO;
         let mut editor = Editor::new(&ctx, None, host, Some(file));
         editor.tab_mut().preview.playback.set_playing(false);
-        Self { ctx, editor, time: 0.0, pointer_x: POINTER_COLUMNS[0] }
+        Self { ctx, editor, time: 0.0, pointer_x: POINTER_COLUMNS[0], events: Vec::new() }
     }
 
     /// Lays out and tessellates one frame, with the pointer moving. Returns its milliseconds.
     fn frame(&mut self) -> f64 {
         self.time += 1.0 / 60.0;
+        self.events.push(Event::PointerMoved(pos2(self.pointer_x, (100.0 + self.time * 300.0 % 600.0) as f32)));
         let input = RawInput {
             screen_rect: Some(Rect::from_min_max(pos2(0.0, 0.0), pos2(1920.0, 1080.0))),
             time: Some(self.time),
-            events: vec![Event::PointerMoved(pos2(self.pointer_x, (100.0 + self.time * 300.0 % 600.0) as f32))],
+            events: std::mem::take(&mut self.events),
             ..RawInput::default()
         };
         let (began, mut frame) = (Instant::now(), eframe::Frame::_new_kittest());
@@ -78,6 +80,9 @@ fn measure(window: &mut Window, name: &str) {
         window.pointer_x = x;
         window.median(|_| {})
     });
+    // A button is held where there is nothing to drag, so that the edits are one gesture.
+    let (pos, button) = (pos2(900.0, 1070.0), PointerButton::Primary);
+    window.events.push(Event::PointerButton { pos, button, pressed: true, modifiers: Default::default() });
     let edited = window.median(|editor| {
         let document = &mut editor.tab_mut().document;
         let emitter = document.selection.primary().and_then(|id| document.effect.item_mut(id));
@@ -149,9 +154,9 @@ fn large_project(folder: &Path) -> std::io::Result<()> {
 fn main() -> std::io::Result<()> {
     let folder = tempfile::tempdir()?;
     println!(
-        "Median milliseconds for the panels at 1920x1080, with the pointer over two of them, and with an edit in each frame:"
+        "Median milliseconds for the panels at 1920x1080, with the pointer over two of them, and in a drag that edits:"
     );
-    println!("inspector  viewport    edited");
+    println!("inspector  viewport      drag");
     large_effects(folder.path())?;
     large_project(folder.path())?;
     // With the word "large", the presets are left out.

@@ -28,8 +28,10 @@ pub struct Tab {
     pub(super) file: FileState,
     /// To the file that it was last exported to.
     pub(super) live_link: Option<LiveLink>,
-    /// What autosave and the watcher last heard of.
+    /// What autosave last heard of.
     pub(super) reported: Option<Version>,
+    /// Whether the watcher has yet to hear of the files that this version needs.
+    pub(super) files_are_stale: bool,
     /// Its base if it is a variant, unless that may have changed since it was read.
     pub(super) base: Option<Arc<Base>>,
 }
@@ -55,6 +57,7 @@ impl Tab {
             file: FileState::default(),
             live_link: None,
             reported: None,
+            files_are_stale: false,
             base: None,
             is_stand_in: false,
             document,

@@ -101,7 +101,7 @@ impl Inspector {
         if self.shown.replace(scope) != Some(scope) {
             self.revealed.clear();
         }
-        self.compare_selected(shown.document);
+        self.compare_selected(shown.document, ui.input(|input| input.pointer.any_down()));
         let area = ScrollArea::vertical().id_salt(shown.document.selection.primary().is_some()).auto_shrink(false);
         let body = |ui: &mut Ui| self.body(ui, shown, jump, requests);
         area.show(ui, |ui| ui.scope_builder(UiBuilder::new().scope_id(scope), body).inner).inner
@@ -152,9 +152,11 @@ impl Inspector {
         jump
     }
 
-    fn compare_selected(&mut self, document: &Document) {
+    fn compare_selected(&mut self, document: &Document, is_dragging: bool) {
         let (effect, ids) = (document.last_snapshot(), &document.selection.items);
-        if self.compared.as_ref().is_some_and(|known| Arc::ptr_eq(&known.0, effect) && known.1 == *ids) {
+        // Comparing many items in each frame would slow a drag, so they wait for its end.
+        let waits = is_dragging && ids.len() > 8;
+        if self.compared.as_ref().is_some_and(|known| (waits || Arc::ptr_eq(&known.0, effect)) && known.1 == *ids) {
             return;
         }
         let selected = ids.iter().rev().filter(|_| ids.len() > 1).filter_map(|&id| effect.item(id));

@@ -174,7 +174,7 @@ impl Workspace {
             if tab.reported.replace(version.clone()).is_some_and(|reported| address(&reported) == address(&version)) {
                 continue;
             }
-            self.watcher.watch(tab.id, tab.files());
+            tab.files_are_stale = true;
             if tab.document.is_modified() {
                 let (path, folder) = (tab.document.path().map(Path::to_owned), tab.preview.loader.folder().into());
                 let origin = Origin { path, folder: Some(folder), base: tab.file.base };
@@ -184,6 +184,12 @@ impl Workspace {
             }
             // Whatever was drawn before the change is out of date.
             self.ctx.request_repaint();
+        }
+        // Finding them takes a walk of the whole effect, which can wait for the end of a drag.
+        let is_dragging = self.ctx.input(|input| input.pointer.any_down());
+        for tab in self.tabs.iter_mut().filter(|tab| tab.files_are_stale && !is_dragging) {
+            tab.files_are_stale = false;
+            self.watcher.watch(tab.id, tab.files());
         }
     }
 
