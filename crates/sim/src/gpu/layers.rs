@@ -5,20 +5,16 @@ use std::ops::Range;
 use glam::Vec3;
 use motefx_effect::model::{Frame, Sort};
 
-use super::access::Shown;
-use super::carriers::find_carriers;
 use super::extras::{write_extras, write_flipbook};
 use super::parts::RingView;
 use super::record::Recorder;
 use super::sort::write_gathering;
 use super::{Dispatch, GROUP_THREADS, Task};
 use crate::compile::{Form, LayerPlan, StripPlan};
-use crate::cpu::PoolView;
-use crate::draw::{add_extra_rows, shading};
 use crate::pose::{Pose, Quat, direction};
 use crate::time::Time;
 use crate::values::writer::Writer;
-use crate::{Instance, Shading, View};
+use crate::{Shading, View};
 
 /// What the orientation in a layer's details is.
 #[derive(Clone, Copy)]
@@ -53,52 +49,9 @@ pub struct Packed {
     pub record_counter: u32,
 }
 
-/// Records the work that writes the records of every layer that may have any, as they are now, and that lists the
-/// particles that carry lights. The work must then be run.
-pub fn pack(instance: &mut Instance, view: &View) {
-    let Some((recorder, shown)) = Shown::of(instance) else { return };
-    // A clearing may still be waiting to zero the rings' counts, which come just before the layers'.
-    let first = if recorder.batch.zeroed.is_empty() { recorder.layout.layer_counter(0) } else { 0 };
-    recorder.batch.zeroed = first..recorder.layout.carrier_counts().start + recorder.layout.carried.len() as u32;
-    for (index, (layer, layer_plan)) in shown.program.layers().iter().zip(&shown.program.layer_plans).enumerate() {
-        let Some(mut ring_view) = shown.ring(recorder, layer.emitter) else { continue };
-        if matches!(layer_plan.form, Form::Trail { .. }) {
-            ring_view.after_death = ring_view.plan.after_death();
-        }
-        match layer_plan.form.strip() {
-            Some(_) => recorder.pack_strips(index, layer_plan, &ring_view, view),
-            None => recorder.pack_particles(index, layer_plan, &ring_view, view),
-        }
-    }
-    find_carriers(recorder, shown);
-}
-
-/// Adds the layers that [`pack`] writes to `packed`, and their materials' rows to `extra_rows`.
-pub fn describe(instance: &mut Instance, packed: &mut Vec<Packed>, extra_rows: &mut Vec<[f32; 4]>) {
-    let Some((recorder, shown)) = Shown::of(instance) else { return };
-    let timebase = &shown.program.timebase;
-    for (index, (layer, layer_plan)) in shown.program.layers().iter().zip(&shown.program.layer_plans).enumerate() {
-        let Some(RingView { plan, state, ring, tick_end, tick_length, back, .. }) = shown.ring(recorder, layer.emitter)
-        else {
-            continue;
-        };
-        let (pool_view, first_row) =
-            (PoolView::new(plan, state, (0, &[]), tick_end, tick_length, back), extra_rows.len());
-        add_extra_rows(layer_plan, &pool_view, timebase, extra_rows);
-        packed.push(Packed {
-            layer: index,
-            shading: shading(layer_plan, &pool_view, timebase),
-            extra_rows: first_row..extra_rows.len(),
-            has_details: layer_plan.details > 0,
-            most: ring.used * layer_plan.records_per_particle as u32,
-            record_counter: recorder.layout.layer_counter(index) + u32::from(layer_plan.form.strip().is_some()),
-        });
-    }
-}
-
 impl Recorder {
     /// A large sorted layer's records are written first and moved after, since a pool is slow to read out of order.
-    fn pack_particles(&mut self, layer: usize, plan: &LayerPlan, ring_view: &RingView<'_>, view: &View) {
+    pub(super) fn pack_particles(&mut self, layer: usize, plan: &LayerPlan, ring_view: &RingView<'_>, view: &View) {
         let (counter, each) = (self.layout.layer_counter(layer), ring_view.dispatch());
         let write = |out: &mut _| write_pack(ring_view, plan, [counter, 0], view, out);
         match self.deferred[ring_view.plan.index].tick {
@@ -114,7 +67,7 @@ impl Recorder {
         }
     }
 
-    fn pack_strips(&mut self, layer: usize, plan: &LayerPlan, ring_view: &RingView<'_>, view: &View) {
+    pub(super) fn pack_strips(&mut self, layer: usize, plan: &LayerPlan, ring_view: &RingView<'_>, view: &View) {
         let (counter, each) = (self.layout.layer_counter(layer), ring_view.dispatch());
         self.add(Task::List(layer), each, |out| write_list(ring_view, plan, counter, view, out));
         let first_entry = if plan.sort == Sort::None { 0 } else { self.sort_layer(layer, each) };

@@ -11,6 +11,7 @@ mod buckets;
 mod carriers;
 mod child_cap;
 mod counts;
+mod drawing;
 mod extras;
 mod inherit;
 mod inspect;
@@ -28,9 +29,10 @@ pub use access::{backend, instance, moved_to_cpu, recorded, reports_all_cues, su
 pub use batch::{Batch, ComputeBackend, Dispatch, Job};
 pub use buckets::BucketPass;
 pub use carriers::{add_lights, carrier_counts};
+pub use drawing::{describe, pack};
 pub use inspect::{count, inspected, list_particles, stats};
 pub use kernels::Kernel;
-pub use layers::{Packed, describe, pack};
+pub use layers::Packed;
 pub use layout::{Layout, Store, Task};
 pub use sharing::JOB_HEADER_WORDS;
 
