@@ -1,8 +1,13 @@
-//! Puts the images and meshes of packed effects into an exported game, as the files that they are.
+//! What Godot's editor needs: to list effects at once, and to put the images and meshes of packed effects into an
+//! exported game, as the files that they are.
 
 use std::collections::HashSet;
 
-use godot::classes::{EditorExportPlugin, EditorPlugin, IEditorExportPlugin, IEditorPlugin};
+use godot::classes::object::ConnectFlags;
+use godot::classes::{
+    DisplayServer, EditorExportPlugin, EditorInterface, EditorPlugin, IEditorExportPlugin, IEditorPlugin,
+    ResourceLoader,
+};
 use godot::prelude::*;
 use motefx_sim::Pack;
 use motefx_sim::motefx_effect::is_pack_path;
@@ -23,12 +28,26 @@ impl IEditorPlugin for MoteFXEditorPlugin {
         let exporter = MoteFXExportPlugin::new_gd();
         self.base_mut().add_export_plugin(&exporter);
         self.exporter = Some(exporter);
+        scan_again_if_new();
     }
 
     fn exit_tree(&mut self) {
         if let Some(exporter) = self.exporter.take() {
             self.base_mut().remove_export_plugin(&exporter);
         }
+    }
+}
+
+/// The scan that first finds the add-on's loader has already passed over the effects, so they need another.
+fn scan_again_if_new() {
+    let is_known = ResourceLoader::singleton().get_recognized_extensions_for_type("").contains("motefx");
+    // With no window there is no list to show, and Godot may be about to quit.
+    if !is_known
+        && DisplayServer::singleton().get_name() != "headless"
+        && let Some(mut files) = EditorInterface::singleton().get_resource_filesystem()
+    {
+        let scan = files.callable("scan");
+        files.connect_flags("filesystem_changed", &scan, ConnectFlags::ONE_SHOT | ConnectFlags::DEFERRED);
     }
 }
 
