@@ -71,17 +71,17 @@ export const SHADED_FEATURES: Record<string, object> = {
     {},
     {
       emitters: [
-        { ...one, size: 5, renderer: { texture: null, facing: "plane", decal: { reach: 2 }, order: -1 } },
+        { ...one, size: 3, renderer: { texture: null, facing: "plane", decal: { reach: 2, max_angle: 20 }, order: -1 } },
         {
-          emission: { rate: 20 },
+          emission: { rate: 60 },
           shape: { type: "sphere", radius: 1.5 },
           lifetime: 2,
           speed: 0,
-          size: 0.4,
+          size: 0.2,
           color: "#c04020",
           renderer: { type: "mesh", solid: true },
         },
-        { ...one, size: 4, color: "#2040ff", renderer: { ...smoke, soft_distance: 1, order: 1 } },
+        { ...one, size: 2, color: "#2040ff", renderer: { ...smoke, soft_distance: 1, order: 1 } },
       ],
       display: { floor: true },
     },

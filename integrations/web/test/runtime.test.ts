@@ -21,7 +21,7 @@ const FINE: Record<string, number> = {
   hailstorm: 3,
   phoenix_dissolve: 3,
   spirit_swarm: 3,
-  sword_slash: 6,
+  sword_slash: 4,
 };
 
 const [folder, sources] = [emptyFolder("runtime"), emptyFolder("sources")];

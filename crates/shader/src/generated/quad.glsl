@@ -285,8 +285,12 @@ MfxVaryings mfx_billboard(MfxView view_, MfxShading shading_, MfxParticle partic
 	MfxVaryings t_6 = mfx_vertex_at(view_, particle_, ((particle_.position + (axes_.right * offset_.x)) + (axes_.up * offset_.y)) + stretched_, normal_);
 	return t_6;
 }
+vec2 mfx_turned_rigidly(vec2 point_, float angle_) {
+	vec2 toward_ = normalize(vec2(cos(angle_), sin(angle_)));
+	return (point_ * toward_.x) + (vec2((-point_.y), point_.x) * toward_.y);
+}
 vec3 mfx_in_axes(MfxAxes axes_, float rotation_, vec3 vector_) {
-	vec2 flat_part_ = mfx_turned(vector_.xy, rotation_);
+	vec2 flat_part_ = mfx_turned_rigidly(vector_.xy, rotation_);
 	return ((axes_.right * flat_part_.x) + (axes_.up * flat_part_.y)) + (cross(axes_.right, axes_.up) * vector_.z);
 }
 MfxVaryings mfx_ring(MfxView view_, MfxParticle particle_, uint detail_, vec2 uv_) {
@@ -297,7 +301,7 @@ MfxVaryings mfx_ring(MfxView view_, MfxParticle particle_, uint detail_, vec2 uv
 	vec2 circle_ = (uv_.y > 0.75) ? edges_.xy : ((uv_.y < 0.25) ? edges_.zw : middle_);
 	vec2 outward_ = ((uv_.y > 0.75) ? middle_ : edges_.zw) - ((uv_.y < 0.25) ? middle_ : edges_.xy);
 	vec4 angles_ = mfx_detail_row(detail_, 6u);
-	vec2 spoke_ = mfx_turned(vec2(0.0, 1.0), mix(angles_.x, angles_.y, uv_.x) * 0.017453292);
+	vec2 spoke_ = mfx_turned_rigidly(vec2(0.0, 1.0), mix(angles_.x, angles_.y, uv_.x) * 0.017453292);
 	MfxAxes axes_ = mfx_facing_axes(view_, particle_);
 	vec3 size_ = particle_.size;
 	vec3 t_ = mfx_in_axes(axes_, particle_.rotation, vec3(spoke_ * circle_.x, circle_.y) * size_);

@@ -285,8 +285,12 @@ MfxVaryings mfx_billboard(MfxView view_, MfxShading shading_, MfxParticle partic
 	MfxVaryings t_6 = mfx_vertex_at(view_, particle_, ((particle_.position + (axes_.right * offset_.x)) + (axes_.up * offset_.y)) + stretched_, normal_);
 	return t_6;
 }
+float2 mfx_turned_rigidly(float2 point_, float angle_) {
+	float2 toward_ = normalize(float2(cos(angle_), sin(angle_)));
+	return (point_ * toward_.x) + (float2((-point_.y), point_.x) * toward_.y);
+}
 float3 mfx_in_axes(MfxAxes axes_, float rotation_, float3 vector_) {
-	float2 flat_part_ = mfx_turned(vector_.xy, rotation_);
+	float2 flat_part_ = mfx_turned_rigidly(vector_.xy, rotation_);
 	return ((axes_.right * flat_part_.x) + (axes_.up * flat_part_.y)) + (cross(axes_.right, axes_.up) * vector_.z);
 }
 MfxVaryings mfx_ring(MfxView view_, MfxParticle particle_, uint detail_, float2 uv_) {
@@ -297,7 +301,7 @@ MfxVaryings mfx_ring(MfxView view_, MfxParticle particle_, uint detail_, float2 
 	float2 circle_ = (uv_.y > 0.75) ? edges_.xy : ((uv_.y < 0.25) ? edges_.zw : middle_);
 	float2 outward_ = ((uv_.y > 0.75) ? middle_ : edges_.zw) - ((uv_.y < 0.25) ? middle_ : edges_.xy);
 	float4 angles_ = mfx_detail_row(detail_, 6u);
-	float2 spoke_ = mfx_turned(float2(0.0, 1.0), lerp(angles_.x, angles_.y, uv_.x) * 0.017453292);
+	float2 spoke_ = mfx_turned_rigidly(float2(0.0, 1.0), lerp(angles_.x, angles_.y, uv_.x) * 0.017453292);
 	MfxAxes axes_ = mfx_facing_axes(view_, particle_);
 	float3 size_ = particle_.size;
 	float3 t_ = mfx_in_axes(axes_, particle_.rotation, float3(spoke_ * circle_.x, circle_.y) * size_);

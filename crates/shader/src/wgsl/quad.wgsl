@@ -95,8 +95,14 @@ fn billboard(view: View, shading: Shading, particle: Particle, corner: vec2f) ->
     return vertex_at(view, particle, particle.position + axes.right * offset.x + axes.up * offset.y + stretched, normal);
 }
 
+// Some devices' sines are off by a few parts in ten thousand, which would shrink a large ring by part of a pixel.
+fn turned_rigidly(point: vec2f, angle: f32) -> vec2f {
+    let toward = normalize(vec2f(cos(angle), sin(angle)));
+    return point * toward.x + vec2f(-point.y, point.x) * toward.y;
+}
+
 fn in_axes(axes: Axes, rotation: f32, vector: vec3f) -> vec3f {
-    let flat_part = turned(vector.xy, rotation);
+    let flat_part = turned_rigidly(vector.xy, rotation);
     return axes.right * flat_part.x + axes.up * flat_part.y + cross(axes.right, axes.up) * vector.z;
 }
 
@@ -110,7 +116,7 @@ fn ring(view: View, particle: Particle, detail: u32, uv: vec2f) -> Varyings {
     let outward = select(edges.zw, middle, uv.y > 0.75) - select(edges.xy, middle, uv.y < 0.25);
 
     let angles = detail_row(detail, ROW_RING_ANGLES);
-    let spoke = turned(vec2f(0.0, 1.0), mix(angles.x, angles.y, uv.x) * (TURN / 360.0));
+    let spoke = turned_rigidly(vec2f(0.0, 1.0), mix(angles.x, angles.y, uv.x) * (TURN / 360.0));
     let axes = facing_axes(view, particle);
     let size = particle.size;
     let position = particle.position + in_axes(axes, particle.rotation, vec3f(spoke * circle.x, circle.y) * size);
