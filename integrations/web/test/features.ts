@@ -71,7 +71,11 @@ export const SHADED_FEATURES: Record<string, object> = {
     {},
     {
       emitters: [
-        { ...one, size: 3, renderer: { texture: null, facing: "plane", decal: { reach: 2, max_angle: 20 }, order: -1 } },
+        {
+          ...one,
+          size: 3,
+          renderer: { texture: null, facing: "plane", decal: { reach: 2, max_angle: 20 }, order: -1 },
+        },
         {
           emission: { rate: 60 },
           shape: { type: "sphere", radius: 1.5 },
