@@ -29,8 +29,10 @@ impl Workspace {
         // An effect in a pack has its own name, as on the command line.
         let ending = if packaging == Packaging::Pack { "" } else { ".export" };
         let (tab, stem) = (self.tab().id, format!("{}{ending}", self.tab().document.file_stem()));
+        // The second is the one that the Godot add-on has for its own.
+        let extensions: &[&str] = if packaging == Packaging::Pack { &["json"] } else { &["json", "motefx"] };
         self.choose_file(
-            FileRequest::save("Export for a game", "Effects", &stem, &["json"]),
+            FileRequest::save("Export for a game", "Effects", &stem, extensions),
             move |workspace, file| {
                 workspace.start_export(Export { tab, path: file.path, packaging }, Replace::OwnOutput);
             },
