@@ -70,7 +70,7 @@ impl Effect {
     }
 
     fn mark_light(&self, marker: &mut FlatEmitter, source: &FlatEmitter, parent: &Emitter, link: &mut SubEmitter) {
-        let (timing, has_clock) = (&source.emitter.timing, link.own_clock || source.is_started_as_member());
+        let (timing, has_clock) = (&source.emitter.timing, source.has_own_clock(link.own_clock));
         let runs_with_parent = has_clock && link.trigger == Trigger::Birth && timing.phase != Phase::Stop;
         let active = match [timing.length, timing.period].into_iter().filter(|&time| time > 0.0).reduce(f32::min) {
             _ if !has_clock => self.most(&source.emitter.lifetime),

@@ -106,6 +106,11 @@ impl FlatEmitter {
         self.started.is_some_and(|depth| depth < self.above.len())
     }
 
+    /// Whether it plays on a clock that its start begins, given whether the sub-emitter `asks` for that. A member always does.
+    pub fn has_own_clock(&self, asks: bool) -> bool {
+        asks || self.is_started_as_member()
+    }
+
     /// What stands for it among the emitters of the effect. Outside any part it is its id.
     pub fn identity(&self) -> u32 {
         let within = |outer: Salt, level: &Level| level.seed.map_or(outer, |seed| outer.of(level.id, seed));

@@ -47,7 +47,7 @@ impl Effect {
             for link in parent.emitter.active_links().filter(|link| self.can_fire(&parent.emitter, link)) {
                 for &(_, child) in parent.children.iter().filter(|(id, _)| Some(*id) == link.emitter.0) {
                     let own = &emitters[child].emitter;
-                    let gives = if link.own_clock || emitters[child].is_started_as_member() {
+                    let gives = if emitters[child].has_own_clock(link.own_clock) {
                         self.has_emission(own)
                     } else {
                         link.count > 0

@@ -103,7 +103,7 @@ impl<'a> FlatEmitter<'a> {
 
     /// Whether such a link has it emit by the distance that the parent goes.
     pub fn is_wake_of(&self, trigger: Trigger, own_clock: bool) -> bool {
-        (own_clock || self.source.is_started_as_member())
+        self.source.has_own_clock(own_clock)
             && trigger == Trigger::Birth
             && self.clock.phase != Phase::Stop
             && self.emitter.emission.per_metre > 0.0

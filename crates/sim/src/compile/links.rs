@@ -98,7 +98,7 @@ pub fn plan_clocks(
             let count = if stops { link.count.min(emission.cap) } else { link.count };
             let clock = if !child.role.inherits_frame {
                 None
-            } else if link.own_clock || flat.source.is_started_as_member() {
+            } else if flat.source.has_own_clock(link.own_clock) {
                 let life = (link.trigger == Trigger::Birth).then_some(plans[parent].lifetimes[1]);
                 Some(own_clock(flat, child, (life, waits_for_death), timebase, fields, &mut room)?)
             } else {
@@ -112,7 +112,7 @@ pub fn plan_clocks(
             child.local = if child.role.attached_to.is_some() { local } else { child.local };
             let link = &mut plans[parent].children[number];
             link.count = clock.as_ref().map_or(count, |clock| clock.firings.most_by(Time::NEVER) as u32);
-            link.own_clock |= flat.source.is_started_as_member();
+            link.own_clock = flat.source.has_own_clock(link.own_clock);
             link.clock = clock;
             if flat.is_wake_of(link.trigger, link.own_clock) {
                 let (life, link) = (plans[parent].lifetimes[1], &plans[parent].children[number]);
@@ -135,7 +135,7 @@ fn settle(link: &mut SubEmitter, parent: &FlatEmitter<'_>, child: &FlatEmitter<'
     link.takes_from_start = take_from_start(&mut link.inherit, link.hands_on);
     let unshared = child.source.above.iter().take(child.most_shared).skip(parent.shared_with(child));
     link.lods = unshared.map(|level| level.lod.clone()).collect();
-    let has_clock = link.own_clock || child.source.is_started_as_member();
+    let has_clock = child.source.has_own_clock(link.own_clock);
     let waits_for_death = has_clock && link.trigger == Trigger::Birth && child.clock.phase == Phase::Stop;
     if waits_for_death {
         link.trigger = Trigger::Death;
