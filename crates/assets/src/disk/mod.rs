@@ -66,10 +66,14 @@ pub fn write_files<'a>(files: impl IntoIterator<Item = (&'a Path, &'a [u8])>) ->
     staged.into_iter().try_for_each(|(path, staged)| staged.commit().map_err(|error| explain_write(path, &error)))
 }
 
-/// The number that the disk knows a file by, which no copy of it has.
+/// A number that the disk gives a file, which no copy of it has.
 pub(crate) fn file_number(file: &File) -> io::Result<u64> {
     #[cfg(unix)]
-    return file.metadata().map(|metadata| std::os::unix::fs::MetadataExt::ino(&metadata));
+    return file.metadata().map(|metadata| {
+        // On a new disk an inode's number can be guessed, but not the nanosecond at which it was made.
+        let made = metadata.created().ok().and_then(|time| time.duration_since(std::time::UNIX_EPOCH).ok());
+        std::os::unix::fs::MetadataExt::ino(&metadata) ^ made.map_or(0, |time| time.as_nanos() as u64)
+    });
     #[cfg(windows)]
     return winapi_util::file::information(file).map(|information| information.file_index());
 }

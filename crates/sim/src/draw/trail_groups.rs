@@ -63,11 +63,12 @@ impl<'a> TrailGroups<'a> {
         let (heads, starts) = (heads.as_chunks::<LANES>().0, starts.as_chunks::<LANES>().0);
         let (columns, mut soon) = (self.pool_view.plan.columns.count, self.pool_view.rows);
         kernel!(simd, {
-            for (((group, used), heads), starts) in self.pool_view.groups().zip(heads).zip(starts) {
+            for (index, ((group, used), heads)) in self.pool_view.groups().zip(heads).enumerate() {
                 soon = &soon[columns..];
+                let next = soon.get(..columns).map(|group| (group, starts[index + 1][0] as usize));
                 let heads = load_records(simd, bytemuck::cast_slice(heads));
                 let spans = self.spans(simd, group, used);
-                self.write_group((group, soon.get(..columns)), spans, heads, U::load_array_ref(simd, starts), out);
+                self.write_group((group, next), spans, heads, U::load_array_ref(simd, &starts[index]), out);
             }
         });
         total as usize
@@ -93,10 +94,11 @@ impl<'a> TrailGroups<'a> {
         count
     }
 
+    /// Meanwhile it asks for the `next` group, and for the points from where its first trail begins.
     #[inline(always)]
     fn write_group<S: Simd>(
         &self,
-        (group, next): (&[Row], Option<&[Row]>),
+        (group, mut next): (&[Row], Option<(&[Row], usize)>),
         Spans { age, from, to }: Spans<S>,
         [x, y, z, width, red_green, blue_alpha, turn_life, frame]: [U<S>; 8],
         mut places: U<S>,
@@ -115,7 +117,11 @@ impl<'a> TrailGroups<'a> {
         places += 1;
         while waiting.any_true() {
             let column = history.column + 3 * sample;
-            next.into_iter().for_each(|next| prefetch(&next[column..column + 3]));
+            if let Some((rows, place)) = &mut next {
+                prefetch(&rows[column..column + 3]);
+                prefetch(out.get(*place..*place + LANES).unwrap_or_default());
+                *place += LANES;
+            }
             let (position, passed) = (self.in_world(group.vector(simd, column)), waiting & to.simd_le(ago));
             beyond = V3::select(passed, position, beyond);
             beyond_ago = passed.select(I::splat(simd, ago), beyond_ago);
