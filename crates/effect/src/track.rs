@@ -75,6 +75,16 @@ pub struct Piece {
     pub coefficients: [Components; 3],
 }
 
+impl Piece {
+    /// Its value at a time within it.
+    #[inline]
+    pub fn at(&self, t: f32) -> Components {
+        let Self { from, to, start, coefficients: [linear, square, cube] } = *self;
+        let u = if to > from { (t - from) / (to - from) } else { 0.0 };
+        from_fn(|c| start[c] + u * (linear[c] + u * (square[c] + u * cube[c])))
+    }
+}
+
 /// Keys in order of time. Two at one time make a step; the first and last hold beyond the ends.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -107,13 +117,7 @@ impl Track {
         if next == 0 || next == self.keys.len() {
             return self.keys.get(next.saturating_sub(1)).map_or([0.0; 4], |key| key.value);
         }
-        let Some(Piece { from, to, start, coefficients: [linear, square, cube] }) =
-            self.pieces_after(next - 1).find(|piece| piece.to > t)
-        else {
-            return self.keys[next].value;
-        };
-        let u = if to > from { (t - from) / (to - from) } else { 0.0 };
-        from_fn(|c| start[c] + u * (linear[c] + u * (square[c] + u * cube[c])))
+        self.pieces_after(next - 1).find(|piece| piece.to > t).map_or(self.keys[next].value, |piece| piece.at(t))
     }
 
     /// The stretches between neighbouring keys. An easing may be made of several.

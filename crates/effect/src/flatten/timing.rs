@@ -180,8 +180,8 @@ impl Nested {
             last = track.sample(end);
             for t in [piece.from, end].into_iter().filter(|_| span > 0.0) {
                 let u = (t - piece.from) / span;
-                let value = std::array::from_fn(|c| piece.start[c] + u * (linear[c] + u * (square[c] + u * cube[c])));
-                add(t, value, std::array::from_fn(|c| (linear[c] + u * (2.0 * square[c] + 3.0 * u * cube[c])) / span));
+                let slope = std::array::from_fn(|c| (linear[c] + u * (2.0 * square[c] + 3.0 * u * cube[c])) / span);
+                add(t, piece.at(t), slope);
             }
         }
         if end < length {

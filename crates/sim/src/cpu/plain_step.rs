@@ -115,8 +115,7 @@ impl Stepper<'_> {
                 *drag += own.plain(self.scene.slots, group.bits(simd, KEY), t);
             }
         }
-        let (is_free, mut paths) =
-            (plan.forces.varying.is_empty() && self.shared.1 == 0.0, ArrayVec::<_, BLOCK>::new());
+        let (is_free, mut paths) = (self.falls_freely(), ArrayVec::<_, BLOCK>::new());
         for (index, (&time, &drag)) in times.iter().zip(&drags).enumerate() {
             ask(index, POSITION);
             _ = paths.try_push(if is_free { Ballistic::shared(time, 0.0) } else { Ballistic::dragged(time, drag) });

@@ -61,6 +61,12 @@ impl Stepper<'_> {
         }
     }
 
+    /// Whether all its particles have one acceleration, and no drag.
+    #[inline(always)]
+    pub(super) fn falls_freely(&self) -> bool {
+        self.plan.forces.varying.is_empty() && self.shared.1 == 0.0
+    }
+
     /// A group at the start of a step that takes these units of its lives, under only the forces that all share.
     #[inline(always)]
     pub(super) fn begin<'b, S: Simd>(&self, group: &[Row], [from, length]: [F<S>; 2]) -> Motion<'b, S> {
@@ -104,7 +110,7 @@ impl Stepper<'_> {
     ) {
         let (plan, scene, columns) = (self.plan, &self.scene, &self.plan.columns);
         // With no drag the path is so short a sum that it needs no loop of its own.
-        let is_free = plan.forces.varying.is_empty() && self.shared.1 == 0.0 && cfg!(not(web_package));
+        let is_free = self.falls_freely() && cfg!(not(web_package));
         kernel!(simd, {
             for (first, group) in (0..len).step_by(LANES).zip(groups(rows, columns.count)) {
                 if let Some(group) = soon.split_off(..columns.count) {

@@ -137,10 +137,7 @@ impl Source {
 fn sample_pieces(track: &Track, pieces: &[Piece], t: f32) -> Components {
     let has_begun = track.keys.first().is_some_and(|first| first.t <= t);
     match pieces.get(pieces.partition_point(|piece| piece.to <= t)) {
-        Some(&Piece { from, to, start, coefficients: [linear, square, cube], .. }) if has_begun => {
-            let u = if to > from { (t - from) / (to - from) } else { 0.0 };
-            from_fn(|c| start[c] + u * (linear[c] + u * (square[c] + u * cube[c])))
-        }
+        Some(piece) if has_begun => piece.at(t),
         _ => track.sample(t),
     }
 }

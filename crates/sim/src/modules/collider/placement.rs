@@ -35,6 +35,12 @@ impl Placement {
         vectors.turned([Vec3::new(x.x, y.x, z.x), Vec3::new(x.y, y.y, z.y), Vec3::new(x.z, y.z, z.z)])
     }
 
+    /// Which of these places are under it, if it is a plane.
+    #[inline(always)]
+    pub fn under_plane<S: Simd>(&self, places: V3<S>) -> Mask<S> {
+        self.in_own_axes(places - self.origin).y.simd_lt(self.reach.y)
+    }
+
     /// How far the tip of each axis moves on the way to `other`. It is exactly zero if nothing turns.
     #[inline(always)]
     pub fn turn_to(&self, other: &Self) -> [Vec3; 3] {

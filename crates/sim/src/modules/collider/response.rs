@@ -127,7 +127,7 @@ impl Obstacles<'_> {
         let mut under = Mask::splat(places.x.simd, false);
         for ColliderPath { kind, end: placed, .. } in self.paths {
             if *kind == ColliderKind::Plane {
-                under |= placed.in_own_axes(places - placed.origin).y.simd_lt(placed.reach.y);
+                under |= placed.under_plane(places);
             }
         }
         under
@@ -140,8 +140,7 @@ impl Obstacles<'_> {
             let is_clear = match kind {
                 ColliderKind::Absent => true,
                 ColliderKind::Plane if collider.solid && !moves => {
-                    let height = placed.in_own_axes(motion.start + motion.shift - placed.origin).y;
-                    (active & height.simd_lt(placed.reach.y)).all_false()
+                    (active & placed.under_plane(motion.start + motion.shift)).all_false()
                 }
                 _ => false,
             };
