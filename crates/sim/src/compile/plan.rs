@@ -1,5 +1,7 @@
 //! One emitter, flattened for the kernels.
 
+use std::ops::Range;
+
 use motefx_effect::model::{Facing, ModuleKind, OrientationBase, Renderer, Sizing, Space, WhenFull};
 use motefx_effect::{Marker, Path, Problem, limits};
 
@@ -59,8 +61,10 @@ pub struct Plan {
     pub reach: Time,
     pub slots: Vec<Slot>,
     pub animated: Vec<Source>,
-    /// Those of its modules and layers begin here. Drawing reads no slot before them that can change.
+    /// The slots of its modules and layers begin here. Drawing reads no slot before them that can change.
     first_module_slot: usize,
+    /// Which of its keyed or bound values are neither of its transforms nor of those, so that only births read them.
+    birth_sources: Range<usize>,
     /// The position, rotation and scale of each transform between it and the effect, from the outermost to its own.
     pub transforms: Vec<[Field; 3]>,
     /// All of those together, unless one is keyed or bound.
@@ -232,6 +236,7 @@ impl Plan {
             slots: Vec::new(),
             animated: Vec::new(),
             first_module_slot,
+            birth_sources: 0..0,
             transforms,
             fixed_pose: None,
             nesting,
@@ -267,7 +272,9 @@ impl Plan {
 
     /// Takes its slots, once its layers have added theirs.
     pub fn with_values(self, Fields { slots, animated, .. }: Fields<'_>) -> Self {
-        let mut plan = Self { slots, animated, ..self };
+        let before = |slot: usize| animated.iter().take_while(|source| source.slot < slot).count();
+        let birth_sources = before(3 * self.transforms.len())..before(self.first_module_slot);
+        let mut plan = Self { slots, animated, birth_sources, ..self };
         plan.fixed_pose = plan.moving_sources().is_empty().then(|| plan.pose_of(0..plan.transforms.len(), &plan.slots));
         plan
     }
@@ -275,17 +282,17 @@ impl Plan {
     /// Those of its keyed or bound values that are of its transforms, whose slots come first.
     #[inline]
     pub fn moving_sources(&self) -> &[Source] {
-        &self.animated[..self.animated.iter().take_while(|source| source.slot < 3 * self.transforms.len()).count()]
+        &self.animated[..self.birth_sources.start]
     }
 
     /// Those of its keyed or bound values that drawing may read. The looks that can change are kept in columns.
     #[inline]
     pub fn drawn_sources(&self) -> &[Source] {
-        &self.animated[self.animated.iter().take_while(|source| source.slot < self.first_module_slot).count()..]
+        &self.animated[self.birth_sources.end..]
     }
 
     /// Some of its transforms together, with these values.
-    pub fn pose_of(&self, levels: std::ops::Range<usize>, slots: &[Slot]) -> Pose {
+    pub fn pose_of(&self, levels: Range<usize>, slots: &[Slot]) -> Pose {
         let mut chain = Chain::default();
         self.transforms[levels].iter().for_each(|fields| chain.push(fields.map(|field| field.shared_vector(slots))));
         chain.pose()

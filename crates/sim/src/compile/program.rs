@@ -25,6 +25,10 @@ pub struct Program {
     pub(crate) plans: Vec<Plan>,
     /// The places of the emitters that can have particles, with parents before their children.
     pub(crate) order: Vec<usize>,
+    /// The places of the emitters that have keyed or bound values.
+    pub(crate) animated: Vec<usize>,
+    /// See [`Plan::skips_retired`].
+    pub(crate) skips_retired: bool,
     pub(crate) capacities: Vec<usize>,
     pub(crate) parameter_defaults: Vec<Components>,
     /// The longest reach of any emitter.
@@ -109,6 +113,8 @@ impl Program {
         let program = Self {
             layer_summaries: layers.iter().zip(&layer_plans).map(summary).collect(),
             most_lights: plans.iter().flat_map(|plan| &plan.lights).map(|light| light.count).sum(),
+            animated: plans.iter().filter(|plan| !plan.animated.is_empty()).map(|plan| plan.index).collect(),
+            skips_retired: plans.iter().any(|plan| plan.skips_retired),
             effect,
             emitters: listed.emitters,
             warnings,

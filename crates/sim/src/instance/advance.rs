@@ -33,8 +33,6 @@ impl Instance {
             self.cue_window.seek(time);
             return self.input.requests.clear();
         }
-        self.prefetch(Depth::Emitters);
-        self.prefetch(Depth::Rows);
         self.cue_window.play_to(time);
         let moment = self.moment();
         let target = self.program.timebase.tick_at(moment);
@@ -54,6 +52,8 @@ impl Instance {
         };
         self.trial = None;
         if done < target {
+            self.prefetch(Depth::Emitters);
+            self.prefetch(Depth::Rows);
             // The tick ends a little after the present, so the effect is taken to go on as it has been going.
             let (seen_at, seen) = std::mem::replace(&mut self.last_pose, (moment, self.pose));
             let to_come = self.program.timebase.end_of(target) - moment;
@@ -138,19 +138,16 @@ impl Instance {
     /// Readies every emitter to be drawn at the present time.
     #[inline]
     pub(super) fn present(&mut self) {
-        let (moment, shown) = (self.moment(), self.shown_tick().is_some());
-        for shard in &mut self.shards {
-            if shown {
-                shard.scheduler.make_skipped(&self.program, &self.input, moment, &mut shard.pools);
+        let (moment, pose, mut has_moved) = (self.moment(), self.pose.moved(-self.input.origin), false);
+        let makes_skipped = self.program.skips_retired && self.shown_tick().is_some();
+        for Shard { scheduler, pools } in &mut self.shards {
+            if makes_skipped {
+                scheduler.make_skipped(&self.program, &self.input, moment, pools);
             }
-            shard.scheduler.present(
-                &self.program,
-                &self.input,
-                &self.pose.moved(-self.input.origin),
-                moment,
-                &shard.pools,
-            );
+            has_moved |= scheduler.present(&self.program, &self.input, &pose, moment, pools);
         }
-        self.find_middle();
+        if has_moved {
+            self.find_middle();
+        }
     }
 }

@@ -77,8 +77,7 @@ impl Instance {
     /// The ticks that a seek has left, if going on gives what starting again would, for no more work.
     fn cheaper_resume(&self, time: f64) -> Option<Ticks> {
         // Showing a moment can drop the particles that a cap retired before it.
-        let needs_dropped =
-            Flicks::from_seconds(time) < self.time && self.program.plans.iter().any(|plan| plan.skips_retired);
+        let needs_dropped = Flicks::from_seconds(time) < self.time && self.program.skips_retired;
         let ticks = self.resume(self.tick_at(time)).filter(|_| self.pure && !needs_dropped)?;
         let afresh = || self.cost(Ticks::of_seek(&self.program, ticks.target), Bound::Most).steps;
         let under_way = ticks.target == ticks.whole_from || self.trial.is_some();

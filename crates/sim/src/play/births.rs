@@ -175,7 +175,7 @@ impl Counter {
 
     /// Places each birth where the emission, `due` in all over `times`, reaches a whole number.
     #[inline]
-    fn spread(&mut self, due: i64, times: Range<Time>, tick_end: Time) -> Option<Run> {
+    pub fn spread(&mut self, due: i64, times: Range<Time>, tick_end: Time) -> Option<Run> {
         let (before, count) = (self.fraction, (self.fraction + due.max(0)) >> BIRTH_BITS);
         self.fraction = (self.fraction + due.max(0)) & (ONE_BIRTH - 1);
         (count > 0).then(|| {

@@ -1,7 +1,7 @@
-//! Passing quickly over the ticks in which an emitter gives no birth, which are most of them.
+//! Passing quickly over the ticks in which an emitter gives only steady births or none, which are most of them.
 
 use super::Tick;
-use super::births::Counter;
+use super::births::{Counter, Run};
 use crate::compile::{Plan, Schedule};
 use crate::time::Time;
 
@@ -46,13 +46,23 @@ impl Calm {
         tick.end <= self.until && stopped == self.stopped
     }
 
-    /// Takes the counter through a tick that it covers, unless that has a birth. Returns whether it did.
+    /// Takes the counter through a tick that it covers, and returns 0. If that has a birth, it instead returns the
+    /// fractions of one that are due in it, for [`Self::births`].
     #[inline]
-    pub fn pass(&self, schedule: &Schedule, parameters: &[[f32; 4]], tick: &Tick, counter: &mut Counter) -> bool {
-        !self.is_steady || {
-            let gain = schedule.gain(parameters);
-            let emitted_by = |moment: Time| schedule.emitted_by(moment - self.steady_from, &gain);
-            counter.add_short_of_birth(emitted_by(tick.end) - emitted_by(tick.start()))
+    pub fn pass(&self, schedule: &Schedule, parameters: &[[f32; 4]], tick: &Tick, counter: &mut Counter) -> i64 {
+        if !self.is_steady {
+            return 0;
         }
+        let gain = schedule.gain(parameters);
+        let emitted_by = |moment: Time| schedule.emitted_by(moment - self.steady_from, &gain);
+        let due = emitted_by(tick.end) - emitted_by(tick.start());
+        if counter.add_short_of_birth(due) { 0 } else { due }
+    }
+
+    /// Takes the counter through a tick that could not be passed.
+    #[inline]
+    pub fn births(&self, due: i64, tick: &Tick, counter: &mut Counter) -> Option<Run> {
+        let end = tick.end - self.steady_from;
+        counter.spread(due, tick.start() - self.steady_from..end, end)
     }
 }

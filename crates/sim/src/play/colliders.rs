@@ -14,13 +14,17 @@ use crate::time::{Time, UNITS_PER_SECOND};
 
 impl EmitterState {
     /// Moves the colliders' paths on to `tick`. It leaves `current` at no moment in particular.
+    #[inline]
     pub(super) fn place_colliders(&mut self, program: &Program, plan: &Plan, input: &Input, tick: &Tick) {
-        if plan.animated.is_empty()
-            && !plan.hits_game()
-            && tick.poses.iter().all(|&pose| self.colliders_rest_at == Some(pose))
-        {
-            return;
+        // Only births read the rest of its values.
+        let is_fixed = plan.moving_sources().is_empty() && plan.drawn_sources().is_empty() && !plan.hits_game();
+        if !is_fixed || tick.poses.iter().any(|&pose| self.colliders_rest_at != Some(pose)) {
+            self.move_colliders(program, plan, input, tick);
         }
+    }
+
+    #[inline(never)]
+    fn move_colliders(&mut self, program: &Program, plan: &Plan, input: &Input, tick: &Tick) {
         let (start, middle) = (tick.start(), tick.middle());
         let delay = self.delay;
         let clock = |moment: Time| plan.schedule.clock(&program.timebase, input.stop, delay, moment);

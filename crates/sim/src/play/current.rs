@@ -73,7 +73,7 @@ impl CurrentValues {
         origin_from_effect: &Pose,
         clock: impl FnOnce() -> f32,
     ) {
-        self.update_some(plan, &plan.animated, parameters, origin_from_effect, clock);
+        self.update_some(plan, [&plan.animated, &[]], parameters, origin_from_effect, clock);
     }
 
     /// As [`Self::update`], for only these of its keyed or bound values. The rest are left stale.
@@ -81,21 +81,21 @@ impl CurrentValues {
     pub fn update_some(
         &mut self,
         plan: &Plan,
-        sources: &[Source],
+        sources: [&[Source]; 2],
         parameters: &[Components],
         origin_from_effect: &Pose,
         clock: impl FnOnce() -> f32,
     ) {
-        let has_moved = !sources.is_empty() && self.sample(plan, sources, parameters, clock());
+        let has_moved = sources.iter().any(|own| !own.is_empty()) && self.sample(plan, sources, parameters, clock());
         if has_moved || self.spaces.origin_from_effect != *origin_from_effect {
             self.derive(plan, origin_from_effect);
         }
     }
 
     /// Returns whether a transform has changed.
-    fn sample(&mut self, plan: &Plan, sources: &[Source], parameters: &[Components], seconds: f32) -> bool {
+    fn sample(&mut self, plan: &Plan, sources: [&[Source]; 2], parameters: &[Components], seconds: f32) -> bool {
         let mut has_moved = false;
-        for source in sources {
+        for source in sources[0].iter().chain(sources[1]) {
             let slot = source.sample(self.groups.seconds(&plan.nesting, source.slot, seconds), parameters);
             has_moved |= source.slot < 3 * plan.transforms.len() && self.slots[source.slot] != slot;
             self.slots[source.slot] = slot;

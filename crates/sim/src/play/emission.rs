@@ -50,9 +50,7 @@ impl EmitterState {
                 births.runs.push((run, *poses));
             }
             let mut rest = Some(run).filter(|_| !plan.skips_retired);
-            while let Some(mut run) = rest {
-                rest = current.groups.split(&plan.nesting, &mut run, tick.end);
-                let mut birth = locate(run, *seed, plan, current, &input.parameters, poses, tick);
+            while let Some(mut birth) = next_birth(&mut rest, *seed, plan, current, (input, poses), tick) {
                 if let Some(limit) = &plan.birth_limit {
                     birth.part = living.admit(limit, began, &birth, current, tick);
                 }
@@ -96,6 +94,23 @@ impl EmitterState {
         count.min(2 * cap)
     }
 
+    /// [`Self::emit`] for a calm tick, in which these fractions of a birth are `due`.
+    #[inline(never)]
+    pub(super) fn emit_steadily(
+        &mut self,
+        plan: &Plan,
+        input: &Input,
+        tick: &Tick,
+        due: i64,
+        pools: &mut impl Pools,
+    ) -> u64 {
+        let (before, mut rest) = (self.counter.serial, self.calm.births(due, tick, &mut self.counter));
+        while let Some(birth) = next_birth(&mut rest, self.seed, plan, &mut self.current, (input, &tick.poses), tick) {
+            pools.spawn(plan, &self.current, &birth, tick);
+        }
+        self.counter.serial - before
+    }
+
     /// Makes sure that the pool holds those that are alive at `moment`, in case they were left out. Moments within one
     /// tick must come in order.
     #[inline]
@@ -134,6 +149,21 @@ impl EmitterState {
             pools.spawn(plan, current, &Birth { part, ..birth }, tick);
         }
     }
+}
+
+/// Takes as much of the `rest` of a run as lies between the jumps of its groups, and locates that.
+#[inline]
+fn next_birth(
+    rest: &mut Option<Run>,
+    seed: u32,
+    plan: &Plan,
+    current: &mut CurrentValues,
+    (input, poses): (&Input, &[Pose; 2]),
+    tick: &Tick,
+) -> Option<Birth> {
+    let mut run = rest.take()?;
+    *rest = current.groups.split(&plan.nesting, &mut run, tick.end);
+    Some(locate(run, seed, plan, current, &input.parameters, poses, tick))
 }
 
 /// Finds where the emitter is for a run, and leaves `current` at the run's last birth.

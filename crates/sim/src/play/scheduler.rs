@@ -15,11 +15,14 @@ use crate::time::{TickNumber, Time};
 #[derive(Clone, Debug)]
 pub struct Scheduler {
     pub emitters: Vec<EmitterState>,
+    /// The effect's pose, if every emitter has been placed by it since it was last presented.
+    rests_at: Option<Pose>,
 }
 
 impl Scheduler {
     pub fn new(program: &Program, most_requests: usize) -> Self {
-        Self { emitters: program.plans.iter().map(|plan| EmitterState::new(program, plan, most_requests)).collect() }
+        let emitters = program.plans.iter().map(|plan| EmitterState::new(program, plan, most_requests)).collect();
+        Self { emitters, rests_at: None }
     }
 
     /// Prepares to reach the tick `target` from empty pools, by running the ticks from `first` on.
@@ -51,6 +54,7 @@ impl Scheduler {
 
     /// Puts the simulation's origin at this place in the world. `shift` is added to every place that is held about it.
     pub fn set_origin(&mut self, program: &Program, origin: Vec3, shift: Vec3, pools: &mut impl Pools) {
+        self.rests_at = None;
         for (plan, state) in program.plans.iter().zip(&mut self.emitters) {
             if !plan.local && shift != Vec3::ZERO {
                 pools.shift(plan, state, shift);
@@ -65,6 +69,7 @@ impl Scheduler {
     /// Runs one tick. Returns the work in steps.
     pub fn tick(&mut self, program: &Program, input: &Input, tick: &Tick, first: bool, pools: &mut impl Pools) -> u64 {
         let (mut work, has_requests) = (0, first && !input.requests.is_empty());
+        self.rests_at.take_if(|pose| has_requests || tick.poses != [*pose; 2]);
         for &index in &program.order {
             let plan = &program.plans[index];
             self.attach(plan);
@@ -73,16 +78,18 @@ impl Scheduler {
             if tick.number < state.first_tick {
                 continue;
             }
-            let is_calm = cfg!(not(web_package))
-                && !has_requests
-                && state.calm.covers(tick, input.stop.is_some())
-                && state.calm.pass(&plan.schedule, &input.parameters, tick, &mut state.counter);
-            let emits = plan.emits && !is_calm;
-            if emits || has_parents || !plan.animated.is_empty() {
+            let is_calm = cfg!(not(web_package)) && !has_requests && state.calm.covers(tick, input.stop.is_some());
+            let due = is_calm.then(|| state.calm.pass(&plan.schedule, &input.parameters, tick, &mut state.counter));
+            let emits = plan.emits && due != Some(0);
+            if emits || has_parents {
                 state.prepare_births(program, plan, input, tick, pools);
             }
             pools.sweep(plan, state, tick);
-            let born = if emits { state.emit(program, plan, input, tick, first, pools) } else { 0 };
+            let born = match due {
+                _ if !emits => 0,
+                Some(due) => state.emit_steadily(plan, input, tick, due, pools),
+                None => state.emit(program, plan, input, tick, first, pools),
+            };
             work += plan.tick_steps() + BIRTH_STEPS * born;
             if !plan.local {
                 state.record_scale(program, plan, tick);
@@ -92,6 +99,7 @@ impl Scheduler {
             if !is_busy && plan.columns.travel.is_none() && !plan.children.iter().any(|link| link.attach) {
                 continue;
             }
+            state.current.groups.start(&plan.nesting, &program.timebase, input);
             if !plan.colliders.is_empty() {
                 state.place_colliders(program, plan, input, tick);
             }
@@ -105,30 +113,42 @@ impl Scheduler {
     }
 
     /// Makes the particles that are alive at `moment`, in the latest tick, if a cap left them out.
-    #[inline]
     pub fn make_skipped(&mut self, program: &Program, input: &Input, moment: Time, pools: &mut impl Pools) {
+        self.rests_at = None;
         for (plan, state) in program.plans.iter().zip(&mut self.emitters).filter(|(plan, _)| plan.skips_retired) {
             state.make_skipped(program, plan, input, moment, pools);
         }
     }
 
-    /// Moves every emitter's values to the moment that will be drawn.
+    /// Moves every emitter's values to the moment that will be drawn. Returns whether any emitter may have moved.
     #[inline]
-    pub fn present(&mut self, program: &Program, input: &Input, pose: &Pose, moment: Time, pools: &impl Pools) {
-        for (plan, state) in program.plans.iter().zip(&mut self.emitters) {
-            if plan.animated.is_empty() {
-                state.current.update_some(plan, &[], &input.parameters, pose, || 0.0);
+    pub fn present(&mut self, program: &Program, input: &Input, pose: &Pose, moment: Time, pools: &impl Pools) -> bool {
+        let rests = self.rests_at.as_ref() == Some(pose);
+        if !rests {
+            self.rests_at = Some(*pose);
+            for (plan, state) in program.plans.iter().zip(&mut self.emitters).filter(|own| own.0.animated.is_empty()) {
+                state.current.update(plan, &input.parameters, pose, || 0.0);
+            }
+        }
+        let mut has_moved = !rests;
+        for &index in &program.animated {
+            let (plan, state) = (&program.plans[index], &mut self.emitters[index]);
+            // With nothing to draw, only its place can be asked for.
+            let drawn = if plan.lights.is_empty() && pools.is_empty(plan) { &[] } else { plan.drawn_sources() };
+            let sources = [plan.moving_sources(), drawn];
+            if rests && sources.iter().all(|own| own.is_empty()) {
                 continue;
             }
             state.current.groups.start(&plan.nesting, &program.timebase, input);
             state.current.groups.moment = moment;
             let clock = || plan.schedule.clock(&program.timebase, input.stop, state.delay, moment);
-            // With nothing to draw, only its place can be asked for.
-            let sources =
-                if plan.lights.is_empty() && pools.is_empty(plan) { plan.moving_sources() } else { &plan.animated };
             state.current.update_some(plan, sources, &input.parameters, pose, clock);
+            has_moved |= !sources[0].is_empty();
         }
-        program.order.iter().for_each(|&index| self.attach(&program.plans[index]));
+        if has_moved {
+            program.order.iter().for_each(|&index| self.attach(&program.plans[index]));
+        }
+        has_moved
     }
 
     /// Gives an attached emitter the pool space that its parent now has.
