@@ -64,7 +64,9 @@ pub fn spawn_run<S: Simd>(
         while left > 0 {
             let first_lane = pool.head.len % LANES;
             let count = left.min(LANES - first_lane);
-            let number = (lane_numbers(simd) - first_lane as i32).max(0).bitcast::<U<S>>() * stride + next;
+            // The spare lanes repeat their neighbours, which a shape that goes lane by lane can skip.
+            let nth = (lane_numbers(simd) - first_lane as i32).max(0).min(count as i32 - 1);
+            let number = nth.bitcast::<U<S>>() * stride + next;
             let age = run.first_age - number * run.age_step;
             let key = hash_lanes(hash_lanes(number + run.index.wrapped()) ^ *seed);
             let mut newborn = Newborn {

@@ -145,10 +145,11 @@ impl MeshShape {
     #[inline(always)]
     pub fn sample<S: Simd>(&self, slots: &[Slot], draws: &Draws<S>, colors: &mut Colors<S>) -> (V3<S>, V3<S>) {
         let (up, offset) = (V3::splat(draws.key.simd, Vec3::Y), self.normal_offset.get(slots));
-        let (mut places, mut normals) = (up, up);
+        let (mut places, mut normals, mut last) = (up, up, None);
         for lane in 0..LANES {
-            let (place, normal, color) =
-                self.at([draws.level[lane], draws.second[lane], draws.third[lane]], draws.swept);
+            let numbers = [draws.level[lane], draws.second[lane], draws.third[lane]];
+            last.take_if(|(before, _)| *before != numbers);
+            let (_, (place, normal, color)) = *last.get_or_insert_with(|| (numbers, self.at(numbers, draws.swept)));
             places.set_lane(lane, place);
             normals.set_lane(lane, normal);
             set_color(colors, lane, color);
