@@ -5,7 +5,9 @@ use motefx_effect::model::Sort;
 use super::buffer::Buffer;
 use super::gather::GatherRoom;
 use super::pack::{Out, Packing, Tag, pack, pack_instance};
+use super::ribbon::ribbon;
 use super::sort::{Sorter, Unsorted};
+use super::strips::Heads;
 use super::trail_groups::TrailGroups;
 use super::{Detail, Particle, StripPoint, View, strips};
 use crate::Instance;
@@ -80,7 +82,7 @@ impl Scratch {
     ) -> usize {
         let (plan, stride) = (pool_view.plan, layer.particle_details());
         let (width, is_whole) = (instance.shards[0].pools.width, instance.shards.len() == 1);
-        let in_groups = TrailGroups::new(pool_view, layer).filter(|_| is_whole && cfg!(not(web_package)));
+        let in_groups = TrailGroups::new(pool_view, layer, width).filter(|_| is_whole && cfg!(not(web_package)));
         let count = match in_groups {
             Some(_) => with_simd!(width, simd => pack(simd, pool_view, layer, Packing::Slots, &mut self.out(0))),
             None => pack_instance(instance, pool_view, layer, self.out(stride)),
@@ -95,10 +97,15 @@ impl Scratch {
             strips::tile(pool_view, layer, &mut points[..count]);
             return count;
         }
-        let (order, all) = (order.iter().map(|&index| index as usize), &self.details.records[..]);
-        let heads = order.map(|index| (&records[index], &tags[index], &all[index * stride..][..stride]));
-        let strand = plan.columns.strand.filter(|_| !unbroken_ribbons || plan.is_child);
-        strips::build(instance, pool_view, layer, strand, heads, points, details)
+        let heads = Heads { order, records, tags, details: &self.details.records, stride };
+        if !matches!(layer.form, Form::Ribbon(_)) {
+            return strips::build(instance, pool_view, layer, &heads, points, details);
+        }
+        let column = plan.columns.strand.filter(|_| !unbroken_ribbons || plan.is_child);
+        let strand = |tag: &Tag| column.map_or(0, |column| tag.read(instance, pool_view, column));
+        let count = ribbon(layer, &heads, strand, points, details);
+        strips::finish((pool_view, layer), Some(width), &mut points[..count], details);
+        count
     }
 }
 

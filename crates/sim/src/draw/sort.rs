@@ -4,6 +4,7 @@ use glam::Vec3;
 use motefx_effect::model::Sort;
 
 use super::buffer::Buffer;
+use super::by_rank::order_by_rank;
 use super::cells::{Cells, SIGN, compare_all};
 use super::pack::Tag;
 use super::ties::{Counts, DIGIT_BITS, Level, sort_exactly};
@@ -66,16 +67,24 @@ impl Sorter {
         let (order, rest) = rest.split_at_mut(room);
         let (entries, spare) = rest.split_at_mut(room);
         let flip = if sort == Sort::Oldest { u32::MAX } else { 0 };
-        let (keys, by_depth) = (&mut keys[..whole], sort == Sort::Depth && strand.is_none());
+        let (keys, mut by_depth) = (&mut keys[..whole], sort == Sort::Depth && strand.is_none());
         if sort == Sort::None || count == 1 {
             (0..).zip(&mut order[..count]).for_each(|(index, own)| *own = index);
             return (&order[..count], spare);
         }
+        if by_depth {
+            with_simd!(width, simd => find_keys(simd, unsorted, Some(view), flip, keys));
+            // A flat effect is all at one depth, which leaves it to their ages.
+            by_depth = keys[..count].iter().any(|&key| key != keys[0]);
+        }
         match strand {
             Some(strand) => keys.iter_mut().zip(&tags[..count]).for_each(|(key, tag)| *key = strand(tag)),
-            None => with_simd!(width, simd => find_keys(simd, unsorted, by_depth.then_some(view), flip, keys)),
+            None if by_depth => {}
+            None if cfg!(not(web_package)) && order_by_rank(width, tags, flip, low, &mut order[..count]) => {
+                return (&order[..count], spare);
+            }
+            None => with_simd!(width, simd => find_keys(simd, unsorted, None, flip, keys)),
         }
-
         let digit = (count.ilog2().div_ceil(2) + 3).min(DIGIT_BITS);
         let (index_bits, is_few) = ((count - 1).ilog2() + 1, count <= MOST_COMPARED);
         let cells = match is_few {

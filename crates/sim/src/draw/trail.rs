@@ -16,6 +16,20 @@ pub fn newest_sample(pool_view: &PoolView<'_>, history: &History, dead_for: Time
     (number.rem_euclid(history.samples as i64) as usize, pool_view.now() - history.interval * number)
 }
 
+/// The impacts that a particle of this age remembers, from the latest: how long ago each was, and its first column.
+#[inline]
+pub fn impacts(source: &Source<'_>, age: Time) -> impl Iterator<Item = (Time, usize)> {
+    let columns = &source.pool_view.plan.columns;
+    let (impacts, hits) = match columns.impacts.zip(columns.contact) {
+        Some((impacts, contact)) => (impacts, source.bits(contact.hits) & ContactColumns::COUNT as u32),
+        None => (Impacts { column: 0, count: 0 }, 0),
+    };
+    (hits.saturating_sub(impacts.count as u32)..hits).rev().map(move |number| {
+        let column = impacts.column_of(number + 1);
+        (age - Time::from(source.bits(column) as i32), column)
+    })
+}
+
 /// From the particle back through its samples and impacts, to where it was a trail's duration ago or else to its birth.
 /// Times here are before the time shown. `newest` is that of the living, who share it, since dividing is slow.
 #[inline]
@@ -59,17 +73,9 @@ pub fn trail(
     }
     // The tail lies between two samples. One from before the birth holds the birth point.
     let (mut newer, mut older) = (if count == 1 { dead_for } else { ago - interval }, ago.min(age));
-    let columns = &pool_view.plan.columns;
-    let (impacts, hits) = match columns.impacts.zip(columns.contact) {
-        Some((impacts, contact)) => (impacts, source.bits(contact.hits) & ContactColumns::COUNT as u32),
-        None => (Impacts { column: 0, count: 0 }, 0),
-    };
-    // It remembers its latest impacts.
-    for number in (hits.saturating_sub(impacts.count as u32)..hits).rev() {
-        let column = impacts.column_of(number + 1);
-        let hit_age = Time::from(source.bits(column) as i32);
+    for (ago, column) in impacts(source, age).take_while(|&(ago, _)| ago < reach + interval) {
         let position = Vec3::from([1, 2, 3].map(|axis| f32::from_bits(source.bits(column + axis))));
-        let (ago, position) = (age - hit_age, pool_view.current.spaces.world_from_pool.point(position).into());
+        let position = pool_view.current.spaces.world_from_pool.point(position).into();
         if (reach..older).contains(&ago) {
             (older, out[count].position) = (ago, position);
         } else if (dead_for + Time::UNIT..reach).contains(&ago) {

@@ -1,9 +1,12 @@
 //! The points of a whole group of particles' trails at once. They are the same as those that `trail` makes one by one.
 //!
 //! All particles take their samples at the same ticks, so one row of a pool is one point of each of a group's trails.
+//! Impacts come at any time, so a trail that goes through one is still made alone.
 
-use super::taper::{factors_at, tapered};
-use super::trail::newest_sample;
+use super::source::Source;
+use super::strips::{close, head_point};
+use super::taper::{factors_at, taper, tapered};
+use super::trail::{impacts, newest_sample, trail};
 use super::{Particle, StripPoint};
 use crate::compile::{Form, LayerPlan, StripPlan};
 use crate::cpu::{Group, PoolView, Row};
@@ -16,6 +19,8 @@ use crate::values::columns::{BORN, END};
 /// The trails of a pool. Times here are in units before the time shown.
 pub struct TrailGroups<'a> {
     pool_view: &'a PoolView<'a>,
+    layer: &'a LayerPlan,
+    width: Width,
     history: &'a History,
     strip: &'a StripPlan,
     inherit_color: bool,
@@ -33,15 +38,16 @@ struct Spans<S: Simd> {
 }
 
 impl<'a> TrailGroups<'a> {
-    /// `None` unless the layer is of trails that have no details and go through no impacts.
-    pub fn new(pool_view: &'a PoolView<'a>, layer: &'a LayerPlan) -> Option<Self> {
+    /// `None` unless the layer is of trails that have no details.
+    pub fn new(pool_view: &'a PoolView<'a>, layer: &'a LayerPlan, width: Width) -> Option<Self> {
         let (columns, Form::Trail { strip, inherit_color }) = (&pool_view.plan.columns, &layer.form) else {
             return None;
         };
-        let history = columns.history.as_ref().filter(|_| layer.details == 0 && columns.impacts.is_none())?;
+        let history = columns.history.as_ref().filter(|_| layer.details == 0)?;
         let (sample, ago) = newest_sample(pool_view, history, Time::ZERO);
         let frames = layer.flipbook.as_ref().map_or(0, |flipbook| flipbook.frames);
-        Some(Self { pool_view, history, strip, inherit_color: *inherit_color, frames, newest: (sample, ago.wrapped()) })
+        let (inherit_color, newest) = (*inherit_color, (sample, ago.wrapped()));
+        Some(Self { pool_view, layer, width, history, strip, inherit_color, frames, newest })
     }
 
     /// Writes the tapered trails in this `order` of their slots, given a record and a spare word for each slot. Returns how
@@ -55,7 +61,14 @@ impl<'a> TrailGroups<'a> {
     ) -> usize {
         kernel!(simd, {
             for ((group, used), counts) in self.pool_view.groups().zip(starts.as_chunks_mut().0) {
-                self.count(self.spans(simd, group, used)).bitcast::<U<S>>().store_array(counts);
+                let spans = self.spans(simd, group, used);
+                self.count(spans).bitcast::<U<S>>().store_array(counts);
+                for lane in set_lanes(self.have_impacts(group, spans).to_bitmask()) {
+                    let within = Time::from(spans.from[lane] + 1)..Time::from(spans.to[lane]);
+                    let source = Source { pool_view: self.pool_view, group, lane, width: self.width };
+                    let each = impacts(&source, spans.age[lane].into()).take_while(|(ago, _)| *ago < within.end);
+                    counts[lane] += each.filter(|(ago, _)| within.contains(ago)).count() as u32;
+                }
             }
         });
         let total =
@@ -66,9 +79,15 @@ impl<'a> TrailGroups<'a> {
             for (index, ((group, used), heads)) in self.pool_view.groups().zip(heads).enumerate() {
                 soon = &soon[columns..];
                 let next = soon.get(..columns).map(|group| (group, starts[index + 1][0] as usize));
-                let heads = load_records(simd, bytemuck::cast_slice(heads));
-                let spans = self.spans(simd, group, used);
-                self.write_group((group, next), spans, heads, U::load_array_ref(simd, &starts[index]), out);
+                let (words, spans) = (load_records(simd, bytemuck::cast_slice(heads)), self.spans(simd, group, used));
+                let alone = self.have_impacts(group, spans);
+                let together = Spans { to: alone.select(spans.from, spans.to), ..spans };
+                self.write_group((group, next), together, words, U::load_array_ref(simd, &starts[index]), out);
+                for lane in set_lanes(alone.to_bitmask()) {
+                    let source = Source { pool_view: self.pool_view, group, lane, width: self.width };
+                    let own = &mut out[starts[index][lane] as usize..];
+                    self.write_alone(simd, &source, &heads[lane], spans.age[lane].into(), own);
+                }
             }
         });
         total as usize
@@ -80,6 +99,22 @@ impl<'a> TrailGroups<'a> {
         let (age, present) = self.pool_view.present(simd, group, duration);
         let from = (age - (group.whole(simd, END) - group.whole(simd, BORN))).max(0);
         Spans { age, from, to: Mask::from_bitmask(simd, present & used).select(age.min(duration), from) }
+    }
+
+    /// Those that show, and may go through an impact or end just short of one.
+    #[inline(always)]
+    fn have_impacts<S: Simd>(&self, group: &[Row], Spans { age, from, to }: Spans<S>) -> Mask<S> {
+        let columns = &self.pool_view.plan.columns;
+        let Some((_, contact)) = columns.impacts.zip(columns.contact) else { return Mask::splat(age.simd, false) };
+        to.simd_gt(from) & group.whole(age.simd, contact.age).simd_gt(age - to - self.history.interval.wrapped())
+    }
+
+    #[inline(never)]
+    fn write_alone<S: Simd>(&self, simd: S, source: &Source<'_>, head: &Particle, age: Time, out: &mut [StripPoint]) {
+        let newest = (self.newest.0, self.newest.1.into());
+        let count = trail(source, self.history, newest, head_point(self.layer, head), age, out);
+        close(&mut out[..count]);
+        taper(simd, self.strip, &mut out[..count]);
     }
 
     /// Each has its head, the samples within its span, and its tail.

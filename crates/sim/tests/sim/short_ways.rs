@@ -105,15 +105,35 @@ fn trails_that_are_made_a_group_at_a_time_are_those_that_are_made_one_by_one() {
         instance.seek(2.71);
         draw(&instance).strip_points().to_vec()
     };
-    for (space, trail) in
-        [("world", json!({})), ("local", json!({ "tile_length": 0.3, "inherit_color": false, "duration": 0.7 }))]
-    {
+    let trails =
+        [("world", json!({})), ("local", json!({ "tile_length": 0.3, "inherit_color": false, "duration": 0.7 }))];
+    for ((space, trail), bounces) in trails.into_iter().flat_map(|own| [(own.clone(), false), (own, true)]) {
         let mut effect = fountain(90);
         effect["emitters"][0]["space"] = space.into();
         let trail = with(json!({ "type": "trail", "blend": "alpha" }), trail);
-        effect["emitters"][0]["modules"].as_array_mut().expect("a list").push(trail);
+        let floor = bounces.then(|| json!({ "type": "collider", "bounce": 0.5 }));
+        effect["emitters"][0]["modules"].as_array_mut().expect("a list").extend([trail].into_iter().chain(floor));
         let program = compile(effect);
         let points = strips(&program, 1);
-        assert!(points.len() > 1000 && points == strips(&program, 3), "in {space} space");
+        assert!(points.len() > 1000 && points == strips(&program, 3), "in {space} space, {bounces}");
     }
+}
+
+#[test]
+fn an_effect_that_has_stood_still_is_found_wherever_it_goes_next() {
+    let emitter = json!({ "transform": { "position": [1, 0, 0] }, "emission": { "rate": 0, "budget": 9 }, "speed": 0 });
+    let mut instance = instance(alone(emitter));
+    let place = |instance: &mut Instance| {
+        instance.advance(0.1);
+        (instance.emitter_transform(0).position, instance.depth(&View::new([0.0; 3], [1.0, 0.0, 0.0])))
+    };
+    (0..3).for_each(|_| assert_eq!(place(&mut instance), ([1.0, 0.0, 0.0], 1.0)));
+    // These births move the emitter for a moment.
+    instance.emit_from(0, 1, &motefx_sim::EmitFrom::at([50.0, 0.0, 0.0])).expect("valid");
+    (0..3).for_each(|_| assert_eq!(place(&mut instance), ([1.0, 0.0, 0.0], 1.0)));
+    assert_eq!(instance.particles()[0].position, [51.0, 0.0, 0.0]);
+    instance.set_transform(Transform::at([4.0, 0.0, 0.0])).expect("valid");
+    (0..3).for_each(|_| assert_eq!(place(&mut instance), ([5.0, 0.0, 0.0], 5.0)));
+    instance.shift_origin([-2.0, 0.0, 0.0]).expect("valid");
+    (0..3).for_each(|_| assert_eq!(place(&mut instance), ([3.0, 0.0, 0.0], 3.0)));
 }
