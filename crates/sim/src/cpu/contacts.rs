@@ -9,14 +9,14 @@ use crate::modules::{Contacts, Obstacles};
 use crate::values::columns::{BORN, END};
 use crate::values::{Columns, ContactColumns};
 
-/// Notes what a step ran into.
+/// Notes what a step ran into. Only what is reported in this tick needs the place and the normal of an impact.
 #[inline(always)]
 pub fn record<S: Simd>(
     group: &mut [Row],
     (all, columns): (&Columns, &ContactColumns),
     contacts: &Contacts<S>,
     live_span: &LiveSpan<S>,
-    tick_length: i32,
+    (tick_length, reports_impacts): (i32, bool),
 ) {
     let simd = live_span.age.simd;
     // An event must fall inside this tick, which begins just after the age that older particles start it at.
@@ -24,12 +24,14 @@ pub fn record<S: Simd>(
     let hit_age = (live_span.from + to_whole(contacts.share * to_float(live_span.length) + 0.5)).max(earliest);
     let death_age = (live_span.from + to_whole(contacts.lived * to_float(live_span.length) + 0.5)).max(earliest);
     let before = group.whole(simd, columns.hits);
-    let hits = contacts.hit.select((before + 1).min(ContactColumns::COUNT), before);
+    let hits = contacts.hit.select(((before & !ContactColumns::ASLEEP) + 1).min(ContactColumns::COUNT), before);
     let stuck_hits = hits | ContactColumns::STUCK | contacts.collider << ContactColumns::COLLIDER_SHIFT;
     group.set_bits(columns.hits, contacts.stuck.select(stuck_hits, hits).bitcast());
     group.merge(contacts.hit, columns.age, hit_age.bitcast());
-    group.merge_vector(contacts.hit, columns.position, contacts.position);
-    group.merge_vector(contacts.hit, columns.normal, contacts.normal);
+    if reports_impacts {
+        group.merge_vector(contacts.hit, columns.position, contacts.position);
+        group.merge_vector(contacts.hit, columns.normal, contacts.normal);
+    }
     group.merge(
         contacts.stuck | contacts.resting,
         columns.rest_age,

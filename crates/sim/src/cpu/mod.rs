@@ -22,9 +22,11 @@ mod path;
 mod plain_step;
 mod pool;
 mod prefetch;
+mod sleep;
 mod spawn;
 mod step;
 mod step_end;
+mod touching;
 mod wake;
 
 use child_cap::ChildCap;
@@ -305,9 +307,9 @@ impl CpuPools {
         if !plan.is_stepped() {
             return;
         }
-        let head = &self.heads[plan.index];
+        let (head, reports) = (&self.heads[plan.index], !plan.children.is_empty() || self.reports_events(tick));
         let rows = self.rows.get_mut(head.rows.start, head.len.div_ceil(LANES) * plan.columns.count);
-        with_simd!(self.width, simd => step::step(simd, rows, head.len, plan, state, tick));
+        with_simd!(self.width, simd => step::step(simd, (rows, head.len), plan, state, tick, reports));
     }
 
     /// Gives birth to the emitter's children, and tells the game of its deaths and collisions.

@@ -14,7 +14,7 @@ impl Pool<'_> {
         let dropped = children.select_nth_unstable(excess).0;
         dropped.sort_unstable_by_key(|child| !child.slot);
         for child in dropped {
-            self.head.len = fill_gaps(self.rows, self.columns, self.head.len, &[child.slot as usize]);
+            self.head.len = fill_gaps(self.rows, [self.columns; 2], self.head.len, &[child.slot as usize]);
         }
     }
 

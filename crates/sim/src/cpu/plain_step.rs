@@ -4,34 +4,40 @@
 //! a floor in any tick, so those are left out here, and put together to go through the stages in whole groups.
 
 use arrayvec::ArrayVec;
-use bytemuck::Zeroable;
 
 use super::evaluate::BLOCK;
 use super::pool::{Group, Row, groups};
 use super::step::{Stepper, travel};
+use super::touching::{MOST_COLUMNS, Touching};
+use crate::compile::Plan;
 use crate::lanes::*;
 use crate::modules::{Mover, Obstacles, Turning};
 use crate::time::SECONDS_PER_UNIT;
-use crate::values::ContactColumns;
-use crate::values::columns::{ALWAYS, BORN, END, KEY, POSITION, SERIAL, VELOCITY};
+use crate::values::columns::{ALWAYS, BORN, KEY, POSITION, SERIAL, VELOCITY};
 
 /// With no more particles than this, too few would be put together to pay for the copying.
 const FEWEST_OVER_FLOORS: usize = 4 * LANES;
 /// A group with more than this on a floor goes through the stages where it is.
-const MOST_TOUCHING: usize = 6;
-/// The room for the group that is put together.
-const MOST_COLUMNS: usize = 40;
+const MOST_TOUCHING: u32 = 6;
+
+impl Plan {
+    /// Whether only gravity, drag and wind move its particles.
+    #[inline]
+    pub(super) fn has_plain_forces(&self) -> bool {
+        self.forces.only_drag_varies
+            && self.forces.others(&self.movers).is_empty()
+            && self.columns.frame.is_none()
+            && self.paths.is_empty()
+    }
+}
 
 impl Stepper<'_> {
     /// Whether a pool of this length can take the shorter step.
     #[inline]
     pub(super) fn is_plain(&self, len: usize) -> bool {
         let (plan, columns) = (self.plan, &self.plan.columns);
-        plan.forces.only_drag_varies
-            && plan.forces.others(&plan.movers).is_empty()
+        plan.has_plain_forces()
             && (columns.heading, columns.travel) == (None, None)
-            && columns.frame.is_none()
-            && plan.paths.is_empty()
             && !plan.turnings.iter().any(Turning::reads_speed)
             && (columns.contact.is_none()
                 || (len > FEWEST_OVER_FLOORS
@@ -43,65 +49,46 @@ impl Stepper<'_> {
 
     pub(super) fn step_plainly<S: Simd>(&self, simd: S, rows: &mut [Row], len: usize) {
         let (columns, obstacles) = (self.plan.columns.count, self.state.obstacles(self.plan, self.tick));
-        let Some(contact) = &self.plan.columns.contact else {
+        let firsts = (0..len).step_by(BLOCK * LANES);
+        let Some(contact) = self.plan.columns.contact else {
             return kernel!(simd, {
-                for first in (0..len).step_by(BLOCK * LANES) {
+                for first in firsts {
                     self.step_block(simd, &mut rows[first / LANES * columns..], len - first, None);
                 }
             });
         };
-        // It has room for a block more than a group, so that slots can be put in before it is known how many there are.
-        let (mut waiting, mut count) = ([0; (BLOCK + 1) * LANES], 0);
-        let together = &mut [Row::zeroed(); MOST_COLUMNS][..columns];
+        let mut touching = Touching::new();
         kernel!(simd, {
-            for first in (0..len).step_by(BLOCK * LANES) {
-                let left_out =
+            for first in firsts {
+                let [few, many] =
                     self.step_block(simd, &mut rows[first / LANES * columns..], len - first, Some(&obstacles));
-                for (first, mut lanes) in (first..).step_by(LANES).zip(left_out) {
-                    let touching = lanes.count_ones() as usize;
-                    if touching > MOST_TOUCHING {
-                        self.step_in_stages(simd, &mut rows[first / LANES * columns..], (len - first).min(LANES));
-                        continue;
-                    }
-                    for slot in &mut waiting[count..count + MOST_TOUCHING] {
-                        (*slot, lanes) = (first + lanes.trailing_zeros() as usize, lanes & lanes.wrapping_sub(1));
-                    }
-                    count += touching;
+                for first in set_lanes(many as u64).map(|index| first + index * LANES) {
+                    self.step_in_stages(simd, &mut rows[first / LANES * columns..], (len - first).min(LANES));
                 }
-                while count >= LANES {
-                    count -= LANES;
-                    self.step_together(simd, rows, contact, &waiting[count..count + LANES], together);
-                }
+                self.put_together(simd, (rows, contact), (first, few), &mut touching);
             }
         });
-        self.step_together(simd, rows, contact, &waiting[..count], together);
+        self.step_together(simd, (rows, contact), &mut touching);
     }
 
-    /// Steps the first block of the `len` particles in `rows`. It returns the bits of those in each group that touch one of
-    /// the `floors`. They are left as they were, and so are their whole groups if they are many.
+    /// Steps the first block of the `len` particles in `rows`. Those that touch one of the `floors` are left where they
+    /// were, and so are their whole groups if they are many. It returns the bits of those particles, and of those groups.
     ///
     /// Each part of the sum waits on the one before. So each has a short loop, whose turns the processor can overlap. Each
     /// loop asks for a share of the next block, since asking for too much at once is ignored.
     #[inline(always)]
-    fn step_block<S: Simd>(
-        &self,
-        simd: S,
-        rows: &mut [Row],
-        len: usize,
-        floors: Option<&Obstacles<'_>>,
-    ) -> [u64; BLOCK] {
-        let (plan, columns, mut left_out) = (self.plan, &self.plan.columns, [0; BLOCK]);
-        let Some(previous) = columns.previous else { return left_out };
+    fn step_block<S: Simd>(&self, simd: S, rows: &mut [Row], len: usize, floors: Option<&Obstacles<'_>>) -> [u128; 2] {
+        let (plan, columns, [mut few, mut many]) = (self.plan, &self.plan.columns, [0; 2]);
+        let Some(previous) = columns.previous else { return [0; 2] };
         let sample = columns.history.and_then(|history| history.column_at(self.tick.number));
         let stride = columns.count.max(ALWAYS);
         let (mut rows, soon) = rows.split_at_mut(len.div_ceil(LANES).min(BLOCK) * stride);
-        let ask = |index: usize, first: usize| {
-            prefetch(soon.get(index * stride + first..).and_then(<[Row]>::first_chunk::<3>).map_or(&[], |rows| rows))
-        };
-        let (mut times, mut drags) = (ArrayVec::<F<S>, BLOCK>::new(), ArrayVec::<F<S>, BLOCK>::new());
+        let (mut lengths, mut drags) = (ArrayVec::<I<S>, BLOCK>::new(), ArrayVec::<F<S>, BLOCK>::new());
+        let (mut next, mut has_newborn) = (groups(soon, stride), Mask::splat(simd, false));
         for (index, group) in groups(rows, stride).enumerate() {
-            ask(index, BORN);
-            _ = times.try_push(to_float(self.live_span(simd, group, len - index * LANES).length) * SECONDS_PER_UNIT);
+            next.next().into_iter().for_each(|group| prefetch(&group[..SERIAL]));
+            has_newborn |= group.whole(simd, BORN).simd_eq(self.tick.end.wrapped());
+            _ = lengths.try_push(self.live_span(simd, group, len - index * LANES).length);
             _ = drags.try_push(splat(simd, self.shared.1));
         }
         for &place in &plan.forces.varying {
@@ -115,28 +102,35 @@ impl Stepper<'_> {
                 *drag += own.plain(self.scene.slots, group.bits(simd, KEY), t);
             }
         }
-        let (is_free, mut paths) = (self.falls_freely(), ArrayVec::<_, BLOCK>::new());
-        for (index, (&time, &drag)) in times.iter().zip(&drags).enumerate() {
-            ask(index, POSITION);
+        let (is_free, mut paths, mut next) = (self.falls_freely(), ArrayVec::<_, BLOCK>::new(), groups(soon, stride));
+        for (&length, &drag) in lengths.iter().zip(&drags) {
+            let time = to_float(length) * SECONDS_PER_UNIT;
+            next.next().into_iter().for_each(|group| prefetch(&group[POSITION..VELOCITY]));
             _ = paths.try_push(if is_free { Ballistic::shared(time, 0.0) } else { Ballistic::dragged(time, drag) });
         }
-        for (index, (time, path)) in times.iter().zip(&paths).enumerate() {
+        let (has_newborn, mut next) = (has_newborn.any_true(), groups(soon, stride));
+        let (acceleration, floors) = (V3::splat(simd, self.shared.0), floors.zip(columns.contact));
+        for (index, (&length, path)) in lengths.iter().zip(&paths).enumerate() {
             let (len, Some(group)) = (len - index * LANES, rows.split_off_mut(..stride)) else { break };
-            ask(index, VELOCITY);
-            let (shift, velocity) = travel(path, group.vector(simd, VELOCITY), V3::splat(simd, self.shared.0));
+            if let Some(next) = next.next() {
+                prefetch(next.three(VELOCITY));
+                prefetch(next.three(previous));
+                floors.into_iter().for_each(|(_, contact)| prefetch(&next[contact.hits..][..1]));
+            }
+            let (shift, velocity) = travel(path, group.vector(simd, VELOCITY), acceleration);
             let start = group.vector(simd, POSITION);
-            let (end, mut moves) = (start + shift, time.simd_gt(0.0));
-            ask(index, previous);
-            if let Some((floors, contact)) = floors.zip(columns.contact) {
-                ask(index, contact.hits - 2);
-                if group.whole(simd, BORN).simd_eq(self.tick.end.wrapped()).any_true() {
+            let (end, mut moves) = (start + shift, length.simd_gt(0));
+            if let Some((floors, contact)) = floors {
+                if has_newborn {
                     moves = self.may_collide(group, len, &self.live_span(simd, group, len));
                 }
+                moves &= !self.asleep(group.whole(simd, contact.hits), length);
                 let touching = moves & floors.under_floors(end);
-                (left_out[index], moves) = (touching.to_bitmask(), moves & !touching);
-                if left_out[index].count_ones() as usize > MOST_TOUCHING {
+                if touching.to_bitmask().count_ones() > MOST_TOUCHING {
+                    many |= 1 << index;
                     continue;
                 }
+                (few, moves) = (few | u128::from(touching.to_bitmask()) << (index * LANES), moves & !touching);
             }
             let end = V3::select(moves, end.within(FARTHEST), start);
             group.merge_vector(moves, VELOCITY, velocity);
@@ -146,56 +140,6 @@ impl Stepper<'_> {
                 group.set_vector(column, end);
             }
         }
-        left_out
-    }
-
-    /// Takes the particles in these slots through the stages, as one group.
-    #[inline(never)]
-    fn step_together<S: Simd>(
-        &self,
-        simd: S,
-        rows: &mut [Row],
-        contact: &ContactColumns,
-        slots: &[usize],
-        together: &mut [Row],
-    ) {
-        // The lifetime and the columns of contacts lie together: three that a step reads, and those of the latest impact.
-        const READ: usize = 3;
-        const CONTACT: usize = READ + 7;
-        let (columns, life) = (together.len(), contact.hits + 1 - READ);
-        fn parts(group: &mut [Row], life: usize) -> Option<(&mut [Row; ALWAYS], &mut [Row; CONTACT])> {
-            let (first, rest) = group.split_at_mut(life);
-            first.first_chunk_mut().zip(rest.first_chunk_mut())
-        }
-        debug_assert_eq!((self.plan.columns.life, contact.normal + 3), (Some(life), life + CONTACT));
-        let Some((copy, contact_copy)) = parts(together, life) else { return };
-        for (to, slot) in (0..LANES).zip(slots) {
-            let (Some((own, contact)), from) = (parts(&mut rows[slot / LANES * columns..], life), slot % LANES) else {
-                return;
-            };
-            (0..ALWAYS).filter(|&column| column != SERIAL).for_each(|column| copy[column].0[to] = own[column].0[from]);
-            (0..READ).for_each(|column| contact_copy[column].0[to] = contact[column].0[from]);
-        }
-        // No impact is at this age.
-        contact_copy[READ].0 = [u32::MAX; LANES];
-        self.step_in_stages(simd, together, slots.len());
-        let Some((copy, contact_copy)) = parts(together, life) else { return };
-        for (from, slot) in (0..LANES).zip(slots) {
-            let (Some((own, contact)), to) = (parts(&mut rows[slot / LANES * columns..], life), slot % LANES) else {
-                return;
-            };
-            (POSITION..ALWAYS).chain([END]).for_each(|column| own[column].0[to] = copy[column].0[from]);
-            (1..READ).for_each(|column| contact[column].0[to] = contact_copy[column].0[from]);
-        }
-        let impacts = (0..slots.len().min(LANES))
-            .fold(0, |bits, lane| bits | u64::from(contact_copy[READ].0[lane] != u32::MAX) << lane);
-        for from in set_lanes(impacts) {
-            let (Some((_, contact)), to) =
-                (parts(&mut rows[slots[from] / LANES * columns..], life), slots[from] % LANES)
-            else {
-                return;
-            };
-            (READ..CONTACT).for_each(|column| contact[column].0[to] = contact_copy[column].0[from]);
-        }
+        [few, many]
     }
 }

@@ -185,7 +185,7 @@ impl Pool<'_> {
             return;
         }
         let cutoff = (tick.start() - plan.after_death()).wrapped();
-        let (rows, columns, mut len) = (&mut *self.rows, self.columns, self.head.len);
+        let (rows, columns, lasting, mut len) = (&mut *self.rows, self.columns, plan.columns.lasting(), self.head.len);
         let (len, soonest) = kernel!(simd, {
             let mut soonest = I::splat(simd, i32::MAX);
             // The dead are gathered first, so that their rows have time to arrive in the cache.
@@ -201,18 +201,18 @@ impl Pool<'_> {
                 }
                 let mut lanes = gone.to_bitmask() & ((1 << (len - group * LANES).min(LANES)) - 1);
                 if lanes != 0 {
-                    prefetch(own);
+                    prefetch(&own[..lasting]);
                     while lanes != 0 {
                         dead.push(group * LANES + lanes.ilog2() as usize);
                         lanes ^= 1 << lanes.ilog2();
                     }
                     if dead.remaining_capacity() < LANES {
-                        len = fill_gaps(rows, columns, len, &dead);
+                        len = fill_gaps(rows, [columns, lasting], len, &dead);
                         dead.clear();
                     }
                 }
             }
-            (fill_gaps(rows, columns, len, &dead), soonest.reduce_min())
+            (fill_gaps(rows, [columns, lasting], len, &dead), soonest.reduce_min())
         });
         let is_known = plan.dies_only_of_age() && cfg!(not(web_package));
         (self.head.len, self.head.swept) =
@@ -220,15 +220,15 @@ impl Pool<'_> {
     }
 }
 
-/// Moves the last particle into each of the `dead` slots, and returns the new length. They come last first, so the
-/// particle that moves is always one that stays.
+/// Moves the `lasting` columns of the last particle into each of the `dead` slots, and returns the new length. They come
+/// last first, so the particle that moves is always one that stays.
 // Within a kernel it would be compiled to vector scatters, which are far slower on some processors.
 #[inline(never)]
-pub fn fill_gaps(rows: &mut [Row], columns: usize, mut len: usize, dead: &[usize]) -> usize {
+pub fn fill_gaps(rows: &mut [Row], [columns, lasting]: [usize; 2], mut len: usize, dead: &[usize]) -> usize {
     for slot in dead {
         len -= 1;
         let (before, last) = rows.split_at_mut(len / LANES * columns);
-        let (to, from, last) = (slot % LANES, len % LANES, &mut last[..columns]);
+        let (to, from, last) = (slot % LANES, len % LANES, &mut last[..lasting]);
         match before.get_mut(slot / LANES * columns..(slot / LANES + 1) * columns) {
             Some(group) => group.iter_mut().zip(last).for_each(|(row, last)| row.0[to] = last.0[from]),
             None => last.iter_mut().for_each(|row| row.0[to] = row.0[from]),

@@ -35,12 +35,25 @@ pub(super) struct Stepper<'a> {
     pub tick: &'a Tick,
     /// The acceleration and the drag that all its particles have.
     pub shared: (Vec3, f32),
+    /// Whether children or the game will ask where its impacts were.
+    pub reports_impacts: bool,
 }
 
 #[inline]
-pub fn step<S: Simd>(simd: S, rows: &mut [Row], len: usize, plan: &Plan, state: &EmitterState, tick: &Tick) {
+pub fn step<S: Simd>(
+    simd: S,
+    (rows, len): (&mut [Row], usize),
+    plan: &Plan,
+    state: &EmitterState,
+    tick: &Tick,
+    reports_impacts: bool,
+) {
     let scene = state.current.scene(plan, state.seed, tick.phase_time);
-    let stepper = Stepper { plan, state, scene, tick, shared: plan.forces.shared_sum(&plan.movers, &scene) };
+    let shared = plan.forces.shared_sum(&plan.movers, &scene);
+    let stepper = Stepper { plan, state, scene, tick, shared, reports_impacts };
+    if cfg!(not(web_package)) {
+        stepper.wake(rows);
+    }
     if cfg!(not(web_package)) && stepper.is_plain(len) {
         stepper.step_plainly(simd, rows, len);
     } else {

@@ -100,7 +100,12 @@ impl Stepper<'_> {
         let moves = self.may_collide(group, len, &span) & hits.simd_lt(ContactColumns::STUCK);
         let (obstacles, mut newly_stuck) = (self.state.obstacles(plan, tick), Mask::splat(simd, false));
         motion.shift = motion.shift.within(FARTHEST);
-        if cfg!(web_package) || obstacles.may_meet(motion, moves) {
+        let asleep = if cfg!(web_package) { Mask::splat(simd, false) } else { self.asleep(hits, span.length) };
+        if asleep.any_true() {
+            motion.shift = V3::select(asleep, V3::splat(simd, glam::Vec3::ZERO), motion.shift);
+            motion.velocity = V3::select(asleep, group.vector(simd, VELOCITY), motion.velocity);
+        }
+        if cfg!(web_package) || obstacles.may_meet(motion, moves & !asleep) {
             let ahead = to_float(span.age.min(tick.length)) * (1.0 / tick.length as f32);
             let gain = motion.velocity - group.vector(simd, VELOCITY);
             let (untouched, scene) = (hits.simd_eq(0), &self.scene);
@@ -108,10 +113,19 @@ impl Stepper<'_> {
                 ($one:literal) => {
                     kernel!(simd, {
                         if let Some(contacts) =
-                            obstacles.collide::<S, $one>(scene, motion, (gain, ahead), moves, untouched)
+                            obstacles.collide::<S, $one>(scene, motion, (gain, ahead), moves & !asleep, untouched)
                         {
-                            record(group, (&plan.columns, contact), &contacts, &span, tick.length);
+                            record(
+                                group,
+                                (&plan.columns, contact),
+                                &contacts,
+                                &span,
+                                (tick.length, self.reports_impacts),
+                            );
                             newly_stuck = contacts.stuck;
+                            if cfg!(not(web_package)) {
+                                self.fall_asleep((group, contact.hits), motion, &contacts, &span);
+                            }
                         }
                     })
                 };

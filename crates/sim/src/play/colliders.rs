@@ -18,7 +18,9 @@ impl EmitterState {
     pub(super) fn place_colliders(&mut self, program: &Program, plan: &Plan, input: &Input, tick: &Tick) {
         // Only births read the rest of its values.
         let is_fixed = plan.moving_sources().is_empty() && plan.drawn_sources().is_empty() && !plan.hits_game();
-        if !is_fixed || tick.poses.iter().any(|&pose| self.colliders_rest_at != Some(pose)) {
+        let is_unchanged = is_fixed && tick.poses.iter().all(|&pose| self.colliders_rest_at == Some(pose));
+        self.unchanged = [self.unchanged[1], is_unchanged];
+        if !is_unchanged {
             self.move_colliders(program, plan, input, tick);
         }
     }
@@ -74,6 +76,18 @@ impl EmitterState {
         self.current.groups = groups;
         let still = self.collider_paths.iter().all(|path| !path.jumped && !path.moves);
         self.colliders_rest_at = still.then_some(tick.poses[1]);
+    }
+
+    /// Whether it has colliders, and they and the values of its other modules were the same in the tick before the latest.
+    #[inline]
+    pub fn is_unchanged(&self) -> bool {
+        self.unchanged[1]
+    }
+
+    /// Whether it [was unchanged](Self::is_unchanged) until the latest tick.
+    #[inline]
+    pub fn has_just_changed(&self) -> bool {
+        self.unchanged == [true, false]
     }
 
     /// Its colliders during the latest tick.

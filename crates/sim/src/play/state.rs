@@ -40,6 +40,8 @@ pub struct EmitterState {
     pub(super) silenced: bool,
     /// Whether a parent may give it births in this tick.
     pub(super) has_parents: bool,
+    /// For the tick before the latest and for that, whether its colliders and forces were those of the tick before.
+    pub(super) unchanged: [bool; 2],
     pub(super) collider_paths: Vec<ColliderPath>,
     pub current: CurrentValues,
     pub(super) living: Living,
@@ -72,6 +74,7 @@ impl EmitterState {
             births: TickBirths::new(program, plan, most_requests),
             calm: Calm::NONE,
             has_parents: false,
+            unchanged: [false; 2],
             only_scale: None,
             silenced: false,
             first_tick: TickNumber::FIRST,

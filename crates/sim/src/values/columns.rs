@@ -57,6 +57,8 @@ impl ContactColumns {
     pub const COLLIDER_SHIFT: u32 = 23;
     pub const COUNT: i32 = (1 << Self::COLLIDER_SHIFT) - 1;
     pub const STUCK: i32 = 1 << 30;
+    /// Set on the CPU while its steps would change nothing.
+    pub const ASLEEP: i32 = i32::MIN;
 }
 
 // An emitter's colliders are its modules and the game's, which are fewer.
@@ -143,6 +145,12 @@ impl Columns {
         let own = own.chain(self.path_places.iter().copied()).filter(|_| self.frame.is_none());
         let frames = self.frame.iter().flat_map(|frame| (frame.before..=frame.after).step_by(frame.width));
         own.chain(frames).chain(samples).chain(impacts)
+    }
+
+    /// How many of the first of them are kept from one tick to the next. The place and the normal of an impact are not.
+    #[inline]
+    pub fn lasting(&self) -> usize {
+        self.contact.filter(|contact| contact.position + 6 == self.count).map_or(self.count, |contact| contact.position)
     }
 
     /// Adds `width` columns, and returns the first.

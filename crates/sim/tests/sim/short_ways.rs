@@ -94,6 +94,46 @@ fn particles_that_are_put_together_to_meet_a_floor_do_as_they_would_in_their_gro
 }
 
 #[test]
+fn particles_that_lie_still_do_as_they_would_if_they_were_stepped() {
+    // A large pool on a floor, a small one, and one that has a heading to keep on a slope.
+    let cases = [(200, json!({})), (12, json!({})), (60, json!({ "rotation": [0, 0, 10], "friction": 2 }))];
+    for (rate, surface) in cases {
+        let played = |may_sleep: bool| {
+            let mut effect = fountain(rate);
+            let emitter = &mut effect["emitters"][0];
+            (emitter["speed"], emitter["renderer"]["facing"]) =
+                (1.into(), if rate == 60 { "velocity" } else { "camera" }.into());
+            let modules = emitter["modules"].as_array_mut().expect("a list");
+            modules.push(with(json!({ "type": "collider", "frame": "emitter" }), surface.clone()));
+            // Nothing comes near it, but none can sleep while it moves.
+            let keys = json!({ "keys": [{ "t": 0, "value": [0, -500, 0] }, { "t": 5, "value": [0, -600, 0] }] });
+            modules.extend(
+                (!may_sleep).then(|| json!({ "type": "collider", "shape": { "type": "sphere" }, "position": keys })),
+            );
+            let (mut instance, mut seen) = (instance(effect), Vec::new());
+            let (rotation, moved) = ([0.0, 0.0, 0.2, 0.98], Transform::at([0.0, -0.5, 0.0]));
+            // The floor falls away, goes so far that the origin follows, tilts and grows.
+            let far = Transform::at([1500.3, -0.5, 0.0]);
+            for place in
+                [Transform::at([0.0; 3]), moved, far, Transform { rotation, ..far }, Transform { scale: 2.0, ..far }]
+            {
+                instance.teleport(place).expect("valid");
+                let end = instance.time() + 1.3;
+                play_with(&mut instance, end, 47.0, |instance, _| {
+                    seen.push((instance.particles(), draw(instance).details().to_vec()))
+                });
+            }
+            seen
+        };
+        let seen = played(true);
+        let [before, after] = [59, 60].map(|frame| &seen[frame].0);
+        let is_still = |own: &&ParticleState| before.iter().any(|old| (old.id, old.position) == (own.id, own.position));
+        assert!(after.iter().filter(is_still).count() > rate as usize / 2, "{rate}");
+        assert!(seen == played(false), "{rate}");
+    }
+}
+
+#[test]
 fn trails_that_are_made_a_group_at_a_time_are_those_that_are_made_one_by_one() {
     let strips = |program: &Arc<Program>, threads: usize| {
         // The particles of several shards are taken one by one.
