@@ -13,6 +13,27 @@ pub fn job_size(count: usize, threads: usize) -> usize {
     count.div_ceil(if threads > 1 { 16 * threads } else { 1 }).max(1)
 }
 
+/// Runs work that shares out jobs several times. A call from outside rayon's pool must wait for a thread to wake, and to be
+/// woken in turn, so this makes one such call for all of it.
+#[inline]
+pub fn among_workers(threads: usize, work: impl FnOnce() + Send) {
+    match threads {
+        #[cfg(feature = "threads")]
+        2.. => rayon::scope(|_| work()),
+        _ => work(),
+    }
+}
+
+/// Does two things, at once if there are threads for that.
+#[inline]
+pub fn side_by_side(threads: usize, first: impl FnOnce() + Send, second: impl FnOnce() + Send) {
+    match threads {
+        #[cfg(feature = "threads")]
+        2.. => _ = rayon::join(first, second),
+        _ => _ = (first(), second()),
+    }
+}
+
 /// Does every job. Each of the `workers` is what one thread needs for itself, and takes the next job when it is free.
 pub fn share_out<W: Send, J>(workers: &mut [W], jobs: impl Iterator<Item = J> + Send, work: impl Fn(&mut W, J) + Sync) {
     match workers {

@@ -71,6 +71,27 @@ fn crowd(threads: usize, clock: fn() -> u64) -> Vec<(String, Vec<u8>)> {
 }
 
 #[test]
+fn a_manager_that_is_called_from_within_the_pool_allocates_nothing() {
+    let file = br#"{ "version": 1, "prewarm": true, "emitters": [{ "lifetime": 0.3 }, { "modules": [{ "type": "light" }] }] }"#;
+    let (program, mut options) = (Program::load(file).expect("it is valid"), Options::default());
+    options.threads = 2;
+    let (mut manager, mut draw) = (Manager::with_options(&options), DrawData::new());
+    for index in 0..40_u8 {
+        manager.play(&program, &Play::at(Transform::at([0.0, 0.0, -5.0 - f32::from(index)]))).expect("memory");
+    }
+    let mut frame = |_| {
+        manager.update(1.0 / 60.0, &[]);
+        manager.fill(&mut draw, &View::default(), u32::MAX);
+    };
+    let counted = rayon::ThreadPoolBuilder::new().num_threads(2).build().expect("threads").install(|| {
+        (0..10).for_each(&mut frame);
+        allocation_counter::measure(|| (0..100).for_each(frame))
+    });
+    assert!(draw.batches().len() >= 40 && draw.lights().len() >= 40);
+    assert_eq!(counted.count_total, 0);
+}
+
+#[test]
 fn a_manager_gives_the_same_list_and_events_on_any_number_of_threads() {
     static SEEN: AtomicU32 = AtomicU32::new(0);
     fn note_thread() -> u64 {

@@ -3,6 +3,7 @@
 //! Give words to run only the cases whose names begin with one. `PRESETS` names a folder of exported effects, which
 //! all but the fountains need. `THREADS` is how many cores the threaded cases use, `COPIES` is how many instances
 //! of each preset play (the campfires are ten times as many), and `ROUNDS` is how many times a case plays the same frames.
+//! The main thread is one of rayon's, as a game's should be, unless `OUTSIDE` is 1.
 
 mod fountains;
 mod hashes;
@@ -67,6 +68,8 @@ fn main() -> Outcome {
         copies: number("COPIES", 100)?,
         rounds: number("ROUNDS", 3)?,
     };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.threads);
+    if number("OUTSIDE", 0)? == 0 { pool.use_current_thread() } else { pool }.build_global()?;
     fountains::run(&settings)?;
     let Ok(folder) = std::env::var("PRESETS") else {
         eprintln!("The presets and the scenes were left out, since PRESETS names no folder.");

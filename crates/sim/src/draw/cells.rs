@@ -19,8 +19,9 @@ fn float_of<S: Simd>(keys: U<S>) -> F<S> {
     (keys ^ (((!keys).bitcast::<I<S>>() >> 31).bitcast::<U<S>>() | SIGN)).bitcast()
 }
 
-/// How many bits there are in the two digits of a cell, and in an index. An entry has the high digit at its top and the
-/// index at its bottom. Between them is as much of the low digit as fits, so neighbours in one cell always look alike.
+/// How many bits there are in the two digits of a cell, and in an index.
+///
+/// A record's place is a fraction that begins with its cell. Its entry has its index in place of the last bits of that.
 #[derive(Clone, Copy)]
 pub struct Cells {
     pub low: u32,
@@ -29,16 +30,22 @@ pub struct Cells {
 }
 
 impl Cells {
-    /// Finds the entry and the low digit of each key. Returns false if the keys are all alike, or some are infinite.
+    /// Whether an entry has room for the whole of its cell.
+    #[inline(always)]
+    fn fit_entries(self) -> bool {
+        self.low + self.high + self.index <= 32
+    }
+
+    /// Finds the place of each key, which is its entry if cells fit those. Returns false if the keys are all alike, or
+    /// some are infinite.
     pub fn assign<S: Simd>(
         self,
         simd: S,
         (keys, count): (&mut [u32], usize),
         are_floats: bool,
-        [entries, digits, spare]: [&mut [u32]; 3],
+        places: &mut [u32],
     ) -> bool {
         let (first, keys) = (keys[0], keys.as_chunks_mut::<LANES>().0);
-        let lists = entries.as_chunks_mut::<LANES>().0.iter_mut().zip(digits.as_chunks_mut::<LANES>().0);
         kernel!(simd, {
             let (mut least, last) = (U::splat(simd, first), (count - 1) / LANES);
             let used = first_lanes(simd, count - last * LANES);
@@ -54,53 +61,57 @@ impl Cells {
             if !scale.is_normal() {
                 return false;
             }
-            let mut index = lane_numbers(simd).bitcast::<U<S>>();
-            for ((group, (entry, digit)), spare) in keys.iter().zip(lists).zip(spare.as_chunks::<LANES>().0) {
-                // The first pass writes all over it, which no processor foresees.
-                prefetch(spare);
+            let (mut index, step) = match self.fit_entries() {
+                true => (lane_numbers(simd).bitcast::<U<S>>(), LANES as u32),
+                false => (U::splat(simd, 0), 0),
+            };
+            for (group, place) in keys.iter().zip(places.as_chunks_mut::<LANES>().0) {
                 let along = beyond(U::load_array_ref(simd, group), least, are_floats);
                 let cell = to_whole((along * scale).min(top)).bitcast::<U<S>>();
-                let between = (cell << self.index) & (u32::MAX >> self.high);
-                ((cell >> self.low) << (32 - self.high) | between | index).store_array(entry);
-                (cell & ((1 << self.low) - 1)).store_array(digit);
-                index += LANES as u32;
+                (cell << (32 - self.low - self.high) | index).store_array(place);
+                index += step;
             }
             true
         })
     }
 
-    /// Sorts the entries by their cells, into the place of their low `digits`.
+    /// Replaces the places with entries, in the order of their cells. Neighbours in one cell have all but their indices alike.
     #[inline(never)]
     #[cfg_attr(web_package, optimize(speed))]
-    pub fn sort(self, [low, high]: [&mut Counts; 2], entries: &[u32], digits: &mut [u32], spare: &mut [u32]) {
-        let cell = |digit: u32| digit as usize % (1 << DIGIT_BITS);
-        let shift = 32 - self.high;
+    pub fn sort(self, [low, high]: [&mut Counts; 2], places: &mut [u32], spare: &mut [u32]) {
+        let (high_shift, low_shift, low_mask) = (32 - self.high, 32 - self.high - self.low, (1 << self.low) - 1);
+        let high_digit = |place: u32| (place >> high_shift) as usize % (1 << DIGIT_BITS);
+        let low_digit = |place: u32| (place >> low_shift & low_mask) as usize % (1 << DIGIT_BITS);
         low[..1 << self.low].fill(0);
         high[..1 << self.high].fill(0);
-        for (&entry, &digit) in entries.iter().zip(&*digits) {
-            low[cell(digit)] += 1;
-            high[cell(entry >> shift)] += 1;
+        for (places, spare) in places.chunks(LANES).zip(spare.chunks(LANES)) {
+            // The first pass writes all over it, which no processor foresees.
+            prefetch_start(spare, 1);
+            for &place in places {
+                low[low_digit(place)] += 1;
+                high[high_digit(place)] += 1;
+            }
         }
         count_to_places(&mut low[..1 << self.low]);
         count_to_places(&mut high[..1 << self.high]);
-        for (&entry, &digit) in entries.iter().zip(&*digits) {
-            let place = low[cell(digit)];
-            (spare[place as usize], low[cell(digit)]) = (entry, place + 1);
+        let index_mask = (1 << self.index) - 1;
+        for (index, &place) in (0..).zip(&*places) {
+            let next = low[low_digit(place)];
+            (spare[next as usize], low[low_digit(place)]) = (place & !index_mask | index, next + 1);
         }
-        if self.low + self.high + self.index <= 32 {
+        if self.fit_entries() {
             for &entry in &*spare {
-                let place = high[cell(entry >> shift)];
-                (digits[place as usize], high[cell(entry >> shift)]) = (entry, place + 1);
+                let next = high[high_digit(entry)];
+                (places[next as usize], high[high_digit(entry)]) = (entry, next + 1);
             }
             return;
         }
         // Neighbours nearly all share their high digits, so there the low ones tell them apart better.
-        let (index_mask, mut start) = ((1 << self.index) - 1, 0);
+        let mut start = 0;
         for (digit, &end) in (0_u32..).zip(&low[..1 << self.low]) {
             for &entry in &spare[std::mem::replace(&mut start, end as usize)..end as usize] {
-                let place = high[cell(entry >> shift)];
-                (digits[place as usize], high[cell(entry >> shift)]) =
-                    (digit << self.index | entry & index_mask, place + 1);
+                let next = high[high_digit(entry)];
+                (places[next as usize], high[high_digit(entry)]) = (digit << self.index | entry & index_mask, next + 1);
             }
         }
     }
@@ -119,11 +130,16 @@ impl Cells {
             for (own, group) in order.as_chunks_mut::<LANES>().0.iter_mut().zip(groups) {
                 (U::load_array_ref(simd, group) & index_mask).store_array(own);
             }
-            for (first, (group, next)) in (0..).step_by(LANES).zip(groups.iter().zip(entries[1..].as_chunks().0)) {
-                let apart = (U::load_array_ref(simd, group) ^ U::load_array_ref(simd, next)) & !index_mask;
-                let mut ties = apart.simd_eq(0).to_bitmask();
+            // Ties are few, so looking at several groups at once saves wrong guesses at whether there are any.
+            let mut pairs = groups.iter().zip(entries[1..].as_chunks().0);
+            for first in (0..count).step_by(64) {
+                let mut ties = 0;
+                for (shift, (group, next)) in (0..64).step_by(LANES).zip(&mut pairs) {
+                    let apart = (U::load_array_ref(simd, group) ^ U::load_array_ref(simd, next)) & !index_mask;
+                    ties |= apart.simd_eq(0).to_bitmask() << shift;
+                }
                 loop {
-                    ties &= u64::MAX << usize::saturating_sub(settled, first).min(LANES);
+                    ties &= u64::MAX.unbounded_shl(usize::saturating_sub(settled, first) as u32);
                     let start = first + ties.trailing_zeros() as usize;
                     if ties == 0 || start + 1 >= count {
                         break;

@@ -15,6 +15,8 @@ use crate::lanes::{PREFETCHES, Simd, prefetch_start};
 const MOST_TRIED: usize = 8;
 /// A layer with room for more particles than this is not worth recolouring to save a draw call.
 const MOST_RECOLORED: usize = 256;
+/// How many instances ahead their parts are asked for.
+const AHEAD: usize = 3;
 const NONE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, Debug)]
@@ -60,8 +62,9 @@ impl Merger {
         self.batches.clear();
         self.latest.clear();
         self.latest.resize(kinds, NONE);
-        self.screen.reserve(instances);
-        self.extra_rows.try_reserve(extra_rows).is_ok() && self.batches.try_reserve(parts).is_ok()
+        self.screen.reserve(instances)
+            && self.extra_rows.try_reserve(extra_rows).is_ok()
+            && self.batches.try_reserve(parts).is_ok()
     }
 
     pub fn bytes(&self) -> usize {
@@ -87,14 +90,8 @@ impl Merger {
 
     #[inline(always)]
     fn place_all<S: Simd>(&mut self, simd: S, sources: &Sources<'_>, parts: &mut [Part], others: &[f32]) {
-        let mut placed = 0;
+        let mut soon = sources.entries.iter().skip(AHEAD).filter(|_| PREFETCHES);
         for copies in sources.entries.chunk_by(Entry::is_beside) {
-            placed += copies.len();
-            if let Some(soon) = sources.entries.get(placed + 1).filter(|_| PREFETCHES) {
-                parts[soon.first_part..][..soon.layers]
-                    .iter()
-                    .for_each(|part| prefetch_start(part, Part::PLACED_BYTES));
-            }
             let Entry { depth, layers, .. } = copies[0];
             if others.iter().any(|&other| self.open.1 >= other && other > depth) {
                 self.open = (self.batches.len(), depth);
@@ -102,6 +99,10 @@ impl Merger {
             // Copies of one program at one depth go layer by layer, since none is in front.
             for layer in 0..layers {
                 for entry in copies {
+                    // Other threads have made the parts, long ago.
+                    if let Some(soon) = (layer == 0).then(|| soon.next()).flatten() {
+                        prefetch_start(&parts[soon.first_part..][..soon.layers], usize::MAX);
+                    }
                     self.place(simd, sources, entry, layer, parts);
                 }
             }

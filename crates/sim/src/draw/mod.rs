@@ -52,7 +52,7 @@ pub use triangles::{DrawCall, Lens, Triangles, Vertex};
 pub use view::View;
 
 use crate::lanes::LANES;
-use crate::workers::{recycle, threads_for};
+use crate::workers::{among_workers, recycle, side_by_side, threads_for};
 use crate::{Instance, PlayError};
 
 /// What there is to draw. Keep one and refill it each frame: it allocates only when it is given instances with more
@@ -109,7 +109,7 @@ impl DrawData {
     pub fn fill_around<'a>(&mut self, instances: impl IntoIterator<Item = &'a Instance>, view: &View, others: &[f32]) {
         let mut entries: Vec<Entry<'a>> = std::mem::take(&mut self.entries);
         order::list(&mut instances.into_iter(), view, &mut self.programs, &mut entries, &mut self.by_program);
-        self.add_all(&entries, view, others);
+        among_workers(threads_for(entries.len(), self.threads), || self.add_all(&entries, view, others));
         self.entries = recycle(entries);
     }
 
@@ -190,13 +190,8 @@ impl DrawData {
         let may_measure = may_be_worth_measuring(&self.programs);
         self.failure = self.prepare(entries.len(), may_measure).err();
         if self.failure.is_some() {
-            return;
+            return self.batches.clear();
         }
-        for entry in entries.iter().filter(|entry| self.programs[entry.program].program.has_lights()) {
-            entry.instance.each_light(&mut |light| self.lights.push(light));
-        }
-        Light::sort(&mut self.lights, view);
-
         let measures = may_measure && !entries.iter().all(|entry| entry.is_beside(&entries[0]));
         let threads = threads_for(entries.len(), self.threads);
         let (mut kinds, by_program) = (std::mem::take(&mut self.kinds), std::mem::take(&mut self.by_program));
@@ -225,7 +220,15 @@ impl DrawData {
         };
         let parts = &mut self.parts.records[..self.parts.len];
         sources.list_parts(parts, &mut self.blocks.records, &mut self.workers[..threads]);
-        self.merger.plan(&sources, parts, others);
+        // The merger has work for only one thread, so the rest that cannot be shared out is done meanwhile.
+        let the_rest = || {
+            self.batches.clear();
+            for entry in entries.iter().filter(|entry| programs[entry.program].program.has_lights()) {
+                entry.instance.each_light(&mut |light| self.lights.push(light));
+            }
+            Light::sort(&mut self.lights, view);
+        };
+        side_by_side(threads, || self.merger.plan(&sources, parts, others), the_rest);
         self.write_batches(&sources, threads);
         (self.kinds, self.by_program, self.programs) = (kinds, by_program, programs);
     }
@@ -233,7 +236,6 @@ impl DrawData {
     /// Empties it, and makes room for all that the instances' pools can hold.
     fn prepare(&mut self, instances: usize, may_measure: bool) -> Result<(), PlayError> {
         (self.particles.len, self.details.len, self.strip_points.len) = (0, 0, 0);
-        self.batches.clear();
         self.lights.clear();
         self.kinds.clear();
         let (mut needs, mut shards, threads) = (Needs::default(), 1, threads_for(instances, self.threads));
@@ -255,7 +257,7 @@ impl DrawData {
             && self.particles.reset(padded(needs.particles))
             && self.details.reset(padded_details(needs.details))
             && self.strip_points.reset(needs.strip_points)
-            && self.blocks.reset(needs.blocks)
+            && self.blocks.reset(padded(needs.blocks))
             && self.parts.reset(needs.batches)
             && self.workers.iter_mut().all(|own| {
                 own.scratch.reset(padded(needs.unsorted), padded_details(needs.unsorted_details))
@@ -263,7 +265,7 @@ impl DrawData {
             })
             && self.merger.reset(needs.batches, self.kinds.len(), needs.extra_rows, instances)
             && self.lights.try_reserve(needs.lights).is_ok()
-            && self.batches.try_reserve(needs.batches).is_ok();
+            && self.batches.try_reserve(needs.batches.saturating_sub(self.batches.len())).is_ok();
         self.parts.len = needs.batches;
         if ready { Ok(()) } else { Err(PlayError::OutOfMemory(needs.record_bytes())) }
     }

@@ -90,8 +90,7 @@ impl Kind {
 }
 
 impl Part {
-    /// How much of its start is read in giving it a batch, and in writing its records.
-    pub const PLACED_BYTES: usize = std::mem::offset_of!(Self, shading) + 64;
+    /// How much of its start is read in writing its records.
     pub const BUSY_BYTES: usize = std::mem::offset_of!(Self, footprint);
 
     #[inline]
@@ -105,18 +104,23 @@ impl Part {
         &blocks[(self.place.first + self.place.before) as usize..][..self.count as usize]
     }
 
-    /// The records, details and tags of one that was packed ahead.
+    /// The records, details and tags of one that was packed ahead, and of whatever follows them up to this `count`.
     #[inline]
-    pub fn packed<'a>(&self, kind: &Kind, blocks: &'a [Particle]) -> (&'a [Particle], &'a [Detail], &'a [Tag]) {
+    pub fn packed<'a>(
+        &self,
+        kind: &Kind,
+        blocks: &'a [Particle],
+        count: usize,
+    ) -> (&'a [Particle], &'a [Detail], &'a [Tag]) {
         let (Place { first, room, before }, stride) = (self.place, kind.layer.details);
-        let (own, before, count) = (&blocks[first as usize..], before as usize, self.count as usize);
+        let (own, before) = (&blocks[first as usize..], before as usize);
         if stride == 0 && !kind.layer.sorts {
-            return (self.records(blocks), &[], &[]);
+            return (&own[before..][..count], &[], &[]);
         }
         let [details, tags, end] = kind.sections(room as usize);
-        let details = if tags > details { &own[details + before * stride..][..count * stride] } else { &[] };
-        let tags = if end > tags { &bytemuck::cast_slice(&own[tags..end])[before..][..count] } else { &[][..] };
-        (self.records(blocks), bytemuck::cast_slice(details), tags)
+        let details = &own[details + before * stride..][..self.count as usize * stride];
+        let tags = if end > tags { &bytemuck::cast_slice(&own[tags..])[before..][..count] } else { &[][..] };
+        (&own[before..][..count], bytemuck::cast_slice(details), tags)
     }
 }
 

@@ -13,7 +13,7 @@ use super::{Detail, Particle, StripPoint, View, strips};
 use crate::Instance;
 use crate::compile::{Form, LayerPlan};
 use crate::cpu::PoolView;
-use crate::lanes::{Width, prefetch_start};
+use crate::lanes::{LANES, PREFETCHES, Simd, Width, prefetch_start};
 
 /// All the memory that one thread works in.
 #[derive(Debug, Default)]
@@ -49,20 +49,29 @@ impl Scratch {
         Out { particles: &mut self.records.records, details, stride, tags: &mut self.tags.records }
     }
 
-    /// Copies as many records as `records` holds there, in this order, and the `stride` details of each likewise.
+    /// Its room for records that will be sorted into `sorted`.
+    pub fn out_for<'a>(&'a mut self, stride: usize, sorted: &'a mut [Particle]) -> Out<'a> {
+        let out = self.out(stride);
+        Out { tags: tag_room(out.tags, sorted), ..out }
+    }
+
+    /// Copies `count` records into `records` in this order, and the `stride` details of each likewise. They are its own,
+    /// unless others have been `packed` already.
     pub fn write_sorted(
         &mut self,
-        (sort, stride): (Sort, usize),
+        (sort, stride, count): (Sort, usize, usize),
         (view, width): (&View, Width),
+        packed: Option<(&[Particle], &[Detail], &[Tag])>,
         records: &mut [Particle],
         details: &mut [Detail],
     ) {
-        let unsorted =
-            Unsorted { records: &self.records.records, tags: &self.tags.records, count: records.len(), width };
-        let (order, _) = self.sorter.order(sort, unsorted, view, None);
-        copy_in_order(order, unsorted.records, records);
+        let (from, all, tags) = packed.unwrap_or_else(|| {
+            (&self.records.records, &self.details.records, tag_room(&mut self.tags.records, records))
+        });
+        let (order, _) = self.sorter.order(sort, Unsorted { records: from, tags, count, width }, view, None);
+        let records = &mut records[..count];
+        with_simd!(width, simd => copy_in_order(simd, order, from, records));
         let order = order.iter().map(|&index| index as usize);
-        let all = &self.details.records[..];
         if stride == 1 {
             details.iter_mut().zip(order).for_each(|(detail, index)| *detail = all[index]);
         } else if stride > 1 {
@@ -109,16 +118,26 @@ impl Scratch {
     }
 }
 
+/// Where the tags of records go that will be sorted into `sorted`. Nothing needs them once the order is known, so that
+/// itself holds them if it has room for whole groups. A large sort then needs less of the cache.
+fn tag_room<'a>(own: &'a mut [Tag], sorted: &'a mut [Particle]) -> &'a mut [Tag] {
+    if sorted.len() >= LANES { bytemuck::cast_slice_mut(sorted) } else { own }
+}
+
 /// Copies records in the sorter's order. They come from all over, so each is asked for well ahead.
-fn copy_in_order(order: &[u32], from: &[Particle], to: &mut [Particle]) {
+fn copy_in_order<S: Simd>(simd: S, order: &[u32], from: &[Particle], to: &mut [Particle]) {
     const AHEAD: usize = 32;
     /// No more than this are still in the nearest caches.
     const MOST_CACHED: usize = 4096;
-    let asked = if order.len() > MOST_CACHED { order.len() - AHEAD } else { 0 };
+    let asked = if PREFETCHES && order.len() > MOST_CACHED { (order.len() - AHEAD) / 2 * 2 } else { 0 };
     let (early, late) = to.split_at_mut(asked);
-    for ((record, &index), &soon) in early.iter_mut().zip(order).zip(&order[asked.min(AHEAD)..]) {
-        prefetch_start(&from[soon as usize], 1);
-        *record = from[index as usize];
-    }
-    late.iter_mut().zip(&order[asked..]).for_each(|(record, &index)| *record = from[index as usize]);
+    kernel!(simd, {
+        let soon = order[asked.min(AHEAD)..].as_chunks::<2>().0;
+        for ((pair, own), soon) in early.as_chunks_mut::<2>().0.iter_mut().zip(order.as_chunks::<2>().0).zip(soon) {
+            soon.iter().for_each(|&index| prefetch_start(&from[index as usize], 1));
+            pair[0] = from[own[0] as usize];
+            pair[1] = from[own[1] as usize];
+        }
+        late.iter_mut().zip(&order[asked..]).for_each(|(record, &index)| *record = from[index as usize]);
+    });
 }

@@ -3,6 +3,7 @@
 use glam::{Vec2, Vec4};
 
 use super::View;
+use super::buffer::Buffer;
 use super::footprint::Footprint;
 use crate::lanes::*;
 
@@ -19,7 +20,7 @@ struct Grid {
 }
 
 /// The cells that a footprint touches in one grid: its first row and column, and those after its last.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Area {
     rows: [u32; 2],
     columns: [u32; 2],
@@ -32,26 +33,26 @@ pub struct Area {
 #[derive(Debug, Default)]
 pub struct Screen {
     grids: [Option<Grid>; 2],
-    /// For each grid and each group of columns, the rows from the first to the last.
-    cells: Vec<[[[i32; LANES]; 2]; SIDE]>,
-    /// The one cell that there is with no grid.
-    whole: [usize; 2],
+    /// For each grid, each group of columns and each of the two numbers, the rows from the first to the last.
+    cells: Buffer<[[[i32; LANES]; SIDE]; 2]>,
+    /// For each grid, the latest that drew anywhere in it, and the latest that drew all over it. Cells leave those out.
+    anywhere: [[i32; 2]; 2],
+    everywhere: [[i32; 2]; 2],
 }
 
 impl Screen {
-    /// Makes room for the grids that so many instances need.
-    pub fn reserve(&mut self, instances: usize) {
-        if instances > 1 && self.cells.is_empty() {
-            self.cells = vec![[[[0; LANES]; 2]; SIDE]; 2 * GROUPS];
-        }
+    /// Makes room for the grids that so many instances need. Returns false if there is no memory for them.
+    pub fn reserve(&mut self, instances: usize) -> bool {
+        instances < 2 || self.cells.reset(2 * GROUPS)
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.cells[..])
+        self.cells.bytes()
     }
 
     /// Empties it, and fits its grids to the footprints that will be drawn.
     pub fn clear(&mut self, view: &View, footprints: impl Iterator<Item = Footprint> + Clone) {
+        self.clear_as_one();
         self.grids = [0, 1].map(|projection| {
             if view.perspective == Some(projection == 1) {
                 return None;
@@ -62,18 +63,21 @@ impl Screen {
             if projection == 0 {
                 [min, max] = [min, max].map(|corner| corner.clamp(Vec2::splat(-WIDEST), Vec2::splat(WIDEST)));
             }
-            bytemuck::fill_zeroes(self.cells[projection * GROUPS..][..GROUPS].as_flattened_mut());
+            bytemuck::fill_zeroes(&mut self.cells.records[projection * GROUPS..][..GROUPS]);
             Some(Grid { corner: min, cells_per_length: SIDE as f32 / (max - min).max(Vec2::splat(1e-6)) })
         });
     }
 
     /// Empties it, for drawing in which everything counts as overlapping.
     pub fn clear_as_one(&mut self) {
-        (self.grids, self.whole) = ([None; 2], [0; 2]);
+        (self.grids, self.anywhere, self.everywhere) = Default::default();
     }
 
     #[inline(always)]
     pub fn areas(&self, footprint: &Footprint) -> [Area; 2] {
+        if let [None, None] = self.grids {
+            return [Area::WHOLE, Area::default()];
+        }
         let mut areas = [Area::default(); 2];
         for ((area, grid), [min, max]) in areas.iter_mut().zip(self.grids).zip(footprint.0) {
             let Some(Grid { corner, cells_per_length }) = grid else { continue };
@@ -88,36 +92,44 @@ impl Screen {
     /// The latest batch in the areas that something must be drawn over, given whether that only `adds` light.
     #[inline(always)]
     pub fn covered<S: Simd>(&self, simd: S, areas: &[Area; 2], adds: bool) -> usize {
-        if let [None, None] = self.grids {
-            return self.whole[usize::from(adds)];
-        }
-        let mut latest = I::splat(simd, 0);
-        for (area, cells) in areas.iter().zip(self.cells.as_chunks::<GROUPS>().0) {
-            for group in area.groups() {
-                let mut own = latest;
-                for row in &cells[group][area.rows()] {
-                    own = own.max(I::load_array_ref(simd, &row[usize::from(adds)]));
-                }
-                latest = area.within(simd, group).select(own, latest);
+        let (mut latest, which) = (0, usize::from(adds));
+        for (grid, area) in areas.iter().enumerate().filter(|(_, area)| !area.is_empty()) {
+            if *area == Area::WHOLE {
+                latest = latest.max(self.anywhere[grid][which]);
+                continue;
             }
+            let (mut in_cells, cells) =
+                (I::splat(simd, self.everywhere[grid][which]), &self.cells.records[grid * GROUPS..]);
+            for group in area.groups() {
+                let mut own = in_cells;
+                for row in &cells[group][which][area.rows()] {
+                    own = own.max(I::load_array_ref(simd, row));
+                }
+                in_cells = area.within(simd, group).select(own, in_cells);
+            }
+            latest = latest.max(in_cells.reduce_max());
         }
-        latest.reduce_max() as usize
+        latest as usize
     }
 
     /// Takes note of a batch that draws in the areas.
     #[inline(always)]
     pub fn mark<S: Simd>(&mut self, simd: S, areas: &[Area; 2], adds: bool, number: usize) {
-        if let [None, None] = self.grids {
-            self.whole = [self.whole[0].max(number), self.whole[1].max(if adds { 0 } else { number })];
-            return;
-        }
-        for (area, cells) in areas.iter().zip(self.cells.as_chunks_mut::<GROUPS>().0) {
+        let numbers = [number as i32, if adds { 0 } else { number as i32 }];
+        let raise =
+            |[any, covering]: &mut [i32; 2]| (*any, *covering) = (numbers[0].max(*any), numbers[1].max(*covering));
+        for (grid, area) in areas.iter().enumerate().filter(|(_, area)| !area.is_empty()) {
+            raise(&mut self.anywhere[grid]);
+            if *area == Area::WHOLE {
+                raise(&mut self.everywhere[grid]);
+                continue;
+            }
+            let cells = &mut self.cells.records[grid * GROUPS..];
             for group in area.groups() {
                 let own = area.within(simd, group).select(I::splat(simd, number as i32), I::splat(simd, 0));
-                for [any, covering] in &mut cells[group][area.rows()] {
-                    own.max(I::load_array_ref(simd, any)).store_array(any);
-                    if !adds {
-                        own.max(I::load_array_ref(simd, covering)).store_array(covering);
+                for rows in &mut cells[group][..if adds { 1 } else { 2 }] {
+                    for row in &mut rows[area.rows()] {
+                        own.max(I::load_array_ref(simd, row)).store_array(row);
                     }
                 }
             }
@@ -126,6 +138,13 @@ impl Screen {
 }
 
 impl Area {
+    const WHOLE: Self = Self { rows: [0, SIDE as u32], columns: [0, SIDE as u32] };
+
+    #[inline(always)]
+    fn is_empty(&self) -> bool {
+        self.rows[0] >= self.rows[1] || self.columns[0] >= self.columns[1]
+    }
+
     #[inline(always)]
     fn rows(&self) -> std::ops::Range<usize> {
         self.rows[0] as usize..self.rows[1] as usize

@@ -91,10 +91,10 @@ impl Sorter {
             true => Cells { low: DIGIT_BITS, high: DIGIT_BITS, index: 32 - 2 * DIGIT_BITS },
             false => Cells { low: digit, high: digit.min(32 - index_bits), index: index_bits },
         };
-        // Until the last pass, `entries` holds the low digits and `order` the entries.
+        let places = if is_few { &mut *order } else { &mut *entries };
         let is_spread = count <= MOST_SPREAD
             && (cfg!(not(web_package)) || !is_few)
-            && with_simd!(width, simd => cells.assign(simd, (keys, count), by_depth, [order, entries, spare]));
+            && with_simd!(width, simd => cells.assign(simd, (keys, count), by_depth, places));
         let words = bytemuck::cast_slice(tags);
         let [first, age, rank] = [(&*keys, 1, 0), (words, 4, !flip), (&words[1..], 4, flip)]
             .map(|(words, stride, flip)| Level { words, stride, flip });
@@ -107,7 +107,7 @@ impl Sorter {
         if cfg!(not(web_package)) && is_few {
             with_simd!(width, simd => compare_all(simd, &order[..whole], count, entries));
         } else {
-            cells.sort([low, high], &order[..count], &mut entries[..count], &mut spare[..count]);
+            cells.sort([low, high], &mut entries[..count], &mut order[..count]);
         }
         let mut settle = |ties: &mut [u32]| sort_exactly(ties, spare, low, levels);
         with_simd!(width, simd => cells.list_indices(simd, (entries, count), (keys, order), &mut settle));

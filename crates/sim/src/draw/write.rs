@@ -1,5 +1,7 @@
 //! Writing the records of the batches that have been planned.
 
+use std::iter::once;
+
 use motefx_shader::{linear_from_srgb, srgb_from_linear};
 
 use super::gather::{GatherRoom, Gatherer, is_small};
@@ -9,19 +11,26 @@ use super::parts::{Kind, Part, Sources};
 use super::scratch::{Scratch, Worker};
 use super::{Batch, Detail, DrawData, Particle, StripPoint};
 use crate::instance::Shard;
-use crate::lanes::{PREFETCHES, prefetch_start};
+use crate::lanes::{LANES, PREFETCHES, prefetch_start};
 use crate::play::EmitterState;
 use crate::workers::{job_size, share_out};
 
 /// The most bytes of the next part that are asked for while one is copied.
 const PREFETCHED: usize = 1024;
 
+/// What a thread is given to do.
+enum Job<'a> {
+    /// Making the list of batches.
+    List(&'a mut Vec<Batch>),
+    Write(&'a [Planned], Rooms<'a>),
+}
+
 impl DrawData {
     pub(super) fn write_batches(&mut self, sources: &Sources<'_>, threads: usize) {
         let Self { particles, details, strip_points, batches, parts, blocks, workers, merger, .. } = self;
         let writer = Writer { sources, parts: parts.used(), blocks: &blocks.records };
         // The size of a batch that is not packed ahead is known only once it is written, so those go first.
-        merger.batches.retain_mut(|planned| {
+        for planned in &mut merger.batches {
             let kind = &sources.kinds[planned.kind];
             let (records, len) = match kind.layer.is_strip {
                 true => (bytemuck::cast_slice_mut(&mut strip_points.records[..]), &mut strip_points.len),
@@ -30,37 +39,18 @@ impl DrawData {
             if kind.room == 0 {
                 planned.count = writer.write(planned, &mut workers[0], &mut records[*len..], details.spare());
             }
-            if planned.count > 0 {
-                let batch = batches.push_mut(Batch {
-                    program: sources.programs[kind.program].program.clone(),
-                    layer_index: kind.index,
-                    records: *len as u32..(*len + planned.count) as u32,
-                    first_detail: (kind.layer.details > 0).then_some(details.len as u32),
-                    shading: *writer.parts[planned.first_part].shading(sources.plans_of(kind).1),
-                    first_row: planned.first_row,
-                    depth: planned.depth,
-                });
-                batch.shading.intensity = planned.intensity;
-                (*len, details.len) = (*len + planned.count, details.len + planned.count * kind.layer.details);
-            }
-            planned.count > 0
-        });
+            (*len, details.len) = (*len + planned.count, details.len + planned.count * kind.layer.details);
+        }
 
         let mut left = Rooms {
             records: [&mut particles.records[..], bytemuck::cast_slice_mut(&mut strip_points.records[..])],
             details: &mut details.records,
         };
-        let jobs = merger.batches.chunks(job_size(batches.len(), threads));
-        let jobs = jobs.map_while(|planned| Some((planned, left.take(planned, sources.kinds)?)));
-        share_out(&mut workers[..threads], jobs, |worker, (mut planned, mut rooms)| {
-            while let Some(own @ [batch]) = planned.split_off(..1) {
-                writer.prefetch_batches(planned);
-                if let Some(Rooms { records: [particles, points], details }) = rooms.take(own, sources.kinds)
-                    && sources.kinds[batch.kind].room > 0
-                {
-                    writer.write(batch, worker, if points.is_empty() { particles } else { points }, details);
-                }
-            }
+        let jobs = merger.batches.chunks(job_size(merger.batches.len(), threads));
+        let jobs = jobs.map_while(|planned| Some(Job::Write(planned, left.take(planned, sources.kinds)?)));
+        share_out(&mut workers[..threads], once(Job::List(batches)).chain(jobs), |worker, job| match job {
+            Job::List(batches) => writer.list(&merger.batches, batches),
+            Job::Write(planned, rooms) => writer.write_packed(planned, worker, rooms),
         });
     }
 }
@@ -91,6 +81,39 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
+    /// Lists those of the batches that have any records.
+    fn list(&self, planned: &[Planned], batches: &mut Vec<Batch>) {
+        let (mut ends, mut first_detail) = ([0; 2], 0);
+        for own in planned.iter().filter(|own| own.count > 0) {
+            let (kind, count) = (&self.sources.kinds[own.kind], own.count as u32);
+            let end = &mut ends[usize::from(kind.layer.is_strip)];
+            let batch = batches.push_mut(Batch {
+                program: self.sources.programs[kind.program].program.clone(),
+                layer_index: kind.index,
+                records: *end..*end + count,
+                first_detail: (kind.layer.details > 0).then_some(first_detail),
+                shading: *self.parts[own.first_part].shading(self.sources.plans_of(kind).1),
+                first_row: own.first_row,
+                depth: own.depth,
+            });
+            batch.shading.intensity = own.intensity;
+            (*end, first_detail) = (*end + count, first_detail + count * kind.layer.details as u32);
+        }
+    }
+
+    /// Writes those of some batches whose parts were packed ahead.
+    fn write_packed(&self, mut planned: &[Planned], worker: &mut Worker, mut rooms: Rooms<'_>) {
+        while let Some(own @ [batch]) = planned.split_off(..1) {
+            self.prefetch_batches(planned);
+            if let Some(Rooms { records: [particles, points], details }) = rooms.take(own, self.sources.kinds)
+                && self.sources.kinds[batch.kind].room > 0
+                && batch.count > 0
+            {
+                self.write(batch, worker, if points.is_empty() { particles } else { points }, details);
+            }
+        }
+    }
+
     /// Asks for the first parts of these batches, which are next.
     #[inline]
     fn prefetch_batches(&self, batches: &[Planned]) {
@@ -129,8 +152,16 @@ impl Writer<'_> {
         if kind.room == 0 && kind.layer.is_strip {
             return self.write_strips(batch, scratch, bytemuck::cast_slice_mut(records), details);
         }
+        let (first, how) = (&self.parts[batch.first_part], (sources.view, sources.width()));
+        if kind.room > 0 && kind.layer.sorts && first.count as usize == batch.count && cfg!(not(web_package)) {
+            // A part that is alone is sorted from where it lies.
+            let packed = first.packed(kind, self.blocks, batch.count.next_multiple_of(LANES));
+            scratch.write_sorted((kind.layer.sort, stride, batch.count), how, Some(packed), records, details);
+            fit_to_batch(&mut records[..batch.count], first, batch);
+            return batch.count;
+        }
         let mut out = match kind.layer.sorts {
-            true => scratch.out(stride),
+            true => scratch.out_for(stride, records),
             false => Out { particles: records, details, stride, tags: &mut [] },
         };
         let mut count = 0;
@@ -139,14 +170,13 @@ impl Writer<'_> {
         } else {
             for part in batch.parts(self.parts) {
                 self.prefetch_parts(part, kind);
-                let added = out.after(count).copy_from(part.packed(kind, self.blocks));
+                let added = out.after(count).copy_from(part.packed(kind, self.blocks, part.count as usize));
                 fit_to_batch(&mut out.particles[count..count + added], part, batch);
                 count += added;
             }
         }
         if kind.layer.sorts {
-            let how = (sources.view, sources.width());
-            scratch.write_sorted((kind.layer.sort, stride), how, &mut records[..count], details);
+            scratch.write_sorted((kind.layer.sort, stride, count), how, None, records, details);
         }
         count
     }

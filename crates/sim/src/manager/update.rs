@@ -9,7 +9,7 @@ use super::playing::{Playing, time_in_range};
 use super::viewer::Viewer;
 use super::{Manager, Slot, playing_in};
 use crate::instance::Depth;
-use crate::workers::{job_size, recycle, share_out, threads_for};
+use crate::workers::{among_workers, job_size, recycle, share_out, threads_for};
 
 /// The steps of prewarms and of returns into view that any update may take: well under a millisecond.
 const CATCH_UP_STEPS: u64 = 100_000;
@@ -25,9 +25,17 @@ impl Manager {
     ///
     /// Seeks and prewarms are spread over a few updates where they would cause a hitch, and the effect shows after that.
     pub fn update(&mut self, seconds: f64, viewers: &[Viewer]) {
-        let (seconds, quality) = (time_in_range(seconds), self.quality());
         let threads = threads_for(self.slots.len() - self.free_slots.len(), self.options.threads);
-        let size = job_size(self.slots.len(), threads);
+        among_workers(threads, || {
+            self.tick_clocks(time_in_range(seconds), viewers, threads);
+            self.simulate(threads);
+            self.report();
+        });
+    }
+
+    /// Moves the clocks on, and decides which effects are simulated, and how densely.
+    fn tick_clocks(&mut self, seconds: f64, viewers: &[Viewer], threads: usize) {
+        let (size, quality) = (job_size(self.slots.len(), threads), self.quality());
         share_out(&mut vec![(); threads], self.slots.chunks_mut(size), |(), slots| {
             playing_in(slots).for_each(|playing| playing.tick_clock(seconds, viewers, quality));
         });
@@ -38,8 +46,6 @@ impl Manager {
                 playing.instance.set_density(self.shares.density(playing.settings.priority));
             }
         }
-        self.simulate(threads);
-        self.report();
     }
 
     fn simulate(&mut self, threads: usize) {
