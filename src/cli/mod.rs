@@ -50,7 +50,7 @@ enum Command {
     Export(export::Arguments),
     /// Export several effects to a folder, with each image and mesh stored once for all
     Pack(pack::Arguments),
-    /// Draw a sprite sheet, a PNG sequence, a GIF or an APNG
+    /// Draw a sprite sheet, a PNG sequence, a GIF, an APNG or a video
     Bake(bake::Arguments),
     /// Draw a material's graph, or one of its nodes, as a tiling texture or a looping flipbook
     Texture(texture::Arguments),
