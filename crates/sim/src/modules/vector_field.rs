@@ -1,14 +1,13 @@
 //! Forces and currents that are given on a grid.
 
-use glam::IVec3;
 use motefx_effect::model::{FieldMode, Outside};
 
-use super::grid::{SampledGrid, cell_corner};
+use super::grid::SampledGrid;
 use super::prelude::*;
 use crate::pose::{Pose, Quat};
 
 /// Further than this many cells from a grid, a place is too coarse to sample it at.
-const FARTHEST_CELLS: Vec3 = Vec3::splat(1e7);
+const FARTHEST_CELLS: f32 = 1e7;
 
 /// A field's vectors, and where they are.
 #[derive(Clone, Debug)]
@@ -38,26 +37,58 @@ impl PlacedField {
         (pose.square_axes(), (pose.scale * self.size.get(scene.slots)).max(TINY))
     }
 
-    /// The vector at a place in its own units, if it acts there.
-    fn at(&self, grid: &SampledGrid, place: Vec3) -> Option<Vec3> {
-        let cells = ((place - grid.origin) / grid.cell).clamp(-FARTHEST_CELLS, FARTHEST_CELLS);
-        // Each sample is the centre of a cell, so the box reaches half a cell past the outermost.
-        let is_within = cells.cmpge(Vec3::splat(-0.5)).all() && cells.cmple(grid.size.as_vec3() - 0.5).all();
-        if self.outside == Outside::None && !is_within {
-            return None;
+    /// The vectors at places in its own units, and where it acts. They are zero elsewhere.
+    #[inline(always)]
+    fn at<S: Simd>(&self, grid: &SampledGrid, places: [F<S>; 3]) -> (V3<S>, Mask<S>) {
+        let (simd, values) = (places[0].simd, grid.grid.values().as_chunks::<3>().0);
+        let (mut acts, mut sum) = (Mask::splat(simd, true), V3::splat(simd, Vec3::ZERO));
+        // Along each axis, for the samples on both sides: their part of a sample's number, and their weight.
+        let (mut sides, mut stride) = ([[(I::splat(simd, 0), places[0]); 2]; 3], 1);
+        for (axis, (sides, place)) in sides.iter_mut().zip(places).enumerate() {
+            let (cells, size) = ((place - grid.origin[axis]) / grid.cell[axis], grid.size[axis]);
+            let cells = clamp(cells, -FARTHEST_CELLS, FARTHEST_CELLS);
+            if self.outside == Outside::None {
+                // Each sample is the centre of a cell, so the box reaches half a cell past the outermost.
+                acts &= cells.simd_ge(-0.5) & cells.simd_le(size as f32 - 0.5);
+            }
+            let low = floor(cells);
+            for (offset, side) in (0..).zip(sides) {
+                let at = if self.outside == Outside::Tile { remainder(low + offset, size) } else { low + offset };
+                *side = (at.max(0).min(size - 1) * stride, 1.0 - (cells - to_float(low) - offset as f32).abs());
+            }
+            stride *= size;
         }
-        let (low, mut sum) = (cells.floor(), Vec3::ZERO);
-        for corner in (0..8).map(cell_corner) {
-            let at = match self.outside {
-                Outside::Tile => (low.as_ivec3() + corner).rem_euclid(grid.size),
-                Outside::None | Outside::Extend => (low.as_ivec3() + corner).clamp(IVec3::ZERO, grid.size - 1),
-            };
-            let weights = 1.0 - (cells - low - corner.as_vec3()).abs();
-            let vector = grid.grid.values().as_chunks::<3>().0[grid.number(at)];
-            sum += Vec3::from(vector.map(f32::from)) * (weights.x * weights.y * weights.z);
+        if acts.all_false() {
+            return (sum, acts);
         }
-        Some(sum / f32::from(i16::MAX))
+        for corner in 0..8 {
+            let (x, y, z) = (sides[0][corner & 1], sides[1][corner >> 1 & 1], sides[2][corner >> 2]);
+            let (numbers, mut vectors) = (x.0 + y.0 + z.0, [[0; LANES]; 3]);
+            for (lane, &number) in numbers.as_slice().iter().enumerate() {
+                [vectors[0][lane], vectors[1][lane], vectors[2][lane]] = values[number as usize].map(i32::from);
+            }
+            let [a, b, c] = &vectors;
+            let (a, b, c) = (I::load_array_ref(simd, a), I::load_array_ref(simd, b), I::load_array_ref(simd, c));
+            sum += V3::new(to_float(a), to_float(b), to_float(c)) * (x.1 * y.1 * z.1);
+        }
+        let (most, zero) = (f32::from(i16::MAX), V3::splat(simd, Vec3::ZERO));
+        (V3::select(acts, V3::new(sum.x / most, sum.y / most, sum.z / most), zero), acts)
     }
+}
+
+/// The whole numbers at or below these.
+#[inline(always)]
+fn floor<S: Simd>(numbers: F<S>) -> I<S> {
+    let whole = to_whole(numbers);
+    to_float(whole).simd_gt(numbers).select(whole - 1, whole)
+}
+
+/// What is left of whole numbers that a float holds exactly, from 0 up to `size`.
+#[inline(always)]
+fn remainder<S: Simd>(whole: I<S>, size: i32) -> I<S> {
+    // Rounding can make the quotient one too many.
+    let rest = whole - floor(to_float(whole) / size as f32) * size;
+    rest.simd_lt(0).select(rest + size, rest)
 }
 
 #[cfg(feature = "gpu")]
@@ -115,17 +146,14 @@ impl Move for VectorField {
         let Some(grid) = &self.field.grid else { return };
         let (simd, (axes, unit)) = (motion.key.simd, self.field.axes(scene));
         let offsets = motion.middle() - self.field.position.get(scene);
-        let (mut vectors, mut acts) = (V3::splat(simd, Vec3::ZERO), splat(simd, 0.0));
-        for lane in 0..LANES {
-            let place = Vec3::from(axes.map(|axis| axis.dot(offsets.lane(lane)))) * (1.0 / unit);
-            if let Some(vector) = self.field.at(grid, place) {
-                vectors.set_lane(lane, vector);
-                acts[lane] = 1.0;
-            }
+        let mut places = [offsets.x; 3];
+        for (place, axis) in places.iter_mut().zip(axes) {
+            *place = V3::splat(simd, axis).dot(offsets) * (1.0 / unit);
         }
+        let (vectors, acts) = self.field.at(grid, places);
         let mut push = vectors.turned(axes) * motion.scaled_over_life(scene, self.strength, &self.curve);
         if self.carries {
-            let grip = self.grip.number(scene.slots, motion.key) * acts;
+            let grip = self.grip.number(scene.slots, motion.key) * acts.select(splat(simd, 1.0), splat(simd, 0.0));
             (push, motion.drag) = (push * grip, motion.drag + grip);
         }
         motion.acceleration += push;

@@ -78,11 +78,20 @@ impl DistanceField {
 
     /// The cell that holds `place`. Beyond the grid, the distance goes on growing from its edge.
     fn cell(&self, place: Vec3, level: f32) -> Cell {
-        let low = place.floor();
+        // Not every processor rounds down in one step, and the call costs more than the rest.
+        let whole = place.as_ivec3();
+        let first = IVec3::select(whole.as_vec3().cmpgt(place), whole.wrapping_sub(IVec3::ONE), whole);
+        let (low, size, values) = (first.as_vec3(), self.grid.size, self.grid.grid.values());
+        if cfg!(not(web_package)) && first.cmpge(IVec3::ZERO).all() && first.cmplt(size - 1).all() {
+            let (row, sheet) = (size.x as usize, (size.x * size.y) as usize);
+            let (near, far) = values[self.grid.number(first)..].split_at(sheet);
+            let stored = [near[0], near[1], near[row], near[row + 1], far[0], far[1], far[row], far[row + 1]];
+            return Cell { low, corners: stored.map(|own| f32::from(own) / Grid::CELL * self.side - level) };
+        }
         let corners = std::array::from_fn(|index| {
-            let wanted = low.as_ivec3() + cell_corner(index);
-            let held = wanted.clamp(IVec3::ZERO, self.grid.size - 1);
-            let stored = f32::from(self.grid.grid.values()[self.grid.number(held)]) / Grid::CELL;
+            let wanted = first + cell_corner(index);
+            let held = wanted.clamp(IVec3::ZERO, size - 1);
+            let stored = f32::from(values[self.grid.number(held)]) / Grid::CELL;
             (stored + (wanted - held).as_vec3().length()) * self.side - level
         });
         Cell { low, corners }
