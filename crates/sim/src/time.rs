@@ -82,6 +82,7 @@ impl Time {
     pub const ZERO: Self = Self(0);
     pub const UNIT: Self = Self(1);
     pub const NEVER: Self = Self(i64::MAX);
+    pub const LONG_AGO: Self = Self(i64::MIN);
 
     #[inline(always)]
     pub const fn from_units(units: i64) -> Self {

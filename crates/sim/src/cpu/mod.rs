@@ -44,7 +44,7 @@ use crate::compile::{Plan, Program};
 use crate::error::PlayError;
 use crate::lanes::{LANES, Width};
 use crate::play::{Birth, CurrentValues, EmitterState, Pools, Tick};
-use crate::time::BirthNumber;
+use crate::time::{BirthNumber, Time};
 use crate::values::columns::BORN;
 
 /// The particles of an [`Instance`](crate::Instance), on the CPU.
@@ -279,6 +279,18 @@ impl Pools for CpuPools {
     fn steps(&self, plan: &Plan, tick: &Tick) -> bool {
         let is_read = plan.is_stepped() || !plan.children.is_empty() || self.reports_events(tick);
         (is_read && self.heads[plan.index].len > 0) || self.is_on_device()
+    }
+
+    #[inline]
+    fn idle_until(&self, plan: &Plan, tick: &Tick) -> Time {
+        match self.heads[plan.index] {
+            PoolHeader { child_cap: Some(_), .. } => Time::LONG_AGO,
+            PoolHeader { len: 0, .. } => Time::NEVER,
+            PoolHeader { len, swept, .. } if len == swept.0 && self.events.capacity() == 0 => {
+                tick.end + Time::from(swept.1.wrapping_sub(tick.start().wrapped())) - Time::UNIT
+            }
+            PoolHeader { .. } => Time::LONG_AGO,
+        }
     }
 
     fn each_birth(&self, plan: &Plan, visit: &mut dyn FnMut(i32)) {

@@ -2,7 +2,6 @@
 
 use super::Instance;
 use crate::lanes::{PREFETCHES, prefetch, prefetch_start};
-use crate::play::EmitterState;
 
 /// How far along an instance's pointers to go. Each takes the one before to have arrived.
 #[derive(Clone, Copy)]
@@ -26,7 +25,7 @@ impl Instance {
             Depth::Emitters => {
                 let shard = &self.shards[0];
                 prefetch(&shard.pools.heads);
-                shard.scheduler.emitters.iter().for_each(|state| prefetch_start(state, EmitterState::BUSY_BYTES));
+                shard.scheduler.prefetch();
             }
             Depth::Rows => self.shards[0].pools.prefetch_for_tick(),
         }

@@ -17,8 +17,7 @@ pub struct Calm {
 }
 
 impl Calm {
-    pub const NONE: Self =
-        Self { until: Time::from_units(i64::MIN), steady_from: Time::ZERO, is_steady: false, stopped: false };
+    pub const NONE: Self = Self { until: Time::LONG_AGO, steady_from: Time::ZERO, is_steady: false, stopped: false };
 
     /// The one that follows the moment `now`, for an emitter that runs over this span.
     pub fn after(plan: &Plan, span: Option<(Time, Time)>, stopped: bool, now: Time) -> Self {
@@ -44,6 +43,12 @@ impl Calm {
     #[inline]
     pub fn covers(&self, tick: &Tick, stopped: bool) -> bool {
         tick.end <= self.until && stopped == self.stopped
+    }
+
+    /// The end of the last tick that is known to have no births.
+    #[inline]
+    pub fn idle_until(&self) -> Time {
+        if self.is_steady { Time::LONG_AGO } else { self.until }
     }
 
     /// Takes the counter through a tick that it covers, and returns 0. If that has a birth, it instead returns the

@@ -9,6 +9,7 @@ mod current;
 mod emission;
 mod game_colliders;
 mod group_time;
+mod idle;
 mod input;
 mod key_times;
 mod launch;

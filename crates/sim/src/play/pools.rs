@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::{Birth, CurrentValues, EmitterState, Tick};
 use crate::compile::{Plan, Program};
+use crate::time::Time;
 
 /// Where particles live. The CPU's pools do the work at once; the GPU's record it.
 pub trait Pools: Send {
@@ -29,6 +30,11 @@ pub trait Pools: Send {
     fn steps(&self, _plan: &Plan, _tick: &Tick) -> bool {
         true
     }
+    /// For a pool that is not stepped in this tick, the end of the last that has nothing to do to it, if none is born.
+    fn idle_until(&self, _plan: &Plan, _tick: &Tick) -> Time {
+        Time::LONG_AGO
+    }
+
     /// Gives the wrapped time of birth of each of an emitter's particles, if that is known without waiting for a device.
     fn each_birth(&self, _plan: &Plan, _visit: &mut dyn FnMut(i32)) {}
     /// Forgets the events of the last advance.

@@ -4,9 +4,11 @@ use glam::Vec3;
 
 use super::births::Counter;
 use super::calm::Calm;
+use super::idle::IdleEmitters;
 use super::pool_motion::PoolMotion;
 use super::{EmitterState, Input, Pools, Tick};
 use crate::compile::{BIRTH_STEPS, Plan, Program};
+use crate::lanes::{prefetch, prefetch_start};
 use crate::pose::Pose;
 use crate::random::mix;
 use crate::time::{TickNumber, Time};
@@ -17,17 +19,19 @@ pub struct Scheduler {
     pub emitters: Vec<EmitterState>,
     /// The effect's pose, if every emitter has been placed by it since it was last presented.
     rests_at: Option<Pose>,
+    idle: IdleEmitters,
 }
 
 impl Scheduler {
     pub fn new(program: &Program, most_requests: usize) -> Self {
         let emitters = program.plans.iter().map(|plan| EmitterState::new(program, plan, most_requests)).collect();
-        Self { emitters, rests_at: None }
+        Self { emitters, rests_at: None, idle: IdleEmitters::new(program.plans.len()) }
     }
 
     /// Prepares to reach the tick `target` from empty pools, by running the ticks from `first` on.
     pub fn rewind(&mut self, program: &Program, input: &Input, first: TickNumber, target: TickNumber) {
         let timebase = &program.timebase;
+        self.idle.wake_all();
         for (plan, state) in program.plans.iter().zip(&mut self.emitters) {
             state.seed = mix(input.seed, plan.salt);
             state.first_tick = if plan.emits { timebase.first_tick(plan.reach, target).max(first) } else { first };
@@ -70,8 +74,13 @@ impl Scheduler {
     pub fn tick(&mut self, program: &Program, input: &Input, tick: &Tick, first: bool, pools: &mut impl Pools) -> u64 {
         let (mut work, has_requests) = (0, first && !input.requests.is_empty());
         self.rests_at.take_if(|pose| has_requests || tick.poses != [*pose; 2]);
+        self.idle.begin(tick, input.stop.is_some(), has_requests);
         for &index in &program.order {
             let plan = &program.plans[index];
+            if self.idle.covers(index, tick) {
+                work += plan.tick_steps();
+                continue;
+            }
             self.attach(plan);
             let state = &mut self.emitters[index];
             let has_parents = std::mem::take(&mut state.has_parents);
@@ -97,8 +106,13 @@ impl Scheduler {
             // Its values at the middle of the tick are for its own particles, and for those that are attached to them.
             let is_busy = has_parents || pools.steps(plan, tick);
             if !is_busy && plan.columns.travel.is_none() && !plan.children.iter().any(|link| link.attach) {
+                if cfg!(not(web_package)) {
+                    let until = state.idle_until(plan).min(pools.idle_until(plan, tick));
+                    self.idle.set(index, until, until > tick.end && pools.is_empty(plan));
+                }
                 continue;
             }
+            self.idle.wake(index);
             state.current.groups.start(&plan.nesting, &program.timebase, input);
             if !plan.colliders.is_empty() {
                 state.place_colliders(program, plan, input, tick);
@@ -107,7 +121,10 @@ impl Scheduler {
             if plan.columns.travel.is_some() {
                 state.pool_motion.iter_mut().for_each(|motion| motion.update(&state.current.spaces, tick));
             }
-            plan.children.iter().for_each(|link| self.emitters[link.child].has_parents |= is_busy);
+            for link in plan.children.iter().filter(|_| is_busy) {
+                self.emitters[link.child].has_parents = true;
+                self.idle.wake(link.child);
+            }
         }
         work + pools.step(program, &self.emitters, tick)
     }
@@ -160,7 +177,16 @@ impl Scheduler {
         }
     }
 
+    /// Asks for what the next tick and the next frame will read.
+    #[inline]
+    pub fn prefetch(&self) {
+        prefetch(self.idle.times());
+        for (_, state) in self.emitters.iter().enumerate().filter(|&(index, _)| !self.idle.is_unused(index)) {
+            prefetch_start(state, EmitterState::BUSY_BYTES);
+        }
+    }
+
     pub fn allocated_bytes(&self) -> usize {
-        self.emitters.iter().map(EmitterState::allocated_bytes).sum()
+        self.emitters.iter().map(EmitterState::allocated_bytes).sum::<usize>() + size_of_val(self.idle.times())
     }
 }

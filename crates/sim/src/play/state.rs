@@ -105,6 +105,15 @@ impl EmitterState {
         self.pool_motion.as_deref().unwrap_or(&PoolMotion::STILL)
     }
 
+    /// The end of the last tick in which it has nothing to do for its own part, if the effect is not stopped or scaled.
+    #[inline]
+    pub(super) fn idle_until(&self, plan: &Plan) -> Time {
+        if plan.role.attached_to.is_some() || !(plan.local || self.only_scale.is_some()) {
+            return Time::LONG_AGO;
+        }
+        if plan.emits { self.calm.idle_until() } else { Time::NEVER }
+    }
+
     /// Takes note of the game's scale in a tick.
     #[inline]
     pub(super) fn record_scale(&mut self, program: &Program, plan: &Plan, tick: &Tick) {
