@@ -1,5 +1,9 @@
 // Giving birth from the events of parent particles: the GPU's form of cpu/children.rs.
 
+fn set_bits(at: u32, column: u32, bits: u32) {
+    birth_pool[at + column * BLOCK_SLOTS] = bits;
+}
+
 struct EventPlace {
     position: vec3f,
     heading: vec3f,

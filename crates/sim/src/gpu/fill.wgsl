@@ -1,4 +1,5 @@
-// Filling the slot of a newborn particle: the GPU's form of `fill` in cpu/spawn.rs.
+// Filling the slot of a newborn particle: the GPU's form of `fill` in cpu/spawn.rs. The kernel's `set_bits` says which
+// pool that is in.
 
 struct Newborn {
     key: u32,
@@ -13,10 +14,6 @@ struct Newborn {
     velocity: vec3f,
     size: f32,
     tint: vec3f,
-}
-
-fn set_bits(at: u32, column: u32, bits: u32) {
-    birth_pool[at + column * BLOCK_SLOTS] = bits;
 }
 
 fn set_vector(at: u32, column: u32, value: vec3f) {

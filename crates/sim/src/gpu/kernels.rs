@@ -11,7 +11,7 @@ use super::sort::{self, Bucketing, Merging};
 use super::specialise::{specialised, with_constants};
 use super::{BLOCK_SLOTS, CHILDREN_PER_THREAD, GROUP_THREADS, Layout, ROW_GROUPS, Store, Task};
 use crate::cpu::{LARGEST_SCALE, LEAST_SPEED, SHORTEST_STEP, TRIAL_STEP, TURNING_SPEED};
-use crate::play::{AGE_BITS, Birth, Run, Scheduler, Tick};
+use crate::play::{AGE_BITS, Scheduler, Tick};
 use crate::pose::Pose;
 use crate::random::{GOLDEN, draws};
 use crate::time::{BirthNumber, SECONDS_PER_UNIT, TickNumber, Time, UNITS_PER_SECOND};
@@ -42,7 +42,6 @@ macro_rules! sources {
 
 const COMMON: &str = sources!("values" "../random" "../lanes/functions" "../pose");
 const POOL: &str = sources!("pool");
-const FILL: &str = sources!("fill");
 const SHOW: &str = sources!("pool" "evaluate" "orientation");
 const CHILDREN: &str = sources!("children" "../modules/sub_emitter");
 const PACK: &str = sources!("pack");
@@ -129,18 +128,20 @@ impl Layout {
             poses,
         };
         let of_layer = |layer: usize| ring_view(program.layers()[layer].emitter);
+        let write_step = |own: RingView<'a>, out: &mut Writer<'a>| {
+            if own.ring.spawns_in_step {
+                own.write_empty_run(&tick, out);
+            }
+            own.write_motion(&tick, out);
+        };
         match task {
             Task::Spawn(emitter) => {
-                let run = Run { count: 1, burst: true, ..Run::default() };
-                let (own, birth) = (
-                    ring_view(emitter),
-                    Birth { run, part: 0..1, seed: 0, poses, velocity: Vec3::ZERO, added_velocity: Vec3::ZERO },
-                );
-                parts::write_run((own.plan, &own.state.current), &birth, &tick, &own.ring, out);
-                ("spawn", &[FILL, sources!("spawn")])
+                ring_view(emitter).write_empty_run(&tick, out);
+                ("spawn", &[])
             }
             Task::Step(emitter) => {
-                ring_view(emitter).write_step(&tick, out);
+                write_step(ring_view(emitter), out);
+                ring_view(emitter).write_pool(out);
                 ("step_particle", &[POOL, STEP])
             }
             Task::SpawnChildren(emitter, link) => {
@@ -148,8 +149,8 @@ impl Layout {
                 let child = ring_view(link.child);
                 ring_view(emitter).write_link(link, (child.plan, child.state), (1, 0), [1, 0, 0], out);
                 match link.clock {
-                    Some(_) => ("spawn_children", &[SHOW, FILL, CHILDREN, sources!("inherit")]),
-                    None => ("spawn_children", &[SHOW, FILL, CHILDREN, sources!("plain_birth")]),
+                    Some(_) => ("spawn_children", &[SHOW, CHILDREN, sources!("inherit")]),
+                    None => ("spawn_children", &[SHOW, CHILDREN, sources!("plain_birth")]),
                 }
             }
             Task::Follow(emitter, link) => {
@@ -208,7 +209,7 @@ impl Layout {
                 }
             }
             Task::StepAndPack(layer) => {
-                of_layer(layer).write_motion(&tick, out);
+                write_step(of_layer(layer), out);
                 layers::write_pack(&of_layer(layer), &program.layer_plans[layer], [0; 2], &View::default(), out);
                 ("step_and_pack", &[SHOW, PACK, STEP, sources!("step_and_pack")])
             }

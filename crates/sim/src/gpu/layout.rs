@@ -218,7 +218,7 @@ impl Layout {
         let points = |emitter: usize| program.plans[emitter].launch.points.as_ref().map(|_| Store::Points);
         let gathering = |from, layer, to| [None, Some(from), Some(Store::Entries(layer)), Some(to), None];
         let [pool, birth_pool, entries, records, details] = match task {
-            Task::Spawn(emitter) => [None, pool(emitter), None, None, points(emitter)],
+            Task::Spawn(emitter) => [pool(emitter), None, None, None, points(emitter)],
             Task::Step(emitter) | Task::Sweep(emitter) | Task::Count(emitter) | Task::FindCarriers(emitter, _) => {
                 [pool(emitter), None, None, None, None]
             }

@@ -11,6 +11,7 @@ mod buckets;
 mod carriers;
 mod child_cap;
 mod counts;
+mod deferred;
 mod drawing;
 mod extras;
 mod inherit;

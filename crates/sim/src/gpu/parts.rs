@@ -9,7 +9,7 @@ use super::{Dispatch, Layout};
 use crate::compile::Plan;
 use crate::cpu::LONGEST_TRAVEL;
 use crate::modules::{Appearance, PathPlan, SubEmitter, Turning, Uniform};
-use crate::play::{Birth, CurrentValues, EmitterState, MOST_SCALE_KEYS, SizeScale, Tick};
+use crate::play::{Birth, CurrentValues, EmitterState, MOST_SCALE_KEYS, Run, SizeScale, Tick};
 use crate::pose::Pose;
 use crate::time::{BirthNumber, Time};
 use crate::values::Columns;
@@ -101,12 +101,14 @@ impl<'a> RingView<'a> {
         Turning::write_all(plan.turnings.iter(), [signature, line, ", particle, age, drawn.turning"], &scene, out);
     }
 
-    pub fn write_step(&self, tick: &Tick, out: &mut Writer<'a>) {
-        self.write_motion(tick, out);
-        self.write_pool(out);
+    /// A run with no births in it.
+    pub fn write_empty_run(&self, tick: &Tick, out: &mut Writer<'a>) {
+        let (run, poses) = (Run { count: 1, burst: true, ..Run::default() }, [Pose::IDENTITY; 2]);
+        let birth = Birth { run, part: 0..0, seed: 0, poses, velocity: Vec3::ZERO, added_velocity: Vec3::ZERO };
+        write_run((self.plan, &self.state.current), &birth, tick, &self.ring, out);
     }
 
-    /// What step.wgsl needs besides the pool.
+    /// What step.wgsl needs besides the pool, and the run that it makes if it makes one.
     pub fn write_motion(&self, tick: &Tick, out: &mut Writer<'a>) {
         let (plan, scene) = (self.plan, self.state.current.scene(self.plan, self.state.seed, tick.phase_time));
         out.slots = scene.slots;
@@ -144,6 +146,8 @@ impl<'a> RingView<'a> {
         } else {
             out.once("fn add_travel(particle: Particle, live_span: LiveSpan) {}");
         }
+        let no_births = "fn spawn_in_step(thread: u32) -> u32 { return thread; }";
+        out.once(if self.ring.spawns_in_step { include_str!("spawn_in_step.wgsl") } else { no_births });
         out.switch("KEEPS_HEADING", plan.columns.heading.is_some());
         if plan.colliders.is_empty() {
             out.once("fn meet_colliders(own: Particle, live_span: LiveSpan) -> Outcome { return Outcome(live_span.length > 0, false); }");
@@ -226,7 +230,8 @@ pub fn write_run<'a>(
     ring: &Ring,
     out: &mut Writer<'a>,
 ) {
-    write_births(plan, current, ring.capacity, tick.density, out);
+    write_births(plan, current, ring.capacity, tick.density, out.once(include_str!("spawn.wgsl")));
+    let skipped = ring.skipped_threads();
     let (first_place, places) = match plan.launch.places(&current.launch, run.burst) {
         Some(steps) => ((run.index.0 % u64::from(steps)) as u32, steps),
         None => (0, run.count),
@@ -236,11 +241,12 @@ pub fn write_run<'a>(
         write_pose("last_pose", &poses[1], out).number("last_scale", poses[1].scale);
         out.member("inherit_velocity", "Field", |out| out.field(plan.inherit_velocity)).vector("velocity", *velocity);
         out.vector("added_velocity", *added_velocity);
-        out.whole("count", run.count).whole("first_slot", ring.next_slot).whole("by_lifetime", ring.by_lifetime);
+        out.whole("count", run.count).whole("first_slot", ring.next_slot - skipped).whole("skipped", skipped);
+        out.flag("by_lifetime", ring.by_lifetime);
         out.whole("serial", run.serial.wrapped()).whole("index", run.index.wrapped()).whole("seed", *seed);
         out.signed("tick_end", tick.end.wrapped()).whole("first_age", run.first_age).whole("age_step", run.age_step);
         out.whole("first_place", first_place).whole("places", places);
-        out.whole("part_start", part.start).whole("part_end", part.end);
+        out.whole("part_start", part.start).whole("part_count", part.len() as u32);
         out.whole("strand", run.strand).index("strand_column", plan.columns.strand.unwrap_or(0))
     });
 }
@@ -260,7 +266,7 @@ pub fn write_pose<'w, 'a>(name: &str, pose: &Pose, out: &'w mut Writer<'a>) -> &
 fn write_births<'a>(plan: &'a Plan, current: &'a CurrentValues, capacity: u32, density: f32, out: &mut Writer<'a>) {
     let scene = current.scene(plan, 0, 0);
     out.slots = scene.slots;
-    out.record("births", "Births", |out| {
+    out.once(include_str!("fill.wgsl")).record("births", "Births", |out| {
         write_columns(&plan.columns, out);
         out.whole("capacity", capacity).signed("least_life", current.lifetime.0);
         out.number("life_range", current.lifetime.1).number("density", density * current.density)

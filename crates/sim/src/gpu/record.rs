@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
+use super::deferred::Deferred;
 use super::layout::LinkShares;
 use super::parts::{self, RingView};
 use super::ring::Ring;
@@ -15,15 +16,6 @@ use crate::values::writer::Writer;
 
 /// The steps that a dispatch counts as, however small it is.
 const DISPATCH_STEPS: u64 = 1000;
-
-/// A step that is waiting to be done by the kernel that writes its records.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Deferred {
-    pub tick: Option<Tick>,
-    /// The values of its motion, and the rows of the tables that those take.
-    pub words: Vec<u32>,
-    pub rows: u32,
-}
 
 /// The particles of an instance, on a card.
 #[derive(Debug)]
@@ -75,21 +67,6 @@ impl Recorder {
         self.dispatches += 1;
     }
 
-    /// Adds a job whose values begin with the motion of an emitter's deferred step, which it does.
-    pub(super) fn add_deferred<'a>(
-        &mut self,
-        task: Task,
-        ring_view: &RingView<'a>,
-        write: impl FnOnce(&mut Writer<'a>),
-    ) {
-        let own = std::mem::take(&mut self.deferred[ring_view.plan.index]);
-        self.add(task, ring_view.dispatch(), |out| {
-            out.resume(&own.words, own.rows);
-            write(out);
-        });
-        self.deferred[ring_view.plan.index].words = own.words;
-    }
-
     /// A pool while a tick is run. Those that were gone when it began are not seen.
     pub(super) fn in_tick<'a>(&self, plan: &'a Plan, state: &'a EmitterState, tick: &Tick) -> RingView<'a> {
         let ring = self.rings[plan.index];
@@ -103,22 +80,6 @@ impl Recorder {
             back: tick_length,
             after_death,
             next_serial: ring.next_serial,
-        }
-    }
-
-    fn defer(&mut self, ring_view: &RingView<'_>, tick: &Tick) {
-        let own = &mut self.deferred[ring_view.plan.index];
-        own.words.clear();
-        let mut out = Writer::new(std::mem::take(&mut own.words), None);
-        ring_view.write_motion(tick, &mut out);
-        *own = Deferred { tick: Some(*tick), rows: out.rows(), words: out.words };
-    }
-
-    /// Does the step that was deferred, if there is one.
-    pub(super) fn run_deferred(&mut self, plan: &Plan, state: &EmitterState) {
-        if let Some(tick) = self.deferred[plan.index].tick {
-            let ring_view = self.in_tick(plan, state, &tick);
-            self.add_deferred(Task::Step(plan.index), &ring_view, |out| ring_view.write_pool(out));
         }
     }
 
@@ -201,7 +162,7 @@ impl DevicePools for Recorder {
 impl Pools for Recorder {
     fn clear(&mut self) {
         self.rings.copy_from_slice(&self.layout.rings);
-        self.deferred.iter_mut().for_each(|own| own.tick = None);
+        self.deferred.iter_mut().for_each(Deferred::clear);
         self.batch.values.clear();
         self.batch.jobs.clear();
         self.batch.zeroed = 0..self.layout.layer_counter(0);
@@ -209,7 +170,7 @@ impl Pools for Recorder {
 
     fn clear_emitter(&mut self, plan: &Plan) {
         (self.rings[plan.index].next_slot, self.rings[plan.index].used) = (0, 0);
-        self.deferred[plan.index].tick = None;
+        self.deferred[plan.index].clear();
     }
 
     fn shift(&mut self, plan: &Plan, state: &EmitterState, offset: Vec3) {
@@ -236,7 +197,12 @@ impl Pools for Recorder {
         self.send_points(current);
         let ring = self.rings[plan.index];
         let write = |out: &mut _| parts::write_run((plan, current), birth, tick, &ring, out);
-        self.add(Task::Spawn(plan.index), Dispatch::threads(birth.part.len() as u32), write);
+        let dispatch = Dispatch::threads(ring.skipped_threads() + birth.part.len() as u32);
+        if ring.spawns_in_step {
+            self.defer_births(plan, dispatch, write);
+        } else {
+            self.add(Task::Spawn(plan.index), dispatch, write);
+        }
         self.occupy(plan, birth.part.len() as u32, tick);
     }
 
@@ -259,9 +225,9 @@ impl Pools for Recorder {
                 });
             }
             if !tick.unseen && self.layout.steps_while_packing[plan.index] {
-                self.defer(&ring_view, tick);
-            } else if plan.is_stepped() {
-                self.add(Task::Step(plan.index), ring_view.dispatch(), |out| ring_view.write_step(tick, out));
+                self.defer_step(&ring_view, tick);
+            } else {
+                self.step_again(plan, ring_view.state, tick);
             }
             for (number, link) in plan.children.iter().enumerate() {
                 let child = &program.plans[link.child];
@@ -276,8 +242,8 @@ impl Pools for Recorder {
 
     fn step_again(&mut self, plan: &Plan, state: &EmitterState, tick: &Tick) {
         if plan.is_stepped() {
-            let ring_view = self.in_tick(plan, state, tick);
-            self.add(Task::Step(plan.index), ring_view.dispatch(), |out| ring_view.write_step(tick, out));
+            self.defer_step(&self.in_tick(plan, state, tick), tick);
+            self.run_deferred(plan, state);
         }
     }
 }

@@ -16,6 +16,8 @@ pub struct Ring {
     pub capacity: u32,
     /// Whether births take their slots in order of lifetime.
     pub by_lifetime: bool,
+    /// Whether its step makes the tick's last run of births.
+    pub spawns_in_step: bool,
     pub next_slot: u32,
     /// The slots that have been filled. For a child only the card knows, and this is the most.
     pub used: u32,
@@ -30,14 +32,21 @@ impl Ring {
     pub fn new(plan: &Plan, births: u32) -> Self {
         // Children may look at a parent that is gone.
         let by_lifetime = births >= LEAST_LARGE && !plan.is_child && plan.children.is_empty();
-        // A birth can take a slot that comes round again this much sooner than its own.
-        let spare = if by_lifetime { GROUP_THREADS } else { 0 };
-        Self { capacity: births + spare, by_lifetime, ..Self::default() }
+        // A game's points may be replaced before the step is run.
+        let spawns_in_step = by_lifetime && plan.is_stepped() && plan.launch.points.is_none();
+        // A birth can take a slot that comes round again a workgroup sooner than its own.
+        let capacity = if by_lifetime { (births + GROUP_THREADS).next_multiple_of(GROUP_THREADS) } else { births };
+        Self { capacity, by_lifetime, spawns_in_step, ..Self::default() }
     }
 
     /// Whether its kernels are worth specialising.
     pub fn is_large(&self) -> bool {
         self.capacity >= LEAST_LARGE
+    }
+
+    /// The threads that come before a run's first birth. In a large ring they keep its workgroups to whole blocks.
+    pub fn skipped_threads(&self) -> u32 {
+        if self.by_lifetime { self.next_slot % GROUP_THREADS } else { 0 }
     }
 
     /// Takes the next `count` slots.

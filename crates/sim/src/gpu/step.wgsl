@@ -60,13 +60,13 @@ fn update_heading(particle: Particle, stuck: bool) {
     }
 }
 
-fn step_particle(slot: u32) {
-    stepped(slot);
+fn step_particle(thread: u32) {
+    stepped(thread);
 }
 
-// Steps a particle, and returns it as it then is.
-fn stepped(slot: u32) -> Particle {
-    var particle = load_unless_gone(slot);
+// Steps a particle, and returns it as it then is. Every thread must call it.
+fn stepped(thread: u32) -> Particle {
+    var particle = load_unless_gone(spawn_in_step(thread));
     particle.position = particle.previous;
     tick_path = TickPath(particle.position, particle.position, particle.velocity);
     if particle.in_use {

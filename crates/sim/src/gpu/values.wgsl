@@ -4,7 +4,7 @@
 @group(0) @binding(1) var<storage, read> tables: array<vec4u>;
 @group(0) @binding(2) var<storage, read_write> counts: array<atomic<u32>>;
 @group(0) @binding(3) var<storage, read_write> pool: array<u32>;
-// The pool that particles are born into.
+// The pool that children are born into.
 @group(0) @binding(4) var<storage, read_write> birth_pool: array<u32>;
 @group(0) @binding(5) var<storage, read_write> entries: array<vec4u>;
 @group(0) @binding(6) var<storage, read_write> records: array<vec4u>;
