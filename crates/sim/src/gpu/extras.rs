@@ -12,10 +12,8 @@ pub fn write_flipbook(flipbook: Option<&FlipbookPlan>, out: &mut Writer<'_>) {
     let book = flipbook.unwrap_or(&still);
     out.constant(|out| {
         out.record("flipbook", "Flipbook", |out| {
-            out.number("frames", book.frames as f32).number("start", book.start).number("per_life", book.per_life);
-            out.number("per_second", book.per_second)
-                .whole("random_start", book.random_start)
-                .whole("loops", book.loops)
+            out.number("frames", book.frames as f32).amount("start", book.start).amount("per_life", book.per_life);
+            out.amount("per_second", book.per_second).flag("random_start", book.random_start).flag("loops", book.loops)
         })
     });
     let Some(sequence) = &book.sequence else {

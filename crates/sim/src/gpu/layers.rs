@@ -88,11 +88,11 @@ fn tile_length(strip: &StripPlan, ring_view: &RingView<'_>) -> f32 {
 pub fn write_pack<'a>(ring_view: &RingView<'a>, plan: &LayerPlan, places: [u32; 2], view: &View, out: &mut Writer<'a>) {
     ring_view.write_evaluation(out);
     let pose = &ring_view.state.current.spaces.world_from_emitter;
-    let (_, axis) = pose.turn_with(direction(plan.axis.shared_vector(out.slots)));
+    let axis = || pose.turn_with(direction(plan.axis.shared_vector(out.slots))).1;
     let details = match plan.form {
         Form::Moving => (Holds::Velocity, Quat::NONE),
-        Form::Upright => (Holds::Axis, Quat { axis, w: 0.0 }),
-        Form::Lying => (Holds::PlaneTurn, Quat::between(Vec3::Z, axis)),
+        Form::Upright => (Holds::Axis, Quat { axis: axis(), w: 0.0 }),
+        Form::Lying => (Holds::PlaneTurn, Quat::between(Vec3::Z, axis())),
         Form::OwnAxis => (Holds::OwnAxis, Quat::NONE),
         Form::Tilted => (Holds::OwnTurn, Quat::NONE),
         Form::Solid { align, .. } => (if align { Holds::AlignedTurn } else { Holds::MeshTurn }, Quat::NONE),

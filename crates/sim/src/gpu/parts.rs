@@ -80,6 +80,10 @@ impl<'a> RingView<'a> {
         // A look that can change is read from its column.
         out.constant(|out| {
             plan.looks.write("looks", &scene, out);
+            for (name, look) in [("rotation", plan.looks.rotation), ("spin", plan.looks.spin)] {
+                let is_zero = look.column.is_none() && scene.slots[look.field.slot as usize].min[0] == 0.0;
+                out.fix(is_zero, &["looks", name, "field.least"], "vec4f(0.0)");
+            }
             out
         });
         out.record("evaluation", "Evaluation", |out| {

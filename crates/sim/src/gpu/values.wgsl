@@ -58,7 +58,9 @@ struct Ramps {
     start: vec4f,
     // Each ramp takes five rows of the tables: where it lies, the sum of those before it, and three coefficients.
     first: u32,
-    end: u32,
+    count: u32,
+    // Whether they are known to have only the first coefficient.
+    are_straight: u32,
 }
 
 struct Curve {
@@ -68,35 +70,33 @@ struct Curve {
     purpose: u32,
 }
 
-// What the ramp at this row has added by `t`.
-fn ramp_rise(row: u32, t: f32) -> vec4f {
-    let place = table(row);
-    let u = select(saturate((t - place.x) * place.y + place.z), 0.0, place.x > t);
-    return u * (table(row + 2u) + u * (table(row + 3u) + u * table(row + 4u)));
-}
+// More ramps than this are looked up, and not all summed.
+const MOST_SUMMED = 4u;
 
-// Most curves enter neither loop, and even a loop that ends at once is dear.
+// A large pool's kernel knows the count, so it has no loop for a short curve.
 fn sum_ramps(ramps: Ramps, t: f32) -> vec4f {
     var sum = ramps.start;
-    if ramps.first < ramps.end {
+    var ramp = 0u;
+    let is_long = ramps.count > MOST_SUMMED;
+    if is_long {
         // Halving finds the last ramp before which all have fully risen.
-        var row = ramps.first;
-        var count = (ramps.end - ramps.first) / 5u;
-        if count > 2u {
-            for (; count > 2u; count -= count / 2u) {
-                let middle = row + 5u * (count / 2u);
-                row = select(row, middle, table(middle).w <= t);
-            }
+        for (var left = ramps.count; left > 1u; left -= left / 2u) {
+            ramp += select(0u, left / 2u, table(ramps.first + 5u * (ramp + left / 2u)).w <= t);
         }
-        let last = row + 5u * (count - 1u);
-        row = select(row, last, table(last).w <= t);
-        sum = table(row + 1u) + ramp_rise(row, t);
-        row += 5u;
-        if row < ramps.end && table(row).x <= t {
-            for (; row < ramps.end && table(row).x <= t; row += 5u) {
-                sum += ramp_rise(row, t);
-            }
+        sum = table(ramps.first + 5u * ramp + 1u);
+    }
+    for (; ramp < ramps.count; ramp++) {
+        let row = ramps.first + 5u * ramp;
+        let place = table(row);
+        if is_long && place.x > t {
+            break;
         }
+        let u = saturate((t - place.x) * place.y + place.z);
+        var slope = table(row + 2u);
+        if ramps.are_straight == 0u {
+            slope += u * (table(row + 3u) + u * table(row + 4u));
+        }
+        sum += u * slope;
     }
     return sum;
 }

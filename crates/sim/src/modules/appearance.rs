@@ -245,7 +245,7 @@ impl Appearance {
                     Growth::write(own.growth.as_ref(), scene, out);
                 }
                 out.index("acts_on", acts_on).fix(true, &["acts_on"], ["0u", "1u", "2u", "3u", "4u", "5u"][acts_on]);
-                out.number("per_second", per_second).fix(per_second == 0.0, &["per_second"], "0.0");
+                out.amount("per_second", per_second);
                 out.option("purpose", Some(purpose)).number("slow", slow).number("per_speed", per_speed);
                 out.fix(!own.reads_speed(), &["per_speed"], "0.0")
             })

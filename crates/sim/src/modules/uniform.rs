@@ -31,11 +31,7 @@ uniform! {
         out.member(name, "Field", |out| out.field(*own)).fix(own.purpose == 0, &[name, "purpose"], "0u")
     };
     Option<Field> => |own, name, _, out| out.member(name, "Field", |out| out.optional_field(*own));
-    Curve => |own, name, _, out| {
-        let is_flat = own.min.ramps.is_empty();
-        out.member(name, "Curve", |out| out.curve(own)).fix(own.max.is_none(), &[name, "purpose"], "0u");
-        out.fix(is_flat, &[name, "low.first"], "0u").fix(is_flat, &[name, "low.end"], "0u")
-    };
+    Curve => |own, name, _, out| out.member(name, "Curve", |out| out.curve(own)).fix_curve(name, own);
     Number => |own, name, scene, out| out.number(name, own.get(scene.slots));
     Vector => |own, name, scene, out| out.vector(name, own.get(scene.slots));
     Length => |own, name, scene, out| out.number(name, own.get(scene));

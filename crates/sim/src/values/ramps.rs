@@ -17,7 +17,7 @@ pub struct Ramp {
     pub from: f32,
     pub scale: f32,
     pub bias: f32,
-    cubic: bool,
+    pub cubic: bool,
     pub coefficients: [Components; 3],
     /// The sum of the start and all earlier ramps, which is complete from the time `since` on.
     pub before: Components,

@@ -172,8 +172,10 @@ impl Writer<'_> {
             [[ramp.from, ramp.scale, ramp.bias, ramp.since.max(f32::MIN)], ramp.before, linear, square, cube]
                 .map(|row| row.map(f32::to_bits))
         });
-        let [first, end] = self.table(5 * ramps.len(), rows);
-        self.group(|out| out.four("start", *start).whole("first", first).whole("end", end))
+        let [first, _] = self.table(5 * ramps.len(), rows);
+        self.group(|out| {
+            out.four("start", *start).whole("first", first).index("count", ramps.len()).whole("are_straight", 0)
+        })
     }
 
     /// Where `count` rows begin and end in the tables. Only the first walk looks at them.

@@ -1,6 +1,6 @@
 //! Values that never change, which a frame need not write and a kernel need not ask for.
 
-use super::Writer;
+use super::{Curve, Writer};
 
 impl Writer<'_> {
     /// Members of the values that no frame has to write if they are `constant`, which is alike in every instance for
@@ -38,6 +38,25 @@ impl Writer<'_> {
             declarations.fix(path, literal);
         }
         self
+    }
+
+    /// Lets it know how many ramps the curve with this name has, and whether they are straight.
+    #[inline]
+    pub fn fix_curve(&mut self, name: &str, curve: &Curve) -> &mut Self {
+        if self.is_specialised() {
+            for (side, ramps) in [("low", &curve.min)].into_iter().chain(curve.max.iter().map(|max| ("high", max))) {
+                let are_straight = u32::from(ramps.ramps.iter().all(|ramp| !ramp.cubic));
+                self.fix(true, &[name, side, "count"], &format!("{}u", ramps.ramps.len()));
+                self.fix(true, &[name, side, "are_straight"], &format!("{are_straight}u"));
+            }
+        }
+        self.fix(curve.max.is_none(), &[name, "purpose"], "0u")
+    }
+
+    /// A number that never changes, and is often 0.
+    #[inline]
+    pub fn amount(&mut self, name: &'static str, value: f32) -> &mut Self {
+        self.number(name, value).fix(value == 0.0, &[name], "0.0")
     }
 
     /// A whole number that is 0 either always or never, for a feature that is not used.
