@@ -10,6 +10,7 @@ use wgpu::BufferUsages;
 use super::GpuSimulator;
 use super::instance::member;
 use super::page::{Member, lock};
+use super::pending::LaterWork;
 use crate::error::guarded;
 use crate::read_back::ReadBack;
 use crate::{Error, resources};
@@ -98,7 +99,7 @@ impl Carriers {
             }
             Ok((buffer, encoder.finish()))
         })?;
-        simulator.submit_with([commands])?;
+        simulator.submit_with(LaterWork { filling: None, commands: vec![commands] })?;
         let read_back = guarded(device, || Ok(ReadBack::start(device, &buffer)))?;
         self.readings.push(Reading { simulator: simulator.clone(), buffer, read_back, words });
         Ok(())

@@ -6,7 +6,7 @@ mod instance;
 mod lights;
 mod manager;
 mod page;
-mod pending;
+pub(crate) mod pending;
 pub(crate) mod splat;
 mod submit;
 #[cfg(test)]
@@ -107,7 +107,8 @@ impl GpuSimulator {
         lock(&self.shared.compiled).len()
     }
 
-    /// For benchmarks: each compute pass writes its beginning and its end to the first two queries.
+    /// For benchmarks: each compute pass writes its beginning and its end to the first two queries. A renderer may add
+    /// a little work to the pass, which is left out if the device has `TIMESTAMP_QUERY_INSIDE_PASSES`.
     pub fn with_timestamps(self, queries: &wgpu::QuerySet) -> Self {
         Self { timestamps: Some(queries.clone()), ..self }
     }

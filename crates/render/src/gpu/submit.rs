@@ -8,7 +8,7 @@ use motefx_sim::gpu::{self, Batch, ComputeBackend, Dispatch, JOB_HEADER_WORDS, S
 use super::GpuSimulator;
 use super::buffers::Buffers;
 use super::page::Member;
-use super::pending::{QueueLock, Recorded, fail};
+use super::pending::{OpenPass, QueueLock, Recorded, fail};
 use crate::Error;
 use crate::error::guarded;
 
@@ -31,7 +31,9 @@ impl ComputeBackend for Member {
     fn run(&self, batch: &Batch) {
         if self.failure().is_none() {
             // A failure is left in its page.
-            _ = self.simulator.submit_locked(&mut record_together(&self.simulator, &[(self, batch)]), []);
+            _ = self
+                .simulator
+                .submit_locked(&mut record_together(&self.simulator, &[(self, batch)]), Default::default());
         }
     }
 }
@@ -58,20 +60,19 @@ fn record_together<'a>(simulator: &'a GpuSimulator, all: &[Work]) -> QueueLock<'
     let (mut recorded, mut by_page) = (simulator.lock_queue(), all.chunk_by(|a, b| Arc::ptr_eq(&a.0.page, &b.0.page)));
     let pages: Vec<_> = by_page.clone().map(|work| Arc::downgrade(&work[0].0.page)).collect();
     let record = || {
-        let mut encoder = simulator.device.create_command_encoder(&Default::default());
+        let is_inside = simulator.device.features().contains(wgpu::Features::TIMESTAMP_QUERY_INSIDE_PASSES);
         let timestamp_writes = simulator.timestamps.as_ref().map(|query_set| wgpu::ComputePassTimestampWrites {
             query_set,
             beginning_of_pass_write_index: Some(0),
-            end_of_pass_write_index: Some(1),
+            end_of_pass_write_index: (!is_inside).then_some(1),
         });
-        let mut pass =
-            encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("particles"), timestamp_writes });
-        by_page.try_for_each(|work| encode(simulator, work, &mut pass))?;
-        drop(pass);
-        Ok(encoder.finish())
+        let mut open = OpenPass::new(&simulator.device, timestamp_writes);
+        by_page.try_for_each(|work| encode(simulator, work, &mut open.pass))?;
+        simulator.timestamps.iter().filter(|_| is_inside).for_each(|queries| open.pass.write_timestamp(queries, 1));
+        Ok(open)
     };
     match guarded(&simulator.device, record) {
-        Ok(commands) => *recorded = Some(Recorded { commands, pages }),
+        Ok(open) => *recorded = Some(Recorded { open, pages }),
         Err(error) => fail(&pages, &error),
     }
     recorded

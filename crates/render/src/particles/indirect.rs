@@ -36,19 +36,33 @@ impl Arguments {
         Self { layout: pipeline.get_bind_group_layout(0), pipeline }
     }
 
-    /// Reads each live count into its call in `calls`, and makes arguments of it.
-    pub(super) fn fill(&self, device: &wgpu::Device, calls: &wgpu::Buffer, sources: &Sources) -> wgpu::CommandBuffer {
-        let mut encoder = device.create_command_encoder(&Default::default());
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&self.pipeline);
-        for (counts, span) in &sources.0 {
+    /// The work that reads each live count into its call in `calls`, and makes arguments of it.
+    pub(super) fn fill(&self, device: &wgpu::Device, calls: &wgpu::Buffer, sources: &Sources) -> Filling {
+        let dispatch = |(counts, span): &(wgpu::Buffer, Range<u64>)| {
             let (offset, size) = (span.start * CALL_BYTES, wgpu::BufferSize::new((span.end - span.start) * CALL_BYTES));
             let used = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: calls, offset, size });
-            pass.set_bind_group(0, &resources::group(device, &self.layout, [used, counts.as_entire_binding()]), &[]);
-            pass.dispatch_workgroups((span.end - span.start).div_ceil(64) as u32, 1, 1);
+            let group = resources::group(device, &self.layout, [used, counts.as_entire_binding()]);
+            (group, (span.end - span.start).div_ceil(64) as u32)
+        };
+        Filling { pipeline: self.pipeline.clone(), dispatches: sources.0.iter().map(dispatch).collect() }
+    }
+}
+
+/// It is not recorded yet, so that it can join the simulation's pass.
+#[derive(Debug)]
+pub(crate) struct Filling {
+    pipeline: wgpu::ComputePipeline,
+    /// Each with its count of workgroups.
+    dispatches: Vec<(wgpu::BindGroup, u32)>,
+}
+
+impl Filling {
+    pub(crate) fn record(&self, pass: &mut wgpu::ComputePass) {
+        pass.set_pipeline(&self.pipeline);
+        for (group, workgroups) in &self.dispatches {
+            pass.set_bind_group(0, group, &[]);
+            pass.dispatch_workgroups(*workgroups, 1, 1);
         }
-        drop(pass);
-        encoder.finish()
     }
 }
 

@@ -34,6 +34,7 @@ use wgpu::{BindingResource, BufferUsages};
 
 use crate::cache::Cache;
 use crate::error::guarded;
+use crate::gpu::pending::LaterWork;
 use crate::gpu::splat::Splatter;
 use crate::texture::Pixels;
 use crate::{Error, GpuSimulator, PendingWork, ViewMode, Viewpoint, resources};
@@ -186,14 +187,14 @@ impl Renderer {
         self.plan = None;
         self.warnings.clear();
         target.check()?;
-        let mut commands = Vec::new();
-        self.plan = Some(self.attempt(|this| this.make_plan(draws, viewpoint, target, mode, &mut commands))?);
+        let mut work = LaterWork::default();
+        self.plan = Some(self.attempt(|this| this.make_plan(draws, viewpoint, target, mode, &mut work))?);
         self.materials.end_frame();
         self.pipelines.end_frame();
         self.record_groups.end_frame();
         self.splatter.end_frame();
         let (device, queue) = (self.device.clone(), self.queue.clone());
-        Ok(PendingWork { device, queue, simulators: simulators.to_vec(), commands })
+        Ok(PendingWork { device, queue, simulators: simulators.to_vec(), work })
     }
 
     /// Draws a part of the prepared list, in its order.
@@ -222,9 +223,10 @@ impl Renderer {
         viewpoint: &Viewpoint,
         target: &Target,
         mode: ViewMode,
-        commands: &mut Vec<wgpu::CommandBuffer>,
+        work: &mut LaterWork,
     ) -> Result<Plan, Error> {
-        let (mut steps, mut calls, mut layered) = (Vec::<Step>::new(), Vec::<Call>::new(), Vec::new());
+        let (mut steps, mut calls) = (Vec::<Step>::with_capacity(draws.len()), Vec::with_capacity(draws.len()));
+        let mut layered = Vec::new();
         let runs = half::runs(draws, viewpoint.size, target, mode).map_err(|cause| self.warnings.push(cause));
         let (runs, halved) = (runs.unwrap_or_default(), target.halved());
         for (index, draw) in draws.iter().enumerate() {
@@ -238,7 +240,7 @@ impl Renderer {
                 if let Some((sums, summing)) =
                     self.splatter.sum((&self.pipelines, &self.queue), (draw, variant), viewpoint, target)
                 {
-                    commands.push(summing);
+                    work.commands.push(summing);
                     steps.truncate(first + 1);
                     calls.truncate(first + 1);
                     steps[first].sums = Some(sums);
@@ -264,9 +266,7 @@ impl Renderer {
         let usage = BufferUsages::UNIFORM | BufferUsages::STORAGE | BufferUsages::INDIRECT;
         let sources = indirect::Sources::assign(&mut calls, steps.iter().map(|step| draws[step.draw].live.as_ref()));
         let calls = draw::write_growing(device, queue, &mut self.calls, bytemuck::cast_slice(&calls), usage)?;
-        if !sources.is_empty() {
-            commands.push(self.pipelines.arguments().fill(device, &calls, &sources));
-        }
+        work.filling = (!sources.is_empty()).then(|| self.pipelines.arguments().fill(device, &calls, &sources));
 
         let layered = (!layered.is_empty()).then(|| {
             // The last one is bound at the greatest size too.
@@ -312,7 +312,7 @@ impl Renderer {
         steps: &mut Vec<Step>,
         calls: &mut Vec<Call>,
     ) {
-        let device = &self.device.clone();
+        let device = &self.device;
         let program = self.materials.of(device, &self.queue, draw.program);
         for warning in &program.warnings {
             if !self.warnings.contains(warning) {
