@@ -1,6 +1,6 @@
 // A flipbook that goes through a list of cells. See draw/frames.rs.
 
-fn cell_at(frame: u32) -> u32 {
+fn flipbook_cell(frame: u32) -> u32 {
     let own = values.sequence;
     let start = select(0u, u32(random(drawn.key, DRAW_FRAME) * f32(own.steps)), values.flipbook.random_start != 0u);
     let passed = frame + own.first + start;
@@ -22,8 +22,8 @@ fn in_sequence() -> vec2u {
     }
     let place = passes * f32(own.steps) + 1e-6;
     let frames = u32(values.flipbook.frames);
-    let edges = (((vec2u(0u, 1u) + cell_at(u32(place))) << vec2u(16u)) + (frames - 1u)) / frames;
-    return vec2u(edges.x + u32(fract(place) * f32(edges.y - edges.x - 2u)), cell_at(u32(place) + 1u));
+    let edges = (((vec2u(0u, 1u) + flipbook_cell(u32(place))) << vec2u(16u)) + (frames - 1u)) / frames;
+    return vec2u(edges.x + u32(fract(place) * f32(edges.y - edges.x - 2u)), flipbook_cell(u32(place) + 1u));
 }
 
 fn frame_bits() -> u32 {
