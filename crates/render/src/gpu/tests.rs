@@ -1,5 +1,7 @@
 //! Checks of the kernels themselves, and of failures that only this crate can bring about.
 
+mod large;
+
 use std::collections::HashSet;
 use std::sync::{Arc, LazyLock};
 
@@ -16,7 +18,7 @@ use crate::{AnyDrawData, AnyInstance, Gpu, GpuSimulator, Target, Viewpoint};
 static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::new().unwrap_or_else(|error| panic!("{error}")));
 
 /// A parent with every module, and an emitter for each shape and for each particle type.
-fn everything(burst: u32) -> Arc<Program> {
+fn everything(burst: u32) -> Effect {
     let file = r#"{ "version": 1, "emitters": [
         { "emission": { "bursts": [{ "time": 0, "count": BURST }] }, "modules": [{ "type": "sub_emitter", "emitter": "Child" },
             { "type": "collider", "shape": { "type": "sphere" } }, { "type": "collider", "shape": { "type": "box" } }] },
@@ -24,7 +26,9 @@ fn everything(burst: u32) -> Arc<Program> {
     ] }"#;
     let mut effect = Effect::parse(file.replace("BURST", &burst.to_string()).as_bytes()).unwrap().effect;
     let solid = br#"{ "version": 1, "emitters": [{ "launch": { "sweep": {}, "points": {}, "shape_offset": [1, 0, 0] },
-        "modules": [{ "type": "collider", "shape": { "type": "mesh", "resolution": 4 } }], "renderer": { "type": "none" } }] }"#;
+        "modules": [{ "type": "collider", "shape": { "type": "mesh", "resolution": 4 } }],
+        "renderer": { "texture": null,
+            "flipbook": { "columns": 2, "curve": [{ "t": 0, "value": 0.5 }, { "t": 1, "value": 1 }] } } }] }"#;
     let baked = motefx_assets::Loader::new(&[], ".").embed(&Effect::parse(solid).unwrap().effect).unwrap();
     effect.emitters.extend(baked.emitters.into_iter().map(|mut item| {
         *item.id_mut() = 0;
@@ -54,11 +58,15 @@ fn everything(burst: u32) -> Arc<Program> {
         effect.emitters.push(emitter.into());
     }
     assert!(Shape::VARIANTS.len() >= Renderer::VARIANTS.len());
-    Program::compile(&effect).unwrap_or_else(|error| panic!("{error}"))
+    effect
+}
+
+fn layout_of(effect: &Effect) -> Layout {
+    Layout::new(&Program::compile(effect).unwrap_or_else(|error| panic!("{error}")))
 }
 
 fn distinct_kernels() -> Vec<Kernel> {
-    let (layout, mut seen) = (Layout::new(&everything(1)), HashSet::new());
+    let (layout, mut seen) = (layout_of(&everything(1)), HashSet::new());
     let rare = [Task::Count(0), Task::Inspect(0)].into_iter().chain(BucketPass::ALL.map(|pass| Task::Bucket(0, pass)));
     let kernels = layout.tasks().into_iter().chain(rare).map(|task| (task, layout.kernel(task)));
     let distinct = kernels.filter(|(_, kernel)| seen.insert(kernel.source.clone()));
@@ -68,10 +76,11 @@ fn distinct_kernels() -> Vec<Kernel> {
         let is_first = kinds.insert(std::mem::discriminant(&task)) || matches!(task, Task::Bucket(..));
         [kernel].into_iter().chain(is_first.then(|| layout.shared_kernel(task)))
     };
-    let large = Layout::new(&everything(70_000));
+    let large = layout_of(&everything(70_000));
     let specialised = [large.kernel(Task::Pack(0)), large.shared_kernel(Task::Step(0))];
     assert!(specialised.iter().all(|kernel| kernel.source.contains("fn fixed_")));
-    distinct.flat_map(with_shared).chain([layout.shared_kernel(Task::Zero)]).chain(specialised).collect()
+    let others = [layout.shared_kernel(Task::Zero), large::whole_frame(&large::childless())];
+    distinct.flat_map(with_shared).chain(others).chain(specialised).collect()
 }
 
 /// The name and offset of every member within a type that is not itself a struct.
@@ -223,44 +232,6 @@ fn a_layer_that_is_sorted_in_buckets_has_the_cpus_order_however_its_depths_lie()
             assert!(found.is_sorted_by(|a, b| a.position[2] <= b.position[2] + 1e-4));
         }
     }
-}
-
-#[test]
-fn a_large_ring_keeps_its_dead_together_and_every_one_of_its_living() {
-    let file =
-        br#"{ "version": 1, "emitters": [{ "emission": { "rate": 500000 }, "lifetime": { "min": 0.02, "max": 0.12 },
-        "size": { "min": 0.1, "max": 1 }, "speed": { "min": 1, "max": 3 }, "modules": [{ "type": "color_by_speed" },
-            { "type": "drag", "coefficient": { "min": 0, "max": 9 }, "by_speed": true }, { "type": "size_over_life" }],
-        "renderer": { "sort": "oldest_on_top" } }] }"#;
-    let (program, mut data) = (Program::load(file).unwrap(), AnyDrawData::new());
-    let on_gpu = GpuSimulator::new(&GPU.device, &GPU.queue).instance(&program).unwrap();
-    let mut both = [Instance::new(&program).unwrap().into(), on_gpu];
-    // The ring comes round twice. Steps are taken both alone and while packing, and one is drawn twice.
-    for time in [0.1, 0.205, 0.21, 0.32] {
-        both.iter_mut().for_each(|instance| instance.advance_to(time));
-        data.fill(&mut both, &View::default());
-        let (expected, found) = (data.on_cpu().particles(), records(&mut both[1]));
-        assert!(found.len() == expected.len() && found.len() > 30_000, "{}", found.len());
-        let apart = |(a, b): (&Particle, &Particle)| glam::Vec3::from(a.position).distance(b.position.into());
-        assert!(found.iter().zip(expected).all(|pair| pair.0.random == pair.1.random && apart(pair) < 1e-4));
-        for (own, other) in found.iter().zip(expected) {
-            assert!(
-                (own.size - other.size).abs() < 1e-4 && (0..4).all(|at| own.color[at].abs_diff(other.color[at]) < 20)
-            );
-        }
-    }
-
-    // In no order, 32 lives would span nearly all of the 0.1 s. A block has 64 births, and then their ends.
-    let own = member(&both[1].instance).unwrap();
-    let words = own.page.layout.bytes(Store::Pool(0)) / 4;
-    let pool: Vec<i32> = own.read(Store::Pool(0), 0..words).unwrap().finish(bytemuck::pod_collect_to_vec).unwrap();
-    // The records take 32 bytes for each slot.
-    let columns = words / (own.page.layout.bytes(Store::Records(0)) / 32).next_multiple_of(64);
-    let lives = |block: &[i32]| Vec::from_iter((0..32).map(|slot| block[64 + slot] - block[slot]));
-    let spread = |lives: &[i32]| i64::from(lives.iter().max().unwrap() - lives.iter().min().unwrap());
-    let runs: Vec<_> = pool.chunks(64 * columns as usize).take(1000).map(lives).collect();
-    let mean = runs.iter().map(|lives| spread(lives)).sum::<i64>() / 1000;
-    assert!(mean < spread(&runs.concat()) / 4, "{mean}");
 }
 
 #[test]

@@ -40,6 +40,9 @@ macro_rules! sources {
     ($($path:literal)+) => { concat!($(include_str!(concat!($path, ".wgsl"))),+) };
 }
 
+/// A curve with more ramps than this is looked up, and not summed whole.
+const MOST_SUMMED: usize = 8;
+
 const COMMON: &str = sources!("values" "../random" "../lanes/functions" "../pose");
 const POOL: &str = sources!("pool");
 const SHOW: &str = sources!("pool" "evaluate" "orientation");
@@ -79,6 +82,11 @@ impl Layout {
             let found = self.declare(task, ring_view, &mut out);
             let least_bytes = 4 * out.words.len();
             out.finish();
+            let (is_long, is_random) = out
+                .declarations
+                .as_ref()
+                .map_or((true, true), |own| (own.most_ramps > MOST_SUMMED, own.has_random_curve));
+            out.switch("HAS_LONG_CURVE", is_long).switch("HAS_RANDOM_CURVE", is_random);
             (found, out, least_bytes)
         };
         // The constants' rows of the tables follow the others, which each frame counts from 0.
@@ -250,6 +258,7 @@ fn constants() -> String {
         ("CHILDREN_PER_THREAD", CHILDREN_PER_THREAD),
         ("SAMPLE_STRIDE", SAMPLE_STRIDE),
         ("RANK_BYTES", super::child_cap::RANK_BYTES),
+        ("MOST_SUMMED", MOST_SUMMED as u32),
         ("GOLDEN", GOLDEN),
         ("AGE_BITS", AGE_BITS),
         ("COLLIDER_SHIFT", ContactColumns::COLLIDER_SHIFT),

@@ -32,8 +32,8 @@ impl Ring {
     pub fn new(plan: &Plan, births: u32) -> Self {
         // Children may look at a parent that is gone.
         let by_lifetime = births >= LEAST_LARGE && !plan.is_child && plan.children.is_empty();
-        // A game's points may be replaced before the step is run.
-        let spawns_in_step = by_lifetime && plan.is_stepped() && plan.launch.points.is_none();
+        // A game's points may be replaced before the step is run, and a kernel has only one moment's values of a path.
+        let spawns_in_step = by_lifetime && plan.is_stepped() && plan.launch.points.is_none() && plan.paths.is_empty();
         // A birth can take a slot that comes round again a workgroup sooner than its own.
         let capacity = if by_lifetime { (births + GROUP_THREADS).next_multiple_of(GROUP_THREADS) } else { births };
         Self { capacity, by_lifetime, spawns_in_step, ..Self::default() }

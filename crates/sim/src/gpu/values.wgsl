@@ -70,26 +70,27 @@ struct Curve {
     purpose: u32,
 }
 
-// More ramps than this are looked up, and not all summed.
-const MOST_SUMMED = 4u;
-
-// A large pool's kernel knows the count, so it has no loop for a short curve.
+// A large pool's kernel knows the count, so it has no loop for a short curve. FXC is slow over each copy of a loop, and
+// only an `if` of a constant alone keeps one from it.
 fn sum_ramps(ramps: Ramps, t: f32) -> vec4f {
     var sum = ramps.start;
     var ramp = 0u;
-    let is_long = ramps.count > MOST_SUMMED;
-    if is_long {
-        // Halving finds the last ramp before which all have fully risen.
-        for (var left = ramps.count; left > 1u; left -= left / 2u) {
-            ramp += select(0u, left / 2u, table(ramps.first + 5u * (ramp + left / 2u)).w <= t);
+    if HAS_LONG_CURVE {
+        if ramps.count > MOST_SUMMED {
+            // Halving finds the last ramp before which all have fully risen.
+            for (var left = ramps.count; left > 1u; left -= left / 2u) {
+                ramp += select(0u, left / 2u, table(ramps.first + 5u * (ramp + left / 2u)).w <= t);
+            }
+            sum = table(ramps.first + 5u * ramp + 1u);
         }
-        sum = table(ramps.first + 5u * ramp + 1u);
     }
     for (; ramp < ramps.count; ramp++) {
         let row = ramps.first + 5u * ramp;
         let place = table(row);
-        if is_long && place.x > t {
-            break;
+        if HAS_LONG_CURVE {
+            if ramps.count > MOST_SUMMED && place.x > t {
+                break;
+            }
         }
         let u = saturate((t - place.x) * place.y + place.z);
         var slope = table(row + 2u);
@@ -103,8 +104,10 @@ fn sum_ramps(ramps: Ramps, t: f32) -> vec4f {
 
 fn sample_curve(curve: Curve, t: f32, key: u32) -> vec4f {
     var value = sum_ramps(curve.low, t);
-    if curve.purpose != 0u {
-        value += (sum_ramps(curve.high, t) - value) * random(key, curve.purpose);
+    if HAS_RANDOM_CURVE {
+        if curve.purpose != 0u {
+            value += (sum_ramps(curve.high, t) - value) * random(key, curve.purpose);
+        }
     }
     return value;
 }

@@ -29,6 +29,9 @@ pub struct Declarations {
     known: HashSet<String>,
     /// The constants and functions that tie the modules in.
     pub code: String,
+    /// The most ramps that any of its curves has, and whether any is a mix of two.
+    pub most_ramps: usize,
+    pub has_random_curve: bool,
     /// Whether the kernel is for a pool so large that it is worth compiling for that emitter alone.
     pub is_specialised: bool,
     /// The structs that are being written: the path of each within `Values`, or `None` for one that a file declares.

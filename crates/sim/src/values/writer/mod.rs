@@ -154,6 +154,11 @@ impl Writer<'_> {
 
     pub fn curve(&mut self, curve: &Curve) -> &mut Self {
         let purpose = if curve.max.is_some() { curve.purpose } else { 0 };
+        if let Some(own) = &mut self.declarations {
+            own.has_random_curve |= curve.max.is_some();
+            own.most_ramps =
+                curve.max.iter().fold(curve.min.ramps.len(), |most, max| most.max(max.ramps.len())).max(own.most_ramps);
+        }
         let none = Ramps::default();
         self.group(|out| out.ramps(&curve.min).ramps(curve.max.as_ref().unwrap_or(&none)).whole("purpose", purpose))
     }
