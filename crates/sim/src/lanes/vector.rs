@@ -1,6 +1,6 @@
 //! Sixteen 3D vectors.
 
-use std::ops::{Add, AddAssign, Mul, Neg, Sub};
+use std::ops::{Add, AddAssign, Div, Mul, Neg, Sub};
 
 use glam::Vec3;
 
@@ -137,6 +137,7 @@ operator!(Add, add, other: Vec3, [other.x, other.y, other.z]);
 operator!(Sub, sub, other: Vec3, [other.x, other.y, other.z]);
 operator!(Mul, mul, other: Vec3, [other.x, other.y, other.z]);
 operator!(Mul, mul, factor: F<S>, [factor, factor, factor]);
+operator!(Div, div, divisor: F<S>, [divisor, divisor, divisor]);
 operator!(Mul, mul, factor: f32, [factor, factor, factor]);
 
 impl<S: Simd> AddAssign for V3<S> {

@@ -46,9 +46,10 @@ impl SampledGrid {
         Some(Self { grid: grid.clone(), origin: lattice.origin.into(), cell: lattice.cell.into(), size })
     }
 
-    /// The number of a sample that is within it.
-    pub fn number(&self, at: IVec3) -> usize {
-        ((at.z * self.size.y + at.y) * self.size.x + at.x) as usize
+    /// The numbers of samples that are within it.
+    #[inline(always)]
+    pub fn numbers<S: Simd>(&self, [x, y, z]: [I<S>; 3]) -> I<S> {
+        (z * self.size.y + y) * self.size.x + x
     }
 
     /// Writes a `Grid`, which has a size of zero if there is none.
@@ -77,7 +78,15 @@ impl SampledGrid {
     }
 }
 
-/// The offset of each corner of a cell, along X first.
-pub fn cell_corner(index: usize) -> IVec3 {
-    IVec3::new(index as i32 & 1, index as i32 >> 1 & 1, index as i32 >> 2)
+/// Of what there is for both sides of a cell along each axis, that of one corner. They are numbered along X first.
+#[inline(always)]
+pub fn corner_of<T: Copy>([x, y, z]: &[[T; 2]; 3], corner: usize) -> [T; 3] {
+    [x[corner & 1], y[corner >> 1 & 1], z[corner >> 2 & 1]]
+}
+
+/// The whole numbers at or below these.
+#[inline(always)]
+pub fn floor<S: Simd>(numbers: F<S>) -> I<S> {
+    let whole = to_whole(numbers);
+    to_float(whole).simd_gt(numbers).select(whole - 1, whole)
 }

@@ -2,7 +2,7 @@
 
 use motefx_effect::model::{FieldMode, Outside};
 
-use super::grid::SampledGrid;
+use super::grid::{SampledGrid, corner_of, floor};
 use super::prelude::*;
 use crate::pose::{Pose, Quat};
 
@@ -42,8 +42,8 @@ impl PlacedField {
     fn at<S: Simd>(&self, grid: &SampledGrid, places: [F<S>; 3]) -> (V3<S>, Mask<S>) {
         let (simd, values) = (places[0].simd, grid.grid.values().as_chunks::<3>().0);
         let (mut acts, mut sum) = (Mask::splat(simd, true), V3::splat(simd, Vec3::ZERO));
-        // Along each axis, for the samples on both sides: their part of a sample's number, and their weight.
-        let (mut sides, mut stride) = ([[(I::splat(simd, 0), places[0]); 2]; 3], 1);
+        // Along each axis, for the samples on both sides: their place, and their weight.
+        let mut sides = [[(I::splat(simd, 0), places[0]); 2]; 3];
         for (axis, (sides, place)) in sides.iter_mut().zip(places).enumerate() {
             let (cells, size) = ((place - grid.origin[axis]) / grid.cell[axis], grid.size[axis]);
             let cells = clamp(cells, -FARTHEST_CELLS, FARTHEST_CELLS);
@@ -54,16 +54,15 @@ impl PlacedField {
             let low = floor(cells);
             for (offset, side) in (0..).zip(sides) {
                 let at = if self.outside == Outside::Tile { remainder(low + offset, size) } else { low + offset };
-                *side = (at.max(0).min(size - 1) * stride, 1.0 - (cells - to_float(low) - offset as f32).abs());
+                *side = (at.max(0).min(size - 1), 1.0 - (cells - to_float(low) - offset as f32).abs());
             }
-            stride *= size;
         }
         if acts.all_false() {
             return (sum, acts);
         }
         for corner in 0..8 {
-            let (x, y, z) = (sides[0][corner & 1], sides[1][corner >> 1 & 1], sides[2][corner >> 2]);
-            let (numbers, mut vectors) = (x.0 + y.0 + z.0, [[0; LANES]; 3]);
+            let [x, y, z] = corner_of(&sides, corner);
+            let (numbers, mut vectors) = (grid.numbers([x.0, y.0, z.0]), [[0; LANES]; 3]);
             for (lane, &number) in numbers.as_slice().iter().enumerate() {
                 [vectors[0][lane], vectors[1][lane], vectors[2][lane]] = values[number as usize].map(i32::from);
             }
@@ -71,16 +70,8 @@ impl PlacedField {
             let (a, b, c) = (I::load_array_ref(simd, a), I::load_array_ref(simd, b), I::load_array_ref(simd, c));
             sum += V3::new(to_float(a), to_float(b), to_float(c)) * (x.1 * y.1 * z.1);
         }
-        let (most, zero) = (f32::from(i16::MAX), V3::splat(simd, Vec3::ZERO));
-        (V3::select(acts, V3::new(sum.x / most, sum.y / most, sum.z / most), zero), acts)
+        (V3::select(acts, sum / splat(simd, i16::MAX.into()), V3::splat(simd, Vec3::ZERO)), acts)
     }
-}
-
-/// The whole numbers at or below these.
-#[inline(always)]
-fn floor<S: Simd>(numbers: F<S>) -> I<S> {
-    let whole = to_whole(numbers);
-    to_float(whole).simd_gt(numbers).select(whole - 1, whole)
 }
 
 /// What is left of whole numbers that a float holds exactly, from 0 up to `size`.

@@ -3,12 +3,11 @@
 //! The surface is where the interpolated distance equals the field's thickness, which the baker chose to hold the whole
 //! mesh. A move is followed through every cell that the surface could be in, so it cannot pass through at any speed.
 
-use glam::IVec3;
 use motefx_effect::{Asset, Grid, Samples};
 
 use super::placement::Placement;
 use super::surfaces::{NEVER, SweepHit};
-use crate::modules::grid::{SampledGrid, cell_corner};
+use crate::modules::grid::{SampledGrid, corner_of, floor};
 use crate::modules::prelude::*;
 
 /// Distances stop at 127 cells, so a wider margin has no surface.
@@ -28,43 +27,69 @@ pub struct DistanceField {
     pub radius: f32,
 }
 
-/// The distances from the surface at the corners of a cell. All is measured in cells.
-struct Cell {
-    low: Vec3,
-    corners: [f32; 8],
+/// The distances from the surface at the corners of each lane's cell. All is measured in cells.
+struct Cells<S: Simd> {
+    low: V3<S>,
+    corners: [F<S>; 8],
 }
 
-impl Cell {
-    /// The distance at a place, and its gradient.
-    fn at(&self, place: Vec3) -> (f32, Vec3) {
-        let (Vec3 { x, y, z }, [a, b, c, d, e, f, g, h]) = (place - self.low, self.corners);
-        let mix = |from: f32, to: f32, share: f32| from + (to - from) * share;
+/// Where moves first meet the surface.
+struct Meeting<S: Simd> {
+    met: Mask<S>,
+    along: F<S>,
+    place: V3<S>,
+    normal: V3<S>,
+}
+
+impl<S: Simd> Cells<S> {
+    /// The distances at these places, and their gradients.
+    #[cfg_attr(not(web_package), inline(always))]
+    fn at(&self, places: V3<S>) -> (F<S>, V3<S>) {
+        let (V3 { x, y, z }, [a, b, c, d, e, f, g, h]) = (places - self.low, self.corners);
         let [ab, cd, ef, gh] = [mix(a, b, x), mix(c, d, x), mix(e, f, x), mix(g, h, x)];
         let (near, far) = (mix(ab, cd, y), mix(ef, gh, y));
         let along_x = mix(mix(b - a, d - c, y), mix(f - e, h - g, y), z);
-        (mix(near, far, z), Vec3::new(along_x, mix(cd - ab, gh - ef, z), far - near))
+        (mix(near, far, z), V3::new(along_x, mix(cd - ab, gh - ef, z), far - near))
     }
 
-    /// How far from `start` along `heading` the surface is, if that is within `span`.
-    fn crossing(&self, start: Vec3, heading: Vec3, span: f32) -> Option<f32> {
-        let read = |along: f32| (along, self.at(start + heading * along).0);
-        let (mut outside, mut inside) = ((0.0, read(0.0).1.max(0.0)), None);
+    /// Which of the `wanted` lanes meet the surface within `span` of `start` along `heading`, and how far along.
+    #[inline(always)]
+    fn crossing(&self, start: V3<S>, heading: V3<S>, span: F<S>, wanted: Mask<S>) -> (Mask<S>, F<S>) {
+        let (mut clear, mut along) = (wanted, splat(span.simd, 0.0));
+        // Each is how far along a place is, and the distance there.
+        let mut outside = [along, self.at(start).0.max(0.0)];
+        let mut inside = [along, splat(span.simd, -1.0)];
         for reading in 1..=READINGS {
-            let next = read(span * reading as f32 / READINGS as f32);
-            if next.1 < 0.0 {
-                inside = Some(next);
+            along = span * reading as f32 / READINGS as f32;
+            let distance = self.at(start + heading * along).0;
+            replace(&mut inside, clear & distance.simd_lt(0.0), [along, distance]);
+            clear &= !distance.simd_lt(0.0);
+            replace(&mut outside, clear, [along, distance]);
+            if clear.all_false() {
                 break;
             }
-            outside = next;
         }
-        let (mut inside, mut along) = (inside?, 0.0);
-        for _ in 0..3 {
-            along = outside.0 + (inside.0 - outside.0) * (outside.1 / (outside.1 - inside.1).max(TINY));
-            let next = read(along);
-            *(if next.1 < 0.0 { &mut inside } else { &mut outside }) = next;
+        let met = wanted & !clear;
+        for _ in 0..if met.any_true() { 3 } else { 0 } {
+            along = mix(outside[0], inside[0], outside[1] / (outside[1] - inside[1]).max(TINY));
+            let distance = self.at(start + heading * along).0;
+            replace(&mut inside, met & distance.simd_lt(0.0), [along, distance]);
+            replace(&mut outside, met & !distance.simd_lt(0.0), [along, distance]);
         }
-        Some(along)
+        (met, along)
     }
+}
+
+#[inline(always)]
+fn replace<S: Simd>(pair: &mut [F<S>; 2], mask: Mask<S>, [first, second]: [F<S>; 2]) {
+    *pair = [mask.select(first, pair[0]), mask.select(second, pair[1])];
+}
+
+/// The vectors at unit length, or +Y where their length is not over `least`.
+#[cfg_attr(not(web_package), inline(always))]
+fn unit<S: Simd>(vectors: V3<S>, least: f32) -> V3<S> {
+    let (length, up) = (vectors.length(), V3::splat(vectors.x.simd, Vec3::Y));
+    V3::select(length.simd_gt(least), vectors / length.max(least), up)
 }
 
 impl DistanceField {
@@ -76,105 +101,124 @@ impl DistanceField {
         Some(Self { radius: low.abs().max(high.abs()).length(), grid, side, thickness })
     }
 
-    /// The cell that holds `place`. Beyond the grid, the distance goes on growing from its edge.
-    fn cell(&self, place: Vec3, level: f32) -> Cell {
-        // Not every processor rounds down in one step, and the call costs more than the rest.
-        let whole = place.as_ivec3();
-        let first = IVec3::select(whole.as_vec3().cmpgt(place), whole.wrapping_sub(IVec3::ONE), whole);
-        let (low, size, values) = (first.as_vec3(), self.grid.size, self.grid.grid.values());
-        if cfg!(not(web_package)) && first.cmpge(IVec3::ZERO).all() && first.cmplt(size - 1).all() {
-            let (row, sheet) = (size.x as usize, (size.x * size.y) as usize);
-            let (near, far) = values[self.grid.number(first)..].split_at(sheet);
-            let stored = [near[0], near[1], near[row], near[row + 1], far[0], far[1], far[row], far[row + 1]];
-            return Cell { low, corners: stored.map(|own| f32::from(own) / Grid::CELL * self.side - level) };
-        }
-        let corners = std::array::from_fn(|index| {
-            let wanted = first + cell_corner(index);
-            let held = wanted.clamp(IVec3::ZERO, size - 1);
-            let stored = f32::from(values[self.grid.number(held)]) / Grid::CELL;
-            (stored + (wanted - held).as_vec3().length()) * self.side - level
-        });
-        Cell { low, corners }
+    /// The cells that hold the places of the `wanted` lanes. Beyond the grid, the distance goes on growing from its edge.
+    #[inline(always)]
+    fn cells<S: Simd>(&self, places: V3<S>, level: f32, wanted: Mask<S>) -> Cells<S> {
+        let (simd, grid) = (places.x.simd, &self.grid);
+        kernel!(simd, {
+            let first = [floor(places.x), floor(places.y), floor(places.z)];
+            // Along each axis, the samples on both sides, and the squares of how far past those the sides are.
+            let (mut sides, mut is_beyond) = ([[(first[0], places.x); 2]; 3], false);
+            for (axis, sides) in sides.iter_mut().enumerate() {
+                for (offset, side) in (0..).zip(sides) {
+                    let held = (first[axis] + offset).max(0).min(grid.size[axis] - 1);
+                    let past = to_float(first[axis] + offset - held);
+                    (*side, is_beyond) = ((held, past * past), is_beyond | (wanted & past.simd_ne(0.0)).any_true());
+                }
+            }
+            let (mut numbers, mut corners) = ([[0; LANES]; 8], [splat(simd, 0.0); 8]);
+            for (corner, (numbers, beyond)) in numbers.iter_mut().zip(&mut corners).enumerate() {
+                let [x, y, z] = corner_of(&sides, corner);
+                grid.numbers([x.0, y.0, z.0]).store_array(numbers);
+                if is_beyond {
+                    *beyond = (x.1 + y.1 + z.1).sqrt();
+                }
+            }
+            let (mut stored, values) = ([[0; LANES]; 8], grid.grid.values());
+            for lane in set_lanes(wanted.to_bitmask()) {
+                (0..8).for_each(|corner| stored[corner][lane] = values[numbers[corner][lane] as usize].into());
+            }
+            for (corner, stored) in corners.iter_mut().zip(&stored) {
+                let distance = to_float(I::load_array_ref(simd, stored)) * (1.0 / Grid::CELL) + *corner;
+                *corner = distance * self.side - level;
+            }
+            Cells { low: V3::new(to_float(first[0]), to_float(first[1]), to_float(first[2])), corners }
+        })
     }
 
-    /// Where a place that is inside comes out, and the normal there.
-    fn way_out(&self, mut place: Vec3, level: f32) -> (Vec3, Vec3) {
-        let mut normal = Vec3::Y;
+    /// Those of the `wanted` places that are inside meet the surface at once, where they come out.
+    #[inline(always)]
+    fn ways_out<S: Simd>(&self, place: V3<S>, level: f32, mut wanted: Mask<S>) -> Meeting<S> {
+        let simd = place.x.simd;
+        let (met, along, normal) = (Mask::splat(simd, false), splat(simd, 0.0), V3::splat(simd, Vec3::Y));
+        let mut all = Meeting { met, along, place, normal };
         for _ in 0..12 {
-            let (distance, gradient) = self.cell(place, level).at(place);
-            if distance >= 0.0 {
+            let (distance, gradient) = self.cells(all.place, level, wanted).at(all.place);
+            wanted &= distance.simd_lt(0.0);
+            if wanted.all_false() {
                 break;
             }
-            let slope = gradient.length();
-            normal = if slope > 0.05 { gradient / slope } else { Vec3::Y };
-            place -= normal * (distance / if distance < -1.0 { 1.0 } else { slope.max(0.25) });
+            let slope = distance.simd_lt(-1.0).select(splat(simd, 1.0), gradient.length().max(0.25));
+            (all.met, all.normal) = (all.met | wanted, V3::select(wanted, unit(gradient, 0.05), all.normal));
+            all.place = V3::select(wanted, all.place - all.normal * (distance / slope), all.place);
         }
-        (place, normal)
+        all
     }
 
-    /// How far along the unit `heading` the first contact is, where it is, and its normal. All is in cells.
-    fn march(&self, start: Vec3, heading: Vec3, length: f32, level: f32) -> Option<(f32, Vec3, Vec3)> {
-        if self.cell(start, level).at(start).0 < 0.0 {
-            let (place, normal) = self.way_out(start, level);
-            return Some((0.0, place, normal));
+    /// Follows the `wanted` moves along their unit headings. All is in cells.
+    #[inline(always)]
+    fn march<S: Simd>(&self, [start, heading]: [V3<S>; 2], length: F<S>, level: f32, wanted: Mask<S>) -> Meeting<S> {
+        let (simd, mut all) = (length.simd, self.ways_out(start, level, wanted));
+        let (mut travelled, mut going) = (splat(simd, 0.0), wanted & !all.met);
+        let mut onward = heading;
+        for own in [&mut onward.x, &mut onward.y, &mut onward.z] {
+            *own = own.simd_lt(0.0).select(splat(simd, 0.0), splat(simd, 1.0));
         }
-        let onward = Vec3::select(heading.cmplt(Vec3::ZERO), Vec3::ZERO, Vec3::ONE);
-        let mut travelled = 0.0;
         for _ in 0..MOST_CELLS {
-            if travelled >= length {
+            going &= travelled.simd_lt(length);
+            if going.all_false() {
                 break;
             }
             let place = start + heading * travelled;
             // On a border, it is the cell ahead that counts.
-            let cell = self.cell(place + (onward - 0.5) * 4e-4, level);
-            let exits = (cell.low + onward - place).abs() / heading.abs().max(Vec3::splat(TINY));
-            let span = exits.min_element().min(length - travelled);
-            let least = cell.corners.into_iter().fold(f32::MAX, f32::min);
-            if let Some(along) = (least < 0.0).then(|| cell.crossing(place, heading, span)).flatten() {
+            let cells = self.cells(place + (onward - Vec3::splat(0.5)) * 4e-4, level, going);
+            let (exits, steps) = ((cells.low + onward - place).abs(), heading.abs());
+            let span = (exits.x / steps.x.max(TINY)).min(exits.y / steps.y.max(TINY)).min(exits.z / steps.z.max(TINY));
+            let (span, mut least) = (span.min(length - travelled), cells.corners[0]);
+            for corner in cells.corners {
+                least = least.min(corner);
+            }
+            if (going & least.simd_lt(0.0)).any_true() {
+                let (met, along) = cells.crossing(place, heading, span, going & least.simd_lt(0.0));
                 let contact = place + heading * along;
-                return Some((travelled + along, contact, direction(cell.at(contact).1)));
+                (all.met, going, all.along) = (all.met | met, going & !met, met.select(travelled + along, all.along));
+                all.place = V3::select(met, contact, all.place);
+                all.normal = V3::select(met, unit(cells.at(contact).1, TINY), all.normal);
             }
             // The distance falls by at most 1 along each axis in a cell.
-            travelled += span.max((least - 1.0) * 0.55).max(2e-4);
+            travelled = going.select(travelled + span.max((least - 1.0) * 0.55).max(2e-4), travelled);
         }
-        None
-    }
-
-    /// The share of the move before its first contact, where that is, and its normal.
-    fn contact(&self, from: Vec3, to: Vec3, placed: &Placement) -> Option<(f32, Vec3, Vec3)> {
-        let scale = placed.reach.x / self.radius;
-        let (origin, cell) = (self.grid.origin * scale, (self.grid.cell.x * scale).max(TINY));
-        let level = (self.thickness + placed.margin / cell).min(WIDEST_MARGIN);
-        let (low, high) = (Vec3::splat(-level), self.grid.size.as_vec3() - 1.0 + level);
-        let (length, heading) = ((to - from).length(), direction(to - from));
-        let (mut entry, mut exit) = (0.0, length);
-        if self.side > 0.0 {
-            let least = Vec3::splat(TINY);
-            let steps = Vec3::select(heading.cmplt(Vec3::ZERO), heading.min(-least), heading.max(least));
-            let (one, other) = ((origin + low * cell - from) / steps, (origin + high * cell - from) / steps);
-            (entry, exit) = (one.min(other).max_element().max(0.0), one.max(other).min_element().min(length));
-        }
-        if entry > exit || scale == 0.0 {
-            return None;
-        }
-        let start = ((from + heading * entry - origin) / cell).clamp(low, high);
-        let (along, place, normal) = self.march(start, heading, (exit - entry) / cell, level)?;
-        Some((((entry + along * cell) / length.max(TINY)).min(1.0), origin + place * cell, normal))
+        all
     }
 
     /// Only the `wanted` lanes are followed.
     #[inline(always)]
     pub fn sweep<S: Simd>(&self, from: V3<S>, to: V3<S>, placed: &Placement, wanted: Mask<S>) -> Option<SweepHit<S>> {
-        let (simd, mut any) = (from.x.simd, false);
-        let mut hit = SweepHit { share: splat(simd, NEVER), position: from, normal: V3::splat(simd, Vec3::Y) };
-        for lane in set_lanes(wanted.to_bitmask()) {
-            if let Some((share, position, normal)) = self.contact(from.lane(lane), to.lane(lane), placed) {
-                (hit.share[lane], any) = (share, true);
-                hit.position.set_lane(lane, position);
-                hit.normal.set_lane(lane, normal);
+        let (simd, scale) = (from.x.simd, placed.reach.x / self.radius);
+        let (origin, cell) = (self.grid.origin * scale, (self.grid.cell.x * scale).max(TINY));
+        let level = (self.thickness + placed.margin / cell).min(WIDEST_MARGIN);
+        let (low, high) = (Vec3::splat(-level), self.grid.size.as_vec3() - 1.0 + level);
+        let (length, heading) = ((to - from).length(), unit(to - from, TINY));
+        let (mut entry, mut exit) = (splat(simd, 0.0), length);
+        if self.side > 0.0 {
+            for (axis, (from, heading)) in
+                [(from.x, heading.x), (from.y, heading.y), (from.z, heading.z)].into_iter().enumerate()
+            {
+                let step = heading.simd_lt(0.0).select(heading.min(-TINY), heading.max(TINY));
+                let (one, other) = ((origin + low * cell)[axis] - from, (origin + high * cell)[axis] - from);
+                (entry, exit) = (entry.max((one / step).min(other / step)), exit.min((one / step).max(other / step)));
             }
         }
-        any.then_some(hit)
+        let wanted = wanted & entry.simd_le(exit);
+        if wanted.all_false() || scale == 0.0 {
+            return None;
+        }
+        let V3 { x, y, z } = (from + heading * entry - origin) / splat(simd, cell);
+        let start = V3::new(clamp(x, low.x, high.x), clamp(y, low.y, high.y), clamp(z, low.z, high.z));
+        let Meeting { met, along, place, normal } = self.march([start, heading], (exit - entry) / cell, level, wanted);
+        let share = met.select(((entry + along * cell) / length.max(TINY)).min(1.0), splat(simd, NEVER));
+        let position = V3::select(met, place * cell + origin, from);
+        if met.any_true() { Some(SweepHit { share, position, normal }) } else { None }
     }
 
     /// Writes a `DistanceField`. Every collider of an emitter has one if any of them is a mesh.
