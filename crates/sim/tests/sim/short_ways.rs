@@ -177,3 +177,26 @@ fn an_effect_that_has_stood_still_is_found_wherever_it_goes_next() {
     instance.shift_origin([-2.0, 0.0, 0.0]).expect("valid");
     (0..3).for_each(|_| assert_eq!(place(&mut instance), ([3.0, 0.0, 0.0], 3.0)));
 }
+
+#[test]
+fn an_emitter_that_has_had_nothing_to_do_misses_no_birth_death_stop_or_scale() {
+    let still = |changes| with(burst(2, json!({ "speed": 0, "size": 1, "lifetime": 3 })), changes);
+    let late = still(json!({ "emission": { "bursts": [{ "time": 5, "count": 4 }] } }));
+    let last = still(json!({ "timing": { "phase": "stop" }, "lifetime": 0.5 }));
+    let mut instance = instance(json!({ "duration": 100, "emitters": [still(json!({})), late, last] }));
+    let sizes_at = |instance: &mut Instance, time| {
+        play(instance, time, 60.0);
+        Vec::from_iter(instance.particles().iter().map(|particle| (particle.emitter, particle.size)))
+    };
+    assert_eq!(sizes_at(&mut instance, 1.0), [(0, 1.0); 2]);
+    instance.teleport(Transform { scale: 2.0, ..Transform::default() }).expect("valid");
+    assert_eq!(sizes_at(&mut instance, 2.9), [(0, 1.0); 2]);
+    assert_eq!(sizes_at(&mut instance, 4.9), []);
+    assert_eq!(sizes_at(&mut instance, 6.0), [(1, 2.0); 4]);
+    instance.stop();
+    assert_eq!(sizes_at(&mut instance, 6.1)[4..], [(2, 2.0); 2]);
+    play(&mut instance, 7.9, 60.0);
+    assert!(!instance.is_finished());
+    play(&mut instance, 8.1, 60.0);
+    assert!(instance.is_finished());
+}
