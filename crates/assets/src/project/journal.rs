@@ -1,6 +1,7 @@
 //! The steps of a change, in a file with all that is needed to make them and to take them back.
 //!
-//! The file holds the old and the new contents, then the steps as JSON, and then where those start as eight bytes.
+//! The file holds the old and the new contents, then the steps as JSON, then where those start as eight bytes, and
+//! last a CRC-32 of all that. Undo writes the old contents over users' files, so damage to them must not go unseen.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
@@ -40,6 +41,8 @@ pub(super) struct Journal {
     path: PathBuf,
     file: File,
     index: Index,
+    /// Of all that has been written.
+    sum: crc32fast::Hasher,
 }
 
 /// What a file holds, or nothing if there is no such file.
@@ -73,21 +76,19 @@ impl Journal {
         let file = File::create_new(path).and_then(|file| Ok((file_number(&file)?, file)));
         let (number, file) = file.map_err(|error| explain_write(path, &error))?;
         let index = Index { name: name.to_owned(), number, steps: Vec::new() };
-        Ok(Self { root: root.to_owned(), path: path.to_owned(), file, index })
+        Ok(Self { root: root.to_owned(), path: path.to_owned(), file, index, sum: Default::default() })
     }
 
     pub fn open(root: &Path, path: &Path) -> Result<Self, String> {
         let read = || {
             let mut file = path.is_file().then(|| File::open(path)).ok_or(ErrorKind::NotFound)??;
-            let (end, mut start) = (file.seek(SeekFrom::End(-8))?, [0; 8]);
-            file.read_exact(&mut start)?;
-            let start = u64::from_le_bytes(start);
-            let length = end.checked_sub(start).filter(|&length| length <= limits::FILE_BYTES as u64);
-            let index: Index = serde_json::from_slice(&read_at(&mut file, [start, length.unwrap_or(0)])?)?;
+            let index = read_index(&mut file)?;
             io::Result::Ok((file_number(&file)? == index.number, file, index))
         };
         match read() {
-            Ok((true, file, index)) => Ok(Self { root: root.to_owned(), path: path.to_owned(), file, index }),
+            Ok((true, file, index)) => {
+                Ok(Self { root: root.to_owned(), path: path.to_owned(), file, index, sum: Default::default() })
+            }
             Ok(_) => Err(format!("{} is a copy of a journal from another place, so it is not used", path.display())),
             Err(error) => Err(format!("{} is damaged: {error}", path.display())),
         }
@@ -113,6 +114,7 @@ impl Journal {
     pub fn keep(&mut self, bytes: Option<&[u8]>) -> Result<Kept, String> {
         let mut append = |bytes: &[u8]| {
             let start = self.file.stream_position()?;
+            self.sum.update(bytes);
             self.file.write_all(bytes).map(|()| [start, bytes.len() as u64])
         };
         bytes.map(&mut append).transpose().map_err(|error| explain_write(&self.path, &error))
@@ -126,6 +128,7 @@ impl Journal {
         }
         let [start, _] = self.keep(Some(&index))?.unwrap_or_default();
         self.keep(Some(&start.to_le_bytes()))?;
+        self.keep(Some(&self.sum.clone().finalize().to_le_bytes()))?;
         self.file.sync_all().map_err(|error| explain_write(&self.path, &error))
     }
 
@@ -214,6 +217,25 @@ impl Journal {
             }
         }
         Ok(edited)
+    }
+}
+
+fn read_index(file: &mut File) -> io::Result<Index> {
+    let altered = || io::Error::other("it has been cut short or altered");
+    let end = file.metadata()?.len().checked_sub(12).ok_or_else(altered)?;
+    let (mut sum, mut buffer, mut summed) = (crc32fast::Hasher::new(), vec![0; 1 << 16], (&*file).take(end + 8));
+    while let count @ 1.. = summed.read(&mut buffer)? {
+        sum.update(&buffer[..count]);
+    }
+    let (mut start, mut written) = ([0; 8], [0; 4]);
+    file.seek(SeekFrom::Start(end))?;
+    file.read_exact(&mut start).and_then(|()| file.read_exact(&mut written))?;
+    let start = u64::from_le_bytes(start);
+    match end.checked_sub(start).filter(|&length| length <= limits::FILE_BYTES as u64) {
+        Some(length) if sum.finalize().to_le_bytes() == written => {
+            Ok(serde_json::from_slice(&read_at(file, [start, length])?)?)
+        }
+        _ => Err(altered()),
     }
 }
 

@@ -201,7 +201,7 @@ impl Workspace {
     pub fn undo_build(&mut self) {
         let Some(root) = self.project_files().map(|files| files.root().to_owned()) else { return };
         // The tabs must follow a move, which Undo sees to.
-        if Change::last(&root).is_none_or(|name| name == "move") {
+        if Change::last(&root).is_ok_and(|name| name.is_none_or(|name| name == "move")) {
             return self.requests.hint("There is no pack or bake to undo.");
         }
         match Change::undo(&root).as_deref() {

@@ -183,9 +183,10 @@ impl Change {
         }
     }
 
-    /// The name of the change that [`Self::undo`] would take back.
-    pub fn last(root: &Path) -> Option<String> {
-        Journal::open(root, &records_folder(root).join(LAST)).ok().map(|journal| journal.name().to_owned())
+    /// The name of the change that [`Self::undo`] would take back, if there is one. It fails if its journal is damaged.
+    pub fn last(root: &Path) -> Result<Option<String>, String> {
+        let path = records_folder(root).join(LAST);
+        path.exists().then(|| Journal::open(root, &path).map(|journal| journal.name().to_owned())).transpose()
     }
 
     /// Takes back the last change, and returns its name. It does nothing if any of its files has been edited since.

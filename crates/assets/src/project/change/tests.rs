@@ -1,6 +1,7 @@
 //! Stopping a change between any two steps, as a kill does.
 
 use std::collections::BTreeMap;
+use std::io::Write;
 
 use super::*;
 
@@ -67,4 +68,22 @@ fn a_journal_that_is_damaged_or_came_with_a_copy_of_the_project_changes_nothing(
         assert!(Change::recover(root.path()).is_err_and(|why| why.contains(cause)), "{length}");
         assert!(files(root.path()) == after && !journal.exists());
     }
+}
+
+#[test]
+fn a_journal_with_any_bit_wrong_undoes_nothing() {
+    let (root, before, change) = under_way(8);
+    rename(&change.folder, UNFINISHED, LAST).unwrap();
+    drop(change);
+    let (journal, after) = (records_folder(root.path()).join(LAST), files(root.path()));
+    let bytes = fs::read(&journal).unwrap();
+    for index in 0..bytes.len() {
+        let mut damaged = bytes.clone();
+        damaged[index] ^= 1 << (index % 8);
+        File::options().write(true).open(&journal).and_then(|mut file| file.write_all(&damaged)).unwrap();
+        assert!(Change::undo(root.path()).is_err_and(|why| why.contains("is damaged")), "{index}");
+    }
+    assert_eq!(files(root.path()), after);
+    fs::write(&journal, bytes).unwrap();
+    assert_eq!((Change::undo(root.path()), files(root.path())), (Ok("move".into()), before));
 }
