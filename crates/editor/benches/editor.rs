@@ -5,9 +5,10 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use eframe::App;
-use egui::{Context, Event, PointerButton, RawInput, Rect, pos2};
+use egui::{Context, CursorIcon, Event, PointerButton, RawInput, Rect, pos2};
 use motefx_assets::Project;
 use motefx_editor::commands::Command;
+use motefx_editor::document::Document;
 use motefx_editor::{Editor, Host};
 use serde_json::{Map, Value as Json, json};
 
@@ -22,6 +23,9 @@ struct Window {
     editor: Editor,
     time: f64,
     pointer_x: f32,
+    /// The height of the number that the pointer is dragging sideways.
+    dragged_y: Option<f32>,
+    cursor: CursorIcon,
     events: Vec<Event>,
 }
 
@@ -32,13 +36,15 @@ impl Window {
         host.picture_wait = Duration::ZERO;
         let mut editor = Editor::new(&ctx, None, host, Some(file));
         editor.tab_mut().preview.playback.set_playing(false);
-        Self { ctx, editor, time: 0.0, pointer_x: POINTER_COLUMNS[0], events: Vec::new() }
+        let (pointer_x, cursor) = (POINTER_COLUMNS[0], CursorIcon::Default);
+        Self { ctx, editor, time: 0.0, pointer_x, dragged_y: None, cursor, events: Vec::new() }
     }
 
     /// Lays out and tessellates one frame, with the pointer moving. Returns its milliseconds.
     fn frame(&mut self) -> f64 {
         self.time += 1.0 / 60.0;
-        self.events.push(Event::PointerMoved(pos2(self.pointer_x, (100.0 + self.time * 300.0 % 600.0) as f32)));
+        let y = self.dragged_y.unwrap_or((100.0 + self.time * 300.0 % 600.0) as f32);
+        self.events.push(Event::PointerMoved(pos2(self.pointer_x, y)));
         let input = RawInput {
             screen_rect: Some(Rect::from_min_max(pos2(0.0, 0.0), pos2(1920.0, 1080.0))),
             time: Some(self.time),
@@ -51,19 +57,42 @@ impl Window {
             self.editor.ui(ui, &mut frame);
         });
         std::hint::black_box(self.ctx.tessellate(std::mem::take(&mut output.shapes), output.pixels_per_point));
+        self.cursor = output.platform_output.cursor_icon;
         output.drop_without_applying_deltas();
         began.elapsed().as_secs_f64() * 1000.0
     }
 
     /// The median of the frames that follow the first few, in which fonts are still being drawn.
-    fn median(&mut self, before_each: fn(&mut Editor)) -> f64 {
+    fn median(&mut self, before_each: fn(&mut Self)) -> f64 {
         let timed = |_| {
-            before_each(&mut self.editor);
+            before_each(self);
             self.frame()
         };
         let mut times: Vec<f64> = (0..WARM_UP + FRAMES).map(timed).skip(WARM_UP).collect();
         times.sort_by(f64::total_cmp);
         times[FRAMES / 2]
+    }
+
+    fn set_button(&mut self, y: f32, pressed: bool) {
+        let (pos, button) = (pos2(self.pointer_x, y), PointerButton::Primary);
+        self.events.push(Event::PointerButton { pos, button, pressed, modifiers: Default::default() });
+    }
+
+    /// Drags the inspector's first number, which changes every selected item in every frame.
+    fn drag_a_number(&mut self) -> f64 {
+        self.pointer_x = 1760.0;
+        let y = (12..100).map(|step| step as f32 * 10.0).find(|&y| {
+            self.dragged_y = Some(y);
+            (0..2).for_each(|_| _ = self.frame());
+            self.cursor == CursorIcon::ResizeHorizontal
+        });
+        self.set_button(y.expect("the inspector shows a number"), true);
+        self.frame();
+        let before = self.editor.tab().document.effect.clone();
+        let median = self.median(|window| window.pointer_x += 4.0);
+        let Document { effect, selection, .. } = &self.editor.tab().document;
+        assert!(selection.items.iter().all(|&id| effect.item(id) != before.item(id)), "the drag missed an item");
+        median
     }
 }
 
@@ -81,14 +110,15 @@ fn measure(window: &mut Window, name: &str) {
         window.median(|_| {})
     });
     // A button is held where there is nothing to drag, so that the edits are one gesture.
-    let (pos, button) = (pos2(900.0, 1070.0), PointerButton::Primary);
-    window.events.push(Event::PointerButton { pos, button, pressed: true, modifiers: Default::default() });
-    let edited = window.median(|editor| {
-        let document = &mut editor.tab_mut().document;
+    window.set_button(1070.0, true);
+    let edited = window.median(|window| {
+        let document = &mut window.editor.tab_mut().document;
         let emitter = document.selection.primary().and_then(|id| document.effect.item_mut(id));
         emitter.into_iter().for_each(|item| item.timing_mut().delay += 0.001);
     });
-    println!("{:9.2} {:9.2} {edited:9.2}  {name}", still[0], still[1]);
+    window.set_button(1070.0, false);
+    let dragged = window.drag_a_number();
+    println!("{:9.2} {:9.2} {edited:9.2} {dragged:9.2}  {name}", still[0], still[1]);
 }
 
 /// Each stands apart, and every fifth has keys.
@@ -154,9 +184,10 @@ fn large_project(folder: &Path) -> std::io::Result<()> {
 fn main() -> std::io::Result<()> {
     let folder = tempfile::tempdir()?;
     println!(
-        "Median milliseconds for the panels at 1920x1080, with the pointer over two of them, and in a drag that edits:"
+        "Median milliseconds for the panels at 1920x1080, with the pointer over two of them, in a drag that edits \
+         one emitter, and in a drag of a number that edits all that are selected:"
     );
-    println!("inspector  viewport      drag");
+    println!("inspector  viewport      drag    number");
     large_effects(folder.path())?;
     large_project(folder.path())?;
     // With the word "large", the presets are left out.

@@ -32,6 +32,7 @@ pub mod preview;
 mod requests;
 mod session;
 mod settings;
+mod snapshots;
 mod sound;
 mod stamp;
 mod tab;

@@ -126,7 +126,22 @@ impl Outline {
     }
 
     pub fn index(&self, id: u32) -> Option<usize> {
-        self.indices.binary_search_by_key(&id, |&(id, _)| id).ok().map(|at| self.indices[at].1)
+        let first = self.indices.get(self.indices.partition_point(|&(own, _)| own < id));
+        first.filter(|(own, _)| *own == id).map(|&(_, index)| index)
+    }
+
+    /// The item that is where the row at `index` says.
+    pub fn item<'a>(&self, effect: &'a Effect, index: usize) -> Option<&'a Item> {
+        let Row { parent, position, .. } = self.rows[index];
+        parent.map_or(Some(&effect.emitters[..]), |parent| self.item(effect, parent).map(Item::members))?.get(position)
+    }
+
+    pub fn item_mut<'a>(&self, effect: &'a mut Effect, index: usize) -> Option<&'a mut Item> {
+        let list = match self.rows[index].parent {
+            Some(parent) => &mut self.item_mut(effect, parent)?.as_group_mut()?.emitters,
+            None => &mut effect.emitters,
+        };
+        list.get_mut(self.rows[index].position)
     }
 
     pub fn row(&self, id: u32) -> Option<&Row> {

@@ -14,7 +14,7 @@ pub fn group(effect: &mut Effect, ids: &[u32]) -> Result<u32, Error> {
             effect.all_items().map(Item::id).filter(|&id| ids.contains(&id) && is_outermost(id)).collect();
         let (parent, index) =
             members.first().and_then(|&id| effect.position_of(id)).ok_or("there is nothing to group")?;
-        let group = effect.insert_items(parent, index, vec![Group::default().into()])[0];
+        let group = crate::insert_new(effect, (parent, index), vec![Group::default().into()], |_| false)[0];
         for id in members {
             relocate(effect, id, Some(group), usize::MAX)?;
         }

@@ -104,7 +104,7 @@ pub fn unpack(effect: &mut Effect, id: u32, source: &Effect) -> Result<(), Error
 
         let (_, parent, index) = take(effect, id)?;
         put(effect, parent, index, vec![group.into()])?;
-        effect.insert_items(Some(id), 0, members);
+        crate::insert_new(effect, (Some(id), 0), members, |_| false);
         let mut unpacked = Effect::default();
         unpacked.emitters = std::mem::take(effect.list_mut(Some(id)).ok_or_else(|| no_item(id))?);
         let (salt, mut old_ids) = (Salt::default().of(id, part.seed), source.all_items().map(Item::id));

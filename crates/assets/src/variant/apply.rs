@@ -16,8 +16,8 @@ use crate::declared::{each_value, names_item};
 /// Each reading finds up to twenty bad values, which are left out of the next.
 const MOST_READINGS: usize = 8;
 
-/// The ids of what a variant adds start here, clear of those that its base will come to use.
-pub const FIRST_ADDED_ID: u32 = 1001;
+/// An addition whose id the base has too is given the first from here that is free.
+const FIRST_SPARE_ID: u32 = 1001;
 
 /// What became of an override: its key as a save spells it, or why it was left out.
 pub(super) type Fate = Result<String, Fault>;
@@ -63,7 +63,7 @@ pub(super) fn added_id(key: &str) -> Option<u32> {
 
 fn renumber_additions(base: &Effect, overrides: &mut [Override]) {
     let added: Vec<u32> = overrides.iter().filter_map(|own| added_id(&own.key)).take(limits::ITEMS).collect();
-    let mut free = (FIRST_ADDED_ID..).filter(|id| base.item(*id).is_none() && !added.contains(id));
+    let mut free = (FIRST_SPARE_ID..).filter(|id| base.item(*id).is_none() && !added.contains(id));
     let is_replaced = |id: u32| {
         let key = format!("{ITEMS}/{id}");
         overrides.iter().any(|own| own.key == key && own.value.is_null())

@@ -1,6 +1,6 @@
 //! The overrides that turn one effect into another.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::mem::discriminant;
 
 use motefx_effect::Effect;
@@ -27,9 +27,7 @@ impl Diff {
         for item in effect.all_items() {
             diff.item(old.get(&item.id()).copied(), item);
         }
-        // A file lists its additions by id, and that is the order that they start in.
-        let added: BTreeSet<u32> = effect.all_items().map(Item::id).filter(|id| !old.contains_key(id)).collect();
-        added.into_iter().for_each(|id| lists.add(id));
+        effect.all_items().map(Item::id).filter(|id| !old.contains_key(id)).for_each(|id| lists.add(id));
         for gone in base.all_items().filter(|item| effect.item(item.id()).is_none()) {
             diff.push(format!("{ITEMS}/{}", gone.id()), Json::Null);
         }

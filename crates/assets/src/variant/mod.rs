@@ -18,7 +18,6 @@ use std::sync::Arc;
 use motefx_effect::{Asset, Effect, Error, Problem};
 use serde_json::Value as Json;
 
-pub use self::apply::FIRST_ADDED_ID;
 use self::diff::Diff;
 pub(crate) use self::file::Contents;
 pub use self::file::{VariantFile, is_effect_file};
@@ -145,7 +144,13 @@ impl Variant {
         speller.embed(&mut overrides, &mut embedded);
         overrides.append(&mut still);
         // An item's overrides stand together whichever of them are kept, and the order of lists is applied as it was found.
+        let is_in_base = |id: &str| id.parse().is_ok_and(|id| self.base.effect.item(id).is_some());
+        // What is added starts in the order of the file, so that is the order that it has in the effect.
+        let place = |id: &str| effect.all_items().position(|item| Ok(item.id()) == id.parse()).unwrap_or(1 << 16);
         overrides.sort_by_cached_key(|own| match own.key.split('/').collect::<Vec<_>>()[..] {
+            [keys::ITEMS, item] if item.starts_with('+') && !is_in_base(&item[1..]) => {
+                (2 << 32) + place(&item[1..]) as u64
+            }
             [keys::ITEMS] | [keys::ITEMS, _, keys::ITEMS] => u64::MAX,
             [keys::ITEMS, item, ..] => item.trim_start_matches('+').parse::<u32>().map_or(1 << 32, u64::from),
             _ => 0,
@@ -208,12 +213,6 @@ impl Variant {
         let found = self.faults().next().map(|_| Diff::between(&self.base.effect, effect).overrides);
         let replaced: HashSet<_> = found.iter().flatten().map(|own| own.key.as_str()).collect();
         self.faults().filter(|(key, _)| !replaced.contains(key)).map(|(_, problem)| problem).collect()
-    }
-
-    /// Whether an override that is not applied is about an item with this id, which a new item should then not have.
-    pub fn remembers(&self, id: u32) -> bool {
-        let id = id.to_string();
-        self.kept.iter().any(|own| own.written.key.split('/').nth(1).map(|it| it.trim_start_matches('+')) == Some(&id))
     }
 
     /// Has each path that it holds, those in its base too, changed by `change`.

@@ -72,6 +72,7 @@ impl Document {
         } else {
             self.committed.selection.clone_from(&self.selection);
         }
+        self.effect.end_gesture();
     }
 
     /// Makes a step that other documents may share, by having the same `serial`.

@@ -36,10 +36,6 @@ pub struct Document {
     path: Option<PathBuf>,
     /// What is on disk, or in the library. Nothing is, for an import or recovered work.
     saved: Option<Version>,
-    /// The copy that [`Self::snapshot`] last gave.
-    snapshot: Arc<Effect>,
-    /// The last revision of the working copy that is known to equal it.
-    snapshot_revision: u64,
     like_saved: Comparison,
     /// The state from before the gesture in progress.
     committed: State,
@@ -59,19 +55,17 @@ impl Document {
     pub(crate) fn unsaved(effect: Effect, path: Option<PathBuf>) -> Self {
         let mut selection = Selection::default();
         selection.select(effect.emitters.first().map(Item::id));
-        let snapshot = Arc::new(effect.clone());
+        let snapshot = Arc::new(effect);
         let committed =
             State { version: Version { effect: snapshot.clone(), variant: None }, selection: selection.clone() };
-        let (effect, (rows, undo, redo, like_saved)) = (WorkingCopy::new(effect), Default::default());
+        let (effect, (rows, undo, redo, like_saved)) = (WorkingCopy::new(snapshot), Default::default());
         Self {
-            snapshot_revision: effect.revision(),
             effect,
             selection,
             rows,
             variant: None,
             path,
             saved: None,
-            snapshot,
             like_saved,
             committed,
             label: None,
@@ -93,7 +87,7 @@ impl Document {
 
     /// The copy that [`Self::snapshot`] last gave.
     pub(crate) fn last_snapshot(&self) -> &Arc<Effect> {
-        &self.snapshot
+        self.effect.last_snapshot()
     }
 
     /// For a file that has been moved.
@@ -101,14 +95,9 @@ impl Document {
         self.path = Some(path);
     }
 
-    /// The effect as it is now, in the one copy that the history, the preview and autosave all share. It is the same
-    /// copy until the effect changes.
+    /// See [`WorkingCopy::snapshot`].
     pub(crate) fn snapshot(&mut self) -> Arc<Effect> {
-        let revision = self.effect.revision();
-        if std::mem::replace(&mut self.snapshot_revision, revision) != revision && *self.snapshot != *self.effect {
-            self.snapshot = Arc::new(self.effect.clone());
-        }
-        self.snapshot.clone()
+        self.effect.snapshot().clone()
     }
 
     /// Its file, if it has one.
@@ -178,7 +167,7 @@ impl Document {
 
     /// Whether closing it would lose work.
     pub fn is_modified(&self) -> bool {
-        if self.snapshot_revision == self.effect.revision() {
+        if self.effect.is_as_last_snapshot() {
             return self.was_modified();
         }
         !self.saved.as_ref().is_some_and(|saved| saved.is(&self.effect, self.variant.as_deref()))

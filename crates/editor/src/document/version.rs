@@ -4,11 +4,11 @@ use std::cell::RefCell;
 use std::path::Path;
 use std::sync::{Arc, Weak};
 
-use motefx_assets::{Base, FIRST_ADDED_ID, Loader, Opened, Variant};
+use motefx_assets::{Base, Loader, Opened, Variant};
 use motefx_effect::model::Item;
 use motefx_effect::{Asset, Effect};
 
-use super::Document;
+use super::{Document, WorkingCopy};
 
 /// One state of an effect, with what it is a variant of.
 #[derive(Clone)]
@@ -109,20 +109,20 @@ impl Document {
 
     /// It as it was at the last snapshot, which is taken as each frame begins and ends.
     pub(crate) fn last_version(&self) -> Version {
-        Version { effect: self.snapshot.clone(), variant: self.variant.clone() }
+        Version { effect: self.last_snapshot().clone(), variant: self.variant.clone() }
     }
 
     /// Whether it was modified then. Unlike [`Self::is_modified`], this seldom has to compare whole effects.
     pub(crate) fn was_modified(&self) -> bool {
         !self.saved.as_ref().is_some_and(|saved| {
-            saved.has_variant(self.variant.as_deref()) && self.like_saved.are_equal([&saved.effect, &self.snapshot])
+            saved.has_variant(self.variant.as_deref())
+                && self.like_saved.are_equal([&saved.effect, self.last_snapshot()])
         })
     }
 
     /// Replaces the effect and what it is a variant of, as an edit.
     pub(crate) fn set_version(&mut self, version: Version) {
-        (*self.effect, self.variant) = (Effect::clone(&version.effect), version.variant);
-        (self.snapshot, self.snapshot_revision) = (version.effect, self.effect.revision());
+        (self.effect, self.variant) = (WorkingCopy::new(version.effect), version.variant);
     }
 
     /// Takes in an edit of its base, without making a step. A step that is undone later follows then.
@@ -149,15 +149,11 @@ impl Document {
         motefx_effect::Error::check(problems).err().map(|error| error.to_string())
     }
 
-    /// Whether a new item may keep its id. It may not take one that another item has had, since the overrides that
-    /// variants have for that one would then change it.
-    pub(crate) fn may_keep_id(&self, item: &Item) -> bool {
+    /// Whether the history or the base holds this very item. One that was cut and is pasted back keeps its id, and
+    /// with that its particles and the overrides that variants have for it.
+    pub(crate) fn has_had(&self, item: &Item) -> bool {
         let base = self.variant.as_ref().map(|variant| &variant.base().effect);
-        let history = self.undo.iter().rev().take(64).map(|step| &step.state.version).chain(&self.saved);
-        let mut earlier = base.into_iter().chain(history.map(|version| &*version.effect));
-        match earlier.find_map(|effect| effect.item(item.id())) {
-            Some(earlier) => earlier.name() == item.name(),
-            None => self.variant.as_ref().is_none_or(|it| item.id() >= FIRST_ADDED_ID && !it.remembers(item.id())),
-        }
+        let history = self.undo.iter().rev().map(|step| &step.state.version).chain(&self.saved);
+        history.map(|version| &*version.effect).chain(base).find_map(|effect| effect.item(item.id())) == Some(item)
     }
 }

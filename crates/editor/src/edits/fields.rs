@@ -1,5 +1,7 @@
 //! Fields matched by name between two records, so that a change to one item can be repeated on others.
 
+use std::cell::RefCell;
+
 use egui::{Id, IdMap, IdSet};
 use motefx_effect::model::{Item, Module, ModuleKind, Setting};
 use motefx_effect::param::{Info, Kind, Param, Record};
@@ -68,34 +70,55 @@ pub(crate) fn with_field<R>(record: &mut dyn Record, name: &str, action: impl Fn
 
 pub(super) type Visitor<'a> = &'a mut dyn FnMut(Id, Kind, Param<'_>);
 
+/// Is told as a walk comes to each record and leaves it, and says whether it should go in.
+type Gate<'a> = &'a mut dyn FnMut(Passage) -> bool;
+
+enum Passage {
+    Enter(Id),
+    Leave,
+}
+
 fn walk(record: &mut dyn Record, key: Id, visitor: Visitor) {
+    walk_some(record, key, &mut |_| true, visitor);
+}
+
+fn walk_some(record: &mut dyn Record, key: Id, gate: Gate, visitor: Visitor) {
+    if !gate(Passage::Enter(key)) {
+        return;
+    }
     if let Some(choice) = record.as_choice() {
         visitor(type_key(key), Kind::Number, Param::Choice(choice));
     }
     record.visit(&mut |info, param| {
         let key = field_key(key, info);
         match param {
-            _ if info.internal || OWN_PANELS.contains(&info.name) => {}
-            Param::Group(group) => walk(group, key, visitor),
+            _ if info.internal => {}
+            Param::List(_) if OWN_PANELS.contains(&info.name) => {}
+            Param::Group(group) => walk_some(group, key, gate, visitor),
             Param::Optional(list) | Param::List(list) => {
                 visitor(key, info.kind, Param::List(list));
                 for index in 0..list.count() {
                     if let Some(item) = list.item(index) {
-                        walk(item, key.with(index), visitor);
+                        walk_some(item, key.with(index), gate, visitor);
                     }
                 }
             }
             leaf => visitor(key, info.kind, leaf),
         }
     });
+    gate(Passage::Leave);
 }
 
 pub(super) fn walk_item(item: &mut Item, visitor: Visitor) {
-    walk(record_of(item), ROOT, visitor);
+    walk_some_of_item(item, &mut |_| true, visitor);
+}
+
+fn walk_some_of_item(item: &mut Item, gate: Gate, visitor: Visitor) {
+    walk_some(record_of(item), ROOT, gate, visitor);
     let Some(emitter) = item.as_emitter_mut() else { return };
     for index in 0..emitter.modules.len() {
         let key = module_key(&emitter.modules, index);
-        walk(&mut emitter.modules[index], key, visitor);
+        walk_some(&mut emitter.modules[index], key, gate, visitor);
     }
 }
 
@@ -165,17 +188,42 @@ fn repeat_axes(old: &Value, new: &Value, value: &mut Value) {
 }
 
 /// The changes that turned one item into another.
-pub(crate) struct Changes([IdMap<Field>; 2]);
+pub(crate) struct Changes {
+    before: IdMap<Field>,
+    /// Only the fields that changed.
+    after: IdMap<Field>,
+    /// The keys of the records that those are in, at any depth.
+    records: IdSet,
+}
 
 impl Changes {
-    pub fn between(before: &Item, after: &Item) -> Self {
-        Self([before, after].map(capture_item))
+    pub fn between(before: &Item, item: &Item) -> Self {
+        let [before, mut after] = [before, item].map(capture_item);
+        after.retain(|key, field| before.get(key) != Some(field));
+        let (above, mut records) = (RefCell::new(Vec::new()), IdSet::default());
+        let mut follow = |passage| {
+            match passage {
+                Passage::Enter(key) => above.borrow_mut().push(key),
+                Passage::Leave => _ = above.borrow_mut().pop(),
+            }
+            true
+        };
+        walk_some_of_item(&mut item.clone(), &mut follow, &mut |key, _, _| {
+            if after.contains_key(&key) {
+                records.extend(above.borrow().iter().copied());
+            }
+        });
+        Self { before, after, records }
     }
 
     /// Makes them in another item, as far as it has the same fields.
     pub fn repeat_in(&self, other: &mut Item) {
-        let [before, after] = &self.0;
-        walk_item(other, &mut |key, kind, param| repeat(before.get(&key), after.get(&key), kind, param));
+        let mut has_changes = |passage| matches!(passage, Passage::Enter(key) if self.records.contains(&key));
+        walk_some_of_item(other, &mut has_changes, &mut |key, kind, param| {
+            if let Some(after) = self.after.get(&key) {
+                repeat(self.before.get(&key), Some(after), kind, param);
+            }
+        });
     }
 }
 

@@ -1,8 +1,6 @@
 //! Adding and removing emitters, groups and parts.
 
-use std::collections::HashMap;
-
-use motefx_assets::FIRST_ADDED_ID;
+use motefx_assets::insert_new;
 use motefx_effect::model::{Emitter, Item};
 use motefx_effect::{Effect, limits};
 
@@ -43,13 +41,18 @@ pub(super) fn name_apart(effect: &mut Effect, ids: &[u32]) {
     }
 }
 
-/// Inserts items at `index` in the group `parent`, under names of their own, and returns their ids.
-pub fn insert(effect: &mut Effect, parent: Option<u32>, index: usize, items: Vec<Item>) -> Result<Vec<u32>, String> {
-    let mut grown = effect.clone();
-    let ids = grown.insert_items(parent, index, items);
+/// Inserts items at `index` in the group `parent`, under names and ids of their own, and returns those ids.
+pub fn insert(
+    document: &mut Document,
+    parent: Option<u32>,
+    index: usize,
+    items: Vec<Item>,
+) -> Result<Vec<u32>, String> {
+    let mut grown = document.effect.clone();
+    let ids = insert_new(&mut grown, (parent, index), items, |item| document.has_had(item));
     check_room(&grown)?;
     name_apart(&mut grown, &ids);
-    *effect = grown;
+    *document.effect = grown;
     Ok(ids)
 }
 
@@ -67,41 +70,9 @@ pub(crate) fn add_beside(document: &mut Document, items: Vec<Item>) -> Result<()
 }
 
 fn add_to(document: &mut Document, parent: Option<u32>, items: Vec<Item>) -> Result<(), String> {
-    let ids = insert(&mut document.effect, parent, usize::MAX, items)?;
-    let ids = give_unused_ids(document, ids);
+    let ids = insert(document, parent, usize::MAX, items)?;
     document.reveal(ids);
     Ok(())
-}
-
-/// Renumbers those of the new items `ids`, and of their members, that may not keep their ids. Returns the new `ids`.
-fn give_unused_ids(document: &mut Document, mut ids: Vec<u32>) -> Vec<u32> {
-    let outline = document.effect.outline().clone();
-    let new: Vec<_> = outline
-        .rows
-        .iter()
-        .map(|row| row.id)
-        .filter(|&id| outline.lineage(id).any(|row| ids.contains(&row.id)))
-        .collect();
-    let (mut changed, mut next) = (HashMap::new(), if document.variant().is_some() { FIRST_ADDED_ID } else { 1 });
-    for old in new {
-        let Some(mut item) = document.effect.item(old).filter(|item| !document.may_keep_id(item)).cloned() else {
-            continue;
-        };
-        // It must not pass for an earlier item of its name either.
-        item.name_mut().clear();
-        loop {
-            (*item.id_mut(), next) = (next, next + 1);
-            if outline.row(item.id()).is_none() && document.may_keep_id(&item) {
-                break;
-            }
-        }
-        changed.insert(old, item.id());
-    }
-    let renumber = |id: &mut u32| *id = changed.get(id).copied().unwrap_or(*id);
-    document.effect.for_each_item_mut(|item| renumber(item.id_mut()));
-    let links = document.effect.all_emitters_mut().flat_map(Emitter::references_mut);
-    links.filter_map(|link| link.0.as_mut()).chain(&mut ids).for_each(renumber);
-    ids
 }
 
 /// The selected items, in the effect's order.
@@ -130,7 +101,7 @@ pub(crate) fn duplicate(document: &mut Document) -> Result<(), String> {
     let mut effect = document.effect.clone();
     // They are inserted together, so that links among them lead to the copies.
     let copies = originals.iter().filter_map(|&id| effect.item(id).cloned()).collect();
-    let ids = effect.insert_items(None, usize::MAX, copies);
+    let ids = insert_new(&mut effect, (None, usize::MAX), copies, |_| false);
     let copies = effect.emitters.split_off(document.effect.emitters.len());
     for (&original, copy) in originals.iter().zip(copies).rev() {
         let parent = outline.parent_of(original);
@@ -142,7 +113,6 @@ pub(crate) fn duplicate(document: &mut Document) -> Result<(), String> {
     check_room(&effect)?;
     name_apart(&mut effect, &ids);
     *document.effect = effect;
-    let ids = give_unused_ids(document, ids);
     document.selection.select(ids);
     Ok(())
 }

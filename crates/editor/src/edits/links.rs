@@ -1,5 +1,6 @@
 //! Making one item a child of another's particles.
 
+use motefx_assets::add_module;
 use motefx_effect::model::{Collider, EmitterRef, Item, Module, ModuleKind, Trigger};
 use motefx_effect::{Effect, Value, limits};
 
@@ -50,12 +51,12 @@ pub fn link(document: &mut Document, parent: u32, trigger: Trigger, attach: bool
         effect
             .emitter_mut(parent)
             .into_iter()
-            .for_each(|it| it.modules.push(ModuleKind::SubEmitter(sub.clone()).into()));
+            .for_each(|it| add_module(it, ModuleKind::SubEmitter(sub.clone()).into()));
     }
     let Some(emitter) = effect.emitter_mut(parent) else { return Ok(()) };
     if trigger == Trigger::Collision && !emitter.active_modules().any(|module| module.kind.is_collider()) {
         // With nothing to hit, the link would do nothing.
-        emitter.modules.push(ModuleKind::Collider(Collider::default()).into());
+        add_module(emitter, ModuleKind::Collider(Collider::default()).into());
     }
     if emitter.modules.len() > limits::MODULES {
         return Err(tr!(
@@ -64,7 +65,6 @@ pub fn link(document: &mut Document, parent: u32, trigger: Trigger, attach: bool
             limit = limits::MODULES
         ));
     }
-    effect.assign_ids();
     *document.effect = effect;
     Ok(())
 }
@@ -83,12 +83,13 @@ fn remove_links(effect: &mut Effect, children: &[u32], is_unwanted: impl Fn(u32,
 }
 
 /// Makes a new emitter for a sub-emitter module to give birth to.
-pub fn add_child(effect: &mut Effect, parent: u32, module: u32) -> Result<(), String> {
-    let Some((group, index)) = effect.position_of(parent) else { return Ok(()) };
+pub fn add_child(document: &mut Document, parent: u32, module: u32) -> Result<(), String> {
+    let Some((group, index)) = document.effect.position_of(parent) else { return Ok(()) };
     let mut child = super::templates::child();
     child.name = "Child".into();
-    let ids = insert(effect, group, index + 1, vec![child.into()])?;
-    let module = effect.emitter_mut(parent).and_then(|it| it.modules.iter_mut().find(|other| other.id == module));
+    let ids = insert(document, group, index + 1, vec![child.into()])?;
+    let parent = document.effect.emitter_mut(parent);
+    let module = parent.and_then(|it| it.modules.iter_mut().find(|other| other.id == module));
     if let Some(ModuleKind::SubEmitter(sub)) = module.map(|module| &mut module.kind) {
         sub.emitter = EmitterRef(ids.first().copied());
     }

@@ -27,14 +27,13 @@ pub fn add(document: &mut Document, module: &Module) -> Result<u32, String> {
     }
     for emitter in selected_emitters(document) {
         let mut module = module.clone();
-        module.id = 0;
         if let ModuleKind::Trail(trail) = &mut module.kind
             && *trail == Trail::default()
         {
             *trail = super::templates::trail(emitter);
         }
         module.enabled &= !(is_trail(&module) && emitter.modules.iter().any(is_trail));
-        emitter.modules.push(module);
+        motefx_assets::add_module(emitter, module);
     }
     document.effect.assign_ids();
     Ok(document.effect.emitter(primary).and_then(|emitter| emitter.modules.last()).map_or(0, |module| module.id))

@@ -43,8 +43,7 @@ impl GraphPanel {
         let corners = egui::CornerRadius { sw: 0, se: 0, ..theme::POPUP_RADIUS.into() };
         ui.painter().rect_filled(title, corners, if node.tag() == "output" { theme::SELECTION } else { theme::HOVER });
         // A name that the editor gave says no more than the type does.
-        let is_named = !node.name.is_empty()
-            && node.name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '_') != node.tag();
+        let is_named = super::edits::is_named(node);
         let (line, strength) = (
             title.shrink2(vec2(theme::GAP + 2.0, 0.0)),
             if canvas.analysis.acts[index] { theme::TEXT_STRONG } else { theme::TEXT_WEAK },

@@ -34,6 +34,22 @@ pub fn parameter_node(parameter: &Parameter) -> Option<Node> {
     Some(node)
 }
 
+/// Whether a node has a name of the user's choosing, and not just its type with perhaps a number.
+pub(super) fn is_named(node: &Node) -> bool {
+    let stem = node.name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '_');
+    !node.name.is_empty() && stem != node.tag()
+}
+
+/// The name that a node joins a graph under. Variants go by it, so one that the user did not choose has a random number,
+/// as an id has.
+fn new_name(graph: &Graph, node: &Node) -> String {
+    match node.tag() {
+        _ if is_named(node) => free_name(graph, &plain_name(&node.name)),
+        "output" => free_name(graph, "output"),
+        tag => free_name(graph, &format!("{tag}_{}", fastrand::u32(1_000_000..10_000_000))),
+    }
+}
+
 /// Adds a node at `place`, and links it to `pin` if one is given. Returns its place in the list.
 pub(super) fn add(graph: &mut Graph, mut node: Node, place: Pos2, pin: Option<Pin>) -> Result<usize, String> {
     check_room(graph, 1)?;
@@ -41,7 +57,7 @@ pub(super) fn add(graph: &mut Graph, mut node: Node, place: Pos2, pin: Option<Pi
         return Err("The graph has an output already.".into());
     }
     let feeds = matches!(pin, Some(Pin::Input { .. }));
-    node.name = free_name(graph, &plain_name(if node.name.is_empty() { node.tag() } else { &node.name }));
+    node.name = new_name(graph, &node);
     node.at = (place - vec2(if feeds { NODE_WIDTH } else { 0.0 }, 0.0)).round().into();
     let (index, sockets) = (graph.nodes.len(), node.node_type().sockets);
     graph.nodes.push(node);
@@ -61,7 +77,7 @@ pub(super) fn add(graph: &mut Graph, mut node: Node, place: Pos2, pin: Option<Pi
 /// Links a node's result, or one part of it, to an input. One that has too many numbers gives its first.
 pub(super) fn link(graph: &mut Graph, (from, part): (usize, Option<u8>), (to, socket): (usize, usize)) {
     if graph.nodes[from].name.is_empty() {
-        graph.nodes[from].name = free_name(graph, graph.nodes[from].tag());
+        graph.nodes[from].name = new_name(graph, &graph.nodes[from]);
     }
     let (given, wanted) = (graph.analyse().widths[from], graph.nodes[to].node_type().sockets[socket].width);
     let parts = match (part, wanted) {
@@ -171,8 +187,8 @@ pub(super) fn paste(
     let mut bound = Vec::new();
     for index in first..graph.nodes.len() {
         let old = graph.nodes[index].name.clone();
-        if graph.find(&old).is_some_and(|earlier| earlier < first) {
-            let new = free_name(graph, &old);
+        if !is_named(&graph.nodes[index]) || graph.find(&old).is_some_and(|earlier| earlier < first) {
+            let new = new_name(graph, &graph.nodes[index]);
             relink(&mut graph.nodes[first..], &old, Some(&new));
             graph.nodes[index].name = new;
         }

@@ -95,9 +95,13 @@ impl Outcome {
 }
 
 pub fn infos(record: &mut dyn Record) -> Vec<&'static Info> {
-    let mut infos = Vec::new();
+    let mut infos = Vec::with_capacity(64);
     // Attachments are made in the viewport, which knows the bones.
-    record.visit(&mut |info, _| infos.extend((!info.internal && info.name != "attachments").then_some(info)));
+    record.visit(&mut |info, _| {
+        if !info.internal && info.name != "attachments" {
+            infos.push(info);
+        }
+    });
     infos
 }
 

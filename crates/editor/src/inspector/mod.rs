@@ -95,13 +95,14 @@ impl Inspector {
 
     pub fn ui(&mut self, ui: &mut Ui, shown: Inspected, requests: &mut Requests) -> Option<FileWanted> {
         ui.spacing_mut().item_spacing.y = 0.0;
-        self.overrides.follow(shown.document);
+        let is_dragging = ui.input(|input| input.pointer.any_down());
+        self.overrides.follow(shown.document, is_dragging);
         let jump = self.header(ui, shown.document, requests);
         let scope = Id::unique(("inspector", shown.tab, shown.document.selection.primary()));
         if self.shown.replace(scope) != Some(scope) {
             self.revealed.clear();
         }
-        self.compare_selected(shown.document, ui.input(|input| input.pointer.any_down()));
+        self.compare_selected(shown.document, is_dragging);
         let area = ScrollArea::vertical().id_salt(shown.document.selection.primary().is_some()).auto_shrink(false);
         let body = |ui: &mut Ui| self.body(ui, shown, jump, requests);
         area.show(ui, |ui| ui.scope_builder(UiBuilder::new().scope_id(scope), body).inner).inner
@@ -213,7 +214,7 @@ impl Inspector {
             outcome
         };
         if let Some((parent, module)) = id.zip(outcome.child_for)
-            && let Err(message) = links::add_child(&mut document.effect, parent, module)
+            && let Err(message) = links::add_child(document, parent, module)
         {
             requests.error(message);
         }
@@ -263,19 +264,17 @@ fn change_selected(document: &mut Document, before: &Item, mut after: Item, carr
     if let Some((before, after)) = before.as_emitter().zip(after.as_emitter_mut()) {
         textures::adapt_materials(before, after);
     }
-    let (changes, effect) = (fields::Changes::between(before, &after), &mut document.effect);
+    let changes = (document.selection.items.len() > 1).then(|| fields::Changes::between(before, &after));
     let mut after = Some(after);
     // The primary goes first, since it may be a group that holds some of the others.
     for &id in document.selection.items.iter().rev() {
-        let Some(item) = effect.item_mut(id) else { continue };
-        let position = item.transform().position.clone();
+        let Some(item) = document.effect.item_mut(id) else { continue };
+        let position = carried.contains(&id).then(|| item.transform().position.clone());
         match after.take() {
             Some(after) => *item = after,
-            None => changes.repeat_in(item),
+            None => changes.iter().for_each(|changes| changes.repeat_in(item)),
         }
-        if carried.contains(&id) {
-            item.transform_mut().position = position;
-        }
+        position.into_iter().for_each(|position| item.transform_mut().position = position);
     }
 }
 

@@ -20,7 +20,7 @@ impl Inspector {
         requests: &mut Requests,
     ) -> Option<FileWanted> {
         let Inspected { tab, document, playback, loader, folds, .. } = shown;
-        self.overrides.follow(document);
+        self.overrides.follow(document, ui.input(|input| input.pointer.any_down()));
         let before = site.graph(&document.effect)?.nodes.get(index)?.clone();
         ui.spacing_mut().item_spacing.y = 0.0;
         widgets::title_bar(ui, &tr!("{name} node", name = tr_choice(&graph::title(before.tag()))));

@@ -33,6 +33,8 @@ pub struct OverrideEdit {
 pub struct Overrides {
     /// What they were found in.
     of: Option<(Version, Option<u32>)>,
+    /// Whether that was a change in the drag that is going on.
+    is_of_drag: bool,
     keys: Vec<String>,
     rows: IdMap<Vec<String>>,
     problems: Vec<Problem>,
@@ -121,13 +123,15 @@ fn describe(key: &str, effect: &Effect, base: &Effect) -> (String, String) {
 }
 
 impl Overrides {
-    /// Finds those of the primary item, unless nothing has changed since the last time.
-    pub fn follow(&mut self, document: &Document) {
+    /// Finds those of the primary item, unless nothing has changed since the last time. A drag keeps to one setting, so
+    /// they are found at its first change and at its end.
+    pub fn follow(&mut self, document: &Document, is_dragging: bool) {
         let Some(variant) = document.variant().cloned() else { return *self = Self::default() };
         let (version, primary) = (document.last_version(), document.selection.primary());
+        self.is_of_drag &= is_dragging;
         let is_known = |(known, id): &(Version, Option<u32>)| {
             let same_variant = known.variant.as_ref().is_some_and(|known| Arc::ptr_eq(known, &variant));
-            *id == primary && same_variant && Arc::ptr_eq(&known.effect, &version.effect)
+            *id == primary && same_variant && (self.is_of_drag || Arc::ptr_eq(&known.effect, &version.effect))
         };
         if self.of.as_ref().is_some_and(is_known) {
             return;
@@ -149,8 +153,17 @@ impl Overrides {
         }
         let can_push = matches!(variant.base().file, Asset::File(_)) && variant.base().fault.is_none();
         let problems = variant.problems(&version.effect);
-        *self =
-            Self { of: Some((version, primary)), keys, rows, problems, all: None, can_push, asked: Cell::default() };
+        let is_of_drag = is_dragging && self.of.as_ref().is_some_and(|(_, id)| *id == primary);
+        *self = Self {
+            of: Some((version, primary)),
+            is_of_drag,
+            keys,
+            rows,
+            problems,
+            all: None,
+            can_push,
+            asked: Cell::default(),
+        };
     }
 
     pub fn has(&self, row: Id) -> bool {

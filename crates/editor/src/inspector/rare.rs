@@ -2,10 +2,9 @@
 //!
 //! These tables only arrange. A field that none of them names always shows.
 
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use egui::{Align2, Id, Response, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
+use egui::{Align2, Id, IdMap, Response, Role, Sense, Stroke, Ui, WidgetInfo, vec2};
 use motefx_effect::param::{Info, Needs, Param, Record};
 
 use super::form::Form;
@@ -63,20 +62,20 @@ struct Listed {
 }
 
 /// Each frame asks about every field several times.
-static LISTED: LazyLock<HashMap<&str, Listed>> = LazyLock::new(|| {
-    let mut all = HashMap::<_, Listed>::new();
-    ANYWHERE.split_ascii_whitespace().for_each(|name| all.entry(name).or_default().anywhere = true);
+static LISTED: LazyLock<IdMap<Listed>> = LazyLock::new(|| {
+    let mut all = IdMap::<Listed>::default();
+    ANYWHERE.split_ascii_whitespace().for_each(|name| all.entry(Id::unique(name)).or_default().anywhere = true);
     for (heading, names) in UNDER {
-        names.split_ascii_whitespace().for_each(|name| all.entry(name).or_default().under.push(heading));
+        names.split_ascii_whitespace().for_each(|name| all.entry(Id::unique(name)).or_default().under.push(heading));
     }
     for (title, names) in TOPICS {
-        names.split_ascii_whitespace().for_each(|name| all.entry(name).or_default().topic = Some(title));
+        names.split_ascii_whitespace().for_each(|name| all.entry(Id::unique(name)).or_default().topic = Some(title));
     }
     all
 });
 
 fn listed(info: &Info) -> Option<&'static Listed> {
-    LISTED.get(info.name).filter(|_| !info.always_saved)
+    LISTED.get(&Id::unique(info.name)).filter(|_| !info.always_saved)
 }
 
 /// The topic that a field of a material, or one beside it, belongs to.

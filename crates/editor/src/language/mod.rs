@@ -94,17 +94,21 @@ pub fn tr_command(text: &str) -> &str {
 
 /// Puts `values` in the places that `template` names in braces. Braces in a value stay as they are.
 pub fn fill(template: &str, values: &[(&str, &dyn Display)]) -> String {
-    let mut pieces = template.split('{');
-    let mut text = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        let place = piece.split_once('}');
-        let found = place.and_then(|(name, rest)| Some((values.iter().find(|(own, _)| *own == name)?.1, rest)));
-        _ = match found {
-            Some((value, rest)) => write!(text, "{value}{rest}"),
-            None => write!(text, "{{{piece}"),
-        };
+    let (mut text, mut rest) = (String::with_capacity(template.len() + 32), template);
+    let find = |text: &str, brace: u8| text.bytes().position(|byte| byte == brace);
+    while let Some(open) = find(rest, b'{') {
+        text.push_str(&rest[..open]);
+        rest = &rest[open + 1..];
+        let name = find(rest, b'}').map(|close| &rest[..close]);
+        match values.iter().find(|(own, _)| Some(*own) == name) {
+            Some((name, value)) => {
+                write!(text, "{value}").ok();
+                rest = &rest[name.len() + 1..];
+            }
+            None => text.push('{'),
+        }
     }
-    text
+    text + rest
 }
 
 /// Like `format!`, in the current language. Every value is named: `tr!("Saved {name} in {place}", name, place = 1)`.

@@ -150,18 +150,21 @@ fn line(
     let pool_color = if cost.dropped > 0 { theme::ERROR } else { theme::emitter_color(row.id) };
     bar(ui, under(live), cost.live as f64 / cost.capacity.max(1) as f64, pool_color);
     write(time, if on_gpu { "GPU".to_owned() } else { format!("{:.2}", cost.milliseconds) });
-    let [live, pool, draws] = [cost.live, cost.capacity, cost.draw_calls].map(widgets::grouped);
-    let mut text =
-        tr!("{name}: {live} alive in a pool of {pool}. Draw calls: {draws}.", name = row.name, live, pool, draws);
     if let Some(budget) = budget {
         let share = budget.share(*counted, Measure::Pixels);
         write(pixels, compact(counted[Measure::Pixels]));
         bar(ui, under(pixels), share, share_color(share));
         write(estimate, format!("{:.2}", budget.device.milliseconds(*counted)));
-        let [pixels, triangles] =
-            [Measure::Pixels, Measure::Triangles].map(|own| widgets::grouped(counted[own] as usize));
-        text = format!("{text}\n{}", tr!("{pixels} shaded pixels and {triangles} triangles.", pixels, triangles));
     }
-    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, &text));
-    response.on_hover_text(text)
+    let text = || in_words(&row.name, cost, budget.and(Some(counted)));
+    response.widget_info(|| WidgetInfo::labeled(Role::Label, true, text()));
+    if response.hovered() { response.on_hover_text(text()) } else { response }
+}
+
+fn in_words(name: &str, cost: &EmitterCost, counted: Option<&Cost>) -> String {
+    let [live, pool, draws] = [cost.live, cost.capacity, cost.draw_calls].map(widgets::grouped);
+    let text = tr!("{name}: {live} alive in a pool of {pool}. Draw calls: {draws}.", name, live, pool, draws);
+    let Some(counted) = counted else { return text };
+    let [pixels, triangles] = [Measure::Pixels, Measure::Triangles].map(|own| widgets::grouped(counted[own] as usize));
+    format!("{text}\n{}", tr!("{pixels} shaded pixels and {triangles} triangles.", pixels, triangles))
 }

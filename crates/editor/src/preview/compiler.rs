@@ -1,5 +1,7 @@
 //! Compiles a document as it is edited, on the preview's thread.
 
+use std::sync::Arc;
+
 use motefx_assets::Loader;
 use motefx_effect::Asset;
 use motefx_sim::Program;
@@ -15,15 +17,34 @@ pub struct Compiler {
     pub source: Option<Source>,
     stager: Stager,
     pub compiled: Compiled,
+    retired: Retired,
+}
+
+/// Earlier programs that the window may still hold. Freeing a large one takes long, so this thread lets go last.
+#[derive(Default)]
+struct Retired(Vec<Arc<Program>>);
+
+impl Clone for Retired {
+    /// Two lists would each wait for the other to let go.
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 impl Compiler {
     pub fn new(loader: Loader) -> Self {
-        Self { loader, source: None, stager: Stager::default(), compiled: Compiled::default() }
+        Self {
+            loader,
+            source: None,
+            stager: Stager::default(),
+            compiled: Compiled::default(),
+            retired: Retired::default(),
+        }
     }
 
     /// Compiles `source`, and returns true, unless that is what it last did.
     pub fn follow(&mut self, source: &Source) -> bool {
+        self.retired.0.retain(|program| Arc::strong_count(program) > 1);
         if self.source.as_ref() == Some(source) {
             return false;
         }
@@ -47,6 +68,11 @@ impl Compiler {
         });
         let (parts, uses_distance) = (parts.collect(), uses_distance(&embedded));
         let last = self.compiled.program.take();
+        for program in last.iter().chain(self.compiled.staged.as_ref().map(|staged| &staged.program)) {
+            if !self.retired.0.iter().any(|known| Arc::ptr_eq(known, program)) {
+                self.retired.0.push(program.clone());
+            }
+        }
         let unchanged = last.clone().filter(|program| *program.effect() == embedded);
         let (program, error) = match unchanged.map_or_else(|| Program::compile(&embedded), Ok) {
             Ok(program) => {

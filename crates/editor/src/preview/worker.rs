@@ -1,9 +1,8 @@
 //! The thread that compiles, simulates and draws the preview, so that none of that can hold up the window.
 
-use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use std::sync::mpsc::Sender;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread::JoinHandle;
 use std::time::Duration;
 
@@ -35,7 +34,7 @@ enum Message {
 
 /// One serves every tab, so that they share its shaders.
 pub struct Worker {
-    messages: Sender<Message>,
+    inbox: Arc<Inbox>,
     thread: Option<JoinHandle<()>>,
     /// The simulation that the last task was for.
     serving: Weak<Mutex<Simulation>>,
@@ -45,10 +44,11 @@ pub struct Worker {
 
 impl Worker {
     pub fn start(ctx: &Context, gpu: Option<Gpu>, patience: Duration) -> Self {
-        let ((messages, inbox), ctx) = (channel(), ctx.clone());
-        let thread = std::thread::Builder::new().name("preview".into()).spawn(move || work(&ctx, gpu.as_ref(), inbox));
+        let (inbox, ctx) = (Arc::<Inbox>::default(), ctx.clone());
+        let its = inbox.clone();
+        let thread = std::thread::Builder::new().name("preview".into()).spawn(move || work(&ctx, gpu.as_ref(), &its));
         let thread = thread.inspect_err(|cause| log::error!("the preview's thread cannot start: {cause}")).ok();
-        Self { messages, thread, serving: Weak::new(), patience }
+        Self { inbox, thread, serving: Weak::new(), patience }
     }
 
     pub(super) fn is_serving(&self, simulation: &Arc<Mutex<Simulation>>) -> bool {
@@ -57,9 +57,10 @@ impl Worker {
 
     pub(super) fn assign(&mut self, assignment: Assignment) {
         self.serving = Arc::downgrade(&assignment.simulation);
-        let (task, updates) = (assignment.number, assignment.updates.clone());
-        if self.messages.send(Message::Work(Box::new(assignment))).is_err() {
-            updates.send(Update::Finished(Outcome { task, ..fault() })).ok();
+        if self.thread.as_ref().is_none_or(JoinHandle::is_finished) {
+            assignment.updates.send(Update::Finished(Outcome { task: assignment.number, ..fault() })).ok();
+        } else {
+            self.inbox.put(Message::Work(Box::new(assignment)));
         }
     }
 }
@@ -67,28 +68,37 @@ impl Worker {
 impl Drop for Worker {
     /// A thread that is inside the graphics driver as the process exits can crash it.
     fn drop(&mut self) {
-        self.messages.send(Message::Stop).ok();
+        self.inbox.put(Message::Stop);
         self.thread.take().and_then(|thread| thread.join().ok());
     }
 }
 
-/// Gives only the newest message.
+/// Holds only the newest message, so that the snapshots of those that it replaces are free at once.
+#[derive(Default)]
 struct Inbox {
-    receiver: Receiver<Message>,
-    newest: RefCell<Option<Message>>,
+    newest: Mutex<Option<Message>>,
+    filled: Condvar,
 }
 
 impl Inbox {
-    fn has(&self, matches: impl Fn(&Message) -> bool) -> bool {
-        if let Some(message) = self.receiver.try_iter().last() {
-            self.newest.replace(Some(message));
+    fn lock(&self) -> MutexGuard<'_, Option<Message>> {
+        self.newest.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn put(&self, message: Message) {
+        let replaced = self.lock().replace(message);
+        if replaced.is_none() {
+            self.filled.notify_one();
         }
-        self.newest.borrow().as_ref().is_some_and(matches)
+    }
+
+    fn has(&self, matches: impl Fn(&Message) -> bool) -> bool {
+        self.lock().as_ref().is_some_and(matches)
     }
 
     fn wait(&self) -> Message {
-        let waiting = self.receiver.try_iter().last().or(self.newest.take());
-        waiting.unwrap_or_else(|| self.receiver.recv().unwrap_or(Message::Stop))
+        let newest = self.filled.wait_while(self.lock(), |newest| newest.is_none());
+        newest.ok().and_then(|mut newest| newest.take()).unwrap_or(Message::Stop)
     }
 }
 
@@ -96,8 +106,7 @@ fn fault() -> Outcome {
     Outcome { failure: Some(tr(FAULT).into()), ..Outcome::default() }
 }
 
-fn work(ctx: &Context, gpu: Option<&Gpu>, receiver: Receiver<Message>) {
-    let inbox = Inbox { receiver, newest: RefCell::default() };
+fn work(ctx: &Context, gpu: Option<&Gpu>, inbox: &Inbox) {
     let mut renderer = None;
     while let Message::Work(assignment) = inbox.wait() {
         let Assignment { task, number, language, simulation, updates } = &*assignment;

@@ -106,13 +106,13 @@ impl Drag {
     }
 
     /// Moves the selection to where the pointer is. Returns the name of the edit.
-    pub fn follow(&self, ctx: &Context, snap: &Snap, effect: &mut Effect) -> Option<&'static str> {
+    pub fn follow(&self, ctx: &Context, snap: &Snap, effect: &mut WorkingCopy) -> Option<&'static str> {
         let moved = ctx.input(|input| input.pointer.total_drag_delta())?;
         Some(self.shift(snap.apply(self.grab.from + moved.x * snap.axis.per_point()) - self.grab.from, effect))
     }
 
     /// Moves the selection by `seconds`, or as far as it can go. Returns the name of the edit.
-    pub fn shift(&self, seconds: f32, effect: &mut Effect) -> &'static str {
+    pub fn shift(&self, seconds: f32, effect: &mut WorkingCopy) -> &'static str {
         let shift = self.limited(seconds);
         for (before, clock) in &self.before {
             effect.item_mut(before.id()).into_iter().for_each(|item| self.apply(before, *clock, shift, item));

@@ -2,11 +2,12 @@
 
 use motefx_effect::model::Item;
 use motefx_effect::param::{Info, Param, Record};
-use motefx_effect::{Effect, Path, UnusedSettings, Value};
+use motefx_effect::{Path, UnusedSettings, Value};
 
 use crate::edits::fields::{OWN_PANELS, record_of};
 use crate::language::{Language, tr};
 use crate::widgets::sentence_case;
+use crate::working_copy::WorkingCopy;
 
 /// One step of the way to a value: a key of a record, or a place in a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -59,7 +60,9 @@ fn visit_record(
 ) {
     record.visit(&mut |info, param| {
         let depth = path.len();
-        path.extend((!info.flattened).then_some(Step::Key(info.name)));
+        if !info.flattened {
+            path.push(Step::Key(info.name));
+        }
         match param {
             Param::Value(value) => visitor(FoundValue { module, path, info, value }),
             Param::Group(group) => visit_record(group, module, path, visitor),
@@ -130,7 +133,7 @@ impl Field {
     }
 
     /// Calls `visitor` with the value, if the item with this id has it.
-    pub fn visit(&self, effect: &mut Effect, id: u32, mut visitor: impl FnMut(&'static Info, &mut Value)) {
+    pub fn visit(&self, effect: &mut WorkingCopy, id: u32, mut visitor: impl FnMut(&'static Info, &mut Value)) {
         let Some(item) = effect.item_mut(id) else { return };
         visit_values(item, &mut |found| {
             if found.is(self) {

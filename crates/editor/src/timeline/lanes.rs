@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use motefx_effect::{Channel, Effect, Key, Track, limits};
+use motefx_effect::model::Item;
+use motefx_effect::{Channel, Key, Track, limits};
 
 use super::clock::Clocks;
 use super::field::{Field, visit_values};
@@ -44,17 +45,27 @@ impl LaneId {
     }
 }
 
-/// The keyed channels of one revision, named in one language. Finding them takes a walk of every value.
+/// The keyed channels of each row of the outline, with the revision of its item and the language that they are named
+/// in. Finding them takes a walk of every value.
 #[derive(Default)]
-pub struct KnownLanes(Option<(u64, Language, Lanes)>);
+pub struct KnownLanes(Vec<Option<((u64, Language), Lanes)>>);
 
 impl KnownLanes {
     /// A copy of every keyed channel.
     pub fn keyed(&mut self, effect: &mut WorkingCopy, clocks: &Clocks, selection: &KeySelection) -> Lanes {
-        let (revision, language) = (effect.revision(), Language::current());
-        self.0.take_if(|known| (known.0, known.1) != (revision, language));
-        let find = || (revision, language, effect.inspect(|effect| Lanes::gather(effect, clocks, false)));
-        let mut lanes = self.0.get_or_insert_with(find).2.clone();
+        self.0.resize(effect.outline().rows.len(), None);
+        let (mut lanes, mut rows, language) = (Lanes::default(), self.0.iter_mut(), Language::current());
+        effect.inspect_items(&mut |item, revision| {
+            let Some(known) = rows.next() else { return };
+            known.take_if(|known| known.0 != (revision, language));
+            let (_, own) = known.get_or_insert_with(|| {
+                let mut own = Lanes::default();
+                own.gather(item, 0.0, false);
+                ((revision, language), own)
+            });
+            lanes.ids.extend_from_slice(&own.ids);
+            lanes.curves.extend_from_slice(&own.curves);
+        });
         for (id, curve) in lanes.ids.iter().zip(&mut lanes.curves) {
             curve.start = clocks.get(id.item).start;
             curve.selected.extend(selection.get(id).into_iter().flatten().filter(|&&key| key < curve.track.keys.len()));
@@ -64,27 +75,27 @@ impl KnownLanes {
 }
 
 impl Lanes {
-    /// With `constants`, the channels that have no keys are there too, as empty tracks.
-    fn gather(effect: &mut Effect, clocks: &Clocks, constants: bool) -> Self {
-        let mut lanes = Self::default();
-        effect.for_each_item_mut(|own| {
-            let (item, start) = (own.id(), clocks.get(own.id()).start);
-            visit_values(own, &mut |found| {
-                for (end, channel) in found.value.channels().enumerate() {
-                    let track = match channel {
-                        Channel::Keyed(track) => track.clone(),
-                        _ if constants => Track::default(),
-                        _ => continue,
-                    };
-                    let name = found.name() + if found.value.max.is_some() { [" min", " max"][end] } else { "" };
-                    let (info, selected) = (*found.info, BTreeSet::new());
-                    lanes.ids.push(LaneId { item, field: found.field(), end });
-                    let (last_time, linked) = (limits::SECONDS, false);
-                    lanes.curves.push(EditableCurve { name, info, track, selected, start, last_time, linked });
-                }
-            });
+    /// Adds those of an item whose clock begins at `start`. With `constants`, the channels that have no keys are there
+    /// too, as empty tracks.
+    fn gather(&mut self, own: &mut Item, start: f32, constants: bool) {
+        let item = own.id();
+        visit_values(own, &mut |found| {
+            if !constants && !found.value.is_keyed() {
+                return;
+            }
+            for (end, channel) in found.value.channels().enumerate() {
+                let track = match channel {
+                    Channel::Keyed(track) => track.clone(),
+                    _ if constants => Track::default(),
+                    _ => continue,
+                };
+                let name = found.name() + if found.value.max.is_some() { [" min", " max"][end] } else { "" };
+                let (info, selected) = (*found.info, BTreeSet::new());
+                self.ids.push(LaneId { item, field: found.field(), end });
+                let (last_time, linked) = (limits::SECONDS, false);
+                self.curves.push(EditableCurve { name, info, track, selected, start, last_time, linked });
+            }
         });
-        lanes
     }
 
     /// Takes out the lanes that `wanted` accepts.
@@ -115,14 +126,14 @@ impl Lanes {
     }
 
     /// Writes the copies back.
-    pub fn store(&self, effect: &mut Effect) {
+    pub fn store(&self, effect: &mut WorkingCopy) {
         for (id, curve) in self.iter().filter(|(_, curve)| !curve.track.keys.is_empty()) {
             replace_channel(effect, id, &Channel::Keyed(curve.track.clone()));
         }
     }
 
     /// Deletes the selected keys from the effect. A channel that loses them all keeps its first key's value.
-    pub fn delete_selected(mut self, effect: &mut Effect) {
+    pub fn delete_selected(mut self, effect: &mut WorkingCopy) {
         for (id, curve) in self.ids.iter().zip(&mut self.curves).filter(|(_, curve)| !curve.selected.is_empty()) {
             let emptied = curve.remove_selected();
             let track = std::mem::take(&mut curve.track);
@@ -151,7 +162,8 @@ impl Lanes {
         let sources: BTreeSet<_> = clip.tracks.iter().map(|track| track.source.split(' ').next()).collect();
         let into = into.filter(|_| sources.len() == 1);
         let clocks = Clocks::of(effect, playback);
-        let mut lanes = Self::gather(effect, &clocks, true);
+        let mut lanes = Self::default();
+        effect.for_each_item_mut(|item| lanes.gather(item, clocks.get(item.id()).start, true));
         select_none(&mut lanes.curves);
         for (id, curve) in lanes.ids.iter().zip(&mut lanes.curves) {
             let meant = |track: &&ClipTrack| match into {
@@ -177,7 +189,7 @@ fn retimed(mut key: Key, by: f32) -> Key {
     key
 }
 
-fn replace_channel(effect: &mut Effect, id: &LaneId, channel: &Channel) {
+fn replace_channel(effect: &mut WorkingCopy, id: &LaneId, channel: &Channel) {
     id.field.visit(effect, id.item, |_, value| {
         value.channels_mut().skip(id.end).take(1).for_each(|old| old.clone_from(channel))
     });

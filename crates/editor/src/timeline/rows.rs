@@ -1,6 +1,6 @@
 //! The rows of the timeline: each item that the tree shows, and under it its keyed values.
 
-use egui::{Align, Layout, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2};
+use egui::{Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo, pos2, vec2};
 use motefx_effect::param::Kind;
 use motefx_effect::{Effect, UnusedSettings};
 
@@ -13,7 +13,7 @@ use crate::outline::{ItemKind, Row, toggle};
 use crate::widgets::curve::editable::{EditableCurve, select_none};
 use crate::widgets::curve::graph::paint_key;
 use crate::widgets::curve::key_layout::{Heights, KeyLayout};
-use crate::widgets::{icon_button, icon_toggle, paint_item_icon, paint_line, to_color32};
+use crate::widgets::{icon_button, icon_toggle, line_in, paint_item_icon, paint_line, to_color32};
 use crate::{icons, theme};
 
 const INDENT: f32 = 12.0;
@@ -134,7 +134,7 @@ impl Timeline {
             let is_folded = context.rows.folded.contains(&id);
             let (icon, verb) = if is_folded { (icons::COLLAPSED, "Show") } else { (icons::EXPANDED, "Hide") };
             let contents = if item.kind == ItemKind::Group { "members" } else { "keys" };
-            let mut ui = buttons(ui, cell, ("fold", id), Layout::left_to_right(Align::Center));
+            let mut ui = buttons(ui, cell, ("fold", id), false);
             if icon_button(
                 &mut ui,
                 icon,
@@ -152,7 +152,7 @@ impl Timeline {
         paint_line(ui, text, name, theme::body(), if lit { theme::TEXT_STRONG } else { theme::TEXT_WEAK });
 
         let hovered = ui.rect_contains_pointer(cell);
-        let mut ui = buttons(ui, cell, ("switches", id), Layout::right_to_left(Align::Center));
+        let mut ui = buttons(ui, cell, ("switches", id), true);
         let mut switch = |icon, verb, on| {
             ui.set_opacity(if on || hovered { 1.0 } else { 0.4 });
             icon_toggle(&mut ui, icon, &tr!("{verb} {noun}", verb = tr(verb), noun = name), on).clicked()
@@ -196,7 +196,7 @@ impl Timeline {
         }
 
         if let Some(reason) = unused {
-            let mut ui = buttons(ui, cell, ("key", id), Layout::right_to_left(Align::Center));
+            let mut ui = buttons(ui, cell, ("key", id), true);
             let note = tr!("These keys do nothing: {reason}", reason = tr(reason));
             let icon = ui.colored_label(theme::WARNING, icons::WARNING).on_hover_text(&note);
             icon.widget_info(|| WidgetInfo::labeled(Role::Label, true, &note));
@@ -204,7 +204,7 @@ impl Timeline {
         }
         let t = context.clocks.local_time(id.item, context.playback);
         let on_key = key_at(&curves[lane].track, t).is_some();
-        let mut ui = buttons(ui, cell, ("key", id), Layout::right_to_left(Align::Center));
+        let mut ui = buttons(ui, cell, ("key", id), true);
         let button = icon_button(
             &mut ui,
             "",
@@ -275,8 +275,6 @@ fn name_cell(ui: &Ui, cell: Rect, salt: impl egui::AsIdSalt, label: &str, select
 }
 
 /// A place for buttons over a name.
-fn buttons(ui: &mut Ui, cell: Rect, salt: impl egui::AsIdSalt, layout: Layout) -> Ui {
-    let mut ui = ui.new_child(UiBuilder::new().id_salt(salt).max_rect(cell.shrink2(vec2(4.0, 0.0))).layout(layout));
-    ui.spacing_mut().item_spacing.x = 2.0;
-    ui
+fn buttons(ui: &mut Ui, cell: Rect, salt: impl egui::AsIdSalt, from_right: bool) -> Ui {
+    line_in(ui, ui.make_persistent_id(salt), cell.shrink2(vec2(4.0, 0.0)), from_right)
 }

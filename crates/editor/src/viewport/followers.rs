@@ -2,12 +2,12 @@
 
 use glam::{Affine3A, Vec3};
 use motefx_effect::model::{Item, Transform};
+use motefx_effect::param::{Param, Record};
 use motefx_effect::{Components, Value};
 
 use super::frames::{Frames, factor, placement};
 use crate::edits::transforms::{Change, carried, for_each_own_place};
 use crate::preview::Playback;
-use crate::timeline::field::{Field, visit_values};
 use crate::timeline::{Clocks, set_at};
 use crate::widgets::curve::axis::round_to;
 use crate::widgets::curve::editable::within_limits;
@@ -55,7 +55,7 @@ impl Followers {
         for Follower { before, is_carried, to_leader } in &self.others {
             let (time, change) = (clocks.local_time(before.id(), playback), change.seen_through(*to_leader));
             let from = placement(effect, playback, before.transform(), time);
-            let (to, mut item) = (change.apply(from, *is_carried), before.clone());
+            let (to, mut transform) = (change.apply(from, *is_carried), before.transform().clone());
             let shift = |value: &mut Value, by: Vec3, limit: &dyn Fn(Components) -> Components| {
                 shift_at(value, time, by, factor(effect, playback, value), limit);
             };
@@ -64,18 +64,20 @@ impl Followers {
                 ("rotation", to.angles - from.angles),
                 ("scale", to.scale - from.scale),
             ];
-            let moves = moves.map(|(name, by)| (Field::new(None, &["transform", name]), by));
-            visit_values(&mut item, &mut |found| {
-                if let Some((_, by)) = moves.iter().find(|(field, _)| found.is(field)) {
-                    shift(found.value, *by, &|moved| within_limits(found.info, moved));
+            transform.visit(&mut |info, param| {
+                if let (Param::Value(value), Some((_, by))) = (param, moves.iter().find(|own| own.0 == info.name)) {
+                    shift(value, *by, &|moved| within_limits(info, moved));
                 }
             });
-            if let Some(emitter) = item.as_emitter_mut().filter(|_| *is_carried) {
+            // Nothing but its transform changes in any other.
+            let mut whole = before.as_emitter().filter(|_| *is_carried).map(|it| Box::new(it.clone()));
+            if let Some(emitter) = &mut whole {
                 let farthest = |moved: Components| moved.map(|metres| metres.clamp(-1e6, 1e6));
                 for_each_own_place(emitter, |place| shift(place, change.lag(to), &farthest));
             }
-            if let Some(place) = effect.item_mut(before.id()) {
-                *place = item;
+            if let Some(item) = effect.item_mut(before.id()) {
+                whole.into_iter().for_each(|emitter| *item = Item::Emitter(*emitter));
+                *item.transform_mut() = transform;
             }
         }
     }

@@ -17,14 +17,20 @@ fn shadow(width: f32) -> Stroke {
 }
 
 pub fn paint_line(painter: &Painter, projector: &Projector, points: &[Vec3], stroke: Stroke) {
-    let mut runs: Vec<Vec<Pos2>> = Vec::new();
-    for [from, to] in points.windows(2).filter_map(|pair| projector.project_line([pair[0], pair[1]])) {
-        match runs.last_mut().filter(|run| run.last() == Some(&from)) {
-            Some(run) => run.push(to),
-            None => runs.push(vec![from, to]),
+    let mut runs = Vec::from_iter(projector.project_all(points).filter(|run| run.len() > 1));
+    if runs.is_empty() {
+        for [from, to] in points.windows(2).filter_map(|pair| projector.project_line([pair[0], pair[1]])) {
+            match runs.last_mut().filter(|run| run.last() == Some(&from)) {
+                Some(run) => run.push(to),
+                None => runs.push(vec![from, to]),
+            }
         }
     }
-    for run in runs {
+    for mut run in runs {
+        // A distant circle has far more points than can be seen.
+        let end = run.pop();
+        run.dedup_by(|next, kept| next.distance_sq(*kept) < 9.0);
+        run.extend(end);
         painter.line(run.clone(), shadow(stroke.width));
         painter.line(run, stroke);
     }

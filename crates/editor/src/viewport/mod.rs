@@ -167,11 +167,14 @@ impl Viewport {
         if ui.input(|input| input.pointer.any_pressed()) {
             self.dismissing = egui::Popup::is_any_open(ui.ctx());
         }
+        let marked = self.overlay.take_marked(view.interact_pointer_pos());
         if let Some(pointer) = view.interact_pointer_pos().filter(|_| view.clicked() && !self.dismissing) {
             if let Some(seed) = panes.seed_at(pointer, tab.document.effect.seed) {
                 (tab.document.effect.seed, tab.preview.review.against) = (seed, None);
                 tab.document.describe("Pick a seed");
                 ui.ctx().request_repaint();
+            } else if panes.shown().contains(pointer) && marked.is_some() {
+                overlay::choose(ui, marked, overlay::is_adding(ui), &mut tab.document.selection);
             } else if panes.shown().contains(pointer) {
                 self.queries.ask(tab.id, Query::Pick { pointer, add: overlay::is_adding(ui) });
             }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use egui::{CursorIcon, PointerButton, Pos2, Rect, Role, Sense, Stroke, Ui, Vec2, WidgetInfo};
+use egui::{CursorIcon, PointerButton, Pos2, Rect, Role, Sense, Shape, Stroke, Ui, Vec2, WidgetInfo};
 use glam::Vec3;
 use motefx_effect::UnusedSettings;
 use motefx_sim::Program;
@@ -26,6 +26,8 @@ use crate::widgets::{FocusTarget, paint_pointer_note};
 
 /// The pointer must move this far, in points, before a press on a handle changes anything.
 const DEAD_ZONE: f32 = 2.0;
+/// A marker has a widget while the pointer is within this many points of it.
+const NEARBY: f32 = 16.0;
 
 /// What the picture under the overlay was drawn from.
 pub struct Shown {
@@ -41,9 +43,18 @@ pub struct Overlay {
     grab: Option<Grab>,
     /// Where the children of this tab were last put.
     origins: (TabId, Origins),
+    /// The place of each marker in the last frame, and its item.
+    markers: Vec<(Rect, u32)>,
 }
 
 impl Overlay {
+    /// The item whose marker was at `pointer`, for a click that came too quickly for that to have a widget. It forgets
+    /// them all, so that none is found once they are hidden.
+    pub fn take_marked(&mut self, pointer: Option<Pos2>) -> Option<u32> {
+        let markers = std::mem::take(&mut self.markers);
+        pointer.and_then(|pointer| markers.iter().rfind(|(place, _)| place.contains(pointer))).map(|&(_, id)| id)
+    }
+
     /// The frames of the picture, with each child where its particles are.
     fn frames(&mut self, ui: &Ui, shown: &Shown, editing: &Editing) -> Frames {
         let mut frames = Frames::new(editing.effect, &shown.playback);
@@ -111,14 +122,32 @@ impl Overlay {
         }
         // They would spoil the picture, so they show only while the pointer is there to click them.
         let are_shown = ui.rect_contains_pointer(projector.rect);
+        let (pointer, mut dots) = (ui.pointer_hover_pos(), Vec::new());
+        let is_read_aloud = ui.ctx().has_accesskit_node(egui::accesskit_root_id());
+        self.markers.reserve(outline.rows.len());
         for (row, own) in outline.rows.iter().zip(&frames.rows) {
             // A child with no particles would only hide its parent's marker.
-            let is_child = outline.lineage(row.id).any(|above| above.link.is_some());
+            let is_child = std::iter::successors(Some(row), |row| row.parent.map(|at| &outline.rows[at]))
+                .any(|above| above.link.is_some());
             let is_free = outline.locked_by(row.id, editing.rows).is_none();
-            if row.enabled && is_free && (!is_child || shown.centres.contains_key(&row.id)) {
-                marker(ui, projector, own.own.translation.into(), row, are_shown, editing.selection);
+            let Some(at) = projector.project(own.own.translation.into()).filter(|&at| {
+                let has_marker = row.enabled && is_free && (!is_child || shown.centres.contains_key(&row.id));
+                has_marker && projector.rect.expand(REACH).contains(at)
+            }) else {
+                continue;
+            };
+            // A group's is a wider ring, since a member is often at the same place.
+            let reach = if row.kind == ItemKind::Group { REACH + 4.0 } else { REACH };
+            let place = Rect::from_center_size(at, Vec2::splat(2.0 * reach));
+            self.markers.push((place, row.id));
+            // Hundreds of widgets would take much of a frame, so only those that the pointer is near have one.
+            let is_live = is_read_aloud || pointer.is_some_and(|pointer| place.expand(NEARBY).contains(pointer));
+            let is_hovered = is_live && marker(ui, place, row, editing.selection);
+            if are_shown {
+                paint_marker(&mut dots, at, row, is_hovered);
             }
         }
+        ui.painter().extend(dots);
         let added = splines::insertion_marks(ui, projector, &insertions, editing);
         self.handles(ui, projector, &handles, editing).or(added)
     }
@@ -207,30 +236,26 @@ impl Overlay {
     }
 }
 
-/// A dot where an item is, which selects it.
-fn marker(ui: &Ui, projector: &Projector, origin: Vec3, row: &Row, is_shown: bool, selection: &mut Selection) {
-    let Some(at) = projector.project(origin).filter(|&at| projector.rect.expand(REACH).contains(at)) else { return };
-    let id = ui.make_persistent_id(("marker", row.id));
-    // A group's is a wider ring, since a member is often at the same place.
-    let is_group = row.kind == ItemKind::Group;
-    let reach = if is_group { REACH + 4.0 } else { REACH };
-    let response = ui.interact(Rect::from_center_size(at, Vec2::splat(2.0 * reach)), id, Sense::CLICK);
+/// A dot where an item is, which selects it. Returns whether the pointer is on it.
+fn marker(ui: &Ui, place: Rect, row: &Row, selection: &mut Selection) -> bool {
+    let response = ui.interact(place, ui.make_persistent_id(("marker", row.id)), Sense::CLICK);
     response.widget_info(|| {
         WidgetInfo::selected(Role::Button, true, selection.contains(row.id), tr!("{name} marker", name = row.name))
     });
-    if is_shown {
-        let radius = if response.hovered() { 5.0 } else { 3.5 };
-        let color = theme::emitter_color(row.id);
-        if is_group {
-            ui.painter().circle_stroke(at, radius + 5.0, (1.5, color));
-        } else {
-            // Two discs take a tenth of the triangles of one with an outline.
-            ui.painter().circle_filled(at, radius + 1.0, theme::GROUND);
-            ui.painter().circle_filled(at, radius, color);
-        }
-    }
-    if (response.hovered() || response.clicked()) && response.on_hover_text(&row.name).clicked() {
+    let is_hovered = response.hovered();
+    if (is_hovered || response.clicked()) && response.on_hover_text(&row.name).clicked() {
         choose(ui, Some(row.id), is_adding(ui), selection);
+    }
+    is_hovered
+}
+
+fn paint_marker(shapes: &mut Vec<Shape>, at: Pos2, row: &Row, is_hovered: bool) {
+    let (radius, color) = (if is_hovered { 5.0 } else { 3.5 }, theme::emitter_color(row.id));
+    if row.kind == ItemKind::Group {
+        shapes.push(Shape::circle_stroke(at, radius + 5.0, (1.5, color)));
+    } else {
+        // Two discs take a tenth of the triangles of one with an outline.
+        shapes.extend([Shape::circle_filled(at, radius + 1.0, theme::GROUND), Shape::circle_filled(at, radius, color)]);
     }
 }
 

@@ -35,6 +35,16 @@ impl Projector {
         Some(self.rect.min + vec2(x, y) / self.pixels_per_point).filter(|at| at.is_finite())
     }
 
+    /// Where each of the points shows, unless any is too near the camera or behind it.
+    pub fn project_all(&self, points: &[Vec3]) -> Option<Vec<Pos2>> {
+        let mut all = Vec::with_capacity(points.len());
+        for &point in points {
+            let is_clear = !self.perspective || (point - self.eye).dot(self.forward) >= NEAR;
+            all.push(self.project(point).filter(|_| is_clear)?);
+        }
+        Some(all)
+    }
+
     /// The part of a line that is in front of the camera.
     pub fn project_line(&self, mut ends: [Vec3; 2]) -> Option<[Pos2; 2]> {
         if self.perspective {

@@ -61,7 +61,8 @@ impl OverlayBuilder<'_> {
 
     /// `program` has the shape's mesh or image, once that is loaded.
     pub fn shape(&mut self, emitter: &Emitter, program: Option<&Program>) {
-        let embedded = program.and_then(|program| program.effect().emitter(emitter.id));
+        let has_asset = matches!(emitter.shape, Shape::Mesh(_) | Shape::Image(_));
+        let embedded = program.filter(|_| has_asset).and_then(|program| program.effect().emitter(emitter.id));
         let embedded = embedded.map(|emitter| &emitter.shape);
         let (shape, emitter_space) = (&emitter.shape, self.space);
         let launch = &emitter.launch;

@@ -1,7 +1,10 @@
 //! Bars, and lists whose rows can be dragged into another order.
 
+use std::cell::RefCell;
+use std::sync::Arc;
+
 use egui::{
-    Align, Align2, CursorIcon, Id, Layout, Rect, Response, Role, Sense, Stroke, Ui, UiBuilder, WidgetInfo, vec2,
+    Align, Align2, CursorIcon, Id, Layout, Rect, Response, Role, Sense, Stroke, Style, Ui, UiBuilder, WidgetInfo, vec2,
 };
 
 use super::paint_line;
@@ -11,9 +14,23 @@ use crate::{icons, theme};
 /// A line of controls inside `rect` that takes no room from `ui`. Their ids depend on `id` alone.
 pub fn line_in(ui: &mut Ui, id: Id, rect: Rect, from_right: bool) -> Ui {
     let layout = if from_right { Layout::right_to_left(Align::Center) } else { Layout::left_to_right(Align::Center) };
-    let mut line = ui.new_child(UiBuilder::new().scope_id(id).max_rect(rect).layout(layout));
-    line.spacing_mut().item_spacing.x = if from_right { 2.0 } else { 4.0 };
-    line
+    let style = spaced(ui.style(), if from_right { 2.0 } else { 4.0 });
+    ui.new_child(UiBuilder::new().scope_id(id).max_rect(rect).layout(layout).style(style))
+}
+
+/// `style` with this much room between controls. A style is slow to copy, so the rows of a list share the last few.
+fn spaced(style: &Arc<Style>, gap: f32) -> Arc<Style> {
+    thread_local!(static KNOWN: RefCell<Vec<[Arc<Style>; 2]>> = const { RefCell::new(Vec::new()) });
+    KNOWN.with_borrow_mut(|known| {
+        let is_it = |[from, made]: &&[Arc<Style>; 2]| Arc::ptr_eq(from, style) && made.spacing.item_spacing.x == gap;
+        known.iter().find(is_it).map(|[_, made]| made.clone()).unwrap_or_else(|| {
+            let mut made = Style::clone(style);
+            made.spacing.item_spacing.x = gap;
+            known.truncate(3);
+            known.insert(0, [style.clone(), made.into()]);
+            known[0][1].clone()
+        })
+    })
 }
 
 /// Takes the full width of `ui` for one row.

@@ -245,14 +245,14 @@ impl<N: Numeric> Widget for NumberField<'_, N> {
             });
         let typed = take_typing(ui, id);
         // Either branch must use up the same ids, or the next field would change its own.
-        let mut inner = ui.new_child(egui::UiBuilder::new().max_rect(rect));
         let mut response = if focused {
-            self.typing(&mut inner, id, rect, typed)
+            self.typing(&mut ui.new_child(egui::UiBuilder::new().max_rect(rect)), id, rect, typed)
         } else {
             if let Some(text) = typed.filter(|_| !ui.input(|input| input.key_pressed(Key::Escape))) {
                 self.take_typed(&text);
             }
-            self.dragging(&inner, id, rect)
+            ui.skip_ahead_auto_ids(1);
+            self.dragging(ui, id, rect)
         };
         if let Some(sum) = self.sum {
             let typed = (response.id, ui.ctx().cumulative_pass_nr(), sum);

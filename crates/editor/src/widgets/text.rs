@@ -8,13 +8,13 @@ use crate::{icons, theme};
 
 /// A key or tag of the file as a label: `color_over_life` is "Colour over life".
 pub fn sentence_case(name: &str) -> String {
-    let words = name
-        .replace('_', " ")
-        .replace("color", "colour")
-        .replace("srgb", "sRGB")
-        .replace("2d", "2D")
-        .replace("uv", "UV")
-        .replace("sub e", "sub-e");
+    let mut words = name.replace('_', " ");
+    for (key, word) in [("color", "colour"), ("srgb", "sRGB"), ("2d", "2D"), ("uv", "UV"), ("sub e", "sub-e")] {
+        // Looking is far quicker than replacing, and every row's label comes through here in every frame.
+        if words.contains(key) {
+            words = words.replace(key, word);
+        }
+    }
     if words == "sRGB" {
         return words;
     }

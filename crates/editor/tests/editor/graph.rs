@@ -51,11 +51,12 @@ fn a_node_is_found_by_typing_and_linked_by_dragging() {
     let from = pin(&session, "Input color of output");
     session.drag(from, vec2(-30.0, 130.0));
     session.enter("voron");
-    assert_eq!([&nodes(&session)[3]["type"], &nodes(&session)[2]["color"]], ["voronoi"; 2]);
+    let name = nodes(&session)[3]["name"].as_str().unwrap().to_owned();
+    assert_eq!([&nodes(&session)[3]["type"], &nodes(&session)[2]["color"]], ["voronoi", &name]);
     session.press(Modifiers::NONE, Key::F);
-    wire(&mut session, "Result of voronoi", "Input b of dim");
-    wire(&mut session, "Part z of voronoi", "Input width of halo");
-    assert_eq!([&nodes(&session)[1]["b"], &nodes(&session)[0]["width"]], ["voronoi", "voronoi.z"]);
+    wire(&mut session, &format!("Result of {name}"), "Input b of dim");
+    wire(&mut session, &format!("Part z of {name}"), "Input width of halo");
+    assert_eq!([&nodes(&session)[1]["b"], &nodes(&session)[0]["width"]], [&name, &format!("{name}.z")]);
     assert!(session.shows("given 3 numbers where it takes 1"));
     let linked = pin(&session, "Input b of dim");
     session.drag(linked, vec2(-25.0, 40.0));

@@ -1,9 +1,9 @@
 //! Variants, recolouring, and sums on several emitters.
 
 use egui::accesskit::Role;
-use egui::{Key, Modifiers};
+use egui::{Event, Key, Modifiers};
 use motefx_editor::commands::Command;
-use motefx_effect::Value;
+use motefx_effect::{Effect, Value};
 use serde_json::{Value as Json, json};
 
 use crate::session::{CTRL, Session, effect_of, sample, window};
@@ -39,10 +39,8 @@ fn a_variant_is_made_saved_elsewhere_and_follows_its_base_saved_or_not() {
     session.run(Command::Save);
     assert!(session.read("hot/fire.json").contains("\"base\": \"../effect.json\""));
     let saved = overrides(&session, "hot/fire.json");
-    assert_eq!(
-        Vec::from_iter(saved.as_object().unwrap().keys()),
-        ["name", "emitters/1/size", "emitters/+1001", "emitters"]
-    );
+    let added = format!("emitters/+{}", session.emitter(1).id);
+    assert_eq!(Vec::from_iter(saved.as_object().unwrap().keys()), ["name", "emitters/1/size", &added, "emitters"]);
 
     session.run(Command::OpenBase);
     session.type_in("Size", "7");
@@ -103,6 +101,85 @@ fn a_base_that_changes_on_disk_is_followed_and_one_that_is_lost_stops_only_expor
     again.will_choose("found.json");
     again.run(Command::ChooseBase);
     assert_eq!((&again.emitter(0).size, again.names().len()), (&Value::constant(2.0), 3));
+}
+
+/// What `fire.json` makes of its base, as both are saved.
+fn saved_variant(session: &Session) -> Effect {
+    let mut loader = motefx_presets::loader(Some(&session.path("fire.json")));
+    loader.open(session.read("fire.json").as_bytes(), None).expect("it opens").effect
+}
+
+#[test]
+fn overrides_of_what_a_base_has_lost_reach_nothing_that_it_gains_after_it_is_opened_again() {
+    let mut session = Session::with(&sample());
+    session.select("Mist", Modifiers::NONE);
+    let mist = session.copy();
+    // The base once had more items, a gravity and a noise.
+    let gravity = session.emitter(0).modules[0].id;
+    let graph = json!({ "nodes": [{ "type": "output", "name": "output" }] });
+    session.write("effect.json", json!({ "version": 1, "emitters": [{ "renderer": { "graph": graph } }] }).to_string());
+    let mut stale = json!({ format!("emitters/1/modules/{gravity}"): null });
+    stale["emitters/1/renderer/graph/nodes/noise/cells"] = json!([9, 9, 9]);
+    (2..20).for_each(|id| stale[format!("emitters/{id}/enabled")] = false.into());
+    session.write("fire.json", json!({ "version": 1, "base": "effect.json", "overrides": stale }).to_string());
+    session.write("part.json", sample().to_string());
+
+    let mut session = Session::start(session.folder.clone(), Some("effect.json"), window());
+    session.run(Command::AddModule);
+    session.enter("gravity");
+    session.press(Modifiers::NONE, Key::M);
+    session.run(Command::AddNode);
+    session.enter("noise");
+    session.press(Modifiers::NONE, Key::M);
+    session.select("Emitter", Modifiers::NONE);
+    session.run(Command::Duplicate);
+    session.send(Event::Paste(mist));
+    session.run(Command::Group);
+    session.will_choose("part.json");
+    session.run(Command::AddPart);
+    session.run(Command::Unpack);
+    session.run(Command::Save);
+    let nodes = session.emitter(0).renderer.material().and_then(|it| it.graph.as_ref()).map(|it| it.nodes.len());
+    assert_eq!((session.names().len(), session.emitter(0).modules.len(), nodes), (8, 1, Some(2)));
+    assert_eq!(&saved_variant(&session), session.effect());
+}
+
+#[test]
+fn an_emitter_that_is_cut_and_pasted_back_keeps_its_overrides_and_a_namesake_does_not_get_them() {
+    let mut session = with_variant(json!({ "emitters/3/lifetime": 9 }));
+    session.run(Command::PreviousTab);
+    session.select("Mist", Modifiers::NONE);
+    let mist = session.cut();
+    for (text, lifetime) in [(mist.replace("\"size\": 2", "\"size\": 3"), 1.5), (mist, 9.0)] {
+        session.send(Event::Paste(text));
+        session.run(Command::Save);
+        let variant = saved_variant(&session);
+        let last = variant.all_emitters().next_back().unwrap();
+        assert_eq!((&*last.name, &last.lifetime), ("Mist", &Value::constant(lifetime)));
+        session.run(Command::Delete);
+    }
+}
+
+#[test]
+fn what_a_variant_and_its_base_each_add_is_all_kept_in_order() {
+    let mut session = with_variant(json!({}));
+    let add_link = |session: &mut Session| {
+        session.select("Mist", Modifiers::NONE);
+        session.run(Command::AddModule);
+        session.enter("sub-emitter");
+    };
+    add_link(&mut session);
+    session.select("Mist", Modifiers::NONE);
+    (0..5).for_each(|_| session.run(Command::Duplicate));
+    session.run(Command::Save);
+    // With no order of its own, it goes on following the base's.
+    assert!(overrides(&session, "fire.json").get("emitters").is_none());
+    assert_eq!(&saved_variant(&session), session.effect());
+    session.run(Command::PreviousTab);
+    add_link(&mut session);
+    session.run(Command::NextTab);
+    let types: Vec<_> = session.emitter(2).modules.iter().map(|module| module.kind.tag()).collect();
+    assert_eq!(types, ["drag", "sub_emitter", "sub_emitter"]);
 }
 
 #[test]
