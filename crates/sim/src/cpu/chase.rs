@@ -20,6 +20,6 @@ pub fn stay_behind<S: Simd>(group: &[Row], columns: &FrameColumns, motion: &mut 
     let per_scale = V3::new(1.0 / scale.x, 1.0 / scale.y, 1.0 / scale.z);
     let shift = (back.apply(offset) * per_scale).within(FARTHEST) - motion.start;
     let velocity = (back.apply(before.vector(motion.velocity)) * per_scale).within(FARTHEST);
-    motion.shift = V3::select(is_solid, shift, motion.shift);
-    motion.velocity = V3::select(is_solid, velocity, motion.velocity);
+    motion.shift.merge(is_solid, shift);
+    motion.velocity.merge(is_solid, velocity);
 }

@@ -106,11 +106,12 @@ impl<'a> PoolView<'a> {
     pub fn present<S: Simd>(&self, simd: S, group: &[Row], after_death: i32) -> (I<S>, u64) {
         let (now, born, end) = (self.now().wrapped(), group.whole(simd, BORN), group.whole(simd, END));
         let age = now - born;
-        let mut present = age.simd_ge(0) & (now - end).simd_lt(after_death) & end.simd_ne(born);
+        let mut present = (age.simd_ge(0) & (now - end).simd_lt(after_death) & end.simd_ne(born)).to_bitmask();
         if let Some(cap) = self.plan.cap {
-            present &= (self.next_serial.wrapped() - group.bits(simd, self.plan.columns.birth_number)).simd_le(cap);
+            let later_births = self.next_serial.wrapped() - group.bits(simd, self.plan.columns.birth_number);
+            present &= later_births.simd_le(cap).to_bitmask();
         }
-        (age, present.to_bitmask())
+        (age, present)
     }
 
     /// A particle's whole id: its birth number, or for a child its key above its serial.

@@ -86,6 +86,7 @@ pub trait Group {
     #[inline(always)]
     fn set_vector<S: Simd>(&mut self, column: usize, value: V3<S>) {
         let rows = self.three_mut(column);
+        avoid_masked_stores(value.x.simd);
         rows.set_bits(0, value.x.bitcast());
         rows.set_bits(1, value.y.bitcast());
         rows.set_bits(2, value.z.bitcast());
@@ -94,7 +95,9 @@ pub trait Group {
     /// Sets only the lanes of `mask`.
     #[inline(always)]
     fn merge<S: Simd>(&mut self, mask: Mask<S>, column: usize, value: U<S>) {
-        self.set_bits(column, mask.select(value, self.bits(value.simd, column)));
+        let merged = mask.select(value, self.bits(value.simd, column));
+        avoid_masked_stores(value.simd);
+        self.set_bits(column, merged);
     }
 
     #[inline(always)]
@@ -194,12 +197,13 @@ impl Pool<'_> {
                 prefetch(&rows[group.saturating_sub(AHEAD) * columns + END..][..1]);
                 let own = &rows[group * columns..][..columns];
                 let left = own.whole(simd, END) - cutoff;
-                let mut gone = left.simd_le(0);
+                let (gone, used) = (left.simd_le(0), (1 << (len - group * LANES).min(LANES)) - 1);
                 soonest = soonest.min(gone.select(soonest, left));
+                let mut lanes = gone.to_bitmask() & used;
                 if let Some(cap) = plan.cap {
-                    gone |= (next_serial.wrapped() - own.bits(simd, plan.columns.birth_number)).simd_gt(cap);
+                    let later_births = next_serial.wrapped() - own.bits(simd, plan.columns.birth_number);
+                    lanes |= later_births.simd_gt(cap).to_bitmask() & used;
                 }
-                let mut lanes = gone.to_bitmask() & ((1 << (len - group * LANES).min(LANES)) - 1);
                 if lanes != 0 {
                     prefetch(&own[..lasting]);
                     while lanes != 0 {

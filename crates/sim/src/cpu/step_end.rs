@@ -102,8 +102,8 @@ impl Stepper<'_> {
         motion.shift = motion.shift.within(FARTHEST);
         let asleep = if cfg!(web_package) { Mask::splat(simd, false) } else { self.asleep(hits, span.length) };
         if asleep.any_true() {
-            motion.shift = V3::select(asleep, V3::splat(simd, glam::Vec3::ZERO), motion.shift);
-            motion.velocity = V3::select(asleep, group.vector(simd, VELOCITY), motion.velocity);
+            motion.shift.merge(asleep, V3::splat(simd, glam::Vec3::ZERO));
+            motion.velocity.merge(asleep, group.vector(simd, VELOCITY));
         }
         if cfg!(web_package) || obstacles.may_meet(motion, moves & !asleep) {
             let ahead = to_float(span.age.min(tick.length)) * (1.0 / tick.length as f32);

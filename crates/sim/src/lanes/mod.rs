@@ -141,6 +141,17 @@ pub fn to_whole<S: Simd>(number: F<S>) -> I<S> {
     number.to_int()
 }
 
+/// Goes between choosing some lanes of what is in memory and storing the result there. The compiler would otherwise make
+/// AVX2's masked store of that, which takes many times as long on AMD's processors.
+#[inline(always)]
+pub fn avoid_masked_stores<S: Simd>(simd: S) {
+    #[cfg(target_arch = "x86_64")]
+    if let Level::Avx2(_) = simd.level() {
+        std::sync::atomic::compiler_fence(std::sync::atomic::Ordering::Release);
+    }
+    let _ = simd;
+}
+
 /// Whether [`prefetch`] does anything, and so whether it is worth finding what to ask for.
 pub const PREFETCHES: bool = cfg!(target_arch = "x86_64");
 

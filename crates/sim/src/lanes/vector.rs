@@ -37,6 +37,14 @@ impl<S: Simd> V3<S> {
         Self::new(mask.select(set.x, clear.x), mask.select(set.y, clear.y), mask.select(set.z, clear.z))
     }
 
+    /// Sets only the lanes of `mask`, in one that is in memory.
+    #[inline(always)]
+    pub fn merge(&mut self, mask: Mask<S>, value: Self) {
+        let merged = Self::select(mask, value, *self);
+        avoid_masked_stores(value.x.simd);
+        *self = merged;
+    }
+
     #[inline(always)]
     pub fn dot(self, other: Self) -> F<S> {
         self.x * other.x + self.y * other.y + self.z * other.z

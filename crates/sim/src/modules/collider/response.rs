@@ -287,17 +287,17 @@ impl Obstacles<'_> {
             }
             let after = V3::select(met.kills, arriving, V3::select(impact, leaving + gain * left, leaving));
             let after = (V3::select(met.sticks, nowhere, after) + surface_velocity).within(FARTHEST);
-            motion.velocity = V3::select(active, after, motion.velocity);
+            motion.velocity.merge(active, after);
             let halts = met.kills | met.sticks | Mask::splat(simd, pass == MOST_CONTACTS);
             let onward = segment.anchor + V3::select(halts, nowhere, V3::select(impact, flight, slide));
             segment.end = V3::select(active, V3::select(met.kills, contact, onward), segment.end).within(FARTHEST);
-            segment.start = V3::select(active, segment.anchor - met.surface_shift * segment.ahead, segment.start);
+            segment.start.merge(active, segment.anchor - met.surface_shift * segment.ahead);
             segment.collider = active.select(met.collider, segment.collider);
             moved |= active;
             active &= !halts;
         }
-        motion.start = V3::select(moved, segment.end, motion.start);
-        motion.shift = V3::select(moved, nowhere, motion.shift);
+        motion.start.merge(moved, segment.end);
+        motion.shift.merge(moved, nowhere);
         moved.any_true().then_some(Contacts { collider: segment.collider, ..all })
     }
 }
