@@ -76,22 +76,24 @@ impl Cells {
     }
 
     /// Replaces the places with entries, in the order of their cells. Neighbours in one cell have all but their indices alike.
-    #[inline(never)]
-    #[cfg_attr(web_package, optimize(speed))]
+    #[inline(always)]
     pub fn sort(self, [low, high]: [&mut Counts; 2], places: &mut [u32], spare: &mut [u32]) {
         let (high_shift, low_shift, low_mask) = (32 - self.high, 32 - self.high - self.low, (1 << self.low) - 1);
         let high_digit = |place: u32| (place >> high_shift) as usize % (1 << DIGIT_BITS);
         let low_digit = |place: u32| (place >> low_shift & low_mask) as usize % (1 << DIGIT_BITS);
         low[..1 << self.low].fill(0);
         high[..1 << self.high].fill(0);
-        for (places, spare) in places.chunks(LANES).zip(spare.chunks(LANES)) {
+        let (groups, rest) = places.as_chunks::<LANES>();
+        let mut count = |place: u32| {
+            low[low_digit(place)] += 1;
+            high[high_digit(place)] += 1;
+        };
+        for (group, spare) in groups.iter().zip(spare.as_chunks::<LANES>().0) {
             // The first pass writes all over it, which no processor foresees.
-            prefetch_start(spare, 1);
-            for &place in places {
-                low[low_digit(place)] += 1;
-                high[high_digit(place)] += 1;
-            }
+            prefetch(spare);
+            group.iter().copied().for_each(&mut count);
         }
+        rest.iter().copied().for_each(count);
         count_to_places(&mut low[..1 << self.low]);
         count_to_places(&mut high[..1 << self.high]);
         let index_mask = (1 << self.index) - 1;

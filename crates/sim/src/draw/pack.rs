@@ -204,6 +204,7 @@ pub fn pack<S: Simd>(
                     }
                 }
                 if !out.tags.is_empty() {
+                    prefetch(out.tags.get(count + BLOCK * LANES..count + (BLOCK + 1) * LANES).unwrap_or_default());
                     let rank = if let Some(column) = pool_view.plan.parent_strand() {
                         group.bits(simd, SERIAL) - group.bits(simd, column)
                     } else if pool_view.plan.is_child {

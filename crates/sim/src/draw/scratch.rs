@@ -65,10 +65,10 @@ impl Scratch {
         records: &mut [Particle],
         details: &mut [Detail],
     ) {
-        let (from, all, tags) = packed.unwrap_or_else(|| {
-            (&self.records.records, &self.details.records, tag_room(&mut self.tags.records, records))
-        });
-        let (order, _) = self.sorter.order(sort, Unsorted { records: from, tags, count, width }, view, None);
+        let (tags, lent) = tag_room(&mut self.tags.records, records).split_at_mut(count.next_multiple_of(LANES));
+        let (from, all, tags) = packed.unwrap_or((&self.records.records, &self.details.records, tags));
+        let unsorted = Unsorted { records: from, tags, count, width };
+        let (order, _) = self.sorter.order(sort, unsorted, view, None, bytemuck::cast_slice_mut(lent));
         let records = &mut records[..count];
         with_simd!(width, simd => copy_in_order(simd, order, from, records));
         let order = order.iter().map(|&index| index as usize);
@@ -100,7 +100,8 @@ impl Scratch {
         let column = plan.parent_strand().filter(|_| matches!(layer.form, Form::Ribbon(_)));
         let of_parent = column.map(|column| move |tag: &Tag| tag.read(instance, pool_view, column));
         let unsorted = Unsorted { records, tags, count, width };
-        let (order, spare) = self.sorter.order(layer.sort, unsorted, view, of_parent.as_ref().map(|read| read as _));
+        let (order, spare) =
+            self.sorter.order(layer.sort, unsorted, view, of_parent.as_ref().map(|read| read as _), &mut []);
         if let Some(trails) = in_groups {
             let count = with_simd!(width, simd => trails.write(simd, records, (order, spare), points));
             strips::tile(pool_view, layer, &mut points[..count]);

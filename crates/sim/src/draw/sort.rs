@@ -48,6 +48,8 @@ impl Sorter {
 
     /// The indices of the records, from the first to draw to the last, and a spare word for each to the end of the last
     /// group. Those of one `strand` are kept together. Ties go by age, then by rank, and then by index.
+    ///
+    /// It works in the `lent` words where there are enough, which takes less of the cache if they are soon written anyway.
     #[cfg_attr(web_package, inline(never), optimize(speed))]
     pub fn order(
         &mut self,
@@ -55,6 +57,7 @@ impl Sorter {
         unsorted: Unsorted<'_>,
         view: &View,
         strand: Option<&dyn Fn(&Tag) -> u32>,
+        lent: &mut [u32],
     ) -> (&[u32], &mut [u32]) {
         let Unsorted { tags, count, width, .. } = unsorted;
         let (room, whole) = (Self::room(count), count.next_multiple_of(LANES));
@@ -63,9 +66,9 @@ impl Sorter {
         else {
             return (&[], &mut []);
         };
-        let (keys, rest) = lists.split_at_mut(room);
-        let (order, rest) = rest.split_at_mut(room);
-        let (entries, spare) = rest.split_at_mut(room);
+        let (order, rest) = lists.split_at_mut(room);
+        let (spare, rest) = rest.split_at_mut(room);
+        let (keys, entries) = lent.get_mut(..2 * room).unwrap_or(rest).split_at_mut(room);
         let flip = if sort == Sort::Oldest { u32::MAX } else { 0 };
         let (keys, mut by_depth) = (&mut keys[..whole], sort == Sort::Depth && strand.is_none());
         if sort == Sort::None || count == 1 {
@@ -107,7 +110,8 @@ impl Sorter {
         if cfg!(not(web_package)) && is_few {
             with_simd!(width, simd => compare_all(simd, &order[..whole], count, entries));
         } else {
-            cells.sort([low, high], &mut entries[..count], &mut order[..count]);
+            // It is a kernel for the sake of shifts that take one instruction.
+            with_simd!(width, simd => kernel!(simd, cells.sort([low, high], &mut entries[..count], &mut order[..count])));
         }
         let mut settle = |ties: &mut [u32]| sort_exactly(ties, spare, low, levels);
         with_simd!(width, simd => cells.list_indices(simd, (entries, count), (keys, order), &mut settle));
@@ -143,7 +147,7 @@ mod tests {
 
     #[test]
     fn any_number_of_records_go_by_depth_then_by_age_and_then_by_rank() {
-        let (mut rng, mut sorter) = (fastrand::Rng::with_seed(1), Sorter::default());
+        let (mut rng, mut sorter, mut lent) = (fastrand::Rng::with_seed(1), Sorter::default(), vec![u32::MAX; 210_000]);
         let depths: [fn(f32) -> f32; 6] = [
             |even| even * 20.0 - 10.0,
             |_| 3.0,
@@ -173,7 +177,7 @@ mod tests {
                 tags.resize(count + LANES, Tag { age: 0, rank: 0, shard: 0, slot: 0 });
                 assert!(sorter.reset(count));
                 let unsorted = Unsorted { records: &records, tags: &tags, count, width: Width::detect(u32::MAX) };
-                let (order, _) = sorter.order(sort, unsorted, &View::default(), None);
+                let (order, _) = sorter.order(sort, unsorted, &View::default(), None, &mut lent[..count * 3]);
                 assert!(order.iter().map(|&index| index as usize).eq(wanted), "{count} by {sort:?}");
             }
         }
