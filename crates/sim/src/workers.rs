@@ -8,9 +8,16 @@ pub fn threads_for(instances: usize, allowed: usize) -> usize {
     if cfg!(feature = "threads") && instances >= FEWEST_INSTANCES { allowed.clamp(1, 64) } else { 1 }
 }
 
-/// How many of `count` things to put in each job, so that threads finish together and seldom wait for the next.
-pub fn job_size(count: usize, threads: usize) -> usize {
-    count.div_ceil(if threads > 1 { 16 * threads } else { 1 }).max(1)
+/// How many of `count` things to put in each job. The last jobs are shorter, so that threads finish together.
+pub fn job_lengths(count: usize, threads: usize) -> impl Iterator<Item = usize> + Send {
+    let (longest, mut left) = (count.div_ceil(16 * threads), count);
+    std::iter::from_fn(move || {
+        let is_shared = cfg!(feature = "threads") && threads > 1;
+        let length =
+            if is_shared { (left / (2 * threads)).clamp(longest.div_ceil(8), longest).min(left) } else { left };
+        left -= length;
+        (length > 0).then_some(length)
+    })
 }
 
 /// Runs work that shares out jobs several times. A call from outside rayon's pool must wait for a thread to wake, and to be

@@ -14,7 +14,7 @@ use super::scratch::{Scratch, Worker};
 use super::shading::shading;
 use crate::instance::Depth;
 use crate::lanes::*;
-use crate::workers::{job_size, share_out};
+use crate::workers::{job_lengths, share_out};
 
 /// How many instances of a program are taken together, so that their small pools can share lanes. They must stay in the cache.
 const TOGETHER: usize = 16;
@@ -52,9 +52,10 @@ impl Blocks<'_> {
 impl Sources<'_> {
     /// Fills in the parts of every instance, and packs those that have room among the `blocks`.
     pub fn list_parts(&self, mut parts: &mut [Part], mut blocks: &mut [Particle], workers: &mut [Worker]) {
-        let (size, eye, mut first_block) = (job_size(self.entries.len(), workers.len()), Eye::new(self.view), 0);
+        let (mut left, eye, mut first_block) = (self.by_program, Eye::new(self.view), 0);
         let entry_at = |place: u32| &self.entries[place as usize];
-        let jobs = self.by_program.chunks(size).map_while(|places| {
+        let jobs = job_lengths(left.len(), workers.len()).map_while(|length| {
+            let places = left.split_off(..length)?;
             let kinds = places.iter().flat_map(|&place| self.kinds_of(entry_at(place)));
             let (layers, room) = kinds.fold((0, 0), |(layers, room), kind| (layers + 1, room + kind.room));
             first_block += room;

@@ -122,7 +122,7 @@ impl Merger {
         if own.extra_rows > 0 {
             self.add_extra_rows(entry, layer);
         }
-        let areas = self.screen.areas(&part.footprint);
+        let areas = self.screen.areas(simd, &part.footprint);
         let (first_open, depth) = self.open;
         let covered = self.screen.covered(simd, &areas, own.only_adds);
         let latest = &mut self.latest[kind];

@@ -1,5 +1,6 @@
 //! A coarse map of what has been drawn where, to tell which things may overlap in the picture.
 
+use fearless_simd::{f32x4, i32x4};
 use glam::{Vec2, Vec4};
 
 use super::View;
@@ -74,7 +75,7 @@ impl Screen {
     }
 
     #[inline(always)]
-    pub fn areas(&self, footprint: &Footprint) -> [Area; 2] {
+    pub fn areas<S: Simd>(&self, simd: S, footprint: &Footprint) -> [Area; 2] {
         if let [None, None] = self.grids {
             return [Area::WHOLE, Area::default()];
         }
@@ -83,7 +84,10 @@ impl Screen {
             let Some(Grid { corner, cells_per_length }) = grid else { continue };
             let twice = |pair: Vec2| Vec4::from((pair, pair));
             let places = (Vec4::from((min, max)) - twice(corner)) * twice(cells_per_length);
-            let [left, low, right, high] = places.to_array().map(|place| (place as u32).min(SIDE as u32 - 1));
+            let (places, zero) = (f32x4::load_array(simd, places.to_array()), f32x4::splat(simd, 0.0));
+            // What is not a number goes to the first cell.
+            let cells: i32x4<S> = places.simd_gt(zero).select(places, zero).min(SIDE as f32 - 1.0).to_int();
+            let [left, low, right, high] = <[i32; 4]>::from(cells).map(i32::cast_unsigned);
             *area = Area { rows: [low.min(high + 1), high + 1], columns: [left, right + 1] };
         }
         areas

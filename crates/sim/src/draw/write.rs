@@ -13,7 +13,7 @@ use super::{Batch, Detail, DrawData, Particle, StripPoint};
 use crate::instance::Shard;
 use crate::lanes::{LANES, PREFETCHES, prefetch_start};
 use crate::play::EmitterState;
-use crate::workers::{job_size, share_out};
+use crate::workers::{job_lengths, share_out};
 
 /// The most bytes of the next part that are asked for while one is copied.
 const PREFETCHED: usize = 1024;
@@ -46,8 +46,11 @@ impl DrawData {
             records: [&mut particles.records[..], bytemuck::cast_slice_mut(&mut strip_points.records[..])],
             details: &mut details.records,
         };
-        let jobs = merger.batches.chunks(job_size(merger.batches.len(), threads));
-        let jobs = jobs.map_while(|planned| Some(Job::Write(planned, left.take(planned, sources.kinds)?)));
+        let mut unwritten = &merger.batches[..];
+        let jobs = job_lengths(unwritten.len(), threads).map_while(|length| {
+            let planned = unwritten.split_off(..length)?;
+            Some(Job::Write(planned, left.take(planned, sources.kinds)?))
+        });
         share_out(&mut workers[..threads], once(Job::List(batches)).chain(jobs), |worker, job| match job {
             Job::List(batches) => writer.list(&merger.batches, batches),
             Job::Write(planned, rooms) => writer.write_packed(planned, worker, rooms),

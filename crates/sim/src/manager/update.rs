@@ -9,15 +9,16 @@ use super::playing::{Playing, time_in_range};
 use super::viewer::Viewer;
 use super::{Manager, Slot, playing_in};
 use crate::instance::Depth;
-use crate::workers::{among_workers, job_size, recycle, share_out, threads_for};
+use crate::workers::{among_workers, job_lengths, recycle, share_out, threads_for};
 
 /// The steps of prewarms and of returns into view that any update may take: well under a millisecond.
 const CATCH_UP_STEPS: u64 = 100_000;
 /// A larger backlog is spread over this many updates.
 const CATCH_UP_UPDATES: u64 = 8;
 
-/// The rank among the turns of an effect that is catching up.
+/// The ranks among the turns of an effect that is catching up, and of one that is not simulated.
 const SEEKING: usize = 0;
+const CULLED: usize = 1;
 
 impl Manager {
     /// Moves every effect on by `seconds`. Those that none of the `viewers` can see are not simulated, and seek when
@@ -35,8 +36,8 @@ impl Manager {
 
     /// Moves the clocks on, and decides which effects are simulated, and how densely.
     fn tick_clocks(&mut self, seconds: f64, viewers: &[Viewer], threads: usize) {
-        let (size, quality) = (job_size(self.slots.len(), threads), self.quality());
-        share_out(&mut vec![(); threads], self.slots.chunks_mut(size), |(), slots| {
+        let quality = self.quality();
+        share_out(&mut vec![(); threads], jobs_of(&mut self.slots, threads), |(), slots| {
             playing_in(slots).for_each(|playing| playing.tick_clock(seconds, viewers, quality));
         });
         if let Some(budget) = self.budget {
@@ -57,7 +58,7 @@ impl Manager {
             let rank = match (playing.is_shown(), playing.is_in_view()) {
                 (true, _) => Arc::as_ptr(playing.instance.program()).addr(),
                 (false, true) => SEEKING,
-                (false, false) => usize::MAX,
+                (false, false) => CULLED,
             };
             turns.push((rank, playing));
         }
@@ -70,10 +71,10 @@ impl Manager {
         // A sort of this type is not worth its bytes on the web.
         #[cfg(not(web_package))]
         turns.sort_unstable_by_key(|turn| turn.0);
-        let (size, (first, rest)) = (job_size(turns.len(), threads), turns.split_at_mut(seeking));
-        share_out(&mut vec![(); threads], first.chunks_mut(1).chain(rest.chunks_mut(size)), |(), mut turns| {
+        let (first, rest) = turns.split_at_mut(seeking);
+        share_out(&mut vec![(); threads], first.chunks_mut(1).chain(jobs_of(rest, threads)), |(), mut turns| {
             while let Some((_, playing)) = turns.split_off_first_mut() {
-                if let Some([first, second, third]) = turns.first_chunk().filter(|soon| soon[0].0 < usize::MAX) {
+                if let Some([first, second, third]) = turns.first_chunk().filter(|soon| soon[0].0 != CULLED) {
                     first.1.instance.prefetch(Depth::Emitters);
                     second.1.instance.prefetch(Depth::Shard);
                     third.1.instance.prefetch(Depth::Own);
@@ -99,4 +100,9 @@ impl Manager {
             }
         }
     }
+}
+
+/// The parts of a list for these threads to share.
+fn jobs_of<T: Send>(mut list: &mut [T], threads: usize) -> impl Iterator<Item = &mut [T]> + Send {
+    job_lengths(list.len(), threads).map_while(move |length| list.split_off_mut(..length))
 }
