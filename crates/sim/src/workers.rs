@@ -10,11 +10,13 @@ pub fn threads_for(instances: usize, allowed: usize) -> usize {
 
 /// How many of `count` things to put in each job. The last jobs are shorter, so that threads finish together.
 pub fn job_lengths(count: usize, threads: usize) -> impl Iterator<Item = usize> + Send {
-    let (longest, mut left) = (count.div_ceil(16 * threads), count);
+    let mut left = count;
     std::iter::from_fn(move || {
-        let is_shared = cfg!(feature = "threads") && threads > 1;
-        let length =
-            if is_shared { (left / (2 * threads)).clamp(longest.div_ceil(8), longest).min(left) } else { left };
+        let mut length = left;
+        if cfg!(feature = "threads") && threads > 1 {
+            let longest = count.div_ceil(16 * threads);
+            length = (left / (2 * threads)).clamp(longest.div_ceil(8), longest).min(left);
+        }
         left -= length;
         (length > 0).then_some(length)
     })

@@ -28,7 +28,7 @@ pub fn record<S: Simd>(
     let stuck_hits = hits | ContactColumns::STUCK | contacts.collider << ContactColumns::COLLIDER_SHIFT;
     group.set_bits(columns.hits, contacts.stuck.select(stuck_hits, hits).bitcast());
     group.merge(contacts.hit, columns.age, hit_age.bitcast());
-    if reports_impacts {
+    if cfg!(web_package) || reports_impacts {
         group.merge_vector(contacts.hit, columns.position, contacts.position);
         group.merge_vector(contacts.hit, columns.normal, contacts.normal);
     }

@@ -83,7 +83,7 @@ impl Cells {
         let low_digit = |place: u32| (place >> low_shift & low_mask) as usize % (1 << DIGIT_BITS);
         low[..1 << self.low].fill(0);
         high[..1 << self.high].fill(0);
-        let (groups, rest) = places.as_chunks::<LANES>();
+        let (groups, rest) = if PREFETCHES { places.as_chunks::<LANES>() } else { (&[][..], &*places) };
         let mut count = |place: u32| {
             low[low_digit(place)] += 1;
             high[high_digit(place)] += 1;

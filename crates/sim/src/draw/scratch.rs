@@ -122,7 +122,7 @@ impl Scratch {
 /// Where the tags of records go that will be sorted into `sorted`. Nothing needs them once the order is known, so that
 /// itself holds them if it has room for whole groups. A large sort then needs less of the cache.
 fn tag_room<'a>(own: &'a mut [Tag], sorted: &'a mut [Particle]) -> &'a mut [Tag] {
-    if sorted.len() >= LANES { bytemuck::cast_slice_mut(sorted) } else { own }
+    if cfg!(not(web_package)) && sorted.len() >= LANES { bytemuck::cast_slice_mut(sorted) } else { own }
 }
 
 /// Copies records in the sorter's order. They come from all over, so each is asked for well ahead.

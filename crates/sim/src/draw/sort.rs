@@ -68,7 +68,8 @@ impl Sorter {
         };
         let (order, rest) = lists.split_at_mut(room);
         let (spare, rest) = rest.split_at_mut(room);
-        let (keys, entries) = lent.get_mut(..2 * room).unwrap_or(rest).split_at_mut(room);
+        let (keys, entries) =
+            lent.get_mut(..2 * room).filter(|_| cfg!(not(web_package))).unwrap_or(rest).split_at_mut(room);
         let flip = if sort == Sort::Oldest { u32::MAX } else { 0 };
         let (keys, mut by_depth) = (&mut keys[..whole], sort == Sort::Depth && strand.is_none());
         if sort == Sort::None || count == 1 {

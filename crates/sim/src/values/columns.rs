@@ -150,7 +150,9 @@ impl Columns {
     /// How many of the first of them are kept from one tick to the next. The place and the normal of an impact are not.
     #[inline]
     pub fn lasting(&self) -> usize {
-        self.contact.filter(|contact| contact.position + 6 == self.count).map_or(self.count, |contact| contact.position)
+        self.contact
+            .filter(|contact| cfg!(not(web_package)) && contact.position + 6 == self.count)
+            .map_or(self.count, |contact| contact.position)
     }
 
     /// Adds `width` columns, and returns the first.
