@@ -90,25 +90,24 @@ impl AnyDrawData {
         self.extra_rows.clear();
         self.batches.clear();
         self.lights.clear();
-        instances.iter_mut().for_each(|instance| gpu::pack(instance, view));
-        self.simulators = record_all(instances);
-        self.carriers.start_reading(instances);
-
-        // The card works meanwhile.
-        let (mut depths, mut layers) = (Vec::new(), Vec::new());
-        for (place, instance) in instances.iter_mut().enumerate() {
-            let Some(member) = member(instance).filter(|own| own.failure().is_none()) else { continue };
-            let (on_gpu, depth) = (Some((member.page.buffers().outputs.clone(), member.number)), instance.depth(view));
+        let pack = |instance: &mut &mut Instance| {
             let first = self.packed.len();
-            gpu::describe(instance, &mut self.packed, &mut self.extra_rows);
-            self.batches.extend((first..self.packed.len()).map(|index| Batch { index, on_gpu: on_gpu.clone(), depth }));
-            layers.push((place, first..self.packed.len()));
-            depths.push(depth);
-        }
-        self.carriers.wait();
-        for (place, layers) in layers {
+            gpu::pack(instance, view, &mut self.packed, &mut self.extra_rows);
+            first..self.packed.len()
+        };
+        let layers: Vec<_> = instances.iter_mut().map(pack).collect();
+        self.simulators = record_all(instances);
+        self.carriers.read(instances);
+
+        let mut depths = Vec::new();
+        for (place, (instance, layers)) in instances.iter().zip(layers).enumerate() {
+            let Some(member) = member(instance).filter(|own| own.failure().is_none()) else { continue };
+            let (outputs, depth) = (&member.page.buffers().outputs, instance.depth(view));
+            let batch = |index| Batch { index, on_gpu: Some((outputs.clone(), member.number)), depth };
+            self.batches.extend(layers.clone().map(batch));
             let layers = (&self.packed[layers], &mut self.extra_rows[..]);
-            gpu::add_lights(instances[place], self.carriers.of(place), layers, &mut self.lights);
+            gpu::add_lights(instance, self.carriers.of(place), layers, &mut self.lights);
+            depths.push(depth);
         }
         depths
     }

@@ -7,7 +7,6 @@ use motefx_sim::Instance;
 use motefx_sim::gpu::{self, Store};
 use wgpu::BufferUsages;
 
-use super::GpuSimulator;
 use super::instance::member;
 use super::page::{Member, lock};
 use super::pending::LaterWork;
@@ -24,21 +23,12 @@ pub(super) struct Carriers {
     words: Vec<u32>,
     /// Where each instance's are among those.
     parts: Vec<Range<usize>>,
-    readings: Vec<Reading>,
-}
-
-/// The words that are on their way from one simulator.
-#[derive(Debug)]
-struct Reading {
-    simulator: GpuSimulator,
-    buffer: wgpu::Buffer,
-    read_back: ReadBack,
-    words: Range<usize>,
 }
 
 impl Carriers {
-    /// Submits the instances' recorded work and asks for the carriers, but only if any of them can have some.
-    pub(super) fn start_reading(&mut self, instances: &[&mut Instance]) {
+    /// Submits the instances' recorded work and waits for the carriers, but only if any of them can have some. The
+    /// counts of any that do not come stay at zero.
+    pub(super) fn read(&mut self, instances: &[&mut Instance]) {
         self.words.clear();
         self.parts.clear();
         self.parts.resize(instances.len(), 0..0);
@@ -54,18 +44,7 @@ impl Carriers {
         all.sort_by_key(|(_, member, bytes)| (member.order(), bytes.start));
         for wanted in all.chunk_by(|a, b| Arc::ptr_eq(&a.1.simulator.shared, &b.1.simulator.shared)) {
             if let Err(error) = self.read_together(wanted) {
-                warn(&error);
-            }
-        }
-    }
-
-    /// Waits for them. The counts of any that do not come stay at zero.
-    pub(super) fn wait(&mut self) {
-        for Reading { simulator, buffer, read_back, words } in self.readings.drain(..) {
-            let words: &mut [u8] = bytemuck::cast_slice_mut(&mut self.words[words]);
-            match read_back.finish(|read| words.copy_from_slice(&read[..words.len()])) {
-                Ok(()) => *lock(&simulator.shared.read_back) = Some(buffer),
-                Err(error) => warn(&error),
+                log::warn!("the lights of the effects on the GPU were left out: {error}");
             }
         }
     }
@@ -100,12 +79,10 @@ impl Carriers {
             Ok((buffer, encoder.finish()))
         })?;
         simulator.submit_with(LaterWork { filling: None, commands: vec![commands] })?;
+        let words: &mut [u8] = bytemuck::cast_slice_mut(&mut self.words[words]);
         let read_back = guarded(device, || Ok(ReadBack::start(device, &buffer)))?;
-        self.readings.push(Reading { simulator: simulator.clone(), buffer, read_back, words });
+        read_back.finish(|read| words.copy_from_slice(&read[..words.len()]))?;
+        *lock(spare) = Some(buffer);
         Ok(())
     }
-}
-
-fn warn(error: &Error) {
-    log::warn!("the lights of the effects on the GPU were left out: {error}");
 }

@@ -92,11 +92,14 @@ impl Splatter {
     ) -> Option<(Sums, wgpu::CommandBuffer)> {
         let device = &pipelines.device;
         let (live, pixels) = (draw.live.as_ref()?, u64::from(viewpoint.size[0]) * u64::from(viewpoint.size[1]));
-        let (limits, bytes) = (device.limits(), pixels.saturating_mul(BYTES_PER_PIXEL));
+        let bytes = pixels.saturating_mul(BYTES_PER_PIXEL);
+        let fits = |limits: wgpu::Limits| {
+            bytes <= limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(LARGEST_BINDING)
+        };
         let suits = can_splat(variant, target)
             && (target.depth_format.is_none() || target.depth_is_empty)
             && (1..=u64::from(draw.count) * MOST_PIXELS_PER_POINT).contains(&pixels)
-            && bytes <= limits.max_storage_buffer_binding_size.min(limits.max_buffer_size).min(LARGEST_BINDING);
+            && fits(device.limits());
         if !suits {
             return None;
         }

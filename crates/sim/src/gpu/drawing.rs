@@ -11,8 +11,11 @@ use crate::{Instance, View};
 
 /// Records the work that writes the records of every layer that may have any, as they are now, and that lists the
 /// particles that carry lights. The work must then be run.
-pub fn pack(instance: &mut Instance, view: &View) {
+///
+/// Those layers are added to `packed`, and their materials' rows to `extra_rows`.
+pub fn pack(instance: &mut Instance, view: &View, packed: &mut Vec<Packed>, extra_rows: &mut Vec<[f32; 4]>) {
     let Some((recorder, shown)) = Shown::of(instance) else { return };
+    let timebase = &shown.program.timebase;
     // A clearing may still be waiting to zero the rings' counts, which come just before the layers'.
     let first = if recorder.batch.zeroed.is_empty() { recorder.layout.layer_counter(0) } else { 0 };
     recorder.batch.zeroed = first..recorder.layout.carrier_counts().start + recorder.layout.carried.len() as u32;
@@ -25,19 +28,7 @@ pub fn pack(instance: &mut Instance, view: &View) {
             Some(_) => recorder.pack_strips(index, layer_plan, &ring_view, view),
             None => recorder.pack_particles(index, layer_plan, &ring_view, view),
         }
-    }
-    find_carriers(recorder, shown);
-}
-
-/// Adds the layers that [`pack`] writes to `packed`, and their materials' rows to `extra_rows`.
-pub fn describe(instance: &mut Instance, packed: &mut Vec<Packed>, extra_rows: &mut Vec<[f32; 4]>) {
-    let Some((recorder, shown)) = Shown::of(instance) else { return };
-    let timebase = &shown.program.timebase;
-    for (index, (layer, layer_plan)) in shown.program.layers().iter().zip(&shown.program.layer_plans).enumerate() {
-        let Some(RingView { plan, state, ring, tick_end, tick_length, back, .. }) = shown.ring(recorder, layer.emitter)
-        else {
-            continue;
-        };
+        let RingView { plan, state, ring, tick_end, tick_length, back, .. } = ring_view;
         let (pool_view, first_row) =
             (PoolView::new(plan, state, (0, &[]), tick_end, tick_length, back), extra_rows.len());
         add_extra_rows(layer_plan, &pool_view, timebase, extra_rows);
@@ -50,4 +41,5 @@ pub fn describe(instance: &mut Instance, packed: &mut Vec<Packed>, extra_rows: &
             record_counter: recorder.layout.layer_counter(index) + u32::from(layer_plan.form.strip().is_some()),
         });
     }
+    find_carriers(recorder, shown);
 }

@@ -30,7 +30,7 @@ pub use access::{backend, instance, moved_to_cpu, recorded, reports_all_cues, su
 pub use batch::{Batch, ComputeBackend, Dispatch, Job};
 pub use buckets::BucketPass;
 pub use carriers::{add_lights, carrier_counts};
-pub use drawing::{describe, pack};
+pub use drawing::pack;
 pub use inspect::{count, inspected, list_particles, stats};
 pub use kernels::Kernel;
 pub use layers::Packed;
