@@ -107,8 +107,8 @@ impl GpuSimulator {
         lock(&self.shared.compiled).len()
     }
 
-    /// For benchmarks: each compute pass writes its beginning and its end to the first two queries. A renderer may add
-    /// a little work to the pass, which is left out if the device has `TIMESTAMP_QUERY_INSIDE_PASSES`.
+    /// For benchmarks: each compute pass writes its beginning and its end to the first two queries. A renderer adds a
+    /// little work to the pass, unless [`AnyDrawData::submit`] has been called.
     pub fn with_timestamps(self, queries: &wgpu::QuerySet) -> Self {
         Self { timestamps: Some(queries.clone()), ..self }
     }

@@ -60,15 +60,13 @@ fn record_together<'a>(simulator: &'a GpuSimulator, all: &[Work]) -> QueueLock<'
     let (mut recorded, mut by_page) = (simulator.lock_queue(), all.chunk_by(|a, b| Arc::ptr_eq(&a.0.page, &b.0.page)));
     let pages: Vec<_> = by_page.clone().map(|work| Arc::downgrade(&work[0].0.page)).collect();
     let record = || {
-        let is_inside = simulator.device.features().contains(wgpu::Features::TIMESTAMP_QUERY_INSIDE_PASSES);
         let timestamp_writes = simulator.timestamps.as_ref().map(|query_set| wgpu::ComputePassTimestampWrites {
             query_set,
             beginning_of_pass_write_index: Some(0),
-            end_of_pass_write_index: (!is_inside).then_some(1),
+            end_of_pass_write_index: Some(1),
         });
         let mut open = OpenPass::new(&simulator.device, timestamp_writes);
         by_page.try_for_each(|work| encode(simulator, work, &mut open.pass))?;
-        simulator.timestamps.iter().filter(|_| is_inside).for_each(|queries| open.pass.write_timestamp(queries, 1));
         Ok(open)
     };
     match guarded(&simulator.device, record) {

@@ -38,11 +38,15 @@ fn setting<T: std::str::FromStr>(name: &str, default: T) -> T {
     std::env::var(name).ok().and_then(|text| text.parse().ok()).unwrap_or(default)
 }
 
+fn percentile(times: &mut [f64], share: f64) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[((times.len() - 1) as f64 * share).round() as usize]
+}
+
 /// The median, and the tenth and ninetieth percentiles.
 fn summary(mut times: Vec<f64>) -> String {
-    times.sort_by(f64::total_cmp);
-    let at = |share: f64| times[((times.len() - 1) as f64 * share).round() as usize];
-    format!("{:.4} [{:.4} {:.4}]", at(0.5), at(0.1), at(0.9))
+    let [median, low, high] = [0.5, 0.1, 0.9].map(|share| percentile(&mut times, share));
+    format!("{median:.4} [{low:.4} {high:.4}]")
 }
 
 fn lit(picture: &[[f32; 3]]) -> usize {
@@ -112,20 +116,28 @@ impl Scene {
 
 fn time_on_card(scene: &mut Scene, rig: &Rig, [warm, frames]: [u32; 2]) -> Outcome<()> {
     let (mut times, mut passes) = (<[Vec<f64>; 4]>::default(), BTreeMap::<_, Vec<f64>>::new());
-    for frame in 0..warm + frames {
+    for frame in 0..warm + 2 * frames {
         rig.clear(&scene.target);
         rig.keep_busy();
         scene.update(1);
+        // The renderer would add its own work to the simulation's pass, so in every other frame that goes first.
+        let is_alone = frame % 2 == 0;
+        if is_alone {
+            scene.data.submit();
+        }
         scene.draw(rig)?;
         let ([_, simulated, prepared, drawn, idle], dispatches) = rig.milliseconds()?;
-        if frame >= warm {
-            let spans = [simulated, -idle, prepared - simulated, drawn - prepared];
-            times.iter_mut().zip(spans).for_each(|(times, span)| times.push(span));
+        if frame >= warm && is_alone {
+            times[0].push(simulated);
             let mut tasks = BTreeMap::<_, f64>::new();
             dispatches.into_iter().for_each(|(name, span)| *tasks.entry(name).or_default() += span);
             tasks.into_iter().for_each(|(name, span)| passes.entry(name).or_default().push(span));
+        } else if frame >= warm {
+            times[1..].iter_mut().zip([-idle, prepared, drawn - prepared]).for_each(|(times, span)| times.push(span));
         }
     }
+    let simulated = percentile(&mut times[0], 0.5);
+    times[2].iter_mut().for_each(|span| *span -= simulated);
     let [sim, uploads, before_draw, draw] = times.map(summary);
     println!("  sim={sim} uploads={uploads} before_draw={before_draw} draw={draw}");
     passes.into_iter().for_each(|(name, times)| println!("    {name} {}", summary(times)));

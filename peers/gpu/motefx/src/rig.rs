@@ -85,7 +85,8 @@ impl Rig {
         let descriptor = motefx_render::instance_descriptor();
         let flags = descriptor.flags;
         let adapter = pollster::block_on(wgpu::Instance::new(descriptor).request_adapter(&Default::default()))?;
-        let required_features = wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::TIMESTAMP_QUERY_INSIDE_PASSES;
+        let mut required_features = wgpu::Features::TIMESTAMP_QUERY;
+        required_features.set(wgpu::Features::TIMESTAMP_QUERY_INSIDE_PASSES, times_passes);
         let wanted = wgpu::DeviceDescriptor { required_features, ..motefx_render::device_descriptor(&adapter) };
         let (device, queue) = pollster::block_on(adapter.request_device(&wanted))?;
         let count = (STAMPS + MOST_DISPATCHES) as u32;
