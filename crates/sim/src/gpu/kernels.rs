@@ -1,23 +1,18 @@
 //! Putting together the WGSL of each task.
 
 use glam::Vec3;
-use motefx_shader::DetailRow;
 
-use super::buckets::SAMPLE_STRIDE;
-use super::inherit::INHERITANCES;
-use super::layers::{self, HOLDINGS};
-use super::parts::{self, RingView, TRIGGERS};
+use super::constants::{MOST_SUMMED, constants};
+use super::layers;
+use super::parts::{self, RingView};
 use super::sort::{self, Bucketing, Merging};
 use super::specialise::{specialised, with_constants};
-use super::{BLOCK_SLOTS, CHILDREN_PER_THREAD, GROUP_THREADS, Layout, ROW_GROUPS, Store, Task};
-use crate::cpu::{LARGEST_SCALE, LEAST_SPEED, SHORTEST_STEP, TRIAL_STEP, TURNING_SPEED};
-use crate::play::{AGE_BITS, Scheduler, Tick};
+use super::{Layout, Store, Task};
+use crate::View;
+use crate::play::{Scheduler, Tick};
 use crate::pose::Pose;
-use crate::random::{GOLDEN, draws};
-use crate::time::{BirthNumber, SECONDS_PER_UNIT, TickNumber, Time, UNITS_PER_SECOND};
+use crate::time::{BirthNumber, TickNumber, Time};
 use crate::values::writer::{Declarations, Members, Writer};
-use crate::values::{ContactColumns, WHOLE_RATE, columns, frames};
-use crate::{StripPoint, View};
 
 /// What a card needs to run a task.
 pub struct Kernel {
@@ -39,9 +34,6 @@ pub struct Kernel {
 macro_rules! sources {
     ($($path:literal)+) => { concat!($(include_str!(concat!($path, ".wgsl"))),+) };
 }
-
-/// A curve with more ramps than this is looked up, and not summed whole.
-const MOST_SUMMED: usize = 8;
 
 const COMMON: &str = sources!("values" "../random" "../lanes/functions" "../pose");
 const POOL: &str = sources!("pool");
@@ -93,7 +85,10 @@ impl Layout {
         let ((function, files), out, least_bytes) = walk(walk(0).1.rows());
         let declarations = out.declarations.unwrap_or_default();
         let Declarations { members: Members { text, .. }, items, code, .. } = &declarations;
-        let body = format!("{}{COMMON}{}\nstruct Values {{\n{text}}}\n{items}{code}", constants(), files.concat());
+        let stores = self.stores(task);
+        let ring = if let Some(Store::Pool(emitter)) = stores[1] { self.rings[emitter] } else { Default::default() };
+        let head = constants(ring.block_slots());
+        let body = format!("{head}{COMMON}{}\nstruct Values {{\n{text}}}\n{items}{code}", files.concat());
         let body = with_constants(specialised(&body, &declarations), &declarations.constants);
         let Declarations { members, constants, constant_words, .. } = declarations;
         Kernel {
@@ -104,7 +99,7 @@ impl Layout {
             constants: constant_words,
             constant_offsets: constants.offsets,
             tables: [members.tables, constants.tables].concat(),
-            stores: self.stores(task),
+            stores,
         }
     }
 
@@ -247,62 +242,4 @@ impl Layout {
             }
         }
     }
-}
-
-/// The numbers that both simulators must agree on, as WGSL.
-fn constants() -> String {
-    let wholes = [
-        ("GROUP_THREADS", GROUP_THREADS),
-        ("ROW_GROUPS", ROW_GROUPS),
-        ("BLOCK_SLOTS", BLOCK_SLOTS),
-        ("CHILDREN_PER_THREAD", CHILDREN_PER_THREAD),
-        ("SAMPLE_STRIDE", SAMPLE_STRIDE),
-        ("RANK_BYTES", super::child_cap::RANK_BYTES),
-        ("MOST_SUMMED", MOST_SUMMED as u32),
-        ("GOLDEN", GOLDEN),
-        ("AGE_BITS", AGE_BITS),
-        ("COLLIDER_SHIFT", ContactColumns::COLLIDER_SHIFT),
-        ("BORN", columns::BORN as u32),
-        ("END", columns::END as u32),
-        ("KEY", columns::KEY as u32),
-        ("SERIAL", columns::SERIAL as u32),
-        ("POSITION", columns::POSITION as u32),
-        ("VELOCITY", columns::VELOCITY as u32),
-        ("FRAME_TURN", frames::FRAME_TURN as u32),
-        ("FRAME_SCALE", frames::FRAME_SCALE as u32),
-        ("FRAME_COLOR", frames::FRAME_COLOR as u32),
-        ("WHOLE_RATE", WHOLE_RATE),
-        ("DRAW_LIFETIME", draws::LIFETIME),
-        ("DRAW_PLACE", draws::PLACE),
-        ("DRAW_DEPTH", draws::DEPTH),
-        ("DRAW_SPREAD", draws::SPREAD),
-        ("DRAW_THINNING", draws::THINNING),
-        ("DRAW_FRAME", draws::FRAME),
-        ("DRAW_JITTER", draws::JITTER),
-        ("MOST_DETAILS", DetailRow::MOST_DETAILS as u32),
-        ("ROW_REGION", DetailRow::Region as u32),
-        ("ROW_FORM", DetailRow::Form as u32),
-        ("STRIP_FIRST", StripPoint::FIRST.into()),
-        ("STRIP_LAST", StripPoint::LAST.into()),
-    ];
-    let choices = TRIGGERS.map(|(name, trigger)| (name, trigger as u32));
-    let choices = choices.into_iter().chain(INHERITANCES.map(|(name, inherit)| (name, inherit as u32)));
-    let all = wholes.into_iter().chain(choices).chain(HOLDINGS.map(|(name, holds)| (name, holds as u32)));
-    let signed = [
-        ("STUCK", ContactColumns::STUCK),
-        ("HIT_COUNT", ContactColumns::COUNT),
-        ("SHORTEST_STEP", SHORTEST_STEP),
-        ("TRIAL_STEP", TRIAL_STEP),
-    ];
-    let numbers = [
-        ("SECONDS_PER_UNIT", SECONDS_PER_UNIT),
-        ("UNITS_PER_SECOND", UNITS_PER_SECOND as f32),
-        ("LARGEST_SCALE", LARGEST_SCALE),
-        ("LEAST_SPEED", LEAST_SPEED),
-        ("TURNING_SPEED", TURNING_SPEED),
-    ];
-    all.map(|(name, value)| format!("const {name} = {value}u;\n"))
-        .chain(signed.map(|(name, value)| format!("const {name} = {value}i;\n")))
-        .chain(numbers.map(|(name, value)| format!("const {name} = {value:e}f;\n")))
-        .collect()
 }

@@ -54,7 +54,7 @@ impl Recorder {
     pub(super) fn pack_particles(&mut self, layer: usize, plan: &LayerPlan, ring_view: &RingView<'_>, view: &View) {
         let (counter, each) = (self.layout.layer_counter(layer), ring_view.dispatch());
         let write = |out: &mut _| write_pack(ring_view, plan, [counter, 0], view, out);
-        if self.deferred[ring_view.plan.index].is_waiting() {
+        if self.deferred[ring_view.plan.index].work.is_some() {
             self.add_deferred(Task::StepAndPack(layer), ring_view.plan, each, write);
         } else {
             self.add(Task::Pack(layer), each, write);

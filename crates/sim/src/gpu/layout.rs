@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::buckets::BucketPass;
 use super::ring::Ring;
-use super::{BLOCK_SLOTS, CHILDREN_PER_THREAD, GROUP_THREADS, INSPECTED_WORDS};
+use super::{CHILDREN_PER_THREAD, GROUP_THREADS, INSPECTED_WORDS};
 use motefx_effect::model::Sort;
 
 use crate::Program;
@@ -158,7 +158,8 @@ impl Layout {
             Store::Arguments => 3 * self.rings.len() as u64,
             Store::Points => 16 * crate::MOST_GAME_POINTS as u64,
             Store::Pool(emitter) => {
-                let slots = u64::from(self.rings[emitter].capacity).next_multiple_of(BLOCK_SLOTS.into());
+                let ring = self.rings[emitter];
+                let slots = u64::from(ring.capacity).next_multiple_of(ring.block_slots().into());
                 slots * program.plans[emitter].columns.count as u64
             }
             Store::Children(emitter) => u64::from(program.plans[emitter].cap.unwrap_or(0)) * 3 * 4,

@@ -10,6 +10,7 @@ mod batch;
 mod buckets;
 mod carriers;
 mod child_cap;
+mod constants;
 mod counts;
 mod deferred;
 mod drawing;
@@ -42,8 +43,6 @@ pub use crate::instance::DeviceMaker;
 /// Threads in a workgroup, and workgroups in a row of a dispatch.
 pub const GROUP_THREADS: u32 = 256;
 pub const ROW_GROUPS: u32 = 256;
-/// Slots that are stored together, as a run of words for each column.
-const BLOCK_SLOTS: u32 = 64;
 const CHILDREN_PER_THREAD: u32 = 32;
 
 /// The words that the `inspect` kernel of pack.wgsl writes for each particle.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::deferred::Deferred;
+use super::deferred::{Deferred, Work};
 use super::layout::LinkShares;
 use super::parts::{self, RingView};
 use super::ring::Ring;
@@ -81,6 +81,49 @@ impl Recorder {
             after_death,
             next_serial: ring.next_serial,
         }
+    }
+
+    fn defer_births<'a>(&mut self, plan: &Plan, dispatch: Dispatch, write: impl FnOnce(&mut Writer<'a>)) {
+        if let Some(Work::Births(earlier)) = self.deferred[plan.index].work {
+            self.add_deferred(Task::Spawn(plan.index), plan, earlier, |_| {});
+        }
+        self.deferred[plan.index].extend(Work::Births(dispatch), write);
+    }
+
+    fn defer_step(&mut self, ring_view: &RingView<'_>, tick: &Tick) {
+        let own = &mut self.deferred[ring_view.plan.index];
+        debug_assert!(!matches!(own.work, Some(Work::Step(_))));
+        let lacks_run = ring_view.ring.spawns_in_step && own.work.is_none();
+        own.extend(Work::Step(*tick), |out| {
+            if lacks_run {
+                ring_view.write_empty_run(tick, out);
+            }
+            ring_view.write_motion(tick, out);
+        });
+    }
+
+    /// Does the step that was deferred, if there is one.
+    pub(super) fn run_deferred(&mut self, plan: &Plan, state: &EmitterState) {
+        if let Some(Work::Step(tick)) = self.deferred[plan.index].work {
+            let ring_view = self.in_tick(plan, state, &tick);
+            self.add_deferred(Task::Step(plan.index), plan, ring_view.dispatch(), |out| ring_view.write_pool(out));
+        }
+    }
+
+    /// Adds a job that does an emitter's deferred work, and whose values begin with those.
+    pub(super) fn add_deferred<'a>(
+        &mut self,
+        task: Task,
+        plan: &Plan,
+        dispatch: Dispatch,
+        write: impl FnOnce(&mut Writer<'a>),
+    ) {
+        let mut own = std::mem::take(&mut self.deferred[plan.index]);
+        self.add(task, dispatch, |out| {
+            own.hand_over(out);
+            write(out);
+        });
+        self.deferred[plan.index] = own;
     }
 
     /// Gives the device the game's points, once the births from the last ones are on their way.

@@ -44,6 +44,12 @@ impl Ring {
         self.capacity >= LEAST_LARGE
     }
 
+    /// The slots that are stored together, as a run of words for each column. Memory gives long runs faster, but they
+    /// would waste room in a small ring. A ring with longer ones never shares a kernel with another.
+    pub fn block_slots(&self) -> u32 {
+        if self.by_lifetime { GROUP_THREADS } else { 64 }
+    }
+
     /// The threads that come before a run's first birth. In a large ring they keep its workgroups to whole blocks.
     pub fn skipped_threads(&self) -> u32 {
         if self.by_lifetime { self.next_slot % GROUP_THREADS } else { 0 }
@@ -55,13 +61,13 @@ impl Ring {
         self.used = (self.used + count).min(self.capacity);
     }
 
-    /// The first of the slots that may well be dead, and how many there are. They wrap as a `u32` does. Only speed
+    /// The first of the slots that are more likely dead than not, and how many there are. They wrap as a `u32` does. Only speed
     /// depends on it.
     pub fn old_slots(&self, (least_life, life_range): (i32, f32)) -> [u32; 2] {
         if !self.by_lifetime {
             return [0; 2];
         }
-        let share = least_life as f32 / (least_life as f32 + life_range);
+        let share = (least_life as f32 + life_range / 2.0) / (least_life as f32 + life_range);
         let young = ((self.capacity as f32 * share) as u32).clamp(1, self.capacity);
         [self.next_slot, if young <= self.next_slot { young.wrapping_neg() } else { self.capacity - young }]
     }
@@ -78,7 +84,7 @@ mod tests {
                 Ring { capacity: 8, by_lifetime: true, next_slot, ..Ring::default() }.old_slots(lifetime);
             (0..8_u32).filter(|slot| slot.wrapping_sub(first) < count).collect::<Vec<_>>()
         };
-        assert_eq!([old(1, (5, 3.0)), old(5, (5, 3.0)), old(7, (5, 3.0))], [[1, 2, 3], [5, 6, 7], [0, 1, 7]]);
+        assert_eq!([old(1, (2, 6.0)), old(5, (2, 6.0)), old(7, (2, 6.0))], [[1, 2, 3], [5, 6, 7], [0, 1, 7]]);
         assert!(old(3, (5, 0.0)).is_empty());
     }
 }

@@ -86,15 +86,15 @@ fn a_large_ring_keeps_its_dead_together_and_every_one_of_its_living() {
         }
     }
 
-    // In no order, 32 lives would span nearly all of the 0.1 s. A block has 64 births, and then their ends.
+    // In no order, 32 lives would span nearly all of the 0.1 s. A block has 256 births, and then their ends.
     let own = member(&both[1].instance).unwrap();
     let words = own.page.layout.bytes(Store::Pool(0)) / 4;
     let pool: Vec<i32> = own.read(Store::Pool(0), 0..words).unwrap().finish(bytemuck::pod_collect_to_vec).unwrap();
     // The records take 32 bytes for each slot.
-    let columns = words / (own.page.layout.bytes(Store::Records(0)) / 32).next_multiple_of(64);
-    let lives = |block: &[i32]| Vec::from_iter((0..32).map(|slot| block[64 + slot] - block[slot]));
+    let columns = words / (own.page.layout.bytes(Store::Records(0)) / 32);
+    let lives = |block: &[i32]| Vec::from_iter((0..32).map(|slot| block[256 + slot] - block[slot]));
     let spread = |lives: &[i32]| i64::from(lives.iter().max().unwrap() - lives.iter().min().unwrap());
-    let runs: Vec<_> = pool.chunks(64 * columns as usize).take(1000).map(lives).collect();
-    let mean = runs.iter().map(|lives| spread(lives)).sum::<i64>() / 1000;
+    let runs: Vec<_> = pool.chunks(256 * columns as usize).take(250).map(lives).collect();
+    let mean = runs.iter().map(|lives| spread(lives)).sum::<i64>() / 250;
     assert!(mean < spread(&runs.concat()) / 4, "{mean}");
 }
