@@ -157,7 +157,7 @@ impl Editor {
             }
         }
         // They were opened before, so they do not change the recent files, their views or the panels.
-        self.workspace.take_events();
+        self.workspace.keep_only_questions();
         active.into_iter().for_each(|id| _ = self.workspace.activate(id));
     }
 }

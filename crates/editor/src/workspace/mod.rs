@@ -148,6 +148,11 @@ impl Workspace {
         std::mem::take(&mut self.events)
     }
 
+    /// Drops the events that need no answer from the user.
+    pub fn keep_only_questions(&mut self) {
+        self.events.retain(|event| matches!(event, Event::Ask(_)));
+    }
+
     /// Takes in what other threads have finished. Files that changed on disk are looked at only if `may_reload`.
     pub fn poll(&mut self, may_reload: bool) {
         self.poll_exports();

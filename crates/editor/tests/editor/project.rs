@@ -107,6 +107,53 @@ fn a_check_lists_what_is_wrong_and_a_pack_takes_what_has_changed() {
     assert!(session.shows("The last pack is undone") && !session.path("pack").exists());
 }
 
+/// The project, just packed into `pack`, with the dialog still open.
+fn packed() -> Session {
+    let mut session = studio();
+    session.will_choose("pack");
+    session.run(Command::PackProject);
+    session.wait_until("it is done", |session| session.shows("2 packed"));
+    session
+}
+
+#[test]
+fn the_dialog_undoes_its_pack_unless_a_file_or_the_journal_has_changed() {
+    let mut session = packed();
+    let (journal, spell) = ("game/.motefx/last.journal", "pack/spell.json");
+    let whole = [journal, spell].map(|name| std::fs::read(session.path(name)).unwrap());
+    session.write(spell, "edited");
+    session.click("Undo");
+    assert!(session.shows("has changed since the pack") && session.path("pack/fire.json").is_file());
+    session.press(Modifiers::NONE, Key::Escape);
+    session.write(spell, &whole[1]);
+    session.write(journal, &whole[0][1..]);
+    session.run(Command::UndoBuild);
+    assert!(session.shows("is damaged") && session.path("pack/fire.json").is_file());
+
+    let mut session = packed();
+    session.click("Undo");
+    assert!(session.shows("The last pack is undone") && !session.shows("2 packed") && !session.path("pack").exists());
+}
+
+#[test]
+fn a_pack_that_was_cut_short_is_taken_back_when_the_project_opens() {
+    for (is_edited, notice) in [(false, "has been taken back"), (true, "edited since, and are left as they are")] {
+        let first = packed();
+        // As it is left by a kill just before the last step.
+        let [last, unfinished] = ["last", "unfinished"].map(|name| first.path(&format!("game/.motefx/{name}.journal")));
+        std::fs::rename(last, unfinished).unwrap();
+        if is_edited {
+            first.write("pack/spell.json", "edited");
+        }
+        let session = Session::start(first.folder.clone(), Some("game"), window());
+        assert!(session.shows("was cut short") && session.shows(notice));
+        assert_eq!(
+            ["fire", "spell"].map(|name| session.path(&format!("pack/{name}.json")).exists()),
+            [false, is_edited]
+        );
+    }
+}
+
 #[test]
 fn tabs_views_playheads_swatches_and_the_project_return() {
     let mut session = studio();
