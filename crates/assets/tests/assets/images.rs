@@ -32,6 +32,15 @@ fn every_format_and_depth_decodes_to_rgba() {
 }
 
 #[test]
+fn every_grey_decodes_as_the_image_crate_converts_it() {
+    let clear = GrayAlphaImage::from_fn(256, 3, |x, y| LumaA([x as u8, (x * 7 + y) as u8]));
+    let opaque = GrayImage::from_fn(256, 3, |x, y| Luma([(x + y) as u8]));
+    for file in [encode(clear, ImageFormat::Png), encode(opaque, ImageFormat::Png)] {
+        assert_eq!(decode_image(&file), Ok(image::load_from_memory(&file).unwrap().into_rgba8()));
+    }
+}
+
+#[test]
 fn a_side_of_8192_is_the_most() {
     assert!(decode_image(&encode(GrayImage::new(8192, 1), ImageFormat::Png)).is_ok());
     for format in [ImageFormat::Png, ImageFormat::Jpeg, ImageFormat::Tga] {
