@@ -86,7 +86,10 @@ fn take_back(folder: &Path, journal: &mut Journal) -> Result<(), String> {
     let names: Vec<_> = edited.iter().map(|path| path.display().to_string()).collect();
     match names.is_empty() {
         true => Ok(()),
-        false => Err(format!("these have been edited since, and are left as they are: {}", names.join(", "))),
+        false => Err(format!(
+            "the rest is taken back, but these have been edited since, and are left as they are: {}",
+            names.join(", ")
+        )),
     }
 }
 
