@@ -68,6 +68,12 @@ fn update((copies, had): (&mut Vec<Item>, &[ItemRevision]), (items, has): (&mut 
                 copy.clone_from(group);
                 (copy.emitters, group.emitters) = (copied, members);
             }
+            // Its modules are most of the work, and seldom change along with the rest.
+            (Some((Item::Emitter(copy), _)), Item::Emitter(emitter)) if copy.modules == emitter.modules => {
+                let modules = (std::mem::take(&mut copy.modules), std::mem::take(&mut emitter.modules));
+                copy.clone_from(emitter);
+                (copy.modules, emitter.modules) = modules;
+            }
             (Some((copy, _)), item) => copy.clone_from(item),
             (None, item) => copies.push(item.clone()),
         }

@@ -1,6 +1,6 @@
 //! An effect as a file holds it, and how that follows its base if it is a variant.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::path::Path;
 use std::sync::{Arc, Weak};
 
@@ -84,15 +84,32 @@ impl PartialEq for Version {
 
 /// Compares two effects, and remembers the answer for as long as it is asked about the same two.
 #[derive(Default)]
-pub(super) struct Comparison(RefCell<([Weak<Effect>; 2], bool)>);
+pub(super) struct Comparison {
+    known: RefCell<([Weak<Effect>; 2], bool)>,
+    /// The place among all items of one that has differed. In a drag it goes on differing, so it is looked at first.
+    differing: Cell<usize>,
+}
 
 impl Comparison {
     fn are_equal(&self, pair: [&Arc<Effect>; 2]) -> bool {
-        let mut known = self.0.borrow_mut();
+        let mut known = self.known.borrow_mut();
         if known.0.each_ref().map(Weak::as_ptr) != pair.map(Arc::as_ptr) {
-            *known = (pair.map(Arc::downgrade), Arc::ptr_eq(pair[0], pair[1]) || pair[0] == pair[1]);
+            *known = (pair.map(Arc::downgrade), Arc::ptr_eq(pair[0], pair[1]) || self.compare(pair[0], pair[1]));
         }
         known.1
+    }
+
+    fn compare(&self, effect: &Effect, other: &Effect) -> bool {
+        let pairs: Vec<_> = effect.all_items().zip(other.all_items()).collect();
+        if pairs.get(self.differing.get()).is_some_and(|(own, its)| own != its) {
+            return false;
+        }
+        let are_equal = effect == other;
+        if !are_equal {
+            // The last is inside any group that differs because of it, and so is quicker to compare.
+            self.differing.set(pairs.iter().rposition(|(own, its)| own != its).unwrap_or(0));
+        }
+        are_equal
     }
 }
 

@@ -46,7 +46,7 @@ impl Timeline {
         Editing { effect, rows, playback, requests, .. }: Editing,
     ) -> Option<&'static str> {
         let (outline, clocks) = (effect.outline().clone(), Clocks::of(effect, playback));
-        let (mut lanes, time) = (self.lanes.keyed(effect, &clocks, &self.selected), playback.time());
+        let (mut lanes, time) = (self.lanes.keyed(effect, &clocks, &self.selected, false), playback.time());
         match command {
             Command::AddCue => {
                 playback.set_playing(false);

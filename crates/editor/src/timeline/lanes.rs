@@ -51,13 +51,19 @@ impl LaneId {
 pub struct KnownLanes(Vec<Option<((u64, Language), Lanes)>>);
 
 impl KnownLanes {
-    /// A copy of every keyed channel.
-    pub fn keyed(&mut self, effect: &mut WorkingCopy, clocks: &Clocks, selection: &KeySelection) -> Lanes {
+    /// A copy of every keyed channel. A drag seldom gives an item its first key, so those with none wait for its end.
+    pub fn keyed(
+        &mut self,
+        effect: &mut WorkingCopy,
+        clocks: &Clocks,
+        selection: &KeySelection,
+        is_dragging: bool,
+    ) -> Lanes {
         self.0.resize(effect.outline().rows.len(), None);
         let (mut lanes, mut rows, language) = (Lanes::default(), self.0.iter_mut(), Language::current());
         effect.inspect_items(&mut |item, revision| {
             let Some(known) = rows.next() else { return };
-            known.take_if(|known| known.0 != (revision, language));
+            known.take_if(|known| known.0 != (revision, language) && !(is_dragging && known.1.ids.is_empty()));
             let (_, own) = known.get_or_insert_with(|| {
                 let mut own = Lanes::default();
                 own.gather(item, 0.0, false);

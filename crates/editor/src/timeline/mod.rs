@@ -119,7 +119,7 @@ impl Timeline {
         self.keep_focus(ui, whole, tab);
         let outline = effect.outline().clone();
         let (clocks, visible) = (Clocks::of(effect, playback), outline.visible(effect, rows));
-        let mut lanes = self.lanes.keyed(effect, &clocks, &self.selected);
+        let mut lanes = self.lanes.keyed(effect, &clocks, &self.selected, ui.ctx().dragged_id().is_some());
         for (id, curve) in lanes.ids.iter().zip(&mut lanes.curves) {
             curve.linked = selection.contains(id.item);
         }

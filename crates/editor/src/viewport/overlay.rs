@@ -26,6 +26,8 @@ use crate::widgets::{FocusTarget, paint_pointer_note};
 
 /// The pointer must move this far, in points, before a press on a handle changes anything.
 const DEAD_ZONE: f32 = 2.0;
+const MOST_OUTLINED: usize = 24;
+const OUTLINED_IN_A_CROWD: usize = 4;
 /// A marker has a widget while the pointer is within this many points of it.
 const NEARBY: f32 = 16.0;
 
@@ -81,10 +83,10 @@ impl Overlay {
         let members = groups.flat_map(|index| &outline.rows[index + 1..outline.rows[index].end]);
         let members = members.map(|row| row.id).filter(|&id| !selection.contains(id));
         // The primary item goes first, since a module of its own takes the gizmo from the selection.
-        let shown_ids = selection.items.iter().rev().copied().chain(members).enumerate();
-        // More outlines than this cannot be told apart, and would take most of a frame. The rest keep their markers.
-        const MOST_OUTLINED: usize = 24;
-        let shown_ids = shown_ids.filter(|&(at, id)| at < MOST_OUTLINED || leader == Some(id)).map(|(_, id)| id);
+        let shown_ids = selection.items.iter().rev().copied().chain(members);
+        // A crowd of outlines cannot be told apart, and would take most of a frame. The rest keep their markers.
+        let most = if shown_ids.clone().count() <= MOST_OUTLINED { MOST_OUTLINED } else { OUTLINED_IN_A_CROWD };
+        let shown_ids = shown_ids.enumerate().filter(|&(at, id)| at < most || leader == Some(id)).map(|(_, id)| id);
         for item in
             shown_ids.filter(|&id| outline.row(id).is_some_and(|row| row.enabled)).filter_map(|id| effect.item(id))
         {
