@@ -38,9 +38,9 @@ macro_rules! kernel {
 macro_rules! with_simd {
     ($width:expr, $simd:ident => $body:expr) => {
         match $width {
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", not(base_width)))]
             $crate::lanes::Width::Avx512($simd) => $body,
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", not(base_width)))]
             $crate::lanes::Width::Avx2($simd) => $body,
             $crate::lanes::Width::Base($simd) => $body,
         }
@@ -77,12 +77,13 @@ cfg_select! {
     }
 }
 
-/// The instruction sets that the kernels are compiled for. Every build has them all, so that tests reach them.
+/// The instruction sets that the kernels are compiled for. Every build has them all, so that tests reach them,
+/// unless it sets `base_width` in order to compile sooner.
 #[derive(Clone, Copy, Debug)]
 pub enum Width {
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(all(target_arch = "x86_64", not(base_width)))]
     Avx512(fearless_simd::Avx512),
-    #[cfg(target_arch = "x86_64")]
+    #[cfg(all(target_arch = "x86_64", not(base_width)))]
     Avx2(fearless_simd::Avx2),
     Base(Base),
 }
@@ -90,11 +91,11 @@ pub enum Width {
 impl Width {
     /// The widest that this processor has, up to `most_bits`.
     pub fn detect(most_bits: u32) -> Self {
-        #[cfg(target_arch = "x86_64")]
+        #[cfg(all(target_arch = "x86_64", not(base_width)))]
         if let (Some(simd), 512..) = (Level::new().as_avx512(), most_bits) {
             return Self::Avx512(simd);
         }
-        #[cfg(target_arch = "x86_64")]
+        #[cfg(all(target_arch = "x86_64", not(base_width)))]
         if let (Some(simd), 256..) = (Level::new().as_avx2(), most_bits) {
             return Self::Avx2(simd);
         }
@@ -104,9 +105,9 @@ impl Width {
 
     pub fn bits(self) -> u32 {
         match self {
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", not(base_width)))]
             Self::Avx512(_) => 512,
-            #[cfg(target_arch = "x86_64")]
+            #[cfg(all(target_arch = "x86_64", not(base_width)))]
             Self::Avx2(_) => 256,
             Self::Base(_) => 128,
         }
