@@ -95,6 +95,9 @@ impl Session {
         window: HarnessBuilder<Editor>,
         change: impl FnOnce(&mut Host),
     ) -> Self {
+        // New ids are random, and particles go by them. A test's later sessions must still draw other ones.
+        thread_local!(static SEEDED: () = fastrand::seed(1));
+        SEEDED.with(|()| {});
         let answers = Arc::new(Mutex::new(VecDeque::new()));
         let release = Arc::new(Mutex::new(None::<Receiver<()>>));
         let (queue, held) = (answers.clone(), release.clone());
