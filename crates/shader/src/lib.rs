@@ -38,7 +38,7 @@ pub use layer::LayerShader;
 pub use material::{CHOICES, Feature, Shading};
 pub use outline::{MOST_TRIMMED, Outlines, POLYGON};
 pub use shape::DrawShape;
-pub use sheet::{Content, Form, Level, rgba_from_grey};
+pub use sheet::{Content, Form, Level};
 pub use surface::{MeshSurface, Surface};
 pub use texture::{Ramps, Texels, Texture};
 pub use variant::{BlendFactor, Output, State, Variant};

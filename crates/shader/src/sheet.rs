@@ -35,17 +35,6 @@ impl Form {
     }
 }
 
-/// Grey texels as RGBA. The `image` crate takes each through floating point, which costs more than decoding it.
-#[doc(hidden)]
-pub fn rgba_from_grey(texels: &[u8], has_alpha: bool) -> Vec<u8> {
-    let rgba: Vec<_> = if has_alpha {
-        texels.as_chunks().0.iter().map(|&[grey, alpha]| [grey, grey, grey, alpha]).collect()
-    } else {
-        texels.iter().map(|&grey| [grey, grey, grey, u8::MAX]).collect()
-    };
-    rgba.into_flattened()
-}
-
 /// Tables between sRGB bytes and light in 16 bits.
 struct Transfer {
     light: [u32; 256],

@@ -11,8 +11,8 @@ use std::sync::Arc;
 
 use image::metadata::Orientation;
 use image::{
-    ColorType, DynamicImage, GrayImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Luma, Rgba, Rgba32FImage,
-    RgbaImage, imageops,
+    DynamicImage, GrayImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Luma, Rgba, Rgba32FImage, RgbaImage,
+    imageops,
 };
 use motefx_effect::{Stencil, limits};
 
@@ -88,11 +88,7 @@ pub fn image_extension(bytes: &[u8]) -> &'static str {
 
 /// Decodes an image file as a viewer shows it. One that is over the size limit is refused before room is made for it.
 pub fn decode_image(bytes: &[u8]) -> Result<RgbaImage, String> {
-    let image = decode(bytes)?.0;
-    let widened = matches!(image.color(), ColorType::L8 | ColorType::La8)
-        .then(|| motefx_shader::rgba_from_grey(image.as_bytes(), image.has_alpha()))
-        .and_then(|rgba| RgbaImage::from_raw(image.width(), image.height(), rgba));
-    Ok(widened.unwrap_or_else(|| image.into_rgba8()))
+    decode(bytes).map(|(image, _)| image.into_rgba8())
 }
 
 /// The image as a PNG or JPEG that holds only what its pixels need, which every runtime and browser shows alike.

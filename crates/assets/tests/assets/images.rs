@@ -37,6 +37,8 @@ fn every_grey_decodes_as_the_image_crate_converts_it() {
     let opaque = GrayImage::from_fn(256, 3, |x, y| Luma([(x + y) as u8]));
     for file in [encode(clear, ImageFormat::Png), encode(opaque, ImageFormat::Png)] {
         assert_eq!(decode_image(&file), Ok(image::load_from_memory(&file).unwrap().into_rgba8()));
+        let image = decode_image(&file).unwrap();
+        assert!((0..=255).all(|grey| image[(grey.into(), 0)].0[..3] == [grey; 3]));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use image::{ColorType, ImageFormat, ImageReader};
+use image::{ImageFormat, ImageReader};
 use motefx_effect::limits;
 
 /// Rows of 8-bit RGBA, top first.
@@ -43,12 +43,7 @@ impl Pixels {
         };
         let size = reader(0).into_dimensions().map_err(unreadable)?.into();
         check_size(size)?;
-        let image = reader(size[0] * size[1]).decode().map_err(unreadable)?;
-        let rgba = match image.color() {
-            ColorType::L8 | ColorType::La8 => motefx_shader::rgba_from_grey(image.as_bytes(), image.has_alpha()),
-            _ => image.into_rgba8().into_raw(),
-        };
-        Self::new(size, rgba)
+        Self::new(size, reader(size[0] * size[1]).decode().map_err(unreadable)?.into_rgba8().into_raw())
     }
 
     /// A chequer that nobody could take for the real texture.
