@@ -171,6 +171,12 @@ impl CpuPools {
         self.events.capacity() > 0 && !tick.seeking && !self.ignores_events
     }
 
+    /// Whether an emitter's children or the game will ask what happened to its particles in a tick.
+    #[inline]
+    fn wants_events(&self, plan: &Plan, tick: &Tick) -> bool {
+        !plan.children.is_empty() || self.reports_events(tick)
+    }
+
     pub(crate) fn allocated_bytes(&self) -> usize {
         self.rows.bytes()
             + size_of_val(&self.heads[..])
@@ -255,7 +261,7 @@ impl Pools for CpuPools {
             if self.steps(plan, tick) {
                 self.timed(plan, |pools| {
                     pools.move_particles(plan, &emitters[plan.index], tick);
-                    if !plan.children.is_empty() || pools.reports_events(tick) {
+                    if pools.wants_events(plan, tick) {
                         pools.fire_events(program, plan, emitters, tick);
                     }
                 });
@@ -277,7 +283,7 @@ impl Pools for CpuPools {
 
     #[inline]
     fn steps(&self, plan: &Plan, tick: &Tick) -> bool {
-        let is_read = plan.is_stepped() || !plan.children.is_empty() || self.reports_events(tick);
+        let is_read = plan.is_stepped() || self.wants_events(plan, tick);
         (is_read && self.heads[plan.index].len > 0) || self.is_on_device()
     }
 
@@ -319,7 +325,7 @@ impl CpuPools {
         if !plan.is_stepped() {
             return;
         }
-        let (head, reports) = (&self.heads[plan.index], !plan.children.is_empty() || self.reports_events(tick));
+        let (head, reports) = (&self.heads[plan.index], self.wants_events(plan, tick));
         let rows = self.rows.get_mut(head.rows.start, head.len.div_ceil(LANES) * plan.columns.count);
         with_simd!(self.width, simd => step::step(simd, (rows, head.len), plan, state, tick, reports));
     }

@@ -42,17 +42,27 @@ impl Heads<'_> {
     }
 }
 
+/// Whether a layer's strips begin as white, and not in the colours of their particles.
+#[inline]
+pub fn is_white(layer: &LayerPlan) -> bool {
+    matches!(layer.form, Form::Trail { inherit_color: false, .. })
+}
+
+#[inline]
+pub fn frame_count(layer: &LayerPlan) -> u32 {
+    layer.flipbook.as_ref().map_or(0, |flipbook| flipbook.frames)
+}
+
 /// The point that is at a particle. Until its strip is finished, a point's `u` holds its place along that.
 #[inline]
 pub fn head_point(layer: &LayerPlan, head: &Particle) -> StripPoint {
-    let frames = layer.flipbook.as_ref().map_or(0, |flipbook| flipbook.frames);
     StripPoint {
         position: head.position,
         width: head.size,
-        color: if matches!(layer.form, Form::Trail { inherit_color: false, .. }) { [u16::MAX; 4] } else { head.color },
+        color: if is_white(layer) { [u16::MAX; 4] } else { head.color },
         u: 0.0,
         life: head.life,
-        frame: ((u32::from(head.frame) * frames) >> 16).min(255) as u8,
+        frame: ((u32::from(head.frame) * frame_count(layer)) >> 16).min(255) as u8,
         ends: 0,
     }
 }

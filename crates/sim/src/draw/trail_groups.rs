@@ -4,7 +4,7 @@
 //! Impacts come at any time, so a trail that goes through one is still made alone.
 
 use super::source::Source;
-use super::strips::{close, head_point};
+use super::strips::{close, frame_count, head_point, is_white};
 use super::taper::{factors_at, taper, tapered};
 use super::trail::{impacts, newest_sample, trail};
 use super::{Particle, StripPoint};
@@ -23,8 +23,6 @@ pub struct TrailGroups<'a> {
     width: Width,
     history: &'a History,
     strip: &'a StripPlan,
-    inherit_color: bool,
-    frames: u32,
     /// The place and the time of the newest sample.
     newest: (usize, i32),
 }
@@ -40,14 +38,12 @@ struct Spans<S: Simd> {
 impl<'a> TrailGroups<'a> {
     /// `None` unless the layer is of trails that have no details.
     pub fn new(pool_view: &'a PoolView<'a>, layer: &'a LayerPlan, width: Width) -> Option<Self> {
-        let (columns, Form::Trail { strip, inherit_color }) = (&pool_view.plan.columns, &layer.form) else {
+        let (columns, Form::Trail { strip, .. }) = (&pool_view.plan.columns, &layer.form) else {
             return None;
         };
         let history = columns.history.as_ref().filter(|_| layer.details == 0)?;
         let (sample, ago) = newest_sample(pool_view, history, Time::ZERO);
-        let frames = layer.flipbook.as_ref().map_or(0, |flipbook| flipbook.frames);
-        let (inherit_color, newest) = (*inherit_color, (sample, ago.wrapped()));
-        Some(Self { pool_view, layer, width, history, strip, inherit_color, frames, newest })
+        Some(Self { pool_view, layer, width, history, strip, newest: (sample, ago.wrapped()) })
     }
 
     /// Writes the tapered trails in this `order` of their slots, given a record and a spare word for each slot. Returns how
@@ -142,8 +138,8 @@ impl<'a> TrailGroups<'a> {
         let (simd, history, shows) = (age.simd, self.history, to.simd_gt(from));
         let Some(first_lane) = set_lanes(shows.to_bitmask()).next() else { return };
         let white = U::splat(simd, u32::MAX);
-        let looks = if self.inherit_color { [width, red_green, blue_alpha] } else { [width, white, white] };
-        let others = turn_life >> 16 | (((frame & 0xffff) * self.frames) >> 16).min(255) << 16;
+        let looks = if is_white(self.layer) { [width, white, white] } else { [width, red_green, blue_alpha] };
+        let others = turn_life >> 16 | (((frame & 0xffff) * frame_count(self.layer)) >> 16).min(255) << 16;
         let (per_unit, head) = (1.0 / to_float(to.max(1)), V3::new(x.bitcast(), y.bitcast(), z.bitcast()));
         // Lanes with no point to write put theirs here, where a head is written last of all.
         let (heads, unused) = (places, U::splat(simd, places[first_lane]));
